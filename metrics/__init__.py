@@ -1,0 +1,111 @@
+"""Every statistic. Each reads the cumulative counts; none knows of files, figures or pages."""
+
+from .areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
+from .arrays import Flags, Floats, Ints
+from .benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .calibration import CalibrationCurve, calibration, calibration_curve
+from .choosing import GOAL_WORDS, Choice, Goal, alike_range, choose
+from .counts import Counts
+from .curves import Curve, pr_curve, roc_curve
+from .decimals import multiples, round_step, tidy_score, without_noise
+from .errors import InputError
+from .estimate import Estimate, share
+from .further import CHANCE_CONCENTRATED_AUC, MAGNIFICATION, along_cutoff, concentrate, concentrated_auc, cost_curve
+from .goals import TARGETS, at_sensitivity
+from .histogram import Histogram, allows_log, histogram, is_skewed
+from .intervals import GRID, bootstrap_intervals, without_closed_form
+from .matrix import EVENTS, NON_EVENTS, Matrix
+from .measures import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
+from .paired import Paired, delong, holm, pair, paired_bootstrap
+from .prevalence import at_prevalence, check_prevalence
+from .progress import listening, report_progress
+from .resampling import MOST_RESAMPLES, Bootstrap
+from .rule import Rule
+from .stability import Stability, stability
+from .stops import MOST_STOPS, Stops, slider_stops, stops_at
+from .sweep import KUHN_MEASURES, Step, band_step, errors_are_confident, kuhn_measures, over_folds, sweep, telling_step
+
+__all__ = [
+    "CHANCE_CONCENTRATED_AUC",
+    "EQUIVOCAL_AS",
+    "EVENTS",
+    "GOAL_WORDS",
+    "GRID",
+    "KUHN_MEASURES",
+    "MAGNIFICATION",
+    "MEASURES",
+    "MOST_RESAMPLES",
+    "MOST_STOPS",
+    "NON_EVENTS",
+    "TARGETS",
+    "Areas",
+    "Bootstrap",
+    "CalibrationCurve",
+    "Choice",
+    "Counts",
+    "Curve",
+    "DecisionCurve",
+    "Estimate",
+    "Flags",
+    "Floats",
+    "Goal",
+    "Histogram",
+    "InputError",
+    "Ints",
+    "Matrix",
+    "Paired",
+    "Ratio",
+    "Rule",
+    "Share",
+    "Stability",
+    "Step",
+    "Stops",
+    "alike_range",
+    "allows_log",
+    "along_cutoff",
+    "areas",
+    "at_prevalence",
+    "at_sensitivity",
+    "auc",
+    "average_precision",
+    "band_step",
+    "bootstrap_intervals",
+    "calibration",
+    "calibration_curve",
+    "check_prevalence",
+    "choose",
+    "concentrate",
+    "concentrated_auc",
+    "cost_curve",
+    "cutoff_risk",
+    "decision_curve",
+    "delong",
+    "errors_are_confident",
+    "histogram",
+    "holm",
+    "is_skewed",
+    "kuhn_measures",
+    "listening",
+    "measure_all",
+    "multiples",
+    "net_benefit",
+    "over_folds",
+    "pair",
+    "paired_bootstrap",
+    "partial_auc",
+    "pr_curve",
+    "report_progress",
+    "reportable_auc",
+    "roc_curve",
+    "round_step",
+    "share",
+    "slider_stops",
+    "stability",
+    "stops_at",
+    "sweep",
+    "telling_step",
+    "tidy_score",
+    "treat_all_benefit",
+    "without_closed_form",
+    "without_noise",
+]

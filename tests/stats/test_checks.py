@@ -1,0 +1,92 @@
+import itertools
+
+import numpy as np
+import pytest
+from pytest import approx
+from scipy import optimize, special, stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss, precision_score
+
+from cutline import metrics as m
+from tests import slow
+
+
+def risks(seed, size=400):
+    rng = np.random.default_rng(seed)
+    risk = rng.beta(2, 4, size).round(3).clip(0.001, 0.999)
+    return rng.random(size) < risk**0.8, risk
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_paired_delong_equals_the_table_of_all_pairs(seed):
+    event, first, lower, counts = slow.sample(seed, 40)
+    rng = np.random.default_rng(seed)
+    second, repeats = (rng.normal(size=40) + event).round(1), rng.integers(1, 4, 40)
+    (found,) = m.delong(m.pair(event, [first, second], [lower, False], repeats))
+    rows = np.repeat(np.arange(40), repeats)
+    gaps = slow.wins(event[rows], counts.sign * first[rows]) - slow.wins(event[rows], second[rows])
+    assert found.auc_difference.value == approx(gaps.mean())
+    assert found.p == approx(2 * stats.norm.sf(abs(gaps.mean()) / slow.delong_variance(gaps) ** 0.5))
+
+
+def test_a_score_does_not_differ_from_itself():
+    event, score = risks(0)
+    paired = m.pair(event, [score, 2 * score], [False, False])
+    assert m.delong(paired)[0].p is None
+    difference = m.paired_bootstrap(paired, 0.2, m.Bootstrap(30))["average_precision"].differences[0]
+    assert (difference.low, difference.high) == (0, 0)
+
+
+def test_holm():
+    assert m.holm([0.01, 0.04, 0.03, 0.005]) == approx([0.03, 0.06, 0.06, 0.02])
+
+
+@pytest.mark.parametrize(("seed", "lower", "scale"), list(itertools.product(range(3), (False, True), (1, 100))))
+def test_calibration_and_net_benefit_equal_outside_fits(seed, lower, scale):
+    event, risk = risks(seed)
+    counts = m.Counts.of(event, (scale * (1 - risk if lower else risk)).round(3), lower_is_event=lower)
+    found, logit = m.calibration(counts, scale), special.logit(risk)
+    assert found.brier.value == approx(brier_score_loss(event, risk))
+    assert found.observed_expected.value == approx(event.sum() / risk.sum())
+    assert found.intercept.value == approx(optimize.brentq(lambda a: (event - special.expit(a + logit)).sum(), -9, 9))
+    assert found.slope.value == approx(
+        LogisticRegression(C=np.inf, tol=1e-10).fit(logit[:, None], event).coef_[0, 0], rel=1e-5
+    )
+    curve = m.decision_curve(counts, scale)
+    for at in (19, 59, 120):
+        t = curve.risks[at]
+        assert curve.score[at] == approx(np.mean((risk >= t) * np.where(event, 1, -t / (1 - t))))
+        assert curve.treat_all[at] == approx(np.mean(np.where(event, 1, -t / (1 - t))))
+
+
+def test_certain_and_constant_predictions_are_handled_openly():
+    event, risk = risks(0)
+    plain = m.calibration(m.Counts.of(event, risk), 1)
+    certain = m.calibration(m.Counts.of(np.r_[event, 1, 0, 1], np.r_[risk, 0, 0, 1]), 1)
+    assert (certain.certain, certain.certain_and_wrong, certain.slope) == (3, 1, plain.slope)
+    constant = m.calibration(m.Counts.of([1, 0], [0.2, 0.2], [10, 90]), 1)
+    assert constant.slope.value is None and constant.intercept.value == approx(special.logit(0.1) - special.logit(0.2))
+    assert "infinite" in m.calibration(m.Counts.of([0, 1], [0.2, 0.6]), 1).slope.note
+
+
+def test_the_smooth_curve_and_bins_follow_the_truth():
+    event, risk = risks(1, 60_000)
+    curve = m.calibration_curve(m.Counts.of(event, risk), 1)
+    middle = (curve.predicted > 0.1) & (curve.predicted < 0.7)
+    assert curve.smooth[middle] == approx(curve.predicted[middle] ** 0.8, abs=0.015)
+    assert [observed.value for _, observed in curve.bins] == approx([mean**0.8 for mean, _ in curve.bins], abs=0.02)
+
+
+def test_no_net_benefit_for_a_marker_a_band_or_a_risk_of_one():
+    counts = m.Counts.of(*risks(0))
+    for rule, scale in ((m.Rule.cutoff(0.3), None), (m.Rule(0.2, 0.4), 1), (m.Rule.cutoff(1), 1)):
+        assert m.net_benefit(counts, rule, scale).value is None
+
+
+def test_another_prevalence_reweights_whole_classes():
+    event, risk = risks(2)
+    weights = np.where(event, 0.03 / event.sum(), 0.97 / (~event).sum())
+    found = m.at_prevalence(m.Counts.of(event, risk).matrix(m.Rule(0.2, 0.5)), 0.03)
+    assert found.ppv.value == approx(precision_score(event, risk >= 0.5, sample_weight=weights))
+    assert found.npv.value == approx(precision_score(~event, risk <= 0.2, sample_weight=weights))
+    assert sum(found.per_thousand.values()) == approx(1000)

@@ -1,0 +1,230 @@
+"""Rows become cases, and every row that does not is accounted for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.metrics import Counts, Flags, InputError, Ints, report_progress
+from cutline.words import Names, exact, quoted
+
+from .categories import categories
+from .cells import PADDING, as_text, key
+from .numerals import Mark, flags
+from .outcomes import Outcome, Outcomes, one_class, read_outcomes
+from .scores import NOT_A_NUMBER, Score, Scores, read_scores
+from .table import Table
+
+EMPTY, OUTSIDE, HELD_OUT, DEVELOPMENT = (
+    "an empty row",
+    "outside the subset",
+    "kept for validation",
+    "used for development",
+)
+MOST_GROUPS = 100
+MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
+
+
+@dataclass(frozen=True)
+class Filter:
+    column: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.column} = {' or '.join(self.values)}"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which rows are cases. `count` says how many cases a row stands for; `held_out` rows are for validation."""
+
+    outcome: Outcome
+    count: str | None = None
+    identifier: str | None = None
+    where: tuple[Filter, ...] = ()
+    held_out: Filter | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
+
+    `excluded` counts the cases that were meant to be in but lack a usable score or outcome.
+    """
+
+    table: Table
+    score: Score
+    scores: Scores
+    outcomes: Outcomes
+    repeats: Ints | None
+    used: Flags
+    left_out: Mapping[str, Ints]
+    excluded: int
+
+    @cached_property
+    def counts(self) -> Counts:
+        report_progress(0.8, "Counting the cases")
+        return self.count(slice(None) if self.used.all() else self.used)
+
+    def count(self, rows: Flags | Ints | slice) -> Counts:
+        repeats = None if self.repeats is None else self.repeats[rows]
+        return Counts.of(self.outcomes.event[rows], self.scores.values[rows], repeats, self.score.lower_is_event)
+
+    @property
+    def names(self) -> Names:
+        score, classes = self.score, (self.outcomes.event_name, self.outcomes.non_event_name)
+        return Names(score.column, *classes, score.lower_is_event, score.order, "%" if self.scores.percent else "")
+
+    @cached_property
+    def possible_scale(self) -> float | None:
+        """1 or 100 where the scores could be probabilities or percentages. A little over 1 could be either."""
+        low, high = sorted((self.counts.own(0), self.counts.own(-1)))
+        if self.score.order or low < 0 or high > 100 or (1 < high < 1.5 and not self.scores.percent):
+            return None
+        return 100 if high > 1 or self.scores.percent else 1
+
+    @property
+    def risk_scale(self) -> float | None:
+        """1 or 100 where the user says that the score is a probability."""
+        return self.possible_scale if self.score.probability else None
+
+    def size(self, rows: Flags) -> int:
+        """The number of cases among these rows."""
+        rows = rows & self.used
+        return int(rows.sum() if self.repeats is None else self.repeats[rows].sum())
+
+    def within(self, rows: Flags) -> "Cases":
+        return self if rows[self.used].all() else replace(self, used=self.used & rows)
+
+    def split(self, column: str) -> dict[str, Counts]:
+        """The counts of each group. Rows with no value there form a group of their own."""
+        groups = categories(self.table, column)
+        present = groups.present(self.used)
+        if len(present) > MOST_GROUPS:
+            raise InputError(f"“{column}” has {len(present):,} values. Choose a column with at most {MOST_GROUPS}.")
+        return {
+            groups.names[place]: self.count(np.flatnonzero(self.used & (groups.codes == place))) for place in present
+        }
+
+    def _identifiers(self, column: str) -> pa.ChunkedArray:
+        return pc.utf8_trim(as_text(self.table.column(column)), PADDING).filter(self.used).drop_null()
+
+    def repeated_identifiers(self, column: str) -> int:
+        """How many rows repeat an identifier that an earlier row has."""
+        cells = self._identifiers(column)
+        return len(cells) - int(pc.count_distinct(cells).as_py())
+
+    def shared_identifiers(self, other: "Cases", column: str) -> int:
+        """How many of these rows have an identifier that the other cases have too."""
+        return int(flags(pc.is_in(self._identifiers(column), pc.unique(other._identifiers(column)))).sum())
+
+
+class _Ledger:
+    """Takes rows out one reason at a time, so that no row is counted twice."""
+
+    def __init__(self, rows: int) -> None:
+        self.kept = np.ones(rows, dtype=bool)
+        self.left_out: dict[str, Ints] = {}
+
+    def drop(self, reason: str, rows: Flags) -> None:
+        places = np.flatnonzero(rows & self.kept)
+        if len(places):
+            self.left_out[reason] = np.union1d(self.left_out[reason], places) if reason in self.left_out else places
+            self.kept[places] = False
+
+
+def select_cases(table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
+    """The development cases or, with `validation`, the held-out ones."""
+    score = replace(score, column=table.find(score.column))
+    if score.column == table.find(selection.outcome.column):
+        raise InputError(f"“{score.column}” cannot be both the outcome and the score. Choose another column.")
+    ledger = _in_scope(table, selection, validation)
+    in_scope = ledger.kept.copy()
+    report_progress(0.5, "Reading the scores")
+    scores = read_scores(table, score, in_scope)
+    if NOT_A_NUMBER in scores.unusable:
+        ledger.drop(
+            "a repeated header",
+            _repeated_headers(table, scores.unusable[NOT_A_NUMBER], score.column, selection.outcome.column),
+        )
+    in_scope &= ledger.kept
+    for reason, rows in scores.unusable.items():
+        ledger.drop(reason, rows)
+    if not ledger.kept.any():
+        raise InputError(f"“{score.column}” has no number in any row. Choose a numeric column as the score.")
+    repeats = _repeats(table, selection.count, score.decimal, ledger) if selection.count else None
+    outcomes = read_outcomes(categories(table, selection.outcome.column), selection.outcome, ledger.kept)
+    ledger.drop("outcome is missing", outcomes.missing)
+    ledger.drop("outcome is one to leave out", outcomes.left_out)
+    lost = in_scope & ~ledger.kept
+    excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
+    if np.count_nonzero(outcomes.event & ledger.kept) in (0, np.count_nonzero(ledger.kept)):
+        raise one_class(outcomes.assigned.column, "has only one class")
+    cases = Cases(table, score, scores, outcomes, repeats, ledger.kept, ledger.left_out, excluded)
+    if score.probability and cases.possible_scale is None:
+        low, high = sorted((cases.counts.own(0), cases.counts.own(-1)))
+        raise InputError(
+            f"“{score.column}” runs from {exact(low)} to {exact(high)}, so it is not a probability (0 to 1) or "
+            "clearly a percentage. Mend its values, declare its missing codes, or do not mark it as one."
+        )
+    return cases
+
+
+def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
+    ledger = _Ledger(table.rows)
+    if all(column.null_count for column in table.cells.columns):
+        ledger.drop(EMPTY, np.logical_and.reduce([flags(column.is_null()) for column in table.cells.columns]))
+    for reason, places in table.set_aside.items():
+        if places:
+            ledger.drop(reason, np.isin(np.arange(table.rows), places))
+    for rule in selection.where:
+        ledger.drop(OUTSIDE, ~categories(table, rule.column).rows_with(rule.values))
+    if held_out := selection.held_out:
+        split = categories(table, held_out.column)
+        rows = split.rows_with(held_out.values)
+        ledger.drop("split is missing", ~rows & (split.codes == len(split.names) - 1))
+        ledger.drop(DEVELOPMENT if validation else HELD_OUT, rows ^ validation)
+    if not ledger.kept.any():
+        filters = [str(rule) for rule in (*selection.where, selection.held_out) if rule]
+        raise InputError(
+            f"No row is left{' after ' + quoted(filters) if filters else ''}. Check the file and any filter."
+        )
+    return ledger
+
+
+def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:
+    """Where exports were joined. Under a header in another order, every number would come from the wrong column."""
+    names, headers = {key(name) for name in table.columns}, np.zeros(table.rows, dtype=bool)
+    places = np.flatnonzero(text)[:2000]
+    for place, row in zip(places, table.cells.take(places).to_pylist(), strict=True):
+        cells = {name: key(str(cell)) for name, cell in row.items()}
+        headers[place] = len(names & set(cells.values())) > 1
+        if headers[place] and any(cells[name] in names - {key(name)} for name in map(table.find, used)):
+            raise InputError(
+                f"Row {table.first_row + place:,} is another header, with the columns in another order. Line them up."
+            )
+    return headers
+
+
+def _repeats(table: Table, column: str, decimal: Mark | None, ledger: _Ledger) -> Ints:
+    read = read_scores(table, Score(table.find(column), decimal=decimal), ledger.kept)
+    values = np.nan_to_num(read.values)
+    wrong = (values < 0) | (values % 1 != 0)
+    for reason, rows in read.unusable.items():
+        wrong |= rows & ("missing" not in reason)
+    for limit in read.limits:
+        wrong |= limit.rows
+    if (wrong := wrong & ledger.kept).any():
+        place = int(wrong.argmax())
+        raise InputError(
+            f"A count must be a whole number of cases, but row {table.first_row + place:,} of “{column}” has "
+            f"“{table.column(column)[place]}”. Weights are not counts: they would make the intervals wrong."
+        )
+    if values[ledger.kept].sum() > MOST_CASES:
+        raise InputError(f"The counts in “{column}” add up to more than the limit of {MOST_CASES:,} cases.")
+    ledger.drop("count is missing", np.isnan(read.values))
+    ledger.drop("count is zero", values == 0)
+    return np.clip(values, 0, MOST_CASES).astype(np.int64)

@@ -1,0 +1,115 @@
+"""Find the table among a title, export details, a units row and totals. Text files and sheets share this."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice, zip_longest
+
+import pyarrow as pa
+
+from cutline.metrics import InputError
+
+from .cells import MISSING, key, looks_numeric, tidy
+from .limits import check_shape
+
+Row = Sequence[str]
+HEAD_ROWS = 300
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|\S{1,8} ?/ ?\S{1,8}|%|units?|years?|days?|points?|mmhg|[kmµn]?g|[cm]m|bpm|°c|[01]\s*[-=–].*"
+)
+_TOTAL = re.compile(
+    r"(grand |sub)?(totals?|totale|totaal|summe|somme|gesamt|mean|average|median|m(in|ax)imum)( ?\(.*\))?:?"
+)
+# These could also be a patient's name or initials, or begin the name of an operation.
+_PERHAPS_TOTAL = re.compile(
+    r"(sum|sd|count|min|max|std?\.? ?dev.*|standard deviation|(total|number|mean|average) .*):?"
+)
+_USUAL_NAME = re.compile(r"(?<![a-z])(outcome|score|label|class|status|prob\w*|pred\w*|risk|result|id)(?![a-z\d]| ?\d)")
+
+
+def find_header(head: Sequence[Row], header_row: int | None) -> int:
+    """The header's row, counting from 1, or 0 where there is none. Of the rows before the data begin, it is the
+    last with the most names. Numbers, and words that come again in their column, are signs of data.
+    """
+    if header_row is not None:
+        if not 0 <= header_row <= len(head):
+            raise InputError(
+                f"The header cannot be row {header_row}. Choose a row from 1 to {len(head)}, or 0 for none."
+            )
+        return header_row
+    rows = [[(at, cell) for at, cell in enumerate(map(key, row)) if cell not in MISSING] for row in head]
+    numbers = [sum(looks_numeric(cell) for _, cell in row) for row in rows]
+    usual = [sum(bool(_USUAL_NAME.search(cell)) for _, cell in row) for row in rows]
+    # A header that comes again, where exports were joined, must not make its own names look like data.
+    numeric = 2 * sum(map(bool, numbers)) > sum(map(bool, rows))
+    counted = [bool(numbers[at] or not (numeric or usual[at] > 1)) for at in range(len(rows))]
+    uses = Counter(cell for at, row in enumerate(rows) if counted[at] for cell in row)
+    best, most, run = 0, 0.0, 0
+    for at, row in enumerate(rows[:100]):
+        names = [cell for place, cell in row if uses[place, cell] <= counted[at] and _is_name(cell)]
+        signs = sum(looks_numeric(cell) or uses[place, cell] > 1 for place, cell in row)
+        labelled = usual[at] and row and _USUAL_NAME.search(row[0][1]) and len(names) + numbers[at] == len(row)
+        if signs > 1 and not labelled:
+            run += 1
+            if run > 1 or (best and len(rows[best - 1]) >= len(row) - 1):
+                break
+        elif len(row) > 1:
+            worth, run = len(names) + bool(usual[at]) / 2 - numbers[at] / 100, 0
+            if names and (labelled or len(names) > 2 * signs) and (worth > most or (worth == most and numeric)):
+                best, most = at + 1, worth
+    return best
+
+
+def _is_name(cell: str) -> bool:
+    return not (looks_numeric(cell) or cell.endswith(":") or _UNIT.fullmatch(cell))
+
+
+def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
+    """Rows of at most `width` cells as columns of text, in batches to bound memory. Empty cells become null."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    remaining, done = iter(rows), 0
+    while batch := list(islice(remaining, max(1, 200_000 // width))):
+        done += len(batch)
+        check_shape(done, width)
+        cells = list(zip_longest(*batch))
+        for chunk, column in zip_longest(chunks, cells, fillvalue=[None] * len(batch)):
+            chunk.append(pa.array([cell or None for cell in column], pa.string()))
+    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
+
+
+def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:
+    """The places of a units row under the header, and of totals rows at the end."""
+    top, start = _keys(cells.slice(0, 100)), max(0, cells.num_rows - 100)
+    first = next((place for place, row in enumerate(top) if any(row)), None)
+    units = [first] if first is not None and _is_units_row(top[first], top[first + 1 :]) else []
+    return {"a units row": units, "a totals row": [start + place for place in _totals(_keys(cells.slice(start)))]}
+
+
+def _totals(rows: Sequence[Row]) -> list[int]:
+    uses = Counter(cell for row in rows for cell in enumerate(row))
+    found, sure = [], False
+    for place, row in reversed(list(enumerate(rows))):
+        filled = [(at, cell) for at, cell in enumerate(row) if cell]
+        if not filled:
+            continue
+        at, label = filled[0]
+        if uses[at, label] == 1 and (_TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label)):
+            found.append(place)
+            among_numbers = looks_numeric(rows[0][at]) or looks_numeric(rows[len(rows) // 2][at])
+            sure = sure or among_numbers or len(found) > 1 or bool(_TOTAL.fullmatch(label))
+        elif len(filled) > 1:
+            break
+    return found[::-1] if sure else []
+
+
+def _keys(cells: pa.Table) -> list[Row]:
+    return [[tidy(cell or "").casefold() for cell in row.values()] for row in cells.to_pylist()]
+
+
+def _is_units_row(row: Row, below: Sequence[Row]) -> bool:
+    filled = [(at, cell) for at, cell in enumerate(row) if cell]
+    dashes = all(cell in "-–" for _, cell in filled)
+    return any(dashes or (_UNIT.fullmatch(cell) and cell not in MISSING) for _, cell in filled) and not any(
+        looks_numeric(cell) or any(other[at] == cell for other in below) for at, cell in filled
+    )

@@ -1,0 +1,131 @@
+"""Numbers written as text: decimal commas, grouped thousands, percent signs and an assay's limits."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cutline.metrics import Flags, Floats, InputError
+
+from .cells import MISSING, PADDING
+
+Mark = Literal["point", "comma"]
+
+_SPACE = r"[ \t\x{a0}\x{202f}\x{2009}]"
+_GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"
+_PARTS = rf"^(?P<beyond>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
+_THREE_DIGITS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def _pattern(decimal: str, group: str) -> str:
+    grouped = (
+        rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d{{0,2}}(?:{_GAP}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    )
+    return rf"^[-+]?(?:(?:\d+|{grouped})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+]?\d+)?$"
+
+
+class DecimalQuestion(InputError):
+    """1,234 is either a little over one or over a thousand, and nothing else in the column says which."""
+
+    def __init__(self, column: str, row: int, cell: str) -> None:
+        super().__init__(
+            f"“{cell}” in row {row:,} of “{column}” could be a decimal or a number with grouped thousands. "
+            "Say whether the decimal mark is a point or a comma.",
+            "Use --decimal point or --decimal comma.",
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Numerals:
+    """For each cell its number (NaN if it has none), its sign of a limit (such as "<") and whether it has a %."""
+
+    values: Floats
+    beyond: pa.ChunkedArray
+    percent: Flags
+
+
+def flags(mask: pa.ChunkedArray) -> Flags:
+    return np.equal(floats(mask), 1)
+
+
+def floats(numbers: pa.ChunkedArray) -> Floats:
+    """Null becomes NaN. Arrow's own `to_numpy` would import pandas, which doubles the time of a short command."""
+    values = np.empty(len(numbers))
+
+    def fill(start: int, chunk: pa.Array) -> None:
+        chunk, part = chunk.cast(pa.float64(), safe=False), values[start : start + len(chunk)]
+        part[:] = np.frombuffer(chunk.buffers()[1] or b"", np.float64, len(chunk), 8 * chunk.offset)
+        if chunk.null_count:
+            part[np.from_dlpack(chunk.is_null().cast(pa.int8())) == 1] = np.nan
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        list(pool.map(fill, accumulate(map(len, numbers.chunks), initial=0), numbers.chunks))
+    return values
+
+
+def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Floats | None:
+    """The fast way, where every cell is a plain number or missing; None otherwise."""
+    if not pa.types.is_string(cells.type):
+        return floats(cells)
+    head = cells.slice(0, 500)
+    undecided = flags(pc.match_substring_regex(head, _THREE_DIGITS)).sum() == flags(pc.match_substring(head, ".")).sum()
+    if mark == "comma" or (mark is None and source != "comma" and undecided and _has_point(cells)):
+        return None
+    with suppress(pa.ArrowInvalid):
+        return floats(cells)
+    with suppress(pa.ArrowInvalid):
+        return floats(pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING))), None, cells))
+    return None
+
+
+def _has_point(cells: pa.ChunkedArray) -> bool:
+    return bool(pc.any(pc.match_substring(cells, ".")).as_py())
+
+
+def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column: str, first_row: int) -> Numerals:
+    """A cell that is a number under one decimal mark only is read under that one. One that is a number under both,
+    such as 1,234, follows the rest of the column; where that does not settle it, the user is asked.
+    """
+    wide = pc.match_substring_regex(cells, r"^[ -~]*[\x{ff01}-\x{ff5e}][ -~\x{ff01}-\x{ff5e}]*$")
+    if pc.any(wide).as_py():  # full-width digits only: the same folding would turn 10³ into 103
+        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
+    text = pc.replace_substring(pc.utf8_trim(cells, PADDING + "="), "−", "-")
+    parts = pc.extract_regex(text, _PARTS)
+    digits = pc.struct_field(parts, "digits")
+    point, comma = (
+        flags(pc.match_substring_regex(digits, pattern)) for pattern in (_pattern(r"\.", ","), _pattern(",", r"\."))
+    )
+    either = flags(pc.match_substring_regex(digits, _THREE_DIGITS))
+    if mark is None and either.any():
+        has_comma = either & flags(pc.match_substring(digits, ","))
+        grouped = flags(pc.match_substring_regex(digits, "[.,].*[.,]")) & (point | comma)
+        mark = _infer(
+            bool((point & ~comma).any()), bool((comma & ~point).any()), bool(grouped.any()), has_comma[either], source
+        )
+        if mark is None:
+            place = int((has_comma if has_comma.any() else either).argmax())
+            raise DecimalQuestion(column, first_row + place, cells[place].as_py())
+    with_comma = comma & ~point | (either & (mark == "comma"))
+    values = np.full(len(cells), np.nan)
+    for rows, group in ((point & ~with_comma, ","), (with_comma, ".")):
+        if rows.any():
+            bare = pc.replace_substring_regex(digits.filter(rows), rf"^\+|[{group}]|{_GAP}", "")
+            values[rows] = floats(pc.replace_substring(bare, ",", "."))
+    percent = flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
+    return Numerals(values, pc.struct_field(parts, "beyond"), percent)
+
+
+def _infer(points: bool, commas: bool, grouped: bool, has_comma: Flags, source: str) -> Mark | None:
+    """Which decimal marks the clear cells have, and whether any is clearly grouped; `has_comma` is for the doubtful.
+
+    Hand-typed columns mix their marks, so a doubtful cell is read as thousands only beside one that is clearly grouped.
+    """
+    if points != commas:
+        as_decimals = has_comma.all() if commas else not has_comma.any()
+        return ("comma" if commas else "point") if as_decimals or grouped else None
+    return "point" if not (points or has_comma.any() or source == "text") else None

@@ -1,0 +1,117 @@
+"""The one place where cells become outcomes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.metrics import Flags, InputError
+from cutline.words import quoted
+
+from .categories import Categories, categories
+from .cells import key
+from .table import Table
+
+_YES = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
+_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "–", "falsch", "faux", "falso", "nein", "non"}
+MOST_OUTCOMES = 30
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The outcome column, and which of its values are the event, are not, or are left out."""
+
+    column: str
+    event: tuple[str, ...] = ()
+    non_event: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+
+
+class OutcomeQuestion(InputError):
+    """Only the user can say what these values mean."""
+
+    def __init__(self, message: str, option: str, values: list[str]) -> None:
+        super().__init__(message, option)
+        self.values = values
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """`assigned` names every value that occurs. The two names are for the screen."""
+
+    assigned: Outcome
+    event_name: str
+    non_event_name: str
+    event: Flags
+    missing: Flags
+    left_out: Flags
+
+
+def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes:
+    """Only the values in `rows` need a meaning, so a footnote under the table is not a third class."""
+    present = [place for place in values.present(rows) if place < len(values.names) - 1]
+    names = [values.names[place] for place in present]
+    if len(present) > MOST_OUTCOMES:
+        raise InputError(
+            f"“{values.column}” has {len(present):,} different values, so it cannot be the outcome. "
+            "Choose the column that says who had the event."
+        )
+    if len(present) < 2:
+        raise one_class(values.column, f"is always {quoted(names)}" if names else "is always missing")
+    given = (outcome.event, outcome.non_event, outcome.leave_out)
+    if unknown := [value for group in given for value in group if key(value) not in values.places]:
+        message = f"“{values.column}” has no value {quoted(unknown)}. Its values are {quoted(names, MOST_OUTCOMES)}."
+        raise OutcomeQuestion(message, "", names)
+    event, non_event, leave_out = ({values.place(value) for value in group} for group in given)
+    if twice := event & non_event | event & leave_out | non_event & leave_out:
+        raise InputError(f"The outcome {quoted(values.names[place] for place in twice)} is given two meanings.")
+    rest = [place for place in present if place not in event | non_event | leave_out]
+    if not (event or non_event) and len(rest) == 2:
+        for yes, no in (rest, rest[::-1]):
+            if key(values.names[yes]) in _YES and key(values.names[no]) in _NO:
+                event, non_event, rest = {yes}, {no}, []
+    elif len(rest) == 1 and bool(event) != bool(non_event):
+        (non_event if event else event).add(rest.pop())
+    if rest and len(names) == 2:
+        question = f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?"
+        raise OutcomeQuestion(question, "Name it with --event VALUE.", names)
+    if rest:
+        raise OutcomeQuestion(
+            f"“{values.column}” has {len(names)} values: {quoted(names, MOST_OUTCOMES)}. Say of each whether it is "
+            "the event, a non-event or to be left out.",
+            "Use --event, --non-event and --leave-out, once for each value.",
+            names,
+        )
+    yes_names, no_names, out_names = (
+        tuple(values.names[place] for place in sorted(places)) for places in (event, non_event, leave_out)
+    )
+    return Outcomes(
+        Outcome(values.column, yes_names, no_names, out_names),
+        _class_name(values.column, yes_names),
+        _class_name(values.column, no_names),
+        values.rows_in(event),
+        values.codes == len(values.names) - 1,
+        values.rows_in(leave_out) if leave_out else np.zeros(len(rows), dtype=bool),
+    )
+
+
+def carried_over(assigned: Outcome, table: Table) -> Outcome:
+    """Another table's meanings for this one. Unless it has both classes under the same values, it is asked anew."""
+    known = categories(table, assigned.column).places if table.has(assigned.column) else {}
+    event, non_event, leave_out = (
+        tuple(value for value in group if key(value) in known)
+        for group in (assigned.event, assigned.non_event, assigned.leave_out)
+    )
+    return Outcome(assigned.column, event, non_event, leave_out) if event and non_event else Outcome(assigned.column)
+
+
+def one_class(column: str, finding: str) -> InputError:
+    return InputError(
+        f"The outcome “{column}” {finding} in the rows that have a score. Cutline needs cases with the event and "
+        "cases without it. Check the outcome column and any filter."
+    )
+
+
+def _class_name(column: str, values: tuple[str, ...]) -> str:
+    """A bare 1 or "yes" says nothing without its column."""
+    name = " or ".join(values)
+    return f"{column} = {name}" if all(key(value) in _YES | _NO or value.isdecimal() for value in values) else name

@@ -1,0 +1,59 @@
+"""Guess which columns hold the outcome and the scores. The Data page shows each guess in words."""
+
+import re
+from dataclasses import dataclass
+
+from .cells import IDENTIFIER, MISSING, as_text, key, looks_numeric
+from .table import Table
+
+_OUTCOME = re.compile(
+    r"outcome|truth|true|actual|obs|label|target|event|status|dea(d|th)|died|disease|diagnos|^y$|class"
+)
+_SCORE = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
+_NOT_OUTCOME = re.compile(r"sex|gender|pred|^set$|split|site|fold|arm$")
+_NOT_SCORE = re.compile(r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*)$|date")
+_COUNT = re.compile(r"n|count|freq|frequency")
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """`scores` lists every column that could be one, likeliest first. `groups` are those with few values."""
+
+    outcome: str
+    scores: tuple[str, ...]
+    groups: tuple[str, ...]
+    count: str | None
+
+
+def identifier_column(table: Table) -> str | None:
+    return next((name for name in table.columns if IDENTIFIER.search(name.casefold())), None)
+
+
+def suggest(table: Table) -> Suggestion:
+    rows = min(300, 20_000 // len(table.columns))
+    starts = range(0, table.rows, max(rows, table.rows // 3))  # a sorted file has one class at each end
+    values = {}
+    for name in table.columns:
+        cells = [cell for start in starts for cell in as_text(table.column(name).slice(start, rows)).to_pylist()]
+        values[name] = [cell for cell in map(key, filter(None, cells)) if cell not in MISSING]
+    distinct = {name: len(set(cells)) for name, cells in values.items()}
+    numeric = {name for name, cells in values.items() if 2 * sum(map(looks_numeric, cells)) > len(cells)}
+
+    def as_outcome(name: str) -> float:
+        plain = name.casefold()
+        few = 3 if distinct[name] == 2 else 2 if distinct[name] == 1 else 1.5 if 0 < distinct[name] <= 5 else -5
+        return few + 2.5 * bool(_OUTCOME.search(plain)) - 3 * bool(_NOT_OUTCOME.search(plain) or _SCORE.search(plain))
+
+    def as_score(name: str) -> float:
+        plain = name.casefold()
+        decimals = any("." in cell for cell in values[name])
+        unlikely = bool(_NOT_SCORE.search(plain) or IDENTIFIER.search(plain))
+        return 4 * (name in numeric) + 3 * bool(_SCORE.search(plain)) + decimals + (distinct[name] > 2) - 4 * unlikely
+
+    outcome = max(table.columns, key=as_outcome)
+    words = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
+    scores = sorted((name for name in table.columns if name in numeric | words), key=as_score, reverse=True)
+    best = next((name for name in scores if name != outcome), None)
+    counts = (name for name in table.columns if _COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
+    groups = tuple(name for name in table.columns if 0 < distinct[name] <= 60)
+    return Suggestion(outcome, tuple(scores), groups, next(counts, None))

@@ -1,0 +1,37 @@
+"""Cutline: explore, choose and check the cutoff or equivocal band of a test or a model.
+
+>>> import cutline
+>>> study = cutline.example("kuhn").with_rule(cutline.Rule(0.4, 0.6))
+>>> cutline.evaluate(study)["cases"]["used"]
+1000
+"""
+
+from cutline.examples import example
+from cutline.metrics import Bootstrap, Counts, InputError, Rule
+from cutline.notebook import plots, plots_of
+from cutline.opening import load, read
+from cutline.report import report as report_html
+from cutline.results import choice, compare, evaluate, further, stability, sweep
+from cutline.study import Study
+from cutline.version import VERSION as __version__
+
+__all__ = [
+    "Bootstrap",
+    "Counts",
+    "InputError",
+    "Rule",
+    "Study",
+    "__version__",
+    "choice",
+    "compare",
+    "evaluate",
+    "example",
+    "further",
+    "load",
+    "plots",
+    "plots_of",
+    "read",
+    "report_html",
+    "stability",
+    "sweep",
+]

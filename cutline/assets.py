@@ -1,0 +1,12 @@
+"""Where the browser's files are."""
+
+from importlib.resources import files
+from pathlib import Path
+
+STATIC = Path(__file__).with_name("static")
+STYLES = ("base.css", "sections.css", "live.css")
+
+
+def plotly_bundle() -> Path:
+    """The plotly.js that ships with the installed Plotly."""
+    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))

@@ -1,0 +1,204 @@
+"""The `cutline` command."""
+
+import io
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cutline import analysis as saving
+from cutline import metrics as m
+from cutline import report as reporting
+from cutline import results, rows
+from cutline.reading.files import File
+from cutline.sections import choosing, comparison, further, meeting, trust
+from cutline.sections.accounting import accounting, data_cautions, direction_caution, limit_notes
+from cutline.sections.blocks import Note, Section, as_text, printable
+from cutline.sections.performance import performance
+from cutline.sections.validation import validation_cautions
+from cutline.study import Study
+from cutline.version import VERSION
+
+from .options import Options, open_study, study_options
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+with_intervals = click.option("--intervals", is_flag=True, help="Bootstrap the intervals that have no formula.")
+with_stability = click.option("--stability", is_flag=True, help="Choose again in each bootstrap resample.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(VERSION, prog_name="Cutline")
+def commands() -> None:
+    """Explore, choose and check a cutoff or an equivocal band.
+
+    With no command, `cutline [FILE --outcome COL --score COL]` starts the dashboard.
+    """
+
+
+@commands.command()
+@click.argument("file", required=False)
+@study_options
+@click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next free one]")
+@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
+@click.option(
+    "--share", multiple=True, metavar="HOST", help="Let others connect, under this host name. May be repeated."
+)
+@click.option("--listen", metavar="ADDRESS", help="With --share, the address to listen on.  [default: all]")
+@click.option("--path-prefix", default="", metavar="PATH", help="Serve under this path, behind a proxy.")
+def dashboard(file: str | None, **options: Any) -> None:
+    """Start the dashboard, on FILE if one is given."""
+    from cutline.ui import launch
+
+    named = options["outcome"] or options["score"] or options["analysis"]
+    if named and not file:
+        raise m.InputError("Give the data file too: cutline FILE --outcome COL --score COL.")
+    if options["listen"] and not options["share"]:
+        raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
+    opened = File.open(file, options["catalog"]) if file else None
+    study = open_study(opened, options) if opened and named else None
+    if study:
+        study.cases_of(study.score)
+    address = launch.Address(options["port"], options["share"], options["listen"], options["path_prefix"].strip("/"))
+    launch.serve(address, opened, study, browser=not options["no_browser"])
+
+
+@commands.command()
+@click.argument("file")
+@study_options
+@with_intervals
+@with_stability
+@click.option("--sweep", is_flag=True, help="Kuhn's experiment: widen a band around the rule's middle.")
+@click.option("--further", is_flag=True, help="The cost curve and the concentrated ROC.")
+@click.option("--calls", metavar="OUT.csv", help="Write every row with its call.")
+@click.option("--save", metavar="OUT.json", help="Save the analysis.")
+@as_json
+def evaluate(file: str, **options: Any) -> None:
+    """Print the numbers for one score and rule."""
+    if len(options["score"]) > 1:
+        raise m.InputError("evaluate takes one --score. For several, use cutline compare.")
+    study = _study(file, options)
+    goal = options["choose"] or study.stated.goal
+    if options["stability"] and not goal:
+        raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
+    if options["calls"]:
+        _write(options["calls"], rows.with_calls(study), file, options)
+    if options["save"]:
+        _write(options["save"], saving.dump(study.analysis), file, options)
+    if options["as_json"]:
+        result = results.evaluate(study, options["intervals"])
+        result |= {"choice": results.choice(study, goal)} if goal else {}
+        result |= {"stability": results.stability(study, goal)} if options["stability"] else {}
+        result |= {"sweep": results.sweep(study)} if options["sweep"] else {}
+        result |= {"further": results.further(study)} if options["further"] else {}
+        _print_json(result, study)
+        return
+    sections = [accounting(study), *([choosing.chosen(study, goal)] if goal else [])]
+    sections += [performance(study, options["intervals"]), *([meeting.pins(study)] if study.analysis.pins else [])]
+    checked = study.changed(parts=("validation", "subgroups", "prevalence", "calibration"))
+    sections += reporting.optional_sections(checked, quote_cells=True)
+    sections += [trust.stability(study, goal)] if options["stability"] else []
+    sections += [trust.experiment(study)] if options["sweep"] else []
+    sections += [further.concentrated_roc(study), further.cost_curve(study)] if options["further"] else []
+    _print(sections)
+
+
+@commands.command()
+@click.argument("file")
+@study_options
+@with_intervals
+@click.option("--same-sensitivity", type=float, metavar="T", help="Count false alarms at this one.  [default: 0.8]")
+@click.option("--max-fpr", type=float, metavar="F", help="Where the partial AUC ends.  [default: 0.2]")
+@as_json
+def compare(file: str, **options: Any) -> None:
+    """Compare two to six scores on the same cases."""
+    if unused := [name for name in ("validate", "validate_where", "group", "fold", "prevalence") if options[name]]:
+        raise m.InputError(f"--{unused[0].replace('_', '-')} is for one score. Use it with cutline evaluate.")
+    study = _study(file, options)
+    study = study.changed(
+        **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}
+    )
+    if options["as_json"]:
+        _print_json(results.compare(study, options["intervals"]), study, *comparison.cautions(study))
+    else:
+        areas = comparison.differences(study, options["intervals"])
+        lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
+        _print([accounting(study), *lost, areas, comparison.same_sensitivity(study), comparison.at_their_rules(study)])
+
+
+@commands.command()
+@click.argument("file")
+@study_options
+@with_intervals
+@with_stability
+@click.option("--title", help="The report's title.")
+@click.option("--output", required=True, metavar="OUT.html", help="Where to write the report.")
+@as_json
+def report(file: str, **options: Any) -> None:
+    """Write a report: one HTML file in which the rule still drags."""
+    study = _study(file, options)
+    if options["stability"] and not study.stated.goal:
+        raise m.InputError("--stability needs a rule that met its goal. Give --choose GOAL.")
+    asked = [part for part in ("intervals", "stability") if options[part]]
+    parts = dict.fromkeys([*reporting.asked(study), *asked])
+    study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
+    _write(options["output"], reporting.report(study).encode(), file, options)
+    if options["as_json"]:
+        _print_json({"output": options["output"]}, study)
+    else:
+        goal = [choosing.chosen(study, options["choose"])] if options["choose"] else []
+        _print([accounting(study), *goal, Section("Report", "", [Note(f"Written to {options['output']}.")])])
+
+
+def _study(file: str, options: Options) -> Study:
+    study = open_study(File.open(file, options["catalog"]), options)
+    if options["analysis"] and any(options[name] for name in ("cutoff", "band", "choose")):
+        return study.changed(decision=None)  # a rule given now stands in for the saved decision
+    return study
+
+
+def _write(path: str, data: bytes, file: str, options: Options) -> None:
+    target = Path(path)
+    sources = (file, options["validate"], None if path == options.get("save") else options["analysis"])
+    if target.exists() and any(target.samefile(source) for source in sources if source):
+        raise m.InputError(f"{path} is one of the files being read. Choose another name to write to.")
+    try:
+        target.write_bytes(data)
+    except OSError as error:
+        raise m.InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _print(sections: Sequence[Section]) -> None:
+    click.echo("\n\n".join(map(as_text, sections)))
+
+
+def _print_json(result: results.Json, study: Study, *more: Note) -> None:
+    notes = [*data_cautions(study), *limit_notes(study.cases, study.rule), direction_caution(study), *more]
+    notes += validation_cautions(study) if "validation" in result else []
+    cautions = [note.text for note in dict.fromkeys(notes) if note and note.tone == "caution"]
+    click.echo(json.dumps(result | {"cautions": cautions}, indent=2, allow_nan=False))
+
+
+def _show_progress(share: float, task: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{task}: {share:.0%}\033[K\r", err=True, nl=False)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Bad input ends with one plain message and the status 2."""
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if not given or given[0] not in (*commands.commands, "-h", "--help", "--version"):
+        given.insert(0, "dashboard")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a redirected Windows console cannot otherwise print ≥
+    try:
+        with m.listening(_show_progress):
+            commands.main(given, "cutline", standalone_mode=False)
+    except (m.InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(printable(message), err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,167 @@
+"""The options that the commands share, and the study that they describe."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from cutline import analysis as saving
+from cutline import metrics as m
+from cutline.analysis import Entry, Stated
+from cutline.opening import load, read, reopened
+from cutline.reading.files import File, read_bytes
+from cutline.reading.outcomes import OutcomeQuestion
+from cutline.reading.table import Layout
+from cutline.study import Study
+
+Command = Callable[..., None]
+Options = dict[str, Any]
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+def _many(name: str, metavar: str, words: str) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, metavar=metavar, help=f"{words} May be repeated.")
+
+
+study_options = _options(
+    click.option("--outcome", metavar="COL", help="The column that says who had the event."),
+    _many("--score", "COL", "The column with the score."),
+    _many("--event", "VALUE", "The outcome that is the event."),
+    _many("--non-event", "VALUE", "An outcome that is not the event."),
+    _many("--leave-out", "VALUE", "An outcome whose rows are left out."),
+    _many("--lower-is-event", "COL", "A score whose low values mean the event."),
+    click.option("--probability", is_flag=True, help="The score is a probability of the event, or a percentage."),
+    click.option("--order", metavar="A,B,C", help="The order of a score's words, lowest first."),
+    _many("--missing", "CODE", "A score that means no result, such as 999."),
+    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where 1,234 is in doubt."),
+    click.option("--count", metavar="COL", help="The number of cases that each row stands for."),
+    click.option("--id", "identifier", metavar="COL", help="A case identifier, to check for repeats."),
+    _many("--where", "COL=VALUE", "Use only these rows."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
+    click.option("--header-row", type=int, metavar="N", help="The row with the column names; 0 for none."),
+    click.option("--catalog", metavar="FILE", help="The .sas7bcat file with a SAS file's value labels."),
+    click.option("--group", metavar="COL", help="Also show each subgroup."),
+    click.option("--fold", metavar="COL", help="Also show the mean and SD over cross-validation folds."),
+    click.option("--prevalence", type=float, metavar="P", help="Also show the rule at this prevalence, such as 0.03."),
+    _many("--cutoff", "X", "Positive at or above X; one for each score."),
+    click.option("--band", type=float, nargs=2, metavar="LOW HIGH", help="Equivocal strictly between LOW and HIGH."),
+    click.option("--choose", metavar="GOAL", help="Find the rule for a goal, such as youden or sensitivity=0.95."),
+    click.option("--strict", type=click.Choice(["positive", "negative", "both"]), help="Leave the edge out of a call."),
+    click.option("--prespecified", is_flag=True, help="The rule was fixed before these data were seen."),
+    click.option("--validate", metavar="FILE", help="Judge the unchanged rule on a second file."),
+    click.option("--validate-sheet", metavar="NAME", help="That file's sheet."),
+    _many("--validate-event", "VALUE", "That file's event, where it has other outcome values."),
+    _many("--validate-where", "COL=VALUE", "Keep these rows for validation, and use the rest to develop."),
+    click.option("--resamples", type=int, metavar="N", help="For the bootstrap.  [default: 1000]"),
+    click.option("--seed", type=int, metavar="N", help="For the bootstrap.  [default: 1]"),
+    click.option("--analysis", metavar="FILE", help="Open a saved analysis, instead of naming the columns."),
+)
+_COLUMNS = (
+    "event",
+    "non_event",
+    "leave_out",
+    "lower_is_event",
+    "probability",
+    "missing",
+    "decimal",
+    "count",
+    "identifier",
+    "sheet",
+    "header_row",
+)
+
+
+def _filters(given: Sequence[str]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for text in given:
+        column, equals, value = text.partition("=")
+        if not equals:
+            raise m.InputError(f"Write a filter as COLUMN=VALUE, not “{text}”.")
+        filters.setdefault(column, []).append(value)
+    return filters
+
+
+def open_study(file: File, options: Options) -> Study:
+    if any("," in code for code in options["missing"]):
+        raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
+    if options["analysis"]:
+        if extra := [
+            name for name in ("outcome", "score", "order", "where", "validate_where", *_COLUMNS) if options[name]
+        ]:
+            raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
+        study = reopened(file, saving.load(read_bytes(options["analysis"]))).at_decision()
+    elif options["outcome"] and options["score"]:
+        study = load(
+            file,
+            options["outcome"],
+            options["score"],
+            order=[word.strip() for word in options["order"].split(",")] if options["order"] else (),
+            where=_filters(options["where"]),
+            validate_where=_filters(options["validate_where"]),
+            **{name: options[name] for name in _COLUMNS},
+        )
+    else:
+        raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
+    changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
+    changes |= {"prevalence": options["prevalence"]} if options["prevalence"] is not None else {}
+    resampling = {name: options[name] for name in ("resamples", "seed") if options[name] is not None}
+    study = _with_rule(study.changed(bootstrap=replace(study.analysis.bootstrap, **resampling), **changes), options)
+    if options["validate"]:
+        cohort = study.analysis.cohort
+        layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
+        second = read(options["validate"], layout)
+        same = cohort and cohort.source.fingerprint == second.fingerprint
+        study = replace(study, second=second) if same else study.with_cohort(second, layout, options["validate_event"])
+        study.cases_of(study.score)
+        try:
+            return study.validated()
+        except m.InputError as error:
+            option = "Name its event with --validate-event VALUE." * isinstance(error, OutcomeQuestion)
+            raise m.InputError(f"In {second.name}: {error.message}", option) from None
+    return study.validated() if options["validate_where"] else study
+
+
+def _with_rule(study: Study, options: Options) -> Study:
+    cutoffs, band, goal, strict = (options[name] for name in ("cutoff", "band", "choose", "strict"))
+    if sum(map(bool, (cutoffs, band, goal))) > 1:
+        raise m.InputError("Give only one of --cutoff, --band and --choose.")
+    if (strict or options["prespecified"]) and not (cutoffs or band):
+        raise m.InputError("--strict and --prespecified describe a rule given with --cutoff or --band.")
+    columns = study.analysis.compared if options["score"] and study.analysis.compared else (study.score.column,)
+    if cutoffs and len(cutoffs) != len(columns):
+        raise m.InputError("Give one --cutoff for each --score, in the same order.")
+    if band and len(columns) > 1:
+        raise m.InputError("--band is in one score's units. With several, give each a --cutoff, or use --choose.")
+    if cutoffs and strict in ("negative", "both"):
+        raise m.InputError("A cutoff calls negative whatever it does not call positive. Use --strict positive.")
+    if goal:
+        for column in reversed(columns):
+            study = study.with_entry(study.entry(column)).with_goal(goal)
+    edges = (
+        [band] if band else [[_value(study, column, text)] * 2 for column, text in zip(columns, cutoffs, strict=False)]
+    )
+    for column, (low, high) in zip(columns, edges, strict=False):
+        rule = m.Rule(low, high, strict in ("positive", "both"), strict in ("negative", "both"))
+        stated = Stated(rule, "prespecified" if options["prespecified"] else "explored")
+        study = study.with_entry(Entry(study.entry(column).score, stated), current=False)
+    return study
+
+
+def _value(study: Study, column: str, text: str) -> float:
+    """A cutoff is a number or, for ordered words, one of the words."""
+    levels = [word.casefold() for word in study.entry(column).score.order]
+    if text.casefold() in levels:
+        return levels.index(text.casefold()) + 1.0
+    try:
+        return float(text)
+    except ValueError:
+        raise m.InputError(f"The cutoff “{text}” is not a number. Write it with a point, as in 0.25.") from None

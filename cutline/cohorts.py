@@ -1,0 +1,38 @@
+"""A second file to validate on: how the first file's settings carry over, and whether it is really another."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.analysis import Source
+from cutline.reading.cases import Cases, Selection
+from cutline.reading.outcomes import Outcome, carried_over
+from cutline.reading.suggest import suggest
+from cutline.reading.table import Table
+
+
+def carried_selection(selection: Selection, cases: Cases, table: Table, event: tuple[str, ...]) -> Selection:
+    """A table with no count column has a case to a row. One whose count has another name must not be read so."""
+    assigned = cases.outcomes.assigned
+    counted = selection.count and (table.has(selection.count) or suggest(table).count)
+    return replace(
+        selection,
+        outcome=Outcome(assigned.column, event) if event else carried_over(assigned, table),
+        count=selection.count if counted else None,
+        identifier=selection.identifier if selection.identifier and table.has(selection.identifier) else None,
+        where=tuple(rule for rule in selection.where if table.has(rule.column)),
+        held_out=None,
+    )
+
+
+def check_second(first: Cases, second: Cases, earlier: Source | None) -> None:
+    table, arrays = second.table, ("scores", "events_below", "non_events_below")
+    same = all(np.array_equal(getattr(first.counts, name), getattr(second.counts, name)) for name in arrays)
+    if same or (earlier and (earlier.fingerprint, earlier.layout.sheet) == (table.fingerprint, table.sheet)):
+        raise m.InputError(
+            "The second file has the very cases that the rule was set on. Validation needs other patients."
+        )
+    marked = first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
+    if marked or first.risk_scale != second.risk_scale:
+        raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")

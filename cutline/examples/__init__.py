@@ -1,0 +1,70 @@
+"""The examples. `scripts/make_examples.py` writes their tables."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from cutline import metrics as m
+from cutline.analysis import Entry, Stated
+from cutline.opening import load
+from cutline.study import Study
+
+
+@dataclass(frozen=True)
+class Example:
+    """`columns` are arguments of `load`; the first score is a probability."""
+
+    title: str
+    kind: str
+    origin: str
+    columns: dict[str, Any]
+    stated: Stated | None = None
+
+
+EXAMPLES = {
+    "lvad": Example(
+        "Heart-pump mortality",
+        "synthetic",
+        "800 made-up patients, 64 deaths and two risk scores, in the likeness of the LVAD cohort of Movahedi, Padman "
+        "and Antaki (J Thorac Cardiovasc Surg 2023;165:1433). None of the paper's patients are in it.",
+        {
+            "outcome": "outcome",
+            "score": ["forest_risk", "clinical_score"],
+            "event": "Died",
+            "group": "site",
+            "same_sensitivity": 0.65,
+        },
+    ),
+    "kuhn": Example(
+        "Kuhn's equivocal zone",
+        "synthetic",
+        "The simulation from Max Kuhn's “Equivocal Zones” (2013), with a scikit-learn random forest: 1,000 "
+        "out-of-fold predictions with their folds, and 1,000 test cases kept for validation.",
+        {
+            "outcome": "class",
+            "score": "probability",
+            "event": "Class1",
+            "fold": "fold",
+            "validate_where": {"set": "test"},
+        },
+        Stated(m.Rule(0.4, 0.6), "prespecified"),
+    ),
+    "breast-cancer": Example(
+        "Breast cancer cytology",
+        "real data",
+        "569 fine-needle aspirates from the Breast Cancer Wisconsin (Diagnostic) data of Wolberg, Street and "
+        "Mangasarian, as shipped with scikit-learn: raw measurements, and a logistic model's out-of-fold predictions.",
+        {"outcome": "diagnosis", "score": ["model_risk", "mean_radius", "mean_texture"], "event": "Malignant"},
+    ),
+}
+
+
+def example(name: str) -> Study:
+    """Open an example by its key in EXAMPLES."""
+    if name not in EXAMPLES:
+        raise m.InputError(f"There is no example “{name}”. The examples are {', '.join(EXAMPLES)}.")
+    about = EXAMPLES[name]
+    study = load(Path(__file__).with_name(f"{name}.csv"), **about.columns)
+    source = replace(study.analysis.source, name=f"{about.title} ({about.kind})", example=name)
+    study = replace(study, table=replace(study.table, name=source.name)).changed(source=source)
+    return study.with_entry(Entry(replace(study.score, probability=True), about.stated))

@@ -1,0 +1,139 @@
+"""Figures for checking a score: subgroups, calibration, net benefit and the further views."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.words import Names, label
+
+from .curves import PR_AXES, ROC_AXES
+from .overlap import score_axis
+from .style import (
+    ACCENT,
+    DASHES,
+    EVENT,
+    MUTED,
+    SERIES,
+    Figure,
+    axis,
+    figure,
+    line,
+    points,
+    reference,
+    ribbon,
+    share_axis,
+    text,
+    upright,
+)
+
+
+def _whiskers(estimates: Sequence[m.Estimate]) -> Figure:
+    above = [None if e.value is None or e.high is None else e.high - e.value for e in estimates]
+    below = [None if e.value is None or e.low is None else e.value - e.low for e in estimates]
+    return {"symmetric": False, "array": above, "arrayminus": below, "thickness": 1.5, "width": 0}
+
+
+def forest(rows: Sequence[tuple[str, Mapping[str, m.Estimate]]]) -> Figure:
+    """A panel for each measure and a line for each group. The first row is the whole, which a dashed line repeats."""
+    keys, places = list(rows[0][1]), list(range(len(rows)))
+    y = axis("", tickvals=places, ticktext=[text(name, 64) for name, _ in rows], range=[len(rows) - 0.5, -0.5])
+    drawn = figure([], {}, y | {"automargin": True, "showline": False}, legend=False, shapes=[])
+    drawn["layout"]["margin"] |= {"t": 48, "b": 8}
+    for panel, key in enumerate(keys):
+        estimates, number = [measures[key] for _, measures in rows], str(panel + 1) if panel else ""
+        domain = [panel / len(keys) + 0.02, (panel + 1) / len(keys) - 0.02]
+        ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
+        drawn["layout"][f"xaxis{number}"] = share_axis(
+            label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top"
+        )
+        options = {"error_x": _whiskers(estimates), "xaxis": f"x{number}", "hovertemplate": "%{x:.3f}"}
+        drawn["data"].append(points([e.value for e in estimates], places, label(key), ACCENT, "square", 8, **options))
+        if estimates[0].value is not None:
+            drawn["layout"]["shapes"].append(upright(estimates[0].value) | {"xref": f"x{number}"})
+    return drawn
+
+
+def calibration(curve: m.CalibrationCurve) -> Figure:
+    predicted, observed = zip(*curve.bins, strict=True)
+    top = min(1.0, 1.08 * max(*predicted, *curve.predicted, *curve.smooth, *(e.high or 0 for e in observed)))
+    hover = "predicted %{x:.1%}, observed %{y:.1%}"
+    traces = [
+        reference([0, 1], [0, 1], "Perfect", showlegend=True),
+        line(curve.predicted, curve.smooth, "Smooth curve", ACCENT, hovertemplate=hover),
+        points(
+            predicted,
+            [e.value for e in observed],
+            "Bins, 95% intervals",
+            EVENT,
+            error_y=_whiskers(observed),
+            hovertemplate=hover,
+        ),
+    ]
+    options = {"range": [-0.02 * top, 1.02 * top], "tickformat": ".0%" if top > 0.1 else ".1%"}
+    return figure(traces, axis("Predicted risk", **options), axis("Observed share of events", **options))
+
+
+def decision(curve: m.DecisionCurve, prevalence: float, current: tuple[float, float] | None) -> Figure:
+    """`current` is the cutoff as a risk, with its net benefit."""
+    hover = "at %{x:.1%}: %{y:.4f}"
+    traces = [
+        line([0, 1], [0, 0], "Treat none", MUTED, "dot", 2),
+        line(curve.risks, curve.treat_all, "Treat all", SERIES[1], "dash", 2, hovertemplate=hover),
+        line(curve.risks, curve.score, "Use the score", ACCENT, hovertemplate=hover),
+    ]
+    useful = curve.risks[curve.score > 0]
+    right, bottom = max(float(useful.max(initial=0)), 2 * prevalence), -0.25 * prevalence
+    if current:
+        traces.append(points([current[0]], [current[1]], "Current cutoff", EVENT, "diamond", 13, hovertemplate=hover))
+        right, bottom = max(right, current[0]), min(bottom, 1.2 * current[1])
+    x = axis("Risk at which you would act", range=[0, min(1.0, right + 0.05)], tickformat=".0%")
+    return figure(traces, x, axis("Net benefit", range=[bottom, 1.08 * prevalence]))
+
+
+def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names, rule: m.Rule) -> Figure:
+    cutoffs, values = m.along_cutoff(
+        counts, ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "kappa", "mcc", "g_mean")
+    )
+    traces = [
+        line(cutoffs, series, label(key), SERIES[place % 6], DASHES[place // 2], 2, hovertemplate="%{x}: %{y:.3f}")
+        for place, (key, series) in enumerate(values.items())
+    ]
+    for place, trace in enumerate(traces):
+        trace["line"]["shape"], trace["visible"] = "vh", place < 4 or "legendonly"
+    x = score_axis(bins, names, f"Cutoff ({text(names.score)})")
+    drawn = figure(traces, x, axis("Value", range=[-0.1, 1.03]), shapes=[upright(rule.low), upright(rule.high)])
+    drawn["layout"]["legend"] |= {"itemclick": "toggle"}
+    return drawn
+
+
+def cost(xs: m.Floats, costs: m.Floats) -> Figure:
+    traces = [
+        reference([0, 0.5, 1], [0, 0.5, 0], "Call all or none", showlegend=True),
+        line(xs, costs, "Best cutoff", ACCENT, hovertemplate="%{x:.1%}: %{y:.3f}"),
+    ]
+    return figure(traces, share_axis("Share of the stakes that lies with the events"), axis("Normalised expected cost"))
+
+
+def concentrated(roc: m.Curve) -> Figure:
+    """A straight piece of the ROC curve bends here, so points are added along it."""
+    places = np.union1d(np.arange(len(roc.x)), np.linspace(0, len(roc.x) - 1, 400))
+    fpr, sensitivity = (np.interp(places, np.arange(len(roc.x)), values) for values in (roc.x, roc.y))
+    grid, ticks = np.linspace(0, 1, 101), np.array([0, 0.02, 0.05, 0.1, 0.2, 0.3, 1])
+    traces = [
+        reference(m.concentrate(grid), grid, showlegend=True),
+        line(m.concentrate(fpr), sensitivity, "Score", ACCENT, hoverinfo="skip"),
+    ]
+    x = axis(
+        "False-positive rate, magnified", tickvals=m.concentrate(ticks), ticktext=[f"{tick:.0%}" for tick in ticks]
+    )
+    return figure(traces, x, share_axis("Sensitivity"))
+
+
+def with_pointwise_band(curve: m.Curve, bounds: m.Floats, pr: bool) -> Figure:
+    traces = [
+        ribbon(m.GRID, bounds[0], bounds[1], "Pointwise 95% band", ACCENT),
+        line(curve.x, curve.y, "Observed", ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),
+    ]
+    x, y = PR_AXES if pr else ROC_AXES
+    return figure(traces, share_axis(x), share_axis(y))

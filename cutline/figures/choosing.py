@@ -1,0 +1,61 @@
+"""Figures for choosing a rule: Kuhn's experiment and the bootstrap's spread."""
+
+from collections.abc import Sequence
+
+from cutline import metrics as m
+from cutline.words import Names, label
+
+from .style import ACCENT, DASHES, SERIES, SYMBOLS, Figure, axis, figure, line, reference, share_axis, text, upright
+
+
+def _clickable(x: object, y: object, name: str, actions: Sequence[str], place: int = 0, **options: object) -> Figure:
+    """`actions` says what a click on each point sets."""
+    marker = {"symbol": SYMBOLS[place], "size": 7}
+    drawn = line(x, y, name, SERIES[place], DASHES[place], 1.5, marker=marker, customdata=list(actions), **options)
+    return drawn | {"mode": "lines+markers"}
+
+
+def widening(steps: Sequence[m.Step], actions: Sequence[str], names: Names, current: float) -> Figure:
+    widths, traces = [step.half_width for step in steps], []
+    for place, key in enumerate(m.KUHN_MEASURES):
+        values, options = [step.measures[key] for step in steps], {}
+        if summaries := [step.folds[key] for step in steps if step.folds]:
+            values = [summary.mean for summary in summaries]
+            options = {"error_y": {"array": [summary.sd for summary in summaries], "thickness": 0.7, "width": 0}}
+        traces.append(
+            _clickable(widths, values, label(key), actions, place, hovertemplate="±%{x}: %{y:.3f}", **options)
+        )
+    x = axis(f"Half-width of the band ({text(names.score)})")
+    return figure(
+        traces, x, axis("Mean ± SD over folds" if steps[0].folds else "Among answers"), shapes=[upright(current)]
+    )
+
+
+def error_against_reportable(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+    errors = [None if (accuracy := step.measures["accuracy"]) is None else 1 - accuracy for step in steps]
+    hover = "%{x:.1%} answered, %{y:.1%} of them wrong<extra></extra>"
+    trace = _clickable([step.measures["reportable"] for step in steps], errors, "", actions, hovertemplate=hover)
+    x = axis("Reportable", tickformat=".0%", autorange="reversed")
+    return figure([trace], x, axis("Wrong, among answers", tickformat=".0%", rangemode="tozero"), legend=False)
+
+
+def errors_caught(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+    hover = "%{x:.1%} of cases given up, %{y:.1%} of errors caught<extra></extra>"
+    caught = _clickable(
+        [s.given_up for s in steps], [s.caught for s in steps], "The band", actions, hovertemplate=hover
+    )
+    chance = reference([0, 1], [0, 1], "At random", showlegend=True)
+    return figure([chance, caught], share_axis("Cases given up"), share_axis("Errors caught"))
+
+
+def spread(found: m.Stability, names: Names) -> Figure:
+    edges = {"Low edge": found.edges[:, 0], "High edge": found.edges[:, 1]}
+    if (found.edges[:, 0] == found.edges[:, 1]).all():
+        edges = {"Cutoff": found.edges[:, 0]}
+    traces = [
+        {"type": "histogram", "x": values, "name": name, "nbinsx": 60, "opacity": 0.7, "marker": {"color": colour}}
+        for (name, values), colour in zip(edges.items(), (ACCENT, SERIES[1]), strict=False)
+    ]
+    chosen = [upright(edge.value) for edge in (found.low, found.high) if edge.value is not None]
+    x = axis(f"Chosen in each resample ({text(names.score)}); dashed: chosen from all cases")
+    return figure(traces, x, axis("Resamples"), barmode="overlay", shapes=chosen)

@@ -1,0 +1,36 @@
+"""A small cache that belongs to one user's data, and goes when that does."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+
+
+class Memo:
+    """Keeps the `size` results used last. Streamlit may still be ending one run of a page as it starts the next."""
+
+    def __init__(self, size: int, on_evict: Callable[[], None] = lambda: None) -> None:
+        self._size, self._on_evict, self._lock = size, on_evict, Lock()
+        self._kept: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._kept
+
+    def clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if key in self._kept:
+                self._kept.move_to_end(key)
+                return cast(T, self._kept[key])
+        value = compute()
+        with self._lock:
+            value = cast(T, self._kept.setdefault(key, value))
+            if len(self._kept) > self._size:
+                self._kept.popitem(last=False)
+                self._on_evict()
+        return value

@@ -1,0 +1,99 @@
+"""The rows behind the counts: the cases in one cell of the matrix, and every row with its call."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from cutline import metrics as m
+from cutline.reading.cases import Cases
+from cutline.reading.cells import as_text
+from cutline.reading.table import Table
+from cutline.sections.blocks import Grid, Note, Row, Section
+from cutline.study import Study
+from cutline.words import CELL_NAMES, counted
+
+MOST_LISTED = 200
+_ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp", "tp"))
+_CALLS = ("negative", "equivocal", "positive")
+# A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
+_FORMULA, _SIGNED_NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[-+]?[\d.,]+([eE][-+]?\d+)?%?$"
+
+
+def _zones(cases: Cases, rule: m.Rule) -> m.Ints:
+    """0, 1 or 2 for each row's call, from the very cuts that give the matrix."""
+    counts = cases.counts
+    end, begin = (counts.scores[cut] if cut < len(counts.scores) else np.inf for cut in counts.cuts(rule))
+    oriented = counts.sign * cases.scores.values
+    return np.add(oriented >= end, oriented >= begin, dtype=np.int64)
+
+
+def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
+    cells = [table.column(name) for name in columns]
+    return [
+        Row(
+            [
+                str(place + table.first_row),
+                *((as_text(column.slice(place, 1))[0].as_py() or "")[:80] for column in cells),
+            ]
+        )
+        for place in places
+    ]
+
+
+def preview(table: Table) -> Section:
+    columns = table.columns[:30]
+    rows = _as_rows(table, columns, range(min(8, table.rows)))
+    return Section("Preview", "", [Grid("The first rows, as read", ["Row", *columns], rows, len(columns) + 1)])
+
+
+def in_cell(study: Study, cell: str) -> Section:
+    """The most confident calls come first, so among the errors the most confidently wrong."""
+    cases, table = study.cases, study.table
+    zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
+    is_event = cell in m.EVENTS
+    places = np.flatnonzero(cases.used & (_zones(cases, study.rule) == zone) & (cases.outcomes.event == is_event))
+    lowest_first = zone == 0 or (zone == 1 and is_event)
+    order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
+    shown = places[order[:MOST_LISTED]]
+    first = [cases.score.column, cases.outcomes.assigned.column]
+    columns = [*first, *(name for name in table.columns if name not in first)][:15]
+    rows = _as_rows(table, columns, shown.tolist())
+    rank = (
+        "the most confidently wrong first"
+        if cell in ("fp", "fn")
+        else f"{'least' if lowest_first else 'most'} like the event first"
+    )
+    more = f" The first {MOST_LISTED} are listed; the download has them all." * (len(places) > MOST_LISTED)
+    note = Note(f"{counted(len(places), 'row')}, {rank}.{more}")
+    return Section(CELL_NAMES[cell], "", [note, Grid(CELL_NAMES[cell], ["Row", *columns], rows, len(columns) + 1)])
+
+
+def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not pa.types.is_string(cells.type):
+        return cells
+    risky = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER))
+    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells) if pc.any(risky).as_py() else cells
+
+
+def with_calls(study: Study) -> bytes:
+    """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out."""
+    cases, table = study.cases, study.table
+    zones = _zones(cases, study.rule)
+    calls, results = np.where(cases.used, zones, 3), 2 * zones + cases.outcomes.event
+    for number, places in enumerate(cases.left_out.values(), 6):
+        results[places] = number
+    meanings = [*(cell for cells in _ZONE_CELLS for cell in cells), *(f"left out: {why}" for why in cases.left_out)]
+    added = [
+        np.arange(table.rows) + table.first_row,
+        pa.array([*_CALLS, None]).take(calls),
+        pa.array(meanings).take(results),
+    ]
+    names = _as_safe_text(pa.chunked_array([[*table.columns, "cutline_row", "cutline_call", "cutline_result"]]))
+    output = io.BytesIO()
+    output.write("\ufeff".encode())  # tells Excel that the text is UTF-8
+    pyarrow.csv.write_csv(pa.table([*map(_as_safe_text, table.cells.columns), *added], names=names.to_pylist()), output)
+    return output.getvalue()

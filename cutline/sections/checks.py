@@ -1,0 +1,149 @@
+"""What reviewers ask next: subgroups, another prevalence, calibration and net benefit."""
+
+from cutline import metrics as m
+from cutline import words
+from cutline.figures import checks as figures
+from cutline.figures import curves
+from cutline.study import Study
+from cutline.words import counted, percent, three
+
+from .blocks import Block, Chart, Grid, Note, Row, Section
+from .performance import HEADER, estimate_row
+
+FEW = 10
+NOT_A_RISK = (
+    "This applies only to a score that is a predicted probability. A marker in its own units, or a points score, "
+    "claims no risk that could be checked, even where its values lie between 0 and 1."
+)
+
+
+def subgroups(study: Study, column: str) -> Section:
+    rule = study.rule
+    keys = ("sensitivity", "specificity", "ppv", "reportable" if rule.is_band else "npv", "auc")
+    lines, rows = [], list[Row]()
+    for name, counts in [("All cases", study.counts), *study.groups(column).items()]:
+        measures = m.measure_all(counts.matrix(rule)) | {"auc": study.recall(m.auc, counts)}
+        smaller = min(counts.events, counts.non_events)
+        which = "events" if smaller == counts.events else "non-events"
+        caveat = f"no {which}" if smaller == 0 else f"few {which}" if smaller < FEW else ""
+        lines.append(
+            (
+                f"{words.shortened(name, 26)} (n = {counts.total:,}{', ' * bool(caveat)}{caveat})",
+                {key: measures[key] for key in keys},
+            )
+        )
+        cells = [name, caveat, f"{counts.total:,}", f"{counts.events:,} ({percent(counts.prevalence)})"]
+        rows.append(
+            Row(cells + [words.with_interval(measures[key], words.style(key)) for key in keys], marked=not rows)
+        )
+    among = " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all."
+    among = among if rule.is_band else " With a cutoff, every case is reportable."
+    blocks: list[Block] = [
+        [Chart(f"By {column}, with 95% intervals", figures.forest(lines), 70 + 32 * len(lines))],
+        Grid(f"By {column}", ["Group", "Caveat", "Cases", "Events", *map(words.label, keys)], rows, 2),
+        Note(f"“Few” means under {FEW}. Small groups differ widely by chance alone, so compare the intervals.{among}"),
+    ]
+    return Section("Subgroups", "Does the rule work equally well in every group?", blocks)
+
+
+def prevalence(study: Study, target: float) -> Section:
+    counts, matrix = study.counts, study.matrix
+    levels = (counts.prevalence, target)
+    titles = [f"These data, {percent(levels[0])}", f"At {percent(target)}"]
+    here, there = (m.at_prevalence(matrix, level) for level in levels)
+    rows = [
+        Row([words.label(key), words.with_interval(m.MEASURES[key](matrix)), words.with_interval(getattr(there, key))])
+        for key in ("ppv", "npv")
+    ]
+    rows.append(
+        Row(["Average precision", *(three(study.recall(m.average_precision, counts, level)) for level in levels)])
+    )
+    per_thousand = {"Alarms": ("tp", "fp"), "False alarms": ("fp",), "Events found": ("tp",), "Events missed": ("fn",)}
+    per_thousand |= {"No answer": ("equivocal_events", "equivocal_non_events")} if study.rule.is_band else {}
+    for name, cells in per_thousand.items():
+        sizes = (sum(side.per_thousand[cell] for cell in cells) for side in (here, there))
+        rows.append(Row([f"{name} per 1,000", *(words.fixed(size, 1) for size in sizes)]))
+    roc = curves.overlaid([(title, m.roc_curve(counts)) for title in titles], [0], pr=False)
+    pr = curves.overlaid(
+        list(zip(titles, (m.pr_curve(counts, level) for level in levels), strict=True)), levels, pr=True
+    )
+    tp, fp, fn = (words.fixed(there.per_thousand[cell], 1) for cell in ("tp", "fp", "fn"))
+    blocks: list[Block] = [
+        Note(
+            f"At a prevalence of {percent(target)}, 1,000 tests find {tp} events, miss {fn} and raise {fp} "
+            "false alarms.",
+            "lead",
+        ),
+        [
+            Chart("ROC: the same curve", roc, 360),
+            Chart("Precision-recall: it moves", pr, 360),
+            Grid("The same rule at two prevalences", ["Measure", *titles], rows),
+        ],
+        Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),
+    ]
+    return Section("Another prevalence", "What would the rule do where the event is rarer or more common?", blocks)
+
+
+def calibration(study: Study) -> Section:
+    title, question, scale = "Calibration", "Do the predicted risks come true?", study.cases.risk_scale
+    if scale is None:
+        return Section(title, question, [Note(NOT_A_RISK)])
+    found, curve = (
+        study.recall(m.calibration, study.counts, scale),
+        study.recall(m.calibration_curve, study.counts, scale),
+    )
+    described = (
+        ("Observed / expected", "1; below 1 the risks are too high", found.observed_expected),
+        ("Intercept", "0; below 0 the risks are too high", found.intercept),
+        ("Slope", "1; below 1 the risks are too extreme", found.slope),
+        (
+            "Brier score",
+            f"0; always saying the prevalence gives {three(study.counts.prevalence * (1 - study.counts.prevalence))}",
+            found.brier,
+        ),
+    )
+    rows = [Row([name, ideal, *estimate_row(name, estimate).cells[1:3]]) for name, ideal, estimate in described]
+    blocks: list[Block] = [
+        [
+            Chart("Observed against predicted", figures.calibration(curve), 420),
+            Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, 2),
+        ],
+    ]
+    if ratio := found.observed_expected.value:
+        events = study.counts.events
+        blocks.insert(
+            0,
+            Note(
+                f"The predictions{', read as percentages,' * (scale == 100)} add up to "
+                f"{words.fixed(events / ratio, 1)} events; {events:,} happened.",
+                "lead",
+            ),
+        )
+    if found.certain:
+        text = (
+            f"{counted(found.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
+            f"{found.certain_and_wrong:,} "
+            "of them wrong. They have no logit, so the intercept and slope leave them out; all else includes them."
+        )
+        blocks.append(Note(text, "caution" if found.certain_and_wrong else "plain"))
+    return Section(title, question, blocks)
+
+
+def decision_curve(study: Study) -> Section:
+    title, question = "Decision curve", "Is acting on the score better than treating everyone or no one?"
+    counts, scale = study.counts, study.cases.risk_scale
+    if scale is None:
+        return Section(title, question, [Note(NOT_A_RISK)])
+    benefit, risk = m.net_benefit(counts, study.rule, scale), m.cutoff_risk(counts, study.rule, scale)
+    lead = f"The current rule has no net benefit: {benefit.note}."
+    if benefit.value is not None:
+        lead = (
+            f"Acting at a risk of {percent(risk)}, the net benefit is {words.fixed(benefit.value, 4)}, against "
+            f"{words.fixed(m.treat_all_benefit(counts, risk), 4)} for treating everyone and 0 for treating no one."
+        )
+    current = None if benefit.value is None else (risk, benefit.value)
+    chart = Chart(
+        "Net benefit", figures.decision(study.recall(m.decision_curve, counts, scale), counts.prevalence, current), 360
+    )
+    meaning = "A net benefit of 0.01 is worth one more event found per 100 people, with no more false alarms."
+    return Section(title, question, [Note(lead, "lead"), [chart], Note(meaning)])

@@ -1,0 +1,94 @@
+"""A locked rule in other patients."""
+
+from cutline import metrics as m
+from cutline import words
+from cutline.analysis import Stated
+from cutline.reading.cases import Cases
+from cutline.study import Study
+from cutline.words import counted, percent
+
+from .accounting import limit_notes, reading_cautions, rows_grid
+from .blocks import Block, Grid, Note, Row, Section
+from .performance import OVER_ALL, matrix_grid
+
+
+def validation_section(study: Study, quote_cells: bool = True) -> Section:
+    name, other = study.validation_cases()
+    rule, sides = study.rule, (study.counts, other.counts)
+    measures = [m.measure_all(counts.matrix(rule)) | {"auc": study.recall(m.areas, counts).auc} for counts in sides]
+    answered = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
+    rows = [
+        Row(["Cases", *(f"{counts.total:,}" for counts in sides)]),
+        Row(["Events", *(f"{counts.events:,} ({percent(counts.prevalence)})" for counts in sides)]),
+    ]
+    for key in (*(OVER_ALL[:3] if rule.is_band else ()), *answered, "lr_positive", "lr_negative", "auc"):
+        among = ", among answers" if rule.is_band and key in answered else ""
+        rows.append(
+            Row([words.label(key) + among, *(words.with_interval(side[key], words.style(key)) for side in measures)])
+        )
+    matrix = matrix_grid(other.counts.matrix(rule), other.names, rule.is_band)
+    blocks: list[Block] = [
+        Note(validation_headline(study), "lead"),
+        Note(f"{study.names.rule(rule)}, unchanged. Validation data: {name}."),
+        *validation_cautions(study),
+        *_targets_held(study.stated, measures[1]),
+        [
+            Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
+            Grid("Confusion matrix in the validation cases", matrix.header, matrix.rows),
+        ],
+        rows_grid(other, quote_cells),
+        *limit_notes(other, rule),
+    ]
+    return Section("Validation", "Does the unchanged rule hold in other patients?", blocks)
+
+
+def validation_headline(study: Study) -> str:
+    before, after = study.matrix, study.validation_cases()[1].counts.matrix(study.rule)
+    changes = [
+        f"{words.label(key)} {words.maybe(m.MEASURES[key](after).value)} (was "
+        f"{words.maybe(m.MEASURES[key](before).value)})"
+        for key in (OVER_ALL[:3] if study.rule.is_band else ("sensitivity", "specificity"))
+    ]
+    return f"In {counted(after.total(), 'other case')}: {'; '.join(changes)}."
+
+
+def validation_cautions(study: Study) -> list[Note]:
+    analysis, (_, other), notes = study.analysis, study.validation_cases(), []
+    first, second = analysis.selection, analysis.cohort.selection if analysis.cohort else analysis.selection
+    if study.stated.origin == "pooled":
+        notes.append(
+            "This rule was explored before these rows were set aside, so they are no independent test of it. "
+            "Choose it again on the development rows alone."
+        )
+    if analysis.judged > 1:
+        tries = f"{analysis.judged} rules have been judged on these validation data."
+        notes.append(f"{tries} Choosing the best of them makes its figures optimistic again.")
+    if second.identifier and (shared := study.recall(Cases.shared_identifiers, other, study.cases, second.identifier)):
+        notes.append(
+            f"{counted(shared, 'validation row has', 'validation rows have')} an identifier that is in the development "
+            "data too. If they are the same patients, this is no independent test."
+        )
+    if lost := [rule for rule in first.where if rule not in second.where]:
+        notes.append(f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count.")
+    if first.count and not second.count:
+        notes.append(f"The second file has no column “{first.count}”, so each of its rows is one case.")
+    if not study.table.has(other.score.column) or study.table.find(other.score.column) != study.score.column:
+        notes.append(f"The rule for “{study.score.column}” is applied to the second file's “{other.score.column}”.")
+    if not study.counts.scores[0] <= other.counts.quantiles([0.5])[0] <= study.counts.scores[-1]:
+        notes.append("Most validation scores lie outside the development range. Check that the units are the same.")
+    return [Note(text, "caution") for text in notes] + reading_cautions(other)
+
+
+def _targets_held(stated: Stated, measures: dict[str, m.Estimate]) -> list[Note]:
+    notes, goal = [], stated.goal or stated.unmet_goal
+    for term in m.Goal.parse(goal).terms if goal else ():
+        key, level = (m.TARGETS[term.target].measure, term.level) if term.target in m.TARGETS else ("", 0.0)
+        if term.name in ("equivocal", "reportable"):
+            key, level = "reportable", m.without_noise(1 - term.level, 1) if term.name == "equivocal" else term.level
+        if key and (found := measures[key]).value is not None:
+            held = found.value >= level
+            sure = (found.low or 0) >= level if held else (found.high or 1) < level
+            verdict = ("met" if held else "missed") + ("" if sure else ", though the interval includes the target")
+            text = f"Target “{term.words}”: {verdict}. {words.label(key)} is {words.with_interval(found)}."
+            notes.append(Note(text, "plain" if held else "caution"))
+    return notes

@@ -1,0 +1,156 @@
+// The Streamlit side of `cutline/ui/components.py`. Streamlit calls a component again whenever its data changes,
+// and calls the returned clean-up only when it leaves the page.
+
+import { save } from "./save.js";
+
+/** @import {Setting} from "./types.js" */
+/** @import {Model} from "./model.js" */
+/**
+ * @typedef {object} Component
+ * @property {any} data
+ * @property {HTMLElement} parentElement
+ * @property {(name: string, value: unknown) => void} setStateValue
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+/**
+ * @typedef {object} Channel What a view and its link share.
+ * @property {{data: any, link: Component}} [latest]
+ * @property {{id: string, parent: HTMLElement, json: string}} [waiting]
+ * @property {{id: string, parent: HTMLElement, models: Model[], dispose: () => void}} [shown]
+ * @property {number} sent When the last rule went to Python.
+ */
+
+const STORAGE_KEY = "cutline.analysis";
+
+/**
+ * @param {HTMLScriptElement | HTMLLinkElement} element
+ * @returns {Promise<unknown>}
+ */
+const loaded = (element) =>
+  new Promise((onload, onerror) => document.head.append(Object.assign(element, { onload, onerror })));
+
+/** @param {string} name */
+const address = (name) => new URL(name, import.meta.url).href;
+
+// Fetched while Python is still working, and only once.
+const drawing = loaded(Object.assign(document.createElement("script"), { src: address("plotly.min.js") })).then(() =>
+  Promise.all([import("./view.js"), import("./sections.js")]),
+);
+
+/** @param {HTMLElement} parent */
+function holder(parent) {
+  const found = parent.querySelector(":scope > .cutline");
+  return found instanceof HTMLElement
+    ? found
+    : parent.appendChild(Object.assign(document.createElement("div"), { className: "cutline" }));
+}
+
+/** @type {Map<string, Channel>} */
+const channels = new Map();
+
+/** @param {string} name */
+function channel(name) {
+  const found = channels.get(name) ?? { sent: 0 };
+  channels.set(name, found);
+  return found;
+}
+
+/**
+ * Draw a view once its rule has come too, and pass on later rules.
+ * @param {Channel} shared
+ */
+async function join(shared) {
+  const [{ showView }] = await drawing;
+  const { latest, waiting } = shared;
+  if (!latest) return;
+  /** @type {Setting[]} */
+  const settings = latest.data.settings;
+  if (waiting && waiting.id === latest.data.id) {
+    /** @type {Record<number, unknown>} */
+    let moved = {};
+    /** @type {import("./view.js").Host} */
+    const host = {
+      send: (place, rule) => {
+        // Moves that Python has not yet answered go again, since it may see only the last message.
+        moved = { ...((shared.latest?.data.seen ?? 0) < shared.sent ? moved : {}), [place]: rule };
+        shared.sent = Math.max(Date.now(), shared.sent + 1);
+        shared.latest?.link.setStateValue("moved", { id: waiting.id, at: shared.sent, rules: moved });
+      },
+      list: latest.data.lists ? (cell) => shared.latest?.link.setTriggerValue("cell", cell) : undefined,
+    };
+    shared.shown?.dispose();
+    shared.shown = {
+      id: waiting.id,
+      parent: waiting.parent,
+      ...showView(waiting.parent, JSON.parse(waiting.json), settings, host),
+    };
+    shared.waiting = undefined;
+    shared.sent = 0;
+  } else if (shared.shown?.id === latest.data.id && latest.data.seen >= shared.sent) {
+    shared.shown?.models.forEach((model, place) => {
+      model.receive(settings[place]);
+    });
+  }
+}
+
+/** The large, unchanging part of a live view. @param {Component} component */
+export function view({ data, parentElement }) {
+  const [shared, parent] = [channel(data.name), holder(parentElement)];
+  if (shared.shown?.id !== data.id || shared.shown?.parent !== parent)
+    shared.waiting = { id: data.id, parent, json: data.json };
+  join(shared);
+  return () => {
+    if (shared.shown?.parent !== parent) return;
+    shared.shown.dispose();
+    shared.shown = undefined;
+  };
+}
+
+/** The small part: the rules, in both directions. @param {Component} link */
+export function link(link) {
+  const data = JSON.parse(link.data.json);
+  const shared = channel(data.name);
+  shared.latest = { data, link };
+  join(shared);
+  return () => {
+    if (shared.latest?.link === link) shared.latest = undefined;
+  };
+}
+
+/** @type {WeakMap<HTMLElement, {html: string, component: Component, dispose?: () => void}>} */
+const sections = new WeakMap();
+
+/** @param {Component} component */
+export async function section(component) {
+  const [parent, { html }] = [holder(component.parentElement), component.data];
+  const before = sections.get(parent);
+  if (before?.html === html) Object.assign(before ?? {}, { component });
+  else {
+    before?.dispose?.();
+    /** @type {NonNullable<typeof before>} */
+    const now = { html, component };
+    sections.set(parent, now);
+    parent.innerHTML = html; // escaped by Jinja
+    const [, { enliven }] = await drawing;
+    if (sections.get(parent) === now)
+      now.dispose = enliven(parent, (entry) => now.component.setTriggerValue("entry", entry));
+  }
+  return () => sections.get(parent)?.dispose?.();
+}
+
+const saved = new Set();
+
+/** Bytes to save, after a first line with a token and the file's name. @param {Component} component */
+export function download({ data }) {
+  const end = data.indexOf(10);
+  const [token, name] = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
+  if (!saved.has(token)) save(name, new Blob([data.subarray(end + 1)]));
+  saved.add(token);
+}
+
+/** Keeps the analysis in this tab's own storage, and hands it to a new session. @param {Component} component */
+export function keeper({ data, setStateValue }) {
+  const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+  if (kept && kept.session !== data.session && !data.answered) setStateValue("kept", kept);
+  else if (data.analysis) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(data));
+}

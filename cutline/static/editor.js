@@ -1,0 +1,108 @@
+// The rule in words, where it can be typed, made strict, or turned from a cutoff into a band.
+
+import { choice, el, set, setText } from "./dom.js";
+import { signs } from "./words.js";
+
+/** @import {Edge, Model} from "./model.js" */
+
+/**
+ * @param {Model} model
+ * @param {string} text
+ */
+function parse(model, text) {
+  const level = model.names.levels.findIndex((word) => word.toLowerCase() === text.trim().toLowerCase());
+  if (level >= 0) return level + 1;
+  const number = text.trim().replace("−", "-").replace(model.names.unit, "");
+  // 1,500 could be either; a comma anywhere else is a decimal comma.
+  return !number || /^-?[1-9]\d{0,2},\d{3}$/.test(number) ? NaN : Number(number.replace(",", "."));
+}
+
+/**
+ * One call's condition: "Positive if [≥] [0.22]".
+ * @param {Model} model
+ * @param {number} side 0 for the negative call, 1 for the positive.
+ */
+function condition(model, side) {
+  const [call, strict] = /** @type {const} */ ([
+    ["Negative", "strict_negative"],
+    ["Positive", "strict_positive"],
+  ])[side];
+  const edge = model.edges[side];
+  const options = [...signs(model.names)[side]].map((sign) => el("option", {}, sign));
+  const sign = el(
+    "select",
+    { "aria-label": `${call} call's comparison`, title: "Whether a score exactly on the edge gets this call" },
+    ...options,
+  );
+  const input = el("input", { "aria-label": `${call} call's edge`, autocomplete: "off", spellcheck: "false" });
+  const show = () => {
+    const text = model.names.levels[model.rule[edge] - 1] ?? String(model.rule[edge]);
+    if (input.value !== text) input.value = text;
+    input.style.width = `${Math.max(10, text.length + 3)}ch`;
+  };
+  sign.addEventListener("change", () => {
+    model.move({ [strict]: sign.selectedIndex === 1 });
+    model.commit();
+  });
+  input.addEventListener("change", () => {
+    const value = parse(model, input.value);
+    const [low, high] = [
+      edge === "high" && model.isBand ? model.rule.low : value,
+      edge === "low" && model.isBand ? model.rule.high : value,
+    ];
+    model.say("");
+    if (!Number.isFinite(value)) model.say("Type a number, such as 0.25 or 1500. The rule is unchanged.");
+    else if (low > high) model.say("The band's low edge cannot be above its high edge. The rule is unchanged.");
+    else model.type(low, high);
+    typing = false;
+  });
+  let typing = false;
+  input.addEventListener("input", () => (typing = true));
+  input.addEventListener("blur", () => (typing = false));
+  const element = el("span", { class: "condition" }, `${call} if`, sign, input, model.names.unit);
+  model.listeners.push(() => {
+    element.toggleAttribute("hidden", side === 0 && !model.isBand);
+    if (sign.selectedIndex !== Number(model.rule[strict])) sign.selectedIndex = Number(model.rule[strict]);
+    if (!typing) show();
+  });
+  return element;
+}
+
+/** @param {Model} model */
+function caution(model) {
+  const { low, high } = model.rule;
+  /** @param {Edge} edge Whether a score exactly on this edge goes with the lower scores. */
+  const goesDown = (edge) => model.inclusive(edge) === model.sign > 0;
+  const inside = model.score.limits.find(({ sign, value }) => {
+    if (">≥".includes(sign)) return high > value || (sign === "≥" && high === value && goesDown("high"));
+    const beyondZero = value > 0 && (high < 0 || (high === 0 && !goesDown("high")));
+    return !beyondZero && (low < value || (sign === "≤" && low === value && !goesDown("low")));
+  });
+  return inside ? `An edge lies inside the range “${inside.sign}${inside.value}”, so those calls are a guess.` : "";
+}
+
+/** @param {Model} model */
+export function editor(model) {
+  /** @type {Record<Edge, number> | null} The cutoff or band last left, to go back to. */
+  let other = null;
+  const kind = choice("Kind of rule", ["Cutoff", "Equivocal band"], (place) => {
+    if (Boolean(place) === model.isBand) return;
+    const { low, high } = model.rule;
+    const fits = other && (place ? other.low <= low && low <= other.high : low <= other.low && other.high <= high);
+    const fresh = place ? model.surroundingBand : model.middle;
+    model.move(other && fits && other.low < other.high === Boolean(place) ? other : fresh);
+    model.commit();
+    model.changed();
+    other = { low, high };
+  });
+  const status = el("span", { class: "status", role: "status" });
+  const conditions = model.sign > 0 ? [0, 1] : [1, 0];
+  model.listeners.push(() => {
+    const warning = model.message || caution(model);
+    kind.show(Number(model.isBand));
+    setText(status, warning || model.origin);
+    set(status, { title: warning || model.origin });
+    status.classList.toggle("warning", Boolean(warning));
+  });
+  return el("div", { class: "editor" }, kind.element, ...conditions.map((side) => condition(model, side)), status);
+}

@@ -1,0 +1,73 @@
+// The live confusion matrix, with totals.
+
+import { el, setText } from "./dom.js";
+import { EVENTS, NON_EVENTS, total } from "./measures.js";
+import { calls, whole } from "./words.js";
+
+/** @import {Model} from "./model.js" */
+
+const CALLS = ["Positive", "Equivocal", "Negative"];
+/** @type {Record<string, string>} */
+const WORDS = { tp: "found", fp: "false alarms", fn: "missed", tn: "cleared" };
+
+/**
+ * @param {Model} model
+ * @param {Record<string, string>} cellNames
+ * @param {((cell: string) => void) | undefined} list Shows a cell's cases, where there are any to show.
+ */
+export function matrixTable(model, cellNames, list) {
+  /** @type {[Element, string[]][]} */
+  const sums = [];
+  /** @param {string[]} cells */
+  const sum = (cells) => {
+    const element = el("td", { class: "sum" });
+    sums.push([element, cells]);
+    return element;
+  };
+  /** @param {string} cell */
+  const count = (cell) => {
+    const number = el("b", { "data-cell": cell });
+    sums.push([number, [cell]]);
+    const title = `${cellNames[cell]}${list ? ": click to list them" : ""}`;
+    const content = el(list ? "button" : "div", { title }, number, el("small", {}, WORDS[cell] ?? "no answer"));
+    content.addEventListener("click", () => list?.(cell));
+    return el("td", { class: `cell ${cell}` }, content);
+  };
+  const conditions = CALLS.map(() => el("small"));
+  const rows = CALLS.map((call, at) => {
+    const cells = [EVENTS[at], NON_EVENTS[at]];
+    return el("tr", {}, el("th", { scope: "row" }, `${call} `, conditions[at]), ...cells.map(count), sum(cells));
+  });
+  const { event, non_event } = model.names;
+  const classes = [
+    [event, "event"],
+    [non_event, "non-event"],
+  ].map(([name, kind]) => el("th", { scope: "col", class: kind, title: name }, name));
+  model.listeners.push(() => {
+    const { matrix } = model.count();
+    const [negative, positive] = calls(model.names, model.rule);
+    rows[1].toggleAttribute("hidden", !model.isBand);
+    [positive, "between", negative].forEach((text, at) => {
+      setText(conditions[at], text);
+    });
+    for (const [element, cells] of sums) setText(element, whole(total(matrix, cells)));
+  });
+  return el(
+    "table",
+    { class: "matrix", "aria-label": `Confusion matrix for ${model.names.score}` },
+    el("thead", {}, el("tr", {}, el("td"), ...classes, el("th", { scope: "col", class: "sum" }, "Total"))),
+    el(
+      "tbody",
+      {},
+      ...rows,
+      el(
+        "tr",
+        {},
+        el("th", { scope: "row", class: "sum" }, "Total"),
+        sum(EVENTS),
+        sum(NON_EVENTS),
+        sum([...EVENTS, ...NON_EVENTS]),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,222 @@
+// One score's rule, and its exact counts from look-ups in the stops.
+
+/** @import {Matrix, Rule, Score, Setting} from "./types.js" */
+/** @typedef {"low" | "high"} Edge */
+
+/**
+ * The first place whose value is at least this one.
+ * @param {number[]} sorted
+ * @param {number} value
+ */
+export function placeOf(sorted, value) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export class Model {
+  /**
+   * @param {Score} score
+   * @param {Setting} setting
+   * @param {((rule: Rule) => void) | null} send Tells Python the rule. A report has no Python.
+   */
+  constructor(score, setting, send) {
+    this.score = score;
+    this.names = score.names;
+    this.sign = score.names.lower_is_event ? -1 : 1;
+    const { values, before } = score.stops;
+    /** @param {number} at A long score is passed over where the stop before it splits the cases alike. */
+    const restful = (at) =>
+      !at || String(values[at]).length <= 10 || before[0][at] + before[1][at] !== before[0][at - 1] + before[1][at - 1];
+    /** The stops that the slider rests on, in the score's own units and ascending. */
+    this.values = values.flatMap((value, at) => (restful(at) ? [this.sign * value + 0] : [])).sort((a, b) => a - b);
+    this.send = send;
+    /** @type {Map<number, number[][]>} Counts that Python has sent for values between the stops. */
+    this.between = new Map();
+    /** @type {(() => void)[]} */
+    this.listeners = [];
+    this.rule = setting.rule;
+    this.origin = setting.origin;
+    this.message = "";
+    this.moving = false;
+    this.frame = 0;
+    this.receive(setting);
+  }
+
+  get isBand() {
+    return this.rule.low < this.rule.high;
+  }
+
+  /** @param {Setting} setting */
+  receive({ rule, origin, stops }) {
+    for (const [at, value] of stops.values.entries()) {
+      this.between.set(
+        value,
+        [stops.before, stops.through].map((rows) => rows.map((row) => row[at])),
+      );
+    }
+    if (this.moving) return;
+    Object.assign(this, { rule, origin });
+    this.changed();
+  }
+
+  draw() {
+    for (const listener of this.listeners) listener();
+  }
+
+  /** Redraw at the next frame, once, however many moves come before it. */
+  changed() {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.draw();
+    });
+  }
+
+  /** @param {Partial<Rule>} change Its edges must be stops. */
+  move(change) {
+    const rule = { ...this.rule, ...change };
+    if (JSON.stringify(rule) === JSON.stringify(this.rule)) return;
+    Object.assign(this, { rule, origin: "Explored on these data", message: "", moving: true });
+    this.changed();
+  }
+
+  /**
+   * Move one edge. A band's edges stay a stop apart; a cutoff's go together.
+   * @param {Edge} edge
+   * @param {number} value
+   */
+  moveEdge(edge, value) {
+    if (!this.isBand) this.move({ low: value, high: value });
+    else if (edge === "low")
+      this.move({ low: value < this.rule.high ? value : (this.beside(this.rule.high, -1) ?? this.rule.low) });
+    else this.move({ high: value > this.rule.low ? value : (this.beside(this.rule.low, 1) ?? this.rule.high) });
+  }
+
+  commit() {
+    if (this.moving) this.send?.(this.rule);
+    this.moving = false;
+  }
+
+  /**
+   * Set typed edges. Where the browser cannot count them exactly, Python does, or else they snap to a stop.
+   * @param {number} low
+   * @param {number} high
+   */
+  type(low, high) {
+    if ([low, high].every((value) => this.below(value, false))) this.move({ low, high });
+    else if (this.send) this.send({ ...this.rule, low, high });
+    else {
+      const [first, second] = [low, high].map((value) => (this.below(value, false) ? value : this.nearest(value)));
+      this.move({ low: first, high: second });
+      this.say(`Snapped to ${first === low ? second : first}, the nearest value with exact counts in this report.`);
+    }
+    this.commit();
+  }
+
+  /** @param {string} message */
+  say(message) {
+    this.message = message;
+    this.changed();
+  }
+
+  /** @param {number} value */
+  nearest(value) {
+    const place = Math.min(placeOf(this.values, value), this.values.length - 1);
+    return place > 0 && value - this.values[place - 1] < this.values[place] - value
+      ? this.values[place - 1]
+      : this.values[place];
+  }
+
+  /**
+   * The next stop above (1) or below (-1) a value.
+   * @param {number} value
+   * @param {number} direction
+   * @returns {number | undefined}
+   */
+  beside(value, direction) {
+    const place = placeOf(this.values, value);
+    return this.values[direction < 0 ? place - 1 : place + Number(this.values[place] === value)];
+  }
+
+  /**
+   * Events, non-events and outranked pairs on the negative side of a value; undefined if they are not known here.
+   * @param {number} value
+   * @param {boolean} inclusive
+   * @returns {number[] | undefined}
+   */
+  below(value, inclusive) {
+    const { values, before, through, complete } = this.score.stops;
+    const oriented = this.sign * value + 0;
+    const place = placeOf(values, oriented);
+    if (values[place] === oriented) return (inclusive ? through : before).map((row) => row[place]);
+    const sent = this.between.get(oriented)?.[Number(inclusive)];
+    if (sent || !complete) return sent;
+    // Results beyond a limit lie a hair past its stop, on one side or the other.
+    const lower = this.score.limits.some(
+      ({ sign, value: limit }) => this.sign * limit === values[place] && sign === (this.sign > 0 ? "<" : ">"),
+    );
+    if (lower) return place ? through.map((row) => row[place - 1]) : [0, 0, 0];
+    return place < values.length ? before.map((row) => row[place]) : this.score.totals;
+  }
+
+  /** The edge of the negative calls, then that of the positive calls. @returns {Edge[]} */
+  get edges() {
+    return this.sign > 0 ? ["low", "high"] : ["high", "low"];
+  }
+
+  /**
+   * Whether a case exactly on this edge falls on its negative side.
+   * @param {Edge} edge
+   * @param {Rule} rule
+   */
+  inclusive(edge, rule = this.rule) {
+    return rule.low < rule.high && edge === this.edges[0] ? !rule.strict_negative : rule.strict_positive;
+  }
+
+  /**
+   * The matrix, and the ROC area among the cases with an answer.
+   * @param {Rule} rule
+   * @returns {{matrix: Matrix, auc: number | null}}
+   */
+  count(rule = this.rule) {
+    const [events, nonEvents, pairs] = this.score.totals;
+    const [negative, positive] = this.edges.map((edge) => this.below(rule[edge], this.inclusive(edge, rule)));
+    if (!negative || !positive) throw new Error("The rule is not on a stop.");
+    const [fn, tn, pairsBelow] = negative;
+    const [tp, fp] = [events - positive[0], nonEvents - positive[1]];
+    const matrix = { tp, fp, fn, tn, equivocal_events: events - tp - fn, equivocal_non_events: nonEvents - fp - tn };
+    const possible = (tp + fn) * (fp + tn);
+    return {
+      matrix,
+      auc: possible ? (pairsBelow + pairs - positive[2] - tp * matrix.equivocal_non_events) / possible : null,
+    };
+  }
+
+  /** The single cutoff that a band is compared with: its middle, or the stop nearest to that. */
+  get middle() {
+    const exact = Number((this.rule.low / 2 + this.rule.high / 2).toPrecision(15));
+    const value = this.below(exact, false) ? exact : this.nearest(exact);
+    return { ...this.rule, low: value, high: value };
+  }
+
+  /** A band around the cutoff that takes a tenth of all cases from each side, or half of that side if less. */
+  get surroundingBand() {
+    const { values, before } = this.score.stops;
+    const cases = values.map((_, at) => before[0][at] + before[1][at]);
+    const here = cases[Math.min(placeOf(values, this.sign * this.rule.low), values.length - 1)];
+    const all = this.score.totals[0] + this.score.totals[1];
+    const [low, high] = [here - Math.min(all / 10, here / 2), here + Math.min(all / 10, (all - here) / 2)]
+      .map((target) => this.sign * values[Math.min(placeOf(cases, target), values.length - 1)] + 0)
+      .map((edge) => this.nearest(Number(edge.toPrecision(2))))
+      .sort((a, b) => a - b);
+    const centre = this.rule.low;
+    return {
+      low: low < centre ? low : (this.beside(centre, -1) ?? centre),
+      high: high > centre ? high : (this.beside(centre, 1) ?? centre),
+    };
+  }
+}

@@ -1,0 +1,27 @@
+// Starts the offline report.
+
+import { enliven } from "./sections.js";
+import { showView } from "./view.js";
+
+/** @param {string} id */
+const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const start = JSON.parse(part("start").textContent ?? "");
+const [model] = showView(part("live"), JSON.parse(part("view").textContent ?? ""), [start], {}).models;
+
+part("reset").addEventListener("click", () => model.receive(start));
+addEventListener("beforeprint", () => {
+  // The paper must show the rule that its tables describe.
+  model.receive(start);
+  model.draw();
+});
+
+// Only the pins on the reported score can be shown in its view.
+for (const picker of document.querySelectorAll("[data-entry]")) {
+  const { score } = JSON.parse(picker.getAttribute("data-entry") ?? "");
+  if (JSON.stringify(score) !== JSON.stringify(start.score)) picker.remove();
+}
+enliven(document.body, (entry) => {
+  model.receive({ ...start, rule: JSON.parse(entry).stated.rule, origin: "A pinned option" });
+  part("live").scrollIntoView({ behavior: "smooth", block: "center" });
+});

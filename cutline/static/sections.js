@@ -1,0 +1,31 @@
+// Brings the markup of `templates/section.html` to life: its figures, downloads and buttons.
+
+import { el } from "./dom.js";
+import { Plot } from "./plot.js";
+import { csvButton } from "./save.js";
+
+/**
+ * @param {HTMLElement} root
+ * @param {(entry: string) => void} use Called with the JSON of a score and rule that the user picks.
+ * @returns {() => void} Frees the figures.
+ */
+export function enliven(root, use) {
+  for (const grid of root.querySelectorAll(".grid")) {
+    grid.querySelector(".heading")?.append(csvButton(grid.getAttribute("data-title") ?? "", grid));
+  }
+  for (const picker of root.querySelectorAll("[data-entry]")) {
+    picker.addEventListener("click", () => use(picker.getAttribute("data-entry") ?? ""));
+  }
+  const plots = [...root.querySelectorAll("figure")].map((holder) => {
+    const { title = "", figure = "", height } = holder.dataset;
+    const plot = new Plot(title, JSON.parse(figure), el("strong", {}, title));
+    plot.area.style.height = `${height}px`;
+    plot.click = use;
+    holder.append(plot.element);
+    return plot;
+  });
+  return () =>
+    plots.forEach((plot) => {
+      plot.dispose();
+    });
+}

@@ -1,0 +1,98 @@
+// Numbers and rules in words, as in `cutline/words.py`. A test holds the two equal.
+
+/** @import {Estimate, Matrix, Names, Rule} from "./types.js" */
+
+/** @param {number} count */
+export const whole = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/**
+ * @param {number} value
+ * @param {number} places
+ */
+export function fixed(value, places) {
+  const rounded = Math.floor(Math.abs(value) * 10 ** places + 0.5) / 10 ** places;
+  const [before, after] = rounded.toFixed(places).split(".");
+  return `${value < 0 && rounded ? "−" : ""}${whole(Number(before))}${after ? `.${after}` : ""}`;
+}
+
+/** @param {number} value */
+export function percent(value) {
+  if (value > 0 && value * 100 < 0.05) return "<0.1%";
+  if (value < 1 && (1 - value) * 100 <= 0.05) return ">99.9%";
+  return `${fixed(value * 100, 1)}%`;
+}
+
+/** @param {number} value */
+export const three = (value) => fixed(value, 3);
+
+/** @param {number} value */
+export const ratio = (value) => fixed(value, value < 0.1 ? 3 : 2);
+
+/**
+ * The interval, or else the reason why there is none.
+ * @param {Estimate} estimate
+ * @param {(value: number) => string} show
+ */
+export function bounds({ low, high, note }, show) {
+  if (low === undefined) return note ?? "";
+  const span = high === undefined ? `at least ${show(low)}` : `${show(low)} to ${show(high)}`;
+  return note ? `${span}; ${note}` : span;
+}
+
+/**
+ * @param {Names} names
+ * @param {number} value
+ */
+export const scoreText = (names, value) => names.levels[value - 1] ?? `${value}${names.unit}`;
+
+/**
+ * The signs of the negative and the positive call: first with the edge, then strict.
+ * @param {Names} names
+ */
+export const signs = (names) => (names.lower_is_event ? ["≥>", "≤<"] : ["≤<", "≥>"]);
+
+/**
+ * The negative and the positive call's condition.
+ * @param {Names} names
+ * @param {Rule} rule
+ */
+export function calls(names, rule) {
+  const edges = names.lower_is_event ? [rule.high, rule.low] : [rule.low, rule.high];
+  const strict = [rule.low < rule.high ? rule.strict_negative : !rule.strict_positive, rule.strict_positive];
+  return signs(names).map((pair, side) => `${pair[Number(strict[side])]} ${scoreText(names, edges[side])}`);
+}
+
+/**
+ * @param {Names} names
+ * @param {Rule} rule
+ */
+export function ruleText(names, rule) {
+  const [negative, positive] = calls(names, rule);
+  if (rule.low === rule.high) return `Positive if ${names.score} ${positive}`;
+  return `Negative if ${names.score} ${negative}, positive if ${positive}, equivocal between`;
+}
+
+/**
+ * @param {Names} names
+ * @param {Matrix} matrix
+ */
+export function frequencies(names, { tp, fp, fn, tn, equivocal_events, equivocal_non_events }) {
+  const equivocal = equivocal_events + equivocal_non_events;
+  const total = tp + fp + fn + tn + equivocal;
+  const events = tp + fn + equivocal_events;
+  let people = 100;
+  while (people < 1_000_000 && events * people < 10 * total) people *= 10;
+  /** @param {number} count */
+  const scaled = (count) => Math.floor((count * people) / total + 0.5);
+  /** @param {number} count */
+  const some = (count, after = 0) => {
+    const part = scaled(after + count) - scaled(after);
+    return part ? whole(part) : count ? "under 1" : "none";
+  };
+  const undecided = ` No answer for ${some(equivocal, fn)}, ${some(equivocal_events, fn)} of them with the event.`;
+  return (
+    `Of ${whole(people)} people like these, about ${some(events)} have the event (${names.event}): the rule finds ` +
+    `${some(tp, fn + equivocal_events)} and misses ${some(fn)}. It wrongly flags ${some(fp)} of the ` +
+    `others.${equivocal ? undecided : ""}`
+  );
+}

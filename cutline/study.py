@@ -1,0 +1,130 @@
+"""A table with an analysis of it. The pages, the command line and the library all work through a `Study`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from cutline import metrics as m
+from cutline.analysis import MOST_PINS, Cohort, Entry, Origin, Pin, Source, Stated
+from cutline.cohorts import carried_selection
+from cutline.reading.cases import Selection
+from cutline.reading.scores import Score
+from cutline.reading.table import Layout, Table
+from cutline.workings import Workings
+
+
+def source_of(table: Table, layout: Layout, example: str | None = None) -> Source:
+    return Source(table.name, table.fingerprint, replace(layout, sheet=table.sheet), example)
+
+
+class Study(Workings):
+    """Immutable: each change gives a new study that shares the cache, and keeps each rule's origin true."""
+
+    def changed(self, **changes: Any) -> "Study":
+        return replace(self, analysis=replace(self.analysis, **changes))
+
+    def with_entry(self, entry: Entry, current: bool = True) -> "Study":
+        """Set a score and its rule, and make it the current one."""
+        column, entries = entry.score.column, self.analysis.entries
+        others = tuple(other for other in entries if other.score.column != column)
+        first = current or entries[0].score.column == column
+        return self.changed(entries=(entry, *others) if first else (*others, entry))
+
+    def with_score(self, score: Score, current: bool = True) -> "Study":
+        """A score's rule is dropped if its direction or its order changes, since it then means something else."""
+        before = self.entry(score.column)
+        same = replace(before.score, probability=score.probability, missing=score.missing) == score
+        stated = before.stated if same else None
+        if stated and before.score.missing != score.missing:
+            stated = _reopened(stated)
+        return self.with_entry(Entry(score, stated), current)
+
+    def with_rule(self, rule: m.Rule, origin: Origin = "explored", goal: str = "") -> "Study":
+        return self.with_entry(Entry(self.score, Stated(rule, origin, goal)))
+
+    def with_goal(self, goal: str) -> "Study":
+        """The rule that a goal comes to; where nothing meets the goal, the nearest."""
+        return self.with_entry(self.entry_for(self.choice(goal), goal))
+
+    def entry_for(self, choice: m.Choice, goal: str, rule: m.Rule | None = None) -> Entry:
+        met = choice.status in ("met", "crossed")
+        return Entry(self.score, Stated(rule or choice.rule, "explored", *((goal, "") if met else ("", goal))))
+
+    def with_selection(self, selection: Selection) -> "Study":
+        """With other cases, a rule no longer answers its goal, nor was it validated against them."""
+        if replace(selection, identifier=self.analysis.selection.identifier) == self.analysis.selection:
+            return self.changed(selection=selection)
+        cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None
+        study = self._restated(_reopened).changed(selection=selection, cohort=cohort)
+        if selection.held_out == self.analysis.selection.held_out:
+            return study
+        origins: dict[Origin, Origin] = {"explored": "pooled"} if selection.held_out else {"pooled": "explored"}
+        return study._restated(lambda stated: replace(stated, origin=origins.get(stated.origin, stated.origin)))
+
+    def with_cohort(self, table: Table, layout: Layout | None = None, event: tuple[str, ...] = ()) -> "Study":
+        """Validate on a second table with the same columns and subset. `event` is for one with other outcomes."""
+        selection = carried_selection(self.analysis.selection, self.cases, table, event)
+        cohort = Cohort(source_of(table, layout or Layout()), selection)
+        return replace(self.without_cohort().changed(cohort=cohort), second=table)
+
+    def moved_to(self, source: Source) -> "Study":
+        """On other data than the analysis was made on."""
+
+        def moved(stated: Stated) -> Stated:
+            return Stated(stated.rule, "prespecified" if stated.origin == "prespecified" else "elsewhere")
+
+        return self._restated(moved).changed(source=source, earlier=self.analysis.source, cohort=None, judged=0)
+
+    def without_cohort(self) -> "Study":
+        return replace(
+            self._restated(lambda stated: replace(stated, validated_on="")).changed(cohort=None, judged=0), second=None
+        )
+
+    def _restated(self, edit: Callable[[Stated], Stated]) -> "Study":
+        entries = tuple(replace(entry, stated=entry.stated and edit(entry.stated)) for entry in self.analysis.entries)
+        return self.changed(
+            entries=entries, pins=tuple(replace(pin, stated=edit(pin.stated)) for pin in self.analysis.pins)
+        )
+
+    def validated(self) -> "Study":
+        """Lock the current rule and record that it has been judged on the validation data."""
+        name, _ = self.validation_cases()
+        before = self.stated
+        if before.validated_on == name:
+            return self
+        after = replace(_adopted(before), validated_on=name)
+        pins = tuple(
+            replace(pin, stated=after) if (pin.score, pin.stated.rule) == (self.score, before.rule) else pin
+            for pin in self.analysis.pins
+        )
+        return self.with_entry(Entry(self.score, after)).changed(pins=pins, judged=self.analysis.judged + 1)
+
+    def pinned(self, name: str, note: str = "") -> "Study":
+        taken = [pin.name for pin in self.analysis.pins]
+        name = name.strip() or next(f"Option {n}" for n in range(len(taken) + 1, 99) if f"Option {n}" not in taken)
+        return self.changed(pins=(*self.analysis.pins, Pin(name, self.score, _adopted(self.stated), note.strip())))
+
+    def locked(self) -> "Study":
+        """Validated, and pinned so that a slip of the slider cannot lose it."""
+        study, pins = self.validated(), self.analysis.pins
+        if len(pins) == MOST_PINS or any((pin.score, pin.stated.rule) == (self.score, self.rule) for pin in pins):
+            return study
+        return study.pinned("", "Locked for validation.")
+
+    def prespecified(self, was: bool) -> "Study":
+        """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
+        stated = replace(self.stated, origin="prespecified" if was else "explored", goal="", unmet_goal="")
+        return self.with_entry(Entry(self.score, stated))
+
+    def at_decision(self) -> "Study":
+        """With the decision, if there is one, as the current score and rule."""
+        pin = self.analysis.decided
+        return self.with_entry(Entry(pin.score, pin.stated)) if pin else self
+
+
+def _adopted(stated: Stated) -> Stated:
+    return replace(stated, origin="explored") if stated.origin == "starting" else stated
+
+
+def _reopened(stated: Stated) -> Stated:
+    return replace(stated, goal="", unmet_goal="", validated_on="")

@@ -1,0 +1,164 @@
+"""Numbers and rules in words. `static/words.js` does the same in the browser, and a test holds the two equal."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline import metrics as m
+
+UNDEFINED = "undefined"
+CELL_NAMES = {
+    "tp": "True positives",
+    "fp": "False alarms",
+    "fn": "Missed events",
+    "tn": "True negatives",
+    "equivocal_events": "Equivocal events",
+    "equivocal_non_events": "Equivocal non-events",
+}
+
+
+def fixed(value: float, places: int = 2) -> str:
+    """Halves round away from zero, as in the browser and at school."""
+    rounded = math.floor(abs(value) * 10**places + 0.5) / 10**places
+    return f"{'−' if value < 0 and rounded else ''}{rounded:,.{places}f}"
+
+
+def percent(value: float, places: int = 1) -> str:
+    """A share is never rounded to all or none."""
+    least = 10**-places
+    if 0 < value * 100 < least / 2:
+        return f"<{fixed(least, places)}%"
+    if 0 < (1 - value) * 100 <= least / 2:
+        return f">{fixed(100 - least, places)}%"
+    return fixed(value * 100, places) + "%"
+
+
+def three(value: float) -> str:
+    return fixed(value, 3)
+
+
+def ratio(value: float) -> str:
+    return fixed(value, 3 if value < 0.1 else 2)
+
+
+def exact(value: float) -> str:
+    """Every digit that the value needs, and no more."""
+    if value == 0 or 1e-6 <= abs(value) < 1e21:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return np.format_float_scientific(value, trim="-", exp_digits=1)
+
+
+def p_value(p: float | None) -> str:
+    return UNDEFINED if p is None else "<0.001" if p < 0.001 else three(p)
+
+
+def style(key: str) -> Callable[[float], str]:
+    """How a measure is printed."""
+    measure = m.MEASURES.get(key)
+    return percent if isinstance(measure, m.Share) else ratio if isinstance(measure, m.Ratio) else three
+
+
+def label(key: str) -> str:
+    return "AUC" if key == "auc" else m.MEASURES[key].label
+
+
+def maybe(value: float | None, show: Callable[[float], str] = percent) -> str:
+    return UNDEFINED if value is None else show(value)
+
+
+def bounds(estimate: m.Estimate, show: Callable[[float], str] = percent) -> str:
+    """The interval, or else the reason why there is none."""
+    if estimate.low is None:
+        return estimate.note
+    span = (
+        f"at least {show(estimate.low)}" if estimate.high is None else f"{show(estimate.low)} to {show(estimate.high)}"
+    )
+    return f"{span}; {estimate.note}" if estimate.note else span
+
+
+def with_interval(estimate: m.Estimate, show: Callable[[float], str] = percent) -> str:
+    extra = bounds(estimate, show)
+    return maybe(estimate.value, show) + (f" ({extra})" if extra else "")
+
+
+def fraction(estimate: m.Estimate) -> str:
+    return "{:,} of {:,}".format(*estimate.fraction) if estimate.fraction else ""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 8, total: int = 0) -> str:
+    texts = [str(item) for item in items]
+    rest = max(total, len(texts)) - min(most, len(texts))
+    return ", ".join(texts[:most]) + (f" and {rest:,} more" if rest else "")
+
+
+def shortened(text: str, most: int) -> str:
+    """Long names often differ only at the end, so the middle goes."""
+    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def quoted(items: Iterable[str], most: int = 8) -> str:
+    return listed((f"“{shortened(item, 60)}”" for item in items), most)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What to call a score and its classes. `levels` are the words of an ordered score, which stand for 1, 2, 3 ..."""
+
+    score: str = "score"
+    event: str = "Event"
+    non_event: str = "No event"
+    lower_is_event: bool = False
+    levels: Sequence[str] = ()
+    unit: str = ""
+
+    def value(self, value: float) -> str:
+        if value in range(1, len(self.levels) + 1):
+            return self.levels[int(value) - 1]
+        return exact(value) + self.unit
+
+    def calls(self, rule: m.Rule) -> tuple[str, str]:
+        """The negative and the positive call's condition, as in "< 0.22" and "≥ 0.22"."""
+        negative, positive = rule.edges(self.lower_is_event)
+        towards, away = ("≤<", "≥>") if self.lower_is_event else ("≥>", "≤<")
+        strict_negative = rule.strict_negative if rule.is_band else not rule.strict_positive
+        return (
+            f"{away[strict_negative]} {self.value(negative)}",
+            f"{towards[rule.strict_positive]} {self.value(positive)}",
+        )
+
+    def rule(self, rule: m.Rule) -> str:
+        negative, positive = self.calls(rule)
+        if rule.is_band:
+            return f"Negative if {self.score} {negative}, positive if {positive}, equivocal between"
+        return f"Positive if {self.score} {positive}"
+
+    def frequencies(self, matrix: m.Matrix) -> str:
+        """The matrix in natural frequencies, out of enough people for the events to show."""
+        total, events = matrix.total(), matrix.total(m.EVENTS)
+        people = 100
+        while people < 1_000_000 and events * people < 10 * total:
+            people *= 10
+
+        def scaled(count: int) -> int:
+            return math.floor(count * people / total + 0.5)
+
+        def some(count: int, after: int = 0) -> str:
+            """A part is rounded together with those before it, so that the parts add up to their whole."""
+            part = scaled(after + count) - scaled(after)
+            return f"{part:,}" if part else "under 1" if count else "none"
+
+        unsure, unfound = matrix.equivocal_events, matrix.fn + matrix.equivocal_events
+        undecided = (
+            f" No answer for {some(matrix.equivocal, matrix.fn)}, {some(unsure, matrix.fn)} of them with the event."
+        )
+        return (
+            f"Of {people:,} people like these, about {some(events)} have the event ({self.event}): the rule finds "
+            f"{some(matrix.tp, unfound)} and misses {some(matrix.fn)}. It wrongly flags {some(matrix.fp)} of the "
+            f"others.{undecided * bool(matrix.equivocal)}"
+        )

@@ -1,0 +1,153 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from plotly.graph_objects import Figure
+from pytest import approx
+
+import cutline
+from cutline import live, rows
+from cutline import metrics as m
+from cutline.examples import EXAMPLES
+from cutline.reading.cases import Filter
+from cutline.sections import checks, choosing, comparison, further, meeting, trust
+from cutline.sections.accounting import accounting
+from cutline.sections.blocks import as_text
+from cutline.sections.performance import performance
+from cutline.sections.validation import validation_section
+from cutline.words import Names
+from tests import slow
+
+AWKWARD = {
+    "two cases": ([0, 1], [0.2, 0.6]),
+    "constant": ([0, 1, 1], [0.5] * 3),
+    "all zero": ([0, 1, 1], [0.0] * 3),
+    "certain": ([0, 1, 1, 0], [0, 1, 0, 1]),
+    "reversed": ([1, 1, 0, 0], [0.1, 0.2, 0.8, 0.9]),
+    "adjacent floats": ([0, 1, 0, 1], 0.5 + np.arange(4) * 2.0**-53),
+    "tiny": (np.arange(30) % 2, np.geomspace(1e-200, 1e-5, 30)),
+    "huge": (np.arange(30) % 2, np.linspace(-1e100, 1e100, 30)),
+    "mostly zero": (np.arange(300) % 2, np.r_[np.zeros(290), np.linspace(0.1, 0.9, 10)]),
+}
+
+
+def every_section(study):
+    sections = [
+        accounting(study),
+        performance(study, True),
+        choosing.side_by_side(study, ("ppv=1",)),
+        trust.experiment(study),
+    ]
+    for goal in ("npv=0.99", "assured-sensitivity=0.5", "sensitivity=0.9,ppv=0.9,equivocal=0.1", "reportable=0.5"):
+        sections += [choosing.chosen(study, goal), trust.stability(study, goal)]
+    sections += [checks.subgroups(study, "site"), checks.prevalence(study, 0.03), further.remaining(study, True)]
+    sections += [
+        view(study)
+        for view in (
+            checks.calibration,
+            checks.decision_curve,
+            further.along_cutoff,
+            further.cost_curve,
+            further.concentrated_roc,
+        )
+    ]
+    sections += [comparison.differences(study, True), comparison.same_sensitivity(study), comparison.overlaid(study)]
+    return [*sections, meeting.pins(study.pinned("a")), rows.in_cell(study, "fn")]
+
+
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("kind", AWKWARD)
+def test_awkward_data_break_no_view(kind, lower):
+    outcome, score = AWKWARD[kind]
+    frame = pd.DataFrame({"y": outcome, "a": score, "b": score, "site": np.arange(len(score)) % 2})
+    study = cutline.load(
+        frame, "y", ["a", "b"], lower_is_event=lower, probability=kind != "huge", bootstrap=m.Bootstrap(20), fold="site"
+    )
+    for ruled in (study, study.with_rule(m.Rule(-1, 2))):
+        text = " ".join(map(as_text, every_section(ruled))) + str(cutline.evaluate(ruled)) + str(cutline.compare(ruled))
+        assert "nan" not in text.replace("malignant", "").lower().split() and "nan," not in text and "inf," not in text
+    assert f'"totals":[{study.counts.events},{study.counts.non_events},' in live.one_score(study) + live.several_scores(
+        study
+    )
+
+
+def test_plotly_accepts_every_figure():
+    study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), prevalence=0.03, fold="site")
+    figures = [figure for section in every_section(study) for figure in cutline.plots_of(section).values()]
+    figures += cutline.plots(study.with_rule(m.Rule(0.1, 0.2))).values()
+    assert len(figures) > 15 and all(isinstance(figure, Figure) and figure.data for figure in figures)
+
+
+def test_a_notebooks_histogram_outlines_exactly_the_errors():
+    study = cutline.example("lvad").with_rule(m.Rule.cutoff(0.207))
+    missed, alarms = (sum(trace.y[1::5]) for trace in cutline.plots(study)["histogram"].data[2:])
+    assert (missed, alarms) == (study.matrix.fn, study.matrix.fp)
+
+
+def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
+    study = cutline.example("lvad")
+    view = live.one_score(study)
+    cutline.evaluate(study)
+    study.cases.scores.values[:] = np.nan
+    for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
+        monkeypatch.setattr(f"cutline.workings.{name}", None)
+    moved = study.with_rule(m.Rule(0.1, 0.3))
+    assert live.one_score(moved) is view
+    assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Rule(0.1, 0.3))) != vars(study.matrix)
+
+
+def test_the_cases_in_a_cell_come_most_confidently_wrong_first(cohort):
+    for lower in (False, True):
+        study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower).with_rule(m.Rule(1, 2))
+        for cell, call, outcome in (("fn", "negative", "Poor"), ("fp", "positive", "Good")):
+            wrong = [x for x in cohort.marker[cohort.outcome == outcome] if slow.call(x, study.rule, lower) == call]
+            listed = [float(row.cells[1]) for row in rows.in_cell(study, cell).blocks[1].rows]
+            assert listed == sorted(wrong, reverse=(cell == "fp") != lower)
+
+
+def test_a_rule_keeps_only_the_origin_that_is_still_true():
+    study = cutline.example("kuhn").with_goal("youden").validated().pinned("chosen")
+    assert study.stated.provenance.startswith("Validated") and study.analysis.judged == 1
+    assert study.with_rule(m.Rule.cutoff(0.3)).stated.provenance == "Explored on these data"
+    subset = study.with_selection(replace(study.analysis.selection, where=(Filter("fold", ("1", "2")),)))
+    assert subset.stated.provenance == subset.analysis.pins[0].stated.provenance == "Explored on these data"
+    assert study.with_score(replace(study.score, lower_is_event=True)).stated.origin == "starting"
+    assert "2 rules have been judged" in as_text(validation_section(study.with_goal("f1").validated()))
+
+
+def test_the_examples_are_what_they_say():
+    scores = cutline.compare(lvad := cutline.example("lvad"))["scores"].values()
+    assert (lvad.counts.total, lvad.counts.events, lvad.counts.own(0), lvad.counts.own(-1)) == (800, 64, 0.01, 0.52)
+    areas = [score["curve"][key]["value"] for score in scores for key in ("auc", "average_precision")]
+    assert areas == approx([0.77, 0.43, 0.63, 0.16], abs=0.01)
+    kuhn = cutline.evaluate(cutline.example("kuhn").validated())
+    assert kuhn["folds"]["reportable"]["mean"] == approx(0.767, abs=0.05)
+    assert kuhn["validation"]["measures"]["accuracy"]["value"] == approx(0.931, abs=0.04)
+    assert cutline.example("breast-cancer").counts.events == 212
+    assert all(about.kind in cutline.example(name).table.name for name, about in EXAMPLES.items())
+
+
+def test_importing_cutline_stays_light():
+    code = (
+        "import cutline, sys; print(sorted({'streamlit', 'pandas', 'sklearn', 'scipy', 'plotly'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_rule_that_has_seen_the_validation_rows_is_not_called_validated(cohort):
+    study = cutline.load(cohort, "outcome", "marker", event="Poor").with_goal("youden")
+    split = study.with_selection(replace(study.analysis.selection, held_out=Filter("set", ("test",))))
+    assert not split.validated().stated.is_validated
+    assert "no independent test" in as_text(validation_section(split.validated()))
+    assert split.with_goal("youden").validated().stated.is_validated
+
+
+def test_the_sentence_adds_up():
+    sentence = Names(event="Died").frequencies(m.Matrix(26, 38, 30, 600, 8, 98))
+    assert sentence == (
+        "Of 1,000 people like these, about 80 have the event (Died): the rule finds 32 and misses 38. "
+        "It wrongly flags 48 of the others. No answer for 132, 10 of them with the event."
+    )

@@ -1,0 +1,23 @@
+"""Cutline's dashboard. Start it with `cutline`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from cutline.ui import departures, server, shell
+
+PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "learn")
+
+
+def main() -> None:
+    pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
+    # Streamlit's default page cannot have a path of its own, so a hidden one leads on to /explore.
+    home = st.Page(shell.go_to_first_page, title="Cutline", default=True, visibility="hidden")
+    shell.run(st.navigation([home, *pages], position="top"))
+
+
+app = st.App(
+    main,
+    routes=server.routes(),
+    middleware=server.middleware(),
+    lifespan=departures.lifespan,
+    on_script_error=shell.on_fault,
+)

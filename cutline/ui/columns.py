@@ -1,0 +1,212 @@
+"""The Data page's settings: which columns mean what, and which rows count."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cutline.reading.cases import Filter
+from cutline.reading.categories import categories
+from cutline.reading.outcomes import Outcome
+from cutline.reading.scores import likely_missing_codes
+from cutline.reading.suggest import suggest
+from cutline.study import Study
+from cutline.words import exact, quoted
+
+from . import frame, session
+from .widgets import bound, explained, say, verbatim
+
+
+def edit(change: Callable[[Study], Study]) -> None:
+    state = session.current()
+    state.propose(change(state.working.study))
+
+
+def set_selection(**changes: Any) -> None:
+    edit(lambda study: study.with_selection(replace(study.analysis.selection, **changes)))
+
+
+def set_score(**changes: Any) -> None:
+    edit(lambda study: study.with_score(replace(study.score, **changes)))
+
+
+def _options(study: Study, chosen: str | None) -> list[str]:
+    """A saved analysis may name a column that these data lack."""
+    return list(dict.fromkeys([*study.table.columns, *filter(None, [chosen])]))
+
+
+def main_columns(study: Study) -> None:
+    outcome, score = study.analysis.selection.outcome.column, study.score
+    directions = ("Higher scores", "Lower scores")
+    with st.container(horizontal=True):
+        bound(
+            st.selectbox,
+            "Outcome: what really happened",
+            "outcome",
+            outcome,
+            lambda name: set_selection(outcome=Outcome(name)),
+            options=_options(study, outcome),
+        )
+        bound(
+            st.selectbox,
+            "Score: the test or prediction",
+            "score",
+            score.column,
+            lambda name: edit(lambda now: now.with_entry(now.entry(name))),
+            options=_options(study, score.column),
+        )
+        bound(
+            st.selectbox,
+            "The event goes with",
+            "direction",
+            directions[score.lower_is_event],
+            lambda words: set_score(lower_is_event=words == directions[1]),
+            options=directions,
+        )
+
+
+def probability_switch(study: Study) -> None:
+    if study.score.probability or study.cases.possible_scale:
+        words = (
+            "Needed for calibration and net benefit. Many raw markers also lie between 0 and 1, so Cutline "
+            "does not guess."
+        )
+        bound(
+            st.checkbox,
+            "The score is a predicted probability of the event",
+            "probability",
+            study.score.probability,
+            lambda on: set_score(probability=on),
+            help=words,
+        )
+
+
+def in_words(study: Study) -> None:
+    """The reading that is in use, with one click to change what is most often wrong."""
+    outcome, score = study.cases.outcomes.assigned, study.score
+    say(
+        f"The event is {quoted(outcome.event)} in “{outcome.column}”, against {quoted(outcome.non_event)}. "
+        f"A {'lower' if score.lower_is_event else 'higher'} “{score.column}” points to it."
+        + (f" Its order is {quoted(score.order, 30)}." if score.order else ""),
+        "lead",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Explore",
+            type="primary",
+            icon=":material/arrow_forward:",
+            icon_position="right",
+            on_click=frame.go_to,
+            args=["explore"],
+        )
+        swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
+        st.button("Swap event and non-event", on_click=lambda: set_selection(outcome=swapped))
+        if len(outcome.event + outcome.non_event + outcome.leave_out) > 2:
+            st.button("Assign the outcomes again", on_click=lambda: set_selection(outcome=Outcome(outcome.column)))
+        if score.order:
+            st.button("Change the order", on_click=lambda: set_score(order=(), missing=()))
+        if codes := tuple(map(exact, likely_missing_codes(study.counts))):
+            st.button(
+                f"Treat {verbatim(', '.join(codes))} as missing",
+                on_click=lambda: set_score(missing=score.missing + codes),
+            )
+        count = study.recall(suggest, study.table).count
+        if count and not study.analysis.selection.count and count != score.column:
+            st.button(f"Each row stands for {verbatim(count)} cases", on_click=lambda: set_selection(count=count))
+    frame.offer_flip(study)
+
+
+def _column(
+    study: Study, label: str, key: str, chosen: str | None, apply: Callable[[str | None], object], words: str
+) -> None:
+    bound(
+        st.selectbox,
+        label,
+        key,
+        chosen,
+        apply,
+        options=_options(study, chosen),
+        index=None,
+        placeholder="None",
+        help=words,
+    )
+
+
+def pick_rows(
+    study: Study, label: str, key: str, chosen: Filter | None, apply: Callable[[Filter | None], None]
+) -> None:
+    """A column and some of its values. Nothing is applied until a value is picked."""
+    with st.container(horizontal=True), explained():
+        if chosen:
+            st.session_state[f"{key}-column"] = chosen.column
+        columns = frame.group_columns(study, chosen.column if chosen else None)
+        column = st.selectbox(
+            label,
+            columns,
+            index=None,
+            placeholder="Choose a column",
+            key=f"{key}-column",
+            on_change=lambda: apply(None) if chosen else None,
+        )
+        if column:
+            names = study.recall(categories, study.table, column).names
+            values = list(chosen.values) if chosen else []
+            options = list(dict.fromkeys([*names, *values]))
+            bound(
+                st.multiselect,
+                "is one of",
+                f"{key}-values",
+                values,
+                lambda picked: apply(Filter(column, tuple(picked)) if picked else None),
+                options=options,
+            )
+
+
+def more_settings(study: Study) -> None:
+    selection, score = study.analysis.selection, study.score
+    for place, chosen in enumerate([*selection.where, None]):
+
+        def apply(rule: Filter | None, place: int = place) -> None:
+            set_selection(where=(*selection.where[:place], *filter(None, [rule]), *selection.where[place + 1 :]))
+
+        pick_rows(study, "And where" if place else "Use only rows where", f"where-{place}", chosen, apply)
+    with st.container(horizontal=True):
+        _column(
+            study,
+            "Count column",
+            "count",
+            selection.count,
+            lambda name: set_selection(count=name),
+            "Where a row stands for several cases.",
+        )
+        _column(
+            study,
+            "Case identifier",
+            "identifier",
+            selection.identifier,
+            lambda name: set_selection(identifier=name),
+            "To check whether a patient appears more than once.",
+        )
+    with st.container(horizontal=True):
+        options = list(dict.fromkeys([*score.missing, "999", "-99", "9999", "-999", "99", "-9", "-1"]))
+        bound(
+            st.multiselect,
+            "Scores that mean missing",
+            "missing",
+            list(score.missing),
+            lambda codes: set_score(missing=tuple(codes)),
+            options=options,
+            accept_new_options=True,
+            placeholder="Pick or type a code",
+        )
+        bound(
+            st.selectbox,
+            "Decimal mark in 1,234 or 1.234",
+            "decimal",
+            score.decimal,
+            lambda mark: set_score(decimal=mark),
+            options=["point", "comma"],
+            index=None,
+            placeholder="As the other cells show",
+        )

@@ -1,0 +1,83 @@
+"""Cutline's own components. `static/components.js` is their other half."""
+
+import json
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from cutline import live
+from cutline import metrics as m
+from cutline.analysis import Entry, Stated
+from cutline.markup import as_html
+from cutline.sections.blocks import Section
+
+from .server import static_path
+
+
+def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) -> None:
+    """Inline code runs from a blob address, so it can only import by an absolute one."""
+    module = f"location.origin + {json.dumps(static_path() + '/components.js')}"
+    shim = f"const components = await import({module});\nexport default components.{name};"
+    component: Callable[..., object] = st.components.v2.component(f"cutline_{name}", js=shim, isolate_styles=False)
+    component(key=key, data=data, **callbacks)
+
+
+def live_view(
+    name: str,
+    view: str,
+    rules: Sequence[tuple[m.Counts, Stated]],
+    on_move: Callable[[int, m.Rule], object],
+    on_cell: Callable[[str], object] | None = None,
+) -> None:
+    """A view from `cutline.live`, with a rule for each score.
+
+    Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
+    """
+    identity, key, seen = f"{hash(view):x}", f"unseen-link-{name}", f"seen-{name}"
+
+    def moved() -> None:
+        message = st.session_state[key].get("moved")
+        if message and message["id"] == identity:
+            st.session_state[seen] = message["at"]
+            for place, rule in message["rules"].items():
+                on_move(int(place), msgspec.convert(rule, m.Rule))
+
+    def chose_cell() -> None:
+        if on_cell and (cell := st.session_state[key].get("cell")):
+            on_cell(cell)
+
+    settings = [
+        {"rule": stated.rule, "origin": stated.provenance, "stops": live.stops_for(counts, [stated.rule])}
+        for counts, stated in rules
+    ]
+    link = {
+        "name": name,
+        "id": identity,
+        "settings": settings,
+        "seen": st.session_state.get(seen, 0),
+        "lists": bool(on_cell),
+    }
+    mount("link", key, {"json": live.to_json(link)}, on_moved_change=moved, on_cell_change=chose_cell)
+    mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
+
+
+def show(section: Section, on_entry: Callable[[Entry], object] | None = None, action: str = "Use") -> None:
+    """A section. With `on_entry`, its rows and points that offer a rule can be picked."""
+    key = f"section-{section.title}"
+
+    def picked() -> None:
+        if on_entry and (entry := st.session_state[key].get("entry")):
+            on_entry(msgspec.json.decode(entry, type=Entry))
+
+    mount("section", key, {"html": as_html(section, action if on_entry else "")}, on_entry_change=picked)
+
+
+def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:
+    """Streamlit's own download gives the file an address that anyone can fetch. This sends it to this visitor only."""
+    if st.button(label, **options):
+        with st.spinner("Preparing the download…"):
+            data = json.dumps([secrets.token_hex(), name]).encode() + b"\n" + content()
+        mount("download", f"unseen-download-{name}", data)

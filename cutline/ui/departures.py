@@ -1,0 +1,46 @@
+"""Forget a visitor who has left, and give the memory back."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import pyarrow as pa
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
+
+SWEEP_SECONDS = 5
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    sweeping = asyncio.create_task(_sweep())
+    yield
+    sweeping.cancel()
+
+
+async def _sweep() -> None:
+    """Streamlit stops listing a session once it is too late to reconnect, but holds on to it until other visitors
+    come. So its state is emptied here.
+    """
+    known: set[AppSession] = set()
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        listed = {info.session for info in Runtime.instance()._session_mgr.list_sessions()}
+        for session in known - listed:
+            session.shutdown()
+            SessionState.__init__(session.session_state)  # `clear` keeps the widgets' callbacks, and the data in them
+        if known - listed:
+            _give_back_memory()
+        known = listed
+
+
+def _give_back_memory() -> None:
+    gc.collect()
+    pa.default_memory_pool().release_unused()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)

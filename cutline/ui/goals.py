@@ -1,0 +1,109 @@
+"""Goals in a clinician's words. Each form gives the goal as `--choose` takes it."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.sections.choosing import CLASSIC_GOALS
+from cutline.study import Study
+from cutline.words import exact
+
+from .widgets import typed_number
+
+
+def _number(
+    label: str, first: str, key: str, least: float, most: float, unit: str = " (%)", width: int = 160
+) -> float | None:
+    """A box that starts empty may stay so."""
+    text = st.text_input(
+        label + unit,
+        first,
+        key=f"goal-{key}",
+        persist_state="session",
+        width=width,
+        placeholder="" if first else "No cap",
+    )
+    return typed_number(text, label, least, most) if text.strip() or first else None
+
+
+def _percent(label: str, first: str, key: str, least: float = 0.1, most: float = 100.0) -> float | None:
+    return _number(label, first, key, least, most)
+
+
+def _term(name: str, percent: float | None) -> str:
+    return "" if percent is None else f"{name}={exact(m.without_noise(percent, 100))}%"
+
+
+def _ruling_out(key: str) -> str:
+    by = st.selectbox("Rule out by", ["Missed events", "NPV"], key=f"goal-{key}-by", persist_state="session", width=150)
+    if by == "NPV":
+        return _term("npv", _percent("NPV at least", "98", f"{key}-npv"))
+    return _term("sensitivity", 100 - (_percent("Miss at most", "5", f"{key}-miss", 0.0, 99.9) or 0))
+
+
+def _ruling_in(key: str, first: int) -> str:
+    by = st.selectbox(
+        "Rule in by", ["PPV", "Specificity"], first, key=f"goal-{key}-in-by", persist_state="session", width=150
+    )
+    return _term(by.lower(), _percent(f"{by} at least", "90", f"{key}-{by}"))
+
+
+def _cost(_: Study) -> str:
+    label = "A miss is this many times worse than a false alarm"
+    return f"cost={_number(label, '10', 'cost', 0.001, 1e6, unit='', width=360)}"
+
+
+def _band(_: Study) -> str:
+    terms = (
+        _ruling_out("band"),
+        _ruling_in("band", 1),
+        _term("equivocal", _percent("Equivocal at most", "", "cap", 0.0)),
+    )
+    return ",".join(filter(None, terms))
+
+
+def _reportable(study: Study) -> str:
+    goal = _term("reportable", _percent("Answer at least", "80", "reportable"))
+    if st.checkbox("Symmetric, around the current rule's middle", key="goal-symmetric", persist_state="session"):
+        goal += f",centre={study.rule.middle!r}"
+    return goal
+
+
+def _optimum(study: Study) -> str:
+    names = [*CLASSIC_GOALS, *["prevalence"] * bool(study.cases.risk_scale)]
+    return st.selectbox(
+        "Formula",
+        names,
+        format_func=lambda name: m.GOAL_WORDS[name],
+        key="goal-optimum",
+        persist_state="session",
+        width=380,
+    )
+
+
+FORMS: dict[str, Callable[[Study], str]] = {
+    "Screen: miss few events": lambda _: _ruling_out("screen"),
+    "Confirm: trust a positive call": lambda _: _ruling_in("confirm", 0),
+    "Weigh a miss against a false alarm": _cost,
+    "Follow up a limited share": lambda _: _term("capacity", _percent("We can follow up", "15", "capacity")),
+    "Band: rule out and rule in": _band,
+    "Band: the most accurate": _reportable,
+    "A statistical optimum": _optimum,
+}
+
+
+_FIRST_GOALS = dict(zip(FORMS, ("sensitivity=95%", "ppv=90%", "cost=10.0", "capacity=15%"), strict=False))
+
+
+def goal_form(study: Study) -> str:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kind = st.selectbox("Your goal", list(FORMS), key="goal-kind", persist_state="session", width=270)
+        goal = FORMS[kind](study)
+    st.session_state.goals = st.session_state.get("goals", _FIRST_GOALS) | {kind: goal}
+    return goal
+
+
+def goals_tried() -> tuple[str, ...]:
+    """The latest goal of each kind, but for the optima, which are always shown."""
+    return tuple(goal for goal in st.session_state.goals.values() if "=" in goal)

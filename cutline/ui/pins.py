@@ -1,0 +1,114 @@
+"""Pinning rules, recording the decision, and listing the cases behind a count."""
+
+import streamlit as st
+
+from cutline import analysis as saving
+from cutline import rows
+from cutline.study import Study
+
+from . import components, frame, session
+from .widgets import bound, say, verbatim
+
+
+def origin_switch(study: Study) -> None:
+    bound(
+        st.checkbox,
+        "Pre-specified: this rule was fixed before any of these results were seen",
+        "prespecified",
+        study.stated.origin == "prespecified",
+        lambda was: frame.change(lambda now: now.prespecified(was)),
+        disabled=bool(study.stated.goal or study.stated.unmet_goal or study.analysis.judged),
+    )
+
+
+def pin_form() -> None:
+    def pin() -> None:
+        name, note = st.session_state["pin-name"], st.session_state["pin-note"]
+        frame.change(lambda study: study.pinned(name, note))
+        st.session_state["pin-open"] = False
+
+    study = session.current().study
+    pins = len(study.analysis.pins)
+    label = f"Pin this rule ({pins} pinned)" if pins else "Pin this rule"
+    with st.popover(label, icon=":material/push_pin:", key="pin-open", on_change="rerun"), st.container(width=340):
+        origin_switch(study)
+        with st.form("pin", clear_on_submit=True, border=False):
+            st.text_input("Name", key="pin-name", max_chars=60, placeholder=f"Option {pins + 1}")
+            st.text_area("Note", key="pin-note", max_chars=saving.MOST_NOTE, height=80)
+            st.form_submit_button("Pin", type="primary", on_click=pin)
+
+
+def save_button(study: Study) -> None:
+    words = "The columns, rules, pins and notes, and the data's fingerprint. No patient rows."
+    components.download_button(
+        "Save the analysis",
+        "cutline-analysis.json",
+        lambda: saving.dump(study.analysis),
+        icon=":material/download:",
+        help=words,
+    )
+
+
+def decision_form(study: Study) -> None:
+    analysis = study.analysis
+    names = [pin.name for pin in analysis.pins]
+    with st.container(horizontal=True, vertical_alignment="top"):
+        bound(
+            st.selectbox,
+            "The decision",
+            "decision",
+            analysis.decision,
+            frame.setting("decision"),
+            options=names,
+            index=None,
+            placeholder="Not decided yet",
+            width=280,
+        )
+        bound(
+            st.text_input,
+            "Its reason",
+            "reason",
+            analysis.reason,
+            frame.setting("reason"),
+            max_chars=saving.MOST_NOTE,
+            placeholder="Why this option, for the report",
+        )
+
+
+def tidy_form(study: Study) -> None:
+    """Remove a pin, with a way back."""
+
+    def remove(name: str) -> None:
+        before = study.analysis
+        st.session_state.unpinned = next(pin for pin in before.pins if pin.name == name)
+        kept = tuple(pin for pin in before.pins if pin.name != name)
+        frame.change(lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision))
+
+    def restore() -> None:
+        pin = st.session_state.pop("unpinned")
+        frame.change(lambda now: now.changed(pins=(*now.analysis.pins, pin)))
+
+    with st.container(horizontal=True):
+        if study.analysis.pins:
+            with st.popover("Remove a pin"):
+                for place, pin in enumerate(study.analysis.pins):
+                    st.button(f"Remove {verbatim(pin.name)}", key=f"remove-{place}", on_click=remove, args=[pin.name])
+        if removed := st.session_state.get("unpinned"):
+            st.button(f"Bring back {verbatim(removed.name)}", icon=":material/undo:", on_click=restore)
+
+
+def calls_button(study: Study) -> None:
+    components.download_button(
+        "Download every row with its call",
+        "cutline-calls.csv",
+        lambda: rows.with_calls(study),
+        icon=":material/download:",
+    )
+
+
+@st.dialog("The cases behind this count", width="medium")
+def list_cases(cell: str) -> None:
+    study = session.current().study
+    say(f"{study.names.rule(study.rule)}.", "lead")
+    calls_button(study)
+    components.show(study.view(rows.in_cell, cell))

@@ -1,0 +1,186 @@
+"""One visitor's state. Every cache hangs from it, so nothing is shared with another visitor."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from threading import Lock
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.analysis import Analysis, Entry
+from cutline.examples import EXAMPLES, example
+from cutline.opening import guessed, read, reopened
+from cutline.reading.files import File
+from cutline.reading.table import Layout
+from cutline.study import Study
+from cutline.workings import Cache
+
+from . import launch
+from .address import with_address
+
+FIRST_EXAMPLE = "lvad"
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A study and the file that it was read from. An example has no file."""
+
+    study: Study
+    file: File | None = None
+
+
+@dataclass
+class Session:
+    """`loaded` always works. A change of data or columns waits as the `draft` until it works too, with the reason in
+    `question`. `awaited` is an analysis whose file must be uploaded again. `previous` is what was last replaced.
+    `linked_example` and `linked_rule` say what the first address named.
+    """
+
+    loaded: Loaded
+    draft: Loaded | None = None
+    question: m.InputError | None = None
+    awaited: Analysis | None = None
+    previous: Loaded | Analysis | None = None
+    error: str = ""
+    token: str = ""
+    linked_example: str | None = None
+    linked_rule: bool = False
+    presenting: bool = False
+    restored: bool = False
+    jobs: list[Callable[[], object]] = field(default_factory=list)
+    settling: Lock = field(default_factory=Lock)
+    identity: str = field(default_factory=secrets.token_hex)
+
+    @property
+    def study(self) -> Study:
+        return self.loaded.study
+
+    @property
+    def working(self) -> Loaded:
+        """What the Data page edits."""
+        return self.draft or self.loaded
+
+    @property
+    def set_aside(self) -> Analysis | None:
+        return self.previous.study.analysis if isinstance(self.previous, Loaded) else self.previous
+
+    def keep(self, study: Study) -> None:
+        """Take a change that leaves the cases as they are."""
+        if self.draft and self.draft.study.table is study.table:
+            self.draft = self.question = None
+        self.loaded = replace(self.loaded, study=study)
+
+    def propose(self, study: Study) -> None:
+        """Take a change that may not work."""
+        self.draft = replace(self.loaded if study.table is self.study.table else self.working, study=study)
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Run a job at the top of the page, where it can show progress and where its error is caught."""
+        self.jobs.append(job)
+
+    def settle(self) -> None:
+        """Run the jobs and try the draft. A click elsewhere can interrupt this, and the next run then takes it up."""
+        with self.settling:
+            self.error = ""
+            try:
+                while self.jobs:
+                    try:
+                        self.jobs[0]()
+                    except m.InputError as error:
+                        self.error = error.message
+                    self.jobs.pop(0)
+                self._try_draft()
+            except Exception:  # a fault in Cutline itself must not come back on every page
+                self.jobs, self.draft, self.question = [], None, None
+                raise
+
+    def _try_draft(self) -> None:
+        if not self.draft:
+            return
+        try:
+            self.draft.study.cases_of(self.draft.study.score)
+        except m.InputError as question:
+            self.question = question.with_traceback(None)
+            return
+        worth_keeping = self.study.analysis.pins or (self.loaded.file and not (self.set_aside and self.set_aside.pins))
+        if self.draft.study.table is not self.study.table and worth_keeping:
+            self.previous = replace(self.loaded, study=replace(self.study, cache=Cache()))
+        self.loaded, self.draft, self.question = self.draft, None, None
+
+    def open_file(self, file: File, layout: Layout | None = None) -> None:
+        """Read a file under the analysis that awaits it, or else under guessed columns."""
+        if self.awaited:
+            study = reopened(file, self.awaited)
+            if study.table.has(study.score.column) and study.table.has(self.awaited.selection.outcome.column):
+                self.previous = self.awaited if study.analysis.source != self.awaited.source else self.previous
+                self.draft, self.awaited = Loaded(study, file), None
+                return
+        elif layout is None and not file.catalog and self.loaded.file and file.data == self.loaded.file.data:
+            self.draft = self.question = None  # the same file again: its analysis stands
+            return
+        self.draft = Loaded(guessed(read(file, layout), layout or Layout()), file)
+        if self.awaited:
+            self.previous, self.awaited = self.awaited, None
+            raise m.InputError("This file does not have the saved analysis's columns, so it was opened afresh.")
+
+    def open_example(self, name: str) -> None:
+        self.draft = Loaded(example(name))
+        self.previous, self.awaited = self.awaited or self.previous, None
+
+    def open_analysis(self, analysis: Analysis) -> None:
+        """Apply a saved analysis to its data if those are at hand, and else ask for them."""
+        source, self.awaited = analysis.source, None
+        opening = launch.opening if launch.opening and launch.opening.admits(self.token) else None
+        at_hand = [self.working, self.loaded, *([Loaded(opening.study, opening.file)] if opening else [])]
+        found = next((each for each in at_hand if each.study.table.fingerprint == source.fingerprint), None)
+        if source.example in EXAMPLES and not (found and found.file):
+            self.draft = Loaded(replace(example(source.example), analysis=analysis))
+        elif found and found.file:
+            second = found.study.second
+            same = second and analysis.cohort and analysis.cohort.source.fingerprint == second.fingerprint
+            self.draft = Loaded(replace(reopened(found.file, analysis), second=second if same else None), found.file)
+        else:
+            self.awaited = analysis
+
+    def resume(self, analysis: Analysis, same_run: bool) -> None:
+        """Take up what this tab held before, unless the visitor came for another example or a newly named file."""
+        other_example = self.linked_example not in (None, analysis.source.example)
+        if other_example or ((self.loaded.file or self.draft) and not same_run):
+            self.previous = analysis if analysis.pins or not analysis.source.example else self.previous
+            return
+        linked = self.study
+        self.open_analysis(analysis)
+        if (
+            self.draft
+            and self.linked_rule
+            and (linked.score.column, linked.rule) != (self.draft.study.score.column, self.draft.study.rule)
+        ):
+            self.propose(
+                self.draft.study.with_entry(Entry(self.draft.study.entry(linked.score.column).score, linked.stated))
+            )
+
+    def go_back(self) -> None:
+        previous, self.previous = self.previous, None
+        if isinstance(previous, Loaded):
+            self.draft, self.awaited = previous, None
+        elif previous:
+            self.open_analysis(previous)
+
+
+def current() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = _begin()
+    session: Session = st.session_state.session
+    return session
+
+
+def _begin() -> Session:
+    """A first visit shows the file from the command line, or the example in the address, or the first example."""
+    name, token = st.query_params.get("example"), st.query_params.get("token", "")
+    session = Session(Loaded(with_address(example(name if name in EXAMPLES else FIRST_EXAMPLE))), token=token)
+    if name in EXAMPLES:
+        session.linked_example, session.linked_rule = name, "rule" in st.query_params
+    elif launch.opening and launch.opening.admits(token):
+        session.draft = Loaded(replace(launch.opening.study, cache=Cache()), launch.opening.file)
+    return session

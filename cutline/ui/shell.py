@@ -1,0 +1,75 @@
+"""What runs around every page: styles, progress, messages, the address and the tab's storage."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from cutline import analysis as saving
+from cutline.assets import STATIC, STYLES
+
+from . import components, launch, session
+from .address import address_of, set_address
+from .widgets import explained, progress, say
+
+
+def style(*names: str) -> None:
+    st.html("<style>" + "\n".join((STATIC / name).read_text("utf-8") for name in names) + "</style>")
+
+
+def run(page: StreamlitPage) -> None:
+    icon = (STATIC / "icon.svg").read_text("utf-8")
+    st.set_page_config(
+        page_title=f"{page.title} · Cutline" if page.url_path else "Cutline", page_icon=icon, layout="wide"
+    )
+    st.logo(icon, size="medium")
+    style(*STYLES, "app.css")
+    state = session.current()
+    keeper = st.container(key="unseen")
+    with progress():
+        state.settle()
+        if destination := st.session_state.pop("destination", None):
+            st.switch_page(f"pages/{destination}.py")
+        with st.container(key="messages"):
+            if state.error:
+                say(state.error, "error")
+        if state.awaited and page.url_path not in ("data", "learn", ""):
+            st.switch_page("pages/data.py")
+        with explained():
+            page.run()
+    set_address({} if page.url_path == "learn" or state.awaited else address_of(state.study))
+    with keeper:
+        _keep_in_tab(state)
+
+
+def go_to_first_page() -> None:
+    state = session.current()
+    st.switch_page(f"pages/{'data' if state.question else 'explore'}.py", query_params=st.query_params.to_dict())
+
+
+def on_fault(_: Exception) -> bool:
+    say("Something went wrong inside Cutline. Your data and settings are safe; try another page or reload.", "error")
+    return True
+
+
+def _keep_in_tab(state: session.Session) -> None:
+    """Hand the analysis to the tab's storage, and take it back after a reload."""
+
+    def restore() -> None:
+        kept = st.session_state["keeper"].get("kept")
+        if kept and not state.restored:
+            state.restored, state.token = True, state.token or str(kept.get("token", ""))
+            if previous := kept.get("previous"):
+                state.later(lambda: setattr(state, "previous", saving.load(str(previous).encode())))
+            state.later(
+                lambda: state.resume(saving.load(str(kept["analysis"]).encode()), kept.get("run") == launch.RUN)
+            )
+
+    analysis = saving.dump(state.awaited or state.study.analysis).decode()
+    data = {
+        "session": state.identity,
+        "answered": state.restored,
+        "analysis": analysis,
+        "token": state.token,
+        "run": launch.RUN,
+    }
+    data["previous"] = saving.dump(state.set_aside).decode() if state.set_aside else ""
+    components.mount("keeper", "keeper", data, on_kept_change=restore)

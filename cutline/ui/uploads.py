@@ -1,0 +1,128 @@
+"""Bringing in data: a file, pasted cells, an example or a saved analysis."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from cutline import analysis as saving
+from cutline.examples import EXAMPLES
+from cutline.reading.files import File
+from cutline.words import counted
+
+from . import frame, session
+from .widgets import bound, say, verbatim
+
+
+def uploader(label: str, name: str, take: Callable[[File], object], **options: Any) -> None:
+    """Hands each upload over once. The widget is then emptied, so that Streamlit keeps no copy of its own."""
+    turn = st.session_state.get(f"turn-{name}", 0)
+
+    def taken() -> None:
+        if (upload := st.session_state[f"{name}-{turn}"]) and (context := get_script_run_ctx()):
+            file = File(upload.name, upload.getvalue())
+            session.current().later(lambda: take(file))
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+            st.session_state[f"turn-{name}"] = turn + 1
+
+    st.file_uploader(label, key=f"{name}-{turn}", on_change=taken, **options)
+
+
+def own_data() -> None:
+    state = session.current()
+    uploader("Upload a table: CSV or text, Excel, ODS, Parquet, SPSS, Stata or SAS", "data", state.open_file)
+    with st.container(horizontal=True):
+        with st.popover("Paste cells"), st.form("paste", border=False):
+            st.text_area(
+                "Copy the cells in your spreadsheet, with their header, and paste them here", key="pasted", width=420
+            )
+            st.form_submit_button(
+                "Read the cells",
+                on_click=lambda: state.later(
+                    lambda: state.open_file(File("Pasted cells", st.session_state.pasted.encode()))
+                ),
+            )
+        with st.popover("Open a saved analysis"):
+            uploader(
+                "The .json file that Cutline saved",
+                "analysis",
+                lambda file: state.open_analysis(saving.load(file.data)),
+            )
+    if earlier := state.set_aside:
+        pins = f", with {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
+        label = f"Go back to {verbatim(earlier.source.name)}{pins}"
+        st.button(label, type="tertiary", icon=":material/undo:", on_click=state.later, args=[state.go_back])
+
+
+def examples() -> None:
+    state = session.current()
+
+    def open_example(name: str) -> None:
+        state.open_example(name)
+        frame.go_to("explore")
+
+    for name, about in EXAMPLES.items():
+        st.button(f"{about.title} ({about.kind})", on_click=open_example, args=[name], width="stretch")
+        say(about.origin, "quiet")
+
+
+def ask_again() -> None:
+    """For an analysis that awaits its file."""
+    state = session.current()
+    if not (awaited := state.awaited):
+        return
+    say(f"Upload “{awaited.source.name}” to go on.", "lead")
+    say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the file again.")
+
+    def dismiss() -> None:
+        state.previous, state.awaited = awaited, None
+
+    with st.container(horizontal=True):
+        if file := state.loaded.file:
+            label = f"Use {verbatim(file.name)} instead: it is not the same data"
+            st.button(label, on_click=state.later, args=[lambda: state.open_file(file)])
+        st.button("Set that analysis aside", on_click=dismiss)
+
+
+def placement() -> None:
+    """Where in the file the table is."""
+    state = session.current()
+    file, study = state.working.file, state.working.study
+    if file is None:
+        return
+    table, layout = study.table, study.analysis.source.layout
+
+    def reread(**changes: Any) -> None:
+        state.later(lambda: state.open_file(file, replace(layout, **changes)))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(table.sheets) > 1:
+            bound(
+                st.selectbox,
+                "Sheet",
+                "sheet",
+                table.sheet,
+                lambda sheet: reread(sheet=sheet, header_row=None),
+                options=table.sheets,
+                width=220,
+            )
+        if table.sheet or table.source != "typed":
+            words = "The row with the column names; 0 if there is none."
+            bound(
+                st.number_input,
+                "Header row",
+                "header",
+                table.first_row - 1,
+                lambda row: reread(header_row=row),
+                min_value=0,
+                help=words,
+                width=140,
+            )
+    if file.name.lower().endswith((".sas7bdat", ".xpt")) and not file.catalog:
+        uploader(
+            "Its value labels, if you have them (.sas7bcat)",
+            "catalog",
+            lambda catalog: state.open_file(replace(file, catalog=catalog.data)),
+        )

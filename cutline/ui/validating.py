@@ -1,0 +1,139 @@
+"""Setting validation data aside, and judging a locked rule on them."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.opening import read
+from cutline.reading.files import File
+from cutline.reading.outcomes import Outcome
+from cutline.reading.scores import Score
+from cutline.reading.table import Layout
+from cutline.sections.validation import validation_section
+from cutline.study import Study
+
+from . import columns, components, frame, pins, questions, session, uploads
+from .widgets import bound, say, verbatim
+
+
+def _attach(file: File, layout: Layout | None = None) -> None:
+    state = session.current()
+    study, cohort = state.study, state.study.analysis.cohort
+    expected = cohort and cohort.source.fingerprint == file.fingerprint() and not layout
+    table = read(file, cohort.source.layout if cohort and expected else layout)
+    st.session_state.second_file = file
+    state.keep(replace(study, second=table) if expected else study.with_cohort(table, layout))
+
+
+def _set_cohort(**changes: Any) -> None:
+    frame.change(
+        lambda study: study.changed(cohort=study.analysis.cohort and replace(study.analysis.cohort, **changes))
+    )
+
+
+def _second_file(study: Study) -> None:
+    cohort, table = study.analysis.cohort, study.second
+    if not (cohort and table):
+        uploads.uploader(
+            "Or upload a second file" if not cohort else f"Upload {verbatim(cohort.source.name)} again",
+            "second",
+            _attach,
+        )
+    if not cohort:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if table:
+            if len(table.sheets) > 1 and (file := st.session_state.get("second_file")):
+                state = session.current()
+                bound(
+                    st.selectbox,
+                    "Its sheet",
+                    "second-sheet",
+                    table.sheet,
+                    lambda sheet: state.later(lambda: _attach(file, Layout(sheet))),
+                    options=table.sheets,
+                )
+            outcome, score = (
+                table.find(name) if table.has(name) else None
+                for name in (cohort.selection.outcome.column, cohort.score or study.score.column)
+            )
+            bound(
+                st.selectbox,
+                "Its outcome",
+                "second-outcome",
+                outcome,
+                lambda name: _set_outcome(study, Outcome(name)),
+                options=table.columns,
+            )
+            bound(
+                st.selectbox,
+                "Its score",
+                "second-score",
+                score,
+                lambda name: _set_cohort(score=name),
+                options=table.columns,
+            )
+            if study.analysis.selection.count:
+                count = cohort.selection.count if table.has(cohort.selection.count or "") else None
+                bound(
+                    st.selectbox,
+                    "Its count column",
+                    "second-count",
+                    count and table.find(count),
+                    lambda name: _set_cohort(selection=replace(cohort.selection, count=name)),
+                    options=table.columns,
+                    index=None,
+                )
+        st.button(f"Remove {verbatim(cohort.source.name)}", on_click=frame.change, args=[Study.without_cohort])
+
+
+def _set_outcome(study: Study, outcome: Outcome) -> None:
+    if cohort := study.analysis.cohort:
+        _set_cohort(selection=replace(cohort.selection, outcome=outcome))
+
+
+def _set_score(score: Score) -> None:
+    columns.edit(lambda study: study.with_score(score))
+
+
+def validation(study: Study) -> None:
+    selection, cohort = study.analysis.selection, study.analysis.cohort
+    split, second = st.columns(2, gap="large")
+    with split:
+        if cohort:
+            say(f"Validation data: {cohort.source.name}", "lead")
+        else:
+            columns.pick_rows(
+                study,
+                "Keep rows for validation where",
+                "held-out",
+                selection.held_out,
+                lambda rows: columns.set_selection(held_out=rows),
+            )
+            say("Every other page then uses only the remaining rows. Set them aside before you choose a rule.", "quiet")
+    with second:
+        _second_file(study)
+    if not study.can_validate:
+        say("Does the unchanged rule hold in other patients? Name the validation rows, or upload a second cohort.")
+        return
+    try:
+        name, _ = study.validation_cases()
+    except m.InputError as question:
+        outcome = cohort.selection.outcome if cohort else selection.outcome
+        set_outcome = (
+            (lambda given: _set_outcome(study, given))
+            if cohort
+            else (lambda given: columns.set_selection(outcome=given))
+        )
+        questions.ask(question, outcome, study.score, set_outcome, _set_score)
+        return
+    if study.stated.validated_on == name:
+        components.show(study.view(validation_section))
+        return
+    say(f"The rule now on Explore: {study.names.rule(study.rule)}.", "lead")
+    say(f"{study.stated.provenance}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
+    say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
+    pins.origin_switch(study)
+    st.button("Lock this rule and validate it", type="primary", on_click=frame.change, args=[Study.locked])

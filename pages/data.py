@@ -1,0 +1,47 @@
+"""Data: bring in a table, say what its columns mean, and see what became of each row."""
+
+import streamlit as st
+
+from cutline import rows
+from cutline.sections.accounting import accounting
+from cutline.ui import columns, components, questions, session, uploads
+from cutline.ui.widgets import say
+
+state = session.current()
+sources, reading = st.columns([2, 5], gap="large")
+
+with sources:
+    st.subheader("Your data", anchor=False)
+    uploads.own_data()
+    st.subheader("Or try an example", anchor=False)
+    uploads.examples()
+
+with reading:
+    study = state.working.study
+    if state.awaited:
+        uploads.ask_again()
+    else:
+        st.subheader("How it is read", anchor=False)
+        say(study.table.name, "quiet")
+        with st.container():
+            if len(study.table.sheets) > 1:
+                uploads.placement()
+            columns.main_columns(study)
+            if state.question:
+                questions.ask(
+                    state.question,
+                    study.analysis.selection.outcome,
+                    study.score,
+                    lambda outcome: columns.set_selection(outcome=outcome),
+                    lambda score: columns.edit(lambda now: now.with_score(score)),
+                )
+                say(f"Until then, the other pages still show {state.study.table.name} as it was last read.", "quiet")
+            else:
+                columns.in_words(study)
+                columns.probability_switch(study)
+                components.show(study.view(accounting))
+        with st.expander("Subsets, counts, missing codes and more"):
+            columns.more_settings(study)
+            if len(study.table.sheets) < 2:
+                uploads.placement()
+        components.show(rows.preview(study.table))

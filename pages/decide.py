@@ -1,0 +1,25 @@
+"""Decide: pinned options side by side, and the one that was chosen."""
+
+import streamlit as st
+
+from cutline.sections import meeting
+from cutline.ui import components, frame, pins
+from cutline.ui.widgets import explained, say
+
+study = frame.header(pins.pin_form)
+say(f"Now on Explore: {study.names.rule(study.rule)}.", "quiet")
+with explained():
+    components.show(study.view(meeting.pins), frame.use, "Return to it")
+if study.analysis.pins:
+    pins.decision_form(study)
+with st.container(horizontal=True):
+    pins.save_button(study)
+    pins.tidy_form(study)
+reported = study.at_decision()
+with st.container(horizontal=True, vertical_alignment="center"):
+    pins.calls_button(reported)
+    say(
+        f"By {'the decision' if study.analysis.decided else 'the rule on Explore'}: "
+        f"{reported.names.rule(reported.rule)}.",
+        "quiet",
+    )

@@ -1,0 +1,41 @@
+"""Explore: drag a cutoff or a band, and every view follows."""
+
+import streamlit as st
+
+from cutline import live
+from cutline.ui import components, frame, pins, session, shell
+
+state = session.current()
+
+
+def present(on: bool) -> None:
+    state.presenting = on
+
+
+def actions() -> None:
+    if state.study.analysis.source.example and not state.presenting:
+        st.button("Upload your own data", type="primary", icon=":material/upload:", on_click=frame.go_to, args=["data"])
+    pins.pin_form()
+    label = "Stop presenting" if state.presenting else "Present"
+    st.button(
+        label,
+        key="present",
+        icon=":material/co_present:",
+        on_click=present,
+        args=[not state.presenting],
+        shortcut="Esc" if state.presenting else None,
+    )
+
+
+study = frame.header(actions)
+components.live_view(
+    "explore",
+    live.one_score(study),
+    [(study.counts, study.stated)],
+    on_move=lambda _, rule: frame.change(lambda now: now.with_rule(rule)),
+    on_cell=lambda cell: st.session_state.update(cell=cell),
+)
+if state.presenting:
+    shell.style("presenting.css")
+if cell := st.session_state.pop("cell", None):
+    pins.list_cases(cell)

@@ -1,0 +1,76 @@
+"""Report: choose what goes in, and download one file that still drags."""
+
+from functools import partial
+
+import streamlit as st
+
+from cutline import report
+from cutline.analysis import Part
+from cutline.sections import meeting
+from cutline.sections.methods import methods
+from cutline.ui import components, frame, pins
+from cutline.ui.widgets import bound, say
+
+PARTS: dict[Part, str] = {
+    "validation": "Validation on other patients",
+    "comparison": "Comparison of scores",
+    "subgroups": "Subgroups",
+    "prevalence": "Another prevalence",
+    "calibration": "Calibration and decision curve",
+    "stability": "Stability of the choice (bootstrap)",
+    "intervals": "Intervals for kappa, F1 and the curves (bootstrap)",
+}
+
+
+def include(part: Part, wanted: bool) -> None:
+    frame.change(
+        lambda now: now.changed(parts=tuple(p for p in PARTS if (wanted if p == part else p in report.asked(now))))
+    )
+
+
+study = frame.header(pick_score=False)
+reported = report.as_reported(study)
+lacking = report.lacking(reported)
+settings, preview = st.columns([2, 3], gap="large")
+
+with settings:
+    say(
+        "The report holds the scores with their counts by outcome, your notes, and the names of the file, its classes "
+        "and any subgroups. It holds no identifiers and no other columns. In a small study, a rare score may still "
+        "point to one patient.",
+        "caution",
+    )
+    with st.container(horizontal=True):
+        components.download_button(
+            "Download the report",
+            "cutline-report.html",
+            lambda: report.report(study).encode(),
+            type="primary",
+            icon=":material/download:",
+        )
+        pins.save_button(study)
+    bound(
+        st.text_input,
+        "Title",
+        "title",
+        study.analysis.title,
+        frame.setting("title"),
+        max_chars=120,
+        placeholder="Cutoff report",
+    )
+    say("Always in it: the rule and its origin, a live view, the pins, the measures, the rows and the methods. Add:")
+    for part, label in PARTS.items():
+        words = f"{label}: {lacking[part]}" if part in lacking else label
+        bound(
+            st.checkbox,
+            words,
+            f"part-{part}",
+            part in report.asked(reported),
+            partial(include, part),
+            disabled=part in lacking,
+        )
+
+with preview:
+    components.show(meeting.decision(reported))
+    st.subheader("Methods, as the report will state them", anchor=False)
+    components.show(reported.view(methods))

@@ -1,0 +1,54 @@
+import os
+
+import pytest
+
+from scripts import harness
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not harness.chromium_path():
+        reason = "No Chromium was found on PATH or in the CHROMIUM variable."
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with harness.serving(harness.dashboard()) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open a path, or a whole address, as a new visitor. Any fault on the page or in the server fails the test."""
+    contexts, faults, logged = [], [], len(server.log.read_text())
+
+    def visit(path="/", **options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url))
+        page.goto(server.url + path if path.startswith("/") else path)
+        page.locator(".cutline, .cutline-text").first.wait_for()
+        harness.settle(page)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults and "Traceback" not in server.log.read_text()[logged:], server.log.read_text()[logged:]
+
+
+@pytest.fixture
+def uploaded(visit, cohort_file):
+    """A visitor on Explore, with the cohort's marker."""
+    page = visit("/data")
+    harness.upload(page, cohort_file)
+    harness.pick(page, "Score: the test", "marker")
+    harness.press(page, "Poor is the event")
+    harness.press(page, "Explore")
+    return page

@@ -1,0 +1,44 @@
+"""Reading and moving a live view."""
+
+from cutline import metrics as m
+from scripts.harness import centre, settle
+
+
+def shown(page, within=".live"):
+    """The rule and the matrix as they stand on the page after the next frame."""
+    edges, cells = page.locator(within).first.evaluate(
+        """async (view) => {
+          await new Promise(requestAnimationFrame);
+          await new Promise(requestAnimationFrame);
+          const all = (selector) => [...view.querySelectorAll(selector)];
+          return [
+            all('[role="slider"]').map((handle) => handle.getAttribute("aria-valuenow")),
+            all("[data-cell]").map((cell) => [cell.dataset.cell, cell.textContent.replaceAll(",", "")]),
+          ];
+        }"""
+    )
+    return m.Rule(float(edges[0]), float(edges[-1])), m.Matrix(**{cell: int(count) for cell, count in cells})
+
+
+def drag(page, element, *offsets):
+    """Press on an element, and pause at each offset from it with the button still down."""
+    element.scroll_into_view_if_needed()
+    x, y = centre(element)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for right, down in offsets:
+        page.mouse.move(x + right, y + down, steps=3)
+        yield
+    page.mouse.up()
+    settle(page)
+
+
+def text(page):
+    return page.locator("body").inner_text()
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).first.click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path

@@ -1,0 +1,190 @@
+import itertools
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import live, words
+from cutline import metrics as m
+from scripts.harness import centre, go, pick, press, settle, type_in, upload
+from tests import slow
+
+from .looking import download, drag, shown, text
+
+
+def true_matrix(cohort, rule, lower=False):
+    return slow.matrix(cohort.outcome == "Poor", cohort.marker, rule, lower)
+
+
+def test_a_first_visit_shows_an_example_on_one_screen_and_a_way_to_upload(visit):
+    page = visit()
+    assert shown(page)[1] == cutline.example("lvad").matrix and "synthetic" in text(page)
+    press(page, "Equivocal band")
+    for selector in ("[data-testid=stMain]", ".numbers"):
+        assert page.locator(selector).evaluate("(part) => part.scrollHeight <= part.clientHeight + 1")
+    press(page, "Upload your own data")
+    assert page.locator("input[type=file]").count() == 1
+
+
+def test_every_handle_moves_every_number_during_the_drag(uploaded, cohort):
+    page, rules = uploaded, set()
+    handles = [page.get_by_role("slider"), page.locator(".histogram .grip"), *page.locator(".grip.point:visible").all()]
+    for handle in handles:
+        for _ in drag(page, handle, (40, -15), (-25, 25)):
+            rule, matrix = shown(page)
+            rules.add(rule)
+            assert matrix == true_matrix(cohort, rule)
+            found = m.MEASURES["ppv"](matrix)
+            row = page.locator("[data-measure=ppv] td").all_inner_texts()
+            assert row == [words.percent(found.value), words.bounds(found), words.fraction(found)]
+            assert page.locator(".sentence").inner_text() == words.Names(event="Poor").frequencies(matrix)
+    assert len(rules) >= 7
+    go(page, "Decide")
+    assert f"marker ≥ {words.exact(rule.low)}" in text(page)
+    go(page, "Explore")
+    assert shown(page)[0] == rule
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
+    page = uploaded
+    if lower:
+        go(page, "Data")
+        pick(page, "The event goes with", "Lower scores")
+        go(page, "Explore")
+        assert "below chance" in text(page)
+    press(page, "Equivocal band")
+    press(page, "Linear")
+    low, high = ("Positive", "Negative") if lower else ("Negative", "Positive")
+    type_in(page, f"{low} call's edge", "0,5")
+    type_in(page, f"{high} call's edge", "3")
+    assert shown(page) == (m.Rule(0.5, 3), true_matrix(cohort, m.Rule(0.5, 3), lower))
+    for _ in drag(page, page.locator(".band"), (60, 0)):
+        moved, matrix = shown(page)
+        assert moved.low > 0.5 and moved.high - moved.low == pytest.approx(2.5, abs=0.06)
+        assert matrix == true_matrix(cohort, moved, lower)
+    for _ in drag(page, page.get_by_role("slider").last, (50, 0), (-900, 0)):
+        rule, matrix = shown(page)
+        assert rule.low == moved.low < rule.high and matrix == true_matrix(cohort, rule, lower)
+    type_in(page, f"{high} call's edge", "4")
+    press(page, "With and without band")
+    rule = shown(page)[0]
+    counts = m.Counts.of(cohort.outcome == "Poor", cohort.marker, lower_is_event=lower)
+    sides = [m.kuhn_measures(counts, each) for each in (rule, m.Rule.cutoff(rule.middle))]
+    for key in m.KUHN_MEASURES:
+        assert page.locator(f"[data-measure=kuhn_{key}] td").all_inner_texts() == [
+            words.style(key)(side[key]) for side in sides
+        ]
+    if lower:
+        press(page, "Flip the direction")
+        assert "below chance" not in text(page)
+
+
+def test_keys_strictness_and_bad_typing(uploaded, cohort):
+    page, tied = uploaded, float(cohort.marker.mode()[0])
+    type_in(page, "Positive call's edge", str(tied))
+    page.get_by_label("Positive call's comparison").select_option(">")
+    assert (
+        shown(page)[1]
+        == true_matrix(cohort, m.Rule.cutoff(tied, strict=True))
+        != true_matrix(cohort, m.Rule.cutoff(tied))
+    )
+    type_in(page, "Positive call's edge", "abc")
+    assert "Type a number" in text(page) and shown(page)[0].low == tied
+    page.get_by_role("slider").focus()
+    seen = [tied]
+    for _ in range(6):  # answers from Python to earlier keys must not pull the handle back
+        page.keyboard.press("ArrowRight")
+        seen.append(shown(page)[0].low)
+    settle(page)
+    assert seen == sorted(set(seen)) and shown(page)[0].low == seen[-1]
+
+
+def test_a_finger_drags(visit):
+    page = visit(has_touch=True, viewport={"width": 820, "height": 1180})
+    before, (x, y) = shown(page)[0], centre(page.get_by_role("slider"))
+    touch = page.context.new_cdp_session(page)
+    for kind, right in (("touchStart", 0), ("touchMove", -30), ("touchMove", -80)):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x + right, "y": y}]})
+    rule, matrix = shown(page)
+    assert rule.low < before.low and matrix == cutline.example("lvad").counts.matrix(rule)
+
+
+def test_with_thinned_stops_a_typed_value_is_exact_and_a_report_snaps(visit, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"outcome": rng.integers(2, size=60_000), "score": rng.random(60_000)})
+    frame.to_csv(path := tmp_path / "large.csv", index=False)
+    counts, page = m.Counts.of(frame.outcome, frame.score), visit("/data")
+    upload(page, path)
+    go(page, "Explore")
+    type_in(page, "Positive call's edge", "0.123456789")
+    assert shown(page) == (m.Rule.cutoff(0.123456789), counts.matrix(m.Rule.cutoff(0.123456789)))
+    go(page, "Report")
+    report = visit(download(page, "Download the report", tmp_path).as_uri())
+    assert shown(report)[0].low == 0.123456789
+    type_in(report, "Positive call's edge", "0.7654321")
+    rule, matrix = shown(report)
+    assert "Snapped" in text(report) and rule.low != 0.7654321 and matrix == counts.matrix(rule)
+
+
+def test_the_overlay_lies_on_plotlys_axes_and_is_in_the_downloads(visit, tmp_path):
+    page = visit()
+    for axis in ("Linear", "Log"):
+        press(page, axis)
+        expected = page.locator(".histogram .graph").evaluate(
+            "(graph, x) => graph.getBoundingClientRect().x + graph._fullLayout.xaxis._offset + "
+            "graph._fullLayout.xaxis.d2p(x)",
+            shown(page)[0].low,
+        )
+        assert centre(page.get_by_role("slider"))[0] == pytest.approx(expected, abs=1)
+    picture = download(page, "by outcome as SVG", tmp_path).read_text("utf-8")
+    assert f"{shown(page)[1].fn} missed" in picture and "Positive if forest_risk ≥" in picture
+    assert download(page, "ROC curve as PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+
+
+def test_javascript_and_python_agree_on_every_formula_and_word(visit):
+    cells = [*itertools.product((0, 1, 15), repeat=4), (1, 999_999, 3, 12_345_678), (2001, 0, 1, 7)]
+    matrices = [m.Matrix(*four, *two) for four in cells for two in ((0, 0), (3, 1))]
+    matrices = [at for at in matrices if at.total(m.EVENTS) and at.total(m.NON_EVENTS)]
+    names = [words.Names(lower_is_event=lower, unit="%") for lower in (False, True)]
+    rules = [
+        m.Rule(low, high, *strict)
+        for low, high in ((1e-7, 1e-7), (-0.5, 1e21), (1e-5, 3))
+        for strict in itertools.product((False, True), repeat=2)
+    ]
+    given = {
+        "view": json.loads(live.one_score(cutline.example("lvad"))),
+        "matrices": matrices,
+        "names": names,
+        "rules": rules,
+    }
+    found = visit().evaluate(
+        """async (json) => {
+          const { view, matrices, names, rules } = JSON.parse(json);
+          const [m, w] = await Promise.all(["measures", "words"].map((name) => import(`/cutline-static/${name}.js`)));
+          const said = (at, show) => [at.value === null ? "undefined" : show(at.value), w.bounds(at, show)];
+          const measures = Object.entries(view.measures);
+          return [
+            matrices.map((at) => measures.map(([key, one]) => said(m.estimate(key, one, at), m.style(one)))),
+            matrices.map((at) => [true, false].map((side) => said(m.predictiveValue(at, 0.03, side), w.percent))),
+            matrices.map((at) => w.frequencies(names[0], at)),
+            names.flatMap((each) => rules.map((rule) => w.ruleText(each, rule))),
+          ];
+        }""",
+        live.to_json(given),
+    )
+
+    def said(estimate, show):
+        return [words.maybe(estimate.value, show), words.bounds(estimate, show)]
+
+    assert found[0] == [
+        [said(estimate, words.style(key)) for key, estimate in m.measure_all(at).items()] for at in matrices
+    ]
+    assert found[1] == [
+        [said(getattr(m.at_prevalence(at, 0.03), key), words.percent) for key in ("ppv", "npv")] for at in matrices
+    ]
+    assert found[2] == [names[0].frequencies(at) for at in matrices]
+    assert found[3] == [each.rule(rule) for each in names for rule in rules]
+    assert words.percent(1 / 16) == "6.3%"

@@ -1,0 +1,158 @@
+"""Whole jobs, from start to end."""
+
+import csv
+
+import pytest
+
+import cutline
+from cutline import metrics as m
+from scripts.harness import dashboard, go, pick, press, serving, settle, type_in, upload
+from tests import slow
+
+from .looking import download, drag, shown, text
+
+
+def pin(page, name):
+    press(page, "Pin this rule")
+    type_in(page, "Name", name)
+
+
+def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, tmp_path):
+    typed = cohort.assign(marker=[("<0,5" if x < 0.5 else str(x).replace(".", ",")) for x in cohort.marker])
+    for name in ("train", "test"):
+        typed[cohort["set"] == name][["outcome", "marker"]].to_excel(tmp_path / f"{name}.xlsx", index=False)
+    train, test = (cohort[cohort["set"] == name] for name in ("train", "test"))
+    page = visit("/data")
+    upload(page, tmp_path / "train.xlsx")
+    press(page, "Poor is the event")
+    go(page, "Choose")
+    pick(page, "Your goal", "Band: rule out and rule in")
+    type_in(page, "Equivocal at most", "20")
+    assert "conflict" in text(page)
+    press(page, "Keeps the cap and the rule-out target")
+    rule, matrix = shown(page)
+    assert matrix.equivocal <= 50 and matrix.fn <= 0.05 * matrix.total(m.EVENTS)
+    go(page, "Choose")
+    press(page, "Validate")
+    upload(page, tmp_path / "test.xlsx")
+    assert "Development" not in text(page)
+    press(page, "Lock this rule")
+    held = slow.matrix(test.outcome == "Poor", test.marker, rule)
+    table = list(
+        csv.reader(download(page, "in the validation cases as CSV", tmp_path).read_text("utf-8-sig").splitlines())
+    )
+    assert table[1] == ["Positive", str(held.tp), str(held.fp), str(held.tp + held.fp)]
+
+    assert "Target “at most 20% equivocal”" in text(page)
+    go(page, "Report")
+    report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
+    assert shown(report) == (rule, matrix) and "Validated on other data (test.xlsx)" in text(report)
+    for _ in drag(report, report.get_by_role("slider").last, (40, 0), (120, 0)):
+        moved, counted = shown(report)
+        assert moved.high > rule.high and counted == slow.matrix(train.outcome == "Poor", train.marker, moved)
+    press(report, "Back to the reported rule")
+    assert shown(report)[0] == rule
+    report.emulate_media(media="print")
+    assert report.evaluate("[...document.querySelectorAll('.scroll')].every((table) => table.scrollWidth <= 1101)")
+
+
+def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
+    uploaded, visit, cohort, cohort_file, tmp_path
+):
+    page = uploaded
+    go(page, "Compare")
+    pick(page, "Scores to compare", "risk")
+    for _ in drag(page, page.get_by_role("slider").last, (-30, 0)):
+        rule, matrix = shown(page, ".card:last-child")
+        assert matrix == slow.matrix(cohort.outcome == "Poor", cohort.risk, rule)
+    go(page, "Check")
+    pick(page, "Score", "risk")
+    pick(page, "Split by", "site")
+    assert "North" in text(page) and f"risk ≥ {rule.low}" in text(page)
+    press(page, "Calibration")
+    assert "applies only to" in text(page)
+    page.get_by_text("The score is a predicted probability").click()
+    page.get_by_text("Brier score").wait_for()
+    press(page, "Another prevalence")
+    type_in(page, "Prevalence where", "3")
+    go(page, "Explore")
+    assert "If the prevalence were 3.0%" in text(page)
+    matrices = {}
+    for name, cutoff in (("Wide", "0.1"), ("Middle", "0.3"), ("Narrow", "0.5")):
+        type_in(page, "Positive call's edge", cutoff)
+        matrices[name] = shown(page)[1]
+        pin(page, name)
+    go(page, "Decide")
+    pick(page, "The decision", "Middle")
+    type_in(page, "Its reason", "The clinic can see them all")
+    wide, middle = matrices["Wide"], matrices["Middle"]
+    difference = f"{middle.fn - wide.fn} fewer missed, {wide.fp - middle.fp} more false alarms"
+    assert difference in text(page)
+    assert download(page, "every row with its call", tmp_path).read_text("utf-8-sig").count('"fn"') == middle.fn
+    saved = download(page, "Save the analysis", tmp_path)
+
+    page.reload()
+    page.get_by_text("Upload “cohort.csv” to go on").wait_for()
+    page.reload()
+    page.get_by_text("Upload “cohort.csv” to go on").wait_for()
+    upload(page, cohort_file)
+    upload(page, cohort_file)  # once more, by mistake
+    go(page, "Decide")
+    assert difference in text(page)
+
+    with serving(dashboard()) as restarted:
+        page = visit(f"{restarted.url}/data")
+        press(page, "Open a saved analysis")
+        upload(page, saved, page.get_by_test_id("stPopoverBody").locator("input[type=file]"))
+        page.keyboard.press("Escape")
+        upload(page, cohort_file)
+        go(page, "Decide")
+        assert page.get_by_label("Its reason").input_value() == "The clinic can see them all"
+        press(page, "Return to it: Wide")
+        assert shown(page)[1] == wide and "other data" not in text(page)
+
+
+def test_an_examples_link_and_pins_survive_a_reload(visit):
+    page = visit("/explore?example=kuhn&rule=0.3_0.7")
+    assert shown(page)[0] == m.Rule(0.3, 0.7)
+    pin(page, "Secret name")
+    type_in(page, "Positive call's edge", "0.8")
+    assert "rule=0.3_0.8" in page.url and "Secret" not in page.url
+    page.reload()
+    page.get_by_text("1 pinned").first.wait_for()
+    settle(page)
+    assert shown(page)[0] == m.Rule(0.3, 0.8)
+
+
+def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):
+    page = visit("/choose?example=kuhn")
+    press(page, "Stability")
+    type_in(page, "Resamples", "50")
+    press(page, "Run the bootstrap")
+    assert "Mean out of bag" in text(page)
+    type_in(page, "Miss at most", "2,5")
+    assert "Mean out of bag" not in text(page)
+    press(page, "From a goal")
+    assert "Sensitivity at least 97.5%" in text(page)
+    press(page, "Kuhn's experiment")
+    page.locator("figure").nth(1).locator(".point").nth(5).hover(force=True)
+    page.locator(".hovertext").first.wait_for()
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    go(page, "Explore")
+    assert shown(page)[0] == m.Rule(**cutline.sweep(cutline.example("kuhn"))[5]["rule"]) != m.Rule(0.4, 0.6)
+
+
+def test_a_cell_lists_its_cases_and_presenting_enlarges_the_type(uploaded, tmp_path):
+    page, missed = uploaded, shown(uploaded)[1].fn
+    page.locator("[data-cell=fn]").click()
+    page.get_by_text("most confidently wrong").wait_for()
+    assert page.get_by_role("dialog").locator("tbody tr").count() == missed
+    assert download(page, "every row with its call", tmp_path).read_text("utf-8-sig").count('"fn"') == missed
+    page.keyboard.press("Escape")
+    size = page.locator("[data-cell=fn]").bounding_box()["height"]
+    press(page, "Present")
+    assert page.locator("[data-cell=fn]").bounding_box()["height"] > 1.2 * size
+    assert not page.get_by_test_id("stHeader").is_visible()
+    assert page.locator(".sentence").bounding_box()["y"] == pytest.approx(720, abs=25)

@@ -1,0 +1,66 @@
+"""The pages without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import cutline
+from cutline import metrics as m
+from cutline.memo import Memo
+from cutline.ui import components
+from cutline.ui.session import Loaded, Session
+from scripts.harness import ROOT
+
+VIEWS = [
+    *((page, None) for page in ("data", "explore", "decide", "report", "learn")),
+    *(("choose", view) for view in ("From a goal", "Stability", "Kuhn's experiment", "Validate")),
+    *(("compare", view) for view in ("Side by side", "False alarms", "Areas and tests")),
+    *(
+        ("check", view)
+        for view in ("Subgroups", "Another prevalence", "Calibration", "Decision curve", "Further views")
+    ),
+]
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """The name of everything that is computed, and not recalled."""
+    names, get = [], Memo.get
+
+    def watched(memo, key, compute):
+        return get(memo, key, lambda: names.append(getattr(key[0], "__name__", "cases")) or compute())
+
+    monkeypatch.setattr(Memo, "get", watched)
+    monkeypatch.setattr(components, "mount", lambda *_, **__: None)
+    return names
+
+
+def opened(page, view):
+    app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
+    if view:
+        app.session_state[f"views-{page}"] = view
+    return app.run()
+
+
+@pytest.mark.parametrize(("page", "view"), VIEWS)
+def test_a_return_to_a_view_computes_nothing_again(page, view, computed, monkeypatch):
+    app = opened(page, view)
+    assert computed and not app.exception
+    computed.clear()
+    for name in ("blocks", "cases_below", "of"):  # every pass over the scores uses one of these
+        monkeypatch.setattr(m.Counts, name, None)
+    assert not app.run().exception and not computed
+
+
+def test_only_the_open_view_is_computed(computed):
+    opened("check", "Decision curve")
+    assert "decision_curve" in computed and not {"calibration", "split", "cost_curve"} & set(computed)
+
+
+def test_a_fault_in_one_job_does_not_block_the_session():
+    state = Session(Loaded(cutline.example("lvad")))
+    state.later(lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        state.settle()
+    state.later(lambda: state.keep(state.study.pinned("after")))
+    state.settle()
+    assert state.study.analysis.pins[0].name == "after"

@@ -1,0 +1,30 @@
+"""python -m benchmarks [NAME ...]"""
+
+import compileall
+import sys
+
+from scripts.harness import ROOT
+
+from . import computing, pages, visitors
+
+BENCHMARKS = {
+    "counts": computing.counts,
+    "reading": computing.reading,
+    "evaluate": computing.evaluate,
+    "scaling": computing.scaling,
+    "bootstrap": computing.bootstrap,
+    "delong": computing.delong,
+    "bands": computing.bands,
+    "drag": pages.drag,
+    "upload": pages.upload,
+    "visitors": visitors.visitors,
+}
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"There is no benchmark {unknown.pop()}. They are: {', '.join(BENCHMARKS)}.")
+for package in ("cutline", "metrics"):  # as an installation would
+    compileall.compile_dir(ROOT / package, quiet=1)
+print("| Work | Cutline | Peer | Result | Target |\n| --- | --- | --- | --- | --- |")
+for name in sys.argv[1:] or BENCHMARKS:
+    for line in BENCHMARKS[name]():
+        print("| " + " | ".join(line) + " |", flush=True)

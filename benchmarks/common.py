@@ -1,0 +1,92 @@
+"""Synthetic predictions, timing, and the lines of the results table."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from cutline.metrics import Flags, Floats
+
+PEERS = Path(__file__).with_name("peers")
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+class Line(NamedTuple):
+    work: str
+    cutline: str
+    peer: str = ""
+    result: str = ""
+    target: str = ""
+
+
+def predictions(rows: int, seed: int = 0) -> tuple[Flags, Floats, Floats]:
+    """Outcomes with a prevalence of 20%, a probability whose values are all distinct, and a weaker marker."""
+    rng = np.random.default_rng(seed)
+    event = rng.random(rows) < 0.2
+    return event, 1 / (1 + np.exp(1 - rng.normal(size=rows) - event)), rng.normal(size=rows) + event / 2
+
+
+@cache
+def csv_file(rows: int, seed: int = 0, wide: bool = False) -> Path:
+    """An outcome and a score; if `wide`, a marker and a site too."""
+    event, score, marker = predictions(rows, seed)
+    columns = {"outcome": event.astype(int), "score": score} | (
+        {"marker": marker, "site": np.arange(rows) % 4} if wide else {}
+    )
+    pyarrow.csv.write_csv(pa.table(columns), path := Path(_SCRATCH.name) / f"{rows}-{seed}-{len(columns)}.csv")
+    return path
+
+
+def medians(*works: Callable[[], object], runs: int = 5) -> list[float]:
+    """Median seconds of each piece of work. They take turns, so a busy moment falls on all alike."""
+
+    def once(work: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return [
+        statistics.median(times) for times in zip(*([once(work) for work in works] for _ in range(runs)), strict=True)
+    ]
+
+
+def seconds(value: float) -> str:
+    return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.0f} ms"
+
+
+def verdict(target: str, met: bool) -> str:
+    return f"{target}: {'met' if met else '**missed**'}"
+
+
+def faster(work: str, ours: float, peer: str, theirs: float, least: float) -> Line:
+    ratio = theirs / ours
+    return Line(
+        work,
+        seconds(ours),
+        f"{peer}: {seconds(theirs)}",
+        f"{ratio:.1f}× as fast",
+        verdict(f"≥ {least:g}×", ratio >= least),
+    )
+
+
+def within(work: str, ours: float, peer: str, theirs: float, most: float) -> Line:
+    ratio = ours / theirs
+    return Line(
+        work,
+        seconds(ours),
+        f"{peer}: {seconds(theirs)}",
+        f"{ratio:.2f}× the time",
+        verdict(f"≤ {most:g}×", ratio <= most),
+    )
+
+
+def memory_mb(pid: int, field: str = "VmHWM") -> float:
+    """A process's peak resident memory or, with VmRSS, its present one. Linux only."""
+    return int(Path(f"/proc/{pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1000

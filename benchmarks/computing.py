@@ -1,0 +1,117 @@
+"""The library and the command line."""
+
+import io
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+from sklearn.metrics import precision_recall_curve, roc_curve
+
+import cutline
+from cutline import metrics as m
+from cutline.reading.files import File
+from scripts.harness import CUTLINE
+
+from .common import PEERS, Line, csv_file, faster, medians, predictions, seconds, verdict, within
+
+MILLION = 1_000_000
+# A child's own figure for peak memory would start from its parent's, so a small process stands between.
+_PEAK = (
+    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); "
+    "print(r.getrusage(-1).ru_maxrss)"
+)
+
+
+def _run(*command: object) -> str:
+    return subprocess.check_output(list(map(str, command)), text=True)
+
+
+def _evaluation(rows: int) -> list[object]:
+    return [*CUTLINE, "evaluate", csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.5]
+
+
+def _against_r(work: str, ours: float, package: str, script: str, rows: int, least: float) -> Line:
+    """R times itself, after it has read the file."""
+    if not shutil.which("Rscript"):
+        return Line(work, seconds(ours), f"{package}: not run, since R is not installed")
+    theirs = _run("Rscript", PEERS / script, csv_file(rows, wide=True))
+    return faster(work, ours, f"R's {package}", float(theirs), least)
+
+
+def counts() -> Iterator[Line]:
+    event, score, _ = predictions(MILLION)
+    ours, theirs = medians(
+        lambda: m.Counts.of(event, score), lambda: (roc_curve(event, score), precision_recall_curve(event, score))
+    )
+    yield faster(
+        "Building the counts, 1,000,000 distinct scores", ours, "`roc_curve` + `precision_recall_curve`", theirs, 10
+    )
+
+
+def reading() -> Iterator[Line]:
+    path = csv_file(MILLION)
+    data = path.read_bytes()
+    table, cases, plain, uploaded, plain_uploaded = medians(
+        lambda: cutline.read(path),
+        lambda: cutline.load(path, "outcome", "score"),
+        lambda: pd.read_csv(path),
+        lambda: cutline.load(File("a.csv", data), "outcome", "score"),
+        lambda: pd.read_csv(io.BytesIO(data)),
+        runs=15,
+    )
+    yield within("A clean file of 1,000,000 rows, to a table", table, "`read_csv`", plain, 1.5)
+    yield within("The same, to scores and outcomes", cases, "`read_csv`", plain, 1.5)
+    yield within("The same, from an upload's bytes", uploaded, "`read_csv`", plain_uploaded, 1.5)
+
+
+def evaluate() -> Iterator[Line]:
+    rows = 5 * MILLION
+    ours, theirs = medians(
+        partial(_run, *_evaluation(rows)), partial(_run, sys.executable, PEERS / "evaluate.py", csv_file(rows))
+    )
+    yield faster("`cutline evaluate`, 5,000,000 rows, whole process", ours, "pandas + scikit-learn", theirs, 4)
+
+
+def scaling() -> Iterator[Line]:
+    commands = [_evaluation(rows) for rows in (MILLION, 10 * MILLION)]
+    small, large = medians(*(partial(_run, *command) for command in commands), runs=3)
+    yield within("`cutline evaluate`, 10,000,000 rows", large, "1,000,000 rows", small, 13)
+    least, most = (int(_run(sys.executable, "-c", _PEAK, *command)) / 1000 for command in commands)
+    target = verdict("≤ 11×", most <= 11 * least)
+    yield Line(
+        "Its peak memory",
+        f"{most:.0f} MB",
+        f"1,000,000 rows: {least:.0f} MB",
+        f"{most / least:.1f}× the memory",
+        target,
+    )
+
+
+def _stability(rows: int) -> object:
+    return m.stability(m.Counts.of(*predictions(rows)[:2]), m.Goal.parse("youden"), m.Bootstrap(1000))
+
+
+def bootstrap() -> Iterator[Line]:
+    for rows in (800, 10_000):
+        (ours,) = medians(partial(_stability, rows))
+        yield _against_r(
+            f"1,000 resamples of a Youden cutoff, {rows:,} cases", ours, "cutpointr", "cutpointr.R", rows, 30
+        )
+
+
+def delong() -> Iterator[Line]:
+    event, *scores = predictions(MILLION)
+    (ours,) = medians(lambda: m.delong(m.pair(event, scores, [False, False])))
+    yield _against_r("Paired DeLong from raw columns, 1,000,000 rows", ours, "pROC", "proc.R", MILLION, 1)
+
+
+def bands() -> Iterator[Line]:
+    counted = m.Counts.of(*predictions(MILLION)[:2])
+    goals = ("sensitivity=0.9,specificity=0.9,equivocal=0.2", "reportable=0.8", "reportable=0.8,centre=0.5")
+    slowest = max(medians(*(partial(m.choose, counted, m.Goal.parse(goal)) for goal in goals)))
+    yield Line(
+        "The slowest band search, 1,000,000 distinct scores", seconds(slowest), target=verdict("under 1 s", slowest < 1)
+    )

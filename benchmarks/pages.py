@@ -1,0 +1,168 @@
+"""The dashboard in Chromium, with a real mouse."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Browser, Locator, Page
+from websockets.sync.client import connect
+
+from scripts import harness
+from scripts.harness import Server, centre, press, settle
+
+from .common import PEERS, Line, csv_file, faster, memory_mb, seconds, verdict, within
+
+MILLION = 1_000_000
+
+
+def _peer(script: str, *arguments: object) -> list[object]:
+    options = (
+        "--server.port={port}",
+        "--server.headless=true",
+        "--server.address=127.0.0.1",
+        "--browser.gatherUsageStats=false",
+    )
+    return [sys.executable, "-m", "streamlit", "run", PEERS / script, *options, "--", *arguments]
+
+
+@contextmanager
+def _opened(browser: Browser, command: list[object], path: str, ready: str) -> Iterator[tuple[Page, Server]]:
+    with harness.serving(command) as server, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        page = context.new_page()
+        page.set_default_timeout(120_000)
+        page.goto(server.url + path)
+        page.locator(ready).first.wait_for(state="attached")
+        settle(page)
+        yield page, server
+
+
+def _frames(page: Page, debugging_port: int, handle: Locator, moves: int) -> list[dict[str, float]]:
+    """Drag to and fro. A mouse reports 125 times a second whatever the page does, while Playwright would wait for
+    the page after each move, so the moves go straight to Chromium's input queue.
+    """
+    x, y = centre(handle)
+    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.evaluate("takeFrames()")
+    with connect(f"ws://127.0.0.1:{debugging_port}/devtools/page/{target}", proxy=None, max_queue=None) as mouse:
+        start = time.perf_counter()
+        for move in range(1, moves + 1):
+            offset = 3 * (abs((move + 40) % 160 - 80) - 40)
+            event = {"type": "mouseMoved", "x": x + offset, "y": y, "button": "left", "buttons": 1}
+            mouse.send(json.dumps({"id": move, "method": "Input.dispatchMouseEvent", "params": event}))
+            time.sleep(max(0, start + move / 125 - time.perf_counter()))
+        for _ in range(moves):
+            mouse.recv()
+    page.mouse.move(x + offset, y)
+    page.mouse.up()
+    settle(page)
+    return list(page.evaluate("takeFrames()"))
+
+
+def drag() -> Iterator[Line]:
+    watch = Path(__file__).with_name("frames.js").read_text()
+    port = harness.free_port()
+    with harness.chromium(f"--remote-debugging-port={port}") as browser:
+        for rows in (1000, MILLION, 10 * MILLION):
+            with _opened(browser, _peer("slider.py", csv_file(rows)), "/", ".shapelayer path") as (page, _):
+                page.evaluate(watch)
+                thumb = page.get_by_test_id("stSliderThumbValue")
+                theirs = (
+                    statistics.median(_frames(page, port, thumb, (20, 100)[turn % 2])[-1]["lag"] for turn in range(9))
+                    / 1000
+                )
+            command = harness.dashboard(csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.35)
+            with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
+                page.evaluate(watch)
+                for kind, handle in (("cutoff", "[role=slider]"), ("band", ".band")):
+                    frames = _frames(page, port, page.locator(handle), 640)
+                    rate = 1000 * (len(frames) - 1) / (frames[-1]["at"] - frames[0]["at"])
+                    work = f"Dragging a {kind}, {rows:,} rows"
+                    line = faster(work, statistics.median(f["lag"] for f in frames) / 1000, "`st.slider`", theirs, 15)
+                    yield line._replace(
+                        cutline=f"{rate:.0f} frames/s; {line.cutline}",
+                        target=f"{verdict('≥ 55/s', rate >= 55)}; {line.target}",
+                    )
+                    press(page, "Equivocal band")
+
+
+def _timed(page: Page, act: Callable[[], object], *signs: str) -> float:
+    """Seconds from an action until the signs are on the page and all its figures are drawn."""
+    start = time.perf_counter()
+    act()
+    for sign in signs:
+        page.locator(sign).first.wait_for(state="attached")
+    page.wait_for_function(
+        "(all) => ![...document.querySelectorAll(all)].some((part) => part.checkVisibility())",
+        arg=".graph:empty, figure:empty, .cutline:empty",
+    )
+    taken = time.perf_counter() - start
+    settle(page)
+    return taken
+
+
+def _first_picture(page: Page, path: Path, rows: int) -> float:
+    def upload_and_explore() -> None:
+        page.locator("input[type=file]").set_input_files(path)
+        page.wait_for_function("(text) => document.body.textContent.includes(text)", arg=f"{rows:,} rows used")
+        page.get_by_test_id("stTopNavLink").filter(has_text="Explore").first.dispatch_event("click")
+
+    return _timed(page, upload_and_explore, ".curve .main-svg")
+
+
+def upload() -> Iterator[Line]:
+    with harness.chromium() as browser:
+        for rows in (10 * MILLION, MILLION):
+            ours, theirs, peaks, path = [], [], [], csv_file(rows)
+            for _ in range(3):
+                with _opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, server):
+                    theirs.append(
+                        _timed(page, partial(page.locator("input[type=file]").set_input_files, path), ".main-svg")
+                    )
+                with _opened(browser, harness.dashboard(), "/data", ".section") as (page, server):
+                    ours.append(_first_picture(page, path, rows))
+                    peaks.append(memory_mb(server.pid))
+            taken = statistics.median(ours)
+            yield within(
+                f"Upload to first picture, {rows:,} rows", taken, "a bare page", statistics.median(theirs), 1.5
+            )
+            yield Line(
+                "The server's peak memory in it",
+                f"{max(peaks):.0f} MB",
+                target=verdict("< 2,000 MB", max(peaks) < 2000),
+            )
+        yield from _views(browser, taken)
+
+
+def _views(browser: Browser, upload_time: float) -> Iterator[Line]:
+    columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
+    command = harness.dashboard(csv_file(MILLION, wide=True), *columns)
+    signs = {
+        "Choose": ".grid",
+        "Compare": ".several .main-svg",
+        "Check": "figure .main-svg",
+        "Decide": "text=Nothing is pinned",
+        "Report": "text=Computed with",
+        "Data": "text=The first rows",
+        "Learn": ".single .main-svg",
+    }
+    with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
+        links = page.get_by_test_id("stTopNavLink")
+        first, again = (
+            {
+                name: _timed(page, partial(links.filter(has_text=name).first.dispatch_event, "click"), sign)
+                for name, sign in signs.items()
+            }
+            for _ in range(2)
+        )
+    slowest = max(first, key=lambda name: first[name])
+    yield within(
+        f"The slowest page's first view ({slowest}), 1,000,000 rows", first[slowest], "that upload", upload_time, 1
+    )
+    yield Line("The slowest return to a page", seconds(max(again.values())))

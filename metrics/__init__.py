@@ -3,7 +3,8 @@
 from .areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
 from .arrays import Flags, Floats, Ints
 from .benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
-from .calibration import CalibrationCurve, calibration, calibration_curve
+from .calibration import calibration
+from .calibration_curve import CalibrationCurve, calibration_curve
 from .choosing import GOAL_WORDS, Choice, Goal, alike_range, choose
 from .counts import Counts
 from .curves import Curve, pr_curve, roc_curve

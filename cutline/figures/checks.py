@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cutline import metrics as m
-from cutline.words import Names, label
+from cutline.words import Names, counted, label, percent
 
 from .curves import PR_AXES, ROC_AXES
 from .overlap import score_axis
@@ -55,23 +55,37 @@ def forest(rows: Sequence[tuple[str, Mapping[str, m.Estimate]]]) -> Figure:
 
 
 def calibration(curve: m.CalibrationCurve) -> Figure:
+    """Bars at the foot show where cases lie."""
     predicted, observed = zip(*curve.bins, strict=True)
-    top = min(1.0, 1.08 * max(*predicted, *curve.predicted, *curve.smooth, *(e.high or 0 for e in observed)))
+    (edges, sizes), smooth = curve.spread, curve.smooth
+    right = min(1.0, 1.05 * edges[-1])
+    top = min(1.0, 1.05 * max(edges[-1], *(e.high or 0 for e in observed), *(smooth.observed if smooth else ())))
     hover = "predicted %{x:.1%}, observed %{y:.1%}"
-    traces = [
-        reference([0, 1], [0, 1], "Perfect", showlegend=True),
-        line(curve.predicted, curve.smooth, "Smooth curve", ACCENT, hovertemplate=hover),
-        points(
-            predicted,
-            [e.value for e in observed],
-            "Bins, 95% intervals",
-            EVENT,
-            error_y=_whiskers(observed),
-            hovertemplate=hover,
-        ),
+    bars = {"type": "bar", "name": "Cases", "x": edges[:-1], "offset": 0, "width": edges[1], "base": -0.12 * top}
+    bars |= {
+        "y": 0.1 * top * np.where(sizes > 0, np.maximum(sizes / sizes.max(), 0.08), 0),
+        "marker": {"color": MUTED},
+        "hoverinfo": "text",
+    }
+    bars["hovertext"] = [
+        f"{counted(int(size), 'case')} from {percent(edge)}" for edge, size in zip(edges, sizes, strict=False)
     ]
-    options = {"range": [-0.02 * top, 1.02 * top], "tickformat": ".0%" if top > 0.1 else ".1%"}
-    return figure(traces, axis("Predicted risk", **options), axis("Observed share of events", **options))
+    traces = [reference([0, 1], [0, 1], "Perfect", showlegend=True), bars | {"showlegend": False}]
+    if smooth:
+        traces += [
+            ribbon(smooth.predicted, smooth.low, smooth.high, "", ACCENT) | {"showlegend": False},
+            line(smooth.predicted, smooth.observed, "Smooth curve, 95% limits", ACCENT, hovertemplate=hover),
+        ]
+    values = [e.value for e in observed]
+    traces.append(
+        points(predicted, values, "Bins, 95% intervals", EVENT, error_y=_whiskers(observed), hovertemplate=hover)
+    )
+
+    def risk_axis(title: str, end: float, room: float) -> Figure:
+        ticks = m.multiples(m.round_step(end / 6), 0, end)
+        return axis(title, range=[-room * end, 1.02 * end], tickvals=ticks, tickformat=".2~%")
+
+    return figure(traces, risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12))
 
 
 def decision(curve: m.DecisionCurve, prevalence: float, current: tuple[float, float] | None) -> Figure:

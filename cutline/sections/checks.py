@@ -93,12 +93,12 @@ def calibration(study: Study) -> Section:
         study.recall(m.calibration_curve, study.counts, scale),
     )
     described = (
-        ("Observed / expected", "1; below 1 the risks are too high", found.observed_expected),
-        ("Intercept", "0; below 0 the risks are too high", found.intercept),
-        ("Slope", "1; below 1 the risks are too extreme", found.slope),
+        ("Observed / expected", "1. Below it the risks are too high; above, too low", found.observed_expected),
+        ("Intercept", "0. Below it the risks are too high; above, too low", found.intercept),
+        ("Slope", "1. Below it the risks are too extreme; above, too alike", found.slope),
         (
             "Brier score",
-            f"0; always saying the prevalence gives {three(study.counts.prevalence * (1 - study.counts.prevalence))}",
+            f"0. Always saying the prevalence gives {three(study.counts.prevalence * (1 - study.counts.prevalence))}",
             found.brier,
         ),
     )
@@ -119,11 +119,15 @@ def calibration(study: Study) -> Section:
                 "lead",
             ),
         )
+    curve_note = "Too few events, non-events or different predictions for a smooth curve; read the bins."
+    if curve.smooth:
+        curve_note = "Where the shading is wide, too few cases lie there to judge the predictions."
+    blocks.append(Note(f"The grey bars show where the cases lie. {curve_note}"))
     if found.certain:
         text = (
             f"{counted(found.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
-            f"{found.certain_and_wrong:,} "
-            "of them wrong. They have no logit, so the intercept and slope leave them out; all else includes them."
+            f"{found.certain_and_wrong:,} of them wrong. They have no logit, so the intercept, slope and smooth curve "
+            "leave them out; all else includes them."
         )
         blocks.append(Note(text, "caution" if found.certain_and_wrong else "plain"))
     return Section(title, question, blocks)

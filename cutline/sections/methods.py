@@ -98,9 +98,11 @@ def _parts(study: Study) -> Iterator[str]:
         )
     if "calibration" in parts:
         yield (
-            "Calibration was described by the Brier score, observed/expected, a logistic intercept (with the logit as "
-            "offset) and slope, and a local linear curve; clinical utility by net benefit."
+            "Calibration was described by the Brier score, observed/expected, and a logistic intercept (with the logit "
+            "as offset) and slope; clinical utility by net benefit."
         )
+        if smooth := study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1).smooth:
+            yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."
     if "intervals" in parts:
         yield "The remaining intervals and the pointwise bands are bootstrap percentiles."
     bootstrap = analysis.bootstrap

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import optimize, special, stats
+from scipy import interpolate, optimize, special, stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, precision_score
 
@@ -72,9 +72,40 @@ def test_certain_and_constant_predictions_are_handled_openly():
 def test_the_smooth_curve_and_bins_follow_the_truth():
     event, risk = risks(1, 60_000)
     curve = m.calibration_curve(m.Counts.of(event, risk), 1)
-    middle = (curve.predicted > 0.1) & (curve.predicted < 0.7)
-    assert curve.smooth[middle] == approx(curve.predicted[middle] ** 0.8, abs=0.015)
+    assert curve.smooth.observed == approx(curve.smooth.predicted**0.8, abs=0.02)
+    assert curve.spread[1].sum() == 60_000
     assert [observed.value for _, observed in curve.bins] == approx([mean**0.8 for mean, _ in curve.bins], abs=0.02)
+
+
+@pytest.mark.parametrize(("size", "shares"), [(80, (0.1, 0.5, 0.9)), (300, (0.05, 0.35, 0.65, 0.95))])
+def test_the_smooth_curve_equals_a_fit_on_scipys_natural_splines(size, shares):
+    event, risk = risks(3, size)
+    knots = np.quantile(special.logit(risk), shares, method="inverted_cdf")
+    natural = interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural")
+
+    def terms(risk):
+        inside = special.logit(risk).clip(knots[0], knots[-1])
+        return natural(inside) + natural(inside, 1) * (special.logit(risk) - inside)[:, None]
+
+    fit = LogisticRegression(C=np.inf, fit_intercept=False, solver="newton-cholesky", tol=1e-12).fit(terms(risk), event)
+    covariance = np.linalg.inv(terms(risk).T * fit.predict_proba(terms(risk)).prod(axis=1) @ terms(risk))
+    smooth = m.calibration_curve(m.Counts.of(event, risk), 1).smooth
+    grid = terms(smooth.predicted)
+    half = 1.959964 * np.sqrt(np.diag(grid @ covariance @ grid.T))
+    for found, side in ((smooth.low, -1), (smooth.observed, 0), (smooth.high, 1)):
+        assert found == approx(special.expit(fit.decision_function(grid) + side * half), abs=1e-6)
+
+
+def test_no_smooth_curve_where_the_cases_cannot_carry_one():
+    spaced = np.linspace(0.01, 0.99, 600)
+    for event, risk in (
+        risks(0, 15),
+        (spaced > 0.4, spaced),
+        ([1, 0] * 50, [0.2] * 100),
+        ([1, 0] * 50, [0, 0, 1, 1] * 25),
+    ):
+        curve = m.calibration_curve(m.Counts.of(event, risk), 1)
+        assert curve.smooth is None and sum(observed.fraction[1] for _, observed in curve.bins) == len(risk)
 
 
 def test_no_net_benefit_for_a_marker_a_band_or_a_risk_of_one():

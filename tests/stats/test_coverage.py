@@ -20,7 +20,10 @@ def closed_form(event, risk, other):
     paired = m.pair(event, [risk, other], [False, False])
     counts = paired.counts[0]
     matrix, calibration = counts.matrix(RULE), m.calibration(counts, 1)
+    smooth = m.calibration_curve(counts, 1).smooth
+    band = [np.interp(0.3, smooth.predicted, line) for line in (smooth.observed, smooth.low, smooth.high)]
     return {
+        "calibration band": m.Estimate(*band),
         **{key: m.MEASURES[key](matrix) for key in ("sensitivity", "ppv", "lr_positive", "lr_negative")},
         **{key: getattr(calibration, key) for key in ("brier", "intercept", "slope", "observed_expected")},
         "lr, often with a zero cell": m.MEASURES["lr_negative"](counts.matrix(m.Rule.cutoff(0.05))),

@@ -28,7 +28,8 @@ def logistic(design: Floats, events: Floats, cases: Floats, start: Floats, offse
 
     coefficients, (loss, risk) = start, at(start)
     for _ in range(200):
-        covariance = np.linalg.inv((design * (cases * risk * (1 - risk))) @ design.T + 1e-12 * np.eye(len(start)))
+        information = (design * (cases * risk * (1 - risk))) @ design.T + 1e-12 * np.eye(len(start))
+        covariance = np.linalg.inv(information).astype(np.float64)
         step = covariance @ (design @ (events - cases * risk))
         if np.abs(step).max() < 1e-8:
             return Fit(coefficients + step, covariance)

@@ -8,7 +8,7 @@ from cutline.ui import components, frame, goals, validating
 from cutline.ui.widgets import bound, say, views
 
 study = frame.header()
-view = views("choose", ["From a goal", "Stability", "Kuhn's experiment", "Validate"])
+view = views("choose", ["From a goal", "Stability", "What a band buys", "Validate"])
 
 if view == "From a goal":
     goal = goals.goal_form(study)
@@ -23,7 +23,7 @@ elif view == "Stability":
     else:
         say("Would another sample have given the same rule? The bootstrap chooses again in every resample.")
 
-elif view == "Kuhn's experiment":
+elif view == "What a band buys":
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         fold = study.analysis.fold
         options = frame.group_columns(study, fold)
@@ -38,7 +38,10 @@ elif view == "Kuhn's experiment":
             placeholder="None",
             width=220,
         )
-        say("The bands widen around the middle of the rule on Explore. Click a point to set that band.", "quiet")
+        say(
+            "Kuhn's experiment: a band widens around the middle of the rule on Explore. Click a point to set it.",
+            "quiet",
+        )
     components.show(study.view(trust.experiment), lambda entry: frame.change(lambda now: now.with_entry(entry)), "Set")
 
 else:

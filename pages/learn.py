@@ -65,4 +65,4 @@ with st.container(key="conclusion"):
 view = live.several_scores(study) if len(columns) > 1 else live.one_score(study, perfect=number == "2")
 rules = [(study.cases_of(study.entry(column).score).counts, study.stated_for(column)) for column in columns]
 with st.container(key=f"lesson-{number}"):
-    components.live_view("lesson", view, rules, move)
+    components.live_view("lesson", view, rules, move, eager=True)

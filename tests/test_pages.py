@@ -12,7 +12,7 @@ from scripts.harness import ROOT
 
 VIEWS = [
     *((page, None) for page in ("data", "explore", "decide", "report", "learn")),
-    *(("choose", view) for view in ("From a goal", "Stability", "Kuhn's experiment", "Validate")),
+    *(("choose", view) for view in ("From a goal", "Stability", "What a band buys", "Validate")),
     *(("compare", view) for view in ("Side by side", "False alarms", "Areas and tests")),
     *(
         ("check", view)

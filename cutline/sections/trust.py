@@ -70,9 +70,9 @@ def stability(study: Study, goal: str) -> Section:
     ]
     header = [
         "Measure",
-        "Apparent, in all cases",
+        "In these cases (apparent)",
         "Mean in the resamples",
-        "Mean out of bag",
+        "Expected in new patients (out of bag)",
         "Resamples where undefined",
     ]
     blocks: list[Block] = [
@@ -82,7 +82,7 @@ def stability(study: Study, goal: str) -> Section:
             Chart("Spread of the choice", figures.spread(found, names), 260),
         ],
         Note(
-            "Out of bag means in the cases that a resample left out, so it is the better guide to new patients. "
+            "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
             f"{bootstrap.resamples:,} resamples, seed {bootstrap.seed}. {counted(found.one_class, 'resample')} had one "
             f"class and no choice; in {found.unmet:,} the goal could not be met and the nearest rule was used."
         ),

@@ -37,6 +37,17 @@ const drawing = loaded(Object.assign(document.createElement("script"), { src: ad
   Promise.all([import("./view.js"), import("./sections.js")]),
 );
 
+// Streamlit adds a history entry whenever the address changes, so Back would step through every drag, and would
+// never get past the root, which only leads on to the first page.
+const push = history.pushState.bind(history);
+history.pushState = (state, unused, url) => {
+  const stays = [new URL(url ?? "", location.href), new URL("..", import.meta.url)].some(
+    ({ pathname }) => pathname === location.pathname,
+  );
+  if (stays) history.replaceState(state, unused, url);
+  else push(state, unused, url);
+};
+
 /** @param {HTMLElement} parent */
 function holder(parent) {
   const found = parent.querySelector(":scope > .cutline");
@@ -86,6 +97,12 @@ async function join(shared) {
     };
     shared.waiting = undefined;
     shared.sent = 0;
+    if (latest.data.eager) {
+      // Python hears of a drag as it goes, one message at a time.
+      for (const model of shared.shown.models) {
+        model.listeners.push(() => (shared.latest?.data.seen ?? 0) >= shared.sent && model.tell());
+      }
+    }
   } else if (shared.shown?.id === latest.data.id && latest.data.seen >= shared.sent) {
     shared.shown?.models.forEach((model, place) => {
       model.receive(settings[place]);

@@ -40,6 +40,7 @@ export class Model {
     /** @type {(() => void)[]} */
     this.listeners = [];
     this.rule = setting.rule;
+    this.told = setting.rule;
     this.origin = setting.origin;
     this.message = "";
     this.moving = false;
@@ -59,8 +60,7 @@ export class Model {
         [stops.before, stops.through].map((rows) => rows.map((row) => row[at])),
       );
     }
-    if (this.moving) return;
-    Object.assign(this, { rule, origin });
+    if (!this.moving) Object.assign(this, { rule, origin });
     this.changed();
   }
 
@@ -94,6 +94,12 @@ export class Model {
     else if (edge === "low")
       this.move({ low: value < this.rule.high ? value : (this.beside(this.rule.high, -1) ?? this.rule.low) });
     else this.move({ high: value > this.rule.low ? value : (this.beside(this.rule.low, 1) ?? this.rule.high) });
+  }
+
+  /** Send the rule of a move in progress, unless Python has it already. */
+  tell() {
+    if (this.moving && this.told !== this.rule) this.send?.(this.rule);
+    this.told = this.rule;
   }
 
   commit() {

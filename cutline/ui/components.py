@@ -31,8 +31,10 @@ def live_view(
     rules: Sequence[tuple[m.Counts, Stated]],
     on_move: Callable[[int, m.Rule], object],
     on_cell: Callable[[str], object] | None = None,
+    eager: bool = False,
 ) -> None:
-    """A view from `cutline.live`, with a rule for each score.
+    """A view from `cutline.live`, with a rule for each score. `on_move` hears of a drag on release or, with `eager`,
+    all through it.
 
     Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
     """
@@ -59,6 +61,7 @@ def live_view(
         "settings": settings,
         "seen": st.session_state.get(seen, 0),
         "lists": bool(on_cell),
+        "eager": eager,
     }
     mount("link", key, {"json": live.to_json(link)}, on_moved_change=moved, on_cell_change=chose_cell)
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})

@@ -124,17 +124,29 @@ def test_an_examples_link_and_pins_survive_a_reload(visit):
     assert shown(page)[0] == m.Rule(0.3, 0.8)
 
 
+def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
+    page = visit("/choose?example=kuhn")
+    go(page, "Explore")
+    for edge in ("0.7", "0.8"):
+        type_in(page, "Positive call's edge", edge)
+    page.go_back()
+    page.get_by_text("Candidates side by side").wait_for()
+    page.wait_for_url("**/choose?*rule=0.4_0.8")
+    page.go_forward()
+    assert shown(page)[0] == m.Rule(0.4, 0.8)
+
+
 def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):
     page = visit("/choose?example=kuhn")
     press(page, "Stability")
     type_in(page, "Resamples", "50")
     press(page, "Run the bootstrap")
-    assert "Mean out of bag" in text(page)
+    assert "Expected in new patients" in text(page)
     type_in(page, "Miss at most", "2,5")
-    assert "Mean out of bag" not in text(page)
+    assert "Expected in new patients" not in text(page)
     press(page, "From a goal")
     assert "Sensitivity at least 97.5%" in text(page)
-    press(page, "Kuhn's experiment")
+    press(page, "What a band buys")
     page.locator("figure").nth(1).locator(".point").nth(5).hover(force=True)
     page.locator(".hovertext").first.wait_for()
     page.mouse.down()

@@ -8,7 +8,7 @@ import pytest
 import cutline
 from scripts.harness import ROOT, go, press, settle
 
-from .looking import shown
+from .looking import drag, shown
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -72,9 +72,12 @@ def test_each_lessons_claim_holds_by_keyboard_and_the_users_analysis_is_untouche
     assert shown(page) == (cutline.Rule.cutoff(0.3), cutline.example("kuhn").counts.matrix(cutline.Rule.cutoff(0.3)))
 
 
-def test_a_link_leads_straight_to_a_lesson(visit):
+def test_a_link_leads_straight_to_a_lesson_whose_conclusion_follows_a_drag(visit):
     page = visit("/learn?lesson=5")
     assert shown(page)[0].is_band and page.get_by_text("Simulated data, not real patients. After Max Kuhn").is_visible()
+    for _ in drag(page, page.get_by_role("slider").last, (60, 0), (150, 0)):
+        matrix = shown(page)[1]
+        page.get_by_text(f"and {100 * matrix.equivocal / matrix.total():.1f}% get no answer").wait_for()
 
 
 @pytest.mark.skipif(not AXE.exists() and not os.environ.get("CI"), reason="axe-core is not installed; run npm install.")

@@ -15,8 +15,9 @@ from cutline import report as reporting
 from cutline import results, rows
 from cutline.reading.files import File
 from cutline.sections import choosing, comparison, further, meeting, trust
-from cutline.sections.accounting import accounting, data_cautions, direction_caution, limit_notes
+from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Note, Section, as_text, printable
+from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
 from cutline.sections.performance import performance
 from cutline.sections.validation import validation_cautions
 from cutline.study import Study

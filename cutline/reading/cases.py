@@ -156,7 +156,9 @@ def select_cases(table: Table, selection: Selection, score: Score, validation: b
     if not ledger.kept.any():
         raise InputError(f"“{score.column}” has no number in any row. Choose a numeric column as the score.")
     repeats = _repeats(table, selection.count, score.decimal, ledger) if selection.count else None
-    outcomes = read_outcomes(categories(table, selection.outcome.column), selection.outcome, ledger.kept)
+    outcomes = read_outcomes(
+        categories(table, selection.outcome.column, selection.outcome.named), selection.outcome, ledger.kept
+    )
     ledger.drop("outcome is missing", outcomes.missing)
     ledger.drop("outcome is one to leave out", outcomes.left_out)
     lost = in_scope & ~ledger.kept
@@ -181,9 +183,9 @@ def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
         if places:
             ledger.drop(reason, np.isin(np.arange(table.rows), places))
     for rule in selection.where:
-        ledger.drop(OUTSIDE, ~categories(table, rule.column).rows_with(rule.values))
+        ledger.drop(OUTSIDE, ~categories(table, rule.column, rule.values).rows_with(rule.values))
     if held_out := selection.held_out:
-        split = categories(table, held_out.column)
+        split = categories(table, held_out.column, held_out.values)
         rows = split.rows_with(held_out.values)
         ledger.drop("split is missing", ~rows & (split.codes == len(split.names) - 1))
         ledger.drop(DEVELOPMENT if validation else HELD_OUT, rows ^ validation)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cutline.metrics import Flags, InputError
 from cutline.words import quoted
 
-from .cells import MISSING, key, looks_numeric, tidy
+from .cells import key, looks_numeric, missing_among, tidy
 from .table import Table
 
 MOST_VALUES = 5000
@@ -49,13 +49,14 @@ class Categories:
         return self.rows_in(map(self.place, values))
 
 
-def categories(table: Table, column: str) -> Categories:
+def categories(table: Table, column: str, named: Iterable[str] = ()) -> Categories:
+    """A word that the user has `named`, such as NA for North America, is a value and not a gap."""
     column = table.find(column)
     cells = table.column(column)
     texts, indices = _encoded(cells, column)
     labels = table.labels.get(column, {})
     shown = [tidy(labels.get(key(text), key(text) if looks_numeric(text) else text)) for text in texts]
-    missing = MISSING - {"-", "–"} if "+" in texts else MISSING
+    missing = missing_among(map(key, shown)) - {key(word) for word in named if key(word)}
     spelling = {key(name): name for name in reversed(shown) if key(name) not in missing}
     ordered = sorted(spelling, key=_natural)
     places = {name: place for place, name in enumerate(ordered)} | {BLANK: len(ordered)}

@@ -1,6 +1,7 @@
 """What the text of a cell can be: missing, a number or a word."""
 
 import re
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +11,12 @@ _MISSING_WORDS = r"na n/a n.a. <na> nan null \n #null! #n/a #nv missing . .. ? -
 _STATA_MISSING = (f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
 MISSING = frozenset(["", *_MISSING_WORDS.split(), *_STATA_MISSING])
 PADDING = " \t\r\n\xa0\u202f\u2009\u200b\ufeff\"'"
-IDENTIFIER = re.compile(r"(^|[\s_.])id$|^(patient|subject|case|record|sample|study)[\s_.]?(id|no|nr|number)?$|^mrn$")
+PATIENT = re.compile(
+    r"^(pat|patient|pt|u?subj|subject|participant|person)[\s_.]?(id|no|nr|number|#)?\.?$|^(mrn|(nhs|hospital)[\s_]?(no|number))$"
+)
+IDENTIFIER = re.compile(rf"{PATIENT.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$")
+_DASHES = frozenset("-–—")
+_PLUS = re.compile(r"\(?\d?\++\)?|\+/?-|±")
 _NUMBER = re.compile(r"[<>≤≥=]{0,2}\s*[-+−]?[.,]?\d[\d.,\s']*(e[-+]?\d+)?\s*%?", re.IGNORECASE)
 _DECIMAL = re.compile(r"([-+]?\d+)(?:[.,](\d*?)0*)?")
 
@@ -26,6 +32,12 @@ def key(text: str) -> str:
         whole, places = number.groups()
         return whole.removeprefix("+") + (f".{places}" if places else "")
     return plain
+
+
+def missing_among(keys: Iterable[str]) -> frozenset[str]:
+    """What means missing in a column with these keys. A dash is a result beside + or 2+, and beside one other value."""
+    others = set(keys) - MISSING
+    return MISSING - _DASHES if len(others) == 1 or any(map(_PLUS.fullmatch, others)) else MISSING
 
 
 def looks_numeric(text: str) -> bool:

@@ -22,6 +22,7 @@ from .table import Layout, Table, named
 DELIMITERS = "\t;|, "
 NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, SPSS, Stata or SAS, with one case to a row."
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+_SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
 ROW_NAME = "row name"
 _HEAD_CHARACTERS = 2_000_000
 
@@ -77,7 +78,8 @@ def _line_count(text: str) -> int:
 
 def _fit(text: str, delimiter: str) -> float:
     """How well a delimiter splits the first rows: into equally many cells, with no other delimiter left in them."""
-    rows = [row for line in islice(_LINE.finditer(text), 60) for row in _rows(line[0], delimiter) if any(row)]
+    lines = [line[0] for line in islice(_LINE.finditer(text), 60) if delimiter == " " or not _SPACED.match(line[0])]
+    rows = [row for line in lines for row in _rows(line, delimiter) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     fit = 0.0
     for row in rows:

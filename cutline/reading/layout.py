@@ -19,12 +19,14 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|\S{1,8} ?/ ?\S{1,8}|%|units?|years?|days?|points?|mmhg|[kmµn]?g|[cm]m|bpm|°c|[01]\s*[-=–].*"
 )
 _TOTAL = re.compile(
-    r"(grand |sub)?(totals?|totale|totaal|summe|somme|gesamt|mean|average|median|m(in|ax)imum)( ?\(.*\))?:?"
+    r"(grand |sub)?(totals?|totale|totaal|summe|somme|gesamt|mean|average|median|m(in|ax)(imum|\.))( ?\(.*\))?:?"
 )
 # These could also be a patient's name or initials, or begin the name of an operation.
 _PERHAPS_TOTAL = re.compile(
-    r"(sum|sd|count|min|max|std?\.? ?dev.*|standard deviation|(total|number|mean|average) .*):?"
+    r"(sum|sd|sem?|n|count|min|max|missing|valid|range|iqr|q[13]|variance|std?\.? ?dev.*|standard (deviation|error)"
+    r"|(total|number|mean|average) .*):?"
 )
+_NOTE = re.compile(r"[*†#(].*|.*(: | = ).*|(\S+ ){3}.*")
 _USUAL_NAME = re.compile(r"(?<![a-z])(outcome|score|label|class|status|prob\w*|pred\w*|risk|result|id)(?![a-z\d]| ?\d)")
 
 
@@ -79,28 +81,33 @@ def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
 
 
 def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:
-    """The places of a units row under the header, and of totals rows at the end."""
+    """The places of a units row under the header, and of totals rows and notes at the end."""
     top, start = _keys(cells.slice(0, 100)), max(0, cells.num_rows - 100)
     first = next((place for place, row in enumerate(top) if any(row)), None)
     units = [first] if first is not None and _is_units_row(top[first], top[first + 1 :]) else []
-    return {"a units row": units, "a totals row": [start + place for place in _totals(_keys(cells.slice(start)))]}
+    totals, notes = ([start + place for place in places] for places in _foot(_keys(cells.slice(start))))
+    return {"a units row": units, "a totals row": totals, "a note under the table": notes}
 
 
-def _totals(rows: Sequence[Row]) -> list[int]:
+def _foot(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
+    """Totals and notes, looked for upward until a row that has the shape of a case."""
     uses = Counter(cell for row in rows for cell in enumerate(row))
-    found, sure = [], False
+    totals, notes, sure = list[int](), list[int](), False
     for place, row in reversed(list(enumerate(rows))):
         filled = [(at, cell) for at, cell in enumerate(row) if cell]
         if not filled:
             continue
-        at, label = filled[0]
-        if uses[at, label] == 1 and (_TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label)):
-            found.append(place)
-            among_numbers = looks_numeric(rows[0][at]) or looks_numeric(rows[len(rows) // 2][at])
-            sure = sure or among_numbers or len(found) > 1 or bool(_TOTAL.fullmatch(label))
-        elif len(filled) > 1:
+        (at, label), cases = filled[0], (rows[0], rows[len(rows) // 2])
+        is_label = uses[at, label] == 1 and not looks_numeric(label)
+        among_numbers = any(looks_numeric(case[at]) for case in cases)
+        if is_label and (_TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label)):
+            sure = sure or bool(totals or _TOTAL.fullmatch(label) or (among_numbers and label not in MISSING))
+            totals.append(place)
+        elif len(filled) == 1:
+            notes += [place] * bool(is_label and _NOTE.fullmatch(label))
+        elif not (is_label and (among_numbers or all(len(filled) < sum(map(bool, case)) for case in cases))):
             break
-    return found[::-1] if sure else []
+    return totals[::-1] * sure, notes[::-1]
 
 
 def _keys(cells: pa.Table) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Numbers written as text: decimal commas, grouped thousands, percent signs and an assay's limits."""
+"""Numbers written as text: decimal commas, grouped thousands, percent signs, units and an assay's limits."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,6 +18,8 @@ Mark = Literal["point", "comma"]
 
 _SPACE = r"[ \t\x{a0}\x{202f}\x{2009}]"
 _GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"
+_FLAG = rf"(?:([\d%]){_SPACE}*|{_SPACE}+)\(?(?:HH?|LL?|[↑↓]+)\)?$"  # a laboratory's mark of a high or low result
+_UNIT = rf"(?:{_SPACE}+|\pL)\pL[\pL/]*"
 _PARTS = rf"^(?P<beyond>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
 _THREE_DIGITS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -74,7 +76,12 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Flo
         return floats(cells)
     head = cells.slice(0, 500)
     undecided = flags(pc.match_substring_regex(head, _THREE_DIGITS)).sum() == flags(pc.match_substring(head, ".")).sum()
-    if mark == "comma" or (mark is None and source != "comma" and undecided and _has_point(cells)):
+    clear_comma = mark == "comma" or pc.any(pc.match_substring_regex(head, r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$")).as_py()
+    if mark != "point" and clear_comma:
+        if _has_point(cells):
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    elif mark is None and source != "comma" and undecided and _has_point(cells):
         return None
     with suppress(pa.ArrowInvalid):
         return floats(cells)
@@ -91,11 +98,14 @@ def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column
     """A cell that is a number under one decimal mark only is read under that one. One that is a number under both,
     such as 1,234, follows the rest of the column; where that does not settle it, the user is asked.
     """
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")  # each distinct cell is read once
+    cells = pa.chunked_array([encoded.chunk(encoded.num_chunks - 1).dictionary])
+    places = floats(pa.chunked_array([chunk.indices for chunk in encoded.chunks])).astype(np.int64)
     wide = pc.match_substring_regex(cells, r"^[ -~]*[\x{ff01}-\x{ff5e}][ -~\x{ff01}-\x{ff5e}]*$")
     if pc.any(wide).as_py():  # full-width digits only: the same folding would turn 10³ into 103
         cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
     text = pc.replace_substring(pc.utf8_trim(cells, PADDING + "="), "−", "-")
-    parts = pc.extract_regex(text, _PARTS)
+    parts = pc.extract_regex(_without_unit(pc.replace_substring_regex(text, _FLAG, r"\1")), _PARTS)
     digits = pc.struct_field(parts, "digits")
     point, comma = (
         flags(pc.match_substring_regex(digits, pattern)) for pattern in (_pattern(r"\.", ","), _pattern(",", r"\."))
@@ -109,7 +119,7 @@ def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column
         )
         if mark is None:
             place = int((has_comma if has_comma.any() else either).argmax())
-            raise DecimalQuestion(column, first_row + place, cells[place].as_py())
+            raise DecimalQuestion(column, first_row + int((places == place).argmax()), cells[place].as_py())
     with_comma = comma & ~point | (either & (mark == "comma"))
     values = np.full(len(cells), np.nan)
     for rows, group in ((point & ~with_comma, ","), (with_comma, ".")):
@@ -117,7 +127,17 @@ def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column
             bare = pc.replace_substring_regex(digits.filter(rows), rf"^\+|[{group}]|{_GAP}", "")
             values[rows] = floats(pc.replace_substring(bare, ",", "."))
     percent = flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
-    return Numerals(values, pc.struct_field(parts, "beyond"), percent)
+    return Numerals(values[places], pc.struct_field(parts, "beyond").take(places), percent[places])
+
+
+def _without_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Only where every number has the same one, since numbers in different units cannot be ranked together."""
+    if not pc.any(pc.match_substring_regex(text, rf"\d{_UNIT}$")).as_py():
+        return text
+    numbers = text.filter(pc.match_substring_regex(text, _PARTS))
+    units = pc.struct_field(pc.extract_regex(numbers, rf"\d(?P<unit>{_UNIT})$"), "unit")
+    alike = not units.null_count and len(pc.unique(pc.utf8_lower(pc.utf8_trim(units, PADDING)))) == 1
+    return pc.replace_substring_regex(text, rf"(\d){_UNIT}$", r"\1") if alike else text
 
 
 def _infer(points: bool, commas: bool, grouped: bool, has_comma: Flags, source: str) -> Mark | None:

@@ -25,6 +25,10 @@ class Outcome:
     non_event: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.event + self.non_event + self.leave_out
+
 
 class OutcomeQuestion(InputError):
     """Only the user can say what these values mean."""
@@ -58,7 +62,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
     if len(present) < 2:
         raise one_class(values.column, f"is always {quoted(names)}" if names else "is always missing")
     given = (outcome.event, outcome.non_event, outcome.leave_out)
-    if unknown := [value for group in given for value in group if key(value) not in values.places]:
+    if unknown := [value for value in outcome.named if key(value) not in values.places]:
         message = f"“{values.column}” has no value {quoted(unknown)}. Its values are {quoted(names, MOST_OUTCOMES)}."
         raise OutcomeQuestion(message, "", names)
     event, non_event, leave_out = ({values.place(value) for value in group} for group in given)
@@ -96,7 +100,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
 
 def carried_over(assigned: Outcome, table: Table) -> Outcome:
     """Another table's meanings for this one. Unless it has both classes under the same values, it is asked anew."""
-    known = categories(table, assigned.column).places if table.has(assigned.column) else {}
+    known = categories(table, assigned.column, assigned.named).places if table.has(assigned.column) else {}
     event, non_event, leave_out = (
         tuple(value for value in group if key(value) in known)
         for group in (assigned.event, assigned.non_event, assigned.leave_out)

@@ -1,5 +1,6 @@
 """The one place where cells become scores."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,16 +8,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Counts, Flags, Floats, InputError
-from cutline.words import quoted
+from cutline.words import exact, quoted
 
-from .categories import categories
-from .cells import MISSING, PADDING, key, tidy
+from .categories import BLANK, categories
+from .cells import MISSING, PADDING, key, missing_among, tidy
 from .numerals import Mark, flags, plain_numbers, read_numerals
 from .table import Table
 
 MOST_LEVELS = 30
 HUGE = 1e290  # some programs write the largest float for infinity
-_USUAL_CODES = {sign * float(digit * width) for sign in (1, -1) for digit in "789" for width in range(2, 8)} | {-1, -9}
+_GRADE = r"^\s*(\d ?[a-dA-D]|\d?\++)\s*$"  # 4a or 2+
+_USUAL_CODE = re.compile(r"-?(9+[7-9]|99+[56]|77+|88+|666+|99+\.9+)|-[1789]")
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Score:
     order: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     decimal: Mark | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, "point", "comma"):
+            raise InputError(f"The decimal mark is “point” or “comma”, not “{self.decimal}”.")
 
 
 class OrderQuestion(InputError):
@@ -91,8 +97,11 @@ def _from_text(table: Table, score: Score, rows: Flags) -> Scores:
         text[other] = ~flags(pc.is_in(words, pa.array(sorted(MISSING | {key(code) for code in score.missing}))))
         values[other[flags(pc.match_substring_regex(words, "^[-+−]?(inf|infinity|∞)$"))]] = np.inf
         text &= np.isnan(values)
-    if text.any() and (text.sum() > is_number.sum() or len(np.unique(values[is_number])) <= 1):
-        _ask_for_order(table, score, rows, text)
+    if text.any():
+        levels = len(np.unique(values[is_number]))
+        graded = levels <= 10 and flags(pc.match_substring_regex(cells.filter(text), _GRADE)).any()
+        if text.sum() > is_number.sum() or levels <= 1 or graded:
+            _ask_for_order(table, score, rows, text)
     bare = is_number & ~numerals.percent & (values != 0)
     if (numerals.percent & is_number).any() and bare.any() and (table.sheet or np.abs(values[bare]).max() <= 1):
         place = int(bare.argmax())
@@ -119,7 +128,8 @@ def _from_text(table: Table, score: Score, rows: Flags) -> Scores:
 def _ask_for_order(table: Table, score: Score, rows: Flags, text: Flags) -> None:
     cells = table.column(score.column)
     distinct = pc.unique(cells.filter(rows).slice(0, 100_000)).drop_null().to_pylist()
-    words = list({key(cell): tidy(cell) for cell in distinct if key(cell) not in MISSING}.values())
+    missing = missing_among(map(key, distinct))
+    words = list({key(cell): tidy(cell) for cell in distinct if key(cell) not in missing}.values())
     if len(words) > MOST_LEVELS:
         place = int(text.argmax())
         raise InputError(
@@ -132,12 +142,12 @@ def _ask_for_order(table: Table, score: Score, rows: Flags, text: Flags) -> None
 
 
 def _ranked(table: Table, score: Score, rows: Flags) -> Scores:
-    words = categories(table, score.column)
+    words = categories(table, score.column, score.order)
     if len({key(word) for word in score.order}) < len(score.order):
         raise InputError(f"The order of “{score.column}” names a word twice.")
     ranks, declared = np.full(len(words.names), np.nan), {words.places.get(key(code)) for code in score.missing}
     for rank, word in enumerate(score.order, 1):
-        if key(word) in words.places:
+        if key(word) in words.places and key(word) not in ("", BLANK):
             ranks[words.places[key(word)]] = rank
     present = [place for place in words.present(rows) if place < len(words.names) - 1]
     if unranked := [words.names[place] for place in present if np.isnan(ranks[place]) and place not in declared]:
@@ -148,15 +158,12 @@ def _ranked(table: Table, score: Score, rows: Flags) -> Scores:
 
 
 def likely_missing_codes(counts: Counts) -> list[float]:
-    """Usual codes, such as 999 and -99, that lie well outside the other scores."""
+    """Usual codes, such as 999, 998 and -99, that lie well outside the other scores."""
     count = len(counts.scores)
-    ends = sorted({counts.own(place) for place in (*range(min(4, count)), *range(max(0, count - 4), count))})
-    others = [value for value in ends if value not in _USUAL_CODES]
+    ends = sorted({counts.own(place) for place in (*range(min(12, count)), *range(max(0, count - 12), count))})
+    codes = [value for value in ends if _USUAL_CODE.fullmatch(exact(value))]
+    others = [value for value in ends if value not in codes]
     if len(others) < 2:
         return []
     low, high = others[0], others[-1]
-    return [
-        value
-        for value in ends
-        if value in _USUAL_CODES and (value > high + (high - low) / 2 or value < 2 * low - high or value < 0 <= low)
-    ]
+    return [value for value in codes if value > high + (high - low) / 2 or value < 2 * low - high or value < 0 <= low]

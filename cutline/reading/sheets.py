@@ -43,7 +43,7 @@ def read_workbook(data: bytes, layout: Layout) -> Table:
             header = head[header_row - 1] if header_row else [""] * (last_column + 1)
             report_progress(0.7, "Reading the sheet")
             cells = named(header, columns_of(map(_texts, rows[header_row:]), len(header)))
-            return Table(cells, header_row + 1, rows_to_set_aside(cells), sheets=every, sheet=name)
+            return Table(cells, header_row + 1, rows_to_set_aside(cells), source="text", sheets=every, sheet=name)
     raise InputError("The workbook has no visible sheet.")
 
 

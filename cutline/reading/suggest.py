@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .cells import IDENTIFIER, MISSING, as_text, key, looks_numeric
+from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
 from .table import Table
 
 _OUTCOME = re.compile(
@@ -26,7 +26,10 @@ class Suggestion:
 
 
 def identifier_column(table: Table) -> str | None:
-    return next((name for name in table.columns if IDENTIFIER.search(name.casefold())), None)
+    """A patient's identifier comes before a sample's: it is the one whose repeats matter."""
+    return next(
+        (name for kind in (PATIENT, IDENTIFIER) for name in table.columns if kind.search(name.casefold())), None
+    )
 
 
 def suggest(table: Table) -> Suggestion:

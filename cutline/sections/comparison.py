@@ -8,8 +8,9 @@ from cutline.analysis import Entry, Stated
 from cutline.study import Study
 from cutline.words import counted, percent, three
 
-from .accounting import limit_notes, reading_cautions, rows_grid
+from .accounting import rows_grid
 from .blocks import Block, Chart, Grid, Note, Row, Section
+from .cautions import limit_notes, reading_cautions
 from .choosing import rule_text
 
 

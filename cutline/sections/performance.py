@@ -7,8 +7,8 @@ from cutline import words
 from cutline.study import Study
 from cutline.words import Names
 
-from .accounting import direction_caution
 from .blocks import Block, Grid, Note, Row, Section
+from .cautions import direction_caution
 
 ANSWERED = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "kappa", "f1", "mcc", "g_mean")
 OVER_ALL = ("rule_out_sensitivity", "rule_in_specificity", "reportable", "reportable_events", "reportable_non_events")

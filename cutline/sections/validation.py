@@ -7,8 +7,9 @@ from cutline.reading.cases import Cases
 from cutline.study import Study
 from cutline.words import counted, percent
 
-from .accounting import limit_notes, reading_cautions, rows_grid
+from .accounting import rows_grid
 from .blocks import Block, Grid, Note, Row, Section
+from .cautions import limit_notes, reading_cautions
 from .performance import OVER_ALL, matrix_grid
 
 

@@ -102,7 +102,7 @@ def in_words(study: Study) -> None:
         )
         swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
         st.button("Swap event and non-event", on_click=lambda: set_selection(outcome=swapped))
-        if len(outcome.event + outcome.non_event + outcome.leave_out) > 2:
+        if len(outcome.named) > 2:
             st.button("Assign the outcomes again", on_click=lambda: set_selection(outcome=Outcome(outcome.column)))
         if score.order:
             st.button("Change the order", on_click=lambda: set_score(order=(), missing=()))

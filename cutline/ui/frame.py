@@ -8,7 +8,8 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analysis import Entry
 from cutline.reading.suggest import suggest
-from cutline.sections.accounting import data_cautions, direction_caution, summary
+from cutline.sections.accounting import summary
+from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.words import exact
 

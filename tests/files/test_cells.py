@@ -9,7 +9,7 @@ from cutline import InputError
 from cutline.reading.numerals import DecimalQuestion
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.scores import OrderQuestion, likely_missing_codes
-from cutline.sections.accounting import data_cautions, limit_notes
+from cutline.sections.cautions import data_cautions, limit_notes
 
 from .common import cases, left_out, load, with_outcomes, with_scores
 
@@ -29,6 +29,9 @@ from .common import cases, left_out, load, with_outcomes, with_scores
         (["−1.5", "+2", "1,5E-3", ".5"], [-1.5, 2, 0.0015, 0.5]),
         (["\uff11\uff12.5", "3"], [12.5, 3]),
         (["0.30000000000000004", "0.3 "], [0.1 + 0.2, 0.3]),
+        (["2.5 H", "0.1L", "7 (HH)", "3 ↑", "1"], [2.5, 0.1, 7, 3, 1]),
+        (["3.41 ng/mL", "12ng/ml", "90 ng/mL H", "≤1 ng/mL"], [3.41, 12, 90, 1]),
+        (["0,30000000000000004", "-1,5", "1,250", "7"], [0.1 + 0.2, -1.5, 1.25, 7]),
         (["<0,01", "> 5000", "≤2", ">=7"], [math.nextafter(0.01, 0), math.nextafter(5000, 1e9), 2, 7]),
     ],
 )
@@ -77,7 +80,16 @@ def test_words_take_the_users_order():
 
 @pytest.mark.parametrize(
     ("cells", "codes"),
-    [([1, 5, 8, 999, -99], [-99, 999]), ([90, 95, 99, 70], []), ([0.2, 0.5, -1], [-1]), ([-3, -1, 2], [])],
+    [
+        ([1, 5, 8, 999, -99], [-99, 999]),
+        ([90, 95, 99, 70], []),
+        ([0.2, 0.5, -1], [-1]),
+        ([-3, -1, 2], []),
+        ([1, 5, 997, 998, 999, 999.9], [997, 998, 999, 999.9]),
+        ([1, 5, -999, -888, -777, -666, -98], [-999, -888, -777, -666, -98]),
+        (range(100), []),
+        (range(-9, 10), []),
+    ],
 )
 def test_likely_missing_codes_are_pointed_out_but_kept(cells, codes):
     study = load(with_scores(*cells))
@@ -172,3 +184,58 @@ def test_a_chosen_rule_names_the_limit_and_not_its_stand_in():
     study = load("outcome,score,n\n0,<0.01,60\n1,<0.01,1\n0,1,1\n1,>5,60\n", count="n")
     goals = ("assured-specificity=0.5", "assured-sensitivity=0.5", "sensitivity=1")
     assert [study.names.calls(study.choice(goal).rule)[1] for goal in goals] == ["≥ 0.01", "> 5", "≥ 0"]
+
+
+def cautions(study):
+    return " ".join(note.text for note in data_cautions(study))
+
+
+def test_a_dash_can_be_a_result_and_a_gap_never_is():
+    content = with_scores("-", "1+", "-", "2+", "", "NA")
+    study = load(content, order=["-", "1+", "2+"])
+    assert cases(study)[1] == [1, 2, 1, 3] and left_out(study) == {"score is missing": [6, 7]}
+    for order in ([], ["1+", "2+"]):
+        with pytest.raises(OrderQuestion) as question:
+            load(content, order=order)
+        assert "-" in question.value.words
+    assert cases(load(with_scores("-", "low", "high", "", "low"), order=["-", "low", "high"]))[1] == [1, 2, 3, 2]
+    assert cases(load(with_outcomes("x", "-", "", "-"), event="x"))[0] == [True, False, False]
+    regions = "outcome,score,site\n0,1,NA\n1,2,NA\n0,3,\n1,4,EU\n"
+    assert cases(load(regions, where={"site": "NA"}))[1] == [1, 2]
+
+
+def test_grades_among_numbers_are_a_question():
+    with pytest.raises(OrderQuestion, match="4a"):
+        load(with_scores(2, 3, 3, "4a", 5, 5))
+
+
+@pytest.mark.parametrize(
+    ("cell", "warned"), [("<LOD", True), ("not detected", True), ("3 mg", True), ("clotted", False), ("#DIV/0!", False)]
+)
+def test_results_lost_as_text_are_pointed_out(cell, warned):
+    assert ("biases" in cautions(load(with_scores(1, 2, cell, 4)))) == warned
+
+
+def test_mixed_units_are_not_ranked_together():
+    with pytest.raises(InputError, match="holds"):
+        load(with_scores("1 ng/mL", "2 ng/mL", "900 pg/mL"))
+
+
+def test_a_limit_that_most_results_pass_is_pointed_out():
+    assert "“>35”" in cautions(load(with_scores(120.5, 450, 800, ">35.000")))
+    assert not cautions(load(with_scores("<0.1", "<0.01", 0.05, 0.5, 3, 9)))
+
+
+def test_a_table_of_counts_without_its_count_column_is_pointed_out():
+    content = "score,outcome,n\n1,0,50\n1,1,5\n2,0,20\n2,1,20\n"
+    assert "“n”" in cautions(load(content)) and not cautions(load(content, count="n"))
+
+
+@pytest.mark.parametrize("name", ["USUBJID", "PatID", "Patient No.", "Participant"])
+def test_a_patients_identifier_is_checked_before_a_samples(name):
+    assert f"“{name}”" in cautions(load(f"sample_id,{name},outcome,score\n1,a,0,1\n2,b,1,2\n3,a,0,3\n"))
+
+
+def test_an_unknown_decimal_mark_is_refused():
+    with pytest.raises(InputError, match="“point” or “comma”"):
+        load(with_scores("1.200", 3), decimal=",")

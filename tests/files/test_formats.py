@@ -17,7 +17,7 @@ from cutline.opening import guessed, read
 from cutline.reading import limits
 from cutline.reading.files import File
 from cutline.reading.table import Layout
-from cutline.sections.accounting import data_cautions
+from cutline.sections.cautions import data_cautions
 
 from .common import CLEAN, OUTCOMES, SCORES, cases, left_out, load
 
@@ -144,3 +144,18 @@ def test_a_labelled_code_in_a_score_is_pointed_out_and_can_be_declared(tmp_path)
 def test_columns_that_are_not_used_may_hold_anything():
     frame = FRAME.assign(band=pd.cut(FRAME.score, 2), tags=[[1]] * 6, mixed=pd.Categorical([1, "a"] * 3))
     assert cases(cutline.load(frame, "outcome", "score")) == (OUTCOMES, SCORES)
+
+
+@pytest.mark.parametrize(
+    ("code", "label", "warned"), [(5, "Not assessed", True), (9, "entfällt", True), (5, "extreme", False)]
+)
+def test_a_code_in_a_fully_labelled_scale_is_pointed_out(code, label, warned, tmp_path):
+    frame = pd.DataFrame({"outcome": [0, 1, 0, 1, 0], "score": [1, 4, 2, 3, code]})
+    labels = {1: "none", 2: "mild", 3: "moderate", 4: "severe", code: label}
+    pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels={"score": labels})
+    assert [label in note.text for note in data_cautions(cutline.load(path, "outcome", "score"))] == [True] * warned
+
+
+def test_thousands_typed_as_text_in_a_sheet_are_a_question():
+    with pytest.raises(InputError, match=r"“>35\.000” in row 3"):
+        load(workbook(A=[["outcome", "score"], [0, 120], [1, ">35.000"], [1, 2400]]))

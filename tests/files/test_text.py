@@ -18,6 +18,8 @@ SAME_AS_CLEAN = {
     "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
     "R's row names": '"outcome" "score"\n' + "".join(f'"{n}" {line.replace(",", " ")}\n' for n, line in NUMBERED),
     "R's row names with commas": '"outcome","score"\n' + "".join(f'"{n}",{line}\n' for n, line in NUMBERED),
+    "R's row names and decimal commas": '"outcome" "score"\n'
+    + "".join(f'"{n}" {line.replace(",", " ").replace(".", ",")}\n' for n, line in NUMBERED),
     "R's write.csv": '"","outcome","score"\n' + "".join(f'"{n}",{line}\n' for n, line in NUMBERED),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "doubled line ends": CLEAN.replace("\n", "\r\r\n"),
@@ -42,6 +44,9 @@ SAME_AS_CLEAN = {
     "summary rows": "n,outcome,score\n"
     + "".join(f"{n},{line}\n" for n, line in NUMBERED)
     + "Min,0,0.12\nMaximum,1,0.66\nStd dev,1,0.2\n",
+    "export details under the summary": "n,outcome,score\n"
+    + "".join(f"{n},{line}\n" for n, line in NUMBERED)
+    + "Min,0,0.12\nMax,1,0.66\n\nExported,2024-05-01,\n",
     "a last patient named Max": "name,outcome,score\n"
     + "".join(f"{name},{line}\n" for name, line in zip(["Al", "Bo", "Cy", "Di", "Ed", "Max"], LINES, strict=True)),
     "numbers among the export details": "Patients,6,Events,3\n" + CLEAN,
@@ -81,6 +86,22 @@ def test_row_numbers_hold_in_a_long_file():
 def test_a_first_row_of_words_is_not_the_header(first):
     study = load(f"status,s100b\n{first}\n" + "Good,1\nPoor,2\n" * 4, outcome="status", score="s100b", event="Poor")
     assert left_out(study) == {"score is text": [2]}
+
+
+@pytest.mark.parametrize("prefix", ["", "P"])
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "Min.,0,0.12\nMax.,1,0.66\n",
+        "Min,0,0.12\nMax,1,0.66\nN,,6\n",
+        "Min,0,0.12\nMax,1,0.66\nMissing,0,0\n",
+        "\nSource: the laboratory\n* measured twice\n",
+        "(6 rows)\n",
+    ],
+)
+def test_what_stands_under_the_table_is_neither_a_case_nor_a_lost_one(prefix, foot):
+    study = load("id,outcome,score\n" + "".join(f"{prefix}{n},{line}\n" for n, line in NUMBERED) + foot)
+    assert cases(study) == (OUTCOMES, SCORES) and study.cases.excluded == 0
 
 
 def test_a_patient_is_not_a_totals_row():

@@ -12,13 +12,19 @@ from cutline.reading.suggest import suggest
 from cutline.reading.table import Table
 
 
-def carried_selection(selection: Selection, cases: Cases, table: Table, event: tuple[str, ...]) -> Selection:
+def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:
     """A table with no count column has a case to a row. One whose count has another name must not be read so."""
-    assigned = cases.outcomes.assigned
+    carried = Outcome(given.column) if given.event else carried_over(cases.outcomes.assigned, table)
+    outcome = Outcome(
+        given.column,
+        carried.event + given.event,
+        carried.non_event + given.non_event,
+        carried.leave_out + given.leave_out,
+    )
     counted = selection.count and (table.has(selection.count) or suggest(table).count)
     return replace(
         selection,
-        outcome=Outcome(assigned.column, event) if event else carried_over(assigned, table),
+        outcome=outcome,
         count=selection.count if counted else None,
         identifier=selection.identifier if selection.identifier and table.has(selection.identifier) else None,
         where=tuple(rule for rule in selection.where if table.has(rule.column)),

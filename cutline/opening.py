@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cutline import metrics as m
 from cutline.analysis import Analysis, Entry
 from cutline.reading.cases import Filter, Selection
-from cutline.reading.cells import as_text, key, looks_numeric
+from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.files import File, read_table
 from cutline.reading.numerals import Mark
 from cutline.reading.outcomes import Outcome
@@ -18,6 +18,7 @@ from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Layout, Table
 from cutline.reading.typed import from_frame
 from cutline.study import Study, source_of
+from cutline.words import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,6 +66,7 @@ def load(
     named_lower = columns if lower_is_event is True else [table.find(name) for name in _texts(lower_is_event or ())]
     if strays := set(named_lower) - set(columns):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
+    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else _texts(order)
     entries = tuple(
         Entry(
             Score(
@@ -78,6 +80,8 @@ def load(
         )
         for column in columns
     )
+    if order and not any(entry.score.order for entry in entries):
+        raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
     filters, held_out = (
         tuple(Filter(table.find(column), _texts(values)) for column, values in (given or {}).items())
         for given in (where, validate_where)
@@ -102,11 +106,12 @@ def _texts(given: object) -> tuple[str, ...]:
 
 
 def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tuple[str, ...]:
-    """Among several scores, an order of words is for those that have the words."""
+    """Among several scores, an order of words is for those that have the words, or no other values."""
     if not order or scores == 1:
         return tuple(order)
     cells = {key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
-    return tuple(order) if any(key(word) in cells and not looks_numeric(word) for word in order) else ()
+    has_words = any(key(word) in cells - MISSING and not looks_numeric(word) for word in order)
+    return tuple(order) if has_words or cells - MISSING <= set(map(key, order)) else ()
 
 
 def guessed(table: Table, layout: Layout) -> Study:

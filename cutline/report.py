@@ -2,6 +2,7 @@
 
 import base64
 import datetime
+from dataclasses import replace
 from typing import get_args
 
 from cutline import live
@@ -35,8 +36,6 @@ def lacking(study: Study) -> dict[Part, str]:
 def optional_sections(study: Study, quote_cells: bool = False) -> list[Section]:
     analysis, sections = study.analysis, []
     parts = [part for part in asked(study) if part not in lacking(study)]
-    if "validation" in parts:
-        sections.append(validation_section(study, quote_cells))
     if "stability" in parts:
         sections.append(trust.stability(study, study.stated.goal))
     if "comparison" in parts:
@@ -50,7 +49,9 @@ def optional_sections(study: Study, quote_cells: bool = False) -> list[Section]:
         sections += [checks.calibration(study), checks.decision_curve(study)]
     if "intervals" in parts:
         sections.append(further.remaining(study, intervals=True))
-    return sections
+    if study.can_validate:
+        sections = [replace(section, title=f"{section.title}, in the development cases") for section in sections]
+    return [validation_section(study, quote_cells), *sections] if "validation" in parts else sections
 
 
 def asked(study: Study) -> tuple[Part, ...]:

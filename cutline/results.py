@@ -1,5 +1,6 @@
 """A study's numbers as plain data: what `--json` prints and the library returns."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, fields, is_dataclass
 from typing import Any
 
@@ -7,6 +8,10 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases
+from cutline.sections import comparison
+from cutline.sections.blocks import Note
+from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
+from cutline.sections.validation import validation_cautions
 from cutline.study import Study
 
 Json = dict[str, Any]
@@ -62,6 +67,11 @@ def _rows(cases: Cases) -> Json:
     }
 
 
+def _cautions(study: Study, more: Sequence[Note]) -> list[str]:
+    notes = [*data_cautions(study), *limit_notes(study.cases, study.rule), direction_caution(study), *more]
+    return [note.text for note in dict.fromkeys(notes) if note and note.tone == "caution"]
+
+
 def evaluate(study: Study, intervals: bool = False) -> Json:
     """Every number for the current score and rule. `intervals` adds the bootstrap's bounds."""
     analysis, cases, counts, stated = study.analysis, study.cases, study.counts, study.stated
@@ -71,7 +81,7 @@ def evaluate(study: Study, intervals: bool = False) -> Json:
     if intervals:
         found = study.recall(m.bootstrap_intervals, counts, stated.rule, analysis.bootstrap, cases.risk_scale)
         for key, estimate in found.estimates.items():
-            result["curve" if key in result["curve"] else "measures"][key] = estimate
+            result["measures" if key in result["measures"] else "curve"][key] = estimate
         result["bootstrap"] = analysis.bootstrap
     if analysis.fold:
         result["folds"] = m.over_folds(study.folds(), stated.rule)
@@ -89,6 +99,9 @@ def evaluate(study: Study, intervals: bool = False) -> Json:
     if stated.validated_on and study.can_validate:
         name, other = study.validation_cases()
         result["validation"] = {"data": name, **_at_rule(study, other.counts, stated.rule, other), "rows": _rows(other)}
+        if other.risk_scale:
+            result["validation"]["calibration"] = study.recall(m.calibration, other.counts, other.risk_scale)
+    result["cautions"] = _cautions(study, validation_cautions(study) if "validation" in result else [])
     return dict(plain(result))
 
 
@@ -125,10 +138,11 @@ def compare(study: Study, intervals: bool = False) -> Json:
     columns, first, level = analysis.compared, paired.counts[0], analysis.same_sensitivity
     scores = {}
     for column, cases, counts in zip(columns, each, paired.counts, strict=True):
-        rule, matched = study.stated_for(column).rule, m.at_sensitivity(counts, level)
+        stated, matched = study.stated_for(column), m.at_sensitivity(counts, level)
+        rule = stated.rule
         scores[column] = {key: value for key, value in _at_rule(study, counts, rule, cases).items() if key != "cases"}
         scores[column]["curve"]["partial_auc"] = m.Estimate(m.partial_auc(counts, analysis.max_fpr))
-        scores[column]["rule"] = asdict(rule) | {"text": cases.names.rule(rule)}
+        scores[column]["rule"] = asdict(rule) | {"text": cases.names.rule(rule), "origin": stated.provenance}
         scores[column]["at_same_sensitivity"] = {"target": level, "rule": matched, "counts": counts.matrix(matched)}
     comparisons = [
         vars(pair) | {"first": columns[pair.first], "second": columns[pair.second]}
@@ -138,9 +152,10 @@ def compare(study: Study, intervals: bool = False) -> Json:
         for key, found in study.recall(m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap).items():
             for column, estimate in zip(columns, found.scores, strict=True):
                 scores[column]["curve"][key] = estimate
-            for comparison, estimate in zip(comparisons, found.differences, strict=True):
-                comparison[f"{key}_difference"] = estimate
+            for pair, estimate in zip(comparisons, found.differences, strict=True):
+                pair[f"{key}_difference"] = estimate
     lost = study.lost_to_pairing()
     excluded = study.cases_of(each[0].score).excluded + study.cases_of(each[0].score).counts.total - first.total
     sizes = {"used": first.total, "events": first.events, "excluded": excluded, "lost_to_pairing": lost}
-    return dict(plain({"cases": sizes, "max_fpr": analysis.max_fpr, "scores": scores, "comparisons": comparisons}))
+    result = {"cases": sizes, "max_fpr": analysis.max_fpr, "scores": scores, "comparisons": comparisons}
+    return dict(plain(result | {"cautions": _cautions(study, comparison.cautions(study))}))

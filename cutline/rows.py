@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.reading.cases import DEVELOPMENT, WITHOUT_OUTCOME, Cases
 from cutline.reading.cells import as_text
 from cutline.reading.table import Table
 from cutline.sections.blocks import Grid, Note, Row, Section
@@ -23,9 +23,8 @@ _CALLS = ("negative", "equivocal", "positive")
 _FORMULA, _SIGNED_NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[-+]?[\d.,]+([eE][-+]?\d+)?%?$"
 
 
-def _zones(cases: Cases, rule: m.Rule) -> m.Ints:
-    """0, 1 or 2 for each row's call, from the very cuts that give the matrix."""
-    counts = cases.counts
+def _zones(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
+    """0, 1 or 2 for the call of each row in `counts`, from the very cuts that give the matrix."""
     end, begin = (counts.scores[cut] if cut < len(counts.scores) else np.inf for cut in counts.cuts(rule))
     oriented = counts.sign * cases.scores.values
     return np.add(oriented >= end, oriented >= begin, dtype=np.int64)
@@ -55,7 +54,9 @@ def in_cell(study: Study, cell: str) -> Section:
     cases, table = study.cases, study.table
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
-    places = np.flatnonzero(cases.used & (_zones(cases, study.rule) == zone) & (cases.outcomes.event == is_event))
+    places = np.flatnonzero(
+        cases.used & (_zones(cases, study.rule, cases.counts) == zone) & (cases.outcomes.event == is_event)
+    )
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
     shown = places[order[:MOST_LISTED]]
@@ -80,13 +81,23 @@ def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def with_calls(study: Study) -> bytes:
-    """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out."""
-    cases, table = study.cases, study.table
-    zones = _zones(cases, study.rule)
-    calls, results = np.where(cases.used, zones, 3), 2 * zones + cases.outcomes.event
-    for number, places in enumerate(cases.left_out.values(), 6):
-        results[places] = number
-    meanings = [*(cell for cells in _ZONE_CELLS for cell in cells), *(f"left out: {why}" for why in cases.left_out)]
+    """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
+
+    A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
+    """
+    table, parts = study.table, [study.cases]
+    if study.stated.validated_on and not study.analysis.cohort and study.can_validate:
+        parts.append(study.validation_cases()[1])
+    meanings = [cell for cells in _ZONE_CELLS for cell in cells]
+    calls, results = np.full(table.rows, len(_CALLS)), np.zeros(table.rows, dtype=np.int64)
+    for cases in parts:
+        called = cases.used.copy()
+        for reason, places in cases.left_out.items():
+            if reason != DEVELOPMENT:
+                called[places], results[places] = reason in WITHOUT_OUTCOME, len(meanings)
+                meanings.append(f"left out: {reason}")
+        zones = _zones(cases, study.rule, cases.counts if called.sum() == cases.used.sum() else cases.count(called))
+        calls[called], results[cases.used] = zones[called], (2 * zones + cases.outcomes.event)[cases.used]
     added = [
         np.arange(table.rows) + table.first_row,
         pa.array([*_CALLS, None]).take(calls),

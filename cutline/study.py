@@ -8,6 +8,7 @@ from cutline import metrics as m
 from cutline.analysis import MOST_PINS, Cohort, Entry, Origin, Pin, Source, Stated
 from cutline.cohorts import carried_selection
 from cutline.reading.cases import Selection
+from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
 from cutline.workings import Workings
@@ -46,6 +47,14 @@ class Study(Workings):
         """The rule that a goal comes to; where nothing meets the goal, the nearest."""
         return self.with_entry(self.entry_for(self.choice(goal), goal))
 
+    def with_paired_goal(self, goal: str) -> "Study":
+        """The same for each compared score, in the cases that have them all."""
+        study, (each, paired) = self, self.paired()
+        for cases, counts in zip(each, paired.counts, strict=True):
+            entry = self.entry_for(m.choose(counts, m.Goal.parse(goal), cases.risk_scale), goal)
+            study = study.with_entry(replace(entry, score=cases.score), current=False)
+        return study
+
     def entry_for(self, choice: m.Choice, goal: str, rule: m.Rule | None = None) -> Entry:
         met = choice.status in ("met", "crossed")
         return Entry(self.score, Stated(rule or choice.rule, "explored", *((goal, "") if met else ("", goal))))
@@ -61,9 +70,12 @@ class Study(Workings):
         origins: dict[Origin, Origin] = {"explored": "pooled"} if selection.held_out else {"pooled": "explored"}
         return study._restated(lambda stated: replace(stated, origin=origins.get(stated.origin, stated.origin)))
 
-    def with_cohort(self, table: Table, layout: Layout | None = None, event: tuple[str, ...] = ()) -> "Study":
-        """Validate on a second table with the same columns and subset. `event` is for one with other outcomes."""
-        selection = carried_selection(self.analysis.selection, self.cases, table, event)
+    def with_cohort(self, table: Table, layout: Layout | None = None, **meanings: tuple[str, ...]) -> "Study":
+        """Validate on a second table with the same columns and subset. For one with other outcomes, `meanings` are
+        its `event`, `non_event` and `leave_out`.
+        """
+        given = Outcome(self.cases.outcomes.assigned.column, **meanings)
+        selection = carried_selection(self.analysis.selection, self.cases, table, given)
         cohort = Cohort(source_of(table, layout or Layout()), selection)
         return replace(self.without_cohort().changed(cohort=cohort), second=table)
 

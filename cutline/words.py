@@ -50,6 +50,11 @@ def exact(value: float) -> str:
     return np.format_float_scientific(value, trim="-", exp_digits=1)
 
 
+def as_typed(share: float) -> str:
+    """A share that the user gave, in percent and with all its digits."""
+    return exact(m.without_noise(100 * share, 100))
+
+
 def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else "<0.001" if p < 0.001 else three(p)
 

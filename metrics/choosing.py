@@ -43,6 +43,8 @@ class Term:
             if written:
                 raise InputError(f"The goal {name} takes no value.")
             return cls(name)
+        if name in ("cost", "centre") and written.endswith("%"):
+            raise InputError(f"Write {name} as a plain number{', in the units of the score' * (name == 'centre')}.")
         try:
             level = float(Decimal(written.removesuffix("%")) / (100 if written.endswith("%") else 1))
         except ArithmeticError:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Flags, Floats, Ints
-from .decimals import short_between, tidy_score
+from .decimals import round_step, short_between, tidy_score, without_noise
 from .errors import InputError
 from .matrix import Matrix
 from .rule import Rule
@@ -142,12 +142,12 @@ class Counts:
     def rule_at(self, end: int, begin: int) -> Rule:
         """The rule with these cuts whose edges are scores that occur. Calling nobody takes a strict comparison."""
         last = len(self.scores) - 1
-        positive, strict_positive = (self.own(last), True) if begin > last else self._edge(begin, -1)
-        if begin == 0 and self.sign > 0 and 0 < positive < tidy_score(positive):
-            positive = 0.0  # everybody, results below a limit too
+        positive, strict_positive = (self._end(1), True) if begin > last else self._edge(begin, -1)
+        if begin == 0 and not strict_positive:
+            positive = self._end(-1)
         if end == begin:
             return Rule.cutoff(positive, strict_positive)
-        negative, strict_negative = (self.own(0), True) if end == 0 else self._edge(end - 1, 1)
+        negative, strict_negative = (self._end(-1), True) if end == 0 else self._edge(end - 1, 1)
         if negative == positive:  # equal edges would be a cutoff
             negative, strict_negative = self.sign * math.nextafter(self.sign * negative, -math.inf), False
         return Rule(min(negative, positive), max(negative, positive), strict_positive, strict_negative)
@@ -156,7 +156,21 @@ class Counts:
         """A result of "<0.01" is held as the float just below 0.01, so "≤ that float" is better said "< 0.01"."""
         score = self.own(place)
         tidy = tidy_score(score)
-        return (tidy, True) if (tidy > score, tidy < score)[self.sign * outward < 0] else (score, False)
+        if (tidy - score) * self.sign * outward > 0:
+            return tidy, True
+        if tidy != score and 0 <= place + outward < len(self.scores):  # the edge lies inside the limit's range
+            score = (
+                -outward * self.sign * float(short_between(-outward * self.scores[[place + outward, place]])[0]) + 0.0
+            )
+        return score, False
+
+    def _end(self, outward: int) -> float:
+        """The first (-1) or last (1) score. Where it stands for results beyond a limit, a round number past that."""
+        score, way = self.own(-1 if outward > 0 else 0), outward * self.sign
+        limit = tidy_score(score)
+        if (score - limit) * way <= 0:
+            return score
+        return 0.0 if way < 0 < limit else without_noise(limit + way * round_step(abs(limit) / 10 or 1), limit or 1)
 
     def _cases_before(self, cut: int) -> int:
         return int(self.events_below[cut] + self.non_events_below[cut])

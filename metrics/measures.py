@@ -55,10 +55,18 @@ _POSITIVE, _EQUIVOCAL, _NEGATIVE = ("tp", "fp"), ("equivocal_events", "equivocal
 
 MEASURES: dict[str, Share | Ratio | Formula] = {
     "sensitivity": Share(
-        "Sensitivity", "Events that are found (recall): TP / (TP + FN)", ("tp",), ("tp", "fn"), "no events"
+        "Sensitivity",
+        "Events that are found (recall): TP / (TP + FN)",
+        ("tp",),
+        ("tp", "fn"),
+        "no events get an answer",
     ),
     "specificity": Share(
-        "Specificity", "Non-events that are cleared: TN / (TN + FP)", ("tn",), ("tn", "fp"), "no non-events"
+        "Specificity",
+        "Non-events that are cleared: TN / (TN + FP)",
+        ("tn",),
+        ("tn", "fp"),
+        "no non-events get an answer",
     ),
     "ppv": Share(
         "PPV", "Positive calls that are right (precision): TP / (TP + FP)", ("tp",), _POSITIVE, "no positive calls"

@@ -61,16 +61,19 @@ def over_folds(folds: Sequence[Counts], rule: Rule) -> dict[str, FoldSummary]:
 
 def sweep(counts: Counts, plain: Rule, folds: Sequence[Counts] = ()) -> list[Step]:
     """Bands of round half-widths around a cutoff, until about 60% of the cases are equivocal. Widths that change
-    no call are passed over.
+    no call are passed over, as are those that leave nobody positive or nobody negative.
     """
     centre = plain.low
     sample = counts.sign * counts.quantiles(np.linspace(0, 1, 1001))
     distances = np.abs(sample - centre)
     reach = float(np.quantile(distances, 0.6) or distances.max() or 1.0)
     step = round_step(max(reach / 30, abs(centre) * 1e-12, 1e-300))
+    if (sample % 1 == 0).all() and centre % 0.5 == 0:  # edges stay on the points of a scale
+        step = max(step, centre % 1 or 1.0)
     size = abs(centre) + reach
     widths = [without_noise(multiple * step, reach) for multiple in range(1, int(reach / step) + 2)]
     bands = [Rule(without_noise(centre - width, size), without_noise(centre + width, size)) for width in widths]
+    bands = [band for band in bands if counts.cuts(band)[0] > 0 and counts.cuts(band)[1] < len(counts.scores)]
     distinct = [next(alike) for _, alike in groupby((plain, *bands), counts.cuts)]
     return [band_step(counts, rule, plain, folds) for rule in distinct]
 

@@ -19,7 +19,7 @@ def test_the_command_and_the_library_give_the_rows_own_counts(run, cohort, cohor
     rule = cutline.Rule(1.02, 2.5, True, True)
     assert printed["counts"] == counts(cohort, rule)
     assert printed["rule"]["text"] == "Negative if marker < 1.02, positive if > 2.5, equivocal between"
-    assert printed.pop("cautions") == []
+    assert printed["cautions"] == []
     assert printed == cutline.evaluate(cutline.load(cohort, "outcome", "marker", event="Poor").with_rule(rule)) | {
         "rows": printed["rows"]
     }
@@ -198,3 +198,91 @@ def test_the_sweep_starts_from_the_very_rule(run, cohort, cohort_file):
 def test_a_report_owns_up_to_a_goal_that_was_not_met(run, cohort_file, tmp_path):
     run("report", cohort_file, *COLUMNS, "--choose", "assured-sensitivity=0.999", "--output", tmp_path / "r.html")
     assert "falls short of its goal: Sensitivity at least 99.9%" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def table(tmp_path, content, name="a.csv"):
+    (path := tmp_path / name).write_text(content.replace(" / ", "\n"))
+    return path
+
+
+@pytest.mark.parametrize("rule", [("--cutoff", 0.3), ("--band", 0.2, 0.5)])
+def test_the_bootstrap_adds_bounds_and_changes_no_value(run, cohort_file, rule):
+    command = ("evaluate", cohort_file, *COLUMNS[:-1], "risk", "--probability", *rule, "--resamples", 30, "--json")
+    plain, asked = run(*command), run(*command, "--intervals")
+    for part in ("curve", "measures"):
+        assert [each["value"] for each in asked[part].values()] == approx(
+            [each["value"] for each in plain[part].values()]
+        )
+        assert all(each["low"] is not None for each in asked[part].values() if each["value"] is not None)
+    assert asked["curve"]["auc"] == plain["curve"]["auc"]
+
+
+def test_compare_meets_a_goal_in_the_cases_that_it_reports(run, tmp_path):
+    path = table(tmp_path, "y,a,b / 1,1, / 1,9, / 1,8, / 1,7, / 1,6, / 1,2,3 / 1,5,4 / 0,3,1 / 0,4,2")
+    command = ("compare", path, "--outcome", "y", "--score", "a", "--score", "b", "--json", "--choose")
+    assert [score["counts"]["tp"] for score in run(*command, "sensitivity=0.7")["scores"].values()] == [2, 2]
+    assert "falls short" in " ".join(run(*command, "assured-sensitivity=0.99")["cautions"])
+
+
+def test_edges_are_in_the_scores_own_words_and_units(run, tmp_path):
+    grades = (
+        "evaluate",
+        table(tmp_path, "y,s / 0,2 / 0,3 / 0,4a / 1,4a / 1,4b / 1,5"),
+        "--outcome",
+        "y",
+        "--score",
+        "s",
+    )
+    grades += ("--order", "2,3,4a,4b,5")
+    assert "≤ 3, positive if ≥ 5," in run(*grades, "--band", 3, 5, "--json")["rule"]["text"]
+    assert "is not among" in run(*grades, "--cutoff", 4, refused=True)
+    shares = ("evaluate", table(tmp_path, "y,s / 0,5% / 1,30% / 0,19%", "b.csv"), "--outcome", "y", "--score", "s")
+    assert run(*shares, "--cutoff", "20%", "--json")["rule"]["high"] == 20
+    assert "plain number" in run(*shares, "--choose", "reportable=80%,centre=20%", refused=True)
+
+
+def test_validation_has_its_own_calibration_and_the_rest_says_whose_it_is(run, cohort, cohort_file):
+    command = ("evaluate", cohort_file, *COLUMNS[:-1], "risk", "--probability", "--validate-where", "set=test")
+    test = cohort[cohort["set"] == "test"]
+    found = run(*command, "--json")["validation"]["calibration"]["observed_expected"]["value"]
+    assert found == approx((test.outcome == "Poor").sum() / test.risk.sum())
+    assert f"{found:.3f}" in (text := run(*command)) and "Calibration, in the development cases" in text
+
+
+def test_a_validation_file_may_have_a_further_outcome(run, cohort_file, tmp_path):
+    second = table(tmp_path, "outcome,marker / Poor,3 / Good,1 / lost,2")
+    command = ("evaluate", cohort_file, *COLUMNS, "--json", "--validate", second)
+    assert "--validate-leave-out" in run(*command, refused=True)
+    assert run(*command, "--validate-leave-out", "lost")["validation"]["cases"] == {
+        "used": 2,
+        "events": 1,
+        "excluded": 1,
+    }
+    assert "--validate FILE" in run("evaluate", cohort_file, *COLUMNS, "--validate-sheet", "B", refused=True)
+
+
+def test_rows_with_no_outcome_and_validation_rows_get_their_calls(run, tmp_path):
+    path = table(tmp_path, "y,s,set / 0,1,a / 1,9,a / ,6,a / ,4,a / 1,,a / 0,5,b / 1,2,b")
+    run(
+        "evaluate",
+        path,
+        "--outcome",
+        "y",
+        "--score",
+        "s",
+        "--cutoff",
+        5,
+        "--validate-where",
+        "set=b",
+        "--calls",
+        out := tmp_path / "o.csv",
+    )
+    assert [tuple(row[-2:]) for row in csv.reader(out.read_text("utf-8-sig").splitlines())][1:] == [
+        ("negative", "tn"),
+        ("positive", "tp"),
+        ("positive", "left out: outcome is missing"),
+        ("negative", "left out: outcome is missing"),
+        ("", "left out: score is missing"),
+        ("positive", "fp"),
+        ("negative", "fn"),
+    ]

@@ -17,9 +17,7 @@ from cutline.reading.files import File
 from cutline.sections import choosing, comparison, further, meeting, trust
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Note, Section, as_text, printable
-from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
 from cutline.sections.performance import performance
-from cutline.sections.validation import validation_cautions
 from cutline.study import Study
 from cutline.version import VERSION
 
@@ -94,7 +92,7 @@ def evaluate(file: str, **options: Any) -> None:
         result |= {"stability": results.stability(study, goal)} if options["stability"] else {}
         result |= {"sweep": results.sweep(study)} if options["sweep"] else {}
         result |= {"further": results.further(study)} if options["further"] else {}
-        _print_json(result, study)
+        _print_json(result)
         return
     sections = [accounting(study), *([choosing.chosen(study, goal)] if goal else [])]
     sections += [performance(study, options["intervals"]), *([meeting.pins(study)] if study.analysis.pins else [])]
@@ -118,11 +116,12 @@ def compare(file: str, **options: Any) -> None:
     if unused := [name for name in ("validate", "validate_where", "group", "fold", "prevalence") if options[name]]:
         raise m.InputError(f"--{unused[0].replace('_', '-')} is for one score. Use it with cutline evaluate.")
     study = _study(file, options)
+    study = study.with_paired_goal(options["choose"]) if options["choose"] else study
     study = study.changed(
         **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}
     )
     if options["as_json"]:
-        _print_json(results.compare(study, options["intervals"]), study, *comparison.cautions(study))
+        _print_json(results.compare(study, options["intervals"]))
     else:
         areas = comparison.differences(study, options["intervals"])
         lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
@@ -147,7 +146,7 @@ def report(file: str, **options: Any) -> None:
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     _write(options["output"], reporting.report(study).encode(), file, options)
     if options["as_json"]:
-        _print_json({"output": options["output"]}, study)
+        _print_json({"output": options["output"], "cautions": results.evaluate(study.at_decision())["cautions"]})
     else:
         goal = [choosing.chosen(study, options["choose"])] if options["choose"] else []
         _print([accounting(study), *goal, Section("Report", "", [Note(f"Written to {options['output']}.")])])
@@ -175,11 +174,8 @@ def _print(sections: Sequence[Section]) -> None:
     click.echo("\n\n".join(map(as_text, sections)))
 
 
-def _print_json(result: results.Json, study: Study, *more: Note) -> None:
-    notes = [*data_cautions(study), *limit_notes(study.cases, study.rule), direction_caution(study), *more]
-    notes += validation_cautions(study) if "validation" in result else []
-    cautions = [note.text for note in dict.fromkeys(notes) if note and note.tone == "caution"]
-    click.echo(json.dumps(result | {"cautions": cautions}, indent=2, allow_nan=False))
+def _print_json(result: results.Json) -> None:
+    click.echo(json.dumps(result, indent=2, allow_nan=False))
 
 
 def _show_progress(share: float, task: str) -> None:

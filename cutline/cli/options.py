@@ -1,6 +1,7 @@
 """The options that the commands share, and the study that they describe."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +11,12 @@ from cutline import analysis as saving
 from cutline import metrics as m
 from cutline.analysis import Entry, Stated
 from cutline.opening import load, read, reopened
+from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.table import Layout
 from cutline.study import Study
+from cutline.words import quoted
 
 Command = Callable[..., None]
 Options = dict[str, Any]
@@ -53,13 +56,15 @@ study_options = _options(
     click.option("--fold", metavar="COL", help="Also show the mean and SD over cross-validation folds."),
     click.option("--prevalence", type=float, metavar="P", help="Also show the rule at this prevalence, such as 0.03."),
     _many("--cutoff", "X", "Positive at or above X; one for each score."),
-    click.option("--band", type=float, nargs=2, metavar="LOW HIGH", help="Equivocal strictly between LOW and HIGH."),
+    click.option("--band", nargs=2, metavar="LOW HIGH", help="Equivocal strictly between LOW and HIGH."),
     click.option("--choose", metavar="GOAL", help="Find the rule for a goal, such as youden or sensitivity=0.95."),
     click.option("--strict", type=click.Choice(["positive", "negative", "both"]), help="Leave the edge out of a call."),
     click.option("--prespecified", is_flag=True, help="The rule was fixed before these data were seen."),
     click.option("--validate", metavar="FILE", help="Judge the unchanged rule on a second file."),
     click.option("--validate-sheet", metavar="NAME", help="That file's sheet."),
     _many("--validate-event", "VALUE", "That file's event, where it has other outcome values."),
+    _many("--validate-non-event", "VALUE", "An outcome in that file that is not the event."),
+    _many("--validate-leave-out", "VALUE", "An outcome in that file whose rows are left out."),
     _many("--validate-where", "COL=VALUE", "Keep these rows for validation, and use the rest to develop."),
     click.option("--resamples", type=int, metavar="N", help="For the bootstrap.  [default: 1000]"),
     click.option("--seed", type=int, metavar="N", help="For the bootstrap.  [default: 1]"),
@@ -93,6 +98,9 @@ def _filters(given: Sequence[str]) -> dict[str, list[str]]:
 def open_study(file: File, options: Options) -> Study:
     if any("," in code for code in options["missing"]):
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
+    meanings = {name: options[f"validate_{name}"] for name in ("event", "non_event", "leave_out")}
+    if not options["validate"] and (options["validate_sheet"] or any(meanings.values())):
+        raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
     if options["analysis"]:
         if extra := [
             name for name in ("outcome", "score", "order", "where", "validate_where", *_COLUMNS) if options[name]
@@ -104,7 +112,7 @@ def open_study(file: File, options: Options) -> Study:
             file,
             options["outcome"],
             options["score"],
-            order=[word.strip() for word in options["order"].split(",")] if options["order"] else (),
+            order=options["order"] or (),
             where=_filters(options["where"]),
             validate_where=_filters(options["validate_where"]),
             **{name: options[name] for name in _COLUMNS},
@@ -120,13 +128,15 @@ def open_study(file: File, options: Options) -> Study:
         layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
         second = read(options["validate"], layout)
         same = cohort and cohort.source.fingerprint == second.fingerprint
-        study = replace(study, second=second) if same else study.with_cohort(second, layout, options["validate_event"])
+        study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
         study.cases_of(study.score)
         try:
             return study.validated()
         except m.InputError as error:
-            option = "Name its event with --validate-event VALUE." * isinstance(error, OutcomeQuestion)
-            raise m.InputError(f"In {second.name}: {error.message}", option) from None
+            option = "Use --validate-event, --validate-non-event and --validate-leave-out."
+            raise m.InputError(
+                f"In {second.name}: {error.message}", option * isinstance(error, OutcomeQuestion)
+            ) from None
     return study.validated() if options["validate_where"] else study
 
 
@@ -146,10 +156,8 @@ def _with_rule(study: Study, options: Options) -> Study:
     if goal:
         for column in reversed(columns):
             study = study.with_entry(study.entry(column)).with_goal(goal)
-    edges = (
-        [band] if band else [[_value(study, column, text)] * 2 for column, text in zip(columns, cutoffs, strict=False)]
-    )
-    for column, (low, high) in zip(columns, edges, strict=False):
+    for column, edges in zip(columns, [band] if band else [[text] * 2 for text in cutoffs], strict=False):
+        low, high = (_value(study, column, text) for text in edges)
         rule = m.Rule(low, high, strict in ("positive", "both"), strict in ("negative", "both"))
         stated = Stated(rule, "prespecified" if options["prespecified"] else "explored")
         study = study.with_entry(Entry(study.entry(column).score, stated), current=False)
@@ -157,11 +165,14 @@ def _with_rule(study: Study, options: Options) -> Study:
 
 
 def _value(study: Study, column: str, text: str) -> float:
-    """A cutoff is a number or, for ordered words, one of the words."""
-    levels = [word.casefold() for word in study.entry(column).score.order]
-    if text.casefold() in levels:
-        return levels.index(text.casefold()) + 1.0
-    try:
-        return float(text)
-    except ValueError:
-        raise m.InputError(f"The cutoff “{text}” is not a number. Write it with a point, as in 0.25.") from None
+    """An edge is a number in the score's units, or an ordered word. Where no word is a number, a rank will do."""
+    cases = study.cases_of(study.entry(column).score)
+    levels = [key(word) for word in cases.score.order]
+    if key(text) in levels:
+        return levels.index(key(text)) + 1.0
+    if not any(map(looks_numeric, levels)):
+        with suppress(ValueError):
+            return float(text.removesuffix(cases.names.unit))
+    if levels:
+        raise m.InputError(f"“{text}” is not among {quoted(cases.score.order, 30)}.")
+    raise m.InputError(f"“{text}” is not a number. Write it in the units of “{column}”, with a decimal point.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline import metrics as m
-from cutline.words import Names, percent
+from cutline.words import Names, as_typed
 
 from .style import DASHES, INK, MUTED, SERIES, Figure, figure, line, points, reference, share_axis, text
 
@@ -150,7 +150,7 @@ def curve(
     if pr and prevalence is not None:
         other = m.pr_curve(counts, prevalence)
         traces.append(
-            line(other.x, other.y, f"At a prevalence of {percent(prevalence)}", MUTED, "dash", 2, hoverinfo="name")
+            line(other.x, other.y, f"At a prevalence of {as_typed(prevalence)}%", MUTED, "dash", 2, hoverinfo="name")
         )
     return _frame(traces + _marked(counts, marks, names, pr, [chance, vars(drawn)]), pr, moved, right=56)
 

@@ -24,6 +24,7 @@ EMPTY, OUTSIDE, HELD_OUT, DEVELOPMENT = (
     "kept for validation",
     "used for development",
 )
+WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out")
 MOST_GROUPS = 100
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 
@@ -159,8 +160,8 @@ def select_cases(table: Table, selection: Selection, score: Score, validation: b
     outcomes = read_outcomes(
         categories(table, selection.outcome.column, selection.outcome.named), selection.outcome, ledger.kept
     )
-    ledger.drop("outcome is missing", outcomes.missing)
-    ledger.drop("outcome is one to leave out", outcomes.left_out)
+    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=True):
+        ledger.drop(reason, rows)
     lost = in_scope & ~ledger.kept
     excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
     if np.count_nonzero(outcomes.event & ledger.kept) in (0, np.count_nonzero(ledger.kept)):

@@ -11,6 +11,12 @@ from .blocks import Block, Chart, Grid, Note, Row, Section
 from .performance import HEADER, estimate_row
 
 FEW = 10
+CALIBRATION_NAMES = {
+    "observed_expected": "Observed / expected",
+    "intercept": "Calibration intercept",
+    "slope": "Calibration slope",
+    "brier": "Brier score",
+}
 NOT_A_RISK = (
     "This applies only to a score that is a predicted probability. A marker in its own units, or a points score, "
     "claims no risk that could be checked, even where its values lie between 0 and 1."
@@ -49,7 +55,7 @@ def subgroups(study: Study, column: str) -> Section:
 def prevalence(study: Study, target: float) -> Section:
     counts, matrix = study.counts, study.matrix
     levels = (counts.prevalence, target)
-    titles = [f"These data, {percent(levels[0])}", f"At {percent(target)}"]
+    titles = [f"These data, {percent(levels[0])}", f"At {words.as_typed(target)}%"]
     here, there = (m.at_prevalence(matrix, level) for level in levels)
     rows = [
         Row([words.label(key), words.with_interval(m.MEASURES[key](matrix)), words.with_interval(getattr(there, key))])
@@ -70,7 +76,7 @@ def prevalence(study: Study, target: float) -> Section:
     tp, fp, fn = (words.fixed(there.per_thousand[cell], 1) for cell in ("tp", "fp", "fn"))
     blocks: list[Block] = [
         Note(
-            f"At a prevalence of {percent(target)}, 1,000 tests find {tp} events, miss {fn} and raise {fp} "
+            f"At a prevalence of {words.as_typed(target)}%, 1,000 tests find {tp} events, miss {fn} and raise {fp} "
             "false alarms.",
             "lead",
         ),
@@ -92,17 +98,17 @@ def calibration(study: Study) -> Section:
         study.recall(m.calibration, study.counts, scale),
         study.recall(m.calibration_curve, study.counts, scale),
     )
-    described = (
-        ("Observed / expected", "1. Below it the risks are too high; above, too low", found.observed_expected),
-        ("Intercept", "0. Below it the risks are too high; above, too low", found.intercept),
-        ("Slope", "1. Below it the risks are too extreme; above, too alike", found.slope),
-        (
-            "Brier score",
-            f"0. Always saying the prevalence gives {three(study.counts.prevalence * (1 - study.counts.prevalence))}",
-            found.brier,
-        ),
-    )
-    rows = [Row([name, ideal, *estimate_row(name, estimate).cells[1:3]]) for name, ideal, estimate in described]
+    constant = three(study.counts.prevalence * (1 - study.counts.prevalence))
+    ideals = {
+        "observed_expected": "1. Below it the risks are too high; above, too low",
+        "intercept": "0. Below it the risks are too high; above, too low",
+        "slope": "1. Below it the risks are too extreme; above, too alike",
+        "brier": f"0. Always saying the prevalence gives {constant}",
+    }
+    rows = [
+        Row([name, ideals[key], *estimate_row(name, getattr(found, key)).cells[1:3]])
+        for key, name in CALIBRATION_NAMES.items()
+    ]
     blocks: list[Block] = [
         [
             Chart("Observed against predicted", figures.calibration(curve), 420),
@@ -139,7 +145,7 @@ def decision_curve(study: Study) -> Section:
     if scale is None:
         return Section(title, question, [Note(NOT_A_RISK)])
     benefit, risk = m.net_benefit(counts, study.rule, scale), m.cutoff_risk(counts, study.rule, scale)
-    lead = f"The current rule has no net benefit: {benefit.note}."
+    lead = f"Net benefit is not defined for the current rule: {benefit.note}."
     if benefit.value is not None:
         lead = (
             f"Acting at a risk of {percent(risk)}, the net benefit is {words.fixed(benefit.value, 4)}, against "

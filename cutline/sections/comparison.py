@@ -6,7 +6,7 @@ from cutline import live, words
 from cutline import metrics as m
 from cutline.analysis import Entry, Stated
 from cutline.study import Study
-from cutline.words import counted, percent, three
+from cutline.words import counted, three
 
 from .accounting import rows_grid
 from .blocks import Block, Chart, Grid, Note, Row, Section
@@ -25,7 +25,11 @@ def cautions(study: Study) -> list[Note]:
     notes = []
     for column, counts in zip(study.analysis.compared, study.paired()[1].counts, strict=True):
         cases = study.cases_of(study.entry(column).score)
-        notes += reading_cautions(cases) + limit_notes(cases, study.stated_for(column).rule)
+        stated = study.stated_for(column)
+        notes += study.recall(reading_cautions, cases) + limit_notes(cases, stated.rule)
+        if stated.unmet_goal:
+            goal = m.Goal.parse(stated.unmet_goal).words
+            notes.append(Note(f"The rule for {column} falls short of its goal: {goal}.", "caution"))
         if (study.recall(m.areas, counts).auc.value or 0) < 0.5:
             notes.append(Note(f"{column} is below chance. Check which end of it means the event.", "caution"))
     return [note for note in dict.fromkeys(notes) if note.tone == "caution"]
@@ -47,7 +51,7 @@ def alarms_sentence(study: Study) -> str:
     matrices = [matrix for _, matrix in _matched(study)]
     first, *rest = sorted(zip(study.analysis.compared, matrices, strict=True), key=lambda pair: pair[1].fp)
     others = words.listed(f"{column} raises {matrix.fp:,}" for column, matrix in rest)
-    level = words.exact(m.without_noise(100 * study.analysis.same_sensitivity, 100))
+    level = words.as_typed(study.analysis.same_sensitivity)
     return (
         f"To find at least {level}% of the {first[1].total(m.EVENTS):,} events, {first[0]} raises "
         f"{counted(first[1].fp, 'false alarm')}; {others}."
@@ -93,7 +97,11 @@ def differences(study: Study, intervals: bool = False) -> Section:
         found = study.recall(m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap)
         precision, partial = (resampled.scores for resampled in found.values())
         gaps = [resampled.differences for resampled in found.values()]
-    names = ["ROC area (AUC)", "Average precision", f"Partial AUC to {percent(analysis.max_fpr, 0)} false positives"]
+    names = [
+        "ROC area (AUC)",
+        "Average precision",
+        f"Partial AUC to {words.as_typed(analysis.max_fpr)}% false positives",
+    ]
     each = [
         Row([column, *(words.with_interval(estimate, three) for estimate in (found.auc, *rest))])
         for column, found, *rest in zip(columns, areas, precision, partial, strict=True)

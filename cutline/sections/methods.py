@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cutline import metrics as m
 from cutline.study import Study
 from cutline.version import VERSION
-from cutline.words import counted, listed, percent, quoted
+from cutline.words import as_typed, counted, listed, percent, quoted
 
 from .blocks import Note, Section
 
@@ -93,7 +93,7 @@ def _parts(study: Study) -> Iterator[str]:
         yield f"Subgroups by “{analysis.group}” are descriptive; no test was made between them."
     if "prevalence" in parts and analysis.prevalence:
         yield (
-            f"Figures at a prevalence of {percent(analysis.prevalence)} reweight the two classes and assume that "
+            f"Figures at a prevalence of {as_typed(analysis.prevalence)}% reweight the two classes and assume that "
             "sensitivity and specificity carry over."
         )
     if "calibration" in parts:

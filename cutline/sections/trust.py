@@ -16,7 +16,9 @@ def band_verdict(step: m.Step) -> Note:
     if step.caught is None:
         return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
     if not 0 < step.given_up <= 0.5:
-        return Note("These scores are too coarse for a band: it would hold either no cases or most of them.", "caution")
+        return Note(
+            "No band fits around this cutoff: it would hold no cases, most of them, or all on one side.", "caution"
+        )
     trade = f"gives up {percent(step.given_up, 0)} of the cases and catches {percent(step.caught, 0)} of the errors"
     if m.errors_are_confident(step):
         return Note(

@@ -10,6 +10,7 @@ from cutline.words import counted, percent
 from .accounting import rows_grid
 from .blocks import Block, Grid, Note, Row, Section
 from .cautions import limit_notes, reading_cautions
+from .checks import CALIBRATION_NAMES
 from .performance import OVER_ALL, matrix_grid
 
 
@@ -27,6 +28,10 @@ def validation_section(study: Study, quote_cells: bool = True) -> Section:
         rows.append(
             Row([words.label(key) + among, *(words.with_interval(side[key], words.style(key)) for side in measures)])
         )
+    if scale := other.risk_scale:
+        fits = [study.recall(m.calibration, counts, scale) for counts in sides]
+        for key, label in CALIBRATION_NAMES.items():
+            rows.append(Row([label, *(words.with_interval(getattr(fit, key), words.three) for fit in fits)]))
     matrix = matrix_grid(other.counts.matrix(rule), other.names, rule.is_band)
     blocks: list[Block] = [
         Note(validation_headline(study), "lead"),

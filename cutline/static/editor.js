@@ -11,7 +11,7 @@ import { signs } from "./words.js";
  */
 function parse(model, text) {
   const level = model.names.levels.findIndex((word) => word.toLowerCase() === text.trim().toLowerCase());
-  if (level >= 0) return level + 1;
+  if (model.names.levels.length) return level + 1 || NaN;
   const number = text.trim().replace("−", "-").replace(model.names.unit, "");
   // 1,500 could be either; a comma anywhere else is a decimal comma.
   return !number || /^-?[1-9]\d{0,2},\d{3}$/.test(number) ? NaN : Number(number.replace(",", "."));
@@ -51,7 +51,8 @@ function condition(model, side) {
       edge === "low" && model.isBand ? model.rule.high : value,
     ];
     model.say("");
-    if (!Number.isFinite(value)) model.say("Type a number, such as 0.25 or 1500. The rule is unchanged.");
+    const wanted = model.names.levels.join(", ") || "a number, such as 0.25 or 1500";
+    if (!Number.isFinite(value)) model.say(`The rule is unchanged. Type ${wanted}.`);
     else if (low > high) model.say("The band's low edge cannot be above its high edge. The rule is unchanged.");
     else model.type(low, high);
     typing = false;

@@ -59,7 +59,7 @@ function elsewhere({ prevalence, measures }, matrix) {
     const found = predictiveValue(matrix, prevalence, key === "ppv");
     return { key: `${key}_at_prevalence`, label: measures[key].label, title, cells: cells(found, percent) };
   });
-  return [{ head: [`If the prevalence were ${percent(prevalence)}`] }, ...lines];
+  return [{ head: [`If the prevalence were ${Number((100 * prevalence).toPrecision(12))}%`] }, ...lines];
 }
 
 /**

@@ -11,7 +11,7 @@ from cutline.reading.suggest import suggest
 from cutline.sections.accounting import summary
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
-from cutline.words import exact
+from cutline.words import as_typed
 
 from . import session
 from .widgets import bound, say, typed_number
@@ -42,7 +42,7 @@ def share_setting(study: Study, name: str, label: str, optional: bool = False, w
         )
 
     share = getattr(study.analysis, name)
-    shown = "" if share is None else exact(m.without_noise(100 * share, 100))
+    shown = "" if share is None else as_typed(share)
     bound(st.text_input, f"{label} (%)", f"share-{name}", shown, setting(name, as_share), width=width)
 
 

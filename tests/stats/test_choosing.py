@@ -200,3 +200,8 @@ def test_the_sweep_has_exact_decimal_edges_and_counts_the_errors_caught():
     wrong = (score >= 0.7) != event
     for step in steps:
         assert step.caught == approx(np.mean((step.rule.low < score[wrong]) & (score[wrong] < step.rule.high)))
+
+
+def test_the_experiment_on_a_scale_keeps_its_points_and_both_calls():
+    counts = m.Counts.of([0] * 5 + [1] * 5, [1, 2, 3, 4, 5] * 2, [400, 300, 150, 50, 10, 10, 20, 30, 40, 50])
+    assert [step.rule for step in m.sweep(counts, m.Rule.cutoff(4))] == [m.Rule.cutoff(4), m.Rule(3, 5)]

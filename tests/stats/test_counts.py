@@ -89,3 +89,12 @@ def test_thinned_stops_are_short_and_exact(lower):
     assert np.median([len(repr(abs(value))) for value in stops.values.tolist()]) <= 7
     for at in range(0, len(stops.values), 97):
         assert stops.before[0][at] == (event & (counts.sign * score < stops.values[at])).sum()
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_every_rule_past_a_limit_has_short_edges(lower):
+    scores = [np.nextafter(0.01, 0), 1, np.nextafter(3, 0), 3, np.nextafter(5000, 1e9)]
+    counts = m.Counts.of([0, 1, 0, 1, 1], scores, None, lower)
+    for cuts in itertools.combinations_with_replacement(range(6), 2):
+        rule = counts.rule_at(*cuts)
+        assert counts.cuts(rule) == cuts and len(f"{rule.low}{rule.high}") < 13, cuts

@@ -26,13 +26,16 @@ Part = Literal["validation", "stability", "comparison", "subgroups", "prevalence
 
 @dataclass(frozen=True)
 class Stated:
-    """A rule and where it came from: the `goal` that it meets, or the `unmet_goal` that it falls short of."""
+    """A rule and where it came from: the `goal` that it meets, or the `unmet_goal` that it falls short of.
+    `caveat` says what spoke against it in the data that it was `validated_on`.
+    """
 
     rule: m.Rule
     origin: Origin = "explored"
     goal: str = ""
     unmet_goal: str = ""
     validated_on: str = ""
+    caveat: str = ""
 
     def __post_init__(self) -> None:
         for goal in filter(None, (self.goal, self.unmet_goal)):
@@ -48,7 +51,14 @@ class Stated:
             "prespecified": "Pre-specified",
         }[self.origin] + (f" (goal: {m.Goal.parse(self.goal).words})" if self.goal else "")
         source += f" (falls short of the goal: {m.Goal.parse(self.unmet_goal).words})" if self.unmet_goal else ""
-        return f"Validated on other data ({self.validated_on}). Before that: {source}" if self.is_validated else source
+        if not self.is_validated:
+            return source
+        test = (
+            f"Tested on {self.validated_on}, where {self.caveat}"
+            if self.caveat
+            else f"Validated on other data ({self.validated_on})"
+        )
+        return f"{test}. Before that: {source}"
 
     @property
     def is_validated(self) -> bool:
@@ -65,10 +75,13 @@ class Entry:
 
 @dataclass(frozen=True)
 class Pin:
+    """`reason` is why it was made the decision."""
+
     name: str
     score: Score
     stated: Stated
     note: str = ""
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +106,8 @@ class Cohort:
 @dataclass(frozen=True)
 class Analysis:
     """The first of `entries` is the current score. `decision` names a pin. `judged` counts the rules that have been
-    tried on the validation data, because each further try makes that data less independent.
+    tried on the validation data, because each further try makes that data less independent; `discarded` names
+    validation files that were tried and then removed.
     `earlier` is the data that the analysis was made on, where it has been opened on others.
     """
 
@@ -106,10 +120,10 @@ class Analysis:
     prevalence: float | None = None
     cohort: Cohort | None = None
     judged: int = 0
+    discarded: tuple[str, ...] = ()
     earlier: Source | None = None
     pins: tuple[Pin, ...] = ()
     decision: str | None = None
-    reason: str = ""
     bootstrap: m.Bootstrap = field(default_factory=m.Bootstrap)
     same_sensitivity: float = 0.8
     max_fpr: float = 0.2

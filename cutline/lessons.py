@@ -96,10 +96,11 @@ def _imbalanced(setting: int) -> Study:
 
 def _imbalance(study: Study, setting: int) -> str:
     why = "The false ones come from the many well people, and ROC does not see how many those are."
+    alarms = f"Of the alarms, {_share(study, 'ppv')} are true. {why if setting else 'Now make the disease rarer.'}"
     return (
         f"At a prevalence of {percent(study.counts.prevalence, 0)}, sensitivity is {_share(study, 'sensitivity')} and "
-        f"the ROC area is {maybe(study.areas.auc.value, three)}, as at any other. Of the alarms, "
-        f"{_share(study, 'ppv')} are true. {why if setting else 'Now make the disease rarer.'}"
+        f"the ROC area is {maybe(study.areas.auc.value, three)}, as at any other. "
+        + (alarms if study.matrix.tp + study.matrix.fp else "This rule raises no alarm at all.")
     )
 
 
@@ -137,11 +138,14 @@ def _zone(setting: int) -> Study:
 def _equivocal(study: Study, _: int) -> str:
     if not study.rule.is_band:
         return f"With one cutoff everyone gets an answer, and {_share(study, 'accuracy')} of the answers are right."
-    step = m.band_step(study.counts, study.rule, study.rule.plain)
-    plain = maybe(m.kuhn_measures(study.counts, study.rule.plain)["accuracy"])
+    middle = m.Rule.cutoff(0.5)
+    if not study.rule.low <= 0.5 <= study.rule.high:
+        return "The band has left the model's own cutoff of 0.5. Move it back, to compare the two."
+    step = m.band_step(study.counts, study.rule, middle)
+    plain = maybe(m.kuhn_measures(study.counts, middle)["accuracy"])
     why = (
         "The errors are confident ones, so the band buys almost nothing."
-        if m.errors_are_confident(step)
+        if m.errors_are_confident(m.telling_step(study.recall(m.sweep, study.counts, middle)))
         else "The errors gather near the cutoff, so the band works."
     )
     return (

@@ -22,8 +22,9 @@ from cutline.study import Study
 def lacking(study: Study) -> dict[Part, str]:
     """The optional parts that cannot be made for this score and rule, each with what it needs."""
     analysis = study.analysis
+    to_validate = "upload its file again" if study.awaited_cohort else "validate this rule on Choose first"
     needs: dict[Part, tuple[object, str]] = {
-        "validation": (study.stated.validated_on and study.can_validate, "validate this rule on Choose first"),
+        "validation": (study.stated.validated_on and study.can_validate, to_validate),
         "stability": (study.stated.goal, "for a rule that meets a goal"),
         "comparison": (len(analysis.compared) > 1, "pick scores on Compare first"),
         "subgroups": (analysis.group, "pick a column on Check first"),
@@ -39,7 +40,10 @@ def optional_sections(study: Study, quote_cells: bool = False) -> list[Section]:
     if "stability" in parts:
         sections.append(trust.stability(study, study.stated.goal))
     if "comparison" in parts:
-        sections += [comparison.differences(study, "intervals" in parts), comparison.overlaid(study)]
+        sections += [
+            comparison.with_cautions(study, comparison.differences(study, "intervals" in parts)),
+            comparison.overlaid(study),
+        ]
         sections.append(comparison.same_sensitivity(study))
     if "subgroups" in parts and analysis.group:
         sections.append(checks.subgroups(study, analysis.group))

@@ -11,6 +11,7 @@ from cutline.reading.cases import Selection
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
+from cutline.words import counted
 from cutline.workings import Workings
 
 
@@ -88,9 +89,16 @@ class Study(Workings):
         return self._restated(moved).changed(source=source, earlier=self.analysis.source, cohort=None, judged=0)
 
     def without_cohort(self) -> "Study":
-        return replace(
-            self._restated(lambda stated: replace(stated, validated_on="")).changed(cohort=None, judged=0), second=None
-        )
+        """If rules were judged on it, its name stays on record."""
+        cohort, discarded = self.analysis.cohort, self.analysis.discarded
+        if cohort and self.analysis.judged and cohort.source.name not in discarded:
+            discarded += (cohort.source.name,)
+        return replace(self._restated(_unvalidated).changed(cohort=None, judged=0, discarded=discarded), second=None)
+
+    def with_cohort_read(self, **changes: Any) -> "Study":
+        """Read the second file another way. What was validated on it must then be locked again."""
+        cohort = self.analysis.cohort
+        return self._restated(_unvalidated).changed(cohort=cohort and replace(cohort, **changes))
 
     def _restated(self, edit: Callable[[Stated], Stated]) -> "Study":
         entries = tuple(replace(entry, stated=entry.stated and edit(entry.stated)) for entry in self.analysis.entries)
@@ -104,16 +112,29 @@ class Study(Workings):
         before = self.stated
         if before.validated_on == name:
             return self
-        after = replace(_adopted(before), validated_on=name)
+        after = replace(_adopted(before), validated_on=name, caveat=self._caveat())
         pins = tuple(
             replace(pin, stated=after) if (pin.score, pin.stated.rule) == (self.score, before.rule) else pin
             for pin in self.analysis.pins
         )
         return self.with_entry(Entry(self.score, after)).changed(pins=pins, judged=self.analysis.judged + 1)
 
+    def _caveat(self) -> str:
+        verdicts, shared = self.validation_verdicts(), self.shared_with_validation()
+        missed = sum(not verdict.met for verdict in verdicts)
+        targets = "its target" if len(verdicts) == 1 else f"{missed} of its {len(verdicts)} targets"
+        overlap = f"{counted(shared, 'row has', 'rows have')} an identifier from the development data"
+        return " and ".join([f"it missed {targets}"] * bool(missed) + [overlap] * bool(shared))
+
     def pinned(self, name: str, note: str = "") -> "Study":
-        taken = [pin.name for pin in self.analysis.pins]
-        name = name.strip() or next(f"Option {n}" for n in range(len(taken) + 1, 99) if f"Option {n}" not in taken)
+        """A name that is taken gets a number, so that nothing typed is lost."""
+        taken, name = [pin.name for pin in self.analysis.pins], name.strip()
+        names = (
+            [name, *(f"{name} ({n})" for n in range(2, 99))]
+            if name
+            else [f"Option {n}" for n in range(len(taken) + 1, 99)]
+        )
+        name = next(each for each in names if each not in taken)
         return self.changed(pins=(*self.analysis.pins, Pin(name, self.score, _adopted(self.stated), note.strip())))
 
     def locked(self) -> "Study":
@@ -128,6 +149,11 @@ class Study(Workings):
         stated = replace(self.stated, origin="prespecified" if was else "explored", goal="", unmet_goal="")
         return self.with_entry(Entry(self.score, stated))
 
+    def with_reason(self, reason: str) -> "Study":
+        """Say why the decision was taken. The reason stays with its pin."""
+        pins = (replace(pin, reason=reason) if pin is self.analysis.decided else pin for pin in self.analysis.pins)
+        return self.changed(pins=tuple(pins))
+
     def at_decision(self) -> "Study":
         """With the decision, if there is one, as the current score and rule."""
         pin = self.analysis.decided
@@ -139,4 +165,8 @@ def _adopted(stated: Stated) -> Stated:
 
 
 def _reopened(stated: Stated) -> Stated:
-    return replace(stated, goal="", unmet_goal="", validated_on="")
+    return replace(_unvalidated(stated), goal="", unmet_goal="")
+
+
+def _unvalidated(stated: Stated) -> Stated:
+    return replace(stated, validated_on="", caveat="")

@@ -159,9 +159,8 @@ class Names:
             return f"{part:,}" if part else "under 1" if count else "none"
 
         unsure, unfound = matrix.equivocal_events, matrix.fn + matrix.equivocal_events
-        undecided = (
-            f" No answer for {some(matrix.equivocal, matrix.fn)}, {some(unsure, matrix.fn)} of them with the event."
-        )
+        unanswered = some(matrix.equivocal, 0 if scaled(matrix.equivocal) > scaled(unsure) else matrix.fn)
+        undecided = f" No answer for {unanswered}, {some(unsure, matrix.fn)} of them with the event."
         return (
             f"Of {people:,} people like these, about {some(events)} have the event ({self.event}): the rule finds "
             f"{some(matrix.tp, unfound)} and misses {some(matrix.fn)}. It wrongly flags {some(matrix.fp)} of the "

@@ -141,6 +141,21 @@ class Workings:
         self.recall(check_second, self.cases, cases, self.analysis.earlier)
         return self.second.title, cases
 
+    def validation_verdicts(self) -> list[m.Verdict]:
+        """How the current rule stands against its goal's targets, in the validation cases."""
+        goal = self.stated.goal or self.stated.unmet_goal
+        return m.Goal.parse(goal).verdicts(self.validation_cases()[1].counts.matrix(self.rule)) if goal else []
+
+    def shared_with_validation(self) -> int:
+        """The validation rows whose identifier is in the development data too."""
+        column = (self.analysis.cohort or self.analysis).selection.identifier
+        return self.recall(Cases.shared_identifiers, self.validation_cases()[1], self.cases, column) if column else 0
+
+    @property
+    def awaited_cohort(self) -> str | None:
+        """The name of a validation file that the analysis has, but that is not loaded."""
+        return self.analysis.cohort.source.name if self.analysis.cohort and not self.second else None
+
 
 def _lost(*each: Cases) -> int:
     used = [cases.used for cases in each]

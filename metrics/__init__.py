@@ -5,7 +5,7 @@ from .arrays import Flags, Floats, Ints
 from .benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
 from .calibration import calibration
 from .calibration_curve import CalibrationCurve, calibration_curve
-from .choosing import GOAL_WORDS, Choice, Goal, alike_range, choose
+from .choosing import GOAL_WORDS, Choice, Goal, Verdict, alike_range, choose
 from .counts import Counts
 from .curves import Curve, pr_curve, roc_curve
 from .decimals import multiples, round_step, tidy_score, without_noise
@@ -61,6 +61,7 @@ __all__ = [
     "Stability",
     "Step",
     "Stops",
+    "Verdict",
     "alike_range",
     "allows_log",
     "along_cutoff",

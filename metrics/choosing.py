@@ -12,7 +12,10 @@ from .bands import best_band, best_symmetric_band, capped_bands
 from .counts import Counts
 from .decimals import tidy_score
 from .errors import InputError
+from .estimate import Estimate, share
 from .goals import OPTIMA, TARGETS, best_cuts, capacity_cut, target_cut, target_values
+from .matrix import Matrix
+from .measures import MEASURES
 from .rule import Rule
 
 ASSURED = {f"assured-{name}": name for name in ("sensitivity", "specificity")}
@@ -99,6 +102,31 @@ class Goal:
 
     def term(self, role: str) -> Term | None:
         return next((term for term in self.terms if term.role == role), None)
+
+    def verdicts(self, matrix: Matrix) -> list["Verdict"]:
+        """How a rule's counts, perhaps in other cases, stand against each target."""
+        verdicts = []
+        for term in self.terms:
+            key = TARGETS[term.target].measure if term.target in TARGETS else term.name
+            if key in MEASURES and (found := MEASURES[key](matrix)).value is not None:
+                verdicts.append(Verdict(term, MEASURES[key].label, found, found.value >= term.level))
+            elif key == "equivocal":
+                found = share(matrix.equivocal, matrix.total())
+                verdicts.append(Verdict(term, "The equivocal share", found, (found.value or 0) <= term.level))
+        return verdicts
+
+
+@dataclass(frozen=True)
+class Verdict:
+    term: Term
+    label: str
+    found: Estimate
+    met: bool
+
+    @property
+    def sure(self) -> bool:
+        """Whether the interval leaves the target out."""
+        return not (self.found.low or 0) < self.term.level < (self.found.high or 0)
 
 
 @dataclass(frozen=True)

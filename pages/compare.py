@@ -8,6 +8,7 @@ from cutline import live
 from cutline import metrics as m
 from cutline.analysis import Entry, Stated
 from cutline.sections import comparison
+from cutline.sections.cautions import data_cautions
 from cutline.study import Study
 from cutline.ui import components, frame, session
 from cutline.ui.widgets import bound, say, views
@@ -68,6 +69,13 @@ if len(analysis.compared) < 2:
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
 else:
     paired = study.paired()[1]
+    with st.container(key="remarks"):
+        for note in study.view(comparison.cautions, False):
+            if note not in data_cautions(study):
+                say(note.text, "caution")
+        for column in analysis.compared:
+            if column != study.score.column:
+                frame.offer_flip(study, column)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = views("compare", ["Side by side", "False alarms", "Areas and tests"])
         say(
@@ -80,8 +88,6 @@ else:
         rules = [
             (counts, study.stated_for(column)) for column, counts in zip(analysis.compared, paired.counts, strict=True)
         ]
-        for note in study.view(comparison.cautions):
-            say(note.text, "caution")
         components.live_view("compare", live.several_scores(study), rules, move)
     elif view == "False alarms":
         frame.share_setting(study, "same_sensitivity", "Sensitivity", width=160)

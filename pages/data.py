@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline import rows
 from cutline.sections.accounting import accounting
-from cutline.ui import columns, components, questions, session, uploads
+from cutline.ui import columns, components, questions, session, uploads, validating
 from cutline.ui.widgets import say
 
 state = session.current()
@@ -23,6 +23,7 @@ with reading:
     else:
         st.subheader("How it is read", anchor=False)
         say(study.table.name, "quiet")
+        uploads.offer_pins()
         with st.container():
             if len(study.table.sheets) > 1:
                 uploads.placement()
@@ -39,6 +40,7 @@ with reading:
             else:
                 columns.in_words(study)
                 columns.probability_switch(study)
+                validating.ask_again(study)
                 components.show(study.view(accounting))
         with st.expander("Subsets, counts, missing codes and more"):
             columns.more_settings(study)

@@ -8,7 +8,7 @@ from cutline import report
 from cutline.analysis import Part
 from cutline.sections import meeting
 from cutline.sections.methods import methods
-from cutline.ui import components, frame, pins
+from cutline.ui import components, frame, pins, validating
 from cutline.ui.widgets import bound, say
 
 PARTS: dict[Part, str] = {
@@ -28,7 +28,7 @@ def include(part: Part, wanted: bool) -> None:
     )
 
 
-study = frame.header(pick_score=False)
+study = frame.header(pick_score=False, at_decision=True)
 reported = report.as_reported(study)
 lacking = report.lacking(reported)
 settings, preview = st.columns([2, 3], gap="large")
@@ -40,6 +40,7 @@ with settings:
         "point to one patient.",
         "caution",
     )
+    validating.ask_again(study)
     with st.container(horizontal=True):
         components.download_button(
             "Download the report",

@@ -86,15 +86,29 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    """Wait until Streamlit has been at rest for a moment, and every figure is drawn."""
-    page.evaluate("window.restingSince = 0")
+    """Wait until Streamlit has answered all that was sent, has been at rest for a moment, and every figure is drawn."""
+    page.evaluate(
+        """() => {
+          window.restingSince = 0;
+          if ("sentAt" in window) return;
+          window.sentAt = 0;
+          const { send } = WebSocket.prototype;
+          WebSocket.prototype.send = function (message) {
+            window.sentAt = performance.now();
+            send.call(this, message);
+          };
+          const watched = { subtree: true, attributeFilter: ["data-test-script-state"] };
+          new MutationObserver(() => (window.sentAt = 0)).observe(document, watched);
+        }"""
+    )
     page.wait_for_function(
         """() => {
           const idle = document.querySelector('[data-test-script-state="notRunning"], .report');
           const undrawn = document.querySelectorAll(".graph:empty, figure:empty, .cutline:empty");
-          const busy = !idle || [...undrawn].some((part) => part.checkVisibility());
+          const unanswered = window.sentAt && performance.now() - window.sentAt < 5000;
+          const busy = !idle || unanswered || [...undrawn].some((part) => part.checkVisibility());
           window.restingSince = busy ? 0 : window.restingSince || performance.now();
-          return window.restingSince && performance.now() - window.restingSince > 350;
+          return window.restingSince && performance.now() - window.restingSince > 300;
         }""",
     )
 

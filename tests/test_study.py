@@ -12,6 +12,7 @@ import cutline
 from cutline import live, rows
 from cutline import metrics as m
 from cutline.examples import EXAMPLES
+from cutline.lessons import LESSONS
 from cutline.reading.cases import Filter
 from cutline.sections import checks, choosing, comparison, further, meeting, trust
 from cutline.sections.accounting import accounting
@@ -149,5 +150,44 @@ def test_the_sentence_adds_up():
     sentence = Names(event="Died").frequencies(m.Matrix(26, 38, 30, 600, 8, 98))
     assert sentence == (
         "Of 1,000 people like these, about 80 have the event (Died): the rule finds 32 and misses 38. "
-        "It wrongly flags 48 of the others. No answer for 132, 10 of them with the event."
+        "It wrongly flags 48 of the others. No answer for 133, 10 of them with the event."
     )
+    assert "No answer for 62, 18 of" in Names().frequencies(m.Matrix(16, 7, 4, 16, 21, 49))
+
+
+def test_a_failed_validation_is_not_called_validated_and_stays_on_record(cohort):
+    study = cutline.load(cohort, "outcome", "marker", event="Poor").with_goal("sensitivity=0.9,specificity=0.9")
+    worse = cutline.read(cohort.assign(marker=cohort.marker / 3))
+    failed = study.with_cohort(worse).validated()
+    assert failed.stated.provenance.startswith(
+        "Tested on data frame, where it missed 1 of its 2 targets and 400 rows have an identifier from the development"
+    )
+    assert "Caution: Target “Sensitivity at least 90%”: missed." in as_text(meeting.decision(failed))
+    assert "is not loaded" in as_text(meeting.decision(replace(failed, second=None)))
+    assert not failed.with_cohort_read(score="risk").stated.validated_on
+    assert "also tried on “data frame”" in as_text(meeting.decision(failed.without_cohort()))
+
+
+def test_pins_on_two_scores_differ_in_the_cases_that_have_both(cohort):
+    both = cohort.iloc[60:]
+    study = cutline.load(cohort.assign(risk=both.risk), "outcome", "marker", event="Poor")
+    study = study.with_rule(m.Rule.cutoff(1.5)).pinned("a")
+    study = study.with_entry(study.entry("risk")).with_rule(m.Rule.cutoff(0.3)).pinned("a")
+    first, second = (
+        slow.matrix(both.outcome == "Poor", both[pin.score.column], pin.stated.rule) for pin in study.analysis.pins
+    )
+    name, _, against, *_ = meeting.pins(study).blocks[0].rows[1].cells
+    assert (name, against) == ("a (2)", f"{meeting.difference(second, first)}, in the 340 cases with both scores")
+
+
+def test_a_reason_stays_with_its_decision():
+    study = cutline.example("lvad").pinned("A").pinned("B").changed(decision="A").with_reason("Fewest missed")
+    assert "none recorded" in as_text(meeting.decision(other := study.changed(decision="B")))
+    assert "Fewest missed" in as_text(meeting.decision(other.changed(decision="A")))
+
+
+@pytest.mark.parametrize("band", [(0.4, 0.6), (0.4, 0.95), (0.2, 0.5), (0.05, 0.95)])
+def test_the_lesson_on_bands_tells_its_models_apart_under_any_band(band):
+    lesson = LESSONS[4]
+    unsure, confident = (lesson.conclude(lesson.build(model).with_rule(m.Rule(*band)), model) for model in (0, 1))
+    assert "the band works" in unsure and "83.3% without" in confident and "buys almost nothing" in confident

@@ -123,7 +123,7 @@ def compare(file: str, **options: Any) -> None:
     if options["as_json"]:
         _print_json(results.compare(study, options["intervals"]))
     else:
-        areas = comparison.differences(study, options["intervals"])
+        areas = comparison.with_cautions(study, comparison.differences(study, options["intervals"]))
         lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
         _print([accounting(study), *lost, areas, comparison.same_sensitivity(study), comparison.at_their_rules(study)])
 

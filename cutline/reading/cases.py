@@ -100,6 +100,9 @@ class Cases:
     def within(self, rows: Flags) -> "Cases":
         return self if rows[self.used].all() else replace(self, used=self.used & rows)
 
+    def shared_with(self, other: "Cases") -> "Cases":
+        return self.within(other.used)
+
     def split(self, column: str) -> dict[str, Counts]:
         """The counts of each group. Rows with no value there form a group of their own."""
         groups = categories(self.table, column)

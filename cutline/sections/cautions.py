@@ -104,12 +104,14 @@ def data_cautions(study: Study) -> list[Note]:
     return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)
 
 
-def direction_caution(study: Study) -> Note | None:
-    area = study.areas.auc.value
+def direction_caution(study: Study, column: str | None = None) -> Note | None:
+    score = study.entry(column).score
+    area = study.recall(m.areas, study.cases_of(score).counts).auc.value
     if area is None or area >= 0.5:
         return None
-    other = "higher" if study.score.lower_is_event else "lower"
-    return Note(f"The ROC area is {three(area)}, below chance. Perhaps a {other} score means the event.", "caution")
+    other = "higher" if score.lower_is_event else "lower"
+    text = f"The ROC area of “{score.column}” is {three(area)}, below chance. Perhaps a {other} score means the event."
+    return Note(text, "caution")
 
 
 def _divides(rule: m.Rule, limit: Limit, lower_is_event: bool) -> bool:

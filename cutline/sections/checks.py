@@ -73,11 +73,11 @@ def prevalence(study: Study, target: float) -> Section:
     pr = curves.overlaid(
         list(zip(titles, (m.pr_curve(counts, level) for level in levels), strict=True)), levels, pr=True
     )
-    tp, fp, fn = (words.fixed(there.per_thousand[cell], 1) for cell in ("tp", "fp", "fn"))
+    tp, fp, fn, unsure = (words.fixed(there.per_thousand[cell], 1) for cell in ("tp", "fp", "fn", "equivocal_events"))
     blocks: list[Block] = [
         Note(
             f"At a prevalence of {words.as_typed(target)}%, 1,000 tests find {tp} events, miss {fn} and raise {fp} "
-            "false alarms.",
+            "false alarms." + f" Another {unsure} events get no answer." * study.rule.is_band,
             "lead",
         ),
         [

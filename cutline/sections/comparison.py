@@ -10,7 +10,7 @@ from cutline.words import counted, three
 
 from .accounting import rows_grid
 from .blocks import Block, Chart, Grid, Note, Row, Section
-from .cautions import limit_notes, reading_cautions
+from .cautions import direction_caution, limit_notes, reading_cautions
 from .choosing import rule_text
 
 
@@ -20,19 +20,23 @@ def pairing(study: Study) -> str:
     return f"{counted(total, 'case has', 'cases have')} every score; {left_out}."
 
 
-def cautions(study: Study) -> list[Note]:
+def cautions(study: Study, directions: bool = True) -> list[Note]:
     """For every compared score, what the Data page would say of the current one."""
     notes = []
-    for column, counts in zip(study.analysis.compared, study.paired()[1].counts, strict=True):
+    for column in study.analysis.compared:
         cases = study.cases_of(study.entry(column).score)
         stated = study.stated_for(column)
         notes += study.recall(reading_cautions, cases) + limit_notes(cases, stated.rule)
         if stated.unmet_goal:
             goal = m.Goal.parse(stated.unmet_goal).words
             notes.append(Note(f"The rule for {column} falls short of its goal: {goal}.", "caution"))
-        if (study.recall(m.areas, counts).auc.value or 0) < 0.5:
-            notes.append(Note(f"{column} is below chance. Check which end of it means the event.", "caution"))
+        if directions and (note := direction_caution(study, column)):
+            notes.append(note)
     return [note for note in dict.fromkeys(notes) if note.tone == "caution"]
+
+
+def with_cautions(study: Study, section: Section) -> Section:
+    return replace(section, blocks=[*cautions(study), *section.blocks])
 
 
 def rows_by_score(study: Study) -> Section:
@@ -116,7 +120,6 @@ def differences(study: Study, intervals: bool = False) -> Section:
         for pair, *rest in zip(pairs, *gaps, strict=True)
     ]
     blocks: list[Block] = [
-        *cautions(study),
         Grid("Areas, with 95% intervals", ["Score", *names], each),
         Grid("Paired differences", ["Pair", names[0], "p (DeLong)", *["p (Holm)"] * several, *names[1:]], between),
         Note(

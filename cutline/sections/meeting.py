@@ -3,10 +3,11 @@
 from cutline import metrics as m
 from cutline import words
 from cutline.analysis import Entry, Pin
+from cutline.reading.cases import Cases
 from cutline.study import Study
 
 from .blocks import Block, Grid, Note, Row, Section
-from .validation import validation_headline
+from .validation import targets_held, validation_headline
 
 
 def difference(matrix: m.Matrix, base: m.Matrix) -> str:
@@ -27,6 +28,17 @@ def difference(matrix: m.Matrix, base: m.Matrix) -> str:
     return ", ".join(parts) or "the same counts"
 
 
+def _against(study: Study, pin: Pin, base: Pin) -> str:
+    """Two scores may be missing in different rows, and a difference holds only in the cases that have both."""
+    mine, theirs = study.cases_of(pin.score), study.cases_of(base.score)
+    if not (mine.used & theirs.used).any():
+        return "no case has both scores"
+    first, second = (study.recall(Cases.shared_with, *pair).counts for pair in ((mine, theirs), (theirs, mine)))
+    lost = first.total < max(mine.counts.total, theirs.counts.total)
+    among = f", in the {first.total:,} cases with both scores" * lost
+    return difference(first.matrix(pin.stated.rule), second.matrix(base.stated.rule)) + among
+
+
 def pins(study: Study) -> Section:
     analysis, title, question = study.analysis, "Options", "What does each pinned rule mean in patients?"
     if not analysis.pins:
@@ -40,9 +52,7 @@ def pins(study: Study) -> Section:
     base, rows, remarks = analysis.decided or analysis.pins[0], [], []
     for pin in analysis.pins:
         matrix, name = matrix_of(pin), pin.name + " (decision)" * (pin.name == analysis.decision)
-        against = "" if pin is base else difference(matrix, matrix_of(base))
-        if matrix.total() != matrix_of(base).total():
-            against += f" (of {matrix.total():,} cases, not {matrix_of(base).total():,})"
+        against = "" if pin is base else _against(study, pin, base)
         counts = [f"{count:,}" for count in (matrix.tp, matrix.fn, matrix.fp, matrix.equivocal)]
         cells = [name, study.cases_of(pin.score).names.rule(pin.stated.rule), against, *counts]
         rows.append(
@@ -65,18 +75,18 @@ def pins(study: Study) -> Section:
             sizes = [moved.per_thousand[cell] for cell in ("tp", "fn", "fp")]
             sizes.append(moved.per_thousand["equivocal_events"] + moved.per_thousand["equivocal_non_events"])
             rows.append(Row([pin.name, *(words.fixed(size, 1) for size in sizes), words.maybe(moved.ppv.value)]))
-        there = f"Per 1,000 people, if the prevalence were {words.percent(analysis.prevalence)}"
+        there = f"Per 1,000 people, if the prevalence were {words.as_typed(analysis.prevalence)}%"
         blocks.insert(1, Grid(there, ["Option", *header[3:]], rows))
     return Section(title, question, blocks)
 
 
 def decision(study: Study) -> Section:
     """For a study at its decision, if it has one."""
-    pin, reason = study.analysis.decided, study.analysis.reason
+    pin = study.analysis.decided
     blocks = [
         Note(f"{pin.name + ': ' if pin else ''}{study.names.rule(study.rule)}.", "lead"),
         Note(
-            f"Reason: {reason or 'none recorded.'}"
+            f"Reason: {pin.reason or 'none recorded.'}"
             if pin
             else "No decision has been recorded. This is the rule under discussion."
         ),
@@ -90,5 +100,11 @@ def decision(study: Study) -> Section:
             )
         )
     if study.stated.validated_on and study.can_validate:
-        blocks.append(Note(validation_headline(study)))
+        blocks += [Note(validation_headline(study)), *targets_held(study)]
+    elif study.stated.validated_on:
+        blocks.append(
+            Note(f"The validation figures are missing, because “{study.awaited_cohort}” is not loaded.", "caution")
+        )
+    if discarded := study.analysis.discarded:
+        blocks.append(Note(f"Rules were also tried on {words.quoted(discarded)}, since removed.", "caution"))
     return Section("Decision" if pin else "Rule", "", blocks)

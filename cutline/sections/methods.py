@@ -75,7 +75,7 @@ def _parts(study: Study) -> Iterator[str]:
         yield f"Means and standard deviations are over the {len(study.folds())} folds in “{analysis.fold}”."
     if "validation" in parts:
         name, other = study.validation_cases()
-        yield f"The unchanged rule was applied to {counted(other.counts.total, 'other case')} ({name})."
+        yield f"The unchanged rule was applied to {counted(other.counts.total, 'validation case')} ({name})."
         if study.stated.origin == "pooled":
             yield "Those cases had been seen when the rule was chosen, so they are no independent test."
         if analysis.cohort:
@@ -84,6 +84,8 @@ def _parts(study: Study) -> Iterator[str]:
         yield f"The rule has been applied to other cases ({study.stated.validated_on}); those results are not included."
     if analysis.judged > 1:
         yield f"In all, {analysis.judged} rules were tried on the validation data."
+    if analysis.discarded:
+        yield f"Rules were also tried on {quoted(analysis.discarded)}; those results are not included."
     if "stability" in parts:
         yield "The choice was repeated in each bootstrap resample and judged in the cases that the resample left out."
     if "comparison" in parts:

@@ -89,6 +89,9 @@ def stability(study: Study, goal: str) -> Section:
             f"class and no choice; in {found.unmet:,} the goal could not be met and the nearest rule was used."
         ),
     ]
+    if found.unmet >= bootstrap.resamples / 20:
+        unmet = f"In {found.unmet:,} of {bootstrap.resamples:,} resamples no rule met the whole goal."
+        blocks.insert(0, Note(unmet, "caution"))
     if study.choice(goal).status not in ("met", "crossed"):
         blocks.insert(
             0, Note("No rule meets this whole goal. What follows is for the first rule that it lists.", "caution")

@@ -2,8 +2,6 @@
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analysis import Stated
-from cutline.reading.cases import Cases
 from cutline.study import Study
 from cutline.words import counted, percent
 
@@ -37,7 +35,7 @@ def validation_section(study: Study, quote_cells: bool = True) -> Section:
         Note(validation_headline(study), "lead"),
         Note(f"{study.names.rule(rule)}, unchanged. Validation data: {name}."),
         *validation_cautions(study),
-        *_targets_held(study.stated, measures[1]),
+        *targets_held(study),
         [
             Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
             Grid("Confusion matrix in the validation cases", matrix.header, matrix.rows),
@@ -55,7 +53,7 @@ def validation_headline(study: Study) -> str:
         f"{words.maybe(m.MEASURES[key](before).value)})"
         for key in (OVER_ALL[:3] if study.rule.is_band else ("sensitivity", "specificity"))
     ]
-    return f"In {counted(after.total(), 'other case')}: {'; '.join(changes)}."
+    return f"In {counted(after.total(), 'validation case')}: {'; '.join(changes)}."
 
 
 def validation_cautions(study: Study) -> list[Note]:
@@ -69,7 +67,7 @@ def validation_cautions(study: Study) -> list[Note]:
     if analysis.judged > 1:
         tries = f"{analysis.judged} rules have been judged on these validation data."
         notes.append(f"{tries} Choosing the best of them makes its figures optimistic again.")
-    if second.identifier and (shared := study.recall(Cases.shared_identifiers, other, study.cases, second.identifier)):
+    if shared := study.shared_with_validation():
         notes.append(
             f"{counted(shared, 'validation row has', 'validation rows have')} an identifier that is in the development "
             "data too. If they are the same patients, this is no independent test."
@@ -85,16 +83,12 @@ def validation_cautions(study: Study) -> list[Note]:
     return [Note(text, "caution") for text in notes] + reading_cautions(other)
 
 
-def _targets_held(stated: Stated, measures: dict[str, m.Estimate]) -> list[Note]:
-    notes, goal = [], stated.goal or stated.unmet_goal
-    for term in m.Goal.parse(goal).terms if goal else ():
-        key, level = (m.TARGETS[term.target].measure, term.level) if term.target in m.TARGETS else ("", 0.0)
-        if term.name in ("equivocal", "reportable"):
-            key, level = "reportable", m.without_noise(1 - term.level, 1) if term.name == "equivocal" else term.level
-        if key and (found := measures[key]).value is not None:
-            held = found.value >= level
-            sure = (found.low or 0) >= level if held else (found.high or 1) < level
-            verdict = ("met" if held else "missed") + ("" if sure else ", though the interval includes the target")
-            text = f"Target “{term.words}”: {verdict}. {words.label(key)} is {words.with_interval(found)}."
-            notes.append(Note(text, "plain" if held else "caution"))
+def targets_held(study: Study) -> list[Note]:
+    notes = []
+    for verdict in study.validation_verdicts():
+        outcome = ("met" if verdict.met else "missed") + ", though the interval includes the target" * (
+            not verdict.sure
+        )
+        text = f"Target “{verdict.term.words}”: {outcome}. {verdict.label} is {words.with_interval(verdict.found)}."
+        notes.append(Note(text, "plain" if verdict.met else "caution"))
     return notes

@@ -89,7 +89,8 @@ export function frequencies(names, { tp, fp, fn, tn, equivocal_events, equivocal
     const part = scaled(after + count) - scaled(after);
     return part ? whole(part) : count ? "under 1" : "none";
   };
-  const undecided = ` No answer for ${some(equivocal, fn)}, ${some(equivocal_events, fn)} of them with the event.`;
+  const unanswered = some(equivocal, scaled(equivocal) > scaled(equivocal_events) ? 0 : fn);
+  const undecided = ` No answer for ${unanswered}, ${some(equivocal_events, fn)} of them with the event.`;
   return (
     `Of ${whole(people)} people like these, about ${some(events)} have the event (${names.event}): the rule finds ` +
     `${some(tp, fn + equivocal_events)} and misses ${some(fn)}. It wrongly flags ${some(fp)} of the ` +

@@ -37,9 +37,9 @@ def share_setting(study: Study, name: str, label: str, optional: bool = False, w
     """A box, in percent, for a field of the analysis that is a share."""
 
     def as_share(text: str) -> float | None:
-        return (
-            None if optional and not text.strip() else m.without_noise(typed_number(text, label, 0.0001, 100) / 100, 1)
-        )
+        if optional and not text.strip():
+            return None
+        return m.without_noise(typed_number(text, label, 0.0001, 99.9999 if name == "prevalence" else 100) / 100, 1)
 
     share = getattr(study.analysis, name)
     shown = "" if share is None else as_typed(share)
@@ -73,10 +73,10 @@ def group_columns(study: Study, *chosen: str | None) -> list[str]:
     ]
 
 
-def header(actions: Callable[[], object] = lambda: None, pick_score: bool = True) -> Study:
+def header(actions: Callable[[], object] = lambda: None, pick_score: bool = True, at_decision: bool = False) -> Study:
     """The line that every page of results begins with, and any cautions under it."""
     state = session.current()
-    study = state.study
+    study = state.study.at_decision() if at_decision else state.study
     with st.container(horizontal=True, vertical_alignment="center"):
         if pick_score:
             bound(
@@ -99,15 +99,18 @@ def header(actions: Callable[[], object] = lambda: None, pick_score: bool = True
         for note in data_cautions(study):
             say(note.text, "caution")
         offer_flip(study)
-    return study
+    return state.study
 
 
-def offer_flip(study: Study) -> None:
-    if note := direction_caution(study):
-        flipped = study.with_score(replace(study.score, lower_is_event=not study.score.lower_is_event))
+def offer_flip(study: Study, column: str | None = None) -> None:
+    score = study.entry(column).score
+    if note := direction_caution(study, column):
+        flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event), current=False)
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(note.text, "caution")
-            st.button("Flip the direction", on_click=session.current().propose, args=[flipped])
+            st.button(
+                "Flip the direction", key=f"flip-{score.column}", on_click=session.current().propose, args=[flipped]
+            )
 
 
 def on_request(study: Study, label: str, function: Callable[..., object], *arguments: object) -> bool:

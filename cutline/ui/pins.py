@@ -68,8 +68,9 @@ def decision_form(study: Study) -> None:
             st.text_input,
             "Its reason",
             "reason",
-            analysis.reason,
-            frame.setting("reason"),
+            analysis.decided.reason if analysis.decided else "",
+            lambda reason: frame.change(lambda now: now.with_reason(reason)),
+            disabled=not analysis.decided,
             max_chars=saving.MOST_NOTE,
             placeholder="Why this option, for the report",
         )
@@ -80,13 +81,14 @@ def tidy_form(study: Study) -> None:
 
     def remove(name: str) -> None:
         before = study.analysis
-        st.session_state.unpinned = next(pin for pin in before.pins if pin.name == name)
+        st.session_state.unpinned = next(pin for pin in before.pins if pin.name == name), before.decision == name
         kept = tuple(pin for pin in before.pins if pin.name != name)
         frame.change(lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision))
 
     def restore() -> None:
-        pin = st.session_state.pop("unpinned")
-        frame.change(lambda now: now.changed(pins=(*now.analysis.pins, pin)))
+        pin, was_decision = st.session_state.pop("unpinned")
+        decision = study.analysis.decision or (pin.name if was_decision else None)
+        frame.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
 
     with st.container(horizontal=True):
         if study.analysis.pins:
@@ -94,7 +96,7 @@ def tidy_form(study: Study) -> None:
                 for place, pin in enumerate(study.analysis.pins):
                     st.button(f"Remove {verbatim(pin.name)}", key=f"remove-{place}", on_click=remove, args=[pin.name])
         if removed := st.session_state.get("unpinned"):
-            st.button(f"Bring back {verbatim(removed.name)}", icon=":material/undo:", on_click=restore)
+            st.button(f"Bring back {verbatim(removed[0].name)}", icon=":material/undo:", on_click=restore)
 
 
 def calls_button(study: Study) -> None:

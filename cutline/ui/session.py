@@ -12,7 +12,7 @@ from cutline.analysis import Analysis, Entry
 from cutline.examples import EXAMPLES, example
 from cutline.opening import guessed, read, reopened
 from cutline.reading.files import File
-from cutline.reading.table import Layout
+from cutline.reading.table import Layout, Table
 from cutline.study import Study
 from cutline.workings import Cache
 
@@ -33,7 +33,7 @@ class Loaded:
 @dataclass
 class Session:
     """`loaded` always works. A change of data or columns waits as the `draft` until it works too, with the reason in
-    `question`. `awaited` is an analysis whose file must be uploaded again. `previous` is what was last replaced.
+    `question`. `awaited` is an analysis whose file must be uploaded again. `shelf` holds what was replaced.
     `linked_example` and `linked_rule` say what the first address named.
     """
 
@@ -41,7 +41,7 @@ class Session:
     draft: Loaded | None = None
     question: m.InputError | None = None
     awaited: Analysis | None = None
-    previous: Loaded | Analysis | None = None
+    shelf: list[Loaded | Analysis] = field(default_factory=list)
     error: str = ""
     token: str = ""
     linked_example: str | None = None
@@ -62,8 +62,14 @@ class Session:
         return self.draft or self.loaded
 
     @property
-    def set_aside(self) -> Analysis | None:
-        return self.previous.study.analysis if isinstance(self.previous, Loaded) else self.previous
+    def shelved(self) -> list[Analysis]:
+        return list(map(_analysis, self.shelf))
+
+    def shelve(self, item: Loaded | Analysis | None) -> None:
+        """The newest comes first, and only it keeps its file. Older ones stay while they have pins."""
+        if item and (_analysis(item).pins or not _analysis(item).source.example):
+            older = [each for each in self.shelved if each.pins and each != _analysis(item)]
+            self.shelf = [item, *older]
 
     def keep(self, study: Study) -> None:
         """Take a change that leaves the cases as they are."""
@@ -103,17 +109,17 @@ class Session:
         except m.InputError as question:
             self.question = question.with_traceback(None)
             return
-        worth_keeping = self.study.analysis.pins or (self.loaded.file and not (self.set_aside and self.set_aside.pins))
-        if self.draft.study.table is not self.study.table and worth_keeping:
-            self.previous = replace(self.loaded, study=replace(self.study, cache=Cache()))
+        same_file = self.draft.study.analysis.source == self.study.analysis.source
+        if self.draft.study.table is not self.study.table and (self.study.analysis.pins or not same_file):
+            self.shelve(replace(self.loaded, study=replace(self.study, cache=Cache())))
         self.loaded, self.draft, self.question = self.draft, None, None
 
     def open_file(self, file: File, layout: Layout | None = None) -> None:
         """Read a file under the analysis that awaits it, or else under guessed columns."""
         if self.awaited:
             study = reopened(file, self.awaited)
-            if study.table.has(study.score.column) and study.table.has(self.awaited.selection.outcome.column):
-                self.previous = self.awaited if study.analysis.source != self.awaited.source else self.previous
+            if fits(self.awaited, study.table):
+                self.shelve(self.awaited if study.analysis.source != self.awaited.source else None)
                 self.draft, self.awaited = Loaded(study, file), None
                 return
         elif layout is None and not file.catalog and self.loaded.file and file.data == self.loaded.file.data:
@@ -121,16 +127,22 @@ class Session:
             return
         self.draft = Loaded(guessed(read(file, layout), layout or Layout()), file)
         if self.awaited:
-            self.previous, self.awaited = self.awaited, None
+            self.dismiss()
             raise m.InputError("This file does not have the saved analysis's columns, so it was opened afresh.")
 
     def open_example(self, name: str) -> None:
         self.draft = Loaded(example(name))
-        self.previous, self.awaited = self.awaited or self.previous, None
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        """Stop waiting for an analysis's file."""
+        self.shelve(self.awaited)
+        self.awaited = None
 
     def open_analysis(self, analysis: Analysis) -> None:
         """Apply a saved analysis to its data if those are at hand, and else ask for them."""
-        source, self.awaited = analysis.source, None
+        self.dismiss()
+        source = analysis.source
         opening = launch.opening if launch.opening and launch.opening.admits(self.token) else None
         at_hand = [self.working, self.loaded, *([Loaded(opening.study, opening.file)] if opening else [])]
         found = next((each for each in at_hand if each.study.table.fingerprint == source.fingerprint), None)
@@ -147,7 +159,7 @@ class Session:
         """Take up what this tab held before, unless the visitor came for another example or a newly named file."""
         other_example = self.linked_example not in (None, analysis.source.example)
         if other_example or ((self.loaded.file or self.draft) and not same_run):
-            self.previous = analysis if analysis.pins or not analysis.source.example else self.previous
+            self.shelve(analysis)
             return
         linked = self.study
         self.open_analysis(analysis)
@@ -160,12 +172,27 @@ class Session:
                 self.draft.study.with_entry(Entry(self.draft.study.entry(linked.score.column).score, linked.stated))
             )
 
-    def go_back(self) -> None:
-        previous, self.previous = self.previous, None
-        if isinstance(previous, Loaded):
-            self.draft, self.awaited = previous, None
-        elif previous:
-            self.open_analysis(previous)
+    def go_back(self, place: int) -> None:
+        item = self.shelf.pop(place)
+        if isinstance(item, Loaded):
+            self.dismiss()
+            self.draft = item
+        else:
+            self.open_analysis(item)
+
+    def carry_over(self, analysis: Analysis) -> None:
+        """Apply an analysis of other data to the file now loaded."""
+        if file := self.working.file:
+            self.awaited = analysis
+            self.open_file(file)
+
+
+def _analysis(item: Loaded | Analysis) -> Analysis:
+    return item.study.analysis if isinstance(item, Loaded) else item
+
+
+def fits(analysis: Analysis, table: Table) -> bool:
+    return table.has(analysis.entries[0].score.column) and table.has(analysis.selection.outcome.column)
 
 
 def current() -> Session:

@@ -10,6 +10,8 @@ from . import components, launch, session
 from .address import address_of, set_address
 from .widgets import explained, progress, say
 
+_FORMS = ("goal-", "views-")  # the keys of widgets whose values are no part of the analysis
+
 
 def style(*names: str) -> None:
     st.html("<style>" + "\n".join((STATIC / name).read_text("utf-8") for name in names) + "</style>")
@@ -57,8 +59,8 @@ def _keep_in_tab(state: session.Session) -> None:
         kept = st.session_state["keeper"].get("kept")
         if kept and not state.restored:
             state.restored, state.token = True, state.token or str(kept.get("token", ""))
-            if previous := kept.get("previous"):
-                state.later(lambda: setattr(state, "previous", saving.load(str(previous).encode())))
+            st.session_state.update({key: value for key, value in kept["forms"].items() if key.startswith(_FORMS)})
+            state.later(lambda: state.shelf.extend(saving.load(str(each).encode()) for each in kept["shelf"]))
             state.later(
                 lambda: state.resume(saving.load(str(kept["analysis"]).encode()), kept.get("run") == launch.RUN)
             )
@@ -70,6 +72,7 @@ def _keep_in_tab(state: session.Session) -> None:
         "analysis": analysis,
         "token": state.token,
         "run": launch.RUN,
+        "shelf": [saving.dump(each).decode() for each in state.shelved],
+        "forms": {key: value for key, value in st.session_state.items() if str(key).startswith(_FORMS)},
     }
-    data["previous"] = saving.dump(state.set_aside).decode() if state.set_aside else ""
     components.mount("keeper", "keeper", data, on_kept_change=restore)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -50,10 +51,26 @@ def own_data() -> None:
                 "analysis",
                 lambda file: state.open_analysis(saving.load(file.data)),
             )
-    if earlier := state.set_aside:
+    for place, earlier in enumerate(state.shelved):
         pins = f", with {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
         label = f"Go back to {verbatim(earlier.source.name)}{pins}"
-        st.button(label, type="tertiary", icon=":material/undo:", on_click=state.later, args=[state.go_back])
+        going = partial(state.go_back, place)
+        st.button(
+            label, key=f"back-{place}", type="tertiary", icon=":material/undo:", on_click=state.later, args=[going]
+        )
+
+
+def offer_pins() -> None:
+    """A corrected file, say, has the columns of one that was worked on."""
+    state = session.current()
+    study = state.working.study
+    others = (state.study.analysis, *state.shelved)  # the first is still in use while the new file holds a question
+    earlier = next((each for each in others if each.pins and session.fits(each, study.table)), None)
+    if earlier and state.working.file and not study.analysis.pins:
+        label = (
+            f"Use the settings and {counted(len(earlier.pins), 'pin')} of {verbatim(earlier.source.name)} on these data"
+        )
+        st.button(label, icon=":material/push_pin:", on_click=state.later, args=[partial(state.carry_over, earlier)])
 
 
 def examples() -> None:
@@ -75,15 +92,11 @@ def ask_again() -> None:
         return
     say(f"Upload “{awaited.source.name}” to go on.", "lead")
     say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the file again.")
-
-    def dismiss() -> None:
-        state.previous, state.awaited = awaited, None
-
     with st.container(horizontal=True):
         if file := state.loaded.file:
             label = f"Use {verbatim(file.name)} instead: it is not the same data"
             st.button(label, on_click=state.later, args=[lambda: state.open_file(file)])
-        st.button("Set that analysis aside", on_click=dismiss)
+        st.button("Set that analysis aside", on_click=state.dismiss)
 
 
 def placement() -> None:

@@ -28,20 +28,20 @@ def _attach(file: File, layout: Layout | None = None) -> None:
 
 
 def _set_cohort(**changes: Any) -> None:
-    frame.change(
-        lambda study: study.changed(cohort=study.analysis.cohort and replace(study.analysis.cohort, **changes))
-    )
+    frame.change(lambda study: study.with_cohort_read(**changes))
+
+
+def ask_again(study: Study) -> None:
+    """After a reload, or in a saved analysis, the validation file is not at hand."""
+    if name := study.awaited_cohort:
+        uploads.uploader(f"To include the validation results, upload {verbatim(name)} again", "second", _attach)
 
 
 def _second_file(study: Study) -> None:
     cohort, table = study.analysis.cohort, study.second
-    if not (cohort and table):
-        uploads.uploader(
-            "Or upload a second file" if not cohort else f"Upload {verbatim(cohort.source.name)} again",
-            "second",
-            _attach,
-        )
+    ask_again(study)
     if not cohort:
+        uploads.uploader("Or upload a second file", "second", _attach)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:

@@ -44,9 +44,18 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     assert table[1] == ["Positive", str(held.tp), str(held.fp), str(held.tp + held.fp)]
 
     assert "Target “at most 20% equivocal”" in text(page)
+    page.reload()
+    page.get_by_text("Upload “train.xlsx” to go on").wait_for()
+    upload(page, tmp_path / "train.xlsx")
+    go(page, "Choose")
+    press(page, "From a goal")
+    assert page.get_by_label("Equivocal at most").input_value() == "20"
     go(page, "Report")
+    assert "“test.xlsx” is not loaded" in text(page)
+    upload(page, tmp_path / "test.xlsx")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
-    assert shown(report) == (rule, matrix) and "Validated on other data (test.xlsx)" in text(report)
+    assert shown(report) == (rule, matrix) and "Tested on test.xlsx, where it missed" in text(report)
+    assert "In 150 validation cases" in text(report)
     for _ in drag(report, report.get_by_role("slider").last, (40, 0), (120, 0)):
         moved, counted = shown(report)
         assert moved.high > rule.high and counted == slow.matrix(train.outcome == "Poor", train.marker, moved)
@@ -76,7 +85,7 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
     press(page, "Another prevalence")
     type_in(page, "Prevalence where", "3")
     go(page, "Explore")
-    assert "If the prevalence were 3.0%" in text(page)
+    assert "If the prevalence were 3%" in text(page)
     matrices = {}
     for name, cutoff in (("Wide", "0.1"), ("Middle", "0.3"), ("Narrow", "0.5")):
         type_in(page, "Positive call's edge", cutoff)
@@ -99,6 +108,19 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
     upload(page, cohort_file)  # once more, by mistake
     go(page, "Decide")
     assert difference in text(page)
+
+    go(page, "Report")
+    report = visit(download(page, "Download the report", tmp_path).as_uri())
+    report.emulate_media(media="print")
+    assert report.evaluate("[...document.querySelectorAll('.scroll')].every((table) => table.scrollWidth <= 1101)")
+
+    cohort.iloc[1:].to_csv(corrected := tmp_path / "corrected.csv", index=False)
+    go(page, "Data")
+    upload(page, corrected)
+    press(page, "Use the settings and 3 pins")
+    press(page, "Heart-pump")
+    go(page, "Data")
+    assert page.get_by_role("button", name="with 3 pins").count() == 2
 
     with serving(dashboard()) as restarted:
         page = visit(f"{restarted.url}/data")

@@ -1,5 +1,6 @@
 """Where the browser's files are."""
 
+from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,3 +11,10 @@ STYLES = ("base.css", "sections.css", "live.css")
 def plotly_bundle() -> Path:
     """The plotly.js that ships with the installed Plotly."""
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+
+def typeface() -> Path:
+    """Source Sans, which ships with Streamlit under the Open Font License. The layout is made for its widths."""
+    return Path(
+        next(path for path in distribution("streamlit").files or () if path.match("SourceSansVF-Upright*")).locate()
+    )

@@ -8,7 +8,7 @@ from typing import get_args
 from cutline import live
 from cutline import metrics as m
 from cutline.analysis import Part
-from cutline.assets import STATIC, STYLES, plotly_bundle
+from cutline.assets import STATIC, STYLES, plotly_bundle, typeface
 from cutline.markup import as_html, templates
 from cutline.sections import checks, comparison, further, meeting, trust
 from cutline.sections.accounting import accounting
@@ -97,6 +97,7 @@ def report(study: Study) -> str:
             "stops": live.stops_for(study.counts, rules),
         },
         styles="\n".join((STATIC / name).read_text("utf-8") for name in (*STYLES, "report.css")),
+        typeface=base64.b64encode(typeface().read_bytes()).decode(),
         imports={"imports": _modules()},
         plotly=plotly_bundle().read_text("utf-8"),
     )

@@ -102,6 +102,8 @@ export class Plot {
       decodeURIComponent(address.slice(address.indexOf(",") + 1)),
       "image/svg+xml",
     );
+    // The picture may be opened with a wider typeface than the legend was measured in.
+    figure.querySelector(".legend .scrollbox")?.removeAttribute("clip-path");
     const lines = [this.title, this.caption()].filter(Boolean);
     const top = 8 + 18 * lines.length;
     const wide = Math.max(width, ...lines.map((line) => 16 + 6.8 * line.length));

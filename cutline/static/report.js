@@ -6,6 +6,8 @@ import { showView } from "./view.js";
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+await document.fonts.load('1em "Source Sans"'); // Plotly measures its text when it draws
+
 const start = JSON.parse(part("start").textContent ?? "");
 const [model] = showView(part("live"), JSON.parse(part("view").textContent ?? ""), [start], {}).models;
 

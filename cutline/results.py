@@ -11,7 +11,7 @@ from cutline.reading.cases import Cases
 from cutline.sections import comparison
 from cutline.sections.blocks import Note
 from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
-from cutline.sections.validation import validation_cautions
+from cutline.sections.validation import targets_held, validation_cautions
 from cutline.study import Study
 
 Json = dict[str, Any]
@@ -101,7 +101,9 @@ def evaluate(study: Study, intervals: bool = False) -> Json:
         result["validation"] = {"data": name, **_at_rule(study, other.counts, stated.rule, other), "rows": _rows(other)}
         if other.risk_scale:
             result["validation"]["calibration"] = study.recall(m.calibration, other.counts, other.risk_scale)
-    result["cautions"] = _cautions(study, validation_cautions(study) if "validation" in result else [])
+    result["cautions"] = _cautions(
+        study, validation_cautions(study) + targets_held(study) if "validation" in result else []
+    )
     return dict(plain(result))
 
 

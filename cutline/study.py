@@ -81,12 +81,29 @@ class Study(Workings):
         return replace(self.without_cohort().changed(cohort=cohort), second=table)
 
     def moved_to(self, source: Source) -> "Study":
-        """On other data than the analysis was made on."""
+        """On other data than the analysis was made on. Optional columns that they lack are dropped."""
+
+        earlier, origins = self.analysis.earlier, dict[Origin, Origin](prespecified="prespecified")
+        if earlier and earlier.fingerprint == source.fingerprint:  # back on the data that those rules were set on
+            origins["elsewhere"] = "pooled" if self.analysis.selection.held_out else "explored"
 
         def moved(stated: Stated) -> Stated:
-            return Stated(stated.rule, "prespecified" if stated.origin == "prespecified" else "elsewhere")
+            return Stated(stated.rule, origins.get(stated.origin, "elsewhere"))
 
-        return self._restated(moved).changed(source=source, earlier=self.analysis.source, cohort=None, judged=0)
+        def kept(column: str | None) -> str | None:
+            return column if column and self.table.has(column) else None
+
+        analysis = self.analysis
+        return self._restated(moved).changed(
+            source=source,
+            earlier=analysis.source,
+            selection=replace(analysis.selection, identifier=kept(analysis.selection.identifier)),
+            compared=tuple(filter(kept, analysis.compared)),
+            group=kept(analysis.group),
+            fold=kept(analysis.fold),
+            cohort=None,
+            judged=0,
+        )
 
     def without_cohort(self) -> "Study":
         """If rules were judged on it, its name stays on record."""
@@ -124,7 +141,8 @@ class Study(Workings):
         missed = sum(not verdict.met for verdict in verdicts)
         targets = "its target" if len(verdicts) == 1 else f"{missed} of its {len(verdicts)} targets"
         overlap = f"{counted(shared, 'row has', 'rows have')} an identifier from the development data"
-        return " and ".join([f"it missed {targets}"] * bool(missed) + [overlap] * bool(shared))
+        reverse = ["the score was below chance"] * self.reversed_in_validation()
+        return " and ".join([f"it missed {targets}"] * bool(missed) + [overlap] * bool(shared) + reverse)
 
     def pinned(self, name: str, note: str = "") -> "Study":
         """A name that is taken gets a number, so that nothing typed is lost."""

@@ -146,6 +146,9 @@ class Workings:
         goal = self.stated.goal or self.stated.unmet_goal
         return m.Goal.parse(goal).verdicts(self.validation_cases()[1].counts.matrix(self.rule)) if goal else []
 
+    def reversed_in_validation(self) -> bool:
+        return (self.recall(m.areas, self.validation_cases()[1].counts).auc.value or 0) < 0.5
+
     def shared_with_validation(self) -> int:
         """The validation rows whose identifier is in the development data too."""
         column = (self.analysis.cohort or self.analysis).selection.identifier

@@ -105,14 +105,22 @@ class Goal:
 
     def verdicts(self, matrix: Matrix) -> list["Verdict"]:
         """How a rule's counts, perhaps in other cases, stand against each target."""
+        capped = {
+            "equivocal": ("The equivocal share", matrix.equivocal),
+            "capacity": ("The share called positive", matrix.tp + matrix.fp),
+        }
         verdicts = []
         for term in self.terms:
-            key = TARGETS[term.target].measure if term.target in TARGETS else term.name
-            if key in MEASURES and (found := MEASURES[key](matrix)).value is not None:
-                verdicts.append(Verdict(term, MEASURES[key].label, found, found.value >= term.level))
-            elif key == "equivocal":
-                found = share(matrix.equivocal, matrix.total())
-                verdicts.append(Verdict(term, "The equivocal share", found, (found.value or 0) <= term.level))
+            if term.name in capped:
+                label, cases = capped[term.name]
+                verdicts.append(
+                    Verdict(term, label, share(cases, matrix.total()), cases / matrix.total() <= term.level)
+                )
+            elif term.target in TARGETS or term.name == "reportable":
+                measure = MEASURES[TARGETS[term.target].measure if term.target in TARGETS else term.name]
+                verdicts.append(
+                    Verdict(term, measure.label, found := measure(matrix), (found.value or 0) >= term.level)
+                )
         return verdicts
 
 

@@ -55,6 +55,8 @@ def bootstrap_intervals(counts: Counts, rule: Rule, bootstrap: Bootstrap, risk_s
     estimates = {}
     for key, seen in without_closed_form(counts, rule, risk_scale).items():
         interval = percentile_interval(seen.value, [resampled[key] for resampled in values])
+        if interval.low is not None and interval.low == interval.high:
+            interval = Estimate(seen.value, note="no interval, since the resamples all agree")
         estimates[key] = replace(interval, note=seen.note or interval.note)
     bounds = np.quantile(curves, [0.025, 0.975], axis=0)
     return Intervals(estimates, bounds[:, 0], bounds[:, 1])

@@ -286,3 +286,30 @@ def test_rows_with_no_outcome_and_validation_rows_get_their_calls(run, tmp_path)
         ("positive", "fp"),
         ("negative", "fn"),
     ]
+
+
+def test_a_saved_analysis_takes_new_validation_options(run, cohort, cohort_file, tmp_path):
+    second, saved = table(tmp_path, "outcome,marker / 2,9 / 2,8 / 1,0.1"), tmp_path / "a.json"
+    wrong = run(
+        "evaluate", cohort_file, *COLUMNS, "--validate", second, "--validate-event", 1, "--save", saved, "--json"
+    )
+    assert "where the score was below chance" in wrong["rule"]["origin"]
+    again = ("evaluate", cohort_file, "--analysis", saved, "--json")
+    assert run(*again, "--validate", second, "--validate-event", 2)["validation"]["counts"]["tp"] == 2
+    run("evaluate", cohort_file, *COLUMNS, "--validate-where", "set=test", "--save", saved)
+    found = run(*again, "--cutoff", 2, "--validate-where", "set=test")
+    assert found["validation"]["counts"] == counts(cohort[cohort["set"] == "test"], cutline.Rule.cutoff(2))
+
+
+def test_a_missed_capacity_is_a_missed_target(run, cohort_file, tmp_path):
+    second = table(tmp_path, "outcome,marker / Poor,90 / Good,1")
+    found = run("evaluate", cohort_file, *COLUMNS, "--choose", "capacity=0.1", "--validate", second, "--json")
+    assert "missed its target" in found["rule"]["origin"] and "called positive is 50.0%" in " ".join(found["cautions"])
+
+
+def test_a_rule_that_comes_back_to_its_own_data_is_explored_again(run, cohort_file, tmp_path):
+    other, saved = table(tmp_path, "outcome,marker / Poor,90 / Good,70"), tmp_path / "a.json"
+    run("evaluate", cohort_file, *COLUMNS, "--choose", "youden", "--group", "site", "--save", saved)
+    moved = run("evaluate", other, "--analysis", saved, "--save", saved, "--json")
+    assert moved["rule"]["origin"] == "Set on other data" and "same units" in " ".join(moved["cautions"])
+    assert run("evaluate", cohort_file, "--analysis", saved, "--json")["rule"]["origin"] == "Explored on these data"

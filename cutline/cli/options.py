@@ -11,11 +11,12 @@ from cutline import analysis as saving
 from cutline import metrics as m
 from cutline.analysis import Entry, Stated
 from cutline.opening import load, read, reopened
+from cutline.reading.cases import Filter
 from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.table import Layout
-from cutline.study import Study
+from cutline.study import Study, source_of
 from cutline.words import quoted
 
 Command = Callable[..., None]
@@ -102,11 +103,12 @@ def open_study(file: File, options: Options) -> Study:
     if not options["validate"] and (options["validate_sheet"] or any(meanings.values())):
         raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
     if options["analysis"]:
-        if extra := [
-            name for name in ("outcome", "score", "order", "where", "validate_where", *_COLUMNS) if options[name]
-        ]:
+        if extra := [name for name in ("outcome", "score", "order", "where", *_COLUMNS) if options[name]]:
             raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
         study = reopened(file, saving.load(read_bytes(options["analysis"]))).at_decision()
+        for column, values in _filters(options["validate_where"]).items():
+            held_out = Filter(study.table.find(column), tuple(values))
+            study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
     elif options["outcome"] and options["score"]:
         study = load(
             file,
@@ -127,7 +129,11 @@ def open_study(file: File, options: Options) -> Study:
         cohort = study.analysis.cohort
         layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
         second = read(options["validate"], layout)
-        same = cohort and cohort.source.fingerprint == second.fingerprint
+        same = (
+            cohort
+            and not any(meanings.values())
+            and replace(source_of(second, layout), name=cohort.source.name) == cohort.source
+        )
         study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
         study.cases_of(study.score)
         try:

@@ -12,7 +12,8 @@ _STATA_MISSING = (f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
 MISSING = frozenset(["", *_MISSING_WORDS.split(), *_STATA_MISSING])
 PADDING = " \t\r\n\xa0\u202f\u2009\u200b\ufeff\"'"
 PATIENT = re.compile(
-    r"^(pat|patient|pt|u?subj|subject|participant|person)[\s_.]?(id|no|nr|number|#)?\.?$|^(mrn|(nhs|hospital)[\s_]?(no|number))$"
+    r"^(pat|patient|pt|u?subj|subject|participant|person|nhs)[\s_.]?(id|no|nr|number|#)\.?$"
+    r"|^(patient|subject|participant|mrn)$"
 )
 IDENTIFIER = re.compile(rf"{PATIENT.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$")
 _DASHES = frozenset("-–—")

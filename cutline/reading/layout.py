@@ -26,6 +26,7 @@ _PERHAPS_TOTAL = re.compile(
     r"(sum|sd|sem?|n|count|min|max|missing|valid|range|iqr|q[13]|variance|std?\.? ?dev.*|standard (deviation|error)"
     r"|(total|number|mean|average) .*):?"
 )
+_EXTREMES = frozenset(["min", "max"])
 _NOTE = re.compile(r"[*†#(].*|.*(: | = ).*|(\S+ ){3}.*")
 _USUAL_NAME = re.compile(r"(?<![a-z])(outcome|score|label|class|status|prob\w*|pred\w*|risk|result|id)(?![a-z\d]| ?\d)")
 
@@ -90,9 +91,11 @@ def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:
 
 
 def _foot(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
-    """Totals and notes, looked for upward until a row that has the shape of a case."""
+    """Totals and notes, looked for upward until a row that has the shape of a case. A label that could be a patient's
+    counts only at or below one that could not.
+    """
     uses = Counter(cell for row in rows for cell in enumerate(row))
-    totals, notes, sure = list[int](), list[int](), False
+    labels, notes, first = dict[int, str](), list[int](), len(rows)
     for place, row in reversed(list(enumerate(rows))):
         filled = [(at, cell) for at, cell in enumerate(row) if cell]
         if not filled:
@@ -101,13 +104,14 @@ def _foot(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
         is_label = uses[at, label] == 1 and not looks_numeric(label)
         among_numbers = any(looks_numeric(case[at]) for case in cases)
         if is_label and (_TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label)):
-            sure = sure or bool(totals or _TOTAL.fullmatch(label) or (among_numbers and label not in MISSING))
-            totals.append(place)
+            labels[place] = label.removesuffix(":")
+            pair = labels[place] in _EXTREMES and _EXTREMES.issubset(labels.values())
+            first = place if _TOTAL.fullmatch(label) or pair or (among_numbers and label not in MISSING) else first
         elif len(filled) == 1:
             notes += [place] * bool(is_label and _NOTE.fullmatch(label))
         elif not (is_label and (among_numbers or all(len(filled) < sum(map(bool, case)) for case in cases))):
             break
-    return totals[::-1] * sure, notes[::-1]
+    return sorted(place for place in labels if place >= first), notes[::-1]
 
 
 def _keys(cells: pa.Table) -> list[Row]:

@@ -19,7 +19,7 @@ Mark = Literal["point", "comma"]
 _SPACE = r"[ \t\x{a0}\x{202f}\x{2009}]"
 _GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"
 _FLAG = rf"(?:([\d%]){_SPACE}*|{_SPACE}+)\(?(?:HH?|LL?|[↑↓]+)\)?$"  # a laboratory's mark of a high or low result
-_UNIT = rf"(?:{_SPACE}+|\pL)\pL[\pL/]*"
+_UNIT = rf"(?:{_SPACE}+|\pL)\pL[\pL/]*[23²³]?"
 _PARTS = rf"^(?P<beyond>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
 _THREE_DIGITS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 
@@ -105,7 +105,7 @@ def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column
     if pc.any(wide).as_py():  # full-width digits only: the same folding would turn 10³ into 103
         cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
     text = pc.replace_substring(pc.utf8_trim(cells, PADDING + "="), "−", "-")
-    parts = pc.extract_regex(_without_unit(pc.replace_substring_regex(text, _FLAG, r"\1")), _PARTS)
+    parts = pc.extract_regex(_without_unit(_without_flags(text)), _PARTS)
     digits = pc.struct_field(parts, "digits")
     point, comma = (
         flags(pc.match_substring_regex(digits, pattern)) for pattern in (_pattern(r"\.", ","), _pattern(",", r"\."))
@@ -130,11 +130,19 @@ def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column
     return Numerals(values[places], pc.struct_field(parts, "beyond").take(places), percent[places])
 
 
+def _without_flags(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """With no other flag in the column, an L may be litres among millilitres."""
+    flagged = text.filter(pc.match_substring_regex(text, _FLAG))
+    is_flag = pc.any(pc.invert(pc.match_substring_regex(flagged, "[^L]L$"))).as_py()
+    return pc.replace_substring_regex(text, _FLAG, r"\1") if is_flag else text
+
+
 def _without_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """Only where every number has the same one, since numbers in different units cannot be ranked together."""
     if not pc.any(pc.match_substring_regex(text, rf"\d{_UNIT}$")).as_py():
         return text
-    numbers = text.filter(pc.match_substring_regex(text, _PARTS))
+    bare_limit = pc.match_substring_regex(text, r"^[<>≤≥][^\pL]*$")
+    numbers = text.filter(pc.and_not(pc.match_substring_regex(text, _PARTS), bare_limit))
     units = pc.struct_field(pc.extract_regex(numbers, rf"\d(?P<unit>{_UNIT})$"), "unit")
     alike = not units.null_count and len(pc.unique(pc.utf8_lower(pc.utf8_trim(units, PADDING)))) == 1
     return pc.replace_substring_regex(text, rf"(\d){_UNIT}$", r"\1") if alike else text

@@ -8,7 +8,7 @@ from cutline.metrics import Flags, InputError
 from cutline.words import quoted
 
 from .categories import Categories, categories
-from .cells import key
+from .cells import MISSING, key
 from .table import Table
 
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
@@ -69,6 +69,10 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
     if twice := event & non_event | event & leave_out | non_event & leave_out:
         raise InputError(f"The outcome {quoted(values.names[place] for place in twice)} is given two meanings.")
     rest = [place for place in present if place not in event | non_event | leave_out]
+    dash = next((values.names[place] for place in rest if key(values.names[place]) in MISSING), None)
+    if dash and len(names) == 2 and not any("+" in name or key(name).startswith("pos") for name in names):
+        question = f"Does “{dash}” in “{values.column}” mean that there was no event? If so, name the event."
+        raise OutcomeQuestion(question, f"Use --event VALUE and --non-event={dash}.", names)
     if not (event or non_event) and len(rest) == 2:
         for yes, no in (rest, rest[::-1]):
             if key(values.names[yes]) in _YES and key(values.names[no]) in _NO:

@@ -166,4 +166,7 @@ def likely_missing_codes(counts: Counts) -> list[float]:
     if len(others) < 2:
         return []
     low, high = others[0], others[-1]
-    return [value for value in codes if value > high + (high - low) / 2 or value < 2 * low - high or value < 0 <= low]
+    for value in sorted(codes, key=abs):  # those that run on from the rest, as 97, 98 and 99 may, are scores
+        if 2 * low - high <= value <= high + (high - low) / 2 and not value < 0 <= low:
+            low, high = min(low, value), max(high, value)
+    return [value for value in codes if not low <= value <= high]

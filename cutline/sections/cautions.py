@@ -86,9 +86,11 @@ def data_cautions(study: Study) -> list[Note]:
     cases, notes = study.cases, []
     if earlier := study.analysis.earlier:
         notes.append(
-            f"This analysis was made on other data (“{earlier.name}”, with another fingerprint). Its rules are "
-            "unchanged, and every number here is from the data now loaded."
+            f"This analysis was made on other data (“{earlier.name}”, with another fingerprint). Every number here is "
+            "from the data now loaded."
         )
+        if set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
+            notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
     column = study.analysis.selection.identifier
     if column and (repeats := study.recall(Cases.repeated_identifiers, cases, column)):
         notes.append(

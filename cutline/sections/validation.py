@@ -72,6 +72,8 @@ def validation_cautions(study: Study) -> list[Note]:
             f"{counted(shared, 'validation row has', 'validation rows have')} an identifier that is in the development "
             "data too. If they are the same patients, this is no independent test."
         )
+    if study.reversed_in_validation():
+        notes.append("The validation ROC area is below chance. Check that the event is coded the same way there.")
     if lost := [rule for rule in first.where if rule not in second.where]:
         notes.append(f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count.")
     if first.count and not second.count:

@@ -31,6 +31,8 @@ from .common import cases, left_out, load, with_outcomes, with_scores
         (["0.30000000000000004", "0.3 "], [0.1 + 0.2, 0.3]),
         (["2.5 H", "0.1L", "7 (HH)", "3 ↑", "1"], [2.5, 0.1, 7, 3, 1]),
         (["3.41 ng/mL", "12ng/ml", "90 ng/mL H", "≤1 ng/mL"], [3.41, 12, 90, 1]),
+        (["<0.01", "0.5 ng/mL", "2 ng/mL"], [math.nextafter(0.01, 0), 0.5, 2]),
+        (["21 kg/m2", "30.5 kg/m2"], [21, 30.5]),
         (["0,30000000000000004", "-1,5", "1,250", "7"], [0.1 + 0.2, -1.5, 1.25, 7]),
         (["<0,01", "> 5000", "≤2", ">=7"], [math.nextafter(0.01, 0), math.nextafter(5000, 1e9), 2, 7]),
     ],
@@ -39,7 +41,7 @@ def test_numbers_as_people_write_them(cells, numbers):
     assert cases(load(with_scores(*cells)))[1] == numbers
 
 
-@pytest.mark.parametrize("text", ["10³", "1-2", "1.2.3", "12 34", "2024-01-02", "3 mg", "0x10", "#DIV/0!"])
+@pytest.mark.parametrize("text", ["10³", "1-2", "1.2.3", "12 34", "2024-01-02", "3 mg", "1.5 L", "0x10", "#DIV/0!"])
 def test_what_only_looks_like_a_number_is_named_by_row(text):
     assert left_out(load(with_scores(1, 2, text, 4))) == {"score is text": [4]}
 
@@ -88,6 +90,7 @@ def test_words_take_the_users_order():
         ([1, 5, 997, 998, 999, 999.9], [997, 998, 999, 999.9]),
         ([1, 5, -999, -888, -777, -666, -98], [-999, -888, -777, -666, -98]),
         (range(100), []),
+        (range(93, 100), []),
         (range(-9, 10), []),
     ],
 )
@@ -199,7 +202,10 @@ def test_a_dash_can_be_a_result_and_a_gap_never_is():
             load(content, order=order)
         assert "-" in question.value.words
     assert cases(load(with_scores("-", "low", "high", "", "low"), order=["-", "low", "high"]))[1] == [1, 2, 3, 2]
-    assert cases(load(with_outcomes("x", "-", "", "-"), event="x"))[0] == [True, False, False]
+    ticks = with_outcomes("x", "-", "", "-")
+    assert cases(load(ticks, event="x", non_event="-"))[0] == [True, False, False]
+    with pytest.raises(OutcomeQuestion, match="mean that there was no event"):
+        load(ticks, event="x")
     regions = "outcome,score,site\n0,1,NA\n1,2,NA\n0,3,\n1,4,EU\n"
     assert cases(load(regions, where={"site": "NA"}))[1] == [1, 2]
 
@@ -239,3 +245,8 @@ def test_a_patients_identifier_is_checked_before_a_samples(name):
 def test_an_unknown_decimal_mark_is_refused():
     with pytest.raises(InputError, match="“point” or “comma”"):
         load(with_scores("1.200", 3), decimal=",")
+
+
+@pytest.mark.parametrize("name", ["pT", "hospital_no"])
+def test_a_stage_or_a_site_is_no_identifier(name):
+    assert not cautions(load(f"study_id,{name},outcome,score\n1,2,0,1\n2,2,1,2\n"))

@@ -104,6 +104,13 @@ def test_what_stands_under_the_table_is_neither_a_case_nor_a_lost_one(prefix, fo
     assert cases(study) == (OUTCOMES, SCORES) and study.cases.excluded == 0
 
 
+@pytest.mark.parametrize("foot", ["", "Mean,0.5,0.355\n"])
+@pytest.mark.parametrize("last", [("SE", "SD"), ("Q1", "Q3"), ("Total hip replacement", "Total knee replacement")])
+def test_patients_whose_labels_look_like_a_summarys_are_kept(last, foot):
+    rows = "".join(f"{label},{line}\n" for label, line in zip(("AB", "CD", "EF", "GH", *last), LINES, strict=True))
+    assert cases(load("label,outcome,score\n" + rows + foot)) == (OUTCOMES, SCORES)
+
+
 def test_a_patient_is_not_a_totals_row():
     assert not left_out(
         load(

@@ -121,3 +121,10 @@ def test_another_prevalence_reweights_whole_classes():
     assert found.ppv.value == approx(precision_score(event, risk >= 0.5, sample_weight=weights))
     assert found.npv.value == approx(precision_score(~event, risk <= 0.2, sample_weight=weights))
     assert sum(found.per_thousand.values()) == approx(1000)
+
+
+def test_resamples_that_all_agree_give_no_interval():
+    kappa = m.bootstrap_intervals(m.Counts.of([0, 1], [1, 2], [9, 9]), m.Rule.cutoff(2), m.Bootstrap(30)).estimates[
+        "kappa"
+    ]
+    assert (kappa.value, kappa.low) == (1, None) and "all agree" in kappa.note

@@ -93,6 +93,13 @@ class Source:
     layout: Layout = field(default_factory=Layout)
     example: str | None = None
 
+    @property
+    def title(self) -> str:
+        return f"{self.name}, sheet {self.layout.sheet}" if self.layout.sheet else self.name
+
+    def has_data_of(self, other: "Source") -> bool:
+        return (self.fingerprint, self.layout.sheet) == (other.fingerprint, other.layout.sheet)
+
 
 @dataclass(frozen=True)
 class Cohort:

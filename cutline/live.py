@@ -37,7 +37,7 @@ def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
 def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
     names, linear = cases.names, study.recall(m.histogram, counts, False)
     axes = [linear, study.recall(m.histogram, counts, True)] if m.allows_log(counts) and not names.levels else [linear]
-    default = default_bins(study, counts)
+    default, narrow = default_bins(study, counts), place is not None
     ramp, found = curves.Ramp(default), study.recall(m.areas, counts)
     slider = m.slider_stops(counts, float(linear.left[0]), float(linear.right[-1]), most_stops)
     # A result beyond a limit is held a hair past it. The limit is a stop; that stand-in is not.
@@ -54,7 +54,8 @@ def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place:
         "stops": stops(slider),
         "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
         "histograms": [
-            vars(bins) | {"figures": [overlap.histogram(counts, bins, names, shares) for shares in (False, True)]}
+            vars(bins)
+            | {"figures": [overlap.histogram(counts, bins, names, shares, narrow) for shares in (False, True)]}
             for bins in axes
         ],
         "log": default.log,

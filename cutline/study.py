@@ -84,7 +84,7 @@ class Study(Workings):
         """On other data than the analysis was made on. Optional columns that they lack are dropped."""
 
         earlier, origins = self.analysis.earlier, dict[Origin, Origin](prespecified="prespecified")
-        if earlier and earlier.fingerprint == source.fingerprint:  # back on the data that those rules were set on
+        if earlier and earlier.has_data_of(source):  # back on the data that those rules were set on
             origins["elsewhere"] = "pooled" if self.analysis.selection.held_out else "explored"
 
         def moved(stated: Stated) -> Stated:

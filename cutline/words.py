@@ -107,6 +107,19 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
 
 
+def short_class(name: str, most: int) -> str:
+    """In "culture = Positive", the value is what tells the classes apart, so the column gives way.
+
+    >>> short_class("culture = Positive", 16), short_class("death_in_hospital = 1", 16)
+    ('Positive', 'death_i…ital = 1')
+    """
+    column, equals, value = name.rpartition(" = ")
+    room = most - len(equals + value)
+    return (
+        shortened(column, room) + equals + value if column and room >= min(6, len(column)) else shortened(value, most)
+    )
+
+
 def quoted(items: Iterable[str], most: int = 8) -> str:
     return listed((f"“{shortened(item, 60)}”" for item in items), most)
 

@@ -129,11 +129,7 @@ def open_study(file: File, options: Options) -> Study:
         cohort = study.analysis.cohort
         layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
         second = read(options["validate"], layout)
-        same = (
-            cohort
-            and not any(meanings.values())
-            and replace(source_of(second, layout), name=cohort.source.name) == cohort.source
-        )
+        same = cohort and cohort.source.has_data_of(source_of(second, layout)) and not any(meanings.values())
         study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
         study.cases_of(study.score)
         try:

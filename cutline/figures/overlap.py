@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cutline import metrics as m
-from cutline.words import Names
+from cutline.words import Names, short_class
 
 from .style import EVENT, INK, MUTED, NON_EVENT, Figure, axis, figure, line, text, translucent, upright
 
@@ -26,8 +26,10 @@ def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
     return axis(title, ticksuffix=names.unit, exponentformat="e", minexponent=6, ticks="outside", ticklen=3, **options)
 
 
-def histogram(counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = False) -> Figure:
-    """With `shares`, each bar is a share of its own class, which keeps a rare class in view."""
+def histogram(counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = False, narrow: bool = False) -> Figure:
+    """With `shares`, each bar is a share of its own class, which keeps a rare class in view. The legend has one line,
+    so a `narrow` figure shortens its names more.
+    """
     spans = [_span(bins, place, names) for place in range(len(bins.left))]
     classes = (
         (names.non_event, bins.non_events, counts.non_events, NON_EVENT, 0.45),
@@ -36,7 +38,7 @@ def histogram(counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = 
     traces: list[Figure] = [
         {
             "type": "bar",
-            "name": f"{text(name, 16)} ({total:,})",
+            "name": f"{text(short_class(name, 11 if narrow else 20))} ({total:,})",
             "x": bins.left,
             "width": bins.right - bins.left,
             "offset": 0,

@@ -42,7 +42,11 @@ export function matrixTable(model, cellNames, list) {
   const classes = [
     [event, "event"],
     [non_event, "non-event"],
-  ].map(([name, kind]) => el("th", { scope: "col", class: kind, title: name }, name));
+  ].map(([name, kind]) => {
+    // Short of room, "culture = Positive" takes two lines, so that its value stays in view.
+    const parts = name.split(/(?<= = )(?!.* = )/).map((part) => el("span", {}, part));
+    return el("th", { scope: "col", class: kind, title: name }, el("div", {}, ...parts));
+  });
   model.listeners.push(() => {
     const { matrix } = model.count();
     const [negative, positive] = calls(model.names, model.rule);

@@ -77,17 +77,20 @@ def decision_form(study: Study) -> None:
 
 
 def tidy_form(study: Study) -> None:
-    """Remove a pin, with a way back."""
+    """Remove a pin, with a way back for as long as its origin holds: on the same cases and validation data."""
+    before = study.analysis
+    cases = (before.source, before.selection, before.cohort)
 
     def remove(name: str) -> None:
-        before = study.analysis
-        st.session_state.unpinned = next(pin for pin in before.pins if pin.name == name), before.decision == name
+        st.session_state.unpinned = {
+            cases: (next(pin for pin in before.pins if pin.name == name), before.decision == name)
+        }
         kept = tuple(pin for pin in before.pins if pin.name != name)
         frame.change(lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision))
 
     def restore() -> None:
-        pin, was_decision = st.session_state.pop("unpinned")
-        decision = study.analysis.decision or (pin.name if was_decision else None)
+        pin, was_decision = st.session_state.pop("unpinned")[cases]
+        decision = before.decision or (pin.name if was_decision else None)
         frame.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
 
     with st.container(horizontal=True):
@@ -95,7 +98,7 @@ def tidy_form(study: Study) -> None:
             with st.popover("Remove a pin"):
                 for place, pin in enumerate(study.analysis.pins):
                     st.button(f"Remove {verbatim(pin.name)}", key=f"remove-{place}", on_click=remove, args=[pin.name])
-        if removed := st.session_state.get("unpinned"):
+        if removed := st.session_state.get("unpinned", {}).get(cases):
             st.button(f"Bring back {verbatim(removed[0].name)}", icon=":material/undo:", on_click=restore)
 
 

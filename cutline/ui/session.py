@@ -181,10 +181,12 @@ class Session:
             self.open_analysis(item)
 
     def carry_over(self, analysis: Analysis) -> None:
-        """Apply an analysis of other data to the file now loaded."""
-        if file := self.working.file:
-            self.awaited = analysis
-            self.open_file(file)
+        """Apply another analysis to the table now read."""
+        now = self.working.study
+        self.shelve(now.analysis if now.analysis.pins else None)
+        self.dismiss()
+        study, source = replace(now, analysis=analysis, second=None), now.analysis.source
+        self.propose(study.changed(source=source) if analysis.source.has_data_of(source) else study.moved_to(source))
 
 
 def _analysis(item: Loaded | Analysis) -> Analysis:

@@ -53,7 +53,7 @@ def own_data() -> None:
             )
     for place, earlier in enumerate(state.shelved):
         pins = f", with {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
-        label = f"Go back to {verbatim(earlier.source.name)}{pins}"
+        label = f"Go back to {verbatim(earlier.source.title)}{pins}"
         going = partial(state.go_back, place)
         st.button(
             label, key=f"back-{place}", type="tertiary", icon=":material/undo:", on_click=state.later, args=[going]
@@ -67,9 +67,8 @@ def offer_pins() -> None:
     others = (state.study.analysis, *state.shelved)  # the first is still in use while the new file holds a question
     earlier = next((each for each in others if each.pins and session.fits(each, study.table)), None)
     if earlier and state.working.file and not study.analysis.pins:
-        label = (
-            f"Use the settings and {counted(len(earlier.pins), 'pin')} of {verbatim(earlier.source.name)} on these data"
-        )
+        pins = counted(len(earlier.pins), "pin")
+        label = f"Use the settings and {pins} of {verbatim(earlier.source.title)} on these data"
         st.button(label, icon=":material/push_pin:", on_click=state.later, args=[partial(state.carry_over, earlier)])
 
 
@@ -93,9 +92,9 @@ def ask_again() -> None:
     say(f"Upload “{awaited.source.name}” to go on.", "lead")
     say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the file again.")
     with st.container(horizontal=True):
-        if file := state.loaded.file:
-            label = f"Use {verbatim(file.name)} instead: it is not the same data"
-            st.button(label, on_click=state.later, args=[lambda: state.open_file(file)])
+        if state.working.file and session.fits(awaited, table := state.working.study.table):
+            label = f"Use {verbatim(table.title)} instead: it is not the same data"
+            st.button(label, on_click=state.later, args=[partial(state.carry_over, awaited)])
         st.button("Set that analysis aside", on_click=state.dismiss)
 
 

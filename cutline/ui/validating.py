@@ -20,11 +20,20 @@ from .widgets import bound, say, verbatim
 
 def _attach(file: File, layout: Layout | None = None) -> None:
     state = session.current()
-    study, cohort = state.study, state.study.analysis.cohort
-    expected = cohort and cohort.source.fingerprint == file.fingerprint() and not layout
-    table = read(file, cohort.source.layout if cohort and expected else layout)
+    state.keep(state.study.with_cohort(read(file, layout), layout))
     st.session_state.second_file = file
-    state.keep(replace(study, second=table) if expected else study.with_cohort(table, layout))
+
+
+def _attach_again(file: File) -> None:
+    state = session.current()
+    if cohort := state.study.analysis.cohort:
+        if cohort.source.fingerprint != file.fingerprint():
+            raise m.InputError(
+                f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
+                f"first remove “{cohort.source.name}” under Choose, Validate."
+            )
+        state.keep(replace(state.study, second=read(file, cohort.source.layout)))
+        st.session_state.second_file = file
 
 
 def _set_cohort(**changes: Any) -> None:
@@ -34,7 +43,7 @@ def _set_cohort(**changes: Any) -> None:
 def ask_again(study: Study) -> None:
     """After a reload, or in a saved analysis, the validation file is not at hand."""
     if name := study.awaited_cohort:
-        uploads.uploader(f"To include the validation results, upload {verbatim(name)} again", "second", _attach)
+        uploads.uploader(f"To include the validation results, upload {verbatim(name)} again", "second", _attach_again)
 
 
 def _second_file(study: Study) -> None:
@@ -45,7 +54,8 @@ def _second_file(study: Study) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:
-            if len(table.sheets) > 1 and (file := st.session_state.get("second_file")):
+            file = st.session_state.get("second_file")  # perhaps another analysis's
+            if len(table.sheets) > 1 and file and study.recall(File.fingerprint, file) == table.fingerprint:
                 state = session.current()
                 bound(
                     st.selectbox,

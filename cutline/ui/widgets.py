@@ -10,7 +10,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.words import exact
+from cutline.words import exact, shortened
 
 
 def say(text: str, tone: Literal["plain", "lead", "quiet", "caution", "error"] = "plain") -> None:
@@ -21,7 +21,7 @@ def say(text: str, tone: Literal["plain", "lead", "quiet", "caution", "error"] =
 def verbatim(text: str) -> str:
     """A user's text for a label, as a code span. Escaping is not enough: Streamlit still makes links and icons."""
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"\u200b{fence} {' '.join(text[:60].replace(':material/', ':material /').split())} {fence}"
+    return f"\u200b{fence} {' '.join(shortened(text, 60).replace(':material/', ':material /').split())} {fence}"
 
 
 def bound(

@@ -1,7 +1,9 @@
 """Whole jobs, from start to end."""
 
 import csv
+import re
 
+import pandas as pd
 import pytest
 
 import cutline
@@ -51,7 +53,8 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     press(page, "From a goal")
     assert page.get_by_label("Equivocal at most").input_value() == "20"
     go(page, "Report")
-    assert "“test.xlsx” is not loaded" in text(page)
+    upload(page, tmp_path / "train.xlsx")  # the wrong one
+    assert "“test.xlsx” is not loaded" in text(page) and "is not the file that the rule was validated on" in text(page)
     upload(page, tmp_path / "test.xlsx")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
     assert shown(report) == (rule, matrix) and "Tested on test.xlsx, where it missed" in text(report)
@@ -132,6 +135,25 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
         assert page.get_by_label("Its reason").input_value() == "The clinic can see them all"
         press(page, "Return to it: Wide")
         assert shown(page)[1] == wide and "other data" not in text(page)
+
+
+def test_pins_go_to_the_sheet_that_is_open_and_a_removed_one_stays_behind(visit, cohort, tmp_path):
+    with pd.ExcelWriter(book := tmp_path / "book.xlsx") as sheets:
+        for name, rows in cohort.assign(outcome=cohort.outcome == "Poor").groupby("set", sort=False):
+            rows.to_excel(sheets, sheet_name=name, index=False)
+    page = visit("/data")
+    upload(page, book)
+    go(page, "Decide")
+    for name in ("Kept", "Dropped"):
+        pin(page, name)
+    press(page, "Remove a pin")
+    press(page, re.compile("Remove.*Dropped"))
+    assert "Bring back" in text(page)
+    go(page, "Data")
+    pick(page, "Sheet", "test")
+    press(page, "Use the settings and 1 pin")
+    go(page, "Decide")
+    assert "150 of 150 rows" in text(page) and "Set on other data" in text(page) and "Bring back" not in text(page)
 
 
 def test_an_examples_link_and_pins_survive_a_reload(visit):

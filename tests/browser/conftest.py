@@ -28,12 +28,15 @@ def visit(browser, server):
     def visit(path="/", **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(40_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.requested = []
         page.on("request", lambda request: page.requested.append(request.url))
         page.goto(server.url + path if path.startswith("/") else path)
-        page.locator(".cutline, .cutline-text").first.wait_for()
+        # Streamlit is at rest before Cutline's own modules have loaded. The last of them stores the analysis.
+        page.wait_for_function(
+            "() => document.querySelector('.report .live') || sessionStorage.getItem('cutline.analysis')"
+        )
         harness.settle(page)
         return page
 

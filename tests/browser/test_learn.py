@@ -86,7 +86,9 @@ def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
     def faults(page):
         if not page.evaluate("Boolean(window.axe)"):
             page.add_script_tag(path=AXE)
-        found = page.evaluate("axe.run('.cutline, .cutline-text')")["violations"]
+        found = page.evaluate(
+            "axe.run('.cutline, .cutline-text', {resultTypes: ['violations']}).then(({violations}) => violations)"
+        )
         return [
             (fault["id"], node["html"], node["failureSummary"])
             for fault in found
@@ -99,5 +101,6 @@ def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
     for name in ("Explore", "Data", "Choose", "Compare", "Check", "Decide", "Report", "Learn"):
         go(page, name)
         assert not faults(page), name
-    (report := tmp_path / "report.html").write_text(cutline.report_html(cutline.example("lvad").pinned("a")), "utf-8")
-    assert not faults(visit(report.as_uri()))
+    if theme == "light":  # the report has no other
+        (report := tmp_path / "a.html").write_text(cutline.report_html(cutline.example("lvad").pinned("a")), "utf-8")
+        assert not faults(visit(report.as_uri()))

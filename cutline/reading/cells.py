@@ -1,6 +1,7 @@
 """What the text of a cell can be: missing, a number or a word."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import pyarrow as pa
@@ -28,7 +29,7 @@ def tidy(text: str) -> str:
 
 def key(text: str) -> str:
     """Cells with one key are one value: letter case, spacing and the zeros of 1.0 do not count."""
-    plain = tidy(text).casefold().replace("−", "-")
+    plain = unicodedata.normalize("NFC", tidy(text)).casefold().replace("−", "-")
     if number := _DECIMAL.fullmatch(plain):
         whole, places = number.groups()
         return whole.removeprefix("+") + (f".{places}" if places else "")

@@ -250,3 +250,7 @@ def test_an_unknown_decimal_mark_is_refused():
 @pytest.mark.parametrize("name", ["pT", "hospital_no"])
 def test_a_stage_or_a_site_is_no_identifier(name):
     assert not cautions(load(f"study_id,{name},outcome,score\n1,2,0,1\n2,2,1,2\n"))
+
+
+def test_an_accent_is_the_same_however_it_is_encoded():
+    assert cases(load(with_outcomes("décès", "vivant", "de\u0301ce\u0300s"), event="décès"))[0] == [True, False, True]

@@ -1,6 +1,7 @@
 """Delimited text, from a file or pasted from a spreadsheet."""
 
 import csv
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -25,6 +26,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
 ROW_NAME = "row name"
 _HEAD_CHARACTERS = 2_000_000
+# The decoder warns even of an empty file, and bad input must get one plain message.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_delimited(data: bytes, layout: Layout) -> Table:

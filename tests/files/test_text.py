@@ -170,3 +170,9 @@ def test_no_patient_is_taken_for_the_header():
 def test_what_was_assumed_is_said(content, doubt):
     assert doubt in load(content).table.doubts[0]
     assert not load(SAME_AS_CLEAN["short rows"]).table.doubts
+
+
+def test_an_empty_file_gets_no_second_message(caplog):
+    with pytest.raises(InputError, match="empty"):
+        load("")
+    assert not caplog.records

@@ -1,11 +1,17 @@
 """Where the browser's files are."""
 
+from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
 STYLES = ("base.css", "sections.css", "live.css")
+
+
+@cache
+def static_text(*names: str) -> str:
+    return "\n".join((STATIC / name).read_text("utf-8") for name in names)
 
 
 def plotly_bundle() -> Path:

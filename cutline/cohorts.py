@@ -26,7 +26,7 @@ def carried_selection(selection: Selection, cases: Cases, table: Table, given: O
         selection,
         outcome=outcome,
         count=selection.count if counted else None,
-        identifier=selection.identifier if selection.identifier and table.has(selection.identifier) else None,
+        identifier=table.if_present(selection.identifier),
         where=tuple(rule for rule in selection.where if table.has(rule.column)),
         held_out=None,
     )

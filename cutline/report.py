@@ -8,7 +8,7 @@ from typing import get_args
 from cutline import live
 from cutline import metrics as m
 from cutline.analysis import Part
-from cutline.assets import STATIC, STYLES, plotly_bundle, typeface
+from cutline.assets import STATIC, STYLES, plotly_bundle, static_text, typeface
 from cutline.markup import as_html, templates
 from cutline.sections import checks, comparison, further, meeting, trust
 from cutline.sections.accounting import accounting
@@ -24,7 +24,7 @@ def lacking(study: Study) -> dict[Part, str]:
     analysis = study.analysis
     to_validate = "upload its file again" if study.awaited_cohort else "validate this rule on Choose first"
     needs: dict[Part, tuple[object, str]] = {
-        "validation": (study.stated.validated_on and study.can_validate, to_validate),
+        "validation": (study.has_validation, to_validate),
         "stability": (study.stated.goal, "for a rule that meets a goal"),
         "comparison": (len(analysis.compared) > 1, "pick scores on Compare first"),
         "subgroups": (analysis.group, "pick a column on Check first"),
@@ -41,10 +41,10 @@ def optional_sections(study: Study, quote_cells: bool = False) -> list[Section]:
         sections.append(trust.stability(study, study.stated.goal))
     if "comparison" in parts:
         sections += [
-            comparison.with_cautions(study, comparison.differences(study, "intervals" in parts)),
+            comparison.differences_with_cautions(study, "intervals" in parts),
             comparison.overlaid(study),
+            comparison.same_sensitivity(study),
         ]
-        sections.append(comparison.same_sensitivity(study))
     if "subgroups" in parts and analysis.group:
         sections.append(checks.subgroups(study, analysis.group))
     if "prevalence" in parts and analysis.prevalence:
@@ -96,7 +96,7 @@ def report(study: Study) -> str:
             "origin": study.stated.provenance,
             "stops": live.stops_for(study.counts, rules),
         },
-        styles="\n".join((STATIC / name).read_text("utf-8") for name in (*STYLES, "report.css")),
+        styles=static_text(*STYLES, "report.css"),
         typeface=base64.b64encode(typeface().read_bytes()).decode(),
         imports={"imports": _modules()},
         plotly=plotly_bundle().read_text("utf-8"),

@@ -72,6 +72,11 @@ def _cautions(study: Study, more: Sequence[Note]) -> list[str]:
     return [note.text for note in dict.fromkeys(notes) if note and note.tone == "caution"]
 
 
+def cautions(study: Study) -> list[str]:
+    """What the pages would warn of, for the current score and rule."""
+    return _cautions(study, validation_cautions(study) + targets_held(study) if study.has_validation else [])
+
+
 def evaluate(study: Study, intervals: bool = False) -> Json:
     """Every number for the current score and rule. `intervals` adds the bootstrap's bounds."""
     analysis, cases, counts, stated = study.analysis, study.cases, study.counts, study.stated
@@ -96,14 +101,12 @@ def evaluate(study: Study, intervals: bool = False) -> Json:
         result["at_prevalence"] = {"prevalence": analysis.prevalence, **vars(moved), "average_precision": precision}
     if cases.risk_scale:
         result["calibration"] = study.recall(m.calibration, counts, cases.risk_scale)
-    if stated.validated_on and study.can_validate:
+    if study.has_validation:
         name, other = study.validation_cases()
         result["validation"] = {"data": name, **_at_rule(study, other.counts, stated.rule, other), "rows": _rows(other)}
         if other.risk_scale:
             result["validation"]["calibration"] = study.recall(m.calibration, other.counts, other.risk_scale)
-    result["cautions"] = _cautions(
-        study, validation_cautions(study) + targets_held(study) if "validation" in result else []
-    )
+    result["cautions"] = cautions(study)
     return dict(plain(result))
 
 

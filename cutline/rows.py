@@ -86,7 +86,7 @@ def with_calls(study: Study) -> bytes:
     A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
     """
     table, parts = study.table, [study.cases]
-    if study.stated.validated_on and not study.analysis.cohort and study.can_validate:
+    if study.has_validation and not study.analysis.cohort:
         parts.append(study.validation_cases()[1])
     meanings = [cell for cells in _ZONE_CELLS for cell in cells]
     calls, results = np.full(table.rows, len(_CALLS)), np.zeros(table.rows, dtype=np.int64)

@@ -82,7 +82,6 @@ class Study(Workings):
 
     def moved_to(self, source: Source) -> "Study":
         """On other data than the analysis was made on. Optional columns that they lack are dropped."""
-
         earlier, origins = self.analysis.earlier, dict[Origin, Origin](prespecified="prespecified")
         if earlier and earlier.has_data_of(source):  # back on the data that those rules were set on
             origins["elsewhere"] = "pooled" if self.analysis.selection.held_out else "explored"
@@ -90,10 +89,7 @@ class Study(Workings):
         def moved(stated: Stated) -> Stated:
             return Stated(stated.rule, origins.get(stated.origin, "elsewhere"))
 
-        def kept(column: str | None) -> str | None:
-            return column if column and self.table.has(column) else None
-
-        analysis = self.analysis
+        analysis, kept = self.analysis, self.table.if_present
         return self._restated(moved).changed(
             source=source,
             earlier=analysis.source,

@@ -125,6 +125,11 @@ class Workings:
     def can_validate(self) -> bool:
         return bool(self.second if self.analysis.cohort else self.analysis.selection.held_out)
 
+    @property
+    def has_validation(self) -> bool:
+        """Whether the current rule is locked, and its validation cases are at hand."""
+        return bool(self.stated.validated_on) and self.can_validate
+
     def validation_cases(self) -> tuple[str, Cases]:
         """What the validation data are called, and their cases."""
         selection, cohort = self.analysis.selection, self.analysis.cohort

@@ -140,7 +140,9 @@ class Counts:
         return Matrix(tp, fp, fn, tn, self.events - tp - fn, self.non_events - fp - tn)
 
     def rule_at(self, end: int, begin: int) -> Rule:
-        """The rule with these cuts whose edges are scores that occur. Calling nobody takes a strict comparison."""
+        """The rule with these cuts. Its edges are scores that occur, or short numbers where a score stands for results
+        beyond a limit. Calling nobody takes a strict comparison.
+        """
         last = len(self.scores) - 1
         positive, strict_positive = (self._end(1), True) if begin > last else self._edge(begin, -1)
         if begin == 0 and not strict_positive:

@@ -70,8 +70,9 @@ if len(analysis.compared) < 2:
 else:
     paired = study.paired()[1]
     with st.container(key="remarks"):
+        in_header = data_cautions(study)
         for note in study.view(comparison.cautions, False):
-            if note not in data_cautions(study):
+            if note not in in_header:
                 say(note.text, "caution")
         for column in analysis.compared:
             if column != study.score.column:

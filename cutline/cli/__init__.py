@@ -123,7 +123,7 @@ def compare(file: str, **options: Any) -> None:
     if options["as_json"]:
         _print_json(results.compare(study, options["intervals"]))
     else:
-        areas = comparison.with_cautions(study, comparison.differences(study, options["intervals"]))
+        areas = comparison.differences_with_cautions(study, options["intervals"])
         lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
         _print([accounting(study), *lost, areas, comparison.same_sensitivity(study), comparison.at_their_rules(study)])
 
@@ -146,7 +146,7 @@ def report(file: str, **options: Any) -> None:
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     _write(options["output"], reporting.report(study).encode(), file, options)
     if options["as_json"]:
-        _print_json({"output": options["output"], "cautions": results.evaluate(study.at_decision())["cautions"]})
+        _print_json({"output": options["output"], "cautions": results.cautions(study.at_decision())})
     else:
         goal = [choosing.chosen(study, options["choose"])] if options["choose"] else []
         _print([accounting(study), *goal, Section("Report", "", [Note(f"Written to {options['output']}.")])])

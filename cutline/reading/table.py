@@ -56,6 +56,10 @@ class Table:
     def has(self, name: str) -> bool:
         return _loose(name) in map(_loose, self.columns)
 
+    def if_present(self, name: str | None) -> str | None:
+        """For an optional column that was named for another table."""
+        return name if name and self.has(name) else None
+
     def find(self, name: str) -> str:
         """The column's own name. Letter case, spaces and underscores matter only where they tell columns apart."""
         if name in self.columns:

@@ -35,10 +35,6 @@ def cautions(study: Study, directions: bool = True) -> list[Note]:
     return [note for note in dict.fromkeys(notes) if note.tone == "caution"]
 
 
-def with_cautions(study: Study, section: Section) -> Section:
-    return replace(section, blocks=[*cautions(study), *section.blocks])
-
-
 def rows_by_score(study: Study) -> Section:
     each = {column: study.cases_of(study.entry(column).score) for column in study.analysis.compared}
     grids = [replace(rows_grid(cases), title=f"Rows for {column}") for column, cases in each.items()]
@@ -130,6 +126,12 @@ def differences(study: Study, intervals: bool = False) -> Section:
         ),
     ]
     return Section("Areas", "Does one score rank the cases better than another, beyond chance?", blocks)
+
+
+def differences_with_cautions(study: Study, intervals: bool) -> Section:
+    """For the report and the terminal. The page shows the cautions above all its views."""
+    section = differences(study, intervals)
+    return replace(section, blocks=[*cautions(study), *section.blocks])
 
 
 def overlaid(study: Study) -> Section:

@@ -99,7 +99,7 @@ def decision(study: Study) -> Section:
                 "caution",
             )
         )
-    if study.stated.validated_on and study.can_validate:
+    if study.has_validation:
         blocks += [Note(validation_headline(study)), *targets_held(study)]
     elif study.stated.validated_on:
         blocks.append(

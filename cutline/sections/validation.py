@@ -82,7 +82,7 @@ def validation_cautions(study: Study) -> list[Note]:
         notes.append(f"The rule for “{study.score.column}” is applied to the second file's “{other.score.column}”.")
     if not study.counts.scores[0] <= other.counts.quantiles([0.5])[0] <= study.counts.scores[-1]:
         notes.append("Most validation scores lie outside the development range. Check that the units are the same.")
-    return [Note(text, "caution") for text in notes] + reading_cautions(other)
+    return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, other)
 
 
 def targets_held(study: Study) -> list[Note]:

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cutline import analysis as saving
-from cutline.assets import STATIC, STYLES
+from cutline.assets import STYLES, static_text
 
 from . import components, launch, session
 from .address import address_of, set_address
@@ -14,11 +14,11 @@ _FORMS = ("goal-", "views-")  # the keys of widgets whose values are no part of 
 
 
 def style(*names: str) -> None:
-    st.html("<style>" + "\n".join((STATIC / name).read_text("utf-8") for name in names) + "</style>")
+    st.html(f"<style>{static_text(*names)}</style>")
 
 
 def run(page: StreamlitPage) -> None:
-    icon = (STATIC / "icon.svg").read_text("utf-8")
+    icon = static_text("icon.svg")
     st.set_page_config(
         page_title=f"{page.title} · Cutline" if page.url_path else "Cutline", page_icon=icon, layout="wide"
     )

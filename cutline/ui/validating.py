@@ -86,7 +86,7 @@ def _second_file(study: Study) -> None:
                 options=table.columns,
             )
             if study.analysis.selection.count:
-                count = cohort.selection.count if table.has(cohort.selection.count or "") else None
+                count = table.if_present(cohort.selection.count)
                 bound(
                     st.selectbox,
                     "Its count column",

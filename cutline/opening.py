@@ -82,23 +82,28 @@ def load(
     )
     if order and not any(entry.score.order for entry in entries):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
-    filters, held_out = (
-        tuple(Filter(table.find(column), _texts(values)) for column, values in (given or {}).items())
-        for given in (where, validate_where)
-    )
-    if len(held_out) > 1:
-        raise m.InputError("Name the validation rows by one column.")
     selection = Selection(
         Outcome(table.find(outcome), _texts(event), _texts(non_event), _texts(leave_out)),
         table.find(count) if count else None,
         table.find(identifier) if identifier else identifier_column(table),
-        filters,
-        held_out[0] if held_out else None,
+        _filters(table, where),
+        held_out_rows(table, validate_where),
     )
     compared = tuple(columns) if len(columns) > 1 else ()
     study = Study(table, Analysis(source_of(table, layout), selection, entries, compared, **settings))
     study.cases_of(study.score)
     return study
+
+
+def _filters(table: Table, given: Mapping[str, object] | None) -> tuple[Filter, ...]:
+    return tuple(Filter(table.find(column), _texts(values)) for column, values in (given or {}).items())
+
+
+def held_out_rows(table: Table, given: Mapping[str, object] | None) -> Filter | None:
+    filters = _filters(table, given)
+    if len(filters) > 1:
+        raise m.InputError("Name the validation rows by one column.")
+    return filters[0] if filters else None
 
 
 def _texts(given: object) -> tuple[str, ...]:

@@ -104,8 +104,8 @@ class Study(Workings):
     def without_cohort(self) -> "Study":
         """If rules were judged on it, its name stays on record."""
         cohort, discarded = self.analysis.cohort, self.analysis.discarded
-        if cohort and self.analysis.judged and cohort.source.name not in discarded:
-            discarded += (cohort.source.name,)
+        if cohort and self.analysis.judged and cohort.source.title not in discarded:
+            discarded += (cohort.source.title,)
         return replace(self._restated(_unvalidated).changed(cohort=None, judged=0, discarded=discarded), second=None)
 
     def with_cohort_read(self, **changes: Any) -> "Study":

@@ -297,6 +297,9 @@ def test_a_saved_analysis_takes_new_validation_options(run, cohort, cohort_file,
     again = ("evaluate", cohort_file, "--analysis", saved, "--json")
     assert run(*again, "--validate", second, "--validate-event", 2)["validation"]["counts"]["tp"] == 2
     run("evaluate", cohort_file, *COLUMNS, "--validate-where", "set=test", "--save", saved)
+    assert "by one column" in run(
+        *again, "--validate-where", "set=test", "--validate-where", "site=North", refused=True
+    )
     found = run(*again, "--cutoff", 2, "--validate-where", "set=test")
     assert found["validation"]["counts"] == counts(cohort[cohort["set"] == "test"], cutline.Rule.cutoff(2))
 

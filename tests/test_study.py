@@ -191,3 +191,9 @@ def test_the_lesson_on_bands_tells_its_models_apart_under_any_band(band):
     lesson = LESSONS[4]
     unsure, confident = (lesson.conclude(lesson.build(model).with_rule(m.Rule(*band)), model) for model in (0, 1))
     assert "the band works" in unsure and "83.3% without" in confident and "buys almost nothing" in confident
+
+
+def test_a_discarded_sheet_is_named_since_its_workbook_may_still_be_in_use(cohort):
+    study = cutline.load(cohort[:200], "outcome", "marker", event="Poor")
+    first, second = (replace(cutline.read(cohort[200:]), name="a.xlsx", sheet=sheet) for sheet in "AB")
+    assert study.with_cohort(first).validated().with_cohort(second).analysis.discarded == ("a.xlsx, sheet A",)

@@ -10,8 +10,7 @@ import click
 from cutline import analysis as saving
 from cutline import metrics as m
 from cutline.analysis import Entry, Stated
-from cutline.opening import load, read, reopened
-from cutline.reading.cases import Filter
+from cutline.opening import held_out_rows, load, read, reopened
 from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
 from cutline.reading.outcomes import OutcomeQuestion
@@ -106,8 +105,7 @@ def open_study(file: File, options: Options) -> Study:
         if extra := [name for name in ("outcome", "score", "order", "where", *_COLUMNS) if options[name]]:
             raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
         study = reopened(file, saving.load(read_bytes(options["analysis"]))).at_decision()
-        for column, values in _filters(options["validate_where"]).items():
-            held_out = Filter(study.table.find(column), tuple(values))
+        if held_out := held_out_rows(study.table, _filters(options["validate_where"])):
             study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
     elif options["outcome"] and options["score"]:
         study = load(

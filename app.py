@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.ui import departures, server, shell
+from cutline.ui import internals, server, shell
 
 PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "learn")
 
@@ -18,6 +18,6 @@ app = st.App(
     main,
     routes=server.routes(),
     middleware=server.middleware(),
-    lifespan=departures.lifespan,
+    lifespan=internals.lifespan,
     on_script_error=shell.on_fault,
 )

@@ -7,12 +7,12 @@
 """
 
 from cutline.examples import example
+from cutline.export.notebook import plots, plots_of
+from cutline.export.plain import choice, compare, evaluate, further, stability, sweep
+from cutline.export.report import report as report_html
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
-from cutline.notebook import plots, plots_of
-from cutline.opening import load, read
-from cutline.report import report as report_html
-from cutline.results import choice, compare, evaluate, further, stability, sweep
 from cutline.study import Study
+from cutline.study.opening import load, read
 from cutline.version import VERSION as __version__
 
 __all__ = [

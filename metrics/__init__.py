@@ -1,30 +1,46 @@
 """Every statistic. Each reads the cumulative counts; none knows of files, figures or pages."""
 
-from .areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
 from .arrays import Flags, Floats, Ints
-from .benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
-from .calibration import calibration
-from .calibration_curve import CalibrationCurve, calibration_curve
-from .choosing import GOAL_WORDS, Choice, Goal, Verdict, alike_range, choose
-from .counts import Counts
-from .curves import Curve, pr_curve, roc_curve
-from .decimals import multiples, round_step, tidy_score, without_noise
+from .calibration.benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .calibration.curve import CalibrationCurve, calibration_curve
+from .calibration.summary import calibration
+from .choosing.choice import GOAL_WORDS, Choice, Goal, Verdict, alike_range, choose
+from .choosing.cutoffs import TARGETS, at_sensitivity
+from .choosing.stability import Stability, stability
+from .choosing.sweep import (
+    KUHN_MEASURES,
+    Step,
+    band_step,
+    errors_are_confident,
+    kuhn_measures,
+    over_folds,
+    sweep,
+    telling_step,
+)
+from .counting.counts import Counts
+from .counting.curves import Curve, pr_curve, roc_curve
+from .counting.decimals import multiples, round_step, tidy_score, without_noise
+from .counting.histogram import Histogram, allows_log, histogram, is_skewed
+from .counting.matrix import EVENTS, NON_EVENTS, Matrix
+from .counting.rule import Rule
+from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
+from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .errors import InputError
-from .estimate import Estimate, share
-from .further import CHANCE_CONCENTRATED_AUC, MAGNIFICATION, along_cutoff, concentrate, concentrated_auc, cost_curve
-from .goals import TARGETS, at_sensitivity
-from .histogram import Histogram, allows_log, histogram, is_skewed
-from .intervals import GRID, bootstrap_intervals, without_closed_form
-from .matrix import EVENTS, NON_EVENTS, Matrix
-from .measures import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
-from .paired import Paired, delong, holm, pair, paired_bootstrap
-from .prevalence import at_prevalence, check_prevalence
+from .measures.areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
+from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
+from .measures.estimate import Estimate, share
+from .measures.other_curves import (
+    CHANCE_CONCENTRATED_AUC,
+    MAGNIFICATION,
+    along_cutoff,
+    concentrate,
+    concentrated_auc,
+    cost_curve,
+)
+from .measures.paired import Paired, delong, holm, pair, paired_bootstrap
+from .measures.prevalence import at_prevalence, check_prevalence
+from .measures.resampled import GRID, bootstrap_intervals, without_closed_form
 from .progress import listening, report_progress
-from .resampling import MOST_RESAMPLES, Bootstrap
-from .rule import Rule
-from .stability import Stability, stability
-from .stops import MOST_STOPS, Stops, slider_stops, stops_at
-from .sweep import KUHN_MEASURES, Step, band_step, errors_are_confident, kuhn_measures, over_folds, sweep, telling_step
 
 __all__ = [
     "CHANCE_CONCENTRATED_AUC",

@@ -2,8 +2,10 @@
 
 
 class InputError(ValueError):
-    """Input that cannot be used. `message` names the cause and the remedy; `option` is for the command line."""
+    """Input that cannot be used. `message` names the cause and the remedy. `settings` are the names of those that can
+    mend it, which the command line turns into its options.
+    """
 
-    def __init__(self, message: str, option: str = "") -> None:
-        super().__init__(f"{message} {option}".strip())
-        self.message = message
+    def __init__(self, message: str, *settings: str) -> None:
+        super().__init__(message)
+        self.message, self.settings = message, settings

@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.sections import checks, further
-from cutline.ui import columns, components, frame
+from cutline.ui import columns, components, header
 from cutline.ui.widgets import bound, say, views
 
 FURTHER = {
@@ -13,20 +13,20 @@ FURTHER = {
     "Concentrated ROC": further.concentrated_roc,
 }
 
-study = frame.header()
+study = header.draw()
 analysis = study.analysis
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     view = views("check", ["Subgroups", "Another prevalence", "Calibration", "Decision curve", "Further views"])
     say(f"{study.names.rule(study.rule)}. {study.stated.provenance}.", "quiet")
 
 if view == "Subgroups":
-    options = frame.group_columns(study, analysis.group)
+    options = header.group_columns(study, analysis.group)
     bound(
         st.selectbox,
         "Split by",
         "group",
         analysis.group,
-        frame.setting("group"),
+        header.setting("group"),
         options=options,
         index=None,
         placeholder="Choose a column",
@@ -38,7 +38,7 @@ if view == "Subgroups":
         say("Does the rule work equally well in every group? Choose a column such as site or sex.")
 
 elif view == "Another prevalence":
-    frame.share_setting(study, "prevalence", "Prevalence where the rule will be used", optional=True)
+    header.share_setting(study, "prevalence", "Prevalence where the rule will be used", optional=True)
     if analysis.prevalence:
         components.show(study.view(checks.prevalence, analysis.prevalence))
     else:
@@ -58,6 +58,6 @@ else:
     arguments = (study.counts, study.rule, analysis.bootstrap, study.cases.risk_scale)
     components.show(
         study.view(
-            further.remaining, frame.on_request(study, "Bootstrap the intervals", m.bootstrap_intervals, *arguments)
+            further.remaining, header.on_request(study, "Bootstrap the intervals", m.bootstrap_intervals, *arguments)
         )
     )

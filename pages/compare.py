@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cutline import live
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
+from cutline.live import data as live
 from cutline.sections import comparison
 from cutline.sections.cautions import data_cautions
 from cutline.study import Study
-from cutline.ui import components, frame, session
+from cutline.study.analysis import Entry, Stated
+from cutline.study.workings import MOST_COMPARED
+from cutline.ui import components, header, session
 from cutline.ui.widgets import bound, say, views
-from cutline.workings import MOST_COMPARED
 
 
 def set_directions(lower: list[str]) -> None:
@@ -21,19 +21,19 @@ def set_directions(lower: list[str]) -> None:
             now = now.with_score(replace(now.entry(column).score, lower_is_event=column in lower), current=False)
         return now
 
-    frame.change(edit)
+    header.change(edit)
 
 
 def pickers() -> None:
     study = session.current().study
     compared = list(study.analysis.compared or [study.score.column])
-    options = list(dict.fromkeys([*frame.score_columns(study), *compared]))
+    options = list(dict.fromkeys([*header.score_columns(study), *compared]))
     bound(
         st.multiselect,
         "Scores to compare",
         "compared",
         compared,
-        frame.setting("compared", tuple),
+        header.setting("compared", tuple),
         options=options,
         max_selections=MOST_COMPARED,
         placeholder="Choose two to six scores",
@@ -56,12 +56,12 @@ def pickers() -> None:
 
 
 def move(place: int, rule: m.Rule) -> None:
-    frame.change(
+    header.change(
         lambda now: now.with_entry(Entry(now.entry(now.analysis.compared[place]).score, Stated(rule)), current=False)
     )
 
 
-study = frame.header(pickers, pick_score=False)
+study = header.draw(pickers, pick_score=False)
 analysis = study.analysis
 
 if len(analysis.compared) < 2:
@@ -76,7 +76,7 @@ else:
                 say(note.text, "caution")
         for column in analysis.compared:
             if column != study.score.column:
-                frame.offer_flip(study, column)
+                header.offer_flip(study, column)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = views("compare", ["Side by side", "False alarms", "Areas and tests"])
         say(
@@ -91,12 +91,12 @@ else:
         ]
         components.live_view("compare", live.several_scores(study), rules, move)
     elif view == "False alarms":
-        frame.share_setting(study, "same_sensitivity", "Sensitivity", width=160)
-        components.show(study.view(comparison.same_sensitivity), frame.use, "Use on Explore")
+        header.share_setting(study, "same_sensitivity", "Sensitivity", width=160)
+        components.show(study.view(comparison.same_sensitivity), header.use, "Use on Explore")
     else:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            frame.share_setting(study, "max_fpr", "Partial AUC up to a false-positive rate of")
-            asked = frame.on_request(
+            header.share_setting(study, "max_fpr", "Partial AUC up to a false-positive rate of")
+            asked = header.on_request(
                 study, "Bootstrap the other intervals", m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap
             )
         components.show(study.view(comparison.differences, asked))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline import rows
+from cutline.export import rows
 from cutline.sections.accounting import accounting
 from cutline.ui import columns, components, questions, session, uploads, validating
 from cutline.ui.widgets import say

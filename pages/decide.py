@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from cutline.sections import meeting
-from cutline.ui import components, frame, pins
+from cutline.sections import decision
+from cutline.ui import components, header, pins
 from cutline.ui.widgets import explained, say
 
-study = frame.header(pins.pin_form)
+study = header.draw(pins.pin_form)
 say(f"Now on Explore: {study.names.rule(study.rule)}.", "quiet")
 with explained():
-    components.show(study.view(meeting.pins), frame.use, "Return to it")
+    components.show(study.view(decision.pins), header.use, "Return to it")
 if study.analysis.pins:
     pins.decision_form(study)
 with st.container(horizontal=True):

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from cutline import live
-from cutline.ui import components, frame, pins, session, shell
+from cutline.live import data as live
+from cutline.ui import components, header, pins, session, shell
 
 state = session.current()
 
@@ -14,7 +14,9 @@ def present(on: bool) -> None:
 
 def actions() -> None:
     if state.study.analysis.source.example and not state.presenting:
-        st.button("Upload your own data", type="primary", icon=":material/upload:", on_click=frame.go_to, args=["data"])
+        st.button(
+            "Upload your own data", type="primary", icon=":material/upload:", on_click=header.go_to, args=["data"]
+        )
     pins.pin_form()
     label = "Stop presenting" if state.presenting else "Present"
     st.button(
@@ -27,12 +29,12 @@ def actions() -> None:
     )
 
 
-study = frame.header(actions)
+study = header.draw(actions)
 components.live_view(
     "explore",
     live.one_score(study),
     [(study.counts, study.stated)],
-    on_move=lambda _, rule: frame.change(lambda now: now.with_rule(rule)),
+    on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
 )
 if state.presenting:

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from cutline import live
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
-from cutline.lessons import LESSONS
+from cutline.learn.lessons import LESSONS
+from cutline.live import data as live
 from cutline.study import Study
+from cutline.study.analysis import Entry, Stated
 from cutline.ui import components
 from cutline.ui.widgets import bound, say
 

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from cutline import report
-from cutline.analysis import Part
-from cutline.sections import meeting
+from cutline.export import report
+from cutline.sections import decision
 from cutline.sections.methods import methods
-from cutline.ui import components, frame, pins, validating
+from cutline.study.analysis import Part
+from cutline.ui import components, header, pins, validating
 from cutline.ui.widgets import bound, say
 
 PARTS: dict[Part, str] = {
@@ -23,12 +23,12 @@ PARTS: dict[Part, str] = {
 
 
 def include(part: Part, wanted: bool) -> None:
-    frame.change(
+    header.change(
         lambda now: now.changed(parts=tuple(p for p in PARTS if (wanted if p == part else p in report.asked(now))))
     )
 
 
-study = frame.header(pick_score=False, at_decision=True)
+study = header.draw(pick_score=False, at_decision=True)
 reported = report.as_reported(study)
 lacking = report.lacking(reported)
 settings, preview = st.columns([2, 3], gap="large")
@@ -55,7 +55,7 @@ with settings:
         "Title",
         "title",
         study.analysis.title,
-        frame.setting("title"),
+        header.setting("title"),
         max_chars=120,
         placeholder="Cutoff report",
     )
@@ -72,6 +72,6 @@ with settings:
         )
 
 with preview:
-    components.show(meeting.decision(reported))
+    components.show(decision.decision(reported))
     st.subheader("Methods, as the report will state them", anchor=False)
     components.show(reported.view(methods))

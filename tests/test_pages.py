@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
-from cutline.memo import Memo
+from cutline.study.memo import Memo
 from cutline.ui import components
 from cutline.ui.session import Loaded, Session
 from scripts.harness import ROOT

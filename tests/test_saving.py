@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline import analysis
+from cutline.study import analysis
 
 SAVED = Path(__file__).with_name("saved")
 

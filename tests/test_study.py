@@ -9,12 +9,13 @@ from plotly.graph_objects import Figure
 from pytest import approx
 
 import cutline
-from cutline import live, rows
 from cutline import metrics as m
 from cutline.examples import EXAMPLES
-from cutline.lessons import LESSONS
+from cutline.export import rows
+from cutline.learn.lessons import LESSONS
+from cutline.live import data as live
 from cutline.reading.cases import Filter
-from cutline.sections import checks, choosing, comparison, further, meeting, trust
+from cutline.sections import checks, choosing, comparison, decision, further, trust
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import as_text
 from cutline.sections.performance import performance
@@ -56,7 +57,7 @@ def every_section(study):
         )
     ]
     sections += [comparison.differences(study, True), comparison.same_sensitivity(study), comparison.overlaid(study)]
-    return [*sections, meeting.pins(study.pinned("a")), rows.in_cell(study, "fn")]
+    return [*sections, decision.pins(study.pinned("a")), rows.in_cell(study, "fn")]
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -94,7 +95,7 @@ def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     cutline.evaluate(study)
     study.cases.scores.values[:] = np.nan
     for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
-        monkeypatch.setattr(f"cutline.workings.{name}", None)
+        monkeypatch.setattr(f"cutline.study.workings.{name}", None)
     moved = study.with_rule(m.Rule(0.1, 0.3))
     assert live.one_score(moved) is view
     assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Rule(0.1, 0.3))) != vars(study.matrix)
@@ -162,10 +163,10 @@ def test_a_failed_validation_is_not_called_validated_and_stays_on_record(cohort)
     assert failed.stated.provenance.startswith(
         "Tested on data frame, where it missed 1 of its 2 targets and 400 rows have an identifier from the development"
     )
-    assert "Caution: Target “Sensitivity at least 90%”: missed." in as_text(meeting.decision(failed))
-    assert "is not loaded" in as_text(meeting.decision(replace(failed, second=None)))
+    assert "Caution: Target “Sensitivity at least 90%”: missed." in as_text(decision.decision(failed))
+    assert "is not loaded" in as_text(decision.decision(replace(failed, second=None)))
     assert not failed.with_cohort_read(score="risk").stated.validated_on
-    assert "also tried on “data frame”" in as_text(meeting.decision(failed.without_cohort()))
+    assert "also tried on “data frame”" in as_text(decision.decision(failed.without_cohort()))
 
 
 def test_pins_on_two_scores_differ_in_the_cases_that_have_both(cohort):
@@ -176,14 +177,14 @@ def test_pins_on_two_scores_differ_in_the_cases_that_have_both(cohort):
     first, second = (
         slow.matrix(both.outcome == "Poor", both[pin.score.column], pin.stated.rule) for pin in study.analysis.pins
     )
-    name, _, against, *_ = meeting.pins(study).blocks[0].rows[1].cells
-    assert (name, against) == ("a (2)", f"{meeting.difference(second, first)}, in the 340 cases with both scores")
+    name, _, against, *_ = decision.pins(study).blocks[0].rows[1].cells
+    assert (name, against) == ("a (2)", f"{decision.difference(second, first)}, in the 340 cases with both scores")
 
 
 def test_a_reason_stays_with_its_decision():
     study = cutline.example("lvad").pinned("A").pinned("B").changed(decision="A").with_reason("Fewest missed")
-    assert "none recorded" in as_text(meeting.decision(other := study.changed(decision="B")))
-    assert "Fewest missed" in as_text(meeting.decision(other.changed(decision="A")))
+    assert "none recorded" in as_text(decision.decision(other := study.changed(decision="B")))
+    assert "Fewest missed" in as_text(decision.decision(other.changed(decision="A")))
 
 
 @pytest.mark.parametrize("band", [(0.4, 0.6), (0.4, 0.95), (0.2, 0.5), (0.05, 0.95)])

@@ -9,18 +9,20 @@ from typing import Any
 
 import click
 
-from cutline import analysis as saving
 from cutline import metrics as m
-from cutline import report as reporting
-from cutline import results, rows
+from cutline.export import plain as results
+from cutline.export import report as reporting
+from cutline.export import rows
 from cutline.reading.files import File
-from cutline.sections import choosing, comparison, further, meeting, trust
+from cutline.sections import choosing, comparison, decision, further, trust
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Note, Section, as_text, printable
 from cutline.sections.performance import performance
 from cutline.study import Study
+from cutline.study import analysis as saving
 from cutline.version import VERSION
 
+from .messages import with_options
 from .options import Options, open_study, study_options
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
@@ -95,7 +97,7 @@ def evaluate(file: str, **options: Any) -> None:
         _print_json(result)
         return
     sections = [accounting(study), *([choosing.chosen(study, goal)] if goal else [])]
-    sections += [performance(study, options["intervals"]), *([meeting.pins(study)] if study.analysis.pins else [])]
+    sections += [performance(study, options["intervals"]), *([decision.pins(study)] if study.analysis.pins else [])]
     checked = study.changed(parts=("validation", "subgroups", "prevalence", "calibration"))
     sections += reporting.optional_sections(checked, quote_cells=True)
     sections += [trust.stability(study, goal)] if options["stability"] else []
@@ -194,7 +196,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with m.listening(_show_progress):
             commands.main(given, "cutline", standalone_mode=False)
     except (m.InputError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        message = error.format_message() if isinstance(error, click.ClickException) else with_options(error)
         click.echo(printable(message), err=True)
         sys.exit(2)
     except click.Abort:

@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from cutline import analysis as saving
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
-from cutline.opening import held_out_rows, load, read, reopened
 from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.table import Layout
-from cutline.study import Study, source_of
+from cutline.study import analysis as saving
+from cutline.study.analysis import Entry, Stated
+from cutline.study.changes import Study, source_of
+from cutline.study.opening import held_out_rows, load, read, reopened
 from cutline.words import quoted
 
 Command = Callable[..., None]
@@ -45,7 +45,12 @@ study_options = _options(
     click.option("--probability", is_flag=True, help="The score is a probability of the event, or a percentage."),
     click.option("--order", metavar="A,B,C", help="The order of a score's words, lowest first."),
     _many("--missing", "CODE", "A score that means no result, such as 999."),
-    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where 1,234 is in doubt."),
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"]),
+        metavar="point|comma",
+        help="The decimal mark, where 1,234 is in doubt.",
+    ),
     click.option("--count", metavar="COL", help="The number of cases that each row stands for."),
     click.option("--id", "identifier", metavar="COL", help="A case identifier, to check for repeats."),
     _many("--where", "COL=VALUE", "Use only these rows."),
@@ -133,10 +138,8 @@ def open_study(file: File, options: Options) -> Study:
         try:
             return study.validated()
         except m.InputError as error:
-            option = "Use --validate-event, --validate-non-event and --validate-leave-out."
-            raise m.InputError(
-                f"In {second.name}: {error.message}", option * isinstance(error, OutcomeQuestion)
-            ) from None
+            settings = [f"validate_{name}" for name in meanings] * isinstance(error, OutcomeQuestion)
+            raise m.InputError(f"In {second.name}: {error.message}", *settings) from None
     return study.validated() if options["validate_where"] else study
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
-from cutline.opening import load
 from cutline.study import Study
+from cutline.study.analysis import Entry, Stated
+from cutline.study.opening import load
 
 
 @dataclass(frozen=True)

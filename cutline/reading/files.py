@@ -1,7 +1,7 @@
 """The one reader: bytes in, a table out."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -61,7 +61,8 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
 
 
-def read_table(file: File, layout: Layout) -> Table:
+def read_table(file: File, layout: Layout, wanted: Sequence[str] = ()) -> Table:
+    """`wanted` are the columns that the user has named, which show where the table is."""
     check(len(file.data) / MB, "MB")
     with ThreadPoolExecutor(1) as beside:
         digest = beside.submit(file.fingerprint)

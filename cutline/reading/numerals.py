@@ -38,7 +38,7 @@ class DecimalQuestion(InputError):
         super().__init__(
             f"“{cell}” in row {row:,} of “{column}” could be a decimal or a number with grouped thousands. "
             "Say whether the decimal mark is a point or a comma.",
-            "Use --decimal point or --decimal comma.",
+            "decimal",
         )
 
 

@@ -33,8 +33,8 @@ class Outcome:
 class OutcomeQuestion(InputError):
     """Only the user can say what these values mean."""
 
-    def __init__(self, message: str, option: str, values: list[str]) -> None:
-        super().__init__(message, option)
+    def __init__(self, message: str, values: list[str]) -> None:
+        super().__init__(message, "event", "non_event", "leave_out")
         self.values = values
 
 
@@ -64,7 +64,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
     given = (outcome.event, outcome.non_event, outcome.leave_out)
     if unknown := [value for value in outcome.named if key(value) not in values.places]:
         message = f"“{values.column}” has no value {quoted(unknown)}. Its values are {quoted(names, MOST_OUTCOMES)}."
-        raise OutcomeQuestion(message, "", names)
+        raise OutcomeQuestion(message, names)
     event, non_event, leave_out = ({values.place(value) for value in group} for group in given)
     if twice := event & non_event | event & leave_out | non_event & leave_out:
         raise InputError(f"The outcome {quoted(values.names[place] for place in twice)} is given two meanings.")
@@ -72,7 +72,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
     dash = next((values.names[place] for place in rest if key(values.names[place]) in MISSING), None)
     if dash and len(names) == 2 and not any("+" in name or key(name).startswith("pos") for name in names):
         question = f"Does “{dash}” in “{values.column}” mean that there was no event? If so, name the event."
-        raise OutcomeQuestion(question, f"Use --event VALUE and --non-event={dash}.", names)
+        raise OutcomeQuestion(question, names)
     if not (event or non_event) and len(rest) == 2:
         for yes, no in (rest, rest[::-1]):
             if key(values.names[yes]) in _YES and key(values.names[no]) in _NO:
@@ -81,12 +81,11 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
         (non_event if event else event).add(rest.pop())
     if rest and len(names) == 2:
         question = f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?"
-        raise OutcomeQuestion(question, "Name it with --event VALUE.", names)
+        raise OutcomeQuestion(question, names)
     if rest:
         raise OutcomeQuestion(
             f"“{values.column}” has {len(names)} values: {quoted(names, MOST_OUTCOMES)}. Say of each whether it is "
             "the event, a non-event or to be left out.",
-            "Use --event, --non-event and --leave-out, once for each value.",
             names,
         )
     yes_names, no_names, out_names = (

@@ -39,7 +39,7 @@ class Score:
 
 class OrderQuestion(InputError):
     def __init__(self, message: str, words: list[str]) -> None:
-        super().__init__(message, "Use --order A,B,C, and --missing for a word to leave out.")
+        super().__init__(message, "order", "missing")
         self.words = words
 
 

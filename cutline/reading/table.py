@@ -28,6 +28,7 @@ class Table:
 
     `set_aside` holds the places of units and totals rows. `labels` holds a column's value labels by code. `source`
     says what a lone point or comma before three digits can mean; see `numerals`. `doubts` are for the user to check.
+    `hidden` holds the places of rows that a spreadsheet hides, and `weight` the column that SPSS weights cases by.
     """
 
     cells: pa.Table
@@ -38,6 +39,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     doubts: tuple[str, ...] = ()
+    hidden: Sequence[int] = ()
+    weight: str | None = None
     name: str = "data"
     fingerprint: str = ""
 
@@ -74,7 +77,8 @@ class Table:
         others = f" The sheets are {quoted(self.sheets)}." if len(self.sheets) > 1 else ""
         raise InputError(
             f"{place} has no column “{name}”. Its columns are {quoted(self.columns, 20)}.{others}",
-            "If the table is elsewhere, give --header-row N" + (" or --sheet NAME." if others else "."),
+            "header_row",
+            *["sheet"] * bool(others),
         )
 
     def column(self, name: str) -> pa.ChunkedArray:

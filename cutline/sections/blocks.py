@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.analysis import Entry
-from cutline.figures.style import Figure
+from cutline.sections.figures.style import Figure
+from cutline.study.analysis import Entry
 
 
 @dataclass(frozen=True)

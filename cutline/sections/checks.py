@@ -2,12 +2,12 @@
 
 from cutline import metrics as m
 from cutline import words
-from cutline.figures import checks as figures
-from cutline.figures import curves
 from cutline.study import Study
 from cutline.words import counted, percent, three
 
 from .blocks import Block, Chart, Grid, Note, Row, Section
+from .figures import checks as figures
+from .figures import curves
 from .performance import HEADER, estimate_row
 
 FEW = 10

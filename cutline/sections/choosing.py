@@ -2,8 +2,8 @@
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analysis import Entry
 from cutline.study import Study
+from cutline.study.analysis import Entry
 from cutline.words import Names, counted, percent
 
 from .blocks import Block, Grid, Note, Row, Section

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from cutline import live, words
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
+from cutline import words
+from cutline.live import data as live
 from cutline.study import Study
+from cutline.study.analysis import Entry, Stated
 from cutline.words import counted, three
 
 from .accounting import rows_grid

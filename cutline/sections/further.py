@@ -1,12 +1,13 @@
 """Further views, out of the way until asked for."""
 
-from cutline import live, words
 from cutline import metrics as m
-from cutline.figures import checks as figures
+from cutline import words
+from cutline.live import data as live
 from cutline.study import Study
 from cutline.words import percent, three
 
 from .blocks import Block, Chart, Grid, Note, Row, Section
+from .figures import checks as figures
 from .performance import AREA_NAMES, HEADER, estimate_row
 
 

@@ -4,12 +4,12 @@ import msgspec
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analysis import Entry, Stated
-from cutline.figures import choosing as figures
 from cutline.study import Study
+from cutline.study.analysis import Entry, Stated
 from cutline.words import counted, percent
 
 from .blocks import Block, Chart, Grid, Note, Row, Section
+from .figures import choosing as figures
 
 
 def band_verdict(step: m.Step) -> Note:

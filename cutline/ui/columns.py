@@ -14,7 +14,7 @@ from cutline.reading.suggest import suggest
 from cutline.study import Study
 from cutline.words import exact, quoted
 
-from . import frame, session
+from . import header, session
 from .widgets import bound, explained, say, verbatim
 
 
@@ -97,7 +97,7 @@ def in_words(study: Study) -> None:
             type="primary",
             icon=":material/arrow_forward:",
             icon_position="right",
-            on_click=frame.go_to,
+            on_click=header.go_to,
             args=["explore"],
         )
         swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
@@ -114,7 +114,7 @@ def in_words(study: Study) -> None:
         count = study.recall(suggest, study.table).count
         if count and not study.analysis.selection.count and count != score.column:
             st.button(f"Each row stands for {verbatim(count)} cases", on_click=lambda: set_selection(count=count))
-    frame.offer_flip(study)
+    header.offer_flip(study)
 
 
 def _column(
@@ -140,7 +140,7 @@ def pick_rows(
     with st.container(horizontal=True), explained():
         if chosen:
             st.session_state[f"{key}-column"] = chosen.column
-        columns = frame.group_columns(study, chosen.column if chosen else None)
+        columns = header.group_columns(study, chosen.column if chosen else None)
         column = st.selectbox(
             label,
             columns,

@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from cutline import live
 from cutline import metrics as m
-from cutline.analysis import Entry, Stated
-from cutline.markup import as_html
+from cutline.export.markup import as_html
+from cutline.live import data as live
 from cutline.sections.blocks import Section
+from cutline.study.analysis import Entry, Stated
 
 from .server import static_path
 

@@ -4,10 +4,10 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutline.opening import guessed, read
 from cutline.reading.files import File
 from cutline.reading.table import Layout
 from cutline.study import Study
+from cutline.study.opening import guessed, read
 
 LOOPBACK = "127.0.0.1"
 RUN = secrets.token_hex(8)  # tells a reload from a visit to a server that was started anew

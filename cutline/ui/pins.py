@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from cutline import analysis as saving
-from cutline import rows
+from cutline.export import rows
 from cutline.study import Study
+from cutline.study import analysis as saving
 
-from . import components, frame, session
+from . import components, header, session
 from .widgets import bound, say, verbatim
 
 
@@ -16,7 +16,7 @@ def origin_switch(study: Study) -> None:
         "Pre-specified: this rule was fixed before any of these results were seen",
         "prespecified",
         study.stated.origin == "prespecified",
-        lambda was: frame.change(lambda now: now.prespecified(was)),
+        lambda was: header.change(lambda now: now.prespecified(was)),
         disabled=bool(study.stated.goal or study.stated.unmet_goal or study.analysis.judged),
     )
 
@@ -24,7 +24,7 @@ def origin_switch(study: Study) -> None:
 def pin_form() -> None:
     def pin() -> None:
         name, note = st.session_state["pin-name"], st.session_state["pin-note"]
-        frame.change(lambda study: study.pinned(name, note))
+        header.change(lambda study: study.pinned(name, note))
         st.session_state["pin-open"] = False
 
     study = session.current().study
@@ -58,7 +58,7 @@ def decision_form(study: Study) -> None:
             "The decision",
             "decision",
             analysis.decision,
-            frame.setting("decision"),
+            header.setting("decision"),
             options=names,
             index=None,
             placeholder="Not decided yet",
@@ -69,7 +69,7 @@ def decision_form(study: Study) -> None:
             "Its reason",
             "reason",
             analysis.decided.reason if analysis.decided else "",
-            lambda reason: frame.change(lambda now: now.with_reason(reason)),
+            lambda reason: header.change(lambda now: now.with_reason(reason)),
             disabled=not analysis.decided,
             max_chars=saving.MOST_NOTE,
             placeholder="Why this option, for the report",
@@ -86,12 +86,12 @@ def tidy_form(study: Study) -> None:
             cases: (next(pin for pin in before.pins if pin.name == name), before.decision == name)
         }
         kept = tuple(pin for pin in before.pins if pin.name != name)
-        frame.change(lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision))
+        header.change(lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision))
 
     def restore() -> None:
         pin, was_decision = st.session_state.pop("unpinned")[cases]
         decision = before.decision or (pin.name if was_decision else None)
-        frame.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
+        header.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
 
     with st.container(horizontal=True):
         if study.analysis.pins:

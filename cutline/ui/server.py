@@ -36,7 +36,7 @@ class _Assets(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    return [Mount(static_path(), _Assets(packages=[("cutline", "static"), ("plotly", "package_data")]))]
+    return [Mount(static_path(), _Assets(packages=[("cutline.live", "static"), ("plotly", "package_data")]))]
 
 
 class SameOrigin:

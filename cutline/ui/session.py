@@ -8,13 +8,13 @@ from threading import Lock
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analysis import Analysis, Entry
 from cutline.examples import EXAMPLES, example
-from cutline.opening import guessed, read, reopened
 from cutline.reading.files import File
 from cutline.reading.table import Layout, Table
 from cutline.study import Study
-from cutline.workings import Cache
+from cutline.study.analysis import Analysis, Entry
+from cutline.study.opening import guessed, read, reopened
+from cutline.study.workings import Cache
 
 from . import launch
 from .address import with_address

@@ -3,8 +3,8 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from cutline import analysis as saving
-from cutline.assets import STYLES, static_text
+from cutline.live.assets import STYLES, static_text
+from cutline.study import analysis as saving
 
 from . import components, launch, session
 from .address import address_of, set_address

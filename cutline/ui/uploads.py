@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from cutline import analysis as saving
 from cutline.examples import EXAMPLES
 from cutline.reading.files import File
+from cutline.study import analysis as saving
 from cutline.words import counted
 
-from . import frame, session
+from . import header, session
 from .widgets import bound, say, verbatim
 
 
@@ -77,7 +77,7 @@ def examples() -> None:
 
     def open_example(name: str) -> None:
         state.open_example(name)
-        frame.go_to("explore")
+        header.go_to("explore")
 
     for name, about in EXAMPLES.items():
         st.button(f"{about.title} ({about.kind})", on_click=open_example, args=[name], width="stretch")

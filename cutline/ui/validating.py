@@ -6,15 +6,15 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.opening import read
 from cutline.reading.files import File
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout
 from cutline.sections.validation import validation_section
 from cutline.study import Study
+from cutline.study.opening import read
 
-from . import columns, components, frame, pins, questions, session, uploads
+from . import columns, components, header, pins, questions, session, uploads
 from .widgets import bound, say, verbatim
 
 
@@ -37,7 +37,7 @@ def _attach_again(file: File) -> None:
 
 
 def _set_cohort(**changes: Any) -> None:
-    frame.change(lambda study: study.with_cohort_read(**changes))
+    header.change(lambda study: study.with_cohort_read(**changes))
 
 
 def ask_again(study: Study) -> None:
@@ -96,7 +96,7 @@ def _second_file(study: Study) -> None:
                     options=table.columns,
                     index=None,
                 )
-        st.button(f"Remove {verbatim(cohort.source.name)}", on_click=frame.change, args=[Study.without_cohort])
+        st.button(f"Remove {verbatim(cohort.source.name)}", on_click=header.change, args=[Study.without_cohort])
 
 
 def _set_outcome(study: Study, outcome: Outcome) -> None:
@@ -146,4 +146,4 @@ def validation(study: Study) -> None:
     say(f"{study.stated.provenance}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
     pins.origin_switch(study)
-    st.button("Lock this rule and validate it", type="primary", on_click=frame.change, args=[Study.locked])
+    st.button("Lock this rule and validate it", type="primary", on_click=header.change, args=[Study.locked])

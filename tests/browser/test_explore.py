@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline import live, words
 from cutline import metrics as m
+from cutline import words
+from cutline.live import data as live
 from scripts.harness import centre, go, pick, press, settle, type_in, upload
 from tests import slow
 

@@ -13,11 +13,11 @@ import pytest
 
 import cutline
 from cutline import InputError
-from cutline.opening import guessed, read
 from cutline.reading import limits
 from cutline.reading.files import File
 from cutline.reading.table import Layout
 from cutline.sections.cautions import data_cautions
+from cutline.study.opening import guessed, read
 
 from .common import CLEAN, OUTCOMES, SCORES, cases, left_out, load
 

@@ -1,0 +1,1 @@
+"""Results for elsewhere: HTML, JSON, CSV and a notebook's figures."""

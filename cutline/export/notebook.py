@@ -1,0 +1,34 @@
+"""Plotly figures for a notebook, with the rule drawn in."""
+
+import json
+from typing import Any
+
+from cutline.live import data as live
+from cutline.sections.blocks import Chart, Section
+from cutline.sections.figures import curves, overlap
+from cutline.study import Study
+
+
+def _as_plotly(figure: dict[str, Any]) -> Any:
+    from plotly.graph_objects import Figure
+
+    return Figure(json.loads(live.to_json(figure))).update_layout(template="none", paper_bgcolor="white")
+
+
+def plots(study: Study, shares: bool = False) -> dict[str, Any]:
+    """The histogram, the ROC curve and the PR curve, under the keys histogram, roc and pr."""
+    counts, rule, bins = study.counts, study.rule, live.default_bins(study, study.counts)
+    roc, pr = live.curve_figures(study)
+    drawn = {
+        "histogram": overlap.with_rule(
+            overlap.histogram(counts, bins, study.names, shares), counts, bins, rule, shares
+        ),
+        "roc": curves.with_rule(roc, counts, rule, pr=False),
+        "pr": curves.with_rule(pr, counts, rule, pr=True),
+    }
+    return {name: _as_plotly(figure) for name, figure in drawn.items()}
+
+
+def plots_of(section: Section) -> dict[str, Any]:
+    """Any section's figures, by title."""
+    return {part.title: _as_plotly(part.figure) for part in section.parts if isinstance(part, Chart)}

@@ -1,0 +1,1 @@
+"""The draggable view: its data, and its JavaScript in `static/`."""

@@ -1,0 +1,133 @@
+"""What the live view is sent: figures to draw once, and exact counts at every stop of the slider.
+
+`static/types.js` describes the same data from the other side.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from cutline import metrics as m
+from cutline import words
+from cutline.reading.cases import Cases
+from cutline.sections.figures import curves, overlap
+from cutline.sections.figures.style import DASHES, SERIES, Figure, reference
+from cutline.study import Study
+
+
+def to_json(value: object) -> str:
+    """Arrays and NumPy's scalars become plain; NaN becomes null. The text is safe inside a script element."""
+    return msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode().replace("<", "\\u003c")
+
+
+def stops(found: m.Stops) -> Figure:
+    """Counts are sent as whole numbers, which is shorter; outranked pairs may end in a half."""
+    before, through = ([*rows[:2].astype(np.int64), rows[2]] for rows in (found.before, found.through))
+    return {"values": found.values, "before": before, "through": through, "complete": found.complete}
+
+
+def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
+    """Exact counts for rules that may lie between the slider's own stops."""
+    return stops(m.stops_at(counts, [edge for rule in rules for edge in (rule.low, rule.middle, rule.high)]))
+
+
+def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
+    names, linear = cases.names, study.recall(m.histogram, counts, False)
+    axes = [linear, study.recall(m.histogram, counts, True)] if m.allows_log(counts) and not names.levels else [linear]
+    default, narrow = default_bins(study, counts), place is not None
+    ramp, found = curves.Ramp(default), study.recall(m.areas, counts)
+    slider = m.slider_stops(counts, float(linear.left[0]), float(linear.right[-1]), most_stops)
+    # A result beyond a limit is held a hair past it. The limit is a stop; that stand-in is not.
+    limits = [limit.value for limit in cases.scores.limits]
+    stand_ins = [math.nextafter(value, side) for value in limits for side in (-math.inf, math.inf)]
+    if limits:
+        kept = np.union1d(np.setdiff1d(counts.sign * slider.values, stand_ins), limits)
+        slider = m.stops_at(counts, kept, slider.complete)
+    if names.levels:
+        slider = m.stops_at(counts, list(range(1, len(names.levels) + 1)), True)
+    return {
+        "names": names,
+        "totals": [counts.events, counts.non_events, counts.pairs_below[-1]],
+        "stops": stops(slider),
+        "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
+        "histograms": [
+            vars(bins)
+            | {"figures": [overlap.histogram(counts, bins, names, shares, narrow) for shares in (False, True)]}
+            for bins in axes
+        ],
+        "log": default.log,
+        "ramp": [[ramp.value(step), ramp.colour(step)] for step in np.linspace(0, 1, 13)] if place is None else [],
+        "colour": None if place is None else SERIES[place],
+        "dash": None if place is None else DASHES[place],
+        "auc": words.with_interval(replace(found.auc, note=found.auc.note and "no interval"), words.three),
+        "auc_note": found.auc.note,
+        "average_precision": words.maybe(found.average_precision.value, words.three),
+    }
+
+
+def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
+    return study.recall(m.histogram, counts, study.recall(m.is_skewed, counts))
+
+
+def _measures() -> Figure:
+    return {
+        key: {name: value for name, value in vars(measure).items() if name != "quotient"}
+        for key, measure in m.MEASURES.items()
+    }
+
+
+def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | None = None) -> str:
+    shared = {
+        "measures": _measures(),
+        "equivocal_as": m.EQUIVOCAL_AS,
+        "kuhn": m.KUHN_MEASURES,
+        "cells": words.CELL_NAMES,
+    }
+    return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
+
+
+def curve_figures(study: Study) -> tuple[Figure, Figure]:
+    """The ROC and the PR figure of the current score, without its rule."""
+    counts = study.counts
+    ramp, marks = curves.Ramp(default_bins(study, counts)), study.recall(curves.landmarks, counts)
+    roc, pr = (curves.curve(counts, study.names, ramp, marks, pr, study.analysis.prevalence) for pr in (False, True))
+    return roc, pr
+
+
+def one_score(study: Study, perfect: bool = False) -> str:
+    """The current score's view, as JSON. It holds no rule, so it is built once. `perfect` adds that curve."""
+
+    def build() -> str:
+        roc, pr = curve_figures(study)
+        if perfect:
+            roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
+            pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
+        return _view([_score(study, study.cases, study.counts, m.MOST_STOPS)], roc, pr, study.analysis.prevalence)
+
+    return study.cache.results.get((one_score, study.cases, study.analysis.prevalence, perfect), build)
+
+
+def overlaid_figures(study: Study, legend: bool = True) -> tuple[Figure, Figure]:
+    counts = study.paired()[1].counts
+    roc, pr = (
+        curves.overlaid(
+            list(zip(study.analysis.compared, map(trace, counts), strict=True)), [counts[0].prevalence], pr, legend
+        )
+        for trace, pr in ((m.roc_curve, False), (m.pr_curve, True))
+    )
+    return roc, pr
+
+
+def several_scores(study: Study) -> str:
+    """The compared scores' view, as JSON."""
+    each, paired = study.paired()
+
+    def build() -> str:
+        most = m.MOST_STOPS // len(each)
+        scores = [_score(study, *pair, most, place) for place, pair in enumerate(zip(each, paired.counts, strict=True))]
+        return _view(scores, *overlaid_figures(study, legend=False))
+
+    return study.cache.results.get((several_scores, paired), build)

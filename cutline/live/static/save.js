@@ -1,0 +1,53 @@
+// Downloads are made here in the browser, so they never have an address on the server.
+
+import { button, el } from "./dom.js";
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function save(name, content) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name.replace(/[^\p{L}\p{N}._-]+/gu, "-");
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * A cell that begins like a formula gets a leading apostrophe, as in `cutline/export/rows.py`.
+ * @param {string} text
+ */
+function csvCell(text) {
+  if (/^−?\d{1,3}(,\d{3})*(\.\d+)?%?$/.test(text)) return text.replace("−", "-").replaceAll(",", "");
+  const risky = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !/^[-+]?[\d.,]+([eE][-+]?\d+)?%?$/.test(text);
+  return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;
+}
+
+/**
+ * A button that saves the tables in an element, as they then stand.
+ * @param {string} title
+ * @param {Element} holder
+ */
+export function csvButton(title, holder) {
+  const saveShown = () =>
+    saveRows(
+      title,
+      [...holder.querySelectorAll("tr")].filter((row) => !row.hidden),
+    );
+  return el("span", { class: "downloads" }, button("CSV", saveShown, { "aria-label": `Download ${title} as CSV` }));
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLTableRowElement[]} rows
+ */
+function saveRows(title, rows) {
+  const lines = rows.map((row) =>
+    [...row.cells]
+      .filter((cell) => !cell.classList.contains("action"))
+      .map((cell) => csvCell((cell.querySelector("[data-cell]") ?? cell).textContent ?? ""))
+      .join(","),
+  );
+  save(`${title}.csv`, new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
+}

@@ -1,0 +1,66 @@
+/**
+ * The data that `cutline/live/data.py` sends.
+ *
+ * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean}} Rule
+ * @typedef {Record<string, number>} Matrix Counts by cell: tp, fp, fn, tn, equivocal_events, equivocal_non_events.
+ * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[]}} Estimate
+ * @typedef {{data: object[], layout: Record<string, any>}} Figure
+ *
+ * @typedef {object} Names
+ * @property {string} score
+ * @property {string} event
+ * @property {string} non_event
+ * @property {boolean} lower_is_event
+ * @property {string[]} levels
+ * @property {string} unit
+ *
+ * @typedef {object} Stops Ascending from least to most like the event: negated where lower means the event.
+ * @property {number[]} values
+ * @property {number[][]} before Events, non-events and outranked pairs, below each value.
+ * @property {number[][]} through The same, at or below it.
+ * @property {boolean} complete Whether every distinct score is a stop.
+ *
+ * @typedef {object} Bins
+ * @property {number[]} left
+ * @property {number[]} right
+ * @property {number[]} events
+ * @property {number[]} non_events
+ * @property {boolean} log
+ * @property {Figure[]} figures Of counts, then of shares.
+ *
+ * @typedef {object} Score
+ * @property {Names} names
+ * @property {number[]} totals Events, non-events and outranked pairs.
+ * @property {Stops} stops
+ * @property {{sign: string, value: number}[]} limits
+ * @property {Bins[]} histograms Linear, then logarithmic if that is possible.
+ * @property {boolean} log
+ * @property {[number, string][]} ramp The curves' colour at some cutoffs.
+ * @property {string | null} colour Among several scores, this one's.
+ * @property {string | null} dash
+ * @property {string} auc
+ * @property {string} auc_note
+ * @property {string} average_precision
+ *
+ * @typedef {object} Measure A share has `part` and `whole`, a likelihood ratio has `zone`, and a formula neither.
+ * @property {string} label
+ * @property {string} meaning
+ * @property {string[]} [part]
+ * @property {string[]} [whole]
+ * @property {string[]} [zone]
+ * @property {string} [empty]
+ *
+ * @typedef {object} View
+ * @property {Score[]} scores
+ * @property {Figure} roc
+ * @property {Figure} pr
+ * @property {number | null} prevalence
+ * @property {Record<string, Measure>} measures
+ * @property {Record<string, string[]>} equivocal_as
+ * @property {string[]} kuhn
+ * @property {Record<string, string>} cells
+ *
+ * @typedef {{rule: Rule, origin: string, stops: Stops}} Setting A rule from Python, with its exact counts.
+ */
+
+export {};

@@ -1,0 +1,145 @@
+"""Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cutline import metrics as m
+from cutline.reading.cases import Filter, Selection
+from cutline.reading.cells import MISSING, as_text, key, looks_numeric
+from cutline.reading.files import File, read_table
+from cutline.reading.numerals import Mark
+from cutline.reading.outcomes import Outcome
+from cutline.reading.scores import Score
+from cutline.reading.suggest import identifier_column, suggest
+from cutline.reading.table import Layout, Table
+from cutline.reading.typed import from_frame
+from cutline.words import quoted
+
+from .analysis import Analysis, Entry
+from .changes import Study, source_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def read(data: "str | Path | File | pd.DataFrame", layout: Layout | None = None, wanted: Sequence[str] = ()) -> Table:
+    """A table from a file or a data frame. Columns that are `wanted` help to find it."""
+    if isinstance(data, str | Path | File):
+        return read_table(data if isinstance(data, File) else File.open(data), layout or Layout(), wanted)
+    table, digest = from_frame(data), hashlib.sha256()
+    for column in table.cells.columns:
+        for buffer in filter(None, column.combine_chunks().buffers()):
+            digest.update(buffer)
+    return replace(table, name="data frame", fingerprint=digest.hexdigest())
+
+
+def load(
+    data: "str | Path | File | pd.DataFrame",
+    outcome: str,
+    score: str | Sequence[str],
+    *,
+    event: object = (),
+    non_event: object = (),
+    leave_out: object = (),
+    lower_is_event: bool | Sequence[str] = False,
+    probability: bool = False,
+    order: Sequence[str] = (),
+    missing: object = (),
+    decimal: Mark | None = None,
+    count: str | None = None,
+    identifier: str | None = None,
+    where: Mapping[str, object] | None = None,
+    validate_where: Mapping[str, object] | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    **settings: Any,
+) -> Study:
+    """Read a file or a data frame. The keywords are the command line's options; `settings` are fields of `Analysis`.
+
+    Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
+    """
+    layout = Layout(sheet, header_row)
+    table = read(data, layout, (outcome, *_texts(score)))
+    columns = [table.find(name) for name in _texts(score)]
+    named_lower = columns if lower_is_event is True else [table.find(name) for name in _texts(lower_is_event or ())]
+    if strays := set(named_lower) - set(columns):
+        raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
+    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else _texts(order)
+    entries = tuple(
+        Entry(
+            Score(
+                column,
+                column in named_lower,
+                probability,
+                _order(table, column, order, len(columns)),
+                _texts(missing),
+                decimal,
+            )
+        )
+        for column in columns
+    )
+    if order and not any(entry.score.order for entry in entries):
+        raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
+    selection = Selection(
+        Outcome(table.find(outcome), _texts(event), _texts(non_event), _texts(leave_out)),
+        table.find(count) if count else None,
+        table.find(identifier) if identifier else identifier_column(table),
+        _filters(table, where),
+        held_out_rows(table, validate_where),
+    )
+    compared = tuple(columns) if len(columns) > 1 else ()
+    study = Study(table, Analysis(source_of(table, layout), selection, entries, compared, **settings))
+    study.cases_of(study.score)
+    return study
+
+
+def _filters(table: Table, given: Mapping[str, object] | None) -> tuple[Filter, ...]:
+    return tuple(Filter(table.find(column), _texts(values)) for column, values in (given or {}).items())
+
+
+def held_out_rows(table: Table, given: Mapping[str, object] | None) -> Filter | None:
+    filters = _filters(table, given)
+    if len(filters) > 1:
+        raise m.InputError("Name the validation rows by one column.")
+    return filters[0] if filters else None
+
+
+def _texts(given: object) -> tuple[str, ...]:
+    return tuple(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else (str(given),)
+
+
+def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tuple[str, ...]:
+    """Among several scores, an order of words is for those that have the words, or no other values."""
+    if not order or scores == 1:
+        return tuple(order)
+    cells = {key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
+    has_words = any(key(word) in cells - MISSING and not looks_numeric(word) for word in order)
+    return tuple(order) if has_words or cells - MISSING <= set(map(key, order)) else ()
+
+
+def guessed(table: Table, layout: Layout) -> Study:
+    """A study of the likeliest columns. It may still hold a question for the user."""
+    guess = suggest(table)
+    score = next((column for column in guess.scores if column != guess.outcome), None)
+    if score is None:
+        raise m.InputError(
+            "The table has no numeric column to use as a score. Add one with a probability, a risk score or a "
+            "marker's value, beside the outcome."
+        )
+    selection = Selection(Outcome(guess.outcome), identifier=identifier_column(table))
+    return Study(table, Analysis(source_of(table, layout), selection, (Entry(Score(score)),)))
+
+
+def reopened(file: File, analysis: Analysis) -> Study:
+    """A saved analysis on a file. On other data than it was made on, it records that, and where its rules came from."""
+    source = analysis.source
+    if file.fingerprint() == source.fingerprint:
+        return Study(read_table(file, source.layout), analysis)
+    try:
+        table = read_table(file, Layout(source.layout.sheet))
+    except m.InputError:  # another workbook need not have the same sheet
+        table = read_table(file, Layout())
+    return Study(table, analysis).moved_to(source_of(table, Layout()))

@@ -1,0 +1,1 @@
+"""Whether predicted risks come true, and whether acting on them helps."""

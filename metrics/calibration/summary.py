@@ -1,0 +1,78 @@
+"""Whether predicted risks come true. Only for a score that the user says is a probability."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..counting.counts import Counts
+from ..measures.areas import variance_of_mean
+from ..measures.estimate import Estimate, log_interval, normal_interval, undefined
+from .logistic import Fit, logistic
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Predictions of exactly 0 or 1 have no logit: `certain` counts them, and the two fits leave them out."""
+
+    brier: Estimate
+    intercept: Estimate
+    slope: Estimate
+    observed_expected: Estimate
+    certain: int
+    certain_and_wrong: int
+
+
+def as_risk(oriented: Floats, lower_is_event: bool, scale: float) -> Floats:
+    """Risks from oriented scores. Where lower means the event, the risk is 1 minus the score."""
+    return np.clip(oriented / scale + lower_is_event, 0, 1)
+
+
+def tally_risks(counts: Counts, scale: float) -> tuple[Floats, Floats, Floats]:
+    """Each distinct risk, ascending, with its events and its non-events."""
+    risk = as_risk(counts.scores, counts.lower_is_event, scale)
+    return risk, np.diff(counts.events_below).astype(float), np.diff(counts.non_events_below).astype(float)
+
+
+def logits(risk: Floats) -> tuple[slice, Floats]:
+    """Which of some ascending risks lie strictly between 0 and 1, and their logits."""
+    inner = slice(risk.searchsorted(1e-300), risk.searchsorted(1.0))
+    return inner, np.log(risk[inner]) - np.log1p(-risk[inner])
+
+
+def calibration(counts: Counts, scale: float) -> Calibration:
+    """The Brier score and observed/expected have delta-method intervals over all cases; the fits have Wald's."""
+    risk, events, non_events = tally_risks(counts, scale)
+    repeats, n = np.r_[events, non_events], counts.total
+    losses = np.r_[(1 - risk) ** 2, risk**2]
+    brier = normal_interval(float(losses @ repeats) / n, variance_of_mean(losses, repeats), 0, 1)
+    expected = float(risk @ (events + non_events)) / n
+    ratio = undefined("no events are expected")
+    if expected > 1e-100:
+        influence = np.r_[1 / counts.prevalence - risk / expected, -risk / expected]
+        ratio = log_interval(counts.prevalence / expected, variance_of_mean(influence, repeats))
+    inner, logit = logits(risk)
+    intercept, slope = _fits(logit, events[inner], non_events[inner])
+    certain = n - int(events[inner].sum() + non_events[inner].sum())
+    wrong = int(events[: inner.start].sum() + non_events[inner.stop :].sum())
+    return Calibration(brier, intercept, slope, ratio, certain, wrong)
+
+
+def _fits(logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, Estimate]:
+    if not (events.any() and non_events.any()):
+        return (undefined("predictions between 0 and 1 do not cover both classes"),) * 2
+    cases, ones = events + non_events, np.ones(len(logit))
+    intercept = _last_coefficient(logistic(ones[None], events, cases, np.zeros(1), offset=logit))
+    if len(logit) == 1:
+        return intercept, undefined("every prediction is the same")
+    with_event, without = logit[events > 0], logit[non_events > 0]
+    if with_event[0] >= without[-1] or without[0] >= with_event[-1]:
+        return intercept, undefined("the classes do not overlap, so the slope is infinite")
+    start = np.array([intercept.value or 0.0, 1.0])
+    return intercept, _last_coefficient(logistic(np.array([ones, logit]), events, cases, start))
+
+
+def _last_coefficient(fit: Fit | None) -> Estimate:
+    if fit is None:
+        return undefined("the fit did not converge")
+    return normal_interval(float(fit.coefficients[-1]), float(fit.covariance[-1, -1]))

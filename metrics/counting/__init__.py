@@ -1,0 +1,1 @@
+"""Scores and outcomes reduced to cumulative counts, and what is looked up in them."""

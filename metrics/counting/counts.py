@@ -1,0 +1,236 @@
+"""The cumulative counts that every table, curve, area and search reads."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Flags, Floats, Ints
+from ..errors import InputError
+from .decimals import round_step, short_between, tidy_score, without_noise
+from .matrix import Matrix
+from .rule import Rule
+
+BLOCK = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """K distinct scores, from least to most like the event, and the cases before each.
+
+    Where a lower score means the event, `scores` holds the negated scores, which loses nothing. A *cut* is a place
+    from 0 to K between scores; `events_below[cut]` and `non_events_below[cut]` count the cases before it.
+    """
+
+    scores: Floats
+    events_below: Ints
+    non_events_below: Ints
+    lower_is_event: bool = False
+
+    @classmethod
+    def of(
+        cls, event: ArrayLike, score: ArrayLike, repeats: ArrayLike | None = None, lower_is_event: bool = False
+    ) -> Self:
+        """Count cases. `repeats` gives the number of cases that each row stands for.
+
+        >>> Counts.of([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).matrix(Rule.cutoff(3))
+        Matrix(tp=3, fp=1, fn=0, tn=2, equivocal_events=0, equivocal_non_events=0)
+        """
+        flags, values = np.asarray(event), np.asarray(score, dtype=np.float64)
+        if flags.shape != values.shape or flags.ndim != 1 or not len(flags):
+            raise InputError("Give one outcome for each score, and at least one case.")
+        if flags.dtype != bool and not np.isin(flags, (0, 1)).all():
+            raise InputError("Each outcome must be 1 (the event) or 0.")
+        if not np.isfinite(values).all():
+            raise InputError("Each score must be a finite number.")
+        flags, values = flags.astype(bool, copy=False), -values if lower_is_event else values
+        if repeats is None:
+            return cls(*_count_rows(flags, values), lower_is_event)
+        weights = np.asarray(repeats)
+        if weights.shape != values.shape or (weights < 0).any() or (weights % 1).any() or not weights.any():
+            raise InputError("Give each row a whole count of zero or more, and at least one case.")
+        scores, place = np.unique(values, return_inverse=True)
+        events, non_events = (np.bincount(place, weights * side).astype(np.int64) for side in (flags, ~flags))
+        return cls.tallied(scores, events, non_events, lower_is_event)
+
+    @classmethod
+    def tallied(cls, scores: Floats, events: Ints, non_events: Ints, lower_is_event: bool = False) -> Self:
+        """From the cases at each of some sorted, oriented scores. Scores with no case are dropped."""
+        held = np.flatnonzero((events + non_events) > 0)
+        return cls(scores[held], running_total(events[held]), running_total(non_events[held]), lower_is_event)
+
+    @property
+    def events(self) -> int:
+        return int(self.events_below[-1])
+
+    @property
+    def non_events(self) -> int:
+        return int(self.non_events_below[-1])
+
+    @property
+    def total(self) -> int:
+        return self.events + self.non_events
+
+    @property
+    def prevalence(self) -> float:
+        return self.events / self.total
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.events > 0 and self.non_events > 0
+
+    @property
+    def sign(self) -> int:
+        """Multiplying by it turns a score's own units into `scores`, and back."""
+        return -1 if self.lower_is_event else 1
+
+    @property
+    def tp(self) -> Ints:
+        """True positives at each cut."""
+        return self.events - self.events_below
+
+    @property
+    def fp(self) -> Ints:
+        """False positives at each cut."""
+        return self.non_events - self.non_events_below
+
+    @property
+    def cases_below(self) -> Ints:
+        return self.events_below + self.non_events_below
+
+    @cached_property
+    def pairs_below(self) -> Floats:
+        """The running total of `outranked`, which makes the ROC area of any band three look-ups."""
+        pairs = np.zeros(len(self.events_below))
+        for start, block in zip(range(1, len(pairs), BLOCK), self.blocks(), strict=True):
+            pairs[start : start + BLOCK] = outranked(*block)
+        return np.cumsum(pairs, out=pairs)
+
+    def blocks(self) -> Iterator[tuple[Floats, Floats]]:
+        """`events_below` and `non_events_below` in pieces that share their end cuts. A sum over pieces needs little
+        memory, and is faster than one over whole arrays because each piece stays in the processor's cache.
+        """
+        for start in range(0, len(self.scores), BLOCK):
+            piece = slice(start, start + BLOCK + 1)
+            yield self.events_below[piece].astype(float), self.non_events_below[piece].astype(float)
+
+    def own(self, place: int) -> float:
+        """One of the distinct scores, in its own units."""
+        return self.sign * float(self.scores[place]) + 0.0
+
+    def cuts(self, rule: Rule) -> tuple[int, int]:
+        """Where the negative calls end and where the positive calls begin."""
+        negative, positive = (self.sign * edge for edge in rule.edges(self.lower_is_event))
+        begin = int(self.scores.searchsorted(positive, "right" if rule.strict_positive else "left"))
+        if not rule.is_band:
+            return begin, begin
+        return int(self.scores.searchsorted(negative, "left" if rule.strict_negative else "right")), begin
+
+    def matrix(self, rule: Rule) -> Matrix:
+        return self.matrix_at(*self.cuts(rule))
+
+    def matrix_at(self, end: int, begin: int) -> Matrix:
+        fn, tn = int(self.events_below[end]), int(self.non_events_below[end])
+        tp, fp = self.events - int(self.events_below[begin]), self.non_events - int(self.non_events_below[begin])
+        return Matrix(tp, fp, fn, tn, self.events - tp - fn, self.non_events - fp - tn)
+
+    def rule_at(self, end: int, begin: int) -> Rule:
+        """The rule with these cuts. Its edges are scores that occur, or short numbers where a score stands for results
+        beyond a limit. Calling nobody takes a strict comparison.
+        """
+        last = len(self.scores) - 1
+        positive, strict_positive = (self._end(1), True) if begin > last else self._edge(begin, -1)
+        if begin == 0 and not strict_positive:
+            positive = self._end(-1)
+        if end == begin:
+            return Rule.cutoff(positive, strict_positive)
+        negative, strict_negative = (self._end(-1), True) if end == 0 else self._edge(end - 1, 1)
+        if negative == positive:  # equal edges would be a cutoff
+            negative, strict_negative = self.sign * math.nextafter(self.sign * negative, -math.inf), False
+        return Rule(min(negative, positive), max(negative, positive), strict_positive, strict_negative)
+
+    def _edge(self, place: int, outward: int) -> tuple[float, bool]:
+        """A result of "<0.01" is held as the float just below 0.01, so "≤ that float" is better said "< 0.01"."""
+        score = self.own(place)
+        tidy = tidy_score(score)
+        if (tidy - score) * self.sign * outward > 0:
+            return tidy, True
+        if tidy != score and 0 <= place + outward < len(self.scores):  # the edge lies inside the limit's range
+            score = (
+                -outward * self.sign * float(short_between(-outward * self.scores[[place + outward, place]])[0]) + 0.0
+            )
+        return score, False
+
+    def _end(self, outward: int) -> float:
+        """The first (-1) or last (1) score. Where it stands for results beyond a limit, a round number past that."""
+        score, way = self.own(-1 if outward > 0 else 0), outward * self.sign
+        limit = tidy_score(score)
+        if (score - limit) * way <= 0:
+            return score
+        return 0.0 if way < 0 < limit else without_noise(limit + way * round_step(abs(limit) / 10 or 1), limit or 1)
+
+    def _cases_before(self, cut: int) -> int:
+        return int(self.events_below[cut] + self.non_events_below[cut])
+
+    def _place_of_rank(self, rank: float) -> int:
+        """The place of the first score with at least this many cases at or below it."""
+        return bisect_left(range(1, len(self.scores)), rank, key=self._cases_before)
+
+    def quantiles(self, shares: Iterable[float]) -> Floats:
+        """The oriented scores with these shares of the cases at or below them."""
+        return self.scores[[self._place_of_rank(share * self.total) for share in shares]]
+
+    @cached_property
+    def starting_rule(self) -> Rule:
+        """The cutoff that calls about as many cases positive as there are events."""
+        place = self._place_of_rank(self.non_events)
+        near = (place, min(place + 1, len(self.scores) - 1))
+        cut = min(near, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
+        if cut == 0 or len(repr(self.own(cut))) <= 8:
+            return self.rule_at(cut, cut)
+        return Rule.cutoff(self.sign * float(short_between(self.scores[cut - 1 : cut + 1])[0]) + 0.0)
+
+
+def outranked(events_below: Floats, non_events_below: Floats) -> Floats:
+    """The non-events that the events at each score outrank, as pairs; a tie counts a half."""
+    return np.diff(events_below) * (non_events_below[:-1] + non_events_below[1:]) / 2
+
+
+def running_total(values: Ints) -> Ints:
+    """A cumulative sum with a leading zero."""
+    totals = np.zeros(len(values) + 1, dtype=np.int64)
+    np.cumsum(values, out=totals[1:])
+    return totals
+
+
+def _count_rows(event: Flags, score: Floats) -> tuple[Floats, Ints, Ints]:
+    """Sorting plain integers is several times as fast as sorting an index, so the outcome rides inside the key.
+
+    The bits of floats of one sign sort as their sizes do. Shifting the sign bit out frees the last bit.
+    """
+    keys = score.view(np.uint64) << np.uint64(1)
+    keys |= event
+    negative = score < 0
+    split = int(np.count_nonzero(negative))
+    if 0 < split < len(keys):
+        keys = np.concatenate([keys.compress(negative), keys.compress(~negative)])
+    keys[:split][::-1].sort()
+    keys[split:].sort()
+    events_below = np.zeros(len(keys) + 1, dtype=np.int64)
+    np.bitwise_and(keys.view(np.int64), 1, out=events_below[1:])
+    np.cumsum(events_below, out=events_below)
+    keys >>= np.uint64(1)
+    ordered = keys.view(np.float64)
+    ordered[:split] *= -1
+    is_cut = np.ones(len(keys) + 1, dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_cut[1:-1])
+    cuts = np.flatnonzero(is_cut)
+    if len(cuts) < len(is_cut):
+        ordered, events_below = ordered[cuts[:-1]], events_below[cuts]
+    cuts -= events_below
+    return ordered, events_below, cuts

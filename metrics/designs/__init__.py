@@ -1,0 +1,1 @@
+"""How the cases arose, which decides how they are resampled."""

@@ -1,0 +1,127 @@
+"""Areas under the ROC and precision-recall curves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..counting.counts import Counts, outranked
+from ..counting.rule import Rule
+from .estimate import Estimate, normal_interval, undefined
+
+ONE_CLASS = "only one class"
+
+
+@dataclass(frozen=True)
+class Areas:
+    auc: Estimate
+    average_precision: Estimate
+    pr_area: Estimate
+    relative_pr_area: Estimate
+
+
+def areas(counts: Counts) -> Areas:
+    return Areas(auc(counts), **pr_areas(counts))
+
+
+def pr_areas(counts: Counts) -> dict[str, Estimate]:
+    """The relative PR area is (average precision - prevalence) / (1 - prevalence)."""
+    keys = ("average_precision", "pr_area", "relative_pr_area")
+    if not counts.has_both_classes:
+        return dict.fromkeys(keys, undefined(ONE_CLASS))
+    precision = average_precision(counts)
+    relative = (precision - counts.prevalence) / (1 - counts.prevalence)
+    return dict(zip(keys, map(Estimate, (precision, pr_area(counts), relative)), strict=True))
+
+
+def placements(counts: Counts, events_below: Floats, non_events_below: Floats) -> tuple[Floats, Floats]:
+    """DeLong's placement values at each score between these cuts: for an event, the share of non-events that it
+    outranks, and for a non-event, the share of events that outrank it.
+    """
+    return (
+        (non_events_below[:-1] + non_events_below[1:]) / (2 * counts.non_events),
+        1 - (events_below[:-1] + events_below[1:]) / (2 * counts.events),
+    )
+
+
+def variance_of_mean(values: Floats, repeats: Floats) -> float:
+    total = float(repeats.sum())
+    deviations = values - float(values @ repeats) / total
+    deviations *= deviations
+    return float(deviations @ repeats) / (total - 1) / total
+
+
+def auc(counts: Counts) -> Estimate:
+    """The ROC area, ties counting a half, with DeLong's interval clipped to 0..1."""
+    if not counts.has_both_classes:
+        return undefined(ONE_CLASS)
+    area = sum(float(outranked(*block).sum()) for block in counts.blocks()) / (counts.events * counts.non_events)
+    if min(counts.events, counts.non_events) < 2:
+        return Estimate(area, note="no interval from a class of one case")
+    if area in (0, 1) or len(counts.scores) == 1:
+        return Estimate(area, note="DeLong's method gives no interval here")
+    variance = 0.0
+    for block in counts.blocks():
+        for below, values, size in zip(
+            block, placements(counts, *block), (counts.events, counts.non_events), strict=True
+        ):
+            variance += float((np.diff(below) * (values - area) ** 2).sum()) / (size - 1) / size
+    return normal_interval(area, variance, 0, 1)
+
+
+def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
+    """The ROC area among the cases that get an answer, from three look-ups."""
+    end, begin = counts.cuts(rule)
+    matrix, pairs = counts.matrix_at(end, begin), counts.pairs_below
+    possible = (matrix.tp + matrix.fn) * (matrix.fp + matrix.tn)
+    won = float(pairs[end] + pairs[-1] - pairs[begin]) - matrix.tp * matrix.equivocal_non_events
+    return Estimate(won / possible) if possible else undefined(ONE_CLASS)
+
+
+def non_event_weight(counts: Counts, prevalence: float | None) -> float:
+    """What each non-event must weigh for the cases to have this prevalence."""
+    return 1.0 if prevalence is None else counts.events * (1 - prevalence) / (counts.non_events * prevalence)
+
+
+def _mean_over_events(counts: Counts, term: Callable[[Floats, Floats, Floats, Floats], Floats]) -> float:
+    """`term(events, non_events, tp, fp)` is what a score adds: it has these cases, and these calls lie above it."""
+    total = 0.0
+    for events, non_events in counts.blocks():
+        at = np.flatnonzero(events[1:] > events[:-1])
+        events_to, non_events_to = events[1:][at], non_events[1:][at]
+        above = counts.events - events_to, counts.non_events - non_events_to
+        total += float(term(events_to - events[at], non_events_to - non_events[at], *above).sum())
+    return total / counts.events
+
+
+def average_precision(counts: Counts, prevalence: float | None = None) -> float:
+    """The mean, over events, of the precision at the event's own score."""
+    weight = non_event_weight(counts, prevalence)
+
+    def precision(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
+        return events * (tp + events) / (tp + events + (fp + non_events) * weight)
+
+    return _mean_over_events(counts, precision)
+
+
+def pr_area(counts: Counts) -> float:
+    """The exact integral of precision over recall, with FP linear in TP between points."""
+
+    def integral(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
+        slope, called = 1 + non_events / events, tp + fp
+        growth: Floats = np.log1p((events + non_events) / np.maximum(called, 1))  # with nobody called, its factor is 0
+        return (events + (tp - called / slope) * growth) / slope
+
+    return _mean_over_events(counts, integral)
+
+
+def partial_auc(counts: Counts, max_fpr: float) -> float:
+    """The ROC area up to a false-positive rate, divided by that rate: the mean sensitivity over the range."""
+
+    def in_range(events: Floats, non_events: Floats, _: Floats, fp: Floats) -> Floats:
+        room = max_fpr * counts.non_events - fp
+        tied = np.clip(room, 0, non_events)
+        return np.asarray(events * (tied * tied / (2 * np.maximum(non_events, 1)) + np.maximum(room - non_events, 0)))
+
+    return _mean_over_events(counts, in_range) / (counts.non_events * max_fpr)

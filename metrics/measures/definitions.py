@@ -1,0 +1,146 @@
+"""Every measure of a confusion matrix. A measure is data, which the live view is sent."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
+from .estimate import Estimate, likelihood_ratio, share, undefined
+
+Cells = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Share:
+    """These cells over those cells."""
+
+    label: str
+    meaning: str
+    part: Cells
+    whole: Cells
+    empty: str
+
+    def __call__(self, matrix: Matrix) -> Estimate:
+        return share(matrix.total(self.part), matrix.total(self.whole), self.empty)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """The likelihood ratio of one zone, over whole classes."""
+
+    label: str
+    meaning: str
+    zone: tuple[str, str]
+
+    def __call__(self, matrix: Matrix) -> Estimate:
+        a, b = (getattr(matrix, cell) for cell in self.zone)
+        return likelihood_ratio(a, matrix.total(EVENTS), b, matrix.total(NON_EVENTS))
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A quotient of the four answered cells, with no closed-form interval."""
+
+    label: str
+    meaning: str
+    quotient: Callable[[int, int, int, int], tuple[float, float]]
+    empty: str
+
+    def __call__(self, matrix: Matrix) -> Estimate:
+        top, bottom = self.quotient(matrix.tp, matrix.fp, matrix.fn, matrix.tn)
+        return Estimate(top / bottom) if bottom else undefined(self.empty)
+
+
+_POSITIVE, _EQUIVOCAL, _NEGATIVE = ("tp", "fp"), ("equivocal_events", "equivocal_non_events"), ("fn", "tn")
+
+MEASURES: dict[str, Share | Ratio | Formula] = {
+    "sensitivity": Share(
+        "Sensitivity",
+        "Events that are found (recall): TP / (TP + FN)",
+        ("tp",),
+        ("tp", "fn"),
+        "no events get an answer",
+    ),
+    "specificity": Share(
+        "Specificity",
+        "Non-events that are cleared: TN / (TN + FP)",
+        ("tn",),
+        ("tn", "fp"),
+        "no non-events get an answer",
+    ),
+    "ppv": Share(
+        "PPV", "Positive calls that are right (precision): TP / (TP + FP)", ("tp",), _POSITIVE, "no positive calls"
+    ),
+    "npv": Share("NPV", "Negative calls that are right: TN / (TN + FN)", ("tn",), _NEGATIVE, "no negative calls"),
+    "accuracy": Share("Accuracy", "Answers that are right: (TP + TN) / answers", ("tp", "tn"), ANSWERED, "no answers"),
+    "kappa": Formula(
+        "Kappa",
+        "Cohen's kappa: agreement with the outcome beyond chance; 0 is chance and 1 is perfect",
+        lambda tp, fp, fn, tn: (2 * (tp * tn - fp * fn), (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)),
+        "one class and one call",
+    ),
+    "f1": Formula(
+        "F1",
+        "The harmonic mean of sensitivity and PPV: 2 TP / (2 TP + FP + FN)",
+        lambda tp, fp, fn, tn: (2 * tp, 2 * tp + fp + fn),
+        "no events or positive calls",
+    ),
+    "mcc": Formula(
+        "MCC",
+        "Matthews correlation between the call and the outcome, from -1 to 1",
+        lambda tp, fp, fn, tn: (tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
+        "an empty row or column",
+    ),
+    "g_mean": Formula(
+        "G-mean",
+        "The square root of sensitivity times specificity",
+        lambda tp, fp, fn, tn: (math.sqrt(tp * tn), math.sqrt((tp + fn) * (tn + fp))),
+        "only one class",
+    ),
+    "reportable": Share(
+        "Reportable", "Cases that get an answer: all but the equivocal ones", ANSWERED, EVENTS + NON_EVENTS, "no cases"
+    ),
+    "reportable_events": Share("Reportable events", "Events that get an answer", ("tp", "fn"), EVENTS, "no events"),
+    "reportable_non_events": Share(
+        "Reportable non-events", "Non-events that get an answer", ("fp", "tn"), NON_EVENTS, "no non-events"
+    ),
+    "lr_positive": Ratio("LR+", "Likelihood ratio: how much a positive call multiplies the odds", _POSITIVE),
+    "lr_equivocal": Ratio("LR equivocal", "Likelihood ratio: how an equivocal call changes the odds", _EQUIVOCAL),
+    "lr_negative": Ratio("LR−", "Likelihood ratio: how much a negative call shrinks the odds", _NEGATIVE),
+    "risk_positive": Share("Risk if positive", "Events among positive calls", ("tp",), _POSITIVE, "no positive calls"),
+    "risk_equivocal": Share(
+        "Risk if equivocal", "Events among equivocal calls", ("equivocal_events",), _EQUIVOCAL, "no equivocal calls"
+    ),
+    "risk_negative": Share("Risk if negative", "Events among negative calls", ("fn",), _NEGATIVE, "no negative calls"),
+    "rule_out_sensitivity": Share(
+        "Rule-out sensitivity",
+        "Events that are not called negative, over all events: equivocals count as positive",
+        ("tp", "equivocal_events"),
+        EVENTS,
+        "no events",
+    ),
+    "rule_out_specificity": Share(
+        "Rule-out specificity", "Non-events called negative, over all non-events", ("tn",), NON_EVENTS, "no non-events"
+    ),
+    "rule_in_sensitivity": Share(
+        "Rule-in sensitivity", "Events called positive, over all events", ("tp",), EVENTS, "no events"
+    ),
+    "rule_in_specificity": Share(
+        "Rule-in specificity",
+        "Non-events that are not called positive, over all non-events: equivocals count as negative",
+        ("tn", "equivocal_non_events"),
+        NON_EVENTS,
+        "no non-events",
+    ),
+}
+
+# The sensitivity and the specificity over all cases, by what an equivocal call counts as.
+EQUIVOCAL_AS = {
+    "positive": ("rule_out_sensitivity", "rule_out_specificity"),
+    "negative": ("rule_in_sensitivity", "rule_in_specificity"),
+    "wrong": ("rule_in_sensitivity", "rule_out_specificity"),
+}
+
+
+def measure_all(matrix: Matrix) -> dict[str, Estimate]:
+    return {key: measure(matrix) for key, measure in MEASURES.items()}

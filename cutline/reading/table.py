@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -29,6 +29,7 @@ class Table:
     `set_aside` holds the places of units and totals rows. `labels` holds a column's value labels by code. `source`
     says what a lone point or comma before three digits can mean; see `numerals`. `doubts` are for the user to check.
     `hidden` holds the places of rows that a spreadsheet hides, and `weight` the column that SPSS weights cases by.
+    `originals` fetches the columns in which the file holds more than `cells` does.
     """
 
     cells: pa.Table
@@ -43,6 +44,13 @@ class Table:
     weight: str | None = None
     name: str = "data"
     fingerprint: str = ""
+    originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
+
+    @property
+    def as_saved(self) -> pa.Table:
+        """The cells for a download, with the declared missing codes that `cells` leaves empty."""
+        originals = self.originals()
+        return pa.table([originals.get(name, self.cells.column(name)) for name in self.columns], names=self.columns)
 
     @property
     def columns(self) -> list[str]:

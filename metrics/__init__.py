@@ -4,8 +4,10 @@ from .arrays import Flags, Floats, Ints
 from .calibration.benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
 from .calibration.curve import CalibrationCurve, calibration_curve
 from .calibration.summary import calibration
-from .choosing.choice import GOAL_WORDS, Choice, Goal, Verdict, alike_range, choose
+from .choosing.assurance import shortfall_chance
+from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
+from .choosing.goals import Goal
 from .choosing.stability import Stability, stability
 from .choosing.sweep import (
     KUHN_MEASURES,
@@ -17,11 +19,14 @@ from .choosing.sweep import (
     sweep,
     telling_step,
 )
+from .choosing.terms import GOAL_WORDS, Term
+from .choosing.verdicts import Verdict
 from .counting.counts import Counts
 from .counting.curves import Curve, pr_curve, roc_curve
 from .counting.decimals import multiples, round_step, tidy_score, without_noise
 from .counting.histogram import Histogram, allows_log, histogram, is_skewed
 from .counting.matrix import EVENTS, NON_EVENTS, Matrix
+from .counting.reweighting import share_at
 from .counting.rule import Rule
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
@@ -77,6 +82,7 @@ __all__ = [
     "Stability",
     "Step",
     "Stops",
+    "Term",
     "Verdict",
     "alike_range",
     "allows_log",
@@ -117,6 +123,8 @@ __all__ = [
     "roc_curve",
     "round_step",
     "share",
+    "share_at",
+    "shortfall_chance",
     "slider_stops",
     "stability",
     "stops_at",

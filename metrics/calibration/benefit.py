@@ -7,6 +7,8 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.decimals import without_noise
+from ..counting.matrix import EVENTS, NON_EVENTS, Matrix
+from ..counting.reweighting import share_at
 from ..counting.rule import Rule
 from ..measures.estimate import Estimate, undefined
 from .summary import as_risk
@@ -25,28 +27,32 @@ def cutoff_risk(counts: Counts, rule: Rule, scale: float) -> float:
     return float(as_risk(np.array([counts.sign * rule.low]), counts.lower_is_event, scale)[0])
 
 
-def _benefit(tp: int, fp: int, total: int, risk: float) -> float:
-    return (tp - fp * risk / (1 - risk)) / total
+def _benefit(matrix: Matrix, risk: float, prevalence: float | None) -> float:
+    tp, fp = (share_at(matrix, (cell,), EVENTS + NON_EVENTS, prevalence) or 0.0 for cell in ("tp", "fp"))
+    return tp - fp * risk / (1 - risk)
 
 
-def net_benefit(counts: Counts, rule: Rule, scale: float | None) -> Estimate:
-    """TP/n - FP/n * t/(1 - t), where t is the cutoff as a risk."""
+def net_benefit(counts: Counts, rule: Rule, scale: float | None, prevalence: float | None = None) -> Estimate:
+    """TP/n - FP/n * t/(1 - t), where t is the cutoff as a risk; at the prevalence, if one is stated."""
     if scale is None:
         return undefined("the score is not a probability")
     if rule.is_band:
         return undefined("a band has no single risk threshold")
-    risk, matrix = cutoff_risk(counts, rule, scale), counts.matrix(rule)
+    if prevalence is not None and not counts.has_both_classes:
+        return undefined("only one class")
+    risk = cutoff_risk(counts, rule, scale)
     if risk == 1:
         return undefined("the cutoff is a risk of 1")
-    return Estimate(_benefit(matrix.tp, matrix.fp, counts.total, risk))
+    return Estimate(_benefit(counts.matrix(rule), risk, prevalence))
 
 
-def treat_all_benefit(counts: Counts, risk: float) -> float:
-    return _benefit(counts.events, counts.non_events, counts.total, risk)
+def treat_all_benefit(counts: Counts, risk: float, prevalence: float | None = None) -> float:
+    return _benefit(counts.matrix_at(0, 0), risk, prevalence)
 
 
-def decision_curve(counts: Counts, scale: float) -> DecisionCurve:
+def decision_curve(counts: Counts, scale: float, prevalence: float | None = None) -> DecisionCurve:
     risks = np.arange(1, 200) / 200
     cutoffs = (without_noise(scale * (1 - risk if counts.lower_is_event else risk), scale) for risk in risks)
-    score = [net_benefit(counts, Rule.cutoff(cutoff), scale).value for cutoff in cutoffs]
-    return DecisionCurve(risks, np.array(score), np.array([treat_all_benefit(counts, risk) for risk in risks]))
+    score = [net_benefit(counts, Rule.cutoff(cutoff), scale, prevalence).value for cutoff in cutoffs]
+    treat_all = [treat_all_benefit(counts, risk, prevalence) for risk in risks]
+    return DecisionCurve(risks, np.array(score), np.array(treat_all))

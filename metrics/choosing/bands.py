@@ -1,17 +1,25 @@
 """Searches for an equivocal band."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..counting.counts import Counts
 from ..counting.decimals import exact_places
 from ..counting.rule import Rule
 
 
-def most_equivocal(total: int, reportable: float) -> int:
-    """The most cases that a band may hold while this share still gets an answer."""
-    near = int(total * (1 - reportable))
-    return max(held for held in range(max(0, near - 2), near + 3) if held == 0 or (total - held) / total >= reportable)
+def most_equivocal(total: float, reportable: float) -> float:
+    """The most cases that a band may hold while this share, as written in decimals, still gets an answer."""
+    return min(float(Fraction(total) * (1 - Fraction(str(reportable)))), math.nextafter(total, 0))
+
+
+def most_accurate(counts: Counts, reportable: float, centre: float | None) -> Rule:
+    if centre is None:
+        return counts.rule_at(*best_band(counts, reportable))
+    return best_symmetric_band(counts, reportable, centre)
 
 
 def best_band(counts: Counts, reportable: float) -> tuple[int, int]:
@@ -82,17 +90,31 @@ def best_symmetric_band(counts: Counts, reportable: float, centre: float) -> Rul
     return Rule(edges[0], edges[1])
 
 
+def narrowest_band(counts: Counts, may_end: Flags, may_begin: Flags) -> tuple[int, int] | None:
+    """Of all the rules whose two cuts are allowed, the one with the fewest equivocals, then the greatest Youden index.
+    The best partner of each negative edge is the first allowed positive edge from it on.
+    """
+    ends, begins = np.flatnonzero(may_end), np.flatnonzero(may_begin)
+    ends = ends[ends <= begins.max(initial=-1)]
+    if not len(ends):
+        return None
+    partners, below = begins[begins.searchsorted(ends)], counts.cases_below
+    held = below[partners] - below[ends]
+    ends, partners = (cuts[held == held.min()] for cuts in (ends, partners))
+    at = (counts.tp[partners] / counts.events + counts.non_events_below[ends] / counts.non_events).argmax()
+    return int(ends[at]), int(partners[at])
+
+
 def capped_bands(counts: Counts, end: int, begin: int, cap: float) -> list[tuple[int, int]]:
     """A band narrowed until at most this share is equivocal: keeping its negative edge, keeping its positive edge,
     and giving way on both sides alike.
     """
     below = counts.cases_below
-    near = int(counts.total * cap)
-    room = max(held for held in range(max(0, near - 2), near + 3) if held / counts.total <= cap)
+    room = float(Fraction(counts.total) * Fraction(str(cap)))
 
     def from_end(cut: int) -> tuple[int, int]:
         return cut, min(begin, int(below.searchsorted(below[cut] + room, "right")) - 1)
 
-    excess = int(below[begin] - below[end]) - room
-    halfway = int(below.searchsorted(below[end] + excess // 2))
+    excess = below[begin] - below[end] - room
+    halfway = min(begin, int(below.searchsorted(below[end] + excess / 2)))
     return [from_end(end), (int(below.searchsorted(below[begin] - room)), begin), from_end(halfway)]

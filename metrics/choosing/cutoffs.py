@@ -58,7 +58,7 @@ TARGETS = {
     "specificity": Target(
         "Specificity at least {}", "in", "rule_in_specificity", lambda c: (c.non_events_below, c.non_events)
     ),
-    "ppv": Target("PPV at least {}", "in", "ppv", lambda c: (c.tp, c.total - c.cases_below)),
+    "ppv": Target("PPV at least {}", "in", "ppv", lambda c: (c.tp, c.tp + c.fp)),
 }
 
 
@@ -107,7 +107,12 @@ def at_sensitivity(counts: Counts, level: float) -> Rule:
     return counts.rule_at(cut, cut)
 
 
+def prevalence_cutoff(counts: Counts, risk_scale: float) -> Rule:
+    events = counts.non_events if counts.lower_is_event else counts.events
+    return Rule.cutoff(risk_scale * events / counts.total)
+
+
 def capacity_cut(counts: Counts, share: float) -> int:
     """The most events found, then the fewest false alarms, with at most this share of the cases called positive."""
-    first = int(np.argmax((counts.total - counts.cases_below) / counts.total <= share))
+    first = int(np.argmax((counts.tp + counts.fp) / counts.total <= share))
     return int(counts.events_below.searchsorted(counts.events_below[first], "right")) - 1

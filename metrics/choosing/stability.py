@@ -7,10 +7,12 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.matrix import Matrix
+from ..counting.reweighting import share_at
 from ..designs.resampling import Bootstrap, cell_sizes, from_cells
 from ..measures.definitions import MEASURES, Share
 from ..measures.estimate import Estimate
-from .choice import Goal, choose
+from .choice import choose
+from .goals import Goal
 
 CUTOFF_SHARES = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 BAND_SHARES = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv", "accuracy", "reportable")
@@ -38,7 +40,9 @@ class Stability:
     unmet: int
 
 
-def stability(counts: Counts, goal: Goal, bootstrap: Bootstrap, risk_scale: float | None = None) -> Stability:
+def stability(
+    counts: Counts, goal: Goal, bootstrap: Bootstrap, risk_scale: float | None = None, prevalence: float | None = None
+) -> Stability:
     """Counts do not tell tied cases apart, so a cell of m cases drawn d times leaves out its expected m(1 - 1/m)^d."""
     sizes, half = cell_sizes(counts), len(counts.scores)
     single, tied = sizes == 1, np.flatnonzero(sizes > 1)
@@ -47,24 +51,26 @@ def stability(counts: Counts, goal: Goal, bootstrap: Bootstrap, risk_scale: floa
         resample = from_cells(counts, drawn)
         if not resample.has_both_classes:
             continue
-        choice = choose(resample, goal, risk_scale)
+        choice = choose(resample, goal, risk_scale, prevalence)
         unmet += choice.status not in ("met", "crossed")
         edges.append((choice.rule.low, choice.rule.high))
-        inside.append(vars(resample.matrix(choice.rule)))
+        inside.append(resample.matrix(choice.rule))
         left = (single & (drawn == 0)).astype(float)
         left[tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[tied]
         end, begin = counts.cuts(choice.rule)
         fn, undecided, tp, tn, unsure, fp = (
             part[a:b].sum() for part in (left[:half], left[half:]) for a, b in ((0, end), (end, begin), (begin, half))
         )
-        outside.append(vars(Matrix(tp, fp, fn, tn, undecided, unsure)))
-    rule, spread = choose(counts, goal, risk_scale).rule, np.array(edges).reshape(-1, 2)
+        outside.append(Matrix(tp, fp, fn, tn, undecided, unsure))
+    rule, spread = choose(counts, goal, risk_scale, prevalence).rule, np.array(edges).reshape(-1, 2)
     shares = {}
     for key in BAND_SHARES if (spread[:, 0] < spread[:, 1]).any() else CUTOFF_SHARES:
         measure = MEASURES[key]
         assert isinstance(measure, Share)
-        (in_bag, _), (out_of_bag, lost) = _mean_share(measure, inside), _mean_share(measure, outside)
-        shares[key] = Optimism(measure(counts.matrix(rule)).value, in_bag, out_of_bag, lost)
+        (apparent, _), (in_bag, _), (out_of_bag, lost) = (
+            _mean_share(measure, matrices, prevalence) for matrices in ([counts.matrix(rule)], inside, outside)
+        )
+        shares[key] = Optimism(apparent, in_bag, out_of_bag, lost)
     low, high = _spread(rule.low, spread[:, 0]), _spread(rule.high, spread[:, 1])
     return Stability(low, high, spread, shares, bootstrap.resamples - len(edges), unmet)
 
@@ -77,10 +83,8 @@ def _spread(edge: float, resampled: Floats) -> Estimate:
     return Estimate(edge, float(low), float(high))
 
 
-def _mean_share(measure: Share, matrices: list[dict[str, float]]) -> tuple[float | None, int]:
+def _mean_share(measure: Share, matrices: list[Matrix], prevalence: float | None) -> tuple[float | None, int]:
     """The mean over the matrices in which the share is defined, and the number in which it is not."""
-    fractions = [
-        [sum(matrix[cell] for cell in cells) for cells in (measure.part, measure.whole)] for matrix in matrices
-    ]
-    values = [part / whole for part, whole in fractions if whole]
+    shares = (share_at(matrix, measure.part, measure.whole, prevalence) for matrix in matrices)
+    values = [share for share in shares if share is not None]
     return (float(np.mean(values)) if values else None), len(matrices) - len(values)

@@ -111,14 +111,22 @@ def differences(study: Study, intervals: bool = False) -> Section:
     between = [
         Row(
             [f"{columns[pair.first]} − {columns[pair.second]}", words.with_interval(pair.auc_difference, three)]
-            + [words.p_value(pair.p), *[words.p_value(pair.p_holm)] * several]
+            + [
+                words.bounds(pair.auc_difference_delong, three),
+                words.p_value(pair.p),
+                *[words.p_value(pair.p_holm)] * several,
+            ]
             + [words.with_interval(gap, three) for gap in rest]
         )
         for pair, *rest in zip(pairs, *gaps, strict=True)
     ]
     blocks: list[Block] = [
         Grid("Areas, with 95% intervals", ["Score", *names], each),
-        Grid("Paired differences", ["Pair", names[0], "p (DeLong)", *["p (Holm)"] * several, *names[1:]], between),
+        Grid(
+            "Paired differences",
+            ["Pair", names[0], "DeLong's plain interval", "p (DeLong)", *["p (Holm)"] * several, *names[1:]],
+            between,
+        ),
         Note(
             f"{pairing(study)} Chance is 0.5 for the ROC area and {three(paired.counts[0].prevalence)} for average "
             "precision. The partial AUC is the mean sensitivity over its range."

@@ -15,6 +15,7 @@ OVER_ALL = ("rule_out_sensitivity", "rule_in_specificity", "reportable", "report
 HEADER = ("Measure", "Value", "95% interval", "Cases")
 AREA_NAMES = {
     "auc": "ROC area (AUC)",
+    "auc_delong": "ROC area, with DeLong's plain interval",
     "average_precision": "Average precision",
     "pr_area": "PR area, exact integral",
     "relative_pr_area": "Relative PR area, (AP − prevalence) / (1 − prevalence)",
@@ -89,7 +90,7 @@ def performance(study: Study, intervals: bool = False) -> Section:
     if intervals:
         found = study.recall(m.bootstrap_intervals, counts, rule, study.analysis.bootstrap, study.cases.risk_scale)
         estimates |= found.estimates
-        areas |= {key: found.estimates[key] for key in areas if key != "auc"}
+        areas |= {key: found.estimates[key] for key in areas if not key.startswith("auc")}
     blocks: list[Block] = [
         Note(f"{names.rule(rule)}.", "lead"),
         Note(f"Origin of the rule: {study.stated.provenance}."),

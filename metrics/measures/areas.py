@@ -8,21 +8,25 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts, outranked
 from ..counting.rule import Rule
-from .estimate import Estimate, normal_interval, undefined
+from .estimate import Estimate, undefined
+from .roc_interval import delong_interval, roc_interval
 
 ONE_CLASS = "only one class"
 
 
 @dataclass(frozen=True)
 class Areas:
+    """`auc_delong` is the same area with DeLong's plain interval, which is too narrow with few events."""
+
     auc: Estimate
+    auc_delong: Estimate
     average_precision: Estimate
     pr_area: Estimate
     relative_pr_area: Estimate
 
 
 def areas(counts: Counts) -> Areas:
-    return Areas(auc(counts), **pr_areas(counts))
+    return Areas(*_roc_areas(counts), **pr_areas(counts))
 
 
 def pr_areas(counts: Counts) -> dict[str, Estimate]:
@@ -53,21 +57,25 @@ def variance_of_mean(values: Floats, repeats: Floats) -> float:
 
 
 def auc(counts: Counts) -> Estimate:
-    """The ROC area, ties counting a half, with DeLong's interval clipped to 0..1."""
+    """The ROC area, ties counting a half."""
+    return _roc_areas(counts)[0]
+
+
+def _roc_areas(counts: Counts) -> tuple[Estimate, Estimate]:
     if not counts.has_both_classes:
-        return undefined(ONE_CLASS)
+        return undefined(ONE_CLASS), undefined(ONE_CLASS)
+    area, variance = area_and_variance(counts)
+    return roc_interval(area, variance, counts.events, counts.non_events), delong_interval(area, variance)
+
+
+def area_and_variance(counts: Counts) -> tuple[float, float]:
+    """The ROC area and DeLong's variance, which a class of one case leaves at 0."""
+    sizes, variance = (counts.events, counts.non_events), 0.0
     area = sum(float(outranked(*block).sum()) for block in counts.blocks()) / (counts.events * counts.non_events)
-    if min(counts.events, counts.non_events) < 2:
-        return Estimate(area, note="no interval from a class of one case")
-    if area in (0, 1) or len(counts.scores) == 1:
-        return Estimate(area, note="DeLong's method gives no interval here")
-    variance = 0.0
-    for block in counts.blocks():
-        for below, values, size in zip(
-            block, placements(counts, *block), (counts.events, counts.non_events), strict=True
-        ):
+    for block in counts.blocks() if min(sizes) > 1 else ():
+        for below, values, size in zip(block, placements(counts, *block), sizes, strict=True):
             variance += float((np.diff(below) * (values - area) ** 2).sum()) / (size - 1) / size
-    return normal_interval(area, variance, 0, 1)
+    return area, variance
 
 
 def reportable_auc(counts: Counts, rule: Rule) -> Estimate:

@@ -1,9 +1,10 @@
-"""A value with its 95% interval, and the closed-form intervals."""
+"""A value with its 95% interval, and the closed-form intervals. A size need not be a whole number."""
 
 import math
 from dataclasses import dataclass
 
 Z = 1.959963984540054
+Bounds = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,31 @@ def log_interval(value: float, log_variance: float) -> Estimate:
     return Estimate(value, value / factor, value * factor)
 
 
-def wilson(part: int, whole: int) -> tuple[float, float]:
-    centre = (part + Z * Z / 2) / (whole + Z * Z)
-    half = Z * math.sqrt(part * (whole - part) / whole + Z * Z / 4) / (whole + Z * Z)
-    return (centre - half if part else 0.0), (centre + half if part < whole else 1.0)
+def logit_bounds(value: float, variance: float) -> Bounds:
+    """The normal interval on the logit scale, for a value from 0 to 1 with this variance."""
+    if not 0 < value < 1:
+        return value, value
+    factor = math.exp(min(Z * math.sqrt(variance) / (value * (1 - value)), 700))
+    return value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+
+
+def outer(value: float, *each: Bounds, note: str = "") -> Estimate:
+    """The narrowest interval that holds the value and all these intervals."""
+    lows, highs = zip(*each, strict=True)
+    return Estimate(value, min(value, *lows), max(value, *highs), note)
+
+
+def wilson(part: float, whole: float) -> Bounds:
+    """Wilson's interval. One case from either end it would cover as little as 84%, so there the near bound is
+    Poisson's (Brown, Cai and DasGupta 2001).
+    """
+
+    def low(part: float) -> float:
+        if part < 1.5:
+            return -math.log(0.95) * part / whole
+        return (part + Z * Z / 2 - Z * math.sqrt(part * (whole - part) / whole + Z * Z / 4)) / (whole + Z * Z)
+
+    return low(part), 1 - low(whole - part)
 
 
 def share(part: int, whole: int, empty: str = "no cases") -> Estimate:
@@ -42,24 +64,37 @@ def share(part: int, whole: int, empty: str = "no cases") -> Estimate:
     return Estimate(part / whole, *wilson(part, whole), fraction=(part, whole)) if whole else undefined(empty)
 
 
-def likelihood_ratio(a: int, events: int, b: int, non_events: int) -> Estimate:
-    """(a / events) / (b / non_events) for a zone, with the log interval.
+def difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:
+    """The first minus the second, with the variances recovered from their own intervals (MOVER)."""
 
-    With a zero cell the one finite bound comes from the two Wilson intervals, by variance recovery (MOVER).
-    """
+    def reach(estimate: Estimate) -> Bounds:
+        assert estimate.value is not None and estimate.low is not None and estimate.high is not None
+        return estimate.value - estimate.low, estimate.high - estimate.value
+
+    def joined(p: float, q: float) -> float:
+        return math.sqrt((p - q) ** 2 + 2 * (1 - correlation) * p * q)
+
+    (down, up), (other_down, other_up) = reach(first), reach(second)
+    value = (first.value or 0.0) - (second.value or 0.0)
+    return Estimate(value, value - joined(down, other_up), value + joined(up, other_down))
+
+
+def least_ratio(top: float, top_low: float, bottom: float, bottom_high: float) -> float:
+    """The lower bound of a ratio of independent estimates, by MOVER (Donner and Zou 2012)."""
+    recovered, product = top_low * (2 * top - top_low), top * bottom
+    root = math.sqrt(max(0.0, product * product - recovered * bottom_high * (2 * bottom - bottom_high)))
+    return recovered / (product + root) if recovered else 0.0
+
+
+def likelihood_ratio(a: float, events: float, b: float, non_events: float) -> Estimate:
+    """(a / events) / (b / non_events) for a zone, with MOVER on the two Wilson intervals."""
     if not (events and non_events):
         return undefined("only one class")
     if not (a or b):
         return undefined("no cases get this call")
-    if a == 0:
-        return Estimate(0.0, 0.0, wilson(0, events)[1] / _recovered_low(b, non_events))
-    if b == 0:
-        return Estimate(None, _recovered_low(a, events) / wilson(0, non_events)[1], note="no non-events get this call")
-    if a == events and b == non_events:
-        return Estimate(1.0)
-    return log_interval(a / events / (b / non_events), (1 / a - 1 / events) + (1 / b - 1 / non_events))
-
-
-def _recovered_low(part: int, whole: int) -> float:
-    low = wilson(part, whole)[0]
-    return math.sqrt(low * (2 * part / whole - low))
+    top, bottom = a / events, b / non_events
+    (top_low, top_high), (bottom_low, bottom_high) = wilson(a, events), wilson(b, non_events)
+    low = least_ratio(top, top_low, bottom, bottom_high)
+    if not b:
+        return Estimate(None, low, note="no non-events get this call")
+    return Estimate(top / bottom, low, 1 / least_ratio(bottom, bottom_low, top, top_high))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from ..arrays import Flags, Floats, Ints
 from ..counting.counts import Counts
 from ..designs.resampling import Bootstrap, from_cells, percentile_interval
-from .areas import average_precision, partial_auc, placements, variance_of_mean
-from .estimate import Estimate, normal_interval
+from .areas import area_and_variance, average_precision, partial_auc, placements, variance_of_mean
+from .estimate import Estimate, difference
+from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,14 @@ class Paired:
 
 @dataclass(frozen=True)
 class Difference:
-    """The first score's ROC area minus the second's; `p_holm` is adjusted for all the pairs compared."""
+    """The first score's ROC area minus the second's. `auc_difference_delong` has DeLong's plain interval, which goes
+    with `p`; `p_holm` is adjusted for all the pairs compared.
+    """
 
     first: int
     second: int
     auc_difference: Estimate
+    auc_difference_delong: Estimate
     p: float | None
     p_holm: float | None
 
@@ -70,19 +74,32 @@ def delong(paired: Paired) -> list[Difference]:
         for counts, cells in zip(paired.counts, paired.cells, strict=True)
     ]
     classes = [(paired.repeats * side).astype(float) for side in (paired.event, ~paired.event)]
-    enough = min(paired.counts[0].events, paired.counts[0].non_events) > 1
-    pairs = list(combinations(range(len(by_row)), 2))
-    estimates, p_values = [], []
-    for first, second in pairs:
-        gaps = by_row[first] - by_row[second]
-        value = float(gaps @ classes[0]) / paired.counts[0].events
-        variance = sum(variance_of_mean(gaps, repeats) for repeats in classes) if enough else 0.0
-        varies = variance > 1e-28
-        flat = Estimate(value, note="DeLong's method gives no interval here")
-        estimates.append(normal_interval(value, variance, -1, 1) if varies else flat)
-        p_values.append(math.erfc(abs(value) / math.sqrt(2 * variance)) if varies else None)
-    rows = zip(pairs, estimates, p_values, holm(p_values), strict=True)
-    return [Difference(first, second, estimate, p, adjusted) for (first, second), estimate, p, adjusted in rows]
+    sizes = paired.counts[0].events, paired.counts[0].non_events
+    areas, variances = zip(*map(area_and_variance, paired.counts), strict=True)
+    each = [roc_interval(area, variance, *sizes) for area, variance in zip(areas, variances, strict=True)]
+    found = []
+    for a, b in combinations(range(len(by_row)), 2):
+        gaps, value = by_row[a] - by_row[b], areas[a] - areas[b]
+        variance = sum(variance_of_mean(gaps, repeats) for repeats in classes) if min(sizes) > 1 else 0.0
+        gap = _gap(paired, a, b, each, _correlation(variances[a], variances[b], variance))
+        p = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance >= LEAST_VARIANCE else None
+        found.append(Difference(a, b, gap, delong_interval(value, variance, -1), p, None))
+    return [replace(one, p_holm=p) for one, p in zip(found, holm([one.p for one in found]), strict=True)]
+
+
+def _correlation(first: float, second: float, of_difference: float) -> float:
+    """From the variances of two estimates and of their difference; 0 where either does not vary."""
+    if min(first, second) < LEAST_VARIANCE:
+        return 0.0
+    return (first + second - of_difference) / (2 * math.sqrt(first * second))
+
+
+def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: float) -> Estimate:
+    """A few cases can agree by chance, so the correlation is shrunk as if by one more case on which they do not."""
+    if np.array_equal(paired.cells[a], paired.cells[b]):
+        return Estimate(0.0, note="the two scores put the cases in the same order")
+    smaller = min(paired.counts[a].events, paired.counts[a].non_events)
+    return difference(each[a], each[b], correlation * smaller / (smaller + 1))
 
 
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:

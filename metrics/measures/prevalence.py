@@ -39,8 +39,6 @@ def at_prevalence(matrix: Matrix, prevalence: float) -> AtPrevalence:
 def _risk(ratio: Estimate, prevalence: float, empty: str) -> Estimate:
     if ratio.value is None and ratio.low is None:
         return undefined(empty)
-    if ratio.low is None:
-        return Estimate(prevalence)
     value, low, high = (
         1.0 if lr is None else lr * prevalence / (lr * prevalence + 1 - prevalence)  # None is an infinite ratio
         for lr in (ratio.value, ratio.low, ratio.high)

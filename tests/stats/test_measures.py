@@ -3,10 +3,11 @@ import itertools
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import stats
+from scipy import special, stats
 from sklearn import metrics as sk
 
 from cutline import metrics as m
+from metrics.measures.estimate import difference
 from tests import slow
 
 
@@ -46,7 +47,7 @@ def test_areas_equal_scikit_learns(seed):
 @pytest.mark.parametrize("seed", slow.SEEDS)
 def test_delong_equals_the_table_of_all_pairs(seed):
     event, score, _, counts = slow.sample(seed, 50)
-    table, found = slow.wins(event, counts.sign * score), m.auc(counts)
+    table, found = slow.wins(event, counts.sign * score), m.areas(counts).auc_delong
     half = 1.959963984540054 * slow.delong_variance(table) ** 0.5
     assert (found.low, found.high) == approx((max(0, table.mean() - half), min(1, table.mean() + half)))
 
@@ -71,16 +72,29 @@ def test_auc_among_answers_equals_leaving_the_rows_out(seed):
     assert m.reportable_auc(counts, rule).value == approx(sk.roc_auc_score(event[kept], counts.sign * score[kept]))
 
 
-@pytest.mark.parametrize(("part", "whole"), [(0, 7), (7, 7), (26, 41), (1, 10**6)])
+@pytest.mark.parametrize(("part", "whole"), [(0, 7), (7, 7), (26, 41), (2, 10**6)])
 def test_wilson_equals_scipys(part, whole):
     found, expected = m.share(part, whole), stats.binomtest(part, whole).proportion_ci(method="wilson")
     assert (found.low, found.high) == approx(tuple(expected))
 
 
-def test_likelihood_ratio_equals_epir():
-    """epiR 2.0, for s100b at 0.22 in the aSAH data of Turck et al. 2010."""
-    found = m.MEASURES["lr_positive"](m.Matrix(26, 14, 15, 58))
-    assert (found.value, found.low, found.high) == approx((3.261324042, 1.930236321, 5.510327618))
+def test_one_case_from_an_end_takes_poissons_bound():
+    mean = stats.chi2.ppf(0.05, 2) / 2
+    assert (m.share(1, 20).low, m.share(19, 20).high) == approx((mean / 20, 1 - mean / 20))
+
+
+@pytest.mark.parametrize("matrix", [m.Matrix(26, 14, 15, 58), m.Matrix(5, 1, 0, 40), m.Matrix(6, 9, 0, 0)])
+def test_a_likelihood_ratios_bounds_are_where_newcombes_difference_reaches_zero(matrix):
+    found = m.MEASURES["lr_positive"](matrix)
+    a, b = m.share(matrix.tp, matrix.tp + matrix.fn), m.share(matrix.fp, matrix.fp + matrix.tn)
+    assert a.value - found.low * b.value == approx(np.hypot(a.value - a.low, found.low * (b.high - b.value)))
+    assert found.high * b.value - a.value == approx(np.hypot(a.high - a.value, found.high * (b.value - b.low)))
+
+
+def test_a_difference_equals_newcombes_printed_example():
+    """Statistics in Medicine 1998;17:873, table II, method 10."""
+    found = difference(m.share(56, 70), m.share(48, 80), 0)
+    assert (found.low, found.high) == approx((0.0524, 0.3339), abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -108,9 +122,21 @@ def test_a_zero_cell_still_has_one_bound():
     assert always.value is None and 5 < always.low < 10
 
 
-def test_a_perfect_area_gives_no_interval():
-    found = m.auc(m.Counts.of([0, 0, 1, 1], [1, 2, 3, 4]))
-    assert (found.value, found.low) == (1, None) and "no interval" in found.note
+@pytest.mark.parametrize("seed", slow.SEEDS)
+def test_the_roc_interval_is_the_outer_bounds_of_two(seed):
+    event, score, _, counts = slow.sample(seed, 50)
+    table, found = slow.wins(event, counts.sign * score), m.auc(counts)
+    area, z, t, k = table.mean(), stats.norm.ppf(0.975), np.linspace(0, 1, 100_001), 50 / 2 - 1
+    held = t[(area - t) ** 2 <= z * z * t * (1 - t) * (1 + k * (1 - t) / (2 - t) + k * t / (1 + t)) / table.size]
+    half = z * slow.delong_variance(table) ** 0.5 / (area * (1 - area))
+    both = np.r_[held, special.expit(special.logit(area) + np.array([-half, half]))]
+    assert (found.low, found.high) == approx((both.min(), both.max()), abs=2e-5)
+
+
+def test_a_perfect_area_has_an_interval_though_delong_gives_none():
+    found = m.areas(m.Counts.of([0, 1], [1, 2], [10, 10]))
+    assert found.auc.value == found.auc.high == 1 and 0.75 < found.auc.low < 0.85
+    assert found.auc_delong.low is None and "no interval" in found.auc_delong.note
 
 
 def test_a_constant_score_is_chance_and_is_drawn_flat():

@@ -27,18 +27,23 @@ export const total = (matrix, cells) => cells.reduce((sum, cell) => sum + matrix
  * @param {number} whole
  */
 function wilson(part, whole) {
-  const centre = (part + (Z * Z) / 2) / (whole + Z * Z);
-  const half = (Z * Math.sqrt((part * (whole - part)) / whole + (Z * Z) / 4)) / (whole + Z * Z);
-  return { low: part ? centre - half : 0, high: part < whole ? centre + half : 1 };
+  /** @param {number} some */
+  const low = (some) =>
+    some < 1.5
+      ? (-Math.log(0.95) * some) / whole
+      : (some + (Z * Z) / 2 - Z * Math.sqrt((some * (whole - some)) / whole + (Z * Z) / 4)) / (whole + Z * Z);
+  return { value: part / whole, low: low(part), high: 1 - low(whole - part) };
 }
 
 /**
- * @param {number} part
- * @param {number} whole
+ * The lower bound of a ratio of two shares, by MOVER.
+ * @param {{value: number, low: number}} top
+ * @param {{value: number, high: number}} bottom
  */
-function recoveredLow(part, whole) {
-  const { low } = wilson(part, whole);
-  return Math.sqrt(low * ((2 * part) / whole - low));
+function leastRatio(top, bottom) {
+  const [recovered, product] = [top.low * (2 * top.value - top.low), top.value * bottom.value];
+  const root = Math.sqrt(Math.max(0, product * product - recovered * bottom.high * (2 * bottom.value - bottom.high)));
+  return recovered ? recovered / (product + root) : 0;
 }
 
 /**
@@ -50,17 +55,10 @@ function likelihoodRatio(matrix, zone) {
   const [a, b] = zone.map((cell) => matrix[cell]);
   const [events, nonEvents] = [total(matrix, EVENTS), total(matrix, NON_EVENTS)];
   if (!a && !b) return { value: null, note: "no cases get this call" };
-  if (!a) return { value: 0, low: 0, high: wilson(0, events).high / recoveredLow(b, nonEvents) };
-  if (!b)
-    return {
-      value: null,
-      low: recoveredLow(a, events) / wilson(0, nonEvents).high,
-      note: "no non-events get this call",
-    };
-  if (a === events && b === nonEvents) return { value: 1 };
-  const value = a / events / (b / nonEvents);
-  const factor = Math.exp(Z * Math.sqrt(1 / a - 1 / events + (1 / b - 1 / nonEvents)));
-  return { value, low: value / factor, high: value * factor };
+  const [top, bottom] = [wilson(a, events), wilson(b, nonEvents)];
+  const low = leastRatio(top, bottom);
+  if (!b) return { value: null, low, note: "no non-events get this call" };
+  return { value: top.value / bottom.value, low, high: 1 / leastRatio(bottom, top) };
 }
 
 /**
@@ -74,7 +72,7 @@ export function estimate(key, measure, matrix) {
   const shared = measure.part && measure.whole && [total(matrix, measure.part), total(matrix, measure.whole)];
   const [top, bottom] = shared ?? QUOTIENTS[key](matrix);
   if (!bottom) return { value: null, note: measure.empty };
-  return shared ? { value: top / bottom, ...wilson(top, bottom), fraction: shared } : { value: top / bottom };
+  return shared ? { ...wilson(top, bottom), fraction: shared } : { value: top / bottom };
 }
 
 /** @param {Measure} measure */
@@ -96,6 +94,5 @@ export function predictiveValue(matrix, prevalence, positive) {
     const risk = typeof lr === "number" ? (lr * prevalence) / (lr * prevalence + 1 - prevalence) : 1;
     return positive ? risk : 1 - risk;
   };
-  if (low === undefined) return { value: right(1) };
   return { value: right(value), low: right(positive ? low : high), high: right(positive ? high : low) };
 }

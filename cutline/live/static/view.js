@@ -27,7 +27,7 @@ function curves(view, models) {
   const rocAreas = view.scores.map((score) =>
     el(
       "span",
-      { title: score.auc_note || "The area under the curve, with DeLong's 95% interval" },
+      { title: score.auc_note || "The area under the curve, with its 95% interval" },
       several ? keyed(score) : "area",
       ` ${score.auc}`,
     ),

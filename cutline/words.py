@@ -55,6 +55,11 @@ def as_typed(share: float) -> str:
     return exact(m.without_noise(100 * share, 100))
 
 
+def at_stated(prevalence: float | None, short: bool = False) -> str:
+    """What follows a figure that is for a stated prevalence."""
+    return "" if prevalence is None else f" at {'a prevalence of ' * (not short)}{as_typed(prevalence)}%"
+
+
 def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else "<0.001" if p < 0.001 else three(p)
 
@@ -156,26 +161,28 @@ class Names:
             return f"Negative if {self.score} {negative}, positive if {positive}, equivocal between"
         return f"Positive if {self.score} {positive}"
 
-    def frequencies(self, matrix: m.Matrix) -> str:
+    def frequencies(self, matrix: m.Matrix, prevalence: float | None = None) -> str:
         """The matrix in natural frequencies, out of enough people for the events to show."""
-        total, events = matrix.total(), matrix.total(m.EVENTS)
-        people = 100
-        while people < 1_000_000 and events * people < 10 * total:
+        everyone = m.EVENTS + m.NON_EVENTS
+        tp, unsure, fn, fp, others_unsure, _ = (
+            m.share_at(matrix, (cell,), everyone, prevalence) or 0 for cell in everyone
+        )
+        events, equivocal, people = prevalence or matrix.total(m.EVENTS) / matrix.total(), unsure + others_unsure, 100
+        while people < 1_000_000 and events * people < 10:
             people *= 10
 
-        def scaled(count: int) -> int:
-            return math.floor(count * people / total + 0.5)
+        def scaled(share: float) -> int:
+            return math.floor(share * people + 0.5 + 1e-9)  # a half that floats put just under still rounds up
 
-        def some(count: int, after: int = 0) -> str:
+        def some(share: float, after: float = 0) -> str:
             """A part is rounded together with those before it, so that the parts add up to their whole."""
-            part = scaled(after + count) - scaled(after)
-            return f"{part:,}" if part else "under 1" if count else "none"
+            part = scaled(after + share) - scaled(after)
+            return f"{part:,}" if part else "under 1" if share else "none"
 
-        unsure, unfound = matrix.equivocal_events, matrix.fn + matrix.equivocal_events
-        unanswered = some(matrix.equivocal, 0 if scaled(matrix.equivocal) > scaled(unsure) else matrix.fn)
-        undecided = f" No answer for {unanswered}, {some(unsure, matrix.fn)} of them with the event."
+        unanswered = some(equivocal, 0 if scaled(equivocal) > scaled(unsure) else fn)
+        undecided = f" No answer for {unanswered}, {some(unsure, fn)} of them with the event."
         return (
-            f"Of {people:,} people like these, about {some(events)} have the event ({self.event}): the rule finds "
-            f"{some(matrix.tp, unfound)} and misses {some(matrix.fn)}. It wrongly flags {some(matrix.fp)} of the "
-            f"others.{undecided * bool(matrix.equivocal)}"
+            f"Of {people:,} people{at_stated(prevalence) or ' like these'}, about {some(events)} have the event "
+            f"({self.event}): the rule finds {some(tp, fn + unsure)} and misses {some(fn)}. It wrongly flags "
+            f"{some(fp)} of the others.{undecided * bool(equivocal)}"
         )

@@ -17,7 +17,13 @@ if view == "From a goal":
 
 elif view == "Stability":
     goal = goals.goal_form(study)
-    arguments = (study.counts, m.Goal.parse(goal), study.analysis.bootstrap, study.cases.risk_scale)
+    arguments = (
+        study.counts,
+        m.Goal.parse(goal),
+        study.analysis.bootstrap,
+        study.cases.risk_scale,
+        study.analysis.prevalence,
+    )
     if header.on_request(study, "Run the bootstrap", m.stability, *arguments):
         components.show(study.view(trust.stability, goal))
     else:

@@ -42,7 +42,7 @@ def _at_rule(study: Study, counts: m.Counts, rule: m.Rule, cases: Cases) -> Json
         "measures": measures
         | {
             "auc": m.reportable_auc(counts, rule) if rule.is_band else areas.auc,
-            "net_benefit": m.net_benefit(counts, rule, cases.risk_scale),
+            "net_benefit": m.net_benefit(counts, rule, cases.risk_scale, study.analysis.prevalence),
         },
         "equivocal_as": {
             treatment: {"sensitivity": measures[sensitivity], "specificity": measures[specificity]}
@@ -119,7 +119,12 @@ def choice(study: Study, goal: str) -> Json:
 
 def stability(study: Study, goal: str) -> Json:
     found = study.recall(
-        m.stability, study.counts, m.Goal.parse(goal), study.analysis.bootstrap, study.cases.risk_scale
+        m.stability,
+        study.counts,
+        m.Goal.parse(goal),
+        study.analysis.bootstrap,
+        study.cases.risk_scale,
+        study.analysis.prevalence,
     )
     return dict(
         plain({key: value for key, value in vars(found).items() if key != "edges"} | vars(study.analysis.bootstrap))

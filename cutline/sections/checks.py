@@ -141,19 +141,24 @@ def calibration(study: Study) -> Section:
 
 def decision_curve(study: Study) -> Section:
     title, question = "Decision curve", "Is acting on the score better than treating everyone or no one?"
-    counts, scale = study.counts, study.cases.risk_scale
+    counts, scale, stated = study.counts, study.cases.risk_scale, study.analysis.prevalence
     if scale is None:
         return Section(title, question, [Note(NOT_A_RISK)])
-    benefit, risk = m.net_benefit(counts, study.rule, scale), m.cutoff_risk(counts, study.rule, scale)
+    benefit, risk = m.net_benefit(counts, study.rule, scale, stated), m.cutoff_risk(counts, study.rule, scale)
     lead = f"Net benefit is not defined for the current rule: {benefit.note}."
     if benefit.value is not None:
         lead = (
-            f"Acting at a risk of {percent(risk)}, the net benefit is {words.fixed(benefit.value, 4)}, against "
-            f"{words.fixed(m.treat_all_benefit(counts, risk), 4)} for treating everyone and 0 for treating no one."
+            f"Acting at a risk of {percent(risk)}, the net benefit{words.at_stated(stated)} is "
+            f"{words.fixed(benefit.value, 4)}, against "
+            f"{words.fixed(m.treat_all_benefit(counts, risk, stated), 4)} for treating everyone and 0 "
+            "for treating no one."
         )
     current = None if benefit.value is None else (risk, benefit.value)
+    curve = study.recall(m.decision_curve, counts, scale, stated)
     chart = Chart(
-        "Net benefit", figures.decision(study.recall(m.decision_curve, counts, scale), counts.prevalence, current), 360
+        "Net benefit" + words.at_stated(stated), figures.decision(curve, stated or counts.prevalence, current), 360
     )
     meaning = "A net benefit of 0.01 is worth one more event found per 100 people, with no more false alarms."
+    if stated:
+        meaning += " The classes are reweighted to that prevalence; the predicted risks are taken as they are."
     return Section(title, question, [Note(lead, "lead"), [chart], Note(meaning)])

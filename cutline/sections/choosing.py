@@ -1,17 +1,19 @@
 """Goals, and the rules that they come to."""
 
+from dataclasses import replace
+
 from cutline import metrics as m
 from cutline import words
 from cutline.study import Study
 from cutline.study.analysis import Entry
 from cutline.words import Names, counted, percent
 
+from .assurance import assured, needs
 from .blocks import Block, Grid, Note, Row, Section
 from .performance import zones_grid
 
 CLASSIC_GOALS = ("youden", "closest-corner", "g-mean", "f1", "equal-sens-spec", "equal-precision-recall")
 _SHORT_OF = {"unmet": " (not met; the nearest)", "too few": " (too few cases)", "conflict": " (over the cap)"}
-_CLASSES = {"sensitivity": "events", "specificity": "non-events"}
 
 
 def rule_text(counts: m.Counts, names: Names, rule: m.Rule) -> str:
@@ -24,8 +26,21 @@ def rule_text(counts: m.Counts, names: Names, rule: m.Rule) -> str:
     return f"{extreme} ({positive})" if extreme else f"Positive {positive}"
 
 
+def _share(study: Study, key: str, matrix: m.Matrix) -> float | None:
+    measure = m.MEASURES[key]
+    assert isinstance(measure, m.Share)
+    return m.share_at(matrix, measure.part, measure.whole, study.analysis.prevalence)
+
+
+def _unanswered(study: Study, matrix: m.Matrix) -> str:
+    cells = ("equivocal_events", "equivocal_non_events")
+    return words.maybe(m.share_at(matrix, cells, m.EVENTS + m.NON_EVENTS, study.analysis.prevalence))
+
+
 def rules_grid(study: Study, title: str, candidates: list[tuple[str, Entry]], mark_first: bool) -> Grid:
-    """Rules side by side. Sensitivity and specificity are over all cases, as targets count them."""
+    """Rules side by side. Sensitivity and specificity are over all cases, as targets count them.
+    Counts are the sample's, and shares are at the stated prevalence.
+    """
     rules = [entry.stated.rule for _, entry in candidates if entry.stated]
     band = any(rule.is_band for rule in rules)
     keys = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv")
@@ -33,22 +48,32 @@ def rules_grid(study: Study, title: str, candidates: list[tuple[str, Entry]], ma
     for (name, entry), rule in zip(candidates, rules, strict=True):
         matrix = study.counts.matrix(rule)
         cells = [name, rule_text(study.counts, study.names, rule), f"{matrix.tp:,}", f"{matrix.fn:,}", f"{matrix.fp:,}"]
-        cells += [f"{matrix.equivocal:,} ({percent(matrix.equivocal / matrix.total())})"] * band
+        cells += [f"{matrix.equivocal:,} ({_unanswered(study, matrix)})"] * band
         rows.append(
-            Row(cells + [words.maybe(m.MEASURES[key](matrix).value) for key in keys], entry, mark_first and not rows)
+            Row(cells + [words.maybe(_share(study, key, matrix)) for key in keys], entry, mark_first and not rows)
         )
-    shares = [words.label(key) for key in keys] if band else ["Sensitivity", "Specificity", "PPV", "NPV"]
-    header = ["Goal", "Rule", "Found", "Missed", "False alarms", *["Equivocal"] * band, *shares]
+    at = words.at_stated(study.analysis.prevalence, short=True)
+    shares = [*(map(words.label, keys[:2]) if band else ("Sensitivity", "Specificity")), f"PPV{at}", f"NPV{at}"]
+    header = [
+        "Goal",
+        "Rule",
+        "Found",
+        "Missed",
+        "False alarms",
+        *["Equivocal" + f" (share{at})" * bool(at)] * band,
+        *shares,
+    ]
     return Grid(title, header, rows, text_columns=2)
 
 
 def _verdict(study: Study, choice: m.Choice) -> list[Note]:
     counts, matrix = study.counts, study.counts.matrix(choice.rule)
-    targets = [m.TARGETS[term.target].measure for term in choice.goal.terms if term.target in m.TARGETS]
+    prevalence = study.analysis.prevalence
     reached = "; ".join(
-        f"{words.label(key if choice.rule.is_band else key.rpartition('_')[2])} "
-        f"{words.with_interval(m.MEASURES[key](matrix))}"
-        for key in targets
+        f"{each.label if choice.rule.is_band or each.term.moves_with_prevalence else each.term.target.capitalize()} "
+        f"{words.with_interval(each.found)}{words.at_stated(prevalence) * each.term.moves_with_prevalence}"
+        for each in choice.goal.verdicts(matrix, prevalence)
+        if each.term.target in m.TARGETS
     )
     rule = f"{study.names.rule(choice.rule)}."
     if counts.cuts(choice.rule)[0] == len(counts.scores):
@@ -56,10 +81,10 @@ def _verdict(study: Study, choice: m.Choice) -> list[Note]:
     notes = [Note(f"{rule} {reached}{'.' if reached else ''}", "lead")]
     caution = {
         "unmet": "No rule meets this goal in these data. This is the nearest.",
-        "too few": f"{_needs(counts, choice)} This rule makes no error on that side here, but carries no assurance.",
-        "conflict": "The targets and the cap conflict: meeting both targets leaves "
-        f"{percent(matrix.equivocal / counts.total)} "
-        "equivocal. The next three rules keep the cap and give way on a target.",
+        "too few": f"{needs(counts, choice)} This rule makes no error on that side here, but carries no assurance.",
+        "conflict": "The targets and the cap conflict: the narrowest band that meets both targets leaves "
+        f"{_unanswered(study, matrix)} equivocal{words.at_stated(prevalence)}. The next rules keep the cap and give "
+        "way on a target.",
     }
     if choice.status == "conflict":
         notes = [Note("No rule meets both targets and the cap. Choose what to give up.", "lead")]
@@ -75,15 +100,6 @@ def _verdict(study: Study, choice: m.Choice) -> list[Note]:
     return notes
 
 
-def _needs(counts: m.Counts, choice: m.Choice) -> str:
-    have = {"sensitivity": counts.events, "specificity": counts.non_events}
-    return " ".join(
-        f"To assure this {name} with 95% confidence takes at least {needed:,} {_CLASSES[name]}; there are "
-        f"{have[name]:,}."
-        for name, needed in choice.needed
-    )
-
-
 def _alike(study: Study, rule: m.Rule) -> Note:
     ranges = []
     for cut in sorted(set(study.counts.cuts(rule)), reverse=study.score.lower_is_event):
@@ -97,24 +113,12 @@ def _alike(study: Study, rule: m.Rule) -> Note:
     )
 
 
-def _assured(study: Study, goal: m.Goal) -> tuple[list[tuple[str, Entry]], list[Note]]:
-    """Beside a rule that meets its targets here, the one that meets them with confidence."""
-    terms = [term for term in goal.terms if term.name != "equivocal"]
-    if not any(term.name in _CLASSES and term.level < 1 for term in terms):
-        return [], []
-    text = ",".join(f"{'assured-' * (t.name in _CLASSES and t.level < 1)}{t.name}={t.level!r}" for t in terms)
-    choice = study.choice(text)
-    why = "A rule that only just meets a target here falls short in new patients about half the time."
-    if choice.status == "too few":
-        return [], [Note(f"{why} {_needs(study.counts, choice)}", "caution")]
-    met = "each target" if len(terms) > 1 else "it"
-    note = Note(f"{why} The assured rule leaves enough room to meet {met} with 95% confidence.")
-    return [
-        (
-            "Assured (95% confidence)" + ", no cap" * (len(terms) < len(goal.terms)),
-            study.entry_for(choice, text),
-        )
-    ], [note]
+def _trade(study: Study, goal: m.Goal, rule: m.Rule) -> str:
+    """What a rule that is narrowed to the cap still meets."""
+    verdicts = goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence)
+    kept = [each.term.role for each in verdicts if each.found.value is not None and each.status != "missed"]
+    side = next((role for role in kept if role != "equivocal"), None)
+    return f"Keeps the cap and the rule-{side} target" if side else "Keeps the cap, short of both targets"
 
 
 def chosen(study: Study, goal: str) -> Section:
@@ -122,33 +126,34 @@ def chosen(study: Study, goal: str) -> Section:
     first = {"unmet": "Nearest", "too few": "Nearest", "conflict": "Both targets, over the cap"}.get(
         choice.status, "Meets the goal here"
     )
-    trades = [
-        "Keeps the cap and the rule-out target",
-        "Keeps the cap and the rule-in target",
-        "Keeps the cap, short of both targets",
-    ]
-    labels = trades if choice.status == "conflict" else ["Ties with it"] * len(choice.others)
     candidates = [(first, study.entry_for(choice, goal))]
-    candidates += [
-        (name, study.entry_for(choice, goal, rule)) for name, rule in zip(labels, choice.others, strict=True)
-    ]
-    assured, notes = _assured(study, choice.goal)
+    for rule in dict.fromkeys(choice.others):
+        name = _trade(study, choice.goal, rule) if choice.status == "conflict" else "Ties with it"
+        candidates.append((name, study.entry_for(choice, goal, rule)))
+    safer, notes = assured(study, choice)
+    at = words.at_stated(study.analysis.prevalence)
+    title = choice.goal.words + f",{at}" * bool(at and choice.goal.moves_with_prevalence)
     blocks: list[Block] = [
         *_verdict(study, choice),
-        rules_grid(study, choice.goal.words, candidates + assured, choice.status in ("met", "crossed")),
+        rules_grid(study, title, candidates + safer, choice.status in ("met", "crossed")),
         *notes,
     ]
     matrix = study.counts.matrix(choice.rule)
     if choice.rule.is_band:
-        among = [words.maybe(m.MEASURES[key](matrix).value) for key in ("sensitivity", "specificity", "accuracy")]
+        among = [words.maybe(_share(study, key, matrix)) for key in ("sensitivity", "specificity", "accuracy")]
         blocks.append(
             Note(
                 "The figures above count all cases. Under the first rule, among the "
                 f"{counted(matrix.total() - matrix.equivocal, 'case')} with an "
-                "answer, sensitivity is {}, specificity {} and accuracy {}.".format(*among)
+                "answer, sensitivity is {}, specificity {} and accuracy {}{}.".format(*among, at)
             )
         )
-    blocks += [zones_grid(matrix, choice.rule.is_band), _alike(study, choice.rule)]
+    zones = zones_grid(matrix, choice.rule.is_band)
+    if at:
+        zones = replace(
+            zones, title=f"{zones.title}, at the sample's own prevalence of {percent(study.counts.prevalence)}"
+        )
+    blocks += [zones, _alike(study, choice.rule)]
     return Section("Goal", "Which rule meets the goal in these cases?", blocks)
 
 
@@ -162,6 +167,7 @@ def side_by_side(study: Study, goals: tuple[str, ...]) -> Section:
         remark = f" ({choice.ties:,} tie)" if choice.ties > 1 else _SHORT_OF.get(choice.status, "")
         rules = (choice.rule, *choice.others[: min(choice.ties, 3) - 1])
         candidates += [(choice.goal.words + remark, study.entry_for(choice, goal, rule)) for rule in rules]
-    grid = rules_grid(study, "Candidates side by side", candidates, mark_first=False)
+    title = "Candidates side by side" + words.at_stated(study.analysis.prevalence)
+    grid = rules_grid(study, title, candidates, mark_first=False)
     note = Note("Each statistical optimum hides a weighting of misses against false alarms. A clinical goal states it.")
     return Section("Candidates", "", [grid, note])

@@ -95,7 +95,7 @@ def performance(study: Study, intervals: bool = False) -> Section:
         Note(f"{names.rule(rule)}.", "lead"),
         Note(f"Origin of the rule: {study.stated.provenance}."),
         *filter(None, [direction_caution(study)]),
-        Note(names.frequencies(matrix)),
+        Note(names.frequencies(matrix, study.analysis.prevalence)),
         matrix_grid(matrix, names, rule.is_band),
     ]
     if rule.is_band:

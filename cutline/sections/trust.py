@@ -57,8 +57,8 @@ def experiment(study: Study) -> Section:
 
 
 def stability(study: Study, goal: str) -> Section:
-    bootstrap, names = study.analysis.bootstrap, study.names
-    found = study.recall(m.stability, study.counts, m.Goal.parse(goal), bootstrap, study.cases.risk_scale)
+    bootstrap, prevalence, names = study.analysis.bootstrap, study.analysis.prevalence, study.names
+    found = study.recall(m.stability, study.counts, m.Goal.parse(goal), bootstrap, study.cases.risk_scale, prevalence)
 
     def span(edge: m.Estimate) -> str:
         return words.bounds(edge, lambda value: names.value(m.tidy_score(value)))
@@ -80,7 +80,7 @@ def stability(study: Study, goal: str) -> Section:
     blocks: list[Block] = [
         Note(f"Chosen again in each resample, 95% of the choices put {spread}.", "lead"),
         [
-            Grid("Apparent and out-of-bag performance", header, rows),
+            Grid("Apparent and out-of-bag performance" + words.at_stated(prevalence), header, rows),
             Chart("Spread of the choice", figures.spread(found, names), 260),
         ],
         Note(

@@ -53,7 +53,9 @@ class Study(Workings):
         """The same for each compared score, in the cases that have them all."""
         study, (each, paired) = self, self.paired()
         for cases, counts in zip(each, paired.counts, strict=True):
-            entry = self.entry_for(m.choose(counts, m.Goal.parse(goal), cases.risk_scale), goal)
+            entry = self.entry_for(
+                m.choose(counts, m.Goal.parse(goal), cases.risk_scale, self.analysis.prevalence), goal
+            )
             study = study.with_entry(replace(entry, score=cases.score), current=False)
         return study
 

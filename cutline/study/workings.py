@@ -109,7 +109,7 @@ class Workings:
         return tuple(counts for name, counts in groups.items() if name != BLANK)
 
     def choice(self, goal: str) -> m.Choice:
-        return self.recall(m.choose, self.counts, m.Goal.parse(goal), self.cases.risk_scale)
+        return self.recall(m.choose, self.counts, m.Goal.parse(goal), self.cases.risk_scale, self.analysis.prevalence)
 
     def paired(self) -> tuple[tuple[Cases, ...], m.Paired]:
         """The compared scores, each on the cases that have them all."""

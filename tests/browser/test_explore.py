@@ -170,7 +170,7 @@ def test_javascript_and_python_agree_on_every_formula_and_word(visit):
           return [
             matrices.map((at) => measures.map(([key, one]) => said(m.estimate(key, one, at), m.style(one)))),
             matrices.map((at) => [true, false].map((side) => said(m.predictiveValue(at, 0.03, side), w.percent))),
-            matrices.map((at) => w.frequencies(names[0], at)),
+            matrices.flatMap((at) => [null, 0.125, 0.01].map((stated) => w.frequencies(names[0], at, stated))),
             names.flatMap((each) => rules.map((rule) => w.ruleText(each, rule))),
           ];
         }""",
@@ -186,6 +186,6 @@ def test_javascript_and_python_agree_on_every_formula_and_word(visit):
     assert found[1] == [
         [said(getattr(m.at_prevalence(at, 0.03), key), words.percent) for key in ("ppv", "npv")] for at in matrices
     ]
-    assert found[2] == [names[0].frequencies(at) for at in matrices]
+    assert found[2] == [names[0].frequencies(at, stated) for at in matrices for stated in (None, 0.125, 0.01)]
     assert found[3] == [each.rule(rule) for each in names for rule in rules]
     assert words.percent(1 / 16) == "6.3%"

@@ -1,3 +1,4 @@
+import functools
 import itertools
 from fractions import Fraction as F
 
@@ -21,8 +22,13 @@ OBJECTIVES = {
 }
 
 
-def choose(counts, goal, scale=None):
-    return m.choose(counts, m.Goal.parse(goal), scale)
+def choose(counts, goal, scale=None, prevalence=None):
+    return m.choose(counts, m.Goal.parse(goal), scale, prevalence)
+
+
+@functools.cache
+def lower_bound(part, whole):
+    return stats.beta.ppf(0.05, part, whole - part + 1) if part else 0
 
 
 def accuracy_then_answers(at):
@@ -90,20 +96,126 @@ def test_best_symmetric_band_equals_brute_force(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(100))
-def test_a_band_meets_its_targets_or_says_why_not(seed):
-    counts = slow.sample(seed)[3]
-    for out, into, level in itertools.product(("sensitivity", "npv"), ("specificity", "ppv"), (0.6, 0.9)):
-        choice = choose(counts, f"{out}={level},{into}={level},equivocal=0.2")
-        at = counts.matrix(choice.rule)
-        meets = all((m.MEASURES[m.TARGETS[name].measure](at).value or 0) >= level for name in (out, into))
-        assert meets == (choice.status != "unmet")
-        assert (choice.status == "crossed") == (meets and not choice.rule.is_band)
-        assert (choice.status == "conflict") == (meets and at.equivocal / counts.total > 0.2)
-        if choice.status == "conflict":
-            capped = [counts.matrix(rule) for rule in choice.others]
-            assert all(other.equivocal / counts.total <= 0.2 for other in capped)
-            assert (capped[0].fn, capped[1].fp) == (at.fn, at.fp)
+def exact_shares(at, prevalence):
+    """Each target's share by Bayes' rule, in fractions; -1 where it is undefined."""
+    p, n = at.total(m.EVENTS), at.total(m.NON_EVENTS)
+    a, b = (1, 1) if prevalence is None else (F(str(prevalence)) / p, (1 - F(str(prevalence))) / n)
+    return {
+        "sensitivity": F(p - at.fn, p),
+        "specificity": F(n - at.fp, n),
+        "ppv": F(a * at.tp, a * at.tp + b * at.fp) if at.tp + at.fp else -1,
+        "npv": F(b * at.tn, b * at.tn + a * at.fn) if at.tn + at.fn else -1,
+        "equivocal": F(a * at.equivocal_events + b * at.equivocal_non_events, a * p + b * n),
+        "assured-sensitivity": lower_bound(p - at.fn, p),
+        "assured-specificity": lower_bound(n - at.fp, n),
+    }
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_status_holds_against_a_search_of_all_rules(seed):
+    counts, prevalence = slow.sample(seed, 10 + seed // 2)[3], (None, 0.2, None, 0.75)[seed % 4]
+    cuts = itertools.combinations_with_replacement(range(len(counts.scores) + 1), 2)
+    rules = {at: exact_shares(at, prevalence) for at in itertools.starmap(counts.matrix_at, cuts)}
+    outs, intos = (
+        [(name, F(level)) for name in names for level in ("0.6", "0.9")]
+        for names in (("sensitivity", "npv", "assured-sensitivity"), ("specificity", "ppv", "assured-specificity"))
+    )
+    meeting = {(name, level): {at for at in rules if rules[at][name] >= level} for name, level in outs + intos}
+    for out, into in itertools.product(outs, intos):
+        both = meeting[out] & meeting[into]
+        least = min((rules[at]["equivocal"] for at in both), default=None)
+        few = any(name.startswith("assured") and not meeting[name, level] for name, level in (out, into))
+        for cap in ("0", "0.1", "0.3", "1"):
+            goal = m.Goal.parse(f"{out[0]}={float(out[1])},{into[0]}={float(into[1])},equivocal={cap}")
+            choice = m.choose(counts, goal, None, prevalence)
+            at = counts.matrix(choice.rule)
+            if least is None:
+                assert choice.status in ("unmet", "too few" if few else "unmet")
+                continue
+            assert choice.status == ("crossed" if least == 0 else "met" if least <= F(cap) else "conflict")
+            assert at in both and choice.rule.is_band == (least > 0)
+            assert goal.is_met(counts, choice.rule, None, prevalence) == (least <= F(cap))
+            assert rules[at]["equivocal"] <= max(least, F(cap))
+            if choice.status == "conflict":
+                capped = [counts.matrix(rule) for rule in choice.others]
+                assert all(rules[other]["equivocal"] <= F(cap) for other in capped)
+                assert (capped[0].fn, capped[1].fp) == (at.fn, at.fp)
+
+
+@pytest.mark.parametrize("seed", slow.SEEDS)
+def test_a_stated_prevalence_equals_copying_the_cases_until_they_have_it(seed):
+    event, score, lower, counts = slow.sample(seed)
+    copied = m.Counts.of(event, score, np.where(event, counts.non_events, 9 * counts.events), lower)
+    targets = ["ppv=0.5", "npv=0.95", "capacity=0.1", "prevalence", "reportable=0.7", "reportable=0.5,centre=1"]
+    for text in [*OBJECTIVES, *targets, "npv=0.95,ppv=0.3,equivocal=0.2"]:
+        choice = choose(counts, text, 1, 0.1)
+        assert choice == choose(copied, text, 1)
+        assert choice.goal.is_met(counts, choice.rule, 1, 0.1) == (choice.status in ("met", "crossed"))
+
+
+def test_net_benefit_and_stability_follow_a_stated_prevalence():
+    rng, event = np.random.default_rng(2), np.arange(400) < 200
+    score = 1 / (1 + np.exp(2 - rng.normal(size=400) - 2 * event))
+    counts, copied = m.Counts.of(event, score), m.Counts.of(event, score, np.where(event, 1, 19))
+    stated, plain = m.decision_curve(counts, 1, 0.05), m.decision_curve(copied, 1)
+    assert stated.score == approx(plain.score) and stated.treat_all == approx(
+        0.05 - 0.95 * stated.risks / (1 - stated.risks)
+    )
+    ppv = m.stability(counts, m.Goal.parse("ppv=0.3"), m.Bootstrap(100), None, 0.05).shares["ppv"]
+    assert ppv.apparent == m.MEASURES["ppv"](copied.matrix(choose(copied, "ppv=0.3").rule)).value
+    assert 0.3 <= ppv.in_bag < 0.35 and 0.2 < ppv.out_of_bag < 0.45
+
+
+def test_a_rule_meets_an_optimum_only_among_the_best():
+    counts, youden = m.Counts.of([0, 0, 1, 0, 1, 1], range(1, 7)), m.Goal.parse("youden")
+    assert [cutoff for cutoff in (2, 2.5, 3, 4, 4.5, 6) if youden.is_met(counts, m.Rule.cutoff(cutoff))] == [
+        2.5,
+        3,
+        4.5,
+    ]
+    assert not youden.is_met(counts, m.Rule(2, 5))
+    accurate = m.Goal.parse("reportable=0.6")
+    assert [accurate.is_met(counts, m.Rule(*edges)) for edges in ((2, 5), (3, 5), (1, 6))] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("goal", "matrix", "status"),
+    [
+        ("sensitivity=0.95", m.Matrix(59, 0, 0, 9), "met"),
+        ("assured-sensitivity=0.95", m.Matrix(58, 0, 0, 9), "unclear"),
+        ("sensitivity=0.95", m.Matrix(0, 0, 5, 9), "missed"),
+        ("ppv=0.5", m.Matrix(0, 0, 5, 9), "unclear"),
+        ("capacity=0.2", m.Matrix(5, 5, 0, 90), "met"),
+        ("capacity=0.1", m.Matrix(5, 5, 0, 90), "unclear"),
+        ("capacity=0.09", m.Matrix(5, 5, 0, 90), "missed"),
+    ],
+)
+def test_a_verdict_goes_by_the_exact_one_sided_bound(goal, matrix, status):
+    (verdict,) = m.Goal.parse(goal).verdicts(matrix)
+    assert verdict.status == status
+    if verdict.found.fraction:
+        test = stats.binomtest(*verdict.found.fraction, alternative="less" if "capacity" in goal else "greater")
+        assert verdict.bound == approx(test.proportion_ci()["capacity" in goal])
+
+
+@pytest.mark.parametrize("text", ["ppv=0.5", "npv=0.5", "capacity=0.5", "reportable=0.5"])
+@pytest.mark.parametrize(("events", "non_events"), [(5, 40), (30, 30), (200, 100)])
+def test_bounds_at_a_stated_prevalence_hold(text, events, non_events):
+    rng, goal, held = np.random.default_rng(0), m.Goal.parse(text), []
+    truth = {"ppv": 0.08 / 0.125, "npv": 0.72 / 0.73, "capacity": 0.125, "reportable": 0.855}[goal.terms[0].name]
+    for _ in range(400):
+        tp, unsure, fn = rng.multinomial(events, [0.8, 0.1, 0.1]).tolist()
+        fp, others, tn = rng.multinomial(non_events, [0.05, 0.15, 0.8]).tolist()
+        (verdict,) = goal.verdicts(m.Matrix(tp, fp, fn, tn, unsure, others), 0.1)
+        held.append(verdict.bound - truth if verdict.term.is_cap else truth - verdict.bound)
+    assert np.mean(np.array(held) >= 0) >= 0.94 and np.median(held) < 0.4
+
+
+@pytest.mark.parametrize(("events", "level"), [(5, 0.9), (10, 0.9), (20, 0.95), (100, 0.9)])
+def test_the_chance_of_falling_short_equals_a_simulation(events, level):
+    scores = np.sort(np.random.default_rng(0).random((20_000, events)))
+    missed = int(events * (1 - F(str(level))))
+    assert m.shortfall_chance(events, level) == approx(np.mean(1 - scores[:, missed] < level), abs=0.012)
 
 
 def test_tied_optima_are_listed_and_not_averaged():

@@ -81,7 +81,7 @@ export function showView(parent, view, settings, { send, list }) {
   } else {
     const [model] = models;
     const sentence = el("p", { class: "sentence" });
-    model.listeners.push(() => setText(sentence, frequencies(model.names, model.count().matrix)));
+    model.listeners.push(() => setText(sentence, frequencies(model.names, model.count().matrix, view.prevalence)));
     const numbers = el("div", { class: "numbers" }, matrixTable(model, view.cells, list), readout(view, model));
     numbers.querySelector(".heading")?.append(csvButton("Matrix and measures", numbers));
     root = el("div", { class: "live single" }, histograms[0].element, editor(model), numbers, curveRow, sentence);

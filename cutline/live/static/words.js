@@ -75,25 +75,32 @@ export function ruleText(names, rule) {
 /**
  * @param {Names} names
  * @param {Matrix} matrix
+ * @param {number | null} prevalence
  */
-export function frequencies(names, { tp, fp, fn, tn, equivocal_events, equivocal_non_events }) {
-  const equivocal = equivocal_events + equivocal_non_events;
-  const total = tp + fp + fn + tn + equivocal;
-  const events = tp + fn + equivocal_events;
+export function frequencies(names, matrix, prevalence = null) {
+  const cases = [matrix.tp, matrix.equivocal_events, matrix.fn];
+  const others = [matrix.fp, matrix.equivocal_non_events, matrix.tn];
+  const [had, hadNot] = [cases, others].map(([a, b, c]) => a + b + c);
+  const events = prevalence ?? had / (had + hadNot);
+  const [tp, unsure, fn] = cases.map((count) => (events * count) / had);
+  const [fp, othersUnsure] = others.map((count) => ((1 - events) * count) / hadNot);
+  const equivocal = unsure + othersUnsure;
   let people = 100;
-  while (people < 1_000_000 && events * people < 10 * total) people *= 10;
-  /** @param {number} count */
-  const scaled = (count) => Math.floor((count * people) / total + 0.5);
-  /** @param {number} count */
-  const some = (count, after = 0) => {
-    const part = scaled(after + count) - scaled(after);
-    return part ? whole(part) : count ? "under 1" : "none";
+  while (people < 1_000_000 && events * people < 10) people *= 10;
+  /** @param {number} share */
+  const scaled = (share) => Math.floor(share * people + 0.5 + 1e-9);
+  /** @param {number} share */
+  const some = (share, after = 0) => {
+    const part = scaled(after + share) - scaled(after);
+    return part ? whole(part) : share ? "under 1" : "none";
   };
-  const unanswered = some(equivocal, scaled(equivocal) > scaled(equivocal_events) ? 0 : fn);
-  const undecided = ` No answer for ${unanswered}, ${some(equivocal_events, fn)} of them with the event.`;
+  const unanswered = some(equivocal, scaled(equivocal) > scaled(unsure) ? 0 : fn);
+  const undecided = ` No answer for ${unanswered}, ${some(unsure, fn)} of them with the event.`;
+  const where =
+    prevalence === null ? "like these" : `at a prevalence of ${Number((100 * prevalence).toPrecision(12))}%`;
   return (
-    `Of ${whole(people)} people like these, about ${some(events)} have the event (${names.event}): the rule finds ` +
-    `${some(tp, fn + equivocal_events)} and misses ${some(fn)}. It wrongly flags ${some(fp)} of the ` +
+    `Of ${whole(people)} people ${where}, about ${some(events)} have the event (${names.event}): the rule finds ` +
+    `${some(tp, fn + unsure)} and misses ${some(fn)}. It wrongly flags ${some(fp)} of the ` +
     `others.${equivocal ? undecided : ""}`
   );
 }

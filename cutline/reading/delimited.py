@@ -21,7 +21,7 @@ from .limits import LIMITS, check, check_shape
 from .table import Layout, Table, named
 
 DELIMITERS = "\t;|, "
-NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, SPSS, Stata or SAS, with one case to a row."
+NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
 ROW_NAME = "row name"
@@ -111,14 +111,17 @@ def _read_even(
     data: bytes, encoding: str | None, text: str, delimiter: str, header_row: int, width: int
 ) -> list[pa.ChunkedArray] | None:
     """The fast way, for a file with one row to a line and equally many cells in each; None for any other."""
-    if delimiter == " " or (header_row == 0 and data[:1] > b"\x7f") or "\r\r" in text[:10_000]:
+    if delimiter == " " or "\r\r" in text[:10_000]:
         return None
     report_progress(0.1, "Reading the file")
     names = [str(place) for place in range(width)]
+    # Arrow's threads can outlive a refusal. If they hold Python's bytes or codec as it exits, the process aborts.
+    own = pa.BufferOutputStream()
+    own.write(data if encoding == "utf-8" else text.encode())
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(skip_rows=header_row, column_names=names, encoding=encoding),
+            pa.BufferReader(own.getvalue()),
+            pyarrow.csv.ReadOptions(skip_rows=header_row, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -127,7 +130,7 @@ def _read_even(
                 check_utf8=False,
             ),
         )
-    except (pa.ArrowInvalid, UnicodeError):
+    except pa.ArrowInvalid:
         return None
     above = "".join(islice(_lines(text, delimiter), header_row))
     if above.count('"') % 2 or len(list(_rows(above, delimiter))) != header_row:

@@ -8,11 +8,14 @@ from pathlib import Path
 
 from cutline.metrics import InputError
 
+from .choosing import on_sheet
 from .delimited import read_delimited
 from .limits import MB, check
+from .rframes import WORKSPACES, read_r
 from .sheets import read_workbook
+from .statistical import read_statistical
 from .table import Layout, Table
-from .typed import read_parquet, read_statistical
+from .typed import read_parquet
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,25 +34,31 @@ class File:
         return hashlib.sha256(self.data).hexdigest()
 
 
+Reader = Callable[[File, Layout, Sequence[str]], Table]
+
+
 @dataclass(frozen=True)
 class Format:
     """A format is known by how its files begin, or else by their ending."""
 
     name: str
     begins: tuple[bytes, ...]
-    ending: str | None
-    read: Callable[[File, Layout], Table]
+    endings: tuple[str, ...]
+    read: Reader
+
+
+def _statistical(kind: str) -> Reader:
+    return lambda file, *_: read_statistical(file.data, kind, file.catalog)
 
 
 FORMATS = (
-    Format(
-        "an Excel or ODS workbook", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), None, lambda f, at: read_workbook(f.data, at)
-    ),
-    Format("Parquet", (b"PAR1\x15",), ".parquet", lambda f, _: read_parquet(f.data)),
-    Format("SPSS", (b"$FL2", b"$FL3"), ".sav", lambda f, _: read_statistical(f.data, "sav")),
-    Format("Stata", (b"<stata_dta>",), ".dta", lambda f, _: read_statistical(f.data, "dta")),
-    Format("SAS", (), ".sas7bdat", lambda f, _: read_statistical(f.data, "sas7bdat", f.catalog)),
-    Format("SAS transport", (b"HEADER RECORD*",), ".xpt", lambda f, _: read_statistical(f.data, "xport", f.catalog)),
+    Format("a workbook", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (), lambda f, *how: read_workbook(f.data, *how)),
+    Format("Parquet", (b"PAR1\x15",), (".parquet",), lambda f, *_: read_parquet(f.data)),
+    Format("R data", (*WORKSPACES, b"X\n\0\0\0"), (".rds", ".rdata", ".rda"), lambda f, *how: read_r(f.data, *how)),
+    Format("SPSS", (b"$FL2", b"$FL3"), (".sav",), _statistical("sav")),
+    Format("Stata", (b"<stata_dta>",), (".dta",), _statistical("dta")),
+    Format("SAS", (), (".sas7bdat",), _statistical("sas7bdat")),
+    Format("SAS transport", (b"HEADER RECORD*",), (".xpt",), _statistical("xport")),
 )
 
 
@@ -66,25 +75,26 @@ def read_table(file: File, layout: Layout, wanted: Sequence[str] = ()) -> Table:
     check(len(file.data) / MB, "MB")
     with ThreadPoolExecutor(1) as beside:
         digest = beside.submit(file.fingerprint)
-        table = _read(file, layout)
-    if not table.rows:
-        raise InputError("The file has no rows of data. Choose one with a header row and one case to a row.")
-    if len(table.columns) < 2:
-        raise InputError(
-            "Only one column was found, and Cutline needs a table with an outcome and a score. Check that the "
-            "cells are separated by commas, semicolons, tabs or spaces."
-        )
+        table = _read(file, layout, wanted)
+    with on_sheet(table.sheets, table.sheet):
+        if not table.rows:
+            raise InputError("The file has no rows of data. Choose one with a header row and one case to a row.")
+        if len(table.columns) < 2:
+            raise InputError(
+                "Only one column was found, and Cutline needs a table with an outcome and a score. Check that the "
+                "cells are separated by commas, semicolons, tabs or spaces."
+            )
     return replace(table, name=file.name, fingerprint=digest.result())
 
 
-def _read(file: File, layout: Layout) -> Table:
+def _read(file: File, layout: Layout, wanted: Sequence[str]) -> Table:
     ending = Path(file.name).suffix.lower()
-    kind = next((kind for kind in FORMATS if file.data.startswith(kind.begins) or ending == kind.ending), None)
+    kind = next((kind for kind in FORMATS if file.data.startswith(kind.begins) or ending in kind.endings), None)
     if kind is None:
         return read_delimited(file.data, layout)
     try:
-        return kind.read(file, layout)
-    except InputError:
+        return kind.read(file, layout, wanted)
+    except (InputError, MemoryError):
         raise
     except Exception:  # each library has errors of its own, and their text may quote patient data
         raise InputError(

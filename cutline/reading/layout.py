@@ -38,7 +38,8 @@ def find_header(head: Sequence[Row], header_row: int | None) -> int:
     if header_row is not None:
         if not 0 <= header_row <= len(head):
             raise InputError(
-                f"The header cannot be row {header_row}. Choose a row from 1 to {len(head)}, or 0 for none."
+                f"The header cannot be row {header_row}. Choose a row from 1 to {len(head)}, or 0 for none.",
+                "header_row",
             )
         return header_row
     rows = [[(at, cell) for at, cell in enumerate(map(key, row)) if cell not in MISSING] for row in head]
@@ -48,10 +49,18 @@ def find_header(head: Sequence[Row], header_row: int | None) -> int:
     numeric = 2 * sum(map(bool, numbers)) > sum(map(bool, rows))
     counted = [bool(numbers[at] or not (numeric or usual[at] > 1)) for at in range(len(rows))]
     uses = Counter(cell for at, row in enumerate(rows) if counted[at] for cell in row)
+    filled = Counter(place for row in rows for place, _ in row)
+    digits = Counter(place for row in rows for place, cell in row if looks_numeric(cell))
+    measured = {place for place in digits if 2 * digits[place] > filled[place]}
     best, most, run = 0, 0.0, 0
     for at, row in enumerate(rows[:100]):
         names = [cell for place, cell in row if uses[place, cell] <= counted[at] and _is_name(cell)]
         signs = sum(looks_numeric(cell) or uses[place, cell] > 1 for place, cell in row)
+        # A column may be named for one of its values, as CHF is. A row with words over all the numbers is no case.
+        over_numbers = measured <= {place for place, cell in row if cell in names} and (measured or usual[at] > 1)
+        leads = not best or len(rows[best - 1]) < len(row) - 1 or usual[at] > usual[best - 1] + 1
+        if over_numbers and leads and not numbers[at] and len({cell for _, cell in row}) == len(row):
+            names, signs = [cell for _, cell in row if _is_name(cell)], 0
         labelled = usual[at] and row and _USUAL_NAME.search(row[0][1]) and len(names) + numbers[at] == len(row)
         if signs > 1 and not labelled:
             run += 1

@@ -1,75 +1,114 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
-import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cutline.metrics import InputError, report_progress
 from cutline.words import quoted
 
-from .cells import key, looks_numeric
+from .cells import looks_numeric
+from .choosing import choose
 from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
-from .limits import MB, check
+from .limits import check
+from .outlines import Cell, Outline, outlines
 from .table import Layout, Table, named
+from .typed import duration
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
-
-def read_workbook(data: bytes, layout: Layout) -> Table:
-    """The chosen sheet, or else the first visible one that has rows of numbers."""
-    if data.startswith(b"PK"):
-        _check_size(data)
+def read_workbook(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
+    found = outlines(data)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    every = tuple(book.sheet_names)
-    if layout.sheet is None:
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-    else:
-        names = [name for name in every if key(name) == key(layout.sheet)]
-        if not names:
-            raise InputError(f"The workbook has no sheet “{layout.sheet}”. Its sheets are {quoted(every, 20)}.")
-    for tried, name in enumerate([*names, *names[:1]], 1):  # with no such sheet, the first is read after all
-        report_progress(0.2, "Reading the sheet")
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        last_row, last_column = sheet.end or (0, 0)
-        check(sheet.width, "columns")
-        check((last_row + 1) * (last_column + 1), "cells in a sheet")
-        rows = sheet.to_python(skip_empty_area=False)
-        head = [_texts(row) for row in rows[:HEAD_ROWS]]
-        if len(names) == 1 or tried > len(names) or sum(map(_has_numbers, head)) > 3:
-            header_row = find_header(head, layout.header_row)
-            header = head[header_row - 1] if header_row else [""] * (last_column + 1)
-            report_progress(0.7, "Reading the sheet")
-            cells = named(header, columns_of(map(_texts, rows[header_row:]), len(header)))
-            return Table(cells, header_row + 1, rows_to_set_aside(cells), source="text", sheets=every, sheet=name)
-    raise InputError("The workbook has no visible sheet.")
+    visible = [
+        sheet.name
+        for sheet in book.sheets_metadata
+        if (sheet.visible, sheet.typ) == (SheetVisibleEnum.Visible, SheetTypeEnum.WorkSheet)
+    ]
+    if not visible and layout.sheet is None:
+        raise InputError("The workbook has no visible sheet.")
+    by_name = dict(zip(book.sheet_names, found, strict=True))
+    is_ods = data.startswith(b"PK") and b"content.xml" in data[-200_000:]
+    read = partial(_read_sheet, book, by_name, is_ods, layout.header_row)
+    return choose(book.sheet_names, visible, read, layout.sheet, wanted)
 
 
-def _has_numbers(row: Row) -> bool:
-    return sum(map(bool, row)) > 1 and any(map(looks_numeric, row))
+def _read_sheet(
+    book: CalamineWorkbook, outlined: dict[str, Outline], is_ods: bool, header_row: int | None, name: str
+) -> Table:
+    report_progress(0.2, "Reading the sheet")
+    sheet, outline = book.get_sheet_by_name(name, load_merged_cells=not is_ods), outlined[name]
+    outline.reach(*(sheet.end or (0, 0)))
+    check(sheet.width, "columns")
+    check(outline.rows * outline.columns, "cells in a sheet")
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (row, column), text in outline.failed.items():
+        rows += [[] for _ in range(row + 1 - len(rows))]
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = text
+    width = max(map(len, rows), default=1)
+    for cells in rows:
+        cells += [""] * (width - len(cells))
+    header_row = find_header([_texts(row) for row in rows[:HEAD_ROWS]], header_row)
+    counted_once = _spread(rows, outline.merged if is_ods else sheet.merged_cell_ranges, header_row)
+    header = _texts(rows[header_row - 1]) if header_row else [""] * width
+    report_progress(0.7, "Reading the sheet")
+    table = named(header, columns_of(map(_texts, rows[header_row:]), width))
+    hidden = [
+        row - header_row
+        for run in outline.hidden
+        for row in range(max(run.start, header_row), min(run.stop, len(rows)))
+        if any(cell != "" for cell in rows[row])
+    ]
+    merged = quoted([header[column] or f"Column {column + 1}" for column in counted_once]) if counted_once else ""
+    doubts = (f"A merged cell in {merged} counts for its first row only. To use it in each row, unmerge and fill it.",)
+    return Table(
+        table, header_row + 1, rows_to_set_aside(table), source="text", doubts=doubts if merged else (), hidden=hidden
+    )
+
+
+def _spread(rows: list[list[Any]], merged: Sequence[tuple[Cell, Cell]], header_row: int) -> list[int]:
+    """Copy each merged label down its rows, and return the columns whose merged cells were not taken for labels.
+
+    A measurement is not a label, nor are the cells of one case that is written over several rows. Numbers are labels
+    where they are whole, all head a block, and no other column has the same blocks.
+    """
+    spans, by_column = Counter[tuple[int, int]](), defaultdict[int, list[tuple[int, int]]](list)
+    for (top, column), (bottom, _) in merged:
+        if top < min(bottom, len(rows)) and column < len(rows[top]) and rows[top][column] != "":
+            if top >= header_row:
+                spans[top, bottom] += 1
+                by_column[column].append((top, bottom))
+            elif bottom >= header_row - 1:  # a name that is as tall as a header of two rows
+                rows[header_row - 1][column] = rows[top][column]
+    own = [sum(cell != "" for cell in row) for row in rows] if spans else []
+    counted_once = set()
+    for column, blocks in by_column.items():
+        values = _texts([row[column] for row in rows[header_row:] if row[column] != ""])
+        codes = len(values) == len(blocks) and all(map(str.isdecimal, values)) and all(spans[b] == 1 for b in blocks)
+        labels = codes or 2 * sum(map(looks_numeric, values)) < len(values)
+        for top, bottom in blocks:
+            for row in range(top + 1, min(bottom + 1, len(rows))):
+                if labels and own[row] >= spans[top, bottom]:
+                    rows[row][column] = rows[top][column]
+                elif own[row]:
+                    counted_once.add(column)
+    return sorted(counted_once)
 
 
 def _texts(row: Sequence[object]) -> Row:
-    """A number's text gives back the very same number, and is never one that could be read as thousands."""
-    texts = [repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]
-    return [
-        text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text and abs(cell) >= 1 else text
-        for cell, text in zip(row, texts, strict=True)
-    ]
+    return [cell if isinstance(cell, str) else _text(cell) for cell in row]
 
 
-def _check_size(data: bytes) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell far away can ask for more memory than there is."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check(sum(member.file_size for member in archive.infolist()) / MB, "MB of unpacked sheets")
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                rows = columns = 0
-                with archive.open(name) as sheet:
-                    while piece := sheet.read(8 * MB):
-                        for letters, row in dict(_FILLED_CELL.findall(piece)).items():
-                            column = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-                            rows, columns = max(rows, int(row)), max(columns, column)
-                check(rows * columns, "cells in a sheet")
+def _text(cell: object) -> str:
+    """A number has the 15 digits that a spreadsheet shows and compares, and never looks like grouped thousands."""
+    if isinstance(cell, float):
+        text = repr(cell).removesuffix(".0") if cell.is_integer() else f"{cell:.15g}"
+        return text + "0" if text[-4:-3] == "." and "e" not in text and abs(cell) >= 1 else text
+    if isinstance(cell, timedelta):
+        return duration(cell.total_seconds())
+    return cell.value if isinstance(cell, CellError) else str(cell)

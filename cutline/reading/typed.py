@@ -1,14 +1,9 @@
-"""Formats that know their columns' types: Parquet, SPSS, Stata, SAS and data frames."""
+"""Formats that know their columns' types: Parquet and data frames."""
 
-import io
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from cutline.metrics import report_progress
-
-from .cells import key
 from .limits import MB, check, check_shape
 from .table import Table, named
 
@@ -25,41 +20,50 @@ def read_parquet(data: bytes) -> Table:
     about = file.metadata
     check_shape(about.num_rows, about.num_columns)
     check(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)) / MB, "MB unpacked")
-    return _from_arrow(file.read())
-
-
-def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Table:
-    """`kind` ends the name of pyreadstat's reader. Declared missing codes become missing cells."""
-    import pyreadstat
-
-    read = getattr(pyreadstat, f"read_{kind}")
-    about = read(io.BytesIO(data), metadataonly=True)[1]
-    check_shape(about.number_rows or 0, about.number_columns)
-    check((about.number_rows or 0) * sum(about.variable_storage_width.values()) / MB, "MB unpacked")
-    report_progress(0.2, "Reading the file")
-    frame, about = read(io.BytesIO(data))
-    single = [name for name, stored in about.readstat_variable_types.items() if stored == "float"]
-    table = from_frame(frame.astype(dict.fromkeys(single, "float32")))
-    sets = pyreadstat.read_sas7bcat(io.BytesIO(catalog))[1].value_labels if catalog else about.value_labels
-    labels = {
-        column: {key(str(code)): str(label) for code, label in sets[name].items()}
-        for column, name in about.variable_to_label.items()
-        if name in sets
-    }
-    return replace(table, labels=labels)
+    return from_arrow(file.read())
 
 
 def from_frame(frame: "pd.DataFrame") -> Table:
-    columns = [column if column.dtype.kind in "iuf" else column.astype("string") for _, column in frame.items()]
-    arrays = [pa.array(column, from_pandas=True) for column in columns]
-    return _from_arrow(pa.table(arrays, names=[str(name) for name in frame.columns]))
+    names = [_printable(name) for name in frame.columns]
+    return from_arrow(pa.table([_from_series(column) for _, column in frame.items()], names=names))
+
+
+def duration(seconds: float) -> str:
+    """In hours, however many, as a spreadsheet's [h]:mm:ss."""
+    minutes, milliseconds = divmod(round(abs(seconds) * 1000), 60_000)
+    clock = f"{'-' * (seconds < 0)}{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+    return clock.removesuffix(".000")
+
+
+def _from_series(column: "pd.Series[Any]") -> pa.Array:
+    try:
+        return pa.array(column if column.dtype.kind in "iuf" else column.astype("string"), from_pandas=True)
+    except (ValueError, TypeError, NotImplementedError):  # sparse numbers, bytes, broken text and the like
+        cells = zip(column, column.isna(), strict=True)
+        return pa.array([None if missing else _printable(cell) for cell, missing in cells], pa.string())
+
+
+def _printable(cell: object) -> str:
+    text = cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    try:
+        text = column.cast(pa.string())
+        text.validate(full=True)
+    except (ValueError, NotImplementedError):
+        stored = column.cast(pa.binary()) if _is_text(column.type) else column
+        cells = [None if cell is None else _printable(cell) for cell in stored.to_pylist()]
+        return pa.chunked_array([cells], pa.string())
+    return text
 
 
 def _is_text(kind: pa.DataType) -> bool:
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
 
-def _from_arrow(table: pa.Table) -> Table:
+def from_arrow(table: pa.Table) -> Table:
     """Numbers stay numbers and all else becomes text. Lists and other nested columns are left out."""
     import pyarrow.compute as pc
 
@@ -72,12 +76,12 @@ def _from_arrow(table: pa.Table) -> Table:
                 size += sum(pc.sum(length).as_py() or 0 for length in lengths)
                 check(size / MB, "MB unpacked")
             column = column.cast(column.type.value_type)
-        if pa.types.is_nested(column.type):
+        if pa.types.is_nested(getattr(column.type, "storage_type", column.type)):
             continue
-        if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
+        if column.type in (pa.float16(), pa.float32()) or pa.types.is_decimal(column.type):
             # Through text, so that a stored 0.7 is 0.7 and not 0.699999988, which a cutoff of 0.7 would miss.
             column = column.cast(pa.string()).cast(pa.float64())
         is_number = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
         names.append(name)
-        columns.append(column if is_number else column.cast(pa.string()))
+        columns.append(column if is_number else _as_text(column))
     return Table(named(names, columns))

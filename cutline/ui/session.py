@@ -9,6 +9,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.examples import EXAMPLES, example
+from cutline.reading.choosing import on_sheet
 from cutline.reading.files import File
 from cutline.reading.table import Layout, Table
 from cutline.study import Study
@@ -125,7 +126,9 @@ class Session:
         elif layout is None and not file.catalog and self.loaded.file and file.data == self.loaded.file.data:
             self.draft = self.question = None  # the same file again: its analysis stands
             return
-        self.draft = Loaded(guessed(read(file, layout), layout or Layout()), file)
+        table = read(file, layout)
+        with on_sheet(table.sheets, table.sheet):
+            self.draft = Loaded(guessed(table, layout or Layout()), file)
         if self.awaited:
             self.dismiss()
             raise m.InputError("This file does not have the saved analysis's columns, so it was opened afresh.")

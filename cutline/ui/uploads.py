@@ -9,7 +9,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from cutline.examples import EXAMPLES
+from cutline.reading.choosing import SheetError
 from cutline.reading.files import File
+from cutline.reading.table import Layout
 from cutline.study import analysis as saving
 from cutline.words import counted
 
@@ -31,9 +33,39 @@ def uploader(label: str, name: str, take: Callable[[File], object], **options: A
     st.file_uploader(label, key=f"{name}-{turn}", on_change=taken, **options)
 
 
+def _open(file: File, layout: Layout | None = None) -> None:
+    """A workbook whose sheet cannot be used stays at hand, until other data are read, so that another can be tried."""
+    state = session.current()
+    st.session_state.pop("unread", None)
+    try:
+        state.open_file(file, layout)
+    except SheetError as error:
+        if not (state.working.file and state.working.file.data == file.data):
+            st.session_state.unread = (file, error.sheets, state.working.study.analysis.source)
+        raise
+
+
+def _other_sheets() -> None:
+    state = session.current()
+    file, sheets, shown = st.session_state.get("unread", (None, (), None))
+    if shown != state.working.study.analysis.source:
+        st.session_state.pop("unread", None)
+        return
+    bound(
+        st.selectbox,
+        f"Sheet of {verbatim(file.name)}",
+        "unread-sheet",
+        None,
+        lambda sheet: state.later(lambda: _open(file, Layout(sheet))),
+        options=sheets,
+        placeholder="Choose the sheet with the data",
+    )
+
+
 def own_data() -> None:
     state = session.current()
-    uploader("Upload a table: CSV or text, Excel, ODS, Parquet, SPSS, Stata or SAS", "data", state.open_file)
+    uploader("Upload a table: CSV or text, Excel, ODS, Parquet, R, SPSS, Stata or SAS", "data", _open)
+    _other_sheets()
     with st.container(horizontal=True):
         with st.popover("Paste cells"), st.form("paste", border=False):
             st.text_area(
@@ -120,7 +152,7 @@ def placement() -> None:
                 options=table.sheets,
                 width=220,
             )
-        if table.sheet or table.source != "typed":
+        if table.source != "typed":
             words = "The row with the column names; 0 if there is none."
             bound(
                 st.number_input,

@@ -1,0 +1,201 @@
+"""What the workbook library does not tell: how far each sheet reaches before it is loaded, and what lies hidden."""
+
+import io
+import posixpath
+import re
+import struct
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from xml.etree import ElementTree
+from xml.parsers import expat
+
+from .limits import MB, check
+
+Cell = tuple[int, int]
+UNCALCULATED = "#UNCALCULATED!"
+
+_FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
+_HIDES = re.compile(rb"""\b(?:hidden=["'](?:1|true)|ht=["']0(?:\.0*)?)["']""")
+_FORMULA = re.compile(
+    rb'<(?:\w+:)?c (?![^>]*t="str")[^>]*?r="([A-Z]+)(\d+)"[^>]*>\s*<(?:\w+:)?f\b[^>]*>(?:[^<]*</(?:\w+:)?f>)?\s*'
+    rb"(?:<(?:\w+:)?v>([^<]*))?"
+)
+
+
+@dataclass
+class Outline:
+    """One sheet, counting from 0. `failed` has the text of formulas without a result; `merged` is for ODS only."""
+
+    rows: int = 0
+    columns: int = 0
+    hidden: list[range] = field(default_factory=list)
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)
+    failed: dict[Cell, str] = field(default_factory=dict)
+
+    def reach(self, row: int, column: int) -> None:
+        self.rows, self.columns = max(self.rows, row + 1), max(self.columns, column + 1)
+
+
+def outlines(data: bytes) -> list[Outline]:
+    """In the workbook's order. A sheet is loaded as a full rectangle, so one stray cell far away can ask for more
+    memory than there is; in .xls and ODS, all sheets are loaded at once.
+    """
+    if not data.startswith(b"PK"):
+        sheets, at_once = _xls(data), True
+    else:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check(sum(member.file_size for member in archive.infolist()) / MB, "MB of unpacked sheets")
+            at_once = "content.xml" in archive.namelist()
+            sheets = _OpenDocument(archive.read("content.xml")).sheets if at_once else _excel(archive)
+    sizes = [sheet.rows * sheet.columns for sheet in sheets]
+    check(sum(sizes) if at_once else max(sizes, default=0), "cells in a sheet")
+    return sheets
+
+
+def _excel(archive: zipfile.ZipFile) -> list[Outline]:
+    members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+
+    def part(path: str) -> bytes:
+        return archive.read(members[posixpath.normpath(posixpath.join("/xl", path))[1:].lower()])
+
+    binary = "xl/workbook.bin" in members
+    name = "workbook.bin" if binary else "workbook.xml"
+    book = part(name)
+    paths = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(part(f"_rels/{name}.rels"))}
+    if binary:
+        links = [body[12 : 12 + 2 * body[8]].decode("utf-16-le") for kind, body in _xlsb_records(book) if kind == 0x9C]
+        return [_xlsb(part(paths[link])) for link in links if link in paths]
+    sheets = ElementTree.fromstring(book).iterfind("{*}sheets/{*}sheet")
+    links = [next((link for name, link in sheet.items() if name.endswith("}id")), "") for sheet in sheets]
+    return [_xlsx(part(paths[link]), b"fullCalcOnLoad" in book) if link in paths else Outline() for link in links]
+
+
+def _column(letters: bytes) -> int:
+    return int(sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))) - 1
+
+
+def _xlsx(xml: bytes, awaits_calculation: bool) -> Outline:
+    sheet, row = Outline(), -1
+    for start in range(0, len(xml), 8 * MB):
+        for letters, number in dict(_FILLED.findall(xml, start, start + 8 * MB + 1000)).items():
+            sheet.reach(int(number) - 1, _column(letters))
+    if b"hidden=" in xml or b'ht="0' in xml:
+        for tag in _ROW.finditer(xml):
+            row = int(given[1]) - 1 if (given := re.search(rb"""\br=["'](\d+)""", tag[1])) else row + 1
+            if _HIDES.search(tag[1]):
+                sheet.hidden.append(range(row, row + 1))
+    if b"</f>" in xml or b":f>" in xml:
+        formulas = _FORMULA.findall(xml)
+        # Some programs that write workbooks put a 0 in the place of every result.
+        stand_ins = awaits_calculation and all(result == b"0" for *_, result in formulas)
+        sheet.failed = {
+            (int(number) - 1, _column(letters)): UNCALCULATED
+            for letters, number, result in formulas
+            if stand_ins or not result
+        }
+    return sheet
+
+
+def _xlsb_records(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at < len(data):
+        fields = [0, 0]  # the type and the length, each in groups of seven bits
+        for place in (0, 1):
+            for shift in range(0, 28, 7):
+                fields[place] |= (data[at] & 0x7F) << shift
+                at += 1
+                if data[at - 1] < 0x80:
+                    break
+        yield fields[0], data[at : at + fields[1]]
+        at += fields[1]
+
+
+def _xlsb(data: bytes) -> Outline:
+    """Record types are from Microsoft's [MS-XLSB]: 0 begins a row, and 2 to 11 are filled cells."""
+    sheet, row = Outline(), 0
+    for kind, body in _xlsb_records(data):
+        if kind == 0:
+            row = int.from_bytes(body[:4], "little")
+            sheet.hidden += [range(row, row + 1)] * bool(body[11] & 0x10)
+        elif 2 <= kind <= 11:
+            sheet.reach(row, int.from_bytes(body[:4], "little"))
+    return sheet
+
+
+def _xls_records(data: bytes, at: int) -> Iterator[tuple[int, bytes]]:
+    while at + 4 <= len(data):
+        kind, length = struct.unpack_from("<HH", data, at)
+        if kind == 0x0A:
+            return
+        yield kind, data[at + 4 : at + 4 + length]
+        at += 4 + length
+
+
+def _xls(data: bytes) -> list[Outline]:
+    """Record types are from Microsoft's [MS-XLS]: 0x85 points to a sheet, 0x208 is a row, 0xBD a run of numbers."""
+    import olefile
+
+    with olefile.OleFileIO(io.BytesIO(data)) as file:
+        book = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    starts = [int.from_bytes(body[:4], "little") for kind, body in _xls_records(book, 0) if kind == 0x85]
+    sheets = [Outline() for _ in starts]
+    for sheet, start in zip(sheets, starts, strict=True):
+        for kind, body in _xls_records(book, start):
+            if kind == 0x208 and body[12] & 0x20:
+                row = int.from_bytes(body[:2], "little")
+                sheet.hidden.append(range(row, row + 1))
+            elif kind in (0x06, 0xBD, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E):
+                sheet.reach(*struct.unpack("<HH", body[:2] + (body[-2:] if kind == 0xBD else body[2:4])))
+    return sheets
+
+
+class _OpenDocument:
+    """Rows and cells may each stand for many, so their places are counted as the tags go by."""
+
+    def __init__(self, xml: bytes) -> None:
+        self.sheets: list[Outline] = []
+        self.rows = self.columns = range(0)
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self.start
+        self.parser.Parse(xml, True)
+
+    def start(self, tag: str, given: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.sheets.append(Outline())
+            self.rows = range(0)
+        elif tag == "table:table-row":
+            self.rows = range(self.rows.stop, self.rows.stop + int(given.get("table:number-rows-repeated", 1)))
+            self.columns = range(0)
+            self.sheets[-1].hidden += [self.rows] * (given.get("table:visibility", "visible") != "visible")
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            repeats = int(given.get("table:number-columns-repeated", 1))
+            self.columns = range(self.columns.stop, self.columns.stop + repeats)
+            self.parser.CharacterDataHandler = None
+            self.cell(self.sheets[-1], (self.rows.start, self.columns.start), given)
+
+    def cell(self, sheet: Outline, at: Cell, given: dict[str, str]) -> None:
+        has_value = any(name.startswith("office:") for name in given)
+        if has_value or "table:formula" in given:
+            sheet.reach(self.rows.stop - 1, self.columns.stop - 1)
+        if (span := int(given.get("table:number-rows-spanned", 1))) > 1:
+            sheet.merged.append((at, (at[0] + span - 1, at[1])))
+
+        def shown(text: str) -> None:
+            if text.startswith("#"):
+                sheet.failed[at] = text
+
+        if given.get("calcext:value-type") == "error":
+            sheet.failed[at] = "#VALUE!"  # for LibreOffice's own, such as Err:502
+            self.parser.CharacterDataHandler = shown
+        elif "table:formula" in given and not has_value:
+            sheet.failed[at] = UNCALCULATED
+            # A result of no text has no value either, but it has its paragraph.
+            self.parser.StartElementHandler = lambda tag, given: self.after_formula(at, tag, given)
+
+    def after_formula(self, at: Cell, tag: str, given: dict[str, str]) -> None:
+        if tag == "text:p":
+            del self.sheets[-1].failed[at]
+        self.parser.StartElementHandler = self.start
+        self.start(tag, given)

@@ -1,0 +1,100 @@
+"""SPSS, Stata and SAS."""
+
+import io
+import struct
+from dataclasses import replace
+from datetime import time
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+
+from cutline.metrics import report_progress
+
+from .cells import key
+from .limits import MB, check, check_shape
+from .table import Table
+from .typed import duration, from_frame
+
+
+def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Table:
+    """`kind` ends the name of pyreadstat's reader. Declared missing codes become missing cells."""
+    about = _read(data, kind, metadataonly=True)[1]
+    check_shape(about.number_rows or 0, about.number_columns)
+    check((about.number_rows or 0) * sum(about.variable_storage_width.values()) / MB, "MB unpacked")
+    report_progress(0.2, "Reading the file")
+    frame, about = _read(data, kind)
+    single = [name for name, stored in about.readstat_variable_types.items() if stored == "float"]
+    frame = frame.astype({name: "float32" for name in single if frame[name].dtype.kind == "f"})
+    objects = [name for name in frame if frame[name].dtype == object]
+    if clocks := [name for name in objects if any(isinstance(cell, time) for cell in frame[name].dropna()[:1])]:
+        # A time of day would drop the days of a long duration.
+        for name, counted in _read(data, kind, usecols=clocks, disable_datetime_conversion=True)[0].items():
+            frame[name] = (counted / (1000 if kind == "dta" else 1)).map(duration, na_action="ignore")
+    sets = _read(catalog, "sas7bcat")[1].value_labels if catalog else about.value_labels
+    labels = {
+        column: {key(str(code)): str(label) for code, label in sets[name].items()}
+        for column, name in about.variable_to_label.items()
+        if name in sets
+    }
+    gaps = [name for name in frame if kind != "xport" and frame[name].hasnans and name not in clocks]
+    weight = _weight(data) if kind == "sav" else None
+    return replace(
+        from_frame(frame),
+        labels=labels,
+        weight=None if weight is None else about.column_names[weight],
+        originals=partial(_with_codes, data, kind, gaps) if gaps else dict,
+    )
+
+
+def _read(data: bytes, kind: str, **options: object) -> Any:
+    """The library gives up on a whole file for one word in another encoding, or one date that no calendar has."""
+    import pyreadstat
+
+    try:
+        return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **options)
+    except (UnicodeError, pyreadstat.ReadstatError):
+        if options.get("encoding") == "LATIN1":
+            raise
+        return _read(data, kind, **options | {"encoding": "LATIN1" if "encoding" in options else "WINDOWS-1252"})
+    except (OverflowError, ValueError):
+        if "disable_datetime_conversion" in options:
+            raise
+        return _read(data, kind, **options, disable_datetime_conversion=True)
+
+
+def _with_codes(data: bytes, kind: str, columns: list[str]) -> dict[str, pa.ChunkedArray]:
+    """The columns that have missing codes, with them: SPSS's 999, or Stata's and SAS's .a."""
+    frame, about = _read(data, kind, usecols=columns, user_missing=True)
+    for name in about.missing_user_values:
+        single = about.readstat_variable_types[name] == "float"
+        written = partial(_written, pa.float32() if single else pa.float64())
+        frame[name] = frame[name].map(written, na_action="ignore")
+    cells = from_frame(frame[list(about.missing_ranges | about.missing_user_values)]).cells
+    return dict(zip(cells.column_names, cells.columns, strict=True))
+
+
+def _written(stored: pa.DataType, cell: object) -> str:
+    if isinstance(cell, float):
+        return str(pa.scalar(cell, stored).cast(pa.string()))
+    return f".{cell}" if isinstance(cell, str) else str(cell)
+
+
+def _weight(data: bytes) -> int | None:
+    """The place of SPSS's WEIGHT BY column. The header counts slots of 8 bytes, of which a text takes several."""
+    order = "<" if data[64] else ">"
+    (slot,) = struct.unpack_from(f"{order}i", data, 76)
+    at, names = 176, list[bytes]()
+    for _ in range(slot):
+        _, width, labelled, codes = struct.unpack_from(f"{order}4i", data, at)
+        names += [data[at + 24 : at + 32].rstrip()] * (width >= 0)
+        at += 32
+        at += 4 + -(-struct.unpack_from(f"{order}i", data, at)[0] // 4) * 4 if labelled else 0
+        at += 8 * abs(codes)
+    if not names:
+        return None
+    # A text of over 255 bytes is stored as several variables, one for each 252; a later record lists such texts.
+    listed = data.find(struct.pack(f"{order}3i", 7, 14, 1), at, data.find(struct.pack(f"{order}2i", 999, 0), at))
+    texts = data[listed + 16 :][: struct.unpack_from(f"{order}i", data, listed + 12)[0]] if listed > 0 else b""
+    widths = dict(text.strip(b"\0").split(b"=") for text in texts.split(b"\t") if b"=" in text)
+    return len(names) - 1 - sum((int(widths[name]) - 1) // 252 for name in names if name in widths)

@@ -13,7 +13,7 @@ from xml.parsers import expat
 from .limits import MB, check
 
 Cell = tuple[int, int]
-UNCALCULATED = "#UNCALCULATED!"
+UNCALCULATED = "#CALC!"  # a formula that was saved without its result
 
 _FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
@@ -139,6 +139,8 @@ def _xls(data: bytes) -> list[Outline]:
 
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         book = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
+    if any(kind == 0x2F for kind, _ in _xls_records(book, 0)):
+        raise ValueError("protected by a password")
     starts = [int.from_bytes(body[:4], "little") for kind, body in _xls_records(book, 0) if kind == 0x85]
     sheets = [Outline() for _ in starts]
     for sheet, start in zip(sheets, starts, strict=True):

@@ -20,27 +20,49 @@ from .table import Layout, Table
 from .typed import from_arrow
 
 WORKSPACES = (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n")
+_REMEDY = "In R, save the table alone, with saveRDS(as.data.frame(x), file)."
 _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 
 
 def read_r(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
+    report_progress(0.2, "Reading the file")
+    data = _unpacked(data)
+    is_workspace = data.startswith(WORKSPACES)
+    try:
+        root = _parsed(data[5:] if is_workspace else data)
+    except NotImplementedError:
+        raise InputError(f"The file holds a kind of R object that Cutline cannot read. {_REMEDY}") from None
+    frames = dict(_frames(_pairs(root) if is_workspace else {"": root}))
+    if not frames:
+        raise InputError(f"The file holds no data frame. {_REMEDY}")
+    if list(frames) == [""]:
+        return _table(frames[""])
+    return choose(list(frames), list(frames), lambda name: _table(frames[name]), layout.sheet, wanted)
+
+
+def _parsed(data: bytes) -> Any:
     from rdata import parser
+    from rdata.parser._xdr import ParserXDR
 
     def sequence(state: Any) -> Any:  # 1:1e9 takes a few bytes until it is written out
         check(state.value[0], "rows")
         return parser.DEFAULT_ALTREP_MAP[b"compact_intseq" if abs(state.value[1]) < 2e9 else b"compact_realseq"](state)
 
-    report_progress(0.2, "Reading the file")
-    data = _unpacked(data)
-    is_workspace = data.startswith(WORKSPACES)
+    class Parser(ParserXDR):  # type: ignore[misc]
+        def parse_R_object(self, *held: Any, info_int: int | None = None) -> Any:
+            """A fitted model holds two markers that the library does not know. They are read as NULL."""
+            if data.startswith((b"\0\0\0\xfa", b"\0\0\0\xfc"), self.file.tell()):
+                self.file.getbuffer()[self.file.tell() + 3] = 0xFE
+            return super().parse_R_object(*held, info_int=info_int)
+
     compact = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": sequence, b"compact_realseq": sequence}
-    root = parser.parse_data(data, extension=".rda" if is_workspace else ".rds", altrep_constructor_dict=compact).object
-    frames = dict(_frames(_pairs(root) if is_workspace else {"": root}))
-    if not frames:
-        raise InputError("The file holds no data frame. In R, save one with saveRDS(as.data.frame(x), file).")
-    if list(frames) == [""]:
-        return _table(frames[""])
-    return choose(list(frames), list(frames), lambda name: _table(frames[name]), layout.sheet, wanted)
+    if not data.startswith(b"X\n"):
+        return parser.parse_data(data, extension=".rds", altrep_constructor_dict=compact).object
+    reader = Parser(memoryview(data), expand_altrep=True, altrep_constructor_dict=compact)
+    reader.file.seek(2)
+    root = reader.parse_all().object
+    reader.check_complete()
+    return root
 
 
 def _unpacked(data: bytes) -> bytes:

@@ -53,6 +53,8 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         text = column.cast(pa.string())
         text.validate(full=True)
     except (ValueError, NotImplementedError):
+        if pa.types.is_timestamp(column.type) and column.type.tz:  # a time zone that this machine does not know
+            return _as_text(column.cast(pa.timestamp(column.type.unit)))
         stored = column.cast(pa.binary()) if _is_text(column.type) else column
         cells = [None if cell is None else _printable(cell) for cell in stored.to_pylist()]
         return pa.chunked_array([cells], pa.string())

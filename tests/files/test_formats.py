@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pyreadstat
 import pytest
+import rdata
 
 import cutline
 from cutline import InputError
@@ -28,6 +29,7 @@ WRITERS = {
     "parquet": lambda frame, path: frame.astype({"outcome": bool, "score": "float32"}).to_parquet(path),
     "sav": pyreadstat.write_sav,
     "dta": lambda frame, path: frame.astype({"score": "float32"}).to_stata(path, write_index=False),
+    "rds": lambda frame, path: rdata.write_rds(path, frame),
     "xpt": pyreadstat.write_xport,
 }
 

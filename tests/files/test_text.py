@@ -176,3 +176,16 @@ def test_an_empty_file_gets_no_second_message(caplog):
     with pytest.raises(InputError, match="empty"):
         load("")
     assert not caplog.records
+
+
+@pytest.mark.parametrize("title", ["", "Heart study\n"])
+@pytest.mark.parametrize("score", ["score", "BNP"])
+def test_a_column_may_be_named_for_one_of_its_values(title, score):
+    rows = "".join(f"{'no ' * (1 - event)}CHF,{value},COPD\n" for event, value in zip(OUTCOMES, SCORES, strict=True))
+    study = load(f"{title}CHF,{score},COPD\n{rows}", outcome="CHF", score=score, event="CHF")
+    assert cases(study) == (OUTCOMES, SCORES)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_is_no_part_of_the_first_case(encoding):
+    assert cases(load(BODY.encode(encoding), outcome="Column 1", score="Column 2")) == (OUTCOMES, SCORES)

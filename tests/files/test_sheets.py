@@ -1,0 +1,158 @@
+"""What a workbook holds beside its cells, and which sheet is read."""
+
+import io
+import struct
+import zipfile
+from datetime import timedelta
+
+import openpyxl
+import pytest
+
+from cutline import InputError
+from cutline.reading import outlines, sheets
+from cutline.reading.choosing import SheetError
+from cutline.reading.files import File
+from cutline.reading.table import Layout
+from cutline.study.opening import read
+
+from .common import OUTCOMES, SCORES, load
+from .test_formats import workbook
+
+ROWS = [["outcome", "score"], *zip(OUTCOMES, SCORES, strict=True)]
+
+
+def table(data, **how):
+    return read(File("book", data), **how)
+
+
+def edited(rows, merge=(), hide=()):
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook(A=rows))), io.BytesIO()
+    for cells in merge:
+        book.active.merge_cells(cells)
+    for row in hide:
+        book.active.row_dimensions[row].hidden = True
+    book.save(saved)
+    return table(saved.getvalue())
+
+
+def zipped(members):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def ods(*rows):
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text", "calcext"))
+    body = f'<table:table table:name="A">{"".join(rows)}</table:table>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+        }
+    )
+
+
+def row(*cells, how=""):
+    return f"<table:table-row {how}>{''.join(c if str(c)[0] == '<' else cell(c) for c in cells)}</table:table-row>"
+
+
+def cell(value, how=""):
+    kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+    return f"<table:table-cell {how} office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+
+def test_numbers_are_as_the_spreadsheet_shows_them_and_text_as_typed():
+    rows = [
+        ["a", "b", "c"],
+        [0.7 - 0.4, "1.1", timedelta(hours=50, minutes=5)],
+        [0.1 + 0.2, "1.10", timedelta(hours=1)],
+    ]
+    assert table(workbook(A=rows)).as_saved.to_pydict() == {
+        "a": ["0.3", "0.3"],
+        "b": ["1.1", "1.10"],
+        "c": ["50:05:00", "01:00:00"],
+    }
+    assert table(ods(row("a", "b"), row(0.7 - 0.4, 1))).cells["a"].to_pylist() == ["0.3"]
+
+
+def test_hidden_rows_count_only_where_they_hold_data():
+    assert edited([["Title"], *ROWS[:3], [], *ROWS[3:]], hide=[1, 4, 5, 7, 30]).hidden == [1, 4]
+
+
+def test_formulas_without_a_result_are_not_gaps():
+    found = table(workbook(A=[*ROWS[:2], [1, "#DIV/0!"], [0, "=B2*2"], [None, "=B2"]]))
+    assert found.cells["score"].to_pylist() == ["0.12", "#DIV/0!", "#CALC!", "#CALC!"]
+
+
+@pytest.mark.parametrize(("results", "failed"), [((0, 0), 2), ((0, 3), 0)])
+def test_zeros_that_stand_in_for_results_are_not_scores(results, failed):
+    xml = "".join(f'<c r="A{at}"><f>B1</f><v>{value}</v></c>' for at, value in enumerate(results, 1))
+    xml += '<c r="A3" t="str"><f>""</f><v></v></c>'
+    assert len(outlines._xlsx(xml.encode(), True).failed) == failed
+
+
+def test_an_ods_has_its_hidden_rows_merges_and_errors():
+    error = 'table:formula="of:=1/0" office:string-value="" calcext:value-type="error"'
+    found = table(
+        ods(
+            row("site", "outcome", "score"),
+            row(cell("North", 'table:number-rows-spanned="2"'), 0, 0.5),
+            row("<table:covered-table-cell/>", 1, cell("#DIV/0!", error)),
+            row("South", 0, 0.7, how='table:visibility="filter" table:number-rows-repeated="2"'),
+            row("South", 1, '<table:table-cell table:formula="of:=C2"/>'),
+            row("South", 1, '<table:table-cell table:formula="of:=T(1)"><text:p/></table:table-cell>'),
+            row("<table:table-cell/>", how='table:visibility="collapse" table:number-rows-repeated="1000000"'),
+        )
+    )
+    assert found.hidden == [2, 3]
+    assert found.cells["site"].to_pylist() == ["North"] * 2 + ["South"] * 4
+    assert found.cells["score"].to_pylist() == ["0.5", "#DIV/0!", "0.7", "0.7", "#CALC!", None]
+
+
+@pytest.mark.parametrize("labels", [("North", "South"), (1, 2)])
+def test_a_merged_label_covers_its_rows(labels):
+    rows = [["Study"], ["site", "Results"], *([labels[at > 3], *cells] for at, cells in enumerate(ROWS))]
+    found = edited(rows, merge=["A1:C1", "A2:A3", "B2:C2", "A4:A6", "A7:A9"])
+    assert found.cells["site"].to_pylist() == [str(label) for label in labels for _ in range(3)]
+    assert not found.doubts
+
+
+def test_a_merged_score_or_case_counts_once():
+    found = edited(ROWS, merge=["B2:B3"])
+    assert found.cells["score"].null_count == 1 and "“score”" in found.doubts[0]
+    rows = [["outcome", "grade", "lesion"], ["yes", "high", 1], [None, None, 2], ["no", "low", 1], ["no", "high", 1]]
+    assert edited(rows, merge=["A2:A3", "B2:B3"]).cells["grade"].to_pylist() == ["high", None, "low", "high"]
+
+
+def test_a_cover_or_codebook_is_passed_over():
+    codebook = [["Variable", "Type", "Width"], *([f"v{at}", "number" if at % 2 else "text", at] for at in range(8))]
+    cover = [["Item", "Value"], *([f"item {at}", at] for at in range(8))]
+    other = [["died", "marker"], *ROWS[1:]]
+    data = workbook(Front=cover, Sheet2=codebook, Discovery=other, Later=ROWS)
+    assert table(data).sheet == "Discovery"
+    assert load(data).table.sheet == "Later"
+
+
+def test_an_unusable_sheet_names_the_others():
+    with pytest.raises(SheetError, match="“Empty”: The file has no rows") as refusal:
+        table(workbook(Empty=[], Data=ROWS), layout=Layout("Empty"))
+    assert refusal.value.sheets == ("Empty", "Data")
+
+
+def test_a_far_cell_is_refused_before_the_workbook_is_loaded(monkeypatch):
+    monkeypatch.delattr(sheets, "CalamineWorkbook")
+    gap = row("<table:table-cell/>", how='table:number-rows-repeated="90000"')
+    far_ods = ods(row("a", "b"), gap, row('<table:table-cell table:number-columns-repeated="999"/>', 1))
+    records = b"\0\x0c" + struct.pack("<I8x", 1_000_000) + b"\x05\x10" + struct.pack("<IId", 999, 0, 1)
+    far_xlsb = zipped(
+        {
+            "xl/workbook.bin": b"\x9c\x01\x0e" + struct.pack("<8xI", 1) + b"r\0",
+            "xl/_rels/workbook.bin.rels": '<all><link Id="r" Target="sheet.bin"/></all>',
+            "xl/sheet.bin": records,
+        }
+    )
+    for data in (far_ods, far_xlsb):
+        with pytest.raises(InputError, match="cells in a sheet"):
+            table(data)

@@ -61,6 +61,6 @@ def assured(study: Study, choice: m.Choice) -> tuple[list[tuple[str, Entry]], li
     if len(sure) == 1:
         others = "".join(f"; its {_name(term)} is not assured" for term in terms if term not in sure)
         claim = f"the {_name(sure[0])} with 95% confidence{others}"
-    which = f" {_name(sure[0])}" * (len(sure) < len(terms))
-    label = f"Assured{which} (95% confidence{' each' * (len(sure) > 1)})" + ", no cap" * (len(terms) < len(verdicts))
+    label = f"Assured {_name(sure[0])}" if len(sure) < len(terms) else "Assured (95% confidence)"
+    label += ", no cap" * (len(terms) < len(verdicts))
     return [(label, study.entry_for(safer, goal))], [Note(f"{why} The assured rule leaves room to meet {claim}.")]

@@ -60,7 +60,7 @@ def rules_grid(study: Study, title: str, candidates: list[tuple[str, Entry]], ma
         "Found",
         "Missed",
         "False alarms",
-        *["Equivocal" + f" (share{at})" * bool(at)] * band,
+        *["Equivocal" + f" ({at.strip()})" * bool(at)] * band,
         *shares,
     ]
     return Grid(title, header, rows, text_columns=2)

@@ -16,7 +16,7 @@ def class_weights(events: float, non_events: float, prevalence: float) -> tuple[
     >>> class_weights(100, 100, 0.05)
     (1, 19)
     """
-    stated = Fraction(str(prevalence))
+    stated = Fraction(prevalence).limit_denominator(10**12)  # 0.03 as 3/100, and 0.333... as 1/3
     return (stated * Fraction(non_events) / ((1 - stated) * Fraction(events))).as_integer_ratio()
 
 

@@ -153,6 +153,13 @@ def test_a_stated_prevalence_equals_copying_the_cases_until_they_have_it(seed):
         assert choice.goal.is_met(counts, choice.rule, 1, 0.1) == (choice.status in ("met", "crossed"))
 
 
+@pytest.mark.parametrize("seed", slow.SEEDS)
+def test_stating_the_samples_own_prevalence_changes_nothing(seed):
+    counts = slow.sample(seed)[3]
+    for text in ("ppv=0.5", "capacity=0.5", "npv=0.8,ppv=0.5,equivocal=0.25"):
+        assert choose(counts, text, None, counts.prevalence) == choose(counts, text)
+
+
 def test_net_benefit_and_stability_follow_a_stated_prevalence():
     rng, event = np.random.default_rng(2), np.arange(400) < 200
     score = 1 / (1 + np.exp(2 - rng.normal(size=400) - 2 * event))

@@ -1,8 +1,11 @@
 """An error in the command line's own terms."""
 
+import shlex
+
 import click
 
 from cutline import metrics as m
+from cutline.reading.questions import Question
 
 from .options import study_options
 
@@ -12,8 +15,22 @@ from .options import study_options
 def _shared(**_: object) -> None: ...
 
 
+def _typed(flag: str, value: object) -> str:
+    """What to type to give a setting this value."""
+    if value is None or isinstance(value, bool):
+        return flag if value else f"(without {flag})"
+    values = value if isinstance(value, tuple) else (value,)
+    return " ".join(
+        f"{flag} {shlex.quote(str(each))}" for each in ([",".join(values)] if flag == "--order" else values)
+    )
+
+
 def with_options(error: m.InputError) -> str:
-    """The message, and the options that can mend it."""
+    """The message, and the options that can mend it or answer it."""
     known = {option.name: option for option in _shared.params}
     usages = [f"{known[name].opts[0]} {known[name].metavar or ''}".strip() for name in error.settings]
-    return error.message + (f" Use {' or '.join(usages)}." if usages else "")
+    lines = [error.message + (f" Use {' or '.join(usages)}." if usages else "")]
+    for answer in error.answers if isinstance(error, Question) else ():
+        options = " ".join(_typed(known[name].opts[0], value) for name, value in answer.settings.items())
+        lines.append(f"{answer.words}: {options}")
+    return "\n  ".join(lines)

@@ -11,9 +11,11 @@ from cutline import metrics as m
 from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
 from cutline.reading.outcomes import OutcomeQuestion
+from cutline.reading.questions import Question
 from cutline.reading.table import Layout
 from cutline.study import analysis as saving
 from cutline.study.analysis import Entry, Stated
+from cutline.study.answers import answered
 from cutline.study.changes import Study, source_of
 from cutline.study.opening import held_out_rows, load, read, reopened
 from cutline.words import quoted
@@ -51,7 +53,22 @@ study_options = _options(
         metavar="point|comma",
         help="The decimal mark, where 1,234 is in doubt.",
     ),
+    _many("--real", "CODE", "A real score that looks like a missing code."),
+    _many("--lowest", "WORD", "A word, such as ND, for a result below every number."),
+    _many("--highest", "WORD", "A word for a result above every number."),
+    click.option("--percentages", is_flag=True, help="The probabilities are percentages, though most are below 1."),
     click.option("--count", metavar="COL", help="The number of cases that each row stands for."),
+    _many("--not-count", "COL", "A column that looks like a count but is none."),
+    click.option("--real-counts", is_flag=True, help="The counts are observed cases, not survey weights."),
+    click.option(
+        "--hidden-rows",
+        type=click.Choice(["use", "leave-out"]),
+        metavar="use|leave-out",
+        help="What to do with a sheet's hidden rows.",
+    ),
+    click.option(
+        "--imputation", metavar="N|all", help="Which of a file's stacked imputations to use; 0 is the original."
+    ),
     click.option("--id", "identifier", metavar="COL", help="A case identifier, to check for repeats."),
     _many("--where", "COL=VALUE", "Use only these rows."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
@@ -67,6 +84,7 @@ study_options = _options(
     click.option("--prespecified", is_flag=True, help="The rule was fixed before these data were seen."),
     click.option("--validate", metavar="FILE", help="Judge the unchanged rule on a second file."),
     click.option("--validate-sheet", metavar="NAME", help="That file's sheet."),
+    click.option("--validate-count", metavar="COL", help="That file's count column, where it has another."),
     _many("--validate-event", "VALUE", "That file's event, where it has other outcome values."),
     _many("--validate-non-event", "VALUE", "An outcome in that file that is not the event."),
     _many("--validate-leave-out", "VALUE", "An outcome in that file whose rows are left out."),
@@ -75,18 +93,20 @@ study_options = _options(
     click.option("--seed", type=int, metavar="N", help="For the bootstrap.  [default: 1]"),
     click.option("--analysis", metavar="FILE", help="Open a saved analysis, instead of naming the columns."),
 )
-_COLUMNS = (
-    "event",
-    "non_event",
-    "leave_out",
-    "lower_is_event",
-    "probability",
+_COLUMNS = ("event", "non_event", "leave_out", "lower_is_event", "probability", "identifier", "sheet", "header_row")
+# These answer questions, which other data can raise under a saved analysis too.
+_ANSWERS = (
     "missing",
     "decimal",
+    "real",
+    "lowest",
+    "highest",
+    "percentages",
     "count",
-    "identifier",
-    "sheet",
-    "header_row",
+    "not_count",
+    "real_counts",
+    "hidden_rows",
+    "imputation",
 )
 
 
@@ -104,12 +124,13 @@ def open_study(file: File, options: Options) -> Study:
     if any("," in code for code in options["missing"]):
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
     meanings = {name: options[f"validate_{name}"] for name in ("event", "non_event", "leave_out")}
-    if not options["validate"] and (options["validate_sheet"] or any(meanings.values())):
+    if not options["validate"] and (options["validate_sheet"] or options["validate_count"] or any(meanings.values())):
         raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
     if options["analysis"]:
         if extra := [name for name in ("outcome", "score", "order", "where", *_COLUMNS) if options[name]]:
             raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
         study = reopened(file, saving.load(read_bytes(options["analysis"]))).at_decision()
+        study = _with_answers(study, {name: options[name] for name in _ANSWERS if options[name]})
         if held_out := held_out_rows(study.table, _filters(options["validate_where"])):
             study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
     elif options["outcome"] and options["score"]:
@@ -120,7 +141,7 @@ def open_study(file: File, options: Options) -> Study:
             order=options["order"] or (),
             where=_filters(options["where"]),
             validate_where=_filters(options["validate_where"]),
-            **{name: options[name] for name in _COLUMNS},
+            **{name: options[name] for name in (*_COLUMNS, *_ANSWERS)},
         )
     else:
         raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
@@ -134,13 +155,33 @@ def open_study(file: File, options: Options) -> Study:
         second = read(options["validate"], layout)
         same = cohort and cohort.source.has_data_of(source_of(second, layout)) and not any(meanings.values())
         study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
+        if options["validate_count"]:
+            study = answered(study, {"count": options["validate_count"]}, study.score.column, in_second=True)
         study.cases_of(study.score)
         try:
             return study.validated()
+        except Question as question:
+            question.message = f"In {second.name}: {question.message}"
+            for answer in question.answers:
+                if answer.settings.get("count"):
+                    answer.settings["validate_count"] = answer.settings.pop("count")
+            raise
         except m.InputError as error:
             settings = [f"validate_{name}" for name in meanings] * isinstance(error, OutcomeQuestion)
             raise m.InputError(f"In {second.name}: {error.message}", *settings) from None
     return study.validated() if options["validate_where"] else study
+
+
+def _with_answers(study: Study, given: Options) -> Study:
+    """Codes and words are added to the saved ones."""
+    before = vars(study.score) | vars(study.analysis.selection)
+    settings = {
+        name: tuple(dict.fromkeys(before[name] + value)) if isinstance(value, tuple) else value
+        for name, value in given.items()
+    }
+    if "missing" in settings:
+        study = study.with_score(replace(study.score, missing=settings["missing"]))
+    return answered(study, settings, study.score.column)
 
 
 def _with_rule(study: Study, options: Options) -> Study:

@@ -1,22 +1,28 @@
 """Rows become cases, and every row that does not is accounted for."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Counts, Flags, InputError, Ints, report_progress
-from cutline.words import Names, exact, quoted
+from cutline.words import Names, exact, listed, quoted
 
-from .categories import categories
-from .cells import PADDING, as_text, key
+from .categories import Categories, categories
+from .cells import FAILED_FORMULA, FORMULA_ERROR, PADDING, as_text, key
+from .codes import ask_about_alphabet, ask_about_codes
 from .numerals import Mark, flags
 from .outcomes import Outcome, Outcomes, one_class, read_outcomes
-from .scores import NOT_A_NUMBER, Score, Scores, read_scores
+from .questions import Answer, Question
+from .scores import NOT_A_NUMBER, ROUNDING, Score, Scores, read_scores
+from .stacked import hidden_rows, imputation_column, other_imputations, refuse_split_records
 from .table import Table
+from .tallies import ask_about_count, ask_about_weights
 
 EMPTY, OUTSIDE, HELD_OUT, DEVELOPMENT = (
     "an empty row",
@@ -24,7 +30,7 @@ EMPTY, OUTSIDE, HELD_OUT, DEVELOPMENT = (
     "kept for validation",
     "used for development",
 )
-WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out")
+WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out", f"outcome is {FAILED_FORMULA}")
 MOST_GROUPS = 100
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 
@@ -40,13 +46,25 @@ class Filter:
 
 @dataclass(frozen=True)
 class Selection:
-    """Which rows are cases. `count` says how many cases a row stands for; `held_out` rows are for validation."""
+    """Which rows are cases. `count` says how many cases a row stands for; `held_out` rows are for validation.
+
+    The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
+    no survey weight, and `imputation` is the number of the one to use, or "all".
+    """
 
     outcome: Outcome
     count: str | None = None
     identifier: str | None = None
     where: tuple[Filter, ...] = ()
     held_out: Filter | None = None
+    not_count: tuple[str, ...] = ()
+    real_counts: bool = False
+    hidden_rows: Literal["use", "leave-out"] | None = None
+    imputation: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.hidden_rows not in (None, "use", "leave-out"):
+            raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +99,11 @@ class Cases:
 
     @cached_property
     def possible_scale(self) -> float | None:
-        """1 or 100 where the scores could be probabilities or percentages. A little over 1 could be either."""
+        """1 or 100 where the scores could be probabilities or percentages."""
         low, high = sorted((self.counts.own(0), self.counts.own(-1)))
-        if self.score.order or low < 0 or high > 100 or (1 < high < 1.5 and not self.scores.percent):
+        if self.score.order or low < -ROUNDING or high > 100 * (1 + ROUNDING):
             return None
-        return 100 if high > 1 or self.scores.percent else 1
+        return 100 if high > 1 + ROUNDING or self.scores.percent else 1
 
     @property
     def risk_scale(self) -> float | None:
@@ -142,7 +160,16 @@ class _Ledger:
 
 def select_cases(table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
     """The development cases or, with `validation`, the held-out ones."""
-    score = replace(score, column=table.find(score.column))
+    try:
+        cases = _select(table, selection, replace(score, column=table.find(score.column)), validation)
+        _ask(cases, selection)
+    except Question as question:
+        question.table = table
+        raise
+    return cases
+
+
+def _select(table: Table, selection: Selection, score: Score, validation: bool) -> Cases:
     if score.column == table.find(selection.outcome.column):
         raise InputError(f"“{score.column}” cannot be both the outcome and the score. Choose another column.")
     ledger = _in_scope(table, selection, validation)
@@ -160,23 +187,64 @@ def select_cases(table: Table, selection: Selection, score: Score, validation: b
     if not ledger.kept.any():
         raise InputError(f"“{score.column}” has no number in any row. Choose a numeric column as the score.")
     repeats = _repeats(table, selection.count, score.decimal, ledger) if selection.count else None
-    outcomes = read_outcomes(
-        categories(table, selection.outcome.column, selection.outcome.named), selection.outcome, ledger.kept
-    )
-    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=True):
+    values = categories(table, selection.outcome.column, selection.outcome.named, as_written=False)
+    if failed := [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]:
+        ledger.drop(WITHOUT_OUTCOME[2], values.rows_in(failed))
+    _check_overlap(table, values, score, ledger.kept)
+    outcomes = read_outcomes(values, selection.outcome, ledger.kept)
+    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
         ledger.drop(reason, rows)
     lost = in_scope & ~ledger.kept
     excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
     if np.count_nonzero(outcomes.event & ledger.kept) in (0, np.count_nonzero(ledger.kept)):
         raise one_class(outcomes.assigned.column, "has only one class")
-    cases = Cases(table, score, scores, outcomes, repeats, ledger.kept, ledger.left_out, excluded)
-    if score.probability and cases.possible_scale is None:
-        low, high = sorted((cases.counts.own(0), cases.counts.own(-1)))
-        raise InputError(
+    return Cases(table, score, scores, outcomes, repeats, ledger.kept, ledger.left_out, excluded)
+
+
+def _check_overlap(table: Table, outcomes: Categories, score: Score, scored: Flags) -> None:
+    blank = len(outcomes.names) - 1
+    if blank and blank in outcomes.occurring and outcomes.present(scored) == [blank]:
+        refuse_split_records(table, outcomes.column, score.column)
+
+
+def _ask(cases: Cases, selection: Selection) -> None:
+    """The questions that arise only from the cases as a whole."""
+    table, score, counts = cases.table, cases.score, cases.counts
+    if not score.order:
+        labels = table.labels.get(score.column, {})
+        ask_about_alphabet(score, counts, labels)
+        ask_about_codes(score, cases.scores, counts, labels)
+    if score.probability:
+        _check_probability(cases)
+    if not selection.count:
+        ask_about_count(table, cases.used, counts, (score.column, cases.outcomes.assigned.column), selection.not_count)
+    elif cases.repeats is not None and not selection.real_counts:
+        ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
+
+
+def _check_probability(cases: Cases) -> None:
+    score, values = cases.score, cases.scores.values
+    low, high = sorted((cases.counts.own(0), cases.counts.own(-1)))
+    neither = Answer("It is not a probability", probability=False)
+    if cases.possible_scale is None:
+        raise Question(
             f"“{score.column}” runs from {exact(low)} to {exact(high)}, so it is not a probability (0 to 1) or "
-            "clearly a percentage. Mend its values, declare its missing codes, or do not mark it as one."
+            "a percentage. Mend its values, declare its missing codes, or do not mark it as one.",
+            neither,
         )
-    return cases
+    if high <= 1 or cases.scores.percent or score.percentages:
+        return
+    above = np.flatnonzero(cases.used & (values > 1))
+    if high < 1.5 or 2 * len(above) < np.count_nonzero(cases.used):
+        strays = tuple(map(exact, np.unique(values[above])[:6]))
+        shown = (f"{exact(values[place])} in row {cases.table.first_row + place:,}" for place in above[:3])
+        raise Question(
+            f"“{score.column}” looks like probabilities from 0 to 1, but for {listed(shown, 3, len(above))}. "
+            "Is that a slip, or are all the scores percentages?",
+            *[Answer(f"A slip: leave out {listed(strays)}", missing=score.missing + strays)] * (len(strays) < 6),
+            Answer("All are percentages: 0.5 means 0.5%", percentages=True),
+            neither,
+        )
 
 
 def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
@@ -188,6 +256,10 @@ def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
             ledger.drop(reason, np.isin(np.arange(table.rows), places))
     for rule in selection.where:
         ledger.drop(OUTSIDE, ~categories(table, rule.column, rule.values).rows_with(rule.values))
+    if table.hidden:
+        ledger.drop("hidden in the sheet", hidden_rows(table, selection.hidden_rows, ledger.kept))
+    if column := imputation_column(table):
+        ledger.drop("another imputation", other_imputations(table, column, selection.imputation, ledger.kept))
     if held_out := selection.held_out:
         split = categories(table, held_out.column, held_out.values)
         rows = split.rows_with(held_out.values)
@@ -216,7 +288,7 @@ def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:
 
 
 def _repeats(table: Table, column: str, decimal: Mark | None, ledger: _Ledger) -> Ints:
-    read = read_scores(table, Score(table.find(column), decimal=decimal), ledger.kept)
+    read = read_scores(table, Score(table.find(column), decimal=decimal), ledger.kept, worded=False)
     values = np.nan_to_num(read.values)
     wrong = (values < 0) | (values % 1 != 0)
     for reason, rows in read.unusable.items():

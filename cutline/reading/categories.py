@@ -1,5 +1,6 @@
 """A column as a few distinct values: an outcome, a filter, a group or a fold."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,11 +12,13 @@ from numpy.typing import NDArray
 from cutline.metrics import Flags, InputError
 from cutline.words import quoted
 
-from .cells import key, looks_numeric, missing_among, tidy
+from .cells import MISSING, key, looks_numeric, missing_among, tidy
 from .table import Table
 
 MOST_VALUES = 5000
 BLANK = "(missing)"
+_FRACTION = re.compile(r"\d+\.\d*[1-9]0+")
+_REGIONS = frozenset(["EU", "EUR", "EMEA", "APAC", "LATAM", "ROW"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,8 @@ class Categories:
         return [int(place) for place in np.flatnonzero(np.bincount(self.codes[rows]))]
 
     def place(self, value: str) -> int:
+        if tidy(value) in self.places:
+            return self.places[tidy(value)]
         if key(value) not in self.places:
             raise InputError(f"“{self.column}” has no value “{value}”. Its values are {quoted(self.names[:-1], 12)}.")
         return self.places[key(value)]
@@ -49,22 +54,44 @@ class Categories:
         return self.rows_in(map(self.place, values))
 
 
-def categories(table: Table, column: str, named: Iterable[str] = ()) -> Categories:
-    """A word that the user has `named`, such as NA for North America, is a value and not a gap."""
+def categories(table: Table, column: str, named: Iterable[str] = (), as_written: bool = True) -> Categories:
+    """A word that the user has `named`, such as NA for North America, is a value and not a gap.
+
+    Groups are taken `as_written`, so that sites 1.1 and 1.10 are two. Outcomes and scores are not.
+    """
     column = table.find(column)
     cells = table.column(column)
     texts, indices = _encoded(cells, column)
     labels = table.labels.get(column, {})
-    shown = [tidy(labels.get(key(text), key(text) if looks_numeric(text) else text)) for text in texts]
+
+    def identity(text: str) -> str:
+        return text if as_written and _FRACTION.fullmatch(text) else key(text)
+
+    shown = [tidy(labels.get(key(text), identity(text) if looks_numeric(text) else text)) for text in texts]
     missing = missing_among(map(key, shown)) - {key(word) for word in named if key(word)}
-    spelling = {key(name): name for name in reversed(shown) if key(name) not in missing}
+    if as_written and _na_is_a_place(table, column, shown):
+        missing -= {"na"}
+    spelling = {identity(name): name for name in reversed(shown) if key(name) not in missing}
     ordered = sorted(spelling, key=_natural)
     places = {name: place for place, name in enumerate(ordered)} | {BLANK: len(ordered)}
-    recode = np.array([places.get(key(name), len(ordered)) for name in shown], dtype=np.int16)
+    recode = np.array([places.get(identity(name), len(ordered)) for name in shown], dtype=np.int16)
     by_code = {key(text): int(place) for text, place in zip(texts, recode, strict=True)}
     codes = np.concatenate([recode.take(chunk, mode="clip") for chunk in indices])
     return Categories(
         column, (*(spelling[name] for name in ordered), BLANK), codes, by_code | places, frozenset(recode.tolist())
+    )
+
+
+def _na_is_a_place(table: Table, column: str, names: list[str]) -> bool:
+    """Beside EU it is. Beside other two-letter codes it is, unless the file writes NA for its gaps elsewhere."""
+    others = {name for name in names if key(name) not in MISSING}
+    if "NA" not in names or not others:
+        return False
+    if others & _REGIONS:
+        return True
+    rest = (table.column(name).slice(0, 2 * MOST_VALUES) for name in table.columns if name != column)
+    return all(re.fullmatch("[A-Z]{2}", name) for name in others) and not any(
+        pa.types.is_string(cells.type) and "NA" in cells.unique().to_pylist() for cells in rest
     )
 
 

@@ -17,6 +17,11 @@ PATIENT = re.compile(
     r"|^(patient|subject|participant|mrn)$"
 )
 IDENTIFIER = re.compile(rf"{PATIENT.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$")
+FAILED_FORMULA = "a failed formula"
+# #N/A and #NULL! are not here: people and SPSS write them for a gap.
+FORMULA_ERROR = (
+    r"^(#¡?(div/0|value|valeur|valor|wert|ref|bezug|num|zahl|nombre|spill|calc|error)!|#¿?(name|nom|nombre)\?|err:\d+)$"
+)
 _DASHES = frozenset("-–—")
 _PLUS = re.compile(r"\(?\d?\++\)?|\+/?-|±")
 _NUMBER = re.compile(r"[<>≤≥=]{0,2}\s*[-+−]?[.,]?\d[\d.,\s']*(e[-+]?\d+)?\s*%?", re.IGNORECASE)

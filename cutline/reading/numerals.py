@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.metrics import Flags, Floats, InputError
+from cutline.metrics import Flags, Floats
 
 from .cells import MISSING, PADDING
+from .questions import Answer, Question
 
 Mark = Literal["point", "comma"]
 
@@ -31,14 +32,15 @@ def _pattern(decimal: str, group: str) -> str:
     return rf"^[-+]?(?:(?:\d+|{grouped})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+]?\d+)?$"
 
 
-class DecimalQuestion(InputError):
+class DecimalQuestion(Question):
     """1,234 is either a little over one or over a thousand, and nothing else in the column says which."""
 
     def __init__(self, column: str, row: int, cell: str) -> None:
         super().__init__(
             f"“{cell}” in row {row:,} of “{column}” could be a decimal or a number with grouped thousands. "
             "Say whether the decimal mark is a point or a comma.",
-            "decimal",
+            Answer("Point: 1,234 is over a thousand and 1.234 is near one", decimal="point"),
+            Answer("Comma: 1,234 is near one and 1.234 is over a thousand", decimal="comma"),
         )
 
 

@@ -50,6 +50,10 @@ class Outcomes:
     left_out: Flags
 
 
+def is_usual_pair(yes: str, no: str) -> bool:
+    return key(yes) in _YES and key(no) in _NO
+
+
 def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes:
     """Only the values in `rows` need a meaning, so a footnote under the table is not a third class."""
     present = [place for place in values.present(rows) if place < len(values.names) - 1]
@@ -75,7 +79,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
         raise OutcomeQuestion(question, names)
     if not (event or non_event) and len(rest) == 2:
         for yes, no in (rest, rest[::-1]):
-            if key(values.names[yes]) in _YES and key(values.names[no]) in _NO:
+            if is_usual_pair(values.names[yes], values.names[no]):
                 event, non_event, rest = {yes}, {no}, []
     elif len(rest) == 1 and bool(event) != bool(non_event):
         (non_event if event else event).add(rest.pop())
@@ -103,7 +107,11 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
 
 def carried_over(assigned: Outcome, table: Table) -> Outcome:
     """Another table's meanings for this one. Unless it has both classes under the same values, it is asked anew."""
-    known = categories(table, assigned.column, assigned.named).places if table.has(assigned.column) else {}
+    known = (
+        categories(table, assigned.column, assigned.named, as_written=False).places
+        if table.has(assigned.column)
+        else {}
+    )
     event, non_event, leave_out = (
         tuple(value for value in group if key(value) in known)
         for group in (assigned.event, assigned.non_event, assigned.leave_out)

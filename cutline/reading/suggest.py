@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
 from .table import Table
+from .worded import meaning
 
 _OUTCOME = re.compile(
     r"outcome|truth|true|actual|obs|label|target|event|status|dea(d|th)|died|disease|diagnos|^y$|class"
@@ -12,7 +13,10 @@ _OUTCOME = re.compile(
 _SCORE = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
 _NOT_OUTCOME = re.compile(r"sex|gender|pred|^set$|split|site|fold|arm$")
 _NOT_SCORE = re.compile(r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*)$|date")
-_COUNT = re.compile(r"n|count|freq|frequency")
+COUNT = re.compile(
+    r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"
+    r"|((n|no|num|number)[ _.]*(of[ _])?)?(cases|patients|people|subjects|obs)"
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,11 @@ def identifier_column(table: Table) -> str | None:
     )
 
 
+def _mostly_numbers(cells: list[str]) -> bool:
+    """A marker may well be "not detected" in most patients."""
+    return 2 * sum(map(looks_numeric, cells)) > sum(not meaning(cell) for cell in cells)
+
+
 def suggest(table: Table) -> Suggestion:
     rows = min(300, 20_000 // len(table.columns))
     starts = range(0, table.rows, max(rows, table.rows // 3))  # a sorted file has one class at each end
@@ -40,7 +49,7 @@ def suggest(table: Table) -> Suggestion:
         cells = [cell for start in starts for cell in as_text(table.column(name).slice(start, rows)).to_pylist()]
         values[name] = [cell for cell in map(key, filter(None, cells)) if cell not in MISSING]
     distinct = {name: len(set(cells)) for name, cells in values.items()}
-    numeric = {name for name, cells in values.items() if 2 * sum(map(looks_numeric, cells)) > len(cells)}
+    numeric = {name for name, cells in values.items() if _mostly_numbers(cells)}
 
     def as_outcome(name: str) -> float:
         plain = name.casefold()
@@ -57,6 +66,6 @@ def suggest(table: Table) -> Suggestion:
     words = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
     scores = sorted((name for name in table.columns if name in numeric | words), key=as_score, reverse=True)
     best = next((name for name in scores if name != outcome), None)
-    counts = (name for name in table.columns if _COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
+    counts = (name for name in table.columns if COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
     groups = tuple(name for name in table.columns if 0 < distinct[name] <= 60)
     return Suggestion(outcome, tuple(scores), groups, next(counts, None))

@@ -42,6 +42,7 @@ def rows_grid(cases: Cases, quote_cells: bool = True) -> Grid:
 def accounting(study: Study, quote_cells: bool = True) -> Section:
     cases = study.cases
     filters = [Note(f"Subset: {rule}.") for rule in study.analysis.selection.where]
-    notes = [*filters, *limit_notes(cases, study.rule), *data_cautions(study)]
+    real = [Note(f"Taken as real scores: {listed(cases.score.real)}.")] * bool(cases.score.real)
+    notes = [*filters, *real, *limit_notes(cases, study.rule), *data_cautions(study)]
     blocks: list[Block] = [Note(summary(cases), "lead"), rows_grid(cases, quote_cells), *notes]
     return Section("Rows", "What became of every row in the file?", blocks)

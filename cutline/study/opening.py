@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
 from cutline.reading.cases import Filter, Selection
@@ -49,7 +49,15 @@ def load(
     order: Sequence[str] = (),
     missing: object = (),
     decimal: Mark | None = None,
+    real: object = (),
+    lowest: object = (),
+    highest: object = (),
+    percentages: bool = False,
     count: str | None = None,
+    not_count: object = (),
+    real_counts: bool = False,
+    hidden_rows: Literal["use", "leave-out"] | None = None,
+    imputation: int | str | None = None,
     identifier: str | None = None,
     where: Mapping[str, object] | None = None,
     validate_where: Mapping[str, object] | None = None,
@@ -77,6 +85,10 @@ def load(
                 _order(table, column, order, len(columns)),
                 _texts(missing),
                 decimal,
+                _texts(real),
+                _texts(lowest),
+                _texts(highest),
+                percentages,
             )
         )
         for column in columns
@@ -89,6 +101,10 @@ def load(
         table.find(identifier) if identifier else identifier_column(table),
         _filters(table, where),
         held_out_rows(table, validate_where),
+        _texts(not_count),
+        real_counts,
+        hidden_rows,
+        None if imputation is None else str(imputation),
     )
     compared = tuple(columns) if len(columns) > 1 else ()
     study = Study(table, Analysis(source_of(table, layout), selection, entries, compared, **settings))
@@ -97,7 +113,17 @@ def load(
 
 
 def _filters(table: Table, given: Mapping[str, object] | None) -> tuple[Filter, ...]:
-    return tuple(Filter(table.find(column), _texts(values)) for column, values in (given or {}).items())
+    """A name that holds "=" may have been cut there, with its rest put before the value."""
+    found: dict[str, list[str]] = {}
+    for column, values in (given or {}).items():
+        if table.has(column) or not _texts(values):
+            found.setdefault(table.find(column), []).extend(_texts(values))
+            continue
+        for value in _texts(values):
+            text = f"{column}={value}"
+            cut = next((at for at, sign in enumerate(text) if sign == "=" and table.has(text[:at])), len(column))
+            found.setdefault(table.find(text[:cut]), []).append(text[cut + 1 :])
+    return tuple(Filter(column, tuple(values)) for column, values in found.items())
 
 
 def held_out_rows(table: Table, given: Mapping[str, object] | None) -> Filter | None:

@@ -6,16 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from cutline.reading.cases import Filter
+from cutline.reading.cases import Filter, Selection
 from cutline.reading.categories import categories
 from cutline.reading.outcomes import Outcome
-from cutline.reading.scores import likely_missing_codes
-from cutline.reading.suggest import suggest
+from cutline.reading.scores import Score
 from cutline.study import Study
-from cutline.words import exact, quoted
+from cutline.words import quoted
 
 from . import header, session
-from .widgets import bound, explained, say, verbatim
+from .widgets import bound, explained, say
 
 
 def edit(change: Callable[[Study], Study]) -> None:
@@ -82,6 +81,14 @@ def probability_switch(study: Study) -> None:
         )
 
 
+def _unanswered(study: Study) -> tuple[Score, Selection]:
+    score = study.score
+    return (
+        replace(score, missing=score.missing if score.order else (), real=(), lowest=(), highest=(), percentages=False),
+        replace(study.analysis.selection, not_count=(), real_counts=False, hidden_rows=None, imputation=None),
+    )
+
+
 def in_words(study: Study) -> None:
     """The reading that is in use, with one click to change what is most often wrong."""
     outcome, score = study.cases.outcomes.assigned, study.score
@@ -106,14 +113,13 @@ def in_words(study: Study) -> None:
             st.button("Assign the outcomes again", on_click=lambda: set_selection(outcome=Outcome(outcome.column)))
         if score.order:
             st.button("Change the order", on_click=lambda: set_score(order=(), missing=()))
-        if codes := tuple(map(exact, likely_missing_codes(study.counts))):
+        if (unanswered := _unanswered(study)) != (score, study.analysis.selection):
             st.button(
-                f"Treat {verbatim(', '.join(codes))} as missing",
-                on_click=lambda: set_score(missing=score.missing + codes),
+                "Change my answers",
+                help="Ask again what the file's codes, words and rows mean.",
+                on_click=edit,
+                args=[lambda now: now.with_score(unanswered[0]).with_selection(unanswered[1])],
             )
-        count = study.recall(suggest, study.table).count
-        if count and not study.analysis.selection.count and count != score.column:
-            st.button(f"Each row stands for {verbatim(count)} cases", on_click=lambda: set_selection(count=count))
     header.offer_flip(study)
 
 
@@ -177,7 +183,7 @@ def more_settings(study: Study) -> None:
             "Count column",
             "count",
             selection.count,
-            lambda name: set_selection(count=name),
+            lambda name: set_selection(count=name, real_counts=False),
             "Where a row stands for several cases.",
         )
         _column(

@@ -8,10 +8,10 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.reading.suggest import suggest
 from cutline.sections.accounting import summary
-from cutline.sections.cautions import data_cautions, direction_caution
+from cutline.sections.cautions import data_cautions
 from cutline.study import Study
 from cutline.study.analysis import Entry
-from cutline.ui import session
+from cutline.ui import direction, session
 from cutline.words import as_typed
 
 from .widgets import bound, say, typed_number
@@ -103,14 +103,7 @@ def draw(actions: Callable[[], object] = lambda: None, pick_score: bool = True, 
 
 
 def offer_flip(study: Study, column: str | None = None) -> None:
-    score = study.entry(column).score
-    if note := direction_caution(study, column):
-        flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event), current=False)
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            say(note.text, "caution")
-            st.button(
-                "Flip the direction", key=f"flip-{score.column}", on_click=session.current().propose, args=[flipped]
-            )
+    direction.offer(study, column)
 
 
 def on_request(study: Study, label: str, function: Callable[..., object], *arguments: object) -> bool:

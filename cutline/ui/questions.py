@@ -1,15 +1,19 @@
 """Where a file is ambiguous, the question that settles it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.reading.numerals import DecimalQuestion
 from cutline.reading.outcomes import Outcome, OutcomeQuestion
+from cutline.reading.questions import Answer, Question
 from cutline.reading.scores import OrderQuestion, Score
+from cutline.study import Study
+from cutline.study.answers import answered
 
+from . import session
 from .widgets import say, verbatim
 
 _MEANINGS = ("Event", "Non-event", "Leave out")
@@ -22,7 +26,7 @@ def ask(
     set_outcome: Callable[[Outcome], None],
     set_score: Callable[[Score], None],
 ) -> None:
-    is_question = isinstance(question, OutcomeQuestion | OrderQuestion | DecimalQuestion)
+    is_question = isinstance(question, OutcomeQuestion | Question)
     with st.container(border=is_question):
         say(question.message, "lead" if is_question else "error")
         if isinstance(question, OutcomeQuestion):
@@ -35,20 +39,40 @@ def ask(
             label = "Use this order" + (", and leave out the rest" if rest and len(order) > 1 else "")
             ordered = replace(score, order=tuple(order), missing=score.missing + rest)
             st.button(label, type="primary", disabled=len(order) < 2, on_click=set_score, args=[ordered])
-        elif isinstance(question, DecimalQuestion):
+        if isinstance(question, Question):
             with st.container(horizontal=True):
-                st.button(
-                    "Point: 1,234 is over a thousand and 1.234 is near one",
-                    on_click=set_score,
-                    args=[replace(score, decimal="point")],
-                )
-                st.button(
-                    "Comma: 1,234 is near one and 1.234 is over a thousand",
-                    on_click=set_score,
-                    args=[replace(score, decimal="comma")],
-                )
-        elif score.probability:
-            st.button("It is not a probability", on_click=set_score, args=[replace(score, probability=False)])
+                for answer in question.answers:
+                    st.button(_label(answer.words), on_click=_take, args=[question, answer, score.column])
+
+
+def _label(words: str) -> str:
+    """What stands in quotation marks is the user's text."""
+    parts = re.fullmatch("(.*?)“(.*)”(.*)", words, re.DOTALL)
+    return parts[1] + verbatim(parts[2]) + parts[3] if parts else words
+
+
+def _take(question: Question, answer: Answer, column: str) -> None:
+    state = session.current()
+    study = state.working.study if question.table is state.working.study.table else state.study
+    state.propose(answered(study, answer.settings, column, question.table is study.second))
+
+
+def ask_about_compared(study: Study) -> bool:
+    """Ask the first question that a compared score raises, if there is one."""
+    for column in study.analysis.compared:
+        score = study.entry(column).score
+        try:
+            study.cases_of(score)
+        except Question as question:
+            ask(
+                question,
+                study.analysis.selection.outcome,
+                score,
+                lambda _: None,
+                lambda given: session.current().propose(study.with_score(given, current=False)),
+            )
+            return True
+    return False
 
 
 def _outcomes(column: str, values: list[str], set_outcome: Callable[[Outcome], None]) -> None:

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 
 from cutline import metrics as m
@@ -52,7 +54,7 @@ def test_sheets_decimals_codes_and_subsets(visit, tmp_path):
     upload(page, path)
     pick(page, "Sheet", "New")
     press(page, "Comma:")
-    press(page, "Treat")
+    press(page, "999 means no result")
     page.get_by_text("Subsets, counts").click()
     page.wait_for_function("() => !document.querySelector('details').getAnimations({subtree: true}).length")
     pick(page, "Use only rows where", "site")
@@ -62,6 +64,18 @@ def test_sheets_decimals_codes_and_subsets(visit, tmp_path):
     for cutoff, matrix, guess in (("1", m.Matrix(1, 1, 0, 1), False), ("0.9999", m.Matrix(1, 2, 0, 0), True)):
         type_in(page, "Positive call's edge", cutoff)
         assert shown(page)[1] == matrix and ("inside the range “<1”" in text(page)) == guess
+
+
+def test_a_tally_is_asked_about_and_the_disease_before_the_direction(visit, tmp_path):
+    (path := tmp_path / "tally.csv").write_text("outcome,score,n\n0,1,5\n0,2,40\n1,1,90\n1,2,10\n")
+    page = visit("/data")
+    upload(page, path)
+    assert "rows used" not in text(page)
+    press(page, "counts the cases")
+    assert "Which is the disease?" in text(page) and "Flip" not in text(page)
+    page.get_by_role("button", name=re.compile("= 0.*is the disease")).click()
+    settle(page)
+    assert "outcome = 0: 45 of 145" in text(page) and "below chance" not in text(page)
 
 
 def test_opening_an_example_by_mistake_can_be_undone(uploaded):

@@ -8,7 +8,7 @@ import cutline
 from cutline import InputError
 from cutline.reading.numerals import DecimalQuestion
 from cutline.reading.outcomes import OutcomeQuestion
-from cutline.reading.scores import OrderQuestion, likely_missing_codes
+from cutline.reading.scores import OrderQuestion
 from cutline.sections.cautions import data_cautions, limit_notes
 
 from .common import cases, left_out, load, with_outcomes, with_scores
@@ -41,7 +41,7 @@ def test_numbers_as_people_write_them(cells, numbers):
     assert cases(load(with_scores(*cells)))[1] == numbers
 
 
-@pytest.mark.parametrize("text", ["10³", "1-2", "1.2.3", "12 34", "2024-01-02", "3 mg", "1.5 L", "0x10", "#DIV/0!"])
+@pytest.mark.parametrize("text", ["10³", "1-2", "1.2.3", "12 34", "2024-01-02", "3 mg", "1.5 L", "0x10"])
 def test_what_only_looks_like_a_number_is_named_by_row(text):
     assert left_out(load(with_scores(1, 2, text, 4))) == {"score is text": [4]}
 
@@ -78,25 +78,6 @@ def test_words_take_the_users_order():
     for order in ([], ["none", "mild"]):
         with pytest.raises(OrderQuestion, match="severe"):
             load(content, order=order)
-
-
-@pytest.mark.parametrize(
-    ("cells", "codes"),
-    [
-        ([1, 5, 8, 999, -99], [-99, 999]),
-        ([90, 95, 99, 70], []),
-        ([0.2, 0.5, -1], [-1]),
-        ([-3, -1, 2], []),
-        ([1, 5, 997, 998, 999, 999.9], [997, 998, 999, 999.9]),
-        ([1, 5, -999, -888, -777, -666, -98], [-999, -888, -777, -666, -98]),
-        (range(100), []),
-        (range(93, 100), []),
-        (range(-9, 10), []),
-    ],
-)
-def test_likely_missing_codes_are_pointed_out_but_kept(cells, codes):
-    study = load(with_scores(*cells))
-    assert likely_missing_codes(study.counts) == codes and study.counts.total == len(cells)
 
 
 @pytest.mark.parametrize(
@@ -166,8 +147,6 @@ def test_only_a_possible_probability_can_be_one():
     ] == [1, 100, 100]
     with pytest.raises(InputError, match="not a probability"):
         load(with_scores(-1, 0.5), probability=True)
-    with pytest.raises(InputError, match="not a probability"):
-        load(with_scores(0.1, 1.0000001), probability=True)
 
 
 def test_the_decimal_mark_holds_for_counts_too():
@@ -215,9 +194,7 @@ def test_grades_among_numbers_are_a_question():
         load(with_scores(2, 3, 3, "4a", 5, 5))
 
 
-@pytest.mark.parametrize(
-    ("cell", "warned"), [("<LOD", True), ("not detected", True), ("3 mg", True), ("clotted", False), ("#DIV/0!", False)]
-)
+@pytest.mark.parametrize(("cell", "warned"), [("trace", True), ("3 mg", True), ("clotted", False)])
 def test_results_lost_as_text_are_pointed_out(cell, warned):
     assert ("biases" in cautions(load(with_scores(1, 2, cell, 4)))) == warned
 
@@ -230,11 +207,6 @@ def test_mixed_units_are_not_ranked_together():
 def test_a_limit_that_most_results_pass_is_pointed_out():
     assert "“>35”" in cautions(load(with_scores(120.5, 450, 800, ">35.000")))
     assert not cautions(load(with_scores("<0.1", "<0.01", 0.05, 0.5, 3, 9)))
-
-
-def test_a_table_of_counts_without_its_count_column_is_pointed_out():
-    content = "score,outcome,n\n1,0,50\n1,1,5\n2,0,20\n2,1,20\n"
-    assert "“n”" in cautions(load(content)) and not cautions(load(content, count="n"))
 
 
 @pytest.mark.parametrize("name", ["USUBJID", "PatID", "Patient No.", "Participant"])

@@ -1,0 +1,26 @@
+"""What only the user can know about a file, and the settings that each answer makes."""
+
+from cutline.metrics import InputError
+
+from .table import Table
+
+
+class Answer:
+    """`settings` are fields of `Score` or `Selection`, which are also keywords of `cutline.load`."""
+
+    def __init__(self, words: str, **settings: object) -> None:
+        self.words, self.settings = words, settings
+
+
+class Question(InputError):
+    """`table` is the one that raised it, which may be a validation file's."""
+
+    table: Table | None = None
+
+    def __init__(self, message: str, *answers: Answer) -> None:
+        super().__init__(message)
+        self.answers = answers
+
+    def __str__(self) -> str:
+        keywords = (", ".join(f"{name}={value!r}" for name, value in each.settings.items()) for each in self.answers)
+        return "\n  ".join([self.message, *map("{0.words}: {1}".format, self.answers, keywords)])

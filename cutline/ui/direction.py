@@ -1,0 +1,36 @@
+"""An area below chance has two causes. The wrong event is ruled out first, since a flip would hide it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from cutline.sections.cautions import direction_caution
+from cutline.study import Study
+
+from . import session
+from .widgets import say, verbatim
+
+
+def offer(study: Study, column: str | None = None) -> None:
+    note = direction_caution(study, column)
+    if not note:
+        return
+    score, selection, propose = study.entry(column).score, study.analysis.selection, session.current().propose
+    outcomes = study.cases_of(score).outcomes
+    named = outcomes.assigned
+    swapped = study.with_selection(
+        replace(selection, outcome=replace(named, event=named.non_event, non_event=named.event))
+    )
+    choices = {f"{verbatim(outcomes.non_event_name)} is the disease": swapped}
+    if selection.outcome.event or selection.outcome.non_event:
+        choices["Flip the direction"] = study.with_score(
+            replace(score, lower_is_event=not score.lower_is_event), current=False
+        )
+    else:
+        choices[f"{verbatim(outcomes.event_name)} is the disease"] = study.changed(
+            selection=replace(selection, outcome=named)
+        )
+    say(note.text, "caution")
+    with st.container(horizontal=True):
+        for place, (label, changed) in enumerate(choices.items()):
+            st.button(label, key=f"direction-{place}-{score.column}", on_click=propose, args=[changed])

@@ -21,7 +21,7 @@ def _failed_formulas(cases: Cases) -> Iterator[str]:
             yield (
                 f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row "
                 f"{listed(places[:5] + cases.table.first_row, 5, len(places))}). Formulas often fail for a reason, "
-                "such as a result of zero, so leaving those rows out may bias every figure. Mend them in the spreadsheet."
+                "such as a result of zero, so leaving those rows out may bias every figure. Mend them in the sheet."
             )
 
 

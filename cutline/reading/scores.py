@@ -96,6 +96,8 @@ def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) ->
     for mask in unusable.values():
         values[mask] = np.nan
     limits = _placed(values, scores.limits)
+    if "score is missing" in unusable and limits:
+        unusable["score is missing"] &= np.isnan(values)
     if score.probability:
         values[(values < 0) & (values >= -ROUNDING)] = 0
         for top in (1, 100):

@@ -173,7 +173,7 @@ def test_a_stage_a_row_number_and_a_body_weight_are_no_counts():
 
 
 def test_weight_by_and_hidden_rows_are_asked_about():
-    weighted = table_of("outcome,score,w\n0,1,2\n0,1,3\n1,2,4\n", weight="w")
+    weighted = table_of("outcome,score,k\n0,1,2\n0,1,3\n1,2,4\n", weight="k")
     hidden = table_of(with_scores(1, 2, 3, 4), hidden=[2])
     for table, totals in ((weighted, [9, 3]), (hidden, [3, 4])):
         with pytest.raises(Question) as question:

@@ -183,9 +183,11 @@ def test_patients_in_both_files_are_pointed_out(run, cohort, cohort_file, tmp_pa
 
 
 def test_every_compared_score_gets_its_cautions(run, tmp_path):
-    (data := tmp_path / "a.csv").write_text("outcome,a,b\n0,1,1\n1,2,999\n1,3,3\n0,2,2\n1,2,clotted\n")
+    (data := tmp_path / "a.csv").write_text("outcome,a,b\n0,1,1\n1,2,#NUM!\n1,3,3\n0,2,2\n1,2,clotted\n")
     arguments = ("compare", data, "--outcome", "outcome", "--score", "a", "--score", "b")
-    assert "999 in “b”" in run(*arguments, "--json")["cautions"][0] and "6 (“clotted”)" in run(*arguments)
+    assert "formula failed in 1 cell of “b”" in run(*arguments, "--json")["cautions"][0] and "6 (“clotted”)" in run(
+        *arguments
+    )
 
 
 def test_the_sweep_starts_from_the_very_rule(run, cohort, cohort_file):

@@ -173,15 +173,17 @@ def open_study(file: File, options: Options) -> Study:
 
 
 def _with_answers(study: Study, given: Options) -> Study:
-    """Codes and words are added to the saved ones."""
-    before = vars(study.score) | vars(study.analysis.selection)
-    settings = {
-        name: tuple(dict.fromkeys(before[name] + value)) if isinstance(value, tuple) else value
-        for name, value in given.items()
-    }
-    if "missing" in settings:
-        study = study.with_score(replace(study.score, missing=settings["missing"]))
-    return answered(study, settings, study.score.column)
+    """They hold for every score. Codes and words are added to the saved ones."""
+    for entry in map(study.entry, dict.fromkeys([study.score.column, *study.analysis.compared])):
+        before = vars(entry.score) | vars(study.analysis.selection)
+        settings = {
+            name: tuple(dict.fromkeys(before[name] + value)) if isinstance(value, tuple) else value
+            for name, value in given.items()
+        }
+        if "missing" in settings:  # with other cases, a rule no longer answers its goal
+            study = study.with_score(replace(entry.score, missing=settings["missing"]), current=False)
+        study = answered(study, settings, entry.score.column)
+    return study
 
 
 def _with_rule(study: Study, options: Options) -> Study:

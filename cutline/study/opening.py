@@ -142,8 +142,10 @@ def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tupl
     if not order or scores == 1:
         return tuple(order)
     cells = {key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
+    labels, values = table.labels.get(column, {}), cells - MISSING
+    cells |= {key(labels[cell]) for cell in cells if cell in labels}
     has_words = any(key(word) in cells - MISSING and not looks_numeric(word) for word in order)
-    return tuple(order) if has_words or cells - MISSING <= set(map(key, order)) else ()
+    return tuple(order) if has_words or values <= set(map(key, order)) else ()
 
 
 def guessed(table: Table, layout: Layout) -> Study:

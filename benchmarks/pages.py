@@ -35,7 +35,7 @@ def _opened(browser: Browser, command: list[object], path: str, ready: str) -> I
     with harness.serving(command) as server, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
         page.set_default_timeout(120_000)
-        page.goto(server.url + path)
+        page.goto(server.link(path))
         page.locator(ready).first.wait_for(state="attached")
         settle(page)
         yield page, server

@@ -30,22 +30,20 @@ def include(part: Part, wanted: bool) -> None:
 
 study = header.draw(pick_score=False, at_decision=True)
 reported = report.as_reported(study)
-lacking = report.lacking(reported)
+lacking = report.unavailable(reported)
 settings, preview = st.columns([2, 3], gap="large")
 
 with settings:
-    say(
-        "The report holds the scores with their counts by outcome, your notes, and the names of the file, its classes "
-        "and any subgroups. It holds no identifiers and no other columns. In a small study, a rare score may still "
-        "point to one patient.",
-        "caution",
-    )
+    live = not st.session_state.get("views-no-live-data")
+    names = "It shows your notes, and the names of the file, its classes and any subgroups."
+    say(f"{report.contents(live)} {names}", "caution")
+    st.checkbox("Leave out the live data: tables only", key="views-no-live-data", persist_state="session")
     validating.ask_again(study)
     with st.container(horizontal=True):
         components.download_button(
             "Download the report",
             "cutline-report.html",
-            lambda: report.report(study).encode(),
+            lambda: report.report(study, live).encode(),
             type="primary",
             icon=":material/download:",
         )
@@ -59,7 +57,8 @@ with settings:
         max_chars=120,
         placeholder="Cutoff report",
     )
-    say("Always in it: the rule and its origin, a live view, the pins, the measures, the rows and the methods. Add:")
+    view = " a live view," * live
+    say(f"Always in it: the rule and its origin,{view} the pins, the measures, the rows and the methods. Add:")
     for part, label in PARTS.items():
         words = f"{label}: {lacking[part]}" if part in lacking else label
         bound(

@@ -1,6 +1,7 @@
 """A server and a browser on this machine, for the tests, the benchmarks and the screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -33,6 +34,11 @@ class Server:
     url: str
     pid: int
     log: Path
+
+    def link(self, path: str = "/") -> str:
+        """The address of a page, with the token that the server printed, if any."""
+        token = re.search(r"\?token=\S+", self.log.read_text("utf-8"))
+        return self.url + path + (token[0] if token else "")
 
 
 def free_port() -> int:

@@ -4,7 +4,6 @@ import io
 import json
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +21,7 @@ from cutline.study import Study
 from cutline.study import analysis as saving
 from cutline.version import VERSION
 
+from . import outputs
 from .messages import with_options
 from .options import Options, open_study, study_options
 
@@ -45,24 +45,24 @@ def commands() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next free one]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 @click.option(
-    "--share", multiple=True, metavar="HOST", help="Let others connect, under this host name. May be repeated."
+    "--share", multiple=True, metavar="HOST[:PORT]", help="Let others connect, under this name. May be repeated."
 )
 @click.option("--listen", metavar="ADDRESS", help="With --share, the address to listen on.  [default: all]")
 @click.option("--path-prefix", default="", metavar="PATH", help="Serve under this path, behind a proxy.")
 def dashboard(file: str | None, **options: Any) -> None:
     """Start the dashboard, on FILE if one is given."""
-    from cutline.ui import launch
+    from cutline.ui import launch, listening
 
     named = options["outcome"] or options["score"] or options["analysis"]
     if named and not file:
         raise m.InputError("Give the data file too: cutline FILE --outcome COL --score COL.")
     if options["listen"] and not options["share"]:
         raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
+    address = listening.address(options["port"], options["share"], options["listen"], options["path_prefix"])
     opened = File.open(file, options["catalog"]) if file else None
     study = open_study(opened, options) if opened and named else None
     if study:
         study.cases_of(study.score)
-    address = launch.Address(options["port"], options["share"], options["listen"], options["path_prefix"].strip("/"))
     launch.serve(address, opened, study, browser=not options["no_browser"])
 
 
@@ -80,22 +80,29 @@ def evaluate(file: str, **options: Any) -> None:
     """Print the numbers for one score and rule."""
     if len(options["score"]) > 1:
         raise m.InputError("evaluate takes one --score. For several, use cutline compare.")
+    calls, save = options["calls"], options["save"]
+    outputs.check([calls, save], _sources(file, options))
+    outputs.check([calls], [options["analysis"]])
     study = _study(file, options)
     goal = options["choose"] or study.stated.goal
     if options["stability"] and not goal:
         raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
-    if options["calls"]:
-        _write(options["calls"], rows.with_calls(study), file, options)
-    if options["save"]:
-        _write(options["save"], saving.dump(study.analysis), file, options)
+    if save:
+        outputs.check_saving(save, study.analysis)
+    printed = _evaluation(study, goal, options)
+    files = {calls: rows.with_calls(study)} if calls else {}
+    outputs.write(files | ({save: saving.dump(study.analysis)} if save else {}))
+    outputs.show(printed)
+
+
+def _evaluation(study: Study, goal: str, options: Options) -> str:
     if options["as_json"]:
         result = results.evaluate(study, options["intervals"])
         result |= {"choice": results.choice(study, goal)} if goal else {}
         result |= {"stability": results.stability(study, goal)} if options["stability"] else {}
         result |= {"sweep": results.sweep(study)} if options["sweep"] else {}
         result |= {"further": results.further(study)} if options["further"] else {}
-        _print_json(result)
-        return
+        return _json(result)
     sections = [accounting(study), *([choosing.chosen(study, goal)] if goal else [])]
     sections += [performance(study, options["intervals"]), *([decision.pins(study)] if study.analysis.pins else [])]
     checked = study.changed(parts=("validation", "subgroups", "prevalence", "calibration"))
@@ -103,7 +110,7 @@ def evaluate(file: str, **options: Any) -> None:
     sections += [trust.stability(study, goal)] if options["stability"] else []
     sections += [trust.experiment(study)] if options["sweep"] else []
     sections += [further.concentrated_roc(study), further.cost_curve(study)] if options["further"] else []
-    _print(sections)
+    return _text(sections)
 
 
 @commands.command()
@@ -123,11 +130,12 @@ def compare(file: str, **options: Any) -> None:
         **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}
     )
     if options["as_json"]:
-        _print_json(results.compare(study, options["intervals"]))
+        outputs.show(_json(results.compare(study, options["intervals"])))
     else:
         areas = comparison.differences_with_cautions(study, options["intervals"])
         lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
-        _print([accounting(study), *lost, areas, comparison.same_sensitivity(study), comparison.at_their_rules(study)])
+        rules = [comparison.same_sensitivity(study), comparison.at_their_rules(study)]
+        outputs.show(_text([accounting(study), *lost, areas, *rules]))
 
 
 @commands.command()
@@ -136,22 +144,29 @@ def compare(file: str, **options: Any) -> None:
 @with_intervals
 @with_stability
 @click.option("--title", help="The report's title.")
+@click.option("--no-live-data", is_flag=True, help="Tables only, with no case's score: no live view or figures.")
 @click.option("--output", required=True, metavar="OUT.html", help="Where to write the report.")
 @as_json
 def report(file: str, **options: Any) -> None:
     """Write a report: one HTML file in which the rule still drags."""
+    output = options["output"]
+    outputs.check([output], [*_sources(file, options), options["analysis"]])
     study = _study(file, options)
     if options["stability"] and not study.stated.goal:
         raise m.InputError("--stability needs a rule that met its goal. Give --choose GOAL.")
     asked = [part for part in ("intervals", "stability") if options[part]]
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
-    _write(options["output"], reporting.report(study).encode(), file, options)
+    page, omitted = reporting.report(study, live=not options["no_live_data"]), reporting.omissions(study)
     if options["as_json"]:
-        _print_json({"output": options["output"], "cautions": results.cautions(study.at_decision())})
+        printed = _json({"output": output, "cautions": [*results.cautions(study.at_decision()), *omitted]})
     else:
         goal = [choosing.chosen(study, options["choose"])] if options["choose"] else []
-        _print([accounting(study), *goal, Section("Report", "", [Note(f"Written to {options['output']}.")])])
+        notes = [Note(f"Written to {output}."), Note(reporting.contents(not options["no_live_data"]))]
+        notes += [Note(text, "caution") for text in omitted]
+        printed = _text([accounting(study), *goal, Section("Report", "", notes)])
+    outputs.write({output: page.encode()})
+    outputs.show(printed)
 
 
 def _study(file: str, options: Options) -> Study:
@@ -161,23 +176,16 @@ def _study(file: str, options: Options) -> Study:
     return study
 
 
-def _write(path: str, data: bytes, file: str, options: Options) -> None:
-    target = Path(path)
-    sources = (file, options["validate"], None if path == options.get("save") else options["analysis"])
-    if target.exists() and any(target.samefile(source) for source in sources if source):
-        raise m.InputError(f"{path} is one of the files being read. Choose another name to write to.")
-    try:
-        target.write_bytes(data)
-    except OSError as error:
-        raise m.InputError(f"Cannot write {path}: {error.strerror}.") from None
+def _sources(file: str, options: Options) -> list[str | None]:
+    return [file, options["validate"], options["catalog"]]
 
 
-def _print(sections: Sequence[Section]) -> None:
-    click.echo("\n\n".join(map(as_text, sections)))
+def _text(sections: Sequence[Section]) -> str:
+    return "\n\n".join(map(as_text, sections))
 
 
-def _print_json(result: results.Json) -> None:
-    click.echo(json.dumps(result, indent=2, allow_nan=False))
+def _json(result: results.Json) -> str:
+    return json.dumps(result, indent=2, allow_nan=False)
 
 
 def _show_progress(share: float, task: str) -> None:
@@ -186,7 +194,7 @@ def _show_progress(share: float, task: str) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Bad input ends with one plain message and the status 2."""
+    """Bad input, or a lack of memory or disk, ends with one plain message and the status 2."""
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or given[0] not in (*commands.commands, "-h", "--help", "--version"):
         given.insert(0, "dashboard")
@@ -195,9 +203,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         with m.listening(_show_progress):
             commands.main(given, "cutline", standalone_mode=False)
-    except (m.InputError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else with_options(error)
-        click.echo(printable(message), err=True)
-        sys.exit(2)
+    except m.InputError as error:
+        message = with_options(error)
+    except click.ClickException as error:
+        message = error.format_message()
+    except MemoryError:
+        message = "There is not enough memory for this. Close other programs, or use fewer columns or a count table."
+    except OSError as error:
+        message = f"Cutline cannot go on: {error.strerror or error}."
     except click.Abort:
         sys.exit(130)
+    else:
+        return
+    click.echo(printable(message), err=True)
+    sys.exit(2)

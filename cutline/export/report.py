@@ -6,17 +6,18 @@ from dataclasses import replace
 from typing import get_args
 
 from cutline import metrics as m
-from cutline.live import data as live
+from cutline.live import data as live_data
 from cutline.live.assets import STATIC, STYLES, plotly_bundle, static_text, typeface
 from cutline.sections import checks, comparison, decision, further, trust
 from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Section
+from cutline.sections.blocks import Chart, Grid, Note, Section
 from cutline.sections.methods import methods
 from cutline.sections.performance import performance
 from cutline.sections.validation import validation_section
 from cutline.study import Study
 from cutline.study.analysis import Part
 
+from . import privacy
 from .markup import as_html, templates
 
 
@@ -65,43 +66,95 @@ def asked(study: Study) -> tuple[Part, ...]:
     return tuple(part for part in get_args(Part) if part not in ("stability", "intervals")) if parts is None else parts
 
 
+def unavailable(study: Study) -> dict[Part, str]:
+    """The parts that are lacking, and those that a report must not hold."""
+    group, parts = study.analysis.group, lacking(study)
+    if group and privacy.identifies(study, group):
+        parts["subgroups"] = "that column's values could identify patients"
+    return parts
+
+
+def omissions(study: Study) -> list[str]:
+    """What was asked for, and is left out for the patients' sake."""
+    group = study.analysis.group
+    if group and "subgroups" in asked(study) and privacy.identifies(study.at_decision(), group):
+        return [f"The subgroups by “{group}” are left out, because its values could identify patients."]
+    return []
+
+
+def contents(live: bool) -> str:
+    """What a report gives away, for its writer and its reader."""
+    if live:
+        return (
+            "The report holds the scores with their counts by outcome, so in a small study each case's score and "
+            "outcome can be read out of it. It holds no identifiers."
+        )
+    return (
+        "The report holds totals only: no identifiers, no list of scores and no figures to read them from. "
+        "A cutoff that it states may be one case's score."
+    )
+
+
 def as_reported(study: Study) -> Study:
-    """At the decision, if there is one, and with only the parts that apply to it."""
+    """At the decision, if there is one, with only the parts that apply to it, and with no patient named."""
     study = study.at_decision()
-    return study.changed(parts=tuple(part for part in asked(study) if part not in lacking(study)))
+    privacy.check(study)
+    return privacy.withheld(study.changed(parts=tuple(part for part in asked(study) if part not in unavailable(study))))
 
 
-def report(study: Study) -> str:
+def report(study: Study, live: bool = True) -> str:
     """The report on the decision, or else on the current rule, with those of the analysis's `parts` that apply.
 
-    It holds scores, counts and the names of columns, classes and subgroups, but no other cell of the table.
+    It holds counts and the names of columns, classes and subgroups. With `live` it holds the scores too; without, it
+    has no live view and no figures, since a curve's points give the cases away.
     """
-    study = as_reported(study)
+    omitted, study = omissions(study), as_reported(study)
     analysis = study.analysis
     m.report_progress(0.1, "Writing the report")
-    rules = [study.rule, *(pin.stated.rule for pin in analysis.pins if pin.score == study.score)]
     sections = [performance(study, "intervals" in asked(study)), *optional_sections(study)]
     sections += [accounting(study, quote_cells=False), methods(study)]
-    pins = [as_html(decision.pins(study), "Show", heading=True)] if analysis.pins else []
+    sections = sections if live else list(filter(None, map(_without_figures, sections)))
+    pins = [as_html(decision.pins(study), "Show" * live, heading=True)] if analysis.pins else []
     page = templates().get_template("report.html")
     return page.render(
         title=analysis.title or f"Cutoff report: {study.score.column}",
         data=study.table.title,
         date=datetime.date.today().isoformat(),
+        contents=" ".join([contents(live), *omitted]),
         opening=as_html(decision.decision(study), heading=True),
         sections=pins + [as_html(section, "", heading=True) for section in sections],
-        view=live.one_score(study),
-        start={
+        styles=static_text(*STYLES, "report.css"),
+        typeface=base64.b64encode(typeface().read_bytes()).decode(),
+        live=_live(study) if live else None,
+    )
+
+
+def _without_figures(section: Section) -> Section | None:
+    """A plain note under a figure explains that figure, and goes with it."""
+    kept, explains = list[Note | Grid](), False
+    for block in section.blocks:
+        if isinstance(block, Note):
+            kept += [block] * (block.tone != "plain" or not explains)
+        else:
+            parts = [block] if isinstance(block, Grid) else block
+            kept += [part for part in parts if isinstance(part, Grid)]
+            explains = isinstance(parts[0], Chart) if parts else False
+    return replace(section, blocks=kept) if kept else None
+
+
+def _live(study: Study) -> dict[str, object]:
+    rules = [study.rule, *(pin.stated.rule for pin in study.analysis.pins if pin.score == study.score)]
+    return {
+        "view": live_data.one_score(study),
+        "start": {
             "score": study.score,
             "rule": study.rule,
             "origin": study.stated.provenance,
-            "stops": live.stops_for(study.counts, rules),
+            "stops": live_data.stops_for(study.counts, rules),
         },
-        styles=static_text(*STYLES, "report.css"),
-        typeface=base64.b64encode(typeface().read_bytes()).decode(),
-        imports={"imports": _modules()},
-        plotly=plotly_bundle().read_text("utf-8"),
-    )
+        "imports": {"imports": _modules()},
+        "plotly": plotly_bundle().read_text("utf-8"),
+    }
 
 
 def _modules() -> dict[str, str]:

@@ -20,7 +20,9 @@ MOST_LISTED = 200
 _ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp", "tp"))
 _CALLS = ("negative", "equivocal", "positive")
 # A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
-_FORMULA, _SIGNED_NUMBER = r"^(\s*[=+\-@＝＋－＠]|[\t\r])", r"^[-+]?[\d.,]+([eE][-+]?\d+)?%?$"
+_FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
+_SIGNED_NUMBER = r"^ *[-+] ?[\d.,][\d.,' \x{a0}\x{202f}]*([eE][-+]?\d+)? ?%? *$"
+_ADDED = ("cutline_row", "cutline_call", "cutline_result")
 
 
 def _zones(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
@@ -49,9 +51,9 @@ def preview(table: Table) -> Section:
     return Section("Preview", "", [Grid("The first rows, as read", ["Row", *columns], rows, len(columns) + 1)])
 
 
-def in_cell(study: Study, cell: str) -> Section:
-    """The most confident calls come first, so among the errors the most confidently wrong."""
-    cases, table = study.cases, study.table
+def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
+    """The places of a cell's rows, the most confident calls first, and whether those are the least like the event."""
+    cases = study.cases
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
     places = np.flatnonzero(
@@ -59,16 +61,23 @@ def in_cell(study: Study, cell: str) -> Section:
     )
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
-    shown = places[order[:MOST_LISTED]]
-    first = [cases.score.column, cases.outcomes.assigned.column]
-    columns = [*first, *(name for name in table.columns if name not in first)][:15]
-    rows = _as_rows(table, columns, shown.tolist())
+    return places[order], lowest_first
+
+
+def in_cell(study: Study, cell: str) -> Section:
+    """An excerpt for the screen. Among the errors, the most confidently wrong come first."""
+    cases, table, identifier = study.cases, study.table, study.analysis.selection.identifier
+    places, lowest_first = _ranked(study, cell)
+    first = [cases.score.column, cases.outcomes.assigned.column, *([table.find(identifier)] if identifier else [])]
+    columns = list(dict.fromkeys([*first, *table.columns]))[:15]
+    rows = _as_rows(table, columns, places[:MOST_LISTED].tolist())
     rank = (
         "the most confidently wrong first"
         if cell in ("fp", "fn")
         else f"{'least' if lowest_first else 'most'} like the event first"
     )
     more = f" The first {MOST_LISTED} are listed; the download has them all." * (len(places) > MOST_LISTED)
+    more += " The download has every column." * (len(columns) < len(table.columns))
     note = Note(f"{counted(len(places), 'row')}, {rank}.{more}")
     return Section(CELL_NAMES[cell], "", [note, Grid(CELL_NAMES[cell], ["Row", *columns], rows, len(columns) + 1)])
 
@@ -80,15 +89,16 @@ def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells) if pc.any(risky).as_py() else cells
 
 
-def with_calls(study: Study) -> bytes:
+def with_calls(study: Study, cell: str | None = None) -> bytes:
     """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
 
     A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
+    With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
     """
     table, parts = study.table, [study.cases]
     if study.has_validation and not study.analysis.cohort:
         parts.append(study.validation_cases()[1])
-    meanings = [cell for cells in _ZONE_CELLS for cell in cells]
+    meanings = [each for cells in _ZONE_CELLS for each in cells]
     calls, results = np.full(table.rows, len(_CALLS)), np.zeros(table.rows, dtype=np.int64)
     for cases in parts:
         called = cases.used.copy()
@@ -103,8 +113,10 @@ def with_calls(study: Study) -> bytes:
         pa.array([*_CALLS, None]).take(calls),
         pa.array(meanings).take(results),
     ]
-    names = _as_safe_text(pa.chunked_array([[*table.columns, "cutline_row", "cutline_call", "cutline_result"]]))
+    own = table.cells.drop_columns([name for name in _ADDED if name in table.cells.column_names])
+    names = _as_safe_text(pa.chunked_array([[*own.column_names, *_ADDED]]))
+    whole = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
     output = io.BytesIO()
     output.write("\ufeff".encode())  # tells Excel that the text is UTF-8
-    pyarrow.csv.write_csv(pa.table([*map(_as_safe_text, table.cells.columns), *added], names=names.to_pylist()), output)
+    pyarrow.csv.write_csv(whole.take(_ranked(study, cell)[0]) if cell else whole, output)
     return output.getvalue()

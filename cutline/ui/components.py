@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import streamlit as st
@@ -14,7 +14,10 @@ from cutline.live import data as live
 from cutline.sections.blocks import Section
 from cutline.study.analysis import Entry, Stated
 
+from . import session
 from .server import static_path
+
+T = TypeVar("T")
 
 
 def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) -> None:
@@ -23,6 +26,21 @@ def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) 
     shim = f"const components = await import({module});\nexport default components.{name};"
     component: Callable[..., object] = st.components.v2.component(f"cutline_{name}", js=shim, isolate_styles=False)
     component(key=key, data=data, **callbacks)
+
+
+def _received(value: object, kind: type[T]) -> T | None:
+    """What the browser sent. If it is refused, the page says so and the analysis stays as it was."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        cause = error.__cause__
+        message = cause.message if isinstance(cause, m.InputError) else "Cutline cannot use that value."
+
+    def refuse() -> None:
+        raise m.InputError(f"The rule is unchanged. {message}")
+
+    session.current().later(refuse)
+    return None
 
 
 def live_view(
@@ -44,8 +62,9 @@ def live_view(
         message = st.session_state[key].get("moved")
         if message and message["id"] == identity:
             st.session_state[seen] = message["at"]
-            for place, rule in message["rules"].items():
-                on_move(int(place), msgspec.convert(rule, m.Rule))
+            for place, sent in message["rules"].items():
+                if rule := _received(sent, m.Rule):
+                    on_move(int(place), rule)
 
     def chose_cell() -> None:
         if on_cell and (cell := st.session_state[key].get("cell")):
@@ -72,10 +91,15 @@ def show(section: Section, on_entry: Callable[[Entry], object] | None = None, ac
     key = f"section-{section.title}"
 
     def picked() -> None:
-        if on_entry and (entry := st.session_state[key].get("entry")):
-            on_entry(msgspec.json.decode(entry, type=Entry))
+        if on_entry and (sent := st.session_state[key].get("entry")) and (entry := _received(json.loads(sent), Entry)):
+            on_entry(entry)
 
     mount("section", key, {"html": as_html(section, action if on_entry else "")}, on_entry_change=picked)
+
+
+def show_excerpt(section: Section) -> None:
+    """A section whose tables are cut short, and so have no CSV button."""
+    mount("section", f"section-{section.title}", {"html": f"<div data-excerpt>{as_html(section)}</div>"})
 
 
 def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:

@@ -1,38 +1,35 @@
 """Start the dashboard, and hold the file that was named on the command line."""
 
+import html
 import secrets
+import tempfile
+import threading
+import time
+import webbrowser
 from dataclasses import dataclass
 from pathlib import Path
 
 from cutline.reading.files import File
 from cutline.reading.table import Layout
+from cutline.sections.blocks import printable
 from cutline.study import Study
 from cutline.study.opening import guessed, read
 
-LOOPBACK = "127.0.0.1"
+from .listening import LOOPBACK, Address
+
 RUN = secrets.token_hex(8)  # tells a reload from a visit to a server that was started anew
 
 
-@dataclass(frozen=True)
-class Address:
-    """`hosts` are the names under which others may connect; with none, only this machine can."""
-
-    port: int | None = None
-    hosts: tuple[str, ...] = ()
-    listen: str | None = None
-    prefix: str = ""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Opening:
-    """The named file. When the dashboard is shared, only a visitor with the token gets it."""
+    """The named file. Only a visitor with the token gets it."""
 
     file: File
     study: Study
-    token: str | None
+    token: str
 
     def admits(self, token: str) -> bool:
-        return self.token is None or secrets.compare_digest(token.encode(), self.token.encode())
+        return secrets.compare_digest(token.encode(), self.token.encode())
 
 
 opening: Opening | None = None
@@ -42,23 +39,41 @@ def serve(address: Address, file: File | None, study: Study | None, browser: boo
     from streamlit.web import cli
 
     global opening
+    link, words = address.link, "Cutline is at"
     if file:
-        token = secrets.token_urlsafe(24) if address.hosts else None
-        opening = Opening(file, study or guessed(read(file), Layout()), token)
+        opening = Opening(file, study or guessed(read(file), Layout()), secrets.token_urlsafe(24))
+        link, words = f"{link}?token={opening.token}", f"Anyone with this link can see {printable(file.name)}"
     package = Path(__file__).parent.parent
     app = next(folder / "app.py" for folder in (package, package.parent) if (folder / "app.py").exists())
-    host = address.hosts[0] if address.hosts else LOOPBACK
     # Flags outrank the environment and any other configuration, so these hold whatever those say.
     flags = [
-        f"--server.address={(address.listen or '0.0.0.0') if address.hosts else LOOPBACK}",
-        *(f"--server.allowedHosts={name}" for name in ("localhost", LOOPBACK, *address.hosts)),
-        f"--browser.serverAddress={host}",
+        f"--server.address={address.listen}",
+        f"--server.port={address.port}",
+        *(f"--server.allowedHosts={name}" for name in ("localhost", LOOPBACK, address.host, *address.hosts)),
+        f"--browser.serverAddress={address.host}",
         "--browser.gatherUsageStats=false",
         f"--server.baseUrlPath={address.prefix}",
-        *(["--server.headless=true"] if not browser or address.hosts else []),
+        "--server.headless=true",
+        "--logger.hideWelcomeMessage=true",  # its link has no token
     ]
-    port = address.port or (8501 if address.hosts else None)
-    if opening and opening.token:
-        link = f"http://{host}:{port}/{address.prefix}{'/' * bool(address.prefix)}?token={opening.token}"
-        print(f"Anyone with this link can see {opening.file.name}:\n  {link}", flush=True)
-    cli.main(["run", str(app), *flags, *([f"--server.port={port}"] if port else [])], prog_name="streamlit")
+    print(f"{words}:\n  {link}\nPress Ctrl+C to stop.", flush=True)
+    if browser and not address.hosts:
+        threading.Thread(target=_open_browser, args=[link], daemon=True).start()
+    cli.main(["run", str(app), *flags], prog_name="streamlit")
+
+
+def _open_browser(link: str) -> None:
+    """Any user of the machine can read a browser's command line, so that names a private page which leads on."""
+    from streamlit import runtime
+
+    while not runtime.exists():  # until then, the port could still be another program's
+        time.sleep(0.05)
+    if not opening:
+        webbrowser.open(link)
+        return
+    with tempfile.TemporaryDirectory(prefix="cutline-") as folder:
+        page, target = Path(folder) / "open.html", html.escape(link)
+        page.touch(0o600)
+        page.write_text(f'<meta http-equiv="refresh" content="0;url={target}"><a href="{target}">Open Cutline</a>')
+        webbrowser.open(page.as_uri())
+        time.sleep(120)

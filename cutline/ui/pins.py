@@ -5,6 +5,7 @@ import streamlit as st
 from cutline.export import rows
 from cutline.study import Study
 from cutline.study import analysis as saving
+from cutline.words import CELL_NAMES
 
 from . import components, header, session
 from .widgets import bound, say, verbatim
@@ -115,5 +116,12 @@ def calls_button(study: Study) -> None:
 def list_cases(cell: str) -> None:
     study = session.current().study
     say(f"{study.names.rule(study.rule)}.", "lead")
-    calls_button(study)
-    components.show(study.view(rows.in_cell, cell))
+    with st.container(horizontal=True):
+        components.download_button(
+            "Download these cases as CSV",
+            f"cutline-{CELL_NAMES[cell].lower()}.csv",
+            lambda: rows.with_calls(study, cell),
+            icon=":material/download:",
+        )
+        calls_button(study)
+    components.show_excerpt(study.view(rows.in_cell, cell))

@@ -14,6 +14,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from .listening import bracketed
+
 # The browser may load from, and send to, nothing but this server.
 POLICY = (
     "default-src 'self' blob: data:; script-src 'self' blob: 'unsafe-inline' 'wasm-unsafe-eval'; "
@@ -66,5 +68,5 @@ class SameOrigin:
 
 def middleware() -> list[Middleware]:
     MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB would go to a temporary file
-    hosts = st.get_option("server.allowedHosts") or ["localhost", "127.0.0.1"]
+    hosts = [bracketed(host) for host in st.get_option("server.allowedHosts") or ["localhost", "127.0.0.1"]]
     return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False), Middleware(SameOrigin)]

@@ -107,9 +107,14 @@ def test_a_large_upload_never_reaches_the_disk(visit, tmp_path):
         assert psutil.Process(server.pid).io_counters().write_bytes - untouched[1] < path.stat().st_size / 2
 
 
-def test_a_named_file_opens_on_explore(visit, cohort_file):
+def test_a_named_file_needs_its_link_and_opens_on_explore(visit, cohort_file):
     with serving(dashboard(cohort_file, *COLUMNS, "--band", 1, 2)) as server:
         page = visit(server.url)
+        assert "cohort.csv" not in text(page) and "with its token" in text(page)
+        page.goto(server.link())  # in the same tab, which by now holds the example
+        page.wait_for_function("() => sessionStorage.getItem('cutline.analysis').includes('cohort.csv')")
+        settle(page)
+        assert "with its token" not in text(page)
         assert page.url.endswith("/explore") and (shown(page)[0].high, shown(page)[1].total()) == (2, 400)
 
 
@@ -126,6 +131,26 @@ def test_a_shared_file_needs_the_token_and_works_under_a_prefix(visit, cohort_fi
         page.get_by_text("cohort.csv").first.wait_for()
         settle(page)
         assert shown(page)[1].total() == 400
+
+
+def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, tmp_path):
+    lines = [f'{n % 2},{n},"{("0,019", "1,500")[n % 4 // 2]}"' for n in range(1, 1001)]
+    (path := tmp_path / "a.csv").write_text("\n".join(["outcome,score,dose", *lines]))
+    command = dashboard(path, "--outcome", "outcome", "--score", "score", "--cutoff", 900, "--group", "dose")
+    with serving(command) as server:
+        page = visit(server.link())
+        type_in(page, "Positive call's edge", "1e308")
+        assert "rule is unchanged" in text(page) and shown(page)[0].low == 900
+        page.locator("[data-cell=fn]").click()
+        assert download(page, "as CSV", tmp_path).read_text("utf-8-sig").count('"0,019"') == 225
+        page.keyboard.press("Escape")
+        go(page, "Check")
+        groups = download(page, "By dose as CSV", tmp_path).read_text("utf-8-sig")
+        assert '"All cases","",1000,' in groups and '"0,019"' in groups and '"1,500"' in groups
+        go(page, "Report")
+        page.get_by_text("Leave out the live data").click()
+        settle(page)
+        assert "<script" not in download(page, "Download the report", tmp_path).read_text("utf-8")
 
 
 # The dashboard, with a thread that writes down which tables are in memory.

@@ -53,6 +53,7 @@ function condition(model, side) {
     model.say("");
     const wanted = model.names.levels.join(", ") || "a number, such as 0.25 or 1500";
     if (!Number.isFinite(value)) model.say(`The rule is unchanged. Type ${wanted}.`);
+    else if (Math.abs(value) > 1e300) model.say("That number is too large. The rule is unchanged.");
     else if (low > high) model.say("The band's low edge cannot be above its high edge. The rule is unchanged.");
     else model.type(low, high);
     typing = false;

@@ -15,12 +15,16 @@ export function save(name, content) {
 }
 
 /**
- * A cell that begins like a formula gets a leading apostrophe, as in `cutline/export/rows.py`.
- * @param {string} text
+ * Cutline's own numbers lose their thousands separators. Words and headings may be a user's, and stay as they are,
+ * but for a leading apostrophe where they begin like a formula, as in `cutline/export/rows.py`.
+ * @param {HTMLTableCellElement} cell
  */
-function csvCell(text) {
-  if (/^−?\d{1,3}(,\d{3})*(\.\d+)?%?$/.test(text)) return text.replace("−", "-").replaceAll(",", "");
-  const risky = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !/^[-+]?[\d.,]+([eE][-+]?\d+)?%?$/.test(text);
+function csvCell(cell) {
+  const text = (cell.querySelector("[data-cell]") ?? cell).textContent ?? "";
+  if (!cell.matches("th, .text") && /^−?(0|[1-9]\d{0,2}(,\d{3})*)(\.\d+)?%?$/.test(text))
+    return text.replace("−", "-").replaceAll(",", "");
+  const number = /^ *[-+] ?[\d.,][\d.,' \u00a0\u202f]*([eE][-+]?\d+)? ?%? *$/.test(text);
+  const risky = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !number;
   return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
@@ -46,7 +50,7 @@ function saveRows(title, rows) {
   const lines = rows.map((row) =>
     [...row.cells]
       .filter((cell) => !cell.classList.contains("action"))
-      .map((cell) => csvCell((cell.querySelector("[data-cell]") ?? cell).textContent ?? ""))
+      .map(csvCell)
       .join(","),
   );
   save(`${title}.csv`, new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));

@@ -10,7 +10,7 @@ import { csvButton } from "./save.js";
  * @returns {() => void} Frees the figures.
  */
 export function enliven(root, use) {
-  for (const grid of root.querySelectorAll(".grid")) {
+  for (const grid of root.querySelectorAll(".grid:not([data-excerpt] *)")) {
     grid.querySelector(".heading")?.append(csvButton(grid.getAttribute("data-title") ?? "", grid));
   }
   for (const picker of root.querySelectorAll("[data-entry]")) {

@@ -142,7 +142,7 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         type_in(page, "Positive call's edge", "1e308")
         assert "rule is unchanged" in text(page) and shown(page)[0].low == 900
         page.locator("[data-cell=fn]").click()
-        assert download(page, "as CSV", tmp_path).read_text("utf-8-sig").count('"0,019"') == 225
+        assert download(page, "these cases", tmp_path).read_text("utf-8-sig").count('"0,019"') == 225
         page.keyboard.press("Escape")
         go(page, "Check")
         groups = download(page, "By dose as CSV", tmp_path).read_text("utf-8-sig")

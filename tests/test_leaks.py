@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+import pyreadstat
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -91,6 +92,14 @@ def test_a_cells_download_is_whole_and_its_listing_has_the_identifier(tmp_path):
     assert "patient_id" in rows.in_cell(study, "fn").blocks[1].header
 
 
+def test_downloaded_rows_keep_missing_codes_and_long_durations(tmp_path):
+    frame = pd.DataFrame({"outcome": ["Poor", "Good"], "marker": [2, 1], "age": [999, 61], "stay": [180_000, 60]})
+    path = tmp_path / "a.sav"
+    pyreadstat.write_sav(frame, path, missing_ranges={"age": [999]}, variable_format={"stay": "TIME8"})
+    first = as_rows(rows.with_calls(study_of(path)))[0]
+    assert (first["age"], first["stay"]) == ("999", "50:00:00")
+
+
 def test_a_second_pass_replaces_the_calls(cohort_file, tmp_path):
     (path := tmp_path / "a.csv").write_bytes(rows.with_calls(study_of(cohort_file).with_rule(cutline.Rule.cutoff(1))))
     again, direct = (rows.with_calls(study_of(each).with_rule(cutline.Rule.cutoff(2))) for each in (path, cohort_file))
@@ -165,6 +174,20 @@ def test_a_lack_of_memory_is_one_plain_message(run, cohort_file, monkeypatch):
     monkeypatch.setattr("cutline.cli.open_study", exhausted)
     message = run("evaluate", cohort_file, *COLUMNS, refused=True)
     assert "not enough memory" in message and message.count("\n") == 1
+
+
+def test_a_lack_of_memory_on_a_page_is_a_message_and_is_not_logged(caplog):
+    def app():
+        import streamlit as st
+
+        from cutline.ui import session, shell
+
+        session.current().later(lambda: bytearray(2**62))
+        shell.run(st.navigation([st.Page(lambda: st.text("The page goes on"), title="A")]))
+
+    shown = AppTest.from_function(app, default_timeout=60).run()
+    assert shown.text and not shown.exception and "MemoryError" not in caplog.text
+    assert any("not enough memory" in each.proto.body for each in shown.get("html"))
 
 
 def test_a_rule_that_python_refuses_gets_a_message():

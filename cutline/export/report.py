@@ -130,11 +130,12 @@ def report(study: Study, live: bool = True) -> str:
 
 
 def _without_figures(section: Section) -> Section | None:
-    """A plain note under a figure explains that figure, and goes with it."""
+    """A plain note directly under a figure explains that figure, and goes with it."""
     kept, explains = list[Note | Grid](), False
     for block in section.blocks:
         if isinstance(block, Note):
             kept += [block] * (block.tone != "plain" or not explains)
+            explains = False
         else:
             parts = [block] if isinstance(block, Grid) else block
             kept += [part for part in parts if isinstance(part, Grid)]

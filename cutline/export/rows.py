@@ -113,7 +113,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         pa.array([*_CALLS, None]).take(calls),
         pa.array(meanings).take(results),
     ]
-    own = table.cells.drop_columns([name for name in _ADDED if name in table.cells.column_names])
+    own = table.as_saved.drop_columns([name for name in _ADDED if name in table.columns])
     names = _as_safe_text(pa.chunked_array([[*own.column_names, *_ADDED]]))
     whole = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
     output = io.BytesIO()

@@ -11,15 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Counts, Flags, InputError, Ints, report_progress
-from cutline.words import Names, exact, listed, quoted
+from cutline.words import Names, quoted
 
 from .categories import Categories, categories
 from .cells import FAILED_FORMULA, FORMULA_ERROR, PADDING, as_text, key
 from .codes import ask_about_alphabet, ask_about_codes
 from .numerals import Mark, flags
 from .outcomes import Outcome, Outcomes, one_class, read_outcomes
-from .questions import Answer, Question
-from .scores import NOT_A_NUMBER, ROUNDING, Score, Scores, read_scores
+from .probabilities import ask_about_scale, possible_scale
+from .questions import Question
+from .scores import NOT_A_NUMBER, Score, Scores, read_scores
 from .stacked import hidden_rows, imputation_column, other_imputations, refuse_split_records
 from .table import Table
 from .tallies import ask_about_count, ask_about_weights
@@ -99,11 +100,7 @@ class Cases:
 
     @cached_property
     def possible_scale(self) -> float | None:
-        """1 or 100 where the scores could be probabilities or percentages."""
-        low, high = sorted((self.counts.own(0), self.counts.own(-1)))
-        if self.score.order or low < -ROUNDING or high > 100 * (1 + ROUNDING):
-            return None
-        return 100 if high > 1 + ROUNDING or self.scores.percent else 1
+        return None if self.score.order else possible_scale(self.scores, self.counts)
 
     @property
     def risk_scale(self) -> float | None:
@@ -215,36 +212,11 @@ def _ask(cases: Cases, selection: Selection) -> None:
         ask_about_alphabet(score, counts, labels)
         ask_about_codes(score, cases.scores, counts, labels)
     if score.probability:
-        _check_probability(cases)
+        ask_about_scale(score, cases.scores, counts, cases.used, table.first_row)
     if not selection.count:
         ask_about_count(table, cases.used, counts, (score.column, cases.outcomes.assigned.column), selection.not_count)
     elif cases.repeats is not None and not selection.real_counts:
         ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
-
-
-def _check_probability(cases: Cases) -> None:
-    score, values = cases.score, cases.scores.values
-    low, high = sorted((cases.counts.own(0), cases.counts.own(-1)))
-    neither = Answer("It is not a probability", probability=False)
-    if cases.possible_scale is None:
-        raise Question(
-            f"“{score.column}” runs from {exact(low)} to {exact(high)}, so it is not a probability (0 to 1) or "
-            "a percentage. Mend its values, declare its missing codes, or do not mark it as one.",
-            neither,
-        )
-    if high <= 1 or cases.scores.percent or score.percentages:
-        return
-    above = np.flatnonzero(cases.used & (values > 1))
-    if high < 1.5 or 2 * len(above) < np.count_nonzero(cases.used):
-        strays = tuple(map(exact, np.unique(values[above])[:6]))
-        shown = (f"{exact(values[place])} in row {cases.table.first_row + place:,}" for place in above[:3])
-        raise Question(
-            f"“{score.column}” looks like probabilities from 0 to 1, but for {listed(shown, 3, len(above))}. "
-            "Is that a slip, or are all the scores percentages?",
-            *[Answer(f"A slip: leave out {listed(strays)}", missing=score.missing + strays)] * (len(strays) < 6),
-            Answer("All are percentages: 0.5 means 0.5%", percentages=True),
-            neither,
-        )
 
 
 def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:

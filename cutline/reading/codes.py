@@ -64,7 +64,7 @@ def ask_about_codes(score: Score, scores: Scores, counts: Counts, labels: Mappin
     if not codes:
         return
     shown = listed(f"{code} (“{labels[code]}”)" if code in labels else code for code in codes)
-    evidence = "" if labelled else ", apart from its other scores"
+    evidence = "" if labelled else ", set apart from its other scores"
     several = len(codes) > 1
     raise Question(
         f"“{score.column}” holds {shown}{evidence}. {'Do they' if several else 'Does it'} mean no result?",

@@ -30,7 +30,7 @@ def offer(study: Study, column: str | None = None) -> None:
         choices[f"{verbatim(outcomes.event_name)} is the disease"] = study.changed(
             selection=replace(selection, outcome=named)
         )
-    say(note.text, "caution")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(note.text, "caution")
         for place, (label, changed) in enumerate(choices.items()):
             st.button(label, key=f"direction-{place}-{score.column}", on_click=propose, args=[changed])

@@ -48,7 +48,7 @@ def ask(
 def _label(words: str) -> str:
     """What stands in quotation marks is the user's text."""
     parts = re.fullmatch("(.*?)“(.*)”(.*)", words, re.DOTALL)
-    return parts[1] + verbatim(parts[2]) + parts[3] if parts else words
+    return f"{parts[1]}“{verbatim(parts[2])}”{parts[3]}" if parts else words
 
 
 def _take(question: Question, answer: Answer, column: str) -> None:

@@ -17,6 +17,7 @@ from cutline.reading.questions import Question
 from cutline.reading.scores import Score
 from cutline.reading.suggest import suggest
 from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
+from cutline.study.analysis import dump
 from cutline.study.answers import answered
 
 from .common import cases, left_out, load, with_scores
@@ -110,6 +111,8 @@ def test_labels_mark_codes_and_the_alphabet():
     def labelled(cells, words, start=1):
         return table_of(with_scores(*cells), labels={"score": {str(n): word for n, word in enumerate(words, start)}})
 
+    with pytest.raises(Question, match="entfällt"):
+        select(labelled([5, 6, 7, 19], ["entfällt"], 19))
     with pytest.raises(Question, match="Not assessed"):
         select(labelled([1, 2, 3, 4], ["low", "mid", "high", "Not assessed"]))
     encoded = labelled([1, 2, 3, 1], ["high", "low", "mid"])
@@ -191,6 +194,18 @@ def test_a_validation_files_answers_keep_the_rule_and_its_goal():
         study = answered(study, question.value.answers[0].settings, "score", question.value.table is study.second)
     assert (study.counts.total, study.validation_cases()[1].counts.total) == (4, 190)
     assert study.stated == stated and study.analysis.pins[0].score == study.score
+
+
+def test_a_saved_analysis_on_new_data_takes_answers_for_every_score(tmp_path, capsys):
+    (old := tmp_path / "old.csv").write_text("outcome,a,b\n0,1,1\n1,2,5\n0,3,2\n1,4,4\n")
+    (new := tmp_path / "new.csv").write_text(old.read_text() + "1,5,999\n")
+    (saved := tmp_path / "a.json").write_bytes(dump(cutline.load(old, "outcome", ["a", "b"]).analysis))
+    command = ["compare", str(new), "--analysis", str(saved), "--json"]
+    with pytest.raises(SystemExit):
+        main(command)
+    assert "--real 999" in capsys.readouterr().err
+    main([*command, "--real", "999"])
+    assert '"used": 5,' in capsys.readouterr().out
 
 
 def test_a_failed_formula_has_its_own_reason():

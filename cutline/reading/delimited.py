@@ -19,6 +19,7 @@ from .cells import IDENTIFIER, looks_numeric
 from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
 from .limits import LIMITS, check, check_shape
 from .table import Layout, Table, named
+from .typed import arrow_copy
 
 DELIMITERS = "\t;|, "
 NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
@@ -115,12 +116,9 @@ def _read_even(
         return None
     report_progress(0.1, "Reading the file")
     names = [str(place) for place in range(width)]
-    # Arrow's threads can outlive a refusal. If they hold Python's bytes or codec as it exits, the process aborts.
-    own = pa.BufferOutputStream()
-    own.write(data if encoding == "utf-8" else text.encode())
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(own.getvalue()),
+            arrow_copy(data if encoding == "utf-8" else text.encode()),
             pyarrow.csv.ReadOptions(skip_rows=header_row, column_names=names),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(

@@ -11,12 +11,19 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+def arrow_copy(data: bytes) -> pa.BufferReader:
+    """Arrow's threads can outlive a refusal. If they still hold Python's bytes as it exits, the process aborts."""
+    copy = pa.allocate_buffer(len(data))
+    pa.FixedSizeBufferWriter(copy).write(data)
+    return pa.BufferReader(copy)
+
+
 def read_parquet(data: bytes) -> Table:
     import pyarrow.parquet
 
     text_columns = [field.name for field in pyarrow.parquet.read_schema(pa.BufferReader(data)) if _is_text(field.type)]
     # Text stays encoded until its size is known: one long value can stand for millions of cells.
-    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), read_dictionary=text_columns)
+    file = pyarrow.parquet.ParquetFile(arrow_copy(data), read_dictionary=text_columns)
     about = file.metadata
     check_shape(about.num_rows, about.num_columns)
     check(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)) / MB, "MB unpacked")

@@ -118,7 +118,8 @@ class Session:
     def open_file(self, file: File, layout: Layout | None = None) -> None:
         """Read a file under the analysis that awaits it, or else under guessed columns."""
         if self.awaited:
-            study = reopened(file, self.awaited)
+            source = replace(self.awaited.source, layout=layout or self.awaited.source.layout)
+            study = reopened(file, replace(self.awaited, source=source))
             if fits(self.awaited, study.table):
                 self.shelve(self.awaited if study.analysis.source != self.awaited.source else None)
                 self.draft, self.awaited = Loaded(study, file), None

@@ -4,6 +4,7 @@ import io
 import struct
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -117,6 +118,11 @@ def test_a_merged_label_covers_its_rows(labels):
     found = edited(rows, merge=["A1:C1", "A2:A3", "B2:C2", "A4:A6", "A7:A9"])
     assert found.cells["site"].to_pylist() == [str(label) for label in labels for _ in range(3)]
     assert not found.doubts
+
+
+def test_an_xls_has_its_hidden_rows_and_merges():
+    found = read(Path(__file__).with_name("synthetic.xls"))
+    assert found.hidden == [1] and found.cells["site"].to_pylist() == ["North"] * 4
 
 
 def test_a_merged_score_or_case_counts_once():

@@ -156,7 +156,7 @@ def _declared_missing(item: Any, attributes: dict[str, Any]) -> Any:
         return None
     cells, declared = _words(item) or item.value, np.zeros(len(item.value), dtype=bool)
     if codes := attributes.get("na_values"):
-        declared |= np.isin(cells, _words(codes) or codes.value)
+        declared |= np.isin(np.asarray(cells), np.asarray(_words(codes) or codes.value))
     if ends := attributes.get("na_range"):
         declared |= np.asarray((ends.value[0] <= cells) & (cells <= ends.value[1]))
     return declared

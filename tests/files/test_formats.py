@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import nullcontext
 
 import numpy as np
 import openpyxl
@@ -136,10 +137,11 @@ def test_a_sheets_percent_format_is_not_mixed_with_typed_percentages():
         load(workbook(A=[["outcome", "score"], [0, "<5%"], [1, 0.1], [1, 1.5]]))
 
 
-def test_a_labelled_code_in_a_score_is_pointed_out_and_can_be_declared(tmp_path):
+def test_a_labelled_code_in_a_score_is_asked_about_and_can_be_declared(tmp_path):
     frame = pd.DataFrame({"outcome": [0, 1, 0, 1], "score": [1, 4, 9, 3]})
     pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels={"score": {9: "Not done"}})
-    assert "Not done" in data_cautions(cutline.load(path, "outcome", "score"))[0].text
+    with pytest.raises(InputError, match="Not done"):
+        cutline.load(path, "outcome", "score")
     assert cutline.load(path, "outcome", "score", missing="Not done").counts.total == 3
 
 
@@ -149,13 +151,14 @@ def test_columns_that_are_not_used_may_hold_anything():
 
 
 @pytest.mark.parametrize(
-    ("code", "label", "warned"), [(5, "Not assessed", True), (9, "entfällt", True), (5, "extreme", False)]
+    ("code", "label", "asked"), [(5, "Not assessed", True), (9, "entfällt", True), (5, "extreme", False)]
 )
-def test_a_code_in_a_fully_labelled_scale_is_pointed_out(code, label, warned, tmp_path):
+def test_a_code_in_a_fully_labelled_scale_is_asked_about(code, label, asked, tmp_path):
     frame = pd.DataFrame({"outcome": [0, 1, 0, 1, 0], "score": [1, 4, 2, 3, code]})
     labels = {1: "none", 2: "mild", 3: "moderate", 4: "severe", code: label}
     pyreadstat.write_sav(frame, path := tmp_path / "a.sav", variable_value_labels={"score": labels})
-    assert [label in note.text for note in data_cautions(cutline.load(path, "outcome", "score"))] == [True] * warned
+    with pytest.raises(InputError, match=label) if asked else nullcontext():
+        assert not data_cautions(cutline.load(path, "outcome", "score"))
 
 
 def test_thousands_typed_as_text_in_a_sheet_are_a_question():

@@ -43,8 +43,9 @@ from .measures.other_curves import (
     cost_curve,
 )
 from .measures.paired import Paired, delong, holm, pair, paired_bootstrap
+from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence
-from .measures.resampled import GRID, bootstrap_intervals, without_closed_form
+from .measures.resampled import bootstrap_intervals, without_closed_form
 from .progress import listening, report_progress
 
 __all__ = [

@@ -9,8 +9,11 @@ from ..arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """`sandwich` is the covariance that holds where the model does not."""
+
     coefficients: Floats
     covariance: Floats
+    sandwich: Floats
 
 
 def expit(log_odds: Floats) -> Floats:
@@ -32,7 +35,8 @@ def logistic(design: Floats, events: Floats, cases: Floats, start: Floats, offse
         covariance = np.linalg.inv(information).astype(np.float64)
         step = covariance @ (design @ (events - cases * risk))
         if np.abs(step).max() < 1e-8:
-            return Fit(coefficients + step, covariance)
+            scatter = (design * (events * (1 - 2 * risk) + cases * risk * risk)) @ design.T
+            return Fit(coefficients + step, covariance, covariance @ scatter @ covariance)
         while (trial := at(coefficients + step))[0] > loss + abs(loss) * 1e-12:
             step /= 2
         coefficients, (loss, risk) = coefficients + step, trial

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..measures.areas import variance_of_mean
-from ..measures.estimate import Estimate, log_interval, normal_interval, undefined
+from ..measures.estimate import Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
 from .logistic import Fit, logistic
 
 
@@ -41,21 +41,36 @@ def logits(risk: Floats) -> tuple[slice, Floats]:
 
 
 def calibration(counts: Counts, scale: float) -> Calibration:
-    """The Brier score and observed/expected have delta-method intervals over all cases; the fits have Wald's."""
     risk, events, non_events = tally_risks(counts, scale)
-    repeats, n = np.r_[events, non_events], counts.total
-    losses = np.r_[(1 - risk) ** 2, risk**2]
-    brier = normal_interval(float(losses @ repeats) / n, variance_of_mean(losses, repeats), 0, 1)
-    expected = float(risk @ (events + non_events)) / n
-    ratio = undefined("no events are expected")
-    if expected > 1e-100:
-        influence = np.r_[1 / counts.prevalence - risk / expected, -risk / expected]
-        ratio = log_interval(counts.prevalence / expected, variance_of_mean(influence, repeats))
+    brier, ratio = _brier(risk, events, non_events), _observed_expected(risk, events, non_events)
     inner, logit = logits(risk)
     intercept, slope = _fits(logit, events[inner], non_events[inner])
-    certain = n - int(events[inner].sum() + non_events[inner].sum())
+    certain = counts.total - int(events[inner].sum() + non_events[inner].sum())
     wrong = int(events[: inner.start].sum() + non_events[inner.stop :].sum())
     return Calibration(brier, intercept, slope, ratio, certain, wrong)
+
+
+def _brier(risk: Floats, events: Floats, non_events: Floats) -> Estimate:
+    """A few confident errors make up much of the score, and a small study may have none. So this is the outer bounds
+    of two logit intervals: of the cases, and of the cases with one more that is wholly wrong.
+    """
+    losses, repeats = np.r_[(1 - risk) ** 2, risk**2, 1], np.r_[events, non_events, 0]
+    value = float(losses @ repeats / repeats.sum())
+    seen = logit_bounds(value, variance_of_mean(losses, repeats))
+    if value > 0.5:  # then it is the right ones that may be missing
+        losses[-1] = 0
+    repeats[-1] = 1
+    return outer(value, seen, logit_bounds(float(losses @ repeats / repeats.sum()), variance_of_mean(losses, repeats)))
+
+
+def _observed_expected(risk: Floats, events: Floats, non_events: Floats) -> Estimate:
+    """The delta method on the log scale. Its variance has half a wholly wrong case more in each class."""
+    observed, expected = float(events.sum()), float(risk @ (events + non_events))
+    if expected < 1e-100:
+        return undefined("no events are expected")
+    repeats = np.r_[events, non_events, 0.5, 0.5]
+    influence = np.r_[1 / observed - risk / expected, -risk / expected, 1 / observed, -1 / observed]
+    return log_interval(observed / expected, float(influence**2 @ repeats))
 
 
 def _fits(logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, Estimate]:
@@ -75,4 +90,4 @@ def _fits(logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, 
 def _last_coefficient(fit: Fit | None) -> Estimate:
     if fit is None:
         return undefined("the fit did not converge")
-    return normal_interval(float(fit.coefficients[-1]), float(fit.covariance[-1, -1]))
+    return normal_interval(float(fit.coefficients[-1]), float(max(fit.covariance[-1, -1], fit.sandwich[-1, -1])))

@@ -1,17 +1,19 @@
 """The seeded bootstrap. It resamples all cases, not each class, and draws counts rather than rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..counting.counts import Counts
 from ..errors import InputError
-from ..measures.estimate import Estimate
+from ..measures.estimate import Bounds
 from ..progress import report_progress
 
 MOST_RESAMPLES = 100_000
+BATCH_CELLS = 50_000
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,37 @@ class Bootstrap:
 
     def draws(self, sizes: Ints) -> Iterator[Ints]:
         """For each resample, how many cases are drawn from each cell of these sizes."""
-        rng, total = np.random.default_rng(self.seed), int(sizes.sum())
+        for done, drawn in enumerate(chain.from_iterable(self._batches(sizes))):
+            report_progress(done / self.resamples, "Resampling")
+            yield drawn
+
+    def batches(self, sizes: Ints) -> Iterator[Ints]:
+        """The same draws as rows, as many at a time as stay in the processor's cache."""
+        for done, drawn in enumerate(self._batches(sizes)):
+            report_progress(done * _batch_size(sizes) / self.resamples, "Resampling")
+            yield drawn
+
+    def _batches(self, sizes: Ints) -> Iterator[Ints]:
+        rng, total, most = np.random.default_rng(self.seed), int(sizes.sum()), _batch_size(sizes)
         # With few cases to a cell, drawing their numbers is the faster way to the same multinomial.
         cell_of = np.repeat(np.arange(len(sizes)), sizes) if total <= min(4 * len(sizes), 20_000_000) else None
-        for done in range(self.resamples):
-            report_progress(done / self.resamples, "Resampling")
+        for done in range(0, self.resamples, most):
+            rows = min(most, self.resamples - done)
             if cell_of is None:
-                yield rng.multinomial(total, sizes / total)
+                yield rng.multinomial(total, sizes / total, rows)
             else:
-                yield np.bincount(cell_of[rng.integers(total, size=total)], minlength=len(sizes))
+                yield tally_rows(cell_of[rng.integers(total, size=(rows, total))], len(sizes))
+
+
+def _batch_size(sizes: Ints) -> int:
+    return 1 + BATCH_CELLS // len(sizes)
+
+
+def tally_rows(cells: Ints, width: int, repeats: Ints | None = None) -> Ints:
+    """`np.bincount` for each row of `cells`, or of `repeats` where every row has the same cells."""
+    rows = len(cells if repeats is None else repeats)
+    apart = cells + width * np.arange(rows)[:, None] if rows > 1 else cells
+    return np.bincount(apart.ravel(), None if repeats is None else repeats.ravel(), rows * width).reshape(rows, width)
 
 
 def cell_sizes(counts: Counts) -> Ints:
@@ -47,13 +71,10 @@ def from_cells(counts: Counts, sizes: Ints) -> Counts:
     return Counts.tallied(counts.scores, sizes[:half], sizes[half:], counts.lower_is_event)
 
 
-def percentile_interval(value: float | None, resampled: Sequence[float | None] | Floats) -> Estimate:
-    """Resamples in which the value is undefined (None or NaN) are counted in the note."""
-    values = np.array(resampled, dtype=float)
-    defined = values[~np.isnan(values)]
-    lost = len(values) - len(defined)
-    note = f"undefined in {lost:,} of {len(values):,} resamples" if lost else ""
-    if value is None or not len(defined):
-        return Estimate(value, note=note)
-    low, high = np.quantile(defined, [0.025, 0.975])
-    return Estimate(value, float(low), float(high), note)
+def percentiles(resampled: Floats) -> list[Bounds]:
+    """The middle 95% of the resamples in which a value is defined, or nothing if there are none."""
+    defined = np.sort(resampled[~np.isnan(resampled)])
+    if not len(defined):
+        return []
+    low, high = np.interp([0.025, 0.975], np.linspace(0, 1, len(defined)), defined)
+    return [(float(low), float(high))]

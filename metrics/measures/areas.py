@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,7 +13,10 @@ from ..counting.rule import Rule
 from .estimate import Estimate, undefined
 from .roc_interval import delong_interval, roc_interval
 
+Number = TypeVar("Number", float, Floats)
+Term = Callable[[Floats, Floats, Floats, Floats], Floats]
 ONE_CLASS = "only one class"
+TINY = 1e-12  # stands in for a denominator of 0 whose term is 0 anyway
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,17 @@ def areas(counts: Counts) -> Areas:
 
 
 def pr_areas(counts: Counts) -> dict[str, Estimate]:
-    """The relative PR area is (average precision - prevalence) / (1 - prevalence)."""
     keys = ("average_precision", "pr_area", "relative_pr_area")
     if not counts.has_both_classes:
         return dict.fromkeys(keys, undefined(ONE_CLASS))
     precision = average_precision(counts)
-    relative = (precision - counts.prevalence) / (1 - counts.prevalence)
+    relative = above_chance(precision, counts.prevalence)
     return dict(zip(keys, map(Estimate, (precision, pr_area(counts), relative)), strict=True))
+
+
+def above_chance(precision: Number, prevalence: Number) -> Number:
+    """The relative PR area of an average precision."""
+    return (precision - prevalence) / (1 - prevalence)
 
 
 def placements(counts: Counts, events_below: Floats, non_events_below: Floats) -> tuple[Floats, Floats]:
@@ -92,7 +101,7 @@ def non_event_weight(counts: Counts, prevalence: float | None) -> float:
     return 1.0 if prevalence is None else counts.events * (1 - prevalence) / (counts.non_events * prevalence)
 
 
-def _mean_over_events(counts: Counts, term: Callable[[Floats, Floats, Floats, Floats], Floats]) -> float:
+def _mean_over_events(counts: Counts, term: Term) -> float:
     """`term(events, non_events, tp, fp)` is what a score adds: it has these cases, and these calls lie above it."""
     total = 0.0
     for events, non_events in counts.blocks():
@@ -103,33 +112,35 @@ def _mean_over_events(counts: Counts, term: Callable[[Floats, Floats, Floats, Fl
     return total / counts.events
 
 
+def precision_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats, weight: float = 1.0) -> Floats:
+    found = tp + events
+    return events * found / np.maximum(found + (fp + non_events) * weight, TINY)
+
+
+def integral_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
+    cases, called = events + non_events, tp + fp
+    share = events / np.maximum(cases, TINY)
+    return np.asarray(share * (events + (tp - called * share) * np.log1p(cases / np.maximum(called, TINY))))
+
+
+def partial_term(events: Floats, non_events: Floats, _: Floats, fp: Floats, allowed: Floats | float) -> Floats:
+    """`allowed` is the number of false positives at which the range ends."""
+    room = allowed - fp
+    tied = np.clip(room, 0, non_events)
+    within = tied * tied / (2 * np.maximum(non_events, TINY)) + np.maximum(room - non_events, 0)
+    return np.asarray(events * within / allowed)
+
+
 def average_precision(counts: Counts, prevalence: float | None = None) -> float:
     """The mean, over events, of the precision at the event's own score."""
-    weight = non_event_weight(counts, prevalence)
-
-    def precision(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
-        return events * (tp + events) / (tp + events + (fp + non_events) * weight)
-
-    return _mean_over_events(counts, precision)
+    return _mean_over_events(counts, partial(precision_term, weight=non_event_weight(counts, prevalence)))
 
 
 def pr_area(counts: Counts) -> float:
     """The exact integral of precision over recall, with FP linear in TP between points."""
-
-    def integral(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
-        slope, called = 1 + non_events / events, tp + fp
-        growth: Floats = np.log1p((events + non_events) / np.maximum(called, 1))  # with nobody called, its factor is 0
-        return (events + (tp - called / slope) * growth) / slope
-
-    return _mean_over_events(counts, integral)
+    return _mean_over_events(counts, integral_term)
 
 
 def partial_auc(counts: Counts, max_fpr: float) -> float:
     """The ROC area up to a false-positive rate, divided by that rate: the mean sensitivity over the range."""
-
-    def in_range(events: Floats, non_events: Floats, _: Floats, fp: Floats) -> Floats:
-        room = max_fpr * counts.non_events - fp
-        tied = np.clip(room, 0, non_events)
-        return np.asarray(events * (tied * tied / (2 * np.maximum(non_events, 1)) + np.maximum(room - non_events, 0)))
-
-    return _mean_over_events(counts, in_range) / (counts.non_events * max_fpr)
+    return _mean_over_events(counts, partial(partial_term, allowed=max_fpr * counts.non_events))

@@ -1,8 +1,8 @@
 """Every measure of a confusion matrix. A measure is data, which the live view is sent."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
 from .estimate import Estimate, likelihood_ratio, share, undefined
@@ -39,11 +39,11 @@ class Ratio:
 
 @dataclass(frozen=True)
 class Formula:
-    """A quotient of the four answered cells, with no closed-form interval."""
+    """A quotient of the four answered cells, as numbers or as arrays, with no closed-form interval."""
 
     label: str
     meaning: str
-    quotient: Callable[[int, int, int, int], tuple[float, float]]
+    quotient: Callable[[Any, Any, Any, Any], tuple[Any, Any]]
     empty: str
 
     def __call__(self, matrix: Matrix) -> Estimate:
@@ -88,13 +88,13 @@ MEASURES: dict[str, Share | Ratio | Formula] = {
     "mcc": Formula(
         "MCC",
         "Matthews correlation between the call and the outcome, from -1 to 1",
-        lambda tp, fp, fn, tn: (tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
+        lambda tp, fp, fn, tn: (tp * tn - fp * fn, ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5),
         "an empty row or column",
     ),
     "g_mean": Formula(
         "G-mean",
         "The square root of sensitivity times specificity",
-        lambda tp, fp, fn, tn: (math.sqrt(tp * tn), math.sqrt((tp + fn) * (tn + fp))),
+        lambda tp, fp, fn, tn: ((tp * tn) ** 0.5, ((tp + fn) * (tn + fp)) ** 0.5),
         "only one class",
     ),
     "reportable": Share(

@@ -9,9 +9,10 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..counting.counts import Counts
-from ..designs.resampling import Bootstrap, from_cells, percentile_interval
+from ..designs.resampling import Bootstrap, tally_rows
 from .areas import area_and_variance, average_precision, partial_auc, placements, variance_of_mean
 from .estimate import Estimate, difference
+from .redrawn import Redrawn, area_interval, partial_interval
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
@@ -48,6 +49,8 @@ class ResampledAreas:
 
 
 def pair(event: Flags, scores: Sequence[Floats], lower_is_event: Sequence[bool], repeats: Ints | None = None) -> Paired:
+    if repeats is not None and not (held := repeats > 0).all():  # `Counts` keeps no score that has no case
+        return pair(event[held], [score[held] for score in scores], lower_is_event, repeats[held])
     counts, cells = [], []
     for score, lower in zip(scores, lower_is_event, strict=True):
         distinct, place = np.unique(-score if lower else score, return_inverse=True)
@@ -105,26 +108,30 @@ def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: 
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
     """Average precision and partial AUC. Each resample draws the same cases for every score."""
 
-    def both(counts: Counts) -> tuple[float, float]:
-        if not counts.has_both_classes:
-            return math.nan, math.nan
-        return average_precision(counts), partial_auc(counts, max_fpr)
+    def redrawn(drawn: Ints, cells: Ints, counts: Counts) -> list[Floats]:
+        found = Redrawn(tally_rows(cells, 2 * len(counts.scores), drawn))
+        return [found.average_precision(), found.partial_auc(max_fpr)]
 
-    def redrawn(drawn: Ints) -> list[tuple[float, float]]:
-        return [
-            both(from_cells(counts, np.bincount(cells, drawn, 2 * len(counts.scores)).astype(np.int64)))
-            for counts, cells in zip(paired.counts, paired.cells, strict=True)
-        ]
+    def with_gaps(each: list[Estimate], draws: Floats) -> ResampledAreas:
+        defined = draws[:, ~np.isnan(draws[0])]
+        gaps = []
+        for a, b in combinations(range(len(each)), 2):
+            rows = defined[a], defined[b], defined[a] - defined[b]
+            gaps.append(
+                _gap(paired, a, b, each, _correlation(*(float(row.var()) if len(row) else 0.0 for row in rows)))
+            )
+        return ResampledAreas(each, gaps)
 
-    seen = np.array([both(counts) for counts in paired.counts])
-    draws = np.array([redrawn(drawn) for drawn in bootstrap.draws(paired.repeats)])
-    return {
-        name: ResampledAreas(
-            [percentile_interval(float(seen[at, kind]), draws[:, at, kind]) for at in range(len(seen))],
-            [
-                percentile_interval(float(seen[a, kind] - seen[b, kind]), draws[:, a, kind] - draws[:, b, kind])
-                for a, b in combinations(range(len(seen)), 2)
-            ],
-        )
-        for kind, name in enumerate(("average_precision", "partial_auc"))
-    }
+    every, first = paired.counts, paired.counts[0]
+    batches = [
+        [redrawn(drawn, *score) for score in zip(paired.cells, every, strict=True)]
+        for drawn in bootstrap.batches(paired.repeats)
+    ]
+    precisions, partials = np.concatenate(batches, axis=-1).swapaxes(0, 1)
+    events, in_range = first.events, max_fpr * first.non_events
+    precision = [area_interval(average_precision(one), row, events) for one, row in zip(every, precisions, strict=True)]
+    partial = [
+        partial_interval(partial_auc(one, max_fpr), row, events, in_range)
+        for one, row in zip(every, partials, strict=True)
+    ]
+    return {"average_precision": with_gaps(precision, precisions), "partial_auc": with_gaps(partial, partials)}

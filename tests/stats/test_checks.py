@@ -8,6 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, precision_score
 
 from cutline import metrics as m
+from metrics.designs.resampling import cell_sizes, from_cells
+from metrics.measures.areas import pr_areas
+from metrics.measures.redrawn import Redrawn
 from tests import slow
 
 
@@ -34,7 +37,8 @@ def test_a_score_does_not_differ_from_itself():
     paired = m.pair(event, [score, 2 * score], [False, False])
     assert m.delong(paired)[0].p is None
     difference = m.paired_bootstrap(paired, 0.2, m.Bootstrap(30))["average_precision"].differences[0]
-    assert (difference.low, difference.high) == (0, 0)
+    for found in (difference, m.delong(paired)[0].auc_difference):
+        assert (found.value, found.low) == (0, None) and "same order" in found.note
 
 
 def test_holm():
@@ -123,8 +127,34 @@ def test_another_prevalence_reweights_whole_classes():
     assert sum(found.per_thousand.values()) == approx(1000)
 
 
-def test_resamples_that_all_agree_give_no_interval():
-    kappa = m.bootstrap_intervals(m.Counts.of([0, 1], [1, 2], [9, 9]), m.Rule.cutoff(2), m.Bootstrap(30)).estimates[
-        "kappa"
-    ]
-    assert (kappa.value, kappa.low) == (1, None) and "all agree" in kappa.note
+@pytest.mark.parametrize("seed", range(8))
+def test_areas_of_many_resamples_at_once_equal_those_of_each(seed):
+    counts, bootstrap = slow.sample(seed, 12)[3], m.Bootstrap(40, seed)
+    (batch,) = bootstrap.batches(cell_sizes(counts))
+    found, expected = Redrawn(batch), []
+    for drawn in bootstrap.draws(cell_sizes(counts)):
+        one = from_cells(counts, drawn)
+        values = [estimate.value for estimate in pr_areas(one).values()]
+        expected.append([*values, m.partial_auc(one, 0.3)] if one.has_both_classes else [np.nan] * 4)
+    assert np.c_[found.pr_areas().T, found.partial_auc(0.3)] == approx(np.array(expected), nan_ok=True)
+
+
+def test_with_many_cases_intervals_come_near_a_plain_bootstrap_of_rows():
+    (event, risk), rng, rule = risks(4, 3000), np.random.default_rng(0), m.Rule.cutoff(0.4)
+
+    def values(rows):
+        counts = m.Counts.of(event[rows], risk[rows])
+        return m.without_closed_form(counts, rule, 1) | {"auc": m.auc(counts)} | vars(m.calibration(counts, 1))
+
+    resamples = [values(rng.integers(3000, size=3000)) for _ in range(300)]
+    found = values(slice(None)) | m.bootstrap_intervals(m.Counts.of(event, risk), rule, m.Bootstrap(), 1).estimates
+    for key in found.keys() - {"certain", "certain_and_wrong"}:
+        plain = 2 * 1.96 * np.std([each[key].value for each in resamples])
+        assert 0.85 < (found[key].high - found[key].low) / plain < (1.6 if key == "relative_pr_area" else 1.2), key
+
+
+def test_the_interval_among_answers_is_that_of_the_rows_with_an_answer():
+    event, risk = risks(5)
+    found = m.bootstrap_intervals(m.Counts.of(event, risk), m.Rule(0.2, 0.5), m.Bootstrap(20)).estimates["auc"]
+    kept = (risk <= 0.2) | (risk >= 0.5)
+    assert found == m.auc(m.Counts.of(event[kept], risk[kept]))

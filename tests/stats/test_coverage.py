@@ -1,55 +1,61 @@
-"""Seeded simulations: each kind of 95% interval covers the truth about that often."""
+"""A seeded slice of `python -m scripts.coverage`, with the fewest events and the shapes that are hardest."""
 
-from collections import defaultdict
+import itertools
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy import stats
 
 from cutline import metrics as m
-
-RULE = m.Rule.cutoff(0.3)
-
-
-def draw(rng, size):
-    signal = rng.normal(-1, 1.3, size)
-    return rng.random(size) < expit(signal), expit(signal), signal + rng.normal(0, 1.5, size)
+from scripts import coverage
 
 
-def closed_form(event, risk, other):
-    paired = m.pair(event, [risk, other], [False, False])
-    counts = paired.counts[0]
-    matrix, calibration = counts.matrix(RULE), m.calibration(counts, 1)
-    smooth = m.calibration_curve(counts, 1).smooth
-    band = [np.interp(0.3, smooth.predicted, line) for line in (smooth.observed, smooth.low, smooth.high)]
-    return {
-        "calibration band": m.Estimate(*band),
-        **{key: m.MEASURES[key](matrix) for key in ("sensitivity", "ppv", "lr_positive", "lr_negative")},
-        **{key: getattr(calibration, key) for key in ("brier", "intercept", "slope", "observed_expected")},
-        "lr, often with a zero cell": m.MEASURES["lr_negative"](counts.matrix(m.Rule.cutoff(0.05))),
-        "auc": m.auc(counts),
-        "auc difference": m.delong(paired)[0].auc_difference,
-        "ppv at 3%": m.at_prevalence(matrix, 0.03).ppv,
-    }
+def test_every_interval_holds_with_few_events():
+    rates = coverage.coverage([("wide events", 0.85), ("floored", 0.7), ("narrow events", 0.7)], [5], 100)
+    found = {name: by_size[5] for name, by_size in rates.items()}
+    assert max(np.mean(found.pop(name)) for name in list(found) if "DeLong" in name) < 0.93
+    assert len(found) >= 23
+    assert not {name: each for name, each in found.items() if np.mean(each) < 0.93 or min(each) < 0.88}
 
 
-def resampled(event, risk, other, resamples=150):
-    paired, bootstrap = m.pair(event, [risk, other], [False, False]), m.Bootstrap(resamples, int(event.sum()))
-    found = m.bootstrap_intervals(paired.counts[0], RULE, bootstrap, 1)
-    differences = {
-        f"{key} difference": each.differences[0] for key, each in m.paired_bootstrap(paired, 0.2, bootstrap).items()
-    }
-    roc = m.roc_curve(paired.counts[0])
-    return found.estimates | differences | {"roc band": m.Estimate(np.interp(0.2, roc.x, roc.y), *found.roc[:, 20])}
+def test_intervals_are_not_needlessly_wide_with_many_events():
+    rates = coverage.coverage([("normal", 0.85)], [100], 40)
+    assert np.mean([np.mean(by_size[100]) for by_size in rates.values()]) < 0.98
 
 
-@pytest.mark.parametrize(("estimate", "samples", "least"), [(closed_form, 800, 0.925), (resampled, 100, 0.85)])
-def test_coverage(estimate, samples, least):
-    rng, covered = np.random.default_rng(7), defaultdict(list)
-    population = draw(rng, 300_000)
-    truth = estimate(*population) if estimate is closed_form else resampled(*population, resamples=20)
-    for _ in range(samples):
-        for key, found in estimate(*draw(rng, 300)).items():
-            covered[key].append(found.low <= truth[key].value <= found.high)
-    rates = {key: float(np.mean(hits)) for key, hits in covered.items()}
-    assert min(rates.values()) >= least and np.mean(list(rates.values())) < 0.97, rates
+@pytest.mark.parametrize("size", [5, 6, 10, 20, 50, 300])
+def test_the_exact_coverage_of_a_share(size):
+    truths, parts = np.linspace(0.0001, 0.9999, 4000)[:, None], np.arange(size + 1)
+    low, high = np.array([(found.low, found.high) for found in (m.share(part, size) for part in parts)]).T
+    rates = (stats.binom.pmf(parts, size, truths) * ((low <= truths) & (truths <= high))).sum(axis=1)
+    assert rates.mean() > 0.945 and rates.min() > 0.88
+
+
+@pytest.mark.parametrize(
+    ("risks", "rule"),
+    list(
+        itertools.product(
+            [[0.1, 0.2, 0.8, 0.9], [0.9, 0.8, 0.2, 0.1], [0.5] * 4, [0, 0, 1, 1], [1, 1, 0, 0]],
+            [m.Rule.cutoff(0), m.Rule.cutoff(0.5), m.Rule.cutoff(0.95), m.Rule(0.15, 0.85)],
+        )
+    ),
+)
+@pytest.mark.parametrize("repeats", [[1, 0, 0, 1], [5] * 4])
+def test_no_interval_has_zero_width(risks, rule, repeats):
+    event, bootstrap = np.array([False, False, True, True]), m.Bootstrap(20)
+    paired = m.pair(event, [np.array(risks, float), np.array([2.0, 1, 4, 3])], [False, False], np.array(repeats))
+    counts, resampled = paired.counts[0], m.paired_bootstrap(paired, 0.1, bootstrap).values()
+    found, moved = m.bootstrap_intervals(counts, rule, bootstrap, 1), m.at_prevalence(counts.matrix(rule), 0.03)
+    every = [
+        *(m.measure_all(counts.matrix(rule)) | found.estimates).values(),
+        *(m.auc(counts), m.delong(paired)[0].auc_difference, moved.ppv, moved.npv),
+        *(estimate for areas in resampled for estimate in areas.scores + areas.differences),
+        *(value for value in vars(m.calibration(counts, 1)).values() if isinstance(value, m.Estimate)),
+    ]
+    for estimate in every:
+        if estimate.value is None or estimate.low is None:
+            assert estimate.note
+        else:
+            assert estimate.low - 1e-12 <= estimate.value <= estimate.high + 1e-12
+            assert estimate.high - estimate.low > 1e-3
+    assert all((low >= 0).all() and (low < high).all() and (high <= 1).all() for low, high in (found.roc, found.pr))

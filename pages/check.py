@@ -55,7 +55,7 @@ elif (chosen := views("further", [*FURTHER, "Intervals and other measures"])) in
     components.show(study.view(FURTHER[chosen]))
 
 else:
-    arguments = (study.counts, study.rule, analysis.bootstrap, study.cases.risk_scale)
+    arguments = (study.counts, study.rule, analysis.bootstrap, study.cases.risk_scale, analysis.prevalence)
     components.show(
         study.view(
             further.remaining, header.on_request(study, "Bootstrap the intervals", m.bootstrap_intervals, *arguments)

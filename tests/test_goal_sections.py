@@ -4,6 +4,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.export.plain import evaluate
 from cutline.sections import checks, choosing
 from cutline.sections.blocks import Grid, Note
 from cutline.words import Names
@@ -47,3 +48,10 @@ def test_the_sentence_is_at_the_stated_prevalence():
         "Of 1,000 people at a prevalence of 3%, about 30 have the event (Event): the rule finds 27 and misses 3. "
         "It wrongly flags 97 of the others."
     )
+
+
+def test_net_benefit_keeps_the_stated_prevalence_with_its_interval(study):
+    rare = study.changed(prevalence=0.02)
+    plain, with_interval = (evaluate(rare, intervals)["measures"]["net_benefit"] for intervals in (False, True))
+    assert plain["value"] == with_interval["value"] != evaluate(study)["measures"]["net_benefit"]["value"]
+    assert with_interval["low"] < plain["value"] < with_interval["high"]

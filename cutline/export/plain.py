@@ -84,7 +84,9 @@ def evaluate(study: Study, intervals: bool = False) -> Json:
     result["rule"] = asdict(stated.rule) | {"text": study.names.rule(stated.rule), "origin": stated.provenance}
     result["rows"] = _rows(cases)
     if intervals:
-        found = study.recall(m.bootstrap_intervals, counts, stated.rule, analysis.bootstrap, cases.risk_scale)
+        found = study.recall(
+            m.bootstrap_intervals, counts, stated.rule, analysis.bootstrap, cases.risk_scale, study.analysis.prevalence
+        )
         for key, estimate in found.estimates.items():
             result["measures" if key in result["measures"] else "curve"][key] = estimate
         result["bootstrap"] = analysis.bootstrap

@@ -46,10 +46,12 @@ def concentrated_roc(study: Study) -> Section:
 def remaining(study: Study, intervals: bool = False) -> Section:
     """The measures with no closed-form interval. `intervals` runs their bootstrap."""
     counts, rule, bootstrap = study.counts, study.rule, study.analysis.bootstrap
-    estimates = study.recall(m.without_closed_form, counts, rule, study.cases.risk_scale)
+    estimates = study.recall(m.without_closed_form, counts, rule, study.cases.risk_scale, study.analysis.prevalence)
     charts, notes = [], []
     if intervals:
-        found = study.recall(m.bootstrap_intervals, counts, rule, bootstrap, study.cases.risk_scale)
+        found = study.recall(
+            m.bootstrap_intervals, counts, rule, bootstrap, study.cases.risk_scale, study.analysis.prevalence
+        )
         estimates = found.estimates
         charts.append(Chart("ROC", figures.with_pointwise_band(m.roc_curve(counts), found.roc, pr=False), 340))
         charts.append(
@@ -57,7 +59,10 @@ def remaining(study: Study, intervals: bool = False) -> Section:
         )
         note = f"Percentile intervals from {bootstrap.resamples:,} resamples of all cases, seed {bootstrap.seed}."
         notes.append(Note(f"{note} Each band holds point by point, not for the whole curve."))
-    names = AREA_NAMES | {"auc": "AUC among answers", "net_benefit": "Net benefit"}
+    names = AREA_NAMES | {
+        "auc": "AUC among answers",
+        "net_benefit": "Net benefit" + words.at_stated(study.analysis.prevalence),
+    }
     rows = [Row(estimate_row(names.get(key) or words.label(key), each).cells[:3]) for key, each in estimates.items()]
     question = "How sure are the PR areas, G-mean and the other measures with no formula for an interval?"
     return Section("Further measures", question, [[Grid("Further measures", HEADER[:3], rows), *charts], *notes])

@@ -88,7 +88,14 @@ def performance(study: Study, intervals: bool = False) -> Section:
     counts, rule, names, matrix = study.counts, study.rule, study.names, study.matrix
     estimates, areas = m.measure_all(matrix), dict(vars(study.areas))
     if intervals:
-        found = study.recall(m.bootstrap_intervals, counts, rule, study.analysis.bootstrap, study.cases.risk_scale)
+        found = study.recall(
+            m.bootstrap_intervals,
+            counts,
+            rule,
+            study.analysis.bootstrap,
+            study.cases.risk_scale,
+            study.analysis.prevalence,
+        )
         estimates |= found.estimates
         areas |= {key: found.estimates[key] for key in areas if not key.startswith("auc")}
     blocks: list[Block] = [

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
-from ..measures.areas import variance_of_mean
-from ..measures.estimate import Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
+from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
 from .logistic import Fit, logistic
 
 
@@ -56,11 +55,17 @@ def _brier(risk: Floats, events: Floats, non_events: Floats) -> Estimate:
     """
     losses, repeats = np.r_[(1 - risk) ** 2, risk**2, 1], np.r_[events, non_events, 0]
     value = float(losses @ repeats / repeats.sum())
-    seen = logit_bounds(value, variance_of_mean(losses, repeats))
+    seen = _mean_bounds(losses, repeats)
     if value > 0.5:  # then it is the right ones that may be missing
         losses[-1] = 0
     repeats[-1] = 1
-    return outer(value, seen, logit_bounds(float(losses @ repeats / repeats.sum()), variance_of_mean(losses, repeats)))
+    return outer(value, seen, _mean_bounds(losses, repeats))
+
+
+def _mean_bounds(values: Floats, repeats: Floats) -> Bounds:
+    total = float(repeats.sum())
+    mean = float(values @ repeats) / total
+    return logit_bounds(mean, float((values - mean) ** 2 @ repeats) / (total - 1) / total)
 
 
 def _observed_expected(risk: Floats, events: Floats, non_events: Floats) -> Estimate:

@@ -58,13 +58,6 @@ def placements(counts: Counts, events_below: Floats, non_events_below: Floats) -
     )
 
 
-def variance_of_mean(values: Floats, repeats: Floats) -> float:
-    total = float(repeats.sum())
-    deviations = values - float(values @ repeats) / total
-    deviations *= deviations
-    return float(deviations @ repeats) / (total - 1) / total
-
-
 def auc(counts: Counts) -> Estimate:
     """The ROC area, ties counting a half."""
     return _roc_areas(counts)[0]
@@ -73,11 +66,11 @@ def auc(counts: Counts) -> Estimate:
 def _roc_areas(counts: Counts) -> tuple[Estimate, Estimate]:
     if not counts.has_both_classes:
         return undefined(ONE_CLASS), undefined(ONE_CLASS)
-    area, variance = area_and_variance(counts)
+    area, variance = _area_and_variance(counts)
     return roc_interval(area, variance, counts.events, counts.non_events), delong_interval(area, variance)
 
 
-def area_and_variance(counts: Counts) -> tuple[float, float]:
+def _area_and_variance(counts: Counts) -> tuple[float, float]:
     """The ROC area and DeLong's variance, which a class of one case leaves at 0."""
     sizes, variance = (counts.events, counts.non_events), 0.0
     area = sum(float(outranked(*block).sum()) for block in counts.blocks()) / (counts.events * counts.non_events)

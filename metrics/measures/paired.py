@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Flags, Floats, Ints
 from ..counting.counts import Counts
 from ..designs.resampling import Bootstrap, tally_rows
-from .areas import area_and_variance, average_precision, partial_auc, placements, variance_of_mean
+from .areas import average_precision, partial_auc, placements
 from .estimate import Estimate, difference
 from .redrawn import Redrawn, area_interval, partial_interval
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
@@ -70,24 +70,29 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 def delong(paired: Paired) -> list[Difference]:
     """Paired DeLong tests of every pair of scores."""
-    by_row = [
-        np.concatenate(placements(counts, counts.events_below.astype(float), counts.non_events_below.astype(float)))[
-            cells
-        ]
-        for counts, cells in zip(paired.counts, paired.cells, strict=True)
-    ]
-    classes = [(paired.repeats * side).astype(float) for side in (paired.event, ~paired.event)]
     sizes = paired.counts[0].events, paired.counts[0].non_events
-    areas, variances = zip(*map(area_and_variance, paired.counts), strict=True)
+    # What each row's squared deviation adds to a variance. A class of one case leaves every variance at 0.
+    weights = paired.repeats * np.where(paired.event, *(1 / (n * (n - 1)) if min(sizes) > 1 else 0.0 for n in sizes))
+    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells), strict=True)
+    variances = [float(np.einsum("i,i,i", row, row, weights)) for row in deviations]
     each = [roc_interval(area, variance, *sizes) for area, variance in zip(areas, variances, strict=True)]
     found = []
-    for a, b in combinations(range(len(by_row)), 2):
-        gaps, value = by_row[a] - by_row[b], areas[a] - areas[b]
-        variance = sum(variance_of_mean(gaps, repeats) for repeats in classes) if min(sizes) > 1 else 0.0
+    for a, b in combinations(range(len(areas)), 2):
+        gaps, value = deviations[a] - deviations[b], areas[a] - areas[b]
+        variance = float(np.einsum("i,i,i", gaps, gaps, weights))
         gap = _gap(paired, a, b, each, _correlation(variances[a], variances[b], variance))
         p = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance >= LEAST_VARIANCE else None
         found.append(Difference(a, b, gap, delong_interval(value, variance, -1), p, None))
     return [replace(one, p_holm=p) for one, p in zip(found, holm([one.p for one in found]), strict=True)]
+
+
+def _deviations(counts: Counts, cells: Ints) -> tuple[float, Floats]:
+    """The ROC area, and how far each row's placement value lies from it."""
+    below = counts.events_below.astype(float), counts.non_events_below.astype(float)
+    values = np.concatenate(placements(counts, *below))
+    area = float(np.diff(below[0]) @ values[: len(counts.scores)]) / counts.events
+    values -= area
+    return area, values[cells]
 
 
 def _correlation(first: float, second: float, of_difference: float) -> float:

@@ -39,6 +39,14 @@ def three(value: float) -> str:
     return fixed(value, 3)
 
 
+def tenths(value: float) -> str:
+    return fixed(value, 1)
+
+
+def whole(value: float) -> str:
+    return fixed(value, 0)
+
+
 def ratio(value: float) -> str:
     return fixed(value, 3 if value < 0.1 else 2)
 

@@ -3,7 +3,7 @@
 from .arrays import Flags, Floats, Ints
 from .calibration.benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
 from .calibration.curve import CalibrationCurve, calibration_curve
-from .calibration.summary import calibration
+from .calibration.summary import Calibration, calibration
 from .choosing.assurance import shortfall_chance
 from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
@@ -11,6 +11,7 @@ from .choosing.goals import Goal
 from .choosing.stability import Stability, stability
 from .choosing.sweep import (
     KUHN_MEASURES,
+    FoldSummary,
     Step,
     band_step,
     errors_are_confident,
@@ -25,6 +26,7 @@ from .counting.counts import Counts
 from .counting.curves import Curve, pr_curve, roc_curve
 from .counting.decimals import multiples, round_step, tidy_score, without_noise
 from .counting.histogram import Histogram, allows_log, histogram, is_skewed
+from .counting.likeness import nearly_same
 from .counting.matrix import EVENTS, NON_EVENTS, Matrix
 from .counting.reweighting import share_at
 from .counting.rule import Rule
@@ -33,7 +35,7 @@ from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
 from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
-from .measures.estimate import Estimate, share
+from .measures.estimate import Estimate, difference, share
 from .measures.other_curves import (
     CHANCE_CONCENTRATED_AUC,
     MAGNIFICATION,
@@ -42,10 +44,10 @@ from .measures.other_curves import (
     concentrated_auc,
     cost_curve,
 )
-from .measures.paired import Paired, delong, holm, pair, paired_bootstrap
+from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence
-from .measures.resampled import bootstrap_intervals, without_closed_form
+from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
 from .progress import listening, report_progress
 
 __all__ = [
@@ -63,6 +65,7 @@ __all__ = [
     "TARGETS",
     "Areas",
     "Bootstrap",
+    "Calibration",
     "CalibrationCurve",
     "Choice",
     "Counts",
@@ -71,13 +74,16 @@ __all__ = [
     "Estimate",
     "Flags",
     "Floats",
+    "FoldSummary",
     "Goal",
     "Histogram",
     "InputError",
+    "Intervals",
     "Ints",
     "Matrix",
     "Paired",
     "Ratio",
+    "ResampledAreas",
     "Rule",
     "Share",
     "Stability",
@@ -105,6 +111,7 @@ __all__ = [
     "cutoff_risk",
     "decision_curve",
     "delong",
+    "difference",
     "errors_are_confident",
     "histogram",
     "holm",
@@ -113,6 +120,7 @@ __all__ = [
     "listening",
     "measure_all",
     "multiples",
+    "nearly_same",
     "net_benefit",
     "over_folds",
     "pair",

@@ -1,24 +1,27 @@
 """Compare: several scores on the same cases."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.live import data as live
+from cutline.results.comparison import sizes
 from cutline.sections import comparison
-from cutline.sections.cautions import data_cautions
+from cutline.sections.accounting import prevalence_line, summary
+from cutline.sections.catalogue import on_page
+from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
-from cutline.study.analysis import Entry, Stated
-from cutline.study.workings import MOST_COMPARED
-from cutline.ui import components, header, session
-from cutline.ui.widgets import bound, say, views
+from cutline.study.cases import MOST_COMPARED
+from cutline.ui import components, direction, header, questions, session, views
+from cutline.ui.widgets import bound, say, tabs
 
 
 def set_directions(lower: list[str]) -> None:
     def edit(now: Study) -> Study:
         for column in now.analysis.compared:
-            now = now.with_score(replace(now.entry(column).score, lower_is_event=column in lower), current=False)
+            now = now.with_score(replace(now.analysis.score(column), lower_is_event=column in lower))
         return now
 
     header.change(edit)
@@ -42,7 +45,7 @@ def pickers() -> None:
         wrap=True,
     )
     with st.popover("Directions"):
-        lower = [column for column in compared if study.entry(column).score.lower_is_event]
+        lower = [column for column in compared if study.analysis.score(column).lower_is_event]
         bound(
             st.multiselect,
             "Scores for which lower means the event",
@@ -56,49 +59,44 @@ def pickers() -> None:
 
 
 def move(place: int, rule: m.Rule) -> None:
-    header.change(
-        lambda now: now.with_entry(Entry(now.entry(now.analysis.compared[place]).score, Stated(rule)), current=False)
-    )
+    header.change(lambda now: now.with_rule(rule, now.analysis.compared[place]))
 
 
-study = header.draw(pickers, pick_score=False)
-analysis = study.analysis
+def describe(study: Study) -> str:
+    """The cases that have every score, once there are such."""
+    with suppress(m.InputError):
+        study.paired()
+        return f"{prevalence_line(study, sizes(study))} {comparison.pairing(sizes(study))}"
+    return summary(study)
 
-if len(analysis.compared) < 2:
+
+study = header.draw(pickers, pick_score=False, describe=describe)
+compared = study.analysis.compared
+
+if len(compared) < 2:
     say("Is one score better than another, in the same patients?", "lead")
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
-else:
-    paired = study.paired()[1]
+elif not questions.ask_about_compared(study):
+    paired, cautions = study.paired()[1], tuple(study.view(comparison.cautions))
     with st.container(key="remarks"):
-        in_header = data_cautions(study)
-        for note in study.view(comparison.cautions, False):
-            if note not in in_header:
+        offered = [*data_cautions(study), *(direction_caution(study.on_score(column)) for column in compared)]
+        for note in cautions:
+            if note not in offered:
                 say(note.text, "caution")
-        for column in analysis.compared:
+        for column in compared:
             if column != study.score.column:
-                header.offer_flip(study, column)
+                direction.offer(study, column)
+    others = on_page("compare")
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = views("compare", ["Side by side", "False alarms", "Areas and tests"])
-        say(
-            f"{comparison.alarms_sentence(study)} {comparison.pairing(study)}"
-            if view == "Side by side"
-            else comparison.pairing(study)
-        )
-
-    if view == "Side by side":
+        title = tabs("compare", ["Side by side", *others])
+        if title not in others:
+            say(comparison.alarms_sentence(comparison.areas.of(study)))
+    if title in others:
+        views.show(others[title], study, shown_above=cautions)
+    else:
         rules = [
-            (counts, study.stated_for(column)) for column, counts in zip(analysis.compared, paired.counts, strict=True)
+            live.setting(study.on_score(column), counts) for column, counts in zip(compared, paired.counts, strict=True)
         ]
         components.live_view("compare", live.several_scores(study), rules, move)
-    elif view == "False alarms":
-        header.share_setting(study, "same_sensitivity", "Sensitivity", width=160)
-        components.show(study.view(comparison.same_sensitivity), header.use, "Use on Explore")
-    else:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            header.share_setting(study, "max_fpr", "Partial AUC up to a false-positive rate of")
-            asked = header.on_request(
-                study, "Bootstrap the other intervals", m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap
-            )
-        components.show(study.view(comparison.differences, asked))
-        if study.lost_to_pairing():
-            components.show(study.view(comparison.rows_by_score))
+    if others.get(title) is comparison.areas and study.lost_to_pairing():
+        components.show(comparison.rows_by_score(study))

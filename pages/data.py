@@ -41,7 +41,7 @@ with reading:
                 columns.in_words(study)
                 columns.probability_switch(study)
                 validating.ask_again(study)
-                components.show(study.view(accounting))
+                components.show(accounting(study))
         with st.expander("Subsets, counts, missing codes and more"):
             columns.more_settings(study)
             if len(study.table.sheets) < 2:

@@ -33,7 +33,7 @@ study = header.draw(actions)
 components.live_view(
     "explore",
     live.one_score(study),
-    [(study.counts, study.stated)],
+    [live.setting(study)],
     on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
 )

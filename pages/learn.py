@@ -6,7 +6,6 @@ from cutline import metrics as m
 from cutline.learn.lessons import LESSONS
 from cutline.live import data as live
 from cutline.study import Study
-from cutline.study.analysis import Entry, Stated
 from cutline.ui import components
 from cutline.ui.widgets import bound, say
 
@@ -56,13 +55,12 @@ columns = study.analysis.compared or (study.score.column,)
 
 
 def move(place: int, rule: m.Rule) -> None:
-    entry = Entry(study.entry(columns[place]).score, Stated(rule))
-    st.session_state.lesson_study = st.session_state.lesson_study.with_entry(entry, current=False)
+    st.session_state.lesson_study = st.session_state.lesson_study.with_rule(rule, columns[place])
 
 
 with st.container(key="conclusion"):
     say(study.view(lesson.conclude, setting))
 view = live.several_scores(study) if len(columns) > 1 else live.one_score(study, perfect=number == "2")
-rules = [(study.cases_of(study.entry(column).score).counts, study.stated_for(column)) for column in columns]
+rules = [live.setting(study.on_score(column)) for column in columns]
 with st.container(key=f"lesson-{number}"):
     components.live_view("lesson", view, rules, move, eager=True)

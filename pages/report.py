@@ -5,24 +5,14 @@ from functools import partial
 import streamlit as st
 
 from cutline.export import report
-from cutline.sections import decision
+from cutline.sections.catalogue import PARTS
+from cutline.sections.decision import decision
 from cutline.sections.methods import methods
-from cutline.study.analysis import Part
 from cutline.ui import components, header, pins, validating
 from cutline.ui.widgets import bound, say
 
-PARTS: dict[Part, str] = {
-    "validation": "Validation on other patients",
-    "comparison": "Comparison of scores",
-    "subgroups": "Subgroups",
-    "prevalence": "Another prevalence",
-    "calibration": "Calibration and decision curve",
-    "stability": "Stability of the choice (bootstrap)",
-    "intervals": "Intervals for kappa, F1 and the curves (bootstrap)",
-}
 
-
-def include(part: Part, wanted: bool) -> None:
+def include(part: str, wanted: bool) -> None:
     header.change(
         lambda now: now.changed(parts=tuple(p for p in PARTS if (wanted if p == part else p in report.asked(now))))
     )
@@ -59,8 +49,8 @@ with settings:
     )
     view = " a live view," * live
     say(f"Always in it: the rule and its origin,{view} the pins, the measures, the rows and the methods. Add:")
-    for part, label in PARTS.items():
-        words = f"{label}: {lacking[part]}" if part in lacking else label
+    for part, views in PARTS.items():
+        words = ", ".join(view.title for view in views) + (f": {lacking[part]}" if part in lacking else "")
         bound(
             st.checkbox,
             words,
@@ -71,6 +61,6 @@ with settings:
         )
 
 with preview:
-    components.show(decision.decision(reported))
+    components.show(decision(reported))
     st.subheader("Methods, as the report will state them", anchor=False)
     components.show(reported.view(methods))

@@ -70,7 +70,7 @@ def test_a_rule_is_chosen_on_development_rows_and_judged_unchanged(run, cohort, 
     rule = cutline.load(train, "outcome", "marker", event="Poor").with_goal("youden").rule
     for printed in (split, files):
         assert (printed["counts"], printed["validation"]["counts"]) == (counts(train, rule), counts(test, rule))
-        assert printed["rule"]["origin"].startswith("Validated")
+        assert "where it had no target" in printed["rule"]["origin"] and printed["validation"]["verdict"] == "no target"
 
 
 def test_a_second_file_with_other_codes_is_a_question(run, tmp_path):
@@ -106,6 +106,7 @@ def test_scores_are_compared_on_the_cases_that_have_them_all(run, cohort, tmp_pa
     assert printed["cases"] == {
         "used": 375,
         "events": (shared.outcome == "Poor").sum(),
+        "prevalence": approx((shared.outcome == "Poor").mean()),
         "excluded": 25,
         "lost_to_pairing": 25,
     }
@@ -177,7 +178,9 @@ def test_a_second_file_that_would_mislead_is_refused(run, tmp_path, second, opti
 
 
 def test_patients_in_both_files_are_pointed_out(run, cohort, cohort_file, tmp_path):
-    cohort[:50].replace({"Poor": "Bad"}).to_csv(part := tmp_path / "part.csv", index=False)
+    cohort[:50].assign(marker=cohort.marker + 0.001).replace({"Poor": "Bad"}).to_csv(
+        part := tmp_path / "part.csv", index=False
+    )
     printed = run("evaluate", cohort_file, *COLUMNS, "--validate", part, "--validate-event", "Bad", "--json")
     assert "50 validation rows have an identifier" in printed["cautions"][0]
 
@@ -258,6 +261,7 @@ def test_a_validation_file_may_have_a_further_outcome(run, cohort_file, tmp_path
     assert run(*command, "--validate-leave-out", "lost")["validation"]["cases"] == {
         "used": 2,
         "events": 1,
+        "prevalence": 0.5,
         "excluded": 1,
     }
     assert "--validate FILE" in run("evaluate", cohort_file, *COLUMNS, "--validate-sheet", "B", refused=True)
@@ -295,7 +299,7 @@ def test_a_saved_analysis_takes_new_validation_options(run, cohort, cohort_file,
     wrong = run(
         "evaluate", cohort_file, *COLUMNS, "--validate", second, "--validate-event", 1, "--save", saved, "--json"
     )
-    assert "where the score was below chance" in wrong["rule"]["origin"]
+    assert "and the score was below chance" in wrong["rule"]["origin"]
     again = ("evaluate", cohort_file, "--analysis", saved, "--json")
     assert run(*again, "--validate", second, "--validate-event", 2)["validation"]["counts"]["tp"] == 2
     run("evaluate", cohort_file, *COLUMNS, "--validate-where", "set=test", "--save", saved)
@@ -315,6 +319,6 @@ def test_a_missed_capacity_is_a_missed_target(run, cohort_file, tmp_path):
 def test_a_rule_that_comes_back_to_its_own_data_is_explored_again(run, cohort_file, tmp_path):
     other, saved = table(tmp_path, "outcome,marker / Poor,90 / Good,70"), tmp_path / "a.json"
     run("evaluate", cohort_file, *COLUMNS, "--choose", "youden", "--group", "site", "--save", saved)
-    moved = run("evaluate", other, "--analysis", saved, "--save", saved, "--json")
-    assert moved["rule"]["origin"] == "Set on other data" and "same units" in " ".join(moved["cautions"])
-    assert run("evaluate", cohort_file, "--analysis", saved, "--json")["rule"]["origin"] == "Explored on these data"
+    moved = run("evaluate", other, "--analysis", saved, "--patients", "other", "--save", saved, "--json")
+    assert moved["rule"]["origin"].startswith("Set on other data") and "same units" in " ".join(moved["cautions"])
+    assert run("evaluate", cohort_file, "--analysis", saved, "--json")["rule"]["origin"].startswith("Explored on these")

@@ -18,7 +18,7 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline.export import rows
-from cutline.study import analysis as saving
+from cutline.study import saved as saving
 from cutline.ui import listening
 from scripts.harness import CUTLINE, free_port, serving
 

@@ -8,14 +8,53 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.study import analysis
+from cutline.study import saved
+from cutline.study.standing import discarded
 
 SAVED = Path(__file__).with_name("saved")
 
 
 def test_version_1_opens_whole():
-    data = (SAVED / "version-1.json").read_bytes()
-    assert json.loads(analysis.dump(analysis.load(data))) == json.loads(data)
+    old = json.loads((SAVED / "version-1.json").read_bytes())["analysis"]
+    now = json.loads(saved.dump(saved.load((SAVED / "version-1.json").read_bytes())))["analysis"]
+    assert all(now[key] == old[key] for key in old.keys() - {"entries", "pins", "judged", "selection"})
+    assert old["selection"].items() <= now["selection"].items()
+    assert all(
+        entry["score"].items() <= score.items() for entry, score in zip(old["entries"], now["scores"], strict=True)
+    )
+    for before, pin in zip(old["pins"], now["pins"], strict=True):
+        assert (pin["name"], pin["note"], pin["reason"]) == (before["name"], before["note"], before.get("reason", ""))
+        assert (pin["rule"]["rule"], pin["where"]) == (before["stated"]["rule"], old["selection"]["where"])
+
+
+def test_version_1_keeps_its_verdicts_tries_and_discarded_files(run, tmp_path):
+    command = ("evaluate", SAVED / "version-1.csv", "--analysis", SAVED / "version-1-tried.json", "--json")
+    found = run(*command, "--save", tmp_path / "2.json")
+    screen, downward = found["pins"]
+    assert found["rule"]["origin"].startswith("Tested on version-1-second.csv, where it missed its target.")
+    assert (screen["note"], screen["reason"], screen["is_decision"]) == ("Synthetic.", "Few missed", True)
+    assert downward["figures"]["rule"]["text"] == "Positive if marker ≤ 2"
+    assert discarded(saved.load((tmp_path / "2.json").read_bytes())) == ["first try.csv"]
+    again = run(*command, "--validate", SAVED / "version-1-second.csv")["validation"]
+    assert (again["verdict"], again["tries"], again["counts"]["tp"]) == ("missed", 2, 1)
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.json")), ids=lambda path: path.name)
+def test_saving_again_changes_nothing(path):
+    analysis = saved.load(path.read_bytes())
+    assert saved.load(saved.dump(analysis)) == analysis
+
+
+def test_version_2_opens_although_fields_have_been_added(run):
+    found = run("evaluate", SAVED / "version-1.csv", "--analysis", SAVED / "version-2.json", "--json")
+    assert [pin["name"] for pin in found["pins"]] == ["Screen", "Downward"] and "missed its" in found["rule"]["origin"]
+
+
+@pytest.mark.parametrize("field", ["pins", "record", "where", "trials", "note"])
+def test_a_lost_field_is_damage_and_not_a_default(field):
+    data = json.loads((SAVED / "version-2.json").read_bytes(), object_hook=lambda d: {k: d[k] for k in d if k != field})
+    with pytest.raises(cutline.InputError, match="damaged"):
+        saved.load(json.dumps(data).encode())
 
 
 def test_version_1_gives_its_decision_on_the_command_line(run):
@@ -26,16 +65,19 @@ def test_version_1_gives_its_decision_on_the_command_line(run):
     assert not any("other data" in caution for caution in printed["cautions"])
 
 
-def test_different_data_are_pointed_out(run, tmp_path):
+def test_a_corrected_file_holds_the_same_patients_until_told(run, tmp_path):
     (other := tmp_path / "other.csv").write_text((SAVED / "version-1.csv").read_text().replace(",7,", ",8,"))
-    arguments = ("evaluate", other, "--analysis", SAVED / "version-1.json")
-    assert "made on other data" in run(*arguments) and "Explored on these data" not in run(*arguments)
+    arguments = ("evaluate", other, "--analysis", SAVED / "version-1-tried.json", "--json")
+    assumed, same, others = (run(*arguments, *said) for said in ([], ["--patients", "same"], ["--patients", "other"]))
+    assert "Explored on these data" in assumed["rule"]["origin"] == same["rule"]["origin"]
+    assert "same patients?" in assumed["cautions"][0] and "made on" not in str(same["cautions"])
+    assert "Set on other data" in others["rule"]["origin"] and "made on other data" in others["cautions"][0]
     assert "other patients" in run(*arguments, "--validate", SAVED / "version-1.csv", refused=True)
 
 
 def test_an_analysis_holds_no_rows(cohort):
-    saved = analysis.dump(cutline.load(cohort, "outcome", "marker", event="Poor").pinned("a").analysis)
-    assert b"MRN" not in saved and len(saved) < 3000
+    data = saved.dump(cutline.load(cohort, "outcome", "marker", event="Poor").pinned("a").analysis)
+    assert b"MRN" not in data and len(data) < 4000
 
 
 @pytest.mark.parametrize(
@@ -43,7 +85,7 @@ def test_an_analysis_holds_no_rows(cohort):
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: "[1, 2]", "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 99'), "newer"),
         (lambda text: text.replace('"low": 2', '"low": 9'), "damaged"),
         (lambda text: text.replace('"low": 2.0', '"low": "two"'), "damaged"),
         (lambda text: text.replace('"decision": "Band"', '"decision": "Gone"'), "damaged"),
@@ -53,7 +95,7 @@ def test_an_analysis_holds_no_rows(cohort):
 )
 def test_a_damaged_or_newer_file_is_refused(edit, cause):
     with pytest.raises(cutline.InputError, match=cause):
-        analysis.load(edit((SAVED / "version-1.json").read_text("utf-8")).encode())
+        saved.load(edit((SAVED / "version-1.json").read_text("utf-8")).encode())
 
 
 def test_the_report_holds_no_identifiers_and_says_only_what_was_computed(cohort):
@@ -66,7 +108,7 @@ def test_the_report_holds_no_identifiers_and_says_only_what_was_computed(cohort)
             study.changed(group="site", parts=("subgroups", "intervals"), bootstrap=cutline.Bootstrap(20, 7)),
         )
     )
-    assert not any(word in plain for word in ("MRN0", "Dr Secret", "Subgroups by", "bootstrap percentiles"))
+    assert not any(word in plain for word in ("MRN0", "Dr Secret", "Subgroups by", "come from resampling"))
     assert all(
         word in plain for word in (study.table.fingerprint, cutline.__version__, "Indeterminate", "score is text, 1")
     )

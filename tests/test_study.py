@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,14 +13,18 @@ import cutline
 from cutline import metrics as m
 from cutline.examples import EXAMPLES
 from cutline.export import rows
+from cutline.export.plain import plain
+from cutline.export.text import as_text
 from cutline.learn.lessons import LESSONS
 from cutline.live import data as live
 from cutline.reading.cases import Filter
-from cutline.sections import checks, choosing, comparison, decision, further, trust
+from cutline.sections import checks, choice, comparison
 from cutline.sections.accounting import accounting
-from cutline.sections.blocks import as_text
+from cutline.sections.blocks import Grid
+from cutline.sections.catalogue import VIEWS
 from cutline.sections.performance import performance
-from cutline.sections.validation import validation_section
+from cutline.sections.pins import pins
+from cutline.sections.stability import stability
 from cutline.words import Names
 from tests import slow
 
@@ -36,28 +41,47 @@ AWKWARD = {
 }
 
 
-def every_section(study):
-    sections = [
-        accounting(study),
-        performance(study, True),
-        choosing.side_by_side(study, ("ppv=1",)),
-        trust.experiment(study),
-    ]
+def every_view(study):
+    """Each view, with the study that it is of."""
+    study = replace(study.changed(group="site", prevalence=0.03).pinned("a"), resampled=True)
+    views = (accounting, performance, pins, comparison.at_their_rules, comparison.rows_by_score, *VIEWS)
+    found = [(view, study) for view in views if not view.needs(study)]
     for goal in ("npv=0.99", "assured-sensitivity=0.5", "sensitivity=0.9,ppv=0.9,equivocal=0.1", "reportable=0.5"):
-        sections += [choosing.chosen(study, goal), trust.stability(study, goal)]
-    sections += [checks.subgroups(study, "site"), checks.prevalence(study, 0.03), further.remaining(study, True)]
-    sections += [
-        view(study)
-        for view in (
-            checks.calibration,
-            checks.decision_curve,
-            further.along_cutoff,
-            further.cost_curve,
-            further.concentrated_roc,
-        )
+        found += [(view, study.with_goal(goal)) for view in (choice.choice, stability)]
+    return found
+
+
+def every_section(study):
+    return [
+        *(view(at) for view, at in every_view(study)),
+        choice.side_by_side(study, ("ppv=1",)),
+        rows.in_cell(study, "fn"),
     ]
-    sections += [comparison.differences(study, True), comparison.same_sensitivity(study), comparison.overlaid(study)]
-    return [*sections, decision.pins(study.pinned("a")), rows.in_cell(study, "fn")]
+
+
+def numbers_in(data):
+    """With the margins of each matrix."""
+    if isinstance(data, dict):
+        cells = list(data.values()) if "tp" in data else []
+        sums = {sum(some) for size in (2, 3, 4, 6) for some in itertools.combinations(cells, size)}
+        return sums | numbers_in(list(data.values()))
+    return set().union(*map(numbers_in, data)) if isinstance(data, list) else {data}
+
+
+@pytest.mark.parametrize("rule", [m.Rule.cutoff(0.2), m.Rule(0.12, 0.3)])
+def test_every_table_shows_only_what_its_json_holds(rule):
+    study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex").with_rule(rule)
+    study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
+    views = every_view(study.validated("sensitivity=0.5"))
+    assert {view for view, _ in views} >= set(VIEWS) - {stability}
+    for view, at in views:
+        beside = {"Subgroups": [performance], "Validation": [performance, checks.calibration]}.get(view.title, [])
+        held = numbers_in([plain(each.of(at)) for each in (view, *beside)])
+        grids = [part for part in view(at).parts if isinstance(part, Grid)]
+        cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]
+        for cell in cells + [cell.aside for cell in cells if cell.aside]:
+            shown = {"value": [cell.estimate.value], "interval": [cell.estimate.low, cell.estimate.high]}
+            assert set(shown.get(cell.part, cell.estimate.fraction or [])) <= held | {None}, (view.title, cell)
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -95,7 +119,7 @@ def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     cutline.evaluate(study)
     study.cases.scores.values[:] = np.nan
     for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
-        monkeypatch.setattr(f"cutline.study.workings.{name}", None)
+        monkeypatch.setattr(f"cutline.study.cases.{name}", None)
     moved = study.with_rule(m.Rule(0.1, 0.3))
     assert live.one_score(moved) is view
     assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Rule(0.1, 0.3))) != vars(study.matrix)
@@ -108,16 +132,6 @@ def test_the_cases_in_a_cell_come_most_confidently_wrong_first(cohort):
             wrong = [x for x in cohort.marker[cohort.outcome == outcome] if slow.call(x, study.rule, lower) == call]
             listed = [float(row.cells[1]) for row in rows.in_cell(study, cell).blocks[1].rows]
             assert listed == sorted(wrong, reverse=(cell == "fp") != lower)
-
-
-def test_a_rule_keeps_only_the_origin_that_is_still_true():
-    study = cutline.example("kuhn").with_goal("youden").validated().pinned("chosen")
-    assert study.stated.provenance.startswith("Validated") and study.analysis.judged == 1
-    assert study.with_rule(m.Rule.cutoff(0.3)).stated.provenance == "Explored on these data"
-    subset = study.with_selection(replace(study.analysis.selection, where=(Filter("fold", ("1", "2")),)))
-    assert subset.stated.provenance == subset.analysis.pins[0].stated.provenance == "Explored on these data"
-    assert study.with_score(replace(study.score, lower_is_event=True)).stated.origin == "starting"
-    assert "2 rules have been judged" in as_text(validation_section(study.with_goal("f1").validated()))
 
 
 def test_the_examples_are_what_they_say():
@@ -139,14 +153,6 @@ def test_importing_cutline_stays_light():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
-def test_a_rule_that_has_seen_the_validation_rows_is_not_called_validated(cohort):
-    study = cutline.load(cohort, "outcome", "marker", event="Poor").with_goal("youden")
-    split = study.with_selection(replace(study.analysis.selection, held_out=Filter("set", ("test",))))
-    assert not split.validated().stated.is_validated
-    assert "no independent test" in as_text(validation_section(split.validated()))
-    assert split.with_goal("youden").validated().stated.is_validated
-
-
 def test_the_sentence_adds_up():
     sentence = Names(event="Died").frequencies(m.Matrix(26, 38, 30, 600, 8, 98))
     assert sentence == (
@@ -156,45 +162,8 @@ def test_the_sentence_adds_up():
     assert "No answer for 62, 18 of" in Names().frequencies(m.Matrix(16, 7, 4, 16, 21, 49))
 
 
-def test_a_failed_validation_is_not_called_validated_and_stays_on_record(cohort):
-    study = cutline.load(cohort, "outcome", "marker", event="Poor").with_goal("sensitivity=0.9,specificity=0.9")
-    worse = cutline.read(cohort.assign(marker=cohort.marker / 3))
-    failed = study.with_cohort(worse).validated()
-    assert failed.stated.provenance.startswith(
-        "Tested on data frame, where it missed 1 of its 2 targets and 400 rows have an identifier from the development"
-    )
-    assert "Caution: Target “Sensitivity at least 90%”: missed." in as_text(decision.decision(failed))
-    assert "is not loaded" in as_text(decision.decision(replace(failed, second=None)))
-    assert not failed.with_cohort_read(score="risk").stated.validated_on
-    assert "also tried on “data frame”" in as_text(decision.decision(failed.without_cohort()))
-
-
-def test_pins_on_two_scores_differ_in_the_cases_that_have_both(cohort):
-    both = cohort.iloc[60:]
-    study = cutline.load(cohort.assign(risk=both.risk), "outcome", "marker", event="Poor")
-    study = study.with_rule(m.Rule.cutoff(1.5)).pinned("a")
-    study = study.with_entry(study.entry("risk")).with_rule(m.Rule.cutoff(0.3)).pinned("a")
-    first, second = (
-        slow.matrix(both.outcome == "Poor", both[pin.score.column], pin.stated.rule) for pin in study.analysis.pins
-    )
-    name, _, against, *_ = decision.pins(study).blocks[0].rows[1].cells
-    assert (name, against) == ("a (2)", f"{decision.difference(second, first)}, in the 340 cases with both scores")
-
-
-def test_a_reason_stays_with_its_decision():
-    study = cutline.example("lvad").pinned("A").pinned("B").changed(decision="A").with_reason("Fewest missed")
-    assert "none recorded" in as_text(decision.decision(other := study.changed(decision="B")))
-    assert "Fewest missed" in as_text(decision.decision(other.changed(decision="A")))
-
-
 @pytest.mark.parametrize("band", [(0.4, 0.6), (0.4, 0.95), (0.2, 0.5), (0.05, 0.95)])
 def test_the_lesson_on_bands_tells_its_models_apart_under_any_band(band):
     lesson = LESSONS[4]
     unsure, confident = (lesson.conclude(lesson.build(model).with_rule(m.Rule(*band)), model) for model in (0, 1))
     assert "the band works" in unsure and "83.3% without" in confident and "buys almost nothing" in confident
-
-
-def test_a_discarded_sheet_is_named_since_its_workbook_may_still_be_in_use(cohort):
-    study = cutline.load(cohort[:200], "outcome", "marker", event="Poor")
-    first, second = (replace(cutline.read(cohort[200:]), name="a.xlsx", sheet=sheet) for sheet in "AB")
-    assert study.with_cohort(first).validated().with_cohort(second).analysis.discarded == ("a.xlsx, sheet A",)

@@ -4,26 +4,28 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from cutline import metrics as m
-from cutline.export import plain as results
+from cutline.export import plain, rows
 from cutline.export import report as reporting
-from cutline.export import rows
+from cutline.export.text import as_text, printable
 from cutline.reading.files import File
-from cutline.sections import choosing, comparison, decision, further, trust
+from cutline.sections import catalogue, comparison
 from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Note, Section, as_text, printable
-from cutline.sections.performance import performance
-from cutline.study import Study
-from cutline.study import analysis as saving
+from cutline.sections.blocks import Note, Section
+from cutline.sections.choice import choice
+from cutline.sections.view import View
+from cutline.study import Study, saved
 from cutline.version import VERSION
 
 from . import outputs
+from .describing import open_study
 from .messages import with_options
-from .options import Options, open_study, study_options
+from .options import Options, study_options
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 with_intervals = click.option("--intervals", is_flag=True, help="Bootstrap the intervals that have no formula.")
@@ -62,7 +64,7 @@ def dashboard(file: str | None, **options: Any) -> None:
     opened = File.open(file, options["catalog"]) if file else None
     study = open_study(opened, options) if opened and named else None
     if study:
-        study.cases_of(study.score)
+        study.cases_of(study.score.column)
     launch.serve(address, opened, study, browser=not options["no_browser"])
 
 
@@ -84,33 +86,19 @@ def evaluate(file: str, **options: Any) -> None:
     outputs.check([calls, save], _sources(file, options))
     outputs.check([calls], [options["analysis"]])
     study = _study(file, options)
-    goal = options["choose"] or study.stated.goal
-    if options["stability"] and not goal:
-        raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
     if save:
         outputs.check_saving(save, study.analysis)
-    printed = _evaluation(study, goal, options)
+    printed = _evaluation(study, options)
     files = {calls: rows.with_calls(study)} if calls else {}
-    outputs.write(files | ({save: saving.dump(study.analysis)} if save else {}))
+    outputs.write(files | ({save: saved.dump(study.analysis)} if save else {}))
     outputs.show(printed)
 
 
-def _evaluation(study: Study, goal: str, options: Options) -> str:
+def _evaluation(study: Study, options: Options) -> str:
+    parts = (*plain.EVALUATED, *(part for part in ("stability", "sweep", "further") if options[part]))
     if options["as_json"]:
-        result = results.evaluate(study, options["intervals"])
-        result |= {"choice": results.choice(study, goal)} if goal else {}
-        result |= {"stability": results.stability(study, goal)} if options["stability"] else {}
-        result |= {"sweep": results.sweep(study)} if options["sweep"] else {}
-        result |= {"further": results.further(study)} if options["further"] else {}
-        return _json(result)
-    sections = [accounting(study), *([choosing.chosen(study, goal)] if goal else [])]
-    sections += [performance(study, options["intervals"]), *([decision.pins(study)] if study.analysis.pins else [])]
-    checked = study.changed(parts=("validation", "subgroups", "prevalence", "calibration"))
-    sections += reporting.optional_sections(checked, quote_cells=True)
-    sections += [trust.stability(study, goal)] if options["stability"] else []
-    sections += [trust.experiment(study)] if options["sweep"] else []
-    sections += [further.concentrated_roc(study), further.cost_curve(study)] if options["further"] else []
-    return _text(sections)
+        return _json(plain.evaluate(study, options["intervals"], parts))
+    return _text([*(view(study) for view in plain.opening_views(study)), *catalogue.sections(study, parts)])
 
 
 @commands.command()
@@ -124,18 +112,21 @@ def compare(file: str, **options: Any) -> None:
     """Compare two to six scores on the same cases."""
     if unused := [name for name in ("validate", "validate_where", "group", "fold", "prevalence") if options[name]]:
         raise m.InputError(f"--{unused[0].replace('_', '-')} is for one score. Use it with cutline evaluate.")
-    study = _study(file, options)
+    study = _study(file, options | {"choose": None} if not options["cutoff"] and not options["band"] else options)
     study = study.with_paired_goal(options["choose"]) if options["choose"] else study
     study = study.changed(
         **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}
     )
     if options["as_json"]:
-        outputs.show(_json(results.compare(study, options["intervals"])))
+        outputs.show(_json(plain.compare(study, options["intervals"])))
     else:
-        areas = comparison.differences_with_cautions(study, options["intervals"])
-        lost = [comparison.rows_by_score(study)] if study.lost_to_pairing() else []
-        rules = [comparison.same_sensitivity(study), comparison.at_their_rules(study)]
-        outputs.show(_text([accounting(study), *lost, areas, *rules]))
+        views: list[View[Any]] = [
+            accounting,
+            *[comparison.rows_by_score] * bool(study.lost_to_pairing()),
+            comparison.areas,
+        ]
+        views += [comparison.false_alarms, comparison.at_their_rules]
+        outputs.show(_text([view(study) for view in views]))
 
 
 @commands.command()
@@ -152,16 +143,15 @@ def report(file: str, **options: Any) -> None:
     output = options["output"]
     outputs.check([output], [*_sources(file, options), options["analysis"]])
     study = _study(file, options)
-    if options["stability"] and not study.stated.goal:
-        raise m.InputError("--stability needs a rule that met its goal. Give --choose GOAL.")
     asked = [part for part in ("intervals", "stability") if options[part]]
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     page, omitted = reporting.report(study, live=not options["no_live_data"]), reporting.omissions(study)
+    goal = [choice(study)] if options["choose"] else []
     if options["as_json"]:
-        printed = _json({"output": output, "cautions": [*results.cautions(study.at_decision()), *omitted]})
+        warned = plain.cautions(reporting.sections(reporting.as_reported(study)))
+        printed = _json({"output": output, "cautions": [*plain.cautions(goal), *warned, *omitted]})
     else:
-        goal = [choosing.chosen(study, options["choose"])] if options["choose"] else []
         notes = [Note(f"Written to {output}."), Note(reporting.contents(not options["no_live_data"]))]
         notes += [Note(text, "caution") for text in omitted]
         printed = _text([accounting(study), *goal, Section("Report", "", notes)])
@@ -171,9 +161,9 @@ def report(file: str, **options: Any) -> None:
 
 def _study(file: str, options: Options) -> Study:
     study = open_study(File.open(file, options["catalog"]), options)
-    if options["analysis"] and any(options[name] for name in ("cutoff", "band", "choose")):
-        return study.changed(decision=None)  # a rule given now stands in for the saved decision
-    return study
+    if options.get("stability") and not study.standing.goal:
+        raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
+    return replace(study, resampled=options["intervals"])
 
 
 def _sources(file: str, options: Options) -> list[str | None]:
@@ -184,7 +174,7 @@ def _text(sections: Sequence[Section]) -> str:
     return "\n\n".join(map(as_text, sections))
 
 
-def _json(result: results.Json) -> str:
+def _json(result: plain.Json) -> str:
     return json.dumps(result, indent=2, allow_nan=False)
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 import click
 
 from cutline import metrics as m
-from cutline.study import analysis as saving
+from cutline.study import saved
+from cutline.study.analysis import Analysis
 from cutline.words import quoted
 
 
@@ -84,20 +85,20 @@ def check(paths: Iterable[str | None], sources: Iterable[str | None]) -> None:
                 pass
 
 
-def check_saving(path: str, analysis: saving.Analysis) -> None:
+def check_saving(path: str, analysis: Analysis) -> None:
     """An analysis may replace only an earlier one whose pins it carries."""
     if _is_stream(path) or not Path(path).exists() or not Path(path).stat().st_size:
         return
     with _writing(path), Path(path).open("rb") as file:
-        data = file.read(saving.MOST_BYTES + 1)
+        data = file.read(saved.MOST_BYTES + 1)
     try:
-        earlier = saving.load(data)
+        earlier = saved.load(data)
     except m.InputError:
         raise m.InputError(
             f"{path} exists, and is not an analysis that this Cutline can open. Choose another name to save to."
         ) from None
-    carried = {(pin.name, pin.score.column, pin.stated.rule) for pin in analysis.pins}
-    if lost := [pin.name for pin in earlier.pins if (pin.name, pin.score.column, pin.stated.rule) not in carried]:
+    carried = {(pin.name, pin.rule) for pin in analysis.pins}
+    if lost := [pin.name for pin in earlier.pins if (pin.name, pin.rule) not in carried]:
         raise m.InputError(
             f"{path} holds pins that would be lost: {quoted(lost)}. Save under another name, or go on from it with "
             f"--analysis {path}."

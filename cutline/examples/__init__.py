@@ -6,7 +6,6 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.study import Study
-from cutline.study.analysis import Entry, Stated
 from cutline.study.opening import load
 
 
@@ -18,7 +17,7 @@ class Example:
     kind: str
     origin: str
     columns: dict[str, Any]
-    stated: Stated | None = None
+    prespecified: m.Rule | None = None
 
 
 EXAMPLES = {
@@ -47,7 +46,7 @@ EXAMPLES = {
             "fold": "fold",
             "validate_where": {"set": "test"},
         },
-        Stated(m.Rule(0.4, 0.6), "prespecified"),
+        m.Rule(0.4, 0.6),
     ),
     "breast-cancer": Example(
         "Breast cancer cytology",
@@ -67,4 +66,5 @@ def example(name: str) -> Study:
     study = load(Path(__file__).with_name(f"{name}.csv"), **about.columns)
     source = replace(study.analysis.source, name=f"{about.title} ({about.kind})", example=name)
     study = replace(study, table=replace(study.table, name=source.name)).changed(source=source)
-    return study.with_entry(Entry(replace(study.score, probability=True), about.stated))
+    study = study.with_score(replace(study.score, probability=True))
+    return study.with_rule(about.prespecified).prespecified() if about.prespecified else study

@@ -6,6 +6,7 @@ from typing import Any
 from cutline.live import data as live
 from cutline.sections.blocks import Chart, Section
 from cutline.sections.figures import curves, overlap
+from cutline.sections.figures.of_study import default_bins, one_curve
 from cutline.study import Study
 
 
@@ -17,8 +18,8 @@ def _as_plotly(figure: dict[str, Any]) -> Any:
 
 def plots(study: Study, shares: bool = False) -> dict[str, Any]:
     """The histogram, the ROC curve and the PR curve, under the keys histogram, roc and pr."""
-    counts, rule, bins = study.counts, study.rule, live.default_bins(study, study.counts)
-    roc, pr = live.curve_figures(study)
+    counts, rule, bins = study.counts, study.rule, default_bins(study, study.counts)
+    roc, pr = one_curve(study, False), one_curve(study, True)
     drawn = {
         "histogram": overlap.with_rule(
             overlap.histogram(counts, bins, study.names, shares), counts, bins, rule, shares
@@ -31,4 +32,4 @@ def plots(study: Study, shares: bool = False) -> dict[str, Any]:
 
 def plots_of(section: Section) -> dict[str, Any]:
     """Any section's figures, by title."""
-    return {part.title: _as_plotly(part.figure) for part in section.parts if isinstance(part, Chart)}
+    return {part.title: _as_plotly(part.draw()) for part in section.parts if isinstance(part, Chart)}

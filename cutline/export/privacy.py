@@ -74,7 +74,7 @@ def check(study: Study) -> None:
     analysis = study.analysis
     outcome = analysis.selection.outcome.column
     sizes = _sizes(study, outcome)
-    scores = [study.score.column, *analysis.compared, *(pin.score.column for pin in analysis.pins)]
+    scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
     found = [column for column in scores if _is_named(study, column)]
     if _sounds_personal(outcome) or (len(sizes) > 2 and 2 * sizes[sizes <= FEW].sum() > sizes.sum()):
         found.append(outcome)
@@ -101,10 +101,6 @@ def _filters(value: Any) -> Iterator[Filter]:
 def _without(value: Any, hidden: dict[Filter, Filter]) -> Any:
     if isinstance(value, Filter):
         return hidden.get(value, value)
-    if isinstance(value, str):  # a rule's origin names the split that it was validated on
-        for plain in sorted(hidden, key=lambda each: -len(str(each))):
-            value = value.replace(str(plain), str(hidden[plain]))
-        return value
     children = {name: _without(child, hidden) for name, child in _children(value).items()}
     if not children:
         return value

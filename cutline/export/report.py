@@ -3,74 +3,33 @@
 import base64
 import datetime
 from dataclasses import replace
-from typing import get_args
 
 from cutline import metrics as m
 from cutline.live import data as live_data
 from cutline.live.assets import STATIC, STYLES, plotly_bundle, static_text, typeface
-from cutline.sections import checks, comparison, decision, further, trust
+from cutline.sections import catalogue
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Chart, Grid, Note, Section
+from cutline.sections.decision import decision
 from cutline.sections.methods import methods
 from cutline.sections.performance import performance
-from cutline.sections.validation import validation_section
+from cutline.sections.pins import pins
 from cutline.study import Study
-from cutline.study.analysis import Part
 
 from . import privacy
 from .markup import as_html, templates
 
 
-def lacking(study: Study) -> dict[Part, str]:
-    """The optional parts that cannot be made for this score and rule, each with what it needs."""
-    analysis = study.analysis
-    to_validate = "upload its file again" if study.awaited_cohort else "validate this rule on Choose first"
-    needs: dict[Part, tuple[object, str]] = {
-        "validation": (study.has_validation, to_validate),
-        "stability": (study.stated.goal, "for a rule that meets a goal"),
-        "comparison": (len(analysis.compared) > 1, "pick scores on Compare first"),
-        "subgroups": (analysis.group, "pick a column on Check first"),
-        "prevalence": (analysis.prevalence, "set one on Check first"),
-        "calibration": (study.cases.risk_scale, "for a score that is a probability"),
-    }
-    return {part: need for part, (present, need) in needs.items() if not present}
+def asked(study: Study) -> tuple[str, ...]:
+    """The parts that the user asked for; until then, the usual ones."""
+    return catalogue.USUAL_PARTS if study.analysis.parts is None else study.analysis.parts
 
 
-def optional_sections(study: Study, quote_cells: bool = False) -> list[Section]:
-    analysis, sections = study.analysis, []
-    parts = [part for part in asked(study) if part not in lacking(study)]
-    if "stability" in parts:
-        sections.append(trust.stability(study, study.stated.goal))
-    if "comparison" in parts:
-        sections += [
-            comparison.differences_with_cautions(study, "intervals" in parts),
-            comparison.overlaid(study),
-            comparison.same_sensitivity(study),
-        ]
-    if "subgroups" in parts and analysis.group:
-        sections.append(checks.subgroups(study, analysis.group))
-    if "prevalence" in parts and analysis.prevalence:
-        sections.append(checks.prevalence(study, analysis.prevalence))
-    if "calibration" in parts:
-        sections += [checks.calibration(study), checks.decision_curve(study)]
-    if "intervals" in parts:
-        sections.append(further.remaining(study, intervals=True))
-    if study.can_validate:
-        sections = [replace(section, title=f"{section.title}, in the development cases") for section in sections]
-    return [validation_section(study, quote_cells), *sections] if "validation" in parts else sections
-
-
-def asked(study: Study) -> tuple[Part, ...]:
-    """The parts that the user asked for; until then, all that need no resampling."""
-    parts = study.analysis.parts
-    return tuple(part for part in get_args(Part) if part not in ("stability", "intervals")) if parts is None else parts
-
-
-def unavailable(study: Study) -> dict[Part, str]:
-    """The parts that are lacking, and those that a report must not hold."""
-    group, parts = study.analysis.group, lacking(study)
-    if group and privacy.identifies(study, group):
-        parts["subgroups"] = "that column's values could identify patients"
+def unavailable(study: Study) -> dict[str, str]:
+    """The parts that cannot be made for this score and rule, or that a report must not hold, each with the reason."""
+    parts = {part: need for part, views in catalogue.PARTS.items() if (need := views[0].needs(study))}
+    if study.analysis.group and privacy.identifies(study, study.analysis.group):
+        parts["subgroups"] = "That column's values could identify patients."
     return parts
 
 
@@ -99,7 +58,14 @@ def as_reported(study: Study) -> Study:
     """At the decision, if there is one, with only the parts that apply to it, and with no patient named."""
     study = study.at_decision()
     privacy.check(study)
-    return privacy.withheld(study.changed(parts=tuple(part for part in asked(study) if part not in unavailable(study))))
+    parts = tuple(part for part in asked(study) if part not in unavailable(study))
+    return privacy.withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
+
+
+def sections(study: Study) -> list[Section]:
+    """Those of a study `as_reported`."""
+    first = [decision(study), *[pins(study)] * bool(study.analysis.pins), performance(study)]
+    return [*first, *catalogue.sections(study, asked(study)), accounting(study), methods(study)]
 
 
 def report(study: Study, live: bool = True) -> str:
@@ -111,18 +77,17 @@ def report(study: Study, live: bool = True) -> str:
     omitted, study = omissions(study), as_reported(study)
     analysis = study.analysis
     m.report_progress(0.1, "Writing the report")
-    sections = [performance(study, "intervals" in asked(study)), *optional_sections(study)]
-    sections += [accounting(study, quote_cells=False), methods(study)]
-    sections = sections if live else list(filter(None, map(_without_figures, sections)))
-    pins = [as_html(decision.pins(study), "Show" * live, heading=True)] if analysis.pins else []
+    opening, *rest = sections(study) if live else filter(None, map(_without_figures, sections(study)))
     page = templates().get_template("report.html")
     return page.render(
         title=analysis.title or f"Cutoff report: {study.score.column}",
         data=study.table.title,
         date=datetime.date.today().isoformat(),
         contents=" ".join([contents(live), *omitted]),
-        opening=as_html(decision.decision(study), heading=True),
-        sections=pins + [as_html(section, "", heading=True) for section in sections],
+        opening=as_html(opening, heading=True),
+        sections=[
+            as_html(each, "Show" * (live and each.title == pins.title), heading=True, public=True) for each in rest
+        ],
         styles=static_text(*STYLES, "report.css"),
         typeface=base64.b64encode(typeface().read_bytes()).decode(),
         live=_live(study) if live else None,
@@ -144,15 +109,12 @@ def _without_figures(section: Section) -> Section | None:
 
 
 def _live(study: Study) -> dict[str, object]:
-    rules = [study.rule, *(pin.stated.rule for pin in study.analysis.pins if pin.score == study.score)]
+    where = study.analysis.selection.where
+    here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
+    start = live_data.setting(study, more=[pin.rule.rule for pin in here])
     return {
         "view": live_data.one_score(study),
-        "start": {
-            "score": study.score,
-            "rule": study.rule,
-            "origin": study.stated.provenance,
-            "stops": live_data.stops_for(study.counts, rules),
-        },
+        "start": start | {"candidates": [live_data.to_json(pin.candidate) for pin in here]},
         "imports": {"imports": _modules()},
         "plotly": plotly_bundle().read_text("utf-8"),
     }

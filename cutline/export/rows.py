@@ -14,6 +14,7 @@ from cutline.reading.cells import as_text
 from cutline.reading.table import Table
 from cutline.sections.blocks import Grid, Note, Row, Section
 from cutline.study import Study
+from cutline.study.cohorts import validation_cases
 from cutline.words import CELL_NAMES, counted
 
 MOST_LISTED = 200
@@ -96,8 +97,8 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
     """
     table, parts = study.table, [study.cases]
-    if study.has_validation and not study.analysis.cohort:
-        parts.append(study.validation_cases()[1])
+    if study.standing.judgement and not study.analysis.cohort:
+        parts.append(validation_cases(study))
     meanings = [each for cells in _ZONE_CELLS for each in cells]
     calls, results = np.full(table.rows, len(_CALLS)), np.zeros(table.rows, dtype=np.int64)
     for cases in parts:

@@ -14,7 +14,7 @@ from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Table
 from cutline.study import Study
-from cutline.study.analysis import Analysis, Entry, Source, Stated
+from cutline.study.analysis import Analysis, Source
 from cutline.words import counted, exact, fixed, maybe, percent, three
 
 KUHN = "After Max Kuhn, “Equivocal Zones” (2013)."
@@ -46,8 +46,8 @@ def _study(sick: m.Floats, well: m.Floats, rule: m.Rule, column: str = "marker",
     selection = Selection(Outcome("outcome", ("Sick",)), count="people")
     return Study(
         Table(pa.table(cells)),
-        Analysis(Source("lesson", ""), selection, (Entry(Score(column), Stated(rule, "starting")),)),
-    )
+        Analysis(Source("lesson", ""), selection, (Score(column),)),
+    ).with_rule(rule)
 
 
 def _bell(mean: float, size: int = 500) -> m.Floats:
@@ -107,14 +107,14 @@ def _imbalance(study: Study, setting: int) -> str:
 def _mortality(setting: int) -> Study:
     study = example("lvad")
     for column in reversed(study.analysis.compared):
-        study = study.with_entry(study.entry(column)).with_goal(("sensitivity=0.8", "sensitivity=0.3")[setting])
+        study = study.on_score(column).with_goal(("sensitivity=0.8", "sensitivity=0.3")[setting])
     return study
 
 
 def _two_scores(study: Study, _: int) -> str:
     parts, areas = [], []
     for column, counts in zip(study.analysis.compared, study.paired()[1].counts, strict=True):
-        matrix, found = counts.matrix(study.stated_for(column).rule), m.areas(counts)
+        matrix, found = counts.matrix(study.rule_of(column)), m.areas(counts)
         parts.append(f"{column} finds {matrix.tp} deaths with {counted(matrix.fp, 'false alarm')}")
         areas.append([maybe(area.value, fixed) for area in (found.auc, found.average_precision)])
     (roc, pr), (other_roc, other_pr) = areas

@@ -14,6 +14,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.reading.cases import Cases
 from cutline.sections.figures import curves, overlap
+from cutline.sections.figures.of_study import compared_curves, default_bins, one_curve
 from cutline.sections.figures.style import DASHES, SERIES, Figure, reference
 from cutline.study import Study
 
@@ -32,6 +33,12 @@ def stops(found: m.Stops) -> Figure:
 def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
     """Exact counts for rules that may lie between the slider's own stops."""
     return stops(m.stops_at(counts, [edge for rule in rules for edge in (rule.low, rule.middle, rule.high)]))
+
+
+def setting(study: Study, counts: m.Counts | None = None, more: Sequence[m.Rule] = ()) -> Figure:
+    """The small part that changes with the rule. It has exact counts for `more` rules too."""
+    found = stops_for(counts or study.counts, [study.rule, *more])
+    return {"rule": study.rule, "origin": study.standing.text, "stops": found}
 
 
 def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
@@ -68,10 +75,6 @@ def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place:
     }
 
 
-def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
-    return study.recall(m.histogram, counts, study.recall(m.is_skewed, counts))
-
-
 def _measures() -> Figure:
     return {
         key: {name: value for name, value in vars(measure).items() if name != "quotient"}
@@ -89,36 +92,17 @@ def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | Non
     return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
 
 
-def curve_figures(study: Study) -> tuple[Figure, Figure]:
-    """The ROC and the PR figure of the current score, without its rule."""
-    counts = study.counts
-    ramp, marks = curves.Ramp(default_bins(study, counts)), study.recall(curves.landmarks, counts)
-    roc, pr = (curves.curve(counts, study.names, ramp, marks, pr, study.analysis.prevalence) for pr in (False, True))
-    return roc, pr
-
-
 def one_score(study: Study, perfect: bool = False) -> str:
     """The current score's view, as JSON. It holds no rule, so it is built once. `perfect` adds that curve."""
 
     def build() -> str:
-        roc, pr = curve_figures(study)
+        roc, pr = one_curve(study, False), one_curve(study, True)
         if perfect:
             roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
             pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
         return _view([_score(study, study.cases, study.counts, m.MOST_STOPS)], roc, pr, study.analysis.prevalence)
 
     return study.cache.results.get((one_score, study.cases, study.analysis.prevalence, perfect), build)
-
-
-def overlaid_figures(study: Study, legend: bool = True) -> tuple[Figure, Figure]:
-    counts = study.paired()[1].counts
-    roc, pr = (
-        curves.overlaid(
-            list(zip(study.analysis.compared, map(trace, counts), strict=True)), [counts[0].prevalence], pr, legend
-        )
-        for trace, pr in ((m.roc_curve, False), (m.pr_curve, True))
-    )
-    return roc, pr
 
 
 def several_scores(study: Study) -> str:
@@ -128,6 +112,6 @@ def several_scores(study: Study) -> str:
     def build() -> str:
         most = m.MOST_STOPS // len(each)
         scores = [_score(study, *pair, most, place) for place, pair in enumerate(zip(each, paired.counts, strict=True))]
-        return _view(scores, *overlaid_figures(study, legend=False))
+        return _view(scores, compared_curves(study, False, False), compared_curves(study, True, False))
 
     return study.cache.results.get((several_scores, paired), build)

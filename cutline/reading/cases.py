@@ -68,7 +68,7 @@ class Selection:
             raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cases:
     """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
 

@@ -21,7 +21,7 @@ _FRACTION = re.compile(r"\d+\.\d*[1-9]0+")
 _REGIONS = frozenset(["EU", "EUR", "EMEA", "APAC", "LATAM", "ROW"])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Categories:
     """`codes` gives each row's place in `names`, where the last is BLANK. `places` finds one by label or by code."""
 

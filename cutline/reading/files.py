@@ -18,7 +18,7 @@ from .table import Layout, Table
 from .typed import read_parquet
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class File:
     """`catalog` is the .sas7bcat file that holds a SAS file's value labels."""
 

@@ -44,7 +44,7 @@ class DecimalQuestion(Question):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Numerals:
     """For each cell its number (NaN if it has none), its sign of a limit (such as "<") and whether it has a %."""
 

@@ -38,7 +38,7 @@ class OutcomeQuestion(InputError):
         self.values = values
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Outcomes:
     """`assigned` names every value that occurs. The two names are for the screen."""
 

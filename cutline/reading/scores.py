@@ -52,7 +52,7 @@ class OrderQuestion(Question):
         self.settings, self.words = ("order", "missing"), words
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Limit:
     """The rows reported as beyond an assay's limit. `sign` is one of < ≤ > ≥. `word` stood for a limit not given."""
 
@@ -65,7 +65,7 @@ class Limit:
         return self.word or f"{self.sign}{exact(self.value)}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Scores:
     """A value for every row, NaN where it has none; `unusable` says why, by reason."""
 

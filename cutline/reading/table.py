@@ -22,7 +22,7 @@ class Layout:
     header_row: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """Every row below the header, empty ones too, so that the row at place p is the file's row `first_row` + p.
 

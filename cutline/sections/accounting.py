@@ -2,47 +2,51 @@
 
 from cutline.reading.cases import HELD_OUT, OUTSIDE, Cases
 from cutline.reading.scores import NOT_A_NUMBER
+from cutline.results import performance as results
 from cutline.study import Study
 from cutline.words import counted, listed, percent, quoted
 
-from .blocks import Block, Grid, Note, Row, Section
+from .blocks import Block, Grid, Note, Row
 from .cautions import data_cautions, limit_notes
+from .cells import Cell, Quoted, count
+from .view import view
 
 
-def summary(cases: Cases) -> str:
-    counts, sizes = cases.counts, {reason: len(places) for reason, places in cases.left_out.items()}
-    parts = [f"{cases.table.rows - sum(sizes.values()):,} of {counted(cases.table.rows, 'row')} used"]
+def prevalence_line(study: Study, sizes: results.Sizes) -> str:
+    """Which cases these are, and how many have the event."""
+    subset = f"Only {listed(where)}. " if (where := study.analysis.selection.where) else ""
+    return f"{subset}{study.names.event}: {sizes.events:,} of {sizes.used:,} ({percent(sizes.prevalence)})."
+
+
+def summary(study: Study) -> str:
+    rows = results.rows(study)
+    sizes = {reason: each.count for reason, each in rows.left_out.items()}
+    parts = [f"{rows.used:,} of {counted(rows.read, 'row')} used"]
     parts += [f"{sizes.pop(reason):,} {reason}" for reason in (OUTSIDE, HELD_OUT) if reason in sizes]
     parts += [f"{sum(sizes.values()):,} left out"] if sizes else []
-    return (
-        f"{cases.names.event}: {counts.events:,} of {counts.total:,} ({percent(counts.prevalence)}). "
-        f"{', '.join(parts)}."
-    )
+    return f"{prevalence_line(study, results.Sizes.of(study.counts))} {', '.join(parts)}."
 
 
-def rows_grid(cases: Cases, quote_cells: bool = True) -> Grid:
-    table, left_out = cases.table, sum(map(len, cases.left_out.values()))
-    last = table.first_row + table.rows - 1
-    above = table.first_row - 2
+def rows_grid(cases: Cases, found: results.Rows, title: str = "") -> Grid:
+    table = cases.table
     rows = [
-        *([Row(["Above the header, not read", f"1 to {above}", f"{above:,}"])] if above > 0 else []),
-        Row(["Read", f"{table.first_row} to {last}", f"{table.rows:,}"]),
-        Row(["Used", "", f"{table.rows - left_out:,}"], marked=True),
+        *[Row(["Above the header, not read", f"1 to {found.above}", count(found.above)])] * bool(found.above),
+        Row(["Read", f"{table.first_row} to {table.first_row + found.read - 1}", count(found.read)]),
+        Row(["Used", "", count(found.used)], marked=True),
     ]
-    for reason, places in cases.left_out.items():
-        shown = places[:12].tolist()
-        numbers = [str(place + table.first_row) for place in shown]
-        if quote_cells and reason == NOT_A_NUMBER:
+    for reason, each in found.left_out.items():
+        numbers: Cell = listed(each.rows, 12, each.count)
+        if reason == NOT_A_NUMBER:
             cells = table.column(cases.score.column)
-            numbers = [f"{n} ({quoted([str(cells[place])])})" for n, place in zip(numbers, shown, strict=True)]
-        rows.append(Row([f"Left out: {reason}", listed(numbers, 12, len(places)), f"{len(places):,}"]))
-    return Grid(f"Rows of {table.title}", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)
+            texts = (f"{row} ({quoted([str(cells[row - table.first_row])])})" for row in each.rows[:12])
+            numbers = Quoted(listed(texts, 12, each.count), str(numbers))
+        rows.append(Row([f"Left out: {reason}", numbers, count(each.count)]))
+    return Grid(title or f"Rows of {table.title}", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)
 
 
-def accounting(study: Study, quote_cells: bool = True) -> Section:
+@view("Rows", "What became of every row in the file?", results.rows, key="rows")
+def accounting(study: Study, found: results.Rows) -> list[Block]:
     cases = study.cases
-    filters = [Note(f"Subset: {rule}.") for rule in study.analysis.selection.where]
     real = [Note(f"Taken as real scores: {listed(cases.score.real)}.")] * bool(cases.score.real)
-    notes = [*filters, *real, *limit_notes(cases, study.rule), *data_cautions(study)]
-    blocks: list[Block] = [Note(summary(cases), "lead"), rows_grid(cases, quote_cells), *notes]
-    return Section("Rows", "What became of every row in the file?", blocks)
+    notes = [*real, *limit_notes(cases, study.rule), *data_cautions(study)]
+    return [Note(summary(study), "lead"), rows_grid(cases, found), *notes]

@@ -1,8 +1,9 @@
 """What the cases can promise of a goal's targets in new patients, and what they cannot."""
 
+from collections.abc import Mapping
+
 from cutline import metrics as m
-from cutline.study import Study
-from cutline.study.analysis import Entry
+from cutline.results.choice import Choice
 from cutline.words import counted, percent
 
 from .blocks import Note
@@ -18,11 +19,11 @@ def _name(term: m.Term) -> str:
     return term.target if term.target in _CLASSES else term.target.upper()
 
 
-def needs(counts: m.Counts, choice: m.Choice) -> str:
+def needs(counts: m.Counts, needed: Mapping[str, int]) -> str:
     return " ".join(
-        f"To assure this {name} with 95% confidence takes at least {needed:,} {_CLASSES[name]}s; these data have "
+        f"To assure this {name} with 95% confidence takes at least {least:,} {_CLASSES[name]}s; these data have "
         f"{_size(counts, name):,}."
-        for name, needed in choice.needed
+        for name, least in needed.items()
     )
 
 
@@ -41,26 +42,21 @@ def _hedge(counts: m.Counts, verdict: m.Verdict) -> str:
     return f"With {cases}, a cutoff that only just meets this {name} falls short in new patients {chance} of the time."
 
 
-def assured(study: Study, choice: m.Choice) -> tuple[list[tuple[str, Entry]], list[Note]]:
-    """Beside a rule that meets its targets here, the one that meets with confidence those that can be assured."""
-    if choice.status in ("unmet", "too few"):
-        return [], []
-    verdicts = choice.goal.verdicts(study.counts.matrix(choice.rule), study.analysis.prevalence)
-    terms = [term for term in choice.goal.terms if term.target in m.TARGETS]
-    why = " ".join(_hedge(study.counts, verdict) for verdict in verdicts if verdict.term.name in m.TARGETS)
-    sure = [term for term in terms if term.target in _CLASSES and term.level < 1]
-    if not any(term.name in _CLASSES for term in sure):
-        return [], [Note(why)] if why else []
-    goal = ",".join(f"{'assured-' * (term in sure)}{term.target}={term.level!r}" for term in terms)
-    safer = study.choice(goal)
+def assurance_notes(counts: m.Counts, found: Choice) -> list[Note]:
+    """Why a target may not hold again, and what the assured rule does about it."""
+    why, safer = (
+        " ".join(_hedge(counts, each) for each in found.targets if each.term.name in m.TARGETS),
+        found.assurance,
+    )
+    if not safer:
+        return [Note(why)] if why and found.status not in ("unmet", "too few") else []
+    sure = [term for term in safer.goal.terms if term.name != term.target]
     if safer.status == "too few":
-        return [], [Note(f"{why} {needs(study.counts, safer)}", "caution")]
+        return [Note(f"{why} {needs(counts, dict(safer.needed))}", "caution")]
     if safer.status == "unmet":
-        return [], [Note(f"{why} No rule assures the {_name(sure[0])} and still meets the other target.", "caution")]
+        return [Note(f"{why} No rule assures the {_name(sure[0])} and still meets the other target.", "caution")]
     claim = "each target with 95% confidence, and both at once with 90%"
     if len(sure) == 1:
-        others = "".join(f"; its {_name(term)} is not assured" for term in terms if term not in sure)
+        others = "".join(f"; its {_name(term)} is not assured" for term in safer.goal.terms if term not in sure)
         claim = f"the {_name(sure[0])} with 95% confidence{others}"
-    label = f"Assured {_name(sure[0])}" if len(sure) < len(terms) else "Assured (95% confidence)"
-    label += ", no cap" * (len(terms) < len(verdicts))
-    return [(label, study.entry_for(safer, goal))], [Note(f"{why} The assured rule leaves room to meet {claim}.")]
+    return [Note(f"{why} The assured rule leaves room to meet {claim}.")]

@@ -1,13 +1,13 @@
-"""What a section is made of, and how it prints in a terminal."""
+"""What a section is made of."""
 
-import re
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cutline.sections.figures.style import Figure
-from cutline.study.analysis import Entry
+from cutline.study.rules import Candidate
+
+from .cells import Cell
+from .figures.style import Figure
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,10 @@ class Note:
 
 @dataclass(frozen=True)
 class Row:
-    """A row with an `entry` offers to put that rule to use."""
+    """A row with a `candidate` offers to put that rule to use."""
 
-    cells: Sequence[str]
-    entry: Entry | None = None
+    cells: Sequence[Cell]
+    candidate: Candidate | None = None
     marked: bool = False
 
 
@@ -37,8 +37,10 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
+    """The figure is drawn only where it is shown."""
+
     title: str
-    figure: Figure
+    draw: Callable[[], Figure]
     height: int = 300
 
 
@@ -57,27 +59,6 @@ class Section:
     def parts(self) -> list[Note | Grid | Chart]:
         return [part for block in self.blocks for part in ([block] if isinstance(block, Note | Grid) else block)]
 
-
-def printable(text: str) -> str:
-    """A file's text must not be able to send commands to a terminal."""
-    return re.sub(r"[\0-\t\x0b-\x1f\x7f-\x9f]", "?", text)
-
-
-def as_text(section: Section) -> str:
-    parts = [f"{section.title}\n{'=' * len(section.title)}"]
-    for block in section.parts:
-        if isinstance(block, Note):
-            parts.append(textwrap.fill(("Caution: " if block.tone == "caution" else "") + block.text, 110))
-        elif isinstance(block, Grid):
-            lines = [block.header, *(row.cells for row in block.rows)]
-            widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-            lines.insert(1, ["-" * width for width in widths])
-            padded = [
-                "  ".join(
-                    cell.ljust(width) if place < block.text_columns else cell.rjust(width)
-                    for place, (cell, width) in enumerate(zip(cells, widths, strict=True))
-                ).rstrip()
-                for cells in lines
-            ]
-            parts.append("\n".join([block.title, *padded]))
-    return printable("\n\n".join(parts))
+    @property
+    def cautions(self) -> list[str]:
+        return [part.text for part in self.parts if isinstance(part, Note) and part.tone == "caution"]

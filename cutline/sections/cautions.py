@@ -17,15 +17,21 @@ def reading_cautions(cases: Cases) -> list[Note]:
     return [Note(text, "caution") for text in doubts(cases)]
 
 
+def earlier_caution(title: str, unsaid: bool) -> str:
+    if unsaid:
+        return (
+            f"This analysis was made on “{title}”, and the file now loaded differs from it. Are these the same "
+            "patients? They are taken to be until you say, so the figures are no independent test."
+        )
+    return f"This analysis was made on other data (“{title}”). Every number here is from the data now loaded."
+
+
 def data_cautions(study: Study) -> list[Note]:
     cases, notes = study.cases, []
-    if earlier := study.analysis.earlier:
-        notes.append(
-            f"This analysis was made on other data (“{earlier.name}”, with another fingerprint). Every number here is "
-            "from the data now loaded."
-        )
-        if set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
-            notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
+    for earlier, same in study.earlier_data.items():
+        notes += [] if same else [earlier_caution(earlier.title, same is None)]
+    if study.earlier_data and set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
+        notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
     column = study.analysis.selection.identifier
     if column and (repeats := study.recall(Cases.repeated_identifiers, cases, column)):
         notes.append(
@@ -37,13 +43,12 @@ def data_cautions(study: Study) -> list[Note]:
     return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)
 
 
-def direction_caution(study: Study, column: str | None = None) -> Note | None:
-    score = study.entry(column).score
-    area = study.recall(m.areas, study.cases_of(score).counts).auc.value
+def direction_caution(study: Study) -> Note | None:
+    score, area = study.score, study.areas.auc.value
     if area is None or area >= 0.5:
         return None
     other = "higher" if score.lower_is_event else "lower"
-    names, outcome = study.cases_of(score).names, study.analysis.selection.outcome
+    names, outcome = study.names, study.analysis.selection.outcome
     text = f"The ROC area of “{score.column}” is {three(area)}, below chance. "
     if outcome.event or outcome.non_event:
         text += f"If “{names.event}” really is the event, perhaps a {other} score means it."

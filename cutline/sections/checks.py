@@ -1,134 +1,77 @@
-"""What reviewers ask next: subgroups, another prevalence, calibration and net benefit."""
+"""The checks of a score that is a probability: calibration and net benefit."""
+
+from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
+from cutline.results import checks as results
 from cutline.study import Study
 from cutline.words import counted, percent, three
 
-from .blocks import Block, Chart, Grid, Note, Row, Section
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import in_parts
 from .figures import checks as figures
-from .figures import curves
-from .performance import HEADER, estimate_row
+from .figures.style import Figure
+from .performance import HEADER
+from .view import view
 
-FEW = 10
 CALIBRATION_NAMES = {
     "observed_expected": "Observed / expected",
     "intercept": "Calibration intercept",
     "slope": "Calibration slope",
     "brier": "Brier score",
 }
-NOT_A_RISK = (
-    "This applies only to a score that is a predicted probability. A marker in its own units, or a points score, "
-    "claims no risk that could be checked, even where its values lie between 0 and 1."
+
+
+def _needs_risk(study: Study) -> str:
+    return "" if study.cases.risk_scale else "This applies only to a score that is a predicted probability."
+
+
+def _curve(study: Study) -> m.CalibrationCurve:
+    return study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
+
+
+def _methods(study: Study) -> Iterator[str]:
+    yield (
+        "Calibration was described by the Brier score, observed/expected, and a logistic intercept (with the logit as "
+        "offset) and slope; clinical utility by net benefit."
+    )
+    if smooth := _curve(study).smooth:
+        yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."
+
+
+_PLACING = {"part": "calibration", "page": "check", "settings": ("probability",), "needs": _needs_risk}
+
+
+@view(
+    "Calibration",
+    "Do the predicted risks come true?",
+    results.calibration,
+    key="calibration",
+    methods=_methods,
+    **_PLACING,
 )
-
-
-def subgroups(study: Study, column: str) -> Section:
-    rule = study.rule
-    keys = ("sensitivity", "specificity", "ppv", "reportable" if rule.is_band else "npv", "auc")
-    lines, rows = [], list[Row]()
-    for name, counts in [("All cases", study.counts), *study.groups(column).items()]:
-        measures = m.measure_all(counts.matrix(rule)) | {"auc": study.recall(m.auc, counts)}
-        smaller = min(counts.events, counts.non_events)
-        which = "events" if smaller == counts.events else "non-events"
-        caveat = f"no {which}" if smaller == 0 else f"few {which}" if smaller < FEW else ""
-        lines.append(
-            (
-                f"{words.shortened(name, 26)} (n = {counts.total:,}{', ' * bool(caveat)}{caveat})",
-                {key: measures[key] for key in keys},
-            )
-        )
-        cells = [name, caveat, f"{counts.total:,}", f"{counts.events:,} ({percent(counts.prevalence)})"]
-        rows.append(
-            Row(cells + [words.with_interval(measures[key], words.style(key)) for key in keys], marked=not rows)
-        )
-    among = " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all."
-    among = among if rule.is_band else " With a cutoff, every case is reportable."
-    blocks: list[Block] = [
-        [Chart(f"By {column}, with 95% intervals", figures.forest(lines), 70 + 32 * len(lines))],
-        Grid(f"By {column}", ["Group", "Caveat", "Cases", "Events", *map(words.label, keys)], rows, 2),
-        Note(f"“Few” means under {FEW}. Small groups differ widely by chance alone, so compare the intervals.{among}"),
-    ]
-    return Section("Subgroups", "Does the rule work equally well in every group?", blocks)
-
-
-def prevalence(study: Study, target: float) -> Section:
-    counts, matrix = study.counts, study.matrix
-    levels = (counts.prevalence, target)
-    titles = [f"These data, {percent(levels[0])}", f"At {words.as_typed(target)}%"]
-    here, there = (m.at_prevalence(matrix, level) for level in levels)
-    rows = [
-        Row([words.label(key), words.with_interval(m.MEASURES[key](matrix)), words.with_interval(getattr(there, key))])
-        for key in ("ppv", "npv")
-    ]
-    rows.append(
-        Row(["Average precision", *(three(study.recall(m.average_precision, counts, level)) for level in levels)])
-    )
-    per_thousand = {"Alarms": ("tp", "fp"), "False alarms": ("fp",), "Events found": ("tp",), "Events missed": ("fn",)}
-    per_thousand |= {"No answer": ("equivocal_events", "equivocal_non_events")} if study.rule.is_band else {}
-    for name, cells in per_thousand.items():
-        sizes = (sum(side.per_thousand[cell] for cell in cells) for side in (here, there))
-        rows.append(Row([f"{name} per 1,000", *(words.fixed(size, 1) for size in sizes)]))
-    roc = curves.overlaid([(title, m.roc_curve(counts)) for title in titles], [0], pr=False)
-    pr = curves.overlaid(
-        list(zip(titles, (m.pr_curve(counts, level) for level in levels), strict=True)), levels, pr=True
-    )
-    tp, fp, fn, unsure = (words.fixed(there.per_thousand[cell], 1) for cell in ("tp", "fp", "fn", "equivocal_events"))
-    blocks: list[Block] = [
-        Note(
-            f"At a prevalence of {words.as_typed(target)}%, 1,000 tests find {tp} events, miss {fn} and raise {fp} "
-            "false alarms." + f" Another {unsure} events get no answer." * study.rule.is_band,
-            "lead",
-        ),
-        [
-            Chart("ROC: the same curve", roc, 360),
-            Chart("Precision-recall: it moves", pr, 360),
-            Grid("The same rule at two prevalences", ["Measure", *titles], rows),
-        ],
-        Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),
-    ]
-    return Section("Another prevalence", "What would the rule do where the event is rarer or more common?", blocks)
-
-
-def calibration(study: Study) -> Section:
-    title, question, scale = "Calibration", "Do the predicted risks come true?", study.cases.risk_scale
-    if scale is None:
-        return Section(title, question, [Note(NOT_A_RISK)])
-    found, curve = (
-        study.recall(m.calibration, study.counts, scale),
-        study.recall(m.calibration_curve, study.counts, scale),
-    )
-    constant = three(study.counts.prevalence * (1 - study.counts.prevalence))
+def calibration(study: Study, found: m.Calibration) -> list[Block]:
+    counts = study.counts
     ideals = {
         "observed_expected": "1. Below it the risks are too high; above, too low",
         "intercept": "0. Below it the risks are too high; above, too low",
         "slope": "1. Below it the risks are too extreme; above, too alike",
-        "brier": f"0. Always saying the prevalence gives {constant}",
+        "brier": f"0. Always saying the prevalence gives {three(counts.prevalence * (1 - counts.prevalence))}",
     }
-    rows = [
-        Row([name, ideals[key], *estimate_row(name, getattr(found, key)).cells[1:3]])
-        for key, name in CALIBRATION_NAMES.items()
-    ]
+    rows = [Row([name, ideals[key], *in_parts(getattr(found, key))]) for key, name in CALIBRATION_NAMES.items()]
     blocks: list[Block] = [
         [
-            Chart("Observed against predicted", figures.calibration(curve), 420),
+            Chart("Observed against predicted", lambda: figures.calibration(_curve(study)), 420),
             Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, 2),
         ],
+        Note("The grey bars show where the cases lie. Where they are few, the shading is wide, or there is no curve."),
     ]
     if ratio := found.observed_expected.value:
-        events = study.counts.events
+        lead = f"The predictions{', read as percentages,' * (study.cases.risk_scale == 100)} add up to "
         blocks.insert(
-            0,
-            Note(
-                f"The predictions{', read as percentages,' * (scale == 100)} add up to "
-                f"{words.fixed(events / ratio, 1)} events; {events:,} happened.",
-                "lead",
-            ),
+            0, Note(f"{lead}{words.tenths(counts.events / ratio)} events; {counts.events:,} happened.", "lead")
         )
-    curve_note = "Too few events, non-events or different predictions for a smooth curve; read the bins."
-    if curve.smooth:
-        curve_note = "Where the shading is wide, too few cases lie there to judge the predictions."
-    blocks.append(Note(f"The grey bars show where the cases lie. {curve_note}"))
     if found.certain:
         text = (
             f"{counted(found.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
@@ -136,29 +79,34 @@ def calibration(study: Study) -> Section:
             "leave them out; all else includes them."
         )
         blocks.append(Note(text, "caution" if found.certain_and_wrong else "plain"))
-    return Section(title, question, blocks)
+    return blocks
 
 
-def decision_curve(study: Study) -> Section:
-    title, question = "Decision curve", "Is acting on the score better than treating everyone or no one?"
-    counts, scale, stated = study.counts, study.cases.risk_scale, study.analysis.prevalence
-    if scale is None:
-        return Section(title, question, [Note(NOT_A_RISK)])
-    benefit, risk = m.net_benefit(counts, study.rule, scale, stated), m.cutoff_risk(counts, study.rule, scale)
-    lead = f"Net benefit is not defined for the current rule: {benefit.note}."
-    if benefit.value is not None:
+@view(
+    "Decision curve",
+    "Is acting on the score better than treating everyone or no one?",
+    results.benefit,
+    key="decision_curve",
+    **_PLACING,
+)
+def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
+    stated, benefit = study.analysis.prevalence, found.net_benefit.value
+    lead = f"Net benefit is not defined for the current rule: {found.net_benefit.note}."
+    if benefit is not None and found.treat_all is not None:
         lead = (
-            f"Acting at a risk of {percent(risk)}, the net benefit{words.at_stated(stated)} is "
-            f"{words.fixed(benefit.value, 4)}, against "
-            f"{words.fixed(m.treat_all_benefit(counts, risk, stated), 4)} for treating everyone and 0 "
-            "for treating no one."
+            f"Acting at a risk of {percent(found.risk)}, the net benefit{words.at_stated(stated)} is "
+            f"{words.fixed(benefit, 4)}, against {words.fixed(found.treat_all, 4)} for treating everyone and 0 for "
+            "treating no one."
         )
-    current = None if benefit.value is None else (risk, benefit.value)
-    curve = study.recall(m.decision_curve, counts, scale, stated)
-    chart = Chart(
-        "Net benefit" + words.at_stated(stated), figures.decision(curve, stated or counts.prevalence, current), 360
-    )
+
+    def draw() -> Figure:
+        curve = study.recall(m.decision_curve, study.counts, study.cases.risk_scale or 1, stated)
+        return figures.decision(
+            curve, stated or study.counts.prevalence, None if benefit is None else (found.risk, benefit)
+        )
+
     meaning = "A net benefit of 0.01 is worth one more event found per 100 people, with no more false alarms."
-    if stated:
-        meaning += " The classes are reweighted to that prevalence; the predicted risks are taken as they are."
-    return Section(title, question, [Note(lead, "lead"), [chart], Note(meaning)])
+    meaning += " The classes are reweighted to that prevalence; the predicted risks are taken as they are." * bool(
+        stated
+    )
+    return [Note(lead, "lead"), [Chart("Net benefit" + words.at_stated(stated), draw, 360)], Note(meaning)]

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline.study import Study
+from cutline.study.standing import discarded, trials_here
 from cutline.version import VERSION
-from cutline.words import as_typed, counted, listed, percent, quoted
+from cutline.words import counted, listed, percent, quoted
 
 from .blocks import Note, Section
+from .catalogue import applying
 
 
 def _data(study: Study) -> Iterator[str]:
@@ -31,10 +33,12 @@ def _data(study: Study) -> Iterator[str]:
         yield f"The analysis was restricted to {listed(selection.where)}."
     reasons = "; ".join(f"{reason}, {len(places):,}" for reason, places in cases.left_out.items())
     yield (
-        f"Of {counted(cases.table.rows, 'row')}, these were left out: {reasons}. Nothing was imputed."
+        f"Of {counted(cases.table.rows, 'row')}, these were left out: {reasons}."
         if reasons
         else "No row had a missing score or outcome, and none was left out."
     )
+    if selection.imputation not in (None, "0", "all"):
+        yield f"The file's imputation {selection.imputation} was used as if it had been measured."
     if score.missing:
         yield f"{quoted(score.missing)} counted as missing."
     if beyond := sum(cases.size(limit.rows) for limit in cases.scores.limits):
@@ -42,19 +46,22 @@ def _data(study: Study) -> Iterator[str]:
 
 
 def _rule(study: Study) -> Iterator[str]:
-    stated, matrix = study.stated, study.matrix
-    yield f"The rule was: {study.names.rule(stated.rule)}."
-    if stated.origin == "prespecified":
+    standing, matrix = study.standing, study.matrix
+    yield f"The rule was: {study.names.rule(study.rule)}."
+    goal, rounded = standing.goal and m.Goal.parse(standing.goal).words, " and rounded" * standing.rounded
+    if standing.kind == "prespecified":
         yield "The analyst states that it was specified before these data were seen."
-    elif stated.origin == "elsewhere":
-        yield "It was set on other data, and applied to these unchanged."
-    elif stated.unmet_goal:
-        yield f"It was exploratory, and falls short of its goal: {m.Goal.parse(stated.unmet_goal).words}."
-    elif stated.goal:
-        yield f"It was exploratory, found by a search of these data for this goal: {m.Goal.parse(stated.goal).words}."
+    elif standing.kind == "elsewhere":
+        yield "It was set on other data, which the analyst states are of other patients, and applied unchanged."
+    elif not standing.meets_goal:
+        yield f"It was exploratory{rounded}, and falls short of its goal: {goal}."
+    elif goal:
+        yield f"It was exploratory, found by a search of these data{rounded}, for this goal: {goal}."
     else:
         yield "It was exploratory, not pre-specified."
-    if stated.rule.is_band:
+    if same := [data.title for data, same in study.earlier_data.items() if same is not False]:
+        yield f"The analysis began on {quoted(same)}, taken to be an earlier version of these data."
+    if study.rule.is_band:
         yield (
             f"Indeterminate (equivocal) results, {matrix.equivocal:,} in all, are reported as a third row. "
             "Measures are "
@@ -64,54 +71,26 @@ def _rule(study: Study) -> Iterator[str]:
     else:
         yield "It gives no indeterminate results."
     yield (
-        "Intervals are 95% and assume independent cases: Wilson's for shares, the log method for likelihood ratios "
-        "(variance recovery with a zero cell), and DeLong's for the ROC area. They take the rule as fixed."
+        "Intervals are 95% and assume independent cases: Wilson's for shares, variance recovery (MOVER) for likelihood "
+        "ratios, and for the ROC area the outer bounds of the logit DeLong and Newcombe intervals. They take the rule "
+        "as fixed."
     )
 
 
 def _parts(study: Study) -> Iterator[str]:
-    analysis, parts = study.analysis, study.analysis.parts or ()
-    if analysis.fold:
-        yield f"Means and standard deviations are over the {len(study.folds())} folds in “{analysis.fold}”."
-    if "validation" in parts:
-        name, other = study.validation_cases()
-        yield f"The unchanged rule was applied to {counted(other.counts.total, 'validation case')} ({name})."
-        if study.stated.origin == "pooled":
-            yield "Those cases had been seen when the rule was chosen, so they are no independent test."
-        if analysis.cohort:
-            yield f"That file's SHA-256 fingerprint is {other.table.fingerprint}."
-    elif study.stated.validated_on:
-        yield f"The rule has been applied to other cases ({study.stated.validated_on}); those results are not included."
-    if analysis.judged > 1:
-        yield f"In all, {analysis.judged} rules were tried on the validation data."
-    if analysis.discarded:
-        yield f"Rules were also tried on {quoted(analysis.discarded)}; those results are not included."
-    if "stability" in parts:
-        yield "The choice was repeated in each bootstrap resample and judged in the cases that the resample left out."
-    if "comparison" in parts:
-        holm = ", with Holm's adjustment" * (len(analysis.compared) > 2)
-        yield f"{quoted(analysis.compared)} were compared in the cases that had them all, by paired DeLong tests{holm}."
-    if "subgroups" in parts:
-        yield f"Subgroups by “{analysis.group}” are descriptive; no test was made between them."
-    if "prevalence" in parts and analysis.prevalence:
-        yield (
-            f"Figures at a prevalence of {as_typed(analysis.prevalence)}% reweight the two classes and assume that "
-            "sensitivity and specificity carry over."
-        )
-    if "calibration" in parts:
-        yield (
-            "Calibration was described by the Brier score, observed/expected, and a logistic intercept (with the logit "
-            "as offset) and slope; clinical utility by net benefit."
-        )
-        if smooth := study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1).smooth:
-            yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."
-    if "intervals" in parts:
-        yield "The remaining intervals and the pointwise bands are bootstrap percentiles."
-    bootstrap = analysis.bootstrap
-    if {"stability", "intervals"} & set(parts):
+    analysis, trial = study.analysis, study.standing.trial
+    views = [view for view in applying(study, analysis.parts or ()) if not view.refusal(study)]
+    for view in views:
+        yield from view.methods(study)
+    if trial and all(view.part != "validation" for view in views):
+        yield f"The rule has been applied to other cases ({trial.title}); those results are not included."
+    if (tries := len(trials_here(analysis))) > 1:
+        yield f"In all, {tries} rules were tried on the validation data."
+    if tried := discarded(analysis):
+        yield f"Rules were also tried on {quoted(tried)}; those results are not included."
+    if study.resampled or any(view.always_resamples for view in views):
+        bootstrap = analysis.bootstrap
         yield f"The bootstrap drew {bootstrap.resamples:,} resamples of all cases, with seed {bootstrap.seed}."
-    else:
-        yield f"No resampling was used, so the seed ({bootstrap.seed}) played no part."
 
 
 def methods(study: Study) -> Section:

@@ -1,96 +1,139 @@
 """A locked rule in other patients."""
 
-from cutline import metrics as m
+from collections.abc import Iterator
+
 from cutline import words
+from cutline.results import checks
+from cutline.results import validation as results
+from cutline.results.performance import performance
 from cutline.study import Study
-from cutline.words import counted, percent
+from cutline.study.cohorts import validation_cases
+from cutline.words import counted, percent, three
 
 from .accounting import rows_grid
-from .blocks import Block, Grid, Note, Row, Section
+from .blocks import Block, Grid, Note, Row
 from .cautions import limit_notes, reading_cautions
+from .cells import count, with_interval
 from .checks import CALIBRATION_NAMES
 from .performance import OVER_ALL, matrix_grid
+from .view import view
+
+_VERDICTS = {
+    "met": "Validated: every target is cleared by its one-sided 95% bound.",
+    "unclear": "Unclear: {}.",
+    "missed": "Not validated: {}.",
+    "no target": "Tested, not validated: {}.",
+}
 
 
-def validation_section(study: Study, quote_cells: bool = True) -> Section:
-    name, other = study.validation_cases()
-    rule, sides = study.rule, (study.counts, other.counts)
-    measures = [m.measure_all(counts.matrix(rule)) | {"auc": study.recall(m.areas, counts).auc} for counts in sides]
-    answered = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
-    rows = [
-        Row(["Cases", *(f"{counts.total:,}" for counts in sides)]),
-        Row(["Events", *(f"{counts.events:,} ({percent(counts.prevalence)})" for counts in sides)]),
-    ]
-    for key in (*(OVER_ALL[:3] if rule.is_band else ()), *answered, "lr_positive", "lr_negative", "auc"):
-        among = ", among answers" if rule.is_band and key in answered else ""
-        rows.append(
-            Row([words.label(key) + among, *(words.with_interval(side[key], words.style(key)) for side in measures)])
-        )
-    if scale := other.risk_scale:
-        fits = [study.recall(m.calibration, counts, scale) for counts in sides]
-        for key, label in CALIBRATION_NAMES.items():
-            rows.append(Row([label, *(words.with_interval(getattr(fit, key), words.three) for fit in fits)]))
-    matrix = matrix_grid(other.counts.matrix(rule), other.names, rule.is_band)
-    blocks: list[Block] = [
-        Note(validation_headline(study), "lead"),
-        Note(f"{study.names.rule(rule)}, unchanged. Validation data: {name}."),
-        *validation_cautions(study),
-        *targets_held(study),
-        [
-            Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
-            Grid("Confusion matrix in the validation cases", matrix.header, matrix.rows),
-        ],
-        rows_grid(other, quote_cells),
-        *limit_notes(other, rule),
-    ]
-    return Section("Validation", "Does the unchanged rule hold in other patients?", blocks)
-
-
-def validation_headline(study: Study) -> str:
-    before, after = study.matrix, study.validation_cases()[1].counts.matrix(study.rule)
+def headline(study: Study, found: results.Validation) -> str:
+    before = study.view(performance).measures
     changes = [
-        f"{words.label(key)} {words.maybe(m.MEASURES[key](after).value)} (was "
-        f"{words.maybe(m.MEASURES[key](before).value)})"
+        f"{words.label(key)} {words.maybe(found.measures[key].value)} (was {words.maybe(before[key].value)})"
         for key in (OVER_ALL[:3] if study.rule.is_band else ("sensitivity", "specificity"))
     ]
-    return f"In {counted(after.total(), 'validation case')}: {'; '.join(changes)}."
+    verdict = _VERDICTS[found.verdict].format(found.finding)
+    return f"{verdict} In {counted(found.cases.used, 'validation case')}: {'; '.join(changes)}."
 
 
-def validation_cautions(study: Study) -> list[Note]:
-    analysis, (_, other), notes = study.analysis, study.validation_cases(), []
-    first, second = analysis.selection, analysis.cohort.selection if analysis.cohort else analysis.selection
-    if study.stated.origin == "pooled":
+def findings(found: results.Validation) -> list[Note]:
+    """Each target, and each real fall from the development figures."""
+    notes = []
+    for each in found.targets:
+        text = f"Target “{each.target}”: {each.verdict}. {each.measure} is {words.with_interval(each.found)}"
+        bound = f", and its one-sided 95% bound is {percent(each.bound)}" * (each.verdict != "missed")
+        notes.append(Note(f"{text}{bound}.", "plain" if each.verdict == "met" else "caution"))
+    for key, change in found.falls.items():
+        fall = (
+            f"{three(-(change.value or 0))}" if key == "auc" else f"{words.tenths(-100 * (change.value or 0))} points"
+        )
+        name = "ROC area" if key == "auc" else words.label(key).lower()
         notes.append(
+            Note(f"The {name} fell by {fall} from the development cases, more than chance explains.", "caution")
+        )
+    return notes
+
+
+def _cautions(study: Study, found: results.Validation) -> Iterator[str]:
+    analysis, other, judgement = study.analysis, validation_cases(study), study.standing.judgement
+    if judgement and judgement.pooled:
+        yield (
             "This rule was explored before these rows were set aside, so they are no independent test of it. "
             "Choose it again on the development rows alone."
         )
-    if analysis.judged > 1:
-        tries = f"{analysis.judged} rules have been judged on these validation data."
-        notes.append(f"{tries} Choosing the best of them makes its figures optimistic again.")
-    if shared := study.shared_with_validation():
-        notes.append(
-            f"{counted(shared, 'validation row has', 'validation rows have')} an identifier that is in the development "
-            "data too. If they are the same patients, this is no independent test."
+    if found.tries > 1:
+        yield (
+            f"{found.tries} rules have been judged on these validation data. Choosing the best of them makes its "
+            "figures optimistic again."
         )
-    if study.reversed_in_validation():
-        notes.append("The validation ROC area is below chance. Check that the event is coded the same way there.")
-    if lost := [rule for rule in first.where if rule not in second.where]:
-        notes.append(f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count.")
-    if first.count and not second.count:
-        notes.append(f"The second file has no column “{first.count}”, so each of its rows is one case.")
+    if judgement and judgement.shared:
+        yield (
+            f"{counted(judgement.shared, 'validation row has', 'validation rows have')} an identifier that is in the "
+            "development data too. If they are the same patients, this is no independent test."
+        )
+    if judgement and judgement.below_chance:
+        yield "The validation ROC area is below chance. Check that the event is coded the same way there."
+    if lost := [rule for rule in analysis.selection.where if not other.table.has(rule.column)]:
+        yield f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count."
+    if analysis.selection.count and analysis.cohort and not analysis.cohort.selection.count:
+        yield f"The second file has no column “{analysis.selection.count}”, so each of its rows is one case."
     if not study.table.has(other.score.column) or study.table.find(other.score.column) != study.score.column:
-        notes.append(f"The rule for “{study.score.column}” is applied to the second file's “{other.score.column}”.")
+        yield f"The rule for “{study.score.column}” is applied to the second file's “{other.score.column}”."
     if not study.counts.scores[0] <= other.counts.quantiles([0.5])[0] <= study.counts.scores[-1]:
-        notes.append("Most validation scores lie outside the development range. Check that the units are the same.")
-    return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, other)
+        yield "Most validation scores lie outside the development range. Check that the units are the same."
 
 
-def targets_held(study: Study) -> list[Note]:
-    notes = []
-    for verdict in study.validation_verdicts():
-        outcome = ("met" if verdict.met else "missed") + ", though the interval includes the target" * (
-            not verdict.sure
-        )
-        text = f"Target “{verdict.term.words}”: {outcome}. {verdict.label} is {words.with_interval(verdict.found)}."
-        notes.append(Note(text, "plain" if verdict.met else "caution"))
-    return notes
+def _needs(study: Study) -> str:
+    if study.standing.trial and study.awaited_cohort:
+        return f"Upload “{study.awaited_cohort}” again."
+    return "" if study.standing.trial else "Validate this rule on Choose first."
+
+
+def _methods(study: Study) -> Iterator[str]:
+    found = study.view(results.validation)
+    yield f"The unchanged rule was applied to {counted(found.cases.used, 'validation case')} ({found.data})."
+    if found.targets:
+        yield "A target was taken as met only if its one-sided 95% bound cleared it."
+    if study.standing.kind == "pooled":
+        yield "Those cases had been seen when the rule was chosen, so they are no independent test."
+    if study.analysis.cohort:
+        yield f"That file's SHA-256 fingerprint is {study.analysis.cohort.source.fingerprint}."
+
+
+@view(
+    "Validation",
+    "Does the unchanged rule hold in other patients?",
+    results.validation,
+    key="validation",
+    part="validation",
+    needs=_needs,
+    methods=_methods,
+)
+def validation(study: Study, found: results.Validation) -> list[Block]:
+    other, band, sides = validation_cases(study), study.rule.is_band, (study.view(performance), found)
+    answered = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
+    rows = [
+        Row(["Cases", *(count(side.cases.used) for side in sides)]),
+        Row(["Events", *(count(side.cases.events, side.cases.prevalence) for side in sides)]),
+    ]
+    for key in (*OVER_ALL[:3] * band, *answered, "lr_positive", "lr_negative"):
+        label = words.label(key) + ", among answers" * (band and key in answered)
+        rows.append(Row([label, *(with_interval(side.measures[key], words.style(key)) for side in sides)]))
+    rows.append(Row(["AUC", *(with_interval(side.curve["auc"], three) for side in sides)]))
+    if found.calibration:
+        fits = (checks.calibration(study), found.calibration)
+        for key, label in CALIBRATION_NAMES.items():
+            rows.append(Row([label, *(with_interval(getattr(fit, key), three) for fit in fits)]))
+    return [
+        Note(headline(study, found), "lead"),
+        Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {found.data}."),
+        *(Note(text, "caution") for text in _cautions(study, found)),
+        *study.recall(reading_cautions, other),
+        *findings(found),
+        [
+            Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
+            matrix_grid(found.counts, other.names, band, "Confusion matrix in the validation cases"),
+        ],
+        rows_grid(other, found.rows),
+        *limit_notes(other, study.rule),
+    ]

@@ -1,6 +1,6 @@
-"""A table with an analysis of it. The pages, the command line and the library all work through a `Study`."""
+"""The ways to change a study."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -9,181 +9,178 @@ from cutline.reading.cases import Selection
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
-from cutline.words import counted
+from cutline.words import quoted
 
-from .analysis import MOST_PINS, Cohort, Entry, Origin, Pin, Source, Stated
-from .cohorts import carried_selection
-from .workings import Workings
+from .analysis import MOST_PINS, Cohort, Source
+from .cases import StudyCases
+from .cohorts import carried_selection, validation_cases
+from .record import Data, Kinship, Origin, Trial
+from .rules import Candidate, Pin, ScoreRule
+from .standing import Standing, new_trial, standing
 
 
-def source_of(table: Table, layout: Layout, example: str | None = None) -> Source:
-    return Source(table.name, table.fingerprint, replace(layout, sheet=table.sheet), example)
+class Study(StudyCases):
+    """Immutable: each change gives a new study that shares the cache."""
 
-
-class Study(Workings):
-    """Immutable: each change gives a new study that shares the cache, and keeps each rule's origin true."""
+    @property
+    def standing(self) -> Standing:
+        return self.view(standing)
 
     def changed(self, **changes: Any) -> "Study":
         return replace(self, analysis=replace(self.analysis, **changes))
 
-    def with_entry(self, entry: Entry, current: bool = True) -> "Study":
-        """Set a score and its rule, and make it the current one."""
-        column, entries = entry.score.column, self.analysis.entries
-        others = tuple(other for other in entries if other.score.column != column)
-        first = current or entries[0].score.column == column
-        return self.changed(entries=(entry, *others) if first else (*others, entry))
+    def on_score(self, column: str) -> "Study":
+        """With this column as the current score."""
+        self.table.find(column)
+        score = self.analysis.score(column)
+        return self.changed(scores=(score, *(other for other in self.analysis.scores if other is not score)))
 
-    def with_score(self, score: Score, current: bool = True) -> "Study":
-        """A score's rule is dropped if its direction or its order changes, since it then means something else."""
-        before = self.entry(score.column)
-        same = replace(before.score, probability=score.probability, missing=score.missing) == score
-        stated = before.stated if same else None
-        if stated and before.score.missing != score.missing:
-            stated = _reopened(stated)
-        return self.with_entry(Entry(score, stated), current)
+    def with_score(self, score: Score) -> "Study":
+        """Read a score another way. Its rules and pins follow."""
+        scores = {each.column: each for each in (*self.analysis.scores, score)}
+        return self.changed(scores=tuple(scores.values()))
 
-    def with_rule(self, rule: m.Rule, origin: Origin = "explored", goal: str = "") -> "Study":
-        return self.with_entry(Entry(self.score, Stated(rule, origin, goal)))
+    def with_selection(self, selection: Selection) -> "Study":
+        cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None
+        return self._noted().changed(selection=selection, cohort=cohort)
 
-    def with_goal(self, goal: str) -> "Study":
-        """The rule that a goal comes to; where nothing meets the goal, the nearest."""
-        return self.with_entry(self.entry_for(self.choice(goal), goal))
+    def with_rule(self, rule: m.Rule, column: str | None = None) -> "Study":
+        """Set the rule of the current score, or of another."""
+        held = ScoreRule.on(self.analysis.score(column) if column else self.score, rule)
+        return self.changed(rules=(*(each for each in self.analysis.rules if not each.shares_axis(held)), held))
+
+    def with_goal(self, goal: str, counts: m.Counts | None = None) -> "Study":
+        """The rule that a goal comes to, in the score's own cases or in `counts`; where none meets it, the nearest."""
+        return self.with_candidate(Candidate(ScoreRule.on(self.score, self.choice(goal, counts).rule), goal))
 
     def with_paired_goal(self, goal: str) -> "Study":
         """The same for each compared score, in the cases that have them all."""
-        study, (each, paired) = self, self.paired()
-        for cases, counts in zip(each, paired.counts, strict=True):
-            entry = self.entry_for(
-                m.choose(counts, m.Goal.parse(goal), cases.risk_scale, self.analysis.prevalence), goal
-            )
-            study = study.with_entry(replace(entry, score=cases.score), current=False)
+        study = self
+        for column, counts in zip(self.analysis.compared, self.paired()[1].counts, strict=True):
+            study = study.on_score(column).with_goal(goal, counts)
+        return study.changed(scores=self.analysis.scores)
+
+    def with_candidate(self, candidate: Candidate) -> "Study":
+        """Take up a rule, with its score, its direction and any subset."""
+        rule, study = candidate.rule, self.on_score(candidate.rule.column)
+        if rule.order != study.score.order:
+            was = f"ranked {quoted(rule.order, 30)}" if rule.order else "read as numbers"
+            raise m.InputError(f"This rule was made when “{rule.column}” was {was}.")
+        study = study.with_score(replace(study.score, lower_is_event=rule.lower_is_event))
+        if candidate.where not in (None, self.analysis.selection.where):
+            study = study.with_selection(replace(self.analysis.selection, where=candidate.where or ()))
+        study = study.with_rule(rule.rule)
+        return (
+            study._with_origin(Origin(rule, study.analysis.scope, "chosen", candidate.goal))
+            if candidate.goal
+            else study
+        )
+
+    def prespecified(self, was: bool = True) -> "Study":
+        """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
+        origin = Origin(self.score_rule, self.analysis.scope, "prespecified" if was else "looked at")
+        return self.with_rule(self.rule)._with_origin(origin)
+
+    def _with_origin(self, origin: Origin) -> "Study":
+        return self.changed(record=self.analysis.record.with_origin(origin))
+
+    def _noted(self) -> "Study":
+        """Record the cases that the rules in hand were looked at on. Doing so at each drag would add nothing."""
+        study, analysis = self, self.analysis
+        for rule in analysis.rules:
+            if not analysis.record.origins_of(rule):
+                study = study._with_origin(Origin(rule, analysis.scope))
         return study
 
-    def entry_for(self, choice: m.Choice, goal: str, rule: m.Rule | None = None) -> Entry:
-        met = choice.status in ("met", "crossed")
-        return Entry(self.score, Stated(rule or choice.rule, "explored", *((goal, "") if met else ("", goal))))
+    def moved_to(self, source: Source) -> "Study":
+        """On another table than the analysis was made on. Optional columns that it lacks are dropped."""
+        analysis, kept = self.analysis, self.table.if_present
+        return self._noted().changed(
+            source=source,
+            selection=replace(analysis.selection, identifier=kept(analysis.selection.identifier)),
+            compared=tuple(filter(kept, analysis.compared)),
+            group=kept(analysis.group),
+            fold=kept(analysis.fold),
+        )
 
-    def with_selection(self, selection: Selection) -> "Study":
-        """With other cases, a rule no longer answers its goal, nor was it validated against them."""
-        if replace(selection, identifier=self.analysis.selection.identifier) == self.analysis.selection:
-            return self.changed(selection=selection)
-        cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None
-        study = self._restated(_reopened).changed(selection=selection, cohort=cohort)
-        if selection.held_out == self.analysis.selection.held_out:
-            return study
-        origins: dict[Origin, Origin] = {"explored": "pooled"} if selection.held_out else {"pooled": "explored"}
-        return study._restated(lambda stated: replace(stated, origin=origins.get(stated.origin, stated.origin)))
+    @property
+    def earlier_data(self) -> dict[Data, bool | None]:
+        """The other tables that rules were set on, and whether they hold these same patients; None until it is said."""
+        record, now = self.analysis.record, self.analysis.source.data
+        return {data: record.kinship(data, now) for data in record.other_than(now)}
+
+    def with_patients(self, same: bool, earlier: Data | None = None) -> "Study":
+        """Say whether earlier tables hold the same patients: this one, or else all of which it is not yet known."""
+        record, now = self.analysis.record, self.analysis.source.data
+        unknown = [data for data, known in self.earlier_data.items() if known is None] or self.earlier_data
+        said = (Kinship(data.key, now.key, same) for data in ([earlier] if earlier else unknown))
+        return self.changed(record=replace(record, kinships=(*record.kinships, *said)))
 
     def with_cohort(self, table: Table, layout: Layout | None = None, **meanings: tuple[str, ...]) -> "Study":
         """Validate on a second table with the same columns and subset. For one with other outcomes, `meanings` are
         its `event`, `non_event` and `leave_out`.
         """
         given = Outcome(self.cases.outcomes.assigned.column, **meanings)
-        selection = carried_selection(self.analysis.selection, self.cases, table, given)
-        cohort = Cohort(source_of(table, layout or Layout()), selection)
-        return replace(self.without_cohort().changed(cohort=cohort), second=table)
-
-    def moved_to(self, source: Source) -> "Study":
-        """On other data than the analysis was made on. Optional columns that they lack are dropped."""
-        earlier, origins = self.analysis.earlier, dict[Origin, Origin](prespecified="prespecified")
-        if earlier and earlier.has_data_of(source):  # back on the data that those rules were set on
-            origins["elsewhere"] = "pooled" if self.analysis.selection.held_out else "explored"
-
-        def moved(stated: Stated) -> Stated:
-            return Stated(stated.rule, origins.get(stated.origin, "elsewhere"))
-
-        analysis, kept = self.analysis, self.table.if_present
-        return self._restated(moved).changed(
-            source=source,
-            earlier=analysis.source,
-            selection=replace(analysis.selection, identifier=kept(analysis.selection.identifier)),
-            compared=tuple(filter(kept, analysis.compared)),
-            group=kept(analysis.group),
-            fold=kept(analysis.fold),
-            cohort=None,
-            judged=0,
-        )
+        cohort = Cohort(Source.of(table, layout), carried_selection(self.analysis.selection, self.cases, table, given))
+        return replace(self.changed(cohort=cohort), second=table)
 
     def without_cohort(self) -> "Study":
-        """If rules were judged on it, its name stays on record."""
-        cohort, discarded = self.analysis.cohort, self.analysis.discarded
-        if cohort and self.analysis.judged and cohort.source.title not in discarded:
-            discarded += (cohort.source.title,)
-        return replace(self._restated(_unvalidated).changed(cohort=None, judged=0, discarded=discarded), second=None)
+        return replace(self.changed(cohort=None), second=None)
 
-    def with_cohort_read(self, **changes: Any) -> "Study":
-        """Read the second file another way. What was validated on it must then be locked again."""
-        cohort = self.analysis.cohort
-        return self._restated(_unvalidated).changed(cohort=cohort and replace(cohort, **changes))
+    def validated(self, target: str = "") -> "Study":
+        """Judge the current rule on the validation data, against its goal or a `target`, and put that on record."""
+        validation_cases(self)
+        if target and not m.Goal.parse(target).verdicts(self.matrix):
+            raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
+        study = self.with_rule(self.rule)._noted()
+        if study.standing.trial:
+            return study
+        tried = study._with_trial(new_trial(study, target or study.standing.goal))
+        return study._with_trial(tried.standing.trial)
 
-    def _restated(self, edit: Callable[[Stated], Stated]) -> "Study":
-        entries = tuple(replace(entry, stated=entry.stated and edit(entry.stated)) for entry in self.analysis.entries)
-        return self.changed(
-            entries=entries, pins=tuple(replace(pin, stated=edit(pin.stated)) for pin in self.analysis.pins)
-        )
+    def _with_trial(self, trial: Trial | None) -> "Study":
+        record = self.analysis.record
+        return self.changed(record=replace(record, trials=(*record.trials, *filter(None, [trial]))))
 
-    def validated(self) -> "Study":
-        """Lock the current rule and record that it has been judged on the validation data."""
-        name, _ = self.validation_cases()
-        before = self.stated
-        if before.validated_on == name:
-            return self
-        after = replace(_adopted(before), validated_on=name, caveat=self._caveat())
-        pins = tuple(
-            replace(pin, stated=after) if (pin.score, pin.stated.rule) == (self.score, before.rule) else pin
-            for pin in self.analysis.pins
-        )
-        return self.with_entry(Entry(self.score, after)).changed(pins=pins, judged=self.analysis.judged + 1)
+    def locked(self, target: str = "") -> "Study":
+        """Validated, and pinned so that a slip of the slider cannot lose it."""
+        study, pins = self.validated(target), self.analysis.pins
+        return study if len(pins) == MOST_PINS or self.pins_here else study.pinned("", "Locked for validation.")
 
-    def _caveat(self) -> str:
-        verdicts, shared = self.validation_verdicts(), self.shared_with_validation()
-        missed = sum(not verdict.met for verdict in verdicts)
-        targets = "its target" if len(verdicts) == 1 else f"{missed} of its {len(verdicts)} targets"
-        overlap = f"{counted(shared, 'row has', 'rows have')} an identifier from the development data"
-        reverse = ["the score was below chance"] * self.reversed_in_validation()
-        return " and ".join([f"it missed {targets}"] * bool(missed) + [overlap] * bool(shared) + reverse)
+    @property
+    def pins_here(self) -> list[Pin]:
+        """Those of the current rule and subset."""
+        here = (self.score_rule, self.analysis.selection.where)
+        return [pin for pin in self.analysis.pins if (pin.rule, pin.where) == here]
 
     def pinned(self, name: str, note: str = "") -> "Study":
-        """A name that is taken gets a number, so that nothing typed is lost."""
-        taken, name = [pin.name for pin in self.analysis.pins], name.strip()
+        """A name that is taken gets a number, so that nothing typed is lost. The very same pin is not made twice."""
+        pins, name, note = self.analysis.pins, name.strip(), note.strip()
+        if any(name in ("", pin.name) and note in ("", pin.note) for pin in self.pins_here):
+            return self
         names = (
             [name, *(f"{name} ({n})" for n in range(2, 99))]
             if name
-            else [f"Option {n}" for n in range(len(taken) + 1, 99)]
+            else [f"Option {n}" for n in range(len(pins) + 1, 99)]
         )
-        name = next(each for each in names if each not in taken)
-        return self.changed(pins=(*self.analysis.pins, Pin(name, self.score, _adopted(self.stated), note.strip())))
-
-    def locked(self) -> "Study":
-        """Validated, and pinned so that a slip of the slider cannot lose it."""
-        study, pins = self.validated(), self.analysis.pins
-        if len(pins) == MOST_PINS or any((pin.score, pin.stated.rule) == (self.score, self.rule) for pin in pins):
-            return study
-        return study.pinned("", "Locked for validation.")
-
-    def prespecified(self, was: bool) -> "Study":
-        """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
-        stated = replace(self.stated, origin="prespecified" if was else "explored", goal="", unmet_goal="")
-        return self.with_entry(Entry(self.score, stated))
+        name = next(each for each in names if all(each != pin.name for pin in pins))
+        pin = Pin(name, self.score_rule, self.analysis.selection.where, note)
+        return self.with_rule(self.rule)._noted().changed(pins=(*pins, pin))
 
     def with_reason(self, reason: str) -> "Study":
         """Say why the decision was taken. The reason stays with its pin."""
         pins = (replace(pin, reason=reason) if pin is self.analysis.decided else pin for pin in self.analysis.pins)
         return self.changed(pins=tuple(pins))
 
+    def at_pin(self, pin: Pin) -> "Study":
+        """With its score, rule and subset. A pin that cannot be judged on these data is refused."""
+        study = self.with_candidate(pin.candidate)
+        study.cases_of(study.score.column)
+        return study
+
     def at_decision(self) -> "Study":
-        """With the decision, if there is one, as the current score and rule."""
-        pin = self.analysis.decided
-        return self.with_entry(Entry(pin.score, pin.stated)) if pin else self
-
-
-def _adopted(stated: Stated) -> Stated:
-    return replace(stated, origin="explored") if stated.origin == "starting" else stated
-
-
-def _reopened(stated: Stated) -> Stated:
-    return replace(_unvalidated(stated), goal="", unmet_goal="")
-
-
-def _unvalidated(stated: Stated) -> Stated:
-    return replace(stated, validated_on="", caveat="")
+        """At the decision, if there is one that can be judged on these data."""
+        with suppress(m.InputError):
+            if pin := self.analysis.decided:
+                return self.at_pin(pin)
+        return self

@@ -18,8 +18,8 @@ from cutline.reading.table import Layout, Table
 from cutline.reading.typed import from_frame
 from cutline.words import quoted
 
-from .analysis import Analysis, Entry
-from .changes import Study, source_of
+from .analysis import Analysis, Source
+from .changes import Study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,24 +76,22 @@ def load(
     if strays := set(named_lower) - set(columns):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
     order = [word.strip() for word in order.split(",")] if isinstance(order, str) else _texts(order)
-    entries = tuple(
-        Entry(
-            Score(
-                column,
-                column in named_lower,
-                probability,
-                _order(table, column, order, len(columns)),
-                _texts(missing),
-                decimal,
-                _texts(real),
-                _texts(lowest),
-                _texts(highest),
-                percentages,
-            )
+    scores = tuple(
+        Score(
+            column,
+            column in named_lower,
+            probability,
+            _order(table, column, order, len(columns)),
+            _texts(missing),
+            decimal,
+            _texts(real),
+            _texts(lowest),
+            _texts(highest),
+            percentages,
         )
-        for column in columns
+        for column in dict.fromkeys(columns)
     )
-    if order and not any(entry.score.order for entry in entries):
+    if order and not any(each.order for each in scores):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
     selection = Selection(
         Outcome(table.find(outcome), _texts(event), _texts(non_event), _texts(leave_out)),
@@ -107,8 +105,8 @@ def load(
         None if imputation is None else str(imputation),
     )
     compared = tuple(columns) if len(columns) > 1 else ()
-    study = Study(table, Analysis(source_of(table, layout), selection, entries, compared, **settings))
-    study.cases_of(study.score)
+    study = Study(table, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
+    study.cases_of(study.score.column)
     return study
 
 
@@ -158,16 +156,16 @@ def guessed(table: Table, layout: Layout) -> Study:
             "marker's value, beside the outcome."
         )
     selection = Selection(Outcome(guess.outcome), identifier=identifier_column(table))
-    return Study(table, Analysis(source_of(table, layout), selection, (Entry(Score(score)),)))
+    return Study(table, Analysis(Source.of(table, layout), selection, (Score(score),)))
 
 
 def reopened(file: File, analysis: Analysis) -> Study:
-    """A saved analysis on a file. On other data than it was made on, it records that, and where its rules came from."""
+    """A saved analysis on a file. If that is another file, the record keeps which one its rules were set on."""
     source = analysis.source
     if file.fingerprint() == source.fingerprint:
         return Study(read_table(file, source.layout), analysis)
     try:
         table = read_table(file, Layout(source.layout.sheet))
     except m.InputError:  # another workbook need not have the same sheet
-        table = read_table(file, Layout())
-    return Study(table, analysis).moved_to(source_of(table, Layout()))
+        table = read_table(file, Layout(), (analysis.selection.outcome.column, analysis.scores[0].column))
+    return Study(table, analysis).moved_to(Source.of(table))

@@ -17,8 +17,8 @@ def with_address(study: Study) -> Study:
     if not study.analysis.source.example or given.get("example") != study.analysis.source.example:
         return study
     with suppress(KeyError, ValueError):
-        named = study.with_entry(study.entry(study.table.find(given.get("score", study.score.column))))
-        named.cases_of(named.score)
+        named = study.on_score(study.table.find(given.get("score", study.score.column)))
+        named.cases_of(named.score.column)
         study = named
         edges, strict = [float(edge) for edge in given["rule"].split("_")], given.get("strict", "")
         rule = m.Rule(edges[0], edges[-1], "p" in strict, "n" in strict)

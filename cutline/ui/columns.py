@@ -13,7 +13,7 @@ from cutline.reading.scores import Score
 from cutline.study import Study
 from cutline.words import quoted
 
-from . import header, session
+from . import direction, header, session
 from .widgets import bound, explained, say
 
 
@@ -52,7 +52,7 @@ def main_columns(study: Study) -> None:
             "Score: the test or prediction",
             "score",
             score.column,
-            lambda name: edit(lambda now: now.with_entry(now.entry(name))),
+            lambda name: edit(lambda now: now.on_score(name)),
             options=_options(study, score.column),
         )
         bound(
@@ -120,7 +120,7 @@ def in_words(study: Study) -> None:
                 on_click=edit,
                 args=[lambda now: now.with_score(unanswered[0]).with_selection(unanswered[1])],
             )
-    header.offer_flip(study)
+    direction.offer(study, score.column)
 
 
 def _column(

@@ -12,7 +12,7 @@ from cutline import metrics as m
 from cutline.export.markup import as_html
 from cutline.live import data as live
 from cutline.sections.blocks import Section
-from cutline.study.analysis import Entry, Stated
+from cutline.study.rules import Candidate
 
 from . import session
 from .server import static_path
@@ -46,12 +46,12 @@ def _received(value: object, kind: type[T]) -> T | None:
 def live_view(
     name: str,
     view: str,
-    rules: Sequence[tuple[m.Counts, Stated]],
+    settings: Sequence[object],
     on_move: Callable[[int, m.Rule], object],
     on_cell: Callable[[str], object] | None = None,
     eager: bool = False,
 ) -> None:
-    """A view from `cutline.live`, with a rule for each score. `on_move` hears of a drag on release or, with `eager`,
+    """A view from `cutline.live`, with a setting for each score. `on_move` hears of a drag on release or, with `eager`,
     all through it.
 
     Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
@@ -70,10 +70,6 @@ def live_view(
         if on_cell and (cell := st.session_state[key].get("cell")):
             on_cell(cell)
 
-    settings = [
-        {"rule": stated.rule, "origin": stated.provenance, "stops": live.stops_for(counts, [stated.rule])}
-        for counts, stated in rules
-    ]
     link = {
         "name": name,
         "id": identity,
@@ -86,15 +82,16 @@ def live_view(
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
 
 
-def show(section: Section, on_entry: Callable[[Entry], object] | None = None, action: str = "Use") -> None:
-    """A section. With `on_entry`, its rows and points that offer a rule can be picked."""
+def show(section: Section, on_pick: Callable[[Candidate], object] | None = None, action: str = "Use") -> None:
+    """A section. With `on_pick`, its rows and points that offer a rule can be picked."""
     key = f"section-{section.title}"
 
     def picked() -> None:
-        if on_entry and (sent := st.session_state[key].get("entry")) and (entry := _received(json.loads(sent), Entry)):
-            on_entry(entry)
+        sent = st.session_state[key].get("candidate")
+        if on_pick and sent and (candidate := _received(json.loads(sent), Candidate)):
+            on_pick(candidate)
 
-    mount("section", key, {"html": as_html(section, action if on_entry else "")}, on_entry_change=picked)
+    mount("section", key, {"html": as_html(section, action if on_pick else "")}, on_candidate_change=picked)
 
 
 def show_excerpt(section: Section) -> None:

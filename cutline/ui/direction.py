@@ -11,21 +11,19 @@ from . import session
 from .widgets import say, verbatim
 
 
-def offer(study: Study, column: str | None = None) -> None:
-    note = direction_caution(study, column)
+def offer(study: Study, column: str) -> None:
+    note = direction_caution(study.on_score(column))
     if not note:
         return
-    score, selection, propose = study.entry(column).score, study.analysis.selection, session.current().propose
-    outcomes = study.cases_of(score).outcomes
+    score, selection, propose = study.analysis.score(column), study.analysis.selection, session.current().propose
+    outcomes = study.cases_of(column).outcomes
     named = outcomes.assigned
     swapped = study.with_selection(
         replace(selection, outcome=replace(named, event=named.non_event, non_event=named.event))
     )
     choices = {f"{verbatim(outcomes.non_event_name)} is the disease": swapped}
     if selection.outcome.event or selection.outcome.non_event:
-        choices["Flip the direction"] = study.with_score(
-            replace(score, lower_is_event=not score.lower_is_event), current=False
-        )
+        choices["Flip the direction"] = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
     else:
         choices[f"{verbatim(outcomes.event_name)} is the disease"] = study.changed(
             selection=replace(selection, outcome=named)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.sections.choosing import CLASSIC_GOALS
+from cutline.results.choice import ASSURABLE, CLASSIC_GOALS
 from cutline.study import Study
 from cutline.words import exact
 
-from .widgets import typed_number
+from .widgets import say, typed_number
 
 
 def _number(
@@ -22,7 +22,7 @@ def _number(
         key=f"goal-{key}",
         persist_state="session",
         width=width,
-        placeholder="" if first else "No cap",
+        placeholder="" if first else "None",
     )
     return typed_number(text, label, least, most) if text.strip() or first else None
 
@@ -102,6 +102,16 @@ def goal_form(study: Study) -> str:
         goal = FORMS[kind](study)
     st.session_state.goals = st.session_state.get("goals", _FIRST_GOALS) | {kind: goal}
     return goal
+
+
+def target_form(study: Study) -> str:
+    """For a rule whose goal, if it has one, sets no level to reach."""
+    if study.standing.goal and m.Goal.parse(study.standing.goal).verdicts(study.matrix):
+        return ""
+    say("A rule is called validated only if it clears a target that you state before you look.")
+    with st.container(horizontal=True):
+        terms = [_term(name, _percent(f"{name.capitalize()} at least", "", f"target-{name}")) for name in ASSURABLE]
+    return ",".join(filter(None, terms))
 
 
 def goals_tried() -> tuple[str, ...]:

@@ -9,9 +9,9 @@ import webbrowser
 from dataclasses import dataclass
 from pathlib import Path
 
+from cutline.export.text import printable
 from cutline.reading.files import File
 from cutline.reading.table import Layout
-from cutline.sections.blocks import printable
 from cutline.study import Study
 from cutline.study.opening import guessed, read
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from cutline.export import rows
-from cutline.study import Study
-from cutline.study import analysis as saving
+from cutline.study import Study, saved
+from cutline.study.analysis import MOST_NOTE
 from cutline.words import CELL_NAMES
 
 from . import components, header, session
@@ -16,9 +16,9 @@ def origin_switch(study: Study) -> None:
         st.checkbox,
         "Pre-specified: this rule was fixed before any of these results were seen",
         "prespecified",
-        study.stated.origin == "prespecified",
+        study.standing.kind == "prespecified",
         lambda was: header.change(lambda now: now.prespecified(was)),
-        disabled=bool(study.stated.goal or study.stated.unmet_goal or study.analysis.judged),
+        disabled=bool(study.standing.goal or study.analysis.record.trials),
     )
 
 
@@ -35,7 +35,7 @@ def pin_form() -> None:
         origin_switch(study)
         with st.form("pin", clear_on_submit=True, border=False):
             st.text_input("Name", key="pin-name", max_chars=60, placeholder=f"Option {pins + 1}")
-            st.text_area("Note", key="pin-note", max_chars=saving.MOST_NOTE, height=80)
+            st.text_area("Note", key="pin-note", max_chars=MOST_NOTE, height=80)
             st.form_submit_button("Pin", type="primary", on_click=pin)
 
 
@@ -44,7 +44,7 @@ def save_button(study: Study) -> None:
     components.download_button(
         "Save the analysis",
         "cutline-analysis.json",
-        lambda: saving.dump(study.analysis),
+        lambda: saved.dump(study.analysis),
         icon=":material/download:",
         help=words,
     )
@@ -72,15 +72,15 @@ def decision_form(study: Study) -> None:
             analysis.decided.reason if analysis.decided else "",
             lambda reason: header.change(lambda now: now.with_reason(reason)),
             disabled=not analysis.decided,
-            max_chars=saving.MOST_NOTE,
+            max_chars=MOST_NOTE,
             placeholder="Why this option, for the report",
         )
 
 
 def tidy_form(study: Study) -> None:
-    """Remove a pin, with a way back for as long as its origin holds: on the same cases and validation data."""
+    """Remove a pin, with a way back for as long as these data are loaded."""
     before = study.analysis
-    cases = (before.source, before.selection, before.cohort)
+    cases = before.source
 
     def remove(name: str) -> None:
         st.session_state.unpinned = {

@@ -60,16 +60,16 @@ def _take(question: Question, answer: Answer, column: str) -> None:
 def ask_about_compared(study: Study) -> bool:
     """Ask the first question that a compared score raises, if there is one."""
     for column in study.analysis.compared:
-        score = study.entry(column).score
+        score = study.analysis.score(column)
         try:
-            study.cases_of(score)
+            study.cases_of(column)
         except Question as question:
             ask(
                 question,
                 study.analysis.selection.outcome,
                 score,
                 lambda _: None,
-                lambda given: session.current().propose(study.with_score(given, current=False)),
+                lambda given: session.current().propose(study.with_score(given)),
             )
             return True
     return False

@@ -13,9 +13,9 @@ from cutline.reading.choosing import on_sheet
 from cutline.reading.files import File
 from cutline.reading.table import Layout, Table
 from cutline.study import Study
-from cutline.study.analysis import Analysis, Entry
+from cutline.study.analysis import Analysis
+from cutline.study.cases import Cache
 from cutline.study.opening import guessed, read, reopened
-from cutline.study.workings import Cache
 
 from . import launch
 from .address import with_address
@@ -106,7 +106,7 @@ class Session:
         if not self.draft:
             return
         try:
-            self.draft.study.cases_of(self.draft.study.score)
+            self.draft.study.cases_of(self.draft.study.score.column)
         except m.InputError as question:
             self.question = question.with_traceback(None)
             return
@@ -172,9 +172,7 @@ class Session:
             and self.linked_rule
             and (linked.score.column, linked.rule) != (self.draft.study.score.column, self.draft.study.rule)
         ):
-            self.propose(
-                self.draft.study.with_entry(Entry(self.draft.study.entry(linked.score.column).score, linked.stated))
-            )
+            self.propose(self.draft.study.on_score(linked.score.column).with_rule(linked.rule))
 
     def go_back(self, place: int) -> None:
         item = self.shelf.pop(place)
@@ -198,7 +196,7 @@ def _analysis(item: Loaded | Analysis) -> Analysis:
 
 
 def fits(analysis: Analysis, table: Table) -> bool:
-    return table.has(analysis.entries[0].score.column) and table.has(analysis.selection.outcome.column)
+    return table.has(analysis.scores[0].column) and table.has(analysis.selection.outcome.column)
 
 
 def current() -> Session:

@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from cutline import metrics as m
 from cutline.live.assets import STYLES, static_text
-from cutline.study import analysis as saving
+from cutline.study import saved as saving
 
 from . import components, launch, session
 from .address import address_of, set_address

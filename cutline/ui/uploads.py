@@ -12,7 +12,7 @@ from cutline.examples import EXAMPLES
 from cutline.reading.choosing import SheetError
 from cutline.reading.files import File
 from cutline.reading.table import Layout
-from cutline.study import analysis as saving
+from cutline.study import saved as saving
 from cutline.words import counted
 
 from . import header, session

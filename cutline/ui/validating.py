@@ -10,17 +10,19 @@ from cutline.reading.files import File
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout
-from cutline.sections.validation import validation_section
+from cutline.sections.validation import validation as validation_view
 from cutline.study import Study
+from cutline.study.cohorts import validation_cases
 from cutline.study.opening import read
 
-from . import columns, components, header, pins, questions, session, uploads
+from . import columns, components, goals, header, pins, questions, session, uploads
 from .widgets import bound, say, verbatim
 
 
 def _attach(file: File, layout: Layout | None = None) -> None:
     state = session.current()
-    state.keep(state.study.with_cohort(read(file, layout), layout))
+    wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
+    state.keep(state.study.with_cohort(read(file, layout, wanted), layout))
     st.session_state.second_file = file
 
 
@@ -37,7 +39,7 @@ def _attach_again(file: File) -> None:
 
 
 def _set_cohort(**changes: Any) -> None:
-    header.change(lambda study: study.with_cohort_read(**changes))
+    header.change(lambda now: now.changed(cohort=now.analysis.cohort and replace(now.analysis.cohort, **changes)))
 
 
 def ask_again(study: Study) -> None:
@@ -67,7 +69,7 @@ def _second_file(study: Study) -> None:
                 )
             outcome, score = (
                 table.find(name) if table.has(name) else None
-                for name in (cohort.selection.outcome.column, cohort.score or study.score.column)
+                for name in (cohort.selection.outcome.column, cohort.column_for(study.score.column))
             )
             bound(
                 st.selectbox,
@@ -82,7 +84,7 @@ def _second_file(study: Study) -> None:
                 "Its score",
                 "second-score",
                 score,
-                lambda name: _set_cohort(score=name),
+                lambda name: _set_cohort(columns=tuple((dict(cohort.columns) | {study.score.column: name}).items())),
                 options=table.columns,
             )
             if study.analysis.selection.count:
@@ -129,7 +131,7 @@ def validation(study: Study) -> None:
         say("Does the unchanged rule hold in other patients? Name the validation rows, or upload a second cohort.")
         return
     try:
-        name, _ = study.validation_cases()
+        validation_cases(study)
     except m.InputError as question:
         outcome = cohort.selection.outcome if cohort else selection.outcome
         set_outcome = (
@@ -139,11 +141,14 @@ def validation(study: Study) -> None:
         )
         questions.ask(question, outcome, study.score, set_outcome, _set_score)
         return
-    if study.stated.validated_on == name:
-        components.show(study.view(validation_section))
+    if study.standing.trial:
+        components.show(validation_view(study))
         return
     say(f"The rule now on Explore: {study.names.rule(study.rule)}.", "lead")
-    say(f"{study.stated.provenance}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
+    say(f"{study.standing.text}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
     pins.origin_switch(study)
-    st.button("Lock this rule and validate it", type="primary", on_click=header.change, args=[Study.locked])
+    target = goals.target_form(study)
+    st.button(
+        "Lock this rule and validate it", type="primary", on_click=header.change, args=[lambda now: now.locked(target)]
+    )

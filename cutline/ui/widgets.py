@@ -32,7 +32,7 @@ def bound(
     widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **options)
 
 
-def views(name: str, labels: list[str]) -> str:
+def tabs(name: str, labels: list[str]) -> str:
     """Like tabs, but only the chosen view is run."""
     chosen = st.segmented_control(
         "View",

@@ -1,6 +1,6 @@
 """How far a chosen rule can be trusted: the bootstrap chooses again in every resample."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Stability:
 
     low: Estimate
     high: Estimate
-    edges: Floats
+    edges: Floats = field(repr=False)
     shares: dict[str, Optimism]
     one_class: int
     unmet: int

@@ -36,10 +36,7 @@ class Step:
     measures: dict[str, float | None]
     folds: dict[str, FoldSummary] | None
     caught: float | None
-
-    @property
-    def given_up(self) -> float:
-        return self.matrix.equivocal / self.matrix.total()
+    given_up: float
 
 
 def kuhn_measures(counts: Counts, rule: Rule) -> dict[str, float | None]:
@@ -83,7 +80,15 @@ def band_step(counts: Counts, rule: Rule, plain: Rule, folds: Sequence[Counts] =
     matrix, errors = counts.matrix(rule), counts.matrix(plain).errors
     width = without_noise(rule.high / 2 - rule.low / 2, 10 * max(abs(rule.low), abs(rule.high)))
     caught = 1 - matrix.errors / errors if errors else None
-    return Step(width, rule, matrix, kuhn_measures(counts, rule), over_folds(folds, rule) if folds else None, caught)
+    return Step(
+        width,
+        rule,
+        matrix,
+        kuhn_measures(counts, rule),
+        over_folds(folds, rule) if folds else None,
+        caught,
+        matrix.equivocal / matrix.total(),
+    )
 
 
 def telling_step(steps: Sequence[Step]) -> Step:

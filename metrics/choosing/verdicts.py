@@ -30,15 +30,6 @@ class Verdict:
             "missed" if not self.term.admits(self.found.value) else "met" if self.term.admits(self.bound) else "unclear"
         )
 
-    @property
-    def met(self) -> bool:
-        return self.status != "missed"
-
-    @property
-    def sure(self) -> bool:
-        """Whether the interval leaves the target out."""
-        return not (self.found.low or 0) < self.term.level < (self.found.high or 0)
-
 
 def judge(term: Term, measure: Share, matrix: Matrix, prevalence: float | None) -> Verdict:
     """A cap's upper bound is what the lower bound of the other cases leaves."""

@@ -19,7 +19,7 @@ from .rule import Rule
 BLOCK = 16_384
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Counts:
     """K distinct scores, from least to most like the event, and the cases before each.
 

@@ -1,6 +1,7 @@
 """A cutoff or an equivocal band, in the score's own units."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Self
 
 from ..errors import InputError
@@ -45,3 +46,18 @@ class Rule:
     def edges(self, lower_is_event: bool) -> tuple[float, float]:
         """The negative call's edge, then the positive call's."""
         return (self.high, self.low) if lower_is_event else (self.low, self.high)
+
+    def is_rounding_of(self, other: "Rule") -> bool:
+        """Whether each edge is the other's, or one of the two shorter numbers beside it that a person would write.
+
+        >>> [Rule.cutoff(edge).is_rounding_of(Rule.cutoff(0.397)) for edge in (0.4, 0.39, 0.35, 0.37, 0.3)]
+        [True, True, True, False, False]
+        """
+        return self.is_band == other.is_band and _rounds(other.low, self.low) and _rounds(other.high, self.high)
+
+
+def _rounds(value: float, short: float) -> bool:
+    long, (_, digits, power) = (Decimal(repr(float(each))).normalize().as_tuple() for each in (value, short))
+    step = 10.0 ** int(power) * (5 if digits[-1] == 5 else 1)
+    is_shorter = int(power) > int(long.exponent) or (power == long.exponent and digits[-1] == 5)
+    return short == value or (is_shorter and abs(short - value) < min(step, 0.15 * abs(value)))

@@ -16,7 +16,7 @@ from .redrawn import Redrawn, area_interval, partial_interval
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Paired:
     """Each score's counts, and for each row the cell of `cell_sizes` that it falls in under each score."""
 

@@ -57,7 +57,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     assert "“test.xlsx” is not loaded" in text(page) and "is not the file that the rule was validated on" in text(page)
     upload(page, tmp_path / "test.xlsx")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
-    assert shown(report) == (rule, matrix) and "Tested on test.xlsx, where it missed" in text(report)
+    assert shown(report) == (rule, matrix) and "Tested on test.xlsx, sheet Sheet1, where it missed" in text(report)
     assert "In 150 validation cases" in text(report)
     for _ in drag(report, report.get_by_role("slider").last, (40, 0), (120, 0)):
         moved, counted = shown(report)
@@ -153,6 +153,8 @@ def test_pins_go_to_the_sheet_that_is_open_and_a_removed_one_stays_behind(visit,
     pick(page, "Sheet", "test")
     press(page, "Use the settings and 1 pin")
     go(page, "Decide")
+    assert "Explored on these data" in text(page)
+    press(page, "Other patients")
     assert "150 of 150 rows" in text(page) and "Set on other data" in text(page) and "Bring back" not in text(page)
 
 
@@ -183,11 +185,11 @@ def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
 def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):
     page = visit("/choose?example=kuhn")
     press(page, "Stability")
-    type_in(page, "Resamples", "50")
-    press(page, "Run the bootstrap")
     assert "Expected in new patients" in text(page)
+    type_in(page, "Resamples", "50000")
     type_in(page, "Miss at most", "2,5")
-    assert "Expected in new patients" not in text(page)
+    assert "Expected in new patients" not in text(page) and "Run the bootstrap" in text(page)
+    type_in(page, "Resamples", "50")
     press(page, "From a goal")
     assert "Sensitivity at least 97.5%" in text(page)
     press(page, "What a band buys")

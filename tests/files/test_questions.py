@@ -17,8 +17,9 @@ from cutline.reading.questions import Question
 from cutline.reading.scores import Score
 from cutline.reading.suggest import suggest
 from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
-from cutline.study.analysis import dump
 from cutline.study.answers import answered
+from cutline.study.cohorts import validation_cases
+from cutline.study.saved import dump
 
 from .common import cases, left_out, load, with_scores
 
@@ -187,13 +188,13 @@ def test_weight_by_and_hidden_rows_are_asked_about():
 
 def test_a_validation_files_answers_keep_the_rule_and_its_goal():
     study = load(with_scores(1, 2, 3, 4)).with_goal("sensitivity=0.9").pinned("first")
-    stated, study = study.stated, study.with_cohort(table_of(TALLY + "1,999,2\n"))
+    stated, study = study.standing, study.with_cohort(table_of(TALLY + "1,999,2\n"))
     for _ in range(2):
         with pytest.raises(Question) as question:
-            study.validation_cases()
+            study.validated()
         study = answered(study, question.value.answers[0].settings, "score", question.value.table is study.second)
-    assert (study.counts.total, study.validation_cases()[1].counts.total) == (4, 190)
-    assert study.stated == stated and study.analysis.pins[0].score == study.score
+    assert (study.counts.total, validation_cases(study).counts.total) == (4, 190)
+    assert study.standing == stated and study.pins_here
 
 
 def test_a_saved_analysis_on_new_data_takes_answers_for_every_score(tmp_path, capsys):

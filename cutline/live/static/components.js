@@ -150,7 +150,7 @@ export async function section(component) {
     parent.innerHTML = html; // escaped by Jinja
     const [, { enliven }] = await drawing;
     if (sections.get(parent) === now)
-      now.dispose = enliven(parent, (entry) => now.component.setTriggerValue("entry", entry));
+      now.dispose = enliven(parent, (candidate) => now.component.setTriggerValue("candidate", candidate));
   }
   return () => sections.get(parent)?.dispose?.();
 }

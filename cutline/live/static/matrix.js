@@ -1,6 +1,6 @@
 // The live confusion matrix, with totals.
 
-import { el, setText } from "./dom.js";
+import { el, set, setText } from "./dom.js";
 import { EVENTS, NON_EVENTS, total } from "./measures.js";
 import { calls, whole } from "./words.js";
 
@@ -54,7 +54,10 @@ export function matrixTable(model, cellNames, list) {
     [positive, "between", negative].forEach((text, at) => {
       setText(conditions[at], text);
     });
-    for (const [element, cells] of sums) setText(element, whole(total(matrix, cells)));
+    for (const [element, cells] of sums) {
+      setText(element, whole(total(matrix, cells)));
+      set(element, { "data-value": total(matrix, cells) });
+    }
   });
   return el(
     "table",

@@ -18,12 +18,11 @@ addEventListener("beforeprint", () => {
   model.draw();
 });
 
-// Only the pins on the reported score can be shown in its view.
-for (const picker of document.querySelectorAll("[data-entry]")) {
-  const { score } = JSON.parse(picker.getAttribute("data-entry") ?? "");
-  if (JSON.stringify(score) !== JSON.stringify(start.score)) picker.remove();
+// Only the pins on the reported score and subset can be shown in its view.
+for (const picker of document.querySelectorAll("[data-candidate]")) {
+  if (!start.candidates.includes(picker.getAttribute("data-candidate"))) picker.remove();
 }
-enliven(document.body, (entry) => {
-  model.receive({ ...start, rule: JSON.parse(entry).stated.rule, origin: "A pinned option" });
+enliven(document.body, (candidate) => {
+  model.receive({ ...start, rule: JSON.parse(candidate).rule.rule, origin: "A pinned option" });
   part("live").scrollIntoView({ behavior: "smooth", block: "center" });
 });

@@ -15,14 +15,14 @@ export function save(name, content) {
 }
 
 /**
- * Cutline's own numbers lose their thousands separators. Words and headings may be a user's, and stay as they are,
+ * A cell with one number gives that number, unrounded. Words and headings may be a user's, and stay as they are,
  * but for a leading apostrophe where they begin like a formula, as in `cutline/export/rows.py`.
  * @param {HTMLTableCellElement} cell
  */
 function csvCell(cell) {
-  const text = (cell.querySelector("[data-cell]") ?? cell).textContent ?? "";
-  if (!cell.matches("th, .text") && /^−?(0|[1-9]\d{0,2}(,\d{3})*)(\.\d+)?%?$/.test(text))
-    return text.replace("−", "-").replaceAll(",", "");
+  const value = (cell.querySelector("[data-value]") ?? cell).getAttribute("data-value");
+  if (value !== null) return value;
+  const text = cell.textContent ?? "";
   const number = /^ *[-+] ?[\d.,][\d.,' \u00a0\u202f]*([eE][-+]?\d+)? ?%? *$/.test(text);
   const risky = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !number;
   return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;

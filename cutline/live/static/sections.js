@@ -6,15 +6,15 @@ import { csvButton } from "./save.js";
 
 /**
  * @param {HTMLElement} root
- * @param {(entry: string) => void} use Called with the JSON of a score and rule that the user picks.
+ * @param {(candidate: string) => void} use Called with the JSON of a score and rule that the user picks.
  * @returns {() => void} Frees the figures.
  */
 export function enliven(root, use) {
   for (const grid of root.querySelectorAll(".grid:not([data-excerpt] *)")) {
     grid.querySelector(".heading")?.append(csvButton(grid.getAttribute("data-title") ?? "", grid));
   }
-  for (const picker of root.querySelectorAll("[data-entry]")) {
-    picker.addEventListener("click", () => use(picker.getAttribute("data-entry") ?? ""));
+  for (const picker of root.querySelectorAll("[data-candidate]")) {
+    picker.addEventListener("click", () => use(picker.getAttribute("data-candidate") ?? ""));
   }
   const plots = [...root.querySelectorAll("figure")].map((holder) => {
     const { title = "", figure = "", height } = holder.dataset;

@@ -1,0 +1,163 @@
+"""The study that the options describe."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from cutline import metrics as m
+from cutline.reading.cells import key, looks_numeric
+from cutline.reading.files import File, read_bytes
+from cutline.reading.outcomes import OutcomeQuestion
+from cutline.reading.questions import Question
+from cutline.reading.table import Layout
+from cutline.study import Study, saved
+from cutline.study.analysis import Source
+from cutline.study.answers import answered
+from cutline.study.opening import held_out_rows, load, read, reopened
+from cutline.words import quoted
+
+from .options import Options
+
+_MEANINGS = ("event", "non_event", "leave_out")
+_COLUMNS = ("event", "non_event", "leave_out", "lower_is_event", "probability", "identifier", "sheet", "header_row")
+# These answer questions, which other data can raise under a saved analysis too.
+_ANSWERS = (
+    "missing",
+    "decimal",
+    "real",
+    "lowest",
+    "highest",
+    "percentages",
+    "count",
+    "not_count",
+    "real_counts",
+    "hidden_rows",
+    "imputation",
+)
+
+
+def _filters(given: Sequence[str]) -> dict[str, list[str]]:
+    filters: dict[str, list[str]] = {}
+    for text in given:
+        column, equals, value = text.partition("=")
+        if not equals:
+            raise m.InputError(f"Write a filter as COLUMN=VALUE, not “{text}”.")
+        filters.setdefault(column, []).append(value)
+    return filters
+
+
+def open_study(file: File, options: Options) -> Study:
+    if any("," in code for code in options["missing"]):
+        raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
+    if not options["validate"] and any(options[f"validate_{name}"] for name in ("sheet", "count", *_MEANINGS)):
+        raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
+    if options["target"] and not (options["validate"] or options["validate_where"]):
+        raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
+    study = _saved(file, options) if options["analysis"] else _named(file, options)
+    changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
+    for column in changes.values():
+        study.groups(column)
+    changes |= {"prevalence": options["prevalence"]} if options["prevalence"] is not None else {}
+    resampling = {name: options[name] for name in ("resamples", "seed") if options[name] is not None}
+    study = _with_rule(study.changed(bootstrap=replace(study.analysis.bootstrap, **resampling), **changes), options)
+    study.cases_of(study.score.column)
+    if options["validate"]:
+        return _on_second_file(study, options)
+    return study.validated(options["target"] or "") if options["validate_where"] else study
+
+
+def _named(file: File, options: Options) -> Study:
+    if not (options["outcome"] and options["score"]):
+        raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
+    return load(
+        file,
+        options["outcome"],
+        options["score"],
+        order=options["order"] or (),
+        where=_filters(options["where"]),
+        validate_where=_filters(options["validate_where"]),
+        **{name: options[name] for name in (*_COLUMNS, *_ANSWERS)},
+    )
+
+
+def _saved(file: File, options: Options) -> Study:
+    """At its decision, which a rule that is given now stands in for. Answers hold for every score."""
+    if extra := [name for name in ("outcome", "score", "where", *_COLUMNS) if options[name]]:
+        raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
+    study = reopened(file, saved.load(read_bytes(options["analysis"])))
+    study = study.with_patients(options["patients"] == "same") if options["patients"] else study
+    given = {name: options[name] for name in _ANSWERS if options[name]}
+    for score in study.analysis.scores:
+        before = vars(score) | vars(study.analysis.selection)
+        added = {name: tuple(dict.fromkeys(before[name] + new)) for name, new in given.items() if type(new) is tuple}
+        study = answered(study, given | added, score.column)
+    if options["order"]:
+        study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))
+    if held_out := held_out_rows(study.table, _filters(options["validate_where"])):
+        study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
+    try:
+        study = study.at_pin(study.analysis.decided) if study.analysis.decided else study
+    except Question:
+        raise
+    except m.InputError:  # the pins' table says why the decision has no figures
+        pass
+    return study.changed(decision=None) if any(options[name] for name in ("cutoff", "band", "choose")) else study
+
+
+def _on_second_file(study: Study, options: Options) -> Study:
+    cohort, meanings = study.analysis.cohort, {name: options[f"validate_{name}"] for name in _MEANINGS}
+    layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
+    second = read(options["validate"], layout, (study.analysis.selection.outcome.column, study.score.column))
+    same = cohort and cohort.source.has_data_of(Source.of(second)) and not any(meanings.values())
+    study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
+    if options["validate_count"]:
+        study = answered(study, {"count": options["validate_count"]}, study.score.column, in_second=True)
+    try:
+        return study.validated(options["target"] or "")
+    except Question as question:
+        question.message = f"In {second.name}: {question.message}"
+        for answer in question.answers:
+            if answer.settings.get("count"):
+                answer.settings["validate_count"] = answer.settings.pop("count")
+        raise
+    except m.InputError as error:
+        settings = [f"validate_{name}" for name in meanings] * isinstance(error, OutcomeQuestion)
+        raise m.InputError(f"In {second.name}: {error.message}", *settings) from None
+
+
+def _with_rule(study: Study, options: Options) -> Study:
+    cutoffs, band, goal, strict = (options[name] for name in ("cutoff", "band", "choose", "strict"))
+    if sum(map(bool, (cutoffs, band, goal))) > 1:
+        raise m.InputError("Give only one of --cutoff, --band and --choose.")
+    if (strict or options["prespecified"]) and not (cutoffs or band):
+        raise m.InputError("--strict and --prespecified describe a rule given with --cutoff or --band.")
+    columns = study.analysis.compared if options["score"] and study.analysis.compared else (study.score.column,)
+    if cutoffs and len(cutoffs) != len(columns):
+        raise m.InputError("Give one --cutoff for each --score, in the same order.")
+    if band and len(columns) > 1:
+        raise m.InputError("--band is in one score's units. With several, give each a --cutoff, or use --choose.")
+    if cutoffs and strict in ("negative", "both"):
+        raise m.InputError("A cutoff calls negative whatever it does not call positive. Use --strict positive.")
+    if goal:
+        for column in reversed(columns):
+            study = study.on_score(column).with_goal(goal)
+    for column, edges in zip(columns, [band] if band else [[text] * 2 for text in cutoffs], strict=False):
+        low, high = (_value(study, column, text) for text in edges)
+        rule = m.Rule(low, high, strict in ("positive", "both"), strict in ("negative", "both"))
+        study = study.on_score(column).with_rule(rule)
+        study = study.prespecified() if options["prespecified"] else study
+    return study.on_score(columns[0])
+
+
+def _value(study: Study, column: str, text: str) -> float:
+    """An edge is a number in the score's units, or an ordered word. Where no word is a number, a rank will do."""
+    cases = study.cases_of(column)
+    levels = [key(word) for word in cases.score.order]
+    if key(text) in levels:
+        return levels.index(key(text)) + 1.0
+    if not any(map(looks_numeric, levels)):
+        with suppress(ValueError):
+            return float(text.removesuffix(cases.names.unit))
+    if levels:
+        raise m.InputError(f"“{text}” is not among {quoted(cases.score.order, 30)}.")
+    raise m.InputError(f"“{text}” is not a number. Write it in the units of “{column}”, with a decimal point.")

@@ -1,0 +1,35 @@
+"""Sections for a terminal."""
+
+import re
+import textwrap
+
+from cutline.sections.blocks import Grid, Note, Section
+
+
+def printable(text: str) -> str:
+    """A file's text must not be able to send commands to a terminal."""
+    return re.sub(r"[\0-\t\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def _table(grid: Grid) -> str:
+    lines = [list(grid.header), *([str(cell) for cell in row.cells] for row in grid.rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    padded = [
+        "  ".join(
+            cell.ljust(width) if place < grid.text_columns else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(cells, widths, strict=True))
+        ).rstrip()
+        for cells in lines
+    ]
+    return "\n".join([grid.title, *padded])
+
+
+def as_text(section: Section) -> str:
+    parts = [f"{section.title}\n{'=' * len(section.title)}"]
+    for block in section.parts:
+        if isinstance(block, Note):
+            parts.append(textwrap.fill(("Caution: " if block.tone == "caution" else "") + block.text, 110))
+        elif isinstance(block, Grid):
+            parts.append(_table(block))
+    return printable("\n\n".join(parts))

@@ -1,0 +1,61 @@
+"""A locked rule in other patients."""
+
+from dataclasses import dataclass
+
+from cutline import metrics as m
+from cutline.study import Study
+from cutline.study.cohorts import validation_cases
+from cutline.study.record import Verdict
+from cutline.study.standing import trials_here
+
+from .performance import AtRule, Rows, at_rule, performance
+
+
+@dataclass(frozen=True)
+class Target:
+    """`bound` is the one-sided 95% bound that has to clear the target."""
+
+    target: str
+    measure: str
+    found: m.Estimate
+    bound: float
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Validation(AtRule):
+    """`finding` says what stands in the way of a verdict of "met". `tries` counts the rules judged on these data.
+    `falls` has the measures that are lower than in the development cases beyond chance, each with the change.
+    """
+
+    data: str
+    rows: Rows
+    verdict: Verdict
+    finding: str
+    targets: list[Target]
+    tries: int
+    falls: dict[str, m.Estimate]
+    calibration: m.Calibration | None = None
+
+
+def validation(study: Study) -> Validation:
+    trial, judgement, other = study.standing.trial, study.standing.judgement, validation_cases(study)
+    if not (trial and judgement):
+        raise m.InputError("Lock the rule before you look at the validation cases.")
+    before, after = study.view(performance), at_rule(study, other.counts, other.excluded)
+    watched = ("rule_out_sensitivity", "rule_in_specificity") if study.rule.is_band else ("sensitivity", "specificity")
+    changes = {key: m.difference(after.measures[key], before.measures[key], 0) for key in watched}
+    changes["auc"] = m.difference(after.curve["auc"], before.curve["auc"], 0)
+    return Validation(
+        **vars(after),
+        data=trial.title,
+        rows=Rows.of(other),
+        verdict=judgement.verdict,
+        finding=judgement.finding,
+        targets=[
+            Target(each.term.words, each.label, each.found, each.bound, each.status) for each in judgement.targets
+        ],
+        tries=len(trials_here(study.analysis)),
+        falls={key: change for key, change in changes.items() if (change.high or 0) < 0},
+        calibration=study.recall(m.calibration, other.counts, other.risk_scale) if other.risk_scale else None,
+    )

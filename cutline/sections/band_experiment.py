@@ -1,0 +1,66 @@
+"""Kuhn's experiment: what a wider band buys."""
+
+import msgspec
+
+from cutline import metrics as m
+from cutline import words
+from cutline.results import choice as results
+from cutline.study import Study
+from cutline.study.rules import Candidate, ScoreRule
+from cutline.words import percent, three
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import number
+from .figures import choosing as figures
+from .view import view
+
+
+def band_verdict(step: m.Step) -> Note:
+    if step.caught is None:
+        return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
+    if not 0 < step.given_up <= 0.5:
+        return Note(
+            "No band fits around this cutoff: it would hold no cases, most of them, or all on one side.", "caution"
+        )
+    trade = f"gives up {percent(step.given_up, 0)} of the cases and catches {percent(step.caught, 0)} of the errors"
+    if m.errors_are_confident(step):
+        return Note(
+            f"A band of ±{words.exact(step.half_width)} {trade}, little or no better than leaving out cases at random. "
+            "The errors are confident ones, far from the cutoff, and no band around it will catch them cheaply.",
+            "caution",
+        )
+    return Note(f"A band of ±{words.exact(step.half_width)} {trade}: the errors gather near the cutoff.", "lead")
+
+
+@view(
+    "Kuhn's experiment",
+    "What does a wider band buy, and at what price?",
+    results.sweep,
+    key="sweep",
+    part="sweep",
+    on_request=True,
+    settings=("fold",),
+)
+def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
+    rule, names, rows = study.rule, study.names, []
+    for step in steps:
+        values = [number(step.measures[key], three) for key in m.KUHN_MEASURES]
+        if step.folds:
+            values = [number(each.mean, three, number(each.sd, three)) for each in step.folds.values()]
+        candidate = Candidate(ScoreRule.on(study.score, step.rule))
+        rows.append(
+            Row([f"±{words.exact(step.half_width)}", *values, number(step.caught)], candidate, step.rule == rule)
+        )
+    actions = [msgspec.json.encode(row.candidate).decode() for row in rows]
+    title = f"Bands around {names.value(rule.middle)}" + ": mean (SD) over folds" * bool(steps[0].folds)
+    return [
+        band_verdict(m.telling_step(steps)),
+        [
+            Chart(
+                "What a wider band buys", lambda: figures.widening(steps, actions, names, rule.high - rule.middle), 340
+            ),
+            Chart("Errors against answers", lambda: figures.error_against_reportable(steps, actions), 340),
+            Chart("Errors caught against cases given up", lambda: figures.errors_caught(steps, actions), 340),
+        ],
+        Grid(title, ["Half-width", *map(words.label, m.KUHN_MEASURES), "Errors caught"], rows),
+    ]

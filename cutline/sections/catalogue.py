@@ -1,0 +1,61 @@
+"""The one list of views, in the order of a report. Pages, the report, the terminal and the JSON all go by it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from cutline.study import Study
+
+from . import (
+    band_experiment,
+    checks,
+    comparison,
+    other_curves,
+    performance,
+    prevalence,
+    stability,
+    subgroups,
+    validation,
+)
+from .blocks import Note, Section
+from .view import View
+
+VIEWS: tuple[View[Any], ...] = (
+    validation.validation,
+    performance.folds,
+    stability.stability,
+    band_experiment.experiment,
+    comparison.curves,
+    comparison.false_alarms,
+    comparison.areas,
+    subgroups.subgroups,
+    prevalence.prevalence,
+    checks.calibration,
+    checks.decision_curve,
+    other_curves.along_cutoff,
+    other_curves.cost_curve,
+    other_curves.concentrated_roc,
+    other_curves.other_measures,
+)
+PARTS = {view.part: [each for each in VIEWS if each.part == view.part] for view in VIEWS if view.part}
+USUAL_PARTS = tuple(part for part, views in PARTS.items() if not views[0].on_request)
+
+
+def on_page(page: str) -> dict[str, View[Any]]:
+    return {view.title: view for view in VIEWS if view.page == page}
+
+
+def applying(study: Study, parts: Collection[str]) -> list[View[Any]]:
+    """The views of these parts, and those of none, for which the study has what they need."""
+    return [view for view in VIEWS if (view.part in parts or not view.part) and not view.needs(study)]
+
+
+def sections(study: Study, parts: Collection[str]) -> list[Section]:
+    """One that is refused says why, and hides no other."""
+    found = []
+    for view in applying(study, parts):
+        refusal = view.refusal(study)
+        section = Section(view.title, view.question, [Note(refusal, "caution")]) if refusal else view(study)
+        developed = study.can_validate and view is not validation.validation
+        found.append(replace(section, title=section.title + ", in the development cases" * developed))
+    return found

@@ -1,0 +1,69 @@
+"""A table's cell keeps its number, and is formatted last."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from cutline import metrics as m
+from cutline import words
+
+Style = Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class Number:
+    """`part` is what is shown of the estimate. An `aside` follows it in brackets."""
+
+    estimate: m.Estimate
+    style: Style = words.percent
+    part: Literal["value", "interval", "fraction"] = "value"
+    aside: "Number | None" = None
+
+    @property
+    def text(self) -> str:
+        if self.part == "value":
+            return words.maybe(self.estimate.value, self.style)
+        return words.bounds(self.estimate, self.style) if self.part == "interval" else words.fraction(self.estimate)
+
+    @property
+    def bracket(self) -> str:
+        return f"({self.aside})" if self.aside and self.aside.text else ""
+
+    @property
+    def single(self) -> float | None:
+        """The number itself, where the cell shows just one."""
+        return self.estimate.value if self.part == "value" and not self.bracket else None
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.bracket}".strip()
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """Words that quote a file's cells, and what a report says instead."""
+
+    text: str
+    public: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell = str | Number | Quoted
+
+
+def number(value: float | None, style: Style = words.percent, aside: Number | None = None) -> Number:
+    return Number(m.Estimate(value), style, aside=aside)
+
+
+def count(value: float, share: float | None = None) -> Number:
+    return number(value, words.whole, None if share is None else number(share))
+
+
+def with_interval(estimate: m.Estimate, style: Style = words.percent) -> Number:
+    return Number(estimate, style, aside=Number(estimate, style, "interval"))
+
+
+def in_parts(estimate: m.Estimate, style: Style = words.three) -> list[Cell]:
+    """The value and its interval, in a cell each."""
+    return [Number(estimate, style), Number(estimate, style, "interval")]

@@ -1,0 +1,23 @@
+"""A study's own histogram and curves, without its rule. The live view, the report and a notebook share them."""
+
+from cutline import metrics as m
+from cutline.study import Study
+
+from . import curves
+from .style import Figure
+
+
+def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
+    return study.recall(m.histogram, counts, study.recall(m.is_skewed, counts))
+
+
+def one_curve(study: Study, pr: bool) -> Figure:
+    counts = study.counts
+    ramp, marks = curves.Ramp(default_bins(study, counts)), study.recall(curves.landmarks, counts)
+    return curves.curve(counts, study.names, ramp, marks, pr, study.analysis.prevalence)
+
+
+def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
+    counts = study.paired()[1].counts
+    named = zip(study.analysis.compared, map(m.pr_curve if pr else m.roc_curve, counts), strict=True)
+    return curves.overlaid(list(named), [counts[0].prevalence], pr, legend)

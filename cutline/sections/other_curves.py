@@ -1,0 +1,76 @@
+"""Curves and measures that stay out of the way until they are asked for."""
+
+from cutline import metrics as m
+from cutline import words
+from cutline.results import checks as results
+from cutline.results.performance import Performance, performance, resampled
+from cutline.study import Study
+from cutline.words import percent, three
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import in_parts
+from .figures import checks as figures
+from .figures.of_study import default_bins
+from .figures.style import Figure
+from .performance import AREA_NAMES, HEADER
+from .view import view
+
+_PLACING = {"part": "further", "page": "further", "on_request": True}
+
+
+@view("Along the cutoff", "How does each measure change with the cutoff?", performance, **_PLACING)
+def along_cutoff(study: Study, _: Performance) -> list[Block]:
+    def draw() -> Figure:
+        return figures.along_cutoff(study.counts, default_bins(study, study.counts), study.names, study.rule)
+
+    return [
+        [Chart("Measures", draw, 380)],
+        Note("The dashed upright is the current rule. Click a name in the legend to show or hide its line."),
+    ]
+
+
+@view(
+    "Cost curve",
+    "How low can the expected cost go, for any prevalence and costs?",
+    results.other_curves,
+    key="further",
+    **_PLACING,
+)
+def cost_curve(study: Study, found: results.OtherCurves) -> list[Block]:
+    note = Note(
+        "The events' share of the stakes is prevalence × the cost of a miss, over that plus (1 − prevalence) × the "
+        f"cost of a false alarm. With equal costs it is the prevalence, here {percent(study.counts.prevalence)}."
+    )
+    return [[Chart("Cost curve", lambda: figures.cost(*found.cost_curve.values()), 360)], note]
+
+
+@view("Concentrated ROC", "How good is the score where false alarms must be rare?", results.other_curves, **_PLACING)
+def concentrated_roc(study: Study, found: results.OtherCurves) -> list[Block]:
+    lead = f"The concentrated area is {three(found.concentrated_auc)}; chance gives {three(m.CHANCE_CONCENTRATED_AUC)}."
+    title = f"Concentrated ROC, magnification {m.MAGNIFICATION:g}"
+    return [Note(lead, "lead"), [Chart(title, lambda: figures.concentrated(m.roc_curve(study.counts)), 360)]]
+
+
+@view(
+    "Intervals and other measures",
+    "How sure are the curves, their areas, kappa and the other measures whose intervals take resampling?",
+    performance,
+    **_PLACING | {"part": "intervals"},
+    settings=("bootstrap",),
+    methods=lambda _: ["The intervals of the precision-recall areas, kappa, F1, MCC and G-mean come from resampling."],
+)
+def other_measures(study: Study, found: Performance) -> list[Block]:
+    named = {name: found.curve[key] for key, name in AREA_NAMES.items() if not key.startswith("auc")}
+    named |= {words.label(key): found.measures[key] for key in ("kappa", "f1", "mcc", "g_mean")}
+    if study.rule.is_band:
+        named["AUC among answers"] = found.measures["auc"]
+    elif study.cases.risk_scale:
+        named["Net benefit"] = found.measures["net_benefit"]
+    grid = Grid("Further measures", HEADER[:3], [Row([name, *in_parts(each)]) for name, each in named.items()])
+    if not found.bootstrap:
+        return [grid]
+    counts, bands = study.counts, resampled(study)
+    roc = Chart("ROC", lambda: figures.with_pointwise_band(m.roc_curve(counts), bands.roc, pr=False), 340)
+    pr = Chart("Precision-recall", lambda: figures.with_pointwise_band(m.pr_curve(counts), bands.pr, pr=True), 340)
+    note = f"{found.bootstrap.resamples:,} resamples, seed {found.bootstrap.seed}."
+    return [[grid, roc, pr], Note(f"{note} Each band holds point by point, not for the whole curve.")]

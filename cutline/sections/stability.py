@@ -1,0 +1,64 @@
+"""Whether another sample would have given the same rule."""
+
+from cutline import metrics as m
+from cutline import words
+from cutline.results import choice as results
+from cutline.study import Study
+from cutline.words import counted
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import count, number
+from .figures.choosing import spread
+from .view import view
+
+_HEADER = (
+    "Measure",
+    "In these cases (apparent)",
+    "Mean in the resamples",
+    "Expected in new patients (out of bag)",
+    "Resamples where undefined",
+)
+
+
+@view(
+    "Stability",
+    "Would another sample have given the same rule?",
+    results.stability,
+    key="stability",
+    part="stability",
+    on_request=True,
+    always_resamples=True,
+    settings=("bootstrap",),
+    needs=lambda study: "" if study.standing.goal else "This is for a rule that was chosen for a goal.",
+    methods=lambda _: ["The choice was repeated in each bootstrap resample and judged in the cases that it left out."],
+)
+def stability(study: Study, found: results.Stability) -> list[Block]:
+    def span(edge: m.Estimate) -> str:
+        return words.bounds(edge, lambda value: study.names.value(m.tidy_score(value)))
+
+    edges = f"the cutoff from {span(found.low)}"
+    if found.low != found.high:
+        edges = f"the low edge from {span(found.low)} and the high edge from {span(found.high)}"
+    rows = [
+        Row([words.label(key), *map(number, (each.apparent, each.in_bag, each.out_of_bag)), count(each.undefined)])
+        for key, each in found.shares.items()
+    ]
+    cautions = {
+        "No rule meets this whole goal. What follows is for the nearest.": study.choice(study.standing.goal).status
+        not in ("met", "crossed"),
+        f"In {found.unmet:,} of {found.resamples:,} resamples no rule met the whole goal.": 20 * found.unmet
+        >= found.resamples,
+    }
+    return [
+        *(Note(text, "caution") for text, holds in cautions.items() if holds),
+        Note(f"Chosen again in each resample, 95% of the choices put {edges}.", "lead"),
+        [
+            Grid("Apparent and out-of-bag performance" + words.at_stated(study.analysis.prevalence), _HEADER, rows),
+            Chart("Spread of the choice", lambda: spread(found, study.names), 260),
+        ],
+        Note(
+            "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
+            f"{found.resamples:,} resamples, seed {found.seed}. {counted(found.one_class, 'resample')} had one "
+            f"class and no choice; in {found.unmet:,} the goal could not be met and the nearest rule was used."
+        ),
+    ]

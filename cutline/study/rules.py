@@ -1,0 +1,51 @@
+"""A rule on a named score, and the two ways of holding on to one."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from cutline import metrics as m
+from cutline.reading.cases import Filter
+from cutline.reading.scores import Score
+
+
+@dataclass(frozen=True)
+class ScoreRule:
+    """The direction and the order of words are part of what the edges mean. How the score's cells are read is not:
+    that lives once, with the score.
+    """
+
+    column: str
+    rule: m.Rule
+    lower_is_event: bool = False
+    order: tuple[str, ...] = ()
+
+    @classmethod
+    def on(cls, score: Score, rule: m.Rule) -> Self:
+        return cls(score.column, rule, score.lower_is_event, score.order)
+
+    def shares_axis(self, other: "ScoreRule | Score") -> bool:
+        return (self.column, self.lower_is_event, self.order) == (other.column, other.lower_is_event, other.order)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A rule that a table offers: with the `goal` that it was found for, or the subset that it was pinned `where`."""
+
+    rule: ScoreRule
+    goal: str = ""
+    where: tuple[Filter, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A rule kept for the subset that it was made on. `reason` is why it was made the decision."""
+
+    name: str
+    rule: ScoreRule
+    where: tuple[Filter, ...] = ()
+    note: str = ""
+    reason: str = ""
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.rule, where=self.where)

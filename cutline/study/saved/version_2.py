@@ -1,0 +1,152 @@
+"""Format 2. An unknown field is refused, and so is a missing one without a default, so that no pin is lost unseen."""
+
+from typing import Literal
+
+import msgspec
+
+
+class Saved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Layout(Saved, frozen=True):
+    sheet: str | None = None
+    header_row: int | None = None
+
+
+class Source(Saved, frozen=True):
+    name: str
+    fingerprint: str
+    layout: Layout
+    example: str | None = None
+
+
+class Outcome(Saved, frozen=True):
+    column: str
+    event: tuple[str, ...] = ()
+    non_event: tuple[str, ...] = ()
+    leave_out: tuple[str, ...] = ()
+
+
+class Filter(Saved, frozen=True):
+    column: str
+    values: tuple[str, ...]
+
+
+class Selection(Saved, frozen=True):
+    outcome: Outcome
+    count: str | None
+    identifier: str | None
+    where: tuple[Filter, ...]
+    held_out: Filter | None
+    not_count: tuple[str, ...] = ()
+    real_counts: bool = False
+    hidden_rows: Literal["use", "leave-out"] | None = None
+    imputation: str | None = None
+
+
+class Score(Saved, frozen=True):
+    column: str
+    lower_is_event: bool
+    probability: bool
+    order: tuple[str, ...]
+    missing: tuple[str, ...]
+    decimal: Literal["point", "comma"] | None
+    real: tuple[str, ...] = ()
+    lowest: tuple[str, ...] = ()
+    highest: tuple[str, ...] = ()
+    percentages: bool = False
+
+
+class Rule(Saved, frozen=True):
+    low: float
+    high: float
+    strict_positive: bool = False
+    strict_negative: bool = False
+
+
+class ScoreRule(Saved, frozen=True):
+    column: str
+    rule: Rule
+    lower_is_event: bool
+    order: tuple[str, ...]
+
+
+class Pin(Saved, frozen=True):
+    name: str
+    rule: ScoreRule
+    where: tuple[Filter, ...]
+    note: str
+    reason: str
+
+
+class Data(Saved, frozen=True):
+    title: str
+    key: str
+
+
+class Scope(Saved, frozen=True):
+    data: Data
+    outcome: str
+    where: tuple[Filter, ...]
+    held_out: Filter | None
+
+
+class Origin(Saved, frozen=True):
+    rule: ScoreRule
+    scope: Scope
+    how: Literal["looked at", "chosen", "prespecified"]
+    goal: str
+
+
+class Trial(Saved, frozen=True):
+    rule: ScoreRule | None
+    scope: Scope
+    file: Data | None
+    column: str
+    goal: str
+    verdict: Literal["met", "unclear", "missed", "no target"] | None
+    finding: str
+
+
+class Kinship(Saved, frozen=True):
+    first: str
+    second: str
+    same: bool
+
+
+class Record(Saved, frozen=True):
+    origins: tuple[Origin, ...]
+    trials: tuple[Trial, ...]
+    kinships: tuple[Kinship, ...]
+
+
+class Cohort(Saved, frozen=True):
+    source: Source
+    selection: Selection
+    columns: tuple[tuple[str, str], ...]
+
+
+class Bootstrap(Saved, frozen=True):
+    resamples: int = 1000
+    seed: int = 1
+
+
+class Analysis(Saved, frozen=True):
+    source: Source
+    selection: Selection
+    scores: tuple[Score, ...]
+    compared: tuple[str, ...]
+    rules: tuple[ScoreRule, ...]
+    pins: tuple[Pin, ...]
+    decision: str | None
+    record: Record
+    cohort: Cohort | None
+    group: str | None
+    fold: str | None
+    prevalence: float | None
+    bootstrap: Bootstrap
+    same_sensitivity: float
+    max_fpr: float
+    title: str
+    parts: tuple[str, ...] | None

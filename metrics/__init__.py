@@ -1,7 +1,7 @@
 """Every statistic. Each reads the cumulative counts; none knows of files, figures or pages."""
 
 from .arrays import Flags, Floats, Ints
-from .calibration.benefit import DecisionCurve, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .calibration.benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
 from .calibration.curve import CalibrationCurve, calibration_curve
 from .calibration.summary import Calibration, calibration
 from .choosing.assurance import shortfall_chance
@@ -46,7 +46,7 @@ from .measures.other_curves import (
 )
 from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
-from .measures.prevalence import at_prevalence, check_prevalence
+from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
 from .progress import listening, report_progress
 
@@ -100,6 +100,7 @@ __all__ = [
     "auc",
     "average_precision",
     "band_step",
+    "benefit",
     "bootstrap_intervals",
     "calibration",
     "calibration_curve",
@@ -122,13 +123,17 @@ __all__ = [
     "multiples",
     "nearly_same",
     "net_benefit",
+    "npv_at",
     "over_folds",
     "pair",
     "paired_bootstrap",
     "partial_auc",
+    "per_thousand",
+    "ppv_at",
     "pr_curve",
     "report_progress",
     "reportable_auc",
+    "risk_after",
     "roc_curve",
     "round_step",
     "share",

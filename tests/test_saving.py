@@ -14,17 +14,24 @@ from cutline.study.standing import discarded
 SAVED = Path(__file__).with_name("saved")
 
 
+def without_signs(data):
+    return json.loads(json.dumps(data).replace(', "sign": "="', ""))
+
+
 def test_version_1_opens_whole():
     old = json.loads((SAVED / "version-1.json").read_bytes())["analysis"]
     now = json.loads(saved.dump(saved.load((SAVED / "version-1.json").read_bytes())))["analysis"]
     assert all(now[key] == old[key] for key in old.keys() - {"entries", "pins", "judged", "selection"})
-    assert old["selection"].items() <= now["selection"].items()
+    assert old["selection"].items() <= without_signs(now["selection"]).items()
     assert all(
         entry["score"].items() <= score.items() for entry, score in zip(old["entries"], now["scores"], strict=True)
     )
     for before, pin in zip(old["pins"], now["pins"], strict=True):
         assert (pin["name"], pin["note"], pin["reason"]) == (before["name"], before["note"], before.get("reason", ""))
-        assert (pin["rule"]["rule"], pin["where"]) == (before["stated"]["rule"], old["selection"]["where"])
+        assert (pin["rule"]["rule"], without_signs(pin["where"])) == (
+            before["stated"]["rule"],
+            old["selection"]["where"],
+        )
 
 
 def test_version_1_keeps_its_verdicts_tries_and_discarded_files(run, tmp_path):

@@ -10,7 +10,7 @@ import cutline
 from cutline import metrics as m
 from cutline.export import rows
 from cutline.export.text import as_text
-from cutline.reading.cases import Filter
+from cutline.reading.filters import Filter
 from cutline.sections.decision import decision
 from cutline.sections.pins import pins
 from cutline.study import saved

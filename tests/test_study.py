@@ -17,7 +17,7 @@ from cutline.export.plain import plain
 from cutline.export.text import as_text
 from cutline.learn.lessons import LESSONS
 from cutline.live import data as live
-from cutline.reading.cases import Filter
+from cutline.reading.filters import Filter
 from cutline.sections import checks, choice, comparison
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Grid

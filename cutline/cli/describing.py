@@ -1,19 +1,19 @@
 """The study that the options describe."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.reading.cells import key, looks_numeric
 from cutline.reading.files import File, read_bytes
+from cutline.reading.filters import held_out_rows
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.questions import Question
 from cutline.reading.table import Layout
 from cutline.study import Study, saved
 from cutline.study.analysis import Source
 from cutline.study.answers import answered
-from cutline.study.opening import held_out_rows, load, read, reopened
+from cutline.study.opening import load, read, reopened
 from cutline.words import quoted
 
 from .options import Options
@@ -36,16 +36,6 @@ _ANSWERS = (
 )
 
 
-def _filters(given: Sequence[str]) -> dict[str, list[str]]:
-    filters: dict[str, list[str]] = {}
-    for text in given:
-        column, equals, value = text.partition("=")
-        if not equals:
-            raise m.InputError(f"Write a filter as COLUMN=VALUE, not “{text}”.")
-        filters.setdefault(column, []).append(value)
-    return filters
-
-
 def open_study(file: File, options: Options) -> Study:
     if any("," in code for code in options["missing"]):
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
@@ -55,12 +45,13 @@ def open_study(file: File, options: Options) -> Study:
         raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
     study = _saved(file, options) if options["analysis"] else _named(file, options)
     changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
-    for column in changes.values():
-        study.groups(column)
-    changes |= {"prevalence": options["prevalence"]} if options["prevalence"] is not None else {}
+    changes |= {name: options[name] for name in ("prevalence", "group_by", "tests_a_year") if options[name] is not None}
     resampling = {name: options[name] for name in ("resamples", "seed") if options[name] is not None}
     study = _with_rule(study.changed(bootstrap=replace(study.analysis.bootstrap, **resampling), **changes), options)
     study.cases_of(study.score.column)
+    for name, split in (("group", study.groups), ("fold", study.folds)):
+        if options[name]:
+            split()
     if options["validate"]:
         return _on_second_file(study, options)
     return study.validated(options["target"] or "") if options["validate_where"] else study
@@ -74,8 +65,8 @@ def _named(file: File, options: Options) -> Study:
         options["outcome"],
         options["score"],
         order=options["order"] or (),
-        where=_filters(options["where"]),
-        validate_where=_filters(options["validate_where"]),
+        where=options["where"],
+        validate_where=options["validate_where"],
         **{name: options[name] for name in (*_COLUMNS, *_ANSWERS)},
     )
 
@@ -93,7 +84,7 @@ def _saved(file: File, options: Options) -> Study:
         study = answered(study, given | added, score.column)
     if options["order"]:
         study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))
-    if held_out := held_out_rows(study.table, _filters(options["validate_where"])):
+    if held_out := held_out_rows(study.table, options["validate_where"]):
         study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
     try:
         study = study.at_pin(study.analysis.decided) if study.analysis.decided else study

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases, Filter
+from cutline.reading.cases import Cases
 from cutline.reading.cells import PATIENT, as_text
+from cutline.reading.filters import Filter
 from cutline.study import Study
 
 FEW = 2
@@ -110,6 +111,8 @@ def _without(value: Any, hidden: dict[Filter, Filter]) -> Any:
 def withheld(study: Study) -> Study:
     """The same cases, where a subset or a split by such a column no longer says its values."""
     hidden: dict[Filter, Filter] = {
-        each: _Withheld(each.column, each.values) for each in _filters(study.analysis) if identifies(study, each.column)
+        each: _Withheld(each.column, each.values, each.sign)
+        for each in _filters(study.analysis)
+        if identifies(study, each.column)
     }
     return replace(study, analysis=_without(study.analysis, hidden)) if hidden else study

@@ -18,6 +18,8 @@ from cutline.sections.figures.of_study import compared_curves, default_bins, one
 from cutline.sections.figures.style import DASHES, SERIES, Figure, reference
 from cutline.study import Study
 
+from .formulas import formula, traced
+
 
 def to_json(value: object) -> str:
     """Arrays and NumPy's scalars become plain; NaN becomes null. The text is safe inside a script element."""
@@ -41,7 +43,7 @@ def setting(study: Study, counts: m.Counts | None = None, more: Sequence[m.Rule]
     return {"rule": study.rule, "origin": study.standing.text, "stops": found}
 
 
-def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
+def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
     names, linear = cases.names, study.recall(m.histogram, counts, False)
     axes = [linear, study.recall(m.histogram, counts, True)] if m.allows_log(counts) and not names.levels else [linear]
     default, narrow = default_bins(study, counts), place is not None
@@ -75,20 +77,21 @@ def _score(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place:
     }
 
 
-def _measures() -> Figure:
+def _measure(key: str, computed: Figure) -> Figure:
     return {
-        key: {name: value for name, value in vars(measure).items() if name != "quotient"}
-        for key, measure in m.MEASURES.items()
+        "label": words.label(key),
+        "meaning": m.MEASURES[key].meaning,
+        "style": words.style(key).__name__,
+        "formula": computed,
     }
 
 
 def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | None = None) -> str:
-    shared = {
-        "measures": _measures(),
-        "equivocal_as": m.EQUIVOCAL_AS,
-        "kuhn": m.KUHN_MEASURES,
-        "cells": words.CELL_NAMES,
-    }
+    measures = {key: _measure(key, formula(measure)) for key, measure in m.MEASURES.items()}
+    if prevalence:
+        measures["ppv_at_prevalence"] = _measure("ppv", traced(lambda at, *_: m.ppv_at(at, prevalence)))
+        measures["npv_at_prevalence"] = _measure("npv", traced(lambda at, *_: m.npv_at(at, prevalence)))
+    shared = {"measures": measures, "equivocal_as": m.EQUIVOCAL_AS, "kuhn": m.KUHN_MEASURES, "cells": words.CELL_NAMES}
     return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
 
 
@@ -100,7 +103,7 @@ def one_score(study: Study, perfect: bool = False) -> str:
         if perfect:
             roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
             pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
-        return _view([_score(study, study.cases, study.counts, m.MOST_STOPS)], roc, pr, study.analysis.prevalence)
+        return _view([score_data(study, study.cases, study.counts, m.MOST_STOPS)], roc, pr, study.analysis.prevalence)
 
     return study.cache.results.get((one_score, study.cases, study.analysis.prevalence, perfect), build)
 
@@ -111,7 +114,9 @@ def several_scores(study: Study) -> str:
 
     def build() -> str:
         most = m.MOST_STOPS // len(each)
-        scores = [_score(study, *pair, most, place) for place, pair in enumerate(zip(each, paired.counts, strict=True))]
+        scores = [
+            score_data(study, *pair, most, place) for place, pair in enumerate(zip(each, paired.counts, strict=True))
+        ]
         return _view(scores, compared_curves(study, False, False), compared_curves(study, True, False))
 
     return study.cache.results.get((several_scores, paired), build)

@@ -16,6 +16,7 @@ from cutline.words import Names, quoted
 from .categories import Categories, categories
 from .cells import FAILED_FORMULA, FORMULA_ERROR, PADDING, as_text, key
 from .codes import ask_about_alphabet, ask_about_codes
+from .filters import Filter
 from .numerals import Mark, flags
 from .outcomes import Outcome, Outcomes, one_class, read_outcomes
 from .probabilities import ask_about_scale, possible_scale
@@ -32,17 +33,7 @@ EMPTY, OUTSIDE, HELD_OUT, DEVELOPMENT = (
     "used for development",
 )
 WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out", f"outcome is {FAILED_FORMULA}")
-MOST_GROUPS = 100
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
-
-
-@dataclass(frozen=True)
-class Filter:
-    column: str
-    values: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return f"{self.column} = {' or '.join(self.values)}"
 
 
 @dataclass(frozen=True)
@@ -117,16 +108,6 @@ class Cases:
 
     def shared_with(self, other: "Cases") -> "Cases":
         return self.within(other.used)
-
-    def split(self, column: str) -> dict[str, Counts]:
-        """The counts of each group. Rows with no value there form a group of their own."""
-        groups = categories(self.table, column)
-        present = groups.present(self.used)
-        if len(present) > MOST_GROUPS:
-            raise InputError(f"“{column}” has {len(present):,} values. Choose a column with at most {MOST_GROUPS}.")
-        return {
-            groups.names[place]: self.count(np.flatnonzero(self.used & (groups.codes == place))) for place in present
-        }
 
     def _identifiers(self, column: str) -> pa.ChunkedArray:
         return pc.utf8_trim(as_text(self.table.column(column)), PADDING).filter(self.used).drop_null()
@@ -227,15 +208,14 @@ def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
         if places:
             ledger.drop(reason, np.isin(np.arange(table.rows), places))
     for rule in selection.where:
-        ledger.drop(OUTSIDE, ~categories(table, rule.column, rule.values).rows_with(rule.values))
+        ledger.drop(OUTSIDE, ~rule.rows(table))
     if table.hidden:
         ledger.drop("hidden in the sheet", hidden_rows(table, selection.hidden_rows, ledger.kept))
     if column := imputation_column(table):
         ledger.drop("another imputation", other_imputations(table, column, selection.imputation, ledger.kept))
     if held_out := selection.held_out:
-        split = categories(table, held_out.column, held_out.values)
-        rows = split.rows_with(held_out.values)
-        ledger.drop("split is missing", ~rows & (split.codes == len(split.names) - 1))
+        rows = held_out.rows(table)
+        ledger.drop("split is missing", ~rows & held_out.unknown(table))
         ledger.drop(DEVELOPMENT if validation else HELD_OUT, rows ^ validation)
     if not ledger.kept.any():
         filters = [str(rule) for rule in (*selection.where, selection.held_out) if rule]

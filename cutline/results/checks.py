@@ -24,7 +24,7 @@ class AtPrevalence:
 
 
 def per_thousand(matrix: m.Matrix, prevalence: float) -> dict[str, float]:
-    cells = m.at_prevalence(matrix, prevalence).per_thousand
+    cells = m.per_thousand(matrix, prevalence)
     return cells | {name: sum(cells[cell] for cell in parts) for name, parts in PER_THOUSAND.items()}
 
 

@@ -102,8 +102,7 @@ def folds(study: Study) -> dict[str, m.FoldSummary]:
 
 
 def subgroups(study: Study) -> dict[str, AtRule]:
-    groups = study.groups(study.analysis.group) if study.analysis.group else {}
-    return {name: at_rule(study, counts) for name, counts in groups.items()}
+    return {name: at_rule(study, counts) for name, counts in study.groups().items()}
 
 
 @dataclass(frozen=True)

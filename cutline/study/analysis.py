@@ -67,11 +67,13 @@ class Analysis:
     record: Record = field(default_factory=Record)
     cohort: Cohort | None = None
     group: str | None = None
+    group_by: str = ""
     fold: str | None = None
     prevalence: float | None = None
     bootstrap: m.Bootstrap = field(default_factory=m.Bootstrap)
     same_sensitivity: float = 0.8
     max_fpr: float = 0.2
+    tests_a_year: int | None = None
     title: str = ""
     parts: tuple[str, ...] | None = None
 
@@ -80,6 +82,8 @@ class Analysis:
             raise m.InputError("An analysis needs a score.")
         if self.prevalence is not None:
             m.check_prevalence(self.prevalence)
+        if self.tests_a_year is not None and not 0 < self.tests_a_year <= 10**9:
+            raise m.InputError("The tests in a year must be a number from 1 to a billion.")
         if not (0 < self.max_fpr <= 1 and 0 < self.same_sensitivity <= 1):
             raise m.InputError("A sensitivity or a false-positive rate must be above 0 and at most 1.")
         names = [pin.name for pin in self.pins]

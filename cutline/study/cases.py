@@ -9,6 +9,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.reading.cases import Cases, Selection, select_cases
 from cutline.reading.categories import BLANK
+from cutline.reading.groups import split
 from cutline.reading.scores import Score
 from cutline.reading.table import Table
 from cutline.words import Names, counted
@@ -100,11 +101,12 @@ class StudyCases:
     def areas(self) -> m.Areas:
         return self.recall(m.areas, self.counts)
 
-    def groups(self, column: str) -> dict[str, m.Counts]:
-        return self.recall(Cases.split, self.cases, column)
+    def groups(self) -> dict[str, m.Counts]:
+        column = self.analysis.group
+        return self.recall(split, self.cases, column, self.analysis.group_by) if column else {}
 
     def folds(self) -> tuple[m.Counts, ...]:
-        groups = self.groups(self.analysis.fold) if self.analysis.fold else {}
+        groups = self.recall(split, self.cases, self.analysis.fold, "") if self.analysis.fold else {}
         return tuple(counts for name, counts in groups.items() if name != BLANK)
 
     def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:

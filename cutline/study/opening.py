@@ -1,15 +1,16 @@
 """Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
-from cutline.reading.cases import Filter, Selection
+from cutline.reading.cases import Selection
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.files import File, read_table
+from cutline.reading.filters import Given, filters, held_out_rows, texts
 from cutline.reading.numerals import Mark
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
@@ -59,8 +60,8 @@ def load(
     hidden_rows: Literal["use", "leave-out"] | None = None,
     imputation: int | str | None = None,
     identifier: str | None = None,
-    where: Mapping[str, object] | None = None,
-    validate_where: Mapping[str, object] | None = None,
+    where: Given = None,
+    validate_where: Given = None,
     sheet: str | None = None,
     header_row: int | None = None,
     **settings: Any,
@@ -70,23 +71,23 @@ def load(
     Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
     """
     layout = Layout(sheet, header_row)
-    table = read(data, layout, (outcome, *_texts(score)))
-    columns = [table.find(name) for name in _texts(score)]
-    named_lower = columns if lower_is_event is True else [table.find(name) for name in _texts(lower_is_event or ())]
+    table = read(data, layout, (outcome, *texts(score)))
+    columns = [table.find(name) for name in texts(score)]
+    named_lower = columns if lower_is_event is True else [table.find(name) for name in texts(lower_is_event or ())]
     if strays := set(named_lower) - set(columns):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
-    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else _texts(order)
+    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else texts(order)
     scores = tuple(
         Score(
             column,
             column in named_lower,
             probability,
             _order(table, column, order, len(columns)),
-            _texts(missing),
+            texts(missing),
             decimal,
-            _texts(real),
-            _texts(lowest),
-            _texts(highest),
+            texts(real),
+            texts(lowest),
+            texts(highest),
             percentages,
         )
         for column in dict.fromkeys(columns)
@@ -94,12 +95,12 @@ def load(
     if order and not any(each.order for each in scores):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
     selection = Selection(
-        Outcome(table.find(outcome), _texts(event), _texts(non_event), _texts(leave_out)),
+        Outcome(table.find(outcome), texts(event), texts(non_event), texts(leave_out)),
         table.find(count) if count else None,
         table.find(identifier) if identifier else identifier_column(table),
-        _filters(table, where),
+        filters(table, where),
         held_out_rows(table, validate_where),
-        _texts(not_count),
+        texts(not_count),
         real_counts,
         hidden_rows,
         None if imputation is None else str(imputation),
@@ -108,31 +109,6 @@ def load(
     study = Study(table, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
     study.cases_of(study.score.column)
     return study
-
-
-def _filters(table: Table, given: Mapping[str, object] | None) -> tuple[Filter, ...]:
-    """A name that holds "=" may have been cut there, with its rest put before the value."""
-    found: dict[str, list[str]] = {}
-    for column, values in (given or {}).items():
-        if table.has(column) or not _texts(values):
-            found.setdefault(table.find(column), []).extend(_texts(values))
-            continue
-        for value in _texts(values):
-            text = f"{column}={value}"
-            cut = next((at for at, sign in enumerate(text) if sign == "=" and table.has(text[:at])), len(column))
-            found.setdefault(table.find(text[:cut]), []).append(text[cut + 1 :])
-    return tuple(Filter(column, tuple(values)) for column, values in found.items())
-
-
-def held_out_rows(table: Table, given: Mapping[str, object] | None) -> Filter | None:
-    filters = _filters(table, given)
-    if len(filters) > 1:
-        raise m.InputError("Name the validation rows by one column.")
-    return filters[0] if filters else None
-
-
-def _texts(given: object) -> tuple[str, ...]:
-    return tuple(map(str, given)) if isinstance(given, Iterable) and not isinstance(given, str) else (str(given),)
 
 
 def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cutline import metrics as m
-from cutline.reading.cases import Filter
+from cutline.reading.filters import Filter
 
 from .rules import ScoreRule
 

@@ -16,6 +16,7 @@ from cutline.study.cohorts import validation_cases
 from cutline.study.opening import read
 
 from . import columns, components, goals, header, pins, questions, session, uploads
+from .filtering import pick_rows
 from .widgets import bound, say, verbatim
 
 
@@ -117,7 +118,7 @@ def validation(study: Study) -> None:
         if cohort:
             say(f"Validation data: {cohort.source.name}", "lead")
         else:
-            columns.pick_rows(
+            pick_rows(
                 study,
                 "Keep rows for validation where",
                 "held-out",

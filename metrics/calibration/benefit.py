@@ -7,10 +7,10 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.decimals import without_noise
-from ..counting.matrix import EVENTS, NON_EVENTS, Matrix
-from ..counting.reweighting import share_at
+from ..counting.matrix import Matrix
 from ..counting.rule import Rule
 from ..measures.estimate import Estimate, undefined
+from ..measures.prevalence import per_thousand
 from .summary import as_risk
 
 
@@ -27,9 +27,10 @@ def cutoff_risk(counts: Counts, rule: Rule, scale: float) -> float:
     return float(as_risk(np.array([counts.sign * rule.low]), counts.lower_is_event, scale)[0])
 
 
-def _benefit(matrix: Matrix, risk: float, prevalence: float | None) -> float:
-    tp, fp = (share_at(matrix, (cell,), EVENTS + NON_EVENTS, prevalence) or 0.0 for cell in ("tp", "fp"))
-    return tp - fp * risk / (1 - risk)
+def benefit(matrix: Matrix, risk: float, prevalence: float | None = None) -> float:
+    """The net benefit of treating those who are called positive, for someone who would act at this risk."""
+    cells = per_thousand(matrix, prevalence) if prevalence else vars(matrix)
+    return (cells["tp"] - cells["fp"] * risk / (1 - risk)) / (1000 if prevalence else matrix.total())
 
 
 def net_benefit(counts: Counts, rule: Rule, scale: float | None, prevalence: float | None = None) -> Estimate:
@@ -43,11 +44,11 @@ def net_benefit(counts: Counts, rule: Rule, scale: float | None, prevalence: flo
     risk = cutoff_risk(counts, rule, scale)
     if risk == 1:
         return undefined("the cutoff is a risk of 1")
-    return Estimate(_benefit(counts.matrix(rule), risk, prevalence))
+    return Estimate(benefit(counts.matrix(rule), risk, prevalence))
 
 
 def treat_all_benefit(counts: Counts, risk: float, prevalence: float | None = None) -> float:
-    return _benefit(counts.matrix_at(0, 0), risk, prevalence)
+    return benefit(counts.matrix_at(0, 0), risk, prevalence)
 
 
 def decision_curve(counts: Counts, scale: float, prevalence: float | None = None) -> DecisionCurve:

@@ -52,9 +52,9 @@ def wilson(part: float, whole: float) -> Bounds:
     """
 
     def low(part: float) -> float:
-        if part < 1.5:
-            return -math.log(0.95) * part / whole
-        return (part + Z * Z / 2 - Z * math.sqrt(part * (whole - part) / whole + Z * Z / 4)) / (whole + Z * Z)
+        root: float = (part * (whole - part) / whole + Z * Z / 4) ** 0.5
+        poisson, score = -math.log(0.95) * part / whole, (part + Z * Z / 2 - Z * root) / (whole + Z * Z)
+        return (part < 1.5) * poisson + (part >= 1.5) * score  # with no branch, its formula for the browser stays short
 
     return low(part), 1 - low(whole - part)
 
@@ -82,7 +82,8 @@ def difference(first: Estimate, second: Estimate, correlation: float) -> Estimat
 def least_ratio(top: float, top_low: float, bottom: float, bottom_high: float) -> float:
     """The lower bound of a ratio of independent estimates, by MOVER (Donner and Zou 2012)."""
     recovered, product = top_low * (2 * top - top_low), top * bottom
-    root = math.sqrt(max(0.0, product * product - recovered * bottom_high * (2 * bottom - bottom_high)))
+    square = product * product - recovered * bottom_high * (2 * bottom - bottom_high)
+    root: float = ((square > 0) * square) ** 0.5
     return recovered / (product + root) if recovered else 0.0
 
 

@@ -25,18 +25,29 @@ def check_prevalence(prevalence: float) -> None:
 def at_prevalence(matrix: Matrix, prevalence: float) -> AtPrevalence:
     """By Bayes' rule from each zone's likelihood ratio, whose interval carries over."""
     check_prevalence(prevalence)
-    ppv = _risk(MEASURES["lr_positive"](matrix), prevalence, "no positive calls")
-    risk = _risk(MEASURES["lr_negative"](matrix), prevalence, "no negative calls")
+    return AtPrevalence(ppv_at(matrix, prevalence), npv_at(matrix, prevalence), per_thousand(matrix, prevalence))
+
+
+def ppv_at(matrix: Matrix, prevalence: float) -> Estimate:
+    return risk_after(MEASURES["lr_positive"](matrix), prevalence, "no positive calls")
+
+
+def npv_at(matrix: Matrix, prevalence: float) -> Estimate:
+    risk = risk_after(MEASURES["lr_negative"](matrix), prevalence, "no negative calls")
     value, low, high = (None if bound is None else 1 - bound for bound in (risk.value, risk.high, risk.low))
-    per_thousand = {
+    return Estimate(value, low, high, risk.note)
+
+
+def per_thousand(matrix: Matrix, prevalence: float) -> dict[str, float]:
+    return {
         cell: 1000 * share * getattr(matrix, cell) / matrix.total(cells)
         for cells, share in ((EVENTS, prevalence), (NON_EVENTS, 1 - prevalence))
         for cell in cells
     }
-    return AtPrevalence(ppv, Estimate(value, low, high, risk.note), per_thousand)
 
 
-def _risk(ratio: Estimate, prevalence: float, empty: str) -> Estimate:
+def risk_after(ratio: Estimate, prevalence: float, empty: str) -> Estimate:
+    """The probability of the event after a call with this likelihood ratio."""
     if ratio.value is None and ratio.low is None:
         return undefined(empty)
     value, low, high = (

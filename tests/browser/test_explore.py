@@ -156,7 +156,7 @@ def test_javascript_and_python_agree_on_every_formula_and_word(visit):
         for strict in itertools.product((False, True), repeat=2)
     ]
     given = {
-        "view": json.loads(live.one_score(cutline.example("lvad"))),
+        "view": json.loads(live.one_score(cutline.example("lvad").changed(prevalence=0.03))),
         "matrices": matrices,
         "names": names,
         "rules": rules,
@@ -164,12 +164,13 @@ def test_javascript_and_python_agree_on_every_formula_and_word(visit):
     found = visit().evaluate(
         """async (json) => {
           const { view, matrices, names, rules } = JSON.parse(json);
-          const [m, w] = await Promise.all(["measures", "words"].map((name) => import(`/cutline-static/${name}.js`)));
+          const [m, w] = await Promise.all(["formulas", "words"].map((name) => import(`/cutline-static/${name}.js`)));
           const said = (at, show) => [at.value === null ? "undefined" : show(at.value), w.bounds(at, show)];
           const measures = Object.entries(view.measures);
+          const moved = measures.splice(-2).map(([, one]) => one.formula);
           return [
-            matrices.map((at) => measures.map(([key, one]) => said(m.estimate(key, one, at), m.style(one)))),
-            matrices.map((at) => [true, false].map((side) => said(m.predictiveValue(at, 0.03, side), w.percent))),
+            matrices.map((at) => measures.map(([key, one]) => said(m.run(one.formula, at), w.STYLES[one.style]))),
+            matrices.map((at) => moved.map((one) => said(m.run(one, at), w.percent))),
             matrices.flatMap((at) => [null, 0.125, 0.01].map((stated) => w.frequencies(names[0], at, stated))),
             names.flatMap((each) => rules.map((rule) => w.ruleText(each, rule))),
           ];

@@ -79,7 +79,7 @@ async function join(shared) {
   if (waiting && waiting.id === latest.data.id) {
     /** @type {Record<number, unknown>} */
     let moved = {};
-    /** @type {import("./view.js").Host} */
+    /** @type {import("./types.js").Host} */
     const host = {
       send: (place, rule) => {
         // Moves that Python has not yet answered go again, since it may see only the last message.

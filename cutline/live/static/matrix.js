@@ -1,7 +1,7 @@
 // The live confusion matrix, with totals.
 
 import { el, set, setText } from "./dom.js";
-import { EVENTS, NON_EVENTS, total } from "./measures.js";
+import { EVENTS, NON_EVENTS, total } from "./formulas.js";
 import { calls, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */

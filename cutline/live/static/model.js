@@ -40,6 +40,7 @@ export class Model {
     /** @type {(() => void)[]} */
     this.listeners = [];
     this.rule = setting.rule;
+    this.setting = setting;
     this.told = setting.rule;
     this.origin = setting.origin;
     this.message = "";
@@ -53,13 +54,15 @@ export class Model {
   }
 
   /** @param {Setting} setting */
-  receive({ rule, origin, stops }) {
+  receive(setting) {
+    const { rule, origin, stops } = setting;
     for (const [at, value] of stops.values.entries()) {
       this.between.set(
         value,
         [stops.before, stops.through].map((rows) => rows.map((row) => row[at])),
       );
     }
+    this.setting = setting;
     if (!this.moving) Object.assign(this, { rule, origin });
     this.changed();
   }

@@ -1,8 +1,8 @@
 // The live measures: the few that decide first, and the rest one click away.
 
 import { choice, el, setText } from "./dom.js";
-import { estimate, predictiveValue, style } from "./measures.js";
-import { bounds, calls, percent, three, whole } from "./words.js";
+import { run } from "./formulas.js";
+import { bounds, calls, percent, STYLES, three, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Estimate, Matrix, View} from "./types.js" */
@@ -41,7 +41,7 @@ function group(view, matrix, title, keys) {
       key,
       label: measure.label,
       title: measure.meaning,
-      cells: cells(estimate(key, measure, matrix), style(measure)),
+      cells: cells(run(measure.formula, matrix), STYLES[measure.style]),
     };
   });
   return [{ head: [title, "", "95% interval", ""] }, ...lines];
@@ -56,7 +56,7 @@ function elsewhere({ prevalence, measures }, matrix) {
   if (prevalence === null) return [];
   const title = "Assumes that sensitivity and specificity carry over";
   const lines = ["ppv", "npv"].map((key) => {
-    const found = predictiveValue(matrix, prevalence, key === "ppv");
+    const found = run(measures[`${key}_at_prevalence`].formula, matrix);
     return { key: `${key}_at_prevalence`, label: measures[key].label, title, cells: cells(found, percent) };
   });
   return [{ head: [`If the prevalence were ${Number((100 * prevalence).toPrecision(12))}%`] }, ...lines];
@@ -74,12 +74,12 @@ function treatments(view, model) {
   const kuhn = view.kuhn.map((key) => {
     const measure = view.measures[key] ?? { label: "AUC", meaning: "The ROC area" };
     const values = sides.map(({ matrix, auc }) =>
-      key === "auc" ? valueText({ value: auc }, three) : valueText(estimate(key, measure, matrix), style(measure)),
+      key === "auc" ? valueText({ value: auc }, three) : valueText(run(measure.formula, matrix), STYLES[measure.style]),
     );
     return { key: `kuhn_${key}`, label: measure.label, title: measure.meaning, cells: values };
   });
   const counted = Object.entries(view.equivocal_as).map(([treatment, keys]) => {
-    const found = keys.map((key) => estimate(key, view.measures[key], sides[0].matrix));
+    const found = keys.map((key) => run(view.measures[key].formula, sides[0].matrix));
     const title = `95% intervals: ${found.map((each) => bounds(each, percent)).join(" and ")}`;
     return {
       key: `equivocal_as_${treatment}`,
@@ -181,7 +181,7 @@ export function briefReadout(view, model) {
     setText(
       line,
       keys
-        .map((key) => `${view.measures[key].label} ${valueText(estimate(key, view.measures[key], matrix), percent)}`)
+        .map((key) => `${view.measures[key].label} ${valueText(run(view.measures[key].formula, matrix), percent)}`)
         .join(" · "),
     );
   });

@@ -3,7 +3,7 @@
  *
  * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean}} Rule
  * @typedef {Record<string, number>} Matrix Counts by cell: tp, fp, fn, tn, equivocal_events, equivocal_non_events.
- * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[]}} Estimate
+ * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[], words?: string}} Estimate
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
  *
  * @typedef {object} Names
@@ -42,13 +42,8 @@
  * @property {string} auc_note
  * @property {string} average_precision
  *
- * @typedef {object} Measure A share has `part` and `whole`, a likelihood ratio has `zone`, and a formula neither.
- * @property {string} label
- * @property {string} meaning
- * @property {string[]} [part]
- * @property {string[]} [whole]
- * @property {string[]} [zone]
- * @property {string} [empty]
+ * @typedef {{steps: [string, any, any?][], tree: any}} Formula See `cutline/live/formulas.py`.
+ * @typedef {{label: string, meaning: string, style: string, formula: Formula}} Measure
  *
  * @typedef {object} View
  * @property {Score[]} scores
@@ -60,7 +55,8 @@
  * @property {string[]} kuhn
  * @property {Record<string, string>} cells
  *
- * @typedef {{rule: Rule, origin: string, stops: Stops}} Setting A rule from Python, with its exact counts.
+ * @typedef {{rule: Rule, origin: string, stops: Stops} & Record<string, any>} Setting A rule from Python, with its exact counts.
+ * @typedef {{send?: (place: number, rule: Rule) => void, list?: (cell: string) => void}} Host
  */
 
 export {};

@@ -3,7 +3,7 @@
 /** @import {Estimate, Matrix, Names, Rule} from "./types.js" */
 
 /** @param {number} count */
-export const whole = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+export const whole = (count) => fixed(count, 0);
 
 /**
  * @param {number} value
@@ -12,7 +12,7 @@ export const whole = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 export function fixed(value, places) {
   const rounded = Math.floor(Math.abs(value) * 10 ** places + 0.5) / 10 ** places;
   const [before, after] = rounded.toFixed(places).split(".");
-  return `${value < 0 && rounded ? "−" : ""}${whole(Number(before))}${after ? `.${after}` : ""}`;
+  return `${value < 0 && rounded ? "−" : ""}${before.replace(/\B(?=(\d{3})+$)/g, ",")}${after ? `.${after}` : ""}`;
 }
 
 /** @param {number} value */
@@ -27,6 +27,9 @@ export const three = (value) => fixed(value, 3);
 
 /** @param {number} value */
 export const ratio = (value) => fixed(value, value < 0.1 ? 3 : 2);
+
+/** @type {Record<string, (value: number) => string>} By their names in Python. */
+export const STYLES = { percent, three, ratio, whole, tenths: (value) => fixed(value, 1) };
 
 /**
  * The interval, or else the reason why there is none.

@@ -31,6 +31,7 @@ class Outcome(Saved, frozen=True):
 class Filter(Saved, frozen=True):
     column: str
     values: tuple[str, ...]
+    sign: Literal["=", "<", "<=", ">", ">="] = "="
 
 
 class Selection(Saved, frozen=True):
@@ -150,3 +151,5 @@ class Analysis(Saved, frozen=True):
     max_fpr: float
     title: str
     parts: tuple[str, ...] | None
+    group_by: str = ""
+    tests_a_year: int | None = None

@@ -232,12 +232,12 @@ def test_a_failed_formula_has_its_own_reason():
 )
 def test_groups_as_they_are_written(sites, groups):
     content = "outcome,score,site\n" + "".join(f"{at // 2},{at},{site}\n" for at, site in enumerate(sites.split()))
-    assert list(load(content).groups("site")) == groups
+    assert list(load(content).changed(group="site").groups()) == groups
 
 
 def test_a_filter_tells_sites_apart_under_a_name_with_an_equals_sign():
     content = "outcome,score,site (a=b)\n0,1,1.1\n1,2,1.1\n0,3,1.10\n1,4,1.10\n"
-    assert cases(load(content, where={"site (a": "b)=1.10"}))[1] == [3, 4]
+    assert cases(load(content, where=["site (a=b)=1.10"]))[1] == [3, 4]
     assert cases(load(content, where={"site (a=b)": "1.1"}))[1] == [1, 2]
 
 

@@ -33,6 +33,9 @@ _ANSWERS = (
     "real_counts",
     "hidden_rows",
     "imputation",
+    "date_order",
+    "no_value",
+    "real_value",
 )
 
 

@@ -55,7 +55,15 @@ study_options = _options(
         "--imputation", metavar="N|all", help="Which of a file's stacked imputations to use; 0 is the original."
     ),
     click.option("--id", "identifier", metavar="COL", help="A case identifier, to check for repeats."),
-    _many("--where", "COL=VALUE", "Use only these rows."),
+    _many("--where", "COL=VALUE", "Use only these rows; or a range, such as 'age>=50' or 'date<2024-01-01'."),
+    click.option(
+        "--date-order",
+        type=click.Choice(["day-first", "month-first"]),
+        metavar="day-first|month-first",
+        help="How to read 03/04/2024, where a column leaves it in doubt.",
+    ),
+    _many("--no-value", "COL=CODE", "A code for no value in a column to filter or split by, such as age=999."),
+    _many("--real-value", "COL=CODE", "A real value there that looks like such a code."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet."),
     click.option("--header-row", type=int, metavar="N", help="The row with the column names; 0 for none."),
     click.option("--catalog", metavar="FILE", help="The .sas7bcat file with a SAS file's value labels."),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,10 +16,12 @@ from cutline.words import Names, quoted
 from .categories import Categories, categories
 from .cells import FAILED_FORMULA, FORMULA_ERROR, PADDING, as_text, key
 from .codes import ask_about_alphabet, ask_about_codes
+from .dates import DateOrder
 from .filters import Filter
 from .numerals import Mark, flags
 from .outcomes import Outcome, Outcomes, one_class, read_outcomes
 from .probabilities import ask_about_scale, possible_scale
+from .quantities import Conventions
 from .questions import Question
 from .scores import NOT_A_NUMBER, Score, Scores, read_scores
 from .stacked import hidden_rows, imputation_column, other_imputations, refuse_split_records
@@ -41,7 +43,8 @@ class Selection:
     """Which rows are cases. `count` says how many cases a row stands for; `held_out` rows are for validation.
 
     The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
-    no survey weight, and `imputation` is the number of the one to use, or "all".
+    no survey weight, and `imputation` is the number of the one to use, or "all". For `date_order`, `no_value` and
+    `real_value`, see `Conventions`.
     """
 
     outcome: Outcome
@@ -53,10 +56,15 @@ class Selection:
     real_counts: bool = False
     hidden_rows: Literal["use", "leave-out"] | None = None
     imputation: str | None = None
+    date_order: DateOrder | None = None
+    no_value: tuple[str, ...] = ()
+    real_value: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.hidden_rows not in (None, "use", "leave-out"):
             raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
+        if self.date_order not in (None, "day-first", "month-first"):
+            raise InputError(f"For dates, say “day-first” or “month-first”, not “{self.date_order}”.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +82,7 @@ class Cases:
     used: Flags
     left_out: Mapping[str, Ints]
     excluded: int
+    conventions: Conventions = field(default_factory=Conventions, kw_only=True)
 
     @cached_property
     def counts(self) -> Counts:
@@ -150,7 +159,8 @@ def select_cases(table: Table, selection: Selection, score: Score, validation: b
 def _select(table: Table, selection: Selection, score: Score, validation: bool) -> Cases:
     if score.column == table.find(selection.outcome.column):
         raise InputError(f"“{score.column}” cannot be both the outcome and the score. Choose another column.")
-    ledger = _in_scope(table, selection, validation)
+    how = Conventions(selection.date_order, score.decimal, selection.no_value, selection.real_value)
+    ledger = _in_scope(table, selection, how, validation)
     in_scope = ledger.kept.copy()
     report_progress(0.5, "Reading the scores")
     scores = read_scores(table, score, in_scope)
@@ -176,7 +186,7 @@ def _select(table: Table, selection: Selection, score: Score, validation: bool) 
     excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
     if np.count_nonzero(outcomes.event & ledger.kept) in (0, np.count_nonzero(ledger.kept)):
         raise one_class(outcomes.assigned.column, "has only one class")
-    return Cases(table, score, scores, outcomes, repeats, ledger.kept, ledger.left_out, excluded)
+    return Cases(table, score, scores, outcomes, repeats, ledger.kept, ledger.left_out, excluded, conventions=how)
 
 
 def _check_overlap(table: Table, outcomes: Categories, score: Score, scored: Flags) -> None:
@@ -200,7 +210,7 @@ def _ask(cases: Cases, selection: Selection) -> None:
         ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
 
 
-def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
+def _in_scope(table: Table, selection: Selection, how: Conventions, validation: bool) -> _Ledger:
     ledger = _Ledger(table.rows)
     if all(column.null_count for column in table.cells.columns):
         ledger.drop(EMPTY, np.logical_and.reduce([flags(column.is_null()) for column in table.cells.columns]))
@@ -208,14 +218,18 @@ def _in_scope(table: Table, selection: Selection, validation: bool) -> _Ledger:
         if places:
             ledger.drop(reason, np.isin(np.arange(table.rows), places))
     for rule in selection.where:
-        ledger.drop(OUTSIDE, ~rule.rows(table))
+        rows, unknown = rule.sort(table, how)
+        ledger.drop(f"“{rule.column}” has no value to filter by", unknown & (rule.sign != "="))
+        ledger.drop(OUTSIDE, ~rows)
+    for rule in filter(None, (*selection.where, selection.held_out)):
+        rule.ask_about_codes(table, how, ledger.kept)
     if table.hidden:
         ledger.drop("hidden in the sheet", hidden_rows(table, selection.hidden_rows, ledger.kept))
     if column := imputation_column(table):
         ledger.drop("another imputation", other_imputations(table, column, selection.imputation, ledger.kept))
     if held_out := selection.held_out:
-        rows = held_out.rows(table)
-        ledger.drop("split is missing", ~rows & held_out.unknown(table))
+        rows, unknown = held_out.sort(table, how)
+        ledger.drop("split is missing", ~rows & unknown)
         ledger.drop(DEVELOPMENT if validation else HELD_OUT, rows ^ validation)
     if not ledger.kept.any():
         filters = [str(rule) for rule in (*selection.where, selection.held_out) if rule]

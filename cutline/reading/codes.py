@@ -46,7 +46,7 @@ def likely_missing_codes(counts: Counts) -> list[float]:
     return [value for value in codes if not low <= value <= high]
 
 
-def _labelled_codes(counts: Counts, labels: Mapping[str, str]) -> list[float]:
+def labelled_codes(counts: Counts, labels: Mapping[str, str]) -> list[float]:
     """A label marks a code by its words, or by a leap such as that from 4 to 9."""
     ends = list(_ends(counts))
     leaps = len(ends) > 2 and ends[-1] - ends[-2] > max(2, ends[-2] - ends[0])
@@ -59,7 +59,7 @@ def _labelled_codes(counts: Counts, labels: Mapping[str, str]) -> list[float]:
 
 def ask_about_codes(score: Score, scores: Scores, counts: Counts, labels: Mapping[str, str]) -> None:
     settled = {*map(key, score.real), *(exact(limit.value) for limit in scores.limits)}
-    labelled = [code for code in map(exact, _labelled_codes(counts, labels)) if code not in settled]
+    labelled = [code for code in map(exact, labelled_codes(counts, labels)) if code not in settled]
     codes = labelled or [code for code in map(exact, likely_missing_codes(counts)) if code not in settled]
     if not codes:
         return

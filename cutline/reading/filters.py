@@ -1,33 +1,70 @@
 """A condition on a column, which picks some rows."""
 
+import operator
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from cutline.metrics import Flags, InputError
+from cutline.words import exact, listed
 
 from .categories import categories
+from .quantities import Conventions, Quantity, read_quantity
+from .questions import Answer, Question
 from .table import Table
 
 Given = Mapping[str, object] | Sequence[str] | None
+Sign = Literal["=", "<", "<=", ">", ">="]
+_SIGNS: dict[str, Sign] = {"=": "=", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
+_COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)
 class Filter:
+    """The rows with one of the `values`; or, with another `sign`, on one side of a single number or date."""
+
     column: str
     values: tuple[str, ...]
-    sign: Literal["=", "<", "<=", ">", ">="] = "="
+    sign: Sign = "="
+
+    def __post_init__(self) -> None:
+        if self.sign != "=" and len(self.values) != 1:
+            raise InputError(f"A range of “{self.column}” needs one number or date after {self.sign}.")
 
     def __str__(self) -> str:
-        return f"{self.column} = {' or '.join(self.values)}"
+        return f"{self.column} {self.sign.replace('<=', '≤').replace('>=', '≥')} {' or '.join(self.values)}"
 
-    def rows(self, table: Table) -> Flags:
-        return categories(table, self.column, self.values).rows_with(self.values)
+    def sort(self, table: Table, how: Conventions) -> tuple[Flags, Flags]:
+        """The rows that meet the condition, and those that have nothing in the column."""
+        if self.sign == "=":
+            values = categories(table, self.column, self.values)
+            return values.rows_with(self.values), values.rows_in([len(values.names) - 1])
+        quantity = read_quantity(table, self.column, how)
+        edge = quantity.edge(self.values[0])
+        if unclear := quantity.astride(edge):
+            raise InputError(
+                f"“{self.column}” has results of “{unclear[0]}”, which could lie on either side of {self.values[0]}. "
+                "Choose a value inside the range that was measured."
+            )
+        return _COMPARE[self.sign](quantity.values, edge), np.isnan(quantity.values)
 
-    def unknown(self, table: Table) -> Flags:
-        """The rows that have nothing in the column."""
-        values = categories(table, self.column, self.values)
-        return values.rows_in([len(values.names) - 1])
+    def ask_about_codes(self, table: Table, how: Conventions, rows: Flags) -> None:
+        """A range must not take 999 for an age. `rows` are those that it has let through."""
+        if self.sign != "=":
+            _ask(read_quantity(table, self.column, how), how, rows)
+
+
+def _ask(quantity: Quantity, how: Conventions, rows: Flags) -> None:
+    if codes := [exact(code) for code in quantity.doubtful if (quantity.values[rows] == code).any()]:
+        named, shown = [f"{quantity.column}={code}" for code in codes], listed(codes)
+        raise Question(
+            f"“{quantity.column}” holds {shown}, set apart from its other values. Is that a code for no value?",
+            Answer(f"Yes: leave out the rows with {shown}", no_value=(*how.no_value, *named)),
+            Answer("No, it is a real value", real_value=(*how.real_value, *named)),
+        )
 
 
 def texts(given: object) -> tuple[str, ...]:
@@ -36,21 +73,24 @@ def texts(given: object) -> tuple[str, ...]:
 
 
 def filters(table: Table, given: Given) -> tuple[Filter, ...]:
-    """From values by column, or from texts such as "site=North". A column's own name may hold "="."""
-    found: dict[str, list[str]] = {}
+    """From values by column, or from texts such as "site=North" and "age>=50". A column's own name may hold a sign."""
     if isinstance(given, Mapping):
         return tuple(Filter(table.find(column), texts(values)) for column, values in given.items())
+    found: dict[tuple[str, Sign, str], list[str]] = {}
     for text in texts(given or ()):
-        cuts = [at for at, sign in enumerate(text) if sign == "="]
+        cuts = [(at, mark[0]) for at in range(len(text)) if (mark := re.match("[<>]=?|[=≤≥]", text[at:]))]
         if not cuts:
-            raise InputError(f"Write a filter as COLUMN=VALUE, not “{text}”.")
-        cut = next((at for at in cuts if table.has(text[:at])), cuts[0])
-        found.setdefault(table.find(text[:cut]), []).append(text[cut + 1 :])
-    return filters(table, found)
+            raise InputError(f"Write a filter as COLUMN=VALUE, or as a range such as age>=50, not “{text}”.")
+        known = [(at, sign) for at, sign in cuts if table.has(text[:at])]
+        at, written = next((cut for cut in known if cut[1] == "="), (known or cuts)[0])
+        sign, value = _SIGNS[written], text[at + len(written) :]
+        place = (table.find(text[:at]), sign, "" if sign == "=" else text)
+        found[place] = [*found.get(place, []), value] if sign == "=" else [value.strip()]
+    return tuple(Filter(column, tuple(values), sign) for (column, sign, _), values in found.items())
 
 
 def held_out_rows(table: Table, given: Given) -> Filter | None:
     found = filters(table, given)
     if len(found) > 1:
-        raise InputError("Name the validation rows by one column.")
+        raise InputError("Name the validation rows by one column: by its values, or by one side of a number or date.")
     return found[0] if found else None

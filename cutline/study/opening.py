@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from cutline import metrics as m
 from cutline.reading.cases import Selection
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
+from cutline.reading.dates import DateOrder
 from cutline.reading.files import File, read_table
 from cutline.reading.filters import Given, filters, held_out_rows, texts
 from cutline.reading.numerals import Mark
@@ -59,6 +60,9 @@ def load(
     real_counts: bool = False,
     hidden_rows: Literal["use", "leave-out"] | None = None,
     imputation: int | str | None = None,
+    date_order: DateOrder | None = None,
+    no_value: object = (),
+    real_value: object = (),
     identifier: str | None = None,
     where: Given = None,
     validate_where: Given = None,
@@ -104,6 +108,9 @@ def load(
         real_counts,
         hidden_rows,
         None if imputation is None else str(imputation),
+        date_order=date_order,
+        no_value=texts(no_value),
+        real_value=texts(real_value),
     )
     compared = tuple(columns) if len(columns) > 1 else ()
     study = Study(table, Analysis(Source.of(table, layout), selection, scores, compared, **settings))

@@ -86,7 +86,16 @@ def _unanswered(study: Study) -> tuple[Score, Selection]:
     score = study.score
     return (
         replace(score, missing=score.missing if score.order else (), real=(), lowest=(), highest=(), percentages=False),
-        replace(study.analysis.selection, not_count=(), real_counts=False, hidden_rows=None, imputation=None),
+        replace(
+            study.analysis.selection,
+            not_count=(),
+            real_counts=False,
+            hidden_rows=None,
+            imputation=None,
+            date_order=None,
+            no_value=(),
+            real_value=(),
+        ),
     )
 
 

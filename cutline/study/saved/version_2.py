@@ -44,6 +44,9 @@ class Selection(Saved, frozen=True):
     real_counts: bool = False
     hidden_rows: Literal["use", "leave-out"] | None = None
     imputation: str | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    no_value: tuple[str, ...] = ()
+    real_value: tuple[str, ...] = ()
 
 
 class Score(Saved, frozen=True):

@@ -19,6 +19,7 @@ from playwright.sync_api import TimeoutError as TimedOut
 
 ROOT = Path(__file__).parent.parent
 CUTLINE = (sys.executable, "-m", "cutline")
+_SETTLED = Path(__file__).with_name("settled.js").read_text("utf-8")
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -92,31 +93,8 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    """Wait until Streamlit has answered all that was sent, has been at rest for a moment, and every figure is drawn."""
-    page.evaluate(
-        """() => {
-          window.restingSince = 0;
-          if ("sentAt" in window) return;
-          window.sentAt = 0;
-          const { send } = WebSocket.prototype;
-          WebSocket.prototype.send = function (message) {
-            window.sentAt = performance.now();
-            send.call(this, message);
-          };
-          const watched = { subtree: true, attributeFilter: ["data-test-script-state"] };
-          new MutationObserver(() => (window.sentAt = 0)).observe(document, watched);
-        }"""
-    )
-    page.wait_for_function(
-        """() => {
-          const idle = document.querySelector('[data-test-script-state="notRunning"], .report');
-          const undrawn = document.querySelectorAll(".graph:empty, figure:empty, .cutline:empty");
-          const unanswered = window.sentAt && performance.now() - window.sentAt < 5000;
-          const busy = !idle || unanswered || [...undrawn].some((part) => part.checkVisibility());
-          window.restingSince = busy ? 0 : window.restingSince || performance.now();
-          return window.restingSince && performance.now() - window.restingSince > 300;
-        }""",
-    )
+    """Wait until Streamlit has answered all that was sent, and the answer is drawn."""
+    page.wait_for_function(_SETTLED, arg=time.monotonic_ns() // 1000)
 
 
 def go(page: Page, name: str) -> None:

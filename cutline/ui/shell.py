@@ -1,5 +1,6 @@
 """What runs around every page: styles, progress, messages, the address and the tab's storage."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -100,6 +101,7 @@ def _keep_in_tab(state: session.Session) -> None:
         "analysis": analysis,
         "token": state.token,
         "run": launch.RUN,
+        "turn": secrets.token_hex(4),
         "shelf": [saving.dump(each).decode() for each in state.shelved],
         "forms": {key: value for key, value in st.session_state.items() if str(key).startswith(_FORMS)},
     }

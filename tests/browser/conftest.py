@@ -20,29 +20,32 @@ def server(browser):
         yield server
 
 
+@pytest.fixture(scope="session")
+def contexts(browser):
+    """A visitor is a tab. Tabs with the same options share the browser's cache of scripts, and so open faster."""
+    return {}
+
+
 @pytest.fixture
-def visit(browser, server):
+def visit(browser, server, contexts):
     """Open a path, or a whole address, as a new visitor. Any fault on the page or in the server fails the test."""
-    contexts, faults, logged = [], [], len(server.log.read_text())
+    pages, faults, logged = [], [], len(server.log.read_text())
 
     def visit(path="/", **options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
-        page = contexts[-1].new_page()
+        if repr(options) not in contexts:
+            contexts[repr(options)] = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+        pages.append(page := contexts[repr(options)].new_page())
         page.set_default_timeout(40_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.requested = []
         page.on("request", lambda request: page.requested.append(request.url))
         page.goto(server.url + path if path.startswith("/") else path)
-        # Streamlit is at rest before Cutline's own modules have loaded. The last of them stores the analysis.
-        page.wait_for_function(
-            "() => document.querySelector('.report .live') || sessionStorage.getItem('cutline.analysis')"
-        )
         harness.settle(page)
         return page
 
     yield visit
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.close()
     assert not faults and "Traceback" not in server.log.read_text()[logged:], server.log.read_text()[logged:]
 
 

@@ -169,5 +169,8 @@ export function download({ data }) {
 export function keeper({ data, setStateValue }) {
   const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
   if (kept && kept.session !== data.session && !data.answered) setStateValue("kept", kept);
-  else if (data.analysis) sessionStorage.setItem(STORAGE_KEY, JSON.stringify(data));
+  else {
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(data));
+    document.documentElement.dataset.turn = data.turn;
+  }
 }

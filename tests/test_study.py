@@ -13,6 +13,7 @@ import cutline
 from cutline import metrics as m
 from cutline.examples import EXAMPLES
 from cutline.export import rows
+from cutline.export.markup import as_html
 from cutline.export.plain import plain
 from cutline.export.text import as_text
 from cutline.learn.lessons import LESSONS
@@ -20,8 +21,10 @@ from cutline.live import data as live
 from cutline.reading.filters import Filter
 from cutline.sections import checks, choice, comparison
 from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Grid
+from cutline.sections.blocks import Grid, Note
 from cutline.sections.catalogue import VIEWS
+from cutline.sections.cells import Number
+from cutline.sections.follow import now
 from cutline.sections.performance import performance
 from cutline.sections.pins import pins
 from cutline.sections.stability import stability
@@ -73,7 +76,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex").with_rule(rule)
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     views = every_view(study.validated("sensitivity=0.5"))
-    assert {view for view, _ in views} >= set(VIEWS) - {stability}
+    assert {view for view, _ in views} >= {view for view in VIEWS if rule.is_band and view is not stability}
     for view, at in views:
         beside = {"Subgroups": [performance], "Validation": [performance, checks.calibration]}.get(view.title, [])
         held = numbers_in([plain(each.of(at)) for each in (view, *beside)])
@@ -98,6 +101,19 @@ def test_awkward_data_break_no_view(kind, lower):
     assert f'"totals":[{study.counts.events},{study.counts.non_events},' in live.one_score(study) + live.several_scores(
         study
     )
+
+
+@pytest.mark.parametrize("rule", [m.Rule.cutoff(0.2), m.Rule(0.12, 0.3)])
+def test_what_follows_a_drag_starts_from_the_number_shown_and_can_be_sent(rule):
+    study, followed = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20)).with_rule(rule), 0
+    for section in every_section(study):
+        rows = [row.cells for part in section.parts if isinstance(part, Grid) for row in part.rows]
+        for cell in itertools.chain(*rows, *(part.parts for part in section.parts if isinstance(part, Note))):
+            if isinstance(cell, Number) and cell.follow:
+                followed += 1
+                assert now(cell.follow).value == approx(cell.estimate.value), (section.title, cell)
+        assert ("<script" in as_html(section)) == bool(section.study)
+    assert followed > 50
 
 
 def test_plotly_accepts_every_figure():

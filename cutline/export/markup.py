@@ -4,6 +4,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cutline.live.data import to_json
+from cutline.live.following import Following
+from cutline.live.strip import STRIP_STOPS
 from cutline.sections.blocks import Grid, Note, Section
 from cutline.sections.cells import Number
 
@@ -18,16 +20,18 @@ def templates() -> "Environment":
     environment = Environment(
         loader=PackageLoader("cutline.export"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    environment.filters["json"] = to_json
+    environment.filters |= {"json": to_json, "marks": lambda marks, following: following.marks(marks)}
     environment.tests |= {"note": lambda block: isinstance(block, Note), "grid": lambda block: isinstance(block, Grid)}
     environment.tests["number"] = lambda cell: isinstance(cell, Number)
     return environment
 
 
-def as_html(section: Section, action: str = "Use", heading: bool = False, public: bool = False) -> str:
+def as_html(
+    section: Section, action: str = "Use", heading: bool = False, public: bool = False, most_stops: int = STRIP_STOPS
+) -> str:
     """`action` labels the button of each row that offers a rule; without one there are no buttons. What is `public`
-    quotes no cell of the file.
+    quotes no cell of the file. `most_stops` is that of the live view which the section is to follow.
     """
-    return (
-        templates().get_template("section.html").render(section=section, action=action, heading=heading, public=public)
-    )
+    following = Following(section.study, most_stops) if section.study else None
+    page = templates().get_template("section.html")
+    return page.render(section=section, action=action, heading=heading, public=public, following=following)

@@ -32,4 +32,4 @@ def plots(study: Study, shares: bool = False) -> dict[str, Any]:
 
 def plots_of(section: Section) -> dict[str, Any]:
     """Any section's figures, by title."""
-    return {part.title: _as_plotly(part.draw()) for part in section.parts if isinstance(part, Chart)}
+    return {part.title: _as_plotly(part.figure()) for part in section.parts if isinstance(part, Chart)}

@@ -11,7 +11,7 @@ from cutline.sections import band_experiment, catalogue, comparison, other_curve
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Section
 from cutline.sections.choice import choice as chosen
-from cutline.sections.performance import performance
+from cutline.sections.performance import performance, reported
 from cutline.sections.pins import pins
 from cutline.sections.stability import stability as chosen_again
 from cutline.sections.view import View
@@ -45,7 +45,13 @@ def cautions(sections: Iterable[Section]) -> list[str]:
 
 def opening_views(study: Study) -> list[View[Any]]:
     """What an evaluation always begins with."""
-    return [accounting, *[chosen] * bool(study.standing.goal), performance, *[pins] * bool(study.analysis.pins)]
+    return [
+        accounting,
+        *[chosen] * bool(study.standing.goal),
+        reported,
+        performance,
+        *[pins] * bool(study.analysis.pins),
+    ]
 
 
 def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVALUATED) -> Json:

@@ -86,7 +86,10 @@ def report(study: Study, live: bool = True) -> str:
         contents=" ".join([contents(live), *omitted]),
         opening=as_html(opening, heading=True),
         sections=[
-            as_html(each, "Show" * (live and each.title == pins.title), heading=True, public=True) for each in rest
+            as_html(
+                each, "Show" * (live and each.title == pins.title), heading=True, public=True, most_stops=m.MOST_STOPS
+            )
+            for each in rest
         ],
         styles=static_text(*STYLES, "report.css"),
         typeface=base64.b64encode(typeface().read_bytes()).decode(),
@@ -105,7 +108,7 @@ def _without_figures(section: Section) -> Section | None:
             parts = [block] if isinstance(block, Grid) else block
             kept += [part for part in parts if isinstance(part, Grid)]
             explains = isinstance(parts[0], Chart) if parts else False
-    return replace(section, blocks=kept) if kept else None
+    return replace(section, blocks=kept, study=None) if kept else None
 
 
 def _live(study: Study) -> dict[str, object]:

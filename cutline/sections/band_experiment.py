@@ -40,6 +40,7 @@ def band_verdict(step: m.Step) -> Note:
     part="sweep",
     on_request=True,
     settings=("fold",),
+    at_rule=True,
 )
 def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
     rule, names, rows = study.rule, study.names, []

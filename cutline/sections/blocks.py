@@ -4,25 +4,38 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from cutline.study import Study
 from cutline.study.rules import Candidate
 
 from .cells import Cell
 from .figures.style import Figure
+from .follow import Marks, with_marks
 
 
 @dataclass(frozen=True)
 class Note:
-    text: str
+    """`words` may be in parts, some of which follow a drag."""
+
+    words: str | Sequence[Cell]
     tone: Literal["lead", "plain", "caution"] = "plain"
+
+    @property
+    def parts(self) -> Sequence[Cell]:
+        return [self.words] if isinstance(self.words, str) else self.words
+
+    @property
+    def text(self) -> str:
+        return "".join(map(str, self.parts))
 
 
 @dataclass(frozen=True)
 class Row:
-    """A row with a `candidate` offers to put that rule to use."""
+    """A row with a `candidate` offers to put that rule to use. One with a `group` has that subgroup's counts."""
 
     cells: Sequence[Cell]
     candidate: Candidate | None = None
     marked: bool = False
+    group: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,11 +50,15 @@ class Grid:
 
 @dataclass(frozen=True)
 class Chart:
-    """The figure is drawn only where it is shown."""
+    """The figure is drawn only where it is shown. Its `marks` follow a drag."""
 
     title: str
     draw: Callable[[], Figure]
     height: int = 300
+    marks: Sequence[Marks] = ()
+
+    def figure(self, live: bool = False) -> Figure:
+        return with_marks(self.draw(), self.marks, live)
 
 
 Block = Note | Grid | Sequence[Chart | Grid]
@@ -49,11 +66,15 @@ Block = Note | Grid | Sequence[Chart | Grid]
 
 @dataclass(frozen=True)
 class Section:
-    """`question` says in one line what the section answers. What is listed in one block stands side by side."""
+    """`question` says in one line what the section answers. What is listed in one block stands side by side.
+
+    One that depends on the rule has its `study`. It follows a drag, or else says that it is out of date.
+    """
 
     title: str
     question: str
     blocks: Sequence[Block]
+    study: Study | None = None
 
     @property
     def parts(self) -> list[Note | Grid | Chart]:

@@ -22,6 +22,7 @@ from .view import View
 
 VIEWS: tuple[View[Any], ...] = (
     validation.validation,
+    performance.without_band,
     performance.folds,
     stability.stability,
     band_experiment.experiment,

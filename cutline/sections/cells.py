@@ -1,23 +1,36 @@
 """A table's cell keeps its number, and is formatted last."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline import metrics as m
 from cutline import words
+
+from .follow import Follow
 
 Style = Callable[[float], str]
 
 
 @dataclass(frozen=True)
 class Number:
-    """`part` is what is shown of the estimate. An `aside` follows it in brackets."""
+    """`part` is what is shown of the estimate. An `aside` follows it in brackets. A count that is one
+    `cell` of the matrix names it.
+    """
 
     estimate: m.Estimate
     style: Style = words.percent
     part: Literal["value", "interval", "fraction"] = "value"
     aside: "Number | None" = None
+    follow: Follow | None = None
+    cell: str = ""
+
+    def following(self, follow: Follow, cell: str = "") -> "Number":
+        """So that it follows a drag, with its interval if that stands beside it."""
+        own = self.aside and self.aside.estimate is self.estimate
+        return replace(
+            self, follow=follow, cell=cell, aside=self.aside.following(follow) if self.aside and own else self.aside
+        )
 
     @property
     def text(self) -> str:
@@ -49,7 +62,17 @@ class Quoted:
         return self.text
 
 
-Cell = str | Number | Quoted
+@dataclass(frozen=True)
+class Words:
+    """Words that follow a drag."""
+
+    follow: Follow
+
+    def __str__(self) -> str:
+        return str(self.follow.now)
+
+
+Cell = str | Number | Quoted | Words
 
 
 def number(value: float | None, style: Style = words.percent, aside: Number | None = None) -> Number:
@@ -64,6 +87,6 @@ def with_interval(estimate: m.Estimate, style: Style = words.percent) -> Number:
     return Number(estimate, style, aside=Number(estimate, style, "interval"))
 
 
-def in_parts(estimate: m.Estimate, style: Style = words.three) -> list[Cell]:
+def in_parts(estimate: m.Estimate, style: Style = words.three, follow: Follow | None = None) -> list[Cell]:
     """The value and its interval, in a cell each."""
-    return [Number(estimate, style), Number(estimate, style, "interval")]
+    return [Number(estimate, style, follow=follow), Number(estimate, style, "interval", follow=follow)]

@@ -6,12 +6,13 @@ from cutline import metrics as m
 from cutline import words
 from cutline.results import checks as results
 from cutline.study import Study
-from cutline.words import counted, percent, three
+from cutline.words import counted, three
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import in_parts
+from .cells import Cell, Number, in_parts, number
 from .figures import checks as figures
-from .figures.style import Figure
+from .figures.style import EVENT, MUTED, Figure
+from .follow import Marks, follow
 from .performance import HEADER
 from .view import view
 
@@ -31,6 +32,11 @@ def _curve(study: Study) -> m.CalibrationCurve:
     return study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
 
 
+def _risk(study: Study, edge: float) -> float:
+    """A score as a risk, in arithmetic that can follow a drag."""
+    return min(1, max(0, study.counts.sign * edge / (study.cases.risk_scale or 1) + study.score.lower_is_event))
+
+
 def _methods(study: Study) -> Iterator[str]:
     yield (
         "Calibration was described by the Brier score, observed/expected, and a logistic intercept (with the logit as "
@@ -40,7 +46,7 @@ def _methods(study: Study) -> Iterator[str]:
         yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."
 
 
-_PLACING = {"part": "calibration", "page": "check", "settings": ("probability",), "needs": _needs_risk}
+_PLACING = {"part": "calibration", "page": "check", "settings": ("probability",), "needs": _needs_risk, "at_rule": True}
 
 
 @view(
@@ -53,6 +59,7 @@ _PLACING = {"part": "calibration", "page": "check", "settings": ("probability",)
 )
 def calibration(study: Study, found: m.Calibration) -> list[Block]:
     counts = study.counts
+    edges = [follow(study, lambda _, *edges, side=side: _risk(study, edges[side]), edges=True) for side in (0, 1)]
     ideals = {
         "observed_expected": "1. Below it the risks are too high; above, too low",
         "intercept": "0. Below it the risks are too high; above, too low",
@@ -62,10 +69,18 @@ def calibration(study: Study, found: m.Calibration) -> list[Block]:
     rows = [Row([name, ideals[key], *in_parts(getattr(found, key))]) for key, name in CALIBRATION_NAMES.items()]
     blocks: list[Block] = [
         [
-            Chart("Observed against predicted", lambda: figures.calibration(_curve(study)), 420),
+            Chart(
+                "Observed against predicted",
+                lambda: figures.calibration(_curve(study)),
+                380,
+                [Marks("upright", edges, colour=MUTED)],
+            ),
             Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, 2),
         ],
-        Note("The grey bars show where the cases lie. Where they are few, the shading is wide, or there is no curve."),
+        Note(
+            "The dashed upright is the rule. The grey bars show where the cases lie. Where they are few, "
+            "the shading is wide, or there is no curve."
+        ),
     ]
     if ratio := found.observed_expected.value:
         lead = f"The predictions{', read as percentages,' * (study.cases.risk_scale == 100)} add up to "
@@ -90,23 +105,34 @@ def calibration(study: Study, found: m.Calibration) -> list[Block]:
     **_PLACING,
 )
 def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
-    stated, benefit = study.analysis.prevalence, found.net_benefit.value
-    lead = f"Net benefit is not defined for the current rule: {found.net_benefit.note}."
-    if benefit is not None and found.treat_all is not None:
-        lead = (
-            f"Acting at a risk of {percent(found.risk)}, the net benefit{words.at_stated(stated)} is "
-            f"{words.fixed(benefit, 4)}, against {words.fixed(found.treat_all, 4)} for treating everyone and 0 for "
-            "treating no one."
-        )
+    stated, everyone = study.analysis.prevalence, study.counts.matrix_at(0, 0)
+
+    def net(matrix: m.Matrix, low: float, high: float) -> float | None:
+        return None if low < high or _risk(study, low) == 1 else m.benefit(matrix, _risk(study, low), stated)
+
+    risk = follow(study, lambda _, low, high: _risk(study, low), edges=True)
+    own, for_all = follow(study, net, edges=True), follow(study, lambda _, *edges: net(everyone, *edges), edges=True)
+    lead: list[Cell] = [f"Net benefit is not defined for the current rule: {found.net_benefit.note}."]
+    if found.net_benefit.value is not None:
+        lead = [
+            "Acting at a risk of ",
+            number(found.risk).following(risk),
+            f", the net benefit{words.at_stated(stated)} is ",
+        ]
+        lead += [
+            Number(found.net_benefit, three, follow=own),
+            ", against ",
+            number(found.treat_all, three).following(for_all),
+        ]
+        lead += [" for treating everyone and 0 for treating no one."]
 
     def draw() -> Figure:
         curve = study.recall(m.decision_curve, study.counts, study.cases.risk_scale or 1, stated)
-        return figures.decision(
-            curve, stated or study.counts.prevalence, None if benefit is None else (found.risk, benefit)
-        )
+        return figures.decision(curve, stated or study.counts.prevalence, found.risk)
 
+    marks = [Marks("points", [risk], [own], "Current cutoff", EVENT)]
     meaning = "A net benefit of 0.01 is worth one more event found per 100 people, with no more false alarms."
     meaning += " The classes are reweighted to that prevalence; the predicted risks are taken as they are." * bool(
         stated
     )
-    return [Note(lead, "lead"), [Chart("Net benefit" + words.at_stated(stated), draw, 360)], Note(meaning)]
+    return [Note(lead, "lead"), [Chart("Net benefit" + words.at_stated(stated), draw, 340, marks)], Note(meaning)]

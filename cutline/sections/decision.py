@@ -6,6 +6,7 @@ from cutline.study import Study
 from cutline.study.standing import discarded
 
 from .blocks import Note, Section
+from .performance import reported
 from .validation import findings, headline, validation
 
 
@@ -22,7 +23,7 @@ def decision(study: Study) -> Section:
     blocks = [
         Note(f"{pin.name + ': ' if pin else ''}{rule.text}{subset}.", "lead"),
         Note(f"Reason: {pin.reason or 'none recorded.'}" if pin else f"{undecided} This is the rule under discussion."),
-        Note(f"Origin of the rule: {rule.origin}."),
+        *reported(study).blocks[1:],
     ]
     if standing.kind == "pooled" or (standing.kind in ("starting", "explored") and not standing.trial):
         optimism = "The rule was set on these same cases and not validated, so its figures are likely to be optimistic."

@@ -11,20 +11,21 @@ from .blocks import Block, Chart, Grid, Note, Row
 from .cells import in_parts
 from .figures import checks as figures
 from .figures.of_study import default_bins
-from .figures.style import Figure
+from .figures.style import MUTED, Figure
+from .follow import rule_marks
 from .performance import AREA_NAMES, HEADER
 from .view import view
 
 _PLACING = {"part": "further", "page": "further", "on_request": True}
 
 
-@view("Along the cutoff", "How does each measure change with the cutoff?", performance, **_PLACING)
+@view("Along the cutoff", "How does each measure change with the cutoff?", performance, at_rule=True, **_PLACING)
 def along_cutoff(study: Study, _: Performance) -> list[Block]:
     def draw() -> Figure:
-        return figures.along_cutoff(study.counts, default_bins(study, study.counts), study.names, study.rule)
+        return figures.along_cutoff(study.counts, default_bins(study, study.counts), study.names)
 
     return [
-        [Chart("Measures", draw, 380)],
+        [Chart("Measures", draw, 380, [rule_marks(study, MUTED)])],
         Note("The dashed upright is the current rule. Click a name in the legend to show or hide its line."),
     ]
 
@@ -57,6 +58,7 @@ def concentrated_roc(study: Study, found: results.OtherCurves) -> list[Block]:
     performance,
     **_PLACING | {"part": "intervals"},
     settings=("bootstrap",),
+    at_rule=True,
     methods=lambda _: ["The intervals of the precision-recall areas, kappa, F1, MCC and G-mean come from resampling."],
 )
 def other_measures(study: Study, found: Performance) -> list[Block]:

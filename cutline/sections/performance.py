@@ -1,6 +1,7 @@
 """How one rule does: the matrix, the measures and the areas."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
@@ -11,6 +12,7 @@ from cutline.words import Names
 from .blocks import Block, Grid, Note, Row
 from .cautions import direction_caution
 from .cells import Number, count, in_parts, number, with_interval
+from .follow import Cells, follow
 from .view import view
 
 ANSWERED = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "kappa", "f1", "mcc", "g_mean")
@@ -25,62 +27,104 @@ AREA_NAMES = {
 }
 
 
-def _measures_grid(title: str, keys: Iterable[str], measures: results.Estimates) -> Grid:
-    rows = [
-        Row([words.label(key), *in_parts(measures[key], words.style(key)), Number(measures[key], part="fraction")])
-        for key in keys
-    ]
+def measured(study: Study | None, key: str, measures: results.Estimates, counts: m.Counts | None = None) -> Number:
+    """A measure with its interval. With a study, it follows a drag."""
+    found = with_interval(measures[key], words.style(key))
+    return found.following(follow(study, m.MEASURES[key], counts)) if study else found
+
+
+def tallied(study: Study | None, matrix: m.Matrix, cells: tuple[str, ...], counts: m.Counts | None = None) -> Number:
+    """The sum of some cells. With a study, it follows a drag."""
+    found = count(matrix.total(cells))
+    return found.following(follow(study, Cells(cells), counts), cells[0] * (len(cells) == 1)) if study else found
+
+
+def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: results.Estimates) -> Grid:
+    rows = []
+    for key in keys:
+        found, live = measures[key], follow(study, m.MEASURES[key])
+        rows.append(
+            Row(
+                [
+                    words.label(key),
+                    *in_parts(found, words.style(key), live),
+                    Number(found, part="fraction", follow=live),
+                ]
+            )
+        )
     return Grid(title, HEADER, rows)
 
 
-def matrix_grid(matrix: m.Matrix, names: Names, band: bool, title: str = "Confusion matrix") -> Grid:
+def matrix_grid(
+    study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str = "Confusion matrix"
+) -> Grid:
     zones = {
-        "Positive": (matrix.tp, matrix.fp),
-        **({"Equivocal": (matrix.equivocal_events, matrix.equivocal_non_events)} if band else {}),
-        "Negative": (matrix.fn, matrix.tn),
-        "Total": (matrix.total(m.EVENTS), matrix.total(m.NON_EVENTS)),
+        call: ((event,), (non_event,))
+        for call, event, non_event in zip(("Positive", "Equivocal", "Negative"), m.EVENTS, m.NON_EVENTS, strict=True)
+        if band or call != "Equivocal"
     }
-    rows = [Row([call, *map(count, (a, b, a + b))]) for call, (a, b) in zones.items()]
+    rows = [
+        Row([call, *(tallied(study, matrix, cells) for cells in (a, b, a + b))])
+        for call, (a, b) in {**zones, "Total": (m.EVENTS, m.NON_EVENTS)}.items()
+    ]
     return Grid(title, ["Call", names.event, names.non_event, "Total"], rows)
 
 
-def zones_grid(measures: results.Estimates, band: bool, title: str = "What each call means") -> Grid:
+def zones_grid(
+    study: Study | None, measures: results.Estimates, band: bool, title: str = "What each call means"
+) -> Grid:
     rows = []
     for zone in ("positive", "equivocal", "negative") if band else ("positive", "negative"):
-        risk, ratio = measures[f"risk_{zone}"], with_interval(measures[f"lr_{zone}"], words.ratio)
-        rows.append(Row([zone.capitalize(), ratio, with_interval(risk), Number(risk, part="fraction")]))
+        ratio, risk = (measured(study, f"{kind}_{zone}", measures) for kind in ("lr", "risk"))
+        rows.append(Row([zone.capitalize(), ratio, risk, replace(risk, part="fraction", aside=None)]))
     return Grid(title, ["Call", "Likelihood ratio", "Observed risk", "Events"], rows)
 
 
-@view("Performance", "How does the rule do in these cases?", results.performance)
-def performance(study: Study, found: results.Performance) -> list[Block]:
-    rule, names, measures = study.rule, study.names, found.measures
-    blocks: list[Block] = [
+@view("Rule", "What does the rule do to patients?", results.performance)
+def reported(study: Study, found: results.Performance) -> list[Block]:
+    return [
         Note(f"{found.rule.text}.", "lead"),
         Note(f"Origin of the rule: {found.rule.origin}."),
         *filter(None, [direction_caution(study)]),
-        Note(names.frequencies(found.counts, study.analysis.prevalence)),
-        matrix_grid(found.counts, names, rule.is_band),
-        *[_measures_grid("Over all cases", OVER_ALL, measures)] * rule.is_band,
-        _measures_grid("Among the cases that get an answer" if rule.is_band else "Measures", ANSWERED, measures),
-        zones_grid(measures, rule.is_band),
+        Note(study.names.frequencies(found.counts, study.analysis.prevalence)),
     ]
-    if found.without_band:
-        kuhn = [
-            Row([words.label(key), *(number(value, words.style(key)) for value in (measures[key].value, without))])
-            for key, without in found.without_band.items()
+
+
+@view("Performance", "How does the rule do in these cases?", results.performance, at_rule=True)
+def performance(study: Study, found: results.Performance) -> list[Block]:
+    band, measures = study.rule.is_band, found.measures
+    blocks: list[Block] = [
+        matrix_grid(study, found.counts, study.names, band),
+        *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
+        _measures_grid(study, "Among the cases that get an answer" if band else "Measures", ANSWERED, measures),
+        zones_grid(study, measures, band),
+    ]
+    if band:
+        rows = [
+            Row([way.capitalize(), *(measured(study, key, measures) for key in keys)])
+            for way, keys in m.EQUIVOCAL_AS.items()
         ]
-        treatments = [
-            Row([treatment.capitalize(), *map(with_interval, pair.values())])
-            for treatment, pair in found.equivocal_as.items()
-        ]
-        header = ["Measure", "Band, among answers", f"Cutoff {names.calls(rule.plain)[1]}"]
-        blocks += [
-            Grid("With and without the band", header, kuhn),
-            Grid("Over all cases, by how equivocals count", ["Counted as", "Sensitivity", "Specificity"], treatments),
-        ]
+        blocks.append(
+            Grid("Over all cases, by how equivocals count", ["Counted as", "Sensitivity", "Specificity"], rows)
+        )
     areas = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in found.curve.items()]
     return [*blocks, Grid("The score, over all cutoffs", HEADER[:3], areas)]
+
+
+@view(
+    "The band",
+    "What does the band change, against one cutoff at its middle?",
+    results.performance,
+    at_rule=True,
+    needs=lambda study: "" if study.rule.is_band else "This is for a band.",
+)
+def without_band(study: Study, found: results.Performance) -> list[Block]:
+    rows = [
+        Row([words.label(key), *(number(value, words.style(key)) for value in (found.measures[key].value, without))])
+        for key, without in (found.without_band or {}).items()
+    ]
+    header = ["Measure", "Band, among answers", f"Cutoff {study.names.calls(study.rule.plain)[1]}"]
+    return [Grid("With and without the band", header, rows)]
 
 
 @view(
@@ -88,6 +132,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
     "How much do the measures vary between cross-validation folds?",
     results.folds,
     key="folds",
+    at_rule=True,
     needs=lambda study: "" if study.analysis.fold else "Name the column of folds.",
     methods=lambda study: [
         f"Means and standard deviations are over the {len(study.folds())} folds in “{study.analysis.fold}”."

@@ -6,9 +6,11 @@ from cutline.results import checks as results
 from cutline.study import Study
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import Number, number, with_interval
+from .cells import Cell, Number, number, with_interval
 from .figures.curves import overlaid
-from .figures.style import Figure
+from .figures.style import EVENT, Figure
+from .follow import Marks, follow
+from .performance import measured
 from .view import view
 
 _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found", "fn": "Events missed"}
@@ -21,6 +23,7 @@ _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found",
     key="at_prevalence",
     part="prevalence",
     page="check",
+    at_rule=True,
     settings=("prevalence",),
     needs=lambda study: "" if study.analysis.prevalence else "Type the prevalence where the rule will be used.",
     methods=lambda study: [
@@ -31,23 +34,48 @@ _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found",
 def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
     counts, band, sides = study.counts, study.rule.is_band, (found.sample or found, found)
     titles = [f"These data, {words.percent(counts.prevalence)}", f"At {words.as_typed(found.prevalence)}%"]
-    rows = [Row([words.label(key), *(with_interval(getattr(side, key)) for side in sides)]) for key in ("ppv", "npv")]
+    level = found.prevalence
+    moved = {"ppv": lambda at: m.ppv_at(at, level), "npv": lambda at: m.npv_at(at, level)}
+    rows = [
+        Row(
+            [
+                words.label(key),
+                measured(study, key, vars(sides[0])),
+                with_interval(getattr(found, key)).following(follow(study, of)),
+            ]
+        )
+        for key, of in moved.items()
+    ]
     rows.append(Row(["Average precision", *(Number(side.average_precision, words.three) for side in sides)]))
+
+    def scaled(key: str, side: results.AtPrevalence = found) -> Number:
+        live = follow(study, lambda at: results.per_thousand(at, side.prevalence)[key])
+        return number(side.per_thousand[key], words.tenths).following(live)
+
     for key, name in (_PER_THOUSAND | ({"equivocal": "No answer"} if band else {})).items():
-        rows.append(Row([f"{name} per 1,000", *(number(side.per_thousand[key], words.tenths) for side in sides)]))
+        rows.append(Row([f"{name} per 1,000", *(scaled(key, side) for side in sides)]))
 
     def curves(pr: bool) -> Figure:
         levels = [side.prevalence for side in sides]
         drawn = [m.pr_curve(counts, level) if pr else m.roc_curve(counts) for level in levels]
         return overlaid(list(zip(titles, drawn, strict=True)), levels if pr else [0], pr)
 
-    tp, fp, fn, unsure = (words.tenths(found.per_thousand[cell]) for cell in ("tp", "fp", "fn", "equivocal_events"))
-    lead = f"At a prevalence of {words.as_typed(found.prevalence)}%, 1,000 tests find {tp} events, miss {fn} and raise "
+    lead: list[Cell] = [
+        f"At a prevalence of {words.as_typed(level)}%, 1,000 tests find ",
+        scaled("tp"),
+        " events, miss ",
+    ]
+    lead += [scaled("fn"), " and raise ", scaled("fp"), " false alarms."]
+    lead += [" Another ", scaled("equivocal_events"), " events get no answer."] if band else []
+    found_share = follow(study, lambda at: at.tp / at.total(m.EVENTS))
+    on_roc = Marks("points", [follow(study, lambda at: at.fp / at.total(m.NON_EVENTS))], [found_share], colour=EVENT)
+    precisions = [follow(study, lambda at, side=side: m.ppv_at(at, side.prevalence).value) for side in sides]
+    on_pr = Marks("points", [found_share] * 2, precisions, colour=EVENT)
     return [
-        Note(f"{lead}{fp} false alarms." + f" Another {unsure} events get no answer." * band, "lead"),
+        Note(lead, "lead"),
         [
-            Chart("ROC: the same curve", lambda: curves(False), 360),
-            Chart("Precision-recall: it moves", lambda: curves(True), 360),
+            Chart("ROC: the same curve", lambda: curves(False), 320, [on_roc]),
+            Chart("Precision-recall: it moves", lambda: curves(True), 320, [on_pr]),
             Grid("The same rule at two prevalences", ["Measure", *titles], rows),
         ],
         Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),

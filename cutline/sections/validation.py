@@ -106,6 +106,7 @@ def _methods(study: Study) -> Iterator[str]:
     results.validation,
     key="validation",
     part="validation",
+    at_rule=True,
     needs=_needs,
     methods=_methods,
 )
@@ -132,7 +133,7 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
         *findings(found),
         [
             Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
-            matrix_grid(found.counts, other.names, band, "Confusion matrix in the validation cases"),
+            matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases"),
         ],
         rows_grid(other, found.rows),
         *limit_notes(other, study.rule),

@@ -19,7 +19,7 @@ class View(Generic[R]):
     `key` is its result's place in the JSON of `evaluate`. `part` is the tick for it in a report; with `on_request`
     that starts unticked. `page` lists it on that page, with the controls of its `settings`. `needs` says what a study
     lacks for it, and `methods` are its sentences of the methods paragraph. One that `always_resamples` has nothing to
-    show without its bootstrap.
+    show without its bootstrap. One that is `at_rule` depends on the current rule.
     """
 
     present: Callable[[Study, R], Sequence[Block]]
@@ -30,6 +30,7 @@ class View(Generic[R]):
     part: str = ""
     on_request: bool = False
     page: str = ""
+    at_rule: bool = False
     always_resamples: bool = False
     settings: tuple[str, ...] = ()
     needs: Callable[[Study], str] = lambda _: ""
@@ -42,8 +43,9 @@ class View(Generic[R]):
         return study.view(self._section)
 
     def _section(self, study: Study) -> Section:
-        need = self.needs(study)
-        return Section(self.title, self.question, [Note(need)] if need else self.present(study, self.of(study)))
+        if need := self.needs(study):
+            return Section(self.title, self.question, [Note(need)])
+        return Section(self.title, self.question, self.present(study, self.of(study)), study if self.at_rule else None)
 
     def refusal(self, study: Study) -> str:
         """Why the result cannot be had although nothing is lacking, as with a group for every patient."""

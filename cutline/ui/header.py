@@ -5,12 +5,14 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.live import data as live
+from cutline.live.strip import strip
 from cutline.reading.suggest import suggest
 from cutline.sections.accounting import summary
 from cutline.sections.cautions import data_cautions, earlier_caution
 from cutline.study import Study
 from cutline.study.rules import Candidate
-from cutline.ui import direction, session
+from cutline.ui import components, direction, session
 
 from .widgets import bound, say
 
@@ -58,6 +60,13 @@ def group_columns(study: Study, *chosen: str | None) -> list[str]:
         for name in dict.fromkeys([*few, *study.table.columns, *filter(None, chosen)])
         if name not in used or name in chosen
     ]
+
+
+def rule_strip(study: Study) -> None:
+    """The small live view that the results under it follow."""
+    components.live_view(
+        "strip", strip(study), [live.setting(study)], lambda _, rule: change(lambda now: now.with_rule(rule))
+    )
 
 
 def draw(

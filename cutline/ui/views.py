@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.sections.blocks import Section
 from cutline.sections.view import View
 from cutline.study import Study
 from cutline.study.rules import Candidate
@@ -86,4 +85,4 @@ def show(
     with explained():
         section = view(study)
         blocks = [block for block in section.blocks if block not in shown_above]
-        components.show(Section(section.title, section.question, blocks), on_pick, action)
+        components.show(replace(section, blocks=blocks), on_pick, action)

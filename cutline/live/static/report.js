@@ -1,6 +1,7 @@
 // Starts the offline report.
 
 import { enliven } from "./sections.js";
+import { showStrip } from "./strip.js";
 import { showView } from "./view.js";
 
 /** @param {string} id */
@@ -10,6 +11,8 @@ await document.fonts.load('1em "Source Sans"'); // Plotly measures its text when
 
 const start = JSON.parse(part("start").textContent ?? "");
 const [model] = showView(part("live"), JSON.parse(part("view").textContent ?? ""), [start], {}).models;
+part("strip").append(showStrip(model).root);
+model.draw();
 
 part("reset").addEventListener("click", () => model.receive(start));
 addEventListener("beforeprint", () => {
@@ -24,5 +27,4 @@ for (const picker of document.querySelectorAll("[data-candidate]")) {
 }
 enliven(document.body, (candidate) => {
   model.receive({ ...start, rule: JSON.parse(candidate).rule.rule, origin: "A pinned option" });
-  part("live").scrollIntoView({ behavior: "smooth", block: "center" });
 });

@@ -1,6 +1,7 @@
 // Brings the markup of `templates/section.html` to life: its figures, downloads and buttons.
 
 import { el } from "./dom.js";
+import { follow } from "./following.js";
 import { Plot } from "./plot.js";
 import { csvButton } from "./save.js";
 
@@ -16,16 +17,19 @@ export function enliven(root, use) {
   for (const picker of root.querySelectorAll("[data-candidate]")) {
     picker.addEventListener("click", () => use(picker.getAttribute("data-candidate") ?? ""));
   }
-  const plots = [...root.querySelectorAll("figure")].map((holder) => {
+  const plots = new Map();
+  for (const holder of root.querySelectorAll("figure")) {
     const { title = "", figure = "", height } = holder.dataset;
     const plot = new Plot(title, JSON.parse(figure), el("strong", {}, title));
     plot.area.style.height = `${height}px`;
     plot.click = use;
     holder.append(plot.element);
-    return plot;
-  });
-  return () =>
-    plots.forEach((plot) => {
-      plot.dispose();
-    });
+    plots.set(holder, plot);
+  }
+  const following = [...root.querySelectorAll("section")].filter((each) => each.querySelector(":scope > script"));
+  const stops = following.map((section) => follow(section, plots));
+  return () => {
+    for (const stop of stops) stop();
+    for (const plot of plots.values()) plot.dispose();
+  };
 }

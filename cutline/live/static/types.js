@@ -46,6 +46,7 @@
  * @typedef {{label: string, meaning: string, style: string, formula: Formula}} Measure
  *
  * @typedef {object} View
+ * @property {boolean} [strip] Whether this is the small view, which has only the scores and the cells.
  * @property {Score[]} scores
  * @property {Figure} roc
  * @property {Figure} pr

@@ -1,6 +1,6 @@
 """Figures for checking a score: subgroups, calibration, net benefit and the further views."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,29 +28,28 @@ from .style import (
 )
 
 
-def _whiskers(estimates: Sequence[m.Estimate]) -> Figure:
+def whiskers(estimates: Sequence[m.Estimate]) -> Figure:
     above = [None if e.value is None or e.high is None else e.high - e.value for e in estimates]
     below = [None if e.value is None or e.low is None else e.value - e.low for e in estimates]
     return {"symmetric": False, "array": above, "arrayminus": below, "thickness": 1.5, "width": 0}
 
 
-def forest(rows: Sequence[tuple[str, Mapping[str, m.Estimate]]]) -> Figure:
-    """A panel for each measure and a line for each group. The first row is the whole, which a dashed line repeats."""
-    keys, places = list(rows[0][1]), list(range(len(rows)))
-    y = axis("", tickvals=places, ticktext=[text(name, 64) for name, _ in rows], range=[len(rows) - 0.5, -0.5])
-    drawn = figure([], {}, y | {"automargin": True, "showline": False}, legend=False, shapes=[])
-    drawn["layout"]["margin"] |= {"t": 48, "b": 8}
-    for panel, key in enumerate(keys):
-        estimates, number = [measures[key] for _, measures in rows], str(panel + 1) if panel else ""
-        domain = [panel / len(keys) + 0.02, (panel + 1) / len(keys) - 0.02]
+def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
+    """A panel for each measure, which is left to the marks, and one for the areas. The first line is the whole."""
+    places, panels = list(range(len(labels))), (*keys, "auc")
+    y = axis("", tickvals=places, ticktext=[text(name, 64) for name in labels], range=[len(labels) - 0.5, -0.5])
+    drawn = figure([], {}, y | {"showline": False}, legend=False)
+    drawn["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + 6.4 * max(map(len, labels))}
+    for panel, key in enumerate(panels):
+        domain = [panel / len(panels) + 0.02, (panel + 1) / len(panels) - 0.02]
         ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
-        drawn["layout"][f"xaxis{number}"] = share_axis(
+        drawn["layout"][f"xaxis{panel + 1 if panel else ''}"] = share_axis(
             label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top"
         )
-        options = {"error_x": _whiskers(estimates), "xaxis": f"x{number}", "hovertemplate": "%{x:.3f}"}
-        drawn["data"].append(points([e.value for e in estimates], places, label(key), ACCENT, "square", 8, **options))
-        if estimates[0].value is not None:
-            drawn["layout"]["shapes"].append(upright(estimates[0].value) | {"xref": f"x{number}"})
+    last = f"x{len(panels)}"
+    options = {"error_x": whiskers(areas), "xaxis": last, "hovertemplate": "%{x:.3f}"}
+    drawn["data"].append(points([area.value for area in areas], places, "AUC", ACCENT, "square", 8, **options))
+    drawn["layout"]["shapes"] = [upright(areas[0].value or 0) | {"xref": last}]
     return drawn
 
 
@@ -78,7 +77,7 @@ def calibration(curve: m.CalibrationCurve) -> Figure:
         ]
     values = [e.value for e in observed]
     traces.append(
-        points(predicted, values, "Bins, 95% intervals", EVENT, error_y=_whiskers(observed), hovertemplate=hover)
+        points(predicted, values, "Bins, 95% intervals", EVENT, error_y=whiskers(observed), hovertemplate=hover)
     )
 
     def risk_axis(title: str, end: float, room: float) -> Figure:
@@ -88,8 +87,8 @@ def calibration(curve: m.CalibrationCurve) -> Figure:
     return figure(traces, risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12))
 
 
-def decision(curve: m.DecisionCurve, prevalence: float, current: tuple[float, float] | None) -> Figure:
-    """`current` is the cutoff as a risk, with its net benefit."""
+def decision(curve: m.DecisionCurve, prevalence: float, risk: float) -> Figure:
+    """It reaches at least to the `risk` of the cutoff."""
     hover = "at %{x:.1%}: %{y:.4f}"
     traces = [
         line([0, 1], [0, 0], "Treat none", MUTED, "dot", 2),
@@ -97,15 +96,12 @@ def decision(curve: m.DecisionCurve, prevalence: float, current: tuple[float, fl
         line(curve.risks, curve.score, "Use the score", ACCENT, hovertemplate=hover),
     ]
     useful = curve.risks[curve.score > 0]
-    right, bottom = max(float(useful.max(initial=0)), 2 * prevalence), -0.25 * prevalence
-    if current:
-        traces.append(points([current[0]], [current[1]], "Current cutoff", EVENT, "diamond", 13, hovertemplate=hover))
-        right, bottom = max(right, current[0]), min(bottom, 1.2 * current[1])
+    right, bottom = max(float(useful.max(initial=0)), 2 * prevalence, risk), -0.25 * prevalence
     x = axis("Risk at which you would act", range=[0, min(1.0, right + 0.05)], tickformat=".0%")
     return figure(traces, x, axis("Net benefit", range=[bottom, 1.08 * prevalence]))
 
 
-def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names, rule: m.Rule) -> Figure:
+def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     cutoffs, values = m.along_cutoff(
         counts, ("sensitivity", "specificity", "ppv", "npv", "accuracy", "f1", "kappa", "mcc", "g_mean")
     )
@@ -116,7 +112,7 @@ def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names, rule: m.Rule
     for place, trace in enumerate(traces):
         trace["line"]["shape"], trace["visible"] = "vh", place < 4 or "legendonly"
     x = score_axis(bins, names, f"Cutoff ({text(names.score)})")
-    drawn = figure(traces, x, axis("Value", range=[-0.1, 1.03]), shapes=[upright(rule.low), upright(rule.high)])
+    drawn = figure(traces, x, axis("Value", range=[-0.1, 1.03]))
     drawn["layout"]["legend"] |= {"itemclick": "toggle"}
     return drawn
 

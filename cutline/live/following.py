@@ -1,0 +1,75 @@
+"""What a section sends so that its numbers follow a drag. `static/following.js` is the other half.
+
+A drag tells the browser how many of all the cases lie below each edge. Every subset's counts are a function of that
+rank, so one look-up serves each subgroup.
+"""
+
+from dataclasses import is_dataclass
+from typing import Any
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.sections.figures.style import Figure
+from cutline.sections.follow import Coordinate, Follow, Marks, now
+from cutline.study import Study
+
+from .formulas import formula, traced
+from .strip import STRIP_STOPS, strip_score
+
+
+class Following:
+    """Collects a section's formulas and subsets as its markup is written, and gives each a place."""
+
+    def __init__(self, study: Study, most_stops: int = STRIP_STOPS) -> None:
+        self.study, self.most_stops = study, most_stops
+        self.formulas: dict[tuple[Any, bool], int] = {}
+        self.subsets: dict[m.Counts, int] = {study.counts: 0}
+
+    def place(self, follow: Follow) -> list[int]:
+        formulas, subsets = self.formulas, self.subsets
+        return [
+            formulas.setdefault((follow.of, follow.edges), len(formulas)),
+            subsets.setdefault(follow.counts, len(subsets)),
+        ]
+
+    def marks(self, marks: Marks) -> Figure:
+        def coordinate(at: Coordinate) -> Figure:
+            found = now(at)
+            at_rest = {"value": found.value, "low": found.low, "high": found.high}
+            return at_rest | ({"place": self.place(at)} if isinstance(at, Follow) else {})
+
+        return vars(marks) | {"x": list(map(coordinate, marks.x)), "y": list(map(coordinate, marks.y))}
+
+    def data(self) -> Figure:
+        """Once the markup is written."""
+        study, counts = self.study, self.study.counts
+        return {
+            "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
+            "rule": study.rule,
+            "plain": True,
+            "formulas": [_formula(*each) for each in self.formulas],
+            **(self._steps() if len(self.subsets) > 1 else {}),
+        }
+
+    def _steps(self) -> Figure:
+        """From each rank to the next, the events and non-events that each subset gains. Gains are short to write."""
+        study, counts = self.study, self.study.counts
+        rules = [study.rule, *(pin.rule.rule for pin in study.analysis.pins if pin.rule.shares_axis(study.score))]
+        edges = [edge for rule in rules for edge in (rule.low, rule.high)]
+        values = np.r_[strip_score(study, self.most_stops)["stops"]["values"], counts.sign * np.array(edges)]
+        cuts = np.unique(
+            np.r_[
+                0, counts.scores.searchsorted(values), counts.scores.searchsorted(values, "right"), len(counts.scores)
+            ]
+        )
+        gains = []
+        for subset in list(self.subsets)[1:]:
+            own = np.r_[subset.scores.searchsorted(counts.scores[cuts[:-1]]), len(subset.scores)]
+            gains.append([np.diff(below[own], prepend=0) for below in (subset.events_below, subset.non_events_below)])
+        return {"ranks": counts.events_below[cuts] + counts.non_events_below[cuts], "gains": gains}
+
+
+def _formula(of: Any, edges: bool) -> Figure:
+    """A measure or a sum of cells is the same for every visitor. Any other function may hold a visitor's numbers."""
+    return formula(of) if is_dataclass(of) else traced(of if edges else lambda matrix, *_: of(matrix))

@@ -1,0 +1,155 @@
+// Keeps a section's numbers, words and marks with the rule in mid-drag. `cutline/live/following.py` sends the data.
+
+import { set, setText } from "./dom.js";
+import { run } from "./formulas.js";
+import { addMarks } from "./marks.js";
+import { placeOf } from "./model.js";
+import { bounds, STYLES, whole } from "./words.js";
+
+/** @import {Model} from "./model.js" */
+/** @import {Plot} from "./plot.js" */
+/** @import {Estimate, Formula, Rule} from "./types.js" */
+/** @typedef {{score: unknown[], rule: Rule, plain: boolean, formulas: Formula[], ranks?: number[], gains?: number[][][]}} Data */
+
+/** @type {Model | null} The live view on this page. */
+let leader = null;
+/** @type {Set<() => void>} */
+const followers = new Set();
+
+/**
+ * @param {Model} model
+ * @returns {() => void} Ends its lead.
+ */
+export function lead(model) {
+  leader = model;
+  model.listeners.push(() => {
+    for (const update of followers) update();
+  });
+  return () => {
+    if (leader === model) leader = null;
+  };
+}
+
+/**
+ * The matrix of each subset at the leader's rule; undefined where its counts were not sent.
+ * @param {Model} model
+ * @param {number[]} ranks
+ * @param {number[][][]} subsets The running totals of events and non-events.
+ */
+function matrices(model, ranks, subsets) {
+  const { matrix } = model.count();
+  if (!subsets.length) return [matrix];
+  const sought = model.edges.map((edge) => {
+    const [events, nonEvents] = model.below(model.rule[edge], model.inclusive(edge)) ?? [];
+    return events + nonEvents;
+  });
+  const [end, begin] = sought.map((rank) => placeOf(ranks, rank));
+  if (ranks[end] !== sought[0] || ranks[begin] !== sought[1]) return undefined;
+  const last = ranks.length - 1;
+  const each = subsets.map(([events, others]) => ({
+    tp: events[last] - events[begin],
+    fp: others[last] - others[begin],
+    fn: events[end],
+    tn: others[end],
+    equivocal_events: events[begin] - events[end],
+    equivocal_non_events: others[begin] - others[end],
+  }));
+  return [matrix, ...each];
+}
+
+/**
+ * @param {Estimate} found
+ * @param {DOMStringMap} shown How the element shows it.
+ */
+function said(found, { part, style = "", bracket }) {
+  const show = STYLES[style];
+  let text = found.words ?? (found.value === null ? "undefined" : show(found.value));
+  if (part === "interval") text = bounds(found, show) || "out of date";
+  if (part === "fraction") text = found.fraction?.map(whole).join(" of ") ?? "";
+  return bracket === undefined ? text : `(${text})`;
+}
+
+/** Numbers that change width must not shift their table under the eye. @param {HTMLTableElement} table */
+function holdColumns(table) {
+  const heads = [...table.rows[0].cells];
+  const widths = heads.map((cell) => cell.getBoundingClientRect().width);
+  Object.assign(table.style, { width: `${table.getBoundingClientRect().width}px`, tableLayout: "fixed" });
+  for (const [at, cell] of heads.entries()) cell.style.width = `${widths[at]}px`;
+}
+
+/**
+ * @param {HTMLElement} section
+ * @param {Map<Element, Plot>} plots By their holders.
+ * @returns {() => void} Stops following.
+ */
+export function follow(section, plots) {
+  /** @type {Data} */
+  const data = JSON.parse(section.querySelector(":scope > script")?.textContent ?? "");
+  const subsets = (data.gains ?? []).map((classes) =>
+    classes.map((gains) => {
+      let sum = 0;
+      return gains.map((gain) => (sum += gain));
+    }),
+  );
+  const spans = [...section.querySelectorAll("span[data-follow]")].flatMap((span) =>
+    span instanceof HTMLElement
+      ? [
+          {
+            span,
+            place: JSON.parse(span.dataset.follow ?? ""),
+            atRest: span.textContent ?? "",
+            shown: { ...span.dataset },
+            value: span.dataset.value,
+          },
+        ]
+      : [],
+  );
+  const charts = [...section.querySelectorAll("figure[data-marks]")].flatMap((holder) => {
+    const plot = plots.get(holder);
+    if (plot) plot.redraw = () => update();
+    return plot ? [addMarks(plot, JSON.parse(holder.getAttribute("data-marks") ?? ""))] : [];
+  });
+  const tables = [...section.querySelectorAll("table")].filter((table) => table.querySelector("[data-follow]"));
+  let wasMoved = false;
+
+  function update() {
+    const score = leader && [leader.names.score, leader.names.lower_is_event, ...leader.score.totals.slice(0, 2)];
+    const model = String(score) === String(data.score) ? leader : null;
+    const moved =
+      model !== null && Object.entries(data.rule).some(([key, value]) => value !== Reflect.get(model.rule, key));
+    const each = moved ? matrices(model, data.ranks ?? [], subsets) : undefined;
+    // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
+    const fits =
+      moved &&
+      each &&
+      spans.length + charts.length &&
+      (!spans.length || model.isBand === data.rule.low < data.rule.high);
+    section.classList.toggle("outdated", moved && !fits);
+    if (moved !== wasMoved)
+      for (const table of tables) {
+        if (moved) holdColumns(table);
+        else for (const part of [table, ...table.rows[0].cells]) part.removeAttribute("style");
+      }
+    wasMoved = moved;
+    /** @type {Map<number, Estimate>} */
+    const known = new Map();
+    /** @param {number[]} place */
+    const find = ([formula, subset]) => {
+      const key = subset * data.formulas.length + formula;
+      if (!known.has(key) && each && model) {
+        const found = run(data.formulas[formula], { ...each[subset], low: model.rule.low, high: model.rule.high });
+        known.set(key, data.plain ? found : { ...found, low: undefined, high: undefined, fraction: undefined });
+      }
+      return /** @type {Estimate} */ (known.get(key));
+    };
+    for (const { span, place, atRest, shown, value } of spans) {
+      if (atRest || shown.part !== "interval") setText(span, fits ? said(find(place), shown) : atRest);
+      if (value !== undefined) set(span, { "data-value": fits ? (find(place).value ?? "") : value });
+    }
+    for (const draw of charts) draw((coordinate) => (fits && coordinate.place ? find(coordinate.place) : coordinate));
+  }
+
+  followers.add(update);
+  update();
+  return () => followers.delete(update);
+}

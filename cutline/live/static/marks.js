@@ -1,0 +1,72 @@
+// Draws the marks of `cutline/sections/follow.py` over a figure, as one path for each set.
+
+import { set, svg } from "./dom.js";
+
+/** @import {Plot} from "./plot.js" */
+/** @import {Estimate} from "./types.js" */
+/** @typedef {Estimate & {place?: number[]}} Coordinate */
+/** @typedef {{kind: string, x: Coordinate[], y: Coordinate[], colour: string, panel: number[]}} Marks */
+
+/**
+ * From a value on one of a figure's axes to its pixel.
+ * @param {Plot} plot
+ * @param {"x" | "y"} name
+ * @param {number} number
+ * @returns {(value: number) => number}
+ */
+function scale(plot, name, number) {
+  const { range, domain = [0, 1], type } = plot.figure.layout[`${name}axis${number > 1 ? number : ""}`];
+  const { start, end } = plot[name];
+  return (value) => {
+    const along = ((type === "log" ? Math.log10(Math.max(value, 1e-320)) : value) - range[0]) / (range[1] - range[0]);
+    const share = domain[0] + (domain[1] - domain[0]) * Math.min(1, Math.max(0, along));
+    return Math.round(10 * (start + share * (end - start))) / 10;
+  };
+}
+
+/**
+ * @param {Plot} plot
+ * @param {Marks} marks
+ * @param {(coordinate: Coordinate) => Estimate} find
+ */
+function outline(plot, marks, find) {
+  const [toX, toY] = [scale(plot, "x", marks.panel[0]), scale(plot, "y", marks.panel[1])];
+  const half = 3.5 * plot.zoom;
+  let [path, joined] = ["", false];
+  marks.x.forEach((coordinate, at) => {
+    const [x, y] = [find(coordinate), marks.kind === "upright" ? { value: 0 } : find(marks.y[at])];
+    if (x.value === null || y.value === null) joined = false;
+    else if (marks.kind === "upright") path += `M${toX(x.value)} ${plot.y.start}V${plot.y.end}`;
+    else if (marks.kind === "points") {
+      const [left, top] = [toX(x.value), toY(y.value)];
+      path += `M${left - half} ${top - half}h${2 * half}v${2 * half}h${-2 * half}z`;
+      if (x.low != null) path += `M${toX(x.low)} ${top}H${toX(x.high ?? Infinity)}`;
+      if (y.low != null) path += `M${left} ${toY(y.low)}V${toY(y.high ?? Infinity)}`;
+    } else {
+      path += `${joined ? "L" : "M"}${toX(x.value)} ${toY(y.value)}`;
+      joined = true;
+    }
+  });
+  return path;
+}
+
+/**
+ * @param {Plot} plot
+ * @param {Marks[]} every
+ * @returns {(find: (coordinate: Coordinate) => Estimate) => void} Draws them where `find` says.
+ */
+export function addMarks(plot, every) {
+  const paths = every.map(({ kind, colour }) =>
+    svg("path", {
+      stroke: colour,
+      "stroke-dasharray": kind === "upright" ? "6 4" : "none",
+      "stroke-width": { points: 1.5, line: 2.5, area: 0, upright: 2 }[kind] ?? 0,
+      fill: kind === "line" ? "none" : colour,
+      "fill-opacity": kind === "area" ? 0.8 : 1,
+    }),
+  );
+  plot.overlay.append(...paths);
+  return (find) => {
+    for (const [at, marks] of every.entries()) set(paths[at], { d: outline(plot, marks, find) });
+  };
+}

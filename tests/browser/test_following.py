@@ -1,0 +1,42 @@
+"""What depends on the rule follows it in mid-drag, on a page and in the report."""
+
+import pandas as pd
+
+import cutline
+from cutline import metrics as m
+from cutline import words
+from scripts.harness import ROOT
+from tests import slow
+
+from .looking import drag, shown
+
+LVAD = pd.read_csv(ROOT / "cutline" / "examples" / "lvad.csv")
+
+
+def follows_by_site(page, handle):
+    for _ in drag(page, handle, (-60, 0), (45, 0)):
+        rule, whole = shown(page)
+        assert whole == slow.matrix(LVAD.outcome == "Died", LVAD.forest_risk, rule)
+        for site, rows in LVAD.groupby("site"):
+            matrix = slow.matrix(rows.outcome == "Died", rows.forest_risk, rule)
+            cells = page.locator(f'[data-group="{site}"] [data-cell]').evaluate_all(
+                "(cells) => cells.map((cell) => [cell.dataset.cell, Number(cell.textContent)])"
+            )
+            assert len(cells) >= 4 and all(getattr(matrix, cell) == count for cell, count in cells)
+            assert words.with_interval(m.MEASURES["ppv"](matrix)) in page.locator("body").text_content()
+
+
+def test_subgroups_follow_the_strip(visit):
+    page = visit("/check")
+    follows_by_site(page, page.get_by_role("slider"))
+
+
+def test_the_report_follows_and_says_what_cannot(visit, tmp_path):
+    study = cutline.example("lvad").with_rule(m.Rule(0.15, 0.25)).changed(prevalence=0.03, fold="sex")
+    (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
+    page = visit(path.as_uri())
+    assert not page.locator(".outdated").count()
+    follows_by_site(page, page.get_by_role("slider").last)
+    moved = m.at_prevalence(shown(page)[1], 0.03)
+    assert f"1,000 tests find {words.tenths(moved.per_thousand['tp'])} events" in page.locator("body").text_content()
+    assert {"Folds", "The band"} <= set(page.locator(".outdated h2").all_inner_texts())

@@ -36,6 +36,7 @@ from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
 from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
 from .measures.estimate import Estimate, difference, share
+from .measures.mcnemar import McNemar, mcnemar, paired_calls
 from .measures.other_curves import (
     CHANCE_CONCENTRATED_AUC,
     MAGNIFICATION,
@@ -81,6 +82,7 @@ __all__ = [
     "Intervals",
     "Ints",
     "Matrix",
+    "McNemar",
     "Paired",
     "Ratio",
     "ResampledAreas",
@@ -119,6 +121,7 @@ __all__ = [
     "is_skewed",
     "kuhn_measures",
     "listening",
+    "mcnemar",
     "measure_all",
     "multiples",
     "nearly_same",
@@ -127,6 +130,7 @@ __all__ = [
     "over_folds",
     "pair",
     "paired_bootstrap",
+    "paired_calls",
     "partial_auc",
     "per_thousand",
     "ppv_at",

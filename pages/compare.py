@@ -86,13 +86,11 @@ elif not questions.ask_about_compared(study):
         for column in compared:
             if column != study.score.column:
                 direction.offer(study, column)
-    others = on_page("compare")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        title = tabs("compare", ["Side by side", *others])
-        if title not in others:
-            say(comparison.alarms_sentence(comparison.areas.of(study)))
+    others, verdict = on_page("compare"), comparison.verdict(comparison.areas.of(study))
+    say(verdict.text, "lead")
+    title = tabs("compare", ["Side by side", *others])
     if title in others:
-        views.show(others[title], study, shown_above=cautions)
+        views.show(others[title], study, shown_above=(verdict, *cautions))
     else:
         rules = [
             live.setting(study.on_score(column), counts) for column, counts in zip(compared, paired.counts, strict=True)

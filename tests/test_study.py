@@ -47,7 +47,7 @@ AWKWARD = {
 def every_view(study):
     """Each view, with the study that it is of."""
     study = replace(study.changed(group="site", prevalence=0.03).pinned("a"), resampled=True)
-    views = (accounting, performance, pins, comparison.at_their_rules, comparison.rows_by_score, *VIEWS)
+    views = (accounting, performance, pins, comparison.rows_by_score, *VIEWS)
     found = [(view, study) for view in views if not view.needs(study)]
     for goal in ("npv=0.99", "assured-sensitivity=0.5", "sensitivity=0.9,ppv=0.9,equivocal=0.1", "reportable=0.5"):
         found += [(view, study.with_goal(goal)) for view in (choice.choice, stability)]

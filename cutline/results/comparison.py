@@ -31,7 +31,7 @@ class Compared(AtRule):
 
 @dataclass(frozen=True)
 class Pair:
-    """As `metrics.Difference`: the first score minus the second."""
+    """As `metrics.Difference`: the first score minus the second. The last two are at the scores' own rules."""
 
     first: str
     second: str
@@ -41,6 +41,8 @@ class Pair:
     p_holm: float | None
     average_precision_difference: m.Estimate
     partial_auc_difference: m.Estimate
+    sensitivity: m.McNemar
+    specificity: m.McNemar
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ def comparison(study: Study) -> Comparison:
         scores[column] = Compared(
             **vars(found), rule=StatedRule.of(one), rows=Rows.of(one.cases), at_same_sensitivity=_matched(study, counts)
         )
+    sensitivity, specificity = study.recall(m.paired_calls, paired, tuple(map(study.rule_of, columns)))
     pairs = [
         Pair(
             columns[pair.first],
@@ -99,7 +102,10 @@ def comparison(study: Study) -> Comparison:
             pair.auc_difference_delong,
             pair.p,
             pair.p_holm,
-            *(areas.differences[place] for areas in others.values()),
+            others["average_precision"].differences[place],
+            others["partial_auc"].differences[place],
+            sensitivity[place],
+            specificity[place],
         )
         for place, pair in enumerate(study.recall(m.delong, paired))
     ]

@@ -20,8 +20,51 @@ from .view import view
 
 
 def pairing(sizes: Sizes) -> str:
-    lost = f"{sizes.lost_to_pairing:,} lost to pairing, for lack of one" if sizes.lost_to_pairing else "none was lost"
-    return f"{counted(sizes.used, 'case has', 'cases have')} every score; {lost}."
+    if not sizes.lost_to_pairing:
+        return "Every case has every score."
+    return (
+        f"{counted(sizes.used, 'case has', 'cases have')} every score; "
+        f"{counted(sizes.lost_to_pairing, 'is', 'are')} left out for lacking one."
+    )
+
+
+def _lead(pair: results.Pair, column: str) -> m.Estimate:
+    """The difference in ROC area, seen from one of the pair's scores."""
+    gap = pair.auc_difference
+    if column == pair.first or gap.value is None or gap.low is None or gap.high is None:
+        return gap
+    return m.Estimate(-gap.value, -gap.high, -gap.low)
+
+
+def verdict(found: results.Comparison) -> Note:
+    """Which score is better, by the intervals of the differences in ROC area. Among several pairs, a lead that
+    Holm's adjustment does not bear out is only a perhaps.
+    """
+    areas = {column: score.curve["auc"].value or 0.0 for column, score in found.scores.items()}
+    best, *rest = sorted(areas, key=lambda column: -areas[column])
+    pairs = {other: pair for other in rest for pair in found.comparisons if {pair.first, pair.second} == {best, other}}
+    ahead = [other for other, pair in pairs.items() if (_lead(pair, best).low or 0) > 0]
+    if len(rest) == 1:
+        other, gap = rest[0], _lead(pairs[rest[0]], best)
+        if gap.low is None:
+            return Note(f"Neither is better: {best} and {other} put the cases in the same order.", "lead")
+        said = (
+            f"{best} is better than {other} overall" if ahead else f"These cases cannot tell {best} and {other} apart"
+        )
+        sizes = f"{three(areas[best])} against {three(areas[other])}"
+        return Note(f"{said}: ROC area {sizes} (95% interval of the difference, {words.bounds(gap, three)}).", "lead")
+    doubtful = [other for other in ahead if (pairs[other].p_holm or 0) >= 0.05]
+    groups = {
+        "is better than {}": [other for other in ahead if other not in doubtful],
+        f"leads {{}} by what could be chance among {len(found.comparisons)} comparisons": doubtful,
+        "cannot be told apart from {}": [other for other in rest if other not in ahead],
+    }
+    clauses = [phrase.format(_all_of(columns)) for phrase, columns in groups.items() if columns]
+    return Note(f"{best} has the highest ROC area ({three(areas[best])}): it {'; it '.join(clauses)}.", "lead")
+
+
+def _all_of(columns: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(columns[:-1]), columns[-1])))
 
 
 def cautions(study: Study) -> list[Note]:
@@ -43,10 +86,10 @@ def alarms_sentence(found: results.Comparison) -> str:
         key=lambda pair: pair[1].counts.fp,
     )
     (best, first), *rest = matched
-    others = words.listed(f"{column} raises {each.counts.fp:,}" for column, each in rest)
+    others = words.listed(f"{column} raises {words.whole(each.counts.fp)}" for column, each in rest)
     return (
-        f"To find at least {words.as_typed(first.target)}% of the {found.cases.events:,} events, {best} raises "
-        f"{counted(first.counts.fp, 'false alarm')}; {others}."
+        f"To find at least {words.as_typed(first.target)}% of the {words.whole(found.cases.events)} events, "
+        f"{best} raises {counted(round(first.counts.fp), 'false alarm')}; {others}."
     )
 
 
@@ -119,9 +162,10 @@ def areas(study: Study, found: results.Comparison) -> list[Block]:
         "precision. The partial AUC is the mean sensitivity over its range."
     )
     return [
+        verdict(found),
         *cautions(study),
         Grid("Areas, with 95% intervals", ["Score", *names], each),
-        Grid("Paired differences", ["Pair", names[0], *tests, *names[1:]], between),
+        Grid("Differences, in the same cases", ["Pair", names[0], *tests, *names[1:]], between),
         Note(note + " The intervals are not adjusted for several comparisons; Holm's p is." * several),
     ]
 
@@ -136,15 +180,61 @@ def curves(study: Study, _: results.Comparison) -> list[Block]:
     ]
 
 
-@view("Rules", "What does each score's own rule do?", results.comparison, **_PLACING)
-def at_their_rules(_: Study, found: results.Comparison) -> list[Block]:
+def _rule_methods(study: Study) -> Iterator[str]:
+    yield (
+        "At the scores' own rules, sensitivity and specificity were compared by exact McNemar tests, with Newcombe's "
+        "interval for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity."
+    )
+
+
+def _points(share: float) -> str:
+    return words.tenths(100 * share)
+
+
+def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
+    several = len(found.comparisons) > 1
+    rows = []
+    for pair in found.comparisons:
+        test: m.McNemar = getattr(pair, key)
+        ps = [number(p, words.p_value) for p in (test.p, test.p_holm)[: 1 + several]]
+        errors = count(test.only_second), count(test.only_first)
+        rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, _points), *errors, *ps]))
+    only = [f"{error} by the {which} only" for which in ("first", "second")]
+    return Grid(
+        title, ["Pair", "Difference, in percentage points", *only, "p (McNemar)", *["p (Holm)"] * several], rows
+    )
+
+
+@view(
+    "At their rules",
+    "At its own rule, does one score miss fewer events, or raise fewer false alarms, than another?",
+    results.comparison,
+    page="compare",
+    methods=_rule_methods,
+    **_PLACING,
+)
+def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
+    band = any(study.rule_of(column).is_band for column in found.scores)
+    keys = ("rule_out_sensitivity", "rule_in_specificity") if band else ("sensitivity", "specificity")
+    labels = list(map(words.label, keys))
     rows = [
-        Row([each.rule.text, each.rule.origin, *map(count, (at.tp, at.fn, at.fp, at.equivocal))])
+        Row(
+            [each.rule.text, each.rule.origin, *map(count, sizes), *(number(m.MEASURES[key](at).value) for key in keys)]
+        )
         for each in found.scores.values()
         for at in [each.counts]
+        for sizes in [(at.tp, at.fn, at.fp, *[at.equivocal] * band)]
     ]
+    header = ["Rule", "Origin", "Found", "Missed", "False alarms", *["No answer"] * band, *labels]
+    note = (
+        "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
+        "Read both tables, since moving any cutoff trades one for the other."
+    )
     return [
-        Grid("Each score at its own rule", ["Rule", "Origin", "Found", "Missed", "False alarms", "No answer"], rows, 2)
+        Grid("Each score at its own rule", header, rows, 2),
+        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed"),
+        _tests(found, "specificity", f"{labels[1]}, with 95% intervals", "Wrongly flagged"),
+        Note(note + " A case with no answer is neither missed nor wrongly flagged." * band),
     ]
 
 

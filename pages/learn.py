@@ -1,66 +1,82 @@
-"""Learn: six short lessons. They keep their own data and rules, apart from the visitor's analysis."""
+"""Learn: short lessons. They keep their own data and rules, apart from the visitor's analysis."""
+
+import html
 
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.learn.conclusions import Bar
 from cutline.learn.lessons import LESSONS
 from cutline.live import data as live
 from cutline.study import Study
-from cutline.ui import components
+from cutline.ui import components, presenting, session
 from cutline.ui.widgets import bound, say
+from cutline.words import percent
 
-numbers = [str(number) for number in range(1, len(LESSONS) + 1)]
-number = given if (given := st.query_params.get("lesson", "")) in numbers else "1"
-lesson = LESSONS[int(number) - 1]
-titles = {each: f"{each}\\. {LESSONS[int(each) - 1].title}" for each in numbers}
-top = st.container(horizontal=True, vertical_alignment="center")
-bound(
-    top.segmented_control,
-    "Lesson",
-    "lesson-number",
-    number,
-    lambda each: st.query_params.update(lesson=each),
-    options=numbers,
-    format_func=titles.get,
-    required=True,
-    label_visibility="collapsed",
-)
-
-with top:
-    say(f"Simulated data, not real patients. {lesson.credit}", "quiet")
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container(gap=None):
-        say(lesson.question, "lead")
-        say(lesson.task)
-    setting = 0
-    if lesson.settings:
-        picked = st.radio(
-            lesson.control,
-            lesson.settings,
-            horizontal=True,
-            key=f"setting-{number}",
-            width="content",
-        )
-        setting = lesson.settings.index(picked)
-    elif lesson is LESSONS[-1]:
-        setting = st.session_state.samples = st.session_state.get("samples", 0) + st.button(
-            "Draw a new sample", type="primary"
-        )
-
-if st.session_state.get("lesson-at") != (number, setting):
-    st.session_state["lesson-at"], st.session_state.lesson_study = (number, setting), lesson.build(setting)
-study: Study = st.session_state.lesson_study
+lessons = {str(number): lesson for number, lesson in enumerate(LESSONS, 1)}
+number = given if (given := st.query_params.get("lesson", "")) in lessons else "1"
+lesson, presented = lessons[number], session.current().presenting
+visited: dict[str, tuple[int, Study]] = st.session_state.setdefault("lessons", {})
+if number not in visited:
+    visited[number] = 0, lesson.study(0)
+setting, study = visited[number]
 columns = study.analysis.compared or (study.score.column,)
 
 
+def change(to: int) -> None:
+    visited[number] = to, lesson.study(to, visited[number][1])
+
+
 def move(place: int, rule: m.Rule) -> None:
-    st.session_state.lesson_study = st.session_state.lesson_study.with_rule(rule, columns[place])
+    at, now = visited[number]
+    visited[number] = at, now.with_rule(rule, columns[place])
 
 
-with st.container(key="conclusion"):
-    say(study.view(lesson.conclude, setting))
-view = live.several_scores(study) if len(columns) > 1 else live.one_score(study, perfect=number == "2")
-rules = [live.setting(study.on_score(column)) for column in columns]
-with st.container(key=f"lesson-{number}"):
-    components.live_view("lesson", view, rules, move, eager=True)
+def drawn(bar: Bar) -> str:
+    value = "–" if bar.share is None else percent(bar.share)
+    return f'<dt>{html.escape(bar.label)}</dt><dd style="--share: {bar.share or 0:.2%}">{html.escape(value)}</dd>'
+
+
+presenting.style("learn.css")
+with st.container(key="learn-presented" if presented else "learn", gap=None):
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        bound(
+            st.segmented_control,
+            "Lesson",
+            "lesson-number",
+            number,
+            lambda each: st.query_params.update(lesson=each),
+            options=list(lessons),
+            format_func=lambda each: each if presented and each != number else f"{each}\\. {lessons[each].title}",
+            required=True,
+            label_visibility="collapsed",
+        )
+        presenting.button()
+
+    with st.container(horizontal=True, vertical_alignment="center", key="task"):
+        with st.container(gap=None):
+            say(lesson.question, "lead")
+            say(lesson.task)
+        if lesson.settings:
+            bound(
+                st.radio,
+                lesson.control,
+                f"setting-{number}",
+                lesson.settings[setting],
+                lambda picked: change(lesson.settings.index(picked)),
+                options=lesson.settings,
+                horizontal=True,
+                width="content",
+            )
+        elif lesson.control:
+            st.button(lesson.control, type="primary", on_click=change, args=[setting + 1])
+
+    conclusion = study.view(lesson.conclude, setting)
+    with st.container(key="conclusion"):
+        say(conclusion.text)
+    with st.container(key="lesson-curves" if lesson.curves else "lesson-bare"):
+        rules = [live.setting(study.on_score(column)) for column in columns]
+        components.live_view("lesson", lesson.view(study), rules, move, eager=True)
+    if conclusion.bars:
+        st.html(f'<dl class="cutline-text lesson-bars">{"".join(map(drawn, conclusion.bars))}</dl>')
+    say(f"Simulated data, not real patients. {lesson.credit}", "quiet")

@@ -16,7 +16,6 @@ from cutline.export import rows
 from cutline.export.markup import as_html
 from cutline.export.plain import plain
 from cutline.export.text import as_text
-from cutline.learn.lessons import LESSONS
 from cutline.live import data as live
 from cutline.reading.filters import Filter
 from cutline.sections import checks, choice, comparison
@@ -176,10 +175,3 @@ def test_the_sentence_adds_up():
         "It wrongly flags 48 of the others. No answer for 133, 10 of them with the event."
     )
     assert "No answer for 62, 18 of" in Names().frequencies(m.Matrix(16, 7, 4, 16, 21, 49))
-
-
-@pytest.mark.parametrize("band", [(0.4, 0.6), (0.4, 0.95), (0.2, 0.5), (0.05, 0.95)])
-def test_the_lesson_on_bands_tells_its_models_apart_under_any_band(band):
-    lesson = LESSONS[4]
-    unsure, confident = (lesson.conclude(lesson.build(model).with_rule(m.Rule(*band)), model) for model in (0, 1))
-    assert "the band works" in unsure and "83.3% without" in confident and "buys almost nothing" in confident

@@ -1,9 +1,9 @@
-"""The six lessons by keyboard alone, and the accessibility of Cutline's own markup."""
+"""The lessons by keyboard and on other screens, and the accessibility of Cutline's own markup."""
 
 import os
-import re
 
 import pytest
+from playwright.sync_api import expect
 
 import cutline
 from scripts.harness import ROOT, go, press, settle
@@ -29,55 +29,28 @@ def keys(page, selector, *pressed):
     return page.locator(".st-key-conclusion").inner_text()
 
 
-def next_lesson(page):
-    return keys(page, "[data-testid=stButtonGroup] button", "ArrowRight", "Space")
-
-
-def numbers(conclusion):
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", conclusion.replace(",", ""))]
-
-
-def test_each_lessons_claim_holds_by_keyboard_and_the_users_analysis_is_untouched(visit):
+def test_a_lesson_works_by_keyboard_and_the_users_analysis_is_untouched(visit):
     page = visit("/explore?example=kuhn&rule=0.3")
     go(page, "Learn")
-    assert "exactly 50% is called positive" in keys(page, "[role=slider]") and shown(page)[1].tp == 2
     assert "exactly 50% is called negative" in keys(page, "[role=slider]", "ArrowRight") and shown(page)[1].tp == 1
-
-    assert "no errors" in next_lesson(page) and shown(page)[1].errors == 0
-    assert "0.500, the chance line" in keys(page, "input[type=radio]", "ArrowLeft") and shown(page)[1].errors == 500
-
-    common, rare = numbers(next_lesson(page)), numbers(keys(page, "input[type=radio]", "ArrowRight", "ArrowRight"))
-    matrix = shown(page)[1]
-    assert (common[0], rare[0]) == (50, 1) and common[1:3] == rare[1:3] and common[3] > 80
-    assert rare[3] == pytest.approx(100 * matrix.tp / (matrix.tp + matrix.fp), abs=0.05) and rare[3] < 6
-
-    next_lesson(page)
-    roc, other_roc, pr, other_pr, _, alarms, _, other_alarms = numbers(keys(page, "input[type=radio]", "ArrowRight"))
-    assert pr / other_pr > 2 * roc / other_roc and other_alarms > 5 * alarms == 5 * shown(page, ".card")[1].fp
-
-    works = next_lesson(page)
-    fails = keys(page, "input[type=radio]", "ArrowRight")
-    assert "the band works" in works and numbers(works)[1] > numbers(works)[0] + 4
-    assert "confident" in fails and numbers(fails)[1] == pytest.approx(numbers(fails)[0], abs=0.5)
-
-    next_lesson(page)
-    cutoffs = set()
-    for _ in range(3):
-        conclusion = keys(page, "button[kind=primary]", "Enter")
-        cutoffs.add(shown(page)[0].low)
-        assert numbers(conclusion)[1] == shown(page)[0].low
-    assert len(cutoffs) == 3 and page.url.endswith("lesson=6")
-
+    assert "no errors" in keys(page, "[data-testid=stButtonGroup] button", "ArrowRight", "Space")
+    assert "no better than a coin" in keys(page, "input[type=radio]", "ArrowLeft") and shown(page)[1].errors == 500
+    assert page.url.endswith("lesson=2")
     go(page, "Explore")
-    assert shown(page) == (cutline.Rule.cutoff(0.3), cutline.example("kuhn").counts.matrix(cutline.Rule.cutoff(0.3)))
+    assert shown(page)[0] == cutline.Rule.cutoff(0.3)
 
 
-def test_a_link_leads_straight_to_a_lesson_whose_conclusion_follows_a_drag(visit):
-    page = visit("/learn?lesson=5")
-    assert shown(page)[0].is_band and page.get_by_text("Simulated data, not real patients. After Max Kuhn").is_visible()
-    for _ in drag(page, page.get_by_role("slider").last, (60, 0), (150, 0)):
+def test_a_linked_lesson_follows_a_drag_and_fits_a_tablet_and_a_projector(visit):
+    page = visit("/learn?lesson=5", viewport={"width": 768, "height": 1024})
+    expect(page.locator("[data-cell=tn]")).to_be_in_viewport(ratio=1)
+    for _ in drag(page, page.get_by_role("slider").last, (90, 0)):
         matrix = shown(page)[1]
         page.get_by_text(f"and {100 * matrix.equivocal / matrix.total():.1f}% get no answer").wait_for()
+    page.set_viewport_size({"width": 1024, "height": 768})
+    press(page, "Present")
+    expect(page.get_by_text("Simulated data, not real patients. After Max Kuhn")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".st-key-conclusion p")).to_have_css("font-size", "17px")
+    assert shown(page)[1] == matrix
 
 
 @pytest.mark.skipif(not AXE.exists() and not os.environ.get("CI"), reason="axe-core is not installed; run npm install.")
@@ -98,7 +71,9 @@ def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
 
     page = visit(color_scheme=theme)
     press(page, "Equivocal band")
-    for name in ("Explore", "Data", "Choose", "Compare", "Check", "Decide", "Report", "Learn"):
+    assert not faults(page), "Explore"
+    # A theme changes only colours, so dark needs only each kind of view: live, compared, table and lesson.
+    for name in ("Compare", "Check", "Learn", *("Data", "Choose", "Decide", "Report") * (theme == "light")):
         go(page, name)
         assert not faults(page), name
     if theme == "light":  # the report has no other

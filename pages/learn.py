@@ -49,6 +49,7 @@ with st.container(key="learn-presented" if presented else "learn", gap=None):
             options=list(lessons),
             format_func=lambda each: each if presented and each != number else f"{each}\\. {lessons[each].title}",
             required=True,
+            wrap=True,
             label_visibility="collapsed",
         )
         presenting.button()

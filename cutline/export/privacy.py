@@ -11,7 +11,9 @@ import pyarrow as pa
 from cutline import metrics as m
 from cutline.reading.cases import Cases
 from cutline.reading.cells import PATIENT, as_text
+from cutline.reading.dates import holds_dates
 from cutline.reading.filters import Filter
+from cutline.reading.groups import VALUES, Grouping, grouping
 from cutline.study import Study
 
 FEW = 2
@@ -22,6 +24,7 @@ _PERSONAL = re.compile(
     r"|initials|dob|dateofbirth|birthdate|ssn|e?mail|(tele)?phone(number)?|address|postcode"
     r"|nom|pr[eé]nom|nombre|apellidos?|nome|cognome)|(record|study|case)?id"
 )
+_BIRTH = re.compile(r"birth|born|dob|^geb|naiss|nacim|nasc")
 # Named like an identifier, but as often of something else: site_id, or "case" for the outcome.
 _IMPERSONAL = re.compile(r"(site|cent(re|er)|hospital|clinic|lab|trial|cohort|batch|fold|arm)id|case|study|sample")
 
@@ -39,15 +42,22 @@ def _sounds_personal(column: str) -> bool:
     return bool(PATIENT.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
 
 
+def _is_birth_date(study: Study, column: str) -> bool:
+    return bool(_BIRTH.search(_letters(column))) and study.table.has(column) and holds_dates(study.table, column)
+
+
 def _is_named(study: Study, column: str) -> bool:
-    """Whether the column is the identifier, or is named like one or like a person's name."""
+    """Whether the column is the identifier, or is named like one, like a person's name or like a date of birth."""
     is_identifier = column == study.analysis.selection.identifier and not _IMPERSONAL.fullmatch(_letters(column))
-    return is_identifier or _sounds_personal(column)
+    return is_identifier or _sounds_personal(column) or _is_birth_date(study, column)
 
 
-def _group_sizes(cases: Cases, column: str, identifier: str | None) -> m.Ints:
-    """The patients who have each value, anywhere in the table."""
-    values = as_text(cases.table.column(column).slice(0, MOST_ROWS))
+def _group_sizes(cases: Cases, column: str, identifier: str | None, bands: Grouping | None) -> m.Ints:
+    """The patients who have each value, anywhere in the table; or the patients among the cases in each band."""
+    if bands:
+        values = pa.array(bands.codes[:MOST_ROWS], mask=~cases.used[:MOST_ROWS])
+    else:
+        values = as_text(cases.table.column(column).slice(0, MOST_ROWS))
     if identifier and cases.repeats is None:
         who, counting = as_text(cases.table.column(identifier).slice(0, MOST_ROWS)), "count_distinct"
     else:
@@ -56,18 +66,29 @@ def _group_sizes(cases: Cases, column: str, identifier: str | None) -> m.Ints:
     return np.array(groups[f"who_{counting}"].to_pylist(), dtype=np.int64)
 
 
-def _sizes(study: Study, column: str) -> m.Ints:
+def _sizes(study: Study, column: str, bands: Grouping | None = None) -> m.Ints:
     identifier = study.analysis.selection.identifier
     patient = identifier if identifier and identifier != column and _is_named(study, identifier) else None
-    return study.recall(_group_sizes, study.cases, column, patient)
+    return study.recall(_group_sizes, study.cases, column, patient, bands)
+
+
+def _tells_apart(study: Study, column: str, bands: Grouping | None = None) -> bool:
+    """By its name, or because most of its values or bands belong to one or two patients. A year of birth may pass."""
+    if _is_named(study, column) and not (bands and bands.by == "year" and _is_birth_date(study, column)):
+        return True
+    if not study.table.has(column):
+        return False
+    sizes = _sizes(study, column, bands)
+    return bool(2 * (sizes <= FEW).sum() > len(sizes))
 
 
 def identifies(study: Study, column: str) -> bool:
-    """By its name, or because most of its values belong to one or two patients."""
-    if _is_named(study, column) or not study.table.has(column):
-        return _is_named(study, column)
-    sizes = _sizes(study, column)
-    return bool(2 * (sizes <= FEW).sum() > len(sizes))
+    """Whether the subgroups by this column, as the analysis makes them, could identify patients."""
+    try:
+        groups = study.recall(grouping, study.cases, column, study.analysis.group_by)
+    except m.InputError:  # its message may quote a cell
+        return _tells_apart(study, column)
+    return _tells_apart(study, column, None if groups.by == VALUES else groups)
 
 
 def check(study: Study) -> None:
@@ -109,10 +130,12 @@ def _without(value: Any, hidden: dict[Filter, Filter]) -> Any:
 
 
 def withheld(study: Study) -> Study:
-    """The same cases, where a subset or a split by such a column no longer says its values."""
+    """The same cases, where a subset or a split by such a column no longer says its values. The edge of a range
+    is no patient's value, unless it is of an identifier or a date of birth.
+    """
     hidden: dict[Filter, Filter] = {
         each: _Withheld(each.column, each.values, each.sign)
         for each in _filters(study.analysis)
-        if identifies(study, each.column)
+        if (_tells_apart if each.sign == "=" else _is_named)(study, each.column)
     }
     return replace(study, analysis=_without(study.analysis, hidden)) if hidden else study

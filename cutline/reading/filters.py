@@ -44,11 +44,7 @@ class Filter:
             return values.rows_with(self.values), values.rows_in([len(values.names) - 1])
         quantity = read_quantity(table, self.column, how)
         edge = quantity.edge(self.values[0])
-        if unclear := quantity.astride(edge):
-            raise InputError(
-                f"“{self.column}” has results of “{unclear[0]}”, which could lie on either side of {self.values[0]}. "
-                "Choose a value inside the range that was measured."
-            )
+        quantity.check_edge(edge)
         return _COMPARE[self.sign](quantity.values, edge), np.isnan(quantity.values)
 
     def ask_about_codes(self, table: Table, how: Conventions, rows: Flags) -> None:

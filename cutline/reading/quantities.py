@@ -53,9 +53,17 @@ class Quantity:
         """The results such as "<5" that could lie on either side of an edge, such as 2."""
         return [each for each in self.limits if (edge < each.value if each.sign in "<≤" else edge > each.value)]
 
-    def among(self, rows: Flags) -> Floats:
-        """The values in these rows that are beyond doubt."""
-        return self.values[rows & ~np.isnan(self.values) & ~np.isin(self.values, self.doubtful)]
+    def check_edge(self, edge: float) -> None:
+        if unclear := self.astride(edge):
+            raise InputError(
+                f"“{self.column}” has results of “{unclear[0]}”, which could lie on either side of {exact(edge)}. "
+                "Choose a value inside the range that was measured."
+            )
+
+    @property
+    def known(self) -> Flags:
+        """The rows whose value is beyond doubt."""
+        return ~np.isnan(self.values) & ~np.isin(self.values, self.doubtful)
 
 
 def typed_edge(text: str) -> float | None:

@@ -9,7 +9,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.reading.cases import Cases, Selection, select_cases
 from cutline.reading.categories import BLANK
-from cutline.reading.groups import split
+from cutline.reading.groups import VALUES, split
 from cutline.reading.scores import Score
 from cutline.reading.table import Table
 from cutline.words import Names, counted
@@ -106,7 +106,7 @@ class StudyCases:
         return self.recall(split, self.cases, column, self.analysis.group_by) if column else {}
 
     def folds(self) -> tuple[m.Counts, ...]:
-        groups = self.recall(split, self.cases, self.analysis.fold, "") if self.analysis.fold else {}
+        groups = self.recall(split, self.cases, self.analysis.fold, VALUES) if self.analysis.fold else {}
         return tuple(counts for name, counts in groups.items() if name != BLANK)
 
     def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:

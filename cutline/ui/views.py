@@ -13,7 +13,7 @@ from cutline.study import Study
 from cutline.study.rules import Candidate
 from cutline.words import as_typed
 
-from . import columns, components, header
+from . import columns, components, grouping, header
 from .widgets import bound, explained, say, typed_number
 
 QUICK = 5_000_000  # distinct scores times resamples: a bootstrap of this size takes under a second
@@ -47,7 +47,7 @@ def _bootstrap(study: Study) -> None:
 
 
 CONTROLS: dict[str, Callable[[Study], None]] = {
-    "group": partial(_column, "group", "Split by"),
+    "group": grouping.controls,
     "fold": partial(_column, "fold", "Fold column"),
     "prevalence": partial(_share, "prevalence", "Prevalence where the rule will be used", 300),
     "same_sensitivity": partial(_share, "same_sensitivity", "Sensitivity", 160),

@@ -22,7 +22,7 @@ def plots(study: Study, shares: bool = False) -> dict[str, Any]:
     roc, pr = one_curve(study, False), one_curve(study, True)
     drawn = {
         "histogram": overlap.with_rule(
-            overlap.histogram(counts, bins, study.names, shares), counts, bins, rule, shares
+            overlap.histogram(counts, bins, study.names, shares, "overlaid"), counts, bins, rule, shares
         ),
         "roc": curves.with_rule(roc, counts, rule, pr=False),
         "pr": curves.with_rule(pr, counts, rule, pr=True),

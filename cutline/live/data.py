@@ -15,10 +15,12 @@ from cutline import words
 from cutline.reading.cases import Cases
 from cutline.sections.figures import curves, overlap
 from cutline.sections.figures.of_study import compared_curves, default_bins, one_curve
-from cutline.sections.figures.style import DASHES, SERIES, Figure, reference
+from cutline.sections.figures.style import DASHES, SERIES, Figure, reference, text
 from cutline.study import Study
 
 from .formulas import formula, traced
+
+MOST_DOTS, FEW_DOTS, TALL_STACK = 400, 150, 12
 
 
 def to_json(value: object) -> str:
@@ -38,15 +40,52 @@ def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
 
 
 def setting(study: Study, counts: m.Counts | None = None, more: Sequence[m.Rule] = ()) -> Figure:
-    """The small part that changes with the rule. It has exact counts for `more` rules too."""
-    found = stops_for(counts or study.counts, [study.rule, *more])
-    return {"rule": study.rule, "origin": study.standing.text, "stops": found}
+    """The small part that changes with the rule and the pins. It has exact counts for `more` rules too."""
+    where = study.analysis.selection.where
+    here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
+    found = stops_for(counts or study.counts, [study.rule, *more, *(pin.rule.rule for pin in here)])
+    pins = [{"name": pin.name, "label": text(pin.name, 14), "rule": pin.rule.rule} for pin in here]
+    return {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
+
+
+def difference_words(gap: m.Matrix) -> str:
+    """One rule's counts minus another's. Events that go unanswered are neither found nor missed, so then both show.
+
+    >>> difference_words(m.Matrix(tp=22, fp=201, fn=-22, tn=-201))
+    '22 more found, 201 more false alarms'
+    """
+
+    def change(size: float, one: str, many: str) -> list[str]:
+        if abs(size) < 0.5:
+            return []
+        noun = one if one == many or abs(size) < 1.5 else many
+        return [f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'} {noun}"]
+
+    parts = change(gap.tp, "found", "found")
+    parts += change(gap.fn, "missed", "missed") if abs(gap.equivocal_events) >= 0.5 else []
+    parts += change(gap.fp, "false alarm", "false alarms") + change(gap.equivocal, "unanswered", "unanswered")
+    return ", ".join(parts) or "the same counts"
+
+
+def _dots(counts: m.Counts) -> Figure | None:
+    """Each case's score, from least to most like the event, where the cases are whole and few."""
+    sizes = {"events": counts.events_below, "non_events": counts.non_events_below}
+    if counts.total > MOST_DOTS or any((below % 1).any() for below in sizes.values()):
+        return None
+    return {name: np.repeat(counts.sign * counts.scores, np.diff(below).astype(int)) for name, below in sizes.items()}
+
+
+def _looks(counts: m.Counts, bins: m.Histogram, names: words.Names, dots: bool) -> Figure:
+    looks: tuple[overlap.Look, ...] = ("mirrored", "overlaid")
+    drawn = {look: [overlap.histogram(counts, bins, names, shares, look) for shares in (False, True)] for look in looks}
+    return {**drawn, **({"dots": [overlap.dot_frame(counts, bins, names)]} if dots else {})}
 
 
 def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
     names, linear = cases.names, study.recall(m.histogram, counts, False)
     axes = [linear, study.recall(m.histogram, counts, True)] if m.allows_log(counts) and not names.levels else [linear]
-    default, narrow = default_bins(study, counts), place is not None
+    default, dots = default_bins(study, counts), _dots(counts)
+    tallest = max(np.diff(below).max() for below in (counts.events_below, counts.non_events_below)) if dots else 0
     ramp, found = curves.Ramp(default), study.recall(m.areas, counts)
     slider = m.slider_stops(counts, float(linear.left[0]), float(linear.right[-1]), most_stops)
     # A result beyond a limit is held a hair past it. The limit is a stop; that stand-in is not.
@@ -62,11 +101,9 @@ def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, pl
         "totals": [counts.events, counts.non_events, counts.pairs_below[-1]],
         "stops": stops(slider),
         "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
-        "histograms": [
-            vars(bins)
-            | {"figures": [overlap.histogram(counts, bins, names, shares, narrow) for shares in (False, True)]}
-            for bins in axes
-        ],
+        "histograms": [vars(bins) | {"figures": _looks(counts, bins, names, bool(dots))} for bins in axes],
+        "dots": dots,
+        "look": "dots" if dots and counts.total <= FEW_DOTS and tallest <= TALL_STACK else "mirrored",
         "log": default.log,
         "ramp": [[ramp.value(step), ramp.colour(step)] for step in np.linspace(0, 1, 13)] if place is None else [],
         "colour": None if place is None else SERIES[place],
@@ -91,7 +128,13 @@ def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | Non
     if prevalence:
         measures["ppv_at_prevalence"] = _measure("ppv", traced(lambda at, *_: m.ppv_at(at, prevalence)))
         measures["npv_at_prevalence"] = _measure("npv", traced(lambda at, *_: m.npv_at(at, prevalence)))
-    shared = {"measures": measures, "equivocal_as": m.EQUIVOCAL_AS, "kuhn": m.KUHN_MEASURES, "cells": words.CELL_NAMES}
+    shared = {
+        "difference": formula(difference_words),
+        "measures": measures,
+        "equivocal_as": m.EQUIVOCAL_AS,
+        "kuhn": m.KUHN_MEASURES,
+        "cells": words.CELL_NAMES,
+    }
     return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
 
 

@@ -48,9 +48,7 @@ def verdict(found: results.Comparison) -> Note:
         other, gap = rest[0], _lead(pairs[rest[0]], best)
         if gap.low is None:
             return Note(f"Neither is better: {best} and {other} put the cases in the same order.", "lead")
-        said = (
-            f"{best} is better than {other} overall" if ahead else f"These cases cannot tell {best} and {other} apart"
-        )
+        said = f"{best} is better than {other} overall" if ahead else f"{best} and {other} cannot be told apart here"
         sizes = f"{three(areas[best])} against {three(areas[other])}"
         return Note(f"{said}: ROC area {sizes} (95% interval of the difference, {words.bounds(gap, three)}).", "lead")
     doubtful = [other for other in ahead if (pairs[other].p_holm or 0) >= 0.05]

@@ -49,7 +49,7 @@ def test_paired_calls_count_as_row_by_row():
     ("scores", "said"),
     [
         (("noise", "good"), "good is better than noise overall"),
-        (("good", "alike"), "These cases cannot tell"),
+        (("good", "alike"), "cannot be told apart here"),
         (("good", "doubled"), "Neither is better"),
         (("noise", "good", "doubled"), "it is better than noise; it cannot be told apart from doubled."),
     ],

@@ -1,11 +1,14 @@
 // A ROC or precision-recall figure with a draggable point for each edge of each rule.
 
 import { el, onDrag, set, setText, svg } from "./dom.js";
+import { badge, letter, onPins, PIN } from "./pins.js";
 import { Plot } from "./plot.js";
 import { ruleText } from "./words.js";
 
 /** @import {Edge, Model} from "./model.js" */
 /** @import {Figure} from "./types.js" */
+
+const MOST_NAMED = 4;
 
 export class Curve {
   /**
@@ -22,7 +25,21 @@ export class Curve {
       models
         .map(({ names, rule, score }) => ruleText(names, rule) + (score.dash ? ` (${score.dash} line)` : ""))
         .join("; ");
-    this.plot.redraw = () => this.update();
+    /** Pins are for one score's curve; among several, their letters would repeat. */
+    this.pinned = models.length === 1 ? models[0] : null;
+    this.plot.fit = ({ data }) => {
+      const pins = this.pinned?.setting.pins ?? [];
+      if (pins.length > MOST_NAMED) return;
+      for (const [at, { label }] of pins.entries()) {
+        const marker = { color: PIN, symbol: "square", size: 10 };
+        data.push({ x: [null], y: [null], mode: "markers", marker, name: `${letter(at)}: ${label}`, meta: "spare" });
+      }
+    };
+    this.plot.redraw = () => {
+      this.drawPins();
+      this.update();
+    };
+    if (this.pinned) onPins(this.pinned, () => this.plot.draw());
     // Each point is a small layer of its own, so that moving it paints nothing.
     this.points = models.flatMap((model) =>
       model.edges.map((edge, side) => {
@@ -38,8 +55,11 @@ export class Curve {
         return { model, edge, grip, mark, dot, sign, note };
       }),
     );
-    this.plot.marks = () =>
-      this.shown.map(({ x, y, mark }) => svg("g", { transform: `translate(${x} ${y})` }, mark.cloneNode(true)));
+    const pins = this.plot.marks;
+    this.plot.marks = () => [
+      ...pins(),
+      ...this.shown.map(({ x, y, mark }) => svg("g", { transform: `translate(${x} ${y})` }, mark.cloneNode(true))),
+    ];
     this.plot.area.append(...this.points.map(({ grip }) => grip));
     onDrag(
       this.plot.area,
@@ -66,6 +86,19 @@ export class Curve {
     return this.pr
       ? [x.to(tp / events), y.to(tp + fp ? tp / (tp + fp) : 1)]
       : [x.to(fp / nonEvents), y.to(tp / events)];
+  }
+
+  drawPins() {
+    const { pinned: model, plot } = this;
+    if (!model) return;
+    const badges = model.setting.pins.flatMap(({ rule }, at) =>
+      model.edges.slice(rule.low < rule.high ? 0 : 1).map((edge) => {
+        const [missed, cleared] = model.below(rule[edge], model.inclusive(edge, rule)) ?? [0, 0];
+        const [x, y] = this.place(model, missed, cleared);
+        return badge(at, x, y, plot.zoom);
+      }),
+    );
+    plot.overlay.replaceChildren(...badges);
   }
 
   /** The points now shown: one for a cutoff, two for a band. */

@@ -5,6 +5,7 @@ import { el, setText } from "./dom.js";
 import { editor } from "./editor.js";
 import { Histogram } from "./histogram.js";
 import { matrixTable } from "./matrix.js";
+import { pinList } from "./pins.js";
 import { briefReadout, readout } from "./readout.js";
 import { csvButton } from "./save.js";
 import { frequencies, percent } from "./words.js";
@@ -21,29 +22,23 @@ const keyed = (score) =>
  * @param {Model[]} models
  */
 function curves(view, models) {
-  const several = models.length > 1;
   const [events, nonEvents] = view.scores[0].totals;
-  const rocAreas = view.scores.map((score) =>
-    el(
-      "span",
-      { title: score.auc_note || "The area under the curve, with its 95% interval" },
-      several ? keyed(score) : "area",
-      ` ${score.auc}`,
-    ),
-  );
-  const prAreas = view.scores.map((score) =>
-    el(
-      "span",
-      { title: "Average precision" },
-      several ? keyed(score) : "avg. precision",
-      ` ${score.average_precision}`,
-    ),
-  );
   const chance = el("span", { class: "muted" }, `chance ${percent(events / (events + nonEvents))}`);
-  return [
-    new Curve(models, view.roc, false, el("strong", {}, "ROC"), ...rocAreas),
-    new Curve(models, view.pr, true, el("strong", {}, "Precision-recall"), ...prAreas, ...(several ? [] : [chance])),
-  ].map(({ plot }) => plot);
+  return [false, true].map((pr) => {
+    const measure = pr ? "avg. precision" : "area";
+    const areas = view.scores.map((score) => {
+      const title = pr ? "Average precision" : score.auc_note || "The area under the curve, with its 95% interval";
+      const value = pr ? score.average_precision : score.auc;
+      return models.length > 1
+        ? el("button", { type: "button", title }, keyed(score), el("span", { class: "muted" }, value))
+        : el("span", { title }, `${measure} ${value}`);
+    });
+    const name = el("strong", {}, pr ? "Precision-recall" : "ROC");
+    const heading = models.length > 1 ? [el("span", { class: "muted" }, measure)] : [...areas, pr ? chance : ""];
+    const { plot } = new Curve(models, pr ? view.pr : view.roc, pr, name, ...heading);
+    if (models.length > 1) plot.element.append(el("div", { class: "key" }, ...areas));
+    return plot;
+  });
 }
 
 /**
@@ -56,7 +51,8 @@ export function showScores(view, models, list) {
   const histograms = models.map((model) => {
     const [events, nonEvents] = model.score.totals;
     const title = el("strong", {}, several ? keyed(model.score) : "Scores by outcome");
-    return new Histogram(model, title, Math.min(events, nonEvents) < (events + nonEvents) / 50).plot;
+    const rare = Math.min(events, nonEvents) < (events + nonEvents) / 5;
+    return new Histogram(model, title, model.setting.shares ?? rare, several ? "mirrored" : model.score.look).plot;
   });
   const drawnCurves = curves(view, models);
   const curveRow = el("div", { class: "curves" }, ...drawnCurves.map((plot) => plot.element));
@@ -67,11 +63,13 @@ export function showScores(view, models, list) {
         "div",
         { class: "card" },
         histograms[at].element,
-        matrixTable(model, view.cells, undefined),
         editor(model),
-        briefReadout(view, model),
+        el("div", { class: "beside" }, matrixTable(model, view.cells, undefined), briefReadout(view, model)),
       ),
     );
+    for (const key of curveRow.querySelectorAll(".key"))
+      for (const [at, entry] of [...key.children].entries())
+        entry.addEventListener("click", () => cards[at].scrollIntoView({ block: "nearest" }));
     root = el("div", { class: "live several" }, el("div", { class: "cards" }, ...cards), curveRow);
   } else {
     const [model] = models;
@@ -79,7 +77,8 @@ export function showScores(view, models, list) {
     model.listeners.push(() => setText(sentence, frequencies(model.names, model.count().matrix, view.prevalence)));
     const numbers = el("div", { class: "numbers" }, matrixTable(model, view.cells, list), readout(view, model));
     numbers.querySelector(".heading")?.append(csvButton("Matrix and measures", numbers));
-    root = el("div", { class: "live single" }, histograms[0].element, editor(model), numbers, curveRow, sentence);
+    const words = el("div", { class: "words" }, sentence, pinList(model, view.difference));
+    root = el("div", { class: "live single" }, histograms[0].element, editor(model), numbers, curveRow, words);
   }
   return { root, plots: [...histograms, ...drawnCurves] };
 }

@@ -1,62 +1,110 @@
-// The class-overlap histogram, with its errors outlined, its band shaded and its slider.
+// The class-overlap histogram, with its errors outlined, its band shaded, its pins and its slider.
 
 import { choice, el, set, setText, svg } from "./dom.js";
+import { Dots } from "./dots.js";
+import { onPins, PinLines } from "./pins.js";
 import { Plot } from "./plot.js";
 import { Slider } from "./slider.js";
 import { ruleText, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 
+const ROW = 18;
+
+/** Keeps zero and the outermost ticks. @param {Record<string, any>} axis */
+function thinTicks(axis) {
+  const { tickvals = [], ticktext = [] } = axis;
+  const span = axis.range[1] - axis.range[0];
+  /** @type {(_: unknown, at: number) => boolean} */
+  const kept = (_, at) => !tickvals[at] || ([0, tickvals.length - 1].includes(at) && Math.abs(tickvals[at]) > span / 6);
+  Object.assign(axis, { tickvals: tickvals.filter(kept), ticktext: ticktext.filter(kept) });
+}
+
 export class Histogram {
   /**
    * @param {Model} model
    * @param {Node} title
    * @param {boolean} shares Whether to begin with each bar as a share of its class.
+   * @param {string} look The one to begin with.
    */
-  constructor(model, title, shares) {
+  constructor(model, title, shares, look = "mirrored") {
     const { histograms, log } = model.score;
     this.model = model;
-    this.axis = Number(log);
-    this.shares = Number(shares);
-    /** @param {"axis" | "shares"} setting */
-    const choose = (setting) => (/** @type {number} */ place) => {
-      this[setting] = place;
-      this.plot.draw(this.bins.figures[this.shares]);
+    this.looks = Object.keys(histograms[0].figures);
+    this.chosen = { axis: Number(log), shares: Number(shares), look: this.looks.indexOf(look) };
+    /** @type {(setting: keyof Histogram["chosen"], name: string, labels: string[]) => HTMLElement} */
+    const option = (setting, name, labels) => {
+      /** @param {number} place */
+      const choose = (place) => {
+        this.chosen[setting] = place;
+        heights.hidden = this.look === "dots";
+        this.plot.draw(this.figure);
+      };
+      return choice(name, labels, choose, this.chosen[setting]).element;
     };
-    const options = [choice("Height of the bars", ["Counts", "Shares"], choose("shares"), this.shares).element];
-    options[0].title = "Shares of each class keep a rare class in view";
-    if (histograms.length > 1) options.push(choice("Axis", ["Linear", "Log"], choose("axis"), this.axis).element);
+    const heights = option("shares", "Height of the bars", ["Counts", "% of class"]);
+    heights.title = "Each bar as a share of its own class keeps a rare class in view";
+    heights.hidden = this.look === "dots";
+    const names = this.looks.map((each) => each[0].toUpperCase() + each.slice(1));
+    const options = [heights, option("look", "How the classes are drawn", names)];
+    if (histograms.length > 1) options.push(option("axis", "Axis", ["Linear", "Log"]));
     this.plot = new Plot(
       `${model.names.score} by outcome`,
-      this.bins.figures[this.shares],
+      this.figure,
       title,
       el("span", { class: "options" }, ...options),
     );
+    this.dots = new Dots(model, this.plot);
+    this.pins = new PinLines(model, this.plot);
+    /** The pixels kept clear of bars: above them for the errors' labels, and below them for the pins' names. */
+    this.clear = [0, 0];
+    this.plot.fit = ({ layout }, _, height) => {
+      const [room, row] = [height - layout.margin.t - layout.margin.b, ROW * this.plot.zoom];
+      this.clear = [Math.min(row, room / 3), model.setting.pins.length && room > 4 * row ? row : 0];
+      const [low, high] = layout.yaxis.range;
+      const perPixel = (high - low) / (room - this.clear[0] - this.clear[1]);
+      layout.yaxis.range = [low - this.clear[1] * perPixel, high + this.clear[0] * perPixel];
+      if (room < 6 * row) thinTicks(layout.yaxis);
+      if (this.look === "dots") layout.yaxis.zeroline = false;
+    };
+    onPins(model, () => this.plot.draw());
     this.plot.caption = () => ruleText(model.names, model.rule);
     this.slider = new Slider(model, this.plot);
     this.plot.element.append(this.slider.element);
     this.plot.element.classList.add("histogram");
     this.plot.redraw = () => {
       this.slider.layOut();
+      this.dots.layOut(this.look === "dots", this.plot.y.end + this.clear[0], this.plot.y.start - this.clear[1]);
+      this.pins.layOut(this.plot.y.end + this.clear[0], this.clear[1] > 0);
       this.update();
     };
-    const ink = { stroke: "currentColor", "stroke-width": 2, fill: "currentColor", "fill-opacity": 0.13 };
+    const ink = { stroke: "currentColor", "stroke-width": 2, fill: "none" };
     this.marks = {
-      band: svg("rect", { fill: "#858b94", "fill-opacity": 0.22 }),
+      band: svg("rect", { fill: "#858b94", "fill-opacity": 0.17 }),
       missed: svg("path", ink),
-      alarms: svg("path", { ...ink, "stroke-dasharray": "4 2" }),
+      alarms: svg("path", ink),
       edges: svg("path", ink),
       left: svg("text", { fill: "currentColor", class: "label" }),
       right: svg("text", { fill: "currentColor", class: "label" }),
     };
-    this.plot.overlay.append(...Object.values(this.marks));
+    const { band, ...rest } = this.marks;
+    this.plot.overlay.append(band, this.dots.element, this.pins.element, ...Object.values(rest));
     this.grip = el("div", { class: "grip" });
     this.plot.area.append(this.grip);
     model.listeners.push(() => this.update());
   }
 
   get bins() {
-    return this.model.score.histograms[this.axis];
+    return this.model.score.histograms[this.chosen.axis];
+  }
+
+  get look() {
+    return this.looks[this.chosen.look];
+  }
+
+  get figure() {
+    const figures = this.bins.figures[this.look];
+    return figures[this.chosen.shares] ?? figures[0];
   }
 
   /**
@@ -65,21 +113,46 @@ export class Histogram {
    * @param {number[]} cases
    * @param {number} errors
    * @param {boolean} fromLeft
+   * @param {number} side 1 for bars that stand, and -1 for bars that hang.
    */
-  outline(cases, errors, fromLeft) {
+  outline(cases, errors, fromLeft, side) {
     const { x, y } = this.plot;
-    const size = this.shares ? cases.reduce((sum, count) => sum + count) : 1;
+    const [size, base] = [this.chosen.shares ? cases.reduce((sum, count) => sum + count) : 1, y.to(0)];
     const [near, far] = fromLeft ? [this.bins.left, this.bins.right] : [this.bins.right, this.bins.left];
     let [path, left, reached] = ["", errors, NaN];
-    for (let step = 0; step < cases.length && left > 0; step++) {
+    for (let step = 0; step < cases.length && left > 1e-9 * errors; step++) {
       const bin = fromLeft ? step : cases.length - 1 - step;
       if (!cases[bin]) continue;
-      if (near[bin] !== reached) path += `${path && `V${y.start}`}M${x.to(near[bin])} ${y.start}`;
-      path += `V${y.to(Math.min(cases[bin], left) / size)}H${x.to(far[bin])}`;
+      if (near[bin] !== reached) path += `${path && `V${base}`}M${x.to(near[bin])} ${base}`;
+      path += `V${y.to((side * Math.min(cases[bin], left)) / size)}H${x.to(far[bin])}`;
       left -= cases[bin];
       reached = far[bin];
     }
-    return path && `${path}V${y.start}`;
+    return path && `${path}V${base}`;
+  }
+
+  /**
+   * Name the errors on either side. Short of room, a label loses its first word, and then pushes the other along.
+   * @param {string[][]} labels The left one's call and errors, and the right one's.
+   * @param {number[]} edges
+   * @returns {boolean} Whether each stays on its own side of the rule.
+   */
+  label(labels, edges) {
+    const { x, y, zoom } = this.plot;
+    /** @param {string} text */
+    const width = (text) => (text.length + 3) * 6.3 * zoom;
+    const rooms = [edges[0] - x.start, x.end - edges[1]];
+    const [left, right] = labels.map(([call, errors], at) =>
+      width(call + errors) < rooms[at] ? call + errors : errors,
+    );
+    const end = Math.max(x.start + width(left), Math.min(edges[0], x.end - width(right)));
+    const start = Math.max(end, Math.min(edges[1], x.end - width(right)));
+    const place = { y: y.end + 12 * zoom, "font-size": 13 * zoom };
+    set(this.marks.left, { ...place, x: end - 7, "text-anchor": "end" });
+    set(this.marks.right, { ...place, x: start + 7 });
+    setText(this.marks.left, `← ${left}`);
+    setText(this.marks.right, `${right} →`);
+    return end === edges[0] && start === edges[1];
   }
 
   update() {
@@ -89,29 +162,21 @@ export class Histogram {
     const [low, high] = [x.to(model.rule.low), x.to(model.rule.high)];
     const upward = model.sign > 0;
     const missed = ["Negative: ", `${whole(matrix.fn)} missed`];
-    const alarms = ["Positive: ", `${whole(matrix.fp)} false alarm${matrix.fp === 1 ? "" : "s"}`];
-    set(marks.band, { x: low, y: y.end, width: high - low, height: y.start - y.end });
-    set(marks.missed, { d: this.outline(bins.events, matrix.fn, upward) });
-    set(marks.alarms, { d: this.outline(bins.non_events, matrix.fp, !upward) });
-    set(marks.edges, { d: `M${low} ${y.end}V${y.start}M${high} ${y.end}V${y.start}` });
-    const size = 13 * plot.zoom;
-    for (const outward of [-1, 1]) {
-      // Short of room, a label loses its first word, and then moves to the axis's end, a row lower.
-      const [call, errors] = outward < 0 === upward ? missed : alarms;
-      const [label, edge, end] = outward < 0 ? [marks.left, low, x.start] : [marks.right, high, x.end];
-      const room = Math.abs(end - edge) / (size / 2) - 3;
-      const text = room > (call + errors).length ? call + errors : errors;
-      const fits = room > text.length;
-      const anchor = outward < 0 === fits ? "end" : "start";
-      set(label, {
-        x: fits ? edge + 7 * outward : end - 3 * outward,
-        y: y.end + size * (fits ? 1 : 2.2),
-        "font-size": size,
-        "text-anchor": anchor,
-      });
-      setText(label, outward < 0 ? `← ${text}` : `${text} →`);
-    }
+    const alarms = ["Positive: ", `${whole(matrix.fp)} false alarm${whole(matrix.fp) === "1" ? "" : "s"}`];
+    const top = y.end + (this.label(upward ? [missed, alarms] : [alarms, missed], [low, high]) ? 0 : this.clear[0]);
+    const outlines =
+      this.look === "dots"
+        ? this.dots.rings(matrix)
+        : [
+            this.outline(bins.events, matrix.fn, upward, 1),
+            this.outline(bins.non_events, matrix.fp, !upward, this.look === "mirrored" ? -1 : 1),
+          ];
+    set(marks.band, { x: low, y: top, width: high - low, height: Math.max(0, y.start - top) });
+    set(marks.missed, { d: outlines[0] });
+    set(marks.alarms, { d: outlines[1], "stroke-dasharray": this.look === "dots" ? "3 1.5" : "4 2" });
+    set(marks.edges, { d: `M${low} ${top}V${y.start}M${high} ${top}V${y.start}` });
     Object.assign(this.grip.style, { transform: `translateX(${low - 12}px)`, width: `${high - low + 24}px` });
+    this.pins.name([low, high]);
     this.slider.update();
   }
 }

@@ -2,6 +2,7 @@
 
 import { button, el, svg } from "./dom.js";
 import { save } from "./save.js";
+import { square } from "./square.js";
 
 /** @import {Figure} from "./types.js" */
 /** @typedef {{to: (value: number) => number, from: (pixel: number) => number, start: number, end: number}} Scale */
@@ -54,6 +55,8 @@ export class Plot {
     this.x = this.y = scale({}, 0, 0);
     /** How much larger than usual the type is, as when presenting. */
     this.zoom = 1;
+    /** @type {(figure: Figure, width: number, height: number) => void} May change a copy of the figure to suit its room. */
+    this.fit = () => {};
     /** Called when the axes have moved. */
     this.redraw = () => {};
     /** @type {() => Node[]} Copies of what is drawn over the figure, for a download. */
@@ -71,11 +74,14 @@ export class Plot {
     this.figure = figure;
     const { clientWidth: width, clientHeight: height } = this.area;
     if (!width || !height) return;
-    const { data, layout } = structuredClone(figure);
+    const copy = structuredClone(figure);
+    const { data, layout } = copy;
     this.zoom = Math.max(1, parseFloat(getComputedStyle(this.area).fontSize) / 15);
     for (const side of "lrtb") layout.margin[side] = Math.round(layout.margin[side] * this.zoom);
     for (const font of [layout.font, layout.xaxis.title?.font, layout.yaxis.title?.font])
       if (font) font.size *= this.zoom;
+    this.fit(copy, width, height);
+    if (layout.meta?.square) square(copy, width, height, this.zoom);
     this.x = scale(layout.xaxis, layout.margin.l, width - layout.margin.r);
     this.y = scale(layout.yaxis, height - layout.margin.b, layout.margin.t);
     const first = !this.graph.firstChild;

@@ -9,6 +9,7 @@ import { bounds, calls, percent, STYLES, three, whole } from "./words.js";
 /** @typedef {{head: string[]} | {key: string, label: string, title: string, cells: string[]}} Line */
 
 const PREDICTIVE = ["sensitivity", "specificity", "ppv", "npv"];
+const BRIEF = ["sensitivity", "ppv", "specificity", "npv"];
 const AGREEMENT = ["accuracy", "kappa", "f1", "mcc"];
 
 /**
@@ -169,21 +170,19 @@ export function readout(view, model) {
 }
 
 /**
- * The same in one line, for a score among several.
+ * The four chief measures, for a score among several.
  * @param {View} view
  * @param {Model} model
  */
 export function briefReadout(view, model) {
-  const line = el("p", { class: "brief" });
+  const parts = PREDICTIVE.map(() => [el("span"), el("b")]);
   model.listeners.push(() => {
     const { matrix } = model.count();
-    const keys = model.isBand ? ["reportable", "rule_out_sensitivity", "rule_in_specificity", "ppv"] : PREDICTIVE;
-    setText(
-      line,
-      keys
-        .map((key) => `${view.measures[key].label} ${valueText(run(view.measures[key].formula, matrix), percent)}`)
-        .join(" · "),
-    );
+    const keys = model.isBand ? ["rule_out_sensitivity", "reportable", "rule_in_specificity", "ppv"] : BRIEF;
+    for (const [at, key] of keys.entries()) {
+      setText(parts[at][0], view.measures[key].label);
+      setText(parts[at][1], valueText(run(view.measures[key].formula, matrix), percent));
+    }
   });
-  return line;
+  return el("p", { class: "brief" }, ...parts.flat());
 }

@@ -26,7 +26,7 @@
  * @property {number[]} events
  * @property {number[]} non_events
  * @property {boolean} log
- * @property {Figure[]} figures Of counts, then of shares.
+ * @property {Record<string, Figure[]>} figures For each look: of counts, then of shares.
  *
  * @typedef {object} Score
  * @property {Names} names
@@ -34,6 +34,8 @@
  * @property {Stops} stops
  * @property {{sign: string, value: number}[]} limits
  * @property {Bins[]} histograms Linear, then logarithmic if that is possible.
+ * @property {{events: number[], non_events: number[]} | null} dots Each case's score, in a small study.
+ * @property {string} look The one to begin with.
  * @property {boolean} log
  * @property {[number, string][]} ramp The curves' colour at some cutoffs.
  * @property {string | null} colour Among several scores, this one's.
@@ -52,11 +54,13 @@
  * @property {Figure} pr
  * @property {number | null} prevalence
  * @property {Record<string, Measure>} measures
+ * @property {Formula} difference Words for one matrix minus another.
  * @property {Record<string, string[]>} equivocal_as
  * @property {string[]} kuhn
  * @property {Record<string, string>} cells
  *
- * @typedef {{rule: Rule, origin: string, stops: Stops} & Record<string, any>} Setting A rule from Python, with its exact counts.
+ * @typedef {{name: string, label: string, rule: Rule}} Pin The label is short, and escaped for Plotly.
+ * @typedef {{rule: Rule, origin: string, stops: Stops, pins: Pin[]} & Record<string, any>} Setting A rule from Python, with its exact counts.
  * @typedef {{send?: (place: number, rule: Rule) => void, list?: (cell: string) => void}} Host
  */
 

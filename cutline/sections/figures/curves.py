@@ -13,14 +13,6 @@ from .style import DASHES, INK, MUTED, SERIES, Figure, figure, line, points, ref
 # From the middle of viridis, whose ends vanish on a dark and on a light page.
 _RAMP = np.array([(112, 84, 190), (58, 118, 184), (31, 158, 150), (92, 186, 92), (214, 186, 22)])
 SHADES = 24
-_SIDES = {
-    "bottom right": (1, -1),
-    "top right": (1, 1),
-    "middle right": (1, 0),
-    "top left": (-1, 1),
-    "bottom left": (-1, -1),
-    "middle left": (-1, 0),
-}
 ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
 PR_AXES = ("Recall (sensitivity)", "Precision (PPV)")
 
@@ -84,48 +76,17 @@ def landmarks(counts: m.Counts) -> dict[str, m.Rule]:
     for (words, goal), other in zip(goals.items(), ("specificity", "ppv"), strict=True):
         rule = m.choose(counts, m.Goal.parse(goal)).rule
         first, second = (m.MEASURES[key](counts.matrix(rule)).value or 0 for key in ("sensitivity", other))
-        marks[words if abs(first - second) <= 0.05 else f"nearest {words}"] = rule
+        marks[words if abs(first - second) <= 0.05 else f"nearest<br>{words}"] = rule
     return marks
 
 
-def _free_side(x: float, y: float, label: str, lines: Sequence[Figure]) -> str:
-    """The side of a point on which its label crosses the least of these lines, and stays inside the axes."""
-    rows = label.split("<br>")
-    width, height = 0.019 * max(map(len, rows)), 0.03 + 0.07 * len(rows)  # in the axes' units, on a small figure
-    fine = np.linspace(0, 1, 200)
-    along = np.concatenate([_resampled(trace, fine) for trace in lines], axis=1)
-
-    def crossings(side: str) -> float:
-        across, up = _SIDES[side]
-        middle = np.array([[x + across * (0.02 + width / 2)], [y + up * (0.02 + height / 2)]])
-        half = np.array([[width], [height]]) / 2
-        outside = np.maximum(np.abs(middle - 0.5) + half - 0.53, 0).sum()
-        return float((np.abs(along - middle) < half).all(axis=0).sum() + 1000 * outside)
-
-    return min(_SIDES, key=crossings)
-
-
-def _resampled(trace: Figure, shares: m.Floats) -> m.Floats:
-    """Points at these shares of a line's length."""
-    corners = np.array([trace["x"], trace["y"]], dtype=float)
-    length = np.r_[0, np.hypot(*np.diff(corners)).cumsum()]
-    return np.array([np.interp(shares * length[-1], length, values) for values in corners])
-
-
-def _marked(
-    counts: m.Counts, marks: dict[str, m.Rule], names: Names, pr: bool, lines: Sequence[Figure]
-) -> list[Figure]:
-    """Points that are close share one label, so that none collide."""
-    places = [[axis or 0.0 for axis in _place(counts.matrix(rule), pr)] for rule in marks.values()]
-    labels = [f" {words} " for words in marks]
-    if np.ptp(places, axis=0).max() < 0.15:
-        labels = ["<br>".join(f" {symbol}{words}" for symbol, words in zip("◆■", labels, strict=True)), ""]
+def _marked(counts: m.Counts, marks: dict[str, m.Rule], names: Names, pr: bool) -> list[Figure]:
+    """They are named in the legend, where no curve can run through their names."""
     traces = []
-    for (words, rule), (x, y), label, symbol in zip(marks.items(), places, labels, ("diamond", "square"), strict=True):
-        side = _free_side(x, y, label, lines)
-        shown = {"mode": "markers+text", "text": [label], "textposition": side, "textfont": {"size": 11}}
-        hover = {"hovertext": f"{words}<br>{text(names.rule(rule), 90)}", "hoverinfo": "text", "showlegend": False}
-        traces.append(points([x], [y], words, MUTED, symbol, 9) | shown | hover)
+    for (words, rule), symbol in zip(marks.items(), ("diamond", "square"), strict=True):
+        x, y = (axis or 0.0 for axis in _place(counts.matrix(rule), pr))
+        hover = {"hovertext": f"{words}<br>{text(names.rule(rule), 90)}", "hoverinfo": "text", "meta": "landmark"}
+        traces.append(points([x], [y], words, MUTED, symbol, 9) | hover)
     return traces
 
 
@@ -134,8 +95,9 @@ def _chance(prevalence: float, pr: bool) -> Figure:
 
 
 def _frame(traces: list[Figure], pr: bool, legend: bool, right: int = 16) -> Figure:
+    """`static/square.js` makes the axes of such a figure equally long, and finds room for its legend."""
     x, y = PR_AXES if pr else ROC_AXES
-    drawn = figure(traces, share_axis(x), share_axis(y), legend)
+    drawn = figure(traces, share_axis(x), share_axis(y), legend, meta={"square": True})
     drawn["layout"]["margin"] |= {"r": right, "autoexpand": False}
     return drawn
 
@@ -146,13 +108,10 @@ def curve(
     """One score's ROC curve or, with `pr`, its PR curve, coloured by cutoff."""
     drawn, chance = m.pr_curve(counts) if pr else m.roc_curve(counts), _chance(counts.prevalence, pr)
     traces = [chance, *_coloured(drawn, ramp, names)]
-    moved = pr and prevalence is not None
     if pr and prevalence is not None:
-        other = m.pr_curve(counts, prevalence)
-        traces.append(
-            line(other.x, other.y, f"At a prevalence of {as_typed(prevalence)}%", MUTED, "dash", 2, hoverinfo="name")
-        )
-    return _frame(traces + _marked(counts, marks, names, pr, [chance, vars(drawn)]), pr, moved, right=56)
+        other, name = m.pr_curve(counts, prevalence), f"prevalence {as_typed(prevalence)}%"
+        traces.append(line(other.x, other.y, name, MUTED, "dash", 2, hoverinfo="name"))
+    return _frame(traces + _marked(counts, marks, names, pr), pr, True, right=48)
 
 
 def with_rule(drawn: Figure, counts: m.Counts, rule: m.Rule, pr: bool) -> Figure:

@@ -1,13 +1,16 @@
 """The class-overlap histogram."""
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from cutline import metrics as m
-from cutline.words import Names, short_class
+from cutline.words import Names, short_class, whole
 
-from .style import EVENT, INK, MUTED, NON_EVENT, Figure, axis, figure, line, text, translucent, upright
+from .style import CLEAR, EVENT, INK, MUTED, NON_EVENT, Figure, axis, figure, line, points, text, translucent, upright
+
+Look = Literal["mirrored", "overlaid"]
 
 
 def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
@@ -26,40 +29,75 @@ def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
     return axis(title, ticksuffix=names.unit, exponentformat="e", minexponent=6, ticks="outside", ticklen=3, **options)
 
 
-def histogram(counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = False, narrow: bool = False) -> Figure:
-    """With `shares`, each bar is a share of its own class, which keeps a rare class in view. The legend has one line,
-    so a `narrow` figure shortens its names more.
+def histogram(
+    counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = False, look: Look = "mirrored"
+) -> Figure:
+    """Mirrored, the events stand on the axis and the non-events hang from it. Overlaid, the events are hatched, so
+    that no colours mix. With `shares`, each bar is a share of its own class, which keeps a rare class in view.
     """
     spans = [_span(bins, place, names) for place in range(len(bins.left))]
+    hatched = {"color": CLEAR, "pattern": {"shape": "/", "fgcolor": EVENT, "fgopacity": 1, "size": 5, "solidity": 0.45}}
+    solid = {"color": translucent(EVENT, 0.8)}
+    event_bars = (solid if look == "mirrored" else hatched) | {"line": {"color": EVENT, "width": 1}}
     classes = (
-        (names.non_event, bins.non_events, counts.non_events, NON_EVENT, 0.45),
-        (names.event, bins.events, counts.events, EVENT, 0.65),
+        (names.non_event, bins.non_events, counts.non_events, _side(look), {"color": translucent(NON_EVENT, 0.55)}),
+        (names.event, bins.events, counts.events, 1, event_bars),
     )
     traces: list[Figure] = [
         {
             "type": "bar",
-            "name": f"{text(short_class(name, 11 if narrow else 20))} ({total:,})",
+            "name": _class_name(name, total, side, look),
             "x": bins.left,
             "width": bins.right - bins.left,
             "offset": 0,
-            "y": cases / total if shares else cases,
-            "hovertext": [f"{span}<br>{text(name)}: {size:,}" for span, size in zip(spans, cases, strict=True)],
+            "y": side * (cases / total if shares else cases),
+            "hovertext": [f"{span}<br>{text(name)}: {whole(size)}" for span, size in zip(spans, cases, strict=True)],
             "hoverinfo": "text",
-            "marker": {
-                "color": translucent(colour, alpha),
-                "line": {"color": colour, "width": 1.5 * (colour == EVENT)},
-            },
+            "marker": marker,
         }
-        for name, cases, total, colour, alpha in classes
+        for name, cases, total, side, marker in classes
     ]
-    top = 1.18 * max(float(np.max(trace["y"])) for trace in traces)
-    y = axis("Share of class" if shares else "Cases", range=[0, top], tickformat=".0%" if shares else "~s", nticks=5)
-    if not shares and top < 6:
-        y["dtick"] = 1
+    heights = np.concatenate([[0], *(trace["y"] for trace in traces)])
+    return _frame(traces, bins, names, _height_axis(1.04 * heights.min(), 1.04 * heights.max(), shares))
+
+
+def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
+    """The axes and legend for one dot a case. The dots are packed in pixels, so `static/dots.js` places them."""
+    classes = ((names.non_event, counts.non_events, -1, NON_EVENT), (names.event, counts.events, 1, EVENT))
+    traces = [points([None], [None], _class_name(*each, "mirrored"), colour) for *each, colour in classes]
+    return _frame(traces, bins, names, axis("One dot a case", range=[-1, 1], showticklabels=False, showgrid=False))
+
+
+def _side(look: Look) -> int:
+    """Which way the non-events' bars point."""
+    return -1 if look == "mirrored" else 1
+
+
+def _class_name(name: str, total: float, side: int, look: Look) -> str:
+    where = (", above" if side > 0 else ", below") * (look == "mirrored")
+    return f"{text(short_class(name, 20))} ({whole(total)}){where}"
+
+
+def _height_axis(low: float, high: float, shares: bool) -> Figure:
+    """Heights read as positive on both sides."""
+    step = max(m.round_step((high - low) / 5), 0.01 if shares else 1)
+    ticks = [tick for tick in m.multiples(step, low, high).tolist() if low <= tick <= high]
+
+    def label(size: float) -> str:
+        unit, letter = (1e6, "M") if step >= 1e5 else (1e3, "k") if step >= 500 else (1, "")
+        return f"{100 * size:g}%" if shares else f"{size / unit:g}{letter * bool(size)}"
+
+    labels = [label(abs(tick)) for tick in ticks]
+    return axis("% of its class" if shares else "Cases", range=[low, high], tickvals=ticks, ticktext=labels)
+
+
+def _frame(traces: list[Figure], bins: m.Histogram, names: Names, y: Figure) -> Figure:
+    y |= {"zeroline": True, "zerolinecolor": MUTED}
     drawn = figure(traces, score_axis(bins, names, text(names.score)), y, barmode="overlay")
     drawn["layout"]["margin"] |= {"t": 24, "b": 38, "autoexpand": False}  # the overlay counts on these margins
+    drawn["layout"]["legend"] |= {"traceorder": "reversed"}
     drawn["layout"]["annotations"] = [
-        {"text": words, "xref": "paper", "x": side, "yref": "paper", "y": 0.12, "yanchor": "bottom", "showarrow": False}
+        {"text": words, "xref": "paper", "x": side, "yref": "paper", "y": 0.02, "yanchor": "bottom", "showarrow": False}
         | {"textangle": -90, "font": {"size": 11}, "opacity": 0.75}
         for is_open, side, words in ((bins.open_left, 0, "and lower"), (bins.open_right, 1, "and higher"))
         if is_open
@@ -79,7 +117,7 @@ def _span(bins: m.Histogram, place: int, names: Names) -> str:
 
 
 def with_rule(drawn: Figure, counts: m.Counts, bins: m.Histogram, rule: m.Rule, shares: bool = False) -> Figure:
-    """A still histogram with its rule drawn in, as `static/histogram.js` draws it live."""
+    """A still, overlaid histogram with its rule drawn in, as `static/histogram.js` draws it live."""
     matrix, flip = counts.matrix(rule), counts.sign
     outlines = []
     for name, cases, total, wrong, order, dash in (
@@ -90,7 +128,7 @@ def with_rule(drawn: Figure, counts: m.Counts, bins: m.Histogram, rule: m.Rule, 
         held = np.flatnonzero(heights)
         x = [edge for at in held for edge in (bins.left[at], bins.left[at], bins.right[at], bins.right[at], None)]
         y = [height for at in held for height in (0, heights[at], heights[at], 0, None)]
-        outlines.append(line(x, y, f"{name} ({wrong:,})", INK, dash, 1.5, hoverinfo="name"))
+        outlines.append(line(x, y, f"{name} ({whole(wrong)})", INK, dash, 1.5, hoverinfo="name"))
     band = upright(rule.low) | {
         "type": "rect",
         "x1": rule.high,

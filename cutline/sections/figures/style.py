@@ -44,7 +44,7 @@ def figure(traces: list[Figure], x: Figure, y: Figure, legend: bool = True, **la
         "data": traces,
         "layout": {
             "xaxis": x,
-            "yaxis": y,
+            "yaxis": {"ticklabelstandoff": 3} | y,
             "margin": {"l": 58, "r": 16, "t": 30 if legend else 8, "b": 42},
             "font": {"family": "Source Sans, Segoe UI, Helvetica, Arial, sans-serif", "size": 13, "color": INK},
             "paper_bgcolor": CLEAR,

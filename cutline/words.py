@@ -19,6 +19,18 @@ CELL_NAMES = {
 }
 
 
+# The technical names behind a table's plain headings, for the hover.
+HINTS = {measure.label: measure.meaning for measure in m.MEASURES.values()} | {
+    "In these cases": "The apparent performance",
+    "Expected in new patients": "The mean out of bag: in the cases that each bootstrap resample left out",
+    "Safer: 95% sure of the sensitivity": "The assured rule: its one-sided exact 95% bound meets the target",
+    "Safer: 95% sure of the specificity": "The assured rule: its one-sided exact 95% bound meets the target",
+    "Safer: 95% sure of each target": "The assured rule: its one-sided exact 95% bounds meet the targets",
+    "Half-width": "Kuhn's experiment: the band reaches this far on each side of the rule's middle",
+    "To investigate for one event": "The positive calls for each event found: 1 / PPV",
+}
+
+
 def fixed(value: float, places: int = 2) -> str:
     """Halves round away from zero, as in the browser and at school."""
     rounded = math.floor(abs(value) * 10**places + 0.5) / 10**places

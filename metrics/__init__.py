@@ -28,7 +28,7 @@ from .counting.decimals import multiples, round_step, tidy_score, without_noise
 from .counting.histogram import Histogram, allows_log, histogram, is_skewed
 from .counting.likeness import nearly_same
 from .counting.matrix import EVENTS, NON_EVENTS, Matrix
-from .counting.reweighting import share_at
+from .counting.reweighting import reweighted, share_at
 from .counting.rule import Rule
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
@@ -137,6 +137,7 @@ __all__ = [
     "pr_curve",
     "report_progress",
     "reportable_auc",
+    "reweighted",
     "risk_after",
     "roc_curve",
     "round_step",

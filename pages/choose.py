@@ -1,21 +1,21 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
-from cutline.sections import band_experiment, choice, stability
-from cutline.ui import components, goals, header, validating, views
-from cutline.ui.widgets import say, tabs
+from dataclasses import replace
 
-study = header.draw()
+from cutline.sections import band_experiment, choice, stability
+from cutline.ui import components, goals, header, pins, validating, views
+from cutline.ui.widgets import tabs
+
+study = header.draw(pins.pin_form)
+header.rule_strip(study)
 title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Validate"])
 
 if title == "From a goal":
-    views.show(choice.choice, study.with_goal(goals.goal_form(study)))
-    components.show(study.view(choice.side_by_side, goals.goals_tried()), header.use, "Use on Explore")
+    aimed = replace(study.with_goal(goals.goal_form(study)), resampled=views.is_quick(study))
+    components.show(aimed.view(choice.with_candidates, goals.goals_tried(), study), header.apply)
 elif title == "Stability":
     views.show(stability.stability, study.with_goal(goals.goal_form(study)))
 elif title == "What a band buys":
-    say("Kuhn's experiment: a band widens around the middle of the rule on Explore. Click a point to set it.", "quiet")
-    views.show(
-        band_experiment.experiment, study, lambda pick: header.change(lambda now: now.with_candidate(pick)), "Set"
-    )
+    views.show(band_experiment.experiment, study, header.apply, "Use")
 else:
     validating.validation(study)

@@ -32,7 +32,7 @@ def test_a_band_is_never_printed_alone(run, cohort_file):
         "Reportable events",
         "how equivocals count",
         "With and without",
-        "Assured",
+        "Safer: 95% sure",
         "400 of 400 rows",
     ):
         assert words in text

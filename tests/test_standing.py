@@ -204,3 +204,13 @@ def test_a_second_file_that_is_nearly_the_first_is_told_from_an_honest_one(decim
 def test_a_study_prints_no_cell(cohort):
     study = load(cohort, where={"patient_id": list(cohort.patient_id[:50])})
     assert "MRN" not in f"{study!r} {study.table!r} {study.cases!r}" and "400 rows" in repr(study)
+
+
+def test_a_years_workload_is_at_the_stated_prevalence(cohort):
+    study = load(cohort).with_rule(m.Rule.cutoff(2)).pinned("a").changed(tests_a_year=5000, prevalence=0.02)
+    called, poor = cohort.marker >= 2, cohort.outcome == "Poor"
+    found, false = 100 * called[poor].mean(), 4900 * called[~poor].mean()
+    workload = pins.of(study)[0].figures.workload
+    assert [workload[key] for key in ("tp", "alarms", "per_event")] == pytest.approx(
+        [found, found + false, 1 + false / found]
+    )

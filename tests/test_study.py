@@ -56,7 +56,7 @@ def every_view(study):
 def every_section(study):
     return [
         *(view(at) for view, at in every_view(study)),
-        choice.side_by_side(study, ("ppv=1",)),
+        choice.with_candidates(study.with_goal("youden"), ("ppv=1",), study),
         rows.in_cell(study, "fn"),
     ]
 

@@ -8,6 +8,7 @@ from cutline.live.following import Following
 from cutline.live.strip import STRIP_STOPS
 from cutline.sections.blocks import Grid, Note, Section
 from cutline.sections.cells import Number
+from cutline.words import HINTS
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -23,6 +24,7 @@ def templates() -> "Environment":
     environment.filters |= {"json": to_json, "marks": lambda marks, following: following.marks(marks)}
     environment.tests |= {"note": lambda block: isinstance(block, Note), "grid": lambda block: isinstance(block, Grid)}
     environment.tests["number"] = lambda cell: isinstance(cell, Number)
+    environment.globals["hints"] = HINTS
     return environment
 
 

@@ -72,4 +72,5 @@ class Following:
 
 def _formula(of: Any, edges: bool) -> Figure:
     """A measure or a sum of cells is the same for every visitor. Any other function may hold a visitor's numbers."""
-    return formula(of) if is_dataclass(of) else traced(of if edges else lambda matrix, *_: of(matrix))
+    shared = is_dataclass(type(of))
+    return formula(of) if shared else traced(of if edges else lambda matrix, *_: of(matrix))

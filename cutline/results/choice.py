@@ -35,6 +35,7 @@ def _option(study: Study, name: str, goal: str, rule: m.Rule) -> Option:
 class Choice:
     """As `metrics.Choice`. `options` are its rule, its `others`, and last any rule that assures the targets that can be
     assured, for which `assurance` is the choice. Any cutoff within a range of `alike` splits the cases as an edge does.
+    `in_new_patients` has the first option's out-of-bag shares.
     """
 
     goal: str
@@ -48,6 +49,7 @@ class Choice:
     measures: dict[str, m.Estimate]
     targets: list[m.Verdict] = field(repr=False)
     assurance: m.Choice | None = field(repr=False)
+    in_new_patients: dict[str, float | None] | None = None
 
 
 def _assured_goal(found: m.Choice) -> str:
@@ -79,8 +81,8 @@ def choice(study: Study) -> Choice:
     safer = study.choice(surer) if (surer := _assured_goal(found)) else None
     if safer and safer.status in ("met", "crossed"):
         sure = [term.target for term in safer.goal.terms if term.name != term.target]
-        which, each = f" {sure[0]}" * (len(sure) < len(safer.goal.terms)), " each" * (len(sure) > 1)
-        name = f"Assured{which} (95% confidence{each})" + ", no cap" * bool(found.goal.term("equivocal"))
+        name = f"Safer: 95% sure of {'each target' if len(sure) > 1 else f'the {sure[0]}'}"
+        name += ", no cap" * bool(found.goal.term("equivocal"))
         options.append(_option(study, name, surer, safer.rule))
     return Choice(
         found.goal.words,
@@ -94,6 +96,9 @@ def choice(study: Study) -> Choice:
         measures=m.measure_all(options[0].counts),
         targets=found.goal.verdicts(options[0].counts, study.analysis.prevalence),
         assurance=safer,
+        in_new_patients={key: each.out_of_bag for key, each in stability(study).shares.items()}
+        if study.resampled
+        else None,
     )
 
 

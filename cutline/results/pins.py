@@ -26,7 +26,9 @@ class Gap:
 
 @dataclass(frozen=True)
 class Figures:
-    """`against` is the gap to the decision, or else to the first pin; None where they share no case."""
+    """`against` is the gap to the decision, or else to the first pin; None where they share no case. `workload` is for
+    the tests in a year or else for 1,000, at any stated prevalence; `per_event` is the alarms for each one found.
+    """
 
     rule: StatedRule
     cases: Sizes
@@ -34,8 +36,7 @@ class Figures:
     equivocal: int
     measures: dict[str, m.Estimate]
     against: Gap | None
-    per_thousand: dict[str, float] | None = None
-    ppv_at_prevalence: m.Estimate | None = None
+    workload: dict[str, float | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,34 @@ class Pinned:
     problem: str | None = None
 
 
-def _gap(one: Study, base: Study) -> Gap | None:
-    """Two pins may have different rows, and a difference holds only in the cases that both have."""
-    mine, theirs = one.cases, base.cases
-    if not (mine.used & theirs.used).any():
+def shared_counts(one: Study, other: Study) -> tuple[m.Counts, m.Counts] | None:
+    """Each one's counts in the cases that both have, since only there does a difference hold."""
+    mine, theirs = one.cases, other.cases
+    if mine is not theirs and not (mine.used & theirs.used).any():
         return None
-    first, second = (one.recall(Cases.shared_with, *pair).counts for pair in ((mine, theirs), (theirs, mine)))
-    a, b, most = first.matrix(one.rule), second.matrix(base.rule), max(mine.counts.total, theirs.counts.total)
-    return Gap(a.fn - b.fn, a.fp - b.fp, a.equivocal - b.equivocal, first.total, first.total < most)
+    return one.recall(Cases.shared_with, mine, theirs).counts, one.recall(Cases.shared_with, theirs, mine).counts
+
+
+def _gap(one: Study, base: Study) -> Gap | None:
+    if not (shared := shared_counts(one, base)):
+        return None
+    a, b, total = shared[0].matrix(one.rule), shared[1].matrix(base.rule), shared[0].total
+    return Gap(
+        a.fn - b.fn, a.fp - b.fp, a.equivocal - b.equivocal, total, total < max(one.counts.total, base.counts.total)
+    )
+
+
+def _workload(one: Study) -> dict[str, float | None] | None:
+    tests, prevalence = one.analysis.tests_a_year, one.analysis.prevalence
+    if not (tests or prevalence):
+        return None
+    cells = per_thousand(one.matrix, prevalence or one.counts.prevalence)
+    per_event = cells["alarms"] / cells["tp"] if cells["tp"] else None
+    return {**{cell: size * (tests or 1000) / 1000 for cell, size in cells.items()}, "per_event": per_event}
 
 
 def _figures(one: Study, base: Study) -> Figures:
-    matrix, prevalence = one.matrix, one.analysis.prevalence
+    matrix = one.matrix
     return Figures(
         StatedRule.of(one),
         Sizes.of(one.counts),
@@ -72,8 +89,7 @@ def _figures(one: Study, base: Study) -> Figures:
         matrix.equivocal,
         {key: m.MEASURES[key](matrix) for key in SHARES},
         _gap(one, base),
-        per_thousand(matrix, prevalence) if prevalence else None,
-        m.at_prevalence(matrix, prevalence).ppv if prevalence else None,
+        _workload(one),
     )
 
 

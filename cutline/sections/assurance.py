@@ -21,7 +21,7 @@ def _name(term: m.Term) -> str:
 
 def needs(counts: m.Counts, needed: Mapping[str, int]) -> str:
     return " ".join(
-        f"To assure this {name} with 95% confidence takes at least {least:,} {_CLASSES[name]}s; these data have "
+        f"To be 95% sure of this {name} takes at least {least:,} {_CLASSES[name]}s; these data have "
         f"{_size(counts, name):,}."
         for name, least in needed.items()
     )
@@ -59,4 +59,4 @@ def assurance_notes(counts: m.Counts, found: Choice) -> list[Note]:
     if len(sure) == 1:
         others = "".join(f"; its {_name(term)} is not assured" for term in safer.goal.terms if term not in sure)
         claim = f"the {_name(sure[0])} with 95% confidence{others}"
-    return [Note(f"{why} The assured rule leaves room to meet {claim}.")]
+    return [Note(f"{why} The safer rule leaves room to meet {claim}.")]

@@ -33,14 +33,15 @@ def band_verdict(step: m.Step) -> Note:
 
 
 @view(
-    "Kuhn's experiment",
-    "What does a wider band buy, and at what price?",
+    "What a band buys",
+    "A band widens around the rule. What does that buy, and at what price?",
     results.sweep,
     key="sweep",
     part="sweep",
     on_request=True,
     settings=("fold",),
     at_rule=True,
+    methods=lambda _: ["Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013)."],
 )
 def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
     rule, names, rows = study.rule, study.names, []
@@ -58,10 +59,10 @@ def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
         band_verdict(m.telling_step(steps)),
         [
             Chart(
-                "What a wider band buys", lambda: figures.widening(steps, actions, names, rule.high - rule.middle), 340
+                "What a wider band buys", lambda: figures.widening(steps, actions, names, rule.high - rule.middle), 290
             ),
-            Chart("Errors against answers", lambda: figures.error_against_reportable(steps, actions), 340),
-            Chart("Errors caught against cases given up", lambda: figures.errors_caught(steps, actions), 340),
+            Chart("Errors against answers", lambda: figures.error_against_reportable(steps, actions), 290),
+            Chart("Errors caught against cases given up", lambda: figures.errors_caught(steps, actions), 290),
         ],
         Grid(title, ["Half-width", *map(words.label, m.KUHN_MEASURES), "Errors caught"], rows),
     ]

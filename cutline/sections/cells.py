@@ -6,6 +6,7 @@ from typing import Literal
 
 from cutline import metrics as m
 from cutline import words
+from cutline.study.rules import Candidate
 
 from .follow import Follow
 
@@ -15,7 +16,7 @@ Style = Callable[[float], str]
 @dataclass(frozen=True)
 class Number:
     """`part` is what is shown of the estimate. An `aside` follows it in brackets. A count that is one
-    `cell` of the matrix names it.
+    `cell` of the matrix names it, and one with a `pick` can be clicked.
     """
 
     estimate: m.Estimate
@@ -24,6 +25,7 @@ class Number:
     aside: "Number | None" = None
     follow: Follow | None = None
     cell: str = ""
+    pick: Candidate | None = None
 
     def following(self, follow: Follow, cell: str = "") -> "Number":
         """So that it follows a drag, with its interval if that stands beside it."""

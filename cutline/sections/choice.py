@@ -1,5 +1,9 @@
 """Goals, and the rules that they come to."""
 
+from collections.abc import Iterator
+
+import msgspec
+
 from cutline import metrics as m
 from cutline import words
 from cutline.results import choice as results
@@ -8,10 +12,16 @@ from cutline.study.rules import Candidate, ScoreRule
 from cutline.words import Names, counted, percent
 
 from .assurance import assurance_notes, needs
-from .blocks import Block, Grid, Note, Row, Section
+from .blocks import Block, Chart, Grid, Note, Row, Section
 from .cells import count, number
+from .figures.candidates import Offer, against_cutoff, candidates
+from .figures.of_study import default_bins
+from .figures.style import MUTED
+from .follow import rule_marks
 from .performance import zones_grid
 from .view import view
+
+_SHORT_NAMES = {"youden": "Youden's index", "closest-corner": "Nearest the corner", "g-mean": "G-mean", "f1": "F1"}
 
 
 def rule_text(counts: m.Counts, names: Names, rule: m.Rule) -> str:
@@ -22,6 +32,21 @@ def rule_text(counts: m.Counts, names: Names, rule: m.Rule) -> str:
         return f"Negative {negative}, positive {positive}"
     extreme = "Call nobody positive" if begin == len(counts.scores) else "Call everybody positive" if end == 0 else ""
     return f"{extreme} ({positive})" if extreme else f"Positive {positive}"
+
+
+def _candidate(study: Study, option: results.Option) -> Candidate:
+    return Candidate(ScoreRule.on(study.score, option.rule), option.goal)
+
+
+def _in_new_patients(found: results.Choice, at: str) -> Iterator[Note]:
+    """The rule was chosen on these cases, so it looks better here than it will prove."""
+    if expected := found.in_new_patients:
+        pairs = (
+            f"{words.label(key).replace('Rule-out s', 'S').replace('Rule-in s', 'S')} {words.maybe(share)} "
+            f"({words.maybe(found.options[0].shares[key])} here)"
+            for key, share in list(expected.items())[:4]
+        )
+        yield Note(f"Expect in new patients{at}: {', '.join(pairs)}.")
 
 
 def _options_grid(study: Study, title: str, options: list[results.Option], mark_first: bool) -> Grid:
@@ -35,7 +60,7 @@ def _options_grid(study: Study, title: str, options: list[results.Option], mark_
             *[count(matrix.equivocal, option.shares["equivocal"])] * band,
         ]
         cells = [*sizes, *(number(option.shares[key]) for key in keys)]
-        candidate = Candidate(ScoreRule.on(study.score, option.rule), option.goal)
+        candidate = _candidate(study, option)
         rows.append(Row([option.name, rule, *cells], candidate, mark_first and not rows))
     at = words.at_stated(study.analysis.prevalence, short=True)
     shares = [*(map(words.label, keys[:2]) if band else ("Sensitivity", "Specificity")), f"PPV{at}", f"NPV{at}"]
@@ -54,7 +79,7 @@ def _verdict(study: Study, found: results.Choice) -> list[Note]:
     rule = f"{study.names.rule(found.rule)}."
     if counts.cuts(found.rule)[0] == len(counts.scores):
         rule = f"Call nobody positive. ({rule})"
-    lead = f"{rule} {reached}{'.' * bool(reached)}"
+    lead = f"For this goal: {rule} {reached}{'.' * bool(reached)}"
     notes = [
         Note(
             "No rule meets both targets and the cap. Choose what to give up." if found.status == "conflict" else lead,
@@ -98,6 +123,7 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
     title = found.goal + f",{at}" * bool(at and m.Goal.parse(first.goal).moves_with_prevalence)
     blocks: list[Block] = [
         *_verdict(study, found),
+        *_in_new_patients(found, at),
         _options_grid(study, title, found.options, found.status in ("met", "crossed")),
         *assurance_notes(study.counts, found),
     ]
@@ -116,7 +142,35 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
     ]
 
 
-def side_by_side(study: Study, goals: tuple[str, ...]) -> Section:
-    title = "Candidates side by side" + words.at_stated(study.analysis.prevalence)
+def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> Section:
+    """The choice under a picture of it and of the other candidates, in which the rule `on_screen` is marked."""
+    own, bins, names, prevalence = (
+        choice.of(study).options,
+        default_bins(study, study.counts),
+        study.names,
+        study.analysis.prevalence,
+    )
+    others = [option for option in results.candidates(study, goals) if option.goal != own[0].goal]
+
+    def offer(option: results.Option) -> Offer:
+        counts, action = option.counts, msgspec.json.encode(_candidate(study, option)).decode()
+        hover = f"{names.rule(option.rule)}: {words.whole(counts.fn)} missed, {words.whole(counts.fp)} false alarms"
+        return Offer(
+            _SHORT_NAMES.get(option.goal, option.name) if option in others else option.name,
+            hover,
+            option.rule,
+            action,
+            option in own,
+        )
+
+    marks, offers, at = [rule_marks(on_screen, MUTED)], list(map(offer, own + others)), words.at_stated(prevalence)
+    pictures = [
+        Chart("Candidates: click one to use it", lambda: candidates(bins, names, offers), 310, marks),
+        Chart(f"What each cutoff gives{at}", lambda: against_cutoff(study.counts, bins, names, prevalence), 310, marks),
+    ]
+    blocks = list(choice(study).blocks)
+    blocks.insert(next(place for place, block in enumerate(blocks) if isinstance(block, Grid)), pictures)
     note = Note("Each statistical optimum hides a weighting of misses against false alarms. A clinical goal states it.")
-    return Section("Candidates", "", [_options_grid(study, title, results.candidates(study, goals), False), note])
+    return Section(
+        "Goal", "", [*blocks, _options_grid(study, f"Candidates side by side{at}", others, False), note], on_screen
+    )

@@ -79,14 +79,18 @@ def with_marks(figure: Figure, every: Sequence[Marks], live: bool = False) -> Fi
         xs, ys = ([m.Estimate(None)] if live else list(map(now, each)) for each in (marks.x, marks.y))
         x, y = ([each.value for each in estimates] for estimates in (xs, ys))
         xaxis, yaxis = (axis + str(number) * (number > 1) for axis, number in zip("xy", marks.panel, strict=True))
-        options = {"xaxis": xaxis, "yaxis": yaxis, "showlegend": bool(marks.name), "hoverinfo": "skip"}
+        options: Figure = {"xaxis": xaxis, "yaxis": yaxis, "showlegend": bool(marks.name), "hoverinfo": "skip"}
         if marks.kind == "upright":
             shapes += [upright(at, marks.colour) | {"xref": xaxis} for at in x if at is not None]
         elif marks.kind == "points":
-            bars = {} if live else {"error_x": whiskers(xs), "error_y": whiskers(ys)}
+            bars: Figure = {} if live else {"error_x": whiskers(xs), "error_y": whiskers(ys)}
             traces.append(points(x, y, marks.name, marks.colour, "square", 8, **options, **bars))
         else:
-            filled = {"fill": "toself", "fillcolor": translucent(marks.colour, 0.8)} if marks.kind == "area" else {}
+            filled: Figure = (
+                {"fill": "toself", "fillcolor": translucent(marks.colour, 0.8)} if marks.kind == "area" else {}
+            )
             traces.append(line(x, y, marks.name, marks.colour, width=0 if filled else 2.5, **options, **filled))
     layout = figure["layout"]
+    if every and live:  # the browser's marks count on these margins
+        layout = layout | {"margin": layout["margin"] | {"autoexpand": False}}
     return {"data": [*figure["data"], *traces], "layout": layout | {"shapes": [*layout.get("shapes", ()), *shapes]}}

@@ -1,12 +1,30 @@
-"""Pinned options side by side."""
+"""Pinned options side by side, and against the rule on screen."""
 
+from dataclasses import replace
+from functools import partial
+
+from cutline import metrics as m
 from cutline import words
 from cutline.results import pins as results
 from cutline.study import Study
+from cutline.study.rules import Pin
 
-from .blocks import Block, Grid, Note, Row
-from .cells import Number, count, number
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import Cell, Number, Words, count, number
+from .figures.options import BARS, SHARES, options
+from .follow import Cells, Marks, follow
 from .view import view
+
+ON_SCREEN = "The rule on screen"
+Judged = list[tuple[Pin, results.Pinned, results.Figures]]
+_WORKLOAD = {
+    "alarms": "To investigate",
+    "equivocal": "No answer",
+    "tp": "Found",
+    "fn": "Missed",
+    "fp": "False alarms",
+    "per_event": "To investigate for one event",
+}
 
 
 def gap_text(gap: results.Gap | None) -> str:
@@ -21,12 +39,78 @@ def gap_text(gap: results.Gap | None) -> str:
         (gap.false_alarms, "false alarm", "false alarms"),
         (gap.equivocal, "without an answer", "without an answer"),
     )
-    parts = [
-        f"{words.whole(abs(size))} {'more' if size > 0 else 'fewer'} {one if abs(size) == 1 else many}"
-        for size, one, many in sizes
-        if size
+    parts = [f"{_more(size)} {one if abs(size) == 1 else many}" for size, one, many in sizes if size]
+    return (
+        ", ".join(parts) or "the same counts"
+    ) + f", in the {words.whole(gap.cases)} cases that both have" * gap.fewer
+
+
+def _more(size: float) -> str:
+    return f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'}" if size else "the same"
+
+
+def _change(cells: Cells, before: float, matrix: m.Matrix) -> str:
+    return _more(cells(matrix) - before)
+
+
+def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
+    """The last line is the rule on screen."""
+    matrices, last = [at.counts for _, _, at in judged], len(judged)
+    labels = [each.name + " ★" * each.is_decision for _, each, _ in judged] + [ON_SCREEN]
+    events = max(matrix.total(m.EVENTS) for matrix in (*matrices, study.matrix))
+    reach = {
+        title: 1.25 * max(events, *(matrix.total(BARS[title][0]) for matrix in (*matrices, study.matrix)))
+        for title in titles
+    }
+    marks = []
+    for panel, title in enumerate(titles, 1):
+        size, sides = follow(study, Cells(BARS[title][0])), [last - 0.28, last - 0.28, last + 0.28, last + 0.28]
+        marks.append(Marks("area", [0, size, size, 0], sides, colour=BARS[title][1], panel=(panel, 1)))
+    for panel, key in enumerate(SHARES.values(), len(titles) + 1):
+        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [last], panel=(panel, 1)))
+    return Chart("The options, in patients", lambda: options(labels, matrices, reach), 56 + 40 * len(labels), marks)
+
+
+def _counts(judged: Judged, band: bool) -> Grid:
+    base, subsets = next(each.name for _, each, _ in judged if each.is_base), any(pin.where for pin, _, _ in judged)
+    rows = []
+    for pin, each, at in judged:
+        rule = at.rule.text + f", in {words.listed(each.subset) or 'all cases'}" * subsets
+        missed = replace(count(at.counts.fn), pick=replace(pin.candidate, listing="fn"))
+        cells: list[Cell] = [
+            each.name + " (decision)" * each.is_decision,
+            rule,
+            "" if each.is_base else gap_text(at.against),
+        ]
+        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * band]
+        cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
+        rows.append(Row(cells, pin.candidate, each.is_decision))
+    header = ["Option", "Rule", f"Against “{base}”", *list(BARS)[: 3 + band], *SHARES, "PPV"]
+    return Grid("Pinned options, in these data", header, rows, 3)
+
+
+def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
+    rows = []
+    for pin, each, _ in judged:
+        if shared := results.shared_counts(study, study.at_pin(pin)):
+            before, cells = shared[1].matrix(pin.rule.rule), [Cells(BARS[title][0]) for title in titles]
+            changes = (Words(follow(study, partial(_change, cell, cell(before)), shared[0])) for cell in cells)
+            among = f" (in the {words.whole(shared[0].total)} cases that both have)" * (shared[0] is not study.counts)
+            rows.append(Row([each.name + among, *changes]))
+    return Grid(f"{ON_SCREEN}, against each option", ["Against", *titles], rows, 1 + len(titles))
+
+
+def _workload(study: Study, judged: Judged, band: bool) -> Grid:
+    """For the tests in a year or, at a stated prevalence, for 1,000 people."""
+    analysis, keys = study.analysis, [key for key in _WORKLOAD if band or key != "equivocal"]
+    styles = {key: words.whole if analysis.tests_a_year and key != "per_event" else words.tenths for key in keys}
+    rows = [
+        Row([each.name, *(number(at.workload[key], styles[key]) for key in keys)], marked=each.is_decision)
+        for _, each, at in judged
+        if at.workload
     ]
-    return (", ".join(parts) or "the same counts") + f", in the {gap.cases:,} cases that both have" * gap.fewer
+    scale = f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else "Per 1,000 people"
+    return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *map(_WORKLOAD.__getitem__, keys)], rows)
 
 
 @view(
@@ -34,29 +118,24 @@ def gap_text(gap: results.Gap | None) -> str:
     "What does each pinned rule mean in patients?",
     results.pins,
     key="pins",
-    needs=lambda study: "" if study.analysis.pins else "Nothing is pinned yet. Pin a rule to weigh it against others.",
+    at_rule=True,
+    needs=lambda study: (
+        "" if study.analysis.pins else "Nothing is pinned yet. Move the rule, and pin each one that is worth weighing."
+    ),
 )
 def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
-    base, subsets = next((each.name for each in found if each.is_base), ""), any(each.subset for each in found)
-    rows, moved, remarks = [], [], []
-    for each, pin in zip(found, study.analysis.pins, strict=True):
-        remarks.append(Row([each.name, each.figures.rule.origin if each.figures else "", each.note]))
-        if not (at := each.figures):
-            continue
-        rule = at.rule.text + f", in {words.listed(each.subset) or 'all cases'}" * subsets
-        cells = [each.name + " (decision)" * each.is_decision, rule, "" if each.is_base else gap_text(at.against)]
-        sizes = map(count, (at.counts.tp, at.counts.fn, at.counts.fp, at.equivocal))
-        rows.append(Row([*cells, *sizes, Number(at.measures["ppv"])], pin.candidate, each.is_decision))
-        if at.per_thousand and at.ppv_at_prevalence:
-            scaled = (number(at.per_thousand[cell], words.tenths) for cell in ("tp", "fn", "fp", "equivocal"))
-            moved.append(Row([each.name, *scaled, Number(at.ppv_at_prevalence)]))
-    header = ["Option", "Rule", f"Against “{base}”", "Found", "Missed", "False alarms", "No answer", "PPV"]
-    grids = [
-        Grid("Pinned options, in these data", header, rows, 3),
-        Grid(f"Per 1,000 people{words.at_stated(study.analysis.prevalence)}", ["Option", *header[3:]], moved),
-        Grid("Origins and notes", ["Option", "Origin", "Note"], remarks, 3),
-    ]
     problems = [
         f"The pin “{each.name}” is kept, but has no figures here. {each.problem}" for each in found if each.problem
     ]
-    return [*(Note(text, "caution") for text in problems), *(grid for grid in grids if grid.rows)]
+    blocks: list[Block] = [Note(text, "caution") for text in problems]
+    if judged := [
+        (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
+    ]:
+        band = study.rule.is_band or any(pin.rule.rule.is_band for pin, _, _ in judged)
+        titles = list(BARS)[: 3 + band]
+        beside = [
+            grid for grid in (_against_screen(study, judged, titles), _workload(study, judged, band)) if grid.rows
+        ]
+        blocks += [[_chart(study, judged, titles)], _counts(judged, band), beside]
+    remarks = [Row([each.name, each.figures.rule.origin if each.figures else "", each.note]) for each in found]
+    return [*blocks, Grid("Origins and notes", ["Option", "Origin", "Note"], remarks, 3)]

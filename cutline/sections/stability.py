@@ -13,9 +13,9 @@ from .view import view
 
 _HEADER = (
     "Measure",
-    "In these cases (apparent)",
+    "In these cases",
     "Mean in the resamples",
-    "Expected in new patients (out of bag)",
+    "Expected in new patients",
     "Resamples where undefined",
 )
 
@@ -30,7 +30,9 @@ _HEADER = (
     always_resamples=True,
     settings=("bootstrap",),
     needs=lambda study: "" if study.standing.goal else "This is for a rule that was chosen for a goal.",
-    methods=lambda _: ["The choice was repeated in each bootstrap resample and judged in the cases that it left out."],
+    methods=lambda _: [
+        "The choice was repeated in each bootstrap resample and judged in the cases that it left out (out of bag)."
+    ],
 )
 def stability(study: Study, found: results.Stability) -> list[Block]:
     def span(edge: m.Estimate) -> str:
@@ -53,8 +55,8 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
         *(Note(text, "caution") for text, holds in cautions.items() if holds),
         Note(f"Chosen again in each resample, 95% of the choices put {edges}.", "lead"),
         [
-            Grid("Apparent and out-of-bag performance" + words.at_stated(study.analysis.prevalence), _HEADER, rows),
             Chart("Spread of the choice", lambda: spread(found, study.names), 260),
+            Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), _HEADER, rows),
         ],
         Note(
             "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "

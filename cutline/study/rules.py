@@ -1,7 +1,7 @@
 """A rule on a named score, and the two ways of holding on to one."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 from cutline import metrics as m
 from cutline.reading.filters import Filter
@@ -29,11 +29,14 @@ class ScoreRule:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A rule that a table offers: with the `goal` that it was found for, or the subset that it was pinned `where`."""
+    """A rule that a table offers: with the `goal` that it was found for, or the subset that it was pinned `where`.
+    With a `listing`, what is offered is the cases in that cell of its matrix.
+    """
 
     rule: ScoreRule
     goal: str = ""
     where: tuple[Filter, ...] | None = None
+    listing: Literal["", "fn"] = ""
 
 
 @dataclass(frozen=True)

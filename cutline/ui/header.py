@@ -33,10 +33,15 @@ def setting(name: str, convert: Callable[..., object] = lambda value: value) -> 
     return lambda value: change(lambda study: study.changed(**{name: convert(value)}))
 
 
-def use(candidate: Candidate) -> None:
-    """Put a score and rule on Explore."""
+def apply(candidate: Candidate) -> None:
+    """Take up a score and rule."""
     state = session.current()
     state.later(lambda: state.propose(state.study.with_candidate(candidate)))
+
+
+def use(candidate: Candidate) -> None:
+    """The same, and show it on Explore."""
+    apply(candidate)
     go_to("explore")
 
 

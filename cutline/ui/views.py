@@ -16,7 +16,7 @@ from cutline.words import as_typed
 from . import columns, components, grouping, header
 from .widgets import bound, explained, say, typed_number
 
-QUICK = 5_000_000  # distinct scores times resamples: a bootstrap of this size takes under a second
+QUICK = 5_000_000  # resamples times their size in distinct scores, plus a fixed cost: this takes under a second
 
 
 def _share(name: str, label: str, width: int, study: Study) -> None:
@@ -38,6 +38,19 @@ def _column(name: str, label: str, study: Study) -> None:
     bound(st.selectbox, label, name, chosen, header.setting(name), width=260, **options)
 
 
+def _tests_a_year(study: Study) -> None:
+    options = {"min_value": 1, "max_value": 10**9, "step": 100, "placeholder": "For the workload", "width": 190}
+    bound(
+        st.number_input,
+        "Tests a year",
+        "tests-a-year",
+        study.analysis.tests_a_year,
+        header.setting("tests_a_year"),
+        value=None,
+        **options,
+    )
+
+
 def _bootstrap(study: Study) -> None:
     bootstrap = study.analysis.bootstrap
     for name, least, most, step in (("resamples", 20, m.MOST_RESAMPLES, 100), ("seed", 0, 2**31, 1)):
@@ -52,15 +65,20 @@ CONTROLS: dict[str, Callable[[Study], None]] = {
     "prevalence": partial(_share, "prevalence", "Prevalence where the rule will be used", 300),
     "same_sensitivity": partial(_share, "same_sensitivity", "Sensitivity", 160),
     "max_fpr": partial(_share, "max_fpr", "Partial AUC up to a false-positive rate of", 300),
+    "tests_a_year": _tests_a_year,
     "probability": columns.probability_switch,
     "bootstrap": _bootstrap,
 }
 
 
+def is_quick(study: Study) -> bool:
+    return (len(study.counts.scores) + 2000) * study.analysis.bootstrap.resamples <= QUICK
+
+
 def _may_resample(view: View[Any], study: Study) -> bool:
     """Whether the bootstrap is quick, or its button has been pressed for this very analysis."""
     asked = hash((view, replace(study.analysis, pins=(), decision=None)))
-    if len(study.counts.scores) * study.analysis.bootstrap.resamples <= QUICK or st.session_state.get("asked") == asked:
+    if is_quick(study) or st.session_state.get("asked") == asked:
         return True
     st.button("Run the bootstrap", type="primary", on_click=lambda: st.session_state.update(asked=asked))
     return False

@@ -5,10 +5,10 @@ import pandas as pd
 import cutline
 from cutline import metrics as m
 from cutline import words
-from scripts.harness import ROOT
+from scripts.harness import ROOT, go, press, settle, type_in
 from tests import slow
 
-from .looking import drag, shown
+from .looking import drag, shown, text
 
 LVAD = pd.read_csv(ROOT / "cutline" / "examples" / "lvad.csv")
 
@@ -29,6 +29,34 @@ def follows_by_site(page, handle):
 def test_subgroups_follow_the_strip(visit):
     page = visit("/check")
     follows_by_site(page, page.get_by_role("slider"))
+
+
+def test_a_candidate_is_used_by_a_click_and_pins_are_weighed_against_the_drag(visit):
+    page, study = visit("/choose"), cutline.example("lvad")
+    assert "Expect in new patients" in text(page)
+    page.locator("figure .point").first.hover(force=True)
+    page.locator(".hovertext").first.wait_for()
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    assert shown(page)[0] == study.with_goal("sensitivity=0.95").rule
+    press(page, "Use: The greatest sensitivity + specificity")
+    pinned = shown(page)[1]
+    assert pinned == study.with_goal("youden").matrix
+    press(page, "Pin this rule")
+    type_in(page, "Name", "Youden")
+    go(page, "Decide")
+    for _ in drag(page, page.get_by_role("slider"), (-60, 0)):
+        now = shown(page)[1]
+        changes = page.locator("[data-title^='The rule on screen'] td").all_inner_texts()
+        assert changes == [
+            "Youden",
+            f"{now.tp - pinned.tp} more",
+            f"{pinned.fn - now.fn} fewer",
+            f"{now.fp - pinned.fp} more",
+        ]
+    press(page, "List the missed cases: Youden")
+    page.get_by_text(f"{pinned.fn} rows, the most confidently wrong").wait_for()
 
 
 def test_the_report_follows_and_says_what_cannot(visit, tmp_path):

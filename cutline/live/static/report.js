@@ -23,7 +23,7 @@ addEventListener("beforeprint", () => {
 
 // Only the pins on the reported score and subset can be shown in its view.
 for (const picker of document.querySelectorAll("[data-candidate]")) {
-  if (!start.candidates.includes(picker.getAttribute("data-candidate"))) picker.remove();
+  if (!start.candidates.includes(picker.getAttribute("data-candidate"))) picker.replaceWith(...picker.childNodes);
 }
 enliven(document.body, (candidate) => {
   model.receive({ ...start, rule: JSON.parse(candidate).rule.rule, origin: "A pinned option" });

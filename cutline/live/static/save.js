@@ -47,11 +47,6 @@ export function csvButton(title, holder) {
  * @param {HTMLTableRowElement[]} rows
  */
 function saveRows(title, rows) {
-  const lines = rows.map((row) =>
-    [...row.cells]
-      .filter((cell) => !cell.classList.contains("action"))
-      .map(csvCell)
-      .join(","),
-  );
+  const lines = rows.map((row) => [...row.cells].map(csvCell).join(","));
   save(`${title}.csv`, new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
 }

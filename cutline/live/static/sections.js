@@ -14,8 +14,14 @@ export function enliven(root, use) {
   for (const grid of root.querySelectorAll(".grid:not([data-excerpt] *)")) {
     grid.querySelector(".heading")?.append(csvButton(grid.getAttribute("data-title") ?? "", grid));
   }
-  for (const picker of root.querySelectorAll("[data-candidate]")) {
-    picker.addEventListener("click", () => use(picker.getAttribute("data-candidate") ?? ""));
+  // A click anywhere in a row picks its rule, unless it is on another button or ends a selection of text.
+  for (const row of root.querySelectorAll("tr:has([data-candidate])")) {
+    row.addEventListener("click", ({ target }) => {
+      const picker =
+        (target instanceof Element && target.closest("[data-candidate]")) ||
+        (getSelection()?.isCollapsed && row.querySelector("[data-candidate]"));
+      if (picker) use(picker.getAttribute("data-candidate") ?? "");
+    });
   }
   const plots = new Map();
   for (const holder of root.querySelectorAll("figure")) {

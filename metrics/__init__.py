@@ -1,10 +1,10 @@
 """Every statistic. Each reads the cumulative counts; none knows of files, figures or pages."""
 
-from .arrays import Flags, Floats, Ints
+from .arrays import Amount, Flags, Floats, Ints
 from .calibration.benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
 from .calibration.curve import CalibrationCurve, calibration_curve
 from .calibration.summary import Calibration, calibration
-from .choosing.assurance import shortfall_chance
+from .choosing.assurance import assuring_size, shortfall_chance
 from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
 from .choosing.goals import Goal
@@ -27,14 +27,16 @@ from .counting.curves import Curve, pr_curve, roc_curve
 from .counting.decimals import multiples, round_step, tidy_score, without_noise
 from .counting.histogram import Histogram, allows_log, histogram, is_skewed
 from .counting.likeness import nearly_same
-from .counting.matrix import EVENTS, NON_EVENTS, Matrix
+from .counting.matrix import EVENTS, NON_EVENTS, Matrix, Tally
 from .counting.reweighting import reweighted, share_at
 from .counting.rule import Rule
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
+from .designs.follow_up import FollowUp
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
+from .designs.sample import Sample
 from .errors import InputError
-from .measures.areas import Areas, areas, auc, average_precision, partial_auc, reportable_auc
-from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all
+from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
+from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
 from .measures.estimate import Estimate, difference, share
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
 from .measures.other_curves import (
@@ -64,6 +66,7 @@ __all__ = [
     "MOST_STOPS",
     "NON_EVENTS",
     "TARGETS",
+    "Amount",
     "Areas",
     "Bootstrap",
     "Calibration",
@@ -76,6 +79,7 @@ __all__ = [
     "Flags",
     "Floats",
     "FoldSummary",
+    "FollowUp",
     "Goal",
     "Histogram",
     "InputError",
@@ -87,16 +91,19 @@ __all__ = [
     "Ratio",
     "ResampledAreas",
     "Rule",
+    "Sample",
     "Share",
     "Stability",
     "Step",
     "Stops",
+    "Tally",
     "Term",
     "Verdict",
     "alike_range",
     "allows_log",
     "along_cutoff",
     "areas",
+    "assuring_size",
     "at_prevalence",
     "at_sensitivity",
     "auc",
@@ -115,6 +122,7 @@ __all__ = [
     "decision_curve",
     "delong",
     "difference",
+    "effective_sizes",
     "errors_are_confident",
     "histogram",
     "holm",
@@ -153,4 +161,5 @@ __all__ = [
     "treat_all_benefit",
     "without_closed_form",
     "without_noise",
+    "zone_risk",
 ]

@@ -29,7 +29,7 @@ def cutoff_risk(counts: Counts, rule: Rule, scale: float) -> float:
 
 def benefit(matrix: Matrix, risk: float, prevalence: float | None = None) -> float:
     """The net benefit of treating those who are called positive, for someone who would act at this risk."""
-    cells = per_thousand(matrix, prevalence) if prevalence else vars(matrix)
+    cells = per_thousand(matrix, prevalence) if prevalence else {"tp": matrix.tp, "fp": matrix.fp}
     return (cells["tp"] - cells["fp"] * risk / (1 - risk)) / (1000 if prevalence else matrix.total())
 
 

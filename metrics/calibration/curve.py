@@ -1,14 +1,17 @@
 """Observed against predicted risk: in bins, and as a smooth curve with its uncertainty."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..counting.counts import Counts
-from ..measures.estimate import Estimate, Z, share
-from .logistic import expit, logistic
-from .summary import logits, tally_risks
+from ..measures.areas import effective_sizes
+from ..measures.definitions import zone_risk
+from ..measures.estimate import Estimate, Z
+from .logistic import Fit, expit, logistic
+from .summary import fit_inflation, logits, tally_risks
 
 # Harrell's quantiles for the knots, by the least number of cases in the smaller class that can carry them.
 KNOTS = {200: (0.05, 0.275, 0.5, 0.725, 0.95), 50: (0.05, 0.35, 0.65, 0.95), 10: (0.1, 0.5, 0.9)}
@@ -39,26 +42,34 @@ class CalibrationCurve:
 def calibration_curve(counts: Counts, scale: float) -> CalibrationCurve:
     risk, events, non_events = tally_risks(counts, scale)
     cases = events + non_events
-    tenths = zip(*_pooled(risk, events, cases, int(np.clip(counts.total // 15, 2, 10))), strict=True)
-    bins = [(float(mean), share(int(observed), int(size))) for mean, observed, size in tenths]
+    starts = _starts(cases, int(np.clip(counts.rows // 15, 2, 10)))
+    tally, means = counts.tally(tuple(starts[1:].tolist())), _pooled(risk, events, cases, starts)[0]
+    bins = [(float(mean), zone_risk(tally, zone)) for zone, mean in enumerate(means)]
     sizes, edges = np.histogram(risk, 100, (0, max(risk[-1], 1e-4)), weights=cases)
     inner, logit = logits(risk)
-    return CalibrationCurve(bins, (edges, sizes), _smooth(logit, events[inner], cases[inner]))
+    return CalibrationCurve(bins, (edges, sizes), _smooth(counts, inner, logit, events[inner], cases[inner]))
 
 
-def _pooled(values: Floats, events: Floats, cases: Floats, bins: int) -> tuple[Floats, Floats, Floats]:
-    """The mean value, the events and the cases in up to so many bins of about equal size. Ties stay together."""
+def _starts(cases: Floats, bins: int) -> Ints:
+    """Where each of up to so many bins of about equal size begins. Ties stay together."""
     below = np.r_[0, np.cumsum(cases)]
-    starts = np.unique(below.searchsorted(np.linspace(0, below[-1], bins + 1).round()))[:-1]
+    return np.unique(np.minimum(below.searchsorted(np.linspace(0, below[-1], bins + 1).round()), len(cases)))[:-1]
+
+
+def _pooled(values: Floats, events: Floats, cases: Floats, starts: Ints) -> tuple[Floats, Floats, Floats]:
+    """The mean value, the events and the cases in each bin."""
     total, observed, sizes = (np.add.reduceat(column, starts) for column in (values * cases, events, cases))
     return total / sizes, observed, sizes
 
 
-def _smooth(logit: Floats, events: Floats, cases: Floats) -> Smooth | None:
+def _smooth(counts: Counts, inner: slice, every: Floats, events: Floats, cases: Floats) -> Smooth | None:
     """A logistic fit on a restricted cubic spline of the logit, with as many knots as the cases can carry."""
+    if not counts.has_both_classes:
+        return None
+    logit, classes = every, np.array([events.sum() / counts.events, (cases - events).sum() / counts.non_events])
+    smaller = (classes * effective_sizes(counts) * (counts.total / counts.rows)).min() + 1e-9
     if len(logit) > 5000:
-        logit, events, cases = _pooled(logit, events, cases, 5000)
-    smaller = min(events.sum(), (cases - events).sum())
+        logit, events, cases = _pooled(logit, events, cases, _starts(cases, 5000))
     for shares in (shares for least, shares in KNOTS.items() if smaller >= least):
         knots = np.unique(np.quantile(logit, shares, weights=cases, method="inverted_cdf"))
         if len(knots) < len(shares):
@@ -69,9 +80,22 @@ def _smooth(logit: Floats, events: Floats, cases: Floats) -> Smooth | None:
             even_risks = np.linspace(expit(logit[0]), expit(logit[-1]), 60)
             grid = np.union1d(np.linspace(logit[0], logit[-1], 60), logits(even_risks)[1])
             terms = _spline(grid, knots)
-            fitted, half = fit.coefficients @ terms, Z * np.sqrt((fit.covariance @ terms * terms).sum(axis=0))
+            fitted, variance = fit.coefficients @ terms, (fit.covariance @ terms * terms).sum(axis=0)
+            half = Z * np.sqrt(variance * np.interp(grid, knots, _inflations(counts, inner, every, knots, fit)))
             return Smooth(expit(grid), expit(fitted), expit(fitted - half), expit(fitted + half), len(knots))
     return None
+
+
+def _inflations(counts: Counts, inner: slice, logit: Floats, knots: Floats, fit: Fit) -> list[float]:
+    """What the design does to the curve's variance at each knot."""
+    terms = cache(lambda: _spline(logit, knots))
+
+    def at(knot: Floats) -> float:
+        return fit_inflation(
+            counts, inner, lambda: knot @ fit.covariance @ terms(), lambda: expit(fit.coefficients @ terms())
+        )
+
+    return [at(knot) for knot in _spline(knots, knots).T]
 
 
 def _spline(values: Floats, knots: Floats) -> Floats:

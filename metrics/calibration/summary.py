@@ -1,13 +1,15 @@
 """Whether predicted risks come true. Only for a score that the user says is a probability."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
+from ..measures.areas import effective_sizes
 from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
-from .logistic import Fit, logistic
+from .logistic import expit, logistic
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,20 @@ def as_risk(oriented: Floats, lower_is_event: bool, scale: float) -> Floats:
 
 
 def tally_risks(counts: Counts, scale: float) -> tuple[Floats, Floats, Floats]:
-    """Each distinct risk, ascending, with its events and its non-events."""
-    risk = as_risk(counts.scores, counts.lower_is_event, scale)
-    return risk, np.diff(counts.events_below).astype(float), np.diff(counts.non_events_below).astype(float)
+    """Each distinct risk, ascending, with its events and its non-events. Weights are scaled to add up to the rows."""
+    events, non_events = counts.cells.reshape(2, -1) * (counts.rows / counts.total)
+    return as_risk(counts.scores, counts.lower_is_event, scale), events, non_events
+
+
+def fit_inflation(counts: Counts, inner: slice, leverage: Callable[[], Floats], fitted: Callable[[], Floats]) -> float:
+    """What the design does to the variance of an estimate that moves with each residual times its `leverage`."""
+
+    def influence() -> Floats:
+        values = np.zeros((2, len(counts.scores)))
+        values[:, inner] = leverage() * ([[1], [0]] - fitted())
+        return values.ravel()
+
+    return counts.rows / counts.design.size(counts.total, influence)
 
 
 def logits(risk: Floats) -> tuple[slice, Floats]:
@@ -41,19 +54,22 @@ def logits(risk: Floats) -> tuple[slice, Floats]:
 
 def calibration(counts: Counts, scale: float) -> Calibration:
     risk, events, non_events = tally_risks(counts, scale)
-    brier, ratio = _brier(risk, events, non_events), _observed_expected(risk, events, non_events)
+    brier, ratio = _brier(counts, risk), _observed_expected(counts, risk)
     inner, logit = logits(risk)
-    intercept, slope = _fits(logit, events[inner], non_events[inner])
-    certain = counts.total - int(events[inner].sum() + non_events[inner].sum())
-    wrong = int(events[: inner.start].sum() + non_events[inner.stop :].sum())
+    intercept, slope = _fits(counts, inner, logit, events[inner], non_events[inner])
+    seen = counts.design.cases(counts.cells).reshape(2, -1)
+    certain = int(seen.sum() - seen[:, inner].sum())
+    wrong = int(seen[0, : inner.start].sum() + seen[1, inner.stop :].sum())
     return Calibration(brier, intercept, slope, ratio, certain, wrong)
 
 
-def _brier(risk: Floats, events: Floats, non_events: Floats) -> Estimate:
+def _brier(counts: Counts, risk: Floats) -> Estimate:
     """A few confident errors make up much of the score, and a small study may have none. So this is the outer bounds
     of two logit intervals: of the cases, and of the cases with one more that is wholly wrong.
     """
-    losses, repeats = np.r_[(1 - risk) ** 2, risk**2, 1], np.r_[events, non_events, 0]
+    losses = np.r_[(1 - risk) ** 2, risk**2, 1]
+    size = max(2, counts.design.size(counts.total, lambda: losses[:-1]))
+    repeats = np.r_[counts.cells * (size / counts.total), 0]
     value = float(losses @ repeats / repeats.sum())
     seen = _mean_bounds(losses, repeats)
     if value > 0.5:  # then it is the right ones that may be missing
@@ -68,31 +84,35 @@ def _mean_bounds(values: Floats, repeats: Floats) -> Bounds:
     return logit_bounds(mean, float((values - mean) ** 2 @ repeats) / (total - 1) / total)
 
 
-def _observed_expected(risk: Floats, events: Floats, non_events: Floats) -> Estimate:
+def _observed_expected(counts: Counts, risk: Floats) -> Estimate:
     """The delta method on the log scale. Its variance has half a wholly wrong case more in each class."""
-    observed, expected = float(events.sum()), float(risk @ (events + non_events))
+    observed, expected = counts.events, float(risk @ np.diff(counts.cases_below))
     if expected < 1e-100:
         return undefined("no events are expected")
-    repeats = np.r_[events, non_events, 0.5, 0.5]
-    influence = np.r_[1 / observed - risk / expected, -risk / expected, 1 / observed, -1 / observed]
-    return log_interval(observed / expected, float(influence**2 @ repeats))
+    influence = np.r_[1 / observed - risk / expected, -risk / expected]
+    variance = float(influence**2 @ counts.cells) * counts.total / counts.design.size(counts.total, lambda: influence)
+    events = effective_sizes(counts)[0] if counts.has_both_classes else counts.rows
+    return log_interval(observed / expected, variance + 1 / events**2)
 
 
-def _fits(logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, Estimate]:
+def _fits(counts: Counts, inner: slice, logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, Estimate]:
     if not (events.any() and non_events.any()):
         return (undefined("predictions between 0 and 1 do not cover both classes"),) * 2
     cases, ones = events + non_events, np.ones(len(logit))
-    intercept = _last_coefficient(logistic(ones[None], events, cases, np.zeros(1), offset=logit))
+
+    def last_coefficient(terms: Floats, start: Floats, offset: Floats | float = 0.0) -> Estimate:
+        if (fit := logistic(terms, events, cases, start, offset)) is None:
+            return undefined("the fit did not converge")
+        inflation = fit_inflation(
+            counts, inner, lambda: fit.covariance[-1] @ terms, lambda: expit(fit.coefficients @ terms + offset)
+        )
+        variance = float(max(fit.covariance[-1, -1], fit.sandwich[-1, -1])) * inflation
+        return normal_interval(float(fit.coefficients[-1]), variance)
+
+    intercept = last_coefficient(ones[None], np.zeros(1), logit)
     if len(logit) == 1:
         return intercept, undefined("every prediction is the same")
     with_event, without = logit[events > 0], logit[non_events > 0]
     if with_event[0] >= without[-1] or without[0] >= with_event[-1]:
         return intercept, undefined("the classes do not overlap, so the slope is infinite")
-    start = np.array([intercept.value or 0.0, 1.0])
-    return intercept, _last_coefficient(logistic(np.array([ones, logit]), events, cases, start))
-
-
-def _last_coefficient(fit: Fit | None) -> Estimate:
-    if fit is None:
-        return undefined("the fit did not converge")
-    return normal_interval(float(fit.coefficients[-1]), float(max(fit.covariance[-1, -1], fit.sandwich[-1, -1])))
+    return intercept, last_coefficient(np.array([ones, logit]), np.array([intercept.value or 0.0, 1.0]))

@@ -1,9 +1,10 @@
 """Cutoffs that meet a sensitivity or a specificity in the population, with 95% confidence."""
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 
 from ..counting.counts import Counts
+from ..counting.matrix import EVENTS, NON_EVENTS
 
 RISK = 0.05
 
@@ -17,20 +18,14 @@ def cases_needed(level: float) -> int:
     return max(1, math.ceil(math.log(RISK) / math.log(level)))
 
 
-def errors_allowed(cases: int, level: float) -> int:
-    """The most errors whose one-sided exact binomial bound still meets the level; -1 if even none would not."""
-    from scipy.special import betainc  # SciPy takes longer to import than most commands take to run
-
-    return bisect_right(range(cases), RISK, key=lambda errors: float(betainc(cases - errors, errors + 1, level))) - 1
-
-
 def assured_share(part: float, whole: float) -> float:
-    """The one-sided exact (Clopper-Pearson) 95% lower bound of a share.
+    """The one-sided exact (Clopper-Pearson) 95% lower bound of a share. Of an effective part and whole, it is Korn
+    and Graubard's, which is not exact.
 
     >>> round(assured_share(59, 59), 4)
     0.9505
     """
-    from scipy.special import betaincinv
+    from scipy.special import betaincinv  # SciPy takes longer to import than most commands take to run
 
     return float(betaincinv(part, whole - part + 1, RISK)) if part else 0.0
 
@@ -56,9 +51,25 @@ def assured_place(counts: Counts, name: str, level: float) -> int | None:
     The assurance holds only if that very score is called rightly and the edge is not moved past it: for
     sensitivity everything from it upward is not negative, and for specificity nothing up to it is positive.
     """
-    below = counts.events_below if name == "sensitivity" else counts.non_events_below
-    errors = errors_allowed(int(below[-1]), level)
-    if errors < 0:
+    last, finds = len(counts.scores), name == "sensitivity"
+
+    def falls_short(errors: int) -> bool:
+        """With this many scores on the wrong side of the cutoff."""
+        cut = errors if finds else last - errors
+        return assured_share(*_right_calls(counts, name, cut)) < level
+
+    if falls_short(0):
         return None
-    rank = errors + 1 if name == "sensitivity" else int(below[-1]) - errors
-    return int(below.searchsorted(rank)) - 1
+    wrong = bisect_left(range(last + 1), True, 1, key=falls_short) - 1
+    return wrong if finds else last - wrong - 1
+
+
+def assuring_size(counts: Counts, name: str) -> int:
+    """The size of the class, as `cases_needed` counts it."""
+    return math.floor(_right_calls(counts, name, 0 if name == "sensitivity" else len(counts.scores))[1] + 1e-9)
+
+
+def _right_calls(counts: Counts, name: str, cut: int) -> tuple[float, float]:
+    return counts.matrix_at(cut, cut).effective(
+        *((("tp",), EVENTS) if name == "sensitivity" else (("tn",), NON_EVENTS))
+    )

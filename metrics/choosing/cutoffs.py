@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Amounts, Floats, Ints
 from ..counting.counts import BLOCK, Counts
 from ..counting.rule import Rule
 
 # Written with arithmetic alone, an objective runs on floats for speed and on fractions to settle near ties.
-Objective = Callable[[Any, Any, int, int, Any], Any]
+Objective = Callable[[Any, Any, Any, Any, Any], Any]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Target:
     words: str
     side: Literal["out", "in"]
     measure: str
-    fraction: Callable[[Counts], tuple[Ints, Ints | int]]
+    fraction: Callable[[Counts], tuple[Amounts, Amounts | float]]
 
 
 OPTIMA = {
@@ -76,9 +76,8 @@ def best_cuts(counts: Counts, name: str, parameter: float = 0.0) -> Ints:
     if not 1 < len(near) <= 1000:  # so many near ties are true ties, and fractions would take seconds
         return near
     matrices, ratio = [counts.matrix_at(cut, cut) for cut in near], Fraction(str(parameter))
-    exact = [
-        goal.objective(Fraction(at.tp), Fraction(at.fp), counts.events, counts.non_events, ratio) for at in matrices
-    ]
+    classes = Fraction(counts.events), Fraction(counts.non_events)
+    exact = [goal.objective(Fraction(at.tp), Fraction(at.fp), *classes, ratio) for at in matrices]
     return near.compress(np.array(exact) == max(exact))
 
 

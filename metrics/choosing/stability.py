@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.matrix import Matrix
 from ..counting.reweighting import share_at
-from ..designs.resampling import Bootstrap, cell_sizes, from_cells
+from ..designs.resampling import Bootstrap
 from ..measures.definitions import MEASURES, Share
 from ..measures.estimate import Estimate
 from .choice import choose
@@ -43,20 +43,15 @@ class Stability:
 def stability(
     counts: Counts, goal: Goal, bootstrap: Bootstrap, risk_scale: float | None = None, prevalence: float | None = None
 ) -> Stability:
-    """Counts do not tell tied cases apart, so a cell of m cases drawn d times leaves out its expected m(1 - 1/m)^d."""
-    sizes, half = cell_sizes(counts), len(counts.scores)
-    single, tied = sizes == 1, np.flatnonzero(sizes > 1)
-    edges, inside, outside, unmet = [], [], [], 0
-    for drawn in bootstrap.draws(sizes):
-        resample = from_cells(counts, drawn)
+    edges, inside, outside, unmet, half = [], [], [], 0, len(counts.scores)
+    for drawn, left, design in counts.design.resamples(counts.cells, bootstrap):
+        resample = counts.with_cells(drawn, design)
         if not resample.has_both_classes:
             continue
         choice = choose(resample, goal, risk_scale, prevalence)
         unmet += choice.status not in ("met", "crossed")
         edges.append((choice.rule.low, choice.rule.high))
-        inside.append(resample.matrix(choice.rule))
-        left = (single & (drawn == 0)).astype(float)
-        left[tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[tied]
+        inside.append(resample.matrix(choice.rule).bare)
         end, begin = counts.cuts(choice.rule)
         fn, undecided, tp, tn, unsure, fp = (
             part[a:b].sum() for part in (left[:half], left[half:]) for a, b in ((0, end), (end, begin), (begin, half))

@@ -12,7 +12,7 @@ from ..counting.decimals import round_step, without_noise
 from ..counting.matrix import Matrix
 from ..counting.rule import Rule
 from ..measures.areas import reportable_auc
-from ..measures.definitions import MEASURES
+from ..measures.definitions import value_of
 
 KUHN_MEASURES = ("auc", "sensitivity", "specificity", "accuracy", "kappa", "reportable")
 
@@ -41,9 +41,7 @@ class Step:
 
 def kuhn_measures(counts: Counts, rule: Rule) -> dict[str, float | None]:
     matrix = counts.matrix(rule)
-    return {
-        key: (reportable_auc(counts, rule) if key == "auc" else MEASURES[key](matrix)).value for key in KUHN_MEASURES
-    }
+    return {key: reportable_auc(counts, rule).value if key == "auc" else value_of(key, matrix) for key in KUHN_MEASURES}
 
 
 def over_folds(folds: Sequence[Counts], rule: Rule) -> dict[str, FoldSummary]:

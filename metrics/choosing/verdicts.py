@@ -35,7 +35,7 @@ def judge(term: Term, measure: Share, matrix: Matrix, prevalence: float | None) 
     """A cap's upper bound is what the lower bound of the other cases leaves."""
     wanted = tuple(cell for cell in measure.whole if (cell in measure.part) != term.is_cap)
     if prevalence is None or not spans_classes(measure.whole):
-        found, low = measure(matrix), assured_share(matrix.total(wanted), matrix.total(measure.whole))
+        found, low = measure(matrix), assured_share(*matrix.effective(wanted, measure.whole))
     elif (value := share_at(matrix, measure.part, measure.whole, prevalence)) is None:
         both = matrix.total(EVENTS) and matrix.total(NON_EVENTS)
         found, low = undefined(measure.empty if both else "only one class"), 0.0
@@ -51,12 +51,12 @@ def judge(term: Term, measure: Share, matrix: Matrix, prevalence: float | None) 
     return Verdict(term, measure.label, found, 1 - low if term.is_cap else low)
 
 
-def _by_class(matrix: Matrix, cells: tuple[str, ...]) -> list[tuple[int, int]]:
+def _by_class(matrix: Matrix, cells: tuple[str, ...]) -> list[tuple[float, float]]:
     """These cells as a part of the events, and of the non-events."""
-    return [(matrix.total(tuple(c for c in side if c in cells)), matrix.total(side)) for side in (EVENTS, NON_EVENTS)]
+    return [matrix.effective(tuple(c for c in side if c in cells), side) for side in (EVENTS, NON_EVENTS)]
 
 
-def _mixed(fractions: list[tuple[int, int]], bounds: list[float], prevalence: float) -> float:
+def _mixed(fractions: list[tuple[float, float]], bounds: list[float], prevalence: float) -> float:
     """The margin of a weighted sum of the two classes' shares, recovered from a bound of each (MOVER)."""
     events, non_events = (part / whole - bound for (part, whole), bound in zip(fractions, bounds, strict=True))
     return math.hypot(prevalence * events, (1 - prevalence) * non_events)

@@ -3,17 +3,20 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Amount, Amounts, Flags, Floats, Ints
+from ..designs.design import Design, RowDesign
+from ..designs.sample import Sample
 from ..errors import InputError
 from .decimals import round_step, short_between, tidy_score, without_noise
-from .matrix import Matrix
+from .matrix import Matrix, Tally
 from .rule import Rule
 
 BLOCK = 16_384
@@ -25,12 +28,14 @@ class Counts:
 
     Where a lower score means the event, `scores` holds the negated scores, which loses nothing. A *cut* is a place
     from 0 to K between scores; `events_below[cut]` and `non_events_below[cut]` count the cases before it.
+    Under weights they are real numbers, and `rows` is how many cases were really seen.
     """
 
     scores: Floats
-    events_below: Ints
-    non_events_below: Ints
+    events_below: Amounts
+    non_events_below: Amounts
     lower_is_event: bool = False
+    design: Design = field(default_factory=Design)
 
     @classmethod
     def of(
@@ -41,39 +46,75 @@ class Counts:
         >>> Counts.of([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).matrix(Rule.cutoff(3))
         Matrix(tp=3, fp=1, fn=0, tn=2, equivocal_events=0, equivocal_non_events=0)
         """
-        flags, values = np.asarray(event), np.asarray(score, dtype=np.float64)
-        if flags.shape != values.shape or flags.ndim != 1 or not len(flags):
-            raise InputError("Give one outcome for each score, and at least one case.")
-        if flags.dtype != bool and not np.isin(flags, (0, 1)).all():
-            raise InputError("Each outcome must be 1 (the event) or 0.")
-        if not np.isfinite(values).all():
-            raise InputError("Each score must be a finite number.")
-        flags, values = flags.astype(bool, copy=False), -values if lower_is_event else values
-        if repeats is None:
-            return cls(*_count_rows(flags, values), lower_is_event)
-        weights = np.asarray(repeats)
-        if weights.shape != values.shape or (weights < 0).any() or (weights % 1).any() or not weights.any():
-            raise InputError("Give each row a whole count of zero or more, and at least one case.")
-        scores, place = np.unique(values, return_inverse=True)
-        events, non_events = (np.bincount(place, weights * side).astype(np.int64) for side in (flags, ~flags))
-        return cls.tallied(scores, events, non_events, lower_is_event)
+        return cls.in_sample(Sample.of(event, repeats), score, lower_is_event)
 
     @classmethod
-    def tallied(cls, scores: Floats, events: Ints, non_events: Ints, lower_is_event: bool = False) -> Self:
-        """From the cases at each of some sorted, oriented scores. Scores with no case are dropped."""
+    def in_sample(cls, sample: Sample, score: ArrayLike, lower_is_event: bool = False) -> Self:
+        """Count a sample's rows by one of their scores."""
+        values = np.asarray(score, dtype=np.float64)
+        if values.shape != sample.event.shape:
+            raise InputError("Give one outcome for each score, and at least one case.")
+        if not np.isfinite(values).all():
+            raise InputError("Each score must be a finite number.")
+        values = -values if lower_is_event else values
+        if sample.is_plain and sample.repeats is None:
+            return cls(*_count_rows(sample.event, values), lower_is_event)
+        return cls.placed(sample, values, lower_is_event)[0]
+
+    @classmethod
+    def placed(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
+        """The counts, and the one of `cells` that each row is in."""
+        scores, places = np.unique(oriented, return_inverse=True)
+        rows = RowDesign(places, len(scores), sample)
+        counts = cls.tallied(scores, rows.tallied(), lower_is_event, rows)
+        assert isinstance(counts.design, RowDesign)
+        return replace(counts, design=Design()) if sample.is_plain else counts, counts.design.cells
+
+    @classmethod
+    def tallied(cls, scores: Floats, cells: Amounts, lower_is_event: bool, design: Design) -> Self:
+        """From the `cells` of some sorted, oriented scores. Scores with no weight are dropped."""
+        events, non_events = cells.reshape(2, -1)
         held = np.flatnonzero((events + non_events) > 0)
-        return cls(scores[held], running_total(events[held]), running_total(non_events[held]), lower_is_event)
+        below = running_total(events[held]), running_total(non_events[held])
+        return cls(scores[held], *below, lower_is_event, design.keeping(held))
 
     @property
-    def events(self) -> int:
-        return int(self.events_below[-1])
+    def cells(self) -> Amounts:
+        """The events at each score, then the non-events at each score."""
+        return np.concatenate([np.diff(self.events_below), np.diff(self.non_events_below)])
+
+    def with_cells(self, cells: Amounts, design: Design) -> Self:
+        return self.tallied(self.scores, cells, self.lower_is_event, design)
 
     @property
-    def non_events(self) -> int:
-        return int(self.non_events_below[-1])
+    def is_plain(self) -> bool:
+        """Whether the counts alone give the intervals: no weights, repeated patients or follow-up."""
+        return self.design.sample is None
+
+    @cached_property
+    def rows(self) -> int:
+        """The cases that were seen, whatever they weigh. A count table's row is as many as it says."""
+        return int(sample.cases.sum() if (sample := self.design.sample) else self.total)
+
+    @cached_property
+    def event_rows(self) -> int:
+        return int(sample.cases[sample.event].sum() if (sample := self.design.sample) else self.events)
 
     @property
-    def total(self) -> int:
+    def patients(self) -> int:
+        sample = self.design.sample
+        return int(sample.units.sum()) if sample else self.rows
+
+    @property
+    def events(self) -> Amount:
+        return self.events_below.item(-1)
+
+    @property
+    def non_events(self) -> Amount:
+        return self.non_events_below.item(-1)
+
+    @property
+    def total(self) -> Amount:
         return self.events + self.non_events
 
     @property
@@ -90,17 +131,17 @@ class Counts:
         return -1 if self.lower_is_event else 1
 
     @property
-    def tp(self) -> Ints:
+    def tp(self) -> Amounts:
         """True positives at each cut."""
         return self.events - self.events_below
 
     @property
-    def fp(self) -> Ints:
+    def fp(self) -> Amounts:
         """False positives at each cut."""
         return self.non_events - self.non_events_below
 
     @property
-    def cases_below(self) -> Ints:
+    def cases_below(self) -> Amounts:
         return self.events_below + self.non_events_below
 
     @cached_property
@@ -135,9 +176,15 @@ class Counts:
         return self.matrix_at(*self.cuts(rule))
 
     def matrix_at(self, end: int, begin: int) -> Matrix:
-        fn, tn = int(self.events_below[end]), int(self.non_events_below[end])
-        tp, fp = self.events - int(self.events_below[begin]), self.non_events - int(self.non_events_below[begin])
-        return Matrix(tp, fp, fn, tn, self.events - tp - fn, self.non_events - fp - tn)
+        return Matrix.of(self.tally((end, begin)))
+
+    def tally(self, cuts: tuple[int, ...]) -> Tally:
+        """The cases in the zones between ascending cuts."""
+        events, non_events = (
+            tuple(after - before for before, after in pairwise(map(below.item, (0, *cuts, -1))))
+            for below in (self.events_below, self.non_events_below)
+        )
+        return Tally(events, non_events, self.design.zoned(cuts))
 
     def rule_at(self, end: int, begin: int) -> Rule:
         """The rule with these cuts. Its edges are scores that occur, or short numbers where a score stands for results
@@ -174,8 +221,8 @@ class Counts:
             return score
         return 0.0 if way < 0 < limit else without_noise(limit + way * round_step(abs(limit) / 10 or 1), limit or 1)
 
-    def _cases_before(self, cut: int) -> int:
-        return int(self.events_below[cut] + self.non_events_below[cut])
+    def _cases_before(self, cut: int) -> Amount:
+        return self.events_below.item(cut) + self.non_events_below.item(cut)
 
     def _place_of_rank(self, rank: float) -> int:
         """The place of the first score with at least this many cases at or below it."""
@@ -201,9 +248,9 @@ def outranked(events_below: Floats, non_events_below: Floats) -> Floats:
     return np.diff(events_below) * (non_events_below[:-1] + non_events_below[1:]) / 2
 
 
-def running_total(values: Ints) -> Ints:
+def running_total(values: Amounts) -> Amounts:
     """A cumulative sum with a leading zero."""
-    totals = np.zeros(len(values) + 1, dtype=np.int64)
+    totals = np.zeros(len(values) + 1, dtype=values.dtype)
     np.cumsum(values, out=totals[1:])
     return totals
 

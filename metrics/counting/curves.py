@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..measures.areas import non_event_weight
 from .counts import Counts
+from .reweighting import reweighted
 
 DRAWN_POINTS = 600
 
@@ -27,7 +27,7 @@ def spread_cuts(counts: Counts, most: int) -> Ints:
         return np.arange(last + 1)
     shares = np.linspace(0, 1, most * 2 // 5)
     by_class = [
-        below.searchsorted((shares * below[-1]).astype(np.int64))
+        below.searchsorted((shares * below[-1]).astype(below.dtype))
         for below in (counts.events_below, counts.non_events_below)
     ]
     top = last - np.geomspace(1, last, most // 5).astype(np.int64)
@@ -48,10 +48,11 @@ def roc_curve(counts: Counts) -> Curve:
 
 def pr_curve(counts: Counts, prevalence: float | None = None) -> Curve:
     """Between two points FP is linear in TP, which bends the curve. A straight line would flatter the score."""
+    counts = reweighted(counts, prevalence)
     tp, fp, cutoffs = _points(counts)
     pieces = np.maximum(1, np.ceil(np.diff(tp) / counts.events * 150)).astype(np.int64)
     places = np.concatenate([at + np.arange(1, count + 1) / count for at, count in enumerate(pieces)])
     found, false = (np.interp(places, np.arange(len(tp)), values) for values in (tp, fp))
-    precision = found / (found + false * non_event_weight(counts, prevalence))
+    precision = found / (found + false)
     along = cutoffs[np.ceil(places).astype(np.int64)]
     return Curve(np.r_[0, found / counts.events], np.r_[precision[0], precision], np.r_[along[0], along])

@@ -1,11 +1,11 @@
 """Bins for the class-overlap histogram."""
 
-import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Amounts, Floats
 from .counts import Counts
 from .decimals import multiples, round_step
 
@@ -16,8 +16,8 @@ class Histogram:
 
     left: Floats
     right: Floats
-    events: Ints
-    non_events: Ints
+    events: Amounts
+    non_events: Amounts
     log: bool
     open_left: bool = False
     open_right: bool = False
@@ -49,7 +49,7 @@ def histogram(counts: Counts, log: bool = False) -> Histogram:
     first, last = int(own.searchsorted(low)), int(own.searchsorted(high, "right"))
     shown = own[first:last]
     gap = float(np.diff(shown).min()) if 1 < len(shown) <= 5000 else 0.0
-    bins = int(np.clip(2.5 * counts.total**0.45, 12, 60))
+    bins = int(np.clip(2.5 * counts.rows**0.45, 12, 60))
     discrete = not log and (len(shown) == 1 or (abs(high) * 1e-12 < gap and high - low <= 40 * gap))
     if discrete:
         width = min(gap, (high - low) / 6) or max(1.0, abs(low) / 10)
@@ -78,13 +78,14 @@ def histogram(counts: Counts, log: bool = False) -> Histogram:
 def _shown_range(counts: Counts, own: Floats, log: bool) -> tuple[float, float]:
     """The least and greatest scores within a fence around the bulk of each class."""
     bulk = _own_quantiles(counts, [0.05, 0.95])
-    for below in (counts.events_below, counts.non_events_below):
-        if below[-1] >= 8:  # a rare class must stay in view even where it is all in the tail
-            bulk += [counts.own(int(below.searchsorted(math.ceil(below[-1] * q))) - 1) for q in (0.25, 0.75)]
-    if counts.total < 40:  # with few cases, 5% is less than the one outlier
+    classes = (counts.events_below, counts.event_rows), (counts.non_events_below, counts.rows - counts.event_rows)
+    for below, rows in classes:
+        if rows >= 8:  # a rare class must stay in view even where it is all in the tail
+            bulk += [counts.own(bisect_left(below, below[-1] * q) - 1) for q in (0.25, 0.75)]
+    if counts.rows < 40:  # with few cases, 5% is less than the one outlier
         bulk = _own_quantiles(counts, [0.25, 0.75])
     low, high = max(min(bulk), float(own[0])), max(*bulk, float(own[0]))
-    reach = 4 if counts.total < 40 else 1.5
+    reach = 4 if counts.rows < 40 else 1.5
     if low == high:
         middle = own[len(own) // 10 : len(own) - max(1, len(own) // 10)] if len(own) > 3 else own
         low, high = min(low, float(middle[0])), max(high, float(middle[-1]))

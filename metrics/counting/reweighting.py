@@ -3,7 +3,6 @@
 The results are for shares and searches only: their sizes mean nothing, so no interval may be taken from them.
 """
 
-from dataclasses import replace
 from fractions import Fraction
 
 from .counts import Counts
@@ -28,7 +27,7 @@ def reweighted(counts: Counts, prevalence: float | None) -> Counts:
         below * float(weight)
         for below, weight in zip((counts.events_below, counts.non_events_below), weights, strict=True)
     )
-    return replace(counts, events_below=events, non_events_below=non_events)  # type: ignore[arg-type]
+    return Counts(counts.scores, events, non_events, counts.lower_is_event)
 
 
 def spans_classes(cells: tuple[str, ...]) -> bool:
@@ -44,4 +43,5 @@ def share_at(matrix: Matrix, part: tuple[str, ...], whole: tuple[str, ...], prev
             return None
         weights = class_weights(*sizes, prevalence)
         matrix = Matrix(**{cell: getattr(matrix, cell) * weights[cell in NON_EVENTS] for cell in EVENTS + NON_EVENTS})
-    return matrix.total(part) / matrix.total(whole) if matrix.total(whole) else None
+    top, rest = matrix.total(part), matrix.total(tuple(cell for cell in whole if cell not in part))
+    return top / (top + rest) if top or rest else None

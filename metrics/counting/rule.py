@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
+import numpy as np
+
+from ..arrays import Floats, Ints
 from ..errors import InputError
 
 
@@ -46,6 +49,14 @@ class Rule:
     def edges(self, lower_is_event: bool) -> tuple[float, float]:
         """The negative call's edge, then the positive call's."""
         return (self.high, self.low) if lower_is_event else (self.low, self.high)
+
+    def calls(self, scores: Floats, lower_is_event: bool) -> Ints:
+        """0 for each score that is called negative, 1 for equivocal and 2 for positive."""
+        sign = -1 if lower_is_event else 1
+        oriented, (low, high) = sign * scores, (sign * edge for edge in self.edges(lower_is_event))
+        positive = oriented > high if self.strict_positive else oriented >= high
+        negative = (oriented < low if self.strict_negative else oriented <= low) if self.is_band else ~positive
+        return np.ones(len(scores), np.int64) + positive - negative
 
     def is_rounding_of(self, other: "Rule") -> bool:
         """Whether each edge is the other's, or one of the two shorter numbers beside it that a person would write.

@@ -1,4 +1,4 @@
-"""The seeded bootstrap. It resamples all cases, not each class, and draws counts rather than rows."""
+"""The seeded bootstrap. It resamples all cases or patients, not each class, and draws counts rather than rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from itertools import chain
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..counting.counts import Counts
+from ..arrays import Amounts, Floats, Ints
 from ..errors import InputError
 from ..measures.estimate import Bounds
 from ..progress import report_progress
+from .sample import Sample
 
 MOST_RESAMPLES = 100_000
 BATCH_CELLS = 50_000
@@ -25,11 +25,22 @@ class Bootstrap:
         if not 20 <= self.resamples <= MOST_RESAMPLES or self.seed < 0:
             raise InputError(f"Ask for 20 to {MOST_RESAMPLES:,} resamples, and a seed of 0 or more.")
 
-    def draws(self, sizes: Ints) -> Iterator[Ints]:
-        """For each resample, how many cases are drawn from each cell of these sizes."""
+    def draws(self, sizes: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """For each resample, how many cases are drawn from each cell of these sizes, and how many are left out.
+
+        Counts do not tell a cell's cases apart, so m of them drawn d times leave out their expected m(1 - 1/m)^d.
+        """
+        single, tied = sizes == 1, np.flatnonzero(sizes > 1)
         for done, drawn in enumerate(chain.from_iterable(self._batches(sizes))):
             report_progress(done / self.resamples, "Resampling")
-            yield drawn
+            left = (single & (drawn == 0)).astype(float)
+            left[tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[tied]
+            yield drawn, left
+
+    def weights(self, sample: Sample) -> Iterator[Amounts]:
+        """The rows' weights in batches of resamples, each with its own estimate of the losses."""
+        for batch in self.batches(sample.units):
+            yield batch if sample.is_plain else np.array([sample.redrawn(drawn).weights for drawn in batch])
 
     def batches(self, sizes: Ints) -> Iterator[Ints]:
         """The same draws as rows, as many at a time as stay in the processor's cache."""
@@ -53,22 +64,11 @@ def _batch_size(sizes: Ints) -> int:
     return 1 + BATCH_CELLS // len(sizes)
 
 
-def tally_rows(cells: Ints, width: int, repeats: Ints | None = None) -> Ints:
+def tally_rows(cells: Ints, width: int, repeats: Amounts | None = None) -> Amounts:
     """`np.bincount` for each row of `cells`, or of `repeats` where every row has the same cells."""
     rows = len(cells if repeats is None else repeats)
     apart = cells + width * np.arange(rows)[:, None] if rows > 1 else cells
     return np.bincount(apart.ravel(), None if repeats is None else repeats.ravel(), rows * width).reshape(rows, width)
-
-
-def cell_sizes(counts: Counts) -> Ints:
-    """The events at each score, then the non-events at each score."""
-    return np.concatenate([np.diff(counts.events_below), np.diff(counts.non_events_below)])
-
-
-def from_cells(counts: Counts, sizes: Ints) -> Counts:
-    """The same scores with other `cell_sizes`."""
-    half = len(counts.scores)
-    return Counts.tallied(counts.scores, sizes[:half], sizes[half:], counts.lower_is_event)
 
 
 def percentiles(resampled: Floats) -> list[Bounds]:

@@ -1,14 +1,16 @@
 """Areas under the ROC and precision-recall curves."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts, outranked
+from ..counting.reweighting import reweighted
 from ..counting.rule import Rule
 from .estimate import Estimate, undefined
 from .roc_interval import delong_interval, roc_interval
@@ -16,7 +18,7 @@ from .roc_interval import delong_interval, roc_interval
 Number = TypeVar("Number", float, Floats)
 Term = Callable[[Floats, Floats, Floats, Floats], Floats]
 ONE_CLASS = "only one class"
-TINY = 1e-12  # stands in for a denominator of 0 whose term is 0 anyway
+TINY = 1e-100  # stands in for a denominator of 0 whose term is 0 anyway
 
 
 @dataclass(frozen=True)
@@ -66,18 +68,42 @@ def auc(counts: Counts) -> Estimate:
 def _roc_areas(counts: Counts) -> tuple[Estimate, Estimate]:
     if not counts.has_both_classes:
         return undefined(ONE_CLASS), undefined(ONE_CLASS)
-    area, variance = _area_and_variance(counts)
-    return roc_interval(area, variance, counts.events, counts.non_events), delong_interval(area, variance)
+    area, variance, sizes = _area_and_variance(counts)
+    return roc_interval(area, variance, *sizes), delong_interval(area, variance)
 
 
-def _area_and_variance(counts: Counts) -> tuple[float, float]:
-    """The ROC area and DeLong's variance, which a class of one case leaves at 0."""
-    sizes, variance = (counts.events, counts.non_events), 0.0
-    area = sum(float(outranked(*block).sum()) for block in counts.blocks()) / (counts.events * counts.non_events)
-    for block in counts.blocks() if min(sizes) > 1 else ():
-        for below, values, size in zip(block, placements(counts, *block), sizes, strict=True):
-            variance += float((np.diff(below) * (values - area) ** 2).sum()) / (size - 1) / size
-    return area, variance
+def cell_placements(counts: Counts) -> Floats:
+    """The placement value of each of `counts.cells`."""
+    return np.concatenate(placements(counts, counts.events_below.astype(float), counts.non_events_below.astype(float)))
+
+
+def effective_sizes(counts: Counts) -> tuple[float, float]:
+    """How many plain events, and non-events, would say as much about where the class lies among the other."""
+    values = cache(partial(cell_placements, counts))
+    return counts.design.size(counts.events, values, True), counts.design.size(counts.non_events, values, False)
+
+
+def delong_scales(counts: Counts, sizes: tuple[float, float]) -> list[float]:
+    """What turns a placement's deviation into its influence on the area, in each class. A class of one case leaves
+    every variance at 0.
+    """
+    classes = zip(sizes, (counts.events, counts.non_events), strict=True)
+    return [math.sqrt(size / (size - 1)) / total if min(sizes) > 1 + 1e-9 else 0.0 for size, total in classes]
+
+
+def _area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]]:
+    """The ROC area, DeLong's variance under the design, and the effective sizes."""
+    sizes, variance = effective_sizes(counts), 0.0
+    scales = delong_scales(counts, sizes)
+    pairs = sum(float(outranked(*block).sum()) for block in counts.blocks())
+    area = min(1.0, pairs / (counts.events * counts.non_events))
+    for block in counts.blocks():
+        for below, values, scale in zip(block, placements(counts, *block), scales, strict=True):
+            variance += float((np.diff(below) * (values - area) ** 2).sum()) * scale * scale
+    inflation = counts.design.inflation(
+        lambda: (cell_placements(counts) - area) * np.repeat(scales, len(counts.scores))
+    )
+    return area, variance * inflation, sizes
 
 
 def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
@@ -86,12 +112,7 @@ def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
     matrix, pairs = counts.matrix_at(end, begin), counts.pairs_below
     possible = (matrix.tp + matrix.fn) * (matrix.fp + matrix.tn)
     won = float(pairs[end] + pairs[-1] - pairs[begin]) - matrix.tp * matrix.equivocal_non_events
-    return Estimate(won / possible) if possible else undefined(ONE_CLASS)
-
-
-def non_event_weight(counts: Counts, prevalence: float | None) -> float:
-    """What each non-event must weigh for the cases to have this prevalence."""
-    return 1.0 if prevalence is None else counts.events * (1 - prevalence) / (counts.non_events * prevalence)
+    return Estimate(min(1.0, max(0.0, won / possible))) if possible else undefined(ONE_CLASS)
 
 
 def _mean_over_events(counts: Counts, term: Term) -> float:
@@ -105,9 +126,9 @@ def _mean_over_events(counts: Counts, term: Term) -> float:
     return total / counts.events
 
 
-def precision_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats, weight: float = 1.0) -> Floats:
+def precision_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
     found = tp + events
-    return events * found / np.maximum(found + (fp + non_events) * weight, TINY)
+    return events * found / np.maximum(found + fp + non_events, TINY)
 
 
 def integral_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
@@ -126,7 +147,7 @@ def partial_term(events: Floats, non_events: Floats, _: Floats, fp: Floats, allo
 
 def average_precision(counts: Counts, prevalence: float | None = None) -> float:
     """The mean, over events, of the precision at the event's own score."""
-    return _mean_over_events(counts, partial(precision_term, weight=non_event_weight(counts, prevalence)))
+    return _mean_over_events(reweighted(counts, prevalence), precision_term)
 
 
 def pr_area(counts: Counts) -> float:

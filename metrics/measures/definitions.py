@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
+from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix, Tally
 from .estimate import Estimate, likelihood_ratio, share, undefined
 
 Cells = tuple[str, ...]
@@ -21,7 +21,8 @@ class Share:
     empty: str
 
     def __call__(self, matrix: Matrix) -> Estimate:
-        return share(matrix.total(self.part), matrix.total(self.whole), self.empty)
+        effective = matrix.effective(self.part, self.whole)
+        return share(matrix.total(self.part), matrix.total(self.whole), self.empty, effective)
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,7 @@ class Ratio:
     zone: tuple[str, str]
 
     def __call__(self, matrix: Matrix) -> Estimate:
-        a, b = (getattr(matrix, cell) for cell in self.zone)
-        return likelihood_ratio(a, matrix.total(EVENTS), b, matrix.total(NON_EVENTS))
+        return likelihood_ratio(*matrix.effective(self.zone[:1], EVENTS), *matrix.effective(self.zone[1:], NON_EVENTS))
 
 
 @dataclass(frozen=True)
@@ -140,6 +140,17 @@ EQUIVOCAL_AS = {
     "negative": ("rule_in_sensitivity", "rule_in_specificity"),
     "wrong": ("rule_in_sensitivity", "rule_out_specificity"),
 }
+
+
+def zone_risk(tally: Tally, zone: int) -> Estimate:
+    """The share of events in one zone."""
+    events, effective = tally.events[zone], tally.effective((zone,), (zone, zone + len(tally.events)))
+    return share(events, events + tally.non_events[zone], effective=effective)
+
+
+def value_of(key: str, matrix: Matrix) -> float | None:
+    """A measure, without the work of its interval."""
+    return MEASURES[key](matrix.bare).value
 
 
 def measure_all(matrix: Matrix) -> dict[str, Estimate]:

@@ -9,7 +9,7 @@ Bounds = tuple[float, float]
 
 @dataclass(frozen=True)
 class Estimate:
-    """None stands for undefined, and `note` then says why. A share also carries its fraction."""
+    """None stands for undefined, and `note` then says why. A share also carries its fraction, rounded."""
 
     value: float | None
     low: float | None = None
@@ -59,9 +59,12 @@ def wilson(part: float, whole: float) -> Bounds:
     return low(part), 1 - low(whole - part)
 
 
-def share(part: int, whole: int, empty: str = "no cases") -> Estimate:
-    """A share with Wilson's interval."""
-    return Estimate(part / whole, *wilson(part, whole), fraction=(part, whole)) if whole else undefined(empty)
+def share(part: float, whole: float, empty: str = "no cases", effective: Bounds | None = None) -> Estimate:
+    """A share with Wilson's interval, which rests on its `effective` part and whole where the cases are not plain."""
+    if not whole:
+        return undefined(empty)
+    fraction = math.floor(part + 0.5), math.floor(whole + 0.5)
+    return Estimate(part / whole, *wilson(*effective or (part, whole)), fraction=fraction)
 
 
 def difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:

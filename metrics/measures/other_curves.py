@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.curves import spread_cuts
-from .definitions import MEASURES
+from .definitions import value_of
 
 MAGNIFICATION = 7.0
 
@@ -51,4 +51,4 @@ def along_cutoff(counts: Counts, keys: tuple[str, ...]) -> tuple[Floats, dict[st
     """Cutoffs in the score's own units, and each measure at them."""
     cuts = spread_cuts(counts, 400)[:-1]
     matrices = [counts.matrix_at(cut, cut) for cut in cuts]
-    return counts.sign * counts.scores[cuts], {key: [MEASURES[key](at).value for at in matrices] for key in keys}
+    return counts.sign * counts.scores[cuts], {key: [value_of(key, at) for at in matrices] for key in keys}

@@ -7,23 +7,23 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Amounts, Flags, Floats, Ints
 from ..counting.counts import Counts
 from ..designs.resampling import Bootstrap, tally_rows
-from .areas import average_precision, partial_auc, placements
-from .estimate import Estimate, difference
+from ..designs.sample import Sample
+from .areas import average_precision, cell_placements, delong_scales, effective_sizes, partial_auc
+from .estimate import Bounds, Estimate, difference
 from .redrawn import Redrawn, area_interval, partial_interval
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Paired:
-    """Each score's counts, and for each row the cell of `cell_sizes` that it falls in under each score."""
+    """Each score's counts, and for each row the one of `Counts.cells` that it falls in under each score."""
 
     counts: tuple[Counts, ...]
     cells: tuple[Ints, ...]
-    event: Flags
-    repeats: Ints
+    sample: Sample
 
 
 @dataclass(frozen=True)
@@ -48,16 +48,14 @@ class ResampledAreas:
     differences: list[Estimate]
 
 
-def pair(event: Flags, scores: Sequence[Floats], lower_is_event: Sequence[bool], repeats: Ints | None = None) -> Paired:
-    if repeats is not None and not (held := repeats > 0).all():  # `Counts` keeps no score that has no case
-        return pair(event[held], [score[held] for score in scores], lower_is_event, repeats[held])
-    counts, cells = [], []
-    for score, lower in zip(scores, lower_is_event, strict=True):
-        distinct, place = np.unique(-score if lower else score, return_inverse=True)
-        cells.append(np.where(event, place, place + len(distinct)))
-        sizes = np.bincount(cells[-1], repeats, 2 * len(distinct)).astype(np.int64)
-        counts.append(Counts.tallied(distinct, sizes[: len(distinct)], sizes[len(distinct) :], lower))
-    return Paired(tuple(counts), tuple(cells), event, np.ones(len(event), np.int64) if repeats is None else repeats)
+def pair(
+    event: Flags | Sample, scores: Sequence[Floats], lower_is_event: Sequence[bool], repeats: Ints | None = None
+) -> Paired:
+    """For a sample, or for plain cases with these outcomes."""
+    sample = event if isinstance(event, Sample) else Sample.of(event, repeats)
+    each = (Counts.placed(sample, -s if lower else s, lower) for s, lower in zip(scores, lower_is_event, strict=True))
+    counts, cells = zip(*each, strict=True)
+    return Paired(counts, cells, sample)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
@@ -70,28 +68,25 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 def delong(paired: Paired) -> list[Difference]:
     """Paired DeLong tests of every pair of scores."""
-    sizes = paired.counts[0].events, paired.counts[0].non_events
-    # What each row's squared deviation adds to a variance. A class of one case leaves every variance at 0.
-    weights = paired.repeats * np.where(paired.event, *(1 / (n * (n - 1)) if min(sizes) > 1 else 0.0 for n in sizes))
-    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells), strict=True)
-    variances = [float(np.einsum("i,i,i", row, row, weights)) for row in deviations]
-    each = [roc_interval(area, variance, *sizes) for area, variance in zip(areas, variances, strict=True)]
+    sizes = [effective_sizes(counts) for counts in paired.counts]
+    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells, sizes), strict=True)
+    variances = [paired.sample.variance(row) for row in deviations]
+    each = [roc_interval(area, variance, *n) for area, variance, n in zip(areas, variances, sizes, strict=True)]
     found = []
     for a, b in combinations(range(len(areas)), 2):
-        gaps, value = deviations[a] - deviations[b], areas[a] - areas[b]
-        variance = float(np.einsum("i,i,i", gaps, gaps, weights))
-        gap = _gap(paired, a, b, each, _correlation(variances[a], variances[b], variance))
+        variance, value = paired.sample.variance(deviations[a] - deviations[b]), areas[a] - areas[b]
+        gap = _gap(paired, a, b, each, _correlation(variances[a], variances[b], variance), sizes)
         p = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance >= LEAST_VARIANCE else None
         found.append(Difference(a, b, gap, delong_interval(value, variance, -1), p, None))
     return [replace(one, p_holm=p) for one, p in zip(found, holm([one.p for one in found]), strict=True)]
 
 
-def _deviations(counts: Counts, cells: Ints) -> tuple[float, Floats]:
-    """The ROC area, and how far each row's placement value lies from it."""
-    below = counts.events_below.astype(float), counts.non_events_below.astype(float)
-    values = np.concatenate(placements(counts, *below))
-    area = float(np.diff(below[0]) @ values[: len(counts.scores)]) / counts.events
+def _deviations(counts: Counts, cells: Ints, sizes: Bounds) -> tuple[float, Floats]:
+    """The ROC area, and each row's influence on it."""
+    values = cell_placements(counts)
+    area = min(1.0, float(np.diff(counts.events_below) @ values[: len(counts.scores)]) / counts.events)
     values -= area
+    values.reshape(2, -1)[:] *= np.array(delong_scales(counts, sizes))[:, None]
     return area, values[cells]
 
 
@@ -102,18 +97,18 @@ def _correlation(first: float, second: float, of_difference: float) -> float:
     return (first + second - of_difference) / (2 * math.sqrt(first * second))
 
 
-def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: float) -> Estimate:
+def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: float, sizes: list[Bounds]) -> Estimate:
     """A few cases can agree by chance, so the correlation is shrunk as if by one more case on which they do not."""
     if np.array_equal(paired.cells[a], paired.cells[b]):
         return Estimate(0.0, note="the two scores put the cases in the same order")
-    smaller = min(paired.counts[a].events, paired.counts[a].non_events)
+    smaller = min(*sizes[a], *sizes[b])
     return difference(each[a], each[b], correlation * smaller / (smaller + 1))
 
 
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
     """Average precision and partial AUC. Each resample draws the same cases for every score."""
 
-    def redrawn(drawn: Ints, cells: Ints, counts: Counts) -> list[Floats]:
+    def redrawn(drawn: Amounts, cells: Ints, counts: Counts) -> list[Floats]:
         found = Redrawn(tally_rows(cells, 2 * len(counts.scores), drawn))
         return [found.average_precision(), found.partial_auc(max_fpr)]
 
@@ -122,21 +117,18 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
         gaps = []
         for a, b in combinations(range(len(each)), 2):
             rows = defined[a], defined[b], defined[a] - defined[b]
-            gaps.append(
-                _gap(paired, a, b, each, _correlation(*(float(row.var()) if len(row) else 0.0 for row in rows)))
-            )
+            correlation = _correlation(*(float(row.var()) if len(row) else 0.0 for row in rows))
+            gaps.append(_gap(paired, a, b, each, correlation, sizes))
         return ResampledAreas(each, gaps)
 
-    every, first = paired.counts, paired.counts[0]
+    every, sizes = paired.counts, [effective_sizes(counts) for counts in paired.counts]
     batches = [
         [redrawn(drawn, *score) for score in zip(paired.cells, every, strict=True)]
-        for drawn in bootstrap.batches(paired.repeats)
+        for drawn in bootstrap.weights(paired.sample)
     ]
     precisions, partials = np.concatenate(batches, axis=-1).swapaxes(0, 1)
-    events, in_range = first.events, max_fpr * first.non_events
-    precision = [area_interval(average_precision(one), row, events) for one, row in zip(every, precisions, strict=True)]
-    partial = [
-        partial_interval(partial_auc(one, max_fpr), row, events, in_range)
-        for one, row in zip(every, partials, strict=True)
-    ]
+    precision, partial = [], []
+    for one, (events, non_events), *rows in zip(every, sizes, precisions, partials, strict=True):
+        precision.append(area_interval(average_precision(one), rows[0], events))
+        partial.append(partial_interval(partial_auc(one, max_fpr), rows[1], events, max_fpr * non_events))
     return {"average_precision": with_gaps(precision, precisions), "partial_auc": with_gaps(partial, partials)}

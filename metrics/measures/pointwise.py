@@ -8,6 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
+from ..counting.matrix import EVENTS, NON_EVENTS
+from .areas import effective_sizes
 from .estimate import Z, least_ratio, wilson
 
 GRID = np.linspace(0, 1, 101)
@@ -27,9 +29,11 @@ def _counted_share(placing: Floats, counted: Floats) -> Floats:
 
 def pointwise_bands(counts: Counts) -> tuple[Floats, Floats]:
     """The low and high sensitivity at each false-positive rate of GRID, and precision at each recall."""
-    tp, fp = counts.tp[::-1].astype(float), counts.fp[::-1].astype(float)
+    events, non_events = effective_sizes(counts)
+    tp, fp = counts.tp[::-1] * (events / counts.events), counts.fp[::-1] * (non_events / counts.non_events)
+    prevalence = counts.matrix_at(0, 0).effective(EVENTS, EVENTS + NON_EVENTS)
     odds = counts.events / counts.non_events
-    odds_low, odds_high = (share / (1 - share) for share in wilson(counts.events, counts.total))
+    odds_low, odds_high = (share / (1 - share) for share in wilson(*prevalence))
     precision = []
     for recall, low, fpr, high in zip(GRID[1:], *_counted_share(tp, fp)[:, 1:], strict=True):
         for_event = recall * least_ratio(odds, odds_low, fpr, high)

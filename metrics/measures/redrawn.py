@@ -11,7 +11,7 @@ from .estimate import Bounds, Estimate, outer, wilson
 
 
 class Redrawn:
-    """From a row of `cell_sizes` for each resample. Each area is NaN in a resample that lacks a class."""
+    """From a row of `Counts.cells` for each resample. Each area is NaN in a resample that lacks a class."""
 
     def __init__(self, sizes: Ints | Floats) -> None:
         events, non_events = np.hsplit(sizes, 2)

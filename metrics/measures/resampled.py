@@ -8,18 +8,18 @@ import numpy as np
 from ..arrays import Floats
 from ..calibration.benefit import cutoff_risk, net_benefit
 from ..counting.counts import Counts
-from ..counting.matrix import EVENTS, NON_EVENTS, Matrix
+from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
 from ..counting.rule import Rule
-from ..designs.resampling import Bootstrap, cell_sizes, from_cells, percentiles
-from .areas import auc, pr_areas, reportable_auc
+from ..designs.resampling import Bootstrap, percentiles
+from .areas import auc, effective_sizes, pr_areas, reportable_auc
 from .definitions import MEASURES, Formula
 from .estimate import Estimate, difference, outer, wilson
 from .pointwise import pointwise_bands
 from .redrawn import Redrawn, area_interval, relative_interval
 
 FORMULAS = {key: measure for key, measure in MEASURES.items() if isinstance(measure, Formula)}
-# Jeffreys' half a case in each of TP, FP, FN and TN, leant towards errors and then away from them.
-PRIORS = np.array([[0.25, 0.75, 0.75, 0.25], [0.75, 0.25, 0.25, 0.75]])
+# Jeffreys' half a case in a class's right and wrong cell, leant towards errors and then away from them.
+PRIORS = ((0.25, 0.75), (0.75, 0.25))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,11 +51,12 @@ def bootstrap_intervals(
 ) -> Intervals:
     """`without_closed_form` with its intervals, for cases of both classes."""
     found, matrix = without_closed_form(counts, rule, risk_scale, prevalence), counts.matrix(rule)
-    draws = np.hstack([Redrawn(drawn).pr_areas() for drawn in bootstrap.batches(cell_sizes(counts))])
+    draws = np.hstack([Redrawn(drawn).pr_areas() for drawn in counts.design.batches(counts.cells, bootstrap)])
+    events, _ = effective_sizes(counts)
     precision, integral = (found[key].value or 0.0 for key in ("average_precision", "pr_area"))
-    found["average_precision"] = area_interval(precision, draws[0], counts.events)
-    found["pr_area"] = area_interval(integral, draws[1], counts.events)
-    found["relative_pr_area"] = relative_interval(precision, counts.prevalence, draws[2], counts.events)
+    found["average_precision"] = area_interval(precision, draws[0], events)
+    found["pr_area"] = area_interval(integral, draws[1], events)
+    found["relative_pr_area"] = relative_interval(precision, counts.prevalence, draws[2], events)
     found |= formula_intervals(matrix, bootstrap)
     if rule.is_band:
         found["auc"] = auc_among_answers(counts, rule)
@@ -65,9 +66,23 @@ def bootstrap_intervals(
 
 
 def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimate]:
-    """From Dirichlet draws of the four cells' shares. Unlike a resample, a draw can fill an empty cell."""
-    rng, cells = np.random.default_rng(bootstrap.seed), np.array([matrix.tp, matrix.fp, matrix.fn, matrix.tn])
-    sides = [rng.dirichlet(cells + prior, bootstrap.resamples).T for prior in PRIORS]
+    """From Dirichlet draws of the four cells' shares. Unlike a resample, a draw can fill an empty cell.
+
+    They are drawn as a prevalence, a sensitivity and a specificity, so that each has its own effective size.
+    """
+    rng = np.random.default_rng(bootstrap.seed)
+
+    def draw(part: tuple[str, ...], whole: tuple[str, ...], prior: tuple[float, float]) -> Floats:
+        top, size = matrix.effective(part, whole)
+        return rng.beta(top + prior[0], size - top + prior[1], bootstrap.resamples)
+
+    sides = []
+    for prior in PRIORS:
+        events = draw(("tp", "fn"), ANSWERED, (1, 1))
+        found_share, cleared = draw(("tp",), ("tp", "fn"), prior), draw(("tn",), ("tn", "fp"), prior)
+        sides.append(
+            (events * found_share, (1 - events) * (1 - cleared), events * (1 - found_share), (1 - events) * cleared)
+        )
     found = {key: measure(matrix) for key, measure in FORMULAS.items()}
     for key, seen in found.items():
         if seen.value is not None:
@@ -77,15 +92,16 @@ def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimat
 
 
 def auc_among_answers(counts: Counts, rule: Rule) -> Estimate:
-    sizes = cell_sizes(counts)
-    sizes.reshape(2, -1)[:, slice(*counts.cuts(rule))] = 0
-    return auc(from_cells(counts, sizes))
+    cells, cuts = counts.cells, counts.cuts(rule)
+    cells.reshape(2, -1)[:, slice(*cuts)] = 0
+    return auc(counts.with_cells(cells, counts.design.outside(*cuts)))
 
 
 def benefit_interval(counts: Counts, rule: Rule, scale: float, prevalence: float | None) -> Estimate:
     """MOVER on the Wilson intervals of the gain and of the harm. At a stated prevalence they are independent."""
 
-    def weighed(part: float, whole: float, weight: float) -> Estimate:
+    def weighed(cell: str, cells: tuple[str, ...], weight: float) -> Estimate:
+        part, whole = matrix.effective((cell,), cells)
         low, high = wilson(part, whole)
         return Estimate(weight * part / whole, weight * low, weight * high)
 
@@ -96,8 +112,8 @@ def benefit_interval(counts: Counts, rule: Rule, scale: float, prevalence: float
     tp, fp, total, odds = matrix.tp, matrix.fp, matrix.total(), risk / (1 - risk)
     if prevalence is None:
         correlation = -math.sqrt(tp * fp / ((total - tp) * (total - fp)))
-        gap = difference(weighed(tp, total, 1), weighed(fp, total, odds), correlation)
+        gap = difference(weighed("tp", EVENTS + NON_EVENTS, 1), weighed("fp", EVENTS + NON_EVENTS, odds), correlation)
     else:
-        gain = weighed(tp, matrix.total(EVENTS), prevalence)
-        gap = difference(gain, weighed(fp, matrix.total(NON_EVENTS), (1 - prevalence) * odds), 0)
+        gain = weighed("tp", EVENTS, prevalence)
+        gap = difference(gain, weighed("fp", NON_EVENTS, (1 - prevalence) * odds), 0)
     return replace(gap, value=seen.value)

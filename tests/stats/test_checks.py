@@ -8,7 +8,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import brier_score_loss, precision_score
 
 from cutline import metrics as m
-from metrics.designs.resampling import cell_sizes, from_cells
 from metrics.measures.areas import pr_areas
 from metrics.measures.redrawn import Redrawn
 from tests import slow
@@ -130,10 +129,10 @@ def test_another_prevalence_reweights_whole_classes():
 @pytest.mark.parametrize("seed", range(8))
 def test_areas_of_many_resamples_at_once_equal_those_of_each(seed):
     counts, bootstrap = slow.sample(seed, 12)[3], m.Bootstrap(40, seed)
-    (batch,) = bootstrap.batches(cell_sizes(counts))
+    (batch,) = bootstrap.batches(counts.cells)
     found, expected = Redrawn(batch), []
-    for drawn in bootstrap.draws(cell_sizes(counts)):
-        one = from_cells(counts, drawn)
+    for drawn, _ in bootstrap.draws(counts.cells):
+        one = counts.with_cells(drawn, counts.design)
         values = [estimate.value for estimate in pr_areas(one).values()]
         expected.append([*values, m.partial_auc(one, 0.3)] if one.has_both_classes else [np.nan] * 4)
     assert np.c_[found.pr_areas().T, found.partial_auc(0.3)] == approx(np.array(expected), nan_ok=True)

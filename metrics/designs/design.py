@@ -1,0 +1,164 @@
+"""What a measure asks about how its cases arose, so that none has a branch for a design.
+
+A *cell* is the events at one score or the non-events at one score, in the order of `Counts.cells`.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Amounts, Flags, Floats, Ints
+from .resampling import Bootstrap, tally_rows
+from .sample import Sample
+
+# A value for each cell, which plain cases never need.
+Values = Callable[[], Floats]
+
+
+class Design:
+    """Plain cases: independent and of equal weight, so that their counts say everything."""
+
+    sample: Sample | None = None
+
+    def cases(self, cells: Amounts) -> Amounts:
+        """How many cases make up each cell's weight."""
+        return cells
+
+    def inflation(self, deviations: Values) -> float:
+        """The variance of a weighted sum, over what it would be if the weights were counts of plain cases."""
+        return 1.0
+
+    def size(self, total: float, values: Values, event: bool | None = None) -> float:
+        """The effective size of the mean over one class, or over both, whose weight is `total`."""
+        return total
+
+    def zoned(self, cuts: tuple[int, ...]) -> "Zoned | None":
+        return None
+
+    def keeping(self, held: Ints) -> "Design":
+        """For the scores at these places, where the others have no weight."""
+        return self
+
+    def outside(self, end: int, begin: int) -> "Design":
+        """Without the cases between two cuts. The rest keep their weights."""
+        return self
+
+    def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
+        """A row of cells for each resample."""
+        return bootstrap.batches(cells)
+
+    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, "Design"]]:
+        """Each resample's cells, what it left out of each, and its own design."""
+        for drawn, left in bootstrap.draws(cells):
+            yield drawn, left, self
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RowDesign(Design):
+    """Weights, repeated patients or follow-up, which take the rows. `places` are theirs among `width` scores."""
+
+    places: Ints
+    width: int
+    of: Sample
+
+    @property
+    def sample(self) -> Sample:  # type: ignore[override]
+        return self.of
+
+    @cached_property
+    def cells(self) -> Ints:
+        return self.places + self.width * ~self.of.event
+
+    def tallied(self) -> Amounts:
+        return np.bincount(self.cells, self.of.weights, 2 * self.width).astype(self.of.weights.dtype, copy=False)
+
+    def cases(self, cells: Amounts) -> Amounts:
+        return np.bincount(self.cells, self.of.cases * (self.of.weights > 0), len(cells))
+
+    def inflation(self, deviations: Values) -> float:
+        by_row = deviations()[self.cells]
+        plain = float((self.of.weights * by_row * by_row).sum())
+        return self.of.variance(by_row) / plain if plain else 1.0
+
+    @cached_property
+    def _halves(self) -> "Zoned":
+        return self.zoned((int(np.median(self.places)) + 1,))
+
+    def size(self, total: float, values: Values, event: bool | None = None) -> float:
+        if event is None:
+            return self.of.effective_size(values()[self.cells], self.of.weights > 0, self._halves.usual.max())
+        rows, heaviest = self.of.event == event, self._halves.usual.reshape(2, -1)[int(not event)].max()
+        return min(self.of.effective_size(values()[self.cells], rows, heaviest), float(self.of.cases[rows].sum()))
+
+    def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
+        return Zoned(self, cuts)
+
+    def keeping(self, held: Ints) -> Design:
+        if len(held) == self.width:
+            return self
+        moved = np.maximum(np.bincount(held, minlength=self.width).cumsum() - 1, 0)
+        return RowDesign(moved[self.places], len(held), self.of)
+
+    def outside(self, end: int, begin: int) -> Design:
+        rows, sample = (self.places < end) | (self.places >= begin), self.of
+        fixed = replace(sample, sampling=sample.weights / np.maximum(sample.cases, 1), follow_up=None)
+        return RowDesign(self.places[rows], self.width, fixed.take(rows))
+
+    def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
+        return (tally_rows(self.cells, len(cells), weights) for weights in bootstrap.weights(self.of))
+
+    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, Design]]:
+        sample = self.of
+        for drawn, left in bootstrap.draws(sample.units):
+            again, share = replace(self, of=sample.redrawn(drawn)), left / np.maximum(sample.units, 1)
+            unseen = sample.weights * (share if sample.patients is None else share[sample.patients])
+            yield again.tallied(), np.bincount(self.cells, unseen, len(cells)).astype(float), again
+
+
+class Zoned:
+    """The rows in the zones between some cuts. Its cells are the events in each zone, then the non-events."""
+
+    def __init__(self, design: RowDesign, cuts: tuple[int, ...]) -> None:
+        self._design, self._cuts, self._width = design, cuts, 2 * len(cuts) + 2
+        self._sizes: dict[frozenset[frozenset[int]], float] = {}
+
+    @cached_property
+    def _cells(self) -> Ints:
+        zones = np.repeat(
+            np.arange(len(self._cuts) + 1), np.diff([0, *self._cuts, max(self._design.width, *self._cuts, 1)])
+        )
+        return zones[self._design.places] + self._width // 2 * ~self._design.of.event
+
+    @cached_property
+    def _cases(self) -> Floats:
+        return np.bincount(self._cells, self._design.of.cases, self._width).astype(float)
+
+    @cached_property
+    def usual(self) -> Floats:
+        """What a case in each cell weighs. For a cell with none, that is what the other class weighs in its zone, times
+        the ratio between the classes where both were seen.
+        """
+        sample = self._design.of
+        weights, cases = (
+            np.bincount(self._cells, each, self._width).reshape(2, -1)
+            for each in (sample.weights, sample.cases * (sample.weights > 0))
+        )
+        means, both = weights / np.maximum(cases, 1), cases.min(axis=0)
+        overall = weights.sum(axis=1) / np.maximum(cases.sum(axis=1), 1)
+        events, non_events = means @ both if both.any() else overall if overall.all() else (1, 1)
+        guessed = means[::-1] * [[events / non_events], [non_events / events]]
+        return np.where(cases, means, guessed).ravel()
+
+    def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
+        """The effective size of these cells' share of those, which is never more than their cases."""
+        possible = frozenset(cell for cell in whole if self.usual[cell])
+        sides = frozenset([possible & set(part), possible - set(part)])
+        if sides not in self._sizes:
+            size = self._design.of.effective_size(self._rows(part), self._rows(whole), self.usual[list(whole)].max())
+            self._sizes[sides] = min(size, float(self._cases[list(whole)].sum()))
+        return self._sizes[sides]
+
+    def _rows(self, cells: tuple[int, ...]) -> Flags:
+        return np.isin(np.arange(self._width), cells)[self._cells]

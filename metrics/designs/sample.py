@@ -1,0 +1,195 @@
+"""The rows of a study, with no score: what each weighs, and which of them vary together."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Amounts, Flags, Floats, Ints
+from ..errors import InputError
+from .follow_up import FollowUp, Losses
+
+CAUTION = 2.0  # the worst case weighs as much as this many patients' evidence
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample:
+    """`event` is each row's class, by the `horizon` if there is one. A row stands for `repeats` cases, each with a
+    `sampling` weight. `patients` numbers them from 0; in a resample, each was `drawn` so many times.
+
+    The *units* are what is independent: the patients, or else the cases.
+    """
+
+    event: Flags
+    repeats: Ints | None = None
+    sampling: Floats | None = None
+    patients: Ints | None = None
+    follow_up: FollowUp | None = None
+    horizon: float = math.inf
+    drawn: Ints | None = None
+
+    @classmethod
+    def of(
+        cls,
+        event: ArrayLike,
+        repeats: ArrayLike | None = None,
+        *,
+        weights: ArrayLike | None = None,
+        patients: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        horizon: float | None = None,
+        competing: ArrayLike | None = None,
+    ) -> Self:
+        """From arrays. With a `time`, `event` and `competing` say what ended each row's follow-up, if anything did.
+
+        >>> Sample.of([1, 0, 1, 0], time=[1, 2, 3, 9], horizon=5).weights.tolist()
+        [1.0, 0.0, 1.5, 1.5]
+        """
+        flags, given = _flags(event), (repeats, weights, patients, time, competing)
+        if (
+            flags.ndim != 1
+            or not len(flags)
+            or any(each is not None and np.shape(each) != flags.shape for each in given)
+        ):
+            raise InputError("Give one of each value for each row, and at least one case.")
+        whole = None if repeats is None else _amounts(repeats, "a whole count")
+        if whole is not None and (whole % 1).any():
+            raise InputError("Give each row a whole count of zero or more. Sampling weights are not counts.")
+        sample = cls(
+            flags,
+            None if whole is None else whole.astype(np.int64),
+            None if weights is None else _amounts(weights, "a weight"),
+            None if patients is None else _repeated(np.unique(np.asarray(patients), return_inverse=True)[1]),
+        )
+        if time is None and horizon is None and competing is None:
+            return sample
+        if time is None or horizon is None:
+            raise InputError("Follow-up needs both a time for each row and a horizon.")
+        others = np.zeros_like(flags) if competing is None else _flags(competing) & ~flags
+        sample = replace(sample, follow_up=FollowUp(_amounts(time, "a time"), flags, others)).at_horizon(horizon)
+        sample.check_horizon()
+        return sample
+
+    def at_horizon(self, horizon: float) -> Self:
+        assert self.follow_up
+        if not 0 < horizon < math.inf:
+            raise InputError("The horizon must be a time above 0.", "horizon")
+        return replace(self, event=self.follow_up.event_by(horizon), horizon=horizon)
+
+    def check_horizon(self) -> None:
+        if self.follow_up and not self.weights.any():
+            longest = np.format_float_positional(self.follow_up.time[self.before_loss > 0].max(), trim="-")
+            raise InputError(
+                f"Nobody was followed to a horizon of {self.horizon:.15g}. The longest that works is {longest}.",
+                "horizon",
+            )
+
+    def take(self, rows: Flags | Ints | slice) -> "Sample":
+        """These rows as a sample of their own, in which the losses are estimated anew."""
+
+        def some(values: Any) -> Any:
+            return None if values is None else values[rows]
+
+        ends = self.follow_up
+        return Sample(
+            self.event[rows],
+            some(self.repeats),
+            some(self.sampling),
+            None if self.patients is None else _repeated(self.patients[rows]),
+            ends and FollowUp(ends.time[rows], ends.event[rows], ends.competing[rows]),
+            self.horizon,
+        )
+
+    def redrawn(self, drawn: Ints) -> Self:
+        """With so many of each of `units`."""
+        return replace(self, repeats=drawn) if self.patients is None else replace(self, drawn=drawn)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.sampling is None and self.patients is None and self.follow_up is None
+
+    @cached_property
+    def cases(self) -> Ints:
+        """How many cases each row stands for."""
+        cases = np.ones(len(self.event), np.int64) if self.repeats is None else self.repeats
+        return cases if self.drawn is None else cases * self.drawn[self.patients]
+
+    @cached_property
+    def units(self) -> Ints:
+        """How many there are of each patient, or else of each row."""
+        if self.patients is None:
+            return self.cases
+        return np.ones(self.patients.max() + 1, np.int64) if self.drawn is None else self.drawn
+
+    @cached_property
+    def before_loss(self) -> Amounts:
+        """Each row's weight, had nobody been lost."""
+        return self.cases if self.sampling is None else self.cases * self.sampling
+
+    @cached_property
+    def _losses(self) -> Losses | None:
+        return self.follow_up and Losses(self.follow_up, self.horizon, self.before_loss)
+
+    @cached_property
+    def weights(self) -> Amounts:
+        """Each row's weight in its class. Real weights are rounded at the last binary place of their total, so that
+        every sum of them is exact: an empty cell is 0, and no part exceeds its whole.
+        """
+        if self.sampling is None and self._losses is None:
+            return self.cases
+        each = (1.0 if self.sampling is None else self.sampling) * (self._losses.factors if self._losses else 1.0)
+        step = 2.0 ** (math.frexp(float((each * self.cases).sum()))[1] - 52)
+        return np.asarray(np.round(each / step) * step * self.cases)
+
+    def _squares(self, terms: Amounts) -> float:
+        """The sum of squares of each unit's total."""
+        totals = terms if self.patients is None else np.bincount(self.patients, terms)
+        single = self.repeats is None if self.patients is None else self.drawn is None
+        return float(np.einsum("i,i", totals, totals if single else totals / np.maximum(self.units, 1), dtype=float))
+
+    def variance(self, deviations: Floats) -> float:
+        """Of the weighted sum of a value for each row, where that sum is 0. Each unit's influence is summed first."""
+        terms = self.weights * deviations
+        return self._squares(terms + self.before_loss * self._losses.influence(terms) if self._losses else terms)
+
+    def effective_size(self, values: Floats | Flags, rows: Flags, heaviest: float) -> float:
+        """How many plain cases would make the mean of these rows' values as sure as it is.
+
+        Where few patients differ from the rest, the variance says little. The size then leans to the worst case: that
+        a patient's rows always agree, and that the next to differ is the `heaviest` kind of case.
+        """
+        weights = self.weights * rows
+        if not (total := float(weights.sum())):
+            return 0.0
+        worst = max(self._squares(weights) / total, heaviest) / total
+        deviations = (values - float((weights * values).sum()) / total) * rows
+        squares = deviations * deviations
+        second = float((weights * squares).sum()) / total
+        if second < 1e-24:
+            return 1 / worst
+        evidence = second * second / float((weights * squares * squares).sum() / total) / worst
+        seen = self.variance(deviations) / total / total / second
+        return (evidence + CAUTION) / (evidence * seen + CAUTION * worst)
+
+
+def _flags(values: ArrayLike) -> Flags:
+    flags = np.asarray(values)
+    if flags.dtype != bool and not np.isin(flags, (0, 1)).all():
+        raise InputError("Each outcome must be 1 (the event) or 0.")
+    return flags.astype(bool, copy=False)
+
+
+def _amounts(values: ArrayLike, what: str) -> Floats:
+    amounts = np.asarray(values, dtype=np.float64)
+    if not (np.isfinite(amounts).all() and amounts.min() >= 0 and amounts.any()):
+        raise InputError(f"Give each row {what} of zero or more, and at least one row more than zero.")
+    return amounts
+
+
+def _repeated(patients: Ints) -> Ints | None:
+    """Numbered anew from 0, or None where each has one row."""
+    rows = np.bincount(patients)
+    return (np.cumsum(rows > 0) - 1)[patients] if rows.max(initial=0) > 1 else None

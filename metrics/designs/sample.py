@@ -131,7 +131,7 @@ class Sample:
 
     @cached_property
     def _losses(self) -> Losses | None:
-        return self.follow_up and Losses(self.follow_up, self.horizon, self.before_loss)
+        return Losses(self.follow_up, self.horizon, self.before_loss) if self.follow_up else None
 
     @cached_property
     def weights(self) -> Amounts:

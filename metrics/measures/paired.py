@@ -25,6 +25,19 @@ class Paired:
     cells: tuple[Ints, ...]
     sample: Sample
 
+    @property
+    def event(self) -> Flags:
+        return self.sample.event
+
+    @property
+    def repeats(self) -> Floats:
+        """How many plain cases each row is worth, for a test that takes counts: each class has the least effective size
+        that any of the scores gives it (Rao and Scott's correction).
+        """
+        events, non_events = np.min([effective_sizes(counts) for counts in self.counts], axis=0)
+        first = self.counts[0]
+        return self.sample.weights * np.where(self.event, events / first.events, non_events / first.non_events)
+
 
 @dataclass(frozen=True)
 class Difference:

@@ -7,7 +7,6 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.learn.conclusions import Bar
 from cutline.learn.lessons import LESSONS
-from cutline.live import data as live
 from cutline.study import Study
 from cutline.ui import components, presenting, session
 from cutline.ui.widgets import bound, say
@@ -76,7 +75,7 @@ with st.container(key="learn-presented" if presented else "learn", gap=None):
     with st.container(key="conclusion"):
         say(conclusion.text)
     with st.container(key="lesson-curves" if lesson.curves else "lesson-bare"):
-        rules = [live.setting(study.on_score(column)) for column in columns]
+        rules = [lesson.rule(study.on_score(column)) for column in columns]
         components.live_view("lesson", lesson.view(study), rules, move, eager=True)
     if conclusion.bars:
         st.html(f'<dl class="cutline-text lesson-bars">{"".join(map(drawn, conclusion.bars))}</dl>')

@@ -1,7 +1,6 @@
 """Every claim of every lesson, against a count of its rows, wherever the rule is."""
 
 import itertools
-import json
 import re
 from functools import cache
 
@@ -180,17 +179,11 @@ def test_the_lesson_on_bands_tells_its_models_apart(band):
     assert "band works" in unsure and "band buys" in confident
 
 
-def test_the_lesson_on_rare_disease_counts_people():
-    assert json.loads(LESSONS[2].view(LESSONS[2].study(2)))["height"] == "counts"
-
-
 @pytest.fixture
 def opened(monkeypatch):
     """The page at a lesson, and what it last gave the live view."""
     live = {}
-    monkeypatch.setattr(
-        components, "live_view", lambda _, __, rules, move, **___: live.update(rule=rules[0]["rule"], move=move)
-    )
+    monkeypatch.setattr(components, "live_view", lambda _, __, rules, move, **___: live.update(rules[0], move=move))
     app = AppTest.from_file(ROOT / "pages" / "learn.py", default_timeout=60)
 
     def opened(number):
@@ -206,7 +199,7 @@ def test_the_learners_rule_outlasts_a_setting_another_lesson_and_present(number,
     (app, live), rule, last = opened(number), m.Rule(0.3, 0.45, True), LESSONS[number - 1].settings[-1]
     live["move"](0, rule)
     app.radio[0].set_value(last).run()
-    assert live["rule"] == rule
+    assert live["rule"] == rule and (live.get("shares") is False) == (number in (3, 7))
     opened(1)[0].button(key="present").click().run()
     assert opened(number)[0].radio[0].value == last and live["rule"] == rule
 

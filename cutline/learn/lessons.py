@@ -1,10 +1,10 @@
 """The lessons, in the order of their links' numbers."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cutline.live import data as live
+from cutline.sections.figures.style import Figure
 from cutline.study import Study
 from cutline.words import percent
 
@@ -29,7 +29,7 @@ class Lesson:
     sets_rule: bool = False  # the control's job is to move the rule
     curves: bool = True
     perfect: bool = False
-    in_counts: bool = False
+    in_counts: bool = False  # the histogram must show how few are sick
 
     def study(self, setting: int, before: Study | None = None) -> Study:
         """The people for a setting, under the rule that the learner had `before`."""
@@ -37,8 +37,10 @@ class Lesson:
         return built if before is None or self.sets_rule else built.with_rule(before.rule)
 
     def view(self, study: Study) -> str:
-        view = live.several_scores(study) if len(study.analysis.compared) > 1 else live.one_score(study, self.perfect)
-        return live.to_json(json.loads(view) | {"height": "counts"}) if self.in_counts else view
+        return live.several_scores(study) if len(study.analysis.compared) > 1 else live.one_score(study, self.perfect)
+
+    def rule(self, study: Study) -> Figure:
+        return live.setting(study) | ({"shares": False} if self.in_counts else {})
 
 
 LESSONS = (
@@ -112,6 +114,7 @@ LESSONS = (
         conclusions.likelihood,
         "Chance of being sick before the test",
         [percent(sick / (sick + well), 0) for sick, well in samples.ODDS],
+        in_counts=True,
         curves=False,
     ),
 )

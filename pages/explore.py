@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.live import data as live
-from cutline.ui import components, header, pins, session, shell
+from cutline.ui import components, header, panels, pins, session, shell
 
 state = session.current()
 
@@ -17,6 +17,7 @@ def actions() -> None:
         st.button(
             "Upload your own data", type="primary", icon=":material/upload:", on_click=header.go_to, args=["data"]
         )
+    panels.picker(state.study)
     pins.pin_form()
     label = "Stop presenting" if state.presenting else "Present"
     st.button(
@@ -33,7 +34,7 @@ study = header.draw(actions)
 components.live_view(
     "explore",
     live.one_score(study),
-    [live.setting(study)],
+    [live.setting(study) | {"panels": panels.shown(study)}],
     on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
 )

@@ -103,6 +103,57 @@ def test_keys_strictness_and_bad_typing(uploaded, cohort):
     assert seen == sorted(set(seen)) and shown(page)[0].low == seen[-1]
 
 
+def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
+    page, counts = visit(), cutline.example("lvad").counts
+    type_in(page, "Positive call's edge", "0.15")
+    press(page, "Pin this rule")
+    page.get_by_role("textbox", name="Name").fill("<b>Screen</b>")
+    page.get_by_role("button", name="Pin", exact=True).click()
+    settle(page)
+    pinned = counts.matrix(m.Rule.cutoff(0.15))
+    for _ in drag(page, page.get_by_role("slider"), (150, 0)):
+        now = shown(page)[1]
+        said = f"would give {pinned.tp - now.tp} more found, {pinned.fp - now.fp} more false alarms"
+        assert page.locator(".gap").inner_text() == said
+    assert page.locator(".overlay .pin").count() == 3
+    assert "<b>Screen</b>" in page.locator(".histogram .overlay").text_content()
+    press(page, "<b>Screen</b>")
+    assert shown(page)[1] == pinned and "the same counts" in text(page)
+
+
+def test_a_swapped_panel_follows_the_drag_and_survives_a_page_switch(visit):
+    page = visit()
+    press(page, "Charts")
+    pick(page, "Right chart", "Subgroups")
+    page.keyboard.press("Escape")
+    go(page, "Compare")
+    go(page, "Explore")
+    marks = page.locator(".panel .overlay")
+    seen = {marks.inner_html() for _ in drag(page, page.get_by_role("slider"), (-60, 0), (-150, 0)) if shown(page)}
+    assert len(seen) == 2 and not page.locator(".outdated").count()
+    sides = page.locator(".curve .graph").evaluate("({_fullLayout: at}) => [at.xaxis._length, at.yaxis._length]")
+    assert sides[0] == sides[1] > 150
+
+
+def test_a_small_study_opens_as_dots_and_six_scores_keep_their_curves_in_view(visit, tmp_path):
+    rng, outcome = np.random.default_rng(0), np.arange(60) % 2
+    frame = pd.DataFrame({"outcome": outcome} | {f"test_{name}": rng.normal(outcome) for name in "abcdef"})
+    frame.to_csv(path := tmp_path / "small.csv", index=False)
+    page = visit("/data")
+    upload(page, path)
+    go(page, "Explore")
+    matrix = shown(page)[1]
+    circles = page.locator(".histogram .overlay path").evaluate_all(
+        "(paths) => paths.map((path) => path.getAttribute('d').split('Z').length - 1).filter(Boolean)"
+    )
+    assert circles == [30, 30, matrix.fn, matrix.fp]
+    current = page.get_by_role("slider").get_attribute("aria-label").split()[-1]
+    go(page, "Compare")
+    pick(page, "Scores to compare", *frame.columns.drop(["outcome", current]))
+    assert page.locator(".card").count() == 6 and "has the highest ROC area" in text(page)
+    assert page.locator(".curve").last.evaluate("(curve) => curve.getBoundingClientRect().bottom <= innerHeight")
+
+
 def test_a_finger_drags(visit):
     page = visit(has_touch=True, viewport={"width": 820, "height": 1180})
     before, (x, y) = shown(page)[0], centre(page.get_by_role("slider"))

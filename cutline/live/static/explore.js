@@ -5,6 +5,7 @@ import { el, setText } from "./dom.js";
 import { editor } from "./editor.js";
 import { Histogram } from "./histogram.js";
 import { matrixTable } from "./matrix.js";
+import { panels } from "./panels.js";
 import { pinList } from "./pins.js";
 import { briefReadout, readout } from "./readout.js";
 import { csvButton } from "./save.js";
@@ -34,7 +35,7 @@ function curves(view, models) {
         : el("span", { title }, `${measure} ${value}`);
     });
     const name = el("strong", {}, pr ? "Precision-recall" : "ROC");
-    const heading = models.length > 1 ? [el("span", { class: "muted" }, measure)] : [...areas, pr ? chance : ""];
+    const heading = models.length > 1 ? [el("span", {}, measure)] : [...areas, pr ? chance : ""];
     const { plot } = new Curve(models, pr ? view.pr : view.roc, pr, name, ...heading);
     if (models.length > 1) plot.element.append(el("div", { class: "key" }, ...areas));
     return plot;
@@ -56,6 +57,11 @@ export function showScores(view, models, list) {
   });
   const drawnCurves = curves(view, models);
   const curveRow = el("div", { class: "curves" }, ...drawnCurves.map((plot) => plot.element));
+  const swapped = panels(
+    models[0],
+    curveRow,
+    drawnCurves.map((plot) => plot.element),
+  );
   let root;
   if (several) {
     const cards = models.map((model, at) =>
@@ -80,5 +86,5 @@ export function showScores(view, models, list) {
     const words = el("div", { class: "words" }, sentence, pinList(model, view.difference));
     root = el("div", { class: "live single" }, histograms[0].element, editor(model), numbers, curveRow, words);
   }
-  return { root, plots: [...histograms, ...drawnCurves] };
+  return { root, plots: [...histograms, ...drawnCurves, swapped] };
 }

@@ -88,6 +88,13 @@ export class Plot {
     const drawn = Plotly.react(this.graph, data, { ...layout, width, height }, CONFIG);
     this.redraw();
     const graph = await drawn;
+    // A legend that wraps widens the margins, and what is drawn over the figure must move with its axes.
+    const { l, t, w, h } = graph._fullLayout?._size ?? {};
+    const moved = [l - this.x.start, l + w - this.x.end, t + h - this.y.start, t - this.y.end];
+    if (moved.some((pixels) => Math.abs(pixels) > 0.5)) {
+      [this.x, this.y] = [scale(graph.layout.xaxis, l, l + w), scale(graph.layout.yaxis, t + h, t)];
+      this.redraw();
+    }
     if (first)
       graph.on(
         "plotly_click",

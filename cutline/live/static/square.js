@@ -38,5 +38,9 @@ export function square({ data, layout }, width, height, zoom) {
     margin.t = Math.max(top, tall);
   }
   Object.assign(margin, { r: across - side, b: height - margin.t - side });
+  const { title } = layout.xaxis;
+  // Of a title such as "False-positive rate (1 − specificity)", the part in brackets can stand alone.
+  if (6 * zoom * title.text.length > side + 2 * Math.min(margin.l, margin.r))
+    title.text = title.text.replace(/.*\((.*)\)$/, "$1");
   if (side < 165 * zoom) layout.xaxis.dtick = layout.yaxis.dtick = 0.5;
 }

@@ -3,13 +3,9 @@
 import streamlit as st
 
 from cutline.live import data as live
-from cutline.ui import components, header, panels, pins, session, shell
+from cutline.ui import components, header, panels, pins, presenting, session
 
 state = session.current()
-
-
-def present(on: bool) -> None:
-    state.presenting = on
 
 
 def actions() -> None:
@@ -19,15 +15,7 @@ def actions() -> None:
         )
     panels.picker(state.study)
     pins.pin_form()
-    label = "Stop presenting" if state.presenting else "Present"
-    st.button(
-        label,
-        key="present",
-        icon=":material/co_present:",
-        on_click=present,
-        args=[not state.presenting],
-        shortcut="Esc" if state.presenting else None,
-    )
+    presenting.button()
 
 
 study = header.draw(actions)
@@ -38,7 +26,6 @@ components.live_view(
     on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
 )
-if state.presenting:
-    shell.style("presenting.css")
+presenting.style()
 if cell := st.session_state.pop("cell", None):
     pins.list_cases(cell)

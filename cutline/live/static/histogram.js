@@ -60,7 +60,7 @@ export class Histogram {
     this.clear = [0, 0];
     this.plot.fit = ({ layout }, _, height) => {
       const [room, row] = [height - layout.margin.t - layout.margin.b, ROW * this.plot.zoom];
-      this.clear = [Math.min(row, room / 3), model.setting.pins.length && room > 4 * row ? row : 0];
+      this.clear = [room > 3 * row ? row : 0, model.setting.pins.length && room > 4 * row ? row : 0];
       const [low, high] = layout.yaxis.range;
       const perPixel = (high - low) / (room - this.clear[0] - this.clear[1]);
       layout.yaxis.range = [low - this.clear[1] * perPixel, high + this.clear[0] * perPixel];

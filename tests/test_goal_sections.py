@@ -5,7 +5,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.export.plain import evaluate
-from cutline.sections import checks, choice
+from cutline.sections import benefit, choice
 from cutline.sections.blocks import Grid, Note
 from cutline.words import Names
 
@@ -40,7 +40,7 @@ def test_tables_and_the_decision_curve_are_at_the_stated_prevalence(study):
     matrix = rare.with_goal("ppv=0.3").matrix
     ppv = 0.02 * matrix.tp / 64 / (0.02 * matrix.tp / 64 + 0.98 * matrix.fp / 736)
     assert ppv >= 0.3 and grid.rows[0].cells[grid.header.index("PPV at 2%")].text == f"{ppv:.1%}"
-    assert "net benefit at a prevalence of 2%" in said(checks.decision_curve(rare))
+    assert "net benefit at a prevalence of 2%" in said(benefit.decision_curve(rare))
 
 
 def test_the_sentence_is_at_the_stated_prevalence():

@@ -5,9 +5,16 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline import metrics as m
+from cutline import words
 from cutline.export import report
 from cutline.metrics import InputError
 from cutline.reading.groups import grouping
+from cutline.results.post_test import people
+from cutline.sections.benefit import decision_curve
+from cutline.sections.follow import now
+from cutline.sections.post_test import post_test
+from cutline.sections.subgroups import subgroups
 
 
 def patients(size=600, seed=1):
@@ -86,3 +93,67 @@ def test_a_report_holds_bands_but_no_date_of_birth():
         cutline.load(DATA, "outcome", "score", where=["crp>=1.25", "born<1961-03-17"]), live=False
     )
     assert "crp ≥ 1.25" in text and "1961-03-17" not in text
+
+
+def lead(view, study):
+    return view(study).blocks[0].text
+
+
+def over_time(data, **options):
+    return cutline.load(data, "outcome", "score", group="seen", **options).with_rule(m.Rule.cutoff(1))
+
+
+def test_a_drift_is_named_with_its_direction_and_the_shares_called_positive():
+    assert lead(subgroups, over_time(DATA)).startswith("No drift beyond chance")
+    later = DATA.seen >= "2024-01-01"
+    moved = DATA.assign(score=DATA.score + later)
+    before, since = (words.percent((rows.score >= 1).mean()) for _, rows in moved.groupby(later))
+    assert lead(subgroups, over_time(moved)) == (
+        "In the later half (from Q1 2024), scores ran higher with and without the event, by more than chance explains: the rule calls "
+        f"{before} positive in the earlier, and {since} in the later."
+    )
+    assert "ran lower" in lead(subgroups, over_time(moved.assign(score=-moved.score), lower_is_event=True))
+    rarer = DATA[~(later & (DATA.outcome == 1) & (DATA.index % 3 > 0))]
+    assert "the event was less common," in lead(subgroups, over_time(rarer))
+    assert "one year" in lead(subgroups, over_time(DATA[later], group_by="year"))
+
+
+def test_a_trend_has_a_gap_for_an_empty_period():
+    data = DATA[~DATA.seen.between("2023-04-01", "2023-06-30")]
+    chart = subgroups(over_time(data)).blocks[1][0]
+    expected = (data.score >= 1).groupby(data.seen.dt.to_period("Q")).mean().tolist()
+    assert [now(each).value for each in chart.marks[0].y] == pytest.approx([expected[0], None, *expected[1:]])
+
+
+def net_benefit(data, called, risk):
+    return ((called & (data.outcome == 1)).sum() - (called & (data.outcome == 0)).sum() * risk / (1 - risk)) / len(data)
+
+
+def test_the_decision_curve_draws_raw_markers_and_pins_on_shared_cases():
+    data = DATA.assign(crp=DATA.crp.where(DATA.index % 4 > 0))
+    study = cutline.load(data, "outcome", ["score", "crp"]).on_score("crp").with_rule(m.Rule.cutoff(8))
+    study = study.on_score("score").with_rule(m.Rule.cutoff(0)).pinned("Low").with_rule(m.Rule.cutoff(1))
+    shared, figure = data.dropna(), decision_curve(study).blocks[1][0].figure()
+    lines = {trace["name"]: trace for trace in figure["data"]}
+    for name, called in {
+        "This rule": shared.score >= 1,
+        "Pin: Low": shared.score >= 0,
+        "crp ≥ 8": shared.crp >= 8,
+    }.items():
+        assert lines[name]["y"][20] == pytest.approx(net_benefit(shared, called, lines[name]["x"][20]))
+    low, high = cutline.evaluate(study)["decision_curve"]["worthwhile"]
+    for risk in np.arange(0.01, 1, 0.01):
+        best = max(0, net_benefit(data, data.score > -99, risk))
+        assert (net_benefit(data, data.score >= 1, risk) > best) == (low < risk < high)
+
+
+def test_post_test_probabilities_are_bayes_and_the_people_add_up():
+    table = pd.DataFrame({"outcome": [1, 1, 1, 0, 0, 0], "score": [3, 2, 1] * 2, "n": [80, 15, 5, 10, 30, 60]})
+    study = cutline.load(table, "outcome", "score", count="n", prevalence=0.2).with_rule(m.Rule(1, 3))
+    after = cutline.evaluate(study)["post_test"]["after"]
+    assert [each["value"] for each in after.values()] == pytest.approx([160 / 240, 30 / 270, 10 / 490])
+    assert list(people(study.matrix, 0.2).values()) == [160, 30, 10, 80, 240, 480]
+    assert all(sum(people(study.matrix, before).values()) == 1000 for before in np.linspace(0.001, 0.999, 97))
+    for line in post_test(study).blocks[-3][0].marks:  # straight, on a logarithmic axis
+        left, middle, right = (now(each).value for each in line.y)
+        assert middle**2 == pytest.approx(left * right)

@@ -42,21 +42,6 @@ def calibration(study: Study) -> m.Calibration:
 
 
 @dataclass(frozen=True)
-class Benefit:
-    """At the cutoff as a `risk`. Treating nobody has a net benefit of 0."""
-
-    risk: float
-    net_benefit: m.Estimate
-    treat_all: float | None
-
-
-def benefit(study: Study) -> Benefit:
-    counts, scale, stated = study.counts, study.cases.risk_scale or 1, study.analysis.prevalence
-    found, risk = m.net_benefit(counts, study.rule, scale, stated), m.cutoff_risk(counts, study.rule, scale)
-    return Benefit(risk, found, None if found.value is None else m.treat_all_benefit(counts, risk, stated))
-
-
-@dataclass(frozen=True)
 class OtherCurves:
     cost_curve: dict[str, m.Floats]
     concentrated_auc: float

@@ -8,10 +8,12 @@ from cutline.study import Study
 
 from . import (
     band_experiment,
+    benefit,
     checks,
     comparison,
     other_curves,
     performance,
+    post_test,
     prevalence,
     stability,
     subgroups,
@@ -32,8 +34,9 @@ VIEWS: tuple[View[Any], ...] = (
     comparison.at_their_rules,
     subgroups.subgroups,
     prevalence.prevalence,
+    post_test.post_test,
     checks.calibration,
-    checks.decision_curve,
+    benefit.decision_curve,
     other_curves.along_cutoff,
     other_curves.cost_curve,
     other_curves.concentrated_roc,

@@ -14,6 +14,7 @@ from .style import (
     DASHES,
     EVENT,
     MUTED,
+    NON_EVENT,
     SERIES,
     Figure,
     axis,
@@ -87,18 +88,31 @@ def calibration(curve: m.CalibrationCurve) -> Figure:
     return figure(traces, risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12))
 
 
-def decision(curve: m.DecisionCurve, prevalence: float, risk: float) -> Figure:
-    """It reaches at least to the `risk` of the cutoff."""
+def decision(
+    risks: m.Floats,
+    treat_all: Sequence[float],
+    others: Sequence[tuple[str, m.Floats, m.Floats, bool]],
+    heights: tuple[float, float],
+) -> Figure:
+    """`others` each have a name, points, and whether they are a fixed rule. The current rule is left to marks."""
+    colours = [colour for colour in SERIES if colour not in (EVENT, NON_EVENT)]
     hover = "at %{x:.1%}: %{y:.4f}"
     traces = [
-        line([0, 1], [0, 0], "Treat none", MUTED, "dot", 2),
-        line(curve.risks, curve.treat_all, "Treat all", SERIES[1], "dash", 2, hovertemplate=hover),
-        line(curve.risks, curve.score, "Use the score", ACCENT, hovertemplate=hover),
+        line([0, 1], [0, 0], "Treat no one", MUTED, "dot", 2),
+        line(risks, treat_all, "Treat everyone", MUTED, "solid", 1.5, hovertemplate=hover),
     ]
-    useful = curve.risks[curve.score > 0]
-    right, bottom = max(float(useful.max(initial=0)), 2 * prevalence, risk), -0.25 * prevalence
-    x = axis("Risk at which you would act", range=[0, min(1.0, right + 0.05)], tickformat=".0%")
-    return figure(traces, x, axis("Net benefit", range=[bottom, 1.08 * prevalence]))
+    for place, (name, x, y, fixed) in enumerate(others):
+        dash = DASHES[1 + place % 5] if fixed or place else "solid"
+        traces.append(line(x, y, text(name, 44), colours[place % len(colours)], dash, 2, hovertemplate=hover))
+    x_axis = axis("Risk at which you would act", range=[0, risks[-1]], tickformat=".2~%")
+    drawn = figure(traces, x_axis, axis("Net benefit", range=list(heights)))
+    drawn["layout"]["legend"] |= {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
+    drawn["layout"]["margin"] |= {
+        "t": 8,
+        "r": 80 + 6.6 * max(20, *(min(44, len(name)) for name, *_ in others), 0),
+        "autoexpand": False,
+    }
+    return drawn
 
 
 def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:

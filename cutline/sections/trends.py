@@ -1,0 +1,95 @@
+"""The rule over time, for subgroups that are periods."""
+
+from cutline import metrics as m
+from cutline.reading.groups import Grouping
+from cutline.results.trends import MEASURES, Drift, drift
+from cutline.study import Study
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import Cell, count, number, with_interval
+from .figures.style import ACCENT, EVENT, Figure
+from .figures.trends import stacked
+from .follow import Follow, Marks, follow
+
+METHODS = (
+    "For drift, the periods were divided where that most nearly halves the cases. The halves were compared in "
+    "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
+)
+
+
+def _sentence(study: Study, periods: Grouping, found: Drift | None) -> list[Cell]:
+    if found is None:
+        return [f"All the dated cases fall in one {periods.by}, so there is no trend to see."]
+    ways = ("", "higher", "lower")
+    changes = [f"the event was {('', 'more', 'less')[found.prevalence]} common"] * bool(found.prevalence)
+    if found.event_scores and found.event_scores == found.non_event_scores:
+        changes.append(f"scores ran {ways[found.event_scores]} with and without the event")
+    else:
+        shifts = {"with": found.event_scores, "without": found.non_event_scores}
+        changes += [f"scores ran {ways[way]} in those {who} the event" for who, way in shifts.items() if way]
+    since = periods.names[found.turn]
+    verdict = (
+        f"In the later half (from {since}), {' and '.join(changes)}, by more than chance explains"
+        if changes
+        else f"No drift beyond chance shows between the earlier half and the later (from {since})"
+    )
+    shares = (follow(study, MEASURES["called_positive"], half) for half in (found.earlier, found.later))
+    before, after = (number(share.now.value).following(share) for share in shares)
+    return [f"{verdict}: the rule calls ", before, " positive in the earlier, and ", after, " in the later."]
+
+
+def _chart(title: str, periods: list[str], lines: dict[str, list[Follow | None]]) -> Chart:
+    marks = []
+    for panel, (key, line) in enumerate(lines.items(), 1):
+        colour = EVENT if key == "prevalence" else ACCENT
+        marks += [Marks(kind, range(len(line)), line, colour=colour, panel=(1, panel)) for kind in ("line", "points")]
+
+    def draw() -> Figure:
+        """Prevalence does not move with the rule, so its axis can be as short as it needs."""
+        tops = [
+            min(1, m.round_step(max(each.now.high for each in line if each))) if key == "prevalence" else 1
+            for key, line in lines.items()
+        ]
+        return stacked(periods, [MEASURES[key].label for key in lines], tops)
+
+    return Chart(title, draw, 290, marks)
+
+
+def trend(study: Study, periods: Grouping) -> list[Block]:
+    """A period with no case keeps its place, as a gap in the lines."""
+    groups, names = study.groups(), list(periods.names[: periods.ordered])
+    lines = {
+        key: [follow(study, measure, groups[name]) if name in groups else None for name in names]
+        for key, measure in MEASURES.items()
+    }
+    charts = [
+        _chart(f"{title}, by {periods.by}", names, {key: lines[key] for key in keys})
+        for title, keys in (
+            ("Who is tested", ("called_positive", "prevalence")),
+            ("How the rule does", ("sensitivity", "ppv")),
+        )
+    ]
+    rows = [
+        Row(
+            [
+                name,
+                count(groups[name].total if name in groups else 0),
+                *(with_interval(each.now).following(each) if each else "" for each in shares),
+            ]
+        )
+        for name, *shares in zip(names, *lines.values(), strict=True)
+    ]
+    among = " Sensitivity is among the cases with an answer." * study.rule.is_band
+    return [
+        Note(_sentence(study, periods, study.recall(drift, study.cases, periods)), "lead"),
+        charts,
+        Note(
+            "The uprights are 95% intervals. The sentence compares two halves, so a brief or small change can escape "
+            f"it. If outcomes take time to become known, the latest periods will show too few events.{among}"
+        ),
+        Grid(
+            f"By {periods.by} of {study.analysis.group}",
+            [periods.by.capitalize(), "Cases", *(each.label for each in MEASURES.values())],
+            rows,
+        ),
+    ]

@@ -109,8 +109,8 @@ def test_a_drift_is_named_with_its_direction_and_the_shares_called_positive():
     moved = DATA.assign(score=DATA.score + later)
     before, since = (words.percent((rows.score >= 1).mean()) for _, rows in moved.groupby(later))
     assert lead(subgroups, over_time(moved)) == (
-        "In the later half (from Q1 2024), scores ran higher with and without the event, by more than chance explains: the rule calls "
-        f"{before} positive in the earlier, and {since} in the later."
+        "In the later half (from Q1 2024), scores ran higher with and without the event, by more than chance "
+        f"explains: the rule calls {before} positive in the earlier, and {since} in the later."
     )
     assert "ran lower" in lead(subgroups, over_time(moved.assign(score=-moved.score), lower_is_event=True))
     rarer = DATA[~(later & (DATA.outcome == 1) & (DATA.index % 3 > 0))]
@@ -150,8 +150,8 @@ def test_the_decision_curve_draws_raw_markers_and_pins_on_shared_cases():
 def test_post_test_probabilities_are_bayes_and_the_people_add_up():
     table = pd.DataFrame({"outcome": [1, 1, 1, 0, 0, 0], "score": [3, 2, 1] * 2, "n": [80, 15, 5, 10, 30, 60]})
     study = cutline.load(table, "outcome", "score", count="n", prevalence=0.2).with_rule(m.Rule(1, 3))
-    after = cutline.evaluate(study)["post_test"]["after"]
-    assert [each["value"] for each in after.values()] == pytest.approx([160 / 240, 30 / 270, 10 / 490])
+    after = cutline.evaluate(study)["post_test"]["after"].values()
+    assert [each["risk"]["value"] for each in after] == pytest.approx([160 / 240, 30 / 270, 10 / 490])
     assert list(people(study.matrix, 0.2).values()) == [160, 30, 10, 80, 240, 480]
     assert all(sum(people(study.matrix, before).values()) == 1000 for before in np.linspace(0.001, 0.999, 97))
     for line in post_test(study).blocks[-3][0].marks:  # straight, on a logarithmic axis

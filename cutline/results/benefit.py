@@ -48,12 +48,13 @@ class Strategy:
     cases: Cases
     rule: m.Rule | None = None
 
-    def curve(self, risks: m.Floats, prevalence: float | None) -> tuple[m.Floats, m.Floats]:
+    def curve(self, study: Study, risks: m.Floats) -> tuple[m.Floats, m.Floats]:
         """Risks, and the net benefit at each. A probability brings its own."""
+        prevalence = study.analysis.prevalence
         if self.rule:
             matrix = self.cases.counts.matrix(self.rule)
             return risks, np.array([m.benefit(matrix, risk, prevalence) for risk in risks])
-        found = m.decision_curve(self.cases.counts, self.cases.risk_scale or 1, prevalence)
+        found = study.recall(m.decision_curve, self.cases.counts, self.cases.risk_scale or 1, prevalence)
         return found.risks, found.score
 
 

@@ -24,14 +24,31 @@ def people(matrix: m.Matrix, before: float) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
+class AfterCall:
+    """Of 1,000 people, how many get this call, and how many of those have the event."""
+
+    lr: m.Estimate
+    risk: m.Estimate
+    people: float
+    events: float
+
+
+@dataclass(frozen=True)
 class PostTest:
     """`before` is the stated prevalence, or else that of the cases."""
 
     before: float
-    after: dict[str, m.Estimate]
+    after: dict[str, AfterCall]
 
 
 def post_test(study: Study) -> PostTest:
-    before = study.analysis.prevalence or study.counts.prevalence
-    calls = [call for call in CALLS if study.rule.is_band or call != "equivocal"]
-    return PostTest(before, {call: risk_after(call, study.matrix, before) for call in calls})
+    before, matrix = study.analysis.prevalence or study.counts.prevalence, study.matrix
+    whole = people(matrix, before)
+    after = {
+        call: AfterCall(
+            m.MEASURES[f"lr_{call}"](matrix), risk_after(call, matrix, before), whole[a] + whole[b], whole[a]
+        )
+        for call, (a, b) in CALLS.items()
+        if study.rule.is_band or call != "equivocal"
+    }
+    return PostTest(before, after)

@@ -80,7 +80,7 @@ def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
 
     def draw() -> Figure:
         fine = np.linspace(0, right, 200)
-        others = [(each.name, *each.curve(fine, stated), each.rule is not None) for each in drawn.each]
+        others = [(each.name, *each.curve(study, fine), each.rule is not None) for each in drawn.each]
         treat_all = [m.treat_all_benefit(shared, risk, stated) for risk in fine]
         return figures.decision(fine, treat_all, others, (bottom, 1.08 * prevalence))
 

@@ -57,9 +57,9 @@ def post_test(study: Study, found: results.PostTest) -> list[Block]:
     for place, (call, after) in enumerate(found.after.items(), 1):
         risk, ratio = live(partial(results.risk_after, call)), follow(study, m.MEASURES[f"lr_{call}"])
         joint = "." if place == len(found.after) else ", and " if place == len(found.after) - 1 else ", "
-        lead += [number(after.value).following(risk), f" if it is {call}{joint}"]
+        lead += [number(after.risk.value).following(risk), f" if it is {call}{joint}"]
         shares = (live(partial(_people, cells)) for cells in (results.CALLS[call], results.CALLS[call][:1]))
-        cells = [with_interval(ratio.now, words.ratio).following(ratio), with_interval(after).following(risk)]
+        cells = [with_interval(after.lr, words.ratio).following(ratio), with_interval(after.risk).following(risk)]
         rows.append(
             Row([call.capitalize(), *cells, *(number(each.now, words.whole).following(each) for each in shares)])
         )

@@ -37,7 +37,7 @@ class Offer:
     is_goal: bool
 
 
-def _class_outline(bins: m.Histogram, cases: m.Floats, colour: str) -> Figure:
+def _class_outline(bins: m.Histogram, cases: m.Floats | m.Ints, colour: str) -> Figure:
     """Each class at a height of its own, in the lower part of the figure."""
     x, y = (
         np.c_[bins.left, bins.left, bins.right, bins.right].ravel(),
@@ -54,7 +54,7 @@ def candidates(bins: m.Histogram, names: Names, offers: Sequence[Offer]) -> Figu
     for offer in offers:
         edges = np.clip([offer.rule.low, offer.rule.high], bins.left[0], bins.right[-1])
         colour, hover = ACCENT if offer.is_goal else MUTED, f"{text(offer.hover, 160)}<br>Click to use it"
-        options = {"yaxis": "y2", "customdata": [offer.action] * 2, "hovertext": hover, "hoverinfo": "text"}
+        options: Figure = {"yaxis": "y2", "customdata": [offer.action] * 2, "hovertext": hover, "hoverinfo": "text"}
         marker = {"size": 14 if offer.is_goal else 11, "symbol": "diamond" if offer.is_goal else "circle"}
         drawn = line(edges, [rows.index(offer.name)] * 2, "", colour, width=4, marker=marker, **options)
         traces.append(drawn | {"mode": "lines+markers"})

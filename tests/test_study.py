@@ -128,6 +128,25 @@ def test_a_notebooks_histogram_outlines_exactly_the_errors():
     assert (missed, alarms) == (study.matrix.fn, study.matrix.fp)
 
 
+@pytest.mark.parametrize(
+    ("gap", "said"),
+    [
+        ((-1, 1, 1, -1), "1 fewer found, 1 more false alarm"),
+        ((0, -1200, -3, 0, 3, 1200), "3 fewer missed, 1,200 fewer false alarms, 1,203 more unanswered"),
+        ((0.2, 0, -0.2, 0), "the same counts"),
+    ],
+)
+def test_a_pins_difference_in_words(gap, said):
+    assert live.difference_words(m.Matrix(*gap)) == said
+
+
+def test_the_live_view_keeps_fractional_counts_and_only_this_scores_pins():
+    halves = m.Counts(np.array([1.0, 2.0]), np.array([0, 0.5, 2.25]), np.array([0, 1.5, 2.0]))
+    assert [row[0] for row in live.stops_for(halves, [m.Rule.cutoff(2)])["before"][:2]] == [0.5, 1.5]
+    study = cutline.example("lvad").pinned("Mine").on_score("clinical_score").pinned("Other")
+    assert [pin["name"] for pin in live.setting(study)["pins"]] == ["Other"]
+
+
 def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     study = cutline.example("lvad")
     view = live.one_score(study)

@@ -28,9 +28,13 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode().replace("<", "\\u003c")
 
 
+def _short(row: m.Floats) -> m.Floats | m.Ints:
+    """Whole counts are sent as integers, which is shorter. Weighted ones, and outranked pairs, need not be whole."""
+    return row if (row % 1).any() or row.max() > 2**53 else row.astype(np.int64)
+
+
 def stops(found: m.Stops) -> Figure:
-    """Counts are sent as whole numbers, which is shorter; outranked pairs may end in a half."""
-    before, through = ([*rows[:2].astype(np.int64), rows[2]] for rows in (found.before, found.through))
+    before, through = (list(map(_short, rows)) for rows in (found.before, found.through))
     return {"values": found.values, "before": before, "through": through, "complete": found.complete}
 
 
@@ -68,17 +72,19 @@ def difference_words(gap: m.Matrix) -> str:
 
 
 def _dots(counts: m.Counts) -> Figure | None:
-    """Each case's score, from least to most like the event, where the cases are whole and few."""
+    """Each case's score, from least to most like the event, where the cases are plain and few."""
     sizes = {"events": counts.events_below, "non_events": counts.non_events_below}
-    if counts.total > MOST_DOTS or any((below % 1).any() for below in sizes.values()):
+    if counts.total > MOST_DOTS or not counts.is_plain:
         return None
     return {name: np.repeat(counts.sign * counts.scores, np.diff(below).astype(int)) for name, below in sizes.items()}
 
 
 def _looks(counts: m.Counts, bins: m.Histogram, names: words.Names, dots: bool) -> Figure:
     looks: tuple[overlap.Look, ...] = ("mirrored", "overlaid")
-    drawn = {look: [overlap.histogram(counts, bins, names, shares, look) for shares in (False, True)] for look in looks}
-    return {**drawn, **({"dots": [overlap.dot_frame(counts, bins, names)]} if dots else {})}
+    drawn: Figure = {
+        look: [overlap.histogram(counts, bins, names, shares, look) for shares in (False, True)] for look in looks
+    }
+    return drawn | ({"dots": [overlap.dot_frame(counts, bins, names)]} if dots else {})
 
 
 def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:

@@ -228,6 +228,8 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
         "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
         "Read both tables, since moving any cutoff trades one for the other."
     )
+    if not study.counts.is_plain:
+        note += " The tests' counts are effective sizes: what these cases are worth as independent, unweighted ones."
     return [
         Grid("Each score at its own rule", header, rows, 2),
         _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed"),

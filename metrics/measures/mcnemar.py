@@ -37,10 +37,10 @@ def mcnemar(both: float, only_first: float, only_second: float, neither: float) 
     excess = both * neither - only_first * only_second
     excess = max(excess - size / 2, 0) if excess > 0 else excess
     spread = math.sqrt(first * (only_second + neither) * second * (only_first + neither))
-    shares = (Estimate(part / size, *wilson(part, size)) for part in (first, second))
+    one, other = (Estimate(part / size, *wilson(part, size)) for part in (first, second))
     fewer, more = sorted((only_first, only_second))
     p = min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more else 1.0
-    return McNemar(only_first, only_second, difference(*shares, correlation=excess / spread if spread else 0.0), p)
+    return McNemar(only_first, only_second, difference(one, other, excess / spread if spread else 0.0), p)
 
 
 def paired_calls(paired: Paired, rules: Sequence[Rule]) -> tuple[list[McNemar], list[McNemar]]:

@@ -20,6 +20,19 @@ function thinTicks(axis) {
   Object.assign(axis, { tickvals: tickvals.filter(kept), ticktext: ticktext.filter(kept) });
 }
 
+/**
+ * The legend has one line. Short of room, it does not say which class is above, and then its type shrinks.
+ * @param {any[]} traces
+ * @param {Record<string, any>} layout
+ * @param {number} width
+ */
+function fitLegend(traces, layout, width) {
+  const room = width - layout.margin.l - layout.margin.r - 100;
+  const size = () => room / (0.5 * traces.reduce((sum, { name }) => sum + name.length, 0));
+  if (size() < layout.font.size) for (const trace of traces) trace.name = trace.name.replace(/, (above|below)$/, "");
+  layout.legend.font = { size: Math.max(9, Math.min(layout.font.size, size())) };
+}
+
 export class Histogram {
   /**
    * @param {Model} model
@@ -58,7 +71,8 @@ export class Histogram {
     this.pins = new PinLines(model, this.plot);
     /** The pixels kept clear of bars: above them for the errors' labels, and below them for the pins' names. */
     this.clear = [0, 0];
-    this.plot.fit = ({ layout }, _, height) => {
+    this.plot.fit = ({ data, layout }, width, height) => {
+      fitLegend(data, layout, width);
       const [room, row] = [height - layout.margin.t - layout.margin.b, ROW * this.plot.zoom];
       this.clear = [room > 3 * row ? row : 0, model.setting.pins.length && room > 4 * row ? row : 0];
       const [low, high] = layout.yaxis.range;

@@ -139,7 +139,9 @@ export function pinList(model, difference) {
     for (const [at, { rule }] of model.setting.pins.entries()) {
       const { matrix } = model.count(rule);
       const gap = Object.fromEntries(Object.keys(now).map((cell) => [cell, matrix[cell] - now[cell]]));
-      setText(gaps[at], `would give ${run(difference, gap).words}`);
+      const title = `would give ${run(difference, gap).words}`;
+      setText(gaps[at], title);
+      set(gaps[at], { title });
     }
   });
   return list;

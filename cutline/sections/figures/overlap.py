@@ -64,7 +64,10 @@ def histogram(
 def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     """The axes and legend for one dot a case. The dots are packed in pixels, so `static/dots.js` places them."""
     classes = ((names.non_event, counts.non_events, -1, NON_EVENT), (names.event, counts.events, 1, EVENT))
-    traces = [points([None], [None], _class_name(*each, "mirrored"), colour) for *each, colour in classes]
+    traces = [
+        points([None], [None], _class_name(name, total, side, "mirrored"), colour)
+        for name, total, side, colour in classes
+    ]
     return _frame(traces, bins, names, axis("One dot a case", range=[-1, 1], showticklabels=False, showgrid=False))
 
 

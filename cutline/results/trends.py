@@ -59,6 +59,7 @@ def drift(cases: Cases, periods: Grouping) -> Drift | None:
             return 0
         return _way(m.areas(by_time.count(rows)).auc, 0.5) * later.sign
 
-    change = m.difference(*(MEASURES["prevalence"](half.matrix_at(0, 0)) for half in (later, earlier)), 0)
+    now, then = (MEASURES["prevalence"](half.matrix_at(0, 0)) for half in (later, earlier))
+    change = m.difference(now, then, 0)
     event = cases.outcomes.event
     return Drift(turn, earlier, later, _way(change, 0), shift(dated & event), shift(dated & ~event))

@@ -8,11 +8,11 @@ from cutline.study import Study
 from cutline.words import percent, three
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import in_parts
+from .cells import in_parts, number
 from .figures import checks as figures
 from .figures.of_study import default_bins
 from .figures.style import MUTED, Figure
-from .follow import rule_marks
+from .follow import follow, rule_marks
 from .performance import AREA_NAMES, HEADER
 from .view import view
 
@@ -24,8 +24,11 @@ def along_cutoff(study: Study, _: Performance) -> list[Block]:
     def draw() -> Figure:
         return figures.along_cutoff(study.counts, default_bins(study, study.counts), study.names)
 
+    shares = (follow(study, m.MEASURES[key]) for key in ("sensitivity", "specificity"))
+    found, cleared = (number(each.now.value).following(each) for each in shares)
     return [
-        [Chart("Measures", draw, 380, [rule_marks(study, MUTED)])],
+        Note(["At this rule, sensitivity is ", found, " and specificity is ", cleared, "."], "lead"),
+        [Chart("Measures", draw, 290, [rule_marks(study, MUTED)])],
         Note("The dashed upright is the current rule. Click a name in the legend to show or hide its line."),
     ]
 
@@ -42,14 +45,20 @@ def cost_curve(study: Study, found: results.OtherCurves) -> list[Block]:
         "The events' share of the stakes is prevalence × the cost of a miss, over that plus (1 − prevalence) × the "
         f"cost of a false alarm. With equal costs it is the prevalence, here {percent(study.counts.prevalence)}."
     )
-    return [[Chart("Cost curve", lambda: figures.cost(*found.cost_curve.values()), 360)], note]
+    counts = study.counts
+    wrong = (counts.events_below + counts.fp).min() / counts.total
+    lead = (
+        f"If a miss costs as much as a false alarm, the best cutoff gets {percent(wrong)} "
+        f"of these cases wrong, against {percent(min(counts.prevalence, 1 - counts.prevalence))} with no test."
+    )
+    return [Note(lead, "lead"), [Chart("Cost curve", lambda: figures.cost(*found.cost_curve.values()), 290)], note]
 
 
 @view("Concentrated ROC", "How good is the score where false alarms must be rare?", results.other_curves, **_PLACING)
 def concentrated_roc(study: Study, found: results.OtherCurves) -> list[Block]:
     lead = f"The concentrated area is {three(found.concentrated_auc)}; chance gives {three(m.CHANCE_CONCENTRATED_AUC)}."
     title = f"Concentrated ROC, magnification {m.MAGNIFICATION:g}"
-    return [Note(lead, "lead"), [Chart(title, lambda: figures.concentrated(m.roc_curve(study.counts)), 360)]]
+    return [Note(lead, "lead"), [Chart(title, lambda: figures.concentrated(m.roc_curve(study.counts)), 290)]]
 
 
 @view(
@@ -69,10 +78,12 @@ def other_measures(study: Study, found: Performance) -> list[Block]:
     elif study.cases.risk_scale:
         named["Net benefit"] = found.measures["net_benefit"]
     grid = Grid("Further measures", HEADER[:3], [Row([name, *in_parts(each)]) for name, each in named.items()])
+    kappa = words.with_interval(found.measures["kappa"], three)
+    lead = Note(f"The calls agree with the outcome by a kappa of {kappa}, where 0 is chance and 1 is perfect.", "lead")
     if not found.bootstrap:
-        return [grid]
+        return [lead, grid]
     counts, bands = study.counts, resampled(study)
-    roc = Chart("ROC", lambda: figures.with_pointwise_band(m.roc_curve(counts), bands.roc, pr=False), 340)
-    pr = Chart("Precision-recall", lambda: figures.with_pointwise_band(m.pr_curve(counts), bands.pr, pr=True), 340)
+    roc = Chart("ROC", lambda: figures.with_pointwise_band(m.roc_curve(counts), bands.roc, pr=False), 260)
+    pr = Chart("Precision-recall", lambda: figures.with_pointwise_band(m.pr_curve(counts), bands.pr, pr=True), 260)
     note = f"{found.bootstrap.resamples:,} resamples, seed {found.bootstrap.seed}."
-    return [[grid, roc, pr], Note(f"{note} Each band holds point by point, not for the whole curve.")]
+    return [lead, [roc, pr, grid], Note(f"{note} Each band holds point by point, not for the whole curve.")]

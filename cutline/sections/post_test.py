@@ -25,7 +25,7 @@ def _height(call: str, scale: int, matrix: m.Matrix, before: float) -> float | N
     if after is None:
         return None
     odds_after = (after + _SLIGHT) / (1 - after + _SLIGHT)
-    return (1 / odds, (odds_after / odds) ** 0.5, odds_after)[scale]  # type: ignore[no-any-return]
+    return (1 / odds, (odds_after / odds) ** 0.5, odds_after)[scale]
 
 
 def _people(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float:

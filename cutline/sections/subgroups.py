@@ -79,7 +79,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
         cases, caveat, is_all = group.cases, _caveat(group.cases), counts is study.counts
         labels.append(f"{words.shortened(name, 26)} (n = {cases.used:,}{', ' * bool(caveat)}{caveat})")
         tallies = (tallied(study, group.counts, (cell,), counts) for cell in cells)
-        row = [name, count(cases.used), count(cases.events, cases.prevalence), *tallies]
+        row: list[Cell] = [name, count(cases.used), count(cases.events, cases.prevalence), *tallies]
         sizes.append(Row(row, marked=is_all, group=None if is_all else name))
         measures = (measured(study, key, group.measures, counts) for key in keys)
         shares.append(Row([name, caveat, *measures, with_interval(group.curve["auc"], words.three)], marked=is_all))

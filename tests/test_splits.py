@@ -89,6 +89,8 @@ def test_a_report_holds_bands_but_no_date_of_birth():
 
     assert reported("crp") and reported("seen", "month") and reported("born", "year")
     assert not any(reported("born", by) for by in ("month", "values", "1955-03-17")) and not reported("serial")
+    unclear = cutline.load(DATA.assign(seen="03/04/2024"), "outcome", "score", group="seen")
+    assert "03/04/2024" not in cutline.report_html(unclear, live=False)
     text = cutline.report_html(
         cutline.load(DATA, "outcome", "score", where=["crp>=1.25", "born<1961-03-17"]), live=False
     )

@@ -86,8 +86,8 @@ def identifies(study: Study, column: str) -> bool:
     """Whether the subgroups by this column, as the analysis makes them, could identify patients."""
     try:
         groups = study.recall(grouping, study.cases, column, study.analysis.group_by)
-    except m.InputError:  # its message may quote a cell
-        return _tells_apart(study, column)
+    except m.InputError:  # its message may quote one patient's date
+        return _tells_apart(study, column) or (study.table.has(column) and holds_dates(study.table, column))
     return _tells_apart(study, column, None if groups.by == VALUES else groups)
 
 

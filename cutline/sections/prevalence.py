@@ -76,7 +76,7 @@ def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
         [
             Chart("ROC: the same curve", lambda: curves(False), 300, [on_roc]),
             Chart("Precision-recall: it moves", lambda: curves(True), 300, [on_pr]),
-            Grid("The same rule at two prevalences", ["Measure", *titles], rows),
         ],
+        Grid("The same rule at two prevalences", ["Measure", *titles], rows),
         Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),
     ]

@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline.export import rows
 from cutline.sections.accounting import accounting
-from cutline.ui import columns, components, questions, session, uploads, validating
+from cutline.ui import carrying, columns, components, questions, session, uploads, validating
 from cutline.ui.widgets import say
 
 state = session.current()
@@ -13,17 +13,22 @@ sources, reading = st.columns([2, 5], gap="large")
 with sources:
     st.subheader("Your data", anchor=False)
     uploads.own_data()
-    st.subheader("Or try an example", anchor=False)
-    uploads.examples()
+    carrying.shelf()
+    if state.working.file or state.awaited:
+        with st.expander("Examples"):
+            uploads.examples()
+    else:
+        st.subheader("Or try an example", anchor=False)
+        uploads.examples()
 
 with reading:
     study = state.working.study
     if state.awaited:
-        uploads.ask_again()
+        carrying.ask_again()
     else:
         st.subheader("How it is read", anchor=False)
         say(study.table.name, "quiet")
-        uploads.offer_pins()
+        carrying.offer()
         with st.container():
             if len(study.table.sheets) > 1:
                 uploads.placement()
@@ -35,6 +40,7 @@ with reading:
                     study.score,
                     lambda outcome: columns.set_selection(outcome=outcome),
                     lambda score: columns.edit(lambda now: now.with_score(score)),
+                    state.cancel,
                 )
                 say(f"Until then, the other pages still show {state.study.table.name} as it was last read.", "quiet")
             else:

@@ -35,6 +35,7 @@ class Server:
     url: str
     pid: int
     log: Path
+    port: int
 
     def link(self, path: str = "/") -> str:
         """The address of a page, with the token that the server printed, if any."""
@@ -50,10 +51,14 @@ def free_port() -> int:
 
 @contextmanager
 def serving(
-    command: Sequence[object], prefix: str = "", folder: Path = ROOT, env: Mapping[str, str] | None = None
+    command: Sequence[object],
+    prefix: str = "",
+    folder: Path = ROOT,
+    env: Mapping[str, str] | None = None,
+    port: int = 0,
 ) -> Iterator[Server]:
-    """Run a command until its health check answers. "{port}" in it stands for a free port."""
-    port = free_port()
+    """Run a command until its health check answers. "{port}" in it stands for `port`, or else a free one."""
+    port = port or free_port()
     url, words = f"http://127.0.0.1:{port}{prefix}", [str(word).replace("{port}", str(port)) for word in command]
     with tempfile.TemporaryDirectory() as scratch, (log := Path(scratch) / "log").open("w") as output:
         process = subprocess.Popen(
@@ -69,7 +74,7 @@ def serving(
                 ):
                     break
                 time.sleep(0.1)
-            yield Server(url, process.pid, log)
+            yield Server(url, process.pid, log, port)
         finally:
             process.kill()
             process.wait()
@@ -131,8 +136,7 @@ def type_in(page: Page, label: str, text: str) -> None:
 
 
 def upload(page: Page, path: Path, field: Locator | None = None) -> None:
-    with page.expect_response(lambda response: "upload_file" in response.url, timeout=120_000):
-        (field or page.locator("input[type=file]").first).set_input_files(path)
+    (field or page.locator("input[type=file]").first).set_input_files(path)
     settle(page)
 
 

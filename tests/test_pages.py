@@ -7,7 +7,7 @@ import cutline
 from cutline import metrics as m
 from cutline.study.memo import Memo
 from cutline.ui import components
-from cutline.ui.session import Loaded, Session
+from cutline.ui.state import Loaded, Session
 from scripts.harness import ROOT
 
 VIEWS = [

@@ -56,15 +56,8 @@ def live_view(
 
     Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
     """
-    identity, key, seen = f"{hash(view):x}", f"unseen-link-{name}", f"seen-{name}"
-
-    def moved() -> None:
-        message = st.session_state[key].get("moved")
-        if message and message["id"] == identity:
-            st.session_state[seen] = message["at"]
-            for place, sent in message["rules"].items():
-                if rule := _received(sent, m.Rule):
-                    on_move(int(place), rule)
+    identity, key = f"{hash(view):x}", f"unseen-link-{name}"
+    st.session_state[f"mover-{name}"] = (identity, on_move)
 
     def chose_cell() -> None:
         if on_cell and (cell := st.session_state[key].get("cell")):
@@ -74,12 +67,19 @@ def live_view(
         "name": name,
         "id": identity,
         "settings": settings,
-        "seen": st.session_state.get(seen, 0),
+        "seen": session.current().heard,
         "lists": bool(on_cell),
         "eager": eager,
     }
-    mount("link", key, {"json": live.to_json(link)}, on_moved_change=moved, on_cell_change=chose_cell)
+    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell)
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
+
+
+def moved(name: str, identity: str, place: int, sent: object) -> None:
+    """A move in a live view. It comes by the tab's line, since a view's own messages go when its page does."""
+    shown, on_move = st.session_state.get(f"mover-{name}", (None, None))
+    if shown == identity and (rule := _received(sent, m.Rule)):
+        on_move(place, rule)
 
 
 def show(section: Section, on_pick: Callable[[Candidate], object] | None = None, action: str = "Use") -> None:

@@ -1,4 +1,4 @@
-"""Forget a visitor who has left, and give the memory back."""
+"""The one place that reaches into Streamlit: to forget a visitor who has left, and give the memory back."""
 
 import asyncio
 import ctypes

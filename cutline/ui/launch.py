@@ -17,8 +17,6 @@ from cutline.study.opening import guessed, read
 
 from .listening import LOOPBACK, Address
 
-RUN = secrets.token_hex(8)  # tells a reload from a visit to a server that was started anew
-
 
 @dataclass(frozen=True, repr=False)
 class Opening:

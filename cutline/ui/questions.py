@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from cutline.reading.scores import OrderQuestion, Score
 from cutline.study import Study
 from cutline.study.answers import answered
 
-from . import session
+from . import header, session
 from .widgets import say, verbatim
 
 _MEANINGS = ("Event", "Non-event", "Leave out")
@@ -25,6 +26,7 @@ def ask(
     score: Score,
     set_outcome: Callable[[Outcome], None],
     set_score: Callable[[Score], None],
+    cancel: Callable[[], object] | None = None,
 ) -> None:
     is_question = isinstance(question, OutcomeQuestion | Question)
     with st.container(border=is_question):
@@ -43,6 +45,8 @@ def ask(
             with st.container(horizontal=True):
                 for answer in question.answers:
                     st.button(_label(answer.words), on_click=_take, args=[question, answer, score.column])
+        if cancel:
+            st.button("Cancel this change", type="tertiary", icon=":material/close:", on_click=cancel)
 
 
 def _label(words: str) -> str:
@@ -70,9 +74,14 @@ def ask_about_compared(study: Study) -> bool:
                 score,
                 lambda _: None,
                 lambda given: session.current().propose(study.with_score(given)),
+                partial(_stop_comparing, column),
             )
             return True
     return False
+
+
+def _stop_comparing(column: str) -> None:
+    header.change(lambda now: now.changed(compared=tuple(each for each in now.analysis.compared if each != column)))
 
 
 def _outcomes(column: str, values: list[str], set_outcome: Callable[[Outcome], None]) -> None:

@@ -1,20 +1,19 @@
 """The web server's own routes and guards."""
 
-import sys
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from .listening import bracketed
+from .transfers import transfer
 
 # The browser may load from, and send to, nothing but this server.
 POLICY = (
@@ -38,7 +37,10 @@ class _Assets(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
-    return [Mount(static_path(), _Assets(packages=[("cutline.live", "static"), ("plotly", "package_data")]))]
+    return [
+        Route(f"{static_path()}/transfer", transfer, methods=["GET", "PUT"]),
+        Mount(static_path(), _Assets(packages=[("cutline.live", "static"), ("plotly", "package_data")])),
+    ]
 
 
 class SameOrigin:
@@ -67,6 +69,5 @@ class SameOrigin:
 
 
 def middleware() -> list[Middleware]:
-    MultiPartParser.spool_max_size = sys.maxsize  # or an upload over 1 MB would go to a temporary file
     hosts = [bracketed(host) for host in st.get_option("server.allowedHosts") or ["localhost", "127.0.0.1"]]
     return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False), Middleware(SameOrigin)]

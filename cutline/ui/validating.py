@@ -6,37 +6,16 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.reading.files import File
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout
 from cutline.sections.validation import validation as validation_view
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
-from cutline.study.opening import read
 
-from . import columns, components, goals, header, pins, questions, session, uploads
+from . import columns, components, goals, header, inbox, pins, questions, session, uploads
 from .filtering import pick_rows
 from .widgets import bound, say, verbatim
-
-
-def _attach(file: File, layout: Layout | None = None) -> None:
-    state = session.current()
-    wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
-    state.keep(state.study.with_cohort(read(file, layout, wanted), layout))
-    st.session_state.second_file = file
-
-
-def _attach_again(file: File) -> None:
-    state = session.current()
-    if cohort := state.study.analysis.cohort:
-        if cohort.source.fingerprint != file.fingerprint():
-            raise m.InputError(
-                f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
-                f"first remove “{cohort.source.name}” under Choose, Validate."
-            )
-        state.keep(replace(state.study, second=read(file, cohort.source.layout)))
-        st.session_state.second_file = file
 
 
 def _set_cohort(**changes: Any) -> None:
@@ -44,28 +23,27 @@ def _set_cohort(**changes: Any) -> None:
 
 
 def ask_again(study: Study) -> None:
-    """After a reload, or in a saved analysis, the validation file is not at hand."""
+    """A saved analysis comes without its validation file."""
     if name := study.awaited_cohort:
-        uploads.uploader(f"To include the validation results, upload {verbatim(name)} again", "second", _attach_again)
+        uploads.uploader(f"To include the validation results, upload “{name}” again", "second-again")
 
 
 def _second_file(study: Study) -> None:
     cohort, table = study.analysis.cohort, study.second
     ask_again(study)
     if not cohort:
-        uploads.uploader("Or upload a second file", "second", _attach)
+        uploads.uploader("Or upload a second file", "second")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if table:
-            file = st.session_state.get("second_file")  # perhaps another analysis's
-            if len(table.sheets) > 1 and file and study.recall(File.fingerprint, file) == table.fingerprint:
-                state = session.current()
+            state = session.current()
+            if len(table.sheets) > 1 and (file := state.loaded.second):
                 bound(
                     st.selectbox,
                     "Its sheet",
                     "second-sheet",
                     table.sheet,
-                    lambda sheet: state.later(lambda: _attach(file, Layout(sheet))),
+                    lambda sheet: state.later(lambda: inbox.attach(state, file, Layout(sheet))),
                     options=table.sheets,
                 )
             outcome, score = (

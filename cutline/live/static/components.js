@@ -2,6 +2,11 @@
 // and calls the returned clean-up only when it leaves the page.
 
 import { save } from "./save.js";
+import { sendMove } from "./tab.js";
+import { dropZone } from "./upload.js";
+import "./habits.js";
+
+export { keeper, line } from "./tab.js";
 
 /** @import {Setting} from "./types.js" */
 /** @import {Model} from "./model.js" */
@@ -20,8 +25,6 @@ import { save } from "./save.js";
  * @property {number} sent When the last rule went to Python.
  */
 
-const STORAGE_KEY = "cutline.analysis";
-
 /**
  * @param {HTMLScriptElement | HTMLLinkElement} element
  * @returns {Promise<unknown>}
@@ -36,17 +39,6 @@ const address = (name) => new URL(name, import.meta.url).href;
 const drawing = loaded(Object.assign(document.createElement("script"), { src: address("plotly.min.js") })).then(() =>
   Promise.all([import("./view.js"), import("./sections.js")]),
 );
-
-// Streamlit adds a history entry whenever the address changes, so Back would step through every drag, and would
-// never get past the root, which only leads on to the first page.
-const push = history.pushState.bind(history);
-history.pushState = (state, unused, url) => {
-  const stays = [new URL(url ?? "", location.href), new URL("..", import.meta.url)].some(
-    ({ pathname }) => pathname === location.pathname,
-  );
-  if (stays) history.replaceState(state, unused, url);
-  else push(state, unused, url);
-};
 
 /** @param {HTMLElement} parent */
 function holder(parent) {
@@ -77,15 +69,10 @@ async function join(shared) {
   /** @type {Setting[]} */
   const settings = latest.data.settings;
   if (waiting && waiting.id === latest.data.id) {
-    /** @type {Record<number, unknown>} */
-    let moved = {};
     /** @type {import("./types.js").Host} */
     const host = {
       send: (place, rule) => {
-        // Moves that Python has not yet answered go again, since it may see only the last message.
-        moved = { ...((shared.latest?.data.seen ?? 0) < shared.sent ? moved : {}), [place]: rule };
-        shared.sent = Math.max(Date.now(), shared.sent + 1);
-        shared.latest?.link.setStateValue("moved", { id: waiting.id, at: shared.sent, rules: moved });
+        shared.sent = sendMove({ name: latest.data.name, id: waiting.id, place, rule });
       },
       list: latest.data.lists ? (cell) => shared.latest?.link.setTriggerValue("cell", cell) : undefined,
     };
@@ -123,7 +110,7 @@ export function view({ data, parentElement }) {
   };
 }
 
-/** The small part: the rules, in both directions. @param {Component} link */
+/** The small part: the rules. @param {Component} link */
 export function link(link) {
   const data = JSON.parse(link.data.json);
   const shared = channel(data.name);
@@ -165,12 +152,7 @@ export function download({ data }) {
   saved.add(token);
 }
 
-/** Keeps the analysis in this tab's own storage, and hands it to a new session. @param {Component} component */
-export function keeper({ data, setStateValue }) {
-  const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
-  if (kept && kept.session !== data.session && !data.answered) setStateValue("kept", kept);
-  else {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(data));
-    document.documentElement.dataset.turn = data.turn;
-  }
+/** @param {Component} component */
+export function upload({ data, parentElement }) {
+  holder(parentElement).replaceChildren(dropZone(data));
 }

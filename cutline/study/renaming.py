@@ -1,0 +1,67 @@
+"""An analysis, for a table whose columns have other names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+from cutline import metrics as m
+from cutline.reading.cases import Selection
+from cutline.reading.filters import Filter
+from cutline.reading.outcomes import Outcome
+from cutline.reading.scores import Score
+from cutline.reading.table import Table
+
+from .analysis import Analysis, Cohort
+from .record import Record, Scope, Trial
+from .rules import ScoreRule
+
+# The fields that name a column of the table, or several.
+_NAMING: dict[type, tuple[str, ...]] = {
+    Analysis: ("compared", "group", "fold"),
+    Selection: ("count", "identifier", "not_count"),
+    Scope: ("outcome",),
+    **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial), ("column",)),
+}
+
+
+def _mapped(value: Any, rename: Callable[[str], str], naming: bool = False) -> Any:
+    if isinstance(value, str):
+        return rename(value) if naming and value else value
+    if isinstance(value, tuple):
+        return tuple(_mapped(each, rename, naming) for each in value)
+    if not is_dataclass(value) or isinstance(value, type | Cohort):  # a second file's columns keep their names
+        return value
+    names = () if isinstance(value, Trial) and value.file else _NAMING.get(type(value), ())
+    parts = {each.name: _mapped(getattr(value, each.name), rename, each.name in names) for each in fields(value)}
+    return replace(value, **parts)
+
+
+def columns_used(analysis: Analysis) -> list[str]:
+    """The outcome and the current score come first. A column that was only looked at once is not among them."""
+    used = [analysis.selection.outcome.column, analysis.scores[0].column]
+
+    def note(column: str) -> str:
+        used.append(column)
+        return column
+
+    selection = replace(analysis.selection, not_count=())
+    _mapped(replace(analysis, selection=selection, scores=analysis.scores[:1], rules=(), record=Record()), note)
+    return list(dict.fromkeys(used))
+
+
+def absent(analysis: Analysis, table: Table) -> list[str]:
+    return [column for column in columns_used(analysis) if not table.has(column)]
+
+
+def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
+    """With each column under its new name in `names`: in the settings, the rules, the pins and the record."""
+    scores = [score.column for score in analysis.scores]
+    before = {*columns_used(analysis), *scores}
+    if len({names.get(column, column) for column in before}) < len(before):
+        raise m.InputError("Two of the analysis's columns would be the same one. Choose a column of its own for each.")
+    result: Analysis = _mapped(analysis, lambda column: names.get(column, column))
+    if cohort := analysis.cohort:
+        there = dict(cohort.columns) | {score: cohort.column_for(score) for score in scores if score in names}
+        columns = tuple((names.get(score, score), column) for score, column in there.items())
+        result = replace(result, cohort=replace(cohort, columns=columns))
+    return result

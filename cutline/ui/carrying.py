@@ -1,0 +1,98 @@
+"""Taking an analysis back, or on to other data."""
+
+from functools import partial
+
+import streamlit as st
+
+from cutline.study import from_paper
+from cutline.study.analysis import Analysis
+from cutline.study.renaming import absent, columns_used
+from cutline.words import counted
+
+from . import session
+from .state import Loaded, fits, has_work
+from .uploads import PASTED
+from .widgets import say, verbatim
+
+
+def shelf() -> None:
+    state = session.current()
+    for place, earlier in enumerate(state.shelved):
+        pins = f", with {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
+        label = f"Go back to {verbatim(earlier.source.title)}{pins}"
+        going = partial(state.go_back, earlier)
+        st.button(
+            label, key=f"back-{place}", type="tertiary", icon=":material/undo:", on_click=state.later, args=[going]
+        )
+
+
+def offer() -> None:
+    """A corrected file, say, has the columns of one that was worked on, though perhaps under other names."""
+    state = session.current()
+    now, table = state.working.study.analysis, state.working.study.table
+
+    def suits(earlier: Analysis) -> bool:
+        if earlier.pins:
+            return fits(earlier, table) or not earlier.source.example
+        return has_work(earlier) and not has_work(now) and fits(earlier, table)
+
+    others = (state.study.analysis, *state.shelved)  # the first is still in use while the new file holds a question
+    earlier = min(filter(suits, others), key=lambda each: not fits(each, table), default=None)
+    if earlier and state.working.file and not now.pins:
+        pins = f" and {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
+        label = f"Use the settings{pins} of {verbatim(earlier.source.title)} on these data"
+        carry = partial(state.carry_over, earlier, state.working)
+        st.button(label, icon=":material/push_pin:", on_click=state.later, args=[carry])
+
+
+def ask_again() -> None:
+    """For an analysis that awaits its file."""
+    state = session.current()
+    if not (awaited := state.awaited):
+        return
+    if state.unmatched:
+        _match(awaited, state.unmatched)
+        return
+    name = awaited.source.name
+    again = {PASTED: "Paste the same cells", from_paper.NAME: "Type the same table"}.get(name, f"Upload “{name}”")
+    say(f"{again} to go on.", "lead")
+    say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the data again.")
+    with st.container(horizontal=True):
+        if state.working.file and fits(awaited, table := state.working.study.table):
+            label = f"Use {verbatim(table.title)} instead: it is not the same data"
+            st.button(label, on_click=state.later, args=[partial(state.carry_over, awaited, state.working)])
+        st.button("Set that analysis aside", on_click=state.dismiss)
+
+
+def _match(analysis: Analysis, given: Loaded) -> None:
+    """Ask which columns of a file are those that an analysis knows by other names."""
+    state, table, used = session.current(), given.study.table, columns_used(analysis)
+    say(f"“{table.name}” lacks some columns of your analysis. Do they have other names there?", "lead")
+    say(
+        f"Your rules and pins follow the columns that you name. If it is the wrong file, upload “{analysis.source.name}”."
+    )
+    taken = {table.find(column) for column in used if table.has(column)}
+    needed = dict(zip(used, ("The outcome", "The score"), strict=False))
+    with st.container(horizontal=True):
+        names = {
+            column: st.selectbox(
+                f"{needed.get(column, 'The column')} {verbatim(column)} is now",
+                [each for each in table.columns if each not in taken],
+                index=None,
+                placeholder="Choose a column" if column in needed else "Not in this file",
+                key=f"renamed-{column}",
+                width=260,
+            )
+            for column in absent(analysis, table)
+        }
+    with st.container(horizontal=True):
+        st.button(
+            "Use these columns",
+            type="primary",
+            disabled=any(column in needed and not name for column, name in names.items()),
+            on_click=state.later,
+            args=[partial(state.carry_over, analysis, given, {old: new for old, new in names.items() if new})],
+        )
+        if given.file:
+            st.button("Open this file afresh", on_click=state.later, args=[partial(state.open_afresh, given.file)])
+        st.button("Cancel", on_click=state.dismiss)

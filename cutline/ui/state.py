@@ -1,0 +1,254 @@
+"""One visitor's work, and the ways in which it changes. Every cache hangs from it, so no other visitor shares one."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from threading import Lock
+
+from cutline import metrics as m
+from cutline.examples import EXAMPLES, example
+from cutline.reading.choosing import on_sheet
+from cutline.reading.files import File
+from cutline.reading.table import Layout, Table
+from cutline.study import Study
+from cutline.study.analysis import Analysis
+from cutline.study.cases import Cache
+from cutline.study.opening import guessed, read, reopened
+from cutline.study.renaming import absent, renamed
+
+MOST_UNPINNED = 3  # of the analyses on the shelf
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A study, the file that it was read from, and its validation file. An example has no file."""
+
+    study: Study
+    file: File | None = None
+    second: File | None = None
+
+    def at(self, study: Study) -> "Loaded":
+        return Loaded(study, self.file, self.second if study.second else None)
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A workbook whose sheet could not be used. It stays at hand so that another can be tried."""
+
+    file: File
+    sheets: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Session:
+    """`loaded` always works. A change of data or columns waits as the `draft` until it works too, with the reason in
+    `question`. `awaited` is an analysis whose file must be uploaded again, and `unmatched` a file that was given for it
+    but lacks some of its columns. `shelf` holds what was replaced. `named` is the file from the command line, for a
+    visitor with the `token`.
+
+    The rest is for the visitor's tab, which alone knows the `key`. A session is `arriving` until the tab has said, in
+    its `greeting`, what it held before. `held` are the files' bytes under the handles that the tab knows them by,
+    `inbox` the uploads that are still to be read, and `heard` the time of the tab's last message.
+    """
+
+    loaded: Loaded
+    draft: Loaded | None = None
+    question: m.InputError | None = None
+    awaited: Analysis | None = None
+    unmatched: Loaded | None = None
+    unread: Unread | None = None
+    shelf: list[Loaded | Analysis] = field(default_factory=list)
+    named: Loaded | None = None
+    token: str = field(default="", repr=False)
+    error: str = ""
+    presenting: bool = False
+    jobs: list[Callable[[], object]] = field(default_factory=list)
+    settling: Lock = field(default_factory=Lock)
+
+    key: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    arriving: bool = False
+    greeting: bytes | None = field(default=None, repr=False)
+    held: dict[str, bytes] = field(default_factory=dict, repr=False)
+    inbox: list[tuple[str, File]] = field(default_factory=list)
+    heard: int = 0
+
+    @property
+    def study(self) -> Study:
+        return self.loaded.study
+
+    @property
+    def working(self) -> Loaded:
+        """What the Data page edits."""
+        return self.draft or self.loaded
+
+    @property
+    def shelved(self) -> list[Analysis]:
+        return list(map(analysis_of, self.shelf))
+
+    def shelve(self, item: Loaded | Analysis | None) -> None:
+        """The newest comes first, and only it keeps its file. Older ones stay if there is work in them."""
+        if item and (analysis_of(item).pins or not analysis_of(item).source.example):
+            older = [each for each in self.shelved if has_work(each) and each != analysis_of(item)]
+            surplus = [each for each in older if not each.pins][MOST_UNPINNED:]
+            self.shelf = [item, *(each for each in older if each not in surplus)]
+
+    def keep(self, study: Study) -> None:
+        """Take a change that leaves the cases as they are."""
+        if self.draft and self.draft.study.table is study.table:
+            self.draft = self.question = None
+        self.loaded = self.loaded.at(study)
+
+    def propose(self, study: Study) -> None:
+        """Take a change that may not work."""
+        if study.table is self.working.study.table:
+            self.draft = self.working.at(study)
+        else:
+            self.begin(self.loaded.at(study))
+
+    def begin(self, loaded: Loaded) -> None:
+        """Take other data, which may not work."""
+        self.cancel()
+        self.draft, self.unread = loaded, None
+
+    def cancel(self) -> None:
+        """Give up the change that raised a question. An analysis that came with it can be gone back to."""
+        draft, self.draft, self.question = self.draft, None, None
+        if draft and draft.study.table is not self.study.table and has_work(draft.study.analysis):
+            self.shelve(draft)
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Run a job at the top of the page, where it can show progress and where its error is caught."""
+        self.jobs.append(job)
+
+    def settle(self, first: Callable[[], object] = lambda: None) -> None:
+        """Run the jobs and try the draft. A click elsewhere can interrupt this, and the next run then takes it up.
+        The jobs that `first` adds go before the others.
+        """
+        with self.settling:
+            self.error = ""
+            waiting, self.jobs = self.jobs, []
+            try:
+                try:
+                    first()
+                finally:
+                    self.jobs += waiting
+                while self.jobs:
+                    try:
+                        self.jobs[0]()
+                    except m.InputError as error:
+                        self.error = error.message
+                    self.jobs.pop(0)
+                self._try_draft()
+            except Exception:  # a fault in Cutline itself must not come back on every page
+                self.jobs, self.inbox = [], []
+                self.cancel()
+                raise
+
+    def _try_draft(self) -> None:
+        if not self.draft:
+            return
+        try:
+            self.draft.study.cases_of(self.draft.study.score.column)
+        except m.InputError as question:
+            self.question = question.with_traceback(None)
+            return
+        same_file = self.draft.study.analysis.source == self.study.analysis.source
+        if self.draft.study.table is not self.study.table and (self.study.analysis.pins or not same_file):
+            self.shelve(self.loaded.at(replace(self.study, cache=Cache())))
+        self.loaded, self.draft, self.question = self.draft, None, None
+
+    def open_file(self, file: File, layout: Layout | None = None) -> None:
+        """Read a file under the analysis that awaits it or was made on it, or else under guessed columns."""
+        if awaited := self.awaited:
+            source = replace(awaited.source, layout=layout or awaited.source.layout)
+            given = Loaded(reopened(file, replace(awaited, source=source)), file)
+            if given.study.analysis.source == awaited.source:
+                self.awaited = self.unmatched = None
+                self.begin(given)
+            else:
+                self.carry_over(awaited, given)
+        elif layout or not self.recognises(file):
+            self.open_afresh(file, layout)
+
+    def recognises(self, file: File) -> bool:
+        """Return to the analysis of this very file, if there is one."""
+        if self.loaded.file and file.data == self.loaded.file.data:
+            self.cancel()
+            return True
+        earlier = [each for each in self.shelved if has_work(each)]
+        fingerprint = file.fingerprint() if earlier else None
+        found = next((each for each in earlier if each.source.fingerprint == fingerprint), None)
+        if found:
+            self.go_back(found)
+            if self.awaited:
+                self.open_file(file)
+        return bool(found)
+
+    def open_afresh(self, file: File, layout: Layout | None = None) -> None:
+        table = read(file, layout)
+        with on_sheet(table.sheets, table.sheet):
+            self.begin(Loaded(guessed(table, layout or Layout()), file))
+        self.dismiss()
+
+    def open_example(self, name: str) -> None:
+        self.begin(Loaded(example(name)))
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        """Stop waiting for an analysis's file."""
+        self.shelve(self.awaited)
+        self.awaited = self.unmatched = None
+
+    def open_analysis(self, analysis: Analysis) -> None:
+        """Apply a saved analysis to its data if those are at hand, and else ask for them."""
+        source = analysis.source
+        at_hand = [each for each in (self.working, self.loaded, *self.shelf, self.named) if isinstance(each, Loaded)]
+        found = next((each for each in at_hand if each.study.table.fingerprint == source.fingerprint), None)
+        if found and found.file:
+            second = found.study.second
+            same = second and analysis.cohort and analysis.cohort.source.fingerprint == second.fingerprint
+            self.begin(found.at(replace(reopened(found.file, analysis), second=second if same else None)))
+        elif source.example in EXAMPLES:
+            self.begin(Loaded(replace(example(source.example), analysis=analysis)))
+        else:
+            self.dismiss()
+            self.awaited = analysis
+            return
+        self.dismiss()
+
+    def go_back(self, analysis: Analysis) -> None:
+        item = next((each for each in self.shelf if analysis_of(each) == analysis), None)
+        if isinstance(item, Loaded):
+            self.begin(item)
+            self.dismiss()
+        elif item:
+            self.open_analysis(item)
+        self.shelf = [each for each in self.shelf if analysis_of(each) != analysis]
+
+    def carry_over(self, analysis: Analysis, onto: Loaded, names: dict[str, str] | None = None) -> None:
+        """Apply an analysis to other data. If they lack some of its columns, wait for the `names` of those there."""
+        table, source = onto.study.table, onto.study.analysis.source
+        if analysis != self.awaited:
+            self.dismiss()
+        if names is None and absent(analysis, table):
+            self.awaited, self.unmatched = analysis, onto
+            return
+        study = replace(onto.study, analysis=renamed(analysis, names or {}), second=None)
+        moved = study.changed(source=source) if analysis.source.has_data_of(source) else study.moved_to(source)
+        if table is self.study.table and self.study.analysis.pins:
+            self.shelve(self.study.analysis)
+        self.dismiss()
+        self.begin(onto.at(moved))
+
+
+def analysis_of(item: Loaded | Analysis) -> Analysis:
+    return item.study.analysis if isinstance(item, Loaded) else item
+
+
+def has_work(analysis: Analysis) -> bool:
+    selection = analysis.selection
+    return bool(analysis.pins or analysis.rules or analysis.cohort or selection.where or selection.held_out)
+
+
+def fits(analysis: Analysis, table: Table) -> bool:
+    return table.has(analysis.scores[0].column) and table.has(analysis.selection.outcome.column)

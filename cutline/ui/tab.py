@@ -1,0 +1,71 @@
+"""The line to the visitor's tab, which outlasts each page and each session. `static/tab.js` is the other end."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+import msgspec
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.examples import EXAMPLES
+
+from . import components, keeping, session
+from .inbox import read_inbox
+from .state import Session
+from .transfers import SESSIONS
+
+_FORMS = ("goal", "views-")  # the keys of widgets whose values are no part of the analysis
+_LINE = "line"
+
+
+@dataclass(frozen=True)
+class _Greeting:
+    """`loaded` says that the page is newly loaded, and has not merely lost its session."""
+
+    kept: keeping.Kept | None
+    loaded: bool
+
+
+def open_line(state: Session) -> None:
+    components.mount("line", _LINE, {"key": state.key}, on_said_change=lambda: None)
+
+
+def listen(state: Session) -> None:
+    """Queue what the tab has sent. It repeats each move until it is heard, so an interrupted run loses none."""
+    if state.arriving:
+        if not state.greeting:
+            return
+        _arrive(state, state.greeting)
+    if said := st.session_state.get(_LINE, {}).get("said"):
+        for move in said["moves"]:
+            if move["at"] > state.heard:
+                components.moved(move["name"], move["id"], move["place"], move["rule"])
+        state.heard = max(state.heard, said["at"])
+    read_inbox(state)
+
+
+def _arrive(state: Session, sent: bytes) -> None:
+    try:
+        greeting = msgspec.json.decode(sent, type=_Greeting)
+        if was := greeting.kept:
+            given = st.query_params if greeting.loaded else {}
+            name = given.get("example") if given.get("example") in EXAMPLES else None
+            is_new_link = greeting.loaded and bool(state.draft) and state.token != was.token
+            if not state.named:
+                session.admit(state, was.token)
+            st.session_state.update({key: value for key, value in was.forms.items() if key.startswith(_FORMS)})
+            former = SESSIONS.get(was.key) or keeping.rebuilt(was, state)
+            keeping.take_up(state, former, keeping.Errand(name, bool(name) and "rule" in given, is_new_link))
+    except (msgspec.DecodeError, m.InputError):
+        state.error = "The work that this tab held cannot be opened. If you saved the analysis, open it on Data."
+    state.arriving, state.greeting = False, None
+
+
+def hand_over(state: Session) -> None:
+    """Give the tab what it is to keep. This ends each run, so it also tells the tab that the page is drawn."""
+    if state.arriving:
+        return
+    forms = {str(key): value for key, value in st.session_state.items() if str(key).startswith(_FORMS)}
+    kept = msgspec.to_builtins(replace(keeping.kept(state), forms=forms))
+    data = {"kept": kept, "handles": list(state.held), "heard": state.heard, "turn": secrets.token_hex(4)}
+    components.mount("keeper", "keeper", data)

@@ -1,0 +1,80 @@
+"""The browser's model of a rule, run in Node.js and held to slow counting."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cutline
+from cutline import metrics as m
+from cutline.live import data as live
+from tests import slow
+
+pytestmark = pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="Node.js is not on PATH.")
+
+
+def job(study, steps, most_stops=m.MOST_STOPS, offline=False):
+    score = live.score_data(study, study.cases, study.counts, most_stops)
+    return {"score": score, "setting": live.setting(study), "steps": steps, "offline": offline}
+
+
+def run(*jobs):
+    command = ["node", Path(__file__).with_name("model.js")]
+    return json.loads(
+        subprocess.run(command, input=live.to_json(jobs).encode(), capture_output=True, check=True).stdout
+    )
+
+
+def study_of(event, score, lower=False):
+    return cutline.load(pd.DataFrame({"y": event, "x": score}), "y", "x", lower_is_event=lower)
+
+
+def test_look_ups_are_slow_counts_for_cutoffs_bands_typed_values_and_either_direction():
+    samples, jobs = [slow.sample(seed)[:3] for seed in range(15)], []
+    for seed, (event, score, lower) in enumerate(samples):
+        rng, steps = np.random.default_rng(seed), []
+        values = [*score, *rng.uniform(score.min() - 1, score.max() + 1, 10)]
+        for _ in range(20):
+            low, high = sorted(rng.choice(values, 2))
+            strict = dict(zip(("strict_positive", "strict_negative"), rng.random(2) < 0.5, strict=True))
+            steps += [["type", low, high], ["move", strict], ["moveEdge", "low", rng.choice(score)]]
+            steps += [["type", high, high], ["moveEdge", "high", rng.choice(score)], ["band"]]
+        jobs.append(job(study_of(event, score, lower), steps))
+    for (event, score, lower), asked, results in zip(samples, jobs, run(*jobs), strict=True):
+        for step, result in zip(asked["steps"], results, strict=True):
+            rule = m.Rule(**result["rule"])
+            assert m.Matrix(**result["matrix"]) == slow.matrix(event, score, rule, lower)
+            assert step[0] != "type" or [rule.low, rule.high] == step[1:]
+            answered = np.array([slow.call(value, rule, lower) != "equivocal" for value in score])
+            wins = slow.wins(event[answered], (-score if lower else score)[answered])
+            assert result["auc"] == (pytest.approx(wins.mean()) if wins.size else None)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_value_between_coarse_stops_is_counted_by_python_or_else_snaps(lower):
+    event, score, *_ = slow.sample(0, 2000)
+    study, typed = study_of(event, score, lower), m.Rule(0.123456, 0.123456)
+    steps = [["type", typed.low, typed.high], ["receive", live.setting(study.with_rule(typed))]]
+    (asked, answered), (snapped,) = run(job(study, steps, 50), job(study, steps[:1], 50, offline=True))
+    assert asked["sent"] == [asdict(typed)] and m.Rule(**asked["rule"]) == study.rule
+    assert m.Rule(**answered["rule"]) == typed != m.Rule(**snapped["rule"]) and "Snapped" in snapped["message"]
+    for result in (asked, answered, snapped):
+        assert m.Matrix(**result["matrix"]) == slow.matrix(event, score, m.Rule(**result["rule"]), lower)
+
+
+def test_a_late_answer_does_not_move_a_handle_in_mid_drag():
+    study = study_of([False, True, False, True], [1, 2, 3, 4])
+    steps = [["moveEdge", "low", 4], ["receive", live.setting(study.with_rule(m.Rule(1, 1)))], ["commit"], ["commit"]]
+    (results,) = run(job(study, steps))
+    assert [each["rule"]["low"] for each in results] == [4] * 4 and [len(each["sent"]) for each in results] == [
+        0,
+        0,
+        1,
+        0,
+    ]

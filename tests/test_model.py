@@ -26,9 +26,8 @@ def job(study, steps, most_stops=m.MOST_STOPS, offline=False):
 
 def run(*jobs):
     command = ["node", Path(__file__).with_name("model.js")]
-    return json.loads(
-        subprocess.run(command, input=live.to_json(jobs).encode(), capture_output=True, check=True).stdout
-    )
+    ended = subprocess.run(command, input=live.to_json(jobs).encode(), capture_output=True, check=True)
+    return json.loads(ended.stdout)
 
 
 def study_of(event, score, lower=False):
@@ -58,10 +57,10 @@ def test_look_ups_are_slow_counts_for_cutoffs_bands_typed_values_and_either_dire
 
 @pytest.mark.parametrize("lower", [False, True])
 def test_a_value_between_coarse_stops_is_counted_by_python_or_else_snaps(lower):
-    event, score, *_ = slow.sample(0, 2000)
+    event, score, *_ = slow.sample(0, 4000)
     study, typed = study_of(event, score, lower), m.Rule(0.123456, 0.123456)
     steps = [["type", typed.low, typed.high], ["receive", live.setting(study.with_rule(typed))]]
-    (asked, answered), (snapped,) = run(job(study, steps, 50), job(study, steps[:1], 50, offline=True))
+    (asked, answered), (snapped,) = run(job(study, steps, 1500), job(study, steps[:1], 1500, offline=True))
     assert asked["sent"] == [asdict(typed)] and m.Rule(**asked["rule"]) == study.rule
     assert m.Rule(**answered["rule"]) == typed != m.Rule(**snapped["rule"]) and "Snapped" in snapped["message"]
     for result in (asked, answered, snapped):
@@ -72,9 +71,4 @@ def test_a_late_answer_does_not_move_a_handle_in_mid_drag():
     study = study_of([False, True, False, True], [1, 2, 3, 4])
     steps = [["moveEdge", "low", 4], ["receive", live.setting(study.with_rule(m.Rule(1, 1)))], ["commit"], ["commit"]]
     (results,) = run(job(study, steps))
-    assert [each["rule"]["low"] for each in results] == [4] * 4 and [len(each["sent"]) for each in results] == [
-        0,
-        0,
-        1,
-        0,
-    ]
+    assert [(each["rule"]["low"], len(each["sent"])) for each in results] == [(4, 0), (4, 0), (4, 1), (4, 0)]

@@ -3,11 +3,9 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-import cutline
 from cutline import metrics as m
 from cutline.study.memo import Memo
 from cutline.ui import components
-from cutline.ui.state import Loaded, Session
 from scripts.harness import ROOT
 
 VIEWS = [
@@ -54,13 +52,3 @@ def test_a_return_to_a_view_computes_nothing_again(page, view, computed, monkeyp
 def test_only_the_open_view_is_computed(computed):
     opened("check", "Decision curve")
     assert "decision_curve" in computed and not {"calibration", "split", "cost_curve"} & set(computed)
-
-
-def test_a_fault_in_one_job_does_not_block_the_session():
-    state = Session(Loaded(cutline.example("lvad")))
-    state.later(lambda: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
-        state.settle()
-    state.later(lambda: state.keep(state.study.pinned("after")))
-    state.settle()
-    assert state.study.analysis.pins[0].name == "after"

@@ -11,6 +11,7 @@ from cutline.reading.files import File
 from cutline.reading.filters import Filter
 from cutline.study import from_paper, saved
 from cutline.study.cohorts import validation_cases
+from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
 from cutline.ui import keeping
 from cutline.ui.inbox import read_inbox
@@ -122,13 +123,18 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     do(state, state.carry_over, state.awaited, state.unmatched, {"outcome": "died", "risk": "marker", "set": "marker"})
     assert "would be the same one" in state.error and state.awaited
     do(state, state.carry_over, state.awaited, state.unmatched, names)
-    upload(state, validated.loaded.second, "second-again")
     study = state.study
+    assert study.standing.trial.verdict == before.standing.trial.verdict and not study.analysis.cohort
     assert study.at_pin(study.analysis.pins[0]).matrix == study.matrix == before.matrix
     assert study.analysis.group == "part" and study.analysis.record.trials[0].rule.column == "model"
-    assert validation_cases(study).counts.matrix(RULE) == validation_cases(before).counts.matrix(RULE)
     undone = renamed(study.analysis, {new: old for old, new in names.items()})
     assert (undone.pins, undone.record.trials) == (before.analysis.pins, before.analysis.record.trials)
+
+
+def test_a_validation_file_keeps_its_own_names(validated, rows):
+    before, file = validated.study, as_file(rows[:250].rename(columns={"risk": "model"}))
+    study = replace(reopened(file, renamed(before.analysis, {"risk": "model"})), second=before.second)
+    assert validation_cases(study).counts.matrix(RULE) == validation_cases(before).counts.matrix(RULE)
 
 
 def test_a_duplicated_tab_has_work_of_its_own_and_a_link_shelves_the_old(validated):

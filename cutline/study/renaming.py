@@ -36,6 +36,11 @@ def _mapped(value: Any, rename: Callable[[str], str], naming: bool = False) -> A
     return replace(value, **parts)
 
 
+def _code(code: str, names: Mapping[str, str]) -> str:
+    column, sign, value = code.rpartition("=")
+    return names.get(column, column) + sign + value
+
+
 def columns_used(analysis: Analysis) -> list[str]:
     """The outcome and the current score come first. A column that was only looked at once is not among them."""
     used = [analysis.selection.outcome.column, analysis.scores[0].column]
@@ -60,6 +65,14 @@ def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     if len({names.get(column, column) for column in before}) < len(before):
         raise m.InputError("Two of the analysis's columns would be the same one. Choose a column of its own for each.")
     result: Analysis = _mapped(analysis, lambda column: names.get(column, column))
+    no_value, real_value = (
+        tuple(_code(code, names) for code in codes)
+        for codes in (analysis.selection.no_value, analysis.selection.real_value)
+    )
+    result = replace(result, selection=replace(result.selection, no_value=no_value, real_value=real_value))
+    subsets = (analysis.selection.where, *(pin.where for pin in analysis.pins))
+    if any(each.column in names for where in subsets for each in where):
+        return replace(result, cohort=None)  # the subset could not be found there; the record keeps each verdict
     if cohort := analysis.cohort:
         there = dict(cohort.columns) | {score: cohort.column_for(score) for score in scores if score in names}
         columns = tuple((names.get(score, score), column) for score, column in there.items())

@@ -68,9 +68,7 @@ def _match(analysis: Analysis, given: Loaded) -> None:
     """Ask which columns of a file are those that an analysis knows by other names."""
     state, table, used = session.current(), given.study.table, columns_used(analysis)
     say(f"“{table.name}” lacks some columns of your analysis. Do they have other names there?", "lead")
-    say(
-        f"Your rules and pins follow the columns that you name. If it is the wrong file, upload “{analysis.source.name}”."
-    )
+    say(f"Your rules and pins follow the columns that you name. Or upload “{analysis.source.name}” instead.")
     taken = {table.find(column) for column in used if table.has(column)}
     needed = dict(zip(used, ("The outcome", "The score"), strict=False))
     with st.container(horizontal=True):

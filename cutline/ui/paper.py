@@ -37,14 +37,8 @@ def form() -> None:
 
 
 def _two_lines() -> list[from_paper.Line]:
-    return [
-        (
-            result,
-            from_paper.count(st.session_state[f"paper-{ill}"]),
-            from_paper.count(st.session_state[f"paper-{well}"]),
-        )
-        for result, (ill, well) in _CELLS.items()
-    ]
+    typed = {label: from_paper.count(st.session_state[f"paper-{label}"]) for pair in _CELLS.values() for label in pair}
+    return [(result, typed[ill], typed[well]) for result, (ill, well) in _CELLS.items()]
 
 
 def _more_lines() -> list[from_paper.Line]:

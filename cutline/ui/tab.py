@@ -39,7 +39,11 @@ def listen(state: Session) -> None:
     if said := st.session_state.get(_LINE, {}).get("said"):
         for move in said["moves"]:
             if move["at"] > state.heard:
-                components.moved(move["name"], move["id"], move["place"], move["rule"])
+                try:
+                    components.moved(move["name"], move["id"], move["place"], move["rule"])
+                except Exception:  # or the fault would come back at every run
+                    state.heard = said["at"]
+                    raise
         state.heard = max(state.heard, said["at"])
     read_inbox(state)
 

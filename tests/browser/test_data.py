@@ -22,6 +22,19 @@ def test_bad_input_gets_its_cause_and_loses_nothing(uploaded, tmp_path):
         assert cause in page.get_by_role("alert").first.inner_text()
     go(page, "Explore")
     assert shown(page) == before and "not in use yet" in text(page)
+    go(page, "Data")
+    press(page, "Cancel this change")
+    assert "400 rows used" in text(page)
+
+
+def test_a_papers_two_by_two_table_is_typed_in(visit):
+    page = visit("/data")
+    press(page, "Type a table")
+    for label, count in (("True positives", "45"), ("False positives", "1,020"), ("False negatives", "5")):
+        page.get_by_label(label).fill(count)
+    type_in(page, "True negatives", "900")
+    go(page, "Explore")
+    assert shown(page)[1] == m.Matrix(tp=45, fp=1020, fn=5, tn=900)
 
 
 def test_pasted_words_and_three_outcomes_are_settled_by_questions(visit):
@@ -81,6 +94,7 @@ def test_a_tally_is_asked_about_and_the_disease_before_the_direction(visit, tmp_
 def test_opening_an_example_by_mistake_can_be_undone(uploaded):
     page, before = uploaded, shown(uploaded)
     go(page, "Data")
+    page.get_by_text("Examples", exact=True).click()
     press(page, "Breast cancer")
     assert shown(page)[1].total() == 569
     go(page, "Data")

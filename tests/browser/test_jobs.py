@@ -8,7 +8,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from scripts.harness import dashboard, go, pick, press, serving, settle, type_in, upload
+from scripts.harness import go, pick, press, settle, type_in, upload
 from tests import slow
 
 from .looking import download, drag, shown, text
@@ -47,15 +47,10 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
 
     assert "Target “at most 20% equivocal”" in text(page)
     page.reload()
-    page.get_by_text("Upload “train.xlsx” to go on").wait_for()
-    upload(page, tmp_path / "train.xlsx")
-    go(page, "Choose")
+    settle(page)
     press(page, "From a goal")
     assert page.get_by_label("Equivocal at most").input_value() == "20"
     go(page, "Report")
-    upload(page, tmp_path / "train.xlsx")  # the wrong one
-    assert "“test.xlsx” is not loaded" in text(page) and "is not the file that the rule was validated on" in text(page)
-    upload(page, tmp_path / "test.xlsx")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
     assert shown(report) == (rule, matrix) and "Tested on test.xlsx, sheet Sheet1, where it missed" in text(report)
     assert "In 150 validation cases" in text(report)
@@ -68,7 +63,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     assert report.evaluate("[...document.querySelectorAll('.scroll')].every((table) => table.scrollWidth <= 1101)")
 
 
-def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
+def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_column(
     uploaded, visit, cohort, cohort_file, tmp_path
 ):
     page = uploaded
@@ -104,10 +99,8 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
     saved = download(page, "Save the analysis", tmp_path)
 
     page.reload()
-    page.get_by_text("Upload “cohort.csv” to go on").wait_for()
-    page.reload()
-    page.get_by_text("Upload “cohort.csv” to go on").wait_for()
-    upload(page, cohort_file)
+    settle(page)
+    go(page, "Data")
     upload(page, cohort_file)  # once more, by mistake
     go(page, "Decide")
     assert difference in text(page)
@@ -121,20 +114,23 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_restart(
     go(page, "Data")
     upload(page, corrected)
     press(page, "Use the settings and 3 pins")
+    page.get_by_text("Examples", exact=True).click()
     press(page, "Heart-pump")
     go(page, "Data")
     assert page.get_by_role("button", name="with 3 pins").count() == 2
 
-    with serving(dashboard()) as restarted:
-        page = visit(f"{restarted.url}/data")
-        press(page, "Open a saved analysis")
-        upload(page, saved, page.get_by_test_id("stPopoverBody").locator("input[type=file]"))
-        page.keyboard.press("Escape")
-        upload(page, cohort_file)
-        go(page, "Decide")
-        assert page.get_by_label("Its reason").input_value() == "The clinic can see them all"
-        press(page, "Return to it: Wide")
-        assert shown(page)[1] == wide and "other data" not in text(page)
+    page = visit("/data")
+    press(page, "Open a saved analysis")
+    upload(page, saved, page.get_by_test_id("stPopoverBody").locator("input[type=file]"))
+    page.keyboard.press("Escape")
+    cohort.rename(columns={"risk": "model"}).to_csv(corrected, index=False)
+    upload(page, corrected)
+    pick(page, "is now", "model")
+    press(page, "Use these columns")
+    go(page, "Decide")
+    assert page.get_by_label("Its reason").input_value() == "The clinic can see them all"
+    press(page, "Return to it: Wide")
+    assert shown(page)[1] == wide and "Set on other data" not in text(page)
 
 
 def test_pins_go_to_the_sheet_that_is_open_and_a_removed_one_stays_behind(visit, cohort, tmp_path):
@@ -180,6 +176,17 @@ def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
     page.wait_for_url("**/choose?*rule=0.4_0.8")
     page.go_forward()
     assert shown(page)[0] == m.Rule(0.4, 0.8)
+
+    page = visit("/")
+    entries = page.evaluate("history.length")
+    press(page, "Upload your own data")
+    press(page, "Breast cancer")
+    go(page, "Check")
+    for name in ("explore", "data", "explore"):
+        page.go_back()
+        settle(page)
+        assert f"/{name}?" in page.url
+    assert (entries, page.evaluate("history.length")) == (2, 5)  # a new tab begins on a blank page
 
 
 def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):

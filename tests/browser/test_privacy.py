@@ -67,7 +67,7 @@ def test_markup_in_a_file_stays_text_and_no_request_leaves(visit, server, cohort
     assert "leak" not in server.log.read_text()
 
 
-def test_two_visitors_never_see_each_others_data(uploaded, visit, tmp_path):
+def test_two_visitors_never_see_each_others_data(uploaded, visit, server, tmp_path):
     first, before, second = uploaded, shown(uploaded), visit("/data")
     assert "cohort.csv" not in text(second)
     (path := tmp_path / "cohort.csv").write_text("outcome,marker\n0,1\n1,2\n1,3\n")
@@ -76,6 +76,11 @@ def test_two_visitors_never_see_each_others_data(uploaded, visit, tmp_path):
     go(first, "Data")
     go(first, "Explore")
     assert shown(first) == before and shown(second)[1].total() == 3
+    kept = [page.evaluate("JSON.parse(sessionStorage.getItem('cutline.session'))") for page in (first, second)]
+    for key, answer in ((kept[0]["key"], 200), (kept[1]["key"], 404), ("", 404)):
+        asked = {"Cutline-Key": key, "Cutline-Handle": kept[0]["loaded"]["file"]["data"]}
+        response = status(server, "/cutline-static/transfer", **asked)
+        assert response.status == answer and (answer != 200 or response.getheader("Cache-Control") == "no-store")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +117,6 @@ def test_a_named_file_needs_its_link_and_opens_on_explore(visit, cohort_file):
         page = visit(server.url)
         assert "cohort.csv" not in text(page) and "with its token" in text(page)
         page.goto(server.link())  # in the same tab, which by now holds the example
-        page.wait_for_function("() => sessionStorage.getItem('cutline.analysis').includes('cohort.csv')")
         settle(page)
         assert "with its token" not in text(page)
         assert page.url.endswith("/explore") and (shown(page)[0].high, shown(page)[1].total()) == (2, 400)

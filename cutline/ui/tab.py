@@ -54,7 +54,7 @@ def _arrive(state: Session, sent: bytes) -> None:
         if was := greeting.kept:
             given = st.query_params if greeting.loaded else {}
             name = given.get("example") if given.get("example") in EXAMPLES else None
-            is_new_link = greeting.loaded and bool(state.draft) and state.token != was.token
+            is_new_link = greeting.loaded and bool(state.named) and state.token != was.token
             if not state.named:
                 session.admit(state, was.token)
             st.session_state.update({key: value for key, value in was.forms.items() if key.startswith(_FORMS)})

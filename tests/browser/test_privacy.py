@@ -150,7 +150,7 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         page.keyboard.press("Escape")
         go(page, "Check")
         groups = download(page, "By dose as CSV", tmp_path).read_text("utf-8-sig")
-        assert '"All cases","",1000,' in groups and '"1,234,567"' in groups
+        assert '"All cases",1000,' in groups and '"1,234,567"' in groups
         go(page, "Report")
         page.get_by_text("Leave out the live data").click()
         settle(page)

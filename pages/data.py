@@ -42,7 +42,8 @@ with reading:
                     lambda score: columns.edit(lambda now: now.with_score(score)),
                     state.cancel,
                 )
-                say(f"Until then, the other pages still show {state.study.table.name} as it was last read.", "quiet")
+                if not state.held_up:
+                    say(f"Until then, the other pages show {state.study.table.name} as it was last read.", "quiet")
             else:
                 columns.in_words(study)
                 columns.probability_switch(study)

@@ -131,6 +131,15 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     assert (undone.pins, undone.record.trials) == (before.analysis.pins, before.analysis.record.trials)
 
 
+def test_giving_up_on_other_names_leaves_the_old_file_at_hand(validated, rows):
+    before = validated.loaded
+    upload(validated, as_file(rows.rename(columns={"risk": "model"}), "renamed.csv"))
+    do(validated, validated.carry_over, before.study.analysis, validated.working)
+    do(validated, validated.dismiss)
+    do(validated, validated.go_back, before.study.analysis)
+    assert (validated.loaded.file, validated.loaded.second) == (before.file, before.second)
+
+
 def test_a_validation_file_keeps_its_own_names(validated, rows):
     before, file = validated.study, as_file(rows[:250].rename(columns={"risk": "model"}))
     study = replace(reopened(file, renamed(before.analysis, {"risk": "model"})), second=before.second)

@@ -76,16 +76,7 @@ def study_of(lines: Sequence[Line]) -> tuple[Study, File]:
     rows = [(result, *pair) for result, *counts in lines for pair in zip(CLASSES, counts, strict=True)]
     csv.writer(text := io.StringIO()).writerows([("result", "condition", "count"), *rows])
     file = File(NAME, text.getvalue().encode())
-    study = load(
-        file,
-        "condition",
-        "result",
-        event=CLASSES[0],
-        order=results[::-1],
-        count="count",
-        real_counts=True,
-        header_row=1,
-    )
+    study = load(file, "condition", "result", event=CLASSES[0], order=results[::-1], count="count", header_row=1)
     if study.counts.total != sum(cases for _, _, cases in rows):
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
     return study, file

@@ -74,7 +74,7 @@ def _match(analysis: Analysis, given: Loaded) -> None:
     with st.container(horizontal=True):
         names = {
             column: st.selectbox(
-                f"{needed.get(column, 'The column')} {verbatim(column)} is now",
+                f"{needed.get(column, 'The column')} “{verbatim(column)}” is now",
                 [each for each in table.columns if each not in taken],
                 index=None,
                 placeholder="Choose a column" if column in needed else "Not in this file",

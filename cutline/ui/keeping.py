@@ -68,13 +68,15 @@ def kept(state: Session) -> Kept:
         return name
 
     def of_file(file: File | None) -> KeptFile | None:
-        return file and KeptFile(file.name, handle(file.data), handle(file.catalog) if file.catalog else None)
+        if file is None:
+            return None
+        return KeptFile(file.name, handle(file.data), handle(file.catalog) if file.catalog else None)
 
     def of(item: Loaded | Analysis) -> KeptStudy:
         files = (item.file, item.second) if isinstance(item, Loaded) else ()
         return KeptStudy(saved.dump(analysis_of(item)).decode(), *map(of_file, files))
 
-    draft, awaited, unmatched = (each and of(each) for each in (state.draft, state.awaited, state.unmatched))
+    draft, awaited, unmatched = (of(each) if each else None for each in (state.draft, state.awaited, state.unmatched))
     shelf = tuple(map(of, state.shelf))
     whole = Kept(state.key, state.token, of(state.loaded), draft, awaited, unmatched, shelf, state.presenting)
     for _, file in tuple(state.inbox):

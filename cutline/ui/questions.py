@@ -26,7 +26,7 @@ def ask(
     score: Score,
     set_outcome: Callable[[Outcome], None],
     set_score: Callable[[Score], None],
-    cancel: Callable[[], object] | None = None,
+    cancel: Callable[[], None] | None = None,
 ) -> None:
     is_question = isinstance(question, OutcomeQuestion | Question)
     with st.container(border=is_question):

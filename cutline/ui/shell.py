@@ -58,7 +58,7 @@ def _run(page: StreamlitPage, state: Session) -> None:
                 say(state.error, "error")
             if launch.opening and not (state.named or state.working.file or state.awaited):
                 say(_NO_TOKEN, "caution")
-        if state.awaited and page.url_path not in ("data", "learn", ""):
+        if state.held_up and page.url_path not in ("data", "learn", ""):
             st.switch_page("pages/data.py")
         with _within_means(), explained():
             page.run()

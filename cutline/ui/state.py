@@ -82,15 +82,24 @@ class Session:
         return self.draft or self.loaded
 
     @property
+    def held_up(self) -> bool:
+        """Whether pages of results would show something else in place of the visitor's work."""
+        return bool(self.awaited or (self.question and self.working.file and not self.loaded.file))
+
+    @property
     def shelved(self) -> list[Analysis]:
         return list(map(analysis_of, self.shelf))
 
     def shelve(self, item: Loaded | Analysis | None) -> None:
-        """The newest comes first, and only it keeps its file. Older ones stay if there is work in them."""
-        if item and (analysis_of(item).pins or not analysis_of(item).source.example):
-            older = [each for each in self.shelved if has_work(each) and each != analysis_of(item)]
-            surplus = [each for each in older if not each.pins][MOST_UNPINNED:]
-            self.shelf = [item, *(each for each in older if each not in surplus)]
+        """The newest comes first. Older ones stay if there is work in them, and only one keeps its file."""
+        if not item or (analysis_of(item).source.example and not analysis_of(item).pins):
+            return
+        if isinstance(item, Loaded):
+            self.shelf = list(self.shelved)
+        same = next((each for each in self.shelf if analysis_of(each) == analysis_of(item)), None)
+        older = [each for each in self.shelf if has_work(analysis_of(each)) and analysis_of(each) != analysis_of(item)]
+        surplus = [each for each in older if not analysis_of(each).pins][MOST_UNPINNED:]
+        self.shelf = [same if isinstance(same, Loaded) else item, *(each for each in older if each not in surplus)]
 
     def keep(self, study: Study) -> None:
         """Take a change that leaves the cases as they are."""

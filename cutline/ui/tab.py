@@ -71,5 +71,5 @@ def hand_over(state: Session) -> None:
         return
     forms = {str(key): value for key, value in st.session_state.items() if str(key).startswith(_FORMS)}
     kept = msgspec.to_builtins(replace(keeping.kept(state), forms=forms))
-    data = {"kept": kept, "handles": list(state.held), "heard": state.heard, "turn": secrets.token_hex(4)}
-    components.mount("keeper", "keeper", data)
+    data = {"kept": kept, "handles": list(state.held), "heard": state.heard, "led": state.held_up}
+    components.mount("keeper", "keeper", data | {"turn": secrets.token_hex(4)})

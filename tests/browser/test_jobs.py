@@ -75,7 +75,7 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
     go(page, "Check")
     pick(page, "Score", "risk")
     pick(page, "Split by", "site")
-    assert "North" in text(page) and f"risk ≥ {rule.low}" in text(page)
+    assert "North" in text(page) and shown(page)[0] == rule
     press(page, "Calibration")
     assert "applies only to" in text(page)
     page.get_by_text("The score is a predicted probability").click()

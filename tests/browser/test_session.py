@@ -96,6 +96,8 @@ def test_a_tab_that_slept_takes_no_action_until_it_has_its_session_again(visit, 
             }"""
         )
         upload(page, cohort_file)
+        go(page, "Report")
+        assert "/data" in page.url  # not the example's report
         press(page, "Poor is the event")
         key = "JSON.parse(sessionStorage.getItem('cutline.session')).key"
         before = page.evaluate(key)

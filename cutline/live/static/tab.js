@@ -26,6 +26,7 @@ let [key, greeted] = ["", ""];
 /** The times of the last message, of the last that was heard, and of the one that must be heard before any action. */
 let [said, heard, needed] = [0, 0, 0];
 let connected = true;
+let led = true;
 let complaint = "";
 /** @type {(() => void)[]} */
 const waiting = [];
@@ -37,7 +38,7 @@ document.body.append(notice);
 const isReady = () => connected && kept?.key === key && heard >= needed;
 
 /** Whether Python leads the visitor to a page, whichever one the address names. */
-export const isLed = () => !kept || Boolean(kept.awaited);
+export const isLed = () => led;
 
 function show() {
   const ready = isReady();
@@ -129,7 +130,7 @@ export function line(given) {
 /** The last component of every run. @param {Component} component */
 export function keeper({ data }) {
   if (data.kept.key !== key) return;
-  ({ kept, heard } = data);
+  ({ kept, heard, led } = data);
   moves = moves.filter(({ at }) => at > heard);
   for (const handle of files.keys()) if (!data.handles.includes(handle) && heard >= said) files.delete(handle);
   for (const handle of data.handles) if (!files.has(handle) && !fetching.has(handle)) fetchBack(handle);

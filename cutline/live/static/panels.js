@@ -22,13 +22,19 @@ export function panels(model, row, curves) {
     if (typeof panel === "number") return { element: curves[panel] };
     const element = el("div", { class: "panel" });
     element.innerHTML = panel; // escaped by Jinja
+    const holder = element.querySelector("figure");
+    const { data, layout } = JSON.parse(holder?.dataset.figure ?? "{}");
+    if (holder) {
+      // In so small a figure, the legend may take several lines.
+      layout.margin.autoexpand = true;
+      holder.dataset.figure = JSON.stringify({ data, layout });
+    }
     const dispose = enliven(element, () => {});
     const area = element.querySelector(".area");
     if (area instanceof HTMLElement) {
       // A chart of many rows or columns, such as the subgroups', shrinks only so far and then scrolls.
-      const { layout } = JSON.parse(element.querySelector("figure")?.dataset.figure ?? "");
       const columns = Object.keys(layout).filter((key) => key.startsWith("xaxis")).length;
-      area.style.minWidth = `${(layout.margin.l + 62 * columns) / 15}em`;
+      area.style.minWidth = `${(layout.margin.l + 65 * columns) / 15}em`;
       area.style.minHeight = `${parseFloat(area.style.height) / 2}px`;
     }
     return { element, dispose };

@@ -35,6 +35,24 @@ function scale(axis, start, end) {
   };
 }
 
+/**
+ * A legend beside a narrow figure would crush it, so it shrinks, or else goes above.
+ * @param {{data: any[], layout: Figure["layout"]}} figure
+ * @param {number} width
+ * @param {number} zoom
+ */
+function tuckLegend({ data, layout }, width, zoom) {
+  const longest = Math.max(...data.map(({ name = "", showlegend }) => (showlegend === false ? 0 : name.length)));
+  const wide = 55 + 5 * zoom * longest;
+  layout.legend.font = { size: 11 * zoom };
+  if (wide < 0.4 * width) layout.margin.r = wide;
+  else {
+    const x = -0.8 * (layout.margin.l / (width - layout.margin.l));
+    Object.assign(layout.legend, { orientation: "h", x, xanchor: "left", y: 1, yanchor: "bottom", maxheight: 0.45 });
+    Object.assign(layout.margin, { r: 16, autoexpand: true });
+  }
+}
+
 export class Plot {
   /**
    * @param {string} title
@@ -82,6 +100,7 @@ export class Plot {
       if (font) font.size *= this.zoom;
     this.fit(copy, width, height);
     if (layout.meta?.square) square(copy, width, height, this.zoom);
+    else if (layout.showlegend && layout.margin.r > width / 3) tuckLegend(copy, width, this.zoom);
     this.x = scale(layout.xaxis, layout.margin.l, width - layout.margin.r);
     this.y = scale(layout.yaxis, height - layout.margin.b, layout.margin.t);
     const first = !this.graph.firstChild;

@@ -47,6 +47,7 @@ from .measures.other_curves import (
     concentrated_auc,
     cost_curve,
 )
+from .measures.over_time import AtHorizon, Course, Fates, auc_by_horizon, courses, fates
 from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
@@ -68,14 +69,17 @@ __all__ = [
     "TARGETS",
     "Amount",
     "Areas",
+    "AtHorizon",
     "Bootstrap",
     "Calibration",
     "CalibrationCurve",
     "Choice",
     "Counts",
+    "Course",
     "Curve",
     "DecisionCurve",
     "Estimate",
+    "Fates",
     "Flags",
     "Floats",
     "FoldSummary",
@@ -107,6 +111,7 @@ __all__ = [
     "at_prevalence",
     "at_sensitivity",
     "auc",
+    "auc_by_horizon",
     "average_precision",
     "band_step",
     "benefit",
@@ -118,12 +123,14 @@ __all__ = [
     "concentrate",
     "concentrated_auc",
     "cost_curve",
+    "courses",
     "cutoff_risk",
     "decision_curve",
     "delong",
     "difference",
     "effective_sizes",
     "errors_are_confident",
+    "fates",
     "histogram",
     "holm",
     "is_skewed",

@@ -13,12 +13,13 @@ from cutline.reading.table import Layout
 from cutline.study import Study, saved
 from cutline.study.analysis import Source
 from cutline.study.answers import answered
-from cutline.study.opening import load, read, reopened
+from cutline.study.opening import check_follow_up, load, read, reopened
 from cutline.words import quoted
 
 from .options import Options
 
 _MEANINGS = ("event", "non_event", "leave_out")
+_SECOND = ("count", "weight", "time", "competing")  # what a validation file may have of its own
 _COLUMNS = ("event", "non_event", "leave_out", "lower_is_event", "probability", "identifier", "sheet", "header_row")
 # These answer questions, which other data can raise under a saved analysis too.
 _ANSWERS = (
@@ -36,13 +37,21 @@ _ANSWERS = (
     "date_order",
     "no_value",
     "real_value",
+    "per_patient",
+    "weight",
+    "time",
+    "start",
+    "end",
+    "horizon",
+    "competing",
+    "no_follow_up",
 )
 
 
 def open_study(file: File, options: Options) -> Study:
     if any("," in code for code in options["missing"]):
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
-    if not options["validate"] and any(options[f"validate_{name}"] for name in ("sheet", "count", *_MEANINGS)):
+    if not options["validate"] and any(options[f"validate_{name}"] for name in ("sheet", *_SECOND, *_MEANINGS)):
         raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
     if options["target"] and not (options["validate"] or options["validate_where"]):
         raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
@@ -80,11 +89,15 @@ def _saved(file: File, options: Options) -> Study:
         raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
     study = reopened(file, saved.load(read_bytes(options["analysis"])))
     study = study.with_patients(options["patients"] == "same") if options["patients"] else study
-    given = {name: options[name] for name in _ANSWERS if options[name]}
+    given = {name: options[name] for name in _ANSWERS if options[name] or type(options[name]) is float}
+    if "weight" in given and given["weight"] == study.analysis.selection.count:
+        given["count"] = None
     for score in study.analysis.scores:
         before = vars(score) | vars(study.analysis.selection)
         added = {name: tuple(dict.fromkeys(before[name] + new)) for name, new in given.items() if type(new) is tuple}
         study = answered(study, given | added, score.column)
+    if given.keys() & {"time", "start", "end", "horizon", "competing"}:
+        check_follow_up(study.table, study.analysis.selection)
     if options["order"]:
         study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))
     if held_out := held_out_rows(study.table, options["validate_where"]):
@@ -104,18 +117,20 @@ def _on_second_file(study: Study, options: Options) -> Study:
     second = read(options["validate"], layout, (study.analysis.selection.outcome.column, study.score.column))
     same = cohort and cohort.source.has_data_of(Source.of(second)) and not any(meanings.values())
     study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
-    if options["validate_count"]:
-        study = answered(study, {"count": options["validate_count"]}, study.score.column, in_second=True)
+    if own := {name: options[f"validate_{name}"] for name in _SECOND if options[f"validate_{name}"]}:
+        study = answered(study, own, study.score.column, in_second=True)
     try:
         return study.validated(options["target"] or "")
     except Question as question:
         question.message = f"In {second.name}: {question.message}"
         for answer in question.answers:
-            if answer.settings.get("count"):
-                answer.settings["validate_count"] = answer.settings.pop("count")
+            answer.settings = {
+                f"validate_{name}" if name in _SECOND and value else name: value
+                for name, value in answer.settings.items()
+            }
         raise
     except m.InputError as error:
-        settings = [f"validate_{name}" for name in meanings] * isinstance(error, OutcomeQuestion)
+        settings = [f"validate_{name}" for name in error.settings if isinstance(error, OutcomeQuestion)]
         raise m.InputError(f"In {second.name}: {error.message}", *settings) from None
 
 

@@ -6,6 +6,7 @@ import click
 
 from cutline import metrics as m
 from cutline.reading.questions import Question
+from cutline.words import exact
 
 from .options import study_options
 
@@ -19,6 +20,7 @@ def _typed(flag: str, value: object) -> str:
     """What to type to give a setting this value."""
     if value is None or isinstance(value, bool):
         return flag if value else f"(without {flag})"
+    value = exact(value) if isinstance(value, float) else value
     values = value if isinstance(value, tuple) else (value,)
     return " ".join(
         f"{flag} {shlex.quote(str(each))}" for each in ([",".join(values)] if flag == "--order" else values)

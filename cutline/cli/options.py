@@ -54,7 +54,20 @@ study_options = _options(
     click.option(
         "--imputation", metavar="N|all", help="Which of a file's stacked imputations to use; 0 is the original."
     ),
-    click.option("--id", "identifier", metavar="COL", help="A case identifier, to check for repeats."),
+    click.option("--id", "identifier", metavar="COL", help="Which patient a row is; '' for none.  [default: guessed]"),
+    click.option(
+        "--per-patient",
+        type=click.Choice(["first", "last", "highest"]),
+        metavar="first|last|highest",
+        help="Keep one row a patient; highest is the most like the event.",
+    ),
+    click.option("--weight", metavar="COL", help="Sampling weights."),
+    click.option("--time", metavar="COL", help="How long each row was followed."),
+    click.option("--start", metavar="COL", help="In place of a time: the date on which follow-up began."),
+    click.option("--end", metavar="COL", help="The date of the event, or on which follow-up ended."),
+    click.option("--horizon", type=float, metavar="T", help="The event counts up to this time; with dates, in days."),
+    _many("--competing", "VALUE", "An outcome that ends follow-up and rules the event out."),
+    click.option("--no-follow-up", is_flag=True, help="Every outcome is final, though the file looks like follow-up."),
     _many("--where", "COL=VALUE", "Use only these rows; or a range, such as 'age>=50' or 'date<2024-01-01'."),
     click.option(
         "--date-order",
@@ -80,6 +93,9 @@ study_options = _options(
     click.option("--validate", metavar="FILE", help="Judge the unchanged rule on a second file."),
     click.option("--validate-sheet", metavar="NAME", help="That file's sheet."),
     click.option("--validate-count", metavar="COL", help="That file's count column, where it has another."),
+    click.option("--validate-weight", metavar="COL", help="That file's weights, where it has others."),
+    click.option("--validate-time", metavar="COL", help="That file's follow-up time, where it has another."),
+    _many("--validate-competing", "VALUE", "An outcome in that file that is a competing event."),
     _many("--validate-event", "VALUE", "That file's event, where it has other outcome values."),
     _many("--validate-non-event", "VALUE", "An outcome in that file that is not the event."),
     _many("--validate-leave-out", "VALUE", "An outcome in that file whose rows are left out."),

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.words import counted, exact, listed, percent
 
-from .cases import Cases
+from .cases import WITHOUT_TIME, Cases
 from .categories import categories
 from .cells import FAILED_FORMULA
 from .scores import NOT_A_NUMBER
@@ -53,11 +53,11 @@ def _lopsided_gaps(cases: Cases) -> Iterator[str]:
     gaps = [places for reason, places in cases.left_out.items() if reason in cases.scores.unusable]
     if not gaps:
         return
-    places, assigned, counts = np.concatenate(gaps), cases.outcomes.assigned, cases.counts
+    places, assigned = np.concatenate(gaps), cases.outcomes.assigned
     outcomes = categories(cases.table, assigned.column, assigned.named, as_written=False)
     sizes = np.ones(len(places), dtype=np.int64) if cases.repeats is None else cases.repeats[places]
     a, b = (int(sizes[outcomes.rows_with(values)[places]].sum()) for values in (assigned.event, assigned.non_event))
-    c, d = int(counts.events), int(counts.non_events)
+    c, d = (cases.size(outcomes.rows_with(values)) for values in (assigned.event, assigned.non_event))
     shares = a / (a + c), b / (b + d)
     if a + b < 5 or max(shares) < 2 * min(shares):
         return
@@ -65,11 +65,22 @@ def _lopsided_gaps(cases: Cases) -> Iterator[str]:
     if total * max(0, abs(a * d - b * c) - total / 2) ** 2 > 6.63 * (a + b) * (c + d) * (a + c) * (b + d):
         yield (
             f"“{cases.score.column}” is missing far more often in one class: for {a:,} of {a + c:,} "
-            f"({percent(shares[0])}) with {cases.names.event}, and {b:,} of {b + d:,} ({percent(shares[1])}) with "
-            f"{cases.names.non_event}. The cases that remain may not be typical, and their prevalence is distorted."
+            f"({percent(shares[0])}) with {cases.outcomes.event_name}, and {b:,} of {b + d:,} ({percent(shares[1])}) with "
+            f"{cases.outcomes.non_event_name}. The cases that remain may not be typical, and their prevalence is distorted."
+        )
+
+
+def _without_time(cases: Cases) -> Iterator[str]:
+    missing, negative = (len(cases.left_out.get(reason, ())) for reason in WITHOUT_TIME)
+    if negative:
+        yield f"Follow-up ends before it starts in {counted(negative, 'row')}, left out. Check the times or dates."
+    if 20 * missing > cases.used.sum():
+        yield (
+            f"{counted(missing, 'row has', 'rows have')} no follow-up time, and leaving them out may bias every "
+            "figure. Someone without the event needs one too: to when they were last seen."
         )
 
 
 def doubts(cases: Cases) -> list[str]:
-    checks = (_failed_formulas, _lost_results, _odd_limits, _lopsided_gaps)
+    checks = (_failed_formulas, _lost_results, _odd_limits, _lopsided_gaps, _without_time)
     return [*cases.table.doubts, *(text for check in checks for text in check(cases))]

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from cutline.metrics import Flags, InputError
 from cutline.words import quoted
 
@@ -33,14 +31,16 @@ class Outcome:
 class OutcomeQuestion(InputError):
     """Only the user can say what these values mean."""
 
-    def __init__(self, message: str, values: list[str]) -> None:
-        super().__init__(message, "event", "non_event", "leave_out")
+    def __init__(self, message: str, values: list[str], *settings: str) -> None:
+        super().__init__(message, "event", "non_event", *settings, "leave_out")
         self.values = values
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes:
-    """`assigned` names every value that occurs. The two names are for the screen."""
+    """`assigned` names every value that occurs. The two names are for the screen. The `competing` rows, whose
+    values are `competing_names`, are among the non-events.
+    """
 
     assigned: Outcome
     event_name: str
@@ -48,14 +48,19 @@ class Outcomes:
     event: Flags
     missing: Flags
     left_out: Flags
+    competing: Flags
+    competing_names: tuple[str, ...]
 
 
 def is_usual_pair(yes: str, no: str) -> bool:
     return key(yes) in _YES and key(no) in _NO
 
 
-def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes:
-    """Only the values in `rows` need a meaning, so a footnote under the table is not a third class."""
+def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: tuple[str, ...] | None) -> Outcomes:
+    """Only the values in `rows` need a meaning, so a footnote under the table is not a third class.
+
+    `competing` is None without follow-up. Those of its values that the table lacks, or gives another meaning, are not.
+    """
     present = [place for place in values.present(rows) if place < len(values.names) - 1]
     names = [values.names[place] for place in present]
     if len(present) > MOST_OUTCOMES:
@@ -72,7 +77,8 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
     event, non_event, leave_out = ({values.place(value) for value in group} for group in given)
     if twice := event & non_event | event & leave_out | non_event & leave_out:
         raise InputError(f"The outcome {quoted(values.names[place] for place in twice)} is given two meanings.")
-    rest = [place for place in present if place not in event | non_event | leave_out]
+    rivals = {values.place(value) for value in competing or () if key(value) in values.places} - event - leave_out
+    rest = [place for place in present if place not in event | non_event | leave_out | rivals]
     dash = next((values.names[place] for place in rest if key(values.names[place]) in MISSING), None)
     if dash and len(names) == 2 and not any("+" in name or key(name).startswith("pos") for name in names):
         question = f"Does “{dash}” in “{values.column}” mean that there was no event? If so, name the event."
@@ -87,13 +93,16 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
         question = f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?"
         raise OutcomeQuestion(question, names)
     if rest:
+        others = "a non-event" if competing is None else "a non-event (still followed, or lost), a competing event"
         raise OutcomeQuestion(
             f"“{values.column}” has {len(names)} values: {quoted(names, MOST_OUTCOMES)}. Say of each whether it is "
-            "the event, a non-event or to be left out.",
+            f"the event, {others} or to be left out.",
             names,
+            *["competing"] * (competing is not None),
         )
-    yes_names, no_names, out_names = (
-        tuple(values.names[place] for place in sorted(places)) for places in (event, non_event, leave_out)
+    yes_names, no_names, out_names, rival_names = (
+        tuple(values.names[place] for place in sorted(places))
+        for places in (event, non_event | rivals, leave_out, rivals)
     )
     return Outcomes(
         Outcome(values.column, yes_names, no_names, out_names),
@@ -101,7 +110,9 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags) -> Outcomes
         _class_name(values.column, no_names),
         values.rows_in(event),
         values.codes == len(values.names) - 1,
-        values.rows_in(leave_out) if leave_out else np.zeros(len(rows), dtype=bool),
+        values.rows_in(leave_out),
+        values.rows_in(rivals),
+        rival_names,
     )
 
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
 from .table import Table
 from .worded import meaning
@@ -12,7 +14,13 @@ _OUTCOME = re.compile(
 )
 _SCORE = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
 _NOT_OUTCOME = re.compile(r"sex|gender|pred|^set$|split|site|fold|arm$")
-_NOT_SCORE = re.compile(r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*)$|date")
+_NOT_SCORE = re.compile(
+    r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*|time|days|months|years)$|date|follow"
+)
+_RECORD = re.compile(r"(record|study|case)[\s_.]?(id|no|nr|number)\.?|id")
+_IMPERSONAL = re.compile(
+    r"^(site|cent(re|er)|hospital|clinic|ward|lab|trial|cohort|batch|fold|arm|case$|study$|sample$)"
+)
 COUNT = re.compile(
     r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"
     r"|((n|no|num|number)[ _.]*(of[ _])?)?(cases|patients|people|subjects|obs)"
@@ -29,11 +37,20 @@ class Suggestion:
     count: str | None
 
 
+def _identifies(table: Table, name: str) -> bool:
+    """A few values that recur are sites, arms or outcomes, unless the column is named for a patient."""
+    cells, plain = table.column(name), name.casefold()
+    sample = as_text(cells.take(np.arange(0, len(cells), max(1, len(cells) // 2000)))).drop_null()
+    distinct = len(sample.unique())
+    if PATIENT.search(plain) or _RECORD.fullmatch(plain):
+        return distinct > 2 or distinct == len(sample)
+    return distinct == len(sample) or (distinct >= min(20, len(sample) / 2) and not _IMPERSONAL.search(plain))
+
+
 def identifier_column(table: Table) -> str | None:
     """A patient's identifier comes before a sample's: it is the one whose repeats matter."""
-    return next(
-        (name for kind in (PATIENT, IDENTIFIER) for name in table.columns if kind.search(name.casefold())), None
-    )
+    named = (name for kind in (PATIENT, IDENTIFIER) for name in table.columns if kind.search(name.casefold()))
+    return next((name for name in named if _identifies(table, name)), None)
 
 
 def _mostly_numbers(cells: list[str]) -> bool:

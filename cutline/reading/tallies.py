@@ -58,10 +58,14 @@ def _is_tally(table: Table, column: str, rows: Flags, counts: Counts) -> bool:
     return filled >= 0.6 or "freq" in name or bool(mostly_single and not identifier_column(table))
 
 
+def as_weights(column: str, **settings: object) -> Answer:
+    return Answer(f"Use “{column}” as sampling weights", weight=column, **settings)
+
+
 def ask_about_count(
     table: Table, rows: Flags, counts: Counts, taken: tuple[str, ...], not_count: tuple[str, ...]
 ) -> None:
-    """For rows with no count column. `taken` are the score and the outcome."""
+    """For rows with no count column. `taken` are the columns that have another use."""
     refused = {*taken, *(table.find(name) for name in not_count if table.has(name))}
     free = [name for name in table.columns if name not in refused]
     column = (
@@ -72,8 +76,8 @@ def ask_about_count(
     single = Answer(f"Each row is one case ({counts.total:,} in all)", not_count=(*not_count, column))
     if (values := _whole(table, column, rows)) is None:
         raise Question(
-            f"SPSS weights these cases by “{column}”, which does not hold whole counts. Cutline cannot use such "
-            "weights. Go on without them?",
+            f"SPSS weights these cases by “{column}”, which does not hold whole counts. Are they sampling weights?",
+            as_weights(column),
             single,
         )
     evidence = (
@@ -82,6 +86,7 @@ def ask_about_count(
     raise Question(
         f"{evidence}. Does “{column}” say how many cases each row stands for?",
         Answer(f"“{column}” counts the cases ({int(values.sum()):,} in all)", count=column),
+        *[as_weights(column)] * (column == table.weight),
         single,
     )
 
@@ -99,5 +104,6 @@ def ask_about_weights(
             f"“{column}” looks like survey weights. Taken for counts, they make {counted(size, 'row')} into "
             f"{counts.total:,} patients, and every interval far too narrow. Were that many really observed?",
             Answer("Yes, they are real counts", real_counts=True),
+            as_weights(column, count=None),
             Answer("No: use each row once, without weights", count=None, not_count=(*not_count, column)),
         )

@@ -1,6 +1,6 @@
 """How one rule does in some cases."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cutline import metrics as m
@@ -12,17 +12,21 @@ Estimates = dict[str, m.Estimate]
 
 @dataclass(frozen=True)
 class Sizes:
-    """`excluded` cases are in the subset, but have no usable score or outcome."""
+    """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the subset,
+    but have no usable score or outcome. `patients` is given where the rows have an identifier.
+    """
 
     used: int
     events: int
     prevalence: float
     excluded: int | None = None
     lost_to_pairing: int | None = None
+    patients: int | None = None
 
     @classmethod
     def of(cls, counts: m.Counts, excluded: int | None = None, lost_to_pairing: int | None = None) -> Self:
-        return cls(counts.total, counts.events, counts.prevalence, excluded, lost_to_pairing)
+        patients = counts.patients if counts.patients < counts.rows else None
+        return cls(counts.rows, counts.event_rows, counts.prevalence, excluded, lost_to_pairing, patients)
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class AtRule:
     counts: m.Matrix
     measures: Estimates
     equivocal_as: dict[str, Estimates]
+    follow_up: m.Fates | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,10 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
         treatment: {"sensitivity": measures[sensitivity], "specificity": measures[specificity]}
         for treatment, (sensitivity, specificity) in m.EQUIVOCAL_AS.items()
     }
-    return AtRule(Sizes.of(counts, excluded), curve, matrix, measures, treatments)
+    sizes, sample, selection = Sizes.of(counts, excluded), counts.design.sample, study.analysis.selection
+    sizes = replace(sizes, patients=counts.patients) if selection.identifier and not selection.count else sizes
+    fates = study.recall(m.fates, sample) if sample and sample.follow_up else None
+    return AtRule(sizes, curve, matrix, measures, treatments, follow_up=fates)
 
 
 def resampled(study: Study) -> m.Intervals:

@@ -1,10 +1,11 @@
 """What became of every row."""
 
+from cutline import metrics as m
 from cutline.reading.cases import HELD_OUT, OUTSIDE, Cases
 from cutline.reading.scores import NOT_A_NUMBER
 from cutline.results import performance as results
 from cutline.study import Study
-from cutline.words import counted, listed, percent, quoted
+from cutline.words import counted, listed, percent, quoted, with_interval
 
 from .blocks import Block, Grid, Note, Row
 from .cautions import data_cautions, limit_notes
@@ -15,7 +16,31 @@ from .view import view
 def prevalence_line(study: Study, sizes: results.Sizes) -> str:
     """Which cases these are, and how many have the event."""
     subset = f"Only {listed(where)}. " if (where := study.analysis.selection.where) else ""
-    return f"{subset}{study.names.event}: {sizes.events:,} of {sizes.used:,} ({percent(sizes.prevalence)})."
+    sample, used, share = study.cases.sample, f"{sizes.used:,}", percent(sizes.prevalence)
+    if sizes.patients not in (None, sizes.used):
+        used += f" rows from {counted(sizes.patients or 0, 'patient')}"
+    if sample.follow_up or sample.sampling is not None:
+        share = f"{share} {'allowing for losses' if sample.sampling is None else 'weighted'}"
+    return f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share})."
+
+
+def design_notes(study: Study) -> list[Note]:
+    cases, notes = study.cases, []
+    sample, selection = cases.used_sample, cases.selection
+    if sample.follow_up:
+        fates = study.recall(m.fates, sample)
+        competing = f", {fates.competing:,} had a competing event" * bool(cases.outcomes.competing_names)
+        notes.append(
+            f"{cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
+            f"{counted(fates.lost, 'was', 'were')} lost to follow-up. The risk is {with_interval(fates.risk)}."
+            + " Counts are weighted to make up for those lost."
+            * bool(fates.lost)
+        )
+    if sample.patients is not None:
+        notes.append(f"Rows with one “{selection.identifier}” are one patient's, and the intervals allow for that.")
+    if selection.weight:
+        notes.append(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")
+    return list(map(Note, notes))
 
 
 def summary(study: Study) -> str:
@@ -48,5 +73,5 @@ def rows_grid(cases: Cases, found: results.Rows, title: str = "") -> Grid:
 def accounting(study: Study, found: results.Rows) -> list[Block]:
     cases = study.cases
     real = [Note(f"Taken as real scores: {listed(cases.score.real)}.")] * bool(cases.score.real)
-    notes = [*real, *limit_notes(cases, study.rule), *data_cautions(study)]
+    notes = [*design_notes(study), *real, *limit_notes(cases, study.rule), *data_cautions(study)]
     return [Note(summary(study), "lead"), rows_grid(cases, found), *notes]

@@ -11,8 +11,9 @@ from .blocks import Note
 _CLASSES = {"sensitivity": "event", "specificity": "non-event"}
 
 
-def _size(counts: m.Counts, name: str) -> int:
-    return counts.events if name == "sensitivity" else counts.non_events
+def _cases(counts: m.Counts, name: str) -> str:
+    cases = counted(m.assuring_size(counts, name), _CLASSES[name])
+    return cases if counts.is_plain else f"the equivalent of {cases}"
 
 
 def _name(term: m.Term) -> str:
@@ -22,7 +23,7 @@ def _name(term: m.Term) -> str:
 def needs(counts: m.Counts, needed: Mapping[str, int]) -> str:
     return " ".join(
         f"To be 95% sure of this {name} takes at least {least:,} {_CLASSES[name]}s; these data have "
-        f"{_size(counts, name):,}."
+        f"{format(m.assuring_size(counts, name), ',') if counts.is_plain else _cases(counts, name)}."
         for name, least in needed.items()
     )
 
@@ -32,13 +33,12 @@ def _hedge(counts: m.Counts, verdict: m.Verdict) -> str:
     term, name, bound = verdict.term, _name(verdict.term), percent(verdict.bound)
     if name not in _CLASSES:
         return f"The {name} may be lower in new patients: its one-sided 95% lower bound here is {bound}."
-    size = _size(counts, name)
-    cases = counted(size, _CLASSES[name])
+    size, cases = m.assuring_size(counts, name), _cases(counts, name)
     if term.level == 1:
         return (
             f"No number of cases can assure 100%: no error in {cases} assures a {name} of {bound}, with 95% confidence."
         )
-    chance = percent(m.shortfall_chance(size, term.level), 0)
+    chance = percent(m.shortfall_chance(max(size, 1), term.level), 0)
     return f"With {cases}, a cutoff that only just meets this {name} falls short in new patients {chance} of the time."
 
 

@@ -2,13 +2,16 @@
 
 import math
 
+import numpy as np
+
 from cutline import metrics as m
 from cutline.reading.cases import Cases
 from cutline.reading.doubts import doubts
 from cutline.reading.scores import Limit
 from cutline.reading.stacked import imputation_column
+from cutline.results.follow_up import by_call
 from cutline.study import Study
-from cutline.words import counted, three
+from cutline.words import counted, maybe, three
 
 from .blocks import Note
 
@@ -26,18 +29,38 @@ def earlier_caution(title: str, unsaid: bool) -> str:
     return f"This analysis was made on other data (“{title}”). Every number here is from the data now loaded."
 
 
+def _uneven_loss(study: Study) -> list[str]:
+    """Said where two calls differ in their loss by ten points, and beyond chance."""
+    losses = {call: course.loss for call, course in by_call(study).items() if course.loss.value is not None}
+    ranked = sorted(losses, key=lambda call: losses[call].value or 0)
+    if len(ranked) < 2:
+        return []
+    least, most = losses[ranked[0]], losses[ranked[-1]]
+    gap = m.difference(most, least, 0)
+    text = (
+        f"Loss to follow-up is {maybe(most.value)} among {ranked[-1]} calls, and {maybe(least.value)} among "
+        f"{ranked[0]} ones. The weighting assumes that loss is unrelated to the score, so the "
+        "figures may be biased."
+    )
+    return [text] * ((gap.value or 0) >= 0.1 and (gap.low or 0) > 0)
+
+
+def _follow_up_by_group(study: Study) -> list[str]:
+    try:
+        short = len(study.groups_not_followed())
+    except m.InputError:  # the subgroups' own view says why there are none
+        return []
+    text = f"{counted(short, 'subgroup has', 'subgroups have')} no figures: nobody there was followed to the horizon."
+    return [text] * bool(short)
+
+
 def data_cautions(study: Study) -> list[Note]:
     cases, notes = study.cases, []
     for earlier, same in study.earlier_data.items():
         notes += [] if same else [earlier_caution(earlier.title, same is None)]
     if study.earlier_data and set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
         notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
-    column = study.analysis.selection.identifier
-    if column and (repeats := study.recall(Cases.repeated_identifiers, cases, column)):
-        notes.append(
-            f"{counted(repeats, 'row repeats', 'rows repeat')} an identifier in “{column}”. The intervals assume "
-            "independent cases, so they are too narrow if one patient gives several."
-        )
+    notes += _uneven_loss(study) + _follow_up_by_group(study) if cases.sample.follow_up else []
     if study.analysis.selection.imputation not in (None, "0", "all") and imputation_column(study.table):
         notes.append("Imputed values count here as if they had been measured, so the intervals are too narrow.")
     return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)
@@ -65,8 +88,7 @@ def _divides(rule: m.Rule, limit: Limit, lower_is_event: bool) -> bool:
     outward = -1 if limit.sign in "<≤" else 1
     near = math.nextafter(limit.value, outward * math.inf) if limit.sign in "<>" else limit.value
     far = 0 if outward < 0 < limit.value else outward * 1e305
-    near_call, far_call = (m.Counts.of([1], [end], None, lower_is_event).matrix(rule) for end in (near, far))
-    return near_call != far_call
+    return len(set(rule.calls(np.array([near, far]), lower_is_event))) > 1
 
 
 def limit_notes(cases: Cases, rule: m.Rule) -> list[Note]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from cutline import metrics as m
+from cutline.reading.patients import KEPT_ROW
 from cutline.study import Study
 from cutline.study.standing import discarded, trials_here
 from cutline.version import VERSION
-from cutline.words import counted, listed, percent, quoted
+from cutline.words import counted, listed, percent, quoted, whole
 
 from .blocks import Note, Section
 from .catalogue import applying
@@ -18,8 +19,9 @@ def _data(study: Study) -> Iterator[str]:
     yield (
         f"The score “{score.column}” was judged against the outcome “{outcome.column}”, with "
         f"{quoted(outcome.event)} as "
-        f"the event and {quoted(outcome.non_event)} as the non-event, in {counted(counts.total, 'case')} "
-        f"({counted(counts.events, 'event')}, {percent(counts.prevalence)}). A "
+        f"the event and {quoted(outcome.non_event)} as the non-event, in {counted(counts.rows, 'case')} "
+        f"({counted(counts.event_rows, 'event')}{f' {cases.horizon_words}'.rstrip()}, "
+        f"{percent(counts.prevalence)}{' weighted' * (counts.total != counts.rows)}). A "
         f"{'lower' if score.lower_is_event else 'higher'} "
         "score was taken to mean the event."
     )
@@ -45,6 +47,29 @@ def _data(study: Study) -> Iterator[str]:
         yield f"{counted(beyond, 'result')} beyond the assay's limits kept a rank at or just past the limit."
 
 
+def _design(study: Study) -> Iterator[str]:
+    cases, selection = study.cases, study.analysis.selection
+    sample = cases.used_sample
+    if sample.follow_up:
+        fates, rivals = study.recall(m.fates, sample), cases.outcomes.competing_names
+        ran = f"was “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
+        yield f"Follow-up {ran}, and only an event {cases.horizon_words} counted."
+        if rivals:
+            yield f"{quoted(rivals)} was a competing event ({fates.competing:,} by then), and made a non-event."
+        yield (
+            f"{counted(fates.lost, 'case was', 'cases were')} lost before then. The others were weighted by the "
+            "inverse of the Kaplan-Meier probability of remaining in follow-up, which assumes that loss is unrelated "
+            "to the score."
+        )
+    if selection.per_patient:
+        yield f"Of each patient in “{selection.identifier}”, only the {KEPT_ROW[selection.per_patient]} was used."
+    if sample.patients is not None:
+        patients = counted(study.counts.patients, "patient")
+        yield f"The rows came from {patients} (“{selection.identifier}”), who were the units of variances and resamples."
+    if selection.weight:
+        yield f"Rows were weighted by “{selection.weight}”, as relative sampling weights; strata were not modelled."
+
+
 def _rule(study: Study) -> Iterator[str]:
     standing, matrix = study.standing, study.matrix
     yield f"The rule was: {study.names.rule(study.rule)}."
@@ -63,15 +88,16 @@ def _rule(study: Study) -> Iterator[str]:
         yield f"The analysis began on {quoted(same)}, taken to be an earlier version of these data."
     if study.rule.is_band:
         yield (
-            f"Indeterminate (equivocal) results, {matrix.equivocal:,} in all, are reported as a third row. "
+            f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all, are reported as a third row. "
             "Measures are "
             "given among the cases with an answer, and over all cases with equivocals counted as positive, as negative "
             "and as wrong."
         )
     else:
         yield "It gives no indeterminate results."
+    basis = "assume independent cases" if study.counts.is_plain else "rest on linearised variances and effective sizes"
     yield (
-        "Intervals are 95% and assume independent cases: Wilson's for shares, variance recovery (MOVER) for likelihood "
+        f"Intervals are 95% and {basis}: Wilson's for shares, variance recovery (MOVER) for likelihood "
         "ratios, and for the ROC area the outer bounds of the logit DeLong and Newcombe intervals. They take the rule "
         "as fixed."
     )
@@ -89,10 +115,12 @@ def _parts(study: Study) -> Iterator[str]:
     if tried := discarded(analysis):
         yield f"Rules were also tried on {quoted(tried)}; those results are not included."
     if study.resampled or any(view.always_resamples for view in views):
-        bootstrap = analysis.bootstrap
-        yield f"The bootstrap drew {bootstrap.resamples:,} resamples of all cases, with seed {bootstrap.seed}."
+        bootstrap, units = analysis.bootstrap, "patients" if study.counts.patients < study.counts.rows else "cases"
+        yield f"The bootstrap drew {bootstrap.resamples:,} resamples of all {units}, with seed {bootstrap.seed}."
 
 
 def methods(study: Study) -> Section:
     software = f"Computed with Cutline {VERSION}. The data's SHA-256 fingerprint is {study.table.fingerprint}."
-    return Section("Methods", "", [Note(" ".join([*_data(study), *_rule(study), *_parts(study), software]))])
+    return Section(
+        "Methods", "", [Note(" ".join([*_data(study), *_design(study), *_rule(study), *_parts(study), software]))]
+    )

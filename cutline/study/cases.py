@@ -7,10 +7,12 @@ from typing import Self, TypeVar, TypeVarTuple
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases, Selection, select_cases
+from cutline.reading.cases import Cases, Selection
 from cutline.reading.categories import BLANK
 from cutline.reading.groups import VALUES, split
+from cutline.reading.roster import Roster
 from cutline.reading.scores import Score
+from cutline.reading.selecting import select_cases
 from cutline.reading.table import Table
 from cutline.words import Names, counted
 
@@ -27,7 +29,7 @@ class Cache:
     """Results refer to the cases that they came from, so they go whenever any cases do."""
 
     def __init__(self) -> None:
-        self.results, self.views = Memo(256), Memo(96)
+        self.results, self.views, self.rosters = Memo(256), Memo(96), Memo(3)
         self.cases = Memo(MOST_COMPARED + 6, self.results.clear)
 
 
@@ -56,8 +58,11 @@ class StudyCases:
         return self.cache.views.get(key, lambda: function(self, *arguments))
 
     def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
-        arguments = (table, replace(selection, identifier=None), score, validation)
-        return self.cache.cases.get(arguments, lambda: select_cases(*arguments))
+        def selected() -> Cases:
+            rows = (table, replace(selection, horizon=None, per_patient=None), score.decimal, validation)
+            return select_cases(self.cache.rosters.get(rows, lambda: Roster(*rows)), selection, score)
+
+        return self.cache.cases.get((table, selection, score, validation), selected)
 
     def cases_of(self, column: str) -> Cases:
         return self.select(self.table, self.analysis.selection, self.analysis.score(column))
@@ -101,13 +106,20 @@ class StudyCases:
     def areas(self) -> m.Areas:
         return self.recall(m.areas, self.counts)
 
-    def groups(self) -> dict[str, m.Counts]:
+    def _groups(self) -> dict[str, m.Counts]:
         column = self.analysis.group
         return self.recall(split, self.cases, column, self.analysis.group_by) if column else {}
 
+    def groups(self) -> dict[str, m.Counts]:
+        return {name: counts for name, counts in self._groups().items() if counts.total}
+
+    def groups_not_followed(self) -> list[str]:
+        """Those in which nobody reached the horizon, and which so have no figures."""
+        return [name for name, counts in self._groups().items() if not counts.total]
+
     def folds(self) -> tuple[m.Counts, ...]:
         groups = self.recall(split, self.cases, self.analysis.fold, VALUES) if self.analysis.fold else {}
-        return tuple(counts for name, counts in groups.items() if name != BLANK)
+        return tuple(counts for name, counts in groups.items() if name != BLANK and counts.total)
 
     def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:
         setting = (self.cases.risk_scale, self.analysis.prevalence)
@@ -134,21 +146,39 @@ class StudyCases:
         return self.analysis.cohort.source.name if self.analysis.cohort and not self.second else None
 
 
+def _shared_rows(*each: Cases) -> list[m.Ints]:
+    """Each score's rows for the cases that have them all. Where each keeps a patient's highest, its rows are its own."""
+    patients = each[0].sample.patients
+    if patients is None or each[0].selection.per_patient != "highest":
+        return [np.flatnonzero(np.logical_and.reduce([cases.used for cases in each]))] * len(each)
+    row_of = np.full((len(each), patients.max() + 1), -1)
+    for row, cases in zip(row_of, each, strict=True):
+        row[patients[cases.used]] = np.flatnonzero(cases.used)
+    return list(row_of[:, row_of.min(axis=0) >= 0])
+
+
 def _lost(*each: Cases) -> int:
-    used = [cases.used for cases in each]
-    rows, repeats = np.logical_or.reduce(used) & ~np.logical_and.reduce(used), each[0].repeats
-    return int(rows.sum() if repeats is None else repeats[rows].sum())
+    some, sample = np.logical_or.reduce([cases.used for cases in each]), each[0].sample
+    shared = _shared_rows(*each)[0]
+    if sample.patients is not None and each[0].selection.per_patient:
+        return len(np.unique(sample.patients[some])) - len(shared)
+    return int(sample.cases[some].sum() - sample.cases[shared].sum())
 
 
 def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.Paired]:
-    shared = np.logical_and.reduce([cases.used for cases in each])
-    event, repeats = each[0].outcomes.event[shared], each[0].repeats
-    if event.all() or not event.any():
+    shared = _shared_rows(*each)
+    sample = each[0].sample.take(shared[0])
+    if not (sample.weights[sample.event].any() and sample.weights[~sample.event].any()):
         raise m.InputError("The cases that have all these scores do not cover both classes. Compare fewer scores.")
-    paired = m.pair(
-        event,
-        [cases.scores.values[shared] for cases in each],
-        [cases.score.lower_is_event for cases in each],
-        None if repeats is None else repeats[shared],
+    for other in (each[0].sample.take(rows) for rows in shared if rows is not shared[0]):
+        if not np.array_equal([other.event, other.weights], [sample.event, sample.weights]):
+            raise m.InputError(
+                "These scores are highest in different rows of a patient, whose outcomes, weights or times differ. "
+                "To compare them, keep each patient's first or last row, or all rows.",
+                "per_patient",
+            )
+    scores = [cases.scores.values[rows] for cases, rows in zip(each, shared, strict=True)]
+    marked = (np.bincount(rows, minlength=len(each[0].used)) > 0 for rows in shared)
+    return tuple(map(Cases.within, each, marked)), m.pair(
+        sample, scores, [cases.score.lower_is_event for cases in each]
     )
-    return tuple(cases.within(shared) for cases in each), paired

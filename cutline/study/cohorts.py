@@ -6,7 +6,7 @@ from cutline import metrics as m
 from cutline.reading.cases import Cases, Selection
 from cutline.reading.numerals import DecimalQuestion
 from cutline.reading.outcomes import Outcome, carried_over
-from cutline.reading.suggest import suggest
+from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Table
 
 from .cases import StudyCases
@@ -23,7 +23,29 @@ def carried_selection(selection: Selection, cases: Cases, table: Table, given: O
     )
     counted = selection.count and (table.has(selection.count) or suggest(table).count)
     count, identifier = selection.count if counted else None, table.if_present(selection.identifier)
-    return replace(selection, outcome=outcome, count=count, identifier=identifier, where=(), held_out=None)
+    own = replace(selection, outcome=outcome, count=count, identifier=identifier or identifier_column(table))
+    return replace(own, where=(), held_out=None, weight=None, time=None, start=None, end=None, competing=())
+
+
+def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
+    """The second file follows the first one's design as it now is, where it has not been given its own.
+
+    It may be unweighted. It may not lack the follow-up, since its outcome would then mean something else.
+    """
+    timed, identifier = own if own.is_followed else first, table.if_present(first.identifier) or own.identifier
+    return replace(
+        own,
+        where=tuple(each for each in first.where if table.has(each.column)),
+        identifier=identifier,
+        per_patient=first.per_patient if identifier else None,
+        weight=own.weight or table.if_present(first.weight),
+        time=timed.time,
+        start=timed.start,
+        end=timed.end,
+        horizon=first.horizon if first.is_followed else own.horizon,
+        competing=own.competing + first.competing,
+        no_follow_up=own.no_follow_up or first.no_follow_up,
+    )
 
 
 def validation_cases(study: StudyCases) -> Cases:
@@ -35,19 +57,23 @@ def validation_cases(study: StudyCases) -> Cases:
         wanted = f"“{cohort.source.name}” again" if cohort else "a second file, or name a split column"
         raise m.InputError(f"To validate, give {wanted}.", "validate", "validate_where")
     score = replace(study.score, column=cohort.column_for(study.score.column))
-    selection = replace(
-        cohort.selection, where=tuple(each for each in analysis.selection.where if table.has(each.column))
-    )
+    selection = _under_design(cohort.selection, analysis.selection, table)
     try:  # the first file's decimal mark is for where the second does not show its own
         cases = study.select(table, selection, replace(score, decimal=None))
     except DecimalQuestion:
         cases = study.select(table, selection, score)
     set_on = {origin.scope.data.key for origin in analysis.record.origins}
-    if cohort.source.data.key in set_on or study.recall(m.nearly_same, study.counts, cases.counts):
+    if cohort.source.data.key in set_on or study.recall(m.nearly_same, study.cases.unweighted, cases.unweighted):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )
     first, second = study.cases, cases
+    if (
+        first.horizon_words
+        and second.horizon_words != first.horizon_words
+        and "unit" not in first.horizon_words + second.horizon_words
+    ):
+        raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
     marked = first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
     if marked or first.risk_scale != second.risk_scale:
         raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")

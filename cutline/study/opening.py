@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
 from cutline.reading.cases import Selection
+from cutline.reading.categories import categories
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.dates import DateOrder
 from cutline.reading.files import File, read_table
 from cutline.reading.filters import Given, filters, held_out_rows, texts
 from cutline.reading.numerals import Mark
 from cutline.reading.outcomes import Outcome
+from cutline.reading.patients import PerPatient
 from cutline.reading.scores import Score
 from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Layout, Table
@@ -64,6 +66,14 @@ def load(
     no_value: object = (),
     real_value: object = (),
     identifier: str | None = None,
+    per_patient: PerPatient | None = None,
+    weight: str | None = None,
+    time: str | None = None,
+    start: str | None = None,
+    end: str | None = None,
+    horizon: float | None = None,
+    competing: object = (),
+    no_follow_up: bool = False,
     where: Given = None,
     validate_where: Given = None,
     sheet: str | None = None,
@@ -73,6 +83,7 @@ def load(
     """Read a file or a data frame. The keywords are the command line's options; `settings` are fields of `Analysis`.
 
     Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
+    The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
     """
     layout = Layout(sheet, header_row)
     table = read(data, layout, (outcome, *texts(score)))
@@ -101,7 +112,7 @@ def load(
     selection = Selection(
         Outcome(table.find(outcome), texts(event), texts(non_event), texts(leave_out)),
         table.find(count) if count else None,
-        table.find(identifier) if identifier else identifier_column(table),
+        identifier_column(table) if identifier is None else table.find(identifier) if identifier else None,
         filters(table, where),
         held_out_rows(table, validate_where),
         texts(not_count),
@@ -111,11 +122,34 @@ def load(
         date_order=date_order,
         no_value=texts(no_value),
         real_value=texts(real_value),
+        weight=weight and table.find(weight),
+        per_patient=per_patient,
+        time=time and table.find(time),
+        start=start and table.find(start),
+        end=end and table.find(end),
+        horizon=None if horizon is None else float(horizon),
+        competing=texts(competing),
+        no_follow_up=no_follow_up,
     )
+    check_follow_up(table, selection)
     compared = tuple(columns) if len(columns) > 1 else ()
     study = Study(table, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
     study.cases_of(study.score.column)
     return study
+
+
+def check_follow_up(table: Table, selection: Selection) -> None:
+    """Refuse typed settings that would have no effect. A page may hold such, left over from an earlier choice."""
+    if (selection.horizon or selection.competing) and not selection.is_followed:
+        raise m.InputError("A horizon or a competing event needs the follow-up time.", "time")
+    if selection.time and (selection.start or selection.end):
+        raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
+    if selection.competing:
+        outcome = selection.outcome
+        values = categories(table, outcome.column, outcome.named + selection.competing, as_written=False)
+        others = {values.places.get(key(value)) for value in outcome.event + outcome.leave_out}
+        if twice := [value for value in selection.competing if values.place(value) in others]:
+            raise m.InputError(f"The outcome {quoted(twice)} is given two meanings.")
 
 
 def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tuple[str, ...]:

@@ -47,6 +47,14 @@ class Selection(Saved, frozen=True):
     date_order: Literal["day-first", "month-first"] | None = None
     no_value: tuple[str, ...] = ()
     real_value: tuple[str, ...] = ()
+    weight: str | None = None
+    per_patient: Literal["first", "last", "highest"] | None = None
+    time: str | None = None
+    start: str | None = None
+    end: str | None = None
+    horizon: float | None = None
+    competing: tuple[str, ...] = ()
+    no_follow_up: bool = False
 
 
 class Score(Saved, frozen=True):

@@ -1,0 +1,203 @@
+"""Rows become cases, and every row that does not is accounted for."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from cutline.metrics import Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
+
+from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
+from .categories import Categories
+from .cells import FORMULA_ERROR, key
+from .codes import ask_about_alphabet, ask_about_codes
+from .follow_up import ask_about_follow_up, horizon_question, span
+from .outcomes import Outcomes, one_class, read_outcomes
+from .patients import KEPT_ROW, one_each
+from .probabilities import ask_about_scale
+from .questions import Question
+from .roster import Amounts, Ledger, Roster
+from .scores import NOT_A_NUMBER, Score, read_scores
+from .stacked import refuse_split_records
+from .table import Table
+from .tallies import as_weights, ask_about_count, ask_about_weights
+
+MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
+
+
+def select_cases(roster: Roster, selection: Selection, score: Score) -> Cases:
+    """`selection` is the roster's own, but for its horizon and the row that is kept for each patient."""
+    try:
+        cases = _select(roster, selection, replace(score, column=roster.table.find(score.column)))
+        _ask(cases)
+    except Question as question:
+        question.table = roster.table
+        raise
+    return cases
+
+
+def _check_roles(table: Table, selection: Selection, score: Score) -> None:
+    roles = {"outcome": selection.outcome.column, "score": score.column, "time": selection.time}
+    seen: dict[str, str] = {}
+    for role, name in (roles | {"weight": selection.weight, "count": selection.count}).items():
+        if name and (first := seen.setdefault(table.find(name), role)) != role:
+            raise InputError(f"“{table.find(name)}” cannot be both the {first} and the {role}. Choose another column.")
+
+
+def _select(roster: Roster, selection: Selection, score: Score) -> Cases:
+    table = roster.table
+    _check_roles(table, selection, score)
+    ledger = Ledger(roster.in_scope.kept, roster.in_scope.left_out)
+    report_progress(0.5, "Reading the scores")
+    scores = read_scores(table, score, ledger.kept)
+    if NOT_A_NUMBER in scores.unusable:
+        ledger.drop(
+            "a repeated header",
+            _repeated_headers(table, scores.unusable[NOT_A_NUMBER], score.column, selection.outcome.column),
+        )
+    in_scope = ledger.kept.copy()
+    for reason, rows in scores.unusable.items():
+        ledger.drop(reason, rows)
+    if not ledger.kept.any():
+        raise InputError(f"“{score.column}” has no number in any row. Choose a numeric column as the score.")
+    repeats = _repeats(table, roster.counts, ledger) if roster.counts else None
+    outcomes = _outcomes(roster, score, ledger)
+    weights = _weights(table, roster.weights, ledger) if roster.weights else None
+    follow_up = None if roster.times is None else _follow_up(roster.times, outcomes, ledger)
+    lost = in_scope & ~ledger.kept
+    excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
+    if selection.per_patient and not selection.identifier:
+        raise InputError("To keep one row a patient, name the column that says who each is.", "identifier")
+    if selection.per_patient and roster.patients is not None:
+        oriented = -scores.values if score.lower_is_event else scores.values
+        kept = one_each(roster.patients, ledger.kept, selection.per_patient, oriented)
+        ledger.drop(f"not the patient's {KEPT_ROW[selection.per_patient]}", ~kept)
+    if _one_class(outcomes.event, ledger.kept):
+        raise one_class(outcomes.assigned.column, "has only one class")
+    sample = Sample(outcomes.event, repeats, weights, roster.patients, follow_up)
+    if follow_up:
+        sample = _at_horizon(sample, ledger.kept, selection)
+        outcomes = replace(outcomes, event=sample.event)
+    return Cases(
+        table, selection, score, scores, outcomes, sample, ledger.kept, ledger.left_out, excluded, roster.conventions
+    )
+
+
+def _one_class(event: Flags, rows: Flags) -> bool:
+    return np.count_nonzero(event & rows) in (0, np.count_nonzero(rows))
+
+
+def _outcomes(roster: Roster, score: Score, ledger: Ledger) -> Outcomes:
+    values, selection = roster.outcomes, roster.selection
+    if failed := [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]:
+        ledger.drop(WITHOUT_OUTCOME[2], values.rows_in(failed))
+    _check_overlap(roster.table, values, score, ledger.kept)
+    outcomes = read_outcomes(
+        values, selection.outcome, ledger.kept, selection.competing if selection.is_followed else None
+    )
+    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
+        ledger.drop(reason, rows)
+    return outcomes
+
+
+def _check_overlap(table: Table, outcomes: Categories, score: Score, scored: Flags) -> None:
+    blank = len(outcomes.names) - 1
+    if blank and blank in outcomes.occurring and outcomes.present(scored) == [blank]:
+        refuse_split_records(table, outcomes.column, score.column)
+
+
+def _follow_up(times: Floats, outcomes: Outcomes, ledger: Ledger) -> FollowUp:
+    had_both = not _one_class(outcomes.event, ledger.kept)
+    for reason, rows in zip(WITHOUT_TIME, (np.isnan(times), times < 0), strict=True):
+        ledger.drop(reason, rows)
+    if had_both and _one_class(outcomes.event, ledger.kept):
+        raise InputError(
+            "The follow-up time is missing or negative in every row of a class. Every patient needs one: to the event, "
+            "or else to when they were last seen."
+        )
+    return FollowUp(np.where(times >= 0, times, 0), outcomes.event, outcomes.competing)
+
+
+def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
+    used = sample.take(rows)
+    assert used.follow_up
+    if selection.horizon is None:
+        raise horizon_question(used, selection.time)
+    used, first = used.at_horizon(selection.horizon), used.follow_up.time[used.event].min()
+    used.check_horizon()
+    if not used.event.any():
+        raise InputError(
+            f"Nobody had the event within {span(selection.horizon, selection.time)}. The first came after "
+            f"{span(first, selection.time)}.",
+            "horizon",
+        )
+    if not used.weights[~used.event].any():
+        raise InputError("Everyone who was followed that long had the event. Choose a shorter horizon.", "horizon")
+    return sample.at_horizon(selection.horizon)
+
+
+def _ask(cases: Cases) -> None:
+    """The questions that arise only from the cases as a whole."""
+    table, selection, score, counts = cases.table, cases.selection, cases.score, cases.unweighted
+    if not score.order:
+        labels = table.labels.get(score.column, {})
+        ask_about_alphabet(score, counts, labels)
+        ask_about_codes(score, cases.scores, counts, labels)
+    if score.probability:
+        ask_about_scale(score, cases.scores, counts, cases.used, table.first_row)
+    named = (score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
+    taken = tuple(map(table.find, filter(None, named)))
+    if not selection.count:
+        ask_about_count(table, cases.used, counts, taken, selection.not_count)
+    elif cases.repeats is not None and not selection.real_counts:
+        ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
+    if not (selection.is_followed or selection.no_follow_up):
+        ask_about_follow_up(table, cases.outcomes.assigned, cases.used, cases.outcomes.event, taken)
+
+
+def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:
+    """Where exports were joined. Under a header in another order, every number would come from the wrong column."""
+    names, headers = {key(name) for name in table.columns}, np.zeros(table.rows, dtype=bool)
+    places = np.flatnonzero(text)[:2000]
+    for place, row in zip(places, table.cells.take(places).to_pylist(), strict=True):
+        cells = {name: key(str(cell)) for name, cell in row.items()}
+        headers[place] = len(names & set(cells.values())) > 1
+        if headers[place] and any(cells[name] in names - {key(name)} for name in map(table.find, used)):
+            raise InputError(
+                f"Row {table.first_row + place:,} is another header, with the columns in another order. Line them up."
+            )
+    return headers
+
+
+def _first(table: Table, column: str, rows: Flags) -> str:
+    place = int(rows.argmax())
+    return f"row {table.first_row + place:,} of “{column}” has “{table.column(column)[place]}”"
+
+
+def _repeats(table: Table, counts: Amounts, ledger: Ledger) -> Ints:
+    values, column = np.nan_to_num(counts.values), counts.column
+    if (wrong := counts.wrong & ledger.kept).any():
+        raise InputError(f"A count must be a whole number of cases, but {_first(table, column, wrong)}.")
+    if (parts := (values % 1 != 0) & ledger.kept).any():
+        message = (
+            f"A count must be a whole number of cases, but {_first(table, column, parts)}. Weights are not counts."
+        )
+        raise Question(message, as_weights(column, count=None))
+    if values[ledger.kept].sum() > MOST_CASES:
+        raise InputError(f"The counts in “{column}” add up to more than the limit of {MOST_CASES:,} cases.")
+    ledger.drop("count is missing", np.isnan(counts.values))
+    ledger.drop("count is zero", values == 0)
+    return np.clip(values, 0, MOST_CASES).astype(np.int64)
+
+
+def _weights(table: Table, weights: Amounts, ledger: Ledger) -> Floats:
+    values = np.nan_to_num(weights.values)
+    if (wrong := (weights.wrong | (values > 1e15) | ((values > 0) & (values < 1e-15))) & ledger.kept).any():
+        raise InputError(
+            f"A weight must be 0, or a number from 1e-15 to 1e15, but {_first(table, weights.column, wrong)}."
+        )
+    ledger.drop("weight is missing", np.isnan(weights.values))
+    ledger.drop("weight is zero", values == 0)
+    if not ledger.kept.any():
+        raise InputError(f"“{weights.column}” has no weight above zero in any of these rows.")
+    return np.where(ledger.kept, values, 0)

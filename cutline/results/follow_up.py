@@ -1,0 +1,25 @@
+"""A follow-up study along its time."""
+
+from dataclasses import replace
+
+from cutline import metrics as m
+from cutline.reading.cases import Cases
+from cutline.study import Study
+
+
+def _courses(cases: Cases, rule: m.Rule) -> dict[str, m.Course]:
+    return m.courses(cases.used_sample, rule.calls(cases.scores.values[cases.used], cases.score.lower_is_event))
+
+
+def by_call(study: Study) -> dict[str, m.Course]:
+    """Under "negative", "equivocal" and "positive", for the calls that some case gets."""
+    return study.recall(_courses, study.cases, study.rule)
+
+
+def by_horizon(study: Study) -> list[m.AtHorizon]:
+    """The same whatever the study's own horizon, so a new one does not work it out again."""
+    cases = study.cases
+    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score)
+    return study.cache.results.get(
+        key, lambda: m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
+    )

@@ -78,6 +78,27 @@ def lvad() -> pd.DataFrame:
     )
 
 
+def follow_up() -> pd.DataFrame:
+    """Death, transplant and loss compete. Sicker patients die sooner and are listed less; loss ignores the scores."""
+    rng, size = np.random.default_rng(1433), 900
+    frailty, own, other = rng.normal(size=(3, size))
+    hazard = np.exp(frailty)
+    death = 2600 * (rng.exponential(size=size) / hazard) ** (1 / 0.75)
+    transplant = 60 + rng.exponential(1300 * np.exp(0.2 * frailty))
+    last_seen = np.minimum(rng.uniform(90, 1100, size), rng.exponential(2500, size))
+    ends = np.array([death, transplant, last_seen])
+    return pd.DataFrame(
+        {
+            "patient_id": [f"SYN-{number:03}" for number in range(1, size + 1)],
+            "status": np.array(["Died", "Transplanted", "Censored"])[ends.argmin(axis=0)],
+            "days": np.ceil(ends.min(axis=0)).astype(int),
+            "risk_at_1_year": expit(-1.3 + 0.95 * (0.85 * frailty + 0.53 * own)).round(3),
+            "clinical_score": (1.7 + 0.6 * frailty + 0.8 * other).round(2),
+            "sex": rng.choice(["Female", "Male"], size, p=[0.22, 0.78]),
+        }
+    )
+
+
 def breast_cancer() -> pd.DataFrame:
     data = load_breast_cancer(as_frame=True)
     malignant = data.target == 0
@@ -90,5 +111,5 @@ def breast_cancer() -> pd.DataFrame:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "cutline" / "examples"
-    for name, make in {"lvad": lvad, "kuhn": kuhn, "breast-cancer": breast_cancer}.items():
+    for name, make in {"lvad": lvad, "follow-up": follow_up, "kuhn": kuhn, "breast-cancer": breast_cancer}.items():
         make().to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")

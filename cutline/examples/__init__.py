@@ -34,6 +34,21 @@ EXAMPLES = {
             "same_sensitivity": 0.65,
         },
     ),
+    "follow-up": Example(
+        "Heart-pump follow-up",
+        "synthetic",
+        "900 made-up patients with a heart pump, followed for up to three years. The event is death within a year. A "
+        "transplant is a competing event, and some patients are lost before the year is out.",
+        {
+            "outcome": "status",
+            "score": ["risk_at_1_year", "clinical_score"],
+            "event": "Died",
+            "competing": "Transplanted",
+            "time": "days",
+            "horizon": 365,
+            "group": "sex",
+        },
+    ),
     "kuhn": Example(
         "Kuhn's equivocal zone",
         "synthetic",

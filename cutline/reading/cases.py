@@ -122,7 +122,8 @@ class Cases:
 
     def count(self, rows: Flags | Ints | slice) -> Counts:
         """These rows as a study of their own. It has no weight at all if none was followed to the horizon."""
-        return Counts.in_sample(self.sample.take(rows), self.scores.values[rows], self.score.lower_is_event)
+        sample = replace(self.sample, event=self.outcomes.event).take(rows)
+        return Counts.in_sample(sample, self.scores.values[rows], self.score.lower_is_event)
 
     @property
     def horizon_words(self) -> str:

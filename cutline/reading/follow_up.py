@@ -113,7 +113,7 @@ def ask_about_follow_up(table: Table, outcome: Outcome, rows: Flags, event: Flag
         days = read_times(table, None, *dates, Conventions("day-first"))  # either order shows unequal follow-up
         if lost or _cut_short(days, rows, event):
             answers = [Answer(f"Follow-up runs from “{dates[0]}” to “{dates[1]}”", start=dates[0], end=dates[1])]
-    if not (lost or answers):
+    if not answers and lost not in outcome.non_event:  # with no times, leaving them out is all that can be done
         return
     evidence = (
         f"“{outcome.column}” has the value “{lost}”"

@@ -123,7 +123,7 @@ def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
     assert used.follow_up
     if selection.horizon is None:
         raise horizon_question(used, selection.time)
-    used, first = used.at_horizon(selection.horizon), used.follow_up.time[used.event].min()
+    first, used = used.follow_up.time[used.event].min(), used.at_horizon(selection.horizon)
     used.check_horizon()
     if not used.event.any():
         raise InputError(

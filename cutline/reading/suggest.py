@@ -43,7 +43,7 @@ def _identifies(table: Table, name: str) -> bool:
     sample = as_text(cells.take(np.arange(0, len(cells), max(1, len(cells) // 2000)))).drop_null()
     distinct = len(sample.unique())
     if PATIENT.search(plain) or _RECORD.fullmatch(plain):
-        return distinct > 2 or distinct == len(sample)
+        return distinct > 2 or 2 * distinct > len(sample)
     return distinct == len(sample) or (distinct >= min(20, len(sample) / 2) and not _IMPERSONAL.search(plain))
 
 

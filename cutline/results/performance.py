@@ -12,8 +12,8 @@ Estimates = dict[str, m.Estimate]
 
 @dataclass(frozen=True)
 class Sizes:
-    """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the subset,
-    but have no usable score or outcome. `patients` is given where the rows have an identifier.
+    """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the
+    subset, but have no usable score or outcome. `patients` is given where the rows have an identifier.
     """
 
     used: int

@@ -65,7 +65,7 @@ def _design(study: Study) -> Iterator[str]:
         yield f"Of each patient in “{selection.identifier}”, only the {KEPT_ROW[selection.per_patient]} was used."
     if sample.patients is not None:
         patients = counted(study.counts.patients, "patient")
-        yield f"The rows came from {patients} (“{selection.identifier}”), who were the units of variances and resamples."
+        yield f"The rows came from {patients} (“{selection.identifier}”), the units of variances and resamples."
     if selection.weight:
         yield f"Rows were weighted by “{selection.weight}”, as relative sampling weights; strata were not modelled."
 

@@ -147,7 +147,7 @@ class StudyCases:
 
 
 def _shared_rows(*each: Cases) -> list[m.Ints]:
-    """Each score's rows for the cases that have them all. Where each keeps a patient's highest, its rows are its own."""
+    """Each score's rows for the cases that have them all. They differ where each keeps a patient's highest."""
     patients = each[0].sample.patients
     if patients is None or each[0].selection.per_patient != "highest":
         return [np.flatnonzero(np.logical_and.reduce([cases.used for cases in each]))] * len(each)

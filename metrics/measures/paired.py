@@ -36,7 +36,8 @@ class Paired:
         """
         events, non_events = np.min([effective_sizes(counts) for counts in self.counts], axis=0)
         first = self.counts[0]
-        return self.sample.weights * np.where(self.event, events / first.events, non_events / first.non_events)
+        scales = np.where(self.event, events / first.events, non_events / first.non_events)
+        return np.asarray(self.sample.weights * scales)
 
 
 @dataclass(frozen=True)

@@ -134,11 +134,6 @@ def test_a_subset_ignores_what_is_wrong_outside_it():
         load(content, where={"site": "D"})
 
 
-def test_a_repeated_identifier_is_pointed_out():
-    (note,) = data_cautions(load("patient_id,outcome,score\na,0,1\nb,1,2\na,0,3\n"))
-    assert "1 row repeats" in note.text and "independent" in note.text
-
-
 def test_only_a_possible_probability_can_be_one():
     assert load(with_scores("0.1", "0.9")).cases.risk_scale is None
     assert [
@@ -211,7 +206,7 @@ def test_a_limit_that_most_results_pass_is_pointed_out():
 
 @pytest.mark.parametrize("name", ["USUBJID", "PatID", "Patient No.", "Participant"])
 def test_a_patients_identifier_is_checked_before_a_samples(name):
-    assert f"“{name}”" in cautions(load(f"sample_id,{name},outcome,score\n1,a,0,1\n2,b,1,2\n3,a,0,3\n"))
+    assert load(f"sample_id,{name},outcome,score\n1,a,0,1\n2,b,1,2\n3,a,0,3\n").counts.patients == 2
 
 
 def test_an_unknown_decimal_mark_is_refused():

@@ -10,11 +10,13 @@ import pytest
 import cutline
 from cutline import InputError
 from cutline.cli import main
-from cutline.reading.cases import Selection, select_cases
+from cutline.reading.cases import Selection
 from cutline.reading.files import File
 from cutline.reading.outcomes import Outcome
 from cutline.reading.questions import Question
+from cutline.reading.roster import Roster
 from cutline.reading.scores import Score
+from cutline.reading.selecting import select_cases
 from cutline.reading.suggest import suggest
 from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
 from cutline.study.answers import answered
@@ -39,7 +41,8 @@ def table_of(content, **marks):
 
 
 def select(table, score=None, **settings):
-    return select_cases(table, Selection(Outcome("outcome"), **settings), score or Score("score"))
+    selection, score = Selection(Outcome("outcome"), **settings), score or Score("score")
+    return select_cases(Roster(table, selection, score.decimal), selection, score)
 
 
 def cautions(study):
@@ -52,7 +55,7 @@ QUESTIONS = [
     (with_scores("1,500", 120), {}, [2, 2]),
     (with_scores(0.1, 0.2, 0.3, 1.6), {"probability": True}, [3, 4, 4]),
     (TALLY, {}, [190, 6]),
-    (SURVEY, {"count": "finalwgt"}, [48021, 4]),
+    (SURVEY, {"count": "finalwgt"}, [48021, 4, 4]),
     (STACKED, {}, [2, 3, 8]),
 ]
 
@@ -62,7 +65,7 @@ def test_each_answer_settles_its_question_in_the_library_and_on_the_command_line
     content, options, totals, tmp_path, capsys
 ):
     question = asked(content, **options)
-    assert [load(content, **options | answer.settings).counts.total for answer in question.answers] == totals
+    assert [load(content, **options | answer.settings).counts.rows for answer in question.answers] == totals
     assert all(f"{name}=" in str(question) for answer in question.answers for name in answer.settings)
     (path := tmp_path / "data.csv").write_text(content)
     command = ["evaluate", str(path), "--outcome", "outcome", "--score", "score", "--json"]
@@ -179,10 +182,10 @@ def test_a_stage_a_row_number_and_a_body_weight_are_no_counts():
 def test_weight_by_and_hidden_rows_are_asked_about():
     weighted = table_of("outcome,score,k\n0,1,2\n0,1,3\n1,2,4\n", weight="k")
     hidden = table_of(with_scores(1, 2, 3, 4), hidden=[2])
-    for table, totals in ((weighted, [9, 3]), (hidden, [3, 4])):
+    for table, totals in ((weighted, [9, 3, 3]), (hidden, [3, 4])):
         with pytest.raises(Question) as question:
             select(table)
-        assert [select(table, **answer.settings).counts.total for answer in question.value.answers] == totals
+        assert [select(table, **answer.settings).counts.rows for answer in question.value.answers] == totals
     assert select(hidden, hidden_rows="leave-out").left_out["hidden in the sheet"].tolist() == [2]
 
 

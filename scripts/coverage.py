@@ -1,20 +1,23 @@
-"""How often each 95% interval holds the truth, in seeded simulations: python -m scripts.coverage
+"""How often each 95% interval holds the truth, in seeded simulations: python -m scripts.coverage [DESIGN ...]
 
-It prints the table in docs/methods.md. A study draws its cases from a large synthetic population, whose own values are
+It prints the tables in docs/methods.md. A study draws its cases from a large synthetic population, whose own values are
 the truth, so the number of its events varies around the one stated.
 """
 
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 
 from cutline import metrics as m
 from metrics.calibration.logistic import expit, logistic
 from metrics.measures.resampled import benefit_interval, formula_intervals
+from scripts.drawing import DESIGNS, Drawing, Sampler
 
 EVENTS = (5, 10, 20, 50)
 AREAS = (0.7, 0.85, 0.98)
@@ -48,8 +51,7 @@ class Cases:
     other: m.Floats
     happened: m.Flags
 
-    def draw(self, rng: np.random.Generator, size: int) -> "Cases":
-        rows = rng.integers(len(self.event), size=size)
+    def take(self, rows: m.Ints) -> "Cases":
         return Cases(*(column[rows] for column in vars(self).values()))
 
 
@@ -120,7 +122,9 @@ def of_risks(counts: m.Counts, risks: m.Floats, slope: float) -> Found:
                 yield f"Calibration band/{place}", m.Estimate(1 / (1 + (1 / risk - 1) ** slope), low, high)
 
 
-def setting(shape: str, area: float, turn: int, sizes: Iterable[int], studies: int) -> Iterator[tuple[str, int, float]]:
+def setting(
+    shape: str, area: float, turn: int, sizes: Iterable[int], studies: int, design: str
+) -> Iterator[tuple[str, int, float]]:
     """Each quantity's coverage at each number of events. `turn` picks the seed and the other conditions."""
     rng = np.random.default_rng(turn)
     prevalence, slope = PREVALENCES[(turn + turn // 3) % 3], (1.0, 0.7)[turn % 2]
@@ -131,47 +135,62 @@ def setting(shape: str, area: float, turn: int, sizes: Iterable[int], studies: i
     band = m.Rule(*np.quantile(risk, [0.9 - prevalence, 1 - 0.8 * prevalence]) * [1 - 1e-9, 1])
     risks = np.quantile(risk[everyone.happened], [0.1, 0.5, 0.9])
 
-    def estimates(cases: Cases, seed: int) -> Found:
-        if 0 < cases.event.mean() < 1:
-            counts = m.Counts.of(cases.event, cases.risk)
-            yield from quick(counts, rules)
-            if seed < studies:
-                yield from at_rules(counts, rules, seed)
-                paired = m.pair(cases.event, [cases.risk, cases.other], [False, False])
-                yield from of_scores(paired, band, max_fpr, m.Bootstrap(20 if cases is everyone else RESAMPLES, seed))
-        if seed < studies and 0 < cases.happened.mean() < 1:
-            yield from of_risks(m.Counts.of(cases.happened, cases.risk), risks, slope)
+    def estimates(cases: Cases, sampler: Sampler, seed: int) -> Found:
+        with suppress(m.InputError):  # nobody reached the horizon
+            sample = sampler(cases.event)
+            if (counts := m.Counts.in_sample(sample, cases.risk)).has_both_classes:
+                yield from quick(counts, rules)
+                if seed < studies:
+                    yield from at_rules(counts, rules, seed)
+                    paired = m.pair(sample, [cases.risk, cases.other], [False, False])
+                    bootstrap = m.Bootstrap(20 if cases is everyone else RESAMPLES, seed)
+                    yield from of_scores(paired, band, max_fpr, bootstrap)
+            if seed < studies and (counts := m.Counts.in_sample(sampler(cases.happened), cases.risk)).has_both_classes:
+                yield from of_risks(counts, risks, slope)
 
-    truth = {key: found.value for key, found in estimates(everyone, 0)}
+    truth = {key: found.value for key, found in estimates(everyone, m.Sample.of, 0)}
+    drawing = Drawing(event, risk, DESIGNS[design], bool(turn % 2), rng)
     for events in sizes:
         held = defaultdict(list)
         for seed in range(QUICK * studies):
-            for key, found in estimates(everyone.draw(rng, round(events / prevalence)), seed):
+            rows, sampler = drawing.draw(events, prevalence)
+            for key, found in estimates(everyone.take(rows), sampler, seed):
                 if found.low is not None and (true := truth.get(key)) is not None:
                     held[key].append(found.low - 1e-12 <= true and (found.high is None or true <= found.high + 1e-12))
         yield from ((key, events, float(np.mean(hits))) for key, hits in held.items() if len(hits) >= studies / 2)
 
 
 def coverage(
-    settings: Iterable[tuple[str, float]], sizes: Iterable[int] = EVENTS, studies: int = STUDIES
+    settings: Iterable[tuple[str, float]], sizes: Iterable[int] = EVENTS, studies: int = STUDIES, design: str = "plain"
 ) -> dict[str, dict[int, list[float]]]:
     """For each kind of interval and number of events, its coverage wherever enough studies have one."""
     rates: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     for turn, (shape, area) in enumerate(settings):
-        for key, events, rate in setting(shape, area, turn, sizes, studies):
+        for key, events, rate in setting(shape, area, turn, sizes, studies, design):
             rates[key.partition("/")[0]][events].append(rate)
     return rates
 
 
-def table(rates: dict[str, dict[int, list[float]]]) -> str:
-    lines = [["Interval", *(f"{events} events" for events in EVENTS)], ["---"] * (1 + len(EVENTS))]
-    for name, by_size in rates.items():
-        each = [100 * np.array(by_size[events]) for events in EVENTS]
+def table(columns: dict[str, dict[str, list[float]]]) -> str:
+    lines = [["Interval", *columns], ["---"] * (1 + len(columns))]
+    for name in dict.fromkeys(name for rates in columns.values() for name in rates):
+        each = [100 * np.array(rates.get(name, [])) for rates in columns.values()]
         lines.append(
             [name, *(f"{some.mean():.0f}, {math.floor(some.min() + 1e-9)}" if len(some) else "none" for some in each)]
         )
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def columns_for(design: str) -> dict[str, dict[str, list[float]]]:
+    """The other designs take longer, so they have one area for each shape, and two sizes."""
+    plain = design == "plain"
+    sizes = EVENTS if plain else EVENTS[::2]
+    rates = coverage(product(SHAPES, AREAS) if plain else zip(SHAPES, cycle(AREAS)), sizes, design=design)
+    return {
+        f"{size} events" if plain else f"{design}, {size}": {name: by_size[size] for name, by_size in rates.items()}
+        for size in sizes
+    }
+
+
 if __name__ == "__main__":
-    print(table(coverage(product(SHAPES, AREAS))))
+    print(table({title: rates for design in sys.argv[1:] or ["plain"] for title, rates in columns_for(design).items()}))

@@ -56,7 +56,7 @@ def span(length: float, time: str | None) -> str:
     ('90 days', '1 year', '5 units of time')
     """
     units = (unit for unit, names in _UNITS.items() if re.search(rf"\b({names})\b", _words(time or "days")))
-    unit, plural = next(units, None), "s" * (length != 1)
+    unit, plural = next(units, None), "" if length == 1 else "s"
     return f"{exact(length)} {unit}{plural}" if unit else f"{exact(length)} unit{plural} of {time}"
 
 

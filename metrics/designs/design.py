@@ -84,7 +84,8 @@ class RowDesign(Design):
 
     @cached_property
     def _halves(self) -> "Zoned":
-        return self.zoned((int(np.median(self.places)) + 1,))
+        below = np.bincount(self.places, self.of.cases).cumsum()
+        return self.zoned((int(below.searchsorted(below[-1] / 2)) + 1,))
 
     def size(self, total: float, values: Values, event: bool | None = None) -> float:
         if event is None:

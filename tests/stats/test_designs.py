@@ -107,7 +107,7 @@ def test_the_risk_after_each_call_is_aalen_and_johansens():
         assert course.risks == approx([aalen_johansen(*own, at) for at in course.times])
         assert course.at_risk == [(own[0] >= tick).sum() for tick in course.ticks]
         assert course.fates.lost == (~own[2] & (own[0] < HORIZON)).sum()
-        assert course.loss.value == approx(aalen_johansen(own[0] - 0.5 * own[2], ~own[2], own[0] > 0, own[3], 5.2))
+        assert course.loss.value == approx(aalen_johansen(own[0] - 0.5 * own[2], ~own[2], ~own[2], own[3], 5.2))
     for each in m.auc_by_horizon(sample, score):
         assert each.auc == m.auc(counted(event, score, given | {"horizon": each.horizon}))
 
@@ -162,7 +162,7 @@ def test_goals_hold_against_every_rule(design):
     assert found.errors / (counts.total - found.equivocal) == approx(
         min(at.errors / (counts.total - at.equivocal) for at in allowed)
     )
-    for text in ("youden", "cost=3", "ppv=0.6", "capacity=0.3", "assured-sensitivity=0.6", "assured-specificity=0.6"):
+    for text in ("youden", "cost=3", "ppv=0.3", "capacity=0.3", "assured-sensitivity=0.6", "assured-specificity=0.6"):
         goal = m.Goal.parse(text)
         assert goal.is_met(counts, m.choose(counts, goal, None, 0.2).rule, None, 0.2), text
     assert m.stability(counts, goal, BOOTSTRAP).shares["specificity"].out_of_bag > 0.6

@@ -13,7 +13,7 @@ Estimates = dict[str, m.Estimate]
 @dataclass(frozen=True)
 class Sizes:
     """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the
-    subset, but have no usable score or outcome. `patients` is given where the rows have an identifier.
+    subset, but have no usable score or outcome. `patients` is given where some have several rows.
     """
 
     used: int
@@ -77,10 +77,9 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
         treatment: {"sensitivity": measures[sensitivity], "specificity": measures[specificity]}
         for treatment, (sensitivity, specificity) in m.EQUIVOCAL_AS.items()
     }
-    sizes, sample, selection = Sizes.of(counts, excluded), counts.design.sample, study.analysis.selection
-    sizes = replace(sizes, patients=counts.patients) if selection.identifier and not selection.count else sizes
+    sample = counts.design.sample
     fates = study.recall(m.fates, sample) if sample and sample.follow_up else None
-    return AtRule(sizes, curve, matrix, measures, treatments, follow_up=fates)
+    return AtRule(Sizes.of(counts, excluded), curve, matrix, measures, treatments, follow_up=fates)
 
 
 def resampled(study: Study) -> m.Intervals:

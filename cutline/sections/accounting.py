@@ -17,8 +17,8 @@ def prevalence_line(study: Study, sizes: results.Sizes) -> str:
     """Which cases these are, and how many have the event."""
     subset = f"Only {listed(where)}. " if (where := study.analysis.selection.where) else ""
     sample, used, share = study.cases.sample, f"{sizes.used:,}", percent(sizes.prevalence)
-    if sizes.patients not in (None, sizes.used):
-        used += f" rows from {counted(sizes.patients or 0, 'patient')}"
+    if sizes.patients:
+        used += f" rows from {counted(sizes.patients, 'patient')}"
     if sample.follow_up or sample.sampling is not None:
         share = f"{share} {'allowing for losses' if sample.sampling is None else 'weighted'}"
     return f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share})."

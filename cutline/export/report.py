@@ -7,6 +7,7 @@ from dataclasses import replace
 from cutline import metrics as m
 from cutline.live import data as live_data
 from cutline.live.assets import STATIC, STYLES, plotly_bundle, static_text, typeface
+from cutline.live.strip import STRIP_STOPS
 from cutline.sections import catalogue
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Chart, Grid, Note, Section
@@ -87,7 +88,11 @@ def report(study: Study, live: bool = True) -> str:
         opening=as_html(opening, heading=True),
         sections=[
             as_html(
-                each, "Show" * (live and each.title == pins.title), heading=True, public=True, most_stops=m.MOST_STOPS
+                each,
+                "Show" * (live and each.title == pins.title),
+                heading=True,
+                public=True,
+                most_stops=_most_stops(study),
             )
             for each in rest
         ],
@@ -111,12 +116,17 @@ def _without_figures(section: Section) -> Section | None:
     return replace(section, blocks=kept, study=None) if kept else None
 
 
+def _most_stops(study: Study) -> int:
+    """Each subgroup's counts are carried at every stop."""
+    return STRIP_STOPS if "subgroups" in asked(study) else m.MOST_STOPS
+
+
 def _live(study: Study) -> dict[str, object]:
     where = study.analysis.selection.where
     here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
-    start = live_data.setting(study, more=[pin.rule.rule for pin in here])
+    start = live_data.setting(study)
     return {
-        "view": live_data.one_score(study),
+        "view": live_data.one_score(study, most_stops=_most_stops(study)),
         "start": start | {"candidates": [live_data.to_json(pin.candidate) for pin in here]},
         "imports": {"imports": _modules()},
         "plotly": plotly_bundle().read_text("utf-8"),

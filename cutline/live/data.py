@@ -43,13 +43,25 @@ def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
     return stops(m.stops_at(counts, [edge for rule in rules for edge in (rule.low, rule.middle, rule.high)]))
 
 
-def setting(study: Study, counts: m.Counts | None = None, more: Sequence[m.Rule] = ()) -> Figure:
-    """The small part that changes with the rule and the pins. It has exact counts for `more` rules too."""
+def setting(study: Study, counts: m.Counts | None = None) -> Figure:
+    """The small part that changes with the rule and the pins."""
     where = study.analysis.selection.where
     here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
-    found = stops_for(counts or study.counts, [study.rule, *more, *(pin.rule.rule for pin in here)])
+    found = stops_for(counts or study.counts, [study.rule, *(pin.rule.rule for pin in here)])
     pins = [{"name": pin.name, "label": text(pin.name, 14), "rule": pin.rule.rule} for pin in here]
-    return {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
+    shown = {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
+    return shown | ({} if study.counts.is_plain else {"intervals": _intervals(study, counts or study.counts)})
+
+
+def _intervals(study: Study, counts: m.Counts) -> Figure:
+    """With weights, repeated patients or follow-up, intervals take the rows, and so cannot follow a drag."""
+    found = m.measure_all(matrix := counts.matrix(study.rule))
+    if stated := study.analysis.prevalence:
+        found |= {"ppv_at_prevalence": m.ppv_at(matrix, stated), "npv_at_prevalence": m.npv_at(matrix, stated)}
+    return {
+        key: {end: at for end, at in (("low", each.low), ("high", each.high)) if at is not None}
+        for key, each in found.items()
+    }
 
 
 def difference_words(gap: m.Matrix) -> str:
@@ -144,7 +156,7 @@ def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | Non
     return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
 
 
-def one_score(study: Study, perfect: bool = False) -> str:
+def one_score(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS) -> str:
     """The current score's view, as JSON. It holds no rule, so it is built once. `perfect` adds that curve."""
 
     def build() -> str:
@@ -152,9 +164,9 @@ def one_score(study: Study, perfect: bool = False) -> str:
         if perfect:
             roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
             pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
-        return _view([score_data(study, study.cases, study.counts, m.MOST_STOPS)], roc, pr, study.analysis.prevalence)
+        return _view([score_data(study, study.cases, study.counts, most_stops)], roc, pr, study.analysis.prevalence)
 
-    return study.cache.results.get((one_score, study.cases, study.analysis.prevalence, perfect), build)
+    return study.cache.results.get((one_score, study.cases, study.analysis.prevalence, perfect, most_stops), build)
 
 
 def several_scores(study: Study) -> str:

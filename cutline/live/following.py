@@ -47,7 +47,7 @@ class Following:
         return {
             "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
             "rule": study.rule,
-            "plain": True,
+            "plain": counts.is_plain,
             "formulas": [_formula(*each) for each in self.formulas],
             **(self._steps() if len(self.subsets) > 1 else {}),
         }

@@ -115,8 +115,7 @@ export function follow(section, plots) {
   function update() {
     const score = leader && [leader.names.score, leader.names.lower_is_event, ...leader.score.totals.slice(0, 2)];
     const model = String(score) === String(data.score) ? leader : null;
-    const moved =
-      model !== null && Object.entries(data.rule).some(([key, value]) => value !== Reflect.get(model.rule, key));
+    const moved = model !== null && !model.isAt(data.rule);
     const each = moved ? matrices(model, data.ranks ?? [], subsets) : undefined;
     // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
     const fits =

@@ -53,6 +53,11 @@ export class Model {
     return this.rule.low < this.rule.high;
   }
 
+  /** @param {Rule} rule */
+  isAt(rule) {
+    return Object.entries(rule).every(([key, value]) => String(value) === String(Reflect.get(this.rule, key)));
+  }
+
   /** @param {Setting} setting */
   receive(setting) {
     const { rule, origin, stops } = setting;

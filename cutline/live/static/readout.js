@@ -5,7 +5,7 @@ import { run } from "./formulas.js";
 import { bounds, calls, percent, STYLES, three, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
-/** @import {Estimate, Matrix, View} from "./types.js" */
+/** @import {Estimate, View} from "./types.js" */
 /** @typedef {{head: string[]} | {key: string, label: string, title: string, cells: string[]}} Line */
 
 const PREDICTIVE = ["sensitivity", "specificity", "ppv", "npv"];
@@ -29,20 +29,35 @@ const cells = (found, show) => [
 ];
 
 /**
+ * A measure at the model's rule. Intervals that take the rows come from Python, for the rule that it last heard of.
  * @param {View} view
- * @param {Matrix} matrix
+ * @param {Model} model
+ * @param {string} key
+ * @returns {Estimate}
+ */
+function estimate(view, model, key) {
+  const found = run(view.measures[key].formula, model.count().matrix);
+  const { rule, intervals } = model.setting;
+  if (!intervals || found.low === undefined) return found;
+  const { value, fraction, note } = found;
+  return model.isAt(rule) ? { value, fraction, note, ...intervals[key] } : { value, fraction, note: "out of date" };
+}
+
+/**
+ * @param {View} view
+ * @param {Model} model
  * @param {string} title
  * @param {string[]} keys
  * @returns {Line[]}
  */
-function group(view, matrix, title, keys) {
+function group(view, model, title, keys) {
   const lines = keys.map((key) => {
     const measure = view.measures[key];
     return {
       key,
       label: measure.label,
       title: measure.meaning,
-      cells: cells(run(measure.formula, matrix), STYLES[measure.style]),
+      cells: cells(estimate(view, model, key), STYLES[measure.style]),
     };
   });
   return [{ head: [title, "", "95% interval", ""] }, ...lines];
@@ -50,14 +65,15 @@ function group(view, matrix, title, keys) {
 
 /**
  * @param {View} view
- * @param {Matrix} matrix
+ * @param {Model} model
  * @returns {Line[]}
  */
-function elsewhere({ prevalence, measures }, matrix) {
+function elsewhere(view, model) {
+  const { prevalence, measures } = view;
   if (prevalence === null) return [];
   const title = "Assumes that sensitivity and specificity carry over";
   const lines = ["ppv", "npv"].map((key) => {
-    const found = run(measures[`${key}_at_prevalence`].formula, matrix);
+    const found = estimate(view, model, `${key}_at_prevalence`);
     return { key: `${key}_at_prevalence`, label: measures[key].label, title, cells: cells(found, percent) };
   });
   return [{ head: [`If the prevalence were ${Number((100 * prevalence).toPrecision(12))}%`] }, ...lines];
@@ -80,7 +96,7 @@ function treatments(view, model) {
     return { key: `kuhn_${key}`, label: measure.label, title: measure.meaning, cells: values };
   });
   const counted = Object.entries(view.equivocal_as).map(([treatment, keys]) => {
-    const found = keys.map((key) => run(view.measures[key].formula, sides[0].matrix));
+    const found = keys.map((key) => estimate(view, model, key));
     const title = `95% intervals: ${found.map((each) => bounds(each, percent)).join(" and ")}`;
     return {
       key: `equivocal_as_${treatment}`,
@@ -104,12 +120,11 @@ function treatments(view, model) {
  * @returns {Line[]}
  */
 function lines(view, model, tab) {
-  const { matrix } = model.count();
   /** @type {(title: string, ...keys: string[]) => Line[]} */
-  const of = (title, ...keys) => group(view, matrix, title, keys);
+  const of = (title, ...keys) => group(view, model, title, keys);
   if (!model.isBand) {
     if (tab === 1) return of("Measure", ...AGREEMENT, "g_mean", "lr_positive", "lr_negative", "risk_negative");
-    return [...of("Measure", ...PREDICTIVE, "accuracy", "lr_positive", "lr_negative"), ...elsewhere(view, matrix)];
+    return [...of("Measure", ...PREDICTIVE, "accuracy", "lr_positive", "lr_negative"), ...elsewhere(view, model)];
   }
   if (tab === 2) return treatments(view, model);
   if (tab === 1) {
@@ -117,7 +132,7 @@ function lines(view, model, tab) {
     return [...of("Over all cases", ...overAll), ...of("Among answers", ...AGREEMENT)];
   }
   const overAll = of("Over all cases", "reportable", "rule_out_sensitivity", "rule_in_specificity");
-  return [...overAll, ...of("Among answers", ...PREDICTIVE), ...elsewhere(view, matrix)];
+  return [...overAll, ...of("Among answers", ...PREDICTIVE), ...elsewhere(view, model)];
 }
 
 /** @param {Line} line */

@@ -120,6 +120,21 @@ def test_a_drift_is_named_with_its_direction_and_the_shares_called_positive():
     assert "one year" in lead(subgroups, over_time(DATA[later], group_by="year"))
 
 
+@pytest.mark.parametrize("design", [{"time": "crp", "horizon": 5}, {"weight": "age"}, {"identifier": "site"}])
+def test_drift_is_found_in_any_design(design):
+    moved = over_time(DATA.assign(score=DATA.score + 2 * (DATA.seen >= "2024-01-01")), **design)
+    assert "scores ran higher with and without the event" in lead(subgroups, moved)
+    assert lead(subgroups, over_time(DATA, **design)).startswith("No drift")
+    assert "in the later." in cutline.report_html(moved.changed(group_by="month"))
+
+
+def test_periods_too_recent_for_the_horizon_leave_the_rest_of_the_trend():
+    recent = DATA.seen >= "2023-12-01"
+    data = DATA.assign(outcome=DATA.outcome * ~recent, days=np.where(recent, 3, DATA.age))
+    assert "common" not in lead(subgroups, study := over_time(data, time="days", horizon=60))
+    assert "How the rule does, by" in cutline.report_html(study)
+
+
 def test_a_trend_has_a_gap_for_an_empty_period():
     data = DATA[~DATA.seen.between("2023-04-01", "2023-06-30")]
     chart = subgroups(over_time(data)).blocks[1][0]

@@ -51,7 +51,9 @@ def drift(cases: Cases, periods: Grouping) -> Drift | None:
     turn = 1 + int(np.abs(below[:-1] - below[-1] / 2).argmin())
     is_later = periods.codes >= turn
     earlier, later = cases.count(dated & ~is_later), cases.count(dated & is_later)
-    by_time = replace(cases, outcomes=replace(cases.outcomes, event=is_later))
+    # Which half a case is in is known however long it was followed.
+    sample, outcomes = replace(cases.sample, follow_up=None), replace(cases.outcomes, event=is_later)
+    by_time = replace(cases, sample=sample, outcomes=outcomes)
 
     def shift(rows: m.Flags) -> int:
         """By the chance that a later case outscores an earlier one, which is an ROC area."""
@@ -60,6 +62,6 @@ def drift(cases: Cases, periods: Grouping) -> Drift | None:
         return _way(m.areas(by_time.count(rows)).auc, 0.5) * later.sign
 
     now, then = (MEASURES["prevalence"](half.matrix_at(0, 0)) for half in (later, earlier))
-    change = m.difference(now, then, 0)
+    change = m.Estimate(None) if now.low is None or then.low is None else m.difference(now, then, 0)
     event = cases.outcomes.event
     return Drift(turn, earlier, later, _way(change, 0), shift(dated & event), shift(dated & ~event))

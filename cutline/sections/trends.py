@@ -47,7 +47,7 @@ def _chart(title: str, periods: list[str], lines: dict[str, list[Follow | None]]
     def draw() -> Figure:
         """Prevalence does not move with the rule, so its axis can be as short as it needs."""
         tops = [
-            min(1, m.round_step(max(each.now.high for each in line if each))) if key == "prevalence" else 1
+            min(1, m.round_step(max(each.now.high or 1 for each in line if each))) if key == "prevalence" else 1
             for key, line in lines.items()
         ]
         return stacked(periods, [MEASURES[key].label for key in lines], tops)

@@ -11,11 +11,11 @@ from . import components, header, session
 from .widgets import bound, say, verbatim
 
 
-def origin_switch(study: Study) -> None:
+def origin_switch(study: Study, key: str = "prespecified") -> None:
     bound(
         st.checkbox,
         "Pre-specified: this rule was fixed before any of these results were seen",
-        "prespecified",
+        key,
         study.standing.kind == "prespecified",
         lambda was: header.change(lambda now: now.prespecified(was)),
         disabled=bool(study.standing.goal or study.analysis.record.trials),

@@ -126,7 +126,7 @@ def validation(study: Study) -> None:
     say(f"The rule now on Explore: {study.names.rule(study.rule)}.", "lead")
     say(f"{study.standing.text}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
-    pins.origin_switch(study)
+    pins.origin_switch(study, "prespecified-to-lock")
     target = goals.target_form(study)
     st.button(
         "Lock this rule and validate it", type="primary", on_click=header.change, args=[lambda now: now.locked(target)]

@@ -23,13 +23,13 @@ class Following:
 
     def __init__(self, study: Study, most_stops: int = STRIP_STOPS) -> None:
         self.study, self.most_stops = study, most_stops
-        self.formulas: dict[tuple[Any, bool], int] = {}
+        self.formulas: dict[tuple[Any, bool, bool], int] = {}
         self.subsets: dict[m.Counts, int] = {study.counts: 0}
 
     def place(self, follow: Follow) -> list[int]:
         formulas, subsets = self.formulas, self.subsets
         return [
-            formulas.setdefault((follow.of, follow.edges), len(formulas)),
+            formulas.setdefault((follow.of, follow.edges, follow.dial is not None), len(formulas)),
             subsets.setdefault(follow.counts, len(subsets)),
         ]
 
@@ -47,6 +47,7 @@ class Following:
         return {
             "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
             "rule": study.rule,
+            "matrix": study.matrix.bare,
             "plain": counts.is_plain,
             "formulas": [_formula(*each) for each in self.formulas],
             **(self._steps() if len(self.subsets) > 1 else {}),
@@ -70,7 +71,9 @@ class Following:
         return {"ranks": counts.events_below[cuts] + counts.non_events_below[cuts], "gains": gains}
 
 
-def _formula(of: Any, edges: bool) -> Figure:
+def _formula(of: Any, edges: bool, dial: bool) -> Figure:
     """A measure or a sum of cells is the same for every visitor. Any other function may hold a visitor's numbers."""
+    if dial:
+        return traced(of, ("dial",))
     shared = is_dataclass(type(of))
     return formula(of) if shared else traced(of if edges else lambda matrix, *_: of(matrix))

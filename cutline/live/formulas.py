@@ -83,13 +83,13 @@ def formula(function: Callable[[m.Matrix], object]) -> dict[str, Any]:
     return traced(lambda matrix, *_: function(matrix))
 
 
-def traced(function: Callable[[m.Matrix, float, float], object]) -> dict[str, Any]:
-    """A function of a matrix and a rule's low and high edge, which gives an estimate, a number or words.
+def traced(function: Callable[..., object], more: tuple[str, ...] = ("low", "high")) -> dict[str, Any]:
+    """A function of a matrix and `more` numbers, such as a rule's edges, which gives an estimate, a number or words.
 
     `steps` is its arithmetic, each step naming earlier ones by place. `tree` is a result, or [step, then, else].
     """
     run, paths = _Run(), 0
-    inputs: list[Any] = [run.step("input", name) for name in (*CELLS, "low", "high")]
+    inputs: list[Any] = [run.step("input", name) for name in (*CELLS, *more)]
 
     def branch(plan: list[bool]) -> object:
         nonlocal paths

@@ -29,6 +29,14 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Dial(Note):
+    """Words that label a slider. It moves from `start` among these shares, and sets the `dial` of what follows."""
+
+    start: float = 0
+    stops: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
 class Row:
     """A row with a `candidate` offers to put that rule to use. One with a `group` has that subgroup's counts."""
 

@@ -17,16 +17,20 @@ from .figures.style import ACCENT, Figure, line, points, translucent, upright
 @dataclass(frozen=True, eq=False)
 class Follow:
     """`of` takes the matrix of `counts` and, with `edges`, the rule's low and high edge too. It gives an estimate, a
-    number, None or words. `counts` are the study's own, or those of some of its cases.
+    number, None or words. `counts` are the study's own, or those of some of its cases. With a `dial`, it takes
+    the value of the section's slider, which starts there.
     """
 
     of: Callable[..., Any]
     counts: m.Counts
     rule: m.Rule
     edges: bool = False
+    dial: float | None = None
 
     @property
     def now(self) -> Any:
+        if self.dial is not None:
+            return self.of(self.counts.matrix(self.rule), self.dial)
         return self.of(self.counts.matrix(self.rule), *(self.rule.low, self.rule.high) * self.edges)
 
 
@@ -44,6 +48,7 @@ class Cells:
         return matrix.total(self.names)
 
 
+PEOPLE_HIGH = 20
 Coordinate = float | Follow | None
 
 
@@ -51,9 +56,10 @@ Coordinate = float | Follow | None
 class Marks:
     """Drawn over a chart, whose axes must have fixed ranges. A point whose x or y is an estimate gets whiskers. An
     "area" is a filled outline, and an "upright" needs no y. `panel` numbers Plotly's x and y axis, from 1.
+    "people" are icons from place x[0] to before x[1], in columns of PEOPLE_HIGH, each a unit wide and high.
     """
 
-    kind: Literal["points", "line", "area", "upright"]
+    kind: Literal["points", "line", "area", "upright", "people"]
     x: Sequence[Coordinate]
     y: Sequence[Coordinate] = ()
     name: str = ""
@@ -82,6 +88,10 @@ def with_marks(figure: Figure, every: Sequence[Marks], live: bool = False) -> Fi
         options: Figure = {"xaxis": xaxis, "yaxis": yaxis, "showlegend": bool(marks.name), "hoverinfo": "skip"}
         if marks.kind == "upright":
             shapes += [upright(at, marks.colour) | {"xref": xaxis} for at in x if at is not None]
+        elif marks.kind == "people":
+            spots = [divmod(at, PEOPLE_HIGH) for at in range(int(x[0] or 0), int(x[-1] or 0))]
+            across, down = ([spot[side] + 0.5 for spot in spots] or x[:1] for side in (0, 1))
+            traces.append(points(across, down if spots else [None], marks.name, marks.colour, **options))
         elif marks.kind == "points":
             bars: Figure = {} if live else {"error_x": whiskers(xs), "error_y": whiskers(ys)}
             traces.append(points(x, y, marks.name, marks.colour, "square", 8, **options, **bars))

@@ -1,5 +1,6 @@
 """What a result means for one patient."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,14 +9,23 @@ from cutline import words
 from cutline.results import post_test as results
 from cutline.study import Study
 
-from .blocks import Block, Chart, Grid, Note, Row
+from .blocks import Block, Chart, Dial, Grid, Note, Row
 from .cells import Cell, number, with_interval
 from .figures import post_test as figures
-from .figures.style import EVENT, NON_EVENT, SERIES
-from .follow import Follow, Marks, follow
+from .figures.style import EVENT, MUTED, NON_EVENT, SERIES, translucent
+from .follow import PEOPLE_HIGH, Follow, Marks, follow
 from .view import view
 
 _COLOURS = {"positive": EVENT, "equivocal": SERIES[5], "negative": NON_EVENT}
+_ICONS = {
+    "tp": ("Found", EVENT),
+    "fp": ("False alarm", NON_EVENT),
+    "equivocal_events": ("Equivocal event", SERIES[2]),
+    "equivocal_non_events": ("Equivocal other", SERIES[5]),
+    "fn": ("Missed", SERIES[1]),
+    "tn": ("Cleared", translucent(MUTED, 0.45)),
+}
+_STOPS = [*(each / 1000 for each in range(1, 10)), *(each / 100 for each in range(1, 100))]
 _SLIGHT = 1e-12  # keeps a ratio of 0 or infinity on the chart's edge
 
 
@@ -33,6 +43,16 @@ def _people(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float:
     return sum(found[cell] for cell in cells)
 
 
+def _place(cells: list[str], cell: str, is_end: bool, matrix: m.Matrix, before: float) -> float:
+    """Where a cell's icons begin or end. Each call starts a new column, after an empty one."""
+    found, place = results.people(matrix, before), 0.0
+    for each in cells[: cells.index(cell)]:
+        place += found[each]
+        if each in m.NON_EVENTS:
+            place = PEOPLE_HIGH * (1 - math.floor(-place / PEOPLE_HIGH))
+    return place + is_end * found[cell]
+
+
 @view(
     "After a result",
     "How likely is the event once the result is known (the post-test probability)?",
@@ -41,18 +61,14 @@ def _people(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float:
     part="post_test",
     page="check",
     at_rule=True,
-    settings=("prevalence",),
     methods=lambda _: ["Post-test probabilities follow from each call's likelihood ratio by Bayes' theorem."],
 )
 def post_test(study: Study, found: results.PostTest) -> list[Block]:
     def live(of: Callable[[m.Matrix, float], object]) -> Follow:
-        return follow(study, lambda matrix: of(matrix, found.before))
+        return Follow(of, study.counts, study.rule, dial=found.before)
 
-    lead: list[Cell] = [
-        "A chance of ",
-        number(found.before).following(live(lambda _, before: before)),
-        " before the test becomes ",
-    ]
+    before = number(found.before).following(live(lambda _, before: before))
+    lead: list[Cell] = ["A chance of ", before, " before the test becomes "]
     rows, lines = [], []
     for place, (call, after) in enumerate(found.after.items(), 1):
         risk, ratio = live(partial(results.risk_after, call)), follow(study, m.MEASURES[f"lr_{call}"])
@@ -65,10 +81,21 @@ def post_test(study: Study, found: results.PostTest) -> list[Block]:
         )
         heights = [live(partial(_height, call, scale)) for scale in range(3)]
         lines.append(Marks("line", range(3), heights, call.capitalize(), _COLOURS[call]))
+    shown = [cell for call in found.after for cell in results.CALLS[call]]
+    icons = [
+        Marks("people", [live(partial(_place, shown, cell, is_end)) for is_end in (False, True)], (), *_ICONS[cell])
+        for cell in shown
+    ]
+    crowd = partial(figures.crowd, results.PEOPLE // PEOPLE_HIGH + len(shown) - 2, PEOPLE_HIGH)
+    stops = sorted({*_STOPS, found.before})
     header = ["Result", "Likelihood ratio", "Chance of the event", "Of 1,000 people", "With the event"]
     return [
         Note(lead, "lead"),
-        [Chart("From before to after (Fagan's nomogram)", figures.nomogram, 300, lines)],
+        Dial(["Your patient's chance before the test: ", before], start=found.before, stops=stops),
+        [
+            Chart("From before to after (Fagan's nomogram)", figures.nomogram, 320, lines),
+            Chart("1,000 such people, by result", crowd, 320, icons),
+        ],
         Grid("After each result, with 95% intervals", header, rows),
         Note(
             "This assumes that the test works in your patient as it did in these cases. It treats all results with one "

@@ -64,7 +64,7 @@ def test_the_report_follows_and_says_what_cannot(visit, tmp_path):
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     assert not page.locator(".outdated").count()
-    follows_by_site(page, page.get_by_role("slider").last)
+    follows_by_site(page, page.locator('[role="slider"]').last)
     moved = m.at_prevalence(shown(page)[1], 0.03)
     assert f"1,000 tests find {words.tenths(moved.per_thousand['tp'])} events" in page.locator("body").text_content()
     assert {"Folds", "The band"} <= set(page.locator(".outdated h2").all_inner_texts())

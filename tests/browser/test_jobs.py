@@ -54,7 +54,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
     assert shown(report) == (rule, matrix) and "Tested on test.xlsx, sheet Sheet1, where it missed" in text(report)
     assert "In 150 validation cases" in text(report)
-    for _ in drag(report, report.get_by_role("slider").last, (40, 0), (120, 0)):
+    for _ in drag(report, report.locator('[role="slider"]').last, (40, 0), (120, 0)):
         moved, counted = shown(report)
         assert moved.high > rule.high and counted == slow.matrix(train.outcome == "Poor", train.marker, moved)
     press(report, "Back to the reported rule")

@@ -1,5 +1,6 @@
 // Keeps a section's numbers, words and marks with the rule in mid-drag. `cutline/live/following.py` sends the data.
 
+import { addDial } from "./dial.js";
 import { set, setText } from "./dom.js";
 import { run } from "./formulas.js";
 import { addMarks } from "./marks.js";
@@ -8,8 +9,8 @@ import { bounds, STYLES, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {Estimate, Formula, Rule} from "./types.js" */
-/** @typedef {{score: unknown[], rule: Rule, plain: boolean, formulas: Formula[], ranks?: number[], gains?: number[][][]}} Data */
+/** @import {Estimate, Formula, Matrix, Rule} from "./types.js" */
+/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, formulas: Formula[], ranks?: number[], gains?: number[][][]}} Data */
 
 /** @type {Model | null} The live view on this page. */
 let leader = null;
@@ -110,19 +111,21 @@ export function follow(section, plots) {
     return plot ? [addMarks(plot, JSON.parse(holder.getAttribute("data-marks") ?? ""))] : [];
   });
   const tables = [...section.querySelectorAll("table")].filter((table) => table.querySelector("[data-follow]"));
+  const dial = addDial(section, update);
   let wasMoved = false;
 
   function update() {
     const score = leader && [leader.names.score, leader.names.lower_is_event, ...leader.score.totals.slice(0, 2)];
     const model = String(score) === String(data.score) ? leader : null;
-    const moved = model !== null && !model.isAt(data.rule);
-    const each = moved ? matrices(model, data.ranks ?? [], subsets) : undefined;
+    const dragged = model !== null && !model.isAt(data.rule);
+    const [moved, rule] = [dragged || dial.turned, dragged ? model.rule : data.rule];
+    const each = dragged ? matrices(model, data.ranks ?? [], subsets) : [data.matrix];
     // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
     const fits =
       moved &&
       each &&
       spans.length + charts.length &&
-      (!spans.length || model.isBand === data.rule.low < data.rule.high);
+      (!spans.length || !dragged || model.isBand === data.rule.low < data.rule.high);
     section.classList.toggle("outdated", moved && !fits);
     if (moved !== wasMoved)
       for (const table of tables) {
@@ -135,8 +138,13 @@ export function follow(section, plots) {
     /** @param {number[]} place */
     const find = ([formula, subset]) => {
       const key = subset * data.formulas.length + formula;
-      if (!known.has(key) && each && model) {
-        const found = run(data.formulas[formula], { ...each[subset], low: model.rule.low, high: model.rule.high });
+      if (!known.has(key) && each) {
+        const found = run(data.formulas[formula], {
+          ...each[subset],
+          low: rule.low,
+          high: rule.high,
+          dial: dial.value,
+        });
         known.set(key, data.plain ? found : { ...found, low: undefined, high: undefined, fraction: undefined });
       }
       return /** @type {Estimate} */ (known.get(key));

@@ -24,6 +24,25 @@ function scale(plot, name, number) {
   };
 }
 
+const PEOPLE_HIGH = 20;
+
+/**
+ * A head and shoulders at each place.
+ * @param {Estimate[]} ends
+ * @param {(value: number) => number} toX
+ * @param {(value: number) => number} toY
+ */
+function people([from, to], toX, toY) {
+  const [wide, high] = [(toX(10) - toX(0)) / 10, (toY(10) - toY(0)) / 10];
+  const [head, half, body] = [Math.min(0.27 * wide, 0.19 * high), Math.min(0.41 * wide, 0.33 * high), 0.46 * high];
+  const [r, w, h] = [head, half, body].map((size) => Math.round(4 * size) / 4);
+  const icon = `a${r} ${r} 0 1 0-.1 0zm${-w} ${h}a${w} ${h - 0.5} 0 0 1 ${2 * w} 0z`;
+  let path = "";
+  for (let at = from.value ?? 0; at < (to.value ?? 0); at++)
+    path += `M${toX(Math.floor(at / PEOPLE_HIGH) + 0.5)} ${toY((at % PEOPLE_HIGH) + 0.42)}${icon}`;
+  return path;
+}
+
 /**
  * @param {Plot} plot
  * @param {Marks} marks
@@ -31,6 +50,7 @@ function scale(plot, name, number) {
  */
 function outline(plot, marks, find) {
   const [toX, toY] = [scale(plot, "x", marks.panel[0]), scale(plot, "y", marks.panel[1])];
+  if (marks.kind === "people") return people(marks.x.map(find), toX, toY);
   const half = 3.5 * plot.zoom;
   let [path, joined] = ["", false];
   marks.x.forEach((coordinate, at) => {

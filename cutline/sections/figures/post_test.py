@@ -21,11 +21,18 @@ def nomogram() -> Figure:
     odds, percents = [each / (100 - each) for each in _PERCENTS], [f"{exact(each)}%" for each in _PERCENTS]
     scales = [
         scale(0, [1 / each for each in odds], percents, "left"),
-        scale(1, list(map(math.sqrt, _RATIOS)), [f"×{exact(ratio)}" for ratio in _RATIOS], "right"),
+        scale(1, list(map(math.sqrt, _RATIOS)), [f" ×{exact(ratio)}" for ratio in _RATIOS], "right"),
         scale(2, odds, percents, "right"),
     ]
     titles = {"tickvals": [0, 1, 2], "ticktext": ["Before the test", "Likelihood ratio", "After it"], "tickangle": 0}
     x = axis("", range=[-0.45, 2.45], showgrid=False, showline=False, **titles)
     drawn = figure(scales, x, axis("", type="log", range=[-3.2, 3.2], visible=False))
     drawn["layout"]["margin"] |= {"l": 4, "r": 4, "b": 24}
+    return drawn
+
+
+def crowd(columns: int, rows: int) -> Figure:
+    """Room for icons of people."""
+    drawn = figure([], axis("", range=[0, columns], visible=False), axis("", range=[rows, 0], visible=False))
+    drawn["layout"]["margin"] |= {"l": 4, "r": 4, "t": 66, "b": 4}
     return drawn

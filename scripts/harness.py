@@ -121,9 +121,10 @@ def pick(page: Page, label: str, *options: str) -> None:
             settle(page)
             field.click()
             with suppress(TimedOut):
-                page.get_by_role("option", name=option, exact=True).wait_for(timeout=3000)
+                page.get_by_role("option", name=option, exact=True).click(timeout=3000)
                 break
-        page.get_by_role("option", name=option, exact=True).click()
+        else:
+            raise AssertionError(f"“{label}” does not offer “{option}”.")
         settle(page)
         if page.get_by_role("option").filter(visible=True).count():
             page.get_by_test_id("stHeader").click(position={"x": 700, "y": 20})

@@ -128,6 +128,7 @@ def setting(
     """Each quantity's coverage at each number of events. `turn` picks the seed and the other conditions."""
     rng = np.random.default_rng(turn)
     prevalence, slope = PREVALENCES[(turn + turn // 3) % 3], (1.0, 0.7)[turn % 2]
+    resamples = RESAMPLES if design == "plain" else RESAMPLES // 2
     max_fpr = (0.2, 0.05)[turn // 2 % 2]
     everyone = population(SHAPES[shape], area, prevalence, slope, rng)
     risk, event = everyone.risk, everyone.event
@@ -143,7 +144,7 @@ def setting(
                 if seed < studies:
                     yield from at_rules(counts, rules, seed)
                     paired = m.pair(sample, [cases.risk, cases.other], [False, False])
-                    bootstrap = m.Bootstrap(20 if cases is everyone else RESAMPLES, seed)
+                    bootstrap = m.Bootstrap(20 if cases is everyone else resamples, seed)
                     yield from of_scores(paired, band, max_fpr, bootstrap)
             if seed < studies and (counts := m.Counts.in_sample(sampler(cases.happened), cases.risk)).has_both_classes:
                 yield from of_risks(counts, risks, slope)
@@ -182,10 +183,15 @@ def table(columns: dict[str, dict[str, list[float]]]) -> str:
 
 
 def columns_for(design: str) -> dict[str, dict[str, list[float]]]:
-    """The other designs take longer, so they have one area for each shape, and two sizes."""
+    """The other designs take longer, so they have one area for each shape, two sizes and half the studies."""
     plain = design == "plain"
     sizes = EVENTS if plain else EVENTS[::2]
-    rates = coverage(product(SHAPES, AREAS) if plain else zip(SHAPES, cycle(AREAS)), sizes, design=design)
+    rates = coverage(
+        product(SHAPES, AREAS) if plain else zip(SHAPES, cycle(AREAS)),
+        sizes,
+        STUDIES if plain else STUDIES // 2,
+        design,
+    )
     return {
         f"{size} events" if plain else f"{design}, {size}": {name: by_size[size] for name, by_size in rates.items()}
         for size in sizes

@@ -1,7 +1,8 @@
 """Follow-up times, and the signs that a file has them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from cutline.words import exact
 
 from .cells import key
 from .dates import holds_dates, read_days
-from .numerals import plain_numbers
 from .outcomes import Outcome
 from .quantities import Conventions, holds_numbers, read_quantity
 from .questions import Answer, Question
@@ -78,9 +78,8 @@ def horizon_question(sample: Sample, time: str | None) -> Question:
 
 def time_columns(table: Table, outcome: Outcome) -> list[str]:
     """The columns whose names say that they hold follow-up times, likeliest first."""
-    is_fate = _FATE.search(" ".join(map(_words, (outcome.column, *outcome.named))))
     named = [name for name in table.columns if _FOLLOW_UP.search(_words(name))]
-    named += [name for name in table.columns if is_fate and _TIME.fullmatch(_words(name))]
+    named += [name for name in table.columns if _TIME.fullmatch(_words(name)) and _is_fate(outcome)]
     return [name for name in named if name != outcome.column and holds_numbers(table, name)]
 
 
@@ -89,6 +88,28 @@ def date_columns(table: Table) -> tuple[str, str] | None:
     ends = [name for name in table.columns if _END.search(_words(name)) and holds_dates(table, name)]
     starts = (name for name in table.columns if ends and name not in ends and _START.search(_words(name)))
     return next(((name, ends[0]) for name in starts if holds_dates(table, name)), None)
+
+
+def lost_among(outcomes: Iterable[str]) -> str | None:
+    """The first that says that someone was lost to follow-up, such as "censored"."""
+    return next((value for value in outcomes if _LOST.search(key(value))), None)
+
+
+def _is_fate(outcome: Outcome) -> bool:
+    return bool(_FATE.search(" ".join(map(_words, (outcome.column, *outcome.named)))))
+
+
+def _numbers(table: Table, column: str) -> Floats | None:
+    """For evidence only, so that a column which is not used cannot stop the analysis."""
+    with suppress(InputError):
+        return read_quantity(table, column, Conventions()).values
+    return None
+
+
+def _days(table: Table, start: str, end: str) -> Floats | None:
+    with suppress(InputError):  # either order of day and month shows unequal follow-up
+        return read_times(table, None, start, end, Conventions("day-first"))
+    return None
 
 
 def _cut_short(times: Floats | None, rows: Flags, event: Flags) -> bool:
@@ -101,18 +122,15 @@ def _cut_short(times: Floats | None, rows: Flags, event: Flags) -> bool:
 
 def ask_about_follow_up(table: Table, outcome: Outcome, rows: Flags, event: Flags, taken: Collection[str]) -> None:
     """For a study with no follow-up. `outcome` has every value assigned."""
-    lost = next((value for value in outcome.non_event + outcome.leave_out if _LOST.search(key(value))), None)
+    lost = lost_among(outcome.non_event + outcome.leave_out)
     answers = [
         Answer(f"Use “{name}” as the follow-up time", time=name)
         for name in time_columns(table, outcome)[:3]
-        if name not in taken
-        and (lost or _cut_short(plain_numbers(table.column(name), table.source, None), rows, event))
+        if name not in taken and (lost or _cut_short(_numbers(table, name), rows, event))
     ]
-    is_fate = _FATE.search(" ".join(map(_words, (outcome.column, *outcome.named))))
-    if not answers and (lost or is_fate) and (dates := date_columns(table)):
-        days = read_times(table, None, *dates, Conventions("day-first"))  # either order shows unequal follow-up
-        if lost or _cut_short(days, rows, event):
-            answers = [Answer(f"Follow-up runs from “{dates[0]}” to “{dates[1]}”", start=dates[0], end=dates[1])]
+    dates = None if answers or not (lost or _is_fate(outcome)) else date_columns(table)
+    if dates and (lost or _cut_short(_days(table, *dates), rows, event)):
+        answers = [Answer(f"Follow-up runs from “{dates[0]}” to “{dates[1]}”", start=dates[0], end=dates[1])]
     if not answers and lost not in outcome.non_event:  # with no times, leaving them out is all that can be done
         return
     evidence = (

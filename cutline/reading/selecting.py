@@ -11,8 +11,8 @@ from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
 from .categories import Categories
 from .cells import FORMULA_ERROR, key
 from .codes import ask_about_alphabet, ask_about_codes
-from .follow_up import ask_about_follow_up, horizon_question, span
-from .outcomes import Outcomes, one_class, read_outcomes
+from .follow_up import ask_about_follow_up, horizon_question, lost_among, span
+from .outcomes import OutcomeQuestion, Outcomes, one_class, read_outcomes
 from .patients import KEPT_ROW, one_each
 from .probabilities import ask_about_scale
 from .questions import Question
@@ -92,9 +92,13 @@ def _outcomes(roster: Roster, score: Score, ledger: Ledger) -> Outcomes:
     if failed := [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]:
         ledger.drop(WITHOUT_OUTCOME[2], values.rows_in(failed))
     _check_overlap(roster.table, values, score, ledger.kept)
-    outcomes = read_outcomes(
-        values, selection.outcome, ledger.kept, selection.competing if selection.is_followed else None
-    )
+    competing = selection.competing if selection.is_followed else None
+    try:
+        outcomes = read_outcomes(values, selection.outcome, ledger.kept, competing)
+    except OutcomeQuestion as question:
+        if competing is None and not selection.no_follow_up and lost_among(question.values):
+            question.settings += ("time",)
+        raise
     for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
         ledger.drop(reason, rows)
     return outcomes

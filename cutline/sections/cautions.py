@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases
+from cutline.reading.categories import categories
 from cutline.reading.doubts import doubts
 from cutline.reading.scores import Limit
 from cutline.reading.stacked import imputation_column
@@ -39,8 +40,7 @@ def _uneven_loss(study: Study) -> list[str]:
     gap = m.difference(most, least, 0)
     text = (
         f"Loss to follow-up is {maybe(most.value)} among {ranked[-1]} calls, and {maybe(least.value)} among "
-        f"{ranked[0]} ones. The weighting assumes that loss is unrelated to the score, so the "
-        "figures may be biased."
+        f"{ranked[0]} ones. The weighting assumes that loss is unrelated to the score, so the figures may be biased."
     )
     return [text] * ((gap.value or 0) >= 0.1 and (gap.low or 0) > 0)
 
@@ -54,6 +54,15 @@ def _follow_up_by_group(study: Study) -> list[str]:
     return [text] * bool(short)
 
 
+def _in_several_folds(cases: Cases, column: str) -> int:
+    if cases.sample.patients is None:
+        return 0
+    folds = categories(cases.table, column)
+    rows = cases.used & (folds.codes < len(folds.names) - 1)
+    pairs = np.unique(cases.sample.patients[rows] * len(folds.names) + folds.codes[rows])
+    return int(np.count_nonzero(np.bincount(pairs // len(folds.names)) > 1))
+
+
 def data_cautions(study: Study) -> list[Note]:
     cases, notes = study.cases, []
     for earlier, same in study.earlier_data.items():
@@ -61,6 +70,11 @@ def data_cautions(study: Study) -> list[Note]:
     if study.earlier_data and set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
         notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
     notes += _uneven_loss(study) + _follow_up_by_group(study) if cases.sample.follow_up else []
+    if study.analysis.fold and (torn := study.recall(_in_several_folds, cases, study.analysis.fold)):
+        notes.append(
+            f"{counted(torn, 'patient has', 'patients have')} rows in more than one fold. A model that was "
+            "cross-validated on these folds had seen them, so its figures are too good."
+        )
     if study.analysis.selection.imputation not in (None, "0", "all") and imputation_column(study.table):
         notes.append("Imputed values count here as if they had been measured, so the intervals are too narrow.")
     return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)

@@ -21,7 +21,7 @@ def _data(study: Study) -> Iterator[str]:
         f"{quoted(outcome.event)} as "
         f"the event and {quoted(outcome.non_event)} as the non-event, in {counted(counts.rows, 'case')} "
         f"({counted(counts.event_rows, 'event')}{f' {cases.horizon_words}'.rstrip()}, "
-        f"{percent(counts.prevalence)}{' weighted' * (counts.total != counts.rows)}). A "
+        f"{percent(counts.prevalence)}{' weighted' * bool(selection.weight or selection.is_followed)}). A "
         f"{'lower' if score.lower_is_event else 'higher'} "
         "score was taken to mean the event."
     )

@@ -4,7 +4,7 @@ A *cell* is the events at one score or the non-events at one score, in the order
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -61,37 +61,37 @@ class RowDesign(Design):
 
     places: Ints
     width: int
-    of: Sample
-
-    @property
-    def sample(self) -> Sample:  # type: ignore[override]
-        return self.of
+    sample: Sample = field()
 
     @cached_property
     def cells(self) -> Ints:
-        return self.places + self.width * ~self.of.event
+        return self.places + self.width * ~self.sample.event
 
     def tallied(self) -> Amounts:
-        return np.bincount(self.cells, self.of.weights, 2 * self.width).astype(self.of.weights.dtype, copy=False)
+        return np.bincount(self.cells, self.sample.weights, 2 * self.width).astype(
+            self.sample.weights.dtype, copy=False
+        )
 
     def cases(self, cells: Amounts) -> Amounts:
-        return np.bincount(self.cells, self.of.cases * (self.of.weights > 0), len(cells))
+        return np.bincount(self.cells, self.sample.cases * (self.sample.weights > 0), len(cells))
 
     def inflation(self, deviations: Values) -> float:
         by_row = deviations()[self.cells]
-        plain = float((self.of.weights * by_row * by_row).sum())
-        return self.of.variance(by_row) / plain if plain else 1.0
+        plain = float((self.sample.weights * by_row * by_row).sum())
+        return self.sample.variance(by_row) / plain if plain else 1.0
 
     @cached_property
     def _halves(self) -> "Zoned":
-        below = np.bincount(self.places, self.of.cases).cumsum()
+        below = np.bincount(self.places, self.sample.cases).cumsum()
         return self.zoned((int(below.searchsorted(below[-1] / 2)) + 1,))
 
     def size(self, total: float, values: Values, event: bool | None = None) -> float:
         if event is None:
-            return self.of.effective_size(values()[self.cells], self.of.weights > 0, self._halves.usual.max())
-        rows, heaviest = self.of.event == event, self._halves.usual.reshape(2, -1)[int(not event)].max()
-        return min(self.of.effective_size(values()[self.cells], rows, heaviest), float(self.of.cases[rows].sum()))
+            return self.sample.effective_size(values()[self.cells], self.sample.weights > 0, self._halves.usual.max())
+        rows, heaviest = self.sample.event == event, self._halves.usual.reshape(2, -1)[int(not event)].max()
+        return min(
+            self.sample.effective_size(values()[self.cells], rows, heaviest), float(self.sample.cases[rows].sum())
+        )
 
     def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
         return Zoned(self, cuts)
@@ -100,20 +100,20 @@ class RowDesign(Design):
         if len(held) == self.width:
             return self
         moved = np.maximum(np.bincount(held, minlength=self.width).cumsum() - 1, 0)
-        return RowDesign(moved[self.places], len(held), self.of)
+        return RowDesign(moved[self.places], len(held), self.sample)
 
     def outside(self, end: int, begin: int) -> Design:
-        rows, sample = (self.places < end) | (self.places >= begin), self.of
+        rows, sample = (self.places < end) | (self.places >= begin), self.sample
         fixed = replace(sample, sampling=sample.weights / np.maximum(sample.cases, 1), follow_up=None)
         return RowDesign(self.places[rows], self.width, fixed.take(rows))
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
-        return (tally_rows(self.cells, len(cells), weights) for weights in bootstrap.weights(self.of))
+        return (tally_rows(self.cells, len(cells), weights) for weights in bootstrap.weights(self.sample))
 
     def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, Design]]:
-        sample = self.of
+        sample = self.sample
         for drawn, left in bootstrap.draws(sample.units):
-            again, share = replace(self, of=sample.redrawn(drawn)), left / np.maximum(sample.units, 1)
+            again, share = replace(self, sample=sample.redrawn(drawn)), left / np.maximum(sample.units, 1)
             unseen = sample.weights * (share if sample.patients is None else share[sample.patients])
             yield again.tallied(), np.bincount(self.cells, unseen, len(cells)).astype(float), again
 
@@ -130,34 +130,36 @@ class Zoned:
         zones = np.repeat(
             np.arange(len(self._cuts) + 1), np.diff([0, *self._cuts, max(self._design.width, *self._cuts, 1)])
         )
-        return zones[self._design.places] + self._width // 2 * ~self._design.of.event
+        return zones[self._design.places] + self._width // 2 * ~self._design.sample.event
 
     @cached_property
     def _cases(self) -> Floats:
-        return np.bincount(self._cells, self._design.of.cases, self._width).astype(float)
+        return np.bincount(self._cells, self._design.sample.cases, self._width).astype(float)
 
     @cached_property
     def usual(self) -> Floats:
-        """What a case in each cell weighs. For a cell with none, that is what the other class weighs in its zone, times
-        the ratio between the classes where both were seen.
+        """What the next case in each cell may weigh: as those seen there, or as the other class in its zone, times the
+        ratio between the classes where both were seen.
         """
-        sample = self._design.of
-        weights, cases = (
-            np.bincount(self._cells, each, self._width).reshape(2, -1)
-            for each in (sample.weights, sample.cases * (sample.weights > 0))
+        sample = self._design.sample
+        each = sample.weights / np.maximum(sample.cases, 1)
+        squares, weights, cases = (
+            np.bincount(self._cells, terms, self._width).reshape(2, -1)
+            for terms in (sample.weights * each, sample.weights, sample.cases * (each > 0))
         )
-        means, both = weights / np.maximum(cases, 1), cases.min(axis=0)
-        overall = weights.sum(axis=1) / np.maximum(cases.sum(axis=1), 1)
+        means, both = np.divide(squares, weights, out=np.zeros(cases.shape), where=cases > 0), cases.min(axis=0)
+        overall = means.max(axis=1)
         events, non_events = means @ both if both.any() else overall if overall.all() else (1, 1)
-        guessed = means[::-1] * [[events / non_events], [non_events / events]]
-        return np.where(cases, means, guessed).ravel()
+        return np.maximum(means, means[::-1] * [[events / non_events], [non_events / events]]).ravel()
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
         """The effective size of these cells' share of those, which is never more than their cases."""
         possible = frozenset(cell for cell in whole if self.usual[cell])
         sides = frozenset([possible & set(part), possible - set(part)])
         if sides not in self._sizes:
-            size = self._design.of.effective_size(self._rows(part), self._rows(whole), self.usual[list(whole)].max())
+            size = self._design.sample.effective_size(
+                self._rows(part), self._rows(whole), self.usual[list(whole)].max()
+            )
             self._sizes[sides] = min(size, float(self._cases[list(whole)].sum()))
         return self._sizes[sides]
 

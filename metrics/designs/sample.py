@@ -12,7 +12,7 @@ from ..arrays import Amounts, Flags, Floats, Ints
 from ..errors import InputError
 from .follow_up import FollowUp, Losses
 
-CAUTION = 2.0  # the worst case weighs as much as this many patients' evidence
+CAUTION = 3.0  # the worst case weighs as much as this many patients' evidence
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -77,8 +77,10 @@ def difference(first: Estimate, second: Estimate, correlation: float) -> Estimat
     def joined(p: float, q: float) -> float:
         return math.sqrt((p - q) ** 2 + 2 * (1 - correlation) * p * q)
 
+    if first.value is None or second.value is None:
+        return undefined(first.note or second.note)
     (down, up), (other_down, other_up) = reach(first), reach(second)
-    value = (first.value or 0.0) - (second.value or 0.0)
+    value = first.value - second.value
     return Estimate(value, value - joined(down, other_up), value + joined(up, other_down))
 
 

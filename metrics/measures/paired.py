@@ -13,7 +13,7 @@ from ..designs.resampling import Bootstrap, tally_rows
 from ..designs.sample import Sample
 from .areas import average_precision, cell_placements, delong_scales, effective_sizes, partial_auc
 from .estimate import Bounds, Estimate, difference
-from .redrawn import Redrawn, area_interval, partial_interval
+from .redrawn import Redrawn, area_interval, partial_interval, precision_size
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
@@ -143,6 +143,6 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
     precisions, partials = np.concatenate(batches, axis=-1).swapaxes(0, 1)
     precision, partial = [], []
     for one, (events, non_events), *rows in zip(every, sizes, precisions, partials, strict=True):
-        precision.append(area_interval(average_precision(one), rows[0], events))
+        precision.append(area_interval(average_precision(one), rows[0], precision_size(one, events)))
         partial.append(partial_interval(partial_auc(one, max_fpr), rows[1], events, max_fpr * non_events))
     return {"average_precision": with_gaps(precision, precisions), "partial_auc": with_gaps(partial, partials)}

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..counting.counts import Counts
 from ..designs.resampling import percentiles
 from .areas import Term, above_chance, integral_term, partial_term, precision_term
 from .estimate import Bounds, Estimate, outer, wilson
@@ -36,6 +37,14 @@ class Redrawn:
 
     def partial_auc(self, max_fpr: float) -> Floats:
         return self._mean(partial(partial_term, allowed=max_fpr * self.non_events[:, None]))
+
+
+def precision_size(counts: Counts, events: float) -> float:
+    """The effective events behind a precision-recall area. A few heavy false alarms can decide a precision, so it is
+    no more than the design leaves of them where about as many are called positive as there are events.
+    """
+    matrix, positive = counts.matrix(counts.starting_rule), ("tp", "fp")
+    return min(events, counts.events * matrix.effective(("tp",), positive)[1] / matrix.total(positive))
 
 
 def area_interval(value: float, resampled: Floats, events: float, *more: Bounds) -> Estimate:

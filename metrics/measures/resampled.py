@@ -15,7 +15,7 @@ from .areas import auc, effective_sizes, pr_areas, reportable_auc
 from .definitions import MEASURES, Formula
 from .estimate import Estimate, difference, outer, wilson
 from .pointwise import pointwise_bands
-from .redrawn import Redrawn, area_interval, relative_interval
+from .redrawn import Redrawn, area_interval, precision_size, relative_interval
 
 FORMULAS = {key: measure for key, measure in MEASURES.items() if isinstance(measure, Formula)}
 # Jeffreys' half a case in a class's right and wrong cell, leant towards errors and then away from them.
@@ -52,7 +52,7 @@ def bootstrap_intervals(
     """`without_closed_form` with its intervals, for cases of both classes."""
     found, matrix = without_closed_form(counts, rule, risk_scale, prevalence), counts.matrix(rule)
     draws = np.hstack([Redrawn(drawn).pr_areas() for drawn in counts.design.batches(counts.cells, bootstrap)])
-    events, _ = effective_sizes(counts)
+    events = precision_size(counts, effective_sizes(counts)[0])
     precision, integral = (found[key].value or 0.0 for key in ("average_precision", "pr_area"))
     found["average_precision"] = area_interval(precision, draws[0], events)
     found["pr_area"] = area_interval(integral, draws[1], events)

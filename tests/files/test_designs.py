@@ -95,7 +95,7 @@ def test_follow_up_is_asked_about_and_then_its_horizon(visits):
     [
         ("died", "days", [5, 80, 30, 90], True),
         ("y", "Follow-up (months)", [5, 80, 30, 90], True),
-        ("y", "futime", [5, 80, 30, 90], True),
+        ("y", "futime", ["5", "80", "30", "not known"], True),
         ("died", "days", [5, 80, 90, 90], False),
         ("y", "time", [5, 80, 30, 90], False),
         ("died", "age_years", [5, 80, 30, 90], False),
@@ -180,6 +180,11 @@ def test_no_patient_is_on_both_sides_of_a_split(visits):
     new = visits[~visits.patient_id.isin(visits.patient_id[visits.set == "train"])]
     assert found["validation"]["cases"]["used"] == len(new) < (visits.set == "test").sum()
     assert found["validation"]["curve"]["auc"]["low"] == approx(m.auc(direct(new)).low)
+
+
+def test_folds_that_part_a_patient_are_cautioned(visits):
+    torn = (visits.groupby("patient_id").set.nunique() > 1).sum()
+    assert f"{torn} patients have rows in more" in " ".join(cutline.evaluate(load(visits, fold="set"))["cautions"])
 
 
 def test_a_second_file_follows_the_design_as_it_changes(visits):

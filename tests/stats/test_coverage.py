@@ -59,3 +59,10 @@ def test_no_interval_has_zero_width(risks, rule, repeats):
             assert estimate.low - 1e-12 <= estimate.value <= estimate.high + 1e-12
             assert estimate.high - estimate.low > 1e-3
     assert all((low >= 0).all() and (low < high).all() and (high <= 1).all() for low, high in (found.roc, found.pr))
+
+
+@pytest.mark.parametrize("design", ["weights", "all"])
+def test_intervals_hold_under_a_design(design):
+    rates = coverage.coverage([("wide events", 0.85), ("floored", 0.7)], [5], 40, design)
+    found = [np.mean(by_size[5]) for name, by_size in rates.items() if "DeLong" not in name]
+    assert len(found) >= 23 and np.mean(found) > 0.95 and min(found) > 0.9

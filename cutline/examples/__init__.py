@@ -35,7 +35,7 @@ EXAMPLES = {
         },
     ),
     "follow-up": Example(
-        "Heart-pump follow-up",
+        "Follow-up with transplants",
         "synthetic",
         "900 made-up patients with a heart pump, followed for up to three years. The event is death within a year. A "
         "transplant is a competing event, and some patients are lost before the year is out.",

@@ -134,7 +134,7 @@ class Cases:
     def names(self) -> Names:
         score, classes = self.score, (self.outcomes.event_name, self.outcomes.non_event_name)
         if within := self.horizon_words:
-            classes = f"{classes[0]} {within}", f"No event {within}"
+            classes = f"{classes[0]} {within}", "No event"
         return Names(score.column, *classes, score.lower_is_event, score.order, "%" if self.scores.percent else "")
 
     @cached_property

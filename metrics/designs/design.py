@@ -150,7 +150,7 @@ class Zoned:
         means, both = np.divide(squares, weights, out=np.zeros(cases.shape), where=cases > 0), cases.min(axis=0)
         overall = means.max(axis=1)
         events, non_events = means @ both if both.any() else overall if overall.all() else (1, 1)
-        return np.maximum(means, means[::-1] * [[events / non_events], [non_events / events]]).ravel()
+        return np.asarray(np.maximum(means, means[::-1] * [[events / non_events], [non_events / events]])).ravel()
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
         """The effective size of these cells' share of those, which is never more than their cases."""

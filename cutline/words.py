@@ -121,6 +121,14 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def ordinal(number: int) -> str:
+    """
+    >>> [ordinal(number) for number in (2, 11, 23, 1001)]
+    ['2nd', '11th', '23rd', '1,001st']
+    """
+    return f"{number:,}" + {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number % 100 < 14 else number % 10, "th")
+
+
 def listed(items: Iterable[object], most: int = 8, total: int = 0) -> str:
     texts = [str(item) for item in items]
     rest = max(total, len(texts)) - min(most, len(texts))

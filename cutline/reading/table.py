@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import pyarrow as pa
@@ -54,7 +55,15 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
-        return list(self.cells.column_names)
+        return list(self._places)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.cells.column_names)}
+
+    @cached_property
+    def _loose_names(self) -> frozenset[str]:
+        return frozenset(map(_loose, self._places))
 
     @property
     def title(self) -> str:
@@ -65,7 +74,7 @@ class Table:
         return int(self.cells.num_rows)
 
     def has(self, name: str) -> bool:
-        return _loose(name) in map(_loose, self.columns)
+        return _loose(name) in self._loose_names
 
     def if_present(self, name: str | None) -> str | None:
         """For an optional column that was named for another table."""
@@ -73,7 +82,7 @@ class Table:
 
     def find(self, name: str) -> str:
         """The column's own name. Letter case, spaces and underscores matter only where they tell columns apart."""
-        if name in self.columns:
+        if name in self._places:
             return name
         found = [column for column in self.columns if _loose(column) == _loose(name)]
         if len(found) == 1:
@@ -90,7 +99,7 @@ class Table:
         )
 
     def column(self, name: str) -> pa.ChunkedArray:
-        return self.cells.column(self.find(name))
+        return self.cells.column(self._places[self.find(name)])
 
 
 def _loose(name: str) -> str:
@@ -100,10 +109,12 @@ def _loose(name: str) -> str:
 def named(header: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> pa.Table:
     """Give each column a name of its own. Columns with no name and no cells go, as do exact copies."""
     kept: list[tuple[str, pa.ChunkedArray]] = []
+    namesakes: dict[str, list[pa.ChunkedArray]] = {}
     for place, (text, column) in enumerate(zip(header, columns, strict=True), 1):
         name = tidy(text)
-        if (name or column.null_count < len(column)) and not any(name == n and column.equals(c) for n, c in kept):
+        if (name or column.null_count < len(column)) and not any(map(column.equals, namesakes.get(name, ()))):
             kept.append((name or f"Column {place}", column))
+            namesakes.setdefault(kept[-1][0], []).append(column)
     uses, names = Counter(name for name, _ in kept), list[str]()
     for name, _ in kept:
         numbered = (f"{name} ({number})" for number in range(1, 2 * len(kept) + 1))

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from cutline import metrics as m
 from cutline.reading.filters import Filter
+from cutline.words import ordinal
 
 from .rules import ScoreRule
 
@@ -78,16 +79,43 @@ class Kinship:
 
 
 @dataclass(frozen=True)
+class Picking:
+    """A marker was taken from a ranking of these cases, in which it had this `place`, from 1, among those `tried`."""
+
+    column: str
+    scope: Scope
+    place: int
+    tried: int
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.place <= self.tried:
+            raise m.InputError("A marker's place must lie among those that were ranked.")
+
+    def __str__(self) -> str:
+        return f"{'best' if self.place == 1 else ordinal(self.place)} of {self.tried:,}"
+
+
+@dataclass(frozen=True)
 class Record:
     origins: tuple[Origin, ...] = ()
     trials: tuple[Trial, ...] = ()
     kinships: tuple[Kinship, ...] = ()
+    pickings: tuple[Picking, ...] = ()
 
     def origins_of(self, rule: ScoreRule) -> list[Origin]:
         return [origin for origin in self.origins if origin.rule == rule]
 
     def with_origin(self, origin: Origin) -> Self:
         return self if self.origins_of(origin.rule)[-1:] == [origin] else replace(self, origins=(*self.origins, origin))
+
+    def picking(self, column: str, now: Scope) -> Picking | None:
+        """The last time that a marker was picked for this outcome, in these patients."""
+        mine = (each for each in self.pickings[::-1] if (each.column, each.scope.outcome) == (column, now.outcome))
+        return next((each for each in mine if self.are_same(each.scope.data, now.data)), None)
+
+    def with_picking(self, picking: Picking) -> Self:
+        known = self.picking(picking.column, picking.scope) == picking
+        return self if known else replace(self, pickings=(*self.pickings, picking))
 
     def kinship(self, first: Data, second: Data) -> bool | None:
         """Whether two tables hold the same patients; None until the user has said."""

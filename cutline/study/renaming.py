@@ -12,7 +12,7 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Table
 
 from .analysis import Analysis, Cohort
-from .record import Record, Scope, Trial
+from .record import Picking, Record, Scope, Trial
 from .rules import ScoreRule
 
 # The fields that name a column of the table, or several.
@@ -20,7 +20,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     Analysis: ("compared", "group", "fold"),
     Selection: ("count", "identifier", "not_count"),
     Scope: ("outcome",),
-    **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial), ("column",)),
+    **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking), ("column",)),
 }
 
 

@@ -10,7 +10,7 @@ from cutline.words import counted
 from .analysis import Analysis
 from .cases import StudyCases
 from .cohorts import validation_cases
-from .record import Origin, Trial, Verdict
+from .record import Origin, Picking, Trial, Verdict
 from .rules import ScoreRule
 
 # "pooled" has seen the rows that are now kept for validation. "elsewhere" was set on other patients.
@@ -77,6 +77,7 @@ class Standing:
     rounded: bool = False
     trial: Trial | None = None
     judgement: Judgement | None = None
+    picking: Picking | None = None
 
     @property
     def is_validated(self) -> bool:
@@ -88,6 +89,8 @@ class Standing:
         if self.goal:
             relation = "goal" if self.meets_goal else "falls short of the goal"
             source += f" ({'rounded; ' * self.rounded}{relation}: {m.Goal.parse(self.goal).words})"
+        if self.picking:
+            source += f"; marker picked as {self.picking}"
         if not self.trial:
             return source
         test = f"Tested on {self.trial.title}, where {self.trial.finding}"
@@ -152,10 +155,13 @@ def _is_repeat(trial: Trial, earlier: Trial) -> bool:
 def standing(study: StudyCases) -> Standing:
     """Of the current rule, in the current cases."""
     analysis, rule = study.analysis, study.score_rule
+    picking = analysis.record.picking(rule.column, analysis.scope)
     if not study.rule_in_hand(rule.column):
-        return Standing("starting")
+        return Standing("starting", picking=picking)
     origins = history(analysis, rule) or [Origin(rule, analysis.scope)]
-    found = Standing(_kind(analysis, origins))
+    found, held_out = Standing(_kind(analysis, origins), picking=picking), analysis.selection.held_out
+    if picking and held_out and not analysis.cohort and picking.scope.held_out != held_out:
+        found = replace(found, kind="pooled")  # the rows now kept for validation helped to pick the marker
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
     now = new_trial(study)

@@ -127,10 +127,18 @@ class Kinship(Saved, frozen=True):
     same: bool
 
 
+class Picking(Saved, frozen=True):
+    column: str
+    scope: Scope
+    place: int
+    tried: int
+
+
 class Record(Saved, frozen=True):
     origins: tuple[Origin, ...]
     trials: tuple[Trial, ...]
     kinships: tuple[Kinship, ...]
+    pickings: tuple[Picking, ...] = ()
 
 
 class Cohort(Saved, frozen=True):

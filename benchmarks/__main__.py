@@ -5,7 +5,7 @@ import sys
 
 from scripts.harness import ROOT
 
-from . import computing, pages, visitors
+from . import computing, markers, pages, visitors
 
 BENCHMARKS = {
     "counts": computing.counts,
@@ -15,6 +15,8 @@ BENCHMARKS = {
     "bootstrap": computing.bootstrap,
     "delong": computing.delong,
     "bands": computing.bands,
+    "markers": markers.ranking,
+    "forest": markers.on_screen,
     "drag": pages.drag,
     "upload": pages.upload,
     "visitors": visitors.visitors,

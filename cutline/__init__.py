@@ -8,9 +8,10 @@
 
 from cutline.examples import example
 from cutline.export.notebook import plots, plots_of
-from cutline.export.plain import choice, compare, evaluate, further, stability, sweep
+from cutline.export.plain import choice, compare, evaluate, further, screen, stability, sweep
 from cutline.export.report import report as report_html
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
+from cutline.results.ranking import pick
 from cutline.study import Study
 from cutline.study.opening import load, read
 from cutline.version import VERSION as __version__
@@ -28,10 +29,12 @@ __all__ = [
     "example",
     "further",
     "load",
+    "pick",
     "plots",
     "plots_of",
     "read",
     "report_html",
+    "screen",
     "stability",
     "sweep",
 ]

@@ -8,7 +8,8 @@ from .choosing.assurance import assuring_size, shortfall_chance
 from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
 from .choosing.goals import Goal
-from .choosing.stability import Stability, stability
+from .choosing.picking import Repicked, repick
+from .choosing.stability import Optimism, Stability, stability
 from .choosing.sweep import (
     KUHN_MEASURES,
     FoldSummary,
@@ -51,6 +52,7 @@ from .measures.over_time import AtHorizon, Course, Fates, auc_by_horizon, course
 from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
+from .measures.ranking import Panel, Ranked, rank
 from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
 from .progress import listening, report_progress
 
@@ -91,8 +93,12 @@ __all__ = [
     "Ints",
     "Matrix",
     "McNemar",
+    "Optimism",
     "Paired",
+    "Panel",
+    "Ranked",
     "Ratio",
+    "Repicked",
     "ResampledAreas",
     "Rule",
     "Sample",
@@ -150,6 +156,8 @@ __all__ = [
     "per_thousand",
     "ppv_at",
     "pr_curve",
+    "rank",
+    "repick",
     "report_progress",
     "reportable_auc",
     "reweighted",

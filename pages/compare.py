@@ -14,8 +14,8 @@ from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
-from cutline.ui import components, direction, header, questions, session, views
-from cutline.ui.widgets import bound, say, tabs
+from cutline.ui import components, direction, header, questions, ranking, session, views
+from cutline.ui.widgets import bound, explained, say, tabs
 
 
 def set_directions(lower: list[str]) -> None:
@@ -71,11 +71,16 @@ def describe(study: Study) -> str:
 
 
 study = header.draw(pickers, pick_score=False, describe=describe)
-compared = study.analysis.compared
+compared, others = study.analysis.compared, on_page("compare")
+title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers"])
 
-if len(compared) < 2:
+if title == "All markers":
+    with explained():
+        ranking.show(study, lambda: st.session_state.update({"views-compare": "Side by side"}))
+elif len(compared) < 2:
     say("Is one score better than another, in the same patients?", "lead")
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
+    say("Not sure which? “All markers” ranks every column of the file.")
 elif not questions.ask_about_compared(study):
     paired, cautions = study.paired()[1], tuple(study.view(comparison.cautions))
     with st.container(key="remarks"):
@@ -86,9 +91,8 @@ elif not questions.ask_about_compared(study):
         for column in compared:
             if column != study.score.column:
                 direction.offer(study, column)
-    others, verdict = on_page("compare"), comparison.verdict(comparison.areas.of(study))
+    verdict = comparison.verdict(comparison.areas.of(study))
     say(verdict.text, "lead")
-    title = tabs("compare", ["Side by side", *others])
     if title in others:
         views.show(others[title], study, shown_above=(verdict, *cautions))
     else:

@@ -26,6 +26,7 @@ from . import outputs
 from .describing import open_study
 from .messages import with_options
 from .options import Options, study_options
+from .screening import screen
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 with_intervals = click.option("--intervals", is_flag=True, help="Bootstrap the intervals that have no formula.")
@@ -39,6 +40,9 @@ def commands() -> None:
 
     With no command, `cutline [FILE --outcome COL --score COL]` starts the dashboard.
     """
+
+
+commands.add_command(screen)
 
 
 @commands.command()
@@ -134,6 +138,7 @@ def compare(file: str, **options: Any) -> None:
 @study_options
 @with_intervals
 @with_stability
+@click.option("--ranking", is_flag=True, help="Include the ranking of every usable column.")
 @click.option("--title", help="The report's title.")
 @click.option("--no-live-data", is_flag=True, help="Tables only, with no case's score: no live view or figures.")
 @click.option("--output", required=True, metavar="OUT.html", help="Where to write the report.")
@@ -143,7 +148,7 @@ def report(file: str, **options: Any) -> None:
     output = options["output"]
     outputs.check([output], [*_sources(file, options), options["analysis"]])
     study = _study(file, options)
-    asked = [part for part in ("intervals", "stability") if options[part]]
+    asked = [part for part in ("intervals", "stability", "ranking") if options[part]]
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     page, omitted = reporting.report(study, live=not options["no_live_data"]), reporting.omissions(study)

@@ -13,9 +13,11 @@ from cutline.sections.blocks import Section
 from cutline.sections.choice import choice as chosen
 from cutline.sections.performance import performance, reported
 from cutline.sections.pins import pins
+from cutline.sections.ranking import findings, ranking
 from cutline.sections.stability import stability as chosen_again
 from cutline.sections.view import View
 from cutline.study import Study
+from cutline.study.screening import unscored
 
 Json = dict[str, Any]
 # Comparing is a command of its own.
@@ -80,6 +82,12 @@ def sweep(study: Study) -> list[Json]:
 def further(study: Study) -> Json:
     """The cost curve, and the area under the concentrated ROC curve."""
     return dict(plain(other_curves.cost_curve.of(study)))
+
+
+def screen(data: Any, outcome: str = "", **options: Any) -> Json:
+    """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
+    found = ranking.of(data if isinstance(data, Study) else unscored(data, outcome, **options))
+    return dict(plain(found) | {"cautions": [note.text for note in findings(found) if note.tone == "caution"]})
 
 
 def compare(study: Study, intervals: bool = False) -> Json:

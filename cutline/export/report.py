@@ -22,8 +22,9 @@ from .markup import as_html, templates
 
 
 def asked(study: Study) -> tuple[str, ...]:
-    """The parts that the user asked for; until then, the usual ones."""
-    return catalogue.USUAL_PARTS if study.analysis.parts is None else study.analysis.parts
+    """The parts that the user asked for; until then, the usual ones, and any ranking that a marker came from."""
+    usual = catalogue.USUAL_PARTS + ("ranking",) * bool(study.analysis.record.pickings)
+    return usual if study.analysis.parts is None else study.analysis.parts
 
 
 def unavailable(study: Study) -> dict[str, str]:

@@ -8,7 +8,7 @@ LIMITS = {
     "MB unpacked": 2000,
     "MB of unpacked sheets": 400,
     "rows": 20_000_000,
-    "columns": 2000,
+    "columns": 2500,
     "cells": 200_000_000,
     "cells in a sheet": 20_000_000,
 }

@@ -67,6 +67,9 @@ def floats(numbers: pa.ChunkedArray) -> Floats:
         if chunk.null_count:
             part[np.from_dlpack(chunk.is_null().cast(pa.int8())) == 1] = np.nan
 
+    if numbers.num_chunks == 1:
+        fill(0, numbers.chunk(0))
+        return values
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         list(pool.map(fill, accumulate(map(len, numbers.chunks), initial=0), numbers.chunks))
     return values
@@ -76,6 +79,9 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Flo
     """The fast way, where every cell is a plain number or missing; None otherwise."""
     if not pa.types.is_string(cells.type):
         return floats(cells)
+    if source == "comma" and mark != "comma":
+        with suppress(pa.ArrowInvalid):
+            return floats(cells)
     head = cells.slice(0, 500)
     undecided = flags(pc.match_substring_regex(head, _THREE_DIGITS)).sum() == flags(pc.match_substring(head, ".")).sum()
     clear_comma = mark == "comma" or pc.any(pc.match_substring_regex(head, r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$")).as_py()

@@ -1,9 +1,11 @@
 """What goals come to, and how far the choice can be trusted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cutline import metrics as m
 from cutline.study import Study
+
+from .ranking import repicked
 
 CLASSIC_GOALS = ("youden", "closest-corner", "g-mean", "f1", "equal-sens-spec", "equal-precision-recall")
 ASSURABLE = ("sensitivity", "specificity")
@@ -116,15 +118,21 @@ def candidates(study: Study, goals: tuple[str, ...]) -> list[Option]:
 
 @dataclass(frozen=True, eq=False)
 class Stability(m.Stability):
+    """For a marker picked from the ranking, the `shares` and the `auc` repeat that too; the edges are its own."""
+
     resamples: int
     seed: int
+    auc: m.Optimism | None = None
+    same_marker: float | None = None
 
 
 def stability(study: Study) -> Stability:
     """For the goal of the study's rule."""
     bootstrap, setting = study.analysis.bootstrap, (study.cases.risk_scale, study.analysis.prevalence)
     found = study.recall(m.stability, study.counts, m.Goal.parse(study.standing.goal), bootstrap, *setting)
-    return Stability(**vars(found), resamples=bootstrap.resamples, seed=bootstrap.seed)
+    own = Stability(**vars(found), resamples=bootstrap.resamples, seed=bootstrap.seed)
+    picked = repicked(study, study.standing.goal)
+    return replace(own, shares=picked.shares, auc=picked.auc, same_marker=picked.same) if picked else own
 
 
 def sweep(study: Study) -> list[m.Step]:

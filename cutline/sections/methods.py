@@ -72,6 +72,8 @@ def _design(study: Study) -> Iterator[str]:
 
 def _rule(study: Study) -> Iterator[str]:
     standing, matrix = study.standing, study.matrix
+    if standing.picking:
+        yield f"The score and its direction were picked from a ranking of these data, as {standing.picking} markers."
     yield f"The rule was: {study.names.rule(study.rule)}."
     goal, rounded = standing.goal and m.Goal.parse(standing.goal).words, " and rounded" * standing.rounded
     if standing.kind == "prespecified":

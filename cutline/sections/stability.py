@@ -45,6 +45,17 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
         Row([words.label(key), *map(number, (each.apparent, each.in_bag, each.out_of_bag)), count(each.undefined)])
         for key, each in found.shares.items()
     ]
+    picked = []
+    if area := found.auc:
+        areas = (number(value, words.three) for value in (area.apparent, area.in_bag, area.out_of_bag))
+        rows.append(Row(["ROC area", *areas, count(area.undefined)]))
+        picked = [
+            Note(
+                f"{study.score.column} was picked as {study.standing.picking}, so for the table each resample picks "
+                f"a marker and its direction again. It was this one {words.percent(found.same_marker or 0, 0)} of the "
+                "time."
+            )
+        ]
     cautions = {
         "No rule meets this whole goal. What follows is for the nearest.": study.choice(study.standing.goal).status
         not in ("met", "crossed"),
@@ -58,6 +69,7 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
             Chart("Spread of the choice", lambda: spread(found, study.names), 260),
             Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), _HEADER, rows),
         ],
+        *picked,
         Note(
             "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
             f"{found.resamples:,} resamples, seed {found.seed}. {counted(found.one_class, 'resample')} had one "

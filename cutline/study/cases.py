@@ -30,6 +30,7 @@ class Cache:
 
     def __init__(self) -> None:
         self.results, self.views, self.rosters = Memo(256), Memo(96), Memo(3)
+        self.rankings = Memo(1)
         self.cases = Memo(MOST_COMPARED + 6, self.results.clear)
 
 

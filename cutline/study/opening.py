@@ -29,8 +29,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def read(data: "str | Path | File | pd.DataFrame", layout: Layout | None = None, wanted: Sequence[str] = ()) -> Table:
+def read(
+    data: "str | Path | File | Table | pd.DataFrame", layout: Layout | None = None, wanted: Sequence[str] = ()
+) -> Table:
     """A table from a file or a data frame. Columns that are `wanted` help to find it."""
+    if isinstance(data, Table):
+        return data
     if isinstance(data, str | Path | File):
         return read_table(data if isinstance(data, File) else File.open(data), layout or Layout(), wanted)
     table, digest = from_frame(data), hashlib.sha256()
@@ -41,7 +45,7 @@ def read(data: "str | Path | File | pd.DataFrame", layout: Layout | None = None,
 
 
 def load(
-    data: "str | Path | File | pd.DataFrame",
+    data: "str | Path | File | Table | pd.DataFrame",
     outcome: str,
     score: str | Sequence[str],
     *,

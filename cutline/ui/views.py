@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.results.ranking import picking_cost
 from cutline.sections.view import View
 from cutline.study import Study
 from cutline.study.rules import Candidate
@@ -72,7 +73,7 @@ CONTROLS: dict[str, Callable[[Study], None]] = {
 
 
 def is_quick(study: Study) -> bool:
-    return (len(study.counts.scores) + 2000) * study.analysis.bootstrap.resamples <= QUICK
+    return (len(study.counts.scores) + 2000 + picking_cost(study) // 20) * study.analysis.bootstrap.resamples <= QUICK
 
 
 def _may_resample(view: View[Any], study: Study) -> bool:

@@ -58,16 +58,24 @@ def stability(
         )
         outside.append(Matrix(tp, fp, fn, tn, undecided, unsure))
     rule, spread = choose(counts, goal, risk_scale, prevalence).rule, np.array(edges).reshape(-1, 2)
+    shares = optimism(counts.matrix(rule), inside, outside, prevalence, bool((spread[:, 0] < spread[:, 1]).any()))
+    low, high = _spread(rule.low, spread[:, 0]), _spread(rule.high, spread[:, 1])
+    return Stability(low, high, spread, shares, bootstrap.resamples - len(edges), unmet)
+
+
+def optimism(
+    here: Matrix, inside: list[Matrix], outside: list[Matrix], prevalence: float | None, band: bool
+) -> dict[str, Optimism]:
+    """From the matrices of all the cases, of each resample, and of what each left out."""
     shares = {}
-    for key in BAND_SHARES if (spread[:, 0] < spread[:, 1]).any() else CUTOFF_SHARES:
+    for key in BAND_SHARES if band else CUTOFF_SHARES:
         measure = MEASURES[key]
         assert isinstance(measure, Share)
         (apparent, _), (in_bag, _), (out_of_bag, lost) = (
-            _mean_share(measure, matrices, prevalence) for matrices in ([counts.matrix(rule)], inside, outside)
+            _mean_share(measure, matrices, prevalence) for matrices in ([here], inside, outside)
         )
         shares[key] = Optimism(apparent, in_bag, out_of_bag, lost)
-    low, high = _spread(rule.low, spread[:, 0]), _spread(rule.high, spread[:, 1])
-    return Stability(low, high, spread, shares, bootstrap.resamples - len(edges), unmet)
+    return shares
 
 
 def _spread(edge: float, resampled: Floats) -> Estimate:

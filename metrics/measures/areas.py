@@ -68,7 +68,7 @@ def auc(counts: Counts) -> Estimate:
 def _roc_areas(counts: Counts) -> tuple[Estimate, Estimate]:
     if not counts.has_both_classes:
         return undefined(ONE_CLASS), undefined(ONE_CLASS)
-    area, variance, sizes = _area_and_variance(counts)
+    area, variance, sizes = area_and_variance(counts)
     return roc_interval(area, variance, *sizes), delong_interval(area, variance)
 
 
@@ -91,7 +91,7 @@ def delong_scales(counts: Counts, sizes: tuple[float, float]) -> list[float]:
     return [math.sqrt(size / (size - 1)) / total if min(sizes) > 1 + 1e-9 else 0.0 for size, total in classes]
 
 
-def _area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]]:
+def area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]]:
     """The ROC area, DeLong's variance under the design, and the effective sizes."""
     sizes, variance = effective_sizes(counts), 0.0
     scales = delong_scales(counts, sizes)

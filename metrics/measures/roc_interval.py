@@ -1,7 +1,11 @@
 """Intervals for a ROC area, from its variance and the sizes of the classes. A size need not be a whole number."""
 
-from .estimate import Bounds, Estimate, Z, logit_bounds, normal_interval, outer
+from typing import Any, TypeVar
 
+from ..arrays import Floats
+from .estimate import Estimate, Z, logit_bounds, normal_interval, outer
+
+Number = TypeVar("Number", float, Floats)
 LEAST_VARIANCE = 1e-28  # below this it is rounding noise
 
 
@@ -19,16 +23,17 @@ def delong_interval(value: float, variance: float, least: float = 0.0) -> Estima
     return normal_interval(value, variance, least, 1)
 
 
-def newcombe(area: float, events: float, non_events: float) -> Bounds:
+def newcombe(area: Number, events: Number, non_events: Number) -> tuple[Number, Number]:
     """Method 5 of Newcombe (2006): every area whose own variance puts the observed one within reach."""
     k = (events + non_events) / 2 - 1
 
-    def bound(outside: float) -> float:
-        inside = area
+    def bound(outside: Any) -> Any:
+        inside: Any = area
         for _ in range(50):
             t = (inside + outside) / 2
             variance = t * (1 - t) * (1 + k * (1 - t) / (2 - t) + k * t / (1 + t)) / (events * non_events)
-            inside, outside = (t, outside) if (area - t) ** 2 <= Z * Z * variance else (inside, t)
+            within = (area - t) ** 2 <= Z * Z * variance  # with no branch, it runs on many areas at once
+            inside, outside = within * t + (1 - within) * inside, within * outside + (1 - within) * t
         return inside
 
     return bound(0.0), bound(1.0)

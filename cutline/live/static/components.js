@@ -1,6 +1,7 @@
 // The Streamlit side of `cutline/ui/components.py`. Streamlit calls a component again whenever its data changes,
 // and calls the returned clean-up only when it leaves the page.
 
+import { forest } from "./ranking.js";
 import { save } from "./save.js";
 import { sendMove } from "./tab.js";
 import { dropZone } from "./upload.js";
@@ -140,6 +141,20 @@ export async function section(component) {
       now.dispose = enliven(parent, (candidate) => now.component.setTriggerValue("candidate", candidate));
   }
   return () => sections.get(parent)?.dispose?.();
+}
+
+/** @type {WeakMap<HTMLElement, {json: string, component: Component}>} */
+const rankings = new WeakMap();
+
+/** @param {Component} component */
+export function ranking(component) {
+  const [parent, { json, ticked }] = [holder(component.parentElement), component.data];
+  const isNew = rankings.get(parent)?.json !== json;
+  rankings.set(parent, { json, component });
+  if (!isNew) return;
+  parent.replaceChildren(
+    forest(JSON.parse(json), ticked, (name, columns) => rankings.get(parent)?.component.setTriggerValue(name, columns)),
+  );
 }
 
 const saved = new Set();

@@ -1,0 +1,207 @@
+"""Every column that could be a marker, read against one outcome, and why each other column is left out."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from cutline import metrics as m
+
+from .cases import Cases, Selection
+from .cells import IDENTIFIER
+from .codes import ask_about_alphabet, ask_about_codes
+from .dates import holds_dates
+from .follow_up import time_columns
+from .numerals import Mark
+from .patients import one_each
+from .questions import Question
+from .roster import Roster
+from .scores import NOT_A_NUMBER, OrderQuestion, Score, Scores, read_scores
+from .selecting import select_cases
+from .stacked import imputation_column
+from .table import Table
+
+_BY_NAME = {
+    "an identifier": re.compile(rf"{IDENTIFIER.pattern}|^id[\s_.]|^(uu|gu|p|s|r|e)id$|^(accession|barcode)"),
+    "the rows' numbers": re.compile(r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|no\.?|nr\.?|#|_n_?)$"),
+    "dates": re.compile(r"(^|[\s_.])(date|datum|dob|timestamp)($|[\s_.])"),
+    "a split of the rows": re.compile(r"^(cv[\s_.]?)?(fold|split)$"),
+}
+IN_DOUBT = "a question to answer first"
+_HEADER, _STAND_IN = "a repeated header", "\0"
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """`detail` may quote the column's cells. One that `asks` is ranked once the user has answered."""
+
+    column: str
+    reason: str
+    detail: str = ""
+    asks: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Markers:
+    """`scores` says how each of the panel's markers was read, and `missing` how many events and non-events lack it.
+    `unread` counts its cells that held text.
+    """
+
+    panel: m.Panel
+    scores: list[Score]
+    cases: list[int]
+    missing: list[tuple[int, int]]
+    unread: list[int]
+    left_out: list[LeftOut]
+
+
+class _Unusable(Exception):
+    pass
+
+
+def _roles(table: Table, selection: Selection, fold: str | None) -> dict[str, str]:
+    roles = [
+        *((name, "a follow-up time") for name in (*time_columns(table, selection.outcome), selection.time)),
+        (selection.start, "the start of follow-up"),
+        (selection.end, "the end of follow-up"),
+        (selection.identifier, "an identifier"),
+        (selection.count, "the count of cases"),
+        (selection.weight, "the weight"),
+        (table.weight, "the weight"),
+        (selection.held_out and selection.held_out.column, "a split of the rows"),
+        (fold, "a split of the rows"),
+        (imputation_column(table), "the imputation's number"),
+    ]
+    return {table.find(name): role for name, role in roles if name and table.has(name)}
+
+
+def _everyone(table: Table, selection: Selection, headers: m.Flags, decimal: Mark | None) -> Cases:
+    """The cases of a score that no row lacks. What a score can ask about the rows, the study's own has asked."""
+    table = replace(table, cells=table.cells.append_column(_STAND_IN, pa.array(np.zeros(table.rows), mask=headers)))
+    settled = replace(selection, per_patient=None, not_count=tuple(table.columns), real_counts=True, no_follow_up=True)
+    return select_cases(Roster(table, settled, decimal), settled, Score(_STAND_IN))
+
+
+class _Reader:
+    def __init__(self, own: Cases) -> None:
+        table, self.per_patient = own.table, own.selection.per_patient
+        # A wide file comes in many short chunks, each of which has a cost.
+        self.table = replace(table, cells=table.cells.combine_chunks()) if table.rows < 100_000 else table
+        roster, headers = Roster(table, own.selection, own.score.decimal), np.zeros(table.rows, dtype=bool)
+        headers[own.left_out.get(_HEADER, [])] = True
+        everyone = _everyone(table, own.selection, headers, own.score.decimal)
+        self.in_scope, self.used, self.sample = roster.in_scope.kept, everyone.used, everyone.used_sample
+        self.outcomes = roster.outcomes.codes[self.used].astype(np.int64)
+
+    def read(self, score: Score) -> tuple[Score, m.Floats, int]:
+        score, scores = self._scores(score)
+        values = scores.values[self.used]
+        rows = ~np.isnan(values)
+        known, event = values[rows], self.sample.event[rows]
+        self._check_classes(rows)
+        low, high = float(known.min()), float(known.max())
+        if low == high:
+            raise _Unusable("one value only")
+        if low % 1 == 0 and not (known % 1).any():
+            if 1.85e7 < low < 2.2e7 and holds_dates(self.table, score.column):
+                raise _Unusable("dates")
+            if _numbers_rows(known, event, bool(rows.all())):
+                raise _Unusable("the rows' numbers")
+        if len(set(known[:40].tolist())) <= 12 and any(_follows(known, by) for by in (event, self.outcomes[rows])):
+            raise _Unusable("a copy of the outcome")
+        labels = self.table.labels.get(score.column, {})
+        if not score.order and (labels or any(end % 1 == 0 or abs(end) >= 99.9 for end in (low, high))):
+            counts = m.Counts.of(event, known, None if self.sample.repeats is None else self.sample.repeats[rows])
+            ask_about_alphabet(score, counts, labels)
+            ask_about_codes(score, scores, counts, labels)
+        text = scores.unusable.get(NOT_A_NUMBER)
+        return score, values, 0 if text is None else int(text[self.used].sum())
+
+    def _scores(self, score: Score) -> tuple[Score, Scores]:
+        """Two words, such as yes and no, need no order, since the direction is picked."""
+        try:
+            return score, read_scores(self.table, score, self.in_scope)
+        except m.InputError as error:
+            if holds_dates(self.table, score.column):
+                raise _Unusable("dates") from None
+            if not isinstance(error, OrderQuestion) or score.order or len(error.words) > 2:
+                raise
+            return self._scores(replace(score, order=tuple(sorted(error.words, key=str.casefold))))
+
+    def _check_classes(self, rows: m.Flags) -> None:
+        sample = self.sample
+        event = sample.event[rows]
+        if sample.follow_up and rows.any():
+            event = event[sample.take(rows).weights > 0]
+        if not len(event) or event.all() or not event.any():
+            raise _Unusable("values in one class only" if rows.any() else "no values")
+
+    def kept(self, values: m.Floats, sign: int) -> m.Floats:
+        """With one row a patient, where the study keeps one."""
+        if not self.per_patient or self.sample.patients is None:
+            return values
+        rows = one_each(self.sample.patients, ~np.isnan(values), self.per_patient, sign * values)
+        self._check_classes(rows)
+        return np.where(rows, values, np.nan)
+
+
+def _follows(values: m.Floats, classes: m.Flags | m.Ints) -> bool:
+    """Whether the class settles the value."""
+    _, firsts, places = np.unique(classes, return_index=True, return_inverse=True)
+    return bool((values == values[firsts][places]).all())
+
+
+def _numbers_rows(values: m.Floats, event: m.Flags, complete: bool) -> bool:
+    """Whole numbers that run one way through each class, or that never recur although they leave few gaps."""
+    steps = np.concatenate([np.diff(values[event]), np.diff(values[~event])])
+    if len(values) >= 20 and ((steps > 0).all() or (steps < 0).all()):
+        return True
+    room = len(values) * (3 if len(values) >= 30 else 1)
+    return bool(complete and len(values) >= 10 and np.ptp(values) < room and len(np.unique(values)) == len(values))
+
+
+def read_markers(own: Cases, readings: tuple[Score, ...], fold: str | None = None) -> Markers:
+    """For the rows and the outcome of these cases, whatever their own score lacks. Columns with no reading are read
+    plainly. One that would raise a question is left out with it, and so is never ranked on a guess.
+    """
+    reader, table, selection = _Reader(own), own.table, own.selection
+    roles, given, sample = _roles(table, selection, fold), {each.column: each for each in readings}, reader.sample
+    columns = [name for name in table.columns if name != table.find(selection.outcome.column)]
+    by_direction = selection.per_patient == "highest" and sample.patients is not None
+    scores, values, lows, unread, left_out = [], [], [], [], []
+    for done, column in enumerate(columns):
+        m.report_progress(done / len(columns), "Reading the markers")
+        named = (reason for reason, pattern in _BY_NAME.items() if pattern.search(column.casefold()))
+        try:
+            if reason := roles.get(column) or next(named, None):
+                raise _Unusable(reason)
+            score, found, text = reader.read(given.get(column) or Score(column))
+            high, low = reader.kept(found, 1), reader.kept(found, -1) if by_direction else found
+        except _Unusable as reason_given:
+            left_out.append(LeftOut(column, str(reason_given)))
+        except Question as question:
+            reason = "words with no order yet" if isinstance(question, OrderQuestion) else IN_DOUBT
+            left_out.append(LeftOut(column, reason, question.message, asks=True))
+        except m.InputError as error:
+            left_out.append(LeftOut(column, "not readable as numbers", error.message))
+        else:
+            scores.append(score)
+            values.append(high)
+            lows.append(low)
+            unread.append(text)
+    shape = len(scores), len(sample.event)
+    panel = m.Panel(sample, np.reshape(values, shape), np.reshape(lows, shape) if by_direction else None)
+    return Markers(panel, scores, *_sizes(panel, bool(selection.per_patient)), unread, left_out)
+
+
+def _sizes(panel: m.Panel, one_a_patient: bool) -> tuple[list[int], list[tuple[int, int]]]:
+    """Where a patient keeps one row, what is missing is a patient who has none."""
+    sample, cases, missing = panel.sample, [], []
+    for values in panel.values:
+        gaps = np.isnan(values)
+        cases.append(int(sample.cases[~gaps].sum()))
+        if one_a_patient and sample.patients is not None:
+            gaps = one_each(sample.patients, np.bincount(sample.patients, ~gaps)[sample.patients] == 0, "first", values)
+        missing.append((int(sample.cases[gaps & sample.event].sum()), int(sample.cases[gaps & ~sample.event].sum())))
+    return cases, missing

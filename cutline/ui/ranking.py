@@ -1,0 +1,91 @@
+"""All markers: the sortable forest plot. `static/ranking.js` is its other half."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.live.data import to_json
+from cutline.results import ranking as results
+from cutline.sections import ranking as section
+from cutline.sections.blocks import Section
+from cutline.study import Study
+from cutline.study.cases import MOST_COMPARED
+
+from . import components, header, questions, session
+from .widgets import say
+
+_KEY = "ranking"
+
+
+def ticked(study: Study) -> list[str]:
+    """The ticks outlast the plot, which leaves the page when another view is shown."""
+    fingerprint, columns = st.session_state.get("ticked", ("", []))
+    return list(columns) if fingerprint == study.analysis.source.data.key else []
+
+
+def _data(study: Study) -> str:
+    rows = [
+        {
+            "name": marker.score,
+            "leak": marker.likely_leak,
+            "beyond": marker.p_adjusted < 0.05,
+            "texts": [str(cell) for cell in section.row(marker).cells],
+            "keys": [
+                marker.score,
+                section.direction(marker),
+                place,
+                marker.cases,
+                marker.missing_events,
+                marker.missing_non_events,
+                marker.p,
+            ],
+            "area": [marker.auc.low, marker.auc.value, marker.auc.high],
+        }
+        for place, marker in enumerate(section.ranking.of(study).ranking, 1)
+    ]
+    return to_json({"header": section.HEADER, "rows": rows, "most": MOST_COMPARED})
+
+
+def _ask(study: Study, columns: list[str]) -> None:
+    column = st.selectbox("To rank one of them, answer its question", columns, index=None, width=360)
+    try:
+        if column:
+            study.cases_of(column)
+    except m.InputError as question:
+        outcome, score = study.analysis.selection.outcome, study.analysis.score(column or "")
+        propose = session.current().propose
+        questions.ask(question, outcome, score, lambda _: None, lambda given: propose(study.with_score(given)))
+
+
+def show(study: Study, on_compare: Callable[[], object]) -> None:
+    found, state = section.ranking.of(study), session.current()
+
+    def sent(name: str) -> list[str]:
+        known, value = {marker.score for marker in found.ranking}, st.session_state[_KEY].get(name)
+        return [each for each in value if isinstance(each, str) and each in known] if isinstance(value, list) else []
+
+    def tick() -> None:
+        st.session_state.ticked = (study.analysis.source.data.key, sent("ticks"))
+
+    def open_one() -> None:
+        if columns := sent("open"):
+            state.later(lambda: state.propose(results.pick(state.study, columns[0])))
+            header.go_to("explore")
+
+    def compare() -> None:
+        if columns := tuple(sent("compare")[:MOST_COMPARED]):
+            header.change(lambda now: results.with_picked(now, columns).changed(compared=columns))
+            on_compare()
+
+    for note in section.findings(found):
+        say(note.text, "lead" if note.tone == "lead" else "caution")
+    if found.ranking:
+        data = {"json": study.view(_data), "ticked": ticked(study)}
+        callbacks = {"on_ticks_change": tick, "on_open_change": open_one, "on_compare_change": compare}
+        components.mount("ranking", _KEY, data, **callbacks)
+        say(section.explanation(study, found).text, "quiet")
+    if found.left_out:
+        components.show(Section("Columns left out", "", section.left_out(found)))
+    if asking := [each.column for each in found.left_out if each.asks]:
+        _ask(study, asking)

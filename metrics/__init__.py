@@ -23,6 +23,7 @@ from .choosing.sweep import (
 )
 from .choosing.terms import GOAL_WORDS, Term
 from .choosing.verdicts import Verdict
+from .combining import FOLDS, Combined, combine
 from .counting.counts import Counts
 from .counting.curves import Curve, pr_curve, roc_curve
 from .counting.decimals import multiples, round_step, tidy_score, without_noise
@@ -32,6 +33,7 @@ from .counting.matrix import EVENTS, NON_EVENTS, Matrix, Tally
 from .counting.reweighting import reweighted, share_at
 from .counting.rule import Rule
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
+from .designs.dealing import deal_share, lots
 from .designs.follow_up import FollowUp
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .designs.sample import Sample
@@ -60,6 +62,7 @@ __all__ = [
     "CHANCE_CONCENTRATED_AUC",
     "EQUIVOCAL_AS",
     "EVENTS",
+    "FOLDS",
     "GOAL_WORDS",
     "GRID",
     "KUHN_MEASURES",
@@ -76,6 +79,7 @@ __all__ = [
     "Calibration",
     "CalibrationCurve",
     "Choice",
+    "Combined",
     "Counts",
     "Course",
     "Curve",
@@ -126,11 +130,13 @@ __all__ = [
     "calibration_curve",
     "check_prevalence",
     "choose",
+    "combine",
     "concentrate",
     "concentrated_auc",
     "cost_curve",
     "courses",
     "cutoff_risk",
+    "deal_share",
     "decision_curve",
     "delong",
     "difference",
@@ -142,6 +148,7 @@ __all__ = [
     "is_skewed",
     "kuhn_measures",
     "listening",
+    "lots",
     "mcnemar",
     "measure_all",
     "multiples",

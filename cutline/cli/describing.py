@@ -13,7 +13,7 @@ from cutline.reading.table import Layout
 from cutline.study import Study, saved
 from cutline.study.analysis import Source
 from cutline.study.answers import answered
-from cutline.study.opening import check_follow_up, load, read, reopened
+from cutline.study.opening import check_follow_up, load, named_formulas, read, reopened
 from cutline.words import quoted
 
 from .options import Options
@@ -53,7 +53,10 @@ def open_study(file: File, options: Options) -> Study:
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
     if not options["validate"] and any(options[f"validate_{name}"] for name in ("sheet", *_SECOND, *_MEANINGS)):
         raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
-    if options["target"] and not (options["validate"] or options["validate_where"]):
+    splits = options["validate_where"] or options["validate_random"] is not None
+    if options["split_seed"] is not None and options["validate_random"] is None:
+        raise m.InputError("--split-seed is for a random split. Give --validate-random SHARE too.")
+    if options["target"] and not (options["validate"] or splits):
         raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
     study = _saved(file, options) if options["analysis"] else _named(file, options)
     changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
@@ -66,16 +69,24 @@ def open_study(file: File, options: Options) -> Study:
             split()
     if options["validate"]:
         return _on_second_file(study, options)
-    return study.validated(options["target"] or "") if options["validate_where"] else study
+    return study.validated(options["target"] or "") if splits else study
 
 
 def _named(file: File, options: Options) -> Study:
-    if not (options["outcome"] and options["score"]):
+    scores = (
+        (options["score"] and options["combine"]) or options["score"] or list(named_formulas(options["formula"]))[-1:]
+    )
+    if not (options["outcome"] and scores):
         raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
     return load(
         file,
         options["outcome"],
-        options["score"],
+        scores,
+        combine=bool(options["combine"]),
+        log=options["log"],
+        formula=options["formula"],
+        validate_random=options["validate_random"],
+        split_seed=_split_seed(options),
         order=options["order"] or (),
         where=options["where"],
         validate_where=options["validate_where"],
@@ -83,9 +94,15 @@ def _named(file: File, options: Options) -> Study:
     )
 
 
+def _split_seed(options: Options) -> int:
+    return 1 if options["split_seed"] is None else int(options["split_seed"])
+
+
 def _saved(file: File, options: Options) -> Study:
     """At its decision, which a rule that is given now stands in for. Answers hold for every score."""
-    if extra := [name for name in ("outcome", "score", "where", *_COLUMNS) if options[name]]:
+    if extra := [
+        name for name in ("outcome", "score", "where", "combine", "log", "formula", *_COLUMNS) if options[name]
+    ]:
         raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
     study = reopened(file, saved.load(read_bytes(options["analysis"])))
     study = study.with_patients(options["patients"] == "same") if options["patients"] else study
@@ -102,6 +119,10 @@ def _saved(file: File, options: Options) -> Study:
         study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))
     if held_out := held_out_rows(study.table, options["validate_where"]):
         study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
+    if options["validate_random"] is not None:
+        if held_out:
+            raise m.InputError("Give only one of --validate-where and --validate-random.")
+        study = study.with_random_split(options["validate_random"], _split_seed(options))
     try:
         study = study.at_pin(study.analysis.decided) if study.analysis.decided else study
     except Question:
@@ -114,7 +135,8 @@ def _saved(file: File, options: Options) -> Study:
 def _on_second_file(study: Study, options: Options) -> Study:
     cohort, meanings = study.analysis.cohort, {name: options[f"validate_{name}"] for name in _MEANINGS}
     layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
-    second = read(options["validate"], layout, (study.analysis.selection.outcome.column, study.score.column))
+    wanted = (study.analysis.selection.outcome.column, *study.analysis.columns_behind(study.score.column))
+    second = read(options["validate"], layout, wanted)
     same = cohort and cohort.source.has_data_of(Source.of(second)) and not any(meanings.values())
     study = replace(study, second=second) if same else study.with_cohort(second, layout, **meanings)
     if own := {name: options[f"validate_{name}"] for name in _SECOND if options[f"validate_{name}"]}:

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from cutline.study.deriving import COMBINED
+
 Command = Callable[..., None]
 Options = dict[str, Any]
 
@@ -18,13 +20,24 @@ def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return apply
 
 
-def _many(name: str, metavar: str, words: str) -> Callable[[Command], Command]:
-    return click.option(name, multiple=True, metavar=metavar, help=f"{words} May be repeated.")
+def _many(name: str, metavar: str, words: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, metavar=metavar, help=f"{words} May be repeated.", **more)
+
+
+def _scores(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    """Markers that are combined are one score, so they move to `combine`."""
+    if not (context.params["combine"] and given):
+        return given
+    context.params["combine"] = given
+    return (COMBINED,)
 
 
 study_options = _options(
     click.option("--outcome", metavar="COL", help="The column that says who had the event."),
-    _many("--score", "COL", "The column with the score."),
+    _many("--score", "COL", "The column with the score.", callback=_scores),
+    click.option("--combine", is_flag=True, is_eager=True, help="Make one probability of the scores."),
+    _many("--log", "COL", "A marker that enters the combination as its logarithm."),
+    _many("--formula", "NAME=TEXT", "A score computed from columns, such as 'ratio=free/total'."),
     _many("--event", "VALUE", "The outcome that is the event."),
     _many("--non-event", "VALUE", "An outcome that is not the event."),
     _many("--leave-out", "VALUE", "An outcome whose rows are left out."),
@@ -100,6 +113,8 @@ study_options = _options(
     _many("--validate-non-event", "VALUE", "An outcome in that file that is not the event."),
     _many("--validate-leave-out", "VALUE", "An outcome in that file whose rows are left out."),
     _many("--validate-where", "COL=VALUE", "Keep these rows for validation, and use the rest to develop."),
+    click.option("--validate-random", type=float, metavar="SHARE", help="Keep a random share of patients instead."),
+    click.option("--split-seed", type=int, metavar="N", help="For that random split.  [default: 1]"),
     click.option("--target", metavar="GOAL", help="What the rule must reach in validation, such as sensitivity=0.9."),
     click.option("--resamples", type=int, metavar="N", help="For the bootstrap.  [default: 1000]"),
     click.option("--seed", type=int, metavar="N", help="For the bootstrap.  [default: 1]"),

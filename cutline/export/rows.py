@@ -67,7 +67,7 @@ def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
 
 def in_cell(study: Study, cell: str) -> Section:
     """An excerpt for the screen. Among the errors, the most confidently wrong come first."""
-    cases, table, identifier = study.cases, study.table, study.analysis.selection.identifier
+    cases, table, identifier = study.cases, study.cases.table, study.analysis.selection.identifier
     places, lowest_first = _ranked(study, cell)
     first = [cases.score.column, cases.outcomes.assigned.column, *([table.find(identifier)] if identifier else [])]
     columns = list(dict.fromkeys([*first, *table.columns]))[:15]
@@ -95,6 +95,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
 
     A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
+    A derived score comes with its values.
     """
     table, parts = study.table, [study.cases]
     if study.standing.judgement and not study.analysis.cohort:
@@ -114,8 +115,11 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         pa.array([*_CALLS, None]).take(calls),
         pa.array(meanings).take(results),
     ]
-    own = table.as_saved.drop_columns([name for name in _ADDED if name in table.columns])
-    names = _as_safe_text(pa.chunked_array([[*own.column_names, *_ADDED]]))
+    derived = [study.score.column] * (study.score.column in study.analysis.derived)
+    if derived:
+        added.insert(0, pa.array(np.fmax.reduce([cases.scores.values for cases in parts]), from_pandas=True))
+    own = table.as_saved.drop_columns([name for name in (*derived, *_ADDED) if name in table.columns])
+    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *_ADDED]]))
     whole = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
     output = io.BytesIO()
     output.write("\ufeff".encode())  # tells Excel that the text is UTF-8

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics import Flags, InputError
-from cutline.words import exact, listed
+from cutline.words import as_typed, exact, listed
 
 from .categories import categories
 from .quantities import Conventions, Quantity, read_quantity
@@ -17,28 +17,45 @@ from .questions import Answer, Question
 from .table import Table
 
 Given = Mapping[str, object] | Sequence[str] | None
-Sign = Literal["=", "<", "<=", ">", ">="]
+Sign = Literal["=", "<", "<=", ">", ">=", "~"]
 _SIGNS: dict[str, Sign] = {"=": "=", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)
 class Filter:
-    """The rows with one of the `values`; or, with another `sign`, on one side of a single number or date."""
+    """The rows with one of the `values`; or, with another `sign`, on one side of a single number or date.
+
+    With "~" it is a random split, stratified by the column: the values are a share, a seed and what the lots go by.
+    """
 
     column: str
     values: tuple[str, ...]
     sign: Sign = "="
 
     def __post_init__(self) -> None:
-        if self.sign != "=" and len(self.values) != 1:
+        if self.sign == "~":
+            if not (len(self.values) == 3 and re.fullmatch(r"0\.[0-9]+", self.values[0]) and float(self.values[0])):
+                raise InputError("The share to keep for validation must lie between 0 and 1, such as 0.3.")
+            if not re.fullmatch("[0-9]{1,9}", self.values[1]):
+                raise InputError("A split's seed is a whole number from 0 to 999,999,999.")
+        elif self.sign != "=" and len(self.values) != 1:
             raise InputError(f"A range of “{self.column}” needs one number or date after {self.sign}.")
 
+    @property
+    def draw(self) -> tuple[float, int] | None:
+        """A random split's share and seed."""
+        return (float(self.values[0]), int(self.values[1])) if self.sign == "~" else None
+
     def __str__(self) -> str:
+        if self.draw:
+            return f"a random {as_typed(self.draw[0])}% of patients, stratified by {self.column}, seed {self.draw[1]}"
         return f"{self.column} {self.sign.replace('<=', '≤').replace('>=', '≥')} {' or '.join(self.values)}"
 
     def sort(self, table: Table, how: Conventions) -> tuple[Flags, Flags]:
         """The rows that meet the condition, and those that have nothing in the column."""
+        if self.draw:
+            raise InputError("A random split is for validation, and cannot be a subset.")
         if self.sign == "=":
             values = categories(table, self.column, self.values)
             return values.rows_with(self.values), values.rows_in([len(values.names) - 1])
@@ -49,7 +66,7 @@ class Filter:
 
     def ask_about_codes(self, table: Table, how: Conventions, rows: Flags) -> None:
         """A range must not take 999 for an age. `rows` are those that it has let through."""
-        if self.sign != "=":
+        if self.sign in _COMPARE:
             _ask(read_quantity(table, self.column, how), how, rows)
 
 

@@ -10,6 +10,7 @@ from cutline.words import quoted
 
 from .cases import DEVELOPMENT, HELD_OUT, OUTSIDE, Selection
 from .categories import Categories, categories
+from .drawing import drawn_rows
 from .follow_up import read_times
 from .numerals import Mark, flags
 from .patients import read_patients
@@ -76,7 +77,9 @@ class Roster:
             ledger.drop("hidden in the sheet", hidden_rows(table, selection.hidden_rows, ledger.kept))
         if column := imputation_column(table):
             ledger.drop("another imputation", other_imputations(table, column, selection.imputation, ledger.kept))
-        if selection.held_out:
+        if selection.held_out and selection.held_out.draw:
+            self._split(ledger, drawn_rows(table, selection, self.patients), np.zeros(table.rows, dtype=bool))
+        elif selection.held_out:
             self._split(ledger, *selection.held_out.sort(table, how))
         if not ledger.kept.any():
             filters = [str(rule) for rule in (*selection.where, selection.held_out) if rule]

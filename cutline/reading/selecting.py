@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from cutline.metrics import Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
 
@@ -17,7 +18,7 @@ from .patients import KEPT_ROW, one_each
 from .probabilities import ask_about_scale
 from .questions import Question
 from .roster import Amounts, Ledger, Roster
-from .scores import NOT_A_NUMBER, Score, read_scores
+from .scores import NOT_A_NUMBER, Score, Scores, read_scores
 from .stacked import refuse_split_records
 from .table import Table
 from .tallies import as_weights, ask_about_count, ask_about_weights
@@ -25,15 +26,23 @@ from .tallies import as_weights, ask_about_count, ask_about_weights
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 
 
-def select_cases(roster: Roster, selection: Selection, score: Score) -> Cases:
-    """`selection` is the roster's own, but for its horizon and the row that is kept for each patient."""
+def select_cases(roster: Roster, selection: Selection, score: Score, derived: Scores | None = None) -> Cases:
+    """`selection` is the roster's own, but for its horizon and the row that is kept for each patient. The values of a
+    `derived` score become a column of the cases' table.
+    """
     try:
-        cases = _select(roster, selection, replace(score, column=roster.table.find(score.column)))
-        _ask(cases)
+        table = _with_column(roster.table, score.column, derived) if derived else roster.table
+        cases = _select(roster, table, selection, replace(score, column=table.find(score.column)), derived)
+        _ask(cases, about_codes=not (score.order or derived))
     except Question as question:
         question.table = roster.table
         raise
     return cases
+
+
+def _with_column(table: Table, name: str, scores: Scores) -> Table:
+    cells = table.cells.drop_columns([name] * (name in table.columns))
+    return replace(table, cells=cells.append_column(name, pa.array(scores.values, mask=np.isnan(scores.values))))
 
 
 def _check_roles(table: Table, selection: Selection, score: Score) -> None:
@@ -44,12 +53,11 @@ def _check_roles(table: Table, selection: Selection, score: Score) -> None:
             raise InputError(f"“{table.find(name)}” cannot be both the {first} and the {role}. Choose another column.")
 
 
-def _select(roster: Roster, selection: Selection, score: Score) -> Cases:
-    table = roster.table
+def _select(roster: Roster, table: Table, selection: Selection, score: Score, derived: Scores | None) -> Cases:
     _check_roles(table, selection, score)
     ledger = Ledger(roster.in_scope.kept, roster.in_scope.left_out)
     report_progress(0.5, "Reading the scores")
-    scores = read_scores(table, score, ledger.kept)
+    scores = derived or read_scores(table, score, ledger.kept)
     if NOT_A_NUMBER in scores.unusable:
         ledger.drop(
             "a repeated header",
@@ -91,7 +99,8 @@ def _outcomes(roster: Roster, score: Score, ledger: Ledger) -> Outcomes:
     values, selection = roster.outcomes, roster.selection
     if failed := [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]:
         ledger.drop(WITHOUT_OUTCOME[2], values.rows_in(failed))
-    _check_overlap(roster.table, values, score, ledger.kept)
+    if score.column in roster.table.columns:
+        _check_overlap(roster.table, values, score, ledger.kept)
     competing = selection.competing if selection.is_followed else None
     try:
         outcomes = read_outcomes(values, selection.outcome, ledger.kept, competing)
@@ -140,10 +149,10 @@ def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
     return sample.at_horizon(selection.horizon)
 
 
-def _ask(cases: Cases) -> None:
+def _ask(cases: Cases, about_codes: bool) -> None:
     """The questions that arise only from the cases as a whole."""
     table, selection, score, counts = cases.table, cases.selection, cases.score, cases.unweighted
-    if not score.order:
+    if about_codes:
         labels = table.labels.get(score.column, {})
         ask_about_alphabet(score, counts, labels)
         ask_about_codes(score, cases.scores, counts, labels)

@@ -11,6 +11,7 @@ from . import (
     benefit,
     checks,
     comparison,
+    derived,
     other_curves,
     performance,
     post_test,
@@ -25,6 +26,8 @@ from .view import View
 
 VIEWS: tuple[View[Any], ...] = (
     validation.validation,
+    derived.combination,
+    derived.formulas,
     performance.without_band,
     performance.folds,
     stability.stability,

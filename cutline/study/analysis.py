@@ -5,6 +5,8 @@ from typing import Self
 
 from cutline import metrics as m
 from cutline.reading.cases import Selection
+from cutline.reading.combinations import Combination
+from cutline.reading.formulas import Formula
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
 
@@ -54,7 +56,7 @@ class Cohort:
 @dataclass(frozen=True)
 class Analysis:
     """The first of `scores` is the current one. `rules` are those last in hand for each; `decision` names a pin.
-    `parts` names the views that the report is to hold.
+    `parts` names the views that the report is to hold. `formulas` and `combinations` define the derived scores.
     """
 
     source: Source
@@ -76,10 +78,16 @@ class Analysis:
     tests_a_year: int | None = None
     title: str = ""
     parts: tuple[str, ...] | None = None
+    formulas: tuple[Formula, ...] = ()
+    combinations: tuple[Combination, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.scores:
             raise m.InputError("An analysis needs a score.")
+        if len(self.derived) < len(self.formulas) + len(self.combinations):
+            raise m.InputError("Two computed scores have one name. Give each its own.")
+        if any(column in self.derived for name in self.derived for column in self.columns_behind(name)):
+            raise m.InputError("A combination cannot go into another score. Use its markers instead.")
         if self.prevalence is not None:
             m.check_prevalence(self.prevalence)
         if self.tests_a_year is not None and not 0 < self.tests_a_year <= 10**9:
@@ -93,6 +101,16 @@ class Analysis:
             raise m.InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
         if self.decision is not None and self.decision not in names:
             raise m.InputError("The decision must be one of the pins.")
+
+    @property
+    def derived(self) -> dict[str, Formula | Combination]:
+        return {each.name: each for each in self.formulas} | {each.name: each for each in self.combinations}
+
+    def columns_behind(self, score: str) -> tuple[str, ...]:
+        """The table's columns that a score is read or computed from."""
+        found, formulas = self.derived.get(score), {each.name: each.columns for each in self.formulas}
+        parts = found.markers if isinstance(found, Combination) else (score,)
+        return tuple(dict.fromkeys(column for part in parts for column in formulas.get(part, (part,))))
 
     @property
     def decided(self) -> Pin | None:

@@ -9,7 +9,10 @@ import numpy as np
 from cutline import metrics as m
 from cutline.reading.cases import Cases, Selection
 from cutline.reading.categories import BLANK
+from cutline.reading.combinations import Combination, Fitted, fit
+from cutline.reading.derived import extended
 from cutline.reading.groups import VALUES, split
+from cutline.reading.numerals import Mark
 from cutline.reading.roster import Roster
 from cutline.reading.scores import Score
 from cutline.reading.selecting import select_cases
@@ -17,6 +20,7 @@ from cutline.reading.table import Table
 from cutline.words import Names, counted
 
 from .analysis import Analysis
+from .deriving import as_derived, inputs_of
 from .memo import Memo
 from .rules import ScoreRule
 
@@ -32,6 +36,7 @@ class Cache:
         self.results, self.views, self.rosters = Memo(256), Memo(96), Memo(3)
         self.rankings = Memo(1)
         self.cases = Memo(MOST_COMPARED + 6, self.results.clear)
+        self.fits = Memo(MOST_COMPARED + 6)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +48,9 @@ class StudyCases:
     second: Table | None = None
     resampled: bool = False
     cache: Cache = field(default_factory=Cache)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", extended(self.table, tuple(self.analysis.derived)))
 
     def __repr__(self) -> str:
         """No cell, since a notebook keeps what it prints."""
@@ -58,10 +66,33 @@ class StudyCases:
         key = (function, self.table, self.analysis, self.second, self.resampled, *arguments)
         return self.cache.views.get(key, lambda: function(self, *arguments))
 
+    def roster(
+        self, table: Table, selection: Selection, decimal: Mark | None = None, validation: bool = False
+    ) -> Roster:
+        rows = (table, replace(selection, horizon=None, per_patient=None), decimal, validation)
+        return self.cache.rosters.get(rows, lambda: Roster(*rows))
+
+    def fitted(self, combination: Combination) -> Fitted:
+        """To the development cases."""
+        inputs, selection = inputs_of(self.analysis, combination.name), self.analysis.selection
+        return self.cache.fits.get(
+            (self.table, selection, combination, inputs),
+            lambda: fit(combination, inputs, self.roster(self.table, selection, inputs.score.decimal), selection),
+        )
+
     def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
+        """A derived score is computed here, for the development rows, the held-out ones and a second file alike."""
+        derived, second = self.analysis.derived.get(score.column), table is not self.table
+        inputs = inputs_of(self.analysis, score.column, second) if derived else None
+        fitted = self.fitted(derived) if isinstance(derived, Combination) else None
+        score = as_derived(inputs, fitted) if inputs else score
+
         def selected() -> Cases:
-            rows = (table, replace(selection, horizon=None, per_patient=None), score.decimal, validation)
-            return select_cases(self.cache.rosters.get(rows, lambda: Roster(*rows)), selection, score)
+            roster = self.roster(table, selection, score.decimal, validation)
+            if fitted and inputs:
+                values = fitted.applied(inputs, roster) if second or validation else fitted.scores
+                return select_cases(roster, selection, score, values)
+            return select_cases(roster, selection, score, inputs.numbers(roster, score.column) if inputs else None)
 
         return self.cache.cases.get((table, selection, score, validation), selected)
 

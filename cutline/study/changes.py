@@ -1,16 +1,21 @@
 """The ways to change a study."""
 
+import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from cutline import metrics as m
 from cutline.reading.cases import Selection
+from cutline.reading.combinations import Combination
+from cutline.reading.drawing import as_drawn, random_split
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
 from cutline.words import quoted
 
+from . import deriving
 from .analysis import MOST_PINS, Cohort, Source
 from .cases import StudyCases
 from .cohorts import carried_selection, validation_cases
@@ -24,7 +29,7 @@ class Study(StudyCases):
 
     @property
     def standing(self) -> Standing:
-        return self.view(standing)
+        return self.view(_standing)
 
     def changed(self, **changes: Any) -> "Study":
         return replace(self, analysis=replace(self.analysis, **changes))
@@ -42,7 +47,19 @@ class Study(StudyCases):
 
     def with_selection(self, selection: Selection) -> "Study":
         cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None
-        return self._noted().changed(selection=selection, cohort=cohort)
+        return self._noted().changed(selection=as_drawn(selection, self.table), cohort=cohort)
+
+    def with_random_split(self, share: float, seed: int = 1) -> "Study":
+        """Keep this share of the patients with each outcome for validation."""
+        return self.with_selection(random_split(self.analysis.selection, self.table, share, seed))
+
+    def with_formula(self, name: str, text: str) -> "Study":
+        """On a new score that is computed from columns, such as "free_psa / total_psa"."""
+        return replace(self, analysis=deriving.with_formula(self.analysis, self.table, name, text))
+
+    def with_combination(self, markers: Sequence[str], logs: Sequence[str] = (), name: str = "") -> "Study":
+        """On a new score: the probability that logistic regression makes of these markers."""
+        return replace(self, analysis=deriving.with_combination(self.analysis, self.table, markers, logs, name))
 
     def with_rule(self, rule: m.Rule, column: str | None = None) -> "Study":
         """Set the rule of the current score, or of another."""
@@ -97,7 +114,7 @@ class Study(StudyCases):
         analysis, kept = self.analysis, self.table.if_present
         return self._noted().changed(
             source=source,
-            selection=replace(analysis.selection, identifier=kept(analysis.selection.identifier)),
+            selection=as_drawn(replace(analysis.selection, identifier=kept(analysis.selection.identifier)), self.table),
             compared=tuple(filter(kept, analysis.compared)),
             group=kept(analysis.group),
             fold=kept(analysis.fold),
@@ -140,6 +157,8 @@ class Study(StudyCases):
 
     def _with_trial(self, trial: Trial | None) -> "Study":
         record = self.analysis.record
+        if trial and trial.column == self.score.column:
+            trial = replace(trial, column=_as_fitted(self))
         return self.changed(record=replace(record, trials=(*record.trials, *filter(None, [trial]))))
 
     def locked(self, target: str = "") -> "Study":
@@ -184,3 +203,22 @@ class Study(StudyCases):
             if pin := self.analysis.decided:
                 return self.at_pin(pin)
         return self
+
+
+def _as_fitted(study: Study) -> str:
+    """The column that a trial is on record for. Each fit of a combination is a column of its own."""
+    column = study.score.column
+    if not isinstance(combination := study.analysis.derived.get(column), Combination):
+        return column
+    model = study.fitted(combination).combined.model
+    numbers = repr([model.intercept, *model.coefficients.tolist(), *model.floors.tolist()])
+    return f"{column}, fit {hashlib.sha256(numbers.encode()).hexdigest()[:12]}"
+
+
+def _standing(study: Study) -> Standing:
+    """A trial of another fit still counts as a try, but says nothing of this one."""
+    record, column = study.analysis.record, study.score.column
+    if not record.trials or (fitted := _as_fitted(study)) == column:
+        return standing(study)
+    trials = tuple(replace(each, column=column) if each.column == fitted else each for each in record.trials)
+    return standing(study.changed(record=replace(record, trials=trials)))

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases, Selection
+from cutline.reading.combinations import Combination, Fitted
+from cutline.reading.derived import Inputs
 from cutline.reading.numerals import DecimalQuestion
 from cutline.reading.outcomes import Outcome, carried_over
 from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Table
 
 from .cases import StudyCases
+from .deriving import inputs_of
 
 
 def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:
@@ -48,6 +51,11 @@ def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
     )
 
 
+def _under_final_model(fitted: Fitted) -> m.Counts:
+    """As a copy of the development cases would be scored."""
+    return m.Counts.of(fitted.cases.used_sample.event, fitted.combined.model.risks(fitted.values))
+
+
 def validation_cases(study: StudyCases) -> Cases:
     """For the current score. The subset is the study's own, as far as a second file has its columns."""
     analysis, cohort, table = study.analysis, study.analysis.cohort, study.second
@@ -62,8 +70,11 @@ def validation_cases(study: StudyCases) -> Cases:
         cases = study.select(table, selection, replace(score, decimal=None))
     except DecimalQuestion:
         cases = study.select(table, selection, score)
+    own, derived = study.cases.unweighted, analysis.derived.get(score.column)
+    if isinstance(derived, Combination):
+        own = study.recall(_under_final_model, study.fitted(derived))
     set_on = {origin.scope.data.key for origin in analysis.record.origins}
-    if cohort.source.data.key in set_on or study.recall(m.nearly_same, study.cases.unweighted, cases.unweighted):
+    if cohort.source.data.key in set_on or study.recall(m.nearly_same, own, cases.unweighted):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )
@@ -75,6 +86,10 @@ def validation_cases(study: StudyCases) -> Cases:
     ):
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
     marked = first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
+    if derived:
+        inputs = (inputs_of(analysis, score.column, is_second) for is_second in (False, True))
+        rosters = (study.roster(*each) for each in ((study.table, analysis.selection), (table, selection)))
+        marked = len({study.recall(Inputs.in_percent, *each) for each in zip(inputs, rosters, strict=True)}) > 1
     if marked or first.risk_scale != second.risk_scale:
         raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")
     return cases

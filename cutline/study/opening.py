@@ -1,7 +1,7 @@
 """Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,6 +11,7 @@ from cutline.reading.cases import Selection
 from cutline.reading.categories import categories
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.dates import DateOrder
+from cutline.reading.derived import extended
 from cutline.reading.files import File, read_table
 from cutline.reading.filters import Given, filters, held_out_rows, texts
 from cutline.reading.numerals import Mark
@@ -80,6 +81,11 @@ def load(
     no_follow_up: bool = False,
     where: Given = None,
     validate_where: Given = None,
+    validate_random: float | None = None,
+    split_seed: int = 1,
+    formula: Mapping[str, str] | Sequence[str] = (),
+    combine: bool = False,
+    log: Sequence[str] = (),
     sheet: str | None = None,
     header_row: int | None = None,
     **settings: Any,
@@ -88,9 +94,16 @@ def load(
 
     Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
     The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
+    A `formula`, given as "name=text" or by name, can be one of the scores. With `combine`, they become a single one.
     """
     layout = Layout(sheet, header_row)
-    table = read(data, layout, (outcome, *texts(score)))
+    formulas = named_formulas(formula)
+    table = read(data, layout, (outcome, *(name for name in texts(score) if name not in formulas)))
+    if log and not combine:
+        raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
+    if validate_where and validate_random is not None:
+        raise m.InputError("Name the validation rows or draw them at random, but not both.")
+    own, table = table, extended(table, tuple(formulas))
     columns = [table.find(name) for name in texts(score)]
     named_lower = columns if lower_is_event is True else [table.find(name) for name in texts(lower_is_event or ())]
     if strays := set(named_lower) - set(columns):
@@ -137,9 +150,26 @@ def load(
     )
     check_follow_up(table, selection)
     compared = tuple(columns) if len(columns) > 1 else ()
-    study = Study(table, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
+    study = Study(own, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
+    for name, text in formulas.items():
+        study = study.with_formula(name, text)
+    study = study.changed(scores=scores + tuple(each for each in study.analysis.scores if each not in scores))
+    if validate_random is not None:
+        study = study.with_random_split(validate_random, split_seed)
+    if combine:
+        study = study.changed(compared=()).with_combination(columns, texts(log))
     study.cases_of(study.score.column)
     return study
+
+
+def named_formulas(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
+    if isinstance(given, Mapping):
+        return {name.strip(): text for name, text in given.items()}
+    parts = [text.partition("=") for text in texts(given)]
+    formulas = {name.strip(): text for name, _, text in parts if text and not name.endswith(("<", ">"))}
+    if len(formulas) < len(parts):
+        raise m.InputError("Write each formula after a name of its own, as in ratio=free_psa/total_psa.")
+    return formulas
 
 
 def check_follow_up(table: Table, selection: Selection) -> None:
@@ -158,6 +188,8 @@ def check_follow_up(table: Table, selection: Selection) -> None:
 
 def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tuple[str, ...]:
     """Among several scores, an order of words is for those that have the words, or no other values."""
+    if column not in table.columns:
+        return ()
     if not order or scores == 1:
         return tuple(order)
     cells = {key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
@@ -188,5 +220,7 @@ def reopened(file: File, analysis: Analysis) -> Study:
     try:
         table = read_table(file, Layout(source.layout.sheet))
     except m.InputError:  # another workbook need not have the same sheet
-        table = read_table(file, Layout(), (analysis.selection.outcome.column, analysis.scores[0].column))
+        table = read_table(
+            file, Layout(), (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column))
+        )
     return Study(table, analysis).moved_to(Source.of(table))

@@ -6,7 +6,10 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.reading.cases import Selection
+from cutline.reading.combinations import Combination
+from cutline.reading.derived import CODES
 from cutline.reading.filters import Filter
+from cutline.reading.formulas import Formula, rewritten
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Table
@@ -20,6 +23,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     Analysis: ("compared", "group", "fold"),
     Selection: ("count", "identifier", "not_count"),
     Scope: ("outcome",),
+    Combination: ("markers", "logs"),
     **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking), ("column",)),
 }
 
@@ -29,6 +33,8 @@ def _mapped(value: Any, rename: Callable[[str], str], naming: bool = False) -> A
         return rename(value) if naming and value else value
     if isinstance(value, tuple):
         return tuple(_mapped(each, rename, naming) for each in value)
+    if isinstance(value, Formula):
+        return replace(value, text=rewritten(value.text, lambda term: replace(term, column=rename(term.column))))
     if not is_dataclass(value) or isinstance(value, type | Cohort):  # a second file's columns keep their names
         return value
     names = () if isinstance(value, Trial) and value.file else _NAMING.get(type(value), ())
@@ -41,9 +47,14 @@ def _code(code: str, names: Mapping[str, str]) -> str:
     return names.get(column, column) + sign + value
 
 
+def _with_codes(score: Score, names: Mapping[str, str]) -> Score:
+    codes: dict[str, Any] = {kind: tuple(_code(code, names) for code in getattr(score, kind)) for kind in CODES}
+    return replace(score, **codes)
+
+
 def columns_used(analysis: Analysis) -> list[str]:
     """The outcome and the current score come first. A column that was only looked at once is not among them."""
-    used = [analysis.selection.outcome.column, analysis.scores[0].column]
+    used = [analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column)]
 
     def note(column: str) -> str:
         used.append(column)
@@ -51,7 +62,7 @@ def columns_used(analysis: Analysis) -> list[str]:
 
     selection = replace(analysis.selection, not_count=())
     _mapped(replace(analysis, selection=selection, scores=analysis.scores[:1], rules=(), record=Record()), note)
-    return list(dict.fromkeys(used))
+    return [column for column in dict.fromkeys(used) if column not in analysis.derived]
 
 
 def absent(analysis: Analysis, table: Table) -> list[str]:
@@ -60,7 +71,7 @@ def absent(analysis: Analysis, table: Table) -> list[str]:
 
 def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     """With each column under its new name in `names`: in the settings, the rules, the pins and the record."""
-    scores = [score.column for score in analysis.scores]
+    scores = [column for score in analysis.scores for column in analysis.columns_behind(score.column)]
     before = {*columns_used(analysis), *scores}
     if len({names.get(column, column) for column in before}) < len(before):
         raise m.InputError("Two of the analysis's columns would be the same one. Choose a column of its own for each.")
@@ -70,6 +81,7 @@ def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
         for codes in (analysis.selection.no_value, analysis.selection.real_value)
     )
     result = replace(result, selection=replace(result.selection, no_value=no_value, real_value=real_value))
+    result = replace(result, scores=tuple(_with_codes(score, names) for score in result.scores))
     subsets = (analysis.selection.where, *(pin.where for pin in analysis.pins))
     if any(each.column in names for where in subsets for each in where):
         return replace(result, cohort=None)  # the subset could not be found there; the record keeps each verdict

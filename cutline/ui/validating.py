@@ -89,6 +89,33 @@ def _set_score(score: Score) -> None:
     columns.edit(lambda study: study.with_score(score))
 
 
+def _draw(percent: int, seed: int) -> None:
+    columns.edit(lambda study: study.with_random_split(percent / 100, seed))
+
+
+def _split(study: Study) -> None:
+    held_out = study.analysis.selection.held_out
+    if not (held_out and held_out.draw):
+        pick_rows(
+            study,
+            "Keep rows for validation where",
+            "held-out",
+            held_out,
+            lambda rows: columns.set_selection(held_out=rows),
+        )
+        if not held_out and not study.analysis.selection.count:
+            st.button("Or draw the patients at random", icon=":material/shuffle:", on_click=_draw, args=[30, 1])
+        return
+    percent, seed = min(99, max(1, round(100 * held_out.draw[0]))), held_out.draw[1]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        share = {"min_value": 1, "max_value": 99, "step": 5, "required": True}
+        bound(st.number_input, "Kept at random (%)", "split-share", percent, lambda new: _draw(new, seed), **share)
+        words = "Another seed draws from the same patients, so each rule that you lock counts as a further try."
+        seeds = {"min_value": 0, "max_value": 999_999_999, "required": True, "help": words}
+        bound(st.number_input, "Seed", "split-seed", seed, lambda new: _draw(percent, new), **seeds)
+        st.button("Remove the split", on_click=lambda: columns.set_selection(held_out=None))
+
+
 def validation(study: Study) -> None:
     selection, cohort = study.analysis.selection, study.analysis.cohort
     split, second = st.columns(2, gap="large")
@@ -96,13 +123,7 @@ def validation(study: Study) -> None:
         if cohort:
             say(f"Validation data: {cohort.source.name}", "lead")
         else:
-            pick_rows(
-                study,
-                "Keep rows for validation where",
-                "held-out",
-                selection.held_out,
-                lambda rows: columns.set_selection(held_out=rows),
-            )
+            _split(study)
             say("Every other page then uses only the remaining rows. Set them aside before you choose a rule.", "quiet")
     with second:
         _second_file(study)

@@ -31,7 +31,7 @@ class Outcome(Saved, frozen=True):
 class Filter(Saved, frozen=True):
     column: str
     values: tuple[str, ...]
-    sign: Literal["=", "<", "<=", ">", ">="] = "="
+    sign: Literal["=", "<", "<=", ">", ">=", "~"] = "="
 
 
 class Selection(Saved, frozen=True):
@@ -152,6 +152,18 @@ class Bootstrap(Saved, frozen=True):
     seed: int = 1
 
 
+class Formula(Saved, frozen=True):
+    name: str
+    text: str
+
+
+class Combination(Saved, frozen=True):
+    name: str
+    markers: tuple[str, ...]
+    logs: tuple[str, ...]
+    seed: int
+
+
 class Analysis(Saved, frozen=True):
     source: Source
     selection: Selection
@@ -172,3 +184,5 @@ class Analysis(Saved, frozen=True):
     parts: tuple[str, ...] | None
     group_by: str = ""
     tests_a_year: int | None = None
+    formulas: tuple[Formula, ...] = ()
+    combinations: tuple[Combination, ...] = ()

@@ -1,0 +1,90 @@
+"""Defining a derived score. A definition never changes under its name, since rules and the record go by names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from cutline import metrics as m
+from cutline.reading.combinations import Combination
+from cutline.reading.derived import CODES, Inputs, with_answers
+from cutline.reading.formulas import Formula, Term, rewritten, with_brackets
+from cutline.reading.scores import Score
+from cutline.reading.table import Table
+
+from .analysis import Analysis
+
+COMBINED = "Combined score"
+
+
+@dataclass(frozen=True)
+class DerivedScore(Score):
+    """With all else that its values depend on, so that two are equal only where their values are."""
+
+    basis: object = None
+
+
+def inputs_of(analysis: Analysis, name: str, second: bool = False) -> Inputs:
+    """A combination's markers may be formulas."""
+    combination = analysis.derived.get(name)
+    parts = combination.markers if isinstance(combination, Combination) else (name,)
+    formulas, score = tuple(each for each in analysis.formulas if each.name in parts), analysis.score(name)
+    readings = (
+        with_answers(
+            analysis.score(column), [score, *(analysis.score(f.name) for f in formulas if column in f.columns)]
+        )
+        for column in analysis.columns_behind(name)
+    )
+    return Inputs(score, tuple(readings), formulas, analysis.cohort.columns if second and analysis.cohort else None)
+
+
+def as_derived(inputs: Inputs, basis: object) -> DerivedScore:
+    """It lists the codes of its columns as its own, so that the accounts and the methods give them."""
+    codes: dict[str, Any] = {
+        kind: tuple(
+            f"{each.column}={code}" for each in inputs.readings for code in getattr(each, kind) if "=" not in code
+        )
+        for kind in CODES
+    }
+    return DerivedScore(**vars(inputs.score) | codes, basis=(inputs, basis))
+
+
+def _named(analysis: Analysis, table: Table, new: Formula | Combination) -> Analysis:
+    """With the new score as the current one."""
+    if analysis.derived.get(new.name) != new:
+        if not new.name or len(new.name) > 80:
+            raise m.InputError("Give the score a name, of up to 80 characters.")
+        if table.has(new.name):
+            raise m.InputError(f"There already is a column or score “{new.name}”. Give this one another name.")
+        if isinstance(new, Formula):
+            analysis = replace(analysis, formulas=(*analysis.formulas, new))
+        else:
+            analysis = replace(analysis, combinations=(*analysis.combinations, new))
+    score = analysis.score(new.name)
+    score = replace(score, probability=True) if isinstance(new, Combination) else score
+    return replace(analysis, scores=(score, *(each for each in analysis.scores if each.column != new.name)))
+
+
+def with_formula(analysis: Analysis, table: Table, name: str, text: str) -> Analysis:
+    """An earlier formula that it names is written out in it."""
+
+    def found(term: Term) -> object:
+        earlier = analysis.derived.get(column := table.find(term.column))
+        if isinstance(earlier, Combination) or (earlier and term.level is not None):
+            raise m.InputError(f"“{column}” is itself computed, and cannot go into a formula in this way.")
+        return f"({earlier.text})" if earlier else replace(term, column=column)
+
+    typed = Formula(name.strip(), with_brackets(text.strip(), [*table.columns, *analysis.derived]))
+    return _named(analysis, table, replace(typed, text=rewritten(typed.text, found)))
+
+
+def with_combination(
+    analysis: Analysis, table: Table, markers: Sequence[str], logs: Sequence[str] = (), name: str = ""
+) -> Analysis:
+    """With no name, it is the one that there already is of these markers, or else gets the next free name."""
+    new = Combination(name.strip(), tuple(map(table.find, markers)), tuple(sorted(map(table.find, logs))))
+    if not new.name:
+        same = (each.name for each in analysis.combinations if replace(each, name="") == new)
+        names = (f"{COMBINED} {number}" if number > 1 else COMBINED for number in count(1))
+        new = replace(new, name=next(same, "") or next(each for each in names if not table.has(each)))
+    return _named(analysis, table, new)

@@ -1,0 +1,107 @@
+"""Making one score of several columns: by fitting a combination, or by typing a formula."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.reading.combinations import MOST_MARKERS
+from cutline.reading.formulas import FUNCTIONS, MOST_CHARACTERS
+from cutline.reading.questions import Question
+from cutline.results.derived import combinations
+from cutline.sections import derived
+from cutline.study import Study
+
+from . import header, session, views
+from .widgets import explained, say
+
+_WAYS = ("Fit a combination", "Type a formula")
+
+
+def form(study: Study, ticked: list[str]) -> None:
+    """The markers that are `ticked` elsewhere are offered first."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        way = st.radio("New score", _WAYS, horizontal=True, key="derive-way", label_visibility="collapsed")
+        if study.score.column in study.analysis.derived:
+            st.button("Explore this score", icon=":material/arrow_forward:", on_click=header.go_to, args=["explore"])
+    if way == _WAYS[0]:
+        _combination(study, ticked)
+    else:
+        _formula(study)
+
+
+def _take(define: Callable[[Study], Study]) -> None:
+    """A score that cannot be had changes nothing. One that raises a question waits for the answer on Data."""
+    state = session.current()
+    with explained():
+        study = define(state.study)
+        try:
+            study.cases_of(study.score.column)
+        except Question:
+            state.keep(study.on_score(state.study.score.column))
+            state.propose(study)
+            header.go_to("data")
+        else:
+            state.keep(study)
+        st.rerun()
+
+
+def _skewed(study: Study, markers: tuple[str, ...]) -> list[str]:
+    found = []
+    for column in markers:
+        with suppress(m.InputError):
+            counts = study.cases_of(column).unweighted
+            low, middle, high = sorted(counts.sign * counts.quantiles([0.05, 0.5, 0.95]))
+            found += [column] * bool(m.allows_log(counts) and high - middle > 2.5 * (middle - low))
+    return found
+
+
+def _combination(study: Study, ticked: list[str]) -> None:
+    analysis, shown = study.analysis, next(iter(combinations(study)), None)
+    fitted = {each.name for each in analysis.combinations}
+    options = [name for name in header.score_columns(study) if name not in fitted]
+    given = [name for name in ticked if name in options][:MOST_MARKERS]
+    start = list(shown.markers) if shown and len(given) < 2 else given
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        markers = st.multiselect(
+            "Markers to combine",
+            list(dict.fromkeys([*options, *start])),
+            start,
+            max_selections=MOST_MARKERS,
+            placeholder="Two or more; age and sex will do too",
+            select_all=False,
+        )
+        same = shown and list(shown.markers) == markers
+        logs = st.multiselect(
+            "As logarithms",
+            markers,
+            list(shown.logs) if shown and same else study.view(_skewed, tuple(markers)),
+            placeholder="None",
+            help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
+            select_all=False,
+        )
+        pressed = st.button("Combine", type="primary", disabled=len(markers) < 2)
+    if pressed:
+        _take(lambda now: now.with_combination(markers, logs))
+    if shown:
+        views.show(derived.combination, study)
+    else:
+        say("Are these markers better together?", "lead")
+        say("Logistic regression makes one probability of them, which you can then use like any other score.")
+
+
+def _formula(study: Study) -> None:
+    with st.form("formula", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Its name", placeholder="FIB-4", max_chars=80, width=200)
+        text = st.text_input("Formula", placeholder="age * AST / (platelets * sqrt(ALT))", max_chars=MOST_CHARACTERS)
+        pressed = st.form_submit_button("Add this score", type="primary")
+    if pressed:
+        _take(lambda now: now.with_formula(name, text))
+    say(
+        f'Use columns, numbers, + - * / ^ and {", ".join(FUNCTIONS)}. A comparison such as (sex == "F") or '
+        "(age >= 65) is 1 where it holds, and else 0.",
+        "quiet",
+    )
+    if not derived.formulas.needs(study):
+        views.show(derived.formulas, study)

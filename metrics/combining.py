@@ -1,0 +1,128 @@
+"""Several markers to one probability: ridge logistic regression, with cross-validated values for its own rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Flags, Floats
+from .calibration.logistic import expit
+from .designs.dealing import deal_folds, lots
+from .designs.sample import Sample
+from .errors import InputError
+from .progress import report_progress
+
+FOLDS = 10
+_Z = 1.959963984540054
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The log-odds are linear in the terms, in their own units. A term with a floor enters as ln(max(term, floor));
+    for the others it is NaN. `scales` are the units in which each coefficient was penalised.
+
+    Every number is rounded as it is printed, so that the printed formula is the model.
+    """
+
+    intercept: float
+    coefficients: Floats
+    floors: Floats
+    scales: Floats
+
+    def risks(self, terms: Floats) -> Floats:
+        with np.errstate(invalid="ignore", over="ignore"):
+            return expit(_prepared(terms, self.floors) @ self.coefficients + self.intercept)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Combined:
+    """`risks` come from models that never saw the row's patient. `bounds` are the coefficients' 95% intervals.
+    `support` counts the patients in the rarer class.
+    """
+
+    model: Model
+    risks: Floats
+    bounds: Floats
+    support: int
+
+
+def _prepared(terms: Floats, floors: Floats) -> Floats:
+    logged, prepared = ~np.isnan(floors), terms.copy()
+    prepared[:, logged] = np.log(np.maximum(terms[:, logged], floors[logged]))
+    return prepared
+
+
+def _rounded(values: Floats) -> Floats:
+    return np.array([float(f"{value:.6g}") for value in values])
+
+
+def _weights(sample: Sample, prevalence: float) -> Floats:
+    """They add up to the effective number of patients, which sets the penalty's strength. Every fold is given the
+    one prevalence: a fold that took more than its share of events would else get lower risks, and fall below chance.
+    """
+    weights = sample.weights / sample.weights.sum()
+    own = weights[sample.event].sum()
+    units = weights if sample.patients is None else np.bincount(sample.patients, weights)
+    return np.asarray(
+        weights * np.where(sample.event, prevalence / own, (1 - prevalence) / (1 - own)) / (units @ units)
+    )
+
+
+def _fit(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, prevalence: float) -> Model:
+    from sklearn.linear_model import LogisticRegression
+
+    least = terms.min(axis=0, where=terms > 0, initial=np.inf)
+    floors = _rounded(np.where(logged, np.where(least < np.inf, least / 2, 1), np.nan))
+    prepared, weights = _prepared(terms, floors), _weights(sample, prevalence)
+    means = np.average(prepared, axis=0, weights=weights)
+    varies = np.ptp(prepared[weights > 0], axis=0) > 0
+    spreads = np.sqrt(np.average((prepared - means) ** 2, axis=0, weights=weights))
+    scales = np.where(indicators | ~varies, 0.5, spreads)
+    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10)
+    fit.fit((prepared - means) / scales * varies, sample.event, sample_weight=weights)
+    coefficients = _rounded(fit.coef_[0].round(10) / scales)
+    return Model(round(float(fit.intercept_[0] - coefficients @ means), 6), coefficients, floors, scales)
+
+
+def _bounds(sample: Sample, terms: Floats, model: Model, prevalence: float) -> Floats:
+    """The design's sandwich variance, plus that of the penalty read as a normal prior."""
+    prepared, risks, weights = _prepared(terms, model.floors), model.risks(terms), _weights(sample, prevalence)
+    design = np.c_[np.ones(len(terms)), (prepared - np.average(prepared, axis=0, weights=weights)) / model.scales]
+    penalty = np.diag([1e-9, *[1.0] * terms.shape[1]])
+    inverse = np.linalg.inv((design.T * (weights * risks * (1 - risks))) @ design + penalty)
+    influences = design @ inverse[:, 1:] * (sample.event - risks)[:, None] * (weights.sum() / sample.weights.sum())
+    influences -= np.average(influences, axis=0, weights=weights)
+    variances = np.array([sample.variance(each) for each in influences.T]) + np.diag(inverse @ penalty @ inverse)[1:]
+    if sample.patients is None:  # with few events the sandwich runs low
+        variances = np.maximum(variances, np.diag(inverse)[1:])
+    return np.asarray(model.coefficients[:, None] + np.outer(np.sqrt(variances) / model.scales, [-_Z, _Z]))
+
+
+def _support(sample: Sample, terms: int) -> int:
+    who = np.arange(len(sample.event)) if sample.patients is None else sample.patients
+    events, others = (len(np.unique(who[rows & (sample.weights > 0)])) for rows in (sample.event, ~sample.event))
+    if (support := min(events, others)) >= max(FOLDS, terms):
+        return support
+    found = f"Of the patients who have all these markers, only {support} {'had' if events <= others else 'lacked'}"
+    if support < FOLDS:
+        raise InputError(f"{found} the event. Combining markers takes at least {FOLDS}; with fewer it fits only noise.")
+    raise InputError(f"{found} the event, which is too few to estimate {terms} weights. Combine fewer markers.")
+
+
+def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, seed: int = 1) -> Combined:
+    """`terms` has a row for each of the sample's. Floors, centres, scales and losses are estimated within each fold."""
+    if sample.repeats is not None:
+        raise InputError("Combining markers needs a row for each case, and a count table has none.")
+    if np.abs(terms).max() > 1e100:
+        raise InputError("A marker has values too large to combine. Check its units and its missing codes.")
+    support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
+    kinds = np.where(sample.weights > 0, sample.event, 2)
+    folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
+    for fold in np.unique(folds):
+        report_progress(fold / FOLDS, "Fitting the combination")
+        out = folds == fold
+        rest = sample.take(~out)
+        if not (rest.weights[rest.event].any() and rest.weights[~rest.event].any()):
+            raise InputError("Too few patients have a known outcome to cross-validate a combination.")
+        risks[out] = _fit(rest, terms[~out], logged, indicators, prevalence).risks(terms[out])
+    model = _fit(sample, terms, logged, indicators, prevalence)
+    return Combined(model, risks, _bounds(sample, terms, model, prevalence), support)

@@ -1,0 +1,297 @@
+"""Combinations, formulas and random splits."""
+
+import io
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from scipy.optimize import minimize
+from scipy.special import expit
+
+import cutline
+from cutline import metrics as m
+from cutline.export.rows import in_cell, with_calls
+from cutline.reading.files import File
+from cutline.reading.formulas import Formula, Term
+from cutline.reading.questions import Question
+from cutline.sections import catalogue
+from cutline.sections.methods import methods
+from cutline.study import saved
+from cutline.study.answers import answered
+from cutline.study.cohorts import validation_cases
+from cutline.study.opening import reopened
+from cutline.study.renaming import absent, renamed
+
+MARKERS, NAME = ["CA 125", "age", "sex"], "Combined score"
+
+
+def patients(seed=1, size=300):
+    """Synthetic, with zeros in a skewed marker and a few gaps."""
+    rng = np.random.default_rng(seed)
+    ill = rng.random(size) < 0.35
+    frame = pd.DataFrame(
+        {
+            "patient_id": [f"P{seed}-{number}" for number in range(size)],
+            "outcome": ill.astype(int),
+            "CA 125": np.floor(rng.lognormal(2 + ill, 1.2)),
+            "age": rng.normal(55 + 8 * ill, 10).round(),
+            "sex": np.where(rng.random(size) < 0.4 + 0.2 * ill, "M", "F"),
+        }
+    )
+    frame.loc[:5, "age"] = np.nan
+    return frame
+
+
+def combined(frame, **more):
+    return cutline.load(frame, "outcome", MARKERS, combine=True, log=["CA 125"], **more)
+
+
+def by_hand(printed, frame):
+    """The printed formula, as someone with a calculator would read it."""
+    intercept, marker, floor, age, sex = (
+        float(text.replace(" ", ""))
+        for text in re.search(
+            r'= 1 / \(1 \+ exp\(-\((\S+) (. \S+) \* ln\(max\(\[CA 125\], (\S+)\)\) (. \S+) \* age (. \S+) \* \(sex == "M"\)\)\)\)',  # noqa: E501
+            " ".join(printed.split()),
+        ).groups()
+    )
+    odds = intercept + marker * np.log(np.maximum(frame["CA 125"], floor)) + age * frame.age + sex * (frame.sex == "M")
+    return expit(odds).to_numpy()
+
+
+def test_the_printed_formula_gives_the_validation_scores(run, tmp_path):
+    first, second = patients(), patients(2)
+    first.loc[10:14, "outcome"] = np.nan
+    first.to_csv(tmp_path / "a.csv", index=False)
+    scores = [word for name in MARKERS for word in ("--score", name)]
+    options = ("--outcome", "outcome", *scores, "--combine", "--log", "CA 125", "--validate-random", 0.3)
+    printed = run("evaluate", tmp_path / "a.csv", *options, "--cutoff", 0.4, "--calls", tmp_path / "calls.csv")
+    study, rows = combined(first, validate_random=0.3), pd.read_csv(tmp_path / "calls.csv")
+    final = validation_cases(study).used | (first.outcome.isna() & first.age.notna())
+    expected = by_hand(printed, first)
+    assert rows[NAME][final].to_numpy() == approx(expected[final], abs=1e-12)
+    assert (np.abs(rows[NAME] - expected)[study.cases.used] > 1e-9).all()
+    assert ((rows.cutline_call == "positive") == (rows[NAME] >= 0.4)).all()
+    other = validation_cases(study.with_cohort(cutline.read(second)))
+    assert other.scores.values == approx(by_hand(printed, second), abs=1e-12, nan_ok=True)
+    typed = cutline.load(second, "outcome", "f", formula={"f": cutline.evaluate(study)["combination"]["formula"]})
+    assert typed.cases.scores.values == approx(other.scores.values, abs=1e-11, nan_ok=True)
+
+
+def test_the_model_is_the_ridge_optimum_and_gaps_are_counted():
+    frame = patients()
+    found = cutline.evaluate(cutline.load(frame, "outcome", ["CA 125", "age"], combine=True))["combination"]
+    rows = frame.dropna()
+    x, y = rows[["CA 125", "age"]].to_numpy(), rows.outcome.to_numpy()
+    z = (x - x.mean(0)) / x.std(0)
+
+    def loss(b):
+        odds = b[0] + z @ b[1:]
+        return np.logaddexp(0, odds).sum() - y @ odds + b[1:] @ b[1:] / 2
+
+    assert list(found["coefficients"].values()) == approx(minimize(loss, np.zeros(3)).x[1:] / x.std(0), rel=1e-4)
+    assert found["gaps"] == {"“age” is missing": 6} and found["rows"] == 294
+    assert found["odds_ratios"]["age"]["per"] == "each 10 higher"
+    assert found["odds_ratios"]["age"]["ratio"]["value"] == approx(math.exp(10 * found["coefficients"]["age"]))
+
+
+@pytest.mark.parametrize("design", ["plain", "weights", "patients", "follow-up"])
+def test_noise_stays_at_chance(design):
+    """A patient's rows are copies, which folds by row would score almost perfectly."""
+    areas = []
+    for seed in range(25):
+        rng, copies = np.random.default_rng(seed), 3 if design == "patients" else 1
+        who = np.repeat(np.arange(100), copies)
+        more = {
+            "weights": {"weights": rng.uniform(0.5, 3, 100)},
+            "patients": {"patients": who},
+            "follow-up": {"time": rng.exponential(1, 100), "horizon": 1.5},
+        }
+        sample = m.Sample.of(who < 33, **more.get(design, {}))
+        fit = m.combine(sample, rng.normal(size=(100, 10))[who], *np.zeros((2, 10), bool))
+        areas.append(m.auc(m.Counts.in_sample(sample, fit.risks, False)).value)
+    assert np.mean(areas) == approx(0.5, abs=0.05)
+
+
+def test_validation_rows_do_not_shape_the_model():
+    frame = patients()
+    before = combined(frame, validate_random=0.3)
+    frame.loc[validation_cases(before).used, "CA 125"] *= 0.01
+    after = combined(frame, validate_random=0.3)
+    assert np.array_equal(before.counts.scores, after.counts.scores)
+
+
+def test_designs_through_a_file():
+    frame, rng = pd.concat([patients()] * 2, ignore_index=True), np.random.default_rng(0)
+    frame = frame.assign(w=rng.uniform(1, 3, 600), days=rng.exponential(np.where(frame.outcome, 80, 400)))
+    design = {"weight": "w", "time": "days", "horizon": 200, "validate_random": 0.3}
+    for kept in (None, "highest", "first"):
+        study = combined(frame, per_patient=kept, **design).with_goal("youden").validated()
+        found = cutline.evaluate(study)
+        assert found["validation"]["curve"]["auc"]["value"] > 0.6 < found["combination"]["gain"]["auc"]["value"]
+    scaled = combined(frame.assign(w=frame.w * 1000), per_patient="first", **design)
+    assert scaled.counts.scores == approx(study.counts.scores, abs=1e-5)
+
+
+def test_separation_is_fitted_and_too_little_is_refused():
+    frame = patients()
+    study = cutline.load(
+        frame.assign(tell=frame.outcome * 2.0 + frame.age / 1000), "outcome", ["tell", "age"], combine=True
+    )
+    assert study.areas.auc.value == 1 and 0 < study.counts.scores[0] < study.counts.scores[-1] < 1
+    for rows, markers, more, words in [
+        (frame[:25], MARKERS, {}, "takes at least 10"),
+        (frame, ["age", "outcome"], {}, "is the outcome"),
+        (frame, ["age", "patient_id"], {}, "identifier"),
+        (frame, ["age"], {}, "two to 50"),
+        (frame.assign(k=1), ["age", "k"], {}, "the same in all"),
+        (frame.assign(age=frame.age - 55.5), MARKERS, {"log": "age"}, "below zero"),
+        (frame.assign(n=2), MARKERS, {"count": "n"}, "a row for each case"),
+    ]:
+        with pytest.raises(cutline.InputError, match=words):
+            cutline.load(rows, "outcome", markers, combine=True, **more)
+
+
+def test_a_refit_is_a_further_try():
+    study = combined(patients()).with_cohort(cutline.read(patients(2))).with_rule(cutline.Rule(0.1, 0.1))
+    study = study.validated("sensitivity=0.6")
+    assert study.standing.is_validated and study.validated().analysis == study.analysis
+    refitted = study.with_score(replace(study.analysis.score("age"), missing=("60",)))
+    assert not refitted.standing.trial and "“age=60” counted as missing" in methods(refitted).blocks[0].text
+    assert cutline.evaluate(refitted.validated())["validation"]["tries"] == 2
+    assert refitted.validated().with_score(study.analysis.score("age")).standing.is_validated
+
+
+def test_a_second_file_is_checked():
+    study, second = combined(patients()), patients(2)
+    with pytest.raises(cutline.InputError, match="needs other patients"):
+        study.with_cohort(cutline.read(patients()[::-1])).validated()
+    with pytest.raises(cutline.InputError, match="percentages"):
+        study.with_cohort(cutline.read(second.dropna().assign(age=lambda f: f.age.astype(str) + "%"))).validated()
+    second.loc[20:22, "sex"] = "X"
+    left_out = validation_cases(study.with_cohort(cutline.read(second))).left_out
+    assert len(left_out["“sex” has a value that no development case had"]) == 3
+
+
+def test_a_markers_question_is_answered_for_that_marker():
+    frame = patients()
+    frame.loc[20:23, "age"] = 999
+    study = cutline.load(frame, "outcome", "CA 125").with_combination(MARKERS)
+    with pytest.raises(Question) as asked:
+        study.cases_of(NAME)
+    assert asked.value.answers[0].settings == {"missing": ("age=999",)}
+    assert len(answered(study, asked.value.answers[0].settings, NAME).cases.left_out["“age” is a missing code"]) == 4
+
+
+def test_it_is_a_score_like_any_other():
+    frame = patients()
+    study = cutline.load(frame, "outcome", "age").with_formula("per year", "CA 125 / age").pinned("ratio")
+    study = study.with_combination(["per year", "age", "sex"], ["per year"]).with_goal("youden").pinned("both")
+    study = study.changed(compared=(NAME, "per year", "age"), group="sex", decision="both")
+    assert saved.load(saved.dump(study.analysis)) == study.analysis
+    assert not [view.title for view in catalogue.applying(study, catalogue.USUAL_PARTS) if view.refusal(study)]
+    assert list(cutline.compare(study)["scores"]) == [NAME, "per year", "age"]
+    assert in_cell(study, "fn").blocks[1].header[1] == NAME
+    page = cutline.report_html(study)
+    assert "10-fold cross-validation" in page and "[CA 125] / age" in page
+    again = reopened(File("calls.csv", with_calls(study)), study.analysis)
+    assert again.matrix == study.matrix and again.analysis.compared == study.analysis.compared
+    assert list(pd.read_csv(io.BytesIO(with_calls(again))).columns).count(NAME) == 1
+    table = cutline.read(frame.rename(columns={"CA 125": "ca"}))
+    assert absent(study.analysis, table) == ["CA 125"]
+    assert cutline.Study(table, renamed(study.analysis, {"CA 125": "ca"})).matrix == study.matrix
+    with pytest.raises(cutline.InputError, match="another name"):
+        study.with_formula("per year", "age")
+
+
+def test_a_formula_reads_cells_as_scores_and_accounts_for_each_row(run, tmp_path):
+    path = tmp_path / "psa.csv"
+    path.write_text("y;free PSA;lambda\n1;0,3;3\n0;<0,1;2\n1;1;0\n0;;4\n0;haemolysed;4\n1;2;4\n0;0,2;4\n")
+    found = run("evaluate", path, "--outcome", "y", "--formula", "r=free PSA/lambda", "--cutoff", 0.1, "--json")
+    assert (found["counts"]["tp"], found["counts"]["tn"]) == (2, 2) and found["formulas"] == {"r": "[free PSA]/lambda"}
+    assert {reason: each["rows"] for reason, each in found["rows"]["left_out"].items()} == {
+        "the formula is undefined": [4],
+        "“free PSA” is missing": [5],
+        "“free PSA” is text": [6],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("-a^2 + 2^-1", -3.5),
+        ("−12 + 2.38 × LN(a)", -12 + 2.38 * math.log(2)),
+        ("(a >= 2) + (a < 2) + max(a, 1, 7)", 8),
+        ("a + 9**9**9", math.nan),
+        ("min(1 / (a - 2), 5)", math.nan),
+        ("ln(a - 2) > 0", math.nan),
+    ],
+)
+def test_arithmetic(text, value):
+    assert Formula("f", text).values({Term("a"): np.array([2.0])}) == approx([value], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "__import__('os')",
+        "a.real",
+        "a if a else a",
+        "'x' * 9",
+        "a; a",
+        "2a",
+        "0,5 * a",
+        "log(a)",
+        "ln(a, a)",
+        "3",
+        "(a)(a)",
+        "1 < a < 3",
+        "ln(*a)",
+        "a // 2",
+        "(" * 999 + "a" + ")" * 999,
+        "-" * 3000 + "a",
+        "a+" * 3000 + "a",
+        "",
+    ],
+    ids=lambda text: text[:12],
+)
+def test_only_arithmetic_is_taken(text):
+    with pytest.raises(cutline.InputError):
+        Formula("f", text)
+
+
+def test_a_random_split_is_stratified_by_patient_and_stays_put():
+    frame = pd.concat([patients()] * 2, ignore_index=True)
+
+    def kept(rows, score="CA 125", **more):
+        return set(
+            rows.patient_id[validation_cases(cutline.load(rows, "outcome", score, validate_random=0.3, **more)).used]
+        )
+
+    drawn, once = kept(frame), patients()
+    for _, rows in once.groupby("outcome"):
+        assert rows.patient_id.isin(drawn).sum() == approx(0.3 * len(rows), abs=0.5)
+    assert not drawn & set(frame.patient_id[cutline.load(frame, "outcome", "CA 125", validate_random=0.3).cases.used])
+    assert kept(frame[::-1]) == drawn != kept(frame, split_seed=2)
+    assert kept(frame, "age") == drawn & set(once.dropna().patient_id)
+    assert kept(frame, where={"sex": "F"}) == drawn & set(once.patient_id[once.sex == "F"])
+    for share in (0, 1, 30, math.nan):
+        with pytest.raises(cutline.InputError, match="between 0 and 1"):
+            cutline.load(frame, "outcome", "age", validate_random=share)
+
+
+def test_a_random_split_is_on_the_record():
+    frame = patients().drop(columns="patient_id")
+    study = cutline.load(frame, "outcome", "age")
+    assert study.with_goal("youden").with_random_split(0.3).standing.kind == "pooled"
+    first = study.with_random_split(0.3).with_goal("youden").validated()
+    assert first.standing.kind == "explored" and saved.load(saved.dump(first.analysis)) == first.analysis
+    second = first.with_random_split(0.3, 2)
+    assert second.standing.kind == "pooled" and not second.standing.trial
+    assert cutline.evaluate(second.with_goal("youden").validated())["validation"]["tries"] == 2
+    assert "a random 30% of patients, stratified by outcome, seed 1" in cutline.report_html(first)
+    assert reopened(File("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind == "pooled"

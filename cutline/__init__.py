@@ -9,6 +9,7 @@
 from cutline.examples import example
 from cutline.export.notebook import plots, plots_of
 from cutline.export.plain import choice, compare, evaluate, further, screen, stability, sweep
+from cutline.export.planning import study_size
 from cutline.export.report import report as report_html
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
 from cutline.results.ranking import pick
@@ -36,5 +37,6 @@ __all__ = [
     "report_html",
     "screen",
     "stability",
+    "study_size",
     "sweep",
 ]

@@ -56,6 +56,8 @@ from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.ranking import Panel, Ranked, rank
 from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
+from .planning.plan import Plan
+from .planning.size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import listening, report_progress
 
 __all__ = [
@@ -100,6 +102,7 @@ __all__ = [
     "Optimism",
     "Paired",
     "Panel",
+    "Plan",
     "Ranked",
     "Ratio",
     "Repicked",
@@ -160,7 +163,12 @@ __all__ = [
     "paired_bootstrap",
     "paired_calls",
     "partial_auc",
+    "patients_needed",
     "per_thousand",
+    "planned_half_widths",
+    "planned_intervals",
+    "planned_power",
+    "planned_powers",
     "ppv_at",
     "pr_curve",
     "rank",

@@ -26,6 +26,7 @@ from . import outputs
 from .describing import open_study
 from .messages import with_options
 from .options import Options, study_options
+from .planning import size
 from .screening import screen
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
@@ -43,6 +44,9 @@ def commands() -> None:
 
 
 commands.add_command(screen)
+
+
+commands.add_command(size)
 
 
 @commands.command()

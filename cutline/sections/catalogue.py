@@ -14,6 +14,7 @@ from . import (
     derived,
     other_curves,
     performance,
+    planning,
     post_test,
     prevalence,
     ranking,
@@ -46,6 +47,7 @@ VIEWS: tuple[View[Any], ...] = (
     other_curves.cost_curve,
     other_curves.concentrated_roc,
     other_curves.other_measures,
+    planning.study_size,
 )
 PARTS = {view.part: [each for each in VIEWS if each.part == view.part] for view in VIEWS if view.part}
 USUAL_PARTS = tuple(part for part, views in PARTS.items() if not views[0].on_request)
@@ -66,6 +68,6 @@ def sections(study: Study, parts: Collection[str]) -> list[Section]:
     for view in applying(study, parts):
         refusal = view.refusal(study)
         section = Section(view.title, view.question, [Note(refusal, "caution")]) if refusal else view(study)
-        developed = study.can_validate and view is not validation.validation
+        developed = study.can_validate and view not in (validation.validation, planning.study_size)
         found.append(replace(section, title=section.title + ", in the development cases" * developed))
     return found

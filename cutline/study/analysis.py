@@ -80,6 +80,7 @@ class Analysis:
     parts: tuple[str, ...] | None = None
     formulas: tuple[Formula, ...] = ()
     combinations: tuple[Combination, ...] = ()
+    plan: m.Plan | None = None
 
     def __post_init__(self) -> None:
         if not self.scores:

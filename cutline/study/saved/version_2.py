@@ -164,6 +164,26 @@ class Combination(Saved, frozen=True):
     seed: int
 
 
+class Plan(Saved, frozen=True):
+    prevalence: float
+    sensitivity: float | None = None
+    min_sensitivity: float | None = None
+    specificity: float | None = None
+    min_specificity: float | None = None
+    auc: float | None = None
+    min_auc: float | None = None
+    other_auc: float | None = None
+    correlation: float = 0.5
+    other_sensitivity: float | None = None
+    only_other: float | None = None
+    equivocal: float = 0.0
+    equivocal_events: float | None = None
+    max_equivocal: float | None = None
+    among_answers: bool = False
+    power: float = 0.8
+    half_width: float | None = None
+
+
 class Analysis(Saved, frozen=True):
     source: Source
     selection: Selection
@@ -186,3 +206,4 @@ class Analysis(Saved, frozen=True):
     tests_a_year: int | None = None
     formulas: tuple[Formula, ...] = ()
     combinations: tuple[Combination, ...] = ()
+    plan: Plan | None = None

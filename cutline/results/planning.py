@@ -1,0 +1,73 @@
+"""The size of a study, and the figures that a plan starts from."""
+
+import math
+from dataclasses import dataclass
+
+from cutline import metrics as m
+from cutline.study import Study
+
+
+@dataclass(frozen=True)
+class Size:
+    """`events` is the number to expect. `power` is for all targets at once and `powers` for each; a plan for precision
+    has neither. `intervals` are those of a study that finds just what is expected.
+    """
+
+    plan: m.Plan
+    patients: int
+    events: int
+    power: float | None
+    powers: dict[str, float]
+    intervals: dict[str, m.Estimate]
+
+
+def size(plan: m.Plan) -> Size:
+    patients = m.patients_needed(plan)
+    power, each = (None, {}) if plan.half_width else (m.planned_power(plan, patients), m.planned_powers(plan, patients))
+    return Size(plan, patients, round(patients * plan.prevalence), power, each, m.planned_intervals(plan, patients))
+
+
+def kept(study: Study) -> Size | None:
+    return study.recall(size, study.analysis.plan) if study.analysis.plan else None
+
+
+def curves(found: Size) -> tuple[list[int], dict[str, list[float]]]:
+    """Sizes up to twice the one needed, and at each the half-widths or the powers, with "all" for several targets."""
+    plan, points = found.plan, 12 if found.plan.auc else 80
+    sizes = sorted({max(2, found.patients * step // points) for step in range(max(1, points // 10), 2 * points + 1)})
+    rows = [(m.planned_half_widths if plan.half_width else m.planned_powers)(plan, at) for at in sizes]
+    together = {"all": [m.planned_power(plan, at) for at in sizes]} if len(found.powers) > 1 else {}
+    return sizes, together | {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def starting_figures(study: Study, among_answers: bool) -> dict[str, float]:
+    """By the fields of `Plan`. A minimum is the target of the rule's goal or, with none, some way under the figure."""
+    matrix, goal = study.matrix, study.standing.goal
+    prevalence = study.analysis.prevalence or study.counts.prevalence
+    levels = {term.target: term.level for term in m.Goal.parse(goal).terms} if goal else {}
+    found = {
+        "prevalence": float(f"{prevalence:.3g}"),
+        "auc": min(0.99, round(study.areas.auc.value or 0.5, 3)),
+        "equivocal": round(
+            m.share_at(matrix, ("equivocal_events", "equivocal_non_events"), m.EVENTS + m.NON_EVENTS, prevalence) or 0,
+            3,
+        ),
+        "equivocal_events": round(1 - (m.MEASURES["reportable_events"](matrix).value or 0), 3),
+    }
+    for name, overall in (("sensitivity", "rule_out_sensitivity"), ("specificity", "rule_in_specificity")):
+        found[name] = round(m.MEASURES[name if among_answers else overall](matrix).value or 0, 3)
+    for name, least in (("sensitivity", 0.01), ("specificity", 0.01), ("auc", 0.5)):
+        lower = max(least, math.floor(20 * found[name] - 1 + 1e-9) / 20)
+        found |= {f"min_{name}": levels.get(name, lower), f"other_{name}": lower}
+    return found | ({"max_equivocal": levels["equivocal"]} if levels.get("equivocal") else {})
+
+
+def unplanned(study: Study, plan: m.Plan) -> list[str]:
+    """The targets of the rule's goal that a plan does not cover."""
+    covered = {
+        "sensitivity": plan.min_sensitivity,
+        "specificity": plan.min_specificity,
+        "equivocal": plan.max_equivocal,
+    }
+    terms = m.Goal.parse(study.standing.goal).terms if study.standing.goal else ()
+    return [term.words for term in terms if term.measure and not covered.get(term.target)]

@@ -1,0 +1,60 @@
+"""The interval and the power to expect of a ROC area, or of the difference between two in the same patients."""
+
+import math
+from bisect import bisect_left
+
+from ..measures.estimate import Estimate, difference
+from ..measures.roc_interval import roc_interval
+from .plan import Plan
+
+_STEPS = 2**14
+
+
+def variance(area: float, events: float, non_events: float) -> float:
+    """Hanley and McNeil's (1982). It gives one class the wider spread: here the smaller, which is the safe choice."""
+    few, many = sorted((events, non_events))
+    wide, narrow = 2 * area**2 / (1 + area) - area**2, area / (2 - area) - area**2
+    return (area * (1 - area) + (many - 1) * wide + (few - 1) * narrow) / (few * many)
+
+
+def _interval(area: float, events: float, non_events: float) -> Estimate:
+    return roc_interval(area, variance(area, events, non_events), events, non_events)
+
+
+def interval(plan: Plan, events: float, non_events: float) -> Estimate:
+    """As `auc` or `delong` would give it, if the study found just what is expected."""
+    assert plan.auc
+    own, few = _interval(plan.auc, events, non_events), min(events, non_events)
+    if not plan.other_auc:
+        return own
+    return difference(own, _interval(plan.other_auc, events, non_events), plan.correlation * few / (few + 1))
+
+
+def _power_with(plan: Plan, *classes: float) -> float:
+    """An area is taken to follow a beta distribution, and a difference a normal one."""
+    from scipy.special import betainc, ndtr
+
+    assert plan.auc
+    if min(classes) < 2:
+        return 0.0
+    area, own = plan.auc, variance(plan.auc, *classes)
+    if plan.other_auc:
+        other = variance(plan.other_auc, *classes)
+        spread = math.sqrt(own + other - 2 * plan.correlation * math.sqrt(own * other))
+        return float(ndtr((interval(plan, *classes).low or 0) / spread))
+    least = plan.min_auc or 0
+
+    def at(step: int) -> float:
+        return least + (1 - least) * step / _STEPS
+
+    needed = at(bisect_left(range(_STEPS), least, key=lambda step: _interval(at(step), *classes).low or 0))
+    size = area * (1 - area) / own - 1
+    return float(betainc((1 - area) * size, area * size, max(0.0, 1 - needed)))
+
+
+def power(plan: Plan, patients: int) -> float:
+    """Averaged over the number of events, by the three-point Gauss-Hermite rule."""
+    mean = patients * plan.prevalence
+    step = math.sqrt(3 * mean * (1 - plan.prevalence))
+    points = ((mean - step, 1 / 6), (mean, 2 / 3), (mean + step, 1 / 6))
+    return sum(weight * _power_with(plan, events, patients - events) for events, weight in points)

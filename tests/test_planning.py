@@ -1,0 +1,164 @@
+"""A study's size, against simulations of the very verdicts that it plans for."""
+
+import math
+import re
+import shlex
+
+import numpy as np
+import pytest
+from scipy.stats import binom, norm
+from streamlit.testing.v1 import AppTest
+
+import cutline
+from cutline import metrics as m
+from cutline.results.planning import starting_figures, unplanned
+from cutline.study import saved
+from cutline.ui import components
+from cutline.ui.state import Session
+from metrics.measures.estimate import Z
+from metrics.planning.areas import variance
+from scripts.harness import ROOT
+
+BOTH = {"sensitivity": 0.95, "min_sensitivity": 0.85, "specificity": 0.8, "min_specificity": 0.7}
+
+
+def is_met(goal, matrix):
+    return all(verdict.status == "met" for verdict in goal.verdicts(matrix))
+
+
+@pytest.mark.parametrize("level", [0.05, 0.5, 0.8, 0.95])
+def test_the_power_is_that_of_every_possible_verdict(level):
+    goal, truth = m.Goal.parse(f"sensitivity={level}"), (1 + level) / 2
+    met = [(k, tp) for k in range(81) for tp in range(k + 1) if is_met(goal, m.Matrix(tp, 0, k - tp, 80 - k))]
+    events, found = np.array(met).T
+    slow = binom.pmf(events, 80, 0.7) @ binom.pmf(found, events, truth)
+    assert m.planned_power(m.Plan(0.7, truth, level), 80) == pytest.approx(slow)
+
+
+@pytest.mark.parametrize("cap", [None, 0.25])
+def test_a_band_is_validated_as_often_as_planned(cap):
+    plan = m.Plan(0.2, **BOTH, equivocal=0.18, max_equivocal=cap)
+    goal, size = (
+        m.Goal.parse("sensitivity=0.85,specificity=0.7" + f",equivocal={cap}" * bool(cap)),
+        m.patients_needed(plan),
+    )
+    cells = [0.2 * 0.85, 0.8 * 0.2, 0.2 * 0.05, 0.8 * 0.6, 0.2 * 0.1, 0.8 * 0.2]
+    studies = np.random.default_rng(1).multinomial(size, cells, 4000).tolist()
+    seen = np.mean([is_met(goal, m.Matrix(*study)) for study in studies])
+    assert -0.02 < seen - m.planned_power(plan, size) < (0.04 if cap else 0.02)
+
+
+@pytest.mark.parametrize("prevalence", [0.02, 0.3, 0.9])
+@pytest.mark.parametrize(("expected", "least"), [(0.99, 0.95), (0.9, 0.8), (0.6, 0.5), (1, 0.95)])
+def test_the_power_stays_above_the_goal(prevalence, expected, least):
+    plan = m.Plan(prevalence, specificity=expected, min_specificity=least)
+    size = m.patients_needed(plan)
+    assert m.planned_power(plan, size - 1) < 0.8 <= min(m.planned_power(plan, at) for at in range(size, 2 * size))
+
+
+def test_equivocals_cost_patients_only_among_answers():
+    def size(**figures):
+        return m.patients_needed(m.Plan(0.1, 0.9, half_width=0.05, **figures))
+
+    assert size(equivocal=0.2) == size()
+    assert size(equivocal=0.2, among_answers=True) == pytest.approx(size() / 0.8, abs=2)
+    assert size(equivocal=0.2, equivocal_events=0.5, among_answers=True) == pytest.approx(size() / 0.5, abs=2)
+
+
+def test_published_values():
+    """Buderer's formula, which Wilson's interval nears in large studies, and Hanley and McNeil's worked example."""
+    buderer = Z**2 * 0.9 * 0.1 / 0.01**2 / 0.2
+    assert m.patients_needed(m.Plan(0.2, 0.9, half_width=0.01)) == pytest.approx(buderer, rel=0.002)
+    assert math.sqrt(variance(0.893, 51, 58)) == pytest.approx(0.032, abs=0.001)
+
+
+def studies(plan, correlation=0.0, times=500):
+    """Exponential scores, for which Hanley and McNeil's variance is exact."""
+    rng, size = np.random.default_rng(2), m.patients_needed(plan)
+    for _ in range(times):
+        event, (own, noise) = rng.random(size) < plan.prevalence, rng.normal(size=(2, size))
+        normals = {plan.auc: own, plan.other_auc or 0.5: correlation * own + math.sqrt(1 - correlation**2) * noise}
+        scores = [-norm.logsf(z) * np.where(event, area / (1 - area), 1) for area, z in normals.items()]
+        yield m.pair(event, scores, [False, False])
+
+
+def test_an_area_clears_its_minimum_as_often_as_planned():
+    found = [m.auc(paired.counts[0]) for paired in studies(m.Plan(0.25, auc=0.85, min_auc=0.75))]
+    assert np.mean([each.low >= 0.75 for each in found]) == pytest.approx(0.8, abs=0.05)
+
+
+def test_a_difference_of_areas_is_shown_as_often_as_planned():
+    plan = m.Plan(0.3, auc=0.85, other_auc=0.77, correlation=0.5)
+    found = [m.delong(paired)[0].auc_difference for paired in studies(plan, 0.56)]
+    assert np.mean([each.low > 0 for each in found]) == pytest.approx(0.8, abs=0.05)
+    half_width = m.planned_half_widths(plan, m.patients_needed(plan))["auc_difference"]
+    assert np.median([(each.high - each.low) / 2 for each in found]) == pytest.approx(half_width, rel=0.05)
+
+
+def test_a_difference_of_sensitivities_is_shown_as_often_as_planned():
+    plan = m.Plan(0.3, 0.9, other_sensitivity=0.8, only_other=0.03)
+    cells = [*(0.3 * np.array([0.77, 0.13, 0.03, 0.07])), 0.7]
+    tests = [m.mcnemar(*row[:4]) for row in np.random.default_rng(3).multinomial(m.patients_needed(plan), cells, 3000)]
+    assert np.mean([each.p < 0.05 and each.difference.value > 0 for each in tests]) == pytest.approx(0.8, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("", "that you expect"),
+        ("--sensitivity 0.9", "Give a minimum"),
+        ("--sensitivity 90 --half-width 5%", "at most 100%"),
+        ("--sensitivity nan --half-width 5%", "at most 100%"),
+        ("--sensitivity high", "such as 0.9 or 90%"),
+        ("--sensitivity 0.9 --min-sensitivity 0.9", "must be above its minimum"),
+        ("--sensitivity 0.9 --min-sensitivity 0.8999", "over 1,000,000"),
+        ("--sensitivity 0.9 --min-sensitivity 0.8 --among-answers", "judged over all cases"),
+        ("--sensitivity 0.9 --other-sensitivity 0.8 --only-other 0.2", "do not fit"),
+        ("--auc 0.8 --other-auc 0.85", "above the other test's"),
+        ("--auc 0.8 --half-width 0.0001", "over 1,000,000"),
+    ],
+)
+def test_an_impossible_plan_is_refused(run, options, message):
+    assert message in run("size", "--prevalence", "10%", *options.split(), refused=True)
+
+
+def test_the_manuals_commands_run(run):
+    lines = re.findall("^cutline (size .*)", (ROOT / "docs" / "planning.md").read_text("utf-8"), re.MULTILINE)
+    assert "Enrol 1,410 patients, about 141 with the event" in run(*shlex.split(lines[0]))
+    assert all(run(*shlex.split(line), "--json")["power"] >= 0.8 for line in lines[1:])
+
+
+def test_a_plan_is_saved_and_reported():
+    study = cutline.example("kuhn")
+    planned = study.changed(plan=m.Plan(0.1, 0.9, half_width=0.05))
+    assert saved.load(saved.dump(planned.analysis)) == planned.analysis
+    assert "Enrol 1,410 patients" in cutline.report_html(planned)
+    assert "study_size" not in cutline.evaluate(study)
+
+
+def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
+    study = cutline.example("kuhn").with_goal("sensitivity=95%,ppv=90%")
+    start, (verdict, _) = starting_figures(study, False), m.Goal.parse(study.standing.goal).verdicts(study.matrix)
+    assert study.rule.is_band
+    assert (start["sensitivity"], start["min_sensitivity"]) == (round(verdict.found.value, 3), 0.95)
+    assert unplanned(study, m.Plan(0.2, **BOTH)) == ["PPV at least 90%"]
+
+
+def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch):
+    monkeypatch.setattr(components, "mount", lambda *_, **__: None)
+    monkeypatch.setattr(Session, "later", lambda _, change: change())  # the shell, which would run it, is not here
+    app = AppTest.from_file(ROOT / "pages" / "choose.py", default_timeout=60)
+    app.session_state["views-choose"] = "Study size"
+
+    def press(label):
+        next(button for button in app.button if button.label == label).click().run()
+
+    for question in app.run().selectbox("size-question").options:
+        app.selectbox("size-question").select(question).run()
+        app.selectbox("size-aim").select_index(len(app.selectbox("size-aim").options) - 1).run()
+        press("Put in the report")
+        app.selectbox("size-aim").select("Power").run()
+        assert "Replace the report's plan" in [button.label for button in app.button]
+        press("Show the report's plan")
+        press("Take out of the report")
+        press("Follow the rule again")

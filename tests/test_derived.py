@@ -18,6 +18,7 @@ from cutline.export.rows import in_cell, with_calls
 from cutline.reading.files import File
 from cutline.reading.formulas import Formula, Term
 from cutline.reading.questions import Question
+from cutline.results.ranking import with_picked
 from cutline.sections import catalogue
 from cutline.sections.methods import methods
 from cutline.study import saved
@@ -184,7 +185,16 @@ def test_a_markers_question_is_answered_for_that_marker():
     with pytest.raises(Question) as asked:
         study.cases_of(NAME)
     assert asked.value.answers[0].settings == {"missing": ("age=999",)}
-    assert len(answered(study, asked.value.answers[0].settings, NAME).cases.left_out["“age” is a missing code"]) == 4
+    study = answered(study, asked.value.answers[0].settings, NAME)
+    assert len(study.cases.left_out["“age” is a missing code"]) == 4
+    assert study.analysis.score("age").missing == ("999",) and not study.analysis.score("CA 125").missing
+
+
+def test_markers_from_a_ranking_carry_what_it_saw():
+    study = with_picked(cutline.load(patients(), "outcome", "age"), tuple(MARKERS)).with_combination(MARKERS)
+    assert any("from a ranking of 3 columns" in text for text in cutline.evaluate(study)["cautions"])
+    split = study.with_random_split(0.3).with_goal("youden")
+    assert split.standing.kind == "pooled" and with_picked(split, tuple(MARKERS)).standing.kind == "explored"
 
 
 def test_it_is_a_score_like_any_other():

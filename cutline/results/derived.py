@@ -1,7 +1,7 @@
 """A combination's model, and what it adds to its best marker."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Gain:
     best_marker: str
     best_auc: m.Estimate
     auc_difference: m.Estimate
+    counts: tuple[m.Counts, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _gain(fitted: Fitted) -> Gain:
     best = int(np.abs(areas - 0.5).argmax())
     paired = m.pair(sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)])
     combined, single = (m.areas(counts).auc for counts in paired.counts)
-    return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference)
+    return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference, paired.counts)
 
 
 def combination(study: Study) -> CombinedScore:

@@ -6,10 +6,12 @@ from cutline import metrics as m
 from cutline import words
 from cutline.results import derived as results
 from cutline.study import Study
+from cutline.study.deriving import pickings
 from cutline.words import counted, quoted, three
 
-from .blocks import Block, Grid, Note, Row
+from .blocks import Block, Chart, Grid, Note, Row
 from .cells import in_parts, with_interval
+from .figures.curves import overlaid
 from .view import view
 
 EVENTS_A_WEIGHT = 10
@@ -35,14 +37,24 @@ def _gaps(found: results.CombinedScore) -> Note:
     return Note(text, "caution" if lost > found.rows / 9 else "plain")
 
 
+def _picked(study: Study, name: str) -> list[str]:
+    found = pickings(study.analysis, name)
+    return [
+        f"{quoted(each.column for each in found)} came from a ranking of {tried:,} columns in these patients, so the "
+        f"figures of “{name}” are optimistic even though cross-validated."
+        for tried in sorted(each.tried for each in found)[-1:]
+    ]
+
+
 def _methods(study: Study) -> Iterator[str]:
     for each in results.combinations(study):
-        logs = f" {quoted(each.logs, 50)} entered as logarithms, with a floor at half the least positive value."
+        logs = f" {quoted(each.logs, 50)} entered on a log scale, with a floor at half the least positive value."
         yield (
             f"“{each.name}” combined {quoted(each.markers, 50)} by logistic regression (scikit-learn), in the "
             "development cases that had them all, with the design's weights and a fixed ridge penalty (C = 1 on "
             f"standardised markers).{logs * bool(each.logs)}"
         )
+        yield from _picked(study, each.name)
     yield (
         f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {results.combinations(study)[0].seed})"
         ", stratified by outcome and grouped by patient, with floors and scaling estimated within each fold; the "
@@ -62,13 +74,14 @@ def _methods(study: Study) -> Iterator[str]:
 def combination(study: Study, found: results.CombinedScore) -> list[Block]:
     gain, weights = found.gain, len(found.coefficients)
     areas = [
-        Row([f"{found.name}, cross-validated", *in_parts(gain.auc)], marked=True),
+        Row(["Combined", *in_parts(gain.auc)], marked=True),
         Row([f"{gain.best_marker} alone", *in_parts(gain.best_auc)]),
-        Row(["What combining adds", *in_parts(gain.auc_difference)]),
+        Row(["Gain", *in_parts(gain.auc_difference)]),
     ]
     ratios = [
         Row([each.marker, each.per, with_interval(each.ratio, words.ratio)]) for each in found.odds_ratios.values()
     ]
+    curves = dict(zip((found.name, gain.best_marker), map(m.roc_curve, gain.counts), strict=True))
     few = (
         f"{counted(weights, 'weight')} rest on {found.support:,} patients in the rarer class, under the usual "
         f"{EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
@@ -76,7 +89,9 @@ def combination(study: Study, found: results.CombinedScore) -> list[Block]:
     return [
         Note(_verdict(found), "lead"),
         *[Note(few, "caution")] * (found.support < EVENTS_A_WEIGHT * weights),
+        *(Note(text, "caution") for text in _picked(study, found.name)),
         [
+            Chart("ROC", lambda: overlaid(list(curves.items()), [0], False), 260),
             Grid("In the same cases", ["Score", "ROC area", "95% interval"], areas),
             Grid("With the other markers held fixed", ["Marker", "For", "Odds ratio (95% interval)"], ratios, 2),
         ],

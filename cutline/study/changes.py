@@ -42,7 +42,7 @@ class Study(StudyCases):
 
     def with_score(self, score: Score) -> "Study":
         """Read a score another way. Its rules and pins follow."""
-        scores = {each.column: each for each in (*self.analysis.scores, score)}
+        scores = {each.column: each for each in (*self.analysis.scores, *deriving.passed_on(self.analysis, score))}
         return self.changed(scores=tuple(scores.values()))
 
     def with_selection(self, selection: Selection) -> "Study":
@@ -216,9 +216,15 @@ def _as_fitted(study: Study) -> str:
 
 
 def _standing(study: Study) -> Standing:
-    """A trial of another fit still counts as a try, but says nothing of this one."""
-    record, column = study.analysis.record, study.score.column
-    if not record.trials or (fitted := _as_fitted(study)) == column:
+    """A trial of another fit still counts as a try, but says nothing of this one. Rows that helped to pick a marker
+    have been seen by its combination too.
+    """
+    analysis, column = study.analysis, study.score.column
+    if not isinstance(analysis.derived.get(column), Combination):
         return standing(study)
-    trials = tuple(replace(each, column=column) if each.column == fitted else each for each in record.trials)
-    return standing(study.changed(record=replace(record, trials=trials)))
+    record, held_out = analysis.record, analysis.selection.held_out
+    trials = (replace(each, column=column) if each.column == _as_fitted(study) else each for each in record.trials)
+    earlier = (each for each in deriving.pickings(analysis, column) if each.scope.held_out != held_out)
+    pickings = (*record.pickings, *(replace(each, column=column) for each in earlier))
+    found = standing(study.changed(record=replace(record, trials=tuple(trials), pickings=pickings)))
+    return replace(found, picking=None)

@@ -13,6 +13,7 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Table
 
 from .analysis import Analysis
+from .record import Picking
 
 COMBINED = "Combined score"
 
@@ -47,6 +48,24 @@ def as_derived(inputs: Inputs, basis: object) -> DerivedScore:
         for kind in CODES
     }
     return DerivedScore(**vars(inputs.score) | codes, basis=(inputs, basis))
+
+
+def passed_on(analysis: Analysis, score: Score) -> list[Score]:
+    """A code that a derived score is given for one of its columns, as in "age=999", is kept with that column."""
+    if score.column not in analysis.derived:
+        return [score]
+
+    def only(for_one: bool) -> dict[str, Any]:
+        return {kind: tuple(code for code in getattr(score, kind) if ("=" in code) == for_one) for kind in CODES}
+
+    columns = map(analysis.score, analysis.columns_behind(score.column))
+    answered = (with_answers(each, [Score(score.column, **only(True))]) for each in columns)
+    return [replace(score, **only(False)), *(each for each in answered if each != analysis.score(each.column))]
+
+
+def pickings(analysis: Analysis, name: str) -> list[Picking]:
+    """Of the columns behind a score that were taken from a ranking."""
+    return list(filter(None, (analysis.record.picking(each, analysis.scope) for each in analysis.columns_behind(name))))
 
 
 def _named(analysis: Analysis, table: Table, new: Formula | Combination) -> Analysis:

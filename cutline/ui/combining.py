@@ -10,6 +10,7 @@ from cutline.reading.combinations import MOST_MARKERS
 from cutline.reading.formulas import FUNCTIONS, MOST_CHARACTERS
 from cutline.reading.questions import Question
 from cutline.results.derived import combinations
+from cutline.results.ranking import ranking, with_picked
 from cutline.sections import derived
 from cutline.study import Study
 
@@ -61,7 +62,7 @@ def _combination(study: Study, ticked: list[str]) -> None:
     analysis, shown = study.analysis, next(iter(combinations(study)), None)
     fitted = {each.name for each in analysis.combinations}
     options = [name for name in header.score_columns(study) if name not in fitted]
-    given = [name for name in ticked if name in options][:MOST_MARKERS]
+    given = [name for name in ticked if name not in fitted][:MOST_MARKERS]
     start = list(shown.markers) if shown and len(given) < 2 else given
     with st.container(horizontal=True, vertical_alignment="bottom"):
         markers = st.multiselect(
@@ -83,7 +84,9 @@ def _combination(study: Study, ticked: list[str]) -> None:
         )
         pressed = st.button("Combine", type="primary", disabled=len(markers) < 2)
     if pressed:
-        _take(lambda now: now.with_combination(markers, logs))
+        ranked = {marker.score for marker in study.view(ranking).ranking} if ticked else set()
+        picked = [name for name in markers if name in ticked and name in ranked]
+        _take(lambda now: (with_picked(now, picked) if picked else now).with_combination(markers, logs))
     if shown:
         views.show(derived.combination, study)
     else:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.live import data as live
-from cutline.ui import components, header, panels, pins, presenting, session
+from cutline.ui import components, header, listing, panels, pins, presenting, session
 
 state = session.current()
 
@@ -28,4 +28,4 @@ components.live_view(
 )
 presenting.style()
 if cell := st.session_state.pop("cell", None):
-    pins.list_cases(cell)
+    listing.show(study, cell)

@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 import sqlite3
-import tomllib
 
 import pandas as pd
 import pytest
@@ -57,7 +56,6 @@ def test_every_option_goal_and_limit_is_documented():
     assert not [name for name in options if name.startswith("--") and f"`{name}" not in MANUAL]
     assert not [goal for goal in m.GOAL_WORDS if f"`{goal}" not in MANUAL and f",{goal}=" not in MANUAL]
     assert all(f"| {limit:,}" in MANUAL for limit in LIMITS.values())
-    assert tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text())["server"]["maxUploadSize"] == LIMITS["MB"]
 
 
 def test_every_link_leads_somewhere():

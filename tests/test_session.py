@@ -124,7 +124,8 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     assert "would be the same one" in state.error and state.awaited
     do(state, state.carry_over, state.awaited, state.unmatched, names)
     study = state.study
-    assert not study.analysis.cohort  # its file has no “centre”, so all its rows would be judged
+    judged = (validation_cases(replace(each, second=before.second)).counts.matrix(RULE) for each in (study, before))
+    assert len(set(judged)) == 1  # the second file's subset is still found under “site”
     assert study.at_pin(study.analysis.pins[0]).matrix == study.matrix == before.matrix
     assert study.analysis.group == "part" and study.analysis.record.trials[0].rule.column == "model"
     undone = renamed(study.analysis, {new: old for old, new in names.items()})

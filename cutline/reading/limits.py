@@ -1,4 +1,4 @@
-"""How much Cutline reads. `.streamlit/config.toml` holds the same limit on bytes for uploads."""
+"""How much Cutline reads."""
 
 from cutline.metrics import InputError
 

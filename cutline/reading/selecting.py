@@ -10,7 +10,7 @@ from cutline.metrics import Flags, Floats, FollowUp, InputError, Ints, Sample, r
 
 from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
 from .categories import Categories
-from .cells import FORMULA_ERROR, key
+from .cells import FAILED_FORMULA, FORMULA_ERROR, key
 from .codes import ask_about_alphabet, ask_about_codes
 from .follow_up import ask_about_follow_up, horizon_question, lost_among, span
 from .outcomes import OutcomeQuestion, Outcomes, one_class, read_outcomes
@@ -67,7 +67,9 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
     for reason, rows in scores.unusable.items():
         ledger.drop(reason, rows)
     if not ledger.kept.any():
-        raise InputError(f"“{score.column}” has no number in any row. Choose a numeric column as the score.")
+        mend = "Its formulas have no results: open the workbook in a spreadsheet program, check them, and save it."
+        advice = mend if f"score is {FAILED_FORMULA}" in ledger.left_out else "Choose a numeric column as the score."
+        raise InputError(f"“{score.column}” has no number in any row. {advice}")
     repeats = _repeats(table, roster.counts, ledger) if roster.counts else None
     outcomes = _outcomes(roster, score, ledger)
     weights = _weights(table, roster.weights, ledger) if roster.weights else None

@@ -73,7 +73,8 @@ def _cautions(study: Study, found: results.Validation) -> Iterator[str]:
         )
     if judgement and judgement.below_chance:
         yield "The validation ROC area is below chance. Check that the event is coded the same way there."
-    if lost := [rule for rule in analysis.selection.where if not other.table.has(rule.column)]:
+    there = analysis.cohort.column_for if analysis.cohort else str
+    if lost := [rule for rule in analysis.selection.where if not other.table.has(there(rule.column))]:
         yield f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count."
     if analysis.selection.count and analysis.cohort and not analysis.cohort.selection.count:
         yield f"The second file has no column “{analysis.selection.count}”, so each of its rows is one case."

@@ -43,7 +43,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Cohort:
-    """A second file, to validate on. `columns` pairs a score with its column there, where the names differ."""
+    """A second file, to validate on. `columns` pairs a column with its name there, where the names differ."""
 
     source: Source
     selection: Selection

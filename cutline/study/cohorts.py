@@ -65,7 +65,8 @@ def validation_cases(study: StudyCases) -> Cases:
         wanted = f"“{cohort.source.name}” again" if cohort else "a second file, or name a split column"
         raise m.InputError(f"To validate, give {wanted}.", "validate", "validate_where")
     score = replace(study.score, column=cohort.column_for(study.score.column))
-    selection = _under_design(cohort.selection, analysis.selection, table)
+    where = tuple(replace(each, column=cohort.column_for(each.column)) for each in analysis.selection.where)
+    selection = _under_design(cohort.selection, replace(analysis.selection, where=where), table)
     try:  # the first file's decimal mark is for where the second does not show its own
         cases = study.select(table, selection, replace(score, decimal=None))
     except DecimalQuestion:

@@ -82,11 +82,11 @@ def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     )
     result = replace(result, selection=replace(result.selection, no_value=no_value, real_value=real_value))
     result = replace(result, scores=tuple(_with_codes(score, names) for score in result.scores))
-    subsets = (analysis.selection.where, *(pin.where for pin in analysis.pins))
-    if any(each.column in names for where in subsets for each in where):
-        return replace(result, cohort=None)  # the subset could not be found there; the record keeps each verdict
+    subsets = [
+        each.column for where in (analysis.selection.where, *(pin.where for pin in analysis.pins)) for each in where
+    ]
     if cohort := analysis.cohort:
-        there = dict(cohort.columns) | {score: cohort.column_for(score) for score in scores if score in names}
-        columns = tuple((names.get(score, score), column) for score, column in there.items())
+        there = dict(cohort.columns) | {old: cohort.column_for(old) for old in (*scores, *subsets) if old in names}
+        columns = tuple((names.get(old, old), column) for old, column in there.items())
         result = replace(result, cohort=replace(cohort, columns=columns))
     return result

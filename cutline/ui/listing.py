@@ -19,11 +19,11 @@ def ask(candidate: Candidate) -> None:
 
 def show_if_asked(study: Study) -> None:
     if candidate := st.session_state.pop("listing", None):
-        _cases(study.with_candidate(candidate), candidate.listing)
+        show(study.with_candidate(candidate), candidate.listing)
 
 
 @st.dialog("The cases behind this count", width="medium")
-def _cases(study: Study, cell: str) -> None:
+def show(study: Study, cell: str) -> None:
     say(f"{study.names.rule(study.rule)}.", "lead")
     with st.container(horizontal=True):
         name = f"cutline-{CELL_NAMES[cell].lower()}.csv"

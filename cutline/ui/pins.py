@@ -1,14 +1,13 @@
-"""Pinning rules, recording the decision, and listing the cases behind a count."""
+"""Pinning rules, and recording the decision."""
 
 import streamlit as st
 
 from cutline.export import rows
 from cutline.study import Study, saved
 from cutline.study.analysis import MOST_NOTE
-from cutline.words import CELL_NAMES
 
 from . import components, header, session
-from .widgets import bound, say, verbatim
+from .widgets import bound, verbatim
 
 
 def origin_switch(study: Study, key: str = "prespecified") -> None:
@@ -110,18 +109,3 @@ def calls_button(study: Study) -> None:
         lambda: rows.with_calls(study),
         icon=":material/download:",
     )
-
-
-@st.dialog("The cases behind this count", width="medium")
-def list_cases(cell: str) -> None:
-    study = session.current().study
-    say(f"{study.names.rule(study.rule)}.", "lead")
-    with st.container(horizontal=True):
-        components.download_button(
-            "Download these cases as CSV",
-            f"cutline-{CELL_NAMES[cell].lower()}.csv",
-            lambda: rows.with_calls(study, cell),
-            icon=":material/download:",
-        )
-        calls_button(study)
-    components.show_excerpt(study.view(rows.in_cell, cell))

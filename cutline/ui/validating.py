@@ -144,8 +144,8 @@ def validation(study: Study) -> None:
     if study.standing.trial:
         components.show(validation_view(study))
         return
-    say(f"The rule now on Explore: {study.names.rule(study.rule)}.", "lead")
-    say(f"{study.standing.text}. To validate a goal's rule instead, first press “Use on Explore” beside it.")
+    say(f"The rule now: {study.names.rule(study.rule)}.", "lead")
+    say(f"{study.standing.text}. To validate a goal's rule instead, first take it up under “From a goal”.")
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
     pins.origin_switch(study, "prespecified-to-lock")
     target = goals.target_form(study)

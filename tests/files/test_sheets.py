@@ -11,8 +11,12 @@ import pytest
 
 from cutline import InputError
 from cutline.reading import outlines, sheets
+from cutline.reading.cases import Selection
 from cutline.reading.choosing import SheetError
 from cutline.reading.files import File
+from cutline.reading.outcomes import Outcome
+from cutline.reading.scores import Score
+from cutline.reading.selecting import select
 from cutline.reading.table import Layout
 from cutline.study.opening import read
 
@@ -85,6 +89,12 @@ def test_hidden_rows_count_only_where_they_hold_data():
 def test_formulas_without_a_result_are_not_gaps():
     found = table(workbook(A=[*ROWS[:2], [1, "#DIV/0!"], [0, "=B2*2"], [None, "=B2"]]))
     assert found.cells["score"].to_pylist() == ["0.12", "#DIV/0!", "#CALC!", "#CALC!"]
+
+
+def test_a_column_of_formulas_without_results_says_to_save_the_workbook():
+    found = table(workbook(A=[ROWS[0], [1, "=A2*2"], [0, "=A3*2"]]))
+    with pytest.raises(InputError, match="formulas have no results"):
+        select(found, Selection(Outcome(ROWS[0][0])), Score("score"))
 
 
 @pytest.mark.parametrize(("results", "failed"), [((0, 0), 2), ((0, 3), 0)])

@@ -54,7 +54,7 @@ def on_screen() -> Iterator[Line]:
                 settle(page)
                 start = time.perf_counter()
                 tab.click()
-                page.wait_for_function("document.querySelector('.ranking tbody tr')")
+                page.locator(".ranking tbody tr").first.wait_for()
                 times.append(time.perf_counter() - start)
                 page.close()
     taken = statistics.median(times)

@@ -91,7 +91,7 @@ class _Reader:
         roster, headers = Roster(table, own.selection, own.score.decimal), np.zeros(table.rows, dtype=bool)
         headers[own.left_out.get(_HEADER, [])] = True
         everyone = _everyone(table, own.selection, headers, own.score.decimal)
-        self.in_scope, self.used, self.sample = roster.in_scope.kept, everyone.used, everyone.used_sample
+        self.in_scope, self.used, self.sample = roster.in_scope.kept & ~headers, everyone.used, everyone.used_sample
         self.outcomes = roster.outcomes.codes[self.used].astype(np.int64)
 
     def read(self, score: Score) -> tuple[Score, m.Floats, int]:

@@ -102,15 +102,18 @@ def picking_cost(study: Study) -> int:
     return picking.tried * study.counts.rows if picking else 0
 
 
-def repicked(study: Study, goal: str = "") -> m.Repicked | None:
-    """For a current score that was picked, at its place among the present cases. One that the user has turned against
-    its suggested direction owes nothing to the ranking.
+def picked_place(study: Study) -> int | None:
+    """Where a current score that was picked stands in the present cases. One that the user has turned against its
+    suggested direction owes nothing to the ranking.
     """
-    if not study.standing.picking:
+    ranked = study.view(ranking).ranking if study.standing.picking else []
+    own = study.score.column, study.score.lower_is_event
+    return next((place for place, each in enumerate(ranked, 1) if (each.score, each.lower_is_event) == own), None)
+
+
+def repicked(study: Study, goal: str = "") -> m.Repicked | None:
+    if not (place := picked_place(study)):
         return None
-    (markers, ranked), score = _read(study), study.score
-    for place, one in enumerate(ranked, 1):
-        if (markers.scores[one.marker].column, one.lower_is_event) == (score.column, score.lower_is_event):
-            setting = (m.Goal.parse(goal) if goal else None, study.cases.risk_scale, study.analysis.prevalence)
-            return study.recall(m.repick, markers.panel, one, place, study.analysis.bootstrap, *setting)
-    return None
+    markers, ranked = _read(study)
+    setting = (m.Goal.parse(goal) if goal else None, study.cases.risk_scale, study.analysis.prevalence)
+    return study.recall(m.repick, markers.panel, ranked[place - 1], place, study.analysis.bootstrap, *setting)

@@ -116,8 +116,12 @@ def _methods(study: Study) -> Iterator[str]:
         f"{counted(len(ranking.of(study).ranking), 'column was', 'columns were')} ranked by ROC area, each in its "
         f"better direction, with two-sided Mann-Whitney tests{sizes} and Holm's adjustment."
     )
-    if study.standing.picking and results.repicked(study):
-        yield "The figures for new patients repeat the picking of marker and direction in each bootstrap resample."
+    if results.picked_place(study):
+        bootstrap = study.analysis.bootstrap
+        yield (
+            "The figures for new patients repeat the picking of marker and direction in each of "
+            f"{bootstrap.resamples:,} bootstrap resamples (seed {bootstrap.seed}), and are out of bag."
+        )
 
 
 @view(

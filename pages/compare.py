@@ -1,4 +1,4 @@
-"""Compare: several scores on the same cases."""
+"""Compare: several scores on the same cases, every marker ranked, and markers combined."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +14,7 @@ from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
-from cutline.ui import components, direction, header, questions, ranking, session, views
+from cutline.ui import combining, components, direction, header, questions, ranking, session, views
 from cutline.ui.widgets import bound, explained, say, tabs
 
 
@@ -72,11 +72,13 @@ def describe(study: Study) -> str:
 
 study = header.draw(pickers, pick_score=False, describe=describe)
 compared, others = study.analysis.compared, on_page("compare")
-title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers"])
+title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers", "Combine"])
 
 if title == "All markers":
     with explained():
-        ranking.show(study, lambda: st.session_state.update({"views-compare": "Side by side"}))
+        ranking.show(study, lambda view: st.session_state.update({"views-compare": view}))
+elif title == "Combine":
+    combining.form(*ranking.to_combine(study))
 elif len(compared) < 2:
     say("Is one score better than another, in the same patients?", "lead")
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")

@@ -133,6 +133,20 @@ def test_rows_that_helped_to_pick_a_marker_cannot_validate_it(panel):
     assert cutline.pick(split, "m3").with_goal("youden").standing.kind == "explored"
 
 
+def test_a_combination_is_not_ranked_and_owes_to_the_picking_of_its_markers(panel):
+    study = cutline.load(panel, "outcome", "m1")
+    combined = cutline.pick(study, "m3").with_combination(["m3", "m1"])
+    assert cutline.screen(combined) == cutline.screen(study)
+    assert combined.with_random_split(0.3).with_goal("youden").standing.kind == "pooled"
+
+
+def test_a_random_split_and_a_repeated_header_are_no_cases(panel, tmp_path, run):
+    lines = panel.to_csv(index=False).splitlines()
+    (tmp_path / "a.csv").write_text("\n".join([*lines[:50], lines[0], *lines[50:]]))
+    found = run("screen", tmp_path / "a.csv", "--outcome", "outcome", "--validate-random", 0.25, "--json")
+    assert {each["cases"] for each in found["ranking"]} == {90} and not found["left_out"]
+
+
 def test_choose_expects_less_of_a_lucky_marker(panel):
     study = cutline.load(panel.drop(columns="m3"), "outcome", "m1").changed(bootstrap=cutline.Bootstrap(200))
     picked = cutline.pick(study, cutline.screen(study)["ranking"][0]["score"])

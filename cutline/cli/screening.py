@@ -19,7 +19,7 @@ from .options import study_options
 _READING = frozenset(
     """event non_event leave_out missing decimal real lowest highest count not_count real_counts hidden_rows imputation
     identifier per_patient weight time start end horizon competing no_follow_up where date_order no_value real_value
-    sheet header_row validate_where""".split()  # noqa: SIM905
+    sheet header_row validate_where validate_random split_seed""".split()  # noqa: SIM905
 )
 
 
@@ -31,7 +31,10 @@ def screen(file: str, outcome: str | None, catalog: str | None, as_json: bool, *
     """Rank every usable column against the outcome."""
     if not outcome:
         raise m.InputError("Name the outcome with --outcome COL.")
-    study = unscored(File.open(file, catalog), outcome, **options)
+    if options["split_seed"] is not None and options["validate_random"] is None:
+        raise m.InputError("--split-seed is for a random split. Give --validate-random SHARE too.")
+    given = {name: value for name, value in options.items() if value is not None}
+    study = unscored(File.open(file, catalog), outcome, **given)
     outputs.show(json.dumps(plain.screen(study), indent=2, allow_nan=False) if as_json else as_text(ranking(study)))
 
 

@@ -84,8 +84,8 @@ def _everyone(table: Table, selection: Selection, headers: m.Flags, decimal: Mar
 
 
 class _Reader:
-    def __init__(self, own: Cases) -> None:
-        table, self.per_patient = own.table, own.selection.per_patient
+    def __init__(self, table: Table, own: Cases) -> None:
+        self.per_patient = own.selection.per_patient
         # A wide file comes in many short chunks, each of which has a cost.
         self.table = replace(table, cells=table.cells.combine_chunks()) if table.rows < 100_000 else table
         roster, headers = Roster(table, own.selection, own.score.decimal), np.zeros(table.rows, dtype=bool)
@@ -161,11 +161,11 @@ def _numbers_rows(values: m.Floats, event: m.Flags, complete: bool) -> bool:
     return bool(complete and len(values) >= 10 and np.ptp(values) < room and len(np.unique(values)) == len(values))
 
 
-def read_markers(own: Cases, readings: tuple[Score, ...], fold: str | None = None) -> Markers:
+def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: str | None = None) -> Markers:
     """For the rows and the outcome of these cases, whatever their own score lacks. Columns with no reading are read
     plainly. One that would raise a question is left out with it, and so is never ranked on a guess.
     """
-    reader, table, selection = _Reader(own), own.table, own.selection
+    reader, selection = _Reader(table, own), own.selection
     roles, given, sample = _roles(table, selection, fold), {each.column: each for each in readings}, reader.sample
     columns = [name for name in table.columns if name != table.find(selection.outcome.column)]
     by_direction = selection.per_patient == "highest" and sample.patients is not None

@@ -41,12 +41,13 @@ class Ranking:
 
 def _read(study: Study) -> tuple[Markers, list[m.Ranked]]:
     """Kept for the readings that bear on it, so that opening a marker or flipping one ranks nothing again."""
-    plainly = (replace(score, lower_is_event=False, probability=False) for score in study.analysis.scores)
+    read = (score for score in study.analysis.scores if score.column not in study.analysis.derived)
+    plainly = (replace(score, lower_is_event=False, probability=False) for score in read)
     readings = tuple(sorted((each for each in plainly if each != Score(each.column)), key=lambda each: each.column))
     fold = study.analysis.fold
 
     def ranked() -> tuple[Markers, list[m.Ranked]]:
-        markers = read_markers(study.cases, readings, fold)
+        markers = read_markers(study.table, study.cases, readings, fold)
         return markers, m.rank(markers.panel) if markers.scores else []
 
     return study.cache.rankings.get((study.table, study.analysis.selection, readings, fold), ranked)

@@ -160,8 +160,9 @@ def standing(study: StudyCases) -> Standing:
         return Standing("starting", picking=picking)
     origins = history(analysis, rule) or [Origin(rule, analysis.scope)]
     found, held_out = Standing(_kind(analysis, origins), picking=picking), analysis.selection.held_out
-    if picking and held_out and not analysis.cohort and picking.scope.held_out != held_out:
-        found = replace(found, kind="pooled")  # the rows now kept for validation helped to pick the marker
+    behind = (analysis.record.picking(column, analysis.scope) for column in analysis.columns_behind(rule.column))
+    if held_out and not analysis.cohort and any(each and each.scope.held_out != held_out for each in behind):
+        found = replace(found, kind="pooled")  # the rows now kept for validation helped to pick a marker
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
     now = new_trial(study)

@@ -24,6 +24,15 @@ def ticked(study: Study) -> list[str]:
     return list(columns) if fingerprint == study.analysis.source.data.key else []
 
 
+def to_combine(study: Study) -> tuple[Study, list[str]]:
+    """The ticked markers that can still be ranked, which are thereby picked."""
+    known = {marker.score for marker in section.ranking.of(study).ranking} if ticked(study) else set()
+    columns, analysis = [column for column in ticked(study) if column in known], study.analysis
+    if new := [column for column in columns if not analysis.record.picking(column, analysis.scope)]:
+        session.current().keep(study := results.with_picked(study, new))
+    return study, columns
+
+
 def _data(study: Study) -> str:
     rows = [
         {
@@ -58,7 +67,7 @@ def _ask(study: Study, columns: list[str]) -> None:
         questions.ask(question, outcome, score, lambda _: None, lambda given: propose(study.with_score(given)))
 
 
-def show(study: Study, on_compare: Callable[[], object]) -> None:
+def show(study: Study, go_to_view: Callable[[str], object]) -> None:
     found, state = section.ranking.of(study), session.current()
 
     def sent(name: str) -> list[str]:
@@ -76,14 +85,18 @@ def show(study: Study, on_compare: Callable[[], object]) -> None:
     def compare() -> None:
         if columns := tuple(sent("compare")[:MOST_COMPARED]):
             header.change(lambda now: results.with_picked(now, columns).changed(compared=columns))
-            on_compare()
+            go_to_view("Side by side")
+
+    def combine() -> None:
+        if sent("combine"):
+            go_to_view("Combine")
 
     for note in section.findings(found):
         say(note.text, "lead" if note.tone == "lead" else "caution")
     if found.ranking:
         data = {"json": study.view(_data), "ticked": ticked(study)}
         callbacks = {"on_ticks_change": tick, "on_open_change": open_one, "on_compare_change": compare}
-        components.mount("ranking", _KEY, data, **callbacks)
+        components.mount("ranking", _KEY, data, on_combine_change=combine, **callbacks)
         say(section.explanation(study, found).text, "quiet")
     if found.left_out:
         components.show(Section("Columns left out", "", section.left_out(found)))

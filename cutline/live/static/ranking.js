@@ -19,7 +19,7 @@ const names = new Intl.Collator(undefined, { numeric: true });
 /**
  * @param {{header: string[], rows: Marker[], most: number}} data
  * @param {string[]} first Those that are ticked.
- * @param {(name: "open" | "compare" | "ticks", columns: string[]) => void} send
+ * @param {(name: "open" | "compare" | "combine" | "ticks", columns: string[]) => void} send
  */
 export function forest({ header, rows, most }, first, send) {
   const ticked = new Set(first.filter((name) => rows.some((row) => row.name === name)));
@@ -29,13 +29,15 @@ export function forest({ header, rows, most }, first, send) {
   const body = el("tbody");
   const search = el("input", { type: "search", placeholder: "Find a marker", "aria-label": "Find a marker" });
   const compare = button("Compare the ticked", () => send("compare", [...ticked]), { class: "primary" });
+  const combine = button("Combine the ticked", () => send("combine", [...ticked]), { class: "primary" });
   const hint = el("span", { class: "hint", role: "status" });
   let [shown, column, way] = [rows, AREA, 1];
 
   const count = () => {
     compare.disabled = ticked.size < 2 || ticked.size > most;
+    combine.disabled = ticked.size < 2;
     hint.textContent = ticked.size
-      ? `${ticked.size} ticked. Compare takes 2 to ${most}; Combine takes them too.`
+      ? `${ticked.size} ticked${ticked.size > most ? `; a comparison takes up to ${most}` : ""}.`
       : "Click a marker to open it on Explore, or tick several.";
   };
 
@@ -114,5 +116,5 @@ export function forest({ header, rows, most }, first, send) {
   });
   count();
   redraw();
-  return el("div", { class: "ranking" }, el("div", { class: "tools" }, search, compare, hint), scroller);
+  return el("div", { class: "ranking" }, el("div", { class: "tools" }, search, compare, combine, hint), scroller);
 }

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,8 +28,40 @@ HINTS = {measure.label: measure.meaning for measure in m.MEASURES.values()} | {
     "Safer: 95% sure of the specificity": "The assured rule: its one-sided exact 95% bound meets the target",
     "Safer: 95% sure of each target": "The assured rule: its one-sided exact 95% bounds meet the targets",
     "Half-width": "Kuhn's experiment: the band reaches this far on each side of the rule's middle",
+    "Ratio": "Kuhn's experiment on a skewed marker: the cutoff is divided and multiplied by this",
     "To investigate for one event": "The positive calls for each event found: 1 / PPV",
 }
+
+
+# Cutline's own phrases for the rows of a matrix, as they are said of tiers. The longer come first.
+_OF_TIERS = {
+    "Equivocal ": "Middle-tier ",
+    "No answer": "In between",
+    "Reportable": "In an outer tier",
+    "the cases with an answer": "the cases in the lowest and highest tiers",
+    "among answers": "in the outer tiers",
+    "without an answer": "in between",
+    "get no answer": "are in a middle tier",
+    "with no answer": "in between",
+    "it is equivocal": "it is in a middle tier",
+    "it is positive": "it is in the highest tier",
+    "it is negative": "it is in the lowest tier",
+    "Equivocal": "Middle tiers",
+    "Positive": "Highest tier",
+    "Negative": "Lowest tier",
+}
+
+
+def for_rule(phrase: str, rule: m.Rule) -> str:
+    """One of Cutline's own phrases, never a user's text, in the words that suit this kind of rule."""
+    for said, instead in _OF_TIERS.items() if rule.is_tiered else ():
+        phrase = phrase.replace(said, instead)
+    return phrase
+
+
+def leading(rules: Iterable[m.Rule]) -> m.Rule:
+    """The one whose words a table of several rules takes: tiers before a band, and a band before a cutoff."""
+    return max(rules, key=lambda rule: (rule.is_tiered, rule.is_band))
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -78,6 +111,11 @@ def as_typed(share: float) -> str:
 def at_stated(prevalence: float | None, short: bool = False) -> str:
     """What follows a figure that is for a stated prevalence."""
     return "" if prevalence is None else f" at {'a prevalence of ' * (not short)}{as_typed(prevalence)}%"
+
+
+def grey_zone(imprecision: m.Imprecision) -> str:
+    spread = f"a CV of {as_typed(imprecision.cv)}%" if imprecision.cv else f"an SD of {exact(imprecision.sd or 0)}"
+    return f"C5 to C95 round the cutoff {exact(imprecision.cutoff)}, for {spread}"
 
 
 def p_value(p: float | None) -> str:
@@ -183,7 +221,20 @@ class Names:
             f"{towards[rule.strict_positive]} {self.value(positive)}",
         )
 
+    def spans(self, rule: m.Rule) -> list[str]:
+        """The scores of each tier, from the lowest risk.
+
+        >>> Names().spans(m.Rule.tiers([1, 2])), Names(lower_is_event=True).spans(m.Rule.tiers([1, 2]))
+        (['< 1', '1 to < 2', '≥ 2'], ['> 2', '> 1 to 2', '≤ 1'])
+        """
+        lowest, highest = self.calls(rule)
+        form = "> {} to {}" if self.lower_is_event else "{} to < {}"
+        between = [form.format(*pair) for pair in pairwise(map(self.value, rule.every_edge))]
+        return [lowest, *between[:: -1 if self.lower_is_event else 1], highest]
+
     def rule(self, rule: m.Rule) -> str:
+        if rule.is_tiered:
+            return f"Tiers of {self.score}: " + "; ".join(map("{} {}".format, rule.tier_names, self.spans(rule)))
         negative, positive = self.calls(rule)
         if rule.is_band:
             return f"Negative if {self.score} {negative}, positive if {positive}, equivocal between"

@@ -8,6 +8,7 @@ from .choosing.assurance import assuring_size, shortfall_chance
 from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
 from .choosing.goals import Goal
+from .choosing.imprecision import Imprecision, Repeat, on_repeat
 from .choosing.picking import Repicked, repick
 from .choosing.stability import Optimism, Stability, stability
 from .choosing.sweep import (
@@ -18,6 +19,7 @@ from .choosing.sweep import (
     errors_are_confident,
     kuhn_measures,
     over_folds,
+    ratio_sweep,
     sweep,
     telling_step,
 )
@@ -56,6 +58,7 @@ from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.ranking import Panel, Ranked, rank
 from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
+from .measures.tiers import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
 from .planning.plan import Plan
 from .planning.size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import listening, report_progress
@@ -74,6 +77,7 @@ __all__ = [
     "MOST_STOPS",
     "NON_EVENTS",
     "TARGETS",
+    "TIER_MEASURES",
     "Amount",
     "Areas",
     "AtHorizon",
@@ -94,6 +98,7 @@ __all__ = [
     "FollowUp",
     "Goal",
     "Histogram",
+    "Imprecision",
     "InputError",
     "Intervals",
     "Ints",
@@ -105,6 +110,7 @@ __all__ = [
     "Plan",
     "Ranked",
     "Ratio",
+    "Repeat",
     "Repicked",
     "ResampledAreas",
     "Rule",
@@ -115,6 +121,7 @@ __all__ = [
     "Stops",
     "Tally",
     "Term",
+    "Tier",
     "Verdict",
     "alike_range",
     "allows_log",
@@ -158,6 +165,7 @@ __all__ = [
     "nearly_same",
     "net_benefit",
     "npv_at",
+    "on_repeat",
     "over_folds",
     "pair",
     "paired_bootstrap",
@@ -172,6 +180,7 @@ __all__ = [
     "ppv_at",
     "pr_curve",
     "rank",
+    "ratio_sweep",
     "repick",
     "report_progress",
     "reportable_auc",
@@ -188,6 +197,9 @@ __all__ = [
     "sweep",
     "telling_step",
     "tidy_score",
+    "tier_doubt",
+    "tier_matrices",
+    "tiers",
     "treat_all_benefit",
     "without_closed_form",
     "without_noise",

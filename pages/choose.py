@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from cutline.sections import band_experiment, choice, stability
-from cutline.ui import components, goals, header, pins, planning, validating, views
+from cutline.ui import components, goals, header, imprecision, pins, planning, validating, views
 from cutline.ui.widgets import tabs
 
 study = header.draw(pins.pin_form)
 header.rule_strip(study)
-title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Validate", "Study size"])
+title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Imprecision", "Validate", "Study size"])
 
 if title == "From a goal":
     aimed = replace(study.with_goal(goals.goal_form(study)), resampled=views.is_quick(study))
@@ -19,5 +19,7 @@ elif title == "What a band buys":
     views.show(band_experiment.experiment, study, header.apply, "Use")
 elif title == "Study size":
     planning.planner(study)
+elif title == "Imprecision":
+    imprecision.grey_zone(study)
 else:
     validating.validation(study)

@@ -120,7 +120,9 @@ def compare(file: str, **options: Any) -> None:
     """Compare two to six scores on the same cases."""
     if unused := [name for name in ("validate", "validate_where", "group", "fold", "prevalence") if options[name]]:
         raise m.InputError(f"--{unused[0].replace('_', '-')} is for one score. Use it with cutline evaluate.")
-    study = _study(file, options | {"choose": None} if not options["cutoff"] and not options["band"] else options)
+    study = _study(
+        file, options | {"choose": None} if not any(options[name] for name in ("cutoff", "band", "tier")) else options
+    )
     study = study.with_paired_goal(options["choose"]) if options["choose"] else study
     study = study.changed(
         **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}

@@ -1,5 +1,6 @@
 """The study that the options describe."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -129,7 +130,9 @@ def _saved(file: File, options: Options) -> Study:
         raise
     except m.InputError:  # the pins' table says why the decision has no figures
         pass
-    return study.changed(decision=None) if any(options[name] for name in ("cutoff", "band", "choose")) else study
+    return (
+        study.changed(decision=None) if any(options[name] for name in ("cutoff", "band", "tier", "choose")) else study
+    )
 
 
 def _on_second_file(study: Study, options: Options) -> Study:
@@ -158,11 +161,16 @@ def _on_second_file(study: Study, options: Options) -> Study:
 
 def _with_rule(study: Study, options: Options) -> Study:
     cutoffs, band, goal, strict = (options[name] for name in ("cutoff", "band", "choose", "strict"))
-    if sum(map(bool, (cutoffs, band, goal))) > 1:
-        raise m.InputError("Give only one of --cutoff, --band and --choose.")
-    if (strict or options["prespecified"]) and not (cutoffs or band):
+    if sum(map(bool, (cutoffs, band, options["tier"], goal))) > 1:
+        raise m.InputError("Give only one of --cutoff, --band, --tier and --choose.")
+    if (strict or options["prespecified"]) and not (cutoffs or band or options["tier"]):
         raise m.InputError("--strict and --prespecified describe a rule given with --cutoff or --band.")
     columns = study.analysis.compared if options["score"] and study.analysis.compared else (study.score.column,)
+    if given := [name.replace("_", "-") for name in ("tier", "tier_name", "cv", "sd") if options[name]]:
+        if strict or len(columns) > 1:
+            raise m.InputError(f"--{given[0]} is for one score, and takes no --strict.")
+        study = _with_imprecision(study, options) if given[-1] in ("cv", "sd") else _with_tiers(study, options)
+        return study.prespecified() if options["prespecified"] else study
     if cutoffs and len(cutoffs) != len(columns):
         raise m.InputError("Give one --cutoff for each --score, in the same order.")
     if band and len(columns) > 1:
@@ -178,6 +186,25 @@ def _with_rule(study: Study, options: Options) -> Study:
         study = study.on_score(column).with_rule(rule)
         study = study.prespecified() if options["prespecified"] else study
     return study.on_score(columns[0])
+
+
+def _with_tiers(study: Study, options: Options) -> Study:
+    if len(options["tier"]) < 2:
+        raise m.InputError("Give --tier two or more times, once for each cutoff. For one cutoff, use --cutoff.")
+    edges = [_value(study, study.score.column, text) for text in options["tier"]]
+    return study.with_rule(m.Rule.tiers(edges, options["tier_name"]))
+
+
+def _with_imprecision(study: Study, options: Options) -> Study:
+    if len(options["cutoff"]) != 1 or options["tier_name"]:
+        raise m.InputError("--cv and --sd make a band round one cutoff. Give it with --cutoff X.")
+    column, cv = study.score.column, None
+    if options["cv"]:
+        if not re.fullmatch(r"\d*\.?\d+ ?%", options["cv"]):  # 0.5 could be a half or half a percent
+            raise m.InputError("Write the CV with its percent sign, as in --cv 10%.")
+        cv = m.without_noise(float(options["cv"][:-1]) / 100, 1)
+    sd = _value(study, column, options["sd"]) if options["sd"] else None
+    return study.with_imprecision(_value(study, column, options["cutoff"][0]), cv=cv, sd=sd)
 
 
 def _value(study: Study, column: str, text: str) -> float:

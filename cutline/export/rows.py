@@ -33,6 +33,12 @@ def _zones(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
     return np.add(oriented >= end, oriented >= begin, dtype=np.int64)
 
 
+def _tiers(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
+    """The same for each row's tier, from the lowest risk."""
+    starts = np.r_[counts.scores, np.inf][list(counts.tier_cuts(rule))]
+    return starts.searchsorted(counts.sign * cases.scores.values, "right")
+
+
 def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
     cells = [table.column(name) for name in columns]
     return [
@@ -93,6 +99,7 @@ def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def with_calls(study: Study, cell: str | None = None) -> bytes:
     """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
 
+    With tiers, the call is the tier's name, and the result only says whether the row had the event.
     A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
     A derived score comes with its values.
@@ -100,19 +107,21 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     table, parts = study.table, [study.cases]
     if study.standing.judgement and not study.analysis.cohort:
         parts.append(validation_cases(study))
-    meanings = [each for cells in _ZONE_CELLS for each in cells]
-    calls, results = np.full(table.rows, len(_CALLS)), np.zeros(table.rows, dtype=np.int64)
+    tiers = study.rule.tier_names
+    meanings = ["non-event", "event"] * len(tiers) or [each for cells in _ZONE_CELLS for each in cells]
+    calls, results = np.full(table.rows, len(tiers or _CALLS)), np.zeros(table.rows, dtype=np.int64)
     for cases in parts:
         called = cases.used.copy()
         for reason, places in cases.left_out.items():
             if reason != DEVELOPMENT:
                 called[places], results[places] = reason in WITHOUT_OUTCOME, len(meanings)
                 meanings.append(f"left out: {reason}")
-        zones = _zones(cases, study.rule, cases.counts if called.sum() == cases.used.sum() else cases.count(called))
+        counts = cases.counts if called.sum() == cases.used.sum() else cases.count(called)
+        zones = (_tiers if tiers else _zones)(cases, study.rule, counts)
         calls[called], results[cases.used] = zones[called], (2 * zones + cases.outcomes.event)[cases.used]
     added = [
         np.arange(table.rows) + table.first_row,
-        pa.array([*_CALLS, None]).take(calls),
+        _as_safe_text(pa.chunked_array([[*(tiers or _CALLS), None]])).take(calls),
         pa.array(meanings).take(results),
     ]
     derived = [study.score.column] * (study.score.column in study.analysis.derived)

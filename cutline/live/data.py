@@ -40,7 +40,7 @@ def stops(found: m.Stops) -> Figure:
 
 def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
     """Exact counts for rules that may lie between the slider's own stops."""
-    return stops(m.stops_at(counts, [edge for rule in rules for edge in (rule.low, rule.middle, rule.high)]))
+    return stops(m.stops_at(counts, [edge for rule in rules for edge in (*rule.every_edge, rule.middle)]))
 
 
 def setting(study: Study, counts: m.Counts | None = None) -> Figure:
@@ -50,6 +50,8 @@ def setting(study: Study, counts: m.Counts | None = None) -> Figure:
     found = stops_for(counts or study.counts, [study.rule, *(pin.rule.rule for pin in here)])
     pins = [{"name": pin.name, "label": text(pin.name, 14), "rule": pin.rule.rule} for pin in here]
     shown = {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
+    if study.rule.is_tiered and not study.counts.is_plain:
+        shown["tiers"] = m.tiers(counts or study.counts, study.rule)
     return shown | ({} if study.counts.is_plain else {"intervals": _intervals(study, counts or study.counts)})
 
 
@@ -64,7 +66,7 @@ def _intervals(study: Study, counts: m.Counts) -> Figure:
     }
 
 
-def difference_words(gap: m.Matrix) -> str:
+def difference_words(gap: m.Matrix, middle: str = "unanswered") -> str:
     """One rule's counts minus another's. Events that go unanswered are neither found nor missed, so then both show.
 
     >>> difference_words(m.Matrix(tp=22, fp=201, fn=-22, tn=-201))
@@ -79,8 +81,12 @@ def difference_words(gap: m.Matrix) -> str:
 
     parts = change(gap.tp, "found", "found")
     parts += change(gap.fn, "missed", "missed") if abs(gap.equivocal_events) >= 0.5 else []
-    parts += change(gap.fp, "false alarm", "false alarms") + change(gap.equivocal, "unanswered", "unanswered")
+    parts += change(gap.fp, "false alarm", "false alarms") + change(gap.equivocal, middle, middle)
     return ", ".join(parts) or "the same counts"
+
+
+def _difference_in_tiers(gap: m.Matrix) -> str:
+    return difference_words(gap, "in between")
 
 
 def _dots(counts: m.Counts) -> Figure | None:
@@ -121,6 +127,7 @@ def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, pl
         "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
         "histograms": [vars(bins) | {"figures": _looks(counts, bins, names, bool(dots))} for bins in axes],
         "dots": dots,
+        "tier_formulas": {key: formula(each) for key, each in (m.TIER_MEASURES | {"doubt": m.tier_doubt}).items()},
         "look": "dots" if dots and counts.total <= FEW_DOTS and tallest <= TALL_STACK else "mirrored",
         "log": default.log,
         "ramp": [[ramp.value(step), ramp.colour(step)] for step in np.linspace(0, 1, 13)] if place is None else [],
@@ -148,6 +155,7 @@ def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | Non
         measures["npv_at_prevalence"] = _measure("npv", traced(lambda at, *_: m.npv_at(at, prevalence)))
     shared = {
         "difference": formula(difference_words),
+        "difference_in_tiers": formula(_difference_in_tiers),
         "measures": measures,
         "equivocal_as": m.EQUIVOCAL_AS,
         "kuhn": m.KUHN_MEASURES,

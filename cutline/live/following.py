@@ -23,14 +23,15 @@ class Following:
 
     def __init__(self, study: Study, most_stops: int = STRIP_STOPS) -> None:
         self.study, self.most_stops = study, most_stops
-        self.formulas: dict[tuple[Any, bool, bool], int] = {}
+        self.formulas: dict[tuple[Any, bool, bool, bool], int] = {}
         self.subsets: dict[m.Counts, int] = {study.counts: 0}
 
     def place(self, follow: Follow) -> list[int]:
         formulas, subsets = self.formulas, self.subsets
         return [
-            formulas.setdefault((follow.of, follow.edges, follow.dial is not None), len(formulas)),
+            formulas.setdefault((follow.of, follow.edges, follow.dial is not None, bool(follow.span)), len(formulas)),
             subsets.setdefault(follow.counts, len(subsets)),
+            *([] if follow.tier is None else [follow.tier]),
         ]
 
     def marks(self, marks: Marks) -> Figure:
@@ -71,9 +72,9 @@ class Following:
         return {"ranks": counts.events_below[cuts] + counts.non_events_below[cuts], "gains": gains}
 
 
-def _formula(of: Any, edges: bool, dial: bool) -> Figure:
+def _formula(of: Any, edges: bool, dial: bool, span: bool) -> Figure:
     """A measure or a sum of cells is the same for every visitor. Any other function may hold a visitor's numbers."""
-    if dial:
-        return traced(of, ("dial",))
+    if dial or span:
+        return traced(of, ("dial" if dial else "span",))
     shared = is_dataclass(type(of))
     return formula(of) if shared else traced(of if edges else lambda matrix, *_: of(matrix))

@@ -62,6 +62,8 @@ class _StandIn:
         return taken.setdefault(self.place, len(taken) >= len(plan) or plan[len(taken)])
 
     def __format__(self, spec: str) -> str:
+        if not spec:  # an input that is words already
+            return f"\ue000{self.place}\ue000"
         places = re.fullmatch(r",(?:\.(\d)f)?", spec)
         assert places, "only a number with grouped thousands can be formatted"
         return f"\ue000{self.run.step('text', self.place, int(places[1] or 0)).place}\ue000"

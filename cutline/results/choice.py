@@ -136,5 +136,11 @@ def stability(study: Study) -> Stability:
 
 
 def sweep(study: Study) -> list[m.Step]:
-    """Kuhn's experiment, around the middle of the current rule."""
+    """Kuhn's experiment, around the middle of the current rule. For a skewed marker, the band widens by ratio."""
+    if (
+        study.rule.low > 0
+        and not (study.cases.risk_scale or study.names.levels)
+        and study.recall(m.is_skewed, study.counts)
+    ):
+        return study.recall(m.ratio_sweep, study.counts, study.rule, study.folds())
     return study.recall(m.sweep, study.counts, study.rule.plain, study.folds())

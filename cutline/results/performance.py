@@ -37,12 +37,13 @@ class StatedRule:
     strict_negative: bool
     text: str
     origin: str
+    edges: tuple[float, ...] | None = None
 
     @classmethod
     def of(cls, study: Study) -> Self:
         rule = study.rule
         edges = (rule.low, rule.high, rule.strict_positive, rule.strict_negative)
-        return cls(*edges, study.names.rule(rule), study.standing.text)
+        return cls(*edges, study.names.rule(rule), study.standing.text, rule.every_edge if rule.is_tiered else None)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class AtRule:
     measures: Estimates
     equivocal_as: dict[str, Estimates]
     follow_up: m.Fates | None = field(default=None, kw_only=True)
+    tiers: list[m.Tier] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
     }
     sample = counts.design.sample
     fates = study.recall(m.fates, sample) if sample and sample.follow_up else None
-    return AtRule(Sizes.of(counts, excluded), curve, matrix, measures, treatments, follow_up=fates)
+    tiers = m.tiers(counts, rule) if rule.is_tiered else None
+    return AtRule(Sizes.of(counts, excluded), curve, matrix, measures, treatments, follow_up=fates, tiers=tiers)
 
 
 def resampled(study: Study) -> m.Intervals:
@@ -99,7 +102,7 @@ def performance(study: Study) -> Performance:
     return Performance(
         **vars(found),
         rule=StatedRule.of(study),
-        without_band=m.kuhn_measures(study.counts, rule.plain) if rule.is_band else None,
+        without_band=m.kuhn_measures(study.counts, rule.plain) if rule.is_band and not rule.is_tiered else None,
         bootstrap=study.analysis.bootstrap if study.resampled else None,
     )
 

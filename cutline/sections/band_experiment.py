@@ -15,6 +15,10 @@ from .figures import choosing as figures
 from .view import view
 
 
+def _width(step: m.Step) -> str:
+    return f"×/÷ {words.exact(step.ratio)}" if step.ratio else f"±{words.exact(step.half_width)}"
+
+
 def band_verdict(step: m.Step) -> Note:
     if step.caught is None:
         return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
@@ -25,11 +29,11 @@ def band_verdict(step: m.Step) -> Note:
     trade = f"gives up {percent(step.given_up, 0)} of the cases and catches {percent(step.caught, 0)} of the errors"
     if m.errors_are_confident(step):
         return Note(
-            f"A band of ±{words.exact(step.half_width)} {trade}, little or no better than leaving out cases at random. "
+            f"A band of {_width(step)} {trade}, little or no better than leaving out cases at random. "
             "The errors are confident ones, far from the cutoff, and no band around it will catch them cheaply.",
             "caution",
         )
-    return Note(f"A band of ±{words.exact(step.half_width)} {trade}: the errors gather near the cutoff.", "lead")
+    return Note(f"A band of {_width(step)} {trade}: the errors gather near the cutoff.", "lead")
 
 
 @view(
@@ -41,7 +45,10 @@ def band_verdict(step: m.Step) -> Note:
     on_request=True,
     settings=("fold",),
     at_rule=True,
-    methods=lambda _: ["Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013)."],
+    methods=lambda study: [
+        "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013).",
+        *["The score being skewed, they were widened by ratio."] * bool(study.view(results.sweep)[0].ratio),
+    ],
 )
 def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
     rule, names, rows = study.rule, study.names, []
@@ -50,19 +57,17 @@ def experiment(study: Study, steps: list[m.Step]) -> list[Block]:
         if step.folds:
             values = [number(each.mean, three, number(each.sd, three)) for each in step.folds.values()]
         candidate = Candidate(ScoreRule.on(study.score, step.rule))
-        rows.append(
-            Row([f"±{words.exact(step.half_width)}", *values, number(step.caught)], candidate, step.rule == rule)
-        )
+        rows.append(Row([_width(step), *values, number(step.caught)], candidate, step.rule == rule))
+    centre, by_ratio = steps[0].rule.low, bool(steps[0].ratio)
+    current = rule.high / centre if by_ratio else rule.high - centre
     actions = [msgspec.json.encode(row.candidate).decode() for row in rows]
-    title = f"Bands around {names.value(rule.middle)}" + ": mean (SD) over folds" * bool(steps[0].folds)
+    title = f"Bands around {names.value(centre)}" + ": mean (SD) over folds" * bool(steps[0].folds)
     return [
         band_verdict(m.telling_step(steps)),
         [
-            Chart(
-                "What a wider band buys", lambda: figures.widening(steps, actions, names, rule.high - rule.middle), 290
-            ),
+            Chart("What a wider band buys", lambda: figures.widening(steps, actions, names, current), 290),
             Chart("Errors against answers", lambda: figures.error_against_reportable(steps, actions), 290),
             Chart("Errors caught against cases given up", lambda: figures.errors_caught(steps, actions), 290),
         ],
-        Grid(title, ["Half-width", *map(words.label, m.KUHN_MEASURES), "Errors caught"], rows),
+        Grid(title, ["Ratio" if by_ratio else "Half-width", *map(words.label, m.KUHN_MEASURES), "Errors caught"], rows),
     ]

@@ -212,7 +212,8 @@ def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
     **_PLACING,
 )
 def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
-    band = any(study.rule_of(column).is_band for column in found.scores)
+    worded = words.leading(map(study.rule_of, found.scores))
+    band = worded.is_band
     keys = ("rule_out_sensitivity", "rule_in_specificity") if band else ("sensitivity", "specificity")
     labels = list(map(words.label, keys))
     rows = [
@@ -223,7 +224,15 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
         for at in [each.counts]
         for sizes in [(at.tp, at.fn, at.fp, *[at.equivocal] * band)]
     ]
-    header = ["Rule", "Origin", "Found", "Missed", "False alarms", *["No answer"] * band, *labels]
+    header = [
+        "Rule",
+        "Origin",
+        "Found",
+        "Missed",
+        "False alarms",
+        *[words.for_rule("No answer", worded)] * band,
+        *labels,
+    ]
     note = (
         "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
         "Read both tables, since moving any cutoff trades one for the other."
@@ -234,7 +243,7 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
         Grid("Each score at its own rule", header, rows, 2),
         _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed"),
         _tests(found, "specificity", f"{labels[1]}, with 95% intervals", "Wrongly flagged"),
-        Note(note + " A case with no answer is neither missed nor wrongly flagged." * band),
+        Note(note + words.for_rule(" A case with no answer is neither missed nor wrongly flagged." * band, worded)),
     ]
 
 

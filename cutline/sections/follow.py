@@ -18,7 +18,8 @@ from .figures.style import ACCENT, Figure, line, points, translucent, upright
 class Follow:
     """`of` takes the matrix of `counts` and, with `edges`, the rule's low and high edge too. It gives an estimate, a
     number, None or words. `counts` are the study's own, or those of some of its cases. With a `dial`, it takes
-    the value of the section's slider, which starts there.
+    the value of the section's slider, which starts there. With a `tier`, the matrix is that one of `tier_matrices`,
+    and `of` also takes any `span`, the words for that tier's scores.
     """
 
     of: Callable[..., Any]
@@ -26,9 +27,13 @@ class Follow:
     rule: m.Rule
     edges: bool = False
     dial: float | None = None
+    tier: int | None = None
+    span: str = ""
 
     @property
     def now(self) -> Any:
+        if self.tier is not None:
+            return self.of(m.tier_matrices(self.counts, self.rule)[self.tier], *filter(None, [self.span]))
         if self.dial is not None:
             return self.of(self.counts.matrix(self.rule), self.dial)
         return self.of(self.counts.matrix(self.rule), *(self.rule.low, self.rule.high) * self.edges)

@@ -88,7 +88,13 @@ def _rule(study: Study) -> Iterator[str]:
         yield "It was exploratory, not pre-specified."
     if same := [data.title for data, same in study.earlier_data.items() if same is not False]:
         yield f"The analysis began on {quoted(same)}, taken to be an earlier version of these data."
-    if study.rule.is_band:
+    if study.rule.is_tiered:
+        yield (
+            "A score on a cutoff belonged to the tier of higher risk. Neighbouring tiers were compared by Newcombe's "
+            "interval for their difference in risk, with no allowance for the number of tiers. Where results are given "
+            "as positive or negative, the highest tier is positive and the lowest negative."
+        )
+    elif study.rule.is_band:
         yield (
             f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all, are reported as a third row. "
             "Measures are "

@@ -74,7 +74,7 @@ def other_measures(study: Study, found: Performance) -> list[Block]:
     named = {name: found.curve[key] for key, name in AREA_NAMES.items() if not key.startswith("auc")}
     named |= {words.label(key): found.measures[key] for key in ("kappa", "f1", "mcc", "g_mean")}
     if study.rule.is_band:
-        named["AUC among answers"] = found.measures["auc"]
+        named[words.for_rule("AUC among answers", study.rule)] = found.measures["auc"]
     elif study.cases.risk_scale:
         named["Net benefit"] = found.measures["net_benefit"]
     grid = Grid("Further measures", HEADER[:3], [Row([name, *in_parts(each)]) for name, each in named.items()])

@@ -13,6 +13,7 @@ from .blocks import Block, Grid, Note, Row
 from .cautions import direction_caution
 from .cells import Number, count, in_parts, number, with_interval
 from .follow import Cells, follow
+from .tiers import OUTER, doubts, tier_sentence, tiers_grid
 from .view import view
 
 ANSWERED = ("sensitivity", "specificity", "ppv", "npv", "accuracy", "kappa", "f1", "mcc", "g_mean")
@@ -86,13 +87,23 @@ def reported(study: Study, found: results.Performance) -> list[Block]:
         Note(f"{found.rule.text}.", "lead"),
         Note(f"Origin of the rule: {found.rule.origin}."),
         *filter(None, [direction_caution(study)]),
-        Note(study.names.frequencies(found.counts, study.analysis.prevalence)),
+        Note(
+            tier_sentence(study, found.tiers)
+            if found.tiers
+            else study.names.frequencies(found.counts, study.analysis.prevalence)
+        ),
     ]
 
 
 @view("Performance", "How does the rule do in these cases?", results.performance, at_rule=True)
 def performance(study: Study, found: results.Performance) -> list[Block]:
     band, measures = study.rule.is_band, found.measures
+    areas = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in found.curve.items()]
+    overall = Grid("The score, over all cutoffs", HEADER[:3], areas)
+    if found.tiers:
+        outer = [Row([label, measured(study, key, measures)]) for key, label in OUTER.items()]
+        tiers = tiers_grid(study, found.tiers, "Tiers, with 95% intervals")
+        return [tiers, doubts(study, found.tiers), Grid("At the outer cutoffs", HEADER[:2], outer), overall]
     blocks: list[Block] = [
         matrix_grid(study, found.counts, study.names, band),
         *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
@@ -107,8 +118,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
         blocks.append(
             Grid("Over all cases, by how equivocals count", ["Counted as", "Sensitivity", "Specificity"], rows)
         )
-    areas = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in found.curve.items()]
-    return [*blocks, Grid("The score, over all cutoffs", HEADER[:3], areas)]
+    return [*blocks, overall]
 
 
 @view(
@@ -116,7 +126,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
     "What does the band change, against one cutoff at its middle?",
     results.performance,
     at_rule=True,
-    needs=lambda study: "" if study.rule.is_band else "This is for a band.",
+    needs=lambda study: "" if study.rule.is_band and not study.rule.is_tiered else "This is for a band.",
 )
 def without_band(study: Study, found: results.Performance) -> list[Block]:
     rows = [

@@ -10,7 +10,7 @@ from cutline.study import Study
 from cutline.study.rules import Pin
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import Cell, Number, Words, count, number
+from .cells import Cell, Number, Words, count, number, with_interval
 from .figures.options import BARS, SHARES, options
 from .follow import Cells, Marks, follow
 from .view import view
@@ -71,7 +71,7 @@ def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
     return Chart("The options, in patients", lambda: options(labels, matrices, reach), 56 + 40 * len(labels), marks)
 
 
-def _counts(judged: Judged, band: bool) -> Grid:
+def _counts(judged: Judged, titles: list[str], worded: m.Rule) -> Grid:
     base, subsets = next(each.name for _, each, _ in judged if each.is_base), any(pin.where for pin, _, _ in judged)
     rows = []
     for pin, each, at in judged:
@@ -80,12 +80,12 @@ def _counts(judged: Judged, band: bool) -> Grid:
         cells: list[Cell] = [
             each.name + " (decision)" * each.is_decision,
             rule,
-            "" if each.is_base else gap_text(at.against),
+            "" if each.is_base else words.for_rule(gap_text(at.against), worded),
         ]
-        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * band]
+        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * worded.is_band]
         cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
         rows.append(Row(cells, pin.candidate, each.is_decision))
-    header = ["Option", "Rule", f"Against “{base}”", *list(BARS)[: 3 + band], *SHARES, "PPV"]
+    header = ["Option", "Rule", f"Against “{base}”", *titles, *SHARES, "PPV"]
     return Grid("Pinned options, in these data", header, rows, 3)
 
 
@@ -100,9 +100,9 @@ def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
     return Grid(f"{ON_SCREEN}, against each option", ["Against", *titles], rows, 1 + len(titles))
 
 
-def _workload(study: Study, judged: Judged, band: bool) -> Grid:
+def _workload(study: Study, judged: Judged, worded: m.Rule) -> Grid:
     """For the tests in a year or, at a stated prevalence, for 1,000 people."""
-    analysis, keys = study.analysis, [key for key in _WORKLOAD if band or key != "equivocal"]
+    analysis, keys = study.analysis, [key for key in _WORKLOAD if worded.is_band or key != "equivocal"]
     styles = {key: words.whole if analysis.tests_a_year and key != "per_event" else words.tenths for key in keys}
     rows = [
         Row([each.name, *(number(at.workload[key], styles[key]) for key in keys)], marked=each.is_decision)
@@ -110,7 +110,11 @@ def _workload(study: Study, judged: Judged, band: bool) -> Grid:
         if at.workload
     ]
     scale = f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else "Per 1,000 people"
-    return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *map(_WORKLOAD.__getitem__, keys)], rows)
+    return Grid(
+        scale + words.at_stated(analysis.prevalence),
+        ["Option", *(words.for_rule(_WORKLOAD[key], worded) for key in keys)],
+        rows,
+    )
 
 
 @view(
@@ -131,11 +135,27 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
     if judged := [
         (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
     ]:
-        band = study.rule.is_band or any(pin.rule.rule.is_band for pin, _, _ in judged)
-        titles = list(BARS)[: 3 + band]
+        worded = words.leading([study.rule, *(pin.rule.rule for pin, _, _ in judged)])
+        titles = [words.for_rule(title, worded) for title in list(BARS)[: 3 + worded.is_band]]
         beside = [
-            grid for grid in (_against_screen(study, judged, titles), _workload(study, judged, band)) if grid.rows
+            grid for grid in (_against_screen(study, judged, titles), _workload(study, judged, worded)) if grid.rows
         ]
-        blocks += [[_chart(study, judged, titles)], _counts(judged, band), beside]
+        blocks += [[_chart(study, judged, titles)], _counts(judged, titles, worded), beside]
+        if tiered := [
+            Row(
+                [
+                    each.name,
+                    tier.name,
+                    *map(with_interval, (tier.share, tier.risk)),
+                    with_interval(tier.lr, words.ratio),
+                ]
+            )
+            for pin, each, _ in judged
+            if pin.rule.rule.is_tiered
+            for tier in m.tiers(study.at_pin(pin).counts, pin.rule.rule)
+        ]:
+            header = ["Option", "Tier", *(measure.label for measure in m.TIER_MEASURES.values())]
+            blocks.append(Grid("The pinned tiers, with 95% intervals", header, tiered, 2))
+            blocks.append(Note("With tiers, an event is found in the highest tier and missed in the lowest."))
     remarks = [Row([each.name, each.figures.rule.origin if each.figures else "", each.note]) for each in found]
     return [*blocks, Grid("Origins and notes", ["Option", "Origin", "Note"], remarks, 3)]

@@ -67,23 +67,30 @@ def post_test(study: Study, found: results.PostTest) -> list[Block]:
     def live(of: Callable[[m.Matrix, float], object]) -> Follow:
         return Follow(of, study.counts, study.rule, dial=found.before)
 
+    said = partial(words.for_rule, rule=study.rule)
     before = number(found.before).following(live(lambda _, before: before))
     lead: list[Cell] = ["A chance of ", before, " before the test becomes "]
     rows, lines = [], []
     for place, (call, after) in enumerate(found.after.items(), 1):
         risk, ratio = live(partial(results.risk_after, call)), follow(study, m.MEASURES[f"lr_{call}"])
         joint = "." if place == len(found.after) else ", and " if place == len(found.after) - 1 else ", "
-        lead += [number(after.risk.value).following(risk), f" if it is {call}{joint}"]
+        lead += [number(after.risk.value).following(risk), said(f" if it is {call}{joint}")]
         shares = (live(partial(_people, cells)) for cells in (results.CALLS[call], results.CALLS[call][:1]))
         cells = [with_interval(after.lr, words.ratio).following(ratio), with_interval(after.risk).following(risk)]
         rows.append(
-            Row([call.capitalize(), *cells, *(number(each.now, words.whole).following(each) for each in shares)])
+            Row([said(call.capitalize()), *cells, *(number(each.now, words.whole).following(each) for each in shares)])
         )
         heights = [live(partial(_height, call, scale)) for scale in range(3)]
-        lines.append(Marks("line", range(3), heights, call.capitalize(), _COLOURS[call]))
+        lines.append(Marks("line", range(3), heights, said(call.capitalize()), _COLOURS[call]))
     shown = [cell for call in found.after for cell in results.CALLS[call]]
     icons = [
-        Marks("people", [live(partial(_place, shown, cell, is_end)) for is_end in (False, True)], (), *_ICONS[cell])
+        Marks(
+            "people",
+            [live(partial(_place, shown, cell, is_end)) for is_end in (False, True)],
+            (),
+            said(_ICONS[cell][0]),
+            _ICONS[cell][1],
+        )
         for cell in shown
     ]
     crowd = partial(figures.crowd, results.PEOPLE // PEOPLE_HIGH + len(shown) - 2, PEOPLE_HIGH)

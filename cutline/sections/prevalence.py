@@ -52,7 +52,7 @@ def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
         live = follow(study, lambda at: results.per_thousand(at, side.prevalence)[key])
         return number(side.per_thousand[key], words.tenths).following(live)
 
-    for key, name in (_PER_THOUSAND | ({"equivocal": "No answer"} if band else {})).items():
+    for key, name in (_PER_THOUSAND | ({"equivocal": words.for_rule("No answer", study.rule)} if band else {})).items():
         rows.append(Row([f"{name} per 1,000", *(scaled(key, side) for side in sides)]))
 
     def curves(pr: bool) -> Figure:
@@ -66,7 +66,9 @@ def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
         " events, miss ",
     ]
     lead += [scaled("fn"), " and raise ", scaled("fp"), " false alarms."]
-    lead += [" Another ", scaled("equivocal_events"), " events get no answer."] if band else []
+    lead += (
+        [" Another ", scaled("equivocal_events"), words.for_rule(" events get no answer.", study.rule)] if band else []
+    )
     found_share = follow(study, lambda at: at.tp / at.total(m.EVENTS))
     on_roc = Marks("points", [follow(study, lambda at: at.fp / at.total(m.NON_EVENTS))], [found_share], colour=EVENT)
     precisions = [follow(study, lambda at, side=side: m.ppv_at(at, side.prevalence).value) for side in sides]

@@ -71,7 +71,7 @@ def _sentence(study: Study, found: dict[str, results.AtRule]) -> list[Cell]:
 )
 def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     column, band = study.analysis.group, study.rule.is_band
-    keys = ("sensitivity", "specificity", "ppv", "reportable" if band else "npv")
+    keys = ("sensitivity", "specificity", "ppv", "reportable" if band and not study.rule.is_tiered else "npv")
     cells = ("tp", "fn", "fp", "tn", *("equivocal_events", "equivocal_non_events") * band)
     names, groups = ["All cases", *found], [study.view(results.performance), *found.values()]
     every, labels, sizes, shares = [study.counts, *study.groups().values()], [], list[Row](), list[Row]()
@@ -87,13 +87,19 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     marks = [Marks("points", each, range(len(each)), panel=(number, 1)) for number, each in enumerate(panels, 1)]
     marks[:0] = [Marks("upright", each[:1], colour=MUTED, panel=(number, 1)) for number, each in enumerate(panels, 1)]
     areas = [group.curve["auc"] for group in groups]
-    among = " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all." * band
+    among = words.for_rule(
+        " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all." * band, study.rule
+    )
     height = 70 + max(20, min(32, 230 // len(labels))) * len(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
     periods = _periods(study)
     return [
         *(trends.trend(study, periods) if periods else [Note(_sentence(study, found), "lead"), [chart]]),
-        Grid(f"Counts by {column}", ["Group", "Cases", "Events", *(words.CELL_NAMES[cell] for cell in cells)], sizes),
+        Grid(
+            f"Counts by {column}",
+            ["Group", "Cases", "Events", *(words.for_rule(words.CELL_NAMES[cell], study.rule) for cell in cells)],
+            sizes,
+        ),
         Grid(f"By {column}", ["Group", "Caveat", *map(words.label, (*keys, "auc"))], shares, 2),
         Note(f"“Few” means under {FEW}. Small groups differ widely by chance alone, so compare the intervals.{among}"),
     ]

@@ -79,7 +79,7 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
         )
         for name, *shares in zip(names, *lines.values(), strict=True)
     ]
-    among = " Sensitivity is among the cases with an answer." * study.rule.is_band
+    among = for_rule(" Sensitivity is among the cases with an answer." * study.rule.is_band, study.rule)
     return [
         Note(_sentence(study, periods, study.recall(drift, study.cases, periods)), "lead"),
         charts,

@@ -16,6 +16,7 @@ from .cautions import limit_notes, reading_cautions
 from .cells import count, with_interval
 from .checks import CALIBRATION_NAMES
 from .performance import OVER_ALL, matrix_grid
+from .tiers import OUTER, doubts, tiers_grid
 from .view import view
 
 _VERDICTS = {
@@ -32,6 +33,11 @@ def headline(study: Study, found: results.Validation) -> str:
         f"{words.label(key)} {words.maybe(found.measures[key].value)} (was {words.maybe(before[key].value)})"
         for key in (OVER_ALL[:3] if study.rule.is_band else ("sensitivity", "specificity"))
     ]
+    if found.tiers:
+        changes = [
+            f"risk in “{now.name}” {words.maybe(now.risk.value)} (was {words.maybe(was.risk.value)})"
+            for was, now in zip(study.view(performance).tiers or (), found.tiers, strict=True)
+        ]
     verdict = _VERDICTS[found.verdict].format(found.finding)
     return f"{verdict} In {counted(found.cases.used, 'validation case')}: {'; '.join(changes)}."
 
@@ -118,24 +124,36 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
         Row(["Cases", *(count(side.cases.used) for side in sides)]),
         Row(["Events", *(count(side.cases.events, side.cases.prevalence) for side in sides)]),
     ]
-    for key in (*OVER_ALL[:3] * band, *answered, "lr_positive", "lr_negative"):
-        label = words.label(key) + ", among answers" * (band and key in answered)
+    for place, name in enumerate(study.rule.tier_names):
+        rows.append(
+            Row([f"Risk in “{name}”", *(with_interval(side.tiers[place].risk) for side in sides if side.tiers)])
+        )
+    keys = (*OVER_ALL[:3] * band, *answered, "lr_positive", "lr_negative")
+    labels = {key: words.label(key) + ", among answers" * (band and key in answered) for key in keys}
+    for key, label in (OUTER if found.tiers else labels).items():
         rows.append(Row([label, *(with_interval(side.measures[key], words.style(key)) for side in sides)]))
     rows.append(Row(["AUC", *(with_interval(side.curve["auc"], three) for side in sides)]))
     if found.calibration:
         fits = (checks.calibration(study), found.calibration)
         for key, label in CALIBRATION_NAMES.items():
             rows.append(Row([label, *(with_interval(getattr(fit, key), three) for fit in fits)]))
+    both = Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows)
+    tables: list[Block] = (
+        [
+            tiers_grid(study, found.tiers, "Tiers in the validation cases", False),
+            doubts(study, found.tiers, False),
+            both,
+        ]
+        if found.tiers
+        else [[both, matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases")]]
+    )
     return [
         Note(headline(study, found), "lead"),
         Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {found.data}."),
         *(Note(text, "caution") for text in _cautions(study, found)),
         *study.recall(reading_cautions, other),
         *findings(found),
-        [
-            Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows),
-            matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases"),
-        ],
+        *tables,
         rows_grid(other, found.rows),
         *limit_notes(other, study.rule),
     ]

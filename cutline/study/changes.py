@@ -70,6 +70,13 @@ class Study(StudyCases):
         """The rule that a goal comes to, in the score's own cases or in `counts`; where none meets it, the nearest."""
         return self.with_candidate(Candidate(ScoreRule.on(self.score, self.choice(goal, counts).rule), goal))
 
+    def with_imprecision(self, cutoff: float, *, cv: float | None = None, sd: float | None = None) -> "Study":
+        """The grey zone round a cutoff, for an assay with this CV (as a share, such as 0.1) or this SD."""
+        if self.score.order:
+            raise m.InputError(f"“{self.score.column}” is a ranking of categories, which has no CV or SD.")
+        imprecision = m.Imprecision(cutoff, cv, sd)
+        return self.with_candidate(Candidate(ScoreRule.on(self.score, imprecision.band), imprecision=imprecision))
+
     def with_paired_goal(self, goal: str) -> "Study":
         """The same for each compared score, in the cases that have them all."""
         study = self
@@ -87,6 +94,8 @@ class Study(StudyCases):
         if candidate.where not in (None, self.analysis.selection.where):
             study = study.with_selection(replace(self.analysis.selection, where=candidate.where or ()))
         study = study.with_rule(rule.rule)
+        if candidate.imprecision:
+            return study._with_origin(Origin(rule, study.analysis.scope, imprecision=candidate.imprecision))
         return (
             study._with_origin(Origin(rule, study.analysis.scope, "chosen", candidate.goal))
             if candidate.goal
@@ -95,7 +104,7 @@ class Study(StudyCases):
 
     def prespecified(self, was: bool = True) -> "Study":
         """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
-        origin = Origin(self.score_rule, self.analysis.scope, "prespecified" if was else "looked at")
+        origin = Origin(self.score_rule.unnamed, self.analysis.scope, "prespecified" if was else "looked at")
         return self.with_rule(self.rule)._with_origin(origin)
 
     def _with_origin(self, origin: Origin) -> "Study":
@@ -104,7 +113,7 @@ class Study(StudyCases):
     def _noted(self) -> "Study":
         """Record the cases that the rules in hand were looked at on. Doing so at each drag would add nothing."""
         study, analysis = self, self.analysis
-        for rule in analysis.rules:
+        for rule in (each.unnamed for each in analysis.rules):
             if not analysis.record.origins_of(rule):
                 study = study._with_origin(Origin(rule, analysis.scope))
         return study

@@ -32,12 +32,15 @@ class Scope:
 
 @dataclass(frozen=True)
 class Origin:
-    """A rule was looked at, or chosen for a goal, on these cases; or the user says that it was fixed before them."""
+    """A rule was looked at, or chosen for a goal, on these cases; or the user says that it was fixed before them.
+    A band may have been worked out from an assay's `imprecision`.
+    """
 
     rule: ScoreRule
     scope: Scope
     how: Literal["looked at", "chosen", "prespecified"] = "looked at"
     goal: str = ""
+    imprecision: m.Imprecision | None = None
 
     def __post_init__(self) -> None:
         if self.goal:

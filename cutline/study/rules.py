@@ -1,6 +1,6 @@
 """A rule on a named score, and the two ways of holding on to one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cutline import metrics as m
@@ -23,6 +23,11 @@ class ScoreRule:
     def on(cls, score: Score, rule: m.Rule) -> Self:
         return cls(score.column, rule, score.lower_is_event, score.order)
 
+    @property
+    def unnamed(self) -> Self:
+        """As the record knows it: tiers under other names are the same rule."""
+        return replace(self, rule=self.rule.unnamed)
+
     def shares_axis(self, other: "ScoreRule | Score") -> bool:
         return (self.column, self.lower_is_event, self.order) == (other.column, other.lower_is_event, other.order)
 
@@ -30,13 +35,14 @@ class ScoreRule:
 @dataclass(frozen=True)
 class Candidate:
     """A rule that a table offers: with the `goal` that it was found for, or the subset that it was pinned `where`.
-    With a `listing`, what is offered is the cases in that cell of its matrix.
+    With a `listing`, what is offered is the cases in that cell of its matrix. A band may come from an `imprecision`.
     """
 
     rule: ScoreRule
     goal: str = ""
     where: tuple[Filter, ...] | None = None
     listing: Literal["", "fn"] = ""
+    imprecision: m.Imprecision | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases
-from cutline.words import counted
+from cutline.words import counted, grey_zone
 
 from .analysis import Analysis
 from .cases import StudyCases
@@ -78,6 +78,7 @@ class Standing:
     trial: Trial | None = None
     judgement: Judgement | None = None
     picking: Picking | None = None
+    imprecision: m.Imprecision | None = None
 
     @property
     def is_validated(self) -> bool:
@@ -89,6 +90,8 @@ class Standing:
         if self.goal:
             relation = "goal" if self.meets_goal else "falls short of the goal"
             source += f" ({'rounded; ' * self.rounded}{relation}: {m.Goal.parse(self.goal).words})"
+        if self.imprecision:
+            source += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
         if self.picking:
             source += f"; marker picked as {self.picking}"
         if not self.trial:
@@ -139,7 +142,7 @@ def discarded(analysis: Analysis) -> list[str]:
 
 def new_trial(study: StudyCases, goal: str = "") -> Trial:
     """The current rule on the present validation data. A target counts only if it came before its first result."""
-    analysis, cohort, rule = study.analysis, study.analysis.cohort, study.score_rule
+    analysis, cohort, rule = study.analysis, study.analysis.cohort, study.score_rule.unnamed
     goal = next((trial.goal for trial in trials_here(analysis) if trial.rule == rule), goal)
     column = cohort.column_for(rule.column) if cohort else rule.column
     return Trial(rule, analysis.scope, cohort.source.data if cohort else None, column, goal)
@@ -154,7 +157,7 @@ def _is_repeat(trial: Trial, earlier: Trial) -> bool:
 
 def standing(study: StudyCases) -> Standing:
     """Of the current rule, in the current cases."""
-    analysis, rule = study.analysis, study.score_rule
+    analysis, rule = study.analysis, study.score_rule.unnamed
     picking = analysis.record.picking(rule.column, analysis.scope)
     if not study.rule_in_hand(rule.column):
         return Standing("starting", picking=picking)
@@ -165,6 +168,7 @@ def standing(study: StudyCases) -> Standing:
         found = replace(found, kind="pooled")  # the rows now kept for validation helped to pick a marker
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
+    found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))
     now = new_trial(study)
     trial = next((each for each in trials_here(analysis) if _is_repeat(now, each)), None)
     if not trial or not study.can_validate:

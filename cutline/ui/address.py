@@ -8,7 +8,7 @@ from cutline import metrics as m
 from cutline.study import Study
 from cutline.words import exact
 
-_ADDRESS_KEYS = ("example", "score", "rule", "strict", "token")
+_ADDRESS_KEYS = ("example", "score", "rule", "strict", "tiers", "token")
 
 
 def with_address(study: Study) -> Study:
@@ -21,7 +21,7 @@ def with_address(study: Study) -> Study:
         named.cases_of(named.score.column)
         study = named
         edges, strict = [float(edge) for edge in given["rule"].split("_")], given.get("strict", "")
-        rule = m.Rule(edges[0], edges[-1], "p" in strict, "n" in strict)
+        rule = m.Rule.tiers(edges) if "tiers" in given else m.Rule(edges[0], edges[-1], "p" in strict, "n" in strict)
         return study if rule == study.rule else study.with_rule(rule)
     return study
 
@@ -35,8 +35,10 @@ def address_of(study: Study) -> dict[str, str]:
     address = {
         "example": name,
         "score": study.score.column,
-        "rule": "_".join(map(exact, sorted({rule.low, rule.high}))),
+        "rule": "_".join(map(exact, rule.every_edge)),
     }
+    if rule.is_tiered:
+        return address | {"tiers": str(len(rule.tier_names))}
     return address | ({"strict": strict} if strict else {})
 
 

@@ -1,8 +1,9 @@
 """Kuhn's experiment: widen a band around one cutoff and watch what it buys."""
 
+import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..measures.areas import reportable_auc
 from ..measures.definitions import value_of
 
 KUHN_MEASURES = ("auc", "sensitivity", "specificity", "accuracy", "kappa", "reportable")
+_RATIOS = (1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.25, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 50, 100)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,9 @@ class FoldSummary:
 
 @dataclass(frozen=True)
 class Step:
-    """One width of band. `caught` is the share of the plain cutoff's errors that it makes equivocal."""
+    """One width of band. `caught` is the share of the plain cutoff's errors that it makes equivocal. One that was
+    widened by a `ratio` runs from the cutoff divided by that to the cutoff multiplied by it.
+    """
 
     half_width: float
     rule: Rule
@@ -37,6 +41,7 @@ class Step:
     folds: dict[str, FoldSummary] | None
     caught: float | None
     given_up: float
+    ratio: float | None = None
 
 
 def kuhn_measures(counts: Counts, rule: Rule) -> dict[str, float | None]:
@@ -68,9 +73,31 @@ def sweep(counts: Counts, plain: Rule, folds: Sequence[Counts] = ()) -> list[Ste
     size = abs(centre) + reach
     widths = [without_noise(multiple * step, reach) for multiple in range(1, int(reach / step) + 2)]
     bands = [Rule(without_noise(centre - width, size), without_noise(centre + width, size)) for width in widths]
+    return [band_step(counts, rule, plain, folds) for rule in _distinct(counts, plain, bands)]
+
+
+def _distinct(counts: Counts, plain: Rule, bands: Sequence[Rule]) -> list[Rule]:
     bands = [band for band in bands if counts.cuts(band)[0] > 0 and counts.cuts(band)[1] < len(counts.scores)]
-    distinct = [next(alike) for _, alike in groupby((plain, *bands), counts.cuts)]
-    return [band_step(counts, rule, plain, folds) for rule in distinct]
+    return [next(alike) for _, alike in groupby((plain, *bands), counts.cuts)]
+
+
+def ratio_sweep(counts: Counts, rule: Rule, folds: Sequence[Counts] = ()) -> list[Step]:
+    """As `sweep`, for a skewed marker and a rule above zero: bands of round ratios about the rule's geometric middle,
+    taken as the shortest number that a band's rounded edges allow.
+    """
+    middle = math.sqrt(rule.low) * math.sqrt(rule.high)
+    shorter = (float(f"{middle:.{digits}g}") for digits in range(1, 7))
+    centre = next(each for each in shorter if abs(each / middle - 1) < 1e-4) if rule.is_band else rule.low
+    plain, sample = Rule.cutoff(centre, rule.strict_positive), counts.sign * counts.quantiles(np.linspace(0, 1, 1001))
+    reach = np.quantile(np.abs(np.log(sample[sample > 0]) - math.log(centre)), 0.6)
+    ratios = {plain: 1.0} | {
+        Rule(float(f"{centre / ratio:.5g}"), float(f"{centre * ratio:.5g}")): float(ratio)
+        for ratio in _RATIOS[: 1 + sum(math.log(ratio) < reach for ratio in _RATIOS)]
+    }
+    return [
+        replace(band_step(counts, each, plain, folds), ratio=ratios[each])
+        for each in _distinct(counts, plain, list(ratios)[1:])
+    ]
 
 
 def band_step(counts: Counts, rule: Rule, plain: Rule, folds: Sequence[Counts] = ()) -> Step:

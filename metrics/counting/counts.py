@@ -172,6 +172,10 @@ class Counts:
             return begin, begin
         return int(self.scores.searchsorted(negative, "left" if rule.strict_negative else "right")), begin
 
+    def tier_cuts(self, rule: Rule) -> tuple[int, ...]:
+        """Where each tier but the lowest begins."""
+        return tuple(self.scores.searchsorted(sorted(self.sign * edge for edge in rule.every_edge)).tolist())
+
     def matrix(self, rule: Rule) -> Matrix:
         return self.matrix_at(*self.cuts(rule))
 

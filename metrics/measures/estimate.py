@@ -75,7 +75,8 @@ def difference(first: Estimate, second: Estimate, correlation: float) -> Estimat
         return estimate.value - estimate.low, estimate.high - estimate.value
 
     def joined(p: float, q: float) -> float:
-        return math.sqrt((p - q) ** 2 + 2 * (1 - correlation) * p * q)
+        root: float = ((p - q) ** 2 + 2 * (1 - correlation) * p * q) ** 0.5
+        return root
 
     if first.value is None or second.value is None:
         return undefined(first.note or second.note)

@@ -1,6 +1,7 @@
 // A ROC or precision-recall figure with a draggable point for each edge of each rule.
 
 import { el, onDrag, set, setText, svg } from "./dom.js";
+import { MOST_TIERS } from "./model.js";
 import { badge, letter, onPins, PIN } from "./pins.js";
 import { Plot } from "./plot.js";
 import { ruleText } from "./words.js";
@@ -42,7 +43,7 @@ export class Curve {
     if (this.pinned) onPins(this.pinned, () => this.plot.draw());
     // Each point is a small layer of its own, so that moving it paints nothing.
     this.points = models.flatMap((model) =>
-      model.edges.map((edge, side) => {
+      [...model.edges, ...Array(MOST_TIERS - 3).keys()].map((edge, side) => {
         const dot = svg("circle", { stroke: "currentColor", "stroke-width": 2.5, fill: model.score.colour ?? "white" });
         const sign = svg("path", { d: side ? "M-4 0h8M0 -4v8" : "M-4 0h8", stroke: "#1b1e23", "stroke-width": 2 });
         const note = svg("text", { x: 14, y: 16, fill: "currentColor", "font-size": 12 });
@@ -92,8 +93,8 @@ export class Curve {
     const { pinned: model, plot } = this;
     if (!model) return;
     const badges = model.setting.pins.flatMap(({ rule }, at) =>
-      model.edges.slice(rule.low < rule.high ? 0 : 1).map((edge) => {
-        const [missed, cleared] = model.below(rule[edge], model.inclusive(edge, rule)) ?? [0, 0];
+      model.handled(rule).map((edge) => {
+        const [missed, cleared] = model.below(model.at(edge, rule), model.inclusive(edge, rule)) ?? [0, 0];
         const [x, y] = this.place(model, missed, cleared);
         return badge(at, x, y, plot.zoom);
       }),
@@ -101,13 +102,13 @@ export class Curve {
     plot.overlay.replaceChildren(...badges);
   }
 
-  /** The points now shown: one for a cutoff, two for a band. */
+  /** The points now shown: one for each edge. */
   get shown() {
     return this.points
-      .filter(({ model, edge }) => model.isBand || edge === model.edges[1])
+      .filter(({ model, edge }) => (model.isBand ? model.at(edge) !== undefined : edge === model.edges[1]))
       .map((point) => {
         const { model, edge } = point;
-        const [missed, cleared] = model.below(model.rule[edge], model.inclusive(edge)) ?? [0, 0];
+        const [missed, cleared] = model.below(model.at(edge), model.inclusive(edge)) ?? [0, 0];
         const [x, y] = this.place(model, missed, cleared);
         return { ...point, x, y, nobody: missed + cleared === model.score.totals[0] + model.score.totals[1] };
       });
@@ -156,9 +157,10 @@ export class Curve {
     const { shown, plot } = this;
     for (const { grip } of this.points) grip.toggleAttribute("hidden", !shown.some((point) => point.grip === grip));
     for (const { model, grip, dot, sign, note, x, y, nobody } of shown) {
+      const signed = model.isBand && !model.isTiered;
       grip.style.transform = `translate(${x}px, ${y}px)`;
-      set(dot, { r: (model.isBand ? 8 : 6.5) * plot.zoom, "fill-opacity": this.pr && nobody ? 0 : 1 });
-      set(sign, { opacity: Number(model.isBand) });
+      set(dot, { r: (signed ? 8 : 6.5) * plot.zoom, "fill-opacity": this.pr && nobody ? 0 : 1 });
+      set(sign, { opacity: Number(signed) });
       setText(note, this.pr && nobody ? "no positive calls" : "");
     }
   }

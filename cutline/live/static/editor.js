@@ -1,9 +1,10 @@
-// The rule in words, where it can be typed, made strict, or turned from a cutoff into a band.
+// The rule in words, where it can be typed, made strict, or turned from a cutoff into a band or tiers.
 
-import { choice, el, set, setText } from "./dom.js";
-import { signs } from "./words.js";
+import { button, choice, el, set, setText } from "./dom.js";
+import { MOST_TIERS } from "./model.js";
+import { everyEdge, signs } from "./words.js";
 
-/** @import {Edge, Model} from "./model.js" */
+/** @import {Edge, Model, Outer} from "./model.js" */
 
 /**
  * @param {Model} model
@@ -15,6 +16,62 @@ function parse(model, text) {
   const number = text.trim().replace("−", "-").replace(model.names.unit, "");
   // 1,500 could be either; a comma anywhere else is a decimal comma.
   return !number || /^-?[1-9]\d{0,2},\d{3}$/.test(number) ? NaN : Number(number.replace(",", "."));
+}
+
+/**
+ * A box for an edge, which keeps to the rule except while it is typed in.
+ * @param {Model} model
+ * @param {string} label
+ * @param {(value: number) => void} take
+ */
+function edgeBox(model, label, take) {
+  const input = el("input", { "aria-label": label, autocomplete: "off", spellcheck: "false" });
+  let typing = false;
+  input.addEventListener("input", () => (typing = true));
+  input.addEventListener("blur", () => (typing = false));
+  input.addEventListener("change", () => {
+    const value = parse(model, input.value);
+    model.say("");
+    const wanted = model.names.levels.join(", ") || "a number, such as 0.25 or 1500";
+    if (!Number.isFinite(value)) model.say(`The rule is unchanged. Type ${wanted}.`);
+    else if (Math.abs(value) > 1e300) model.say("That number is too large. The rule is unchanged.");
+    else take(value);
+    typing = false;
+  });
+  /** @type {(value: number, least: number) => void} */
+  const show = (value, least) => {
+    if (typing) return;
+    const text = model.names.levels[value - 1] ?? String(value);
+    if (input.value !== text) input.value = text;
+    input.style.width = `${Math.max(least, text.length + 3)}ch`;
+  };
+  return { input, show };
+}
+
+/** Each edge of tiers, to type in or to remove. @param {Model} model */
+function cutoffs(model) {
+  const element = el("span", { class: "cutoffs", title: "A score on a cutoff belongs to the tier of higher risk" });
+  /** @type {ReturnType<typeof edgeBox>[]} */
+  let boxes = [];
+  model.listeners.push(() => {
+    const edges = model.isTiered ? everyEdge(model.rule) : [];
+    element.toggleAttribute("hidden", !edges.length);
+    if (edges.length !== boxes.length) {
+      boxes = edges.map((_, at) => edgeBox(model, `Cutoff ${at + 1}`, (value) => model.typeCutoff(at, value)));
+      const parts = boxes.map(({ input }, at) => {
+        const label = `Remove cutoff ${at + 1}`;
+        return el(
+          "span",
+          {},
+          input,
+          button("×", () => model.removeCutoff(at), { "aria-label": label, title: label }),
+        );
+      });
+      element.replaceChildren("Tiers at", ...parts, model.names.unit);
+    }
+    for (const [at, { show }] of boxes.entries()) show(edges[at], 7);
+  });
+  return element;
 }
 
 /**
@@ -34,38 +91,23 @@ function condition(model, side) {
     { "aria-label": `${call} call's comparison`, title: "Whether a score exactly on the edge gets this call" },
     ...options,
   );
-  const input = el("input", { "aria-label": `${call} call's edge`, autocomplete: "off", spellcheck: "false" });
-  const show = () => {
-    const text = model.names.levels[model.rule[edge] - 1] ?? String(model.rule[edge]);
-    if (input.value !== text) input.value = text;
-    input.style.width = `${Math.max(10, text.length + 3)}ch`;
-  };
   sign.addEventListener("change", () => {
     model.move({ [strict]: sign.selectedIndex === 1 });
     model.commit();
   });
-  input.addEventListener("change", () => {
-    const value = parse(model, input.value);
+  const { input, show } = edgeBox(model, `${call} call's edge`, (value) => {
     const [low, high] = [
       edge === "high" && model.isBand ? model.rule.low : value,
       edge === "low" && model.isBand ? model.rule.high : value,
     ];
-    model.say("");
-    const wanted = model.names.levels.join(", ") || "a number, such as 0.25 or 1500";
-    if (!Number.isFinite(value)) model.say(`The rule is unchanged. Type ${wanted}.`);
-    else if (Math.abs(value) > 1e300) model.say("That number is too large. The rule is unchanged.");
-    else if (low > high) model.say("The band's low edge cannot be above its high edge. The rule is unchanged.");
+    if (low > high) model.say("The band's low edge cannot be above its high edge. The rule is unchanged.");
     else model.type(low, high);
-    typing = false;
   });
-  let typing = false;
-  input.addEventListener("input", () => (typing = true));
-  input.addEventListener("blur", () => (typing = false));
   const element = el("span", { class: "condition" }, `${call} if`, sign, input, model.names.unit);
   model.listeners.push(() => {
-    element.toggleAttribute("hidden", side === 0 && !model.isBand);
+    element.toggleAttribute("hidden", model.isTiered || (side === 0 && !model.isBand));
     if (sign.selectedIndex !== Number(model.rule[strict])) sign.selectedIndex = Number(model.rule[strict]);
-    if (!typing) show();
+    show(model.rule[edge], 10);
   });
   return element;
 }
@@ -85,7 +127,7 @@ function caution(model) {
 
 /** @param {Model} model */
 export function editor(model) {
-  /** @type {Record<Edge, number> | null} The cutoff or band last left, to go back to. */
+  /** @type {Record<Outer, number> | null} The cutoff or band last left, to go back to. */
   let other = null;
   const kind = choice("Kind of rule", ["Cutoff", "Equivocal band"], (place) => {
     if (Boolean(place) === model.isBand) return;
@@ -97,14 +139,25 @@ export function editor(model) {
     model.changed();
     other = { low, high };
   });
+  const add = button("Add a cutoff", () => model.addCutoff(), { title: "Sort patients into tiers of risk" });
   const status = el("span", { class: "status", role: "status" });
   const conditions = model.sign > 0 ? [0, 1] : [1, 0];
   model.listeners.push(() => {
     const warning = model.message || caution(model);
     kind.show(Number(model.isBand));
+    kind.element.toggleAttribute("hidden", model.isTiered);
+    add.toggleAttribute("hidden", model.isTiered ? model.handled().length === MOST_TIERS - 1 : model.isBand);
     setText(status, warning || model.origin);
     set(status, { title: warning || model.origin });
     status.classList.toggle("warning", Boolean(warning));
   });
-  return el("div", { class: "editor" }, kind.element, ...conditions.map((side) => condition(model, side)), status);
+  return el(
+    "div",
+    { class: "editor" },
+    kind.element,
+    ...conditions.map((side) => condition(model, side)),
+    cutoffs(model),
+    add,
+    status,
+  );
 }

@@ -9,6 +9,7 @@ import { panels } from "./panels.js";
 import { pinList } from "./pins.js";
 import { briefReadout, readout } from "./readout.js";
 import { csvButton } from "./save.js";
+import { tierSentence, tierTable } from "./tiers.js";
 import { frequencies, percent } from "./words.js";
 
 /** @import {Model} from "./model.js" */
@@ -80,11 +81,26 @@ export function showScores(view, models, list) {
   } else {
     const [model] = models;
     const sentence = el("p", { class: "sentence" });
-    model.listeners.push(() => setText(sentence, frequencies(model.names, model.count().matrix, view.prevalence)));
     const numbers = el("div", { class: "numbers" }, matrixTable(model, view.cells, list), readout(view, model));
     numbers.querySelector(".heading")?.append(csvButton("Matrix and measures", numbers));
-    const words = el("div", { class: "words" }, sentence, pinList(model, view.difference));
-    root = el("div", { class: "live single" }, histograms[0].element, editor(model), numbers, curveRow, words);
+    model.listeners.push(() => {
+      numbers.toggleAttribute("hidden", model.isTiered);
+      setText(
+        sentence,
+        model.isTiered ? tierSentence(model) : frequencies(model.names, model.count().matrix, view.prevalence),
+      );
+    });
+    const words = el("div", { class: "words" }, sentence, pinList(model, view));
+    root = el(
+      "div",
+      { class: "live single" },
+      histograms[0].element,
+      editor(model),
+      numbers,
+      tierTable(view, model),
+      curveRow,
+      words,
+    );
   }
   return { root, plots: [...histograms, ...drawnCurves, swapped] };
 }

@@ -5,7 +5,7 @@ import { set, setText } from "./dom.js";
 import { run } from "./formulas.js";
 import { addMarks } from "./marks.js";
 import { placeOf } from "./model.js";
-import { bounds, STYLES, whole } from "./words.js";
+import { bounds, STYLES, tierNames, spans as tierSpans, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
@@ -70,6 +70,9 @@ function said(found, { part, style = "", bracket }) {
   return bracket === undefined ? text : `(${text})`;
 }
 
+/** @param {Rule} rule */
+const kind = (rule) => JSON.stringify([rule.low < rule.high, tierNames(rule)]);
+
 /** Numbers that change width must not shift their table under the eye. @param {HTMLTableElement} table */
 function holdColumns(table) {
   const heads = [...table.rows[0].cells];
@@ -121,11 +124,7 @@ export function follow(section, plots) {
     const [moved, rule] = [dragged || dial.turned, dragged ? model.rule : data.rule];
     const each = dragged ? matrices(model, data.ranks ?? [], subsets) : [data.matrix];
     // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
-    const fits =
-      moved &&
-      each &&
-      spans.length + charts.length &&
-      (!spans.length || !dragged || model.isBand === data.rule.low < data.rule.high);
+    const fits = moved && each && spans.length + charts.length && (!spans.length || kind(rule) === kind(data.rule));
     section.classList.toggle("outdated", moved && !fits);
     if (moved !== wasMoved)
       for (const table of tables) {
@@ -136,7 +135,12 @@ export function follow(section, plots) {
     /** @type {Map<number, Estimate>} */
     const known = new Map();
     /** @param {number[]} place */
-    const find = ([formula, subset]) => {
+    const find = ([formula, subset, tier]) => {
+      if (tier !== undefined && model) {
+        const found = run(data.formulas[formula], { ...model.tiers()[tier], span: tierSpans(model.names, rule)[tier] });
+        // Without the rows there is no interval, and so no word on two neighbours.
+        return data.plain ? found : { value: found.value, words: tier < tierNames(rule).length ? found.words : "" };
+      }
       const key = subset * data.formulas.length + formula;
       if (!known.has(key) && each) {
         const found = run(data.formulas[formula], {

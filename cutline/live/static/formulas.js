@@ -30,7 +30,7 @@ const OPERATORS = {
 
 /**
  * @param {Formula} formula
- * @param {Record<string, number>} inputs The cells of a matrix and, for a formula that uses them, the rule's edges.
+ * @param {Record<string, number | string>} inputs The cells of a matrix and, for a formula that uses them, the rule's edges.
  * @returns {Estimate}
  */
 export function run({ steps, tree }, inputs) {

@@ -5,7 +5,7 @@ import { Dots } from "./dots.js";
 import { onPins, PinLines } from "./pins.js";
 import { Plot } from "./plot.js";
 import { Slider } from "./slider.js";
-import { ruleText, whole } from "./words.js";
+import { everyEdge, ruleText, tierNames, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 
@@ -94,7 +94,7 @@ export class Histogram {
     };
     const ink = { stroke: "currentColor", "stroke-width": 2, fill: "none" };
     this.marks = {
-      band: svg("rect", { fill: "#858b94", "fill-opacity": 0.17 }),
+      band: svg("path", { fill: "#858b94", "fill-opacity": 0.17 }),
       missed: svg("path", ink),
       alarms: svg("path", ink),
       edges: svg("path", ink),
@@ -102,7 +102,8 @@ export class Histogram {
       right: svg("text", { fill: "currentColor", class: "label" }),
     };
     const { band, ...rest } = this.marks;
-    this.plot.overlay.append(band, this.dots.element, this.pins.element, ...Object.values(rest));
+    this.tiers = svg("g");
+    this.plot.overlay.append(band, this.dots.element, this.pins.element, ...Object.values(rest), this.tiers);
     this.grip = el("div", { class: "grip" });
     this.plot.area.append(this.grip);
     model.listeners.push(() => this.update());
@@ -169,15 +170,38 @@ export class Histogram {
     return end === edges[0] && start === edges[1];
   }
 
-  update() {
-    const { model, plot, bins, marks } = this;
-    const { x, y } = plot;
+  /** Name each tier that has the room. @param {number[]} edges */
+  nameTiers(edges) {
+    const { model, tiers } = this;
+    const { x, y, zoom } = this.plot;
+    const [names, ends] = [tierNames(model.rule), [x.start, ...edges, x.end]];
+    if (tiers.children.length !== names.length)
+      tiers.replaceChildren(
+        ...names.map(() => svg("text", { fill: "currentColor", class: "label", "text-anchor": "middle" })),
+      );
+    for (const [at, text] of [...tiers.children].entries()) {
+      const name = names[model.along(at)];
+      set(text, { x: (ends[at] + ends[at + 1]) / 2, y: y.end + 12 * zoom, "font-size": 13 * zoom });
+      setText(text, name.length * 5.8 * zoom < ends[at + 1] - ends[at] ? name : "");
+    }
+  }
+
+  /**
+   * Outline and name the errors, which tiers do not have.
+   * @param {number[]} edges
+   * @returns {boolean} Whether the rule's lines may reach the top.
+   */
+  markErrors(edges) {
+    const { model, bins, marks } = this;
+    if (model.isTiered) {
+      for (const path of [marks.missed, marks.alarms]) set(path, { d: "" });
+      for (const text of [marks.left, marks.right]) setText(text, "");
+      return true;
+    }
     const { matrix } = model.count();
-    const [low, high] = [x.to(model.rule.low), x.to(model.rule.high)];
     const upward = model.sign > 0;
     const missed = ["Negative: ", `${whole(matrix.fn)} missed`];
     const alarms = ["Positive: ", `${whole(matrix.fp)} false alarm${whole(matrix.fp) === "1" ? "" : "s"}`];
-    const top = y.end + (this.label(upward ? [missed, alarms] : [alarms, missed], [low, high]) ? 0 : this.clear[0]);
     const outlines =
       this.look === "dots"
         ? this.dots.rings(matrix)
@@ -185,12 +209,26 @@ export class Histogram {
             this.outline(bins.events, matrix.fn, upward, 1),
             this.outline(bins.non_events, matrix.fp, !upward, this.look === "mirrored" ? -1 : 1),
           ];
-    set(marks.band, { x: low, y: top, width: high - low, height: Math.max(0, y.start - top) });
     set(marks.missed, { d: outlines[0] });
     set(marks.alarms, { d: outlines[1], "stroke-dasharray": this.look === "dots" ? "3 1.5" : "4 2" });
-    set(marks.edges, { d: `M${low} ${top}V${y.start}M${high} ${top}V${y.start}` });
+    return this.label(upward ? [missed, alarms] : [alarms, missed], [edges[0], edges[edges.length - 1]]);
+  }
+
+  update() {
+    const { model, marks } = this;
+    const { x, y } = this.plot;
+    const edges = everyEdge(model.rule).map(x.to);
+    const [low, high] = [edges[0], edges[edges.length - 1]];
+    const top = y.end + (this.markErrors(edges) ? 0 : this.clear[0]);
+    // Every second zone is shaded, which for a band is the band itself.
+    const shades = edges.map((edge, at) =>
+      at % 2 ? "" : `M${edge} ${top}H${edges[at + 1] ?? x.end}V${y.start}H${edge}Z`,
+    );
+    set(marks.band, { d: model.isBand ? shades.join("") : "" });
+    set(marks.edges, { d: edges.map((edge) => `M${edge} ${top}V${y.start}`).join("") });
+    this.nameTiers(edges);
     Object.assign(this.grip.style, { transform: `translateX(${low - 12}px)`, width: `${high - low + 24}px` });
-    this.pins.name([low, high]);
+    this.pins.name(edges);
     this.slider.update();
   }
 }

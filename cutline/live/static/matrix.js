@@ -7,6 +7,7 @@ import { calls, whole } from "./words.js";
 /** @import {Model} from "./model.js" */
 
 const CALLS = ["Positive", "Equivocal", "Negative"];
+const TIERS = ["Highest", "Middle", "Lowest"];
 /** @type {Record<string, string>} */
 const WORDS = { tp: "found", fp: "false alarms", fn: "missed", tn: "cleared" };
 
@@ -28,8 +29,12 @@ export function matrixTable(model, cellNames, list) {
   const count = (cell) => {
     const number = el("b", { "data-cell": cell });
     sums.push([number, [cell]]);
-    const title = `${cellNames[cell]}${list ? ": click to list them" : ""}`;
-    const content = el(list ? "button" : "div", { title }, number, el("small", {}, WORDS[cell] ?? "no answer"));
+    const [title, words] = [`${cellNames[cell]}${list ? ": click to list them" : ""}`, el("small")];
+    const content = el(list ? "button" : "div", {}, number, words);
+    model.listeners.push(() => {
+      setText(words, WORDS[cell] ?? (model.isTiered ? "in between" : "no answer"));
+      set(content, { title: model.isTiered ? "" : title });
+    });
     content.addEventListener("click", () => list?.(cell));
     return el("td", { class: `cell ${cell}` }, content);
   };
@@ -52,6 +57,7 @@ export function matrixTable(model, cellNames, list) {
     const [negative, positive] = calls(model.names, model.rule);
     rows[1].toggleAttribute("hidden", !model.isBand);
     [positive, "between", negative].forEach((text, at) => {
+      setText(rows[at].cells[0], `${(model.isTiered ? TIERS : CALLS)[at]} `);
       setText(conditions[at], text);
     });
     for (const [element, cells] of sums) {

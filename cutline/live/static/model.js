@@ -1,7 +1,12 @@
 // One score's rule, and its exact counts from look-ups in the stops.
 
+import { everyEdge, tierNames } from "./words.js";
+
 /** @import {Matrix, Rule, Score, Setting} from "./types.js" */
-/** @typedef {"low" | "high"} Edge */
+/** @typedef {"low" | "high"} Outer */
+/** @typedef {Outer | number} Edge A number is a place among the inner edges of tiers. */
+
+export const MOST_TIERS = 8;
 
 /**
  * The first place whose value is at least this one.
@@ -16,6 +21,24 @@ export function placeOf(sorted, value) {
     else high = middle;
   }
   return low;
+}
+
+/**
+ * Tiers with these edges. One edge is a plain cutoff.
+ * @param {number[]} edges
+ * @param {string[] | null} names
+ * @returns {Rule}
+ */
+function tiered(edges, names) {
+  const [sorted, several] = [[...edges].sort((a, b) => a - b), edges.length > 1];
+  return {
+    low: sorted[0],
+    high: sorted[sorted.length - 1],
+    strict_positive: false,
+    strict_negative: several,
+    inner: several ? sorted.slice(1, -1) : null,
+    names: several && names?.some(Boolean) ? names : null,
+  };
 }
 
 export class Model {
@@ -51,6 +74,20 @@ export class Model {
 
   get isBand() {
     return this.rule.low < this.rule.high;
+  }
+
+  get isTiered() {
+    return Boolean(this.rule.inner);
+  }
+
+  /** The edges that have a handle, ascending. @returns {Edge[]} */
+  handled(rule = this.rule) {
+    return rule.low < rule.high ? ["low", ...(rule.inner ?? []).keys(), "high"] : ["low"];
+  }
+
+  /** @param {Edge} edge */
+  at(edge, rule = this.rule) {
+    return typeof edge === "number" ? (rule.inner ?? [])[edge] : rule[edge];
   }
 
   /** @param {Rule} rule */
@@ -93,15 +130,110 @@ export class Model {
   }
 
   /**
-   * Move one edge. A band's edges stay a stop apart; a cutoff's go together.
+   * Move one edge. The edges of a band or of tiers stay a stop apart; a cutoff's go together.
    * @param {Edge} edge
    * @param {number} value
    */
   moveEdge(edge, value) {
-    if (!this.isBand) this.move({ low: value, high: value });
-    else if (edge === "low")
-      this.move({ low: value < this.rule.high ? value : (this.beside(this.rule.high, -1) ?? this.rule.low) });
-    else this.move({ high: value > this.rule.low ? value : (this.beside(this.rule.low, 1) ?? this.rule.high) });
+    if (!this.isBand) return this.move({ low: value, high: value });
+    const [edges, place] = [everyEdge(this.rule), this.handled().indexOf(edge)];
+    const [under, over] = [edges[place - 1] ?? -Infinity, edges[place + 1] ?? Infinity];
+    const held = value >= over ? this.beside(over, -1) : value <= under ? this.beside(under, 1) : value;
+    if (held !== undefined && under < held && held < over) edges[place] = held;
+    this.move(this.isTiered ? tiered(edges, this.rule.names) : { low: edges[0], high: edges[1] });
+  }
+
+  /**
+   * The place of a tier along the axis, from its place in the order of risk, or the other way about.
+   * @param {number} place
+   */
+  along(place) {
+    return this.sign > 0 ? place : everyEdge(this.rule).length - place;
+  }
+
+  /** Split the largest tier that can be split, at a short number near its median. */
+  addCutoff() {
+    /** @param {number} value */
+    const rank = (value) => {
+      const [events, nonEvents] = this.below(value, false) ?? [];
+      return events + nonEvents;
+    };
+    const [edges, [events, nonEvents]] = [everyEdge(this.rule), this.score.totals];
+    if (edges.length >= MOST_TIERS - 1) return;
+    const ranks = [0, ...edges.map(rank).sort((a, b) => a - b), events + nonEvents];
+    const splits = this.values.map((value) => {
+      const here = rank(value);
+      const next = Math.max(1, placeOf(ranks, here));
+      return { value, tier: next - 1, smaller: Math.min(here - ranks[next - 1], ranks[next] - here) };
+    });
+    const most = splits.reduce((largest, { smaller }) => Math.max(largest, smaller), 0);
+    if (!most) return this.say("Each tier holds a single score, so none can be split.");
+    const { value, tier } = splits
+      .filter(({ smaller }) => smaller >= 0.8 * most)
+      .reduce((a, b) => ((String(b.value).length - String(a.value).length || a.smaller - b.smaller) < 0 ? b : a));
+    const names = this.rule.names && [...this.rule.names];
+    names?.splice(tier + 1, 0, "");
+    this.move(tiered([...edges, value], names));
+    this.commit();
+  }
+
+  /** Join the two tiers beside an edge. @param {number} place Among the ascending edges. */
+  removeCutoff(place) {
+    const upper = Math.max(this.along(place), this.along(place + 1));
+    const edges = everyEdge(this.rule).filter((_, at) => at !== place);
+    this.move(tiered(edges, this.rule.names?.filter((_, at) => at !== upper) ?? null));
+    this.commit();
+  }
+
+  /**
+   * As `type`, for one edge of tiers.
+   * @param {number} place Among the ascending edges.
+   * @param {number} typed
+   */
+  typeCutoff(place, typed) {
+    const value = this.send || this.below(typed, false) ? typed : this.nearest(typed);
+    const others = everyEdge(this.rule).filter((_, at) => at !== place);
+    if (others.includes(value)) return this.say("Another cutoff has that value. The rule is unchanged.");
+    const rule = tiered([...others, value], this.rule.names);
+    if (this.below(value, false)) this.move(rule);
+    else this.send?.(rule);
+    if (value !== typed) this.say(`Snapped to ${value}, the nearest value with exact counts in this report.`);
+    this.commit();
+  }
+
+  /**
+   * @param {number} tier From the lowest risk.
+   * @param {string} name A blank gives back the usual name.
+   */
+  rename(tier, name) {
+    const names = tierNames(this.rule).map((_, at) => (at === tier ? name.trim() : (this.rule.names?.[at] ?? "")));
+    const rule = tiered(everyEdge(this.rule), names);
+    if (new Set(tierNames(rule)).size < names.length) return this.say("Another tier has that name. Give each its own.");
+    this.move(rule);
+    this.commit();
+  }
+
+  /** As `tier_matrices` in Python, though of the weights alone. @returns {Matrix[]} */
+  tiers() {
+    const [events, nonEvents] = this.score.totals;
+    const cuts = everyEdge(this.rule).map((edge) => this.below(edge, false) ?? []);
+    const below = [[0, 0], ...(this.sign > 0 ? cuts : cuts.reverse()), [events, nonEvents]];
+    const each = below.slice(1).map(([had, hadNot], at) => {
+      const [fn, tn] = below[at];
+      return {
+        tp: events - had,
+        fp: nonEvents - hadNot,
+        fn,
+        tn,
+        equivocal_events: had - fn,
+        equivocal_non_events: hadNot - tn,
+      };
+    });
+    const pairs = each.slice(1).map(({ equivocal_events: tp, equivocal_non_events: fp }, at) => {
+      const { equivocal_events: fn, equivocal_non_events: tn } = each[at];
+      return { tp, fp, fn, tn, equivocal_events: 0, equivocal_non_events: 0 };
+    });
+    return [...each, ...pairs];
   }
 
   /** Send the rule of a move in progress, unless Python has it already. */
@@ -177,7 +309,7 @@ export class Model {
     return place < values.length ? before.map((row) => row[place]) : this.score.totals;
   }
 
-  /** The edge of the negative calls, then that of the positive calls. @returns {Edge[]} */
+  /** The edge of the negative calls, then that of the positive calls. @returns {Outer[]} */
   get edges() {
     return this.sign > 0 ? ["low", "high"] : ["high", "low"];
   }

@@ -2,11 +2,11 @@
 
 import { button, el, set, setText, svg } from "./dom.js";
 import { run } from "./formulas.js";
-import { calls, ruleText } from "./words.js";
+import { calls, everyEdge, ruleText, scoreText } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {Formula} from "./types.js" */
+/** @import {View} from "./types.js" */
 
 export const PIN = "#a8438a";
 
@@ -66,7 +66,7 @@ export class PinLines {
     this.element.replaceChildren();
     [this.feet, this.names] = [[], []];
     for (const [at, { name, rule }] of this.model.setting.pins.entries()) {
-      const edges = [...new Set([rule.low, rule.high].map(x.to))];
+      const edges = [...new Set(everyEdge(rule).map(x.to))];
       const d = edges.map((edge) => `M${edge} ${top}V${foot}`).join("");
       const short = name.length > 24 ? `${name.slice(0, 23)}…` : name;
       const text = svg(
@@ -105,9 +105,9 @@ export class PinLines {
 /**
  * A line for each pin, with what it would change. A click takes its rule.
  * @param {Model} model
- * @param {Formula} difference
+ * @param {View} view
  */
-export function pinList(model, difference) {
+export function pinList(model, view) {
   const list = el("div", { class: "pins", role: "group", "aria-label": "Pins, against the current rule" });
   /** @type {HTMLElement[]} */
   let gaps = [];
@@ -120,7 +120,9 @@ export function pinList(model, difference) {
         model.commit();
       };
       const line = button("", take, { title: `${name}: ${ruleText(model.names, rule)}. Click to use it.` });
-      const edges = calls(model.names, rule).slice(rule.low < rule.high ? 0 : 1);
+      const edges = rule.inner
+        ? everyEdge(rule).map((edge) => scoreText(model.names, edge))
+        : calls(model.names, rule).slice(rule.low < rule.high ? 0 : 1);
       line.append(
         el("i", { style: `background: ${PIN}` }, letter(at)),
         el("b", {}, name),
@@ -139,6 +141,7 @@ export function pinList(model, difference) {
     for (const [at, { rule }] of model.setting.pins.entries()) {
       const { matrix } = model.count(rule);
       const gap = Object.fromEntries(Object.keys(now).map((cell) => [cell, matrix[cell] - now[cell]]));
+      const difference = rule.inner || model.isTiered ? view.difference_in_tiers : view.difference;
       const title = `would give ${run(difference, gap).words}`;
       setText(gaps[at], title);
       set(gaps[at], { title });

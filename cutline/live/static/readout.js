@@ -16,7 +16,7 @@ const AGREEMENT = ["accuracy", "kappa", "f1", "mcc"];
  * @param {Estimate} found
  * @param {(value: number) => string} show
  */
-const valueText = ({ value }, show) => (value === null ? "undefined" : show(value));
+export const valueText = ({ value }, show) => (value === null ? "undefined" : show(value));
 
 /**
  * @param {Estimate} found
@@ -35,7 +35,7 @@ const cells = (found, show) => [
  * @param {string} key
  * @returns {Estimate}
  */
-function estimate(view, model, key) {
+export function estimate(view, model, key) {
   const found = run(view.measures[key].formula, model.count().matrix);
   const { rule, intervals } = model.setting;
   if (!intervals || found.low === undefined) return found;
@@ -162,6 +162,7 @@ export function readout(view, model) {
     model.changed();
   });
   model.listeners.push(() => {
+    if (model.isTiered) return;
     if (!model.isBand && tab === 2) {
       tab = 0;
       tabs.show(tab);
@@ -193,7 +194,9 @@ export function briefReadout(view, model) {
   const parts = PREDICTIVE.map(() => [el("span"), el("b")]);
   model.listeners.push(() => {
     const { matrix } = model.count();
-    const keys = model.isBand ? ["rule_out_sensitivity", "reportable", "rule_in_specificity", "ppv"] : BRIEF;
+    const keys = model.isBand
+      ? ["rule_out_sensitivity", model.isTiered ? "npv" : "reportable", "rule_in_specificity", "ppv"]
+      : BRIEF;
     for (const [at, key] of keys.entries()) {
       setText(parts[at][0], view.measures[key].label);
       setText(parts[at][1], valueText(run(view.measures[key].formula, matrix), percent));

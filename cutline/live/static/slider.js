@@ -29,17 +29,16 @@ export class Slider {
   constructor(model, plot) {
     this.model = model;
     this.plot = plot;
-    const [least, most] = [model.values[0], model.values[model.values.length - 1]];
-    const handle = () =>
-      el("div", { class: "handle", role: "slider", tabindex: 0, "aria-valuemin": least, "aria-valuemax": most });
-    this.handles = { low: handle(), high: handle() };
+    /** @type {Map<Edge, HTMLElement>} */
+    this.handles = new Map();
+    this.shape = "";
     this.track = el("div", { class: "track" });
     this.band = el("button", {
       type: "button",
       class: "band",
       "aria-label": "Move the whole band with the arrow keys",
     });
-    this.element = el("div", { class: "slider" }, this.track, this.handles.low);
+    this.element = el("div", { class: "slider" }, this.track, this.handle("low"));
     for (const surface of [this.element, plot.area]) {
       onDrag(
         surface,
@@ -47,9 +46,19 @@ export class Slider {
         () => model.commit(),
       );
     }
-    this.onKeys(this.handles.low, "low");
-    this.onKeys(this.handles.high, "high");
     this.onKeys(this.band, "band");
+  }
+
+  /** @param {Edge} edge */
+  handle(edge) {
+    const known = this.handles.get(edge);
+    if (known) return known;
+    const { values } = this.model;
+    const range = { "aria-valuemin": values[0], "aria-valuemax": values[values.length - 1] };
+    const made = el("div", { class: "handle", role: "slider", tabindex: 0, ...range });
+    this.onKeys(made, edge);
+    this.handles.set(edge, made);
+    return made;
   }
 
   /**
@@ -78,14 +87,16 @@ export class Slider {
     const start = model.rule;
     const [low, high] = [plot.x.to(start.low), plot.x.to(start.high)];
     const grip = Math.min(GRIP_PIXELS, Math.max(4, (high - low) / 3));
-    if (x > low + grip && x < high - grip) {
+    if (!model.isTiered && x > low + grip && x < high - grip) {
       this.band.focus({ preventScroll: true });
       return (/** @type {number} */ now) => this.moveBand(start, now - x);
     }
-    const edge = model.isBand && x > (low + high) / 2 ? "high" : "low";
-    const offset = x - (edge === "low" ? low : high);
+    /** @param {Edge} each */
+    const pixel = (each) => plot.x.to(model.at(each));
+    const edge = model.handled().reduce((best, each) => (x > (pixel(best) + pixel(each)) / 2 ? each : best));
+    const offset = x - pixel(edge);
     const grabbed = Math.abs(offset) <= GRIP_PIXELS;
-    this.handles[edge].focus({ preventScroll: true });
+    this.handle(edge).focus({ preventScroll: true });
     if (!grabbed) model.moveEdge(edge, this.stopAt(x));
     return (/** @type {number} */ now) => model.moveEdge(edge, this.stopAt(grabbed ? now - offset : now));
   }
@@ -130,7 +141,7 @@ export class Slider {
       const steps = STEPS[event.key];
       if (!steps || event.altKey || event.metaKey) return;
       event.preventDefault();
-      if (part !== "band") return model.moveEdge(part, this.stepped(model.rule[part], steps, event.shiftKey));
+      if (part !== "band") return model.moveEdge(part, this.stepped(model.at(part), steps, event.shiftKey));
       const start = model.rule;
       for (let times = 1; model.rule === start && times < 100; times++)
         this.moveBand(start, times * steps * STEP_PIXELS);
@@ -148,18 +159,19 @@ export class Slider {
   }
 
   update() {
-    const { model, plot, handles, band } = this;
-    if (model.isBand !== (band.parentNode !== null)) {
-      if (model.isBand) this.element.append(band, handles.high);
-      else
-        [band, handles.high].forEach((part) => {
-          part.remove();
-        });
+    const { model, plot, band } = this;
+    const edges = model.handled();
+    if (this.shape !== `${edges} ${model.isTiered}`) {
+      this.shape = `${edges} ${model.isTiered}`;
+      for (const part of [...this.element.children].slice(2)) part.remove();
+      if (model.isBand && !model.isTiered) this.element.append(band);
+      this.element.append(...edges.slice(1).map((edge) => this.handle(edge)));
     }
-    for (const edge of model.edges) {
-      const [handle, value] = [handles[edge], model.rule[edge]];
+    for (const [at, edge] of edges.entries()) {
+      const [handle, value] = [this.handle(edge), model.at(edge)];
       handle.style.transform = `translateX(${plot.x.to(value)}px)`;
-      const label = `${model.isBand ? `Band's ${edge} edge` : "Cutoff"} for ${model.names.score}`;
+      const name = model.isTiered ? `Cutoff ${at + 1}` : model.isBand ? `Band's ${edge} edge` : "Cutoff";
+      const label = `${name} for ${model.names.score}`;
       set(handle, { "aria-valuenow": value, "aria-valuetext": scoreText(model.names, value), "aria-label": label });
     }
     const [low, high] = [plot.x.to(model.rule.low), plot.x.to(model.rule.high)];

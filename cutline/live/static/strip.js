@@ -3,6 +3,7 @@
 import { el, setText } from "./dom.js";
 import { editor } from "./editor.js";
 import { Histogram } from "./histogram.js";
+import { tierCells } from "./tiers.js";
 import { whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
@@ -44,12 +45,8 @@ export function showStrip(model) {
     });
     return holder;
   });
-  const root = el(
-    "div",
-    { class: "live strip" },
-    plot.element,
-    editor(model),
-    el("div", { class: "counts" }, ...cells),
-  );
+  const counts = el("div", { class: "counts" }, ...cells);
+  model.listeners.push(() => counts.toggleAttribute("hidden", model.isTiered));
+  const root = el("div", { class: "live strip" }, plot.element, editor(model), counts, tierCells(model));
   return { root, plots: [plot] };
 }

@@ -1,7 +1,7 @@
 /**
  * The data that `cutline/live/data.py` sends.
  *
- * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean}} Rule
+ * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean, inner: number[] | null, names: string[] | null}} Rule
  * @typedef {Record<string, number>} Matrix Counts by cell: tp, fp, fn, tn, equivocal_events, equivocal_non_events.
  * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[], words?: string}} Estimate
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
@@ -35,6 +35,7 @@
  * @property {{sign: string, value: number}[]} limits
  * @property {Bins[]} histograms Linear, then logarithmic if that is possible.
  * @property {{events: number[], non_events: number[]} | null} dots Each case's score, in a small study.
+ * @property {Record<string, Formula>} tier_formulas A tier's share, risk and lr, and the doubt about two neighbours.
  * @property {string} look The one to begin with.
  * @property {boolean} log
  * @property {[number, string][]} ramp The curves' colour at some cutoffs.
@@ -55,6 +56,7 @@
  * @property {number | null} prevalence
  * @property {Record<string, Measure>} measures
  * @property {Formula} difference Words for one matrix minus another.
+ * @property {Formula} difference_in_tiers The same, where either rule has tiers.
  * @property {Record<string, string[]>} equivocal_as
  * @property {string[]} kuhn
  * @property {Record<string, string>} cells

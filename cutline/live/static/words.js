@@ -65,11 +65,47 @@ export function calls(names, rule) {
   return signs(names).map((pair, side) => `${pair[Number(strict[side])]} ${scoreText(names, edges[side])}`);
 }
 
+/** Ascending. @param {Rule} rule */
+export const everyEdge = ({ low, inner, high }) => (low < high ? [low, ...(inner ?? []), high] : [low]);
+
+const TIER_NAMES = [
+  ["low", "intermediate", "high"],
+  ["low", "intermediate", "high", "very high"],
+  ["very low", "low", "intermediate", "high", "very high"],
+  ["very low", "low", "fairly low", "fairly high", "high", "very high"],
+  ["lowest", "very low", "low", "intermediate", "high", "very high", "highest"],
+  ["lowest", "very low", "low", "fairly low", "fairly high", "high", "very high", "highest"],
+];
+
+/** From the lowest risk; none for a cutoff or a band. @param {Rule} rule */
+export const tierNames = ({ inner, names }) =>
+  inner
+    ? TIER_NAMES[inner.length].map((name, at) => names?.[at] || (names?.includes(name) ? `tier ${at + 1}` : name))
+    : [];
+
+/**
+ * The scores of each tier, from the lowest risk.
+ * @param {Names} names
+ * @param {Rule} rule
+ */
+export function spans(names, rule) {
+  const [lowest, highest] = calls(names, rule);
+  const edges = everyEdge(rule).map((edge) => scoreText(names, edge));
+  const between = edges
+    .slice(1)
+    .map((edge, at) => (names.lower_is_event ? `> ${edges[at]} to ${edge}` : `${edges[at]} to < ${edge}`));
+  return [lowest, ...(names.lower_is_event ? between.reverse() : between), highest];
+}
+
 /**
  * @param {Names} names
  * @param {Rule} rule
  */
 export function ruleText(names, rule) {
+  if (rule.inner) {
+    const each = spans(names, rule).map((span, at) => `${tierNames(rule)[at]} ${span}`);
+    return `Tiers of ${names.score}: ${each.join("; ")}`;
+  }
   const [negative, positive] = calls(names, rule);
   if (rule.low === rule.high) return `Positive if ${names.score} ${positive}`;
   return `Negative if ${names.score} ${negative}, positive if ${positive}, equivocal between`;

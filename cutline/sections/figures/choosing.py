@@ -16,16 +16,17 @@ def _clickable(x: object, y: object, name: str, actions: Sequence[str], place: i
 
 
 def widening(steps: Sequence[m.Step], actions: Sequence[str], names: Names, current: float) -> Figure:
-    widths, traces = [step.half_width for step in steps], []
+    sign = "×/÷" if steps[0].ratio else "±"
+    widths, traces = [step.ratio or step.half_width for step in steps], []
     for place, key in enumerate(m.KUHN_MEASURES):
         values, options = [step.measures[key] for step in steps], {}
         if summaries := [step.folds[key] for step in steps if step.folds]:
             values = [summary.mean for summary in summaries]
             options = {"error_y": {"array": [summary.sd for summary in summaries], "thickness": 0.7, "width": 0}}
         traces.append(
-            _clickable(widths, values, label(key), actions, place, hovertemplate="±%{x}: %{y:.3f}", **options)
+            _clickable(widths, values, label(key), actions, place, hovertemplate=sign + "%{x}: %{y:.3f}", **options)
         )
-    x = axis(f"Half-width of the band ({text(names.score)})")
+    x = axis("Ratio of each edge to the cutoff" if steps[0].ratio else f"Half-width of the band ({text(names.score)})")
     return figure(
         traces, x, axis("Mean ± SD over folds" if steps[0].folds else "Among answers"), shapes=[upright(current)]
     )

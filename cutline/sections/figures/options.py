@@ -15,6 +15,7 @@ BARS = {
     "False alarms": (("fp",), NON_EVENT),
     "No answer": (("equivocal_events", "equivocal_non_events"), MUTED),
 }
+BARS["In between"] = BARS["No answer"]  # as it is said of tiers
 SHARES = {"Sensitivity": "rule_out_sensitivity", "Specificity": "rule_in_specificity"}
 
 

@@ -138,5 +138,5 @@ def with_rule(drawn: Figure, counts: m.Counts, bins: m.Histogram, rule: m.Rule, 
         "fillcolor": translucent(MUTED, 0.2),
         "line": {"width": 0},
     }
-    shapes = [band, upright(rule.low, INK), upright(rule.high, INK)]
+    shapes = [band, *(upright(edge, INK) for edge in (rule.low, *(rule.inner or ()), rule.high))]
     return {"data": drawn["data"] + outlines, "layout": drawn["layout"] | {"shapes": shapes}}

@@ -75,6 +75,8 @@ class Rule(Saved, frozen=True):
     high: float
     strict_positive: bool = False
     strict_negative: bool = False
+    inner: tuple[float, ...] | None = None
+    names: tuple[str, ...] | None = None
 
 
 class ScoreRule(Saved, frozen=True):
@@ -104,11 +106,18 @@ class Scope(Saved, frozen=True):
     held_out: Filter | None
 
 
+class Imprecision(Saved, frozen=True):
+    cutoff: float
+    cv: float | None
+    sd: float | None
+
+
 class Origin(Saved, frozen=True):
     rule: ScoreRule
     scope: Scope
     how: Literal["looked at", "chosen", "prespecified"]
     goal: str
+    imprecision: Imprecision | None = None
 
 
 class Trial(Saved, frozen=True):

@@ -1,0 +1,73 @@
+"""A band from the assay's imprecision."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline import words
+from cutline.results import imprecision as results
+from cutline.study import Study
+from cutline.study.rules import Candidate
+from cutline.words import percent
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import count, number
+from .figures.style import ACCENT, INK, Figure, axis, figure, line, share_axis, text, upright
+from .view import view
+
+_MODEL = (
+    "Each recorded score stands for the patient's true value, which is measured twice with independent, normal errors. "
+    "Variation within a patient, between lots or between laboratories counts only if the CV or SD includes it."
+)
+
+
+def _curve(study: Study, assay: m.Imprecision) -> Figure:
+    band = assay.band
+    reach = (band.high - band.low) / 2
+    values = np.linspace(max(band.low - reach, 0) if assay.cv else band.low - reach, band.high + reach, 200)
+    above = assay.chance_above(values)
+    positive = 1 - above if study.names.lower_is_event else above
+    trace = line(values, positive, "", ACCENT, hovertemplate="%{x}: %{y:.0%}<extra></extra>")
+    shapes = [upright(band.low, INK), upright(assay.cutoff), upright(band.high, INK)]
+    x = axis(f"True value of {text(study.names.score)}")
+    return figure([trace], x, share_axis("Positive at the cutoff"), legend=False, shapes=shapes)
+
+
+def _methods(study: Study) -> Iterator[str]:
+    assay = study.view(results.grey_zone).assay
+    yield f"The band came from the assay's imprecision: it runs from {words.grey_zone(assay)} (CLSI EP12)."
+    yield f"The share of calls that would change on a repeat rests on a model. {_MODEL}"
+
+
+@view(
+    "Imprecision",
+    "Which results are too near the cutoff for the assay to call twice alike?",
+    results.grey_zone,
+    key="imprecision",
+    needs=lambda study: "" if study.standing.imprecision else "Type the assay's CV or SD near the cutoff.",
+    methods=_methods,
+)
+def imprecision(study: Study, found: results.GreyZone) -> list[Block]:
+    assay, names, matrix = found.assay, study.names, study.matrix
+    span = " to ".join(map(names.value, study.rule.every_edge))
+    cells = [span, count(matrix.equivocal, found.inside), count(matrix.fn), count(matrix.fp)]
+    offer = Row(cells, Candidate(study.score_rule, imprecision=assay))
+    repeats = [
+        Row(["Anywhere", number(found.changes)]),
+        Row(["Inside the grey zone", number(max(0, found.changes - found.changes_outside))]),
+        Row(["Outside it", number(found.changes_outside)]),
+    ]
+    return [
+        Note(
+            f"The grey zone runs from {span}, and holds {percent(found.inside)} of patients. With the plain cutoff, "
+            f"about {percent(found.changes)} of patients would get the other call on a repeat.",
+            "lead",
+        ),
+        [
+            Chart("How often a sample tests positive", lambda: _curve(study, assay), 260),
+            Grid("The grey zone as a band", ["Band", "Equivocal", "Missed", "False alarms"], [offer]),
+            Grid("Calls that change on a repeat", ["True value", "Of all patients"], repeats),
+        ],
+        Note(f"The zone is {words.grey_zone(assay)}: its edges test positive 5% and 95% of the time. {_MODEL}"),
+    ]

@@ -2,6 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { Model } from "../cutline/live/static/model.js";
+import { tierSentence, tiersOf } from "../cutline/live/static/tiers.js";
+import { ruleText } from "../cutline/live/static/words.js";
 
 globalThis.requestAnimationFrame = () => 1;
 
@@ -11,7 +13,15 @@ const results = JSON.parse(readFileSync(0, "utf8")).map(({ score, setting, offli
   return steps.map(([method, ...given]) => {
     if (method === "band") model.move(model.surroundingBand);
     else model[method](...given);
-    return { rule: model.rule, ...model.count(), message: model.message, sent: sent.splice(0) };
+    const words = [ruleText(model.names, model.rule), model.isTiered && tierSentence(model)];
+    return {
+      rule: model.rule,
+      tiers: tiersOf(model),
+      words,
+      ...model.count(),
+      message: model.message,
+      sent: sent.splice(0),
+    };
   });
 });
 console.log(JSON.stringify(results));

@@ -48,3 +48,8 @@ def delong_variance(table):
 
 def every_cut(counts):
     return [counts.matrix_at(cut, cut) for cut in range(len(counts.scores) + 1)]
+
+
+def tier(value, rule, lower):
+    """From the lowest risk: how many edges the value has reached."""
+    return sum(value <= edge if lower else value >= edge for edge in (rule.low, *rule.inner, rule.high))

@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,6 +15,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.live import data as live
+from cutline.sections.tiers import tier_sentence
 from tests import slow
 
 pytestmark = pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="Node.js is not on PATH.")
@@ -72,3 +74,31 @@ def test_a_late_answer_does_not_move_a_handle_in_mid_drag():
     steps = [["moveEdge", "low", 4], ["receive", live.setting(study.with_rule(m.Rule(1, 1)))], ["commit"], ["commit"]]
     (results,) = run(job(study, steps))
     assert [(each["rule"]["low"], len(each["sent"])) for each in results] == [(4, 0), (4, 0), (4, 1), (4, 0)]
+
+
+def test_tiers_are_slow_counts_with_pythons_figures_and_words_through_any_edits():
+    samples, jobs, sizes = [slow.sample(seed)[:3] for seed in range(8)], [], set()
+    for seed, (event, score, lower) in enumerate(samples):
+        rng, study = np.random.default_rng(seed), study_of(event, score, lower)
+        steps = [["rename", 1, "high"], ["rename", 0, "high"], ["rename", 1, ""]]
+        for _ in range(6):
+            steps += [["addCutoff"], ["typeCutoff", 1, rng.uniform(score.min(), score.max())]]
+            steps += [["moveEdge", edge, rng.choice(score)] for edge in ("low", 0, "high")]
+        steps += [["rename", 0, "home"], ["removeCutoff", 1]]
+        jobs.append(job(study.with_rule(m.Rule.tiers(np.linspace(score.min(), score.max(), 5)[1:-1])), steps))
+    for (event, score, lower), results in zip(samples, run(*jobs), strict=True):
+        study = study_of(event, score, lower)
+        assert "its own" in results[1]["message"] and results[-1]["tiers"][0]["name"] == "home"
+        for result in results:
+            rule = msgspec.convert(result["rule"], m.Rule)
+            called, tiers = np.array([slow.tier(value, rule, lower) for value in score]), m.tiers(study.counts, rule)
+            sizes.add(len(tiers))
+            assert result["words"] == [study.names.rule(rule), tier_sentence(study, tiers)]
+            for place, (shown, tier) in enumerate(zip(result["tiers"], tiers, strict=True)):
+                inside = event[called == place]
+                assert shown["measures"][1].get("fraction", [0, 0]) == [inside.sum(), len(inside)]
+                assert shown["doubt"] == tier.doubt
+                for found, each in zip(shown["measures"], (tier.share, tier.risk, tier.lr), strict=True):
+                    ends = [found.get(key) for key in ("value", "low", "high")]
+                    assert ends == pytest.approx([each.value, each.low, each.high])
+    assert sizes == set(range(4, 9))

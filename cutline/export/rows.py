@@ -35,7 +35,7 @@ def _zones(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
 
 def _tiers(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
     """The same for each row's tier, from the lowest risk."""
-    starts = np.r_[counts.scores, np.inf][list(counts.tier_cuts(rule))]
+    starts: m.Floats = np.r_[counts.scores, np.inf][list(counts.tier_cuts(rule))]
     return starts.searchsorted(counts.sign * cases.scores.values, "right")
 
 

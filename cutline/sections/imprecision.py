@@ -12,7 +12,7 @@ from cutline.study.rules import Candidate
 from cutline.words import percent
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import count, number
+from .cells import Cell, count, number
 from .figures.style import ACCENT, INK, Figure, axis, figure, line, share_axis, text, upright
 from .view import view
 
@@ -51,7 +51,7 @@ def _methods(study: Study) -> Iterator[str]:
 def imprecision(study: Study, found: results.GreyZone) -> list[Block]:
     assay, names, matrix = found.assay, study.names, study.matrix
     span = " to ".join(map(names.value, study.rule.every_edge))
-    cells = [span, count(matrix.equivocal, found.inside), count(matrix.fn), count(matrix.fp)]
+    cells: list[Cell] = [span, count(matrix.equivocal, found.inside), count(matrix.fn), count(matrix.fp)]
     offer = Row(cells, Candidate(study.score_rule, imprecision=assay))
     repeats = [
         Row(["Anywhere", number(found.changes)]),
@@ -66,7 +66,7 @@ def imprecision(study: Study, found: results.GreyZone) -> list[Block]:
         ),
         [
             Chart("How often a sample tests positive", lambda: _curve(study, assay), 260),
-            Grid("The grey zone as a band", ["Band", "Equivocal", "Missed", "False alarms"], [offer]),
+            Grid("The grey zone, to use as a band", ["Band", "Equivocal", "Missed", "False alarms"], [offer]),
             Grid("Calls that change on a repeat", ["True value", "Of all patients"], repeats),
         ],
         Note(f"The zone is {words.grey_zone(assay)}: its edges test positive 5% and 95% of the time. {_MODEL}"),

@@ -59,4 +59,4 @@ def tier_sentence(study: Study, tiers: Sequence[m.Tier]) -> str:
         f"{words.maybe(tier.risk.value)} in “{tier.name}” ({words.maybe(tier.share.value)} of patients)"
         for tier in (tiers[0], tiers[-1])
     )
-    return f"The observed risk of the event ({study.names.event}) runs from {first} to {last}."
+    return f"The observed risk of the event ({study.names.event}) is {first} and {last}."

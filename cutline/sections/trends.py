@@ -4,6 +4,7 @@ from cutline import metrics as m
 from cutline.reading.groups import Grouping
 from cutline.results.trends import MEASURES, Drift, drift
 from cutline.study import Study
+from cutline.words import for_rule
 
 from .blocks import Block, Chart, Grid, Note, Row
 from .cells import Cell, count, number, with_interval

@@ -57,7 +57,7 @@ export function tierSentence(model) {
     ({ name, measures: [share, risk] }) =>
       `${valueText(risk, percent)} in “${name}” (${valueText(share, percent)} of patients)`,
   );
-  return `The observed risk of the event (${model.names.event}) runs from ${first} to ${last}.`;
+  return `The observed risk of the event (${model.names.event}) is ${first} and ${last}.`;
 }
 
 /** @param {Tier[]} tiers */
@@ -98,7 +98,7 @@ function tierRow(model, place) {
     for (const [at, found] of tier.measures.entries()) {
       setText(parts[at][0], valueText(found, STYLES[at]));
       set(parts[at][0], { "data-value": found.value ?? "" });
-      setText(parts[at][1], bounds(found, STYLES[at]));
+      setText(parts[at][1], bounds(found.low === undefined ? found : { ...found, note: "" }, STYLES[at]));
       set(parts[at][1], { title: found.note ?? "" });
     }
   };
@@ -164,7 +164,7 @@ export function tierCells(model) {
       const { name, span, measures } = tiers[model.along(at)];
       const [value, words] = cell.children[0].children;
       setText(value, measures[1].value === null ? "empty" : percent(measures[1].value));
-      setText(words, tiers.length < 6 ? `risk if ${name}` : name);
+      setText(words, name);
       set(cell, { title: `The observed risk in “${name}” (${span})` });
     }
   });

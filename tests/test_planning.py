@@ -82,9 +82,10 @@ def studies(plan, correlation=0.0, times=500):
         yield m.pair(event, scores, [False, False])
 
 
-def test_an_area_clears_its_minimum_as_often_as_planned():
-    found = [m.auc(paired.counts[0]) for paired in studies(m.Plan(0.25, auc=0.85, min_auc=0.75))]
-    assert np.mean([each.low >= 0.75 for each in found]) == pytest.approx(0.8, abs=0.05)
+@pytest.mark.parametrize(("prevalence", "area", "least"), [(0.25, 0.85, 0.75), (0.1, 0.95, 0.8)])
+def test_an_area_clears_its_minimum_as_often_as_planned(prevalence, area, least):
+    found = [m.auc(paired.counts[0]) for paired in studies(m.Plan(prevalence, auc=area, min_auc=least))]
+    assert np.mean([each.low >= least for each in found]) == pytest.approx(0.8, abs=0.05)
 
 
 def test_a_difference_of_areas_is_shown_as_often_as_planned():

@@ -8,6 +8,7 @@ from ..measures.roc_interval import roc_interval
 from .plan import Plan
 
 _STEPS = 2**14
+_SPARE = 3  # cases of each class that pay for a variance that is itself estimated; set by simulation
 
 
 def variance(area: float, events: float, non_events: float) -> float:
@@ -57,4 +58,4 @@ def power(plan: Plan, patients: int) -> float:
     mean = patients * plan.prevalence
     step = math.sqrt(3 * mean * (1 - plan.prevalence))
     points = ((mean - step, 1 / 6), (mean, 2 / 3), (mean + step, 1 / 6))
-    return sum(weight * _power_with(plan, events, patients - events) for events, weight in points)
+    return sum(weight * _power_with(plan, events - _SPARE, patients - events - _SPARE) for events, weight in points)

@@ -11,7 +11,6 @@ _SHARES = {
     "other_sensitivity": "The other test's sensitivity",
     "max_equivocal": "The cap on equivocals",
     "power": "The power",
-    "half_width": "The half-width",
 }
 _RIVALS = {
     "min_sensitivity": ("sensitivity", "its minimum"),
@@ -90,6 +89,10 @@ class Plan:
             _require(value is None or 0.5 <= value < 1, "A ROC area must be at least 0.5 and below 1.")
         for value in (self.equivocal, self.equivocal_events):
             _require(value is None or 0 <= value < 1, "An equivocal rate must be at least 0% and below 100%.")
+        _require(
+            self.half_width is None or 0 < self.half_width <= 0.25,
+            "The half-width must be above 0 and at most 25 points, which is 0.25.",
+        )
         _require(0 <= self.correlation <= 0.99, "The correlation must be from 0 to 0.99.")
         _require(0.5 <= self.power <= 0.999, "The power must be from 50% to 99.9%.")
         _require(

@@ -10,7 +10,7 @@ from . import areas, shares
 from .plan import Plan
 
 MOST_PATIENTS = 1_000_000
-_MOST_CHECKS = 2000
+_MOST_CHECKS = 500
 
 
 def planned_power(plan: Plan, patients: int) -> float:

@@ -13,7 +13,12 @@ def against_size(found: Size, labels: dict[str, str]) -> Figure:
         line(sizes, values, labels[name], SERIES[place], DASHES[place], 1.8 if place else 3, hovertemplate=hover)
         for place, (name, values) in enumerate(each.items())
     ]
-    mark = {"mode": "markers+text", "text": [f"  {found.patients:,}"], "hovertemplate": hover, "showlegend": False}
+    mark: Figure = {
+        "mode": "markers+text",
+        "text": [f"  {found.patients:,}"],
+        "hovertemplate": hover,
+        "showlegend": False,
+    }
     mark["textposition"] = "top right" if plan.half_width else "bottom right"
     traces += [
         reference([0, sizes[-1]], [goal, goal], "Your goal"),

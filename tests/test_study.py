@@ -75,7 +75,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex").with_rule(rule)
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
-    study = derived.on_score(study.score.column)
+    study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
     views = every_view(study.validated("sensitivity=0.5"))
     assert {view for view, _ in views} >= {view for view in VIEWS if rule.is_band and view is not stability}
     for view, at in views:

@@ -33,7 +33,7 @@ def kept(study: Study) -> Size | None:
 
 def curves(found: Size) -> tuple[list[int], dict[str, list[float]]]:
     """Sizes up to twice the one needed, and at each the half-widths or the powers, with "all" for several targets."""
-    plan, points = found.plan, 12 if found.plan.auc else 80
+    plan, points = found.plan, 12 if found.plan.auc or found.patients > 20_000 else 80  # fewer where each is slow
     sizes = sorted({max(2, found.patients * step // points) for step in range(max(1, points // 10), 2 * points + 1)})
     rows = [(m.planned_half_widths if plan.half_width else m.planned_powers)(plan, at) for at in sizes]
     together = {"all": [m.planned_power(plan, at) for at in sizes]} if len(found.powers) > 1 else {}

@@ -9,6 +9,7 @@ import pytest
 import cutline
 from cutline.export import report
 from cutline.reading.filters import Filter
+from cutline.results.ranking import with_all_answered
 from cutline.study import saved
 from cutline.study.renaming import renamed
 
@@ -74,6 +75,8 @@ def test_a_column_in_doubt_waits_for_its_answer(panel, tmp_path):
     panel.to_csv(path := tmp_path / "a.csv", index=False)
     found = cutline.screen(path, "outcome")
     assert reasons(found).keys() == {"m0", "m3", "m4"} and "“m0”, “m3”, “m4”" in found["cautions"][0]
+    answered = with_all_answered(cutline.load(path, "outcome", "m1"), "999 means no result")
+    assert reasons(cutline.screen(answered)).keys() == {"m4"}
     found = cutline.screen(path, "outcome", missing=999, decimal="comma")
     best = found["ranking"][0]
     assert (best["score"], best["cases"], best["missing_events"], best["missing_non_events"]) == ("m3", 117, 1, 2)

@@ -1,7 +1,7 @@
 """Every column that could be a marker, read against one outcome, and why each other column is left out."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,7 @@ from .dates import holds_dates
 from .follow_up import time_columns
 from .numerals import Mark
 from .patients import one_each
-from .questions import Question
+from .questions import Answer, Question
 from .roster import Roster
 from .scores import NOT_A_NUMBER, OrderQuestion, Score, Scores, read_scores
 from .selecting import select_cases
@@ -40,6 +40,7 @@ class LeftOut:
     reason: str
     detail: str = ""
     asks: bool = False
+    answers: tuple[Answer, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -182,7 +183,7 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
             left_out.append(LeftOut(column, str(reason_given)))
         except Question as question:
             reason = "words with no order yet" if isinstance(question, OrderQuestion) else IN_DOUBT
-            left_out.append(LeftOut(column, reason, question.message, asks=True))
+            left_out.append(LeftOut(column, reason, question.message, True, question.answers))
         except m.InputError as error:
             left_out.append(LeftOut(column, "not readable as numbers", error.message))
         else:

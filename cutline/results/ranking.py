@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.markers import LeftOut, Markers, read_markers
+from cutline.reading.markers import IN_DOUBT, LeftOut, Markers, read_markers
+from cutline.reading.questions import Answer
 from cutline.reading.scores import Score
 from cutline.study import Study
 from cutline.study.record import Picking
@@ -89,6 +91,20 @@ def with_picked(study: Study, columns: Sequence[str]) -> Study:
         study = study.with_score(score)
         record = record.with_picking(Picking(column, study.analysis.scope, places[column], len(ranked)))
     return study.changed(record=record, parts=None if parts is None else tuple(dict.fromkeys((*parts, "ranking"))))
+
+
+def sharing(found: Ranking, words: str) -> dict[str, Answer]:
+    """The columns in doubt whose question has an answer in these words."""
+    in_doubt = (each for each in found.left_out if each.reason == IN_DOUBT)
+    return {each.column: answer for each in in_doubt for answer in each.answers if answer.words == words}
+
+
+def with_all_answered(study: Study, words: str) -> Study:
+    scores = {score.column: score for score in study.analysis.scores}
+    for column, answer in sharing(study.view(ranking), words).items():
+        settings: dict[str, Any] = answer.settings
+        scores[column] = replace(scores.get(column) or Score(column), **settings)
+    return study.changed(scores=tuple(scores.values()))
 
 
 def pick(study: Study, column: str) -> Study:

@@ -1,11 +1,13 @@
 """All markers: the sortable forest plot. `static/ranking.js` is its other half."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.live.data import to_json
+from cutline.reading.markers import IN_DOUBT
 from cutline.results import ranking as results
 from cutline.sections import ranking as section
 from cutline.sections.blocks import Section
@@ -56,8 +58,10 @@ def _data(study: Study) -> str:
     return to_json({"header": section.HEADER, "rows": rows, "most": MOST_COMPARED})
 
 
-def _ask(study: Study, columns: list[str]) -> None:
-    column = st.selectbox("To rank one of them, answer its question", columns, index=None, width=360)
+def _ask(study: Study, found: results.Ranking) -> None:
+    asking = {each.column: each for each in found.left_out if each.asks}
+    first = next((place for place, each in enumerate(asking.values()) if each.reason == IN_DOUBT), None)
+    column = st.selectbox("To rank one of them, answer its question", list(asking), first, width=360)
     try:
         if column:
             study.cases_of(column)
@@ -65,6 +69,11 @@ def _ask(study: Study, columns: list[str]) -> None:
         outcome, score = study.analysis.selection.outcome, study.analysis.score(column or "")
         propose = session.current().propose
         questions.ask(question, outcome, score, lambda _: None, lambda given: propose(study.with_score(given)))
+        with st.container(horizontal=True):
+            for answer in asking[score.column].answers:
+                if (number := len(results.sharing(found, answer.words))) > 1:
+                    edit = partial(results.with_all_answered, words=answer.words)
+                    st.button(f"In all {number:,} such columns: {answer.words}", on_click=header.change, args=[edit])
 
 
 def show(study: Study, go_to_view: Callable[[str], object]) -> None:
@@ -100,5 +109,5 @@ def show(study: Study, go_to_view: Callable[[str], object]) -> None:
         say(section.explanation(study, found).text, "quiet")
     if found.left_out:
         components.show(Section("Columns left out", "", section.left_out(found)))
-    if asking := [each.column for each in found.left_out if each.asks]:
-        _ask(study, asking)
+    if any(each.asks for each in found.left_out):
+        _ask(study, found)

@@ -11,6 +11,7 @@ from .blocks import Block, Chart, Grid, Note, Row
 from .cells import in_parts, number
 from .figures import checks as figures
 from .figures.of_study import default_bins
+from .figures.printed import with_area
 from .figures.style import MUTED, Figure
 from .follow import follow, rule_marks
 from .performance import AREA_NAMES, HEADER
@@ -83,7 +84,11 @@ def other_measures(study: Study, found: Performance) -> list[Block]:
     if not found.bootstrap:
         return [lead, grid]
     counts, bands = study.counts, resampled(study)
-    roc = Chart("ROC", lambda: figures.with_pointwise_band(m.roc_curve(counts), bands.roc, pr=False), 260)
-    pr = Chart("Precision-recall", lambda: figures.with_pointwise_band(m.pr_curve(counts), bands.pr, pr=True), 260)
+
+    def banded(pr: bool) -> Figure:
+        curve, band = (m.pr_curve(counts), bands.pr) if pr else (m.roc_curve(counts), bands.roc)
+        return figures.with_pointwise_band(curve, band, pr, with_area(study, counts, study.names, pr))
+
+    roc, pr = Chart("ROC", lambda: banded(False), 260), Chart("Precision-recall", lambda: banded(True), 260)
     note = f"{found.bootstrap.resamples:,} resamples, seed {found.bootstrap.seed}."
     return [lead, [roc, pr, grid], Note(f"{note} Each band holds point by point, not for the whole curve.")]

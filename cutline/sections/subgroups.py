@@ -12,7 +12,7 @@ from cutline.study import Study
 from . import trends
 from .blocks import Block, Chart, Grid, Note, Row
 from .cells import Cell, count, number, with_interval
-from .figures.checks import forest
+from .figures.checks import FOREST_LINE, forest
 from .figures.style import MUTED
 from .follow import Marks, follow
 from .performance import measured, tallied
@@ -77,7 +77,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     every, labels, sizes, shares = [study.counts, *study.groups().values()], [], list[Row](), list[Row]()
     for name, group, counts in zip(names, groups, every, strict=True):
         cases, caveat, is_all = group.cases, _caveat(group.cases), counts is study.counts
-        labels.append(f"{words.shortened(name, 26)} (n = {cases.used:,}{', ' * bool(caveat)}{caveat})")
+        labels.append(f"{name} (n = {cases.used:,}{', ' * bool(caveat)}{caveat})")
         tallies = (tallied(study, group.counts, (cell,), counts) for cell in cells)
         row: list[Cell] = [name, count(cases.used), count(cases.events, cases.prevalence), *tallies]
         sizes.append(Row(row, marked=is_all, group=None if is_all else name))
@@ -90,7 +90,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     among = words.for_rule(
         " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all." * band, study.rule
     )
-    height = 70 + max(20, min(32, 230 // len(labels))) * len(labels)
+    height = 70 + max(34 if max(map(len, labels)) > FOREST_LINE else 20, min(32, 230 // len(labels))) * len(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
     periods = _periods(study)
     return [

@@ -19,14 +19,19 @@ from .style import (
     Figure,
     axis,
     figure,
+    is_for_print,
     line,
+    lines_of,
     points,
     reference,
     ribbon,
     share_axis,
+    square_in_print,
     text,
     upright,
 )
+
+FOREST_LINE = 52  # letters
 
 
 def whiskers(estimates: Sequence[m.Estimate]) -> Figure:
@@ -38,9 +43,14 @@ def whiskers(estimates: Sequence[m.Estimate]) -> Figure:
 def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
     """A panel for each measure, which is left to the marks, and one for the areas. The first line is the whole."""
     places, panels = list(range(len(labels))), (*keys, "auc")
-    y = axis("", tickvals=places, ticktext=[text(name, 64) for name in labels], range=[len(labels) - 0.5, -0.5])
+    names = [lines_of(name, FOREST_LINE) for name in labels]
+    y = axis("", tickvals=places, ticktext=names, range=[len(labels) - 0.5, -0.5])
     drawn = figure([], {}, y | {"showline": False}, legend=False)
-    drawn["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + 6.4 * max(map(len, labels))}
+    drawn["layout"]["margin"] |= {
+        "t": 48,
+        "b": 8,
+        "l": 16 + 6.4 * max(len(line) for name in names for line in name.split("<br>")),
+    }
     for panel, key in enumerate(panels):
         domain = [panel / len(panels) + 0.02, (panel + 1) / len(panels) - 0.02]
         ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
@@ -85,7 +95,8 @@ def calibration(curve: m.CalibrationCurve) -> Figure:
         ticks = m.multiples(m.round_step(end / 6), 0, end)
         return axis(title, range=[-room * end, 1.02 * end], tickvals=ticks, tickformat=".2~%")
 
-    return figure(traces, risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12))
+    x, y = risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12)
+    return square_in_print(figure(traces, x, y))
 
 
 def decision(
@@ -151,13 +162,13 @@ def concentrated(roc: m.Curve) -> Figure:
     x = axis(
         "False-positive rate, magnified", tickvals=m.concentrate(ticks), ticktext=[f"{tick:.0%}" for tick in ticks]
     )
-    return figure(traces, x, share_axis("Sensitivity"))
+    return square_in_print(figure(traces, x, share_axis("Sensitivity")))
 
 
-def with_pointwise_band(curve: m.Curve, bounds: m.Floats, pr: bool) -> Figure:
+def with_pointwise_band(curve: m.Curve, bounds: m.Floats, pr: bool, name: str) -> Figure:
     traces = [
         ribbon(m.GRID, bounds[0], bounds[1], "Pointwise 95% band", ACCENT),
-        line(curve.x, curve.y, "Observed", ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),
+        line(curve.x, curve.y, name if is_for_print() else "Observed", ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),
     ]
     x, y = PR_AXES if pr else ROC_AXES
-    return figure(traces, share_axis(x), share_axis(y))
+    return square_in_print(figure(traces, share_axis(x), share_axis(y)))

@@ -64,7 +64,7 @@ def _ticks(ramp: Ramp) -> list[float]:
     return [tick for tick in m.multiples(m.round_step(high / 5 - low / 5), low, high).tolist() if low <= tick <= high]
 
 
-def _place(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
+def place(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
     sensitivity, specificity, ppv = (m.MEASURES[key](matrix).value for key in ("sensitivity", "specificity", "ppv"))
     return (sensitivity, ppv) if pr else (1 - (specificity or 0), sensitivity)
 
@@ -84,17 +84,17 @@ def _marked(counts: m.Counts, marks: dict[str, m.Rule], names: Names, pr: bool) 
     """They are named in the legend, where no curve can run through their names."""
     traces = []
     for (words, rule), symbol in zip(marks.items(), ("diamond", "square"), strict=True):
-        x, y = (axis or 0.0 for axis in _place(counts.matrix(rule), pr))
+        x, y = (axis or 0.0 for axis in place(counts.matrix(rule), pr))
         hover = {"hovertext": f"{words}<br>{text(names.rule(rule), 90)}", "hoverinfo": "text", "meta": "landmark"}
         traces.append(points([x], [y], words, MUTED, symbol, 9) | hover)
     return traces
 
 
-def _chance(prevalence: float, pr: bool) -> Figure:
+def chance(prevalence: float, pr: bool) -> Figure:
     return reference([0, 1], [prevalence] * 2 if pr else [0, 1])
 
 
-def _frame(traces: list[Figure], pr: bool, legend: bool, right: int = 16) -> Figure:
+def frame(traces: list[Figure], pr: bool, legend: bool, right: int = 16) -> Figure:
     """`static/square.js` makes the axes of such a figure equally long, and finds room for its legend."""
     x, y = PR_AXES if pr else ROC_AXES
     drawn = figure(traces, share_axis(x), share_axis(y), legend, meta={"square": True})
@@ -106,17 +106,17 @@ def curve(
     counts: m.Counts, names: Names, ramp: Ramp, marks: dict[str, m.Rule], pr: bool, prevalence: float | None = None
 ) -> Figure:
     """One score's ROC curve or, with `pr`, its PR curve, coloured by cutoff."""
-    drawn, chance = m.pr_curve(counts) if pr else m.roc_curve(counts), _chance(counts.prevalence, pr)
-    traces = [chance, *_coloured(drawn, ramp, names)]
+    drawn = m.pr_curve(counts) if pr else m.roc_curve(counts)
+    traces = [chance(counts.prevalence, pr), *_coloured(drawn, ramp, names)]
     if pr and prevalence is not None:
         other, name = m.pr_curve(counts, prevalence), f"prevalence {as_typed(prevalence)}%"
         traces.append(line(other.x, other.y, name, MUTED, "dash", 2, hoverinfo="name"))
-    return _frame(traces + _marked(counts, marks, names, pr), pr, True, right=48)
+    return frame(traces + _marked(counts, marks, names, pr), pr, True, right=48)
 
 
 def with_rule(drawn: Figure, counts: m.Counts, rule: m.Rule, pr: bool) -> Figure:
     """A still curve with the rule's point, or a band's two."""
-    x, y = zip(*(_place(counts.matrix_at(cut, cut), pr) for cut in set(counts.cuts(rule))), strict=True)
+    x, y = zip(*(place(counts.matrix_at(cut, cut), pr) for cut in set(counts.cuts(rule))), strict=True)
     return drawn | {"data": [*drawn["data"], points(x, y, "Current rule", INK, "circle", 12, showlegend=False)]}
 
 
@@ -129,4 +129,4 @@ def overlaid(
         line(drawn.x, drawn.y, text(name, 30), colour, dash, hovertemplate=hover)
         for (name, drawn), colour, dash in zip(curves, SERIES, DASHES, strict=False)
     ]
-    return _frame([*(_chance(prevalence, pr) for prevalence in prevalences), *traces], pr, legend)
+    return frame([*(chance(prevalence, pr) for prevalence in prevalences), *traces], pr, legend)

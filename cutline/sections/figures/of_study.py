@@ -3,8 +3,8 @@
 from cutline import metrics as m
 from cutline.study import Study
 
-from . import curves
-from .style import Figure
+from . import curves, printed
+from .style import Figure, is_for_print
 
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
@@ -18,6 +18,8 @@ def one_curve(study: Study, pr: bool) -> Figure:
 
 
 def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
+    if is_for_print():
+        return printed.compared_curves(study, pr)
     counts = study.paired()[1].counts
     named = zip(study.analysis.compared, map(m.pr_curve if pr else m.roc_curve, counts), strict=True)
     return curves.overlaid(list(named), [counts[0].prevalence], pr, legend)

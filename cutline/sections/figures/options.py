@@ -49,6 +49,8 @@ def options(labels: Sequence[str], matrices: Sequence[m.Matrix], reach: Mapping[
             trace = points(values, places, title, ACCENT, "square", 8, error_x=whiskers(found), hoverinfo="skip")
             sides = ["top left" if value > 0.8 else "top right" for value in values]
             trace |= {"mode": "markers+text", "text": [percent(value, 0) for value in values], "textposition": sides}
-            drawn["layout"][f"xaxis{number}"] = share_axis(title, dtick=0.5, **placed)
+            drawn["layout"][f"xaxis{number}"] = share_axis(
+                title, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"], **placed
+            )
         drawn["data"].append(trace | {"xaxis": f"x{number}", "textfont": {"color": MUTED, "size": 13}})
     return drawn

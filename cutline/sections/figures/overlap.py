@@ -8,7 +8,22 @@ import numpy as np
 from cutline import metrics as m
 from cutline.words import Names, short_class, whole
 
-from .style import CLEAR, EVENT, INK, MUTED, NON_EVENT, Figure, axis, figure, line, points, text, translucent, upright
+from .style import (
+    CLEAR,
+    EVENT,
+    INK,
+    MUTED,
+    NON_EVENT,
+    Figure,
+    axis,
+    figure,
+    is_for_print,
+    line,
+    points,
+    text,
+    translucent,
+    upright,
+)
 
 Look = Literal["mirrored", "overlaid"]
 
@@ -78,7 +93,7 @@ def _side(look: Look) -> int:
 
 def _class_name(name: str, total: float, side: int, look: Look) -> str:
     where = (", above" if side > 0 else ", below") * (look == "mirrored")
-    return f"{text(short_class(name, 20))} ({whole(total)}){where}"
+    return f"{text(name if is_for_print() else short_class(name, 20))} ({whole(total)}){where}"
 
 
 def _height_axis(low: float, high: float, shares: bool) -> Figure:
@@ -119,18 +134,20 @@ def _span(bins: m.Histogram, place: int, names: Names) -> str:
     return f"{left:.6g} to {right:.6g}"
 
 
-def with_rule(drawn: Figure, counts: m.Counts, bins: m.Histogram, rule: m.Rule, shares: bool = False) -> Figure:
-    """A still, overlaid histogram with its rule drawn in, as `static/histogram.js` draws it live."""
+def with_rule(
+    drawn: Figure, counts: m.Counts, bins: m.Histogram, rule: m.Rule, shares: bool = False, look: Look = "overlaid"
+) -> Figure:
+    """A still histogram with its rule drawn in, as `static/histogram.js` draws it live."""
     matrix, flip = counts.matrix(rule), counts.sign
     outlines = []
-    for name, cases, total, wrong, order, dash in (
-        ("Missed", bins.events, counts.events, matrix.fn, flip, "solid"),
-        ("False alarms", bins.non_events, counts.non_events, matrix.fp, -flip, "dot"),
+    for name, cases, total, wrong, order, dash, side in (
+        ("Missed", bins.events, counts.events, matrix.fn, flip, "solid", 1),
+        ("False alarms", bins.non_events, counts.non_events, matrix.fp, -flip, "dot", _side(look)),
     ):
         heights = np.diff(np.minimum(np.cumsum(cases[::order]), wrong), prepend=0)[::order] / (total if shares else 1)
         held = np.flatnonzero(heights)
         x = [edge for at in held for edge in (bins.left[at], bins.left[at], bins.right[at], bins.right[at], None)]
-        y = [height for at in held for height in (0, heights[at], heights[at], 0, None)]
+        y = [height for at in held for height in (0, side * heights[at], side * heights[at], 0, None)]
         outlines.append(line(x, y, f"{name} ({whole(wrong)})", INK, dash, 1.5, hoverinfo="name"))
     band = upright(rule.low) | {
         "type": "rect",

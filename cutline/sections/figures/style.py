@@ -1,6 +1,10 @@
 """The look that all figures share. Every colour reads on a light and on a dark page, and none is the only cue."""
 
 import html
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from cutline.words import shortened
@@ -12,11 +16,32 @@ SERIES = ("#12968c", "#c2589b", "#d19000", "#3d8fd1", "#e06c1f", "#8672d8")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 CLEAR = "rgba(0,0,0,0)"
+MOST_PRINTED = 240
+_PRINTING = ContextVar("printing", default=False)
+is_for_print = _PRINTING.get
+
+
+@contextmanager
+def for_print() -> Iterator[None]:
+    """Figures drawn within this are for paper, where names wrap and nothing can be hovered over."""
+    token = _PRINTING.set(True)
+    try:
+        yield
+    finally:
+        _PRINTING.reset(token)
 
 
 def text(words: str, most: int = 60) -> str:
     """A user's words for Plotly, which would otherwise render their tags."""
-    return html.escape(shortened(words, most), quote=False)
+    return html.escape(shortened(words, MOST_PRINTED if is_for_print() else most), quote=False)
+
+
+def lines_of(words: str, most: int) -> str:
+    """As `text`, but broken once before anything is left out. On paper the breaks are measured instead."""
+    if is_for_print():
+        return text(words)
+    lines = textwrap.wrap(shortened(words, 2 * most), most) or [""]
+    return "<br>".join(html.escape(line, quote=False) for line in (lines[0], " ".join(lines[1:])) if line)
 
 
 def translucent(colour: str, alpha: float) -> str:
@@ -64,6 +89,10 @@ def figure(traces: list[Figure], x: Figure, y: Figure, legend: bool = True, **la
         }
         | layout,
     }
+
+
+def square_in_print(drawn: Figure) -> Figure:
+    return drawn | {"layout": drawn["layout"] | {"meta": {"square": is_for_print()}}}
 
 
 def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 2.5, **options: Any) -> Figure:

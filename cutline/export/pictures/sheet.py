@@ -1,0 +1,158 @@
+"""A figure laid out on paper. Lengths are in inches. The width is fixed, and the height is what the content needs."""
+
+import io
+import itertools
+import math
+import threading
+import warnings
+
+import matplotlib.figure
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.transforms import Bbox
+
+from cutline.sections.figures.style import Figure
+
+from .axes import set_axis
+from .lettering import SIZE, inches, plain, strings, typefaces, wrapped, writable
+from .traces import draw_shape, draw_trace, is_named, told_apart
+
+DPI, COLUMN, PAGE = 300, 85 / 25.4, 170 / 25.4
+_TALLEST_ROWS, _EDGE, _KEY = 8.0, 0.05, 0.5
+_LOOK = {
+    "font.size": SIZE,
+    "text.parse_math": False,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "axes.facecolor": "none",
+    "grid.color": "#e8e8e8",
+    "grid.linewidth": 0.4,
+    "hatch.linewidth": 0.6,
+    "lines.solid_capstyle": "butt",
+    "legend.frameon": False,
+    "legend.handlelength": 3.4,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "cutline",
+}
+_LOOK |= {f"{name}tick.major.{key}": size for name in "xy" for key, size in (("size", 2.5), ("width", 0.6), ("pad", 2))}
+_ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings and typefaces belong to the whole process
+
+
+def printed(figure: Figure, pixels_high: int, format: str, note: str) -> bytes:
+    with _ONE_AT_A_TIME, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the warning would put a user's letters in a log
+        faces = [*typefaces(strings(figure) + note), "sans-serif"]
+        with matplotlib.style.context(["default", _LOOK | {"font.family": faces}]):
+            written = io.BytesIO()
+            undated = {"Date": None} if format == "svg" else None
+            Sheet(figure, pixels_high, note).paper.savefig(written, format=format, dpi=DPI, metadata=undated)
+            return written.getvalue()
+
+
+class Sheet:
+    """There is a panel for each x axis with each y axis."""
+
+    def __init__(self, figure: Figure, pixels_high: int, note: str = "") -> None:
+        self.layout = layout = figure["layout"]
+        self.is_square = bool(layout.get("meta", {}).get("square"))
+        self.width = COLUMN if self.is_square else PAGE
+        self.paper = matplotlib.figure.Figure((self.width, 4), DPI)
+        FigureCanvasAgg(self.paper)
+        self.specs = {key.replace("axis", ""): spec for key, spec in layout.items() if key[1:5] == "axis"}
+        xs, ys = (sorted(key for key in self.specs if key[0] == name) for name in "xy")
+        self.panels = {(x, y): self.paper.add_axes((0, 0, 1, 1)) for x in xs for y in ys}
+        keys = self._draw(figure)
+        for (x, y), axes in self.panels.items():
+            set_axis(axes, "x", self.specs[x], y == self.specs[x].get("anchor", "y"))
+            set_axis(axes, "y", self.specs[y], x == "x")
+            if "overlaying" in self.specs[y]:
+                axes.xaxis.set_visible(False)
+        self._arrange(self._rows() or pixels_high / 125, keys, writable(note))
+
+    def _draw(self, figure: Figure) -> dict[str, Artist]:
+        keys = {}
+        for trace in told_apart([trace for trace in figure["data"] if trace.get("visible", True) is True]):
+            key = draw_trace(self.panels[trace.get("xaxis", "x"), trace.get("yaxis", "y")], trace)
+            if is_named(trace) and self.layout["showlegend"]:
+                keys[plain(trace["name"])] = key
+        for shape, ((x, y), axes) in itertools.product(self.layout.get("shapes", ()), self.panels.items()):
+            if x == shape.get("xref", "x") and "overlaying" not in self.specs[y]:
+                key = draw_shape(axes, shape)
+                keys |= {plain(shape["name"]): key} if shape.get("name") else {}
+        first = self.panels["x", "y"]
+        for each in self.layout.get("annotations", ()):
+            x, y = each["x"], each["y"]
+            sides = {"ha": "right" if x > 0.5 else "left", "va": "top" if y > 0.5 else "bottom"}
+            words, turn = wrapped(plain(each["text"]), self.width / 3), -each.get("textangle", 0)
+            first.text(x, y, words, transform=first.transAxes, size=SIZE - 1, rotation=turn, **sides)  # type: ignore[arg-type]
+        return keys
+
+    def _rows(self) -> float:
+        """The height for a chart of named rows, or else 0. Names wrap, and their type shrinks to keep to one page."""
+        for (x, y), axes in self.panels.items():
+            if x == "x" and "ticktext" in self.specs[y] and axes.yaxis_inverted():
+                names = [label.get_text() for label in axes.get_yticklabels()]
+                room = self.width * (0.42 if len(self.panels) <= 5 else 0.27)
+                for size in (SIZE, SIZE - 1, SIZE - 2):
+                    broken = [wrapped(name, room, size) for name in names]
+                    lines = [name.count("\n") + 1 for name in broken]
+                    row = size / 72 * (0.3 + 0.6 * max(map(sum, itertools.pairwise([1, *lines, 1]))))
+                    if row * len(names) <= _TALLEST_ROWS:
+                        break
+                axes.set_yticks(axes.get_yticks(), broken, size=size)
+                return len(names) * max(row, min(0.34, 3.4 / len(names)))
+        return 0
+
+    def _extent(self, *artists: Artist) -> Bbox:
+        boxes = [box for artist in artists if (box := artist.get_tightbbox())]
+        return Bbox.union(boxes).transformed(self.paper.dpi_scale_trans.inverted())
+
+    def _place(self, frame: Bbox) -> None:
+        for (x, y), axes in self.panels.items():
+            (left, right), (bottom, top) = (self.specs[name].get("domain", (0, 1)) for name in (x, y))
+            box = Bbox.from_extents(*(frame.p0 + frame.size * (left, bottom)), *(frame.p0 + frame.size * (right, top)))
+            axes.set_position(box.transformed(self.paper.dpi_scale_trans - self.paper.transFigure))
+
+    def _fit_words(self, axes: Axes) -> None:
+        """Titles wrap to their axis, and ticks that would collide slant."""
+        for axis, room in zip((axes.xaxis, axes.yaxis), axes.bbox.size / DPI, strict=True):
+            axis.label.set_text(wrapped(axis.label.get_text().replace("\n", " "), room + 0.1))
+        labels = axes.get_xticklabels()
+        if any(
+            one.get_window_extent().overlaps(other.get_window_extent()) for one, other in itertools.pairwise(labels)
+        ):
+            slanted = [wrapped(label.get_text(), 1.2) for label in labels]
+            side = "left" if axes.xaxis.get_label_position() == "top" else "right"
+            axes.set_xticks(axes.get_xticks(), slanted, rotation=45, ha=side, rotation_mode="anchor")
+
+    def _arrange(self, high: float, keys: dict[str, Artist], note: str) -> None:
+        """The panels shrink until all their lettering is on the paper. The legend and the note go under them."""
+        left, right = 0.45, self.width - _EDGE
+        for turn in range(3):
+            frame = Bbox.from_bounds(left, 0, right - left, right - left if self.is_square else high)
+            self._place(frame)
+            for axes in self.panels.values() if turn else ():
+                self._fit_words(axes)
+            whole = self._extent(*self.panels.values())
+            left, right = left + _EDGE - whole.x0, right + self.width - _EDGE - whole.x1
+        frame = Bbox.from_bounds(left, 0, right - left, right - left if self.is_square else high)
+        self._place(frame)
+        whole, foot, room = self._extent(*self.panels.values()), _EDGE, self.width - 2 * _EDGE
+        on_paper = self.paper.dpi_scale_trans
+        if note:
+            words = self.paper.text(_EDGE, foot, wrapped(note, room), va="bottom", transform=on_paper)
+            foot = self._extent(words).y1 + 0.08
+        if keys:
+            names = [wrapped(name.replace("\n", " "), room - _KEY) for name in keys]
+            each = max(map(inches, names)) + _KEY + 0.2
+            lines = math.ceil(len(names) / max(1, room // each))
+            columns = math.ceil(len(names) / lines)
+            start = max(_EDGE, min(left, self.width - _EDGE + 0.2 - columns * each))
+            placing = {"loc": "lower left", "bbox_to_anchor": (start, foot), "bbox_transform": on_paper}
+            foot = self._extent(self.paper.legend(list(keys.values()), names, ncols=columns, **placing)).y1 + 0.1
+        self.paper.set_size_inches(round(self.width * DPI) / DPI, math.ceil(DPI * (foot + whole.height + _EDGE)) / DPI)
+        self._place(frame.translated(0, foot - whole.y0))

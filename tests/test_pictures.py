@@ -1,0 +1,3 @@
+"""Pictures for print."""
+
+LONG = "High-sensitivity cardiac troponin T at presentation, by the central laboratory"

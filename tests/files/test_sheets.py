@@ -11,12 +11,8 @@ import pytest
 
 from cutline import InputError
 from cutline.reading import outlines, sheets
-from cutline.reading.cases import Selection
 from cutline.reading.choosing import SheetError
 from cutline.reading.files import File
-from cutline.reading.outcomes import Outcome
-from cutline.reading.scores import Score
-from cutline.reading.selecting import select
 from cutline.reading.table import Layout
 from cutline.study.opening import read
 
@@ -92,9 +88,8 @@ def test_formulas_without_a_result_are_not_gaps():
 
 
 def test_a_column_of_formulas_without_results_says_to_save_the_workbook():
-    found = table(workbook(A=[ROWS[0], [1, "=A2*2"], [0, "=A3*2"]]))
     with pytest.raises(InputError, match="formulas have no results"):
-        select(found, Selection(Outcome(ROWS[0][0])), Score("score"))
+        load(workbook(A=[ROWS[0], [1, "=A2*2"], [0, "=A3*2"]]))
 
 
 @pytest.mark.parametrize(("results", "failed"), [((0, 0), 2), ((0, 3), 0)])

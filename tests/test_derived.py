@@ -167,6 +167,18 @@ def test_a_refit_is_a_further_try():
     assert refitted.validated().with_score(study.analysis.score("age")).standing.is_validated
 
 
+def test_commands_on_a_saved_combination(run, tmp_path):
+    first, second, analysis = (tmp_path / name for name in ("a.csv", "b.csv", "saved.json"))
+    patients().to_csv(first, index=False)
+    patients(2).to_csv(second, index=False)
+    named = ("--outcome", "outcome", "--score", "age", "--score", "sex", "--combine")
+    run("evaluate", first, *named, "--cutoff", 0.3, "--validate", second, "--save", analysis)
+    again = ("evaluate", first, "--analysis", analysis, "--validate", second, "--json")
+    assert run(*again)["validation"]["tries"] == 1
+    assert run(*again, "--missing", "age=60")["validation"]["tries"] == 2
+    assert "two to 6" in run("compare", first, *named, refused=True)
+
+
 def test_a_second_file_is_checked():
     study, second = combined(patients()), patients(2)
     with pytest.raises(cutline.InputError, match="needs other patients"):

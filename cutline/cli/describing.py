@@ -111,7 +111,7 @@ def _saved(file: File, options: Options) -> Study:
     if "weight" in given and given["weight"] == study.analysis.selection.count:
         given["count"] = None
     for score in study.analysis.scores:
-        before = vars(score) | vars(study.analysis.selection)
+        before = vars(study.analysis.score(score.column)) | vars(study.analysis.selection)
         added = {name: tuple(dict.fromkeys(before[name] + new)) for name, new in given.items() if type(new) is tuple}
         study = answered(study, given | added, score.column)
     if given.keys() & {"time", "start", "end", "horizon", "competing"}:

@@ -157,16 +157,19 @@ class StudyCases:
         setting = (self.cases.risk_scale, self.analysis.prevalence)
         return self.recall(m.choose, counts or self.counts, m.Goal.parse(goal), *setting)
 
-    def paired(self) -> tuple[tuple[Cases, ...], m.Paired]:
-        """The compared scores, each on the cases that have them all."""
+    def _compared(self) -> list[Cases]:
         columns = self.analysis.compared
         if not 2 <= len(set(columns)) == len(columns) <= MOST_COMPARED:
             raise m.InputError(f"Choose two to {MOST_COMPARED} different scores to compare.")
-        return self.recall(_pair, *map(self.cases_of, columns))
+        return list(map(self.cases_of, columns))
+
+    def paired(self) -> tuple[tuple[Cases, ...], m.Paired]:
+        """The compared scores, each on the cases that have them all."""
+        return self.recall(_pair, *self._compared())
 
     def lost_to_pairing(self) -> int:
         """The cases that have some of the compared scores but not all."""
-        return self.recall(_lost, *map(self.cases_of, self.analysis.compared))
+        return self.recall(_lost, *self._compared())
 
     @property
     def can_validate(self) -> bool:

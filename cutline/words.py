@@ -24,9 +24,9 @@ CELL_NAMES = {
 HINTS = {measure.label: measure.meaning for measure in m.MEASURES.values()} | {
     "In these cases": "The apparent performance",
     "Expected in new patients": "The mean out of bag: in the cases that each bootstrap resample left out",
-    "Safer: 95% sure of the sensitivity": "The assured rule: its one-sided exact 95% bound meets the target",
-    "Safer: 95% sure of the specificity": "The assured rule: its one-sided exact 95% bound meets the target",
-    "Safer: 95% sure of each target": "The assured rule: its one-sided exact 95% bounds meet the targets",
+    "Safer: 95% sure of the sensitivity": "The assured rule: its one-sided Clopper-Pearson 95% bound meets the target",
+    "Safer: 95% sure of the specificity": "The assured rule: its one-sided Clopper-Pearson 95% bound meets the target",
+    "Safer: 95% sure of each target": "The assured rule: its one-sided Clopper-Pearson 95% bounds meet the targets",
     "Half-width": "Kuhn's experiment: the band reaches this far on each side of the rule's middle",
     "Ratio": "Kuhn's experiment on a skewed marker: the cutoff is divided and multiplied by this",
     "To investigate for one event": "The positive calls for each event found: 1 / PPV",

@@ -52,7 +52,7 @@ from .measures.other_curves import (
     concentrated_auc,
     cost_curve,
 )
-from .measures.over_time import AtHorizon, Course, Fates, auc_by_horizon, courses, fates
+from .measures.over_time import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
 from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
@@ -129,6 +129,7 @@ __all__ = [
     "areas",
     "assuring_size",
     "at_prevalence",
+    "at_risk",
     "at_sensitivity",
     "auc",
     "auc_by_horizon",
@@ -152,6 +153,7 @@ __all__ = [
     "difference",
     "effective_sizes",
     "errors_are_confident",
+    "events_by",
     "fates",
     "histogram",
     "holm",

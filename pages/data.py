@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline.export import rows
 from cutline.sections.accounting import accounting
-from cutline.ui import carrying, columns, components, questions, session, uploads, validating
+from cutline.ui import carrying, columns, components, design, questions, session, uploads, validating
 from cutline.ui.widgets import say
 
 state = session.current()
@@ -33,14 +33,16 @@ with reading:
             if len(study.table.sheets) > 1:
                 uploads.placement()
             columns.main_columns(study)
+            design.controls(study, in_use=True)
             if state.question:
                 questions.ask(
                     state.question,
                     study.analysis.selection.outcome,
                     study.score,
-                    lambda outcome: columns.set_selection(outcome=outcome),
+                    columns.set_outcome,
                     lambda score: columns.edit(lambda now: now.with_score(score)),
                     state.cancel,
+                    design.points_to_follow_up(study),
                 )
                 if not state.held_up:
                     say(f"Until then, the other pages show {state.study.table.name} as it was last read.", "quiet")
@@ -51,6 +53,7 @@ with reading:
                 components.show(accounting(study))
         with st.expander("Subsets, counts, missing codes and more"):
             columns.more_settings(study)
+            design.controls(study, in_use=False)
             if len(study.table.sheets) < 2:
                 uploads.placement()
         components.show(rows.preview(study.table))

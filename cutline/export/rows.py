@@ -9,13 +9,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from cutline import metrics as m
-from cutline.reading.cases import DEVELOPMENT, WITHOUT_OUTCOME, Cases
+from cutline.reading.cases import DEVELOPMENT, WITHOUT_OUTCOME, WITHOUT_TIME, Cases
 from cutline.reading.cells import as_text
 from cutline.reading.table import Table
 from cutline.sections.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
-from cutline.words import CELL_NAMES, counted
+from cutline.words import CELL_NAMES, counted, whole
 
 MOST_LISTED = 200
 _ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp", "tp"))
@@ -23,20 +23,23 @@ _CALLS = ("negative", "equivocal", "positive")
 # A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _SIGNED_NUMBER = r"^ *[-+] ?[\d.,][\d.,' \x{a0}\x{202f}]*([eE][-+]?\d+)? ?%? *$"
-_ADDED = ("cutline_row", "cutline_call", "cutline_result")
+_ADDED = ("cutline_row", "cutline_call", "cutline_result", "cutline_weight")
 
 
-def _zones(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
-    """0, 1 or 2 for the call of each row in `counts`, from the very cuts that give the matrix."""
-    end, begin = (counts.scores[cut] if cut < len(counts.scores) else np.inf for cut in counts.cuts(rule))
-    oriented = counts.sign * cases.scores.values
-    return np.add(oriented >= end, oriented >= begin, dtype=np.int64)
+def _zones(cases: Cases, rule: m.Rule) -> m.Ints:
+    return rule.calls(cases.scores.values, cases.score.lower_is_event)
 
 
-def _tiers(cases: Cases, rule: m.Rule, counts: m.Counts) -> m.Ints:
-    """The same for each row's tier, from the lowest risk."""
-    starts: m.Floats = np.r_[counts.scores, np.inf][list(counts.tier_cuts(rule))]
-    return starts.searchsorted(counts.sign * cases.scores.values, "right")
+def _lost(cases: Cases) -> m.Flags:
+    """These cases have a call, but are in no cell: their outcome by the horizon is unknown."""
+    ends = cases.sample.follow_up
+    return cases.used & ends.lost_by(cases.sample.horizon) if ends else np.zeros_like(cases.used)
+
+
+def _tiers(cases: Cases, rule: m.Rule) -> m.Ints:
+    """Each row's tier, from the lowest risk."""
+    sign = cases.counts.sign
+    return np.sort(sign * np.array(rule.every_edge)).searchsorted(sign * cases.scores.values, "right")
 
 
 def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
@@ -64,7 +67,7 @@ def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
     places = np.flatnonzero(
-        cases.used & (_zones(cases, study.rule, cases.counts) == zone) & (cases.outcomes.event == is_event)
+        cases.used & ~_lost(cases) & (_zones(cases, study.rule) == zone) & (cases.outcomes.event == is_event)
     )
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
@@ -85,6 +88,8 @@ def in_cell(study: Study, cell: str) -> Section:
     )
     more = f" The first {MOST_LISTED} are listed; the download has them all." * (len(places) > MOST_LISTED)
     more += " The download has every column." * (len(columns) < len(table.columns))
+    if cases.counts.is_weighted:
+        more += f" Weighted, they count as {whole(study.matrix.total((cell,)))}."
     note = Note(f"{counted(len(places), 'row')}, {rank}.{more}")
     return Section(CELL_NAMES[cell], "", [note, Grid(CELL_NAMES[cell], ["Row", *columns], rows, len(columns) + 1)])
 
@@ -100,9 +105,9 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
 
     With tiers, the call is the tier's name, and the result only says whether the row had the event.
-    A row that lacks only an outcome still gets a call. Validation rows get theirs once the rule is locked.
+    A row that lacks only an outcome or a time still gets a call. Validation rows get theirs once the rule is locked.
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
-    A derived score comes with its values.
+    A derived score comes with its values. Weighted cases come with their weights, which add up to the matrix.
     """
     table, parts = study.table, [study.cases]
     if study.standing.judgement and not study.analysis.cohort:
@@ -110,27 +115,33 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     tiers = study.rule.tier_names
     meanings = ["non-event", "event"] * len(tiers) or [each for cells in _ZONE_CELLS for each in cells]
     calls, results = np.full(table.rows, len(tiers or _CALLS)), np.zeros(table.rows, dtype=np.int64)
+    lost = len(meanings)
+    meanings.append("lost before the horizon")
+    weights = np.full(table.rows, np.nan) if any(cases.counts.is_weighted for cases in parts) else None
     for cases in parts:
         called = cases.used.copy()
         for reason, places in cases.left_out.items():
             if reason != DEVELOPMENT:
-                called[places], results[places] = reason in WITHOUT_OUTCOME, len(meanings)
+                called[places], results[places] = reason in WITHOUT_OUTCOME + WITHOUT_TIME, len(meanings)
                 meanings.append(f"left out: {reason}")
-        counts = cases.counts if called.sum() == cases.used.sum() else cases.count(called)
-        zones = (_tiers if tiers else _zones)(cases, study.rule, counts)
+        zones = (_tiers if tiers else _zones)(cases, study.rule)
         calls[called], results[cases.used] = zones[called], (2 * zones + cases.outcomes.event)[cases.used]
+        results[_lost(cases)] = lost
+        if weights is not None:
+            weights[cases.used] = cases.used_sample.weights
     added = [
         np.arange(table.rows) + table.first_row,
         _as_safe_text(pa.chunked_array([[*(tiers or _CALLS), None]])).take(calls),
         pa.array(meanings).take(results),
+        *([] if weights is None else [pa.array(weights, mask=np.isnan(weights))]),
     ]
     derived = [study.score.column] * (study.score.column in study.analysis.derived)
     if derived:
         added.insert(0, pa.array(np.fmax.reduce([cases.scores.values for cases in parts]), from_pandas=True))
     own = table.as_saved.drop_columns([name for name in (*derived, *_ADDED) if name in table.columns])
-    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *_ADDED]]))
-    whole = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
+    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *_ADDED[: len(added) - len(derived)]]]))
+    marked = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
     output = io.BytesIO()
     output.write("\ufeff".encode())  # tells Excel that the text is UTF-8
-    pyarrow.csv.write_csv(whole.take(_ranked(study, cell)[0]) if cell else whole, output)
+    pyarrow.csv.write_csv(marked.take(_ranked(study, cell)[0]) if cell else marked, output)
     return output.getvalue()

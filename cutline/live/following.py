@@ -1,7 +1,8 @@
 """What a section sends so that its numbers follow a drag. `static/following.js` is the other half.
 
 A drag tells the browser how many of all the cases lie below each edge. Every subset's counts are a function of that
-rank, so one look-up serves each subgroup.
+rank, so one look-up serves each subgroup. Rows that weigh nothing leave the rank as it is, so where a subset counts
+them, the look-up goes by the highest score below each edge.
 """
 
 from dataclasses import is_dataclass
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from cutline import metrics as m
+from cutline.reading.cases import Cases
 from cutline.sections.figures.style import Figure
 from cutline.sections.follow import Coordinate, Follow, Marks, now
 from cutline.study import Study
@@ -59,17 +61,23 @@ class Following:
         study, counts = self.study, self.study.counts
         rules = [study.rule, *(pin.rule.rule for pin in study.analysis.pins if pin.rule.shares_axis(study.score))]
         edges = [edge for rule in rules for edge in (rule.low, rule.high)]
-        values = np.r_[strip_score(study, self.most_stops)["stops"]["values"], counts.sign * np.array(edges)]
-        cuts = np.unique(
-            np.r_[
-                0, counts.scores.searchsorted(values), counts.scores.searchsorted(values, "right"), len(counts.scores)
-            ]
-        )
-        gains = []
-        for subset in list(self.subsets)[1:]:
-            own = np.r_[subset.scores.searchsorted(counts.scores[cuts[:-1]]), len(subset.scores)]
-            gains.append([np.diff(below[own], prepend=0) for below in (subset.events_below, subset.non_events_below)])
-        return {"ranks": counts.events_below[cuts] + counts.non_events_below[cuts], "gains": gains}
+        stops, subsets = strip_score(study, self.most_stops)["stops"], list(self.subsets)[1:]
+        values, scores = np.r_[stops["values"], counts.sign * np.array(edges)], counts.scores
+        if study.cases.sample.follow_up and any(subset.is_plain for subset in subsets):
+            scores = study.recall(_every_score, study.cases)
+            values = scores if stops["complete"] else values
+        cuts = np.unique(np.r_[0, scores.searchsorted(values), scores.searchsorted(values, "right"), len(scores)])
+
+        def below(each: m.Counts) -> list[m.Floats | m.Ints]:
+            own = np.r_[each.scores.searchsorted(scores[cuts[:-1]]), len(each.scores)]
+            return [each.events_below[own], each.non_events_below[own]]
+
+        steps = {"ranks": np.add(*below(counts)), "gains": [np.diff(below(each), prepend=0) for each in subsets]}
+        return steps | ({} if scores is counts.scores else {"tops": scores[cuts[1:] - 1]})
+
+
+def _every_score(cases: Cases) -> m.Floats:
+    return np.unique(cases.counts.sign * cases.scores.values[cases.used])
 
 
 def _formula(of: Any, edges: bool, dial: bool, span: bool) -> Figure:

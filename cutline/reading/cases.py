@@ -131,6 +131,11 @@ class Cases:
         return f"within {span(self.sample.horizon, self.selection.time)}" if self.sample.follow_up else ""
 
     @property
+    def weighted(self) -> str:
+        """What follows the title of a table of counts."""
+        return " (weighted)" * self.counts.is_weighted
+
+    @property
     def names(self) -> Names:
         score, classes = self.score, (self.outcomes.event_name, self.outcomes.non_event_name)
         if within := self.horizon_words:

@@ -55,9 +55,13 @@ def span(length: float, time: str | None) -> str:
     >>> span(90, "fu_days"), span(1, "Time (years)"), span(5, "time")
     ('90 days', '1 year', '5 units of time')
     """
-    units = (unit for unit, names in _UNITS.items() if re.search(rf"\b({names})\b", _words(time or "days")))
-    unit, plural = next(units, None), "" if length == 1 else "s"
-    return f"{exact(length)} {unit}{plural}" if unit else f"{exact(length)} unit{plural} of {time}"
+    return f"{exact(length)} {unit(time, length)}"
+
+
+def unit(time: str | None, length: float = 2) -> str:
+    units = (each for each, names in _UNITS.items() if re.search(rf"\b({names})\b", _words(time or "days")))
+    named, plural = next(units, None), "" if length == 1 else "s"
+    return named + plural if named else f"unit{plural} of {time}"
 
 
 def horizon_question(sample: Sample, time: str | None) -> Question:

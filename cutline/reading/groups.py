@@ -74,7 +74,8 @@ def grouping(cases: Cases, column: str, by: str = "") -> Grouping:
         raise InputError(f"“{column}” has no value in any of these cases.")
     values = quantity.values[known]
     if quantity.is_date and (not by or by in PERIODS):
-        return _by_period(quantity, values, by, min(cases.counts.events, cases.counts.non_events))
+        events = cases.counts.event_rows
+        return _by_period(quantity, values, by, min(events, cases.counts.rows - events))
     if not by and len(values) > MOST_GROUPS and not (values % 1).any() and len(np.unique(values)) == len(values):
         return _by_value(cases, column)  # whole numbers that never recur are an identifier
     if quantity.is_date or by not in ("", BANDS, *QUANTILES):

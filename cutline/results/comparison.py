@@ -80,7 +80,7 @@ def _other_areas(study: Study, paired: m.Paired) -> dict[str, m.ResampledAreas]:
 
 def sizes(study: Study) -> Sizes:
     own, shared = study.cases_of(study.analysis.compared[0]), study.paired()[1].counts[0]
-    return Sizes.of(shared, own.excluded + own.counts.total - shared.total, study.lost_to_pairing())
+    return Sizes.of(shared, own.excluded + own.counts.rows - shared.rows, study.lost_to_pairing())
 
 
 def comparison(study: Study) -> Comparison:

@@ -1,6 +1,6 @@
 """A follow-up study along its time."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases
@@ -23,3 +23,13 @@ def by_horizon(study: Study) -> list[m.AtHorizon]:
     return study.cache.results.get(
         key, lambda: m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
     )
+
+
+@dataclass(frozen=True)
+class OverTime:
+    calls: dict[str, m.Course]
+    by_horizon: list[m.AtHorizon]
+
+
+def over_time(study: Study) -> OverTime:
+    return OverTime(by_call(study), by_horizon(study))

@@ -13,7 +13,8 @@ Estimates = dict[str, m.Estimate]
 @dataclass(frozen=True)
 class Sizes:
     """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the
-    subset, but have no usable score or outcome. `patients` is given where some have several rows.
+    subset, but have no usable score or outcome. `patients` is given where some have several rows, and `lost`
+    where there is a horizon to be lost before.
     """
 
     used: int
@@ -22,11 +23,15 @@ class Sizes:
     excluded: int | None = None
     lost_to_pairing: int | None = None
     patients: int | None = None
+    lost: int | None = None
 
     @classmethod
     def of(cls, counts: m.Counts, excluded: int | None = None, lost_to_pairing: int | None = None) -> Self:
         patients = counts.patients if counts.patients < counts.rows else None
-        return cls(counts.rows, counts.event_rows, counts.prevalence, excluded, lost_to_pairing, patients)
+        sample, lost = counts.design.sample, None
+        if sample and sample.follow_up:
+            lost = int(sample.cases[sample.follow_up.lost_by(sample.horizon)].sum())
+        return cls(counts.rows, counts.event_rows, counts.prevalence, excluded, lost_to_pairing, patients, lost)
 
 
 @dataclass(frozen=True)

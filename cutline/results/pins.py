@@ -17,9 +17,9 @@ SHARES = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv")
 class Gap:
     """One pin's counts minus another's, in the `cases` that both have. `fewer` is whether either lost some."""
 
-    missed: int
-    false_alarms: int
-    equivocal: int
+    missed: float
+    false_alarms: float
+    equivocal: float
     cases: int
     fewer: bool
 
@@ -33,7 +33,7 @@ class Figures:
     rule: StatedRule
     cases: Sizes
     counts: m.Matrix
-    equivocal: int
+    equivocal: float
     measures: dict[str, m.Estimate]
     against: Gap | None
     workload: dict[str, float | None] | None = None
@@ -65,9 +65,9 @@ def shared_counts(one: Study, other: Study) -> tuple[m.Counts, m.Counts] | None:
 def _gap(one: Study, base: Study) -> Gap | None:
     if not (shared := shared_counts(one, base)):
         return None
-    a, b, total = shared[0].matrix(one.rule), shared[1].matrix(base.rule), shared[0].total
+    a, b, total = shared[0].matrix(one.rule), shared[1].matrix(base.rule), shared[0].rows
     return Gap(
-        a.fn - b.fn, a.fp - b.fp, a.equivocal - b.equivocal, total, total < max(one.counts.total, base.counts.total)
+        a.fn - b.fn, a.fp - b.fp, a.equivocal - b.equivocal, total, total < max(one.counts.rows, base.counts.rows)
     )
 
 

@@ -19,9 +19,11 @@ def prevalence_line(study: Study, sizes: results.Sizes) -> str:
     sample, used, share = study.cases.sample, f"{sizes.used:,}", percent(sizes.prevalence)
     if sizes.patients:
         used += f" rows from {counted(sizes.patients, 'patient')}"
-    if sample.follow_up or sample.sampling is not None:
-        share = f"{share} {'allowing for losses' if sample.sampling is None else 'weighted'}"
-    return f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share})."
+    if weighted := sizes.lost or sample.sampling is not None:
+        share += " allowing for losses" if sample.sampling is None else " weighted"
+    lost = f", and {sizes.lost:,} lost sooner" if sizes.lost else ""
+    line = f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share}){lost}."
+    return line + " Counts are weighted." * bool(weighted)
 
 
 def design_notes(study: Study) -> list[Note]:
@@ -33,8 +35,7 @@ def design_notes(study: Study) -> list[Note]:
         notes.append(
             f"{cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
             f"{counted(fates.lost, 'was', 'were')} lost to follow-up. The risk is {with_interval(fates.risk)}."
-            + " Counts are weighted to make up for those lost."
-            * bool(fates.lost)
+            + (" The others are weighted to make up for those lost." if fates.lost else "")
         )
     if sample.patients is not None:
         notes.append(f"Rows with one “{selection.identifier}” are one patient's, and the intervals allow for that.")

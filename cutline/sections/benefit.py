@@ -101,7 +101,7 @@ def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
         notes.insert(0, note)
         marks.append(mark)
     if shared is not study.counts:
-        notes.append(Note(f"The lines are for the {words.whole(shared.total)} cases that have all these scores."))
+        notes.append(Note(f"The lines are for the {words.whole(shared.rows)} cases that have all these scores."))
     if drawn.left_out:
         notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(drawn.left_out)}."))
     lead = Note([opening, Words(follow(study, partial(_verdict, stated)))], "lead")

@@ -90,9 +90,12 @@ def calibration(study: Study, found: m.Calibration) -> list[Block]:
         lead = (
             f"The predicted risks{', read as percentages,' * (study.cases.risk_scale == 100)} {verdict}: they add up to"
         )
-        blocks.insert(
-            0, Note(f"{lead} {words.tenths(counts.events / ratio)} events, and {counts.events:,} happened.", "lead")
-        )
+        happened = f"{words.whole(counts.events)} happened"
+        if counts.is_weighted:
+            happened += f" (both weighted; {counts.event_rows:,} were seen)"
+        blocks.insert(0, Note(f"{lead} {words.tenths(counts.events / ratio)} events, and {happened}.", "lead"))
+    if within := study.cases.horizon_words:
+        blocks.append(Note(f"The score is taken as the risk {within}. One made for another time will look wrong."))
     if found.certain:
         text = (
             f"{counted(found.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "

@@ -65,7 +65,8 @@ def _options_grid(study: Study, title: str, options: list[results.Option], mark_
     at = words.at_stated(study.analysis.prevalence, short=True)
     shares = [*(map(words.label, keys[:2]) if band else ("Sensitivity", "Specificity")), f"PPV{at}", f"NPV{at}"]
     equivocal = ["Equivocal" + f" ({at.strip()})" * bool(at)] * band
-    return Grid(title, ["Goal", "Rule", "Found", "Missed", "False alarms", *equivocal, *shares], rows, text_columns=2)
+    header = ["Goal", "Rule", "Found", "Missed", "False alarms", *equivocal, *shares]
+    return Grid(title + study.cases.weighted, header, rows, text_columns=2)
 
 
 def _verdict(study: Study, found: results.Choice) -> list[Note]:
@@ -129,7 +130,7 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
     ]
     if found.rule.is_band:
         among = [words.maybe(first.shares[key]) for key in ("sensitivity", "specificity", "accuracy")]
-        answered = counted(first.counts.total() - first.counts.equivocal, "case")
+        answered = counted(round(first.counts.total() - first.counts.equivocal), "case") + study.cases.weighted
         text = (
             "The figures above count all cases. Under the first rule, among the {} with an answer, sensitivity is {}, "
         )

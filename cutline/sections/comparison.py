@@ -85,16 +85,17 @@ def alarms_sentence(found: results.Comparison) -> str:
     )
     (best, first), *rest = matched
     others = words.listed(f"{column} raises {words.whole(each.counts.fp)}" for column, each in rest)
+    seen = first.counts.total() == found.cases.used and not found.cases.lost
     return (
         f"To find at least {words.as_typed(first.target)}% of the {words.whole(found.cases.events)} events, "
-        f"{best} raises {counted(round(first.counts.fp), 'false alarm')}; {others}."
+        f"{best} raises {counted(round(first.counts.fp), 'false alarm')}{' (weighted)' * (not seen)}; {others}."
     )
 
 
 def _methods(study: Study) -> Iterator[str]:
     compared = study.analysis.compared
-    holm = ", with Holm's adjustment" * (len(compared) > 2)
-    yield f"{words.quoted(compared)} were compared in the cases that had them all, by paired DeLong tests{holm}."
+    how = " on linearised variances" * (not study.counts.is_plain) + ", with Holm's adjustment" * (len(compared) > 2)
+    yield f"{words.quoted(compared)} were compared in the cases that had them all, by paired DeLong tests{how}."
 
 
 _PLACING = {
@@ -120,7 +121,10 @@ def false_alarms(study: Study, found: results.Comparison) -> list[Block]:
         candidate = Candidate(ScoreRule.on(study.analysis.score(column), at.rule), f"sensitivity={at.target!r}")
         rows.append(Row([column, rule_text(counts, names, at.rule), *cells], candidate))
     header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found", "Sensitivity", "PPV"]
-    return [Note(alarms_sentence(found), "lead"), Grid("At the same sensitivity", header, rows, 2)]
+    return [
+        Note(alarms_sentence(found), "lead"),
+        Grid("At the same sensitivity" + study.cases.weighted, header, rows, 2),
+    ]
 
 
 @view(
@@ -179,8 +183,9 @@ def curves(study: Study, _: results.Comparison) -> list[Block]:
 
 
 def _rule_methods(study: Study) -> Iterator[str]:
+    tests = "exact McNemar tests" if study.counts.is_plain else "McNemar tests at each class's effective size"
     yield (
-        "At the scores' own rules, sensitivity and specificity were compared by exact McNemar tests, with Newcombe's "
+        f"At the scores' own rules, sensitivity and specificity were compared by {tests}, with Newcombe's "
         "interval for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity."
     )
 
@@ -189,7 +194,7 @@ def _points(share: float) -> str:
     return words.tenths(100 * share)
 
 
-def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
+def _tests(found: results.Comparison, key: str, title: str, error: str, is_plain: bool) -> Grid:
     several = len(found.comparisons) > 1
     rows = []
     for pair in found.comparisons:
@@ -197,7 +202,7 @@ def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
         ps = [number(p, words.p_value) for p in (test.p, test.p_holm)[: 1 + several]]
         errors = count(test.only_second), count(test.only_first)
         rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, _points), *errors, *ps]))
-    only = [f"{error} by the {which} only" for which in ("first", "second")]
+    only = [f"{error} by the {which} only" + " (effective)" * (not is_plain) for which in ("first", "second")]
     return Grid(
         title, ["Pair", "Difference, in percentage points", *only, "p (McNemar)", *["p (Holm)"] * several], rows
     )
@@ -240,9 +245,9 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
     if not study.counts.is_plain:
         note += " The tests' counts are effective sizes: what these cases are worth as independent, unweighted ones."
     return [
-        Grid("Each score at its own rule", header, rows, 2),
-        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed"),
-        _tests(found, "specificity", f"{labels[1]}, with 95% intervals", "Wrongly flagged"),
+        Grid("Each score at its own rule" + study.cases.weighted, header, rows, 2),
+        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed", study.counts.is_plain),
+        _tests(found, "specificity", f"{labels[1]}, with 95% intervals", "Wrongly flagged", study.counts.is_plain),
         Note(note + words.for_rule(" A case with no answer is neither missed nor wrongly flagged." * band, worded)),
     ]
 

@@ -16,12 +16,13 @@ from .catalogue import applying
 def _data(study: Study) -> Iterator[str]:
     cases, selection, counts = study.cases, study.analysis.selection, study.counts
     outcome, score = cases.outcomes.assigned, cases.score
+    others = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as the non-event"
     yield (
         f"The score “{score.column}” was judged against the outcome “{outcome.column}”, with "
         f"{quoted(outcome.event)} as "
-        f"the event and {quoted(outcome.non_event)} as the non-event, in {counted(counts.rows, 'case')} "
+        f"the event{others}, in {counted(counts.rows, 'case')} "
         f"({counted(counts.event_rows, 'event')}{f' {cases.horizon_words}'.rstrip()}, "
-        f"{percent(counts.prevalence)}{' weighted' * bool(selection.weight or selection.is_followed)}). A "
+        f"{percent(counts.prevalence)}{' weighted' * counts.is_weighted}). A "
         f"{'lower' if score.lower_is_event else 'higher'} "
         "score was taken to mean the event."
     )
@@ -54,12 +55,18 @@ def _design(study: Study) -> Iterator[str]:
         fates, rivals = study.recall(m.fates, sample), cases.outcomes.competing_names
         ran = f"was “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
         yield f"Follow-up {ran}, and only an event {cases.horizon_words} counted."
+        if censored := [value for value in cases.outcomes.assigned.non_event if value not in rivals]:
+            yield f"Follow-up was censored at {quoted(censored)}."
         if rivals:
-            yield f"{quoted(rivals)} was a competing event ({fates.competing:,} by then), and made a non-event."
+            yield f"A competing event ({quoted(rivals)}; {fates.competing:,} by then) counted as a non-event."
         yield (
-            f"{counted(fates.lost, 'case was', 'cases were')} lost before then. The others were weighted by the "
-            "inverse of the Kaplan-Meier probability of remaining in follow-up, which assumes that loss is unrelated "
-            "to the score."
+            "No case was lost before then."
+            if not fates.lost
+            else (
+                f"{counted(fates.lost, 'case was', 'cases were')} lost before then. The others were weighted by the "
+                "inverse of the Kaplan-Meier probability of remaining in follow-up, which assumes that loss is "
+                "unrelated to the score."
+            )
         )
     if selection.per_patient:
         yield f"Of each patient in “{selection.identifier}”, only the {KEPT_ROW[selection.per_patient]} was used."
@@ -96,8 +103,8 @@ def _rule(study: Study) -> Iterator[str]:
         )
     elif study.rule.is_band:
         yield (
-            f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all, are reported as a third row. "
-            "Measures are "
+            f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all{study.cases.weighted}, are "
+            "reported as a third row. Measures are "
             "given among the cases with an answer, and over all cases with equivocals counted as positive, as negative "
             "and as wrong."
         )

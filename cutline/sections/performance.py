@@ -56,9 +56,7 @@ def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: resu
     return Grid(title, HEADER, rows)
 
 
-def matrix_grid(
-    study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str = "Confusion matrix"
-) -> Grid:
+def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str) -> Grid:
     zones = {
         call: ((event,), (non_event,))
         for call, event, non_event in zip(("Positive", "Equivocal", "Negative"), m.EVENTS, m.NON_EVENTS, strict=True)
@@ -105,7 +103,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
         tiers = tiers_grid(study, found.tiers, "Tiers, with 95% intervals")
         return [tiers, doubts(study, found.tiers), Grid("At the outer cutoffs", HEADER[:2], outer), overall]
     blocks: list[Block] = [
-        matrix_grid(study, found.counts, study.names, band),
+        matrix_grid(study, found.counts, study.names, band, "Confusion matrix" + study.cases.weighted),
         *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
         _measures_grid(study, "Among the cases that get an answer" if band else "Measures", ANSWERED, measures),
         zones_grid(study, measures, band),

@@ -39,18 +39,24 @@ def gap_text(gap: results.Gap | None) -> str:
         (gap.false_alarms, "false alarm", "false alarms"),
         (gap.equivocal, "without an answer", "without an answer"),
     )
-    parts = [f"{_more(size)} {one if abs(size) == 1 else many}" for size, one, many in sizes if size]
+    parts = [f"{_more(size)} {one if abs(size) < 1.5 else many}" for size, one, many in sizes if abs(size) >= 0.5]
     return (
         ", ".join(parts) or "the same counts"
     ) + f", in the {words.whole(gap.cases)} cases that both have" * gap.fewer
 
 
 def _more(size: float) -> str:
-    return f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'}" if size else "the same"
+    return f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'}" if abs(size) >= 0.5 else "the same"
 
 
 def _change(cells: Cells, before: float, matrix: m.Matrix) -> str:
     return _more(cells(matrix) - before)
+
+
+def _basis(study: Study) -> str:
+    """Every pin is judged at the present horizon."""
+    within = study.cases.horizon_words
+    return f", for the event {within}" * bool(within) + study.cases.weighted
 
 
 def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
@@ -68,10 +74,11 @@ def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
         marks.append(Marks("area", [0, size, size, 0], sides, colour=BARS[title][1], panel=(panel, 1)))
     for panel, key in enumerate(SHARES.values(), len(titles) + 1):
         marks.append(Marks("points", [follow(study, m.MEASURES[key])], [last], panel=(panel, 1)))
-    return Chart("The options, in patients", lambda: options(labels, matrices, reach), 56 + 40 * len(labels), marks)
+    title = "The options, in patients" + _basis(study)
+    return Chart(title, lambda: options(labels, matrices, reach), 56 + 40 * len(labels), marks)
 
 
-def _counts(judged: Judged, titles: list[str], worded: m.Rule) -> Grid:
+def _counts(study: Study, judged: Judged, titles: list[str], worded: m.Rule) -> Grid:
     base, subsets = next(each.name for _, each, _ in judged if each.is_base), any(pin.where for pin, _, _ in judged)
     rows = []
     for pin, each, at in judged:
@@ -86,7 +93,7 @@ def _counts(judged: Judged, titles: list[str], worded: m.Rule) -> Grid:
         cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
         rows.append(Row(cells, pin.candidate, each.is_decision))
     header = ["Option", "Rule", f"Against “{base}”", *titles, *SHARES, "PPV"]
-    return Grid("Pinned options, in these data", header, rows, 3)
+    return Grid("Pinned options, in these data" + _basis(study), header, rows, 3)
 
 
 def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
@@ -95,9 +102,9 @@ def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
         if shared := results.shared_counts(study, study.at_pin(pin)):
             before, cells = shared[1].matrix(pin.rule.rule), [Cells(BARS[title][0]) for title in titles]
             changes = (Words(follow(study, partial(_change, cell, cell(before)), shared[0])) for cell in cells)
-            among = f" (in the {words.whole(shared[0].total)} cases that both have)" * (shared[0] is not study.counts)
+            among = f" (in the {words.whole(shared[0].rows)} cases that both have)" * (shared[0] is not study.counts)
             rows.append(Row([each.name + among, *changes]))
-    return Grid(f"{ON_SCREEN}, against each option", ["Against", *titles], rows, 1 + len(titles))
+    return Grid(f"{ON_SCREEN}, against each option{study.cases.weighted}", ["Against", *titles], rows, 1 + len(titles))
 
 
 def _workload(study: Study, judged: Judged, worded: m.Rule) -> Grid:
@@ -140,7 +147,7 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
         beside = [
             grid for grid in (_against_screen(study, judged, titles), _workload(study, judged, worded)) if grid.rows
         ]
-        blocks += [[_chart(study, judged, titles)], _counts(judged, titles, worded), beside]
+        blocks += [[_chart(study, judged, titles)], _counts(study, judged, titles, worded), beside]
         if tiered := [
             Row(
                 [

@@ -12,11 +12,10 @@ from cutline.study import Study
 from .blocks import Block, Chart, Dial, Grid, Note, Row
 from .cells import Cell, number, with_interval
 from .figures import post_test as figures
-from .figures.style import EVENT, MUTED, NON_EVENT, SERIES, translucent
+from .figures.style import CALL_COLOURS, EVENT, MUTED, NON_EVENT, SERIES, translucent
 from .follow import PEOPLE_HIGH, Follow, Marks, follow
 from .view import view
 
-_COLOURS = {"positive": EVENT, "equivocal": SERIES[5], "negative": NON_EVENT}
 _ICONS = {
     "tp": ("Found", EVENT),
     "fp": ("False alarm", NON_EVENT),
@@ -81,7 +80,7 @@ def post_test(study: Study, found: results.PostTest) -> list[Block]:
             Row([said(call.capitalize()), *cells, *(number(each.now, words.whole).following(each) for each in shares)])
         )
         heights = [live(partial(_height, call, scale)) for scale in range(3)]
-        lines.append(Marks("line", range(3), heights, said(call.capitalize()), _COLOURS[call]))
+        lines.append(Marks("line", range(3), heights, said(call.capitalize()), CALL_COLOURS[call]))
     shown = [cell for call in found.after for cell in results.CALLS[call]]
     icons = [
         Marks(

@@ -22,7 +22,7 @@ FEW = 10
 
 
 def _caveat(sizes: results.Sizes) -> str:
-    smaller, which = min((sizes.events, "events"), (sizes.used - sizes.events, "non-events"))
+    smaller, which = min((sizes.events, "events"), (sizes.used - sizes.events - (sizes.lost or 0), "non-events"))
     return f"no {which}" if smaller == 0 else f"few {which}" if smaller < FEW else ""
 
 
@@ -79,7 +79,8 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
         cases, caveat, is_all = group.cases, _caveat(group.cases), counts is study.counts
         labels.append(f"{name} (n = {cases.used:,}{', ' * bool(caveat)}{caveat})")
         tallies = (tallied(study, group.counts, (cell,), counts) for cell in cells)
-        row: list[Cell] = [name, count(cases.used), count(cases.events, cases.prevalence), *tallies]
+        lost = [] if cases.lost is None else [count(cases.lost)]
+        row: list[Cell] = [name, count(cases.used), count(cases.events, cases.prevalence), *lost, *tallies]
         sizes.append(Row(row, marked=is_all, group=None if is_all else name))
         measures = (measured(study, key, group.measures, counts) for key in keys)
         shares.append(Row([name, caveat, *measures, with_interval(group.curve["auc"], words.three)], marked=is_all))
@@ -92,12 +93,13 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     )
     height = 70 + max(34 if max(map(len, labels)) > FOREST_LINE else 20, min(32, 230 // len(labels))) * len(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
-    periods = _periods(study)
+    periods, weighted = _periods(study), study.cases.weighted
+    seen = ["Cases", "Events" + " (weighted share)" * bool(weighted), *["Lost"] * bool(study.cases.horizon_words)]
     return [
         *(trends.trend(study, periods) if periods else [Note(_sentence(study, found), "lead"), [chart]]),
         Grid(
             f"Counts by {column}",
-            ["Group", "Cases", "Events", *(words.for_rule(words.CELL_NAMES[cell], study.rule) for cell in cells)],
+            ["Group", *seen, *(words.for_rule(words.CELL_NAMES[cell], study.rule) + weighted for cell in cells)],
             sizes,
         ),
         Grid(f"By {column}", ["Group", "Caveat", *map(words.label, (*keys, "auc"))], shares, 2),

@@ -74,7 +74,7 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
         Row(
             [
                 name,
-                count(groups[name].total if name in groups else 0),
+                count(groups[name].rows if name in groups else 0),
                 *(with_interval(each.now).following(each) if each else "" for each in shares),
             ]
         )

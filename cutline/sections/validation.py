@@ -124,6 +124,8 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
         Row(["Cases", *(count(side.cases.used) for side in sides)]),
         Row(["Events", *(count(side.cases.events, side.cases.prevalence) for side in sides)]),
     ]
+    if found.cases.lost is not None:
+        rows.append(Row(["Lost before the horizon", *(count(side.cases.lost or 0) for side in sides)]))
     for place, name in enumerate(study.rule.tier_names):
         rows.append(
             Row([f"Risk in “{name}”", *(with_interval(side.tiers[place].risk) for side in sides if side.tiers)])
@@ -145,7 +147,7 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
             both,
         ]
         if found.tiers
-        else [[both, matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases")]]
+        else [[both, matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases" + other.weighted)]]
     )
     return [
         Note(headline(study, found), "lead"),

@@ -120,7 +120,8 @@ class Analysis:
     @property
     def scope(self) -> Scope:
         selection = self.selection
-        return Scope(self.source.data, selection.outcome.column, selection.where, selection.held_out)
+        design = selection.horizon if selection.is_followed else None, selection.per_patient
+        return Scope(self.source.data, selection.outcome.column, selection.where, selection.held_out, *design)
 
     def score(self, column: str) -> Score:
         """How a column is read as a score."""

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from cutline import metrics as m
 from cutline.reading.filters import Filter
+from cutline.reading.patients import PerPatient
 from cutline.words import ordinal
 
 from .rules import ScoreRule
@@ -22,12 +23,17 @@ class Data:
 
 @dataclass(frozen=True)
 class Scope:
-    """Which cases: those of these data and this outcome column, inside the subset and not held out."""
+    """Which cases: those of these data and this outcome column, inside the subset and not held out.
+
+    Another `horizon`, or another row of each patient, asks another question of them.
+    """
 
     data: Data
     outcome: str
     where: tuple[Filter, ...] = ()
     held_out: Filter | None = None
+    horizon: float | None = None
+    per_patient: PerPatient | None = None
 
 
 @dataclass(frozen=True)

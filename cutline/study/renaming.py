@@ -21,7 +21,7 @@ from .rules import ScoreRule
 # The fields that name a column of the table, or several.
 _NAMING: dict[type, tuple[str, ...]] = {
     Analysis: ("compared", "group", "fold"),
-    Selection: ("count", "identifier", "not_count"),
+    Selection: ("count", "identifier", "not_count", "weight", "time", "start", "end"),
     Scope: ("outcome",),
     Combination: ("markers", "logs"),
     **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking), ("column",)),

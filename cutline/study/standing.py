@@ -5,6 +5,7 @@ from typing import Literal
 
 from cutline import metrics as m
 from cutline.reading.cases import Cases
+from cutline.reading.follow_up import span
 from cutline.words import counted, grey_zone
 
 from .analysis import Analysis
@@ -68,7 +69,8 @@ class Judgement:
 @dataclass(frozen=True)
 class Standing:
     """`goal` is the one that the rule was chosen for, or that the rule it is `rounded` from was. `trial` is its test on
-    the present validation data, with the verdict of `judgement` where those are at hand.
+    the present validation data, with the verdict of `judgement` where those are at hand. `other_horizon`
+    is the one that it was set for, if that is not the present one.
     """
 
     kind: Kind
@@ -79,6 +81,7 @@ class Standing:
     judgement: Judgement | None = None
     picking: Picking | None = None
     imprecision: m.Imprecision | None = None
+    other_horizon: str = ""
 
     @property
     def is_validated(self) -> bool:
@@ -92,6 +95,8 @@ class Standing:
             source += f" ({'rounded; ' * self.rounded}{relation}: {m.Goal.parse(self.goal).words})"
         if self.imprecision:
             source += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
+        if self.other_horizon:
+            source += f"; set for the event within {self.other_horizon}"
         if self.picking:
             source += f"; marker picked as {self.picking}"
         if not self.trial:
@@ -150,7 +155,8 @@ def new_trial(study: StudyCases, goal: str = "") -> Trial:
 
 def _is_repeat(trial: Trial, earlier: Trial) -> bool:
     def question(each: Trial) -> tuple[object, ...]:
-        return each.rule, each.column, each.scope.outcome, each.scope.where, None if each.file else each.scope.held_out
+        scope, split = each.scope, None if each.file else each.scope.held_out
+        return each.rule, each.column, scope.outcome, scope.where, split, scope.horizon, scope.per_patient
 
     return question(trial) == question(earlier)
 
@@ -169,6 +175,9 @@ def standing(study: StudyCases) -> Standing:
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
     found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))
+    then, horizon = origins[-1].scope.horizon, analysis.scope.horizon
+    if then and horizon and then != horizon:
+        found = replace(found, other_horizon=span(then, analysis.selection.time))
     now = new_trial(study)
     trial = next((each for each in trials_here(analysis) if _is_repeat(now, each)), None)
     if not trial or not study.can_validate:

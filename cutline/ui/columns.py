@@ -27,6 +27,10 @@ def set_selection(**changes: Any) -> None:
     edit(lambda study: study.with_selection(replace(study.analysis.selection, **changes)))
 
 
+def set_outcome(outcome: Outcome, competing: tuple[str, ...] = ()) -> None:
+    set_selection(outcome=outcome, competing=competing)
+
+
 def set_score(**changes: Any) -> None:
     edit(lambda study: study.with_score(replace(study.score, **changes)))
 
@@ -45,7 +49,7 @@ def main_columns(study: Study) -> None:
             "Outcome: what really happened",
             "outcome",
             outcome,
-            lambda name: set_selection(outcome=Outcome(name)),
+            lambda name: set_outcome(Outcome(name)),
             options=_options(study, outcome),
         )
         bound(
@@ -95,6 +99,7 @@ def _unanswered(study: Study) -> tuple[Score, Selection]:
             date_order=None,
             no_value=(),
             real_value=(),
+            no_follow_up=False,
         ),
     )
 
@@ -102,8 +107,13 @@ def _unanswered(study: Study) -> tuple[Score, Selection]:
 def in_words(study: Study) -> None:
     """The reading that is in use, with one click to change what is most often wrong."""
     outcome, score = study.cases.outcomes.assigned, study.score
+    rivals, others = study.cases.outcomes.competing_names, f", against {quoted(outcome.non_event)}."
+    if within := study.cases.horizon_words:
+        censored = [value for value in outcome.non_event if value not in rivals]
+        others = f", {within}." + f" {quoted(rivals)} rules it out." * bool(rivals)
+        others += f" {quoted(censored)} means still followed, or lost." * bool(censored)
     say(
-        f"The event is {quoted(outcome.event)} in “{outcome.column}”, against {quoted(outcome.non_event)}. "
+        f"The event is {quoted(outcome.event)} in “{outcome.column}”{others} "
         f"A {'lower' if score.lower_is_event else 'higher'} “{score.column}” points to it."
         + (f" Its order is {quoted(score.order, 30)}." if score.order else ""),
         "lead",
@@ -118,9 +128,10 @@ def in_words(study: Study) -> None:
             args=["explore"],
         )
         swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
-        st.button("Swap event and non-event", on_click=lambda: set_selection(outcome=swapped))
+        if not rivals:
+            st.button("Swap event and non-event", on_click=lambda: set_selection(outcome=swapped))
         if len(outcome.named) > 2:
-            st.button("Assign the outcomes again", on_click=lambda: set_selection(outcome=Outcome(outcome.column)))
+            st.button("Assign the outcomes again", on_click=lambda: set_outcome(Outcome(outcome.column)))
         if score.order:
             st.button("Change the order", on_click=lambda: set_score(order=(), missing=()))
         if (unanswered := _unanswered(study)) != (score, study.analysis.selection):
@@ -133,7 +144,7 @@ def in_words(study: Study) -> None:
     direction.offer(study, score.column)
 
 
-def _column(
+def optional_column(
     study: Study, label: str, key: str, chosen: str | None, apply: Callable[[str | None], object], words: str
 ) -> None:
     bound(
@@ -158,7 +169,7 @@ def more_settings(study: Study) -> None:
 
         pick_rows(study, "And where" if place else "Use only rows where", f"where-{place}", chosen, apply)
     with st.container(horizontal=True):
-        _column(
+        optional_column(
             study,
             "Count column",
             "count",
@@ -166,15 +177,6 @@ def more_settings(study: Study) -> None:
             lambda name: set_selection(count=name, real_counts=False),
             "Where a row stands for several cases.",
         )
-        _column(
-            study,
-            "Case identifier",
-            "identifier",
-            selection.identifier,
-            lambda name: set_selection(identifier=name),
-            "To check whether a patient appears more than once.",
-        )
-    with st.container(horizontal=True):
         options = list(dict.fromkeys([*score.missing, "999", "-99", "9999", "-999", "99", "-9", "-1"]))
         bound(
             st.multiselect,

@@ -62,7 +62,7 @@ def ask(study: Study) -> bool:
     except Question as question:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             controls(study)
-        questions.ask(question, study.analysis.selection.outcome, study.score, lambda _: None, lambda _: None)
+        questions.ask(question, study.analysis.selection.outcome, study.score, lambda *_: None, lambda _: None)
         return True
     except m.InputError:  # the view says what is wrong
         pass

@@ -12,7 +12,7 @@ from cutline.sections.accounting import summary
 from cutline.sections.cautions import data_cautions, earlier_caution
 from cutline.study import Study
 from cutline.study.rules import Candidate
-from cutline.ui import components, direction, session
+from cutline.ui import components, direction, horizon, session
 
 from .widgets import bound, say
 
@@ -95,6 +95,8 @@ def draw(
                 label_visibility="collapsed",
                 width=min(440, max(180, 70 + 7 * max(map(len, score_columns(study))))),
             )
+        if study.analysis.selection.is_followed:
+            horizon.box(lambda: state.study, "header-horizon", label_visibility="collapsed", width=170)
         say(f"{study.table.title}. {describe(study)}", "quiet")
         actions()
     with st.container(key="cautions"):

@@ -17,22 +17,29 @@ from cutline.study.answers import answered
 from . import header, session
 from .widgets import say, verbatim
 
-_MEANINGS = ("Event", "Non-event", "Leave out")
+_EVENT, _COMPETING, _LEAVE_OUT = "Event", "Competing event", "Leave out"
 
 
 def ask(
     question: m.InputError,
     outcome: Outcome,
     score: Score,
-    set_outcome: Callable[[Outcome], None],
+    set_outcome: Callable[[Outcome, tuple[str, ...]], None],
     set_score: Callable[[Score], None],
     cancel: Callable[[], None] | None = None,
+    timed: bool = False,
 ) -> None:
+    """`set_outcome` takes the competing events too. They are offered where the file may be `timed`."""
     is_question = isinstance(question, OutcomeQuestion | Question)
     with st.container(border=is_question):
         say(question.message, "lead" if is_question else "error")
         if isinstance(question, OutcomeQuestion):
-            _outcomes(outcome.column, question.values, set_outcome)
+            _outcomes(
+                outcome.column,
+                question.values,
+                set_outcome,
+                timed or bool({"time", "competing"} & {*question.settings}),
+            )
         elif isinstance(question, OrderQuestion):
             order = st.multiselect(
                 "Pick the words one by one, lowest first", question.words, key=f"order-{score.column}", select_all=False
@@ -72,7 +79,7 @@ def ask_about_compared(study: Study) -> bool:
                 question,
                 study.analysis.selection.outcome,
                 score,
-                lambda _: None,
+                lambda *_: None,
                 lambda given: session.current().propose(study.with_score(given)),
                 partial(_stop_comparing, column),
             )
@@ -84,7 +91,9 @@ def _stop_comparing(column: str) -> None:
     header.change(lambda now: now.changed(compared=tuple(each for each in now.analysis.compared if each != column)))
 
 
-def _outcomes(column: str, values: list[str], set_outcome: Callable[[Outcome], None]) -> None:
+def _outcomes(
+    column: str, values: list[str], set_outcome: Callable[[Outcome, tuple[str, ...]], None], timed: bool
+) -> None:
     if len(values) == 2:
         with st.container(horizontal=True):
             for one, other in (values, values[::-1]):
@@ -92,19 +101,25 @@ def _outcomes(column: str, values: list[str], set_outcome: Callable[[Outcome], N
                     f"{verbatim(one)} is the event",
                     type="primary",
                     on_click=set_outcome,
-                    args=[Outcome(column, (one,), (other,))],
+                    args=[Outcome(column, (one,), (other,)), ()],
                 )
         return
+    meanings = [_EVENT, *([_COMPETING, "Still followed, or lost"] if timed else ["Non-event"]), _LEAVE_OUT]
+    if timed:
+        say("A competing event, such as a transplant, rules the event out.", "quiet")
     with st.container(horizontal=True, gap="medium"):
         given = {
-            value: st.segmented_control(verbatim(value), _MEANINGS, key=f"meaning-{column}-{value}") for value in values
+            value: st.segmented_control(verbatim(value), meanings, key=f"meaning-{column}-{value}") for value in values
         }
-    event, non_event, leave_out = (tuple(value for value in values if given[value] == meaning) for meaning in _MEANINGS)
+    event, competing, non_event, leave_out = (
+        tuple(value for value in values if given[value] in those)
+        for those in ([_EVENT], [_COMPETING], meanings[1:-1], [_LEAVE_OUT])
+    )
     ready = all(given.values()) and event and non_event
     st.button(
         "Use these meanings",
         type="primary",
         disabled=not ready,
         on_click=set_outcome,
-        args=[Outcome(column, event, non_event, leave_out)],
+        args=[Outcome(column, event, non_event, leave_out), competing],
     )

@@ -1,6 +1,7 @@
 """Setting validation data aside, and judging a locked rule on them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -80,9 +81,9 @@ def _second_file(study: Study) -> None:
         st.button(f"Remove {verbatim(cohort.source.name)}", on_click=header.change, args=[Study.without_cohort])
 
 
-def _set_outcome(study: Study, outcome: Outcome) -> None:
+def _set_outcome(study: Study, outcome: Outcome, competing: tuple[str, ...]) -> None:
     if cohort := study.analysis.cohort:
-        _set_cohort(selection=replace(cohort.selection, outcome=outcome))
+        _set_cohort(selection=replace(cohort.selection, outcome=outcome, competing=competing))
 
 
 def _set_score(score: Score) -> None:
@@ -134,11 +135,7 @@ def validation(study: Study) -> None:
         validation_cases(study)
     except m.InputError as question:
         outcome = cohort.selection.outcome if cohort else selection.outcome
-        set_outcome = (
-            (lambda given: _set_outcome(study, given))
-            if cohort
-            else (lambda given: columns.set_selection(outcome=given))
-        )
+        set_outcome = partial(_set_outcome, study) if cohort else columns.set_outcome
         questions.ask(question, outcome, study.score, set_outcome, _set_score)
         return
     if study.standing.trial:

@@ -92,6 +92,11 @@ class Counts:
         return self.design.sample is None
 
     @cached_property
+    def is_weighted(self) -> bool:
+        """Whether some case counts as more or less than one."""
+        return bool((sample := self.design.sample) and (sample.weights != sample.cases).any())
+
+    @cached_property
     def rows(self) -> int:
         """The cases that were seen, whatever they weigh. A count table's row is as many as it says."""
         return int(sample.cases.sum() if (sample := self.design.sample) else self.total)

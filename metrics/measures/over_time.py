@@ -1,11 +1,11 @@
 """A follow-up study along its time: the risk after each call, who was lost, and the ROC area at each horizon."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..counting.counts import Counts
+from ..counting.counts import Counts, running_total
 from ..counting.decimals import multiples, round_step
 from ..designs.design import RowDesign
 from ..designs.follow_up import FollowUp
@@ -29,18 +29,16 @@ class Fates:
     risk: Estimate
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Course:
     """One call's cases. `loss` is the chance of being lost before the horizon, were there no events. `at_risk` counts
-    those still followed at each of `ticks`. The curve of `risks` at `times` ends where their follow-up does.
+    those still followed at each of `ticks`.
     """
 
     fates: Fates
     loss: Estimate
     ticks: list[float]
     at_risk: list[int]
-    times: Floats = field(repr=False)
-    risks: Floats = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -76,16 +74,40 @@ def _course(sample: Sample) -> Course:
     ticks = [float(tick) for tick in multiples(round_step(horizon / 6), 0, horizon) if tick < 0.93 * horizon] + [
         horizon
     ]
-    seen = sample if sample.weights.any() else replace(sample, horizon=float(ends.time.max()))
-    times = np.linspace(0, seen.horizon, 201)
-    steps = np.bincount(times.searchsorted(ends.time[seen.event]), seen.weights[seen.event], len(times))
-    at_risk = [int(sample.cases[ends.time >= tick].sum()) for tick in ticks]
-    return Course(fates(sample), loss, ticks, at_risk, times, steps.cumsum() / seen.weights.sum())
+    followed = [int(sample.cases[ends.time >= tick].sum()) for tick in ticks]
+    return Course(fates(sample), loss, ticks, followed)
 
 
 def courses(sample: Sample, calls: Ints) -> dict[str, Course]:
     """For each call that some row gets; see `Rule.calls`. The losses are estimated within each."""
     return {name: _course(sample.take(calls == call)) for call, name in enumerate(CALLS) if (calls == call).any()}
+
+
+def events_by(counts: Counts, times: Floats) -> list[Counts]:
+    """For each time up to the horizon, the same weights with only the events by then as events. A call's share of
+    events in them is its cumulative risk, which never falls and ends at its risk in `counts`.
+
+    They are for drawing, and so are scaled to whole numbers, which are short to write.
+    """
+    rows = counts.design
+    assert isinstance(rows, RowDesign) and rows.sample.follow_up
+    event, scale = rows.sample.event, max(1e6, 100 * len(counts.scores)) / counts.total
+    places, when, weights = rows.places[event], rows.sample.follow_up.time[event], rows.sample.weights[event]
+    everyone, found = np.rint(scale * counts.cases_below).astype(np.int64), []
+    for time in times:
+        events = np.rint(scale * running_total(np.bincount(places, weights * (when <= time), rows.width)))
+        below = events.astype(np.int64)
+        found.append(Counts(counts.scores, below, everyone - below, counts.lower_is_event))
+    return found
+
+
+def at_risk(sample: Sample, scores: Floats, lower_is_event: bool, times: list[float]) -> list[Counts]:
+    """For each time, the cases that were still followed then, all counted as events."""
+    assert sample.follow_up
+    distinct, places = np.unique(-scores if lower_is_event else scores, return_inverse=True)
+    followed = (np.bincount(places, sample.cases * (sample.follow_up.time >= time)) for time in times)
+    none = np.zeros(len(distinct) + 1, np.int64)
+    return [Counts(distinct, running_total(each.astype(np.int64)), none, lower_is_event) for each in followed]
 
 
 def auc_by_horizon(sample: Sample, oriented: Floats) -> list[AtHorizon]:

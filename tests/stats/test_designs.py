@@ -104,7 +104,7 @@ def test_the_risk_after_each_call_is_aalen_and_johansens():
     assert m.fates(sample).risk.value == approx(aalen_johansen(*columns, HORIZON))
     for call, course in enumerate(m.courses(sample, calls).values()):
         own = [column[calls == call] for column in columns]
-        assert course.risks == approx([aalen_johansen(*own, at) for at in course.times])
+        assert course.fates.risk.value == approx(aalen_johansen(*own, course.fates.horizon))
         assert course.at_risk == [(own[0] >= tick).sum() for tick in course.ticks]
         assert course.fates.lost == (~own[2] & (own[0] < HORIZON)).sum()
         assert course.loss.value == approx(aalen_johansen(own[0] - 0.5 * own[2], ~own[2], ~own[2], own[3], 5.2))

@@ -10,7 +10,7 @@ import { bounds, STYLES, tierNames, spans as tierSpans, whole } from "./words.js
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
 /** @import {Estimate, Formula, Matrix, Rule} from "./types.js" */
-/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, formulas: Formula[], ranks?: number[], gains?: number[][][]}} Data */
+/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, formulas: Formula[], ranks?: number[], tops?: number[], gains?: number[][][]}} Data */
 
 /** @type {Model | null} The live view on this page. */
 let leader = null;
@@ -34,17 +34,22 @@ export function lead(model) {
 /**
  * The matrix of each subset at the leader's rule; undefined where its counts were not sent.
  * @param {Model} model
- * @param {number[]} ranks
+ * @param {Data} data
  * @param {number[][][]} subsets The running totals of events and non-events.
  */
-function matrices(model, ranks, subsets) {
+function matrices(model, { ranks = [], tops }, subsets) {
   const { matrix } = model.count();
   if (!subsets.length) return [matrix];
   const sought = model.edges.map((edge) => {
     const [events, nonEvents] = model.below(model.rule[edge], model.inclusive(edge)) ?? [];
     return events + nonEvents;
   });
-  const [end, begin] = sought.map((rank) => placeOf(ranks, rank));
+  const [end, begin] = model.edges.map((edge, side) => {
+    if (!tops) return placeOf(ranks, sought[side]);
+    const value = model.sign * model.rule[edge];
+    const place = placeOf(tops, value);
+    return place + Number(model.inclusive(edge) && tops[place] === value);
+  });
   if (ranks[end] !== sought[0] || ranks[begin] !== sought[1]) return undefined;
   const last = ranks.length - 1;
   const each = subsets.map(([events, others]) => ({
@@ -122,7 +127,7 @@ export function follow(section, plots) {
     const model = String(score) === String(data.score) ? leader : null;
     const dragged = model !== null && !model.isAt(data.rule);
     const [moved, rule] = [dragged || dial.turned, dragged ? model.rule : data.rule];
-    const each = dragged ? matrices(model, data.ranks ?? [], subsets) : [data.matrix];
+    const each = dragged ? matrices(model, data, subsets) : [data.matrix];
     // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
     const fits = moved && each && spans.length + charts.length && (!spans.length || kind(rule) === kind(data.rule));
     section.classList.toggle("outdated", moved && !fits);

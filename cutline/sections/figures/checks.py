@@ -78,7 +78,7 @@ def calibration(curve: m.CalibrationCurve) -> Figure:
         "hoverinfo": "text",
     }
     bars["hovertext"] = [
-        f"{counted(int(size), 'case')} from {percent(edge)}" for edge, size in zip(edges, sizes, strict=False)
+        f"{counted(round(size), 'case')} from {percent(edge)}" for edge, size in zip(edges, sizes, strict=False)
     ]
     traces = [reference([0, 1], [0, 1], "Perfect", showlegend=True), bars | {"showlegend": False}]
     if smooth:

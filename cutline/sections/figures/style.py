@@ -13,6 +13,7 @@ Figure = dict[str, Any]
 
 EVENT, NON_EVENT, INK, MUTED, ACCENT = "#e06c1f", "#3d8fd1", "#30343b", "#858b94", "#12968c"
 SERIES = ("#12968c", "#c2589b", "#d19000", "#3d8fd1", "#e06c1f", "#8672d8")
+CALL_COLOURS = {"positive": EVENT, "equivocal": SERIES[5], "negative": NON_EVENT}
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 CLEAR = "rgba(0,0,0,0)"

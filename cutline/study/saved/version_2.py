@@ -104,6 +104,8 @@ class Scope(Saved, frozen=True):
     outcome: str
     where: tuple[Filter, ...]
     held_out: Filter | None
+    horizon: float | None = None
+    per_patient: Literal["first", "last", "highest"] | None = None
 
 
 class Imprecision(Saved, frozen=True):

@@ -1,0 +1,116 @@
+"""Follow-up: when the events come after each call, who is lost, and how the score does at other horizons."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline import words
+from cutline.reading.cases import Cases
+from cutline.reading.follow_up import unit
+from cutline.results import follow_up as results
+from cutline.results.post_test import CALLS
+from cutline.study import Study
+
+from .blocks import Block, Chart, Grid, Note, Row
+from .cells import Cell, Number, count, number, with_interval
+from .figures import over_time as figures
+from .figures.style import CALL_COLOURS
+from .follow import Cells, Follow, Marks, follow
+from .view import view
+
+STEPS = 24
+
+
+def _times(cases: Cases) -> m.Floats:
+    return np.linspace(0, cases.sample.horizon, STEPS + 1)
+
+
+def _events_by(cases: Cases) -> list[m.Counts]:
+    return m.events_by(cases.counts, _times(cases))
+
+
+def _at_risk(cases: Cases, ticks: tuple[float, ...]) -> list[m.Counts]:
+    return m.at_risk(cases.used_sample, cases.scores.values[cases.used], cases.score.lower_is_event, list(ticks))
+
+
+def _height(call: str, top: float, matrix: m.Matrix) -> float | None:
+    """A curve that is dragged past the top of its chart ends there, and does not lie along it."""
+    events, everyone = matrix.total(CALLS[call][:1]), matrix.total(CALLS[call])
+    if not everyone or events > top * everyone:
+        return None
+    return max(0, events / everyone)
+
+
+def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart:
+    cases, marks = study.cases, []
+    top = min(1.0, 1.5 * max(risk.now.high or 0 for risk in risks.values())) + 0.01
+    for call in risks:
+        height = partial(_height, call, top)
+        heights = [follow(study, height, counts) for counts in study.recall(_events_by, cases)]
+        marks.append(Marks("line", _times(cases).tolist(), heights, call.capitalize(), CALL_COLOURS[call]))
+    frame = partial(figures.risk_frame, ticks, unit(cases.selection.time), top)
+    return Chart("Cumulative risk after each call", frame, 270, marks)
+
+
+def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid:
+    followed, rows = study.recall(_at_risk, study.cases, tuple(ticks)), []
+    for call in calls:
+        sizes = (follow(study, Cells(CALLS[call]), counts) for counts in followed)
+        rows.append(Row([call.capitalize(), *(count(size.now).following(size) for size in sizes)]))
+    heading = unit(study.cases.selection.time)
+    header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
+    return Grid("Numbers at risk: still followed, with no event yet", header, rows)
+
+
+def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
+    """Each call's own estimate takes its rows, and so cannot follow a drag."""
+    stale, rivals, rows = follow(study, lambda _: "…"), bool(study.cases.outcomes.competing_names), []
+
+    def at_rest(cell: Number) -> Number:
+        return replace(cell, follow=stale, aside=cell.aside and replace(cell.aside, follow=stale))
+
+    for call in (call for call in CALLS if call in courses):
+        fates = courses[call].fates
+        sizes = map(count, (fates.cases, fates.events, *[fates.competing] * rivals, fates.lost))
+        shares = map(with_interval, (courses[call].loss, fates.risk))
+        rows.append(Row([call.capitalize(), *map(at_rest, (*sizes, *shares))]))
+    seen = ["Cases", "Events", *["Competing events"] * rivals, "Lost"]
+    header = ["Call", *seen, "Chance of being lost", "Risk, by the call's own losses"]
+    return Grid(f"Loss by call, {study.cases.horizon_words}", header, rows)
+
+
+@view(
+    "Over time",
+    "When do the events come after each call, and who is lost to follow-up?",
+    results.over_time,
+    key="over_time",
+    part="over_time",
+    page="check",
+    at_rule=True,
+    needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time, which is named on Data.",
+    methods=lambda _: [
+        "Cumulative risk after each call uses those same weights. Loss after each call is a reverse Kaplan-Meier "
+        "estimate, and the risk beside it is Aalen-Johansen's within the call."
+    ],
+)
+def over_time(study: Study, found: results.OverTime) -> list[Block]:
+    cases, ticks = study.cases, next(iter(found.calls.values())).ticks
+    calls = [call for call in CALLS if study.rule.is_band or call != "equivocal"]
+    risks = {call: follow(study, m.MEASURES[f"risk_{call}"]) for call in calls}
+    lead: list[Cell] = [f"The risk of the event {cases.horizon_words} is "]
+    for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
+        lead += [number(risk.now.value).following(risk), f" if the call is {call}{joint}"]
+    own = m.AtHorizon(cases.sample.horizon, study.counts.event_rows, study.areas.auc)
+    areas = partial(figures.area_by_horizon, found.by_horizon, own, unit(cases.selection.time))
+    return [
+        Note(lead, "lead"),
+        [_curves(study, risks, ticks), Chart("ROC area against the horizon", areas, 270)],
+        _numbers_at_risk(study, calls, ticks),
+        _losses(study, found.calls),
+        Note(
+            "The weighting assumes that loss is unrelated to the score. The last column does not assume that between "
+            "calls, so where it differs much from the risks above, trust it more."
+        ),
+    ]

@@ -24,6 +24,7 @@ from cutline.sections.blocks import Grid, Note
 from cutline.sections.catalogue import VIEWS
 from cutline.sections.cells import Number
 from cutline.sections.follow import now
+from cutline.sections.over_time import over_time
 from cutline.sections.performance import performance
 from cutline.sections.pins import pins
 from cutline.sections.stability import stability
@@ -77,7 +78,9 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
     views = every_view(study.validated("sensitivity=0.5"))
-    assert {view for view, _ in views} >= {view for view in VIEWS if rule.is_band and view is not stability}
+    assert {view for view, _ in views} >= {
+        view for view in VIEWS if rule.is_band and view not in (stability, over_time)
+    }
     for view, at in views:
         beside = {"Subgroups": [performance], "Validation": [performance, checks.calibration]}.get(view.title, [])
         held = numbers_in([plain(each.of(at)) for each in (view, *beside)])

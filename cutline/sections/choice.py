@@ -138,7 +138,7 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
     own = f", at the sample's own prevalence of {percent(study.counts.prevalence)}" * bool(at)
     return [
         *blocks,
-        zones_grid(None, found.measures, found.rule.is_band, f"What each call means{own}"),
+        zones_grid(None, found.measures, found.rule.is_band, study.cases.weighted, f"What each call means{own}"),
         _alike(study.names, found),
     ]
 

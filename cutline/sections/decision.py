@@ -1,10 +1,11 @@
 """The decision, or else the rule under discussion, with what speaks for and against it."""
 
 from cutline import words
-from cutline.results.performance import StatedRule
+from cutline.results.performance import Sizes, StatedRule
 from cutline.study import Study
 from cutline.study.standing import discarded
 
+from .accounting import prevalence_line
 from .blocks import Note, Section
 from .performance import reported
 from .validation import findings, headline, validation
@@ -24,6 +25,7 @@ def decision(study: Study) -> Section:
         Note(f"{pin.name + ': ' if pin else ''}{rule.text}{subset}.", "lead"),
         Note(f"Reason: {pin.reason or 'none recorded.'}" if pin else f"{undecided} This is the rule under discussion."),
         *reported(study).blocks[1:],
+        *([] if study.counts.is_plain else [Note(prevalence_line(study, Sizes.of(study.counts)))]),
     ]
     if standing.kind == "pooled" or (standing.kind in ("starting", "explored") and not standing.trial):
         optimism = "The rule was set on these same cases and not validated, so its figures are likely to be optimistic."

@@ -107,8 +107,7 @@ def over_time(study: Study, found: results.OverTime) -> list[Block]:
     return [
         Note(lead, "lead"),
         [_curves(study, risks, ticks), Chart("ROC area against the horizon", areas, 270)],
-        _numbers_at_risk(study, calls, ticks),
-        _losses(study, found.calls),
+        [_numbers_at_risk(study, calls, ticks), _losses(study, found.calls)],
         Note(
             "The weighting assumes that loss is unrelated to the score. The last column does not assume that between "
             "calls, so where it differs much from the risks above, trust it more."

@@ -53,7 +53,7 @@ def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: resu
                 ]
             )
         )
-    return Grid(title, HEADER, rows)
+    return Grid(title, [*HEADER[:3], HEADER[3] + study.cases.weighted], rows)
 
 
 def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str) -> Grid:
@@ -70,13 +70,13 @@ def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, band: bool,
 
 
 def zones_grid(
-    study: Study | None, measures: results.Estimates, band: bool, title: str = "What each call means"
+    study: Study | None, measures: results.Estimates, band: bool, weighted: str, title: str = "What each call means"
 ) -> Grid:
     rows = []
     for zone in ("positive", "equivocal", "negative") if band else ("positive", "negative"):
         ratio, risk = (measured(study, f"{kind}_{zone}", measures) for kind in ("lr", "risk"))
         rows.append(Row([zone.capitalize(), ratio, risk, replace(risk, part="fraction", aside=None)]))
-    return Grid(title, ["Call", "Likelihood ratio", "Observed risk", "Events"], rows)
+    return Grid(title, ["Call", "Likelihood ratio", "Observed risk", "Events" + weighted], rows)
 
 
 @view("Rule", "What does the rule do to patients?", results.performance)
@@ -106,7 +106,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
         matrix_grid(study, found.counts, study.names, band, "Confusion matrix" + study.cases.weighted),
         *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
         _measures_grid(study, "Among the cases that get an answer" if band else "Measures", ANSWERED, measures),
-        zones_grid(study, measures, band),
+        zones_grid(study, measures, band, study.cases.weighted),
     ]
     if band:
         rows = [

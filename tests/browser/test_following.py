@@ -68,3 +68,16 @@ def test_the_report_follows_and_says_what_cannot(visit, tmp_path):
     moved = m.at_prevalence(shown(page)[1], 0.03)
     assert f"1,000 tests find {words.tenths(moved.per_thousand['tp'])} events" in page.locator("body").text_content()
     assert {"Folds", "The band"} <= set(page.locator(".outdated h2").all_inner_texts())
+
+
+def test_the_numbers_at_risk_follow_the_strip_and_a_new_horizon(visit):
+    page, rows = visit("/data"), pd.read_csv(ROOT / "cutline" / "examples" / "follow-up.csv")
+    press(page, "Follow-up with transplants")
+    go(page, "Check")
+    press(page, "Over time")
+    type_in(page, "Horizon", "600")
+    table, ticks = page.locator('[data-title^="Numbers at risk"] tbody tr').first, range(0, 601, 100)
+    for _ in drag(page, page.get_by_role("slider"), *((step, 0) for step in range(-50, 90, 9))):
+        positive = rows[rows.risk_at_1_year >= shown(page)[0].low]
+        assert table.inner_text().split()[1:] == [str((positive.days >= tick).sum()) for tick in ticks]
+    assert "Died within 600 days" in text(page) and "out of date)" not in text(page)

@@ -73,7 +73,8 @@ def histogram(
         for name, cases, total, side, marker in classes
     ]
     heights = np.concatenate([[0], *(trace["y"] for trace in traces)])
-    return _frame(traces, bins, names, _height_axis(1.04 * heights.min(), 1.04 * heights.max(), shares))
+    title = "% of its class" if shares else "Weighted cases" if counts.is_weighted else "Cases"
+    return _frame(traces, bins, names, _height_axis(title, 1.04 * heights.min(), 1.04 * heights.max(), shares))
 
 
 def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
@@ -96,7 +97,7 @@ def _class_name(name: str, total: float, side: int, look: Look) -> str:
     return f"{text(name if is_for_print() else short_class(name, 20))} ({whole(total)}){where}"
 
 
-def _height_axis(low: float, high: float, shares: bool) -> Figure:
+def _height_axis(title: str, low: float, high: float, shares: bool) -> Figure:
     """Heights read as positive on both sides."""
     step = max(m.round_step((high - low) / 5), 0.01 if shares else 1)
     ticks = [tick for tick in m.multiples(step, low, high).tolist() if low <= tick <= high]

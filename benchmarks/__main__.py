@@ -17,6 +17,8 @@ BENCHMARKS = {
     "bands": computing.bands,
     "markers": markers.ranking,
     "forest": markers.on_screen,
+    "follow-up": computing.follow_up,
+    "horizon": pages.horizon,
     "drag": pages.drag,
     "upload": pages.upload,
     "visitors": visitors.visitors,

@@ -44,6 +44,21 @@ def csv_file(rows: int, seed: int = 0, wide: bool = False) -> Path:
     return path
 
 
+def followed(rows: int) -> tuple[Flags, Floats, Floats]:
+    """Outcomes, scores and days of follow-up. About 30% are lost within a year."""
+    rng, score = np.random.default_rng(1), predictions(rows)[1]
+    event, loss = rng.exponential(400 / score), rng.exponential(900, rows)
+    return event < loss, score, np.minimum(event, loss)
+
+
+@cache
+def follow_up_file(rows: int) -> Path:
+    event, score, days = followed(rows)
+    table = pa.table({"outcome": event.astype(int), "score": score, "days": days})
+    pyarrow.csv.write_csv(table, path := Path(_SCRATCH.name) / f"{rows}-followed.csv")
+    return path
+
+
 def medians(*works: Callable[[], object], runs: int = 5) -> list[float]:
     """Median seconds of each piece of work. They take turns, so a busy moment falls on all alike."""
 

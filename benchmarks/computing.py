@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 from sklearn.metrics import precision_recall_curve, roc_curve
@@ -15,7 +16,19 @@ from cutline import metrics as m
 from cutline.reading.files import File
 from scripts.harness import CUTLINE
 
-from .common import PEERS, Line, csv_file, faster, medians, predictions, seconds, verdict, within
+from .common import (
+    PEERS,
+    Line,
+    csv_file,
+    faster,
+    follow_up_file,
+    followed,
+    medians,
+    predictions,
+    seconds,
+    verdict,
+    within,
+)
 
 MILLION = 1_000_000
 # A child's own figure for peak memory would start from its parent's, so a small process stands between.
@@ -33,11 +46,11 @@ def _evaluation(rows: int) -> list[object]:
     return [*CUTLINE, "evaluate", csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.5]
 
 
-def _against_r(work: str, ours: float, package: str, script: str, rows: int, least: float) -> Line:
+def _against_r(work: str, ours: float, package: str, script: str, data: Path, least: float) -> Line:
     """R times itself, after it has read the file."""
     if not shutil.which("Rscript"):
         return Line(work, seconds(ours), f"{package}: not run, since R is not installed")
-    theirs = _run("Rscript", PEERS / script, csv_file(rows, wide=True))
+    theirs = _run("Rscript", PEERS / script, data)
     return faster(work, ours, f"R's {package}", float(theirs), least)
 
 
@@ -98,14 +111,34 @@ def bootstrap() -> Iterator[Line]:
     for rows in (800, 10_000):
         (ours,) = medians(partial(_stability, rows))
         yield _against_r(
-            f"1,000 resamples of a Youden cutoff, {rows:,} cases", ours, "cutpointr", "cutpointr.R", rows, 30
+            f"1,000 resamples of a Youden cutoff, {rows:,} cases",
+            ours,
+            "cutpointr",
+            "cutpointr.R",
+            csv_file(rows, wide=True),
+            30,
         )
 
 
 def delong() -> Iterator[Line]:
     event, *scores = predictions(MILLION)
     (ours,) = medians(lambda: m.delong(m.pair(event, scores, [False, False])))
-    yield _against_r("Paired DeLong from raw columns, 1,000,000 rows", ours, "pROC", "proc.R", MILLION, 1)
+    yield _against_r(
+        "Paired DeLong from raw columns, 1,000,000 rows", ours, "pROC", "proc.R", csv_file(MILLION, wide=True), 1
+    )
+
+
+def _area_within_a_year(event: m.Flags, score: m.Floats, days: m.Floats) -> m.Estimate:
+    return m.auc(m.Counts.in_sample(m.Sample.of(event, time=days, horizon=365), score))
+
+
+def follow_up() -> Iterator[Line]:
+    sizes = (10_000, 100_000, MILLION)
+    *smaller, largest = medians(*(partial(_area_within_a_year, *followed(rows)) for rows in sizes))
+    for rows, ours in zip(sizes, smaller, strict=False):
+        work = f"The area at a horizon, with its interval, {rows:,} rows"
+        yield _against_r(work, ours, "riskRegression", "score.R", follow_up_file(rows), 5)
+    yield within("The same, 1,000,000 rows", largest, "100,000 rows", smaller[-1], 15)
 
 
 def bands() -> Iterator[Line]:

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from scripts import harness
 from scripts.harness import Server, centre, press, settle
 
-from .common import PEERS, Line, csv_file, faster, memory_mb, seconds, verdict, within
+from .common import PEERS, Line, csv_file, faster, follow_up_file, memory_mb, seconds, verdict, within
 
 MILLION = 1_000_000
 
@@ -65,6 +65,10 @@ def _frames(page: Page, debugging_port: int, handle: Locator, moves: int) -> lis
     return list(page.evaluate("takeFrames()"))
 
 
+def _rate(frames: list[dict[str, float]]) -> float:
+    return 1000 * (len(frames) - 1) / (frames[-1]["at"] - frames[0]["at"])
+
+
 def drag() -> Iterator[Line]:
     watch = Path(__file__).with_name("frames.js").read_text()
     port = harness.free_port()
@@ -82,7 +86,7 @@ def drag() -> Iterator[Line]:
                 page.evaluate(watch)
                 for kind, handle in (("cutoff", "[role=slider]"), ("band", ".band")):
                     frames = _frames(page, port, page.locator(handle), 640)
-                    rate = 1000 * (len(frames) - 1) / (frames[-1]["at"] - frames[0]["at"])
+                    rate = _rate(frames)
                     work = f"Dragging a {kind}, {rows:,} rows"
                     line = faster(work, statistics.median(f["lag"] for f in frames) / 1000, "`st.slider`", theirs, 15)
                     yield line._replace(
@@ -105,6 +109,31 @@ def _timed(page: Page, act: Callable[[], object], *signs: str) -> float:
     taken = time.perf_counter() - start
     settle(page)
     return taken
+
+
+def _new_horizon(page: Page, days: int) -> float:
+    page.get_by_role("textbox", name="Horizon").fill(str(days))
+    return _timed(page, partial(page.keyboard.press, "Enter"), f".cutline :text('within {days} days')")
+
+
+def horizon() -> Iterator[Line]:
+    port, design = harness.free_port(), ("--time", "days", "--horizon", 365, "--cutoff", 0.35)
+    command = harness.dashboard(follow_up_file(100_000), "--outcome", "outcome", "--score", "score", *design)
+    with (
+        harness.chromium(f"--remote-debugging-port={port}") as browser,
+        _opened(browser, command, "/explore", "[role=slider]") as (page, _),
+    ):
+        page.evaluate(Path(__file__).with_name("frames.js").read_text())
+        for place, first in (("Explore", 100), ("Over time", 110)):
+            if place != "Explore":
+                harness.go(page, "Check")
+                press(page, place)
+            taken = statistics.median(_new_horizon(page, days) for days in range(first, 600, 100))
+            work = f"A new horizon on {place}, 100,000 rows"
+            yield Line(work, seconds(taken), target=verdict("under 0.5 s", taken < 0.5))
+            if place == "Explore":
+                rate = _rate(_frames(page, port, page.locator("[role=slider]"), 640))
+                yield Line("Dragging a cutoff there", f"{rate:.0f} frames/s", target=verdict("≥ 55/s", rate >= 55))
 
 
 def _first_picture(page: Page, path: Path, rows: int) -> float:

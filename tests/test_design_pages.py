@@ -99,6 +99,15 @@ def test_the_downloaded_rows_add_up_to_the_matrix(frame, design, rule):
     assert len(pd.read_csv(io.BytesIO(rows.with_calls(study, "tn")))) == (found.cutline_result == "tn").sum()
 
 
+def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
+    study = load(frame).with_rule(m.Rule.tiers([0.3, 0.5, 0.7]))
+    found = pd.read_csv(io.BytesIO(rows.with_calls(study)))
+    tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=study.rule.tier_names)
+    assert list(found.cutline_call) == list(tiers)
+    assert ((found.cutline_result == "lost before the horizon") == (found.cutline_weight == 0)).all()
+    assert "if it is in the highest tier" in over_time(study).parts[0].text
+
+
 def test_a_row_with_no_time_still_gets_its_call(frame):
     study = load(frame.assign(days=frame.days.where(frame.index > 0)))
     assert pd.read_csv(io.BytesIO(rows.with_calls(study))).cutline_call.notna().all()

@@ -12,7 +12,7 @@ from cutline.reading.scores import Limit
 from cutline.reading.stacked import imputation_column
 from cutline.results.follow_up import by_call
 from cutline.study import Study
-from cutline.words import counted, maybe, three
+from cutline.words import counted, for_rule, maybe, three
 
 from .blocks import Note
 
@@ -38,11 +38,12 @@ def _uneven_loss(study: Study) -> list[str]:
         return []
     least, most = losses[ranked[0]], losses[ranked[-1]]
     gap = m.difference(most, least, 0)
-    text = (
-        f"Loss to follow-up is {maybe(most.value)} among {ranked[-1]} calls, and {maybe(least.value)} among "
-        f"{ranked[0]} ones. The weighting assumes that loss is unrelated to the score, so the figures may be biased."
+    text = for_rule(
+        f"Loss to follow-up depends on the result: {maybe(most.value)} if it is {ranked[-1]}, and {maybe(least.value)} "
+        f"if it is {ranked[0]}. The weighting assumes that it does not, so the figures may be biased.",
+        study.rule,
     )
-    return [text] * ((gap.value or 0) >= 0.1 and (gap.low or 0) > 0)
+    return [text] if (gap.value or 0) >= 0.1 and (gap.low or 0) > 0 else []
 
 
 def _follow_up_by_group(study: Study) -> list[str]:

@@ -23,6 +23,10 @@ from .view import view
 STEPS = 24
 
 
+def _name(study: Study, call: str) -> str:
+    return words.for_rule(call.capitalize(), study.rule)
+
+
 def _times(cases: Cases) -> m.Floats:
     return np.linspace(0, cases.sample.horizon, STEPS + 1)
 
@@ -49,7 +53,7 @@ def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart
     for call in risks:
         height = partial(_height, call, top)
         heights = [follow(study, height, counts) for counts in study.recall(_events_by, cases)]
-        marks.append(Marks("line", _times(cases).tolist(), heights, call.capitalize(), CALL_COLOURS[call]))
+        marks.append(Marks("line", _times(cases).tolist(), heights, _name(study, call), CALL_COLOURS[call]))
     frame = partial(figures.risk_frame, ticks, unit(cases.selection.time), top)
     return Chart("Cumulative risk after each call", frame, 270, marks)
 
@@ -58,7 +62,7 @@ def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid
     followed, rows = study.recall(_at_risk, study.cases, tuple(ticks)), []
     for call in calls:
         sizes = (follow(study, Cells(CALLS[call]), counts) for counts in followed)
-        rows.append(Row([call.capitalize(), *(count(size.now).following(size) for size in sizes)]))
+        rows.append(Row([_name(study, call), *(count(size.now).following(size) for size in sizes)]))
     heading = unit(study.cases.selection.time)
     header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
     return Grid("Numbers at risk: still followed, with no event yet", header, rows)
@@ -75,7 +79,7 @@ def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
         fates = courses[call].fates
         sizes = map(count, (fates.cases, fates.events, *[fates.competing] * rivals, fates.lost))
         shares = map(with_interval, (courses[call].loss, fates.risk))
-        rows.append(Row([call.capitalize(), *map(at_rest, (*sizes, *shares))]))
+        rows.append(Row([_name(study, call), *map(at_rest, (*sizes, *shares))]))
     seen = ["Cases", "Events", *["Competing events"] * rivals, "Lost"]
     header = ["Call", *seen, "Chance of being lost", "Risk, by the call's own losses"]
     return Grid(f"Loss by call, {study.cases.horizon_words}", header, rows)
@@ -99,9 +103,9 @@ def over_time(study: Study, found: results.OverTime) -> list[Block]:
     cases, ticks = study.cases, next(iter(found.calls.values())).ticks
     calls = [call for call in CALLS if study.rule.is_band or call != "equivocal"]
     risks = {call: follow(study, m.MEASURES[f"risk_{call}"]) for call in calls}
-    lead: list[Cell] = [f"The risk of the event {cases.horizon_words} is "]
+    lead: list[Cell] = [f"After the result, the risk of the event {cases.horizon_words} is "]
     for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
-        lead += [number(risk.now.value).following(risk), f" if the call is {call}{joint}"]
+        lead += [number(risk.now.value).following(risk), words.for_rule(f" if it is {call}{joint}", study.rule)]
     own = m.AtHorizon(cases.sample.horizon, study.counts.event_rows, study.areas.auc)
     areas = partial(figures.area_by_horizon, found.by_horizon, own, unit(cases.selection.time))
     return [

@@ -38,7 +38,8 @@ def tiers_grid(study: Study, tiers: Sequence[m.Tier], title: str, live: bool = T
             numbers = [each.following(own(of)) for each, of in zip(numbers, sources, strict=True)]
         rows.append(Row([tier.name, Words(own(_span, span=span)) if live else span, *numbers]))
     names, labels = study.names, (measure.label for measure in m.TIER_MEASURES.values())
-    return Grid(title, ["Tier", names.score, names.event, names.non_event, *labels], rows, 2)
+    classes = (name + study.cases.weighted for name in (names.event, names.non_event))
+    return Grid(title, ["Tier", names.score, *classes, *labels], rows, 2)
 
 
 def doubts(study: Study, tiers: Sequence[m.Tier], live: bool = True) -> Note:

@@ -147,7 +147,14 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
             both,
         ]
         if found.tiers
-        else [[both, matrix_grid(None, found.counts, other.names, band, "Confusion matrix in the validation cases" + other.weighted)]]
+        else [
+            [
+                both,
+                matrix_grid(
+                    None, found.counts, other.names, band, "Confusion matrix in the validation cases" + other.weighted
+                ),
+            ]
+        ]
     )
     return [
         Note(headline(study, found), "lead"),

@@ -201,4 +201,4 @@ def test_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(visits):
     frame = visits.assign(status=visits.status.mask(early, "censored"), days=visits.days.mask(early, 20), late=early)
     study = load(frame, group="late").with_rule(m.Rule.cutoff(0.5))
     said = " ".join(cutline.evaluate(study)["cautions"])
-    assert "among positive calls" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1
+    assert "if it is positive" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1

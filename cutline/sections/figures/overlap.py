@@ -107,12 +107,7 @@ def _height_axis(title: str, low: float, high: float, shares: bool) -> Figure:
         return f"{100 * size:g}%" if shares else f"{size / unit:g}{letter * bool(size)}"
 
     labels = [label(abs(tick)) for tick in ticks]
-    return axis(
-        "% of its class" if shares else "Weighted cases" if counts.is_weighted else "Cases",
-        range=[low, high],
-        tickvals=ticks,
-        ticktext=labels,
-    )
+    return axis(title, range=[low, high], tickvals=ticks, ticktext=labels)
 
 
 def _frame(traces: list[Figure], bins: m.Histogram, names: Names, y: Figure) -> Figure:

@@ -51,6 +51,10 @@ def test_neighbours_differ_only_where_newcombes_interval_leaves_out_zero():
     # Newcombe 1998, table II: 56/70 - 48/80 has 0.052 to 0.334, and 5/56 - 0/29 has -0.038 to 0.193.
     pairs = [m.Matrix(56, 14, 48, 32), m.Matrix(48, 32, 56, 14), m.Matrix(5, 51, 0, 29), m.Matrix(0, 0, 3, 9)]
     assert list(map(m.tier_doubt, pairs)) == ["", "run the wrong way", *["cannot be told apart"] * 2]
+    for cells in np.random.default_rng(0).integers(1, 15, (300, 4)).tolist():
+        pair = m.Matrix(*cells)
+        rise = m.difference(m.MEASURES["risk_positive"](pair), m.MEASURES["risk_negative"](pair), 0)
+        assert (m.tier_doubt(pair) == "") == (rise.low > 0)
 
 
 def test_weights_move_the_risks_and_their_scale_moves_no_interval():

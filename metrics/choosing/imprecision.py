@@ -41,7 +41,7 @@ class Imprecision:
         three digits of their distance from the cutoff.
 
         >>> Imprecision(0.2, cv=0.1).band.every_edge
-        (0.1718, 0.2394)
+        (0.1717, 0.2394)
         """
         if self.cv:
             edges = [self.cutoff / (1 + side * _Z95 * self.cv) for side in (1, -1)]

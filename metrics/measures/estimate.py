@@ -75,14 +75,21 @@ def difference(first: Estimate, second: Estimate, correlation: float) -> Estimat
         return estimate.value - estimate.low, estimate.high - estimate.value
 
     def joined(p: float, q: float) -> float:
-        root: float = ((p - q) ** 2 + 2 * (1 - correlation) * p * q) ** 0.5
-        return root
+        return math.sqrt((p - q) ** 2 + 2 * (1 - correlation) * p * q)
 
     if first.value is None or second.value is None:
         return undefined(first.note or second.note)
     (down, up), (other_down, other_up) = reach(first), reach(second)
     value = first.value - second.value
     return Estimate(value, value - joined(down, other_up), value + joined(up, other_down))
+
+
+def exceeds(first: Estimate, second: Estimate) -> bool:
+    """Whether `difference` of two independent estimates lies above zero, in arithmetic that the browser can run."""
+    if first.value is None or first.low is None or second.value is None or second.high is None:
+        return False
+    gap = first.value - second.value
+    return bool(gap > 0 and gap**2 > (first.value - first.low) ** 2 + (second.high - second.value) ** 2)
 
 
 def least_ratio(top: float, top_low: float, bottom: float, bottom_high: float) -> float:

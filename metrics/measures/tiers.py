@@ -8,7 +8,7 @@ from ..counting.counts import Counts
 from ..counting.matrix import EVENTS, NON_EVENTS, Matrix
 from ..counting.rule import Rule
 from .definitions import MEASURES, Ratio, Share
-from .estimate import Estimate, difference
+from .estimate import Estimate, exceeds
 
 _TIER = ("equivocal_events", "equivocal_non_events")
 TIER_MEASURES: dict[str, Share | Ratio] = {
@@ -42,10 +42,8 @@ def tier_matrices(counts: Counts, rule: Rule) -> list[Matrix]:
 
 def tier_doubt(pair: Matrix) -> str:
     """Blank where the 95% interval of the rise in risk from one tier to the next lies above zero."""
-    rise = difference(MEASURES["risk_positive"](pair), MEASURES["risk_negative"](pair), 0)
-    if rise.low is not None and rise.low > 0:
-        return ""
-    return "run the wrong way" if rise.high is not None and rise.high < 0 else "cannot be told apart"
+    upper, lower = MEASURES["risk_positive"](pair), MEASURES["risk_negative"](pair)
+    return "" if exceeds(upper, lower) else "run the wrong way" if exceeds(lower, upper) else "cannot be told apart"
 
 
 def tiers(counts: Counts, rule: Rule) -> list[Tier]:

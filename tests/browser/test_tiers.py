@@ -41,5 +41,5 @@ def test_the_reports_table_of_tiers_follows(visit, tmp_path):
         tiers, text = tiers_shown(study, handles), table.text_content()
         assert f"0.1 to < {handles.nth(1).get_attribute('aria-valuenow')}" in text
         assert all(words.with_interval(tier.lr, words.ratio) in text for tier in tiers)
-        said = page.locator("section", has=table).text_content()
+        said = page.locator("section", has=table).inner_text()
         assert said.count("cannot be told apart") == sum(tier.doubt == "cannot be told apart" for tier in tiers)

@@ -164,7 +164,7 @@ class Sample:
         weights = self.weights * rows
         if not (total := float(weights.sum())):
             return 0.0
-        worst = max(self._squares(weights) / total, heaviest) / total
+        worst = max(self._squares(weights) / total, float(heaviest)) / total
         deviations = (values - float((weights * values).sum()) / total) * rows
         squares = deviations * deviations
         second = float((weights * squares).sum()) / total

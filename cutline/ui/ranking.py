@@ -68,7 +68,7 @@ def _ask(study: Study, found: results.Ranking) -> None:
     except m.InputError as question:
         outcome, score = study.analysis.selection.outcome, study.analysis.score(column or "")
         propose = session.current().propose
-        questions.ask(question, outcome, score, lambda _: None, lambda given: propose(study.with_score(given)))
+        questions.ask(question, outcome, score, lambda *_: None, lambda given: propose(study.with_score(given)))
         with st.container(horizontal=True):
             for answer in asking[score.column].answers:
                 if (number := len(results.sharing(found, answer.words))) > 1:

@@ -81,7 +81,7 @@ def _second_file(study: Study) -> None:
         st.button(f"Remove {verbatim(cohort.source.name)}", on_click=header.change, args=[Study.without_cohort])
 
 
-def _set_outcome(study: Study, outcome: Outcome, competing: tuple[str, ...]) -> None:
+def _set_outcome(study: Study, outcome: Outcome, competing: tuple[str, ...] = ()) -> None:
     if cohort := study.analysis.cohort:
         _set_cohort(selection=replace(cohort.selection, outcome=outcome, competing=competing))
 

@@ -203,8 +203,9 @@ def test_a_markers_question_is_answered_for_that_marker():
 
 
 def test_markers_from_a_ranking_carry_what_it_saw():
-    study = with_picked(cutline.load(patients(), "outcome", "age"), tuple(MARKERS)).with_combination(MARKERS)
-    assert any("from a ranking of 3 columns" in text for text in cutline.evaluate(study)["cautions"])
+    frame = patients().assign(noise=np.random.default_rng(0).normal(size=300))
+    study = with_picked(cutline.load(frame, "outcome", "age"), tuple(MARKERS)).with_combination(MARKERS)
+    assert any("from a ranking of 4 columns" in text for text in cutline.evaluate(study)["cautions"])
     split = study.with_random_split(0.3).with_goal("youden")
     assert split.standing.kind == "pooled" and with_picked(split, tuple(MARKERS)).standing.kind == "explored"
 
@@ -284,6 +285,18 @@ def test_arithmetic(text, value):
 def test_only_arithmetic_is_taken(text):
     with pytest.raises(cutline.InputError):
         Formula("f", text)
+
+
+def test_a_slip_in_a_formula_is_named_and_can_be_mended():
+    study = cutline.load(patients(), "outcome", "age")
+    for text, words in [("log(age)", "Write ln"), ("age % 2", "cannot hold “%”"), ("agee", "no column “agee”")]:
+        with pytest.raises(cutline.InputError, match=words):
+            study.with_formula("f", text)
+    slip = study.with_formula("f", "age * 20").with_rule(cutline.Rule.cutoff(1000))
+    mended = slip.with_formula("f", "age * 2")
+    assert mended.counts.scores == approx(2 * study.counts.scores) and not mended.rule_in_hand("f")
+    with pytest.raises(cutline.InputError, match="another name"):
+        slip.pinned("kept").with_formula("f", "age * 2")
 
 
 def test_a_random_split_is_stratified_by_patient_and_stays_put():

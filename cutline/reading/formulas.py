@@ -119,6 +119,8 @@ class Formula:
             raise InputError("A formula needs at least one column, as in free_psa / total_psa.")
         try:
             self.values(dict.fromkeys(self.terms, np.ones(2)))
+        except InputError:
+            raise
         except (SyntaxError, InvalidExpression, TypeError, ValueError, AttributeError, RecursionError, MemoryError):
             raise InputError(
                 f"“{shortened(self.text, 80)}” cannot be read as arithmetic. Check its brackets, write * for each "

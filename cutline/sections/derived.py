@@ -43,6 +43,7 @@ def _picked(study: Study, name: str) -> list[str]:
         f"{quoted(each.column for each in found)} came from a ranking of {tried:,} columns in these patients, so the "
         f"figures of “{name}” are optimistic even though cross-validated."
         for tried in sorted(each.tried for each in found)[-1:]
+        if tried > len(found)
     ]
 
 

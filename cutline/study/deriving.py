@@ -1,4 +1,4 @@
-"""Defining a derived score. A definition never changes under its name, since rules and the record go by names."""
+"""Defining a derived score. Pins and the record go by names, so a definition that they know never changes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -68,12 +68,22 @@ def pickings(analysis: Analysis, name: str) -> list[Picking]:
     return list(filter(None, (analysis.record.picking(each, analysis.scope) for each in analysis.columns_behind(name))))
 
 
+def _is_relied_on(analysis: Analysis, name: str) -> bool:
+    """A rule that was chosen or validated has an origin."""
+    rules = (*(pin.rule for pin in analysis.pins), *(origin.rule for origin in analysis.record.origins))
+    return any(rule.column == name for rule in rules) or any(name in each.markers for each in analysis.combinations)
+
+
 def _named(analysis: Analysis, table: Table, new: Formula | Combination) -> Analysis:
     """With the new score as the current one."""
     if analysis.derived.get(new.name) != new:
         if not new.name or len(new.name) > 80:
             raise m.InputError("Give the score a name, of up to 80 characters.")
-        if table.has(new.name):
+        others = tuple(each for each in analysis.formulas if each.name != new.name)
+        if others != analysis.formulas and not _is_relied_on(analysis, new.name):  # a slip in typing is mended
+            rules = tuple(rule for rule in analysis.rules if rule.column != new.name)
+            analysis = replace(analysis, formulas=others, rules=rules)
+        elif table.has(new.name):
             raise m.InputError(f"There already is a column or score “{new.name}”. Give this one another name.")
         if isinstance(new, Formula):
             analysis = replace(analysis, formulas=(*analysis.formulas, new))

@@ -10,8 +10,8 @@ from cutline.reading.combinations import MOST_MARKERS
 from cutline.reading.formulas import FUNCTIONS, MOST_CHARACTERS
 from cutline.reading.questions import Question
 from cutline.results.derived import combinations
-from cutline.results.ranking import ranking, with_picked
 from cutline.sections import derived
+from cutline.sections.accounting import accounting
 from cutline.study import Study
 
 from . import header, session, views
@@ -84,9 +84,7 @@ def _combination(study: Study, ticked: list[str]) -> None:
         )
         pressed = st.button("Combine", type="primary", disabled=len(markers) < 2)
     if pressed:
-        ranked = {marker.score for marker in study.view(ranking).ranking} if ticked else set()
-        picked = [name for name in markers if name in ticked and name in ranked]
-        _take(lambda now: (with_picked(now, picked) if picked else now).with_combination(markers, logs))
+        _take(lambda now: now.with_combination(markers, logs))
     if shown:
         views.show(derived.combination, study)
     else:
@@ -108,3 +106,4 @@ def _formula(study: Study) -> None:
     )
     if not derived.formulas.needs(study):
         views.show(derived.formulas, study)
+        views.show(accounting, study)

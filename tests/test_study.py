@@ -77,12 +77,14 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
+    study = study.with_imprecision(rule.middle, sd=0.055) if rule.is_band else study
     views = every_view(study.validated("sensitivity=0.5"))
     assert {view for view, _ in views} >= {
         view for view in VIEWS if rule.is_band and view not in (stability, over_time)
     }
     for view, at in views:
-        beside = {"Subgroups": [performance], "Validation": [performance, checks.calibration]}.get(view.title, [])
+        beside = [performance] * (view.title in ("Subgroups", "Imprecision", "Validation"))
+        beside += [checks.calibration] * (view.title == "Validation")
         held = numbers_in([plain(each.of(at)) for each in (view, *beside)])
         grids = [part for part in view(at).parts if isinstance(part, Grid)]
         cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]

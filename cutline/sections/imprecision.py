@@ -55,7 +55,7 @@ def imprecision(study: Study, found: results.GreyZone) -> list[Block]:
     offer = Row(cells, Candidate(study.score_rule, imprecision=assay))
     repeats = [
         Row(["Anywhere", number(found.changes)]),
-        Row(["Inside the grey zone", number(max(0, found.changes - found.changes_outside))]),
+        Row(["Inside the grey zone", number(found.changes_inside)]),
         Row(["Outside it", number(found.changes_outside)]),
     ]
     return [

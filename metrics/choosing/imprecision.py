@@ -61,11 +61,12 @@ class Imprecision:
 @dataclass(frozen=True)
 class Repeat:
     """Shares of all cases: those `inside` the band, those whose call `changes` on a repeat, and those of the
-    latter that lie outside the band.
+    latter that lie inside and outside the band.
     """
 
     inside: float
     changes: float
+    changes_inside: float
     changes_outside: float
 
 
@@ -75,5 +76,5 @@ def on_repeat(counts: Counts, imprecision: Imprecision) -> Repeat:
     """
     chance, shares = imprecision.chance_above(counts.sign * counts.scores), np.diff(counts.cases_below) / counts.total
     changes, (end, begin) = 2 * chance * (1 - chance) * shares, counts.cuts(imprecision.band)
-    outside = changes[:end].sum() + changes[begin:].sum()
-    return Repeat(float(shares[end:begin].sum()), float(changes.sum()), float(outside))
+    parts = shares[end:begin], changes, changes[end:begin], np.r_[changes[:end], changes[begin:]]
+    return Repeat(*(float(part.sum()) for part in parts))

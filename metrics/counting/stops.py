@@ -40,7 +40,7 @@ def slider_stops(counts: Counts, low: float, high: float, most: int = MOST_STOPS
     scores = counts.scores
     room = most - 1000
     # A score with many digits also gets a short stop just below it, which the slider rests on instead.
-    long = [len(repr(score)) > 10 for score in scores[1:room].tolist()]
+    long = [len(repr(score)) > 10 for score in scores[1:].tolist()] if len(scores) <= room else []
     complete = len(scores) + sum(long) <= room
     if complete:
         by_rank = np.r_[scores, short_between(scores).compress(long)]

@@ -18,13 +18,15 @@ def area_by_horizon(others: Sequence[m.AtHorizon], own: m.AtHorizon, unit: str) 
     every = sorted({each.horizon: each for each in (*others, own)}.values(), key=lambda each: each.horizon)
     bounded = [each for each in every if each.auc.low is not None]
     lows, highs = ([getattr(each.auc, end) for each in bounded] for end in ("low", "high"))
-    hover = {"hovertemplate": "%{y:.3f} at %{x}, with %{customdata:,} events<extra></extra>"}
-    hover_all = hover | {"customdata": [each.events for each in every]}
+    hover: Figure = {
+        "hovertemplate": "%{y:.3f} at %{x}, with %{customdata:,} events<extra></extra>",
+        "customdata": [each.events for each in every],
+    }
     right = 1.02 * every[-1].horizon
     traces = [
         reference([0, right], [0.5, 0.5]),
         ribbon([each.horizon for each in bounded], lows, highs, "95% intervals", ACCENT),
-        line([each.horizon for each in every], [each.auc.value for each in every], "ROC area", ACCENT, **hover_all),
+        line([each.horizon for each in every], [each.auc.value for each in every], "ROC area", ACCENT, **hover),
         points([own.horizon], [own.auc.value], "This horizon", ACCENT, hoverinfo="skip"),
     ]
     y = axis("ROC area", range=[min([0.5, *lows]) - 0.03, 1.01])

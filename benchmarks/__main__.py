@@ -20,6 +20,7 @@ BENCHMARKS = {
     "follow-up": computing.follow_up,
     "horizon": pages.horizon,
     "drag": pages.drag,
+    "following": pages.following,
     "upload": pages.upload,
     "visitors": visitors.visitors,
 }

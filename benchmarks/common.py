@@ -35,10 +35,10 @@ def predictions(rows: int, seed: int = 0) -> tuple[Flags, Floats, Floats]:
 
 @cache
 def csv_file(rows: int, seed: int = 0, wide: bool = False) -> Path:
-    """An outcome and a score; if `wide`, a marker and a site too."""
+    """An outcome and a score; if `wide`, a marker and one of 20 sites too."""
     event, score, marker = predictions(rows, seed)
     columns = {"outcome": event.astype(int), "score": score} | (
-        {"marker": marker, "site": np.arange(rows) % 4} if wide else {}
+        {"marker": marker, "site": np.arange(rows) % 20} if wide else {}
     )
     pyarrow.csv.write_csv(pa.table(columns), path := Path(_SCRATCH.name) / f"{rows}-{seed}-{len(columns)}.csv")
     return path

@@ -18,6 +18,7 @@ from scripts.harness import Server, centre, press, settle
 from .common import PEERS, Line, csv_file, faster, follow_up_file, memory_mb, seconds, verdict, within
 
 MILLION = 1_000_000
+WATCH = Path(__file__).with_name("frames.js").read_text()
 
 
 def _peer(script: str, *arguments: object) -> list[object]:
@@ -70,12 +71,11 @@ def _rate(frames: list[dict[str, float]]) -> float:
 
 
 def drag() -> Iterator[Line]:
-    watch = Path(__file__).with_name("frames.js").read_text()
     port = harness.free_port()
     with harness.chromium(f"--remote-debugging-port={port}") as browser:
         for rows in (1000, MILLION, 10 * MILLION):
             with _opened(browser, _peer("slider.py", csv_file(rows)), "/", ".shapelayer path") as (page, _):
-                page.evaluate(watch)
+                page.evaluate(WATCH)
                 thumb = page.get_by_test_id("stSliderThumbValue")
                 theirs = (
                     statistics.median(_frames(page, port, thumb, (20, 100)[turn % 2])[-1]["lag"] for turn in range(9))
@@ -83,7 +83,7 @@ def drag() -> Iterator[Line]:
                 )
             command = harness.dashboard(csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.35)
             with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
-                page.evaluate(watch)
+                page.evaluate(WATCH)
                 for kind, handle in (("cutoff", "[role=slider]"), ("band", ".band")):
                     frames = _frames(page, port, page.locator(handle), 640)
                     rate = _rate(frames)
@@ -94,6 +94,25 @@ def drag() -> Iterator[Line]:
                         target=f"{verdict('≥ 55/s', rate >= 55)}; {line.target}",
                     )
                     press(page, "Equivocal band")
+
+
+def following() -> Iterator[Line]:
+    """The drags that have the most to redraw."""
+    port, columns = harness.free_port(), ("--outcome", "outcome", "--score", "score")
+    drags = {
+        "on Check, with 20 subgroups": ("/check", "--cutoff", 0.35, "--group", "site"),
+        "on Choose": ("/choose", "--cutoff", 0.35),
+        "one of eight tiers": ("/explore", *(f"--tier={edge}" for edge in (0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7))),
+    }
+    with harness.chromium(f"--remote-debugging-port={port}") as browser:
+        for name, (path, *options) in drags.items():
+            command = harness.dashboard(csv_file(MILLION, wide=True), *columns, *options)
+            with _opened(browser, command, path, "[role=slider]") as (page, _):
+                page.evaluate(WATCH)
+                frames = _frames(page, port, page.locator("[role=slider]").last, 640)
+                rate, lag = _rate(frames), statistics.median(frame["lag"] for frame in frames) / 1000
+                work = f"Dragging {name}, {MILLION:,} rows"
+                yield Line(work, f"{rate:.0f} frames/s; {seconds(lag)}", target=verdict("≥ 55/s", rate >= 55))
 
 
 def _timed(page: Page, act: Callable[[], object], *signs: str) -> float:

@@ -287,6 +287,12 @@ def test_only_arithmetic_is_taken(text):
         Formula("f", text)
 
 
+def test_a_formula_does_not_carry_a_personal_column_into_a_report():
+    study = cutline.load(patients().assign(phone=range(5550000, 5550300)), "outcome", "age")
+    with pytest.raises(cutline.InputError, match="“phone” could identify patients"):
+        cutline.report_html(study.with_formula("f", "phone + 0"))
+
+
 def test_a_slip_in_a_formula_is_named_and_can_be_mended():
     study = cutline.load(patients(), "outcome", "age")
     for text, words in [("log(age)", "Write ln"), ("age % 2", "cannot hold “%”"), ("agee", "no column “agee”")]:

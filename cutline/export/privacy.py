@@ -97,7 +97,7 @@ def check(study: Study) -> None:
     outcome = analysis.selection.outcome.column
     sizes = _sizes(study, outcome)
     scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
-    found = [column for column in scores if _is_named(study, column)]
+    found = [column for score in scores for column in analysis.columns_behind(score) if _is_named(study, column)]
     if _sounds_personal(outcome) or (len(sizes) > 2 and 2 * sizes[sizes <= FEW].sum() > sizes.sum()):
         found.append(outcome)
     if found:

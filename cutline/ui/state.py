@@ -256,8 +256,8 @@ def analysis_of(item: Loaded | Analysis) -> Analysis:
 
 def has_work(analysis: Analysis) -> bool:
     selection = analysis.selection
-    return bool(analysis.pins or analysis.rules or analysis.cohort or selection.where or selection.held_out)
+    return any((analysis.pins, analysis.rules, analysis.cohort, analysis.derived, selection.where, selection.held_out))
 
 
 def fits(analysis: Analysis, table: Table) -> bool:
-    return table.has(analysis.scores[0].column) and table.has(analysis.selection.outcome.column)
+    return all(map(table.has, (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column))))

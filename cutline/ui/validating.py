@@ -12,6 +12,7 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Layout
 from cutline.sections.validation import validation as validation_view
 from cutline.study import Study
+from cutline.study.analysis import Cohort
 from cutline.study.cohorts import validation_cases
 
 from . import columns, components, goals, header, inbox, pins, questions, session, uploads
@@ -47,10 +48,7 @@ def _second_file(study: Study) -> None:
                     lambda sheet: state.later(lambda: inbox.attach(state, file, Layout(sheet))),
                     options=table.sheets,
                 )
-            outcome, score = (
-                table.find(name) if table.has(name) else None
-                for name in (cohort.selection.outcome.column, cohort.column_for(study.score.column))
-            )
+            outcome = table.find(name) if table.has(name := cohort.selection.outcome.column) else None
             bound(
                 st.selectbox,
                 "Its outcome",
@@ -59,14 +57,15 @@ def _second_file(study: Study) -> None:
                 lambda name: _set_outcome(study, Outcome(name)),
                 options=table.columns,
             )
-            bound(
-                st.selectbox,
-                "Its score",
-                "second-score",
-                score,
-                lambda name: _set_cohort(columns=tuple((dict(cohort.columns) | {study.score.column: name}).items())),
-                options=table.columns,
-            )
+            for column in study.analysis.columns_behind(study.score.column):
+                bound(
+                    st.selectbox,
+                    "Its score" if column == study.score.column else f"Its {verbatim(column)}",
+                    f"second-score-{column}",
+                    table.find(name) if table.has(name := cohort.column_for(column)) else None,
+                    partial(_set_column, cohort, column),
+                    options=table.columns,
+                )
             if study.analysis.selection.count:
                 count = table.if_present(cohort.selection.count)
                 bound(
@@ -79,6 +78,10 @@ def _second_file(study: Study) -> None:
                     index=None,
                 )
         st.button(f"Remove {verbatim(cohort.source.name)}", on_click=header.change, args=[Study.without_cohort])
+
+
+def _set_column(cohort: Cohort, column: str, there: str) -> None:
+    _set_cohort(columns=tuple((dict(cohort.columns) | {column: there}).items()))
 
 
 def _set_outcome(study: Study, outcome: Outcome, competing: tuple[str, ...] = ()) -> None:

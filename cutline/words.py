@@ -195,9 +195,22 @@ def quoted(items: Iterable[str], most: int = 8) -> str:
     return listed((f"“{shortened(item, 60)}”" for item in items), most)
 
 
+def after_number(unit: str) -> str:
+    """A unit as it follows a number, from which it can always be told.
+
+    >>> [f"4{after_number(unit)}" for unit in ("", "%", "ng/L", "10^9/L", "1/min")]
+    ['4', '4%', '4 ng/L', '4 × 10^9/L', '4 (1/min)']
+    """
+    if unit in ("", "%"):
+        return unit
+    return f" × {unit}" if unit.startswith("10") else f" ({unit})" if unit[0] in "0123456789.," else f" {unit}"
+
+
 @dataclass(frozen=True)
 class Names:
-    """What to call a score and its classes. `levels` are the words of an ordered score, which stand for 1, 2, 3 ..."""
+    """What to call a score and its classes. `levels` are the words of an ordered score, which stand for 1, 2, 3 ...
+    `unit` is what follows a number, with any space.
+    """
 
     score: str = "score"
     event: str = "Event"
@@ -205,6 +218,18 @@ class Names:
     lower_is_event: bool = False
     levels: Sequence[str] = ()
     unit: str = ""
+
+    def axis(self, of: str = "") -> str:
+        """An axis's title. A percent sign goes on the ticks instead.
+
+        >>> Names("HE4", unit=" pmol/L").axis(), Names("HE4", unit=" pmol/L").axis("Cutoff")
+        ('HE4 (pmol/L)', 'Cutoff (HE4, pmol/L)')
+        """
+        unit = self.unit[2:-1] if self.unit.startswith(" (") else self.unit.strip()
+        is_said = unit in ("", "%") or self.score.endswith((f" {unit}", f"({unit})", f"[{unit}]"))
+        if of:
+            return f"{of} ({self.score}{f', {unit}' * (not is_said)})"
+        return self.score if is_said else f"{self.score} ({unit})"
 
     def value(self, value: float) -> str:
         if value in range(1, len(self.levels) + 1):

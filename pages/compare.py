@@ -38,6 +38,7 @@ def pickers() -> None:
         compared,
         header.setting("compared", tuple),
         options=options,
+        format_func=study.name_of,
         max_selections=MOST_COMPARED,
         placeholder="Choose two to six scores",
         label_visibility="collapsed",
@@ -53,6 +54,7 @@ def pickers() -> None:
             lower,
             set_directions,
             options=compared,
+            format_func=study.name_of,
             placeholder="None",
             width=320,
         )
@@ -93,7 +95,7 @@ elif not questions.ask_about_compared(study):
         for column in compared:
             if column != study.score.column:
                 direction.offer(study, column)
-    verdict = comparison.verdict(comparison.areas.of(study))
+    verdict = comparison.verdict(comparison.named(study, comparison.areas.of(study)))
     say(verdict.text, "lead")
     if title in others:
         views.show(others[title], study, shown_above=(verdict, *cautions))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline.export import rows
 from cutline.sections.accounting import accounting
-from cutline.ui import carrying, columns, components, design, questions, session, uploads, validating
+from cutline.ui import carrying, columns, components, design, naming, questions, session, uploads, validating
 from cutline.ui.widgets import say
 
 state = session.current()
@@ -51,6 +51,8 @@ with reading:
                 columns.probability_switch(study)
                 validating.ask_again(study)
                 components.show(accounting(study))
+        if not state.question:
+            naming.boxes(study)
         with st.expander("Subsets, counts, missing codes and more"):
             columns.more_settings(study)
             design.controls(study, in_use=False)

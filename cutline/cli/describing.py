@@ -14,7 +14,7 @@ from cutline.reading.table import Layout
 from cutline.study import Study, saved
 from cutline.study.analysis import Source
 from cutline.study.answers import answered
-from cutline.study.opening import check_follow_up, load, named_formulas, read, reopened
+from cutline.study.opening import check_follow_up, load, named, named_formulas, read, reopened
 from cutline.words import quoted
 
 from .options import Options
@@ -60,6 +60,7 @@ def open_study(file: File, options: Options) -> Study:
     if options["target"] and not (options["validate"] or splits):
         raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
     study = _saved(file, options) if options["analysis"] else _named(file, options)
+    study = named(study, *(options[name] for name in ("event_name", "non_event_name", "score_name", "unit")))
     changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
     changes |= {name: options[name] for name in ("prevalence", "group_by", "tests_a_year") if options[name] is not None}
     resampling = {name: options[name] for name in ("resamples", "seed") if options[name] is not None}
@@ -215,7 +216,7 @@ def _value(study: Study, column: str, text: str) -> float:
         return levels.index(key(text)) + 1.0
     if not any(map(looks_numeric, levels)):
         with suppress(ValueError):
-            return float(text.removesuffix(cases.names.unit))
+            return float(text.removesuffix(cases.names.unit.strip()))
     if levels:
         raise m.InputError(f"“{text}” is not among {quoted(cases.score.order, 30)}.")
     raise m.InputError(f"“{text}” is not a number. Write it in the units of “{column}”, with a decimal point.")

@@ -82,7 +82,7 @@ def report(study: Study, live: bool = True) -> str:
     opening, *rest = sections(study) if live else filter(None, map(_without_figures, sections(study)))
     page = templates().get_template("report.html")
     return page.render(
-        title=analysis.title or f"Cutoff report: {study.score.column}",
+        title=analysis.title or f"Cutoff report: {study.names.score}",
         data=study.table.title,
         date=datetime.date.today().isoformat(),
         contents=" ".join([contents(live), *omitted]),

@@ -1,19 +1,20 @@
 """Which rows are cases, and what is known of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 import pyarrow.compute as pc
 
 from cutline.metrics import Counts, Flags, InputError, Ints, Sample, report_progress
-from cutline.words import Names
+from cutline.words import Names, after_number
 
 from .cells import FAILED_FORMULA
 from .dates import DateOrder
 from .filters import Filter
 from .follow_up import span
+from .naming import Naming
 from .numerals import flags
 from .outcomes import Outcome, Outcomes
 from .patients import KEPT_ROW, PerPatient, identifiers
@@ -94,6 +95,7 @@ class Cases:
     left_out: Mapping[str, Ints]
     excluded: int
     conventions: Conventions
+    naming: Naming = field(default_factory=Naming)
 
     @property
     def repeats(self) -> Ints | None:
@@ -135,12 +137,28 @@ class Cases:
         """What follows the title of a table of counts."""
         return " (weighted)" * self.counts.is_weighted
 
+    @cached_property
+    def class_names(self) -> tuple[str, str]:
+        """The event's and the non-event's, without any horizon."""
+        outcome = self.outcomes.assigned
+        event, other = (
+            self.naming.of_class(self.table, outcome.column, each) for each in (outcome.event, outcome.non_event)
+        )
+        if self.sample.follow_up:
+            other = self.naming.given_class(outcome.column, outcome.non_event) or "No event"
+        return event, other
+
     @property
+    def unit(self) -> str:
+        return (
+            "%" if self.scores.percent else "" if self.score.order else self.naming.unit(self.table, self.score.column)
+        )
+
+    @cached_property
     def names(self) -> Names:
-        score, classes = self.score, (self.outcomes.event_name, self.outcomes.non_event_name)
-        if within := self.horizon_words:
-            classes = f"{classes[0]} {within}", "No event"
-        return Names(score.column, *classes, score.lower_is_event, score.order, "%" if self.scores.percent else "")
+        score, (event, other) = self.score, self.class_names
+        name, event = self.naming.score(self.table, score.column), f"{event} {self.horizon_words}".rstrip()
+        return Names(name, event, other, score.lower_is_event, score.order, after_number(self.unit))
 
     @cached_property
     def possible_scale(self) -> float | None:

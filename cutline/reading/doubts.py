@@ -65,8 +65,8 @@ def _lopsided_gaps(cases: Cases) -> Iterator[str]:
     if total * max(0, abs(a * d - b * c) - total / 2) ** 2 > 6.63 * (a + b) * (c + d) * (a + c) * (b + d):
         yield (
             f"“{cases.score.column}” is missing far more often in one class: for {a:,} of {a + c:,} "
-            f"({percent(shares[0])}) with {cases.outcomes.event_name}, and {b:,} of {b + d:,} ({percent(shares[1])}) "
-            f"with {cases.outcomes.non_event_name}. The cases that remain may not be typical, and their prevalence is "
+            f"({percent(shares[0])}) with {cases.class_names[0]}, and {b:,} of {b + d:,} ({percent(shares[1])}) "
+            f"with {cases.class_names[1]}. The cases that remain may not be typical, and their prevalence is "
             "distorted."
         )
 

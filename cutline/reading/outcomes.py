@@ -38,13 +38,11 @@ class OutcomeQuestion(InputError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes:
-    """`assigned` names every value that occurs. The two names are for the screen. The `competing` rows, whose
+    """`assigned` names every value that occurs. The `competing` rows, whose
     values are `competing_names`, are among the non-events.
     """
 
     assigned: Outcome
-    event_name: str
-    non_event_name: str
     event: Flags
     missing: Flags
     left_out: Flags
@@ -106,8 +104,6 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: 
     )
     return Outcomes(
         Outcome(values.column, yes_names, no_names, out_names),
-        _class_name(values.column, yes_names),
-        _class_name(values.column, no_names),
         values.rows_in(event),
         values.codes == len(values.names) - 1,
         values.rows_in(leave_out),
@@ -137,7 +133,7 @@ def one_class(column: str, finding: str) -> InputError:
     )
 
 
-def _class_name(column: str, values: tuple[str, ...]) -> str:
+def class_name(column: str, values: tuple[str, ...]) -> str:
     """A bare 1 or "yes" says nothing without its column."""
     name = " or ".join(values)
     return f"{column} = {name}" if all(key(value) in _YES | _NO or value.isdecimal() for value in values) else name

@@ -13,6 +13,7 @@ from cutline.metrics import report_progress
 
 from .cells import key
 from .limits import MB, check, check_shape
+from .naming import from_labels
 from .table import Table
 from .typed import duration, from_frame
 
@@ -39,9 +40,12 @@ def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Ta
     }
     gaps = [name for name in frame if kind != "xport" and frame[name].hasnans and name not in clocks]
     weight = _weight(data) if kind == "sav" else None
+    titles, units = from_labels(about.column_names_to_labels)
     return replace(
         from_frame(frame),
         labels=labels,
+        titles=titles,
+        units=units,
         weight=None if weight is None else about.column_names[weight],
         originals=partial(_with_codes, data, kind, gaps) if gaps else dict,
     )

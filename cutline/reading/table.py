@@ -30,6 +30,7 @@ class Table:
     `set_aside` holds the places of units and totals rows. `labels` holds a column's value labels by code. `source`
     says what a lone point or comma before three digits can mean; see `numerals`. `doubts` are for the user to check.
     `hidden` holds the places of rows that a spreadsheet hides, and `weight` the column that SPSS weights cases by.
+    `titles` and `units` come from variable labels.
     `originals` fetches the columns in which the file holds more than `cells` does.
     """
 
@@ -43,6 +44,8 @@ class Table:
     doubts: tuple[str, ...] = ()
     hidden: Sequence[int] = ()
     weight: str | None = None
+    titles: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
     name: str = "data"
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)

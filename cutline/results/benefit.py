@@ -77,10 +77,10 @@ def strategies(study: Study) -> Strategies:
             wanted[column] = None
             continue
         if cases.risk_scale:
-            wanted[f"{column}, cut at each risk"] = cases, None
+            wanted[f"{cases.names.score}, cut at each risk"] = cases, None
         elif column != study.score.column:
             rule = study.rule_of(column)
-            wanted[f"{column} {cases.names.calls(rule)[1]}"] = cases, rule
+            wanted[f"{cases.names.score} {cases.names.calls(rule)[1]}"] = cases, rule
     for pin in study.analysis.pins:
         wanted[name := f"Pin: {pin.name}"] = None
         if pin.where == study.analysis.selection.where:

@@ -87,7 +87,7 @@ def direction_caution(study: Study) -> Note | None:
         return None
     other = "higher" if score.lower_is_event else "lower"
     names, outcome = study.names, study.analysis.selection.outcome
-    text = f"The ROC area of “{score.column}” is {three(area)}, below chance. "
+    text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
     if outcome.event or outcome.non_event:
         text += f"If “{names.event}” really is the event, perhaps a {other} score means it."
     else:
@@ -117,7 +117,7 @@ def limit_notes(cases: Cases, rule: m.Rule) -> list[Note]:
             if _divides(rule, limit, cases.score.lower_is_event) and not (limit.word and limit.sign == "≤"):
                 notes.append(
                     Note(
-                        f"The rule for “{cases.score.column}” has an edge inside the range “{limit}”, so "
+                        f"The rule for “{cases.names.score}” has an edge inside the range “{limit}”, so "
                         "those calls are a guess.",
                         "caution",
                     )

@@ -1,6 +1,7 @@
 """Several scores on the same cases."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
@@ -26,6 +27,13 @@ def pairing(sizes: Sizes) -> str:
         f"{counted(sizes.used, 'case has', 'cases have')} every score; "
         f"{counted(sizes.lost_to_pairing, 'is', 'are')} left out for lacking one."
     )
+
+
+def named(study: Study, found: results.Comparison) -> results.Comparison:
+    """With each score under its name, where the results go by its column."""
+    name = study.name_of
+    pairs = [replace(pair, first=name(pair.first), second=name(pair.second)) for pair in found.comparisons]
+    return replace(found, scores={name(column): each for column, each in found.scores.items()}, comparisons=pairs)
 
 
 def _lead(pair: results.Pair, column: str) -> m.Estimate:
@@ -72,7 +80,7 @@ def cautions(study: Study) -> list[Note]:
         notes += study.recall(reading_cautions, one.cases) + limit_notes(one.cases, one.rule)
         if one.standing.goal and one.choice(one.standing.goal).status not in ("met", "crossed"):
             goal = m.Goal.parse(one.standing.goal).words
-            notes.append(Note(f"The rule for {one.score.column} falls short of its goal: {goal}.", "caution"))
+            notes.append(Note(f"The rule for {one.names.score} falls short of its goal: {goal}.", "caution"))
         if note := direction_caution(one):
             notes.append(note)
     return [note for note in dict.fromkeys(notes) if note.tone == "caution"]
@@ -93,7 +101,7 @@ def alarms_sentence(found: results.Comparison) -> str:
 
 
 def _methods(study: Study) -> Iterator[str]:
-    compared = study.analysis.compared
+    compared = list(map(study.name_of, study.analysis.compared))
     how = " on linearised variances" * (not study.counts.is_plain) + ", with Holm's adjustment" * (len(compared) > 2)
     yield f"{words.quoted(compared)} were compared in the cases that had them all, by paired DeLong tests{how}."
 
@@ -119,10 +127,10 @@ def false_alarms(study: Study, found: results.Comparison) -> list[Block]:
         sizes = [count(at.counts.tp), count(at.counts.fp), number(at.false_alarms_per_event, words.tenths)]
         cells = [*sizes, with_interval(at.sensitivity), with_interval(at.ppv)]
         candidate = Candidate(ScoreRule.on(study.analysis.score(column), at.rule), f"sensitivity={at.target!r}")
-        rows.append(Row([column, rule_text(counts, names, at.rule), *cells], candidate))
+        rows.append(Row([names.score, rule_text(counts, names, at.rule), *cells], candidate))
     header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found", "Sensitivity", "PPV"]
     return [
-        Note(alarms_sentence(found), "lead"),
+        Note(alarms_sentence(named(study, found)), "lead"),
         Grid("At the same sensitivity" + study.cases.weighted, header, rows, 2),
     ]
 
@@ -137,6 +145,7 @@ def false_alarms(study: Study, found: results.Comparison) -> list[Block]:
     **_PLACING,
 )
 def areas(study: Study, found: results.Comparison) -> list[Block]:
+    found = named(study, found)
     names = ["ROC area (AUC)", "Average precision", f"Partial AUC to {words.as_typed(found.max_fpr)}% false positives"]
     each = [
         Row([column, *(with_interval(score.curve[key], three) for key in ("auc", "average_precision", "partial_auc"))])
@@ -220,7 +229,7 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
     worded = words.leading(map(study.rule_of, found.scores))
     band = worded.is_band
     keys = ("rule_out_sensitivity", "rule_in_specificity") if band else ("sensitivity", "specificity")
-    labels = list(map(words.label, keys))
+    labels, found = list(map(words.label, keys)), named(study, found)
     rows = [
         Row(
             [each.rule.text, each.rule.origin, *map(count, sizes), *(number(m.MEASURES[key](at).value) for key in keys)]
@@ -255,6 +264,7 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
 @view("Rows by score", "Which rows does each score lack?", results.comparison, **_PLACING)
 def rows_by_score(study: Study, found: results.Comparison) -> list[Block]:
     grids = [
-        rows_grid(study.cases_of(column), each.rows, f"Rows for {column}") for column, each in found.scores.items()
+        rows_grid(study.cases_of(column), each.rows, f"Rows for {study.name_of(column)}")
+        for column, each in found.scores.items()
     ]
     return [Note(pairing(found.cases), "lead"), *grids]

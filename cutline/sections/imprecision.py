@@ -30,7 +30,7 @@ def _curve(study: Study, assay: m.Imprecision) -> Figure:
     positive = 1 - above if study.names.lower_is_event else above
     trace = line(values, positive, "", ACCENT, hovertemplate="%{x}: %{y:.0%}<extra></extra>")
     shapes = [upright(band.low, INK), upright(assay.cutoff), upright(band.high, INK)]
-    x = axis(f"True value of {text(study.names.score)}")
+    x = axis(f"True value of {text(study.names.axis(), 80)}")
     return figure([trace], x, share_axis("Positive at the cutoff"), legend=False, shapes=shapes)
 
 

@@ -92,7 +92,7 @@ def left_out(found: Ranking) -> list[Grid]:
 def in_new_patients(study: Study) -> Iterator[Note]:
     if picked := results.repicked(study):
         yield Note(
-            f"{study.score.column} was picked as {study.standing.picking}. Expect a ROC area of "
+            f"{study.names.score} was picked as {study.standing.picking}. Expect a ROC area of "
             f"{words.maybe(picked.auc.out_of_bag, three)} in new patients ({words.maybe(picked.auc.apparent, three)} "
             f"here). Picking again in each resample gave the same marker {words.percent(picked.same, 0)} of the time."
         )

@@ -51,7 +51,7 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
         rows.append(Row(["ROC area", *areas, count(area.undefined)]))
         picked = [
             Note(
-                f"{study.score.column} was picked as {study.standing.picking}, so for the table each resample picks "
+                f"{study.names.score} was picked as {study.standing.picking}, so for the table each resample picks "
                 f"a marker and its direction again. It was this one {words.percent(found.same_marker or 0, 0)} of the "
                 "time."
             )

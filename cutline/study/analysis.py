@@ -7,6 +7,7 @@ from cutline import metrics as m
 from cutline.reading.cases import Selection
 from cutline.reading.combinations import Combination
 from cutline.reading.formulas import Formula
+from cutline.reading.naming import Naming
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
 
@@ -81,6 +82,7 @@ class Analysis:
     formulas: tuple[Formula, ...] = ()
     combinations: tuple[Combination, ...] = ()
     plan: m.Plan | None = None
+    naming: Naming = field(default_factory=Naming)
 
     def __post_init__(self) -> None:
         if not self.scores:

@@ -12,6 +12,7 @@ from cutline.reading.categories import BLANK
 from cutline.reading.combinations import Combination, Fitted, fit
 from cutline.reading.derived import extended
 from cutline.reading.groups import VALUES, split
+from cutline.reading.naming import Naming
 from cutline.reading.numerals import Mark
 from cutline.reading.roster import Roster
 from cutline.reading.scores import Score
@@ -94,10 +95,15 @@ class StudyCases:
                 return select_cases(roster, selection, score, values)
             return select_cases(roster, selection, score, inputs.numbers(roster, score.column) if inputs else None)
 
-        return self.cache.cases.get((table, selection, score, validation), selected)
+        naming = self.analysis.naming
+        return self.cache.cases.get((table, selection, score, validation, naming), lambda: _named(selected(), naming))
 
     def cases_of(self, column: str) -> Cases:
         return self.select(self.table, self.analysis.selection, self.analysis.score(column))
+
+    def name_of(self, column: str) -> str:
+        """What a score is called."""
+        return self.analysis.naming.score(self.table, column)
 
     def rule_in_hand(self, column: str) -> m.Rule | None:
         score = self.analysis.score(column)
@@ -179,6 +185,12 @@ class StudyCases:
     def awaited_cohort(self) -> str | None:
         """The name of a validation file that the analysis has, but that is not loaded."""
         return self.analysis.cohort.source.name if self.analysis.cohort and not self.second else None
+
+
+def _named(cases: Cases, naming: Naming) -> Cases:
+    named = replace(cases, naming=naming)
+    vars(named).update({key: vars(cases)[key] for key in ("counts", "used_sample", "unweighted") if key in vars(cases)})
+    return named
 
 
 def _shared_rows(*each: Cases) -> list[m.Ints]:

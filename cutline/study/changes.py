@@ -8,8 +8,10 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.reading.cases import Selection
+from cutline.reading.cells import tidy
 from cutline.reading.combinations import Combination
 from cutline.reading.drawing import as_drawn, random_split
+from cutline.reading.naming import ClassName
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
@@ -44,6 +46,29 @@ class Study(StudyCases):
         """Read a score another way. Its rules and pins follow."""
         scores = {each.column: each for each in (*self.analysis.scores, *deriving.passed_on(self.analysis, score))}
         return self.changed(scores=tuple(scores.values()))
+
+    def with_names(
+        self,
+        *,
+        event: str | None = None,
+        non_event: str | None = None,
+        score: str | None = None,
+        unit: str | None = None,
+        column: str | None = None,
+    ) -> "Study":
+        """Say what to call the classes, and the current score or another `column`. An empty name is the file's own."""
+        naming, column = self.analysis.naming, self.table.find(column or self.score.column)
+        named = naming.given(column)
+        named = named if score is None else replace(named, name=tidy(score))
+        naming = naming.with_score(named if unit is None else replace(named, unit=tidy(unit)))
+        if event is None and non_event is None:
+            return self.changed(naming=naming)
+        outcome = self.cases.outcomes.assigned
+        for name, values in ((event, outcome.event), (non_event, outcome.non_event)):
+            naming = naming if name is None else naming.with_class(ClassName(outcome.column, values, tidy(name)))
+        if len({naming.of_class(self.table, outcome.column, each) for each in (outcome.event, outcome.non_event)}) < 2:
+            raise m.InputError("The two classes would have one name. Give each its own.")
+        return self.changed(naming=naming)
 
     def with_selection(self, selection: Selection) -> "Study":
         cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None

@@ -86,6 +86,10 @@ def load(
     formula: Mapping[str, str] | Sequence[str] = (),
     combine: bool = False,
     log: Sequence[str] = (),
+    event_name: str | None = None,
+    non_event_name: str | None = None,
+    score_name: str | Sequence[str] = (),
+    unit: str | Sequence[str] = (),
     sheet: str | None = None,
     header_row: int | None = None,
     **settings: Any,
@@ -158,8 +162,23 @@ def load(
         study = study.with_random_split(validate_random, split_seed)
     if combine:
         study = study.changed(compared=()).with_combination(columns, texts(log))
+    study = named(study, event_name, non_event_name, score_name, unit)
     study.cases_of(study.score.column)
     return study
+
+
+def named(
+    study: Study, event: str | None, non_event: str | None, scores: str | Sequence[str], units: str | Sequence[str]
+) -> Study:
+    """There is a name and a unit for the current score, or for each of those that are compared."""
+    for what, given in (("score", scores), ("unit", units)):
+        words = [given] if isinstance(given, str) else given
+        columns = study.analysis.compared if len(words) > 1 else (study.score.column,)
+        if words and len(words) != len(columns):
+            raise m.InputError("Give one name, or one unit, for each score and in the same order.")
+        for column, word in zip(columns, words, strict=False):
+            study = study.with_names(column=column, **{what: word})
+    return study.with_names(event=event, non_event=non_event)
 
 
 def named_formulas(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:

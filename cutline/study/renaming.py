@@ -10,6 +10,7 @@ from cutline.reading.combinations import Combination
 from cutline.reading.derived import CODES
 from cutline.reading.filters import Filter
 from cutline.reading.formulas import Formula, rewritten
+from cutline.reading.naming import ClassName, Naming, ScoreName
 from cutline.reading.outcomes import Outcome
 from cutline.reading.scores import Score
 from cutline.reading.table import Table
@@ -24,7 +25,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     Selection: ("count", "identifier", "not_count", "weight", "time", "start", "end"),
     Scope: ("outcome",),
     Combination: ("markers", "logs"),
-    **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking), ("column",)),
+    **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking, ScoreName, ClassName), ("column",)),
 }
 
 
@@ -61,7 +62,10 @@ def columns_used(analysis: Analysis) -> list[str]:
         return column
 
     selection = replace(analysis.selection, not_count=())
-    _mapped(replace(analysis, selection=selection, scores=analysis.scores[:1], rules=(), record=Record()), note)
+    _mapped(
+        replace(analysis, selection=selection, scores=analysis.scores[:1], rules=(), record=Record(), naming=Naming()),
+        note,
+    )
     return [column for column in dict.fromkeys(used) if column not in analysis.derived]
 
 

@@ -16,16 +16,16 @@ def offer(study: Study, column: str) -> None:
     if not note:
         return
     score, selection, propose = study.analysis.score(column), study.analysis.selection, session.current().propose
-    outcomes = study.cases_of(column).outcomes
-    named = outcomes.assigned
+    cases = study.cases_of(column)
+    named = cases.outcomes.assigned
     swapped = study.with_selection(
         replace(selection, outcome=replace(named, event=named.non_event, non_event=named.event))
     )
-    choices = {f"{verbatim(outcomes.non_event_name)} is the disease": swapped}
+    choices = {f"{verbatim(cases.class_names[1])} is the disease": swapped}
     if selection.outcome.event or selection.outcome.non_event:
         choices["Flip the direction"] = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
     else:
-        choices[f"{verbatim(outcomes.event_name)} is the disease"] = study.changed(
+        choices[f"{verbatim(cases.class_names[0])} is the disease"] = study.changed(
             selection=replace(selection, outcome=named)
         )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):

@@ -92,8 +92,9 @@ def draw(
                 study.score.column,
                 lambda column: state.propose(state.study.on_score(column)),
                 options=score_columns(study),
+                format_func=study.name_of,
                 label_visibility="collapsed",
-                width=min(440, max(180, 70 + 7 * max(map(len, score_columns(study))))),
+                width=min(440, max(180, 70 + 7 * max(len(study.name_of(each)) for each in score_columns(study)))),
             )
         if study.analysis.selection.is_followed:
             horizon.box(lambda: state.study, "header-horizon", label_visibility="collapsed", width=170)

@@ -256,7 +256,8 @@ def analysis_of(item: Loaded | Analysis) -> Analysis:
 
 def has_work(analysis: Analysis) -> bool:
     selection = analysis.selection
-    return any((analysis.pins, analysis.rules, analysis.cohort, analysis.derived, selection.where, selection.held_out))
+    made = (analysis.pins, analysis.rules, analysis.derived, analysis.naming.scores, analysis.naming.classes)
+    return any((*made, analysis.cohort, selection.where, selection.held_out))
 
 
 def fits(analysis: Analysis, table: Table) -> bool:

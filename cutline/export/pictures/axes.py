@@ -68,7 +68,8 @@ def set_axis(axes: Axes, name: str, spec: Figure, labelled: bool) -> None:
     sides = ("bottom", "top") if name == "x" else ("left", "right")
     for each in sides:
         axes.spines[each].set_visible(lined and each == side)
-        axis.set_tick_params(**{each: lined and lettered and each == side, f"label{each}": lettered and each == side})
+        marked: Figure = {each: lined and lettered and each == side, f"label{each}": lettered and each == side}
+        axis.set_tick_params(**marked)
     axis.grid(visible and spec.get("showgrid", True))
     if visible and labelled:
         axis.set_label_text(plain(spec.get("title", {}).get("text")))

@@ -8,6 +8,7 @@ import warnings
 
 import matplotlib.figure
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -97,12 +98,15 @@ class Sheet:
             if x == "x" and "ticktext" in self.specs[y] and axes.yaxis_inverted():
                 names = [label.get_text() for label in axes.get_yticklabels()]
                 room = self.width * (0.42 if len(self.panels) <= 5 else 0.27)
-                for size in (SIZE, SIZE - 1, SIZE - 2):
-                    broken = [wrapped(name, room, size) for name in names]
+                for size, wider in ((SIZE, 1), (SIZE - 1, 1), (SIZE - 2, 1), (SIZE - 2, 1.25), (SIZE - 3, 1.25)):
+                    broken = [wrapped(name, wider * room, size) for name in names]
                     lines = [name.count("\n") + 1 for name in broken]
                     row = size / 72 * (0.3 + 0.6 * max(map(sum, itertools.pairwise([1, *lines, 1]))))
                     if row * len(names) <= _TALLEST_ROWS:
                         break
+                for panel in self.panels.values() if wider > 1 else ():
+                    panel.xaxis.set_tick_params(labelsize=size)
+                    panel.xaxis.label.set_fontsize(size + 1)
                 axes.set_yticks(axes.get_yticks(), broken, size=size)
                 return len(names) * max(row, min(0.34, 3.4 / len(names)))
         return 0
@@ -114,12 +118,12 @@ class Sheet:
     def _place(self, frame: Bbox) -> None:
         for (x, y), axes in self.panels.items():
             (left, right), (bottom, top) = (self.specs[name].get("domain", (0, 1)) for name in (x, y))
-            box = Bbox.from_extents(*(frame.p0 + frame.size * (left, bottom)), *(frame.p0 + frame.size * (right, top)))
+            box = Bbox(frame.p0 + np.multiply(frame.size, [(left, bottom), (right, top)]))
             axes.set_position(box.transformed(self.paper.dpi_scale_trans - self.paper.transFigure))
 
     def _fit_words(self, axes: Axes) -> None:
         """Titles wrap to their axis, and ticks that would collide slant."""
-        for axis, room in zip((axes.xaxis, axes.yaxis), axes.bbox.size / DPI, strict=True):
+        for axis, room in zip((axes.xaxis, axes.yaxis), np.divide(axes.bbox.size, DPI), strict=True):
             axis.label.set_text(wrapped(axis.label.get_text().replace("\n", " "), room + 0.1))
         labels = axes.get_xticklabels()
         if any(
@@ -152,7 +156,7 @@ class Sheet:
             lines = math.ceil(len(names) / max(1, room // each))
             columns = math.ceil(len(names) / lines)
             start = max(_EDGE, min(left, self.width - _EDGE + 0.2 - columns * each))
-            placing = {"loc": "lower left", "bbox_to_anchor": (start, foot), "bbox_transform": on_paper}
+            placing: Figure = {"loc": "lower left", "bbox_to_anchor": (start, foot), "bbox_transform": on_paper}
             foot = self._extent(self.paper.legend(list(keys.values()), names, ncols=columns, **placing)).y1 + 0.1
         self.paper.set_size_inches(round(self.width * DPI) / DPI, math.ceil(DPI * (foot + whole.height + _EDGE)) / DPI)
         self._place(frame.translated(0, foot - whole.y0))

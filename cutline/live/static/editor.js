@@ -13,7 +13,8 @@ import { everyEdge, signs } from "./words.js";
 function parse(model, text) {
   const level = model.names.levels.findIndex((word) => word.toLowerCase() === text.trim().toLowerCase());
   if (model.names.levels.length) return level + 1 || NaN;
-  const number = text.trim().replace("−", "-").replace(model.names.unit, "");
+  const [typed, unit] = [text.trim().replace("−", "-"), model.names.unit.trim()];
+  const number = typed.endsWith(unit) ? typed.slice(0, typed.length - unit.length).trim() : typed;
   // 1,500 could be either; a comma anywhere else is a decimal comma.
   return !number || /^-?[1-9]\d{0,2},\d{3}$/.test(number) ? NaN : Number(number.replace(",", "."));
 }

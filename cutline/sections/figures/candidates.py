@@ -68,7 +68,7 @@ def candidates(bins: m.Histogram, names: Names, offers: Sequence[Offer]) -> Figu
         ticklabelstandoff=4,
     )
     drawn = figure(
-        traces, score_axis(bins, names, text(names.score)), axis("", range=[-1.05, 1.05], visible=False), False
+        traces, score_axis(bins, names, text(names.axis(), 80)), axis("", range=[-1.05, 1.05], visible=False), False
     )
     drawn["layout"]["margin"]["l"] = 12 + 5.8 * max(map(len, labels))
     drawn["layout"]["yaxis2"] = named
@@ -96,4 +96,4 @@ def against_cutoff(counts: m.Counts, bins: m.Histogram, names: Names, prevalence
     ]
     for trace in traces:
         trace["line"]["shape"] = "vh"
-    return figure(traces, score_axis(bins, names, f"Cutoff ({text(names.score)})"), share_axis(""))
+    return figure(traces, score_axis(bins, names, text(names.axis("Cutoff"), 90)), share_axis(""))

@@ -136,7 +136,7 @@ def along_cutoff(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     ]
     for place, trace in enumerate(traces):
         trace["line"]["shape"], trace["visible"] = "vh", place < 4 or "legendonly"
-    x = score_axis(bins, names, f"Cutoff ({text(names.score)})")
+    x = score_axis(bins, names, text(names.axis("Cutoff"), 90))
     drawn = figure(traces, x, axis("Value", range=[-0.1, 1.03]))
     drawn["layout"]["legend"] |= {"itemclick": "toggle"}
     return drawn

@@ -26,7 +26,7 @@ def widening(steps: Sequence[m.Step], actions: Sequence[str], names: Names, curr
         traces.append(
             _clickable(widths, values, label(key), actions, place, hovertemplate=sign + "%{x}: %{y:.3f}", **options)
         )
-    x = axis("Ratio of each edge to the cutoff" if steps[0].ratio else f"Half-width of the band ({text(names.score)})")
+    x = axis("Ratio of each edge to the cutoff" if steps[0].ratio else text(names.axis("Half-width of the band"), 90))
     return figure(
         traces, x, axis("Mean ± SD over folds" if steps[0].folds else "Among answers"), shapes=[upright(current)]
     )
@@ -58,5 +58,5 @@ def spread(found: m.Stability, names: Names) -> Figure:
         for (name, values), colour in zip(edges.items(), (ACCENT, SERIES[1]), strict=False)
     ]
     chosen = [upright(edge.value) for edge in (found.low, found.high) if edge.value is not None]
-    x = axis(f"Chosen in each resample ({text(names.score)}); dashed: chosen from all cases")
+    x = axis(text(names.axis("Chosen in each resample"), 90) + "; dashed: chosen from all cases")
     return figure(traces, x, axis("Resamples"), barmode="overlay", shapes=chosen)

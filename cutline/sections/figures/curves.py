@@ -49,8 +49,12 @@ def _coloured(curve: m.Curve, ramp: Ramp, names: Names) -> list[Figure]:
         traces.append(line(curve.x[piece], curve.y[piece], "", colour, width=3.5, hoverinfo="skip", showlegend=False))
     steps = np.linspace(0, 1, 5).tolist()
     ticks = [float(value) for value in range(1, len(names.levels) + 1)] or _ticks(ramp)
+    spaced = "" if names.unit == "%" else names.unit
     bar = {"thickness": 7, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1, "tickfont": {"size": 11}}
-    bar |= {"tickvals": ramp.position(np.array(ticks)), "ticktext": [text(names.value(tick), 7) for tick in ticks]}
+    bar |= {
+        "tickvals": ramp.position(np.array(ticks)),
+        "ticktext": [text(names.value(tick).removesuffix(spaced), 7) for tick in ticks],
+    }
     bar["title"] = {"text": "Cutoff", "font": {"size": 11}}
     scale = [[step, ramp.colour(step)] for step in steps]
     marker = {"color": [0], "cmin": 0, "cmax": 1, "colorscale": scale, "showscale": True, "colorbar": bar}

@@ -21,5 +21,7 @@ def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
     if is_for_print():
         return printed.compared_curves(study, pr)
     counts = study.paired()[1].counts
-    named = zip(study.analysis.compared, map(m.pr_curve if pr else m.roc_curve, counts), strict=True)
+    named = zip(
+        map(study.name_of, study.analysis.compared), map(m.pr_curve if pr else m.roc_curve, counts), strict=True
+    )
     return curves.overlaid(list(named), [counts[0].prevalence], pr, legend)

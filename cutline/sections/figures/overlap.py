@@ -41,7 +41,15 @@ def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
             "minorloglabels": "complete",
             "tickformat": "~g",
         }
-    return axis(title, ticksuffix=names.unit, exponentformat="e", minexponent=6, ticks="outside", ticklen=3, **options)
+    return axis(
+        title,
+        ticksuffix="%" * (names.unit == "%"),
+        exponentformat="e",
+        minexponent=6,
+        ticks="outside",
+        ticklen=3,
+        **options,
+    )
 
 
 def histogram(
@@ -112,7 +120,7 @@ def _height_axis(title: str, low: float, high: float, shares: bool) -> Figure:
 
 def _frame(traces: list[Figure], bins: m.Histogram, names: Names, y: Figure) -> Figure:
     y |= {"zeroline": True, "zerolinecolor": MUTED}
-    drawn = figure(traces, score_axis(bins, names, text(names.score)), y, barmode="overlay")
+    drawn = figure(traces, score_axis(bins, names, text(names.axis(), 80)), y, barmode="overlay")
     drawn["layout"]["margin"] |= {"t": 24, "b": 38, "autoexpand": False}  # the overlay counts on these margins
     drawn["layout"]["legend"] |= {"traceorder": "reversed"}
     drawn["layout"]["annotations"] = [

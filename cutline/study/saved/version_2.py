@@ -195,6 +195,23 @@ class Plan(Saved, frozen=True):
     half_width: float | None = None
 
 
+class ScoreName(Saved, frozen=True):
+    column: str
+    name: str
+    unit: str | None
+
+
+class ClassName(Saved, frozen=True):
+    column: str
+    values: tuple[str, ...]
+    name: str
+
+
+class Naming(Saved, frozen=True):
+    scores: tuple[ScoreName, ...] = ()
+    classes: tuple[ClassName, ...] = ()
+
+
 class Analysis(Saved, frozen=True):
     source: Source
     selection: Selection
@@ -218,3 +235,4 @@ class Analysis(Saved, frozen=True):
     formulas: tuple[Formula, ...] = ()
     combinations: tuple[Combination, ...] = ()
     plan: Plan | None = None
+    naming: Naming = Naming()

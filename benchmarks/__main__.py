@@ -13,6 +13,7 @@ BENCHMARKS = {
     "evaluate": computing.evaluate,
     "scaling": computing.scaling,
     "bootstrap": computing.bootstrap,
+    "resampling": computing.resampling,
     "delong": computing.delong,
     "bands": computing.bands,
     "markers": markers.ranking,

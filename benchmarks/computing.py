@@ -88,6 +88,19 @@ def evaluate() -> Iterator[Line]:
     yield faster("`cutline evaluate`, 5,000,000 rows, whole process", ours, "pandas + scikit-learn", theirs, 4)
 
 
+def resampling() -> Iterator[Line]:
+    plain = _evaluation(MILLION)
+    commands = {"--intervals": plain, "--stability": [*plain[:-2], "--choose", "youden"]}
+    *ours, theirs = medians(
+        *(partial(_run, *command, option) for option, command in commands.items()),
+        partial(_run, sys.executable, PEERS / "evaluate.py", csv_file(MILLION)),
+        runs=3,
+    )
+    for option, taken in zip(commands, ours, strict=True):
+        work = f"`{option}`, 1,000 resamples of 1,000,000 distinct scores"
+        yield within(work, taken, "one pass of pandas + scikit-learn", theirs, 1.5)
+
+
 def scaling() -> Iterator[Line]:
     commands = [_evaluation(rows) for rows in (MILLION, 10 * MILLION)]
     small, large = medians(*(partial(_run, *command) for command in commands), runs=3)

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..counting.matrix import Matrix
+from ..counting.merging import merged
 from ..counting.reweighting import share_at
 from ..designs.resampling import Bootstrap
 from ..measures.definitions import MEASURES, Share
@@ -43,21 +44,23 @@ class Stability:
 def stability(
     counts: Counts, goal: Goal, bootstrap: Bootstrap, risk_scale: float | None = None, prevalence: float | None = None
 ) -> Stability:
-    edges, inside, outside, unmet, half = [], [], [], 0, len(counts.scores)
-    for drawn, left, design in counts.design.resamples(counts.cells, bootstrap):
-        resample = counts.with_cells(drawn, design)
+    rule = choose(counts, goal, risk_scale, prevalence).rule
+    source = merged(counts, counts.cuts(rule))
+    edges, inside, outside, unmet, half = [], [], [], 0, len(source.scores)
+    for drawn, left, design in source.design.resamples(source.cells, bootstrap):
+        resample = source.with_cells(drawn, design)
         if not resample.has_both_classes:
             continue
         choice = choose(resample, goal, risk_scale, prevalence)
         unmet += choice.status not in ("met", "crossed")
         edges.append((choice.rule.low, choice.rule.high))
         inside.append(resample.matrix(choice.rule).bare)
-        end, begin = counts.cuts(choice.rule)
+        end, begin = source.cuts(choice.rule)
         fn, undecided, tp, tn, unsure, fp = (
             part[a:b].sum() for part in (left[:half], left[half:]) for a, b in ((0, end), (end, begin), (begin, half))
         )
         outside.append(Matrix(tp, fp, fn, tn, undecided, unsure))
-    rule, spread = choose(counts, goal, risk_scale, prevalence).rule, np.array(edges).reshape(-1, 2)
+    spread = np.array(edges).reshape(-1, 2)
     shares = optimism(counts.matrix(rule), inside, outside, prevalence, bool((spread[:, 0] < spread[:, 1]).any()))
     low, high = _spread(rule.low, spread[:, 0]), _spread(rule.high, spread[:, 1])
     return Stability(low, high, spread, shares, bootstrap.resamples - len(edges), unmet)

@@ -1,20 +1,22 @@
 """Cutline: explore, choose and check the cutoff or equivocal band of a test or a model.
 
 >>> import cutline
->>> study = cutline.example("kuhn").with_rule(cutline.Rule(0.4, 0.6))
+>>> study = cutline.example("kuhn").with_rule((0.4, 0.6))
 >>> cutline.evaluate(study)["cases"]["used"]
 1000
+>>> cutline.evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])["curve"]["auc"]["value"]
+0.75
 """
 
-from cutline.examples import example
 from cutline.export.notebook import plots, plots_of
-from cutline.export.plain import choice, compare, evaluate, further, screen, stability, sweep
 from cutline.export.planning import study_size
 from cutline.export.report import report as report_html
+from cutline.library.evaluating import choice, compare, further, stability, sweep
+from cutline.library.opening import evaluate, example, explore, load, screen
+from cutline.library.study import Study
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
 from cutline.results.ranking import pick
-from cutline.study import Study
-from cutline.study.opening import load, read
+from cutline.study.opening import read
 from cutline.version import VERSION as __version__
 
 __all__ = [
@@ -28,6 +30,7 @@ __all__ = [
     "compare",
     "evaluate",
     "example",
+    "explore",
     "further",
     "load",
     "pick",

@@ -29,6 +29,7 @@ from .combining import FOLDS, Combined, combine
 from .counting.counts import Counts
 from .counting.curves import Curve, pr_curve, roc_curve
 from .counting.decimals import multiples, round_step, tidy_score, without_noise
+from .counting.given import as_scores, widened
 from .counting.histogram import Histogram, allows_log, histogram, is_skewed
 from .counting.likeness import nearly_same
 from .counting.matrix import EVENTS, NON_EVENTS, Matrix, Tally
@@ -127,6 +128,7 @@ __all__ = [
     "allows_log",
     "along_cutoff",
     "areas",
+    "as_scores",
     "assuring_size",
     "at_prevalence",
     "at_risk",
@@ -203,6 +205,7 @@ __all__ = [
     "tier_matrices",
     "tiers",
     "treat_all_benefit",
+    "widened",
     "without_closed_form",
     "without_noise",
     "zone_risk",

@@ -56,6 +56,7 @@ def serving(
     folder: Path = ROOT,
     env: Mapping[str, str] | None = None,
     port: int = 0,
+    health: str = "/_stcore/health",
 ) -> Iterator[Server]:
     """Run a command until its health check answers. "{port}" in it stands for `port`, or else a free one."""
     port = port or free_port()
@@ -70,7 +71,7 @@ def serving(
                     raise RuntimeError(log.read_text("utf-8"))
                 with (
                     suppress(OSError),
-                    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/_stcore/health"),
+                    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url + health),
                 ):
                     break
                 time.sleep(0.1)

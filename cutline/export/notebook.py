@@ -1,13 +1,17 @@
-"""Plotly figures for a notebook, with the rule drawn in."""
+"""For a notebook: Plotly figures with the rule drawn in, and the page of the live view."""
 
+import base64
 import json
 from typing import Any
 
 from cutline.live import data as live
+from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
 from cutline.sections.blocks import Chart, Section
 from cutline.sections.figures import curves, overlap
 from cutline.sections.figures.of_study import default_bins, one_curve
 from cutline.study import Study
+
+from .markup import templates
 
 
 def _as_plotly(figure: dict[str, Any]) -> Any:
@@ -33,3 +37,15 @@ def plots(study: Study, shares: bool = False) -> dict[str, Any]:
 def plots_of(section: Section) -> dict[str, Any]:
     """Any section's figures, by title."""
     return {part.title: _as_plotly(part.figure()) for part in section.parts if isinstance(part, Chart)}
+
+
+def live_page(study: Study) -> str:
+    """All that a cell's frame needs but the rule, with nothing to fetch."""
+    page = templates().get_template("cell.html")
+    return page.render(
+        view=live.one_score(study),
+        imports={"imports": modules()},
+        plotly=plotly_bundle().read_text("utf-8"),
+        styles=static_text(*STYLES, "cell.css"),
+        typeface=base64.b64encode(typeface().read_bytes()).decode(),
+    )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.live import data as live_data
-from cutline.live.assets import STATIC, STYLES, plotly_bundle, static_text, typeface
+from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
 from cutline.live.strip import STRIP_STOPS
 from cutline.sections import catalogue
 from cutline.sections.accounting import accounting
@@ -129,17 +129,6 @@ def _live(study: Study) -> dict[str, object]:
     return {
         "view": live_data.one_score(study, most_stops=_most_stops(study)),
         "start": start | {"candidates": [live_data.to_json(pin.candidate) for pin in here]},
-        "imports": {"imports": _modules()},
+        "imports": {"imports": modules()},
         "plotly": plotly_bundle().read_text("utf-8"),
-    }
-
-
-def _modules() -> dict[str, str]:
-    """The dashboard's own modules as data addresses. Those have no folder, so their imports go by name."""
-    sources = {
-        path.name: path.read_bytes().replace(b'from "./', b'from "cutline/') for path in sorted(STATIC.glob("*.js"))
-    }
-    return {
-        f"cutline/{name}": "data:text/javascript;base64," + base64.b64encode(code).decode()
-        for name, code in sources.items()
     }

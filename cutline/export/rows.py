@@ -19,7 +19,6 @@ from cutline.words import CELL_NAMES, counted, whole
 
 MOST_LISTED = 200
 _ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp", "tp"))
-_CALLS = ("negative", "equivocal", "positive")
 # A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _SIGNED_NUMBER = r"^ *[-+] ?[\d.,][\d.,' \x{a0}\x{202f}]*([eE][-+]?\d+)? ?%? *$"
@@ -37,9 +36,7 @@ def _lost(cases: Cases) -> m.Flags:
 
 
 def _tiers(cases: Cases, rule: m.Rule) -> m.Ints:
-    """Each row's tier, from the lowest risk."""
-    sign = cases.counts.sign
-    return np.sort(sign * np.array(rule.every_edge)).searchsorted(sign * cases.scores.values, "right")
+    return rule.tiers_of(cases.scores.values, cases.score.lower_is_event)
 
 
 def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
@@ -114,7 +111,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         parts.append(validation_cases(study))
     tiers = study.rule.tier_names
     meanings = ["non-event", "event"] * len(tiers) or [each for cells in _ZONE_CELLS for each in cells]
-    calls, results = np.full(table.rows, len(tiers or _CALLS)), np.zeros(table.rows, dtype=np.int64)
+    calls, results = np.full(table.rows, len(study.rule.call_names)), np.zeros(table.rows, dtype=np.int64)
     lost = len(meanings)
     meanings.append("lost before the horizon")
     weights = np.full(table.rows, np.nan) if any(cases.counts.is_weighted for cases in parts) else None
@@ -131,7 +128,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
             weights[cases.used] = cases.used_sample.weights
     added = [
         np.arange(table.rows) + table.first_row,
-        _as_safe_text(pa.chunked_array([[*(tiers or _CALLS), None]])).take(calls),
+        _as_safe_text(pa.chunked_array([[*study.rule.call_names, None]])).take(calls),
         pa.array(meanings).take(results),
         *([] if weights is None else [pa.array(weights, mask=np.isnan(weights))]),
     ]

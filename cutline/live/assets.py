@@ -1,5 +1,6 @@
 """Where the browser's files are."""
 
+import base64
 from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
@@ -24,3 +25,14 @@ def typeface() -> Path:
     return Path(
         next(path for path in distribution("streamlit").files or () if path.match("SourceSansVF-Upright*")).locate()
     )
+
+
+def modules() -> dict[str, str]:
+    """The dashboard's own modules as data addresses. Those have no folder, so their imports go by name."""
+    sources = {
+        path.name: path.read_bytes().replace(b'from "./', b'from "cutline/') for path in sorted(STATIC.glob("*.js"))
+    }
+    return {
+        f"cutline/{name}": "data:text/javascript;base64," + base64.b64encode(code).decode()
+        for name, code in sources.items()
+    }

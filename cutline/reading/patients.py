@@ -23,7 +23,8 @@ def identifiers(table: Table, column: str) -> pa.ChunkedArray:
 
 def read_patients(table: Table, column: str) -> Ints | None:
     """Each row's patient as a number, or None where no identifier repeats. A row with none is a patient of its own."""
-    encoded = pc.dictionary_encode(identifiers(table, column))
+    cells = table.column(column)
+    encoded = pc.dictionary_encode(cells if pa.types.is_integer(cells.type) else identifiers(table, column))
     known = len(encoded.chunk(encoded.num_chunks - 1).dictionary)
     if known + encoded.null_count == table.rows:
         return None

@@ -4,7 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from cutline.metrics import widened
+
 from .limits import MB, check, check_shape
+from .numerals import flags, floats
 from .table import Table, named
 
 if TYPE_CHECKING:
@@ -87,8 +90,10 @@ def from_arrow(table: pa.Table) -> Table:
             column = column.cast(column.type.value_type)
         if pa.types.is_nested(getattr(column.type, "storage_type", column.type)):
             continue
-        if column.type in (pa.float16(), pa.float32()) or pa.types.is_decimal(column.type):
-            # Through text, so that a stored 0.7 is 0.7 and not 0.699999988, which a cutoff of 0.7 would miss.
+        if column.type in (pa.float16(), pa.float32()):
+            values = widened(floats(column).astype(f"f{column.type.byte_width}"))
+            column = pa.chunked_array([pa.array(values, mask=flags(column.is_null()))])
+        elif pa.types.is_decimal(column.type):  # Arrow's own cast can miss the nearest float
             column = column.cast(pa.string()).cast(pa.float64())
         is_number = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
         names.append(name)

@@ -1,8 +1,6 @@
 """Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -10,6 +8,7 @@ from cutline import metrics as m
 from cutline.reading.cases import Selection
 from cutline.reading.categories import categories
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
+from cutline.reading.columns import read_frame
 from cutline.reading.dates import DateOrder
 from cutline.reading.derived import extended
 from cutline.reading.files import File, read_table
@@ -20,7 +19,6 @@ from cutline.reading.patients import PerPatient
 from cutline.reading.scores import Score
 from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Layout, Table
-from cutline.reading.typed import from_frame
 from cutline.words import quoted
 
 from .analysis import Analysis, Source
@@ -38,11 +36,7 @@ def read(
         return data
     if isinstance(data, str | Path | File):
         return read_table(data if isinstance(data, File) else File.open(data), layout or Layout(), wanted)
-    table, digest = from_frame(data), hashlib.sha256()
-    for column in table.cells.columns:
-        for buffer in filter(None, column.combine_chunks().buffers()):
-            digest.update(buffer)
-    return replace(table, name="data frame", fingerprint=digest.hexdigest())
+    return read_frame(data)
 
 
 def load(
@@ -153,6 +147,7 @@ def load(
         no_follow_up=no_follow_up,
     )
     check_follow_up(table, selection)
+    settings |= {name: table.find(settings[name]) for name in ("group", "fold") if settings.get(name)}
     compared = tuple(columns) if len(columns) > 1 else ()
     study = Study(own, Analysis(Source.of(table, layout), selection, scores, compared, **settings))
     for name, text in formulas.items():

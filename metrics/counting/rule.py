@@ -7,9 +7,11 @@ from itertools import pairwise
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
+from .given import as_scores
 
 MOST_TIERS, LONGEST_NAME = 8, 30
 TIER_NAMES = {
@@ -131,6 +133,25 @@ class Rule:
         """
         alike = (self.is_tiered, len(self.every_edge)) == (other.is_tiered, len(other.every_edge))
         return alike and all(map(_rounds, other.every_edge, self.every_edge))
+
+    def tiers_of(self, scores: Floats, lower_is_event: bool) -> Ints:
+        """Each score's tier, from the lowest risk."""
+        sign = -1 if lower_is_event else 1
+        return np.sort(sign * np.array(self.every_edge)).searchsorted(sign * scores, "right")
+
+    @property
+    def call_names(self) -> tuple[str, ...]:
+        return self.tier_names or ("negative", "equivocal", "positive")
+
+    def apply(self, scores: ArrayLike, lower_is_event: bool = False) -> NDArray[np.object_]:
+        """Each score's call or tier, by name. One that is missing or infinite gets None.
+
+        >>> Rule(0.2, 0.4).apply([0.2, 0.3, 0.4, None]).tolist()
+        ['negative', 'equivocal', 'positive', None]
+        """
+        values = as_scores(scores)
+        places = self.tiers_of(values, lower_is_event) if self.is_tiered else self.calls(values, lower_is_event)
+        return np.array([*self.call_names, None], object)[np.where(np.isfinite(values), places, -1)]
 
 
 def _rounds(value: float, short: float) -> bool:

@@ -1,0 +1,91 @@
+"""The functions that take a study, a table with its columns' names, or `(y_true, y_score)`."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from cutline import examples
+from cutline import metrics as m
+from cutline import study as core
+from cutline.export.plain import EVALUATED
+from cutline.reading.filters import texts
+from cutline.reading.questions import Question
+from cutline.reading.table import Layout
+from cutline.study import opening
+from cutline.study.screening import unscored
+
+from . import arrays
+from .evaluating import evaluation, screening
+from .results import Result
+from .study import Study
+
+if TYPE_CHECKING:
+    from .widget import Explorer
+
+
+def load(data: Any = None, outcome: Any = None, score: Any = None, **options: Any) -> Study:
+    """`load(y_true, y_score)`, or `load(table, outcome, score)` for a file or a data frame and its columns' names.
+
+    `sample_weight`, `groups` (the patient of each row) and `pos_label` are as in scikit-learn. `y_score` may be the
+    matrix of `predict_proba`, with `classes` if some are not in `y_true`, or several scores by name. `rule` is as for
+    `with_rule`. The other keywords are the command line's options, such as `event`, `lower_is_event` and `probability`.
+    """
+    rule, options = options.pop("rule", None), arrays.unaliased(options, "pos_label")
+    try:
+        study = Study.of(_loaded(options.pop("y_true", data), options.pop("y_score", outcome), score, options))
+    except m.InputError as error:
+        if error.settings and not isinstance(error, Question) and "header_row" not in error.settings:
+            error.add_note(f"Keywords for this: {', '.join(f'{name}=' for name in error.settings)}")
+        raise
+    return study if rule is None else study.with_rule(rule)
+
+
+def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> core.Study:
+    if first is None or second is None or isinstance(second, str) == (score is None):
+        raise m.InputError("Give y_true and y_score, or else a table with the names of its outcome and its score.")
+    if score is None:
+        table, options = arrays.predictions(first, second, options)
+    else:
+        layout = Layout(options.get("sheet"), options.get("header_row"))
+        table = opening.read(first, layout, (second, *texts(score)))
+        options = options | {"outcome": second, "score": score}
+    table, options = arrays.with_arrays(table, options)
+    return opening.load(table, **arrays.unaliased(options, "sample_weight", "groups"))
+
+
+def _studied(*data: Any, **options: Any) -> Study:
+    data = (options.pop("study"), *data) if "study" in options else data
+    if not (data and isinstance(data[0], core.Study)):
+        return load(*data, **options)
+    study, rule = Study.of(data[0]), options.pop("rule", None)
+    if options or data[1:]:
+        raise m.InputError("A study is read already. Give columns and keywords to load.")
+    return study if rule is None else study.with_rule(rule)
+
+
+def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED, **options: Any) -> Result:
+    """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
+    if len(data) == 2 and isinstance(data[0], core.Study) and isinstance(data[1], bool):
+        data, intervals = data[:1], data[1]
+    return evaluation(_studied(*data, **options), intervals, parts)
+
+
+def explore(*data: Any, **options: Any) -> "Explorer":
+    """The live view in a notebook cell, for a study or the arguments of `load`. Its `rule` can be read and set."""
+    try:
+        from .widget import Explorer
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            "The live view in a notebook needs Cutline's extra “notebook”. Run “%pip install anywidget”, then restart "
+            "the kernel and reload the page. cutline.plots(study) gives still figures without it."
+        ) from error
+    return Explorer(_studied(*data, **options))
+
+
+def screen(data: Any, outcome: str = "", **options: Any) -> Result:
+    """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
+    return screening(data if isinstance(data, core.Study) else unscored(data, outcome, **options))
+
+
+def example(name: str) -> Study:
+    """One of "lvad", "kuhn" and "follow-up", which are synthetic, or "breast-cancer"."""
+    return Study.of(examples.example(name))

@@ -11,6 +11,7 @@ BENCHMARKS = {
     "counts": computing.counts,
     "reading": computing.reading,
     "evaluate": computing.evaluate,
+    "arrays": computing.arrays,
     "scaling": computing.scaling,
     "bootstrap": computing.bootstrap,
     "resampling": computing.resampling,

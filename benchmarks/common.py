@@ -59,13 +59,13 @@ def follow_up_file(rows: int) -> Path:
     return path
 
 
-def medians(*works: Callable[[], object], runs: int = 5) -> list[float]:
+def medians(*works: Callable[[], object], runs: int = 5, clock: Callable[[], float] = time.perf_counter) -> list[float]:
     """Median seconds of each piece of work. They take turns, so a busy moment falls on all alike."""
 
     def once(work: Callable[[], object]) -> float:
-        start = time.perf_counter()
+        start = clock()
         work()
-        return time.perf_counter() - start
+        return clock() - start
 
     return [
         statistics.median(times) for times in zip(*([once(work) for work in works] for _ in range(runs)), strict=True)

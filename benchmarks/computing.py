@@ -4,12 +4,13 @@ import io
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from sklearn.metrics import precision_recall_curve, roc_curve
+from sklearn.metrics import average_precision_score, confusion_matrix, precision_recall_curve, roc_auc_score, roc_curve
 
 import cutline
 from cutline import metrics as m
@@ -161,3 +162,23 @@ def bands() -> Iterator[Line]:
     yield Line(
         "The slowest band search, 1,000,000 distinct scores", seconds(slowest), target=verdict("under 1 s", slowest < 1)
     )
+
+
+def arrays() -> Iterator[Line]:
+    """All of `evaluate`, with its intervals and tables, against three of its bare numbers."""
+
+    def line(rows: int, kind: str = "float64") -> Line:
+        event, score = (made := predictions(rows))[0], made[1].astype(kind)
+        ours, theirs = medians(
+            lambda: cutline.evaluate(event, score, rule=0.5),
+            lambda: (
+                roc_auc_score(event, score),
+                average_precision_score(event, score),
+                confusion_matrix(event, score >= 0.5),
+            ),
+            clock=time.process_time,
+        )
+        work = f"`cutline.evaluate(y, s)`, {rows:,} rows of {kind} (processor time)"
+        return within(work, ours, "scikit-learn's AUC, AP and matrix", theirs, 1)
+
+    yield from (line(300), line(30_000), line(MILLION), line(MILLION, "float32"))

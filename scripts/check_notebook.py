@@ -35,7 +35,7 @@ SETTINGS = {
 
 
 def prepare(folder: Path) -> None:
-    cells = [
+    cells: list[dict[str, object]] = [
         {"cell_type": "code", "id": str(at), "source": text, "metadata": {}, "outputs": [], "execution_count": None}
         for at, text in enumerate(CELLS)
     ]
@@ -101,7 +101,7 @@ def check(page: Page, folder: Path, pictures: Path) -> None:
 
     python(page, "first.rule = 0.61234; second.rule = [-0.7, -0.5, -0.2]")
     shows(first := view(page, 1), 0.61234)
-    (field := first.locator(".condition input").first).fill("0.45678")
+    (field := first.locator(".condition input:visible").first).fill("0.45678")
     field.press("Enter")
     shows(first, 0.45678)
     expect((second := view(page, 2)).get_by_role("slider")).to_have_count(3)
@@ -146,7 +146,7 @@ def main(folder: Path, pictures: Path) -> None:
         chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         expect.set_options(timeout=30_000)
         page.on("request", lambda asked: outside.extend(re.findall(r"^https?://(?!127\.0\.0\.1).*", asked.url)))
         page.goto(f"{server.url}/lab/tree/a.ipynb?token={token}")

@@ -250,6 +250,7 @@ def test_the_widget_takes_a_drag_and_tells_of_a_set_rule_and_has_no_state_to_sav
     assert "Swap them" in sent[-1]["refusal"] and view.rule.low == 0.2
     view.rule = 0.3
     assert json.loads(sent[-1]["setting"])["rule"]["low"] == 0.3 and view.rule.apply([0.1]).tolist() == ["positive"]
+    assert "below chance" in sent[-1]["setting"]
     with pytest.raises(cutline.InputError):
         view.rule = "high"
     kept = json.dumps([view.get_state(), view._repr_mimebundle_()])

@@ -77,7 +77,7 @@ def _by_class(columns: Options, classes: list[str]) -> Any:
 def _is_matrix(given: Any) -> bool:
     if isinstance(given, list | tuple):
         return bool(given) and np.size(given[0]) > 1 and len(set(map(np.shape, given))) == 1
-    shape = getattr(given, "shape", ())
+    shape: tuple[int, ...] = getattr(given, "shape", ())
     return len(shape) == 2 and shape[1] > 1
 
 

@@ -64,8 +64,9 @@ def _studied(*data: Any, **options: Any) -> Study:
 
 def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED, **options: Any) -> Result:
     """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
-    if len(data) == 2 and isinstance(data[0], core.Study) and isinstance(data[1], bool):
-        data, intervals = data[:1], data[1]
+    match data:
+        case (core.Study() as study, bool(intervals)):
+            return evaluation(_studied(study, **options), intervals, parts)
     return evaluation(_studied(*data, **options), intervals, parts)
 
 

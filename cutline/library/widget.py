@@ -14,6 +14,7 @@ from cutline import metrics as m
 from cutline.export.notebook import live_page
 from cutline.live import data as live
 from cutline.live.assets import static_text
+from cutline.sections.cautions import data_cautions, direction_caution
 
 from .study import Study
 
@@ -53,7 +54,9 @@ class Explorer(anywidget.AnyWidget):
             self._tell(**asked)
 
     def _tell(self, **answering: object) -> None:
-        self.send({"setting": live.to_json(live.setting(self.study))} | answering)
+        study = self.study
+        cautions = [note.text for note in (*data_cautions(study), direction_caution(study)) if note]
+        self.send({"setting": live.to_json(live.setting(study) | {"cautions": cautions})} | answering)
 
     def __repr__(self) -> str:
         return f"<Live view: {self._opened.names.rule(self.rule)}>"

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..arrays import Floats
 from ..errors import InputError
 
+_BLOCK = 16_384  # stays in the processor's cache
 _POWERS = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
 
 
@@ -17,20 +18,24 @@ def widened(narrow: NDArray[np.floating[Any]]) -> Floats:
     >>> widened(np.float32([0.7, 1e-30, 123456.79])).tolist()
     [0.7, 1e-30, 123456.79]
     """
-    values, least = narrow.astype(np.float64), np.finfo(narrow.dtype).precision
-    size = np.abs(values)
-    usual = (size >= 1e-13) & (size < 10.0**least) & (size >= np.finfo(narrow.dtype).smallest_normal)
-    rare = ~usual & (size > 0) & (size < np.inf)
+    values = np.empty(len(narrow))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for start in range(0, len(narrow), _BLOCK):
+            values[start : start + _BLOCK] = _shortest(narrow[start : start + _BLOCK])
+    return values
+
+
+def _shortest(narrow: NDArray[np.floating[Any]]) -> Floats:
+    exact, kind = narrow.astype(np.float64), np.finfo(narrow.dtype)
+    size = np.abs(exact)
+    usual = (size >= max(1e-13, float(kind.smallest_normal))) & (size < 10.0**kind.precision)
+    places = kind.precision - 1 - np.floor(np.log10(np.where(usual, size, 1))).astype(np.intp)
+    scale, values = _POWERS[places], exact
+    for more in (1000, 100, 10, 1):  # three digits more than it is sure of tell any two apart
+        short = np.rint(exact * (scale * more)) / (scale * more)
+        values = np.where(short.astype(narrow.dtype) == narrow, short, values)
+    rare = np.flatnonzero(~usual & (size > 0))
     values[rare] = narrow[rare].astype(str).astype(np.float64)
-    left = np.flatnonzero(usual)
-    places = least - 1 - np.floor(np.log10(size[left])).astype(np.int8)
-    for more in range(4):  # three digits more than it is sure of tell any two apart
-        scale = _POWERS[places + more]
-        short = np.rint(values[left] * scale) / scale
-        with np.errstate(over="ignore"):
-            fits = short.astype(narrow.dtype) == narrow[left]
-        values[left[fits]] = short[fits]
-        left, places = left[~fits], places[~fits]
     return values
 
 

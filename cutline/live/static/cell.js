@@ -1,5 +1,6 @@
 // Starts the live view inside a notebook's frame, and talks to `widget.js` outside it.
 
+import { el } from "./dom.js";
 import { showView } from "./view.js";
 
 /** @param {string} id */
@@ -16,14 +17,20 @@ addEventListener("message", ({ source, data: { theme, setting, refusal } }) => {
   if (theme) {
     document.documentElement.classList.toggle("dark", theme.dark);
     document.documentElement.style.setProperty("--st-background-color", theme.paper);
-  } else if (model) {
-    model.receive(JSON.parse(setting));
-    if (refusal) model.say(refusal);
-  } else {
-    const view = JSON.parse(part("view").textContent ?? "");
-    [model] = showView(part("live"), view, [JSON.parse(setting)], { send: (_, rule) => tell({ rule }) }).models;
-    tell({ height: document.body.offsetHeight });
-    new ResizeObserver(() => tell({ height: document.body.offsetHeight })).observe(document.body);
+    return;
   }
+  const now = JSON.parse(setting);
+  part("cautions").replaceChildren(
+    ...now.cautions.map((/** @type {string} */ text) => el("p", { class: "note caution" }, text)),
+  );
+  if (model) {
+    model.receive(now);
+    if (refusal) model.say(refusal);
+    return;
+  }
+  const view = JSON.parse(part("view").textContent ?? "");
+  [model] = showView(part("live"), view, [now], { send: (_, rule) => tell({ rule }) }).models;
+  tell({ height: document.body.offsetHeight }); // a frame with no height observes nothing
+  new ResizeObserver(() => tell({ height: document.body.offsetHeight })).observe(document.body);
 });
 tell({ ready: true });

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -14,7 +15,7 @@ from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
-from cutline.ui import combining, components, direction, header, questions, ranking, session, views
+from cutline.ui import combining, components, direction, header, pictures, questions, ranking, session, views
 from cutline.ui.widgets import bound, explained, say, tabs
 
 
@@ -103,6 +104,8 @@ elif not questions.ask_about_compared(study):
         rules = [
             live.setting(study.on_score(column), counts) for column, counts in zip(compared, paired.counts, strict=True)
         ]
-        components.live_view("compare", live.several_scores(study), rules, move)
+        components.live_view(
+            "compare", live.several_scores(study), rules, move, printer=partial(pictures.of_compare, study)
+        )
     if others.get(title) is comparison.areas and study.lost_to_pairing():
         components.show(comparison.rows_by_score(study))

@@ -1,9 +1,11 @@
 """Explore: drag a cutoff or a band, and every view follows."""
 
+from functools import partial
+
 import streamlit as st
 
 from cutline.live import data as live
-from cutline.ui import components, header, listing, panels, pins, presenting, session
+from cutline.ui import components, header, listing, panels, pictures, pins, presenting, session
 
 state = session.current()
 
@@ -25,6 +27,7 @@ components.live_view(
     [live.setting(study) | {"panels": panels.shown(study)}],
     on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
+    printer=partial(pictures.of_explore, study, partial(panels.sections, study)),
 )
 presenting.style()
 if cell := st.session_state.pop("cell", None):

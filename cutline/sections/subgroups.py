@@ -12,7 +12,7 @@ from cutline.study import Study
 from . import trends
 from .blocks import Block, Chart, Grid, Note, Row
 from .cells import Cell, count, number, with_interval
-from .figures.checks import FOREST_LINE, forest
+from .figures.checks import forest, forest_height
 from .figures.style import MUTED
 from .follow import Marks, follow
 from .performance import measured, tallied
@@ -91,7 +91,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     among = words.for_rule(
         " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all." * band, study.rule
     )
-    height = 70 + max(34 if max(map(len, labels)) > FOREST_LINE else 20, min(32, 230 // len(labels))) * len(labels)
+    height = forest_height(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
     periods, weighted = _periods(study), study.cases.weighted
     seen = ["Cases", "Events" + " (weighted share)" * bool(weighted), *["Lost"] * bool(study.cases.horizon_words)]

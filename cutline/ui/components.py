@@ -3,6 +3,8 @@
 import json
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,7 +16,7 @@ from cutline.live import data as live
 from cutline.sections.blocks import Section
 from cutline.study.rules import Candidate
 
-from . import session
+from . import pictures, session
 from .server import static_path
 
 T = TypeVar("T")
@@ -50,9 +52,10 @@ def live_view(
     on_move: Callable[[int, m.Rule], object],
     on_cell: Callable[[str], object] | None = None,
     eager: bool = False,
+    printer: pictures.Printer | None = None,
 ) -> None:
     """A view from `cutline.live`, with a setting for each score. `on_move` hears of a drag on release or, with `eager`,
-    all through it.
+    all through it. Without a `printer`, the browser draws its own downloads.
 
     Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
     """
@@ -70,9 +73,31 @@ def live_view(
         "seen": session.current().heard,
         "lists": bool(on_cell),
         "eager": eager,
+        "prints": bool(printer),
     }
-    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell)
+    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell, on_picture_change=partial(_wished, key))
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
+    if printer:
+        _send_picture(key, printer)
+
+
+def _wished(key: str) -> None:
+    """The picture waits for the page to run, since a drag just before the click may yet change it."""
+    st.session_state.wish = key, st.session_state[key].get("picture")
+
+
+def _send_picture(key: str, printer: pictures.Printer) -> None:
+    asker, sent = st.session_state.get("wish", ("", None))
+    if asker == key and sent:
+        with suppress(msgspec.ValidationError):
+            wish = msgspec.convert(sent, pictures.Wish)
+            if drawn := printer(wish):
+                _send(f"{wish.title}.{wish.format}", drawn)
+        del st.session_state.wish
+
+
+def _send(name: str, content: bytes) -> None:
+    mount("download", f"unseen-download-{name}", json.dumps([secrets.token_hex(), name]).encode() + b"\n" + content)
 
 
 def moved(name: str, identity: str, place: int, sent: object) -> None:
@@ -91,7 +116,9 @@ def show(section: Section, on_pick: Callable[[Candidate], object] | None = None,
         if on_pick and sent and (candidate := _received(json.loads(sent), Candidate)):
             on_pick(candidate)
 
-    mount("section", key, {"html": as_html(section, action if on_pick else "")}, on_candidate_change=picked)
+    data = {"html": as_html(section, action if on_pick else ""), "prints": True}
+    mount("section", key, data, on_candidate_change=picked, on_picture_change=partial(_wished, key))
+    _send_picture(key, partial(pictures.of_section, section))
 
 
 def show_excerpt(section: Section) -> None:
@@ -103,5 +130,5 @@ def download_button(label: str, name: str, content: Callable[[], bytes], **optio
     """Streamlit's own download gives the file an address that anyone can fetch. This sends it to this visitor only."""
     if st.button(label, **options):
         with st.spinner("Preparing the download…"):
-            data = json.dumps([secrets.token_hex(), name]).encode() + b"\n" + content()
-        mount("download", f"unseen-download-{name}", data)
+            data = content()
+        _send(name, data)

@@ -45,12 +45,21 @@ def picker(study: Study) -> None:
         st.caption("Subgroups and others are listed once they are set up on Check.")
 
 
-def _markup(study: Study, view: View[Any]) -> str:
+def _section(study: Study, view: View[Any]) -> Section:
     block: Block = Note(view.refusal(study) or f"“{view.title}” has no chart that follows the rule.")
     parts = [] if view.refusal(study) else view(study).parts
     if chart := next((part for part in parts if isinstance(part, Chart) and part.marks), None):
         block = [replace(chart, title=f"{view.title}: {chart.title}")]
-    return as_html(Section(view.title, "", [block], study), most_stops=m.MOST_STOPS)
+    return Section(view.title, "", [block], study)
+
+
+def _markup(study: Study, view: View[Any]) -> str:
+    return as_html(_section(study, view), most_stops=m.MOST_STOPS)
+
+
+def sections(study: Study) -> list[Section]:
+    views = offered(study)
+    return [_section(study, views[title]) for title in _chosen(study) if title in views]
 
 
 def shown(study: Study) -> list[int | str]:

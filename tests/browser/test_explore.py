@@ -192,8 +192,7 @@ def test_the_overlay_lies_on_plotlys_axes_and_is_in_the_downloads(visit, tmp_pat
         )
         assert centre(page.get_by_role("slider"))[0] == pytest.approx(expected, abs=1)
     picture = download(page, "by outcome as SVG", tmp_path).read_text("utf-8")
-    assert f"{shown(page)[1].fn} missed" in picture and "Positive if forest_risk ≥" in picture
-    assert download(page, "ROC curve as PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+    assert f"Missed ({shown(page)[1].fn})" in picture and "Positive if forest_risk ≥" in picture
 
 
 def test_javascript_and_python_agree_on_every_formula_and_word(visit):

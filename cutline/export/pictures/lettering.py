@@ -50,7 +50,9 @@ def inches(text: str, size: float = SIZE) -> float:
 
 
 def wrapped(text: str, room: float, size: float = SIZE) -> str:
-    """Broken into lines of at most so many inches."""
+    """Broken into lines of at most so many inches; after a colon, if that will do."""
+    if ": " in text and inches(text, size) > room >= inches(halved := ":\n".join(text.rsplit(": ", 1)), size):
+        return halved
     broken, letters = text, len(text) + 1
     while letters > 4 and (wide := inches(broken, size)) > room:
         letters = max(4, min(letters - 1, int(max(map(len, broken.split("\n"))) * room / wide) + 2))

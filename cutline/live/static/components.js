@@ -49,6 +49,25 @@ function holder(parent) {
     : parent.appendChild(Object.assign(document.createElement("div"), { className: "cutline" }));
 }
 
+/** @type {WeakMap<HTMLElement, () => Component | undefined>} */
+const printers = new WeakMap();
+
+/**
+ * Pass on to Python what the figures in an element ask for.
+ * @param {HTMLElement} parent
+ * @param {() => Component | undefined} printer
+ */
+function askForPictures(parent, printer) {
+  if (!printers.has(parent))
+    parent.addEventListener("picture", (event) => {
+      const component = printers.get(parent)?.();
+      if (!component || !(event instanceof CustomEvent)) return;
+      event.preventDefault();
+      component.setTriggerValue("picture", event.detail);
+    });
+  printers.set(parent, printer);
+}
+
 /** @type {Map<string, Channel>} */
 const channels = new Map();
 
@@ -101,6 +120,7 @@ async function join(shared) {
 /** The large, unchanging part of a live view. @param {Component} component */
 export function view({ data, parentElement }) {
   const [shared, parent] = [channel(data.name), holder(parentElement)];
+  askForPictures(parent, () => (shared.latest?.data.prints ? shared.latest.link : undefined));
   if (shared.shown?.id !== data.id || shared.shown?.parent !== parent)
     shared.waiting = { id: data.id, parent, json: data.json };
   join(shared);
@@ -129,6 +149,7 @@ const sections = new WeakMap();
 export async function section(component) {
   const [parent, { html }] = [holder(component.parentElement), component.data];
   const before = sections.get(parent);
+  askForPictures(parent, () => (component.data.prints ? component : undefined));
   if (before?.html === html) Object.assign(before ?? {}, { component });
   else {
     before?.dispose?.();

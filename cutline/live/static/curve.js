@@ -23,14 +23,16 @@ export class Curve {
     this.plot = new Plot(pr ? "Precision-recall curve" : "ROC curve", figure, ...heading);
     this.plot.element.classList.add("curve");
     this.plot.caption = () =>
-      models
-        .map(({ names, rule, score }) => ruleText(names, rule) + (score.dash ? ` (${score.dash} line)` : ""))
-        .join("; ");
+      models.flatMap(({ names, rule, score }) => [
+        `${names.score}: ${pr ? `average precision ${score.average_precision}` : `AUC ${score.auc.replace(/\((?=\d)/, "(95% CI ")}`}`,
+        ruleText(names, rule),
+      ]);
+    this.plot.wish = () => ({ kind: pr ? "pr" : "roc" });
     /** Pins are for one score's curve; among several, their letters would repeat. */
     this.pinned = models.length === 1 ? models[0] : null;
     this.plot.fit = ({ data }) => {
       const pins = this.pinned?.setting.pins ?? [];
-      if (pins.length > MOST_NAMED) return;
+      if (pins.length > MOST_NAMED || this.plot.printing) return;
       for (const [at, { label }] of pins.entries()) {
         const marker = { color: PIN, symbol: "square", size: 10 };
         data.push({ x: [null], y: [null], mode: "markers", marker, name: `${letter(at)}: ${label}`, meta: "spare" });
@@ -56,9 +58,7 @@ export class Curve {
         return { model, edge, grip, mark, dot, sign, note };
       }),
     );
-    const pins = this.plot.marks;
     this.plot.marks = () => [
-      ...pins(),
       ...this.shown.map(({ x, y, mark }) => svg("g", { transform: `translate(${x} ${y})` }, mark.cloneNode(true))),
     ];
     this.plot.area.append(...this.points.map(({ grip }) => grip));

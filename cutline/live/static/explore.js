@@ -50,11 +50,12 @@ function curves(view, models) {
  */
 export function showScores(view, models, list) {
   const several = models.length > 1;
-  const histograms = models.map((model) => {
+  const histograms = models.map((model, place) => {
     const [events, nonEvents] = model.score.totals;
     const title = el("strong", {}, several ? keyed(model.score) : "Scores by outcome");
     const rare = Math.min(events, nonEvents) < (events + nonEvents) / 5;
-    return new Histogram(model, title, model.setting.shares ?? rare, several ? "mirrored" : model.score.look).plot;
+    return new Histogram(model, title, model.setting.shares ?? rare, several ? "mirrored" : model.score.look, place)
+      .plot;
   });
   const drawnCurves = curves(view, models);
   const curveRow = el("div", { class: "curves" }, ...drawnCurves.map((plot) => plot.element));

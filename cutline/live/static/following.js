@@ -5,7 +5,7 @@ import { set, setText } from "./dom.js";
 import { run } from "./formulas.js";
 import { addMarks } from "./marks.js";
 import { placeOf } from "./model.js";
-import { bounds, STYLES, tierNames, spans as tierSpans, whole } from "./words.js";
+import { bounds, ruleText, STYLES, tierNames, spans as tierSpans, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
@@ -121,6 +121,12 @@ export function follow(section, plots) {
   const tables = [...section.querySelectorAll("table")].filter((table) => table.querySelector("[data-follow]"));
   const dial = addDial(section, update);
   let wasMoved = false;
+  for (const plot of plots.values()) {
+    if (!section.contains(plot.element)) continue;
+    plot.wish = () => ({ dial: dial.value || null });
+    plot.caption = () =>
+      leader ? [ruleText(leader.names, section.matches(".outdated") ? data.rule : leader.rule)] : [];
+  }
 
   function update() {
     const score = leader && [leader.names.score, leader.names.lower_is_event, ...leader.score.totals.slice(0, 2)];

@@ -39,8 +39,9 @@ export class Histogram {
    * @param {Node} title
    * @param {boolean} shares Whether to begin with each bar as a share of its class.
    * @param {string} look The one to begin with.
+   * @param {number} place Among the compared scores.
    */
-  constructor(model, title, shares, look = "mirrored") {
+  constructor(model, title, shares, look = "mirrored", place = 0) {
     const { histograms, log } = model.score;
     this.model = model;
     this.looks = Object.keys(histograms[0].figures);
@@ -72,7 +73,7 @@ export class Histogram {
     /** The pixels kept clear of bars: above them for the errors' labels, and below them for the pins' names. */
     this.clear = [0, 0];
     this.plot.fit = ({ data, layout }, width, height) => {
-      fitLegend(data, layout, width);
+      if (!this.plot.printing) fitLegend(data, layout, width);
       const [room, row] = [height - layout.margin.t - layout.margin.b, ROW * this.plot.zoom];
       this.clear = [room > 3 * row ? row : 0, model.setting.pins.length && room > 4 * row ? row : 0];
       const [low, high] = layout.yaxis.range;
@@ -82,7 +83,11 @@ export class Histogram {
       if (this.look === "dots") layout.yaxis.zeroline = false;
     };
     onPins(model, () => this.plot.draw());
-    this.plot.caption = () => ruleText(model.names, model.rule);
+    this.plot.caption = () => [ruleText(model.names, model.rule)];
+    this.plot.wish = () => {
+      const { look, chosen, bins } = this;
+      return look === "dots" ? null : { kind: "histogram", place, look, shares: chosen.shares > 0, log: bins.log };
+    };
     this.slider = new Slider(model, this.plot);
     this.plot.element.append(this.slider.element);
     this.plot.element.classList.add("histogram");

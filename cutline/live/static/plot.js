@@ -1,6 +1,7 @@
 // A Plotly figure that is drawn once, with an SVG overlay that can be redrawn at every frame.
 
 import { button, el, svg } from "./dom.js";
+import { encoded, onPaper, sheet } from "./paper.js";
 import { save } from "./save.js";
 import { square } from "./square.js";
 
@@ -10,7 +11,6 @@ import { square } from "./square.js";
 /** Cutline's own Plotly, taken when this module loads: Streamlit's bundle can set `window.Plotly` too. */
 const Plotly = /** @type {any} */ (globalThis).Plotly;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
-const INK = "#30343b";
 
 /**
  * @param {Record<string, any>} axis
@@ -66,7 +66,7 @@ export class Plot {
     this.overlay = svg("svg", { class: "overlay", "aria-hidden": "true" });
     this.area = el("div", { class: "area" }, this.graph, this.overlay);
     const downloads = ["SVG", "PNG"].map((kind) =>
-      button(kind, () => this.download(kind), { "aria-label": `Download ${title} as ${kind}` }),
+      button(kind, () => this.download(kind.toLowerCase()), { "aria-label": `Download ${title} as ${kind}` }),
     );
     this.heading = el("div", { class: "heading" }, ...heading, el("span", { class: "downloads" }, ...downloads));
     this.element = el("div", { class: "plot" }, this.heading, this.area);
@@ -79,8 +79,11 @@ export class Plot {
     this.redraw = () => {};
     /** @type {() => Node[]} Copies of what is drawn over the figure, for a download. */
     this.marks = () => [...this.overlay.children].map((child) => child.cloneNode(true));
-    /** Says what the overlay shows, for a download. */
-    this.caption = () => "";
+    /** @type {() => string[]} Says what the overlay shows, for a download. */
+    this.caption = () => [];
+    /** @type {() => object | null} What Python must know to draw the picture; null if it cannot. */
+    this.wish = () => ({});
+    this.printing = false;
     /** @type {(data: string) => void} Called with a clicked point's custom data. */
     this.click = () => {};
     this.resizing = new ResizeObserver(() => this.draw());
@@ -90,16 +93,19 @@ export class Plot {
   /** @param {Figure} figure */
   async draw(figure = this.figure) {
     this.figure = figure;
-    const { clientWidth: width, clientHeight: height } = this.area;
-    if (!width || !height) return;
+    const { area, printing } = this;
+    if (!area.clientWidth || !area.clientHeight) return;
     const copy = structuredClone(figure);
     const { data, layout } = copy;
-    this.zoom = Math.max(1, parseFloat(getComputedStyle(this.area).fontSize) / 15);
+    const [width, height] = printing
+      ? onPaper(copy, parseFloat(area.style.height) || 300)
+      : [area.clientWidth, area.clientHeight];
+    this.zoom = printing ? 1 : Math.max(1, parseFloat(getComputedStyle(this.area).fontSize) / 15);
     for (const side of "lrtb") layout.margin[side] = Math.round(layout.margin[side] * this.zoom);
     for (const font of [layout.font, layout.xaxis.title?.font, layout.yaxis.title?.font])
       if (font) font.size *= this.zoom;
     this.fit(copy, width, height);
-    if (layout.meta?.square) square(copy, width, height, this.zoom);
+    if (layout.meta?.square && !printing) square(copy, width, height, this.zoom);
     else if (layout.showlegend && layout.margin.r > width / 3) tuckLegend(copy, width, this.zoom);
     this.x = scale(layout.xaxis, layout.margin.l, width - layout.margin.r);
     this.y = scale(layout.yaxis, height - layout.margin.b, layout.margin.t);
@@ -126,39 +132,44 @@ export class Plot {
     Plotly.purge(this.graph);
   }
 
-  /** The figure and its overlay as one SVG on white, under a line that says what it shows. */
+  /** The figure is drawn at its print size for a moment, so that its overlay is too. */
   async picture() {
-    const { clientWidth: width, clientHeight: height } = this.area;
-    const address = await Plotly.toImage(this.graph, { format: "svg", width, height });
-    const figure = new DOMParser().parseFromString(
-      decodeURIComponent(address.slice(address.indexOf(",") + 1)),
-      "image/svg+xml",
+    const hidden = this.hiddenLines;
+    const data = this.figure.data.map((/** @type {any} */ each) =>
+      "visible" in each ? { ...each, visible: !hidden.includes(each.name) || "legendonly" } : each,
     );
-    // The picture may be opened with a wider typeface than the legend was measured in.
-    figure.querySelector(".legend .scrollbox")?.removeAttribute("clip-path");
-    const lines = [this.title, this.caption()].filter(Boolean);
-    const top = 8 + 18 * lines.length;
-    const wide = Math.max(width, ...lines.map((line) => 16 + 6.8 * line.length));
-
-    return svg(
-      "svg",
-      { width: wide, height: height + top, color: INK, "font-family": "sans-serif", "font-size": 13 },
-      svg("rect", { width: "100%", height: "100%", fill: "white" }),
-      ...lines.map((line, at) =>
-        svg("text", { x: 8, y: 18 + 18 * at, fill: INK, "font-weight": at ? 400 : 700 }, line),
-      ),
-      svg("g", { transform: `translate(0 ${top})` }, figure.documentElement, ...this.marks()),
-    );
+    this.printing = true;
+    this.area.style.overflow = "hidden";
+    try {
+      await this.draw({ ...this.figure, data });
+      const { width, height } = /** @type {any} */ (this.graph).layout;
+      const marks = this.marks();
+      const address = await Plotly.toImage(this.graph, { format: "svg", width, height });
+      const text = decodeURIComponent(address.slice(address.indexOf(",") + 1));
+      return sheet(new DOMParser().parseFromString(text, "image/svg+xml").documentElement, marks, this.caption());
+    } finally {
+      this.printing = false;
+      await this.draw();
+      this.area.style.overflow = "";
+    }
   }
 
-  /** @param {string} kind */
-  async download(kind) {
-    const text = new XMLSerializer().serializeToString(await this.picture());
-    if (kind === "SVG") return save(`${this.title}.svg`, new Blob([text], { type: "image/svg+xml" }));
-    const image = el("img", { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
-    await image.decode();
-    const canvas = el("canvas", { width: 3 * image.width, height: 3 * image.height });
-    canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-    canvas.toBlob((png) => png && save(`${this.title}.png`, png));
+  /** @returns {string[]} Those that a click in the legend would show. */
+  get hiddenLines() {
+    /** @type {any[]} */
+    const traces = /** @type {any} */ (this.graph).data ?? [];
+    return traces.filter(({ visible }) => visible === "legendonly").map(({ name }) => name);
+  }
+
+  /**
+   * A page that has Python behind it takes the wish, as `Wish` in `cutline/ui/pictures.py`, and cancels the event.
+   * @param {string} format
+   */
+  async download(format) {
+    const own = this.wish();
+    const detail = { format, title: this.title, hidden: this.hiddenLines, ...own };
+    const asking = new CustomEvent("picture", { detail, bubbles: true, cancelable: true });
+    if (this.printing || (own && !this.element.dispatchEvent(asking))) return;
+    save(`${this.title}.${format}`, await encoded(await this.picture(), format));
   }
 }

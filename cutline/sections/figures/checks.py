@@ -31,7 +31,7 @@ from .style import (
     upright,
 )
 
-FOREST_LINE = 52  # letters
+_FOREST_LINE, _MOST_WRAPPED = 52, 36  # letters and rows
 
 
 def whiskers(estimates: Sequence[m.Estimate]) -> Figure:
@@ -40,10 +40,19 @@ def whiskers(estimates: Sequence[m.Estimate]) -> Figure:
     return {"symmetric": False, "array": above, "arrayminus": below, "thickness": 1.5, "width": 0}
 
 
+def _wraps(labels: Sequence[str]) -> bool:
+    """Many rows keep to one line each, so that a printed report has them on one page."""
+    return len(labels) <= _MOST_WRAPPED and max(map(len, labels)) > _FOREST_LINE
+
+
+def forest_height(labels: Sequence[str]) -> int:
+    return 70 + max(34 if _wraps(labels) else 20, min(32, 230 // len(labels))) * len(labels)
+
+
 def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
     """A panel for each measure, which is left to the marks, and one for the areas. The first line is the whole."""
     places, panels = list(range(len(labels))), (*keys, "auc")
-    names = [lines_of(name, FOREST_LINE) for name in labels]
+    names = [lines_of(name, _FOREST_LINE) if _wraps(labels) else text(name, 90) for name in labels]
     y = axis("", tickvals=places, ticktext=names, range=[len(labels) - 0.5, -0.5])
     drawn = figure([], {}, y | {"showline": False}, legend=False)
     drawn["layout"]["margin"] |= {

@@ -46,7 +46,10 @@ def _coloured(curve: m.Curve, ramp: Ramp, names: Names) -> list[Figure]:
     traces = []
     for start, stop in zip(starts, [*starts[1:], len(shades)], strict=True):
         piece, colour = slice(start, stop + 1), ramp.colour((shades[start] + 0.5) / SHADES)
-        traces.append(line(curve.x[piece], curve.y[piece], "", colour, width=3.5, hoverinfo="skip", showlegend=False))
+        traces.append(
+            line(curve.x[piece], curve.y[piece], "", colour, width=3.5, hoverinfo="skip", showlegend=False)
+            | {"meta": "ramp"}
+        )
     steps = np.linspace(0, 1, 5).tolist()
     ticks = [float(value) for value in range(1, len(names.levels) + 1)] or _ticks(ramp)
     spaced = "" if names.unit == "%" else names.unit

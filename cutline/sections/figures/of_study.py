@@ -24,4 +24,7 @@ def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
     named = zip(
         map(study.name_of, study.analysis.compared), map(m.pr_curve if pr else m.roc_curve, counts), strict=True
     )
-    return curves.overlaid(list(named), [counts[0].prevalence], pr, legend)
+    drawn = curves.overlaid(list(named), [counts[0].prevalence], pr, legend)
+    for trace, cases, own in zip(drawn["data"][1:], study.paired()[0], counts, strict=True):
+        trace["meta"] = {"printed": printed.with_area(study, own, cases.names, pr)}  # for `static/paper.js`
+    return drawn

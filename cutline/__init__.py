@@ -8,6 +8,7 @@
 0.75
 """
 
+from cutline.export.figures import figures
 from cutline.export.notebook import plots, plots_of
 from cutline.export.planning import study_size
 from cutline.export.report import report as report_html
@@ -31,6 +32,7 @@ __all__ = [
     "evaluate",
     "example",
     "explore",
+    "figures",
     "further",
     "load",
     "pick",

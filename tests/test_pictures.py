@@ -107,3 +107,11 @@ def test_sixty_subgroups_fit_one_page_with_their_whole_names(sheets):
     labels = sheets[0].panels["x", "y"].get_yticklabels()
     assert {" ".join(label.get_text().split()).partition(" (")[0] for label in labels[1:]} == set(sites)
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in itertools.pairwise(labels))
+
+
+def test_the_command_writes_each_figure_inside_its_folder(run, cohort_file, tmp_path, monkeypatch):
+    monkeypatch.setattr("cutline.export.figures.picture", lambda chart, format: f"{chart.title} {format}".encode())
+    given = ("--outcome", "outcome", "--event", "Poor", "--score", "marker", "--score-name", "../S100B")
+    run("figures", cohort_file, *given, "--svg", "--output", tmp_path / "out")
+    names = sorted(path.name for path in tmp_path.rglob("*.svg") if path.parent.name == "out")
+    assert names[:2] == ["01-s100b-by-outcome.svg", "02-roc-curve.svg"] and len(names) > 3

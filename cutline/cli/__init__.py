@@ -24,6 +24,7 @@ from cutline.version import VERSION
 
 from . import outputs
 from .describing import open_study
+from .figures import figures
 from .messages import with_options
 from .options import Options, study_options
 from .planning import size
@@ -47,6 +48,7 @@ commands.add_command(screen)
 
 
 commands.add_command(size)
+commands.add_command(figures)
 
 
 @commands.command()

@@ -18,7 +18,7 @@ from cutline.sections.figures.style import Figure
 
 from .axes import set_axis
 from .lettering import SIZE, inches, plain, strings, typefaces, wrapped, writable
-from .traces import draw_shape, draw_trace, is_named, told_apart
+from .traces import draw_shape, draw_trace, is_named, on_shared_bins, told_apart
 
 DPI, COLUMN, PAGE = 300, 85 / 25.4, 170 / 25.4
 _TALLEST_ROWS, _EDGE, _KEY = 8.0, 0.05, 0.5
@@ -76,7 +76,8 @@ class Sheet:
 
     def _draw(self, figure: Figure) -> dict[str, Artist]:
         keys = {}
-        for trace in told_apart([trace for trace in figure["data"] if trace.get("visible", True) is True]):
+        shown = [trace for trace in figure["data"] if trace.get("visible", True) is True]
+        for trace in told_apart(on_shared_bins(shown)):
             key = draw_trace(self.panels[trace.get("xaxis", "x"), trace.get("yaxis", "y")], trace)
             if is_named(trace) and self.layout["showlegend"]:
                 keys[plain(trace["name"])] = key
@@ -112,7 +113,11 @@ class Sheet:
         return 0
 
     def _extent(self, *artists: Artist) -> Bbox:
-        boxes = [box for artist in artists if (box := artist.get_tightbbox())]
+        every = (
+            each.get_tightbbox(bbox_extra_artists=each.texts) if isinstance(each, Axes) else each.get_tightbbox()
+            for each in artists
+        )
+        boxes = [box for box in every if box]
         return Bbox.union(boxes).transformed(self.paper.dpi_scale_trans.inverted())
 
     def _place(self, frame: Bbox) -> None:
@@ -122,31 +127,33 @@ class Sheet:
             axes.set_position(box.transformed(self.paper.dpi_scale_trans - self.paper.transFigure))
 
     def _fit_words(self, axes: Axes) -> None:
-        """Titles wrap to their axis, and ticks that would collide slant."""
+        """Titles wrap to their axis, and ticks that would collide wrap too, or else slant."""
         for axis, room in zip((axes.xaxis, axes.yaxis), np.divide(axes.bbox.size, DPI), strict=True):
             axis.label.set_text(wrapped(axis.label.get_text().replace("\n", " "), room + 0.1))
-        labels = axes.get_xticklabels()
-        if any(
-            one.get_window_extent().overlaps(other.get_window_extent()) for one, other in itertools.pairwise(labels)
-        ):
-            slanted = [wrapped(label.get_text(), 1.2) for label in labels]
-            side = "left" if axes.xaxis.get_label_position() == "top" else "right"
-            axes.set_xticks(axes.get_xticks(), slanted, rotation=45, ha=side, rotation_mode="anchor")
+        if _collide(axes):
+            texts = [" ".join(label.get_text().split()) for label in axes.get_xticklabels()]
+            each = axes.bbox.width / DPI / len(texts) - 0.08
+            if max(inches(word) for text in texts for word in text.split() or " ") <= each:
+                axes.set_xticks(axes.get_xticks(), [wrapped(text, each) for text in texts])
+            if _collide(axes):
+                side = "left" if axes.xaxis.get_label_position() == "top" else "right"
+                slanted = [wrapped(text, 1.2) for text in texts]
+                axes.set_xticks(axes.get_xticks(), slanted, rotation=45, ha=side, rotation_mode="anchor")
 
     def _arrange(self, high: float, keys: dict[str, Artist], note: str) -> None:
         """The panels shrink until all their lettering is on the paper. The legend and the note go under them."""
         left, right = 0.45, self.width - _EDGE
-        for turn in range(3):
+        for turn in range(5):
             frame = Bbox.from_bounds(left, 0, right - left, right - left if self.is_square else high)
             self._place(frame)
             for axes in self.panels.values() if turn else ():
                 self._fit_words(axes)
             whole = self._extent(*self.panels.values())
-            left, right = left + _EDGE - whole.x0, right + self.width - _EDGE - whole.x1
-        frame = Bbox.from_bounds(left, 0, right - left, right - left if self.is_square else high)
-        self._place(frame)
-        whole, foot, room = self._extent(*self.panels.values()), _EDGE, self.width - 2 * _EDGE
-        on_paper = self.paper.dpi_scale_trans
+            short = _EDGE - whole.x0, self.width - _EDGE - whole.x1
+            if turn and max(map(abs, short)) < _EDGE / 2:
+                break
+            left, right = left + short[0], right + short[1]
+        foot, room, on_paper = _EDGE, self.width - 2 * _EDGE, self.paper.dpi_scale_trans
         if note:
             words = self.paper.text(_EDGE, foot, wrapped(note, room), va="bottom", transform=on_paper)
             foot = self._extent(words).y1 + 0.08
@@ -160,3 +167,8 @@ class Sheet:
             foot = self._extent(self.paper.legend(list(keys.values()), names, ncols=columns, **placing)).y1 + 0.1
         self.paper.set_size_inches(round(self.width * DPI) / DPI, math.ceil(DPI * (foot + whole.height + _EDGE)) / DPI)
         self._place(frame.translated(0, foot - whole.y0))
+
+
+def _collide(axes: Axes) -> bool:
+    level = (label.get_window_extent() for label in axes.get_xticklabels() if not label.get_rotation())
+    return any(one.overlaps(other) for one, other in itertools.pairwise(level))

@@ -67,6 +67,13 @@ def told_apart(traces: list[Figure]) -> list[Figure]:
     return changed
 
 
+def on_shared_bins(traces: list[Figure]) -> list[Figure]:
+    """As Plotly does with histograms that overlay each other."""
+    values = np.concatenate([[], *(_numbers(trace["x"]) for trace in traces if trace["type"] == "histogram")])
+    values = values[np.isfinite(values)]
+    return [trace | {"span": (values.min(), values.max())} for trace in traces] if len(values) else traces
+
+
 def is_named(trace: Figure) -> bool:
     return bool(trace.get("name")) and trace.get("showlegend", True)
 
@@ -135,7 +142,7 @@ def _bar(axes: Axes, trace: Figure) -> Artist:
 
 def _histogram(axes: Axes, trace: Figure) -> Artist:
     values = _numbers(trace["x"])
-    axes.hist(values[np.isfinite(values)], trace["nbinsx"], **_filling(trace))
+    axes.hist(values, trace["nbinsx"], range=trace.get("span"), **_filling(trace))
     return Patch(**_filling(trace))
 
 

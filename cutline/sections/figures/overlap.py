@@ -62,8 +62,9 @@ def histogram(
     hatched = {"color": CLEAR, "pattern": {"shape": "/", "fgcolor": EVENT, "fgopacity": 1, "size": 5, "solidity": 0.45}}
     solid = {"color": translucent(EVENT, 0.8)}
     event_bars = (solid if look == "mirrored" else hatched) | {"line": {"color": EVENT, "width": 1}}
+    pale = {"color": translucent(NON_EVENT, 0.35 if is_for_print() else 0.55)}
     classes = (
-        (names.non_event, bins.non_events, counts.non_events, _side(look), {"color": translucent(NON_EVENT, 0.55)}),
+        (names.non_event, bins.non_events, counts.non_events, _side(look), pale),
         (names.event, bins.events, counts.events, 1, event_bars),
     )
     traces: list[Figure] = [

@@ -191,6 +191,10 @@ def short_class(name: str, most: int) -> str:
     )
 
 
+def _lowered(text: str) -> str:
+    return text[0].lower() + text[1:]
+
+
 def quoted(items: Iterable[str], most: int = 8) -> str:
     return listed((f"“{shortened(item, 60)}”" for item in items), most)
 
@@ -209,7 +213,7 @@ def after_number(unit: str) -> str:
 @dataclass(frozen=True)
 class Names:
     """What to call a score and its classes. `levels` are the words of an ordered score, which stand for 1, 2, 3 ...
-    `unit` is what follows a number, with any space.
+    `unit` is what follows a number, with any space. `seconds` has the column, name and unit of each second test.
     """
 
     score: str = "score"
@@ -218,6 +222,11 @@ class Names:
     lower_is_event: bool = False
     levels: Sequence[str] = ()
     unit: str = ""
+    seconds: tuple[tuple[str, str, str], ...] = ()
+
+    def second(self, test: m.SecondTest) -> "Names":
+        name, unit = next((each[1:] for each in self.seconds if each[0] == test.column), (test.column, ""))
+        return Names(name, self.event, self.non_event, test.lower_is_event, test.order, unit)
 
     def axis(self, of: str = "") -> str:
         """An axis's title. A percent sign goes on the ticks instead.
@@ -257,7 +266,33 @@ class Names:
         between = [form.format(*pair) for pair in pairwise(map(self.value, rule.every_edge))]
         return [lowest, *between[:: -1 if self.lower_is_event else 1], highest]
 
+    def alone(self, rule: m.Rule) -> str:
+        """For what sets a compound rule aside."""
+        part = f"its second test, “{rule.beside}”" if rule.second_test else f"its cutoffs by “{rule.beside}”"
+        return f"This is about “{self.score}” alone, not about the rule in force with {part}."
+
+    def _by_group(self, groups: m.PerGroup) -> str:
+        each = zip(groups.names, groups.rules, strict=True)
+        if groups.has_band:
+            return f"By {groups.column}: " + "; ".join(
+                f"for {name}, {_lowered(self.rule(rule))}" for name, rule in each
+            )
+        cutoffs = ", ".join(f"{self.calls(rule)[1]} for {name}" for name, rule in each)
+        return f"By {groups.column}, positive if {self.score} {cutoffs}"
+
+    def _in_turn(self, rule: m.Rule, then: m.SecondTest) -> str:
+        negative, positive = self.calls(rule)
+        second = f"{self.second(then).score} {self.second(then).calls(then.rule)[1]}"
+        if rule.is_band:
+            return f"Negative if {self.score} {negative}, positive if {positive}; between, positive if {second}"
+        joint = {"positives": "and then, to confirm,", "both": "and", "either": "or"}[rule.way]
+        return f"Positive if {self.score} {positive} {joint} {second}"
+
     def rule(self, rule: m.Rule) -> str:
+        if rule.per_group:
+            return self._by_group(rule.per_group)
+        if rule.second_test:
+            return self._in_turn(rule, rule.second_test)
         if rule.is_tiered:
             return f"Tiers of {self.score}: " + "; ".join(map("{} {}".format, rule.tier_names, self.spans(rule)))
         negative, positive = self.calls(rule)

@@ -9,6 +9,7 @@ from .choosing.choice import Choice, alike_range, choose
 from .choosing.cutoffs import TARGETS, at_sensitivity
 from .choosing.goals import Goal
 from .choosing.imprecision import Imprecision, Repeat, on_repeat
+from .choosing.in_turn import fewest_second_tests
 from .choosing.picking import Repicked, repick
 from .choosing.stability import Optimism, Stability, stability
 from .choosing.sweep import (
@@ -34,7 +35,8 @@ from .counting.histogram import Histogram, allows_log, histogram, is_skewed
 from .counting.likeness import nearly_same
 from .counting.matrix import EVENTS, NON_EVENTS, Matrix, Tally
 from .counting.reweighting import reweighted, share_at
-from .counting.rule import Rule
+from .counting.rule import MOST_GROUPS, WAYS, Joined, PerGroup, Rule, SecondTest
+from .counting.source import Source
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.dealing import deal_share, lots
 from .designs.follow_up import FollowUp
@@ -74,11 +76,13 @@ __all__ = [
     "KUHN_MEASURES",
     "MAGNIFICATION",
     "MEASURES",
+    "MOST_GROUPS",
     "MOST_RESAMPLES",
     "MOST_STOPS",
     "NON_EVENTS",
     "TARGETS",
     "TIER_MEASURES",
+    "WAYS",
     "Amount",
     "Areas",
     "AtHorizon",
@@ -103,11 +107,13 @@ __all__ = [
     "InputError",
     "Intervals",
     "Ints",
+    "Joined",
     "Matrix",
     "McNemar",
     "Optimism",
     "Paired",
     "Panel",
+    "PerGroup",
     "Plan",
     "Ranked",
     "Ratio",
@@ -116,7 +122,9 @@ __all__ = [
     "ResampledAreas",
     "Rule",
     "Sample",
+    "SecondTest",
     "Share",
+    "Source",
     "Stability",
     "Step",
     "Stops",
@@ -157,6 +165,7 @@ __all__ = [
     "errors_are_confident",
     "events_by",
     "fates",
+    "fewest_second_tests",
     "histogram",
     "holm",
     "is_skewed",

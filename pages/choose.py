@@ -3,14 +3,19 @@
 from dataclasses import replace
 
 from cutline.sections import band_experiment, choice, stability
-from cutline.ui import components, goals, header, imprecision, pins, planning, validating, views
+from cutline.ui import components, compounding, goals, header, imprecision, pins, planning, validating, views
 from cutline.ui.widgets import tabs
 
 study = header.draw(pins.pin_form)
 header.rule_strip(study)
 title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Imprecision", "Validate", "Study size"])
 
-if title == "From a goal":
+if title in ("Stability", "What a band buys", "Imprecision"):
+    study = compounding.alone(study, changes=True)
+
+if title == "From a goal" and study.rule.is_compound:
+    compounding.goal(study)
+elif title == "From a goal":
     aimed = replace(study.with_goal(goals.goal_form(study)), resampled=views.is_quick(study))
     components.show(aimed.view(choice.with_candidates, goals.goals_tried(), study), header.apply)
 elif title == "Stability":

@@ -15,7 +15,7 @@ from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
-from cutline.ui import combining, components, direction, header, pictures, questions, ranking, session, views
+from cutline.ui import combining, components, compounding, direction, header, pictures, questions, ranking, session, views
 from cutline.ui.widgets import bound, explained, say, tabs
 
 
@@ -76,6 +76,7 @@ def describe(study: Study) -> str:
 study = header.draw(pickers, pick_score=False, describe=describe)
 compared, others = study.analysis.compared, on_page("compare")
 title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers", "Combine"])
+study = study if title == "All markers" else compounding.alone(study, changes=True)
 
 if title == "All markers":
     with explained():

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.live import data as live
-from cutline.ui import components, header, listing, panels, pictures, pins, presenting, session
+from cutline.live.compound import in_force
+from cutline.ui import components, compounding, header, listing, panels, pictures, pins, presenting, session
 
 state = session.current()
 
@@ -15,19 +15,26 @@ def actions() -> None:
         st.button(
             "Upload your own data", type="primary", icon=":material/upload:", on_click=header.go_to, args=["data"]
         )
-    panels.picker(state.study)
+    (compounding.settings if state.study.rule.is_compound else panels.picker)(state.study)
     pins.pin_form()
     presenting.button()
 
 
+question = compounding.take_up()
 study = header.draw(actions)
+if question:
+    compounding.ask_about(study, question)
+view, setting = in_force(study)
+if not study.rule.is_compound:
+    setting |= {"panels": panels.shown(study), "offers": compounding.offers(study)}
 components.live_view(
     "explore",
-    live.one_score(study),
-    [live.setting(study) | {"panels": panels.shown(study)}],
+    view,
+    [setting],
     on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
     on_cell=lambda cell: st.session_state.update(cell=cell),
     printer=partial(pictures.of_explore, study, partial(panels.sections, study)),
+    on_ask=compounding.ask,
 )
 presenting.style()
 if cell := st.session_state.pop("cell", None):

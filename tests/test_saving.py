@@ -29,7 +29,7 @@ def test_version_1_opens_whole():
     for before, pin in zip(old["pins"], now["pins"], strict=True):
         assert (pin["name"], pin["note"], pin["reason"]) == (before["name"], before["note"], before.get("reason", ""))
         assert (pin["rule"]["rule"], without_signs(pin["where"])) == (
-            before["stated"]["rule"] | {"inner": None, "names": None},
+            before["stated"]["rule"] | dict.fromkeys(["inner", "names", "per_group", "second_test"]),
             old["selection"]["where"],
         )
 

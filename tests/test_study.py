@@ -18,7 +18,7 @@ from cutline.export.plain import plain
 from cutline.export.text import as_text
 from cutline.live import data as live
 from cutline.reading.filters import Filter
-from cutline.sections import checks, choice, comparison
+from cutline.sections import checks, choice, comparison, compound
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Grid, Note
 from cutline.sections.catalogue import VIEWS
@@ -80,7 +80,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     study = study.with_imprecision(rule.middle, sd=0.055) if rule.is_band else study
     views = every_view(study.validated("sensitivity=0.5"))
     assert {view for view, _ in views} >= {
-        view for view in VIEWS if rule.is_band and view not in (stability, over_time)
+        view for view in VIEWS if rule.is_band and view not in (stability, over_time, compound.by_group, compound.sequence)
     }
     for view, at in views:
         beside = [performance] * (view.title in ("Subgroups", "Imprecision", "Validation"))

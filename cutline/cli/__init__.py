@@ -120,7 +120,9 @@ def _evaluation(study: Study, options: Options) -> str:
 @as_json
 def compare(file: str, **options: Any) -> None:
     """Compare two to six scores on the same cases."""
-    if unused := [name for name in ("validate", "validate_where", "group", "fold", "prevalence") if options[name]]:
+    if unused := [
+        name for name in ("validate", "validate_where", "group", "fold", "prevalence", "then") if options[name]
+    ]:
         raise m.InputError(f"--{unused[0].replace('_', '-')} is for one score. Use it with cutline evaluate.")
     study = _study(
         file, options | {"choose": None} if not any(options[name] for name in ("cutoff", "band", "tier")) else options
@@ -160,7 +162,7 @@ def report(file: str, **options: Any) -> None:
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     page, omitted = reporting.report(study, live=not options["no_live_data"]), reporting.omissions(study)
-    goal = [choice(study)] if options["choose"] else []
+    goal = [choice(study)] if options["choose"] and not study.rule.is_compound else []
     if options["as_json"]:
         warned = plain.cautions(reporting.sections(reporting.as_reported(study)))
         printed = _json({"output": output, "cautions": [*plain.cautions(goal), *warned, *omitted]})
@@ -176,6 +178,8 @@ def _study(file: str, options: Options) -> Study:
     study = open_study(File.open(file, options["catalog"]), options)
     if options.get("stability") and not study.standing.goal:
         raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
+    if options.get("stability") and study.rule.is_compound:
+        raise m.InputError("--stability is for a cutoff or a band on one score.")
     return replace(study, resampled=options["intervals"])
 
 

@@ -12,11 +12,13 @@ from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.questions import Question
 from cutline.reading.table import Layout
 from cutline.study import Study, saved
-from cutline.study.analysis import Source
+from cutline.study.analysis import Costs, Source
 from cutline.study.answers import answered
+from cutline.study.compounding import second_cases
 from cutline.study.opening import check_follow_up, load, named, named_formulas, read, reopened
 from cutline.words import quoted
 
+from . import compounding
 from .options import Options
 
 _MEANINGS = ("event", "non_event", "leave_out")
@@ -59,13 +61,22 @@ def open_study(file: File, options: Options) -> Study:
         raise m.InputError("--split-seed is for a random split. Give --validate-random SHARE too.")
     if options["target"] and not (options["validate"] or splits):
         raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
+    if is_compound := any(options[name] for name in compounding.COMPOUNDING):
+        compounding.check(options)
     study = _saved(file, options) if options["analysis"] else _named(file, options)
     study = named(study, *(options[name] for name in ("event_name", "non_event_name", "score_name", "unit")))
     changes = {name: study.table.find(options[name]) for name in ("group", "fold") if options[name]}
     changes |= {name: options[name] for name in ("prevalence", "group_by", "tests_a_year") if options[name] is not None}
     resampling = {name: options[name] for name in ("resamples", "seed") if options[name] is not None}
-    study = _with_rule(study.changed(bootstrap=replace(study.analysis.bootstrap, **resampling), **changes), options)
-    study.cases_of(study.score.column)
+    study = study.changed(costs=Costs(*options["costs"])) if options["costs"] else study
+    study = study.changed(bootstrap=replace(study.analysis.bootstrap, **resampling), **changes)
+    if not (is_compound and (options["choose"] or options["cutoff_for"])):
+        study = _with_rule(study, options | {"prespecified": False} if is_compound else options)
+    if is_compound:
+        study = compounding.with_compound(study, options, _value)
+    if options["costs"] and not study.rule.second_test:
+        raise m.InputError("--costs is for a rule with a second test. Give --then COL too.")
+    study.counts.matrix(study.rule)
     for name, split in (("group", study.groups), ("fold", study.folds)):
         if options[name]:
             split()
@@ -84,6 +95,7 @@ def _named(file: File, options: Options) -> Study:
         file,
         options["outcome"],
         scores,
+        also=[options["then"]] if options["then"] else [],
         combine=bool(options["combine"]),
         log=options["log"],
         formula=options["formula"],
@@ -111,6 +123,8 @@ def _saved(file: File, options: Options) -> Study:
     given = {name: options[name] for name in _ANSWERS if options[name] or type(options[name]) is float}
     if "weight" in given and given["weight"] == study.analysis.selection.count:
         given["count"] = None
+    if options["then"]:
+        study = study.with_score(study.analysis.score(study.table.find(options["then"])))
     for score in study.analysis.scores:
         before = vars(study.analysis.score(score.column)) | vars(study.analysis.selection)
         added = {name: tuple(dict.fromkeys(before[name] + new)) for name, new in given.items() if type(new) is tuple}
@@ -132,7 +146,9 @@ def _saved(file: File, options: Options) -> Study:
     except m.InputError:  # the pins' table says why the decision has no figures
         pass
     return (
-        study.changed(decision=None) if any(options[name] for name in ("cutoff", "band", "tier", "choose")) else study
+        study.changed(decision=None)
+        if any(options[name] for name in ("cutoff", "band", "tier", "choose", "cutoff_for"))
+        else study
     )
 
 
@@ -210,7 +226,8 @@ def _with_imprecision(study: Study, options: Options) -> Study:
 
 def _value(study: Study, column: str, text: str) -> float:
     """An edge is a number in the score's units, or an ordered word. Where no word is a number, a rank will do."""
-    cases = study.cases_of(column)
+    is_second = study.rule_in_hand(study.score.column) and study.rule.second_test and study.rule.beside == column
+    cases = second_cases(study) if is_second else study.cases_of(column)
     levels = [key(word) for word in cases.score.order]
     if key(text) in levels:
         return levels.index(key(text)) + 1.0

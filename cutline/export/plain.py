@@ -49,7 +49,7 @@ def opening_views(study: Study) -> list[View[Any]]:
     """What an evaluation always begins with."""
     return [
         accounting,
-        *[chosen] * bool(study.standing.goal),
+        *[chosen] * bool(study.standing.goal and not study.rule.is_compound),
         reported,
         performance,
         *[pins] * bool(study.analysis.pins),

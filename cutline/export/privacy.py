@@ -97,7 +97,11 @@ def check(study: Study) -> None:
     outcome = analysis.selection.outcome.column
     sizes = _sizes(study, outcome)
     scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
+    rules = [study.rule, *(pin.rule.rule for pin in analysis.pins)]
+    scores += [rule.beside for rule in rules if rule.beside]
     found = [column for score in scores for column in analysis.columns_behind(score) if _is_named(study, column)]
+    named = (rule.beside for rule in rules if rule.per_group and not rule.per_group.edges)
+    found += [column for column in named if _tells_apart(study, column)]
     if _sounds_personal(outcome) or (len(sizes) > 2 and 2 * sizes[sizes <= FEW].sum() > sizes.sum()):
         found.append(outcome)
     if found:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from cutline import metrics as m
 from cutline.live import data as live_data
 from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
+from cutline.live.compound import in_force
 from cutline.live.strip import STRIP_STOPS
 from cutline.sections import catalogue
 from cutline.sections.accounting import accounting
@@ -48,7 +49,7 @@ def contents(live: bool) -> str:
     if live:
         return (
             "The report holds the scores with their counts by outcome, so in a small study each case's score and "
-            "outcome can be read out of it. It holds no identifiers."
+            "outcome can be read out of it, with any group or second score that its rule uses. It holds no identifiers."
         )
     return (
         "The report holds totals only: no identifiers, no list of scores and no figures to read them from. "
@@ -122,12 +123,18 @@ def _most_stops(study: Study) -> int:
     return STRIP_STOPS if "subgroups" in asked(study) else m.MOST_STOPS
 
 
+def _frame(rule: m.Rule) -> object:
+    """Rules with the same can be shown in one view. That of a compound rule has counts for no other's edges."""
+    return rule if rule.is_compound else None
+
+
 def _live(study: Study) -> dict[str, object]:
     where = study.analysis.selection.where
     here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
-    start = live_data.setting(study)
+    here = [pin for pin in here if _frame(pin.rule.rule) == _frame(study.rule)]
+    view, start = in_force(study, _most_stops(study))
     return {
-        "view": live_data.one_score(study, most_stops=_most_stops(study)),
+        "view": view,
         "start": start | {"candidates": [live_data.to_json(pin.candidate) for pin in here]},
         "imports": {"imports": modules()},
         "plotly": plotly_bundle().read_text("utf-8"),

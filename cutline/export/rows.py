@@ -22,11 +22,16 @@ _ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp"
 # A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
 _SIGNED_NUMBER = r"^ *[-+] ?[\d.,][\d.,' \x{a0}\x{202f}]*([eE][-+]?\d+)? ?%? *$"
-_ADDED = ("cutline_row", "cutline_call", "cutline_result", "cutline_weight")
+_ADDED = ("cutline_row", "cutline_call", "cutline_result", "cutline_weight", "cutline_basis")
 
 
-def _zones(cases: Cases, rule: m.Rule) -> m.Ints:
-    return rule.calls(cases.scores.values, cases.score.lower_is_event)
+def _steps(cases: Cases, rule: m.Rule) -> tuple[m.Ints, list[str]]:
+    """What each row's call rests on under a compound rule, as places among some words. The first is for want of it."""
+    beside = cases.beside(rule)
+    if rule.per_group:
+        return np.nan_to_num(beside + 1).astype(np.int64), ["no group", *rule.per_group.names]
+    passed = np.isin(cases.calls(rule.first), m.WAYS[rule.way].decides)
+    return np.where(passed, 2 * ~np.isnan(beside), 1), ["second test lacking", "first test", "second test"]
 
 
 def _lost(cases: Cases) -> m.Flags:
@@ -64,7 +69,7 @@ def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
     places = np.flatnonzero(
-        cases.used & ~_lost(cases) & (_zones(cases, study.rule) == zone) & (cases.outcomes.event == is_event)
+        cases.used & ~_lost(cases) & (cases.calls(study.rule) == zone) & (cases.outcomes.event == is_event)
     )
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
@@ -75,7 +80,13 @@ def in_cell(study: Study, cell: str) -> Section:
     """An excerpt for the screen. Among the errors, the most confidently wrong come first."""
     cases, table, identifier = study.cases, study.cases.table, study.analysis.selection.identifier
     places, lowest_first = _ranked(study, cell)
-    first = [cases.score.column, cases.outcomes.assigned.column, *([table.find(identifier)] if identifier else [])]
+    beside = filter(None, [study.table.if_present(study.rule.beside or None)])
+    first = [
+        cases.score.column,
+        *(name for name in beside if name in table.columns),
+        cases.outcomes.assigned.column,
+        *([table.find(identifier)] if identifier else []),
+    ]
     columns = list(dict.fromkeys([*first, *table.columns]))[:15]
     rows = _as_rows(table, columns, places[:MOST_LISTED].tolist())
     rank = (
@@ -105,6 +116,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     A row that lacks only an outcome or a time still gets a call. Validation rows get theirs once the rule is locked.
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
     A derived score comes with its values. Weighted cases come with their weights, which add up to the matrix.
+    A compound rule adds the group or the test that each call rests on. A row with no group has no call.
     """
     table, parts = study.table, [study.cases]
     if study.standing.judgement and not study.analysis.cohort:
@@ -115,14 +127,19 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     lost = len(meanings)
     meanings.append("lost before the horizon")
     weights = np.full(table.rows, np.nan) if any(cases.counts.is_weighted for cases in parts) else None
+    bases, basis_names = np.full(table.rows, -1), list[str]()
     for cases in parts:
         called = cases.used.copy()
         for reason, places in cases.left_out.items():
             if reason != DEVELOPMENT:
                 called[places], results[places] = reason in WITHOUT_OUTCOME + WITHOUT_TIME, len(meanings)
                 meanings.append(f"left out: {reason}")
-        zones = (_tiers if tiers else _zones)(cases, study.rule)
+        zones = (_tiers if tiers else Cases.calls)(cases, study.rule)
         calls[called], results[cases.used] = zones[called], (2 * zones + cases.outcomes.event)[cases.used]
+        if study.rule.is_compound:
+            steps, basis_names = _steps(cases, study.rule)
+            bases[called] = steps[called]
+            calls[called & (steps == 0) & bool(study.rule.per_group)] = len(_CALLS)
         results[_lost(cases)] = lost
         if weights is not None:
             weights[cases.used] = cases.used_sample.weights
@@ -132,11 +149,15 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         pa.array(meanings).take(results),
         *([] if weights is None else [pa.array(weights, mask=np.isnan(weights))]),
     ]
+    headings = list(_ADDED[: len(added)])
+    if basis_names:
+        added.append(_as_safe_text(pa.chunked_array([basis_names])).take(pa.array(bases, mask=bases < 0)))
+        headings.append(_ADDED[-1])
     derived = [study.score.column] * (study.score.column in study.analysis.derived)
     if derived:
         added.insert(0, pa.array(np.fmax.reduce([cases.scores.values for cases in parts]), from_pandas=True))
     own = table.as_saved.drop_columns([name for name in (*derived, *_ADDED) if name in table.columns])
-    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *_ADDED[: len(added) - len(derived)]]]))
+    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *headings]]))
     marked = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
     output = io.BytesIO()
     output.write("\ufeff".encode())  # tells Excel that the text is UTF-8

@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
@@ -28,13 +29,13 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=lambda array: array.tolist()).decode().replace("<", "\\u003c")
 
 
-def _short(row: m.Floats) -> m.Floats | m.Ints:
+def short(row: m.Floats) -> m.Floats | m.Ints:
     """Whole counts are sent as integers, which is shorter. Weighted ones, and outranked pairs, need not be whole."""
     return row if (row % 1).any() or row.max() > 2**53 else row.astype(np.int64)
 
 
 def stops(found: m.Stops) -> Figure:
-    before, through = (list(map(_short, rows)) for rows in (found.before, found.through))
+    before, through = (list(map(short, rows)) for rows in (found.before, found.through))
     return {"values": found.values, "before": before, "through": through, "complete": found.complete}
 
 
@@ -47,8 +48,12 @@ def setting(study: Study, counts: m.Counts | None = None) -> Figure:
     """The small part that changes with the rule and the pins."""
     where = study.analysis.selection.where
     here = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
-    found = stops_for(counts or study.counts, [study.rule, *(pin.rule.rule for pin in here)])
-    pins = [{"name": pin.name, "label": text(pin.name, 14), "rule": pin.rule.rule} for pin in here]
+    found, pins = stops_for(counts or study.counts, [study.rule, *(pin.rule.rule for pin in here)]), []
+    for pin in here:
+        with suppress(m.InputError):  # Decide says why a pin has no figures
+            rule = pin.rule.rule
+            counted = {"matrix": (counts or study.counts).matrix(rule).bare, "text": study.names.rule(rule)}
+            pins.append({"name": pin.name, "label": text(pin.name, 14), "rule": rule} | counted)
     shown = {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
     if study.rule.is_tiered and not study.counts.is_plain:
         shown["tiers"] = m.tiers(counts or study.counts, study.rule)
@@ -148,12 +153,14 @@ def _measure(key: str, computed: Figure) -> Figure:
     }
 
 
-def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | None = None) -> str:
+def shared(prevalence: float | None) -> Figure:
+    """The formulas and names that any view's matrix is shown with."""
     measures = {key: _measure(key, formula(measure)) for key, measure in m.MEASURES.items()}
     if prevalence:
         measures["ppv_at_prevalence"] = _measure("ppv", traced(lambda at, *_: m.ppv_at(at, prevalence)))
         measures["npv_at_prevalence"] = _measure("npv", traced(lambda at, *_: m.npv_at(at, prevalence)))
-    shared = {
+    return {
+        "prevalence": prevalence,
         "difference": formula(difference_words),
         "difference_in_tiers": formula(_difference_in_tiers),
         "measures": measures,
@@ -161,7 +168,10 @@ def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | Non
         "kuhn": m.KUHN_MEASURES,
         "cells": words.CELL_NAMES,
     }
-    return to_json({"scores": scores, "roc": roc, "pr": pr, "prevalence": prevalence} | shared)
+
+
+def _view(scores: list[Figure], roc: Figure, pr: Figure, prevalence: float | None = None) -> str:
+    return to_json({"scores": scores, "roc": roc, "pr": pr} | shared(prevalence))
 
 
 def one_score(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS) -> str:

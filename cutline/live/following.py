@@ -51,9 +51,10 @@ class Following:
             "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
             "rule": study.rule,
             "matrix": study.matrix.bare,
+            "whole": len(self.subsets) == 1,
             "plain": counts.is_plain,
             "formulas": [_formula(*each) for each in self.formulas],
-            **(self._steps() if len(self.subsets) > 1 else {}),
+            **(self._steps() if len(self.subsets) > 1 and not study.rule.is_compound else {}),
         }
 
     def _steps(self) -> Figure:

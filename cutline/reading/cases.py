@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import pyarrow.compute as pc
 
-from cutline.metrics import Counts, Flags, InputError, Ints, Sample, report_progress
+from cutline.metrics import Counts, Flags, InputError, Ints, Rule, Sample, SecondTest, Source, report_progress
 from cutline.words import Names, after_number
 
+from .beside import Beside
 from .cells import FAILED_FORMULA
 from .dates import DateOrder
 from .filters import Filter
@@ -95,6 +97,7 @@ class Cases:
     left_out: Mapping[str, Ints]
     excluded: int
     conventions: Conventions
+    beside: Beside
     naming: Naming = field(default_factory=Naming)
 
     @property
@@ -112,7 +115,24 @@ class Cases:
     @cached_property
     def counts(self) -> Counts:
         report_progress(0.8, "Counting the cases")
-        return Counts.in_sample(self.used_sample, self.scores.values[self._rows], self.score.lower_is_event)
+        return self._counted(self.used_sample, self._rows)
+
+    def _counted(self, sample: Sample, rows: Flags | Ints | slice) -> Counts:
+        counts = Counts.in_sample(sample, self.scores.values[rows], self.score.lower_is_event)
+        return replace(counts, source=Source(sample, rows, self.scores.values, self.beside))
+
+    def calls(self, rule: Rule) -> Ints:
+        """As `Rule.calls`, for every row of the table."""
+        return rule.calls(self.scores.values, self.score.lower_is_event, self.beside(rule) if rule.beside else None)
+
+    def by_call(self, rule: Rule) -> "Cases":
+        """With the rule's calls as their score, which `Rule(0, 2)` calls alike."""
+        return replace(self, score=Score(self.score.column), scores=Scores(self.calls(rule).astype(float), {}))
+
+    def by_second(self, test: SecondTest) -> "Cases":
+        """Those that have this second test's result, with that as their score."""
+        scores, score = self.beside.second(test), Score(test.column, test.lower_is_event, order=test.order)
+        return replace(self, score=score, scores=scores, used=self.used & ~np.isnan(scores.values))
 
     @cached_property
     def unweighted(self) -> Counts:
@@ -124,8 +144,7 @@ class Cases:
 
     def count(self, rows: Flags | Ints | slice) -> Counts:
         """These rows as a study of their own. It has no weight at all if none was followed to the horizon."""
-        sample = replace(self.sample, event=self.outcomes.event).take(rows)
-        return Counts.in_sample(sample, self.scores.values[rows], self.score.lower_is_event)
+        return self._counted(replace(self.sample, event=self.outcomes.event).take(rows), rows)
 
     @property
     def horizon_words(self) -> str:
@@ -158,7 +177,16 @@ class Cases:
     def names(self) -> Names:
         score, (event, other) = self.score, self.class_names
         name, event = self.naming.score(self.table, score.column), f"{event} {self.horizon_words}".rstrip()
-        return Names(name, event, other, score.lower_is_event, score.order, after_number(self.unit))
+        seconds = (
+            (
+                column,
+                self.naming.score(self.table, column),
+                after_number(replace(self, score=Score(column), scores=read).unit),
+            )
+            for (column, _), read in self.beside.seconds.items()
+            if isinstance(read, Scores) and self.table.has(column)
+        )
+        return Names(name, event, other, score.lower_is_event, score.order, after_number(self.unit), tuple(seconds))
 
     @cached_property
     def possible_scale(self) -> float | None:

@@ -13,9 +13,10 @@ class Answer:
 
 
 class Question(InputError):
-    """`table` is the one that raised it, which may be a validation file's."""
+    """`table` is the one that raised it, which may be a validation file's. `column` names a second test that did."""
 
     table: Table | None = None
+    column: str = ""
 
     def __init__(self, message: str, *answers: Answer) -> None:
         super().__init__(message)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
+from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
 
+from .beside import Beside
 from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
 from .categories import Categories
 from .cells import FAILED_FORMULA, FORMULA_ERROR, key
@@ -38,6 +39,26 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
         question.table = roster.table
         raise
     return cases
+
+
+def read_second(roster: Roster, cases: Cases, score: Score, derived: Scores | None, is_needed: bool) -> Scores:
+    """A second test's scores. A row without one stays a case, and unless some result `is_needed`, all may."""
+    table = roster.table
+    try:
+        score = score if derived else replace(score, column=table.find(score.column))
+        scores = derived or read_scores(table, score, roster.in_scope.kept)
+        rows = cases.used & ~np.isnan(scores.values)
+        if is_needed and not cases.used_sample.weights[rows[cases.used]].any():
+            raise InputError(f"The second test, “{score.column}”, has no result in any of these cases.")
+        if rows.any() and not (score.order or derived):
+            repeats, labels = None if cases.repeats is None else cases.repeats[rows], table.labels.get(score.column, {})
+            counts = Counts.of(cases.outcomes.event[rows], scores.values[rows], repeats)
+            ask_about_alphabet(score, counts, labels)
+            ask_about_codes(score, scores, counts, labels)
+    except Question as question:
+        question.table, question.column = table, score.column
+        raise
+    return scores
 
 
 def _with_column(table: Table, name: str, scores: Scores) -> Table:
@@ -88,9 +109,8 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
     if follow_up:
         sample = _at_horizon(sample, ledger.kept, selection)
         outcomes = replace(outcomes, event=sample.event)
-    return Cases(
-        table, selection, score, scores, outcomes, sample, ledger.kept, ledger.left_out, excluded, roster.conventions
-    )
+    how, accounted = roster.conventions, (ledger.kept, ledger.left_out, excluded)
+    return Cases(table, selection, score, scores, outcomes, sample, *accounted, how, Beside(roster.table, how))
 
 
 def _one_class(event: Flags, rows: Flags) -> bool:

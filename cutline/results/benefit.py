@@ -35,7 +35,7 @@ class Benefit:
 def benefit(study: Study) -> Benefit:
     counts, scale, stated = study.counts, study.cases.risk_scale, study.analysis.prevalence
     found = m.net_benefit(counts, study.rule, scale, stated)
-    risk = m.cutoff_risk(counts, study.rule, scale) if scale else None
+    risk = m.cutoff_risk(counts, study.rule, scale) if scale and not study.rule.is_compound else None
     treat_all = None if risk is None or found.value is None else m.treat_all_benefit(counts, risk, stated)
     return Benefit(risk, found, treat_all, worthwhile(study.matrix, stated))
 
@@ -79,7 +79,7 @@ def strategies(study: Study) -> Strategies:
         if cases.risk_scale:
             wanted[f"{cases.names.score}, cut at each risk"] = cases, None
         elif column != study.score.column:
-            rule = study.rule_of(column)
+            rule = study.alone.rule_of(column)
             wanted[f"{cases.names.score} {cases.names.calls(rule)[1]}"] = cases, rule
     for pin in study.analysis.pins:
         wanted[name := f"Pin: {pin.name}"] = None

@@ -8,7 +8,7 @@ from cutline.study import Study
 
 
 def _courses(cases: Cases, rule: m.Rule) -> dict[str, m.Course]:
-    return m.courses(cases.used_sample, rule.calls(cases.scores.values[cases.used], cases.score.lower_is_event))
+    return m.courses(cases.used_sample, cases.calls(rule)[cases.used])
 
 
 def by_call(study: Study) -> dict[str, m.Course]:

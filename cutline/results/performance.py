@@ -36,19 +36,24 @@ class Sizes:
 
 @dataclass(frozen=True)
 class StatedRule:
-    low: float
-    high: float
+    """With a rule `per_group`, it has no edges of its own."""
+
+    low: float | None
+    high: float | None
     strict_positive: bool
     strict_negative: bool
     text: str
     origin: str
     edges: tuple[float, ...] | None = None
+    per_group: m.PerGroup | None = None
+    second_test: m.SecondTest | None = None
 
     @classmethod
     def of(cls, study: Study) -> Self:
         rule = study.rule
-        edges = (rule.low, rule.high, rule.strict_positive, rule.strict_negative)
-        return cls(*edges, study.names.rule(rule), study.standing.text, rule.every_edge if rule.is_tiered else None)
+        low, high = (None, None) if rule.per_group else (rule.low, rule.high)
+        said = (rule.strict_positive, rule.strict_negative, study.names.rule(rule), study.standing.text)
+        return cls(low, high, *said, rule.every_edge if rule.is_tiered else None, rule.per_group, rule.second_test)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
     """The study's current rule, in these counts of its score."""
     rule, curve = study.rule, dict(vars(study.recall(m.areas, counts)))
     measures = m.measure_all(matrix := counts.matrix(rule)) | {
-        "auc": m.reportable_auc(counts, rule) if rule.is_band else curve["auc"],
+        "auc": m.reportable_auc(counts, rule) if rule.is_band or rule.is_compound else curve["auc"],
         "net_benefit": m.net_benefit(counts, rule, study.cases.risk_scale, study.analysis.prevalence),
     }
     treatments = {
@@ -107,7 +112,7 @@ def performance(study: Study) -> Performance:
     return Performance(
         **vars(found),
         rule=StatedRule.of(study),
-        without_band=m.kuhn_measures(study.counts, rule.plain) if rule.is_band and not rule.is_tiered else None,
+        without_band=m.kuhn_measures(study.counts, rule.plain) if rule.is_lone_band else None,
         bootstrap=study.analysis.bootstrap if study.resampled else None,
     )
 

@@ -8,6 +8,7 @@ from cutline.study import Study
 from cutline.study.rules import Pin
 
 from .checks import per_thousand
+from .compound import sequence
 from .performance import Sizes, StatedRule
 
 SHARES = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv")
@@ -37,6 +38,7 @@ class Figures:
     measures: dict[str, m.Estimate]
     against: Gap | None
     workload: dict[str, float | None] | None = None
+    second_tests: m.Amount | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ def _figures(one: Study, base: Study) -> Figures:
         {key: m.MEASURES[key](matrix) for key in SHARES},
         _gap(one, base),
         _workload(one),
+        one.view(sequence).second_tests if one.rule.second_test else None,
     )
 
 

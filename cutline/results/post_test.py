@@ -49,6 +49,6 @@ def post_test(study: Study) -> PostTest:
             m.MEASURES[f"lr_{call}"](matrix), risk_after(call, matrix, before), whole[a] + whole[b], whole[a]
         )
         for call, (a, b) in CALLS.items()
-        if study.rule.is_band or call != "equivocal"
+        if study.has_equivocal or call != "equivocal"
     }
     return PostTest(before, after)

@@ -43,7 +43,7 @@ def validation(study: Study) -> Validation:
     if not (trial and judgement):
         raise m.InputError("Lock the rule before you look at the validation cases.")
     before, after = study.view(performance), at_rule(study, other.counts, other.excluded)
-    watched = ("rule_out_sensitivity", "rule_in_specificity") if study.rule.is_band else ("sensitivity", "specificity")
+    watched = ("rule_out_sensitivity", "rule_in_specificity") if study.has_equivocal else ("sensitivity", "specificity")
     changes = {key: m.difference(after.measures[key], before.measures[key], 0) for key in watched}
     changes["auc"] = m.difference(after.curve["auc"], before.curve["auc"], 0)
     return Validation(

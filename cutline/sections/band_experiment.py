@@ -45,9 +45,10 @@ def band_verdict(step: m.Step) -> Note:
     on_request=True,
     settings=("fold",),
     at_rule=True,
+    alone=True,
     methods=lambda study: [
         "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013).",
-        *["The score being skewed, they were widened by ratio."] * bool(study.view(results.sweep)[0].ratio),
+        *["The score being skewed, they were widened by ratio."] * bool(study.alone.view(results.sweep)[0].ratio),
     ],
 )
 def experiment(study: Study, steps: list[m.Step]) -> list[Block]:

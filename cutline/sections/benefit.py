@@ -60,7 +60,7 @@ def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts) -> tuple[
     methods=lambda _: ["Clinical utility was described by net benefit, over the risks at which one might act."],
 )
 def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
-    stated, band, drawn = study.analysis.prevalence, study.rule.is_band, study.view(results.strategies)
+    stated, band, drawn = study.analysis.prevalence, study.has_equivocal, study.view(results.strategies)
     prevalence, shared = stated or drawn.counts.prevalence, drawn.counts
     reaches = [(found.worthwhile or (0, 0))[1], found.risk or 0, 2 * prevalence]
     right, bottom = min(0.99, 1.15 * max(reaches)), -0.25 * prevalence

@@ -11,6 +11,7 @@ from . import (
     benefit,
     checks,
     comparison,
+    compound,
     derived,
     imprecision,
     other_curves,
@@ -29,6 +30,8 @@ from .view import View
 
 VIEWS: tuple[View[Any], ...] = (
     validation.validation,
+    compound.by_group,
+    compound.sequence,
     derived.combination,
     derived.formulas,
     imprecision.imprecision,

@@ -15,6 +15,7 @@ from cutline.study import Study
 from cutline.words import counted, for_rule, maybe, three
 
 from .blocks import Note
+from .compound import second_direction
 
 
 def reading_cautions(cases: Cases) -> list[Note]:
@@ -68,7 +69,7 @@ def data_cautions(study: Study) -> list[Note]:
     cases, notes = study.cases, []
     for earlier, same in study.earlier_data.items():
         notes += [] if same else [earlier_caution(earlier.title, same is None)]
-    if study.earlier_data and set(cases.counts.cuts(study.rule)) in ({0}, {len(cases.counts.scores)}):
+    if study.earlier_data and set(cases.counts.cuts(study.rule.first)) in ({0}, {len(cases.counts.scores)}):
         notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
     notes += _uneven_loss(study) + _follow_up_by_group(study) if cases.sample.follow_up else []
     if study.analysis.fold and (torn := study.recall(_in_several_folds, cases, study.analysis.fold)):
@@ -78,6 +79,7 @@ def data_cautions(study: Study) -> list[Note]:
         )
     if study.analysis.selection.imputation not in (None, "0", "all") and imputation_column(study.table):
         notes.append("Imputed values count here as if they had been measured, so the intervals are too narrow.")
+    notes += (note.text for note in second_direction(study))
     return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)
 
 
@@ -103,7 +105,8 @@ def _divides(rule: m.Rule, limit: Limit, lower_is_event: bool) -> bool:
     outward = -1 if limit.sign in "<≤" else 1
     near = math.nextafter(limit.value, outward * math.inf) if limit.sign in "<>" else limit.value
     far = 0 if outward < 0 < limit.value else outward * 1e305
-    return len(set(rule.calls(np.array([near, far]), lower_is_event))) > 1
+    each = rule.per_group.rules if rule.per_group else [rule.first]
+    return any(len(set(own.calls(np.array([near, far]), lower_is_event))) > 1 for own in each)
 
 
 def limit_notes(cases: Cases, rule: m.Rule) -> list[Note]:

@@ -108,6 +108,7 @@ def _methods(study: Study) -> Iterator[str]:
 
 _PLACING = {
     "part": "comparison",
+    "alone": True,
     "needs": lambda study: "" if len(study.analysis.compared) > 1 else "Pick two or more scores on Compare.",
 }
 

@@ -101,7 +101,7 @@ def _rule(study: Study) -> Iterator[str]:
             "interval for their difference in risk, with no allowance for the number of tiers. Where results are given "
             "as positive or negative, the highest tier is positive and the lowest negative."
         )
-    elif study.rule.is_band:
+    elif study.has_equivocal:
         yield (
             f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all{study.cases.weighted}, are "
             "reported as a third row. Measures are "

@@ -20,7 +20,14 @@ from .view import view
 _PLACING = {"part": "further", "page": "further", "on_request": True}
 
 
-@view("Along the cutoff", "How does each measure change with the cutoff?", performance, at_rule=True, **_PLACING)
+@view(
+    "Along the cutoff",
+    "How does each measure change with the cutoff?",
+    performance,
+    at_rule=True,
+    alone=True,
+    **_PLACING,
+)
 def along_cutoff(study: Study, _: Performance) -> list[Block]:
     def draw() -> Figure:
         return figures.along_cutoff(study.counts, default_bins(study, study.counts), study.names)
@@ -39,6 +46,7 @@ def along_cutoff(study: Study, _: Performance) -> list[Block]:
     "How low can the expected cost go, for any prevalence and costs?",
     results.other_curves,
     key="further",
+    alone=True,
     **_PLACING,
 )
 def cost_curve(study: Study, found: results.OtherCurves) -> list[Block]:
@@ -55,7 +63,13 @@ def cost_curve(study: Study, found: results.OtherCurves) -> list[Block]:
     return [Note(lead, "lead"), [Chart("Cost curve", lambda: figures.cost(*found.cost_curve.values()), 290)], note]
 
 
-@view("Concentrated ROC", "How good is the score where false alarms must be rare?", results.other_curves, **_PLACING)
+@view(
+    "Concentrated ROC",
+    "How good is the score where false alarms must be rare?",
+    results.other_curves,
+    alone=True,
+    **_PLACING,
+)
 def concentrated_roc(study: Study, found: results.OtherCurves) -> list[Block]:
     lead = f"The concentrated area is {three(found.concentrated_auc)}; chance gives {three(m.CHANCE_CONCENTRATED_AUC)}."
     title = f"Concentrated ROC, magnification {m.MAGNIFICATION:g}"
@@ -72,9 +86,12 @@ def concentrated_roc(study: Study, found: results.OtherCurves) -> list[Block]:
     methods=lambda _: ["The intervals of the precision-recall areas, kappa, F1, MCC and G-mean come from resampling."],
 )
 def other_measures(study: Study, found: Performance) -> list[Block]:
+    alone = f", of {study.names.score} alone" * study.rule.is_compound
     named = {name: found.curve[key] for key, name in AREA_NAMES.items() if not key.startswith("auc")}
     named |= {words.label(key): found.measures[key] for key in ("kappa", "f1", "mcc", "g_mean")}
-    if study.rule.is_band:
+    if study.rule.is_compound:
+        named = {name + alone * (name in AREA_NAMES.values()): at for name, at in named.items()}
+    elif study.rule.is_band:
         named[words.for_rule("AUC among answers", study.rule)] = found.measures["auc"]
     elif study.cases.risk_scale:
         named["Net benefit"] = found.measures["net_benefit"]
@@ -89,6 +106,9 @@ def other_measures(study: Study, found: Performance) -> list[Block]:
         curve, band = (m.pr_curve(counts), bands.pr) if pr else (m.roc_curve(counts), bands.roc)
         return figures.with_pointwise_band(curve, band, pr, with_area(study, counts, study.names, pr))
 
-    roc, pr = Chart("ROC", lambda: banded(False), 260), Chart("Precision-recall", lambda: banded(True), 260)
+    roc, pr = (
+        Chart("ROC" + alone, lambda: banded(False), 260),
+        Chart("Precision-recall" + alone, lambda: banded(True), 260),
+    )
     note = f"{found.bootstrap.resamples:,} resamples, seed {found.bootstrap.seed}."
     return [lead, [roc, pr, grid], Note(f"{note} Each band holds point by point, not for the whole curve.")]

@@ -27,6 +27,12 @@ def _name(study: Study, call: str) -> str:
     return words.for_rule(call.capitalize(), study.rule)
 
 
+def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
+    if study.rule.is_compound:
+        return study.recall(Cases.by_call, study.cases, study.rule), m.Rule(0, 2)
+    return study.cases, study.rule
+
+
 def _times(cases: Cases) -> m.Floats:
     return np.linspace(0, cases.sample.horizon, STEPS + 1)
 
@@ -48,20 +54,21 @@ def _height(call: str, top: float, matrix: m.Matrix) -> float | None:
 
 
 def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart:
-    cases, marks = study.cases, []
+    (cases, rule), marks = _on_one_score(study), []
     top = min(1.0, 1.5 * max(risk.now.high or 0 for risk in risks.values())) + 0.01
     for call in risks:
         height = partial(_height, call, top)
-        heights = [follow(study, height, counts) for counts in study.recall(_events_by, cases)]
+        heights = [Follow(height, counts, rule) for counts in study.recall(_events_by, cases)]
         marks.append(Marks("line", _times(cases).tolist(), heights, _name(study, call), CALL_COLOURS[call]))
     frame = partial(figures.risk_frame, ticks, unit(cases.selection.time), top)
     return Chart("Cumulative risk after each call", frame, 270, marks)
 
 
 def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid:
-    followed, rows = study.recall(_at_risk, study.cases, tuple(ticks)), []
+    cases, rule = _on_one_score(study)
+    followed, rows = study.recall(_at_risk, cases, tuple(ticks)), []
     for call in calls:
-        sizes = (follow(study, Cells(CALLS[call]), counts) for counts in followed)
+        sizes = (Follow(Cells(CALLS[call]), counts, rule) for counts in followed)
         rows.append(Row([_name(study, call), *(count(size.now).following(size) for size in sizes)]))
     heading = unit(study.cases.selection.time)
     header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
@@ -101,7 +108,7 @@ def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
 )
 def over_time(study: Study, found: results.OverTime) -> list[Block]:
     cases, ticks = study.cases, next(iter(found.calls.values())).ticks
-    calls = [call for call in CALLS if study.rule.is_band or call != "equivocal"]
+    calls = [call for call in CALLS if study.has_equivocal or call != "equivocal"]
     risks = {call: follow(study, m.MEASURES[f"risk_{call}"]) for call in calls}
     lead: list[Cell] = [f"After the result, the risk of the event {cases.horizon_words} is "]
     for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
@@ -110,7 +117,12 @@ def over_time(study: Study, found: results.OverTime) -> list[Block]:
     areas = partial(figures.area_by_horizon, found.by_horizon, own, unit(cases.selection.time))
     return [
         Note(lead, "lead"),
-        [_curves(study, risks, ticks), Chart("ROC area against the horizon", areas, 270)],
+        [
+            _curves(study, risks, ticks),
+            Chart(
+                f"ROC area{f' of {study.names.score} alone' * study.rule.is_compound} against the horizon", areas, 270
+            ),
+        ],
         [_numbers_at_risk(study, calls, ticks), _losses(study, found.calls)],
         Note(
             "The weighting assumes that loss is unrelated to the score. The last column does not assume that between "

@@ -95,9 +95,10 @@ def reported(study: Study, found: results.Performance) -> list[Block]:
 
 @view("Performance", "How does the rule do in these cases?", results.performance, at_rule=True)
 def performance(study: Study, found: results.Performance) -> list[Block]:
-    band, measures = study.rule.is_band, found.measures
+    band, measures = study.has_equivocal, found.measures
     areas = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in found.curve.items()]
-    overall = Grid("The score, over all cutoffs", HEADER[:3], areas)
+    subject = f"{study.names.score} alone" if study.rule.is_compound else "The score"
+    overall = Grid(f"{subject}, over all cutoffs", HEADER[:3], areas)
     if found.tiers:
         outer = [Row([label, measured(study, key, measures)]) for key, label in OUTER.items()]
         tiers = tiers_grid(study, found.tiers, "Tiers, with 95% intervals")
@@ -124,7 +125,7 @@ def performance(study: Study, found: results.Performance) -> list[Block]:
     "What does the band change, against one cutoff at its middle?",
     results.performance,
     at_rule=True,
-    needs=lambda study: "" if study.rule.is_band and not study.rule.is_tiered else "This is for a band.",
+    needs=lambda study: "" if study.rule.is_lone_band else "This is for a band.",
 )
 def without_band(study: Study, found: results.Performance) -> list[Block]:
     rows = [

@@ -6,6 +6,7 @@ from functools import partial
 from cutline import metrics as m
 from cutline import words
 from cutline.results import pins as results
+from cutline.results.compound import cost
 from cutline.study import Study
 from cutline.study.rules import Pin
 
@@ -89,7 +90,7 @@ def _counts(study: Study, judged: Judged, titles: list[str], worded: m.Rule) -> 
             rule,
             "" if each.is_base else words.for_rule(gap_text(at.against), worded),
         ]
-        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * worded.is_band]
+        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * (len(titles) > 3)]
         cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
         rows.append(Row(cells, pin.candidate, each.is_decision))
     header = ["Option", "Rule", f"Against “{base}”", *titles, *SHARES, "PPV"]
@@ -107,9 +108,9 @@ def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
     return Grid(f"{ON_SCREEN}, against each option{study.cases.weighted}", ["Against", *titles], rows, 1 + len(titles))
 
 
-def _workload(study: Study, judged: Judged, worded: m.Rule) -> Grid:
+def _workload(study: Study, judged: Judged, worded: m.Rule, middle: bool) -> Grid:
     """For the tests in a year or, at a stated prevalence, for 1,000 people."""
-    analysis, keys = study.analysis, [key for key in _WORKLOAD if worded.is_band or key != "equivocal"]
+    analysis, keys = study.analysis, [key for key in _WORKLOAD if middle or key != "equivocal"]
     styles = {key: words.whole if analysis.tests_a_year and key != "per_event" else words.tenths for key in keys}
     rows = [
         Row([each.name, *(number(at.workload[key], styles[key]) for key in keys)], marked=each.is_decision)
@@ -122,6 +123,14 @@ def _workload(study: Study, judged: Judged, worded: m.Rule) -> Grid:
         ["Option", *(words.for_rule(_WORKLOAD[key], worded) for key in keys)],
         rows,
     )
+
+
+def _second_tests(study: Study, judged: Judged) -> Grid:
+    rows, costs = [], study.analysis.costs
+    for _, each, at in judged:
+        priced = [number(cost(costs, at.counts, at.second_tests or 0).total, words.whole)] if costs else []
+        rows.append(Row([each.name, count(at.second_tests or 0), *priced], marked=each.is_decision))
+    return Grid("Second tests, in these data", ["Option", "Second tests", *["Cost of all tests"] * bool(costs)], rows)
 
 
 @view(
@@ -143,9 +152,12 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
         (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
     ]:
         worded = words.leading([study.rule, *(pin.rule.rule for pin, _, _ in judged)])
-        titles = [words.for_rule(title, worded) for title in list(BARS)[: 3 + worded.is_band]]
+        middle = worded.is_band or study.has_equivocal or any(at.equivocal for _, _, at in judged)
+        titles = [words.for_rule(title, worded) for title in list(BARS)[: 3 + middle]]
         beside = [
-            grid for grid in (_against_screen(study, judged, titles), _workload(study, judged, worded)) if grid.rows
+            grid
+            for grid in (_against_screen(study, judged, titles), _workload(study, judged, worded, middle))
+            if grid.rows
         ]
         blocks += [[_chart(study, judged, titles)], _counts(study, judged, titles, worded), beside]
         if tiered := [
@@ -164,5 +176,7 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
             header = ["Option", "Tier", *(measure.label for measure in m.TIER_MEASURES.values())]
             blocks.append(Grid("The pinned tiers, with 95% intervals", header, tiered, 2))
             blocks.append(Note("With tiers, an event is found in the highest tier and missed in the lowest."))
+        if any(pin.rule.rule.second_test for pin, _, _ in judged):
+            blocks.append(_second_tests(study, judged))
     remarks = [Row([each.name, each.figures.rule.origin if each.figures else "", each.note]) for each in found]
     return [*blocks, Grid("Origins and notes", ["Option", "Origin", "Note"], remarks, 3)]

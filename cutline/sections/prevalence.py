@@ -32,9 +32,9 @@ _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found",
     ],
 )
 def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
-    counts, band, sides = study.counts, study.rule.is_band, (found.sample or found, found)
+    counts, band, sides = study.counts, study.has_equivocal, (found.sample or found, found)
     titles = [f"These data, {words.percent(counts.prevalence)}", f"At {words.as_typed(found.prevalence)}%"]
-    level = found.prevalence
+    level, alone = found.prevalence, f", of {study.names.score} alone" * study.rule.is_compound
     moved = {"ppv": lambda at: m.ppv_at(at, level), "npv": lambda at: m.npv_at(at, level)}
     rows = [
         Row(
@@ -46,7 +46,7 @@ def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
         )
         for key, of in moved.items()
     ]
-    rows.append(Row(["Average precision", *(Number(side.average_precision, words.three) for side in sides)]))
+    rows.append(Row(["Average precision" + alone, *(Number(side.average_precision, words.three) for side in sides)]))
 
     def scaled(key: str, side: results.AtPrevalence = found) -> Number:
         live = follow(study, lambda at: results.per_thousand(at, side.prevalence)[key])
@@ -76,8 +76,8 @@ def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:
     return [
         Note(lead, "lead"),
         [
-            Chart("ROC: the same curve", lambda: curves(False), 300, [on_roc]),
-            Chart("Precision-recall: it moves", lambda: curves(True), 300, [on_pr]),
+            Chart(f"ROC{alone}: the same curve", lambda: curves(False), 300, [on_roc]),
+            Chart(f"Precision-recall{alone}: it moves", lambda: curves(True), 300, [on_pr]),
         ],
         Grid("The same rule at two prevalences", ["Measure", *titles], rows),
         Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),

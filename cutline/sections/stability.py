@@ -29,7 +29,11 @@ _HEADER = (
     on_request=True,
     always_resamples=True,
     settings=("bootstrap",),
-    needs=lambda study: "" if study.standing.goal else "This is for a rule that was chosen for a goal.",
+    needs=lambda study: (
+        ""
+        if study.standing.goal and not study.rule.is_compound
+        else "This is for a cutoff or a band that was chosen for a goal."
+    ),
     methods=lambda _: [
         "The choice was repeated in each bootstrap resample and judged in the cases that it left out (out of bag)."
     ],

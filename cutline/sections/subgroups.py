@@ -70,7 +70,7 @@ def _sentence(study: Study, found: dict[str, results.AtRule]) -> list[Cell]:
     methods=_methods,
 )
 def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
-    column, band = study.analysis.group, study.rule.is_band
+    column, band = study.analysis.group, study.has_equivocal
     keys = ("sensitivity", "specificity", "ppv", "reportable" if band and not study.rule.is_tiered else "npv")
     cells = ("tp", "fn", "fp", "tn", *("equivocal_events", "equivocal_non_events") * band)
     names, groups = ["All cases", *found], [study.view(results.performance), *found.values()]
@@ -91,6 +91,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     among = words.for_rule(
         " Sensitivity, specificity and PPV are among the cases with an answer; AUC is over all." * band, study.rule
     )
+    among += f" The AUC is that of “{study.names.score}” alone." * study.rule.is_compound
     height = forest_height(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
     periods, weighted = _periods(study), study.cases.weighted

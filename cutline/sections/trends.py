@@ -80,7 +80,7 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
         )
         for name, *shares in zip(names, *lines.values(), strict=True)
     ]
-    among = for_rule(" Sensitivity is among the cases with an answer." * study.rule.is_band, study.rule)
+    among = for_rule(" Sensitivity is among the cases with an answer." * study.has_equivocal, study.rule)
     return [
         Note(_sentence(study, periods, study.recall(drift, study.cases, periods)), "lead"),
         charts,

@@ -15,6 +15,7 @@ from .blocks import Block, Grid, Note, Row
 from .cautions import limit_notes, reading_cautions
 from .cells import count, with_interval
 from .checks import CALIBRATION_NAMES
+from .compound import lacking
 from .performance import OVER_ALL, matrix_grid
 from .tiers import OUTER, doubts, tiers_grid
 from .view import view
@@ -31,7 +32,7 @@ def headline(study: Study, found: results.Validation) -> str:
     before = study.view(performance).measures
     changes = [
         f"{words.label(key)} {words.maybe(found.measures[key].value)} (was {words.maybe(before[key].value)})"
-        for key in (OVER_ALL[:3] if study.rule.is_band else ("sensitivity", "specificity"))
+        for key in (OVER_ALL[:3] if study.has_equivocal else ("sensitivity", "specificity"))
     ]
     if found.tiers:
         changes = [
@@ -118,7 +119,8 @@ def _methods(study: Study) -> Iterator[str]:
     methods=_methods,
 )
 def validation(study: Study, found: results.Validation) -> list[Block]:
-    other, band, sides = validation_cases(study), study.rule.is_band, (study.view(performance), found)
+    other, band, sides = validation_cases(study), study.has_equivocal, (study.view(performance), found)
+    band = band or bool(found.counts.equivocal)
     answered = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
     rows = [
         Row(["Cases", *(count(side.cases.used) for side in sides)]),
@@ -134,7 +136,14 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
     labels = {key: words.label(key) + ", among answers" * (band and key in answered) for key in keys}
     for key, label in (OUTER if found.tiers else labels).items():
         rows.append(Row([label, *(with_interval(side.measures[key], words.style(key)) for side in sides)]))
-    rows.append(Row(["AUC", *(with_interval(side.curve["auc"], three) for side in sides)]))
+    rows.append(
+        Row(
+            [
+                "AUC" + f" of {study.names.score} alone" * study.rule.is_compound,
+                *(with_interval(side.curve["auc"], three) for side in sides),
+            ]
+        )
+    )
     if found.calibration:
         fits = (checks.calibration(study), found.calibration)
         for key, label in CALIBRATION_NAMES.items():
@@ -161,6 +170,7 @@ def validation(study: Study, found: results.Validation) -> list[Block]:
         Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {found.data}."),
         *(Note(text, "caution") for text in _cautions(study, found)),
         *study.recall(reading_cautions, other),
+        *lacking(study, other.counts),
         *findings(found),
         *tables,
         rows_grid(other, found.rows),

@@ -55,6 +55,18 @@ class Cohort:
 
 
 @dataclass(frozen=True)
+class Costs:
+    """Of one first and one second test, in any currency."""
+
+    first: float = 0.0
+    second: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.first <= 1e12 and 0 <= self.second <= 1e12):
+            raise m.InputError("A test's cost must be a number from 0 to a trillion.")
+
+
+@dataclass(frozen=True)
 class Analysis:
     """The first of `scores` is the current one. `rules` are those last in hand for each; `decision` names a pin.
     `parts` names the views that the report is to hold. `formulas` and `combinations` define the derived scores.
@@ -83,6 +95,7 @@ class Analysis:
     combinations: tuple[Combination, ...] = ()
     plan: m.Plan | None = None
     naming: Naming = field(default_factory=Naming)
+    costs: Costs | None = None
 
     def __post_init__(self) -> None:
         if not self.scores:

@@ -7,6 +7,7 @@ from typing import Self, TypeVar, TypeVarTuple
 import numpy as np
 
 from cutline import metrics as m
+from cutline.reading.beside import Beside
 from cutline.reading.cases import Cases, Selection
 from cutline.reading.categories import BLANK
 from cutline.reading.combinations import Combination, Fitted, fit
@@ -15,8 +16,8 @@ from cutline.reading.groups import VALUES, split
 from cutline.reading.naming import Naming
 from cutline.reading.numerals import Mark
 from cutline.reading.roster import Roster
-from cutline.reading.scores import Score
-from cutline.reading.selecting import select_cases
+from cutline.reading.scores import Score, Scores
+from cutline.reading.selecting import read_second, select_cases
 from cutline.reading.table import Table
 from cutline.words import Names, counted
 
@@ -83,20 +84,67 @@ class StudyCases:
 
     def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
         """A derived score is computed here, for the development rows, the held-out ones and a second file alike."""
-        derived, second = self.analysis.derived.get(score.column), table is not self.table
-        inputs = inputs_of(self.analysis, score.column, second) if derived else None
-        fitted = self.fitted(derived) if isinstance(derived, Combination) else None
-        score = as_derived(inputs, fitted) if inputs else score
+        cohort = self.analysis.cohort if table is not self.table else None
+        columns, own = dict(cohort.columns) if cohort else {}, self._as_read(table, score)
+        seconds = self._seconds(table, score.column, columns)
+
+        def rows(reading: Score) -> Roster:
+            return self.roster(table, selection, reading.decimal, validation)
+
+        def second(cases: Cases, reading: Score | m.InputError) -> Scores | m.InputError:
+            """What is wrong with a second score stands in the way of its own rules only."""
+            if isinstance(reading, m.InputError):
+                return reading
+            try:
+                derived = self._computed(rows(reading), reading.column, bool(cohort), validation)
+                return read_second(rows(reading), cases, reading, derived, is_needed=not (cohort or validation))
+            except m.InputError as error:
+                return error.with_traceback(None)
 
         def selected() -> Cases:
-            roster = self.roster(table, selection, score.decimal, validation)
-            if fitted and inputs:
-                values = fitted.applied(inputs, roster) if second or validation else fitted.scores
-                return select_cases(roster, selection, score, values)
-            return select_cases(roster, selection, score, inputs.numbers(roster, score.column) if inputs else None)
+            derived = self._computed(rows(own), own.column, table is not self.table, validation)
+            cases = select_cases(rows(own), selection, own, derived)
+            found = {name: second(cases, reading) for name, reading in seconds.items()}
+            return (
+                replace(cases, beside=Beside(table, cases.conventions, found, columns)) if found or columns else cases
+            )
 
         naming = self.analysis.naming
-        return self.cache.cases.get((table, selection, score, validation, naming), lambda: _named(selected(), naming))
+        others = frozenset((name, each if isinstance(each, Score) else None) for name, each in seconds.items())
+        key = (table, selection, own, validation, naming, others, *columns.items())
+        return self.cache.cases.get(key, lambda: _named(selected(), naming))
+
+    def _seconds(
+        self, table: Table, column: str, columns: dict[str, str]
+    ) -> dict[tuple[str, tuple[str, ...]], Score | m.InputError]:
+        """How to read each second test that a rule or a pin puts after this column."""
+        found: dict[tuple[str, tuple[str, ...]], Score | m.InputError] = {}
+        for held in (*self.analysis.rules, *(pin.rule for pin in self.analysis.pins)):
+            if (test := held.rule.second_test) and columns.get(held.column, held.column) == column:
+                named, reading = (test.column, test.order), self.analysis.score(test.column)
+                there = columns.get(test.column, test.column)
+                try:
+                    found[named] = self._as_read(
+                        table, replace(reading, column=there, order=test.order, lower_is_event=False)
+                    )
+                except m.InputError as error:
+                    found[named] = error.with_traceback(None)
+        return found
+
+    def _as_read(self, table: Table, score: Score) -> Score:
+        """A derived score comes with all that its values depend on."""
+        if not (derived := self.analysis.derived.get(score.column)):
+            return score
+        fitted = self.fitted(derived) if isinstance(derived, Combination) else None
+        return as_derived(inputs_of(self.analysis, score.column, table is not self.table), fitted)
+
+    def _computed(self, roster: Roster, column: str, second: bool, validation: bool) -> Scores | None:
+        if not (derived := self.analysis.derived.get(column)):
+            return None
+        inputs = inputs_of(self.analysis, column, second)
+        if not isinstance(derived, Combination):
+            return inputs.numbers(roster, column)
+        return self.fitted(derived).applied(inputs, roster) if second or validation else self.fitted(derived).scores
 
     def cases_of(self, column: str) -> Cases:
         return self.select(self.table, self.analysis.selection, self.analysis.score(column))
@@ -139,6 +187,11 @@ class StudyCases:
     @property
     def matrix(self) -> m.Matrix:
         return self.counts.matrix(self.rule)
+
+    @property
+    def has_equivocal(self) -> bool:
+        """Whether the matrix has a middle row. That of a compound rule has one only while it holds cases."""
+        return bool(self.matrix.equivocal) if self.rule.is_compound else self.rule.is_band
 
     @property
     def areas(self) -> m.Areas:

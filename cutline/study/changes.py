@@ -1,7 +1,7 @@
 """The ways to change a study."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,7 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Layout, Table
 from cutline.words import quoted
 
-from . import deriving
+from . import compounding, deriving
 from .analysis import MOST_PINS, Cohort, Source
 from .cases import StudyCases
 from .cohorts import carried_selection, validation_cases
@@ -102,6 +102,43 @@ class Study(StudyCases):
         imprecision = m.Imprecision(cutoff, cv, sd)
         return self.with_candidate(Candidate(ScoreRule.on(self.score, imprecision.band), imprecision=imprecision))
 
+    def with_groups(self, column: str, cutoffs: Mapping[str, float | m.Rule] | None = None, by: str = "") -> "Study":
+        """A cutoff for each group of a column, such as {"Female": 16, "Male": 34}. `by` gives a number's edges."""
+        rule = compounding.per_group(self, column, cutoffs, by)
+        edges = "; ".join(rule.per_group.edges) + ";" if rule.per_group and rule.per_group.edges else ""
+        self.counts.matrix(rule)
+        return self.with_rule(rule).changed(group=rule.beside, group_by=edges or by)
+
+    def with_second_test(
+        self, column: str, cutoff: float | None = None, joined: m.Joined = "in turn", lower_is_event: bool | None = None
+    ) -> "Study":
+        """After the rule in hand: for a band's equivocals, or to confirm a cutoff's positives. `joined` may instead
+        ask for "both" or "either" to be positive. With no `cutoff`, that score's own is taken.
+        """
+        test = replace(compounding.second_test(self, column, lower_is_event), joined=joined)
+        study = self.with_score(replace(self.analysis.score(test.column), lower_is_event=test.lower_is_event))
+        first, held = compounding.alone(self), study.rule_in_hand(test.column)
+        study = study.with_rule(first.followed_by(test))
+        start = compounding.second_cases(study).counts.starting_rule
+        own = m.Rule.cutoff(cutoff) if cutoff is not None else held.first if held and not held.is_band else start
+        return study.with_rule(first.followed_by(replace(test, rule=own)))
+
+    def with_compound_goal(self, goal: str) -> "Study":
+        """The goal met in each of the rule's groups; or, with a second test, the band that meets a sensitivity and a
+        specificity with the fewest of them.
+        """
+        return self.with_candidate(Candidate(ScoreRule.on(self.score, compounding.for_goal(self, goal)), goal))
+
+    def without_compound(self) -> "Study":
+        """With no groups and no second test in the current rule."""
+        return self.with_rule(compounding.alone(self)) if self.rule.is_compound else self
+
+    @property
+    def alone(self) -> "Study":
+        """The same for every score, for what is about each score by itself."""
+        rules = (replace(each, rule=each.rule.first) for each in self.without_compound().analysis.rules)
+        return self.changed(rules=tuple(rules)) if any(each.rule.is_compound for each in self.analysis.rules) else self
+
     def with_paired_goal(self, goal: str) -> "Study":
         """The same for each compared score, in the cases that have them all."""
         study = self
@@ -150,6 +187,11 @@ class Study(StudyCases):
             source=source,
             selection=as_drawn(replace(analysis.selection, identifier=kept(analysis.selection.identifier)), self.table),
             compared=tuple(filter(kept, analysis.compared)),
+            rules=tuple(
+                each
+                for each in analysis.rules
+                if not each.rule.beside or kept(each.rule.beside) or each.column == self.score.column
+            ),
             group=kept(analysis.group),
             fold=kept(analysis.fold),
         )
@@ -180,7 +222,7 @@ class Study(StudyCases):
 
     def validated(self, target: str = "") -> "Study":
         """Judge the current rule on the validation data, against its goal or a `target`, and put that on record."""
-        validation_cases(self)
+        validation_cases(self).counts.matrix(self.rule)
         if target and not m.Goal.parse(target).verdicts(self.matrix):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
         study = self.with_rule(self.rule)._noted()
@@ -228,7 +270,7 @@ class Study(StudyCases):
     def at_pin(self, pin: Pin) -> "Study":
         """With its score, rule and subset. A pin that cannot be judged on these data is refused."""
         study = self.with_candidate(pin.candidate)
-        study.cases_of(study.score.column)
+        study.counts.matrix(study.rule)
         return study
 
     def at_decision(self) -> "Study":

@@ -78,6 +78,7 @@ def load(
     validate_random: float | None = None,
     split_seed: int = 1,
     formula: Mapping[str, str] | Sequence[str] = (),
+    also: Sequence[str] = (),
     combine: bool = False,
     log: Sequence[str] = (),
     event_name: str | None = None,
@@ -93,6 +94,7 @@ def load(
     Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
     The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
     A `formula`, given as "name=text" or by name, can be one of the scores. With `combine`, they become a single one.
+    Columns named in `also`, such as a second test, are read by the same keywords but are not compared.
     """
     layout = Layout(sheet, header_row)
     formulas = named_formulas(formula)
@@ -103,16 +105,17 @@ def load(
         raise m.InputError("Name the validation rows or draw them at random, but not both.")
     own, table = table, extended(table, tuple(formulas))
     columns = [table.find(name) for name in texts(score)]
+    read_alike = list(dict.fromkeys([*columns, *map(table.find, texts(also))]))
     named_lower = columns if lower_is_event is True else [table.find(name) for name in texts(lower_is_event or ())]
-    if strays := set(named_lower) - set(columns):
+    if strays := set(named_lower) - set(read_alike):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
     order = [word.strip() for word in order.split(",")] if isinstance(order, str) else texts(order)
     scores = tuple(
         Score(
             column,
             column in named_lower,
-            probability,
-            _order(table, column, order, len(columns)),
+            probability and column in columns,
+            _order(table, column, order, len(read_alike)),
             texts(missing),
             decimal,
             texts(real),
@@ -120,7 +123,7 @@ def load(
             texts(highest),
             percentages,
         )
-        for column in dict.fromkeys(columns)
+        for column in read_alike
     )
     if order and not any(each.order for each in scores):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")

@@ -26,6 +26,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     Scope: ("outcome",),
     Combination: ("markers", "logs"),
     **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking, ScoreName, ClassName), ("column",)),
+    **dict.fromkeys((m.PerGroup, m.SecondTest), ("column",)),
 }
 
 
@@ -62,8 +63,11 @@ def columns_used(analysis: Analysis) -> list[str]:
         return column
 
     selection = replace(analysis.selection, not_count=())
+    rules = tuple(each for each in analysis.rules if each.shares_axis(analysis.scores[0]))
     _mapped(
-        replace(analysis, selection=selection, scores=analysis.scores[:1], rules=(), record=Record(), naming=Naming()),
+        replace(
+            analysis, selection=selection, scores=analysis.scores[:1], rules=rules, record=Record(), naming=Naming()
+        ),
         note,
     )
     return [column for column in dict.fromkeys(used) if column not in analysis.derived]
@@ -76,6 +80,7 @@ def absent(analysis: Analysis, table: Table) -> list[str]:
 def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     """With each column under its new name in `names`: in the settings, the rules, the pins and the record."""
     scores = [column for score in analysis.scores for column in analysis.columns_behind(score.column)]
+    scores += filter(None, (each.rule.beside for each in (*analysis.rules, *(pin.rule for pin in analysis.pins))))
     before = {*columns_used(analysis), *scores}
     if len({names.get(column, column) for column in before}) < len(before):
         raise m.InputError("Two of the analysis's columns would be the same one. Choose a column of its own for each.")

@@ -8,6 +8,7 @@ from cutline.reading.cases import Cases
 from cutline.reading.follow_up import span
 from cutline.words import counted, grey_zone
 
+from . import compounding
 from .analysis import Analysis
 from .cases import StudyCases
 from .cohorts import validation_cases
@@ -193,6 +194,8 @@ def standing(study: StudyCases) -> Standing:
 def _meets(study: StudyCases, goal: str) -> bool:
     setting = (study.cases.risk_scale, study.analysis.prevalence)
     try:
+        if study.rule.is_compound:
+            return compounding.meets(study, m.Goal.parse(goal))
         return study.recall(m.Goal.is_met, m.Goal.parse(goal), study.counts, study.rule, *setting)
     except m.InputError:  # a goal for a probability, of a score that no longer is one
         return False
@@ -200,8 +203,9 @@ def _meets(study: StudyCases, goal: str) -> bool:
 
 def _judged(study: StudyCases, goal: str, pooled: bool) -> Judgement:
     analysis, other = study.analysis, validation_cases(study)
-    targets = m.Goal.parse(goal).verdicts(other.counts.matrix(study.rule), analysis.prevalence) if goal else []
-    targets = [each for each in targets if study.rule.is_band or each.term.name != "equivocal"]  # a cutoff leaves none
+    targets = m.Goal.parse(goal).verdicts(other.counts.judged(study.rule), analysis.prevalence) if goal else []
+    band = study.rule.per_group.has_band if study.rule.per_group else study.rule.is_band
+    targets = [each for each in targets if band or each.term.name != "equivocal"]  # a cutoff leaves none
     column = study.table.if_present((analysis.cohort or analysis).selection.identifier)
     shared = study.recall(Cases.shared_identifiers, other, study.cases, column) if column else 0
     return Judgement(tuple(targets), pooled, shared, (study.recall(m.areas, other.counts).auc.value or 0) < 0.5)

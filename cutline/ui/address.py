@@ -31,6 +31,8 @@ def address_of(study: Study) -> dict[str, str]:
     if not (name := study.analysis.source.example):
         return {}
     rule = study.rule
+    if rule.is_compound:
+        return {"example": name, "score": study.score.column}
     strict = "p" * rule.strict_positive + "n" * rule.strict_negative
     address = {
         "example": name,

@@ -52,10 +52,12 @@ def live_view(
     on_move: Callable[[int, m.Rule], object],
     on_cell: Callable[[str], object] | None = None,
     eager: bool = False,
+    on_ask: Callable[[list[str]], object] | None = None,
     printer: pictures.Printer | None = None,
 ) -> None:
     """A view from `cutline.live`, with a setting for each score. `on_move` hears of a drag on release or, with `eager`,
     all through it. Without a `printer`, the browser draws its own downloads.
+    `on_ask` hears which kind of rule is wanted, and with which column.
 
     Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
     """
@@ -66,6 +68,10 @@ def live_view(
         if on_cell and (cell := st.session_state[key].get("cell")):
             on_cell(cell)
 
+    def asked() -> None:
+        if on_ask and (wanted := st.session_state[key].get("ask")):
+            on_ask(list(map(str, wanted))[:2])
+
     link = {
         "name": name,
         "id": identity,
@@ -73,9 +79,10 @@ def live_view(
         "seen": session.current().heard,
         "lists": bool(on_cell),
         "eager": eager,
+        "asks": bool(on_ask),
         "prints": bool(printer),
     }
-    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell, on_picture_change=partial(_wished, key))
+    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell, on_ask_change=asked, on_picture_change=partial(_wished, key))
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
     if printer:
         _send_picture(key, printer)

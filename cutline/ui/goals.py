@@ -104,6 +104,14 @@ def goal_form(study: Study) -> str:
     return goal
 
 
+def final_targets() -> str:
+    """For a rule with a second test."""
+    say("Find the band that meets both targets with the fewest second tests, at the second test's present cutoff.")
+    with st.container(horizontal=True):
+        terms = [_term(name, _percent(f"{name.capitalize()} at least", "80", f"final-{name}")) for name in ASSURABLE]
+    return ",".join(terms)
+
+
 def target_form(study: Study) -> str:
     """For a rule whose goal, if it has one, sets no level to reach."""
     if study.standing.goal and m.Goal.parse(study.standing.goal).verdicts(study.matrix):

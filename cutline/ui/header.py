@@ -5,8 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.live import data as live
-from cutline.live.strip import strip
+from cutline.live.compound import in_force
 from cutline.reading.suggest import suggest
 from cutline.sections.accounting import summary
 from cutline.sections.cautions import data_cautions, earlier_caution
@@ -69,9 +68,8 @@ def group_columns(study: Study, *chosen: str | None) -> list[str]:
 
 def rule_strip(study: Study) -> None:
     """The small live view that the results under it follow."""
-    components.live_view(
-        "strip", strip(study), [live.setting(study)], lambda _, rule: change(lambda now: now.with_rule(rule))
-    )
+    view, now = in_force(study, strip=True)
+    components.live_view("strip", view, [now], lambda _, rule: change(lambda study: study.with_rule(rule)))
 
 
 def draw(

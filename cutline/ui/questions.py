@@ -51,7 +51,9 @@ def ask(
         if isinstance(question, Question):
             with st.container(horizontal=True):
                 for answer in question.answers:
-                    st.button(_label(answer.words), on_click=_take, args=[question, answer, score.column])
+                    st.button(
+                        _label(answer.words), on_click=_take, args=[question, answer, question.column or score.column]
+                    )
         if cancel:
             st.button("Cancel this change", type="tertiary", icon=":material/close:", on_click=cancel)
 

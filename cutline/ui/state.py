@@ -157,7 +157,7 @@ class Session:
         if not self.draft:
             return
         try:
-            self.draft.study.cases_of(self.draft.study.score.column)
+            self.draft.study.counts.matrix(self.draft.study.rule)
         except m.InputError as question:
             self.question = question.with_traceback(None)
             return

@@ -37,6 +37,8 @@ def net_benefit(counts: Counts, rule: Rule, scale: float | None, prevalence: flo
     """TP/n - FP/n * t/(1 - t), where t is the cutoff as a risk; at the prevalence, if one is stated."""
     if scale is None:
         return undefined("the score is not a probability")
+    if rule.is_compound:
+        return undefined("the rule has no single risk threshold")
     if rule.is_band:
         return undefined("a band has no single risk threshold")
     if prevalence is not None and not counts.has_both_classes:

@@ -18,6 +18,7 @@ from ..errors import InputError
 from .decimals import round_step, short_between, tidy_score, without_noise
 from .matrix import Matrix, Tally
 from .rule import Rule
+from .source import Source
 
 BLOCK = 16_384
 
@@ -28,7 +29,8 @@ class Counts:
 
     Where a lower score means the event, `scores` holds the negated scores, which loses nothing. A *cut* is a place
     from 0 to K between scores; `events_below[cut]` and `non_events_below[cut]` count the cases before it.
-    Under weights they are real numbers, and `rows` is how many cases were really seen.
+    Under weights they are real numbers, and `rows` is how many cases were really seen. Only a compound rule
+    reads their `source`.
     """
 
     scores: Floats
@@ -36,6 +38,7 @@ class Counts:
     non_events_below: Amounts
     lower_is_event: bool = False
     design: Design = field(default_factory=Design)
+    source: Source | None = None
 
     @classmethod
     def of(
@@ -171,6 +174,8 @@ class Counts:
 
     def cuts(self, rule: Rule) -> tuple[int, int]:
         """Where the negative calls end and where the positive calls begin."""
+        if rule.is_compound:
+            raise InputError(f"This is for a rule on one score, and the rule in force also reads “{rule.beside}”.")
         negative, positive = (self.sign * edge for edge in rule.edges(self.lower_is_event))
         begin = int(self.scores.searchsorted(positive, "right" if rule.strict_positive else "left"))
         if not rule.is_band:
@@ -182,7 +187,36 @@ class Counts:
         return tuple(self.scores.searchsorted(sorted(self.sign * edge for edge in rule.every_edge)).tolist())
 
     def matrix(self, rule: Rule) -> Matrix:
-        return self.matrix_at(*self.cuts(rule))
+        return self._called(rule, False) if rule.is_compound else self.matrix_at(*self.cuts(rule))
+
+    def judged(self, rule: Rule) -> Matrix:
+        """For a target, a case that lacks its group or its second result has the wrong call."""
+        return self._called(rule, True) if rule.is_compound else self.matrix(rule)
+
+    @cached_property
+    def _matrices(self) -> dict[tuple[Rule, bool], Matrix]:
+        return {}
+
+    def _called(self, rule: Rule, judged: bool) -> Matrix:
+        """The calls are a score with three values, so every design applies to them as it stands."""
+        if found := self._matrices.get((rule, judged)):
+            return found
+        if not self.source:
+            raise InputError(f"This rule needs each case's “{rule.beside}” too.")
+        sample, given = self.source.sample, (self.source.scores, self.lower_is_event, self.source.beside(rule))
+        calls = np.where(rule.lacking(*given), 2 * ~sample.event, rule.calls(*given)) if judged else rule.calls(*given)
+        rows = RowDesign(calls, 3, sample)
+        events, non_events = (tuple(each) for each in rows.tallied().reshape(2, 3).tolist())
+        if len(self._matrices) > (64 if sample.is_plain else 8):  # a design's matrix keeps its rows
+            self._matrices.clear()
+        tally = Tally(events, non_events, None if sample.is_plain else rows.zoned((1, 2)))
+        return self._matrices.setdefault((rule, judged), Matrix.of(tally))
+
+    def part(self, rows: Flags) -> "Counts":
+        """Some of the source's cases, with the weights that they have in the whole."""
+        assert self.source
+        sample = self.source.sample
+        return Counts.in_sample(sample.fixed.take(rows), self.source.scores[rows], self.lower_is_event)
 
     def matrix_at(self, end: int, begin: int) -> Matrix:
         return Matrix.of(self.tally((end, begin)))

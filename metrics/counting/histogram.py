@@ -41,8 +41,10 @@ def is_skewed(counts: Counts) -> bool:
     return allows_log(counts) and low > 0 and high > 1 and high - middle > 5 * (middle - low) > 0
 
 
-def histogram(counts: Counts, log: bool = False) -> Histogram:
-    """Far outliers go into an open end bin, so that they do not squash the rest."""
+def histogram(counts: Counts, log: bool = False, part: Counts | None = None) -> Histogram:
+    """Far outliers go into an open end bin, so that they do not squash the rest. A `part` of the cases is
+    counted in the bins of them all.
+    """
     own = counts.scores if counts.sign > 0 else -counts.scores[::-1]
     usable = own[own.searchsorted(1e-300) :] if log else own
     low, high = _shown_range(counts, usable, log)
@@ -71,6 +73,8 @@ def histogram(counts: Counts, log: bool = False) -> Histogram:
     if last < len(own):
         left, right, cuts = np.r_[left, above[0]], np.r_[right, above[1]], np.r_[cuts, len(own)]
     cuts = cuts if counts.sign > 0 else len(own) - cuts
+    if part:
+        counts, cuts = part, np.searchsorted(part.scores, np.r_[counts.scores, np.inf][cuts])
     events, non_events = (np.abs(np.diff(total[cuts])) for total in (counts.events_below, counts.non_events_below))
     return Histogram(left, right, events, non_events, log, first > 0, last < len(own), discrete)
 

@@ -103,6 +103,13 @@ class Sample:
             self.horizon,
         )
 
+    @property
+    def fixed(self) -> Self:
+        """With any weights for losses taken as given, so that a part keeps them."""
+        if not self.follow_up:
+            return self
+        return replace(self, sampling=self.weights / np.maximum(self.cases, 1), follow_up=None)
+
     def redrawn(self, drawn: Ints) -> Self:
         """With so many of each of `units`."""
         return replace(self, repeats=drawn) if self.patients is None else replace(self, drawn=drawn)

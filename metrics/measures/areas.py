@@ -108,6 +108,8 @@ def area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]
 
 def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
     """The ROC area among the cases that get an answer, from three look-ups."""
+    if rule.is_compound:
+        return undefined("the rule reads a second column")
     end, begin = counts.cuts(rule)
     matrix, pairs = counts.matrix_at(end, begin), counts.pairs_below
     possible = (matrix.tp + matrix.fn) * (matrix.fp + matrix.tn)

@@ -40,6 +40,8 @@ def without_closed_form(
     """A stated prevalence applies to the net benefit alone."""
     matrix = counts.matrix(rule)
     found = pr_areas(counts) | {key: measure(matrix) for key, measure in FORMULAS.items()}
+    if rule.is_compound:
+        return found
     if rule.is_band:
         found["auc"] = reportable_auc(counts, rule)
     elif risk_scale:
@@ -59,9 +61,9 @@ def bootstrap_intervals(
     found["pr_area"] = area_interval(integral, draws[1], events)
     found["relative_pr_area"] = relative_interval(precision, counts.prevalence, draws[2], events)
     found |= formula_intervals(matrix, bootstrap)
-    if rule.is_band:
+    if "auc" in found:
         found["auc"] = auc_among_answers(counts, rule)
-    elif risk_scale:
+    elif "net_benefit" in found and risk_scale:
         found["net_benefit"] = benefit_interval(counts, rule, risk_scale, prevalence)
     return Intervals(found, *pointwise_bands(counts))
 

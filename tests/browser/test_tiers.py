@@ -14,8 +14,8 @@ def tiers_shown(study, handles):
 
 def test_tiers_of_follow_up_drag_and_then_get_their_own_intervals(visit):
     page, study = visit("/explore?example=follow-up"), cutline.example("follow-up")
-    for _ in range(2):
-        press(page, "Add a cutoff")
+    page.get_by_label("More rules").select_option("tiers:")
+    press(page, "Add a cutoff")
     type_in(page, "Name of tier 1", "<b>home")
     handles, risks = page.get_by_role("slider"), page.locator('[data-tier="risk"]')
     for _ in drag(page, handles.nth(1), (12, 0)):

@@ -9,8 +9,7 @@ import "./habits.js";
 
 export { keeper, line } from "./tab.js";
 
-/** @import {Setting} from "./types.js" */
-/** @import {Model} from "./model.js" */
+/** @import {Setting, Whole} from "./types.js" */
 /**
  * @typedef {object} Component
  * @property {any} data
@@ -22,7 +21,7 @@ export { keeper, line } from "./tab.js";
  * @typedef {object} Channel What a view and its link share.
  * @property {{data: any, link: Component}} [latest]
  * @property {{id: string, parent: HTMLElement, json: string}} [waiting]
- * @property {{id: string, parent: HTMLElement, models: Model[], dispose: () => void}} [shown]
+ * @property {{id: string, parent: HTMLElement, models: Whole[], dispose: () => void}} [shown]
  * @property {number} sent When the last rule went to Python.
  */
 
@@ -94,6 +93,7 @@ async function join(shared) {
       send: (place, rule) => {
         shared.sent = sendMove({ name: latest.data.name, id: waiting.id, place, rule });
       },
+      ask: latest.data.asks ? (...wanted) => shared.latest?.link.setTriggerValue("ask", wanted) : undefined,
       list: latest.data.lists ? (cell) => shared.latest?.link.setTriggerValue("cell", cell) : undefined,
     };
     shared.shown?.dispose();

@@ -1,7 +1,7 @@
 // A ROC or precision-recall figure with a draggable point for each edge of each rule.
 
 import { el, onDrag, set, setText, svg } from "./dom.js";
-import { MOST_TIERS } from "./model.js";
+import { isCompound, MOST_TIERS } from "./model.js";
 import { badge, letter, onPins, PIN } from "./pins.js";
 import { Plot } from "./plot.js";
 import { ruleText } from "./words.js";
@@ -79,6 +79,7 @@ export class Curve {
    * @param {Model} model
    * @param {number} missed
    * @param {number} cleared
+   * @returns {[number, number]}
    */
   place(model, missed, cleared) {
     const [events, nonEvents] = model.score.totals;
@@ -92,12 +93,20 @@ export class Curve {
   drawPins() {
     const { pinned: model, plot } = this;
     if (!model) return;
-    const badges = model.setting.pins.flatMap(({ rule }, at) =>
-      model.handled(rule).map((edge) => {
-        const [missed, cleared] = model.below(model.at(edge, rule), model.inclusive(edge, rule)) ?? [0, 0];
-        const [x, y] = this.place(model, missed, cleared);
-        return badge(at, x, y, plot.zoom);
-      }),
+    const badges = model.setting.pins.flatMap(({ rule, matrix }, at) =>
+      isCompound(rule)
+        ? [
+            badge(
+              at,
+              ...this.place(model, matrix.fn + matrix.equivocal_events, matrix.tn + matrix.equivocal_non_events),
+              plot.zoom,
+            ),
+          ]
+        : model.handled(rule).map((edge) => {
+            const [missed, cleared] = model.below(model.at(edge, rule), model.inclusive(edge, rule)) ?? [0, 0];
+            const [x, y] = this.place(model, missed, cleared);
+            return badge(at, x, y, plot.zoom);
+          }),
     );
     plot.overlay.replaceChildren(...badges);
   }

@@ -5,6 +5,7 @@ import { MOST_TIERS } from "./model.js";
 import { everyEdge, signs } from "./words.js";
 
 /** @import {Edge, Model, Outer} from "./model.js" */
+/** @import {Host} from "./types.js" */
 
 /**
  * @param {Model} model
@@ -80,7 +81,7 @@ function cutoffs(model) {
  * @param {Model} model
  * @param {number} side 0 for the negative call, 1 for the positive.
  */
-function condition(model, side) {
+export function condition(model, side) {
   const [call, strict] = /** @type {const} */ ([
     ["Negative", "strict_negative"],
     ["Positive", "strict_positive"],
@@ -114,7 +115,7 @@ function condition(model, side) {
 }
 
 /** @param {Model} model */
-function caution(model) {
+export function caution(model) {
   const { low, high } = model.rule;
   /** @param {Edge} edge Whether a score exactly on this edge goes with the lower scores. */
   const goesDown = (edge) => model.inclusive(edge) === model.sign > 0;
@@ -126,8 +127,46 @@ function caution(model) {
   return inside ? `An edge lies inside the range “${inside.sign}${inside.value}”, so those calls are a guess.` : "";
 }
 
-/** @param {Model} model */
-export function editor(model) {
+/**
+ * The one way in to every further kind of rule.
+ * @param {Model} model
+ * @param {NonNullable<Host["ask"]>} ask
+ */
+function menu(model, ask) {
+  const select = el("select", { class: "more", "aria-label": "More rules" });
+  let shape = "";
+  model.listeners.push(() => {
+    const { groups = [], second = [] } = model.setting.offers ?? {};
+    select.toggleAttribute("hidden", model.isTiered);
+    if (shape === JSON.stringify([model.isBand, groups, second])) return;
+    shape = JSON.stringify([model.isBand, groups, second]);
+    /** @type {(label: string, kind: string, columns: string[]) => HTMLElement[]} */
+    const listed = (label, kind, columns) =>
+      columns.length
+        ? [el("optgroup", { label }, ...columns.map((name) => el("option", { value: `${kind}:${name}` }, name)))]
+        : [];
+    select.replaceChildren(
+      el("option", { value: "", hidden: "" }, "More rules"),
+      ...(model.isBand ? [] : [el("option", { value: "tiers:" }, "Add a cutoff, for tiers of risk")]),
+      ...listed("A cutoff for each group of", "groups", groups),
+      ...listed(model.isBand ? "A second test for the equivocals" : "A second test", "second", second),
+    );
+    select.value = "";
+  });
+  select.addEventListener("change", () => {
+    const [kind, column] = select.value.split(/:(.*)/s);
+    select.value = "";
+    if (kind === "tiers") model.addCutoff();
+    else ask(kind, column);
+  });
+  return select;
+}
+
+/**
+ * @param {Model} model
+ * @param {Host["ask"]} ask Where there is none, tiers are the only further kind.
+ */
+export function editor(model, ask = undefined) {
   /** @type {Record<Outer, number> | null} The cutoff or band last left, to go back to. */
   let other = null;
   const kind = choice("Kind of rule", ["Cutoff", "Equivocal band"], (place) => {
@@ -147,7 +186,10 @@ export function editor(model) {
     const warning = model.message || caution(model);
     kind.show(Number(model.isBand));
     kind.element.toggleAttribute("hidden", model.isTiered);
-    add.toggleAttribute("hidden", model.isTiered ? model.handled().length === MOST_TIERS - 1 : model.isBand);
+    add.toggleAttribute(
+      "hidden",
+      model.isTiered ? model.handled().length === MOST_TIERS - 1 : model.isBand || Boolean(ask),
+    );
     setText(status, warning || model.origin);
     set(status, { title: warning || model.origin });
     status.classList.toggle("warning", Boolean(warning));
@@ -159,6 +201,7 @@ export function editor(model) {
     ...conditions.map((side) => condition(model, side)),
     cutoffs(model),
     add,
+    ask ? menu(model, ask) : "",
     status,
   );
 }

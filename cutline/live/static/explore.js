@@ -46,9 +46,9 @@ function curves(view, models) {
 /**
  * @param {View} view
  * @param {Model[]} models
- * @param {Host["list"]} list
+ * @param {Host} host
  */
-export function showScores(view, models, list) {
+export function showScores(view, models, { list, ask }) {
   const several = models.length > 1;
   const histograms = models.map((model, place) => {
     const [events, nonEvents] = model.score.totals;
@@ -96,7 +96,7 @@ export function showScores(view, models, list) {
       "div",
       { class: "live single" },
       histograms[0].element,
-      editor(model),
+      editor(model, ask),
       numbers,
       tierTable(view, model),
       curveRow,

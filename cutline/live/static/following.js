@@ -7,18 +7,17 @@ import { addMarks } from "./marks.js";
 import { placeOf } from "./model.js";
 import { bounds, ruleText, STYLES, tierNames, spans as tierSpans, whole } from "./words.js";
 
-/** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {Estimate, Formula, Matrix, Rule} from "./types.js" */
-/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, formulas: Formula[], ranks?: number[], tops?: number[], gains?: number[][][]}} Data */
+/** @import {Estimate, Formula, Matrix, Rule, Whole} from "./types.js" */
+/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, whole: boolean, formulas: Formula[], ranks?: number[], tops?: number[], gains?: number[][][]}} Data */
 
-/** @type {Model | null} The live view on this page. */
+/** @type {Whole | null} The live view on this page. */
 let leader = null;
 /** @type {Set<() => void>} */
 const followers = new Set();
 
 /**
- * @param {Model} model
+ * @param {Whole} model
  * @returns {() => void} Ends its lead.
  */
 export function lead(model) {
@@ -31,14 +30,18 @@ export function lead(model) {
   };
 }
 
+/** @param {Matrix} matrix */
+const isUnsure = (matrix) => matrix.equivocal_events + matrix.equivocal_non_events > 0;
+
 /**
  * The matrix of each subset at the leader's rule; undefined where its counts were not sent.
- * @param {Model} model
+ * @param {Whole} model
  * @param {Data} data
  * @param {number[][][]} subsets The running totals of events and non-events.
  */
-function matrices(model, { ranks = [], tops }, subsets) {
+function matrices(model, { ranks = [], tops, whole, matrix: before }, subsets) {
   const { matrix } = model.count();
+  if (!("edges" in model)) return whole && isUnsure(matrix) === isUnsure(before) ? [matrix] : undefined;
   if (!subsets.length) return [matrix];
   const sought = model.edges.map((edge) => {
     const [events, nonEvents] = model.below(model.rule[edge], model.inclusive(edge)) ?? [];
@@ -76,7 +79,8 @@ function said(found, { part, style = "", bracket }) {
 }
 
 /** @param {Rule} rule */
-const kind = (rule) => JSON.stringify([rule.low < rule.high, tierNames(rule)]);
+const kind = (rule) =>
+  JSON.stringify([rule.low < rule.high, tierNames(rule), rule.per_group?.column, rule.second_test?.column]);
 
 /** Numbers that change width must not shift their table under the eye. @param {HTMLTableElement} table */
 function holdColumns(table) {
@@ -147,7 +151,7 @@ export function follow(section, plots) {
     const known = new Map();
     /** @param {number[]} place */
     const find = ([formula, subset, tier]) => {
-      if (tier !== undefined && model) {
+      if (tier !== undefined && model && "tiers" in model) {
         const found = run(data.formulas[formula], { ...model.tiers()[tier], span: tierSpans(model.names, rule)[tier] });
         // Without the rows there is no interval, and so no word on two neighbours.
         return data.plain ? found : { value: found.value, words: tier < tierNames(rule).length ? found.words : "" };

@@ -44,6 +44,8 @@ export class Histogram {
   constructor(model, title, shares, look = "mirrored", place = 0) {
     const { histograms, log } = model.score;
     this.model = model;
+    /** @type {(() => string[]) | null} For one of two tests, which has no errors of its own: what each side leads to. */
+    this.sides = null;
     this.looks = Object.keys(histograms[0].figures);
     this.chosen = { axis: Number(log), shares: Number(shares), look: this.looks.indexOf(look) };
     /** @type {(setting: keyof Histogram["chosen"], name: string, labels: string[]) => HTMLElement} */
@@ -60,7 +62,7 @@ export class Histogram {
     heights.title = "Each bar as a share of its own class keeps a rare class in view";
     heights.hidden = this.look === "dots";
     const names = this.looks.map((each) => each[0].toUpperCase() + each.slice(1));
-    const options = [heights, option("look", "How the classes are drawn", names)];
+    const options = names.length > 1 ? [heights, option("look", "How the classes are drawn", names)] : [];
     if (histograms.length > 1) options.push(option("axis", "Axis", ["Linear", "Log"]));
     this.plot = new Plot(
       `${model.names.score} by outcome`,
@@ -203,8 +205,13 @@ export class Histogram {
       for (const text of [marks.left, marks.right]) setText(text, "");
       return true;
     }
-    const { matrix } = model.count();
     const upward = model.sign > 0;
+    const ends = [edges[0], edges[edges.length - 1]];
+    if (this.sides) {
+      const labels = this.sides().map((words) => ["", words]);
+      return this.label(upward ? labels : labels.reverse(), ends);
+    }
+    const { matrix } = model.count();
     const missed = ["Negative: ", `${whole(matrix.fn)} missed`];
     const alarms = ["Positive: ", `${whole(matrix.fp)} false alarm${whole(matrix.fp) === "1" ? "" : "s"}`];
     const outlines =
@@ -216,7 +223,7 @@ export class Histogram {
           ];
     set(marks.missed, { d: outlines[0] });
     set(marks.alarms, { d: outlines[1], "stroke-dasharray": this.look === "dots" ? "3 1.5" : "4 2" });
-    return this.label(upward ? [missed, alarms] : [alarms, missed], [edges[0], edges[edges.length - 1]]);
+    return this.label(upward ? [missed, alarms] : [alarms, missed], ends);
   }
 
   update() {

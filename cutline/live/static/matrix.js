@@ -2,9 +2,10 @@
 
 import { el, set, setText } from "./dom.js";
 import { EVENTS, NON_EVENTS, total } from "./formulas.js";
+import { isCompound } from "./model.js";
 import { calls, whole } from "./words.js";
 
-/** @import {Model} from "./model.js" */
+/** @import {Whole} from "./types.js" */
 
 const CALLS = ["Positive", "Equivocal", "Negative"];
 const TIERS = ["Highest", "Middle", "Lowest"];
@@ -12,7 +13,7 @@ const TIERS = ["Highest", "Middle", "Lowest"];
 const WORDS = { tp: "found", fp: "false alarms", fn: "missed", tn: "cleared" };
 
 /**
- * @param {Model} model
+ * @param {Whole} model
  * @param {Record<string, string>} cellNames
  * @param {((cell: string) => void) | undefined} list Shows a cell's cases, where there are any to show.
  */
@@ -54,9 +55,15 @@ export function matrixTable(model, cellNames, list) {
   });
   model.listeners.push(() => {
     const { matrix } = model.count();
-    const [negative, positive] = calls(model.names, model.rule);
+    const { rule } = model;
+    const [negative, positive] = calls(model.names, rule);
+    const lack = rule.second_test
+      ? "no 2nd test"
+      : rule.per_group?.rules.some(({ low, high }) => low < high)
+        ? ""
+        : "no group";
     rows[1].toggleAttribute("hidden", !model.isBand);
-    [positive, "between", negative].forEach((text, at) => {
+    (isCompound(rule) ? ["", lack, ""] : [positive, "between", negative]).forEach((text, at) => {
       setText(rows[at].cells[0], `${(model.isTiered ? TIERS : CALLS)[at]} `);
       setText(conditions[at], text);
     });

@@ -41,6 +41,18 @@ function tiered(edges, names) {
   };
 }
 
+/** @param {Rule} rule Whether it reads a second column. */
+export const isCompound = (rule) => Boolean(rule.per_group || rule.second_test);
+
+/**
+ * @param {Rule} one
+ * @param {Rule} other
+ */
+export const isSame = (one, other) =>
+  Object.entries(one).every(
+    ([key, value]) => JSON.stringify(value) === JSON.stringify(Reflect.get(other, key) ?? null),
+  );
+
 export class Model {
   /**
    * @param {Score} score
@@ -92,7 +104,7 @@ export class Model {
 
   /** @param {Rule} rule */
   isAt(rule) {
-    return Object.entries(rule).every(([key, value]) => String(value) === String(Reflect.get(this.rule, key)));
+    return isSame(rule, this.rule);
   }
 
   /** @param {Setting} setting */

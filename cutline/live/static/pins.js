@@ -2,11 +2,12 @@
 
 import { button, el, set, setText, svg } from "./dom.js";
 import { run } from "./formulas.js";
-import { calls, everyEdge, ruleText, scoreText } from "./words.js";
+import { isCompound } from "./model.js";
+import { calls, everyEdge, scoreText } from "./words.js";
 
 /** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {View} from "./types.js" */
+/** @import {View, Whole} from "./types.js" */
 
 export const PIN = "#a8438a";
 
@@ -14,7 +15,7 @@ export const PIN = "#a8438a";
 export const letter = (place) => String.fromCharCode(65 + place);
 
 /**
- * @param {Model} model
+ * @param {Whole} model
  * @param {() => void} changed Called when Python sends other pins.
  */
 export function onPins(model, changed) {
@@ -66,6 +67,7 @@ export class PinLines {
     this.element.replaceChildren();
     [this.feet, this.names] = [[], []];
     for (const [at, { name, rule }] of this.model.setting.pins.entries()) {
+      if (isCompound(rule)) continue;
       const edges = [...new Set(everyEdge(rule).map(x.to))];
       const d = edges.map((edge) => `M${edge} ${top}V${foot}`).join("");
       const short = name.length > 24 ? `${name.slice(0, 23)}…` : name;
@@ -104,7 +106,7 @@ export class PinLines {
 
 /**
  * A line for each pin, with what it would change. A click takes its rule.
- * @param {Model} model
+ * @param {Whole} model
  * @param {View} view
  */
 export function pinList(model, view) {
@@ -114,19 +116,20 @@ export function pinList(model, view) {
   const build = () => {
     const { pins } = model.setting;
     gaps = pins.map(() => el("span", { class: "gap" }));
-    const lines = pins.map(({ name, rule }, at) => {
+    const lines = pins.map(({ name, rule, text }, at) => {
       const take = () => {
+        if (isCompound(rule) || !("move" in model)) return model.send?.(rule);
         model.move(rule);
         model.commit();
       };
-      const line = button("", take, { title: `${name}: ${ruleText(model.names, rule)}. Click to use it.` });
+      const line = button("", take, { title: `${name}: ${text}. Click to use it.` });
       const edges = rule.inner
         ? everyEdge(rule).map((edge) => scoreText(model.names, edge))
         : calls(model.names, rule).slice(rule.low < rule.high ? 0 : 1);
       line.append(
         el("i", { style: `background: ${PIN}` }, letter(at)),
         el("b", {}, name),
-        el("span", { class: "muted" }, edges.join(", ")),
+        el("span", { class: "muted" }, isCompound(rule) ? text : edges.join(", ")),
         gaps[at],
       );
       return line;
@@ -138,8 +141,7 @@ export function pinList(model, view) {
   onPins(model, build);
   model.listeners.push(() => {
     const now = model.count().matrix;
-    for (const [at, { rule }] of model.setting.pins.entries()) {
-      const { matrix } = model.count(rule);
+    for (const [at, { rule, matrix }] of model.setting.pins.entries()) {
       const gap = Object.fromEntries(Object.keys(now).map((cell) => [cell, matrix[cell] - now[cell]]));
       const difference = rule.inner || model.isTiered ? view.difference_in_tiers : view.difference;
       const title = `would give ${run(difference, gap).words}`;

@@ -5,7 +5,7 @@ import { run } from "./formulas.js";
 import { bounds, calls, percent, STYLES, three, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
-/** @import {Estimate, View} from "./types.js" */
+/** @import {Estimate, View, Whole} from "./types.js" */
 /** @typedef {{head: string[]} | {key: string, label: string, title: string, cells: string[]}} Line */
 
 const PREDICTIVE = ["sensitivity", "specificity", "ppv", "npv"];
@@ -31,7 +31,7 @@ const cells = (found, show) => [
 /**
  * A measure at the model's rule. Intervals that take the rows come from Python, for the rule that it last heard of.
  * @param {View} view
- * @param {Model} model
+ * @param {Whole} model
  * @param {string} key
  * @returns {Estimate}
  */
@@ -45,7 +45,7 @@ export function estimate(view, model, key) {
 
 /**
  * @param {View} view
- * @param {Model} model
+ * @param {Whole} model
  * @param {string} title
  * @param {string[]} keys
  * @returns {Line[]}
@@ -65,7 +65,7 @@ function group(view, model, title, keys) {
 
 /**
  * @param {View} view
- * @param {Model} model
+ * @param {Whole} model
  * @returns {Line[]}
  */
 function elsewhere(view, model) {
@@ -115,7 +115,7 @@ function treatments(view, model) {
 
 /**
  * @param {View} view
- * @param {Model} model
+ * @param {Whole} model
  * @param {number} tab
  * @returns {Line[]}
  */
@@ -126,7 +126,7 @@ function lines(view, model, tab) {
     if (tab === 1) return of("Measure", ...AGREEMENT, "g_mean", "lr_positive", "lr_negative", "risk_negative");
     return [...of("Measure", ...PREDICTIVE, "accuracy", "lr_positive", "lr_negative"), ...elsewhere(view, model)];
   }
-  if (tab === 2) return treatments(view, model);
+  if (tab === 2 && "middle" in model) return treatments(view, model);
   if (tab === 1) {
     const overAll = ["reportable_events", "reportable_non_events", "lr_positive", "lr_equivocal", "lr_negative"];
     return [...of("Over all cases", ...overAll), ...of("Among answers", ...AGREEMENT)];
@@ -146,7 +146,7 @@ function row(line) {
 
 /**
  * @param {View} view
- * @param {Model} model
+ * @param {Whole} model
  */
 export function readout(view, model) {
   let [tab, shape] = [0, ""];
@@ -163,7 +163,8 @@ export function readout(view, model) {
   });
   model.listeners.push(() => {
     if (model.isTiered) return;
-    if (!model.isBand && tab === 2) {
+    const paired = model.isBand && "middle" in model;
+    if (!paired && tab === 2) {
       tab = 0;
       tabs.show(tab);
     }
@@ -172,7 +173,7 @@ export function readout(view, model) {
       shape = `${tab} ${model.isBand}`;
       body.replaceChildren(...now.map(row));
       table.classList.toggle("paired", tab === 2);
-      tabs.element.children[2].toggleAttribute("hidden", !model.isBand);
+      tabs.element.children[2].toggleAttribute("hidden", !paired);
     }
     now.forEach((line, at) => {
       const { cells: shown } = body.rows[at];

@@ -1,5 +1,7 @@
 // Starts the offline report.
 
+import { Compound } from "./compound.js";
+import { showPartsStrip } from "./parts.js";
 import { enliven } from "./sections.js";
 import { showStrip } from "./strip.js";
 import { showView } from "./view.js";
@@ -11,7 +13,7 @@ await document.fonts.load('1em "Source Sans"'); // Plotly measures its text when
 
 const start = JSON.parse(part("start").textContent ?? "");
 const [model] = showView(part("live"), JSON.parse(part("view").textContent ?? ""), [start], {}).models;
-part("strip").append(showStrip(model).root);
+part("strip").append((model instanceof Compound ? showPartsStrip(model) : showStrip(model)).root);
 model.draw();
 
 part("reset").addEventListener("click", () => model.receive(start));

@@ -29,6 +29,7 @@ export class Slider {
   constructor(model, plot) {
     this.model = model;
     this.plot = plot;
+    this.subject = model.names.score;
     /** @type {Map<Edge, HTMLElement>} */
     this.handles = new Map();
     this.shape = "";
@@ -171,7 +172,7 @@ export class Slider {
       const [handle, value] = [this.handle(edge), model.at(edge)];
       handle.style.transform = `translateX(${plot.x.to(value)}px)`;
       const name = model.isTiered ? `Cutoff ${at + 1}` : model.isBand ? `Band's ${edge} edge` : "Cutoff";
-      const label = `${name} for ${model.names.score}`;
+      const label = `${name} for ${this.subject}`;
       set(handle, { "aria-valuenow": value, "aria-valuetext": scoreText(model.names, value), "aria-label": label });
     }
     const [low, high] = [plot.x.to(model.rule.low), plot.x.to(model.rule.high)];

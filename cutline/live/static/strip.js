@@ -7,7 +7,7 @@ import { tierCells } from "./tiers.js";
 import { whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
-/** @import {Figure} from "./types.js" */
+/** @import {Figure, Whole} from "./types.js" */
 
 const WORDS = {
   tp: "found",
@@ -31,11 +31,15 @@ const slim = ({ data, layout }) => ({
   },
 });
 
-/** @param {Model} model */
-export function showStrip(model) {
-  const { plot } = new Histogram(model, el("span"), true);
+/** @param {Histogram} histogram */
+export function slimmed({ plot }) {
   const draw = plot.draw.bind(plot);
   plot.draw = (figure = plot.figure) => draw(slim(figure));
+  return plot;
+}
+
+/** @param {Whole} model */
+export function stripCounts(model) {
   const cells = Object.entries(WORDS).map(([cell, words]) => {
     const number = el("b", { "data-cell": cell });
     const holder = el("div", { class: `cell ${cell}` }, el("div", {}, number, el("small", {}, words)));
@@ -47,6 +51,12 @@ export function showStrip(model) {
   });
   const counts = el("div", { class: "counts" }, ...cells);
   model.listeners.push(() => counts.toggleAttribute("hidden", model.isTiered));
+  return counts;
+}
+
+/** @param {Model} model */
+export function showStrip(model) {
+  const [plot, counts] = [slimmed(new Histogram(model, el("span"), true)), stripCounts(model)];
   const root = el("div", { class: "live strip" }, plot.element, editor(model), counts, tierCells(model));
   return { root, plots: [plot] };
 }

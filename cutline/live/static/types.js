@@ -1,7 +1,10 @@
 /**
  * The data that `cutline/live/data.py` sends.
  *
- * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean, inner: number[] | null, names: string[] | null}} Rule
+ * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean, inner: number[] | null, names: string[] | null, per_group?: PerGroup | null, second_test?: SecondTest | null}} Rule
+ * @typedef {{column: string, names: string[], rules: Rule[]}} PerGroup
+ * @typedef {{column: string, rule: Rule, joined: string}} SecondTest
+ * @typedef {import("./model.js").Model | import("./compound.js").Compound} Whole What has the rule in force, and its matrix.
  * @typedef {Record<string, number>} Matrix Counts by cell: tp, fp, fn, tn, equivocal_events, equivocal_non_events.
  * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[], words?: string}} Estimate
  * @typedef {{data: object[], layout: Record<string, any>}} Figure
@@ -48,9 +51,16 @@
  * @typedef {{steps: [string, any, any?][], tree: any}} Formula See `cutline/live/formulas.py`.
  * @typedef {{label: string, meaning: string, style: string, formula: Formula}} Measure
  *
+ * @typedef {object} Parts See `cutline/live/compound.py`.
+ * @property {(Score | null)[]} parts One for each group, unless it has no case; or one for each test.
+ * @property {number[]} rest The events and non-events with no group.
+ * @property {number[][]} pairs The first ranks, the second ranks, and the events and non-events that have each pair.
+ * @property {Record<string, {tested: number[], decides: number[]}>} ways
+ *
  * @typedef {object} View
  * @property {boolean} [strip] Whether this is the small view, which has only the scores and the cells.
- * @property {Score[]} scores
+ * @property {Score[]} scores For a compound rule, only the score's names and totals.
+ * @property {Parts} [compound]
  * @property {Figure} roc
  * @property {Figure} pr
  * @property {number | null} prevalence
@@ -61,9 +71,9 @@
  * @property {string[]} kuhn
  * @property {Record<string, string>} cells
  *
- * @typedef {{name: string, label: string, rule: Rule}} Pin The label is short, and escaped for Plotly.
+ * @typedef {{name: string, label: string, rule: Rule, matrix: Matrix, text: string}} Pin The label is short, and escaped for Plotly.
  * @typedef {{rule: Rule, origin: string, stops: Stops, pins: Pin[]} & Record<string, any>} Setting A rule from Python, with its exact counts.
- * @typedef {{send?: (place: number, rule: Rule) => void, list?: (cell: string) => void}} Host
+ * @typedef {{send?: (place: number, rule: Rule) => void, list?: (cell: string) => void, ask?: (kind: string, column: string) => void}} Host
  */
 
 export {};

@@ -74,7 +74,7 @@ def histogram(
             "x": bins.left,
             "width": bins.right - bins.left,
             "offset": 0,
-            "y": side * (cases / total if shares else cases),
+            "y": side * (cases / (total or 1) if shares else cases),
             "hovertext": [f"{span}<br>{text(name)}: {whole(size)}" for span, size in zip(spans, cases, strict=True)],
             "hoverinfo": "text",
             "marker": marker,

@@ -77,6 +77,23 @@ class Rule(Saved, frozen=True):
     strict_negative: bool = False
     inner: tuple[float, ...] | None = None
     names: tuple[str, ...] | None = None
+    per_group: "PerGroup | None" = None
+    second_test: "SecondTest | None" = None
+
+
+class PerGroup(Saved, frozen=True):
+    column: str
+    names: tuple[str, ...]
+    rules: tuple[Rule, ...]
+    edges: tuple[str, ...]
+
+
+class SecondTest(Saved, frozen=True):
+    column: str
+    rule: Rule
+    lower_is_event: bool
+    order: tuple[str, ...]
+    joined: Literal["in turn", "both", "either"]
 
 
 class ScoreRule(Saved, frozen=True):
@@ -212,6 +229,11 @@ class Naming(Saved, frozen=True):
     classes: tuple[ClassName, ...] = ()
 
 
+class Costs(Saved, frozen=True):
+    first: float
+    second: float
+
+
 class Analysis(Saved, frozen=True):
     source: Source
     selection: Selection
@@ -236,3 +258,4 @@ class Analysis(Saved, frozen=True):
     combinations: tuple[Combination, ...] = ()
     plan: Plan | None = None
     naming: Naming = Naming()
+    costs: Costs | None = None

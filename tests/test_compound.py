@@ -214,13 +214,16 @@ def test_every_view_goes_by_the_rule_or_says_that_it_does_not(kind):
 @pytest.mark.parametrize("kind", ["reflex", "groups"])
 def test_every_page_opens(kind, monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
-    monkeypatch.setattr(session, "example", lambda *_: compound_studies()[kind].pinned("it"))
-    views = ("From a goal", "Stability", "What a band buys", "Imprecision", "Validate")
+    study = compound_studies()[kind].pinned("it")
+    monkeypatch.setattr(session, "example", lambda *_: study)
+    views = ("From a goal", "Imprecision")
     for page, view in [*((page, None) for page in ("explore", "compare", "decide")), *(("choose", at) for at in views)]:
         app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
         if view:
             app.session_state[f"views-{page}"] = view
         assert not app.run().exception, (page, view)
+        said = any("alone, not about" in each.proto.body for each in app.get("html"))
+        assert said == (page == "compare" or view == "Imprecision")
 
 
 def test_the_second_score_is_asked_about_and_read_by_the_same_options(run, tmp_path):

@@ -57,7 +57,7 @@ def by_group(study: Study) -> ByGroup:
         if counts.total:
             groups[name] = Group(own, matrix := counts.matrix(own), m.measure_all(matrix))
     cutoff, among = single_cutoff(study)
-    single = None if rule.per_group.has_band or not study.matrix.tp else Single(cutoff, among.matrix(cutoff).bare)
+    single = None if rule.per_group.has_band else Single(cutoff, among.matrix(cutoff).bare)
     return ByGroup(rule.per_group.column, groups, Cases.among(source.sample, np.isnan(source.beside(rule))), single)
 
 

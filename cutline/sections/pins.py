@@ -152,7 +152,7 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
         (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
     ]:
         worded = words.leading([study.rule, *(pin.rule.rule for pin, _, _ in judged)])
-        middle = worded.is_band or study.has_equivocal or any(at.equivocal for _, _, at in judged)
+        middle = study.has_equivocal or any(study.at_pin(pin).has_equivocal for pin, _, _ in judged)
         titles = [words.for_rule(title, worded) for title in list(BARS)[: 3 + middle]]
         beside = [
             grid

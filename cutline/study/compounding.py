@@ -130,7 +130,7 @@ def for_goal(study: StudyCases, goal: str) -> m.Rule:
     found = study.recall(m.fewest_second_tests, study.counts, rule, m.Goal.parse(goal))
     if not found:
         raise m.InputError(
-            f"No band meets both targets with this cutoff of “{rule.second_test.column}”, where a missing result counts as "
+            f"No band meets both targets with this cutoff of “{rule.beside}”, where a missing result counts as "
             "wrong. Lower a target, or move that cutoff."
         )
     return found

@@ -80,7 +80,9 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     study = study.with_imprecision(rule.middle, sd=0.055) if rule.is_band else study
     views = every_view(study.validated("sensitivity=0.5"))
     assert {view for view, _ in views} >= {
-        view for view in VIEWS if rule.is_band and view not in (stability, over_time, compound.by_group, compound.sequence)
+        view
+        for view in VIEWS
+        if rule.is_band and view not in (stability, over_time, compound.by_group, compound.sequence)
     }
     for view, at in views:
         beside = [performance] * (view.title in ("Subgroups", "Imprecision", "Validation"))

@@ -15,7 +15,18 @@ from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
-from cutline.ui import combining, components, compounding, direction, header, pictures, questions, ranking, session, views
+from cutline.ui import (
+    combining,
+    components,
+    compounding,
+    direction,
+    header,
+    pictures,
+    questions,
+    ranking,
+    session,
+    views,
+)
 from cutline.ui.widgets import bound, explained, say, tabs
 
 

@@ -89,7 +89,7 @@ def test_two_tests_call_each_row_as_the_slow_rule_does(seed):
     assert m.Matrix(**found["counts"]) == expected and found["rows"]["used"] == len(frame)
     assert found["sequence"]["second_tests"] == (frame.w[tested].sum() if design else sum(tested))
     assert found["sequence"]["lacking"] == expected.equivocal
-    assert downloaded(study).cutline_call.tolist() == calls
+    assert downloaded(study).cutline_call.tolist() == calls == study.apply(frame["first"], frame.second).tolist()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -107,6 +107,7 @@ def test_groups_call_each_row_by_its_own_cutoff(seed):
     assert sum(found["per_group"]["no_group"].values()) == expected.equivocal
     assert all(found["groups"][name]["counts"] == found["per_group"]["groups"][name]["counts"] for name in "FM")
     assert downloaded(study).cutline_call.fillna("equivocal").tolist() == calls
+    assert [call or "equivocal" for call in study.rule.apply(frame["first"], beside=frame.sex)] == calls
     known = frame[frame.sex.notna()]
     singles = (
         counted(
@@ -209,6 +210,7 @@ def test_every_view_goes_by_the_rule_or_says_that_it_does_not(kind):
         assert not view.refusal(study), view.title
         assert any("alone, not about the rule in force" in text for text in view(study).cautions) == view.alone
     assert study.names.rule(study.rule) in cutline.report_html(study)
+    assert "whole rule" in str(cutline.plots(cutline.Study.of(study))["roc"])
 
 
 @pytest.mark.parametrize("kind", ["reflex", "groups"])

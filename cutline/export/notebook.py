@@ -6,6 +6,8 @@ from typing import Any
 
 from cutline.live import data as live
 from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
+from cutline.live.compound import in_force
+from cutline.sections import explored
 from cutline.sections.blocks import Chart, Section
 from cutline.sections.figures import curves, overlap
 from cutline.sections.figures.of_study import default_bins, one_curve
@@ -22,6 +24,8 @@ def _as_plotly(figure: dict[str, Any]) -> Any:
 
 def plots(study: Study, shares: bool = False) -> dict[str, Any]:
     """The histogram, the ROC curve and the PR curve, under the keys histogram, roc and pr."""
+    if study.rule.is_compound:
+        return {name: _as_plotly(chart.figure()) for name, chart in explored.charts(study).items()}
     counts, rule, bins = study.counts, study.rule, default_bins(study, study.counts)
     roc, pr = one_curve(study, False), one_curve(study, True)
     drawn = {
@@ -43,7 +47,7 @@ def live_page(study: Study) -> str:
     """All that a cell's frame needs but the rule, with nothing to fetch."""
     page = templates().get_template("cell.html")
     return page.render(
-        view=live.one_score(study),
+        view=in_force(study)[0],
         imports={"imports": modules()},
         plotly=plotly_bundle().read_text("utf-8"),
         styles=static_text(*STYLES, "cell.css"),

@@ -139,7 +139,7 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         if study.rule.is_compound:
             steps, basis_names = _steps(cases, study.rule)
             bases[called] = steps[called]
-            calls[called & (steps == 0) & bool(study.rule.per_group)] = len(_CALLS)
+            calls[called & (steps == 0) & bool(study.rule.per_group)] = len(study.rule.call_names)
         results[_lost(cases)] = lost
         if weights is not None:
             weights[cases.used] = cases.used_sample.weights

@@ -1,7 +1,7 @@
 """A study in a program's hands."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
@@ -26,8 +26,8 @@ class DownwardRule(m.Rule):
 
     __hash__ = m.Rule.__hash__
 
-    def apply(self, scores: Any, lower_is_event: bool = True) -> NDArray[np.object_]:
-        return super().apply(scores, lower_is_event)
+    def apply(self, scores: Any, lower_is_event: bool = True, beside: Any = None) -> NDArray[np.object_]:
+        return super().apply(scores, lower_is_event, beside)
 
 
 def as_rule(given: Any) -> m.Rule:
@@ -63,10 +63,16 @@ class Study(core.Study):
         kind = DownwardRule if self.analysis.score(column).lower_is_event else m.Rule
         return kind(**vars(super().rule_of(column)))
 
-    def apply(self, scores: Any) -> NDArray[np.object_]:
+    def apply(self, scores: Any, beside: Any = None) -> NDArray[np.object_]:
         """As `rule.apply`, for cells that are read as the score's own: its words, missing codes and limits."""
         table = from_columns({self.score.column: scores})
-        return self.rule.apply(read_scores(table, self.score, np.ones(table.rows, bool)).values)
+        if beside is not None and (test := self.rule.second_test):
+            other, score = (
+                from_columns({test.column: beside}),
+                replace(self.analysis.score(test.column), order=test.order),
+            )
+            beside = read_scores(other, score, np.ones(other.rows, bool)).values
+        return self.rule.apply(read_scores(table, self.score, np.ones(table.rows, bool)).values, beside=beside)
 
     def to_frame(self, key: str = "") -> "pd.DataFrame":
         """Its results, not its rows."""

@@ -14,6 +14,7 @@ from cutline import metrics as m
 from cutline.export.notebook import live_page
 from cutline.live import data as live
 from cutline.live.assets import static_text
+from cutline.live.compound import in_force
 from cutline.sections.cautions import data_cautions, direction_caution
 
 from .study import Study
@@ -26,7 +27,7 @@ class Explorer(anywidget.AnyWidget):
     rule = traitlets.Any()
 
     def __init__(self, study: Study) -> None:
-        self._opened = study
+        self._opened, self._view = study, ""
         super().__init__(rule=study.rule)
         self.on_msg(self._heard)
         self.observe(lambda _: self._tell(), "rule")
@@ -43,7 +44,8 @@ class Explorer(anywidget.AnyWidget):
         """Each display of the widget is a `view` of its own, which numbers its moves."""
         asked = {"view": message["view"], "move": message.get("move")}
         if message.get("wants") == "page":
-            self.send(asked, [live_page(self._opened).encode()])
+            self._view = in_force(self.study)[0]
+            self.send(asked, [live_page(self.study).encode()])
             return
         try:
             if "rule" in message:
@@ -56,7 +58,11 @@ class Explorer(anywidget.AnyWidget):
     def _tell(self, **answering: object) -> None:
         study = self.study
         cautions = [note.text for note in (*data_cautions(study), direction_caution(study)) if note]
-        self.send({"setting": live.to_json(live.setting(study) | {"cautions": cautions})} | answering)
+        view, setting = in_force(study)
+        if self._view not in ("", view):  # a rule that reads another column has another view
+            self.send({"stale": True} | answering)
+            return
+        self.send({"setting": live.to_json(setting | {"cautions": cautions})} | answering)
 
     def __repr__(self) -> str:
         return f"<Live view: {self._opened.names.rule(self.rule)}>"

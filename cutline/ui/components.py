@@ -82,7 +82,14 @@ def live_view(
         "asks": bool(on_ask),
         "prints": bool(printer),
     }
-    mount("link", key, {"json": live.to_json(link)}, on_cell_change=chose_cell, on_ask_change=asked, on_picture_change=partial(_wished, key))
+    mount(
+        "link",
+        key,
+        {"json": live.to_json(link)},
+        on_cell_change=chose_cell,
+        on_ask_change=asked,
+        on_picture_change=partial(_wished, key),
+    )
     mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
     if printer:
         _send_picture(key, printer)

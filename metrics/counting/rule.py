@@ -60,6 +60,15 @@ class PerGroup:
         if any(rule.is_tiered or rule.is_compound for rule in self.rules):
             raise InputError("A group's own rule is a cutoff or a band.")
 
+    def places(self, given: ArrayLike) -> Floats:
+        """Of each case's group, by its name or, for bands, by its number. NaN stands for none."""
+        if self.edges:
+            values = as_scores(given)
+            return np.where(np.isnan(values), np.nan, np.searchsorted(as_scores(self.edges), values, "right"))
+        known = {name: place for place, name in enumerate(self.names)}
+        names = (str(each).removesuffix(".0") if isinstance(each, float) else str(each) for each in np.ravel(given))
+        return np.array([known.get(name, np.nan) for name in names], float)
+
     @property
     def has_band(self) -> bool:
         return any(rule.is_band for rule in self.rules)
@@ -89,7 +98,7 @@ class SecondTest:
 
     def calls(self, scores: Floats) -> Ints:
         """A score of NaN is equivocal."""
-        return np.where(np.isnan(scores), 1, self.rule.calls(scores, self.lower_is_event))
+        return np.where(~np.isfinite(scores), 1, self.rule.calls(scores, self.lower_is_event))
 
 
 @dataclass(frozen=True)
@@ -277,14 +286,22 @@ class Rule:
     def call_names(self) -> tuple[str, ...]:
         return self.tier_names or ("negative", "equivocal", "positive")
 
-    def apply(self, scores: ArrayLike, lower_is_event: bool = False) -> NDArray[np.object_]:
-        """Each score's call or tier, by name. One that is missing or infinite gets None.
+    def apply(
+        self, scores: ArrayLike, lower_is_event: bool = False, beside: ArrayLike | None = None
+    ) -> NDArray[np.object_]:
+        """Each score's call or tier, by name. One that is missing or infinite gets None. For a compound rule,
+        `beside` has each case's second score or its group, and a case with no group gets None too.
 
         >>> Rule(0.2, 0.4).apply([0.2, 0.3, 0.4, None]).tolist()
         ['negative', 'equivocal', 'positive', None]
         """
         values = as_scores(scores)
-        places = self.tiers_of(values, lower_is_event) if self.is_tiered else self.calls(values, lower_is_event)
+        other = None if beside is None else self.per_group.places(beside) if self.per_group else as_scores(beside)
+        if other is not None and len(other) != len(values):
+            raise InputError("Give one second score or group for each score.")
+        if self.per_group and other is not None:
+            values = np.where(np.isnan(other), np.nan, values)
+        places = self.tiers_of(values, lower_is_event) if self.is_tiered else self.calls(values, lower_is_event, other)
         return np.array([*self.call_names, None], object)[np.where(np.isfinite(values), places, -1)]
 
 

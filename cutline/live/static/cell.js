@@ -10,7 +10,7 @@ const tell = (message) => parent.postMessage(message, "*");
 
 await document.fonts.load('1em "Source Sans"'); // Plotly measures its text when it draws
 
-/** @type {import("./model.js").Model | undefined} */
+/** @type {import("./types.js").Whole | undefined} */
 let model;
 addEventListener("message", ({ source, data: { theme, setting, refusal } }) => {
   if (source !== parent) return;

@@ -171,6 +171,11 @@ export class Compound {
     });
   }
 
+  /** @param {string} message */
+  say(message) {
+    this.models[0].say(message);
+  }
+
   tell() {
     for (const model of this.models) model.tell();
   }

@@ -39,9 +39,10 @@ function histograms(compound) {
       Math.min(events, nonEvents) < (events + nonEvents) / 5,
     );
     histogram.plot.title = `${model.names.score} by outcome${per_group ? `, ${name}` : ""}`;
+    histogram.plot.wish = () => null;
+    histogram.plot.caption = () => [`${per_group ? name : "One of two tests"}. ${ruleText(model.names, model.rule)}`];
     histogram.slider.subject = per_group ? `${model.names.score}, ${name}` : model.names.score;
     if (!per_group) {
-      histogram.plot.caption = () => `One of two tests. Its own call: ${ruleText(model.names, model.rule)}`;
       /** @param {number} call */
       const decides = (call) => compound.data.ways[compound.way()].decides.includes(call);
       histogram.sides = () =>

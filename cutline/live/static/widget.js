@@ -31,12 +31,13 @@ function render({ model, el }) {
   const paint = () => pass({ theme: theme(el) });
 
   /**
-   * @param {{view?: string, move?: number, setting?: string, refusal?: string}} message
+   * @param {{view?: string, move?: number, setting?: string, refusal?: string, stale?: boolean}} message
    * @param {DataView[]} buffers
    */
-  function fromPython({ setting, refusal, ...to }, buffers) {
+  function fromPython({ setting, refusal, stale, ...to }, buffers) {
     const mine = to.view === view;
     if (mine && to.move) answered = to.move;
+    if (stale) return model.send({ view, wants: "page" });
     // The answer to an earlier move would pull the handle back.
     if (setting && answered === sent) pass({ setting, refusal: mine && refusal });
     if (setting || !mine) return;

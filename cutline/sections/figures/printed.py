@@ -1,5 +1,7 @@
 """Explore's and Compare's figures as a paper needs them: the areas and the rule are drawn in, and named in the key."""
 
+from dataclasses import replace
+
 from cutline import metrics as m
 from cutline import words
 from cutline.study import Study
@@ -47,7 +49,13 @@ def one_curve(study: Study, pr: bool) -> Figure:
     if pr and stated:
         other = m.pr_curve(counts, stated)
         traces.append(line(other.x, other.y, words.at_stated(stated).strip().capitalize(), SERIES[1], "dash", 2))
-    for said, cut in _edges(counts, names, study.rule):
+    if study.rule.is_compound:
+        traces[0]["name"] = with_area(study, counts, replace(names, score=f"{names.score} alone"), pr)
+        whole = study.matrix
+        called = m.Matrix(whole.tp, whole.fp, counts.events - whole.tp, counts.non_events - whole.fp)
+        x, y = curves.place(called, pr)
+        traces.append(points([x], [y], f"The whole rule, with {text(study.rule.beside)}", INK, size=10))
+    for said, cut in [] if study.rule.is_compound else _edges(counts, names, study.rule):
         x, y = curves.place(matrix := counts.matrix_at(cut, cut), pr)
         keys = ("sensitivity", "ppv" if pr else "specificity")
         first, second = (words.maybe(m.MEASURES[key](matrix).value) for key in keys)
@@ -60,7 +68,7 @@ def compared_curves(study: Study, pr: bool) -> Figure:
     each, paired = study.paired()
     lines, marks = [], []
     for place, (cases, counts) in enumerate(zip(each, paired.counts, strict=True)):
-        names, rule = cases.names, study.rule_of(cases.score.column)
+        names, rule = cases.names, study.alone.rule_of(cases.score.column)
         lines.append(_curve(study, counts, names, pr, SERIES[place], DASHES[place]))
         x, y = zip(
             *(curves.place(counts.matrix_at(cut, cut), pr) for _, cut in _edges(counts, names, rule)), strict=True
@@ -73,6 +81,8 @@ def compared_curves(study: Study, pr: bool) -> Figure:
 def histogram(
     counts: m.Counts, names: Names, rule: m.Rule, bins: m.Histogram, shares: bool, look: overlap.Look
 ) -> Figure:
+    if rule.is_compound:  # its errors are not those on either side of a line
+        return overlap.histogram(counts, bins, names, shares, look)
     drawn = overlap.with_rule(overlap.histogram(counts, bins, names, shares, look), counts, bins, rule, shares, look)
     drawn["data"][:2] = drawn["data"][:2] if look == "overlaid" else drawn["data"][1::-1]
     drawn["layout"]["shapes"][-1] |= {"name": text(names.rule(rule))}

@@ -12,8 +12,8 @@ from cutline.export.figures import figures
 from cutline.export.notebook import plots, plots_of
 from cutline.export.planning import study_size
 from cutline.export.report import report as report_html
-from cutline.library.evaluating import choice, compare, further, stability, sweep
-from cutline.library.opening import evaluate, example, explore, load, screen
+from cutline.library.evaluating import choice, further, stability, sweep
+from cutline.library.opening import compare, evaluate, example, explore, load, screen
 from cutline.library.study import Study
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
 from cutline.results.ranking import pick

@@ -123,6 +123,7 @@ def test_two_columns_of_probabilities_are_in_sorted_order(classes):
         assert study.matrix.tp == Y[proba[:, 1] >= 0.5].sum()
     by_name = pd.DataFrame({classes[1]: proba[:, 1], classes[0]: proba[:, 0]})
     assert cutline.load(y, by_name, rule=0.5).matrix == study.matrix
+    assert cutline.load(y, {"p": proba[:, 0], "q": proba[:, 1]}, classes=classes, rule=0.5).matrix == study.matrix
     assert cutline.load(y, proba, pos_label=classes[0], rule=0.5).matrix.tp == study.matrix.tn
 
 
@@ -160,6 +161,8 @@ FRAME = pd.DataFrame({"y": Y, "s": S})
         ((np.c_[Y, Y], S), {}, "must be a list"),
         (([0, 1], [[0.1], [0.2, 0.3]]), {}, "must be a list"),
         ((Y, np.c_[S, S]), {}, "do not add up to 1"),
+        ((Y, {"p_yes": S, "p_no": 1 - S}), {}, "add up to 1, as the classes"),
+        ((Y, {"a": S, "b": S[:9]}), {}, "“b” has 9"),
         ((Y,), {}, "Give y_true and y_score"),
         ((FRAME, "y"), {}, "Give y_true and y_score"),
         ((Y, "y", "s"), {}, "a data frame"),
@@ -171,6 +174,13 @@ FRAME = pd.DataFrame({"y": Y, "s": S})
 def test_bad_input_fails_at_load_and_says_why(data, options, message):
     with pytest.raises(cutline.InputError, match=message):
         cutline.load(*data, **options)
+
+
+def test_a_wrong_keyword_is_named_and_none_is_no_keyword():
+    with pytest.raises(TypeError, match=r"no keyword sample_weights\. Is it sample_weight"):
+        cutline.evaluate(Y, S, sample_weights=S)
+    assert cutline.evaluate(Y, S, sample_weight=None, groups=None, event=None) == cutline.evaluate(Y, S)
+    assert list(cutline.compare(Y, {"a": S, "b": S**2})["scores"]) == ["a", "b"]
 
 
 def test_a_rule_may_be_given_as_its_numbers():
@@ -191,7 +201,7 @@ def test_a_rule_gives_the_calls_of_the_download(rule, lower):
     saved_calls = pd.read_csv(io.BytesIO(with_calls(study))).cutline_call
     wanted = [None, None, *saved_calls[2:]]
     assert saved_calls[:2].isna().all() and wanted.count(study.rule.call_names[-1]) == study.matrix.tp + study.matrix.fp
-    for given in (scores, pd.Series(scores, dtype="Float32"), pl.Series(scores), [None, np.inf, *S[2:]]):
+    for given in (scores, pd.Series(scores, dtype="Float32"), pl.Series(scores), [None, *scores[1:]]):
         assert study.rule.apply(given).tolist() == study.apply(given).tolist() == wanted
     assert pickle.loads(pickle.dumps(study.rule)).apply(scores).tolist() == wanted
     assert cutline.Rule(**vars(study.rule)).apply(scores, lower).tolist() == wanted

@@ -1,6 +1,7 @@
 """scikit-learn's arguments, made into a table and the keywords of `load`."""
 
 import re
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Opt
     if not scores:
         raise m.InputError("“y_score” has no columns.")
     if len(scores) > 1:
-        matrix = _by_class(scores, _classes(truth, classes))
+        matrix = _by_class(scores, _classes(truth, classes), classes is not None)
     elif not is_frame(y_score) and _is_matrix(y_score):
         matrix = np.asarray(y_score)
     if matrix is not None:
@@ -65,18 +66,34 @@ def predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Opt
     return from_columns({outcome: truth} | scores), options | {"outcome": outcome, "score": list(map(tidy, scores))}
 
 
-def _by_class(columns: Options, classes: list[str]) -> Any:
-    """A frame holds the classes' probabilities if its columns are named for them, or only numbered."""
+def _by_class(columns: Options, classes: list[str], in_order: bool) -> Any:
+    """A frame holds the classes' probabilities if its columns are named for them, only numbered, or `in_order`."""
     named = {key(name): column for name, column in columns.items()}
     if set(named) == set(map(key, classes)):
         return np.column_stack([named[key(each)] for each in classes])
-    numbered = all(re.fullmatch(rf"(column_)?{place}", name) for place, name in enumerate(columns))
-    return np.column_stack(list(columns.values())) if numbered else None
+    if in_order or all(re.fullmatch(rf"(column_)?{place}", name) for place, name in enumerate(columns)):
+        return np.column_stack(list(columns.values()))
+    try:
+        first = np.array([m.as_scores(as_column(name, each)[:100].to_pylist()) for name, each in columns.items()])
+    except ValueError:  # words, or columns that differ in length
+        return None
+    if first.size and _are_shares(first[:, ~np.isnan(first).any(axis=0)]):
+        raise m.InputError(
+            f"The columns {quoted(columns)} add up to 1, as the classes' probabilities do. Give the event's column "
+            "alone, or the class of each column, as in classes=model.classes_."
+        )
+    return None
+
+
+def _are_shares(columns: Any) -> bool:
+    """A row with a missing value does not count against it. Exported probabilities may have two decimals."""
+    strays = (np.abs(columns.sum(axis=0, dtype=np.float64) - 1) > 0.02).any() or (columns < 0).any()
+    return bool(columns.size and not strays)
 
 
 def _is_matrix(given: Any) -> bool:
     if isinstance(given, list | tuple):
-        return bool(given) and np.size(given[0]) > 1 and len(set(map(np.shape, given))) == 1
+        return bool(given) and np.size(given[0]) > 1 and len(set(map(length_hint, given))) == 1
     shape: tuple[int, ...] = getattr(given, "shape", ())
     return len(shape) == 2 and shape[1] > 1
 
@@ -91,7 +108,7 @@ def _classes(truth: pa.Array, given: Any) -> list[str]:
 def _of_class(matrix: Any, truth: pa.Array, classes: list[str], options: Options) -> tuple[Options, pa.Array, Options]:
     """The event's probability, and the outcomes as the event against the rest."""
     columns = np.array([m.as_scores(column) for column in matrix.T]) if matrix.dtype.kind != "f" else matrix.T
-    if (np.abs(columns.sum(axis=0, dtype=np.float64) - 1) > 0.02).any() or (columns < 0).any():
+    if not _are_shares(columns):
         raise m.InputError(
             "The rows of “y_score” do not add up to 1, so it is no matrix of probabilities. Give one column of it, or "
             "several scores by name, as in {'old': old, 'new': new}."

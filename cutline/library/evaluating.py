@@ -1,6 +1,6 @@
 """Each of the library's results, with the tables that display it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,15 +13,16 @@ from cutline.sections.choice import choice as chosen
 from cutline.sections.performance import performance
 from cutline.sections.ranking import ranking
 from cutline.sections.stability import stability as chosen_again
+from cutline.sections.validation import validation
 from cutline.sections.view import View
 from cutline.study import Study
 
 from .results import Result, Results
 
 
-def _shown(found: plain.Json, line: str, sections: list[Section], unfolded: int = 99) -> Result:
+def _shown(found: plain.Json, line: str, sections: list[Section], folded: Sequence[Section] = ()) -> Result:
     result, cautions = Result(found), len(found.get("cautions", ()))
-    result.show(line + f"; {words.counted(cautions, 'caution')}" * bool(cautions), sections, unfolded)
+    result.show(line + f"; {words.counted(cautions, 'caution')}" * bool(cautions), sections, folded)
     return result
 
 
@@ -36,17 +37,20 @@ def _about(study: Study) -> str:
 
 
 def evaluation(
-    study: Study, intervals: bool = False, parts: Collection[str] = plain.EVALUATED, unfolded: int = 2
+    study: Study, intervals: bool = False, parts: Collection[str] = plain.EVALUATED, brief: bool = False
 ) -> Result:
     found, study = plain.evaluate(study, intervals, parts), replace(study, resampled=intervals)
     safe, group = privacy.withheld(study), study.analysis.group
     if group and privacy.identifies(study, group):
         parts = [part for part in parts if part != subgroups.subgroups.part]
-    first = [view(safe) for view in plain.opening_views(safe) if view is not accounting]
     area = words.with_interval(performance.of(study).curve["auc"], words.three)
     line = f"{study.names.rule(study.rule)}. {_about(study)}; AUC {area}"
-    sections = [*first, *catalogue.sections(safe, parts), accounting(safe)]
-    return _shown(found, line, sections, unfolded + bool(study.standing.goal))
+    folded = (accounting, performance) if brief else (accounting,)
+    first = [view(safe) for view in plain.opening_views(safe) if view not in folded]
+    rest = catalogue.sections(safe, parts)
+    judged = [section for section in rest if section.title == validation.title]
+    others = [section for section in rest if section.title != validation.title]
+    return _shown(found, line, first + judged, [*[performance(safe)] * brief, *others, accounting(safe)])
 
 
 def choice(study: Study, goal: str) -> Result:
@@ -71,11 +75,10 @@ def further(study: Study) -> Result:
     return _viewed(plain.further(study), study, other_curves.cost_curve, other_curves.concentrated_roc)
 
 
-def compare(study: Study, intervals: bool = False) -> Result:
-    """The compared scores on the cases that have them all. `intervals` adds the paired bootstrap."""
+def comparing(study: Study, intervals: bool) -> Result:
     found, safe = plain.compare(study, intervals), privacy.withheld(replace(study, resampled=intervals))
     line = f"Comparison of {words.listed(study.analysis.compared)}"
-    return _shown(found, line, [comparison.areas(safe), comparison.at_their_rules(safe), accounting(safe)], 2)
+    return _shown(found, line, [comparison.areas(safe), comparison.at_their_rules(safe)], [accounting(safe)])
 
 
 def screening(study: Study) -> Result:

@@ -1,5 +1,7 @@
 """The functions that take a study, a table with its columns' names, or `(y_true, y_score)`."""
 
+import difflib
+import inspect
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
@@ -11,15 +13,20 @@ from cutline.reading.filters import texts
 from cutline.reading.questions import Question
 from cutline.reading.table import Layout
 from cutline.study import opening
+from cutline.study.analysis import Analysis
 from cutline.study.screening import unscored
 
 from . import arrays
-from .evaluating import evaluation, screening
+from .evaluating import comparing, evaluation, screening
 from .results import Result
 from .study import Study
 
 if TYPE_CHECKING:
     from .widget import Explorer
+
+_KEYWORDS = {"y_true", "y_score", "classes", "rule", *arrays.ALIASES}.union(
+    inspect.signature(opening.load).parameters, inspect.signature(Analysis).parameters
+)
 
 
 def load(data: Any = None, outcome: Any = None, score: Any = None, **options: Any) -> Study:
@@ -29,6 +36,10 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
     matrix of `predict_proba`, with `classes` if some are not in `y_true`, or several scores by name. `rule` is as for
     `with_rule`. The other keywords are the command line's options, such as `event`, `lower_is_event` and `probability`.
     """
+    for name in options.keys() - _KEYWORDS:
+        near = "".join(f" Is it {each}?" for each in difflib.get_close_matches(name, _KEYWORDS, 1))
+        raise TypeError(f"load has no keyword {name}.{' Use rule.' if name in ('cutoff', 'threshold') else near}")
+    options = {name: given for name, given in options.items() if given is not None}
     rule, options = options.pop("rule", None), arrays.unaliased(options, "pos_label")
     try:
         study = Study.of(_loaded(options.pop("y_true", data), options.pop("y_score", outcome), score, options))
@@ -64,10 +75,20 @@ def _studied(*data: Any, **options: Any) -> Study:
 
 def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED, **options: Any) -> Result:
     """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
+    return evaluation(*_with_intervals(data, intervals, options), parts)
+
+
+def compare(*data: Any, intervals: bool = False, **options: Any) -> Result:
+    """The same for several scores, on the cases that have them all. `intervals` adds the paired bootstrap."""
+    return comparing(*_with_intervals(data, intervals, options))
+
+
+def _with_intervals(data: tuple[Any, ...], intervals: bool, options: arrays.Options) -> tuple[Study, bool]:
+    """After a study, `intervals` need not be named."""
     match data:
-        case (core.Study() as study, bool(intervals)):
-            return evaluation(_studied(study, **options), intervals, parts)
-    return evaluation(_studied(*data, **options), intervals, parts)
+        case (core.Study() as study, bool(said)):
+            return _studied(study, **options), said
+    return _studied(*data, **options), intervals
 
 
 def explore(*data: Any, **options: Any) -> "Explorer":

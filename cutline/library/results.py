@@ -36,13 +36,15 @@ def _in_words(section: Section) -> Section:
 
 class _Shown:
     _line: str
-    _sections: Sequence[Section]
-    _open: int
+    _open: Sequence[Section]
+    _folded: Sequence[Section]
 
-    def show(self, line: str, sections: Iterable[Section], unfolded: int = 99) -> None:
-        """Sections after the first `unfolded` are folded away, unless they hold a caution."""
-        self._line, self._open = printable(line), unfolded
-        self._sections = list(map(_in_words, filter(None, map(_without_figures, sections))))
+    def show(self, line: str, sections: Iterable[Section], folded: Iterable[Section] = ()) -> None:
+        """Those that are `folded` away still open if they hold a caution."""
+        self._line = printable(line)
+        self._open, self._folded = (
+            list(map(_in_words, filter(None, map(_without_figures, each)))) for each in (sections, folded)
+        )
 
     def __repr__(self) -> str:
         return f"<{self._line}>"
@@ -52,7 +54,7 @@ class _Shown:
 
     def _repr_html_(self) -> str:
         page = templates().get_template("tables.html")
-        return page.render(line=self._line, sections=self._sections, unfolded=self._open)
+        return page.render(line=self._line, sections=[*self._open, *self._folded], unfolded=len(self._open))
 
 
 class Result(_Shown, dict[str, Any]):

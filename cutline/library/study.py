@@ -79,4 +79,4 @@ class Study(core.Study):
         return evaluation(self).to_frame(key)
 
     def _repr_html_(self) -> str:
-        return evaluation(self, unfolded=1)._repr_html_()
+        return evaluation(self, brief=True)._repr_html_()

@@ -45,6 +45,8 @@ def as_scores(given: ArrayLike) -> Floats:
     values = values[:, 0] if values.shape[1:] == (1,) else values
     if values.ndim > 1:
         raise InputError("Give one score for each case. Of a matrix of probabilities, give the event's column.")
+    if values.dtype == object:  # as where single precision stands beside None
+        values = np.frompyfunc(lambda each: str(each) if isinstance(each, np.floating) else each, 1, 1)(values)
     try:
         numbers = widened(np.asarray(values)) if values.dtype.char in "ef" else np.array(values, np.float64)
     except (TypeError, ValueError):

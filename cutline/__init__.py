@@ -12,6 +12,8 @@ from cutline.export.figures import figures
 from cutline.export.notebook import plots, plots_of
 from cutline.export.planning import study_size
 from cutline.export.report import report as report_html
+from cutline.export.word import word as report_docx
+from cutline.export.workbook import workbook as report_xlsx
 from cutline.library.evaluating import choice, further, stability, sweep
 from cutline.library.opening import compare, evaluate, example, explore, load, screen
 from cutline.library.study import Study
@@ -39,7 +41,9 @@ __all__ = [
     "plots",
     "plots_of",
     "read",
+    "report_docx",
     "report_html",
+    "report_xlsx",
     "screen",
     "stability",
     "study_size",

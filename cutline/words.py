@@ -88,6 +88,11 @@ def tenths(value: float) -> str:
     return fixed(value, 1)
 
 
+def points(share: float) -> str:
+    """A difference of shares, in percentage points."""
+    return tenths(100 * share)
+
+
 def whole(value: float) -> str:
     return fixed(value, 0)
 
@@ -171,6 +176,20 @@ def listed(items: Iterable[object], most: int = 8, total: int = 0) -> str:
     texts = [str(item) for item in items]
     rest = max(total, len(texts)) - min(most, len(texts))
     return ", ".join(texts[:most]) + (f" and {rest:,} more" if rest else "")
+
+
+def all_of(items: Iterable[str]) -> str:
+    *first, last = items
+    return " and ".join(filter(None, (", ".join(first), last)))
+
+
+def in_sentence(phrase: str) -> str:
+    """One of Cutline's own phrases without its opening capital, unless that is an abbreviation's.
+
+    >>> in_sentence("Sensitivity at least 90%"), in_sentence("PPV at least 90%")
+    ('sensitivity at least 90%', 'PPV at least 90%')
+    """
+    return phrase if phrase[1:2].isupper() else phrase[:1].lower() + phrase[1:]
 
 
 def shortened(text: str, most: int) -> str:

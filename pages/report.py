@@ -1,15 +1,21 @@
-"""Report: choose what goes in, and download one file that still drags."""
+"""Report: see what it will hold, and download it as a page that still drags, a Word file or a workbook."""
 
+import re
 from functools import partial
 
 import streamlit as st
 
 from cutline.export import report
+from cutline.export.formats import WRITERS
 from cutline.sections.catalogue import PARTS
-from cutline.sections.decision import decision
-from cutline.sections.methods import methods
-from cutline.ui import components, header, pins, validating
-from cutline.ui.widgets import bound, say
+from cutline.ui import components, header, pins, validating, views
+from cutline.ui.widgets import bound, say, verbatim
+
+BUTTONS: dict[report.Form, tuple[str, str]] = {
+    "html": ("Download the report", "One web page that needs no network, and in which the rule still drags"),
+    "docx": ("Word file", "For a manuscript: methods, results, tables, figures and a STARD flow diagram"),
+    "xlsx": ("Workbook", "Every table for Excel, with the measures at every cutoff"),
+}
 
 
 def include(part: str, wanted: bool) -> None:
@@ -20,47 +26,41 @@ def include(part: str, wanted: bool) -> None:
 
 study = header.draw(pick_score=False, at_decision=True)
 reported = report.as_reported(study)
-lacking = report.unavailable(reported)
-settings, preview = st.columns([2, 3], gap="large")
+lacking, live = report.unavailable(reported), not st.session_state.get("views-no-live-data")
+preview, settings = st.columns([5, 3], gap="medium")
 
 with settings:
-    live = not st.session_state.get("views-no-live-data")
+    validating.ask_again(study)
+    with st.container(horizontal=True):
+        for form, (label, purpose) in BUTTONS.items():
+            components.download_button(
+                label,
+                f"cutline-report.{form}",
+                partial(WRITERS[form], study, live),
+                type="primary" if form == "html" else "secondary",
+                help=purpose,
+                icon=":material/download:" if form == "html" else None,
+            )
     names = "It shows your notes, and the names of the file, its classes and any subgroups."
     say(f"{report.contents(live)} {names}", "caution")
     st.checkbox("Leave out the live data: tables only", key="views-no-live-data", persist_state="session")
-    validating.ask_again(study)
-    with st.container(horizontal=True):
-        components.download_button(
-            "Download the report",
-            "cutline-report.html",
-            lambda: report.report(study, live).encode(),
-            type="primary",
-            icon=":material/download:",
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title = study.analysis.title
+        bound(
+            st.text_input, "Title", "title", title, header.setting("title"), max_chars=120, placeholder="Cutoff report"
         )
         pins.save_button(study)
-    bound(
-        st.text_input,
-        "Title",
-        "title",
-        study.analysis.title,
-        header.setting("title"),
-        max_chars=120,
-        placeholder="Cutoff report",
-    )
-    view = " a live view," * live
-    say(f"Always in it: the rule and its origin,{view} the pins, the measures, the rows and the methods. Add:")
-    for part, views in PARTS.items():
-        words = ", ".join(view.title for view in views) + (f": {lacking[part]}" if part in lacking else "")
-        bound(
-            st.checkbox,
-            words,
-            f"part-{part}",
-            part in report.asked(reported),
-            partial(include, part),
-            disabled=part in lacking,
-        )
+    with st.container(gap="xxsmall"):
+        for part, its_views in PARTS.items():
+            bound(
+                st.checkbox,
+                ", ".join(view.title for view in its_views),
+                f"part-{part}",
+                part in report.asked(reported),
+                partial(include, part),
+                disabled=part in lacking,
+                help=re.sub("“.*”", lambda name: verbatim(name[0]), lacking.get(part, "")) or None,
+            )
 
 with preview:
-    components.show(decision(reported))
-    st.subheader("Methods, as the report will state them", anchor=False)
-    components.show(reported.view(methods))
+    components.mount("section", "section-preview", {"html": report.preview(study, live, views.is_quick(reported))})

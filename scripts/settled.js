@@ -39,7 +39,7 @@
     `.graph:empty, figure:empty, .cutline:empty, [data-testid="stSkeleton"], [data-stale="true"],
     :is([class*="st-key-view-"], [class*="st-key-section-"], [class*="st-key-upload-"]):not(:has(.cutline))`,
   );
-  const resting = (answered || document.querySelector(".report")) && ![...undrawn].some((part) => part.checkVisibility());
+  const resting = (answered || document.querySelector(".report")) && ![...undrawn].some((part) => part.checkVisibility({ contentVisibilityAuto: true }));
   watch.frames = resting && watch.call === call ? watch.frames + 1 : 0;
   watch.call = call;
   return watch.frames >= 3;

@@ -202,7 +202,9 @@ def test_the_sweep_starts_from_the_very_rule(run, cohort, cohort_file):
 
 def test_a_report_owns_up_to_a_goal_that_was_not_met(run, cohort_file, tmp_path):
     run("report", cohort_file, *COLUMNS, "--choose", "assured-sensitivity=0.999", "--output", tmp_path / "r.html")
-    assert "falls short of its goal: Sensitivity at least 99.9%" in (tmp_path / "r.html").read_text("utf-8")
+    assert "99.9%, with 95% confidence). The rule as reported falls short of that goal" in (
+        tmp_path / "r.html"
+    ).read_text("utf-8")
 
 
 def table(tmp_path, content, name="a.csv"):

@@ -162,7 +162,7 @@ def test_a_refit_is_a_further_try():
     study = study.validated("sensitivity=0.6")
     assert study.standing.is_validated and study.validated().analysis == study.analysis
     refitted = study.with_score(replace(study.analysis.score("age"), missing=("60",)))
-    assert not refitted.standing.trial and "“age=60” counted as missing" in methods(refitted).blocks[0].text
+    assert not refitted.standing.trial and "“age=60” were treated as missing" in methods(refitted).blocks[0].text
     assert cutline.evaluate(refitted.validated())["validation"]["tries"] == 2
     assert refitted.validated().with_score(study.analysis.score("age")).standing.is_validated
 

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from cutline import metrics as m
-from cutline.export import plain, rows
+from cutline.export import formats, plain, rows
 from cutline.export import report as reporting
 from cutline.export.text import as_text, printable
 from cutline.reading.files import File
@@ -151,26 +151,26 @@ def compare(file: str, **options: Any) -> None:
 @click.option("--ranking", is_flag=True, help="Include the ranking of every usable column.")
 @click.option("--title", help="The report's title.")
 @click.option("--no-live-data", is_flag=True, help="Tables only, with no case's score: no live view or figures.")
-@click.option("--output", required=True, metavar="OUT.html", help="Where to write the report.")
+@click.option("--output", required=True, metavar="OUT.html", help="Where to write it; or OUT.docx, or OUT.xlsx.")
 @as_json
 def report(file: str, **options: Any) -> None:
-    """Write a report: one HTML file in which the rule still drags."""
-    output = options["output"]
+    """Write a report: an HTML file in which the rule still drags, a Word file or a workbook."""
+    output, live = options["output"], not options["no_live_data"]
     outputs.check([output], [*_sources(file, options), options["analysis"]])
-    study = _study(file, options)
+    form, study = formats.form_of(output), _study(file, options)
     asked = [part for part in ("intervals", "stability", "ranking") if options[part]]
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
-    page, omitted = reporting.report(study, live=not options["no_live_data"]), reporting.omissions(study)
+    written, omitted = formats.WRITERS[form](study, live), reporting.omissions(study)
     goal = [choice(study)] if options["choose"] and not study.rule.is_compound else []
     if options["as_json"]:
         warned = plain.cautions(reporting.sections(reporting.as_reported(study)))
         printed = _json({"output": output, "cautions": [*plain.cautions(goal), *warned, *omitted]})
     else:
-        notes = [Note(f"Written to {output}."), Note(reporting.contents(not options["no_live_data"]))]
+        notes = [Note(f"Written to {output}."), Note(reporting.contents(live, form))]
         notes += [Note(text, "caution") for text in omitted]
         printed = _text([accounting(study), *goal, Section("Report", "", notes)])
-    outputs.write({output: page.encode()})
+    outputs.write({output: written})
     outputs.show(printed)
 
 

@@ -1,1 +1,1 @@
-"""Results for elsewhere: HTML, JSON, CSV and a notebook's figures."""
+"""Results for elsewhere: HTML, Word, a workbook, JSON, CSV and a notebook's figures."""

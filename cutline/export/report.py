@@ -1,25 +1,33 @@
-"""One HTML file that opens with no server and no network, and in which the rule still drags."""
+"""What a report holds in any form, and its first: one HTML file that needs no network, where the rule still drags."""
 
 import base64
 import datetime
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from cutline import metrics as m
 from cutline.live import data as live_data
 from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
 from cutline.live.compound import in_force
 from cutline.live.strip import STRIP_STOPS
-from cutline.sections import catalogue
+from cutline.sections import catalogue, explored
 from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Chart, Grid, Note, Section
+from cutline.sections.blocks import Chart, Grid, Hint, Note, Section
 from cutline.sections.decision import decision
-from cutline.sections.methods import methods
+from cutline.sections.flow import flow
+from cutline.sections.methods import methods, provenance, references
 from cutline.sections.performance import performance
 from cutline.sections.pins import pins
+from cutline.sections.stard import stard
+from cutline.sections.summary import summary
 from cutline.study import Study
 
 from . import privacy
 from .markup import as_html, templates
+
+Form = Literal["html", "docx", "xlsx"]
+DISCLAIMER = "Cutline is a tool for analysis and teaching. It is not a medical device and has no regulatory approval."
+_RESAMPLING = ("stability", "intervals", "ranking")
 
 
 def asked(study: Study) -> tuple[str, ...]:
@@ -44,8 +52,10 @@ def omissions(study: Study) -> list[str]:
     return []
 
 
-def contents(live: bool) -> str:
+def contents(live: bool, form: Form = "html") -> str:
     """What a report gives away, for its writer and its reader."""
+    if live and form == "docx":
+        return "In a small study, a case's score and outcome can be read from the figures. There are no identifiers."
     if live:
         return (
             "The report holds the scores with their counts by outcome, so in a small study each case's score and "
@@ -65,10 +75,49 @@ def as_reported(study: Study) -> Study:
     return privacy.withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
 
 
+@dataclass(frozen=True)
+class Front:
+    """What stands at the head of a report."""
+
+    title: str
+    data: str
+    date: str
+    contents: str
+
+
+def front(study: Study, live: bool, form: Form) -> Front:
+    title = study.analysis.title or f"Cutoff report: {study.at_decision().names.score}"
+    said = " ".join([contents(live, form), *omissions(study)])
+    return Front(title, study.table.title, datetime.date.today().isoformat(), said)
+
+
+def _findings(study: Study) -> list[Section]:
+    own = replace(performance(study), title=performance.title + catalogue.DEVELOPED * study.can_validate)
+    return [*[pins(study)] * bool(study.analysis.pins), own, *catalogue.sections(study, asked(study))]
+
+
+def _curves(study: Study) -> Section:
+    """What the live view shows, held still."""
+    histogram, *curves = explored.charts(study).values()
+    return Section("The score" + catalogue.DEVELOPED * study.can_validate, "", [[histogram], curves], study)
+
+
+def _shown(sections: list[Section], figures: bool) -> list[Section]:
+    return sections if figures else list(filter(None, map(_without_figures, sections)))
+
+
 def sections(study: Study) -> list[Section]:
-    """Those of a study `as_reported`."""
-    first = [decision(study), *[pins(study)] * bool(study.analysis.pins), performance(study)]
-    return [*first, *catalogue.sections(study, asked(study)), accounting(study), methods(study)]
+    """Those of a study `as_reported`, in the order of a meeting."""
+    for_authors = [methods(study), summary(study), stard(study), references(study), provenance(study)]
+    return [decision(study), *_findings(study), flow(study), accounting(study), *for_authors]
+
+
+def on_paper(study: Study, figures: bool) -> list[list[Section]]:
+    """The same in the order of a paper, as chapters that each go by their first section."""
+    results = [summary(study), flow(study), _curves(study), *_findings(study)]
+    record = [provenance(study), accounting(study)]
+    chapters = [decision(study)], [methods(study)], results, [references(study)], [stard(study)], record
+    return [_shown(chapter, figures) for chapter in chapters]
 
 
 def report(study: Study, live: bool = True) -> str:
@@ -77,16 +126,13 @@ def report(study: Study, live: bool = True) -> str:
     It holds counts and the names of columns, classes and subgroups. With `live` it holds the scores too; without, it
     has no live view and no figures, since a curve's points give the cases away.
     """
-    omitted, study = omissions(study), as_reported(study)
-    analysis = study.analysis
+    head, study = front(study, live, "html"), as_reported(study)
     m.report_progress(0.1, "Writing the report")
-    opening, *rest = sections(study) if live else filter(None, map(_without_figures, sections(study)))
+    opening, *rest = sections(study) if live else (replace(each, study=None) for each in _shown(sections(study), False))
     page = templates().get_template("report.html")
     return page.render(
-        title=analysis.title or f"Cutoff report: {study.names.score}",
-        data=study.table.title,
-        date=datetime.date.today().isoformat(),
-        contents=" ".join([contents(live), *omitted]),
+        front=head,
+        disclaimer=DISCLAIMER,
         opening=as_html(opening, heading=True),
         sections=[
             as_html(
@@ -104,18 +150,35 @@ def report(study: Study, live: bool = True) -> str:
     )
 
 
+def preview(study: Study, live: bool, resample: bool) -> str:
+    """The report's markup, held still. Unless it may `resample`, it only names the parts that need to."""
+    return study.view(_preview, front(study, live, "html"), live, resample)
+
+
+def _preview(study: Study, head: Front, live: bool, resample: bool) -> str:
+    waiting = [part for part in _RESAMPLING if part in asked(as_reported(study)) and not resample]
+    study = as_reported(study.changed(parts=tuple(part for part in asked(study) if part not in waiting)))
+    first, *rest = sections(study)
+    later = [
+        Section(catalogue.PARTS[part][0].title, "", [Note("This is worked out for the download.")]) for part in waiting
+    ]
+    shown = _shown([first, _curves(study), *later, *rest], live)
+    marked_up = [as_html(replace(each, study=None), "", heading=True, public=True) for each in shown]
+    return templates().get_template("preview.html").render(front=head, sections=marked_up)
+
+
 def _without_figures(section: Section) -> Section | None:
     """A plain note directly under a figure explains that figure, and goes with it."""
     kept, explains = list[Note | Grid](), False
     for block in section.blocks:
         if isinstance(block, Note):
-            kept += [block] * (block.tone != "plain" or not explains)
+            kept += [block] * ((block.tone != "plain" or not explains) and not isinstance(block, Hint))
             explains = False
         else:
             parts = [block] if isinstance(block, Grid) else block
             kept += [part for part in parts if isinstance(part, Grid)]
             explains = isinstance(parts[0], Chart) if parts else False
-    return replace(section, blocks=kept, study=None) if kept else None
+    return replace(section, blocks=kept) if kept else None
 
 
 def _most_stops(study: Study) -> int:

@@ -1,14 +1,25 @@
-"""Sections for a terminal."""
+"""Sections as plain text, for a terminal or a document."""
 
 import re
 import textwrap
 
 from cutline.sections.blocks import Grid, Note, Section
+from cutline.sections.cells import Cell, Quoted
 
 
 def printable(text: str) -> str:
     """A file's text must not be able to send commands to a terminal."""
     return re.sub(r"[\0-\t\x0b-\x1f\x7f-\x9f]", "?", text)
+
+
+def storable(text: str) -> str:
+    """An office file is XML, which cannot hold most control characters."""
+    return re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "?", text)
+
+
+def public(cell: Cell) -> str:
+    """Without quoting the file's cells."""
+    return cell.public if isinstance(cell, Quoted) else str(cell)
 
 
 def _table(grid: Grid) -> str:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
-STYLES = ("base.css", "sections.css", "live.css", "strip.css", "tiers.css", "compound.css")
+STYLES = ("base.css", "sections.css", "flow.css", "live.css", "strip.css", "tiers.css", "compound.css")
 
 
 @cache

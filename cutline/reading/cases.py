@@ -26,6 +26,7 @@ from .scores import Score, Scores
 from .table import Table
 
 OUTSIDE, HELD_OUT, DEVELOPMENT = "outside the subset", "kept for validation", "used for development"
+NO_CASE = ("an empty row", "a repeated header", "another imputation")  # rows that stand for nobody
 WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out", f"outcome is {FAILED_FORMULA}")
 WITHOUT_TIME = ("follow-up time is missing", "follow-up time is negative")
 

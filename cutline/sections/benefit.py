@@ -57,7 +57,7 @@ def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts) -> tuple[
     page="check",
     at_rule=True,
     settings=("probability",),
-    methods=lambda _: ["Clinical utility was described by net benefit, over the risks at which one might act."],
+    methods=lambda _: ["Clinical utility was assessed as net benefit, by decision curve analysis."],
 )
 def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
     stated, band, drawn = study.analysis.prevalence, study.has_equivocal, study.view(results.strategies)

@@ -28,8 +28,12 @@ class Note:
         return "".join(map(str, self.parts))
 
 
+class Hint(Note):
+    """How to use the screen. Paper leaves it out."""
+
+
 @dataclass(frozen=True)
-class Dial(Note):
+class Dial(Hint):
     """Words that label a slider. It moves from `start` among these shares, and sets the `dial` of what follows."""
 
     start: float = 0
@@ -54,6 +58,25 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Row]
     text_columns: int = 1
+
+
+@dataclass(frozen=True)
+class Box:
+    """Some cases in a diagram, and what became of them."""
+
+    name: str
+    size: int
+    parts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Diagram(Grid):
+    """A table that is drawn as a flow where that can be done. Each of the `stages` leads to the next, less its parts,
+    and the last divides into the `branches`.
+    """
+
+    stages: Sequence[Box] = ()
+    branches: Sequence[Box] = ()
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ VIEWS: tuple[View[Any], ...] = (
     other_curves.other_measures,
     planning.study_size,
 )
+DEVELOPED = ", in the development cases"  # after a title, where there are validation cases too
 PARTS = {view.part: [each for each in VIEWS if each.part == view.part] for view in VIEWS if view.part}
 USUAL_PARTS = tuple(part for part, views in PARTS.items() if not views[0].on_request)
 
@@ -69,6 +70,11 @@ def applying(study: Study, parts: Collection[str]) -> list[View[Any]]:
     return [view for view in VIEWS if (view.part in parts or not view.part) and not view.needs(study)]
 
 
+def included(study: Study) -> list[View[Any]]:
+    """The views of the analysis's own parts that have a result."""
+    return [view for view in applying(study, study.analysis.parts or ()) if not view.refusal(study)]
+
+
 def sections(study: Study, parts: Collection[str]) -> list[Section]:
     """One that is refused says why, and hides no other."""
     found = []
@@ -76,5 +82,5 @@ def sections(study: Study, parts: Collection[str]) -> list[Section]:
         refusal = view.refusal(study)
         section = Section(view.title, view.question, [Note(refusal, "caution")]) if refusal else view(study)
         developed = study.can_validate and view not in (validation.validation, planning.study_size)
-        found.append(replace(section, title=section.title + ", in the development cases" * developed))
+        found.append(replace(section, title=section.title + DEVELOPED * developed))
     return found

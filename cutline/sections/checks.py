@@ -39,8 +39,8 @@ def as_risk(study: Study, edge: float) -> float:
 
 def _methods(study: Study) -> Iterator[str]:
     yield (
-        "Calibration was described by the Brier score, observed/expected, and a logistic intercept (with the logit as "
-        "offset) and slope."
+        "Predicted risks were assessed by the Brier score, the ratio of observed to expected events, and the logistic "
+        "calibration intercept and slope."
     )
     if smooth := _curve(study).smooth:
         yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."

@@ -65,12 +65,8 @@ def verdict(found: results.Comparison) -> Note:
         f"leads {{}} by what could be chance among {len(found.comparisons)} comparisons": doubtful,
         "cannot be told apart from {}": [other for other in rest if other not in ahead],
     }
-    clauses = [phrase.format(_all_of(columns)) for phrase, columns in groups.items() if columns]
+    clauses = [phrase.format(words.all_of(columns)) for phrase, columns in groups.items() if columns]
     return Note(f"{best} has the highest ROC area ({three(areas[best])}): it {'; it '.join(clauses)}.", "lead")
-
-
-def _all_of(columns: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(columns[:-1]), columns[-1])))
 
 
 def cautions(study: Study) -> list[Note]:
@@ -103,7 +99,8 @@ def alarms_sentence(found: results.Comparison) -> str:
 def _methods(study: Study) -> Iterator[str]:
     compared = list(map(study.name_of, study.analysis.compared))
     how = " on linearised variances" * (not study.counts.is_plain) + ", with Holm's adjustment" * (len(compared) > 2)
-    yield f"{words.quoted(compared)} were compared in the cases that had them all, by paired DeLong tests{how}."
+    names = words.all_of(f"“{name}”" for name in compared)
+    yield f"The ROC areas of {names} were compared in the participants who had each, by paired DeLong tests{how}."
 
 
 _PLACING = {
@@ -200,10 +197,6 @@ def _rule_methods(study: Study) -> Iterator[str]:
     )
 
 
-def _points(share: float) -> str:
-    return words.tenths(100 * share)
-
-
 def _tests(found: results.Comparison, key: str, title: str, error: str, is_plain: bool) -> Grid:
     several = len(found.comparisons) > 1
     rows = []
@@ -211,7 +204,7 @@ def _tests(found: results.Comparison, key: str, title: str, error: str, is_plain
         test: m.McNemar = getattr(pair, key)
         ps = [number(p, words.p_value) for p in (test.p, test.p_holm)[: 1 + several]]
         errors = count(test.only_second), count(test.only_first)
-        rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, _points), *errors, *ps]))
+        rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, words.points), *errors, *ps]))
     only = [f"{error} by the {which} only" + " (effective)" * (not is_plain) for which in ("first", "second")]
     return Grid(
         title, ["Pair", "Difference, in percentage points", *only, "p (McNemar)", *["p (Holm)"] * several], rows

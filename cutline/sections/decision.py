@@ -3,12 +3,16 @@
 from cutline import words
 from cutline.results.performance import Sizes, StatedRule
 from cutline.study import Study
-from cutline.study.standing import discarded
+from cutline.study.standing import Standing, discarded
 
 from .accounting import prevalence_line
 from .blocks import Note, Section
 from .performance import reported
 from .validation import findings, headline, validation
+
+
+def is_optimistic(standing: Standing) -> bool:
+    return standing.kind == "pooled" or (standing.kind in ("starting", "explored") and not standing.trial)
 
 
 def decision(study: Study) -> Section:
@@ -27,7 +31,7 @@ def decision(study: Study) -> Section:
         *reported(study).blocks[1:],
         *([] if study.counts.is_plain else [Note(prevalence_line(study, Sizes.of(study.counts)))]),
     ]
-    if standing.kind == "pooled" or (standing.kind in ("starting", "explored") and not standing.trial):
+    if is_optimistic(standing):
         optimism = "The rule was set on these same cases and not validated, so its figures are likely to be optimistic."
         blocks.append(Note(optimism, "caution"))
     if standing.judgement:

@@ -1,141 +1,198 @@
-"""The methods paragraph, written from what was computed."""
+"""The methods, in paragraphs that a paper can keep. They say only what was computed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from cutline import metrics as m
 from cutline.reading.patients import KEPT_ROW
 from cutline.study import Study
 from cutline.study.standing import discarded, trials_here
 from cutline.version import VERSION
-from cutline.words import counted, listed, percent, quoted, whole
+from cutline.words import counted, in_sentence, listed, quoted
 
-from .blocks import Note, Section
-from .catalogue import applying
+from .blocks import Grid, Note, Row, Section
+from .catalogue import included
+from .references import cited
+from .view import View
+
+_OF_SCORE, _OF_RULE = ("combination", "formulas"), ("per_group", "sequence", "imprecision", "validation")
 
 
-def _data(study: Study) -> Iterator[str]:
-    cases, selection, counts = study.cases, study.analysis.selection, study.counts
+def _test_and_outcome(study: Study) -> Iterator[str]:
+    cases, selection = study.cases, study.analysis.selection
     outcome, score = cases.outcomes.assigned, cases.score
-    others = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as the non-event"
-    yield (
-        f"The score “{score.column}” was judged against the outcome “{outcome.column}”, with "
-        f"{quoted(outcome.event)} as "
-        f"the event{others}, in {counted(counts.rows, 'case')} "
-        f"({counted(counts.event_rows, 'event')}{f' {cases.horizon_words}'.rstrip()}, "
-        f"{percent(counts.prevalence)}{' weighted' * counts.is_weighted}). A "
-        f"{'lower' if score.lower_is_event else 'higher'} "
-        "score was taken to mean the event."
-    )
-    if len(cases.table.sheets) > 1:
-        yield f"The data are the workbook's sheet “{cases.table.sheet}”."
+    way = "lower" if score.lower_is_event else "higher"
+    yield f"The index test was “{study.names.axis()}”, with {way} values taken to indicate the event."
     if score.order:
-        yield f"Its categories were ranked {quoted(score.order, 30)}."
-    if selection.count:
-        yield f"Each row stood for the number of cases in “{selection.count}”."
+        yield f"Its categories were ordered, from lowest to highest, as {quoted(score.order, 30)}."
+    others = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
+    yield f"The reference standard was “{outcome.column}”, with {quoted(outcome.event)} counted as the event{others}."
     if selection.where:
         yield f"The analysis was restricted to {listed(selection.where)}."
-    reasons = "; ".join(f"{reason}, {len(places):,}" for reason, places in cases.left_out.items())
-    yield (
-        f"Of {counted(cases.table.rows, 'row')}, these were left out: {reasons}."
-        if reasons
-        else "No row had a missing score or outcome, and none was left out."
-    )
-    if selection.imputation not in (None, "0", "all"):
-        yield f"The file's imputation {selection.imputation} was used as if it had been measured."
-    if score.missing:
-        yield f"{quoted(score.missing)} counted as missing."
+    if selection.per_patient:
+        yield f"Where a patient had several records, only the {KEPT_ROW[selection.per_patient]} was used."
+    if selection.count:
+        yield "The data were supplied as counts of participants."
+
+
+def _missing(study: Study) -> Iterator[str]:
+    cases = study.cases
+    if (imputation := cases.selection.imputation) not in (None, "0", "all"):
+        yield f"One imputed data set (number {imputation}) was analysed as if its values had been observed."
+    if cases.excluded:
+        yield "Participants without a usable test result, outcome or other required value were excluded."
+    else:
+        yield "No eligible participant lacked a test result or an outcome."
+    if cases.score.missing:
+        yield f"Results recorded as {quoted(cases.score.missing)} were treated as missing."
     if beyond := sum(cases.size(limit.rows) for limit in cases.scores.limits):
-        yield f"{counted(beyond, 'result')} beyond the assay's limits kept a rank at or just past the limit."
+        yield f"Results beyond the assay's limits (n = {beyond:,}) were kept, and ranked at or just past the limit."
 
 
 def _design(study: Study) -> Iterator[str]:
     cases, selection = study.cases, study.analysis.selection
     sample = cases.used_sample
     if sample.follow_up:
-        fates, rivals = study.recall(m.fates, sample), cases.outcomes.competing_names
-        ran = f"was “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
-        yield f"Follow-up {ran}, and only an event {cases.horizon_words} counted."
+        rivals = cases.outcomes.competing_names
+        ran = (
+            f"was given by “{selection.time}”"
+            if selection.time
+            else f"ran from “{selection.start}” to “{selection.end}”"
+        )
+        yield f"Follow-up {ran}, and only events {cases.horizon_words} were counted."
         if censored := [value for value in cases.outcomes.assigned.non_event if value not in rivals]:
-            yield f"Follow-up was censored at {quoted(censored)}."
+            yield f"It was censored at {quoted(censored)}."
         if rivals:
-            yield f"A competing event ({quoted(rivals)}; {fates.competing:,} by then) counted as a non-event."
+            yield f"Participants with a competing event ({quoted(rivals)}) were counted as not having the event."
         yield (
-            "No case was lost before then."
-            if not fates.lost
-            else (
-                f"{counted(fates.lost, 'case was', 'cases were')} lost before then. The others were weighted by the "
-                "inverse of the Kaplan-Meier probability of remaining in follow-up, which assumes that loss is "
-                "unrelated to the score."
-            )
+            "Loss to follow-up was allowed for by weighting with the inverse probability of censoring, from the "
+            "Kaplan-Meier estimate, which assumes that loss is unrelated to the test result."
+            if study.recall(m.fates, sample).lost
+            else "No participant was lost to follow-up in that time."
         )
-    if selection.per_patient:
-        yield f"Of each patient in “{selection.identifier}”, only the {KEPT_ROW[selection.per_patient]} was used."
-    if sample.patients is not None:
-        patients = counted(study.counts.patients, "patient")
-        yield f"The rows came from {patients} (“{selection.identifier}”), the units of variances and resamples."
     if selection.weight:
-        yield f"Rows were weighted by “{selection.weight}”, as relative sampling weights; strata were not modelled."
+        yield f"Estimates were weighted by the sampling weights in “{selection.weight}”; strata were not modelled."
 
 
-def _rule(study: Study) -> Iterator[str]:
-    standing, matrix = study.standing, study.matrix
-    if standing.picking:
-        yield f"The score and its direction were picked from a ranking of these data, as {standing.picking} markers."
-    yield f"The rule was: {study.names.rule(study.rule)}."
-    goal, rounded = standing.goal and m.Goal.parse(standing.goal).words, " and rounded" * standing.rounded
-    if standing.kind == "prespecified":
-        yield "The analyst states that it was specified before these data were seen."
-    elif standing.kind == "elsewhere":
-        yield "It was set on other data, which the analyst states are of other patients, and applied unchanged."
-    elif not standing.meets_goal:
-        yield f"It was exploratory{rounded}, and falls short of its goal: {goal}."
-    elif goal:
-        yield f"It was exploratory, found by a search of these data{rounded}, for this goal: {goal}."
+def _definition(study: Study) -> Iterator[str]:
+    rule, names = study.rule, study.names
+    negative, positive = names.calls(rule)
+    if rule.is_compound:
+        yield f"Results were classified by this rule: {in_sentence(names.rule(rule))}."
+    elif rule.is_tiered:
+        tiers = "; ".join(map("{}, {}".format, rule.tier_names, names.spans(rule)))
+        yield f"Results were grouped into {len(rule.tier_names)} tiers of risk ({tiers})."
+        yield "Where they are given as positive or negative, the highest tier is positive and the lowest negative."
+    elif rule.is_band:
+        yield f"Results {negative} were defined as negative, those {positive} as positive, and the rest as equivocal."
     else:
-        yield "It was exploratory, not pre-specified."
-    if same := [data.title for data, same in study.earlier_data.items() if same is not False]:
-        yield f"The analysis began on {quoted(same)}, taken to be an earlier version of these data."
-    if study.rule.is_tiered:
-        yield (
-            "A score on a cutoff belonged to the tier of higher risk. Neighbouring tiers were compared by Newcombe's "
-            "interval for their difference in risk, with no allowance for the number of tiers. Where results are given "
-            "as positive or negative, the highest tier is positive and the lowest negative."
-        )
-    elif study.has_equivocal:
-        yield (
-            f"Indeterminate (equivocal) results, {whole(matrix.equivocal)} in all{study.cases.weighted}, are "
-            "reported as a third row. Measures are "
-            "given among the cases with an answer, and over all cases with equivocals counted as positive, as negative "
-            "and as wrong."
-        )
-    else:
-        yield "It gives no indeterminate results."
-    basis = "assume independent cases" if study.counts.is_plain else "rest on linearised variances and effective sizes"
-    yield (
-        f"Intervals are 95% and {basis}: Wilson's for shares, variance recovery (MOVER) for likelihood "
-        "ratios, and for the ROC area the outer bounds of the logit DeLong and Newcombe intervals. They take the rule "
-        "as fixed."
+        yield f"Results {positive} were defined as positive and all others as negative, so none was indeterminate."
+
+
+def _origin(study: Study) -> Iterator[str]:
+    standing = study.standing
+    was, it = (
+        ("These cutoffs were", "they were")
+        if study.rule.is_band or study.rule.is_compound
+        else ("This cutoff was", "it was")
     )
+    goal = standing.goal and m.Goal.parse(standing.goal)
+    where = "the development set" if study.can_validate and standing.kind != "pooled" else "these data"
+    if standing.kind == "prespecified":
+        yield f"{was} specified before the data were seen."
+    elif standing.kind == "elsewhere":
+        yield f"{was} derived in other patients and applied unchanged."
+    elif goal:
+        aim = f"to meet a stated goal ({'; '.join(in_sentence(term.words) for term in goal.terms)})"
+        aim = "to maximise Youden's index" if goal.terms[0].name == "youden" else aim
+        yield f"{was} exploratory: {it} chosen in {where} {aim}{', and then rounded' * standing.rounded}."
+        if not standing.meets_goal:
+            yield "The rule as reported falls short of that goal."
+    elif standing.kind == "starting":
+        yield f"{was} exploratory: it calls about as many results positive as there were events in {where}."
+    else:
+        yield f"{was} exploratory, not pre-specified."
+    if standing.picking:
+        yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
 
 
-def _parts(study: Study) -> Iterator[str]:
+def _trials(study: Study, views: list[View[Any]]) -> Iterator[str]:
     analysis, trial = study.analysis, study.standing.trial
-    views = [view for view in applying(study, analysis.parts or ()) if not view.refusal(study)]
-    for view in views:
-        yield from view.methods(study)
     if trial and all(view.part != "validation" for view in views):
-        yield f"The rule has been applied to other cases ({trial.title}); those results are not included."
+        yield f"The rule was also applied to other cases ({trial.title}); those results are not included."
     if (tries := len(trials_here(analysis))) > 1:
         yield f"In all, {tries} rules were tried on the validation data."
     if tried := discarded(analysis):
         yield f"Rules were also tried on {quoted(tried)}; those results are not included."
+
+
+def _estimates(study: Study) -> Iterator[str]:
+    counts, rule = study.counts, study.rule
+    if rule.is_tiered:
+        yield (
+            "The risk and the likelihood ratio were estimated in each tier. Neighbouring tiers were compared by "
+            "Newcombe's interval for their difference in risk, with no allowance for the number of tiers."
+        )
+    elif study.has_equivocal:
+        yield (
+            "Equivocal results were reported as a category of their own. Accuracy was estimated among the other "
+            "results, and again in all participants with equivocal results counted as positive, as negative and as "
+            "wrong."
+        )
+    yield (
+        "Proportions are given with 95% confidence intervals (CI) by Wilson's method, with a Poisson bound where a "
+        "count was one from either extreme, and likelihood ratios with intervals by the method of variance estimates "
+        "recovery. Discrimination was measured by the area under the receiver operating characteristic (ROC) curve, "
+        "whose interval spans both DeLong's interval on the logit scale and Newcombe's score interval."
+    )
+    if not counts.is_plain:
+        patients = f", clustered by patient ({counted(counts.patients, 'patient')})" * (counts.patients < counts.rows)
+        yield f"Intervals were taken at the effective sample size, from linearised variances{patients}."
+    yield "All intervals treat the rule as fixed."
+
+
+def _software(study: Study, views: list[View[Any]]) -> Iterator[str]:
     if study.resampled or any(view.always_resamples for view in views):
-        bootstrap, units = analysis.bootstrap, "patients" if study.counts.patients < study.counts.rows else "cases"
-        yield f"The bootstrap drew {bootstrap.resamples:,} resamples of all {units}, with seed {bootstrap.seed}."
+        bootstrap = study.analysis.bootstrap
+        units = "patients" if study.counts.patients < study.counts.rows else "participants"
+        yield f"The bootstrap used {bootstrap.resamples:,} resamples of {units} (seed {bootstrap.seed})."
+    yield f"Analyses were done with Cutline {VERSION}, and are presented with reference to STARD 2015."
+
+
+def _written(study: Study) -> tuple[list[str], list[str]]:
+    views = included(study)
+
+    def of(those: Iterable[View[Any]]) -> list[str]:
+        return [sentence for view in those for sentence in view.methods(study)]
+
+    of_score, of_rule = (
+        of(view for key in keys for view in views if view.key == key) for keys in (_OF_SCORE, _OF_RULE)
+    )
+    paragraphs = (
+        [*_test_and_outcome(study), *_missing(study), *_design(study)],
+        of_score,
+        [*_definition(study), *_origin(study), *of_rule, *_trials(study, views)],
+        [*_estimates(study)],
+        [*of(view for view in views if view.key not in _OF_SCORE + _OF_RULE), *_software(study, views)],
+    )
+    return cited(" ".join(sentences) for sentences in paragraphs if sentences)
 
 
 def methods(study: Study) -> Section:
-    software = f"Computed with Cutline {VERSION}. The data's SHA-256 fingerprint is {study.table.fingerprint}."
-    return Section(
-        "Methods", "", [Note(" ".join([*_data(study), *_design(study), *_rule(study), *_parts(study), software]))]
-    )
+    return Section("Methods", "", list(map(Note, study.view(_written)[0])))
+
+
+def references(study: Study) -> Section:
+    sources = enumerate(study.view(_written)[1], 1)
+    return Section("References", "", [Note(f"{number}. {source}") for number, source in sources])
+
+
+def provenance(study: Study) -> Section:
+    """What a paper leaves out, and someone who repeats the analysis needs."""
+    cohort, rows = study.analysis.cohort, [Row(["Data", study.table.title, study.table.fingerprint])]
+    if cohort and study.standing.trial:
+        rows.append(Row(["Validation data", cohort.source.title, cohort.source.fingerprint]))
+    earlier = [data.title for data, same in study.earlier_data.items() if same is not False]
+    began = Note(f"The analysis began on {quoted(earlier)}, taken to be an earlier version of these data.")
+    files = Grid("The files analysed", ["Role", "File", "SHA-256 fingerprint"], rows, 3)
+    return Section("For the record", "", [files, *[began] * bool(earlier)])

@@ -7,7 +7,7 @@ from cutline.results.performance import Performance, performance, resampled
 from cutline.study import Study
 from cutline.words import percent, three
 
-from .blocks import Block, Chart, Grid, Note, Row
+from .blocks import Block, Chart, Grid, Hint, Note, Row
 from .cells import in_parts, number
 from .figures import checks as figures
 from .figures.of_study import default_bins
@@ -37,7 +37,8 @@ def along_cutoff(study: Study, _: Performance) -> list[Block]:
     return [
         Note(["At this rule, sensitivity is ", found, " and specificity is ", cleared, "."], "lead"),
         [Chart("Measures", draw, 290, [rule_marks(study, MUTED)])],
-        Note("The dashed upright is the current rule. Click a name in the legend to show or hide its line."),
+        Note("The dashed upright is the current rule."),
+        Hint("Click a name in the legend to show or hide its line."),
     ]
 
 

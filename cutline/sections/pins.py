@@ -16,7 +16,7 @@ from .figures.options import BARS, SHARES, options
 from .follow import Cells, Marks, follow
 from .view import view
 
-ON_SCREEN = "The rule on screen"
+ON_SCREEN = "The current rule"
 Judged = list[tuple[Pin, results.Pinned, results.Figures]]
 _WORKLOAD = {
     "alarms": "To investigate",

@@ -113,8 +113,8 @@ def _forest(markers: list[Marker]) -> Figure:
 def _methods(study: Study) -> Iterator[str]:
     sizes = "" if study.counts.is_plain else " on effective sizes"
     yield (
-        f"{counted(len(ranking.of(study).ranking), 'column was', 'columns were')} ranked by ROC area, each in its "
-        f"better direction, with two-sided Mann-Whitney tests{sizes} and Holm's adjustment."
+        f"In all, {counted(len(ranking.of(study).ranking), 'marker was', 'markers were')} ranked by ROC area, each in "
+        f"its better direction, with two-sided Mann-Whitney tests{sizes} and Holm's adjustment."
     )
     if results.picked_place(study):
         bootstrap = study.analysis.bootstrap

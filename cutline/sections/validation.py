@@ -101,11 +101,9 @@ def _methods(study: Study) -> Iterator[str]:
     found = study.view(results.validation)
     yield f"The unchanged rule was applied to {counted(found.cases.used, 'validation case')} ({found.data})."
     if found.targets:
-        yield "A target was taken as met only if its one-sided 95% bound cleared it."
+        yield "A target counted as met only if its one-sided 95% bound, from the Clopper-Pearson method, cleared it."
     if study.standing.kind == "pooled":
         yield "Those cases had been seen when the rule was chosen, so they are no independent test."
-    if study.analysis.cohort:
-        yield f"That file's SHA-256 fingerprint is {study.analysis.cohort.source.fingerprint}."
 
 
 @view(

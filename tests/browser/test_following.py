@@ -48,7 +48,7 @@ def test_a_candidate_is_used_by_a_click_and_pins_are_weighed_against_the_drag(vi
     go(page, "Decide")
     for _ in drag(page, page.get_by_role("slider"), (-60, 0)):
         now = shown(page)[1]
-        changes = page.locator("[data-title^='The rule on screen'] td").all_inner_texts()
+        changes = page.locator("[data-title^='The current rule'] td").all_inner_texts()
         assert changes == [
             "Youden",
             f"{now.tp - pinned.tp} more",

@@ -1,5 +1,6 @@
 // The live view: one score in full, or several side by side.
 
+import { copyButton, shownCells } from "./copy.js";
 import { Curve } from "./curve.js";
 import { el, setText } from "./dom.js";
 import { editor } from "./editor.js";
@@ -66,15 +67,13 @@ export function showScores(view, models, { list, ask }) {
   );
   let root;
   if (several) {
-    const cards = models.map((model, at) =>
-      el(
-        "div",
-        { class: "card" },
-        histograms[at].element,
-        editor(model),
-        el("div", { class: "beside" }, matrixTable(model, view.cells, undefined), briefReadout(view, model)),
-      ),
-    );
+    const cards = models.map((model, at) => {
+      const matrix = matrixTable(model, view.cells, undefined);
+      const copy = copyButton(`the matrix of ${model.names.score}`, () => shownCells(matrix));
+      histograms[at].element.querySelector(".downloads")?.prepend(copy);
+      const beside = el("div", { class: "beside" }, matrix, briefReadout(view, model));
+      return el("div", { class: "card" }, histograms[at].element, editor(model), beside);
+    });
     for (const key of curveRow.querySelectorAll(".key"))
       for (const [at, entry] of [...key.children].entries())
         entry.addEventListener("click", () => cards[at].scrollIntoView({ block: "nearest" }));

@@ -1,5 +1,6 @@
 // The sortable forest plot of `cutline/ui/ranking.py`. Rows are drawn as they are scrolled to.
 
+import { copyButton } from "./copy.js";
 import { button, el, set } from "./dom.js";
 
 /**
@@ -114,7 +115,12 @@ export function forest({ header, rows, most }, first, send) {
   scroller.addEventListener("scroll", () => {
     if (scroller.scrollHeight - scroller.scrollTop < 3 * scroller.clientHeight) more();
   });
+  const copy = copyButton("the ranking", () => [
+    header.map((text) => ({ text, heading: true, words: true })),
+    ...shown.map(({ texts }) => texts.map((text, at) => ({ text, words: at < AREA }))),
+  ]);
   count();
   redraw();
-  return el("div", { class: "ranking" }, el("div", { class: "tools" }, search, compare, combine, hint), scroller);
+  const tools = el("div", { class: "tools" }, search, compare, combine, hint, el("span", { class: "downloads" }, copy));
+  return el("div", { class: "ranking" }, tools, scroller);
 }

@@ -1,5 +1,6 @@
 // Downloads are made here in the browser, so they never have an address on the server.
 
+import { copyButton, isFormula, shownCells } from "./copy.js";
 import { button, el } from "./dom.js";
 
 /**
@@ -16,20 +17,18 @@ export function save(name, content) {
 
 /**
  * A cell with one number gives that number, unrounded. Words and headings may be a user's, and stay as they are,
- * but for a leading apostrophe where they begin like a formula, as in `cutline/export/rows.py`.
+ * but for a leading apostrophe where they begin like a formula.
  * @param {HTMLTableCellElement} cell
  */
 function csvCell(cell) {
   const value = (cell.querySelector("[data-value]") ?? cell).getAttribute("data-value");
   if (value !== null) return value;
   const text = cell.textContent ?? "";
-  const number = /^ *[-+] ?[\d.,][\d.,' \u00a0\u202f]*([eE][-+]?\d+)? ?%? *$/.test(text);
-  const risky = /^(\s*[=+\-@＝＋－＠]|[\t\r])/.test(text) && !number;
-  return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  return `"${isFormula(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
 /**
- * A button that saves the tables in an element, as they then stand.
+ * Buttons that copy and save the tables in an element, as they then stand.
  * @param {string} title
  * @param {Element} holder
  */
@@ -39,7 +38,12 @@ export function csvButton(title, holder) {
       title,
       [...holder.querySelectorAll("tr")].filter((row) => !row.hidden),
     );
-  return el("span", { class: "downloads" }, button("CSV", saveShown, { "aria-label": `Download ${title} as CSV` }));
+  return el(
+    "span",
+    { class: "downloads" },
+    copyButton(title, () => shownCells(holder)),
+    button("CSV", saveShown, { "aria-label": `Download ${title} as CSV` }),
+  );
 }
 
 /**

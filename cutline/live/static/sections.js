@@ -1,5 +1,6 @@
 // Brings the markup of `templates/section.html` to life: its figures, downloads and buttons.
 
+import { copyButton, shownCells } from "./copy.js";
 import { el } from "./dom.js";
 import { follow } from "./following.js";
 import { Plot } from "./plot.js";
@@ -13,6 +14,10 @@ import { csvButton } from "./save.js";
 export function enliven(root, use) {
   for (const grid of root.querySelectorAll(".grid:not([data-excerpt] *)")) {
     grid.querySelector(".heading")?.append(csvButton(grid.getAttribute("data-title") ?? "", grid));
+  }
+  for (const grid of root.querySelectorAll("[data-excerpt] .grid")) {
+    const copy = copyButton(grid.getAttribute("data-title") ?? "", () => shownCells(grid));
+    grid.querySelector(".heading")?.append(el("span", { class: "downloads" }, copy));
   }
   // A click anywhere in a row picks its rule, unless it is on another button or ends a selection of text.
   for (const row of root.querySelectorAll("tr:has([data-candidate])")) {

@@ -1,0 +1,17 @@
+"""A report as a Word file, from which a manuscript can take its paragraphs, tables and figures."""
+
+from cutline.study import Study
+
+from .. import report
+
+
+def word(study: Study, live: bool = True) -> bytes:
+    """With `live` it has the figures, from which a small study's scores can be read."""
+    from .manuscript import Manuscript
+
+    front, study = report.front(study, live, "docx"), report.as_reported(study)
+    manuscript = Manuscript(front)
+    for chapter in report.on_paper(study, figures=live):
+        for place, section in enumerate(chapter):
+            manuscript.add(section, level=2 if place else 1)
+    return manuscript.saved()

@@ -1,0 +1,41 @@
+"""The measures at every cutoff. The table gives every score away."""
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline import words
+from cutline.study import Study
+
+from .blocks import Grid, Note, Row, Section
+from .catalogue import DEVELOPED
+from .cells import Cell, count, number, with_interval
+
+MOST_CUTOFFS = 50_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
+_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
+
+
+def _row(study: Study, cut: int) -> Row:
+    rule, matrix, names = study.counts.rule_at(cut, cut), study.counts.matrix_at(cut, cut), study.names
+    sign, _, level = names.calls(rule)[1].partition(" ")
+    cutoff: Cell = level if names.levels else number(rule.low, words.exact)
+    measures = (with_interval(m.MEASURES[key](matrix), words.style(key)) for key in _MEASURES)
+    return Row([sign, cutoff, *(count(getattr(matrix, cell)) for cell in ("tp", "fn", "fp", "tn")), *measures])
+
+
+def every_cutoff(study: Study) -> Section:
+    """From calling everybody positive to calling nobody. Of too many cutoffs, some evenly spaced and the rule's own."""
+    counts, last = study.counts, len(study.counts.scores)
+    cuts = np.union1d(
+        np.linspace(0, last, min(last + 1, MOST_CUTOFFS)).round().astype(int), counts.cuts(study.rule.first)
+    )
+    rows = []
+    for cut in cuts.tolist():
+        rows.append(_row(study, cut))
+        if len(rows) % 500 == 0:
+            m.report_progress(0.5 * cut / last, "Measuring at every cutoff")
+    sizes = (words.CELL_NAMES[cell] + study.cases.weighted for cell in ("tp", "fn", "fp", "tn"))
+    header = ["Positive if", study.names.axis(), *sizes, *map(words.label, _MEASURES)]
+    title = "Every cutoff" if len(cuts) > last else f"{len(cuts):,} of the {last + 1:,} cutoffs, evenly spaced by rank"
+    optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
+    part = f"Measures by cutoff, for {study.names.score} alone" + DEVELOPED * study.can_validate
+    return Section(part, "", [Grid(title, header, rows), Note(optimism)])

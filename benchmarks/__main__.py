@@ -5,13 +5,15 @@ import sys
 
 from scripts.harness import ROOT
 
-from . import computing, markers, pages, visitors
+from . import computing, files, markers, pages, visitors
 
 BENCHMARKS = {
     "counts": computing.counts,
     "reading": computing.reading,
     "evaluate": computing.evaluate,
     "arrays": computing.arrays,
+    **files.EXTRACTS,
+    **files.FORMATS,
     "scaling": computing.scaling,
     "bootstrap": computing.bootstrap,
     "resampling": computing.resampling,

@@ -1,9 +1,11 @@
 """Synthetic predictions, timing, and the lines of the results table."""
 
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +18,12 @@ from cutline.metrics import Flags, Floats
 
 PEERS = Path(__file__).with_name("peers")
 _SCRATCH = tempfile.TemporaryDirectory()
+SCRATCH = Path(_SCRATCH.name)
+# A child's own figure for peak memory would start from its parent's, so a small process stands between.
+_MEASURE = (
+    "import resource as r, subprocess as s, sys, time; start = time.perf_counter(); "
+    "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); print(time.perf_counter() - start, r.getrusage(-1).ru_maxrss)"
+)
 
 
 class Line(NamedTuple):
@@ -40,7 +48,7 @@ def csv_file(rows: int, seed: int = 0, wide: bool = False) -> Path:
     columns = {"outcome": event.astype(int), "score": score} | (
         {"marker": marker, "site": np.arange(rows) % 20} if wide else {}
     )
-    pyarrow.csv.write_csv(pa.table(columns), path := Path(_SCRATCH.name) / f"{rows}-{seed}-{len(columns)}.csv")
+    pyarrow.csv.write_csv(pa.table(columns), path := SCRATCH / f"{rows}-{seed}-{len(columns)}.csv")
     return path
 
 
@@ -55,7 +63,7 @@ def followed(rows: int) -> tuple[Flags, Floats, Floats]:
 def follow_up_file(rows: int) -> Path:
     event, score, days = followed(rows)
     table = pa.table({"outcome": event.astype(int), "score": score, "days": days})
-    pyarrow.csv.write_csv(table, path := Path(_SCRATCH.name) / f"{rows}-followed.csv")
+    pyarrow.csv.write_csv(table, path := SCRATCH / f"{rows}-followed.csv")
     return path
 
 
@@ -70,6 +78,21 @@ def medians(*works: Callable[[], object], runs: int = 5, clock: Callable[[], flo
     return [
         statistics.median(times) for times in zip(*([once(work) for work in works] for _ in range(runs)), strict=True)
     ]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mb: float
+
+
+def whole_process(*commands: Sequence[object], runs: int) -> list[Cost]:
+    """The median cost of each command. They take turns."""
+
+    def once(command: Sequence[object]) -> list[float]:
+        taken, peak = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)]).split()
+        return [float(taken), int(peak) / 1000]
+
+    return [Cost(*each) for each in np.median([list(map(once, commands)) for _ in range(runs)], axis=0)]
 
 
 def seconds(value: float) -> str:

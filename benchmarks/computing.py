@@ -28,15 +28,11 @@ from .common import (
     predictions,
     seconds,
     verdict,
+    whole_process,
     within,
 )
 
 MILLION = 1_000_000
-# A child's own figure for peak memory would start from its parent's, so a small process stands between.
-_PEAK = (
-    "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); "
-    "print(r.getrusage(-1).ru_maxrss)"
-)
 
 
 def _run(*command: object) -> str:
@@ -86,7 +82,7 @@ def evaluate() -> Iterator[Line]:
     ours, theirs = medians(
         partial(_run, *_evaluation(rows)), partial(_run, sys.executable, PEERS / "evaluate.py", csv_file(rows))
     )
-    yield faster("`cutline evaluate`, 5,000,000 rows, whole process", ours, "pandas + scikit-learn", theirs, 4)
+    yield faster("`cutline evaluate`, 5,000,000 rows, whole process", ours, "pandas + scikit-learn", theirs, 6)
 
 
 def resampling() -> Iterator[Line]:
@@ -103,10 +99,8 @@ def resampling() -> Iterator[Line]:
 
 
 def scaling() -> Iterator[Line]:
-    commands = [_evaluation(rows) for rows in (MILLION, 10 * MILLION)]
-    small, large = medians(*(partial(_run, *command) for command in commands), runs=3)
+    (small, least), (large, most) = whole_process(_evaluation(MILLION), _evaluation(10 * MILLION), runs=3)
     yield within("`cutline evaluate`, 10,000,000 rows", large, "1,000,000 rows", small, 13)
-    least, most = (int(_run(sys.executable, "-c", _PEAK, *command)) / 1000 for command in commands)
     target = verdict("≤ 11×", most <= 11 * least)
     yield Line(
         "Its peak memory",

@@ -1,10 +1,14 @@
 """The usual script: pandas and scikit-learn."""
 
 import sys
+from functools import partial
 
 import pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
-frame = pd.read_csv(sys.argv[1])
+READERS = {"xlsx": partial(pd.read_excel, engine="calamine"), "sav": pd.read_spss, "dta": pd.read_stata}
+frame = READERS.get(sys.argv[1].rpartition(".")[2], pd.read_csv)(sys.argv[1])
+if frame.outcome.hasnans:  # a footer
+    frame = frame[["outcome", "score"]].dropna()
 print(roc_auc_score(frame.outcome, frame.score), average_precision_score(frame.outcome, frame.score))
 print(confusion_matrix(frame.outcome, frame.score >= 0.5))

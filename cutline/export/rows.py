@@ -45,15 +45,10 @@ def _tiers(cases: Cases, rule: m.Rule) -> m.Ints:
 
 
 def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
-    cells = [table.column(name) for name in columns]
+    cells = [as_text(column).to_pylist() for column in table.excerpt(columns, places)]
     return [
-        Row(
-            [
-                str(place + table.first_row),
-                *((as_text(column.slice(place, 1))[0].as_py() or "")[:80] for column in cells),
-            ]
-        )
-        for place in places
+        Row([str(place + table.first_row), *((column[at] or "")[:80] for column in cells)])
+        for at, place in enumerate(places)
     ]
 
 

@@ -89,9 +89,9 @@ def _na_is_a_place(table: Table, column: str, names: list[str]) -> bool:
         return False
     if others & _REGIONS:
         return True
-    rest = (table.column(name).slice(0, 2 * MOST_VALUES) for name in table.columns if name != column)
     return all(re.fullmatch("[A-Z]{2}", name) for name in others) and not any(
-        pa.types.is_string(cells.type) and "NA" in cells.unique().to_pylist() for cells in rest
+        pa.types.is_string(cells.type) and "NA" in cells.unique().to_pylist()
+        for cells in table.cells.slice(0, 2 * MOST_VALUES).drop_columns(column).columns
     )
 
 

@@ -4,37 +4,39 @@ import csv
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.csv
-from bs4.dammit import UnicodeDammit
 
-from cutline.metrics import InputError, report_progress
+from cutline.metrics import InputError
 from cutline.words import listed
 
-from .cells import IDENTIFIER, looks_numeric
+from .blocks import Block, Text, read_blocks
+from .cells import IDENTIFIER, looks_numeric, tidy
+from .deferred import Body, Deferred
 from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
-from .limits import LIMITS, check, check_shape
-from .table import Layout, Table, named
-from .typed import arrow_copy
+from .limits import LIMITS, MB, check, check_shape
+from .lines import LINE, line_count, lines_of, read_lines, rows_of
+from .suggest import likely_columns
+from .table import Layout, Table, named, own_names
 
 DELIMITERS = "\t;|, "
 NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
-_LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
-_SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
 ROW_NAME = "row name"
+LARGE, NARROW = 20 * MB, 6  # a file with more bytes and more columns has its columns read as they are asked for
+_SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
+_OTHER_DELIMITER = re.compile("[\t;|,]")
 _HEAD_CHARACTERS = 2_000_000
 # The decoder warns even of an empty file, and bad input must get one plain message.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
-def read_delimited(data: bytes, layout: Layout) -> Table:
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    start = text[:_HEAD_CHARACTERS]
+def read_delimited(data: bytes, layout: Layout, wanted: Sequence[str] = ()) -> Table:
+    data = _in_utf8(data)
+    start = data[: 4 * _HEAD_CHARACTERS].decode("utf-8-sig", "ignore")[:_HEAD_CHARACTERS]
     binary = len(re.findall("[\0-\x08\x0e-\x19]", start[:4000])) > 2 + len(start[:4000]) / 100
     if binary or start.lstrip()[:5].lower() in ("%pdf-", "<?xml", "<!doc", "<html"):
         raise InputError(NOT_A_TABLE)
@@ -42,23 +44,26 @@ def read_delimited(data: bytes, layout: Layout) -> Table:
         raise InputError("The file is empty. Choose one with a header row and one case to a row.")
     try:
         delimiter = max(DELIMITERS, key=lambda candidate: _fit(start, candidate))
-        head = list(islice(_rows(start, delimiter), HEAD_ROWS))
+        head = list(islice(rows_of(start, delimiter), HEAD_ROWS))
         check(max(map(len, head)), "columns")
         header_row = find_header(head, layout.header_row)
-        header, short = _header(head, header_row, delimiter, start), list[int]()
-        about_rows = len(text) / len(start[:50_000]) * _line_count(start[:50_000])
+        header = _header(head, header_row, delimiter, start)
+        about_rows = len(data) / len(data[:50_000]) * line_count(data[:50_000])
         if 2 * about_rows > min(LIMITS["rows"], LIMITS["cells"] / len(header)):  # near a limit: count before parsing
-            check_shape(_line_count(text) - header_row, len(header))
-        columns = _read_even(data, decoded.original_encoding, text, delimiter, header_row, len(header))
-        columns = columns or columns_of(_body(text, delimiter, header_row, len(header), short), len(header))
+            check_shape(line_count(data) - header_row, len(header))
+        is_large = len(data) > LARGE and len(header) > NARROW
+        places = _needed(header, head[header_row:], wanted) if is_large else range(len(header))
+        text = Text(data, delimiter, len(header), b"\n" if b"\n" in data else b"\r")
+        body, short = _body(text, start, header_row, places)
     except csv.Error:
         raise InputError(f"A cell is too long, or a quotation mark is never closed. {NOT_A_TABLE}") from None
-    cells, doubts = named(header, columns), []
+    deferred, doubts = Deferred(body, own_names(header, body.column)), []
+    cells = deferred if len(body.at_hand) < len(header) else deferred.whole()
     if header_row and len(header) > len(head[header_row - 1]) and header[0] == ROW_NAME:
         doubts.append(
             "The header has one name fewer than the rows have cells, so the first column was taken as R's row names."
         )
-    if short and len(short) < cells.num_rows - min(column.null_count for column in columns):
+    if short and any(len(short) < body.rows - body.column(place).null_count for place in range(len(header))):
         doubts.append(
             f"Some rows have fewer cells than the header ({listed(short)}). Their last cells were taken as empty; "
             "if another is the one that is missing, they are misread."
@@ -67,28 +72,28 @@ def read_delimited(data: bytes, layout: Layout) -> Table:
     return Table(cells, header_row + 1, rows_to_set_aside(cells), source=source, doubts=tuple(doubts))
 
 
-def _lines(text: str, delimiter: str) -> Iterator[str]:
-    for line in _LINE.finditer(text):
-        yield line[0].strip() + "\n" if delimiter == " " else line[0]
+def _in_utf8(data: bytes) -> bytes:
+    """Most files are already, and as Python's text one emoji would make a file four times its size."""
+    try:
+        whole = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
+        pa.Array.from_buffers(pa.large_string(), 1, whole).validate(full=True)
+    except pa.ArrowInvalid:
+        from bs4.dammit import UnicodeDammit
 
-
-def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(_lines(text, delimiter), delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _line_count(text: str) -> int:
-    return (text.count("\n") or text.count("\r")) + (not text.endswith(("\n", "\r")))
+        return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").encode()
+    return data
 
 
 def _fit(text: str, delimiter: str) -> float:
     """How well a delimiter splits the first rows: into equally many cells, with no other delimiter left in them."""
-    lines = [line[0] for line in islice(_LINE.finditer(text), 60) if delimiter == " " or not _SPACED.match(line[0])]
-    rows = [row for line in lines for row in _rows(line, delimiter) if any(row)]
+    lines = [line[0] for line in islice(LINE.finditer(text), 60) if delimiter == " " or not _SPACED.match(line[0])]
+    rows = [row for line in lines for row in rows_of(line, delimiter) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     fit = 0.0
     for row in rows:
         if len(row) > 1:
-            clean = sum(looks_numeric(cell) or not re.search("[\t;|,]", cell) for cell in row) / len(row)
+            unsplit = sum(not looks_numeric(cell) for cell in filter(_OTHER_DELIMITER.search, row))
+            clean = (len(row) - unsplit) / len(row)
             fit += (clean // 1 * 0.9 if delimiter == " " else clean) * (1 + widths[len(row)] / widths.total())
     return fit
 
@@ -108,69 +113,30 @@ def _header(head: Sequence[Row], header_row: int, delimiter: str, text: str) -> 
     return [ROW_NAME, *header] if unique and like_r else header
 
 
-def _read_even(
-    data: bytes, encoding: str | None, text: str, delimiter: str, header_row: int, width: int
-) -> list[pa.ChunkedArray] | None:
-    """The fast way, for a file with one row to a line and equally many cells in each; None for any other."""
-    if delimiter == " " or "\r\r" in text[:10_000]:
-        return None
-    report_progress(0.1, "Reading the file")
-    names = [str(place) for place in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            arrow_copy(data if encoding == "utf-8" else text.encode()),
-            pyarrow.csv.ReadOptions(skip_rows=header_row, column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    above = "".join(islice(_lines(text, delimiter), header_row))
-    if above.count('"') % 2 or len(list(_rows(above, delimiter))) != header_row:
-        return None
-    if text.find('"', len(above)) >= 0 and table.num_rows != _line_count(text) - header_row:
-        return None
-    check_shape(table.num_rows, width)
-    return list(table.columns)
+def _body(text: Text, start: str, header_row: int, places: Sequence[int]) -> tuple[Body, list[int]]:
+    """The cells, with those at these places at hand, and the numbers of the rows that have too few."""
+    above = _above(start, text.delimiter, header_row)
+    is_usual = len(above) < len(start) and text.delimiter != " " and "\r\r" not in start[:10_000]
+    if is_usual and (blocks := read_blocks(text, above, header_row, places)):
+        body = Body(text, blocks)
+        starts = zip(body.starts, blocks, strict=True)
+        return body, [header_row + first + row for first, block in starts for row in block.short]
+    cells, short = read_lines(text.data, text.delimiter, header_row, text.width)
+    return Body(text, [Block(slice(0), cells)]), short
 
 
-def _body(text: str, delimiter: str, header_row: int, width: int, short: list[int]) -> Iterator[Row]:
-    """The numbers of rows with too few cells are added to `short`."""
-    lines, quotes_checked = _line_count(text), False
-    for number, row in enumerate(islice(_rows(text, delimiter), header_row, None), header_row + 1):
-        if number % 50_000 == 0:
-            report_progress(number / lines, "Reading the file")
-        if re.search("[\r\n]", "".join(row)):
-            inner = (line.split(delimiter) for cell in row for line in cell.splitlines()[1:])
-            if any(len(cells) >= width and any(map(looks_numeric, cells)) for cells in inner):
-                raise InputError(
-                    f"A quotation mark in row {number:,} swallows the rows after it. Remove it or close it."
-                )
-            if not quotes_checked:
-                _check_quotes(text, delimiter)
-            quotes_checked = True
-        if 1 < len(row) < width and any(row):
-            short.append(number)
-        # Between spaces an empty cell leaves no trace, so a short row cannot be lined up.
-        if len(row) != width and (any(map(str.strip, row[width:])) or (delimiter == " " and 1 < len(row) < width)):
-            raise InputError(
-                f"Row {number:,} has {len(row)} cells, but the header has {width}. A cell may hold the separator, as "
-                "a decimal comma does between commas, or be empty between spaces. Mend that row, or save the file "
-                "as Excel or with semicolons."
-            )
-        yield row[:width]
+def _above(start: str, delimiter: str, header_row: int) -> str:
+    """The text of the header and of the rows above it."""
+    rows = rows_of(start, delimiter)
+    list(islice(rows, header_row))
+    return "".join(islice(lines_of(start, delimiter), rows.line_num))
 
 
-def _check_quotes(text: str, delimiter: str) -> None:
-    """A cell may run over several lines, but a stray quotation mark must not swallow the rows after it."""
-    done = 0
-    try:
-        for _ in _rows(text, delimiter, strict=True):
-            done += 1
-    except csv.Error:
-        raise InputError(f"A quotation mark in row {done + 1:,} is never closed. Remove it or close it.") from None
+def _needed(header: Row, rows: Sequence[Row], wanted: Sequence[str]) -> list[int]:
+    """The places of the columns that a job is likely to ask for, judging by the top rows."""
+    columns = columns_of((row[: len(header)] for row in rows), len(header))
+    places = own_names(header, columns.__getitem__)
+    top = Table(named(header, columns))
+    likely = {places[name] for name in likely_columns(top, wanted)} if top.rows and places else set()
+    uses = Counter(names := list(map(tidy, header)))  # a column with no name of its own is kept or not by its cells
+    return [at for at, name in enumerate(names) if not at or at in likely or not name or uses[name] > 1]

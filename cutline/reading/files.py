@@ -91,7 +91,7 @@ def _read(file: File, layout: Layout, wanted: Sequence[str]) -> Table:
     ending = Path(file.name).suffix.lower()
     kind = next((kind for kind in FORMATS if file.data.startswith(kind.begins) or ending in kind.endings), None)
     if kind is None:
-        return read_delimited(file.data, layout)
+        return read_delimited(file.data, layout, wanted)
     try:
         return kind.read(file, layout, wanted)
     except (InputError, MemoryError):

@@ -3,8 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice, zip_longest
+from dataclasses import dataclass
+from itertools import chain, compress, count, islice, zip_longest
+from operator import not_
 
+import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
@@ -26,9 +29,40 @@ _PERHAPS_TOTAL = re.compile(
     r"(sum|sd|sem?|n|count|min|max|missing|valid|range|iqr|q[13]|variance|std?\.? ?dev.*|standard (deviation|error)"
     r"|(total|number|mean|average) .*):?"
 )
+_PLAIN = re.compile(r"-?[0-9]+[.,]?[0-9]*")
 _EXTREMES = frozenset(["min", "max"])
 _NOTE = re.compile(r"[*†#(].*|.*(: | = ).*|(\S+ ){3}.*")
 _USUAL_NAME = re.compile(r"(?<![a-z])(outcome|score|label|class|status|prob\w*|pred\w*|risk|result|id)(?![a-z\d]| ?\d)")
+
+
+@dataclass(frozen=True)
+class _Line:
+    """The places of a row's numbers, its other cells' keys by place, and how many of those are usual as names."""
+
+    numbers: list[int]
+    words: list[tuple[int, str]]
+    usual: int
+
+    @classmethod
+    def of(cls, row: Row) -> "_Line":
+        plain = list(map(_PLAIN.fullmatch, row))  # nearly every cell of a wide panel, which is spared the slow `key`
+        numbers, words = list(compress(count(), plain)), []
+        for at in compress(count(), map(not_, plain)):
+            if looks_numeric(cell := key(row[at])):
+                numbers.append(at)
+            elif cell not in MISSING:
+                words.append((at, cell))
+        return cls(numbers, words, sum(bool(_USUAL_NAME.search(cell)) for _, cell in words))
+
+    @property
+    def size(self) -> int:
+        return len(self.numbers) + len(self.words)
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether its first cell is a usual name."""
+        place, cell = self.words[0] if self.words else (0, "")
+        return bool(_USUAL_NAME.search(cell)) and all(place < at for at in self.numbers)
 
 
 def find_header(head: Sequence[Row], header_row: int | None) -> int:
@@ -42,39 +76,38 @@ def find_header(head: Sequence[Row], header_row: int | None) -> int:
                 "header_row",
             )
         return header_row
-    rows = [[(at, cell) for at, cell in enumerate(map(key, row)) if cell not in MISSING] for row in head]
-    numbers = [sum(looks_numeric(cell) for _, cell in row) for row in rows]
-    usual = [sum(bool(_USUAL_NAME.search(cell)) for _, cell in row) for row in rows]
+    rows = list(map(_Line.of, head))
     # A header that comes again, where exports were joined, must not make its own names look like data.
-    numeric = 2 * sum(map(bool, numbers)) > sum(map(bool, rows))
-    counted = [bool(numbers[at] or not (numeric or usual[at] > 1)) for at in range(len(rows))]
-    uses = Counter(cell for at, row in enumerate(rows) if counted[at] for cell in row)
-    filled = Counter(place for row in rows for place, _ in row)
-    digits = Counter(place for row in rows for place, cell in row if looks_numeric(cell))
-    measured = {place for place in digits if 2 * digits[place] > filled[place]}
+    numeric = 2 * sum(bool(row.numbers) for row in rows) > sum(bool(row.size) for row in rows)
+    counted = [bool(row.numbers or not (numeric or row.usual > 1)) for row in rows]
+    uses = Counter(word for row in compress(rows, counted) for word in row.words)
+    worded = Counter(place for row in rows for place, _ in row.words)
+    digits = Counter(chain.from_iterable(row.numbers for row in rows))
+    measured = {place for place in digits if digits[place] > worded[place]}
     best, most, run = 0, 0.0, 0
     for at, row in enumerate(rows[:100]):
-        names = [cell for place, cell in row if uses[place, cell] <= counted[at] and _is_name(cell)]
-        signs = sum(looks_numeric(cell) or uses[place, cell] > 1 for place, cell in row)
+        words, numbers, header = row.words, len(row.numbers), rows[best - 1]
+        names = [cell for place, cell in words if uses[place, cell] <= counted[at] and _is_name(cell)]
+        signs, known = numbers + sum(uses[word] > 1 for word in words), set(names)
         # A column may be named for one of its values, as CHF is. A row with words over all the numbers is no case.
-        over_numbers = measured <= {place for place, cell in row if cell in names} and (measured or usual[at] > 1)
-        leads = not best or len(rows[best - 1]) < len(row) - 1 or usual[at] > usual[best - 1] + 1
-        if over_numbers and leads and not numbers[at] and len({cell for _, cell in row}) == len(row):
-            names, signs = [cell for _, cell in row if _is_name(cell)], 0
-        labelled = usual[at] and row and _USUAL_NAME.search(row[0][1]) and len(names) + numbers[at] == len(row)
+        over_numbers = measured <= {place for place, cell in words if cell in known} and (measured or row.usual > 1)
+        leads = not best or header.size < row.size - 1 or row.usual > header.usual + 1
+        if over_numbers and leads and not numbers and len({cell for _, cell in words}) == row.size:
+            names, signs = [cell for _, cell in words if _is_name(cell)], 0
+        labelled = row.is_labelled and len(names) + numbers == row.size
         if signs > 1 and not labelled:
             run += 1
-            if run > 1 or (best and len(rows[best - 1]) >= len(row) - 1):
+            if run > 1 or (best and header.size >= row.size - 1):
                 break
-        elif len(row) > 1:
-            worth, run = len(names) + bool(usual[at]) / 2 - numbers[at] / 100, 0
+        elif row.size > 1:
+            worth, run = len(names) + bool(row.usual) / 2 - numbers / 100, 0
             if names and (labelled or len(names) > 2 * signs) and (worth > most or (worth == most and numeric)):
                 best, most = at + 1, worth
     return best
 
 
 def _is_name(cell: str) -> bool:
-    return not (looks_numeric(cell) or cell.endswith(":") or _UNIT.fullmatch(cell))
+    return not (cell.endswith(":") or _UNIT.fullmatch(cell))
 
 
 def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
@@ -84,18 +117,26 @@ def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
     while batch := list(islice(remaining, max(1, 200_000 // width))):
         done += len(batch)
         check_shape(done, width)
-        cells = list(zip_longest(*batch))
-        for chunk, column in zip_longest(chunks, cells, fillvalue=[None] * len(batch)):
-            chunk.append(pa.array([cell or None for cell in column], pa.string()))
+        cells = list(zip_longest(*batch, fillvalue=""))
+        for chunk, column in zip_longest(chunks, cells, fillvalue=[""] * len(batch)):
+            chunk.append(text_array(column))
     return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
+
+
+def text_array(cells: Sequence[str]) -> pa.Array:
+    """Empty cells become null. Arrow's own `array` would import pandas, which doubles the time of a short command."""
+    data = "".join(cells).encode()
+    sizes = np.fromiter(map(len, cells if data.isascii() else map(str.encode, cells)), np.int32, len(cells))
+    parts = np.packbits(sizes > 0, bitorder="little"), np.r_[0, sizes.cumsum()].astype(np.int32), data
+    return pa.Array.from_buffers(pa.string(), len(cells), list(map(pa.py_buffer, parts)))
 
 
 def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:
     """The places of a units row under the header, and of totals rows and notes at the end."""
-    top, start = _keys(cells.slice(0, 100)), max(0, cells.num_rows - 100)
-    first = next((place for place, row in enumerate(top) if any(row)), None)
+    top, start = _rows(cells.slice(0, 100)), max(0, cells.num_rows - 100)
+    first = next((place for place, row in enumerate(top) if any(map(_plain, row))), None)
     units = [first] if first is not None and _is_units_row(top[first], top[first + 1 :]) else []
-    totals, notes = ([start + place for place in places] for places in _foot(_keys(cells.slice(start))))
+    totals, notes = ([start + place for place in places] for places in _foot(_rows(cells.slice(start))))
     return {"a units row": units, "a totals row": totals, "a note under the table": notes}
 
 
@@ -103,14 +144,13 @@ def _foot(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
     """Totals and notes, looked for upward until a row that has the shape of a case. A label that could be a patient's
     counts only at or below one that could not.
     """
-    uses = Counter(cell for row in rows for cell in enumerate(row))
+    cases = [list(map(_plain, rows[place])) for place in (0, len(rows) // 2) if rows]
     labels, notes, first = dict[int, str](), list[int](), len(rows)
     for place, row in reversed(list(enumerate(rows))):
-        filled = [(at, cell) for at, cell in enumerate(row) if cell]
-        if not filled:
+        if not (filled := _filled(row)):
             continue
-        (at, label), cases = filled[0], (rows[0], rows[len(rows) // 2])
-        is_label = uses[at, label] == 1 and not looks_numeric(label)
+        at, label = filled[0]
+        is_label = not looks_numeric(label) and sum(_plain(other[at]) == label for other in rows) == 1
         among_numbers = any(looks_numeric(case[at]) for case in cases)
         if is_label and (_TOTAL.fullmatch(label) or _PERHAPS_TOTAL.fullmatch(label)):
             labels[place] = label.removesuffix(":")
@@ -123,13 +163,21 @@ def _foot(rows: Sequence[Row]) -> tuple[list[int], list[int]]:
     return sorted(place for place in labels if place >= first), notes[::-1]
 
 
-def _keys(cells: pa.Table) -> list[Row]:
-    return [[tidy(cell or "").casefold() for cell in row.values()] for row in cells.to_pylist()]
+def _rows(cells: pa.Table) -> list[Row]:
+    return list(zip(*(column.to_pylist() for column in cells.columns), strict=True))
+
+
+def _plain(cell: str | None) -> str:
+    return tidy(cell or "").casefold()
+
+
+def _filled(row: Row) -> list[tuple[int, str]]:
+    return [(at, cell) for at, cell in enumerate(map(_plain, row)) if cell]
 
 
 def _is_units_row(row: Row, below: Sequence[Row]) -> bool:
-    filled = [(at, cell) for at, cell in enumerate(row) if cell]
+    filled = _filled(row)
     dashes = all(cell in "-–" for _, cell in filled)
     return any(dashes or (_UNIT.fullmatch(cell) and cell not in MISSING) for _, cell in filled) and not any(
-        looks_numeric(cell) or any(other[at] == cell for other in below) for at, cell in filled
+        looks_numeric(cell) or any(_plain(other[at]) == cell for other in below) for at, cell in filled
     )

@@ -12,7 +12,7 @@ from .cases import DEVELOPMENT, HELD_OUT, OUTSIDE, Selection
 from .categories import Categories, categories
 from .drawing import drawn_rows
 from .follow_up import read_times
-from .numerals import Mark, flags
+from .numerals import Mark
 from .patients import read_patients
 from .quantities import Conventions
 from .scores import Score, read_scores
@@ -60,10 +60,7 @@ class Roster:
     def in_scope(self) -> Ledger:
         table, selection, how = self.table, self.selection, self.conventions
         ledger = Ledger(np.ones(table.rows, dtype=bool), {})
-        if all(column.null_count for column in table.cells.columns):
-            ledger.drop(
-                "an empty row", np.logical_and.reduce([flags(column.is_null()) for column in table.cells.columns])
-            )
+        ledger.drop("an empty row", table.empty_rows)
         for reason, places in table.set_aside.items():
             if places:
                 ledger.drop(reason, np.isin(np.arange(table.rows), places))

@@ -1,9 +1,14 @@
 """Guess which columns hold the outcome and the scores. The Data page shows each guess in words."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+
+from cutline.metrics import InputError
 
 from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
 from .table import Table
@@ -61,10 +66,11 @@ def _mostly_numbers(cells: list[str]) -> bool:
 def suggest(table: Table) -> Suggestion:
     rows = min(300, 20_000 // len(table.columns))
     starts = range(0, table.rows, max(rows, table.rows // 3))  # a sorted file has one class at each end
-    values = {}
-    for name in table.columns:
-        cells = [cell for start in starts for cell in as_text(table.column(name).slice(start, rows)).to_pylist()]
-        values[name] = [cell for cell in map(key, filter(None, cells)) if cell not in MISSING]
+    sample = pa.concat_tables([table.cells.slice(start, rows) for start in starts or [0]]).combine_chunks()
+    values = {
+        name: [cell for cell in map(key, filter(None, as_text(column).to_pylist())) if cell not in MISSING]
+        for name, column in zip(table.columns, sample.columns, strict=True)
+    }
     distinct = {name: len(set(cells)) for name, cells in values.items()}
     numeric = {name for name, cells in values.items() if _mostly_numbers(cells)}
 
@@ -81,8 +87,20 @@ def suggest(table: Table) -> Suggestion:
 
     outcome = max(table.columns, key=as_outcome)
     words = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
-    scores = sorted((name for name in table.columns if name in numeric | words), key=as_score, reverse=True)
+    scores = sorted((name for name in table.columns if name in numeric or name in words), key=as_score, reverse=True)
     best = next((name for name in scores if name != outcome), None)
     counts = (name for name in table.columns if COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
     groups = tuple(name for name in table.columns if 0 < distinct[name] <= 60)
     return Suggestion(outcome, tuple(scores), groups, next(counts, None))
+
+
+def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:
+    """Those that a job on a table with these first rows will probably ask for. A wrong guess costs only time."""
+    likely = {name for name in top.columns if IDENTIFIER.search(name.casefold()) or COUNT.fullmatch(name.casefold())}
+    for name in wanted:
+        with suppress(InputError):
+            likely.add(top.find(name))
+    if not wanted:
+        guess = suggest(top)
+        likely |= {guess.outcome, *guess.scores[:3]}
+    return likely

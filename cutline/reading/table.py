@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import InputError
+from cutline.metrics import Flags, InputError
 from cutline.words import quoted
 
 from .cells import tidy
+from .deferred import Deferred
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Table:
     `originals` fetches the columns in which the file holds more than `cells` does.
     """
 
-    cells: pa.Table
+    cells: "pa.Table | Deferred"
     first_row: int = 1
     set_aside: Mapping[str, Sequence[int]] = field(default_factory=dict)
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -53,8 +55,17 @@ class Table:
     @property
     def as_saved(self) -> pa.Table:
         """The cells for a download, with the declared missing codes that `cells` leaves empty."""
-        originals = self.originals()
-        return pa.table([originals.get(name, self.cells.column(name)) for name in self.columns], names=self.columns)
+        originals, cells = self.originals(), zip(self.columns, self.cells.columns, strict=True)
+        return pa.table([originals.get(name, column) for name, column in cells], names=self.columns)
+
+    @cached_property
+    def empty_rows(self) -> Flags:
+        if not isinstance(self.cells, Deferred):
+            return _all_null(self.cells.columns, self.rows)
+        empty = _all_null(list(self.cells.at_hand.values()), self.rows)
+        if len(places := np.flatnonzero(empty)):
+            empty[places] = _all_null(self.cells.take(places).columns, len(places))
+        return empty
 
     @property
     def columns(self) -> list[str]:
@@ -102,24 +113,48 @@ class Table:
         )
 
     def column(self, name: str) -> pa.ChunkedArray:
-        return self.cells.column(self._places[self.find(name)])
+        return self.cells.column(self.find(name))
+
+    def excerpt(self, names: Sequence[str], places: Sequence[int]) -> list[pa.ChunkedArray]:
+        """A few rows of these columns, without reading the rest of them."""
+        cells, names = self.cells, list(map(self.find, names))
+        if isinstance(cells, Deferred) and not set(names) <= set(cells.at_hand):
+            return list(map(cells.take(np.array(places, np.int64)).column, names))
+        return [
+            pa.chunked_array([chunk for at in places for chunk in column.slice(at, 1).chunks], column.type)
+            for column in map(self.column, names)
+        ]
+
+
+def _all_null(columns: Sequence[pa.ChunkedArray], rows: int) -> Flags:
+    if not all(column.null_count for column in columns):
+        return np.zeros(rows, dtype=bool)
+    empty = np.ones(rows, dtype=bool)
+    for column in columns:
+        empty &= np.from_dlpack(column.is_null().cast(pa.int8()).combine_chunks()) == 1
+    return empty
 
 
 def _loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", name).casefold()
 
 
-def named(header: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> pa.Table:
-    """Give each column a name of its own. Columns with no name and no cells go, as do exact copies."""
-    kept: list[tuple[str, pa.ChunkedArray]] = []
-    namesakes: dict[str, list[pa.ChunkedArray]] = {}
-    for place, (text, column) in enumerate(zip(header, columns, strict=True), 1):
-        name = tidy(text)
-        if (name or column.null_count < len(column)) and not any(map(column.equals, namesakes.get(name, ()))):
-            kept.append((name or f"Column {place}", column))
-            namesakes.setdefault(kept[-1][0], []).append(column)
-    uses, names = Counter(name for name, _ in kept), list[str]()
-    for name, _ in kept:
+def own_names(header: Sequence[str], column: Callable[[int], pa.ChunkedArray]) -> dict[str, int]:
+    """A name of its own for each column, with its place. Columns with no name and no cells go, as do exact copies."""
+    kept: list[tuple[str, int]] = []
+    namesakes: dict[str, list[int]] = {}
+    for place, name in enumerate(map(tidy, header)):
+        is_copy = any(column(place).equals(column(other)) for other in namesakes.get(name, ()))
+        if (name or column(place).null_count < len(column(place))) and not is_copy:
+            kept.append((name or f"Column {place + 1}", place))
+            namesakes.setdefault(kept[-1][0], []).append(place)
+    uses, places = Counter(name for name, _ in kept), dict[str, int]()
+    for name, place in kept:
         numbered = (f"{name} ({number})" for number in range(1, 2 * len(kept) + 1))
-        names.append(name if uses[name] == 1 else next(n for n in numbered if n not in names and n not in uses))
-    return pa.table([column for _, column in kept], names=names)
+        places[name if uses[name] == 1 else next(n for n in numbered if n not in places and n not in uses)] = place
+    return places
+
+
+def named(header: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> pa.Table:
+    places = own_names(header, columns.__getitem__)
+    return pa.table([columns[place] for place in places.values()], names=list(places))

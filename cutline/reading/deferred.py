@@ -1,0 +1,107 @@
+"""The cells of a large text file, parsed as they are asked for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.metrics import Ints
+
+from .blocks import Block, Text, in_parallel
+
+_MOST_PASSES = 4  # each costs nearly as much time as one for all the columns
+
+
+def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.ChunkedArray":
+    """Given NumPy's own array, Arrow would import pandas."""
+    places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
+
+
+class Body:
+    """The rows below a header. `starts` has the place of each block's first row, and `at_hand` the columns by place."""
+
+    def __init__(self, text: Text, blocks: Sequence[Block]) -> None:
+        self.text, self.blocks, self.passes = text, blocks, 1
+        *self.starts, self.rows = accumulate((block.cells.num_rows for block in blocks), initial=0)
+        read = min((block.cells for block in blocks), key=lambda cells: cells.num_columns).column_names
+        cells = pa.concat_tables(block.cells.select(read) for block in blocks)
+        self.at_hand = dict(zip(map(int, read), cells.columns, strict=True))
+
+    def _cells(self, block: Block, places: Sequence[int]) -> pa.Table:
+        names = list(map(str, places))
+        is_read = set(names) <= set(block.cells.column_names)
+        return block.cells.select(names) if is_read else self.text.parse(block.span, places)
+
+    def fetch(self, places: Sequence[int]) -> None:
+        if places := [place for place in places if place not in self.at_hand]:
+            parts = in_parallel(lambda block: self._cells(block, places), self.blocks)
+            self.at_hand = self.at_hand | dict(zip(places, pa.concat_tables(parts).columns, strict=True))
+
+    def column(self, place: int) -> pa.ChunkedArray:
+        if place not in self.at_hand:
+            self.passes += 1
+            self.fetch([place] if self.passes < _MOST_PASSES else range(self.text.width))
+        return self.at_hand[place]
+
+    def take(self, rows: Ints) -> pa.Table:
+        """Every cell of these rows, from the blocks that hold them."""
+        holders, every = np.searchsorted(self.starts, rows, "right") - 1, range(self.text.width)
+
+        def excerpt(at: int) -> pa.Table:
+            return take(self._cells(self.blocks[at], every), rows[holders == at] - self.starts[at])
+
+        parts = in_parallel(excerpt, np.unique(holders).tolist() or [0])
+        return take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable")))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Deferred:
+    """As much of an Arrow table as Cutline uses. A column is a place in the body, or one that was added."""
+
+    body: Body
+    sources: Mapping[str, "int | pa.ChunkedArray"]
+
+    @property
+    def column_names(self) -> list[str]:
+        return list(self.sources)
+
+    @property
+    def num_rows(self) -> int:
+        return self.body.rows
+
+    @property
+    def at_hand(self) -> dict[str, pa.ChunkedArray]:
+        sources = self.sources.items()
+        return {name: self.column(name) for name, at in sources if not isinstance(at, int) or at in self.body.at_hand}
+
+    @property
+    def columns(self) -> list[pa.ChunkedArray]:
+        self.body.fetch([source for source in self.sources.values() if isinstance(source, int)])
+        return list(map(self.column, self.sources))
+
+    def column(self, name: str) -> pa.ChunkedArray:
+        source = self.sources[name]
+        return self.body.column(source) if isinstance(source, int) else source
+
+    def whole(self) -> pa.Table:
+        return pa.table(self.columns, names=self.column_names)
+
+    def combine_chunks(self) -> pa.Table:
+        return self.whole().combine_chunks()
+
+    def take(self, rows: Ints) -> pa.Table:
+        cells = self.body.take(rows)
+        columns = [cells.column(at) if isinstance(at, int) else at.take(rows) for at in self.sources.values()]
+        return pa.table(columns, names=self.column_names)
+
+    def slice(self, start: int, length: int | None = None) -> pa.Table:
+        return self.take(np.arange(start, self.num_rows if length is None else min(start + length, self.num_rows)))
+
+    def append_column(self, name: str, column: pa.Array) -> "Deferred":
+        return replace(self, sources={**self.sources, name: pa.chunked_array([column])})
+
+    def drop_columns(self, names: Sequence[str]) -> "Deferred":
+        return replace(self, sources={name: source for name, source in self.sources.items() if name not in names})

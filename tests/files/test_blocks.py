@@ -1,0 +1,76 @@
+"""The fast reader, with its blocks and its deferred columns, against the one that goes a row at a time."""
+
+import random
+
+import numpy as np
+import pytest
+
+import cutline
+from cutline.export import rows
+from cutline.metrics import InputError, Rule
+from cutline.reading import blocks, delimited
+from cutline.reading.files import File
+
+from .common import cases, left_out, load
+
+NOTES = ["", "ok", '"a, b; c"', '"two\nlines"', '"say ""no"" now"', '" kept"', "😀", "\ufeffé", '""', '"a\r\n\nb"']
+ODD_CELLS = ["5'11\"", '"open', '"a"b', " padded", ' "a,b"', " ", '"x\n1,2,3,4,5,6;1;2;3;4;5;6"', "a\rb"]
+ODD_LINES = ["", ",,,", ";;;", "(40 rows affected)", "7,1", "7;1", "1,2,3,4,5,6,7,8,9", "\r", "Total"]
+
+
+def messy(seed):
+    """Synthetic text with a few oddities. Its last line is short: a file with even rows keeps its leading spaces."""
+    rng = random.Random(seed)
+    delimiter, newline = rng.choice(",;\t"), rng.choice(["\n", "\n", "\r\n", "\r"])
+    notes = rng.sample(NOTES, 3)
+    lines = [["note", "outcome", "score", rng.choice(["site", "", "note", '"a\nb"']), "remark"]]
+    for _ in range(40):
+        lines.append([rng.choice(notes), rng.choice("01"), rng.choice(["", "0.25", "3", "4.5"]), "", rng.choice(notes)])
+    for _ in range(rng.randrange(3)):
+        rng.choice(lines[1:])[rng.choice([0, 3, 4])] = rng.choice(ODD_CELLS)
+    for _ in range(rng.randrange(3)):
+        lines.insert(rng.randrange(1, 40), rng.choice([[rng.choice(ODD_LINES)], [""] * 5, [""] * 4 + ["only"]]))
+    lines = [*[["Synthetic export"], []] * rng.randrange(2), *lines, ["Source: synthetic"]]
+    return rng.choice(["", "\ufeff"]) + newline.join(map(delimiter.join, lines)) + rng.choice(["", newline])
+
+
+def seen(text):
+    try:
+        table = cutline.read(File("a.csv", text.encode()))
+    except InputError as error:
+        return error.message
+    places = [table.rows - 1, 0, 17, 3]
+    excerpt = [column.to_pylist() for column in table.excerpt(table.columns, places)]
+    empty = np.flatnonzero(table.empty_rows).tolist()
+    return table.first_row, table.set_aside, table.doubts, empty, excerpt, table.as_saved.to_pydict()
+
+
+def in_small_blocks(monkeypatch, size):
+    monkeypatch.setattr(blocks, "BLOCK", size)
+    monkeypatch.setattr(delimited, "LARGE", 0)
+    monkeypatch.setattr(delimited, "NARROW", 0)
+
+
+def test_blocks_give_what_lines_do(monkeypatch):
+    for seed in range(60):
+        with monkeypatch.context() as patch:
+            patch.setattr(delimited, "read_blocks", lambda *_: None)
+            slowly = seen(messy(seed))
+        with monkeypatch.context() as patch:
+            in_small_blocks(patch, (60, 200, 5000)[seed % 3])
+            assert seen(messy(seed)) == slowly, seed
+
+
+@pytest.mark.parametrize("note", ["plain", '"two\nlines, 😀"'])
+def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypatch, note):
+    text = "id,age,outcome,score,note\n" + "".join(f"{at},50,{at % 2},{at / 8},{note}\n" for at in range(200))
+    text += "\nSource: synthetic\n"
+    whole = load(text).with_rule(Rule.cutoff(5))
+    in_small_blocks(monkeypatch, 500)
+    study = load(text).with_rule(Rule.cutoff(5))
+    assert cases(study) == cases(whole)
+    assert left_out(study) == {"an empty row": [202], "a note under the table": [203]}
+    assert rows.preview(study.table) == rows.preview(whole.table)
+    assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
+    assert {block.cells.num_columns for block in study.table.cells.body.blocks[:-1]} == {3}
+    assert rows.with_calls(study) == rows.with_calls(whole)

@@ -218,6 +218,8 @@ def test_a_link_has_the_host_and_the_port_that_is_listened_on(monkeypatch):
         found = listening.address(None, [text], None, "/a/b/")
         assert (found.link, found.listen) == (link, listen)
     assert listening.address(None, ["stats.example.org"], "127.0.0.1").link == "http://127.0.0.1:8501/"
+    as_in_docker = listening.address(None, ["localhost", "stats.example.org"])
+    assert as_in_docker.link == "http://stats.example.org:8501/"
     for text in ("https://a.example", "a.example/path", "a.example:x", "*", "0.0.0.0", "", "me@a.example", "a:1"):
         with pytest.raises(cutline.InputError):
             listening.address(2, [text])

@@ -13,11 +13,14 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
+from . import launch
+
 SWEEP_SECONDS = 5
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
+    launch.announce_once()
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()

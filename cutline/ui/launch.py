@@ -2,6 +2,7 @@
 
 import html
 import secrets
+import sys
 import tempfile
 import threading
 import time
@@ -31,6 +32,7 @@ class Opening:
 
 
 opening: Opening | None = None
+_announced = False
 
 
 def serve(address: Address, file: File | None, study: Study | None, browser: bool) -> None:
@@ -54,10 +56,25 @@ def serve(address: Address, file: File | None, study: Study | None, browser: boo
         "--server.headless=true",
         "--logger.hideWelcomeMessage=true",  # its link has no token
     ]
-    print(f"{words}:\n  {link}\nPress Ctrl+C to stop.", flush=True)
+    _announce(words, link)
     if browser and not address.hosts:
         threading.Thread(target=_open_browser, args=[link], daemon=True).start()
     cli.main(["run", str(app), *flags], prog_name="streamlit")
+
+
+def announce_once() -> None:
+    """Under `streamlit run`, whose own welcome is hidden because it comes with advertising."""
+    import streamlit as st
+
+    if not _announced:
+        host, port, path = map(st.get_option, ("browser.serverAddress", "server.port", "server.baseUrlPath"))
+        _announce("Cutline is at", Address(host, port, (host,), path.strip("/")).link)
+
+
+def _announce(words: str, link: str) -> None:
+    global _announced
+    _announced = True
+    print(f"{words}:\n  {link}\nKeep this window open while you work. To stop, close it or press Ctrl+C.", flush=True)
 
 
 def _open_browser(link: str) -> None:
@@ -73,5 +90,5 @@ def _open_browser(link: str) -> None:
         page, target = Path(folder) / "open.html", html.escape(link)
         page.touch(0o600)
         page.write_text(f'<meta http-equiv="refresh" content="0;url={target}"><a href="{target}">Open Cutline</a>')
-        webbrowser.open(page.as_uri())
+        webbrowser.open(str(page) if sys.platform == "win32" else page.as_uri())  # Windows may misread escaped accents
         time.sleep(120)

@@ -46,7 +46,7 @@ def address(port: int | None = None, shared: Sequence[str] = (), listen: str | N
     ports = sorted({each for each in (port, *(each for _, each in named)) if each})
     if len(ports) > 1:
         raise m.InputError(f"Cutline listens on one port, but both {ports[0]} and {ports[1]} are named. Give one.")
-    hosts = tuple(host for host, _ in named)
+    hosts = tuple(sorted((host for host, _ in named), key=_is_loopback))  # the link names the first
     everywhere = "::" if any(":" in host for host in hosts) else "0.0.0.0"
     where = (listen or everywhere).strip("[]") if hosts else LOOPBACK
     if where == "0.0.0.0" and ":" in hosts[0]:

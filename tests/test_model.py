@@ -1,7 +1,6 @@
 """The browser's model of a rule, run in Node.js and held to slow counting."""
 
 import json
-import os
 import shutil
 import subprocess
 from dataclasses import asdict
@@ -10,6 +9,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pandas as pd
+import playwright
 import pytest
 
 import cutline
@@ -18,7 +18,7 @@ from cutline.live import data as live
 from cutline.sections.tiers import tier_sentence
 from tests import slow
 
-pytestmark = pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="Node.js is not on PATH.")
+NODE = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))  # so the tests need only pip
 
 
 def job(study, steps, most_stops=m.MOST_STOPS, offline=False):
@@ -27,7 +27,7 @@ def job(study, steps, most_stops=m.MOST_STOPS, offline=False):
 
 
 def run(*jobs):
-    command = ["node", Path(__file__).with_name("model.js")]
+    command = [NODE, Path(__file__).with_name("model.js")]
     ended = subprocess.run(command, input=live.to_json(jobs).encode(), capture_output=True, check=True)
     return json.loads(ended.stdout)
 

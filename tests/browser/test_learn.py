@@ -1,16 +1,13 @@
 """The lessons by keyboard and on other screens, and the accessibility of Cutline's own markup."""
 
-import os
-
 import pytest
+from axe_playwright_python.base import AXE_FILE_PATH as AXE
 from playwright.sync_api import expect
 
 import cutline
-from scripts.harness import ROOT, go, press, settle
+from scripts.harness import go, press, settle
 
 from .looking import drag, shown
-
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
 
 def tab_to(page, selector):
@@ -53,7 +50,6 @@ def test_a_linked_lesson_follows_a_drag_and_fits_a_tablet_and_a_projector(visit)
     assert shown(page)[1] == matrix
 
 
-@pytest.mark.skipif(not AXE.exists() and not os.environ.get("CI"), reason="axe-core is not installed; run npm install.")
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
     def faults(page):

@@ -1,0 +1,1 @@
+"""The portable Windows folder: its lock, its build, its launcher, and its check under Wine."""

@@ -31,7 +31,8 @@ _RANDOM = np.random.default_rng(0)
 _EVENT = _RANDOM.integers(0, 2, 300)
 CASES = pd.DataFrame({"outcome": _EVENT, "score": _RANDOM.normal(_EVENT + 5).round(3)})
 COLUMNS = "--outcome outcome --score score"
-DROPPED = ("R&D%OS%!OS!^é.csv", "two words & 50%OS% done!.csv")
+# Wine's cmd expands a variable's value again, so there a name cannot hold both % and !.
+DROPPED = ("R&D%OS%^é.csv", "R & D, at last!.csv")
 
 
 def passed(what: str) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-HOME = "Hôpital R&D (étude) 100%!"
+HOME = "Hôpital R&D (étude)"
 RANDOM_BYTES = """
 char __stdcall SystemFunction036(void *, unsigned long);
 __declspec(dllexport) int __stdcall ProcessPrng(void *to, unsigned long size) { return SystemFunction036(to, size); }

@@ -99,15 +99,18 @@ def drag() -> Iterator[Line]:
 def following() -> Iterator[Line]:
     """The drags that have the most to redraw."""
     port, columns = harness.free_port(), ("--outcome", "outcome", "--score", "score")
-    drags = {
+    bands = (f"--cutoff-for={name}=0.3" for name in ("under 5", "5 to 9", "10 to 14", "15 and over"))
+    drags: dict[str, tuple[object, ...]] = {
         "on Check, with 20 subgroups": ("/check", "--cutoff", 0.35, "--group", "site"),
         "on Choose": ("/choose", "--cutoff", 0.35),
         "one of eight tiers": ("/explore", *(f"--tier={edge}" for edge in (0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7))),
+        "one of four groups": ("/explore", "--group", "site", "--group-by", "5,10,15", *bands),
+        "a second test": ("/explore", "--band", 0.1, 0.5, "--then", "marker", "--then-cutoff", 1),
     }
     with harness.chromium(f"--remote-debugging-port={port}") as browser:
         for name, (path, *options) in drags.items():
             command = harness.dashboard(csv_file(MILLION, wide=True), *columns, *options)
-            with _opened(browser, command, path, "[role=slider]") as (page, _):
+            with _opened(browser, command, str(path), "[role=slider]") as (page, _):
                 page.evaluate(WATCH)
                 frames = _frames(page, port, page.locator("[role=slider]").last, 640)
                 rate, lag = _rate(frames), statistics.median(frame["lag"] for frame in frames) / 1000

@@ -88,7 +88,9 @@ def _sequence(study: Study) -> Figure:
         ranks.append(np.where(np.isnan(scores), -1, 2 * before + (np.r_[values, np.inf][before] == oriented)))
     width, sample = int(ranks[1].max()) + 2, source.sample
     pairs, places = np.unique(ranks[0] * width + ranks[1] + 1, return_inverse=True)
-    sizes = [data.short(np.bincount(places, sample.weights * side) * 1.0) for side in (sample.event, ~sample.event)]
+    sizes = [
+        data.short(np.bincount(places, sample.weights * side).astype(float)) for side in (sample.event, ~sample.event)
+    ]
     return {"parts": parts, "pairs": [pairs // width, pairs % width - 1, *sizes], "ways": m.WAYS}
 
 

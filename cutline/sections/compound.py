@@ -164,5 +164,6 @@ def for_goal(study: Study, goal: str) -> Section:
         lead = f"In each group of “{study.rule.beside}”: {m.Goal.parse(goal).words}."
         short = ((name, each.status) for name, each in group_choices(study, goal).items() if each)
         blocks += [Note(f"In “{name}”: {_SHORT[status]}.", "caution") for name, status in short if status in _SHORT]
+    wrong = "Sensitivity and specificity count a case with no call as wrong. " * study.has_equivocal
     fitted = "A rule that just meets a goal in these cases often falls short in new ones. Validate it."
-    return Section("Goal", "", [Note(lead, "lead"), *blocks, Note(fitted)])
+    return Section("Goal", "", [Note(lead, "lead"), *blocks, Note(wrong + fitted)])

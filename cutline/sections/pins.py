@@ -127,7 +127,8 @@ def _workload(study: Study, judged: Judged, worded: m.Rule, middle: bool) -> Gri
 
 def _second_tests(study: Study, judged: Judged) -> Grid:
     rows, costs = [], study.analysis.costs
-    for _, each, at in judged:
+    firsts = {pin.rule.column for pin, _, _ in judged if pin.rule.rule.second_test}
+    for _, each, at in (one for one in judged if one[1].score in firsts):
         priced = [number(cost(costs, at.counts, at.second_tests or 0).total, words.whole)] if costs else []
         rows.append(Row([each.name, count(at.second_tests or 0), *priced], marked=each.is_decision))
     return Grid("Second tests, in these data", ["Option", "Second tests", *["Cost of all tests"] * bool(costs)], rows)

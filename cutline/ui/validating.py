@@ -57,7 +57,8 @@ def _second_file(study: Study) -> None:
                 lambda name: _set_outcome(study, Outcome(name)),
                 options=table.columns,
             )
-            for column in study.analysis.columns_behind(study.score.column):
+            read = map(study.analysis.columns_behind, filter(None, (study.score.column, study.rule.beside)))
+            for column in dict.fromkeys(column for behind in read for column in behind):
                 bound(
                     st.selectbox,
                     "Its score" if column == study.score.column else f"Its {verbatim(column)}",
@@ -135,7 +136,7 @@ def validation(study: Study) -> None:
         say("Does the unchanged rule hold in other patients? Name the validation rows, or upload a second cohort.")
         return
     try:
-        validation_cases(study)
+        validation_cases(study).counts.matrix(study.rule)
     except m.InputError as question:
         outcome = cohort.selection.outcome if cohort else selection.outcome
         set_outcome = partial(_set_outcome, study) if cohort else columns.set_outcome

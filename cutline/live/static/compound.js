@@ -29,6 +29,7 @@ export class Compound {
     this.data = data;
     this.setting = setting;
     this.send = send;
+    this.joinedAs = setting.rule.second_test?.joined ?? "";
     this.isTiered = false;
     /** @type {(() => void)[]} */
     this.listeners = [];
@@ -61,13 +62,13 @@ export class Compound {
     const { per_group, second_test } = this.setting.rule;
     const rules = this.parts.map((part, at) => (at === place ? instead : part?.rule) ?? this.own(at).rule);
     if (per_group) return { ...rules[0], per_group: { ...per_group, rules } };
-    const joined = rules[0].low < rules[0].high ? "in turn" : (second_test?.joined ?? "");
+    const joined = rules[0].low < rules[0].high ? "in turn" : this.joinedAs;
     return { ...rules[0], second_test: second_test && { ...second_test, rule: rules[1], joined } };
   }
 
   /** Worked out once for each move. */
   get now() {
-    const of = [this.setting, ...this.models.map((model) => model.rule)];
+    const of = [this.setting, this.joinedAs, ...this.models.map((model) => model.rule)];
     if (this.known?.of.every((each, at) => each === of[at])) return this.known;
     const rule = this.joined();
     this.known = { of, rule, ...(rule.second_test ? this.inTurn(rule) : this.pooled()) };
@@ -96,12 +97,8 @@ export class Compound {
 
   /** @param {string} way */
   take(way) {
-    const [{ rule }, [first]] = [this.setting, this.models];
-    const joined = ["both", "either"].includes(way) ? way : "in turn";
-    this.setting = {
-      ...this.setting,
-      rule: { ...rule, second_test: rule.second_test && { ...rule.second_test, joined } },
-    };
+    const [first] = this.models;
+    this.joinedAs = ["both", "either"].includes(way) ? way : "in turn";
     if (first.isBand !== (way === "equivocals"))
       first.move({ ...(first.isBand ? first.middle : first.surroundingBand), strict_negative: false });
     first.moving = false;
@@ -156,6 +153,7 @@ export class Compound {
   /** @param {Setting} setting */
   receive(setting) {
     this.setting = setting;
+    this.joinedAs = setting.rule.second_test?.joined ?? "";
     for (const [place, part] of this.parts.entries()) part?.receive(this.own(place));
   }
 

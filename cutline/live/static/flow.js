@@ -1,6 +1,6 @@
 // The flow of cases through two tests. Each line is as thick as its share of them.
 
-import { el, set, setText, svg } from "./dom.js";
+import { button, el, set, setText, svg } from "./dom.js";
 import { percent, whole } from "./words.js";
 
 /** @import {Compound} from "./compound.js" */
@@ -68,12 +68,13 @@ export function flow(model, list) {
   const [negative, lacking, positive] = ["negative", "lacking", "positive"].map((kind, at) =>
     box(kind, CALLS, 100, ROWS[at]),
   );
-  if (list) {
-    set(lacking(), { title: "Click to list them. The matrix lists those with and without the event." });
-    lacking().addEventListener("click", () =>
-      list(model.now.matrix.equivocal_events ? "equivocal_events" : "equivocal_non_events"),
-    );
-  }
+  const classes = Object.entries({ equivocal_events: "with the event", equivocal_non_events: "without" }).map(
+    ([cell, words]) => {
+      const part = list ? button("", () => list(cell), { title: "List these cases" }) : el("i");
+      lacking().lastChild?.appendChild(part);
+      return () => setText(part, `${whole(model.now.matrix[cell])} ${words}`);
+    },
+  );
   model.listeners.push(() => {
     const [{ matrix }, found, [events, nonEvents]] = [model.now, flows(model), model.score.totals];
     const [all, names] = [events + nonEvents, model.models.map((each) => each.names.score)];
@@ -85,8 +86,8 @@ export function flow(model, list) {
     set(second(names[1], `${whole(found.tests)} tests (${percent(found.tests / all)})`), { "data-tests": found.tests });
     positive("Positive", `${whole(matrix.tp)} found, ${whole(matrix.fp)} false`);
     negative("Negative", `${whole(matrix.tn)} cleared, ${whole(matrix.fn)} missed`);
-    lacking(`${whole(found.after[1])} lack a result`, `${whole(matrix.equivocal_events)} with the event`).hidden =
-      !found.after[1];
+    lacking(`${whole(found.after[1])} lack a result`).hidden = !found.after[1];
+    for (const show of classes) show();
   });
   return root;
 }

@@ -4,7 +4,7 @@ import { addDial } from "./dial.js";
 import { set, setText } from "./dom.js";
 import { run } from "./formulas.js";
 import { addMarks } from "./marks.js";
-import { placeOf } from "./model.js";
+import { isCompound, placeOf } from "./model.js";
 import { bounds, ruleText, STYLES, tierNames, spans as tierSpans, whole } from "./words.js";
 
 /** @import {Plot} from "./plot.js" */
@@ -133,8 +133,10 @@ export function follow(section, plots) {
   }
 
   function update() {
+    // Beside a compound rule, a section may be about the score alone.
+    const setAside = leader && isCompound(leader.rule) && !isCompound(data.rule);
     const score = leader && [leader.names.score, leader.names.lower_is_event, ...leader.score.totals.slice(0, 2)];
-    const model = String(score) === String(data.score) ? leader : null;
+    const model = String(score) === String(data.score) && !setAside ? leader : null;
     const dragged = model !== null && !model.isAt(data.rule);
     const [moved, rule] = [dragged || dial.turned, dragged ? model.rule : data.rule];
     const each = dragged ? matrices(model, data, subsets) : [data.matrix];

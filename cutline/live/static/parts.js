@@ -146,7 +146,8 @@ export function showPartsStrip(compound) {
       "div",
       { class: "part" },
       plots[at].element,
-      el("div", { class: "editor" }, el("b", { title: name }, name), ...conditions(model)),
+      el("b", {}, name),
+      el("div", { class: "editor" }, ...conditions(model)),
     ),
   );
   const root = el(

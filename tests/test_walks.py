@@ -15,7 +15,7 @@ import cutline
 from cutline import metrics as m
 from cutline.export import plain, rows
 from cutline.live import data as live
-from cutline.live.strip import strip
+from cutline.live.compound import in_force
 from cutline.reading.files import File
 from cutline.reading.filters import Filter
 from cutline.results.ranking import with_picked
@@ -59,6 +59,10 @@ STEPS = {
     "tiers": lambda s: s.with_rule(m.Rule.tiers(edges(s, 0.3, 0.6, 0.85))),
     "imprecision": lambda s: s.with_imprecision(*edges(s, 0.6), cv=0.1),
     "goal": lambda s: s.with_goal("sensitivity=0.8"),
+    "by site": lambda s: s.with_groups("site").with_compound_goal("sensitivity=0.8"),
+    "second test": lambda s: s.with_rule(m.Rule(*edges(s, 0.4, 0.8))).with_second_test(
+        "output", 45, lower_is_event=True
+    ),
     "pin": lambda s: s.pinned(""),
     "decide": lambda s: (s := s.pinned("")).changed(decision=s.analysis.pins[0].name),
     "risk": lambda s: (s := s.on_score("risk")).with_score(replace(s.score, probability=True)),
@@ -94,7 +98,7 @@ def test_every_output_agrees_after_any_steps(file, seed):
     found = plain.evaluate(study, parts=catalogue.PARTS)
     again = reopened(file, saved.load(saved.dump(study.analysis)))
     assert json.dumps(plain.evaluate(again, parts=catalogue.PARTS), allow_nan=False) == json.dumps(found)
-    assert json.loads(live.one_score(study)) and json.loads(strip(study)) and live.to_json(live.setting(study))
+    assert all(live.to_json(in_force(study, strip=small)) for small in (False, True))
     assert "<b>M</b>" not in cutline.report_html(study)
     called = pd.read_csv(io.BytesIO(rows.with_calls(study)))[study.cases.used]
     weights = called.get("cutline_weight", pd.Series(1, called.index))

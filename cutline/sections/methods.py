@@ -105,6 +105,9 @@ def _origin(study: Study) -> Iterator[str]:
     elif goal:
         aim = f"to meet a stated goal ({'; '.join(in_sentence(term.words) for term in goal.terms)})"
         aim = "to maximise Youden's index" if goal.terms[0].name == "youden" else aim
+        aim += " in each group" * bool(study.rule.per_group) + " with the fewest second tests" * bool(
+            study.rule.second_test
+        )
         yield f"{was} exploratory: {it} chosen in {where} {aim}{', and then rounded' * standing.rounded}."
         if not standing.meets_goal:
             yield "The rule as reported falls short of that goal."

@@ -2,12 +2,12 @@
 
 import { button, el, set, setText } from "./dom.js";
 import { caution, condition } from "./editor.js";
-import { flow, flows } from "./flow.js";
 import { run } from "./formulas.js";
 import { Histogram } from "./histogram.js";
 import { matrixTable } from "./matrix.js";
 import { pinList } from "./pins.js";
 import { readout } from "./readout.js";
+import { flow, flows } from "./routes.js";
 import { csvButton } from "./save.js";
 import { slimmed, stripCounts } from "./strip.js";
 import { frequencies, ruleText, whole } from "./words.js";

@@ -32,7 +32,7 @@ export function flows(model) {
 export function flow(model, list) {
   const [picture, root] = [
     svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }),
-    el("div", { class: "flow" }),
+    el("div", { class: "routes" }),
   ];
   root.append(picture);
   /** @type {(from: number[], to: number[], label: number[]) => (size: number, all: number) => void} */

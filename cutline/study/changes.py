@@ -120,7 +120,8 @@ class Study(StudyCases):
         first, held = compounding.alone(self), study.rule_in_hand(test.column)
         study = study.with_rule(first.followed_by(test))
         start = compounding.second_cases(study).counts.starting_rule
-        own = m.Rule.cutoff(cutoff) if cutoff is not None else held.first if held and not held.is_band else start
+        own = held.first if held and not held.is_band else start
+        own = own if cutoff is None else m.Rule.cutoff(float(cutoff))
         return study.with_rule(first.followed_by(replace(test, rule=own)))
 
     def with_compound_goal(self, goal: str) -> "Study":

@@ -19,11 +19,12 @@ DATA = """import numpy as np
 rng = np.random.default_rng(0)
 y = rng.random(300) < 0.3
 s = (1 / (1 + np.exp(1 - rng.normal(size=300) - 1.5 * y))).round(3) + 0.0000777
+z = rng.normal(size=300) + y
 """
 CELLS = [
     DATA + "import cutline",
-    "first = cutline.explore(y, s, rule=0.3)\nfirst",
-    "second = cutline.explore(y, {'<b>$marker$': -s}, lower_is_event=True, rule=(-0.6, -0.4))\nsecond",
+    "first = cutline.explore(y, s, rule=0.3, group=np.arange(300) % 2)\nfirst",
+    "second = cutline.explore(y, {'<b>$marker$': -s, 'other': z}, lower_is_event='<b>$marker$')\nsecond",
     "cutline.evaluate(y, s, rule=0.3)",
     "",
 ]
@@ -70,7 +71,7 @@ def python(page: Page, code: str) -> str:
 def view(page: Page, cell: int) -> FrameLocator:
     page.evaluate("(at) => jupyterapp.shell.currentWidget.content.scrollToItem(at, 'start')", cell)
     frame = page.locator(f".jp-Cell[data-windowed-list-index='{cell}']").frame_locator("iframe")
-    frame.locator(".curve .main-svg").first.wait_for()
+    frame.locator(".histogram .main-svg").first.wait_for()
     return frame
 
 
@@ -96,7 +97,7 @@ def check(page: Page, folder: Path, pictures: Path) -> None:
     page.mouse.up()
     page.screenshot(path=pictures / "notebook-light.png")
     shows(first, dragged := float(handle.get_attribute("aria-valuenow") or ""))
-    assert python(page, "print(first.rule.low, second.rule.low)") == f"{dragged} -0.6"
+    assert python(page, "print(first.rule.low, second.rule.low < 0)") == f"{dragged} True"
     print("works: a drag, read from Python", flush=True)
 
     python(page, "first.rule = 0.61234; second.rule = [-0.7, -0.5, -0.2]")
@@ -119,6 +120,21 @@ def check(page: Page, folder: Path, pictures: Path) -> None:
     expect(page.get_by_role("table", name="Confusion matrix")).to_be_visible()
     page.screenshot(path=pictures / "notebook-tables.png")
     print("works: the dark theme", flush=True)
+
+    with page.expect_download():
+        view(page, 1).get_by_role("button", name="as PNG").first.click()
+    by_group = "cutline.Rule.for_groups('group', {'0': cutline.Rule(0.3, 0.3), '1': cutline.Rule(0.5, 0.5)})"
+    python(page, f"first.rule = {by_group}")
+    expect((handles := view(page, 1).get_by_role("slider")).last).to_have_attribute("aria-valuenow", "0.5")
+    handles.last.press("ArrowRight")
+    page.screenshot(path=pictures / "notebook-groups.png")
+    moved = python(page, "print([rule.low > 0.5 for rule in first.rule.per_group.rules]); first.rule = 0.45678")
+    assert moved == "[False, True]", moved
+    shows(view(page, 1), 0.45678)
+    python(page, "second.rule = second.study.with_rule((-0.6, -0.4)).with_second_test('other', 0).rule")
+    expect(view(page, 2).locator(".flow")).to_be_visible()
+    page.screenshot(path=pictures / "notebook-second-test.png")
+    print("works: a figure's download, a cutoff for each group, and a second test", flush=True)
 
     command(page, "docmanager:save")
     kept = (folder / "a.ipynb").read_text("utf-8")

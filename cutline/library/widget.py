@@ -38,7 +38,9 @@ class Explorer(anywidget.AnyWidget):
 
     @traitlets.validate("rule")
     def _as_rule(self, proposal: Any) -> m.Rule:
-        return self._opened.with_rule(proposal["value"]).rule
+        study = self._opened.with_rule(proposal["value"])
+        study.counts.matrix(study.rule)  # refuses a rule on a column that the table lacks
+        return study.rule
 
     def _heard(self, _: object, message: dict[str, Any], __: object) -> None:
         """Each display of the widget is a `view` of its own, which numbers its moves."""

@@ -103,7 +103,7 @@ def _curves(study: Study) -> Section:
 
 
 def _shown(sections: list[Section], figures: bool) -> list[Section]:
-    return sections if figures else list(filter(None, map(_without_figures, sections)))
+    return sections if figures else list(filter(None, map(without_figures, sections)))
 
 
 def sections(study: Study) -> list[Section]:
@@ -167,7 +167,7 @@ def _preview(study: Study, head: Front, live: bool, resample: bool) -> str:
     return templates().get_template("preview.html").render(front=head, sections=marked_up)
 
 
-def _without_figures(section: Section) -> Section | None:
+def without_figures(section: Section) -> Section | None:
     """A plain note directly under a figure explains that figure, and goes with it."""
     kept, explains = list[Note | Grid](), False
     for block in section.blocks:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cutline.export.markup import templates
-from cutline.export.report import _without_figures
+from cutline.export.report import without_figures
 from cutline.export.text import printable
 from cutline.sections.blocks import Grid, Note, Row, Section
 from cutline.sections.cells import Cell, Quoted
@@ -43,7 +43,7 @@ class _Shown:
         """Those that are `folded` away still open if they hold a caution."""
         self._line = printable(line)
         self._open, self._folded = (
-            list(map(_in_words, filter(None, map(_without_figures, each)))) for each in (sections, folded)
+            list(map(_in_words, filter(None, map(without_figures, each)))) for each in (sections, folded)
         )
 
     def __repr__(self) -> str:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from cutline.metrics import Floats, InputError
 
+from .arrows import spaced
 from .cells import MISSING, PADDING, as_text, key
 from .numerals import floats
 from .questions import Answer, Question
@@ -92,7 +93,7 @@ def _without_clock(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def holds_dates(table: Table, column: str) -> bool:
     """Whether most of a sample of its cells are dates. Numbers such as 20240315 are dates only if all are."""
     cells = table.column(column).drop_null()
-    sample = _without_clock(cells.take(np.arange(0, len(cells), max(1, len(cells) // 100)))).to_pylist()
+    sample = _without_clock(spaced(cells, 100)).to_pylist()
     filled = [cell for cell in sample if key(cell) not in MISSING]
     dated = [cell for cell in filled if not np.isnan(_readings(cell)).all()]
     return 2 * len(dated) > len(filled) and (len(dated) == len(filled) or not dated[0].isdecimal())

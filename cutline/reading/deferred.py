@@ -9,15 +9,10 @@ import pyarrow as pa
 
 from cutline.metrics import Ints
 
+from .arrows import take
 from .blocks import Block, Text, in_parallel
 
 _MOST_PASSES = 4  # each costs nearly as much time as one for all the columns
-
-
-def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.ChunkedArray":
-    """Given NumPy's own array, Arrow would import pandas."""
-    places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
-    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
 
 
 class Body:

@@ -10,6 +10,7 @@ import numpy as np
 from cutline.metrics import Counts, Floats, InputError, Ints, multiples, round_step
 from cutline.words import listed
 
+from .arrows import spaced
 from .cases import Cases
 from .categories import BLANK, categories
 from .cells import IDENTIFIER, as_text, key
@@ -51,7 +52,7 @@ def is_measured(table: Table, column: str) -> bool:
     if (scale := scale_of(table, column)) != "numbers":
         return scale == "dates"
     cells, name = table.column(column).drop_null(), column.casefold().replace("_", " ")
-    sample = as_text(cells.take(np.arange(0, len(cells), max(1, len(cells) // 20_000)))).unique().to_pylist()
+    sample = as_text(spaced(cells, 20_000)).unique().to_pylist()
     values = set(map(key, sample))
     if not FEW_VALUES < len(values) <= MOST_GROUPS:
         return len(values) > MOST_GROUPS

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import chain, compress, count, islice, zip_longest
 from operator import not_
 
-import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
 
+from .arrows import text_array
 from .cells import MISSING, key, looks_numeric, tidy
 from .limits import check_shape
 
@@ -121,14 +121,6 @@ def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
         for chunk, column in zip_longest(chunks, cells, fillvalue=[""] * len(batch)):
             chunk.append(text_array(column))
     return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
-
-
-def text_array(cells: Sequence[str]) -> pa.Array:
-    """Empty cells become null. Arrow's own `array` would import pandas, which doubles the time of a short command."""
-    data = "".join(cells).encode()
-    sizes = np.fromiter(map(len, cells if data.isascii() else map(str.encode, cells)), np.int32, len(cells))
-    parts = np.packbits(sizes > 0, bitorder="little"), np.r_[0, sizes.cumsum()].astype(np.int32), data
-    return pa.Array.from_buffers(pa.string(), len(cells), list(map(pa.py_buffer, parts)))
 
 
 def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats
 
+from .arrows import without
 from .cells import MISSING, PADDING
 from .questions import Answer, Question
 
@@ -94,7 +95,7 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Flo
     with suppress(pa.ArrowInvalid):
         return floats(cells)
     with suppress(pa.ArrowInvalid):
-        return floats(pc.if_else(pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING))), None, cells))
+        return floats(without(cells, pc.ascii_lower(cells), MISSING))
     return None
 
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, Ints
 
+from .arrows import without
 from .cells import MISSING, PADDING, as_text
 from .table import Table
 
@@ -18,7 +19,7 @@ KEPT_ROW = {"first": "first row", "last": "last row", "highest": "row most like 
 def identifiers(table: Table, column: str) -> pa.ChunkedArray:
     """Null where a row has none. Letter case and padding do not count."""
     cells = pc.utf8_lower(pc.utf8_trim(as_text(table.column(column)), PADDING))
-    return pc.if_else(pc.is_in(cells, pa.array(sorted(MISSING))), None, cells)
+    return without(cells, cells, MISSING)
 
 
 def read_patients(table: Table, column: str) -> Ints | None:

@@ -8,6 +8,7 @@ import numpy as np
 from cutline.metrics import Counts, Flags, Floats, InputError
 from cutline.words import exact
 
+from .arrows import spaced
 from .cells import MISSING, as_text, key, looks_numeric
 from .codes import labelled_codes, likely_missing_codes
 from .dates import DateOrder, as_date, holds_dates, read_days, typed_day
@@ -76,7 +77,7 @@ def typed_edge(text: str) -> float | None:
 
 def holds_numbers(table: Table, column: str) -> bool:
     cells = table.column(column).drop_null()
-    sample = as_text(cells.take(np.arange(0, len(cells), max(1, len(cells) // 200)))).to_pylist()
+    sample = as_text(spaced(cells, 200)).to_pylist()
     filled = [cell for cell in sample if key(cell) not in MISSING and not meaning(cell)]
     return 2 * sum(map(looks_numeric, filled)) > len(filled)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
 
+from .arrows import spaced
 from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
 from .table import Table
 from .worded import meaning
@@ -45,7 +45,7 @@ class Suggestion:
 def _identifies(table: Table, name: str) -> bool:
     """A few values that recur are sites, arms or outcomes, unless the column is named for a patient."""
     cells, plain = table.column(name), name.casefold()
-    sample = as_text(cells.take(np.arange(0, len(cells), max(1, len(cells) // 2000)))).drop_null()
+    sample = as_text(spaced(cells, 2000)).drop_null()
     distinct = len(sample.unique())
     if PATIENT.search(plain) or _RECORD.fullmatch(plain):
         return distinct > 2 or 2 * distinct > len(sample)

@@ -26,6 +26,7 @@ BENCHMARKS = {
     "drag": pages.drag,
     "following": pages.following,
     "upload": pages.upload,
+    "upload-panel": pages.upload_panel,
     "visitors": visitors.visitors,
 }
 

@@ -52,6 +52,16 @@ def csv_file(rows: int, seed: int = 0, wide: bool = False) -> Path:
     return path
 
 
+@cache
+def panel_file(rows: int, columns: int) -> Path:
+    """An outcome, a score, and markers with four decimals."""
+    event, score, _ = predictions(rows)
+    markers = np.random.default_rng(1).normal(size=(columns - 2, rows)).round(4)
+    cells = {"outcome": event.astype(int), "score": score} | {f"m{at}": each for at, each in enumerate(markers)}
+    pyarrow.csv.write_csv(pa.table(cells), path := SCRATCH / f"{rows}-by-{columns}.csv")
+    return path
+
+
 def followed(rows: int) -> tuple[Flags, Floats, Floats]:
     """Outcomes, scores and days of follow-up. About 30% are lost within a year."""
     rng, score = np.random.default_rng(1), predictions(rows)[1]

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from scripts import harness
 from scripts.harness import Server, centre, press, settle
 
-from .common import PEERS, Line, csv_file, faster, follow_up_file, memory_mb, seconds, verdict, within
+from .common import PEERS, Line, csv_file, faster, follow_up_file, memory_mb, panel_file, seconds, verdict, within
 
 MILLION = 1_000_000
 WATCH = Path(__file__).with_name("frames.js").read_text()
@@ -189,6 +189,19 @@ def upload() -> Iterator[Line]:
                 target=verdict("< 2,000 MB", max(peaks) < 2000),
             )
         yield from _views(browser, taken)
+
+
+def upload_panel() -> Iterator[Line]:
+    with harness.chromium() as browser:
+        ours = {}
+        for columns in (500, 2000):
+            with _opened(browser, harness.dashboard(), "/data", ".section") as (page, _):
+                ours[columns] = _first_picture(page, panel_file(500, columns), 500)
+        with _opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, _):
+            choose = partial(page.locator("input[type=file]").set_input_files, panel_file(500, 2000))
+            theirs = _timed(page, choose, ".main-svg")
+    yield within("Upload to first picture, 500 rows by 2,000 columns", ours[2000], "a bare page", theirs, 1.2)
+    yield within("The same, beside a quarter of the columns", ours[2000], "500 columns", ours[500], 4)
 
 
 def _views(browser: Browser, upload_time: float) -> Iterator[Line]:

@@ -1,5 +1,6 @@
-"""The cells of a large text file, parsed as they are asked for."""
+"""The cells of a large file, read as they are asked for."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -11,45 +12,65 @@ from cutline.metrics import Ints
 
 from .arrows import take
 from .blocks import Block, Text, in_parallel
+from .limits import MB
 
-_MOST_PASSES = 4  # each costs nearly as much time as one for all the columns
+LARGE = 20 * MB  # a smaller file is read whole
+_MOST_PASSES = 4  # over the file, of which the last reads every column that is left
 
 
-class Body:
-    """The rows below a header. `starts` has the place of each block's first row, and `at_hand` the columns by place."""
+class Body(ABC):
+    """The rows below a header. `at_hand` has the columns that have been read, by place."""
+
+    def __init__(self, at_hand: Mapping[int, pa.ChunkedArray], width: int) -> None:
+        self.at_hand, self.width, self.passes = dict(at_hand), width, 1
+        self.rows = len(next(iter(at_hand.values())))
+
+    @abstractmethod
+    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]: ...
+
+    def fetch(self, places: Sequence[int]) -> None:
+        if places := [place for place in places if place not in self.at_hand]:
+            self.at_hand = self.at_hand | dict(zip(places, self.read(places), strict=True))
+
+    def column(self, place: int) -> pa.ChunkedArray:
+        if place not in self.at_hand:
+            self.passes += 1
+            self.fetch([place] if self.passes < _MOST_PASSES else range(self.width))
+        return self.at_hand[place]
+
+    def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
+        """Every column, in these rows."""
+        self.fetch(range(self.width))
+        return [take(self.at_hand[place], rows) for place in range(self.width)]
+
+
+class TextBody(Body):
+    """`starts` has the place of each block's first row."""
 
     def __init__(self, text: Text, blocks: Sequence[Block]) -> None:
-        self.text, self.blocks, self.passes = text, blocks, 1
-        *self.starts, self.rows = accumulate((block.cells.num_rows for block in blocks), initial=0)
+        self.text, self.blocks = text, blocks
+        self.starts = list(accumulate((block.cells.num_rows for block in blocks[:-1]), initial=0))
         read = min((block.cells for block in blocks), key=lambda cells: cells.num_columns).column_names
         cells = pa.concat_tables(block.cells.select(read) for block in blocks)
-        self.at_hand = dict(zip(map(int, read), cells.columns, strict=True))
+        super().__init__(dict(zip(map(int, read), cells.columns, strict=True)), text.width)
 
     def _cells(self, block: Block, places: Sequence[int]) -> pa.Table:
         names = list(map(str, places))
         is_read = set(names) <= set(block.cells.column_names)
         return block.cells.select(names) if is_read else self.text.parse(block.span, places)
 
-    def fetch(self, places: Sequence[int]) -> None:
-        if places := [place for place in places if place not in self.at_hand]:
-            parts = in_parallel(lambda block: self._cells(block, places), self.blocks)
-            self.at_hand = self.at_hand | dict(zip(places, pa.concat_tables(parts).columns, strict=True))
+    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
+        return list(pa.concat_tables(in_parallel(lambda block: self._cells(block, places), self.blocks)).columns)
 
-    def column(self, place: int) -> pa.ChunkedArray:
-        if place not in self.at_hand:
-            self.passes += 1
-            self.fetch([place] if self.passes < _MOST_PASSES else range(self.text.width))
-        return self.at_hand[place]
-
-    def take(self, rows: Ints) -> pa.Table:
-        """Every cell of these rows, from the blocks that hold them."""
-        holders, every = np.searchsorted(self.starts, rows, "right") - 1, range(self.text.width)
+    def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
+        """From only the blocks that hold them."""
+        holders = np.searchsorted(self.starts, rows, "right") - 1
 
         def excerpt(at: int) -> pa.Table:
-            return take(self._cells(self.blocks[at], every), rows[holders == at] - self.starts[at])
+            return take(self._cells(self.blocks[at], range(self.width)), rows[holders == at] - self.starts[at])
 
         parts = in_parallel(excerpt, np.unique(holders).tolist() or [0])
-        return take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable")))
+        return list(take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable"))).columns)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,7 +110,7 @@ class Deferred:
 
     def take(self, rows: Ints) -> pa.Table:
         cells = self.body.take(rows)
-        columns = [cells.column(at) if isinstance(at, int) else at.take(rows) for at in self.sources.values()]
+        columns = [cells[at] if isinstance(at, int) else take(at, rows) for at in self.sources.values()]
         return pa.table(columns, names=self.column_names)
 
     def slice(self, start: int, length: int | None = None) -> pa.Table:

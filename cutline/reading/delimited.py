@@ -16,9 +16,9 @@ from cutline.words import listed
 
 from .blocks import Block, Text, read_blocks
 from .cells import IDENTIFIER, looks_numeric, tidy
-from .deferred import Body, Deferred
+from .deferred import LARGE, Deferred, TextBody
 from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
-from .limits import LIMITS, MB, check, check_shape
+from .limits import LIMITS, check, check_shape
 from .lines import LINE, line_count, lines_of, read_lines, rows_of
 from .suggest import likely_columns
 from .table import Layout, Table, named, own_names
@@ -26,7 +26,7 @@ from .table import Layout, Table, named, own_names
 DELIMITERS = "\t;|, "
 NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
 ROW_NAME = "row name"
-LARGE, NARROW = 20 * MB, 6  # a file with more bytes and more columns has its columns read as they are asked for
+NARROW = 6  # so few columns are all read at once, however large the file
 _SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
 _OTHER_DELIMITER = re.compile("[\t;|,]")
 _HEAD_CHARACTERS = 2_000_000
@@ -113,16 +113,16 @@ def _header(head: Sequence[Row], header_row: int, delimiter: str, text: str) -> 
     return [ROW_NAME, *header] if unique and like_r else header
 
 
-def _body(text: Text, start: str, header_row: int, places: Sequence[int]) -> tuple[Body, list[int]]:
+def _body(text: Text, start: str, header_row: int, places: Sequence[int]) -> tuple[TextBody, list[int]]:
     """The cells, with those at these places at hand, and the numbers of the rows that have too few."""
     above = _above(start, text.delimiter, header_row)
     is_usual = len(above) < len(start) and text.delimiter != " " and "\r\r" not in start[:10_000]
     if is_usual and (blocks := read_blocks(text, above, header_row, places)):
-        body = Body(text, blocks)
+        body = TextBody(text, blocks)
         starts = zip(body.starts, blocks, strict=True)
         return body, [header_row + first + row for first, block in starts for row in block.short]
     cells, short = read_lines(text.data, text.delimiter, header_row, text.width)
-    return Body(text, [Block(slice(0), cells)]), short
+    return TextBody(text, [Block(slice(0), cells)]), short
 
 
 def _above(start: str, delimiter: str, header_row: int) -> str:

@@ -48,7 +48,7 @@ class Format:
 
 
 def _statistical(kind: str) -> Reader:
-    return lambda file, *_: read_statistical(file.data, kind, file.catalog)
+    return lambda file, _, wanted: read_statistical(file.data, kind, file.catalog, wanted)
 
 
 FORMATS = (

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from .limits import MB, check
+from .limits import LIMITS, MB, check
 
 Cell = tuple[int, int]
 UNCALCULATED = "#CALC!"  # a formula that was saved without its result
 
 _FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _HIDES = re.compile(rb"""\b(?:hidden=["'](?:1|true)|ht=["']0(?:\.0*)?)["']""")
 _FORMULA = re.compile(
@@ -26,7 +27,10 @@ _FORMULA = re.compile(
 
 @dataclass
 class Outline:
-    """One sheet, counting from 0. `failed` has the text of formulas without a result; `merged` is for ODS only."""
+    """One sheet, counting from 0. `failed` has the text of formulas without a result; `merged` is for ODS only.
+
+    `rows` and `columns` may be left at 0 for a sheet that is known to be within the limit.
+    """
 
     rows: int = 0
     columns: int = 0
@@ -76,12 +80,24 @@ def _column(letters: bytes) -> int:
     return int(sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))) - 1
 
 
+def _is_small(xml: bytes) -> bool:
+    """Whether the sheet is well within the limit by its own word, and no cell belies that. This is quick to see."""
+    if not (claim := _DIMENSION.search(xml, 0, 5000)):
+        return False
+    letters, digits = claim.groups()
+    columns, rows = _column(letters[:1].ljust(len(letters), b"Z")) + 1, int(digits[:1].ljust(len(digits), b"9"))
+    wider = rb"[A-Z]{%d}|(?![A-%c])[A-Z][A-Z]{%d}" % (len(letters) + 1, letters[0], len(letters) - 1)
+    longer = rb"\d{%d}|(?![0-%c])\d\d{%d}" % (len(digits) + 1, digits[0], len(digits) - 1)
+    beyond = rb'r="(?:%b|[A-Z]+(?:%b))' % (wider, longer)
+    return rows * columns <= LIMITS["cells in a sheet"] and not re.search(beyond, xml)
+
+
 def _xlsx(xml: bytes, awaits_calculation: bool) -> Outline:
     sheet, row = Outline(), -1
-    for start in range(0, len(xml), 8 * MB):
+    for start in range(0, 0 if _is_small(xml) else len(xml), 8 * MB):
         for letters, number in dict(_FILLED.findall(xml, start, start + 8 * MB + 1000)).items():
             sheet.reach(int(number) - 1, _column(letters))
-    if b"hidden=" in xml or b'ht="0' in xml:
+    if b"hidden=" in xml or b' ht="0' in xml:
         for tag in _ROW.finditer(xml):
             row = int(given[1]) - 1 if (given := re.search(rb"""\br=["'](\d+)""", tag[1])) else row + 1
             if _HIDES.search(tag[1]):

@@ -107,7 +107,9 @@ def _texts(row: Sequence[object]) -> Row:
 def _text(cell: object) -> str:
     """A number has the 15 digits that a spreadsheet shows and compares, and never looks like grouped thousands."""
     if isinstance(cell, float):
-        text = repr(cell).removesuffix(".0") if cell.is_integer() else f"{cell:.15g}"
+        if cell.is_integer():
+            return repr(cell).removesuffix(".0")
+        text = f"{cell:.15g}"
         return text + "0" if text[-4:-3] == "." and "e" not in text and abs(cell) >= 1 else text
     if isinstance(cell, timedelta):
         return duration(cell.total_seconds())

@@ -1,7 +1,10 @@
 """SPSS, Stata and SAS."""
 
 import io
+import re
 import struct
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import time
 from functools import partial
@@ -11,22 +14,26 @@ import pyarrow as pa
 
 from cutline.metrics import report_progress
 
-from .cells import key
+from .cells import key, tidy
+from .deferred import LARGE, Body, Deferred
 from .limits import MB, check, check_shape
 from .naming import from_labels
+from .suggest import likely_columns
 from .table import Table
 from .typed import duration, from_frame
 
+_PLAIN = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a number
 
-def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Table:
+
+def read_statistical(data: bytes, kind: str, catalog: bytes | None = None, wanted: Sequence[str] = ()) -> Table:
     """`kind` ends the name of pyreadstat's reader. Declared missing codes become missing cells."""
     about = _read(data, kind, metadataonly=True)[1]
     check_shape(about.number_rows or 0, about.number_columns)
     check((about.number_rows or 0) * sum(about.variable_storage_width.values()) / MB, "MB unpacked")
     report_progress(0.2, "Reading the file")
-    frame, about = _read(data, kind)
-    single = [name for name, stored in about.readstat_variable_types.items() if stored == "float"]
-    frame = frame.astype({name: "float32" for name in single if frame[name].dtype.kind == "f"})
+    part = _part(data, kind, wanted) if wanted and len(data) > LARGE and kind in ("sav", "dta") else None
+    frame, about = part or _read(data, kind)
+    frame = _as_stored(frame, about)
     objects = [name for name in frame if frame[name].dtype == object]
     if clocks := [name for name in objects if any(isinstance(cell, time) for cell in frame[name].dropna()[:1])]:
         # A time of day would drop the days of a long duration.
@@ -38,11 +45,17 @@ def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Ta
         for column, name in about.variable_to_label.items()
         if name in sets
     }
-    gaps = [name for name in frame if kind != "xport" and frame[name].hasnans and name not in clocks]
+    whole = [name for name in frame if kind == "xport" or not frame[name].hasnans or name in clocks]
+    gaps = [name for name in about.column_names if name not in whole]
+    table = from_frame(frame)
+    if part:
+        places = {name: place for place, name in enumerate(about.column_names)}
+        at_hand = {places[name]: table.column(name) for name in table.columns}
+        table = Table(Deferred(_Variables(data, kind, about, at_hand), places))
     weight = _weight(data) if kind == "sav" else None
     titles, units = from_labels(about.column_names_to_labels)
     return replace(
-        from_frame(frame),
+        table,
         labels=labels,
         titles=titles,
         units=units,
@@ -51,12 +64,48 @@ def read_statistical(data: bytes, kind: str, catalog: bytes | None = None) -> Ta
     )
 
 
+def _part(data: bytes, kind: str, wanted: Sequence[str]) -> tuple[Any, Any] | None:
+    """The likely columns, and what the file says of all. Only plain numbers are left for later, since a word or a
+    date in any column can change how the whole file is read; None if one does.
+    """
+    with suppress(Exception):
+        about = _parse(data, kind, metadataonly=True)[1]
+        names, formats = about.column_names, about.original_variable_types
+        heads = Table(pa.table(dict.fromkeys(names, pa.nulls(0))))
+        now = likely_columns(heads, wanted) | {name for name in names if not _PLAIN.fullmatch(formats[name] or "")}
+        if len(now) < len(names) == len(heads.columns) and all(name == tidy(name) for name in names):
+            return _parse(data, kind, usecols=list(now | {names[0]}))[0], about
+    return None
+
+
+class _Variables(Body):
+    def __init__(self, data: bytes, kind: str, about: Any, at_hand: Mapping[int, pa.ChunkedArray]) -> None:
+        super().__init__(at_hand, len(about.column_names))
+        self.data, self.kind, self.about = data, kind, about
+
+    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
+        names = [self.about.column_names[place] for place in places]
+        table = from_frame(_as_stored(_parse(self.data, self.kind, usecols=names)[0], self.about))
+        return list(map(table.column, names))
+
+
+def _as_stored(frame: Any, about: Any) -> Any:
+    single = [name for name in frame if about.readstat_variable_types[name] == "float"]
+    return frame.astype({name: "float32" for name in single if frame[name].dtype.kind == "f"})
+
+
+def _parse(data: bytes, kind: str, **options: object) -> Any:
+    import pyreadstat
+
+    return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **options)
+
+
 def _read(data: bytes, kind: str, **options: object) -> Any:
     """The library gives up on a whole file for one word in another encoding, or one date that no calendar has."""
     import pyreadstat
 
     try:
-        return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **options)
+        return _parse(data, kind, **options)
     except (UnicodeError, pyreadstat.ReadstatError):
         if options.get("encoding") == "LATIN1":
             raise

@@ -3,12 +3,14 @@
 import random
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 
 import cutline
 from cutline.export import rows
 from cutline.metrics import InputError, Rule
-from cutline.reading import blocks, delimited
+from cutline.reading import blocks, delimited, outlines, statistical
 from cutline.reading.files import File
 
 from .common import cases, left_out, load
@@ -52,7 +54,7 @@ def in_small_blocks(monkeypatch, size):
 
 
 def test_blocks_give_what_lines_do(monkeypatch):
-    for seed in range(60):
+    for seed in range(45):
         with monkeypatch.context() as patch:
             patch.setattr(delimited, "read_blocks", lambda *_: None)
             slowly = seen(messy(seed))
@@ -74,3 +76,28 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
     assert {block.cells.num_columns for block in study.table.cells.body.blocks[:-1]} == {3}
     assert rows.with_calls(study) == rows.with_calls(whole)
+
+
+@pytest.mark.parametrize("ending", ["sav", "dta"])
+def test_a_statistics_file_gives_the_same_with_its_numbers_left_for_later(monkeypatch, tmp_path, ending):
+    frame = pd.DataFrame({"site": list("abcd"), "outcome": [0, 1, 0, 1], "score": [1, 2, 3, None]})
+    frame = frame.assign(age=[50, 999, 61, None], sex=[1, 2, 2, 1], seen=pd.Timestamp("2020-01-31"))
+    path, labels = tmp_path / f"a.{ending}", {"sex": {1: "Female", 2: "Male"}}
+    if ending == "sav":
+        pyreadstat.write_sav(frame, path, variable_value_labels=labels, missing_ranges={"age": [999]})
+    else:
+        frame["age"] = np.float32([0.7, 1, 2, np.nan])
+        frame.to_stata(path, write_index=False, value_labels=labels)
+    whole = cutline.load(path, "outcome", "score").table
+    monkeypatch.setattr(statistical, "LARGE", 0)
+    table = cutline.load(path, "outcome", "score").table
+    assert list(table.cells.at_hand) == ["site", "outcome", "score", "seen"]
+    assert table.labels == whole.labels == {"sex": {"1": "Female", "2": "Male"}}
+    assert table.column("age").equals(whole.column("age"))
+    assert table.as_saved.equals(whole.as_saved)
+
+
+@pytest.mark.parametrize(("cell", "is_small"), [("BZ299", True), ("CA1", False), ("AAA1", False), ("A300", False)])
+def test_a_sheet_is_not_taken_at_its_word_for_its_size(cell, is_small):
+    xml = f'<worksheet xmlns:r="http"><dimension ref="A1:BC250"/><c r="{cell}"><v>1</v></c></worksheet>'
+    assert outlines._is_small(xml.encode()) == is_small

@@ -32,7 +32,9 @@ def called(study):
 
 
 def test_a_report_goes_by_the_names_but_for_its_account_of_the_file(study):
-    sections = report.sections(report.as_reported(study.changed(prevalence=0.05).pinned("a")))
+    sections = report.sections(
+        report.as_reported(study.changed(prevalence=0.05, parts=("comparison", "ranking", "prevalence")).pinned("a"))
+    )
     text = "\n".join(as_text(each) for each in sections if not each.title.startswith(("Methods", "Rows")))
     assert "Positive if HE4 ≥ 2 pmol/L" in text and "HE4 − ROMA" in text and "Cancer" in text and "Benign" in text
     assert "TYPE" not in text and "m_one" not in text and "m_two" not in text

@@ -1,6 +1,7 @@
 """Every usable column against the outcome."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cutline import words
 from cutline.reading.markers import IN_DOUBT
@@ -133,11 +134,12 @@ def _methods(study: Study) -> Iterator[str]:
     methods=_methods,
 )
 def ranking(study: Study, found: Ranking) -> list[Block]:
-    drawn = found.ranking[:MOST_DRAWN]
+    named = replace(found, ranking=[replace(each, score=study.name_of(each.score)) for each in found.ranking])
+    drawn = named.ranking[:MOST_DRAWN]
     title = f"The first {MOST_DRAWN}" if len(found.ranking) > MOST_DRAWN else "Every marker"
     ranked: list[Block] = [
         [Chart(f"{title}, with 95% intervals", lambda: _forest(drawn), 60 + 20 * len(drawn))],
-        Grid("Strongest first", HEADER, list(map(row, found.ranking)), 2),
+        Grid("Strongest first", HEADER, list(map(row, named.ranking)), 2),
         explanation(study, found),
     ]
-    return [*findings(found), *in_new_patients(study), *ranked * bool(drawn), *left_out(found)]
+    return [*findings(named), *in_new_patients(study), *ranked * bool(drawn), *left_out(found)]

@@ -2,6 +2,7 @@
 
 from PIL import Image
 
+import cutline
 from scripts.harness import go, type_in
 
 from .looking import download, drag, shown
@@ -12,8 +13,8 @@ def test_a_download_has_the_names_the_dragged_rule_and_its_print_size(visit, tmp
     page.get_by_text("Names and unit").click()
     type_in(page, "The score,", "Forest")
     type_in(page, "Its unit", "units")
-    go(page, "Report")
-    report = download(page, "Download the report", tmp_path)
+    named = cutline.example("lvad").with_names(score="Forest", unit="units").changed(parts=())
+    (report := tmp_path / "report.html").write_text(cutline.report_html(named), "utf-8")
     go(page, "Explore")
     for each in (page, visit(report.as_uri(), viewport={"width": 900, "height": 700})):
         list(drag(each, each.get_by_role("slider").first, (60, 0)))

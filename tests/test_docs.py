@@ -31,7 +31,9 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 def test_the_commands_run(run):
     lines = re.findall(
-        r"^cutline (?:evaluate|compare|report|screen) .*", "".join(blocks("sh")).replace("\\\n", ""), re.MULTILINE
+        r"^cutline (?:evaluate|compare|figures|report|screen) .*",
+        "".join(blocks("sh")).replace("\\\n", ""),
+        re.MULTILINE,
     )
     assert len(lines) >= 6 and all(run(*shlex.split(line, comments=True)[1:]) for line in lines)
 

@@ -55,10 +55,12 @@ def test_every_view_has_pictures_that_fit_their_paper(sheets):
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
     aimed = replace(study.with_goal("youden"), resampled=True)
     studies = [study.with_imprecision(0.2, cv=0.2).validated(), aimed, cutline.example("follow-up")]
+    studies += [study.with_groups("sex"), study.with_rule(m.Rule(0.1, 0.3)).with_second_test("clinical_score")]
     views = {view: next((each for each in studies if not view.needs(each)), None) for view in (pins, *VIEWS)}
     assert not [view.title for view, each in views.items() if not each], "give this test a study that has the view"
     charts = charts_of(*(view(replace(each, resampled=True)) for view, each in views.items()))
     charts += [*charts_of(choice.with_candidates(aimed, (), study)), explored.histogram(study, look="overlaid")]
+    charts += explored.charts(studies[-1]).values()
     for chart in charts:
         picture(chart)
     assert len(sheets) == len(charts) > 20

@@ -132,7 +132,7 @@ def check(page: Page, folder: Path, pictures: Path) -> None:
     assert moved == "[False, True]", moved
     shows(view(page, 1), 0.45678)
     python(page, "second.rule = second.study.with_rule((-0.6, -0.4)).with_second_test('other', 0).rule")
-    expect(view(page, 2).locator(".flow")).to_be_visible()
+    expect(view(page, 2).get_by_text("2. other")).to_be_visible()
     page.screenshot(path=pictures / "notebook-second-test.png")
     print("works: a figure's download, a cutoff for each group, and a second test", flush=True)
 

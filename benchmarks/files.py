@@ -1,7 +1,7 @@
 """Files as hospitals export them: wide, untidy, or from a statistics program."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
@@ -68,17 +68,19 @@ def _beside_pandas(work: str, path: Path, least: float, runs: int) -> Iterator[L
     )
     yield faster(work, ours.seconds, "pandas + scikit-learn", theirs.seconds, least)
     share = ours.peak_mb / theirs.peak_mb
-    peaks = (f"{each.peak_mb:.0f} MB" for each in (ours, theirs))
+    peaks = f"{ours.peak_mb:.0f} MB", f"{theirs.peak_mb:.0f} MB"
     yield Line("Its peak memory", *peaks, f"{share:.2f}× the memory", verdict("≤ 0.5×", share <= 0.5))
 
 
 def extract(oddity: str) -> Iterator[Line]:
     work = f"`cutline evaluate`, 1,000,000 rows by 50 columns, {_ODDITIES[oddity]}"
-    time, memory = _beside_pandas(work, extract_file(oddity), 2, runs=3)
+    time, memory = _beside_pandas(work, extract_file(oddity), 2, runs=2)
     yield from (time, memory) if oddity in ("clean", "emoji") else (time,)
 
 
-EXTRACTS = {f"extract-{oddity}": partial(extract, oddity) for oddity in _ODDITIES}
+EXTRACTS: dict[str, Callable[[], Iterator[Line]]] = {
+    f"extract-{oddity}": partial(extract, oddity) for oddity in _ODDITIES
+}
 
 
 def format_file(ending: str, rows: int) -> Path:
@@ -99,7 +101,7 @@ def other_format(name: str, ending: str, rows: int) -> Iterator[Line]:
     yield next(_beside_pandas(work, format_file(ending, rows), 1, runs=3))
 
 
-FORMATS = {
+FORMATS: dict[str, Callable[[], Iterator[Line]]] = {
     "workbook": partial(other_format, "a workbook", "xlsx", 30_000),
     "spss": partial(other_format, "an SPSS file", "sav", 200_000),
     "stata": partial(other_format, "a Stata file", "dta", 200_000),

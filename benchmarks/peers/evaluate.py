@@ -1,12 +1,17 @@
 """The usual script: pandas and scikit-learn."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
-READERS = {"xlsx": partial(pd.read_excel, engine="calamine"), "sav": pd.read_spss, "dta": pd.read_stata}
+READERS: dict[str, Callable[[str], pd.DataFrame]] = {
+    "xlsx": partial(pd.read_excel, engine="calamine"),
+    "sav": pd.read_spss,
+    "dta": pd.read_stata,
+}
 frame = READERS.get(sys.argv[1].rpartition(".")[2], pd.read_csv)(sys.argv[1])
 if frame.outcome.hasnans:  # a footer
     frame = frame[["outcome", "score"]].dropna()

@@ -120,7 +120,7 @@ class Text:
         marks = np.flatnonzero(text == _QUOTE)
 
         def unquoted(places: Ints) -> Ints:
-            return places[marks.searchsorted(places) % 2 == 0]
+            return places.compress(marks.searchsorted(places) % 2 == 0)
 
         beside = np.r_[marks[::2] - 1, marks[1::2] + 1].clip(0, len(text) - 1)
         if len(marks) % 2 or not np.isin(text[beside], [delimiter, _QUOTE, _RETURN, _FEED]).all():

@@ -102,7 +102,7 @@ def other_format(name: str, ending: str, rows: int) -> Iterator[Line]:
 
 
 FORMATS: dict[str, Callable[[], Iterator[Line]]] = {
-    "workbook": partial(other_format, "a workbook", "xlsx", 30_000),
+    "workbook": partial(other_format, "a workbook", "xlsx", 20_000),
     "spss": partial(other_format, "an SPSS file", "sav", 200_000),
     "stata": partial(other_format, "a Stata file", "dta", 200_000),
 }

@@ -2,6 +2,8 @@
 
 import io
 import re
+import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -83,6 +85,11 @@ def _sheet_name(title: str, taken: Sequence[str]) -> str:
     return name if name.casefold() not in map(str.casefold, taken) else f"{name[:26]} ({len(taken)})"
 
 
+def _height(*cells: tuple[str, int]) -> float:
+    """Of a row with these texts in columns so wide. Not every program fits a row to its wrapped text."""
+    return min(400, 2 + 15 * max(len(textwrap.wrap(text, int(0.9 * width))) or 1 for text, width in cells))
+
+
 class _Book:
     def __init__(self, output: io.BytesIO) -> None:
         from xlsxwriter import Workbook
@@ -116,11 +123,11 @@ class _Book:
         sheet = self.sheet(title)
         self.write(sheet, 0, 0, grid.title, bold=True, font_size=13)
         self.write(sheet, 1, 0, about, italic=True)
-        lines = 1
+        wrapped = defaultdict[int, list[tuple[str, int]]](list)
         for column, (heading, cells) in enumerate(_columns(grid)):
             longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
             numeric, width = any(isinstance(cell, Amount) for cell in cells), min(60, max(14, longest + 2))
-            lines = max(lines, 1 + len(heading) // (width - 3))
+            wrapped[2].append((heading, width))
             sheet.set_column(column, column, width)
             align = "right" if numeric else "left"
             self.write(
@@ -128,17 +135,20 @@ class _Book:
             )
             for row, cell in enumerate(cells, 3):
                 self.write(sheet, row, column, cell, align=align, text_wrap=longest > width)
+                if longest > width:
+                    wrapped[row].append((str(cell), width))
             m.report_progress(0.5, "Writing the workbook")
-        sheet.set_row(2, min(15 * lines + 2, 400))
+        for row, texts in wrapped.items():
+            sheet.set_row(row, _height(*texts))
         sheet.freeze_panes(3, 1)
         sheet.repeat_rows(2)
         for row, caution in enumerate(cautions, len(grid.rows) + 4):
             self.paragraph(sheet, row, f"Caution: {caution}")
         return str(sheet.name)
 
-    def paragraph(self, sheet: "Worksheet", row: int, text: str) -> None:
-        sheet.merge_range(row, 0, row, 5, "", self.format())
-        sheet.set_row(row, min(15 * (1 + len(text) // 80), 400))
+    def paragraph(self, sheet: "Worksheet", row: int, text: str, columns: int = 6, width: int = 84) -> None:
+        sheet.merge_range(row, 0, row, columns - 1, "", self.format())
+        sheet.set_row(row, _height((text, width)))
         self.write(sheet, row, 0, text, text_wrap=True)
 
 
@@ -149,9 +159,9 @@ def _notes(book: _Book, sections: Sequence[Section]) -> None:
     notes = ((section, part) for section in sections for part in section.parts if isinstance(part, Note))
     for row, (section, note) in enumerate(notes):
         book.write(sheet, row, 0, section.title, bold=True, text_wrap=True)
-        book.write(
-            sheet, row, 1, "Caution: " * (note.tone == "caution") + "".join(map(public, note.parts)), text_wrap=True
-        )
+        text = "Caution: " * (note.tone == "caution") + "".join(map(public, note.parts))
+        book.write(sheet, row, 1, text, text_wrap=True)
+        sheet.set_row(row, _height((section.title, 28), (text, 120)))
 
 
 def workbook(study: Study, live: bool = True) -> bytes:
@@ -164,11 +174,11 @@ def workbook(study: Study, live: bool = True) -> bytes:
     book = _Book(output)
     book.book.set_properties({"title": storable(front.title)})
     contents, number = book.sheet("Contents"), 0
-    contents.set_column(0, 1, 34)
+    contents.set_column(0, 1, 40)
     contents.set_column(2, 2, 70)
     book.write(contents, 0, 0, front.title, bold=True, font_size=15)
     book.write(contents, 1, 0, f"{front.data} · {front.date}")
-    book.paragraph(contents, 2, f"{study.names.rule(study.rule)}. {front.contents}")
+    book.paragraph(contents, 2, f"{study.names.rule(study.rule)}. {front.contents}", 3, 150)
     _notes(book, sections)
     listed = [(name, "", "What the report says in words") for name in list(book.book.sheetnames)[1:]]
     for section in sections:
@@ -178,6 +188,7 @@ def workbook(study: Study, live: bool = True) -> bytes:
             about = section.title + (f". {study.names.rule(study.rule)}" if section.study else "")
             listed.append((book.table(title, grid, about, section.cautions), section.title, grid.title))
     for row, cells in enumerate([("Sheet", "Part", "Table"), *listed], 4):
+        contents.set_row(row, _height((cells[1], 40), (cells[2], 70)))
         if row > 4:
             contents.write_url(row, 0, f"internal:'{cells[0]}'!A1")
         link = {"font_color": "#0c7a72", "underline": 1}

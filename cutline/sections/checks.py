@@ -43,7 +43,7 @@ def _methods(study: Study) -> Iterator[str]:
         "calibration intercept and slope."
     )
     if smooth := _curve(study).smooth:
-        yield f"The calibration curve is a restricted cubic spline of the logit, with {smooth.knots} knots."
+        yield f"The calibration curve was a restricted cubic spline of the logit, with {smooth.knots} knots."
 
 
 @view(

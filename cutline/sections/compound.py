@@ -69,8 +69,8 @@ def gain(study: Study, found: results.ByGroup) -> str:
     at_rule=True,
     needs=lambda study: "" if study.rule.per_group else "This is for a rule with a cutoff for each group.",
     methods=lambda study: [
-        f"The groups' counts were pooled. A case with no group in “{study.rule.beside}” got no call, and is reported "
-        "with the equivocal results."
+        f"The groups' counts were pooled. A case with no group in “{study.rule.beside}” could not be classified, "
+        "and was counted with the equivocal results."
     ],
 )
 def by_group(study: Study, found: results.ByGroup) -> list[Block]:
@@ -109,7 +109,7 @@ def cost_words(costs: Costs, matrix: m.Matrix, second_tests: float) -> str:
 def _methods(study: Study) -> Iterator[str]:
     yield (
         f"A case needed a result of “{study.rule.beside}” only where its call depended on it. One that needed it and "
-        "lacked it is reported as equivocal."
+        "lacked it was counted as equivocal."
     )
 
 

@@ -102,8 +102,8 @@ def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
     at_rule=True,
     needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time, which is named on Data.",
     methods=lambda _: [
-        "Cumulative risk after each call uses those same weights. Loss after each call is a reverse Kaplan-Meier "
-        "estimate, and the risk beside it is Aalen-Johansen's within the call."
+        "Cumulative risk over time was estimated for each test result with the censoring weights, and also by the "
+        "Aalen-Johansen method within that result; loss to follow-up was estimated by the reverse Kaplan-Meier method."
     ],
 )
 def over_time(study: Study, found: results.OverTime) -> list[Block]:

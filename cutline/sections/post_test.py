@@ -60,7 +60,7 @@ def _place(cells: list[str], cell: str, is_end: bool, matrix: m.Matrix, before: 
     part="post_test",
     page="check",
     at_rule=True,
-    methods=lambda _: ["Post-test probabilities follow from each call's likelihood ratio by Bayes' theorem."],
+    methods=lambda _: ["Post-test probabilities were derived from the likelihood ratios by Bayes' theorem."],
 )
 def post_test(study: Study, found: results.PostTest) -> list[Block]:
     def live(of: Callable[[m.Matrix, float], object]) -> Follow:

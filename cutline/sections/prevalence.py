@@ -27,8 +27,8 @@ _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found",
     settings=("prevalence",),
     needs=lambda study: "" if study.analysis.prevalence else "Type the prevalence where the rule will be used.",
     methods=lambda study: [
-        f"Figures{words.at_stated(study.analysis.prevalence)} reweight the two classes and assume that sensitivity and "
-        "specificity carry over."
+        f"Estimates{words.at_stated(study.analysis.prevalence)} were obtained by reweighting, which assumes that "
+        "sensitivity and specificity stay the same."
     ],
 )
 def prevalence(study: Study, found: results.AtPrevalence) -> list[Block]:

@@ -35,7 +35,7 @@ _HEADER = (
         else "This is for a cutoff or a band that was chosen for a goal."
     ),
     methods=lambda _: [
-        "The choice was repeated in each bootstrap resample and judged in the cases that it left out (out of bag)."
+        "To allow for optimism, the rule was chosen again in each bootstrap resample, and judged out of bag."
     ],
 )
 def stability(study: Study, found: results.Stability) -> list[Block]:

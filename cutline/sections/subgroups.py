@@ -35,7 +35,7 @@ def _methods(study: Study) -> Iterator[str]:
     if not subgroups.refusal(study) and _periods(study):
         yield trends.METHODS
     else:
-        yield f"Subgroups by “{study.analysis.group}” are descriptive; no test was made between them."
+        yield f"Subgroups by “{study.analysis.group}” were described, with no test of the differences between them."
 
 
 def _sentence(study: Study, found: dict[str, results.AtRule]) -> list[Cell]:

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pandas as pd
 import psutil
 import pytest
+from bs4 import BeautifulSoup
+from openpyxl import load_workbook
 
 from scripts.harness import ROOT, dashboard, go, pick, press, serving, settle, type_in, upload
 
@@ -151,10 +153,19 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         go(page, "Check")
         groups = download(page, "By dose as CSV", tmp_path).read_text("utf-8-sig")
         assert '"All cases",1000,' in groups and '"1,234,567"' in groups
+        page.evaluate(
+            "addEventListener('copy', ({clipboardData}) => (window.copied = clipboardData.getData('text/html')))"
+        )
+        page.get_by_role("button", name="Copy Counts by dose").click()
+        pasted = BeautifulSoup(page.evaluate("window.copied"), "html.parser").select("table tr")
+        name, size = pasted[2].select("td")[:2]
+        assert len(pasted) == 4 and (name.text, size["x:num"]) == ("0,019", "500") and "\\@" in name["style"]
         go(page, "Report")
         page.get_by_text("Leave out the live data").click()
         settle(page)
         assert "<script" not in download(page, "Download the report", tmp_path).read_text("utf-8")
+        assert not page.locator(".preview figure").count() and page.locator(".preview .flow").count()
+        assert "Every cutoff" not in str(load_workbook(download(page, "Workbook", tmp_path)).sheetnames)
 
 
 # The dashboard, with a thread that writes down which tables are in memory.

@@ -23,8 +23,8 @@ from .tables import add_grid, footnote, is_crowded
 def _caption(section: Section, title: str) -> str:
     """One that can stand alone: a title as short as "Measures" takes its section's, and each says whose cases."""
     part = section.title.removesuffix(DEVELOPED)
-    is_bare = len(title.split()) < 3 or title.startswith("By ")
-    return f"{part}: " * (is_bare and part not in title) + title + DEVELOPED * (part != section.title) + "."
+    is_bare = len(title.split()) < 6 and part.lower() not in title.lower()
+    return f"{part}: " * is_bare + title + DEVELOPED * (part != section.title) + "."
 
 
 def _unbroken(text: str) -> str:

@@ -47,7 +47,8 @@ def _columns(grid: Grid) -> dict[int, Sequence[str]]:
 def _length(text: str) -> float:
     """Roughly, in points."""
     narrow = len(re.findall(r"[ \xa0.,()ilt]", text))
-    return TABLE_TYPE * (0.54 * len(text) - 0.25 * narrow + 0.45 * text.count("%"))
+    wide = len(re.findall(r"[A-Z%mw]", text))
+    return TABLE_TYPE * (0.52 * len(text) - 0.22 * narrow + 0.4 * wide)
 
 
 def _widths(columns: Iterable[Sequence[str]], room: float) -> list[float]:
@@ -80,12 +81,16 @@ def new_table(document: Document, points: Sequence[float], style: str | None = N
 
 def add_grid(document: Document, grid: Grid, room: float) -> None:
     rows, columns = grid.rows[:MOST_ROWS], _columns(grid)
-    table = new_table(document, _widths(columns.values(), room), "Journal Table")
+    widths = _widths(columns.values(), room)
+    for (column, (heading, *texts)), width in zip(list(columns.items()), widths, strict=True):
+        if column >= grid.text_columns and max(map(_length, texts), default=0) > width - _PADDING + 0.1:
+            columns[column] = [heading, *(text.replace(" (", "\n(", 1) for text in texts)]  # all alike, if any must
+    table = new_table(document, widths, "Journal Table")
     style = document.styles["Table Text"].style_id
-    for place, texts in enumerate(zip(*columns.values(), strict=True)):
+    for place, line in enumerate(zip(*columns.values(), strict=True)):
         row = table.add_row()
         row._tr.get_or_add_trPr().extend(map(element, ("cantSplit", "tblHeader")[: 2 - bool(place)]))
-        for column, cell, text in zip(columns, row.cells, texts, strict=True):
+        for column, cell, text in zip(columns, row.cells, line, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style  # by name, each cell would search all the styles
             paragraph.add_run(text).bold = not place or rows[place - 1].marked or None

@@ -10,7 +10,8 @@ from .blocks import Grid, Note, Row, Section
 from .catalogue import DEVELOPED
 from .cells import Cell, count, number, with_interval
 
-MOST_CUTOFFS = 50_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
+MOST_CUTOFFS = 20_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
+MOST_WORK = 200_000_000  # cutoffs times rows, where a design's intervals read every row at each cutoff
 _MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 
 
@@ -25,17 +26,20 @@ def _row(study: Study, cut: int) -> Row:
 def every_cutoff(study: Study) -> Section:
     """From calling everybody positive to calling nobody. Of too many cutoffs, some evenly spaced and the rule's own."""
     counts, last = study.counts, len(study.counts.scores)
-    cuts = np.union1d(
-        np.linspace(0, last, min(last + 1, MOST_CUTOFFS)).round().astype(int), counts.cuts(study.rule.first)
-    )
+    most = MOST_CUTOFFS if counts.is_plain else min(MOST_CUTOFFS, max(100, MOST_WORK // study.table.rows))
+    cuts = np.union1d(np.linspace(0, last, min(last + 1, most)).round().astype(int), counts.cuts(study.rule.first))
     rows = []
     for cut in cuts.tolist():
         rows.append(_row(study, cut))
-        if len(rows) % 500 == 0:
+        if len(rows) % 50 == 0:
             m.report_progress(0.5 * cut / last, "Measuring at every cutoff")
     sizes = (words.CELL_NAMES[cell] + study.cases.weighted for cell in ("tp", "fn", "fp", "tn"))
     header = ["Positive if", study.names.axis(), *sizes, *map(words.label, _MEASURES)]
     title = "Every cutoff" if len(cuts) > last else f"{len(cuts):,} of the {last + 1:,} cutoffs, evenly spaced by rank"
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
-    part = f"Measures by cutoff, for {study.names.score} alone" + DEVELOPED * study.can_validate
+    part = (
+        "Measures by cutoff"
+        + f", for {study.names.score} alone" * study.rule.is_compound
+        + DEVELOPED * study.can_validate
+    )
     return Section(part, "", [Grid(title, header, rows), Note(optimism)])

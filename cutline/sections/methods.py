@@ -115,6 +115,8 @@ def _origin(study: Study) -> Iterator[str]:
         yield f"{was} exploratory: it calls about as many results positive as there were events in {where}."
     else:
         yield f"{was} exploratory, not pre-specified."
+    if standing.other_horizon:
+        yield f"The rule was set for events within {standing.other_horizon}."
     if standing.picking:
         yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
 

@@ -158,8 +158,8 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         )
         page.get_by_role("button", name="Copy Counts by dose").click()
         pasted = BeautifulSoup(page.evaluate("window.copied"), "html.parser").select("table tr")
-        name, size = pasted[2].select("td")[:2]
-        assert len(pasted) == 4 and (name.text, size["x:num"]) == ("0,019", "500") and "\\@" in name["style"]
+        name, size = pasted[3].select("td")[:2]
+        assert len(pasted) == 4 and (name.text, size["x:num"]) == ("1,234,567", "500") and "\\@" in name["style"]
         go(page, "Report")
         page.get_by_text("Leave out the live data").click()
         settle(page)

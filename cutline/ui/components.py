@@ -25,7 +25,8 @@ T = TypeVar("T")
 def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) -> None:
     """Inline code runs from a blob address, so it can only import by an absolute one."""
     module = f"location.origin + {json.dumps(static_path() + '/components.js')}"
-    shim = f"const components = await import({module});\nexport default components.{name};"
+    # No top-level await: WebKit hands such a module to its second importer before it has finished.
+    shim = f"const loading = import({module});\nexport default async (given) => (await loading).{name}(given);"
     component: Callable[..., object] = st.components.v2.component(f"cutline_{name}", js=shim, isolate_styles=False)
     component(key=key, data=data, **callbacks)
 

@@ -19,7 +19,7 @@ from playwright.sync_api import TimeoutError as TimedOut
 
 ROOT = Path(__file__).parent.parent
 CUTLINE = (sys.executable, "-m", "cutline")
-_SETTLED = Path(__file__).with_name("settled.js").read_text("utf-8")
+SETTLED = Path(__file__).with_name("settled.js").read_text("utf-8")
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -100,7 +100,7 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until Streamlit has answered all that was sent, and the answer is drawn."""
-    page.wait_for_function(_SETTLED, arg=time.monotonic_ns() // 1000)
+    page.wait_for_function(SETTLED, arg=time.monotonic_ns() // 1000)
 
 
 def go(page: Page, name: str) -> None:

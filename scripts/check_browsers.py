@@ -121,11 +121,7 @@ class Visitor:
     def download(self, name: str, suffix: str) -> Path:
         before = set(self.home.iterdir())
         self.click(name)
-        path = self.until(
-            lambda: next(
-                (new for new in self.home.glob(f"*{suffix}") if new not in before and new.stat().st_size), None
-            )
-        )
+        (path,) = self.until(lambda: [new for new in {*self.home.glob(f"*{suffix}")} - before if new.stat().st_size])
         self.until(lambda: not [*self.home.glob("*.part"), *self.home.glob("*.wkdownload")])
         self.settle()
         return path

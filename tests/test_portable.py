@@ -24,6 +24,7 @@ def test_pruning_keeps_licences_and_all_of_cutline():
     own = [path for name in ("cutline", "metrics", "pages") for path in (lock.ROOT / name).rglob("*.*")]
     own = [path.relative_to(lock.ROOT).as_posix() for path in own if path.suffix != ".pyc"]
     assert own and all(is_kept(f"{packages}/cutline/{name}") for name in own)
+    assert is_kept(f"{packages}/streamlit-1.69.0.dist-info/RECORD")  # the report finds its typeface by it
     assert is_kept(f"{packages}/scipy/tests/LICENSE.txt") and not is_kept(f"{packages}/scipy/tests/test_a.py")
 
 

@@ -17,7 +17,7 @@ from .lock import FOR_WINDOWS, HERE, PIP, PYTHON, PYTHON_LOCK, ROOT, WHEEL_LOCK,
 MOST_MB = 200
 LONGEST_PATH = 150  # Windows allows 260 characters, and the user's own folders need the rest
 UNUSED = re.compile(
-    r"""\.(pdb|lib|a|h|c|cc|cpp|pyi|pyx|pxd|pxi|pyc|tp)$ | /tests/ | /(direct_url\.json|RECORD|\.mambarc)$
+    r"""\.(pdb|lib|a|h|c|cc|cpp|pyi|pyx|pxd|pxi|pyc|tp)$ | /tests/ | /(direct_url\.json|\.mambarc)$
     | /python/(Library|Scripts|Tools|bin|conda-meta|etc|include|libs|share)/ | /pythonw\.exe$
     | /Lib/(test|idlelib|tkinter|turtledemo|ensurepip|lib2to3|venv|pydoc_data)/ | /DLLs/_(tkinter|test|ctypes_test)
     | /site-packages/(bin|share|etc)/ | /pyarrow/(include/|src/|_?(arrow_(python_)?)?(flight|substrait))

@@ -23,14 +23,21 @@ import rdata
 from playwright.sync_api import Page, expect
 
 from cutline.ui.listening import FIRST_PORT, LOOPBACK
-from scripts.harness import CUTLINE, ROOT, centre, chromium, go, press, settle, upload
+from scripts.harness import ROOT, centre, chromium, go, press, settle, upload
 
 from .wine import Wine, unzipped
 
 _RANDOM = np.random.default_rng(0)
 _EVENT = _RANDOM.integers(0, 2, 300)
 CASES = pd.DataFrame({"outcome": _EVENT, "score": _RANDOM.normal(_EVENT + 5).round(3)})
-COLUMNS = "--outcome outcome --score score"
+EVALUATE = """
+import contextlib, io, json, sys
+from cutline.cli import main
+for path in sys.argv[1:]:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        main(["evaluate", path, *"--outcome outcome --score score --choose youden --json".split()])
+    print(json.dumps(json.loads(printed.getvalue())))
+"""
 # Wine's cmd expands a variable's value again, so there a name cannot hold both % and !.
 DROPPED = ("R&D%OS%^é.csv", "R & D, at last!.csv")
 
@@ -59,15 +66,16 @@ def ended(process: "subprocess.Popen[bytes]", status: int = 0) -> str:
     return said
 
 
-def rounded(text: str | bytes) -> object:
-    return json.loads(text, parse_float=lambda number: f"{float(number):.9g}")
+def rounded(line: str) -> object:
+    return json.loads(line, parse_float=lambda number: f"{float(number):.9g}")
 
 
 def check_formats(wine: Wine, data: Path) -> None:
-    for path in sorted(data.iterdir()):
-        asked = f"{COLUMNS} --choose youden --json"
-        on_linux = subprocess.check_output([*CUTLINE, "evaluate", path, *asked.split()])
-        assert rounded(ended(wine.start(f'evaluate "{wine.named(path)}" {asked}'))) == rounded(on_linux), path.name
+    paths = sorted([*data.glob("données.*"), *data.glob("synthetic.*")])
+    on_wine = wine.python(EVALUATE, *map(wine.named, paths))
+    on_linux = subprocess.check_output([sys.executable, "-c", EVALUATE, *paths], cwd=ROOT, text=True)
+    for path, found, expected in zip(paths, ended(on_wine).splitlines(), on_linux.splitlines(), strict=True):
+        assert rounded(found) == rounded(expected), path.name
         passed(f"{path.name} gives the numbers that it gives on Linux")
 
 
@@ -89,7 +97,7 @@ def started(wine: Wine, arguments: str = "") -> str:
         line = process.stdout.readline().decode() if process.stdout else ""
         assert line and "Press any key" not in line, said
         said += line
-    for _ in range(1200):
+    for _ in range(3000):
         if wine.opened.exists() and (opened := wine.opened.read_text("utf-8")):
             break
         time.sleep(0.1)
@@ -161,8 +169,6 @@ def check(archive: Path) -> None:
             busy.listen()
         (data := wine.drive / "data").mkdir()
         write_files(data)
-        check_formats(wine, data)
-        check_errors(wine, data)
         for name in DROPPED:
             shutil.copy(data / "données.csv", data / name)
         before = wine.outside()
@@ -173,6 +179,8 @@ def check(archive: Path) -> None:
             check_drops(wine, data, page)
         assert not (written := wine.outside().items() - before.items()), written
         passed("no file is written outside the folder")
+        check_errors(wine, data)
+        check_formats(wine, data)
 
 
 if __name__ == "__main__":

@@ -50,13 +50,15 @@ class Wine:
         return "\\".join(("C:", *path.relative_to(self.drive).parts))
 
     def start(self, arguments: str = "", folder: Path | None = None) -> "subprocess.Popen[bytes]":
-        """Run Cutline.bat as Explorer does. Wine's cmd has no CMDCMDLINE of its own, and Python there needs pipes."""
-        line = (
-            f'C:\\windows\\system32\\cmd.exe /c ""{self.named((folder or self.folder) / "Cutline.bat")}" {arguments}"'
-        )
+        """Run Cutline.bat as Explorer does. Wine's cmd has no CMDCMDLINE of its own."""
+        launcher = self.named((folder or self.folder) / "Cutline.bat")
+        return self.python(AS_IT_IS, CMDCMDLINE=f'C:\\windows\\system32\\cmd.exe /c ""{launcher}" {arguments}"')
+
+    def python(self, code: str, *arguments: str, **env: str) -> "subprocess.Popen[bytes]":
+        """Under Wine it can print to a pipe, but not to a file."""
         return subprocess.Popen(
-            ["wine", self.named(self.folder / "python" / "python.exe"), "-I", "-c", AS_IT_IS],
-            env=self.env | {"CMDCMDLINE": line, "PYTHONHOME": "C:\\another Python"},
+            ["wine", self.named(self.folder / "python" / "python.exe"), "-I", "-c", code, *arguments],
+            env=self.env | env | {"PYTHONHOME": "C:\\another Python"},
             cwd=self.drive,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

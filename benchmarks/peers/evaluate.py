@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Callable
-from functools import partial
 
 import pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
 READERS: dict[str, Callable[[str], pd.DataFrame]] = {
-    "xlsx": partial(pd.read_excel, engine="calamine"),
+    "xlsx": lambda path: pd.read_excel(path, engine="calamine"),
     "sav": pd.read_spss,
     "dta": pd.read_stata,
 }

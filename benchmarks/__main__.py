@@ -5,7 +5,7 @@ import sys
 
 from scripts.harness import ROOT
 
-from . import computing, files, markers, pages, visitors
+from . import computing, files, markers, pages, views, visitors
 
 BENCHMARKS = {
     "counts": computing.counts,
@@ -25,6 +25,8 @@ BENCHMARKS = {
     "horizon": pages.horizon,
     "drag": pages.drag,
     "following": pages.following,
+    "views": views.every_view,
+    "clicks": pages.clicks,
     "upload": pages.upload,
     "upload-panel": pages.upload_panel,
     "visitors": visitors.visitors,

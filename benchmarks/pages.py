@@ -145,7 +145,7 @@ def horizon() -> Iterator[Line]:
         harness.chromium(f"--remote-debugging-port={port}") as browser,
         _opened(browser, command, "/explore", "[role=slider]") as (page, _),
     ):
-        page.evaluate(Path(__file__).with_name("frames.js").read_text())
+        page.evaluate(WATCH)
         for place, first in (("Explore", 100), ("Over time", 110)):
             if place != "Explore":
                 harness.go(page, "Check")
@@ -156,6 +156,34 @@ def horizon() -> Iterator[Line]:
             if place == "Explore":
                 rate = _rate(_frames(page, port, page.locator("[role=slider]"), 640))
                 yield Line("Dragging a cutoff there", f"{rate:.0f} frames/s", target=verdict("≥ 55/s", rate >= 55))
+
+
+def clicks() -> Iterator[Line]:
+    """Every page and each of its views, on a server that has already shown them for the same file."""
+    columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
+    command, taken = harness.dashboard(csv_file(1000, wide=True), *columns), {}
+
+    def click(name: str, target: Locator) -> None:
+        start = time.perf_counter()
+        target.dispatch_event("click")
+        settle(page)
+        taken[name] = time.perf_counter() - start
+
+    with harness.chromium() as browser, _opened(browser, command, "/explore", "[role=slider]") as (page, _):
+        for cutoff in ("0.3", "0.4"):
+            harness.type_in(page, "Positive call's edge", cutoff)
+            for name in ("Data", "Choose", "Compare", "Check", "Decide", "Report", "Learn", "Explore"):
+                click(name, page.get_by_test_id("stTopNavLink").filter(has_text=name).first)
+                tabs = page.locator("[class*=st-key-views-] [role=radio]").all()
+                for tab in tabs[1:] + tabs[:1]:
+                    click(f"{name}: {tab.inner_text()}", tab)
+    slowest, over = max(taken, key=taken.__getitem__), sum(each > 0.3 for each in taken.values())
+    yield Line(
+        f"A click on each of {len(taken)} pages and views, 1,000 rows",
+        f"median {seconds(statistics.median(taken.values()))}; at most {seconds(taken[slowest])} ({slowest})",
+        result=f"{over} over 300 ms",
+        target=verdict("none", not over),
+    )
 
 
 def _first_picture(page: Page, path: Path, rows: int) -> float:

@@ -38,6 +38,8 @@ def _opened(browser: Browser, command: list[object], path: str, ready: str) -> I
         page.set_default_timeout(120_000)
         page.goto(server.link(path))
         page.locator(ready).first.wait_for(state="attached")
+        if "streamlit" in command:  # `settle` waits for the mark of a new turn, which a peer's page never makes
+            page.evaluate("void setInterval(() => (document.documentElement.dataset.turn = performance.now()), 250)")
         settle(page)
         yield page, server
 

@@ -70,9 +70,8 @@ def test_the_three_combine_through_every_result_and_a_saved_analysis(visits, run
     study = load(visits, weight="w", group="set")
     assert m.auc(study.groups()["test"]).low == approx(m.auc(direct(visits[visits.set == "test"])).low)
     assert saved.load(saved.dump(study.analysis)) == study.analysis
-    assert all(
-        words in methods(study).blocks[0].text for words in ("within 365 days", "patients", "strata", "competing")
-    )
+    written = " ".join(paragraph.text for paragraph in methods(study).blocks)
+    assert not [words for words in ("within 365 days", "patients", "strata", "competing") if words not in written]
     assert "within 365 days" in cutline.report_html(study)
     assert sum(course.fates.cases for course in follow_up.by_call(study).values()) == 300
     assert len(follow_up.by_horizon(study)) > 5

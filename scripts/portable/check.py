@@ -35,7 +35,7 @@ import contextlib, io, json, sys
 from cutline.cli import main
 for path in sys.argv[1:]:
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        main(["evaluate", path, *"--outcome outcome --score score --choose youden --json".split()])
+        main(["evaluate", path, *"--outcome outcome --score score --choose youden --hidden-rows use --json".split()])
     print(json.dumps(json.loads(printed.getvalue())))
 """
 # Wine's cmd expands a variable's value again, so there a name cannot hold both % and !.
@@ -156,7 +156,7 @@ def check_drops(wine: Wine, data: Path, page: Page) -> None:
     for name in DROPPED:
         path = wine.named(data / name)
         page.goto(started(wine, f'"{path}"' if " " in path else path))
-        page.wait_for_url("http://**")
+        page.wait_for_url(re.compile("^http:"))
         go(page, "Data")
         expect(page.locator("body")).to_contain_text(name, timeout=60_000)
         passed(f"dropping {name}")

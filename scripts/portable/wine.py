@@ -82,7 +82,8 @@ def unzipped(archive: Path, scratch: Path) -> Iterator[Wine]:
     server = subprocess.Popen(["wineserver", "--foreground", "--persistent"], env=wine.env)
     try:
         quiet = subprocess.DEVNULL
-        subprocess.run(["wine", "winecfg", "-v", "win10"], env=wine.env, stdout=quiet, stderr=quiet, check=True)
+        for setting in ("winecfg -v win10", r"reg add HKCR\.html /ve /d htmlfile /f"):
+            subprocess.run(["wine", *setting.split()], env=wine.env, stdout=quiet, stderr=quiet, check=True)
         library = wine.drive / "windows" / "system32" / "bcryptprimitives.dll"
         compiler = ["x86_64-w64-mingw32-gcc", "-shared", "-xc", "-", "-ladvapi32", "-o", str(library)]
         subprocess.run(compiler, input=RANDOM_BYTES, text=True, check=True)

@@ -190,7 +190,7 @@ def test_a_file_becomes_a_follow_up_study_by_its_questions_and_controls(frame, s
     for value, meaning in {
         "died": "Event",
         "transplant": "Competing event",
-        "censored": "Still followed, or lost",
+        "censored": "No event seen",
     }.items():
         app.button_group(f"meaning-status-{value}").set_value(meaning).run()
     for label in ("Use these meanings", "as the follow-up time", "Within 365 days"):

@@ -37,6 +37,7 @@ async def _sweep() -> None:
         for session in known - listed:
             session.shutdown()
             SessionState.__init__(session.session_state)  # `clear` keeps the widgets' callbacks, and the data in them
+            session._fragment_storage.clear()  # an open dialog's arguments
         if known - listed:
             _give_back_memory()
         known = listed

@@ -106,9 +106,13 @@ def _outcomes(
                     args=[Outcome(column, (one,), (other,)), ()],
                 )
         return
-    meanings = [_EVENT, *([_COMPETING, "Still followed, or lost"] if timed else ["Non-event"]), _LEAVE_OUT]
+    meanings = [_EVENT, *([_COMPETING, "No event seen"] if timed else ["Non-event"]), _LEAVE_OUT]
     if timed:
-        say("A competing event, such as a transplant, rules the event out.", "quiet")
+        say(
+            "A competing event, such as a transplant, rules the event out. “No event seen” includes those who were "
+            "still followed, or lost.",
+            "quiet",
+        )
     with st.container(horizontal=True, gap="medium"):
         given = {
             value: st.segmented_control(verbatim(value), meanings, key=f"meaning-{column}-{value}") for value in values

@@ -47,7 +47,7 @@ def test_pasted_words_and_three_outcomes_are_settled_by_questions(visit):
     page.keyboard.press("Escape")
     pick(page, "Pick the words", "low", "mid", "high")
     press(page, "Use this order")
-    for value, meaning in (("ill", "Event"), ("lost", "Leave out"), ("well", "Non-event")):
+    for value, meaning in (("ill", "Event"), ("lost", "Leave out"), ("well", "No event seen")):
         page.get_by_role("radiogroup", name=value).get_by_role("radio", name=meaning, exact=True).click()
         settle(page)
     press(page, "Use these meanings")

@@ -22,6 +22,7 @@ from cutline.study import Study
 from .formulas import formula, traced
 
 MOST_DOTS, FEW_DOTS, TALL_STACK = 400, 150, 12
+WEIGHTED_STOPS = 5000  # where not every score can have one: a weighted count takes three times the digits
 
 
 def to_json(value: object) -> str:
@@ -116,6 +117,8 @@ def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, pl
     default, dots = default_bins(study, counts), _dots(counts)
     tallest = max(np.diff(below).max() for below in (counts.events_below, counts.non_events_below)) if dots else 0
     ramp, found = curves.Ramp(default), study.recall(m.areas, counts)
+    if counts.is_weighted and len(counts.scores) > most_stops:
+        most_stops = min(most_stops, WEIGHTED_STOPS)
     slider = m.slider_stops(counts, float(linear.left[0]), float(linear.right[-1]), most_stops)
     # A result beyond a limit is held a hair past it. The limit is a stop; that stand-in is not.
     limits = [limit.value for limit in cases.scores.limits]

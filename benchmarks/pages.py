@@ -163,7 +163,7 @@ def horizon() -> Iterator[Line]:
 def clicks() -> Iterator[Line]:
     """Every page and each of its views, on a server that has already shown them for the same file."""
     columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
-    command, taken = harness.dashboard(csv_file(1000, wide=True), *columns), {}
+    command, taken = harness.dashboard(csv_file(1000, wide=True), *columns), dict[str, float]()
 
     def click(name: str, target: Locator) -> None:
         start = time.perf_counter()

@@ -31,7 +31,7 @@ def _study(size: int) -> Study:
             "site": np.char.add("Site ", rng.integers(40, size=size).astype(str)),
         }
     )
-    study = cutline.load(frame, "outcome", ["risk", "marker", "grade"])
+    study: Study = cutline.load(frame, "outcome", ["risk", "marker", "grade"])
     study = study.with_score(replace(study.score, probability=True)).changed(group="site", prevalence=0.02)
     return study.with_goal("youden").pinned("One").with_goal("sensitivity=0.9,specificity=0.9")
 

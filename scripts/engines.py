@@ -57,7 +57,7 @@ def dead_end(asked: list[str]) -> Iterator[str]:
 
 def firefox(home: Path) -> tuple[list[str], ArgOptions]:
     options = FirefoxOptions()
-    saving = {"dir": str(home), "folderList": 2, "alwaysOpenPanel": False}
+    saving: dict[str, str | int] = {"dir": str(home), "folderList": 2, "alwaysOpenPanel": False}
     for name, value in (QUIET | {f"browser.download.{name}": value for name, value in saving.items()}).items():
         options.set_preference(name, value)
     return ["geckodriver", "--port={port}", "--websocket-port=0", f"--profile-root={home}"], options

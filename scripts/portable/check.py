@@ -157,6 +157,7 @@ def check_drops(wine: Wine, data: Path, page: Page) -> None:
         path = wine.named(data / name)
         page.goto(started(wine, f'"{path}"' if " " in path else path))
         page.wait_for_url(re.compile("^http:"))
+        settle(page)
         go(page, "Data")
         expect(page.locator("body")).to_contain_text(name, timeout=60_000)
         passed(f"dropping {name}")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.ui import internals, server, shell
+from cutline.ui import internals, server, session, shell
 
 PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "learn")
 
@@ -11,6 +11,7 @@ def main() -> None:
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
     # Streamlit's default page cannot have a path of its own, so a hidden one leads on to /explore.
     home = st.Page(shell.go_to_first_page, title="Cutline", default=True, visibility="hidden")
+    session.current(arriving=True)  # before there is a link to click, since a click drops the address's token
     shell.run(st.navigation([home, *pages], position="top"))
 
 

@@ -1,6 +1,7 @@
 """The pages without a browser."""
 
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from cutline import metrics as m
@@ -52,3 +53,16 @@ def test_a_return_to_a_view_computes_nothing_again(page, view, computed, monkeyp
 def test_only_the_open_view_is_computed(computed):
     opened("check", "Decision curve")
     assert "decision_curve" in computed and not {"calibration", "split", "cost_curve"} & set(computed)
+
+
+def test_the_address_is_read_before_a_click_on_a_page_can_drop_it(monkeypatch):
+    def cut_short():
+        import app
+
+        app.main()
+
+    monkeypatch.setattr(st, "navigation", lambda *_, **__: st.stop())
+    monkeypatch.setattr(st, "Page", lambda *_, **__: None)
+    visit = AppTest.from_function(cut_short, default_timeout=60)
+    visit.query_params["example"] = "kuhn"
+    assert visit.run().session_state.session.study.analysis.source.example == "kuhn"

@@ -31,7 +31,7 @@ def run(page: StreamlitPage) -> None:
     )
     st.logo(icon, size="medium")
     style(*STYLES, "app.css", "tab.css")
-    state = session.current(arriving=True)
+    state = session.current()
     unseen = st.container(key="unseen")
     with unseen:
         tab.open_line(state)

@@ -25,6 +25,7 @@ def _peer(script: str, *arguments: object) -> list[object]:
     options = (
         "--server.port={port}",
         "--server.headless=true",
+        "--server.maxUploadSize=1000",
         "--server.address=127.0.0.1",
         "--browser.gatherUsageStats=false",
     )
@@ -137,7 +138,13 @@ def _timed(page: Page, act: Callable[[], object], *signs: str) -> float:
 
 def _new_horizon(page: Page, days: int) -> float:
     page.get_by_role("textbox", name="Horizon").fill(str(days))
-    return _timed(page, partial(page.keyboard.press, "Enter"), f".cutline :text('within {days} days')")
+
+    def enter() -> None:  # a locator would look only every half second
+        page.keyboard.press("Enter")
+        shown = "(text) => [...document.querySelectorAll('.cutline')].some((part) => part.textContent.includes(text))"
+        page.wait_for_function(shown, arg=f"within {days} days")
+
+    return _timed(page, enter)
 
 
 def horizon() -> Iterator[Line]:
@@ -242,7 +249,7 @@ def _views(browser: Browser, upload_time: float) -> Iterator[Line]:
         "Compare": ".several .main-svg",
         "Check": "figure .main-svg",
         "Decide": "text=Nothing is pinned",
-        "Report": "text=Computed with",
+        "Report": "text=Download the report",
         "Data": "text=The first rows",
         "Learn": ".single .main-svg",
     }

@@ -80,7 +80,7 @@ export function sendMove(move) {
 /**
  * @param {"GET" | "PUT"} method
  * @param {Record<string, string>} about
- * @param {ArrayBuffer | string} [body]
+ * @param {ArrayBuffer | File | string} [body]
  * @param {(share: number) => void} [progress]
  * @returns {Promise<ArrayBuffer>}
  */
@@ -163,13 +163,14 @@ export async function sendFile(file, role) {
   progress(0);
   try {
     const bytes = await file.arrayBuffer();
-    const send = async () => {
+    /** @param {File | ArrayBuffer} body A large file goes several times as fast from its disk as from memory. */
+    const send = async (body) => {
       if (!isReady()) await new Promise((go) => waiting.push(() => go(undefined)));
-      await transfer("PUT", { handle, role, name: encodeURIComponent(file.name) }, bytes, progress);
+      await transfer("PUT", { handle, role, name: encodeURIComponent(file.name) }, body, progress);
     };
-    await send().catch(() => {
+    await send(file).catch(() => {
       doubt(); // the session may have gone in the meantime
-      return send();
+      return send(bytes);
     });
     files.set(handle, bytes);
     speak();

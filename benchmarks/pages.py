@@ -15,7 +15,19 @@ from websockets.sync.client import connect
 from scripts import harness
 from scripts.harness import Server, centre, press, settle
 
-from .common import PEERS, Line, csv_file, faster, follow_up_file, memory_mb, panel_file, seconds, verdict, within
+from .common import (
+    PEERS,
+    Line,
+    csv_file,
+    faster,
+    follow_up_file,
+    medians,
+    memory_mb,
+    panel_file,
+    seconds,
+    verdict,
+    within,
+)
 
 MILLION = 1_000_000
 WATCH = Path(__file__).with_name("frames.js").read_text()
@@ -244,24 +256,9 @@ def upload_panel() -> Iterator[Line]:
 def _views(browser: Browser, upload_time: float) -> Iterator[Line]:
     columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
     command = harness.dashboard(csv_file(MILLION, wide=True), *columns)
-    signs = {
-        "Choose": ".grid",
-        "Compare": ".several .main-svg",
-        "Check": "figure .main-svg",
-        "Decide": "text=Nothing is pinned",
-        "Report": "text=Download the report",
-        "Data": "text=The first rows",
-        "Learn": ".single .main-svg",
-    }
+    names = ("Choose", "Compare", "Check", "Decide", "Report", "Data", "Learn")
     with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
-        links = page.get_by_test_id("stTopNavLink")
-        first, again = (
-            {
-                name: _timed(page, partial(links.filter(has_text=name).first.dispatch_event, "click"), sign)
-                for name, sign in signs.items()
-            }
-            for _ in range(2)
-        )
+        first, again = ({name: medians(partial(harness.go, page, name), runs=1)[0] for name in names} for _ in range(2))
     slowest = max(first, key=lambda name: first[name])
     yield within(
         f"The slowest page's first view ({slowest}), 1,000,000 rows", first[slowest], "that upload", upload_time, 1

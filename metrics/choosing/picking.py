@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from itertools import islice
 
 import numpy as np
 
-from ..arrays import Flags, Floats, Ints
+from ..arrays import Ints
 from ..counting.counts import Counts, outranked
 from ..counting.matrix import Matrix
+from ..counting.merging import merged
+from ..counting.rule import Rule
+from ..designs.bundles import AT_ONCE, Bundled, Bundles
 from ..designs.design import Design, RowDesign
-from ..designs.resampling import Bootstrap
-from ..measures.ranking import Panel, Ranked, areas_in
+from ..designs.resampling import Bootstrap, left_out
+from ..measures.ranking import Panel, Ranked
+from ..progress import report_progress
 from .choice import choose
 from .goals import Goal
+from .reranking import Reranking
 from .stability import Optimism, optimism
 
-BATCH_CELLS = 150_000
+BATCH_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -29,46 +32,49 @@ class Repicked:
     same: float
 
 
-@dataclass(frozen=True, eq=False)
 class _Marker:
-    """A marker in one direction: the panel's `rows` that have it, and the panel's `units` that its own are."""
+    """A marker in one direction, in the panel's rows that have it."""
 
-    counts: Counts
-    design: RowDesign
-    scores: Floats
-    rows: Flags
-    units: Ints
+    def __init__(self, panel: Panel, marker: int, lower: bool) -> None:
+        values = panel.of(marker, lower)
+        self.whole, self.rows = panel.sample, ~np.isnan(values)
+        self.scores, places = np.unique(values[self.rows] * (-1 if lower else 1), return_inverse=True)
+        self.design = RowDesign(places, len(self.scores), panel.sample.take(self.rows))
+        self.counts = Counts.tallied(self.scores, self.design.tallied(), lower, self.design)
 
-    def resample(self, drawn: Ints, unseen: Floats) -> tuple[Counts, Counts]:
-        """The cases that were drawn, and those that were not. `unseen` is the share of each of the panel's rows."""
-        own, lower = self.design.sample, self.counts.lower_is_event
-        times = drawn[self.units] * (own.cases if own.patients is None and own.repeats is not None else 1)
-        again = replace(self.design, sample=own.redrawn(times))
-        left = np.bincount(self.design.cells, own.weights * unseen[self.rows], 2 * len(self.scores))
-        inside = Counts.tallied(self.scores, again.tallied(), lower, Design() if own.is_plain else again)
-        return inside, Counts.tallied(self.scores, left, lower, Design())
+    def by_rows(self, draws: Ints) -> Iterator[tuple[Counts, Counts]]:
+        """The cases that each row of draws has, and those that it leaves out."""
+        whole, own, lower = self.whole, self.design.sample, self.counts.lower_is_event
+        of_rows = np.flatnonzero(self.rows) if whole.patients is None else whole.patients[self.rows]
+        units = of_rows if own.patients is None else np.unique(of_rows)
+        each = own.cases if own.patients is None and whole.patients is not None else 1
+        for drawn, unseen in zip(draws, left_out(whole.units, draws) / np.maximum(whole.units, 1), strict=True):
+            again = replace(self.design, sample=own.redrawn(drawn[units] * each))
+            left = np.bincount(self.design.cells, own.weights * unseen[of_rows], 2 * len(self.scores))
+            inside = Counts.tallied(self.scores, again.tallied(), lower, Design() if own.is_plain else again)
+            yield inside, Counts.tallied(self.scores, left, lower, Design())
+
+    def by_bundles(self, draws: Ints, bundles: Bundles, around: tuple[int, ...]) -> Iterator[tuple[Counts, Counts]]:
+        source = merged(self.counts, around, bundles.part(self.rows))
+        assert isinstance(source.design, Bundled)
+        for at in range(0, len(draws), AT_ONCE):
+            for cells, left, design in source.design.redrawn(draws[at : at + AT_ONCE]):
+                yield source.with_cells(cells, design), source.with_cells(left, Design())
 
 
-def _marker(panel: Panel, marker: int, lower: bool) -> _Marker:
-    values, patients = panel.of(marker, lower), panel.sample.patients
-    rows = ~np.isnan(values)
-    own, (scores, places) = panel.sample.take(rows), np.unique(values[rows] * (-1 if lower else 1), return_inverse=True)
-    units = np.flatnonzero(rows) if patients is None else patients[rows]
-    units = units if own.patients is None else np.unique(units)
-    return _Marker(Counts.in_sample(own, values[rows], lower), RowDesign(places, len(scores), own), scores, rows, units)
-
-
-def _picks(panel: Panel, place: int, bootstrap: Bootstrap) -> Iterator[tuple[int, bool, Ints, Floats]]:
-    """Each resample's marker at this place, its direction, the units drawn, and the share of each row left out."""
+def _picks(panel: Panel, place: int, bootstrap: Bootstrap, bundles: Bundles | None) -> Iterator[tuple[int, bool, Ints]]:
+    """A marker, a direction, and the draws in which that stands at this place."""
     sample = panel.sample
-    draws = bootstrap.draws(sample.units)
-    while batch := list(islice(draws, 1 + BATCH_CELLS // len(sample.event))):
-        areas = areas_in(panel, np.array([sample.redrawn(drawn).weights for drawn, _ in batch]))
-        markers = np.argsort(-areas.max(axis=0).round(12), axis=0, kind="stable")[place - 1].tolist()
-        for at, (marker, (drawn, left)) in enumerate(zip(markers, batch, strict=True)):
-            share = left / np.maximum(sample.units, 1)
-            lower = bool(areas[1, marker, at] > areas[0, marker, at])
-            yield marker, lower, drawn, share if sample.patients is None else share[sample.patients]
+    sizes = np.ones(bundles.size, np.int64) if bundles else sample.units
+    ways = [Reranking(sample, values, bundles) for values in (panel.values, panel.lows) if values is not None]
+    for draws in bootstrap.batches(sizes, 1 + BATCH_CELLS // (bundles.size if bundles else len(sample.event))):
+        times = draws if bundles else sample.weights_in(draws)
+        found = [way(times) for way in ways]
+        upward, downward = np.nan_to_num([found[0], 1 - found[-1]])
+        markers = np.argsort(-np.maximum(upward, downward).round(12), axis=0, kind="stable")[place - 1]
+        picks = 2 * markers + (downward > upward)[markers, np.arange(len(draws))]
+        for pick in np.unique(picks).tolist():
+            yield pick // 2, bool(pick % 2), draws[picks == pick]
 
 
 def _area(counts: Counts) -> float:
@@ -89,27 +95,32 @@ def repick(
 
     A goal that is in the picked marker's own units counts only in the resamples that pick that marker again.
     """
-    marker_of = lru_cache(1 + 2_000_000 // len(panel.sample.event))(partial(_marker, panel))
-    own, same, band = (picked.marker, picked.lower_is_event), 0, False
+    own, same, band, bundles = (picked.marker, picked.lower_is_event), 0, False, Bundles.of(panel.sample)
     in_own_units = bool(goal and (goal.term("centre") or goal.terms[0].name == "prevalence"))
     in_bag, out_of_bag, inside, outside = list[float](), list[float](), list[Matrix](), list[Matrix]()
-    for marker, lower, drawn, unseen in _picks(panel, place, bootstrap):
-        resample, left = marker_of(marker, lower).resample(drawn, unseen)
-        if not resample.has_both_classes:
-            continue
-        same += (marker, lower) == own
-        in_bag.append(_area(resample))
-        out_of_bag += [_area(left)] if left.has_both_classes else []
-        if goal and (not in_own_units or (marker, lower) == own):
-            rule = choose(resample, goal, risk_scale, prevalence).rule
-            band |= rule.is_band
-            inside.append(resample.matrix(rule).bare)
-            outside.append(left.matrix(rule))
+
+    def chosen(counts: Counts, goal: Goal) -> Rule:
+        return choose(counts, goal, risk_scale, prevalence).rule
+
+    for column, lower, draws in _picks(panel, place, bootstrap, bundles):
+        marker, aim = _Marker(panel, column, lower), goal if not in_own_units or (column, lower) == own else None
+        around = marker.counts.cuts(chosen(marker.counts, aim)) if aim and bundles else ()
+        for resample, left in marker.by_bundles(draws, bundles, around) if bundles else marker.by_rows(draws):
+            report_progress(len(in_bag) / bootstrap.resamples, "Resampling")
+            if not resample.has_both_classes:
+                continue
+            same += (column, lower) == own
+            in_bag.append(_area(resample))
+            out_of_bag += [_area(left)] if left.has_both_classes else []
+            if aim:
+                rule = chosen(resample, aim)
+                band |= rule.is_band
+                inside.append(resample.matrix(rule).bare)
+                outside.append(left.matrix(rule))
     means = (float(np.mean(areas)) if areas else None for areas in (in_bag, out_of_bag))
     area = Optimism(picked.auc.value, next(means), next(means), len(in_bag) - len(out_of_bag))
     shares = {}
     if goal:
-        counts = marker_of(*own).counts
-        here = counts.matrix(choose(counts, goal, risk_scale, prevalence).rule)
-        shares = optimism(here, inside, outside, prevalence, band)
+        counts = _Marker(panel, *own).counts
+        shares = optimism(counts.matrix(chosen(counts, goal)), inside, outside, prevalence, band)
     return Repicked(area, shares, same / bootstrap.resamples)

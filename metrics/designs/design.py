@@ -6,15 +6,21 @@ A *cell* is the events at one score or the non-events at one score, in the order
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Amounts, Flags, Floats, Ints
-from .resampling import Bootstrap, tally_rows
+from .resampling import BATCH_CELLS, Bootstrap, tally_rows
 from .sample import Sample
 
 # A value for each cell, which plain cases never need.
 Values = Callable[[], Floats]
+
+
+class Sizes(Protocol):
+    def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
+        """The effective size of some cells' share of others."""
 
 
 class Design:
@@ -34,7 +40,7 @@ class Design:
         """The effective size of the mean over one class, or over both, whose weight is `total`."""
         return total
 
-    def zoned(self, cuts: tuple[int, ...]) -> "Zoned | None":
+    def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
         return None
 
     def keeping(self, held: Ints) -> "Design":
@@ -108,7 +114,8 @@ class RowDesign(Design):
         return RowDesign(self.places[rows], self.width, fixed.take(rows))
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
-        return (tally_rows(self.cells, len(cells), weights) for weights in bootstrap.weights(self.sample))
+        for drawn in bootstrap.batches(self.sample.units, 1 + BATCH_CELLS // len(self.places)):
+            yield tally_rows(self.cells, len(cells), self.sample.weights_in(drawn))
 
     def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, Design]]:
         sample = self.sample

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from ..arrays import Amounts, Floats, Ints
 from ..errors import InputError
 from ..measures.estimate import Bounds
 from ..progress import report_progress
-from .sample import Sample
 
 MOST_RESAMPLES = 100_000
 BATCH_CELLS = 50_000
@@ -26,30 +24,20 @@ class Bootstrap:
             raise InputError(f"Ask for 20 to {MOST_RESAMPLES:,} resamples, and a seed of 0 or more.")
 
     def draws(self, sizes: Ints) -> Iterator[tuple[Ints, Floats]]:
-        """For each resample, how many cases are drawn from each cell of these sizes, and how many are left out.
+        """For each resample, how many cases are drawn from each cell of these sizes, and how many are left out."""
+        for drawn in self.batches(sizes):
+            yield from zip(drawn, left_out(sizes, drawn), strict=True)
 
-        Counts do not tell a cell's cases apart, so m of them drawn d times leave out their expected m(1 - 1/m)^d.
-        """
-        single, tied = sizes == 1, np.flatnonzero(sizes > 1)
-        for done, drawn in enumerate(chain.from_iterable(self._batches(sizes))):
+    def batches(self, sizes: Ints, most: int = 0) -> Iterator[Ints]:
+        """The same draws as rows, at `most` so many at a time, or else as many as stay in the processor's cache."""
+        done = 0
+        for drawn in self._batches(sizes, most or 1 + BATCH_CELLS // len(sizes)):
             report_progress(done / self.resamples, "Resampling")
-            left = (single & (drawn == 0)).astype(float)
-            left[tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[tied]
-            yield drawn, left
-
-    def weights(self, sample: Sample) -> Iterator[Amounts]:
-        """The rows' weights in batches of resamples, each with its own estimate of the losses."""
-        for batch in self.batches(sample.units):
-            yield batch if sample.is_plain else np.array([sample.redrawn(drawn).weights for drawn in batch])
-
-    def batches(self, sizes: Ints) -> Iterator[Ints]:
-        """The same draws as rows, as many at a time as stay in the processor's cache."""
-        for done, drawn in enumerate(self._batches(sizes)):
-            report_progress(done * _batch_size(sizes) / self.resamples, "Resampling")
+            done += len(drawn)
             yield drawn
 
-    def _batches(self, sizes: Ints) -> Iterator[Ints]:
-        rng, total, most = np.random.default_rng(self.seed), int(sizes.sum()), _batch_size(sizes)
+    def _batches(self, sizes: Ints, most: int) -> Iterator[Ints]:
+        rng, total = np.random.default_rng(self.seed), int(sizes.sum())
         # With few cases to a cell, drawing their numbers is the faster way to the same multinomial.
         cell_of = np.repeat(np.arange(len(sizes)), sizes) if total <= min(4 * len(sizes), 20_000_000) else None
         for done in range(0, self.resamples, most):
@@ -60,8 +48,11 @@ class Bootstrap:
                 yield tally_rows(cell_of[rng.integers(total, size=(rows, total))], len(sizes))
 
 
-def _batch_size(sizes: Ints) -> int:
-    return 1 + BATCH_CELLS // len(sizes)
+def left_out(sizes: Ints, drawn: Ints) -> Floats:
+    """Counts do not tell a cell's cases apart, so m of them drawn d times leave out their expected m(1 - 1/m)^d."""
+    left, tied = ((sizes == 1) & (drawn == 0)).astype(float), np.flatnonzero(sizes > 1)
+    left[:, tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[:, tied]
+    return left
 
 
 def tally_rows(cells: Ints, width: int, repeats: Amounts | None = None) -> Amounts:

@@ -114,6 +114,10 @@ class Sample:
         """With so many of each of `units`."""
         return replace(self, repeats=drawn) if self.patients is None else replace(self, drawn=drawn)
 
+    def weights_in(self, drawn: Ints) -> Amounts:
+        """The rows' weights for each row of draws, each with its own estimate of the losses."""
+        return drawn if self.is_plain else np.array([self.redrawn(each).weights for each in drawn])
+
     @property
     def is_plain(self) -> bool:
         return self.sampling is None and self.patients is None and self.follow_up is None
@@ -157,10 +161,18 @@ class Sample:
         single = self.repeats is None if self.patients is None else self.drawn is None
         return float(np.einsum("i,i", totals, totals if single else totals / np.maximum(self.units, 1), dtype=float))
 
+    def kish_size(self, rows: Flags) -> float:
+        """How many equal units these rows' weight is worth."""
+        weights = self.weights * rows
+        return float(weights.sum()) ** 2 / (self._squares(weights) or 1)
+
+    def influence(self, terms: Amounts) -> Amounts:
+        """What each row adds to a sum of weighted terms: its own, and what it does to the estimate of the losses."""
+        return terms + self.before_loss * self._losses.influence(terms) if self._losses else terms
+
     def variance(self, deviations: Floats) -> float:
         """Of the weighted sum of a value for each row, where that sum is 0. Each unit's influence is summed first."""
-        terms = self.weights * deviations
-        return self._squares(terms + self.before_loss * self._losses.influence(terms) if self._losses else terms)
+        return self._squares(self.influence(self.weights * deviations))
 
     def effective_size(self, values: Floats | Flags, rows: Flags, heaviest: float) -> float:
         """How many plain cases would make the mean of these rows' values as sure as it is.

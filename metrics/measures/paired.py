@@ -7,13 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Amounts, Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..counting.counts import Counts
-from ..designs.resampling import Bootstrap, tally_rows
+from ..designs.design import RowDesign
+from ..designs.resampling import Bootstrap
 from ..designs.sample import Sample
 from .areas import average_precision, cell_placements, delong_scales, effective_sizes, partial_auc
 from .estimate import Bounds, Estimate, difference
-from .redrawn import Redrawn, area_interval, partial_interval, precision_size
+from .redrawn import area_interval, partial_interval, precision_size, resampled_areas
 from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
 
 
@@ -122,9 +123,11 @@ def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: 
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
     """Average precision and partial AUC. Each resample draws the same cases for every score."""
 
-    def redrawn(drawn: Amounts, cells: Ints, counts: Counts) -> list[Floats]:
-        found = Redrawn(tally_rows(cells, 2 * len(counts.scores), drawn))
-        return [found.average_precision(), found.partial_auc(max_fpr)]
+    def redrawn(counts: Counts, cells: Ints) -> Floats:
+        by_rows = replace(counts, design=RowDesign(cells % len(counts.scores), len(counts.scores), paired.sample))
+        return resampled_areas(
+            by_rows, bootstrap, lambda at: np.array([at.average_precision(), at.partial_auc(max_fpr)])
+        )
 
     def with_gaps(each: list[Estimate], draws: Floats) -> ResampledAreas:
         defined = draws[:, ~np.isnan(draws[0])]
@@ -136,11 +139,7 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
         return ResampledAreas(each, gaps)
 
     every, sizes = paired.counts, [effective_sizes(counts) for counts in paired.counts]
-    batches = [
-        [redrawn(drawn, *score) for score in zip(paired.cells, every, strict=True)]
-        for drawn in bootstrap.weights(paired.sample)
-    ]
-    precisions, partials = np.concatenate(batches, axis=-1).swapaxes(0, 1)
+    precisions, partials = np.array(list(map(redrawn, every, paired.cells))).swapaxes(0, 1)
     precision, partial = [], []
     for one, (events, non_events), *rows in zip(every, sizes, precisions, partials, strict=True):
         precision.append(area_interval(average_precision(one), rows[0], precision_size(one, events)))

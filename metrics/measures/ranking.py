@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Amounts, Floats
+from ..arrays import Floats
 from ..counting.counts import Counts
 from ..designs.sample import Sample
 from ..progress import report_progress
@@ -127,24 +127,3 @@ def _together(sample: Sample, values: Floats) -> Iterator[_Found]:
         levels = np.unique(ordered[marker, : cases[marker]], return_counts=True)[1] if step > COARSE else None
         p = rank_sum_p(area, (with_event, without), spread, step, levels)
         yield area < 0.5, max(area, 1 - area), variance, with_event, without, p
-
-
-def areas_in(panel: Panel, weights: Amounts) -> Floats:
-    """The ROC areas under each row of `weights`, by direction, marker and row; 0 where a class has no weight."""
-    upward = _upward_areas(panel.sample, panel.values, weights)
-    downward = 1 - (upward if panel.lows is None else _upward_areas(panel.sample, panel.lows, weights))
-    return np.nan_to_num([upward, downward])
-
-
-def _upward_areas(sample: Sample, values: Floats, weights: Amounts) -> Floats:
-    by_row, areas = np.ascontiguousarray(weights.T, float), np.full((len(values), len(weights)), np.nan)
-    fewer = sample.event if 2 * sample.event.sum() <= len(sample.event) else ~sample.event
-    for marker, scores in enumerate(values):
-        few, many = (np.flatnonzero(rows & ~np.isnan(scores)) for rows in (fewer, ~fewer))
-        many = many[scores[many].argsort()]
-        below = np.zeros((len(many) + 1, len(weights)))
-        np.cumsum(by_row[many], axis=0, out=below[1:])
-        twice = below[scores[many].searchsorted(scores[few])] + below[scores[many].searchsorted(scores[few], "right")]
-        pairs = 2 * (own := by_row[few]).sum(axis=0) * below[-1]
-        np.divide(np.einsum("ij,ij->j", own, twice), pairs, out=areas[marker], where=pairs > 0)
-    return areas if fewer is sample.event else 1 - areas

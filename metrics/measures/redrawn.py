@@ -1,12 +1,14 @@
 """The areas that have no formula for an interval, in many resamples at once, and their intervals."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..counting.counts import Counts
-from ..designs.resampling import percentiles
+from ..counting.merging import merged
+from ..designs.resampling import Bootstrap, percentiles
 from .areas import Term, above_chance, integral_term, partial_term, precision_term
 from .estimate import Bounds, Estimate, outer, wilson
 
@@ -37,6 +39,13 @@ class Redrawn:
 
     def partial_auc(self, max_fpr: float) -> Floats:
         return self._mean(partial(partial_term, allowed=max_fpr * self.non_events[:, None]))
+
+
+def resampled_areas(counts: Counts, bootstrap: Bootstrap, areas: Callable[[Redrawn], Floats]) -> Floats:
+    """A row for each of the `areas`. What merging scores does to an area is taken off its resamples."""
+    source = merged(counts)
+    draws = np.hstack([areas(Redrawn(drawn)) for drawn in source.design.batches(source.cells, bootstrap)])
+    return draws + (areas(Redrawn(counts.cells[None])) - areas(Redrawn(source.cells[None])))
 
 
 def precision_size(counts: Counts, events: float) -> float:

@@ -9,14 +9,13 @@ from ..arrays import Floats
 from ..calibration.benefit import cutoff_risk, net_benefit
 from ..counting.counts import Counts
 from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
-from ..counting.merging import merged
 from ..counting.rule import Rule
 from ..designs.resampling import Bootstrap, percentiles
 from .areas import auc, effective_sizes, pr_areas, reportable_auc
 from .definitions import MEASURES, Formula
 from .estimate import Estimate, difference, outer, wilson
 from .pointwise import pointwise_bands
-from .redrawn import Redrawn, area_interval, precision_size, relative_interval
+from .redrawn import Redrawn, area_interval, precision_size, relative_interval, resampled_areas
 
 FORMULAS = {key: measure for key, measure in MEASURES.items() if isinstance(measure, Formula)}
 # Jeffreys' half a case in a class's right and wrong cell, leant towards errors and then away from them.
@@ -54,7 +53,7 @@ def bootstrap_intervals(
 ) -> Intervals:
     """`without_closed_form` with its intervals, for cases of both classes."""
     found, matrix = without_closed_form(counts, rule, risk_scale, prevalence), counts.matrix(rule)
-    draws = _redrawn_areas(counts, bootstrap)
+    draws = resampled_areas(counts, bootstrap, Redrawn.pr_areas)
     events = precision_size(counts, effective_sizes(counts)[0])
     precision, integral = (found[key].value or 0.0 for key in ("average_precision", "pr_area"))
     found["average_precision"] = area_interval(precision, draws[0], events)
@@ -66,15 +65,6 @@ def bootstrap_intervals(
     elif "net_benefit" in found and risk_scale:
         found["net_benefit"] = benefit_interval(counts, rule, risk_scale, prevalence)
     return Intervals(found, *pointwise_bands(counts))
-
-
-def _redrawn_areas(counts: Counts, bootstrap: Bootstrap) -> Floats:
-    """What merging scores does to an area is taken off its resamples."""
-    source = merged(counts)
-    draws = np.hstack([Redrawn(drawn).pr_areas() for drawn in source.design.batches(source.cells, bootstrap)])
-    if source is not counts:
-        draws += Redrawn(counts.cells[None]).pr_areas() - Redrawn(source.cells[None]).pr_areas()
-    return draws
 
 
 def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimate]:

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from cutline import metrics as m
-from metrics.measures.ranking import areas_in
+from metrics.choosing.reranking import Reranking
 
 DESIGNS = ("plain", "counts", "weights", "patients", "follow-up")
 
@@ -90,11 +90,33 @@ def test_noise_is_seldom_called_real(design):
 def test_resampled_areas_are_those_of_scikit_learn():
     panel, weights = with_ties_and_gaps("plain"), np.random.default_rng(4).poisson(1, (2, 120))
     for event in (panel.sample.event, ~panel.sample.event):
-        found = areas_in(m.Panel(m.Sample.of(event), panel.values), weights)
-        for values, upward in zip(panel.values, found[0], strict=True):
+        found = Reranking(m.Sample.of(event), panel.values, None)(weights)
+        for values, upward in zip(panel.values, found, strict=True):
             rows = ~np.isnan(values)
             theirs = [roc_auc_score(event[rows], values[rows], sample_weight=each[rows]) for each in weights]
             assert upward == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("design", ["plain", "weights", "follow-up"])
+def test_projected_areas_miss_little_of_their_spread(design, monkeypatch):
+    panel = noise(design, rng := np.random.default_rng(2), 4, rows=3000)
+    values = (panel.values + np.outer([0, 1, 3, 1], panel.sample.event)).round(1)
+    values[1, ::7] = values[3, 100:2900] = np.nan
+    weights = panel.sample.weights_in(rng.multinomial(3000, np.ones(3000) / 3000, 100))
+    quick = Reranking(panel.sample, values, None)(weights)
+    monkeypatch.setattr("metrics.choosing.reranking.LEAST_PROJECTED", np.inf)
+    slow = Reranking(panel.sample, values, None)(weights)
+    missed = (quick - slow).var(axis=1) / slow.var(axis=1)
+    assert (missed[:3] > 0).all() and (missed < 1 / 150).all() and missed[3] == 0
+
+
+def test_picking_in_a_count_table_is_picking_in_its_cases():
+    repeats = np.array([[200, 30, 10, 2], [3, 10, 20, 60]]).ravel()
+    event, grade = np.repeat([0, 1], 4), np.tile([1.0, 2, 3, 4], 2)
+    table = m.Panel(m.Sample.of(event, repeats), grade[None])
+    cases = m.Panel(m.Sample.of(event.repeat(repeats)), grade.repeat(repeats)[None])
+    short, long = (m.repick(each, m.rank(each)[0], 1, m.Bootstrap(200)).auc for each in (table, cases))
+    assert (short.in_bag, short.out_of_bag) == pytest.approx((long.in_bag, long.out_of_bag), abs=0.006)
 
 
 @pytest.mark.parametrize("design", ["plain", "weights", "patients", "follow-up"])

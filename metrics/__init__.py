@@ -64,7 +64,7 @@ from .measures.resampled import Intervals, bootstrap_intervals, without_closed_f
 from .measures.tiers import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
 from .planning.plan import Plan
 from .planning.size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
-from .progress import listening, report_progress
+from .progress import in_parallel, in_steps, listening, report_progress
 
 __all__ = [
     "CHANCE_CONCENTRATED_AUC",
@@ -168,6 +168,8 @@ __all__ = [
     "fewest_second_tests",
     "histogram",
     "holm",
+    "in_parallel",
+    "in_steps",
     "is_skewed",
     "kuhn_measures",
     "listening",

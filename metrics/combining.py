@@ -1,6 +1,7 @@
 """Several markers to one probability: ridge logistic regression, with cross-validated values for its own rows."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from .calibration.logistic import expit
 from .designs.dealing import deal_folds, lots
 from .designs.sample import Sample
 from .errors import InputError
-from .progress import report_progress
+from .measures.estimate import Z
+from .progress import in_steps, report_progress
+
+if TYPE_CHECKING:
+    from sklearn.linear_model import LogisticRegression
 
 FOLDS = 10
-_Z = 1.959963984540054
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +50,14 @@ class Combined:
 
 
 def _prepared(terms: Floats, floors: Floats) -> Floats:
-    logged, prepared = ~np.isnan(floors), terms.copy()
+    logged, prepared = ~np.isnan(floors), terms.copy("F")
     prepared[:, logged] = np.log(np.maximum(terms[:, logged], floors[logged]))
     return prepared
+
+
+def _rows(terms: Floats, rows: Flags) -> Floats:
+    """With each column in one piece, since most sums run down the columns."""
+    return terms.T.compress(rows, axis=1).T
 
 
 def _rounded(values: Floats) -> Floats:
@@ -67,18 +76,17 @@ def _weights(sample: Sample, prevalence: float) -> Floats:
     )
 
 
-def _fit(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, prevalence: float) -> Model:
-    from sklearn.linear_model import LogisticRegression
-
+def _fit(
+    sample: Sample, terms: Floats, logged: Flags, indicators: Flags, prevalence: float, fit: "LogisticRegression"
+) -> Model:
     least = terms.min(axis=0, where=terms > 0, initial=np.inf)
     floors = _rounded(np.where(logged, np.where(least < np.inf, least / 2, 1), np.nan))
     prepared, weights = _prepared(terms, floors), _weights(sample, prevalence)
-    means = np.average(prepared, axis=0, weights=weights)
-    varies = np.ptp(prepared[weights > 0], axis=0) > 0
-    spreads = np.sqrt(np.average((prepared - means) ** 2, axis=0, weights=weights))
+    means, varies = weights @ prepared / weights.sum(), np.ptp(_rows(prepared, weights > 0), axis=0) > 0
+    prepared -= means
+    spreads = np.sqrt(weights @ prepared**2 / weights.sum())
     scales = np.where(indicators | ~varies, 0.5, spreads)
-    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10)
-    fit.fit((prepared - means) / scales * varies, sample.event, sample_weight=weights)
+    fit.fit(prepared * (varies / scales), sample.event, sample_weight=weights)
     coefficients = _rounded(fit.coef_[0].round(10) / scales)
     return Model(round(float(fit.intercept_[0] - coefficients @ means), 6), coefficients, floors, scales)
 
@@ -94,7 +102,7 @@ def _bounds(sample: Sample, terms: Floats, model: Model, prevalence: float) -> F
     variances = np.array([sample.variance(each) for each in influences.T]) + np.diag(inverse @ penalty @ inverse)[1:]
     if sample.patients is None:  # with few events the sandwich runs low
         variances = np.maximum(variances, np.diag(inverse)[1:])
-    return np.asarray(model.coefficients[:, None] + np.outer(np.sqrt(variances) / model.scales, [-_Z, _Z]))
+    return np.asarray(model.coefficients[:, None] + np.outer(np.sqrt(variances) / model.scales, [-Z, Z]))
 
 
 def _support(sample: Sample, terms: int) -> int:
@@ -110,6 +118,8 @@ def _support(sample: Sample, terms: int) -> int:
 
 def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, seed: int = 1) -> Combined:
     """`terms` has a row for each of the sample's. Floors, centres, scales and losses are estimated within each fold."""
+    from sklearn.linear_model import LogisticRegression
+
     if sample.repeats is not None:
         raise InputError("Combining markers needs a row for each case, and a count table has none.")
     if np.abs(terms).max() > 1e100:
@@ -117,12 +127,14 @@ def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, see
     support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
     kinds = np.where(sample.weights > 0, sample.event, 2)
     folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
-    for fold in np.unique(folds):
-        report_progress(fold / FOLDS, "Fitting the combination")
+    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)  # a fit has one optimum
+    terms = np.asfortranarray(terms)
+    for fold in in_steps(np.unique(folds), "Fitting the combination"):
         out = folds == fold
         rest = sample.take(~out)
         if not (rest.weights[rest.event].any() and rest.weights[~rest.event].any()):
             raise InputError("Too few patients have a known outcome to cross-validate a combination.")
-        risks[out] = _fit(rest, terms[~out], logged, indicators, prevalence).risks(terms[out])
-    model = _fit(sample, terms, logged, indicators, prevalence)
+        risks[out] = _fit(rest, _rows(terms, ~out), logged, indicators, prevalence, fit).risks(_rows(terms, out))
+    model = _fit(sample, terms, logged, indicators, prevalence, fit)
+    report_progress()
     return Combined(model, risks, _bounds(sample, terms, model, prevalence), support)

@@ -1,16 +1,41 @@
-"""Long work says how far it is, to whoever listens."""
+"""Long work says how far it is, to whoever listens. A listener stops the work by raising an exception."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
-Listener = Callable[[float, str], None]
+T = TypeVar("T")
+R = TypeVar("R")
+# The share that is done and the task; or None and "", for the same as before.
+Listener = Callable[[float | None, str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_MOST_THREADS = 8  # each holds a part's working memory
 
 
-def report_progress(share: float, task: str) -> None:
+def report_progress(share: float | None = None, task: str = "") -> None:
+    """With nothing to tell, it only gives the listener its turn, as any step that reads every row should."""
     if listener := _listener.get():
         listener(share, task)
+
+
+def in_steps(parts: Collection[T], task: str) -> Iterator[T]:
+    for done, part in enumerate(parts):
+        report_progress(done / len(parts), task)
+        yield part
+
+
+def in_parallel(work: Callable[[T], R], parts: Sequence[T], task: str) -> list[R]:
+    """For work that lets go of the interpreter, as NumPy's and Arrow's does."""
+    if len(parts) < 2:
+        return list(map(work, parts))
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+    try:
+        return [each.result() for each in in_steps([pool.submit(work, part) for part in parts], task)]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

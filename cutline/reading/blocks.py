@@ -5,18 +5,16 @@ A block that Arrow would read otherwise than `lines` does, such as one with a fo
 
 import csv
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from cutline.metrics import InputError, Ints, report_progress
+from cutline.metrics import InputError, Ints, in_parallel, report_progress
 
 from .limits import MB, check_shape
 from .lines import LINE, misquoted, read_lines
@@ -24,8 +22,7 @@ from .lines import LINE, misquoted, read_lines
 BLOCK = MB
 _QUOTE, _SPACE, _RETURN, _FEED = b'" \r\n'
 _LONGEST_NOTE = 20_000
-T = TypeVar("T")
-R = TypeVar("R")
+READING = "Reading the file"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,19 +138,6 @@ class Text:
         return bool(quoted.max() < self.width - 1)
 
 
-def in_parallel(work: Callable[[T], R], parts: Sequence[T]) -> list[R]:
-    if len(parts) < 2:
-        return list(map(work, parts))
-    pool, done = ThreadPoolExecutor(pa.cpu_count()), list[R]()
-    try:
-        for result in pool.map(work, parts):
-            report_progress(len(done) / len(parts) / 2, "Reading the file")
-            done.append(result)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return done
-
-
 def read_blocks(text: Text, above: str, header_row: int, places: Sequence[int]) -> list[Block] | None:
     """The rows after the text `above`, with at least the columns at these places. None if `lines` must read it all.
 
@@ -162,16 +146,16 @@ def read_blocks(text: Text, above: str, header_row: int, places: Sequence[int]) 
     start = len(BOM_UTF8) * text.data.startswith(BOM_UTF8) + len(above.encode())
     spans = list(text.spans(start))
     quoted = text.data.find(b'"', start) >= 0
-    found = in_parallel(partial(text.quickly, places, quoted), spans)
+    found = in_parallel(partial(text.quickly, places, quoted), spans, READING)
     is_even = not above.count('"') % 2 and len(LINE.findall(above)) == header_row
     is_even = is_even and all(block and block.is_even for block in found)
     if quoted and not is_even and misquoted(above, text.delimiter):
         return None
-    plain = [True] * len(found) if is_even else in_parallel(text.is_plain, found)
+    plain = [True] * len(found) if is_even else in_parallel(text.is_plain, found, READING)
     blocks, rows = list[Block](), 0
     for span, block, is_plain in zip(spans, found, plain, strict=True):
         if not (block and is_plain):
-            report_progress(span.start / len(text.data) / 2, "Reading the file")
+            report_progress(span.start / len(text.data), READING)
             if not (block := text.slowly(span)):
                 return None
         blocks.append(block)

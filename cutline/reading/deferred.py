@@ -8,10 +8,10 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import Ints
+from cutline.metrics import Ints, in_parallel
 
 from .arrows import take
-from .blocks import Block, Text, in_parallel
+from .blocks import READING, Block, Text
 from .limits import MB
 
 LARGE = 20 * MB  # a smaller file is read whole
@@ -60,7 +60,9 @@ class TextBody(Body):
         return block.cells.select(names) if is_read else self.text.parse(block.span, places)
 
     def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
-        return list(pa.concat_tables(in_parallel(lambda block: self._cells(block, places), self.blocks)).columns)
+        return list(
+            pa.concat_tables(in_parallel(lambda block: self._cells(block, places), self.blocks, READING)).columns
+        )
 
     def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
         """From only the blocks that hold them."""
@@ -69,7 +71,7 @@ class TextBody(Body):
         def excerpt(at: int) -> pa.Table:
             return take(self._cells(self.blocks[at], range(self.width)), rows[holders == at] - self.starts[at])
 
-        parts = in_parallel(excerpt, np.unique(holders).tolist() or [0])
+        parts = in_parallel(excerpt, np.unique(holders).tolist() or [0], READING)
         return list(take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable"))).columns)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, TypeVar, cast
 
+from cutline.metrics import report_progress
+
 T = TypeVar("T")
 
 
@@ -27,6 +29,7 @@ class Memo:
             if key in self._kept:
                 self._kept.move_to_end(key)
                 return cast(T, self._kept[key])
+        report_progress()
         value = compute()
         with self._lock:
             value = cast(T, self._kept.setdefault(key, value))

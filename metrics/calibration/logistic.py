@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..progress import report_progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ def logistic(design: Floats, events: Floats, cases: Floats, start: Floats, offse
 
     coefficients, (loss, risk) = start, at(start)
     for _ in range(200):
+        report_progress()
         information = (design * (cases * risk * (1 - risk))) @ design.T + 1e-12 * np.eye(len(start))
         covariance = np.linalg.inv(information).astype(np.float64)
         step = covariance @ (design @ (events - cases * risk))

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
-from ..counting.matrix import Matrix
+from ..counting.matrix import EVENTS, NON_EVENTS, Matrix
 from ..counting.merging import merged
-from ..counting.reweighting import share_at
+from ..counting.reweighting import share_at, shares_at
 from ..designs.resampling import Bootstrap
 from ..measures.definitions import MEASURES, Share
 from ..measures.estimate import Estimate
@@ -70,15 +70,20 @@ def optimism(
     here: Matrix, inside: list[Matrix], outside: list[Matrix], prevalence: float | None, band: bool
 ) -> dict[str, Optimism]:
     """From the matrices of all the cases, of each resample, and of what each left out."""
-    shares = {}
+    shares, together = {}, [_together(matrices) for matrices in (inside, outside)]
     for key in BAND_SHARES if band else CUTOFF_SHARES:
         measure = MEASURES[key]
         assert isinstance(measure, Share)
-        (apparent, _), (in_bag, _), (out_of_bag, lost) = (
-            _mean_share(measure, matrices, prevalence) for matrices in ([here], inside, outside)
-        )
-        shares[key] = Optimism(apparent, in_bag, out_of_bag, lost)
+        every = (shares_at(matrices, measure.part, measure.whole, prevalence) for matrices in together)
+        in_bag, out_of_bag = (each[~np.isnan(each)] for each in every)
+        means = (float(each.mean()) if len(each) else None for each in (in_bag, out_of_bag))
+        apparent = share_at(here, measure.part, measure.whole, prevalence)
+        shares[key] = Optimism(apparent, next(means), next(means), len(outside) - len(out_of_bag))
     return shares
+
+
+def _together(matrices: list[Matrix]) -> Matrix:
+    return Matrix(**{cell: np.array([getattr(at, cell) for at in matrices], float) for cell in EVENTS + NON_EVENTS})
 
 
 def _spread(edge: float, resampled: Floats) -> Estimate:
@@ -87,10 +92,3 @@ def _spread(edge: float, resampled: Floats) -> Estimate:
         return Estimate(edge)
     low, high = np.quantile(resampled, [0.025, 0.975], method="inverted_cdf")
     return Estimate(edge, float(low), float(high))
-
-
-def _mean_share(measure: Share, matrices: list[Matrix], prevalence: float | None) -> tuple[float | None, int]:
-    """The mean over the matrices in which the share is defined, and the number in which it is not."""
-    shares = (share_at(matrix, measure.part, measure.whole, prevalence) for matrix in matrices)
-    values = [share for share in shares if share is not None]
-    return (float(np.mean(values)) if values else None), len(matrices) - len(values)

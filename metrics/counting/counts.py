@@ -15,6 +15,7 @@ from ..arrays import Amount, Amounts, Flags, Floats, Ints
 from ..designs.design import Design, RowDesign
 from ..designs.sample import Sample
 from ..errors import InputError
+from ..progress import report_progress
 from .decimals import round_step, short_between, tidy_score, without_noise
 from .matrix import Matrix, Tally
 from .rule import Rule
@@ -67,6 +68,7 @@ class Counts:
     @classmethod
     def placed(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
         """The counts, and the one of `cells` that each row is in."""
+        report_progress()
         scores, places = np.unique(oriented, return_inverse=True)
         rows = RowDesign(places, len(scores), sample)
         counts = cls.tallied(scores, rows.tallied(), lower_is_event, rows)

@@ -11,7 +11,7 @@ from ..designs.bundles import Bundled, Bundles
 from ..designs.design import RowDesign
 from .counts import Counts
 
-MOST_UNMERGED = 20_000
+MOST_UNMERGED = 10_000
 GROWTH = 0.02
 
 

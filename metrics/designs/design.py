@@ -10,9 +10,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Amounts, Flags, Floats, Ints
+from ..arrays import Amounts, Floats, Ints
+from ..progress import report_progress
 from .resampling import BATCH_CELLS, Bootstrap, tally_rows
-from .sample import Sample
+from .sample import Sample, effective_size
 
 # A value for each cell, which plain cases never need.
 Values = Callable[[], Floats]
@@ -130,30 +131,32 @@ class Zoned:
 
     def __init__(self, design: RowDesign, cuts: tuple[int, ...]) -> None:
         self._design, self._cuts, self._width = design, cuts, 2 * len(cuts) + 2
-        self._sizes: dict[frozenset[frozenset[int]], float] = {}
 
-    @cached_property
     def _cells(self) -> Ints:
         zones = np.repeat(
             np.arange(len(self._cuts) + 1), np.diff([0, *self._cuts, max(self._design.width, *self._cuts, 1)])
         )
-        return zones[self._design.places] + self._width // 2 * ~self._design.sample.event
+        return np.r_[zones[: self._design.width], zones[: self._design.width] + self._width // 2][self._design.cells]
 
     @cached_property
-    def _cases(self) -> Floats:
-        return np.bincount(self._cells, self._design.sample.cases, self._width).astype(float)
+    def _sums(self) -> Floats:
+        """Each cell's weight, its cases, those of them that weigh anything, and their weights' squares."""
+        report_progress()
+        sample, cells = self._design.sample, self._cells()
+        each = sample.weights / np.maximum(sample.cases, 1)
+        terms = sample.weights, sample.cases, sample.cases * (each > 0), sample.weights * each
+        return np.array([np.bincount(cells, term, self._width) for term in terms], float)
+
+    @cached_property
+    def _products(self) -> tuple[Floats, Floats]:
+        return self._design.sample.products(self._cells(), self._width)
 
     @cached_property
     def usual(self) -> Floats:
         """What the next case in each cell may weigh: as those seen there, or as the other class in its zone, times the
         ratio between the classes where both were seen.
         """
-        sample = self._design.sample
-        each = sample.weights / np.maximum(sample.cases, 1)
-        squares, weights, cases = (
-            np.bincount(self._cells, terms, self._width).reshape(2, -1)
-            for terms in (sample.weights * each, sample.weights, sample.cases * (each > 0))
-        )
+        weights, _, cases, squares = self._sums.reshape(4, 2, -1)
         means, both = np.divide(squares, weights, out=np.zeros(cases.shape), where=cases > 0), cases.min(axis=0)
         overall = means.max(axis=1)
         events, non_events = means @ both if both.any() else overall if overall.all() else (1, 1)
@@ -161,14 +164,13 @@ class Zoned:
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
         """The effective size of these cells' share of those, which is never more than their cases."""
-        possible = frozenset(cell for cell in whole if self.usual[cell])
-        sides = frozenset([possible & set(part), possible - set(part)])
-        if sides not in self._sizes:
-            size = self._design.sample.effective_size(
-                self._rows(part), self._rows(whole), self.usual[list(whole)].max()
-            )
-            self._sizes[sides] = min(size, float(self._cases[list(whole)].sum()))
-        return self._sizes[sides]
-
-    def _rows(self, cells: tuple[int, ...]) -> Flags:
-        return np.isin(np.arange(self._width), cells)[self._cells]
+        (weights, cases, _, _), (own, moved) = self._sums, self._products
+        inside, within = (np.bincount(cells, minlength=self._width) for cells in (part, whole))
+        size = effective_size(
+            inside,
+            weights * within,
+            float(within @ own @ within),
+            lambda deviations: max(0.0, float(deviations @ moved @ deviations)),
+            (self.usual * within).max(),
+        )
+        return min(size, float(cases @ within))

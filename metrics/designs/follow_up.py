@@ -56,7 +56,12 @@ class Losses:
         later = _after(np.bincount(self._steps, terms, len(self._odds) + 1))
         each = np.divide(later, self._at_risk, out=np.zeros(len(later)), where=self._at_risk > 0)
         by_staying = np.r_[0, np.cumsum(each * self._odds)]
-        return np.asarray(np.r_[each, 0][self._steps] * self._lost - by_staying[self._steps])
+        return np.asarray(np.concatenate([-by_staying, each - by_staying[:-1]])[self._fates])
+
+    @cached_property
+    def _fates(self) -> Ints:
+        """Each row's step, with the lost rows' after all the others."""
+        return self._steps + self._lost * (len(self._odds) + 1)
 
 
 def _after(amounts: Amounts) -> Floats:

@@ -1,6 +1,7 @@
 """The rows of a study, with no score: what each weighs, and which of them vary together."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Amounts, Flags, Floats, Ints
 from ..errors import InputError
+from ..progress import report_progress
 from .follow_up import FollowUp, Losses
 
 CAUTION = 3.0  # the worst case weighs as much as this many patients' evidence
@@ -155,11 +157,35 @@ class Sample:
         step = 2.0 ** (math.frexp(float((each * self.cases).sum()))[1] - 52)
         return np.asarray(np.round(each / step) * step * self.cases)
 
-    def _squares(self, terms: Amounts) -> float:
-        """The sum of squares of each unit's total."""
+    def _by_unit(self, terms: Amounts) -> Amounts:
+        """Each unit's total, scaled so that its square counts once for each time that the unit is there."""
         totals = terms if self.patients is None else np.bincount(self.patients, terms)
         single = self.repeats is None if self.patients is None else self.drawn is None
-        return float(np.einsum("i,i", totals, totals if single else totals / np.maximum(self.units, 1), dtype=float))
+        return totals if single else totals / np.sqrt(np.maximum(self.units, 1))
+
+    def _squares(self, terms: Amounts) -> float:
+        """The sum of squares of each unit's total."""
+        report_progress()
+        totals = self._by_unit(terms)
+        return float(np.einsum("i,i", totals, totals, dtype=float))
+
+    def products(self, cells: Ints, width: int) -> tuple[Floats, Floats]:
+        """For each two cells, the sum over units of the product of their weights in them, and of their `influence`.
+        These give the variance of anything that is the same throughout each cell.
+        """
+        report_progress()
+        weights, patients = self.weights, self.patients
+        if patients is None:
+            own = np.diag(np.bincount(cells, self._by_unit(weights) ** 2, width))
+        else:
+            totals = np.bincount(patients * width + cells, weights, len(self.units) * width).reshape(-1, width)
+            own = totals.T @ (totals if self.drawn is None else totals / np.maximum(self.drawn, 1)[:, None])
+        if not self._losses:
+            return own, own
+        held, moved = np.flatnonzero(own.diagonal()), np.zeros_like(own)
+        each = np.array([self._by_unit(self.influence(weights * (cells == cell))) for cell in held], ndmin=2)
+        moved[np.ix_(held, held)] = each @ each.T
+        return own, moved
 
     def kish_size(self, rows: Flags) -> float:
         """How many equal units these rows' weight is worth."""
@@ -175,23 +201,31 @@ class Sample:
         return self._squares(self.influence(self.weights * deviations))
 
     def effective_size(self, values: Floats | Flags, rows: Flags, heaviest: float) -> float:
-        """How many plain cases would make the mean of these rows' values as sure as it is.
-
-        Where few patients differ from the rest, the variance says little. The size then leans to the worst case: that
-        a patient's rows always agree, and that the next to differ is the `heaviest` kind of case.
-        """
+        """How many plain cases would make the mean of these rows' values as sure as it is."""
         weights = self.weights * rows
-        if not (total := float(weights.sum())):
-            return 0.0
-        worst = max(self._squares(weights) / total, float(heaviest)) / total
-        deviations = (values - float((weights * values).sum()) / total) * rows
-        squares = deviations * deviations
-        second = float((weights * squares).sum()) / total
-        if second < 1e-24:
-            return 1 / worst
-        evidence = second * second / float((weights * squares * squares).sum() / total) / worst
-        seen = self.variance(deviations) / total / total / second
-        return (evidence + CAUTION) / (evidence * seen + CAUTION * worst)
+        return effective_size(values, weights, self._squares(weights), self.variance, heaviest)
+
+
+def effective_size(
+    values: Amounts, weights: Amounts, squares: float, variance: Callable[[Floats], float], heaviest: float
+) -> float:
+    """For a mean over rows, or over cells. `squares` sums those of each unit's weight, and `variance` is that of the
+    weighted sum of some deviations.
+
+    Where few patients differ from the rest, the variance says little. The size then leans to the worst case: that
+    a patient's rows always agree, and that the next to differ is the `heaviest` kind of case.
+    """
+    if not (total := float(weights.sum())):
+        return 0.0
+    worst = max(squares / total, float(heaviest)) / total
+    deviations = (values - float(np.einsum("i,i", weights, values, dtype=float)) / total) * (weights > 0)
+    squared = deviations * deviations
+    second = float(np.einsum("i,i", weights, squared)) / total
+    if second < 1e-24:
+        return 1 / worst
+    evidence = second * second / float(np.einsum("i,i,i", weights, squared, squared) / total) / worst
+    seen = variance(deviations) / total / total / second
+    return (evidence + CAUTION) / (evidence * seen + CAUTION * worst)
 
 
 def _flags(values: ArrayLike) -> Flags:

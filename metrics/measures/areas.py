@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .roc_interval import delong_interval, roc_interval
 Number = TypeVar("Number", float, Floats)
 Term = Callable[[Floats, Floats, Floats, Floats], Floats]
 ONE_CLASS = "only one class"
+_SIZES = WeakKeyDictionary[Counts, tuple[float, float]]()  # under a design they take every row
 TINY = 1e-100  # stands in for a denominator of 0 whose term is 0 anyway
 
 
@@ -79,8 +81,10 @@ def cell_placements(counts: Counts) -> Floats:
 
 def effective_sizes(counts: Counts) -> tuple[float, float]:
     """How many plain events, and non-events, would say as much about where the class lies among the other."""
-    values = cache(partial(cell_placements, counts))
-    return counts.design.size(counts.events, values, True), counts.design.size(counts.non_events, values, False)
+    if counts not in _SIZES:
+        size, values = counts.design.size, cache(partial(cell_placements, counts))
+        _SIZES[counts] = size(counts.events, values, True), size(counts.non_events, values, False)
+    return _SIZES[counts]
 
 
 def delong_scales(counts: Counts, sizes: tuple[float, float]) -> list[float]:

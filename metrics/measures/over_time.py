@@ -10,6 +10,7 @@ from ..counting.decimals import multiples, round_step
 from ..designs.design import RowDesign
 from ..designs.follow_up import FollowUp
 from ..designs.sample import Sample
+from ..progress import in_steps
 from .areas import auc
 from .definitions import zone_risk
 from .estimate import Estimate, undefined
@@ -94,7 +95,7 @@ def events_by(counts: Counts, times: Floats) -> list[Counts]:
     event, scale = rows.sample.event, max(1e6, 100 * len(counts.scores)) / counts.total
     places, when, weights = rows.places[event], rows.sample.follow_up.time[event], rows.sample.weights[event]
     everyone, found = np.rint(scale * counts.cases_below).astype(np.int64), []
-    for time in times:
+    for time in in_steps(times, "Following the cases"):
         events = np.rint(scale * running_total(np.bincount(places, weights * (when <= time), rows.width)))
         below = events.astype(np.int64)
         found.append(Counts(counts.scores, below, everyone - below, counts.lower_is_event))
@@ -115,7 +116,7 @@ def auc_by_horizon(sample: Sample, oriented: Floats) -> list[AtHorizon]:
     assert sample.follow_up
     far = float(np.quantile(sample.follow_up.time, 0.95))
     (scores, places), found = np.unique(oriented, return_inverse=True), []
-    for horizon in multiples(round_step(far / 16 or 1), 0, far)[1:-1].tolist():
+    for horizon in in_steps(multiples(round_step(far / 16 or 1), 0, far)[1:-1].tolist(), "Trying each horizon"):
         rows = RowDesign(places, len(scores), sample.at_horizon(horizon))
         counts = Counts.tallied(scores, rows.tallied(), False, rows)
         if counts.has_both_classes:

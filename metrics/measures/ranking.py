@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
 from ..designs.sample import Sample
-from ..progress import report_progress
+from ..progress import in_parallel
 from .areas import area_and_variance
 from .estimate import Estimate, logit_bounds, outer
 from .paired import holm
@@ -17,6 +19,7 @@ from .rank_test import COARSE, rank_sum_p
 from .roc_interval import LEAST_VARIANCE, newcombe
 
 BLOCK_CELLS = 50_000
+_RANKING = "Ranking the markers"
 # A marker's direction, ROC area, that area's variance, the effective sizes of the classes, and its p-value.
 _Found = tuple[bool, float, float, float, float, float]
 
@@ -56,9 +59,10 @@ def rank(panel: Panel) -> list[Ranked]:
     sample, values = panel.sample, panel.values
     if sample.is_plain and sample.repeats is None and panel.lows is None:
         size = 1 + BLOCK_CELLS // len(sample.event)
-        found = [each for at in range(0, len(values), size) for each in _together(sample, values[at : at + size])]
+        blocks = [values[at : at + size] for at in range(0, len(values), size)]
+        found = list(chain(*in_parallel(lambda block: list(_together(sample, block)), blocks, _RANKING)))
     else:
-        found = [_alone(panel, marker) for marker in range(len(values))]
+        found = in_parallel(partial(_alone, panel), range(len(values)), _RANKING)
     _, areas, _, events, non_events, ps = np.array(found).T
     lows, highs = (bounds.tolist() for bounds in newcombe(areas, events, non_events))
     ranked = [
@@ -70,7 +74,6 @@ def rank(panel: Panel) -> list[Ranked]:
 
 def _alone(panel: Panel, marker: int) -> _Found:
     """Under a design the test takes the effective sizes, and is never surer than the design's own variance."""
-    report_progress(marker / len(panel.values), "Ranking the markers")
 
     def counted(lower: bool) -> tuple[Counts, float, float, tuple[float, float]]:
         values = panel.of(marker, lower)

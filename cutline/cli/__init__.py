@@ -1,5 +1,6 @@
 """The `cutline` command."""
 
+import gc
 import io
 import json
 import sys
@@ -202,6 +203,8 @@ def _show_progress(share: float | None, task: str) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Bad input, or a lack of memory or disk, ends with one plain message and the status 2."""
+    if arguments is None:
+        gc.freeze()  # or each full collection, and the exit, would go through every imported module
     given = list(sys.argv[1:] if arguments is None else arguments)
     if not given or given[0] not in (*commands.commands, "-h", "--help", "--version"):
         given.insert(0, "dashboard")

@@ -1,6 +1,6 @@
 """The rows behind the counts: the cases in one cell of the matrix, and every row with its call."""
 
-import io
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 import numpy as np
@@ -100,8 +100,26 @@ def in_cell(study: Study, cell: str) -> Section:
 def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if not pa.types.is_string(cells.type):
         return cells
-    risky = pc.and_not(pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER))
-    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells) if pc.any(risky).as_py() else cells
+    risky = pc.match_substring_regex(cells, _FORMULA)
+    if pc.all(pc.match_substring_regex(cells.filter(risky), _SIGNED_NUMBER), min_count=0).as_py():
+        return cells
+    risky = pc.and_not(risky, pc.match_substring_regex(cells, _SIGNED_NUMBER))
+    return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
+
+
+def _as_csv(table: pa.Table, unsafe: int) -> bytes:
+    """The first so many columns are a user's text."""
+
+    def lines(start: int) -> pa.Buffer:
+        part, output = table.slice(start, step), pa.BufferOutputStream()
+        columns = [*map(_as_safe_text, part.columns[:unsafe]), *part.columns[unsafe:]]
+        options = pyarrow.csv.WriteOptions(include_header=not start)
+        pyarrow.csv.write_csv(pa.table(columns, names=table.column_names), output, options)
+        return output.getvalue()
+
+    step = max(2000, 1_000_000 // table.num_columns)
+    parts = m.in_parallel(lines, range(0, table.num_rows or 1, step), "Writing the rows")
+    return b"".join([BOM_UTF8, *parts])  # the mark tells Excel that the text is UTF-8
 
 
 def with_calls(study: Study, cell: str | None = None) -> bytes:
@@ -153,8 +171,5 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
         added.insert(0, pa.array(np.fmax.reduce([cases.scores.values for cases in parts]), from_pandas=True))
     own = table.as_saved.drop_columns([name for name in (*derived, *_ADDED) if name in table.columns])
     names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *headings]]))
-    marked = pa.table([*map(_as_safe_text, own.columns), *added], names=names.to_pylist())
-    output = io.BytesIO()
-    output.write("\ufeff".encode())  # tells Excel that the text is UTF-8
-    pyarrow.csv.write_csv(marked.take(_ranked(study, cell)[0]) if cell else marked, output)
-    return output.getvalue()
+    marked = pa.table([*own.columns, *added], names=names.to_pylist())
+    return _as_csv(marked.take(_ranked(study, cell)[0]) if cell else marked, own.num_columns)

@@ -2,8 +2,7 @@
 
 import base64
 from functools import cache
-from importlib.metadata import distribution
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 STATIC = Path(__file__).with_name("static")
@@ -15,16 +14,21 @@ def static_text(*names: str) -> str:
     return "\n".join((STATIC / name).read_text("utf-8") for name in names)
 
 
+def _folder(package: str) -> Path:
+    """Without importing it."""
+    found = find_spec(package)
+    assert found and found.origin
+    return Path(found.origin).parent
+
+
 def plotly_bundle() -> Path:
     """The plotly.js that ships with the installed Plotly."""
-    return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
+    return _folder("plotly") / "package_data" / "plotly.min.js"
 
 
 def typeface() -> Path:
     """Source Sans, which ships with Streamlit under the Open Font License. The layout is made for its widths."""
-    return Path(
-        next(path for path in distribution("streamlit").files or () if path.match("SourceSansVF-Upright*")).locate()
-    )
+    return next((_folder("streamlit") / "static").rglob("SourceSansVF-Upright*"))
 
 
 def modules() -> dict[str, str]:

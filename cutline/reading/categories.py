@@ -100,7 +100,7 @@ def _encoded(cells: pa.ChunkedArray, column: str) -> tuple[list[str], list[NDArr
     bytewise = pa.types.is_string(cells.type) and not cells.null_count
     bytewise = bytewise and set(pc.min_max(pc.binary_length(cells)).as_py().values()) == {1}
     if bytewise:  # the 0 and 1 of a large file: bytes are told apart several times as fast as text
-        cells = pa.chunked_array([chunk.cast(pa.binary(1)).view(pa.uint8()) for chunk in cells.chunks])
+        cells = pa.chunked_array([_bytes(chunk) for chunk in cells.chunks if len(chunk)])
     for part in (cells.slice(0, 2 * MOST_VALUES), cells):  # the first few refuse a column of identifiers quickly
         encoded = pc.dictionary_encode(part, null_encoding="encode")
         distinct = encoded.chunk(encoded.num_chunks - 1).dictionary
@@ -108,6 +108,13 @@ def _encoded(cells: pa.ChunkedArray, column: str) -> tuple[list[str], list[NDArr
             raise InputError(f"“{column}” has over {MOST_VALUES:,} different values. Choose a column with a few.")
     texts = (distinct.view(pa.binary(1)) if bytewise else distinct).cast(pa.string()).to_pylist()
     return [tidy(text or "") for text in texts], [np.from_dlpack(c.indices).view(np.int32) for c in encoded.chunks]
+
+
+def _bytes(letters: pa.Array) -> pa.Array:
+    """Cells of one byte each, without a copy."""
+    _, starts, data = letters.buffers()
+    first = int(np.frombuffer(starts, np.int32)[letters.offset])
+    return pa.Array.from_buffers(pa.uint8(), len(letters), [None, data], offset=first)
 
 
 def _natural(name: str) -> tuple[float, str]:

@@ -1,7 +1,7 @@
 """The cells of a large file, read as they are asked for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -75,6 +75,18 @@ class TextBody(Body):
         return list(take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable"))).columns)
 
 
+class NamedBody(Body):
+    """Of a format whose library reads columns by their `names`."""
+
+    def __init__(self, names: Sequence[str], read: Callable[[list[str]], pa.Table], at_hand: pa.Table) -> None:
+        self.places, self._names, self._read = {name: place for place, name in enumerate(names)}, names, read
+        super().__init__({self.places[name]: at_hand[name] for name in at_hand.column_names}, len(names))
+
+    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
+        names = [self._names[place] for place in places]
+        return list(self._read(names).select(names).columns)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Deferred:
     """As much of an Arrow table as Cutline uses. A column is a place in the body, or one that was added."""
@@ -106,9 +118,6 @@ class Deferred:
 
     def whole(self) -> pa.Table:
         return pa.table(self.columns, names=self.column_names)
-
-    def combine_chunks(self) -> pa.Table:
-        return self.whole().combine_chunks()
 
     def take(self, rows: Ints) -> pa.Table:
         cells = self.body.take(rows)

@@ -11,7 +11,8 @@ from cutline.metrics import InputError
 from .choosing import on_sheet
 from .delimited import read_delimited
 from .limits import MB, check
-from .rframes import WORKSPACES, read_r
+from .rframes import read_r
+from .robjects import WORKSPACES
 from .sheets import read_workbook
 from .statistical import read_statistical
 from .table import Layout, Table
@@ -53,7 +54,7 @@ def _statistical(kind: str) -> Reader:
 
 FORMATS = (
     Format("a workbook", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), (), lambda f, *how: read_workbook(f.data, *how)),
-    Format("Parquet", (b"PAR1\x15",), (".parquet",), lambda f, *_: read_parquet(f.data)),
+    Format("Parquet", (b"PAR1\x15",), (".parquet",), lambda f, _, wanted: read_parquet(f.data, wanted)),
     Format("R data", (*WORKSPACES, b"X\n\0\0\0"), (".rds", ".rdata", ".rda"), lambda f, *how: read_r(f.data, *how)),
     Format("SPSS", (b"$FL2", b"$FL3"), (".sav",), _statistical("sav")),
     Format("Stata", (b"<stata_dta>",), (".dta",), _statistical("dta")),

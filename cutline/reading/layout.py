@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice, zip_longest
 from operator import not_
+from typing import Any
 
 import pyarrow as pa
 
-from cutline.metrics import InputError
+from cutline.metrics import InputError, report_progress
 
 from .arrows import text_array
 from .cells import MISSING, key, looks_numeric, tidy
@@ -110,16 +111,19 @@ def _is_name(cell: str) -> bool:
     return not (cell.endswith(":") or _UNIT.fullmatch(cell))
 
 
-def columns_of(rows: Iterable[Row], width: int) -> list[pa.ChunkedArray]:
+def columns_of(
+    rows: Iterable[Sequence[Any]], width: int, as_text: Callable[[Any], pa.Array] = text_array
+) -> list[pa.ChunkedArray]:
     """Rows of at most `width` cells as columns of text, in batches to bound memory. Empty cells become null."""
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     remaining, done = iter(rows), 0
     while batch := list(islice(remaining, max(1, 200_000 // width))):
         done += len(batch)
         check_shape(done, width)
+        report_progress()
         cells = list(zip_longest(*batch, fillvalue=""))
         for chunk, column in zip_longest(chunks, cells, fillvalue=[""] * len(batch)):
-            chunk.append(text_array(column))
+            chunk.append(as_text(column))
     return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
 
 

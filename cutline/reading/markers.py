@@ -12,6 +12,7 @@ from .cases import Cases, Selection
 from .cells import IDENTIFIER
 from .codes import ask_about_alphabet, ask_about_codes
 from .dates import holds_dates
+from .deferred import Deferred
 from .follow_up import time_columns
 from .numerals import Mark
 from .patients import one_each
@@ -88,7 +89,8 @@ class _Reader:
     def __init__(self, table: Table, own: Cases) -> None:
         self.per_patient = own.selection.per_patient
         # A wide file comes in many short chunks, each of which has a cost.
-        self.table = replace(table, cells=table.cells.combine_chunks()) if table.rows < 100_000 else table
+        cells = table.cells.whole() if isinstance(table.cells, Deferred) else table.cells
+        self.table = replace(table, cells=cells.combine_chunks() if table.rows < 100_000 else cells)
         roster, headers = Roster(table, own.selection, own.score.decimal), np.zeros(table.rows, dtype=bool)
         headers[own.left_out.get(_HEADER, [])] = True
         everyone = _everyone(table, own.selection, headers, own.score.decimal)
@@ -149,8 +151,10 @@ class _Reader:
 
 def _follows(values: m.Floats, classes: m.Flags | m.Ints) -> bool:
     """Whether the class settles the value."""
-    _, firsts, places = np.unique(classes, return_index=True, return_inverse=True)
-    return bool((values == values[firsts][places]).all())
+    places = classes.astype(np.intp)
+    one_of_each = np.empty(places.max() + 1)
+    one_of_each[places] = values
+    return bool((values == one_of_each[places]).all())
 
 
 def _numbers_rows(values: m.Floats, event: m.Flags, complete: bool) -> bool:
@@ -171,8 +175,7 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
     columns = [name for name in table.columns if name != table.find(selection.outcome.column)]
     by_direction = selection.per_patient == "highest" and sample.patients is not None
     scores, values, lows, unread, left_out = [], [], [], [], []
-    for done, column in enumerate(columns):
-        m.report_progress(done / len(columns), "Reading the markers")
+    for column in m.in_steps(columns, "Reading the markers"):
         named = (reason for reason, pattern in _BY_NAME.items() if pattern.search(column.casefold()))
         try:
             if reason := roles.get(column) or next(named, None):

@@ -7,11 +7,13 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+import pyarrow as pa
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cutline.metrics import InputError, report_progress
 from cutline.words import quoted
 
+from .arrows import text_array
 from .cells import looks_numeric
 from .choosing import choose
 from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
@@ -56,8 +58,7 @@ def _read_sheet(
     header_row = find_header([_texts(row) for row in rows[:HEAD_ROWS]], header_row)
     counted_once = _spread(rows, outline.merged if is_ods else sheet.merged_cell_ranges, header_row)
     header = _texts(rows[header_row - 1]) if header_row else [""] * width
-    report_progress(0.7, "Reading the sheet")
-    table = named(header, columns_of(map(_texts, rows[header_row:]), width))
+    table = named(header, columns_of(rows[header_row:], width, _column))
     hidden = [
         row - header_row
         for run in outline.hidden
@@ -100,6 +101,17 @@ def _spread(rows: list[list[Any]], merged: Sequence[tuple[Cell, Cell]], header_r
     return sorted(counted_once)
 
 
+def _column(cells: Sequence[Any]) -> pa.Array:
+    """Each distinct number is put into words once. True and 1 would count as one."""
+    kinds = set(map(type, cells))
+    if kinds == {str}:
+        return text_array(cells)
+    if not kinds <= {str, float}:
+        return text_array(_texts(cells))
+    distinct = list(set(cells))
+    return text_array(list(map(dict(zip(distinct, _texts(distinct), strict=True)).__getitem__, cells)))
+
+
 def _texts(row: Sequence[object]) -> Row:
     return [cell if isinstance(cell, str) else _text(cell) for cell in row]
 
@@ -108,7 +120,7 @@ def _text(cell: object) -> str:
     """A number has the 15 digits that a spreadsheet shows and compares, and never looks like grouped thousands."""
     if isinstance(cell, float):
         if cell.is_integer():
-            return repr(cell).removesuffix(".0")
+            return repr(cell + 0.0).removesuffix(".0")
         text = f"{cell:.15g}"
         return text + "0" if text[-4:-3] == "." and "e" not in text and abs(cell) >= 1 else text
     if isinstance(cell, timedelta):

@@ -3,7 +3,7 @@
 import io
 import re
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import time
@@ -14,13 +14,12 @@ import pyarrow as pa
 
 from cutline.metrics import report_progress
 
-from .cells import key, tidy
-from .deferred import LARGE, Body, Deferred
+from .cells import key
+from .deferred import LARGE, Deferred, NamedBody
 from .limits import MB, check, check_shape
 from .naming import from_labels
-from .suggest import likely_columns
 from .table import Table
-from .typed import duration, from_frame
+from .typed import duration, from_frame, read_first
 
 _PLAIN = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a number
 
@@ -49,9 +48,8 @@ def read_statistical(data: bytes, kind: str, catalog: bytes | None = None, wante
     gaps = [name for name in about.column_names if name not in whole]
     table = from_frame(frame)
     if part:
-        places = {name: place for place, name in enumerate(about.column_names)}
-        at_hand = {places[name]: table.column(name) for name in table.columns}
-        table = Table(Deferred(_Variables(data, kind, about, at_hand), places))
+        body = NamedBody(about.column_names, partial(_variables, data, kind, about), table.cells)
+        table = Table(Deferred(body, body.places))
     weight = _weight(data) if kind == "sav" else None
     titles, units = from_labels(about.column_names_to_labels)
     return replace(
@@ -71,22 +69,14 @@ def _part(data: bytes, kind: str, wanted: Sequence[str]) -> tuple[Any, Any] | No
     with suppress(Exception):
         about = _parse(data, kind, metadataonly=True)[1]
         names, formats = about.column_names, about.original_variable_types
-        heads = Table(pa.table(dict.fromkeys(names, pa.nulls(0))))
-        now = likely_columns(heads, wanted) | {name for name in names if not _PLAIN.fullmatch(formats[name] or "")}
-        if len(now) < len(names) == len(heads.columns) and all(name == tidy(name) for name in names):
-            return _parse(data, kind, usecols=list(now | {names[0]}))[0], about
+        others = [name for name in names if not _PLAIN.fullmatch(formats[name] or "")]
+        if now := read_first(names, others, wanted):
+            return _parse(data, kind, usecols=now)[0], about
     return None
 
 
-class _Variables(Body):
-    def __init__(self, data: bytes, kind: str, about: Any, at_hand: Mapping[int, pa.ChunkedArray]) -> None:
-        super().__init__(at_hand, len(about.column_names))
-        self.data, self.kind, self.about = data, kind, about
-
-    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
-        names = [self.about.column_names[place] for place in places]
-        table = from_frame(_as_stored(_parse(self.data, self.kind, usecols=names)[0], self.about))
-        return list(map(table.column, names))
+def _variables(data: bytes, kind: str, about: Any, names: list[str]) -> pa.Table:
+    return from_frame(_as_stored(_parse(data, kind, usecols=names)[0], about)).cells
 
 
 def _as_stored(frame: Any, about: Any) -> Any:

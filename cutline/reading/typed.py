@@ -1,13 +1,18 @@
 """Formats that know their columns' types: Parquet and data frames."""
 
+from collections.abc import Collection, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from cutline.metrics import widened
+from cutline.metrics import report_progress, widened
 
+from .cells import tidy
+from .deferred import LARGE, Deferred, NamedBody
 from .limits import MB, check, check_shape
 from .numerals import flags, floats
+from .suggest import likely_columns
 from .table import Table, named
 
 if TYPE_CHECKING:
@@ -21,16 +26,36 @@ def arrow_copy(data: bytes) -> pa.BufferReader:
     return pa.BufferReader(copy)
 
 
-def read_parquet(data: bytes) -> Table:
+def read_first(names: Sequence[str], others: Collection[str], wanted: Sequence[str]) -> list[str]:
+    """The likely columns of a large file, and the `others` than plain numbers. Empty if it must be read whole."""
+    heads = Table(pa.table(dict.fromkeys(names, pa.nulls(0))))
+    now = {names[0], *others, *likely_columns(heads, wanted)}
+    is_tidy = len(names) == len(heads.columns) and all(name and name == tidy(name) for name in names)
+    return [name for name in names if name in now] if is_tidy and len(now) < len(names) else []
+
+
+def read_parquet(data: bytes, wanted: Sequence[str] = ()) -> Table:
     import pyarrow.parquet
 
-    text_columns = [field.name for field in pyarrow.parquet.read_schema(pa.BufferReader(data)) if _is_text(field.type)]
+    report_progress(0.2, "Reading the file")
+    fields = pyarrow.parquet.read_schema(pa.BufferReader(data))
     # Text stays encoded until its size is known: one long value can stand for millions of cells.
-    file = pyarrow.parquet.ParquetFile(arrow_copy(data), read_dictionary=text_columns)
-    about = file.metadata
+    file = pyarrow.parquet.ParquetFile(arrow_copy(data), read_dictionary=[f.name for f in fields if _is_text(f.type)])
+    about, reading = file.metadata, Lock()
     check_shape(about.num_rows, about.num_columns)
     check(sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups)) / MB, "MB unpacked")
-    return from_arrow(file.read())
+
+    def read(names: list[str]) -> pa.Table:
+        with reading:
+            return from_arrow(file.read(names)).cells
+
+    is_flat = not any(pa.types.is_nested(getattr(field.type, "storage_type", field.type)) for field in fields)
+    is_large = wanted and is_flat and 8 * about.num_rows * about.num_columns > LARGE
+    others = [field.name for field in fields if not _is_number(field.type)]
+    if not (now := read_first(fields.names, others, wanted) if is_large else []):
+        return from_arrow(file.read())
+    body = NamedBody(fields.names, read, read(now))
+    return Table(Deferred(body, body.places))
 
 
 def from_frame(frame: "pd.DataFrame") -> Table:
@@ -71,6 +96,10 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return text
 
 
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(pa.types.is_integer(kind) or pa.types.is_floating(kind))
+
+
 def _is_text(kind: pa.DataType) -> bool:
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
@@ -95,7 +124,6 @@ def from_arrow(table: pa.Table) -> Table:
             column = pa.chunked_array([pa.array(values, mask=flags(column.is_null()))])
         elif pa.types.is_decimal(column.type):  # Arrow's own cast can miss the nearest float
             column = column.cast(pa.string()).cast(pa.float64())
-        is_number = pa.types.is_integer(column.type) or pa.types.is_floating(column.type)
         names.append(name)
-        columns.append(column if is_number else _as_text(column))
+        columns.append(column if _is_number(column.type) else _as_text(column))
     return Table(named(names, columns))

@@ -42,9 +42,8 @@ def pr_areas(counts: Counts) -> dict[str, Estimate]:
     keys = ("average_precision", "pr_area", "relative_pr_area")
     if not counts.has_both_classes:
         return dict.fromkeys(keys, undefined(ONE_CLASS))
-    precision = average_precision(counts)
-    relative = above_chance(precision, counts.prevalence)
-    return dict(zip(keys, map(Estimate, (precision, pr_area(counts), relative)), strict=True))
+    precision, area = _means_over_events(counts, precision_term, integral_term)
+    return dict(zip(keys, map(Estimate, (precision, area, above_chance(precision, counts.prevalence))), strict=True))
 
 
 def above_chance(precision: Number, prevalence: Number) -> Number:
@@ -121,15 +120,16 @@ def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
     return Estimate(min(1.0, max(0.0, won / possible))) if possible else undefined(ONE_CLASS)
 
 
-def _mean_over_events(counts: Counts, term: Term) -> float:
+def _means_over_events(counts: Counts, *terms: Term) -> list[float]:
     """`term(events, non_events, tp, fp)` is what a score adds: it has these cases, and these calls lie above it."""
-    total = 0.0
+    totals = np.zeros(len(terms))
     for events, non_events in counts.blocks():
         at = np.flatnonzero(events[1:] > events[:-1])
         events_to, non_events_to = events[1:][at], non_events[1:][at]
         above = counts.events - events_to, counts.non_events - non_events_to
-        total += float(term(events_to - events[at], non_events_to - non_events[at], *above).sum())
-    return total / counts.events
+        own = events_to - events[at], non_events_to - non_events[at]
+        totals += [term(*own, *above).sum() for term in terms]
+    return [float(total) / counts.events for total in totals]
 
 
 def precision_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
@@ -138,6 +138,7 @@ def precision_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -
 
 
 def integral_term(events: Floats, non_events: Floats, tp: Floats, fp: Floats) -> Floats:
+    """Of the exact integral of precision over recall, with FP linear in TP between points."""
     cases, called = events + non_events, tp + fp
     share = events / np.maximum(cases, TINY)
     return np.asarray(share * (events + (tp - called * share) * np.log1p(cases / np.maximum(called, TINY))))
@@ -153,14 +154,9 @@ def partial_term(events: Floats, non_events: Floats, _: Floats, fp: Floats, allo
 
 def average_precision(counts: Counts, prevalence: float | None = None) -> float:
     """The mean, over events, of the precision at the event's own score."""
-    return _mean_over_events(reweighted(counts, prevalence), precision_term)
-
-
-def pr_area(counts: Counts) -> float:
-    """The exact integral of precision over recall, with FP linear in TP between points."""
-    return _mean_over_events(counts, integral_term)
+    return _means_over_events(reweighted(counts, prevalence), precision_term)[0]
 
 
 def partial_auc(counts: Counts, max_fpr: float) -> float:
     """The ROC area up to a false-positive rate, divided by that rate: the mean sensitivity over the range."""
-    return _mean_over_events(counts, partial(partial_term, allowed=max_fpr * counts.non_events))
+    return _means_over_events(counts, partial(partial_term, allowed=max_fpr * counts.non_events))[0]

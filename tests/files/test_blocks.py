@@ -10,7 +10,7 @@ import pytest
 import cutline
 from cutline.export import rows
 from cutline.metrics import InputError, Rule
-from cutline.reading import blocks, delimited, outlines, statistical
+from cutline.reading import blocks, delimited, outlines, statistical, typed
 from cutline.reading.files import File
 
 from .common import cases, left_out, load
@@ -95,6 +95,16 @@ def test_a_statistics_file_gives_the_same_with_its_numbers_left_for_later(monkey
     assert table.labels == whole.labels == {"sex": {"1": "Female", "2": "Male"}}
     assert table.column("age").equals(whole.column("age"))
     assert table.as_saved.equals(whole.as_saved)
+
+
+def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkeypatch):
+    cells = {"site": ["a", "b"], "outcome": [0, 1], "age": np.float32([0.7, np.nan]), "score": [1, 2], "a.b": [3, 4]}
+    pd.DataFrame(cells).to_parquet(path := tmp_path / "a.parquet")
+    whole = cutline.load(path, "outcome", "score").table
+    monkeypatch.setattr(typed, "LARGE", 0)
+    table = cutline.load(path, "outcome", "score").table
+    assert list(table.cells.at_hand) == ["site", "outcome", "score"]
+    assert table.as_saved.equals(whole.as_saved) and table.column("age").to_pylist() == [0.7, None]
 
 
 @pytest.mark.parametrize(("cell", "is_small"), [("BZ299", True), ("CA1", False), ("AAA1", False), ("A300", False)])

@@ -121,7 +121,7 @@ def test_odd_columns_spoil_no_data_frame(column):
 
 
 def test_a_lack_of_memory_is_not_called_damage(monkeypatch):
-    def exhausted(data):
+    def exhausted(*_):
         raise MemoryError
 
     monkeypatch.setattr(files, "read_parquet", exhausted)

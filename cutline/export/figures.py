@@ -19,8 +19,7 @@ def figures(study: Study, format: Format = "png") -> dict[str, bytes]:
     charts = list(explored.charts(study).values())
     charts += [part for section in report.sections(study) for part in section.parts if isinstance(part, Chart)]
     files = {}
-    for place, chart in enumerate(charts, 1):
-        m.report_progress(place / len(charts), "Drawing the figures")
+    for place, chart in enumerate(m.in_steps(charts, "Drawing the figures"), 1):
         name = "-".join(re.findall(r"[^\W_]+", chart.title.lower()))[:60]
         files[f"{place:02}-{name}.{format}"] = picture(chart, format)
     return files

@@ -127,7 +127,6 @@ def report(study: Study, live: bool = True) -> str:
     has no live view and no figures, since a curve's points give the cases away.
     """
     head, study = front(study, live, "html"), as_reported(study)
-    m.report_progress(0.1, "Writing the report")
     opening, *rest = sections(study) if live else (replace(each, study=None) for each in _shown(sections(study), False))
     page = templates().get_template("report.html")
     return page.render(
@@ -142,7 +141,7 @@ def report(study: Study, live: bool = True) -> str:
                 public=True,
                 most_stops=_most_stops(study),
             )
-            for each in rest
+            for each in m.in_steps(rest, "Writing the report")
         ],
         styles=static_text(*STYLES, "report.css"),
         typeface=base64.b64encode(typeface().read_bytes()).decode(),

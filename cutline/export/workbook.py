@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cutline import metrics as m
@@ -30,6 +31,7 @@ _PARTS = {
     "whole": "{}, denominator",
     "note": "{}, note",
 }
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class Amount(NamedTuple):
@@ -39,14 +41,15 @@ class Amount(NamedTuple):
 
 def _amount(value: float, style: Style) -> Amount:
     """Unrounded, with the format that shows it as the page does."""
-    shown = style(value)
-    places = re.search(r"\.(\d+)", shown)
-    digits = "0" + (f".{'0' * len(places[1])}" if places else "")
-    if shown.endswith("%"):
-        return Amount(value, f"{digits}%")
-    if style is words.exact or shown.startswith("<"):
-        return Amount(value, "General" if style is words.exact else "0.0E+00")
-    return Amount(value * (100 if style is words.points else 1), f"#,##{digits}")
+    if style is words.exact:
+        return Amount(value, "General")
+    return Amount(value * (100 if style is words.points else 1), _format(style(value).translate(_AS_ZEROS)))
+
+
+@cache
+def _format(shown: str) -> str:
+    digits = "0" + "".join(re.findall(r"\.0+", shown)[:1])
+    return f"{digits}%" if shown.endswith("%") else "0.0E+00" if shown.startswith("<") else f"#,##{digits}"
 
 
 def _parts(cell: Cell) -> dict[str, str | Amount]:
@@ -68,7 +71,7 @@ def _parts(cell: Cell) -> dict[str, str | Amount]:
 
 
 def _columns(grid: Grid) -> Iterator[tuple[str, list[str | Amount]]]:
-    for place, heading in enumerate(grid.header):
+    for place, heading in enumerate(m.in_steps(grid.header, "Filling the workbook")):
         cells = [_parts(row.cells[place]) for row in grid.rows]
         held = set[str]().union(*cells) or {"value"}
         name = heading.removesuffix(" (95% interval)") if "low" in held else heading
@@ -110,11 +113,9 @@ class _Book:
         sheet.fit_to_pages(1, 0)
         return sheet
 
-    def write(self, sheet: "Worksheet", row: int, column: int, cell: str | Amount, **options: Any) -> None:
+    def write(self, sheet: "Worksheet", row: int, column: int, cell: str, **options: Any) -> None:
         """Text is marked as text, so that it is no formula even after it is edited."""
-        if isinstance(cell, Amount):
-            sheet.write_number(row, column, cell.value, self.format(num_format=cell.format, **options))
-        elif (text := storable(cell)).startswith("<r>"):  # XlsxWriter would take that for its own markup
+        if (text := storable(cell)).startswith("<r>"):  # XlsxWriter would take that for its own markup
             sheet.write_rich_string(row, column, text[0], text[1], text[2:], self.format(**options))
         elif text:
             sheet.write_string(row, column, text, self.format(quote_prefix=True, **options))
@@ -133,11 +134,16 @@ class _Book:
             self.write(
                 sheet, 2, column, heading, bold=True, top=1, bottom=1, text_wrap=True, valign="bottom", align=align
             )
+            options = {"align": align, "text_wrap": longest > width}
+            used = dict.fromkeys(cell.format for cell in cells if isinstance(cell, Amount))
+            formats = {each: self.format(num_format=each, **options) for each in used}
             for row, cell in enumerate(cells, 3):
-                self.write(sheet, row, column, cell, align=align, text_wrap=longest > width)
+                if isinstance(cell, Amount):
+                    sheet.write_number(row, column, cell.value, formats[cell.format])
+                else:
+                    self.write(sheet, row, column, cell, **options)
                 if longest > width:
                     wrapped[row].append((str(cell), width))
-            m.report_progress(0.5, "Writing the workbook")
         for row, texts in wrapped.items():
             sheet.set_row(row, _height(*texts))
         sheet.freeze_panes(3, 1)
@@ -195,5 +201,6 @@ def workbook(study: Study, live: bool = True) -> bytes:
         for column, cell in enumerate(cells):
             options: dict[str, Any] = {"bold": True, "bottom": 1} if row == 4 else link if column == 0 else {}
             book.write(contents, row, column, cell, text_wrap=True, **options)
+    m.report_progress(0.9, "Packing the workbook")
     book.book.close()
     return output.getvalue()

@@ -108,8 +108,7 @@ def candidates(study: Study, goals: tuple[str, ...]) -> list[Option]:
     """These goals, then the statistical optima. Up to three ties are listed for each."""
     options = []
     every = list(dict.fromkeys(goals + CLASSIC_GOALS + ("prevalence",) * bool(study.cases.risk_scale)))
-    for done, goal in enumerate(every):
-        m.report_progress(done / len(every), "Searching every cutoff")
+    for goal in m.in_steps(every, "Searching every cutoff"):
         found = study.choice(goal)
         name = found.goal.words + (f" ({found.ties:,} tie)" if found.ties > 1 else _SHORT_OF.get(found.status, ""))
         options += [_option(study, name, goal, rule) for rule in (found.rule, *found.others[: min(found.ties, 3) - 1])]

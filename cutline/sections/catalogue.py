@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from cutline.metrics import in_steps
 from cutline.study import Study
 
 from . import (
@@ -78,7 +79,7 @@ def included(study: Study) -> list[View[Any]]:
 def sections(study: Study, parts: Collection[str]) -> list[Section]:
     """One that is refused says why, and hides no other."""
     found = []
-    for view in applying(study, parts):
+    for view in in_steps(applying(study, parts), "Working out each part"):
         refusal = view.refusal(study)
         section = Section(view.title, view.question, [Note(refusal, "caution")]) if refusal else view(study)
         developed = study.can_validate and view not in (validation.validation, planning.study_size)

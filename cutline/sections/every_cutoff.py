@@ -15,8 +15,8 @@ MOST_WORK = 200_000_000  # cutoffs times rows, where a design's intervals read e
 _MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
 
 
-def _row(study: Study, cut: int) -> Row:
-    rule, matrix, names = study.counts.rule_at(cut, cut), study.counts.matrix_at(cut, cut), study.names
+def _row(counts: m.Counts, names: words.Names, cut: int) -> Row:
+    rule, matrix = counts.rule_at(cut, cut), counts.matrix_at(cut, cut)
     sign, _, level = names.calls(rule)[1].partition(" ")
     cutoff: Cell = level if names.levels else number(rule.low, words.exact)
     measures = (with_interval(m.MEASURES[key](matrix), words.style(key)) for key in _MEASURES)
@@ -25,14 +25,10 @@ def _row(study: Study, cut: int) -> Row:
 
 def every_cutoff(study: Study) -> Section:
     """From calling everybody positive to calling nobody. Of too many cutoffs, some evenly spaced and the rule's own."""
-    counts, last = study.counts, len(study.counts.scores)
+    counts, names, last = study.counts, study.names, len(study.counts.scores)
     most = MOST_CUTOFFS if counts.is_plain else min(MOST_CUTOFFS, max(100, MOST_WORK // study.table.rows))
     cuts = np.union1d(np.linspace(0, last, min(last + 1, most)).round().astype(int), counts.cuts(study.rule.first))
-    rows = []
-    for cut in cuts.tolist():
-        rows.append(_row(study, cut))
-        if len(rows) % 50 == 0:
-            m.report_progress(0.5 * cut / last, "Measuring at every cutoff")
+    rows = [_row(counts, names, cut) for cut in m.in_steps(cuts.tolist(), "Measuring at every cutoff")]
     sizes = (words.CELL_NAMES[cell] + study.cases.weighted for cell in ("tp", "fn", "fp", "tn"))
     header = ["Positive if", study.names.axis(), *sizes, *map(words.label, _MEASURES)]
     title = "Every cutoff" if len(cuts) > last else f"{len(cuts):,} of the {last + 1:,} cutoffs, evenly spaced by rank"

@@ -9,10 +9,10 @@ from streamlit.navigation.page import StreamlitPage
 from cutline import metrics as m
 from cutline.live.assets import STYLES, static_text
 
-from . import launch, session, tab
+from . import launch, progress, session, tab
 from .address import address_of, set_address
 from .state import Session
-from .widgets import explained, progress, say
+from .widgets import explained, say
 
 _NO_TOKEN = (
     "This is an example, not the file that Cutline was started with. To see that file, open the whole link that "
@@ -46,7 +46,7 @@ def run(page: StreamlitPage) -> None:
 
 
 def _run(page: StreamlitPage, state: Session) -> None:
-    with progress():
+    with progress.shown(state):
         with _within_means():
             state.settle(first=lambda: tab.listen(state))
         if state.arriving:
@@ -60,7 +60,7 @@ def _run(page: StreamlitPage, state: Session) -> None:
                 say(_NO_TOKEN, "caution")
         if state.held_up and page.url_path not in ("data", "learn", ""):
             st.switch_page("pages/data.py")
-        with _within_means(), explained():
+        with _within_means(), explained(), progress.unless_stopped(page.url_path, state):
             page.run()
     set_address({} if page.url_path == "learn" or state.awaited else address_of(state.study))
 

@@ -64,6 +64,7 @@ class Session:
     presenting: bool = False
     jobs: list[Callable[[], object]] = field(default_factory=list)
     settling: Lock = field(default_factory=Lock)
+    cut_short: bool = False
 
     key: str = field(default_factory=secrets.token_urlsafe, repr=False)
     arriving: bool = False
@@ -125,6 +126,12 @@ class Session:
         if draft and draft.study.table is not self.study.table and has_work(draft.study.analysis):
             self.shelve(draft)
 
+    def stop(self) -> None:
+        """Give up what was being read or tried when `settle` was cut short. A question that waits stays."""
+        if self.cut_short:
+            self.jobs, self.inbox = [], []
+            self.cancel()
+
     def later(self, job: Callable[[], object]) -> None:
         """Run a job at the top of the page, where it can show progress and where its error is caught."""
         self.jobs.append(job)
@@ -134,7 +141,7 @@ class Session:
         The jobs that `first` adds go before the others.
         """
         with self.settling:
-            self.error = ""
+            self.error, self.cut_short = "", True
             waiting, self.jobs = self.jobs, []
             try:
                 try:
@@ -148,9 +155,9 @@ class Session:
                         self.error = error.message
                     self.jobs.pop(0)
                 self._try_draft()
+                self.cut_short = False
             except Exception:  # a fault in Cutline itself must not come back on every page
-                self.jobs, self.inbox = [], []
-                self.cancel()
+                self.stop()
                 raise
 
     def _try_draft(self) -> None:

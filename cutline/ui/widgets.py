@@ -2,7 +2,6 @@
 
 import html
 import re
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -63,21 +62,3 @@ def explained() -> Iterator[None]:
         yield
     except m.InputError as error:
         say(error.message, "error")
-
-
-@contextmanager
-def progress() -> Iterator[None]:
-    """Show a bar once work has gone on for a moment. Each update also lets Streamlit stop work that is not wanted."""
-    place, last = st.container(key="progress").empty(), time.monotonic()
-
-    def show(share: float, task: str) -> None:
-        nonlocal last
-        if time.monotonic() - last > 0.2:
-            place.progress(min(share, 1.0), f"{task}…")
-            last = time.monotonic()
-
-    try:
-        with m.listening(show):
-            yield
-    finally:
-        place.empty()

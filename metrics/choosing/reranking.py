@@ -9,7 +9,7 @@ from ..counting.counts import Counts
 from ..designs.bundles import Bundles
 from ..designs.sample import Sample
 from ..measures.areas import cell_placements
-from ..progress import report_progress
+from ..progress import in_steps
 
 LEAST_PROJECTED = 500
 _CELLS = 150_000  # stay in the processor's cache
@@ -54,8 +54,7 @@ class Reranking:
         classes = sample.event, ~sample.event
         self._held = [np.flatnonzero(units.sums(each)) for each in classes]
         self._tables = [np.zeros((2, len(values), len(held))) for held in self._held]
-        for marker, scores in enumerate(values):
-            report_progress(marker / len(values), "Sorting the markers")
+        for marker, scores in enumerate(in_steps(values, "Sorting the markers")):
             present = ~np.isnan(scores)
             if max(sample.kish_size(present & each) for each in classes) < LEAST_PROJECTED:
                 self._counted[marker] = _Counted.of(scores, classes[int(not self._events_are_fewer)])

@@ -40,6 +40,7 @@ _LOOK = {
     "svg.hashsalt": "cutline",
 }
 _LOOK |= {f"{name}tick.major.{key}": size for name in "xy" for key, size in (("size", 2.5), ("width", 0.6), ("pad", 2))}
+_SAVING: Figure = {"svg": {"metadata": {"Date": None}}, "png": {"pil_kwargs": {"compress_level": 3}}}
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings and typefaces belong to the whole process
 
 
@@ -49,8 +50,7 @@ def printed(figure: Figure, pixels_high: int, format: str, note: str) -> bytes:
         faces = [*typefaces(strings(figure) + note), "sans-serif"]
         with matplotlib.style.context(["default", _LOOK | {"font.family": faces}]):
             written = io.BytesIO()
-            undated = {"Date": None} if format == "svg" else None
-            Sheet(figure, pixels_high, note).paper.savefig(written, format=format, dpi=DPI, metadata=undated)
+            Sheet(figure, pixels_high, note).paper.savefig(written, format=format, dpi=DPI, **_SAVING[format])
             return written.getvalue()
 
 

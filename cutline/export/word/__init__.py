@@ -1,5 +1,6 @@
 """A report as a Word file, from which a manuscript can take its paragraphs, tables and figures."""
 
+from cutline.metrics import in_steps
 from cutline.study import Study
 
 from .. import report
@@ -11,7 +12,8 @@ def word(study: Study, live: bool = True) -> bytes:
 
     front, study = report.front(study, live, "docx"), report.as_reported(study)
     manuscript = Manuscript(front)
-    for chapter in report.on_paper(study, figures=live):
-        for place, section in enumerate(chapter):
-            manuscript.add(section, level=2 if place else 1)
+    chapters = report.on_paper(study, figures=live)
+    levelled = [(section, 2 if place else 1) for chapter in chapters for place, section in enumerate(chapter)]
+    for section, level in in_steps(levelled, "Writing the Word file"):
+        manuscript.add(section, level)
     return manuscript.saved()

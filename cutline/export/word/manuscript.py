@@ -68,12 +68,12 @@ class Manuscript:
         shape._inline.docPr.set("descr", storable(chart.title))
 
     def add(self, section: Section, level: int) -> None:
-        m.report_progress(0.5, "Writing the Word file")
         first = next((part for part in section.parts if not isinstance(part, Note)), None)
         self.turn(isinstance(first, Grid) and not isinstance(first, Diagram) and is_crowded(first))
         self.say(section.title, f"Heading {level}")
         rule = f"Reported rule: {in_sentence(section.study.names.rule(section.study.rule))}." if section.study else ""
         for part in section.parts:
+            m.report_progress()
             if isinstance(part, Note):
                 text = "".join(map(public, part.parts))
                 if part.tone == "caution":

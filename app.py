@@ -12,7 +12,10 @@ def main() -> None:
     # Streamlit's default page cannot have a path of its own, so a hidden one leads on to /explore.
     home = st.Page(shell.go_to_first_page, title="Cutline", default=True, visibility="hidden")
     session.current(arriving=True)  # before there is a link to click, since a click drops the address's token
-    shell.run(st.navigation([home, *pages], position="top"))
+    try:
+        shell.run(st.navigation([home, *pages], position="top"))
+    finally:
+        internals.has_run.set()
 
 
 app = st.App(

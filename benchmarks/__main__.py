@@ -5,7 +5,7 @@ import sys
 
 from scripts.harness import ROOT
 
-from . import computing, files, markers, pages, views, visitors
+from . import clicks, computing, features, files, limits, markers, pages, visitors
 
 BENCHMARKS = {
     "counts": computing.counts,
@@ -25,10 +25,11 @@ BENCHMARKS = {
     "horizon": pages.horizon,
     "drag": pages.drag,
     "following": pages.following,
-    "views": views.every_view,
-    "clicks": pages.clicks,
+    "features": features.features,
+    "clicks": clicks.clicks,
     "upload": pages.upload,
     "upload-panel": pages.upload_panel,
+    "limits": limits.limits,
     "visitors": visitors.visitors,
 }
 

@@ -1,5 +1,6 @@
 """Synthetic predictions, timing, and the lines of the results table."""
 
+import json
 import statistics
 import subprocess
 import sys
@@ -19,10 +20,12 @@ from cutline.metrics import Flags, Floats
 PEERS = Path(__file__).with_name("peers")
 _SCRATCH = tempfile.TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
+CAP_MB = 4000  # half of an ordinary laptop's memory
 # A child's own figure for peak memory would start from its parent's, so a small process stands between.
 _MEASURE = (
-    "import resource as r, subprocess as s, sys, time; start = time.perf_counter(); "
-    "s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); print(time.perf_counter() - start, r.getrusage(-1).ru_maxrss)"
+    "import json, resource as r, subprocess as s, sys, time; start = time.perf_counter(); "
+    "done = s.run(sys.argv[1:], capture_output=True, text=True); taken = time.perf_counter() - start; "
+    "print(json.dumps([taken, r.getrusage(-1).ru_maxrss / 1000, done.returncode, done.stdout, done.stderr.strip()]))"
 )
 
 
@@ -90,6 +93,23 @@ def medians(*works: Callable[[], object], runs: int = 5, clock: Callable[[], flo
     ]
 
 
+class Run(NamedTuple):
+    seconds: float
+    peak_mb: float
+    status: int
+    printed: str
+    error: str
+
+
+def run(command: Sequence[object]) -> Run:
+    return Run(*json.loads(subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)])))
+
+
+def capped(*command: object) -> list[object]:
+    """It is refused any memory past the cap."""
+    return ["prlimit", f"--data={CAP_MB * 1_000_000}", *command]
+
+
 class Cost(NamedTuple):
     seconds: float
     peak_mb: float
@@ -98,9 +118,10 @@ class Cost(NamedTuple):
 def whole_process(*commands: Sequence[object], runs: int) -> list[Cost]:
     """The median cost of each command. They take turns."""
 
-    def once(command: Sequence[object]) -> list[float]:
-        taken, peak = subprocess.check_output([sys.executable, "-c", _MEASURE, *map(str, command)]).split()
-        return [float(taken), int(peak) / 1000]
+    def once(command: Sequence[object]) -> Cost:
+        if (done := run(command)).status:
+            raise RuntimeError(done.error)
+        return Cost(done.seconds, done.peak_mb)
 
     return [Cost(*each) for each in np.median([list(map(once, commands)) for _ in range(runs)], axis=0)]
 

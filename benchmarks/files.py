@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import rdata
 
 from scripts.harness import CUTLINE
 
@@ -91,6 +92,10 @@ def format_file(ending: str, rows: int) -> Path:
         frame.to_excel(path, index=False)
     elif ending == "dta":
         frame.to_stata(path, write_index=False, version=118)
+    elif ending == "parquet":
+        frame.to_parquet(path)
+    elif ending == "rds":
+        rdata.write_rds(path, frame.astype(dict.fromkeys(frame.select_dtypes("str"), object)))
     else:
         pyreadstat.write_sav(frame, path, row_compress=True)
     return path
@@ -105,4 +110,6 @@ FORMATS: dict[str, Callable[[], Iterator[Line]]] = {
     "workbook": partial(other_format, "a workbook", "xlsx", 20_000),
     "spss": partial(other_format, "an SPSS file", "sav", 200_000),
     "stata": partial(other_format, "a Stata file", "dta", 200_000),
+    "parquet": partial(other_format, "a Parquet file", "parquet", MILLION),
+    "r": partial(other_format, "an R file", "rds", 50_000),
 }

@@ -21,7 +21,6 @@ from .common import (
     csv_file,
     faster,
     follow_up_file,
-    medians,
     memory_mb,
     panel_file,
     seconds,
@@ -45,7 +44,7 @@ def _peer(script: str, *arguments: object) -> list[object]:
 
 
 @contextmanager
-def _opened(browser: Browser, command: list[object], path: str, ready: str) -> Iterator[tuple[Page, Server]]:
+def opened(browser: Browser, command: list[object], path: str, ready: str) -> Iterator[tuple[Page, Server]]:
     with harness.serving(command) as server, browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
         page.set_default_timeout(120_000)
@@ -89,7 +88,7 @@ def drag() -> Iterator[Line]:
     port = harness.free_port()
     with harness.chromium(f"--remote-debugging-port={port}") as browser:
         for rows in (1000, MILLION, 10 * MILLION):
-            with _opened(browser, _peer("slider.py", csv_file(rows)), "/", ".shapelayer path") as (page, _):
+            with opened(browser, _peer("slider.py", csv_file(rows)), "/", ".shapelayer path") as (page, _):
                 page.evaluate(WATCH)
                 thumb = page.get_by_test_id("stSliderThumbValue")
                 theirs = (
@@ -97,7 +96,7 @@ def drag() -> Iterator[Line]:
                     / 1000
                 )
             command = harness.dashboard(csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.35)
-            with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
+            with opened(browser, command, "/explore", "[role=slider]") as (page, _):
                 page.evaluate(WATCH)
                 for kind, handle in (("cutoff", "[role=slider]"), ("band", ".band")):
                     frames = _frames(page, port, page.locator(handle), 640)
@@ -125,7 +124,7 @@ def following() -> Iterator[Line]:
     with harness.chromium(f"--remote-debugging-port={port}") as browser:
         for name, (path, *options) in drags.items():
             command = harness.dashboard(csv_file(MILLION, wide=True), *columns, *options)
-            with _opened(browser, command, str(path), "[role=slider]") as (page, _):
+            with opened(browser, command, str(path), "[role=slider]") as (page, _):
                 page.evaluate(WATCH)
                 frames = _frames(page, port, page.locator("[role=slider]").last, 640)
                 rate, lag = _rate(frames), statistics.median(frame["lag"] for frame in frames) / 1000
@@ -164,7 +163,7 @@ def horizon() -> Iterator[Line]:
     command = harness.dashboard(follow_up_file(100_000), "--outcome", "outcome", "--score", "score", *design)
     with (
         harness.chromium(f"--remote-debugging-port={port}") as browser,
-        _opened(browser, command, "/explore", "[role=slider]") as (page, _),
+        opened(browser, command, "/explore", "[role=slider]") as (page, _),
     ):
         page.evaluate(WATCH)
         for place, first in (("Explore", 100), ("Over time", 110)):
@@ -177,34 +176,6 @@ def horizon() -> Iterator[Line]:
             if place == "Explore":
                 rate = _rate(_frames(page, port, page.locator("[role=slider]"), 640))
                 yield Line("Dragging a cutoff there", f"{rate:.0f} frames/s", target=verdict("≥ 55/s", rate >= 55))
-
-
-def clicks() -> Iterator[Line]:
-    """Every page and each of its views, on a server that has already shown them for the same file."""
-    columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
-    command, taken = harness.dashboard(csv_file(1000, wide=True), *columns), dict[str, float]()
-
-    def click(name: str, target: Locator) -> None:
-        start = time.perf_counter()
-        target.dispatch_event("click")
-        settle(page)
-        taken[name] = time.perf_counter() - start
-
-    with harness.chromium() as browser, _opened(browser, command, "/explore", "[role=slider]") as (page, _):
-        for cutoff in ("0.3", "0.4"):
-            harness.type_in(page, "Positive call's edge", cutoff)
-            for name in ("Data", "Choose", "Compare", "Check", "Decide", "Report", "Learn", "Explore"):
-                click(name, page.get_by_test_id("stTopNavLink").filter(has_text=name).first)
-                tabs = page.locator("[class*=st-key-views-] [role=radio]").all()
-                for tab in tabs[1:] + tabs[:1]:
-                    click(f"{name}: {tab.inner_text()}", tab)
-    slowest, over = max(taken, key=taken.__getitem__), sum(each > 0.3 for each in taken.values())
-    yield Line(
-        f"A click on each of {len(taken)} pages and views, 1,000 rows",
-        f"median {seconds(statistics.median(taken.values()))}; at most {seconds(taken[slowest])} ({slowest})",
-        result=f"{over} over 300 ms",
-        target=verdict("none", not over),
-    )
 
 
 def _first_picture(page: Page, path: Path, rows: int) -> float:
@@ -221,11 +192,11 @@ def upload() -> Iterator[Line]:
         for rows in (10 * MILLION, MILLION):
             ours, theirs, peaks, path = [], [], [], csv_file(rows)
             for _ in range(3):
-                with _opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, server):
+                with opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, server):
                     theirs.append(
                         _timed(page, partial(page.locator("input[type=file]").set_input_files, path), ".main-svg")
                     )
-                with _opened(browser, harness.dashboard(), "/data", ".section") as (page, server):
+                with opened(browser, harness.dashboard(), "/data", ".section") as (page, server):
                     ours.append(_first_picture(page, path, rows))
                     peaks.append(memory_mb(server.pid))
             taken = statistics.median(ours)
@@ -237,30 +208,16 @@ def upload() -> Iterator[Line]:
                 f"{max(peaks):.0f} MB",
                 target=verdict("< 2,000 MB", max(peaks) < 2000),
             )
-        yield from _views(browser, taken)
 
 
 def upload_panel() -> Iterator[Line]:
     with harness.chromium() as browser:
         ours = {}
         for columns in (500, 2000):
-            with _opened(browser, harness.dashboard(), "/data", ".section") as (page, _):
+            with opened(browser, harness.dashboard(), "/data", ".section") as (page, _):
                 ours[columns] = _first_picture(page, panel_file(500, columns), 500)
-        with _opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, _):
+        with opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, _):
             choose = partial(page.locator("input[type=file]").set_input_files, panel_file(500, 2000))
             theirs = _timed(page, choose, ".main-svg")
     yield within("Upload to first picture, 500 rows by 2,000 columns", ours[2000], "a bare page", theirs, 1.2)
     yield within("The same, beside a quarter of the columns", ours[2000], "500 columns", ours[500], 4)
-
-
-def _views(browser: Browser, upload_time: float) -> Iterator[Line]:
-    columns = ("--outcome", "outcome", "--score", "score", "--score", "marker", "--group", "site")
-    command = harness.dashboard(csv_file(MILLION, wide=True), *columns)
-    names = ("Choose", "Compare", "Check", "Decide", "Report", "Data", "Learn")
-    with _opened(browser, command, "/explore", "[role=slider]") as (page, _):
-        first, again = ({name: medians(partial(harness.go, page, name), runs=1)[0] for name in names} for _ in range(2))
-    slowest = max(first, key=lambda name: first[name])
-    yield within(
-        f"The slowest page's first view ({slowest}), 1,000,000 rows", first[slowest], "that upload", upload_time, 1
-    )
-    yield Line("The slowest return to a page", seconds(max(again.values())))

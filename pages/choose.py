@@ -1,9 +1,7 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
-from dataclasses import replace
-
-from cutline.sections import band_experiment, choice, stability
-from cutline.ui import components, compounding, goals, header, imprecision, pins, planning, validating, views
+from cutline.sections import band_experiment, stability
+from cutline.ui import compounding, goals, header, imprecision, pins, planning, validating, views
 from cutline.ui.widgets import tabs
 
 study = header.draw(pins.pin_form)
@@ -16,8 +14,7 @@ if title in ("Stability", "What a band buys", "Imprecision"):
 if title == "From a goal" and study.rule.is_compound:
     compounding.goal(study)
 elif title == "From a goal":
-    aimed = replace(study.with_goal(goals.goal_form(study)), resampled=views.is_quick(study))
-    components.show(aimed.view(choice.with_candidates, goals.goals_tried(), study), header.apply)
+    goals.from_a_goal(study)
 elif title == "Stability":
     views.show(stability.stability, study.with_goal(goals.goal_form(study)))
 elif title == "What a band buys":

@@ -42,5 +42,6 @@
   const resting = (answered || document.querySelector(".report")) && ![...undrawn].some((part) => part.checkVisibility({ contentVisibilityAuto: true }));
   watch.frames = resting && watch.call === call ? watch.frames + 1 : 0;
   watch.call = call;
+  if (watch.frames === 2) watch.shown = performance.now(); // the first of them is now on screen
   return watch.frames >= 3;
 }

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from importlib import import_module
 
 import pandas as pd
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
@@ -10,6 +11,8 @@ READERS: dict[str, Callable[[str], pd.DataFrame]] = {
     "xlsx": lambda path: pd.read_excel(path, engine="calamine"),
     "sav": pd.read_spss,
     "dta": pd.read_stata,
+    "parquet": pd.read_parquet,
+    "rds": lambda path: import_module("rdata").read_rds(path),
 }
 frame = READERS.get(sys.argv[1].rpartition(".")[2], pd.read_csv)(sys.argv[1])
 if frame.outcome.hasnans:  # a footer

@@ -1,6 +1,7 @@
 """Goals, and the rules that they come to."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 import msgspec
 
@@ -38,7 +39,7 @@ def _candidate(study: Study, option: results.Option) -> Candidate:
     return Candidate(ScoreRule.on(study.score, option.rule), option.goal)
 
 
-def _in_new_patients(found: results.Choice, at: str) -> Iterator[Note]:
+def in_new_patients(study: Study, found: results.Choice) -> Iterator[Note]:
     """The rule was chosen on these cases, so it looks better here than it will prove."""
     if expected := found.in_new_patients:
         pairs = (
@@ -46,7 +47,7 @@ def _in_new_patients(found: results.Choice, at: str) -> Iterator[Note]:
             f"({words.maybe(found.options[0].shares[key])} here)"
             for key, share in list(expected.items())[:4]
         )
-        yield Note(f"Expect in new patients{at}: {', '.join(pairs)}.")
+        yield Note(f"Expect in new patients{words.at_stated(study.analysis.prevalence)}: {', '.join(pairs)}.")
 
 
 def _options_grid(study: Study, title: str, options: list[results.Option], mark_first: bool) -> Grid:
@@ -69,7 +70,7 @@ def _options_grid(study: Study, title: str, options: list[results.Option], mark_
     return Grid(title + study.cases.weighted, header, rows, text_columns=2)
 
 
-def _verdict(study: Study, found: results.Choice) -> list[Note]:
+def verdict(study: Study, found: results.Choice) -> list[Note]:
     counts, at = study.counts, words.at_stated(study.analysis.prevalence)
     reached = "; ".join(
         f"{each.label if found.rule.is_band or each.term.moves_with_prevalence else each.term.target.capitalize()} "
@@ -123,8 +124,8 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
     at, first = words.at_stated(study.analysis.prevalence), found.options[0]
     title = found.goal + f",{at}" * bool(at and m.Goal.parse(first.goal).moves_with_prevalence)
     blocks: list[Block] = [
-        *_verdict(study, found),
-        *_in_new_patients(found, at),
+        *verdict(study, found),
+        *in_new_patients(study, found),
         _options_grid(study, title, found.options, found.status in ("met", "crossed")),
         *assurance_notes(study.counts, found),
     ]
@@ -144,7 +145,7 @@ def choice(study: Study, found: results.Choice) -> list[Block]:
 
 
 def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> Section:
-    """The choice under a picture of it and of the other candidates, in which the rule `on_screen` is marked."""
+    """What follows the `verdict`, under a picture of the candidates in which the rule `on_screen` is marked."""
     own, bins, names, prevalence = (
         choice.of(study).options,
         default_bins(study, study.counts),
@@ -169,8 +170,7 @@ def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> S
         Chart("Candidates: click one to use it", lambda: candidates(bins, names, offers), 310, marks),
         Chart(f"What each cutoff gives{at}", lambda: against_cutoff(study.counts, bins, names, prevalence), 310, marks),
     ]
-    blocks = list(choice(study).blocks)
-    blocks.insert(next(place for place, block in enumerate(blocks) if isinstance(block, Grid)), pictures)
+    blocks: list[Block] = [pictures, *dropwhile(lambda block: isinstance(block, Note), choice(study).blocks)]
     note = Note("Each statistical optimum hides a weighting of misses against false alarms. A clinical goal states it.")
     return Section(
         "Goal", "", [*blocks, _options_grid(study, f"Candidates side by side{at}", others, False), note], on_screen

@@ -15,7 +15,7 @@ from cutline.sections.accounting import accounting
 from cutline.study import Study
 
 from . import header, session, views
-from .widgets import explained, say
+from .widgets import explained, prepare, say
 
 _WAYS = ("Fit a combination", "Type a formula")
 
@@ -28,6 +28,7 @@ def form(study: Study, ticked: list[str]) -> None:
             st.button("Explore this score", icon=":material/arrow_forward:", on_click=header.go_to, args=["explore"])
     if way == _WAYS[0]:
         _combination(study, ticked)
+        prepare("sklearn.linear_model")
     else:
         _formula(study)
 

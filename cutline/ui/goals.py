@@ -1,14 +1,17 @@
 """Goals in a clinician's words. Each form gives the goal as `--choose` takes it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.results.choice import ASSURABLE, CLASSIC_GOALS
+from cutline.sections import choice
 from cutline.study import Study
 from cutline.words import exact
 
+from . import components, header, views
 from .widgets import say, typed_number
 
 
@@ -122,6 +125,22 @@ def target_form(study: Study) -> str:
     return ",".join(filter(None, terms))
 
 
-def goals_tried() -> tuple[str, ...]:
-    """The latest goal of each kind, but for the optima, which are always shown."""
-    return tuple(goal for goal in st.session_state.goals.values() if "=" in goal)
+def from_a_goal(study: Study) -> None:
+    """The rule shows at once. Its bootstrap comes last, into a line that is kept for it."""
+    aimed = study.with_goal(goal_form(study))
+    tried = tuple(goal for goal in st.session_state.goals.values() if "=" in goal)  # the optima are always shown
+    with st.container(gap="xsmall"):
+        for note in choice.verdict(aimed, choice.choice.of(aimed)):
+            say(note.text, note.tone)
+        line = st.empty() if views.is_quick(study) else None
+    asked = (study.counts, aimed.standing.goal, study.analysis.prevalence, study.analysis.bootstrap)
+    if line:
+        with line:
+            say(st.session_state.get("expected", {}).get(asked, "Expect in new patients…"))
+    components.show(aimed.view(choice.with_candidates, tried, study), header.apply)
+    if line:
+        resampled = replace(aimed, resampled=True)
+        (note,) = choice.in_new_patients(resampled, choice.choice.of(resampled))
+        st.session_state.expected = {asked: note.text}
+        with line:
+            say(note.text)

@@ -4,8 +4,10 @@ import asyncio
 import ctypes
 import gc
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
 import pyarrow as pa
 import streamlit as st
@@ -16,11 +18,14 @@ from streamlit.runtime.state import SessionState
 from . import launch
 
 SWEEP_SECONDS = 5
+has_run = threading.Event()  # since the last collection, so that replaced data may be waiting for one
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     launch.announce_once()
+    import_module("scipy.special")  # or the first click on Choose would wait for it
+    gc.freeze()  # no visitor has come, and a collection need not go through the imported modules
     sweeping = asyncio.create_task(_sweep())
     yield
     sweeping.cancel()
@@ -40,6 +45,9 @@ async def _sweep() -> None:
             session._fragment_storage.clear()  # an open dialog's arguments
         if known - listed:
             _give_back_memory()
+        elif has_run.is_set():
+            has_run.clear()
+            gc.collect()
         known = listed
 
 

@@ -17,7 +17,9 @@ from cutline.words import as_typed
 from . import columns, components, grouping, header
 from .widgets import bound, explained, say, typed_number
 
-QUICK = 5_000_000  # resamples times their size in distinct scores, plus a fixed cost: this takes under a second
+QUICK = (
+    5_000_000  # resamples times their size, counted as distinct scores, plus a fixed cost: this takes under a second
+)
 
 
 def _share(name: str, label: str, width: int, study: Study) -> None:
@@ -73,7 +75,9 @@ CONTROLS: dict[str, Callable[[Study], None]] = {
 
 
 def is_quick(study: Study) -> bool:
-    return (len(study.counts.scores) + 2000 + picking_cost(study) // 20) * study.analysis.bootstrap.resamples <= QUICK
+    counts = study.counts
+    size = len(counts.scores) + (not counts.is_plain) * counts.rows // 5 + picking_cost(study) // 20
+    return (size + 2000) * study.analysis.bootstrap.resamples <= QUICK
 
 
 def _may_resample(view: View[Any], study: Study) -> bool:

@@ -4,6 +4,9 @@ import html
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from threading import Thread
 from typing import Any, Literal
 
 import streamlit as st
@@ -62,3 +65,9 @@ def explained() -> Iterator[None]:
         yield
     except m.InputError as error:
         say(error.message, "error")
+
+
+@cache
+def prepare(module: str) -> None:
+    """Import a slow library beside the page, before the click that needs it."""
+    Thread(target=import_module, args=[module], daemon=True).start()

@@ -189,30 +189,33 @@ class Counts:
         return tuple(self.scores.searchsorted(sorted(self.sign * edge for edge in rule.every_edge)).tolist())
 
     def matrix(self, rule: Rule) -> Matrix:
-        return self._called(rule, False) if rule.is_compound else self.matrix_at(*self.cuts(rule))
+        return self._kept(rule, False) if rule.is_compound or not self.is_plain else self.matrix_at(*self.cuts(rule))
 
     def judged(self, rule: Rule) -> Matrix:
         """For a target, a case that lacks its group or its second result has the wrong call."""
-        return self._called(rule, True) if rule.is_compound else self.matrix(rule)
+        return self._kept(rule, True) if rule.is_compound else self.matrix(rule)
 
     @cached_property
     def _matrices(self) -> dict[tuple[Rule, bool], Matrix]:
         return {}
 
+    def _kept(self, rule: Rule, judged: bool) -> Matrix:
+        """These matrices, or their intervals, take every row."""
+        if not (found := self._matrices.get((rule, judged))):
+            if len(self._matrices) > (64 if self.is_plain else 8):  # a design's matrix can keep rows of its own
+                self._matrices.clear()
+            found = self._called(rule, judged) if rule.is_compound else self.matrix_at(*self.cuts(rule))
+        return self._matrices.setdefault((rule, judged), found)
+
     def _called(self, rule: Rule, judged: bool) -> Matrix:
         """The calls are a score with three values, so every design applies to them as it stands."""
-        if found := self._matrices.get((rule, judged)):
-            return found
         if not self.source:
             raise InputError(f"This rule needs each case's “{rule.beside}” too.")
         sample, given = self.source.sample, (self.source.scores, self.lower_is_event, self.source.beside(rule))
         calls = np.where(rule.lacking(*given), 2 * ~sample.event, rule.calls(*given)) if judged else rule.calls(*given)
         rows = RowDesign(calls, 3, sample)
         events, non_events = (tuple(each) for each in rows.tallied().reshape(2, 3).tolist())
-        if len(self._matrices) > (64 if sample.is_plain else 8):  # a design's matrix keeps its rows
-            self._matrices.clear()
-        tally = Tally(events, non_events, None if sample.is_plain else rows.zoned((1, 2)))
-        return self._matrices.setdefault((rule, judged), Matrix.of(tally))
+        return Matrix.of(Tally(events, non_events, None if sample.is_plain else rows.zoned((1, 2))))
 
     def part(self, rows: Flags) -> "Counts":
         """Some of the source's cases, with the weights that they have in the whole."""

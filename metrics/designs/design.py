@@ -6,6 +6,7 @@ A *cell* is the events at one score or the non-events at one score, in the order
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -131,12 +132,13 @@ class Zoned:
 
     def __init__(self, design: RowDesign, cuts: tuple[int, ...]) -> None:
         self._design, self._cuts, self._width = design, cuts, 2 * len(cuts) + 2
+        self._sizes: dict[tuple[tuple[int, ...], tuple[int, ...]], float] = {}
 
     def _cells(self) -> Ints:
-        zones = np.repeat(
-            np.arange(len(self._cuts) + 1), np.diff([0, *self._cuts, max(self._design.width, *self._cuts, 1)])
-        )
-        return np.r_[zones[: self._design.width], zones[: self._design.width] + self._width // 2][self._design.cells]
+        zones = np.empty((2, self._design.width), np.int64)
+        for zone, (start, stop) in enumerate(pairwise((0, *self._cuts, None))):
+            zones[:, start:stop] = [[zone], [zone + self._width // 2]]
+        return zones.ravel()[self._design.cells]
 
     @cached_property
     def _sums(self) -> Floats:
@@ -164,6 +166,8 @@ class Zoned:
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
         """The effective size of these cells' share of those, which is never more than their cases."""
+        if (part, whole) in self._sizes:
+            return self._sizes[part, whole]
         (weights, cases, _, _), (own, moved) = self._sums, self._products
         inside, within = (np.bincount(cells, minlength=self._width) for cells in (part, whole))
         size = effective_size(
@@ -173,4 +177,4 @@ class Zoned:
             lambda deviations: max(0.0, float(deviations @ moved @ deviations)),
             (self.usual * within).max(),
         )
-        return min(size, float(cases @ within))
+        return self._sizes.setdefault((part, whole), min(size, float(cases @ within)))

@@ -55,7 +55,7 @@ class Losses:
         """How a sum of terms that hold the factors moves with each row's weight, through G alone."""
         later = _after(np.bincount(self._steps, terms, len(self._odds) + 1))
         each = np.divide(later, self._at_risk, out=np.zeros(len(later)), where=self._at_risk > 0)
-        by_staying = np.r_[0, np.cumsum(each * self._odds)]
+        by_staying = np.concatenate([[0], (each * self._odds).cumsum()])
         return np.asarray(np.concatenate([-by_staying, each - by_staying[:-1]])[self._fates])
 
     @cached_property

@@ -112,7 +112,10 @@ def _send_picture(key: str, printer: pictures.Printer) -> None:
 
 
 def _send(name: str, content: bytes) -> None:
-    mount("download", f"unseen-download-{name}", json.dumps([secrets.token_hex(), name]).encode() + b"\n" + content)
+    """By the tab's own line, since a large file would take several times as long inside a page."""
+    state, handle = session.current(), secrets.token_hex()
+    state.outbox = dict(list(state.outbox.items())[-1:]) | {handle: content}
+    mount("download", f"unseen-download-{name}", {"handle": handle, "name": name})
 
 
 def moved(name: str, identity: str, place: int, sent: object) -> None:

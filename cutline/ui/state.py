@@ -48,7 +48,8 @@ class Session:
 
     The rest is for the visitor's tab, which alone knows the `key`. A session is `arriving` until the tab has said, in
     its `greeting`, what it held before. `held` are the files' bytes under the handles that the tab knows them by,
-    `inbox` the uploads that are still to be read, and `heard` the time of the tab's last message.
+    `inbox` the uploads that are still to be read, `outbox` the downloads that are still to be fetched, and `heard` the
+    time of the tab's last message.
     """
 
     loaded: Loaded
@@ -71,6 +72,7 @@ class Session:
     greeting: bytes | None = field(default=None, repr=False)
     held: dict[str, bytes] = field(default_factory=dict, repr=False)
     inbox: list[tuple[str, File]] = field(default_factory=list)
+    outbox: dict[str, bytes] = field(default_factory=dict, repr=False)
     heard: int = 0
 
     @property

@@ -26,7 +26,8 @@ async def transfer(request: Request) -> Response:
     if not (state := SESSIONS.get(key)):
         return Response(status_code=404)
     if request.method != "PUT":
-        return _sent(state.held[handle]) if handle in state.held else Response(status_code=404)
+        found = state.outbox.pop(handle, state.held.get(handle))
+        return Response(status_code=404) if found is None else _sent(found)
     if role not in ("", "greeting", *ROLES) or len(state.held) + len(state.inbox) >= MOST_HELD:
         return Response(status_code=400)
     body = io.BytesIO()

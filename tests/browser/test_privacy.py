@@ -83,6 +83,11 @@ def test_two_visitors_never_see_each_others_data(uploaded, visit, server, tmp_pa
         asked = {"Cutline-Key": key, "Cutline-Handle": kept[0]["loaded"]["file"]["data"]}
         response = status(server, "/cutline-static/transfer", **asked)
         assert response.status == answer and (answer != 200 or response.getheader("Cache-Control") == "no-store")
+    go(second, "Decide")
+    with second.expect_request("**/transfer") as fetched:
+        download(second, "Download every row", tmp_path)
+    again = {name: value for name, value in fetched.value.headers.items() if name.startswith("cutline-")}
+    assert len(again) == 2 and status(server, "/cutline-static/transfer", **again).status == 404
 
 
 @pytest.mark.parametrize(

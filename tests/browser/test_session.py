@@ -55,6 +55,7 @@ def test_quick_hands_lose_nothing(visit, cohort, tmp_path):
     route.continue_()
     settle(page)
     assert shown(page)[1].total() == 400 and len(held) == 1
+    page.unroute("**/transfer")
 
     press(page, "Pin this rule")
     page.get_by_label("Name").fill("Once")
@@ -105,3 +106,16 @@ def test_a_tab_that_slept_takes_no_action_until_it_has_its_session_again(visit, 
         page.wait_for_function(f"before => {key} !== before", arg=before)
         settle(page)
         assert saved_analysis(page, tmp_path).source.name == "cohort.csv"
+
+
+def test_long_work_can_be_stopped_and_is_not_begun_again(visit):
+    page = visit("/choose")
+    stop, run = page.get_by_role("button", name="Stop"), page.get_by_role("button", name="Run the bootstrap")
+    press(page, "Stability")
+    type_in(page, "Resamples", "100000")
+    assert not stop.is_visible()
+    run.click()
+    page.get_by_text("Resampling…").wait_for()
+    stop.click()
+    settle(page)
+    assert run.is_visible() and not stop.is_visible()

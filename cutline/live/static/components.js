@@ -2,12 +2,11 @@
 // and calls the returned clean-up only when it leaves the page.
 
 import { forest } from "./ranking.js";
-import { save } from "./save.js";
 import { sendMove } from "./tab.js";
 import { dropZone } from "./upload.js";
 import "./habits.js";
 
-export { keeper, line } from "./tab.js";
+export { download, keeper, line } from "./tab.js";
 
 /** @import {Setting, Whole} from "./types.js" */
 /**
@@ -176,16 +175,6 @@ export function ranking(component) {
   parent.replaceChildren(
     forest(JSON.parse(json), ticked, (name, columns) => rankings.get(parent)?.component.setTriggerValue(name, columns)),
   );
-}
-
-const saved = new Set();
-
-/** Bytes to save, after a first line with a token and the file's name. @param {Component} component */
-export function download({ data }) {
-  const end = data.indexOf(10);
-  const [token, name] = JSON.parse(new TextDecoder().decode(data.subarray(0, end)));
-  if (!saved.has(token)) save(name, new Blob([data.subarray(end + 1)]));
-  saved.add(token);
 }
 
 /** @param {Component} component */

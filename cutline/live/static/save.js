@@ -1,4 +1,4 @@
-// Downloads are made here in the browser, so they never have an address on the server.
+// A download is saved from the browser's memory, so it never has an address on the server.
 
 import { copyButton, isFormula, shownCells } from "./copy.js";
 import { button, el } from "./dom.js";

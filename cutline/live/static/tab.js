@@ -2,6 +2,7 @@
 // make another: the analysis in its storage, and the files in its memory. It takes no action while it has no session.
 
 import { el } from "./dom.js";
+import { save } from "./save.js";
 
 /** @import {Component} from "./components.js" */
 /** @typedef {{name: string, id: string, place: number, rule: unknown}} Move */
@@ -146,6 +147,21 @@ async function fetchBack(handle) {
   if (bytes) files.set(handle, bytes);
   fetching.delete(handle);
   show();
+}
+
+/** The handles of the downloads that were taken. */
+const taken = new Set();
+
+/** @param {Component} component */
+export async function download({ data: { handle, name } }) {
+  if (taken.has(handle)) return;
+  taken.add(handle);
+  fetching.add(handle);
+  show();
+  const bytes = await transfer("GET", { handle }).catch(() => undefined);
+  fetching.delete(handle);
+  if (bytes) save(name, new Blob([bytes]));
+  complain(bytes ? "" : `${name} could not be downloaded. Ask for it again.`);
 }
 
 /**

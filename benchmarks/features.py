@@ -142,11 +142,9 @@ def features() -> Iterator[Line]:
             _, *library = (_in_library(feature, size) for size in (SIZES[0], *SIZES))  # the first has the imports
             unstoppable[feature.name] = library[-1][1]
             growth = np.divide(costs[-1], tenth)
-            yield Line(
-                feature.name,
-                *map(_each, (page, [cost.seconds for cost in costs], [taken for taken, _ in library])),
-                f"{growth[0]:.1f}×, {growth[1]:.1f}×" + " **missed**" * bool(growth.max() > 10),
-            )
+            grown = f"{growth[0]:.1f}×, {growth[1]:.1f}×" + " **missed**" * bool(growth.max() > 10)
+            command, called = _each([cost.seconds for cost in costs]), _each([taken for taken, _ in library])
+            yield Line(feature.name, _each(page), command, called, grown)
     name = max(unstoppable, key=unstoppable.__getitem__)
     target = verdict("under 1 s", unstoppable[name] < 1)
     yield Line(f"The longest step that cannot be stopped ({name})", seconds(unstoppable[name]), target=target)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
 import rdata
+from numpy.typing import NDArray
+from playwright.sync_api import Browser
 from xlsxwriter import Workbook
 
 from cutline import metrics as m
@@ -22,25 +25,24 @@ from cutline.reading.combinations import MOST_MARKERS
 from cutline.reading.groups import MOST_GROUPS
 from cutline.reading.limits import LIMITS, MB
 from cutline.reading.selecting import MOST_CASES
-from scripts.harness import CUTLINE
+from scripts.harness import CUTLINE, chromium, dashboard, go
 
-from .common import CAP_MB, SCRATCH, Line, capped, predictions, run, seconds, verdict
+from .clicks import PAGES
+from .common import CAP_MB, SCRATCH, Line, capped, memory_mb, predictions, run, seconds, verdict
 from .files import extract_file
+from .pages import first_picture, opened
 
 ROWS, COLUMNS, CELLS = (LIMITS[unit] for unit in ("rows", "columns", "cells"))
 QUICKLY = 10  # seconds, for a refusal
 Made = tuple[Path, int]  # a file, and the cases in it
 
 
-def _columns(rows: int, columns: int, kind: type = np.int8) -> dict[str, np.typing.NDArray[np.generic]]:
+def _columns(rows: int, columns: int, kind: type = np.int8) -> dict[str, NDArray[Any]]:
     """The others are grades, which are short to write."""
-    (event, score, _), grades = (
-        predictions(rows),
-        np.random.default_rng(1).integers(7, size=rows + columns).astype(kind),
-    )
-    return {"outcome": event.astype(np.int8), "score": score} | {
-        f"v{at}": grades[at:][:rows] for at in range(columns - 2)
-    }
+    event, score, _ = predictions(rows)
+    grades: NDArray[Any] = np.random.default_rng(1).integers(7, size=rows + columns).astype(kind)
+    others = {f"v{at}": grades[at:][:rows] for at in range(columns - 2)}
+    return {"outcome": event.astype(np.int8), "score": score, **others}
 
 
 def _csv(columns: object, rows: int) -> Made:
@@ -50,6 +52,10 @@ def _csv(columns: object, rows: int) -> Made:
 
 def _shaped(rows: int, columns: int) -> Made:
     return _csv(_columns(rows, columns), rows)
+
+
+def _widest(more: int) -> Made:
+    return _shaped(CELLS // COLUMNS, COLUMNS + more)
 
 
 def _largest(more: int) -> Made:
@@ -132,14 +138,16 @@ class Limit:
     make: Callable[[int], Made]
     options: Sequence[object] = ()
     past: Sequence[object] = ()
+    command: str = "evaluate"
 
 
 _MARKERS = [f"--score=v{at}" for at in range(MOST_MARKERS)]
-_COLUMNS = ("--outcome", "outcome", "--score", "score")
 _STATED = (
     Limit(f"{LIMITS['MB']:,} MB of text, in 50 columns", _largest),
+    Limit("The same, with every row's call written", _largest, ("--calls", SCRATCH / "calls.csv")),
     Limit(f"{ROWS:,} rows of distinct scores", lambda more: _shaped(ROWS + more, 2)),
-    Limit(f"{COLUMNS:,} columns, in {CELLS:,} cells", lambda more: _shaped(CELLS // COLUMNS, COLUMNS + more)),
+    Limit(f"{COLUMNS:,} columns, in {CELLS:,} cells", _widest),
+    Limit("The same, all ranked", _widest, command="screen"),
     Limit(f"{CELLS:,} cells of text, in 20 columns", lambda more: _shaped(CELLS // 20 + more, 20)),
     Limit("The same in 50 columns of Parquet", partial(_typed, "parquet")),
     Limit("The same for Stata", partial(_typed, "dta")),
@@ -170,22 +178,38 @@ _STATED = (
 
 
 def _tried(limit: Limit) -> Line:
-    def evaluation(more: int) -> tuple[list[object], Path, int]:
-        path, cases = limit.make(more)
-        return capped(*CUTLINE, "evaluate", path, *_COLUMNS, *limit.options, *limit.past * more, "--json"), path, cases
+    def command(path: Path, *options: object) -> list[object]:
+        columns = ["--outcome", "outcome", *["--score", "score"] * (limit.command == "evaluate")]
+        return capped(*CUTLINE, limit.command, path, *columns, *limit.options, *options, "--json")
 
-    command, path, cases = evaluation(0)
-    at, past = run(command), run(evaluation(1)[0])
+    path, cases = limit.make(0)
+    at, past = run(command(path)), run(command(limit.make(1)[0], *limit.past))
     path.unlink()
-    is_right = not at.status and json.loads(at.printed)["cases"]["used"] == cases
-    is_refused = past.status == 2 and past.seconds < QUICKLY and "memory" not in past.error
+    counted = None if at.status else json.loads(at.printed)["cases"]
+    is_right = cases == (counted["used"] if isinstance(counted, dict) else counted)
+    is_refused = past.status == 2 and "memory" not in past.error
     return Line(
         limit.name,
         f"{seconds(at.seconds)}, {at.peak_mb:,.0f} MB" + f": {at.error[-150:]}" * bool(at.status),
-        result=f"one more is {'refused in' if past.status == 2 else 'taken, in'} {seconds(past.seconds)}",
-        target=verdict(f"within {CAP_MB:,} MB", is_right and is_refused),
+        result=f"one more is {'refused in' if is_refused else 'not refused after'} {seconds(past.seconds)}",
+        target=verdict(f"within {CAP_MB:,} MB, and {QUICKLY} s", is_right and is_refused and past.seconds < QUICKLY),
     )
 
 
+def _uploaded(browser: Browser, limit: Limit) -> Line:
+    """Then every page is opened. The cap is on the server."""
+    path, cases = limit.make(0)
+    with opened(browser, capped(*dashboard()), "/data", ".section") as (page, server):
+        taken, errors = first_picture(page, path, cases), 0
+        for name in PAGES:
+            go(page, name)
+            errors += page.locator(".cutline-text.error").count()
+        cost = f"{seconds(taken)}, {memory_mb(server.pid):,.0f} MB"
+    target = verdict(f"within {CAP_MB:,} MB", not errors)
+    return Line(f"{limit.name}, uploaded", cost, result=f"{errors} errors on the eight pages", target=target)
+
+
 def limits() -> Iterator[Line]:
-    return map(_tried, _STATED)
+    yield from map(_tried, _STATED)
+    with chromium() as browser:
+        yield from (_uploaded(browser, limit) for limit in _STATED[:4] if not limit.options)

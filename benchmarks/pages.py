@@ -178,7 +178,7 @@ def horizon() -> Iterator[Line]:
                 yield Line("Dragging a cutoff there", f"{rate:.0f} frames/s", target=verdict("≥ 55/s", rate >= 55))
 
 
-def _first_picture(page: Page, path: Path, rows: int) -> float:
+def first_picture(page: Page, path: Path, rows: int) -> float:
     def upload_and_explore() -> None:
         page.locator("input[type=file]").set_input_files(path)
         page.wait_for_function("(text) => document.body.textContent.includes(text)", arg=f"{rows:,} rows used")
@@ -197,7 +197,7 @@ def upload() -> Iterator[Line]:
                         _timed(page, partial(page.locator("input[type=file]").set_input_files, path), ".main-svg")
                     )
                 with opened(browser, harness.dashboard(), "/data", ".section") as (page, server):
-                    ours.append(_first_picture(page, path, rows))
+                    ours.append(first_picture(page, path, rows))
                     peaks.append(memory_mb(server.pid))
             taken = statistics.median(ours)
             yield within(
@@ -215,7 +215,7 @@ def upload_panel() -> Iterator[Line]:
         ours = {}
         for columns in (500, 2000):
             with opened(browser, harness.dashboard(), "/data", ".section") as (page, _):
-                ours[columns] = _first_picture(page, panel_file(500, columns), 500)
+                ours[columns] = first_picture(page, panel_file(500, columns), 500)
         with opened(browser, _peer("bare.py"), "/", "input[type=file]") as (page, _):
             choose = partial(page.locator("input[type=file]").set_input_files, panel_file(500, 2000))
             theirs = _timed(page, choose, ".main-svg")

@@ -104,7 +104,7 @@ def _named(file: File, options: Options) -> Study:
         order=options["order"] or (),
         where=options["where"],
         validate_where=options["validate_where"],
-        **{name: options[name] for name in (*_COLUMNS, *_ANSWERS)},
+        **{name: options[name] for name in (*_COLUMNS, *_ANSWERS, "group", "fold")},
     )
 
 

@@ -1,7 +1,9 @@
 """The rows behind the counts: the cases in one cell of the matrix, and every row with its call."""
 
+import io
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +20,7 @@ from cutline.study.cohorts import validation_cases
 from cutline.words import CELL_NAMES, counted, whole
 
 MOST_LISTED = 200
+_CELLS_AT_ONCE = 4_000_000
 _ZONE_CELLS = (("tn", "fn"), ("equivocal_non_events", "equivocal_events"), ("fp", "tp"))
 # A spreadsheet runs a cell that begins like a formula. A plain signed number is safe, and must stay a number.
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r])"
@@ -107,19 +110,22 @@ def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
-def _as_csv(table: pa.Table, unsafe: int) -> bytes:
+def _as_csv(parts: Iterable[pa.Table], unsafe: int) -> bytes:
     """The first so many columns are a user's text."""
 
-    def lines(start: int) -> pa.Buffer:
-        part, output = table.slice(start, step), pa.BufferOutputStream()
-        columns = [*map(_as_safe_text, part.columns[:unsafe]), *part.columns[unsafe:]]
-        options = pyarrow.csv.WriteOptions(include_header=not start)
-        pyarrow.csv.write_csv(pa.table(columns, names=table.column_names), output, options)
-        return output.getvalue()
+    def lines(part: pa.Table, headed: bool = False) -> pa.Buffer:
+        columns, written = [*map(_as_safe_text, part.columns[:unsafe]), *part.columns[unsafe:]], pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(include_header=headed)
+        pyarrow.csv.write_csv(pa.table(columns, names=part.column_names), written, options)
+        return written.getvalue()
 
-    step = max(2000, 1_000_000 // table.num_columns)
-    parts = m.in_parallel(lines, range(0, table.num_rows or 1, step), "Writing the rows")
-    return b"".join([BOM_UTF8, *parts])  # the mark tells Excel that the text is UTF-8
+    output = io.BytesIO()
+    for part in parts:
+        if not output.tell():
+            output.writelines([BOM_UTF8, lines(part.slice(0, 0), True)])  # the mark tells Excel that it is UTF-8
+        step = max(1000, part.num_rows // 8 + 1)
+        output.writelines(m.in_parallel(lines, [part.slice(at, step) for at in range(0, part.num_rows, step)], ""))
+    return output.getvalue()
 
 
 def with_calls(study: Study, cell: str | None = None) -> bytes:
@@ -169,7 +175,18 @@ def with_calls(study: Study, cell: str | None = None) -> bytes:
     derived = [study.score.column] * (study.score.column in study.analysis.derived)
     if derived:
         added.insert(0, pa.array(np.fmax.reduce([cases.scores.values for cases in parts]), from_pandas=True))
-    own = table.as_saved.drop_columns([name for name in (*derived, *_ADDED) if name in table.columns])
-    names = _as_safe_text(pa.chunked_array([[*own.column_names, *derived, *headings]]))
-    marked = pa.table([*own.columns, *added], names=names.to_pylist())
-    return _as_csv(marked.take(_ranked(study, cell)[0]) if cell else marked, own.num_columns)
+    own = [name for name in table.columns if name not in (*derived, *_ADDED)]
+    names = _as_safe_text(pa.chunked_array([[*own, *derived, *headings]])).to_pylist()
+    size = _CELLS_AT_ONCE // len(names)
+    marked = (
+        pa.table([*part.select(own).columns, *(each[start : start + size] for each in added)], names=names)
+        for start, part in zip(count(0, size), table.as_saved(size))
+    )
+    if cell:
+        places = _ranked(study, cell)[0]
+        wanted = np.bincount(places, minlength=table.rows) > 0
+        found = pa.concat_tables(
+            part.filter(wanted[start : start + size]) for start, part in zip(count(0, size), marked)
+        )
+        return _as_csv([found.take(np.argsort(np.argsort(places)))], len(own))
+    return _as_csv(marked, len(own))

@@ -57,7 +57,8 @@ def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> cor
         table, options = arrays.predictions(first, second, options)
     else:
         layout = Layout(options.get("sheet"), options.get("header_row"))
-        table = opening.read(first, layout, (second, *texts(score)))
+        others = opening.columns_in(*(each for each in map(options.get, arrays.COLUMNS) if isinstance(each, str)))
+        table = opening.read(first, layout, (second, *texts(score), *others, *opening.columns_in(options.get("where"))))
         options = options | {"outcome": second, "score": score}
     table, options = arrays.with_arrays(table, options)
     return opening.load(table, **arrays.unaliased(options, "sample_weight", "groups"))

@@ -1,6 +1,7 @@
 """The cells of a large file, read as they are asked for."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -43,6 +44,10 @@ class Body(ABC):
         self.fetch(range(self.width))
         return [take(self.at_hand[place], rows) for place in range(self.width)]
 
+    def slice(self, start: int, length: int) -> Sequence[pa.ChunkedArray]:
+        self.fetch(range(self.width))
+        return [self.at_hand[place].slice(start, length) for place in range(self.width)]
+
 
 class TextBody(Body):
     """`starts` has the place of each block's first row."""
@@ -63,6 +68,11 @@ class TextBody(Body):
         return list(
             pa.concat_tables(in_parallel(lambda block: self._cells(block, places), self.blocks, READING)).columns
         )
+
+    def slice(self, start: int, length: int) -> Sequence[pa.ChunkedArray]:
+        first, last = (bisect_right(self.starts, row) - 1 for row in (start, start + max(length - 1, 0)))
+        parts = in_parallel(lambda block: self._cells(block, range(self.width)), self.blocks[first : last + 1], "")
+        return list(pa.concat_tables(parts).slice(start - self.starts[first], length).columns)
 
     def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
         """From only the blocks that hold them."""
@@ -125,7 +135,10 @@ class Deferred:
         return pa.table(columns, names=self.column_names)
 
     def slice(self, start: int, length: int | None = None) -> pa.Table:
-        return self.take(np.arange(start, self.num_rows if length is None else min(start + length, self.num_rows)))
+        length = self.num_rows - start if length is None else min(length, self.num_rows - start)
+        cells = self.body.slice(start, length)
+        columns = [cells[at] if isinstance(at, int) else at.slice(start, length) for at in self.sources.values()]
+        return pa.table(columns, names=self.column_names)
 
     def append_column(self, name: str, column: pa.Array) -> "Deferred":
         return replace(self, sources={**self.sources, name: pa.chunked_array([column])})

@@ -174,14 +174,15 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
     roles, given, sample = _roles(table, selection, fold), {each.column: each for each in readings}, reader.sample
     columns = [name for name in table.columns if name != table.find(selection.outcome.column)]
     by_direction = selection.per_patient == "highest" and sample.patients is not None
-    scores, values, lows, unread, left_out = [], [], [], [], []
+    scores, unread, left_out = list[Score](), [], []
+    values = np.empty((1 + by_direction, len(columns), len(sample.event)))
     for column in m.in_steps(columns, "Reading the markers"):
         named = (reason for reason, pattern in _BY_NAME.items() if pattern.search(column.casefold()))
         try:
             if reason := roles.get(column) or next(named, None):
                 raise _Unusable(reason)
             score, found, text = reader.read(given.get(column) or Score(column))
-            high, low = reader.kept(found, 1), reader.kept(found, -1) if by_direction else found
+            values[:, len(scores)] = [reader.kept(found, sign) for sign in (1, -1)[: len(values)]]
         except _Unusable as reason_given:
             left_out.append(LeftOut(column, str(reason_given)))
         except Question as question:
@@ -191,11 +192,8 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
             left_out.append(LeftOut(column, "not readable as numbers", error.message))
         else:
             scores.append(score)
-            values.append(high)
-            lows.append(low)
             unread.append(text)
-    shape = len(scores), len(sample.event)
-    panel = m.Panel(sample, np.reshape(values, shape), np.reshape(lows, shape) if by_direction else None)
+    panel = m.Panel(sample, *values[:, : len(scores)])
     return Markers(panel, scores, *_sizes(panel, bool(selection.per_patient)), unread, left_out)
 
 

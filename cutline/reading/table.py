@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import Flags, InputError
+from cutline.metrics import Flags, InputError, in_steps
 from cutline.words import quoted
 
 from .cells import tidy
@@ -52,11 +52,13 @@ class Table:
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
 
-    @property
-    def as_saved(self) -> pa.Table:
-        """The cells for a download, with the declared missing codes that `cells` leaves empty."""
-        originals, cells = self.originals(), zip(self.columns, self.cells.columns, strict=True)
-        return pa.table([originals.get(name, column) for name, column in cells], names=self.columns)
+    def as_saved(self, rows: int) -> Iterator[pa.Table]:
+        """For a download, so many rows at a time, with the declared missing codes that `cells` leaves empty."""
+        originals = self.originals()
+        for start in in_steps(range(0, self.rows, rows), "Writing the rows"):
+            cells = zip(self.columns, self.cells.slice(start, rows).columns, strict=True)
+            own = [originals[name].slice(start, rows) if name in originals else each for name, each in cells]
+            yield pa.table(own, names=self.columns)
 
     @cached_property
     def empty_rows(self) -> Flags:

@@ -1,5 +1,6 @@
 """Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -23,6 +24,7 @@ from cutline.words import quoted
 
 from .analysis import Analysis, Source
 from .changes import Study
+from .renaming import columns_used
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,7 +100,9 @@ def load(
     """
     layout = Layout(sheet, header_row)
     formulas = named_formulas(formula)
-    table = read(data, layout, (outcome, *(name for name in texts(score) if name not in formulas)))
+    others = count, identifier, weight, time, start, end, also, where, validate_where
+    wanted = outcome, *texts(score), *columns_in(*others, settings.get("group"), settings.get("fold"))
+    table = read(data, layout, [name for name in dict.fromkeys(wanted) if name not in formulas])
     if log and not combine:
         raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
     if validate_where and validate_random is not None:
@@ -163,6 +167,12 @@ def load(
     study = named(study, event_name, non_event_name, score_name, unit)
     study.cases_of(study.score.column)
     return study
+
+
+def columns_in(*options: object) -> list[str]:
+    """Those that these options seem to name, so that one pass over a large file can read them all."""
+    named = (each for option in options for each in (option if isinstance(option, list | tuple | dict) else [option]))
+    return [re.split("[<>=≤≥]", each)[0] for each in named if isinstance(each, str) and each]
 
 
 def named(
@@ -233,7 +243,7 @@ def reopened(file: File, analysis: Analysis) -> Study:
     """A saved analysis on a file. If that is another file, the record keeps which one its rules were set on."""
     source = analysis.source
     if file.fingerprint() == source.fingerprint:
-        return Study(read_table(file, source.layout), analysis)
+        return Study(read_table(file, source.layout, columns_used(analysis)), analysis)
     try:
         table = read_table(file, Layout(source.layout.sheet))
     except m.InputError:  # another workbook need not have the same sheet

@@ -1,3 +1,5 @@
+import pyarrow as pa
+
 import cutline
 from cutline.reading.files import File
 
@@ -28,3 +30,7 @@ def with_scores(*cells, delimiter="\t"):
 
 def with_outcomes(*cells):
     return "outcome\tscore\n" + "".join(f"{cell}\t{at}\n" for at, cell in enumerate(cells))
+
+
+def saved(table):
+    return pa.concat_tables(table.as_saved(7))

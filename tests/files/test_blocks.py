@@ -13,7 +13,7 @@ from cutline.metrics import InputError, Rule
 from cutline.reading import blocks, delimited, outlines, statistical, typed
 from cutline.reading.files import File
 
-from .common import cases, left_out, load
+from .common import cases, left_out, load, saved
 
 NOTES = ["", "ok", '"a, b; c"', '"two\nlines"', '"say ""no"" now"', '" kept"', "😀", "\ufeffé", '""', '"a\r\n\nb"']
 ODD_CELLS = ["5'11\"", '"open', '"a"b', " padded", ' "a,b"', " ", '"x\n1,2,3,4,5,6;1;2;3;4;5;6"', "a\rb"]
@@ -44,7 +44,7 @@ def seen(text):
     places = [table.rows - 1, 0, 17, 3]
     excerpt = [column.to_pylist() for column in table.excerpt(table.columns, places)]
     empty = np.flatnonzero(table.empty_rows).tolist()
-    return table.first_row, table.set_aside, table.doubts, empty, excerpt, table.as_saved.to_pydict()
+    return table.first_row, table.set_aside, table.doubts, empty, excerpt, saved(table).to_pydict()
 
 
 def in_small_blocks(monkeypatch, size):
@@ -75,7 +75,11 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     assert rows.preview(study.table) == rows.preview(whole.table)
     assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
     assert {block.cells.num_columns for block in study.table.cells.body.blocks[:-1]} == {3}
-    assert rows.with_calls(study) == rows.with_calls(whole)
+    at_once = [rows.with_calls(whole, cell) for cell in (None, "fp", "equivocal_events")]
+    monkeypatch.setattr(rows, "_CELLS_AT_ONCE", 300)
+    assert [rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
+    assert at_once[1].split(b"\n")[1].startswith(b'"198"') and at_once[2].count(b"\n") == 1
+    assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
 
 
 @pytest.mark.parametrize("ending", ["sav", "dta"])
@@ -94,7 +98,7 @@ def test_a_statistics_file_gives_the_same_with_its_numbers_left_for_later(monkey
     assert list(table.cells.at_hand) == ["site", "outcome", "score", "seen"]
     assert table.labels == whole.labels == {"sex": {"1": "Female", "2": "Male"}}
     assert table.column("age").equals(whole.column("age"))
-    assert table.as_saved.equals(whole.as_saved)
+    assert saved(table).equals(saved(whole))
 
 
 def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkeypatch):
@@ -104,7 +108,7 @@ def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkey
     monkeypatch.setattr(typed, "LARGE", 0)
     table = cutline.load(path, "outcome", "score").table
     assert list(table.cells.at_hand) == ["site", "outcome", "score"]
-    assert table.as_saved.equals(whole.as_saved) and table.column("age").to_pylist() == [0.7, None]
+    assert saved(table).equals(saved(whole)) and table.column("age").to_pylist() == [0.7, None]
 
 
 @pytest.mark.parametrize(("cell", "is_small"), [("BZ299", True), ("CA1", False), ("AAA1", False), ("A300", False)])

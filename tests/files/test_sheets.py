@@ -16,7 +16,7 @@ from cutline.reading.files import File
 from cutline.reading.table import Layout
 from cutline.study.opening import read
 
-from .common import OUTCOMES, SCORES, load
+from .common import OUTCOMES, SCORES, load, saved
 from .test_formats import workbook
 
 ROWS = [["outcome", "score"], *zip(OUTCOMES, SCORES, strict=True)]
@@ -70,7 +70,7 @@ def test_numbers_are_as_the_spreadsheet_shows_them_and_text_as_typed():
         [0.7 - 0.4, "1.1", timedelta(hours=50, minutes=5)],
         [0.1 + 0.2, "1.10", timedelta(hours=1)],
     ]
-    assert table(workbook(A=rows)).as_saved.to_pydict() == {
+    assert saved(table(workbook(A=rows))).to_pydict() == {
         "a": ["0.3", "0.3"],
         "b": ["1.1", "1.10"],
         "c": ["50:05:00", "01:00:00"],

@@ -19,7 +19,7 @@ from cutline.reading.files import File
 from cutline.reading.table import Layout
 from cutline.study.opening import read
 
-from .common import OUTCOMES, SCORES, cases
+from .common import OUTCOMES, SCORES, cases, saved
 from .test_formats import FRAME
 
 # Synthetic, saved by R itself: the data frames `ages` and `study`, and two functions, one with an unused argument.
@@ -36,7 +36,7 @@ def test_an_r_workspace_offers_its_data_frames():
         "day": ["2024-02-28", "2024-02-29", "2024-03-01"],
         "grade": [1, 2, None],
     }
-    assert table.labels["grade"] == {"1": "low", "2": "high"} and table.as_saved["grade"][2].as_py() == 9
+    assert table.labels["grade"] == {"1": "low", "2": "high"} and saved(table)["grade"][2].as_py() == 9
     assert read(WORKSPACE, Layout("ages")).columns == ["age", "weight"]
 
 
@@ -68,14 +68,14 @@ def test_spss_codes_and_long_durations_are_kept_for_download(tmp_path):
     )
     table = read(path)
     assert table.cells["score"].to_pylist() == [1, None, None]
-    assert table.as_saved.to_pydict() == {"score": [1, 999, None], "stay": ["26:00:00", "00:01:00", None]}
+    assert saved(table).to_pydict() == {"score": [1, 999, None], "stay": ["26:00:00", "00:01:00", None]}
 
 
 def test_statas_missing_letters_are_kept_for_download(tmp_path):
     frame = pd.DataFrame({"outcome": [0, 1, 1], "score": [0.5, "a", np.nan]})
     pyreadstat.write_dta(frame, path := tmp_path / "a.dta", missing_user_values={"score": ["a"]})
     assert read(path).cells["score"].to_pylist() == [0.5, None, None]
-    assert read(path).as_saved["score"].to_pylist() == ["0.5", ".a", None]
+    assert saved(read(path))["score"].to_pylist() == ["0.5", ".a", None]
 
 
 @pytest.mark.parametrize("ending", ["xpt", "sav", "dta"])

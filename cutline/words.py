@@ -123,6 +123,21 @@ def grey_zone(imprecision: m.Imprecision) -> str:
     return f"C5 to C95 round the cutoff {exact(imprecision.cutoff)}, for {spread}"
 
 
+def more_or_fewer(size: float) -> str:
+    return f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'}" if abs(size) >= 0.5 else "the same"
+
+
+def changes(*sizes: tuple[float, str, str]) -> str:
+    """Differences of counts, each with its noun for one and for many, in arithmetic that the browser can run.
+
+    >>> changes((-9, "missed", "missed"), (1, "false alarm", "false alarms"), (0.2, "unanswered", "unanswered"))
+    '9 fewer missed, 1 more false alarm'
+    """
+    said = (each for each in sizes if abs(each[0]) >= 0.5)
+    parts = (f"{more_or_fewer(size)} {one if one == many or abs(size) < 1.5 else many}" for size, one, many in said)
+    return ", ".join(parts) or "the same counts"
+
+
 def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else "<0.001" if p < 0.001 else three(p)
 

@@ -78,17 +78,9 @@ def difference_words(gap: m.Matrix, middle: str = "unanswered") -> str:
     >>> difference_words(m.Matrix(tp=22, fp=201, fn=-22, tn=-201))
     '22 more found, 201 more false alarms'
     """
-
-    def change(size: float, one: str, many: str) -> list[str]:
-        if abs(size) < 0.5:
-            return []
-        noun = one if one == many or abs(size) < 1.5 else many
-        return [f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'} {noun}"]
-
-    parts = change(gap.tp, "found", "found")
-    parts += change(gap.fn, "missed", "missed") if abs(gap.equivocal_events) >= 0.5 else []
-    parts += change(gap.fp, "false alarm", "false alarms") + change(gap.equivocal, middle, middle)
-    return ", ".join(parts) or "the same counts"
+    missed = [(gap.fn, "missed", "missed")] if abs(gap.equivocal_events) >= 0.5 else []
+    others = (gap.fp, "false alarm", "false alarms"), (gap.equivocal, middle, middle)
+    return words.changes((gap.tp, "found", "found"), *missed, *others)
 
 
 def _difference_in_tiers(gap: m.Matrix) -> str:

@@ -39,6 +39,7 @@ class Figures:
     against: Gap | None
     workload: dict[str, float | None] | None = None
     second_tests: m.Amount | None = None
+    tiers: list[m.Tier] | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def _figures(one: Study, base: Study) -> Figures:
         _gap(one, base),
         _workload(one),
         one.view(sequence).second_tests if one.rule.second_test else None,
+        m.tiers(one.counts, one.rule) if one.rule.is_tiered else None,
     )
 
 

@@ -35,23 +35,16 @@ def gap_text(gap: results.Gap | None) -> str:
     """
     if gap is None:
         return "no case is in both"
-    sizes = (
+    said = words.changes(
         (gap.missed, "missed", "missed"),
         (gap.false_alarms, "false alarm", "false alarms"),
         (gap.equivocal, "without an answer", "without an answer"),
     )
-    parts = [f"{_more(size)} {one if abs(size) < 1.5 else many}" for size, one, many in sizes if abs(size) >= 0.5]
-    return (
-        ", ".join(parts) or "the same counts"
-    ) + f", in the {words.whole(gap.cases)} cases that both have" * gap.fewer
-
-
-def _more(size: float) -> str:
-    return f"{abs(size):,.0f} {'more' if size > 0 else 'fewer'}" if abs(size) >= 0.5 else "the same"
+    return said + f", in the {words.whole(gap.cases)} cases that both have" * gap.fewer
 
 
 def _change(cells: Cells, before: float, matrix: m.Matrix) -> str:
-    return _more(cells(matrix) - before)
+    return words.more_or_fewer(cells(matrix) - before)
 
 
 def _basis(study: Study) -> str:
@@ -81,20 +74,20 @@ def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
 
 def _counts(study: Study, judged: Judged, titles: list[str], worded: m.Rule) -> Grid:
     base, subsets = next(each.name for _, each, _ in judged if each.is_base), any(pin.where for pin, _, _ in judged)
-    rows = []
+    rows, several = [], len(judged) > 1
     for pin, each, at in judged:
         rule = at.rule.text + f", in {words.listed(each.subset) or 'all cases'}" * subsets
         missed = replace(count(at.counts.fn), pick=replace(pin.candidate, listing="fn"))
         cells: list[Cell] = [
             each.name + " (decision)" * each.is_decision,
             rule,
-            "" if each.is_base else words.for_rule(gap_text(at.against), worded),
+            *["" if each.is_base else words.for_rule(gap_text(at.against), worded)] * several,
         ]
         cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * (len(titles) > 3)]
         cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
         rows.append(Row(cells, pin.candidate, each.is_decision))
-    header = ["Option", "Rule", f"Against “{base}”", *titles, *SHARES, "PPV"]
-    return Grid("Pinned options, in these data" + _basis(study), header, rows, 3)
+    header = ["Option", "Rule", *[f"Against “{base}”"] * several, *titles, *SHARES, "PPV"]
+    return Grid("Pinned options, in these data" + _basis(study), header, rows, 2 + several)
 
 
 def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
@@ -123,6 +116,16 @@ def _workload(study: Study, judged: Judged, worded: m.Rule, middle: bool) -> Gri
         ["Option", *(words.for_rule(_WORKLOAD[key], worded) for key in keys)],
         rows,
     )
+
+
+def _tiers(judged: Judged) -> Grid:
+    rows = [
+        Row([each.name, tier.name, *map(with_interval, (tier.share, tier.risk)), with_interval(tier.lr, words.ratio)])
+        for _, each, at in judged
+        for tier in at.tiers or ()
+    ]
+    header = ["Option", "Tier", *(measure.label for measure in m.TIER_MEASURES.values())]
+    return Grid("The pinned tiers, with 95% intervals", header, rows, 2)
 
 
 def _second_tests(study: Study, judged: Judged) -> Grid:
@@ -161,21 +164,8 @@ def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
             if grid.rows
         ]
         blocks += [[_chart(study, judged, titles)], _counts(study, judged, titles, worded), beside]
-        if tiered := [
-            Row(
-                [
-                    each.name,
-                    tier.name,
-                    *map(with_interval, (tier.share, tier.risk)),
-                    with_interval(tier.lr, words.ratio),
-                ]
-            )
-            for pin, each, _ in judged
-            if pin.rule.rule.is_tiered
-            for tier in m.tiers(study.at_pin(pin).counts, pin.rule.rule)
-        ]:
-            header = ["Option", "Tier", *(measure.label for measure in m.TIER_MEASURES.values())]
-            blocks.append(Grid("The pinned tiers, with 95% intervals", header, tiered, 2))
+        if any(at.tiers for _, _, at in judged):
+            blocks.append(_tiers(judged))
             blocks.append(Note("With tiers, an event is found in the highest tier and missed in the lowest."))
         if any(pin.rule.rule.second_test for pin, _, _ in judged):
             blocks.append(_second_tests(study, judged))

@@ -127,14 +127,14 @@ def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, see
     support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
     kinds = np.where(sample.weights > 0, sample.event, 2)
     folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
-    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)  # a fit has one optimum
+    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)
     terms = np.asfortranarray(terms)
+    model = _fit(sample, terms, logged, indicators, prevalence, fit)  # each fold starts here, and has one optimum
     for fold in in_steps(np.unique(folds), "Fitting the combination"):
         out = folds == fold
         rest = sample.take(~out)
         if not (rest.weights[rest.event].any() and rest.weights[~rest.event].any()):
             raise InputError("Too few patients have a known outcome to cross-validate a combination.")
         risks[out] = _fit(rest, _rows(terms, ~out), logged, indicators, prevalence, fit).risks(_rows(terms, out))
-    model = _fit(sample, terms, logged, indicators, prevalence, fit)
     report_progress()
     return Combined(model, risks, _bounds(sample, terms, model, prevalence), support)

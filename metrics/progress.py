@@ -9,13 +9,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-# The share that is done and the task; or None and "", for the same as before.
-Listener = Callable[[float | None, str], None]
+# The share that is done and the task. Without a task, it is as before.
+Listener = Callable[[float, str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _MOST_THREADS = 8  # each holds a part's working memory
 
 
-def report_progress(share: float | None = None, task: str = "") -> None:
+def report_progress(share: float = 0.0, task: str = "") -> None:
     """With nothing to tell, it only gives the listener its turn, as any step that reads every row should."""
     if listener := _listener.get():
         listener(share, task)

@@ -6,7 +6,7 @@ from streamlit.testing.v1 import AppTest
 
 from cutline import metrics as m
 from cutline.study.memo import Memo
-from cutline.ui import components
+from cutline.ui import components, progress
 from scripts.harness import ROOT
 
 VIEWS = [
@@ -66,3 +66,27 @@ def test_the_address_is_read_before_a_click_on_a_page_can_drop_it(monkeypatch):
     visit = AppTest.from_function(cut_short, default_timeout=60)
     visit.query_params["example"] = "kuhn"
     assert visit.run().session_state.session.study.analysis.source.example == "kuhn"
+
+
+def slow_page():
+    import streamlit as st
+
+    from cutline import metrics as m
+    from cutline.ui import progress, session
+
+    state = session.current()
+    with progress.shown(state), progress.unless_stopped("slow", state):
+        st.checkbox("Another view", key="views-slow")
+        m.report_progress(0.5, "Working")
+        st.text("Done")
+
+
+@pytest.mark.parametrize("way_on", [lambda app: app.button[1].click(), lambda app: app.checkbox[0].check()])
+def test_a_stopped_view_waits_until_it_is_asked_for_or_changed(way_on, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET", -1)
+    app = AppTest.from_function(slow_page, default_timeout=60).run()
+    assert app.text
+    app.button("stop").click().run()
+    assert not app.run().text and app.button[1].label == "Go on"
+    way_on(app).run()
+    assert app.text and len(app.button) == 1

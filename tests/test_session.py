@@ -216,3 +216,19 @@ def test_a_two_by_two_table_opens_as_it_was_typed(counts):
 def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(m.InputError, match=cause):
         from_paper.study_of(from_paper.lines_of(text))
+
+
+def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
+    def overtake(*_):
+        raise KeyboardInterrupt
+
+    state, file = new(), File.open(cohort_file)
+    before = state.loaded
+    with m.listening(overtake), pytest.raises(KeyboardInterrupt):
+        upload(state, file)
+    state.stop()
+    state.settle(first=lambda: read_inbox(state))
+    assert state.loaded is before and not (state.draft or state.inbox or state.error)
+    upload(state, file)
+    state.stop()
+    assert state.question and state.draft.file is file

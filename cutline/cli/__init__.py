@@ -196,7 +196,7 @@ def _json(result: plain.Json) -> str:
     return json.dumps(result, indent=2, allow_nan=False)
 
 
-def _show_progress(share: float | None, task: str) -> None:
+def _show_progress(share: float, task: str) -> None:
     if task and sys.stderr.isatty():
         click.echo(f"\r{task}: {share:.0%}\033[K\r", err=True, nl=False)
 

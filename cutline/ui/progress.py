@@ -32,9 +32,9 @@ def shown(state: Session) -> Iterator[None]:
         bar = st.progress(done, f"{doing}…")
         st.button("Stop", key="stop", on_click=st.session_state.update, args=({"stop-pressed": True},))
 
-    def show(share: float | None, task: str) -> None:
+    def show(share: float, task: str) -> None:
         nonlocal due, done, doing
-        if share is not None:
+        if task:
             done, doing = share, task
         if time.monotonic() > due:
             bar.progress(min(done, 1.0), f"{doing}…")

@@ -35,8 +35,9 @@ class Bundles:
             return None
         dealt = np.random.default_rng(0).permutation(len(sample.units)) % BUNDLES
         found = cls(dealt if sample.patients is None else dealt[sample.patients], min(len(dealt), BUNDLES))
-        followed = sample.follow_up and np.count_nonzero(found.sums(sample.follow_up.time >= sample.horizon))
-        return found if followed is None or followed >= LEAST_FOLLOWED else None
+        if sample.follow_up and np.count_nonzero(found.sums(sample.follow_up.time >= sample.horizon)) < LEAST_FOLLOWED:
+            return None
+        return found
 
     def sums(self, values: Amounts) -> Amounts:
         return np.bincount(self.of_rows, values, self.size)
@@ -76,7 +77,7 @@ class Bundled(Design):
 
     def _summed(self, times: Ints | Flags) -> Floats:
         table, unit = self._table
-        return np.ascontiguousarray((table @ times.T.astype(np.float32, order="C")).T, float) * unit
+        return np.asarray(unit * (table @ times.T.astype(np.float32, order="C")).T.astype(float, order="C"))
 
     def tallied(self, drawn: Ints) -> Floats:
         """A row of cells for each row of draws. A new estimate of the losses rescales each class as a whole."""

@@ -61,7 +61,7 @@ class Losses:
     @cached_property
     def _fates(self) -> Ints:
         """Each row's step, with the lost rows' after all the others."""
-        return self._steps + self._lost * (len(self._odds) + 1)
+        return np.asarray(self._steps + self._lost * (len(self._odds) + 1))
 
 
 def _after(amounts: Amounts) -> Floats:

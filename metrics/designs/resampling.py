@@ -50,7 +50,7 @@ class Bootstrap:
 
 def left_out(sizes: Ints, drawn: Ints) -> Floats:
     """Counts do not tell a cell's cases apart, so m of them drawn d times leave out their expected m(1 - 1/m)^d."""
-    left, tied = ((sizes == 1) & (drawn == 0)).astype(float), np.flatnonzero(sizes > 1)
+    left, tied = np.asarray((sizes == 1) & (drawn == 0), float), np.flatnonzero(sizes > 1)
     left[:, tied] = sizes[tied] * (1 - 1 / sizes[tied]) ** drawn[:, tied]
     return left
 

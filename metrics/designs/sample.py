@@ -176,10 +176,10 @@ class Sample:
         report_progress()
         weights, patients = self.weights, self.patients
         if patients is None:
-            own = np.diag(np.bincount(cells, self._by_unit(weights) ** 2, width))
+            own = np.diag(np.bincount(cells, self._by_unit(weights) ** 2, width)).astype(float)
         else:
             totals = np.bincount(patients * width + cells, weights, len(self.units) * width).reshape(-1, width)
-            own = totals.T @ (totals if self.drawn is None else totals / np.maximum(self.drawn, 1)[:, None])
+            own = np.dot(totals.T, totals if self.drawn is None else totals / np.maximum(self.drawn, 1)[:, None])
         if not self._losses:
             return own, own
         held, moved = np.flatnonzero(own.diagonal()), np.zeros_like(own)

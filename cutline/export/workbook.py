@@ -1,10 +1,12 @@
 """A report's tables as a workbook: one to a sheet, with each number in a cell of its own."""
 
+import gc
 import io
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -170,6 +172,18 @@ def _notes(book: _Book, sections: Sequence[Section]) -> None:
         sheet.set_row(row, _height((section.title, 28), (text, 120)))
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Collections would take a third of the time, to go through a million cells that are all still needed."""
+    resume = gc.enable if gc.isenabled() else lambda: None
+    gc.disable()
+    try:
+        yield
+    finally:
+        resume()
+
+
+@_uncollected()
 def workbook(study: Study, live: bool = True) -> bytes:
     """The tables of the report, numbered as in its Word file. With `live`, also the measures at every cutoff, which
     give every score away.

@@ -70,7 +70,7 @@ class Fitted:
 
     def applied(self, inputs: Inputs, roster: Roster) -> Scores:
         """The final model's values, for rows that it was not fitted to."""
-        values, unusable = _values(inputs, roster, self.terms, self.levels)
+        values, unusable = _values(inputs, roster, self.terms, self.levels, {})
         return supplied(roster, Scores(self.combined.model.risks(values), unusable))
 
 
@@ -87,13 +87,17 @@ def as_numbers(inputs: Inputs, roster: Roster, name: str) -> Scores | None:
 
 
 def _values(
-    inputs: Inputs, roster: Roster, terms: tuple[Term, ...], levels: dict[str, tuple[str, ...]]
+    inputs: Inputs,
+    roster: Roster,
+    terms: tuple[Term, ...],
+    levels: dict[str, tuple[str, ...]],
+    read: dict[str, Scores | None],
 ) -> tuple[m.Floats, dict[str, m.Flags]]:
     columns, unusable = list[m.Floats | m.Flags](), dict[str, m.Flags]()
     for name in dict.fromkeys(term.column for term in terms):
         if name not in levels:
             try:
-                scores = inputs.numbers(roster, name)
+                scores = read.get(name) or inputs.numbers(roster, name)
             except OrderQuestion:
                 raise m.InputError(f"“{name}” holds words here, but numbers in the development cases.") from None
             columns.append(scores.values)
@@ -109,7 +113,9 @@ def _values(
 
 def fit(combination: Combination, inputs: Inputs, roster: Roster, selection: Selection) -> Fitted:
     """A patient's highest row is not known before the fit, so that takes all their rows."""
-    numbers = {name: as_numbers(inputs, roster, name) for name in combination.markers}
+    numbers = {
+        name: as_numbers(inputs, roster, name) for name in m.in_steps(combination.markers, "Reading the markers")
+    }
     words = {name: inputs.words(roster, name) for name, scores in numbers.items() if not scores}
     gaps = {reason: rows for scores in numbers.values() if scores for reason, rows in scores.unusable.items()}
     gaps |= {f"“{name}” is missing": rows for name, (_, rows) in words.items()}
@@ -127,7 +133,7 @@ def fit(combination: Combination, inputs: Inputs, roster: Roster, selection: Sel
         if name in combination.logs and not (scores and values.min() >= 0):
             raise m.InputError(f"“{name}” has {'values below zero' if scores else 'words'}, and so no logarithm.")
         terms += [Term(name)] if scores else [Term(name, level) for level in levels[name][1:]]
-    values, unusable = _values(inputs, roster, tuple(terms), levels)
+    values, unusable = _values(inputs, roster, tuple(terms), levels, numbers)
     logged, indicators = np.array([(term.column in combination.logs, term.level is not None) for term in terms]).T
     combined = m.combine(cases.used_sample, values[cases.used], logged, indicators, combination.seed)
     risks = combined.model.risks(values)

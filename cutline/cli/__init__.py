@@ -4,7 +4,7 @@ import gc
 import io
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -100,8 +100,8 @@ def evaluate(file: str, **options: Any) -> None:
     if save:
         outputs.check_saving(save, study.analysis)
     printed = _evaluation(study, options)
-    files = {calls: rows.with_calls(study)} if calls else {}
-    outputs.write(files | ({save: saved.dump(study.analysis)} if save else {}))
+    files: dict[str, Iterable[bytes]] = {calls: rows.calls_in_parts(study)} if calls else {}
+    outputs.write(files | ({save: [saved.dump(study.analysis)]} if save else {}))
     outputs.show(printed)
 
 
@@ -171,7 +171,7 @@ def report(file: str, **options: Any) -> None:
         notes = [Note(f"Written to {output}."), Note(reporting.contents(live, form))]
         notes += [Note(text, "caution") for text in omitted]
         printed = _text([accounting(study), *goal, Section("Report", "", notes)])
-    outputs.write({output: written})
+    outputs.write({output: [written]})
     outputs.show(printed)
 
 

@@ -29,7 +29,7 @@ def figures(file: str, svg: bool, output: str, **options: Any) -> None:
     files = {str(Path(output, name)): data for name, data in drawing.figures(study, "svg" if svg else "png").items()}
     Path(output).mkdir(exist_ok=True)
     outputs.check(files, [file, options["validate"], options["catalog"], options["analysis"]])
-    outputs.write(files)
+    outputs.write({path: [data] for path, data in files.items()})
     notes = [
         *(Note(f"Written to {path}.") for path in files),
         *(Note(text, "caution") for text in report.omissions(study)),

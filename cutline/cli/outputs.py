@@ -46,7 +46,7 @@ def _is_same_file(first: str, second: str) -> bool:
 
 
 @contextmanager
-def _staged(path: str, data: bytes) -> Iterator[Path]:
+def _staged(path: str, parts: Iterable[bytes]) -> Iterator[Path]:
     """A temporary file that can take the place of the one that `path` leads to, with its group and permissions."""
     target, before = Path(os.path.realpath(path)), None
     if path.endswith(("/", os.sep)):
@@ -57,7 +57,7 @@ def _staged(path: str, data: bytes) -> Iterator[Path]:
     file = open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
     try:
         with file:
-            file.write(data)
+            file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
         if before:
@@ -81,7 +81,7 @@ def check(paths: Iterable[str | None], sources: Iterable[str | None]) -> None:
         if any(_is_same_file(path, source) for source in read):
             raise m.InputError(f"{path} is one of the files being read. Choose another name to write to.")
         if not _is_stream(path):
-            with _writing(path), _staged(path, b""):
+            with _writing(path), _staged(path, []):
                 pass
 
 
@@ -105,21 +105,21 @@ def check_saving(path: str, analysis: Analysis) -> None:
         )
 
 
-def write(files: Mapping[str, bytes]) -> None:
-    """No file is replaced until every one is on the disk."""
+def write(files: Mapping[str, Iterable[bytes]]) -> None:
+    """Each comes in parts. No file is replaced until every one is on the disk."""
     streams = [path for path in files if _is_stream(path)]
     with ExitStack() as stack:
         ready = {}
-        for path, data in files.items():
+        for path, parts in files.items():
             if path not in streams:
                 with _writing(path):
-                    ready[path] = stack.enter_context(_staged(path, data))
+                    ready[path] = stack.enter_context(_staged(path, parts))
         for path in streams:
             with (
                 _writing(path),
                 os.fdopen(os.dup(1) if _is_printed(path) else os.open(path, os.O_WRONLY), "wb") as stream,
             ):
-                stream.write(files[path])
+                stream.writelines(files[path])
         for path, temporary in ready.items():
             with _writing(path):
                 temporary.replace(os.path.realpath(path))

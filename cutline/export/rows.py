@@ -2,7 +2,7 @@
 
 import io
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -110,25 +110,28 @@ def _as_safe_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(risky, pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
 
 
-def _as_csv(parts: Iterable[pa.Table], unsafe: int) -> bytes:
+def _as_csv(parts: Iterable[pa.Table], unsafe: int) -> Iterator[bytes]:
     """The first so many columns are a user's text."""
 
-    def lines(part: pa.Table, headed: bool = False) -> pa.Buffer:
+    def lines(part: pa.Table, headed: bool = False) -> bytes:
         columns, written = [*map(_as_safe_text, part.columns[:unsafe]), *part.columns[unsafe:]], pa.BufferOutputStream()
         options = pyarrow.csv.WriteOptions(include_header=headed)
         pyarrow.csv.write_csv(pa.table(columns, names=part.column_names), written, options)
-        return written.getvalue()
+        return bytes(written.getvalue())
 
-    output = io.BytesIO()
-    for part in parts:
-        if not output.tell():
-            output.writelines([BOM_UTF8, lines(part.slice(0, 0), True)])  # the mark tells Excel that it is UTF-8
+    for place, part in enumerate(parts):
+        if not place:
+            yield BOM_UTF8 + lines(part.slice(0, 0), True)  # the mark tells Excel that the text is UTF-8
         step = max(1000, part.num_rows // 8 + 1)
-        output.writelines(m.in_parallel(lines, [part.slice(at, step) for at in range(0, part.num_rows, step)], ""))
-    return output.getvalue()
+        yield from m.in_parallel(lines, [part.slice(at, step) for at in range(0, part.num_rows, step)], "")
 
 
 def with_calls(study: Study, cell: str | None = None) -> bytes:
+    (output := io.BytesIO()).writelines(calls_in_parts(study, cell))
+    return output.getvalue()
+
+
+def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
 
     With tiers, the call is the tier's name, and the result only says whether the row had the event.

@@ -129,6 +129,13 @@ class Deferred:
     def whole(self) -> pa.Table:
         return pa.table(self.columns, names=self.column_names)
 
+    def lent(self, names: Sequence[str]) -> pa.Table:
+        """These columns, of which the body keeps none that it did not have."""
+        found = self.at_hand
+        if unread := {name: at for name in names if name not in found and isinstance(at := self.sources[name], int)}:
+            found |= dict(zip(unread, self.body.read(list(unread.values())), strict=True))
+        return pa.table([found[name] for name in names], names=list(names))
+
     def take(self, rows: Ints) -> pa.Table:
         cells = self.body.take(rows)
         columns = [cells[at] if isinstance(at, int) else take(at, rows) for at in self.sources.values()]

@@ -1,6 +1,7 @@
 """Every column that could be a marker, read against one outcome, and why each other column is left out."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -23,6 +24,7 @@ from .selecting import select_cases
 from .stacked import imputation_column
 from .table import Table
 
+_CELLS_AT_ONCE = 30_000_000
 _BY_NAME = {
     "an identifier": re.compile(rf"{IDENTIFIER.pattern}|^id[\s_.]|^(uu|gu|p|s|r|e)id$|^(accession|barcode)"),
     "the rows' numbers": re.compile(r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|no\.?|nr\.?|#|_n_?)$"),
@@ -87,15 +89,24 @@ def _everyone(table: Table, selection: Selection, headers: m.Flags, decimal: Mar
 
 class _Reader:
     def __init__(self, table: Table, own: Cases) -> None:
-        self.per_patient = own.selection.per_patient
-        # A wide file comes in many short chunks, each of which has a cost.
-        cells = table.cells.whole() if isinstance(table.cells, Deferred) else table.cells
-        self.table = replace(table, cells=cells.combine_chunks() if table.rows < 100_000 else cells)
+        self.per_patient, self.table = own.selection.per_patient, table
         roster, headers = Roster(table, own.selection, own.score.decimal), np.zeros(table.rows, dtype=bool)
         headers[own.left_out.get(_HEADER, [])] = True
         everyone = _everyone(table, own.selection, headers, own.score.decimal)
         self.in_scope, self.used, self.sample = roster.in_scope.kept & ~headers, everyone.used, everyone.used_sample
         self.outcomes = roster.outcomes.codes[self.used].astype(np.int64)
+
+    def in_turn(self, names: list[str]) -> Iterator[str]:
+        """Meanwhile the table is a batch of columns, so that a large file's text is never all in memory."""
+        whole, size = self.table, max(1, _CELLS_AT_ONCE // self.table.rows)
+        for place, name in enumerate(m.in_steps(names, "Reading the markers")):
+            if not place % size:
+                self.table, batch = whole, names[place : place + size]
+                cells = whole.cells.lent(batch) if isinstance(whole.cells, Deferred) else whole.cells.select(batch)
+                # A wide file comes in many short chunks, each of which has a cost.
+                self.table = replace(whole, cells=cells.combine_chunks() if whole.rows < 100_000 else cells)
+                del cells
+            yield name
 
     def read(self, score: Score) -> tuple[Score, m.Floats, int]:
         score, scores = self._scores(score)
@@ -159,6 +170,8 @@ def _follows(values: m.Floats, classes: m.Flags | m.Ints) -> bool:
 
 def _numbers_rows(values: m.Floats, event: m.Flags, complete: bool) -> bool:
     """Whole numbers that run one way through each class, or that never recur although they leave few gaps."""
+    if 2 * (np.ptp(values) + 1) < len(values):  # some must recur within a class
+        return False
     steps = np.concatenate([np.diff(values[event]), np.diff(values[~event])])
     if len(values) >= 20 and ((steps > 0).all() or (steps < 0).all()):
         return True
@@ -176,7 +189,7 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
     by_direction = selection.per_patient == "highest" and sample.patients is not None
     scores, unread, left_out = list[Score](), [], []
     values = np.empty((1 + by_direction, len(columns), len(sample.event)))
-    for column in m.in_steps(columns, "Reading the markers"):
+    for column in reader.in_turn(columns):
         named = (reason for reason, pattern in _BY_NAME.items() if pattern.search(column.casefold()))
         try:
             if reason := roles.get(column) or next(named, None):

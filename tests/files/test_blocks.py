@@ -10,7 +10,7 @@ import pytest
 import cutline
 from cutline.export import rows
 from cutline.metrics import InputError, Rule
-from cutline.reading import blocks, delimited, outlines, statistical, typed
+from cutline.reading import blocks, delimited, markers, outlines, statistical, typed
 from cutline.reading.files import File
 
 from .common import cases, left_out, load, saved
@@ -79,6 +79,9 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     monkeypatch.setattr(rows, "_CELLS_AT_ONCE", 300)
     assert [rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
     assert at_once[1].split(b"\n")[1].startswith(b'"198"') and at_once[2].count(b"\n") == 1
+    ranked = dict(cutline.screen(whole))
+    monkeypatch.setattr(markers, "_CELLS_AT_ONCE", 2 * whole.table.rows)
+    assert dict(cutline.screen(study)) == ranked
     assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
 
 

@@ -8,6 +8,8 @@ from pytest import approx
 import cutline
 from cutline import InputError
 from cutline import metrics as m
+from cutline.reading.files import File
+from cutline.reading.patients import read_patients
 from cutline.reading.questions import Question
 from cutline.results import follow_up
 from cutline.sections.methods import methods
@@ -201,3 +203,21 @@ def test_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(visits):
     study = load(frame, group="late").with_rule(m.Rule.cutoff(0.5))
     said = " ".join(cutline.evaluate(study)["cautions"])
     assert "if it is positive" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1
+
+
+@pytest.mark.parametrize(
+    ("cells", "patients"),
+    [
+        ("8|9|10|NA|NA|11", None),
+        ("10|9|8", None),
+        ("1|2|2|3", [0, 1, 1, 2]),
+        ("1|2|NA|1", [0, 1, 2, 0]),
+        ("10|9|10", [0, 1, 0]),
+        ("A1|B1|a1", [0, 1, 0]),
+        ("7|7 |100", [0, 0, 1]),
+    ],
+)
+def test_a_repeat_is_found_among_identifiers_that_nearly_ascend(cells, patients):
+    text = "id,score\n" + "".join(f"{cell},0.5\n" for cell in cells.split("|"))
+    found = read_patients(cutline.read(File("a.csv", text.encode())), "id")
+    assert (found if found is None else found.tolist()) == patients

@@ -22,3 +22,9 @@ def test_a_download_has_the_names_the_dragged_rule_and_its_print_size(visit, tmp
         assert f"Positive if Forest ≥ {shown(each)[0].low:g} units" in text and "Forest: AUC" in text
         image = Image.open(download(each, "ROC curve as PNG", tmp_path))
         assert image.width == 1004 and round(image.info["dpi"][0]) == 300
+
+
+def test_a_legend_that_wraps_keeps_every_line(visit):
+    graph = visit("/report", viewport={"width": 900, "height": 700}).locator(".graph").first
+    legend = graph.locator(".legend .bg").bounding_box()
+    assert legend["height"] > 40 and legend["y"] > graph.bounding_box()["y"] - 1

@@ -113,6 +113,10 @@ export class Plot {
     const drawn = Plotly.react(this.graph, data, { ...layout, width, height }, CONFIG);
     this.redraw();
     const graph = await drawn;
+    // Where the margins are fixed, Plotly would cut off all but the last line of a legend above the figure.
+    const { legend, _size } = graph._fullLayout ?? {};
+    if (legend?.orientation === "h" && legend.y === 1 && legend._height > _size.t + 12 * this.zoom)
+      await Plotly.relayout(graph, { "margin.t": Math.ceil(legend._height) });
     // A legend that wraps widens the margins, and what is drawn over the figure must move with its axes.
     const { l, t, w, h } = graph._fullLayout?._size ?? {};
     const moved = [l - this.x.start, l + w - this.x.end, t + h - this.y.start, t - this.y.end];

@@ -44,6 +44,16 @@ def _views(page: Page) -> dict[str, float]:
     return taken
 
 
+def _at_new_rules(page: Page) -> dict[str, float]:
+    """The median of three rounds, each after the rule has moved."""
+    rounds = []
+    for _ in range(3):
+        page.get_by_role("slider").first.press("ArrowRight")
+        harness.settle(page)
+        rounds.append(_views(page))
+    return {name: statistics.median(each[name] for each in rounds) for name in rounds[0]}
+
+
 def _goals(page: Page, view: str) -> dict[str, float]:
     """Until the new charts show. On “From a goal”, the bootstrap's line comes after that."""
     harness.go(page, "Choose")
@@ -78,10 +88,8 @@ def clicks() -> Iterator[Line]:
                 _,
             ):
                 first = _views(page)
-                page.get_by_role("slider").first.press("ArrowRight")
-                harness.settle(page)
                 if kind == "a cutoff":
                     yield _line("Each page and view of 1,000 rows, for the first time since the start", first)
-                yield _line(f"Each again, at another rule: {kind}", _views(page))
+                yield _line(f"Each again, at a new rule: {kind}", _at_new_rules(page))
                 if view := {"a cutoff": "From a goal", "a band": "Stability"}.get(kind):
                     yield _line(f"Each other goal, on “{view}”", _goals(page, view))

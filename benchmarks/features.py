@@ -133,7 +133,8 @@ def _each(times: Sequence[float]) -> str:
 
 
 def features() -> Iterator[Line]:
-    """The columns are the page, the command line, the library, and the command's growth from a tenth of the rows."""
+    """Its first line names its own columns. The growth is the command's, from a tenth of the rows."""
+    yield Line("Seconds at 300 · 30,000 · 1,000,000 rows", "Page", "Command", "Library", "Growth in time, memory")
     unstoppable = {}
     with harness.chromium() as browser:
         for feature in FEATURES:

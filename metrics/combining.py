@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sklearn.linear_model import LogisticRegression
 
 FOLDS = 10
+_FITTING = "Fitting the combination"
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +108,8 @@ def _bounds(sample: Sample, terms: Floats, model: Model, prevalence: float) -> F
 
 def _support(sample: Sample, terms: int) -> int:
     who = np.arange(len(sample.event)) if sample.patients is None else sample.patients
-    events, others = (len(np.unique(who[rows & (sample.weights > 0)])) for rows in (sample.event, ~sample.event))
+    classes = (who[rows & (sample.weights > 0)] for rows in (sample.event, ~sample.event))
+    events, others = (int(np.count_nonzero(np.bincount(each))) for each in classes)
     if (support := min(events, others)) >= max(FOLDS, terms):
         return support
     found = f"Of the patients who have all these markers, only {support} {'had' if events <= others else 'lacked'}"
@@ -124,13 +126,15 @@ def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, see
         raise InputError("Combining markers needs a row for each case, and a count table has none.")
     if np.abs(terms).max() > 1e100:
         raise InputError("A marker has values too large to combine. Check its units and its missing codes.")
+    report_progress(0.0, _FITTING)
     support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
     kinds = np.where(sample.weights > 0, sample.event, 2)
     folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
     fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)
     terms = np.asfortranarray(terms)
+    report_progress()
     model = _fit(sample, terms, logged, indicators, prevalence, fit)  # each fold starts here, and has one optimum
-    for fold in in_steps(np.unique(folds), "Fitting the combination"):
+    for fold in in_steps(np.unique(folds), _FITTING):
         out = folds == fold
         rest = sample.take(~out)
         if not (rest.weights[rest.event].any() and rest.weights[~rest.event].any()):

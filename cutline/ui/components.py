@@ -147,6 +147,5 @@ def show_excerpt(section: Section) -> None:
 def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:
     """Streamlit's own download gives the file an address that anyone can fetch. This sends it to this visitor only."""
     if st.button(label, **options):
-        with st.spinner("Preparing the download…"):
-            data = content()
-        _send(name, data)
+        m.report_progress(0.0, "Preparing the download")
+        _send(name, content())

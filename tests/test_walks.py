@@ -6,6 +6,7 @@ import os
 import random
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,16 @@ def selecting(**changes):
     return lambda study: study.with_selection(replace(study.analysis.selection, **changes))
 
 
+def stopping_after(turns):
+    taken = count(1)
+
+    def listener(*_):
+        if next(taken) > turns:
+            raise KeyboardInterrupt
+
+    return listener
+
+
 STEPS = {
     "cutoff": lambda s: s.with_rule(m.Rule.cutoff(*edges(s, 0.6))),
     "band": lambda s: s.with_rule(m.Rule(*edges(s, 0.4, 0.8))),
@@ -97,6 +108,9 @@ def test_every_output_agrees_after_any_steps(file, seed):
             study = changed
     found = plain.evaluate(study, parts=catalogue.PARTS)
     again = reopened(file, saved.load(saved.dump(study.analysis)))
+    for turns in (1, 2, 3, 5, 8, 13, 21, 34):  # work that was stopped leaves nothing half done
+        with suppress(KeyboardInterrupt), m.listening(stopping_after(turns)):
+            plain.evaluate(again, parts=catalogue.PARTS)
     assert json.dumps(plain.evaluate(again, parts=catalogue.PARTS), allow_nan=False) == json.dumps(found)
     assert all(live.to_json(in_force(study, strip=small)) for small in (False, True))
     assert "<b>M</b>" not in cutline.report_html(study)

@@ -89,14 +89,15 @@ class RowDesign(Design):
         return self.sample.variance(by_row) / plain if plain else 1.0
 
     @cached_property
-    def _halves(self) -> "Zoned":
+    def _usual(self) -> Floats:
+        """By class and half. Keeping the zones would make a cycle, which holds every row until a collection."""
         below = np.bincount(self.places, self.sample.cases).cumsum()
-        return self.zoned((int(below.searchsorted(below[-1] / 2)) + 1,))
+        return self.zoned((int(below.searchsorted(below[-1] / 2)) + 1,)).usual.reshape(2, -1)
 
     def size(self, total: float, values: Values, event: bool | None = None) -> float:
         if event is None:
-            return self.sample.effective_size(values()[self.cells], self.sample.weights > 0, self._halves.usual.max())
-        rows, heaviest = self.sample.event == event, self._halves.usual.reshape(2, -1)[int(not event)].max()
+            return self.sample.effective_size(values()[self.cells], self.sample.weights > 0, self._usual.max())
+        rows, heaviest = self.sample.event == event, self._usual[int(not event)].max()
         return min(
             self.sample.effective_size(values()[self.cells], rows, heaviest), float(self.sample.cases[rows].sum())
         )

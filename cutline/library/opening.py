@@ -9,7 +9,7 @@ from cutline import examples
 from cutline import metrics as m
 from cutline import study as core
 from cutline.export.plain import EVALUATED
-from cutline.reading.filters import texts
+from cutline.reading.filters import likely_filtered, texts
 from cutline.reading.questions import Question
 from cutline.reading.table import Layout
 from cutline.study import opening
@@ -57,8 +57,8 @@ def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> cor
         table, options = arrays.predictions(first, second, options)
     else:
         layout = Layout(options.get("sheet"), options.get("header_row"))
-        others = opening.columns_in(*(each for each in map(options.get, arrays.COLUMNS) if isinstance(each, str)))
-        table = opening.read(first, layout, (second, *texts(score), *others, *opening.columns_in(options.get("where"))))
+        others = (name for name in map(options.get, arrays.COLUMNS) if isinstance(name, str) and name)
+        table = opening.read(first, layout, (second, *texts(score), *others, *likely_filtered(options.get("where"))))
         options = options | {"outcome": second, "score": score}
     table, options = arrays.with_arrays(table, options)
     return opening.load(table, **arrays.unaliased(options, "sample_weight", "groups"))

@@ -19,6 +19,7 @@ from .table import Table
 Given = Mapping[str, object] | Sequence[str] | None
 Sign = Literal["=", "<", "<=", ">", ">=", "~"]
 _SIGNS: dict[str, Sign] = {"=": "=", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
+_SIGN = re.compile("[<>]=?|[=≤≥]")
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -91,7 +92,7 @@ def filters(table: Table, given: Given) -> tuple[Filter, ...]:
         return tuple(Filter(table.find(column), texts(values)) for column, values in given.items())
     found: dict[tuple[str, Sign, str], list[str]] = {}
     for text in texts(given or ()):
-        cuts = [(at, mark[0]) for at in range(len(text)) if (mark := re.match("[<>]=?|[=≤≥]", text[at:]))]
+        cuts = [(at, mark[0]) for at in range(len(text)) if (mark := _SIGN.match(text, at))]
         if not cuts:
             raise InputError(f"Write a filter as COLUMN=VALUE, or as a range such as age>=50, not “{text}”.")
         known = [(at, sign) for at, sign in cuts if table.has(text[:at])]
@@ -100,6 +101,11 @@ def filters(table: Table, given: Given) -> tuple[Filter, ...]:
         place = (table.find(text[:at]), sign, "" if sign == "=" else text)
         found[place] = [*found.get(place, []), value] if sign == "=" else [value.strip()]
     return tuple(Filter(column, tuple(values), sign) for (column, sign, _), values in found.items())
+
+
+def likely_filtered(given: Given) -> list[str]:
+    """The columns that `filters` will probably find, before there is a table to ask."""
+    return list(given) if isinstance(given, Mapping) else [_SIGN.split(text)[0] for text in texts(given or ())]
 
 
 def held_out_rows(table: Table, given: Given) -> Filter | None:

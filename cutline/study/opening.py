@@ -1,6 +1,5 @@
 """Ways to begin a study: from named columns, from guessed ones, or from a saved analysis."""
 
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,7 +12,7 @@ from cutline.reading.columns import read_frame
 from cutline.reading.dates import DateOrder
 from cutline.reading.derived import extended
 from cutline.reading.files import File, read_table
-from cutline.reading.filters import Given, filters, held_out_rows, texts
+from cutline.reading.filters import Given, filters, held_out_rows, likely_filtered, texts
 from cutline.reading.numerals import Mark
 from cutline.reading.outcomes import Outcome
 from cutline.reading.patients import PerPatient
@@ -100,8 +99,8 @@ def load(
     """
     layout = Layout(sheet, header_row)
     formulas = named_formulas(formula)
-    others = count, identifier, weight, time, start, end, also, where, validate_where
-    wanted = outcome, *texts(score), *columns_in(*others, settings.get("group"), settings.get("fold"))
+    others = filter(None, (count, identifier, weight, time, start, end, settings.get("group"), settings.get("fold")))
+    wanted = outcome, *texts(score), *texts(also), *others, *likely_filtered(where), *likely_filtered(validate_where)
     table = read(data, layout, [name for name in dict.fromkeys(wanted) if name not in formulas])
     if log and not combine:
         raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
@@ -167,12 +166,6 @@ def load(
     study = named(study, event_name, non_event_name, score_name, unit)
     study.cases_of(study.score.column)
     return study
-
-
-def columns_in(*options: object) -> list[str]:
-    """Those that these options seem to name, so that one pass over a large file can read them all."""
-    named = (each for option in options for each in (option if isinstance(option, list | tuple | dict) else [option]))
-    return [re.split("[<>=≤≥]", each)[0] for each in named if isinstance(each, str) and each]
 
 
 def named(

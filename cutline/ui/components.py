@@ -112,7 +112,9 @@ def _send_picture(key: str, printer: pictures.Printer) -> None:
 
 
 def _send(name: str, content: bytes) -> None:
-    """By the tab's own line, since a large file would take several times as long inside a page."""
+    """By the tab's own line, since a large file would take several times as long inside a page. Of those that were
+    never fetched, only the last is kept.
+    """
     state, handle = session.current(), secrets.token_hex()
     state.outbox = dict(list(state.outbox.items())[-1:]) | {handle: content}
     mount("download", f"unseen-download-{name}", {"handle": handle, "name": name})

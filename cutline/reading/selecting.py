@@ -8,21 +8,21 @@ import pyarrow as pa
 
 from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
 
+from .asking import ask_about_cases
 from .beside import Beside
 from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
 from .categories import Categories
 from .cells import FAILED_FORMULA, FORMULA_ERROR, key
 from .codes import ask_about_alphabet, ask_about_codes
-from .follow_up import ask_about_follow_up, horizon_question, lost_among, span
+from .follow_up import horizon_question, lost_among, span
 from .outcomes import OutcomeQuestion, Outcomes, one_class, read_outcomes
 from .patients import KEPT_ROW, one_each
-from .probabilities import ask_about_scale
 from .questions import Question
 from .roster import Amounts, Ledger, Roster
 from .scores import NOT_A_NUMBER, Score, Scores, read_scores
 from .stacked import refuse_split_records
 from .table import Table
-from .tallies import as_weights, ask_about_count, ask_about_weights
+from .tallies import as_weights
 
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 
@@ -34,7 +34,7 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
     try:
         table = _with_column(roster.table, score.column, derived) if derived else roster.table
         cases = _select(roster, table, selection, replace(score, column=table.find(score.column)), derived)
-        _ask(cases, about_codes=not (score.order or derived))
+        ask_about_cases(cases, about_codes=not (score.order or derived))
     except Question as question:
         question.table = roster.table
         raise
@@ -169,25 +169,6 @@ def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
     if not used.weights[~used.event].any():
         raise InputError("Everyone who was followed that long had the event. Choose a shorter horizon.", "horizon")
     return sample.at_horizon(selection.horizon)
-
-
-def _ask(cases: Cases, about_codes: bool) -> None:
-    """The questions that arise only from the cases as a whole."""
-    table, selection, score, counts = cases.table, cases.selection, cases.score, cases.unweighted
-    if about_codes:
-        labels = table.labels.get(score.column, {})
-        ask_about_alphabet(score, counts, labels)
-        ask_about_codes(score, cases.scores, counts, labels)
-    if score.probability:
-        ask_about_scale(score, cases.scores, counts, cases.used, table.first_row)
-    named = (score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
-    taken = tuple(map(table.find, filter(None, named)))
-    if not selection.count:
-        ask_about_count(table, cases.used, counts, taken, selection.not_count)
-    elif cases.repeats is not None and not selection.real_counts:
-        ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
-    if not (selection.is_followed or selection.no_follow_up):
-        ask_about_follow_up(table, cases.outcomes.assigned, cases.used, cases.outcomes.event, taken)
 
 
 def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:

@@ -1,0 +1,26 @@
+"""The questions that arise only from the cases as a whole."""
+
+from .cases import Cases
+from .codes import ask_about_alphabet, ask_about_codes
+from .follow_up import ask_about_follow_up
+from .probabilities import ask_about_scale
+from .tallies import ask_about_count, ask_about_weights
+
+
+def ask_about_cases(cases: Cases, about_codes: bool) -> None:
+    """Raise the first question that the cases as a whole give rise to."""
+    table, selection, score, counts = cases.table, cases.selection, cases.score, cases.unweighted
+    if about_codes:
+        labels = table.labels.get(score.column, {})
+        ask_about_alphabet(score, counts, labels)
+        ask_about_codes(score, cases.scores, counts, labels)
+    if score.probability:
+        ask_about_scale(score, cases.scores, counts, cases.used, table.first_row)
+    named = (score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
+    taken = tuple(map(table.find, filter(None, named)))
+    if not selection.count:
+        ask_about_count(table, cases.used, counts, taken, selection.not_count)
+    elif cases.repeats is not None and not selection.real_counts:
+        ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
+    if not (selection.is_followed or selection.no_follow_up):
+        ask_about_follow_up(table, cases.outcomes.assigned, cases.used, cases.outcomes.event, taken)

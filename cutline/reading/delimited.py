@@ -15,20 +15,19 @@ from cutline.metrics import InputError
 from cutline.words import listed
 
 from .blocks import Block, Text, read_blocks
-from .cells import IDENTIFIER, looks_numeric, tidy
+from .cells import IDENTIFIER, tidy
 from .deferred import LARGE, Deferred, TextBody
-from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
+from .header import HEAD_ROWS, find_header
+from .layout import Row, columns_of, rows_to_set_aside
 from .limits import LIMITS, check, check_shape
-from .lines import LINE, line_count, lines_of, read_lines, rows_of
+from .lines import line_count, lines_of, read_lines, rows_of
+from .separators import find_delimiter
 from .suggest import likely_columns
 from .table import Layout, Table, named, own_names
 
-DELIMITERS = "\t;|, "
 NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
 ROW_NAME = "row name"
 NARROW = 6  # so few columns are all read at once, however large the file
-_SPACED = re.compile(r'"[^"]*" +[^\s,;|]')  # only a space can follow a closed quotation with more text
-_OTHER_DELIMITER = re.compile("[\t;|,]")
 _HEAD_CHARACTERS = 2_000_000
 # The decoder warns even of an empty file, and bad input must get one plain message.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -43,10 +42,10 @@ def read_delimited(data: bytes, layout: Layout, wanted: Sequence[str] = ()) -> T
     if not start.strip():
         raise InputError("The file is empty. Choose one with a header row and one case to a row.")
     try:
-        delimiter = max(DELIMITERS, key=lambda candidate: _fit(start, candidate))
+        delimiter = find_delimiter(start, wanted)
         head = list(islice(rows_of(start, delimiter), HEAD_ROWS))
         check(max(map(len, head)), "columns")
-        header_row = find_header(head, layout.header_row)
+        header_row = find_header(head, layout.header_row, wanted)
         header = _header(head, header_row, delimiter, start)
         about_rows = len(data) / len(data[:50_000]) * line_count(data[:50_000])
         if 2 * about_rows > min(LIMITS["rows"], LIMITS["cells"] / len(header)):  # near a limit: count before parsing
@@ -82,20 +81,6 @@ def _in_utf8(data: bytes) -> bytes:
 
         return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").encode()
     return data
-
-
-def _fit(text: str, delimiter: str) -> float:
-    """How well a delimiter splits the first rows: into equally many cells, with no other delimiter left in them."""
-    lines = [line[0] for line in islice(LINE.finditer(text), 60) if delimiter == " " or not _SPACED.match(line[0])]
-    rows = [row for line in lines for row in rows_of(line, delimiter) if any(row)]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    fit = 0.0
-    for row in rows:
-        if len(row) > 1:
-            unsplit = sum(not looks_numeric(cell) for cell in filter(_OTHER_DELIMITER.search, row))
-            clean = (len(row) - unsplit) / len(row)
-            fit += (clean // 1 * 0.9 if delimiter == " " else clean) * (1 + widths[len(row)] / widths.total())
-    return fit
 
 
 def _header(head: Sequence[Row], header_row: int, delimiter: str, text: str) -> Row:

@@ -16,7 +16,8 @@ from cutline.words import quoted
 from .arrows import text_array
 from .cells import looks_numeric
 from .choosing import choose
-from .layout import HEAD_ROWS, Row, columns_of, find_header, rows_to_set_aside
+from .header import HEAD_ROWS, find_header
+from .layout import Row, columns_of, rows_to_set_aside
 from .limits import check
 from .outlines import Cell, Outline, outlines
 from .table import Layout, Table, named
@@ -35,12 +36,17 @@ def read_workbook(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
         raise InputError("The workbook has no visible sheet.")
     by_name = dict(zip(book.sheet_names, found, strict=True))
     is_ods = data.startswith(b"PK") and b"content.xml" in data[-200_000:]
-    read = partial(_read_sheet, book, by_name, is_ods, layout.header_row)
+    read = partial(_read_sheet, book, by_name, is_ods, layout.header_row, wanted)
     return choose(book.sheet_names, visible, read, layout.sheet, wanted)
 
 
 def _read_sheet(
-    book: CalamineWorkbook, outlined: dict[str, Outline], is_ods: bool, header_row: int | None, name: str
+    book: CalamineWorkbook,
+    outlined: dict[str, Outline],
+    is_ods: bool,
+    header_row: int | None,
+    wanted: Sequence[str],
+    name: str,
 ) -> Table:
     report_progress(0.2, "Reading the sheet")
     sheet, outline = book.get_sheet_by_name(name, load_merged_cells=not is_ods), outlined[name]
@@ -55,7 +61,7 @@ def _read_sheet(
     width = max(map(len, rows), default=1)
     for cells in rows:
         cells += [""] * (width - len(cells))
-    header_row = find_header([_texts(row) for row in rows[:HEAD_ROWS]], header_row)
+    header_row = find_header([_texts(row) for row in rows[:HEAD_ROWS]], header_row, wanted)
     counted_once = _spread(rows, outline.merged if is_ods else sheet.merged_cell_ranges, header_row)
     header = _texts(rows[header_row - 1]) if header_row else [""] * width
     table = named(header, columns_of(rows[header_row:], width, _column))

@@ -79,7 +79,7 @@ class Table:
 
     @cached_property
     def _loose_names(self) -> frozenset[str]:
-        return frozenset(map(_loose, self._places))
+        return frozenset(map(loose_name, self._places))
 
     @property
     def title(self) -> str:
@@ -90,7 +90,7 @@ class Table:
         return int(self.cells.num_rows)
 
     def has(self, name: str) -> bool:
-        return _loose(name) in self._loose_names
+        return loose_name(name) in self._loose_names
 
     def if_present(self, name: str | None) -> str | None:
         """For an optional column that was named for another table."""
@@ -100,10 +100,12 @@ class Table:
         """The column's own name. Letter case, spaces and underscores matter only where they tell columns apart."""
         if name in self._places:
             return name
-        found = [column for column in self.columns if _loose(column) == _loose(name)]
+        found = [column for column in self.columns if loose_name(column) == loose_name(name)]
         if len(found) == 1:
             return found[0]
-        found = found or [column for column in self.columns if _loose(re.sub(r" \(\d+\)$", "", column)) == _loose(name)]
+        found = found or [
+            column for column in self.columns if loose_name(re.sub(r" \(\d+\)$", "", column)) == loose_name(name)
+        ]
         if found:
             raise InputError(f"More than one column is named “{name}”. Choose one of {quoted(found)}.")
         place = f"The sheet “{self.sheet}”" if self.sheet else "The file"
@@ -137,7 +139,8 @@ def _all_null(columns: Sequence[pa.ChunkedArray], rows: int) -> Flags:
     return empty
 
 
-def _loose(name: str) -> str:
+def loose_name(name: str) -> str:
+    """A key that is equal for names that differ only in letter case, spaces and underscores."""
     return re.sub(r"[\s_]+", "", name).casefold()
 
 

@@ -27,6 +27,7 @@ from . import (
     validation,
 )
 from .blocks import Note, Section
+from .cells import refusal_cell
 from .view import View
 
 VIEWS: tuple[View[Any], ...] = (
@@ -81,7 +82,10 @@ def sections(study: Study, parts: Collection[str]) -> list[Section]:
     found = []
     for view in in_steps(applying(study, parts), "Working out each part"):
         refusal = view.refusal(study)
-        section = Section(view.title, view.question, [Note(refusal, "caution")]) if refusal else view(study)
+        if refusal:
+            section = Section(view.title, view.question, [Note([refusal_cell(refusal, study.table.has)], "caution")])
+        else:
+            section = view(study)
         developed = study.can_validate and view not in (validation.validation, planning.study_size)
         found.append(replace(section, title=section.title + DEVELOPED * developed))
     return found

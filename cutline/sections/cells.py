@@ -1,5 +1,6 @@
 """A table's cell keeps its number, and is formatted last."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -75,6 +76,15 @@ class Words:
 
 
 Cell = str | Number | Quoted | Words
+
+
+def refusal_cell(message: str, is_name: Callable[[str], bool]) -> Quoted:
+    """An error's message, which may quote a file's cells. A report keeps only the quotations that are names."""
+
+    def public(quotation: re.Match[str]) -> str:
+        return quotation[0] if is_name(quotation[1]) else "“…”"
+
+    return Quoted(message, re.sub("“([^“]*)”", public, message))
 
 
 def number(value: float | None, style: Style = words.percent, aside: Number | None = None) -> Number:

@@ -40,8 +40,17 @@ from .counting.source import Source
 from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.dealing import deal_share, lots
 from .designs.follow_up import FollowUp
+from .designs.missing import (
+    Loss,
+    loss_evidence,
+    never_verified,
+    verification_evidence,
+    verification_strata,
+    with_loss_strata,
+)
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .designs.sample import Sample
+from .designs.strata import Strata
 from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
 from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
@@ -108,6 +117,7 @@ __all__ = [
     "Intervals",
     "Ints",
     "Joined",
+    "Loss",
     "Matrix",
     "McNemar",
     "Optimism",
@@ -128,6 +138,7 @@ __all__ = [
     "Stability",
     "Step",
     "Stops",
+    "Strata",
     "Tally",
     "Term",
     "Tier",
@@ -173,12 +184,14 @@ __all__ = [
     "is_skewed",
     "kuhn_measures",
     "listening",
+    "loss_evidence",
     "lots",
     "mcnemar",
     "measure_all",
     "multiples",
     "nearly_same",
     "net_benefit",
+    "never_verified",
     "npv_at",
     "on_repeat",
     "over_folds",
@@ -216,7 +229,10 @@ __all__ = [
     "tier_matrices",
     "tiers",
     "treat_all_benefit",
+    "verification_evidence",
+    "verification_strata",
     "widened",
+    "with_loss_strata",
     "without_closed_form",
     "without_noise",
     "zone_risk",

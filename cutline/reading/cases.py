@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from cutline.metrics import Counts, Flags, InputError, Ints, Rule, Sample, SecondTest, Source, report_progress
+from cutline.metrics import Counts, Flags, InputError, Ints, Loss, Rule, Sample, SecondTest, Source, report_progress
 from cutline.words import Names, after_number
 
 from .beside import Beside
@@ -30,6 +30,8 @@ NO_CASE = ("an empty row", "a repeated header", "another imputation")  # rows th
 WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out", f"outcome is {FAILED_FORMULA}")
 WITHOUT_TIME = ("follow-up time is missing", "follow-up time is negative")
 
+Unverified = Literal["correct", "ignore"]
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -37,7 +39,9 @@ class Selection:
 
     Rows with one `identifier` are one patient's, of which `per_patient` keeps one. `weight` holds sampling weights.
     Follow-up lasts for `time`, or from `start` to `end`. The outcomes in `competing` end it without the event, and the
-    other non-events are those who were still followed, or lost.
+    other non-events are those who were still followed, or lost. `loss` overrides what the data say of whether loss
+    depends on the score. With `unverified` set to "correct", rows with no outcome stay cases, and others with a like
+    value of `verified_by`, or else of the score, stand for them.
 
     The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
     no survey weight, and `imputation` is the number of the one to use, or "all". For `date_order`, `no_value` and
@@ -64,6 +68,9 @@ class Selection:
     horizon: float | None = None
     competing: tuple[str, ...] = ()
     no_follow_up: bool = False
+    loss: Loss | None = None
+    unverified: Unverified | None = None
+    verified_by: str | None = None
 
     @property
     def is_followed(self) -> bool:
@@ -74,6 +81,10 @@ class Selection:
             raise InputError(f"For each patient, keep the “first”, “last” or “highest”, not “{self.per_patient}”.")
         if self.horizon is not None and not 0 < self.horizon < 1e300:
             raise InputError("The horizon must be a time above 0.", "horizon")
+        if self.loss not in (None, "unrelated", "by-score"):
+            raise InputError(f"For loss to follow-up, say “unrelated” or “by-score”, not “{self.loss}”.")
+        if self.unverified not in (None, "correct", "ignore"):
+            raise InputError(f"For rows with no outcome, say “correct” or “ignore”, not “{self.unverified}”.")
         if self.hidden_rows not in (None, "use", "leave-out"):
             raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
         if self.date_order not in (None, "day-first", "month-first"):
@@ -85,7 +96,8 @@ class Cases:
     """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
 
     `excluded` counts the cases that were meant to be in but lack a usable score, outcome, weight or time. With
-    follow-up, `outcomes.event` is the event by the horizon.
+    follow-up, `outcomes.event` is the event by the horizon. Verification is uncorrected where rows were left out
+    for lack of an outcome, although that lack depends on the score.
     """
 
     table: Table
@@ -100,6 +112,7 @@ class Cases:
     conventions: Conventions
     beside: Beside
     naming: Naming = field(default_factory=Naming)
+    has_uncorrected_verification: bool = False
 
     @property
     def repeats(self) -> Ints | None:
@@ -139,7 +152,7 @@ class Cases:
     def unweighted(self) -> Counts:
         """The rows as plain cases, for judging what the file holds."""
         sample = self.used_sample
-        if sample.sampling is None and sample.follow_up is None:
+        if sample.sampling is None and not sample.is_reweighted:
             return self.counts
         return Counts.of(sample.event, self.scores.values[self._rows], sample.repeats, self.score.lower_is_event)
 

@@ -69,20 +69,20 @@ class Bundled(Design):
 
     @cached_property
     def _totals(self) -> Floats:
-        """What each bundle adds to each class's weight, also by way of the estimate of the losses."""
+        """What each bundle adds to each class's weight, also by way of the estimated weights."""
         sample = self.rows.sample
         own = np.array([self.bundles.sums(sample.weights * rows) for rows in (sample.event, ~sample.event)])
         moved = self.bundles.sums(sample.influence(sample.weights * sample.event))
-        return np.array([moved, self.bundles.sums(sample.before_loss) - moved]) if sample.follow_up else own
+        return np.array([moved, self.bundles.sums(sample.before_loss) - moved]) if sample.is_reweighted else own
 
     def _summed(self, times: Ints | Flags) -> Floats:
         table, unit = self._table
         return np.asarray(unit * (table @ times.T.astype(np.float32, order="C")).T.astype(float, order="C"))
 
     def tallied(self, drawn: Ints) -> Floats:
-        """A row of cells for each row of draws. A new estimate of the losses rescales each class as a whole."""
+        """A row of cells for each row of draws. A new estimate of the weights rescales each class as a whole."""
         cells = self._summed(drawn).reshape(len(drawn), 2, -1)
-        if self.rows.sample.follow_up:
+        if self.rows.sample.is_reweighted:
             sums, wanted = cells.sum(axis=2), (drawn @ self._totals.T).clip(0)
             cells *= np.divide(wanted, sums, out=np.zeros_like(sums), where=sums > 0)[..., None]
         return cells.reshape(len(drawn), -1)

@@ -112,9 +112,8 @@ class RowDesign(Design):
         return RowDesign(moved[self.places], len(held), self.sample)
 
     def outside(self, end: int, begin: int) -> Design:
-        rows, sample = (self.places < end) | (self.places >= begin), self.sample
-        fixed = replace(sample, sampling=sample.weights / np.maximum(sample.cases, 1), follow_up=None)
-        return RowDesign(self.places[rows], self.width, fixed.take(rows))
+        rows = (self.places < end) | (self.places >= begin)
+        return RowDesign(self.places[rows], self.width, self.sample.fixed.take(rows))
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
         for drawn in bootstrap.batches(self.sample.units, 1 + BATCH_CELLS // len(self.places)):

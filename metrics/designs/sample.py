@@ -13,6 +13,7 @@ from ..arrays import Amounts, Flags, Floats, Ints
 from ..errors import InputError
 from ..progress import report_progress
 from .follow_up import FollowUp, Losses
+from .strata import Poststratification, Strata
 
 CAUTION = 3.0  # the worst case weighs as much as this many patients' evidence
 
@@ -23,6 +24,9 @@ class Sample:
     `sampling` weight. `patients` numbers them from 0; in a resample, each was `drawn` so many times.
 
     The *units* are what is independent: the patients, or else the cases.
+
+    A row that lacks something weighs nothing, and others stand for it. That is done in turn for those with no outcome,
+    by the strata of `verification`; for those lost to follow-up; and for those who lack a rule's `second_results`.
     """
 
     event: Flags
@@ -32,6 +36,8 @@ class Sample:
     follow_up: FollowUp | None = None
     horizon: float = math.inf
     drawn: Ints | None = None
+    verification: Strata | None = None
+    second_results: Strata | None = None
 
     @classmethod
     def of(
@@ -90,27 +96,29 @@ class Sample:
             )
 
     def take(self, rows: Flags | Ints | slice) -> "Sample":
-        """These rows as a sample of their own, in which the losses are estimated anew."""
+        """These rows as a sample of their own, in which the weights for what is missing are estimated anew."""
 
         def some(values: Any) -> Any:
             return None if values is None else values[rows]
 
-        ends = self.follow_up
         return Sample(
             self.event[rows],
             some(self.repeats),
             some(self.sampling),
             None if self.patients is None else _repeated(self.patients[rows]),
-            ends and FollowUp(ends.time[rows], ends.event[rows], ends.competing[rows]),
+            self.follow_up and self.follow_up.take(rows),
             self.horizon,
+            verification=self.verification and self.verification.take(rows),
+            second_results=self.second_results and self.second_results.take(rows),
         )
 
     @property
     def fixed(self) -> Self:
-        """With any weights for losses taken as given, so that a part keeps them."""
-        if not self.follow_up:
+        """With any weights for what is missing taken as given, so that a part keeps them."""
+        if not self.is_reweighted:
             return self
-        return replace(self, sampling=self.weights / np.maximum(self.cases, 1), follow_up=None)
+        sampling = self.weights / np.maximum(self.cases, 1)
+        return replace(self, sampling=sampling, follow_up=None, verification=None, second_results=None)
 
     def redrawn(self, drawn: Ints) -> Self:
         """With so many of each of `units`."""
@@ -122,7 +130,26 @@ class Sample:
 
     @property
     def is_plain(self) -> bool:
-        return self.sampling is None and self.patients is None and self.follow_up is None
+        return self.sampling is None and self.patients is None and not self.is_reweighted
+
+    @property
+    def is_reweighted(self) -> bool:
+        """Whether some rows may stand for others, by weights that are estimated from the sample itself."""
+        return bool(self.verification or self.follow_up or self.second_results)
+
+    @property
+    def unverified(self) -> Flags:
+        """The rows that have no outcome."""
+        if self.verification:
+            return ~self.verification.known
+        return np.zeros(len(self.event), bool)
+
+    @property
+    def lost(self) -> Flags:
+        """The rows whose follow-up ended before the horizon with no event."""
+        if self.follow_up:
+            return self.follow_up.lost_by(self.horizon) & ~self.unverified
+        return np.zeros(len(self.event), bool)
 
     @cached_property
     def cases(self) -> Ints:
@@ -139,21 +166,38 @@ class Sample:
 
     @cached_property
     def before_loss(self) -> Amounts:
-        """Each row's weight, had nobody been lost."""
+        """Each row's weight, were nothing missing."""
         return self.cases if self.sampling is None else self.cases * self.sampling
 
     @cached_property
-    def _losses(self) -> Losses | None:
-        return Losses(self.follow_up, self.horizon, self.before_loss) if self.follow_up else None
+    def _reweightings(self) -> list[tuple[Amounts, Losses | Poststratification]]:
+        """Each step that makes up for something missing, with the weights that it starts from."""
+        steps: list[tuple[Amounts, Losses | Poststratification]] = []
+
+        def so_far() -> Amounts:
+            if not steps:
+                return self.before_loss
+            weights, step = steps[-1]
+            return weights * step.factors
+
+        if self.verification:
+            steps.append((so_far(), Poststratification(self.verification, so_far())))
+        if self.follow_up:
+            steps.append((so_far(), Losses(self.follow_up, self.horizon, so_far())))
+        if self.second_results:
+            steps.append((so_far(), Poststratification(self.second_results, so_far())))
+        return steps
 
     @cached_property
     def weights(self) -> Amounts:
         """Each row's weight in its class. Real weights are rounded at the last binary place of their total, so that
         every sum of them is exact: an empty cell is 0, and no part exceeds its whole.
         """
-        if self.sampling is None and self._losses is None:
+        if self.sampling is None and not self.is_reweighted:
             return self.cases
-        each = (1.0 if self.sampling is None else self.sampling) * (self._losses.factors if self._losses else 1.0)
+        each: Any = 1.0 if self.sampling is None else self.sampling
+        for _, reweighting in self._reweightings:
+            each = each * reweighting.factors
         step = 2.0 ** (math.frexp(float((each * self.cases).sum()))[1] - 52)
         return np.asarray(np.round(each / step) * step * self.cases)
 
@@ -180,7 +224,7 @@ class Sample:
         else:
             totals = np.bincount(patients * width + cells, weights, len(self.units) * width).reshape(-1, width)
             own = np.dot(totals.T, totals if self.drawn is None else totals / np.maximum(self.drawn, 1)[:, None])
-        if not self._losses:
+        if not self.is_reweighted:
             return own, own
         held, moved = np.flatnonzero(own.diagonal()), np.zeros_like(own)
         each = np.array([self._by_unit(self.influence(weights * (cells == cell))) for cell in held], ndmin=2)
@@ -193,8 +237,10 @@ class Sample:
         return float(weights.sum()) ** 2 / (self._squares(weights) or 1)
 
     def influence(self, terms: Amounts) -> Amounts:
-        """What each row adds to a sum of weighted terms: its own, and what it does to the estimate of the losses."""
-        return terms + self.before_loss * self._losses.influence(terms) if self._losses else terms
+        """What each row adds to a sum of weighted terms: its own, and what it does to the estimated weights."""
+        for weights, reweighting in reversed(self._reweightings):
+            terms = terms + weights * reweighting.influence(terms)
+        return terms
 
     def variance(self, deviations: Floats) -> float:
         """Of the weighted sum of a value for each row, where that sum is 0. Each unit's influence is summed first."""

@@ -59,7 +59,7 @@ def _risk(sample: Sample) -> Estimate:
 def fates(sample: Sample) -> Fates:
     ends, horizon = sample.follow_up, sample.horizon
     assert ends
-    each = (slice(None), sample.event, ends.competing & (ends.time <= horizon), ends.lost_by(horizon))
+    each = (slice(None), sample.event, ends.competing & (ends.time <= horizon), sample.lost)
     cases, events, competing, lost = (int(sample.cases[rows].sum()) for rows in each)
     return Fates(horizon, cases, events, competing, lost, _risk(sample))
 

@@ -55,6 +55,9 @@ class Selection(Saved, frozen=True):
     horizon: float | None = None
     competing: tuple[str, ...] = ()
     no_follow_up: bool = False
+    loss: Literal["unrelated", "by-score"] | None = None
+    unverified: Literal["correct", "ignore"] | None = None
+    verified_by: str | None = None
 
 
 class Score(Saved, frozen=True):

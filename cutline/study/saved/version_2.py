@@ -150,6 +150,8 @@ class Trial(Saved, frozen=True):
     goal: str
     verdict: Literal["met", "unclear", "missed", "no target"] | None
     finding: str
+    unverified: str | None = None
+    loss: str | None = None
 
 
 class Kinship(Saved, frozen=True):
@@ -165,11 +167,19 @@ class Picking(Saved, frozen=True):
     tried: int
 
 
+class ShownRanking(Saved, frozen=True):
+    scope: Scope
+    tried: int
+    leaders: tuple[str, ...]
+    chosen_before: tuple[tuple[str, ...], ...]
+
+
 class Record(Saved, frozen=True):
     origins: tuple[Origin, ...]
     trials: tuple[Trial, ...]
     kinships: tuple[Kinship, ...]
     pickings: tuple[Picking, ...] = ()
+    rankings: tuple[ShownRanking, ...] = ()
 
 
 class Cohort(Saved, frozen=True):
@@ -193,6 +203,7 @@ class Combination(Saved, frozen=True):
     markers: tuple[str, ...]
     logs: tuple[str, ...]
     seed: int
+    best: int | None = None
 
 
 class Plan(Saved, frozen=True):

@@ -10,6 +10,7 @@ from cutline.reading.files import File, read_bytes
 from cutline.reading.filters import held_out_rows
 from cutline.reading.outcomes import OutcomeQuestion
 from cutline.reading.questions import Question
+from cutline.reading.scores import with_their_columns
 from cutline.reading.table import Layout
 from cutline.study import Study, saved
 from cutline.study.analysis import Costs, Source
@@ -48,6 +49,9 @@ _ANSWERS = (
     "horizon",
     "competing",
     "no_follow_up",
+    "id_part",
+    "one_test",
+    "at_baseline",
 )
 
 
@@ -121,6 +125,8 @@ def _saved(file: File, options: Options) -> Study:
     study = reopened(file, saved.load(read_bytes(options["analysis"])))
     study = study.with_patients(options["patients"] == "same") if options["patients"] else study
     given = {name: options[name] for name in _ANSWERS if options[name] or type(options[name]) is float}
+    if options["missing"]:
+        given["no_value"] = options["no_value"] + with_their_columns(study.table, options["missing"])
     if "weight" in given and given["weight"] == study.analysis.selection.count:
         given["count"] = None
     if options["then"]:

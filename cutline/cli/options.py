@@ -44,7 +44,7 @@ study_options = _options(
     _many("--lower-is-event", "COL", "A score whose low values mean the event."),
     click.option("--probability", is_flag=True, help="The score is a probability of the event, or a percentage."),
     click.option("--order", metavar="A,B,C", help="The order of a score's words, lowest first."),
-    _many("--missing", "CODE", "A score that means no result, such as 999."),
+    _many("--missing", "CODE", "A score that means no result, such as 999; for one column, days=999."),
     click.option(
         "--decimal",
         type=click.Choice(["point", "comma"]),
@@ -69,6 +69,12 @@ study_options = _options(
     ),
     click.option("--id", "identifier", metavar="COL", help="Which patient a row is; '' for none.  [default: guessed]"),
     click.option(
+        "--id-part",
+        type=click.Choice(["stem", "whole"]),
+        metavar="stem|whole",
+        help="Which part of an identifier such as 309_1 is the patient.",
+    ),
+    click.option(
         "--per-patient",
         type=click.Choice(["first", "last", "highest"]),
         metavar="first|last|highest",
@@ -81,6 +87,8 @@ study_options = _options(
     click.option("--horizon", type=float, metavar="T", help="The event counts up to this time; with dates, in days."),
     _many("--competing", "VALUE", "An outcome that ends follow-up and rules the event out."),
     click.option("--no-follow-up", is_flag=True, help="Every outcome is final, though the file looks like follow-up."),
+    click.option("--at-baseline", is_flag=True, help="All of a patient's rows were measured when follow-up began."),
+    click.option("--one-test", is_flag=True, help="The score is one test's, though another column names several."),
     _many("--where", "COL=VALUE", "Use only these rows; or a range, such as 'age>=50' or 'date<2024-01-01'."),
     click.option(
         "--date-order",

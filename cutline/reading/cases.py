@@ -19,7 +19,7 @@ from .follow_up import span
 from .naming import Naming
 from .numerals import flags
 from .outcomes import Outcome, Outcomes
-from .patients import KEPT_ROW, PerPatient, identifiers
+from .patients import KEPT_ROW, IdPart, PerPatient, identifiers
 from .probabilities import possible_scale
 from .quantities import Conventions
 from .scores import Score, Scores
@@ -45,7 +45,9 @@ class Selection:
 
     The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
     no survey weight, and `imputation` is the number of the one to use, or "all". For `date_order`, `no_value` and
-    `real_value`, see `Conventions`.
+    `real_value`, see `Conventions`. With an `id_part` of "stem", 309_1 and 309_2 are one patient. `one_test` says that
+    the score is a single test's in all rows, and `at_baseline` that every row was measured when follow-up began.
+    While the outcome is only a guess, `other_outcomes` are the columns that could as well be it.
     """
 
     outcome: Outcome
@@ -71,6 +73,10 @@ class Selection:
     loss: Loss | None = None
     unverified: Unverified | None = None
     verified_by: str | None = None
+    id_part: IdPart | None = None
+    one_test: bool = False
+    at_baseline: bool = False
+    other_outcomes: tuple[str, ...] = ()
 
     @property
     def is_followed(self) -> bool:
@@ -85,6 +91,8 @@ class Selection:
             raise InputError(f"For loss to follow-up, say “unrelated” or “by-score”, not “{self.loss}”.")
         if self.unverified not in (None, "correct", "ignore"):
             raise InputError(f"For rows with no outcome, say “correct” or “ignore”, not “{self.unverified}”.")
+        if self.id_part not in (None, "stem", "whole"):
+            raise InputError(f"For the identifier's part, say “stem” or “whole”, not “{self.id_part}”.")
         if self.hidden_rows not in (None, "use", "leave-out"):
             raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
         if self.date_order not in (None, "day-first", "month-first"):
@@ -224,5 +232,7 @@ class Cases:
 
     def shared_identifiers(self, other: "Cases", column: str) -> int:
         """How many of these rows have an identifier that the other cases have too."""
-        mine, theirs = (identifiers(cases.table, column).filter(cases.used).drop_null() for cases in (self, other))
+        part = self.selection.id_part or other.selection.id_part
+        mine = identifiers(self.table, column, part).filter(self.used).drop_null()
+        theirs = identifiers(other.table, column, part).filter(other.used).drop_null()
         return int(flags(pc.is_in(mine, pc.unique(theirs))).sum())

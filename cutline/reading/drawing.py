@@ -25,6 +25,8 @@ def as_drawn(selection: Selection, table: Table) -> Selection:
     if not (split and split.draw):
         return selection
     lots_by = table.if_present(selection.identifier) or table.fingerprint
+    if selection.identifier and selection.id_part == "stem":
+        lots_by += " (stem)"
     return replace(selection, held_out=replace(split, values=(*split.values[:2], lots_by)))
 
 
@@ -38,7 +40,7 @@ def drawn_rows(table: Table, selection: Selection, patients: m.Ints | None) -> m
     if selection.identifier:
         from pandas.util import hash_array
 
-        names = identifiers(table, selection.identifier)
+        names = identifiers(table, selection.identifier, selection.id_part)
         lots[flags(names.is_valid())] = hash_array(names.drop_null().to_numpy(), hash_key=f"{seed:016}")
     kinds = categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
     return m.deal_share(kinds, patients, lots, share)

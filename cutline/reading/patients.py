@@ -14,12 +14,20 @@ from .table import Table
 
 PerPatient = Literal["first", "last", "highest"]
 KEPT_ROW = {"first": "first row", "last": "last row", "highest": "row most like the event"}
+IdPart = Literal["stem", "whole"]
+_STEM_AND_ENDING = r"^(?:(.*[\pL\d])[-_./ ]+[\pL\d]+|(.*\d)\pL{1,2})$"
 
 
-def identifiers(table: Table, column: str) -> pa.ChunkedArray:
-    """Null where a row has none. Letter case and padding do not count."""
+def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
+    """Each row's identifier, or null where it has none. Letter case and padding do not count."""
     cells = pc.utf8_lower(pc.utf8_trim(as_text(table.column(column)), PADDING))
-    return without(cells, cells, MISSING)
+    cells = without(cells, cells, MISSING)
+    return stems(cells) if part == "stem" else cells
+
+
+def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Identifiers without the ending that tells a patient's samples apart: 309 for 309_1, 309-v2 or 309b."""
+    return pc.replace_substring_regex(cells, _STEM_AND_ENDING, r"\1\2")
 
 
 def _ascend(cells: pa.ChunkedArray) -> bool:
@@ -32,10 +40,10 @@ def _ascend(cells: pa.ChunkedArray) -> bool:
     return bool(pc.all(rises).as_py())
 
 
-def read_patients(table: Table, column: str) -> Ints | None:
+def read_patients(table: Table, column: str, part: IdPart | None = None) -> Ints | None:
     """Each row's patient as a number, or None where no identifier repeats. A row with none is a patient of its own."""
     cells = table.column(column)
-    cells = cells if pa.types.is_integer(cells.type) else identifiers(table, column)
+    cells = cells if pa.types.is_integer(cells.type) else identifiers(table, column, part)
     if _ascend(cells.drop_null()):
         return None
     encoded = pc.dictionary_encode(cells)

@@ -106,7 +106,8 @@ class Roster:
 
     @cached_property
     def patients(self) -> Ints | None:
-        return read_patients(self.table, self.selection.identifier) if self.selection.identifier else None
+        column = self.selection.identifier
+        return read_patients(self.table, column, self.selection.id_part) if column else None
 
     @cached_property
     def times(self) -> Floats | None:

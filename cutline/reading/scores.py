@@ -1,5 +1,6 @@
 """The one place where cells become scores."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -78,8 +79,25 @@ class Scores:
 NOT_A_NUMBER = "score is text"
 
 
+def with_their_columns(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
+    """The codes that are written with a column of the table, as in "days=999"."""
+    return tuple(code for code in codes if "=" in code and table.has(code.rpartition("=")[0]))
+
+
+def _with_own_codes(table: Table, score: Score) -> Score:
+    """The score with a missing code such as "crp=999" as plain 999 if it is "crp", and else without that code."""
+    qualified = with_their_columns(table, score.missing)
+    codes = [code for code in score.missing if code not in qualified]
+    for text in qualified:
+        column, _, code = text.rpartition("=")
+        if table.find(column) == score.column:
+            codes.append(code)
+    return replace(score, missing=tuple(codes))
+
+
 def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) -> Scores:
     """Only the cells in `rows` decide how the column is read. With `worded`, "not detected" is a result."""
+    score = _with_own_codes(table, score)
     if score.order:
         return _ranked(table, score, rows)
     cells = table.column(score.column)

@@ -41,6 +41,11 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
     return cases
 
 
+def select_without_asking(roster: Roster, score: Score) -> Cases:
+    """The cases of a stand-in score, for rows whose questions a real score has already settled."""
+    return _select(roster, roster.table, roster.selection, score, None)
+
+
 def read_second(roster: Roster, cases: Cases, score: Score, derived: Scores | None, is_needed: bool) -> Scores:
     """A second test's scores. A row without one stays a case, and unless some result `is_needed`, all may."""
     table = roster.table

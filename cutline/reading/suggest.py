@@ -34,12 +34,15 @@ COUNT = re.compile(
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`scores` lists every column that could be one, likeliest first. `groups` are those with few values."""
+    """`scores` lists every column that could be one, likeliest first. `groups` are those with few values.
+    `other_outcomes` could be the outcome about as well as the one that is guessed.
+    """
 
     outcome: str
     scores: tuple[str, ...]
     groups: tuple[str, ...]
     count: str | None
+    other_outcomes: tuple[str, ...] = ()
 
 
 def _identifies(table: Table, name: str) -> bool:

@@ -90,7 +90,7 @@ def direction_caution(study: Study) -> Note | None:
     other = "higher" if score.lower_is_event else "lower"
     names, outcome = study.names, study.analysis.selection.outcome
     text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
-    if outcome.event or outcome.non_event:
+    if outcome.event or outcome.non_event or study.cases.sample.follow_up:
         text += f"If “{names.event}” really is the event, perhaps a {other} score means it."
     else:
         text += (

@@ -4,16 +4,28 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
+from cutline.reading.cases import Selection
+from cutline.reading.filters import filters
 from cutline.reading.scores import Score
+from cutline.reading.table import Table
 
 from .changes import Study
 
 
 def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: bool = False) -> Study:
-    """`column` is the score that was asked about. With `in_second`, the validation file raised the question."""
+    """`column` is the score that was asked about. With `in_second`, the validation file raised the question.
+
+    A `where` narrows the subset that is in use.
+    """
     of_score = {field.name: settings[field.name] for field in fields(Score) if field.name in settings}
     of_rows = {name: value for name, value in settings.items() if name not in of_score}
     study, cohort = study.with_score(replace(study.analysis.score(column), **of_score)), study.analysis.cohort
-    if in_second and cohort:
-        return study.changed(cohort=replace(cohort, selection=replace(cohort.selection, **of_rows)))
-    return study.with_selection(replace(study.analysis.selection, **of_rows))
+    if in_second and cohort and "per_patient" not in of_rows:  # both files keep the same row
+        selection = _changed(cohort.selection, study.second or study.table, of_rows)
+        return study.changed(cohort=replace(cohort, selection=selection))
+    return study.with_selection(_changed(study.analysis.selection, study.table, of_rows))
+
+
+def _changed(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
+    where = selection.where + filters(table, settings.get("where"))
+    return replace(selection, **settings | {"where": where})

@@ -38,7 +38,7 @@ def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
     timed, identifier = own if own.is_followed else first, table.if_present(first.identifier) or own.identifier
     return replace(
         own,
-        where=tuple(each for each in first.where if table.has(each.column)),
+        where=own.where + tuple(each for each in first.where if table.has(each.column)),
         identifier=identifier,
         per_patient=first.per_patient if identifier else None,
         weight=own.weight or table.if_present(first.weight),
@@ -48,6 +48,9 @@ def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
         horizon=first.horizon if first.is_followed else own.horizon,
         competing=own.competing + first.competing,
         no_follow_up=own.no_follow_up or first.no_follow_up,
+        id_part=own.id_part or first.id_part,
+        one_test=own.one_test or first.one_test,
+        at_baseline=own.at_baseline or first.at_baseline,
     )
 
 

@@ -15,8 +15,8 @@ from cutline.reading.files import File, read_table
 from cutline.reading.filters import Given, filters, held_out_rows, likely_filtered, texts
 from cutline.reading.numerals import Mark
 from cutline.reading.outcomes import Outcome
-from cutline.reading.patients import PerPatient
-from cutline.reading.scores import Score
+from cutline.reading.patients import IdPart, PerPatient
+from cutline.reading.scores import Score, with_their_columns
 from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Layout, Table
 from cutline.words import quoted
@@ -66,6 +66,7 @@ def load(
     no_value: object = (),
     real_value: object = (),
     identifier: str | None = None,
+    id_part: IdPart | None = None,
     per_patient: PerPatient | None = None,
     weight: str | None = None,
     time: str | None = None,
@@ -74,6 +75,8 @@ def load(
     horizon: float | None = None,
     competing: object = (),
     no_follow_up: bool = False,
+    at_baseline: bool = False,
+    one_test: bool = False,
     where: Given = None,
     validate_where: Given = None,
     validate_random: float | None = None,
@@ -141,7 +144,7 @@ def load(
         hidden_rows,
         None if imputation is None else str(imputation),
         date_order=date_order,
-        no_value=texts(no_value),
+        no_value=texts(no_value) + with_their_columns(own, texts(missing)),
         real_value=texts(real_value),
         weight=weight and table.find(weight),
         per_patient=per_patient,
@@ -151,6 +154,9 @@ def load(
         horizon=None if horizon is None else float(horizon),
         competing=texts(competing),
         no_follow_up=no_follow_up,
+        id_part="whole" if identifier == "" else id_part,
+        one_test=one_test,
+        at_baseline=at_baseline,
     )
     check_follow_up(table, selection)
     settings |= {name: table.find(settings[name]) for name in ("group", "fold") if settings.get(name)}
@@ -228,7 +234,9 @@ def guessed(table: Table, layout: Layout) -> Study:
             "The table has no numeric column to use as a score. Add one with a probability, a risk score or a "
             "marker's value, beside the outcome."
         )
-    selection = Selection(Outcome(guess.outcome), identifier=identifier_column(table))
+    selection = Selection(
+        Outcome(guess.outcome), identifier=identifier_column(table), other_outcomes=guess.other_outcomes
+    )
     return Study(table, Analysis(Source.of(table, layout), selection, (Score(score),)))
 
 

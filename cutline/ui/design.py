@@ -62,7 +62,8 @@ def _follow_up(study: Study) -> None:
 def _repeats(study: Study) -> bool:
     selection = study.analysis.selection
     column = study.table.if_present(selection.identifier)
-    return bool(selection.per_patient or (column and study.recall(read_patients, study.table, column) is not None))
+    patients = study.recall(read_patients, study.table, column, selection.id_part) if column else None
+    return bool(selection.per_patient) or patients is not None
 
 
 def _patients(study: Study) -> None:
@@ -72,7 +73,7 @@ def _patients(study: Study) -> None:
         "Patient identifier",
         "identifier",
         selection.identifier,
-        lambda name: set_selection(identifier=name, per_patient=name and selection.per_patient),
+        lambda name: set_selection(identifier=name, id_part=None, per_patient=name and selection.per_patient),
         "Rows with the same value are one patient's, and the intervals allow for that.",
     )
     if _repeats(study):

@@ -58,6 +58,10 @@ class Selection(Saved, frozen=True):
     loss: Literal["unrelated", "by-score"] | None = None
     unverified: Literal["correct", "ignore"] | None = None
     verified_by: str | None = None
+    id_part: Literal["stem", "whole"] | None = None
+    one_test: bool = False
+    at_baseline: bool = False
+    other_outcomes: tuple[str, ...] = ()
 
 
 class Score(Saved, frozen=True):

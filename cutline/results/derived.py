@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.reading.combinations import Combination, Fitted
+from cutline.reading.formulas import Term, rewritten
 from cutline.study import Study
 
 
@@ -73,6 +74,14 @@ def _gain(fitted: Fitted) -> Gain:
     return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference, paired.counts)
 
 
+def _category(study: Study, column: str, level: str) -> str:
+    return "(withheld)" if (column, level) in study.withheld else level
+
+
+def _shown_term(study: Study, term: Term) -> Term:
+    return term if term.level is None else Term(term.column, _category(study, term.column, term.level))
+
+
 def combination(study: Study) -> CombinedScore:
     """An odds ratio is for a round step near the marker's standard deviation, since one unit may be tiny or huge."""
     if not (found := combinations(study)):
@@ -81,11 +90,10 @@ def combination(study: Study) -> CombinedScore:
     model, coefficients, floors, ratios = fitted.combined.model, {}, {}, {}
     for place, term in enumerate(fitted.terms):
         if term.level is not None:
-            name, step, per = (
-                f"{term.column}={term.level}",
-                1.0,
-                f"{term.level} against {fitted.levels[term.column][0]}",
-            )
+            name = f"{term.column}={term.level}"
+            step = 1.0
+            reference = _category(study, term.column, fitted.levels[term.column][0])
+            per = f"{_category(study, term.column, term.level)} against {reference}"
         elif np.isnan(model.floors[place]):
             whole = not (fitted.values[:, place] % 1).any()
             step = max(m.round_step(float(model.scales[place]) / 1.5), float(whole))
@@ -99,7 +107,7 @@ def combination(study: Study) -> CombinedScore:
     gaps = {reason: len(rows) for reason, rows in fitted.cases.left_out.items() if reason in fitted.scores.unusable}
     return CombinedScore(
         found[0].name,
-        fitted.formula,
+        rewritten(fitted.formula, lambda term: _shown_term(study, term)),
         model.intercept,
         coefficients,
         floors,

@@ -11,7 +11,7 @@ from cutline.study import Study
 from cutline.study.rules import Pin
 
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import Cell, Number, Words, count, number, with_interval
+from .cells import Cell, Number, Words, count, number, refusal_cell, with_interval
 from .figures.options import BARS, SHARES, options
 from .follow import Cells, Marks, follow
 from .view import view
@@ -148,10 +148,12 @@ def _second_tests(study: Study, judged: Judged) -> Grid:
     ),
 )
 def pins(study: Study, found: list[results.Pinned]) -> list[Block]:
-    problems = [
-        f"The pin “{each.name}” is kept, but has no figures here. {each.problem}" for each in found if each.problem
-    ]
-    blocks: list[Block] = [Note(text, "caution") for text in problems]
+    scores = {pinned.score for pinned in found}
+    blocks: list[Block] = []
+    for pinned in found:
+        if pinned.problem:
+            problem = refusal_cell(pinned.problem, lambda name: name in scores or study.table.has(name))
+            blocks.append(Note([f"The pin “{pinned.name}” is kept, but has no figures here. ", problem], "caution"))
     if judged := [
         (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
     ]:

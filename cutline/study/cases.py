@@ -43,13 +43,17 @@ class Cache:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StudyCases:
-    """`second` is the validation file's table. With `resampled`, results have the intervals that take a bootstrap."""
+    """`second` is the validation file's table. With `resampled`, results have the intervals that take a bootstrap.
+
+    `withheld` pairs a column with each of its categories that a report must not name.
+    """
 
     table: Table
     analysis: Analysis
     second: Table | None = None
     resampled: bool = False
     cache: Cache = field(default_factory=Cache)
+    withheld: frozenset[tuple[str, str]] = frozenset()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "table", extended(self.table, tuple(self.analysis.derived)))
@@ -65,7 +69,7 @@ class StudyCases:
 
     def view(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`function(self, *arguments)`, computed once for this analysis."""
-        key = (function, self.table, self.analysis, self.second, self.resampled, *arguments)
+        key = (function, self.table, self.analysis, self.second, self.resampled, self.withheld, *arguments)
         return self.cache.views.get(key, lambda: function(self, *arguments))
 
     def roster(
@@ -202,7 +206,11 @@ class StudyCases:
         return self.recall(split, self.cases, column, self.analysis.group_by) if column else {}
 
     def groups(self) -> dict[str, m.Counts]:
-        return {name: counts for name, counts in self._groups().items() if counts.total}
+        hidden = self.groups_withheld()
+        return {name: counts for name, counts in self._groups().items() if counts.total and name not in hidden}
+
+    def groups_withheld(self) -> set[str]:
+        return {name for column, name in self.withheld if column == self.analysis.group}
 
     def groups_not_followed(self) -> list[str]:
         """Those in which nobody reached the horizon, and which so have no figures."""

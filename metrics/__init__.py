@@ -43,10 +43,10 @@ from .designs.follow_up import FollowUp
 from .designs.missing import (
     Loss,
     loss_evidence,
+    loss_strata,
     never_verified,
     verification_evidence,
     verification_strata,
-    with_loss_strata,
 )
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .designs.sample import Sample
@@ -185,6 +185,7 @@ __all__ = [
     "kuhn_measures",
     "listening",
     "loss_evidence",
+    "loss_strata",
     "lots",
     "mcnemar",
     "measure_all",
@@ -232,7 +233,6 @@ __all__ = [
     "verification_evidence",
     "verification_strata",
     "widened",
-    "with_loss_strata",
     "without_closed_form",
     "without_noise",
     "zone_risk",

@@ -49,6 +49,9 @@ _ANSWERS = (
     "horizon",
     "competing",
     "no_follow_up",
+    "loss",
+    "unverified",
+    "verified_by",
     "id_part",
     "one_test",
     "at_baseline",
@@ -135,7 +138,7 @@ def _saved(file: File, options: Options) -> Study:
         before = vars(study.analysis.score(score.column)) | vars(study.analysis.selection)
         added = {name: tuple(dict.fromkeys(before[name] + new)) for name, new in given.items() if type(new) is tuple}
         study = answered(study, given | added, score.column)
-    if given.keys() & {"time", "start", "end", "horizon", "competing"}:
+    if given.keys() & {"time", "start", "end", "horizon", "competing", "loss"}:
         check_follow_up(study.table, study.analysis.selection)
     if options["order"]:
         study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))

@@ -19,7 +19,8 @@ from .options import study_options
 _READING = frozenset(
     """event non_event leave_out missing decimal real lowest highest count not_count real_counts hidden_rows imputation
     identifier per_patient weight time start end horizon competing no_follow_up where date_order no_value real_value
-    id_part one_test at_baseline sheet header_row validate_where validate_random split_seed""".split()  # noqa: SIM905
+    loss unverified verified_by id_part one_test at_baseline
+    sheet header_row validate_where validate_random split_seed""".split()  # noqa: SIM905
 )
 
 

@@ -104,8 +104,8 @@ class Cases:
     """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
 
     `excluded` counts the cases that were meant to be in but lack a usable score, outcome, weight or time. With
-    follow-up, `outcomes.event` is the event by the horizon. Verification is uncorrected where rows were left out
-    for lack of an outcome, although that lack depends on the score.
+    follow-up, `outcomes.event` is the event by the horizon. `unverified_rows` are those that were left out for
+    lack of an outcome, and are given only where that lack depends on the score.
     """
 
     table: Table
@@ -120,7 +120,17 @@ class Cases:
     conventions: Conventions
     beside: Beside
     naming: Naming = field(default_factory=Naming)
-    has_uncorrected_verification: bool = False
+    unverified_rows: Flags | None = None
+
+    @property
+    def has_uncorrected_verification(self) -> bool:
+        """Whether rows were left out for lack of an outcome, although that lack depends on the score."""
+        return self.unverified_rows is not None
+
+    @property
+    def is_lost_by_score(self) -> bool:
+        """Whether the losses to follow-up are estimated within ranges of the score."""
+        return bool(self.sample.follow_up and self.sample.follow_up.strata is not None)
 
     @property
     def repeats(self) -> Ints | None:

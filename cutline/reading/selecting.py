@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from cutline import metrics as m
 from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
 
+from . import verification
 from .asking import ask_about_cases
 from .beside import Beside
 from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
@@ -35,6 +37,8 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
         table = _with_column(roster.table, score.column, derived) if derived else roster.table
         cases = _select(roster, table, selection, replace(score, column=table.find(score.column)), derived)
         ask_about_cases(cases, about_codes=not (score.order or derived))
+        if cases.unverified_rows is not None and not selection.unverified:
+            raise verification.question(cases, is_derived=bool(derived))
     except Question as question:
         question.table = roster.table
         raise
@@ -98,8 +102,14 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
         raise InputError(f"“{score.column}” has no number in any row. {advice}")
     repeats = _repeats(table, roster.counts, ledger) if roster.counts else None
     outcomes = _outcomes(roster, score, ledger)
+    unverified = verification.lacking_outcome(roster.outcomes, outcomes) & ledger.kept
+    is_corrected = selection.unverified == "correct" and bool(unverified.any())
+    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
+        ledger.drop(reason, rows & ~unverified if is_corrected else rows)
+    everyone = Sample(outcomes.event, repeats, patients=roster.patients)
+    is_biased = not is_corrected and verification.depends_on_score(everyone, scores.values, ledger.kept, unverified)
     weights = _weights(table, roster.weights, ledger) if roster.weights else None
-    follow_up = None if roster.times is None else _follow_up(roster.times, outcomes, ledger)
+    follow_up = None if roster.times is None else _follow_up(np.where(unverified, 0, roster.times), outcomes, ledger)
     lost = in_scope & ~ledger.kept
     excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
     if selection.per_patient and not selection.identifier:
@@ -108,14 +118,18 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
         oriented = -scores.values if score.lower_is_event else scores.values
         kept = one_each(roster.patients, ledger.kept, selection.per_patient, oriented)
         ledger.drop(f"not the patient's {KEPT_ROW[selection.per_patient]}", ~kept)
-    if _one_class(outcomes.event, ledger.kept):
+    if _one_class(outcomes.event, ledger.kept & ~unverified):
         raise one_class(outcomes.assigned.column, "has only one class")
     sample = Sample(outcomes.event, repeats, weights, roster.patients, follow_up)
+    if is_corrected:
+        sample = verification.corrected(sample, roster, score.column, scores.values, ledger.kept, unverified)
     if follow_up:
         sample = _at_horizon(sample, ledger.kept, selection)
+        sample = _with_loss_strata(sample, ledger.kept, scores.values, selection)
         outcomes = replace(outcomes, event=sample.event)
     how, accounted = roster.conventions, (ledger.kept, ledger.left_out, excluded)
-    return Cases(table, selection, score, scores, outcomes, sample, *accounted, how, Beside(roster.table, how))
+    cases = Cases(table, selection, score, scores, outcomes, sample, *accounted, how, Beside(roster.table, how))
+    return replace(cases, unverified_rows=unverified) if is_biased else cases
 
 
 def _one_class(event: Flags, rows: Flags) -> bool:
@@ -130,14 +144,11 @@ def _outcomes(roster: Roster, score: Score, ledger: Ledger) -> Outcomes:
         _check_overlap(roster.table, values, score, ledger.kept)
     competing = selection.competing if selection.is_followed else None
     try:
-        outcomes = read_outcomes(values, selection.outcome, ledger.kept, competing)
+        return read_outcomes(values, selection.outcome, ledger.kept, competing)
     except OutcomeQuestion as question:
         if competing is None and not selection.no_follow_up and lost_among(question.values):
             question.settings += ("time",)
         raise
-    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
-        ledger.drop(reason, rows)
-    return outcomes
 
 
 def _check_overlap(table: Table, outcomes: Categories, score: Score, scored: Flags) -> None:
@@ -174,6 +185,17 @@ def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
     if not used.weights[~used.event].any():
         raise InputError("Everyone who was followed that long had the event. Choose a shorter horizon.", "horizon")
     return sample.at_horizon(selection.horizon)
+
+
+def _with_loss_strata(sample: Sample, rows: Flags, scores: Floats, selection: Selection) -> Sample:
+    """Where these rows' losses are to be estimated within ranges of the score, the sample has those ranges."""
+    assert sample.follow_up
+    ranges = m.loss_strata(sample.take(rows), scores[rows], selection.loss)
+    if ranges is None:
+        return sample
+    strata = np.zeros(len(rows), np.int64)
+    strata[rows] = ranges
+    return replace(sample, follow_up=replace(sample.follow_up, strata=strata))
 
 
 def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:

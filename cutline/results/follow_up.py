@@ -19,7 +19,7 @@ def by_call(study: Study) -> dict[str, m.Course]:
 def by_horizon(study: Study) -> list[m.AtHorizon]:
     """The same whatever the study's own horizon, so a new one does not work it out again."""
     cases = study.cases
-    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score)
+    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score, cases.is_lost_by_score)
     return study.cache.results.get(
         key, lambda: m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
     )

@@ -14,7 +14,7 @@ Estimates = dict[str, m.Estimate]
 class Sizes:
     """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the
     subset, but have no usable score or outcome. `patients` is given where some have several rows, and `lost`
-    where there is a horizon to be lost before.
+    where there is a horizon to be lost before. `unverified` cases have no outcome, and others stand for them.
     """
 
     used: int
@@ -24,14 +24,19 @@ class Sizes:
     lost_to_pairing: int | None = None
     patients: int | None = None
     lost: int | None = None
+    unverified: int | None = None
 
     @classmethod
     def of(cls, counts: m.Counts, excluded: int | None = None, lost_to_pairing: int | None = None) -> Self:
         patients = counts.patients if counts.patients < counts.rows else None
         sample, lost = counts.design.sample, None
         if sample and sample.follow_up:
-            lost = int(sample.cases[sample.follow_up.lost_by(sample.horizon)].sum())
-        return cls(counts.rows, counts.event_rows, counts.prevalence, excluded, lost_to_pairing, patients, lost)
+            lost = int(sample.cases[sample.lost].sum())
+        unverified = None
+        if sample and sample.verification:
+            unverified = int(sample.cases[sample.unverified].sum())
+        sizes = counts.rows, counts.event_rows, counts.prevalence
+        return cls(*sizes, excluded, lost_to_pairing, patients, lost, unverified)
 
 
 @dataclass(frozen=True)

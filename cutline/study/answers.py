@@ -11,6 +11,8 @@ from cutline.reading.table import Table
 
 from .changes import Study
 
+_FOR_BOTH_FILES = {"per_patient", "unverified", "verified_by"}
+
 
 def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: bool = False) -> Study:
     """`column` is the score that was asked about. With `in_second`, the validation file raised the question.
@@ -20,7 +22,7 @@ def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: 
     of_score = {field.name: settings[field.name] for field in fields(Score) if field.name in settings}
     of_rows = {name: value for name, value in settings.items() if name not in of_score}
     study, cohort = study.with_score(replace(study.analysis.score(column), **of_score)), study.analysis.cohort
-    if in_second and cohort and "per_patient" not in of_rows:  # both files keep the same row
+    if in_second and cohort and not of_rows.keys() & _FOR_BOTH_FILES:
         selection = _changed(cohort.selection, study.second or study.table, of_rows)
         return study.changed(cohort=replace(cohort, selection=selection))
     return study.with_selection(_changed(study.analysis.selection, study.table, of_rows))

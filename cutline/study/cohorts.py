@@ -48,6 +48,9 @@ def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
         horizon=first.horizon if first.is_followed else own.horizon,
         competing=own.competing + first.competing,
         no_follow_up=own.no_follow_up or first.no_follow_up,
+        loss=first.loss,
+        unverified=first.unverified,
+        verified_by=table.if_present(first.verified_by),
         id_part=own.id_part or first.id_part,
         one_test=own.one_test or first.one_test,
         at_baseline=own.at_baseline or first.at_baseline,
@@ -69,7 +72,9 @@ def validation_cases(study: StudyCases) -> Cases:
         raise m.InputError(f"To validate, give {wanted}.", "validate", "validate_where")
     score = replace(study.score, column=cohort.column_for(study.score.column))
     where = tuple(replace(each, column=cohort.column_for(each.column)) for each in analysis.selection.where)
-    selection = _under_design(cohort.selection, replace(analysis.selection, where=where), table)
+    verified_by = analysis.selection.verified_by and cohort.column_for(analysis.selection.verified_by)
+    first_selection = replace(analysis.selection, where=where, verified_by=verified_by)
+    selection = _under_design(cohort.selection, first_selection, table)
     try:  # the first file's decimal mark is for where the second does not show its own
         cases = study.select(table, selection, replace(score, decimal=None))
     except DecimalQuestion:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
-from cutline.reading.cases import Selection
+from cutline.reading.cases import Selection, Unverified
 from cutline.reading.categories import categories
 from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.columns import read_frame
@@ -75,6 +75,9 @@ def load(
     horizon: float | None = None,
     competing: object = (),
     no_follow_up: bool = False,
+    loss: m.Loss | None = None,
+    unverified: Unverified | None = None,
+    verified_by: str | None = None,
     at_baseline: bool = False,
     one_test: bool = False,
     where: Given = None,
@@ -102,7 +105,8 @@ def load(
     """
     layout = Layout(sheet, header_row)
     formulas = named_formulas(formula)
-    others = filter(None, (count, identifier, weight, time, start, end, settings.get("group"), settings.get("fold")))
+    splitting = settings.get("group"), settings.get("fold")
+    others = filter(None, (count, identifier, weight, time, start, end, verified_by, *splitting))
     wanted = outcome, *texts(score), *texts(also), *others, *likely_filtered(where), *likely_filtered(validate_where)
     table = read(data, layout, [name for name in dict.fromkeys(wanted) if name not in formulas])
     if log and not combine:
@@ -133,6 +137,10 @@ def load(
     )
     if order and not any(each.order for each in scores):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
+    if verified_by and unverified != "correct":
+        raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
+    if unverified == "correct" and not (verified_by or combine) and own.has(columns[0]):
+        verified_by = columns[0]
     selection = Selection(
         Outcome(table.find(outcome), texts(event), texts(non_event), texts(leave_out)),
         table.find(count) if count else None,
@@ -154,6 +162,9 @@ def load(
         horizon=None if horizon is None else float(horizon),
         competing=texts(competing),
         no_follow_up=no_follow_up,
+        loss=loss,
+        unverified=unverified,
+        verified_by=verified_by and own.find(verified_by),
         id_part="whole" if identifier == "" else id_part,
         one_test=one_test,
         at_baseline=at_baseline,
@@ -200,8 +211,8 @@ def named_formulas(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
 
 def check_follow_up(table: Table, selection: Selection) -> None:
     """Refuse typed settings that would have no effect. A page may hold such, left over from an earlier choice."""
-    if (selection.horizon or selection.competing) and not selection.is_followed:
-        raise m.InputError("A horizon or a competing event needs the follow-up time.", "time")
+    if (selection.horizon or selection.competing or selection.loss) and not selection.is_followed:
+        raise m.InputError("A horizon, a competing event or a kind of loss needs the follow-up time.", "time")
     if selection.time and (selection.start or selection.end):
         raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
     if selection.competing:

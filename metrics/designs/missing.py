@@ -1,7 +1,6 @@
 """Whether outcomes go missing more at some scores than at others, and the strata of the score that make up for it."""
 
 import math
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from ..arrays import Amounts, Flags, Floats, Ints
 from .follow_up import sums_after
 from .sample import Sample
-from .strata import Strata
 
 Loss = Literal["unrelated", "by-score"]
 
@@ -35,18 +33,18 @@ def percentiles_of(scores: Floats, cases: Amounts) -> Floats:
     return np.asarray(((sizes.cumsum() - sizes / 2) / sizes.sum())[places])
 
 
-def with_loss_strata(sample: Sample, scores: Floats, loss: Loss | None = None) -> Sample:
-    """The sample with its losses estimated within ranges of the score, if `loss` says so or else the data show that
-    loss depends on it. The ranges are fifths, and finer in a large study, where a bias within a fifth would show.
+def loss_strata(sample: Sample, scores: Floats, loss: Loss | None = None) -> Ints | None:
+    """Each row's range of the score, within which to estimate the losses; None where loss is unrelated to the score.
+
+    Unless `loss` says which, the data decide. The ranges are fifths, and finer in a large study, where a bias within a
+    fifth would show.
     """
-    assert sample.follow_up
     if loss == "unrelated" or not sample.lost.any():
-        return sample
+        return None
     if loss is None and loss_evidence(sample, scores) < 1:
-        return sample
+        return None
     ranges = min(20, max(5, round(float(sample.cases.sum()) ** (1 / 3) / 2)))
-    strata = (ranges * percentiles_of(scores, sample.cases)).astype(np.int64)
-    return replace(sample, follow_up=replace(sample.follow_up, strata=strata))
+    return (ranges * percentiles_of(scores, sample.cases)).astype(np.int64)
 
 
 def loss_evidence(sample: Sample, scores: Floats) -> float:
@@ -111,11 +109,11 @@ def _log_rank(sample: Sample, covariate: Floats, steps: Ints, missing: Flags) ->
     return abs(excess) / math.sqrt(variance)
 
 
-def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Strata:
-    """Ranges of the score with one chance of being verified: the steps of its isotonic regression, rising or falling.
+def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Ints:
+    """Each row's range of the score with one chance of being verified: a step of that chance's isotonic regression.
 
     A step with few verified cases joins the next, since its weight would be mostly noise. A yes-or-no test keeps its
-    two results apart, which gives Begg and Greenes's correction. Rows with no score, NaN, rank above all others.
+    two results apart, which gives Begg and Greenes's correction.
     """
     from scipy.optimize import isotonic_regression
 
@@ -130,7 +128,7 @@ def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Stra
         if below - taken >= least and verified_below[-1] - below >= least:
             edges.append(end)
             taken = below
-    return Strata(np.searchsorted(edges, places, "right"), verified)
+    return np.searchsorted(edges, places, "right")
 
 
 def never_verified(scores: Floats, verified: Flags, cases: Amounts) -> Flags:

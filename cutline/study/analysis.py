@@ -19,12 +19,16 @@ MOST_PINS, MOST_NOTE = 20, 2000
 
 @dataclass(frozen=True)
 class Source:
-    """Which data an analysis was made on. The fingerprint is the SHA-256 of the file."""
+    """Which data an analysis was made on. The fingerprint is the SHA-256 of the file.
+
+    A table of counts that was typed in has no file on disk and no patient rows, so its text is kept as `typed_table`.
+    """
 
     name: str
     fingerprint: str
     layout: Layout = field(default_factory=Layout)
     example: str | None = None
+    typed_table: str | None = None
 
     @classmethod
     def of(cls, table: Table, layout: Layout | None = None) -> Self:

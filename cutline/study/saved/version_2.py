@@ -19,6 +19,7 @@ class Source(Saved, frozen=True):
     fingerprint: str
     layout: Layout
     example: str | None = None
+    typed_table: str | None = None
 
 
 class Outcome(Saved, frozen=True):

@@ -49,7 +49,7 @@ class LeftOut:
 @dataclass(frozen=True, eq=False, repr=False)
 class Markers:
     """`scores` says how each of the panel's markers was read, and `missing` how many events and non-events lack it.
-    `unread` counts its cells that held text.
+    `unread` counts its cells that held text. `rows` marks the table's rows that the panel holds.
     """
 
     panel: m.Panel
@@ -58,6 +58,7 @@ class Markers:
     missing: list[tuple[int, int]]
     unread: list[int]
     left_out: list[LeftOut]
+    rows: m.Flags
 
 
 class _Unusable(Exception):
@@ -207,7 +208,7 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
             scores.append(score)
             unread.append(text)
     panel = m.Panel(sample, *values[:, : len(scores)])
-    return Markers(panel, scores, *_sizes(panel, bool(selection.per_patient)), unread, left_out)
+    return Markers(panel, scores, *_sizes(panel, bool(selection.per_patient)), unread, left_out, reader.used)
 
 
 def _sizes(panel: m.Panel, one_a_patient: bool) -> tuple[list[int], list[tuple[int, int]]]:

@@ -5,27 +5,31 @@ from dataclasses import dataclass
 from cutline import metrics as m
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
+from cutline.study.judgement import Judgement
 from cutline.study.record import Verdict
-from cutline.study.standing import trials_here
+from cutline.study.standing import OtherTrial, trials_here
 
 from .performance import AtRule, Rows, at_rule, performance
 
 
 @dataclass(frozen=True)
 class Target:
-    """`bound` is the one-sided 95% bound that has to clear the target."""
+    """`bound` is the one-sided 95% bound that has to clear the target. One with no `group` is for all the cases."""
 
     target: str
     measure: str
     found: m.Estimate
     bound: float
     verdict: str
+    group: str | None = None
 
 
 @dataclass(frozen=True)
 class Validation(AtRule):
     """`finding` says what stands in the way of a verdict of "met". `tries` counts the rules judged on these data.
     `falls` has the measures that are lower than in the development cases beyond chance, each with the change.
+    `verdict` is for these data alone; the rule's results are `mixed` if it met its goal in one trial and missed it in
+    another.
     """
 
     data: str
@@ -35,7 +39,19 @@ class Validation(AtRule):
     targets: list[Target]
     tries: int
     falls: dict[str, m.Estimate]
+    mixed: bool
+    other_trials: tuple[OtherTrial, ...]
     calibration: m.Calibration | None = None
+
+
+def _targets(judgement: Judgement) -> list[Target]:
+    """Those for all the cases, and then each group's."""
+    targets = []
+    for group, verdicts in [(None, judgement.targets), *judgement.groups.items()]:
+        for verdict in verdicts:
+            words = verdict.term.words if group is None else f"{verdict.term.words} in {group}"
+            targets.append(Target(words, verdict.label, verdict.found, verdict.bound, verdict.status, group))
+    return targets
 
 
 def validation(study: Study) -> Validation:
@@ -52,10 +68,10 @@ def validation(study: Study) -> Validation:
         rows=Rows.of(other),
         verdict=judgement.verdict,
         finding=judgement.finding,
-        targets=[
-            Target(each.term.words, each.label, each.found, each.bound, each.status) for each in judgement.targets
-        ],
+        targets=_targets(judgement),
         tries=len(trials_here(study.analysis)),
         falls={key: change for key, change in changes.items() if (change.high or 0) < 0},
+        mixed=study.standing.is_mixed,
+        other_trials=study.standing.other_trials,
         calibration=study.recall(m.calibration, other.counts, other.risk_scale) if other.risk_scale else None,
     )

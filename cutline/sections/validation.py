@@ -13,7 +13,7 @@ from cutline.words import counted, percent, three
 from .accounting import rows_grid
 from .blocks import Block, Grid, Note, Row
 from .cautions import limit_notes, reading_cautions
-from .cells import count, with_interval
+from .cells import count, number, with_interval
 from .checks import CALIBRATION_NAMES
 from .compound import lacking
 from .performance import OVER_ALL, matrix_grid
@@ -40,16 +40,41 @@ def headline(study: Study, found: results.Validation) -> str:
             for was, now in zip(study.view(performance).tiers or (), found.tiers, strict=True)
         ]
     verdict = _VERDICTS[found.verdict].format(found.finding)
-    return f"{verdict} In {counted(found.cases.used, 'validation case')}: {'; '.join(changes)}."
+    if found.mixed and found.verdict == "met":
+        verdict = "Mixed results: here, every target is cleared by its one-sided 95% bound."
+    figures = f"In {counted(found.cases.used, 'validation case')}: {'; '.join(changes)}."
+    return " ".join(filter(None, [verdict, figures, study.standing.other_results]))
 
 
-def findings(found: results.Validation) -> list[Note]:
-    """Each target, and each real fall from the development figures."""
-    notes = []
-    for each in found.targets:
-        text = f"Target “{each.target}”: {each.verdict}. {each.measure} is {words.with_interval(each.found)}"
-        bound = f", and its one-sided 95% bound is {percent(each.bound)}" * (each.verdict != "missed")
-        notes.append(Note(f"{text}{bound}.", "plain" if each.verdict == "met" else "caution"))
+def _target_note(target: results.Target) -> Note:
+    text = f"Target “{target.target}”: {target.verdict}. "
+    if target.found.value is None:
+        text += "There is no case to judge it by."
+    elif target.verdict == "missed":
+        text += f"{target.measure} is {words.with_interval(target.found)}."
+    else:
+        bound = f"its one-sided 95% bound is {percent(target.bound)}"
+        text += f"{target.measure} is {words.with_interval(target.found)}, and {bound}."
+    return Note(text, "plain" if target.verdict == "met" else "caution")
+
+
+def _groups_grid(targets: list[results.Target]) -> Grid:
+    rows = []
+    for target in targets:
+        bound = None if target.found.value is None else target.bound
+        rows.append(Row([target.target, target.verdict.capitalize(), with_interval(target.found), number(bound)]))
+    header = ["Target", "Verdict", "Found (95% interval)", "One-sided 95% bound"]
+    return Grid("The targets, in all the cases and in each group", header, rows, 2)
+
+
+def findings(found: results.Validation) -> list[Note | Grid]:
+    """Each target, and each real fall from the development figures. With groups, only a shortfall has a sentence."""
+    notes: list[Note | Grid] = []
+    if any(target.group is not None for target in found.targets):
+        notes += [_target_note(target) for target in found.targets if target.verdict != "met"]
+        notes.append(_groups_grid(found.targets))
+    else:
+        notes += map(_target_note, found.targets)
     for key, change in found.falls.items():
         fall = (
             f"{three(-(change.value or 0))}" if key == "auc" else f"{words.tenths(-100 * (change.value or 0))} points"
@@ -68,6 +93,18 @@ def _cautions(study: Study, found: results.Validation) -> Iterator[str]:
             "This rule was explored before these rows were set aside, so they are no independent test of it. "
             "Choose it again on the development rows alone."
         )
+    if judgement and judgement.unverified:
+        yield (
+            "Who has an outcome depends on the score, so these figures are biased and cannot validate the rule. On "
+            "Data, choose to correct for the missing outcomes (--unverified correct), or get an outcome for everyone."
+        )
+    if judgement and judgement.reweighed:
+        yield (
+            "The weights for missing outcomes were changed after this rule fell short here, so these cases can no "
+            "longer validate it. That takes other patients."
+        )
+    if found.mixed:
+        yield "This rule has both met and missed its goal, so it is not validated. Any account of it must give both."
     if found.tries > 1:
         yield (
             f"{found.tries} rules have been judged on these validation data. Choosing the best of them makes its "
@@ -102,6 +139,8 @@ def _methods(study: Study) -> Iterator[str]:
     yield f"The unchanged rule was applied to {counted(found.cases.used, 'validation case')} ({found.data})."
     if found.targets:
         yield "A target counted as met only if its one-sided 95% bound, from the Clopper-Pearson method, cleared it."
+    if any(target.group is not None for target in found.targets):
+        yield "Each target had to be met in every group, and in all the cases together."
     if study.standing.kind == "pooled":
         yield "Those cases had been seen when the rule was chosen, so they are no independent test."
 

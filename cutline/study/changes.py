@@ -21,6 +21,7 @@ from . import compounding, deriving
 from .analysis import MOST_PINS, Cohort, Source
 from .cases import StudyCases
 from .cohorts import carried_selection, validation_cases
+from .judgement import with_weighing
 from .record import Data, Kinship, Origin, Trial
 from .rules import Candidate, Pin, ScoreRule
 from .standing import Standing, new_trial, standing
@@ -223,13 +224,15 @@ class Study(StudyCases):
 
     def validated(self, target: str = "") -> "Study":
         """Judge the current rule on the validation data, against its goal or a `target`, and put that on record."""
-        validation_cases(self).counts.matrix(self.rule)
+        cases = validation_cases(self)
+        cases.counts.matrix(self.rule)
         if target and not m.Goal.parse(target).verdicts(self.matrix):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
         study = self.with_rule(self.rule)._noted()
         if study.standing.trial:
             return study
-        tried = study._with_trial(new_trial(study, target or study.standing.goal))
+        trial = new_trial(study, target or study.standing.goal)
+        tried = study._with_trial(with_weighing(trial, cases))
         return study._with_trial(tried.standing.trial)
 
     def _with_trial(self, trial: Trial | None) -> "Study":

@@ -75,23 +75,29 @@ def _grouped(counts: m.Counts, rule: m.Rule) -> list[m.Counts]:
     return [counts.part(rows) for rows in (*(places == at for at in range(len(rule.per_group.names))), places >= 0)]
 
 
-def _parts(study: StudyCases) -> list[m.Counts]:
+def _parts(study: StudyCases, counts: m.Counts) -> list[m.Counts]:
     groups = study.rule.per_group
     assert groups
     blank = m.Rule.for_groups(groups.column, dict.fromkeys(groups.names, m.Rule.cutoff(0)), groups.edges)
-    return study.recall(_grouped, study.counts, blank)
+    return study.recall(_grouped, counts, blank)
 
 
 def grouped_counts(study: StudyCases) -> list[m.Counts]:
     """Those of each group of the rule. They keep the weights of the whole, and so add up to it."""
-    return _parts(study)[:-1]
+    return _parts(study, study.counts)[:-1]
+
+
+def counts_by_group(study: StudyCases, cases: Cases) -> dict[str, m.Counts]:
+    """Other cases' counts in each group of the rule, by the group's name."""
+    assert study.rule.per_group
+    return dict(zip(study.rule.per_group.names, _parts(study, cases.counts)[:-1], strict=True))
 
 
 def single_cutoff(study: StudyCases) -> tuple[m.Rule, m.Counts]:
     """The cutoff with the fewest false alarms that misses no more events than the groups' own, and the cases with a
     group, in which it does so.
     """
-    among = _parts(study)[-1]
+    among = _parts(study, study.counts)[-1]
     among = among if among.total else study.counts
     cut = int(among.events_below.searchsorted(study.matrix.fn + 1e-12 * among.events, "right")) - 1
     return among.rule_at(cut, cut), among

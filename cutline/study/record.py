@@ -58,7 +58,7 @@ class Trial:
     """A rule was judged against `goal`, on the `column` of a second `file` or else on the scope's held-out rows.
 
     `verdict` and `finding` are what came of it then; they speak only while those cases are not at hand. A trial with
-    no rule is one that format 1 counted and did not keep.
+    no rule is one that format 1 counted and did not keep. `unverified` and `loss` are how the cases were then weighed.
     """
 
     rule: ScoreRule | None
@@ -68,6 +68,8 @@ class Trial:
     goal: str = ""
     verdict: Verdict | None = None
     finding: str = ""
+    unverified: str | None = None
+    loss: str | None = None
 
     def __post_init__(self) -> None:
         if self.goal:

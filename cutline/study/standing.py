@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.reading.combinations import Combination
 from cutline.reading.follow_up import span
-from cutline.words import counted, grey_zone
+from cutline.words import grey_zone
 
 from . import compounding
 from .analysis import Analysis
 from .cases import StudyCases
-from .cohorts import validation_cases
+from .judgement import Judgement, judge
 from .record import Origin, Picking, Trial, Verdict
 from .rules import ScoreRule
 
@@ -27,51 +27,22 @@ _KINDS: dict[Kind, str] = {
 
 
 @dataclass(frozen=True)
-class Judgement:
-    """How a rule stands in the validation cases. `shared` counts their rows whose identifier is a development row's."""
+class OtherTrial:
+    """What came of the same rule in other validation `data`, or in the same data as they were first read."""
 
-    targets: tuple[m.Verdict, ...]
-    pooled: bool
-    shared: int
-    below_chance: bool
+    data: str
+    verdict: Verdict
+    finding: str
 
-    @property
-    def verdict(self) -> Verdict:
-        statuses = {target.status for target in self.targets}
-        if not statuses or "missed" in statuses:
-            return "missed" if statuses else "no target"
-        return "unclear" if "unclear" in statuses or self.pooled or self.shared or self.below_chance else "met"
-
-    @property
-    def finding(self) -> str:
-        """What stands between the rule and the word "validated"."""
-
-        def those(status: str) -> str:
-            number = sum(target.status == status for target in self.targets)
-            return (
-                ""
-                if not number
-                else "its target"
-                if len(self.targets) == 1
-                else f"{number} of its {len(self.targets)} targets"
-            )
-
-        findings = {
-            "it had no target": not self.targets,
-            f"it missed {those('missed')}": those("missed"),
-            f"the cases are too few to be sure of {those('unclear')}": those("unclear") and not those("missed"),
-            "it had already seen the cases": self.pooled,
-            f"{counted(self.shared, 'row has', 'rows have')} an identifier from the development data": self.shared,
-            "the score was below chance": self.below_chance,
-        }
-        return " and ".join(words for words, holds in findings.items() if holds)
+    def __str__(self) -> str:
+        return f"{self.data}, where {self.finding or 'it met its goal'}"
 
 
 @dataclass(frozen=True)
 class Standing:
     """`goal` is the one that the rule was chosen for, or that the rule it is `rounded` from was. `trial` is its test on
     the present validation data, with the verdict of `judgement` where those are at hand. `other_horizon`
-    is the one that it was set for, if that is not the present one.
+    is the one that it was set for, if that is not the present one. `other_trials` are all its other results.
     """
 
     kind: Kind
@@ -83,13 +54,41 @@ class Standing:
     picking: Picking | None = None
     imprecision: m.Imprecision | None = None
     other_horizon: str = ""
+    other_trials: tuple[OtherTrial, ...] = ()
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the rule met its goal in one trial and missed it in another."""
+        verdicts = {trial.verdict for trial in (self.trial, *self.other_trials) if trial}
+        return "met" in verdicts and "missed" in verdicts
 
     @property
     def is_validated(self) -> bool:
-        return bool(self.trial and self.trial.verdict == "met")
+        return bool(self.trial and self.trial.verdict == "met") and not self.is_mixed
+
+    @property
+    def other_results(self) -> str:
+        """A sentence on the rule's other trials; empty if it had none."""
+        if not self.other_trials:
+            return ""
+        opening = "Also tested" if self.trial else "Tested earlier"
+        return f"{opening} on {'; and on '.join(map(str, self.other_trials))}."
 
     @property
     def text(self) -> str:
+        results = []
+        if self.is_mixed:
+            results.append("Mixed results.")
+        if self.trial and self.is_validated:
+            results.append(f"Validated on other data ({self.trial.title}).")
+        elif self.trial:
+            results.append(f"Tested on {self.trial.title}, where {self.trial.finding or 'it met its goal'}.")
+        if self.other_trials:
+            results.append(self.other_results)
+        return f"{' '.join(results)} Before that: {self._source}" if results else self._source
+
+    @property
+    def _source(self) -> str:
         source = _KINDS[self.kind]
         if self.goal:
             relation = "goal" if self.meets_goal else "falls short of the goal"
@@ -100,12 +99,7 @@ class Standing:
             source += f"; set for the event within {self.other_horizon}"
         if self.picking:
             source += f"; marker picked as {self.picking}"
-        if not self.trial:
-            return source
-        test = f"Tested on {self.trial.title}, where {self.trial.finding}"
-        return (
-            f"{f'Validated on other data ({self.trial.title})' if self.is_validated else test}. Before that: {source}"
-        )
+        return source
 
 
 def history(analysis: Analysis, rule: ScoreRule) -> list[Origin]:
@@ -179,16 +173,63 @@ def standing(study: StudyCases) -> Standing:
     then, horizon = origins[-1].scope.horizon, analysis.scope.horizon
     if then and horizon and then != horizon:
         found = replace(found, other_horizon=span(then, analysis.selection.time))
+    return _with_trials(study, found)
+
+
+def _with_trials(study: StudyCases, untried: Standing) -> Standing:
+    """Adds the rule's trial on the present validation data, judged anew where those are at hand, and its others."""
     now = new_trial(study)
-    trial = next((each for each in trials_here(analysis) if _is_repeat(now, each)), None)
-    if not trial or not study.can_validate:
-        return replace(found, trial=trial)
+    recorded = next((trial for trial in trials_here(study.analysis) if _is_repeat(now, trial)), None)
+    others = _other_trials(study.analysis, now, recorded)
+    if not recorded or not study.can_validate:
+        return replace(untried, trial=recorded, other_trials=others)
     try:
-        judgement = _judged(study, trial.goal, found.kind == "pooled")
+        judgement = judge(study, recorded, untried.kind == "pooled")
     except m.InputError:  # the Validate view says why; the rule's other pages go on
-        return replace(found, trial=replace(trial, verdict=None, finding="the cases can no longer be read"))
-    trial = replace(trial, verdict=judgement.verdict, finding=judgement.finding)
-    return replace(found, trial=trial, judgement=judgement)
+        unread = replace(recorded, verdict=None, finding="the cases can no longer be read")
+        return replace(untried, trial=unread, other_trials=others)
+
+    if recorded.verdict and _has_improved(recorded, judgement.verdict):
+        others = (*others, OtherTrial(f"{recorded.title} as first read", recorded.verdict, recorded.finding))
+    trial = replace(recorded, verdict=judgement.verdict, finding=judgement.finding)
+    return replace(untried, trial=trial, judgement=judgement, other_trials=others)
+
+
+def _has_improved(recorded: Trial, verdict: Verdict) -> bool:
+    """Whether a later change to the cases bettered a verdict. One that ignored partial verification never stood."""
+    worst_first = ("missed", "unclear", "met")
+    if recorded.unverified == "ignore" or recorded.verdict not in worst_first or verdict not in worst_first:
+        return False
+    return worst_first.index(verdict) > worst_first.index(recorded.verdict)
+
+
+def _other_trials(analysis: Analysis, now: Trial, recorded: Trial | None) -> tuple[OtherTrial, ...]:
+    """The same rule's results, apart from the `recorded` one. A trial of another fit says nothing of this one."""
+    is_fitted = isinstance(analysis.derived.get(analysis.scores[0].column), Combination)
+    others = []
+    for trial in analysis.record.trials:
+        if trial is recorded or trial.rule != now.rule or (is_fitted and trial.column != now.column):
+            continue
+        if trial.verdict:
+            others.append(OtherTrial(_told_apart(trial, now), trial.verdict, trial.finding))
+    return tuple(dict.fromkeys(others))
+
+
+def _told_apart(trial: Trial, now: Trial) -> str:
+    """A trial's data, in words that differ from those for the present ones. A subset's values stay unsaid."""
+    if trial.scope.outcome != now.scope.outcome:
+        return f"{trial.title} for the outcome “{trial.scope.outcome}”"
+    if trial.scope.where != now.scope.where:
+        return f"{trial.title} in another subset" if trial.scope.where else f"{trial.title} with no subset"
+    if trial.scope.horizon != now.scope.horizon:
+        return f"{trial.title} at another horizon"
+    if trial.scope.per_patient != now.scope.per_patient:
+        return f"{trial.title} with other rows of each patient"
+    if trial.column != now.column:
+        return f"the column “{trial.column}” of {trial.title}"
+    if trial.title == now.title:
+        return f"another version of {trial.title}"
+    return trial.title
 
 
 def _meets(study: StudyCases, goal: str) -> bool:
@@ -199,13 +240,3 @@ def _meets(study: StudyCases, goal: str) -> bool:
         return study.recall(m.Goal.is_met, m.Goal.parse(goal), study.counts, study.rule, *setting)
     except m.InputError:  # a goal for a probability, of a score that no longer is one
         return False
-
-
-def _judged(study: StudyCases, goal: str, pooled: bool) -> Judgement:
-    analysis, other = study.analysis, validation_cases(study)
-    targets = m.Goal.parse(goal).verdicts(other.counts.judged(study.rule), analysis.prevalence) if goal else []
-    band = study.rule.per_group.has_band if study.rule.per_group else study.rule.is_band
-    targets = [each for each in targets if band or each.term.name != "equivocal"]  # a cutoff leaves none
-    column = study.table.if_present((analysis.cohort or analysis).selection.identifier)
-    shared = study.recall(Cases.shared_identifiers, other, study.cases, column) if column else 0
-    return Judgement(tuple(targets), pooled, shared, (study.recall(m.areas, other.counts).auc.value or 0) < 0.5)

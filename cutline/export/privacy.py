@@ -1,145 +1,178 @@
-"""Keep out of a report the values of any column that tells patients apart."""
+"""Keep out of a report every value that singles out patients: withhold it where that can be done, or else refuse."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 from cutline import metrics as m
-from cutline.reading.cases import Cases
-from cutline.reading.cells import PATIENT, as_text
-from cutline.reading.dates import holds_dates
 from cutline.reading.filters import Filter
-from cutline.reading.groups import VALUES, Grouping, grouping
+from cutline.reading.formulas import Formula, Term, rewritten
+from cutline.results.derived import combinations, in_use
 from cutline.study import Study
 
-FEW = 2
-MOST_ROWS = 200_000  # enough to tell whether groups are single patients
-_PERSONAL = re.compile(
-    r"(patient|pat|pt|subject|participant|person)?"
-    r"((sur|fore|first|last|middle|given|family|maiden|full|f|l|nach|vor|achter|voor)?(names?|naam)|name(first|last)"
-    r"|initials|dob|dateofbirth|birthdate|ssn|e?mail|(tele)?phone(number)?|address|postcode"
-    r"|nom|pr[eé]nom|nombre|apellidos?|nome|cognome)|(record|study|case)?id"
-)
-_BIRTH = re.compile(r"birth|born|dob|^geb|naiss|nacim|nasc")
-# Named like an identifier, but as often of something else: site_id, or "case" for the outcome.
-_IMPERSONAL = re.compile(r"(site|cent(re|er)|hospital|clinic|lab|trial|cohort|batch|fold|arm)id|case|study|sample")
+from . import disclosure
+
+_WITHHELD = "(withheld)"
+_NUMBER = r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_FIRST_STAND_IN = 0xE000  # Unicode's private characters, which a formula can hold only inside a term
 
 
-class _Withheld(Filter):
+class _WithheldFilter(Filter):
+    """A filter that picks the same rows, and does not say its values."""
+
     def __str__(self) -> str:
         return f"{self.column} = (values withheld)"
 
 
-def _letters(column: str) -> str:
-    return re.sub(r"[\W\d_]", "", column.casefold())
+@dataclass(frozen=True)
+class _WithheldFormula(Formula):
+    """A formula that computes as its `original` does, and whose own text is only for show."""
+
+    original: Formula
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return self.original.terms
+
+    def values(self, given: Mapping[Term, m.Floats]) -> m.Floats:
+        return self.original.values(given)
 
 
-def _sounds_personal(column: str) -> bool:
-    return bool(PATIENT.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
+def _refuse(column: str) -> None:
+    raise m.InputError(
+        f"The values of “{column}” could identify patients, and a report would show them. Use a column of "
+        "results instead. If this one holds results, rename it or give them in other units."
+    )
 
 
-def _is_birth_date(study: Study, column: str) -> bool:
-    return bool(_BIRTH.search(_letters(column))) and study.table.has(column) and holds_dates(study.table, column)
-
-
-def _is_named(study: Study, column: str) -> bool:
-    """Whether the column is the identifier, or is named like one, like a person's name or like a date of birth."""
-    is_identifier = column == study.analysis.selection.identifier and not _IMPERSONAL.fullmatch(_letters(column))
-    return is_identifier or _sounds_personal(column) or _is_birth_date(study, column)
-
-
-def _group_sizes(cases: Cases, column: str, identifier: str | None, bands: Grouping | None) -> m.Ints:
-    """The patients who have each value, anywhere in the table; or the patients among the cases in each band."""
-    if bands:
-        values = pa.array(bands.codes[:MOST_ROWS], mask=~cases.used[:MOST_ROWS])
-    else:
-        values = as_text(cases.table.column(column).slice(0, MOST_ROWS))
-    if identifier and cases.repeats is None:
-        who, counting = as_text(cases.table.column(identifier).slice(0, MOST_ROWS)), "count_distinct"
-    else:
-        who, counting = np.ones(len(values), np.int64) if cases.repeats is None else cases.repeats[:MOST_ROWS], "sum"
-    groups = pa.table({"value": values, "who": who}).drop_null().group_by("value").aggregate([("who", counting)])
-    return np.array(groups[f"who_{counting}"].to_pylist(), dtype=np.int64)
-
-
-def _sizes(study: Study, column: str, bands: Grouping | None = None) -> m.Ints:
-    identifier = study.analysis.selection.identifier
-    patient = identifier if identifier and identifier != column and _is_named(study, identifier) else None
-    return study.recall(_group_sizes, study.cases, column, patient, bands)
-
-
-def _tells_apart(study: Study, column: str, bands: Grouping | None = None) -> bool:
-    """By its name, or because most of its values or bands belong to one or two patients. A year of birth may pass."""
-    if _is_named(study, column) and not (bands and bands.by == "year" and _is_birth_date(study, column)):
-        return True
-    if not study.table.has(column):
-        return False
-    sizes = _sizes(study, column, bands)
-    return bool(2 * (sizes <= FEW).sum() > len(sizes))
-
-
-def identifies(study: Study, column: str) -> bool:
-    """Whether the subgroups by this column, as the analysis makes them, could identify patients."""
-    try:
-        groups = study.recall(grouping, study.cases, column, study.analysis.group_by)
-    except m.InputError:  # its message may quote one patient's date
-        return _tells_apart(study, column) or (study.table.has(column) and holds_dates(study.table, column))
-    return _tells_apart(study, column, None if groups.by == VALUES else groups)
-
-
-def check(study: Study) -> None:
-    """No report can do without its outcome and scores. A few rare diagnoses among the outcomes name nobody."""
+def _check_scores(study: Study) -> None:
     analysis = study.analysis
-    outcome = analysis.selection.outcome.column
-    sizes = _sizes(study, outcome)
-    scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
     rules = [study.rule, *(pin.rule.rule for pin in analysis.pins)]
-    scores += [rule.beside for rule in rules if rule.beside]
-    found = [column for score in scores for column in analysis.columns_behind(score) if _is_named(study, column)]
-    named = (rule.beside for rule in rules if rule.per_group and not rule.per_group.edges)
-    found += [column for column in named if _tells_apart(study, column)]
-    if _sounds_personal(outcome) or (len(sizes) > 2 and 2 * sizes[sizes <= FEW].sum() > sizes.sum()):
-        found.append(outcome)
-    if found:
+    scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
+    scores += [rule.second_test.column for rule in rules if rule.second_test]
+    for score in dict.fromkeys(scores):
+        for column in analysis.columns_behind(score):
+            if disclosure.is_named_personal(study.cases, column):
+                _refuse(column)
+        try:
+            values = study.cases_of(score).counts.scores
+        except m.InputError:  # a score that cannot be read here, and of which nothing is shown
+            continue
+        if disclosure.are_record_numbers(values):
+            _refuse(score)
+
+
+def _check_rule_groups(study: Study, groups: m.PerGroup) -> None:
+    """A rule cannot be stated without its groups."""
+    column = groups.column
+    if groups.edges:
+        if any(disclosure.edge_singles_out(study, column, edge) for edge in groups.edges):
+            raise m.InputError(
+                f"An edge between the rule's bands of “{column}” could identify patients, and a report would show "
+                "it. Split at round numbers, or by another column."
+            )
+        return
+    if disclosure.tells_patients_apart(study, column):
+        _refuse(column)
+    sizes = disclosure.patients_by_value(study, column) or {}
+    if any(0 < sizes.get(name, 0) < disclosure.FEWEST_PATIENTS for name in groups.names):
         raise m.InputError(
-            f"The values of “{found[0]}” could identify patients, and a report would show them. Use a column of "
-            "results instead, or rename this one if it holds results."
+            f"The rule has a cutoff for a group of “{column}” with under {disclosure.FEWEST_PATIENTS} patients, whom "
+            "a report could identify. Leave that group out of the rule, or join it to another."
         )
 
 
-def _children(value: Any) -> dict[Any, Any]:
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return dict(enumerate(value)) if isinstance(value, tuple) else {}
+def _check_outcome(study: Study) -> None:
+    """A few rare diagnoses among the outcomes name nobody, and nor do the few classes of a very small study."""
+    column = study.analysis.selection.outcome.column
+    sizes = list((disclosure.patients_by_value(study, column) or {}).values())
+    fewest = disclosure.FEWEST_PATIENTS if len(sizes) >= 10 else 3
+    in_rare_classes = sum(size for size in sizes if size < fewest)
+    if disclosure.sounds_personal(column) or (len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)):
+        _refuse(column)
 
 
-def _filters(value: Any) -> Iterator[Filter]:
+def check(study: Study) -> None:
+    """Refuse a study whose outcome, scores or rules could identify patients, since no report can do without those."""
+    _check_scores(study)
+    for rule in (study.rule, *(pin.rule.rule for pin in study.analysis.pins)):
+        if rule.per_group:
+            _check_rule_groups(study, rule.per_group)
+    _check_outcome(study)
+
+
+def _public_filter(study: Study, condition: Filter) -> Filter:
+    if condition.draw:
+        return condition
+    singles_out = disclosure.value_singles_out if condition.sign == "=" else disclosure.edge_singles_out
+    if any(singles_out(study, condition.column, value) for value in condition.values):
+        return _WithheldFilter(condition.column, condition.values, condition.sign)
+    return condition
+
+
+def _public_term(study: Study, term: Term) -> Term:
+    if term.level is not None and disclosure.value_singles_out(study, term.column, term.level):
+        return Term(term.column, _WITHHELD)
+    return term
+
+
+def _public_formula(study: Study, formula: Formula) -> Formula:
+    """Each term is put aside while the numbers are judged, since a column's name may hold digits too."""
+    stand_ins = {term: chr(_FIRST_STAND_IN + place) for place, term in enumerate(formula.terms)}
+    numeric = [term for term in formula.terms if term.level is None]
+    outline = rewritten(formula.text, stand_ins.get)
+
+    def public_number(number: re.Match[str]) -> str:
+        if float(number[0]) < 10:  # a coefficient or a code
+            return number[0]
+        before = re.sub(r"[\s()]", "", outline[: number.start()])
+        after = re.sub(r"[\s()]", "", outline[number.end() :])
+        for term in numeric:
+            is_equated = before.endswith(f"{stand_ins[term]}==") or after.startswith(f"=={stand_ins[term]}")
+            singles_out = disclosure.value_singles_out if is_equated else disclosure.edge_singles_out
+            if singles_out(study, term.column, number[0]):
+                return _WITHHELD
+        return number[0]
+
+    terms = {ord(stand_in): str(_public_term(study, term)) for term, stand_in in stand_ins.items()}
+    text = re.sub(_NUMBER, public_number, outline).translate(terms)
+    return _WithheldFormula(formula.name, text, formula) if _WITHHELD in text else formula
+
+
+def _with_filters(value: Any, change: Callable[[Filter], Filter]) -> Any:
+    """An analysis, or any part of one, with every filter in it changed."""
     if isinstance(value, Filter):
-        yield value
-    for child in _children(value).values():
-        yield from _filters(child)
+        return change(value)
+    if isinstance(value, tuple):
+        return tuple(_with_filters(item, change) for item in value)
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        changed = {name: _with_filters(part, change) for name, part in parts.items()}
+        return value if changed == parts else replace(value, **changed)
+    return value
 
 
-def _without(value: Any, hidden: dict[Filter, Filter]) -> Any:
-    if isinstance(value, Filter):
-        return hidden.get(value, value)
-    children = {name: _without(child, hidden) for name, child in _children(value).items()}
-    if not children:
-        return value
-    return tuple(children.values()) if isinstance(value, tuple) else replace(value, **children)
+def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
+    """The small subgroups, and the rare categories of the markers in a combination."""
+    categories: set[tuple[str, str]] = set()
+    group = study.analysis.group
+    if group:
+        categories.update((group, name) for name in disclosure.small_subgroups(study, group))
+    for combination in combinations(study):
+        try:
+            levels = study.fitted(combination).levels
+        except m.InputError:  # a pinned combination that these data cannot fit, and of which nothing is shown
+            continue
+        for column, names in levels.items():
+            categories.update((column, name) for name in names if disclosure.value_singles_out(study, column, name))
+    return frozenset(categories)
 
 
 def withheld(study: Study) -> Study:
-    """The same cases, where a subset or a split by such a column no longer says its values. The edge of a range
-    is no patient's value, unless it is of an identifier or a date of birth.
-    """
-    hidden: dict[Filter, Filter] = {
-        each: _Withheld(each.column, each.values, each.sign)
-        for each in _filters(study.analysis)
-        if (_tells_apart if each.sign == "=" else _is_named)(study, each.column)
-    }
-    return replace(study, analysis=_without(study.analysis, hidden)) if hidden else study
+    """The same cases and figures, with no filter, formula, subgroup or model that names a few patients' value."""
+    analysis = _with_filters(study.analysis, lambda condition: _public_filter(study, condition))
+    used = in_use(study)
+    formulas = [_public_formula(study, formula) if formula.name in used else formula for formula in analysis.formulas]
+    return replace(study, analysis=replace(analysis, formulas=tuple(formulas)), withheld=_withheld_categories(study))

@@ -21,8 +21,9 @@ from cutline.sections.pins import pins
 from cutline.sections.stard import stard
 from cutline.sections.summary import summary
 from cutline.study import Study
+from cutline.words import counted
 
-from . import privacy
+from . import disclosure, privacy
 from .markup import as_html, templates
 
 Form = Literal["html", "docx", "xlsx"]
@@ -39,7 +40,7 @@ def asked(study: Study) -> tuple[str, ...]:
 def unavailable(study: Study) -> dict[str, str]:
     """The parts that cannot be made for this score and rule, or that a report must not hold, each with the reason."""
     parts = {part: need for part, views in catalogue.PARTS.items() if (need := views[0].needs(study))}
-    if study.analysis.group and privacy.identifies(study, study.analysis.group):
+    if study.analysis.group and disclosure.subgroups_identify(study, study.analysis.group):
         parts["subgroups"] = "That column's values could identify patients."
     return parts
 
@@ -47,9 +48,16 @@ def unavailable(study: Study) -> dict[str, str]:
 def omissions(study: Study) -> list[str]:
     """What was asked for, and is left out for the patients' sake."""
     group = study.analysis.group
-    if group and "subgroups" in asked(study) and privacy.identifies(study.at_decision(), group):
+    if not group or "subgroups" not in asked(study):
+        return []
+    study = study.at_decision()
+    if disclosure.subgroups_identify(study, group):
         return [f"The subgroups by “{group}” are left out, because its values could identify patients."]
-    return []
+    small = disclosure.small_subgroups(study, group)
+    if not small:
+        return []
+    subject = counted(len(small), f"subgroup by “{group}” is", f"subgroups by “{group}” are")
+    return [f"{subject} left out, for having under {disclosure.FEWEST_PATIENTS} patients."]
 
 
 def contents(live: bool, form: Form = "html") -> str:

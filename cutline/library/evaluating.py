@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cutline import words
-from cutline.export import plain, privacy
+from cutline.export import disclosure, plain, privacy
 from cutline.sections import band_experiment, catalogue, comparison, other_curves, subgroups
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Section
@@ -41,7 +41,7 @@ def evaluation(
 ) -> Result:
     found, study = plain.evaluate(study, intervals, parts), replace(study, resampled=intervals)
     safe, group = privacy.withheld(study), study.analysis.group
-    if group and privacy.identifies(study, group):
+    if group and disclosure.subgroups_identify(study, group):
         parts = [part for part in parts if part != subgroups.subgroups.part]
     area = words.with_interval(performance.of(study).curve["auc"], words.three)
     line = f"{study.names.rule(study.rule)}. {_about(study)}; AUC {area}"

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .arrays import Flags, Floats
+from .arrays import Flags, Floats, Ints
 from .calibration.logistic import expit
+from .choosing.pool import Pool, Terms, strongest_first
+from .choosing.reranking import Reranking
 from .designs.dealing import deal_folds, lots
 from .designs.sample import Sample
 from .errors import InputError
@@ -42,12 +44,18 @@ class Model:
 class Combined:
     """`risks` come from models that never saw the row's patient. `bounds` are the coefficients' 95% intervals.
     `support` counts the patients in the rarer class.
+
+    Where the markers were picked from a `pool`, each of those models picked its own, and `single_risks` come from the
+    best one of each model's terms alone.
     """
 
     model: Model
     risks: Floats
     bounds: Floats
     support: int
+    terms: Terms
+    pool: Pool | None = None
+    single_risks: Floats | None = None
 
 
 def _prepared(terms: Floats, floors: Floats) -> Floats:
@@ -92,6 +100,45 @@ def _fit(
     return Model(round(float(fit.intercept_[0] - coefficients @ means), 6), coefficients, floors, scales)
 
 
+def _regression() -> "LogisticRegression":
+    from sklearn.linear_model import LogisticRegression
+
+    return LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)
+
+
+def refitted_risks(training: Sample, rows: Flags | slice, terms: Terms, prevalence: float) -> Floats:
+    """Every row's risk, by a new model of these terms in the `training` sample, which holds these `rows`."""
+    model = _fit(training, terms.values[rows], terms.logged, terms.indicators, prevalence, _regression())
+    return model.risks(terms.values)
+
+
+def _training(sample: Sample, rows: Flags) -> Sample:
+    training = sample.take(rows)
+    if not (training.weights[training.event].any() and training.weights[~training.event].any()):
+        raise InputError("Too few patients have a known outcome to cross-validate a combination.")
+    return training
+
+
+def _picked_in_each_fold(
+    sample: Sample, final: Terms, pool: Pool, folds: Ints, prevalence: float
+) -> tuple[Floats, Floats]:
+    """Cross-validated risks with the picking repeated: of the combination, and of its best single term."""
+    risks = np.empty(len(folds))
+    single_risks = np.empty(len(folds))
+    training_rows = folds != np.unique(folds)[:, None]
+    picks = pool.picks(Reranking(sample, pool.values, None)(sample.weights * training_rows))
+    for fold in in_steps(range(len(picks)), _FITTING):
+        rows = training_rows[fold]
+        training = _training(sample, rows)
+        terms = pool.terms(final, picks[fold], rows)
+        risks[~rows] = refitted_risks(training, rows, terms, prevalence)[~rows]
+
+        areas = Reranking(training, terms.values[rows].T, None)(training.weights[None])
+        best = terms.take(strongest_first(areas[:, 0])[:1])
+        single_risks[~rows] = refitted_risks(training, rows, best, prevalence)[~rows]
+    return risks, single_risks
+
+
 def _bounds(sample: Sample, terms: Floats, model: Model, prevalence: float) -> Floats:
     """The design's sandwich variance, plus that of the penalty read as a normal prior."""
     prepared, risks, weights = _prepared(terms, model.floors), model.risks(terms), _weights(sample, prevalence)
@@ -118,10 +165,12 @@ def _support(sample: Sample, terms: int) -> int:
     raise InputError(f"{found} the event, which is too few to estimate {terms} weights. Combine fewer markers.")
 
 
-def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, seed: int = 1) -> Combined:
-    """`terms` has a row for each of the sample's. Floors, centres, scales and losses are estimated within each fold."""
-    from sklearn.linear_model import LogisticRegression
-
+def combine(
+    sample: Sample, terms: Floats, logged: Flags, indicators: Flags, seed: int = 1, pool: Pool | None = None
+) -> Combined:
+    """`terms` has a row for each of the sample's. Floors, centres, scales and losses are estimated within each fold,
+    and so is the picking of the markers from any `pool`.
+    """
     if sample.repeats is not None:
         raise InputError("Combining markers needs a row for each case, and a count table has none.")
     if np.abs(terms).max() > 1e100:
@@ -130,15 +179,18 @@ def combine(sample: Sample, terms: Floats, logged: Flags, indicators: Flags, see
     support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
     kinds = np.where(sample.weights > 0, sample.event, 2)
     folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
-    fit = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)
+    fit = _regression()
+    final = Terms(terms, logged, indicators)
     terms = np.asfortranarray(terms)
     report_progress()
     model = _fit(sample, terms, logged, indicators, prevalence, fit)  # each fold starts here, and has one optimum
+    bounds = _bounds(sample, terms, model, prevalence)
+    if pool:
+        risks, single_risks = _picked_in_each_fold(sample, final, pool, folds, prevalence)
+        return Combined(model, risks, bounds, support, final, pool, single_risks)
     for fold in in_steps(np.unique(folds), _FITTING):
         out = folds == fold
-        rest = sample.take(~out)
-        if not (rest.weights[rest.event].any() and rest.weights[~rest.event].any()):
-            raise InputError("Too few patients have a known outcome to cross-validate a combination.")
+        rest = _training(sample, ~out)
         risks[out] = _fit(rest, _rows(terms, ~out), logged, indicators, prevalence, fit).risks(_rows(terms, out))
     report_progress()
-    return Combined(model, risks, _bounds(sample, terms, model, prevalence), support)
+    return Combined(model, risks, bounds, support, final)

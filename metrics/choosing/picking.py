@@ -1,11 +1,12 @@
-"""What a marker that was picked from a ranking will do in new patients: each resample picks again."""
+"""What markers that were picked from a ranking will do in new patients: each resample picks again."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
+from ..combining import Combined, refitted_risks
 from ..counting.counts import Counts, outranked
 from ..counting.matrix import Matrix
 from ..counting.merging import merged
@@ -13,6 +14,7 @@ from ..counting.rule import Rule
 from ..designs.bundles import AT_ONCE, Bundled, Bundles
 from ..designs.design import Design, RowDesign
 from ..designs.resampling import Bootstrap, left_out
+from ..designs.sample import Sample
 from ..measures.ranking import Panel, Ranked
 from ..progress import report_progress
 from .choice import choose
@@ -117,10 +119,46 @@ def repick(
                 band |= rule.is_band
                 inside.append(resample.matrix(rule).bare)
                 outside.append(left.matrix(rule))
-    means = (float(np.mean(areas)) if areas else None for areas in (in_bag, out_of_bag))
-    area = Optimism(picked.auc.value, next(means), next(means), len(in_bag) - len(out_of_bag))
+    area = Optimism(picked.auc.value, _mean(in_bag), _mean(out_of_bag), len(in_bag) - len(out_of_bag))
     shares = {}
     if goal:
         counts = _Marker(panel, *own).counts
         shares = optimism(counts.matrix(chosen(counts, goal)), inside, outside, prevalence, band)
     return Repicked(area, shares, same / bootstrap.resamples)
+
+
+def repick_combination(sample: Sample, combined: Combined, bootstrap: Bootstrap) -> Repicked:
+    """The ROC area of a combination whose markers each resample picks and fits again, in the cases that it left out.
+
+    `same` is the mean share of the picked markers that a resample picked too. There are no `shares`: a rule is better
+    judged on the cross-validated risks, since a resample's model spreads its risks too widely for the rule's edges.
+    """
+    pool = combined.pool
+    assert pool
+    reranking = Reranking(sample, pool.values, None)
+    prevalence = float(np.average(sample.event, weights=sample.weights))
+    kept: list[float] = []
+    in_bag: list[float] = []
+    out_of_bag: list[float] = []
+
+    for draws in bootstrap.batches(sample.units):
+        for drawn, picks in zip(draws, pool.picks(reranking(sample.weights_in(draws))), strict=True):
+            report_progress(len(in_bag) / bootstrap.resamples, "Resampling")
+            training = sample.redrawn(drawn)
+            if not (training.weights[sample.event].any() and training.weights[~sample.event].any()):
+                continue
+            terms = pool.terms(combined.terms, picks, training.cases > 0)
+            risks = refitted_risks(training, slice(None), terms, prevalence)
+            resample, left = next(_Marker(Panel(sample, risks[None]), 0, False).by_rows(drawn[None]))
+            kept.append(float(np.isin(picks, pool.sources).mean()))
+            in_bag.append(_area(resample))
+            if left.has_both_classes:
+                out_of_bag.append(_area(left))
+
+    cross_validated = _area(Counts.in_sample(sample, combined.risks))
+    area = Optimism(cross_validated, _mean(in_bag), _mean(out_of_bag), len(in_bag) - len(out_of_bag))
+    return Repicked(area, {}, _mean(kept) or 0.0)
+
+
+def _mean(areas: list[float]) -> float | None:
+    return float(np.mean(areas)) if areas else None

@@ -1,0 +1,106 @@
+"""The markers that a combination's were picked from, so that each fold and resample can pick again."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints
+from ..designs.sample import Sample
+from .reranking import Reranking
+
+ALWAYS_IN = -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Terms:
+    """A model's inputs. `values` has a row for each case and a column for each term; the flags are by term."""
+
+    values: Floats
+    logged: Flags
+    indicators: Flags
+
+    def take(self, terms: Flags | Ints) -> "Terms":
+        return Terms(self.values[:, terms], self.logged[terms], self.indicators[terms])
+
+
+def strongest_first(areas: Floats) -> Ints:
+    """The markers in order of their ROC areas, each in its better direction. A column of `areas` is one ranking.
+
+    >>> strongest_first(np.array([0.6, np.nan, 0.2, 0.7])).tolist()
+    [2, 3, 0, 1]
+    """
+    strengths = np.nan_to_num(np.abs(areas - 0.5), nan=-1)
+    return np.argsort(-strengths.round(12), axis=0, kind="stable")
+
+
+def ranked_candidates(sample: Sample, values: Floats) -> Ints:
+    """The markers that a combination can pick, strongest first. `values` has a row for each, with NaN for a gap.
+
+    A candidate varies, and has a value in at least half of each class: a few results can have any area by chance.
+    """
+    events = sample.event & (sample.weights > 0)
+    non_events = ~sample.event & (sample.weights > 0)
+    candidates = []
+    for marker, results in enumerate(values):
+        present = ~np.isnan(results)
+        if min(present[events].mean(), present[non_events].mean()) >= 0.5 and np.ptp(results[present]) > 0:
+            candidates.append(marker)
+    if not candidates:
+        return np.array([], np.int64)
+    areas = Reranking(sample, values[candidates], None)(sample.weights[None])
+    return np.array(candidates)[strongest_first(areas[:, 0])]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pool:
+    """Candidate markers, and the `places` in their ranking, from 0, that a combination takes.
+
+    `values` has a row for each candidate, and `logged` says which enter as logarithms. `sources` gives the candidate
+    behind each term of the final model, or `ALWAYS_IN` for a term that was not picked.
+    """
+
+    values: Floats
+    logged: Flags
+    sources: Ints
+    places: Ints
+
+    @classmethod
+    def of(cls, sample: Sample, values: Floats, logged: Flags, sources: Ints, are_best: bool) -> Self | None:
+        """The pool behind a model's terms, or None where there was nothing to pick. `sources` index `values`.
+
+        Markers that are not simply the best were taken by hand. One from the weaker half of the ranking gained
+        nothing from being seen there, and so is always in.
+        """
+        ranking = ranked_candidates(sample, values)
+        is_used = np.isin(ranking, sources)
+        if are_best:
+            places = np.arange(np.count_nonzero(is_used))
+        else:
+            is_stronger = np.arange(len(ranking)) < len(ranking) / 2
+            places = np.flatnonzero(is_used & is_stronger)
+            ranking = ranking[is_stronger | ~is_used]
+        if len(places) in (0, len(ranking)):
+            return None
+        kept = np.sort(ranking)  # ties go by the markers' own order, which owes nothing to the outcomes
+        renumbered = np.where(np.isin(sources, kept), kept.searchsorted(sources), ALWAYS_IN)
+        return cls(values[kept], logged[kept], renumbered, places)
+
+    def picks(self, areas: Floats) -> Ints:
+        """The candidates at the pool's places, with a row for each ranking. A column of `areas` is one ranking."""
+        return strongest_first(areas)[self.places].T
+
+    def terms(self, final: Terms, picks: Ints, training: Flags) -> Terms:
+        """The terms of a model of these picks. A marker that the final model lacks may have gaps in its cases, which
+        are filled with the median of the `training` rows.
+        """
+        shared = final.take((self.sources == ALWAYS_IN) | np.isin(self.sources, picks))
+        others = np.setdiff1d(picks, self.sources)
+        columns = [shared.values]
+        for results in self.values[others]:
+            columns.append(np.where(np.isnan(results), np.nanmedian(results[training]), results))
+        return Terms(
+            np.column_stack(columns),
+            np.concatenate([shared.logged, self.logged[others]]),
+            np.concatenate([shared.indicators, np.zeros(len(others), bool)]),
+        )

@@ -13,8 +13,9 @@ import numpy as np
 
 from ..arrays import Amounts, Floats, Ints
 from ..progress import report_progress
+from .effective import WeightedMean
 from .resampling import BATCH_CELLS, Bootstrap, tally_rows
-from .sample import Sample, effective_size
+from .sample import Sample
 
 # A value for each cell, which plain cases never need.
 Values = Callable[[], Floats]
@@ -40,6 +41,10 @@ class Design:
 
     def size(self, total: float, values: Values, event: bool | None = None) -> float:
         """The effective size of the mean over one class, or over both, whose weight is `total`."""
+        return total
+
+    def patients(self, total: float, event: bool) -> float:
+        """How many independent units make up one class, whose weight is `total`."""
         return total
 
     def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
@@ -89,18 +94,34 @@ class RowDesign(Design):
         return self.sample.variance(by_row) / plain if plain else 1.0
 
     @cached_property
-    def _usual(self) -> Floats:
-        """By class and half. Keeping the zones would make a cycle, which holds every row until a collection."""
-        below = np.bincount(self.places, self.sample.cases).cumsum()
-        return self.zoned((int(below.searchsorted(below[-1] / 2)) + 1,)).usual.reshape(2, -1)
+    def heaviest(self) -> Floats:
+        """For each cell, the most that an unseen case there may weigh.
+
+        The weights may follow the score, so it may weigh as much as any case with its score. They may follow the class,
+        so the other class's weights are scaled by the ratio of the two classes' lightest.
+        """
+        weights = self.sample.case_weights
+        own = np.zeros(2 * self.width)
+        np.maximum.at(own, self.cells, weights)
+        classes = [weights[(weights > 0) & rows] for rows in (self.sample.event, ~self.sample.event)]
+        if not all(map(len, classes)):
+            return own
+        ratio = classes[0].min() / classes[1].min()
+        events, non_events = own.reshape(2, -1)
+        return np.concatenate([np.maximum(events, non_events * ratio), np.maximum(non_events, events / ratio)])
 
     def size(self, total: float, values: Values, event: bool | None = None) -> float:
+        by_cell = values()
         if event is None:
-            return self.sample.effective_size(values()[self.cells], self.sample.weights > 0, self._usual.max())
-        rows, heaviest = self.sample.event == event, self._usual[int(not event)].max()
-        return min(
-            self.sample.effective_size(values()[self.cells], rows, heaviest), float(self.sample.cases[rows].sum())
-        )
+            rows = self.sample.weights > 0
+            cells = slice(None)
+        else:
+            rows = self.sample.event == event
+            cells = slice(0, self.width) if event else slice(self.width, None)
+        return self.sample.mean_of(by_cell[self.cells], rows).effective_size(by_cell[cells], self.heaviest[cells])
+
+    def patients(self, total: float, event: bool) -> float:
+        return self.sample.patients_among((self.sample.event == event) & (self.sample.weights > 0))
 
     def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
         return Zoned(self, cuts)
@@ -134,47 +155,47 @@ class Zoned:
         self._design, self._cuts, self._width = design, cuts, 2 * len(cuts) + 2
         self._sizes: dict[tuple[tuple[int, ...], tuple[int, ...]], float] = {}
 
-    def _cells(self) -> Ints:
+    def _zones(self) -> Ints:
+        """The cell here of each of the design's cells."""
         zones = np.empty((2, self._design.width), np.int64)
         for zone, (start, stop) in enumerate(pairwise((0, *self._cuts, None))):
             zones[:, start:stop] = [[zone], [zone + self._width // 2]]
-        return zones.ravel()[self._design.cells]
+        return zones.ravel()
 
     @cached_property
     def _sums(self) -> Floats:
-        """Each cell's weight, its cases, those of them that weigh anything, and their weights' squares."""
+        """Each cell's weight, its cases, and the sum of their weights' squares."""
         report_progress()
-        sample, cells = self._design.sample, self._cells()
-        each = sample.weights / np.maximum(sample.cases, 1)
-        terms = sample.weights, sample.cases, sample.cases * (each > 0), sample.weights * each
+        sample = self._design.sample
+        cells = self._zones()[self._design.cells]
+        terms = sample.weights, sample.cases, sample.weights * sample.case_weights
         return np.array([np.bincount(cells, term, self._width) for term in terms], float)
 
     @cached_property
     def _products(self) -> tuple[Floats, Floats]:
-        return self._design.sample.products(self._cells(), self._width)
+        return self._design.sample.products(self._zones()[self._design.cells], self._width)
 
     @cached_property
-    def usual(self) -> Floats:
-        """What the next case in each cell may weigh: as those seen there, or as the other class in its zone, times the
-        ratio between the classes where both were seen.
-        """
-        weights, _, cases, squares = self._sums.reshape(4, 2, -1)
-        means, both = np.divide(squares, weights, out=np.zeros(cases.shape), where=cases > 0), cases.min(axis=0)
-        overall = means.max(axis=1)
-        events, non_events = means @ both if both.any() else overall if overall.all() else (1, 1)
-        return np.asarray(np.maximum(means, means[::-1] * [[events / non_events], [non_events / events]])).ravel()
+    def _heaviest(self) -> Floats:
+        heaviest = np.zeros(self._width)
+        np.maximum.at(heaviest, self._zones(), self._design.heaviest)
+        return heaviest
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
-        """The effective size of these cells' share of those, which is never more than their cases."""
+        """The effective size of these cells' share of those."""
         if (part, whole) in self._sizes:
             return self._sizes[part, whole]
-        (weights, cases, _, _), (own, moved) = self._sums, self._products
-        inside, within = (np.bincount(cells, minlength=self._width) for cells in (part, whole))
-        size = effective_size(
+        weights, cases, squares = self._sums
+        own, moved = self._products
+        inside = np.bincount(part, minlength=self._width)
+        within = np.bincount(whole, minlength=self._width)
+        share = WeightedMean(
             inside,
             weights * within,
-            float(within @ own @ within),
+            lambda terms: float(terms @ own @ terms),
             lambda deviations: max(0.0, float(deviations @ moved @ deviations)),
-            (self.usual * within).max(),
+            float(cases @ within),
+            float(squares @ within) / (float(weights @ within) or 1),
+            self._design.sample.repeated_patients,
         )
-        return self._sizes.setdefault((part, whole), min(size, float(cases @ within)))
+        return self._sizes.setdefault((part, whole), share.effective_size(inside, self._heaviest * within))

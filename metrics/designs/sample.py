@@ -1,7 +1,6 @@
 """The rows of a study, with no score: what each weighs, and which of them vary together."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -12,10 +11,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Amounts, Flags, Floats, Ints
 from ..errors import InputError
 from ..progress import report_progress
+from .effective import WeightedMean
 from .follow_up import FollowUp, Losses
 from .strata import Poststratification, Strata
-
-CAUTION = 3.0  # the worst case weighs as much as this many patients' evidence
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -117,8 +115,7 @@ class Sample:
         """With any weights for what is missing taken as given, so that a part keeps them."""
         if not self.is_reweighted:
             return self
-        sampling = self.weights / np.maximum(self.cases, 1)
-        return replace(self, sampling=sampling, follow_up=None, verification=None, second_results=None)
+        return replace(self, sampling=self.case_weights, follow_up=None, verification=None, second_results=None)
 
     def redrawn(self, drawn: Ints) -> Self:
         """With so many of each of `units`."""
@@ -246,32 +243,34 @@ class Sample:
         """Of the weighted sum of a value for each row, where that sum is 0. Each unit's influence is summed first."""
         return self._squares(self.influence(self.weights * deviations))
 
-    def effective_size(self, values: Floats | Flags, rows: Flags, heaviest: float) -> float:
-        """How many plain cases would make the mean of these rows' values as sure as it is."""
+    def mean_of(self, values: Floats | Flags, rows: Flags) -> WeightedMean:
+        """The weighted mean of these rows' values."""
         weights = self.weights * rows
-        return effective_size(values, weights, self._squares(weights), self.variance, heaviest)
+        return WeightedMean(
+            values,
+            weights,
+            lambda terms: self._squares(weights * terms),
+            self.variance,
+            float(self.cases[rows].sum()),
+            float(weights @ self.case_weights) / (float(weights.sum()) or 1),
+            self.repeated_patients,
+        )
 
+    @property
+    def case_weights(self) -> Floats:
+        """The weight of each of a row's cases."""
+        return np.asarray(self.weights / np.maximum(self.cases, 1))
 
-def effective_size(
-    values: Amounts, weights: Amounts, squares: float, variance: Callable[[Floats], float], heaviest: float
-) -> float:
-    """For a mean over rows, or over cells. `squares` sums those of each unit's weight, and `variance` is that of the
-    weighted sum of some deviations.
+    @property
+    def repeated_patients(self) -> int | None:
+        """How many patients there are, where some have several rows."""
+        return None if self.patients is None else int(self.units.sum())
 
-    Where few patients differ from the rest, the variance says little. The size then leans to the worst case: that
-    a patient's rows always agree, and that the next to differ is the `heaviest` kind of case.
-    """
-    if not (total := float(weights.sum())):
-        return 0.0
-    worst = max(squares / total, float(heaviest)) / total
-    deviations = (values - float(np.einsum("i,i", weights, values, dtype=float)) / total) * (weights > 0)
-    squared = deviations * deviations
-    second = float(np.einsum("i,i", weights, squared)) / total
-    if second < 1e-24:
-        return 1 / worst
-    evidence = second * second / float(np.einsum("i,i,i", weights, squared, squared) / total) / worst
-    seen = variance(deviations) / total / total / second
-    return (evidence + CAUTION) / (evidence * seen + CAUTION * worst)
+    def patients_among(self, rows: Flags) -> int:
+        """How many independent units these rows come from."""
+        if self.patients is None:
+            return int(self.cases[rows].sum())
+        return int(self.units[np.bincount(self.patients, rows) > 0].sum())
 
 
 def _flags(values: ArrayLike) -> Flags:

@@ -22,6 +22,13 @@ def undefined(reason: str) -> Estimate:
     return Estimate(None, note=reason)
 
 
+def critical_value(degrees: float) -> float:
+    """What takes the place of Z for a variance with so many degrees of freedom: Student's two-sided 5% point."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(degrees, 1), 0.975))
+
+
 def normal_interval(value: float, variance: float, least: float = -math.inf, most: float = math.inf) -> Estimate:
     half = Z * math.sqrt(variance)
     return Estimate(value, max(least, value - half), min(most, value + half))

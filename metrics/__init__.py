@@ -10,7 +10,8 @@ from .choosing.cutoffs import TARGETS, at_sensitivity
 from .choosing.goals import Goal
 from .choosing.imprecision import Imprecision, Repeat, on_repeat
 from .choosing.in_turn import fewest_second_tests
-from .choosing.picking import Repicked, repick
+from .choosing.picking import Repicked, repick, repick_combination
+from .choosing.pool import ALWAYS_IN, Pool, ranked_candidates
 from .choosing.stability import Optimism, Stability, stability
 from .choosing.sweep import (
     KUHN_MEASURES,
@@ -76,6 +77,7 @@ from .planning.size import patients_needed, planned_half_widths, planned_interva
 from .progress import in_parallel, in_steps, listening, report_progress
 
 __all__ = [
+    "ALWAYS_IN",
     "CHANCE_CONCENTRATED_AUC",
     "EQUIVOCAL_AS",
     "EVENTS",
@@ -125,6 +127,7 @@ __all__ = [
     "Panel",
     "PerGroup",
     "Plan",
+    "Pool",
     "Ranked",
     "Ratio",
     "Repeat",
@@ -209,8 +212,10 @@ __all__ = [
     "ppv_at",
     "pr_curve",
     "rank",
+    "ranked_candidates",
     "ratio_sweep",
     "repick",
+    "repick_combination",
     "report_progress",
     "reportable_auc",
     "reweighted",

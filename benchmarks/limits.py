@@ -23,7 +23,7 @@ from cutline import metrics as m
 from cutline.reading.categories import MOST_VALUES
 from cutline.reading.combinations import MOST_MARKERS
 from cutline.reading.groups import MOST_GROUPS
-from cutline.reading.limits import LIMITS, MB
+from cutline.reading.limits import CELL, LIMITS, MB
 from cutline.reading.selecting import MOST_CASES
 from scripts.harness import CUTLINE, chromium, dashboard, go
 
@@ -81,7 +81,7 @@ def _typed(ending: str, more: int) -> Made:
 
 def _unpacked(more: int) -> Made:
     """A note of a thousand letters in each row."""
-    rows = (LIMITS["MB unpacked"] - 1 + 2 * more) * MB // 1000
+    rows = (LIMITS["MB unpacked"] - 1 + 2 * more) * MB // (1000 + 3 * CELL)
     notes = pa.DictionaryArray.from_arrays(np.zeros(rows, np.int32), ["a" * 1000])
     table = pa.table(_columns(rows, 2) | {"note": notes})
     pyarrow.parquet.write_table(table, path := SCRATCH / "limit.parquet", store_schema=False)

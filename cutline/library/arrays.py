@@ -50,6 +50,8 @@ def _name(given: Any, otherwise: str) -> str:
 def predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Options]:
     """`y_score` is one score, several by name, or a matrix of each class's probability."""
     outcome, truth, options = _name(y_true, "y_true"), as_column("y_true", y_true), dict(options)
+    if pa.types.is_dictionary(truth.type):
+        truth = truth.dictionary_decode()
     classes, matrix = options.pop("classes", None), None
     if options.get("groups") is None:
         options.setdefault("identifier", "")

@@ -48,7 +48,10 @@ def _through_arrow(given: Any) -> pa.Array | None:
         if hasattr(given, "__arrow_c_stream__") and not is_frame(given):
             cells = pa.chunked_array(given).combine_chunks()
             if pa.types.is_dictionary(cells.type):
-                cells = _plain_text(cells.dictionary).take(cells.indices)
+                levels = _plain_text(cells.dictionary)
+                if cells.type.ordered:
+                    return pa.DictionaryArray.from_arrays(cells.indices, levels, ordered=True)
+                cells = levels.take(cells.indices)
             return _plain_text(cells)
     return None
 
@@ -87,7 +90,14 @@ def from_columns(columns: Mapping[str, Any], name: str = "arrays", beside: Table
     )
     if beside:
         cells = pa.table([*beside.cells.columns, *table.cells.columns], names=beside.columns + table.columns)
-        return _marked(replace(beside, cells=cells, labels={**beside.labels, **labels}), beside.name)
+        joined = replace(
+            beside,
+            cells=cells,
+            labels={**beside.labels, **labels},
+            units={**beside.units, **table.units},
+            orders={**beside.orders, **table.orders},
+        )
+        return _marked(joined, beside.name)
     return _marked(replace(table, labels=labels), name)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -23,19 +24,31 @@ _EPOCH = date(1970, 1, 1)
 _STAND_INS = (date(1899, 12, 30), date(1899, 12, 31), date(1900, 1, 1))  # what programs write for no date
 _CLOCK = r"(?i)(t|,? +|:)\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|utc|gmt|[-+]\d\d:?(\d\d)?)?$"
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_MONTHS = (  # how their names begin in English, German, French, Spanish, Italian, Portuguese and Dutch
-    "jan|jän|ene|gen",
-    "feb|f[eé]v",
-    "mar|mär|mrz|maa|mrt",
-    "apr|avr|abr",
-    "may|mai|mag|mei",
-    "jun|juin|giu",
-    "jul|juil|lug",
-    "aug|ao[uû]|ago",
-    "sep|set",
-    "o[ck]t|ott|out",
-    "nov",
-    "d[eéi]c|dez",
+_MONTHS = (  # in English, German, French, Spanish, Italian, Portuguese and Dutch, with short forms that skip letters
+    "january januar jänner janvier enero gennaio janeiro januari",
+    "february februar feber février fevrier febrero febbraio fevereiro februari",
+    "march märz maerz mrz mars marzo março marco maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août aout agosto augustus",
+    "september septembre septiembre setiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre decembre diciembre dicembre dezembro",
+)
+# Labels that could pass for a month and its year: words of English, such as "Set 2020".
+_WORD_AND_YEAR = re.compile(r"(set|out|gen|mag|ago)\W*(\d\d?\W+)?\d{4}")
+_SEASON = re.compile(r"(\d{4})-(\d\d)")
+
+# Excel counts days from the end of 1899. Counts of days from 1960 or 1970, as other programs have, stay under 30,000.
+_EXCEL_EPOCH = (date(1899, 12, 30) - _EPOCH).days
+_SERIAL = re.compile(r"([1-5]\d{4})([.,]\d+)?")  # 1927 to 2064
+_SURELY_EXCEL = 30_000
+_NAMED_AS_DATE = re.compile(
+    r"(?<![a-z])(dates?|datum|fecha|dt|dob|dod)(?![a-z])|(?<!up)(?<!candi)(?<!vali)(date|datum)$"
+    r"|^(admitted|admission|discharged?|last.?(seen|contact|visit)|enroll?ed|diagnosed)$"
 )
 
 
@@ -54,6 +67,19 @@ def _day(year: str, month: int | str, day: int | str) -> float:
     return (found - _EPOCH).days if 1850 < number < 2200 and found not in _STAND_INS else np.nan
 
 
+@lru_cache(1000)
+def _month(word: str) -> int:
+    """The number of the one month whose name is the word or begins with it, or else 0."""
+    months = [number for number, names in enumerate(_MONTHS, 1) if any(name.startswith(word) for name in names.split())]
+    return months[0] if len(months) == 1 and len(word) >= 3 else 0
+
+
+def _serial_day(cell: str) -> float:
+    """The day that Excel stores as this number, or NaN."""
+    serial = _SERIAL.fullmatch(cell)
+    return int(serial[1]) + _EXCEL_EPOCH if serial else np.nan
+
+
 def _one_way(text: str) -> float:
     """The forms that leave no doubt. A month alone stands for its first day."""
     if found := re.fullmatch(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})-(\d\d)|(\d{4})(\d\d)(\d\d)", text):
@@ -65,7 +91,7 @@ def _one_way(text: str) -> float:
     words, numbers = re.findall(r"[^\W\d_]+", text), re.findall(r"\d+", text)
     if len(words) != 1 or len(words[0]) > 10 or not 1 <= len(numbers) <= 2 or max(map(len, numbers)) > 4:
         return np.nan
-    named = next((number for number, starts in enumerate(_MONTHS, 1) if re.match(starts, words[0])), 0)
+    named = _month(words[0])
     year, day, *_ = (*(numbers if len(numbers[0]) == 4 else numbers[::-1]), "1")
     return _day(year, named, day) if len(numbers) == 2 or len(year) == 4 else np.nan
 
@@ -79,6 +105,11 @@ def _readings(cell: str) -> Readings:
     return day, day
 
 
+def _readings_or_serial(cell: str) -> Readings:
+    day = _serial_day(cell)
+    return _readings(cell) if np.isnan(day) else (day, day)
+
+
 def typed_day(text: str) -> float | None:
     """A whole date that a user has typed, unless it can be read in two ways or is a plain number."""
     days = {day for day in _readings(text) if not np.isnan(day)}
@@ -90,13 +121,32 @@ def _without_clock(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.replace_substring_regex(pc.utf8_trim(as_text(cells), PADDING), _CLOCK, "")
 
 
-def holds_dates(table: Table, column: str) -> bool:
-    """Whether most of a sample of its cells are dates. Numbers such as 20240315 are dates only if all are."""
+def holds_dates(table: Table, column: str, expected: bool = False) -> bool:
+    """Whether most of a sample of its cells are dates. Numbers such as 20240315 are dates only if all are.
+
+    Excel's serial numbers, such as 45366, count beside written dates, in a column that is named as a date, and where
+    dates are `expected`.
+    """
     cells = table.column(column).drop_null()
     sample = _without_clock(spaced(cells, 100)).to_pylist()
     filled = [cell for cell in sample if key(cell) not in MISSING]
     dated = [cell for cell in filled if not np.isnan(_readings(cell)).all()]
+    if dated and (all(_WORD_AND_YEAR.fullmatch(key(cell)) for cell in dated) or _are_seasons(dated)):
+        return False
+    serials = [day - _EXCEL_EPOCH for day in map(_serial_day, filled) if not np.isnan(day)]
+    if serials and 10 * (len(dated) + len(serials)) >= 9 * len(filled):
+        is_named = _NAMED_AS_DATE.search(column.casefold())
+        if max(serials) >= _SURELY_EXCEL and (expected or is_named):
+            return True
+        if 10 * sum(not cell.isdecimal() for cell in dated) >= len(filled):
+            return True
     return 2 * len(dated) > len(filled) and (len(dated) == len(filled) or not dated[0].isdecimal())
+
+
+def _are_seasons(cells: list[str]) -> bool:
+    """Whether they are several years such as 2010-11 and 2011-12, and so no months."""
+    seasons = list(map(_SEASON.fullmatch, set(cells)))
+    return len(seasons) > 1 and all(season and (int(season[1]) + 1) % 100 == int(season[2]) for season in seasons)
 
 
 def read_days(table: Table, column: str, order: DateOrder | None = None) -> Floats:
@@ -108,7 +158,7 @@ def read_days(table: Table, column: str, order: DateOrder | None = None) -> Floa
     encoded = pc.dictionary_encode(_without_clock(table.column(column)), null_encoding="encode")
     cells = [cell or "" for cell in encoded.chunk(encoded.num_chunks - 1).dictionary.to_pylist()]
     places = floats(pa.chunked_array([chunk.indices for chunk in encoded.chunks])).astype(np.int64)
-    day_first, month_first = np.array([_readings(cell) for cell in cells], dtype=float).T
+    day_first, month_first = np.array([_readings_or_serial(cell) for cell in cells], dtype=float).T
 
     def example(among: np.ndarray) -> str:
         row = int(among[places].argmax())

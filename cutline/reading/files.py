@@ -11,12 +11,12 @@ from cutline.metrics import InputError
 from .choosing import on_sheet
 from .delimited import read_delimited
 from .limits import MB, check
+from .parquet import read_parquet
 from .rframes import read_r
 from .robjects import WORKSPACES
 from .sheets import read_workbook
 from .statistical import read_statistical
 from .table import Layout, Table
-from .typed import read_parquet
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -14,6 +14,7 @@ from cutline.metrics import Floats, InputError
 from cutline.words import shortened
 
 MOST_CHARACTERS = 4000
+MOST_NESTED = 100
 _CHUNK = 20_000  # rows at a time, so that a deeply nested formula holds little memory
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _BRACKETED, _TEXT = r"\[(?:[^\]]|\]\])+\]", r""""(?:[^"]|"")*"|'[^']*'|“[^”]*”"""
@@ -57,6 +58,33 @@ _OPERATORS = {
     ast.GtE: _comparison(np.greater_equal),
     ast.Eq: _comparison(np.equal),
 }
+
+
+class _Evaluator(SimpleEval):  # type: ignore[misc]
+    def _eval_binop(self, node: ast.expr) -> Any:
+        """A chain such as a + b + c is worked along in a loop. The library would recurse once for each term."""
+        chain = []
+        while isinstance(node, ast.BinOp):
+            chain.append(node)
+            node = node.left
+        value = self._eval(node)
+        for step in reversed(chain):
+            value = self.operators[type(step.op)](value, self._eval(step.right))
+        return value
+
+
+def _nesting(tree: ast.expr) -> int:
+    """How many operations lie one inside another, with a chain such as a + b + c as one."""
+    deepest = 0
+    pending: list[tuple[ast.AST, int]] = [(tree, 0)]
+    while pending:
+        node, depth = pending.pop()
+        deepest = max(deepest, depth)
+        for child in ast.iter_child_nodes(node):
+            is_chained = isinstance(node, ast.BinOp) and isinstance(child, ast.BinOp) and child is node.left
+            if isinstance(child, ast.expr):
+                pending.append((child, depth if is_chained else depth + 1))
+    return deepest
 
 
 @dataclass(frozen=True)
@@ -153,9 +181,11 @@ class Formula:
         """NaN where the formula is undefined, as for a division by zero or the logarithm of zero."""
         words = [self._word(token) for token in _TOKEN.finditer(self.text)]
         tree, rows = ast.parse(" ".join(words), mode="eval").body, len(given[self.terms[0]])
+        if _nesting(tree) > MOST_NESTED:
+            raise InputError(f"A formula may have up to {MOST_NESTED} operations one inside another.")
         found = np.empty(rows)
         with np.errstate(all="ignore"):
             for start in range(0, rows, _CHUNK):
                 names = {f"x{at}": given[term][start : start + _CHUNK] for at, term in enumerate(self.terms)}
-                found[start : start + _CHUNK] = _tidy(SimpleEval(_OPERATORS, FUNCTIONS, names).eval(self.text, tree))
+                found[start : start + _CHUNK] = _tidy(_Evaluator(_OPERATORS, FUNCTIONS, names).eval(self.text, tree))
         return np.where(np.abs(found) < 1e290, found, np.nan)

@@ -5,17 +5,21 @@ import posixpath
 import re
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from .limits import LIMITS, MB, check
+from .excel_parts import xls_records, xls_text_lengths, xlsb_records, xlsb_text_lengths, xlsx_text_lengths
+from .limits import LIMITS, MB, Unpacked, check
 
 Cell = tuple[int, int]
 UNCALCULATED = "#CALC!"  # a formula that was saved without its result
+UNPACKED_SHEETS = "MB of unpacked sheets"
 
 _FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v\b[^>]*>\s*(\d+)""")
 _DIMENSION = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _HIDES = re.compile(rb"""\b(?:hidden=["'](?:1|true)|ht=["']0(?:\.0*)?)["']""")
@@ -30,8 +34,10 @@ class Outline:
     """One sheet, counting from 0. `failed` has the text of formulas without a result; `merged` is for ODS only.
 
     `rows` and `columns` may be left at 0 for a sheet that is known to be within the limit.
+    `text` is the length of the text in its cells, where the file may store it once and repeat or share it.
     """
 
+    text: int = 0
     rows: int = 0
     columns: int = 0
     hidden: list[range] = field(default_factory=list)
@@ -50,11 +56,12 @@ def outlines(data: bytes) -> list[Outline]:
         sheets, at_once = _xls(data), True
     else:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check(sum(member.file_size for member in archive.infolist()) / MB, "MB of unpacked sheets")
+            Unpacked(UNPACKED_SHEETS).add(sum(member.file_size for member in archive.infolist()))
             at_once = "content.xml" in archive.namelist()
             sheets = _OpenDocument(archive.read("content.xml")).sheets if at_once else _excel(archive)
     sizes = [sheet.rows * sheet.columns for sheet in sheets]
     check(sum(sizes) if at_once else max(sizes, default=0), "cells in a sheet")
+    Unpacked(UNPACKED_SHEETS).add(sum(sheet.text for sheet in sheets))
     return sheets
 
 
@@ -68,12 +75,19 @@ def _excel(archive: zipfile.ZipFile) -> list[Outline]:
     name = "workbook.bin" if binary else "workbook.xml"
     book = part(name)
     paths = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(part(f"_rels/{name}.rels"))}
+    texts = next((archive.read(own) for path, own in members.items() if "/sharedstrings." in path), b"")
+    lengths = xlsb_text_lengths(texts) if binary else xlsx_text_lengths(texts)
     if binary:
-        links = [body[12 : 12 + 2 * body[8]].decode("utf-16-le") for kind, body in _xlsb_records(book) if kind == 0x9C]
-        return [_xlsb(part(paths[link])) for link in links if link in paths]
+        links = [body[12 : 12 + 2 * body[8]].decode("utf-16-le") for kind, body in xlsb_records(book) if kind == 0x9C]
+        return [_xlsb(part(paths[link]), lengths) for link in links if link in paths]
     sheets = ElementTree.fromstring(book).iterfind("{*}sheets/{*}sheet")
     links = [next((link for name, link in sheet.items() if name.endswith("}id")), "") for sheet in sheets]
-    return [_xlsx(part(paths[link]), b"fullCalcOnLoad" in book) if link in paths else Outline() for link in links]
+    awaits_calculation = b"fullCalcOnLoad" in book
+    return [_xlsx(part(paths[link]), lengths, awaits_calculation) if link in paths else Outline() for link in links]
+
+
+def _shared_text(uses: Counter[int], lengths: Sequence[int]) -> int:
+    return sum(lengths[number] * cells for number, cells in uses.items() if number < len(lengths))
 
 
 def _column(letters: bytes) -> int:
@@ -92,8 +106,9 @@ def _is_small(xml: bytes) -> bool:
     return rows * columns <= LIMITS["cells in a sheet"] and not re.search(beyond, xml)
 
 
-def _xlsx(xml: bytes, awaits_calculation: bool) -> Outline:
+def _xlsx(xml: bytes, lengths: Sequence[int], awaits_calculation: bool) -> Outline:
     sheet, row = Outline(), -1
+    sheet.text = _shared_text(Counter(int(cell[1]) for cell in _SHARED.finditer(xml)), lengths)
     for start in range(0, 0 if _is_small(xml) else len(xml), 8 * MB):
         for letters, number in dict(_FILLED.findall(xml, start, start + 8 * MB + 1000)).items():
             sheet.reach(int(number) - 1, _column(letters))
@@ -114,39 +129,20 @@ def _xlsx(xml: bytes, awaits_calculation: bool) -> Outline:
     return sheet
 
 
-def _xlsb_records(data: bytes) -> Iterator[tuple[int, bytes]]:
-    at = 0
-    while at < len(data):
-        fields = [0, 0]  # the type and the length, each in groups of seven bits
-        for place in (0, 1):
-            for shift in range(0, 28, 7):
-                fields[place] |= (data[at] & 0x7F) << shift
-                at += 1
-                if data[at - 1] < 0x80:
-                    break
-        yield fields[0], data[at : at + fields[1]]
-        at += fields[1]
-
-
-def _xlsb(data: bytes) -> Outline:
-    """Record types are from Microsoft's [MS-XLSB]: 0 begins a row, and 2 to 11 are filled cells."""
+def _xlsb(data: bytes, lengths: Sequence[int]) -> Outline:
+    """Record types are from Microsoft's [MS-XLSB]: 0 begins a row, 2 to 11 are filled cells, 7 with shared text."""
     sheet, row = Outline(), 0
-    for kind, body in _xlsb_records(data):
+    uses = Counter[int]()
+    for kind, body in xlsb_records(data):
         if kind == 0:
             row = int.from_bytes(body[:4], "little")
             sheet.hidden += [range(row, row + 1)] * bool(body[11] & 0x10)
         elif 2 <= kind <= 11:
             sheet.reach(row, int.from_bytes(body[:4], "little"))
+        if kind == 7:
+            uses[int.from_bytes(body[8:12], "little")] += 1
+    sheet.text = _shared_text(uses, lengths)
     return sheet
-
-
-def _xls_records(data: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    while at + 4 <= len(data):
-        kind, length = struct.unpack_from("<HH", data, at)
-        if kind == 0x0A:
-            return
-        yield kind, data[at + 4 : at + 4 + length]
-        at += 4 + length
 
 
 def _xls(data: bytes) -> list[Outline]:
@@ -155,17 +151,22 @@ def _xls(data: bytes) -> list[Outline]:
 
     with olefile.OleFileIO(io.BytesIO(data)) as file:
         book = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
-    if any(kind == 0x2F for kind, _ in _xls_records(book, 0)):
+    if any(kind == 0x2F for kind, _ in xls_records(book, 0)):
         raise ValueError("protected by a password")
-    starts = [int.from_bytes(body[:4], "little") for kind, body in _xls_records(book, 0) if kind == 0x85]
+    starts = [int.from_bytes(body[:4], "little") for kind, body in xls_records(book, 0) if kind == 0x85]
     sheets = [Outline() for _ in starts]
+    lengths = xls_text_lengths(book)
     for sheet, start in zip(sheets, starts, strict=True):
-        for kind, body in _xls_records(book, start):
+        uses = Counter[int]()
+        for kind, body in xls_records(book, start):
             if kind == 0x208 and body[12] & 0x20:
                 row = int.from_bytes(body[:2], "little")
                 sheet.hidden.append(range(row, row + 1))
             elif kind in (0x06, 0xBD, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E):
                 sheet.reach(*struct.unpack("<HH", body[:2] + (body[-2:] if kind == 0xBD else body[2:4])))
+            if kind == 0xFD:  # a cell with shared text
+                uses[int.from_bytes(body[6:10], "little")] += 1
+        sheet.text = _shared_text(uses, lengths)
     return sheets
 
 
@@ -176,7 +177,10 @@ class _OpenDocument:
         self.sheets: list[Outline] = []
         self.rows = self.columns = range(0)
         self.parser = expat.ParserCreate()
+        self.copies = 0  # how many cells the one that is being read stands for
+        self.error_at: Cell | None = None
         self.parser.StartElementHandler = self.start
+        self.parser.CharacterDataHandler = self.characters
         self.parser.Parse(xml, True)
 
     def start(self, tag: str, given: dict[str, str]) -> None:
@@ -186,12 +190,29 @@ class _OpenDocument:
         elif tag == "table:table-row":
             self.rows = range(self.rows.stop, self.rows.stop + int(given.get("table:number-rows-repeated", 1)))
             self.columns = range(0)
+            self.copies = 0
             self.sheets[-1].hidden += [self.rows] * (given.get("table:visibility", "visible") != "visible")
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             repeats = int(given.get("table:number-columns-repeated", 1))
             self.columns = range(self.columns.stop, self.columns.stop + repeats)
-            self.parser.CharacterDataHandler = None
+            is_filled = "table:formula" in given or any(name.startswith("office:") for name in given)
+            self.copies = len(self.rows) * len(self.columns) if is_filled else 0
+            self.error_at = None
+            self.count(len(given.get("office:string-value", "")) + len(given.get("table:formula", "")))
             self.cell(self.sheets[-1], (self.rows.start, self.columns.start), given)
+        elif tag == "text:s":  # a run of spaces
+            self.count(max(0, int(given.get("text:c", 1))))
+        elif tag.startswith("text:"):
+            self.count(1)
+
+    def count(self, length: int) -> None:
+        if self.copies:
+            self.sheets[-1].text += length * self.copies
+
+    def characters(self, text: str) -> None:
+        self.count(len(text.encode()))
+        if self.error_at and text.startswith("#"):
+            self.sheets[-1].failed[self.error_at] = text
 
     def cell(self, sheet: Outline, at: Cell, given: dict[str, str]) -> None:
         has_value = any(name.startswith("office:") for name in given)
@@ -200,13 +221,9 @@ class _OpenDocument:
         if (span := int(given.get("table:number-rows-spanned", 1))) > 1:
             sheet.merged.append((at, (at[0] + span - 1, at[1])))
 
-        def shown(text: str) -> None:
-            if text.startswith("#"):
-                sheet.failed[at] = text
-
         if given.get("calcext:value-type") == "error":
             sheet.failed[at] = "#VALUE!"  # for LibreOffice's own, such as Err:502
-            self.parser.CharacterDataHandler = shown
+            self.error_at = at
         elif "table:formula" in given and not has_value:
             sheet.failed[at] = UNCALCULATED
             # A result of no text has no value either, but it has its paragraph.

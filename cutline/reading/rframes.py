@@ -1,5 +1,6 @@
 """R's .rds and .RData. Only the data frames are converted: a workspace also holds models and functions."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,16 +8,24 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import InputError
+from cutline.metrics import Flags, Floats, InputError, Ints
 
 from .cells import key
 from .choosing import choose
+from .durations import SECONDS_IN_A_DAY, could_be_times_of_day
 from .limits import check_shape
-from .robjects import parsed, word, words
+from .robjects import numbers, parsed, word, words
 from .table import Layout, Table
 from .typed import from_arrow
 
 _REMEDY = "In R, save the table alone, with saveRDS(as.data.frame(x), file)."
+_SECONDS: dict[str | None, float] = {
+    "secs": 1.0,
+    "mins": 60.0,
+    "hours": 3600.0,
+    "days": SECONDS_IN_A_DAY,
+    "weeks": 7 * SECONDS_IN_A_DAY,
+}
 
 
 def read_r(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
@@ -75,27 +84,49 @@ def _table(frame: Any) -> Table:
 def _column(item: Any, attributes: dict[str, Any]) -> pa.Array:
     if item.info.type.name == "STR":
         return pa.array(words(item), pa.string())
-    classes, values = words(attributes.get("class")), np.ma.getdata(item.value)
+    classes, values = words(attributes.get("class")), np.ma.getdata(numbers(item))
     if "integer64" in classes:
         return pa.array(whole := values.view(np.int64), mask=whole == np.iinfo(np.int64).min)
-    gaps = np.ma.getmaskarray(item.value) | np.isnan(values)
+    gaps = np.ma.getmaskarray(numbers(item)) | np.isnan(values)
     if "factor" in classes:
         levels = pa.array(words(attributes["levels"]), pa.string())
-        return pa.DictionaryArray.from_arrays(pa.array(np.where(gaps, 1, values) - 1, mask=gaps), levels)
+        codes = pa.array(np.where(gaps, 1, values) - 1, mask=gaps)
+        return pa.DictionaryArray.from_arrays(codes, levels, ordered="ordered" in classes)
+    if "difftime" in classes:
+        seconds = np.where(gaps, 0.0, values) * _SECONDS[words(attributes["units"])[0]]
+        return _durations(seconds, gaps, may_be_clock="hms" in classes)
     if "Date" in classes or "POSIXct" in classes:
         gaps |= np.abs(values) > (2e6 if "Date" in classes else 2e11)
         whole = np.floor(np.where(gaps, 0, values)).astype(np.int64)
         if "Date" in classes:
             return pa.array(whole.astype(np.int32), mask=gaps).cast(pa.date32())
-        return pa.array(whole, mask=gaps).cast(pa.timestamp("s", "UTC"))
+        return _times(whole, gaps, next(iter(words(attributes.get("tzone"))), None))
     return pa.array(values, mask=gaps)
+
+
+def _durations(seconds: Floats, gaps: Flags, may_be_clock: bool) -> pa.Array:
+    gaps = gaps | (np.abs(seconds) > 2e11)
+    known = np.where(gaps, 0, seconds)
+    microseconds = pa.array(np.round(known * 1e6).astype(np.int64), mask=gaps)
+    if may_be_clock and could_be_times_of_day(known.min(initial=0), known.max(initial=0)):
+        return microseconds.cast(pa.time64("us")).cast(pa.time32("s"), safe=False)
+    return microseconds.cast(pa.duration("us"))
+
+
+def _times(seconds: Ints, gaps: Flags, zone: str | None) -> pa.Array:
+    """Times in their own zone. Those with none are in this computer's, as they are in R."""
+    if zone:
+        return pa.array(seconds, mask=gaps).cast(pa.timestamp("s", zone))
+    hours, places = np.unique(seconds.clip(0, 2**32) // 3600, return_inverse=True)
+    offsets = np.array([time.localtime(3600 * hour).tm_gmtoff for hour in hours.tolist()], np.int64)
+    return pa.array(seconds + offsets[places], mask=gaps).cast(pa.timestamp("s"))
 
 
 def _declared_missing(item: Any, attributes: dict[str, Any]) -> Any:
     """Which cells hold SPSS's missing codes, where haven has kept any."""
     if not attributes.keys() & {"na_values", "na_range"}:
         return None
-    cells, declared = words(item) or item.value, np.zeros(len(item.value), dtype=bool)
+    cells, declared = words(item) or numbers(item), np.zeros(len(item.value), dtype=bool)
     if codes := attributes.get("na_values"):
         declared |= np.isin(np.asarray(cells), np.asarray(words(codes) or codes.value))
     if ends := attributes.get("na_range"):

@@ -5,34 +5,34 @@ import gzip
 import io
 import lzma
 import struct
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from cutline.metrics import report_progress
 
-from .limits import LIMITS, MB, check
+from .limits import CELL, MB, OBJECT, Unpacked
 
 WORKSPACES = (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n")
 _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zXZ": lzma}
 _TEXT, _TEXTS, _NULL, _UNKNOWN = 9, 16, 0xFE, (0xFA, 0xFC)  # R's numbers for kinds of object
+_PARSED_OBJECT = 400  # the bytes that the library takes for each
 
 
 def parsed(data: bytes) -> tuple[Any, bool]:
     """The root object, and whether it is a workspace."""
-    from rdata import parser
-
-    def sequence(state: Any) -> Any:  # 1:1e9 takes a few bytes until it is written out
-        check(state.value[0], "rows")
-        return parser.DEFAULT_ALTREP_MAP[b"compact_intseq" if abs(state.value[1]) < 2e9 else b"compact_realseq"](state)
-
-    compact = {**parser.DEFAULT_ALTREP_MAP, b"compact_intseq": sequence, b"compact_realseq": sequence}
     stream = _unpacking(data)
-    if is_workspace := stream.peek().startswith(WORKSPACES):
+    is_workspace = stream.peek().startswith(WORKSPACES)
+    if is_workspace:
         stream.read(5)
-    if (begins := stream.read(2)) == b"X\n":
-        return _from_binary(stream, compact), is_workspace
-    if not begins.startswith(b"A"):  # the library would unpack it again, with no limit
+    form = stream.readline(3).strip()
+    if form not in (b"X", b"A"):
         raise ValueError("not R's data")
-    root = parser.parse_data(begins + stream.read(), extension=".rds", altrep_constructor_dict=compact).object
+    parser = _binary_parser(stream) if form == b"X" else _text_parser(stream)
+    root = parser.parse_all().object
+    parser.check_complete()
     return root, is_workspace
 
 
@@ -41,16 +41,87 @@ def _unpacking(data: bytes) -> "io.BufferedReader[Any]":
     packed: Any = io.BytesIO(data)
     packer = next((packer for start, packer in _PACKERS.items() if data.startswith(start)), None)
     stream = packer.open(packed) if packer else packed
-    while stream.tell() <= LIMITS["MB unpacked"] * MB and stream.read(MB):
+    unpacked = Unpacked()
+    for block in iter(partial(stream.read, MB), b""):
+        unpacked.add(len(block))
         report_progress(packed.tell() / len(data), "Unpacking the file")
-    check(stream.tell() / MB, "MB unpacked")
     stream.seek(0)
     return io.BufferedReader(stream, MB)
 
 
-def _from_binary(stream: "io.BufferedReader[Any]", compact: Any) -> Any:
+class _NumbersAsText(Sequence[str | None]):
+    """What as.character() gave for some numbers. R saves the numbers, and they become text only if they are read."""
+
+    def __init__(self, numbers: Any, penalty: int) -> None:
+        self.numbers = numbers
+        self.penalty = penalty
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, place: Any) -> Any:
+        from rdata.parser._parser import format_float_with_scipen
+
+        number = self.numbers[place]
+        if number is np.ma.masked or number != number:
+            return None
+        if not isinstance(number, float):
+            return str(number)
+        return format_float_with_scipen(float(f"{number:.15g}"), self.penalty).decode()
+
+
+def _compact_forms(unpacked: Unpacked) -> dict[bytes, Any]:
+    """How to read R's compact vectors, such as 1:1e9. They are counted at their full size, and left compact."""
+    from rdata.parser import DEFAULT_ALTREP_MAP, RObjectInfo, RObjectType
+
+    def info(kind: Any) -> Any:
+        return RObjectInfo(kind, object=False, attributes=False, tag=False, gp=0, reference=0)
+
+    def sequence(kind: Any, state: Any) -> tuple[Any, range]:
+        length, start, step = map(int, state.value)
+        numbers = range(start, start + length * step, step)
+        unpacked.add(CELL * len(numbers))
+        return info(kind), numbers
+
+    def text(state: Any) -> tuple[Any, _NumbersAsText]:
+        numbers, penalty = (part.value for part in state.value)
+        unpacked.add(OBJECT * len(numbers))
+        return info(RObjectType.STR), _NumbersAsText(numbers, int(penalty[0]))
+
+    return {
+        **DEFAULT_ALTREP_MAP,
+        b"compact_intseq": partial(sequence, RObjectType.INT),
+        b"compact_realseq": partial(sequence, RObjectType.REAL),
+        b"deferred_string": text,
+    }
+
+
+def _objects(parser: Any, held: tuple[Any, ...], unpacked: Unpacked) -> list[Any]:
+    """The items of a list, which are counted before they are made."""
+    length = parser.parse_int()
+    unpacked.add(_PARSED_OBJECT * max(length, 0))
+    return [parser.parse_R_object(*held) for _ in range(length)]
+
+
+def _text_parser(stream: "io.BufferedReader[Any]") -> Any:
+    from rdata.parser._ascii import ParserASCII
+
+    unpacked = Unpacked()
+
+    class Parser(ParserASCII):  # type: ignore[misc]
+        def _parse_vector_value(self, *held: Any) -> Any:
+            return _objects(self, held, unpacked)
+
+    parser = Parser(memoryview(b""), expand_altrep=True, altrep_constructor_dict=_compact_forms(unpacked))
+    parser.file = io.TextIOWrapper(stream, encoding="ascii")
+    return parser
+
+
+def _binary_parser(stream: "io.BufferedReader[Any]") -> Any:
     from rdata.parser._parser import BYTECODE_SPECIAL_SET, RObjectType
     from rdata.parser._xdr import ParserXDR
+
+    unpacked = Unpacked()
 
     class Parser(ParserXDR):  # type: ignore[misc]
         at_object, kind = False, 0
@@ -70,13 +141,11 @@ def _from_binary(stream: "io.BufferedReader[Any]", compact: Any) -> Any:
 
         def _parse_vector_value(self, *held: Any) -> Any:
             """The library takes 10 microseconds and 400 bytes for each text."""
-            return _texts(stream, self.parse_int()) if self.kind == _TEXTS else super()._parse_vector_value(*held)
+            return _texts(stream, self.parse_int()) if self.kind == _TEXTS else _objects(self, held, unpacked)
 
-    reader = Parser(memoryview(b""), expand_altrep=True, altrep_constructor_dict=compact)
-    reader.file = stream
-    root = reader.parse_all().object
-    reader.check_complete()
-    return root
+    parser = Parser(memoryview(b""), expand_altrep=True, altrep_constructor_dict=_compact_forms(unpacked))
+    parser.file = stream
+    return parser
 
 
 def _texts(stream: "io.BufferedReader[Any]", size: int) -> list[str | None]:
@@ -108,3 +177,10 @@ def word(item: Any) -> str | None:
 
 def words(item: Any) -> list[str | None]:
     return list(map(word, item.value)) if item is not None and item.info.type.name == "STR" else []
+
+
+def numbers(item: Any) -> Any:
+    """A numeric vector as an array, which is masked where a whole number is missing."""
+    if isinstance(item.value, range):
+        return np.arange(item.value.start, item.value.stop, item.value.step)
+    return item.value

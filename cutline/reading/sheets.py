@@ -2,12 +2,13 @@
 
 import io
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
+from datetime import time, timedelta
 from functools import partial
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from cutline.metrics import InputError, report_progress
@@ -16,12 +17,12 @@ from cutline.words import quoted
 from .arrows import text_array
 from .cells import looks_numeric
 from .choosing import choose
+from .durations import ISO_DURATION, SECONDS_IN_A_DAY, clock_text, in_days, iso_days
 from .header import HEAD_ROWS, find_header
 from .layout import Row, columns_of, rows_to_set_aside
-from .limits import check
-from .outlines import Cell, Outline, outlines
-from .table import Layout, Table, named
-from .typed import duration
+from .limits import Unpacked, check
+from .outlines import UNPACKED_SHEETS, Cell, Outline, outlines
+from .table import Layout, Table, own_names
 
 
 def read_workbook(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
@@ -64,7 +65,11 @@ def _read_sheet(
     header_row = find_header([_texts(row) for row in rows[:HEAD_ROWS]], header_row, wanted)
     counted_once = _spread(rows, outline.merged if is_ods else sheet.merged_cell_ranges, header_row)
     header = _texts(rows[header_row - 1]) if header_row else [""] * width
-    table = named(header, columns_of(rows[header_row:], width, _column))
+    shown = columns_of(rows[header_row:], width, _column)
+    places = own_names(header, shown.__getitem__)
+    days = _durations(rows[header_row:], places, shown)
+    table = pa.table([days.get(name, shown[place]) for name, place in places.items()], names=list(places))
+    originals = {name: shown[places[name]] for name in days}
     hidden = [
         row - header_row
         for run in outline.hidden
@@ -74,8 +79,38 @@ def _read_sheet(
     merged = quoted([header[column] or f"Column {column + 1}" for column in counted_once]) if counted_once else ""
     doubts = (f"A merged cell in {merged} counts for its first row only. To use it in each row, unmerge and fill it.",)
     return Table(
-        table, header_row + 1, rows_to_set_aside(table), source="text", doubts=doubts if merged else (), hidden=hidden
+        table,
+        header_row + 1,
+        rows_to_set_aside(table),
+        source="text",
+        doubts=doubts if merged else (),
+        hidden=hidden,
+        units=in_days(days),
+        originals=originals.copy,
     )
+
+
+def _durations(
+    rows: Sequence[Sequence[Any]], places: Mapping[str, int], shown: Sequence[pa.ChunkedArray]
+) -> dict[str, pa.ChunkedArray]:
+    """The columns that hold durations, in days. A plain number among them is days already, as in the spreadsheet."""
+    columns = {}
+    for name, place in places.items():
+        has_clocks = pc.any(pc.match_substring_regex(shown[place], r"^-?\d+:\d\d:\d\d")).as_py()
+        has_iso_durations = pc.any(pc.match_substring_regex(shown[place], f"^{ISO_DURATION}$")).as_py()
+        if has_iso_durations or (has_clocks and any(isinstance(row[place], timedelta) for row in rows)):
+            columns[name] = pa.chunked_array([_column([_as_days(row[place]) for row in rows])])
+    return columns
+
+
+def _as_days(cell: object) -> object:
+    """ODS gives a duration of under a day as a time, and a longer one as text."""
+    if isinstance(cell, str):
+        days = iso_days(cell)
+        return cell if days is None else days
+    if isinstance(cell, time):
+        cell = timedelta(hours=cell.hour, minutes=cell.minute, seconds=cell.second, microseconds=cell.microsecond)
+    return cell.total_seconds() / SECONDS_IN_A_DAY if isinstance(cell, timedelta) else cell
 
 
 def _spread(rows: list[list[Any]], merged: Sequence[tuple[Cell, Cell]], header_row: int) -> list[int]:
@@ -94,11 +129,14 @@ def _spread(rows: list[list[Any]], merged: Sequence[tuple[Cell, Cell]], header_r
                 rows[header_row - 1][column] = rows[top][column]
     own = [sum(cell != "" for cell in row) for row in rows] if spans else []
     counted_once = set()
+    copied = Unpacked(UNPACKED_SHEETS)
     for column, blocks in by_column.items():
         values = _texts([row[column] for row in rows[header_row:] if row[column] != ""])
         codes = len(values) == len(blocks) and all(map(str.isdecimal, values)) and all(spans[b] == 1 for b in blocks)
         labels = codes or 2 * sum(map(looks_numeric, values)) < len(values)
         for top, bottom in blocks:
+            if labels:
+                copied.add(len(str(rows[top][column])) * (min(bottom, len(rows)) - top))
             for row in range(top + 1, min(bottom + 1, len(rows))):
                 if labels and own[row] >= spans[top, bottom]:
                     rows[row][column] = rows[top][column]
@@ -130,5 +168,5 @@ def _text(cell: object) -> str:
         text = f"{cell:.15g}"
         return text + "0" if text[-4:-3] == "." and "e" not in text and abs(cell) >= 1 else text
     if isinstance(cell, timedelta):
-        return duration(cell.total_seconds())
+        return clock_text(cell.total_seconds())
     return cell.value if isinstance(cell, CellError) else str(cell)

@@ -16,34 +16,32 @@ from cutline.metrics import report_progress
 
 from .cells import key
 from .deferred import LARGE, Deferred, NamedBody
-from .limits import MB, check, check_shape
+from .durations import SECONDS_IN_A_DAY, clock_text, could_be_times_of_day, in_days
+from .limits import CELL, DATE, LIMITS, MB, OBJECT, Unpacked, check_shape
 from .naming import from_labels
+from .stata import long_text_size
 from .table import Table
-from .typed import duration, from_frame, read_first
+from .typed import from_frame, read_first
 
 _PLAIN = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a number
+_DATED = re.compile(r"DATE|TIME|YY|8601|^%-?[td]")
 
 
 def read_statistical(data: bytes, kind: str, catalog: bytes | None = None, wanted: Sequence[str] = ()) -> Table:
     """`kind` ends the name of pyreadstat's reader. Declared missing codes become missing cells."""
-    about = _read(data, kind, metadataonly=True)[1]
-    check_shape(about.number_rows or 0, about.number_columns)
-    check((about.number_rows or 0) * sum(about.variable_storage_width.values()) / MB, "MB unpacked")
+    _check_size(data, kind)
     report_progress(0.2, "Reading the file")
     part = _part(data, kind, wanted) if wanted and len(data) > LARGE and kind in ("sav", "dta") else None
     frame, about = part or _read(data, kind)
     frame = _as_stored(frame, about)
-    objects = [name for name in frame if frame[name].dtype == object]
-    if clocks := [name for name in objects if any(isinstance(cell, time) for cell in frame[name].dropna()[:1])]:
-        # A time of day would drop the days of a long duration.
-        for name, counted in _read(data, kind, usecols=clocks, disable_datetime_conversion=True)[0].items():
-            frame[name] = (counted / (1000 if kind == "dta" else 1)).map(duration, na_action="ignore")
+    clocks = _in_seconds(data, kind, frame)
+    durations = {name: seconds for name, seconds in clocks.items() if _is_duration(name, seconds, about)}
+    for name, seconds in clocks.items():
+        frame[name] = seconds / SECONDS_IN_A_DAY if name in durations else seconds.map(clock_text, na_action="ignore")
     sets = _read(catalog, "sas7bcat")[1].value_labels if catalog else about.value_labels
-    labels = {
-        column: {key(str(code)): str(label) for code, label in sets[name].items()}
-        for column, name in about.variable_to_label.items()
-        if name in sets
-    }
+    # Thousands of columns may share one long set of labels.
+    keyed = {name: {key(str(code)): str(label) for code, label in codes.items()} for name, codes in sets.items()}
+    labels = {column: keyed[name] for column, name in about.variable_to_label.items() if name in keyed}
     whole = [name for name in frame if kind == "xport" or not frame[name].hasnans or name in clocks]
     gaps = [name for name in about.column_names if name not in whole]
     table = from_frame(frame)
@@ -56,10 +54,55 @@ def read_statistical(data: bytes, kind: str, catalog: bytes | None = None, wante
         table,
         labels=labels,
         titles=titles,
-        units=units,
+        units=units | in_days(durations),
         weight=None if weight is None else about.column_names[weight],
-        originals=partial(_with_codes, data, kind, gaps) if gaps else dict,
+        originals=partial(_originals, data, kind, gaps, durations),
     )
+
+
+def _check_size(data: bytes, kind: str) -> None:
+    about = _read(data, kind, metadataonly=True)[1]
+    row_size = sum(_cell_size(name, about) for name in about.column_names)
+    rows = about.number_rows
+    if rows is None or rows <= 0:
+        rows = _count_rows(data, kind, about, row_size)
+    check_shape(rows, about.number_columns)
+    unpacked = Unpacked()
+    unpacked.add(rows * row_size)
+    if kind == "dta":
+        unpacked.add(long_text_size(data, rows, about.number_columns))
+
+
+def _cell_size(name: str, about: Any) -> int:
+    if about.readstat_variable_types[name] == "string":
+        return CELL + OBJECT + int(about.variable_storage_width[name])
+    if _DATED.search(about.original_variable_types[name] or ""):
+        return CELL + OBJECT + DATE
+    return CELL
+
+
+def _count_rows(data: bytes, kind: str, about: Any, row_size: int) -> int:
+    """The rows of a file that does not state them, as far as one past a limit. Only its narrowest column is kept."""
+    if not about.column_names:
+        return 0
+    narrowest = min(about.column_names, key=lambda name: _cell_size(name, about))
+    most = min(LIMITS["rows"], LIMITS["MB unpacked"] * MB // row_size)
+    return len(_read(data, kind, usecols=[narrowest], row_limit=most + 1)[0])
+
+
+def _in_seconds(data: bytes, kind: str, frame: Any) -> dict[str, Any]:
+    """The columns that the library gave as times of day, which drop the days of a long duration, as seconds."""
+    objects = [name for name in frame if frame[name].dtype == object]
+    clocks = [name for name in objects if any(isinstance(cell, time) for cell in frame[name].dropna()[:1])]
+    if not clocks:
+        return {}
+    stored = _read(data, kind, usecols=clocks, disable_datetime_conversion=True)[0]
+    return {name: stored[name] / (1000 if kind == "dta" else 1) for name in clocks}
+
+
+def _is_duration(name: str, seconds: Any, about: Any) -> bool:
+    has_format_for_days = about.original_variable_types[name].startswith("DTIME")
+    return has_format_for_days or not could_be_times_of_day(seconds.min(), seconds.max())
 
 
 def _part(data: bytes, kind: str, wanted: Sequence[str]) -> tuple[Any, Any] | None:
@@ -104,6 +147,15 @@ def _read(data: bytes, kind: str, **options: object) -> Any:
         if "disable_datetime_conversion" in options:
             raise
         return _read(data, kind, **options, disable_datetime_conversion=True)
+
+
+def _originals(data: bytes, kind: str, gaps: list[str], durations: dict[str, Any]) -> dict[str, pa.ChunkedArray]:
+    """The columns with their missing codes, and the durations as their program shows them."""
+    originals = _with_codes(data, kind, gaps) if gaps else {}
+    for name, seconds in durations.items():
+        shown = seconds.map(clock_text, na_action="ignore")
+        originals[name] = pa.chunked_array([pa.array(shown, pa.string(), from_pandas=True)])
+    return originals
 
 
 def _with_codes(data: bytes, kind: str, columns: list[str]) -> dict[str, pa.ChunkedArray]:

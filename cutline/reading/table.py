@@ -16,6 +16,8 @@ from cutline.words import quoted
 from .cells import tidy
 from .deferred import Deferred
 
+_UNITS_OF_TIME = ("hours", "days", "weeks", "months", "years")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -32,7 +34,8 @@ class Table:
     `set_aside` holds the places of units and totals rows. `labels` holds a column's value labels by code. `source`
     says what a lone point or comma before three digits can mean; see `numerals`. `doubts` are for the user to check.
     `hidden` holds the places of rows that a spreadsheet hides, and `weight` the column that SPSS weights cases by.
-    `titles` and `units` come from variable labels.
+    `titles` and `units` come from variable labels; a column of durations holds days, and has that unit.
+    `orders` holds the levels of ordered factors, lowest first.
     `originals` fetches the columns in which the file holds more than `cells` does.
     """
 
@@ -48,6 +51,7 @@ class Table:
     weight: str | None = None
     titles: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
+    orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     name: str = "data"
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
@@ -118,6 +122,13 @@ class Table:
 
     def column(self, name: str) -> pa.ChunkedArray:
         return self.cells.column(self.find(name))
+
+    def unit_hint(self, time: str | None) -> str | None:
+        """The unit of time that the file records for a column, as for a duration; or else the column's name."""
+        if not time or not self.has(time):
+            return time
+        recorded = self.units.get(self.find(time), "").casefold()
+        return recorded if recorded in _UNITS_OF_TIME else time
 
     def excerpt(self, names: Sequence[str], places: Sequence[int]) -> list[pa.ChunkedArray]:
         """A few rows of these columns, without reading the rest of them."""

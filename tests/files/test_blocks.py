@@ -10,7 +10,7 @@ import pytest
 import cutline
 from cutline.export import rows
 from cutline.metrics import InputError, Rule
-from cutline.reading import blocks, delimited, markers, outlines, statistical, typed
+from cutline.reading import blocks, delimited, markers, outlines, parquet, statistical
 from cutline.reading.files import File
 
 from .common import cases, left_out, load, saved
@@ -108,7 +108,7 @@ def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkey
     cells = {"site": ["a", "b"], "outcome": [0, 1], "age": np.float32([0.7, np.nan]), "score": [1, 2], "a.b": [3, 4]}
     pd.DataFrame(cells).to_parquet(path := tmp_path / "a.parquet")
     whole = cutline.load(path, "outcome", "score").table
-    monkeypatch.setattr(typed, "LARGE", 0)
+    monkeypatch.setattr(parquet, "LARGE", 0)
     table = cutline.load(path, "outcome", "score").table
     assert list(table.cells.at_hand) == ["site", "outcome", "score"]
     assert saved(table).equals(saved(whole)) and table.column("age").to_pylist() == [0.7, None]

@@ -59,5 +59,5 @@ def test_named_columns_find_a_header_below_another_table():
 def test_a_case_is_not_made_the_header_by_a_mistaken_name():
     with pytest.raises(InputError, match="Its columns are “Column 1”"):
         load(BODY, outcome="1", score="0.3")
-    with pytest.raises(InputError, match=r"no column “Poor”. Its columns are “status”"):
+    with pytest.raises(InputError, match="Its columns are “status”"):
         load("status,score\nGood,1\nPoor,2\nGood,3\nPoor,4\n", outcome="Poor", score="marker")

@@ -18,6 +18,7 @@ from cutline.study.screening import unscored
 
 from . import arrays
 from .evaluating import comparing, evaluation, screening
+from .keywords import as_name, with_names, with_plain_horizon
 from .results import Result
 from .study import Study
 
@@ -51,6 +52,9 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
 
 
 def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> core.Study:
+    if score is not None:
+        second = as_name(second)
+        options = with_names(options)
     if first is None or second is None or isinstance(second, str) == (score is None):
         raise m.InputError("Give y_true and y_score, or else a table with the names of its outcome and its score.")
     if score is None:
@@ -61,6 +65,7 @@ def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> cor
         table = opening.read(first, layout, (second, *texts(score), *others, *likely_filtered(options.get("where"))))
         options = options | {"outcome": second, "score": score}
     table, options = arrays.with_arrays(table, options)
+    options = with_plain_horizon(table, options)
     return opening.load(table, **arrays.unaliased(options, "sample_weight", "groups"))
 
 
@@ -104,9 +109,13 @@ def explore(*data: Any, **options: Any) -> "Explorer":
     return Explorer(_studied(*data, **options))
 
 
-def screen(data: Any, outcome: str = "", **options: Any) -> Result:
+def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
     """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
-    return screening(data if isinstance(data, core.Study) else unscored(data, outcome, **options))
+    if isinstance(data, core.Study):
+        return screening(data)
+    name = str(outcome)
+    table = opening.read(data, Layout(options.get("sheet"), options.get("header_row")), (name,))
+    return screening(unscored(table, name, **with_plain_horizon(table, with_names(options))))
 
 
 def example(name: str) -> Study:

@@ -13,6 +13,7 @@ from cutline.reading.columns import from_columns
 from cutline.reading.scores import read_scores
 
 from .evaluating import evaluation
+from .keywords import with_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,6 +53,12 @@ class Study(core.Study):
     @classmethod
     def of(cls, study: core.Study) -> Self:
         return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
+
+    def changed(self, **changes: Any) -> Self:
+        return cast(Self, super().changed(**with_names(changes)))
+
+    def on_score(self, column: str | int) -> Self:
+        return cast(Self, super().on_score(str(column)))
 
     def with_rule(self, rule: m.Rule | float | Sequence[float], column: str | None = None) -> Self:
         """A cutoff, a band as (low, high), three or more cutoffs for tiers, or a `Rule`; for this score or another."""

@@ -102,6 +102,7 @@ class Table:
 
     def find(self, name: str) -> str:
         """The column's own name. Letter case, spaces and underscores matter only where they tell columns apart."""
+        name = str(name)  # a data frame's columns may be labelled with whole numbers
         if name in self._places:
             return name
         found = [column for column in self.columns if loose_name(column) == loose_name(name)]
@@ -152,7 +153,7 @@ def _all_null(columns: Sequence[pa.ChunkedArray], rows: int) -> Flags:
 
 def loose_name(name: str) -> str:
     """A key that is equal for names that differ only in letter case, spaces and underscores."""
-    return re.sub(r"[\s_]+", "", name).casefold()
+    return re.sub(r"[\s_]+", "", str(name)).casefold()
 
 
 def own_names(header: Sequence[str], column: Callable[[int], pa.ChunkedArray]) -> dict[str, int]:

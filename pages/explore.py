@@ -6,18 +6,17 @@ import streamlit as st
 
 from cutline.live.compound import in_force
 from cutline.ui import components, compounding, header, listing, panels, pictures, pins, presenting, session
+from cutline.ui.widgets import button
 
 state = session.current()
 
 
 def actions() -> None:
     if state.study.analysis.source.example and not state.presenting:
-        st.button(
-            "Upload your own data", type="primary", icon=":material/upload:", on_click=header.go_to, args=["data"]
-        )
+        button("Upload your own data", header.go_to, "data", type="primary", icon=":material/upload:")
     (compounding.settings if state.study.rule.is_compound else panels.picker)(state.study)
     pins.pin_form()
-    presenting.button()
+    presenting.switch()
 
 
 question = compounding.take_up()
@@ -31,7 +30,7 @@ components.live_view(
     "explore",
     view,
     [setting],
-    on_move=lambda _, rule: header.change(lambda now: now.with_rule(rule)),
+    on_move=header.mover(study.score.column),
     on_cell=lambda cell: st.session_state.update(cell=cell),
     printer=partial(pictures.of_explore, study, partial(panels.sections, study)),
     on_ask=compounding.ask,

@@ -9,7 +9,7 @@ from cutline.learn.conclusions import Bar
 from cutline.learn.lessons import LESSONS
 from cutline.study import Study
 from cutline.ui import components, presenting, session
-from cutline.ui.widgets import bound, say
+from cutline.ui.widgets import bound, button, say
 from cutline.words import percent
 
 lessons = {str(number): lesson for number, lesson in enumerate(LESSONS, 1)}
@@ -51,7 +51,7 @@ with st.container(key="learn-presented" if presented else "learn", gap=None):
             wrap=True,
             label_visibility="collapsed",
         )
-        presenting.button()
+        presenting.switch()
 
     with st.container(horizontal=True, vertical_alignment="center", key="task"):
         with st.container(gap=None):
@@ -69,7 +69,7 @@ with st.container(key="learn-presented" if presented else "learn", gap=None):
                 width="content",
             )
         elif lesson.control:
-            st.button(lesson.control, type="primary", on_click=change, args=[setting + 1])
+            button(lesson.control, change, setting + 1, type="primary")
 
     conclusion = study.view(lesson.conclude, setting)
     with st.container(key="conclusion"):

@@ -9,7 +9,8 @@ from cutline.export import report
 from cutline.export.formats import WRITERS
 from cutline.sections.catalogue import PARTS
 from cutline.ui import components, header, pins, validating, views
-from cutline.ui.widgets import bound, say, verbatim
+from cutline.ui.downloads import download_button
+from cutline.ui.widgets import bound, field, say, verbatim
 
 BUTTONS: dict[report.Form, tuple[str, str]] = {
     "html": ("Download the report", "One web page that needs no network, and in which the rule still drags"),
@@ -33,7 +34,7 @@ with settings:
     validating.ask_again(study)
     with st.container(horizontal=True):
         for form, (label, purpose) in BUTTONS.items():
-            components.download_button(
+            download_button(
                 label,
                 f"cutline-report.{form}",
                 partial(WRITERS[form], study, live),
@@ -43,7 +44,7 @@ with settings:
             )
     names = "It shows your notes, and the names of the file, its classes and any subgroups."
     say(f"{report.contents(live)} {names}", "caution")
-    st.checkbox("Leave out the live data: tables only", key="views-no-live-data", persist_state="session")
+    field(st.checkbox, "Leave out the live data: tables only", "views-no-live-data")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = study.analysis.title
         bound(

@@ -9,12 +9,12 @@ import pytest
 from pytest import approx
 from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
-from streamlit.testing.v1 import AppTest
 
 from cutline import metrics as m
 from cutline.learn.lessons import LESSONS
 from cutline.ui import components
-from scripts.harness import ROOT
+
+from .running import page_app
 
 
 class People:
@@ -184,7 +184,7 @@ def opened(monkeypatch):
     """The page at a lesson, and what it last gave the live view."""
     live = {}
     monkeypatch.setattr(components, "live_view", lambda _, __, rules, move, **___: live.update(rules[0], move=move))
-    app = AppTest.from_file(ROOT / "pages" / "learn.py", default_timeout=60)
+    app = page_app("learn")
 
     def opened(number):
         app.query_params["lesson"] = str(number)

@@ -75,6 +75,7 @@ def slow_page():
     from cutline.ui import progress, session
 
     state = session.current()
+    state.settle()
     with progress.shown(state), progress.unless_stopped("slow", state):
         st.checkbox("Another view", key="views-slow")
         m.report_progress(0.5, "Working")

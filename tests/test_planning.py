@@ -7,17 +7,17 @@ import shlex
 import numpy as np
 import pytest
 from scipy.stats import binom, norm
-from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
 from cutline.results.planning import starting_figures, unplanned
 from cutline.study import saved
 from cutline.ui import components
-from cutline.ui.state import Session
 from metrics.measures.estimate import Z
 from metrics.planning.areas import variance
 from scripts.harness import ROOT
+
+from .running import page_app
 
 BOTH = {"sensitivity": 0.95, "min_sensitivity": 0.85, "specificity": 0.8, "min_specificity": 0.7}
 
@@ -147,8 +147,7 @@ def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
 
 def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
-    monkeypatch.setattr(Session, "later", lambda _, change: change())  # the shell, which would run it, is not here
-    app = AppTest.from_file(ROOT / "pages" / "choose.py", default_timeout=60)
+    app = page_app("choose")
     app.session_state["views-choose"] = "Study size"
 
     def press(label):

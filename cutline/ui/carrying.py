@@ -12,7 +12,7 @@ from cutline.words import counted
 from . import session
 from .state import Loaded, fits, has_work
 from .uploads import PASTED
-from .widgets import say, verbatim
+from .widgets import button, field, say, verbatim
 
 
 def shelf() -> None:
@@ -20,10 +20,7 @@ def shelf() -> None:
     for place, earlier in enumerate(state.shelved):
         pins = f", with {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
         label = f"Go back to {verbatim(earlier.source.title)}{pins}"
-        going = partial(state.go_back, earlier)
-        st.button(
-            label, key=f"back-{place}", type="tertiary", icon=":material/undo:", on_click=state.later, args=[going]
-        )
+        button(label, state.go_back, earlier, key=f"back-{place}", type="tertiary", icon=":material/undo:")
 
 
 def offer() -> None:
@@ -41,8 +38,7 @@ def offer() -> None:
     if earlier and state.working.file and not now.pins:
         pins = f" and {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
         label = f"Use the settings{pins} of {verbatim(earlier.source.title)} on these data"
-        carry = partial(state.carry_over, earlier, state.working)
-        st.button(label, icon=":material/push_pin:", on_click=state.later, args=[carry])
+        button(label, state.carry_over, earlier, state.working, icon=":material/push_pin:")
 
 
 def ask_again() -> None:
@@ -60,8 +56,8 @@ def ask_again() -> None:
     with st.container(horizontal=True):
         if state.working.file and fits(awaited, table := state.working.study.table):
             label = f"Use {verbatim(table.title)} instead: it is not the same data"
-            st.button(label, on_click=state.later, args=[partial(state.carry_over, awaited, state.working)])
-        st.button("Set that analysis aside", on_click=state.dismiss)
+            button(label, state.carry_over, awaited, state.working)
+        button("Set that analysis aside", state.dismiss)
 
 
 def _match(analysis: Analysis, given: Loaded) -> None:
@@ -73,24 +69,25 @@ def _match(analysis: Analysis, given: Loaded) -> None:
     needed = dict(zip(used, ("The outcome", "The score"), strict=False))
     with st.container(horizontal=True):
         names = {
-            column: st.selectbox(
+            column: field(
+                st.selectbox,
                 f"{needed.get(column, 'The column')} “{verbatim(column)}” is now",
-                [each for each in table.columns if each not in taken],
+                f"renamed-{column}",
+                options=[each for each in table.columns if each not in taken],
                 index=None,
                 placeholder="Choose a column" if column in needed else "Not in this file",
-                key=f"renamed-{column}",
+                persist_state=None,
                 width=260,
             )
             for column in absent(analysis, table)
         }
     with st.container(horizontal=True):
-        st.button(
+        button(
             "Use these columns",
+            partial(state.carry_over, analysis, given, {old: new for old, new in names.items() if new}),
             type="primary",
             disabled=any(column in needed and not name for column, name in names.items()),
-            on_click=state.later,
-            args=[partial(state.carry_over, analysis, given, {old: new for old, new in names.items() if new})],
         )
         if given.file:
-            st.button("Open this file afresh", on_click=state.later, args=[partial(state.open_afresh, given.file)])
-        st.button("Cancel", on_click=state.dismiss)
+            button("Open this file afresh", state.open_afresh, given.file)
+        button("Cancel", state.dismiss)

@@ -1,9 +1,8 @@
 """Cutline's own components. `static/components.js` is their other half."""
 
 import json
-import secrets
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,11 +12,12 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.export.markup import as_html
 from cutline.live import data as live
-from cutline.sections.blocks import Section
+from cutline.sections.blocks import Grid, Section
 from cutline.study.rules import Candidate
 
 from . import pictures, session
 from .server import static_path
+from .widgets import callback
 
 T = TypeVar("T")
 
@@ -29,6 +29,16 @@ def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) 
     shim = f"const loading = import({module});\nexport default async (given) => (await loading).{name}(given);"
     component: Callable[..., object] = st.components.v2.component(f"cutline_{name}", js=shim, isolate_styles=False)
     component(key=key, data=data, **callbacks)
+
+
+def on_trigger(key: str, name: str, action: Callable[[Any], object]) -> Callable[[], None]:
+    """The callback for a component's trigger. `action` takes the value that was sent."""
+
+    def act(sent: object) -> None:
+        if sent is not None:
+            action(sent)
+
+    return callback((key, name), act, lambda: [st.session_state[key].get(name)])
 
 
 def _received(value: object, kind: type[T]) -> T | None:
@@ -65,14 +75,6 @@ def live_view(
     identity, key = f"{hash(view):x}", f"unseen-link-{name}"
     st.session_state[f"mover-{name}"] = (identity, on_move)
 
-    def chose_cell() -> None:
-        if on_cell and (cell := st.session_state[key].get("cell")):
-            on_cell(cell)
-
-    def asked() -> None:
-        if on_ask and (wanted := st.session_state[key].get("ask")):
-            on_ask(list(map(str, wanted))[:2])
-
     link = {
         "name": name,
         "id": identity,
@@ -83,41 +85,23 @@ def live_view(
         "asks": bool(on_ask),
         "prints": bool(printer),
     }
-    mount(
-        "link",
-        key,
-        {"json": live.to_json(link)},
-        on_cell_change=chose_cell,
-        on_ask_change=asked,
-        on_picture_change=partial(_wished, key),
-    )
-    mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
+    triggers = {}
+    if on_cell:
+        triggers["on_cell_change"] = on_trigger(key, "cell", on_cell)
+    if on_ask:
+        triggers["on_ask_change"] = on_trigger(key, "ask", lambda wanted: on_ask(list(map(str, wanted))[:2]))
     if printer:
-        _send_picture(key, printer)
+        triggers["on_picture_change"] = on_trigger(key, "picture", partial(_ask_for_picture, printer))
+    mount("link", key, {"json": live.to_json(link)}, **triggers)
+    mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
 
 
-def _wished(key: str) -> None:
-    """The picture waits for the page to run, since a drag just before the click may yet change it."""
-    st.session_state.wish = key, st.session_state[key].get("picture")
-
-
-def _send_picture(key: str, printer: pictures.Printer) -> None:
-    asker, sent = st.session_state.get("wish", ("", None))
-    if asker == key and sent:
-        with suppress(msgspec.ValidationError):
-            wish = msgspec.convert(sent, pictures.Wish)
-            if drawn := printer(wish):
-                _send(f"{wish.title}.{wish.format}", drawn)
-        del st.session_state.wish
-
-
-def _send(name: str, content: bytes) -> None:
-    """By the tab's own line, since a large file would take several times as long inside a page. Of those that were
-    never fetched, only the last is kept.
-    """
-    state, handle = session.current(), secrets.token_hex()
-    state.outbox = dict(list(state.outbox.items())[-1:]) | {handle: content}
-    mount("download", f"unseen-download-{name}", {"handle": handle, "name": name})
+def _ask_for_picture(printer: pictures.Printer, sent: object) -> None:
+    try:
+        wish = msgspec.convert(sent, pictures.Wish)
+    except msgspec.ValidationError:
+        return
+    session.current().downloads[f"{wish.title}.{wish.format}"] = partial(printer, wish)
 
 
 def moved(name: str, identity: str, place: int, sent: object) -> None:
@@ -131,23 +115,41 @@ def show(section: Section, on_pick: Callable[[Candidate], object] | None = None,
     """A section. With `on_pick`, its rows and points that offer a rule can be picked."""
     key = f"section-{section.title}"
 
-    def picked() -> None:
+    def read_pick() -> tuple[Candidate | None, str | None]:
         sent = st.session_state[key].get("candidate")
-        if on_pick and sent and (candidate := _received(json.loads(sent), Candidate)):
-            on_pick(candidate)
+        candidate = _received(json.loads(sent), Candidate) if sent else None
+        return candidate, next((name for name, offer in _offers(section) if offer == candidate), None)
 
-    data = {"html": as_html(section, action if on_pick else ""), "prints": True}
-    mount("section", key, data, on_candidate_change=picked, on_picture_change=partial(_wished, key))
-    _send_picture(key, partial(pictures.of_section, section))
+    def pick(candidate: Candidate | None, row_name: str | None) -> None:
+        if on_pick and candidate:
+            on_pick(as_now_offered(section, candidate, row_name))
+
+    mount(
+        "section",
+        key,
+        {"html": as_html(section, action if on_pick else ""), "prints": True},
+        on_candidate_change=callback((key, "candidate"), pick, read_pick),
+        on_picture_change=on_trigger(key, "picture", partial(_ask_for_picture, partial(pictures.of_section, section))),
+    )
+
+
+def _offers(section: Section) -> list[tuple[str, Candidate]]:
+    """The rules that a section's rows offer, each with its row's first cell."""
+    grids = [part for part in section.parts if isinstance(part, Grid)]
+    return [(str(row.cells[0]), row.candidate) for grid in grids for row in grid.rows if row.candidate]
+
+
+def as_now_offered(section: Section, clicked: Candidate, row_name: str | None) -> Candidate:
+    """The rule of the row that was clicked. A value typed just before the click may have changed it."""
+    offers = _offers(section)
+    if any(offer == replace(clicked, listing="") for _, offer in offers):
+        return clicked
+    same_row = [offer for name, offer in offers if name == row_name or len(offers) == 1]
+    if len(same_row) != 1:
+        raise m.InputError("The table changed as you clicked it, so the rule is unchanged. Pick a row again.")
+    return replace(same_row[0], listing=clicked.listing)
 
 
 def show_excerpt(section: Section) -> None:
     """A section whose tables are cut short, and so have no CSV button."""
     mount("section", f"section-{section.title}", {"html": f"<div data-excerpt>{as_html(section)}</div>"})
-
-
-def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:
-    """Streamlit's own download gives the file an address that anyone can fetch. This sends it to this visitor only."""
-    if st.button(label, **options):
-        m.report_progress(0.0, "Preparing the download")
-        _send(name, content())

@@ -22,17 +22,7 @@ _CONDITIONS: dict[str, dict[Sign, str]] = {
 def pick_rows(study: Study, label: str, key: str, chosen: Filter | None, apply: Apply) -> None:
     """A column, and some of its values or one side of a number or date. Nothing is applied until a value is given."""
     with st.container(horizontal=True), explained():
-        if chosen:
-            st.session_state[f"{key}-column"] = chosen.column
-        columns = header.group_columns(study, chosen.column if chosen else None)
-        column = st.selectbox(
-            label,
-            columns,
-            index=None,
-            placeholder="Choose a column",
-            key=f"{key}-column",
-            on_change=lambda: apply(None) if chosen else None,
-        )
+        column = _column(study, label, f"{key}-column", chosen, apply)
         if not column:
             return
         scale = study.recall(scale_of, study.table, column)
@@ -58,17 +48,34 @@ def pick_rows(study: Study, label: str, key: str, chosen: Filter | None, apply: 
             )
 
 
+def _column(study: Study, label: str, key: str, chosen: Filter | None, apply: Apply) -> str | None:
+    """Until it has a value, a filter is no part of the analysis, and its column is held with the page's forms."""
+    held = f"views-{key}"
+    if chosen:
+        st.session_state[held] = chosen.column
+    columns = header.group_columns(study, chosen.column if chosen else None)
+    column: str | None = st.session_state[held] if st.session_state.get(held) in columns else None
+
+    def change(new: str | None) -> None:
+        st.session_state[held] = new
+        if chosen:
+            apply(None)
+
+    bound(st.selectbox, label, key, column, change, options=columns, index=None, placeholder="Choose a column")
+    return column
+
+
 def _sign(study: Study, key: str, column: str, chosen: Filter | None, apply: Apply) -> Sign:
     conditions = _CONDITIONS[study.recall(scale_of, study.table, column)]
+    held = f"views-{key}"
     if chosen:
-        st.session_state[key] = chosen.sign
-    st.session_state.setdefault(key, ">=" if study.recall(is_measured, study.table, column) else "=")
+        st.session_state[held] = chosen.sign
+    sign: Sign = st.session_state.get(held, ">=" if study.recall(is_measured, study.table, column) else "=")
 
-    def changed() -> None:
+    def change(new: Sign) -> None:
+        st.session_state[held] = new
         if chosen:
-            sign = st.session_state[key]
-            apply(None if "=" in (sign, chosen.sign) else Filter(column, chosen.values, sign))
+            apply(None if "=" in (new, chosen.sign) else Filter(column, chosen.values, new))
 
-    return st.selectbox(
-        "is", list(conditions), format_func=conditions.__getitem__, key=key, on_change=changed, width=150
-    )
+    bound(st.selectbox, "is", key, sign, change, options=list(conditions), format_func=conditions.get, width=150)
+    return sign

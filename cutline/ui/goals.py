@@ -12,21 +12,15 @@ from cutline.study import Study
 from cutline.words import exact
 
 from . import components, header, views
-from .widgets import say, typed_number
+from .widgets import field, say, typed_number
 
 
 def _number(
     label: str, first: str, key: str, least: float, most: float, unit: str = " (%)", width: int = 160
 ) -> float | None:
     """A box that starts empty may stay so."""
-    text = st.text_input(
-        label + unit,
-        first,
-        key=f"goal-{key}",
-        persist_state="session",
-        width=width,
-        placeholder="" if first else "None",
-    )
+    placeholder = "" if first else "None"
+    text = field(st.text_input, label + unit, f"goal-{key}", value=first, width=width, placeholder=placeholder)
     return typed_number(text, label, least, most) if text.strip() or first else None
 
 
@@ -39,16 +33,14 @@ def _term(name: str, percent: float | None) -> str:
 
 
 def _ruling_out(key: str) -> str:
-    by = st.selectbox("Rule out by", ["Missed events", "NPV"], key=f"goal-{key}-by", persist_state="session", width=150)
+    by = field(st.selectbox, "Rule out by", f"goal-{key}-by", options=["Missed events", "NPV"], width=150)
     if by == "NPV":
         return _term("npv", _percent("NPV at least", "98", f"{key}-npv"))
     return _term("sensitivity", 100 - (_percent("Miss at most", "5", f"{key}-miss", 0.0, 99.9) or 0))
 
 
 def _ruling_in(key: str, first: int) -> str:
-    by = st.selectbox(
-        "Rule in by", ["PPV", "Specificity"], first, key=f"goal-{key}-in-by", persist_state="session", width=150
-    )
+    by = field(st.selectbox, "Rule in by", f"goal-{key}-in-by", options=["PPV", "Specificity"], index=first, width=150)
     return _term(by.lower(), _percent(f"{by} at least", "90", f"{key}-{by}"))
 
 
@@ -68,21 +60,14 @@ def _band(_: Study) -> str:
 
 def _reportable(study: Study) -> str:
     goal = _term("reportable", _percent("Answer at least", "80", "reportable"))
-    if st.checkbox("Symmetric, around the current rule's middle", key="goal-symmetric", persist_state="session"):
+    if field(st.checkbox, "Symmetric, around the current rule's middle", "goal-symmetric"):
         goal += f",centre={study.rule.middle!r}"
     return goal
 
 
 def _optimum(study: Study) -> str:
     names = [*CLASSIC_GOALS, *["prevalence"] * bool(study.cases.risk_scale)]
-    return st.selectbox(
-        "Formula",
-        names,
-        format_func=lambda name: m.GOAL_WORDS[name],
-        key="goal-optimum",
-        persist_state="session",
-        width=380,
-    )
+    return str(field(st.selectbox, "Formula", "goal-optimum", options=names, format_func=m.GOAL_WORDS.get, width=380))
 
 
 FORMS: dict[str, Callable[[Study], str]] = {
@@ -101,7 +86,7 @@ _FIRST_GOALS = dict(zip(FORMS, ("sensitivity=95%", "ppv=90%", "cost=10.0", "capa
 
 def goal_form(study: Study) -> str:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = st.selectbox("Your goal", list(FORMS), key="goal-kind", persist_state="session", width=270)
+        kind = field(st.selectbox, "Your goal", "goal-kind", options=list(FORMS), width=270)
         goal = FORMS[kind](study)
     st.session_state.goals = st.session_state.get("goals", _FIRST_GOALS) | {kind: goal}
     return goal

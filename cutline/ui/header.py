@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from cutline import metrics as m
 from cutline.live.compound import in_force
 from cutline.reading.suggest import suggest
 from cutline.sections.accounting import summary
@@ -13,7 +14,7 @@ from cutline.study import Study
 from cutline.study.rules import Candidate
 from cutline.ui import components, direction, horizon, session
 
-from .widgets import bound, say
+from .widgets import bound, button, say
 
 
 def go_to(page: str) -> None:
@@ -66,10 +67,16 @@ def group_columns(study: Study, *chosen: str | None) -> list[str]:
     ]
 
 
+def mover(column: str) -> Callable[[int, m.Rule], None]:
+    """What takes a drag of one score's rule. Another score may be the current one by the time that it is heard."""
+    return lambda _, rule: change(lambda study: study.with_rule(rule, column))
+
+
 def rule_strip(study: Study) -> None:
     """The small live view that the results under it follow."""
     view, now = in_force(study, strip=True)
-    components.live_view("strip", view, [now], lambda _, rule: change(lambda study: study.with_rule(rule)))
+    move = mover(study.score.column)
+    components.live_view("strip", view, [now], move)
 
 
 def draw(
@@ -102,7 +109,7 @@ def draw(
         if state.draft and state.question:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Your last change is not in use yet. {state.question.message}", "caution")
-                st.button("Open Data", on_click=go_to, args=["data"])
+                button("Open Data", go_to, "data")
         questions = {
             earlier_caution(data.title, True): data for data, same in study.earlier_data.items() if same is None
         }
@@ -112,6 +119,6 @@ def draw(
                 if earlier := questions.get(note.text):
                     for label, same in (("The same patients", True), ("Other patients", False)):
                         answer = partial(Study.with_patients, same=same, earlier=earlier)
-                        st.button(label, key=f"patients-{same}-{earlier.key}", on_click=change, args=[answer])
+                        button(label, change, answer, key=f"patients-{same}-{earlier.key}")
         direction.offer(study, study.score.column)
     return state.study

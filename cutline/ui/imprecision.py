@@ -8,7 +8,7 @@ from cutline.study import Study
 from cutline.words import as_typed, exact
 
 from . import components, header
-from .widgets import explained, say, typed_number
+from .widgets import explained, field, say, typed_number
 
 
 def grey_zone(study: Study) -> None:
@@ -20,12 +20,12 @@ def grey_zone(study: Study) -> None:
     kinds = ["CV", "SD"]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = kinds[bool(used and used.sd)]
-        kind = st.segmented_control(
-            "Imprecision as", kinds, default=first, required=True, key=f"assay-{column}", persist_state="session"
+        kind = field(
+            st.segmented_control, "Imprecision as", f"assay-{column}", options=kinds, default=first, required=True
         )
         label = "CV (%)" if kind == "CV" else "SD, in the score's units"
         start = "" if not used or kind != first else as_typed(used.cv) if used.cv else exact(used.sd or 0)
-        typed = st.text_input(label, start, key=f"assay-{kind}-{column}", width=190, persist_state="session")
+        typed = field(st.text_input, label, f"assay-{kind}-{column}", value=start, width=190)
     if not typed.strip():
         say(f"{imprecision.question} Type the assay's {kind} near the cutoff, from its insert or your quality control.")
         return

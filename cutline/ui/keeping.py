@@ -132,6 +132,7 @@ def take_up(state: Session, former: Session, errand: Errand) -> None:
         return
     state.loaded, state.draft, state.unread = former.loaded, former.draft, former.unread
     state.awaited, state.unmatched = former.awaited, former.unmatched
+    state.half_typed = dict(former.half_typed)
     state.inbox, state.presenting = [*former.inbox, *state.inbox], former.presenting
     if errand.rule and (linked.score.column, linked.rule) != (state.study.score.column, state.study.rule):
         state.propose(state.study.on_score(linked.score.column).with_rule(linked.rule))

@@ -7,8 +7,8 @@ from cutline.study import Study
 from cutline.study.rules import Candidate
 from cutline.words import CELL_NAMES
 
-from . import components
-from .pins import calls_button
+from . import components, downloads
+from .pins import CALLS_FILE, CALLS_LABEL
 from .widgets import say
 
 
@@ -24,11 +24,12 @@ def show_if_asked(study: Study) -> None:
 
 @st.dialog("The cases behind this count", width="medium")
 def show(study: Study, cell: str) -> None:
+    """A click in a dialog runs only the dialog, so its buttons act in place."""
     say(f"{study.names.rule(study.rule)}.", "lead")
     with st.container(horizontal=True):
-        name = f"cutline-{CELL_NAMES[cell].lower()}.csv"
-        components.download_button(
-            "Download these cases as CSV", name, lambda: rows.with_calls(study, cell), icon=":material/download:"
-        )
-        calls_button(study)
+        if st.button("Download these cases as CSV", icon=":material/download:"):
+            downloads.ask(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: rows.with_calls(study, cell))
+        if st.button(CALLS_LABEL, icon=":material/download:", key="listed-calls"):
+            downloads.ask(CALLS_FILE, lambda: rows.with_calls(study))
+        downloads.deliver()
     components.show_excerpt(study.view(rows.in_cell, cell))

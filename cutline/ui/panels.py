@@ -27,7 +27,7 @@ def offered(study: Study) -> dict[str, View[Any]]:
 def _chosen(study: Study) -> list[str]:
     """A view that these data cannot give is kept for when they can, and a curve stands in."""
     known = [*CURVES, NOTHING, *offered(study)]
-    wanted = st.session_state.get("panels", CURVES)
+    wanted = st.session_state.get("views-panels", CURVES)
     return [title if title in known else curve for title, curve in zip(wanted, CURVES, strict=True)]
 
 
@@ -36,7 +36,7 @@ def picker(study: Study) -> None:
 
     def choose(side: int, title: str) -> None:
         pair = [title, chosen[1]] if side == 0 else [chosen[0], title]
-        st.session_state.panels = chosen[::-1] if pair[0] == pair[1] else pair
+        st.session_state["views-panels"] = chosen[::-1] if pair[0] == pair[1] else pair
 
     with st.popover("Charts"), st.container(width=300):
         for side, label in enumerate(("Left chart", "Right chart")):

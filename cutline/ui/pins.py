@@ -6,8 +6,12 @@ from cutline.export import rows
 from cutline.study import Study, saved
 from cutline.study.analysis import MOST_NOTE
 
-from . import components, header, session
-from .widgets import bound, verbatim
+from . import header, session
+from .downloads import download_button
+from .widgets import bound, button, form_field, submit_button, verbatim
+
+CALLS_LABEL = "Download every row with its call"
+CALLS_FILE = "cutline-calls.csv"
 
 
 def origin_switch(study: Study, key: str = "prespecified") -> None:
@@ -22,10 +26,10 @@ def origin_switch(study: Study, key: str = "prespecified") -> None:
 
 
 def pin_form() -> None:
-    def pin() -> None:
-        name, note = st.session_state["pin-name"], st.session_state["pin-note"]
-        header.change(lambda study: study.pinned(name, note))
-        st.session_state["pin-open"] = False
+    def pin(name: str, note: str) -> None:
+        state = session.current()
+        state.keep(state.study.pinned(name, note))
+        st.session_state.update({"pin-name": "", "pin-note": "", "pin-open": False})
 
     study = session.current().study
     pins = len(study.analysis.pins)
@@ -33,14 +37,14 @@ def pin_form() -> None:
     with st.popover(label, icon=":material/push_pin:", key="pin-open", on_change="rerun"), st.container(width=340):
         origin_switch(study)
         with st.form("pin", clear_on_submit=True, border=False):
-            st.text_input("Name", key="pin-name", max_chars=60, placeholder=f"Option {pins + 1}")
-            st.text_area("Note", key="pin-note", max_chars=MOST_NOTE, height=80)
-            st.form_submit_button("Pin", type="primary", on_click=pin)
+            form_field(st.text_input, "Name", "pin-name", max_chars=60, placeholder=f"Option {pins + 1}")
+            form_field(st.text_area, "Note", "pin-note", max_chars=MOST_NOTE, height=80)
+            submit_button("Pin", pin, ["pin-name", "pin-note"], type="primary")
 
 
 def save_button(study: Study) -> None:
     words = "The columns, rules, pins and notes, and the data's fingerprint. No patient rows."
-    components.download_button(
+    download_button(
         "Save the analysis",
         "cutline-analysis.json",
         lambda: saved.dump(study.analysis),
@@ -96,16 +100,11 @@ def tidy_form(study: Study) -> None:
     with st.container(horizontal=True):
         if study.analysis.pins:
             with st.popover("Remove a pin"):
-                for place, pin in enumerate(study.analysis.pins):
-                    st.button(f"Remove {verbatim(pin.name)}", key=f"remove-{place}", on_click=remove, args=[pin.name])
+                for pin in study.analysis.pins:
+                    button(f"Remove {verbatim(pin.name)}", remove, pin.name, key=f"remove-{pin.name}")
         if removed := st.session_state.get("unpinned", {}).get(cases):
-            st.button(f"Bring back {verbatim(removed[0].name)}", icon=":material/undo:", on_click=restore)
+            button(f"Bring back {verbatim(removed[0].name)}", restore, icon=":material/undo:")
 
 
 def calls_button(study: Study) -> None:
-    components.download_button(
-        "Download every row with its call",
-        "cutline-calls.csv",
-        lambda: rows.with_calls(study),
-        icon=":material/download:",
-    )
+    download_button(CALLS_LABEL, CALLS_FILE, lambda: rows.with_calls(study), icon=":material/download:")

@@ -1,18 +1,16 @@
 """Present: large type and no navigation, for a room."""
 
-import streamlit as st
-
 from . import session, shell
+from .widgets import button
 
 
-def button() -> None:
+def switch() -> None:
     state = session.current()
-    st.button(
+    button(
         "Stop presenting" if state.presenting else "Present",
+        lambda: setattr(state, "presenting", not state.presenting),
         key="present",
         icon=":material/co_present:",
-        on_click=setattr,
-        args=[state, "presenting", not state.presenting],
         shortcut="Esc" if state.presenting else None,
     )
 

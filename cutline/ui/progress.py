@@ -9,7 +9,7 @@ import streamlit as st
 from cutline import metrics as m
 
 from .state import Session
-from .widgets import say
+from .widgets import button, say
 
 QUIET, EVERY = 0.4, 0.2  # seconds before the first update, and between the others
 
@@ -30,6 +30,7 @@ def shown(state: Session) -> Iterator[None]:
     due, done, doing = time.monotonic() + QUIET, 0.0, "Working"
     with st.container(key="progress", horizontal=True, vertical_alignment="center"):
         bar = st.progress(done, f"{doing}…")
+        # Not a `button`, which would wait for the work that it is to stop.
         st.button("Stop", key="stop", on_click=st.session_state.update, args=({"stop-pressed": True},))
 
     def show(share: float, task: str) -> None:
@@ -63,4 +64,4 @@ def unless_stopped(page: str, state: Session) -> Iterator[None]:
     except _Stopped:
         st.session_state.stopped = here
         say("Stopped. Your data and settings are as they were.")
-        st.button("Go on", type="primary", on_click=st.session_state.pop, args=("stopped", None))
+        button("Go on", st.session_state.pop, "stopped", None, type="primary")

@@ -9,10 +9,10 @@ from streamlit.navigation.page import StreamlitPage
 from cutline import metrics as m
 from cutline.live.assets import STYLES, static_text
 
-from . import launch, progress, session, tab
+from . import downloads, launch, progress, session, tab
 from .address import address_of, set_address
 from .state import Session
-from .widgets import explained, say
+from .widgets import explained, finish_inputs, say
 
 _NO_TOKEN = (
     "This is an example, not the file that Cutline was started with. To see that file, open the whole link that "
@@ -38,6 +38,7 @@ def run(page: StreamlitPage) -> None:
     try:
         _run(page, state)
     except Exception:  # the tab must keep the work, and take actions again, after a fault too
+        state.inputs.drop_presses()
         with unseen:
             tab.hand_over(state)
         raise
@@ -53,7 +54,8 @@ def _run(page: StreamlitPage, state: Session) -> None:
             return
         if destination := st.session_state.pop("destination", None):
             st.switch_page(f"pages/{destination}.py")
-        with st.container(key="messages"):
+        messages = st.container(key="messages")
+        with messages:
             if state.error:
                 say(state.error, "error")
             if launch.opening and not (state.named or state.working.file or state.awaited):
@@ -62,6 +64,9 @@ def _run(page: StreamlitPage, state: Session) -> None:
             st.switch_page("pages/data.py")
         with _within_means(), explained(), progress.unless_stopped(page.url_path, state):
             page.run()
+        finish_inputs()
+        with messages, _within_means():
+            downloads.deliver()
     set_address({} if page.url_path == "learn" or state.awaited else address_of(state.study))
 
 

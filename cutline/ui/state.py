@@ -16,6 +16,8 @@ from cutline.study.cases import Cache
 from cutline.study.opening import guessed, read, reopened
 from cutline.study.renaming import absent, renamed
 
+from .inputs import Inputs
+
 MOST_UNPINNED = 3  # of the analyses on the shelf
 
 
@@ -44,12 +46,14 @@ class Session:
     """`loaded` always works. A change of data or columns waits as the `draft` until it works too, with the reason in
     `question`. `awaited` is an analysis whose file must be uploaded again, and `unmatched` a file that was given for it
     but lacks some of its columns. `shelf` holds what was replaced. `named` is the file from the command line, for a
-    visitor with the `token`.
+    visitor with the `token`. `downloads` are still to be prepared, and `fields` are the keys of the widgets whose
+    values are no part of the analysis.
 
     The rest is for the visitor's tab, which alone knows the `key`. A session is `arriving` until the tab has said, in
     its `greeting`, what it held before. `held` are the files' bytes under the handles that the tab knows them by,
     `inbox` the uploads that are still to be read, `outbox` the downloads that are still to be fetched, and `heard` the
-    time of the tab's last message.
+    time of the tab's last message. `half_typed` is the text that the tab found in its boxes, by their keys' classes.
+    `last_chosen` has, for each kind of upload, the time at which the visitor chose the newest file to have arrived.
     """
 
     loaded: Loaded
@@ -64,6 +68,9 @@ class Session:
     error: str = ""
     presenting: bool = False
     jobs: list[Callable[[], object]] = field(default_factory=list)
+    inputs: Inputs = field(default_factory=Inputs)
+    downloads: dict[str, Callable[[], bytes | None]] = field(default_factory=dict)
+    fields: set[str] = field(default_factory=set)
     settling: Lock = field(default_factory=Lock)
     cut_short: bool = False
 
@@ -72,8 +79,10 @@ class Session:
     greeting: bytes | None = field(default=None, repr=False)
     held: dict[str, bytes] = field(default_factory=dict, repr=False)
     inbox: list[tuple[str, File]] = field(default_factory=list)
-    outbox: dict[str, bytes] = field(default_factory=dict, repr=False)
+    outbox: dict[str, File] = field(default_factory=dict, repr=False)
     heard: int = 0
+    last_chosen: dict[str, int] = field(default_factory=dict)
+    half_typed: dict[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def study(self) -> Study:
@@ -129,7 +138,9 @@ class Session:
             self.shelve(draft)
 
     def stop(self) -> None:
-        """Give up what was being read or tried when `settle` was cut short. A question that waits stays."""
+        """Give up the downloads, and what was being read or tried when `settle` was cut short. A question stays."""
+        self.downloads = {}
+        self.inputs.drop_presses()
         if self.cut_short:
             self.jobs, self.inbox = [], []
             self.cancel()
@@ -139,28 +150,52 @@ class Session:
         self.jobs.append(job)
 
     def settle(self, first: Callable[[], object] = lambda: None) -> None:
-        """Run the jobs and try the draft. A click elsewhere can interrupt this, and the next run then takes it up.
-        The jobs that `first` adds go before the others.
+        """Run the jobs, and then the inputs that are up to date. The jobs that `first` adds go before the others.
+
+        A click elsewhere can interrupt this, and the next run then takes it up.
         """
         with self.settling:
-            self.error, self.cut_short = "", True
+            self.cut_short = True
+            self.inputs.collect()
+            if not self.inputs.has_press_from_before_error():
+                self.error = ""
             waiting, self.jobs = self.jobs, []
             try:
                 try:
                     first()
                 finally:
                     self.jobs += waiting
-                while self.jobs:
-                    try:
-                        self.jobs[0]()
-                    except m.InputError as error:
-                        self.error = error.message
-                    self.jobs.pop(0)
-                self._try_draft()
+                self._run_jobs()
                 self.cut_short = False
             except Exception:  # a fault in Cutline itself must not come back on every page
                 self.stop()
                 raise
+
+    def _run_jobs(self) -> None:
+        """Each job begins from the last one's result, so any new draft is tried in between."""
+        tried = None
+        while self.jobs or self._queue_input():
+            before = self.draft
+            try:
+                self.jobs[0]()
+                self.inputs.note_change()
+            except m.InputError as error:
+                self.error = error.message
+            self.jobs.pop(0)
+            if self.draft is not before:
+                tried = self.draft
+                self._try_draft()
+        if self.draft is not tried:
+            self._try_draft()
+
+    def _queue_input(self) -> bool:
+        """Make a job of the next input, if it is up to date. No button acts on top of a value that was refused."""
+        if self.error:
+            self.inputs.drop_presses()
+        job = self.inputs.take_current()
+        if job:
+            self.jobs.append(job)
+        return job is not None
 
     def _try_draft(self) -> None:
         if not self.draft:
@@ -174,6 +209,7 @@ class Session:
         if self.draft.study.table is not self.study.table and (self.study.analysis.pins or not same_file):
             self.shelve(self.loaded.at(replace(self.study, cache=Cache())))
         self.loaded, self.draft, self.question = self.draft, None, None
+        self.inputs.note_change()
 
     def open_file(self, file: File, layout: Layout | None = None) -> None:
         """Read a file under the analysis that awaits it or was made on it, or else under guessed columns."""

@@ -14,7 +14,7 @@ from .inbox import read_inbox
 from .state import Session
 from .transfers import SESSIONS
 
-_FORMS = ("goal", "views-")  # the keys of widgets whose values are no part of the analysis
+_FORMS = ("goal", "views-", "ticked")  # beside the `fields`, keys that begin so are kept for the tab
 _LINE = "line"
 
 
@@ -24,6 +24,7 @@ class _Greeting:
 
     kept: keeping.Kept | None
     loaded: bool
+    half_typed: dict[str, str]
 
 
 def open_line(state: Session) -> None:
@@ -57,19 +58,27 @@ def _arrive(state: Session, sent: bytes) -> None:
             is_new_link = greeting.loaded and bool(state.named) and state.token != was.token
             if not state.named:
                 session.admit(state, was.token)
-            st.session_state.update({key: value for key, value in was.forms.items() if key.startswith(_FORMS)})
+            forms = {key: value for key, value in was.forms.items() if key not in st.session_state}
+            st.session_state.update(forms)
+            state.fields.update(forms)
             former = SESSIONS.get(was.key) or keeping.rebuilt(was, state)
             keeping.take_up(state, former, keeping.Errand(name, bool(name) and "rule" in given, is_new_link))
+            if state.study.analysis.source == former.study.analysis.source:
+                state.half_typed |= greeting.half_typed
     except (msgspec.DecodeError, m.InputError):
         state.error = "The work that this tab held cannot be opened. If you saved the analysis, open it on Data."
     state.arriving, state.greeting = False, None
+
+
+def _is_kept(state: Session, key: str, value: object) -> bool:
+    return value is not None and (key in state.fields or key.startswith(_FORMS))
 
 
 def hand_over(state: Session) -> None:
     """Give the tab what it is to keep. This ends each run, so it also tells the tab that the page is drawn."""
     if state.arriving:
         return
-    forms = {str(key): value for key, value in st.session_state.items() if str(key).startswith(_FORMS)}
+    forms = {str(key): value for key, value in st.session_state.items() if _is_kept(state, str(key), value)}
     kept = msgspec.to_builtins(replace(keeping.kept(state), forms=forms))
     data = {"kept": kept, "handles": list(state.held), "heard": state.heard, "led": state.held_up}
     components.mount("keeper", "keeper", data | {"turn": secrets.token_hex(4)})

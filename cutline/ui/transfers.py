@@ -1,6 +1,7 @@
 """Files go between a tab and its session here, apart from Streamlit's pages, so that a change of page stops none."""
 
 import io
+import re
 from collections.abc import AsyncIterator
 from urllib.parse import unquote
 from weakref import WeakValueDictionary
@@ -26,8 +27,12 @@ async def transfer(request: Request) -> Response:
     if not (state := SESSIONS.get(key)):
         return Response(status_code=404)
     if request.method != "PUT":
-        found = state.outbox.pop(handle, state.held.get(handle))
-        return Response(status_code=404) if found is None else _sent(found)
+        download = state.outbox.pop(handle, None)
+        content = download.data if download else state.held.get(handle)
+        return Response(status_code=404) if content is None else _sent(content)
+    chosen = request.headers.get("cutline-chosen", "0")
+    if not re.fullmatch("[0-9]{1,16}", chosen):
+        return Response(status_code=400)
     if role not in ("", "greeting", *ROLES) or len(state.held) + len(state.inbox) >= MOST_HELD:
         return Response(status_code=400)
     body = io.BytesIO()
@@ -41,9 +46,11 @@ async def transfer(request: Request) -> Response:
     data = body.getvalue()
     if role == "greeting":
         state.greeting = data
-    else:
-        if role:
-            state.inbox.append((role, File(unquote(name), data)))
+    elif not role:
+        state.held[handle] = data
+    elif int(chosen) >= state.last_chosen.get(role, 0):  # a large file can arrive after the one that replaced it
+        state.last_chosen[role] = int(chosen)
+        state.inbox.append((role, File(unquote(name), data)))
         state.held[handle] = data
     return Response(status_code=204)
 

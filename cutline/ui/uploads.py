@@ -11,7 +11,7 @@ from cutline.reading.limits import LIMITS
 from cutline.reading.table import Layout
 
 from . import components, header, inbox, paper, session
-from .widgets import bound, say, verbatim
+from .widgets import bound, button, say, submit_button, verbatim
 
 PASTED = "Pasted cells"
 
@@ -36,12 +36,11 @@ def own_data() -> None:
         )
     with st.container(horizontal=True):
         with st.popover("Paste cells"), st.form("paste", border=False):
-            st.text_area(
+            st.text_area(  # no `form_field`, since the tab must not store patient rows
                 "Copy the cells in your spreadsheet, with their header, and paste them here", key="pasted", width=420
             )
-            st.form_submit_button(
-                "Read the cells",
-                on_click=lambda: state.inbox.append(("data", File(PASTED, st.session_state.pasted.encode()))),
+            submit_button(
+                "Read the cells", lambda text: inbox.open_data(state, File(PASTED, text.encode())), ["pasted"]
             )
         paper.form()
         with st.popover("Open a saved analysis"), st.container(width=360):
@@ -56,7 +55,7 @@ def examples() -> None:
         header.go_to("explore")
 
     for name, about in EXAMPLES.items():
-        st.button(f"{about.title} ({about.kind})", on_click=open_example, args=[name], width="stretch")
+        button(f"{about.title} ({about.kind})", open_example, name, width="stretch")
         say(about.origin, "quiet")
 
 

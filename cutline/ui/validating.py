@@ -17,7 +17,7 @@ from cutline.study.cohorts import validation_cases
 
 from . import columns, components, goals, header, inbox, pins, questions, session, uploads
 from .filtering import pick_rows
-from .widgets import bound, say, verbatim
+from .widgets import bound, button, say, verbatim
 
 
 def _set_cohort(**changes: Any) -> None:
@@ -78,7 +78,7 @@ def _second_file(study: Study) -> None:
                     options=table.columns,
                     index=None,
                 )
-        st.button(f"Remove {verbatim(cohort.source.name)}", on_click=header.change, args=[Study.without_cohort])
+        button(f"Remove {verbatim(cohort.source.name)}", header.change, Study.without_cohort)
 
 
 def _set_column(cohort: Cohort, column: str, there: str) -> None:
@@ -109,7 +109,7 @@ def _split(study: Study) -> None:
             lambda rows: columns.set_selection(held_out=rows),
         )
         if not held_out and not study.analysis.selection.count:
-            st.button("Or draw the patients at random", icon=":material/shuffle:", on_click=_draw, args=[30, 1])
+            button("Or draw the patients at random", _draw, 30, 1, icon=":material/shuffle:")
         return
     percent, seed = min(99, max(1, round(100 * held_out.draw[0]))), held_out.draw[1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -118,7 +118,7 @@ def _split(study: Study) -> None:
         words = "Another seed draws from the same patients, so each rule that you lock counts as a further try."
         seeds = {"min_value": 0, "max_value": 999_999_999, "required": True, "help": words}
         bound(st.number_input, "Seed", "split-seed", seed, lambda new: _draw(percent, new), **seeds)
-        st.button("Remove the split", on_click=lambda: columns.set_selection(held_out=None))
+        button("Remove the split", lambda: columns.set_selection(held_out=None))
 
 
 def validation(study: Study) -> None:
@@ -150,6 +150,4 @@ def validation(study: Study) -> None:
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
     pins.origin_switch(study, "prespecified-to-lock")
     target = goals.target_form(study)
-    st.button(
-        "Lock this rule and validate it", type="primary", on_click=header.change, args=[lambda now: now.locked(target)]
-    )
+    button("Lock this rule and validate it", header.change, lambda now: now.locked(target), type="primary")

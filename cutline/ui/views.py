@@ -15,7 +15,7 @@ from cutline.study.rules import Candidate
 from cutline.words import as_typed
 
 from . import columns, components, grouping, header
-from .widgets import bound, explained, say, typed_number
+from .widgets import bound, button, explained, say, typed_number
 
 QUICK = (
     5_000_000  # resamples times their size, counted as distinct scores, plus a fixed cost: this takes under a second
@@ -85,7 +85,7 @@ def _may_resample(view: View[Any], study: Study) -> bool:
     asked = hash((view, replace(study.analysis, pins=(), decision=None)))
     if is_quick(study) or st.session_state.get("asked") == asked:
         return True
-    st.button("Run the bootstrap", type="primary", on_click=lambda: st.session_state.update(asked=asked))
+    button("Run the bootstrap", lambda: st.session_state.update(asked=asked), type="primary")
     return False
 
 

@@ -1,10 +1,13 @@
-"""Small helpers for Streamlit's widgets. Most of them exist so that a user's text never meets Markdown."""
+"""Streamlit's widgets as Cutline uses them: a user's text never meets Markdown, and no action is out of date.
+
+Every control is a `button`, a `submit_button`, a `bound` widget or a `field`. Their actions go through `inputs.py`.
+"""
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from threading import Thread
 from typing import Any, Literal
@@ -13,6 +16,9 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.words import exact, shortened
+
+from . import session
+from .inputs import Input
 
 
 def say(text: str, tone: Literal["plain", "lead", "quiet", "caution", "error"] = "plain") -> None:
@@ -26,25 +32,94 @@ def verbatim(text: str) -> str:
     return f"\u200b{fence} {' '.join(shortened(text, 60).replace(':material/', ':material /').split())} {fence}"
 
 
+def callback(
+    control: Hashable,
+    action: Callable[..., object],
+    read: Callable[[], Sequence[object]] = tuple,
+    is_press: bool = True,
+) -> Callable[[], None]:
+    """The Streamlit callback of a control that is about to be drawn. It queues `action`, with the values from `read`.
+
+    If an input has been waiting for this control, it gets this action, and the run begins again.
+    """
+    state = session.current()
+    if state.inputs.is_next(control):
+        st.empty()  # if a newer message has overtaken this run, Streamlit ends it here
+        state.later(state.inputs.take_with(action))
+        st.rerun()
+    arrival = Input(control, action, read, is_press, state.inputs.revision, bool(state.error))
+    return lambda: state.inputs.arrived.append(arrival)
+
+
+def finish_inputs() -> None:
+    """At the end of a page, deal with an input whose control was not drawn again."""
+    state = session.current()
+    if state.inputs.waiting:
+        st.empty()  # as in `callback`
+        job = state.inputs.take_undrawn()
+        if job:
+            state.later(job)
+        st.rerun()
+
+
+def button(label: str, action: Callable[..., object], *arguments: object, **options: Any) -> None:
+    """A button that calls `action(*arguments)` at the top of the next run, where bad input becomes a message."""
+    if options.get("disabled"):
+        st.button(label, **options)
+        return
+    control = (label, options.get("key"))
+    st.button(label, on_click=callback(control, partial(action, *arguments)), **options)
+
+
+def submit_button(label: str, action: Callable[..., object], keys: Sequence[str], **options: Any) -> None:
+    """A form's button. `action` takes the values of the widgets with these `keys`."""
+    on_click = callback(label, action, lambda: [st.session_state[key] for key in keys])
+    st.form_submit_button(label, on_click=on_click, **options)
+
+
 def bound(
     widget: Callable[..., Any], label: str, key: str, current: object, apply: Callable[[Any], object], **options: Any
 ) -> None:
     """A widget that shows a value of the analysis and applies each change to it, so the two cannot drift apart."""
-    st.session_state[key] = current
-    widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **options)
+    state = session.current()
+    half_typed = _half_typed(key)
+    if half_typed not in (None, current):
+        state.later(partial(apply, half_typed))
+        st.rerun()
+    on_change = callback(key, apply, lambda: [st.session_state[key]], is_press=False)
+    if not state.inputs.is_waiting(key):
+        st.session_state[key] = current
+    widget(label, key=key, on_change=on_change, **options)
+
+
+def field(widget: Callable[..., Any], label: str, key: str, **options: Any) -> Any:
+    """The value of a widget that is no part of the analysis. It outlasts a reload and a restart.
+
+    It also outlasts leaving the page, unless `persist_state` is None.
+    """
+    return form_field(widget, label, key, on_change=session.current().inputs.note_change, **options)
+
+
+def form_field(widget: Callable[..., Any], label: str, key: str, **options: Any) -> Any:
+    """A `field` in a form, where Streamlit allows no callback. Name its key in the form's `submit_button`."""
+    session.current().fields.add(key)
+    half_typed = _half_typed(key)
+    if half_typed is not None:
+        st.session_state[key] = half_typed
+    options.setdefault("persist_state", "session")
+    return widget(label, key=key, **options)
+
+
+def _half_typed(key: str) -> str | None:
+    """The text that stood in a box, not yet entered, when its tab was reloaded or lost its session."""
+    css_class = "st-key-" + re.sub(r"[^a-zA-Z0-9_-]", "-", key.strip())
+    return session.current().half_typed.pop(css_class, None)
 
 
 def tabs(name: str, labels: list[str]) -> str:
     """Like tabs, but only the chosen view is run."""
-    chosen = st.segmented_control(
-        "View",
-        labels,
-        default=labels[0],
-        required=True,
-        key=f"views-{name}",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    options = {"options": labels, "default": labels[0], "required": True, "label_visibility": "collapsed"}
+    chosen: str | None = field(st.segmented_control, "View", f"views-{name}", **options)
     return chosen or labels[0]
 
 

@@ -1,10 +1,8 @@
 // A section's own slider, for a number that its formulas take beside the counts. See `Dial` in `sections/blocks.py`.
 
 import { set } from "./dom.js";
+import { switches } from "./switches.js";
 import { STYLES } from "./words.js";
-
-/** @type {Map<string, string>} A section is drawn anew after each drag of the rule, and its slider must stay put. */
-const places = new Map();
 
 /**
  * @param {HTMLElement} section
@@ -18,11 +16,11 @@ export function addDial(section, update) {
   const stops = JSON.parse(input.dataset.stops ?? "");
   const name = `${input.defaultValue} ${stops}`;
   const read = () => {
-    places.set(name, input.value);
+    switches.set(name, input.value);
     Object.assign(dial, { value: stops[input.valueAsNumber], turned: input.value !== input.defaultValue });
     set(input, { "aria-valuetext": STYLES.percent(dial.value) });
   };
-  Object.assign(input, { value: places.get(name) ?? input.value, hidden: false });
+  Object.assign(input, { value: switches.get(name) ?? input.value, hidden: false });
   read();
   input.addEventListener("input", () => {
     read();

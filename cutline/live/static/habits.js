@@ -27,3 +27,18 @@ function passOverSecondClick(event) {
 }
 for (const name of /** @type {const} */ (["pointerdown", "mousedown", "click"]))
   addEventListener(name, passOverSecondClick, true);
+
+// Streamlit empties a list or a number box at Esc, if it may be empty. Esc should only close the list; × empties it.
+addEventListener(
+  "keydown",
+  (event) => {
+    const { key, target } = event;
+    if (key !== "Escape" || !(target instanceof HTMLInputElement)) return;
+    if (!target.closest(".stSelectbox, .stNumberInput")?.querySelector('[aria-label="Clear value"]')) return;
+    event.stopPropagation();
+    if (target.ariaExpanded !== "true") return;
+    target.blur();
+    target.focus();
+  },
+  true,
+);

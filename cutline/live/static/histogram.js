@@ -1,10 +1,11 @@
 // The class-overlap histogram, with its errors outlined, its band shaded, its pins and its slider.
 
-import { choice, el, set, setText, svg } from "./dom.js";
+import { el, set, setText, svg } from "./dom.js";
 import { Dots } from "./dots.js";
 import { onPins, PinLines } from "./pins.js";
 import { Plot } from "./plot.js";
 import { Slider } from "./slider.js";
+import { keptChoice } from "./switches.js";
 import { everyEdge, ruleText, tierNames, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
@@ -56,14 +57,17 @@ export class Histogram {
         heights.hidden = this.look === "dots";
         this.plot.draw(this.figure);
       };
-      return choice(name, labels, choose, this.chosen[setting]).element;
+      const owner = `${model.names.score}: ${title.textContent}`;
+      const { element, first } = keptChoice(owner, name, labels, choose, this.chosen[setting]);
+      this.chosen[setting] = first;
+      return element;
     };
     const heights = option("shares", "Height of the bars", ["Counts", "% of class"]);
     heights.title = "Each bar as a share of its own class keeps a rare class in view";
-    heights.hidden = this.look === "dots";
     const names = this.looks.map((each) => each[0].toUpperCase() + each.slice(1));
     const options = names.length > 1 ? [heights, option("look", "How the classes are drawn", names)] : [];
     if (histograms.length > 1) options.push(option("axis", "Axis", ["Linear", "Log"]));
+    heights.hidden = this.look === "dots";
     this.plot = new Plot(
       `${model.names.score} by outcome`,
       this.figure,

@@ -1,7 +1,8 @@
 // The live measures: the few that decide first, and the rest one click away.
 
-import { choice, el, setText } from "./dom.js";
+import { el, setText } from "./dom.js";
 import { run } from "./formulas.js";
+import { keptChoice } from "./switches.js";
 import { bounds, calls, percent, STYLES, three, whole } from "./words.js";
 
 /** @import {Model} from "./model.js" */
@@ -157,10 +158,11 @@ export function readout(view, model) {
     el("colgroup", {}, ...[1, 2, 3, 4].map(() => el("col"))),
     body,
   );
-  const tabs = choice("Measures to show", ["Key measures", "More", "With and without band"], (place) => {
+  const tabs = keptChoice("", "Measures to show", ["Key measures", "More", "With and without band"], (place) => {
     tab = place;
     model.changed();
   });
+  tab = tabs.first;
   model.listeners.push(() => {
     if (model.isTiered) return;
     const paired = model.isBand && "middle" in model;

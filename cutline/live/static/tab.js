@@ -3,6 +3,7 @@
 
 import { el } from "./dom.js";
 import { save } from "./save.js";
+import { forgetGone, halfTyped, handedOver } from "./unsent.js";
 
 /** @import {Component} from "./components.js" */
 /** @typedef {{name: string, id: string, place: number, rule: unknown}} Move */
@@ -16,6 +17,8 @@ const files = new Map();
 const fetching = new Set();
 /** The names of files on their way up, and how far each has come. @type {Map<string, string>} */
 const sending = new Map();
+/** When the last file was chosen. */
+let lastChosen = 0;
 /** Those that Python has not yet heard. @type {(Move & {at: number})[]} */
 let moves = [];
 /** @type {Component | undefined} */
@@ -106,8 +109,10 @@ async function greet() {
   show();
   try {
     await Promise.all([...files].map(([handle, bytes]) => transfer("PUT", { key: to, handle }, bytes)));
-    const greeting = { kept: kept ?? JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null"), loaded: !kept };
+    const was = kept ?? JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+    const greeting = { kept: was, loaded: !kept, half_typed: halfTyped() };
     await transfer("PUT", { key: to, role: "greeting" }, JSON.stringify(greeting));
+    handedOver();
     needed = speak();
   } catch {
     setTimeout(() => key === to && greet(), 2000);
@@ -133,6 +138,7 @@ export function keeper({ data }) {
   if (data.kept.key !== key) return;
   ({ kept, heard, led } = data);
   moves = moves.filter(({ at }) => at > heard);
+  forgetGone();
   for (const handle of files.keys()) if (!data.handles.includes(handle) && heard >= said) files.delete(handle);
   for (const handle of data.handles) if (!files.has(handle) && !fetching.has(handle)) fetchBack(handle);
   document.documentElement.dataset.turn = data.turn;
@@ -170,6 +176,8 @@ export async function download({ data: { handle, name } }) {
  */
 export async function sendFile(file, role) {
   const handle = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  lastChosen = Math.max(Date.now(), lastChosen + 1);
+  const about = { handle, role, name: encodeURIComponent(file.name), chosen: String(lastChosen) };
   /** @param {number} share */
   const progress = (share) => {
     sending.set(handle, `Uploading ${file.name}: ${Math.floor(100 * share)}%`);
@@ -182,7 +190,7 @@ export async function sendFile(file, role) {
     /** @param {File | ArrayBuffer} body A large file goes several times as fast from its disk as from memory. */
     const send = async (body) => {
       if (!isReady()) await new Promise((go) => waiting.push(() => go(undefined)));
-      await transfer("PUT", { handle, role, name: encodeURIComponent(file.name) }, body, progress);
+      await transfer("PUT", about, body, progress);
     };
     await send(file).catch(() => {
       doubt(); // the session may have gone in the meantime

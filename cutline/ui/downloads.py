@@ -1,0 +1,55 @@
+"""Downloads are prepared in turn, after the page is drawn. A click or a change of page in the meantime loses none."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from cutline import metrics as m
+from cutline.reading.files import File
+
+from . import components, session
+from .widgets import button, explained
+
+MOST_UNFETCHED = 5
+
+
+def ask(name: str, content: Callable[[], bytes | None]) -> None:
+    session.current().downloads[name] = content
+
+
+def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:
+    """A button that sends a file to this visitor only. Streamlit's own gives it an address that anyone can fetch."""
+    button(label, lambda: ask(name, content), **options)
+
+
+def deliver() -> None:
+    """Prepare each download that was asked for, and tell the tab to fetch it.
+
+    The file goes by the tab's own line, since a large one would take several times as long inside a page.
+    """
+    state = session.current()
+    for handle, file in list(state.outbox.items()):
+        _announce(handle, file.name)
+    for name, content in list(state.downloads.items()):
+        with explained():
+            _prepare(name, content)
+
+
+def _prepare(name: str, content: Callable[[], bytes | None]) -> None:
+    state = session.current()
+    try:
+        m.report_progress(0.0, "Preparing the download")
+        data = content()
+    except Exception:  # or it would fail again at every run
+        state.downloads.pop(name, None)
+        raise
+    is_still_wanted = state.downloads.pop(name, None)  # the run that this one overtook may have finished it
+    if data and is_still_wanted:
+        handle = secrets.token_hex()
+        state.outbox[handle] = File(name, data)
+        state.outbox = dict(list(state.outbox.items())[-MOST_UNFETCHED:])
+        _announce(handle, name)
+
+
+def _announce(handle: str, name: str) -> None:
+    components.mount("download", f"unseen-download-{secrets.token_hex(8)}", {"handle": handle, "name": name})

@@ -1,0 +1,19 @@
+"""Scores whose order the file itself gives: R's ordered factors, and the ordered categoricals of pandas and Arrow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .cells import key
+from .scores import Score
+from .table import Table
+
+
+def with_file_orders(table: Table, scores: Sequence[Score]) -> tuple[Score, ...]:
+    """These scores, and one for each other ordered factor, in the file's order wherever the user has given none."""
+    by_column = {score.column: score for score in scores}
+    for column, levels in table.orders.items():
+        score = by_column.get(column, Score(column))
+        if not score.order:
+            missing = set(map(key, score.missing))
+            by_column[column] = replace(score, order=tuple(level for level in levels if key(level) not in missing))
+    return tuple(by_column.values())

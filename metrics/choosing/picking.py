@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..combining import Combined, refitted_risks
 from ..counting.counts import Counts, outranked
 from ..counting.matrix import Matrix

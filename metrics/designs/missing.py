@@ -19,6 +19,7 @@ LEAST_MISSING, LEAST_MISSING_FOR_TAILS = 5, 40
 LEAST_MISSING_SHARE = 0.01
 MOST_TESTED = 200_000  # rows; a larger file is judged by so many, evenly spread
 LEAST_VERIFIED = 10  # in a stratum
+STEP_Z = 1.5  # a smaller rise in the chance of being verified is no step
 BY_CHANCE = 0.001
 
 
@@ -43,7 +44,7 @@ def loss_strata(sample: Sample, scores: Floats, loss: Loss | None = None) -> Int
         return None
     if loss is None and loss_evidence(sample, scores) < 1:
         return None
-    ranges = min(20, max(5, round(float(sample.cases.sum()) ** (1 / 3) / 2)))
+    ranges = min(40, max(5, round(math.sqrt(sample.cases.sum()) / 4)))
     return (ranges * percentiles_of(scores, sample.cases)).astype(np.int64)
 
 
@@ -112,23 +113,37 @@ def _log_rank(sample: Sample, covariate: Floats, steps: Ints, missing: Flags) ->
 def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Ints:
     """Each row's range of the score with one chance of being verified: a step of that chance's isotonic regression.
 
-    A step with few verified cases joins the next, since its weight would be mostly noise. A yes-or-no test keeps its
-    two results apart, which gives Begg and Greenes's correction.
+    A step with few verified cases joins the neighbour that is most like it, since its weight would be mostly noise. A
+    yes-or-no test keeps its two results apart, which gives Begg and Greenes's correction.
     """
     from scipy.optimize import isotonic_regression
 
     places, sizes, verified_sizes = _from_least_verified(scores, verified, cases)
-    ends = isotonic_regression(verified_sizes / sizes, weights=sizes).blocks[1:]
-    verified_below = verified_sizes.cumsum()
+    starts = isotonic_regression(verified_sizes / sizes, weights=sizes).blocks[:-1]
     least = 1 if len(sizes) == 2 else LEAST_VERIFIED
-    edges = []
-    taken = 0.0
-    for end in ends[:-1]:
-        below = verified_below[end - 1]
-        if below - taken >= least and verified_below[-1] - below >= least:
-            edges.append(end)
-            taken = below
-    return np.searchsorted(edges, places, "right")
+    tallies = np.add.reduceat([verified_sizes, sizes], starts, axis=1)
+    while len(starts) > 1:
+        upper = _step_to_join(*tallies, least)
+        if not upper:
+            break
+        tallies[:, upper - 1] += tallies[:, upper]
+        tallies = np.delete(tallies, upper, axis=1)
+        starts = np.delete(starts, upper)
+    return np.searchsorted(starts[1:], places, "right")
+
+
+def _step_to_join(verified: Floats, sizes: Floats, least: int) -> int:
+    """The step that is to join the one below it, or 0 where each can stand."""
+    rises = np.diff(verified / sizes)
+    if verified.min() < least:
+        step = int(verified.argmin())
+        beside = np.r_[np.inf, rises, np.inf]
+        return step if beside[step] <= beside[step + 1] else step + 1
+    if least == 1:
+        return 0
+    pooled = (verified[1:] + verified[:-1]) / (sizes[1:] + sizes[:-1])
+    z = rises / np.sqrt(np.maximum(pooled * (1 - pooled), 1e-12) * (1 / sizes[1:] + 1 / sizes[:-1]))
+    return int(z.argmin()) + 1 if z.min() < STEP_Z else 0
 
 
 def never_verified(scores: Floats, verified: Flags, cases: Amounts) -> Flags:

@@ -86,18 +86,22 @@ def effective_sizes(counts: Counts) -> tuple[float, float]:
     return _SIZES[counts]
 
 
-def delong_scales(counts: Counts, sizes: tuple[float, float]) -> list[float]:
+def delong_scales(counts: Counts) -> list[float]:
     """What turns a placement's deviation into its influence on the area, in each class. A class of one case leaves
     every variance at 0.
     """
-    classes = zip(sizes, (counts.events, counts.non_events), strict=True)
-    return [math.sqrt(size / (size - 1)) / total if min(sizes) > 1 + 1e-9 else 0.0 for size, total in classes]
+    totals = counts.events, counts.non_events
+    patients = counts.design.patients(totals[0], True), counts.design.patients(totals[1], False)
+    sizes = [min(pair) for pair in zip(effective_sizes(counts), patients, strict=True)]
+    if min(sizes) <= 1 + 1e-9:
+        return [0.0, 0.0]
+    return [math.sqrt(size / (size - 1)) / total for size, total in zip(sizes, totals, strict=True)]
 
 
 def area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]]:
     """The ROC area, DeLong's variance under the design, and the effective sizes."""
     sizes, variance = effective_sizes(counts), 0.0
-    scales = delong_scales(counts, sizes)
+    scales = delong_scales(counts)
     pairs = sum(float(outranked(*block).sum()) for block in counts.blocks())
     area = min(1.0, pairs / (counts.events * counts.non_events))
     for block in counts.blocks():

@@ -13,9 +13,12 @@ from ..designs.design import RowDesign
 from ..designs.resampling import Bootstrap
 from ..designs.sample import Sample
 from .areas import average_precision, cell_placements, delong_scales, effective_sizes, partial_auc
-from .estimate import Bounds, Estimate, difference
+from .estimate import Bounds, Estimate, Z, critical_value, difference
 from .redrawn import area_interval, partial_interval, precision_size, resampled_areas
-from .roc_interval import LEAST_VARIANCE, delong_interval, roc_interval
+from .roc_interval import LARGE_CLASS, LEAST_VARIANCE, delong_interval
+
+SMALL_CLASS_ADDITION = 0.075  # to a variance, over the square of each class's size; a few cases can agree by chance
+_SAME_ORDER = Estimate(0.0, note="the two scores put the cases in the same order")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,25 +29,12 @@ class Paired:
     cells: tuple[Ints, ...]
     sample: Sample
 
-    @property
-    def event(self) -> Flags:
-        return self.sample.event
-
-    @property
-    def repeats(self) -> Floats:
-        """How many plain cases each row is worth, for a test that takes counts: each class has the least effective size
-        that any of the scores gives it (Rao and Scott's correction).
-        """
-        events, non_events = np.min([effective_sizes(counts) for counts in self.counts], axis=0)
-        first = self.counts[0]
-        scales = np.where(self.event, events / first.events, non_events / first.non_events)
-        return np.asarray(self.sample.weights * scales)
-
 
 @dataclass(frozen=True)
 class Difference:
-    """The first score's ROC area minus the second's. `auc_difference_delong` has DeLong's plain interval, which goes
-    with `p`; `p_holm` is adjusted for all the pairs compared.
+    """The first score's ROC area minus the second's, with its `p`; `p_holm` is adjusted for all the pairs compared.
+
+    `auc_difference_delong` and `p_delong` are DeLong's plain interval and test, as other software prints them.
     """
 
     first: int
@@ -52,7 +42,8 @@ class Difference:
     auc_difference: Estimate
     auc_difference_delong: Estimate
     p: float | None
-    p_holm: float | None
+    p_delong: float | None
+    p_holm: float | None = None
 
 
 @dataclass(frozen=True)
@@ -82,26 +73,60 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 
 def delong(paired: Paired) -> list[Difference]:
-    """Paired DeLong tests of every pair of scores."""
-    sizes = [effective_sizes(counts) for counts in paired.counts]
-    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells, sizes), strict=True)
-    variances = [paired.sample.variance(row) for row in deviations]
-    each = [roc_interval(area, variance, *n) for area, variance, n in zip(areas, variances, sizes, strict=True)]
-    found = []
-    for a, b in combinations(range(len(areas)), 2):
-        variance, value = paired.sample.variance(deviations[a] - deviations[b]), areas[a] - areas[b]
-        gap = _gap(paired, a, b, each, _correlation(variances[a], variances[b], variance), sizes)
-        p = math.erfc(abs(value) / math.sqrt(2 * variance)) if variance >= LEAST_VARIANCE else None
-        found.append(Difference(a, b, gap, delong_interval(value, variance, -1), p, None))
-    return [replace(one, p_holm=p) for one, p in zip(found, holm([one.p for one in found]), strict=True)]
+    """Paired DeLong tests of every pair of scores. One variance gives both the interval and p.
+
+    It has an addition where a class is small. With repeated patients it is Obuchowski's, and goes with Student's t.
+    """
+    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells), strict=True)
+    sample = paired.sample
+    differences = []
+    for first, second in combinations(range(len(areas)), 2):
+        value = areas[first] - areas[second]
+        influence = deviations[first] - deviations[second]
+        variance = sample.variance(influence)
+        plain = delong_interval(value, variance, -1)
+        plain_p = _two_sided_p(value, variance, None) if variance >= LEAST_VARIANCE else None
+        if np.array_equal(paired.cells[first], paired.cells[second]):
+            differences.append(Difference(first, second, _SAME_ORDER, plain, None, plain_p))
+            continue
+        sizes = _class_sizes(sample, influence)
+        if min(sizes) < LARGE_CLASS or variance < LEAST_VARIANCE:
+            variance += SMALL_CLASS_ADDITION * sum(1 / size**2 for size in sizes)
+        half = _critical_value(sample) * math.sqrt(variance)
+        gap = Estimate(value, max(-1, value - half), min(1, value + half))
+        p = _two_sided_p(value, variance, sample.repeated_patients)
+        differences.append(Difference(first, second, gap, plain, p, plain_p))
+    adjusted = holm([difference.p for difference in differences])
+    return [replace(difference, p_holm=p) for difference, p in zip(differences, adjusted, strict=True)]
 
 
-def _deviations(counts: Counts, cells: Ints, sizes: Bounds) -> tuple[float, Floats]:
+def _critical_value(sample: Sample) -> float:
+    return critical_value(sample.repeated_patients - 1) if sample.repeated_patients else Z
+
+
+def _two_sided_p(value: float, variance: float, repeated_patients: int | None) -> float:
+    statistic = abs(value) / math.sqrt(variance)
+    if not repeated_patients:
+        return math.erfc(statistic / math.sqrt(2))
+    from scipy.special import stdtr
+
+    return 2 * float(stdtr(max(repeated_patients - 1, 1), -statistic))
+
+
+def _class_sizes(sample: Sample, influence: Floats) -> list[float]:
+    """How many plain events, and non-events, would say as much about a difference with this influence in each row."""
+    classes = (sample.event, ~sample.event)
+    if sample.is_plain:
+        return [float(sample.cases[rows].sum()) for rows in classes]
+    return [sample.mean_of(influence, rows).effective_size(influence, sample.case_weights * rows) for rows in classes]
+
+
+def _deviations(counts: Counts, cells: Ints) -> tuple[float, Floats]:
     """The ROC area, and each row's influence on it."""
     values = cell_placements(counts)
     area = min(1.0, float(np.diff(counts.events_below) @ values[: len(counts.scores)]) / counts.events)
     values -= area
-    values.reshape(2, -1)[:] *= np.array(delong_scales(counts, sizes))[:, None]
+    values.reshape(2, -1)[:] *= np.array(delong_scales(counts))[:, None]
     return area, values[cells]
 
 

@@ -6,6 +6,7 @@ from ..arrays import Floats
 from .estimate import Estimate, Z, logit_bounds, normal_interval, outer
 
 Number = TypeVar("Number", float, Floats)
+LARGE_CLASS = 30  # from so many in the smaller class, the usual large-sample methods hold
 LEAST_VARIANCE = 1e-28  # below this it is rounding noise
 
 

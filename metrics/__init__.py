@@ -54,6 +54,7 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
+from .measures.between_groups import p_below_the_rest
 from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
 from .measures.estimate import Estimate, difference, share
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
@@ -199,6 +200,7 @@ __all__ = [
     "npv_at",
     "on_repeat",
     "over_folds",
+    "p_below_the_rest",
     "pair",
     "paired_bootstrap",
     "paired_calls",

@@ -51,6 +51,7 @@ def _figures(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @_figures
+@click.option("--groups", type=int, metavar="N", help="The plan must hold in each of N groups.  [default: 1]")
 @click.option("--among-answers", is_flag=True, help="With --half-width: leave the equivocals out of the measures.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of words.")
 def size(as_json: bool, **options: Any) -> None:

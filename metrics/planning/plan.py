@@ -33,6 +33,8 @@ class Plan:
 
     `only_other` is the share of events that only the other test finds, and `correlation` is that of the two areas.
     `equivocal` is the share of all patients, and `equivocal_events` that of the events, if it differs.
+
+    With several `groups`, the plan must hold in each. They are taken to be of one size, and to have the same figures.
     """
 
     prevalence: float
@@ -52,6 +54,7 @@ class Plan:
     among_answers: bool = False
     power: float = 0.8
     half_width: float | None = None
+    groups: int = 1
 
     def __post_init__(self) -> None:
         self._check_ranges()
@@ -93,6 +96,7 @@ class Plan:
             self.half_width is None or 0 < self.half_width <= 0.25,
             "The half-width must be above 0 and at most 25 points, which is 0.25.",
         )
+        _require(self.groups in range(1, 101), "The number of groups must be a whole number from 1 to 100.")
         _require(0 <= self.correlation <= 0.99, "The correlation must be from 0 to 0.99.")
         _require(0.5 <= self.power <= 0.999, "The power must be from 50% to 99.9%.")
         _require(

@@ -13,21 +13,29 @@ MOST_PATIENTS = 1_000_000
 _MOST_CHECKS = 500
 
 
+def _in_each_group(plan: Plan, patients: int) -> int:
+    return max(1, int(patients // plan.groups))
+
+
 def planned_power(plan: Plan, patients: int) -> float:
     """The chance that a study of this size shows all that the plan asks."""
-    return areas.power(plan, patients) if plan.auc else shares.joint_power(patients, shares.targets(plan))
+    in_each = _in_each_group(plan, patients)
+    power = areas.power(plan, in_each) if plan.auc else shares.joint_power(in_each, shares.targets(plan))
+    return power**plan.groups
 
 
 def planned_powers(plan: Plan, patients: int) -> dict[str, float]:
-    """The chance of each target on its own."""
+    """The chance of each target on its own, in every group."""
     if plan.auc:
-        return {_area_key(plan): areas.power(plan, patients)}
-    return {name: shares.power(patients, target) for name, target in shares.targets(plan).items()}
+        return {_area_key(plan): planned_power(plan, patients)}
+    in_each = _in_each_group(plan, patients)
+    return {name: shares.power(in_each, target) ** plan.groups for name, target in shares.targets(plan).items()}
 
 
 def planned_intervals(plan: Plan, patients: int) -> dict[str, Estimate]:
-    """Those of a study of this size that finds just what is expected, its number of events included."""
-    events, non_events = patients * plan.prevalence, patients * (1 - plan.prevalence)
+    """Those of each group in a study of this size that finds just what is expected, its number of events included."""
+    in_each = _in_each_group(plan, patients)
+    events, non_events = in_each * plan.prevalence, in_each * (1 - plan.prevalence)
     if plan.auc:
         return {_area_key(plan): areas.interval(plan, max(events, 1), max(non_events, 1))}
     if plan.other_sensitivity:
@@ -61,7 +69,8 @@ def patients_needed(plan: Plan) -> int:
 
     size = _first(suffices)
     # Exact power saw-tooths, so go on until it has held for several teeth.
-    stretch = int(3 * max((target.tooth(size) for target in shares.targets(plan).values()), default=0))
+    teeth = [target.tooth(_in_each_group(plan, size)) for target in shares.targets(plan).values()]
+    stretch = int(3 * plan.groups * max(teeth, default=0))
     stretch = min(stretch, 2 * size + 50)
     step = 1 + stretch // _MOST_CHECKS
     while dip := next((at for at in range(size + stretch, size, -step) if not suffices(at)), 0):

@@ -229,6 +229,7 @@ class Plan(Saved, frozen=True):
     among_answers: bool = False
     power: float = 0.8
     half_width: float | None = None
+    groups: int = 1
 
 
 class ScoreName(Saved, frozen=True):

@@ -205,7 +205,7 @@ def test_a_markers_question_is_answered_for_that_marker():
 def test_markers_from_a_ranking_carry_what_it_saw():
     frame = patients().assign(noise=np.random.default_rng(0).normal(size=300))
     study = with_picked(cutline.load(frame, "outcome", "age"), tuple(MARKERS)).with_combination(MARKERS)
-    assert any("from a ranking of 4 columns" in text for text in cutline.evaluate(study)["cautions"])
+    assert cutline.evaluate(study)["combination"]["picked"]["by_hand"]
     split = study.with_random_split(0.3).with_goal("youden")
     assert split.standing.kind == "pooled" and with_picked(split, tuple(MARKERS)).standing.kind == "explored"
 

@@ -9,6 +9,7 @@ from cutline import metrics as m
 from cutline.reading.combinations import Combination, Fitted
 from cutline.reading.formulas import Term, rewritten
 from cutline.study import Study
+from cutline.study.rankings import was_ranked_here
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,28 @@ class OddsRatio:
 
 @dataclass(frozen=True)
 class Gain:
-    """The cross-validated ROC area against that of the best single term, in its better direction and the same cases."""
+    """The cross-validated ROC area against that of the best single term, in its better direction and the same cases.
+
+    Where the markers were picked, so is the best single one in each fold, and `best_auc` is cross-validated too.
+    """
 
     auc: m.Estimate
     best_marker: str
     best_auc: m.Estimate
     auc_difference: m.Estimate
     counts: tuple[m.Counts, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Picked:
+    """The `markers` were picked among so many `tried`, and each fold picked its own: the best, or if these were picked
+    `by_hand`, those at the same places in its ranking. The columns `in_doubt` could not be tried.
+    """
+
+    markers: tuple[str, ...]
+    tried: int
+    by_hand: bool
+    in_doubt: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -47,6 +63,8 @@ class CombinedScore:
     support: int
     folds: int
     seed: int
+    markers: tuple[str, ...]
+    picked: Picked | None = None
 
 
 def in_use(study: Study) -> list[str]:
@@ -65,11 +83,25 @@ def formulas(study: Study) -> dict[str, str]:
     return {each.name: each.text for each in study.analysis.formulas if each.name in in_use(study)}
 
 
+def picked(fitted: Fitted) -> Picked | None:
+    return Picked(fitted.picked, fitted.tried, fitted.by_hand, fitted.in_doubt) if fitted.picked else None
+
+
+def formulas_from_a_ranking(study: Study, fitted: Fitted) -> list[str]:
+    """A combination's formulas of several columns that were written after a ranking. No fold can write its own."""
+    formulas = (formula for formula in study.analysis.formulas if formula.name in fitted.markers)
+    several = (formula.name for formula in formulas if len(formula.columns) > 1)
+    return [name for name in several if was_ranked_here(study.analysis, name)]
+
+
 def _gain(fitted: Fitted) -> Gain:
     sample = fitted.cases.used_sample
     areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
     best = int(np.abs(areas - 0.5).argmax())
-    paired = m.pair(sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)])
+    if fitted.combined.single_risks is None:
+        paired = m.pair(sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)])
+    else:
+        paired = m.pair(sample, [fitted.combined.risks, fitted.combined.single_risks], [False, False])
     combined, single = (m.areas(counts).auc for counts in paired.counts)
     return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference, paired.counts)
 
@@ -118,4 +150,6 @@ def combination(study: Study) -> CombinedScore:
         fitted.combined.support,
         m.FOLDS,
         found[0].seed,
+        fitted.markers,
+        picked(fitted),
     )

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.markers import IN_DOUBT, LeftOut, Markers, read_markers
+from cutline.reading.combinations import MOST_MARKERS, Combination, Fitted
+from cutline.reading.markers import IN_DOUBT, LeftOut, Markers
 from cutline.reading.questions import Answer
 from cutline.reading.scores import Score
 from cutline.study import Study
-from cutline.study.record import Picking
+from cutline.study.panel import ranked_markers
+from cutline.study.record import Picking, ShownRanking
 
 LEAK = 0.99  # the ROC area from which a marker is too good to believe, unless chance could explain it
+MOST_REFITTED = 20_000  # rows
+REFIT_COST = 400_000
 
 
 @dataclass(frozen=True)
@@ -41,20 +45,6 @@ class Ranking:
     left_out: list[LeftOut]
 
 
-def _read(study: Study) -> tuple[Markers, list[m.Ranked]]:
-    """Kept for the readings that bear on it, so that opening a marker or flipping one ranks nothing again."""
-    read = (score for score in study.analysis.scores if score.column not in study.analysis.derived)
-    plainly = (replace(score, lower_is_event=False, probability=False) for score in read)
-    readings = tuple(sorted((each for each in plainly if each != Score(each.column)), key=lambda each: each.column))
-    fold = study.analysis.fold
-
-    def ranked() -> tuple[Markers, list[m.Ranked]]:
-        markers = read_markers(study.table, study.cases, readings, fold)
-        return markers, m.rank(markers.panel) if markers.scores else []
-
-    return study.cache.rankings.get((study.table, study.analysis.selection, readings, fold), ranked)
-
-
 def _ranking(markers: Markers, ranked: list[m.Ranked]) -> Ranking:
     each = [
         Marker(
@@ -76,7 +66,12 @@ def _ranking(markers: Markers, ranked: list[m.Ranked]) -> Ranking:
 
 
 def ranking(study: Study) -> Ranking:
-    return _ranking(*_read(study))
+    """The ranking, to be shown. Whatever is chosen afterwards may owe to it, so the study's cache notes it."""
+    result = _ranking(*ranked_markers(study))
+    if len(result.ranking) > 1:
+        leaders = tuple(marker.score for marker in result.ranking[:MOST_MARKERS])
+        study.cache.note(ShownRanking(study.analysis.scope, len(result.ranking), leaders))
+    return result
 
 
 def with_picked(study: Study, columns: Sequence[str]) -> Study:
@@ -113,8 +108,24 @@ def pick(study: Study, column: str) -> Study:
     return with_picked(study, [column]).on_score(column)
 
 
+def _picked_combination(study: Study) -> Fitted | None:
+    """The current score's fit, if it is a combination that each resample is to pick again.
+
+    In a large study, and where the fit had other rows than the cases, the cross-validated values are resampled alone.
+    """
+    combination = study.analysis.derived.get(study.score.column)
+    if not isinstance(combination, Combination) or study.score.lower_is_event:
+        return None
+    fitted = study.fitted(combination)
+    is_in_same_rows = study.analysis.selection.per_patient != "highest"
+    return fitted if fitted.combined.pool and is_in_same_rows and len(fitted.values) <= MOST_REFITTED else None
+
+
 def picking_cost(study: Study) -> int:
-    """The cells that each resample must rank again."""
+    """The cells that each resample must rank again. A new fit of a combination takes as long as `REFIT_COST` do."""
+    fitted = _picked_combination(study)
+    if fitted:
+        return fitted.tried * len(fitted.values) + REFIT_COST
     picking = study.analysis.record.picking(study.score.column, study.analysis.scope)
     return picking.tried * study.counts.rows if picking else 0
 
@@ -123,14 +134,34 @@ def picked_place(study: Study) -> int | None:
     """Where a current score that was picked stands in the present cases. One that the user has turned against its
     suggested direction owes nothing to the ranking.
     """
-    ranked = study.view(ranking).ranking if study.standing.picking else []
-    own = study.score.column, study.score.lower_is_event
-    return next((place for place, each in enumerate(ranked, 1) if (each.score, each.lower_is_event) == own), None)
+    if not study.standing.picking:
+        return None
+    markers, ranked = ranked_markers(study)
+    for place, marker in enumerate(ranked, 1):
+        if markers.scores[marker.marker].column == study.score.column:
+            return place if marker.lower_is_event == study.score.lower_is_event else None
+    return None
+
+
+def _repicked_combination(study: Study, fitted: Fitted, goal: str) -> m.Repicked:
+    """The rule's shares are those of the cross-validated values, which come from each fold's own picks."""
+    bootstrap = study.analysis.bootstrap
+    areas = study.recall(m.repick_combination, fitted.cases.used_sample, fitted.combined, bootstrap)
+    if not goal:
+        return areas
+    setting = (study.cases.risk_scale, study.analysis.prevalence)
+    return replace(
+        areas, shares=study.recall(m.stability, study.counts, m.Goal.parse(goal), bootstrap, *setting).shares
+    )
 
 
 def repicked(study: Study, goal: str = "") -> m.Repicked | None:
+    """The bootstrap that repeats the picking of the current score's markers; None if they were not picked."""
+    fitted = _picked_combination(study)
+    if fitted:
+        return _repicked_combination(study, fitted, goal)
     if not (place := picked_place(study)):
         return None
-    markers, ranked = _read(study)
+    markers, ranked = ranked_markers(study)
     setting = (m.Goal.parse(goal) if goal else None, study.cases.risk_scale, study.analysis.prevalence)
     return study.recall(m.repick, markers.panel, ranked[place - 1], place, study.analysis.bootstrap, *setting)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from cutline import metrics as m
 from cutline import words
 from cutline.results import derived as results
+from cutline.results.ranking import LEAK
 from cutline.study import Study
-from cutline.study.deriving import pickings
 from cutline.words import counted, quoted, three
 
 from .blocks import Block, Chart, Grid, Note, Row
@@ -20,6 +20,8 @@ EVENTS_A_WEIGHT = 10
 def _verdict(found: results.CombinedScore) -> str:
     gain = found.gain
     gap, best = gain.auc_difference, f"the best single marker, “{gain.best_marker}”"
+    if found.picked:
+        best = "the best single marker"
     verdict = (
         "better than" if (gap.low or 0) > 0 else "worse than" if (gap.high or 0) < 0 else "not clearly better than"
     )
@@ -37,30 +39,65 @@ def _gaps(found: results.CombinedScore) -> Note:
     return Note(text, "caution" if lost > found.rows / 9 else "plain")
 
 
-def _picked(study: Study, name: str) -> list[str]:
-    found = pickings(study.analysis, name)
-    return [
-        f"{quoted(each.column for each in found)} came from a ranking of {tried:,} columns in these patients, so the "
-        f"figures of “{name}” are optimistic even though cross-validated."
-        for tried in sorted(each.tried for each in found)[-1:]
-        if tried > len(found)
-    ]
+def _picking(picked: results.Picked) -> str:
+    """How the markers were picked, and how each fold repeated that."""
+    markers = quoted(picked.markers, 50)
+    if picked.by_hand:
+        return (
+            f"A ranking of the markers was shown before the choice of {markers}. So each fold ranked all "
+            f"{picked.tried:,} in its own training cases, and took those at the same places."
+        )
+    return (
+        f"The best {len(picked.markers)} of {picked.tried:,} markers by ROC area were {markers}. Each fold picked its "
+        "own from its training cases."
+    )
+
+
+def _cautions(study: Study, found: results.CombinedScore) -> Iterator[str]:
+    weights = len(found.coefficients)
+    if found.support < EVENTS_A_WEIGHT * weights:
+        yield (
+            f"{counted(weights, 'weight')} rest on {found.support:,} patients in the rarer class, under the usual "
+            f"{EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
+        )
+    formulas = results.formulas_from_a_ranking(study, study.fitted(results.combinations(study)[0]))
+    if formulas:
+        yield (
+            f"The columns in {quoted(formulas)} were chosen after a ranking was shown, and no fold can repeat that, so "
+            "these figures are optimistic. Combine the columns themselves instead."
+        )
+    if not found.picked or found.picked.by_hand:
+        return
+    if found.picked.in_doubt:
+        yield f"Not tried until its question is answered under All markers: {quoted(found.picked.in_doubt)}."
+    if (found.gain.best_auc.value or 0) >= LEAK:
+        yield (
+            f"Likely leak: “{found.gain.best_marker}”. So perfect a result usually means that a column was recorded "
+            "after the outcome. Name the markers to pick from, without it."
+        )
 
 
 def _methods(study: Study) -> Iterator[str]:
-    for each in results.combinations(study):
-        logs = f" {quoted(each.logs, 50)} entered on a log scale, with a floor at half the least positive value."
+    combinations = results.combinations(study)
+    for combination in combinations:
+        fitted = study.fitted(combination)
         yield (
-            f"“{each.name}” combined {quoted(each.markers, 50)} by logistic regression (scikit-learn), in the "
+            f"“{combination.name}” combined {quoted(fitted.markers, 50)} by logistic regression (scikit-learn), in the "
             "development cases that had them all, with the design's weights and a fixed ridge penalty (C = 1 on "
-            f"standardised markers).{logs * bool(each.logs)}"
+            "standardised markers)."
         )
-        yield from _picked(study, each.name)
+        logs = [marker for marker in combination.logs if marker in fitted.markers]
+        if logs:
+            yield f"{quoted(logs, 50)} entered on a log scale, with a floor at half the least positive value."
+        picked = results.picked(fitted)
+        yield _picking(picked) if picked else "The same markers were used in every fold."
+        formulas = results.formulas_from_a_ranking(study, fitted)
+        if formulas:
+            yield f"The choice of the columns in {quoted(formulas)} followed a ranking, and was not cross-validated."
     yield (
-        f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {results.combinations(study)[0].seed})"
-        ", stratified by outcome and grouped by patient, with floors and scaling estimated within each fold; the "
-        "choice of markers and of logarithms was not repeated there. Validation cases, and rows with no outcome, were "
-        "scored by the final model."
+        f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {combinations[0].seed}), stratified "
+        "by outcome and grouped by patient, with floors and scaling estimated within each fold. Validation cases, and "
+        "rows with no outcome, were scored by the final model."
     )
 
 
@@ -73,24 +110,23 @@ def _methods(study: Study) -> Iterator[str]:
     methods=_methods,
 )
 def combination(study: Study, found: results.CombinedScore) -> list[Block]:
-    gain, weights = found.gain, len(found.coefficients)
+    gain = found.gain
+    single = "Best single marker" if found.picked else f"{gain.best_marker} alone"
     areas = [
         Row(["Combined", *in_parts(gain.auc)], marked=True),
-        Row([f"{gain.best_marker} alone", *in_parts(gain.best_auc)]),
+        Row([single, *in_parts(gain.best_auc)]),
         Row(["Gain", *in_parts(gain.auc_difference)]),
     ]
     ratios = [
         Row([each.marker, each.per, with_interval(each.ratio, words.ratio)]) for each in found.odds_ratios.values()
     ]
-    curves = dict(zip((found.name, gain.best_marker), map(m.roc_curve, gain.counts), strict=True))
-    few = (
-        f"{counted(weights, 'weight')} rest on {found.support:,} patients in the rarer class, under the usual "
-        f"{EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
-    )
+    curves = dict(zip((found.name, single), map(m.roc_curve, gain.counts), strict=True))
+    notes = [Note(_verdict(found), "lead")]
+    if found.picked:
+        notes.append(Note(_picking(found.picked)))
+    notes += [Note(text, "caution") for text in _cautions(study, found)]
     return [
-        Note(_verdict(found), "lead"),
-        *[Note(few, "caution")] * (found.support < EVENTS_A_WEIGHT * weights),
-        *(Note(text, "caution") for text in _picked(study, found.name)),
+        *notes,
         [
             Chart("ROC", lambda: overlaid(list(curves.items()), [0], False), 260),
             Grid("In the same cases", ["Score", "ROC area", "95% interval"], areas),
@@ -98,11 +134,7 @@ def combination(study: Study, found: results.CombinedScore) -> list[Block]:
         ],
         Note(f"{found.name} = {found.formula}"),
         _gaps(found),
-        Note(
-            "New patients get this formula; each development case is scored by a model that never saw that patient. "
-            "If the markers were picked for doing well in these cases, the figures still flatter, and only validation "
-            "can say by how much."
-        ),
+        Note("New patients get this formula; each development case is scored by a model that never saw that patient."),
     ]
 
 

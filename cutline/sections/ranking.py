@@ -91,12 +91,28 @@ def left_out(found: Ranking) -> list[Grid]:
 
 
 def in_new_patients(study: Study) -> Iterator[Note]:
-    if picked := results.repicked(study):
+    picked = results.repicked(study) if study.standing.picking else None
+    if picked:
         yield Note(
             f"{study.names.score} was picked as {study.standing.picking}. Expect a ROC area of "
             f"{words.maybe(picked.auc.out_of_bag, three)} in new patients ({words.maybe(picked.auc.apparent, three)} "
             f"here). Picking again in each resample gave the same marker {words.percent(picked.same, 0)} of the time."
         )
+
+
+def picked_again(study: Study, same: float) -> Note:
+    """How a bootstrap repeated the picking of the current score's markers, and how often it picked the `same`."""
+    share = words.percent(same, 0)
+    if study.standing.picking:
+        return Note(
+            f"{study.names.score} was picked as {study.standing.picking}, so for the table each resample picks a "
+            f"marker and its direction again. It was this one {share} of the time."
+        )
+    return Note(
+        f"For the ROC area, each resample picks and fits its own markers, and on average {share} of them were these. "
+        "A resample has only two thirds of the patients, so that area errs low. The other rows are for the "
+        "cross-validated values, which come from each fold's own picks."
+    )
 
 
 def _forest(markers: list[Marker]) -> Figure:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self, TypeVar, TypeVarTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ from cutline import metrics as m
 from cutline.reading.beside import Beside
 from cutline.reading.cases import Cases, Selection
 from cutline.reading.categories import BLANK
-from cutline.reading.combinations import Combination, Fitted, fit
-from cutline.reading.derived import extended
+from cutline.reading.combinations import Combination, Fitted
+from cutline.reading.derived import Inputs, extended
 from cutline.reading.groups import VALUES, split
 from cutline.reading.naming import Naming
 from cutline.reading.numerals import Mark
@@ -21,9 +22,11 @@ from cutline.reading.selecting import read_second, select_cases
 from cutline.reading.table import Table
 from cutline.words import Names, counted
 
+from . import panel
 from .analysis import Analysis
 from .deriving import as_derived, inputs_of
 from .memo import Memo
+from .record import ShownRanking
 from .rules import ScoreRule
 
 T = TypeVar("T")
@@ -32,13 +35,22 @@ MOST_COMPARED = 6
 
 
 class Cache:
-    """Results refer to the cases that they came from, so they go whenever any cases do."""
+    """Results refer to the cases that they came from, so they go whenever any cases do.
+
+    `shown` are the rankings that were shown. Showing one changes no study, so each later change puts them on record.
+    """
 
     def __init__(self) -> None:
         self.results, self.views, self.rosters = Memo(256), Memo(96), Memo(3)
+        self.markers = Memo(1, lambda: self.rankings.clear())
         self.rankings = Memo(1)
         self.cases = Memo(MOST_COMPARED + 6, self.results.clear)
         self.fits = Memo(MOST_COMPARED + 6)
+        self.shown: tuple[ShownRanking, ...] = ()
+
+    def note(self, ranking: ShownRanking) -> None:
+        if ranking not in self.shown:
+            self.shown = (*self.shown, ranking)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,13 +90,27 @@ class StudyCases:
         rows = (table, replace(selection, horizon=None, per_patient=None), decimal, validation)
         return self.cache.rosters.get(rows, lambda: Roster(*rows))
 
+    @cached_property
+    def _fits(self) -> dict[Combination, Fitted]:
+        return {}
+
     def fitted(self, combination: Combination) -> Fitted:
         """To the development cases."""
-        inputs, selection = inputs_of(self.analysis, combination.name), self.analysis.selection
-        return self.cache.fits.get(
-            (self.table, selection, combination, inputs),
-            lambda: fit(combination, inputs, self.roster(self.table, selection, inputs.score.decimal), selection),
-        )
+        if combination not in self._fits:
+            self._fits[combination] = panel.fitted(self, combination)
+        return self._fits[combination]
+
+    def inputs(self, name: str, second: bool = False) -> Inputs:
+        """How to read what a derived score is computed from, here or in the `second` file."""
+        derived = self.analysis.derived[name]
+        markers = self.fitted(derived).markers if isinstance(derived, Combination) else ()
+        return inputs_of(self.analysis, name, second, markers)
+
+    def columns_read(self, score: str) -> tuple[str, ...]:
+        """The columns that a score takes in new patients. The best few of many markers take only their own."""
+        if score not in self.analysis.derived:
+            return (score,)
+        return tuple(reading.column for reading in self.inputs(score).readings)
 
     def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
         """A derived score is computed here, for the development rows, the held-out ones and a second file alike."""
@@ -140,12 +166,12 @@ class StudyCases:
         if not (derived := self.analysis.derived.get(score.column)):
             return score
         fitted = self.fitted(derived) if isinstance(derived, Combination) else None
-        return as_derived(inputs_of(self.analysis, score.column, table is not self.table), fitted)
+        return as_derived(self.inputs(score.column, table is not self.table), fitted)
 
     def _computed(self, roster: Roster, column: str, second: bool, validation: bool) -> Scores | None:
         if not (derived := self.analysis.derived.get(column)):
             return None
-        inputs = inputs_of(self.analysis, column, second)
+        inputs = self.inputs(column, second)
         if not isinstance(derived, Combination):
             return inputs.numbers(roster, column)
         return self.fitted(derived).applied(inputs, roster) if second or validation else self.fitted(derived).scores

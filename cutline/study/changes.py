@@ -18,10 +18,11 @@ from cutline.reading.table import Layout, Table
 from cutline.words import quoted
 
 from . import compounding, deriving
-from .analysis import MOST_PINS, Cohort, Source
+from .analysis import MOST_PINS, Analysis, Cohort, Source
 from .cases import StudyCases
 from .cohorts import carried_selection, validation_cases
 from .judgement import with_weighing
+from .rankings import as_shown_to
 from .record import Data, Kinship, Origin, Trial
 from .rules import Candidate, Pin, ScoreRule
 from .standing import Standing, new_trial, standing
@@ -35,7 +36,20 @@ class Study(StudyCases):
         return self.view(_standing)
 
     def changed(self, **changes: Any) -> "Study":
-        return replace(self, analysis=replace(self.analysis, **changes))
+        return self._with_analysis(replace(self.analysis, **changes))
+
+    def with_rankings_on_record(self) -> "Study":
+        """With each ranking that has been shown on its record, as after any change. Itself, if none is new."""
+        if all(map(self.analysis.record.has_ranking, self.cache.shown)):
+            return self
+        return self.changed()
+
+    def _with_analysis(self, analysis: Analysis) -> "Study":
+        record = analysis.record
+        new = [as_shown_to(self.analysis, ranking) for ranking in self.cache.shown if not record.has_ranking(ranking)]
+        if new:
+            analysis = replace(analysis, record=replace(record, rankings=(*record.rankings, *new)))
+        return replace(self, analysis=analysis)
 
     def on_score(self, column: str) -> "Study":
         """With this column as the current score."""
@@ -81,11 +95,15 @@ class Study(StudyCases):
 
     def with_formula(self, name: str, text: str) -> "Study":
         """On a new score that is computed from columns, such as "free_psa / total_psa"."""
-        return replace(self, analysis=deriving.with_formula(self.analysis, self.table, name, text))
+        return self._with_analysis(deriving.with_formula(self.analysis, self.table, name, text))
 
-    def with_combination(self, markers: Sequence[str], logs: Sequence[str] = (), name: str = "") -> "Study":
-        """On a new score: the probability that logistic regression makes of these markers."""
-        return replace(self, analysis=deriving.with_combination(self.analysis, self.table, markers, logs, name))
+    def with_combination(
+        self, markers: Sequence[str] = (), logs: Sequence[str] = (), name: str = "", best: int | None = None
+    ) -> "Study":
+        """On a new score: the probability that logistic regression makes of these markers, or of the `best` few of
+        them. With no markers, those are the best of every usable column.
+        """
+        return self._with_analysis(deriving.with_combination(self.analysis, self.table, markers, logs, name, best))
 
     def with_rule(self, rule: m.Rule, column: str | None = None) -> "Study":
         """Set the rule of the current score, or of another."""
@@ -296,15 +314,10 @@ def _as_fitted(study: Study) -> str:
 
 
 def _standing(study: Study) -> Standing:
-    """A trial of another fit still counts as a try, but says nothing of this one. Rows that helped to pick a marker
-    have been seen by its combination too.
-    """
-    analysis, column = study.analysis, study.score.column
-    if not isinstance(analysis.derived.get(column), Combination):
+    """A trial of another fit still counts as a try, but says nothing of this one."""
+    record, column = study.analysis.record, study.score.column
+    if not isinstance(study.analysis.derived.get(column), Combination):
         return standing(study)
-    record, held_out = analysis.record, analysis.selection.held_out
-    trials = (replace(each, column=column) if each.column == _as_fitted(study) else each for each in record.trials)
-    earlier = (each for each in deriving.pickings(analysis, column) if each.scope.held_out != held_out)
-    pickings = (*record.pickings, *(replace(each, column=column) for each in earlier))
-    found = standing(study.changed(record=replace(record, trials=tuple(trials), pickings=pickings)))
-    return replace(found, picking=None)
+    this_fit = _as_fitted(study)
+    trials = (replace(trial, column=column) if trial.column == this_fit else trial for trial in record.trials)
+    return standing(study.changed(record=replace(record, trials=tuple(trials))))

@@ -13,7 +13,6 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Table
 
 from .analysis import Analysis
-from .record import Picking
 
 COMBINED = "Combined score"
 
@@ -25,16 +24,17 @@ class DerivedScore(Score):
     basis: object = None
 
 
-def inputs_of(analysis: Analysis, name: str, second: bool = False) -> Inputs:
-    """A combination's markers may be formulas."""
+def inputs_of(analysis: Analysis, name: str, second: bool = False, markers: tuple[str, ...] = ()) -> Inputs:
+    """A combination's markers may be formulas. For one that takes the best of many, `markers` are those it took."""
     combination = analysis.derived.get(name)
-    parts = combination.markers if isinstance(combination, Combination) else (name,)
+    parts = markers or (combination.markers if isinstance(combination, Combination) else (name,))
+    columns = dict.fromkeys(column for part in parts for column in analysis.columns_behind(part))
     formulas, score = tuple(each for each in analysis.formulas if each.name in parts), analysis.score(name)
     readings = (
         with_answers(
             analysis.score(column), [score, *(analysis.score(f.name) for f in formulas if column in f.columns)]
         )
-        for column in analysis.columns_behind(name)
+        for column in columns
     )
     return Inputs(score, tuple(readings), formulas, analysis.cohort.columns if second and analysis.cohort else None)
 
@@ -58,14 +58,11 @@ def passed_on(analysis: Analysis, score: Score) -> list[Score]:
     def only(for_one: bool) -> dict[str, Any]:
         return {kind: tuple(code for code in getattr(score, kind) if ("=" in code) == for_one) for kind in CODES}
 
+    if not analysis.columns_behind(score.column):  # the best of every column has none of its own
+        return [score]
     columns = map(analysis.score, analysis.columns_behind(score.column))
     answered = (with_answers(each, [Score(score.column, **only(True))]) for each in columns)
     return [replace(score, **only(False)), *(each for each in answered if each != analysis.score(each.column))]
-
-
-def pickings(analysis: Analysis, name: str) -> list[Picking]:
-    """Of the columns behind a score that were taken from a ranking."""
-    return list(filter(None, (analysis.record.picking(each, analysis.scope) for each in analysis.columns_behind(name))))
 
 
 def _is_relied_on(analysis: Analysis, name: str) -> bool:
@@ -107,13 +104,18 @@ def with_formula(analysis: Analysis, table: Table, name: str, text: str) -> Anal
     return _named(analysis, table, replace(typed, text=rewritten(typed.text, found)))
 
 
+def free_name(table: Table) -> str:
+    """The first name for a combination that no column or score has."""
+    names = (f"{COMBINED} {number}" if number > 1 else COMBINED for number in count(1))
+    return next(name for name in names if not table.has(name))
+
+
 def with_combination(
-    analysis: Analysis, table: Table, markers: Sequence[str], logs: Sequence[str] = (), name: str = ""
+    analysis: Analysis, table: Table, markers: Sequence[str], logs: Sequence[str], name: str, best: int | None
 ) -> Analysis:
     """With no name, it is the one that there already is of these markers, or else gets the next free name."""
-    new = Combination(name.strip(), tuple(map(table.find, markers)), tuple(sorted(map(table.find, logs))))
+    new = Combination(name.strip(), tuple(map(table.find, markers)), tuple(sorted(map(table.find, logs))), best=best)
     if not new.name:
         same = (each.name for each in analysis.combinations if replace(each, name="") == new)
-        names = (f"{COMBINED} {number}" if number > 1 else COMBINED for number in count(1))
-        new = replace(new, name=next(same, "") or next(each for each in names if not table.has(each)))
+        new = replace(new, name=next(same, "") or free_name(table))
     return _named(analysis, table, new)

@@ -1,5 +1,6 @@
 """What has happened to each rule. Facts are only ever added; `standing.py` works out what they come to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -107,11 +108,26 @@ class Picking:
 
 
 @dataclass(frozen=True)
+class ShownRanking:
+    """So many markers were `tried` in these cases, and the user was shown which did best.
+
+    `leaders` are the first of them, where every usable column was ranked. `chosen_before` has the columns behind each
+    score that was in use by then.
+    """
+
+    scope: Scope
+    tried: int
+    leaders: tuple[str, ...] = ()
+    chosen_before: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
 class Record:
     origins: tuple[Origin, ...] = ()
     trials: tuple[Trial, ...] = ()
     kinships: tuple[Kinship, ...] = ()
     pickings: tuple[Picking, ...] = ()
+    rankings: tuple[ShownRanking, ...] = ()
 
     def origins_of(self, rule: ScoreRule) -> list[Origin]:
         return [origin for origin in self.origins if origin.rule == rule]
@@ -123,6 +139,14 @@ class Record:
         """The last time that a marker was picked for this outcome, in these patients."""
         mine = (each for each in self.pickings[::-1] if (each.column, each.scope.outcome) == (column, now.outcome))
         return next((each for each in mine if self.are_same(each.scope.data, now.data)), None)
+
+    def last_pickings(self, columns: Iterable[str], now: Scope) -> list[Picking]:
+        """The `picking` of each of these columns that has one."""
+        return list(filter(None, (self.picking(column, now) for column in columns))) if self.pickings else []
+
+    def has_ranking(self, ranking: ShownRanking) -> bool:
+        """Whether this ranking was shown before, whatever was then in use."""
+        return any(replace(known, chosen_before=ranking.chosen_before) == ranking for known in self.rankings)
 
     def with_picking(self, picking: Picking) -> Self:
         known = self.picking(picking.column, picking.scope) == picking

@@ -16,7 +16,7 @@ from cutline.reading.scores import Score
 from cutline.reading.table import Table
 
 from .analysis import Analysis, Cohort
-from .record import Picking, Record, Scope, Trial
+from .record import Picking, Record, Scope, ShownRanking, Trial
 from .rules import ScoreRule
 
 # The fields that name a column of the table, or several.
@@ -24,6 +24,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     Analysis: ("compared", "group", "fold"),
     Selection: ("count", "identifier", "not_count", "weight", "time", "start", "end"),
     Scope: ("outcome",),
+    ShownRanking: ("leaders", "chosen_before"),
     Combination: ("markers", "logs"),
     **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking, ScoreName, ClassName), ("column",)),
     **dict.fromkeys((m.PerGroup, m.SecondTest), ("column",)),

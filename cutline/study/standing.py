@@ -4,15 +4,21 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline import metrics as m
+from cutline.reading.cases import Selection
 from cutline.reading.combinations import Combination
+from cutline.reading.drawing import as_drawn
 from cutline.reading.follow_up import span
+from cutline.reading.numerals import Mark
+from cutline.reading.roster import Roster
+from cutline.reading.table import Table
 from cutline.words import grey_zone
 
 from . import compounding
 from .analysis import Analysis
 from .cases import StudyCases
 from .judgement import Judgement, judge
-from .record import Origin, Picking, Trial, Verdict
+from .rankings import are_the_leaders, ranked_in
+from .record import Origin, Picking, Scope, Trial, Verdict
 from .rules import ScoreRule
 
 # "pooled" has seen the rows that are now kept for validation. "elsewhere" was set on other patients.
@@ -126,6 +132,43 @@ def _kind(analysis: Analysis, origins: list[Origin]) -> Kind:
     return "pooled" if has_seen else "explored"
 
 
+def _was_ranked_in_validation_cases(study: StudyCases) -> bool:
+    """Whether the validation cases helped to choose the rule's markers, by being in a ranking that was shown."""
+    analysis = study.analysis
+    scores = [study.score.column]
+    if study.rule.second_test:
+        scores.append(study.rule.second_test.column)
+    scopes = {scope for score in scores for scope in ranked_in(analysis, score)}
+    if not scopes or are_the_leaders(analysis, scores):
+        return False
+    return any(_holds_validation_cases(study, scope) for scope in scopes)
+
+
+def _holds_validation_cases(study: StudyCases, scope: Scope) -> bool:
+    """Whether some of a scope's rows are now validation cases. Where that cannot be told, they are taken to be."""
+    analysis = study.analysis
+    now = analysis.selection
+    if analysis.cohort:
+        return scope.data.key == analysis.cohort.source.data.key
+    if not now.held_out or scope.held_out == now.held_out:
+        return False
+    if not analysis.record.are_same(scope.data, analysis.source.data):
+        return False
+    then = replace(now, where=scope.where, held_out=scope.held_out)
+    if as_drawn(then, study.table) != then:  # a random split of another version of the file
+        return True
+    return study.recall(_share_rows, study.table, then, now, study.score.decimal)
+
+
+def _share_rows(table: Table, development: Selection, validation: Selection, decimal: Mark | None) -> bool:
+    try:
+        seen = Roster(table, development, decimal).in_scope.kept
+        held_out = Roster(table, validation, decimal, validation=True).in_scope.kept
+    except m.InputError:
+        return True
+    return bool((seen & held_out).any())
+
+
 def trials_here(analysis: Analysis) -> list[Trial]:
     """Those on the present validation data. Any split of the same patients counts, since splits overlap."""
     trials, record = analysis.record.trials, analysis.record
@@ -163,10 +206,8 @@ def standing(study: StudyCases) -> Standing:
     if not study.rule_in_hand(rule.column):
         return Standing("starting", picking=picking)
     origins = history(analysis, rule) or [Origin(rule, analysis.scope)]
-    found, held_out = Standing(_kind(analysis, origins), picking=picking), analysis.selection.held_out
-    behind = (analysis.record.picking(column, analysis.scope) for column in analysis.columns_behind(rule.column))
-    if held_out and not analysis.cohort and any(each and each.scope.held_out != held_out for each in behind):
-        found = replace(found, kind="pooled")  # the rows now kept for validation helped to pick a marker
+    kind = "pooled" if _was_ranked_in_validation_cases(study) else _kind(analysis, origins)
+    found = Standing(kind, picking=picking)
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
     found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))

@@ -64,28 +64,40 @@ def _combination(study: Study, ticked: list[str]) -> None:
     fitted = {each.name for each in analysis.combinations}
     options = [name for name in header.score_columns(study) if name not in fitted]
     given = [name for name in ticked if name not in fitted][:MOST_MARKERS]
-    start = list(shown.markers) if shown and len(given) < 2 else given
+    is_from_ticks = len(given) >= 2
+    start = list(shown.markers) if shown and not is_from_ticks else given
     with st.container(horizontal=True, vertical_alignment="bottom"):
         markers = st.multiselect(
             "Markers to combine",
             list(dict.fromkeys([*options, *start])),
             start,
-            max_selections=MOST_MARKERS,
-            placeholder="Two or more; age and sex will do too",
+            max_selections=max(MOST_MARKERS, len(start)),
+            placeholder="Two or more, or none to pick from every column",
             select_all=False,
+        )
+        best = st.number_input(
+            "Only the best",
+            2,
+            MOST_MARKERS,
+            shown.best if shown and not is_from_ticks else None,
+            placeholder="How many",
+            help="Takes so many by their ROC areas: of the markers that you chose, or else of every usable column.",
+            width=150,
         )
         same = shown and list(shown.markers) == markers
         logs = st.multiselect(
             "As logarithms",
             markers,
-            list(shown.logs) if shown and same else study.view(_skewed, tuple(markers)),
+            [name for name in shown.logs if name in markers] if shown and same else study.view(_skewed, tuple(markers)),
             placeholder="None",
             help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
             select_all=False,
         )
-        pressed = st.button("Combine", type="primary", disabled=len(markers) < 2)
-    if pressed:
-        _take(lambda now: now.with_combination(markers, logs))
+        pressed = st.button("Combine", type="primary")
+    if pressed and not markers and best is None:
+        say("Choose two or more markers, or say how many of the best to take.", "error")
+    elif pressed:
+        _take(lambda now: now.with_combination(markers, logs, best=best))
     if shown:
         views.show(derived.combination, study)
     else:

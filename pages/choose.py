@@ -1,6 +1,6 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
-from cutline.sections import band_experiment, stability
+from cutline.sections import band_experiment
 from cutline.ui import compounding, goals, header, imprecision, pins, planning, validating, views
 from cutline.ui.widgets import tabs
 
@@ -16,7 +16,7 @@ if title == "From a goal" and study.rule.is_compound:
 elif title == "From a goal":
     goals.from_a_goal(study)
 elif title == "Stability":
-    views.show(stability.stability, study.with_goal(goals.goal_form(study)))
+    goals.stability_of_goal(study)
 elif title == "What a band buys":
     views.show(band_experiment.experiment, study, header.apply, "Use")
 elif title == "Study size":

@@ -20,6 +20,15 @@ _HEADER = (
 )
 
 
+def _what_is_tested(study: Study) -> Note:
+    """The goal, and its rule. That of the study differs if it was rounded, tied, or chosen on other cases."""
+    chosen = study.choice(study.standing.goal)
+    text = f"The goal: {chosen.goal.words}. Its rule in these cases: {study.names.rule(chosen.rule)}."
+    if study.counts.cuts(chosen.rule) == study.counts.cuts(study.rule):
+        return Note(text)
+    return Note(f"{text} The figures are for that rule, not for the current one.", "caution")
+
+
 @view(
     "Stability",
     "Would another sample have given the same rule?",
@@ -69,6 +78,7 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
     return [
         *(Note(text, "caution") for text, holds in cautions.items() if holds),
         Note(f"Chosen again in each resample, 95% of the choices put {edges}.", "lead"),
+        _what_is_tested(study),
         [
             Chart("Spread of the choice", lambda: spread(found, study.names), 260),
             Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), _HEADER, rows),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.results.choice import ASSURABLE, CLASSIC_GOALS
-from cutline.sections import choice
+from cutline.sections import choice, stability
 from cutline.study import Study
 from cutline.words import exact
 
@@ -129,3 +129,11 @@ def from_a_goal(study: Study) -> None:
         st.session_state.expected = {asked: note.text}
         with line:
             say(note.text)
+
+
+def stability_of_goal(study: Study) -> None:
+    """Stability for the goal of the rule in hand. Only a rule that has none needs the form."""
+    if not study.standing.goal:
+        say("The current rule was not chosen for a goal, so it has no choice to repeat. Pick a goal to test.", "quiet")
+        study = study.with_goal(goal_form(study))
+    views.show(stability.stability, study)

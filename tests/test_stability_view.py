@@ -1,0 +1,55 @@
+"""Stability is about the goal of the rule in hand, and says which."""
+
+import pytest
+
+import cutline
+from cutline import metrics as m
+from cutline.sections.blocks import Grid, Note
+from cutline.sections.stability import stability
+from cutline.ui import components, session
+from cutline.ui.state import Loaded, Session
+
+from .running import page_app
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The section that the Stability view shows for a study, while the goal's form holds its first goal."""
+    sections = []
+    monkeypatch.setattr(components, "mount", lambda *_, **__: None)
+    monkeypatch.setattr(components, "show", lambda section, *_: sections.append(section))
+
+    def shown(study):
+        state = Session(Loaded(study.changed(bootstrap=m.Bootstrap(40))))
+        monkeypatch.setattr(session, "current", lambda: state)
+        app = page_app("choose")
+        app.session_state["views-choose"] = "Stability"
+        assert not app.run().exception
+        return sections[-1]
+
+    return shown
+
+
+def words(section):
+    return " ".join(part.text for part in section.parts if isinstance(part, Note))
+
+
+@pytest.mark.parametrize("goal", ["youden", "assured-sensitivity=0.8"])
+def test_it_tests_the_goal_that_was_clicked(goal, shown):
+    study = cutline.example("lvad").with_goal(goal)
+    section = shown(study)
+    table = next(part for part in section.parts if isinstance(part, Grid))
+    found = study.matrix.tp / (study.matrix.tp + study.matrix.fn)
+    assert found < 0.95  # the form's goal
+    assert str(table.rows[0].cells[1]) == f"{found:.1%}"
+    assert m.Goal.parse(goal).words in words(section) and study.names.rule(study.rule) in words(section)
+    assert "not for the current one" not in words(section)
+
+
+def test_a_dragged_rule_has_no_goal_so_the_forms_is_tested_and_named(shown):
+    assert "Sensitivity at least 95%" in words(shown(cutline.example("lvad").with_rule(m.Rule.cutoff(0.4321))))
+
+
+def test_it_says_when_the_goal_now_gives_another_rule():
+    study = cutline.example("lvad").with_goal("sensitivity=0.9").changed(bootstrap=m.Bootstrap(40))
+    assert "not for the current one" in words(stability(study.with_random_split(0.7, seed=3)))

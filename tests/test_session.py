@@ -232,3 +232,42 @@ def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
     upload(state, file)
     state.stop()
     assert state.question and state.draft.file is file
+
+
+def test_a_new_pin_on_a_corrected_file_strands_no_old_one(validated, rows):
+    old = validated.study.analysis
+    upload(validated, as_file(rows[1:250], "corrected.csv"))
+    study = validated.study.with_formula("double", "2 * marker").with_random_split(0.3).locked("sensitivity=0.99")
+    do(validated, validated.propose, study.changed(decision="Option 1"))
+    new = validated.study.analysis
+    assert validated.analysis_to_offer() == old
+
+    do(validated, validated.carry_over, old, validated.working)
+    joined = restarted(validated).study
+    pins = joined.analysis.pins
+    assert [(pin.name, pin.rule.column) for pin in pins] == [("Option 1", "risk"), ("Option 1 (2)", "double")]
+    assert [joined.at_pin(pin).matrix.total() for pin in pins] == [(rows.site[1:250] == "North").sum(), 249]
+    assert joined.analysis.decided == pins[1]
+    assert joined.analysis.record.trials == old.record.trials + new.record.trials
+    assert validated.analysis_to_offer() is None
+
+
+def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
+    do(filtered, filtered.propose, filtered.study.with_formula("mine", "2 * marker").pinned("Old"))
+    old = filtered.study.analysis
+    upload(filtered, as_file(rows[1:250], "corrected.csv"))
+    do(filtered, filtered.propose, filtered.study.with_formula("mine", "3 * marker").pinned("New"))
+    before = filtered.study
+    do(filtered, filtered.carry_over, old, filtered.working)
+    assert "in different ways" in filtered.error and filtered.study is before and old in filtered.shelved
+
+
+def test_a_saved_two_by_two_table_reopens_without_typing(rows):
+    study, file = from_paper.study_of([("Positive", 30, 5), ("Negative", 10, 95)])
+    study = study.pinned("From the paper")
+    upload(state := new(), File("saved.json", saved.dump(study.analysis)), "analysis")
+    assert state.study.analysis == study.analysis and state.study.matrix == m.Matrix(30, 5, 10, 95)
+    assert restarted(state, with_files=False).study.matrix == state.study.matrix
+
+    corrected = File("corrected.csv", file.data.replace(b"95", b"96"))
+    assert reopened(corrected, study.analysis).analysis.source.typed_table is None

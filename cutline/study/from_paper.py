@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.reading.files import File
 
+from .analysis import Source
 from .changes import Study
 from .opening import load
 
@@ -79,4 +81,11 @@ def study_of(lines: Sequence[Line]) -> tuple[Study, File]:
     study = load(file, "condition", "result", event=CLASSES[0], order=results[::-1], count="count", header_row=1)
     if study.counts.total != sum(cases for _, _, cases in rows):
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
-    return study, file
+    return study.changed(source=replace(study.analysis.source, typed_table=text.getvalue())), file
+
+
+def file_of(source: Source) -> File | None:
+    """The count table that an analysis holds, if it was made on one that was typed in."""
+    if not source.typed_table:
+        return None
+    return File(source.name, source.typed_table.encode())

@@ -10,7 +10,7 @@ from cutline.study.renaming import absent, columns_used
 from cutline.words import counted
 
 from . import session
-from .state import Loaded, fits, has_work
+from .state import Loaded, fits
 from .uploads import PASTED
 from .widgets import button, field, say, verbatim
 
@@ -26,16 +26,8 @@ def shelf() -> None:
 def offer() -> None:
     """A corrected file, say, has the columns of one that was worked on, though perhaps under other names."""
     state = session.current()
-    now, table = state.working.study.analysis, state.working.study.table
-
-    def suits(earlier: Analysis) -> bool:
-        if earlier.pins:
-            return fits(earlier, table) or not earlier.source.example
-        return has_work(earlier) and not has_work(now) and fits(earlier, table)
-
-    others = (state.study.analysis, *state.shelved)  # the first is still in use while the new file holds a question
-    earlier = min(filter(suits, others), key=lambda each: not fits(each, table), default=None)
-    if earlier and state.working.file and not now.pins:
+    earlier = state.analysis_to_offer()
+    if earlier:
         pins = f" and {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
         label = f"Use the settings{pins} of {verbatim(earlier.source.title)} on these data"
         button(label, state.carry_over, earlier, state.working, icon=":material/push_pin:")

@@ -10,9 +10,10 @@ from cutline.examples import EXAMPLES, example
 from cutline.reading.choosing import on_sheet
 from cutline.reading.files import File
 from cutline.reading.table import Layout, Table
-from cutline.study import Study
+from cutline.study import Study, from_paper
 from cutline.study.analysis import Analysis
 from cutline.study.cases import Cache
+from cutline.study.merging import is_part_of, merged
 from cutline.study.opening import guessed, read, reopened
 from cutline.study.renaming import absent, renamed
 
@@ -258,10 +259,13 @@ class Session:
         source = analysis.source
         at_hand = [each for each in (self.working, self.loaded, *self.shelf, self.named) if isinstance(each, Loaded)]
         found = next((each for each in at_hand if each.study.table.fingerprint == source.fingerprint), None)
+        typed = from_paper.file_of(source)
         if found and found.file:
             second = found.study.second
             same = second and analysis.cohort and analysis.cohort.source.fingerprint == second.fingerprint
             self.begin(found.at(replace(reopened(found.file, analysis), second=second if same else None)))
+        elif typed:
+            self.begin(Loaded(reopened(typed, analysis), typed))
         elif source.example in EXAMPLES:
             self.begin(Loaded(replace(example(source.example), analysis=analysis)))
         else:
@@ -279,8 +283,28 @@ class Session:
             self.open_analysis(item)
         self.shelf = [each for each in self.shelf if analysis_of(each) != analysis]
 
+    def analysis_to_offer(self) -> Analysis | None:
+        """The earlier analysis whose settings and pins are most likely wanted on the file in hand."""
+        if not self.working.file:
+            return None
+        now = self.working.study.analysis
+        table = self.working.study.table
+
+        def suits(earlier: Analysis) -> bool:
+            if not earlier.pins:
+                return has_work(earlier) and not has_work(now) and fits(earlier, table)
+            if now.pins and is_part_of(earlier, now):
+                return False
+            return fits(earlier, table) or not earlier.source.example
+
+        others = (self.study.analysis, *self.shelved)  # the first is still in use while the new file holds a question
+        return min(filter(suits, others), key=lambda earlier: not fits(earlier, table), default=None)
+
     def carry_over(self, analysis: Analysis, onto: Loaded, names: dict[str, str] | None = None) -> None:
-        """Apply an analysis to other data. If they lack some of its columns, wait for the `names` of those there."""
+        """Apply an analysis to other data. If they lack some of its columns, wait for the `names` of those there.
+
+        On the data in use, it is joined with the pins and the record that they already have.
+        """
         table, source = onto.study.table, onto.study.analysis.source
         if analysis != self.awaited:
             self.dismiss()
@@ -289,8 +313,11 @@ class Session:
             return
         study = replace(onto.study, analysis=renamed(analysis, names or {}), second=None)
         moved = study.changed(source=source) if analysis.source.has_data_of(source) else study.moved_to(source)
-        if table is self.study.table and self.study.analysis.pins:
-            self.shelve(self.study.analysis)
+        if table is self.study.table:
+            own = self.study.analysis
+            moved = replace(moved, analysis=merged(moved.analysis, own))
+            if own.pins:
+                self.shelve(own)
         self.dismiss()
         self.begin(onto.at(moved))
 

@@ -48,7 +48,8 @@ def attach_again(state: Session, file: File) -> None:
                 f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
                 f"first remove “{cohort.source.name}” under Choose, Validate."
             )
-        state.keep(replace(state.study, second=read(file, cohort.source.layout)))
+        wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
+        state.keep(replace(state.study, second=read(file, cohort.source.layout, wanted)))
         state.loaded = replace(state.loaded, second=file)
 
 

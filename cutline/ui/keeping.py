@@ -98,7 +98,8 @@ def rebuilt(was: Kept, new: Session) -> Session:
         with suppress(m.InputError, MemoryError):
             if first or (analysis.source.example and not of.file):
                 study = reopened(first, analysis) if first else example(analysis.source.example or "")
-                table = read(second, analysis.cohort.source.layout) if second and analysis.cohort else None
+                wanted = (analysis.selection.outcome.column, study.score.column)
+                table = read(second, analysis.cohort.source.layout, wanted) if second and analysis.cohort else None
                 return Loaded(replace(study, analysis=analysis, second=table), first, second)
         return analysis
 

@@ -8,6 +8,18 @@ import { set, svg } from "./dom.js";
 /** @typedef {{kind: string, x: Coordinate[], y: Coordinate[], colour: string, panel: number[]}} Marks */
 
 /**
+ * From a value to its place along one of a figure's axes, which runs from 0 to 1.
+ * @param {Plot} plot
+ * @param {"x" | "y"} name
+ * @param {number} number
+ * @returns {(value: number) => number}
+ */
+function alongAxis(plot, name, number) {
+  const { range, type } = plot.figure.layout[`${name}axis${number > 1 ? number : ""}`];
+  return (value) => ((type === "log" ? Math.log10(Math.max(value, 1e-320)) : value) - range[0]) / (range[1] - range[0]);
+}
+
+/**
  * From a value on one of a figure's axes to its pixel.
  * @param {Plot} plot
  * @param {"x" | "y"} name
@@ -15,13 +27,25 @@ import { set, svg } from "./dom.js";
  * @returns {(value: number) => number}
  */
 function scale(plot, name, number) {
-  const { range, domain = [0, 1], type } = plot.figure.layout[`${name}axis${number > 1 ? number : ""}`];
+  const { domain = [0, 1] } = plot.figure.layout[`${name}axis${number > 1 ? number : ""}`];
   const { start, end } = plot[name];
+  const along = alongAxis(plot, name, number);
   return (value) => {
-    const along = ((type === "log" ? Math.log10(Math.max(value, 1e-320)) : value) - range[0]) / (range[1] - range[0]);
-    const share = domain[0] + (domain[1] - domain[0]) * Math.min(1, Math.max(0, along));
+    const share = domain[0] + (domain[1] - domain[0]) * Math.min(1, Math.max(0, along(value)));
     return Math.round(10 * (start + share * (end - start))) / 10;
   };
+}
+
+/**
+ * Whether a value lies within one of a figure's axes. A point beyond it would be drawn on the edge, at a wrong value.
+ * @param {Plot} plot
+ * @param {"x" | "y"} name
+ * @param {number} number
+ * @param {number} value
+ */
+function isWithin(plot, name, number, value) {
+  const along = alongAxis(plot, name, number)(value);
+  return along >= -1e-9 && along <= 1 + 1e-9;
 }
 
 const PEOPLE_HIGH = 20;
@@ -58,6 +82,7 @@ function outline(plot, marks, find) {
     if (x.value === null || y.value === null) joined = false;
     else if (marks.kind === "upright") path += `M${toX(x.value)} ${plot.y.start}V${plot.y.end}`;
     else if (marks.kind === "points") {
+      if (!isWithin(plot, "x", marks.panel[0], x.value) || !isWithin(plot, "y", marks.panel[1], y.value)) return;
       const [left, top] = [toX(x.value), toY(y.value)];
       path += `M${left - half} ${top - half}h${2 * half}v${2 * half}h${-2 * half}z`;
       if (x.low != null) path += `M${toX(x.low)} ${top}H${toX(x.high ?? Infinity)}`;

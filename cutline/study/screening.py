@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from cutline.reading.factors import with_file_orders
 from cutline.reading.scores import Score
 from cutline.reading.suggest import suggest
-from cutline.reading.table import Layout
+from cutline.reading.table import Layout, Table
 
 from .changes import Study
 from .opening import load, read
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
     from cutline.reading.files import File
 
 
-def unscored(data: "str | Path | File | pd.DataFrame", outcome: str, **options: Any) -> Study:
+def unscored(data: "str | Path | File | Table | pd.DataFrame", outcome: str, **options: Any) -> Study:
     """As `load`, on the first column that works as a score. How cells are to be read holds for every column."""
     table = read(data, Layout(options.get("sheet"), options.get("header_row")), (outcome,))
     outcome = table.find(outcome)
     columns = [name for name in suggest(table).scores if name != outcome]
     study = with_first_that_works(columns, lambda column: load(table, outcome, column, **options))
     column = study.score.column
-    others = [name for name in table.columns if name != column and study.score != Score(column)]
-    return study.changed(scores=(study.score, *(replace(study.score, column=name) for name in others)))
+    shared = study.score if options.get("order") else replace(study.score, order=())
+    others = [name for name in table.columns if name != column and shared != Score(column)]
+    scores = (study.score, *(replace(shared, column=name) for name in others))
+    return study.changed(scores=with_file_orders(table, scores))

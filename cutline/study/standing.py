@@ -213,7 +213,7 @@ def standing(study: StudyCases) -> Standing:
     found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))
     then, horizon = origins[-1].scope.horizon, analysis.scope.horizon
     if then and horizon and then != horizon:
-        found = replace(found, other_horizon=span(then, analysis.selection.time))
+        found = replace(found, other_horizon=span(then, study.table.unit_hint(analysis.selection.time)))
     return _with_trials(study, found)
 
 

@@ -15,7 +15,7 @@ from cutline.sections.accounting import accounting
 from cutline.study import Study
 
 from . import header, session, views
-from .widgets import explained, prepare, say
+from .widgets import button, field, form_field, prepare, say, submit_button
 
 _WAYS = ("Fit a combination", "Type a formula")
 
@@ -23,9 +23,9 @@ _WAYS = ("Fit a combination", "Type a formula")
 def form(study: Study, ticked: list[str]) -> None:
     """The markers that are `ticked` elsewhere are offered first."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        way = st.radio("New score", _WAYS, horizontal=True, key="derive-way", label_visibility="collapsed")
+        way = field(st.radio, "New score", "derive-way", options=_WAYS, horizontal=True, label_visibility="collapsed")
         if study.score.column in study.analysis.derived:
-            st.button("Explore this score", icon=":material/arrow_forward:", on_click=header.go_to, args=["explore"])
+            button("Explore this score", header.go_to, "explore", icon=":material/arrow_forward:")
     if way == _WAYS[0]:
         _combination(study, ticked)
         prepare("sklearn.linear_model")
@@ -36,17 +36,25 @@ def form(study: Study, ticked: list[str]) -> None:
 def _take(define: Callable[[Study], Study]) -> None:
     """A score that cannot be had changes nothing. One that raises a question waits for the answer on Data."""
     state = session.current()
-    with explained():
-        study = define(state.study)
-        try:
-            study.cases_of(study.score.column)
-        except Question:
-            state.keep(study.on_score(state.study.score.column))
-            state.propose(study)
-            header.go_to("data")
-        else:
-            state.keep(study)
-        st.rerun()
+    study = define(state.study)
+    try:
+        study.cases_of(study.score.column)
+    except Question:
+        state.keep(study.on_score(state.study.score.column))
+        state.propose(study)
+        header.go_to("data")
+    else:
+        state.keep(study)
+
+
+def _combine(markers: list[str], logs: list[str], best: int | None) -> None:
+    if not markers and best is None:
+        raise m.InputError("Choose two or more markers, or say how many of the best to take.")
+    _take(lambda now: now.with_combination(markers, logs, best=best))
+
+
+def _add_formula(name: str, text: str) -> None:
+    _take(lambda now: now.with_formula(name, text))
 
 
 def _skewed(study: Study, markers: tuple[str, ...]) -> list[str]:
@@ -67,37 +75,43 @@ def _combination(study: Study, ticked: list[str]) -> None:
     is_from_ticks = len(given) >= 2
     start = list(shown.markers) if shown and not is_from_ticks else given
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        markers = st.multiselect(
+        markers = field(
+            st.multiselect,
             "Markers to combine",
-            list(dict.fromkeys([*options, *start])),
-            start,
+            f"combine-markers-{start}",
+            options=list(dict.fromkeys([*options, *start])),
+            default=start,
             max_selections=max(MOST_MARKERS, len(start)),
             placeholder="Two or more, or none to pick from every column",
             select_all=False,
         )
-        best = st.number_input(
+        best = field(
+            st.number_input,
             "Only the best",
-            2,
-            MOST_MARKERS,
-            shown.best if shown and not is_from_ticks else None,
+            f"combine-best-{start}",
+            min_value=2,
+            max_value=MOST_MARKERS,
+            value=shown.best if shown and not is_from_ticks else None,
             placeholder="How many",
             help="Takes so many by their ROC areas: of the markers that you chose, or else of every usable column.",
             width=150,
         )
         same = shown and list(shown.markers) == markers
-        logs = st.multiselect(
+        if shown and same:
+            suggested = [name for name in shown.logs if name in markers]
+        else:
+            suggested = study.view(_skewed, tuple(markers))
+        logs = field(
+            st.multiselect,
             "As logarithms",
-            markers,
-            [name for name in shown.logs if name in markers] if shown and same else study.view(_skewed, tuple(markers)),
+            f"combine-logs-{markers}-{suggested}",
+            options=markers,
+            default=suggested,
             placeholder="None",
             help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
             select_all=False,
         )
-        pressed = st.button("Combine", type="primary")
-    if pressed and not markers and best is None:
-        say("Choose two or more markers, or say how many of the best to take.", "error")
-    elif pressed:
-        _take(lambda now: now.with_combination(markers, logs, best=best))
+        button("Combine", _combine, markers, logs, best, type="primary")
     if shown:
         views.show(derived.combination, study)
     else:
@@ -107,11 +121,10 @@ def _combination(study: Study, ticked: list[str]) -> None:
 
 def _formula(study: Study) -> None:
     with st.form("formula", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Its name", placeholder="FIB-4", max_chars=80, width=200)
-        text = st.text_input("Formula", placeholder="age * AST / (platelets * sqrt(ALT))", max_chars=MOST_CHARACTERS)
-        pressed = st.form_submit_button("Add this score", type="primary")
-    if pressed:
-        _take(lambda now: now.with_formula(name, text))
+        form_field(st.text_input, "Its name", "formula-name", placeholder="FIB-4", max_chars=80, width=200)
+        example = "age * AST / (platelets * sqrt(ALT))"
+        form_field(st.text_input, "Formula", "formula-text", placeholder=example, max_chars=MOST_CHARACTERS)
+        submit_button("Add this score", _add_formula, ["formula-name", "formula-text"], type="primary")
     say(
         f'Use columns, numbers, + - * / ^ and {", ".join(FUNCTIONS)}. A comparison such as (sex == "F") or '
         "(age >= 65) is 1 where it holds, and else 0.",

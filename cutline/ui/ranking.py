@@ -15,7 +15,7 @@ from cutline.study import Study
 from cutline.study.cases import MOST_COMPARED
 
 from . import components, header, questions, session
-from .widgets import say
+from .widgets import button, field, say
 
 _KEY = "ranking"
 
@@ -61,7 +61,9 @@ def _data(study: Study) -> str:
 def _ask(study: Study, found: results.Ranking) -> None:
     asking = {each.column: each for each in found.left_out if each.asks}
     first = next((place for place, each in enumerate(asking.values()) if each.reason == IN_DOUBT), None)
-    column = st.selectbox("To rank one of them, answer its question", list(asking), first, width=360)
+    label = "To rank one of them, answer its question"
+    key = f"ranking-question-{study.table.fingerprint}-{len(asking)}"  # after each answer, the list begins afresh
+    column = field(st.selectbox, label, key, options=list(asking), index=first, width=360)
     try:
         if column:
             study.cases_of(column)
@@ -73,7 +75,7 @@ def _ask(study: Study, found: results.Ranking) -> None:
             for answer in asking[score.column].answers:
                 if (number := len(results.sharing(found, answer.words))) > 1:
                     edit = partial(results.with_all_answered, words=answer.words)
-                    st.button(f"In all {number:,} such columns: {answer.words}", on_click=header.change, args=[edit])
+                    button(f"In all {number:,} such columns: {answer.words}", header.change, edit)
 
 
 def show(study: Study, go_to_view: Callable[[str], object]) -> None:
@@ -98,6 +100,7 @@ def show(study: Study, go_to_view: Callable[[str], object]) -> None:
 
     def combine() -> None:
         if sent("combine"):
+            st.session_state.ticked = (study.analysis.source.data.key, sent("combine"))
             go_to_view("Combine")
 
     for note in section.findings(found):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cutline import metrics as m
 from cutline.study import Study
+from cutline.study.compounding import grouped_counts
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,30 @@ def curves(found: Size) -> tuple[list[int], dict[str, list[float]]]:
     return sizes, together | {name: [row[name] for row in rows] for name in rows[0]}
 
 
+def _matrices_by_group(study: Study) -> list[m.Matrix]:
+    """Each group's matrix at its own cutoff, for a rule that has groups."""
+    groups = study.rule.per_group
+    if not groups:
+        return []
+    return [counts.matrix(rule) for counts, rule in zip(grouped_counts(study), groups.rules, strict=True)]
+
+
 def starting_figures(study: Study, among_answers: bool) -> dict[str, float]:
-    """By the fields of `Plan`. A minimum is the target of the rule's goal or, with none, some way under the figure."""
-    matrix, goal = study.matrix, study.standing.goal
+    """By the fields of `Plan`. A minimum is the target of the rule's goal or, with none, some way under the figure.
+
+    The figures are those that Validate will judge, unless the plan is for the precision among answers. It judges a
+    rule with groups in each of them too, so the sensitivity, the specificity and the prevalence are the lowest of any.
+    """
+    matrix = study.matrix if among_answers else study.counts.judged(study.rule)
+    by_group = _matrices_by_group(study)
+    goal = study.standing.goal
     prevalence = study.analysis.prevalence or study.counts.prevalence
+    in_groups = [group.total(m.EVENTS) / group.total() for group in by_group if group.total(m.EVENTS)]
+    rarest = study.analysis.prevalence or min([prevalence, *in_groups])
     levels = {term.target: term.level for term in m.Goal.parse(goal).terms} if goal else {}
     found = {
-        "prevalence": float(f"{prevalence:.3g}"),
+        "prevalence": float(f"{rarest:.3g}"),
+        "groups": max(1, len(by_group)),
         "auc": min(0.99, round(study.areas.auc.value or 0.5, 3)),
         "equivocal": round(
             m.share_at(matrix, ("equivocal_events", "equivocal_non_events"), m.EVENTS + m.NON_EVENTS, prevalence) or 0,
@@ -55,7 +73,9 @@ def starting_figures(study: Study, among_answers: bool) -> dict[str, float]:
         "equivocal_events": round(1 - (m.MEASURES["reportable_events"](matrix).value or 0), 3),
     }
     for name, overall in (("sensitivity", "rule_out_sensitivity"), ("specificity", "rule_in_specificity")):
-        found[name] = round(m.MEASURES[name if among_answers else overall](matrix).value or 0, 3)
+        measure = m.MEASURES[name if among_answers else overall]
+        values = [measure(judged.bare).value for judged in (matrix, *by_group)]
+        found[name] = round(min((value for value in values if value is not None), default=0), 3)
     for name, least in (("sensitivity", 0.01), ("specificity", 0.01), ("auc", 0.5)):
         lower = max(least, math.floor(20 * found[name] - 1 + 1e-9) / 20)
         found |= {f"min_{name}": levels.get(name, lower), f"other_{name}": lower}

@@ -43,6 +43,7 @@ _LABELS = {
     "equivocal": "Equivocal",
     "equivocal_events": "Equivocal among events",
     "max_equivocal": "Equivocal at most",
+    "groups": "Groups, each judged alone",
 }
 _OPTIONAL = {"only_other": "As if independent", "max_equivocal": "No cap", "equivocal_events": "The same"}
 _USUAL = {"power": m.Plan.power, "correlation": m.Plan.correlation, "half_width": 0.05}
@@ -70,7 +71,7 @@ def _fields(question: str, aim: str, is_rule: bool) -> list[str]:
 
 def _is_plain(name: str, of_area: bool) -> bool:
     """Whether a figure is typed as it is, and not in percent."""
-    return of_area and name not in ("prevalence", "power")
+    return name == "groups" or (of_area and name not in ("prevalence", "power"))
 
 
 def _written(name: str, value: float | None, of_area: bool) -> str:
@@ -92,6 +93,9 @@ def _box(name: str, start: float | None, of_area: bool) -> str:
 
 
 def _read(name: str, text: str, of_area: bool) -> float:
+    if name == "groups":
+        number = typed_number(text, _LABELS[name], 1, 100)
+        return int(number) if number.is_integer() else number
     most = 1 if _is_plain(name, of_area) else 100
     return m.without_noise(typed_number(text, _LABELS[name], 0, most) / most, 1)
 
@@ -146,7 +150,10 @@ def planner(study: Study) -> None:
         start = _USUAL | results.starting_figures(study, aim == _AMONG_ANSWERS)
         if st.session_state.get(_OWN + "equivocal"):
             del start["equivocal_events"]  # the rule's would not go with a typed rate
-        texts = {name: _box(name, start.get(name), of_area) for name in _fields(question, aim, is_rule)}
+        names = _fields(question, aim, is_rule)
+        if is_rule and (study.rule.per_group or st.session_state.get(_OWN + "groups", "") not in ("", "1")):
+            names.append("groups")
+        texts = {name: _box(name, start.get(name), of_area) for name in names}
     plan = None
     with answer, explained():
         figures: dict[str, Any] = {name: _read(name, text, of_area) for name, text in texts.items() if text.strip()}

@@ -33,11 +33,16 @@ class Benefit:
 
 
 def benefit(study: Study) -> Benefit:
-    counts, scale, stated = study.counts, study.cases.risk_scale, study.analysis.prevalence
+    return benefit_in(study, study.counts)
+
+
+def benefit_in(study: Study, counts: m.Counts) -> Benefit:
+    """The rule's net benefit in some of the study's cases."""
+    scale, stated = study.cases.risk_scale, study.analysis.prevalence
     found = m.net_benefit(counts, study.rule, scale, stated)
     risk = m.cutoff_risk(counts, study.rule, scale) if scale and not study.rule.is_compound else None
     treat_all = None if risk is None or found.value is None else m.treat_all_benefit(counts, risk, stated)
-    return Benefit(risk, found, treat_all, worthwhile(study.matrix, stated))
+    return Benefit(risk, found, treat_all, worthwhile(counts.matrix(study.rule), stated))
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,12 +27,16 @@ def _verdict(prevalence: float | None, matrix: m.Matrix) -> str:
     return f"beats treating everyone or no one, if the risk at which you would act lies between {low} and {high}."
 
 
-def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts) -> tuple[Note, Marks]:
-    """A probability's cutoff is itself a risk at which to act."""
-    stated, everyone = study.analysis.prevalence, study.counts.matrix_at(0, 0)
+def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts, bottom: float) -> tuple[Note, Marks]:
+    """A probability's cutoff is itself a risk at which to act. A net benefit under the chart's `bottom` has no mark."""
+    stated, everyone = study.analysis.prevalence, shared.matrix_at(0, 0)
 
     def net(matrix: m.Matrix, low: float, high: float) -> float | None:
         return None if low < high or as_risk(study, low) == 1 else m.benefit(matrix, as_risk(study, low), stated)
+
+    def on_chart(matrix: m.Matrix, low: float, high: float) -> float | None:
+        value = net(matrix, low, high)
+        return None if value is None or value < bottom else value
 
     risk = follow(study, lambda _, low, high: as_risk(study, low), edges=True)
     for_all = follow(study, lambda _, *edges: net(everyone, *edges), edges=True)
@@ -40,12 +44,12 @@ def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts) -> tuple[
         "Acting at the cutoff's own risk of ",
         number(found.risk).following(risk),
         f", the net benefit{words.at_stated(stated)} is ",
-        Number(found.net_benefit, three, follow=follow(study, net, edges=True)),
+        Number(found.net_benefit, three, follow=follow(study, net, shared, edges=True)),
         ", against ",
         number(found.treat_all, three).following(for_all),
         " for treating everyone and 0 for treating no one.",
     ]
-    return Note(said), Marks("points", [risk], [follow(study, net, shared, edges=True)], "At its own risk", EVENT)
+    return Note(said), Marks("points", [risk], [follow(study, on_chart, shared, edges=True)], "At its own risk", EVENT)
 
 
 @view(
@@ -62,6 +66,8 @@ def _at_cutoff(study: Study, found: results.Benefit, shared: m.Counts) -> tuple[
 def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
     stated, band, drawn = study.analysis.prevalence, study.has_equivocal, study.view(results.strategies)
     prevalence, shared = stated or drawn.counts.prevalence, drawn.counts
+    if shared is not study.counts:
+        found = results.benefit_in(study, shared)
     reaches = [(found.worthwhile or (0, 0))[1], found.risk or 0, 2 * prevalence]
     right, bottom = min(0.99, 1.15 * max(reaches)), -0.25 * prevalence
     risks = np.linspace(0, right, 61).tolist()
@@ -87,7 +93,10 @@ def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
     marks = [line("Act if positive" if band else "This rule", EVENT)]
     marks += [line("Act unless negative", NON_EVENT, True)] if band else []
     subject = "acting on the positive calls" if band else "acting on this rule"
-    opening = f"At a prevalence of {words.as_typed(stated)}%, {subject} " if stated else f"{subject.capitalize()} "
+    if stated:
+        subject = f"at a prevalence of {words.as_typed(stated)}%, {subject}"
+    if shared is not study.counts:
+        subject = f"in the {words.whole(shared.rows)} cases that have all these scores, {subject}"
     notes = [
         Note(
             "The highest line is the best choice. Acting at a risk of 10% means accepting nine needless treatments for "
@@ -97,12 +106,10 @@ def decision_curve(study: Study, found: results.Benefit) -> list[Block]:
         )
     ]
     if found.net_benefit.value is not None:
-        note, mark = _at_cutoff(study, found, shared)
+        note, mark = _at_cutoff(study, found, shared, bottom)
         notes.insert(0, note)
         marks.append(mark)
-    if shared is not study.counts:
-        notes.append(Note(f"The lines are for the {words.whole(shared.rows)} cases that have all these scores."))
     if drawn.left_out:
         notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(drawn.left_out)}."))
-    lead = Note([opening, Words(follow(study, partial(_verdict, stated)))], "lead")
+    lead = Note([f"{subject.capitalize()} ", Words(follow(study, partial(_verdict, stated), shared))], "lead")
     return [lead, [Chart("Net benefit" + words.at_stated(stated), draw, 310, marks)], *notes]

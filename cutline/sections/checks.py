@@ -22,6 +22,7 @@ CALIBRATION_NAMES = {
     "slope": "Calibration slope",
     "brier": "Brier score",
 }
+_NEAR_SLOPES = (0.8, 1.25)
 
 
 def _needs_risk(study: Study) -> str:
@@ -44,6 +45,48 @@ def _methods(study: Study) -> Iterator[str]:
     )
     if smooth := _curve(study).smooth:
         yield f"The calibration curve was a restricted cubic spline of the logit, with {smooth.knots} knots."
+
+
+def _level_fault(ratio: m.Estimate) -> str:
+    """What the ratio of observed to expected events shows beyond chance, if anything."""
+    if ratio.high is not None and ratio.high < 1:
+        return "run too high"
+    if ratio.low is not None and ratio.low > 1:
+        return "run too low"
+    return ""
+
+
+def _spread_fault(slope: m.Estimate) -> str:
+    """What the slope shows: surely, where its interval leaves out 1, or perhaps, where it only lies far from 1."""
+    if slope.value is None or slope.low is None or slope.high is None:
+        return ""
+    if slope.high < 0:
+        return "point the wrong way"
+    fault = "too extreme" if slope.value < 1 else "too alike"
+    is_near = _NEAR_SLOPES[0] <= slope.value <= _NEAR_SLOPES[1]
+    if slope.low <= 1 <= slope.high:
+        return "" if is_near else f"may be {fault}"
+    return f"are a little {fault}" if is_near else f"are {fault}"
+
+
+def _sentence(study: Study, found: m.Calibration) -> str:
+    """The risks can add up rightly and still be wrong for every patient, so both the total and the slope are judged."""
+    counts = study.counts
+    subject = "The predicted risks"
+    if study.cases.risk_scale == 100:
+        subject += ", read as percentages,"
+    level = _level_fault(found.observed_expected)
+    spread = _spread_fault(found.slope)
+    expected = counts.events / (found.observed_expected.value or 1)
+    totals = f"add up to {words.tenths(expected)} events, and {words.whole(counts.events)} happened"
+    if counts.is_weighted:
+        totals += f" (both weighted; {counts.event_rows:,} were seen)"
+    if not spread:
+        return f"{subject} {level or 'are in line with what happened, taken together'}: they {totals}."
+    slope = f"the calibration slope is {words.with_interval(found.slope, three)}, where 1 is ideal"
+    if level:
+        return f"{subject} {level}, and {spread}: they {totals}; {slope}."
+    return f"{subject} {spread}: {slope}. Taken together, they {totals}."
 
 
 @view(
@@ -83,17 +126,8 @@ def calibration(study: Study, found: m.Calibration) -> list[Block]:
             "the shading is wide, or there is no curve."
         ),
     ]
-    if ratio := found.observed_expected.value:
-        overall = found.observed_expected
-        high, low = (overall.high or 1) < 1, (overall.low or 1) > 1
-        verdict = "run too high" if high else "run too low" if low else "are in line with what happened, taken together"
-        lead = (
-            f"The predicted risks{', read as percentages,' * (study.cases.risk_scale == 100)} {verdict}: they add up to"
-        )
-        happened = f"{words.whole(counts.events)} happened"
-        if counts.is_weighted:
-            happened += f" (both weighted; {counts.event_rows:,} were seen)"
-        blocks.insert(0, Note(f"{lead} {words.tenths(counts.events / ratio)} events, and {happened}.", "lead"))
+    if found.observed_expected.value:
+        blocks.insert(0, Note(_sentence(study, found), "lead"))
     if within := study.cases.horizon_words:
         blocks.append(Note(f"The score is taken as the risk {within}. One made for another time will look wrong."))
     if found.certain:

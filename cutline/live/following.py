@@ -64,7 +64,7 @@ class Following:
         edges = [edge for rule in rules for edge in (rule.low, rule.high)]
         stops, subsets = strip_score(study, self.most_stops)["stops"], list(self.subsets)[1:]
         values, scores = np.r_[stops["values"], counts.sign * np.array(edges)], counts.scores
-        if study.cases.sample.follow_up and any(subset.is_plain for subset in subsets):
+        if study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets)):
             scores = study.recall(_every_score, study.cases)
             values = scores if stops["complete"] else values
         cuts = np.unique(np.r_[0, scores.searchsorted(values), scores.searchsorted(values, "right"), len(scores)])
@@ -75,6 +75,11 @@ class Following:
 
         steps = {"ranks": np.add(*below(counts)), "gains": [np.diff(below(each), prepend=0) for each in subsets]}
         return steps | ({} if scores is counts.scores else {"tops": scores[cuts[1:] - 1]})
+
+
+def _is_reweighted(counts: m.Counts) -> bool:
+    sample = counts.design.sample
+    return sample is not None and sample.is_reweighted
 
 
 def _every_score(cases: Cases) -> m.Floats:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.reading.categories import BLANK
-from cutline.reading.groups import PERIODS, Grouping, grouping
+from cutline.reading.groups import PERIODS, Grouping
 from cutline.results import performance as results
+from cutline.results.subgroups import FEWEST, Shortfall, other_cases, shortfalls, subgroups_made
 from cutline.study import Study
 
 from . import trends
 from .blocks import Block, Chart, Grid, Note, Row
-from .cells import Cell, count, number, with_interval
+from .cells import Cell, Words, count, number, with_interval
 from .figures.checks import forest, forest_height
 from .figures.style import MUTED
 from .follow import Marks, follow
@@ -27,34 +27,75 @@ def _caveat(sizes: results.Sizes) -> str:
 
 
 def _periods(study: Study) -> Grouping | None:
-    groups = study.recall(grouping, study.cases, study.analysis.group or "", study.analysis.group_by)
+    groups = subgroups_made(study)
     return groups if groups.by in PERIODS else None
 
 
 def _methods(study: Study) -> Iterator[str]:
-    if not subgroups.refusal(study) and _periods(study):
-        yield trends.METHODS
+    periods = None if subgroups.refusal(study) else _periods(study)
+    if periods:
+        yield from trends.methods(study, periods)
     else:
-        yield f"Subgroups by “{study.analysis.group}” were described, with no test of the differences between them."
+        yield (
+            f"Subgroups by “{study.analysis.group}” were each compared with all other cases in sensitivity and "
+            "specificity, by Williams's corrected G-test, one-sided at 5% with Bonferroni's correction."
+        )
 
 
-def _sentence(study: Study, found: dict[str, results.AtRule]) -> list[Cell]:
-    """The weakest group is picked by its ROC area, so that the sentence holds wherever the rule is dragged."""
-    areas = {name: group.curve["auc"] for name, group in found.items() if name != BLANK and not _caveat(group.cases)}
-    if len(areas) < 2:
-        return [f"Too few groups have {FEW} cases with the event and {FEW} without to say where the rule does worst."]
-    name = min(areas, key=lambda name: areas[name].value or 0)
-    chance = ", though chance could explain that" * ((areas[name].high or 1) >= (study.areas.auc.value or 0))
-    among = "Of the larger groups, the" if len(areas) < len(found.keys() - {BLANK}) else "The"
+def _until_dragged(study: Study, verdict: str, meanwhile: str = "") -> Words:
+    """Words that hold only for the present rule. In mid-drag the groups are not tested again, so they give way."""
+    rule = study.rule
 
-    def share(key: str, counts: m.Counts) -> Cell:
-        live = follow(study, m.MEASURES[key], counts)
+    def said(_: m.Matrix, low: float, high: float) -> str:
+        return verdict if low == rule.low and high == rule.high else meanwhile
+
+    return Words(follow(study, said, edges=True))
+
+
+def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
+    """A group's name, with its share and that of the other cases."""
+
+    def share(counts: m.Counts) -> Cell:
+        live = follow(study, m.MEASURES[shortfall.measure], counts)
         return number(live.now.value).following(live)
 
-    own, whole = study.groups()[name], study.counts
-    said: list[Cell] = [f"{among} score does least well in “{words.shortened(name, 40)}”{chance}: sensitivity "]
-    said += [share("sensitivity", own), " and specificity ", share("specificity", own), ", against "]
-    return [*said, share("sensitivity", whole), " and ", share("specificity", whole), " in all cases."]
+    return [
+        f"“{words.shortened(shortfall.group, 40)}”: {shortfall.measure} ",
+        share(study.groups()[shortfall.group]),
+        ", against ",
+        share(other_cases(study, shortfall.group)),
+        " in the other cases.",
+    ]
+
+
+def _sentence(study: Study) -> list[Cell]:
+    """Where the rule misses most events, and where it raises most false alarms."""
+    tests = study.view(shortfalls)
+    if tests.likeliest is None:
+        return [f"Too few groups have {FEWEST} cases with the event, or without, to say where the rule does worst."]
+    if not tests.beyond_chance:
+        verdict = "In no group does the rule fall short by more than chance explains. It comes closest in "
+        return [_until_dragged(study, verdict, "In "), *_against_the_rest(study, tests.likeliest)]
+    said: list[Cell] = []
+    for measure, fault in (("sensitivity", "misses more events"), ("specificity", "raises more false alarms")):
+        short = [shortfall for shortfall in tests.beyond_chance if shortfall.measure == measure]
+        if not short:
+            continue
+        where = "in" if len(short) == 1 else f"in {len(short)} groups, most in"
+        if said:
+            opening = _until_dragged(study, f" It {fault} {where} ", " In ")
+        else:
+            opening = _until_dragged(study, f"Beyond chance, the rule {fault} {where} ", "In ")
+        said += [opening, *_against_the_rest(study, short[0])]
+    return said
+
+
+def _withheld_note(study: Study) -> list[Note]:
+    hidden = len(study.groups_withheld())
+    if not hidden:
+        return []
+    subject = words.counted(hidden, "group is", "groups are")
+    return [Note(f"{subject} not shown, since so few patients could be identified. They count in “All cases”.")]
 
 
 @view(
@@ -97,7 +138,7 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
     periods, weighted = _periods(study), study.cases.weighted
     seen = ["Cases", "Events" + " (weighted share)" * bool(weighted), *["Lost"] * bool(study.cases.horizon_words)]
     return [
-        *(trends.trend(study, periods) if periods else [Note(_sentence(study, found), "lead"), [chart]]),
+        *(trends.trend(study, periods) if periods else [Note(_sentence(study), "lead"), [chart]]),
         Grid(
             f"Counts by {column}",
             ["Group", *seen, *(words.for_rule(words.CELL_NAMES[cell], study.rule) + weighted for cell in cells)],
@@ -105,4 +146,5 @@ def subgroups(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
         ),
         Grid(f"By {column}", ["Group", "Caveat", *map(words.label, (*keys, "auc"))], shares, 2),
         Note(f"“Few” means under {FEW}. Small groups differ widely by chance alone, so compare the intervals.{among}"),
+        *_withheld_note(study),
     ]

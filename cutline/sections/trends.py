@@ -1,8 +1,11 @@
 """The rule over time, for subgroups that are periods."""
 
+from collections.abc import Iterator
+
 from cutline import metrics as m
-from cutline.reading.groups import Grouping
-from cutline.results.trends import MEASURES, Drift, drift
+from cutline.reading.follow_up import span
+from cutline.reading.groups import Grouping, split
+from cutline.results.trends import MEASURES, Drift, as_tested, drift
 from cutline.study import Study
 from cutline.words import for_rule
 
@@ -12,10 +15,24 @@ from .figures.style import ACCENT, EVENT, Figure
 from .figures.trends import stacked
 from .follow import Follow, Marks, follow
 
-METHODS = (
-    "For drift, the periods were divided where that most nearly halves the cases. The halves were compared in "
-    "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
-)
+
+def _shorter_horizon(study: Study, found: Drift | None) -> str:
+    """The length of follow-up at which the halves were compared, if it is not the study's own."""
+    if found is None or found.horizon is None or found.horizon == study.cases.sample.horizon:
+        return ""
+    return span(found.horizon, study.analysis.selection.time)
+
+
+def methods(study: Study, periods: Grouping) -> Iterator[str]:
+    yield (
+        "For drift, the periods were divided where that most nearly halves the cases. The halves were compared in "
+        "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
+    )
+    if study.cases.sample.is_reweighted:
+        yield "The weights for missing outcomes were estimated in each half."
+    sooner = _shorter_horizon(study, study.recall(drift, study.cases, periods))
+    if sooner:
+        yield f"Only events within {sooner} were counted there, since one half had too little follow-up beyond that."
 
 
 def _sentence(study: Study, periods: Grouping, found: Drift | None) -> list[Cell]:
@@ -29,14 +46,25 @@ def _sentence(study: Study, periods: Grouping, found: Drift | None) -> list[Cell
         shifts = {"with": found.event_scores, "without": found.non_event_scores}
         changes += [f"scores ran {ways[way]} in those {who} the event" for who, way in shifts.items() if way]
     since = periods.names[found.turn]
-    verdict = (
-        f"In the later half (from {since}), {' and '.join(changes)}, by more than chance explains"
-        if changes
-        else f"No drift beyond chance shows between the earlier half and the later (from {since})"
-    )
+    if found.horizon is None:
+        verdict = f"Too few outcomes are known to compare the earlier half with the later (from {since})"
+    elif changes:
+        verdict = f"In the later half (from {since}), {' and '.join(changes)}, by more than chance explains"
+    else:
+        verdict = f"No drift beyond chance shows between the earlier half and the later (from {since})"
     shares = (follow(study, MEASURES["called_positive"], half) for half in (found.earlier, found.later))
     before, after = (number(share.now.value).following(share) for share in shares)
-    return [f"{verdict}: the rule calls ", before, " positive in the earlier, and ", after, " in the later."]
+    said: list[Cell] = [
+        f"{verdict}: the rule calls ",
+        before,
+        " positive in the earlier, and ",
+        after,
+        " in the later.",
+    ]
+    sooner = _shorter_horizon(study, found)
+    if sooner:
+        said.append(f" Outcomes are compared within {sooner}, as too few in one half were followed for longer.")
+    return said
 
 
 def _chart(title: str, periods: list[str], lines: dict[str, list[Follow | None]]) -> Chart:
@@ -56,13 +84,25 @@ def _chart(title: str, periods: list[str], lines: dict[str, list[Follow | None]]
     return Chart(title, draw, 290, marks)
 
 
+def _tested(study: Study) -> dict[str, m.Counts]:
+    """Everyone who was tested in each period, whether or not their outcome is known yet."""
+    if not study.cases.sample.is_reweighted:
+        return study.groups()
+    analysis = study.analysis
+    periods = study.recall(split, study.recall(as_tested, study.cases), analysis.group or "", analysis.group_by)
+    hidden = study.groups_withheld()
+    return {name: counts for name, counts in periods.items() if name not in hidden}
+
+
 def trend(study: Study, periods: Grouping) -> list[Block]:
     """A period with no case keeps its place, as a gap in the lines."""
     groups, names = study.groups(), list(periods.names[: periods.ordered])
-    lines = {
-        key: [follow(study, measure, groups[name]) if name in groups else None for name in names]
-        for key, measure in MEASURES.items()
-    }
+    tested = _tested(study)
+    hidden = study.groups_withheld()
+    lines: dict[str, list[Follow | None]] = {}
+    for key, measure in MEASURES.items():
+        known = tested if key == "called_positive" else groups
+        lines[key] = [follow(study, measure, known[name]) if name in known else None for name in names]
     charts = [
         _chart(f"{title}, by {periods.by}", names, {key: lines[key] for key in keys})
         for title, keys in (
@@ -74,19 +114,22 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
         Row(
             [
                 name,
-                count(groups[name].rows if name in groups else 0),
+                "withheld" if name in hidden else count(tested[name].rows if name in tested else 0),
                 *(with_interval(each.now).following(each) if each else "" for each in shares),
             ]
         )
         for name, *shares in zip(names, *lines.values(), strict=True)
     ]
     among = for_rule(" Sensitivity is among the cases with an answer." * study.has_equivocal, study.rule)
+    lag = ""
+    if not study.cases.sample.follow_up:
+        lag = " If outcomes take time to become known, the latest periods will show too few events."
     return [
         Note(_sentence(study, periods, study.recall(drift, study.cases, periods)), "lead"),
         charts,
         Note(
             "The uprights are 95% intervals. The sentence compares two halves, so a brief or small change can escape "
-            f"it. If outcomes take time to become known, the latest periods will show too few events.{among}"
+            f"it.{lag}{among}"
         ),
         Grid(
             f"By {periods.by} of {study.analysis.group}",

@@ -13,7 +13,7 @@ from cutline.study import Study
 from cutline.words import as_typed, exact
 
 from . import components, header
-from .widgets import bound, explained, say, typed_number
+from .widgets import bound, button, explained, say, typed_number
 
 _OWN = "goal-size-"  # what the user has set, under keys that the tab keeps
 # The figures that each question takes.
@@ -131,13 +131,13 @@ def _actions(study: Study, plan: m.Plan | None) -> None:
     with st.container(horizontal=True):
         if plan and plan != kept:
             label = "Replace the report's plan" if kept else "Put in the report"
-            st.button(label, on_click=_keep, args=[plan])
+            button(label, _keep, plan)
         if kept and plan != kept:
-            st.button("Show the report's plan", on_click=_open, args=[kept])
+            button("Show the report's plan", _open, kept)
         elif kept:
-            st.button("Take out of the report", on_click=_keep, args=[None])
+            button("Take out of the report", _keep, None)
         if any(st.session_state.get(_OWN + name) for name in _LABELS):
-            st.button("Follow the rule again", on_click=_follow_rule)
+            button("Follow the rule again", _follow_rule)
 
 
 def planner(study: Study) -> None:

@@ -114,8 +114,11 @@ def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
     if isinstance(data, core.Study):
         return screening(data)
     name = str(outcome)
-    table = opening.read(data, Layout(options.get("sheet"), options.get("header_row")), (name,))
-    return screening(unscored(table, name, **with_plain_horizon(table, with_names(options))))
+    options = with_names(options)
+    if "horizon" in options:  # its unit depends on the table
+        data = opening.read(data, Layout(options.get("sheet"), options.get("header_row")), (name,))
+        options = with_plain_horizon(data, options)
+    return screening(unscored(data, name, **options))
 
 
 def example(name: str) -> Study:

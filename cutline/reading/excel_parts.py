@@ -51,7 +51,7 @@ def xls_text_lengths(book: bytes) -> list[int]:
     records = dropwhile(lambda record: record[0] != _XLS_TEXTS, xls_records(book, 0))
     body = next(records, (0, b""))[1][8:]
     continued = (body for _, body in takewhile(lambda record: record[0] == _XLS_CONTINUED, records))
-    lengths = []
+    lengths: list[int] = []
     at = 0
     while True:
         while at >= len(body):

@@ -47,6 +47,10 @@ class Design:
         """How many independent units make up one class, whose weight is `total`."""
         return total
 
+    def equal_cases(self, total: float, event: bool) -> float:
+        """How many cases of equal weight one class is worth, whoever's they are (Kish)."""
+        return total
+
     def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
         return None
 
@@ -122,6 +126,10 @@ class RowDesign(Design):
 
     def patients(self, total: float, event: bool) -> float:
         return self.sample.patients_among((self.sample.event == event) & (self.sample.weights > 0))
+
+    def equal_cases(self, total: float, event: bool) -> float:
+        weights = self.sample.weights * (self.sample.event == event)
+        return total**2 / float(weights @ self.sample.case_weights)
 
     def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
         return Zoned(self, cuts)

@@ -14,12 +14,13 @@ from ..counting.counts import Counts, outranked
 from ..counting.reweighting import reweighted
 from ..counting.rule import Rule
 from .estimate import Estimate, undefined
-from .roc_interval import delong_interval, roc_interval
+from .roc_interval import LARGE_CLASS, delong_interval, roc_interval
 
 Number = TypeVar("Number", float, Floats)
 Term = Callable[[Floats, Floats, Floats, Floats], Floats]
 ONE_CLASS = "only one class"
 _SIZES = WeakKeyDictionary[Counts, tuple[float, float]]()  # under a design they take every row
+ENOUGH_PATIENTS = 20
 TINY = 1e-100  # stands in for a denominator of 0 whose term is 0 anyway
 
 
@@ -84,6 +85,15 @@ def effective_sizes(counts: Counts) -> tuple[float, float]:
         size, values = counts.design.size, cache(partial(cell_placements, counts))
         _SIZES[counts] = size(counts.events, values, True), size(counts.non_events, values, False)
     return _SIZES[counts]
+
+
+def has_large_classes(counts: Counts) -> bool:
+    """Whether each class has cases and patients enough for the bootstrap's own interval to hold."""
+    design = counts.design
+    return all(
+        design.equal_cases(total, event) >= LARGE_CLASS - 1e-9 and design.patients(total, event) >= ENOUGH_PATIENTS
+        for total, event in ((counts.events, True), (counts.non_events, False))
+    )
 
 
 def delong_scales(counts: Counts) -> list[float]:

@@ -12,9 +12,16 @@ from ..counting.counts import Counts
 from ..designs.design import RowDesign
 from ..designs.resampling import Bootstrap
 from ..designs.sample import Sample
-from .areas import average_precision, cell_placements, delong_scales, effective_sizes, partial_auc
-from .estimate import Bounds, Estimate, Z, critical_value, difference
-from .redrawn import area_interval, partial_interval, precision_size, resampled_areas
+from .areas import average_precision, cell_placements, delong_scales
+from .estimate import Estimate, Z, critical_value
+from .redrawn import (
+    area_interval,
+    partial_interval,
+    partial_sizes,
+    precision_size,
+    resampled_areas,
+    widened_percentiles,
+)
 from .roc_interval import LARGE_CLASS, LEAST_VARIANCE, delong_interval
 
 SMALL_CLASS_ADDITION = 0.075  # to a variance, over the square of each class's size; a few cases can agree by chance
@@ -28,6 +35,10 @@ class Paired:
     counts: tuple[Counts, ...]
     cells: tuple[Ints, ...]
     sample: Sample
+
+    def in_same_order(self, first: int, second: int) -> bool:
+        """Whether two of the scores rank the cases alike, so that their areas cannot differ."""
+        return bool(np.array_equal(self.cells[first], self.cells[second]))
 
 
 @dataclass(frozen=True)
@@ -86,7 +97,7 @@ def delong(paired: Paired) -> list[Difference]:
         variance = sample.variance(influence)
         plain = delong_interval(value, variance, -1)
         plain_p = _two_sided_p(value, variance, None) if variance >= LEAST_VARIANCE else None
-        if np.array_equal(paired.cells[first], paired.cells[second]):
+        if paired.in_same_order(first, second):
             differences.append(Difference(first, second, _SAME_ORDER, plain, None, plain_p))
             continue
         sizes = _class_sizes(sample, influence)
@@ -130,21 +141,6 @@ def _deviations(counts: Counts, cells: Ints) -> tuple[float, Floats]:
     return area, values[cells]
 
 
-def _correlation(first: float, second: float, of_difference: float) -> float:
-    """From the variances of two estimates and of their difference; 0 where either does not vary."""
-    if min(first, second) < LEAST_VARIANCE:
-        return 0.0
-    return (first + second - of_difference) / (2 * math.sqrt(first * second))
-
-
-def _gap(paired: Paired, a: int, b: int, each: Sequence[Estimate], correlation: float, sizes: list[Bounds]) -> Estimate:
-    """A few cases can agree by chance, so the correlation is shrunk as if by one more case on which they do not."""
-    if np.array_equal(paired.cells[a], paired.cells[b]):
-        return Estimate(0.0, note="the two scores put the cases in the same order")
-    smaller = min(*sizes[a], *sizes[b])
-    return difference(each[a], each[b], correlation * smaller / (smaller + 1))
-
-
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
     """Average precision and partial AUC. Each resample draws the same cases for every score."""
 
@@ -154,19 +150,22 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
             by_rows, bootstrap, lambda at: np.array([at.average_precision(), at.partial_auc(max_fpr)])
         )
 
-    def with_gaps(each: list[Estimate], draws: Floats) -> ResampledAreas:
-        defined = draws[:, ~np.isnan(draws[0])]
+    def with_gaps(scores: list[Estimate], draws: Floats, sizes: Sequence[Sequence[float]]) -> ResampledAreas:
         gaps = []
-        for a, b in combinations(range(len(each)), 2):
-            rows = defined[a], defined[b], defined[a] - defined[b]
-            correlation = _correlation(*(float(row.var()) if len(row) else 0.0 for row in rows))
-            gaps.append(_gap(paired, a, b, each, correlation, sizes))
-        return ResampledAreas(each, gaps)
+        for first, second in combinations(range(len(scores)), 2):
+            value = (scores[first].value or 0) - (scores[second].value or 0)
+            smaller = np.minimum(sizes[first], sizes[second]).tolist()
+            gap = widened_percentiles(value, draws[first] - draws[second], smaller, -1)
+            gaps.append(_SAME_ORDER if paired.in_same_order(first, second) else gap)
+        return ResampledAreas(scores, gaps)
 
-    every, sizes = paired.counts, [effective_sizes(counts) for counts in paired.counts]
+    every = paired.counts
     precisions, partials = np.array(list(map(redrawn, every, paired.cells))).swapaxes(0, 1)
-    precision, partial = [], []
-    for one, (events, non_events), *rows in zip(every, sizes, precisions, partials, strict=True):
-        precision.append(area_interval(average_precision(one), rows[0], precision_size(one, events)))
-        partial.append(partial_interval(partial_auc(one, max_fpr), rows[1], events, max_fpr * non_events))
-    return {"average_precision": with_gaps(precision, precisions), "partial_auc": with_gaps(partial, partials)}
+    precision = [
+        area_interval(counts, average_precision(counts), row) for counts, row in zip(every, precisions, strict=True)
+    ]
+    partial = [partial_interval(counts, max_fpr, row) for counts, row in zip(every, partials, strict=True)]
+    return {
+        "average_precision": with_gaps(precision, precisions, [[precision_size(counts)] for counts in every]),
+        "partial_auc": with_gaps(partial, partials, [partial_sizes(counts, max_fpr) for counts in every]),
+    }

@@ -1,6 +1,7 @@
 """The areas that have no formula for an interval, in many resamples at once, and their intervals."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,8 +10,19 @@ from ..arrays import Floats, Ints
 from ..counting.counts import Counts
 from ..counting.merging import merged
 from ..designs.resampling import Bootstrap, percentiles
-from .areas import Term, above_chance, integral_term, partial_term, precision_term
-from .estimate import Bounds, Estimate, outer, wilson
+from .areas import (
+    Term,
+    above_chance,
+    effective_sizes,
+    has_large_classes,
+    integral_term,
+    partial_auc,
+    partial_term,
+    precision_term,
+)
+from .estimate import Bounds, Estimate, Z, outer, wilson
+
+UNSEEN_ADDITION = 0.15
 
 
 class Redrawn:
@@ -48,33 +60,64 @@ def resampled_areas(counts: Counts, bootstrap: Bootstrap, areas: Callable[[Redra
     return draws + (areas(Redrawn(counts.cells[None])) - areas(Redrawn(source.cells[None])))
 
 
-def precision_size(counts: Counts, events: float) -> float:
+def precision_size(counts: Counts) -> float:
     """The effective events behind a precision-recall area. A few heavy false alarms can decide a precision, so it is
     no more than the design leaves of them where about as many are called positive as there are events.
     """
     matrix, positive = counts.matrix(counts.starting_rule), ("tp", "fp")
-    return min(events, counts.events * matrix.effective(("tp",), positive)[1] / matrix.total(positive))
+    return min(
+        effective_sizes(counts)[0], counts.events * matrix.effective(("tp",), positive)[1] / matrix.total(positive)
+    )
 
 
-def area_interval(value: float, resampled: Floats, events: float, *more: Bounds) -> Estimate:
-    """The outer bounds of the percentile interval and of Wilson's for a share of the events. Resamples know only the
-    cases that were seen; Wilson's interval allows for those that were not.
+def partial_sizes(counts: Counts, max_fpr: float) -> tuple[float, float]:
+    """The effective events behind a partial area, and the non-events in its range."""
+    events, non_events = effective_sizes(counts)
+    return events, max_fpr * non_events
+
+
+def widened_percentiles(value: float, resampled: Floats, sizes: Sequence[float], least: float = 0.0) -> Estimate:
+    """The bootstrap's percentile interval, clipped to the possible range. Resamples know only the cases that were seen,
+    so each side's variance has an addition, which fades with the square of each of the `sizes`.
     """
-    return outer(value, _as_share(value, events), *percentiles(resampled), *more)
+    seen = outer(value, (value, value), *percentiles(resampled))
+    assert seen.low is not None and seen.high is not None
+    unseen = Z * math.sqrt(UNSEEN_ADDITION * sum(1 / size**2 for size in sizes))
+    low = value - math.hypot(value - seen.low, unseen)
+    high = value + math.hypot(seen.high - value, unseen)
+    return Estimate(value, max(least, low), max(value, min(1.0, high)))
 
 
-def relative_interval(precision: float, prevalence: float, resampled: Floats, events: float) -> Estimate:
-    """For the relative PR area of this average precision."""
-    low, high = (above_chance(bound, prevalence) for bound in _as_share(precision, events))
-    return outer(above_chance(precision, prevalence), (low, high), *percentiles(resampled))
-
-
-def partial_interval(value: float, resampled: Floats, events: float, in_range: float) -> Estimate:
-    """A partial area rests on the few non-events in its range. By the rule of three, three of them might as well have
-    outranked every event, or none. With one or fewer, nothing is known.
+def area_interval(counts: Counts, value: float, resampled: Floats) -> Estimate:
+    """For a precision-recall area. With a small class it is the outer bounds of the percentile interval and of Wilson's
+    for a share of the events.
     """
+    events = precision_size(counts)
+    if has_large_classes(counts):
+        return widened_percentiles(value, resampled, [events])
+    return outer(value, _as_share(value, events), *percentiles(resampled))
+
+
+def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Estimate:
+    """The same for the relative PR area of this average precision."""
+    events = precision_size(counts)
+    value = above_chance(precision, counts.prevalence)
+    if has_large_classes(counts):
+        return widened_percentiles(value, resampled, [events], -math.inf)
+    low, high = (above_chance(bound, counts.prevalence) for bound in _as_share(precision, events))
+    return outer(value, (low, high), *percentiles(resampled))
+
+
+def partial_interval(counts: Counts, max_fpr: float, resampled: Floats) -> Estimate:
+    """A partial area rests on the few non-events in its range. With a small class, three of them might as well have
+    outranked every event, or none (the rule of three). With one or fewer, nothing is known.
+    """
+    value = partial_auc(counts, max_fpr)
+    events, in_range = partial_sizes(counts, max_fpr)
+    if has_large_classes(counts) and in_range > 1:
+        return widened_percentiles(value, resampled, [events, in_range])
     known = max(in_range - 1, 0) / (in_range + 2)
-    return area_interval(value, resampled, events, (value * known, 1 - (1 - value) * known))
+    return outer(value, _as_share(value, events), (value * known, 1 - (1 - value) * known), *percentiles(resampled))
 
 
 def _as_share(value: float, size: float) -> Bounds:

@@ -11,11 +11,11 @@ from ..counting.counts import Counts
 from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
 from ..counting.rule import Rule
 from ..designs.resampling import Bootstrap, percentiles
-from .areas import auc, effective_sizes, pr_areas, reportable_auc
+from .areas import auc, pr_areas, reportable_auc
 from .definitions import MEASURES, Formula
 from .estimate import Estimate, difference, outer, wilson
 from .pointwise import pointwise_bands
-from .redrawn import Redrawn, area_interval, precision_size, relative_interval, resampled_areas
+from .redrawn import Redrawn, area_interval, relative_interval, resampled_areas
 
 FORMULAS = {key: measure for key, measure in MEASURES.items() if isinstance(measure, Formula)}
 # Jeffreys' half a case in a class's right and wrong cell, leant towards errors and then away from them.
@@ -54,11 +54,10 @@ def bootstrap_intervals(
     """`without_closed_form` with its intervals, for cases of both classes."""
     found, matrix = without_closed_form(counts, rule, risk_scale, prevalence), counts.matrix(rule)
     draws = resampled_areas(counts, bootstrap, Redrawn.pr_areas)
-    events = precision_size(counts, effective_sizes(counts)[0])
     precision, integral = (found[key].value or 0.0 for key in ("average_precision", "pr_area"))
-    found["average_precision"] = area_interval(precision, draws[0], events)
-    found["pr_area"] = area_interval(integral, draws[1], events)
-    found["relative_pr_area"] = relative_interval(precision, counts.prevalence, draws[2], events)
+    found["average_precision"] = area_interval(counts, precision, draws[0])
+    found["pr_area"] = area_interval(counts, integral, draws[1])
+    found["relative_pr_area"] = relative_interval(counts, precision, draws[2])
     found |= formula_intervals(matrix, bootstrap)
     if "auc" in found:
         found["auc"] = auc_among_answers(counts, rule)

@@ -181,7 +181,8 @@ class Cases:
     @property
     def horizon_words(self) -> str:
         """Such as "within 90 days"; empty without follow-up."""
-        return f"within {span(self.sample.horizon, self.selection.time)}" if self.sample.follow_up else ""
+        time = self.table.unit_hint(self.selection.time)
+        return f"within {span(self.sample.horizon, time)}" if self.sample.follow_up else ""
 
     @property
     def weighted(self) -> str:

@@ -124,7 +124,7 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
     if is_corrected:
         sample = verification.corrected(sample, roster, score.column, scores.values, ledger.kept, unverified)
     if follow_up:
-        sample = _at_horizon(sample, ledger.kept, selection)
+        sample = _at_horizon(sample, ledger.kept, selection, table.unit_hint(selection.time))
         sample = _with_loss_strata(sample, ledger.kept, scores.values, selection)
         outcomes = replace(outcomes, event=sample.event)
     how, accounted = roster.conventions, (ledger.kept, ledger.left_out, excluded)
@@ -169,17 +169,16 @@ def _follow_up(times: Floats, outcomes: Outcomes, ledger: Ledger) -> FollowUp:
     return FollowUp(np.where(times >= 0, times, 0), outcomes.event, outcomes.competing)
 
 
-def _at_horizon(sample: Sample, rows: Flags, selection: Selection) -> Sample:
+def _at_horizon(sample: Sample, rows: Flags, selection: Selection, time: str | None) -> Sample:
     used = sample.take(rows)
     assert used.follow_up
     if selection.horizon is None:
-        raise horizon_question(used, selection.time)
+        raise horizon_question(used, time)
     first, used = used.follow_up.time[used.event].min(), used.at_horizon(selection.horizon)
     used.check_horizon()
     if not used.event.any():
         raise InputError(
-            f"Nobody had the event within {span(selection.horizon, selection.time)}. The first came after "
-            f"{span(first, selection.time)}.",
+            f"Nobody had the event within {span(selection.horizon, time)}. The first came after {span(first, time)}.",
             "horizon",
         )
     if not used.weights[~used.event].any():

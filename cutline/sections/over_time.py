@@ -60,7 +60,7 @@ def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart
         height = partial(_height, call, top)
         heights = [Follow(height, counts, rule) for counts in study.recall(_events_by, cases)]
         marks.append(Marks("line", _times(cases).tolist(), heights, _name(study, call), CALL_COLOURS[call]))
-    frame = partial(figures.risk_frame, ticks, unit(cases.selection.time), top)
+    frame = partial(figures.risk_frame, ticks, unit(cases.table.unit_hint(cases.selection.time)), top)
     return Chart("Cumulative risk after each call", frame, 270, marks)
 
 
@@ -70,7 +70,7 @@ def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid
     for call in calls:
         sizes = (Follow(Cells(CALLS[call]), counts, rule) for counts in followed)
         rows.append(Row([_name(study, call), *(count(size.now).following(size) for size in sizes)]))
-    heading = unit(study.cases.selection.time)
+    heading = unit(study.table.unit_hint(study.cases.selection.time))
     header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
     return Grid("Numbers at risk: still followed, with no event yet", header, rows)
 
@@ -114,7 +114,7 @@ def over_time(study: Study, found: results.OverTime) -> list[Block]:
     for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
         lead += [number(risk.now.value).following(risk), words.for_rule(f" if it is {call}{joint}", study.rule)]
     own = m.AtHorizon(cases.sample.horizon, study.counts.event_rows, study.areas.auc)
-    areas = partial(figures.area_by_horizon, found.by_horizon, own, unit(cases.selection.time))
+    areas = partial(figures.area_by_horizon, found.by_horizon, own, unit(cases.table.unit_hint(cases.selection.time)))
     return [
         Note(lead, "lead"),
         [

@@ -11,6 +11,7 @@ from cutline.reading.cells import MISSING, as_text, key, looks_numeric
 from cutline.reading.columns import read_frame
 from cutline.reading.dates import DateOrder
 from cutline.reading.derived import extended
+from cutline.reading.factors import with_file_orders
 from cutline.reading.files import File, read_table
 from cutline.reading.filters import Given, filters, held_out_rows, likely_filtered, texts
 from cutline.reading.numerals import Mark
@@ -137,6 +138,7 @@ def load(
     )
     if order and not any(each.order for each in scores):
         raise m.InputError(f"None of the scores has the values {quoted(order, 30)} that the order names.")
+    scores = with_file_orders(own, scores)
     if verified_by and unverified != "correct":
         raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
     if unverified == "correct" and not (verified_by or combine) and own.has(columns[0]):
@@ -248,7 +250,7 @@ def guessed(table: Table, layout: Layout) -> Study:
     selection = Selection(
         Outcome(guess.outcome), identifier=identifier_column(table), other_outcomes=guess.other_outcomes
     )
-    return Study(table, Analysis(Source.of(table, layout), selection, (Score(score),)))
+    return Study(table, Analysis(Source.of(table, layout), selection, with_file_orders(table, [Score(score)])))
 
 
 def reopened(file: File, analysis: Analysis) -> Study:
@@ -257,7 +259,7 @@ def reopened(file: File, analysis: Analysis) -> Study:
     if file.fingerprint() == source.fingerprint:
         return Study(read_table(file, source.layout, columns_used(analysis)), analysis)
     try:
-        table = read_table(file, Layout(source.layout.sheet))
+        table = read_table(file, Layout(source.layout.sheet), columns_used(analysis))
     except m.InputError:  # another workbook need not have the same sheet
         table = read_table(
             file, Layout(), (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column))

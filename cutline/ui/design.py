@@ -26,9 +26,10 @@ def points_to_follow_up(study: Study) -> bool:
 
 def _set_time(study: Study, name: str | None) -> None:
     """A horizon is kept only while its unit is."""
-    selection, dated = study.analysis.selection, bool(name and holds_dates(study.table, name))
+    selection, dated = study.analysis.selection, bool(name and holds_dates(study.table, name, expected=True))
     time, start, end = (None, name, selection.end) if dated else (name, None, None)
-    kept = selection.horizon if unit(time) == unit(selection.time) else None
+    hint = study.table.unit_hint
+    kept = selection.horizon if unit(hint(time)) == unit(hint(selection.time)) else None
     set_selection(time=time, start=start, end=end, horizon=kept, no_follow_up=not name)
 
 

@@ -96,7 +96,9 @@ def _named(file: File, options: Options) -> Study:
     scores = (
         (options["score"] and options["combine"]) or options["score"] or list(named_formulas(options["formula"]))[-1:]
     )
-    if not (options["outcome"] and scores):
+    if options["best"] is not None and not options["score"]:
+        scores = []
+    if not (options["outcome"] and (scores or options["best"] is not None)):
         raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
     return load(
         file,
@@ -104,6 +106,7 @@ def _named(file: File, options: Options) -> Study:
         scores,
         also=[options["then"]] if options["then"] else [],
         combine=bool(options["combine"]),
+        best=options["best"],
         log=options["log"],
         formula=options["formula"],
         validate_random=options["validate_random"],
@@ -122,7 +125,7 @@ def _split_seed(options: Options) -> int:
 def _saved(file: File, options: Options) -> Study:
     """At its decision, which a rule that is given now stands in for. Answers hold for every score."""
     if extra := [
-        name for name in ("outcome", "score", "where", "combine", "log", "formula", *_COLUMNS) if options[name]
+        name for name in ("outcome", "score", "where", "combine", "best", "log", "formula", *_COLUMNS) if options[name]
     ]:
         raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
     study = reopened(file, saved.load(read_bytes(options["analysis"])))

@@ -36,6 +36,7 @@ study_options = _options(
     click.option("--outcome", metavar="COL", help="The column that says who had the event."),
     _many("--score", "COL", "The column with the score.", callback=_scores),
     click.option("--combine", is_flag=True, is_eager=True, help="Make one probability of the scores."),
+    click.option("--best", type=int, metavar="N", help="With --combine: only the best N; with no --score, of all."),
     _many("--log", "COL", "A marker that enters the combination as its logarithm."),
     _many("--formula", "NAME=TEXT", "A score computed from columns, such as 'ratio=free/total'."),
     _many("--event", "VALUE", "The outcome that is the event."),

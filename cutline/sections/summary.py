@@ -113,6 +113,10 @@ def _validation(study: Study) -> Iterator[str]:
         yield f"The target of {words.in_sentence(each.target)} {verdict}{bound}."
     if found.verdict != "met":
         yield f"The rule is not regarded as validated, because {found.finding}."
+    elif found.mixed:
+        yield "The rule is not regarded as validated, because its results were mixed."
+    for trial in found.other_trials:
+        yield f"It was also tested on {trial}."
 
 
 def _comparison(study: Study) -> Iterator[str]:

@@ -12,7 +12,6 @@ from cutline.reading.suggest import identifier_column, suggest
 from cutline.reading.table import Table
 
 from .cases import StudyCases
-from .deriving import inputs_of
 
 
 def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:
@@ -96,7 +95,7 @@ def validation_cases(study: StudyCases) -> Cases:
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
     marked = first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
     if derived:
-        inputs = (inputs_of(analysis, score.column, is_second) for is_second in (False, True))
+        inputs = (study.inputs(score.column, is_second) for is_second in (False, True))
         rosters = (study.roster(*each) for each in ((study.table, analysis.selection), (table, selection)))
         marked = len({study.recall(Inputs.in_percent, *each) for each in zip(inputs, rosters, strict=True)}) > 1
     if marked or first.risk_scale != second.risk_scale:

@@ -24,6 +24,7 @@ from cutline.words import quoted
 
 from .analysis import Analysis, Source
 from .changes import Study
+from .deriving import free_name
 from .renaming import columns_used
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def read(
 def load(
     data: "str | Path | File | Table | pd.DataFrame",
     outcome: str,
-    score: str | Sequence[str],
+    score: str | Sequence[str] = (),
     *,
     event: object = (),
     non_event: object = (),
@@ -88,6 +89,7 @@ def load(
     formula: Mapping[str, str] | Sequence[str] = (),
     also: Sequence[str] = (),
     combine: bool = False,
+    best: int | None = None,
     log: Sequence[str] = (),
     event_name: str | None = None,
     non_event_name: str | None = None,
@@ -102,6 +104,7 @@ def load(
     Where a value is asked for, several may be given as a list. With several scores, the first is the current one.
     The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
     A `formula`, given as "name=text" or by name, can be one of the scores. With `combine`, they become a single one.
+    With `best` too, only so many of them are taken; with no score, they are taken from every usable column.
     Columns named in `also`, such as a second test, are read by the same keywords but are not compared.
     """
     layout = Layout(sheet, header_row)
@@ -112,11 +115,17 @@ def load(
     table = read(data, layout, [name for name in dict.fromkeys(wanted) if name not in formulas])
     if log and not combine:
         raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
+    if best is not None and not combine:
+        raise m.InputError("Only a combination takes the best few of its markers.", "combine")
+    if not texts(score) and best is None:
+        raise m.InputError("Name a score, or say how many of the best markers to combine.", "score", "best")
     if validate_where and validate_random is not None:
         raise m.InputError("Name the validation rows or draw them at random, but not both.")
     own, table = table, extended(table, tuple(formulas))
     columns = [table.find(name) for name in texts(score)]
-    read_alike = list(dict.fromkeys([*columns, *map(table.find, texts(also))]))
+    # With no marker named, the combination itself says how every column's cells are read.
+    own_names = columns or [free_name(table)]
+    read_alike = list(dict.fromkeys([*own_names, *map(table.find, texts(also))]))
     named_lower = columns if lower_is_event is True else [table.find(name) for name in texts(lower_is_event or ())]
     if strays := set(named_lower) - set(read_alike):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
@@ -181,7 +190,7 @@ def load(
     if validate_random is not None:
         study = study.with_random_split(validate_random, split_seed)
     if combine:
-        study = study.changed(compared=()).with_combination(columns, texts(log))
+        study = study.changed(compared=()).with_combination(columns, texts(log), best=best)
     study = named(study, event_name, non_event_name, score_name, unit)
     study.cases_of(study.score.column)
     return study

@@ -52,6 +52,8 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
 
 
 def _loaded(first: Any, second: Any, score: Any, options: arrays.Options) -> core.Study:
+    if score is None and isinstance(as_name(second), str) and "best" in options:
+        score = ()  # every usable column
     if score is not None:
         second = as_name(second)
         options = with_names(options)

@@ -36,8 +36,8 @@ def test_the_weak_group_is_the_one_where_the_rule_misses_events_whatever_its_are
     areas = {name: m.areas(counts).auc.value for name, counts in study.groups().items()}
     assert areas["Male"] < areas["Female"]
     assert lead(subgroups, study) == (
-        "Beyond chance, the rule misses more events in “Female”: sensitivity 56.0%, against 88.0% in the other cases. "
-        "It raises more false alarms in “Male”: specificity 60.0%, against 99.0% in the other cases."
+        "Beyond chance, the rule misses more events in “Female”: sensitivity 56.0%, against 88.0% in “Male”. "
+        "It raises more false alarms in “Male”: specificity 60.0%, against 99.0% in “Female”."
     )
 
 

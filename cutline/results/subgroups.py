@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
 from cutline.reading.categories import BLANK
 from cutline.reading.groups import Grouping, grouping
 from cutline.study import Study
@@ -63,12 +62,3 @@ def shortfalls(study: Study) -> Shortfalls:
 
 def subgroups_made(study: Study) -> Grouping:
     return study.recall(grouping, study.cases, study.analysis.group or "", study.analysis.group_by)
-
-
-def _outside(cases: Cases, groups: Grouping, name: str) -> m.Counts:
-    return cases.count(cases.used & (groups.codes != groups.names.index(name)))
-
-
-def other_cases(study: Study, name: str) -> m.Counts:
-    """The counts of all the cases outside one subgroup."""
-    return study.recall(_outside, study.cases, subgroups_made(study), name)

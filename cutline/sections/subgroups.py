@@ -6,7 +6,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.reading.groups import PERIODS, Grouping
 from cutline.results import performance as results
-from cutline.results.subgroups import FEWEST, Shortfall, other_cases, shortfalls, subgroups_made
+from cutline.results.subgroups import FEWEST, Shortfall, shortfalls, subgroups_made
 from cutline.study import Study
 
 from . import trends
@@ -53,18 +53,23 @@ def _until_dragged(study: Study, verdict: str, meanwhile: str = "") -> Words:
 
 
 def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
-    """A group's name, with its share and that of the other cases."""
+    """A group's name, with its share against that of the only other group, or else of all cases."""
 
     def share(counts: m.Counts) -> Cell:
         live = follow(study, m.MEASURES[shortfall.measure], counts)
         return number(live.now.value).following(live)
 
+    groups = study.groups()
+    others = [name for name in groups if name != shortfall.group]
+    if len(others) == 1:
+        against = [share(groups[others[0]]), f" in “{words.shortened(others[0], 40)}”."]
+    else:
+        against = [share(study.counts), " in all cases."]
     return [
         f"“{words.shortened(shortfall.group, 40)}”: {shortfall.measure} ",
-        share(study.groups()[shortfall.group]),
+        share(groups[shortfall.group]),
         ", against ",
-        share(other_cases(study, shortfall.group)),
-        " in the other cases.",
+        *against,
     ]
 
 

@@ -21,8 +21,8 @@ def test_the_verdict_on_subgroups_gives_way_in_mid_drag(visit):
     in_class = rows[(rows.outcome == "Died") == is_event]
     for _ in drag(page, page.get_by_role("slider"), (-60, 0), (45, 0)):
         right = (in_class.forest_risk >= shown(page)[0].low) == is_event
-        own, rest = (words.percent(right[(in_class.site == site) == inside].mean()) for inside in (True, False))
-        assert sentence.inner_text().startswith(f"In “{site}”: {measure.split()[0]} {own}, against {rest} in the other")
+        own, whole = words.percent(right[in_class.site == site].mean()), words.percent(right.mean())
+        assert sentence.inner_text() == f"In “{site}”: {measure.split()[0]} {own}, against {whole} in all cases."
 
 
 def test_everyone_tested_counts_among_the_positive_calls_of_each_half(visit, tmp_path):

@@ -89,7 +89,7 @@ def _method(plan: m.Plan) -> str:
         return "That is if the study finds just what you expect: about half of such studies get a wider interval."
     if plan.auc:
         return "The power is approximate: it is for Cutline's 95% interval, with Hanley and McNeil's variance."
-    test = "McNemar's exact test at 5%" if plan.other_sensitivity else "Validate's one-sided exact 95% bounds"
+    test = "McNemar's test at 5%" if plan.other_sensitivity else "Validate's one-sided exact 95% bounds"
     return f"The power is for {test}, and allows for chance in the number of events."
 
 

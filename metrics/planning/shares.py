@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..choosing.assurance import RISK
+from ..measures.estimate import Z
 from .plan import Plan
 
 _BLOCK = 512
@@ -20,7 +21,17 @@ class Target:
     part: float
     expected: float
     level: float
-    risk: float = RISK
+
+    def needed(self, cases: Floats) -> Floats:
+        """The right calls that clear it: so many would be rarer than the risk, were the level true."""
+        from scipy.special import ndtri
+
+        level = self.level
+        too_few = np.floor(cases * level - ndtri(RISK) * np.sqrt(cases * level * (1 - level))) - 2
+        needed = np.maximum(too_few, 1)
+        while (short := _at_least(needed, cases, level) > RISK).any():
+            needed += short
+        return needed
 
     def chances(self, least: int, most: int) -> Floats:
         """Of clearing it with each number of cases from `least` to `most`."""
@@ -32,25 +43,27 @@ class Target:
         return (1 / min(self.level, 1 - self.level) + math.sqrt(patients * self.part)) / self.part
 
 
+class Discordance(Target):
+    """McNemar's test asks whether over half of the events on which two tests differ favour one of them."""
+
+    def needed(self, cases: Floats) -> Floats:
+        return np.asarray(np.floor((cases + Z * np.sqrt(cases)) / 2) + 1)
+
+
+def _at_least(right: Floats, cases: Floats, share: float) -> Floats:
+    """The binomial chance of so many right calls, or more."""
+    from scipy.special import betainc
+
+    return np.where(right > cases, 0.0, betainc(right, np.maximum(cases - right + 1, 1), share))
+
+
 @lru_cache(512)
 def _block(target: Target, block: int) -> Floats:
-    """The bound reaches the level just when so many right calls would be rarer than the risk, were the level true."""
-    from scipy.special import betainc, ndtri
-
-    cases, level = np.arange(block * _BLOCK, (block + 1) * _BLOCK, dtype=float), target.level
-
-    def at_least(right: Floats, share: float) -> Floats:
-        return np.where(right > cases, 0.0, betainc(right, np.maximum(cases - right + 1, 1), share))
-
-    too_few = np.floor(cases * level - ndtri(target.risk) * np.sqrt(cases * level * (1 - level))) - 2
-    needed = np.maximum(too_few, 1)
-    while (short := at_least(needed, level) > target.risk).any():
-        needed += short
-    return at_least(needed, target.expected)
+    cases = np.arange(block * _BLOCK, (block + 1) * _BLOCK, dtype=float)
+    return _at_least(target.needed(cases), cases, target.expected)
 
 
 def targets(plan: Plan) -> dict[str, Target]:
-    """McNemar's exact test asks whether over half of the events on which two tests differ favour one of them."""
     found = {}
     if plan.sensitivity and plan.min_sensitivity:
         found["sensitivity"] = Target(plan.prevalence, plan.sensitivity, plan.min_sensitivity)
@@ -60,7 +73,7 @@ def targets(plan: Plan) -> dict[str, Target]:
         found["equivocal"] = Target(1, 1 - plan.equivocal, 1 - plan.max_equivocal)
     if plan.other_sensitivity:
         _, won, lost, _ = plan.found_by
-        found["sensitivity_difference"] = Target(plan.prevalence * (won + lost), won / (won + lost), 0.5, RISK / 2)
+        found["sensitivity_difference"] = Discordance(plan.prevalence * (won + lost), won / (won + lost), 0.5)
     return found
 
 

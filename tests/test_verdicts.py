@@ -112,3 +112,47 @@ def test_a_miss_outlasts_another_reading_of_the_same_cases():
     weighted = with_selection(study, weight="weight").standing
     assert (study.standing.trial.verdict, weighted.trial.verdict) == ("missed", "met")
     assert not weighted.is_validated and "set = test as first read, where it missed" in weighted.text
+
+
+def partly_verified(seed, size=3000):
+    """Synthetic: a cutoff of 1 has a true sensitivity of 70%. A fifth of those below it have an outcome."""
+    rng = np.random.default_rng(seed)
+    event = rng.random(size) < 0.3
+    score = rng.normal(event * (1 + stats.norm.ppf(0.7)))
+    is_verified = (score >= 1) | (rng.random(size) < 0.2)
+    return pd.DataFrame({"outcome": np.where(is_verified, event, np.nan), "score": score})
+
+
+@pytest.mark.parametrize(("target", "corrected"), [(GOAL, "missed"), ("sensitivity=0.5", "met")])
+def test_partial_verification_validates_nothing_until_it_is_corrected(target, corrected):
+    study = cutline.load(partly_verified(0), "outcome", "score", unverified="ignore").with_rule(1)
+    study = study.with_cohort(cutline.read(partly_verified(1))).validated(target)
+    result = cutline.evaluate(study)
+    assert result["validation"]["targets"][0]["verdict"] == "met"
+    assert result["validation"]["verdict"] == "unclear" and "not corrected" in result["validation"]["finding"]
+    assert any("--unverified correct" in text for text in result["cautions"])
+
+    study = with_selection(study, unverified="correct")
+    assert study.standing.trial.verdict == corrected
+    assert study.standing.is_validated == (corrected == "met")
+    assert not with_selection(study, unverified="ignore").validated().standing.is_validated
+
+
+def test_other_weights_for_losses_cannot_turn_a_shortfall_into_a_success():
+    rng = np.random.default_rng(0)
+    score = rng.normal(size=8000)
+    onset = rng.exponential(8 * np.exp(-score))
+    loss = rng.exponential(np.where(score < 0, 2, 60))
+    frame = pd.DataFrame(
+        {"outcome": (onset <= loss).astype(int), "time": np.minimum(onset, loss), "score": score, "set": [0, 1] * 4000}
+    )
+    untried = cutline.load(frame, "outcome", "score", time="time", horizon=5, validate_where="set=1").with_rule(0)
+    target = "sensitivity=0.75"
+    assert with_selection(untried, loss="unrelated").validated(target).standing.is_validated
+
+    tried = untried.validated(target)
+    assert tried.standing.trial.verdict == "missed"
+    changed = with_selection(tried, loss="unrelated").validated(target)
+    changed = replace(changed, analysis=saved.load(saved.dump(changed.analysis)))
+    assert changed.standing.trial.verdict == "unclear"
+    assert "changed after it fell short" in changed.standing.text and "where it missed" in changed.standing.text

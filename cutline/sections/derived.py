@@ -123,7 +123,8 @@ def combination(study: Study, found: results.CombinedScore) -> list[Block]:
     curves = dict(zip((found.name, single), map(m.roc_curve, gain.counts), strict=True))
     notes = [Note(_verdict(found), "lead")]
     if found.picked:
-        notes.append(Note(_picking(found.picked)))
+        too_narrow = "The intervals do not allow for the luck of the picks, so validate the result."
+        notes.append(Note(f"{_picking(found.picked)} {too_narrow}"))
     notes += [Note(text, "caution") for text in _cautions(study, found)]
     return [
         *notes,

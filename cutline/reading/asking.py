@@ -1,26 +1,35 @@
 """The questions that arise only from the cases as a whole."""
 
 from .cases import Cases
+from .censoring import ask_about_follow_up
 from .codes import ask_about_alphabet, ask_about_codes
-from .follow_up import ask_about_follow_up
+from .pooled import ask_about_tests
 from .probabilities import ask_about_scale
+from .stems import ask_about_stems
 from .tallies import ask_about_count, ask_about_weights
+from .visits import ask_about_repeated_rows
 
 
 def ask_about_cases(cases: Cases, about_codes: bool) -> None:
     """Raise the first question that the cases as a whole give rise to."""
     table, selection, score, counts = cases.table, cases.selection, cases.score, cases.unweighted
+    named = (score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
+    taken = tuple(map(table.find, filter(None, named)))
+    if not selection.one_test:
+        ask_about_tests(cases, taken)
     if about_codes:
         labels = table.labels.get(score.column, {})
         ask_about_alphabet(score, counts, labels)
         ask_about_codes(score, cases.scores, counts, labels)
     if score.probability:
         ask_about_scale(score, cases.scores, counts, cases.used, table.first_row)
-    named = (score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
-    taken = tuple(map(table.find, filter(None, named)))
     if not selection.count:
         ask_about_count(table, cases.used, counts, taken, selection.not_count)
     elif cases.repeats is not None and not selection.real_counts:
         ask_about_weights(table, table.find(selection.count), cases.used, counts, cases.repeats, selection.not_count)
-    if not (selection.is_followed or selection.no_follow_up):
+    if cases.sample.patients is None and not (selection.id_part or selection.count):
+        ask_about_stems(cases, taken)
+    if selection.is_followed:
+        ask_about_repeated_rows(cases)
+    elif not selection.no_follow_up:
         ask_about_follow_up(table, cases.outcomes.assigned, cases.used, cases.outcomes.event, taken)

@@ -72,7 +72,8 @@ def categories(table: Table, column: str, named: Iterable[str] = (), as_written:
     if as_written and _na_is_a_place(table, column, shown):
         missing -= {"na"}
     spelling = {identity(name): name for name in reversed(shown) if key(name) not in missing}
-    ordered = sorted(spelling, key=_natural)
+    ranks = {identity(level): rank for rank, level in enumerate(table.orders.get(column, ()))}
+    ordered = sorted(spelling, key=lambda name: (ranks.get(name, len(ranks)), _natural(name)))
     places = {name: place for place, name in enumerate(ordered)} | {BLANK: len(ordered)}
     recode = np.array([places.get(identity(name), len(ordered)) for name in shown], dtype=np.int16)
     by_code = {key(text): int(place) for text, place in zip(texts, recode, strict=True)}

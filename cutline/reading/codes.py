@@ -14,6 +14,12 @@ from .questions import Answer, Question
 from .scores import MOST_LEVELS, OrderQuestion, Score, Scores
 
 _USUAL_CODE = re.compile(r"-?(9+[7-9]|99+[56]|77+|88+|666+|99+\.9+)|-[1789]")
+_PILED_CODES = np.concatenate(
+    [
+        [99, 777, 888, 997, 998, 999, 7777, 8888, 9997, 9998, 9999, 99999, 999999, 99.9, 99.99, 999.9, 999.99, 9999.9],
+        [-9, -77, -88, -99, -999, -9999, -99.9, -999.9],
+    ]
+)
 _NO_RESULT = re.compile(
     r"missing|unknown|refus|\bn/a|don.t know|not (ass|appl|ava|done|eval|known|meas|rec|test)|no (ans|data|result)"
 )
@@ -27,8 +33,46 @@ def _ends(counts: Counts) -> dict[float, int]:
 
 
 def likely_missing_codes(counts: Counts) -> list[float]:
-    """Usual codes, such as 999, 998 and -99, that the other scores do not lead up to."""
+    """Usual codes for no result, such as 999, -99 and 9, that do not fit in with the other scores."""
     ends = _ends(counts)
+    return sorted({*_set_apart(counts, ends), *_piled_up(counts), *_past_a_short_scale(ends)})
+
+
+def _piled_up(counts: Counts) -> list[float]:
+    """Usual codes that far more cases have than any of the ten scores on either side."""
+    sign = -1 if counts.lower_is_event else 1
+    places = np.searchsorted(counts.scores, sign * _PILED_CODES).clip(max=len(counts.scores) - 1)
+    piles = []
+    for place in places[counts.scores[places] == sign * _PILED_CODES]:
+        near = slice(max(0, place - 10), place + 12)
+        sizes = np.diff(counts.events_below[near] + counts.non_events_below[near])
+        values = sign * counts.scores[near][: len(sizes)]
+        others = sizes[~np.isin(values, _PILED_CODES)]
+        size = sizes[place - near.start]
+        if len(others) >= 5 and size >= 3 * others.max() + 2:
+            piles.append(counts.own(place))
+    return piles
+
+
+def _past_a_short_scale(ends: dict[float, int]) -> list[float]:
+    """A 7, 8 or 9 after a gap, on a scale such as 1 to 5. The thin tail of a count has gaps too, but few cases."""
+    values = [value for value in ends if 0 <= value < 10 or not _USUAL_CODE.fullmatch(exact(value))]
+    if not values or values[0] not in (0, 1):
+        return []
+    steps = 1
+    while steps < len(values) and values[steps] == values[0] + steps:
+        steps += 1
+    scale, rest = values[:steps], values[steps:]
+    if len(scale) < 2 or rest not in ([8], [9], [7, 9], [8, 9], [7, 8, 9]):
+        return []
+    gap = rest[0] - scale[-1] - 1
+    at_top = ends[scale[-1]]
+    past_it = sum(ends[value] for value in rest)
+    return rest if at_top + past_it >= 6 and gap * min(at_top, past_it) >= 3 else []
+
+
+def _set_apart(counts: Counts, ends: dict[float, int]) -> list[float]:
+    """Usual codes, such as 999, 998 and -99, that the other scores do not lead up to."""
     codes = [value for value in ends if _USUAL_CODE.fullmatch(exact(value))]
     others = [value for value in ends if value not in codes]
     if len(others) < 2:
@@ -64,7 +108,7 @@ def ask_about_codes(score: Score, scores: Scores, counts: Counts, labels: Mappin
     if not codes:
         return
     shown = listed(f"{code} (“{labels[code]}”)" if code in labels else code for code in codes)
-    evidence = "" if labelled else ", set apart from its other scores"
+    evidence = "" if labelled else ", unlike its other scores"
     several = len(codes) > 1
     raise Question(
         f"“{score.column}” holds {shown}{evidence}. {'Do they' if several else 'Does it'} mean no result?",

@@ -9,11 +9,10 @@ from typing import Literal
 import numpy as np
 
 from cutline.metrics import Flags, InputError
-from cutline.words import as_typed, exact, listed
+from cutline.words import as_typed
 
 from .categories import categories
-from .quantities import Conventions, Quantity, read_quantity
-from .questions import Answer, Question
+from .quantities import Conventions, read_quantity
 from .table import Table
 
 Given = Mapping[str, object] | Sequence[str] | None
@@ -68,17 +67,7 @@ class Filter:
     def ask_about_codes(self, table: Table, how: Conventions, rows: Flags) -> None:
         """A range must not take 999 for an age. `rows` are those that it has let through."""
         if self.sign in _COMPARE:
-            _ask(read_quantity(table, self.column, how), how, rows)
-
-
-def _ask(quantity: Quantity, how: Conventions, rows: Flags) -> None:
-    if codes := [exact(code) for code in quantity.doubtful if (quantity.values[rows] == code).any()]:
-        named, shown = [f"{quantity.column}={code}" for code in codes], listed(codes)
-        raise Question(
-            f"“{quantity.column}” holds {shown}, set apart from its other values. Is that a code for no value?",
-            Answer(f"Yes: leave out the rows with {shown}", no_value=(*how.no_value, *named)),
-            Answer("No, it is a real value", real_value=(*how.real_value, *named)),
-        )
+            read_quantity(table, self.column, how).ask_about_codes(how, rows)
 
 
 def texts(given: object) -> tuple[str, ...]:

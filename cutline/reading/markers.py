@@ -14,20 +14,22 @@ from .cells import IDENTIFIER
 from .codes import ask_about_alphabet, ask_about_codes
 from .dates import holds_dates
 from .deferred import Deferred
-from .follow_up import time_columns
+from .follow_up import is_fate
+from .headings import ROW_NUMBER, names_follow_up, names_only_a_time
 from .numerals import Mark
 from .patients import one_each
 from .questions import Answer, Question
 from .roster import Roster
 from .scores import NOT_A_NUMBER, OrderQuestion, Score, Scores, read_scores
-from .selecting import select_cases
+from .selecting import select_without_asking
 from .stacked import imputation_column
 from .table import Table
+from .visits import find_intervals
 
 _CELLS_AT_ONCE = 30_000_000
 _BY_NAME = {
     "an identifier": re.compile(rf"{IDENTIFIER.pattern}|^id[\s_.]|^(uu|gu|p|s|r|e)id$|^(accession|barcode)"),
-    "the rows' numbers": re.compile(r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|no\.?|nr\.?|#|_n_?)$"),
+    "the rows' numbers": ROW_NUMBER,
     "dates": re.compile(r"(^|[\s_.])(date|datum|dob|timestamp)($|[\s_.])"),
     "a split of the rows": re.compile(r"^(cv[\s_.]?)?(fold|split)$"),
 }
@@ -65,9 +67,15 @@ class _Unusable(Exception):
     pass
 
 
+def _is_named_as_a_time(column: str, selection: Selection) -> bool:
+    """Whether the name alone keeps a column from being a marker. It may be a length of stay as well as follow-up."""
+    return names_follow_up(column) or (names_only_a_time(column) and is_fate(selection.outcome))
+
+
 def _roles(table: Table, selection: Selection, fold: str | None) -> dict[str, str]:
     roles = [
-        *((name, "a follow-up time") for name in (*time_columns(table, selection.outcome), selection.time)),
+        *((name, "named as a time") for name in table.columns if _is_named_as_a_time(name, selection)),
+        (selection.time, "a follow-up time"),
         (selection.start, "the start of follow-up"),
         (selection.end, "the end of follow-up"),
         (selection.identifier, "an identifier"),
@@ -84,8 +92,7 @@ def _roles(table: Table, selection: Selection, fold: str | None) -> dict[str, st
 def _everyone(table: Table, selection: Selection, headers: m.Flags, decimal: Mark | None) -> Cases:
     """The cases of a score that no row lacks. What a score can ask about the rows, the study's own has asked."""
     table = replace(table, cells=table.cells.append_column(_STAND_IN, pa.array(np.zeros(table.rows), mask=headers)))
-    settled = replace(selection, per_patient=None, not_count=tuple(table.columns), real_counts=True, no_follow_up=True)
-    return select_cases(Roster(table, settled, decimal), settled, Score(_STAND_IN))
+    return select_without_asking(Roster(table, replace(selection, per_patient=None), decimal), Score(_STAND_IN))
 
 
 class _Reader:
@@ -96,6 +103,7 @@ class _Reader:
         everyone = _everyone(table, own.selection, headers, own.score.decimal)
         self.in_scope, self.used, self.sample = roster.in_scope.kept & ~headers, everyone.used, everyone.used_sample
         self.outcomes = roster.outcomes.codes[self.used].astype(np.int64)
+        self.intervals = find_intervals(own) if own.selection.is_followed else None
 
     def in_turn(self, names: list[str]) -> Iterator[str]:
         """Meanwhile the table is a batch of columns, so that a large file's text is never all in memory."""
@@ -125,8 +133,12 @@ class _Reader:
                 raise _Unusable("the rows' numbers")
         if len(set(known[:40].tolist())) <= 12 and any(_follows(known, by) for by in (event, self.outcomes[rows])):
             raise _Unusable("a copy of the outcome")
+        if self.sample.follow_up and _shares_the_times(known, self.sample.follow_up.time[rows]):
+            raise _Unusable("a follow-up time")
+        if self.intervals and not self.intervals.stay_the_same(scores.values):
+            raise _Unusable("values that change during follow-up")
         labels = self.table.labels.get(score.column, {})
-        if not score.order and (labels or any(end % 1 == 0 or abs(end) >= 99.9 for end in (low, high))):
+        if not score.order and (labels or low <= -9 or high >= 99 or low % 1 == 0 or high % 1 == 0):
             counts = m.Counts.of(event, known, None if self.sample.repeats is None else self.sample.repeats[rows])
             ask_about_alphabet(score, counts, labels)
             ask_about_codes(score, scores, counts, labels)
@@ -167,6 +179,12 @@ def _follows(values: m.Floats, classes: m.Flags | m.Ints) -> bool:
     one_of_each = np.empty(places.max() + 1)
     one_of_each[places] = values
     return bool((values == one_of_each[places]).all())
+
+
+def _shares_the_times(values: m.Floats, times: m.Floats) -> bool:
+    """Whether these are the times to another event, which equal the study's own wherever both end at a last visit."""
+    shared = values[values == times]
+    return 10 * len(shared) >= 3 * len(values) and len(np.unique(shared)) > 10
 
 
 def _numbers_rows(values: m.Floats, event: m.Flags, complete: bool) -> bool:

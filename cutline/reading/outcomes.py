@@ -7,6 +7,8 @@ from cutline.words import quoted
 
 from .categories import Categories, categories
 from .cells import MISSING, key
+from .headings import names_censoring, names_no_event
+from .questions import Answer, Question
 from .table import Table
 
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
@@ -54,6 +56,16 @@ def is_usual_pair(yes: str, no: str) -> bool:
     return key(yes) in _YES and key(no) in _NO
 
 
+def _ask_if_reversed(column: str, yes: str, values: list[str], is_followed: bool) -> None:
+    """Ask for the event where the column's name says that its 1, or its yes, may be a patient who had none."""
+    if names_censoring(column) or (is_followed and names_no_event(column)):
+        raise OutcomeQuestion(
+            f"In a column named “{column}”, “{yes}” often marks those who were followed without the event, but in "
+            f"some files it marks the event. Which value is the event: “{values[0]}” or “{values[1]}”?",
+            values,
+        )
+
+
 def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: tuple[str, ...] | None) -> Outcomes:
     """Only the values in `rows` need a meaning, so a footnote under the table is not a third class.
 
@@ -84,6 +96,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: 
     if not (event or non_event) and len(rest) == 2:
         for yes, no in (rest, rest[::-1]):
             if is_usual_pair(values.names[yes], values.names[no]):
+                _ask_if_reversed(values.column, values.names[yes], names, is_followed=competing is not None)
                 event, non_event, rest = {yes}, {no}, []
     elif len(rest) == 1 and bool(event) != bool(non_event):
         (non_event if event else event).add(rest.pop())
@@ -124,6 +137,14 @@ def carried_over(assigned: Outcome, table: Table) -> Outcome:
         for group in (assigned.event, assigned.non_event, assigned.leave_out)
     )
     return Outcome(assigned.column, event, non_event, leave_out) if event and non_event else Outcome(assigned.column)
+
+
+def which_outcome(columns: tuple[str, ...]) -> Question:
+    """The question for a table in which each of these columns could be the outcome."""
+    return Question(
+        "More than one column could be the outcome. Which says what really happened?",
+        *(Answer(f"“{column}”", outcome=Outcome(column), other_outcomes=()) for column in columns),
+    )
 
 
 def one_class(column: str, finding: str) -> InputError:

@@ -1,5 +1,6 @@
 """Which rows are one patient's."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from .table import Table
 PerPatient = Literal["first", "last", "highest"]
 KEPT_ROW = {"first": "first row", "last": "last row", "highest": "row most like the event"}
 IdPart = Literal["stem", "whole"]
-_STEM_AND_ENDING = r"^(?:(.*[\pL\d])[-_./ ]+[\pL\d]+|(.*\d)\pL{1,2})$"
+_STEM_AND_ENDING = r"^(?:(.*\d(?:.*[\pL\d])?)[-_./ ]+[\pL\d]+|(.*\d)\pL{1,2})$"
 
 
 def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
@@ -26,7 +27,10 @@ def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.Chu
 
 
 def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Identifiers without the ending that tells a patient's samples apart: 309 for 309_1, 309-v2 or 309b."""
+    """Identifiers without the ending that tells a patient's samples apart: 309 for 309_1, 309-v2 or 309b.
+
+    A stem has a digit, so P-309 stays whole.
+    """
     return pc.replace_substring_regex(cells, _STEM_AND_ENDING, r"\1\2")
 
 
@@ -53,6 +57,14 @@ def read_patients(table: Table, column: str, part: IdPart | None = None) -> Ints
     patients = np.concatenate([np.from_dlpack(chunk.indices.fill_null(-1)) for chunk in encoded.chunks], dtype=np.int64)
     patients[patients < 0] = known + np.arange(encoded.null_count)
     return patients
+
+
+def with_rows_not_kept(used: Flags, left_out: Mapping[str, Ints]) -> Flags:
+    """The used rows, and those that are left out only because each patient keeps one."""
+    rows = used.copy()
+    for kept_row in KEPT_ROW.values():
+        rows[left_out.get(f"not the patient's {kept_row}", [])] = True
+    return rows
 
 
 def one_each(patients: Ints, rows: Flags, which: PerPatient, oriented: Floats) -> Flags:

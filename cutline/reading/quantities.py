@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.metrics import Counts, Flags, Floats, InputError
-from cutline.words import exact
+from cutline.words import exact, listed
 
 from .arrows import spaced
 from .cells import MISSING, as_text, key, looks_numeric
 from .codes import labelled_codes, likely_missing_codes
 from .dates import DateOrder, as_date, holds_dates, read_days, typed_day
 from .numerals import Mark
-from .questions import Question
+from .questions import Answer, Question
 from .scores import Limit, Score, read_scores
 from .table import Table
 from .worded import meaning
@@ -60,6 +60,18 @@ class Quantity:
                 f"“{self.column}” has results of “{unclear[0]}”, which could lie on either side of {exact(edge)}. "
                 "Choose a value inside the range that was measured."
             )
+
+    def ask_about_codes(self, how: Conventions, rows: Flags) -> None:
+        """Ask whether the doubtful values in these rows are real."""
+        codes = [exact(code) for code in self.doubtful if (self.values[rows] == code).any()]
+        if not codes:
+            return
+        named = [f"{self.column}={code}" for code in codes]
+        raise Question(
+            f"“{self.column}” holds {listed(codes)}, unlike its other values. Is that a code for no value?",
+            Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*how.no_value, *named)),
+            Answer("No, it is a real value", real_value=(*how.real_value, *named)),
+        )
 
     @property
     def known(self) -> Flags:

@@ -11,8 +11,9 @@ from cutline.words import quoted
 from .cases import DEVELOPMENT, HELD_OUT, OUTSIDE, Selection
 from .categories import Categories, categories
 from .drawing import drawn_rows
-from .follow_up import read_times
+from .follow_up import days_between, read_times
 from .numerals import Mark
+from .outcomes import which_outcome
 from .patients import read_patients
 from .quantities import Conventions
 from .scores import Score, read_scores
@@ -102,6 +103,8 @@ class Roster:
     @cached_property
     def outcomes(self) -> Categories:
         outcome = self.selection.outcome
+        if self.selection.other_outcomes:
+            raise which_outcome((outcome.column, *self.selection.other_outcomes))
         return categories(self.table, outcome.column, outcome.named + self.selection.competing, as_written=False)
 
     @cached_property
@@ -111,8 +114,12 @@ class Roster:
 
     @cached_property
     def times(self) -> Floats | None:
-        named = self.selection.time, self.selection.start, self.selection.end
-        return read_times(self.table, *named, self.conventions) if any(named) else None
+        selection = self.selection
+        if selection.time:
+            return read_times(self.table, selection.time, self.conventions, self.in_scope.kept)
+        if selection.is_followed:
+            return days_between(self.table, selection.start, selection.end, self.conventions)
+        return None
 
     @cached_property
     def counts(self) -> Amounts | None:

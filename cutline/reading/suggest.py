@@ -5,23 +5,32 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
 
 from .arrows import spaced
 from .cells import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
+from .headings import ROW_NUMBER, names_a_fate, names_a_sample, names_a_test, names_a_time, names_a_unit, words
 from .table import Table
 from .worded import meaning
 
-_OUTCOME = re.compile(
-    r"outcome|truth|true|actual|obs|label|target|event|status|dea(d|th)|died|disease|diagnos|^y$|class"
+_THE_OUTCOME = re.compile(r"outcome|truth|gold|reference|endpoint|^(y|y true|label|target|actual|obs|observed)$")
+_AN_OUTCOME = re.compile(
+    r"true|actual|label|target|disease|diagnos|class$|biops|histol|patholog|culture|malignan|cancer|confirmed"
+    r"|\b(case|dx|response|responder)\b"
+)
+_OUTCOME_VALUE = re.compile(r"malignant|benign|dead|died|alive|censored|case|control|diseased|healthy")
+_TRAIT = re.compile(
+    r"sex|gender|\b(fe)?male\b|smok|alcohol|marital|married|race|ethnic|employ|insur|history|\b(hx|prior|previous)\b"
+    r"|meno|treat|\btrt\b|\b(pred\w*|set|split|site|side|fold|arm)\b"
 )
 _SCORE = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
-_NOT_OUTCOME = re.compile(r"sex|gender|pred|^set$|split|site|fold|arm$")
 _NOT_SCORE = re.compile(
     r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*|time|days|months|years)$|date|follow"
 )
+_MOST_OUTCOMES_OFFERED = 6
 _RECORD = re.compile(r"(record|study|case)[\s_.]?(id|no|nr|number)\.?|id")
 _IMPERSONAL = re.compile(
     r"^(site|cent(re|er)|hospital|clinic|ward|lab|trial|cohort|batch|fold|arm|case$|study$|sample$)"
@@ -66,6 +75,58 @@ def _mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(looks_numeric, cells)) > sum(not meaning(cell) for cell in cells)
 
 
+def _numbers_the_rows(cells: list[str], rows: int) -> bool:
+    """Whether a sample's cells are whole numbers that never recur, and that count upward or leave few gaps."""
+    if len(cells) < 4 or len(set(cells)) < len(cells) or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
+        return False
+    numbers = np.array(list(map(int, cells)))
+    steps = np.diff(numbers)
+    if (steps == 1).mean() >= 0.6 or (len(cells) >= 20 and (steps > 0).all()):
+        return True
+    return bool(len(cells) >= 10 and rows / 2 <= np.ptp(numbers) <= 1.5 * rows)
+
+
+def _outcome_hint(name: str, levels: set[str]) -> float:
+    """How strongly a column's name, or the words in it, say that it is the outcome. Below 0 they say that it is not."""
+    plain = words(name)
+    if _TRAIT.search(plain) or levels in ({"m", "f"}, {"male", "female"}):
+        return -3
+    if _SCORE.search(plain.replace("result", "")):
+        return -3
+    if _THE_OUTCOME.search(plain):
+        return 4.5
+    if _AN_OUTCOME.search(plain) or names_a_fate(name) or any(map(_OUTCOME_VALUE.fullmatch, levels)):
+        return 2.5
+    return -3 if "result" in plain else 0
+
+
+def _outcome_fit(levels: int) -> float:
+    """How well a number of distinct values suits an outcome. A sample of a rare outcome may show only one."""
+    if levels in (1, 2):
+        return levels + 1
+    return 1.5 if 0 < levels <= 5 else -7
+
+
+def _same_classes(first: list[str], second: list[str]) -> bool:
+    """Whether two columns, such as a code and its label, sort the rows alike."""
+    return len(first) == len(second) and len(set(zip(first, second, strict=True))) == len({*first}) == len({*second})
+
+
+def _likely_outcomes(values: dict[str, list[str]]) -> list[str]:
+    """The likeliest outcome among these columns' cells, and then the columns that have as good a claim."""
+    levels = {name: set(cells) for name, cells in values.items()}
+    hints = {name: _outcome_hint(name, levels[name]) for name in values}
+    best, *others = sorted(values, key=lambda name: hints[name] + _outcome_fit(len(levels[name])), reverse=True)
+    most_levels = 5 if hints[best] > 0 else 2
+    rivals = [
+        name
+        for name in others
+        if hints[name] == hints[best] and 2 <= len(levels[name]) <= most_levels
+        if not _same_classes(values[name], values[best])
+    ]
+    return [best, *rivals][:_MOST_OUTCOMES_OFFERED]
+
+
 def suggest(table: Table) -> Suggestion:
     rows = min(300, 20_000 // len(table.columns))
     starts = range(0, table.rows, max(rows, table.rows // 3))  # a sorted file has one class at each end
@@ -77,29 +138,32 @@ def suggest(table: Table) -> Suggestion:
     distinct = {name: len(set(cells)) for name, cells in values.items()}
     numeric = {name for name, cells in values.items() if _mostly_numbers(cells)}
 
-    def as_outcome(name: str) -> float:
-        plain = name.casefold()
-        few = 3 if distinct[name] == 2 else 2 if distinct[name] == 1 else 1.5 if 0 < distinct[name] <= 5 else -5
-        return few + 2.5 * bool(_OUTCOME.search(plain)) - 3 * bool(_NOT_OUTCOME.search(plain) or _SCORE.search(plain))
-
     def as_score(name: str) -> float:
         plain = name.casefold()
+        is_named = bool(_SCORE.search(plain))
         decimals = any("." in cell for cell in values[name])
-        unlikely = bool(_NOT_SCORE.search(plain) or IDENTIFIER.search(plain))
-        return 4 * (name in numeric) + 3 * bool(_SCORE.search(plain)) + decimals + (distinct[name] > 2) - 4 * unlikely
+        fit = 4 * (name in numeric) + 3 * is_named + decimals + (distinct[name] > 2)
+        if ROW_NUMBER.search(plain) or (not is_named and _numbers_the_rows(values[name], table.rows)):
+            return fit - 7
+        if _NOT_SCORE.search(plain) or IDENTIFIER.search(plain) or names_a_time(name) or name in other_outcomes:
+            return fit - 4
+        return fit
 
-    outcome = max(table.columns, key=as_outcome)
-    words = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
-    scores = sorted((name for name in table.columns if name in numeric or name in words), key=as_score, reverse=True)
+    outcome, *other_outcomes = _likely_outcomes(values)
+    worded = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
+    scores = sorted((name for name in table.columns if name in numeric or name in worded), key=as_score, reverse=True)
     best = next((name for name in scores if name != outcome), None)
     counts = (name for name in table.columns if COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
     groups = tuple(name for name in table.columns if 0 < distinct[name] <= 60)
-    return Suggestion(outcome, tuple(scores), groups, next(counts, None))
+    return Suggestion(outcome, tuple(scores), groups, next(counts, None), tuple(other_outcomes))
 
 
 def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:
     """Those that a job on a table with these first rows will probably ask for. A wrong guess costs only time."""
     likely = {name for name in top.columns if IDENTIFIER.search(name.casefold()) or COUNT.fullmatch(name.casefold())}
+    for is_telling in (names_a_sample, names_a_test, names_a_time, names_a_unit):
+        likely.update([name for name in top.columns if is_telling(name)][:5])
+    likely.update(top.columns[:1])
     for name in wanted:
         with suppress(InputError):
             likely.add(top.find(name))

@@ -2,6 +2,8 @@
 
 from cutline import metrics as m
 from cutline.reading.cases import HELD_OUT, OUTSIDE, Cases
+from cutline.reading.cells import key
+from cutline.reading.quantities import typed_edge
 from cutline.reading.scores import NOT_A_NUMBER
 from cutline.results import performance as results
 from cutline.study import Study
@@ -38,7 +40,10 @@ def design_notes(study: Study) -> list[Note]:
             + (" The others are weighted to make up for those lost." if fates.lost else "")
         )
     if sample.patients is not None:
-        notes.append(f"Rows with one “{selection.identifier}” are one patient's, and the intervals allow for that.")
+        apart = ", apart from its ending," if selection.id_part == "stem" else ""
+        notes.append(
+            f"Rows with one “{selection.identifier}”{apart} are one patient's, and the intervals allow for that."
+        )
     if selection.weight:
         notes.append(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")
     return list(map(Note, notes))
@@ -70,9 +75,17 @@ def rows_grid(cases: Cases, found: results.Rows, title: str = "") -> Grid:
     return Grid(title or f"Rows of {table.title}", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)
 
 
+def _real_notes(study: Study) -> list[Note]:
+    """The codes that were said to be real, as far as the cases still have them. A missing code outranks a real one."""
+    cases = study.cases
+    real = [code for code in cases.score.real if key(code) not in map(key, cases.score.missing)]
+    if cases.score.column not in study.analysis.derived:
+        real = [code for code in real if (cases.used & (cases.scores.values == typed_edge(key(code)))).any()]
+    return [Note(f"Taken as real scores: {listed(real)}.")] if real else []
+
+
 @view("Rows", "What became of every row in the file?", results.rows, key="rows")
 def accounting(study: Study, found: results.Rows) -> list[Block]:
     cases = study.cases
-    real = [Note(f"Taken as real scores: {listed(cases.score.real)}.")] * bool(cases.score.real)
-    notes = [*design_notes(study), *real, *limit_notes(cases, study.rule), *data_cautions(study)]
+    notes = [*design_notes(study), *_real_notes(study), *limit_notes(cases, study.rule), *data_cautions(study)]
     return [Note(summary(study), "lead"), rows_grid(cases, found), *notes]

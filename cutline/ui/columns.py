@@ -15,7 +15,7 @@ from cutline.words import quoted
 
 from . import direction, header, session
 from .filtering import pick_rows
-from .widgets import bound, say
+from .widgets import bound, button, say, verbatim
 
 
 def edit(change: Callable[[Study], Study]) -> None:
@@ -28,7 +28,7 @@ def set_selection(**changes: Any) -> None:
 
 
 def set_outcome(outcome: Outcome, competing: tuple[str, ...] = ()) -> None:
-    set_selection(outcome=outcome, competing=competing)
+    set_selection(outcome=outcome, competing=competing, other_outcomes=())
 
 
 def set_score(**changes: Any) -> None:
@@ -100,6 +100,9 @@ def _unanswered(study: Study) -> tuple[Score, Selection]:
             no_value=(),
             real_value=(),
             no_follow_up=False,
+            id_part=None,
+            one_test=False,
+            at_baseline=False,
         ),
     )
 
@@ -119,27 +122,27 @@ def in_words(study: Study) -> None:
         "lead",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Explore",
-            type="primary",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-            on_click=header.go_to,
-            args=["explore"],
+        button(
+            "Explore", header.go_to, "explore", type="primary", icon=":material/arrow_forward:", icon_position="right"
         )
         swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
-        if not rivals:
-            st.button("Swap event and non-event", on_click=lambda: set_selection(outcome=swapped))
+        if not within:
+            button("Swap event and non-event", lambda: set_selection(outcome=swapped))
+        elif len(outcome.named) == 2 and not rivals:
+            button(
+                f"No, {verbatim(outcome.event[0])} means still followed, or lost",
+                lambda: set_selection(outcome=swapped),
+            )
         if len(outcome.named) > 2:
-            st.button("Assign the outcomes again", on_click=lambda: set_outcome(Outcome(outcome.column)))
+            button("Assign the outcomes again", lambda: set_outcome(Outcome(outcome.column)))
         if score.order:
-            st.button("Change the order", on_click=lambda: set_score(order=(), missing=()))
+            button("Change the order", lambda: set_score(order=(), missing=()))
         if (unanswered := _unanswered(study)) != (score, study.analysis.selection):
-            st.button(
+            button(
                 "Change my answers",
+                edit,
+                lambda now: now.with_score(unanswered[0]).with_selection(unanswered[1]),
                 help="Ask again what the file's codes, words and rows mean.",
-                on_click=edit,
-                args=[lambda now: now.with_score(unanswered[0]).with_selection(unanswered[1])],
             )
     direction.offer(study, score.column)
 

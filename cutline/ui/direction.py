@@ -8,7 +8,7 @@ from cutline.sections.cautions import direction_caution
 from cutline.study import Study
 
 from . import session
-from .widgets import say, verbatim
+from .widgets import button, say, verbatim
 
 
 def offer(study: Study, column: str) -> None:
@@ -18,11 +18,13 @@ def offer(study: Study, column: str) -> None:
     score, selection, propose = study.analysis.score(column), study.analysis.selection, session.current().propose
     cases = study.cases_of(column)
     named = cases.outcomes.assigned
-    swapped = study.with_selection(
-        replace(selection, outcome=replace(named, event=named.non_event, non_event=named.event))
-    )
-    choices = {f"{verbatim(cases.class_names[1])} is the disease": swapped}
-    if selection.outcome.event or selection.outcome.non_event:
+    choices: dict[str, Study] = {}
+    if not selection.is_followed:  # with follow-up the other class is the censored, and a swap makes each event a loss
+        swapped = replace(named, event=named.non_event, non_event=named.event)
+        choices[f"{verbatim(cases.class_names[1])} is the disease"] = study.with_selection(
+            replace(selection, outcome=swapped)
+        )
+    if selection.outcome.event or selection.outcome.non_event or selection.is_followed:
         choices["Flip the direction"] = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
     else:
         choices[f"{verbatim(cases.class_names[0])} is the disease"] = study.changed(
@@ -31,4 +33,4 @@ def offer(study: Study, column: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(note.text, "caution")
         for place, (label, changed) in enumerate(choices.items()):
-            st.button(label, key=f"direction-{place}-{score.column}", on_click=propose, args=[changed])
+            button(label, propose, changed, key=f"direction-{place}-{score.column}")

@@ -33,18 +33,20 @@ def typed(text: str, time: str | None) -> float:
 def box(now: Callable[[], Study], key: str, **options: Any) -> None:
     """`now` gives the study that a new horizon is for."""
     state, selection = session.current(), now().analysis.selection
+    time = now().table.unit_hint(selection.time)
 
     def take(text: str) -> None:
         selection = now().analysis.selection
-        state.propose(now().with_selection(replace(selection, horizon=typed(text, selection.time))))
+        horizon = typed(text, now().table.unit_hint(selection.time))
+        state.propose(now().with_selection(replace(selection, horizon=horizon)))
 
     bound(
         st.text_input,
         "Horizon",
         key,
-        f"within {span(selection.horizon, selection.time)}" if selection.horizon else "",
+        f"within {span(selection.horizon, time)}" if selection.horizon else "",
         lambda text: state.later(partial(take, text)),
-        placeholder=f"In {unit(selection.time)}",
+        placeholder=f"In {unit(time)}",
         icon=":material/schedule:",
         **options,
     )

@@ -15,7 +15,7 @@ from cutline.study import Study
 from cutline.study.answers import answered
 
 from . import header, session
-from .widgets import say, verbatim
+from .widgets import button, field, say, verbatim
 
 _EVENT, _COMPETING, _LEAVE_OUT = "Event", "Competing event", "Leave out"
 
@@ -41,21 +41,24 @@ def ask(
                 timed or bool({"time", "competing"} & {*question.settings}),
             )
         elif isinstance(question, OrderQuestion):
-            order = st.multiselect(
-                "Pick the words one by one, lowest first", question.words, key=f"order-{score.column}", select_all=False
+            order = field(
+                st.multiselect,
+                "Pick the words one by one, lowest first",
+                f"order-{score.column}",
+                options=question.words,
+                select_all=False,
+                persist_state=None,
             )
             rest = tuple(word for word in question.words if word not in order)
             label = "Use this order" + (", and leave out the rest" if rest and len(order) > 1 else "")
             ordered = replace(score, order=tuple(order), missing=score.missing + rest)
-            st.button(label, type="primary", disabled=len(order) < 2, on_click=set_score, args=[ordered])
+            button(label, set_score, ordered, type="primary", disabled=len(order) < 2)
         if isinstance(question, Question):
             with st.container(horizontal=True):
                 for answer in question.answers:
-                    st.button(
-                        _label(answer.words), on_click=_take, args=[question, answer, question.column or score.column]
-                    )
+                    button(_label(answer.words), _take, question, answer, question.column or score.column)
         if cancel:
-            st.button("Cancel this change", type="tertiary", icon=":material/close:", on_click=cancel)
+            button("Cancel this change", cancel, type="tertiary", icon=":material/close:")
 
 
 def _label(words: str) -> str:
@@ -67,7 +70,10 @@ def _label(words: str) -> str:
 def _take(question: Question, answer: Answer, column: str) -> None:
     state = session.current()
     study = state.working.study if question.table is state.working.study.table else state.study
-    state.propose(answered(study, answer.settings, column, question.table is study.second))
+    changed = answered(study, answer.settings, column, question.table is study.second)
+    if "outcome" in answer.settings and changed.analysis.selection.outcome.column == changed.score.column:
+        changed = changed.on_score(study.analysis.selection.outcome.column)  # the two guesses were the wrong way round
+    state.propose(changed)
 
 
 def ask_about_compared(study: Study) -> bool:
@@ -99,11 +105,8 @@ def _outcomes(
     if len(values) == 2:
         with st.container(horizontal=True):
             for one, other in (values, values[::-1]):
-                st.button(
-                    f"{verbatim(one)} is the event",
-                    type="primary",
-                    on_click=set_outcome,
-                    args=[Outcome(column, (one,), (other,)), ()],
+                button(
+                    f"{verbatim(one)} is the event", set_outcome, Outcome(column, (one,), (other,)), (), type="primary"
                 )
         return
     meanings = [_EVENT, *([_COMPETING, "No event seen"] if timed else ["Non-event"]), _LEAVE_OUT]
@@ -115,17 +118,21 @@ def _outcomes(
         )
     with st.container(horizontal=True, gap="medium"):
         given = {
-            value: st.segmented_control(verbatim(value), meanings, key=f"meaning-{column}-{value}") for value in values
+            value: field(
+                st.segmented_control, verbatim(value), f"meaning-{column}-{value}", options=meanings, persist_state=None
+            )
+            for value in values
         }
     event, competing, non_event, leave_out = (
         tuple(value for value in values if given[value] in those)
         for those in ([_EVENT], [_COMPETING], meanings[1:-1], [_LEAVE_OUT])
     )
     ready = all(given.values()) and event and non_event
-    st.button(
+    button(
         "Use these meanings",
+        set_outcome,
+        Outcome(column, event, non_event, leave_out),
+        competing,
         type="primary",
         disabled=not ready,
-        on_click=set_outcome,
-        args=[Outcome(column, event, non_event, leave_out), competing],
     )

@@ -1,0 +1,33 @@
+"""The Data page's offers and questions about what the columns mean, without a browser."""
+
+import pandas as pd
+
+import cutline
+from cutline.reading.table import Layout
+from cutline.study.opening import guessed
+from cutline.ui.state import Loaded, Session
+from tests.files.test_meanings import YEAR, followed
+from tests.test_design_pages import show  # noqa: F401
+
+
+def press(app, words):
+    (button,) = [button for button in app.button if words in button.label]
+    assert not button.click().run().exception
+
+
+def test_with_follow_up_a_score_below_chance_is_flipped_and_the_deaths_stay(show):  # noqa: F811
+    state = Session(Loaded(cutline.load(followed(), "died", "score", lower_is_event=True, **YEAR)))
+    deaths = state.study.counts.events
+    app = show(state, "data")
+    assert not [button.label for button in app.button if "is the disease" in button.label or "Swap" in button.label]
+    press(app, "Flip the direction")
+    assert round(state.study.counts.events) == round(deaths)
+    assert state.study.areas.auc.value > 0.7
+
+
+def test_the_outcome_that_is_chosen_may_be_the_guessed_score(show):  # noqa: F811
+    state = Session(Loaded(cutline.load(followed(), "died", "score", **YEAR)))
+    table = cutline.read(pd.DataFrame({"smear": [0, 1, 1] * 10, "xpert": [0, 1] * 15}))
+    state.begin(Loaded(guessed(table, Layout())))
+    press(show(state, "data"), "xpert")
+    assert (state.study.analysis.selection.outcome.column, state.study.score.column) == ("xpert", "smear")

@@ -225,7 +225,7 @@ def read_markers(table: Table, own: Cases, readings: tuple[Score, ...], fold: st
         else:
             scores.append(score)
             unread.append(text)
-    panel = m.Panel(sample, *values[:, : len(scores)])
+    panel = replace(m.Panel(sample, *values[:, : len(scores)]), loss=selection.loss)
     return Markers(panel, scores, *_sizes(panel, bool(selection.per_patient)), unread, left_out, reader.used)
 
 

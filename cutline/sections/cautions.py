@@ -7,6 +7,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.reading.cases import Cases
 from cutline.reading.categories import categories
+from cutline.reading.combinations import Combination
 from cutline.reading.doubts import doubts
 from cutline.reading.scores import Limit
 from cutline.reading.stacked import imputation_column
@@ -86,6 +87,9 @@ def data_cautions(study: Study) -> list[Note]:
 def direction_caution(study: Study) -> Note | None:
     score, area = study.score, study.areas.auc.value
     if area is None or area >= 0.5:
+        return None
+    if isinstance(study.analysis.derived.get(score.column), Combination) and not score.lower_is_event:
+        # Each fold fits its own direction, so flipping the result would turn bad luck into a finding.
         return None
     other = "higher" if score.lower_is_event else "lower"
     names, outcome = study.names, study.analysis.selection.outcome

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..counting.counts import Counts
+from ..designs.missing import Loss, loss_strata
 from ..designs.sample import Sample
 from ..progress import in_parallel
 from .areas import area_and_variance
@@ -28,11 +29,13 @@ _Found = tuple[bool, float, float, float, float, float]
 class Panel:
     """`values` has a row for each marker and a column for each of the sample's rows, with NaN for a gap. Each marker
     has both classes. Where the rows that count depend on the direction, `lows` has them for when lower is the event.
+    `loss` overrides what the data say of whether loss to follow-up depends on each marker.
     """
 
     sample: Sample
     values: Floats
     lows: Floats | None = None
+    loss: Loss | None = None
 
     def of(self, marker: int, lower_is_event: bool) -> Floats:
         return np.asarray((self.lows if lower_is_event and self.lows is not None else self.values)[marker])
@@ -78,7 +81,11 @@ def _alone(panel: Panel, marker: int) -> _Found:
     def counted(lower: bool) -> tuple[Counts, float, float, tuple[float, float]]:
         values = panel.of(marker, lower)
         rows = ~np.isnan(values)
-        counts = Counts.in_sample(panel.sample if rows.all() else panel.sample.take(rows), values[rows], lower)
+        sample = panel.sample if rows.all() else panel.sample.take(rows)
+        if sample.follow_up:
+            strata = loss_strata(sample, values[rows], panel.loss)
+            sample = replace(sample, follow_up=replace(sample.follow_up, strata=strata))
+        counts = Counts.in_sample(sample, values[rows], lower)
         return counts, *area_and_variance(counts)
 
     counts, area, variance, sizes = counted(False)

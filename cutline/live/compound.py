@@ -87,11 +87,14 @@ def _sequence(study: Study) -> Figure:
         before = values.searchsorted(oriented)
         ranks.append(np.where(np.isnan(scores), -1, 2 * before + (np.r_[values, np.inf][before] == oriented)))
     width, sample = int(ranks[1].max()) + 2, source.sample
-    pairs, places = np.unique(ranks[0] * width + ranks[1] + 1, return_inverse=True)
+    ranges = source.testing_ranges(study.rule)
+    depth = int(ranges.max()) + 1
+    keys, places = np.unique((ranks[0] * width + ranks[1] + 1) * depth + ranges, return_inverse=True)
+    pairs = keys // depth
     sizes = [
         data.short(np.bincount(places, sample.weights * side).astype(float)) for side in (sample.event, ~sample.event)
     ]
-    return {"parts": parts, "pairs": [pairs // width, pairs % width - 1, *sizes], "ways": m.WAYS}
+    return {"parts": parts, "pairs": [pairs // width, pairs % width - 1, *sizes, keys % depth], "ways": m.WAYS}
 
 
 def view(study: Study, strip: bool = False) -> str:

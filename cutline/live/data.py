@@ -58,7 +58,9 @@ def setting(study: Study, counts: m.Counts | None = None) -> Figure:
     shown = {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
     if study.rule.is_tiered and not study.counts.is_plain:
         shown["tiers"] = m.tiers(counts or study.counts, study.rule)
-    return shown | ({} if study.counts.is_plain else {"intervals": _intervals(study, counts or study.counts)})
+    if not study.counts.is_plain_under(study.rule):
+        shown["intervals"] = _intervals(study, counts or study.counts)
+    return shown
 
 
 def _intervals(study: Study, counts: m.Counts) -> Figure:

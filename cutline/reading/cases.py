@@ -8,7 +8,19 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from cutline.metrics import Counts, Flags, InputError, Ints, Loss, Rule, Sample, SecondTest, Source, report_progress
+from cutline.metrics import (
+    Counts,
+    Flags,
+    InputError,
+    Ints,
+    Loss,
+    Rule,
+    Sample,
+    SecondTest,
+    Source,
+    Strata,
+    report_progress,
+)
 from cutline.words import Names, after_number
 
 from .beside import Beside
@@ -159,7 +171,27 @@ class Cases:
 
     def by_call(self, rule: Rule) -> "Cases":
         """With the rule's calls as their score, which `Rule(0, 2)` calls alike."""
-        return replace(self, score=Score(self.score.column), scores=Scores(self.calls(rule).astype(float), {}))
+        sample = self.sample
+        second_results = self.sample_under(rule).second_results
+        if second_results:
+            strata = np.zeros(len(self.used), np.int64)
+            strata[self.used] = second_results.of_rows
+            sample = replace(sample, second_results=Strata(strata, ~self.without_second_result(rule)))
+        scores = Scores(self.calls(rule).astype(float), {})
+        return replace(self, score=Score(self.score.column), scores=scores, sample=sample)
+
+    def sample_under(self, rule: Rule) -> Sample:
+        """The cases with the weights that add up to this rule's matrix."""
+        assert self.counts.source
+        return self.counts.source.sample_under(rule, self.score.lower_is_event)
+
+    def without_second_result(self, rule: Rule) -> Flags:
+        """The table's rows that lack a second result which this rule needs, and that other cases stand for."""
+        rows = np.zeros(len(self.used), bool)
+        second_results = self.sample_under(rule).second_results
+        if second_results:
+            rows[self.used] = ~second_results.known
+        return rows
 
     def by_second(self, test: SecondTest) -> "Cases":
         """Those that have this second test's result, with that as their score."""

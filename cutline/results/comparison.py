@@ -38,6 +38,7 @@ class Pair:
     auc_difference: m.Estimate
     auc_difference_delong: m.Estimate
     p: float | None
+    p_delong: float | None
     p_holm: float | None
     average_precision_difference: m.Estimate
     partial_auc_difference: m.Estimate
@@ -101,6 +102,7 @@ def comparison(study: Study) -> Comparison:
             pair.auc_difference,
             pair.auc_difference_delong,
             pair.p,
+            pair.p_delong,
             pair.p_holm,
             others["average_precision"].differences[place],
             others["partial_auc"].differences[place],

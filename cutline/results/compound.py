@@ -79,8 +79,9 @@ def cost(costs: Costs, matrix: m.Matrix, second_tests: float) -> Cost:
 
 @dataclass(frozen=True)
 class Sequence:
-    """`second_tests` counts all who are to have one, and `lacking` those who have no call for want of its result.
-    `first` has the cases that the first test settles, and `second` those that the second does, by their calls.
+    """`second_tests` counts all who are to have one, and `lacking` those whose call needs a result that they lack.
+    `first` has the cases that the first test settles, and `second` those that the second does, by their calls. There,
+    those with a result stand for those without, and only the cases that nobody can stand for are "lacking".
     """
 
     score: str
@@ -102,14 +103,14 @@ def sequence(study: Study) -> Sequence:
     first = {
         name: Cases.among(source.sample, ~passed & (zones == at)) for name, at in (("positive", 2), ("negative", 0))
     }
+    lacking = Cases.among(source.sample, passed & (results == 1)).total
+    weighted = study.cases.sample_under(rule)
     second = {
-        name: Cases.among(source.sample, passed & (results == at))
+        name: Cases.among(weighted, passed & (results == at))
         for name, at in (("positive", 2), ("lacking", 1), ("negative", 0))
     }
     cells = tuple(side[2 - zone] for zone in way.tested for side in (m.EVENTS, m.NON_EVENTS))
     tested, costs = m.Share("", "", cells, m.EVENTS + m.NON_EVENTS, "no cases"), study.analysis.costs
     tests = alone.total(cells)
     priced = cost(costs, study.matrix, tests) if costs else None
-    return Sequence(
-        rule.second_test.column, rule.way, tests, tested(alone), second["lacking"].total, first, second, priced
-    )
+    return Sequence(rule.second_test.column, rule.way, tests, tested(alone), lacking, first, second, priced)

@@ -19,15 +19,16 @@ class Stage:
 
 @dataclass(frozen=True)
 class Zone:
-    """Cases that were `lost` before the horizon are neither events nor non-events."""
+    """Cases that were `lost` before the horizon, or are `unverified`, are neither events nor non-events."""
 
     events: int
     non_events: int
     lost: int
+    unverified: int
 
     @property
     def cases(self) -> int:
-        return self.events + self.non_events + self.lost
+        return self.events + self.non_events + self.lost + self.unverified
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,6 @@ def flow(cases: Cases, rule: m.Rule) -> Flow:
     """Any rule but tiers has three zones, of which the middle one may be empty."""
     sample = cases.used_sample
     zones = rule.tiers_of(cases.scores.values, cases.score.lower_is_event) if rule.is_tiered else cases.calls(rule)
-    fates = np.where(sample.weights == 0, 2, ~sample.event) if sample.follow_up else ~sample.event
-    sizes = np.bincount(3 * zones[cases.used] + fates, sample.repeats, 3 * len(rule.call_names))
-    return Flow(_stages(cases), [Zone(*each) for each in sizes.astype(np.int64).reshape(-1, 3).tolist()])
+    fates = np.select([sample.event, sample.lost, sample.unverified], [0, 2, 3], 1)
+    sizes = np.bincount(4 * zones[cases.used] + fates, sample.repeats, 4 * len(rule.call_names))
+    return Flow(_stages(cases), [Zone(*each) for each in sizes.astype(np.int64).reshape(-1, 4).tolist()])

@@ -11,9 +11,8 @@ from cutline.reading.combinations import Combination
 from cutline.reading.doubts import doubts
 from cutline.reading.scores import Limit
 from cutline.reading.stacked import imputation_column
-from cutline.results.follow_up import by_call
 from cutline.study import Study
-from cutline.words import counted, for_rule, maybe, three
+from cutline.words import counted, three
 
 from .blocks import Note
 from .compound import second_direction
@@ -32,20 +31,19 @@ def earlier_caution(title: str, unsaid: bool) -> str:
     return f"This analysis was made on other data (“{title}”). Every number here is from the data now loaded."
 
 
-def _uneven_loss(study: Study) -> list[str]:
-    """Said where two calls differ in their loss by ten points, and beyond chance."""
-    losses = {call: course.loss for call, course in by_call(study).items() if course.loss.value is not None}
-    ranked = sorted(losses, key=lambda call: losses[call].value or 0)
-    if len(ranked) < 2:
-        return []
-    least, most = losses[ranked[0]], losses[ranked[-1]]
-    gap = m.difference(most, least, 0)
-    text = for_rule(
-        f"Loss to follow-up depends on the result: {maybe(most.value)} if it is {ranked[-1]}, and {maybe(least.value)} "
-        f"if it is {ranked[0]}. The weighting assumes that it does not, so the figures may be biased.",
-        study.rule,
-    )
-    return [text] if (gap.value or 0) >= 0.1 and (gap.low or 0) > 0 else []
+def _uncorrected(cases: Cases) -> list[str]:
+    """What the user has chosen not to allow for, although the data show it."""
+    notes = []
+    if cases.has_uncorrected_verification:
+        notes.append(
+            f"Who has an outcome depends on “{cases.names.score}”, and that is not corrected for. The figures describe "
+            "only those with an outcome."
+        )
+    if cases.selection.loss == "unrelated" and cases.sample.follow_up:
+        evidence = m.loss_evidence(cases.used_sample, cases.scores.values[cases.used])
+        if evidence >= 2:  # twice the slight evidence that the default goes by is beyond chance
+            notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
+    return notes
 
 
 def _follow_up_by_group(study: Study) -> list[str]:
@@ -72,7 +70,8 @@ def data_cautions(study: Study) -> list[Note]:
         notes += [] if same else [earlier_caution(earlier.title, same is None)]
     if study.earlier_data and set(cases.counts.cuts(study.rule.first)) in ({0}, {len(cases.counts.scores)}):
         notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
-    notes += _uneven_loss(study) + _follow_up_by_group(study) if cases.sample.follow_up else []
+    notes += study.recall(_uncorrected, cases)
+    notes += _follow_up_by_group(study) if cases.sample.follow_up else []
     if study.analysis.fold and (torn := study.recall(_in_several_folds, cases, study.analysis.fold)):
         notes.append(
             f"{counted(torn, 'patient has', 'patients have')} rows in more than one fold. A model that was "

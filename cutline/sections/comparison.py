@@ -14,7 +14,7 @@ from cutline.words import counted, three
 from .accounting import rows_grid
 from .blocks import Block, Chart, Grid, Note, Row
 from .cautions import direction_caution, limit_notes, reading_cautions
-from .cells import Number, count, number, with_interval
+from .cells import count, number, with_interval
 from .choice import rule_text
 from .figures.of_study import compared_curves
 from .view import view
@@ -98,9 +98,24 @@ def alarms_sentence(found: results.Comparison) -> str:
 
 def _methods(study: Study) -> Iterator[str]:
     compared = list(map(study.name_of, study.analysis.compared))
-    how = " on linearised variances" * (not study.counts.is_plain) + ", with Holm's adjustment" * (len(compared) > 2)
     names = words.all_of(f"“{name}”" for name in compared)
-    yield f"The ROC areas of {names} were compared in the participants who had each, by paired DeLong tests{how}."
+    how = "paired DeLong tests, which also gave the intervals of the differences"
+    if not study.counts.is_plain:
+        how += ", on linearised variances"
+    if study.counts.patients < study.counts.rows:
+        how += " and Student's t with one degree of freedom fewer than the patients"
+    yield f"The ROC areas of {names} were compared in the participants who had each, by {how}."
+    if not all(map(_is_plain_delong, study.view(results.comparison).comparisons)):
+        yield (
+            "Where a class had fewer than 30 effective cases, 0.075 over the square of each class's size was added to "
+            "the variance."
+        )
+    if len(compared) > 2:
+        yield "The p-values are also given with Holm's adjustment."
+
+
+def _is_plain_delong(pair: results.Pair) -> bool:
+    return pair.p == pair.p_delong
 
 
 _PLACING = {
@@ -150,22 +165,14 @@ def areas(study: Study, found: results.Comparison) -> list[Block]:
         for column, score in found.scores.items()
     ]
     several = len(found.comparisons) > 1
-    between = [
-        Row(
-            [
-                f"{pair.first} − {pair.second}",
-                with_interval(pair.auc_difference, three),
-                Number(pair.auc_difference_delong, three, "interval"),
-                *(number(p, words.p_value) for p in (pair.p, pair.p_holm)[: 1 + several]),
-                *(
-                    with_interval(gap, three)
-                    for gap in (pair.average_precision_difference, pair.partial_auc_difference)
-                ),
-            ]
-        )
-        for pair in found.comparisons
-    ]
-    tests = ["DeLong's plain interval", "p (DeLong)", *["p (Holm)"] * several]
+    between = []
+    for pair in found.comparisons:
+        cells = [with_interval(pair.auc_difference, three), number(pair.p, words.p_value)]
+        if several:
+            cells.append(number(pair.p_holm, words.p_value))
+        cells += [with_interval(gap, three) for gap in (pair.average_precision_difference, pair.partial_auc_difference)]
+        between.append(Row([f"{pair.first} − {pair.second}", *cells]))
+    tests = ["p", "p (Holm)"] if several else ["p"]
     note = (
         f"{pairing(found.cases)} Chance is 0.5 for the ROC area and {three(found.cases.prevalence)} for average "
         "precision. The partial AUC is the mean sensitivity over its range."
@@ -175,8 +182,21 @@ def areas(study: Study, found: results.Comparison) -> list[Block]:
         *cautions(study),
         Grid("Areas, with 95% intervals", ["Score", *names], each),
         Grid("Differences, in the same cases", ["Pair", names[0], *tests, *names[1:]], between),
+        *_plain_delong(found),
         Note(note + " The intervals are not adjusted for several comparisons; Holm's p is." * several),
     ]
+
+
+def _plain_delong(found: results.Comparison) -> list[Block]:
+    """DeLong's plain interval and p, where they are not those above."""
+    if all(map(_is_plain_delong, found.comparisons)):
+        return []
+    rows = []
+    for pair in found.comparisons:
+        cells = with_interval(pair.auc_difference_delong, three), number(pair.p_delong, words.p_value)
+        rows.append(Row([f"{pair.first} − {pair.second}", *cells]))
+    title = "As other software prints it: DeLong's plain test, which is too sure with few cases or patients"
+    return [Grid(title, ["Pair", "ROC area (AUC)", "p"], rows)]
 
 
 @view("Curves", "Where does each score do better?", results.comparison, **_PLACING)
@@ -190,14 +210,14 @@ def curves(study: Study, _: results.Comparison) -> list[Block]:
 
 
 def _rule_methods(study: Study) -> Iterator[str]:
-    tests = "exact McNemar tests" if study.counts.is_plain else "McNemar tests at each class's effective size"
+    tests = "McNemar tests" if study.counts.is_plain else "McNemar tests at each difference's effective size"
     yield (
-        f"At the scores' own rules, sensitivity and specificity were compared by {tests}, with Newcombe's "
-        "interval for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity."
+        f"At the scores' own rules, sensitivity and specificity were compared by {tests}, with "
+        "Tango's score interval for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity."
     )
 
 
-def _tests(found: results.Comparison, key: str, title: str, error: str, is_plain: bool) -> Grid:
+def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
     several = len(found.comparisons) > 1
     rows = []
     for pair in found.comparisons:
@@ -205,7 +225,7 @@ def _tests(found: results.Comparison, key: str, title: str, error: str, is_plain
         ps = [number(p, words.p_value) for p in (test.p, test.p_holm)[: 1 + several]]
         errors = count(test.only_second), count(test.only_first)
         rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, words.points), *errors, *ps]))
-    only = [f"{error} by the {which} only" + " (effective)" * (not is_plain) for which in ("first", "second")]
+    only = [f"{error} by the {which} only" for which in ("first", "second")]
     return Grid(
         title, ["Pair", "Difference, in percentage points", *only, "p (McNemar)", *["p (Holm)"] * several], rows
     )
@@ -245,12 +265,10 @@ def at_their_rules(study: Study, found: results.Comparison) -> list[Block]:
         "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
         "Read both tables, since moving any cutoff trades one for the other."
     )
-    if not study.counts.is_plain:
-        note += " The tests' counts are effective sizes: what these cases are worth as independent, unweighted ones."
     return [
         Grid("Each score at its own rule" + study.cases.weighted, header, rows, 2),
-        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals", "Missed", study.counts.is_plain),
-        _tests(found, "specificity", f"{labels[1]}, with 95% intervals", "Wrongly flagged", study.counts.is_plain),
+        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals{study.cases.weighted}", "Missed"),
+        _tests(found, "specificity", f"{labels[1]}, with 95% intervals{study.cases.weighted}", "Wrongly flagged"),
         Note(note + words.for_rule(" A case with no answer is neither missed nor wrongly flagged." * band, worded)),
     ]
 

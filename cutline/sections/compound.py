@@ -30,7 +30,11 @@ def lacking(study: Study, counts: m.Counts) -> list[Note]:
     rule = study.rule
     if not rule.is_compound or not (size := counts.matrix(rule).equivocal - counts.judged(rule).equivocal):
         return []
-    why = f"a result of “{rule.beside}”" if rule.second_test else f"a group of “{rule.beside}” that has a cutoff"
+    why = (
+        f"any result of “{rule.beside}” in such cases"
+        if rule.second_test
+        else f"a group of “{rule.beside}” that has a cutoff"
+    )
     text = f"No call for {_cases(size)}, for want of {why}. They are counted as equivocal, and as wrong for a target."
     return [Note(text, "caution")]
 
@@ -108,9 +112,18 @@ def cost_words(costs: Costs, matrix: m.Matrix, second_tests: float) -> str:
 
 def _methods(study: Study) -> Iterator[str]:
     yield (
-        f"A case needed a result of “{study.rule.beside}” only where its call depended on it. One that needed it and "
-        "lacked it was counted as equivocal."
+        f"A case needed a result of “{study.rule.beside}” only where its call depended on it. For those that needed it "
+        "and lacked it, cases with the same first result and outcome were weighted up, within ranges of the first test "
+        "in which the second was done equally often. Where no such case had a result, they were counted as equivocal."
     )
+
+
+def _stood_for(found: results.Sequence, second: str) -> list[Note]:
+    size = found.lacking - found.second["lacking"].total
+    if whole(size) == "0":
+        return []
+    text = f"No result of {second} in {_cases(size)}. Those with the same first result and outcome stand for them."
+    return [Note(text)]
 
 
 @view(
@@ -136,6 +149,7 @@ def sequence(study: Study, found: results.Sequence) -> list[Block]:
     return [
         Note(lead, "lead"),
         Grid("Test by test", ["Step", names.event, names.non_event, "Total"], rows),
+        *_stood_for(found, second),
         *lacking(study, study.counts),
         *costs,
     ]

@@ -31,7 +31,11 @@ def _diagram(study: Study, cases: Cases, title: str) -> Diagram:
     for place, (name, zone) in enumerate(zip(_zone_names(study), found.zones, strict=True)):
         if place != 1 or zone.cases or (rule.is_band and not rule.is_compound):
             fates = {names.event: zone.events, names.non_event: zone.non_events}
-            branches.append(Box(name, zone.cases, fates | ({"Lost to follow-up": zone.lost} if lost else {})))
+            if lost:
+                fates["Lost to follow-up"] = zone.lost
+            if cases.used_sample.verification:
+                fates["No reference standard"] = zone.unverified
+            branches.append(Box(name, zone.cases, fates))
     rows = [
         Row([box.name, part, count(size)], marked=not part)
         for box in (*stages, *branches)

@@ -40,8 +40,9 @@ def _missing(study: Study) -> Iterator[str]:
     if (imputation := cases.selection.imputation) not in (None, "0", "all"):
         yield f"One imputed data set (number {imputation}) was analysed as if its values had been observed."
     if cases.excluded:
-        yield "Participants without a usable test result, outcome or other required value were excluded."
-    else:
+        required = "test result" if cases.used_sample.verification else "test result, outcome"
+        yield f"Participants without a usable {required} or other required value were excluded."
+    elif not cases.used_sample.verification:
         yield "No eligible participant lacked a test result or an outcome."
     if cases.score.missing:
         yield f"Results recorded as {quoted(cases.score.missing)} were treated as missing."
@@ -64,14 +65,31 @@ def _design(study: Study) -> Iterator[str]:
             yield f"It was censored at {quoted(censored)}."
         if rivals:
             yield f"Participants with a competing event ({quoted(rivals)}) were counted as not having the event."
+        yield from _losses(study)
+    if sample.verification:
+        deciding = study.name_of(selection.verified_by or cases.score.column)
         yield (
-            "Loss to follow-up was allowed for by weighting with the inverse probability of censoring, from the "
-            "Kaplan-Meier estimate, which assumes that loss is unrelated to the test result."
-            if study.recall(m.fates, sample).lost
-            else "No participant was lost to follow-up in that time."
+            "Partial verification was corrected for as by Begg and Greenes: each participant with an outcome was "
+            f"weighted by the inverse of their chance of having one, given “{deciding}”, from an isotonic regression."
         )
+    elif cases.has_uncorrected_verification:
+        yield "Whether the outcome was known depended on the test result, and this was not corrected for."
     if selection.weight:
         yield f"Estimates were weighted by the sampling weights in “{selection.weight}”; strata were not modelled."
+
+
+def _losses(study: Study) -> Iterator[str]:
+    cases = study.cases
+    if not cases.used_sample.lost.any():
+        yield "No participant was lost to follow-up in that time."
+        return
+    method = "Loss to follow-up was allowed for by weighting with the inverse probability of censoring, from"
+    if cases.is_lost_by_score:
+        yield f"{method} Kaplan-Meier estimates within quantile ranges of the test result."
+    else:
+        yield f"{method} the Kaplan-Meier estimate, which assumes that loss is unrelated to the test result."
+    if not cases.selection.loss:
+        yield "That choice followed log-rank tests of whether loss depended on the result."
 
 
 def _definition(study: Study) -> Iterator[str]:

@@ -124,8 +124,4 @@ def over_time(study: Study, found: results.OverTime) -> list[Block]:
             ),
         ],
         [_numbers_at_risk(study, calls, ticks), _losses(study, found.calls)],
-        Note(
-            "The weighting assumes that loss is unrelated to the score. The last column does not assume that between "
-            "calls, so where it differs much from the risks above, trust it more."
-        ),
     ]

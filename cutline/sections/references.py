@@ -34,8 +34,10 @@ SOURCES = {
     "Holm's adjustment": "Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70.",
     "McNemar tests": "McNemar Q. Note on the sampling error of the difference between correlated proportions or "
     "percentages. Psychometrika 1947;12:153–7.",
-    "Newcombe's interval for a paired difference": "Newcombe RG. Improved confidence intervals for the difference "
-    "between binomial proportions based on paired data. Stat Med 1998;17:2635–50.",
+    "Tango's score interval": "Tango T. Equivalence test and confidence interval for the difference in proportions for "
+    "the paired-sample design. Stat Med 1998;17:891–908.",
+    "Begg and Greenes": "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject to "
+    "selection bias. Biometrics 1983;39:207–15.",
     "logistic calibration intercept and slope": "Van Calster B, McLernon DJ, van Smeden M, et al. "
     "Calibration: the Achilles heel of predictive analytics. BMC Med 2019;17:230.",
     "decision curve analysis": "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating "

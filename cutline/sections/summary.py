@@ -40,6 +40,11 @@ def _events(study: Study, found: AtRule) -> str:
             f"{study.cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
             f"{counted(fates.lost, 'was', 'were')} lost to follow-up; the cumulative risk was {_stated(fates.risk)}."
         )
+    if sizes.unverified:
+        return (
+            f"The outcome was known in {sizes.used - sizes.unverified:,}, of whom {sizes.events:,} had the event "
+            f"({study.names.event}); corrected for the others, its prevalence was {percent(sizes.prevalence)}."
+        )
     weighted = " after weighting" * study.counts.is_weighted
     return f"The event ({study.names.event}) occurred in {sizes.events:,} ({percent(sizes.prevalence)}{weighted})."
 
@@ -62,7 +67,7 @@ def _participants(study: Study, found: AtRule) -> Iterator[str]:
 
 def _accuracy(study: Study, found: AtRule) -> Iterator[str]:
     def said(key: str) -> str:
-        return _stated(found.measures[key], words.style(key), study.counts.is_plain)
+        return _stated(found.measures[key], words.style(key), study.counts.is_plain_under(study.rule))
 
     alone = " alone" * study.rule.is_compound
     yield f"The area under the ROC curve of {study.names.score}{alone} was {_stated(found.curve['auc'], three)}."

@@ -1,4 +1,4 @@
-"""The controls for follow-up, repeated patients and weights. Each is folded away until it is in use."""
+"""The controls for follow-up, repeated patients, weights and missing outcomes. Each is folded away until it is in use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +16,8 @@ from .widgets import bound
 
 _ALL = "All, with the patient as the unit"
 _KEPT = {_ALL: None} | {f"Only the {words}": which for which, words in KEPT_ROW.items()}
+_LOSSES = {"As the data show": None, "Depends on the score": "by-score", "Unrelated to the score": "unrelated"}
+_UNVERIFIED = {"Corrected for": "correct", "Left out": "ignore"}
 
 
 def points_to_follow_up(study: Study) -> bool:
@@ -46,6 +48,21 @@ def _competing(study: Study) -> None:
     bound(st.multiselect, "Competing events", "competing", list(outcomes.competing_names), apply, **options)
 
 
+def _loss(study: Study) -> None:
+    options = list(_LOSSES)
+    current = next(words for words, loss in _LOSSES.items() if loss == study.analysis.selection.loss)
+    words = "Where loss depends on the score, those who stayed stand only for those with a like score."
+    bound(
+        st.selectbox,
+        "Loss to follow-up",
+        "loss",
+        current,
+        lambda chosen: set_selection(loss=_LOSSES[chosen]),
+        options=options,
+        help=words,
+    )
+
+
 def _follow_up(study: Study) -> None:
     selection = study.analysis.selection
     words = "The time to the event, or else to when the patient was last seen. For two dates, pick the start."
@@ -58,6 +75,7 @@ def _follow_up(study: Study) -> None:
         horizon.box(lambda: session.current().working.study, "horizon", help="Only an event by then counts.")
         if not session.current().question:
             _competing(study)
+            _loss(study)
 
 
 def _repeats(study: Study) -> bool:
@@ -95,14 +113,40 @@ def _weights(study: Study) -> None:
     optional_column(study, "Sampling weights", "weight", chosen, lambda name: set_selection(weight=name), words)
 
 
+def _unverified(study: Study) -> None:
+    selection = study.analysis.selection
+
+    def apply(chosen: str) -> None:
+        unverified = _UNVERIFIED[chosen]
+        by_score = unverified == "correct" and study.score.column not in study.analysis.derived
+        set_selection(unverified=unverified, verified_by=study.score.column if by_score else None)
+
+    current = "Corrected for" if selection.unverified == "correct" else "Left out"
+    words = "Where a result decided who had the reference standard, those who had it can stand for the others."
+    bound(
+        st.selectbox, "Cases with no outcome are", "unverified", current, apply, options=list(_UNVERIFIED), help=words
+    )
+    if selection.unverified == "correct":
+        words = "The result that decided who had the reference standard. With none, it is the score in view."
+        optional_column(
+            study,
+            "Who has an outcome depends on",
+            "verified-by",
+            selection.verified_by,
+            lambda name: set_selection(verified_by=name),
+            words,
+        )
+
+
 def controls(study: Study, in_use: bool) -> None:
     """Those that are in use, or else the others."""
     selection = study.analysis.selection
     lines: list[dict[Callable[[Study], None], bool]] = [
         {_follow_up: selection.is_followed},
         {_patients: _repeats(study), _weights: bool(selection.weight)},
+        {_unverified: bool(selection.unverified)},
     ]
-    for line in lines if in_use else [lines[0] | lines[1]]:
+    for line in lines if in_use else [lines[0] | lines[1], lines[2]]:
         if shown := [control for control, used in line.items() if used == in_use]:
             with st.container(horizontal=True):
                 for control in shown:

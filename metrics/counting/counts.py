@@ -96,6 +96,10 @@ class Counts:
         """Whether the counts alone give the intervals: no weights, repeated patients or follow-up."""
         return self.design.sample is None
 
+    def is_plain_under(self, rule: Rule) -> bool:
+        """The same for this rule's matrix, at any cutoffs: nobody stands for a case that lacks a second result."""
+        return self.is_plain and not (self.source and self.source.has_stand_ins(rule))
+
     @cached_property
     def is_weighted(self) -> bool:
         """Whether some case counts as more or less than one."""
@@ -192,7 +196,7 @@ class Counts:
         return self._kept(rule, False) if rule.is_compound or not self.is_plain else self.matrix_at(*self.cuts(rule))
 
     def judged(self, rule: Rule) -> Matrix:
-        """For a target, a case that lacks its group or its second result has the wrong call."""
+        """For a target, a case with no call, for want of its group or of any second result, has the wrong one."""
         return self._kept(rule, True) if rule.is_compound else self.matrix(rule)
 
     @cached_property
@@ -211,8 +215,13 @@ class Counts:
         """The calls are a score with three values, so every design applies to them as it stands."""
         if not self.source:
             raise InputError(f"This rule needs each case's “{rule.beside}” too.")
-        sample, given = self.source.sample, (self.source.scores, self.lower_is_event, self.source.beside(rule))
-        calls = np.where(rule.lacking(*given), 2 * ~sample.event, rule.calls(*given)) if judged else rule.calls(*given)
+        sample = self.source.sample_under(rule, self.lower_is_event)
+        given = self.source.scores, self.lower_is_event, self.source.beside(rule)
+        calls = rule.calls(*given)
+        if judged:
+            calls = np.where(rule.lacking(*given), 2 * ~sample.event, calls)
+        if sample.second_results:  # they weigh nothing, but are among the cases that a share rests on
+            calls = np.where(sample.second_results.known, calls, 2 * ~sample.event)
         rows = RowDesign(calls, 3, sample)
         events, non_events = (tuple(each) for each in rows.tallied().reshape(2, 3).tolist())
         return Matrix.of(Tally(events, non_events, None if sample.is_plain else rows.zoned((1, 2))))

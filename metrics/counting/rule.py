@@ -113,7 +113,7 @@ class Rule:
     lowest risk, and a blank one stands for the usual name.
 
     A *compound* rule reads a second column. It has a rule `per_group`, and its own edges are then the first group's; or
-    a `second_test`. A case with no group, or without a second result that it needs, is equivocal.
+    a `second_test`. A case with no group, or without a second result that it needs, is called equivocal.
     """
 
     low: float

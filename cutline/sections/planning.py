@@ -99,12 +99,14 @@ def _blocks(found: results.Size) -> list[Block]:
     expected = "; ".join(f"{_noun(key)} {words.with_interval(each, style)}" for key, each in found.intervals.items())
     title = "Half-width of the 95% interval" if plan.half_width else "The chance of showing it"
     lead = f"Enrol {found.patients:,} patients, about {found.events:,} with the event, {_purpose(found)}"
+    where = ""
     if plan.groups > 1:
+        where = " in each group"
         lead += f" in each of {plan.groups} groups of {found.patients // plan.groups:,}"
     return [
         Note(f"{lead}.", "lead"),
         [Chart(f"{title}, by the size of the study", partial(against_size, found, _LABELS), 255)],
-        Note(f"Expect: {expected}. {_method(plan)}"),
+        Note(f"Expect{where}: {expected}. {_method(plan)}"),
         Note(" ".join([_assumed(plan), *_equivocals(found)])),
     ]
 

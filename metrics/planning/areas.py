@@ -3,8 +3,9 @@
 import math
 from bisect import bisect_left
 
-from ..measures.estimate import Estimate, difference
-from ..measures.roc_interval import roc_interval
+from ..measures.estimate import Estimate, normal_interval
+from ..measures.paired import SMALL_CLASS_ADDITION
+from ..measures.roc_interval import LARGE_CLASS, roc_interval
 from .plan import Plan
 
 _STEPS = 2**14
@@ -22,13 +23,22 @@ def _interval(area: float, events: float, non_events: float) -> Estimate:
     return roc_interval(area, variance(area, events, non_events), events, non_events)
 
 
+def _variance_of_difference(plan: Plan, events: float, non_events: float) -> float:
+    assert plan.auc and plan.other_auc
+    own = variance(plan.auc, events, non_events)
+    other = variance(plan.other_auc, events, non_events)
+    return own + other - 2 * plan.correlation * math.sqrt(own * other)
+
+
 def interval(plan: Plan, events: float, non_events: float) -> Estimate:
     """As `auc` or `delong` would give it, if the study found just what is expected."""
     assert plan.auc
-    own, few = _interval(plan.auc, events, non_events), min(events, non_events)
     if not plan.other_auc:
-        return own
-    return difference(own, _interval(plan.other_auc, events, non_events), plan.correlation * few / (few + 1))
+        return _interval(plan.auc, events, non_events)
+    spread = _variance_of_difference(plan, events, non_events)
+    if min(events, non_events) < LARGE_CLASS:
+        spread += SMALL_CLASS_ADDITION * (1 / events**2 + 1 / non_events**2)
+    return normal_interval(plan.auc - plan.other_auc, spread, -1, 1)
 
 
 def _power_with(plan: Plan, *classes: float) -> float:
@@ -40,8 +50,7 @@ def _power_with(plan: Plan, *classes: float) -> float:
         return 0.0
     area, own = plan.auc, variance(plan.auc, *classes)
     if plan.other_auc:
-        other = variance(plan.other_auc, *classes)
-        spread = math.sqrt(own + other - 2 * plan.correlation * math.sqrt(own * other))
+        spread = math.sqrt(_variance_of_difference(plan, *classes))
         return float(ndtr((interval(plan, *classes).low or 0) / spread))
     least = plan.min_auc or 0
 

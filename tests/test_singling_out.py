@@ -122,6 +122,12 @@ def test_a_subgroup_is_counted_in_patients_and_not_in_rows():
         cutline.report_html(study.with_groups("ward"))
 
 
+def test_a_year_of_birth_that_one_patient_has_is_not_named():
+    born = ["1921-05-01"] + [f"{1960 + number % 4}-05-01" for number in range(80)]
+    text = said(study_of(visits(range(81), rows=1, born=born), group="born", group_by="year"))
+    assert shown([1921, 1960, 1963], text) == [1960, 1963]
+
+
 def test_a_model_does_not_name_a_rare_category():
     frame = visits(range(80), rows=1, ward=["Aardvark", "Zebedee"] + ["North", "South"] * 39)
     text = said(study_of(frame).with_combination(["marker", "ward"]))

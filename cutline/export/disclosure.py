@@ -241,8 +241,9 @@ def subgroups_identify(study: Study, column: str) -> bool:
         groups = _subgroups(study, column)
     except m.InputError:
         return tells_patients_apart(study, column)
-    sizes = list(study.recall(_patients_by_group, study.cases, groups).values())
-    if max(sizes) < FEWEST_PATIENTS:
+    by_group = study.recall(_patients_by_group, study.cases, groups)
+    sizes = [size for name, size in by_group.items() if name != BLANK]
+    if sizes and max(sizes) < FEWEST_PATIENTS:
         return True
     if groups.by == VALUES:
         return tells_patients_apart(study, column)

@@ -95,9 +95,11 @@ def _tested(study: Study) -> dict[str, m.Counts]:
 
 
 def trend(study: Study, periods: Grouping) -> list[Block]:
-    """A period with no case keeps its place, as a gap in the lines."""
-    groups, names = study.groups(), list(periods.names[: periods.ordered])
+    """A period with no case keeps its place, as a gap in the lines. One that is withheld at either end does not."""
+    groups = study.groups()
     tested = _tested(study)
+    shown = [place for place in range(periods.ordered) if periods.names[place] in tested]
+    names = list(periods.names[shown[0] : shown[-1] + 1])
     hidden = study.groups_withheld()
     lines: dict[str, list[Follow | None]] = {}
     for key, measure in MEASURES.items():

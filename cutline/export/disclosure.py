@@ -73,8 +73,9 @@ def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
         return np.bincount(codes[rows], cases.repeats[rows], width).astype(np.int64)
     if patients is None or not _patient_column(cases):
         return np.bincount(codes[rows], minlength=width)
-    pairs = np.unique(patients[rows] * width + codes[rows])
-    return np.bincount(pairs % width, minlength=width)
+    pairs = np.sort(patients[rows] * width + codes[rows])  # many times as fast as np.unique, which hashes
+    is_first = np.diff(pairs, prepend=-1) > 0
+    return np.bincount(pairs[is_first] % width, minlength=width)
 
 
 def _values(cases: Cases, column: str) -> tuple[Categories, m.Ints] | None:

@@ -5,9 +5,18 @@ from .censoring import ask_about_follow_up
 from .codes import ask_about_alphabet, ask_about_codes
 from .pooled import ask_about_tests
 from .probabilities import ask_about_scale
+from .quantities import read_quantity, typed_edge
 from .stems import ask_about_stems
 from .tallies import ask_about_count, ask_about_weights
 from .visits import ask_about_repeated_rows
+
+
+def _ask_about_missing_times(cases: Cases) -> None:
+    """Ask whether a code that means no score means no time too, where some follow-up times have it."""
+    time, how = cases.selection.time, cases.conventions
+    codes = [code for code in map(typed_edge, cases.score.missing) if code]
+    if time and codes:
+        read_quantity(cases.table, time, how, suspected=codes).ask_about_codes(how, cases.used)
 
 
 def ask_about_cases(cases: Cases, about_codes: bool) -> None:
@@ -30,6 +39,7 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
     if cases.sample.patients is None and not (selection.id_part or selection.count):
         ask_about_stems(cases, taken)
     if selection.is_followed:
+        _ask_about_missing_times(cases)
         ask_about_repeated_rows(cases)
     elif not selection.no_follow_up:
         ask_about_follow_up(table, cases.outcomes.assigned, cases.used, cases.outcomes.event, taken)

@@ -1,6 +1,7 @@
 """A column of numbers or dates beside the score, such as age, to filter or split by."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,7 +69,7 @@ class Quantity:
             return
         named = [f"{self.column}={code}" for code in codes]
         raise Question(
-            f"“{self.column}” holds {listed(codes)}, unlike its other values. Is that a code for no value?",
+            f"“{self.column}” holds {listed(codes)}. Is that a code for no value?",
             Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*how.no_value, *named)),
             Answer("No, it is a real value", real_value=(*how.real_value, *named)),
         )
@@ -101,8 +102,8 @@ def _codes(table: Table, column: str, given: tuple[str, ...]) -> tuple[str, ...]
     return tuple(key(code) for name, _, code in parts if table.has(name) and table.find(name) == column)
 
 
-def read_quantity(table: Table, column: str, how: Conventions) -> Quantity:
-    """Numbers are read as scores are."""
+def read_quantity(table: Table, column: str, how: Conventions, suspected: Iterable[float] = ()) -> Quantity:
+    """A column's days, or its numbers read as scores are. `suspected` values are doubtful however well they fit in."""
     column = table.find(column)
     rows = np.ones(table.rows, dtype=bool)
     for places in table.set_aside.values():
@@ -126,5 +127,5 @@ def read_quantity(table: Table, column: str, how: Conventions) -> Quantity:
         raise InputError(f"“{column}” has no number or date in any row.")
     counts = Counts.of(np.zeros(len(known), dtype=bool), known)
     settled = {*_codes(table, column, how.real_value), *(exact(limit.value) for limit in read.limits)}
-    codes = {*labelled_codes(counts, table.labels.get(column, {})), *likely_missing_codes(counts)}
+    codes = {*labelled_codes(counts, table.labels.get(column, {})), *likely_missing_codes(counts), *suspected}
     return Quantity(column, values, False, read.limits, tuple(sorted(c for c in codes if exact(c) not in settled)))

@@ -4,6 +4,8 @@ from cutline.metrics import InputError
 
 from .table import Table
 
+_ABOUT_ROWS = {"no_follow_up", "one_test", "id_part", "at_baseline"}
+
 
 class Answer:
     """`settings` are fields of `Score` or `Selection`, which are also keywords of `cutline.load`."""
@@ -21,6 +23,11 @@ class Question(InputError):
     def __init__(self, message: str, *answers: Answer) -> None:
         super().__init__(message)
         self.answers = answers
+
+    @property
+    def is_about_rows(self) -> bool:
+        """Whether it asks what the rows are, so that taking another column as the score would only hide it."""
+        return any(answer.settings.keys() & _ABOUT_ROWS for answer in self.answers)
 
     def __str__(self) -> str:
         keywords = (", ".join(f"{name}={value!r}" for name, value in each.settings.items()) for each in self.answers)

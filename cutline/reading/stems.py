@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from cutline.metrics import Flags, Ints
 from cutline.words import counted
 
-from .arrows import take
 from .cases import Cases
 from .cells import PATIENT, as_text, looks_numeric, tidy
 from .glances import cells_at
@@ -18,8 +17,10 @@ from .headings import names_a_sample
 from .numerals import flags
 from .patients import identifiers, stems
 from .questions import Answer, Question
+from .table import Table
 
 _FIRST_LOOK = 200  # rows, which show whether a column's cells have endings at all
+_MOST_ROWS = 30_000  # of a larger file, these first ones are the evidence
 _NUMBER_OR_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*|[-+]?\d*\.\d{2,}(e[-+]?\d+)?")
 
 
@@ -57,26 +58,28 @@ def _could_be_patients(stem: Ints, event: Flags) -> bool:
 
 def _ask_about(cases: Cases, column: str) -> None:
     table = cases.table
-    first_rows = np.flatnonzero(cases.used)[:_FIRST_LOOK]
-    if not _have_endings(cells_at(table, column, first_rows), names_a_sample(column)):
+    places = np.flatnonzero(cases.used)[:_MOST_ROWS]
+    if not _have_endings(cells_at(table, column, places[:_FIRST_LOOK]), names_a_sample(column)):
         return
-    names = identifiers(table, column)
-    places = np.flatnonzero(cases.used & flags(names.is_valid()))
-    whole = take(names, places)
-    if 10 * len(pc.unique(whole)) < 9 * len(whole):
+    cells = cells_at(table, column, places)
+    names = identifiers(Table(pa.table({column: cells})), column)
+    places = places[flags(names.is_valid())]
+    names = names.drop_null()
+    if 10 * len(pc.unique(names)) < 9 * len(names):
         return
-    stem = _numbered(stems(whole))
+    stem = _numbered(stems(names))
     if not _could_be_patients(stem, cases.outcomes.event[places]):
         return
 
     sizes = np.bincount(stem)
+    patients = pc.count_distinct(identifiers(table, column, "stem").filter(cases.used)).as_py()
     pair = places[stem == np.argmax(sizes > 1)][:2]
     first, second = map(tidy, as_text(cells_at(table, column, pair)).to_pylist())
     named = {} if column == cases.selection.identifier else {"identifier": column}
     raise Question(
         f"In “{column}”, “{first}” and “{second}” differ only in their ending. Are they one patient's? Rows that are "
         "wrongly taken for separate patients make every interval too narrow.",
-        Answer(f"Yes: there are {counted(len(sizes), 'patient')}", **named, id_part="stem"),
+        Answer(f"Yes: there are {counted(patients, 'patient')}", **named, id_part="stem"),
         Answer("No: each is a patient of their own", id_part="whole"),
     )
 

@@ -88,7 +88,12 @@ def findings(found: results.Validation) -> list[Note | Grid]:
 
 def _cautions(study: Study, found: results.Validation) -> Iterator[str]:
     analysis, other, judgement = study.analysis, validation_cases(study), study.standing.judgement
-    if judgement and judgement.pooled:
+    if study.standing.was_ranked:
+        yield (
+            "These rows were in a ranking of the markers that was shown before this score was chosen, so they are no "
+            "independent test of it. Rank the development rows alone and take their leaders, or use other patients."
+        )
+    elif judgement and judgement.pooled:
         yield (
             "This rule was explored before these rows were set aside, so they are no independent test of it. "
             "Choose it again on the development rows alone."

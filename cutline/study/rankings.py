@@ -39,10 +39,15 @@ def are_the_leaders(analysis: Analysis, scores: list[str]) -> bool:
     Any other look at the markers has then made no difference to the choice.
     """
     columns = {column for score in scores for column in analysis.columns_behind(score)}
+    now = analysis.scope
     for ranking in analysis.record.rankings:
-        if ranking.scope != analysis.scope or not ranking.leaders:
+        if analysis.cohort and ranking.scope.data.key == analysis.cohort.source.data.key:
             continue
-        if set(ranking.leaders[: len(columns)]) <= columns and len(ranking.leaders) >= min(len(columns), ranking.tried):
+        has_same_patients = analysis.record.are_same(ranking.scope.data, now.data)
+        if not (has_same_patients and replace(ranking.scope, data=now.data) == now):
+            continue
+        leaders = ranking.leaders[: len(columns)]
+        if len(leaders) == min(len(columns), ranking.tried) and set(leaders) <= columns:
             return True
     return False
 

@@ -48,7 +48,8 @@ class OtherTrial:
 class Standing:
     """`goal` is the one that the rule was chosen for, or that the rule it is `rounded` from was. `trial` is its test on
     the present validation data, with the verdict of `judgement` where those are at hand. `other_horizon`
-    is the one that it was set for, if that is not the present one. `other_trials` are all its other results.
+    is the one that it was set for, if that is not the present one. `other_trials` are all its other results. It
+    `was_ranked` if its markers were chosen after a ranking that held the validation cases.
     """
 
     kind: Kind
@@ -61,6 +62,7 @@ class Standing:
     imprecision: m.Imprecision | None = None
     other_horizon: str = ""
     other_trials: tuple[OtherTrial, ...] = ()
+    was_ranked: bool = False
 
     @property
     def is_mixed(self) -> bool:
@@ -103,6 +105,8 @@ class Standing:
             source += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
         if self.other_horizon:
             source += f"; set for the event within {self.other_horizon}"
+        if self.was_ranked and not self.picking:
+            source += "; chosen after a ranking of the markers in those rows"
         if self.picking:
             source += f"; marker picked as {self.picking}"
         return source
@@ -206,8 +210,8 @@ def standing(study: StudyCases) -> Standing:
     if not study.rule_in_hand(rule.column):
         return Standing("starting", picking=picking)
     origins = history(analysis, rule) or [Origin(rule, analysis.scope)]
-    kind = "pooled" if _was_ranked_in_validation_cases(study) else _kind(analysis, origins)
-    found = Standing(kind, picking=picking)
+    was_ranked = _was_ranked_in_validation_cases(study)
+    found = Standing("pooled" if was_ranked else _kind(analysis, origins), picking=picking, was_ranked=was_ranked)
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
     found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))

@@ -213,7 +213,8 @@ def _rule_methods(study: Study) -> Iterator[str]:
     tests = "McNemar tests" if study.counts.is_plain else "McNemar tests at each difference's effective size"
     yield (
         f"At the scores' own rules, sensitivity and specificity were compared by {tests}, with "
-        "Tango's score interval for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity."
+        "Tango's score interval for a paired difference; for a band, these are the rule-out sensitivity and "
+        "rule-in specificity."
     )
 
 

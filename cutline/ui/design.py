@@ -1,4 +1,4 @@
-"""The controls for follow-up, repeated patients, weights and missing outcomes. Each is folded away until it is in use."""
+"""The controls for follow-up, repeated patients, weights and missing outcomes. Each is folded away until used."""
 
 from collections.abc import Callable
 from functools import partial

@@ -54,7 +54,7 @@ class Source:
         """The sample, in which those who have a second result stand for those who need one and lack it.
 
         They do so within each call of the first test, class and testing range. So the classes keep their sizes, and a
-        test that was done only in a grey zone says nothing of the cases outside it. Those keep their weight and no call.
+        test that was done only in a grey zone says nothing of the cases outside it. Those are left with no call.
         """
         if not self.has_stand_ins(rule):
             return self.sample

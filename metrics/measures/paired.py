@@ -16,11 +16,11 @@ from .areas import average_precision, cell_placements, delong_scales
 from .estimate import Estimate, Z, critical_value
 from .redrawn import (
     area_interval,
+    bootstrap_interval,
     partial_interval,
     partial_sizes,
     precision_size,
     resampled_areas,
-    widened_percentiles,
 )
 from .roc_interval import LARGE_CLASS, LEAST_VARIANCE, delong_interval
 
@@ -155,7 +155,7 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
         for first, second in combinations(range(len(scores)), 2):
             value = (scores[first].value or 0) - (scores[second].value or 0)
             smaller = np.minimum(sizes[first], sizes[second]).tolist()
-            gap = widened_percentiles(value, draws[first] - draws[second], smaller, -1)
+            gap = bootstrap_interval(value, draws[first] - draws[second], smaller, -1)
             gaps.append(_SAME_ORDER if paired.in_same_order(first, second) else gap)
         return ResampledAreas(scores, gaps)
 

@@ -71,16 +71,22 @@ def precision_size(counts: Counts) -> float:
 
 
 def partial_sizes(counts: Counts, max_fpr: float) -> tuple[float, float]:
-    """The effective events behind a partial area, and the non-events in its range."""
-    events, non_events = effective_sizes(counts)
-    return events, max_fpr * non_events
-
-
-def widened_percentiles(value: float, resampled: Floats, sizes: Sequence[float], least: float = 0.0) -> Estimate:
-    """The bootstrap's percentile interval, clipped to the possible range. Resamples know only the cases that were seen,
-    so each side's variance has an addition, which fades with the square of each of the `sizes`.
+    """The sizes that a partial area's allowance for unseen cases goes by: the effective events, and a multiple of the
+    non-events in its range, of which one moves the area less than an event does.
     """
-    seen = outer(value, (value, value), *percentiles(resampled))
+    events, non_events = effective_sizes(counts)
+    return events, 2.5 * max_fpr * non_events
+
+
+def bootstrap_interval(value: float, resampled: Floats, sizes: Sequence[float], least: float = 0.0) -> Estimate:
+    """The outer bounds of the bootstrap's percentile and normal intervals, clipped to the possible range.
+
+    Resamples know only the cases that were seen, so each side's variance has an addition, which fades with the square
+    of each of the `sizes`.
+    """
+    defined = resampled[~np.isnan(resampled)]
+    reach = Z * float(defined.std()) if len(defined) else 0.0
+    seen = outer(value, (value - reach, value + reach), *percentiles(defined))
     assert seen.low is not None and seen.high is not None
     unseen = Z * math.sqrt(UNSEEN_ADDITION * sum(1 / size**2 for size in sizes))
     low = value - math.hypot(value - seen.low, unseen)
@@ -94,7 +100,7 @@ def area_interval(counts: Counts, value: float, resampled: Floats) -> Estimate:
     """
     events = precision_size(counts)
     if has_large_classes(counts):
-        return widened_percentiles(value, resampled, [events])
+        return bootstrap_interval(value, resampled, [events])
     return outer(value, _as_share(value, events), *percentiles(resampled))
 
 
@@ -103,7 +109,7 @@ def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Es
     events = precision_size(counts)
     value = above_chance(precision, counts.prevalence)
     if has_large_classes(counts):
-        return widened_percentiles(value, resampled, [events], -math.inf)
+        return bootstrap_interval(value, resampled, [events], -math.inf)
     low, high = (above_chance(bound, counts.prevalence) for bound in _as_share(precision, events))
     return outer(value, (low, high), *percentiles(resampled))
 
@@ -113,9 +119,10 @@ def partial_interval(counts: Counts, max_fpr: float, resampled: Floats) -> Estim
     outranked every event, or none (the rule of three). With one or fewer, nothing is known.
     """
     value = partial_auc(counts, max_fpr)
-    events, in_range = partial_sizes(counts, max_fpr)
+    events, non_events = effective_sizes(counts)
+    in_range = max_fpr * non_events
     if has_large_classes(counts) and in_range > 1:
-        return widened_percentiles(value, resampled, [events, in_range])
+        return bootstrap_interval(value, resampled, partial_sizes(counts, max_fpr))
     known = max(in_range - 1, 0) / (in_range + 2)
     return outer(value, _as_share(value, events), (value * known, 1 - (1 - value) * known), *percentiles(resampled))
 

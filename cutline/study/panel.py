@@ -11,6 +11,7 @@ from cutline.reading.cases import Cases, Selection
 from cutline.reading.combinations import Combination, Fitted, fit
 from cutline.reading.derived import with_answers
 from cutline.reading.markers import Markers, read_markers
+from cutline.reading.questions import Question
 from cutline.reading.scores import Score
 from cutline.reading.suggest import suggest
 
@@ -32,6 +33,8 @@ def with_first_that_works(columns: Sequence[str], attempt: Callable[[str], T]) -
         try:
             return attempt(column)
         except m.InputError as error:
+            if isinstance(error, Question) and error.is_about_rows:
+                raise
             errors.append(error)
     if not errors:
         raise m.InputError("The table has no numeric column to rank beside the outcome.")

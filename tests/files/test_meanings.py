@@ -157,6 +157,11 @@ def test_a_bare_count_of_days_is_asked_about_and_never_stated_to_be_follow_up():
     assert "follow-up time" not in str(cutline.screen(study))
 
 
+def test_a_screen_asks_about_follow_up_and_does_not_rank_the_time(run, tmp_path):
+    followed().rename(columns={"days": "AVAL"}).to_csv(path := tmp_path / "trial.csv", index=False)
+    assert "--time AVAL" in run("screen", path, "--outcome", "died", refused=True)
+
+
 def test_a_panel_of_markers_opens_with_no_question():
     rng = np.random.default_rng(4)
     died = rng.integers(2, size=200)

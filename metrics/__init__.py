@@ -67,7 +67,7 @@ from .measures.other_curves import (
     cost_curve,
 )
 from .measures.over_time import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
-from .measures.paired import Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
+from .measures.paired import Difference, Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
 from .measures.pointwise import GRID
 from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.ranking import Panel, Ranked, rank
@@ -107,6 +107,7 @@ __all__ = [
     "Course",
     "Curve",
     "DecisionCurve",
+    "Difference",
     "Estimate",
     "Fates",
     "Flags",

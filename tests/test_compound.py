@@ -67,6 +67,24 @@ def counted(frame, calls, weights=None):
     return m.Matrix(**{cell: cells[cell] for cell in m.EVENTS + m.NON_EVENTS})
 
 
+def stood_in(frame, calls, weights=None, **rule):
+    """The matrix in which a class's cases with no call are shared out as its other cases that the second test decides."""
+    decided = [in_turn(row._replace(second=np.nan), **rule)[0] == "equivocal" for row in frame.itertuples()]
+    weights = pd.Series(1.0 if weights is None else weights, frame.index).astype(float)
+    for ill in (0, 1):
+        needing = np.array(decided) & (frame.ill == ill)
+        known = needing & frame.second.notna()
+        if known.any():
+            factor = weights[needing].sum() / weights[known].sum()
+            weights[needing] *= factor * known[needing]
+    return pytest.approx(vars(counted(frame, calls, weights)))
+
+
+def by_band(frame):
+    """For the band from 2 to 9, and then a cutoff of 4."""
+    return stood_in(frame, [in_turn(row, 2, 9, 4)[0] for row in frame.itertuples()], low=2, high=9, cutoff=4)
+
+
 def downloaded(study):
     return pd.read_csv(io.BytesIO(rows.with_calls(study)))
 
@@ -86,7 +104,9 @@ def test_two_tests_call_each_row_as_the_slow_rule_does(seed):
     slow = [in_turn(row, low, high, cutoff, joined, lower, second_lower) for row in frame.itertuples()]
     calls, tested = map(list, zip(*slow, strict=True))
     expected, found = counted(frame, calls, frame.w if design else None), cutline.evaluate(study)
-    assert m.Matrix(**found["counts"]) == expected and found["rows"]["used"] == len(frame)
+    rule = {"low": low, "high": high, "cutoff": cutoff, "joined": joined, "lower": lower}
+    assert found["counts"] == stood_in(frame, calls, frame.w if design else None, **rule)
+    assert found["rows"]["used"] == len(frame)
     assert found["sequence"]["second_tests"] == (frame.w[tested].sum() if design else sum(tested))
     assert found["sequence"]["lacking"] == expected.equivocal
     assert downloaded(study).cutline_call.tolist() == calls == study.apply(frame["first"], frame.second).tolist()
@@ -120,6 +140,36 @@ def test_groups_call_each_row_by_its_own_cutoff(seed):
     assert found["per_group"]["single"]["counts"]["fp"] == min(each.fp for each in singles if each.tp >= expected.tp)
 
 
+def two_results(size=4000):
+    rng = np.random.default_rng(0)
+    ill = (rng.random(size) < 0.3).astype(int)
+    first, second = rng.normal(1.5 * ill, 1, (2, size))
+    return pd.DataFrame({"ill": ill, "first": first, "second": second}), rng
+
+
+def test_a_second_test_that_half_lack_at_random_gives_the_figures_of_all():
+    frame, rng = two_results()
+
+    def sensitivity(frame):
+        study = cutline.load(frame, "ill", "first").with_rule(m.Rule.cutoff(1.5))
+        return m.MEASURES["sensitivity"](study.with_second_test("second", 1.5, "either").matrix)
+
+    whole, half = sensitivity(frame), sensitivity(frame.assign(second=frame.second.where(rng.random(4000) < 0.5)))
+    assert half.value == pytest.approx(whole.value, abs=0.02)
+    assert 1.1 < (half.high - half.low) / (whole.high - whole.low) < 1.4
+
+
+def test_a_test_that_was_done_only_in_a_grey_zone_says_nothing_of_the_rest():
+    frame, rng = two_results()
+    in_zone = frame["first"].between(0.5, 1.5)
+    frame["second"] = frame.second.where(in_zone & (rng.random(4000) < 0.9))
+    study = cutline.load(frame, "ill", "first").with_rule(m.Rule(0.52, 1.48)).with_second_test("second", 0.7)
+    assert study.matrix.equivocal == 0
+    wider = study.with_rule(m.Rule(0, 1.48)).with_second_test("second", 0.7)
+    assert wider.matrix.equivocal == pytest.approx(frame["first"].between(0, 0.5).sum(), abs=2)
+    assert wider.counts.judged(wider.rule).errors == pytest.approx(wider.matrix.errors + wider.matrix.equivocal)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_finds_the_fewest_second_tests_of_all_bands(seed):
     frame, rng = patients(seed)
@@ -128,12 +178,13 @@ def test_the_search_finds_the_fewest_second_tests_of_all_bands(seed):
     study = study.with_second_test("second", 4)
 
     def meets(matrix):
-        return matrix.tp / frame.ill.sum() >= levels[0] and matrix.tn / (1 - frame.ill).sum() >= levels[1]
+        return min(matrix.tp / frame.ill.sum() - levels[0], matrix.tn / (1 - frame.ill).sum() - levels[1]) > -1e-9
 
     sizes = []
     for low, high in itertools.combinations(np.arange(-1, 13), 2):
         calls, tested = zip(*(in_turn(row, low, high, 4) for row in frame.itertuples()), strict=True)
-        sizes += [sum(tested)] * int(meets(counted(frame, calls)))
+        if meets(m.Matrix(**stood_in(frame, calls, low=low, high=high, cutoff=4).expected)):
+            sizes.append(sum(tested))
     goal = "sensitivity={},specificity={}".format(*levels)
     if not sizes:
         with pytest.raises(m.InputError, match="No band meets"):
@@ -164,7 +215,7 @@ def test_validation_reads_the_other_files_columns_and_counts_a_lack_as_wrong():
     frame, other = patients(1, 300)[0], patients(2, 300)[0]
     study = studied(frame).with_rule(m.Rule(2, 9)).with_second_test("second", 4)
     found = cutline.evaluate(study.with_cohort(cutline.read(other)).validated())["validation"]
-    assert m.Matrix(**found["counts"]) == counted(other, [in_turn(row, 2, 9, 4)[0] for row in other.itertuples()])
+    assert found["counts"] == by_band(other)
     untested = study.with_cohort(cutline.read(other.assign(second=np.nan))).validated("sensitivity=0.8")
     assert untested.standing.trial.verdict == "missed"
     with pytest.raises(m.InputError, match="second"):
@@ -180,7 +231,7 @@ def test_a_formula_can_be_the_second_test_of_held_out_rows():
     study = studied(frame, validate_where="part=b").with_formula("twice", "2 * second").on_score("first")
     found = cutline.evaluate(study.with_rule(m.Rule(2, 9)).with_second_test("twice", 8).validated())
     for counts, part in ((found["counts"], frame[::2]), (found["validation"]["counts"], frame[1::2])):
-        assert m.Matrix(**counts) == counted(part, [in_turn(row, 2, 9, 4)[0] for row in part.itertuples()])
+        assert counts == by_band(part)
 
 
 def test_pins_carry_their_columns_through_saving_and_renaming():
@@ -192,7 +243,7 @@ def test_pins_carry_their_columns_through_saving_and_renaming():
     table = cutline.read(frame.rename(columns=names))
     assert absent(analysis, table) == list(names)
     pins = cutline.evaluate(cutline.Study(table, renamed(analysis, names)))["pins"]
-    assert [m.Matrix(**pin["figures"]["counts"]) for pin in pins] == [grouped.matrix, reflex.matrix]
+    assert [m.Matrix(**pin["figures"]["counts"]) for pin in pins] == [grouped.matrix, reflex.matrix.bare]
     assert pins[1]["figures"]["against"]["missed"] == reflex.matrix.fn - grouped.matrix.fn
     assert all(pin["problem"] for pin in cutline.evaluate(cutline.Study(table, analysis))["pins"])
 
@@ -235,8 +286,8 @@ def test_the_second_score_is_asked_about_and_read_by_the_same_options(run, tmp_p
     given += ["--then-cutoff", -4, "--lower-is-event", "second", "--json"]
     assert "--missing 999" in run(*given, refused=True)
     found = run(*given, "--missing", 999, "--costs", 2, 10, "--save", tmp_path / "a.json")
-    calls, tested = zip(*(in_turn(row, 2, 9, 4) for row in frame.itertuples()), strict=True)
-    assert m.Matrix(**found["counts"]) == counted(frame, calls)
+    tested = [in_turn(row, 2, 9, 4)[1] for row in frame.itertuples()]
+    assert found["counts"] == by_band(frame)
     assert found["sequence"]["cost"]["total"] == 2 * 200 + 10 * sum(tested)
     assert run("evaluate", path, "--analysis", tmp_path / "a.json", "--json")["sequence"] == found["sequence"]
 

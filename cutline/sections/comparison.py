@@ -105,7 +105,7 @@ def _methods(study: Study) -> Iterator[str]:
     if study.counts.patients < study.counts.rows:
         how += " and Student's t with one degree of freedom fewer than the patients"
     yield f"The ROC areas of {names} were compared in the participants who had each, by {how}."
-    if not all(map(_is_plain_delong, study.view(results.comparison).comparisons)):
+    if not all(map(_is_plain_delong, study.recall(m.delong, study.paired()[1]))):
         yield (
             "Where a class had fewer than 30 effective cases, 0.075 over the square of each class's size was added to "
             "the variance."
@@ -114,7 +114,7 @@ def _methods(study: Study) -> Iterator[str]:
         yield "The p-values are also given with Holm's adjustment."
 
 
-def _is_plain_delong(pair: results.Pair) -> bool:
+def _is_plain_delong(pair: results.Pair | m.Difference) -> bool:
     return pair.p == pair.p_delong
 
 

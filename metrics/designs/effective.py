@@ -47,9 +47,10 @@ class WeightedMean:
         ordinary = total / size
         if self.patients:  # a heavy patient brings rows as an ordinary one does
             unseen_weights = unseen_weights * max(1.0, ordinary / self.usual)
-        pulls = (unseen_weights**2 - ordinary**2) * (unseen_values - mean) ** 2
+        excess = unseen_weights**2 - ordinary**2 * (1 + 1e-9)
+        pulls = excess * (unseen_values - mean) ** 2
         worst = int(pulls.argmax())
-        if pulls[worst] <= 1e-9 * ordinary**2:
+        if pulls[worst] <= 0:
             return size
         guarded = spread / (spread / size + UNSEEN * float(pulls[worst]) / total**2)
         return max(guarded, total / float(unseen_weights[worst]))

@@ -47,7 +47,7 @@ def test_resampled_areas_stay(monkeypatch, design):
 @pytest.mark.parametrize("design", DESIGNS)
 def test_chosen_edges_stay(monkeypatch, design, goal):
     sample, score = study(design)
-    goal, bootstrap = m.Goal.parse(goal), m.Bootstrap(24)
+    goal, bootstrap = m.Goal.parse(goal), m.Bootstrap(40)
     quick, slow = both_ways(
         monkeypatch, sample, lambda each: m.stability(m.Counts.in_sample(each, score), goal, bootstrap)
     )

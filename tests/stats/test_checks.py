@@ -28,7 +28,12 @@ def test_paired_delong_equals_the_table_of_all_pairs(seed):
     rows = np.repeat(np.arange(40), repeats)
     gaps = slow.wins(event[rows], counts.sign * first[rows]) - slow.wins(event[rows], second[rows])
     assert found.auc_difference.value == approx(gaps.mean())
-    assert found.p == approx(2 * stats.norm.sf(abs(gaps.mean()) / slow.delong_variance(gaps) ** 0.5))
+    variance = slow.delong_variance(gaps)
+    assert found.p_delong == approx(2 * stats.norm.sf(abs(gaps.mean()) / variance**0.5))
+    if min(gaps.shape) < 30:
+        variance += 0.075 * sum(1 / size**2 for size in gaps.shape)
+    assert found.p == approx(2 * stats.norm.sf(abs(gaps.mean()) / variance**0.5))
+    assert found.auc_difference.high - found.auc_difference.value == approx(1.959964 * variance**0.5)
 
 
 def test_a_score_does_not_differ_from_itself():

@@ -10,17 +10,25 @@ from cutline import metrics as m
 from scripts import coverage
 
 
+def rates(settings, events, studies, design="plain"):
+    """Each of Cutline's own intervals, with its coverage in each setting."""
+    column = coverage.simulated(settings, [events], studies, design)[events]
+    return {name: [result.coverage for result in results] for name, results in column.items() if name[0] != "*"}
+
+
 def test_every_interval_holds_with_few_events():
-    rates = coverage.coverage([("wide events", 0.85), ("floored", 0.7), ("narrow events", 0.7)], [5], 100)
-    found = {name: by_size[5] for name, by_size in rates.items()}
-    assert max(np.mean(found.pop(name)) for name in list(found) if "DeLong" in name) < 0.93
-    assert len(found) >= 23
+    found = rates([("wide events", 0.85), ("floored", 0.7), ("narrow events", 0.7)], 5, 100)
+    assert len(found) >= 25
     assert not {name: each for name, each in found.items() if np.mean(each) < 0.93 or min(each) < 0.88}
 
 
-def test_intervals_are_not_needlessly_wide_with_many_events():
-    rates = coverage.coverage([("normal", 0.85)], [100], 40)
-    assert np.mean([np.mean(by_size[100]) for by_size in rates.values()]) < 0.98
+@pytest.mark.parametrize(("design", "events"), [("plain", 50), ("16 rows", 26)])
+def test_intervals_are_not_needlessly_wide_with_many_events(design, events):
+    column = coverage.simulated([("two peaks", 0.8)], [events], 80, design)[events]
+    ratios = {name: coverage.width_ratio(results) for name, results in column.items()}
+    assert max(ratios[name] for name in coverage.PUBLISHED) < 1.15
+    assert np.nanmean(list(ratios.values())) < 1.15
+    assert 0.92 < np.mean([result.coverage for results in column.values() for result in results]) < 0.98
 
 
 @pytest.mark.parametrize("size", [5, 6, 10, 20, 50, 300])
@@ -63,6 +71,5 @@ def test_no_interval_has_zero_width(risks, rule, repeats):
 
 @pytest.mark.parametrize("design", ["weights", "all"])
 def test_intervals_hold_under_a_design(design):
-    rates = coverage.coverage([("wide events", 0.85), ("floored", 0.7)], [5], 40, design)
-    found = [np.mean(by_size[5]) for name, by_size in rates.items() if "DeLong" not in name]
+    found = list(map(np.mean, rates([("wide events", 0.85), ("floored", 0.7)], 5, 40, design).values()))
     assert len(found) >= 23 and np.mean(found) > 0.95 and min(found) > 0.9

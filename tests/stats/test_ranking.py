@@ -1,5 +1,7 @@
 """The ranking equals one marker at a time, its tests hold their level, and picking again undoes the luck."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -35,7 +37,7 @@ def with_ties_and_gaps(design):
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_each_area_and_interval_is_that_of_the_marker_alone(design):
-    panel = with_ties_and_gaps(design)
+    panel = replace(with_ties_and_gaps(design), loss="unrelated")
     ranked = m.rank(panel)
     for one in ranked:
         rows = ~np.isnan(values := panel.values[one.marker])

@@ -30,4 +30,4 @@ def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: 
 
 def _changed(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
     where = selection.where + filters(table, settings.get("where"))
-    return replace(selection, **settings | {"where": where})
+    return replace(replace(selection, **settings), where=where)

@@ -20,7 +20,7 @@ def _shorter_horizon(study: Study, found: Drift | None) -> str:
     """The length of follow-up at which the halves were compared, if it is not the study's own."""
     if found is None or found.horizon is None or found.horizon == study.cases.sample.horizon:
         return ""
-    return span(found.horizon, study.analysis.selection.time)
+    return span(found.horizon, study.table.unit_hint(study.analysis.selection.time))
 
 
 def methods(study: Study, periods: Grouping) -> Iterator[str]:

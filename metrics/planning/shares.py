@@ -28,7 +28,7 @@ class Target:
 
         level = self.level
         too_few = np.floor(cases * level - ndtri(RISK) * np.sqrt(cases * level * (1 - level))) - 2
-        needed = np.maximum(too_few, 1)
+        needed: Floats = np.maximum(too_few, 1)
         while (short := _at_least(needed, cases, level) > RISK).any():
             needed += short
         return needed

@@ -11,6 +11,7 @@ from cutline.words import quoted
 
 from .cases import Cases
 from .cells import as_text, looks_numeric, tidy
+from .dates import holds_dates
 from .glances import cells_at, columns_to_look_at, keys_at, some_patients, some_rows
 from .headings import names_a_test, names_a_unit, words
 from .patients import with_rows_not_kept
@@ -28,8 +29,18 @@ _MOST_OFFERED = 6
 
 
 def _differ_in_scale(scores: Floats, levels: Ints) -> bool:
-    """Whether the middle half of one level's scores lies wholly above that of another's."""
-    common = np.flatnonzero(np.bincount(levels) >= 5)
+    """Whether the middle half of one level's scores lies wholly above that of another's, and not by chance.
+
+    Among many small levels two always differ, so the Kruskal-Wallis statistic must be far above its mean too.
+    """
+    sizes = np.bincount(levels)
+    _, places, ties = np.unique(scores, return_inverse=True, return_counts=True)
+    ranks = (ties.cumsum() - ties / 2)[places]
+    between = (np.bincount(levels, ranks - ranks.mean()) ** 2 / sizes).sum()
+    freedom = len(sizes) - 1
+    if between <= ranks.var() * (freedom + 6 * np.sqrt(2 * freedom)):
+        return False
+    common = np.flatnonzero(sizes >= 5)
     quartiles = np.array([np.quantile(scores[levels == level], [0.25, 0.75]) for level in common])
     return bool(len(common) > 1 and quartiles[:, 0].max() > quartiles[:, 1].min())
 
@@ -71,7 +82,7 @@ def _tells_tests_apart(cases: Cases, column: str, places: Ints) -> bool:
         return rows_in_a_level is not None or not is_numbered or _differ_in_scale(scores, levels)
     is_once_each = rows_in_a_level is not None and rows_in_a_level < 1.1
     if is_any_value and is_once_each and not is_numbered:
-        return _differ_in_scale(scores, levels)
+        return not holds_dates(cases.table, column) and _differ_in_scale(scores, levels)
     return names_a_test(column) and is_once_each and not is_numbered and _differ_in_scale(scores, levels)
 
 

@@ -211,6 +211,16 @@ def test_units_are_asked_about_but_wards_sites_and_calls_are_not():
     assert cutline.load(frame, "ill", "value").counts.total == 80
 
 
+@pytest.mark.parametrize("pattern", ["Nurse {}", "{}-03-15"])
+def test_many_small_levels_that_differ_by_chance_are_not_tests(pattern):
+    rng = np.random.default_rng(9)
+    frame = pd.DataFrame(
+        {"id": np.arange(1500) // 4, "ill": rng.integers(2, size=1500), "score": rng.normal(size=1500)}
+    )
+    frame["seen"] = [pattern.format(number) for number in rng.integers(1901, 2020, 1500)]
+    assert cutline.load(frame, "ill", "score").counts.total == 1500
+
+
 def test_a_validation_file_with_stacked_tests_gets_a_subset_of_its_own():
     wide, _ = stacked()
     study = cutline.load(wide[["ill"]].assign(value=wide.CRP), "ill", "value").with_cohort(cutline.read(stacked(2)[1]))

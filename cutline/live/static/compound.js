@@ -16,6 +16,21 @@ const thresholds = (model) =>
     (edge) => 2 * placeOf(model.score.stops.values, model.sign * model.rule[edge]) + 1 + Number(model.inclusive(edge)),
   );
 
+/**
+ * Moves those who lack a second result to the negative and the positive ones, in proportion, and returns how many.
+ * @param {Float64Array} sizes
+ * @param {number} negative The place of the negative ones. The lacking are two on, and the positive four.
+ */
+function shareOut(sizes, negative) {
+  const lacking = sizes[negative + 2];
+  const tested = sizes[negative] + sizes[negative + 4];
+  if (!tested) return 0;
+  sizes[negative] *= 1 + lacking / tested;
+  sizes[negative + 4] *= 1 + lacking / tested;
+  sizes[negative + 2] = 0;
+  return lacking;
+}
+
 export class Compound {
   /**
    * @param {Score} score
@@ -34,7 +49,7 @@ export class Compound {
     /** @type {(() => void)[]} */
     this.listeners = [];
     this.frame = 0;
-    /** @type {{of: unknown[], rule: Rule, matrix: Matrix, routes: number[][][]} | undefined} */
+    /** @type {{of: unknown[], rule: Rule, matrix: Matrix, routes: number[][][], stoodFor: number} | undefined} */
     this.known = undefined;
     /** @type {(Model | null)[]} */
     this.parts = data.parts.map(
@@ -112,25 +127,34 @@ export class Compound {
     const matrix = { tp: 0, fp: 0, fn: 0, tn: 0, equivocal_events: events, equivocal_non_events: nonEvents };
     for (const model of this.models)
       for (const [cell, size] of Object.entries(model.count().matrix)) matrix[cell] += size;
-    return { matrix, routes: [] };
+    return { matrix, routes: [], stoodFor: 0 };
   }
 
   /**
-   * `routes` has the events and non-events by the first test's call, and then by the second's.
+   * `routes` has the events and non-events by the first test's call, and then by the second's. As in
+   * `Source.sample_under`, those with a second result stand for those who need one and lack it.
    * @param {Rule} rule
    */
   inTurn(rule) {
-    const [firsts, seconds, events, nonEvents] = this.data.pairs;
+    const [firsts, seconds, events, nonEvents, ranges] = this.data.pairs;
     const [[end, begin], [, cut]] = this.models.map(thresholds);
-    const sums = new Float64Array(18);
+    /** @type {Float64Array[]} */
+    const byRange = [];
     for (let at = 0; at < firsts.length; at++) {
       const first = firsts[at] < end ? 0 : firsts[at] < begin ? 6 : 12;
       const place = first + (seconds[at] < 0 ? 2 : seconds[at] < cut ? 0 : 4);
-      sums[place] += events[at];
-      sums[place + 1] += nonEvents[at];
+      byRange[ranges[at]] ??= new Float64Array(18);
+      byRange[ranges[at]][place] += events[at];
+      byRange[ranges[at]][place + 1] += nonEvents[at];
     }
-    const routes = [0, 6, 12].map((first) => [0, 2, 4].map((second) => [...sums.slice(first + second).slice(0, 2)]));
     const { decides } = this.data.ways[this.way(rule)];
+    const sums = new Float64Array(18);
+    let stoodFor = 0;
+    byRange.forEach((sizes) => {
+      for (const first of decides) stoodFor += shareOut(sizes, 6 * first) + shareOut(sizes, 6 * first + 1);
+      for (const [place, size] of sizes.entries()) sums[place] += size;
+    });
+    const routes = [0, 6, 12].map((first) => [0, 2, 4].map((second) => [...sums.slice(first + second).slice(0, 2)]));
     const matrix = Object.fromEntries([...EVENTS, ...NON_EVENTS].map((cell) => [cell, 0]));
     for (const [first, each] of routes.entries())
       for (const [second, sizes] of each.entries()) {
@@ -138,7 +162,7 @@ export class Compound {
         matrix[EVENTS[2 - call]] += sizes[0];
         matrix[NON_EVENTS[2 - call]] += sizes[1];
       }
-    return { matrix, routes };
+    return { matrix, routes, stoodFor };
   }
 
   count() {

@@ -96,9 +96,12 @@ function remark(compound) {
     const { gain, cost, rule } = compound.setting;
     const costs = cost && run(cost, { ...compound.now.matrix, dial: flows(compound).tests }).words;
     const stale = gain && !compound.isAt(rule);
-    setText(element, stale ? "The gain over one cutoff is out of date until the rule is set." : gain || costs || "");
+    const { stoodFor } = compound.now;
+    const estimated = stoodFor && `No second result in ${whole(stoodFor)}: like cases that have one stand for them.`;
+    const text = gain || [estimated, costs].filter(Boolean).join(" ");
+    setText(element, stale ? "The gain over one cutoff is out of date until the rule is set." : text);
     element.classList.toggle("muted", Boolean(stale));
-    element.toggleAttribute("hidden", !(gain || costs));
+    element.toggleAttribute("hidden", !text);
   });
   return element;
 }

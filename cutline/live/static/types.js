@@ -54,7 +54,8 @@
  * @typedef {object} Parts See `cutline/live/compound.py`.
  * @property {(Score | null)[]} parts One for each group, unless it has no case; or one for each test.
  * @property {number[]} rest The events and non-events with no group.
- * @property {number[][]} pairs The first ranks, the second ranks, and the events and non-events that have each pair.
+ * @property {number[][]} pairs The first ranks, the second ranks, the events and non-events that have each pair, and
+ *   their range of the first score, within which the second test was done equally often.
  * @property {Record<string, {tested: number[], decides: number[]}>} ways
  *
  * @typedef {object} View

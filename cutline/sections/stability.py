@@ -9,6 +9,7 @@ from cutline.words import counted
 from .blocks import Block, Chart, Grid, Note, Row
 from .cells import count, number
 from .figures.choosing import spread
+from .ranking import picked_again
 from .view import view
 
 _HEADER = (
@@ -62,13 +63,7 @@ def stability(study: Study, found: results.Stability) -> list[Block]:
     if area := found.auc:
         areas = (number(value, words.three) for value in (area.apparent, area.in_bag, area.out_of_bag))
         rows.append(Row(["ROC area", *areas, count(area.undefined)]))
-        picked = [
-            Note(
-                f"{study.names.score} was picked as {study.standing.picking}, so for the table each resample picks "
-                f"a marker and its direction again. It was this one {words.percent(found.same_marker or 0, 0)} of the "
-                "time."
-            )
-        ]
+        picked = [picked_again(study, found.same_marker or 0)]
     cautions = {
         "No rule meets this whole goal. What follows is for the nearest.": study.choice(study.standing.goal).status
         not in ("met", "crossed"),

@@ -67,6 +67,7 @@ def _run(page: StreamlitPage, state: Session) -> None:
         finish_inputs()
         with messages, _within_means():
             downloads.deliver()
+    state.record_rankings()
     set_address({} if page.url_path == "learn" or state.awaited else address_of(state.study))
 
 

@@ -120,6 +120,14 @@ class Session:
             self.draft = self.question = None
         self.loaded = self.loaded.at(study)
 
+    def record_rankings(self) -> None:
+        """Put on record the rankings that a page has shown. This is no edit: a draft and its question stay."""
+        with self.settling:
+            recorded = self.study.with_rankings_on_record()
+            if recorded.analysis.record != self.study.analysis.record:
+                self.loaded = self.loaded.at(recorded)
+                self.inputs.note_change()
+
     def propose(self, study: Study) -> None:
         """Take a change that may not work."""
         if study.table is self.working.study.table:

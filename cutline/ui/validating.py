@@ -57,7 +57,7 @@ def _second_file(study: Study) -> None:
                 lambda name: _set_outcome(study, Outcome(name)),
                 options=table.columns,
             )
-            read = map(study.analysis.columns_behind, filter(None, (study.score.column, study.rule.beside)))
+            read = map(study.columns_read, filter(None, (study.score.column, study.rule.beside)))
             for column in dict.fromkeys(column for behind in read for column in behind):
                 bound(
                     st.selectbox,

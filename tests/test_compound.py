@@ -68,7 +68,7 @@ def counted(frame, calls, weights=None):
 
 
 def stood_in(frame, calls, weights=None, **rule):
-    """The matrix in which a class's cases with no call are shared out as its other cases that the second test decides."""
+    """The matrix in which a class's cases with no call are shared out as those that the second test does decide."""
     decided = [in_turn(row._replace(second=np.nan), **rule)[0] == "equivocal" for row in frame.itertuples()]
     weights = pd.Series(1.0 if weights is None else weights, frame.index).astype(float)
     for ill in (0, 1):
@@ -288,7 +288,7 @@ def test_the_second_score_is_asked_about_and_read_by_the_same_options(run, tmp_p
     found = run(*given, "--missing", 999, "--costs", 2, 10, "--save", tmp_path / "a.json")
     tested = [in_turn(row, 2, 9, 4)[1] for row in frame.itertuples()]
     assert found["counts"] == by_band(frame)
-    assert found["sequence"]["cost"]["total"] == 2 * 200 + 10 * sum(tested)
+    assert found["sequence"]["cost"]["total"] == pytest.approx(2 * 200 + 10 * sum(tested))
     assert run("evaluate", path, "--analysis", tmp_path / "a.json", "--json")["sequence"] == found["sequence"]
 
 

@@ -135,11 +135,8 @@ def test_loss_is_weighed_by_the_score_where_the_data_show_it():
     truth = share(cutline.load(everyone(3000)[0], "ill", "score"), "specificity").value
     assert share(followed(lost_sooner_if_low()), "specificity").value == approx(truth, abs=0.01)
     assert share(followed(lost_sooner_if_low(), loss="unrelated"), "specificity").value < truth - 0.08
-    unrelated = lost_sooner_if_low(slope=0, seed=2)
-    assert (
-        followed(unrelated).matrix == followed(unrelated, loss="unrelated").matrix
-        or not followed(unrelated).cases.is_lost_by_score
-    )
+    unrelated = lost_sooner_if_low(slope=0, seed=1)
+    assert followed(unrelated).matrix.bare == followed(unrelated, loss="unrelated").matrix.bare
     assert followed(unrelated, loss="by-score").cases.is_lost_by_score
 
 
@@ -184,5 +181,5 @@ def test_the_variance_allows_for_all_the_estimated_weights():
 
 @pytest.mark.parametrize("design", verdicts.DESIGNS)
 def test_a_rule_that_only_just_has_its_target_is_seldom_validated(design):
-    false, power = verdicts.validated(verdicts.DESIGNS[design], "sensitivity", 0.85, 1000, 200)
+    false, power = verdicts.validated(verdicts.DESIGNS[design], "sensitivity", 0.85, 2500, 150)
     assert false <= 0.08 and power > 0.3

@@ -40,8 +40,7 @@ def _uncorrected(cases: Cases) -> list[str]:
             "only those with an outcome."
         )
     if cases.selection.loss == "unrelated" and cases.sample.follow_up:
-        evidence = m.loss_evidence(cases.used_sample, cases.scores.values[cases.used])
-        if evidence >= 2:  # twice the slight evidence that the default goes by is beyond chance
+        if m.loss_evidence(cases.used_sample, cases.scores.values[cases.used]) >= 1:
             notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
     return notes
 

@@ -10,7 +10,7 @@ from ..measures.estimate import Z, critical_value
 
 CAUTION = 3.0  # where no patient differs from the rest, the worst case weighs as much as this many who do
 ENOUGH = 10.0  # patients who differ; with so many, their variance is taken as it is
-UNSEEN = 0.5  # the share of the heaviest case's weight that is allowed for
+UNSEEN = 0.5  # of the variance that one more case of the heaviest kind would add
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,9 +11,8 @@ from .sample import Sample
 
 Loss = Literal["unrelated", "by-score"]
 
-# Weighing by the score costs next to nothing where loss is unrelated to it, so slight evidence will do.
-# A missing outcome leads to a question, which an ordinary file should not get.
-LOSS_Z, VERIFICATION_Z = 1.28, 2.576
+# Tests at 5% and at 1%. A missing outcome leads to a question, which an ordinary file should seldom get.
+LOSS_Z, VERIFICATION_Z = 1.96, 2.576
 TAIL_Z = 3.0
 LEAST_MISSING, LEAST_MISSING_FOR_TAILS = 5, 40
 LEAST_MISSING_SHARE = 0.01

@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+import streamlit as st
+
 from cutline import metrics as m
 from cutline.reading.files import File
 
@@ -43,8 +45,9 @@ def _prepare(name: str, content: Callable[[], bytes | None]) -> None:
     except Exception:  # or it would fail again at every run
         state.downloads.pop(name, None)
         raise
-    is_still_wanted = state.downloads.pop(name, None)  # the run that this one overtook may have finished it
-    if data and is_still_wanted:
+    st.empty()  # an overtaken run ends here, and leaves the download to the run that can still tell the tab
+    state.downloads.pop(name, None)
+    if data:
         handle = secrets.token_hex()
         state.outbox[handle] = File(name, data)
         state.outbox = dict(list(state.outbox.items())[-MOST_UNFETCHED:])

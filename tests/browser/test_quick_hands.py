@@ -84,6 +84,12 @@ def test_a_second_download_waits_for_the_first(visit):
     settle(page)
     assert sorted(names) == ["cutline-analysis.json", "cutline-report.docx", "cutline-report.xlsx"]
 
+    names.clear()
+    with page.expect_download(lambda _: len(names) == 3):
+        for button in page.get_by_role("button", name="as PNG").all():
+            button.click()
+    assert len(set(names)) == 3
+
 
 def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
     def on_screen():

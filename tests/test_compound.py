@@ -109,7 +109,12 @@ def test_two_tests_call_each_row_as_the_slow_rule_does(seed):
     assert found["rows"]["used"] == len(frame)
     assert found["sequence"]["second_tests"] == (frame.w[tested].sum() if design else sum(tested))
     assert found["sequence"]["lacking"] == expected.equivocal
-    assert downloaded(study).cutline_call.tolist() == calls == study.apply(frame["first"], frame.second).tolist()
+    written = downloaded(study)
+    assert written.cutline_call.tolist() == calls == study.apply(frame["first"], frame.second).tolist()
+    sums = (
+        written.get("cutline_weight", written.w if design else 1 + 0 * written.w).groupby(written.cutline_result).sum()
+    )
+    assert {cell: sums.get(cell, 0) for cell in found["counts"]} == pytest.approx(found["counts"])
 
 
 @pytest.mark.parametrize("seed", range(12))

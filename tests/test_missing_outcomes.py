@@ -181,5 +181,5 @@ def test_the_variance_allows_for_all_the_estimated_weights():
 
 @pytest.mark.parametrize("design", verdicts.DESIGNS)
 def test_a_rule_that_only_just_has_its_target_is_seldom_validated(design):
-    false, power = verdicts.validated(verdicts.DESIGNS[design], "sensitivity", 0.85, 2500, 150)
+    false, power = verdicts.validated(verdicts.DESIGNS[design], "sensitivity", 0.85, 2000, 400)
     assert false <= 0.08 and power > 0.3

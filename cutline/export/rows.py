@@ -37,10 +37,17 @@ def _steps(cases: Cases, rule: m.Rule) -> tuple[m.Ints, list[str]]:
     return np.where(passed, 2 * ~np.isnan(beside), 1), ["second test lacking", "first test", "second test"]
 
 
-def _lost(cases: Cases) -> m.Flags:
-    """These cases have a call, but are in no cell: their outcome by the horizon is unknown."""
-    ends = cases.sample.follow_up
-    return cases.used & ends.lost_by(cases.sample.horizon) if ends else np.zeros_like(cases.used)
+def _in_no_cell(cases: Cases, rule: m.Rule) -> dict[str, m.Flags]:
+    """By reason, the table's rows that are cases but are in no cell, since other cases stand for them."""
+    return {
+        "no second result": cases.without_second_result(rule),
+        "lost before the horizon": cases.used & cases.sample.lost,
+        "no outcome": cases.used & cases.sample.unverified,
+    }
+
+
+def _is_weighted(cases: Cases, rule: m.Rule) -> bool:
+    return cases.counts.is_weighted or bool(cases.sample_under(rule).second_results)
 
 
 def _tiers(cases: Cases, rule: m.Rule) -> m.Ints:
@@ -66,9 +73,8 @@ def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
     cases = study.cases
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
-    places = np.flatnonzero(
-        cases.used & ~_lost(cases) & (cases.calls(study.rule) == zone) & (cases.outcomes.event == is_event)
-    )
+    in_a_cell = cases.used & ~np.logical_or.reduce(list(_in_no_cell(cases, study.rule).values()))
+    places = np.flatnonzero(in_a_cell & (cases.calls(study.rule) == zone) & (cases.outcomes.event == is_event))
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
     return places[order], lowest_first
@@ -94,7 +100,7 @@ def in_cell(study: Study, cell: str) -> Section:
     )
     more = f" The first {MOST_LISTED} are listed; the download has them all." * (len(places) > MOST_LISTED)
     more += " The download has every column." * (len(columns) < len(table.columns))
-    if cases.counts.is_weighted:
+    if _is_weighted(cases, study.rule):
         more += f" Weighted, they count as {whole(study.matrix.total((cell,)))}."
     note = Note(f"{counted(len(places), 'row')}, {rank}.{more}")
     return Section(CELL_NAMES[cell], "", [note, Grid(CELL_NAMES[cell], ["Row", *columns], rows, len(columns) + 1)])
@@ -146,9 +152,7 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     tiers = study.rule.tier_names
     meanings = ["non-event", "event"] * len(tiers) or [each for cells in _ZONE_CELLS for each in cells]
     calls, results = np.full(table.rows, len(study.rule.call_names)), np.zeros(table.rows, dtype=np.int64)
-    lost = len(meanings)
-    meanings.append("lost before the horizon")
-    weights = np.full(table.rows, np.nan) if any(cases.counts.is_weighted for cases in parts) else None
+    weights = np.full(table.rows, np.nan) if any(_is_weighted(cases, study.rule) for cases in parts) else None
     bases, basis_names = np.full(table.rows, -1), list[str]()
     for cases in parts:
         called = cases.used.copy()
@@ -162,9 +166,11 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
             steps, basis_names = _steps(cases, study.rule)
             bases[called] = steps[called]
             calls[called & (steps == 0) & bool(study.rule.per_group)] = len(study.rule.call_names)
-        results[_lost(cases)] = lost
+        for reason, rows in _in_no_cell(cases, study.rule).items():
+            results[rows] = len(meanings)
+            meanings.append(reason)
         if weights is not None:
-            weights[cases.used] = cases.used_sample.weights
+            weights[cases.used] = cases.sample_under(study.rule).weights
     added = [
         np.arange(table.rows) + table.first_row,
         _as_safe_text(pa.chunked_array([[*study.rule.call_names, None]])).take(calls),

@@ -52,7 +52,7 @@ class Following:
             "rule": study.rule,
             "matrix": study.matrix.bare,
             "whole": len(self.subsets) == 1,
-            "plain": counts.is_plain,
+            "plain": counts.is_plain_under(study.rule),
             "formulas": [_formula(*each) for each in self.formulas],
             **(self._steps() if len(self.subsets) > 1 and not study.rule.is_compound else {}),
         }

@@ -19,6 +19,7 @@ from cutline.metrics import (
     SecondTest,
     Source,
     Strata,
+    loss_evidence,
     report_progress,
 )
 from cutline.words import Names, after_number
@@ -143,6 +144,13 @@ class Cases:
     def is_lost_by_score(self) -> bool:
         """Whether the losses to follow-up are estimated within ranges of the score."""
         return bool(self.sample.follow_up and self.sample.follow_up.strata is not None)
+
+    @cached_property
+    def loss_evidence(self) -> float:
+        """How clearly loss to follow-up depends on the score. At 1 or more, it is beyond chance."""
+        if not self.sample.follow_up:
+            return 0.0
+        return loss_evidence(self.used_sample, self.scores.values[self._rows])
 
     @property
     def repeats(self) -> Ints | None:

@@ -21,11 +21,18 @@ def prevalence_line(study: Study, sizes: results.Sizes) -> str:
     sample, used, share = study.cases.sample, f"{sizes.used:,}", percent(sizes.prevalence)
     if sizes.patients:
         used += f" rows from {counted(sizes.patients, 'patient')}"
-    if weighted := sizes.lost or sample.sampling is not None:
-        share += " allowing for losses" if sample.sampling is None else " weighted"
-    lost = f", and {sizes.lost:,} lost sooner" if sizes.lost else ""
-    line = f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share}){lost}."
-    return line + " Counts are weighted." * bool(weighted)
+    if sample.sampling is not None or sizes.unverified:
+        share += " weighted"
+    elif sizes.lost:
+        share += " allowing for losses"
+    line = f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share})"
+    if sizes.unverified:
+        line += f", and {sizes.unverified:,} with no outcome"
+    if sizes.lost:
+        line += f", and {sizes.lost:,} lost sooner"
+    if sizes.lost or sizes.unverified or sample.sampling is not None:
+        return f"{line}. Counts are weighted."
+    return f"{line}."
 
 
 def design_notes(study: Study) -> list[Note]:
@@ -37,8 +44,13 @@ def design_notes(study: Study) -> list[Note]:
         notes.append(
             f"{cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
             f"{counted(fates.lost, 'was', 'were')} lost to follow-up. The risk is {with_interval(fates.risk)}."
-            + (" The others are weighted to make up for those lost." if fates.lost else "")
         )
+        if fates.lost:
+            others = "Others with a like score" if cases.is_lost_by_score else "The others"
+            notes[-1] += f" {others} are weighted to make up for those lost."
+    if sample.verification:
+        deciding = study.name_of(selection.verified_by or cases.score.column)
+        notes.append(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""
         notes.append(

@@ -39,9 +39,8 @@ def _uncorrected(cases: Cases) -> list[str]:
             f"Who has an outcome depends on “{cases.names.score}”, and that is not corrected for. The figures describe "
             "only those with an outcome."
         )
-    if cases.selection.loss == "unrelated" and cases.sample.follow_up:
-        if m.loss_evidence(cases.used_sample, cases.scores.values[cases.used]) >= 1:
-            notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
+    if cases.selection.loss == "unrelated" and cases.loss_evidence >= 1:
+        notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
     return notes
 
 

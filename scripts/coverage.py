@@ -189,7 +189,7 @@ def performance(key: str, truth: float, seen: dict[str, list[m.Estimate]]) -> Pe
         published = PUBLISHED.get(name, "") + slash + part
         if seen.get(published):
             yardstick = np.mean(np.diff(on_scale(seen[published])[1:], axis=0))
-        width = np.nanmean(high - low)
+        width = float(np.nanmean(high - low))
     power = np.mean((lows > 0) | (highs < 0))
     return Performance(float(covered.mean()), float(width), float(yardstick), float(power))
 

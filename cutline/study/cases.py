@@ -300,11 +300,13 @@ def _lost(*each: Cases) -> int:
 
 
 def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.Paired]:
+    """All the scores share one set of weights: for losses, those by the score that the losses depend on most."""
     shared = _shared_rows(*each)
-    sample = each[0].sample.take(shared[0])
+    weighing = max(each, key=lambda cases: cases.loss_evidence).sample
+    sample = weighing.take(shared[0])
     if not (sample.weights[sample.event].any() and sample.weights[~sample.event].any()):
         raise m.InputError("The cases that have all these scores do not cover both classes. Compare fewer scores.")
-    for other in (each[0].sample.take(rows) for rows in shared if rows is not shared[0]):
+    for other in (weighing.take(rows) for rows in shared if rows is not shared[0]):
         if not np.array_equal([other.event, other.weights], [sample.event, sample.weights]):
             raise m.InputError(
                 "These scores are highest in different rows of a patient, whose outcomes, weights or times differ. "

@@ -22,7 +22,7 @@ from .rules import ScoreRule
 # The fields that name a column of the table, or several.
 _NAMING: dict[type, tuple[str, ...]] = {
     Analysis: ("compared", "group", "fold"),
-    Selection: ("count", "identifier", "not_count", "weight", "time", "start", "end"),
+    Selection: ("count", "identifier", "not_count", "weight", "time", "start", "end", "verified_by"),
     Scope: ("outcome",),
     ShownRanking: ("leaders", "chosen_before"),
     Combination: ("markers", "logs"),

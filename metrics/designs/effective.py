@@ -1,5 +1,6 @@
 """The effective size of a weighted mean: how many plain cases would make it as sure as it is."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,7 +11,8 @@ from ..measures.estimate import Z, critical_value
 
 CAUTION = 3.0  # where no patient differs from the rest, the worst case weighs as much as this many who do
 ENOUGH = 10.0  # patients who differ; with so many, their variance is taken as it is
-UNSEEN = 0.5  # of the variance that one more case of the heaviest kind would add
+UNSEEN = 0.65  # the share of one more case of the heaviest kind that is allowed for
+_ONE_SIDED_Z = 1.645
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,8 +35,9 @@ class WeightedMean:
     def effective_size(self, unseen_values: Amounts, unseen_weights: Floats) -> float:
         """The number of plain cases that would give the mean's variance, and never more than the cases seen.
 
-        The cases that matter are often the heavy ones that were not drawn. So the variance allows for one more case,
-        the worst of those that have one of the `unseen_values` with its weight. Equal weights add nothing.
+        The cases that matter are often the heavy ones that were not drawn. So the size is cut until a one-sided bound
+        allows for the shift and the variance of one more case (compare Fay and Feuer 1997). That is the worst of the
+        `unseen_values`, by what its weight exceeds an ordinary one. Equal weights add nothing.
         """
         total = float(self.weights.sum())
         if not total:
@@ -47,13 +50,13 @@ class WeightedMean:
         ordinary = total / size
         if self.patients:  # a heavy patient brings rows as an ordinary one does
             unseen_weights = unseen_weights * max(1.0, ordinary / self.usual)
-        excess = unseen_weights**2 - ordinary**2 * (1 + 1e-9)
-        pulls = excess * (unseen_values - mean) ** 2
+        pulls = (unseen_weights - ordinary * (1 + 1e-9)) * np.abs(unseen_values - mean)
         worst = int(pulls.argmax())
         if pulls[worst] <= 0:
             return size
-        guarded = spread / (spread / size + UNSEEN * float(pulls[worst]) / total**2)
-        return max(guarded, total / float(unseen_weights[worst]))
+        shift = UNSEEN * float(pulls[worst]) / total
+        error = shift / _ONE_SIDED_Z + math.sqrt(spread / size + shift**2)
+        return max(spread / error**2, total / float(unseen_weights[worst]))
 
     def _seen_size(self, total: float, deviations: Floats, spread: float) -> float:
         """Where few patients differ from the rest, their variance can be small by luck. The size then leans to the

@@ -86,7 +86,7 @@ def _log_rank(sample: Sample, covariate: Floats, steps: Ints, missing: Flags) ->
     width = int(steps.max()) + 2
 
     def among_missing(values: Amounts) -> Floats:
-        return np.bincount(steps, values * missing, width)[:-1]
+        return np.bincount(steps, values * missing, width)[:-1].astype(float)
 
     def among_at_risk(values: Amounts) -> Floats:
         return sums_after(np.bincount(steps, values, width)) + among_missing(values)
@@ -122,7 +122,7 @@ def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Ints
     least = 1 if len(sizes) == 2 else LEAST_VERIFIED
     tallies = np.add.reduceat([verified_sizes, sizes], starts, axis=1)
     while len(starts) > 1:
-        upper = _step_to_join(*tallies, least)
+        upper = _step_to_join(tallies[0], tallies[1], least)
         if not upper:
             break
         tallies[:, upper - 1] += tallies[:, upper]

@@ -85,7 +85,8 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     three = study_of(
         cohort.assign(other=cohort.marker * cohort.risk, patient_id=cohort.index // 2), ["risk", "marker", "other"]
     )
-    studies = split.with_goal("youden").validated("sensitivity=0.5"), three, cutline.example("follow-up")
+    partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
+    studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
     text = "".join(note.text for each in studies for note in report.methods(report.as_reported(each)).blocks)
     assert [phrase for phrase in SOURCES if f"{phrase} [" not in text] == []
 
@@ -185,8 +186,9 @@ def test_a_rule_with_a_second_column_is_told_and_drawn_whole(cohort):
     frame = cohort.assign(risk=cohort.risk.mask(cohort.index % 7 == 0))
     first = study_of(frame).with_rule(Rule(1, 3))
     for study in (first.with_second_test("risk", 0.3), first.with_groups("site", {"North": 1, "South": 3})):
-        matrix, (negative, equivocal, positive) = study.matrix, flow(study.cases, study.rule).zones
-        assert (negative.events, equivocal.cases, positive.non_events) == (matrix.fn, matrix.equivocal, matrix.fp)
+        negative, equivocal, positive = flow(study.cases, study.rule).zones
+        seen = study.cases.by_call(study.rule).unweighted.matrix(Rule(0, 2))
+        assert (negative.events, equivocal.cases, positive.non_events) == (seen.fn, seen.equivocal, seen.fp)
         text = " ".join(paragraphs(cutline.report_docx(study, live=False)))
         assert study.names.rule(study.rule)[1:] in text and "result defined as" not in text
         assert "<figure" in report.preview(study, True, False) and sheet(cutline.report_xlsx(study), "Every cutoff")

@@ -21,7 +21,8 @@ def without_signs(data):
 def test_version_1_opens_whole():
     old = json.loads((SAVED / "version-1.json").read_bytes())["analysis"]
     now = json.loads(saved.dump(saved.load((SAVED / "version-1.json").read_bytes())))["analysis"]
-    assert all(now[key] == old[key] for key in old.keys() - {"entries", "pins", "judged", "selection"})
+    assert all(now[key] == old[key] for key in old.keys() - {"entries", "pins", "judged", "selection", "source"})
+    assert old["source"].items() <= now["source"].items()
     assert old["selection"].items() <= without_signs(now["selection"]).items()
     assert all(
         entry["score"].items() <= score.items() for entry, score in zip(old["entries"], now["scores"], strict=True)

@@ -24,7 +24,7 @@ from .options import Options
 
 _MEANINGS = ("event", "non_event", "leave_out")
 _SECOND = ("count", "weight", "time", "competing")  # what a validation file may have of its own
-_COLUMNS = ("event", "non_event", "leave_out", "lower_is_event", "probability", "identifier", "sheet", "header_row")
+_COLUMNS = ("lower_is_event", "probability", "identifier", "sheet", "header_row")
 # These answer questions, which other data can raise under a saved analysis too.
 _ANSWERS = (
     "missing",
@@ -114,7 +114,7 @@ def _named(file: File, options: Options) -> Study:
         order=options["order"] or (),
         where=options["where"],
         validate_where=options["validate_where"],
-        **{name: options[name] for name in (*_COLUMNS, *_ANSWERS, "group", "fold")},
+        **{name: options[name] for name in (*_MEANINGS, *_COLUMNS, *_ANSWERS, "group", "fold")},
     )
 
 
@@ -130,6 +130,8 @@ def _saved(file: File, options: Options) -> Study:
         raise m.InputError(f"A saved analysis names its own columns. Leave out --{extra[0].replace('_', '-')}.")
     study = reopened(file, saved.load(read_bytes(options["analysis"])))
     study = study.with_patients(options["patients"] == "same") if options["patients"] else study
+    if any(options[name] for name in _MEANINGS):
+        study = _with_meanings(study, options)
     given = {name: options[name] for name in _ANSWERS if options[name] or type(options[name]) is float}
     if options["missing"]:
         given["no_value"] = options["no_value"] + with_their_columns(study.table, options["missing"])
@@ -162,6 +164,17 @@ def _saved(file: File, options: Options) -> Study:
         if any(options[name] for name in ("cutoff", "band", "tier", "choose", "cutoff_for"))
         else study
     )
+
+
+def _with_meanings(study: Study, options: Options) -> Study:
+    """Say what the outcomes mean, for a saved analysis that had left that to a guess."""
+    selection = study.analysis.selection
+    if selection.outcome.named:
+        raise m.InputError(
+            "The saved analysis says what its outcomes mean. Leave out --event, --non-event and --leave-out."
+        )
+    outcome = replace(selection.outcome, **{name: options[name] for name in _MEANINGS})
+    return study.with_selection(replace(selection, outcome=outcome))
 
 
 def _on_second_file(study: Study, options: Options) -> Study:

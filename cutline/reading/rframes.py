@@ -12,20 +12,14 @@ from cutline.metrics import Flags, Floats, InputError, Ints
 
 from .cells import key
 from .choosing import choose
-from .durations import SECONDS_IN_A_DAY, could_be_times_of_day
+from .durations import could_be_times_of_day
 from .limits import check_shape
 from .robjects import numbers, parsed, word, words
 from .table import Layout, Table
 from .typed import from_arrow
 
 _REMEDY = "In R, save the table alone, with saveRDS(as.data.frame(x), file)."
-_SECONDS: dict[str | None, float] = {
-    "secs": 1.0,
-    "mins": 60.0,
-    "hours": 3600.0,
-    "days": SECONDS_IN_A_DAY,
-    "weeks": 7 * SECONDS_IN_A_DAY,
-}
+_SECONDS: dict[str | None, float] = {"secs": 1.0, "mins": 60.0}  # a difftime in these is read in days
 
 
 def read_r(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
@@ -63,6 +57,7 @@ def _pairs(item: Any) -> dict[str, Any]:
 
 def _table(frame: Any) -> Table:
     names, columns, labels, with_codes = [], [], {}, {}
+    units = {}
     for name, item in zip(words(_pairs(frame.attributes)["names"]), frame.value, strict=True):
         attributes = _pairs(item.attributes)
         wide = "dim" in attributes and attributes["dim"].value[0] != len(item.value)
@@ -76,9 +71,20 @@ def _table(frame: Any) -> Table:
         if (declared := _declared_missing(item, attributes)) is not None:
             with_codes[name or ""] = pa.chunked_array([column])
             column = column.take(pa.array(np.arange(len(column)), mask=declared))
+        unit = _unit_of_time(attributes)
+        if unit and unit not in _SECONDS:
+            units[name or ""] = unit
         names.append(name or "")
         columns.append(column)
-    return replace(from_arrow(pa.table(columns, names=names)), labels=labels, originals=with_codes.copy)
+    table = from_arrow(pa.table(columns, names=names))
+    return replace(table, labels=labels, units={**table.units, **units}, originals=with_codes.copy)
+
+
+def _unit_of_time(attributes: dict[str, Any]) -> str | None:
+    """The unit of a difftime, such as "weeks"; None for any other vector."""
+    if "difftime" not in words(attributes.get("class")):
+        return None
+    return words(attributes["units"])[0]
 
 
 def _column(item: Any, attributes: dict[str, Any]) -> pa.Array:
@@ -92,8 +98,9 @@ def _column(item: Any, attributes: dict[str, Any]) -> pa.Array:
         levels = pa.array(words(attributes["levels"]), pa.string())
         codes = pa.array(np.where(gaps, 1, values) - 1, mask=gaps)
         return pa.DictionaryArray.from_arrays(codes, levels, ordered="ordered" in classes)
-    if "difftime" in classes:
-        seconds = np.where(gaps, 0.0, values) * _SECONDS[words(attributes["units"])[0]]
+    unit = _unit_of_time(attributes)
+    if unit in _SECONDS:
+        seconds = np.where(gaps, 0.0, values) * _SECONDS[unit]
         return _durations(seconds, gaps, may_be_clock="hms" in classes)
     if "Date" in classes or "POSIXct" in classes:
         gaps |= np.abs(values) > (2e6 if "Date" in classes else 2e11)

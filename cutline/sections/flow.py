@@ -49,7 +49,7 @@ def flow(study: Study) -> Section:
     blocks: list[Diagram | Note] = [_diagram(study, study.cases, title)]
     if validation in included(study):
         blocks.append(_diagram(study, validation_cases(study), "Flow of participants in the validation set"))
-    if not counts.is_plain:
+    if not counts.is_plain_under(study.rule):
         repeated = " A patient counts once for each of their results." * (counts.patients < counts.rows)
         blocks.append(Note(f"The numbers are those that were seen, with no weights.{repeated}"))
     return Section("Flow of participants", "", blocks, study)

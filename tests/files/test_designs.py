@@ -197,12 +197,12 @@ def test_a_second_file_follows_the_design_as_it_changes(visits):
         study.with_cohort(cutline.read(second.drop(columns="days"))).validated()
 
 
-def test_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(visits):
+def test_overruled_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(visits):
     early = (visits.risk > 0.5) & (visits.index % 3 > 0)
     frame = visits.assign(status=visits.status.mask(early, "censored"), days=visits.days.mask(early, 20), late=early)
-    study = load(frame, group="late").with_rule(m.Rule.cutoff(0.5))
+    study = load(frame, group="late", loss="unrelated").with_rule(m.Rule.cutoff(0.5))
     said = " ".join(cutline.evaluate(study)["cautions"])
-    assert "if it is positive" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1
+    assert "weighed as unrelated" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1
 
 
 @pytest.mark.parametrize(

@@ -77,11 +77,11 @@ def test_a_duration_is_read_in_days(kind, tmp_path):
     assert table.unit_hint("stay") == "days"
 
 
-def test_rs_durations_are_days_whatever_their_unit():
+def test_rs_durations_keep_a_unit_that_a_horizon_is_given_in():
     table = read(FROM_R)
-    assert table.column("weeks").to_pylist() == [7, 14, None, 28, 35, 3.5]
+    assert table.column("weeks").to_pylist() == [1, 2, None, 4, 5, 0.5]
     assert table.column("secs").to_pylist() == [1, 2, 3, 4, 5, 6]
-    assert table.unit_hint("weeks") == "days"
+    assert table.unit_hint("weeks") == "weeks" and table.unit_hint("secs") == "days"
 
 
 def test_a_time_of_day_is_no_duration(tmp_path):

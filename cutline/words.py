@@ -94,7 +94,8 @@ def points(share: float) -> str:
 
 
 def whole(value: float) -> str:
-    return fixed(value, 0)
+    """A weighted count of one half rounds up, on whichever side of that its last digit fell."""
+    return fixed(value * (1 + 1e-11), 0)
 
 
 def ratio(value: float) -> str:

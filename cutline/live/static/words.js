@@ -3,7 +3,7 @@
 /** @import {Estimate, Matrix, Names, Rule} from "./types.js" */
 
 /** @param {number} count */
-export const whole = (count) => fixed(count, 0);
+export const whole = (count) => fixed(count * (1 + 1e-11), 0);
 
 /**
  * @param {number} value

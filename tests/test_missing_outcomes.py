@@ -140,6 +140,11 @@ def test_loss_is_weighed_by_the_score_where_the_data_show_it():
     assert followed(unrelated, loss="by-score").cases.is_lost_by_score
 
 
+def test_follow_up_is_noticed_although_the_losses_come_as_soon_as_the_events():
+    with pytest.raises(Question, match="how long each patient was followed"):
+        cutline.load(lost_sooner_if_low(slope=2), "ill", "score")
+
+
 def test_validation_cases_are_checked_for_it_on_their_own():
     study = followed(lost_sooner_if_low(slope=0, seed=2)).with_rule(CUTOFF)
     validated = study.with_cohort(cutline.read(lost_sooner_if_low())).validated()

@@ -38,6 +38,12 @@ def _events_come_sooner(times: Floats, event: Flags, least_share: float, least_z
     return bool(share >= least_share and share - 0.5 >= least_z * standard_error)
 
 
+def _end_together(times: Floats, event: Flags) -> bool:
+    """Whether many without the event share the longest time, and next to none with it, as when a study closes."""
+    is_longest = times == times.max()
+    return bool(np.count_nonzero(is_longest & ~event) >= max(5, 0.05 * len(times)) and is_longest[event].mean() < 0.02)
+
+
 def _is_clock_or_calendar(column: str, times: Floats, event: Flags) -> bool:
     """Whether these are calendar years, or times of day such as 14, 14.5 or 1430."""
     if times.min() >= 1900 and times.max() <= 2100:
@@ -89,7 +95,8 @@ def _could_be_follow_up(table: Table, column: str, places: Ints, event: Flags, o
     has_a_fate = is_fate(outcome) or _mentions_loss(outcome)
     if _is_timed(table, column):
         spreads_from_zero = len(times) < 30 or times.min() <= times.max() / 2
-        return spreads_from_zero and (has_a_fate or _events_come_sooner(times, event, 0.6, 3))
+        has_signs = has_a_fate or _end_together(times, event) or _events_come_sooner(times, event, 0.6, 3)
+        return spreads_from_zero and has_signs
     if not (has_a_fate or names_any_outcome(outcome.column)):
         return False
     numbers_the_rows = IDENTIFIER.search(column.casefold()) or (np.diff(times[event]) > 0).all()

@@ -44,12 +44,16 @@ def question(cases: Cases, is_derived: bool) -> Question:
     rows = cases.used | cases.unverified_rows
     sizes = cases.sample.cases[rows]
     verified = cases.used[rows]
-    strata = _strata(column, cases.scores.values[rows], verified, sizes)
+    scores = cases.scores.values[rows]
+    strata = _strata(column, scores, verified, sizes)
     shares = np.bincount(strata, sizes * verified) / np.bincount(strata, sizes)
     lacking = counted(int(sizes[~verified].sum()), "case has", "cases have")
     extent = ""
     if len(shares) > 1:
-        extent = f": {percent(shares.max())} have an outcome at one end of it, and {percent(shares.min())} at the other"
+        most, least = ("highest", "lowest") if strata[scores.argmax()] else ("lowest", "highest")
+        extent = (
+            f": {percent(shares[-1], 0)} of the {most} results have one, and {percent(shares[0], 0)} of the {least}"
+        )
     settings = {"unverified": "correct"}
     if not is_derived:
         settings["verified_by"] = column

@@ -122,7 +122,9 @@ class RowDesign(Design):
         else:
             rows = self.sample.event == event
             cells = slice(0, self.width) if event else slice(self.width, None)
-        return self.sample.mean_of(by_cell[self.cells], rows).effective_size(by_cell[cells], self.heaviest[cells])
+        mean = self.sample.mean_of(by_cell[self.cells], rows)
+        # Half will do, since an unseen case is seldom both the heaviest and of the most extreme value.
+        return mean.effective_size(by_cell[cells], self.heaviest[cells] / 2)
 
     def patients(self, total: float, event: bool) -> float:
         return self.sample.patients_among((self.sample.event == event) & (self.sample.weights > 0))

@@ -94,23 +94,28 @@ def bootstrap_interval(value: float, resampled: Floats, sizes: Sequence[float], 
     return Estimate(value, max(least, low), max(value, min(1.0, high)))
 
 
+def _large_study_interval(counts: Counts, value: float, resampled: Floats, least: float) -> Estimate:
+    """A high area is skewed more than its resamples show. Wilson's interval is too, and is wide enough at this size."""
+    widened = bootstrap_interval(value, resampled, [precision_size(counts)], least)
+    assert widened.low is not None and widened.high is not None
+    return outer(value, (widened.low, widened.high), _as_share(max(value, 0), 1.3 * effective_sizes(counts)[0]))
+
+
 def area_interval(counts: Counts, value: float, resampled: Floats) -> Estimate:
     """For a precision-recall area. With a small class it is the outer bounds of the percentile interval and of Wilson's
     for a share of the events.
     """
-    events = precision_size(counts)
     if has_large_classes(counts):
-        return bootstrap_interval(value, resampled, [events])
-    return outer(value, _as_share(value, events), *percentiles(resampled))
+        return _large_study_interval(counts, value, resampled, 0)
+    return outer(value, _as_share(value, precision_size(counts)), *percentiles(resampled))
 
 
 def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Estimate:
     """The same for the relative PR area of this average precision."""
-    events = precision_size(counts)
     value = above_chance(precision, counts.prevalence)
     if has_large_classes(counts):
-        return bootstrap_interval(value, resampled, [events], -math.inf)
-    low, high = (above_chance(bound, counts.prevalence) for bound in _as_share(precision, events))
+        return _large_study_interval(counts, value, resampled, -math.inf)
+    low, high = (above_chance(bound, counts.prevalence) for bound in _as_share(precision, precision_size(counts)))
     return outer(value, (low, high), *percentiles(resampled))
 
 

@@ -48,7 +48,7 @@ class Design:
         return total
 
     def equal_cases(self, total: float, event: bool) -> float:
-        """How many cases of equal weight one class is worth, whoever's they are (Kish)."""
+        """How many cases of equal sampling weight one class is worth, whoever's they are (Kish)."""
         return total
 
     def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
@@ -130,8 +130,10 @@ class RowDesign(Design):
         return self.sample.patients_among((self.sample.event == event) & (self.sample.weights > 0))
 
     def equal_cases(self, total: float, event: bool) -> float:
-        weights = self.sample.weights * (self.sample.event == event)
-        return total**2 / float(weights @ self.sample.case_weights)
+        sample = self.sample
+        rows = (sample.event == event) & (sample.weights > 0)
+        weights = sample.before_loss[rows].astype(float)
+        return float(weights.sum() ** 2 / (weights**2 / sample.cases[rows]).sum())
 
     def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
         return Zoned(self, cuts)

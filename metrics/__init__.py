@@ -43,6 +43,7 @@ from .designs.dealing import deal_share, lots
 from .designs.follow_up import FollowUp
 from .designs.missing import (
     Loss,
+    is_much_missing,
     loss_evidence,
     loss_strata,
     never_verified,
@@ -186,6 +187,7 @@ __all__ = [
     "holm",
     "in_parallel",
     "in_steps",
+    "is_much_missing",
     "is_skewed",
     "kuhn_measures",
     "listening",

@@ -185,13 +185,13 @@ def performance(key: str, truth: float, seen: dict[str, list[m.Estimate]]) -> Pe
     values, low, high = on_scale(seen[key])
     width = yardstick = math.nan
     if np.isfinite(high - low).mean() > 0.95:
-        yardstick = np.ptp(np.nanquantile(values, [0.025, 0.975], method="median_unbiased"))
+        yardstick = float(np.ptp(np.nanquantile(values, [0.025, 0.975], method="median_unbiased")))
         published = PUBLISHED.get(name, "") + slash + part
         if seen.get(published):
-            yardstick = np.mean(np.diff(on_scale(seen[published])[1:], axis=0))
+            yardstick = float(np.mean(np.diff(on_scale(seen[published])[1:], axis=0)))
         width = float(np.nanmean(high - low))
     power = np.mean((lows > 0) | (highs < 0))
-    return Performance(float(covered.mean()), float(width), float(yardstick), float(power))
+    return Performance(float(covered.mean()), width, yardstick, float(power))
 
 
 def setting(

@@ -74,6 +74,26 @@ def test_the_weights_stay_with_the_score_that_decided():
     assert saved.load(saved.dump(other.analysis)) == other.analysis
 
 
+def test_a_marker_that_decided_is_noticed_whichever_score_is_looked_at():
+    frame = partly_verified().assign(noise=np.random.default_rng(1).normal(size=4000))[
+        ["ill", "noise", "other", "score"]
+    ]
+    for score, offered in (("noise", ["score", None]), ("other", ["score", "other", None])):
+        with pytest.raises(Question, match="depends on “score”") as asked:
+            cutline.load(frame, "ill", score)
+        assert [answer.settings.get("verified_by") for answer in asked.value.answers] == offered
+    with pytest.raises(Question, match="depends on “score”"):
+        cutline.screen(frame, "ill")
+    best = cutline.screen(frame, "ill", unverified="correct")["ranking"][0]
+    assert best["auc"]["value"] == approx(cutline.load(frame, "ill", "score", unverified="correct").areas.auc.value)
+
+
+def test_the_latest_outcomes_may_be_pending_with_no_question():
+    frame = everyone()[0].assign(month=np.arange(4000) // 200)
+    frame["ill"] = frame.ill.mask(frame.month > 16)
+    assert cutline.load(frame.assign(treated=1 * (frame.ill == "yes")), "ill", "score").counts.rows == 3400
+
+
 def test_a_word_for_no_outcome_is_one_and_another_diagnosis_is_not():
     with pytest.raises(Question, match="no outcome"):
         cutline.load(partly_verified().fillna("Not biopsied"), "ill", "score", leave_out="Not biopsied")

@@ -88,7 +88,7 @@ study_options = _options(
         metavar="correct|ignore",
         help="What to do where the lack of an outcome depends on the score.",
     ),
-    click.option("--verified-by", metavar="COL", help="The column that decided who has one.  [default: the score]"),
+    click.option("--verified-by", metavar="COL", help="The column that decided who has one.  [default: guessed]"),
     click.option("--time", metavar="COL", help="How long each row was followed."),
     click.option("--start", metavar="COL", help="In place of a time: the date on which follow-up began."),
     click.option("--end", metavar="COL", help="The date of the event, or on which follow-up ended."),

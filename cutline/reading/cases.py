@@ -54,7 +54,7 @@ class Selection:
     Follow-up lasts for `time`, or from `start` to `end`. The outcomes in `competing` end it without the event, and the
     other non-events are those who were still followed, or lost. `loss` overrides what the data say of whether loss
     depends on the score. With `unverified` set to "correct", rows with no outcome stay cases, and others with a like
-    value of `verified_by`, or else of the score, stand for them.
+    value of `verified_by` stand for them. By default that is the column which the lack depends on most.
 
     The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
     no survey weight, and `imputation` is the number of the one to use, or "all". For `date_order`, `no_value` and
@@ -117,8 +117,8 @@ class Cases:
     """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
 
     `excluded` counts the cases that were meant to be in but lack a usable score, outcome, weight or time. With
-    follow-up, `outcomes.event` is the event by the horizon. `unverified_rows` are those that were left out for
-    lack of an outcome, and are given only where that lack depends on the score.
+    follow-up, `outcomes.event` is the event by the horizon. Where the lack of an outcome depends on a result, or
+    is corrected for, `verified_by` has the columns that it goes by, and `unverified_rows` the rows that lack one.
     """
 
     table: Table
@@ -133,12 +133,13 @@ class Cases:
     conventions: Conventions
     beside: Beside
     naming: Naming = field(default_factory=Naming)
+    verified_by: tuple[str, ...] = ()
     unverified_rows: Flags | None = None
 
     @property
     def has_uncorrected_verification(self) -> bool:
-        """Whether rows were left out for lack of an outcome, although that lack depends on the score."""
-        return self.unverified_rows is not None
+        """Whether rows were left out for lack of an outcome, although that lack depends on a result."""
+        return bool(self.verified_by) and not self.sample.verification
 
     @property
     def is_lost_by_score(self) -> bool:

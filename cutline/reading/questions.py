@@ -4,7 +4,7 @@ from cutline.metrics import InputError
 
 from .table import Table
 
-_ABOUT_ROWS = {"no_follow_up", "one_test", "id_part", "at_baseline"}
+_ABOUT_ROWS = {"unverified", "no_follow_up", "one_test", "id_part", "at_baseline"}
 
 
 class Answer:

@@ -37,8 +37,8 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
         table = _with_column(roster.table, score.column, derived) if derived else roster.table
         cases = _select(roster, table, selection, replace(score, column=table.find(score.column)), derived)
         ask_about_cases(cases, about_codes=not (score.order or derived))
-        if cases.unverified_rows is not None and not selection.unverified:
-            raise verification.question(cases, is_derived=bool(derived))
+        if cases.has_uncorrected_verification and not selection.unverified:
+            raise verification.question(roster, cases, is_derived=bool(derived))
     except Question as question:
         question.table = roster.table
         raise
@@ -104,10 +104,14 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
     outcomes = _outcomes(roster, score, ledger)
     unverified = verification.lacking_outcome(roster.outcomes, outcomes) & ledger.kept
     is_corrected = selection.unverified == "correct" and bool(unverified.any())
-    for reason, rows in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
-        ledger.drop(reason, rows & ~unverified if is_corrected else rows)
-    everyone = Sample(outcomes.event, repeats, patients=roster.patients)
-    is_biased = not is_corrected and verification.depends_on_score(everyone, scores.values, ledger.kept, unverified)
+    for reason, lacking in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
+        ledger.drop(reason, lacking & ~unverified if is_corrected else lacking)
+    deciding: tuple[str, ...] = ()
+    if unverified.any():
+        everyone = Sample(outcomes.event, repeats, patients=roster.patients)
+        deciding = verification.deciding_columns(
+            verification.Rows(roster, everyone, ledger.kept | unverified, unverified), score.column, scores.values
+        )
     weights = _weights(table, roster.weights, ledger) if roster.weights else None
     follow_up = None if roster.times is None else _follow_up(np.where(unverified, 0, roster.times), outcomes, ledger)
     lost = in_scope & ~ledger.kept
@@ -122,14 +126,16 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
         raise one_class(outcomes.assigned.column, "has only one class")
     sample = Sample(outcomes.event, repeats, weights, roster.patients, follow_up)
     if is_corrected:
-        sample = verification.corrected(sample, roster, score.column, scores.values, ledger.kept, unverified)
+        deciding = (table.find(selection.verified_by or next(iter(deciding), score.column)),)
+        in_study = verification.Rows(roster, sample, ledger.kept, unverified)
+        sample = replace(sample, verification=verification.strata(in_study, deciding[0], score.column, scores.values))
     if follow_up:
         sample = _at_horizon(sample, ledger.kept, selection, table.unit_hint(selection.time))
         sample = _with_loss_strata(sample, ledger.kept, scores.values, selection)
         outcomes = replace(outcomes, event=sample.event)
     how, accounted = roster.conventions, (ledger.kept, ledger.left_out, excluded)
     cases = Cases(table, selection, score, scores, outcomes, sample, *accounted, how, Beside(roster.table, how))
-    return replace(cases, unverified_rows=unverified) if is_biased else cases
+    return replace(cases, verified_by=deciding, unverified_rows=unverified) if deciding else cases
 
 
 def _one_class(event: Flags, rows: Flags) -> bool:

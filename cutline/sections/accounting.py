@@ -49,7 +49,7 @@ def design_notes(study: Study) -> list[Note]:
             others = "Others with a like score" if cases.is_lost_by_score else "The others"
             notes[-1] += f" {others} are weighted to make up for those lost."
     if sample.verification:
-        deciding = study.name_of(selection.verified_by or cases.score.column)
+        deciding = study.name_of(cases.verified_by[0])
         notes.append(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""

@@ -36,8 +36,8 @@ def _uncorrected(cases: Cases) -> list[str]:
     notes = []
     if cases.has_uncorrected_verification:
         notes.append(
-            f"Who has an outcome depends on “{cases.names.score}”, and that is not corrected for. The figures describe "
-            "only those with an outcome."
+            f"Who has an outcome depends on “{cases.verified_by[0]}”, and that is not corrected for. The figures "
+            "describe only those with an outcome."
         )
     if cases.selection.loss == "unrelated" and cases.loss_evidence >= 1:
         notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")

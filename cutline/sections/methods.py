@@ -67,13 +67,13 @@ def _design(study: Study) -> Iterator[str]:
             yield f"Participants with a competing event ({quoted(rivals)}) were counted as not having the event."
         yield from _losses(study)
     if sample.verification:
-        deciding = study.name_of(selection.verified_by or cases.score.column)
+        deciding = study.name_of(cases.verified_by[0])
         yield (
             "Partial verification was corrected for as by Begg and Greenes: each participant with an outcome was "
             f"weighted by the inverse of their chance of having one, given “{deciding}”, from an isotonic regression."
         )
     elif cases.has_uncorrected_verification:
-        yield "Whether the outcome was known depended on the test result, and this was not corrected for."
+        yield "Whether the outcome was known depended on a test result, and this was not corrected for."
     if selection.weight:
         yield f"Estimates were weighted by the sampling weights in “{selection.weight}”; strata were not modelled."
 

@@ -150,8 +150,6 @@ def load(
     scores = with_file_orders(own, scores)
     if verified_by and unverified != "correct":
         raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
-    if unverified == "correct" and not (verified_by or combine) and own.has(columns[0]):
-        verified_by = columns[0]
     selection = Selection(
         Outcome(table.find(outcome), texts(event), texts(non_event), texts(leave_out)),
         table.find(count) if count else None,

@@ -117,9 +117,7 @@ def _unverified(study: Study) -> None:
     selection = study.analysis.selection
 
     def apply(chosen: str) -> None:
-        unverified = _UNVERIFIED[chosen]
-        by_score = unverified == "correct" and study.score.column not in study.analysis.derived
-        set_selection(unverified=unverified, verified_by=study.score.column if by_score else None)
+        set_selection(unverified=_UNVERIFIED[chosen], verified_by=None)
 
     current = "Corrected for" if selection.unverified == "correct" else "Left out"
     words = "Where a result decided who had the reference standard, those who had it can stand for the others."
@@ -127,7 +125,7 @@ def _unverified(study: Study) -> None:
         st.selectbox, "Cases with no outcome are", "unverified", current, apply, options=list(_UNVERIFIED), help=words
     )
     if selection.unverified == "correct":
-        words = "The result that decided who had the reference standard. With none, it is the score in view."
+        words = "The result that decided who had the reference standard. With none, the data decide."
         optional_column(
             study,
             "Who has an outcome depends on",

@@ -62,6 +62,11 @@ def verification_evidence(sample: Sample, scores: Floats, verified: Flags) -> fl
     return _evidence(sample.take(rows), scores[rows], verified[rows].astype(np.int64), ~verified[rows], VERIFICATION_Z)
 
 
+def is_much_missing(missing: float, cases: float) -> bool:
+    """Whether so many missing outcomes could bias a figure at all."""
+    return bool(missing >= max(LEAST_MISSING, LEAST_MISSING_SHARE * cases))
+
+
 def _tested_rows(rows: int) -> slice:
     return slice(None, None, math.ceil(rows / MOST_TESTED))
 
@@ -69,7 +74,7 @@ def _tested_rows(rows: int) -> slice:
 def _evidence(sample: Sample, scores: Floats, steps: Ints, missing: Flags, trend_z: float) -> float:
     """The largest of three tests, each over its critical value: a trend along the score, and each outer tenth."""
     size = sample.cases[missing].sum()
-    if size < max(LEAST_MISSING, LEAST_MISSING_SHARE * sample.cases.sum()):
+    if not is_much_missing(size, sample.cases.sum()):
         return 0.0
     percentiles = percentiles_of(scores, sample.cases)
     evidence = [_log_rank(sample, percentiles, steps, missing) / trend_z]

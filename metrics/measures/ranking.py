@@ -95,10 +95,27 @@ def _alone(panel: Panel, marker: int) -> _Found:
     levels = (events * (sizes[0] / counts.events) + non_events * (sizes[1] / counts.non_events)) / sum(sizes)
     ranks = levels.cumsum() - levels / 2
     step = float(np.diff(ranks).max(initial=1 / sum(sizes)))
-    p = rank_sum_p(area, sizes, float(levels @ (ranks - 0.5) ** 2), step, levels if step > COARSE else None)
+    p = rank_sum_p(
+        area,
+        _sizes_by_chance(counts, sizes),
+        float(levels @ (ranks - 0.5) ** 2),
+        step,
+        levels if step > COARSE else None,
+    )
     if not counts.is_plain and variance > LEAST_VARIANCE:
         p = max(p, math.erfc(abs(area - 0.5) / math.sqrt(2 * variance)))
     return counts.lower_is_event, area, variance, *sizes, p if area > 0.5 else 1.0
+
+
+def _sizes_by_chance(counts: Counts, sizes: tuple[float, float]) -> tuple[float, float]:
+    """The classes' effective sizes, and no more than their weights leave a marker that is unrelated to them (Kish)."""
+    sample = counts.design.sample
+    if not sample:
+        return sizes
+    squares = sample.weights * sample.case_weights
+    events = counts.events**2 / float(squares[sample.event].sum())
+    non_events = counts.non_events**2 / float(squares[~sample.event].sum())
+    return min(sizes[0], events), min(sizes[1], non_events)
 
 
 def _together(sample: Sample, values: Floats) -> Iterator[_Found]:

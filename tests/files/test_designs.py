@@ -119,7 +119,7 @@ def test_dates_give_days_and_bad_times_are_left_out_by_row(visits):
     with pytest.raises(Question, match="follow-up") as asked:
         cutline.load(dated, "status", "risk", event="died", non_event=["censored", "transplant"])
     study = load(dated, time=None, **asked.value.answers[0].settings)
-    assert m.auc(study.counts) == m.auc(load(visits.drop([7, 9])).counts)
+    assert vars(m.auc(study.counts)) == pytest.approx(vars(m.auc(load(visits.drop([7, 9])).counts)))
     assert {why: list(rows) for why, rows in study.cases.left_out.items()} == {
         "follow-up time is missing": [9],
         "follow-up time is negative": [7],

@@ -195,7 +195,7 @@ def _plain_delong(found: results.Comparison) -> list[Block]:
     for pair in found.comparisons:
         cells = with_interval(pair.auc_difference_delong, three), number(pair.p_delong, words.p_value)
         rows.append(Row([f"{pair.first} − {pair.second}", *cells]))
-    title = "As other software prints it: DeLong's plain test, which is too sure with few cases or patients"
+    title = "DeLong's plain test, with no allowance for a small study"
     return [Grid(title, ["Pair", "ROC area (AUC)", "p"], rows)]
 
 

@@ -44,7 +44,7 @@ class Feature:
         path = study_file(size)
         if not self.picked:
             return [str(path), *COLUMNS, *self.options]
-        study = cutline.pick(cutline.load(path, "outcome", "risk"), self.picked).with_goal("youden")
+        study = cutline.pick(cutline.load(path, "outcome", "risk", no_follow_up=True), self.picked).with_goal("youden")
         (analysis := SCRATCH / "picked.json").write_bytes(saved.dump(study.analysis))
         return [str(path), "--analysis", str(analysis)]
 

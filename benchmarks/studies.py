@@ -21,7 +21,7 @@ _KINDS = {
     "follow-up": "--choose youden --time span --horizon 365",
 }
 KINDS = {name: shlex.split(options) for name, options in _KINDS.items()}
-COLUMNS = ["--outcome", "outcome", "--score", "risk"]
+COLUMNS = ["--outcome", "outcome", "--score", "risk", "--no-follow-up"]  # unless a study names its time
 
 
 @cache

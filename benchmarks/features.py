@@ -113,7 +113,9 @@ def _on_page(browser: Browser, feature: Feature, size: int) -> float:
 def _command(feature: Feature, size: int) -> list[object]:
     name, *options = (word.format(SCRATCH / "written") for word in feature.command.split())
     arguments = feature.arguments(size)
-    return [*harness.CUTLINE, name, *(arguments[:3] if name == "screen" else arguments), *options]
+    if name == "screen":
+        arguments = [word for word in arguments if word not in ("--score", "risk")]
+    return [*harness.CUTLINE, name, *arguments, *options]
 
 
 def _in_library(feature: Feature, size: int) -> tuple[float, float]:

@@ -97,11 +97,16 @@ def live_view(
 
 
 def _ask_for_picture(printer: pictures.Printer, sent: object) -> None:
+    """Queue each wish that is new. The browser sends its recent ones together, each under an id of its own."""
     try:
-        wish = msgspec.convert(sent, pictures.Wish)
+        wishes = msgspec.convert(sent, dict[str, pictures.Wish])
     except msgspec.ValidationError:
         return
-    session.current().downloads[f"{wish.title}.{wish.format}"] = partial(printer, wish)
+    state = session.current()
+    for wish_id, wish in wishes.items():
+        if wish_id not in state.wishes_heard:
+            state.wishes_heard.add(wish_id)
+            state.downloads[f"{wish.title}.{wish.format}"] = partial(printer, wish)
 
 
 def moved(name: str, identity: str, place: int, sent: object) -> None:

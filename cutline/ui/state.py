@@ -71,6 +71,7 @@ class Session:
     jobs: list[Callable[[], object]] = field(default_factory=list)
     inputs: Inputs = field(default_factory=Inputs)
     downloads: dict[str, Callable[[], bytes | None]] = field(default_factory=dict)
+    wishes_heard: set[str] = field(default_factory=set)  # the ids of the pictures that were asked for
     fields: set[str] = field(default_factory=set)
     settling: Lock = field(default_factory=Lock)
     cut_short: bool = False

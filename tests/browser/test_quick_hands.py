@@ -86,8 +86,7 @@ def test_a_second_download_waits_for_the_first(visit):
 
     names.clear()
     with page.expect_download(lambda _: len(names) == 3):
-        for button in page.get_by_role("button", name="as PNG").all():
-            button.click()
+        page.get_by_role("button", name="as PNG").evaluate_all("(all) => all.forEach((button) => button.click())")
     assert len(set(names)) == 3
 
 

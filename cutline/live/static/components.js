@@ -56,12 +56,17 @@ const printers = new WeakMap();
  * @param {() => Component | undefined} printer
  */
 function askForPictures(parent, printer) {
+  /** Streamlit keeps only the last of two quick triggers, so each repeats the recent wishes. @type {Map<string, unknown>} */
+  const recent = new Map();
   if (!printers.has(parent))
     parent.addEventListener("picture", (event) => {
       const component = printers.get(parent)?.();
       if (!component || !(event instanceof CustomEvent)) return;
       event.preventDefault();
-      component.setTriggerValue("picture", event.detail);
+      const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+      recent.set(id, event.detail);
+      setTimeout(() => recent.delete(id), 30_000);
+      component.setTriggerValue("picture", Object.fromEntries(recent));
     });
   printers.set(parent, printer);
 }

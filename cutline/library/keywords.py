@@ -13,7 +13,7 @@ from cutline.reading.table import Table
 
 from .arrays import COLUMNS, Options
 
-_DAYS_IN = {"minutes": 1 / 1440, "hours": 1 / 24, "days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
+_DAYS_IN = {"hours": 1 / 24, "days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
 
 
 def as_name(column: Any) -> Any:

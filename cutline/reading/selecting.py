@@ -106,12 +106,14 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
     is_corrected = selection.unverified == "correct" and bool(unverified.any())
     for reason, lacking in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
         ledger.drop(reason, lacking & ~unverified if is_corrected else lacking)
-    deciding: tuple[str, ...] = ()
-    if unverified.any():
-        everyone = Sample(outcomes.event, repeats, patients=roster.patients)
-        deciding = verification.deciding_columns(
-            verification.Rows(roster, everyone, ledger.kept | unverified, unverified), score.column, scores.values
+    everyone = Sample(outcomes.event, repeats, patients=roster.patients)
+    scored = verification.Rows(roster, everyone, ledger.kept | unverified, unverified)
+    if is_corrected:
+        deciding: tuple[str, ...] = (
+            table.find(verification.column_to_correct_by(scored, score.column, scores.values)),
         )
+    else:
+        deciding = verification.deciding_columns(scored, score.column, scores.values)
     weights = _weights(table, roster.weights, ledger) if roster.weights else None
     follow_up = None if roster.times is None else _follow_up(np.where(unverified, 0, roster.times), outcomes, ledger)
     lost = in_scope & ~ledger.kept
@@ -126,7 +128,6 @@ def _select(roster: Roster, table: Table, selection: Selection, score: Score, de
         raise one_class(outcomes.assigned.column, "has only one class")
     sample = Sample(outcomes.event, repeats, weights, roster.patients, follow_up)
     if is_corrected:
-        deciding = (table.find(selection.verified_by or next(iter(deciding), score.column)),)
         in_study = verification.Rows(roster, sample, ledger.kept, unverified)
         sample = replace(sample, verification=verification.strata(in_study, deciding[0], score.column, scores.values))
     if follow_up:

@@ -43,6 +43,8 @@ class Rows:
 
 def deciding_columns(rows: Rows, score: str, scores: m.Floats) -> tuple[str, ...]:
     """The columns that the lack of an outcome depends on, most clearly first: another marker, the score, or both."""
+    if not rows.unverified.any():
+        return ()
     lacking = rows.sample.cases[rows.unverified].sum()
     if not m.is_much_missing(lacking, rows.sample.cases[rows.in_study].sum()):
         return ()
@@ -54,6 +56,15 @@ def deciding_columns(rows: Rows, score: str, scores: m.Floats) -> tuple[str, ...
     if score != marker and m.verification_evidence(rows.sample.take(kept), scores[kept], ~rows.unverified[kept]) >= 1:
         columns.append(score)
     return tuple(columns)
+
+
+def column_to_correct_by(rows: Rows, score: str, scores: m.Floats) -> str:
+    """The column that was named, or else the one that the lack of an outcome depends on most, or else the score."""
+    named = rows.roster.selection.verified_by
+    if named:
+        return named
+    columns = deciding_columns(rows, score, scores)
+    return columns[0] if columns else score
 
 
 def _deciding_marker(rows: Rows) -> str | None:

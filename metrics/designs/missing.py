@@ -157,12 +157,12 @@ def never_verified(scores: Floats, verified: Flags, cases: Amounts) -> Flags:
     places, sizes, verified_sizes = _from_least_verified(scores, verified, cases)
     first = int(np.flatnonzero(verified_sizes)[0])
     nearby = slice(first, int(verified_sizes.cumsum().searchsorted(LEAST_VERIFIED)) + 1)
-    if is_chance_run(sizes[:first].sum(), verified_sizes[nearby].sum(), sizes[nearby].sum()):
+    if _is_chance_run(sizes[:first].sum(), verified_sizes[nearby].sum(), sizes[nearby].sum()):
         return np.zeros(len(scores), bool)
     return np.asarray(places < first)
 
 
-def is_chance_run(lacking: float, known: float, of: float) -> bool:
+def _is_chance_run(lacking: float, known: float, of: float) -> bool:
     """Whether so many cases in a row could lack a value by chance, beside `of` cases of which some are `known`."""
     log_chance = math.lgamma(of + 1) - math.lgamma(of - known + 1)
     log_chance -= math.lgamma(of + lacking + 1) - math.lgamma(of + lacking - known + 1)

@@ -1,8 +1,9 @@
 """The rows of a study, with no score: what each weighs, and which of them vary together."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -169,20 +170,19 @@ class Sample:
     @cached_property
     def _reweightings(self) -> list[tuple[Amounts, Losses | Poststratification]]:
         """Each step that makes up for something missing, with the weights that it starts from."""
-        steps: list[tuple[Amounts, Losses | Poststratification]] = []
-
-        def so_far() -> Amounts:
-            if not steps:
-                return self.before_loss
-            weights, step = steps[-1]
-            return weights * step.factors
-
+        makers: list[Callable[[Amounts], Losses | Poststratification]] = []
         if self.verification:
-            steps.append((so_far(), Poststratification(self.verification, so_far())))
+            makers.append(partial(Poststratification, self.verification))
         if self.follow_up:
-            steps.append((so_far(), Losses(self.follow_up, self.horizon, so_far())))
+            makers.append(partial(Losses, self.follow_up, self.horizon))
         if self.second_results:
-            steps.append((so_far(), Poststratification(self.second_results, so_far())))
+            makers.append(partial(Poststratification, self.second_results))
+        steps: list[tuple[Amounts, Losses | Poststratification]] = []
+        weights = self.before_loss
+        for make in makers:
+            if steps:
+                weights = weights * steps[-1][1].factors
+            steps.append((weights, make(weights)))
         return steps
 
     @cached_property

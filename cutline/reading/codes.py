@@ -20,7 +20,7 @@ _PILED_CODES = np.concatenate(
         [-9, -77, -88, -99, -999, -9999, -99.9, -999.9],
     ]
 )
-_NO_RESULT = re.compile(
+NO_RESULT = re.compile(
     r"missing|unknown|refus|\bn/a|don.t know|not (ass|appl|ava|done|eval|known|meas|rec|test)|no (ans|data|result)"
 )
 
@@ -97,7 +97,7 @@ def labelled_codes(counts: Counts, labels: Mapping[str, str]) -> list[float]:
     return [
         value
         for value in ends
-        if exact(value) in labels and (_NO_RESULT.search(key(labels[exact(value)])) or (leaps and value == ends[-1]))
+        if exact(value) in labels and (NO_RESULT.search(key(labels[exact(value)])) or (leaps and value == ends[-1]))
     ]
 
 

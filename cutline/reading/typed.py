@@ -1,6 +1,5 @@
 """Columns that know their types, from Arrow or pandas, as a table."""
 
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 from cutline.metrics import widened
 
 from .cells import key, missing_among, tidy
+from .codes import NO_RESULT
 from .durations import days_of, in_days
 from .limits import CELL, DATE, Unpacked, check_shape
 from .numerals import flags, floats
@@ -20,8 +20,6 @@ from .table import Table, own_names
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_UNRANKED = re.compile(r"missing|unknown|refus|don.t know|not (ass|appl|ava|done|eval|known|meas|rec|test)")
 
 
 def read_first(names: Sequence[str], others: Collection[str], wanted: Sequence[str]) -> list[str]:
@@ -121,7 +119,7 @@ def _levels(column: pa.ChunkedArray) -> tuple[str, ...]:
         return ()
     levels = [tidy(level or "") for level in _as_text(pa.chunked_array([dictionary])).to_pylist()]
     levels = [level for level in levels if key(level) not in missing_among(map(key, levels))]
-    if len(set(map(key, levels))) < len(levels) or any(_UNRANKED.search(key(level)) for level in levels):
+    if len(set(map(key, levels))) < len(levels) or any(NO_RESULT.search(key(level)) for level in levels):
         return ()
     with suppress(ValueError):
         numbers = list(map(float, levels))

@@ -129,7 +129,8 @@ def test_an_ordered_factor_keeps_its_order():
 
 
 @pytest.mark.parametrize(
-    ("levels", "ordered"), [(LEVELS, False), (("low", "high", "Unknown"), True), ((0, 10, 25), True)]
+    ("levels", "ordered"),
+    [(LEVELS, False), (("low", "high", "Unknown"), True), (("low", "high", "No answer"), True), ((0, 10, 25), True)],
 )
 def test_other_factors_give_no_order(levels, ordered):
     assert not read(FRAME.assign(grade=pd.Categorical(levels * 2, levels, ordered=ordered))).orders

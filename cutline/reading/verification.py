@@ -124,12 +124,12 @@ def question(roster: Roster, cases: Cases, is_derived: bool) -> Question:
     answers = []
     for column in columns:
         if column != score or not is_derived:
-            answers.append(Answer(f"Yes: “{column}” decided who had it", unverified="correct", verified_by=column))
+            answers.append(Answer(f"Yes: correct by “{column}”", unverified="correct", verified_by=column))
     lacking = counted(int(sizes[~verified].sum()), "case has", "cases have")
     return Question(
         f"{lacking} no outcome, and that depends on “{columns[0]}”{extent}. This happens when a result decides who "
         "gets the reference standard, and leaving those cases out distorts the figures. Correct for it?",
-        *(answers or [Answer("Yes: this score decided who had it", unverified="correct")]),
+        *(answers or [Answer("Yes: correct by this score", unverified="correct")]),
         _IGNORE,
     )
 

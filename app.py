@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from cutline.ui import internals, server, session, shell
+from cutline.dashboard import shell
+from cutline.dashboard.server import session_sweep, web_routes
+from cutline.dashboard.session import visitor
 
 PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "learn")
 
@@ -11,17 +13,17 @@ def main() -> None:
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
     # Streamlit's default page cannot have a path of its own, so a hidden one leads on to /explore.
     home = st.Page(shell.go_to_first_page, title="Cutline", default=True, visibility="hidden")
-    session.current(arriving=True)  # before there is a link to click, since a click drops the address's token
+    visitor.current(arriving=True)  # before there is a link to click, since a click drops the address's token
     try:
         shell.run(st.navigation([home, *pages], position="top"))
     finally:
-        internals.has_run.set()
+        session_sweep.has_run.set()
 
 
 app = st.App(
     main,
-    routes=server.routes(),
-    middleware=server.middleware(),
-    lifespan=internals.lifespan,
+    routes=web_routes.routes(),
+    middleware=web_routes.middleware(),
+    lifespan=session_sweep.lifespan,
     on_script_error=shell.on_fault,
 )

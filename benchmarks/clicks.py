@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Locator, Page
 
-from cutline.ui.goals import FORMS
+from cutline.dashboard.rules.goal_forms import FORMS
 from scripts import harness
 
 from .common import Line, seconds, verdict

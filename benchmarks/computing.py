@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, precision
 
 import cutline
 from cutline import metrics as m
-from cutline.reading.files import File
+from cutline.files.file_formats import File
 from scripts.harness import CUTLINE
 
 from .common import (

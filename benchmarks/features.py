@@ -13,9 +13,9 @@ from playwright.sync_api import Browser, Page
 import cutline
 from cutline import metrics as m
 from cutline.cli import commands
-from cutline.cli.describing import open_study
-from cutline.export import rows
-from cutline.reading.files import File
+from cutline.cli.study_from_options import open_study
+from cutline.files.file_formats import File
+from cutline.report import called_rows
 from cutline.study import Study, saved
 from scripts import harness
 
@@ -94,7 +94,9 @@ FEATURES = (
     Feature("The Word file", _WHOLE, ("Report", "Word file"), "report --output {}.docx", cutline.report_docx),
     Feature("The workbook", _WHOLE, ("Report", "Workbook"), "report --output {}.xlsx", cutline.report_xlsx),
     Feature("Every figure", _WHOLE, (), "figures --output {}", cutline.figures),
-    Feature("Every row's call", (), ("Decide", "Download every row"), "evaluate --calls {}.csv", rows.with_calls),
+    Feature(
+        "Every row's call", (), ("Decide", "Download every row"), "evaluate --calls {}.csv", called_rows.with_calls
+    ),
 )
 
 

@@ -20,11 +20,11 @@ from playwright.sync_api import Browser
 from xlsxwriter import Workbook
 
 from cutline import metrics as m
-from cutline.reading.categories import MOST_VALUES
-from cutline.reading.combinations import MOST_MARKERS
-from cutline.reading.groups import MOST_GROUPS
-from cutline.reading.limits import CELL, LIMITS, MB
-from cutline.reading.selecting import MOST_CASES
+from cutline.cases.case_selection import MOST_CASES
+from cutline.cases.groups import MOST_GROUPS
+from cutline.cells.categories import MOST_VALUES
+from cutline.study.scores.combination import MOST_MARKERS
+from cutline.tables.limits import CELL, LIMITS, MB
 from scripts.harness import CUTLINE, chromium, dashboard, go
 
 from .clicks import PAGES

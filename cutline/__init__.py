@@ -8,16 +8,16 @@
 0.75
 """
 
-from cutline.export.figures import figures
-from cutline.export.notebook import plots, plots_of
-from cutline.export.planning import study_size
-from cutline.export.report import report as report_html
-from cutline.export.word import word as report_docx
-from cutline.export.workbook import workbook as report_xlsx
-from cutline.library.evaluating import choice, further, stability, sweep
-from cutline.library.opening import compare, evaluate, example, explore, load, screen
-from cutline.library.study import Study
+from cutline.library.entry_points import compare, evaluate, example, explore, load, screen
+from cutline.library.library_study import Study
+from cutline.library.planned_size import study_size
+from cutline.library.study_results import choice, further, stability, sweep
 from cutline.metrics import Bootstrap, Counts, InputError, Rule
+from cutline.report.figure_files import figures
+from cutline.report.html_report import report as report_html
+from cutline.report.notebook_figures import plots, plots_of
+from cutline.report.word import word as report_docx
+from cutline.report.workbook import workbook as report_xlsx
 from cutline.results.ranking import pick
 from cutline.study.opening import read
 from cutline.version import VERSION as __version__

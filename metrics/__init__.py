@@ -1,47 +1,23 @@
 """Every statistic. Each reads the cumulative counts; none knows of files, figures or pages."""
 
 from .arrays import Amount, Flags, Floats, Ints
-from .calibration.benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
-from .calibration.curve import CalibrationCurve, calibration_curve
-from .calibration.summary import Calibration, calibration
-from .choosing.assurance import assuring_size, shortfall_chance
-from .choosing.choice import Choice, alike_range, choose
-from .choosing.cutoffs import TARGETS, at_sensitivity
-from .choosing.goals import Goal
-from .choosing.imprecision import Imprecision, Repeat, on_repeat
-from .choosing.in_turn import fewest_second_tests
-from .choosing.picking import Repicked, repick, repick_combination
-from .choosing.pool import ALWAYS_IN, Pool, ranked_candidates
-from .choosing.stability import Optimism, Stability, stability
-from .choosing.sweep import (
-    KUHN_MEASURES,
-    FoldSummary,
-    Step,
-    band_step,
-    errors_are_confident,
-    kuhn_measures,
-    over_folds,
-    ratio_sweep,
-    sweep,
-    telling_step,
-)
-from .choosing.terms import GOAL_WORDS, Term
-from .choosing.verdicts import Verdict
-from .combining import FOLDS, Combined, combine
-from .counting.counts import Counts
-from .counting.curves import Curve, pr_curve, roc_curve
-from .counting.decimals import multiples, round_step, tidy_score, without_noise
-from .counting.given import as_scores, widened
-from .counting.histogram import Histogram, allows_log, histogram, is_skewed
-from .counting.likeness import nearly_same
-from .counting.matrix import EVENTS, NON_EVENTS, Matrix, Tally
-from .counting.reweighting import reweighted, share_at
-from .counting.rule import MOST_GROUPS, WAYS, Joined, PerGroup, Rule, SecondTest
-from .counting.source import Source
-from .counting.stops import MOST_STOPS, Stops, slider_stops, stops_at
-from .designs.dealing import deal_share, lots
-from .designs.follow_up import FollowUp
-from .designs.missing import (
+from .calibration.calibration_curve import CalibrationCurve, calibration_curve
+from .calibration.calibration_summary import Calibration, calibration
+from .calibration.net_benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .counts.cumulative import Counts
+from .counts.curve_points import Curve, pr_curve, roc_curve
+from .counts.histogram import Histogram, allows_log, histogram, is_skewed
+from .counts.likeness import nearly_same
+from .counts.matrix import EVENTS, NON_EVENTS, Matrix, Tally
+from .counts.reweighting import reweighted, share_at
+from .counts.rule import MOST_GROUPS, WAYS, Joined, PerGroup, Rule, SecondTest
+from .counts.score_arrays import as_scores, widened
+from .counts.short_decimals import multiples, round_step, tidy_score, without_noise
+from .counts.slider_stops import MOST_STOPS, Stops, slider_stops, stops_at
+from .counts.source import Source
+from .designs.censoring import FollowUp
+from .designs.folds import deal_share, lots
+from .designs.missing_outcomes import (
     Loss,
     is_much_missing,
     loss_evidence,
@@ -55,11 +31,9 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
+from .measures.at_prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.between_groups import p_below_the_rest
-from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
-from .measures.estimate import Estimate, difference, share
-from .measures.mcnemar import McNemar, mcnemar, paired_calls
-from .measures.other_curves import (
+from .measures.cost_and_concentrated import (
     CHANCE_CONCENTRATED_AUC,
     MAGNIFICATION,
     along_cutoff,
@@ -67,16 +41,42 @@ from .measures.other_curves import (
     concentrated_auc,
     cost_curve,
 )
-from .measures.over_time import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
-from .measures.paired import Difference, Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
-from .measures.pointwise import GRID
-from .measures.prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
-from .measures.ranking import Panel, Ranked, rank
-from .measures.resampled import Intervals, bootstrap_intervals, without_closed_form
-from .measures.tiers import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
+from .measures.curve_bands import GRID
+from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
+from .measures.estimate import Estimate, difference, share
+from .measures.marker_areas import Panel, Ranked, rank
+from .measures.mcnemar import McNemar, mcnemar, paired_calls
+from .measures.paired_areas import Difference, Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
+from .measures.resampled_intervals import Intervals, bootstrap_intervals, without_closed_form
+from .measures.tier_measures import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
+from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
 from .planning.plan import Plan
-from .planning.size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
+from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import in_parallel, in_steps, listening, report_progress
+from .ridge_regression import FOLDS, Combined, combine
+from .search.assay_imprecision import Imprecision, Repeat, on_repeat
+from .search.assured_cutoffs import assuring_size, shortfall_chance
+from .search.band_sweep import (
+    KUHN_MEASURES,
+    FoldSummary,
+    Step,
+    band_step,
+    errors_are_confident,
+    kuhn_measures,
+    over_folds,
+    ratio_sweep,
+    sweep,
+    telling_step,
+)
+from .search.cutoff_search import TARGETS, at_sensitivity
+from .search.goal_search import Choice, alike_range, choose
+from .search.goal_terms import GOAL_WORDS, Term
+from .search.goals import Goal
+from .search.marker_pool import ALWAYS_IN, Pool, ranked_candidates
+from .search.repicking import Repicked, repick, repick_combination
+from .search.rule_bootstrap import Optimism, Stability, stability
+from .search.second_test_search import fewest_second_tests
+from .search.verdicts import Verdict
 
 __all__ = [
     "ALWAYS_IN",

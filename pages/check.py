@@ -1,12 +1,13 @@
 """Check: what reviewers ask next about the current score and rule. Only the open view is computed."""
 
+from cutline.dashboard.controls import group_controls, page_header, view_display
+from cutline.dashboard.controls.widgets import tabs
+from cutline.dashboard.rules import pin_controls
 from cutline.sections.catalogue import on_page
-from cutline.ui import grouping, header, pins, views
-from cutline.ui.widgets import tabs
 
-study, first, further = header.draw(pins.pin_form), on_page("check"), on_page("further")
-header.rule_strip(study)
+study, first, further = page_header.draw(pin_controls.pin_form), on_page("check"), on_page("further")
+page_header.rule_strip(study)
 title = tabs("check", [*first, "Further views"])
 view = first.get(title) or further[tabs("further", list(further))]
-if not ("group" in view.settings and grouping.ask(study)):
-    views.show(view, study)
+if not ("group" in view.settings and group_controls.ask(study)):
+    view_display.show(view, study)

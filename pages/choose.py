@@ -1,27 +1,35 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
+from cutline.dashboard.controls import page_header, view_display
+from cutline.dashboard.controls.widgets import tabs
+from cutline.dashboard.rules import (
+    goal_forms,
+    imprecision_form,
+    pin_controls,
+    rule_controls,
+    study_size_form,
+    validation_controls,
+)
 from cutline.sections import band_experiment
-from cutline.ui import compounding, goals, header, imprecision, pins, planning, validating, views
-from cutline.ui.widgets import tabs
 
-study = header.draw(pins.pin_form)
-header.rule_strip(study)
+study = page_header.draw(pin_controls.pin_form)
+page_header.rule_strip(study)
 title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Imprecision", "Validate", "Study size"])
 
 if title in ("Stability", "What a band buys", "Imprecision"):
-    study = compounding.alone(study, changes=True)
+    study = rule_controls.alone(study, changes=True)
 
 if title == "From a goal" and study.rule.is_compound:
-    compounding.goal(study)
+    rule_controls.goal(study)
 elif title == "From a goal":
-    goals.from_a_goal(study)
+    goal_forms.from_a_goal(study)
 elif title == "Stability":
-    goals.stability_of_goal(study)
+    goal_forms.stability_of_goal(study)
 elif title == "What a band buys":
-    views.show(band_experiment.experiment, study, header.apply, "Use")
+    view_display.show(band_experiment.experiment, study, page_header.apply, "Use")
 elif title == "Study size":
-    planning.planner(study)
+    study_size_form.planner(study)
 elif title == "Imprecision":
-    imprecision.grey_zone(study)
+    imprecision_form.grey_zone(study)
 else:
-    validating.validation(study)
+    validation_controls.validation(study)

@@ -7,27 +7,20 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.live import data as live
+from cutline.dashboard.controls import components, page_header, picture_requests, view_display
+from cutline.dashboard.controls.widgets import bound, explained, say, tabs
+from cutline.dashboard.data import direction_check, question_form
+from cutline.dashboard.rules import rule_controls
+from cutline.dashboard.scores import new_score_forms, ranking_plot
+from cutline.dashboard.session import visitor
+from cutline.live import live_data as live
 from cutline.results.comparison import sizes
 from cutline.sections import comparison
 from cutline.sections.accounting import prevalence_line, summary
 from cutline.sections.catalogue import on_page
 from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
-from cutline.study.cases import MOST_COMPARED
-from cutline.ui import (
-    combining,
-    components,
-    compounding,
-    direction,
-    header,
-    pictures,
-    questions,
-    ranking,
-    session,
-    views,
-)
-from cutline.ui.widgets import bound, explained, say, tabs
+from cutline.study.study_cases import MOST_COMPARED
 
 
 def set_directions(lower: list[str]) -> None:
@@ -36,19 +29,19 @@ def set_directions(lower: list[str]) -> None:
             now = now.with_score(replace(now.analysis.score(column), lower_is_event=column in lower))
         return now
 
-    header.change(edit)
+    page_header.change(edit)
 
 
 def pickers() -> None:
-    study = session.current().study
+    study = visitor.current().study
     compared = list(study.analysis.compared or [study.score.column])
-    options = list(dict.fromkeys([*header.score_columns(study), *compared]))
+    options = list(dict.fromkeys([*page_header.score_columns(study), *compared]))
     bound(
         st.multiselect,
         "Scores to compare",
         "compared",
         compared,
-        header.setting("compared", tuple),
+        page_header.setting("compared", tuple),
         options=options,
         format_func=study.name_of,
         max_selections=MOST_COMPARED,
@@ -73,7 +66,7 @@ def pickers() -> None:
 
 
 def move(place: int, rule: m.Rule) -> None:
-    header.change(lambda now: now.with_rule(rule, now.analysis.compared[place]))
+    page_header.change(lambda now: now.with_rule(rule, now.analysis.compared[place]))
 
 
 def describe(study: Study) -> str:
@@ -84,21 +77,21 @@ def describe(study: Study) -> str:
     return summary(study)
 
 
-study = header.draw(pickers, pick_score=False, describe=describe)
+study = page_header.draw(pickers, pick_score=False, describe=describe)
 compared, others = study.analysis.compared, on_page("compare")
 title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers", "Combine"])
-study = study if title == "All markers" else compounding.alone(study, changes=True)
+study = study if title == "All markers" else rule_controls.alone(study, changes=True)
 
 if title == "All markers":
     with explained():
-        ranking.show(study, lambda view: st.session_state.update({"views-compare": view}))
+        ranking_plot.show(study, lambda view: st.session_state.update({"views-compare": view}))
 elif title == "Combine":
-    combining.form(*ranking.to_combine(study))
+    new_score_forms.form(*ranking_plot.to_combine(study))
 elif len(compared) < 2:
     say("Is one score better than another, in the same patients?", "lead")
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
     say("Not sure which? “All markers” ranks every column of the file.")
-elif not questions.ask_about_compared(study):
+elif not question_form.ask_about_compared(study):
     paired, cautions = study.paired()[1], tuple(study.view(comparison.cautions))
     with st.container(key="remarks"):
         offered = [*data_cautions(study), *(direction_caution(study.on_score(column)) for column in compared)]
@@ -107,17 +100,17 @@ elif not questions.ask_about_compared(study):
                 say(note.text, "caution")
         for column in compared:
             if column != study.score.column:
-                direction.offer(study, column)
+                direction_check.offer(study, column)
     verdict = comparison.verdict(comparison.named(study, comparison.areas.of(study)))
     say(verdict.text, "lead")
     if title in others:
-        views.show(others[title], study, shown_above=(verdict, *cautions))
+        view_display.show(others[title], study, shown_above=(verdict, *cautions))
     else:
         rules = [
             live.setting(study.on_score(column), counts) for column, counts in zip(compared, paired.counts, strict=True)
         ]
         components.live_view(
-            "compare", live.several_scores(study), rules, move, printer=partial(pictures.of_compare, study)
+            "compare", live.several_scores(study), rules, move, printer=partial(picture_requests.of_compare, study)
         )
     if others.get(title) is comparison.areas and study.lost_to_pairing():
         components.show(comparison.rows_by_score(study))

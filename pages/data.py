@@ -2,60 +2,70 @@
 
 import streamlit as st
 
-from cutline.export import rows
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.widgets import say
+from cutline.dashboard.data import (
+    carry_over,
+    column_controls,
+    design_controls,
+    name_controls,
+    question_form,
+    upload_controls,
+)
+from cutline.dashboard.rules import validation_controls
+from cutline.dashboard.session import visitor
+from cutline.report import called_rows
 from cutline.sections.accounting import accounting
-from cutline.ui import carrying, columns, components, design, naming, questions, session, uploads, validating
-from cutline.ui.widgets import say
 
-state = session.current()
+state = visitor.current()
 sources, reading = st.columns([2, 5], gap="large")
 
 with sources:
     st.subheader("Your data", anchor=False)
-    uploads.own_data()
-    carrying.shelf()
+    upload_controls.own_data()
+    carry_over.shelf()
     if state.working.file or state.awaited:
         with st.expander("Examples"):
-            uploads.examples()
+            upload_controls.examples()
     else:
         st.subheader("Or try an example", anchor=False)
-        uploads.examples()
+        upload_controls.examples()
 
 with reading:
     study = state.working.study
     if state.awaited:
-        carrying.ask_again()
+        carry_over.ask_again()
     else:
         st.subheader("How it is read", anchor=False)
         say(study.table.name, "quiet")
-        carrying.offer()
+        carry_over.offer()
         with st.container():
             if len(study.table.sheets) > 1:
-                uploads.placement()
-            columns.main_columns(study)
-            design.controls(study, in_use=True)
+                upload_controls.placement()
+            column_controls.main_columns(study)
+            design_controls.controls(study, in_use=True)
             if state.question:
-                questions.ask(
+                question_form.ask(
                     state.question,
                     study.analysis.selection.outcome,
                     study.score,
-                    columns.set_outcome,
-                    lambda score: columns.edit(lambda now: now.with_score(score)),
+                    column_controls.set_outcome,
+                    lambda score: column_controls.edit(lambda now: now.with_score(score)),
                     state.cancel,
-                    design.points_to_follow_up(study),
+                    design_controls.points_to_follow_up(study),
                 )
                 if not state.held_up:
                     say(f"Until then, the other pages show {state.study.table.name} as it was last read.", "quiet")
             else:
-                columns.in_words(study)
-                columns.probability_switch(study)
-                validating.ask_again(study)
+                column_controls.in_words(study)
+                column_controls.probability_switch(study)
+                validation_controls.ask_again(study)
                 components.show(accounting(study))
         if not state.question:
-            naming.boxes(study)
+            name_controls.boxes(study)
         with st.expander("Subsets, counts, missing codes and more"):
-            columns.more_settings(study)
-            design.controls(study, in_use=False)
+            column_controls.more_settings(study)
+            design_controls.controls(study, in_use=False)
             if len(study.table.sheets) < 2:
-                uploads.placement()
-        components.show(rows.preview(study.table))
+                upload_controls.placement()
+        components.show(called_rows.preview(study.table))

@@ -2,30 +2,31 @@
 
 import streamlit as st
 
+from cutline.dashboard.controls import components, page_header, view_display
+from cutline.dashboard.controls.widgets import explained, say
+from cutline.dashboard.rules import case_list, pin_controls
 from cutline.sections.pins import pins as options
 from cutline.study.rules import Candidate
-from cutline.ui import components, header, listing, pins, views
-from cutline.ui.widgets import explained, say
 
 
 def pick(candidate: Candidate) -> None:
-    (listing.ask if candidate.listing else header.apply)(candidate)
+    (case_list.ask if candidate.listing else page_header.apply)(candidate)
 
 
-study = header.draw(pins.pin_form)
-header.rule_strip(study)
+study = page_header.draw(pin_controls.pin_form)
+page_header.rule_strip(study)
 if study.analysis.pins:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        pins.decision_form(study)
-        views.CONTROLS["tests_a_year"](study)
+        pin_controls.decision_form(study)
+        view_display.CONTROLS["tests_a_year"](study)
 with explained():
     components.show(options(study), pick, "Return to it")
 with st.container(horizontal=True):
-    pins.save_button(study)
-    pins.tidy_form(study)
+    pin_controls.save_button(study)
+    pin_controls.tidy_form(study)
 reported = study.at_decision()
 with st.container(horizontal=True, vertical_alignment="center"):
-    pins.calls_button(reported)
+    pin_controls.calls_button(reported)
     by = "the decision" if study.analysis.decided in reported.pins_here else "the rule on screen"
     say(f"By {by}: {reported.names.rule(reported.rule)}.", "quiet")
-listing.show_if_asked(study)
+case_list.show_if_asked(study)

@@ -4,37 +4,39 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.dashboard.controls import components, page_header, picture_requests, present_mode
+from cutline.dashboard.controls.widgets import button
+from cutline.dashboard.rules import case_list, explore_panels, pin_controls, rule_controls
+from cutline.dashboard.session import visitor
 from cutline.live.compound import in_force
-from cutline.ui import components, compounding, header, listing, panels, pictures, pins, presenting, session
-from cutline.ui.widgets import button
 
-state = session.current()
+state = visitor.current()
 
 
 def actions() -> None:
     if state.study.analysis.source.example and not state.presenting:
-        button("Upload your own data", header.go_to, "data", type="primary", icon=":material/upload:")
-    (compounding.settings if state.study.rule.is_compound else panels.picker)(state.study)
-    pins.pin_form()
-    presenting.switch()
+        button("Upload your own data", page_header.go_to, "data", type="primary", icon=":material/upload:")
+    (rule_controls.settings if state.study.rule.is_compound else explore_panels.picker)(state.study)
+    pin_controls.pin_form()
+    present_mode.switch()
 
 
-question = compounding.take_up()
-study = header.draw(actions)
+question = rule_controls.take_up()
+study = page_header.draw(actions)
 if question:
-    compounding.ask_about(study, question)
+    rule_controls.ask_about(study, question)
 view, setting = in_force(study)
 if not study.rule.is_compound:
-    setting |= {"panels": panels.shown(study), "offers": compounding.offers(study)}
+    setting |= {"panels": explore_panels.shown(study), "offers": rule_controls.offers(study)}
 components.live_view(
     "explore",
     view,
     [setting],
-    on_move=header.mover(study.score.column),
+    on_move=page_header.mover(study.score.column),
     on_cell=lambda cell: st.session_state.update(cell=cell),
-    printer=partial(pictures.of_explore, study, partial(panels.sections, study)),
-    on_ask=compounding.ask,
+    printer=partial(picture_requests.of_explore, study, partial(explore_panels.sections, study)),
+    on_ask=rule_controls.ask,
 )
-presenting.style()
+present_mode.style()
 if cell := st.session_state.pop("cell", None):
-    listing.show(study, cell)
+    case_list.show(study, cell)

@@ -5,16 +5,17 @@ import html
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.dashboard.controls import components, present_mode
+from cutline.dashboard.controls.widgets import bound, button, say
+from cutline.dashboard.session import visitor
 from cutline.learn.conclusions import Bar
 from cutline.learn.lessons import LESSONS
 from cutline.study import Study
-from cutline.ui import components, presenting, session
-from cutline.ui.widgets import bound, button, say
 from cutline.words import percent
 
 lessons = {str(number): lesson for number, lesson in enumerate(LESSONS, 1)}
 number = given if (given := st.query_params.get("lesson", "")) in lessons else "1"
-lesson, presented = lessons[number], session.current().presenting
+lesson, presented = lessons[number], visitor.current().presenting
 visited: dict[str, tuple[int, Study]] = st.session_state.setdefault("lessons", {})
 if number not in visited:
     visited[number] = 0, lesson.study(0)
@@ -36,7 +37,7 @@ def drawn(bar: Bar) -> str:
     return f'<dt>{html.escape(bar.label)}</dt><dd style="--share: {bar.share or 0:.2%}">{html.escape(value)}</dd>'
 
 
-presenting.style("learn.css")
+present_mode.style("learn.css")
 with st.container(key="learn-presented" if presented else "learn", gap=None):
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         bound(
@@ -51,7 +52,7 @@ with st.container(key="learn-presented" if presented else "learn", gap=None):
             wrap=True,
             label_visibility="collapsed",
         )
-        presenting.switch()
+        present_mode.switch()
 
     with st.container(horizontal=True, vertical_alignment="center", key="task"):
         with st.container(gap=None):

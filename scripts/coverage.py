@@ -17,7 +17,7 @@ import numpy as np
 from cutline import metrics as m
 from metrics.calibration.logistic import expit, logistic
 from metrics.designs.design import RowDesign
-from metrics.measures.resampled import benefit_interval, formula_intervals
+from metrics.measures.resampled_intervals import benefit_interval, formula_intervals
 from scripts.drawing import DESIGNS, Drawing, Sampler
 
 EVENTS = (5, 10, 20, 50)

@@ -6,9 +6,10 @@ from scripts.harness import ROOT
 
 SCRIPT = """
 import runpy
-from cutline.ui import session, widgets
+from cutline.dashboard.controls import widgets
+from cutline.dashboard.session import visitor
 
-session.current().settle()
+visitor.current().settle()
 with widgets.explained():
     runpy.run_path({path!r})
 widgets.finish_inputs()

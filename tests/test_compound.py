@@ -12,11 +12,12 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
-from cutline.export import rows
+from cutline.dashboard.controls import components
+from cutline.dashboard.session import visitor
+from cutline.report import called_rows
 from cutline.sections import catalogue
 from cutline.study import saved
 from cutline.study.renaming import absent, renamed
-from cutline.ui import components, session
 from scripts.harness import ROOT
 
 CELLS = {"positive": ("fp", "tp"), "equivocal": ("equivocal_non_events", "equivocal_events"), "negative": ("tn", "fn")}
@@ -86,7 +87,7 @@ def by_band(frame):
 
 
 def downloaded(study):
-    return pd.read_csv(io.BytesIO(rows.with_calls(study)))
+    return pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
 
 
 DESIGNS = [{}, {"weight": "w"}, {"count": "w", "real_counts": True}]
@@ -273,7 +274,7 @@ def test_every_view_goes_by_the_rule_or_says_that_it_does_not(kind):
 def test_every_page_opens(kind, monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
     study = compound_studies()[kind].pinned("it")
-    monkeypatch.setattr(session, "example", lambda *_: study)
+    monkeypatch.setattr(visitor, "example", lambda *_: study)
     views = ("From a goal", "Imprecision")
     for page, view in [*((page, None) for page in ("explore", "compare", "decide")), *(("choose", at) for at in views)]:
         app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)

@@ -14,10 +14,9 @@ from scipy.special import expit
 
 import cutline
 from cutline import metrics as m
-from cutline.export.rows import in_cell, with_calls
-from cutline.reading.files import File
-from cutline.reading.formulas import Formula, Term
-from cutline.reading.questions import Question
+from cutline.cells.questions import Question
+from cutline.files.file_formats import File
+from cutline.report.called_rows import in_cell, with_calls
 from cutline.results.ranking import with_picked
 from cutline.sections import catalogue
 from cutline.sections.methods import methods
@@ -26,6 +25,7 @@ from cutline.study.answers import answered
 from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
+from cutline.study.scores.formula import Formula, Term
 
 MARKERS, NAME = ["CA 125", "age", "sex"], "Combined score"
 

@@ -13,17 +13,18 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
-from cutline.export import report, rows
-from cutline.export.markup import as_html
-from cutline.reading.files import File
+from cutline.dashboard.controls import components
+from cutline.dashboard.session import visitor
+from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.files.file_formats import File
+from cutline.report import called_rows, html_report
+from cutline.report.section_html import as_html
 from cutline.results.follow_up import by_call
 from cutline.sections import catalogue
 from cutline.sections.blocks import Grid, Note
 from cutline.sections.over_time import over_time
 from cutline.study import saved
 from cutline.study.renaming import renamed
-from cutline.ui import components, session
-from cutline.ui.state import Loaded, Session
 from scripts.harness import ROOT
 from tests.files.test_designs import FOLLOWED, load, visits  # noqa: F401
 
@@ -54,7 +55,7 @@ def worked(frame, design, rule):
 def said(study):
     """Each note, and each row of each table under its title."""
     lines = []
-    for part in (part for section in report.sections(report.as_reported(study)) for part in section.parts):
+    for part in (part for section in html_report.sections(html_report.as_reported(study)) for part in section.parts):
         if isinstance(part, Grid):
             lines += [f"{part.title}: {' | '.join(map(str, row.cells))}" for row in part.rows]
         elif isinstance(part, Note):
@@ -91,18 +92,18 @@ def test_scaled_weights_change_no_share_interval_or_number_of_cases(frame, desig
 @pytest.mark.parametrize("design", DESIGNS)
 def test_the_downloaded_rows_add_up_to_the_matrix(frame, design, rule):
     study = cutline.load(frame, "status", "risk", **DESIGNS[design]).with_rule(RULES[rule])
-    found = pd.read_csv(io.BytesIO(rows.with_calls(study)))
+    found = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
     sums = found.get("cutline_weight", pd.Series(1, found.index)).groupby(found.cutline_result).sum()
     assert [sums.get(cell, 0) for cell in vars(study.matrix.bare)] == approx(list(vars(study.matrix.bare).values()))
     assert ((found.cutline_call == "positive") == (frame.risk >= RULES[rule].high)).all()
     lost = (frame.status == "censored") & (frame.days < 365) & ("time" in DESIGNS[design])
     assert ((found.cutline_result == "lost before the horizon") == lost).all()
-    assert len(pd.read_csv(io.BytesIO(rows.with_calls(study, "tn")))) == (found.cutline_result == "tn").sum()
+    assert len(pd.read_csv(io.BytesIO(called_rows.with_calls(study, "tn")))) == (found.cutline_result == "tn").sum()
 
 
 def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
     study = load(frame).with_rule(m.Rule.tiers([0.3, 0.5, 0.7]))
-    found = pd.read_csv(io.BytesIO(rows.with_calls(study)))
+    found = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
     tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=study.rule.tier_names)
     assert list(found.cutline_call) == list(tiers)
     assert ((found.cutline_result == "lost before the horizon") == (found.cutline_weight == 0)).all()
@@ -111,7 +112,7 @@ def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
 
 def test_a_row_with_no_time_still_gets_its_call(frame):
     study = load(frame.assign(days=frame.days.where(frame.index > 0)))
-    assert pd.read_csv(io.BytesIO(rows.with_calls(study))).cutline_call.notna().all()
+    assert pd.read_csv(io.BytesIO(called_rows.with_calls(study))).cutline_call.notna().all()
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -153,10 +154,10 @@ def show(monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
 
     def show(state, page, view=None):
-        monkeypatch.setattr(session, "current", lambda: state)
+        monkeypatch.setattr(visitor, "current", lambda: state)
         source = (ROOT / "pages" / f"{page}.py").read_text("utf-8")
         app = AppTest.from_string(
-            f"from cutline.ui import session\nsession.current().settle()\n{source}", default_timeout=60
+            f"from cutline.dashboard.session import visitor\nvisitor.current().settle()\n{source}", default_timeout=60
         )
         if view:
             app.session_state[f"views-{page}"] = view

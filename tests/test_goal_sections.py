@@ -4,7 +4,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.export.plain import evaluate
+from cutline.report.json_results import evaluate
 from cutline.sections import benefit, choice
 from cutline.sections.blocks import Grid, Note
 from cutline.words import Names

@@ -7,11 +7,12 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.input_queue import Input
+from cutline.dashboard.session import visitor
+from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.sections import choice
 from cutline.sections.imprecision import imprecision
-from cutline.ui import components, session
-from cutline.ui.inputs import Input
-from cutline.ui.state import Loaded, Session
 from scripts.harness import ROOT
 
 from .running import page_app
@@ -29,7 +30,7 @@ def opened(monkeypatch):
 
     def opened(study, page, view=None):
         state = Session(Loaded(study))
-        monkeypatch.setattr(session, "current", lambda: state)
+        monkeypatch.setattr(visitor, "current", lambda: state)
         app = page_app(page)
         app.session_state[f"views-{page}"] = view
         return app.run(), state
@@ -51,11 +52,11 @@ def bypasses(call):
 
 def test_every_control_is_made_by_the_widgets_module():
     labels = []
-    for path in sorted([*ROOT.glob("cutline/ui/*.py"), *ROOT.glob("pages/*.py")]):
+    for path in sorted([*ROOT.glob("cutline/dashboard/**/*.py"), *ROOT.glob("pages/*.py")]):
         calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)]
         if path.name != "widgets.py":
             labels += [(path.name, ast.unparse(call.args[0])[:16]) for call in calls if bypasses(call)]
-    assert labels == [("progress.py", "'Stop'"), ("uploads.py", "'Copy the cells ")]
+    assert labels == [("progress_bar.py", "'Stop'"), ("upload_controls.py", "'Copy the cells ")]
 
 
 @pytest.mark.parametrize("earlier", ["", "10"])
@@ -151,7 +152,7 @@ def test_a_clicked_row_gives_the_rule_that_it_now_has():
 def test_a_download_that_is_refused_does_not_hold_up_the_next(monkeypatch):
     def page():
         from cutline import metrics as m
-        from cutline.ui import downloads
+        from cutline.dashboard.controls import downloads
 
         def refused():
             raise m.InputError("No report can be made.")

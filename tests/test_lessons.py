@@ -11,8 +11,8 @@ from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from cutline import metrics as m
+from cutline.dashboard.controls import components
 from cutline.learn.lessons import LESSONS
-from cutline.ui import components
 
 from .running import page_app
 

@@ -16,7 +16,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 
 import cutline
 from cutline import metrics as m
-from cutline.export.rows import with_calls
+from cutline.report.called_rows import with_calls
 from cutline.study import saved
 
 RNG = np.random.default_rng(0)

@@ -16,7 +16,7 @@ from sklearn.metrics import roc_curve
 
 import cutline
 from cutline import Rule
-from cutline.export import report
+from cutline.report import html_report
 from cutline.results.flow import flow
 from cutline.sections import catalogue, every_cutoff
 from cutline.sections.blocks import Grid, Note, Row
@@ -87,7 +87,7 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     )
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
     studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
-    text = "".join(note.text for each in studies for note in report.methods(report.as_reported(each)).blocks)
+    text = "".join(note.text for each in studies for note in html_report.methods(html_report.as_reported(each)).blocks)
     assert [phrase for phrase in SOURCES if f"{phrase} [" not in text] == []
 
 
@@ -191,12 +191,14 @@ def test_a_rule_with_a_second_column_is_told_and_drawn_whole(cohort):
         assert (negative.events, equivocal.cases, positive.non_events) == (seen.fn, seen.equivocal, seen.fp)
         text = " ".join(paragraphs(cutline.report_docx(study, live=False)))
         assert study.names.rule(study.rule)[1:] in text and "result defined as" not in text
-        assert "<figure" in report.preview(study, True, False) and sheet(cutline.report_xlsx(study), "Every cutoff")
+        assert "<figure" in html_report.preview(study, True, False) and sheet(
+            cutline.report_xlsx(study), "Every cutoff"
+        )
 
 
 def test_the_preview_leaves_slow_parts_to_the_download(cohort):
     study = study_of(cohort).with_goal("youden").changed(parts=("stability",))
     study = study.changed(bootstrap=replace(study.analysis.bootstrap, resamples=20))
-    assert "Expected in new patients" in report.preview(study, False, resample=True)
-    waiting = report.preview(study, False, resample=False)
+    assert "Expected in new patients" in html_report.preview(study, False, resample=True)
+    waiting = html_report.preview(study, False, resample=False)
     assert "worked out for the download" in waiting and "Expected in new" not in waiting and "<figure" not in waiting

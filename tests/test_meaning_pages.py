@@ -3,9 +3,9 @@
 import pandas as pd
 
 import cutline
-from cutline.reading.table import Layout
+from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.study.opening import guessed
-from cutline.ui.state import Loaded, Session
+from cutline.tables.table import Layout
 from tests.files.test_meanings import YEAR, followed
 from tests.test_design_pages import show  # noqa: F401
 

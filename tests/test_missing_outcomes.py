@@ -10,8 +10,8 @@ from pytest import approx
 
 import cutline
 from cutline import metrics as m
-from cutline.export import rows
-from cutline.reading.questions import Question
+from cutline.cells.questions import Question
+from cutline.report import called_rows
 from cutline.study import saved
 from cutline.study.answers import answered
 from scripts import verdicts
@@ -129,7 +129,7 @@ def test_every_output_accounts_for_the_unverified():
     study = cutline.load(frame, "ill", "score", unverified="correct").with_rule(CUTOFF)
     lacking = int(frame.ill.isna().sum())
     assert cutline.evaluate(study)["cases"]["unverified"] == lacking
-    calls = pd.read_csv(io.BytesIO(rows.with_calls(study)))
+    calls = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
     sums = calls.groupby("cutline_result").cutline_weight.sum()
     assert sums.to_dict() == approx(
         {"no outcome": 0} | {cell: getattr(study.matrix, cell) for cell in ("tp", "fp", "fn", "tn")}

@@ -14,7 +14,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.live import data as live
+from cutline.live import live_data as live
 from cutline.sections.tiers import tier_sentence
 from tests import slow
 

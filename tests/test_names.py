@@ -7,9 +7,9 @@ import pyreadstat
 import pytest
 
 import cutline
-from cutline.export import report
-from cutline.export.text import as_text
-from cutline.reading.files import File
+from cutline.files.file_formats import File
+from cutline.report import html_report
+from cutline.report.section_text import as_text
 from cutline.study import saved
 from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
@@ -32,8 +32,10 @@ def called(study):
 
 
 def test_a_report_goes_by_the_names_but_for_its_account_of_the_file(study):
-    sections = report.sections(
-        report.as_reported(study.changed(prevalence=0.05, parts=("comparison", "ranking", "prevalence")).pinned("a"))
+    sections = html_report.sections(
+        html_report.as_reported(
+            study.changed(prevalence=0.05, parts=("comparison", "ranking", "prevalence")).pinned("a")
+        )
     )
     text = "\n".join(as_text(each) for each in sections if not each.title.startswith(("Methods", "Rows")))
     assert "Positive if HE4 ≥ 2 pmol/L" in text and "HE4 − ROMA" in text and "Cancer" in text and "Benign" in text

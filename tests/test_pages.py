@@ -5,8 +5,8 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from cutline import metrics as m
+from cutline.dashboard.controls import components, progress_bar
 from cutline.study.memo import Memo
-from cutline.ui import components, progress
 from scripts.harness import ROOT
 
 VIEWS = [
@@ -72,11 +72,12 @@ def slow_page():
     import streamlit as st
 
     from cutline import metrics as m
-    from cutline.ui import progress, session
+    from cutline.dashboard.controls import progress_bar
+    from cutline.dashboard.session import visitor
 
-    state = session.current()
+    state = visitor.current()
     state.settle()
-    with progress.shown(state), progress.unless_stopped("slow", state):
+    with progress_bar.shown(state), progress_bar.unless_stopped("slow", state):
         st.checkbox("Another view", key="views-slow")
         m.report_progress(0.5, "Working")
         st.text("Done")
@@ -84,7 +85,7 @@ def slow_page():
 
 @pytest.mark.parametrize("way_on", [lambda app: app.button[1].click(), lambda app: app.checkbox[0].check()])
 def test_a_stopped_view_waits_until_it_is_asked_for_or_changed(way_on, monkeypatch):
-    monkeypatch.setattr(progress, "QUIET", -1)
+    monkeypatch.setattr(progress_bar, "QUIET", -1)
     app = AppTest.from_function(slow_page, default_timeout=60).run()
     assert app.text
     app.button("stop").click().run()

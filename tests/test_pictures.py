@@ -14,8 +14,8 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline import metrics as m
-from cutline.export.pictures import picture, sheet
-from cutline.reading.filters import Filter
+from cutline.cases.filters import Filter
+from cutline.report.pictures import paper_layout, picture
 from cutline.sections import choice, comparison, explored, subgroups
 from cutline.sections.blocks import Chart
 from cutline.sections.catalogue import VIEWS
@@ -37,8 +37,8 @@ def said(chart):
 @pytest.fixture
 def sheets(monkeypatch):
     """Each picture's sheet, which is laid out and not written."""
-    made, arrange = [], sheet.Sheet._arrange
-    monkeypatch.setattr(sheet.Sheet, "_arrange", lambda self, *how: made.append(self) or arrange(self, *how))
+    made, arrange = [], paper_layout.Sheet._arrange
+    monkeypatch.setattr(paper_layout.Sheet, "_arrange", lambda self, *how: made.append(self) or arrange(self, *how))
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda paper, *_, **__: check_whole(paper))
     return made
 
@@ -112,7 +112,7 @@ def test_sixty_subgroups_fit_one_page_with_their_whole_names(sheets):
 
 
 def test_the_command_writes_each_figure_inside_its_folder(run, cohort_file, tmp_path, monkeypatch):
-    monkeypatch.setattr("cutline.export.figures.picture", lambda chart, format: f"{chart.title} {format}".encode())
+    monkeypatch.setattr("cutline.report.figure_files.picture", lambda chart, format: f"{chart.title} {format}".encode())
     given = ("--outcome", "outcome", "--event", "Poor", "--score", "marker", "--score-name", "../S100B")
     run("figures", cohort_file, *given, "--svg", "--output", tmp_path / "out")
     names = sorted(path.name for path in tmp_path.rglob("*.svg") if path.parent.name == "out")

@@ -10,11 +10,11 @@ from scipy.stats import binom, norm
 
 import cutline
 from cutline import metrics as m
+from cutline.dashboard.controls import components
 from cutline.results.planning import starting_figures, unplanned
 from cutline.study import saved
-from cutline.ui import components
 from metrics.measures.estimate import Z
-from metrics.planning.areas import variance
+from metrics.planning.area_power import variance
 from scripts.harness import ROOT
 
 from .running import page_app

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.export import report
-from cutline.reading.filters import Filter
+from cutline.cases.filters import Filter
+from cutline.report import html_report
 from cutline.results.ranking import with_all_answered
 from cutline.study import saved
 from cutline.study.renaming import renamed
@@ -124,9 +124,9 @@ def test_being_picked_is_said_saved_and_reported(panel):
     assert not picked.on_score("m1").standing.picking
     assert saved.load(saved.dump(picked.analysis)) == picked.analysis
     assert renamed(picked.analysis, {"m3": "x"}).record.pickings[0].column == "x"
-    page = report.report(picked)
+    page = html_report.report(picked)
     assert all(words in page for words in ("All markers", "as best of 11 markers", "in new patients ("))
-    assert "All markers</h2>" not in report.report(study, live=False)
+    assert "All markers</h2>" not in html_report.report(study, live=False)
 
 
 def test_rows_that_helped_to_pick_a_marker_cannot_validate_it(panel):
@@ -162,7 +162,7 @@ def test_choose_expects_less_of_a_lucky_marker(panel):
 
 def test_a_report_quotes_no_cell_of_a_column_that_was_left_out(panel):
     study = cutline.load(panel.assign(name=[f"Ms Secret{number}" for number in range(120)]), "outcome", "m1")
-    page = report.report(study.changed(parts=("ranking",)), live=False)
+    page = html_report.report(study.changed(parts=("ranking",)), live=False)
     assert "not readable as numbers" in page and "Secret" not in page
 
 

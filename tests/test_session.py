@@ -7,15 +7,15 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.reading.files import File
-from cutline.reading.filters import Filter
+from cutline.cases.filters import Filter
+from cutline.dashboard.session import session_restore
+from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.upload_handlers import read_inbox
+from cutline.files.file_formats import File
 from cutline.study import from_paper, saved
 from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
-from cutline.ui import keeping
-from cutline.ui.inbox import read_inbox
-from cutline.ui.state import Loaded, Session
 
 NORTH, RULE = (Filter("site", ("North",)),), m.Rule(0.3, 0.3)
 
@@ -40,9 +40,9 @@ def do(state, job, *arguments):
 
 def restarted(state, with_files=True):
     """The session that the tab makes anew."""
-    was = msgspec.json.decode(msgspec.json.encode(keeping.kept(state)), type=keeping.Kept)
+    was = msgspec.json.decode(msgspec.json.encode(session_restore.kept(state)), type=session_restore.Kept)
     fresh = replace(new(), held=dict(state.held) if with_files else {})
-    keeping.take_up(fresh, keeping.rebuilt(was, fresh), keeping.Errand())
+    session_restore.take_up(fresh, session_restore.rebuilt(was, fresh), session_restore.Errand())
     fresh.settle()
     return fresh
 
@@ -148,10 +148,10 @@ def test_a_validation_file_keeps_its_own_names(validated, rows):
 
 
 def test_a_duplicated_tab_has_work_of_its_own_and_a_link_shelves_the_old(validated):
-    keeping.take_up(copy := new(), validated, keeping.Errand())
+    session_restore.take_up(copy := new(), validated, session_restore.Errand())
     copy.keep(copy.study.pinned("Only here"))
     assert len(validated.study.analysis.pins) == 1 and copy.key != validated.key
-    keeping.take_up(linked := new(), validated, keeping.Errand("lvad"))
+    session_restore.take_up(linked := new(), validated, session_restore.Errand("lvad"))
     assert linked.study.analysis.source.example and linked.shelf[0].file is validated.loaded.file
 
 
@@ -160,7 +160,7 @@ def test_a_session_holds_only_the_files_that_it_can_go_back_to(rows):
     for size in range(100, 110):
         upload(state, as_file(rows[:size]))
         state.keep(state.study.with_rule(RULE))
-        keeping.kept(state)
+        session_restore.kept(state)
     assert len(state.held) == 2 and len(state.shelf) == 4
 
 

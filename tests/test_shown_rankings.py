@@ -10,10 +10,10 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline import metrics as m
-from cutline.reading.filters import Filter
+from cutline.cases.filters import Filter
 from cutline.study import saved
 from cutline.study.renaming import renamed
-from metrics.designs.dealing import deal_folds, lots
+from metrics.designs.folds import deal_folds, lots
 
 TEST = Filter("set", ("test",))
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.export import report
-from cutline.export.text import public
+from cutline.report import html_report
+from cutline.report.section_text import public
 from cutline.sections.blocks import Grid, Note
 
 NUMBERS = [4_821_937 + 7_919 * patient for patient in range(40)]
@@ -34,7 +34,7 @@ def study_of(frame, score="marker", **options):
 def everything(study):
     """The text of each form of the report, without Plotly, the typeface or the long decimals of coordinates."""
     page = cutline.report_html(study)
-    texts = [page.replace(report.plotly_bundle().read_text("utf-8"), ""), study._repr_html_()]
+    texts = [page.replace(html_report.plotly_bundle().read_text("utf-8"), ""), study._repr_html_()]
     for write in (cutline.report_docx, cutline.report_xlsx):
         with zipfile.ZipFile(io.BytesIO(write(study, live=write is cutline.report_xlsx))) as package:
             texts += [package.read(name).decode() for name in package.namelist() if name.endswith(".xml")]
@@ -43,8 +43,8 @@ def everything(study):
 
 def said(study):
     """The words and tables that every form is written from."""
-    texts = report.omissions(study)
-    for section in report.sections(report.as_reported(study)):
+    texts = html_report.omissions(study)
+    for section in html_report.sections(html_report.as_reported(study)):
         for part in section.parts:
             if isinstance(part, Note):
                 texts.append("".join(map(public, part.parts)))
@@ -68,7 +68,7 @@ def test_no_form_of_the_report_names_a_patient_or_a_subgroup_of_one():
         'f = marker + (Ref == (withheld)) - (Ref == "(withheld)") + (ward == "(withheld)") + (ward == "North")'
         in said(study)
     )
-    assert report.as_reported(study).matrix == study.matrix
+    assert html_report.as_reported(study).matrix == study.matrix
     drawn = cutline.figures(study.changed(parts=("subgroups",)), "svg")
     assert b"North" in b"".join(drawn.values()) and b"Zebedee" not in b"".join(drawn.values())
     assert "Zebedee" in cutline.evaluate(study)["groups"]
@@ -151,6 +151,6 @@ def test_ordinary_groups_and_amounts_are_still_shown():
     assert shown(sites, said(study_of(frame, group="site"))) == sites
     assert "age ≥ 61" in said(study_of(frame, "platelets", where=["age>=61"]))
     for column, by in (("age", "quartiles"), ("marker", "tertiles"), ("grams", "")):
-        assert not report.omissions(study_of(frame[:100], "platelets", group=column, group_by=by))
+        assert not html_report.omissions(study_of(frame[:100], "platelets", group=column, group_by=by))
     formula = "age * 150 / (platelets * sqrt(grams)) + 2.5 * (age > 90) + (marker == 0)"
     assert formula in said(study_of(frame, "f", formula={"f": formula}))

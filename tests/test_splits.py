@@ -7,9 +7,9 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline import words
-from cutline.export import report
+from cutline.cases.groups import grouping
 from cutline.metrics import InputError
-from cutline.reading.groups import grouping
+from cutline.report import html_report
 from cutline.results.post_test import people
 from cutline.sections.benefit import decision_curve
 from cutline.sections.follow import now
@@ -85,7 +85,9 @@ def test_periods_are_in_time_order_and_empty_ones_are_kept(by, code):
 
 def test_a_report_holds_bands_but_no_date_of_birth():
     def reported(column, by=""):
-        return "subgroups" not in report.unavailable(cutline.load(DATA, "outcome", "score", group=column, group_by=by))
+        return "subgroups" not in html_report.unavailable(
+            cutline.load(DATA, "outcome", "score", group=column, group_by=by)
+        )
 
     assert reported("crp") and reported("seen", "month") and reported("born", "year")
     assert not any(reported("born", by) for by in ("month", "values", "1955-03-17")) and not reported("serial")

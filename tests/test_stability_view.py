@@ -4,10 +4,11 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.dashboard.controls import components
+from cutline.dashboard.session import visitor
+from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.sections.blocks import Grid, Note
 from cutline.sections.stability import stability
-from cutline.ui import components, session
-from cutline.ui.state import Loaded, Session
 
 from .running import page_app
 
@@ -21,7 +22,7 @@ def shown(monkeypatch):
 
     def shown(study):
         state = Session(Loaded(study.changed(bootstrap=m.Bootstrap(40))))
-        monkeypatch.setattr(session, "current", lambda: state)
+        monkeypatch.setattr(visitor, "current", lambda: state)
         app = page_app("choose")
         app.session_state["views-choose"] = "Stability"
         assert not app.run().exception

@@ -8,9 +8,9 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.export import rows
-from cutline.export.text import as_text
-from cutline.reading.filters import Filter
+from cutline.cases.filters import Filter
+from cutline.report import called_rows
+from cutline.report.section_text import as_text
 from cutline.sections.decision import decision
 from cutline.sections.pins import pins
 from cutline.study import saved
@@ -49,7 +49,7 @@ def test_a_pin_follows_a_correction_of_the_reading(cohort):
     study = study.with_score(replace(study.score, real=(), missing=("999",))).with_rule(m.Rule.cutoff(5))
     assert cutline.evaluate(study)["pins"][0]["figures"]["counts"] == counts(cohort[9:], rule)
     assert vars(study.at_decision().matrix) == counts(cohort[9:], rule) and study.at_decision().score == study.score
-    assert rows.with_calls(study.at_decision()).count(b"missing code") == 9
+    assert called_rows.with_calls(study.at_decision()).count(b"missing code") == 9
 
 
 def test_a_pin_is_judged_on_its_own_subset_and_names_it(cohort):

@@ -11,13 +11,13 @@ from pytest import approx
 
 import cutline
 from cutline import metrics as m
+from cutline.cases.filters import Filter
 from cutline.examples import EXAMPLES
-from cutline.export import rows
-from cutline.export.markup import as_html
-from cutline.export.plain import plain
-from cutline.export.text import as_text
-from cutline.live import data as live
-from cutline.reading.filters import Filter
+from cutline.live import live_data as live
+from cutline.report import called_rows
+from cutline.report.json_results import plain
+from cutline.report.section_html import as_html
+from cutline.report.section_text import as_text
 from cutline.sections import checks, choice, comparison, compound
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Grid, Note
@@ -58,7 +58,7 @@ def every_section(study):
     return [
         *(view(at) for view, at in every_view(study)),
         choice.with_candidates(study.with_goal("youden"), ("ppv=1",), study),
-        rows.in_cell(study, "fn"),
+        called_rows.in_cell(study, "fn"),
     ]
 
 
@@ -162,7 +162,7 @@ def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     cutline.evaluate(study)
     study.cases.scores.values[:] = np.nan
     for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
-        monkeypatch.setattr(f"cutline.study.cases.{name}", None)
+        monkeypatch.setattr(f"cutline.study.study_cases.{name}", None)
     moved = study.with_rule(m.Rule(0.1, 0.3))
     assert live.one_score(moved) is view
     assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Rule(0.1, 0.3))) != vars(study.matrix)
@@ -173,7 +173,7 @@ def test_the_cases_in_a_cell_come_most_confidently_wrong_first(cohort):
         study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower).with_rule(m.Rule(1, 2))
         for cell, call, outcome in (("fn", "negative", "Poor"), ("fp", "positive", "Good")):
             wrong = [x for x in cohort.marker[cohort.outcome == outcome] if slow.call(x, study.rule, lower) == call]
-            listed = [float(row.cells[1]) for row in rows.in_cell(study, cell).blocks[1].rows]
+            listed = [float(row.cells[1]) for row in called_rows.in_cell(study, cell).blocks[1].rows]
             assert listed == sorted(wrong, reverse=(cell == "fp") != lower)
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import cutline
-from cutline.export.text import as_text
+from cutline.report.section_text import as_text
 from cutline.sections.decision import decision
 from cutline.study import saved
 

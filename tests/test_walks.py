@@ -14,11 +14,11 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.export import plain, rows
-from cutline.live import data as live
+from cutline.cases.filters import Filter
+from cutline.files.file_formats import File
+from cutline.live import live_data as live
 from cutline.live.compound import in_force
-from cutline.reading.files import File
-from cutline.reading.filters import Filter
+from cutline.report import called_rows, json_results
 from cutline.results.ranking import with_picked
 from cutline.sections import catalogue
 from cutline.study import saved
@@ -106,15 +106,15 @@ def test_every_output_agrees_after_any_steps(file, seed):
             changed = STEPS[name](study)
             assert changed.matrix
             study = changed
-    found = plain.evaluate(study, parts=catalogue.PARTS)
+    found = json_results.evaluate(study, parts=catalogue.PARTS)
     again = reopened(file, saved.load(saved.dump(study.analysis)))
     for turns in (1, 2, 3, 5, 8, 13, 21, 34):  # work that was stopped leaves nothing half done
         with suppress(KeyboardInterrupt), m.listening(stopping_after(turns)):
-            plain.evaluate(again, parts=catalogue.PARTS)
-    assert json.dumps(plain.evaluate(again, parts=catalogue.PARTS), allow_nan=False) == json.dumps(found)
+            json_results.evaluate(again, parts=catalogue.PARTS)
+    assert json.dumps(json_results.evaluate(again, parts=catalogue.PARTS), allow_nan=False) == json.dumps(found)
     assert all(live.to_json(in_force(study, strip=small)) for small in (False, True))
     assert "<b>M</b>" not in cutline.report_html(study)
-    called = pd.read_csv(io.BytesIO(rows.with_calls(study)))[study.cases.used]
+    called = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))[study.cases.used]
     weights = called.get("cutline_weight", pd.Series(1, called.index))
     if not study.rule.is_tiered:
         totals = weights.groupby(called.cutline_result).sum()

@@ -11,10 +11,10 @@ from typing import Any
 import click
 
 from cutline import metrics as m
-from cutline.export import formats, plain, rows
-from cutline.export import report as reporting
-from cutline.export.text import as_text, printable
-from cutline.reading.files import File
+from cutline.files.file_formats import File
+from cutline.report import called_rows, json_results, report_formats
+from cutline.report import html_report as reporting
+from cutline.report.section_text import as_text, printable
 from cutline.sections import catalogue, comparison
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Note, Section
@@ -23,13 +23,13 @@ from cutline.sections.view import View
 from cutline.study import Study, saved
 from cutline.version import VERSION
 
-from . import outputs
-from .describing import open_study
-from .figures import figures
-from .messages import with_options
+from . import output_files
+from .error_messages import with_options
+from .figures_command import figures
 from .options import Options, study_options
-from .planning import size
-from .screening import screen
+from .screen_command import screen
+from .size_command import size
+from .study_from_options import open_study
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 with_intervals = click.option("--intervals", is_flag=True, help="Bootstrap the intervals that have no formula.")
@@ -64,14 +64,14 @@ commands.add_command(figures)
 @click.option("--path-prefix", default="", metavar="PATH", help="Serve under this path, behind a proxy.")
 def dashboard(file: str | None, **options: Any) -> None:
     """Start the dashboard, on FILE if one is given."""
-    from cutline.ui import launch, listening
+    from cutline.dashboard.server import bind_address, launch
 
     named = options["outcome"] or options["score"] or options["analysis"]
     if named and not file:
         raise m.InputError("Give the data file too: cutline FILE --outcome COL --score COL.")
     if options["listen"] and not options["share"]:
         raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
-    address = listening.address(options["port"], options["share"], options["listen"], options["path_prefix"])
+    address = bind_address.address(options["port"], options["share"], options["listen"], options["path_prefix"])
     opened = File.open(file, options["catalog"]) if file else None
     study = open_study(opened, options) if opened and named else None
     if study:
@@ -94,22 +94,22 @@ def evaluate(file: str, **options: Any) -> None:
     if len(options["score"]) > 1:
         raise m.InputError("evaluate takes one --score. For several, use cutline compare.")
     calls, save = options["calls"], options["save"]
-    outputs.check([calls, save], _sources(file, options))
-    outputs.check([calls], [options["analysis"]])
+    output_files.check([calls, save], _sources(file, options))
+    output_files.check([calls], [options["analysis"]])
     study = _study(file, options)
     if save:
-        outputs.check_saving(save, study.analysis)
+        output_files.check_saving(save, study.analysis)
     printed = _evaluation(study, options)
-    files: dict[str, Iterable[bytes]] = {calls: rows.calls_in_parts(study)} if calls else {}
-    outputs.write(files | ({save: [saved.dump(study.analysis)]} if save else {}))
-    outputs.show(printed)
+    files: dict[str, Iterable[bytes]] = {calls: called_rows.calls_in_parts(study)} if calls else {}
+    output_files.write(files | ({save: [saved.dump(study.analysis)]} if save else {}))
+    output_files.show(printed)
 
 
 def _evaluation(study: Study, options: Options) -> str:
-    parts = (*plain.EVALUATED, *(part for part in ("stability", "sweep", "further") if options[part]))
+    parts = (*json_results.EVALUATED, *(part for part in ("stability", "sweep", "further") if options[part]))
     if options["as_json"]:
-        return _json(plain.evaluate(study, options["intervals"], parts))
-    return _text([*(view(study) for view in plain.opening_views(study)), *catalogue.sections(study, parts)])
+        return _json(json_results.evaluate(study, options["intervals"], parts))
+    return _text([*(view(study) for view in json_results.opening_views(study)), *catalogue.sections(study, parts)])
 
 
 @commands.command()
@@ -133,7 +133,7 @@ def compare(file: str, **options: Any) -> None:
         **{name: options[name] for name in ("same_sensitivity", "max_fpr") if options[name] is not None}
     )
     if options["as_json"]:
-        outputs.show(_json(plain.compare(study, options["intervals"])))
+        output_files.show(_json(json_results.compare(study, options["intervals"])))
     else:
         views: list[View[Any]] = [
             accounting,
@@ -141,7 +141,7 @@ def compare(file: str, **options: Any) -> None:
             comparison.areas,
         ]
         views += [comparison.false_alarms, comparison.at_their_rules]
-        outputs.show(_text([view(study) for view in views]))
+        output_files.show(_text([view(study) for view in views]))
 
 
 @commands.command()
@@ -157,22 +157,22 @@ def compare(file: str, **options: Any) -> None:
 def report(file: str, **options: Any) -> None:
     """Write a report: an HTML file in which the rule still drags, a Word file or a workbook."""
     output, live = options["output"], not options["no_live_data"]
-    outputs.check([output], [*_sources(file, options), options["analysis"]])
-    form, study = formats.form_of(output), _study(file, options)
+    output_files.check([output], [*_sources(file, options), options["analysis"]])
+    form, study = report_formats.form_of(output), _study(file, options)
     asked = [part for part in ("intervals", "stability", "ranking") if options[part]]
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
-    written, omitted = formats.WRITERS[form](study, live), reporting.omissions(study)
+    written, omitted = report_formats.WRITERS[form](study, live), reporting.omissions(study)
     goal = [choice(study)] if options["choose"] and not study.rule.is_compound else []
     if options["as_json"]:
-        warned = plain.cautions(reporting.sections(reporting.as_reported(study)))
-        printed = _json({"output": output, "cautions": [*plain.cautions(goal), *warned, *omitted]})
+        warned = json_results.cautions(reporting.sections(reporting.as_reported(study)))
+        printed = _json({"output": output, "cautions": [*json_results.cautions(goal), *warned, *omitted]})
     else:
         notes = [Note(f"Written to {output}."), Note(reporting.contents(live, form))]
         notes += [Note(text, "caution") for text in omitted]
         printed = _text([accounting(study), *goal, Section("Report", "", notes)])
-    outputs.write({output: [written]})
-    outputs.show(printed)
+    output_files.write({output: [written]})
+    output_files.show(printed)
 
 
 def _study(file: str, options: Options) -> Study:
@@ -192,7 +192,7 @@ def _text(sections: Sequence[Section]) -> str:
     return "\n\n".join(map(as_text, sections))
 
 
-def _json(result: plain.Json) -> str:
+def _json(result: json_results.Json) -> str:
     return json.dumps(result, indent=2, allow_nan=False)
 
 

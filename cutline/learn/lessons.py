@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cutline.live import data as live
+from cutline.live import live_data as live
 from cutline.sections.figures.style import Figure
 from cutline.study import Study
 from cutline.words import percent

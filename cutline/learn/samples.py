@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from cutline import metrics as m
+from cutline.cases.cases import Selection
+from cutline.cells.outcome_cells import Outcome
+from cutline.cells.score_cells import Score
 from cutline.examples import example
-from cutline.reading.cases import Selection
-from cutline.reading.outcomes import Outcome
-from cutline.reading.scores import Score
-from cutline.reading.table import Table
 from cutline.study import Study
 from cutline.study.analysis import Analysis, Source
+from cutline.tables.table import Table
 
 GAPS = (80, 40, 20, 8, 0)
 ODDS = ((1, 9), (1, 3), (1, 1), (3, 1))

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.follow_up import unit
-from cutline.reading.table import Table
+from cutline.cases.follow_up_times import unit
+from cutline.tables.table import Table
 
-from .arrays import COLUMNS, Options
+from .sklearn_arguments import COLUMNS, Options
 
 _DAYS_IN = {"hours": 1 / 24, "days": 1, "weeks": 7, "months": 365.25 / 12, "years": 365.25}
 

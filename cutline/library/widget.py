@@ -11,13 +11,13 @@ import msgspec
 import traitlets
 
 from cutline import metrics as m
-from cutline.export.notebook import live_page
-from cutline.live import data as live
+from cutline.live import live_data as live
 from cutline.live.assets import static_text
 from cutline.live.compound import in_force
+from cutline.report.notebook_figures import live_page
 from cutline.sections.cautions import data_cautions, direction_caution
 
-from .study import Study
+from .library_study import Study
 
 
 class Explorer(anywidget.AnyWidget):

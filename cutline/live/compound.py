@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.results.compound import by_group
 from cutline.sections.compound import cost_words, gain
 from cutline.sections.figures import overlap
@@ -17,8 +17,8 @@ from cutline.sections.figures.style import Figure
 from cutline.study import Study
 from cutline.study.compounding import grouped_counts, second_cases
 
-from . import data
-from .formulas import traced
+from . import live_data
+from .recorded_arithmetic import traced
 from .strip import strip as rule_strip
 
 STOPS = 2000
@@ -27,7 +27,7 @@ MOST_CELLS, COARSE = 30_000, 100  # with more pairs of scores, each has about tw
 
 def _part(study: Study, cases: Cases, counts: m.Counts, values: m.Floats | None = None) -> Figure:
     """Some of these cases, on the axis of them all. `values` are its stops, if not the usual ones."""
-    whole = study.cache.results.get((_part, cases), lambda: data.score_data(study, cases, cases.counts, STOPS, 0))
+    whole = study.cache.results.get((_part, cases), lambda: live_data.score_data(study, cases, cases.counts, STOPS, 0))
     usual, histograms = whole["stops"], []
     for log in (each["log"] for each in whole["histograms"]):
         bins = m.histogram(cases.counts, log, counts)
@@ -36,7 +36,7 @@ def _part(study: Study, cases: Cases, counts: m.Counts, values: m.Floats | None 
     stops = m.stops_at(counts, counts.sign * usual["values"] if values is None else values, usual["complete"])
     return whole | {
         "totals": [counts.events, counts.non_events, counts.pairs_below[-1]],
-        "stops": data.stops(stops) | ({} if values is None else {"complete": False}),
+        "stops": live_data.stops(stops) | ({} if values is None else {"complete": False}),
         "histograms": histograms,
         "dots": None,
         "colour": "#858b94",
@@ -92,7 +92,8 @@ def _sequence(study: Study) -> Figure:
     keys, places = np.unique((ranks[0] * width + ranks[1] + 1) * depth + ranges, return_inverse=True)
     pairs = keys // depth
     sizes = [
-        data.short(np.bincount(places, sample.weights * side).astype(float)) for side in (sample.event, ~sample.event)
+        live_data.short(np.bincount(places, sample.weights * side).astype(float))
+        for side in (sample.event, ~sample.event)
     ]
     return {"parts": parts, "pairs": [pairs // width, pairs % width - 1, *sizes, keys % depth], "ways": m.WAYS}
 
@@ -107,7 +108,7 @@ def view(study: Study, strip: bool = False) -> str:
         compound = study.cache.results.get(key, lambda: _groups(study) if groups else _sequence(study))
         score = {"names": study.names, "totals": [study.counts.events, study.counts.non_events]}
         whole = {"scores": [score], "compound": compound, "strip": strip, "column": rule.beside}
-        return data.to_json(whole | data.shared(prevalence))
+        return live_data.to_json(whole | live_data.shared(prevalence))
 
     return study.cache.results.get((*key, prevalence, strip), build)
 
@@ -116,14 +117,14 @@ def setting(study: Study) -> Figure:
     """The small part, which has a group's counts where its cutoff lies between the stops."""
     rule, costs = study.rule, study.analysis.costs
     if not rule.per_group:
-        return data.setting(study) | {"cost": costs and traced(partial(cost_words, costs), ("dial",))}
+        return live_data.setting(study) | {"cost": costs and traced(partial(cost_words, costs), ("dial",))}
     each = zip(grouped_counts(study), rule.per_group.rules, strict=True)
-    stops = [data.stops_for(counts, [own]) if counts.total else None for counts, own in each]
-    return data.setting(study) | {"parts": stops, "gain": gain(study, study.view(by_group))}
+    stops = [live_data.stops_for(counts, [own]) if counts.total else None for counts, own in each]
+    return live_data.setting(study) | {"parts": stops, "gain": gain(study, study.view(by_group))}
 
 
 def in_force(study: Study, most_stops: int = m.MOST_STOPS, strip: bool = False) -> tuple[str, Figure]:
     """The view and the setting for the study's rule, of whatever kind."""
     if study.rule.is_compound:
         return view(study, strip), setting(study)
-    return rule_strip(study) if strip else data.one_score(study, most_stops=most_stops), data.setting(study)
+    return rule_strip(study) if strip else live_data.one_score(study, most_stops=most_stops), live_data.setting(study)

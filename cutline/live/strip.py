@@ -4,7 +4,7 @@ from cutline import words
 from cutline.sections.figures.style import Figure
 from cutline.study import Study
 
-from .data import score_data, to_json
+from .live_data import score_data, to_json
 
 STRIP_STOPS = 3000  # more than its pixels, and few enough to send every subgroup's counts at each
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.study import Study
 
 

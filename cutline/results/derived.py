@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.combinations import Combination, Fitted
-from cutline.reading.formulas import Term, rewritten
 from cutline.study import Study
 from cutline.study.rankings import was_ranked_here
+from cutline.study.scores.combination import Combination, Fitted
+from cutline.study.scores.formula import Term, rewritten
 
 
 @dataclass(frozen=True)

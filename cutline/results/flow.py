@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import DEVELOPMENT, HELD_OUT, NO_CASE, OUTSIDE, Cases
+from cutline.cases.cases import DEVELOPMENT, HELD_OUT, NO_CASE, OUTSIDE, Cases
 
 
 @dataclass(frozen=True)

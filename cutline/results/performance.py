@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.study import Study
 
 Estimates = dict[str, m.Estimate]

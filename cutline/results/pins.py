@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.study import Study
 from cutline.study.rules import Pin
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.combinations import MOST_MARKERS, Combination, Fitted
-from cutline.reading.markers import IN_DOUBT, LeftOut, Markers
-from cutline.reading.questions import Answer
-from cutline.reading.scores import Score
+from cutline.cases.marker_columns import IN_DOUBT, LeftOut, Markers
+from cutline.cells.questions import Answer
+from cutline.cells.score_cells import Score
 from cutline.study import Study
 from cutline.study.panel import ranked_markers
 from cutline.study.record import Picking, ShownRanking
+from cutline.study.scores.combination import MOST_MARKERS, Combination, Fitted
 
 LEAK = 0.99  # the ROC area from which a marker is too good to believe, unless chance could explain it
 MOST_REFITTED = 20_000  # rows

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from cutline import metrics as m
-from cutline.reading.categories import BLANK
-from cutline.reading.groups import Grouping, grouping
+from cutline.cases.groups import Grouping, grouping
+from cutline.cells.categories import BLANK
 from cutline.study import Study
 
 FEWEST = 5  # patients in a group, and cases of the class that a measure counts, before the group is tested

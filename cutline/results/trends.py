@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
-from cutline.reading.groups import Grouping
+from cutline.cases.cases import Cases
+from cutline.cases.groups import Grouping
 
 EVERYONE = m.EVENTS + m.NON_EVENTS
 MEASURES = {

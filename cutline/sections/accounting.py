@@ -1,12 +1,12 @@
 """What became of every row."""
 
 from cutline import metrics as m
-from cutline.reading.cases import HELD_OUT, OUTSIDE, Cases
-from cutline.reading.cells import key
-from cutline.reading.quantities import typed_edge
-from cutline.reading.scores import NOT_A_NUMBER
+from cutline.cases.cases import HELD_OUT, OUTSIDE, Cases
+from cutline.cells.quantities import typed_edge
+from cutline.cells.score_cells import NOT_A_NUMBER
 from cutline.results import performance as results
 from cutline.study import Study
+from cutline.tables.cell_text import key
 from cutline.words import counted, listed, percent, quoted, with_interval
 
 from .blocks import Block, Grid, Note, Row

@@ -5,13 +5,13 @@ import math
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
-from cutline.reading.categories import categories
-from cutline.reading.combinations import Combination
-from cutline.reading.doubts import doubts
-from cutline.reading.scores import Limit
-from cutline.reading.stacked import imputation_column
+from cutline.cases.cases import Cases
+from cutline.cases.signs.doubts import doubts
+from cutline.cases.signs.stacked_rows import imputation_column
+from cutline.cells.categories import categories
+from cutline.cells.score_cells import Limit
 from cutline.study import Study
+from cutline.study.scores.combination import Combination
 from cutline.words import counted, three
 
 from .blocks import Note

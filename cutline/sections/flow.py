@@ -1,6 +1,6 @@
 """The flow diagram that STARD asks for."""
 
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.results import flow as results
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.patients import KEPT_ROW
+from cutline.cases.patients import KEPT_ROW
 from cutline.study import Study
 from cutline.study.standing import discarded, trials_here
 from cutline.version import VERSION

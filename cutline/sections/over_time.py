@@ -7,8 +7,8 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
-from cutline.reading.cases import Cases
-from cutline.reading.follow_up import unit
+from cutline.cases.cases import Cases
+from cutline.cases.follow_up_times import unit
 from cutline.results import follow_up as results
 from cutline.results.post_test import CALLS
 from cutline.study import Study

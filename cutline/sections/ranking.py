@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cutline import words
-from cutline.reading.markers import IN_DOUBT
+from cutline.cases.marker_columns import IN_DOUBT
 from cutline.results import ranking as results
 from cutline.results.ranking import Marker, Ranking
 from cutline.study import Study

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.reading.groups import PERIODS, Grouping
+from cutline.cases.groups import PERIODS, Grouping
 from cutline.results import performance as results
 from cutline.results.subgroups import FEWEST, Shortfall, shortfalls, subgroups_made
 from cutline.study import Study

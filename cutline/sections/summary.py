@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.reading.cases import HELD_OUT
+from cutline.cases.cases import HELD_OUT
 from cutline.results.flow import flow
 from cutline.results.performance import AtRule
 from cutline.study import Study

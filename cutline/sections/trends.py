@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from cutline import metrics as m
-from cutline.reading.follow_up import span
-from cutline.reading.groups import Grouping, split
+from cutline.cases.follow_up_times import span
+from cutline.cases.groups import Grouping, split
 from cutline.results.trends import MEASURES, Drift, as_tested, drift
 from cutline.study import Study
 from cutline.words import for_rule

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from cutline import metrics as m
-from cutline.reading.cases import Selection
-from cutline.reading.combinations import Combination
-from cutline.reading.formulas import Formula
-from cutline.reading.naming import Naming
-from cutline.reading.scores import Score
-from cutline.reading.table import Layout, Table
+from cutline.cases.cases import Selection
+from cutline.cells.display_names import Naming
+from cutline.cells.score_cells import Score
+from cutline.tables.table import Layout, Table
 
 from .record import Data, Record, Scope
 from .rules import Pin, ScoreRule
+from .scores.combination import Combination
+from .scores.formula import Formula
 
 MOST_PINS, MOST_NOTE = 20, 2000
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from cutline.reading.cases import Selection
-from cutline.reading.filters import filters
-from cutline.reading.scores import Score
-from cutline.reading.table import Table
+from cutline.cases.cases import Selection
+from cutline.cases.filters import filters
+from cutline.cells.score_cells import Score
+from cutline.tables.table import Table
 
-from .changes import Study
+from .study import Study
 
 _FOR_BOTH_FILES = {"per_patient", "unverified", "verified_by"}
 

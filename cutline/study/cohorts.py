@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases, Selection
-from cutline.reading.combinations import Combination, Fitted
-from cutline.reading.derived import Inputs
-from cutline.reading.numerals import DecimalQuestion
-from cutline.reading.outcomes import Outcome, carried_over
-from cutline.reading.suggest import identifier_column, suggest
-from cutline.reading.table import Table
+from cutline.cases.cases import Cases, Selection
+from cutline.cells.column_guesses import identifier_column, suggest
+from cutline.cells.numerals import DecimalQuestion
+from cutline.cells.outcome_cells import Outcome, carried_over
+from cutline.tables.table import Table
 
-from .cases import StudyCases
+from .scores.combination import Combination, Fitted
+from .scores.derived_columns import Inputs
+from .study_cases import StudyCases
 
 
 def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
-from cutline.reading.categories import BLANK, categories
-from cutline.reading.cells import key
-from cutline.reading.groups import VALUES, grouping, is_measured
+from cutline.cases.cases import Cases
+from cutline.cases.groups import VALUES, grouping, is_measured
+from cutline.cells.categories import BLANK, categories
+from cutline.tables.cell_text import key
 from cutline.words import quoted
 
-from .cases import StudyCases
+from .study_cases import StudyCases
 
 
 def _check_column(study: StudyCases, column: str, role: str) -> str:

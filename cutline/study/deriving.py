@@ -6,13 +6,13 @@ from itertools import count
 from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.combinations import Combination
-from cutline.reading.derived import CODES, Inputs, with_answers
-from cutline.reading.formulas import Formula, Term, rewritten, with_brackets
-from cutline.reading.scores import Score
-from cutline.reading.table import Table
+from cutline.cells.score_cells import Score
+from cutline.tables.table import Table
 
 from .analysis import Analysis
+from .scores.combination import Combination
+from .scores.derived_columns import CODES, Inputs, with_answers
+from .scores.formula import Formula, Term, rewritten, with_brackets
 
 COMBINED = "Combined score"
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline import metrics as m
-from cutline.reading.files import File
+from cutline.files.file_formats import File
 
 from .analysis import Source
-from .changes import Study
 from .opening import load
+from .study import Study
 
 Line = tuple[str, int, int]
 NAME, CLASSES = "Typed table", ("Present", "Absent")

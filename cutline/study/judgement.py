@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from cutline import metrics as m
-from cutline.reading.cases import Cases
+from cutline.cases.cases import Cases
 from cutline.words import all_of, counted
 
-from .cases import StudyCases
 from .cohorts import validation_cases
 from .compounding import counts_by_group
 from .record import Trial, Verdict
+from .study_cases import StudyCases
 
 
 @dataclass(frozen=True)

@@ -5,27 +5,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
-from cutline.reading.cases import Selection, Unverified
-from cutline.reading.categories import categories
-from cutline.reading.cells import MISSING, as_text, key, looks_numeric
-from cutline.reading.columns import read_frame
-from cutline.reading.dates import DateOrder
-from cutline.reading.derived import extended
-from cutline.reading.factors import with_file_orders
-from cutline.reading.files import File, read_table
-from cutline.reading.filters import Given, filters, held_out_rows, likely_filtered, texts
-from cutline.reading.numerals import Mark
-from cutline.reading.outcomes import Outcome
-from cutline.reading.patients import IdPart, PerPatient
-from cutline.reading.scores import Score, with_their_columns
-from cutline.reading.suggest import identifier_column, suggest
-from cutline.reading.table import Layout, Table
+from cutline.cases.cases import Selection, Unverified
+from cutline.cases.filters import Given, filters, held_out_rows, likely_filtered, texts
+from cutline.cases.patients import IdPart, PerPatient
+from cutline.cells.categories import categories
+from cutline.cells.column_guesses import identifier_column, suggest
+from cutline.cells.dates import DateOrder
+from cutline.cells.numerals import Mark
+from cutline.cells.ordered_factors import with_file_orders
+from cutline.cells.outcome_cells import Outcome
+from cutline.cells.score_cells import Score, with_their_columns
+from cutline.files.file_formats import File, read_table
+from cutline.files.program_columns import read_frame
+from cutline.tables.cell_text import MISSING, as_text, key, looks_numeric
+from cutline.tables.table import Layout, Table
 from cutline.words import quoted
 
 from .analysis import Analysis, Source
-from .changes import Study
 from .deriving import free_name
 from .renaming import columns_used
+from .scores.derived_columns import extended
+from .study import Study
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,21 +6,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from cutline import metrics as m
-from cutline.reading.candidates import Candidates
-from cutline.reading.cases import Cases, Selection
-from cutline.reading.combinations import Combination, Fitted, fit
-from cutline.reading.derived import with_answers
-from cutline.reading.markers import Markers, read_markers
-from cutline.reading.questions import Question
-from cutline.reading.scores import Score
-from cutline.reading.suggest import suggest
+from cutline.cases.cases import Cases, Selection
+from cutline.cases.marker_columns import Markers, read_markers
+from cutline.cells.column_guesses import suggest
+from cutline.cells.questions import Question
+from cutline.cells.score_cells import Score
 
 from .deriving import inputs_of
 from .rankings import was_ranked_here
 from .record import ShownRanking
+from .scores.candidate_markers import Candidates
+from .scores.combination import Combination, Fitted, fit
+from .scores.derived_columns import with_answers
 
 if TYPE_CHECKING:
-    from .cases import StudyCases
+    from .study_cases import StudyCases
 
 T = TypeVar("T")
 MOST_TRIED = 30

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cutline import metrics as m
-from cutline.reading.filters import Filter
-from cutline.reading.patients import PerPatient
+from cutline.cases.filters import Filter
+from cutline.cases.patients import PerPatient
 from cutline.words import ordinal
 
 from .rules import ScoreRule

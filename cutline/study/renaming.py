@@ -5,19 +5,19 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from cutline import metrics as m
-from cutline.reading.cases import Selection
-from cutline.reading.combinations import Combination
-from cutline.reading.derived import CODES
-from cutline.reading.filters import Filter
-from cutline.reading.formulas import Formula, rewritten
-from cutline.reading.naming import ClassName, Naming, ScoreName
-from cutline.reading.outcomes import Outcome
-from cutline.reading.scores import Score
-from cutline.reading.table import Table
+from cutline.cases.cases import Selection
+from cutline.cases.filters import Filter
+from cutline.cells.display_names import ClassName, Naming, ScoreName
+from cutline.cells.outcome_cells import Outcome
+from cutline.cells.score_cells import Score
+from cutline.tables.table import Table
 
 from .analysis import Analysis, Cohort
 from .record import Picking, Record, Scope, ShownRanking, Trial
 from .rules import ScoreRule
+from .scores.combination import Combination
+from .scores.derived_columns import CODES
+from .scores.formula import Formula, rewritten
 
 # The fields that name a column of the table, or several.
 _NAMING: dict[type, tuple[str, ...]] = {

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cutline import metrics as m
-from cutline.reading.filters import Filter
-from cutline.reading.scores import Score
+from cutline.cases.filters import Filter
+from cutline.cells.score_cells import Score
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from cutline.reading.factors import with_file_orders
-from cutline.reading.scores import Score
-from cutline.reading.suggest import suggest
-from cutline.reading.table import Layout, Table
+from cutline.cells.column_guesses import suggest
+from cutline.cells.ordered_factors import with_file_orders
+from cutline.cells.score_cells import Score
+from cutline.tables.table import Layout, Table
 
-from .changes import Study
 from .opening import load, read
 from .panel import with_first_that_works
+from .study import Study
 
 if TYPE_CHECKING:
     from pathlib import Path
 
     import pandas as pd
 
-    from cutline.reading.files import File
+    from cutline.files.file_formats import File
 
 
 def unscored(data: "str | Path | File | Table | pd.DataFrame", outcome: str, **options: Any) -> Study:

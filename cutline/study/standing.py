@@ -4,22 +4,22 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline import metrics as m
-from cutline.reading.cases import Selection
-from cutline.reading.combinations import Combination
-from cutline.reading.drawing import as_drawn
-from cutline.reading.follow_up import span
-from cutline.reading.numerals import Mark
-from cutline.reading.roster import Roster
-from cutline.reading.table import Table
+from cutline.cases.cases import Selection
+from cutline.cases.follow_up_times import span
+from cutline.cases.random_split import as_drawn
+from cutline.cases.roster import Roster
+from cutline.cells.numerals import Mark
+from cutline.tables.table import Table
 from cutline.words import grey_zone
 
 from . import compounding
 from .analysis import Analysis
-from .cases import StudyCases
 from .judgement import Judgement, judge
 from .rankings import are_the_leaders, ranked_in
 from .record import Origin, Picking, Scope, Trial, Verdict
 from .rules import ScoreRule
+from .scores.combination import Combination
+from .study_cases import StudyCases
 
 # "pooled" has seen the rows that are now kept for validation. "elsewhere" was set on other patients.
 Kind = Literal["starting", "explored", "pooled", "elsewhere", "prespecified"]

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..arrays import Amounts, Floats, Ints
 from ..progress import report_progress
-from .effective import WeightedMean
+from .effective_size import WeightedMean
 from .resampling import BATCH_CELLS, Bootstrap, tally_rows
 from .sample import Sample
 

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Amounts, Flags, Floats, Ints
 from ..errors import InputError
 from ..progress import report_progress
-from .effective import WeightedMean
-from .follow_up import FollowUp, Losses
+from .censoring import FollowUp, Losses
+from .effective_size import WeightedMean
 from .strata import Poststratification, Strata
 
 

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..arrays import Floats
-from ..counting.counts import Counts, outranked
-from ..counting.reweighting import reweighted
-from ..counting.rule import Rule
+from ..counts.cumulative import Counts, outranked
+from ..counts.reweighting import reweighted
+from ..counts.rule import Rule
 from .estimate import Estimate, undefined
 from .roc_interval import LARGE_CLASS, delong_interval, roc_interval
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..counting.matrix import Matrix
+from ..counts.matrix import Matrix
 from .definitions import Share
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..counting.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix, Tally
+from ..counts.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix, Tally
 from .estimate import Estimate, likelihood_ratio, share, undefined
 
 Cells = tuple[str, ...]

@@ -8,11 +8,11 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Amount, Flags
-from ..counting.rule import Rule
+from ..counts.rule import Rule
 from ..designs.design import RowDesign
 from ..designs.sample import Sample
 from .estimate import Estimate, Z
-from .paired import Paired, holm
+from .paired_areas import Paired, holm
 
 _GAINS = np.array([-1.0, 0, 1, -1, 0, 1])  # of the first rule over the second, in the events and then the non-events
 

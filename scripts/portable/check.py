@@ -22,7 +22,7 @@ import pyreadstat
 import rdata
 from playwright.sync_api import Page, expect
 
-from cutline.ui.listening import FIRST_PORT, LOOPBACK
+from cutline.dashboard.server.bind_address import FIRST_PORT, LOOPBACK
 from scripts.harness import ROOT, centre, chromium, go, press, settle, upload
 
 from .wine import Wine, unzipped

@@ -8,7 +8,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline import words
-from cutline.live import data as live
+from cutline.live import live_data as live
 from scripts.harness import centre, go, pick, press, settle, type_in, upload
 from tests import slow
 

@@ -177,7 +177,7 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
 WATCHED = """
 import gc, pathlib, threading, time
 from cutline.cli import main
-from cutline.reading.table import Table
+from cutline.tables.table import Table
 
 def watch():
     while True:

@@ -1,7 +1,7 @@
 import pyarrow as pa
 
 import cutline
-from cutline.reading.files import File
+from cutline.files.file_formats import File
 
 OUTCOMES = [0, 0, 1, 0, 1, 1]
 SCORES = [0.12, 0.125, 0.3, 0.415, 0.51, 0.66]

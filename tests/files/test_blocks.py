@@ -8,10 +8,14 @@ import pyreadstat
 import pytest
 
 import cutline
-from cutline.export import rows
+from cutline.cases import marker_columns
+from cutline.files import parquet
+from cutline.files.file_formats import File
+from cutline.files.statistical import spss_stata_sas
+from cutline.files.text import delimited, text_blocks
+from cutline.files.workbooks import workbook_metadata
 from cutline.metrics import InputError, Rule
-from cutline.reading import blocks, delimited, markers, outlines, parquet, statistical
-from cutline.reading.files import File
+from cutline.report import called_rows
 
 from .common import cases, left_out, load, saved
 
@@ -48,7 +52,7 @@ def seen(text):
 
 
 def in_small_blocks(monkeypatch, size):
-    monkeypatch.setattr(blocks, "BLOCK", size)
+    monkeypatch.setattr(text_blocks, "BLOCK", size)
     monkeypatch.setattr(delimited, "LARGE", 0)
     monkeypatch.setattr(delimited, "NARROW", 0)
 
@@ -72,15 +76,15 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     study = load(text).with_rule(Rule.cutoff(5))
     assert cases(study) == cases(whole)
     assert left_out(study) == {"an empty row": [202], "a note under the table": [203]}
-    assert rows.preview(study.table) == rows.preview(whole.table)
+    assert called_rows.preview(study.table) == called_rows.preview(whole.table)
     assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
     assert {block.cells.num_columns for block in study.table.cells.body.blocks[:-1]} == {3}
-    at_once = [rows.with_calls(whole, cell) for cell in (None, "fp", "equivocal_events")]
-    monkeypatch.setattr(rows, "_CELLS_AT_ONCE", 300)
-    assert [rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
+    at_once = [called_rows.with_calls(whole, cell) for cell in (None, "fp", "equivocal_events")]
+    monkeypatch.setattr(called_rows, "_CELLS_AT_ONCE", 300)
+    assert [called_rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
     assert at_once[1].split(b"\n")[1].startswith(b'"198"') and at_once[2].count(b"\n") == 1
     ranked = dict(cutline.screen(whole))
-    monkeypatch.setattr(markers, "_CELLS_AT_ONCE", 2 * whole.table.rows)
+    monkeypatch.setattr(marker_columns, "_CELLS_AT_ONCE", 2 * whole.table.rows)
     assert dict(cutline.screen(study)) == ranked
     assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
 
@@ -96,7 +100,7 @@ def test_a_statistics_file_gives_the_same_with_its_numbers_left_for_later(monkey
         frame["age"] = np.float32([0.7, 1, 2, np.nan])
         frame.to_stata(path, write_index=False, value_labels=labels)
     whole = cutline.load(path, "outcome", "score").table
-    monkeypatch.setattr(statistical, "LARGE", 0)
+    monkeypatch.setattr(spss_stata_sas, "LARGE", 0)
     table = cutline.load(path, "outcome", "score").table
     assert list(table.cells.at_hand) == ["site", "outcome", "score", "seen"]
     assert table.labels == whole.labels == {"sex": {"1": "Female", "2": "Male"}}
@@ -117,4 +121,4 @@ def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkey
 @pytest.mark.parametrize(("cell", "is_small"), [("BZ299", True), ("CA1", False), ("AAA1", False), ("A300", False)])
 def test_a_sheet_is_not_taken_at_its_word_for_its_size(cell, is_small):
     xml = f'<worksheet xmlns:r="http"><dimension ref="A1:BC250"/><c r="{cell}"><v>1</v></c></worksheet>'
-    assert outlines._is_small(xml.encode()) == is_small
+    assert workbook_metadata._is_small(xml.encode()) == is_small

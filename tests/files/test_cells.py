@@ -6,9 +6,9 @@ import pytest
 
 import cutline
 from cutline import InputError
-from cutline.reading.numerals import DecimalQuestion
-from cutline.reading.outcomes import OutcomeQuestion
-from cutline.reading.scores import OrderQuestion
+from cutline.cells.numerals import DecimalQuestion
+from cutline.cells.outcome_cells import OutcomeQuestion
+from cutline.cells.score_cells import OrderQuestion
 from cutline.sections.cautions import data_cautions, limit_notes
 
 from .common import cases, left_out, load, with_outcomes, with_scores

@@ -8,9 +8,9 @@ from pytest import approx
 import cutline
 from cutline import InputError
 from cutline import metrics as m
-from cutline.reading.files import File
-from cutline.reading.patients import read_patients
-from cutline.reading.questions import Question
+from cutline.cases.patients import read_patients
+from cutline.cells.questions import Question
+from cutline.files.file_formats import File
 from cutline.results import follow_up
 from cutline.sections.methods import methods
 from cutline.study import saved

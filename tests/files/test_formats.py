@@ -15,11 +15,11 @@ import rdata
 
 import cutline
 from cutline import InputError
-from cutline.reading import limits
-from cutline.reading.files import File
-from cutline.reading.table import Layout
+from cutline.files.file_formats import File
 from cutline.sections.cautions import data_cautions
 from cutline.study.opening import guessed, read
+from cutline.tables import limits
+from cutline.tables.table import Layout
 
 from .common import CLEAN, OUTCOMES, SCORES, cases, left_out, load
 

@@ -3,7 +3,7 @@
 import pytest
 
 from cutline import InputError
-from cutline.reading.files import File
+from cutline.files.file_formats import File
 from cutline.study.opening import read
 
 from .common import BODY, CLEAN, OUTCOMES, SCORES, cases, load

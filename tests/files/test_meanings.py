@@ -9,17 +9,17 @@ from scipy import stats
 import cutline
 from cutline import InputError
 from cutline import metrics as m
-from cutline.reading.codes import likely_missing_codes
-from cutline.reading.follow_up import span
-from cutline.reading.outcomes import OutcomeQuestion
-from cutline.reading.questions import Question
-from cutline.reading.table import Layout
+from cutline.cases.follow_up_times import span
+from cutline.cells.missing_codes import likely_missing_codes
+from cutline.cells.outcome_cells import OutcomeQuestion
+from cutline.cells.questions import Question
 from cutline.sections.accounting import accounting
 from cutline.sections.blocks import Note
 from cutline.study import saved
 from cutline.study.answers import answered
 from cutline.study.cohorts import validation_cases
 from cutline.study.opening import guessed
+from cutline.tables.table import Layout
 
 YEAR = {"time": "days", "horizon": 365, "loss": "unrelated"}
 

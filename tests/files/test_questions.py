@@ -9,15 +9,15 @@ import pytest
 
 import cutline
 from cutline import InputError
+from cutline.cases.case_selection import select_cases
+from cutline.cases.cases import Selection
+from cutline.cases.roster import Roster
+from cutline.cells.column_guesses import suggest
+from cutline.cells.outcome_cells import Outcome
+from cutline.cells.questions import Question
+from cutline.cells.score_cells import Score
 from cutline.cli import main
-from cutline.reading.cases import Selection
-from cutline.reading.files import File
-from cutline.reading.outcomes import Outcome
-from cutline.reading.questions import Question
-from cutline.reading.roster import Roster
-from cutline.reading.scores import Score
-from cutline.reading.selecting import select_cases
-from cutline.reading.suggest import suggest
+from cutline.files.file_formats import File
 from cutline.sections.cautions import data_cautions, direction_caution, limit_notes
 from cutline.study.answers import answered
 from cutline.study.cohorts import validation_cases

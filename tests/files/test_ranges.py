@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.cells.dates import as_date, holds_dates, read_days
+from cutline.cells.questions import Question
+from cutline.files.file_formats import File
+from cutline.files.typed_columns import from_frame
 from cutline.metrics import InputError
-from cutline.reading.dates import as_date, holds_dates, read_days
-from cutline.reading.files import File
-from cutline.reading.questions import Question
-from cutline.reading.typed import from_frame
 
 
 def dates(cells, order=None):

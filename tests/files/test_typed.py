@@ -14,10 +14,11 @@ import rdata
 
 import cutline
 from cutline import InputError
-from cutline.reading import files, limits
-from cutline.reading.files import File
-from cutline.reading.table import Layout
+from cutline.files import file_formats
+from cutline.files.file_formats import File
 from cutline.study.opening import read
+from cutline.tables import limits
+from cutline.tables.table import Layout
 
 from .common import OUTCOMES, SCORES, cases, saved
 from .test_formats import FRAME
@@ -124,6 +125,6 @@ def test_a_lack_of_memory_is_not_called_damage(monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr(files, "read_parquet", exhausted)
+    monkeypatch.setattr(file_formats, "read_parquet", exhausted)
     with pytest.raises(MemoryError):
         read(File("a.parquet", b""))

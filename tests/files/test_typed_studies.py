@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.reading.files import File
-from cutline.reading.table import Layout
+from cutline.files.file_formats import File
 from cutline.study import opening, saved
+from cutline.tables.table import Layout
 
 RANDOM = np.random.default_rng(0)
 LEVELS = ("low", "mid", "high")

@@ -12,8 +12,8 @@ import polars as pl
 import pyreadstat
 import pytest
 
-from cutline.reading.dates import as_date, holds_dates, read_days
-from cutline.reading.files import File
+from cutline.cells.dates import as_date, holds_dates, read_days
+from cutline.files.file_formats import File
 from cutline.study.opening import read
 
 from .common import OUTCOMES, SCORES, saved

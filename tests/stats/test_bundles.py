@@ -8,7 +8,7 @@ from pytest import approx
 
 from cutline import metrics as m
 from metrics.designs import bundles
-from metrics.measures.redrawn import Redrawn, resampled_areas
+from metrics.measures.resampled_areas import Redrawn, resampled_areas
 
 ROWS, BOOTSTRAP = 24_000, m.Bootstrap(60)
 DESIGNS = ("weights", "patients", "follow-up")

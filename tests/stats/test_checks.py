@@ -9,7 +9,7 @@ from sklearn.metrics import brier_score_loss, precision_score
 
 from cutline import metrics as m
 from metrics.measures.areas import pr_areas
-from metrics.measures.redrawn import Redrawn
+from metrics.measures.resampled_areas import Redrawn
 from tests import slow
 
 

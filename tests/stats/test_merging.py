@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from cutline import metrics as m
-from metrics.counting import merging
+from metrics.counts import merged_scores
 
 BOOTSTRAP = m.Bootstrap(40)
 
@@ -20,13 +20,13 @@ def counts(request):
 
 def both_ways(monkeypatch, counts, around, work):
     """Each merged resample is the unmerged one, added up."""
-    cuts, drawn = merging.kept_cuts(counts, around), np.vstack(list(BOOTSTRAP.batches(counts.cells)))
+    cuts, drawn = merged_scores.kept_cuts(counts, around), np.vstack(list(BOOTSTRAP.batches(counts.cells)))
     added = np.add.reduceat(drawn.reshape(len(drawn), 2, -1), cuts[:-1], axis=2).reshape(len(drawn), -1)
     assert len(cuts) < 5000
     monkeypatch.setattr(m.Bootstrap, "_batches", lambda *_: iter([added]))
     quick = work()
     monkeypatch.setattr(m.Bootstrap, "_batches", lambda *_: iter([drawn]))
-    monkeypatch.setattr(merging, "MOST_UNMERGED", len(counts.scores))
+    monkeypatch.setattr(merged_scores, "MOST_UNMERGED", len(counts.scores))
     return quick, work()
 
 

@@ -8,7 +8,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from cutline import metrics as m
-from metrics.choosing.reranking import Reranking
+from metrics.search.reranking import Reranking
 
 DESIGNS = ("plain", "counts", "weights", "patients", "follow-up")
 
@@ -106,7 +106,7 @@ def test_projected_areas_miss_little_of_their_spread(design, monkeypatch):
     values[1, ::7] = values[3, 100:2900] = np.nan
     weights = panel.sample.weights_in(rng.multinomial(3000, np.ones(3000) / 3000, 100))
     quick = Reranking(panel.sample, values, None)(weights)
-    monkeypatch.setattr("metrics.choosing.reranking.LEAST_PROJECTED", np.inf)
+    monkeypatch.setattr("metrics.search.reranking.LEAST_PROJECTED", np.inf)
     slow = Reranking(panel.sample, values, None)(weights)
     missed = (quick - slow).var(axis=1) / slow.var(axis=1)
     assert (missed[:3] > 0).all() and (missed < 1 / 150).all() and missed[3] == 0

@@ -1,4 +1,4 @@
-// The Streamlit side of `cutline/ui/components.py`. Streamlit calls a component again whenever its data changes,
+// The Streamlit side of `components.py`. Streamlit calls a component again whenever its data changes,
 // and calls the returned clean-up only when it leaves the page.
 
 import { forest } from "./ranking.js";

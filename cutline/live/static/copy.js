@@ -5,7 +5,7 @@ import { button, el } from "./dom.js";
 /** @typedef {{text: string, value?: string | null, heading?: boolean, words?: boolean, span?: number}} Cell */
 
 /**
- * Whether a spreadsheet would run this text, as in `cutline/export/rows.py`.
+ * Whether a spreadsheet would run this text, as in `called_rows.py`.
  * @param {string} text
  */
 export const isFormula = (text) =>

@@ -1,4 +1,4 @@
-// Explore's two lower panels. `cutline/ui/panels.py` says what each holds.
+// Explore's two lower panels. `explore_panels.py` says what each holds.
 
 import { el } from "./dom.js";
 import { enliven } from "./sections.js";

@@ -1,5 +1,5 @@
 // A figure at a fixed print size, for where no Python can draw it: the offline report, a notebook and the lessons.
-// The sizes are those of `cutline/export/pictures`.
+// The sizes are those of `cutline/report/pictures`.
 
 import { el, svg } from "./dom.js";
 

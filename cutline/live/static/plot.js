@@ -166,7 +166,7 @@ export class Plot {
   }
 
   /**
-   * A page that has Python behind it takes the wish, as `Wish` in `cutline/ui/pictures.py`, and cancels the event.
+   * A page that has Python behind it takes the wish, as `Wish` in `picture_requests.py`, and cancels the event.
    * @param {string} format
    */
   async download(format) {

@@ -1,4 +1,4 @@
-// The sortable forest plot of `cutline/ui/ranking.py`. Rows are drawn as they are scrolled to.
+// The sortable forest plot of `ranking_plot.py`. Rows are drawn as they are scrolled to.
 
 import { copyButton } from "./copy.js";
 import { button, el, set } from "./dom.js";

@@ -1,4 +1,4 @@
-// The tab's end of `cutline/ui/tab.py`. A session can go while its tab stays, so the tab keeps all that it takes to
+// The tab's end of `tab_channel.py`. A session can go while its tab stays, so the tab keeps all that it takes to
 // make another: the analysis in its storage, and the files in its memory. It takes no action while it has no session.
 
 import { el } from "./dom.js";

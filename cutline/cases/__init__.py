@@ -1,0 +1,1 @@
+"""Rows to cases, with every row accounted for."""

@@ -1,0 +1,1 @@
+"""Cells as scores, outcomes, numbers, dates and categories, and the questions that they can raise."""

@@ -1,0 +1,134 @@
+"""What a column's name suggests. A name is only a hint: the values, or the user, decide."""
+
+import re
+
+from cutline.tables.cell_text import IDENTIFIER
+
+UNITS = {"hour": "hours?|hrs?", "day": "days?", "week": "weeks?|wks?", "month": "months?|mos?", "year": "years?|yrs?"}
+_UNIT = "|".join(UNITS.values())
+_SPAN = f"(time|{_UNIT})"
+_ENDPOINT = r"os|pfs|dfs|rfs|efs|dss|dmfs|ttp|tte|pfi|dfi"
+_SURVIVAL = rf"(f ?u|follow ?up|surv|survival|{_ENDPOINT}|event|censor(ing)?|observation)"
+_ENDING = r"(event|death|died|relapse|recurrence|progression|failure|censor|last|follow)"
+_FOLLOW_UP = re.compile(
+    rf"\b{_SURVIVAL} ?(in )?{_SPAN}\b|\b{_SPAN} (of )?{_SURVIVAL}\b|\b{_SPAN} (to|until) {_ENDING}"
+    r"|^(follow ?up|tte|[ds]time|lenfol|survt)$"
+)
+_BARE_TIME = re.compile(r"(time|days|weeks|months|years)( (in )?(days|weeks|months|years))?")
+_ANY_TIME = re.compile(
+    rf"time|days|weeks|months|years|yrs|\bsurv(ival)?\b|fol(low|\b)|zeit|dauer|temps|tiempo|suivi|\b({_ENDPOINT}|fup?|tage)\b"
+    r"|^(aval|t ?stop|stop|exit|dur|duration|edrel|srv|pyrs?|day|week|hours|wks|mos)$"
+)
+_T = re.compile(r"t[ _.]?[12]?")  # T3 and T4 are hormones
+_OTHER_MEASURE = re.compile(
+    r"\b(age|los|stay|icu|hospital|vent\w*|wait\w*|onset|symptoms?|door|birth|born|edu\w*|school\w*|smok\w*|pack|marr\w*|exp(erience)?"
+    r"|times|per|clock|arrival|prob\w*|risk|pred\w*|score|gestation\w*|sleep)\b"
+    r"|\b(of|in) (the )?day$|thromb|pro ?time|clot|bleeding time|bypass|clamp|isch[ae]+mi[ac] time|operati\w+ time"
+)
+_FATE = re.compile(
+    r"status|event|\bdea(d|th)|died|deceased|alive|relaps|recur|progress|cens|cnsr|surviv[aeo]|mortal|reject|\bfail"
+    rf"|\b(fu?stat|pstat|delta|rel|srv|{_ENDPOINT})\b|^d$"
+)
+_CENSORED = re.compile(r"\b(cnsr|cens|censor|censored|censoring|censorship|zensiert|censure)\b")
+_EVENT_FREE = re.compile(r"\b(alive|living|survived|survivor|free|lost)\b")
+_TEST = re.compile(
+    r"(lab |laboratory )?(test|analyte|assay|(bio)?marker|param(eter)?|component|variable|measure(ment)?|item|model"
+    r"|method|loinc|protein|gene|metabolite|feature|metric|lab|observation|concept) ?(name|code|cd|id|type|label|desc)?"
+    r"|name|key|label|code|[a-z]{2}test(cd)?"
+)
+_TEST_UNIT = re.compile(
+    r"((result|value|test|lab) )?(units?|uom|einheit)( of measure)?|valueuom|avalu|.*(stresu|orresu)"
+)
+_SAMPLE = re.compile(r"\b(id|name|sample|specimen|patient|subject|participant|barcode)\b")
+ROW_NUMBER = re.compile(
+    r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|#|№|n[°º]|_n_?|s/n|serial|seq"
+    r"|((s|sl|sr|serial|seq|lfd)[\s_.]*)?(no|nr)\.?|serial[\s_.]?number)$"
+)
+# "day0" and "5yr" are moments, and so is what follows "from". None is the unit of the column's numbers.
+_MOMENT = re.compile(
+    rf"\b(from|since|after|at|by) ({_UNIT})\b|\b(hour|day|week|month|year) \d"
+    r"|\b\d+ (hour|hr|day|week|wk|month|mo|year|yr)\b"
+)
+
+
+def _spaced(name: str) -> str:
+    """The name's words and numbers in lower case, with a space between them."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", parted))
+
+
+def words(name: str) -> str:
+    """The name's words in lower case, with a space between them.
+
+    >>> words("OS.time"), words("survMonths_2")
+    ('os time', 'surv months')
+    """
+    return " ".join(word for word in _spaced(name).split() if not word.isdecimal())
+
+
+def time_unit(name: str) -> str | None:
+    """The unit of time that a name gives its numbers, or None if it gives none or several.
+
+    >>> time_unit("os_years_from_day0"), time_unit("Days to death (5-year study)"), time_unit("time_5yr")
+    ('year', 'day', None)
+    """
+    rest = _MOMENT.sub("", _spaced(name))
+    units = [unit for unit, spellings in UNITS.items() if re.search(rf"\b({spellings})\b", rest)]
+    return units[0] if len(units) == 1 else None
+
+
+def names_follow_up(name: str) -> bool:
+    """Whether the name says follow-up outright, as "futime" and "days_to_death" do."""
+    return bool(_FOLLOW_UP.search(words(name)))
+
+
+def names_only_a_time(name: str) -> bool:
+    """Whether the name is a bare "time" or "days", which says nothing of what was timed."""
+    return bool(_BARE_TIME.fullmatch(words(name)))
+
+
+def names_other_measure(name: str) -> bool:
+    """Whether the name says what its numbers are, and that is not follow-up: an age or a length of stay, say."""
+    return bool(_OTHER_MEASURE.search(words(name))) and not names_follow_up(name)
+
+
+def names_a_time(name: str) -> bool:
+    """Whether the name could be that of a follow-up time, as "dtime", "AVAL" and "t2" could."""
+    if names_follow_up(name) or _T.fullmatch(name.casefold()):
+        return True
+    return bool(_ANY_TIME.search(words(name))) and not names_other_measure(name)
+
+
+def names_a_fate(name: str) -> bool:
+    """Whether the name is that of something which patients are followed for, such as death or relapse."""
+    return bool(_FATE.search(words(name)))
+
+
+def names_any_outcome(name: str) -> bool:
+    """Whether the name, such as "outcome" or "y", leaves open what the outcome is."""
+    return words(name) in ("outcome", "y", "y true", "label", "target", "endpoint", "class", "")
+
+
+def names_censoring(name: str) -> bool:
+    """Whether the name is that of a flag which may be 1 for the censored."""
+    return bool(_CENSORED.search(words(name)))
+
+
+def names_no_event(name: str) -> bool:
+    """Whether the name, such as "alive", says that 1 is a patient to whom nothing has happened."""
+    return bool(_EVENT_FREE.search(words(name)))
+
+
+def names_a_test(name: str) -> bool:
+    """Whether the name, such as "analyte" or "PARAMCD", is that of a column which says what each row measured."""
+    return bool(_TEST.fullmatch(words(name)))
+
+
+def names_a_unit(name: str) -> bool:
+    """Whether the name is that of a column which gives each row's unit of measurement."""
+    return bool(_TEST_UNIT.fullmatch(words(name)))
+
+
+def names_a_sample(name: str) -> bool:
+    """Whether the name, such as "MouseID" or "specimen", is that of a column which labels each row."""
+    return bool(_SAMPLE.search(words(name)) or IDENTIFIER.search(name.casefold()))

@@ -1,0 +1,1 @@
+"""The controls and the frame that several pages share."""

@@ -1,0 +1,1 @@
+"""The controls that set, pin and validate a rule."""

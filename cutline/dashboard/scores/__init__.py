@@ -1,0 +1,1 @@
+"""The controls that rank markers and make new scores."""

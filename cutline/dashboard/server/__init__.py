@@ -1,0 +1,1 @@
+"""Starting the web server, and its routes, guards and housekeeping."""

@@ -1,0 +1,1 @@
+"""One visitor's work, and how it outlasts a reload."""

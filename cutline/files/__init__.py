@@ -1,0 +1,1 @@
+"""Bytes to a table, with a module for each format."""

@@ -1,0 +1,1 @@
+"""Delimited text, from a file or pasted from a spreadsheet."""

@@ -1,0 +1,89 @@
+"""A study in a program's hands."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, Any, Self, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cutline import metrics as m
+from cutline import study as core
+from cutline.cells.score_cells import read_scores
+from cutline.files.program_columns import from_columns
+
+from .keywords import with_names
+from .study_results import evaluation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class DownwardRule(m.Rule):
+    """The rule of a score whose low values mean the event. It equals the plain rule, and applies the right way up."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, m.Rule) and vars(self) == vars(other)
+
+    __hash__ = m.Rule.__hash__
+
+    def apply(self, scores: Any, lower_is_event: bool = True, beside: Any = None) -> NDArray[np.object_]:
+        return super().apply(scores, lower_is_event, beside)
+
+
+def as_rule(given: Any) -> m.Rule:
+    """One number is a cutoff, two are a band, and more are the cutoffs of tiers."""
+    if isinstance(given, m.Rule):
+        return m.Rule(**vars(given))
+    try:
+        edges = m.as_scores(given).tolist()
+    except m.InputError:
+        edges = []
+    if not edges or given is None or isinstance(given, bool):
+        raise m.InputError(
+            "A rule is a cutoff such as 0.3, a band such as (0.2, 0.4), three or more cutoffs for tiers, or a "
+            "cutline.Rule. For a goal such as “youden”, use with_goal."
+        )
+    return m.Rule(edges[0], edges[-1]) if len(edges) <= 2 else m.Rule.tiers(edges)
+
+
+class Study(core.Study):
+    """A table with an analysis of it. It never changes: each `with_…` gives a new one that shares its counts."""
+
+    @classmethod
+    def of(cls, study: core.Study) -> Self:
+        return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
+
+    def changed(self, **changes: Any) -> Self:
+        return cast(Self, super().changed(**with_names(changes)))
+
+    def on_score(self, column: str | int) -> Self:
+        return cast(Self, super().on_score(str(column)))
+
+    def with_rule(self, rule: m.Rule | float | Sequence[float], column: str | None = None) -> Self:
+        """A cutoff, a band as (low, high), three or more cutoffs for tiers, or a `Rule`; for this score or another."""
+        if not isinstance(column, str | None):
+            raise m.InputError("Give a band's edges together, as in with_rule((0.2, 0.4)).")
+        return cast(Self, super().with_rule(as_rule(rule), column and self.table.find(column)))
+
+    def rule_of(self, column: str) -> m.Rule:
+        kind = DownwardRule if self.analysis.score(column).lower_is_event else m.Rule
+        return kind(**vars(super().rule_of(column)))
+
+    def apply(self, scores: Any, beside: Any = None) -> NDArray[np.object_]:
+        """As `rule.apply`, for cells that are read as the score's own: its words, missing codes and limits."""
+        table = from_columns({self.score.column: scores})
+        if beside is not None and (test := self.rule.second_test):
+            other, score = (
+                from_columns({test.column: beside}),
+                replace(self.analysis.score(test.column), order=test.order),
+            )
+            beside = read_scores(other, score, np.ones(other.rows, bool)).values
+        return self.rule.apply(read_scores(table, self.score, np.ones(table.rows, bool)).values, beside=beside)
+
+    def to_frame(self, key: str = "") -> "pd.DataFrame":
+        """Its results, not its rows."""
+        return evaluation(self).to_frame(key)
+
+    def _repr_html_(self) -> str:
+        return evaluation(self, brief=True)._repr_html_()

@@ -1,0 +1,255 @@
+"""Whether a column, or one of its values, singles out patients.
+
+A value is judged by the number of patients who share it. A column's name can add to the suspicion, and never lifts it.
+"""
+
+import re
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.cases.cases import Cases
+from cutline.cases.groups import VALUES, Grouping, grouping
+from cutline.cells.categories import BLANK, Categories, categories
+from cutline.cells.dates import holds_dates
+from cutline.cells.quantities import read_quantity, typed_edge
+from cutline.study import Study
+from cutline.tables.arrow_arrays import spaced
+from cutline.tables.cell_text import PATIENT, as_text, key
+from cutline.tables.table import Table
+
+FEWEST_PATIENTS = 5  # who must share a value before a report names it
+_PERSONAL = re.compile(
+    r"(patient|pat|pt|subject|participant|person)?"
+    r"((sur|fore|first|last|middle|given|family|maiden|full|f|l|nach|vor|achter|voor)?(names?|naam)|name(first|last)"
+    r"|initials|dob|dateofbirth|birthdate|ssn|e?mail|(tele)?phone(number)?|address|postcode"
+    r"|nom|pr[eé]nom|nombre|apellidos?|nome|cognome)|(record|study|case)?id"
+)
+_BIRTH = re.compile(r"birth|born|dob|^geb|naiss|nacim|nasc")
+_PLACE = re.compile(r"(site|cent(re|er)|clinic|lab|trial|cohort|batch|fold|arm)id")
+_TRAIT = re.compile(r"age(years)?|sex|gender|dob|dateofbirth|birthdate")
+# Five digits or more that are not part of a decimal. An amount, unlike a serial number, nearly always ends in 0.
+_SERIAL_NUMBER = re.compile(r"(?<![.,\d])\d{4,}[1-9](?![.,]?\d)")
+
+
+def _letters(column: str) -> str:
+    return re.sub(r"[\W\d_]", "", column.casefold())
+
+
+def sounds_personal(column: str) -> bool:
+    return bool(PATIENT.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
+
+
+def _is_birth_date(table: Table, column: str) -> bool:
+    return bool(_BIRTH.search(_letters(column))) and table.has(column) and holds_dates(table, column)
+
+
+def _patient_column(cases: Cases) -> str | None:
+    """The identifier, unless it only groups the patients by site or batch."""
+    identifier = cases.selection.identifier
+    if identifier and _PLACE.fullmatch(_letters(identifier)):
+        return None
+    return identifier
+
+
+def is_named_personal(cases: Cases, column: str) -> bool:
+    """Whether the column is the identifier, or is named like one, like a person's name or like a date of birth."""
+    return column == _patient_column(cases) or sounds_personal(column) or _is_birth_date(cases.table, column)
+
+
+def _patients_are_known(cases: Cases) -> bool:
+    """Whether the identifier says who each row is. One that never repeats may only number the samples."""
+    identifier = _patient_column(cases)
+    if not identifier:
+        return False
+    return cases.sample.patients is not None or bool(PATIENT.search(identifier.casefold()))
+
+
+def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
+    """The number of patients who have each code in these rows."""
+    width = int(codes.max()) + 1
+    patients = cases.sample.patients
+    if cases.repeats is not None:
+        return np.bincount(codes[rows], cases.repeats[rows], width).astype(np.int64)
+    if patients is None or not _patient_column(cases):
+        return np.bincount(codes[rows], minlength=width)
+    pairs = np.sort(patients[rows] * width + codes[rows])  # many times as fast as np.unique, which hashes
+    is_first = np.diff(pairs, prepend=-1) > 0
+    return np.bincount(pairs[is_first] % width, minlength=width)
+
+
+def _values(cases: Cases, column: str) -> tuple[Categories, m.Ints] | None:
+    """A column's values, with the patients in the whole table who have each. None where they are too many to list."""
+    try:
+        values = categories(cases.table, column)
+    except m.InputError:
+        return None
+    everyone = np.ones(cases.table.rows, dtype=bool)
+    return values, _patients_by_code(cases, values.codes.astype(np.int64), everyone)
+
+
+def patients_by_value(study: Study, column: str) -> dict[str, int] | None:
+    """The number of patients who have each value of a column, or None where the values are too many to list."""
+    counted = study.recall(_values, study.cases, column)
+    if counted is None:
+        return None
+    values, sizes = counted
+    return {name: int(size) for name, size in zip(values.names, sizes, strict=False) if size and name != BLANK}
+
+
+def _are_mostly_rare(sizes: list[int]) -> bool:
+    """Whether rare values are the rule, as in a column of names, and not a few exceptions among common ones."""
+    rare = [size for size in sizes if size < FEWEST_PATIENTS]
+    return 2 * len(rare) > len(sizes) and 10 * sum(rare) > sum(sizes)
+
+
+def _holds_serial_numbers(table: Table, column: str) -> bool:
+    cells = as_text(spaced(table.column(column).drop_null(), 2000)).unique().to_pylist()
+    serial = [cell for cell in cells if _SERIAL_NUMBER.search(key(cell))]
+    return len(serial) >= 5 and 2 * len(serial) > len(cells)
+
+
+def are_record_numbers(scores: m.Floats) -> bool:
+    """Whether some distinct scores are serial numbers that all have one length, as a measurement's values do not."""
+    sizes = np.abs(scores)
+    if len(sizes) < 10 or sizes.min() < 10_000 or (sizes % 1).any():
+        return False
+    has_one_length = len(f"{sizes.min():.0f}") == len(f"{sizes.max():.0f}")
+    return has_one_length and bool(2 * np.count_nonzero(sizes % 10) > len(sizes))
+
+
+def _pairs_alike(codes: m.Ints) -> int:
+    """The number of pairs of rows that have the same code."""
+    sizes = np.unique(codes, return_counts=True)[1]
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def _determines(codes: m.Ints, trait: m.Ints) -> bool:
+    """Whether two rows with one code differ in a trait under a tenth as often as any two rows do."""
+    pairs = _pairs_alike(codes)
+    if pairs < 20:
+        return False
+    differ_within = 1 - _pairs_alike(codes * (int(trait.max()) + 1) + trait) / pairs
+    differ_overall = 1 - _pairs_alike(trait) / (len(trait) * (len(trait) - 1) / 2)
+    return 10 * differ_within < differ_overall
+
+
+def _follows_the_person(cases: Cases, values: Categories) -> bool:
+    """Whether the rows with one value have one age, one sex or one outcome, as a patient's do and a site's do not.
+
+    A list of diagnoses decides the outcome too, so the outcome counts only where the values are many.
+    """
+    rows = cases.used & (values.codes < len(values.names) - 1)
+    codes = values.codes[rows].astype(np.int64)
+    distinct = len(values.present(rows))
+    if distinct < 5:
+        return False
+    if distinct >= 20 and _determines(codes, cases.outcomes.event[rows].astype(np.int64)):
+        return True
+    traits = [name for name in cases.table.columns if name != values.column and _TRAIT.fullmatch(_letters(name))]
+    for name in traits[:3]:
+        try:
+            trait = categories(cases.table, name)
+        except m.InputError:
+            continue
+        if _determines(codes, trait.codes[rows].astype(np.int64)):
+            return True
+    return False
+
+
+def _is_hidden_identifier(study: Study, column: str) -> bool:
+    """Whether a column says who each row is, in a study that has not been told. Its rows then overcount people."""
+    cases = study.cases
+    if _patients_are_known(cases):
+        return False
+    if _holds_serial_numbers(cases.table, column):
+        return True
+    counted = study.recall(_values, cases, column)
+    return counted is not None and study.recall(_follows_the_person, cases, counted[0])
+
+
+def tells_patients_apart(study: Study, column: str) -> bool:
+    """Whether none of a column's values may be shown."""
+    if is_named_personal(study.cases, column):
+        return True
+    if not study.table.has(column):
+        return False
+    sizes = patients_by_value(study, column)
+    return sizes is None or _are_mostly_rare(list(sizes.values())) or _is_hidden_identifier(study, column)
+
+
+def value_singles_out(study: Study, column: str, value: str) -> bool:
+    """Whether a value is one that few patients have. One that these data lack is taken to be, as nothing shows more."""
+    if not study.table.has(column) or tells_patients_apart(study, column):
+        return True
+    counted = study.recall(_values, study.cases, column)
+    assert counted
+    values, sizes = counted
+    try:
+        place = values.place(value)
+    except m.InputError:
+        return True
+    is_gap = values.names[place] == BLANK
+    return not is_gap and bool(sizes[place] < FEWEST_PATIENTS)
+
+
+def edge_singles_out(study: Study, column: str, edge: str) -> bool:
+    """Whether the edge of a range or a band could be a patient's record number, or is of a personal column.
+
+    A round number, a decimal, a date or a short number such as an age only says where a range ends.
+    """
+    cases = study.cases
+    if is_named_personal(cases, column):
+        return True
+    number = typed_edge(edge)
+    if number is None or not number.is_integer() or number < 100 or float(f"{number:.2g}") == number:
+        return False
+    if not study.table.has(column):
+        return number >= 1000
+    if _is_hidden_identifier(study, column):
+        return True
+    if number < 1000:
+        return False
+    try:
+        has_it = study.recall(read_quantity, cases.table, column, cases.conventions).values == number
+    except m.InputError:
+        return True
+    patients = _patients_by_code(cases, has_it.astype(np.int64), has_it).sum()
+    return bool(0 < patients < FEWEST_PATIENTS)
+
+
+def _subgroups(study: Study, column: str) -> Grouping:
+    return study.recall(grouping, study.cases, column, study.analysis.group_by)
+
+
+def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:
+    sizes = _patients_by_code(cases, groups.codes, cases.used)
+    return {name: int(size) for name, size in zip(groups.names, sizes, strict=False) if size}
+
+
+def small_subgroups(study: Study, column: str) -> list[str]:
+    """The names of the subgroups that have too few patients among the cases to be shown."""
+    try:
+        sizes = study.recall(_patients_by_group, study.cases, _subgroups(study, column))
+    except m.InputError:  # there are no subgroups, and their view says why
+        return []
+    return [name for name, size in sizes.items() if size < FEWEST_PATIENTS]
+
+
+def subgroups_identify(study: Study, column: str) -> bool:
+    """Whether no subgroup by this column may be shown, as the analysis makes them. Years of birth may be."""
+    try:
+        groups = _subgroups(study, column)
+    except m.InputError:
+        return tells_patients_apart(study, column)
+    by_group = study.recall(_patients_by_group, study.cases, groups)
+    sizes = [size for name, size in by_group.items() if name != BLANK]
+    if sizes and max(sizes) < FEWEST_PATIENTS:
+        return True
+    if groups.by == VALUES:
+        return tells_patients_apart(study, column)
+    if groups.by == "year" and _is_birth_date(study.table, column):
+        return _are_mostly_rare(sizes)
+    if is_named_personal(study.cases, column) or _are_mostly_rare(sizes):
+        return True
+    return any(edge_singles_out(study, column, edge) for edge in groups.edges)

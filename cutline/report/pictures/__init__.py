@@ -1,0 +1,23 @@
+"""Any chart as a picture for print: a fixed width, on white, with whole names, and legible in grey.
+
+Matplotlib draws the very figure that Plotly draws on a page, so no browser is needed. It is imported on first use.
+"""
+
+from typing import Literal
+
+from cutline.sections.blocks import Chart
+from cutline.sections.figures.style import for_print
+
+Format = Literal["png", "svg"]
+
+
+def picture(chart: Chart, format: Format = "png", note: str = "") -> bytes:
+    """A square chart is 85 mm wide and any other 170 mm. A PNG has 300 dpi, and in an SVG text stays text.
+
+    The title is left to a caption. A `note` goes under the legend.
+    """
+    from .paper_layout import printed
+
+    with for_print():
+        figure = chart.figure()
+    return printed(figure, chart.height, format, note)

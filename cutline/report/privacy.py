@@ -1,0 +1,178 @@
+"""Keep out of a report every value that singles out patients: withhold it where that can be done, or else refuse."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from cutline import metrics as m
+from cutline.cases.filters import Filter
+from cutline.results.derived import combinations, in_use
+from cutline.study import Study
+from cutline.study.scores.formula import Formula, Term, rewritten
+
+from . import disclosure
+
+_WITHHELD = "(withheld)"
+_NUMBER = r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_FIRST_STAND_IN = 0xE000  # Unicode's private characters, which a formula can hold only inside a term
+
+
+class _WithheldFilter(Filter):
+    """A filter that picks the same rows, and does not say its values."""
+
+    def __str__(self) -> str:
+        return f"{self.column} = (values withheld)"
+
+
+@dataclass(frozen=True)
+class _WithheldFormula(Formula):
+    """A formula that computes as its `original` does, and whose own text is only for show."""
+
+    original: Formula
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return self.original.terms
+
+    def values(self, given: Mapping[Term, m.Floats]) -> m.Floats:
+        return self.original.values(given)
+
+
+def _refuse(column: str) -> None:
+    raise m.InputError(
+        f"The values of “{column}” could identify patients, and a report would show them. Use a column of "
+        "results instead. If this one holds results, rename it or give them in other units."
+    )
+
+
+def _check_scores(study: Study) -> None:
+    analysis = study.analysis
+    rules = [study.rule, *(pin.rule.rule for pin in analysis.pins)]
+    scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
+    scores += [rule.second_test.column for rule in rules if rule.second_test]
+    for score in dict.fromkeys(scores):
+        for column in analysis.columns_behind(score):
+            if disclosure.is_named_personal(study.cases, column):
+                _refuse(column)
+        try:
+            values = study.cases_of(score).counts.scores
+        except m.InputError:  # a score that cannot be read here, and of which nothing is shown
+            continue
+        if disclosure.are_record_numbers(values):
+            _refuse(score)
+
+
+def _check_rule_groups(study: Study, groups: m.PerGroup) -> None:
+    """A rule cannot be stated without its groups."""
+    column = groups.column
+    if groups.edges:
+        if any(disclosure.edge_singles_out(study, column, edge) for edge in groups.edges):
+            raise m.InputError(
+                f"An edge between the rule's bands of “{column}” could identify patients, and a report would show "
+                "it. Split at round numbers, or by another column."
+            )
+        return
+    if disclosure.tells_patients_apart(study, column):
+        _refuse(column)
+    sizes = disclosure.patients_by_value(study, column) or {}
+    if any(0 < sizes.get(name, 0) < disclosure.FEWEST_PATIENTS for name in groups.names):
+        raise m.InputError(
+            f"The rule has a cutoff for a group of “{column}” with under {disclosure.FEWEST_PATIENTS} patients, whom "
+            "a report could identify. Leave that group out of the rule, or join it to another."
+        )
+
+
+def _check_outcome(study: Study) -> None:
+    """A few rare diagnoses among the outcomes name nobody, and nor do the few classes of a very small study."""
+    column = study.analysis.selection.outcome.column
+    sizes = list((disclosure.patients_by_value(study, column) or {}).values())
+    fewest = disclosure.FEWEST_PATIENTS if len(sizes) >= 10 else 3
+    in_rare_classes = sum(size for size in sizes if size < fewest)
+    if disclosure.sounds_personal(column) or (len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)):
+        _refuse(column)
+
+
+def check(study: Study) -> None:
+    """Refuse a study whose outcome, scores or rules could identify patients, since no report can do without those."""
+    _check_scores(study)
+    for rule in (study.rule, *(pin.rule.rule for pin in study.analysis.pins)):
+        if rule.per_group:
+            _check_rule_groups(study, rule.per_group)
+    _check_outcome(study)
+
+
+def _public_filter(study: Study, condition: Filter) -> Filter:
+    if condition.draw:
+        return condition
+    singles_out = disclosure.value_singles_out if condition.sign == "=" else disclosure.edge_singles_out
+    if any(singles_out(study, condition.column, value) for value in condition.values):
+        return _WithheldFilter(condition.column, condition.values, condition.sign)
+    return condition
+
+
+def _public_term(study: Study, term: Term) -> Term:
+    if term.level is not None and disclosure.value_singles_out(study, term.column, term.level):
+        return Term(term.column, _WITHHELD)
+    return term
+
+
+def _public_formula(study: Study, formula: Formula) -> Formula:
+    """Each term is put aside while the numbers are judged, since a column's name may hold digits too."""
+    stand_ins = {term: chr(_FIRST_STAND_IN + place) for place, term in enumerate(formula.terms)}
+    numeric = [term for term in formula.terms if term.level is None]
+    outline = rewritten(formula.text, stand_ins.get)
+
+    def public_number(number: re.Match[str]) -> str:
+        if float(number[0]) < 10:  # a coefficient or a code
+            return number[0]
+        before = re.sub(r"[\s()]", "", outline[: number.start()])
+        after = re.sub(r"[\s()]", "", outline[number.end() :])
+        for term in numeric:
+            is_equated = before.endswith(f"{stand_ins[term]}==") or after.startswith(f"=={stand_ins[term]}")
+            singles_out = disclosure.value_singles_out if is_equated else disclosure.edge_singles_out
+            if singles_out(study, term.column, number[0]):
+                return _WITHHELD
+        return number[0]
+
+    terms = {ord(stand_in): str(_public_term(study, term)) for term, stand_in in stand_ins.items()}
+    text = re.sub(_NUMBER, public_number, outline).translate(terms)
+    return _WithheldFormula(formula.name, text, formula) if _WITHHELD in text else formula
+
+
+def _with_filters(value: Any, change: Callable[[Filter], Filter]) -> Any:
+    """An analysis, or any part of one, with every filter in it changed."""
+    if isinstance(value, Filter):
+        return change(value)
+    if isinstance(value, tuple):
+        return tuple(_with_filters(item, change) for item in value)
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        changed = {name: _with_filters(part, change) for name, part in parts.items()}
+        return value if changed == parts else replace(value, **changed)
+    return value
+
+
+def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
+    """The small subgroups, and the rare categories of the markers in a combination."""
+    categories: set[tuple[str, str]] = set()
+    group = study.analysis.group
+    if group:
+        categories.update((group, name) for name in disclosure.small_subgroups(study, group))
+    for combination in combinations(study):
+        try:
+            levels = study.fitted(combination).levels
+        except m.InputError:  # a pinned combination that these data cannot fit, and of which nothing is shown
+            continue
+        for column, names in levels.items():
+            categories.update((column, name) for name in names if disclosure.value_singles_out(study, column, name))
+    return frozenset(categories)
+
+
+def withheld(study: Study) -> Study:
+    """The same cases and figures, with no filter, formula, subgroup or model that names a few patients' value."""
+    analysis = _with_filters(study.analysis, lambda condition: _public_filter(study, condition))
+    used = in_use(study)
+    formulas = [_public_formula(study, formula) if formula.name in used else formula for formula in analysis.formulas]
+    return replace(study, analysis=replace(analysis, formulas=tuple(formulas)), withheld=_withheld_categories(study))

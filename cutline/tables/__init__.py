@@ -1,0 +1,1 @@
+"""A table as it was read: its cells, before any of them is interpreted."""

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,26 +12,51 @@ from cutline.metrics import InputError
 from cutline.tables.cell_text import tidy
 from cutline.tables.table import Table
 
-from .typed_columns import from_arrow, from_frame
+from .typed_columns import from_frame, table_from_arrow
 
-_BOOLEANS = {"0": "False", "1": "True"}
+_BOOLEAN_LABELS = {"0": "False", "1": "True"}
 
 
-def is_frame(given: object) -> bool:
-    return isinstance(given, Mapping) or hasattr(given, "columns")
+def is_frame(data: object) -> bool:
+    """Whether something has named columns, as a data frame, an Arrow table or a dictionary does."""
+    return isinstance(data, Mapping) or hasattr(data, "columns")
 
 
 def columns_of(frame: Any) -> dict[str, Any]:
-    """Those of a data frame, an Arrow table or a dictionary, by name."""
+    """The columns of a data frame, an Arrow table or a dictionary, by name."""
     names = frame if isinstance(frame, Mapping) else getattr(frame, "column_names", frame.columns)
     return {str(name): frame[name] for name in names}
 
 
-def as_column(name: str, given: Any) -> pa.Array:
-    """A copy, so that no later change to the original reaches a study."""
-    cells = _through_arrow(given)
+def read_frame(frame: Any) -> Table:
+    """A data frame, an Arrow table or a dictionary as a Table, without its nested columns."""
+    if not is_frame(frame):
+        raise InputError("Give a file's path or a data frame with the columns' names, or else y_true and y_score.")
+    is_pandas = hasattr(frame, "iloc")
+    if is_pandas:  # two of its columns may share a name, so they cannot go through a dictionary
+        return _with_name_and_fingerprint(from_frame(frame), "data frame")
+    flat_columns = {name: values for name, values in columns_of(frame).items() if not _holds_nested_cells(values)}
+    return from_columns(flat_columns, "data frame")
+
+
+def from_columns(columns: Mapping[str, Any], name: str = "arrays", beside: Table | None = None) -> Table:
+    """A table of these columns, or the table `beside` with them added. False and True are 0 and 1, with labels."""
+    arrays = {tidy(heading): as_column(heading, values) for heading, values in columns.items()}
+    _check_equal_lengths(arrays, beside)
+    booleans = [heading for heading, cells in arrays.items() if pa.types.is_boolean(cells.type)]
+    for heading in booleans:
+        arrays[heading] = arrays[heading].cast(pa.int8())
+    table = replace(table_from_arrow(pa.table(arrays)), labels=dict.fromkeys(booleans, _BOOLEAN_LABELS))
+    if beside:
+        return _with_name_and_fingerprint(_side_by_side(beside, table), beside.name)
+    return _with_name_and_fingerprint(table, name)
+
+
+def as_column(name: str, values: Any) -> pa.Array:
+    """A list, array or column as an Arrow array. It is a copy, so no later change to the original reaches a study."""
+    cells = _convert_through_arrow(values)
     if cells is None:
-        cells = _through_numpy(name, given)
+        cells = _convert_through_numpy(name, values)
     if pa.types.is_nested(cells.type):
         raise _not_a_column(name)
     return pa.concat_arrays([cells])
@@ -42,80 +66,77 @@ def _not_a_column(name: str) -> InputError:
     return InputError(f"“{name}” must be a list, an array or a column, with one value for each case.")
 
 
-def _through_arrow(given: Any) -> pa.Array | None:
-    """Whole numbers with gaps stay whole this way, and words are not copied one by one."""
-    with suppress(pa.ArrowException, TypeError):  # mixed objects, sparse numbers and the like
-        if hasattr(given, "__arrow_c_stream__") and not is_frame(given):
-            cells = pa.chunked_array(given).combine_chunks()
-            if pa.types.is_dictionary(cells.type):
-                levels = _plain_text(cells.dictionary)
-                if cells.type.ordered:
-                    return pa.DictionaryArray.from_arrays(cells.indices, levels, ordered=True)
-                cells = levels.take(cells.indices)
-            return _plain_text(cells)
-    return None
-
-
-def _plain_text(cells: pa.Array) -> pa.Array:
-    return cells.cast(pa.string()) if cells.type in (pa.string_view(), pa.large_string()) else cells
-
-
-def _through_numpy(name: str, given: Any) -> pa.Array:
-    try:
-        values = np.asanyarray(given)
-    except ValueError:
-        raise _not_a_column(name) from None
-    if values.dtype.kind == "U" and not isinstance(given, np.ndarray):  # NumPy would spell out a NaN among words
-        values = np.array(given, object)
-    if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
-        raise _not_a_column(name)
-    values = values if np.ma.isMaskedArray(values) else np.asarray(values)
-    values = values.reshape(-1).astype(values.dtype.newbyteorder("="), copy=False)
-    try:
-        return pa.array(values, from_pandas=values.dtype.kind == "O")
-    except (pa.ArrowException, TypeError, OverflowError):
-        return pa.array([None if cell is None else str(cell) for cell in values], pa.string())
-
-
-def from_columns(columns: Mapping[str, Any], name: str = "arrays", beside: Table | None = None) -> Table:
-    """A table of these columns, or another one with these added. False and True are 0 and 1, with those labels."""
-    arrays = {tidy(key): as_column(key, given) for key, given in columns.items()}
-    lengths = ({beside.name: beside.rows} if beside else {}) | {key: len(cells) for key, cells in arrays.items()}
-    if len(set(lengths.values())) > 1:
-        said = ", ".join(f"“{key}” has {length:,}" for key, length in lengths.items())
-        raise InputError(f"Each column needs one value for each case, but {said}.")
-    labels = {key: _BOOLEANS for key, cells in arrays.items() if pa.types.is_boolean(cells.type)}
-    table = from_arrow(
-        pa.table({key: cells.cast(pa.int8()) if key in labels else cells for key, cells in arrays.items()})
-    )
-    if beside:
-        cells = pa.table([*beside.cells.columns, *table.cells.columns], names=beside.columns + table.columns)
-        joined = replace(
-            beside,
-            cells=cells,
-            labels={**beside.labels, **labels},
-            units={**beside.units, **table.units},
-            orders={**beside.orders, **table.orders},
-        )
-        return _marked(joined, beside.name)
-    return _marked(replace(table, labels=labels), name)
-
-
-def read_frame(frame: Any) -> Table:
-    if not is_frame(frame):
-        raise InputError("Give a file's path or a data frame with the columns' names, or else y_true and y_score.")
-    if hasattr(frame, "iloc"):  # two of pandas' columns may share a name
-        return _marked(from_frame(frame), "data frame")
-    flat = {name: each for name, each in columns_of(frame).items() if not _is_nested(each)}
-    return from_columns(flat, "data frame")
-
-
-def _is_nested(given: Any) -> bool:
-    cells = _through_arrow(given)
+def _holds_nested_cells(values: Any) -> bool:
+    cells = _convert_through_arrow(values)
     return cells is not None and pa.types.is_nested(cells.type)
 
 
-def _marked(table: Table, name: str) -> Table:
+def _convert_through_arrow(values: Any) -> pa.Array | None:
+    """A column by way of Arrow's stream protocol, or None if it cannot go that way.
+
+    Whole numbers with gaps stay whole this way, and words are not copied one by one.
+    """
+    if not hasattr(values, "__arrow_c_stream__") or is_frame(values):
+        return None
+    try:
+        cells = pa.chunked_array(values).combine_chunks()
+        if not pa.types.is_dictionary(cells.type):
+            return _with_plain_strings(cells)
+        levels = _with_plain_strings(cells.dictionary)
+        if cells.type.ordered:
+            return pa.DictionaryArray.from_arrays(cells.indices, levels, ordered=True)
+        return levels.take(cells.indices)
+    except (pa.ArrowException, TypeError):  # mixed objects, sparse numbers and the like
+        return None
+
+
+def _with_plain_strings(cells: pa.Array) -> pa.Array:
+    """The cells, cast to Arrow's plain `string` if they are of one of its other types for text."""
+    return cells.cast(pa.string()) if cells.type in (pa.string_view(), pa.large_string()) else cells
+
+
+def _convert_through_numpy(name: str, values: Any) -> pa.Array:
+    """Anything that NumPy takes for a single column as an Arrow array; as text, if Arrow has no type for it."""
+    try:
+        array = np.asanyarray(values)
+    except ValueError:
+        raise _not_a_column(name) from None
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):  # NumPy would spell out a NaN among words
+        array = np.array(values, object)
+    is_single_column = array.ndim == 1 or array.shape[1:] == (1,)
+    if not is_single_column:
+        raise _not_a_column(name)
+    if not np.ma.isMaskedArray(array):  # other subclasses, such as a matrix, may refuse to be flattened
+        array = np.asarray(array)
+    in_native_byte_order = array.dtype.newbyteorder("=")
+    array = array.reshape(-1).astype(in_native_byte_order, copy=False)
+    try:
+        return pa.array(array, from_pandas=array.dtype.kind == "O")
+    except (pa.ArrowException, TypeError, OverflowError):
+        return pa.array([None if cell is None else str(cell) for cell in array], pa.string())
+
+
+def _check_equal_lengths(arrays: Mapping[str, pa.Array], beside: Table | None) -> None:
+    lengths = {beside.name: beside.rows} if beside else {}
+    lengths.update({name: len(cells) for name, cells in arrays.items()})
+    if len(set(lengths.values())) > 1:
+        listing = ", ".join(f"“{name}” has {length:,}" for name, length in lengths.items())
+        raise InputError(f"Each column needs one value for each case, but {listing}.")
+
+
+def _side_by_side(table: Table, added: Table) -> Table:
+    """The table with another's columns after its own."""
+    return replace(
+        table,
+        cells=pa.table([*table.cells.columns, *added.cells.columns], names=table.columns + added.columns),
+        labels={**table.labels, **added.labels},
+        units={**table.units, **added.units},
+        orders={**table.orders, **added.orders},
+    )
+
+
+def _with_name_and_fingerprint(table: Table, name: str) -> Table:
+    """The table with this name, and a digest of its cells where a file has one of its bytes. It must have rows."""
     if not table.rows:
         raise InputError("There are no cases: the columns are empty.")
     digest = hashlib.sha256()

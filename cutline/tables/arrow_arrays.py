@@ -1,4 +1,7 @@
-"""Arrow's arrays from Python's and NumPy's. Its own conversions import pandas, which doubles a short command's time."""
+"""Helpers that make and pick from Arrow's arrays by way of their buffers.
+
+Arrow's own conversions from Python and NumPy import pandas, which doubles a short command's time.
+"""
 
 from collections.abc import Sequence
 
@@ -10,23 +13,40 @@ from cutline.metrics import Ints
 
 
 def text_array(cells: Sequence[str], empty_is_null: bool = True) -> pa.Array:
+    """The texts as an Arrow array of strings."""
     data = "".join(cells).encode()
-    sizes = np.fromiter(map(len, cells if data.isascii() else map(str.encode, cells)), np.int32, len(cells))
-    filled = pa.py_buffer(np.packbits(sizes > 0, bitorder="little")) if empty_is_null else None
-    ends = np.r_[0, sizes.cumsum()].astype(np.int32)
-    return pa.Array.from_buffers(pa.string(), len(cells), [filled, pa.py_buffer(ends), pa.py_buffer(data)])
+    # In ASCII a character is one byte, so the cells need not be encoded one by one to be measured.
+    encoded_cells = cells if data.isascii() else map(str.encode, cells)
+    sizes = np.fromiter(map(len, encoded_cells), np.int32, len(cells))
+    offsets = np.r_[0, sizes.cumsum()].astype(np.int32)
+    validity = pa.py_buffer(np.packbits(sizes > 0, bitorder="little")) if empty_is_null else None
+    return pa.Array.from_buffers(pa.string(), len(cells), [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
 
 
 def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.ChunkedArray":
+    """The rows of a table or column at these places, in this order."""
     places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
 
 
 def spaced(cells: pa.ChunkedArray, about: int) -> pa.ChunkedArray:
-    """A sample of the cells, evenly spaced."""
-    return take(cells, np.arange(0, len(cells), max(1, len(cells) // about)))
+    """An evenly spaced sample of `about` so many cells, or all of them if there are too few."""
+    step = max(1, len(cells) // about)
+    return take(cells, np.arange(0, len(cells), step))
 
 
 def without(cells: pa.ChunkedArray, keys: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:
-    """Null for each cell whose key is one of the words."""
-    return pc.if_else(pc.is_in(keys, text_array(sorted(words), empty_is_null=False)), pa.nulls(1, cells.type)[0], cells)
+    """The cells, with null in place of each one whose key is among the words. `keys` has a key for each cell."""
+    is_among_words = pc.is_in(keys, text_array(sorted(words), empty_is_null=False))
+    null = pa.nulls(1, cells.type)[0]
+    return pc.if_else(is_among_words, null, cells)
+
+
+def copy_for_arrow(*parts: bytes | memoryview) -> pa.Buffer:
+    """The parts, one after another, in memory that Arrow owns.
+
+    Arrow's threads can outlive a refusal. If they still hold Python's bytes as Python exits, the process aborts.
+    """
+    copy = pa.allocate_buffer(sum(map(len, parts)))
+    pa.FixedSizeBufferWriter(copy).writelines(parts)
+    return copy

@@ -1,6 +1,7 @@
 """What the text of a cell can be: missing, a number or a word."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterable
 
@@ -9,47 +10,62 @@ import pyarrow.compute as pc
 
 # "None" and "unknown" are not here: either can be a class.
 _MISSING_WORDS = r"na n/a n.a. <na> nan null \n #null! #n/a #nv missing . .. ? - -- – —"
-_STATA_MISSING = (f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
+_STATA_MISSING = [f".{letter}" for letter in string.ascii_lowercase]
+# The keys of cells that hold no value.
 MISSING = frozenset(["", *_MISSING_WORDS.split(), *_STATA_MISSING])
+# What is stripped from both ends of a cell: spaces of every width, a byte order mark and quotation marks.
 PADDING = " \t\r\n\xa0\u202f\u2009\u200b\ufeff\"'"
+
+# The name, in lower case, of a column that identifies a patient; and of one that identifies anything.
 PATIENT = re.compile(
     r"^(pat|patient|pt|u?subj|subject|participant|person|nhs)[\s_.]?(id|no|nr|number|#)\.?$"
     r"|^(patient|subject|participant|mrn)$"
 )
 IDENTIFIER = re.compile(rf"{PATIENT.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$")
+
 FAILED_FORMULA = "a failed formula"
-# #N/A and #NULL! are not here: people and SPSS write them for a gap.
+# A spreadsheet's errors, in several languages. #N/A and #NULL! are not here: people and SPSS write them for a gap.
 FORMULA_ERROR = (
     r"^(#¡?(div/0|value|valeur|valor|wert|ref|bezug|num|zahl|nombre|spill|calc|error)!|#¿?(name|nom|nombre)\?|err:\d+)$"
 )
+
 _DASHES = frozenset("-–—")
-_PLUS = re.compile(r"\(?\d?\++\)?|\+/?-|±")
+_PLUS_GRADE = re.compile(r"\(?\d?\++\)?|\+/?-|±")  # +, 2+, (+), +/-
 _NUMBER = re.compile(r"[<>≤≥=]{0,2}\s*[-+−]?[.,]?\d[\d.,\s']*(e[-+]?\d+)?\s*%?", re.IGNORECASE)
-_DECIMAL = re.compile(r"([-+]?\d+)(?:[.,](\d*?)0*)?")
+_DECIMAL = re.compile(r"([-+]?\d+)(?:[.,](\d*?)0*)?")  # the whole part, and the decimals before any last zeros
 
 
 def tidy(text: str) -> str:
+    """The text with no padding at its ends, and one space between its words."""
     return " ".join(text.strip(PADDING).split())
 
 
 def key(text: str) -> str:
-    """Cells with one key are one value: letter case, spacing and the zeros of 1.0 do not count."""
-    plain = unicodedata.normalize("NFC", tidy(text)).casefold().replace("−", "-")
-    if number := _DECIMAL.fullmatch(plain):
-        whole, places = number.groups()
-        return whole.removeprefix("+") + (f".{places}" if places else "")
-    return plain
+    """A key that is equal for cells that hold one value. Letter case, spacing and the zeros of 1.0 do not count."""
+    folded = unicodedata.normalize("NFC", tidy(text)).casefold().replace("−", "-")
+    number = _DECIMAL.fullmatch(folded)
+    if not number:
+        return folded
+    whole, decimals = number.groups()
+    whole = whole.removeprefix("+")
+    return f"{whole}.{decimals}" if decimals else whole
 
 
 def missing_among(keys: Iterable[str]) -> frozenset[str]:
-    """What means missing in a column with these keys. A dash is a result beside + or 2+, and beside one other value."""
-    others = set(keys) - MISSING
-    return MISSING - _DASHES if len(others) == 1 or any(map(_PLUS.fullmatch, others)) else MISSING
+    """The keys that mean missing in a column that holds these keys.
+
+    A dash is a negative result, and not a gap, beside grades such as + or 2+, and beside a single other value.
+    """
+    values = set(keys) - MISSING
+    dash_is_a_result = len(values) == 1 or any(map(_PLUS_GRADE.fullmatch, values))
+    return MISSING - _DASHES if dash_is_a_result else MISSING
 
 
 def looks_numeric(text: str) -> bool:
+    """Whether the text is a number in any country's notation, such as "1.234,5", "<0.01" or "12%"."""
     return bool(_NUMBER.fullmatch(text.strip(PADDING)))
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A column of numbers or text as text."""
     return column if pa.types.is_string(column.type) else pc.cast(column, pa.string())

@@ -1,154 +1,152 @@
 """The cells of a large file, read as they are asked for."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
-import numpy as np
 import pyarrow as pa
 
-from cutline.files.text.text_blocks import READING, Block, Text
-from cutline.metrics import Ints, in_parallel
+from cutline.metrics import Ints
 
 from .arrow_arrays import take
 from .limits import MB
 
-LARGE = 20 * MB  # a smaller file is read whole
+LARGE_FILE = 20 * MB  # a smaller file is read whole
 _MOST_PASSES = 4  # over the file, of which the last reads every column that is left
 
 
-class Body(ABC):
-    """The rows below a header. `at_hand` has the columns that have been read, by place."""
+class ColumnStore(ABC):
+    """A file's columns by their places, of which some are `loaded` and the others are read when they are needed."""
 
-    def __init__(self, at_hand: Mapping[int, pa.ChunkedArray], width: int) -> None:
-        self.at_hand, self.width, self.passes = dict(at_hand), width, 1
-        self.rows = len(next(iter(at_hand.values())))
+    def __init__(self, loaded: Mapping[int, pa.ChunkedArray], width: int) -> None:
+        self.loaded = dict(loaded)
+        self.width = width
+        self.rows = len(next(iter(loaded.values())))
+        self._passes = 1
 
     @abstractmethod
-    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]: ...
+    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
+        """The columns at these places, from one pass over the file. The store does not keep them."""
 
-    def fetch(self, places: Sequence[int]) -> None:
-        if places := [place for place in places if place not in self.at_hand]:
-            self.at_hand = self.at_hand | dict(zip(places, self.read(places), strict=True))
+    def load(self, places: Sequence[int]) -> None:
+        """Read and keep those of the columns at these places that are not loaded yet."""
+        unread = [place for place in places if place not in self.loaded]
+        if unread:
+            self.loaded = self.loaded | dict(zip(unread, self.read(unread), strict=True))
 
     def column(self, place: int) -> pa.ChunkedArray:
-        if place not in self.at_hand:
-            self.passes += 1
-            self.fetch([place] if self.passes < _MOST_PASSES else range(self.width))
-        return self.at_hand[place]
+        """The column at this place, which is loaded if need be."""
+        if place not in self.loaded:
+            self._passes += 1
+            self.load([place] if self._passes < _MOST_PASSES else range(self.width))
+        return self.loaded[place]
 
     def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
-        """Every column, in these rows."""
-        self.fetch(range(self.width))
-        return [take(self.at_hand[place], rows) for place in range(self.width)]
+        """Every column's cells in the rows at these places."""
+        self.load(range(self.width))
+        return [take(self.loaded[place], rows) for place in range(self.width)]
 
     def slice(self, start: int, length: int) -> Sequence[pa.ChunkedArray]:
-        self.fetch(range(self.width))
-        return [self.at_hand[place].slice(start, length) for place in range(self.width)]
+        """Every column's cells in a run of rows."""
+        self.load(range(self.width))
+        return [self.loaded[place].slice(start, length) for place in range(self.width)]
 
 
-class TextBody(Body):
-    """`starts` has the place of each block's first row."""
+class NamedColumnStore(ColumnStore):
+    """The columns of a format whose library reads them by name, as those of Parquet, SPSS and Stata do."""
 
-    def __init__(self, text: Text, blocks: Sequence[Block]) -> None:
-        self.text, self.blocks = text, blocks
-        self.starts = list(accumulate((block.cells.num_rows for block in blocks[:-1]), initial=0))
-        read = min((block.cells for block in blocks), key=lambda cells: cells.num_columns).column_names
-        cells = pa.concat_tables(block.cells.select(read) for block in blocks)
-        super().__init__(dict(zip(map(int, read), cells.columns, strict=True)), text.width)
-
-    def _cells(self, block: Block, places: Sequence[int]) -> pa.Table:
-        names = list(map(str, places))
-        is_read = set(names) <= set(block.cells.column_names)
-        return block.cells.select(names) if is_read else self.text.parse(block.span, places)
+    def __init__(self, names: Sequence[str], read_named: Callable[[list[str]], pa.Table], loaded: pa.Table) -> None:
+        self._names = names
+        self._read_named = read_named
+        self.places = {name: place for place, name in enumerate(names)}
+        super().__init__({self.places[name]: loaded[name] for name in loaded.column_names}, len(names))
 
     def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
-        return list(
-            pa.concat_tables(in_parallel(lambda block: self._cells(block, places), self.blocks, READING)).columns
-        )
-
-    def slice(self, start: int, length: int) -> Sequence[pa.ChunkedArray]:
-        first, last = (bisect_right(self.starts, row) - 1 for row in (start, start + max(length - 1, 0)))
-        parts = in_parallel(lambda block: self._cells(block, range(self.width)), self.blocks[first : last + 1], "")
-        return list(pa.concat_tables(parts).slice(start - self.starts[first], length).columns)
-
-    def take(self, rows: Ints) -> Sequence[pa.ChunkedArray]:
-        """From only the blocks that hold them."""
-        holders = np.searchsorted(self.starts, rows, "right") - 1
-
-        def excerpt(at: int) -> pa.Table:
-            return take(self._cells(self.blocks[at], range(self.width)), rows[holders == at] - self.starts[at])
-
-        parts = in_parallel(excerpt, np.unique(holders).tolist() or [0], READING)
-        return list(take(pa.concat_tables(parts), np.argsort(np.argsort(holders, kind="stable"))).columns)
-
-
-class NamedBody(Body):
-    """Of a format whose library reads columns by their `names`."""
-
-    def __init__(self, names: Sequence[str], read: Callable[[list[str]], pa.Table], at_hand: pa.Table) -> None:
-        self.places, self._names, self._read = {name: place for place, name in enumerate(names)}, names, read
-        super().__init__({self.places[name]: at_hand[name] for name in at_hand.column_names}, len(names))
-
-    def read(self, places: Sequence[int]) -> Sequence[pa.ChunkedArray]:
+        """The columns at these places, in this order, whichever order the library gives them in."""
         names = [self._names[place] for place in places]
-        return list(self._read(names).select(names).columns)
+        return list(self._read_named(names).select(names).columns)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Deferred:
-    """As much of an Arrow table as Cutline uses. A column is a place in the body, or one that was added."""
+    """A stand-in for an Arrow table whose columns are read on demand. It has those methods that Cutline uses.
 
-    body: Body
+    `sources` has for each column's name either its place in the store, or the cells of a column that was added.
+    """
+
+    store: ColumnStore
     sources: Mapping[str, "int | pa.ChunkedArray"]
 
     @property
     def column_names(self) -> list[str]:
+        """The names of all columns, read or not."""
         return list(self.sources)
 
     @property
     def num_rows(self) -> int:
-        return self.body.rows
+        """The number of rows."""
+        return self.store.rows
 
     @property
-    def at_hand(self) -> dict[str, pa.ChunkedArray]:
-        sources = self.sources.items()
-        return {name: self.column(name) for name, at in sources if not isinstance(at, int) or at in self.body.at_hand}
+    def loaded(self) -> dict[str, pa.ChunkedArray]:
+        """The columns that cost no pass over the file, by name."""
+        unread = self._unread_places()
+        return {name: self.column(name) for name in self.sources if name not in unread}
 
     @property
     def columns(self) -> list[pa.ChunkedArray]:
-        self.body.fetch([source for source in self.sources.values() if isinstance(source, int)])
-        return list(map(self.column, self.sources))
+        """Every column. The unread ones are loaded in one pass."""
+        self.store.load(list(self._unread_places().values()))
+        return [self.column(name) for name in self.sources]
+
+    def _unread_places(self) -> dict[str, int]:
+        return {
+            name: source
+            for name, source in self.sources.items()
+            if isinstance(source, int) and source not in self.store.loaded
+        }
 
     def column(self, name: str) -> pa.ChunkedArray:
+        """The named column, which stays loaded."""
         source = self.sources[name]
-        return self.body.column(source) if isinstance(source, int) else source
+        return self.store.column(source) if isinstance(source, int) else source
 
-    def whole(self) -> pa.Table:
+    def to_arrow(self) -> pa.Table:
+        """A real Arrow table with every column."""
         return pa.table(self.columns, names=self.column_names)
 
     def lent(self, names: Sequence[str]) -> pa.Table:
-        """These columns, of which the body keeps none that it did not have."""
-        found = self.at_hand
-        if unread := {name: at for name in names if name not in found and isinstance(at := self.sources[name], int)}:
-            found |= dict(zip(unread, self.body.read(list(unread.values())), strict=True))
-        return pa.table([found[name] for name in names], names=list(names))
+        """A table of the named columns. Those that have to be read for it do not stay loaded."""
+        places = self._unread_places()
+        unread = {name: places[name] for name in names if name in places}
+        columns = self.loaded
+        if unread:
+            columns.update(zip(unread, self.store.read(list(unread.values())), strict=True))
+        return pa.table([columns[name] for name in names], names=list(names))
 
     def take(self, rows: Ints) -> pa.Table:
-        cells = self.body.take(rows)
-        columns = [cells[at] if isinstance(at, int) else take(at, rows) for at in self.sources.values()]
-        return pa.table(columns, names=self.column_names)
+        """A table of the rows at these places."""
+        return self._some_rows(self.store.take(rows), lambda added: take(added, rows))
 
     def slice(self, start: int, length: int | None = None) -> pa.Table:
-        length = self.num_rows - start if length is None else min(length, self.num_rows - start)
-        cells = self.body.slice(start, length)
-        columns = [cells[at] if isinstance(at, int) else at.slice(start, length) for at in self.sources.values()]
+        """A table of `length` rows from `start`, or of all the rest."""
+        rows_left = self.num_rows - start
+        rows = rows_left if length is None else min(length, rows_left)
+        return self._some_rows(self.store.slice(start, rows), lambda added: added.slice(start, rows))
+
+    def _some_rows(
+        self, stored: Sequence[pa.ChunkedArray], same_rows_of: Callable[[pa.ChunkedArray], pa.ChunkedArray]
+    ) -> pa.Table:
+        """A table from some rows of the store's columns, and the same rows of the added ones."""
+        columns = [
+            stored[source] if isinstance(source, int) else same_rows_of(source) for source in self.sources.values()
+        ]
         return pa.table(columns, names=self.column_names)
 
     def append_column(self, name: str, column: pa.Array) -> "Deferred":
+        """A copy with one more column."""
         return replace(self, sources={**self.sources, name: pa.chunked_array([column])})
 
     def drop_columns(self, names: Sequence[str]) -> "Deferred":
+        """A copy without the named columns."""
         return replace(self, sources={name: source for name, source in self.sources.items() if name not in names})

@@ -1,7 +1,5 @@
 """A table as it was read, before any cell is interpreted."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,10 +11,16 @@ import pyarrow as pa
 from cutline.metrics import Flags, InputError, in_steps
 from cutline.words import quoted
 
-from .cell_text import tidy
+from .column_names import loose_name, without_number
 from .deferred_cells import Deferred
 
+# The reasons for which a row is set aside, as the user reads them.
+UNITS_ROW = "a units row"
+TOTALS_ROW = "a totals row"
+NOTE_ROW = "a note under the table"
+
 _UNITS_OF_TIME = ("hours", "days", "weeks", "months", "years")
+_MOST_COLUMNS_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,23 @@ class Layout:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
-    """Every row below the header, empty ones too, so that the row at place p is the file's row `first_row` + p.
+    """The cells below a file's header, with all that the file says about them.
 
-    `set_aside` holds the places of units and totals rows. `labels` holds a column's value labels by code. `source`
-    says what a lone point or comma before three digits can mean; see `numerals`. `doubts` are for the user to check.
-    `hidden` holds the places of rows that a spreadsheet hides, and `weight` the column that SPSS weights cases by.
-    `titles` and `units` come from variable labels; a column of durations holds days, and has that unit.
-    `orders` holds the levels of ordered factors, lowest first.
-    `originals` fetches the columns in which the file holds more than `cells` does.
+    Empty rows are kept, so that the row at place p, counting from 0, is the file's row `first_row` + p.
+
+    Attributes:
+        set_aside: The places of rows that are no cases, by reason: `UNITS_ROW`, `TOTALS_ROW` or `NOTE_ROW`.
+        labels: For each column that has value labels, the label by the key of its code.
+        source: Whether the cells came from text between commas, from other text, or from typed columns. That decides
+            what a lone point or comma before three digits can mean; see `numerals`.
+        sheets: The names of all the file's sheets or data frames, of which this table is `sheet`.
+        doubts: Sentences on what the reader had to assume, for the user to check.
+        hidden: The places of rows that a spreadsheet hides.
+        weight: The column that SPSS weights cases by.
+        titles: Columns' titles, from variable labels.
+        units: Columns' units, from variable labels. A column of durations holds days, and has that unit.
+        orders: The levels of ordered factors, lowest first.
+        originals: Fetches the columns in which the file holds more than `cells` does, such as declared missing codes.
     """
 
     cells: "pa.Table | Deferred"
@@ -56,25 +69,19 @@ class Table:
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
 
-    def as_saved(self, rows: int) -> Iterator[pa.Table]:
-        """For a download, so many rows at a time, with the declared missing codes that `cells` leaves empty."""
-        originals = self.originals()
-        for start in in_steps(range(0, self.rows, rows), "Writing the rows"):
-            cells = zip(self.columns, self.cells.slice(start, rows).columns, strict=True)
-            own = [originals[name].slice(start, rows) if name in originals else each for name, each in cells]
-            yield pa.table(own, names=self.columns)
+    @property
+    def title(self) -> str:
+        """The file's name, with the sheet's if there are several."""
+        return f"{self.name}, sheet “{self.sheet}”" if len(self.sheets) > 1 else self.name
 
-    @cached_property
-    def empty_rows(self) -> Flags:
-        if not isinstance(self.cells, Deferred):
-            return _all_null(self.cells.columns, self.rows)
-        empty = _all_null(list(self.cells.at_hand.values()), self.rows)
-        if len(places := np.flatnonzero(empty)):
-            empty[places] = _all_null(self.cells.take(places).columns, len(places))
-        return empty
+    @property
+    def rows(self) -> int:
+        """The number of rows, empty ones included."""
+        return int(self.cells.num_rows)
 
     @property
     def columns(self) -> list[str]:
+        """The columns' names, in order."""
         return list(self._places)
 
     @cached_property
@@ -85,93 +92,92 @@ class Table:
     def _loose_names(self) -> frozenset[str]:
         return frozenset(map(loose_name, self._places))
 
-    @property
-    def title(self) -> str:
-        return f"{self.name}, sheet “{self.sheet}”" if len(self.sheets) > 1 else self.name
-
-    @property
-    def rows(self) -> int:
-        return int(self.cells.num_rows)
-
     def has(self, name: str) -> bool:
+        """Whether a column has this name, apart from letter case, spaces and underscores."""
         return loose_name(name) in self._loose_names
 
     def if_present(self, name: str | None) -> str | None:
-        """For an optional column that was named for another table."""
+        """The name if this table has such a column, or else None. For an optional column named for another table."""
         return name if name and self.has(name) else None
 
     def find(self, name: str) -> str:
-        """The column's own name. Letter case, spaces and underscores matter only where they tell columns apart."""
+        """The exact name of the column that the user means, or an InputError if there is none or more than one.
+
+        Letter case, spaces and underscores matter only where they tell columns apart.
+        """
         name = str(name)  # a data frame's columns may be labelled with whole numbers
         if name in self._places:
             return name
-        found = [column for column in self.columns if loose_name(column) == loose_name(name)]
-        if len(found) == 1:
-            return found[0]
-        found = found or [
-            column for column in self.columns if loose_name(re.sub(r" \(\d+\)$", "", column)) == loose_name(name)
-        ]
-        if found:
-            raise InputError(f"More than one column is named “{name}”. Choose one of {quoted(found)}.")
-        place = f"The sheet “{self.sheet}”" if self.sheet else "The file"
-        others = f" The sheets are {quoted(self.sheets)}." if len(self.sheets) > 1 else ""
-        raise InputError(
-            f"{place} has no column “{name}”. Its columns are {quoted(self.columns, 20)}.{others}",
-            "header_row",
-            *["sheet"] * bool(others),
-        )
+        wanted = loose_name(name)
+        matches = [column for column in self.columns if loose_name(column) == wanted]
+        if len(matches) == 1:
+            return matches[0]
+        if not matches:
+            matches = [column for column in self.columns if loose_name(without_number(column)) == wanted]
+        if matches:
+            raise InputError(f"More than one column is named “{name}”. Choose one of {quoted(matches)}.")
+        raise self._no_such_column(name)
+
+    def _no_such_column(self, name: str) -> InputError:
+        holder = f"The sheet “{self.sheet}”" if self.sheet else "The file"
+        message = f"{holder} has no column “{name}”. Its columns are {quoted(self.columns, _MOST_COLUMNS_LISTED)}."
+        if len(self.sheets) > 1:
+            return InputError(f"{message} The sheets are {quoted(self.sheets)}.", "header_row", "sheet")
+        return InputError(message, "header_row")
 
     def column(self, name: str) -> pa.ChunkedArray:
+        """The cells of the named column. In a large file this may cost a pass over it, the first time."""
         return self.cells.column(self.find(name))
 
     def unit_hint(self, time: str | None) -> str | None:
-        """The unit of time that the file records for a column, as for a duration; or else the column's name."""
+        """The unit of time that the file records for a column, or else the column's name, which may hold a unit."""
         if not time or not self.has(time):
             return time
         recorded = self.units.get(self.find(time), "").casefold()
         return recorded if recorded in _UNITS_OF_TIME else time
 
+    @cached_property
+    def empty_rows(self) -> Flags:
+        """For each row, whether all its cells are empty."""
+        if not isinstance(self.cells, Deferred):
+            return _is_null_in_all(self.cells.columns, self.rows)
+        # Only the rows that are empty in the loaded columns are read in full.
+        is_empty = _is_null_in_all(list(self.cells.loaded.values()), self.rows)
+        suspects = np.flatnonzero(is_empty)
+        if len(suspects):
+            is_empty[suspects] = _is_null_in_all(self.cells.take(suspects).columns, len(suspects))
+        return is_empty
+
     def excerpt(self, names: Sequence[str], places: Sequence[int]) -> list[pa.ChunkedArray]:
-        """A few rows of these columns, without reading the rest of them."""
-        cells, names = self.cells, list(map(self.find, names))
-        if isinstance(cells, Deferred) and not set(names) <= set(cells.at_hand):
-            return list(map(cells.take(np.array(places, np.int64)).column, names))
-        return [
-            pa.chunked_array([chunk for at in places for chunk in column.slice(at, 1).chunks], column.type)
-            for column in map(self.column, names)
-        ]
+        """The named columns' cells in a few rows, without reading the other rows of a large file."""
+        names = [self.find(name) for name in names]
+        if isinstance(self.cells, Deferred) and not set(names).issubset(self.cells.loaded):
+            rows = self.cells.take(np.array(places, np.int64))
+            return [rows.column(name) for name in names]
+        return [_few_cells(self.column(name), places) for name in names]
+
+    def as_saved(self, rows: int) -> Iterator[pa.Table]:
+        """The table for a download, so many rows at a time, with the missing codes that `cells` leaves empty."""
+        originals = self.originals()
+        for start in in_steps(range(0, self.rows, rows), "Writing the rows"):
+            columns = dict(zip(self.columns, self.cells.slice(start, rows).columns, strict=True))
+            for name in columns.keys() & originals.keys():
+                columns[name] = originals[name].slice(start, rows)
+            yield pa.table(list(columns.values()), names=self.columns)
 
 
-def _all_null(columns: Sequence[pa.ChunkedArray], rows: int) -> Flags:
-    if not all(column.null_count for column in columns):
+def _few_cells(column: pa.ChunkedArray, places: Sequence[int]) -> pa.ChunkedArray:
+    """The cells at these places. They are sliced out, since Arrow's `take` would first join the column's chunks."""
+    chunks = []
+    for place in places:
+        chunks += column.slice(place, 1).chunks
+    return pa.chunked_array(chunks, column.type)
+
+
+def _is_null_in_all(columns: Sequence[pa.ChunkedArray], rows: int) -> Flags:
+    if any(column.null_count == 0 for column in columns):
         return np.zeros(rows, dtype=bool)
-    empty = np.ones(rows, dtype=bool)
+    is_null = np.ones(rows, dtype=bool)
     for column in columns:
-        empty &= np.from_dlpack(column.is_null().cast(pa.int8()).combine_chunks()) == 1
-    return empty
-
-
-def loose_name(name: str) -> str:
-    """A key that is equal for names that differ only in letter case, spaces and underscores."""
-    return re.sub(r"[\s_]+", "", str(name)).casefold()
-
-
-def own_names(header: Sequence[str], column: Callable[[int], pa.ChunkedArray]) -> dict[str, int]:
-    """A name of its own for each column, with its place. Columns with no name and no cells go, as do exact copies."""
-    kept: list[tuple[str, int]] = []
-    namesakes: dict[str, list[int]] = {}
-    for place, name in enumerate(map(tidy, header)):
-        is_copy = any(column(place).equals(column(other)) for other in namesakes.get(name, ()))
-        if (name or column(place).null_count < len(column(place))) and not is_copy:
-            kept.append((name or f"Column {place + 1}", place))
-            namesakes.setdefault(kept[-1][0], []).append(place)
-    uses, places = Counter(name for name, _ in kept), dict[str, int]()
-    for name, place in kept:
-        numbered = (f"{name} ({number})" for number in range(1, 2 * len(kept) + 1))
-        places[name if uses[name] == 1 else next(n for n in numbered if n not in places and n not in uses)] = place
-    return places
-
-
-def named(header: Sequence[str], columns: Sequence[pa.ChunkedArray]) -> pa.Table:
-    places = own_names(header, columns.__getitem__)
-    return pa.table([columns[place] for place in places.values()], names=list(places))
+        is_null &= np.from_dlpack(column.is_null().cast(pa.int8()).combine_chunks()) == 1
+    return is_null

@@ -13,7 +13,7 @@ from cutline.files import parquet
 from cutline.files.file_formats import File
 from cutline.files.statistical import spss_stata_sas
 from cutline.files.text import delimited, text_blocks
-from cutline.files.workbooks import workbook_metadata
+from cutline.files.workbooks import xlsx_metadata
 from cutline.metrics import InputError, Rule
 from cutline.report import called_rows
 
@@ -52,9 +52,9 @@ def seen(text):
 
 
 def in_small_blocks(monkeypatch, size):
-    monkeypatch.setattr(text_blocks, "BLOCK", size)
-    monkeypatch.setattr(delimited, "LARGE", 0)
-    monkeypatch.setattr(delimited, "NARROW", 0)
+    monkeypatch.setattr(text_blocks, "BLOCK_BYTES", size)
+    monkeypatch.setattr(delimited, "LARGE_FILE", 0)
+    monkeypatch.setattr(delimited, "FEW_COLUMNS", 0)
 
 
 def test_blocks_give_what_lines_do(monkeypatch):
@@ -77,8 +77,8 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     assert cases(study) == cases(whole)
     assert left_out(study) == {"an empty row": [202], "a note under the table": [203]}
     assert called_rows.preview(study.table) == called_rows.preview(whole.table)
-    assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
-    assert {block.cells.num_columns for block in study.table.cells.body.blocks[:-1]} == {3}
+    assert list(study.table.cells.loaded) == ["id", "outcome", "score"]
+    assert {block.cells.num_columns for block in study.table.cells.store.blocks[:-1]} == {3}
     at_once = [called_rows.with_calls(whole, cell) for cell in (None, "fp", "equivocal_events")]
     monkeypatch.setattr(called_rows, "_CELLS_AT_ONCE", 300)
     assert [called_rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
@@ -86,7 +86,7 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     ranked = dict(cutline.screen(whole))
     monkeypatch.setattr(marker_columns, "_CELLS_AT_ONCE", 2 * whole.table.rows)
     assert dict(cutline.screen(study)) == ranked
-    assert list(study.table.cells.at_hand) == ["id", "outcome", "score"]
+    assert list(study.table.cells.loaded) == ["id", "outcome", "score"]
 
 
 @pytest.mark.parametrize("ending", ["sav", "dta"])
@@ -100,9 +100,9 @@ def test_a_statistics_file_gives_the_same_with_its_numbers_left_for_later(monkey
         frame["age"] = np.float32([0.7, 1, 2, np.nan])
         frame.to_stata(path, write_index=False, value_labels=labels)
     whole = cutline.load(path, "outcome", "score").table
-    monkeypatch.setattr(spss_stata_sas, "LARGE", 0)
+    monkeypatch.setattr(spss_stata_sas, "LARGE_FILE", 0)
     table = cutline.load(path, "outcome", "score").table
-    assert list(table.cells.at_hand) == ["site", "outcome", "score", "seen"]
+    assert list(table.cells.loaded) == ["site", "outcome", "score", "seen"]
     assert table.labels == whole.labels == {"sex": {"1": "Female", "2": "Male"}}
     assert table.column("age").equals(whole.column("age"))
     assert saved(table).equals(saved(whole))
@@ -112,13 +112,13 @@ def test_a_large_parquet_file_keeps_its_other_numbers_for_later(tmp_path, monkey
     cells = {"site": ["a", "b"], "outcome": [0, 1], "age": np.float32([0.7, np.nan]), "score": [1, 2], "a.b": [3, 4]}
     pd.DataFrame(cells).to_parquet(path := tmp_path / "a.parquet")
     whole = cutline.load(path, "outcome", "score").table
-    monkeypatch.setattr(parquet, "LARGE", 0)
+    monkeypatch.setattr(parquet, "LARGE_FILE", 0)
     table = cutline.load(path, "outcome", "score").table
-    assert list(table.cells.at_hand) == ["site", "outcome", "score"]
+    assert list(table.cells.loaded) == ["site", "outcome", "score"]
     assert saved(table).equals(saved(whole)) and table.column("age").to_pylist() == [0.7, None]
 
 
 @pytest.mark.parametrize(("cell", "is_small"), [("BZ299", True), ("CA1", False), ("AAA1", False), ("A300", False)])
 def test_a_sheet_is_not_taken_at_its_word_for_its_size(cell, is_small):
     xml = f'<worksheet xmlns:r="http"><dimension ref="A1:BC250"/><c r="{cell}"><v>1</v></c></worksheet>'
-    assert workbook_metadata._is_small(xml.encode()) == is_small
+    assert xlsx_metadata.is_surely_small(xml.encode()) == is_small

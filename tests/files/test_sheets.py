@@ -12,7 +12,7 @@ import pytest
 from cutline import InputError
 from cutline.files.file_formats import File
 from cutline.files.pick_sheet import SheetError
-from cutline.files.workbooks import sheets, workbook_metadata
+from cutline.files.workbooks import sheets, xlsx_metadata
 from cutline.study.opening import read
 from cutline.tables.table import Layout
 
@@ -96,7 +96,7 @@ def test_a_column_of_formulas_without_results_says_to_save_the_workbook():
 def test_zeros_that_stand_in_for_results_are_not_scores(results, failed):
     xml = "".join(f'<c r="A{at}"><f>B1</f><v>{value}</v></c>' for at, value in enumerate(results, 1))
     xml += '<c r="A3" t="str"><f>""</f><v></v></c>'
-    assert len(workbook_metadata._xlsx(xml.encode(), [], True).failed) == failed
+    assert len(xlsx_metadata.scan_xlsx_sheet(xml.encode(), [], awaits_calculation=True).failed_formulas) == failed
 
 
 def test_an_ods_has_its_hidden_rows_merges_and_errors():

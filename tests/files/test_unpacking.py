@@ -16,7 +16,7 @@ import xlsxwriter
 
 from cutline import InputError
 from cutline.files.file_formats import File
-from cutline.files.workbooks import excel_records, workbook_metadata
+from cutline.files.workbooks import workbook_metadata, xls_metadata, xlsb_metadata
 from cutline.study.opening import read
 from cutline.tables import limits
 
@@ -130,12 +130,12 @@ def test_an_xls_text_may_run_on_into_the_next_record():
     first = bytes(8) + struct.pack("<HB", 2, 0) + b"ab" + struct.pack("<HBH", 5, 8, 1) + b"cde"
     second = b"\1" + "fg".encode("utf-16-le") + bytes(4) + struct.pack("<HB", 1, 0) + b"h"
     book = struct.pack("<HH", 0xFC, len(first)) + first + struct.pack("<HH", 0x3C, len(second)) + second
-    assert excel_records.xls_text_lengths(book) == [2, 5, 1]
+    assert xls_metadata.xls_text_lengths(book) == [2, 5, 1]
 
 
 def test_the_shared_text_of_excels_binary_formats_is_counted():
     data = Path(__file__).with_name("synthetic.xls").read_bytes()
-    assert workbook_metadata.outlines(data)[0].text >= len("outcome" + "score")
+    assert workbook_metadata.scan_workbook(data)[0].text_length >= len("outcome" + "score")
     texts = bytes([19, 11, 0]) + struct.pack("<I", 3) + "abc".encode("utf-16-le")
     cells = (bytes([7, 12]) + bytes(12)) * 4
-    assert workbook_metadata._xlsb(cells, excel_records.xlsb_text_lengths(texts)).text == 12
+    assert xlsb_metadata.scan_xlsb_sheet(cells, xlsb_metadata.xlsb_text_lengths(texts)).text_length == 12

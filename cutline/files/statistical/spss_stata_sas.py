@@ -1,195 +1,179 @@
-"""SPSS, Stata and SAS."""
+"""The reader of SPSS, Stata and SAS files, with their labels, missing codes and durations."""
 
-import io
 import re
-import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import time
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
 from cutline.cells.display_names import from_labels
-from cutline.files.durations import SECONDS_IN_A_DAY, clock_text, could_be_times_of_day, in_days
-from cutline.files.typed_columns import from_frame, read_first
+from cutline.files.body_rows import READING_THE_FILE
+from cutline.files.durations import SECONDS_IN_A_DAY, clock_text, could_be_times_of_day, units_of_days
+from cutline.files.first_columns import first_typed_columns
+from cutline.files.typed_columns import from_frame
 from cutline.metrics import report_progress
 from cutline.tables.cell_text import key
-from cutline.tables.deferred_cells import LARGE, Deferred, NamedBody
-from cutline.tables.limits import CELL, DATE, LIMITS, MB, OBJECT, Unpacked, check_shape
+from cutline.tables.deferred_cells import LARGE_FILE, Deferred, NamedColumnStore
 from cutline.tables.table import Table
 
-from .stata_long_texts import long_text_size
+from .readstat_file import Frame, Metadata, ReadstatFile
+from .spss_weight import weight_column_place
 
-_PLAIN = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a number
-_DATED = re.compile(r"DATE|TIME|YY|8601|^%-?[td]")
+Seconds: TypeAlias = Any  # a pandas column of seconds
+
+_NUMBER_FORMAT = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a plain number
 
 
-def read_statistical(data: bytes, kind: str, catalog: bytes | None = None, wanted: Sequence[str] = ()) -> Table:
-    """`kind` ends the name of pyreadstat's reader. Declared missing codes become missing cells."""
-    _check_size(data, kind)
-    report_progress(0.2, "Reading the file")
-    part = _part(data, kind, wanted) if wanted and len(data) > LARGE and kind in ("sav", "dta") else None
-    frame, about = part or _read(data, kind)
-    frame = _as_stored(frame, about)
-    clocks = _in_seconds(data, kind, frame)
-    durations = {name: seconds for name, seconds in clocks.items() if _is_duration(name, seconds, about)}
+def read_spss_stata_sas(file: ReadstatFile, catalog: bytes | None, wanted: Sequence[str]) -> Table:
+    """The table in a file, in which declared missing codes are missing cells. `catalog` holds SAS's value labels."""
+    file.check_size()
+    report_progress(0.2, READING_THE_FILE)
+    partial_reading = _read_first_columns(file, wanted)
+    frame, metadata = partial_reading or file.read()
+    frame = _with_single_precision(frame, metadata)
+
+    clocks = _clock_columns_in_seconds(file, frame)
+    durations = {name: seconds for name, seconds in clocks.items() if _is_duration(name, seconds, metadata)}
     for name, seconds in clocks.items():
-        frame[name] = seconds / SECONDS_IN_A_DAY if name in durations else seconds.map(clock_text, na_action="ignore")
-    sets = _read(catalog, "sas7bcat")[1].value_labels if catalog else about.value_labels
-    # Thousands of columns may share one long set of labels.
-    keyed = {name: {key(str(code)): str(label) for code, label in codes.items()} for name, codes in sets.items()}
-    labels = {column: keyed[name] for column, name in about.variable_to_label.items() if name in keyed}
-    whole = [name for name in frame if kind == "xport" or not frame[name].hasnans or name in clocks]
-    gaps = [name for name in about.column_names if name not in whole]
+        frame[name] = seconds / SECONDS_IN_A_DAY if name in durations else _as_clock_text(seconds)
+
     table = from_frame(frame)
-    if part:
-        body = NamedBody(about.column_names, partial(_variables, data, kind, about), table.cells)
-        table = Table(Deferred(body, body.places))
-    weight = _weight(data) if kind == "sav" else None
-    titles, units = from_labels(about.column_names_to_labels)
+    if partial_reading:
+        store = NamedColumnStore(metadata.column_names, partial(_read_later_columns, file, metadata), table.cells)
+        table = replace(table, cells=Deferred(store, store.places))
+
+    titles, units = from_labels(metadata.column_names_to_labels)
+    may_hold_codes = _columns_that_may_hold_codes(file, frame, metadata, clocks)
     return replace(
         table,
-        labels=labels,
+        labels=_value_labels(metadata, catalog),
         titles=titles,
-        units=units | in_days(durations),
-        weight=None if weight is None else about.column_names[weight],
-        originals=partial(_originals, data, kind, gaps, durations),
+        units=units | units_of_days(durations),
+        weight=_weight_column(file, metadata),
+        originals=partial(_read_originals, file, may_hold_codes, durations),
     )
 
 
-def _check_size(data: bytes, kind: str) -> None:
-    about = _read(data, kind, metadataonly=True)[1]
-    row_size = sum(_cell_size(name, about) for name in about.column_names)
-    rows = about.number_rows
-    if rows is None or rows <= 0:
-        rows = _count_rows(data, kind, about, row_size)
-    check_shape(rows, about.number_columns)
-    unpacked = Unpacked()
-    unpacked.add(rows * row_size)
-    if kind == "dta":
-        unpacked.add(long_text_size(data, rows, about.number_columns))
+def _read_first_columns(file: ReadstatFile, wanted: Sequence[str]) -> tuple[Frame, Metadata] | None:
+    """The likely columns of a large SPSS or Stata file, and the metadata of all; or None, if it is to be read whole.
 
-
-def _cell_size(name: str, about: Any) -> int:
-    if about.readstat_variable_types[name] == "string":
-        return CELL + OBJECT + int(about.variable_storage_width[name])
-    if _DATED.search(about.original_variable_types[name] or ""):
-        return CELL + OBJECT + DATE
-    return CELL
-
-
-def _count_rows(data: bytes, kind: str, about: Any, row_size: int) -> int:
-    """The rows of a file that does not state them, as far as one past a limit. Only its narrowest column is kept."""
-    if not about.column_names:
-        return 0
-    narrowest = min(about.column_names, key=lambda name: _cell_size(name, about))
-    most = min(LIMITS["rows"], LIMITS["MB unpacked"] * MB // row_size)
-    return len(_read(data, kind, usecols=[narrowest], row_limit=most + 1)[0])
-
-
-def _in_seconds(data: bytes, kind: str, frame: Any) -> dict[str, Any]:
-    """The columns that the library gave as times of day, which drop the days of a long duration, as seconds."""
-    objects = [name for name in frame if frame[name].dtype == object]
-    clocks = [name for name in objects if any(isinstance(cell, time) for cell in frame[name].dropna()[:1])]
-    if not clocks:
-        return {}
-    stored = _read(data, kind, usecols=clocks, disable_datetime_conversion=True)[0]
-    return {name: stored[name] / (1000 if kind == "dta" else 1) for name in clocks}
-
-
-def _is_duration(name: str, seconds: Any, about: Any) -> bool:
-    has_format_for_days = about.original_variable_types[name].startswith("DTIME")
-    return has_format_for_days or not could_be_times_of_day(seconds.min(), seconds.max())
-
-
-def _part(data: bytes, kind: str, wanted: Sequence[str]) -> tuple[Any, Any] | None:
-    """The likely columns, and what the file says of all. Only plain numbers are left for later, since a word or a
-    date in any column can change how the whole file is read; None if one does.
+    Only plain numbers are left for later, since a word or a date in any column can change how the whole file is read.
+    Where one does, the strict reading fails.
     """
+    if not wanted or len(file.data) <= LARGE_FILE or file.kind not in ("sav", "dta"):
+        return None
     with suppress(Exception):
-        about = _parse(data, kind, metadataonly=True)[1]
-        names, formats = about.column_names, about.original_variable_types
-        others = [name for name in names if not _PLAIN.fullmatch(formats[name] or "")]
-        if now := read_first(names, others, wanted):
-            return _parse(data, kind, usecols=now)[0], about
+        _, metadata = file.read_strictly(metadataonly=True)
+        formats = metadata.original_variable_types
+        non_numeric = [name for name in metadata.column_names if not _NUMBER_FORMAT.fullmatch(formats[name] or "")]
+        first_columns = first_typed_columns(metadata.column_names, non_numeric, wanted)
+        if first_columns:
+            frame, _ = file.read_strictly(usecols=first_columns)
+            return frame, metadata
     return None
 
 
-def _variables(data: bytes, kind: str, about: Any, names: list[str]) -> pa.Table:
-    return from_frame(_as_stored(_parse(data, kind, usecols=names)[0], about)).cells
+def _read_later_columns(file: ReadstatFile, metadata: Metadata, names: list[str]) -> pa.Table:
+    frame, _ = file.read_strictly(usecols=names)
+    return from_frame(_with_single_precision(frame, metadata)).cells
 
 
-def _as_stored(frame: Any, about: Any) -> Any:
-    single = [name for name in frame if about.readstat_variable_types[name] == "float"]
-    return frame.astype({name: "float32" for name in single if frame[name].dtype.kind == "f"})
+def _is_single_precision(name: str, metadata: Metadata) -> bool:
+    return bool(metadata.readstat_variable_types[name] == "float")
 
 
-def _parse(data: bytes, kind: str, **options: object) -> Any:
-    import pyreadstat
-
-    return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **options)
-
-
-def _read(data: bytes, kind: str, **options: object) -> Any:
-    """The library gives up on a whole file for one word in another encoding, or one date that no calendar has."""
-    import pyreadstat
-
-    try:
-        return _parse(data, kind, **options)
-    except (UnicodeError, pyreadstat.ReadstatError):
-        if options.get("encoding") == "LATIN1":
-            raise
-        return _read(data, kind, **options | {"encoding": "LATIN1" if "encoding" in options else "WINDOWS-1252"})
-    except (OverflowError, ValueError):
-        if "disable_datetime_conversion" in options:
-            raise
-        return _read(data, kind, **options, disable_datetime_conversion=True)
+def _with_single_precision(frame: Frame, metadata: Metadata) -> Frame:
+    """The frame with float32 where the file stores that. The library widens it, which turns 0.7 into 0.699999988."""
+    names = [name for name in frame if _is_single_precision(name, metadata) and frame[name].dtype.kind == "f"]
+    return frame.astype(dict.fromkeys(names, "float32"))
 
 
-def _originals(data: bytes, kind: str, gaps: list[str], durations: dict[str, Any]) -> dict[str, pa.ChunkedArray]:
+def _clock_columns_in_seconds(file: ReadstatFile, frame: Frame) -> dict[str, Seconds]:
+    """The columns that the library gave as times of day, which drop the days of a long duration, as seconds."""
+    names = [name for name in frame if _holds_times_of_day(frame[name])]
+    if not names:
+        return {}
+    stored, _ = file.read(usecols=names, disable_datetime_conversion=True)
+    ticks_in_a_second = 1000 if file.kind == "dta" else 1
+    return {name: stored[name] / ticks_in_a_second for name in names}
+
+
+def _holds_times_of_day(column: Any) -> bool:
+    if column.dtype != object:
+        return False
+    first_value = next(iter(column.dropna()), None)
+    return isinstance(first_value, time)
+
+
+def _is_duration(name: str, seconds: Seconds, metadata: Metadata) -> bool:
+    has_format_for_days = metadata.original_variable_types[name].startswith("DTIME")
+    return has_format_for_days or not could_be_times_of_day(seconds.min(), seconds.max())
+
+
+def _as_clock_text(seconds: Seconds) -> Any:
+    return seconds.map(clock_text, na_action="ignore")
+
+
+def _value_labels(metadata: Metadata, catalog: bytes | None) -> dict[str, dict[str, str]]:
+    """For each column that has value labels, the label by the key of its code."""
+    label_sets = metadata.value_labels
+    if catalog:
+        _, catalog_metadata = ReadstatFile(catalog, "sas7bcat").read()
+        label_sets = catalog_metadata.value_labels
+    # Each set is converted once, since thousands of columns may share one long set.
+    keyed_sets = {}
+    for set_name, labels in label_sets.items():
+        keyed_sets[set_name] = {key(str(code)): str(label) for code, label in labels.items()}
+    set_names = metadata.variable_to_label
+    return {column: keyed_sets[set_name] for column, set_name in set_names.items() if set_name in keyed_sets}
+
+
+def _weight_column(file: ReadstatFile, metadata: Metadata) -> str | None:
+    if file.kind != "sav":
+        return None
+    place = weight_column_place(file.data)
+    return None if place is None else metadata.column_names[place]
+
+
+def _columns_that_may_hold_codes(
+    file: ReadstatFile, frame: Frame, metadata: Metadata, clocks: Collection[str]
+) -> list[str]:
+    """The columns in which a missing code may have been read as a gap: those with gaps, and those not yet read."""
+    if file.kind == "xport":  # the library cannot give this format's codes
+        return []
+    without_codes = {name for name in frame if name in clocks or not frame[name].hasnans}
+    return [name for name in metadata.column_names if name not in without_codes]
+
+
+def _read_originals(
+    file: ReadstatFile, may_hold_codes: list[str], durations: Mapping[str, Seconds]
+) -> dict[str, pa.ChunkedArray]:
     """The columns with their missing codes, and the durations as their program shows them."""
-    originals = _with_codes(data, kind, gaps) if gaps else {}
+    originals = _read_with_missing_codes(file, may_hold_codes) if may_hold_codes else {}
     for name, seconds in durations.items():
-        shown = seconds.map(clock_text, na_action="ignore")
-        originals[name] = pa.chunked_array([pa.array(shown, pa.string(), from_pandas=True)])
+        originals[name] = pa.chunked_array([pa.array(_as_clock_text(seconds), pa.string(), from_pandas=True)])
     return originals
 
 
-def _with_codes(data: bytes, kind: str, columns: list[str]) -> dict[str, pa.ChunkedArray]:
-    """The columns that have missing codes, with them: SPSS's 999, or Stata's and SAS's .a."""
-    frame, about = _read(data, kind, usecols=columns, user_missing=True)
-    for name in about.missing_user_values:
-        single = about.readstat_variable_types[name] == "float"
-        written = partial(_written, pa.float32() if single else pa.float64())
-        frame[name] = frame[name].map(written, na_action="ignore")
-    cells = from_frame(frame[list(about.missing_ranges | about.missing_user_values)]).cells
+def _read_with_missing_codes(file: ReadstatFile, names: list[str]) -> dict[str, pa.ChunkedArray]:
+    """Whichever of the named columns have missing codes, with those codes: SPSS's 999, or Stata's and SAS's .a."""
+    frame, metadata = file.read(usecols=names, user_missing=True)
+    for name in metadata.missing_user_values:
+        stored_type = pa.float32() if _is_single_precision(name, metadata) else pa.float64()
+        frame[name] = frame[name].map(partial(_number_or_letter_code, stored_type), na_action="ignore")
+    with_codes = list(metadata.missing_ranges | metadata.missing_user_values)
+    cells = from_frame(frame[with_codes]).cells
     return dict(zip(cells.column_names, cells.columns, strict=True))
 
 
-def _written(stored: pa.DataType, cell: object) -> str:
+def _number_or_letter_code(stored_type: pa.DataType, cell: object) -> str:
+    """A cell as Stata or SAS writes it: a number in the digits that its type holds, or a missing code such as .a."""
     if isinstance(cell, float):
-        return str(pa.scalar(cell, stored).cast(pa.string()))
-    return f".{cell}" if isinstance(cell, str) else str(cell)
-
-
-def _weight(data: bytes) -> int | None:
-    """The place of SPSS's WEIGHT BY column. The header counts slots of 8 bytes, of which a text takes several."""
-    order = "<" if data[64] else ">"
-    (slot,) = struct.unpack_from(f"{order}i", data, 76)
-    at, names = 176, list[bytes]()
-    for _ in range(slot):
-        _, width, labelled, codes = struct.unpack_from(f"{order}4i", data, at)
-        names += [data[at + 24 : at + 32].rstrip()] * (width >= 0)
-        at += 32
-        at += 4 + -(-struct.unpack_from(f"{order}i", data, at)[0] // 4) * 4 if labelled else 0
-        at += 8 * abs(codes)
-    if not names:
-        return None
-    # A text of over 255 bytes is stored as several variables, one for each 252; a later record lists such texts.
-    listed = data.find(struct.pack(f"{order}3i", 7, 14, 1), at, data.find(struct.pack(f"{order}2i", 999, 0), at))
-    texts = data[listed + 16 :][: struct.unpack_from(f"{order}i", data, listed + 12)[0]] if listed > 0 else b""
-    widths = dict(text.strip(b"\0").split(b"=") for text in texts.split(b"\t") if b"=" in text)
-    return len(names) - 1 - sum((int(widths[name]) - 1) // 252 for name in names if name in widths)
+        return str(pa.scalar(cell, stored_type).cast(pa.string()))
+    if isinstance(cell, str):
+        return f".{cell}"
+    return str(cell)

@@ -8,43 +8,65 @@ from typing import Literal
 
 import numpy as np
 
-_LONG_TEXT = 32768
-_WIDTHS = {_LONG_TEXT: 8, 65525: 0, 65526: 8, 65527: 4, 65528: 4, 65529: 2, 65530: 1}  # other types are their width
-_COLUMN_BYTES = {117: 4, 118: 2, 119: 3, 120: 2, 121: 3}  # of the 8 by which a cell points to its text
+_RELEASE_BYTES = slice(28, 31)
+_BYTE_ORDER_BYTES = slice(52, 55)
+# The file's map has the offset of each of its sections, which begins with its tag.
+_MAP_TAG = b"</header><map>"
+_SECTIONS_IN_THE_MAP = 14
+_PLACE_IN_THE_MAP = {b"<variable_types>": 2, b"<data>": 9, b"<strls>": 10}
+
+_LONG_TEXT_TYPE = 32768
+# The bytes of a cell, by the number of its type. A short text's type is its width.
+_CELL_BYTES = {_LONG_TEXT_TYPE: 8, 65525: 0, 65526: 8, 65527: 4, 65528: 4, 65529: 2, 65530: 1}
+# A cell points to its text by a column and a row. The release says how many of the bytes are the column's.
+_POINTER_BYTES = 8
+_COLUMN_BYTES_BY_RELEASE = {117: 4, 118: 2, 119: 3, 120: 2, 121: 3}
 
 
-def long_text_size(data: bytes, rows: int, columns: int) -> int:
+def long_text_bytes(data: bytes, rows: int, columns: int) -> int:
     """The bytes of long text in a file's cells, counting a text once for each cell that points to it."""
     if not data.startswith(b"<stata_dta>"):
         return 0
-    release = int(data[28:31])
-    order = "<" if data[52:55] == b"LSF" else ">"
-    sections = struct.unpack_from(f"{order}14Q", data, data.index(b"</header><map>") + len(b"</header><map>"))
-    types = struct.unpack_from(f"{order}{columns}H", data, sections[2] + len(b"<variable_types>"))
-    if _LONG_TEXT not in types or not rows:
+    byte_order = "<" if data[_BYTE_ORDER_BYTES] == b"LSF" else ">"
+    types_start = _section_start(data, b"<variable_types>", byte_order)
+    column_types = struct.unpack_from(f"{byte_order}{columns}H", data, types_start)
+    if _LONG_TEXT_TYPE not in column_types or not rows:
         return 0
-    lengths = _lengths(data, sections[10] + len(b"<strls>"), release, order)
-    starts = np.cumsum([0, *(_WIDTHS.get(kind, kind) for kind in types)])
-    size = 0
-    for kind, start in zip(types, starts, strict=False):
-        if kind == _LONG_TEXT:
-            cells = np.ndarray(rows, f"{order}u8", data, sections[9] + len(b"<data>") + start, starts[-1])
-            pointers, uses = np.unique(cells, return_counts=True)
-            size += sum(
-                lengths.get(pointer, 0) * n for pointer, n in zip(pointers.tolist(), uses.tolist(), strict=True)
-            )
-    return size
+
+    lengths = _text_lengths(data, byte_order)
+    widths = [_CELL_BYTES.get(column_type, column_type) for column_type in column_types]
+    row_bytes = sum(widths)
+    offset = _section_start(data, b"<data>", byte_order)
+    total = 0
+    for column_type, width in zip(column_types, widths, strict=True):
+        if column_type == _LONG_TEXT_TYPE:
+            cells = np.ndarray(rows, f"{byte_order}u8", buffer=data, offset=offset, strides=row_bytes)
+            pointers, counts = np.unique(cells, return_counts=True)
+            for pointer, count in zip(pointers.tolist(), counts.tolist(), strict=True):
+                total += lengths.get(pointer, 0) * count
+        offset += width
+    return total
 
 
-def _lengths(data: bytes, at: int, release: int, order: str) -> dict[int, int]:
-    """The length of each text, by the pointer to it."""
-    head = struct.Struct(f"{order}3sI{'I' if release == 117 else 'Q'}BI")
-    endian: Literal["little", "big"] = "little" if order == "<" else "big"
-    column_bytes = _COLUMN_BYTES[release]
+def _section_start(data: bytes, tag: bytes, byte_order: str) -> int:
+    """The offset just past a section's opening tag."""
+    map_start = data.index(_MAP_TAG) + len(_MAP_TAG)
+    offsets = struct.unpack_from(f"{byte_order}{_SECTIONS_IN_THE_MAP}Q", data, map_start)
+    return int(offsets[_PLACE_IN_THE_MAP[tag]]) + len(tag)
+
+
+def _text_lengths(data: bytes, byte_order: str) -> dict[int, int]:
+    """The length of each long text, by the pointer to it."""
+    release = int(data[_RELEASE_BYTES])
+    row_format = "I" if release == 117 else "Q"
+    text_head = struct.Struct(f"{byte_order}3sI{row_format}BI")  # "GSO", column, row, type and length
+    endian: Literal["little", "big"] = "little" if byte_order == "<" else "big"
+    column_bytes = _COLUMN_BYTES_BY_RELEASE[release]
     lengths = {}
-    while data.startswith(b"GSO", at):
-        _, column, row, _, length = head.unpack_from(data, at)
-        pointer = column.to_bytes(column_bytes, endian) + row.to_bytes(8 - column_bytes, endian)
+    offset = _section_start(data, b"<strls>", byte_order)
+    while data.startswith(b"GSO", offset):
+        _, column, row, _, length = text_head.unpack_from(data, offset)
+        pointer = column.to_bytes(column_bytes, endian) + row.to_bytes(_POINTER_BYTES - column_bytes, endian)
         lengths[int.from_bytes(pointer, endian)] = length
-        at += head.size + length
+        offset += text_head.size + length
     return lengths

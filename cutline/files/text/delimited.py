@@ -1,127 +1,152 @@
-"""Delimited text, from a file or pasted from a spreadsheet."""
+"""The reader of delimited text, from a file or pasted from a spreadsheet."""
 
 import csv
 import logging
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-from cutline.cells.column_guesses import likely_columns
-from cutline.files.body_rows import Row, columns_of, rows_to_set_aside
-from cutline.files.header_row import HEAD_ROWS, find_header
+from cutline.files.first_columns import first_text_columns
+from cutline.files.units_and_totals import rows_to_set_aside
 from cutline.metrics import InputError
-from cutline.tables.cell_text import IDENTIFIER, tidy
-from cutline.tables.deferred_cells import LARGE, Deferred, TextBody
-from cutline.tables.limits import LIMITS, check, check_shape
-from cutline.tables.table import Layout, Table, named, own_names
+from cutline.tables.column_names import name_columns
+from cutline.tables.deferred_cells import LARGE_FILE, Deferred
+from cutline.tables.limits import LIMITS, check_shape
+from cutline.tables.table import Layout, Table
 from cutline.words import listed
 
-from .separators import find_delimiter
-from .text_blocks import Block, Text, read_blocks
-from .text_lines import line_count, lines_of, read_lines, rows_of
+from .text_blocks import read_blocks
+from .text_column_store import TextColumnStore
+from .text_file import DelimitedText, TextBlock
+from .text_head import TextHead, read_head
+from .text_lines import count_lines, read_row_by_row
 
-NOT_A_TABLE = "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
-ROW_NAME = "row name"
-NARROW = 6  # so few columns are all read at once, however large the file
+FEW_COLUMNS = 6  # so few are all read at once, however large the file
+_NOT_A_TABLE = (
+    "This is not a table. Save it as CSV, Excel, ODS, Parquet, R, SPSS, Stata or SAS, with one case to a row."
+)
+_DOCUMENT_OPENINGS = ("%pdf-", "<?xml", "<!doc", "<html")
+_CONTROL_CHARACTER = re.compile("[\0-\x08\x0e-\x19]")
 _HEAD_CHARACTERS = 2_000_000
+_MOST_BYTES_IN_A_CHARACTER = 4
+_CHARACTERS_TO_TELL_BINARY = 4000
+_CHARACTERS_TO_TELL_LINE_ENDS = 10_000
+_BYTES_TO_ESTIMATE_ROWS = 50_000
+
 # The decoder warns even of an empty file, and bad input must get one plain message.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_delimited(data: bytes, layout: Layout, wanted: Sequence[str] = ()) -> Table:
-    data = _in_utf8(data)
-    start = data[: 4 * _HEAD_CHARACTERS].decode("utf-8-sig", "ignore")[:_HEAD_CHARACTERS]
-    binary = len(re.findall("[\0-\x08\x0e-\x19]", start[:4000])) > 2 + len(start[:4000]) / 100
-    if binary or start.lstrip()[:5].lower() in ("%pdf-", "<?xml", "<!doc", "<html"):
-        raise InputError(NOT_A_TABLE)
-    if not start.strip():
-        raise InputError("The file is empty. Choose one with a header row and one case to a row.")
+    """The table in a text file of any usual encoding and delimiter. `wanted` are the columns that the user named."""
+    data = _to_utf8(data)
+    head_text = _first_characters(data)
+    _check_could_be_a_table(head_text)
     try:
-        delimiter = find_delimiter(start, wanted)
-        head = list(islice(rows_of(start, delimiter), HEAD_ROWS))
-        check(max(map(len, head)), "columns")
-        header_row = find_header(head, layout.header_row, wanted)
-        header = _header(head, header_row, delimiter, start)
-        about_rows = len(data) / len(data[:50_000]) * line_count(data[:50_000])
-        if 2 * about_rows > min(LIMITS["rows"], LIMITS["cells"] / len(header)):  # near a limit: count before parsing
-            check_shape(line_count(data) - header_row, len(header))
-        is_large = len(data) > LARGE and len(header) > NARROW
-        places = _needed(header, head[header_row:], wanted) if is_large else range(len(header))
-        text = Text(data, delimiter, len(header), b"\n" if b"\n" in data else b"\r")
-        body, short = _body(text, start, header_row, places)
+        head = read_head(head_text, layout.header_row, wanted)
+        _check_shape_before_parsing(data, head)
+        store = _read_body(data, head, wanted)
     except csv.Error:
-        raise InputError(f"A cell is too long, or a quotation mark is never closed. {NOT_A_TABLE}") from None
-    deferred, doubts = Deferred(body, own_names(header, body.column)), []
-    cells = deferred if len(body.at_hand) < len(header) else deferred.whole()
-    if header_row and len(header) > len(head[header_row - 1]) and header[0] == ROW_NAME:
+        raise InputError(f"A cell is too long, or a quotation mark is never closed. {_NOT_A_TABLE}") from None
+
+    deferred = Deferred(store, name_columns(head.names, store.column))
+    cells = deferred if len(store.loaded) < store.width else deferred.to_arrow()
+    doubts = _doubts(head, store)
+    return Table(
+        cells,
+        first_row=head.header_row + 1,
+        set_aside=rows_to_set_aside(cells),
+        source="comma" if head.delimiter == "," else "text",
+        doubts=doubts,
+    )
+
+
+def _to_utf8(data: bytes) -> bytes:
+    if _is_utf8(data):
+        return data
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return text.encode()
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Whether the bytes are UTF-8. Arrow checks them in place: decoded, one emoji makes a file four times its size."""
+    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)]).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _first_characters(data: bytes) -> str:
+    """The start of the file as text, in which the delimiter and the header are looked for."""
+    first_bytes = data[: _MOST_BYTES_IN_A_CHARACTER * _HEAD_CHARACTERS]
+    return first_bytes.decode("utf-8-sig", "ignore")[:_HEAD_CHARACTERS]
+
+
+def _check_could_be_a_table(head_text: str) -> None:
+    """Refuse a binary file, a document or an empty file."""
+    sample = head_text[:_CHARACTERS_TO_TELL_BINARY]
+    is_binary = len(_CONTROL_CHARACTER.findall(sample)) > 2 + len(sample) / 100
+    opening = head_text.lstrip()[:5].lower()
+    if is_binary or opening in _DOCUMENT_OPENINGS:
+        raise InputError(_NOT_A_TABLE)
+    if not opening:
+        raise InputError("The file is empty. Choose one with a header row and one case to a row.")
+
+
+def _check_shape_before_parsing(data: bytes, head: TextHead) -> None:
+    """Refuse a file with too many lines. They are counted only if an estimate comes within half of a limit."""
+    sample = data[:_BYTES_TO_ESTIMATE_ROWS]
+    estimated_rows = len(data) / len(sample) * count_lines(sample)
+    most_rows = min(LIMITS["rows"], LIMITS["cells"] / head.width)
+    if estimated_rows > most_rows / 2:
+        check_shape(count_lines(data) - head.header_row, head.width)
+
+
+def _read_body(data: bytes, head: TextHead, wanted: Sequence[str]) -> TextColumnStore:
+    """The columns below the header: in blocks if that can be done, and of a large file only the likely ones."""
+    newline = b"\n" if b"\n" in data else b"\r"
+    text = DelimitedText(data, delimiter=head.delimiter, width=head.width, newline=newline)
+    places: Sequence[int] = range(head.width)
+    if len(data) > LARGE_FILE and head.width > FEW_COLUMNS:
+        places = first_text_columns(head.names, head.rows[head.header_row :], wanted)
+
+    above = head.text_above_body()
+    has_body = len(above) < len(head.text)
+    has_doubled_line_ends = "\r\r" in head.text[:_CHARACTERS_TO_TELL_LINE_ENDS]
+    if has_body and head.delimiter != " " and not has_doubled_line_ends:
+        blocks = read_blocks(text, above, head.header_row, places)
+        if blocks:
+            return TextColumnStore(text, blocks)
+
+    cells, short_rows = read_row_by_row(data, head.delimiter, head.header_row, head.width)
+    # This block has every column, so it needs no span to parse again.
+    whole = TextBlock(slice(0), cells, short_rows=[number - head.header_row for number in short_rows])
+    return TextColumnStore(text, [whole])
+
+
+def _doubts(head: TextHead, store: TextColumnStore) -> tuple[str, ...]:
+    """What had to be assumed about the file, for the user to check."""
+    doubts = []
+    if head.has_r_row_names:
         doubts.append(
             "The header has one name fewer than the rows have cells, so the first column was taken as R's row names."
         )
-    if short and any(len(short) < body.rows - body.column(place).null_count for place in range(len(header))):
+    short_rows = [head.header_row + number for number in store.short_rows()]
+    if short_rows and not _are_all_rows_short(store, len(short_rows)):
         doubts.append(
-            f"Some rows have fewer cells than the header ({listed(short)}). Their last cells were taken as empty; "
+            f"Some rows have fewer cells than the header ({listed(short_rows)}). Their last cells were taken as empty; "
             "if another is the one that is missing, they are misread."
         )
-    source: Literal["comma", "text"] = "comma" if delimiter == "," else "text"
-    return Table(cells, header_row + 1, rows_to_set_aside(cells), source=source, doubts=tuple(doubts))
+    return tuple(doubts)
 
 
-def _in_utf8(data: bytes) -> bytes:
-    """Most files are already, and as Python's text one emoji would make a file four times its size."""
-    try:
-        whole = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
-        pa.Array.from_buffers(pa.large_string(), 1, whole).validate(full=True)
-    except pa.ArrowInvalid:
-        from bs4.dammit import UnicodeDammit
-
-        return (UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or "").encode()
-    return data
-
-
-def _header(head: Sequence[Row], header_row: int, delimiter: str, text: str) -> Row:
-    body = [row for row in head[header_row:] if any(row)]
-    if not header_row:
-        return [""] * max(map(len, body), default=1)
-    header = list(head[header_row - 1])
-    if not body or any(len(row) != len(header) + 1 for row in body):
-        return header or [""]
-    if not any(row[-1] for row in body):
-        return [*header, ""]
-    # R leaves its row names out of the header. So would a name that is missing, or an unquoted decimal comma.
-    unique = len({row[0] for row in body}) == len(body) and not IDENTIFIER.search(header[0].casefold())
-    like_r = delimiter in " \t" or f'"{body[0][0]}"{delimiter}' in text
-    return [ROW_NAME, *header] if unique and like_r else header
-
-
-def _body(text: Text, start: str, header_row: int, places: Sequence[int]) -> tuple[TextBody, list[int]]:
-    """The cells, with those at these places at hand, and the numbers of the rows that have too few."""
-    above = _above(start, text.delimiter, header_row)
-    is_usual = len(above) < len(start) and text.delimiter != " " and "\r\r" not in start[:10_000]
-    if is_usual and (blocks := read_blocks(text, above, header_row, places)):
-        body = TextBody(text, blocks)
-        starts = zip(body.starts, blocks, strict=True)
-        return body, [header_row + first + row for first, block in starts for row in block.short]
-    cells, short = read_lines(text.data, text.delimiter, header_row, text.width)
-    return TextBody(text, [Block(slice(0), cells)]), short
-
-
-def _above(start: str, delimiter: str, header_row: int) -> str:
-    """The text of the header and of the rows above it."""
-    rows = rows_of(start, delimiter)
-    list(islice(rows, header_row))
-    return "".join(islice(lines_of(start, delimiter), rows.line_num))
-
-
-def _needed(header: Row, rows: Sequence[Row], wanted: Sequence[str]) -> list[int]:
-    """The places of the columns that a job is likely to ask for, judging by the top rows."""
-    columns = columns_of((row[: len(header)] for row in rows), len(header))
-    places = own_names(header, columns.__getitem__)
-    top = Table(named(header, columns))
-    likely = {places[name] for name in likely_columns(top, wanted)} if top.rows and places else set()
-    uses = Counter(names := list(map(tidy, header)))  # a column with no name of its own is kept or not by its cells
-    return [at for at, name in enumerate(names) if not at or at in likely or not name or uses[name] > 1]
+def _are_all_rows_short(store: TextColumnStore, short_rows: int) -> bool:
+    """Whether no column has more cells than there are short rows. Such a file just omits its empty last columns."""
+    filled_cells = (store.rows - store.column(place).null_count for place in range(store.width))
+    return all(filled <= short_rows for filled in filled_cells)

@@ -8,69 +8,111 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from cutline.files.body_rows import Row, columns_of
+from cutline.files.body_rows import READING_THE_FILE, Row, rows_to_columns
 from cutline.metrics import InputError, report_progress
 from cutline.tables.cell_text import looks_numeric
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
+LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")  # with its end, of any system's kind
+_LINE_BREAK = re.compile("[\r\n]")
+_ROWS_BETWEEN_REPORTS = 50_000
 
 
-def lines_of(text: str, delimiter: str) -> Iterator[str]:
+def split_lines(text: str, delimiter: str) -> Iterator[str]:
+    """The text's lines, with their ends. Where spaces separate the cells, those around a line are dropped."""
     for line in LINE.finditer(text):
         yield line[0].strip() + "\n" if delimiter == " " else line[0]
 
 
-def rows_of(text: str, delimiter: str, strict: bool = False) -> "Reader":
-    return csv.reader(lines_of(text, delimiter), delimiter=delimiter, skipinitialspace=True, strict=strict)
+def split_rows(text: str, delimiter: str, strict: bool = False) -> "Reader":
+    """A CSV reader of the text's rows. If `strict`, a misplaced quotation mark is a csv.Error."""
+    return csv.reader(split_lines(text, delimiter), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def line_count(data: bytes) -> int:
-    return (data.count(b"\n") or data.count(b"\r")) + (not data.endswith((b"\n", b"\r")))
+def count_lines(data: bytes) -> int:
+    """The number of lines, of which the last need not be ended."""
+    line_ends = data.count(b"\n") or data.count(b"\r")
+    return line_ends if data.endswith((b"\n", b"\r")) else line_ends + 1
 
 
-def read_lines(data: bytes, delimiter: str, header_row: int, width: int) -> tuple[pa.Table, list[int]]:
-    """The cells below the header, and the numbers of the rows that have too few."""
-    short: list[int] = []
-    columns = columns_of(_body(data, delimiter, header_row, width, short), width)
-    return pa.table(columns, names=list(map(str, range(width)))), short
+def first_misquoted_row(text: str, delimiter: str) -> int | None:
+    """The number of the first row in which a quotation does not end with its cell, or None if there is none."""
+    sound_rows = 0
+    try:
+        for _ in split_rows(text, delimiter, strict=True):
+            sound_rows += 1
+    except csv.Error:
+        return sound_rows + 1
+    return None
 
 
-def _body(data: bytes, delimiter: str, header_row: int, width: int, short: list[int]) -> Iterator[Row]:
-    text, lines, quotes_checked = data.decode("utf-8-sig"), line_count(data), False
-    for number, row in enumerate(islice(rows_of(text, delimiter), header_row, None), header_row + 1):
-        if number % 50_000 == 0:
-            report_progress(number / lines, "Reading the file")
-        if re.search("[\r\n]", "".join(row)):
-            inner = (line.split(delimiter) for cell in row for line in cell.splitlines()[1:])
-            if any(len(cells) >= width and any(map(looks_numeric, cells)) for cells in inner):
+def read_row_by_row(data: bytes, delimiter: str, header_row: int, width: int) -> tuple[pa.Table, list[int]]:
+    """The cells below the header, in columns named by their places, and the numbers of the rows that have too few."""
+    short_rows: list[int] = []
+
+    def checked_rows() -> Iterator[Row]:
+        for number, row in _well_quoted_rows(data, delimiter, header_row, width):
+            if len(row) != width:
+                _check_lines_up(row, number, delimiter, width)
+                if _is_short(row, width) and any(row):
+                    short_rows.append(number)
+            yield row[:width]
+
+    columns = rows_to_columns(checked_rows(), width)
+    return pa.table(columns, names=[str(place) for place in range(width)]), short_rows
+
+
+def _well_quoted_rows(data: bytes, delimiter: str, header_row: int, width: int) -> Iterator[tuple[int, Row]]:
+    """Each row below the header, after its number.
+
+    A cell may run over several lines, but a stray quotation mark must not swallow the rows after it.
+    """
+    text = data.decode("utf-8-sig")
+    lines = count_lines(data)
+    are_quotations_checked = False
+    rows = islice(split_rows(text, delimiter), header_row, None)
+    for number, row in enumerate(rows, header_row + 1):
+        if number % _ROWS_BETWEEN_REPORTS == 0:
+            report_progress(number / lines, READING_THE_FILE)
+        if _LINE_BREAK.search("".join(row)):
+            _check_swallows_no_row(row, number, delimiter, width)
+            if not are_quotations_checked:
+                _check_quotations_close(text, delimiter)
+                are_quotations_checked = True
+        yield number, row
+
+
+def _check_swallows_no_row(row: Row, number: int, delimiter: str, width: int) -> None:
+    """Refuse a row in which a cell's later line looks like a case: as wide as the header, and with a number."""
+    for cell in row:
+        for line in cell.splitlines()[1:]:
+            parts = line.split(delimiter)
+            if len(parts) >= width and any(map(looks_numeric, parts)):
                 raise InputError(
                     f"A quotation mark in row {number:,} swallows the rows after it. Remove it or close it."
                 )
-            # A cell may run over several lines, but a stray quotation mark must not swallow the rows after it.
-            if not quotes_checked and (stray := misquoted(text, delimiter)):
-                raise InputError(f"A quotation mark in row {stray:,} is never closed. Remove it or close it.")
-            quotes_checked = True
-        if 1 < len(row) < width and any(row):
-            short.append(number)
-        # Between spaces an empty cell leaves no trace, so a short row cannot be lined up.
-        if len(row) != width and (any(map(str.strip, row[width:])) or (delimiter == " " and 1 < len(row) < width)):
-            raise InputError(
-                f"Row {number:,} has {len(row)} cells, but the header has {width}. A cell may hold the separator, as "
-                "a decimal comma does between commas, or be empty between spaces. Mend that row, or save the file "
-                "as Excel or with semicolons."
-            )
-        yield row[:width]
 
 
-def misquoted(text: str, delimiter: str) -> int | None:
-    """The number of the first row in which a quotation does not end with its cell."""
-    done = 0
-    try:
-        for _ in rows_of(text, delimiter, strict=True):
-            done += 1
-    except csv.Error:
-        return done + 1
-    return None
+def _check_quotations_close(text: str, delimiter: str) -> None:
+    number = first_misquoted_row(text, delimiter)
+    if number:
+        raise InputError(f"A quotation mark in row {number:,} is never closed. Remove it or close it.")
+
+
+def _is_short(row: Row, width: int) -> bool:
+    """Whether a row lacks cells. A row of one cell does not: it is a note."""
+    return 1 < len(row) < width
+
+
+def _check_lines_up(row: Row, number: int, delimiter: str, width: int) -> None:
+    """Refuse a row whose cells cannot be matched to the header's."""
+    has_extra_cells = any(cell.strip() for cell in row[width:])
+    # Between spaces an empty cell leaves no trace, so a short row cannot be lined up.
+    if has_extra_cells or (delimiter == " " and _is_short(row, width)):
+        raise InputError(
+            f"Row {number:,} has {len(row)} cells, but the header has {width}. A cell may hold the separator, as "
+            "a decimal comma does between commas, or be empty between spaces. Mend that row, or save the file "
+            "as Excel or with semicolons."
+        )

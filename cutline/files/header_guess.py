@@ -15,9 +15,11 @@ from .units_and_totals import UNIT
 _MOST_ROWS_ABOVE = 100  # of a guessed header, apart from comments
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+[.,]?[0-9]*")
 _USUAL_NAME = re.compile(r"(?<![a-z])(outcome|score|label|class|status|prob\w*|pred\w*|risk|result|id)(?![a-z\d]| ?\d)")
-# A header's merit is its number of names, with these two adjustments.
+_NUMBERED_ID = re.compile(r"id[-_]\d")  # "ID-001" has a usual name in it, but is a case's
+# A header's merit is its number of names. These adjust it by less than one name: a panel's has thousands of numbers.
 _MERIT_OF_A_USUAL_NAME = 0.5
-_NUMBERS_THAT_COST_A_NAME = 100
+_COST_OF_A_NUMBER = 0.01
+_MOST_NUMBERS_THAT_COST = 99
 
 
 def guess_header(head: Sequence[Row]) -> int:
@@ -175,8 +177,10 @@ def _heads_a_panel(row: _SortedRow, signs: _RowSigns) -> bool:
     if not row.words or signs.names < len(row.words):
         return False
     first_place = min(row.words)
-    is_before_the_numbers = all(first_place < place for place in row.numbers)
-    return is_before_the_numbers and bool(_USUAL_NAME.search(row.words[first_place]))
+    first_word = row.words[first_place]
+    if not _USUAL_NAME.search(first_word) or _NUMBERED_ID.match(first_word):
+        return False
+    return all(first_place < place for place in row.numbers)
 
 
 def _is_case(row: _SortedRow, signs: _RowSigns) -> bool:
@@ -195,13 +199,14 @@ def _could_be_header(row: _SortedRow, signs: _RowSigns) -> bool:
 def _merit(row: _SortedRow, signs: _RowSigns) -> float:
     """How good a header a row would be: its number of names, a little more for a usual one, and less for numbers."""
     bonus = _MERIT_OF_A_USUAL_NAME if row.usual_names else 0
-    return signs.names + bonus - len(row.numbers) / _NUMBERS_THAT_COST_A_NAME
+    cost = _COST_OF_A_NUMBER * min(len(row.numbers), _MOST_NUMBERS_THAT_COST)
+    return signs.names + bonus - cost
 
 
 def _beats(candidate: _HeaderCandidate, best: _HeaderCandidate | None, columns: _ColumnContents) -> bool:
     """Whether a candidate replaces the best so far. The later wins a tie, unless it could be a case of words alone."""
     if best is None:
-        return candidate.merit > 0
+        return True
     if candidate.merit == best.merit:
         return columns.cases_have_numbers
     return candidate.merit > best.merit

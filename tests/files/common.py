@@ -1,3 +1,5 @@
+"""Six synthetic cases, and short ways to load a file and see what was read."""
+
 import pyarrow as pa
 
 import cutline
@@ -10,27 +12,33 @@ CLEAN = "outcome,score\n" + BODY
 
 
 def load(content, name="data.csv", outcome="outcome", score="score", **options):
-    return cutline.load(
-        File(name, content.encode() if isinstance(content, str) else content), outcome, score, **options
-    )
+    """The study of a file with this text or these bytes."""
+    data = content.encode() if isinstance(content, str) else content
+    return cutline.load(File(name, data), outcome, score, **options)
 
 
 def cases(study):
-    found = study.cases
-    return found.outcomes.event[found.used].tolist(), found.scores.values[found.used].tolist()
+    """The outcomes and the scores of the cases that a study uses, as two lists."""
+    used = study.cases.used
+    return study.cases.outcomes.event[used].tolist(), study.cases.scores.values[used].tolist()
 
 
 def left_out(study):
+    """The file's row numbers that were left out, by reason."""
     return {reason: (places + study.table.first_row).tolist() for reason, places in study.cases.left_out.items()}
 
 
 def with_scores(*cells, delimiter="\t"):
-    return f"outcome{delimiter}score\n" + "".join(f"{at % 2}{delimiter}{cell}\n" for at, cell in enumerate(cells))
+    """A file's text with these scores, and outcomes that alternate."""
+    rows = "".join(f"{place % 2}{delimiter}{cell}\n" for place, cell in enumerate(cells))
+    return f"outcome{delimiter}score\n" + rows
 
 
 def with_outcomes(*cells):
-    return "outcome\tscore\n" + "".join(f"{cell}\t{at}\n" for at, cell in enumerate(cells))
+    """A file's text with these outcomes, and scores that count up from 0."""
+    return "outcome\tscore\n" + "".join(f"{cell}\t{place}\n" for place, cell in enumerate(cells))
 
 
 def saved(table):
+    """The whole table as a download has it, put together from small parts."""
     return pa.concat_tables(table.as_saved(7))

@@ -21,9 +21,9 @@ from cutline.study.opening import guessed, read
 from cutline.tables import limits
 from cutline.tables.table import Layout
 
+from .builders import FRAME, workbook
 from .common import CLEAN, OUTCOMES, SCORES, cases, left_out, load
 
-FRAME = pd.DataFrame({"outcome": OUTCOMES, "score": SCORES})
 WRITERS = {
     "xlsx": lambda frame, path: frame.to_excel(path, index=False, startrow=2, startcol=1),
     "ods": lambda frame, path: frame.to_excel(path, index=False, startrow=2, startcol=1),
@@ -33,17 +33,6 @@ WRITERS = {
     "rds": lambda frame, path: rdata.write_rds(path, frame),
     "xpt": pyreadstat.write_xport,
 }
-
-
-def workbook(**sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize("ending", WRITERS)

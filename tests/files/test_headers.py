@@ -6,8 +6,8 @@ from cutline import InputError
 from cutline.files.file_formats import File
 from cutline.study.opening import read
 
+from .builders import workbook
 from .common import BODY, CLEAN, OUTCOMES, SCORES, cases, load
-from .test_formats import workbook
 
 LINES = BODY.splitlines()
 ILLNESSES = ["non CHF,COPD,no", "CHF,non COPD,LVAD", "CHF,COPD,LVAD"] * 2
@@ -61,3 +61,24 @@ def test_a_case_is_not_made_the_header_by_a_mistaken_name():
         load(BODY, outcome="1", score="0.3")
     with pytest.raises(InputError, match="Its columns are “status”"):
         load("status,score\nGood,1\nPoor,2\nGood,3\nPoor,4\n", outcome="Poor", score="marker")
+
+
+@pytest.mark.parametrize("markers", [3, 500])
+def test_a_panels_columns_may_be_named_by_numbers(markers):
+    names = ["outcome", *(f"{100 + marker}.5" for marker in range(markers))]
+    rows = [names, *([str(outcome)] + [str(score)] * markers for outcome, score in zip(OUTCOMES, SCORES, strict=True))]
+    table = read(File("data.csv", "\n".join(map(",".join, rows)).encode()))
+    assert table.columns == names
+    assert table.rows == len(OUTCOMES)
+
+
+@pytest.mark.parametrize("prefix", ["ID-", "id_", "ID "])
+def test_a_case_is_not_made_the_header_by_its_identifier(prefix):
+    text = "".join(f"{prefix}{number:03},{line}\n" for number, line in enumerate(LINES))
+    assert cases(load(text, outcome="Column 2", score="Column 3")) == (OUTCOMES, SCORES)
+
+
+@pytest.mark.parametrize("cells", ["a\nb\nc\n", "1\n1\n2\n"])
+def test_a_blank_line_chosen_as_the_header_gets_a_plain_error(cells):
+    with pytest.raises(InputError, match="Only one column"):
+        load("\n" + cells, header_row=1)

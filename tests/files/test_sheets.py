@@ -2,7 +2,6 @@
 
 import io
 import struct
-import zipfile
 from datetime import timedelta
 from pathlib import Path
 
@@ -16,8 +15,8 @@ from cutline.files.workbooks import sheets, xlsx_metadata
 from cutline.study.opening import read
 from cutline.tables.table import Layout
 
+from .builders import ods, workbook, zipped
 from .common import OUTCOMES, SCORES, load, saved
-from .test_formats import workbook
 
 ROWS = [["outcome", "score"], *zip(OUTCOMES, SCORES, strict=True)]
 
@@ -34,25 +33,6 @@ def edited(rows, merge=(), hide=()):
         book.active.row_dimensions[row].hidden = True
     book.save(saved)
     return table(saved.getvalue())
-
-
-def zipped(members):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
-
-
-def ods(*rows):
-    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text", "calcext"))
-    body = f'<table:table table:name="A">{"".join(rows)}</table:table>'
-    return zipped(
-        {
-            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-            "META-INF/manifest.xml": "<manifest/>",
-            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
-        }
-    )
 
 
 def row(*cells, how=""):
@@ -83,8 +63,8 @@ def test_hidden_rows_count_only_where_they_hold_data():
 
 
 def test_formulas_without_a_result_are_not_gaps():
-    found = table(workbook(A=[*ROWS[:2], [1, "#DIV/0!"], [0, "=B2*2"], [None, "=B2"]]))
-    assert found.cells["score"].to_pylist() == ["0.12", "#DIV/0!", "#CALC!", "#CALC!"]
+    sheet = table(workbook(A=[*ROWS[:2], [1, "#DIV/0!"], [0, "=B2*2"], [None, "=B2"]]))
+    assert sheet.cells["score"].to_pylist() == ["0.12", "#DIV/0!", "#CALC!", "#CALC!"]
 
 
 def test_a_column_of_formulas_without_results_says_to_save_the_workbook():
@@ -94,14 +74,14 @@ def test_a_column_of_formulas_without_results_says_to_save_the_workbook():
 
 @pytest.mark.parametrize(("results", "failed"), [((0, 0), 2), ((0, 3), 0)])
 def test_zeros_that_stand_in_for_results_are_not_scores(results, failed):
-    xml = "".join(f'<c r="A{at}"><f>B1</f><v>{value}</v></c>' for at, value in enumerate(results, 1))
+    xml = "".join(f'<c r="A{place}"><f>B1</f><v>{value}</v></c>' for place, value in enumerate(results, 1))
     xml += '<c r="A3" t="str"><f>""</f><v></v></c>'
     assert len(xlsx_metadata.scan_xlsx_sheet(xml.encode(), [], awaits_calculation=True).failed_formulas) == failed
 
 
 def test_an_ods_has_its_hidden_rows_merges_and_errors():
     error = 'table:formula="of:=1/0" office:string-value="" calcext:value-type="error"'
-    found = table(
+    sheet = table(
         ods(
             row("site", "outcome", "score"),
             row(cell("North", 'table:number-rows-spanned="2"'), 0, 0.5),
@@ -112,34 +92,37 @@ def test_an_ods_has_its_hidden_rows_merges_and_errors():
             row("<table:table-cell/>", how='table:visibility="collapse" table:number-rows-repeated="1000000"'),
         )
     )
-    assert found.hidden == [2, 3]
-    assert found.cells["site"].to_pylist() == ["North"] * 2 + ["South"] * 4
-    assert found.cells["score"].to_pylist() == ["0.5", "#DIV/0!", "0.7", "0.7", "#CALC!", None]
+    assert sheet.hidden == [2, 3]
+    assert sheet.cells["site"].to_pylist() == ["North"] * 2 + ["South"] * 4
+    assert sheet.cells["score"].to_pylist() == ["0.5", "#DIV/0!", "0.7", "0.7", "#CALC!", None]
 
 
 @pytest.mark.parametrize("labels", [("North", "South"), (1, 2)])
 def test_a_merged_label_covers_its_rows(labels):
-    rows = [["Study"], ["site", "Results"], *([labels[at > 3], *cells] for at, cells in enumerate(ROWS))]
-    found = edited(rows, merge=["A1:C1", "A2:A3", "B2:C2", "A4:A6", "A7:A9"])
-    assert found.cells["site"].to_pylist() == [str(label) for label in labels for _ in range(3)]
-    assert not found.doubts
+    rows = [["Study"], ["site", "Results"], *([labels[place > 3], *cells] for place, cells in enumerate(ROWS))]
+    sheet = edited(rows, merge=["A1:C1", "A2:A3", "B2:C2", "A4:A6", "A7:A9"])
+    assert sheet.cells["site"].to_pylist() == [str(label) for label in labels for _ in range(3)]
+    assert not sheet.doubts
 
 
 def test_an_xls_has_its_hidden_rows_and_merges():
-    found = read(Path(__file__).with_name("synthetic.xls"))
-    assert found.hidden == [1] and found.cells["site"].to_pylist() == ["North"] * 4
+    sheet = read(Path(__file__).with_name("synthetic.xls"))
+    assert sheet.hidden == [1] and sheet.cells["site"].to_pylist() == ["North"] * 4
 
 
 def test_a_merged_score_or_case_counts_once():
-    found = edited(ROWS, merge=["B2:B3"])
-    assert found.cells["score"].null_count == 1 and "“score”" in found.doubts[0]
+    sheet = edited(ROWS, merge=["B2:B3"])
+    assert sheet.cells["score"].null_count == 1 and "“score”" in sheet.doubts[0]
     rows = [["outcome", "grade", "lesion"], ["yes", "high", 1], [None, None, 2], ["no", "low", 1], ["no", "high", 1]]
     assert edited(rows, merge=["A2:A3", "B2:B3"]).cells["grade"].to_pylist() == ["high", None, "low", "high"]
 
 
 def test_a_cover_or_codebook_is_passed_over():
-    codebook = [["Variable", "Type", "Width"], *([f"v{at}", "number" if at % 2 else "text", at] for at in range(8))]
-    cover = [["Item", "Value"], *([f"item {at}", at] for at in range(8))]
+    codebook = [
+        ["Variable", "Type", "Width"],
+        *([f"v{place}", "number" if place % 2 else "text", place] for place in range(8)),
+    ]
+    cover = [["Item", "Value"], *([f"item {place}", place] for place in range(8))]
     other = [["died", "marker"], *ROWS[1:]]
     data = workbook(Front=cover, Sheet2=codebook, Discovery=other, Later=ROWS)
     assert table(data).sheet == "Discovery"

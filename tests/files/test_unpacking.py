@@ -2,7 +2,6 @@
 
 import io
 import struct
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -20,18 +19,11 @@ from cutline.files.workbooks import workbook_metadata, xls_metadata, xlsb_metada
 from cutline.study.opening import read
 from cutline.tables import limits
 
+from .builders import ods
+
 ROWS = 500
 NOTE = "x" * 4200
 NOTES = pd.DataFrame({"number": np.arange(ROWS) / 2, "note": NOTE})
-
-
-def ods(rows):
-    table = f'<office:body><office:spreadsheet><table:table table:name="a">{rows}</table:table></office:spreadsheet>'
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", f"<office:document-content>{table}</office:body></office:document-content>")
-    return file.getvalue()
 
 
 def repeated(text):

@@ -62,9 +62,11 @@ def read_head(text: str, header_row: int | None, wanted: Sequence[str]) -> TextH
 
 def _names_for_body(header: Row, body: Sequence[Row], delimiter: str, text: str) -> Row:
     """The header's names, and one more where every row has one more cell for a known reason."""
+    if not header:  # the user chose a blank line
+        return [""]
     is_one_name_short = bool(body) and all(len(row) == len(header) + 1 for row in body)
     if not is_one_name_short:
-        return header or [""]
+        return header
     rows_end_in_a_delimiter = not any(row[-1] for row in body)
     if rows_end_in_a_delimiter:
         return [*header, ""]

@@ -20,8 +20,8 @@ from cutline.study.opening import read
 from cutline.tables import limits
 from cutline.tables.table import Layout
 
+from .builders import FRAME
 from .common import OUTCOMES, SCORES, cases, saved
-from .test_formats import FRAME
 
 # Synthetic, saved by R itself: the data frames `ages` and `study`, and two functions, one with an unused argument.
 WORKSPACE = Path(__file__).with_name("synthetic.RData")

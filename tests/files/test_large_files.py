@@ -41,6 +41,7 @@ def messy(seed):
 
 
 def seen(text):
+    """All that the reader makes of a text, or its error's message."""
     try:
         table = cutline.read(File("a.csv", text.encode()))
     except InputError as error:
@@ -52,6 +53,7 @@ def seen(text):
 
 
 def in_small_blocks(monkeypatch, size):
+    """Have any text read as a large file is, in blocks of about so many bytes."""
     monkeypatch.setattr(text_blocks, "BLOCK_BYTES", size)
     monkeypatch.setattr(delimited, "LARGE_FILE", 0)
     monkeypatch.setattr(delimited, "FEW_COLUMNS", 0)
@@ -69,7 +71,9 @@ def test_blocks_give_what_lines_do(monkeypatch):
 
 @pytest.mark.parametrize("note", ["plain", '"two\nlines, 😀"'])
 def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypatch, note):
-    text = "id,age,outcome,score,note\n" + "".join(f"{at},50,{at % 2},{at / 8},{note}\n" for at in range(200))
+    text = "id,age,outcome,score,note\n" + "".join(
+        f"{place},50,{place % 2},{place / 8},{note}\n" for place in range(200)
+    )
     text += "\nSource: synthetic\n"
     whole = load(text).with_rule(Rule.cutoff(5))
     in_small_blocks(monkeypatch, 500)

@@ -1,4 +1,4 @@
-"""Durations, time zones, ordered factors and dates, in each format that has them. All data are synthetic."""
+"""Durations, time zones and ordered factors, in each format that has them. All data are synthetic."""
 
 import io
 import time
@@ -12,17 +12,16 @@ import polars as pl
 import pyreadstat
 import pytest
 
-from cutline.cells.dates import as_date, holds_dates, read_days
+from cutline.cells.dates import as_date, read_days
 from cutline.files.file_formats import File
 from cutline.study.opening import read
 
-from .common import OUTCOMES, SCORES, saved
-from .test_unpacking import ods
+from .builders import FRAME, ods
+from .common import OUTCOMES, saved
 
 # Saved by R itself. `zoned` (Europe/Berlin) and `local` (no zone) are Berlin's midnights from 1 January 2024.
 FROM_R = Path(__file__).with_name("synthetic.rds")
 DAYS = [0.125, 1.5, 30, 371, 2, 7]
-FRAME = pd.DataFrame({"outcome": OUTCOMES, "score": SCORES})
 STAYS = FRAME.assign(stay=pd.to_timedelta(DAYS, "D"))
 LEVELS = ("low", "mid", "high")
 GRADES = ["low", "mid", "high", "low", "high", "mid"]
@@ -134,43 +133,3 @@ def test_an_ordered_factor_keeps_its_order():
 )
 def test_other_factors_give_no_order(levels, ordered):
     assert not read(FRAME.assign(grade=pd.Categorical(levels * 2, levels, ordered=ordered))).orders
-
-
-def column_of(cells, name="when"):
-    return read(pd.DataFrame({name: cells}))
-
-
-@pytest.mark.parametrize(
-    "labels",
-    [
-        ["Outpatient 2020", "Outpatient 2021"],
-        ["Marburg 2020", "Augsburg 2021"],
-        ["General 2020", "Decline 2020"],
-        ["Set 2020", "Set 2021"],
-        ["In 2020", "Out 2020", "Out 2021"],
-        ["2010-11", "2011-12"],
-    ],
-)
-def test_a_label_with_a_year_is_no_date(labels):
-    assert not holds_dates(column_of(labels), "when")
-
-
-@pytest.mark.parametrize("cell", ["Sept 2020", "September 2020", "1 set 2020", "1 de septiembre de 2020", "2020-09"])
-def test_a_months_name_still_makes_a_date(cell):
-    table = column_of([cell])
-    assert holds_dates(table, "when") and first_day(table, "when") == date(2020, 9, 1)
-
-
-@pytest.mark.parametrize(
-    ("name", "cells"),
-    [("Visit date", [45366, 45367.75]), ("OPDatum", ["45366", "45367,75"]), ("when", ["45366", "2024-03-16"])],
-)
-def test_excels_serial_numbers_are_dates(name, cells):
-    table = column_of(cells, name)
-    assert holds_dates(table, name)
-    assert list(map(as_date, read_days(table, name))) == [date(2024, 3, 15), date(2024, 3, 16)]
-
-
-def test_other_large_numbers_are_no_dates():
-    assert not holds_dates(column_of([45366, 41000], "platelets"), "platelets")
-    assert not holds_dates(column_of([21915, 22000], "date"), "date", expected=True)  # days since 1960, or since 1900

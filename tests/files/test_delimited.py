@@ -77,7 +77,7 @@ def test_every_row_is_accounted_for_by_its_number_in_the_file():
 
 
 def test_row_numbers_hold_in_a_long_file():
-    rows = [f"{at % 2},{at}.5" for at in range(200_000)]
+    rows = [f"{place % 2},{place}.5" for place in range(200_000)]
     rows[150_000], rows[7] = "1,clotted", ""
     assert left_out(load("outcome,score\n" + "\n".join(rows))) == {"an empty row": [9], "score is text": [150_002]}
 

@@ -2,10 +2,12 @@
 
 
 class InputError(ValueError):
-    """Input that cannot be used. `message` names the cause and the remedy. `settings` are the names of those that can
-    mend it, which the command line turns into its options.
+    """Input that cannot be used, with a `message` that names the cause and the remedy.
+
+    `settings` names the settings that can mend it. The command line turns them into its options.
     """
 
     def __init__(self, message: str, *settings: str) -> None:
         super().__init__(message)
-        self.message, self.settings = message, settings
+        self.message = message
+        self.settings = settings

@@ -1,4 +1,4 @@
-"""Long work says how far it is, to whoever listens. A listener stops the work by raising an exception."""
+"""Progress reports from long work to a listener, which can stop the work by raising an exception."""
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -7,39 +7,50 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
-# The share that is done and the task. Without a task, it is as before.
+Part = TypeVar("Part")
+Output = TypeVar("Output")
+
+# A listener gets the share that is done and the task's name. An empty name means that there is nothing new to show.
 Listener = Callable[[float, str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _MOST_THREADS = 8  # each holds a part's working memory
 
 
 def report_progress(share: float = 0.0, task: str = "") -> None:
-    """With nothing to tell, it only gives the listener its turn, as any step that reads every row should."""
-    if listener := _listener.get():
+    """Tell the listener, if there is one, what share of a task is done.
+
+    Any step that reads every row should call this, if only with no arguments, so that the listener can stop it.
+    """
+    listener = _listener.get()
+    if listener:
         listener(share, task)
 
 
-def in_steps(parts: Collection[T], task: str) -> Iterator[T]:
+def in_steps(parts: Collection[Part], task: str) -> Iterator[Part]:
+    """Yield the parts of a task in turn, reporting progress before each."""
     for done, part in enumerate(parts):
         report_progress(done / len(parts), task)
         yield part
 
 
-def in_parallel(work: Callable[[T], R], parts: Sequence[T], task: str) -> list[R]:
-    """For work that lets go of the interpreter, as NumPy's and Arrow's does."""
+def in_parallel(work: Callable[[Part], Output], parts: Sequence[Part], task: str) -> list[Output]:
+    """The output of `work` for each part, in order, worked out in threads while progress is reported.
+
+    Threads help only with work that releases the interpreter's lock, as NumPy's and Arrow's does.
+    """
     if len(parts) < 2:
-        return list(map(work, parts))
+        return [work(part) for part in parts]
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
     try:
-        return [each.result() for each in in_steps([pool.submit(work, part) for part in parts], task)]
+        futures = [pool.submit(work, part) for part in parts]
+        return [future.result() for future in in_steps(futures, task)]
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
+    """Send the progress reports that are made inside the `with` block to this listener."""
     token = _listener.set(listener)
     try:
         yield

@@ -1,7 +1,11 @@
-"""Whether predicted risks come true. Only for a score that the user says is a probability."""
+"""Whether predicted risks come true. Only for a score that the user says is a probability.
+
+`scale` is the score of a certain event: 1, or 100 for a percentage.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +15,16 @@ from ..measures.areas import effective_sizes
 from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
 from .logistic import expit, logistic
 
+_LEAST_RISK = 1e-300  # any less is taken as 0
+_LEAST_EXPECTED_EVENTS = 1e-100
+
 
 @dataclass(frozen=True)
 class Calibration:
-    """Predictions of exactly 0 or 1 have no logit: `certain` counts them, and the two fits leave them out."""
+    """The summary measures of calibration.
+
+    Predictions of exactly 0 or 1 have no logit. `certain` counts them, and the intercept and slope leave them out.
+    """
 
     brier: Estimate
     intercept: Estimate
@@ -24,95 +34,145 @@ class Calibration:
     certain_and_wrong: int
 
 
+class RiskTally:
+    """Each distinct predicted risk of some counts, ascending, with its `events`, `non_events` and `cases`.
+
+    Weights are scaled to add up to the rows. `uncertain` is the slice of the risks that lie strictly between 0 and 1.
+    """
+
+    def __init__(self, counts: Counts, scale: float) -> None:
+        self.counts = counts
+        self.risks = as_risk(counts.scores, counts.lower_is_event, scale)
+        self.events, self.non_events = counts.cells.reshape(2, -1) * (counts.rows / counts.total)
+        self.cases = self.events + self.non_events
+        self.uncertain = uncertain_risks(self.risks)
+
+    @cached_property
+    def logits(self) -> Floats:
+        """The logit of each uncertain risk."""
+        return logit(self.risks[self.uncertain])
+
+    def fit_inflation(self, leverage: Callable[[], Floats], fitted: Callable[[], Floats]) -> float:
+        """The design effect on an estimate that moves with each case's residual times its leverage.
+
+        Each function gives a value for each uncertain risk. They are not called for plain cases.
+        """
+
+        def influence_by_cell() -> Floats:
+            leverages = leverage()
+            fitted_risks = fitted()
+            influence = np.zeros((2, len(self.risks)))
+            influence[0, self.uncertain] = leverages * (1 - fitted_risks)
+            influence[1, self.uncertain] = leverages * -fitted_risks
+            return influence.ravel()
+
+        return self.counts.rows / self.counts.design.size(self.counts.total, influence_by_cell)
+
+
 def as_risk(oriented: Floats, lower_is_event: bool, scale: float) -> Floats:
-    """Risks from oriented scores. Where lower means the event, the risk is 1 minus the score."""
-    return np.clip(oriented / scale + lower_is_event, 0, 1)
+    """The risks that some oriented scores stand for. Where lower means the event, the risk is 1 minus the score."""
+    risks = oriented / scale
+    if lower_is_event:  # then the oriented scores are negated already
+        risks = 1 + risks
+    return np.clip(risks, 0, 1)
 
 
-def tally_risks(counts: Counts, scale: float) -> tuple[Floats, Floats, Floats]:
-    """Each distinct risk, ascending, with its events and its non-events. Weights are scaled to add up to the rows."""
-    events, non_events = counts.cells.reshape(2, -1) * (counts.rows / counts.total)
-    return as_risk(counts.scores, counts.lower_is_event, scale), events, non_events
+def uncertain_risks(risks: Floats) -> slice:
+    """The slice of some ascending risks that lie strictly between 0 and 1, and so have a logit."""
+    return slice(risks.searchsorted(_LEAST_RISK), risks.searchsorted(1.0))
 
 
-def fit_inflation(counts: Counts, inner: slice, leverage: Callable[[], Floats], fitted: Callable[[], Floats]) -> float:
-    """What the design does to the variance of an estimate that moves with each residual times its `leverage`."""
-
-    def influence() -> Floats:
-        values = np.zeros((2, len(counts.scores)))
-        values[:, inner] = leverage() * ([[1], [0]] - fitted())
-        return values.ravel()
-
-    return counts.rows / counts.design.size(counts.total, influence)
-
-
-def logits(risk: Floats) -> tuple[slice, Floats]:
-    """Which of some ascending risks lie strictly between 0 and 1, and their logits."""
-    inner = slice(risk.searchsorted(1e-300), risk.searchsorted(1.0))
-    return inner, np.log(risk[inner]) - np.log1p(-risk[inner])
+def logit(risks: Floats) -> Floats:
+    """The log-odds of risks that lie strictly between 0 and 1."""
+    return np.log(risks) - np.log1p(-risks)
 
 
 def calibration(counts: Counts, scale: float) -> Calibration:
-    risk, events, non_events = tally_risks(counts, scale)
-    brier, ratio = _brier(counts, risk), _observed_expected(counts, risk)
-    inner, logit = logits(risk)
-    intercept, slope = _fits(counts, inner, logit, events[inner], non_events[inner])
+    """The Brier score, the calibration intercept and slope, and observed over expected events, with intervals."""
+    tally = RiskTally(counts, scale)
+    intercept, slope = _intercept_and_slope(tally)
     seen = counts.design.cases(counts.cells).reshape(2, -1)
-    certain = int(seen.sum() - seen[:, inner].sum())
-    wrong = int(seen[0, : inner.start].sum() + seen[1, inner.stop :].sum())
-    return Calibration(brier, intercept, slope, ratio, certain, wrong)
+    events_at_zero = seen[0, : tally.uncertain.start].sum()
+    non_events_at_one = seen[1, tally.uncertain.stop :].sum()
+    return Calibration(
+        brier=_brier(counts, tally.risks),
+        intercept=intercept,
+        slope=slope,
+        observed_expected=_observed_over_expected(counts, tally.risks),
+        certain=int(seen.sum() - seen[:, tally.uncertain].sum()),
+        certain_and_wrong=int(events_at_zero + non_events_at_one),
+    )
 
 
-def _brier(counts: Counts, risk: Floats) -> Estimate:
-    """A few confident errors make up much of the score, and a small study may have none. So this is the outer bounds
-    of two logit intervals: of the cases, and of the cases with one more that is wholly wrong.
+def _brier(counts: Counts, risks: Floats) -> Estimate:
+    """The Brier score, with the outer bounds of two logit intervals: of the cases, and of those with one more.
+
+    A few confident errors make up much of the score, and a small study may have none. So the added case is wholly
+    wrong. Above a score of 0.5 it is the right ones that may be missing, and the added case is wholly right.
     """
-    losses = np.r_[(1 - risk) ** 2, risk**2, 1]
-    size = max(2, counts.design.size(counts.total, lambda: losses[:-1]))
-    repeats = np.r_[counts.cells * (size / counts.total), 0]
-    value = float(losses @ repeats / repeats.sum())
-    seen = _mean_bounds(losses, repeats)
-    if value > 0.5:  # then it is the right ones that may be missing
-        losses[-1] = 0
-    repeats[-1] = 1
-    return outer(value, seen, _mean_bounds(losses, repeats))
+    squared_errors = np.r_[(1 - risks) ** 2, risks**2]  # for each cell
+    size = max(2, counts.design.size(counts.total, lambda: squared_errors))
+    cases = counts.cells * (size / counts.total)
+    brier = float(squared_errors @ cases / cases.sum())
+    added_error = 0 if brier > 0.5 else 1
+    as_seen = _bounds_of_mean(squared_errors, cases)
+    with_one_more = _bounds_of_mean(np.r_[squared_errors, added_error], np.r_[cases, 1])
+    return outer(brier, as_seen, with_one_more)
 
 
-def _mean_bounds(values: Floats, repeats: Floats) -> Bounds:
-    total = float(repeats.sum())
-    mean = float(values @ repeats) / total
-    return logit_bounds(mean, float((values - mean) ** 2 @ repeats) / (total - 1) / total)
+def _bounds_of_mean(values: Floats, cases: Floats) -> Bounds:
+    """The logit interval of the mean of values from 0 to 1, each of which so many cases have."""
+    total = float(cases.sum())
+    mean = float(values @ cases) / total
+    case_variance = float((values - mean) ** 2 @ cases) / (total - 1)
+    return logit_bounds(mean, case_variance / total)
 
 
-def _observed_expected(counts: Counts, risk: Floats) -> Estimate:
-    """The delta method on the log scale. Its variance has half a wholly wrong case more in each class."""
-    observed, expected = counts.events, float(risk @ np.diff(counts.cases_below))
-    if expected < 1e-100:
+def _observed_over_expected(counts: Counts, risks: Floats) -> Estimate:
+    """Observed over expected events, with the delta method's interval on the log scale.
+
+    The variance has half a wholly wrong case more in each class.
+    """
+    observed = counts.events
+    expected = float(risks @ np.diff(counts.cases_below))
+    if expected < _LEAST_EXPECTED_EVENTS:
         return undefined("no events are expected")
-    influence = np.r_[1 / observed - risk / expected, -risk / expected]
-    variance = float(influence**2 @ counts.cells) * counts.total / counts.design.size(counts.total, lambda: influence)
-    events = effective_sizes(counts)[0] if counts.has_both_classes else counts.rows
-    return log_interval(observed / expected, variance + 1 / events**2)
+    influence = np.r_[1 / observed - risks / expected, -risks / expected]  # of a case in each cell, on the log ratio
+    size = counts.design.size(counts.total, lambda: influence)
+    variance = float(influence**2 @ counts.cells) * counts.total / size
+    effective_events = effective_sizes(counts)[0] if counts.has_both_classes else counts.rows
+    return log_interval(observed / expected, variance + 1 / effective_events**2)
 
 
-def _fits(counts: Counts, inner: slice, logit: Floats, events: Floats, non_events: Floats) -> tuple[Estimate, Estimate]:
-    if not (events.any() and non_events.any()):
-        return (undefined("predictions between 0 and 1 do not cover both classes"),) * 2
-    cases, ones = events + non_events, np.ones(len(logit))
-
-    def last_coefficient(terms: Floats, start: Floats, offset: Floats | float = 0.0) -> Estimate:
-        if (fit := logistic(terms, events, cases, start, offset)) is None:
-            return undefined("the fit did not converge")
-        inflation = fit_inflation(
-            counts, inner, lambda: fit.covariance[-1] @ terms, lambda: expit(fit.coefficients @ terms + offset)
-        )
-        variance = float(max(fit.covariance[-1, -1], fit.sandwich[-1, -1])) * inflation
-        return normal_interval(float(fit.coefficients[-1]), variance)
-
-    intercept = last_coefficient(ones[None], np.zeros(1), logit)
-    if len(logit) == 1:
+def _intercept_and_slope(tally: RiskTally) -> tuple[Estimate, Estimate]:
+    """Cox's calibration intercept and slope: logistic fits with the predicted logit as offset, and as predictor."""
+    logits = tally.logits
+    event_logits = logits[tally.events[tally.uncertain] > 0]
+    non_event_logits = logits[tally.non_events[tally.uncertain] > 0]
+    if not len(event_logits) or not len(non_event_logits):
+        no_fit = undefined("predictions between 0 and 1 do not cover both classes")
+        return no_fit, no_fit
+    ones = np.ones(len(logits))
+    intercept = _last_coefficient(tally, terms=ones[None], start=np.zeros(1), offset=logits)
+    if len(logits) == 1:
         return intercept, undefined("every prediction is the same")
-    with_event, without = logit[events > 0], logit[non_events > 0]
-    if with_event[0] >= without[-1] or without[0] >= with_event[-1]:
+    if event_logits[0] >= non_event_logits[-1] or non_event_logits[0] >= event_logits[-1]:
         return intercept, undefined("the classes do not overlap, so the slope is infinite")
-    return intercept, last_coefficient(np.array([ones, logit]), np.array([intercept.value or 0.0, 1.0]))
+    slope = _last_coefficient(tally, terms=np.array([ones, logits]), start=np.array([intercept.value or 0.0, 1.0]))
+    return intercept, slope
+
+
+def _last_coefficient(tally: RiskTally, terms: Floats, start: Floats, offset: Floats | float = 0.0) -> Estimate:
+    """The last coefficient of a logistic fit, with Wald's interval on the larger of the model's and sandwich variance.
+
+    `terms` has the shape (terms, uncertain risks).
+    """
+    fit = logistic(terms, tally.events[tally.uncertain], tally.cases[tally.uncertain], start, offset)
+    if fit is None:
+        return undefined("the fit did not converge")
+    inflation = tally.fit_inflation(
+        leverage=lambda: fit.covariance[-1] @ terms,
+        fitted=lambda: expit(fit.coefficients @ terms + offset),
+    )
+    variance = float(max(fit.covariance[-1, -1], fit.sandwich[-1, -1])) * inflation
+    return normal_interval(float(fit.coefficients[-1]), variance)

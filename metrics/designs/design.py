@@ -1,33 +1,50 @@
-"""What a measure asks about how its cases arose, so that none has a branch for a design.
+"""What a measure asks about how its cases arose, so that no measure has a branch for a design.
 
-A *cell* is the events at one score or the non-events at one score, in the order of `Counts.cells`.
+A *cell* is the events at one score or the non-events at one score. An array of cells is in the order of
+`Counts.cells`: the events at each score, and then the non-events at each score.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Amounts, Floats, Ints
+from ..arrays import Amounts, Flags, Floats, Ints
 from ..progress import report_progress
 from .effective_size import WeightedMean
-from .resampling import BATCH_CELLS, Bootstrap, tally_rows
+from .resampling import BATCH_CELLS, Bootstrap, bincount_rows
 from .sample import Sample
 
-# A value for each cell, which plain cases never need.
-Values = Callable[[], Floats]
+# A function that gives a value for each cell. Plain cases never need the values, and so never pay for them.
+CellValues = Callable[[], Floats]
 
 
 class Sizes(Protocol):
+    """The effective sizes of shares of the zones between some cuts.
+
+    The zones' cells are numbered from 0: the events in each zone, and then the non-events in each zone.
+    """
+
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
-        """The effective size of some cells' share of others."""
+        """The effective size of the share that the cells in `part` make up of the cells in `whole`."""
+
+
+class ResampledCells(NamedTuple):
+    """One resample: the weight that it drew of each cell, the weight that it left out, and its own design."""
+
+    drawn: Amounts
+    left_out: Floats
+    design: "Design"
 
 
 class Design:
-    """Plain cases: independent and of equal weight, so that their counts say everything."""
+    """The design of plain cases: independent and of equal weight, so that their counts say everything.
+
+    Every other design overrides the methods whose answers differ for it.
+    """
 
     sample: Sample | None = None
 
@@ -35,12 +52,12 @@ class Design:
         """How many cases make up each cell's weight."""
         return cells
 
-    def inflation(self, deviations: Values) -> float:
+    def inflation(self, deviations: CellValues) -> float:
         """The variance of a weighted sum, over what it would be if the weights were counts of plain cases."""
         return 1.0
 
-    def size(self, total: float, values: Values, event: bool | None = None) -> float:
-        """The effective size of the mean over one class, or over both, whose weight is `total`."""
+    def size(self, total: float, values: CellValues, event: bool | None = None) -> float:
+        """The effective size of the mean of `values` over one class, or else over both, whose weight is `total`."""
         return total
 
     def patients(self, total: float, event: bool) -> float:
@@ -48,54 +65,51 @@ class Design:
         return total
 
     def equal_cases(self, total: float, event: bool) -> float:
-        """How many cases of equal sampling weight one class is worth, whoever's they are (Kish)."""
+        """Kish's effective size of one class, whose weight is `total`, by its sampling weights alone."""
         return total
 
     def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
+        """The effective sizes in the zones between ascending cuts, or None where they are the counts themselves."""
         return None
 
     def keeping(self, held: Ints) -> "Design":
-        """For the scores at these places, where the others have no weight."""
+        """The design for the scores at these places alone. The other scores must have no weight."""
         return self
 
     def outside(self, end: int, begin: int) -> "Design":
-        """Without the cases between two cuts. The rest keep their weights."""
+        """The design of the cases that do not lie between two cuts, which keep their weights."""
         return self
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
-        """A row of cells for each resample."""
+        """The resamples' cells, in arrays of the shape (resamples, cells)."""
         return bootstrap.batches(cells)
 
-    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, "Design"]]:
-        """Each resample's cells, what it left out of each, and its own design."""
-        for drawn, left in bootstrap.draws(cells):
-            yield drawn, left, self
+    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[ResampledCells]:
+        """The resamples one at a time, with what each left out."""
+        for drawn, left_out in bootstrap.draws(cells):
+            yield ResampledCells(drawn, left_out, self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RowDesign(Design):
-    """Weights, repeated patients or follow-up, which take the rows. `places` are theirs among `width` scores."""
+    """A design whose answers take a pass over the rows: weights, repeated patients, follow-up or missing results.
+
+    `places` gives, for each of the sample's rows, the place of its score among the `width` distinct scores.
+    """
 
     places: Ints
     width: int
-    sample: Sample = field()
+    sample: Sample = field()  # or else it would inherit None as its default
 
     @cached_property
     def cells(self) -> Ints:
-        return self.places + self.width * ~self.sample.event
+        """Each row's cell."""
+        return np.where(self.sample.event, self.places, self.places + self.width)
 
     def tallied(self) -> Amounts:
-        return np.bincount(self.cells, self.sample.weights, 2 * self.width).astype(
-            self.sample.weights.dtype, copy=False
-        )
-
-    def cases(self, cells: Amounts) -> Amounts:
-        return np.bincount(self.cells, self.sample.cases * (self.sample.weights > 0), len(cells))
-
-    def inflation(self, deviations: Values) -> float:
-        by_row = deviations()[self.cells]
-        plain = float((self.sample.weights * by_row * by_row).sum())
-        return self.sample.variance(by_row) / plain if plain else 1.0
+        """The weight in each cell."""
+        weights = self.sample.weights
+        return np.bincount(self.cells, weights, 2 * self.width).astype(weights.dtype, copy=False)
 
     @cached_property
     def heaviest(self) -> Floats:
@@ -105,16 +119,28 @@ class RowDesign(Design):
         so the other class's weights are scaled by the ratio of the two classes' lightest.
         """
         weights = self.sample.case_weights
-        own = np.zeros(2 * self.width)
-        np.maximum.at(own, self.cells, weights)
-        classes = [weights[(weights > 0) & rows] for rows in (self.sample.event, ~self.sample.event)]
-        if not all(map(len, classes)):
-            return own
-        ratio = classes[0].min() / classes[1].min()
-        events, non_events = own.reshape(2, -1)
+        heaviest_seen = np.zeros(2 * self.width)
+        np.maximum.at(heaviest_seen, self.cells, weights)
+        event_weights = weights[(weights > 0) & self.sample.event]
+        non_event_weights = weights[(weights > 0) & ~self.sample.event]
+        if not len(event_weights) or not len(non_event_weights):
+            return heaviest_seen
+        ratio = event_weights.min() / non_event_weights.min()
+        events, non_events = heaviest_seen.reshape(2, -1)
         return np.concatenate([np.maximum(events, non_events * ratio), np.maximum(non_events, events / ratio)])
 
-    def size(self, total: float, values: Values, event: bool | None = None) -> float:
+    def cases(self, cells: Amounts) -> Amounts:
+        has_weight = self.sample.weights > 0
+        return np.bincount(self.cells, self.sample.cases * has_weight, len(cells))
+
+    def inflation(self, deviations: CellValues) -> float:
+        by_row = deviations()[self.cells]
+        plain_variance = float((self.sample.weights * by_row * by_row).sum())
+        if not plain_variance:
+            return 1.0
+        return self.sample.variance(by_row) / plain_variance
+
+    def size(self, total: float, values: CellValues, event: bool | None = None) -> float:
         by_cell = values()
         if event is None:
             rows = self.sample.weights > 0
@@ -124,90 +150,109 @@ class RowDesign(Design):
             cells = slice(0, self.width) if event else slice(self.width, None)
         mean = self.sample.mean_of(by_cell[self.cells], rows)
         # Half will do, since an unseen case is seldom both the heaviest and of the most extreme value.
-        return mean.effective_size(by_cell[cells], self.heaviest[cells] / 2)
+        return mean.effective_size(unseen_values=by_cell[cells], unseen_weights=self.heaviest[cells] / 2)
 
     def patients(self, total: float, event: bool) -> float:
-        return self.sample.patients_among((self.sample.event == event) & (self.sample.weights > 0))
+        return self.sample.patients_among(self._weighted_rows_of_class(event))
 
     def equal_cases(self, total: float, event: bool) -> float:
-        sample = self.sample
-        rows = (sample.event == event) & (sample.weights > 0)
-        weights = sample.before_loss[rows].astype(float)
-        return float(weights.sum() ** 2 / (weights**2 / sample.cases[rows]).sum())
+        return self.sample.kish_cases(self.sample.base_weights, self._weighted_rows_of_class(event))
 
-    def zoned(self, cuts: tuple[int, ...]) -> "Zoned":
-        return Zoned(self, cuts)
+    def _weighted_rows_of_class(self, event: bool) -> Flags:
+        return np.asarray((self.sample.event == event) & (self.sample.weights > 0))
+
+    def zoned(self, cuts: tuple[int, ...]) -> "ZoneSizes":
+        return ZoneSizes(self, cuts)
 
     def keeping(self, held: Ints) -> Design:
         if len(held) == self.width:
             return self
-        moved = np.maximum(np.bincount(held, minlength=self.width).cumsum() - 1, 0)
-        return RowDesign(moved[self.places], len(held), self.sample)
+        # The rows at a dropped score weigh nothing, so they can go to any place: the one before, or else the first.
+        new_places = np.maximum(np.bincount(held, minlength=self.width).cumsum() - 1, 0)
+        return RowDesign(new_places[self.places], len(held), self.sample)
 
     def outside(self, end: int, begin: int) -> Design:
         rows = (self.places < end) | (self.places >= begin)
         return RowDesign(self.places[rows], self.width, self.sample.fixed.take(rows))
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
-        for drawn in bootstrap.batches(self.sample.units, 1 + BATCH_CELLS // len(self.places)):
-            yield tally_rows(self.cells, len(cells), self.sample.weights_in(drawn))
+        batch_size = 1 + BATCH_CELLS // len(self.places)
+        for drawn in bootstrap.batches(self.sample.units, batch_size):
+            yield bincount_rows(self.cells, len(cells), self.sample.weights_in(drawn))
 
-    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[tuple[Amounts, Floats, Design]]:
+    def resamples(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[ResampledCells]:
         sample = self.sample
-        for drawn, left in bootstrap.draws(sample.units):
-            again, share = replace(self, sample=sample.redrawn(drawn)), left / np.maximum(sample.units, 1)
-            unseen = sample.weights * (share if sample.patients is None else share[sample.patients])
-            yield again.tallied(), np.bincount(self.cells, unseen, len(cells)).astype(float), again
+        for drawn, units_left_out in bootstrap.draws(sample.units):
+            design = replace(self, sample=sample.redrawn(drawn))
+            share_left_out = units_left_out / np.maximum(sample.units, 1)
+            if sample.patients is not None:
+                share_left_out = share_left_out[sample.patients]
+            left_out = np.bincount(self.cells, sample.weights * share_left_out, len(cells)).astype(float)
+            yield ResampledCells(design.tallied(), left_out, design)
 
 
-class Zoned:
-    """The rows in the zones between some cuts. Its cells are the events in each zone, then the non-events."""
+class ZoneSizes:
+    """The `Sizes` of a design's rows in the zones between some cuts.
+
+    The rows are read only when the first size is asked for. They are summed by the zones' few cells, and every size
+    comes from those sums.
+    """
 
     def __init__(self, design: RowDesign, cuts: tuple[int, ...]) -> None:
-        self._design, self._cuts, self._width = design, cuts, 2 * len(cuts) + 2
+        self._design = design
+        self._cuts = cuts
+        self._zone_count = len(cuts) + 1
+        self._cell_count = 2 * self._zone_count
         self._sizes: dict[tuple[tuple[int, ...], tuple[int, ...]], float] = {}
 
-    def _zones(self) -> Ints:
-        """The cell here of each of the design's cells."""
-        zones = np.empty((2, self._design.width), np.int64)
+    def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
+        """The effective size of the share that the cells in `part` make up of the cells in `whole`."""
+        if (part, whole) not in self._sizes:
+            in_part = np.bincount(part, minlength=self._cell_count)
+            in_whole = np.bincount(whole, minlength=self._cell_count)
+            share = self._share(in_part, in_whole)
+            self._sizes[part, whole] = share.effective_size(in_part, self._heaviest * in_whole)
+        return self._sizes[part, whole]
+
+    def _share(self, in_part: Ints, in_whole: Ints) -> WeightedMean:
+        """A share as the mean of a value that is 1 in the part. Both arrays have 1 or 0 for each cell."""
+        weights, cases, squared_weights = self._sums
+        weight_products, influence_products = self._products
+        return WeightedMean(
+            values=in_part,
+            weights=weights * in_whole,
+            sum_of_squares=lambda terms: float(terms @ weight_products @ terms),
+            variance=lambda deviations: max(0.0, float(deviations @ influence_products @ deviations)),
+            cases=float(cases @ in_whole),
+            usual_weight=float(squared_weights @ in_whole) / (float(weights @ in_whole) or 1),
+            patients=self._design.sample.repeated_patients,
+        )
+
+    def _zone_cells(self) -> Ints:
+        """For each of the design's cells, the cell of the zones that holds it."""
+        zone_cells = np.empty((2, self._design.width), np.int64)
         for zone, (start, stop) in enumerate(pairwise((0, *self._cuts, None))):
-            zones[:, start:stop] = [[zone], [zone + self._width // 2]]
-        return zones.ravel()
+            zone_cells[0, start:stop] = zone
+            zone_cells[1, start:stop] = zone + self._zone_count
+        return zone_cells.ravel()
 
     @cached_property
     def _sums(self) -> Floats:
-        """Each cell's weight, its cases, and the sum of their weights' squares."""
+        """Three rows, with each cell's weight, its cases, and the sum of the squares of its cases' weights."""
         report_progress()
         sample = self._design.sample
-        cells = self._zones()[self._design.cells]
-        terms = sample.weights, sample.cases, sample.weights * sample.case_weights
-        return np.array([np.bincount(cells, term, self._width) for term in terms], float)
+        row_cells = self._zone_cells()[self._design.cells]
+        terms = [sample.weights, sample.cases, sample.weights * sample.case_weights]
+        return np.array([np.bincount(row_cells, term, self._cell_count) for term in terms], float)
 
     @cached_property
     def _products(self) -> tuple[Floats, Floats]:
-        return self._design.sample.products(self._zones()[self._design.cells], self._width)
+        row_cells = self._zone_cells()[self._design.cells]
+        return self._design.sample.cell_products(row_cells, self._cell_count)
 
     @cached_property
     def _heaviest(self) -> Floats:
-        heaviest = np.zeros(self._width)
-        np.maximum.at(heaviest, self._zones(), self._design.heaviest)
+        """For each of the zones' cells, the most that an unseen case there may weigh."""
+        heaviest = np.zeros(self._cell_count)
+        np.maximum.at(heaviest, self._zone_cells(), self._design.heaviest)
         return heaviest
-
-    def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:
-        """The effective size of these cells' share of those."""
-        if (part, whole) in self._sizes:
-            return self._sizes[part, whole]
-        weights, cases, squares = self._sums
-        own, moved = self._products
-        inside = np.bincount(part, minlength=self._width)
-        within = np.bincount(whole, minlength=self._width)
-        share = WeightedMean(
-            inside,
-            weights * within,
-            lambda terms: float(terms @ own @ terms),
-            lambda deviations: max(0.0, float(deviations @ moved @ deviations)),
-            float(cases @ within),
-            float(squares @ within) / (float(weights @ within) or 1),
-            self._design.sample.repeated_patients,
-        )
-        return self._sizes.setdefault((part, whole), share.effective_size(inside, self._heaviest * within))

@@ -1,4 +1,8 @@
-"""Patients dealt at random into parts that each have their share of every kind."""
+"""Patients dealt at random into parts, so that each part has its share of every kind of patient.
+
+`kinds`, `patients` and `row_lots` have a value for each row: its kind (such as its outcome) as a number from 0, its
+patient's number, and its random lot. Where `patients` is None, each row is a patient of its own.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,38 +13,42 @@ Lots = NDArray[np.uint64]
 
 
 def lots(size: int, seed: int) -> Lots:
-    """The generator's raw stream, which no release of NumPy changes."""
+    """A random lot for each of `size` rows, from the generator's raw stream, which no release of NumPy changes."""
     return np.asarray(np.random.PCG64(seed).random_raw(size))
 
 
-def _lined_up(kinds: Ints, patients: Ints | None, drawn: Lots) -> tuple[Ints, Ints]:
-    """Each row's patient's place in a line by kind and then by lot, and the kinds along that line.
-
-    A patient is of the rarest kind among their rows, and has the lot of their first.
-    """
-    kinds = np.argsort(np.argsort(np.bincount(kinds), kind="stable"))[kinds]
-    if patients is not None:
-        _, first, patients = np.unique(patients, return_index=True, return_inverse=True)
-        rarest = kinds[first]
-        np.minimum.at(rarest, patients, kinds)
-        kinds, drawn = rarest, drawn[first]
-    order = np.lexsort((drawn, kinds))
-    places = np.argsort(order)
-    return places if patients is None else places[patients], kinds[order]
+def deal_folds(kinds: Ints, patients: Ints | None, row_lots: Lots, folds: int) -> Ints:
+    """Each row's fold, numbered from 0."""
+    places, _ = _line_up(kinds, patients, row_lots)
+    return places % folds
 
 
-def deal_folds(kinds: Ints, patients: Ints | None, drawn: Lots, folds: int) -> Ints:
-    """Each row's fold."""
-    return _lined_up(kinds, patients, drawn)[0] % folds
-
-
-def deal_share(kinds: Ints, patients: Ints | None, drawn: Lots, share: float) -> Flags:
-    """The rows of this share of each kind's patients.
+def deal_share(kinds: Ints, patients: Ints | None, row_lots: Lots, share: float) -> Flags:
+    """The rows of this share of each kind's patients, rounded to whole patients.
 
     >>> kinds = np.repeat([0, 1], [90, 10])
     >>> np.bincount(kinds[deal_share(kinds, None, lots(100, 1), 0.3)]).tolist()
     [27, 3]
     """
-    places, line = _lined_up(kinds, patients, drawn)
-    within = np.arange(len(line)) - line.searchsorted(line)
-    return np.asarray(within + 0.5 <= share * np.bincount(line)[line] + 1e-9)[places]
+    places, kinds_in_line = _line_up(kinds, patients, row_lots)
+    place_within_kind = np.arange(len(kinds_in_line)) - kinds_in_line.searchsorted(kinds_in_line)
+    size_of_kind = np.bincount(kinds_in_line)[kinds_in_line]
+    is_dealt = place_within_kind + 0.5 <= share * size_of_kind + 1e-9  # half a patient rounds up
+    return np.asarray(is_dealt[places])
+
+
+def _line_up(kinds: Ints, patients: Ints | None, row_lots: Lots) -> tuple[Ints, Ints]:
+    """Line the patients up by kind and then by lot. Return each row's patient's place, and the kinds along the line.
+
+    A patient is of the rarest kind among their rows, and has the lot of their first row.
+    """
+    rank_from_rarest = np.argsort(np.argsort(np.bincount(kinds), kind="stable"))
+    row_kinds = rank_from_rarest[kinds]
+    if patients is None:
+        order = np.lexsort((row_lots, row_kinds))
+        return np.argsort(order), row_kinds[order]
+    _, first_rows, patient_of_row = np.unique(patients, return_index=True, return_inverse=True)
+    patient_kinds = row_kinds[first_rows]
+    np.minimum.at(patient_kinds, patient_of_row, row_kinds)
+    order = np.lexsort((row_lots[first_rows], patient_kinds))
+    return np.argsort(order)[patient_of_row], patient_kinds[order]

@@ -1,6 +1,10 @@
-"""Whether outcomes go missing more at some scores than at others, and the strata of the score that make up for it."""
+"""Whether outcomes go missing more at some scores than at others, and the strata of the score that make up for it.
+
+The *evidence* is a test's z over its critical value, so that at 1 or more the dependence is taken to be real.
+"""
 
 import math
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -11,26 +15,31 @@ from .sample import Sample
 
 Loss = Literal["unrelated", "by-score"]
 
-# Tests at 5% and at 1%. A missing outcome leads to a question, which an ordinary file should seldom get.
-LOSS_Z, VERIFICATION_Z = 1.96, 2.576
-TAIL_Z = 3.0
-LEAST_MISSING, LEAST_MISSING_FOR_TAILS = 5, 40
+LOSS_Z = 1.96  # a test at 5%
+VERIFICATION_Z = 2.576  # at 1%, since a missing outcome leads to a question, which an ordinary file should seldom get
+TAIL_Z = 3.0  # for the test of each outer tenth
+LEAST_MISSING = 5
 LEAST_MISSING_SHARE = 0.01
-MOST_TESTED = 200_000  # rows; a larger file is judged by so many, evenly spread
+LEAST_MISSING_FOR_TAILS = 40
+MOST_TESTED_ROWS = 200_000  # a larger file is judged by so many, evenly spread
+FEWEST_LOSS_STRATA = 5
+MOST_LOSS_STRATA = 40
 LEAST_VERIFIED = 10  # in a stratum
 STEP_Z = 1.5  # a smaller rise in the chance of being verified is no step
-BY_CHANCE = 0.001
+BY_CHANCE = 0.001  # a run of unverified cases that is less likely than this is no accident
+_NO_VARIANCE = 1e-9
 
 
-def percentiles_of(scores: Floats, cases: Amounts) -> Floats:
-    """Each score's mid-rank, as a share of the cases.
+def mid_ranks(scores: Floats, cases: Amounts) -> Floats:
+    """Each row's mid-rank by its score, as a share of all the cases.
 
-    >>> percentiles_of(np.array([5.0, 7.0, 7.0, 9.0]), np.ones(4)).tolist()
+    >>> mid_ranks(np.array([5.0, 7.0, 7.0, 9.0]), np.ones(4)).tolist()
     [0.125, 0.5, 0.5, 0.875]
     """
-    places = np.unique(scores, return_inverse=True)[1]
-    sizes = np.bincount(places, cases)
-    return np.asarray(((sizes.cumsum() - sizes / 2) / sizes.sum())[places])
+    _, places = np.unique(scores, return_inverse=True)
+    cases_at_score = np.bincount(places, cases)
+    ranks = (cases_at_score.cumsum() - cases_at_score / 2) / cases_at_score.sum()
+    return np.asarray(ranks[places])
 
 
 def loss_strata(sample: Sample, scores: Floats, loss: Loss | None = None) -> Ints | None:
@@ -43,8 +52,9 @@ def loss_strata(sample: Sample, scores: Floats, loss: Loss | None = None) -> Int
         return None
     if loss is None and loss_evidence(sample, scores) < 1:
         return None
-    ranges = min(40, max(5, round(math.sqrt(sample.cases.sum()) / 4)))
-    return (ranges * percentiles_of(scores, sample.cases)).astype(np.int64)
+    range_count = round(math.sqrt(sample.cases.sum()) / 4)
+    range_count = min(MOST_LOSS_STRATA, max(FEWEST_LOSS_STRATA, range_count))
+    return (range_count * mid_ranks(scores, sample.cases)).astype(np.int64)
 
 
 def loss_evidence(sample: Sample, scores: Floats) -> float:
@@ -53,65 +63,96 @@ def loss_evidence(sample: Sample, scores: Floats) -> float:
     tested = sample.take(rows)
     assert tested.follow_up
     steps, _ = tested.follow_up.steps(sample.horizon)
-    return _evidence(tested, scores[rows], steps, tested.lost, LOSS_Z)
+    return _evidence(tested, scores[rows], steps, missing=tested.lost, trend_z=LOSS_Z)
 
 
 def verification_evidence(sample: Sample, scores: Floats, verified: Flags) -> float:
     """How clearly the lack of an outcome depends on the score. At 1 or more, it is taken to."""
     rows = _tested_rows(len(scores))
-    return _evidence(sample.take(rows), scores[rows], verified[rows].astype(np.int64), ~verified[rows], VERIFICATION_Z)
+    # This is follow-up of two steps: the unverified go missing at the first, and the verified reach the second.
+    steps = verified[rows].astype(np.int64)
+    return _evidence(sample.take(rows), scores[rows], steps, missing=~verified[rows], trend_z=VERIFICATION_Z)
 
 
 def is_much_missing(missing: float, cases: float) -> bool:
-    """Whether so many missing outcomes could bias a figure at all."""
+    """Whether so many missing outcomes, among so many cases, could bias a figure at all."""
     return bool(missing >= max(LEAST_MISSING, LEAST_MISSING_SHARE * cases))
 
 
-def _tested_rows(rows: int) -> slice:
-    return slice(None, None, math.ceil(rows / MOST_TESTED))
+def _tested_rows(row_count: int) -> slice:
+    return slice(None, None, math.ceil(row_count / MOST_TESTED_ROWS))
 
 
 def _evidence(sample: Sample, scores: Floats, steps: Ints, missing: Flags, trend_z: float) -> float:
     """The largest of three tests, each over its critical value: a trend along the score, and each outer tenth."""
-    size = sample.cases[missing].sum()
-    if not is_much_missing(size, sample.cases.sum()):
+    missing_cases = sample.cases[missing].sum()
+    if not is_much_missing(missing_cases, sample.cases.sum()):
         return 0.0
-    percentiles = percentiles_of(scores, sample.cases)
-    evidence = [_log_rank(sample, percentiles, steps, missing) / trend_z]
-    if size >= LEAST_MISSING_FOR_TAILS:
-        for tail in (percentiles < 0.1, percentiles > 0.9):
-            evidence.append(_log_rank(sample, tail.astype(float), steps, missing) / TAIL_Z)
+    ranks = mid_ranks(scores, sample.cases)
+    evidence = [_log_rank_z(sample, ranks, steps, missing) / trend_z]
+    if missing_cases >= LEAST_MISSING_FOR_TAILS:
+        for in_tail in (ranks < 0.1, ranks > 0.9):
+            evidence.append(_log_rank_z(sample, in_tail.astype(float), steps, missing) / TAIL_Z)
     return max(evidence)
 
 
-def _log_rank(sample: Sample, covariate: Floats, steps: Ints, missing: Flags) -> float:
-    """The absolute z of the log-rank test for a trend in going missing. A row is at risk before its step, and at that
-    step too if it goes `missing` there. With repeated patients the variance is at least Lin and Wei's robust one.
+def _log_rank_z(sample: Sample, covariate: Floats, steps: Ints, missing: Flags) -> float:
+    """The absolute z of the log-rank test for a trend in going missing along a covariate.
+
+    Each array has a value for each row. `steps` gives the place, among the distinct times, at which the row's follow-up
+    ends. A row is at risk before its step, and at that step too if it goes `missing` there. With repeated patients the
+    variance is at least Lin and Wei's robust one.
     """
-    width = int(steps.max()) + 2
+    length = int(steps.max()) + 2  # one more than there are steps, so that each has a sum after it
 
-    def among_missing(values: Amounts) -> Floats:
-        return np.bincount(steps, values * missing, width)[:-1].astype(float)
+    def sum_over_missing(values: Amounts) -> Floats:
+        return np.bincount(steps, values * missing, length)[:-1].astype(float)
 
-    def among_at_risk(values: Amounts) -> Floats:
-        return sums_after(np.bincount(steps, values, width)) + among_missing(values)
+    def sum_over_at_risk(values: Amounts) -> Floats:
+        return sums_after(np.bincount(steps, values, length)) + sum_over_missing(values)
 
+    # These have a value for each step.
     cases = sample.cases
-    at_risk = np.maximum(among_at_risk(cases), 1)
-    gone = among_missing(cases)
+    at_risk = np.maximum(sum_over_at_risk(cases), 1)
+    gone = sum_over_missing(cases)
     hazard = gone / at_risk
-    mean = among_at_risk(cases * covariate) / at_risk
-    spread = among_at_risk(cases * covariate**2) / at_risk - mean**2
-    excess = float(among_missing(cases * covariate).sum() - gone @ mean)
-    variance = float(gone @ ((1 - hazard) * spread))
+    covariate_mean = sum_over_at_risk(cases * covariate) / at_risk
+    covariate_variance = sum_over_at_risk(cases * covariate**2) / at_risk - covariate_mean**2
+
+    observed_less_expected = float(sum_over_missing(cases * covariate).sum() - gone @ covariate_mean)
+    variance = float(gone @ ((1 - hazard) * covariate_variance))
     if sample.patients is not None:
-        exposure = steps + missing
-        expected = covariate * np.r_[0, hazard.cumsum()][exposure] - np.r_[0, (hazard * mean).cumsum()][exposure]
-        residuals = cases * (missing * (covariate - mean[steps]) - expected)
-        variance = max(variance, float((np.bincount(sample.patients, residuals) ** 2).sum()))
-    if variance < 1e-9:
+        residuals = cases * _score_residuals(covariate, steps, missing, hazard, covariate_mean)
+        robust_variance = float((np.bincount(sample.patients, residuals) ** 2).sum())
+        variance = max(variance, robust_variance)
+    if variance < _NO_VARIANCE:
         return 0.0
-    return abs(excess) / math.sqrt(variance)
+    return abs(observed_less_expected) / math.sqrt(variance)
+
+
+def _score_residuals(covariate: Floats, steps: Ints, missing: Flags, hazard: Floats, covariate_mean: Floats) -> Floats:
+    """What a case in each row adds to the log-rank statistic (Lin and Wei 1989).
+
+    `hazard` and `covariate_mean` have a value for each step, and the other arrays one for each row.
+    """
+    steps_at_risk = steps + missing
+    cumulative_hazard = np.r_[0, hazard.cumsum()][steps_at_risk]
+    cumulative_mean = np.r_[0, (hazard * covariate_mean).cumsum()][steps_at_risk]
+    observed = np.where(missing, covariate - covariate_mean[steps], 0)
+    expected = covariate * cumulative_hazard - cumulative_mean
+    return np.asarray(observed - expected)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _VerifiedByScore:
+    """The `cases`, and the `verified` cases, at each distinct score, starting from the end that is verified less.
+
+    `places` gives each row's place in those two arrays.
+    """
+
+    places: Ints
+    cases: Floats
+    verified: Floats
 
 
 def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Ints:
@@ -122,58 +163,83 @@ def verification_strata(scores: Floats, verified: Flags, cases: Amounts) -> Ints
     """
     from scipy.optimize import isotonic_regression
 
-    places, sizes, verified_sizes = _from_least_verified(scores, verified, cases)
-    starts = isotonic_regression(verified_sizes / sizes, weights=sizes).blocks[:-1]
-    least = 1 if len(sizes) == 2 else LEAST_VERIFIED
-    tallies = np.add.reduceat([verified_sizes, sizes], starts, axis=1)
+    by_score = _tally_by_score(scores, verified, cases)
+    is_yes_or_no = len(by_score.cases) == 2
+    starts = isotonic_regression(by_score.verified / by_score.cases, weights=by_score.cases).blocks[:-1]
+    step_verified = np.add.reduceat(by_score.verified, starts)
+    step_cases = np.add.reduceat(by_score.cases, starts)
     while len(starts) > 1:
-        upper = _step_to_join(tallies[0], tallies[1], least)
-        if not upper:
+        step = _step_to_join(step_verified, step_cases, is_yes_or_no)
+        if step is None:
             break
-        tallies[:, upper - 1] += tallies[:, upper]
-        tallies = np.delete(tallies, upper, axis=1)
-        starts = np.delete(starts, upper)
-    return np.searchsorted(starts[1:], places, "right")
-
-
-def _step_to_join(verified: Floats, sizes: Floats, least: int) -> int:
-    """The step that is to join the one below it, or 0 where each can stand."""
-    rises = np.diff(verified / sizes)
-    if verified.min() < least:
-        step = int(verified.argmin())
-        beside = np.r_[np.inf, rises, np.inf]
-        return step if beside[step] <= beside[step + 1] else step + 1
-    if least == 1:
-        return 0
-    pooled = (verified[1:] + verified[:-1]) / (sizes[1:] + sizes[:-1])
-    z = rises / np.sqrt(np.maximum(pooled * (1 - pooled), 1e-12) * (1 / sizes[1:] + 1 / sizes[:-1]))
-    return int(z.argmin()) + 1 if z.min() < STEP_Z else 0
+        step_verified = _add_to_step_below(step_verified, step)
+        step_cases = _add_to_step_below(step_cases, step)
+        starts = np.delete(starts, step)
+    return np.searchsorted(starts[1:], by_score.places, "right")
 
 
 def never_verified(scores: Floats, verified: Flags, cases: Amounts) -> Flags:
-    """The rows at one end of the score in which nobody was verified, if they are more than chance would leave. Nobody
-    can stand for them.
+    """The rows at one end of the score in which nobody was verified, if they are more than chance would leave.
+
+    Nobody can stand for such rows.
     """
-    places, sizes, verified_sizes = _from_least_verified(scores, verified, cases)
-    first = int(np.flatnonzero(verified_sizes)[0])
-    nearby = slice(first, int(verified_sizes.cumsum().searchsorted(LEAST_VERIFIED)) + 1)
-    if _is_chance_run(sizes[:first].sum(), verified_sizes[nearby].sum(), sizes[nearby].sum()):
+    by_score = _tally_by_score(scores, verified, cases)
+    first_verified = int(np.flatnonzero(by_score.verified)[0])
+    last_nearby = int(by_score.verified.cumsum().searchsorted(LEAST_VERIFIED))
+    nearby = slice(first_verified, last_nearby + 1)
+    if _could_be_chance(
+        run=by_score.cases[:first_verified].sum(),
+        verified_nearby=by_score.verified[nearby].sum(),
+        cases_nearby=by_score.cases[nearby].sum(),
+    ):
         return np.zeros(len(scores), bool)
-    return np.asarray(places < first)
+    return np.asarray(by_score.places < first_verified)
 
 
-def _is_chance_run(lacking: float, known: float, of: float) -> bool:
-    """Whether so many cases in a row could lack a value by chance, beside `of` cases of which some are `known`."""
-    log_chance = math.lgamma(of + 1) - math.lgamma(of - known + 1)
-    log_chance -= math.lgamma(of + lacking + 1) - math.lgamma(of + lacking - known + 1)
-    return log_chance > math.log(BY_CHANCE)
-
-
-def _from_least_verified(scores: Floats, verified: Flags, cases: Amounts) -> tuple[Ints, Floats, Floats]:
-    """Each row's place among the distinct scores, counted from the end that is verified less; and the cases and the
-    verified cases at each place.
-    """
-    places = np.unique(scores, return_inverse=True)[1]
-    if np.average(places, weights=cases * verified) < np.average(places, weights=cases):
+def _tally_by_score(scores: Floats, verified: Flags, cases: Amounts) -> _VerifiedByScore:
+    _, places = np.unique(scores, return_inverse=True)
+    verified_cases = cases * verified
+    if np.average(places, weights=verified_cases) < np.average(places, weights=cases):
         places = places.max() - places
-    return places, np.bincount(places, cases).astype(float), np.bincount(places, cases * verified).astype(float)
+    return _VerifiedByScore(
+        places=places,
+        cases=np.bincount(places, cases).astype(float),
+        verified=np.bincount(places, verified_cases).astype(float),
+    )
+
+
+def _step_to_join(verified: Floats, cases: Floats, is_yes_or_no: bool) -> int | None:
+    """The step that should join the one below it, or None where each can stand. The arrays have a value a step."""
+    rises = np.diff(verified / cases)
+    least_verified = 1 if is_yes_or_no else LEAST_VERIFIED
+    if verified.min() < least_verified:
+        thinnest = int(verified.argmin())
+        rise_into = np.r_[np.inf, rises, np.inf]  # nothing can join across either end
+        if rise_into[thinnest] <= rise_into[thinnest + 1]:
+            return thinnest
+        return thinnest + 1
+    if is_yes_or_no:
+        return None
+    # The z-test of two proportions, between each step and the next.
+    pooled = (verified[1:] + verified[:-1]) / (cases[1:] + cases[:-1])
+    variances = np.maximum(pooled * (1 - pooled), 1e-12) * (1 / cases[1:] + 1 / cases[:-1])
+    z = rises / np.sqrt(variances)
+    if z.min() < STEP_Z:
+        return int(z.argmin()) + 1
+    return None
+
+
+def _add_to_step_below(amounts: Floats, step: int) -> Floats:
+    joined = np.delete(amounts, step)
+    joined[step - 1] += amounts[step]
+    return joined
+
+
+def _could_be_chance(run: float, verified_nearby: float, cases_nearby: float) -> bool:
+    """Whether a `run` of so many unverified cases could arise by chance, beside cases of which some were verified.
+
+    The chance is hypergeometric: that all the verified ones fall among the nearby cases, and none in the run.
+    """
+    log_ways_nearby = math.lgamma(cases_nearby + 1) - math.lgamma(cases_nearby - verified_nearby + 1)
+    log_ways_in_all = math.lgamma(cases_nearby + run + 1) - math.lgamma(cases_nearby + run - verified_nearby + 1)
+    return log_ways_nearby - log_ways_in_all > math.log(BY_CHANCE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Amounts, Flags, Floats, Ints
+from ..arrays import Amounts, Flags, Floats, Ints, RowIndex, divide_or_zero
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -14,8 +14,8 @@ class Strata:
     of_rows: Ints
     known: Flags
 
-    def take(self, rows: Flags | Ints | slice) -> "Strata | None":
-        """The strata of these rows, or None if they all have their value."""
+    def take(self, rows: RowIndex) -> "Strata | None":
+        """The strata of some rows, or None if they all have their value."""
         known = self.known[rows]
         if known.all():
             return None
@@ -23,26 +23,33 @@ class Strata:
 
 
 class Poststratification:
-    """Inverse-probability weights: `factors` is a stratum's whole weight over that of its known rows, and 0 for an
-    unknown row. A stratum with no known row, as in a small subgroup, joins the nearest that has one.
+    """Inverse-probability weights within strata, as `factors` by which to multiply the rows' `starting_weights`.
+
+    A known row's factor is its stratum's whole weight over that of the stratum's known rows. An unknown row's is 0. A
+    stratum with no known row, as in a small subgroup, joins the nearest that has one.
     """
 
     def __init__(self, strata: Strata, weights: Amounts) -> None:
-        known_weights = weights * strata.known
-        joined = nearest_usable(np.bincount(strata.of_rows, known_weights) > 0)
-        self._strata = joined[strata.of_rows]
+        self.starting_weights = weights
         self._known = strata.known
-        whole = np.bincount(self._strata, weights)
-        self._per_whole = _inverse(whole)
-        self._per_known = _inverse(np.bincount(self._strata, known_weights))
-        self.factors: Floats = (whole * self._per_known)[self._strata] * strata.known
+        known_weights = weights * strata.known
+        has_known_rows = np.bincount(strata.of_rows, known_weights) > 0
+        self._stratum_of_row = nearest_usable(has_known_rows)[strata.of_rows]
+        # These have a value for each stratum.
+        whole_weight = np.bincount(self._stratum_of_row, weights)
+        self._over_whole_weight = divide_or_zero(1, whole_weight)
+        self._over_known_weight = divide_or_zero(1, np.bincount(self._stratum_of_row, known_weights))
+        self.factors: Floats = (whole_weight * self._over_known_weight)[self._stratum_of_row] * strata.known
 
     def influence(self, terms: Amounts) -> Floats:
-        """How a sum of terms that hold the factors moves with each row's weight, through the factors alone."""
-        sums = np.bincount(self._strata, terms)
-        as_one_of_the_whole = (sums * self._per_whole)[self._strata]
-        as_one_of_the_known = (sums * self._per_known)[self._strata] * self._known
-        return np.asarray(as_one_of_the_whole - as_one_of_the_known)
+        """How a sum of the rows' terms, which hold the factors, moves with each row's weight, through them alone.
+
+        Every row adds to the numerator of its stratum's factor, and a known row adds to the denominator too.
+        """
+        stratum_sums = np.bincount(self._stratum_of_row, terms)
+        by_numerator = (stratum_sums * self._over_whole_weight)[self._stratum_of_row]
+        by_denominator = (stratum_sums * self._over_known_weight)[self._stratum_of_row] * self._known
+        return np.asarray(by_numerator - by_denominator)
 
 
 def nearest_usable(is_usable: Flags) -> Ints:
@@ -56,7 +63,3 @@ def nearest_usable(is_usable: Flags) -> Ints:
         return np.zeros(len(is_usable), np.int64)
     distances = np.abs(np.arange(len(is_usable))[:, None] - usable)
     return np.asarray(usable[distances.argmin(axis=1)])
-
-
-def _inverse(amounts: Amounts) -> Floats:
-    return np.asarray(np.divide(1, amounts, out=np.zeros(len(amounts)), where=amounts > 0))

@@ -2,27 +2,26 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ..counts.matrix import Matrix
+from ..designs.effective_size import kish_size
 from .definitions import Share
+from .estimate import normal_p
 
 
-def _deviance(part: float, whole: float, expected: float) -> float:
-    """Twice the log of the ratio between a binomial count's likelihood at its own share and at the expected one."""
-    terms = ((part, whole * expected), (whole - part, whole * (1 - expected)))
-    return 2 * sum(seen * math.log(seen / due) for seen, due in terms if seen > 1e-9)
+@dataclass(frozen=True)
+class _GroupShare:
+    """A group's share, as the weight of its `part` and of its `whole`, and the share's effective `size`."""
 
+    part: float
+    whole: float
+    size: float
 
-def _one_sided_p(part: float, whole: float, other_part: float, other_whole: float) -> float:
-    """The G-test with Williams's correction, against the first share being the lower. Sizes need not be whole."""
-    total = whole + other_whole
-    pooled = (part + other_part) / total
-    if not 0 < pooled < 1:
-        return 1.0
-    statistic = _deviance(part, whole, pooled) + _deviance(other_part, other_whole, pooled)
-    correction = 1 + (total / whole + total / other_whole - 1) * (1 / pooled + 1 / (1 - pooled) - 1) / (6 * total)
-    tail = math.erfc(math.sqrt(max(0.0, statistic) / correction / 2)) / 2
-    return tail if part / whole < pooled else 1 - tail
+    @property
+    def effective_part(self) -> float:
+        """How many of `size` plain cases would make up the same share."""
+        return self.part / self.whole * self.size
 
 
 def p_below_the_rest(measure: Share, groups: Sequence[Matrix]) -> list[float]:
@@ -35,17 +34,46 @@ def p_below_the_rest(measure: Share, groups: Sequence[Matrix]) -> list[float]:
     >>> [round(p, 4) for p in p_below_the_rest(MEASURES["sensitivity"], [women, men])]
     [0.0002, 0.9998]
     """
-    parts = [group.total(measure.part) for group in groups]
-    wholes = [group.total(measure.whole) for group in groups]
-    effective = [group.effective(measure.part, measure.whole) for group in groups]
-    counted = [place for place, (_, size) in enumerate(effective) if size]
+    shares = {}
+    for place, matrix in enumerate(groups):
+        _, size = matrix.effective(measure.part, measure.whole)
+        if size:
+            shares[place] = _GroupShare(part=matrix.total(measure.part), whole=matrix.total(measure.whole), size=size)
     p_values = [1.0] * len(groups)
-    for place in counted:
-        others = [other for other in counted if other != place]
-        if not others:
-            continue
-        weight = sum(wholes[other] for other in others)
-        share = sum(parts[other] for other in others) / weight
-        size = weight**2 / sum(wholes[other] ** 2 / effective[other][1] for other in others)
-        p_values[place] = _one_sided_p(*effective[place], share * size, size)
+    for place, share in shares.items():
+        others = [other for other_place, other in shares.items() if other_place != place]
+        if others:
+            p_values[place] = _g_test_p(share, _pool(others))
     return p_values
+
+
+def _pool(shares: list[_GroupShare]) -> _GroupShare:
+    """The share of several groups together. Each group is as if of `size` cases that divide its weight equally."""
+    whole = sum(share.whole for share in shares)
+    squared_weights = sum(share.whole**2 / share.size for share in shares)
+    return _GroupShare(part=sum(share.part for share in shares), whole=whole, size=kish_size(whole, squared_weights))
+
+
+def _g_test_p(group: _GroupShare, rest: _GroupShare) -> float:
+    """The one-sided p-value that the group's share is the lower, by the G-test with Williams's correction."""
+    total = group.size + rest.size
+    pooled = (group.effective_part + rest.effective_part) / total
+    if not 0 < pooled < 1:
+        return 1.0
+    g = _deviance(group, pooled) + _deviance(rest, pooled)
+    by_groups = total / group.size + total / rest.size - 1
+    by_calls = 1 / pooled + 1 / (1 - pooled) - 1
+    correction = 1 + by_groups * by_calls / (6 * total)
+    tail = normal_p(math.sqrt(max(0.0, g) / correction)) / 2
+    return tail if group.part / group.whole < pooled else 1 - tail
+
+
+def _deviance(share: _GroupShare, expected_share: float) -> float:
+    """Twice the log of the ratio between a binomial count's likelihood at its own share and at the expected one."""
+    in_part = _log_ratio_term(share.effective_part, share.size * expected_share)
+    in_remainder = _log_ratio_term(share.size - share.effective_part, share.size * (1 - expected_share))
+    return 2 * (in_part + in_remainder)
+
+
+def _log_ratio_term(observed: float, expected: float) -> float:
+    return observed * math.log(observed / expected) if observed > 1e-9 else 0.0

@@ -1,15 +1,25 @@
-"""A value with its 95% interval, and the closed-form intervals. A size need not be a whole number."""
+"""A value with its 95% interval, and the closed-form intervals. A size need not be a whole number.
+
+The browser replays a record of some of these functions during a drag: `wilson`, `share`, `exceeds`, `least_ratio` and
+`likelihood_ratio`. They must keep to plain arithmetic, and each `if` in them doubles the record's length.
+"""
 
 import math
 from dataclasses import dataclass
 
-Z = 1.959963984540054
+Z = 1.959963984540054  # the normal distribution's two-sided 5% point
 Bounds = tuple[float, float]
+
+_POISSON_LOW = -math.log(0.95)  # the one-sided 95% lower bound of a Poisson mean, after one case
+_MOST_EXPONENT = 700  # `math.exp` overflows a little beyond this
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """None stands for undefined, and `note` then says why. A share also carries its fraction, rounded."""
+    """A value with the `low` and `high` bounds of its 95% interval.
+
+    None stands for undefined, and `note` then says why. A share also carries its `fraction`, rounded to whole cases.
+    """
 
     value: float | None
     low: float | None = None
@@ -19,80 +29,99 @@ class Estimate:
 
 
 def undefined(reason: str) -> Estimate:
+    """An estimate that has no value, for this reason."""
     return Estimate(None, note=reason)
 
 
 def critical_value(degrees: float) -> float:
-    """What takes the place of Z for a variance with so many degrees of freedom: Student's two-sided 5% point."""
+    """Student's two-sided 5% point, which takes the place of Z for a variance with so many degrees of freedom."""
     from scipy.special import stdtrit
 
     return float(stdtrit(max(degrees, 1), 0.975))
 
 
+def normal_p(z: float) -> float:
+    """The two-sided p-value of a standard normal deviate of 0 or more."""
+    return math.erfc(z / math.sqrt(2))
+
+
 def normal_interval(value: float, variance: float, least: float = -math.inf, most: float = math.inf) -> Estimate:
-    half = Z * math.sqrt(variance)
-    return Estimate(value, max(least, value - half), min(most, value + half))
+    """A value with Wald's interval, clipped to the range from `least` to `most`."""
+    half_width = Z * math.sqrt(variance)
+    return Estimate(value, max(least, value - half_width), min(most, value + half_width))
 
 
 def log_interval(value: float, log_variance: float) -> Estimate:
+    """A value with Wald's interval on the log scale, from the variance of its logarithm."""
     factor = math.exp(Z * math.sqrt(log_variance))
     return Estimate(value, value / factor, value * factor)
 
 
 def logit_bounds(value: float, variance: float) -> Bounds:
-    """The normal interval on the logit scale, for a value from 0 to 1 with this variance."""
+    """Wald's interval on the logit scale, by the delta method, for a value from 0 to 1 with this variance."""
     if not 0 < value < 1:
         return value, value
-    factor = math.exp(min(Z * math.sqrt(variance) / (value * (1 - value)), 700))
-    return value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+    half_width = Z * math.sqrt(variance) / (value * (1 - value))
+    odds_factor = math.exp(min(half_width, _MOST_EXPONENT))
+    low = value / (value + (1 - value) * odds_factor)
+    high = value / (value + (1 - value) / odds_factor)
+    return low, high
 
 
-def outer(value: float, *each: Bounds, note: str = "") -> Estimate:
-    """The narrowest interval that holds the value and all these intervals."""
-    lows, highs = zip(*each, strict=True)
+def outer(value: float, *intervals: Bounds, note: str = "") -> Estimate:
+    """A value with the narrowest interval that holds both it and all these intervals."""
+    lows, highs = zip(*intervals, strict=True)
     return Estimate(value, min(value, *lows), max(value, *highs), note)
 
 
 def wilson(part: float, whole: float) -> Bounds:
-    """Wilson's interval. One case from either end it would cover as little as 84%, so there the near bound is
-    Poisson's (Brown, Cai and DasGupta 2001).
+    """Wilson's score interval for a share.
+
+    One case from either end it would cover as little as 84%, so there the near bound is Poisson's (Brown, Cai and
+    DasGupta 2001).
     """
-
-    def low(part: float) -> float:
-        root: float = (part * (whole - part) / whole + Z * Z / 4) ** 0.5
-        poisson, score = -math.log(0.95) * part / whole, (part + Z * Z / 2 - Z * root) / (whole + Z * Z)
-        return (part < 1.5) * poisson + (part >= 1.5) * score  # with no branch, its formula for the browser stays short
-
-    return low(part), 1 - low(whole - part)
+    return _wilson_low(part, whole), 1 - _wilson_low(whole - part, whole)
 
 
-def share(part: float, whole: float, empty: str = "no cases", effective: Bounds | None = None) -> Estimate:
-    """A share with Wilson's interval, which rests on its `effective` part and whole where the cases are not plain."""
+def _wilson_low(part: float, whole: float) -> float:
+    root: float = (part * (whole - part) / whole + Z * Z / 4) ** 0.5
+    score_bound = (part + Z * Z / 2 - Z * root) / (whole + Z * Z)
+    poisson_bound = _POISSON_LOW * part / whole
+    # This is `poisson_bound if part < 1.5 else score_bound`, with no branch, to keep the browser's record short.
+    return (part < 1.5) * poisson_bound + (part >= 1.5) * score_bound
+
+
+def share(part: float, whole: float, empty: str = "no cases", effective: tuple[float, float] | None = None) -> Estimate:
+    """A share with Wilson's interval. If the whole is 0 it is undefined, and `empty` is the reason.
+
+    Where the cases are not plain, the interval rests on the `effective` part and whole.
+    """
     if not whole:
         return undefined(empty)
-    fraction = math.floor(part + 0.5), math.floor(whole + 0.5)
-    return Estimate(part / whole, *wilson(*effective or (part, whole)), fraction=fraction)
+    fraction = (math.floor(part + 0.5), math.floor(whole + 0.5))
+    low, high = wilson(*effective) if effective else wilson(part, whole)
+    return Estimate(part / whole, low, high, fraction=fraction)
 
 
 def difference(first: Estimate, second: Estimate, correlation: float) -> Estimate:
-    """The first minus the second, with the variances recovered from their own intervals (MOVER)."""
-
-    def reach(estimate: Estimate) -> Bounds:
-        assert estimate.value is not None and estimate.low is not None and estimate.high is not None
-        return estimate.value - estimate.low, estimate.high - estimate.value
-
-    def joined(p: float, q: float) -> float:
-        return math.sqrt((p - q) ** 2 + 2 * (1 - correlation) * p * q)
-
+    """The first estimate minus the second, with the variances recovered from their own intervals (MOVER)."""
     if first.value is None or second.value is None:
         return undefined(first.note or second.note)
-    (down, up), (other_down, other_up) = reach(first), reach(second)
+    assert first.low is not None and first.high is not None
+    assert second.low is not None and second.high is not None
     value = first.value - second.value
-    return Estimate(value, value - joined(down, other_up), value + joined(up, other_down))
+    down = _joint_margin(first.value - first.low, second.high - second.value, correlation)
+    up = _joint_margin(first.high - first.value, second.value - second.low, correlation)
+    return Estimate(value, value - down, value + up)
+
+
+def _joint_margin(first: float, second: float, correlation: float) -> float:
+    """The margin of error of a difference, from those of its two terms. Rounding cannot make this square negative."""
+    return math.sqrt((first - second) ** 2 + 2 * (1 - correlation) * first * second)
 
 
 def exceeds(first: Estimate, second: Estimate) -> bool:
-    """Whether `difference` of two independent estimates lies above zero, in arithmetic that the browser can run."""
+    """Whether the interval that `difference` gives for two independent estimates lies above zero."""
     if first.value is None or first.low is None or second.value is None or second.high is None:
         return False
     gap = first.value - second.value
@@ -100,22 +129,33 @@ def exceeds(first: Estimate, second: Estimate) -> bool:
 
 
 def least_ratio(top: float, top_low: float, bottom: float, bottom_high: float) -> float:
-    """The lower bound of a ratio of independent estimates, by MOVER (Donner and Zou 2012)."""
-    recovered, product = top_low * (2 * top - top_low), top * bottom
-    square = product * product - recovered * bottom_high * (2 * bottom - bottom_high)
-    root: float = ((square > 0) * square) ** 0.5
-    return recovered / (product + root) if recovered else 0.0
+    """The lower bound of the ratio `top` / `bottom` of independent estimates, by MOVER (Donner and Zou 2012).
+
+    It is the lesser root of a quadratic, in the form that stays defined where the leading coefficient is 0.
+    """
+    constant = top_low * (2 * top - top_low)
+    if not constant:
+        return 0.0
+    product = top * bottom
+    discriminant = product * product - constant * bottom_high * (2 * bottom - bottom_high)
+    # This is `max(discriminant, 0)`, with no branch, to keep the browser's record short.
+    clipped = (discriminant + abs(discriminant)) / 2
+    root: float = clipped**0.5
+    return constant / (product + root)
 
 
-def likelihood_ratio(a: float, events: float, b: float, non_events: float) -> Estimate:
-    """(a / events) / (b / non_events) for a zone, with MOVER on the two Wilson intervals."""
+def likelihood_ratio(zone_events: float, events: float, zone_non_events: float, non_events: float) -> Estimate:
+    """A zone's share of the events over its share of the non-events, with MOVER on the two Wilson intervals."""
     if not (events and non_events):
         return undefined("only one class")
-    if not (a or b):
+    if not (zone_events or zone_non_events):
         return undefined("no cases get this call")
-    top, bottom = a / events, b / non_events
-    (top_low, top_high), (bottom_low, bottom_high) = wilson(a, events), wilson(b, non_events)
+    top = zone_events / events
+    bottom = zone_non_events / non_events
+    top_low, top_high = wilson(zone_events, events)
+    bottom_low, bottom_high = wilson(zone_non_events, non_events)
     low = least_ratio(top, top_low, bottom, bottom_high)
-    if not b:
+    if not zone_non_events:
         return Estimate(None, low, note="no non-events get this call")
-    return Estimate(top / bottom, low, 1 / least_ratio(bottom, bottom_low, top, top_high))
+    high = 1 / least_ratio(bottom, bottom_low, top, top_high)
+    return Estimate(top / bottom, low, high)

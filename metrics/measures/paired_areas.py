@@ -1,4 +1,4 @@
-"""Differences between scores measured on the same cases."""
+"""Differences between the areas of scores that were measured on the same cases."""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +13,9 @@ from ..designs.design import RowDesign
 from ..designs.resampling import Bootstrap
 from ..designs.sample import Sample
 from .areas import average_precision, cell_placements, delong_scales
-from .estimate import Estimate, Z, critical_value
+from .estimate import Estimate, Z, critical_value, normal_p
 from .resampled_areas import (
+    Redrawn,
     area_interval,
     bootstrap_interval,
     partial_interval,
@@ -30,7 +31,10 @@ _SAME_ORDER = Estimate(0.0, note="the two scores put the cases in the same order
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Paired:
-    """Each score's counts, and for each row the one of `Counts.cells` that it falls in under each score."""
+    """Several scores of one sample. For each score there are its `counts`, and the `cells` that the rows fall in.
+
+    A row's cell is a place in that score's `Counts.cells`.
+    """
 
     counts: tuple[Counts, ...]
     cells: tuple[Ints, ...]
@@ -59,113 +63,170 @@ class Difference:
 
 @dataclass(frozen=True)
 class ResampledAreas:
-    """One area with its bootstrap interval for each score, and its difference for each pair."""
+    """One kind of area, with its bootstrap interval, for each score; and its difference for each pair of scores."""
 
     scores: list[Estimate]
     differences: list[Estimate]
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class _AreaInfluence:
+    """A score's ROC area, and each row's influence on it."""
+
+    area: float
+    by_row: Floats
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _BootstrappedArea:
+    """One score's area, its value in each resample, and the sizes for its `bootstrap_interval`."""
+
+    estimate: Estimate
+    resampled: Floats
+    sizes: Sequence[float]
+
+
 def pair(
     event: Flags | Sample, scores: Sequence[Floats], lower_is_event: Sequence[bool], repeats: Ints | None = None
 ) -> Paired:
-    """For a sample, or for plain cases with these outcomes."""
+    """Count several scores of the same rows. `event` is the rows' sample, or else the outcomes of plain cases."""
     sample = event if isinstance(event, Sample) else Sample.of(event, repeats)
-    each = (Counts.placed(sample, -s if lower else s, lower) for s, lower in zip(scores, lower_is_event, strict=True))
-    counts, cells = zip(*each, strict=True)
-    return Paired(counts, cells, sample)
+    all_counts = []
+    all_cells = []
+    for values, is_reversed in zip(scores, lower_is_event, strict=True):
+        counts, cells = Counts.placed(sample, -values if is_reversed else values, is_reversed)
+        all_counts.append(counts)
+        all_cells.append(cells)
+    return Paired(counts=tuple(all_counts), cells=tuple(all_cells), sample=sample)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """P-values with Holm's adjustment for their number. A test with no p-value stays None, but counts in the number.
+
+    >>> holm([0.04, None, 0.01])
+    [0.08, None, 0.03]
+    """
     adjusted: list[float | None] = [None] * len(p_values)
-    running = 0.0
-    for rank, (p, at) in enumerate(sorted((p, at) for at, p in enumerate(p_values) if p is not None)):
-        adjusted[at] = running = min(1.0, max(running, (len(p_values) - rank) * p))
+    smallest_first = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    highest_so_far = 0.0
+    for rank, (p, place) in enumerate(smallest_first):
+        tests_left = len(p_values) - rank
+        highest_so_far = min(1.0, max(highest_so_far, tests_left * p))
+        adjusted[place] = highest_so_far
     return adjusted
 
 
 def delong(paired: Paired) -> list[Difference]:
-    """Paired DeLong tests of every pair of scores. One variance gives both the interval and p.
-
-    It has an addition where a class is small. With repeated patients it is Obuchowski's, and goes with Student's t.
-    """
-    areas, deviations = zip(*map(_deviations, paired.counts, paired.cells), strict=True)
-    sample = paired.sample
-    differences = []
-    for first, second in combinations(range(len(areas)), 2):
-        value = areas[first] - areas[second]
-        influence = deviations[first] - deviations[second]
-        variance = sample.variance(influence)
-        plain = delong_interval(value, variance, -1)
-        plain_p = _two_sided_p(value, variance, None) if variance >= LEAST_VARIANCE else None
-        if paired.in_same_order(first, second):
-            differences.append(Difference(first, second, _SAME_ORDER, plain, None, plain_p))
-            continue
-        sizes = _class_sizes(sample, influence)
-        if min(sizes) < LARGE_CLASS or variance < LEAST_VARIANCE:
-            variance += SMALL_CLASS_ADDITION * sum(1 / size**2 for size in sizes)
-        half = _critical_value(sample) * math.sqrt(variance)
-        gap = Estimate(value, max(-1, value - half), min(1, value + half))
-        p = _two_sided_p(value, variance, sample.repeated_patients)
-        differences.append(Difference(first, second, gap, plain, p, plain_p))
+    """DeLong's paired test of the ROC areas of every pair of scores."""
+    areas = [_area_influence(counts, cells) for counts, cells in zip(paired.counts, paired.cells, strict=True)]
+    pairs = combinations(range(len(areas)), 2)
+    differences = [_delong_difference(paired, areas, first, second) for first, second in pairs]
     adjusted = holm([difference.p for difference in differences])
     return [replace(difference, p_holm=p) for difference, p in zip(differences, adjusted, strict=True)]
 
 
-def _critical_value(sample: Sample) -> float:
-    return critical_value(sample.repeated_patients - 1) if sample.repeated_patients else Z
+def _area_influence(counts: Counts, cells: Ints) -> _AreaInfluence:
+    """A score's area is the events' mean placement value, and a row's influence is its scaled deviation from that."""
+    placements = cell_placements(counts)
+    event_placements = placements[: len(counts.scores)]
+    area = min(1.0, float(np.diff(counts.events_below) @ event_placements) / counts.events)
+    by_class = placements.reshape(2, -1)  # changed in place, since it can be large
+    by_class -= area
+    by_class *= np.array(delong_scales(counts))[:, None]
+    return _AreaInfluence(area, by_class.ravel()[cells])
 
 
-def _two_sided_p(value: float, variance: float, repeated_patients: int | None) -> float:
-    statistic = abs(value) / math.sqrt(variance)
-    if not repeated_patients:
-        return math.erfc(statistic / math.sqrt(2))
-    from scipy.special import stdtr
+def _delong_difference(paired: Paired, areas: list[_AreaInfluence], first: int, second: int) -> Difference:
+    """The difference of two scores' areas. One variance gives both its interval and its p.
 
-    return 2 * float(stdtr(max(repeated_patients - 1, 1), -statistic))
+    That variance has an addition where a class is small. With repeated patients it is Obuchowski's (1997).
+    """
+    sample = paired.sample
+    value = areas[first].area - areas[second].area
+    influence = areas[first].by_row - areas[second].by_row
+    variance = sample.variance(influence)
+    if paired.in_same_order(first, second):
+        estimate = _SAME_ORDER
+        p = None
+    else:
+        widened_variance = variance + _small_class_addition(sample, influence, variance)
+        estimate, p = _wald_test(value, widened_variance, sample.repeated_patients)
+    return Difference(
+        first=first,
+        second=second,
+        auc_difference=estimate,
+        auc_difference_delong=delong_interval(value, variance, least=-1),
+        p=p,
+        p_delong=normal_p(abs(value) / math.sqrt(variance)) if variance >= LEAST_VARIANCE else None,
+    )
 
 
-def _class_sizes(sample: Sample, influence: Floats) -> list[float]:
-    """How many plain events, and non-events, would say as much about a difference with this influence in each row."""
-    classes = (sample.event, ~sample.event)
+def _small_class_addition(sample: Sample, influence: Floats, variance: float) -> float:
+    """What is added to the variance of a difference on which each row has this influence."""
+    sizes = [_class_size(sample, influence, rows) for rows in (sample.event, ~sample.event)]
+    if min(sizes) >= LARGE_CLASS and variance >= LEAST_VARIANCE:
+        return 0.0
+    return SMALL_CLASS_ADDITION * sum(1 / size**2 for size in sizes)
+
+
+def _class_size(sample: Sample, influence: Floats, rows: Flags) -> float:
+    """How many plain cases would say as much as one class's rows do, about a difference with this influence."""
     if sample.is_plain:
-        return [float(sample.cases[rows].sum()) for rows in classes]
-    return [sample.mean_of(influence, rows).effective_size(influence, sample.case_weights * rows) for rows in classes]
+        return float(sample.cases[rows].sum())
+    mean = sample.mean_of(influence, rows)
+    return mean.effective_size(unseen_values=influence, unseen_weights=sample.case_weights * rows)
 
 
-def _deviations(counts: Counts, cells: Ints) -> tuple[float, Floats]:
-    """The ROC area, and each row's influence on it."""
-    values = cell_placements(counts)
-    area = min(1.0, float(np.diff(counts.events_below) @ values[: len(counts.scores)]) / counts.events)
-    values -= area
-    values.reshape(2, -1)[:] *= np.array(delong_scales(counts))[:, None]
-    return area, values[cells]
+def _wald_test(value: float, variance: float, repeated_patients: int | None) -> tuple[Estimate, float]:
+    """A difference of areas with its interval, and its two-sided p. With repeated patients both go by Student's t."""
+    standard_error = math.sqrt(variance)
+    statistic = abs(value) / standard_error
+    if repeated_patients:
+        from scipy.special import stdtr
+
+        degrees = max(repeated_patients - 1, 1)
+        half_width = critical_value(degrees) * standard_error
+        p = 2 * float(stdtr(degrees, -statistic))
+    else:
+        half_width = Z * standard_error
+        p = normal_p(statistic)
+    return Estimate(value, max(-1, value - half_width), min(1, value + half_width)), p
 
 
 def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
-    """Average precision and partial AUC. Each resample draws the same cases for every score."""
+    """Each score's "average_precision" and "partial_auc", and their differences, from resamples of the same cases."""
 
-    def redrawn(counts: Counts, cells: Ints) -> Floats:
-        by_rows = replace(counts, design=RowDesign(cells % len(counts.scores), len(counts.scores), paired.sample))
-        return resampled_areas(
-            by_rows, bootstrap, lambda at: np.array([at.average_precision(), at.partial_auc(max_fpr)])
-        )
+    def both_areas(resamples: Redrawn) -> Floats:
+        return np.array([resamples.average_precision(), resamples.partial_auc(max_fpr)])
 
-    def with_gaps(scores: list[Estimate], draws: Floats, sizes: Sequence[Sequence[float]]) -> ResampledAreas:
-        gaps = []
-        for first, second in combinations(range(len(scores)), 2):
-            value = (scores[first].value or 0) - (scores[second].value or 0)
-            smaller = np.minimum(sizes[first], sizes[second]).tolist()
-            gap = bootstrap_interval(value, draws[first] - draws[second], smaller, -1)
-            gaps.append(_SAME_ORDER if paired.in_same_order(first, second) else gap)
-        return ResampledAreas(scores, gaps)
-
-    every = paired.counts
-    precisions, partials = np.array(list(map(redrawn, every, paired.cells))).swapaxes(0, 1)
-    precision = [
-        area_interval(counts, average_precision(counts), row) for counts, row in zip(every, precisions, strict=True)
-    ]
-    partial = [partial_interval(counts, max_fpr, row) for counts, row in zip(every, partials, strict=True)]
+    precisions = []
+    partial_areas = []
+    for counts, cells in zip(paired.counts, paired.cells, strict=True):
+        # Drawing rows, even of plain cases, gives every score the same resamples.
+        width = len(counts.scores)
+        drawn_by_rows = replace(counts, design=RowDesign(cells % width, width, paired.sample))
+        resampled_precision, resampled_partial = resampled_areas(drawn_by_rows, bootstrap, both_areas)
+        precision = area_interval(counts, average_precision(counts), resampled_precision)
+        precisions.append(_BootstrappedArea(precision, resampled_precision, [precision_size(counts)]))
+        partial_area = partial_interval(counts, max_fpr, resampled_partial)
+        partial_areas.append(_BootstrappedArea(partial_area, resampled_partial, partial_sizes(counts, max_fpr)))
     return {
-        "average_precision": with_gaps(precision, precisions, [[precision_size(counts)] for counts in every]),
-        "partial_auc": with_gaps(partial, partials, [partial_sizes(counts, max_fpr) for counts in every]),
+        "average_precision": _with_differences(paired, precisions),
+        "partial_auc": _with_differences(paired, partial_areas),
     }
+
+
+def _with_differences(paired: Paired, areas: list[_BootstrappedArea]) -> ResampledAreas:
+    differences = []
+    for first, second in combinations(range(len(areas)), 2):
+        if paired.in_same_order(first, second):
+            differences.append(_SAME_ORDER)
+        else:
+            differences.append(_bootstrap_difference(areas[first], areas[second]))
+    return ResampledAreas(scores=[area.estimate for area in areas], differences=differences)
+
+
+def _bootstrap_difference(first: _BootstrappedArea, second: _BootstrappedArea) -> Estimate:
+    value = (first.estimate.value or 0) - (second.estimate.value or 0)
+    smaller_sizes = np.minimum(first.sizes, second.sizes).tolist()
+    return bootstrap_interval(value, first.resampled - second.resampled, smaller_sizes, least=-1)

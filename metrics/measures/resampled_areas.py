@@ -1,4 +1,7 @@
-"""The areas that have no formula for an interval, in many resamples at once, and their intervals."""
+"""The areas that have no formula for an interval, in many resamples at once, and their intervals.
+
+`resampled` always holds an area's value in each resample, with NaN where the resample lacks a class.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -22,115 +25,149 @@ from .areas import (
 )
 from .estimate import Bounds, Estimate, Z, outer, wilson
 
-UNSEEN_ADDITION = 0.15
+UNSEEN_ADDITION = 0.15  # to a variance, over the square of each size, for the cases that were not seen
+_NON_EVENTS_MULTIPLE = 2.5  # one non-event in a partial area's range moves the area less than an event does
+_LARGE_STUDY_MULTIPLE = 1.3  # in a large study, Wilson's interval is wide enough at this multiple of the events
 
 
 class Redrawn:
-    """From a row of `Counts.cells` for each resample. Each area is NaN in a resample that lacks a class."""
+    """The curves of many resamples, from their cells in an array of the shape (resamples, `Counts.cells`).
 
-    def __init__(self, sizes: Ints | Floats) -> None:
-        events, non_events = np.hsplit(sizes, 2)
-        at = np.flatnonzero(events.any(axis=0))
-        found, false = events.take(at, axis=1).astype(float), non_events.take(at, axis=1).astype(float)
-        totals = found.sum(axis=1), non_events.sum(axis=1)
-        self.events, self.non_events = np.where(np.logical_and(*totals), totals, np.nan)
-        tp = self.events[:, None] - found.cumsum(axis=1)
-        fp = self.non_events[:, None] - non_events.cumsum(axis=1).take(at, axis=1)
-        self._scores = found, false, tp, fp
+    Each area has a value for each resample, which is NaN where the resample lacks a class.
+    """
 
-    def _mean(self, term: Term) -> Floats:
-        return np.asarray(term(*self._scores).sum(axis=1) / self.events)
+    def __init__(self, cells: Ints | Floats) -> None:
+        events, non_events = np.hsplit(cells, 2)
+        # Only a score with an event adds to an area. These four arrays have the shape (resamples, such scores).
+        places = np.flatnonzero(events.any(axis=0))
+        self._events_at = events.take(places, axis=1).astype(float)
+        self._non_events_at = non_events.take(places, axis=1).astype(float)
+
+        event_totals = self._events_at.sum(axis=1)
+        non_event_totals = non_events.sum(axis=1)
+        has_both_classes = (event_totals > 0) & (non_event_totals > 0)
+        self.events = np.where(has_both_classes, event_totals, np.nan)
+        self.non_events = np.where(has_both_classes, non_event_totals, np.nan)
+
+        self._events_above = self.events[:, None] - self._events_at.cumsum(axis=1)
+        self._non_events_above = self.non_events[:, None] - non_events.cumsum(axis=1).take(places, axis=1)
 
     def average_precision(self) -> Floats:
-        return self._mean(precision_term)
+        """Each resample's average precision."""
+        return self._mean_over_events(precision_term)
 
     def pr_areas(self) -> Floats:
-        """A row for each of `areas.pr_areas`."""
-        precision, prevalence = self.average_precision(), self.events / (self.events + self.non_events)
-        return np.array([precision, self._mean(integral_term), above_chance(precision, prevalence)])
+        """Three rows, with each resample's average precision, PR area and relative PR area."""
+        precision = self.average_precision()
+        prevalence = self.events / (self.events + self.non_events)
+        return np.array([precision, self._mean_over_events(integral_term), above_chance(precision, prevalence)])
 
     def partial_auc(self, max_fpr: float) -> Floats:
-        return self._mean(partial(partial_term, allowed=max_fpr * self.non_events[:, None]))
+        """Each resample's mean sensitivity up to this false-positive rate."""
+        return self._mean_over_events(partial(partial_term, allowed=max_fpr * self.non_events[:, None]))
+
+    def _mean_over_events(self, term: Term) -> Floats:
+        terms = term(self._events_at, self._non_events_at, self._events_above, self._non_events_above)
+        return np.asarray(terms.sum(axis=1) / self.events)
 
 
 def resampled_areas(counts: Counts, bootstrap: Bootstrap, areas: Callable[[Redrawn], Floats]) -> Floats:
-    """A row for each of the `areas`. What merging scores does to an area is taken off its resamples."""
-    source = merged(counts)
-    draws = np.hstack([areas(Redrawn(drawn)) for drawn in source.design.batches(source.cells, bootstrap)])
-    return draws + (areas(Redrawn(counts.cells[None])) - areas(Redrawn(source.cells[None])))
+    """Some `areas` in every resample of the counts, as an array of the shape (areas, resamples).
+
+    A large study is resampled with its scores merged. What that does to an area is taken off its resamples.
+    """
+    coarse = merged(counts)
+    resampled = np.hstack([areas(Redrawn(drawn)) for drawn in coarse.design.batches(coarse.cells, bootstrap)])
+    lost_by_merging = areas(Redrawn(counts.cells[None])) - areas(Redrawn(coarse.cells[None]))
+    return resampled + lost_by_merging
 
 
 def precision_size(counts: Counts) -> float:
-    """The effective events behind a precision-recall area. A few heavy false alarms can decide a precision, so it is
-    no more than the design leaves of them where about as many are called positive as there are events.
+    """The effective number of events behind a precision-recall area.
+
+    A few heavy false alarms can decide a precision. So it is no more than the events times the design's effect on the
+    PPV, where about as many are called positive as there are events.
     """
-    matrix, positive = counts.matrix(counts.starting_rule), ("tp", "fp")
-    return min(
-        effective_sizes(counts)[0], counts.events * matrix.effective(("tp",), positive)[1] / matrix.total(positive)
-    )
+    effective_events, _ = effective_sizes(counts)
+    matrix = counts.matrix(counts.starting_rule)
+    positive_cells = ("tp", "fp")
+    _, effective_positives = matrix.effective(("tp",), positive_cells)
+    return min(effective_events, counts.events * effective_positives / matrix.total(positive_cells))
 
 
 def partial_sizes(counts: Counts, max_fpr: float) -> tuple[float, float]:
-    """The sizes that a partial area's allowance for unseen cases goes by: the effective events, and a multiple of the
-    non-events in its range, of which one moves the area less than an event does.
-    """
+    """The sizes for a partial area's `bootstrap_interval`: the events, and a multiple of the non-events in range."""
     events, non_events = effective_sizes(counts)
-    return events, 2.5 * max_fpr * non_events
+    return events, _NON_EVENTS_MULTIPLE * max_fpr * non_events
 
 
 def bootstrap_interval(value: float, resampled: Floats, sizes: Sequence[float], least: float = 0.0) -> Estimate:
-    """The outer bounds of the bootstrap's percentile and normal intervals, clipped to the possible range.
+    """The widened bootstrap interval: the outer bounds of the percentile and the normal interval, from `least` to 1.
 
     Resamples know only the cases that were seen, so each side's variance has an addition, which fades with the square
     of each of the `sizes`.
     """
     defined = resampled[~np.isnan(resampled)]
-    reach = Z * float(defined.std()) if len(defined) else 0.0
-    seen = outer(value, (value - reach, value + reach), *percentiles(defined))
+    normal_margin = Z * float(defined.std()) if len(defined) else 0.0
+    seen = outer(value, (value - normal_margin, value + normal_margin), *percentiles(defined))
     assert seen.low is not None and seen.high is not None
-    unseen = Z * math.sqrt(UNSEEN_ADDITION * sum(1 / size**2 for size in sizes))
-    low = value - math.hypot(value - seen.low, unseen)
-    high = value + math.hypot(seen.high - value, unseen)
+    unseen_margin = Z * math.sqrt(UNSEEN_ADDITION * sum(1 / size**2 for size in sizes))
+    low = value - math.hypot(value - seen.low, unseen_margin)
+    high = value + math.hypot(seen.high - value, unseen_margin)
     return Estimate(value, max(least, low), max(value, min(1.0, high)))
 
 
-def _large_study_interval(counts: Counts, value: float, resampled: Floats, least: float) -> Estimate:
-    """A high area is skewed more than its resamples show. Wilson's interval is too, and is wide enough at this size."""
-    widened = bootstrap_interval(value, resampled, [precision_size(counts)], least)
-    assert widened.low is not None and widened.high is not None
-    return outer(value, (widened.low, widened.high), _as_share(max(value, 0), 1.3 * effective_sizes(counts)[0]))
-
-
 def area_interval(counts: Counts, value: float, resampled: Floats) -> Estimate:
-    """For a precision-recall area. With a small class it is the outer bounds of the percentile interval and of Wilson's
-    for a share of the events.
+    """An average precision or a PR area with its interval.
+
+    With a small class that is the outer bounds of the percentile interval and of Wilson's for a share of the events.
     """
     if has_large_classes(counts):
-        return _large_study_interval(counts, value, resampled, 0)
-    return outer(value, _as_share(value, precision_size(counts)), *percentiles(resampled))
+        return _large_study_interval(counts, value, resampled, least=0)
+    return outer(value, _wilson_for_area(value, precision_size(counts)), *percentiles(resampled))
 
 
 def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Estimate:
-    """The same for the relative PR area of this average precision."""
+    """The relative PR area of this average precision, with its interval.
+
+    With a small class, Wilson's bounds are those of the average precision, rescaled as the area itself is.
+    """
     value = above_chance(precision, counts.prevalence)
     if has_large_classes(counts):
-        return _large_study_interval(counts, value, resampled, -math.inf)
-    low, high = (above_chance(bound, counts.prevalence) for bound in _as_share(precision, precision_size(counts)))
-    return outer(value, (low, high), *percentiles(resampled))
+        return _large_study_interval(counts, value, resampled, least=-math.inf)
+    low, high = _wilson_for_area(precision, precision_size(counts))
+    rescaled = (above_chance(low, counts.prevalence), above_chance(high, counts.prevalence))
+    return outer(value, rescaled, *percentiles(resampled))
 
 
 def partial_interval(counts: Counts, max_fpr: float, resampled: Floats) -> Estimate:
-    """A partial area rests on the few non-events in its range. With a small class, three of them might as well have
-    outranked every event, or none (the rule of three). With one or fewer, nothing is known.
+    """The partial ROC area up to a false-positive rate, with its interval.
+
+    The area rests on the few non-events in its range. With a small class, three of them might as well have outranked
+    every event, or none (the rule of three). With one or fewer, nothing is known.
     """
     value = partial_auc(counts, max_fpr)
     events, non_events = effective_sizes(counts)
-    in_range = max_fpr * non_events
-    if has_large_classes(counts) and in_range > 1:
+    non_events_in_range = max_fpr * non_events
+    if has_large_classes(counts) and non_events_in_range > 1:
         return bootstrap_interval(value, resampled, partial_sizes(counts, max_fpr))
-    known = max(in_range - 1, 0) / (in_range + 2)
-    return outer(value, _as_share(value, events), (value * known, 1 - (1 - value) * known), *percentiles(resampled))
+    known_share = max(non_events_in_range - 1, 0) / (non_events_in_range + 2)
+    by_rule_of_three = (value * known_share, 1 - (1 - value) * known_share)
+    return outer(value, _wilson_for_area(value, events), by_rule_of_three, *percentiles(resampled))
 
 
-def _as_share(value: float, size: float) -> Bounds:
-    return wilson(min(value, 1) * size, size)
+def _large_study_interval(counts: Counts, value: float, resampled: Floats, least: float) -> Estimate:
+    """A precision-recall area with the outer bounds of the widened bootstrap interval and of Wilson's.
+
+    A high area is skewed more than its resamples show, and Wilson's interval is skewed likewise.
+    """
+    widened = bootstrap_interval(value, resampled, [precision_size(counts)], least)
+    assert widened.low is not None and widened.high is not None
+    events, _ = effective_sizes(counts)
+    as_a_share = _wilson_for_area(max(value, 0), _LARGE_STUDY_MULTIPLE * events)
+    return outer(value, (widened.low, widened.high), as_a_share)
+
+
+def _wilson_for_area(area: float, size: float) -> Bounds:
+    """Wilson's interval for an area, as if it were a share of so many cases."""
+    return wilson(min(area, 1) * size, size)

@@ -2,39 +2,60 @@
 
 from typing import Any, TypeVar
 
+import numpy as np
+
 from ..arrays import Floats
 from .estimate import Estimate, Z, logit_bounds, normal_interval, outer
 
 Number = TypeVar("Number", float, Floats)
 LARGE_CLASS = 30  # from so many in the smaller class, the usual large-sample methods hold
 LEAST_VARIANCE = 1e-28  # below this it is rounding noise
+_BISECTIONS = 50  # enough for the precision of a float
 
 
 def roc_interval(area: float, variance: float, events: float, non_events: float) -> Estimate:
-    """The outer bounds of DeLong's interval on the logit scale, which fails where few cases happen to agree, and
-    Newcombe's, which fails where the classes differ in spread.
+    """A ROC area with the outer bounds of DeLong's interval on the logit scale and of Newcombe's.
+
+    DeLong's fails where few cases happen to agree, and Newcombe's where the classes differ in spread.
     """
     return outer(area, logit_bounds(area, variance), newcombe(area, events, non_events))
 
 
 def delong_interval(value: float, variance: float, least: float = 0.0) -> Estimate:
-    """The plain interval that other software prints, clipped to the possible range."""
+    """An area, or a difference of areas, with the plain interval that other software prints, from `least` to 1."""
     if variance < LEAST_VARIANCE:
         return Estimate(value, note="DeLong's method gives no interval here")
     return normal_interval(value, variance, least, 1)
 
 
 def newcombe(area: Number, events: Number, non_events: Number) -> tuple[Number, Number]:
-    """Method 5 of Newcombe (2006): every area whose own variance puts the observed one within reach."""
-    k = (events + non_events) / 2 - 1
+    """The low and high bounds of a ROC area by method 5 of Newcombe (2006), for one area or for an array of them.
 
-    def bound(outside: Any) -> Any:
-        inside: Any = area
-        for _ in range(50):
-            t = (inside + outside) / 2
-            variance = t * (1 - t) * (1 + k * (1 - t) / (2 - t) + k * t / (1 + t)) / (events * non_events)
-            within = (area - t) ** 2 <= Z * Z * variance  # with no branch, it runs on many areas at once
-            inside, outside = within * t + (1 - within) * inside, within * outside + (1 - within) * t
+    The interval holds every true area whose own variance puts the observed one within reach. That variance is Hanley
+    and McNeil's, with each class taken to be of the mean size.
+    """
+    others_in_class = (events + non_events) / 2 - 1
+
+    def is_within_reach(true_area: Any) -> Any:
+        event_term = others_in_class * (1 - true_area) / (2 - true_area)
+        non_event_term = others_in_class * true_area / (1 + true_area)
+        variance = true_area * (1 - true_area) * (1 + event_term + non_event_term) / (events * non_events)
+        return (area - true_area) ** 2 <= Z * Z * variance
+
+    def bound_towards(outside: Any) -> Any:
+        inside = area
+        for _ in range(_BISECTIONS):
+            middle = (inside + outside) / 2
+            is_inside = is_within_reach(middle)
+            inside = _where(is_inside, middle, inside)
+            outside = _where(is_inside, outside, middle)
         return inside
 
-    return bound(0.0), bound(1.0)
+    return bound_towards(0.0), bound_towards(1.0)
+
+
+def _where(condition: Any, if_true: Any, if_false: Any) -> Any:
+    """`np.where`, except that single numbers stay plain numbers, which is many times as fast."""
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, if_true, if_false)
+    return if_true if condition else if_false

@@ -4,47 +4,69 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
 from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import IDENTIFIER, MISSING, PATIENT, as_text, key, looks_numeric
+from cutline.tables.cell_text import IDENTIFIER, MISSING, PATIENT, as_text, key
 from cutline.tables.table import Table
 
-from .headings import ROW_NUMBER, names_a_fate, names_a_sample, names_a_test, names_a_time, names_a_unit, words
-from .worded_results import meaning
+from .headings import (
+    ROW_NUMBER,
+    names_a_count,
+    names_a_fate,
+    names_a_sample,
+    names_a_test,
+    names_a_time,
+    names_a_unit,
+    words,
+)
+from .worded_results import are_mostly_numbers
 
-_THE_OUTCOME = re.compile(r"outcome|truth|gold|reference|endpoint|^(y|y true|label|target|actual|obs|observed)$")
-_AN_OUTCOME = re.compile(
+_SURE_OUTCOME_NAME = re.compile(r"outcome|truth|gold|reference|endpoint|^(y|y true|label|target|actual|obs|observed)$")
+_LIKELY_OUTCOME_NAME = re.compile(
     r"true|actual|label|target|disease|diagnos|class$|biops|histol|patholog|culture|malignan|cancer|confirmed"
     r"|\b(case|dx|response|responder)\b"
 )
-_OUTCOME_VALUE = re.compile(r"malignant|benign|dead|died|alive|censored|case|control|diseased|healthy")
-_TRAIT = re.compile(
+_LIKELY_OUTCOME_VALUE = re.compile(r"malignant|benign|dead|died|alive|censored|case|control|diseased|healthy")
+_TRAIT_NAME = re.compile(
     r"sex|gender|\b(fe)?male\b|smok|alcohol|marital|married|race|ethnic|employ|insur|history|\b(hx|prior|previous)\b"
     r"|meno|treat|\btrt\b|\b(pred\w*|set|split|site|side|fold|arm)\b"
 )
-_SCORE = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
-_NOT_SCORE = re.compile(
+_SCORE_NAME = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
+_UNLIKELY_SCORE_NAME = re.compile(
     r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*|time|days|months|years)$|date|follow"
 )
-_MOST_OUTCOMES_OFFERED = 6
-_RECORD = re.compile(r"(record|study|case)[\s_.]?(id|no|nr|number)\.?|id")
-_IMPERSONAL = re.compile(
+_RECORD_NAME = re.compile(r"(record|study|case)[\s_.]?(id|no|nr|number)\.?|id")
+_IMPERSONAL_NAME = re.compile(
     r"^(site|cent(re|er)|hospital|clinic|ward|lab|trial|cohort|batch|fold|arm|case$|study$|sample$)"
 )
-COUNT = re.compile(
-    r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"
-    r"|((n|no|num|number)[ _.]*(of[ _])?)?(cases|patients|people|subjects|obs)"
-)
+
+# A column's claim to be the outcome is the sum of these points for its name and the points for its number of values.
+_SURE_NAME_POINTS = 4.5
+_LIKELY_NAME_POINTS = 2.5
+_UNLIKELY_NAME_POINTS = -3
+
+_MOST_OUTCOMES_OFFERED = 6
+_MOST_OUTCOME_LEVELS = 5
+_MOST_SCORE_WORDS = 12
+_MOST_GROUP_LEVELS = 60
+_MOST_ROWS_IN_A_STRETCH = 300
+_MOST_CELLS_IN_A_STRETCH = 20_000
+_SAMPLED_IDENTIFIERS = 2000
+_FEWEST_IDENTIFIERS = 20
+_MOST_INT64_DIGITS = 18
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`scores` lists every column that could be one, likeliest first. `groups` are those with few values.
-    `other_outcomes` could be the outcome about as well as the one that is guessed.
+    """The columns that a table seems to offer for each part of a study.
+
+    `scores` lists every column that could be one, likeliest first. `groups` are the columns with few values. `count`
+    may say how many cases a row stands for. `other_outcomes` could be the outcome about as well as `outcome`.
     """
 
     outcome: str
@@ -54,120 +76,196 @@ class Suggestion:
     other_outcomes: tuple[str, ...] = ()
 
 
-def _identifies(table: Table, name: str) -> bool:
-    """A few values that recur are sites, arms or outcomes, unless the column is named for a patient."""
-    cells, plain = table.column(name), name.casefold()
-    sample = as_text(spaced(cells, 2000)).drop_null()
-    distinct = len(sample.unique())
-    if PATIENT.search(plain) or _RECORD.fullmatch(plain):
-        return distinct > 2 or 2 * distinct > len(sample)
-    return distinct == len(sample) or (distinct >= min(20, len(sample) / 2) and not _IMPERSONAL.search(plain))
+@dataclass(frozen=True, eq=False, repr=False)
+class _ColumnSample:
+    """A column's name, and the keys of the filled cells in a sample of its rows."""
 
+    name: str
+    keys: list[str]
 
-def identifier_column(table: Table) -> str | None:
-    """A patient's identifier comes before a sample's: it is the one whose repeats matter."""
-    named = (name for kind in (PATIENT, IDENTIFIER) for name in table.columns if kind.search(name.casefold()))
-    return next((name for name in named if _identifies(table, name)), None)
+    @cached_property
+    def levels(self) -> set[str]:
+        return set(self.keys)
 
+    @cached_property
+    def is_numeric(self) -> bool:
+        return are_mostly_numbers(self.keys)
 
-def _mostly_numbers(cells: list[str]) -> bool:
-    """A marker may well be "not detected" in most patients."""
-    return 2 * sum(map(looks_numeric, cells)) > sum(not meaning(cell) for cell in cells)
-
-
-def _numbers_the_rows(cells: list[str], rows: int) -> bool:
-    """Whether a sample's cells are whole numbers that never recur, and that count upward or leave few gaps."""
-    if len(cells) < 4 or len(set(cells)) < len(cells) or not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
-        return False
-    numbers = np.array(list(map(int, cells)))
-    steps = np.diff(numbers)
-    if (steps == 1).mean() >= 0.6 or (len(cells) >= 20 and (steps > 0).all()):
-        return True
-    return bool(len(cells) >= 10 and rows / 2 <= np.ptp(numbers) <= 1.5 * rows)
-
-
-def _outcome_hint(name: str, levels: set[str]) -> float:
-    """How strongly a column's name, or the words in it, say that it is the outcome. Below 0 they say that it is not."""
-    plain = words(name)
-    if _TRAIT.search(plain) or levels in ({"m", "f"}, {"male", "female"}):
-        return -3
-    if _SCORE.search(plain.replace("result", "")):
-        return -3
-    if _THE_OUTCOME.search(plain):
-        return 4.5
-    if _AN_OUTCOME.search(plain) or names_a_fate(name) or any(map(_OUTCOME_VALUE.fullmatch, levels)):
-        return 2.5
-    return -3 if "result" in plain else 0
-
-
-def _outcome_fit(levels: int) -> float:
-    """How well a number of distinct values suits an outcome. A sample of a rare outcome may show only one."""
-    if levels in (1, 2):
-        return levels + 1
-    return 1.5 if 0 < levels <= 5 else -7
-
-
-def _same_classes(first: list[str], second: list[str]) -> bool:
-    """Whether two columns, such as a code and its label, sort the rows alike."""
-    return len(first) == len(second) and len(set(zip(first, second, strict=True))) == len({*first}) == len({*second})
-
-
-def _likely_outcomes(values: dict[str, list[str]]) -> list[str]:
-    """The likeliest outcome among these columns' cells, and then the columns that have as good a claim."""
-    levels = {name: set(cells) for name, cells in values.items()}
-    hints = {name: _outcome_hint(name, levels[name]) for name in values}
-    best, *others = sorted(values, key=lambda name: hints[name] + _outcome_fit(len(levels[name])), reverse=True)
-    most_levels = 5 if hints[best] > 0 else 2
-    rivals = [
-        name
-        for name in others
-        if hints[name] == hints[best] and 2 <= len(levels[name]) <= most_levels
-        if not _same_classes(values[name], values[best])
-    ]
-    return [best, *rivals][:_MOST_OUTCOMES_OFFERED]
+    @property
+    def could_be_score(self) -> bool:
+        """Whether it holds numbers, or else a few words that recur."""
+        has_few_words = 0 < len(self.levels) <= _MOST_SCORE_WORDS and len(self.levels) < len(self.keys)
+        return self.is_numeric or has_few_words
 
 
 def suggest(table: Table) -> Suggestion:
-    rows = min(300, 20_000 // len(table.columns))
-    starts = range(0, table.rows, max(rows, table.rows // 3))  # a sorted file has one class at each end
-    sample = pa.concat_tables([table.cells.slice(start, rows) for start in starts or [0]]).combine_chunks()
-    values = {
-        name: [cell for cell in map(key, filter(None, as_text(column).to_pylist())) if cell not in MISSING]
-        for name, column in zip(table.columns, sample.columns, strict=True)
-    }
-    distinct = {name: len(set(cells)) for name, cells in values.items()}
-    numeric = {name for name, cells in values.items() if _mostly_numbers(cells)}
+    """Guess the part that each column plays, from its name and a sample of its cells."""
+    columns = _sample_columns(table)
+    outcome, *other_outcomes = _likely_outcomes(columns)
 
-    def as_score(name: str) -> float:
-        plain = name.casefold()
-        is_named = bool(_SCORE.search(plain))
-        decimals = any("." in cell for cell in values[name])
-        fit = 4 * (name in numeric) + 3 * is_named + decimals + (distinct[name] > 2)
-        if ROW_NUMBER.search(plain) or (not is_named and _numbers_the_rows(values[name], table.rows)):
-            return fit - 7
-        if _NOT_SCORE.search(plain) or IDENTIFIER.search(plain) or names_a_time(name) or name in other_outcomes:
-            return fit - 4
-        return fit
+    possible_scores = [column for column in columns if column.could_be_score]
+    possible_scores.sort(key=lambda column: _points_as_score(column, table.rows, other_outcomes), reverse=True)
+    scores = tuple(column.name for column in possible_scores)
+    first_score = next((name for name in scores if name != outcome), None)
 
-    outcome, *other_outcomes = _likely_outcomes(values)
-    worded = {name for name in table.columns if 0 < distinct[name] <= min(12, len(values[name]) - 1)}
-    scores = sorted((name for name in table.columns if name in numeric or name in worded), key=as_score, reverse=True)
-    best = next((name for name in scores if name != outcome), None)
-    counts = (name for name in table.columns if COUNT.fullmatch(name.casefold()) and name in numeric - {best, outcome})
-    groups = tuple(name for name in table.columns if 0 < distinct[name] <= 60)
-    return Suggestion(outcome, tuple(scores), groups, next(counts, None), tuple(other_outcomes))
+    other_numbers = [
+        column.name for column in columns if column.is_numeric and column.name not in (first_score, outcome)
+    ]
+    return Suggestion(
+        outcome=outcome,
+        scores=scores,
+        groups=tuple(column.name for column in columns if 0 < len(column.levels) <= _MOST_GROUP_LEVELS),
+        count=next(filter(names_a_count, other_numbers), None),
+        other_outcomes=tuple(other_outcomes),
+    )
+
+
+def _sample_columns(table: Table) -> list[_ColumnSample]:
+    """Every column's cells in about three stretches of rows. A sorted file has only one class at each end."""
+    stretch = min(_MOST_ROWS_IN_A_STRETCH, _MOST_CELLS_IN_A_STRETCH // len(table.columns))
+    starts = range(0, table.rows, max(stretch, table.rows // 3)) or [0]
+    sample = pa.concat_tables([table.cells.slice(start, stretch) for start in starts]).combine_chunks()
+
+    columns = []
+    for name, cells in zip(table.columns, sample.columns, strict=True):
+        keys = [key(cell) for cell in as_text(cells).to_pylist() if cell]
+        columns.append(_ColumnSample(name, [cell_key for cell_key in keys if cell_key not in MISSING]))
+    return columns
+
+
+def _likely_outcomes(columns: list[_ColumnSample]) -> list[str]:
+    """The name of the likeliest outcome, and then those of the columns that have as good a claim."""
+    name_points = {column: _outcome_points_for_name(column) for column in columns}
+
+    def points(column: _ColumnSample) -> float:
+        return name_points[column] + _outcome_points_for_levels(len(column.levels))
+
+    best, *others = sorted(columns, key=points, reverse=True)
+    most_levels = _MOST_OUTCOME_LEVELS if name_points[best] > 0 else 2
+    names = [best.name]
+    for column in others:
+        is_as_likely = name_points[column] == name_points[best] and 2 <= len(column.levels) <= most_levels
+        if is_as_likely and not _sort_rows_alike(column, best):
+            names.append(column.name)
+    return names[:_MOST_OUTCOMES_OFFERED]
+
+
+def _outcome_points_for_name(column: _ColumnSample) -> float:
+    """How strongly a column's name, or the words in it, say that it is the outcome. Below 0 they say that it is not."""
+    name = words(column.name)
+    is_trait = _TRAIT_NAME.search(name) or column.levels in ({"m", "f"}, {"male", "female"})
+    is_score = _SCORE_NAME.search(name.replace("result", ""))  # a "biopsy result" may be the outcome
+    if is_trait or is_score:
+        return _UNLIKELY_NAME_POINTS
+    if _SURE_OUTCOME_NAME.search(name):
+        return _SURE_NAME_POINTS
+    if _LIKELY_OUTCOME_NAME.search(name) or names_a_fate(column.name):
+        return _LIKELY_NAME_POINTS
+    if any(_LIKELY_OUTCOME_VALUE.fullmatch(level) for level in column.levels):
+        return _LIKELY_NAME_POINTS
+    return _UNLIKELY_NAME_POINTS if "result" in name else 0
+
+
+def _outcome_points_for_levels(levels: int) -> float:
+    """How well a number of distinct values suits an outcome."""
+    if levels == 2:
+        return 3
+    if levels == 1:  # a sample of a rare outcome may show only one
+        return 2
+    if 2 < levels <= _MOST_OUTCOME_LEVELS:
+        return 1.5
+    return -7
+
+
+def _sort_rows_alike(first: _ColumnSample, second: _ColumnSample) -> bool:
+    """Whether two columns put the rows in the same classes, as a code and its label do."""
+    if len(first.keys) != len(second.keys):
+        return False
+    pairs = set(zip(first.keys, second.keys, strict=True))
+    return len(pairs) == len(first.levels) == len(second.levels)
+
+
+def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: list[str]) -> int:
+    """How strongly a column's name and cells say that it is the score."""
+    name = column.name.casefold()
+    is_named_as_score = bool(_SCORE_NAME.search(name))
+    points = 0
+    if column.is_numeric:
+        points += 4
+    if is_named_as_score:
+        points += 3
+    if any("." in level for level in column.levels):
+        points += 1
+    if len(column.levels) > 2:
+        points += 1
+
+    if ROW_NUMBER.search(name) or (not is_named_as_score and _are_row_numbers(column, table_rows)):
+        return points - 7
+    is_named_as_other = _UNLIKELY_SCORE_NAME.search(name) or IDENTIFIER.search(name) or names_a_time(column.name)
+    if is_named_as_other or column.name in other_outcomes:
+        return points - 4
+    return points
+
+
+def _are_row_numbers(column: _ColumnSample, table_rows: int) -> bool:
+    """Whether a sample's cells are whole numbers that never recur, and that count upward or leave few gaps."""
+    size = len(column.keys)
+    if size < 4 or len(column.levels) < size:
+        return False
+    if not all(cell.isdecimal() and len(cell) <= _MOST_INT64_DIGITS for cell in column.keys):
+        return False
+
+    numbers = np.array([int(cell) for cell in column.keys])
+    steps = np.diff(numbers)
+    mostly_count_by_one = (steps == 1).mean() >= 0.6
+    always_rise = size >= 20 and (steps > 0).all()
+    span_the_rows = size >= 10 and table_rows / 2 <= np.ptp(numbers) <= 1.5 * table_rows
+    return bool(mostly_count_by_one or always_rise or span_the_rows)
+
+
+def identifier_column(table: Table) -> str | None:
+    """The column that says whose each row is, or None if there seems to be none.
+
+    A patient's identifier comes before a sample's, since it is the one whose repeats matter.
+    """
+    for pattern in (PATIENT, IDENTIFIER):
+        for name in table.columns:
+            if pattern.search(name.casefold()) and _holds_identifiers(table, name):
+                return name
+    return None
+
+
+def _holds_identifiers(table: Table, column: str) -> bool:
+    """Whether a column that is named as an identifier has the values of one.
+
+    A few values that recur are sites, arms or outcomes, unless the column is named for a patient or a record.
+    """
+    name = column.casefold()
+    sample = as_text(spaced(table.column(column), _SAMPLED_IDENTIFIERS)).drop_null()
+    distinct = len(sample.unique())
+    if PATIENT.search(name) or _RECORD_NAME.fullmatch(name):
+        return distinct > 2 or distinct > len(sample) / 2
+    if distinct == len(sample):
+        return True
+    return distinct >= min(_FEWEST_IDENTIFIERS, len(sample) / 2) and not _IMPERSONAL_NAME.search(name)
 
 
 def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:
-    """Those that a job on a table with these first rows will probably ask for. A wrong guess costs only time."""
-    likely = {name for name in top.columns if IDENTIFIER.search(name.casefold()) or COUNT.fullmatch(name.casefold())}
-    for is_telling in (names_a_sample, names_a_test, names_a_time, names_a_unit):
-        likely.update([name for name in top.columns if is_telling(name)][:5])
+    """The columns that a study will probably read, so that one pass over a large file can fetch them all.
+
+    `top` has the file's first rows, and `wanted` the columns that the user has named. A wrong guess costs only time.
+    """
+    likely = {name for name in top.columns if IDENTIFIER.search(name.casefold()) or names_a_count(name)}
+    for has_telling_name in (names_a_sample, names_a_test, names_a_time, names_a_unit):
+        telling_names = [name for name in top.columns if has_telling_name(name)]
+        likely.update(telling_names[:5])
     likely.update(top.columns[:1])
+
     for name in wanted:
         with suppress(InputError):
             likely.add(top.find(name))
     if not wanted:
-        guess = suggest(top)
-        likely |= {guess.outcome, *guess.scores[:3]}
+        suggestion = suggest(top)
+        likely.add(suggestion.outcome)
+        likely.update(suggestion.scores[:3])
     return likely

@@ -10,112 +10,172 @@ from cutline.metrics import InputError
 from cutline.tables.cell_text import MISSING, key, tidy
 from cutline.tables.table import Table
 
-from .outcome_cells import class_name
+from .outcome_cells import default_class_name
 
-MOST_NAME, MOST_UNIT = 80, 24
+MOST_NAME = 80  # characters
+MOST_UNIT = 24
+
 _UNIT = re.compile(
     r"[^/=]{1,10}/[^=]{1,12}|%|years?|months?|weeks?|days?|hours?|points?|mmhg|[kmµμn]?g|[cm]m|bpm|°[cf]"
 )
-_BRACKETED = re.compile(r"(.*?) ?[(\[]([^()\[\]]+)[)\]]")
-_NO_UNIT = re.compile(r"units?|[-–]+|.*=.*|[-\d.,]+ ?(-|–|to) ?[\d.,]+|y(es)?/no?|[01]/[01]|m/f|f/m|(pos|neg)\w*/\w+")
+# What stands where a unit would, and is none: a heading, a dash, a legend, a range, or a choice such as yes/no.
+_NOT_A_UNIT = re.compile(
+    r"units?|[-–]+|.*=.*|[-\d.,]+ ?(-|–|to) ?[\d.,]+|y(es)?/no?|[01]/[01]|m/f|f/m|(pos|neg)\w*/\w+"
+)
+_ENDS_IN_BRACKETS = re.compile(r"(?P<before>.*?) ?[(\[](?P<inside>[^()\[\]]+)[)\]]")
+_CODE_AND_MEANING = re.compile(r"(\d+) ?= ?(.+?)[,;/ ]*(?=\d+ ?=|[)\]]?$)")  # each part of "0 = benign, 1 = malignant"
 
 
 @dataclass(frozen=True)
 class ScoreName:
-    """An empty `name`, and a `unit` of None, leave it to the file."""
+    """The name and unit that the user has given a score. An empty name, or a unit of None, leaves it to the file."""
 
     column: str
     name: str = ""
     unit: str | None = None
 
     def __post_init__(self) -> None:
-        _check(self.name, MOST_NAME, "name")
-        _check(self.unit or "", MOST_UNIT, "unit")
+        _check_plain_text(self.name, MOST_NAME, kind="name")
+        _check_plain_text(self.unit or "", MOST_UNIT, kind="unit")
 
 
 @dataclass(frozen=True)
 class ClassName:
-    """The name goes with these values of the outcome, so it stays true when event and non-event are swapped."""
+    """The name that the user has given some values of the outcome.
+
+    A name goes with its values, so it stays true when event and non-event are swapped.
+    """
 
     column: str
     values: tuple[str, ...]
     name: str
 
     def __post_init__(self) -> None:
-        _check(self.name, MOST_NAME, "name")
+        _check_plain_text(self.name, MOST_NAME, kind="name")
 
     def covers(self, column: str, values: tuple[str, ...]) -> bool:
+        """Whether the name holds for every one of these values of this column."""
         return key(column) == key(self.column) and set(map(key, values)) <= set(map(key, self.values))
 
 
-def _check(text: str, most: int, what: str) -> None:
-    if len(text) > most or not tidy(text).isprintable():
-        raise InputError(f"A {what} must be plain text, of at most {most} characters.")
+def _check_plain_text(text: str, most_characters: int, kind: str) -> None:
+    if len(text) > most_characters or not tidy(text).isprintable():
+        raise InputError(f"A {kind} must be plain text, of at most {most_characters} characters.")
 
 
 @dataclass(frozen=True)
 class Naming:
+    """All the names that the user has given. Where there is none, the file's own serves."""
+
     scores: tuple[ScoreName, ...] = ()
     classes: tuple[ClassName, ...] = ()
 
+    def with_score(self, score_name: ScoreName) -> Self:
+        """A copy with this name and unit for a score. One that leaves both to the file removes the old entry."""
+        scores = [other for other in self.scores if other.column != score_name.column]
+        if score_name.name or score_name.unit is not None:
+            scores.append(score_name)
+        return replace(self, scores=tuple(scores))
+
+    def with_class(self, class_name: ClassName) -> Self:
+        """A copy with this name for a class. An empty name removes the old entry."""
+        classes = [other for other in self.classes if not other.covers(class_name.column, class_name.values)]
+        if class_name.name:
+            classes.append(class_name)
+        return replace(self, classes=tuple(classes))
+
     def given(self, column: str) -> ScoreName:
-        return next((each for each in self.scores if each.column == column), ScoreName(column))
-
-    def with_score(self, named: ScoreName) -> Self:
-        others = (each for each in self.scores if each.column != named.column)
-        return replace(self, scores=(*others, *[named] * (named != ScoreName(named.column))))
-
-    def with_class(self, named: ClassName) -> Self:
-        others = (each for each in self.classes if not each.covers(named.column, named.values))
-        return replace(self, classes=(*others, *[named] * bool(named.name)))
-
-    def score(self, table: Table, column: str) -> str:
-        """No two columns are called the same: a given name that is another's says its column too."""
-
-        name = self.given(column).name
-        if not name:
-            return table.titles.get(column, column)
-        others = (self.given(each).name or table.titles.get(each, each) for each in table.columns if each != column)
-        return f"{name} ({column})" if name in others else name
-
-    def unit(self, table: Table, column: str) -> str:
-        if (given := self.given(column).unit) is not None:
-            return given
-        found = _in_units_row(table, column)
-        found = inner[2] if (inner := _BRACKETED.fullmatch(found)) and not inner[1] else found
-        if key(found) in MISSING or _NO_UNIT.fullmatch(key(found)) or len(found) > MOST_UNIT:
-            return table.units.get(column, "")
-        return found
+        """The name and unit that the user has given this column, which may both be empty."""
+        for score_name in self.scores:
+            if score_name.column == column:
+                return score_name
+        return ScoreName(column)
 
     def given_class(self, column: str, values: tuple[str, ...]) -> str:
-        return next((each.name for each in self.classes[::-1] if each.covers(column, values)), "")
+        """The latest name that the user has given these values of the outcome, or else an empty one."""
+        for class_name in reversed(self.classes):
+            if class_name.covers(column, values):
+                return class_name.name
+        return ""
+
+    def score(self, table: Table, column: str) -> str:
+        """The name to show for a score. If the user's name is also another column's, its own column is added to it."""
+        user_name = self.given(column).name
+        if not user_name:
+            return _title(table, column)
+        other_names = (self.given(other).name or _title(table, other) for other in table.columns if other != column)
+        return f"{user_name} ({column})" if user_name in other_names else user_name
+
+    def unit(self, table: Table, column: str) -> str:
+        """The unit to show for a score: the user's, or else the units row's, or else the variable label's."""
+        user_unit = self.given(column).unit
+        if user_unit is not None:
+            return user_unit
+        return _unit_in_units_row(table, column) or table.units.get(column, "")
 
     def of_class(self, table: Table, column: str, values: tuple[str, ...]) -> str:
-        """A units row may say what codes mean, as in "0 = benign, 1 = malignant"."""
-        pairs = re.findall(r"(\d+) ?= ?(.+?)[,;/ ]*(?=\d+ ?=|[)\]]?$)", _in_units_row(table, column))
-        meant = tuple(dict(pairs).get(key(value), value) for value in values)
-        return self.given_class(column, values) or class_name(table.titles.get(column, column), meant)
+        """The name to show for the class that has these values of the outcome.
+
+        Without a name from the user, a units row may say what the codes mean, as in "0 = benign, 1 = malignant".
+        """
+        user_name = self.given_class(column, values)
+        if user_name:
+            return user_name
+        meaning_by_code = dict(_CODE_AND_MEANING.findall(_units_row_cell(table, column)))
+        meanings = tuple(meaning_by_code.get(key(value), value) for value in values)
+        return default_class_name(_title(table, column), meanings)
 
 
-def _in_units_row(table: Table, column: str) -> str:
+def _title(table: Table, column: str) -> str:
+    """What the file calls a column: its variable label, or else its heading."""
+    return table.titles.get(column, column)
+
+
+def _units_row_cell(table: Table, column: str) -> str:
+    """The column's cell in the row of units under the header. It is empty if there is no such row."""
     places = table.set_aside.get("a units row")
-    return tidy(str(table.column(column)[places[0]].as_py() or "")) if places and table.has(column) else ""
+    if not places or not table.has(column):
+        return ""
+    cell = table.column(column)[places[0]].as_py()
+    return tidy(str(cell or ""))
+
+
+def _unit_in_units_row(table: Table, column: str) -> str:
+    """The unit that the units row gives the column, without brackets. It is empty if that cell holds no unit."""
+    unit = _units_row_cell(table, column)
+    parts = _ENDS_IN_BRACKETS.fullmatch(unit)
+    if parts and not parts["before"]:
+        unit = parts["inside"]
+    if key(unit) in MISSING or _NOT_A_UNIT.fullmatch(key(unit)) or len(unit) > MOST_UNIT:
+        return ""
+    return unit
 
 
 def from_labels(labels: Mapping[str, str | None]) -> tuple[dict[str, str], dict[str, str]]:
-    """The names and the units in every column's variable label. One that is too long, or is shared, is no name.
+    """The names and the units, each by column, that every column's variable label gives.
+
+    A label gives no name if it is too long, if another column has it too, or if it is a column's heading.
 
     >>> from_labels({"a": "Serum HE4 (pmol/L)", "b": "Stage (FIGO)", "c": "Result", "d": "Result", "e": None})
     ({'a': 'Serum HE4', 'b': 'Stage (FIGO)'}, {'a': 'pmol/L'})
     """
-    names, units = {column: tidy(label or "") or column for column, label in labels.items()}, {}
-    for column, label in names.items():
-        parts = _BRACKETED.fullmatch(label) if label != column else None
-        if parts and _UNIT.fullmatch(parts[2].lower()) and not _NO_UNIT.fullmatch(parts[2].lower()):
-            names[column], units[column] = parts[1], parts[2]
+    names = {}
+    units = {}
+    for column, label in labels.items():
+        name = tidy(label or "") or column
+        parts = _ENDS_IN_BRACKETS.fullmatch(name)
+        if name != column and parts and _is_unit(parts["inside"]):
+            name = parts["before"]
+            units[column] = parts["inside"]
+        names[column] = name
+
     uses = Counter(names.values())
-    return {
-        column: name
-        for column, name in names.items()
-        if 0 < len(name) <= MOST_NAME and uses[name] == 1 and name not in names
-    }, units
+    usable_names = {}
+    for column, name in names.items():
+        if 0 < len(name) <= MOST_NAME and uses[name] == 1 and name not in labels:
+            usable_names[column] = name
+    return usable_names, units
+
+
+def _is_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text.lower())) and not _NOT_A_UNIT.fullmatch(text.lower())

@@ -4,66 +4,84 @@ import re
 
 from cutline.tables.cell_text import IDENTIFIER
 
-UNITS = {"hour": "hours?|hrs?", "day": "days?", "week": "weeks?|wks?", "month": "months?|mos?", "year": "years?|yrs?"}
-_UNIT = "|".join(UNITS.values())
-_SPAN = f"(time|{_UNIT})"
-_ENDPOINT = r"os|pfs|dfs|rfs|efs|dss|dmfs|ttp|tte|pfi|dfi"
+# How each unit of time is spelt in a name.
+TIME_UNITS = {
+    "hour": "hours?|hrs?",
+    "day": "days?",
+    "week": "weeks?|wks?",
+    "month": "months?|mos?",
+    "year": "years?|yrs?",
+}
+_TIME_UNIT = "|".join(TIME_UNITS.values())
+_TIME_OR_UNIT = f"(time|{_TIME_UNIT})"
+
+# Lengths of time.
+_ENDPOINT = r"os|pfs|dfs|rfs|efs|dss|dmfs|ttp|tte|pfi|dfi"  # overall survival, progression-free survival and so on
 _SURVIVAL = rf"(f ?u|follow ?up|surv|survival|{_ENDPOINT}|event|censor(ing)?|observation)"
 _ENDING = r"(event|death|died|relapse|recurrence|progression|failure|censor|last|follow)"
 _FOLLOW_UP = re.compile(
-    rf"\b{_SURVIVAL} ?(in )?{_SPAN}\b|\b{_SPAN} (of )?{_SURVIVAL}\b|\b{_SPAN} (to|until) {_ENDING}"
+    rf"\b{_SURVIVAL} ?(in )?{_TIME_OR_UNIT}\b"  # futime
+    rf"|\b{_TIME_OR_UNIT} (of )?{_SURVIVAL}\b"  # months of follow-up
+    rf"|\b{_TIME_OR_UNIT} (to|until) {_ENDING}"  # days to death
     r"|^(follow ?up|tte|[ds]time|lenfol|survt)$"
 )
 _BARE_TIME = re.compile(r"(time|days|weeks|months|years)( (in )?(days|weeks|months|years))?")
 _ANY_TIME = re.compile(
-    rf"time|days|weeks|months|years|yrs|\bsurv(ival)?\b|fol(low|\b)|zeit|dauer|temps|tiempo|suivi|\b({_ENDPOINT}|fup?|tage)\b"
+    r"time|days|weeks|months|years|yrs|\bsurv(ival)?\b|fol(low|\b)|zeit|dauer|temps|tiempo|suivi"
+    rf"|\b({_ENDPOINT}|fup?|tage)\b"
     r"|^(aval|t ?stop|stop|exit|dur|duration|edrel|srv|pyrs?|day|week|hours|wks|mos)$"
 )
-_T = re.compile(r"t[ _.]?[12]?")  # T3 and T4 are hormones
+_LETTER_T = re.compile(r"t[ _.]?[12]?")  # T3 and T4 are hormones
 _OTHER_MEASURE = re.compile(
-    r"\b(age|los|stay|icu|hospital|vent\w*|wait\w*|onset|symptoms?|door|birth|born|edu\w*|school\w*|smok\w*|pack|marr\w*|exp(erience)?"
-    r"|times|per|clock|arrival|prob\w*|risk|pred\w*|score|gestation\w*|sleep)\b"
+    r"\b(age|los|stay|icu|hospital|vent\w*|wait\w*|onset|symptoms?|door|birth|born|edu\w*|school\w*|smok\w*|pack"
+    r"|marr\w*|exp(erience)?|times|per|clock|arrival|prob\w*|risk|pred\w*|score|gestation\w*|sleep)\b"
     r"|\b(of|in) (the )?day$|thromb|pro ?time|clot|bleeding time|bypass|clamp|isch[ae]+mi[ac] time|operati\w+ time"
 )
+# "day0" and "5yr" are moments, and so is what follows "from". None is the unit of the column's numbers.
+_MOMENT = re.compile(
+    rf"\b(from|since|after|at|by) ({_TIME_UNIT})\b|\b(hour|day|week|month|year) \d"
+    r"|\b\d+ (hour|hr|day|week|wk|month|mo|year|yr)\b"
+)
+
+# Outcomes.
 _FATE = re.compile(
     r"status|event|\bdea(d|th)|died|deceased|alive|relaps|recur|progress|cens|cnsr|surviv[aeo]|mortal|reject|\bfail"
     rf"|\b(fu?stat|pstat|delta|rel|srv|{_ENDPOINT})\b|^d$"
 )
 _CENSORED = re.compile(r"\b(cnsr|cens|censor|censored|censoring|censorship|zensiert|censure)\b")
 _EVENT_FREE = re.compile(r"\b(alive|living|survived|survivor|free|lost)\b")
+
+# Columns that say what a row is.
 _TEST = re.compile(
     r"(lab |laboratory )?(test|analyte|assay|(bio)?marker|param(eter)?|component|variable|measure(ment)?|item|model"
     r"|method|loinc|protein|gene|metabolite|feature|metric|lab|observation|concept) ?(name|code|cd|id|type|label|desc)?"
     r"|name|key|label|code|[a-z]{2}test(cd)?"
 )
-_TEST_UNIT = re.compile(
-    r"((result|value|test|lab) )?(units?|uom|einheit)( of measure)?|valueuom|avalu|.*(stresu|orresu)"
-)
+_UNIT_OF_TEST = re.compile(r"((result|value|test|lab) )?(units?|uom|einheit)( of measure)?|valueuom|avalu|.*(stresu|orresu)")
 _SAMPLE = re.compile(r"\b(id|name|sample|specimen|patient|subject|participant|barcode)\b")
+_COUNT = re.compile(
+    r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"
+    r"|((n|no|num|number)[ _.]*(of[ _])?)?(cases|patients|people|subjects|obs)"
+)
 ROW_NUMBER = re.compile(
     r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|#|№|n[°º]|_n_?|s/n|serial|seq"
     r"|((s|sl|sr|serial|seq|lfd)[\s_.]*)?(no|nr)\.?|serial[\s_.]?number)$"
 )
-# "day0" and "5yr" are moments, and so is what follows "from". None is the unit of the column's numbers.
-_MOMENT = re.compile(
-    rf"\b(from|since|after|at|by) ({_UNIT})\b|\b(hour|day|week|month|year) \d"
-    r"|\b\d+ (hour|hr|day|week|wk|month|mo|year|yr)\b"
-)
 
 
-def _spaced(name: str) -> str:
+def _words_and_numbers(name: str) -> str:
     """The name's words and numbers in lower case, with a space between them."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", parted))
+    without_camel_case = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", without_camel_case))
 
 
 def words(name: str) -> str:
-    """The name's words in lower case, with a space between them.
+    """The name's words in lower case, with a space between them and without its numbers.
 
     >>> words("OS.time"), words("survMonths_2")
     ('os time', 'surv months')
     """
-    return " ".join(word for word in _spaced(name).split() if not word.isdecimal())
+    return " ".join(word for word in _words_and_numbers(name).split() if not word.isdecimal())
 
 
 def time_unit(name: str) -> str | None:
@@ -72,8 +90,8 @@ def time_unit(name: str) -> str | None:
     >>> time_unit("os_years_from_day0"), time_unit("Days to death (5-year study)"), time_unit("time_5yr")
     ('year', 'day', None)
     """
-    rest = _MOMENT.sub("", _spaced(name))
-    units = [unit for unit, spellings in UNITS.items() if re.search(rf"\b({spellings})\b", rest)]
+    without_moments = _MOMENT.sub("", _words_and_numbers(name))
+    units = [unit for unit, spellings in TIME_UNITS.items() if re.search(rf"\b({spellings})\b", without_moments)]
     return units[0] if len(units) == 1 else None
 
 
@@ -94,7 +112,7 @@ def names_other_measure(name: str) -> bool:
 
 def names_a_time(name: str) -> bool:
     """Whether the name could be that of a follow-up time, as "dtime", "AVAL" and "t2" could."""
-    if names_follow_up(name) or _T.fullmatch(name.casefold()):
+    if names_follow_up(name) or _LETTER_T.fullmatch(name.casefold()):
         return True
     return bool(_ANY_TIME.search(words(name))) and not names_other_measure(name)
 
@@ -126,9 +144,14 @@ def names_a_test(name: str) -> bool:
 
 def names_a_unit(name: str) -> bool:
     """Whether the name is that of a column which gives each row's unit of measurement."""
-    return bool(_TEST_UNIT.fullmatch(words(name)))
+    return bool(_UNIT_OF_TEST.fullmatch(words(name)))
 
 
 def names_a_sample(name: str) -> bool:
     """Whether the name, such as "MouseID" or "specimen", is that of a column which labels each row."""
     return bool(_SAMPLE.search(words(name)) or IDENTIFIER.search(name.casefold()))
+
+
+def names_a_count(name: str) -> bool:
+    """Whether the name, such as "n" or "Freq", is that of a column which says how many cases each row stands for."""
+    return bool(_COUNT.fullmatch(name.casefold()))

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,28 +13,42 @@ import pyarrow.compute as pc
 from cutline.metrics import Flags, Floats
 from cutline.tables.arrow_arrays import without
 from cutline.tables.cell_text import MISSING, PADDING
+from cutline.tables.table import Table
 
+from .distinct_cells import DistinctCells
 from .questions import Answer, Question
 
 Mark = Literal["point", "comma"]
 
+_FIRST_CELLS = 500  # enough to show how a column's numbers are written
+
+# These patterns are for Arrow, which has RE2's syntax: \pL is any letter, and \x{a0} a character by its code.
 _SPACE = r"[ \t\x{a0}\x{202f}\x{2009}]"
-_GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"
-_FLAG = rf"(?:([\d%]){_SPACE}*|{_SPACE}+)\(?(?:HH?|LL?|[↑↓]+)\)?$"  # a laboratory's mark of a high or low result
+_THOUSANDS_GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"  # as in 1 000 or 1'000
+_HIGH_LOW_FLAG = rf"(?:([\d%]){_SPACE}*|{_SPACE}+)\(?(?:HH?|LL?|[↑↓]+)\)?$"  # a laboratory's mark, as in 2.5 H
 _UNIT = rf"(?:{_SPACE}+|\pL)\pL[\pL/]*[23²³]?"
-_PARTS = rf"^(?P<beyond>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
-_THREE_DIGITS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_NUMBER_PARTS = rf"^(?P<sign>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
+_LIMIT_WITHOUT_UNIT = r"^[<>≤≥][^\pL]*$"
+_AMBIGUOUS_NUMBER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 or 1.234
+_SURE_DECIMAL_COMMA = r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$"  # 0,123 or 1,5 or 1,2345
+_FULL_WIDTH_TEXT = r"^[ -~]*[\x{ff01}-\x{ff5e}][ -~\x{ff01}-\x{ff5e}]*$"  # as East Asian keyboards type digits
 
 
-def _pattern(decimal: str, group: str) -> str:
-    grouped = (
-        rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d{{0,2}}(?:{_GAP}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
-    )
-    return rf"^[-+]?(?:(?:\d+|{grouped})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+]?\d+)?$"
+def _number_pattern(decimal_mark: str, group_mark: str) -> str:
+    """A pattern for any number that is written with these marks."""
+    in_threes = rf"[1-9]\d{{0,2}}(?:{group_mark}\d{{3}})+"
+    with_gaps = rf"[1-9]\d{{0,2}}(?:{_THOUSANDS_GAP}\d{{3}})+"
+    in_lakhs = rf"[1-9]\d?(?:{group_mark}\d\d)+{group_mark}\d{{3}}"  # India's 12,34,567
+    whole_part = rf"(?:\d+|{in_threes}|{with_gaps}|{in_lakhs})"
+    return rf"^[-+]?(?:{whole_part}(?:{decimal_mark}\d*)?|{decimal_mark}\d+)(?:[eE][-+]?\d+)?$"
+
+
+_NUMBER_WITH_POINT = _number_pattern(decimal_mark=r"\.", group_mark=",")
+_NUMBER_WITH_COMMA = _number_pattern(decimal_mark=",", group_mark=r"\.")
 
 
 class DecimalQuestion(Question):
-    """1,234 is either a little over one or over a thousand, and nothing else in the column says which."""
+    """Asks for the decimal mark, where 1,234 could be near one or over a thousand and its column does not say which."""
 
     def __init__(self, column: str, row: int, cell: str) -> None:
         super().__init__(
@@ -47,51 +61,83 @@ class DecimalQuestion(Question):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Numerals:
-    """For each cell its number (NaN if it has none), its sign of a limit (such as "<") and whether it has a %."""
+    """What each cell of a column says as a number.
+
+    `values` is NaN where a cell has no number. `limit_signs` has the sign before a limit, such as the < of "<0.01".
+    """
 
     values: Floats
-    beyond: pa.ChunkedArray
-    percent: Flags
-
-
-def flags(mask: pa.ChunkedArray) -> Flags:
-    return np.equal(floats(mask), 1)
+    limit_signs: pa.ChunkedArray
+    has_percent_sign: Flags
 
 
 def floats(numbers: pa.ChunkedArray) -> Floats:
-    """Null becomes NaN. Arrow's own `to_numpy` would import pandas, which doubles the time of a short command."""
+    """Arrow's numbers as NumPy's, with NaN for null.
+
+    Arrow's own `to_numpy` would import pandas, which doubles the time of a short command.
+    """
     values = np.empty(len(numbers))
 
-    def fill(start: int, chunk: pa.Array) -> None:
-        chunk, part = chunk.cast(pa.float64(), safe=False), values[start : start + len(chunk)]
-        part[:] = np.frombuffer(chunk.buffers()[1] or b"", np.float64, len(chunk), 8 * chunk.offset)
+    def copy_chunk(start: int, chunk: pa.Array) -> None:
+        chunk = chunk.cast(pa.float64(), safe=False)
+        data = chunk.buffers()[1] or b""
+        part = values[start : start + len(chunk)]
+        part[:] = np.frombuffer(data, np.float64, count=len(chunk), offset=values.itemsize * chunk.offset)
         if chunk.null_count:
-            part[np.from_dlpack(chunk.is_null().cast(pa.int8())) == 1] = np.nan
+            is_null = np.from_dlpack(chunk.is_null().cast(pa.int8())) == 1
+            part[is_null] = np.nan
 
     if numbers.num_chunks == 1:
-        fill(0, numbers.chunk(0))
+        copy_chunk(0, numbers.chunk(0))
         return values
+    starts = accumulate(map(len, numbers.chunks), initial=0)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        list(pool.map(fill, accumulate(map(len, numbers.chunks), initial=0), numbers.chunks))
+        list(pool.map(copy_chunk, starts, numbers.chunks))
     return values
 
 
+def flags(mask: pa.ChunkedArray) -> Flags:
+    """Arrow's truth values as NumPy's, with False for null."""
+    return np.equal(floats(mask), 1)
+
+
+def cells_matching(cells: pa.ChunkedArray, pattern: str) -> Flags:
+    """Which text cells have a match of a regular expression."""
+    return flags(pc.match_substring_regex(cells, pattern))
+
+
+def _any_matches(cells: pa.ChunkedArray, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
+
+
+def _any_has_point(cells: pa.ChunkedArray) -> bool:
+    return bool(pc.any(pc.match_substring(cells, ".")).as_py())
+
+
+def is_plain_number(text: str) -> bool:
+    """Whether the text is only digits, with at most a minus sign and a decimal point."""
+    return text.removeprefix("-").replace(".", "", 1).isdecimal()
+
+
 def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Floats | None:
-    """The fast way, where every cell is a plain number or missing; None otherwise."""
+    """The cells' numbers, read the fast way, or None unless every cell is a plain number or is missing.
+
+    `source` is the table's. In a comma-separated file, a point is a decimal point unless the user says otherwise.
+    """
     if not pa.types.is_string(cells.type):
         return floats(cells)
     if source == "comma" and mark != "comma":
         with suppress(pa.ArrowInvalid):
             return floats(cells)
-    head = cells.slice(0, 500)
-    undecided = flags(pc.match_substring_regex(head, _THREE_DIGITS)).sum() == flags(pc.match_substring(head, ".")).sum()
-    clear_comma = mark == "comma" or pc.any(pc.match_substring_regex(head, r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$")).as_py()
-    if mark != "point" and clear_comma:
-        if _has_point(cells):
+
+    first_cells = cells.slice(0, _FIRST_CELLS)
+    if mark == "comma" or (mark is None and _any_matches(first_cells, _SURE_DECIMAL_COMMA)):
+        if _any_has_point(cells):
             return None
         cells = pc.replace_substring(cells, ",", ".")
-    elif mark is None and source != "comma" and undecided and _has_point(cells):
+    elif mark is None and source != "comma" and _points_may_group_thousands(first_cells) and _any_has_point(cells):
         return None
+
     with suppress(pa.ArrowInvalid):
         return floats(cells)
     with suppress(pa.ArrowInvalid):
@@ -99,70 +145,137 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Flo
     return None
 
 
-def _has_point(cells: pa.ChunkedArray) -> bool:
-    return bool(pc.any(pc.match_substring(cells, ".")).as_py())
+def _points_may_group_thousands(cells: pa.ChunkedArray) -> bool:
+    """Whether the only points in these cells are in numbers such as 1.234."""
+    ambiguous_cells = cells_matching(cells, _AMBIGUOUS_NUMBER).sum()
+    cells_with_point = flags(pc.match_substring(cells, ".")).sum()
+    return bool(ambiguous_cells == cells_with_point)
 
 
-def read_numerals(cells: pa.ChunkedArray, source: str, mark: Mark | None, column: str, first_row: int) -> Numerals:
-    """A cell that is a number under one decimal mark only is read under that one. One that is a number under both,
-    such as 1,234, follows the rest of the column; where that does not settle it, the user is asked.
+@dataclass(frozen=True, eq=False, repr=False)
+class _Digits:
+    """Cells' digits and marks, and under which decimal mark each is a number.
+
+    A cell such as 12 fits both marks and is the same number under either. One such as 1,234 `is_ambiguous`.
     """
-    encoded = pc.dictionary_encode(cells, null_encoding="encode")  # each distinct cell is read once
-    cells = pa.chunked_array([encoded.chunk(encoded.num_chunks - 1).dictionary])
-    places = floats(pa.chunked_array([chunk.indices for chunk in encoded.chunks])).astype(np.int64)
-    wide = pc.match_substring_regex(cells, r"^[ -~]*[\x{ff01}-\x{ff5e}][ -~\x{ff01}-\x{ff5e}]*$")
-    if pc.any(wide).as_py():  # full-width digits only: the same folding would turn 10³ into 103
-        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
-    text = pc.replace_substring(pc.utf8_trim(cells, PADDING + "="), "−", "-")
-    parts = pc.extract_regex(_without_unit(_without_flags(text)), _PARTS)
-    digits = pc.struct_field(parts, "digits")
-    point, comma = (
-        flags(pc.match_substring_regex(digits, pattern)) for pattern in (_pattern(r"\.", ","), _pattern(",", r"\."))
-    )
-    either = flags(pc.match_substring_regex(digits, _THREE_DIGITS))
-    if mark is None and either.any():
-        has_comma = either & flags(pc.match_substring(digits, ","))
-        grouped = flags(pc.match_substring_regex(digits, "[.,].*[.,]")) & (point | comma)
-        mark = _infer(
-            bool((point & ~comma).any()), bool((comma & ~point).any()), bool(grouped.any()), has_comma[either], source
+
+    text: pa.ChunkedArray
+    fits_point: Flags
+    fits_comma: Flags
+    is_ambiguous: Flags
+
+    @classmethod
+    def of(cls, text: pa.ChunkedArray) -> Self:
+        return cls(
+            text=text,
+            fits_point=cells_matching(text, _NUMBER_WITH_POINT),
+            fits_comma=cells_matching(text, _NUMBER_WITH_COMMA),
+            is_ambiguous=cells_matching(text, _AMBIGUOUS_NUMBER),
         )
-        if mark is None:
-            place = int((has_comma if has_comma.any() else either).argmax())
-            raise DecimalQuestion(column, first_row + int((places == place).argmax()), cells[place].as_py())
-    with_comma = comma & ~point | (either & (mark == "comma"))
-    values = np.full(len(cells), np.nan)
-    for rows, group in ((point & ~with_comma, ","), (with_comma, ".")):
-        if rows.any():
-            bare = pc.replace_substring_regex(digits.filter(rows), rf"^\+|[{group}]|{_GAP}", "")
-            values[rows] = floats(pc.replace_substring(bare, ",", "."))
-    percent = flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
-    return Numerals(values[places], pc.struct_field(parts, "beyond").take(places), percent[places])
+
+    def ambiguous_with(self, character: str) -> Flags:
+        """The ambiguous cells that are written with this character: a point or a comma."""
+        return self.is_ambiguous & flags(pc.match_substring(self.text, character))
+
+    def evident_mark(self, source: str) -> Mark | None:
+        """The decimal mark that the other cells show the ambiguous ones to have, or None if they leave it open.
+
+        Hand-typed columns mix their marks, so an ambiguous cell is read as thousands only beside one that is clearly
+        grouped, as 1,234.5 is.
+        """
+        shows_point = (self.fits_point & ~self.fits_comma).any()
+        shows_comma = (self.fits_comma & ~self.fits_point).any()
+        has_two_marks = cells_matching(self.text, "[.,].*[.,]")
+        shows_grouping = (has_two_marks & (self.fits_point | self.fits_comma)).any()
+        has_ambiguous_comma = self.ambiguous_with(",").any()
+
+        if shows_point and shows_comma:
+            return None
+        if shows_point:
+            return "point" if shows_grouping or not has_ambiguous_comma else None
+        if shows_comma:
+            return "comma" if shows_grouping or not self.ambiguous_with(".").any() else None
+        return None if has_ambiguous_comma or source == "text" else "point"
+
+    def values(self, mark: Mark | None) -> Floats:
+        """Each cell's number, or NaN. Only the ambiguous cells go by `mark`."""
+        with_comma = self.fits_comma & ~self.fits_point
+        if mark == "comma":
+            with_comma |= self.is_ambiguous
+        with_point = self.fits_point & ~with_comma
+
+        values = np.full(len(self.text), np.nan)
+        for chosen, group_mark in ((with_point, ","), (with_comma, ".")):
+            if chosen.any():
+                plus_or_grouping = rf"^\+|[{group_mark}]|{_THOUSANDS_GAP}"
+                ungrouped = pc.replace_substring_regex(self.text.filter(chosen), plus_or_grouping, "")
+                values[chosen] = floats(pc.replace_substring(ungrouped, ",", "."))
+        return values
 
 
-def _without_flags(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """With no other flag in the column, an L may be litres among millilitres."""
-    flagged = text.filter(pc.match_substring_regex(text, _FLAG))
-    is_flag = pc.any(pc.invert(pc.match_substring_regex(flagged, "[^L]L$"))).as_py()
-    return pc.replace_substring_regex(text, _FLAG, r"\1") if is_flag else text
+def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Mark | None) -> Numerals:
+    """Read the numbers in a column's text cells, however they are written.
 
-
-def _without_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Only where every number has the same one, since numbers in different units cannot be ranked together."""
-    if not pc.any(pc.match_substring_regex(text, rf"\d{_UNIT}$")).as_py():
-        return text
-    bare_limit = pc.match_substring_regex(text, r"^[<>≤≥][^\pL]*$")
-    numbers = text.filter(pc.and_not(pc.match_substring_regex(text, _PARTS), bare_limit))
-    units = pc.struct_field(pc.extract_regex(numbers, rf"\d(?P<unit>{_UNIT})$"), "unit")
-    alike = not units.null_count and len(pc.unique(pc.utf8_lower(pc.utf8_trim(units, PADDING)))) == 1
-    return pc.replace_substring_regex(text, rf"(\d){_UNIT}$", r"\1") if alike else text
-
-
-def _infer(points: bool, commas: bool, grouped: bool, has_comma: Flags, source: str) -> Mark | None:
-    """Which decimal marks the clear cells have, and whether any is clearly grouped; `has_comma` is for the doubtful.
-
-    Hand-typed columns mix their marks, so a doubtful cell is read as thousands only beside one that is clearly grouped.
+    A cell that is a number under one decimal mark only is read under that one. An ambiguous one, such as 1,234, goes by
+    `mark`, or else follows the rest of the column. Where that does not settle it, the user is asked.
     """
-    if points != commas:
-        as_decimals = has_comma.all() if commas else not has_comma.any()
-        return ("comma" if commas else "point") if as_decimals or grouped else None
-    return "point" if not (points or has_comma.any() or source == "text") else None
+    distinct = DistinctCells.of(cells)
+    written = _with_ordinary_width(pa.chunked_array([distinct.cells]))
+    parts = _split_into_parts(written)
+    digits = _Digits.of(pc.struct_field(parts, "digits"))
+
+    if mark is None and digits.is_ambiguous.any():
+        mark = digits.evident_mark(table.source)
+        if mark is None:
+            with_comma = digits.ambiguous_with(",")
+            examples = with_comma if with_comma.any() else digits.is_ambiguous
+            example = written[int(examples.argmax())].as_py()
+            raise DecimalQuestion(column, table.first_row + distinct.first_row(examples), example)
+
+    has_percent_sign = flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
+    return Numerals(
+        values=distinct.for_each_row(digits.values(mark)),
+        limit_signs=pc.struct_field(parts, "sign").take(np.concatenate(distinct.places)),
+        has_percent_sign=distinct.for_each_row(has_percent_sign),
+    )
+
+
+def _with_ordinary_width(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells with full-width digits as ordinary ones. Normalising the other cells too would turn 10³ into 103."""
+    is_full_width = pc.match_substring_regex(cells, _FULL_WIDTH_TEXT)
+    if not pc.any(is_full_width).as_py():
+        return cells
+    return pc.if_else(is_full_width, pc.utf8_normalize(cells, "NFKC"), cells)
+
+
+def _split_into_parts(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Each cell's limit `sign`, `digits` and `percent` sign as a struct, or null if it does not begin as a number."""
+    text = pc.utf8_trim(cells, PADDING + "=")  # ="0.25" is how exports keep a spreadsheet from converting a cell
+    text = pc.replace_substring(text, "−", "-")
+    text = _without_high_low_flags(text)
+    text = _without_shared_unit(text)
+    return pc.extract_regex(text, _NUMBER_PARTS)
+
+
+def _without_high_low_flags(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells without a laboratory's H or L, unless every flag is a lone L: that may be litres among millilitres."""
+    flagged = text.filter(pc.match_substring_regex(text, _HIGH_LOW_FLAG))
+    may_be_litres = pc.match_substring_regex(flagged, "[^L]L$")
+    has_sure_flag = pc.any(pc.invert(may_be_litres)).as_py()
+    return pc.replace_substring_regex(text, _HIGH_LOW_FLAG, r"\1") if has_sure_flag else text
+
+
+def _without_shared_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells without their unit, if every number has the same one. Numbers in different units cannot be ranked."""
+    if not _any_matches(text, rf"\d{_UNIT}$"):
+        return text
+    is_number = pc.match_substring_regex(text, _NUMBER_PARTS)
+    is_limit_without_unit = pc.match_substring_regex(text, _LIMIT_WITHOUT_UNIT)
+    numbers = text.filter(pc.and_not(is_number, is_limit_without_unit))
+    units = pc.struct_field(pc.extract_regex(numbers, rf"\d(?P<unit>{_UNIT})$"), "unit")
+    if units.null_count:
+        return text
+    distinct_units = pc.unique(pc.utf8_lower(pc.utf8_trim(units, PADDING)))
+    if len(distinct_units) != 1:
+        return text
+    return pc.replace_substring_regex(text, rf"(\d){_UNIT}$", r"\1")

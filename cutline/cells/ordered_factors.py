@@ -10,11 +10,15 @@ from .score_cells import Score
 
 
 def with_file_orders(table: Table, scores: Sequence[Score]) -> tuple[Score, ...]:
-    """These scores, and one for each other ordered factor, in the file's order wherever the user has given none."""
-    by_column = {score.column: score for score in scores}
+    """The scores, with the file's order of levels wherever the user has given none.
+
+    Each ordered factor that is not among the scores is added, so that it has its order if it is chosen later.
+    """
+    score_by_column = {score.column: score for score in scores}
     for column, levels in table.orders.items():
-        score = by_column.get(column, Score(column))
+        score = score_by_column.get(column, Score(column))
         if not score.order:
-            missing = set(map(key, score.missing))
-            by_column[column] = replace(score, order=tuple(level for level in levels if key(level) not in missing))
-    return tuple(by_column.values())
+            missing_keys = {key(code) for code in score.missing}
+            order = tuple(level for level in levels if key(level) not in missing_keys)
+            score_by_column[column] = replace(score, order=order)
+    return tuple(score_by_column.values())

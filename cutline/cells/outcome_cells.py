@@ -1,6 +1,7 @@
 """The one place where cells become outcomes."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from cutline.metrics import Flags, InputError
 from cutline.tables.cell_text import MISSING, key
@@ -13,7 +14,7 @@ from .questions import Answer, Question
 
 _YES = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
 _NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "–", "falsch", "faux", "falso", "nein", "non"}
-MOST_OUTCOMES = 30
+_MOST_OUTCOME_VALUES = 30
 
 
 @dataclass(frozen=True)
@@ -27,21 +28,16 @@ class Outcome:
 
     @property
     def named(self) -> tuple[str, ...]:
+        """Every value that has been given a meaning."""
         return self.event + self.non_event + self.leave_out
-
-
-class OutcomeQuestion(InputError):
-    """Only the user can say what these values mean."""
-
-    def __init__(self, message: str, values: list[str], *settings: str) -> None:
-        super().__init__(message, "event", "non_event", *settings, "leave_out")
-        self.values = values
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes:
-    """`assigned` names every value that occurs. The `competing` rows, whose
-    values are `competing_names`, are among the non-events.
+    """Which rows had the event, lack an outcome, are left out for their outcome, or had a competing event.
+
+    `assigned` gives a meaning to every value that occurs. The competing events, whose values are `competing_names`,
+    are among its non-events.
     """
 
     assigned: Outcome
@@ -52,109 +48,206 @@ class Outcomes:
     competing_names: tuple[str, ...]
 
 
-def is_usual_pair(yes: str, no: str) -> bool:
-    return key(yes) in _YES and key(no) in _NO
+class OutcomeQuestion(InputError):
+    """Asks what each of an outcome's `values` means, which only the user can say."""
+
+    def __init__(self, message: str, values: list[str], offers_competing: bool = False) -> None:
+        if offers_competing:
+            super().__init__(message, "event", "non_event", "competing", "leave_out")
+        else:
+            super().__init__(message, "event", "non_event", "leave_out")
+        self.values = values
 
 
-def _ask_if_reversed(column: str, yes: str, values: list[str], is_followed: bool) -> None:
-    """Ask for the event where the column's name says that its 1, or its yes, may be a patient who had none."""
-    if names_censoring(column) or (is_followed and names_no_event(column)):
-        raise OutcomeQuestion(
-            f"In a column named “{column}”, “{yes}” often marks those who were followed without the event, but in "
-            f"some files it marks the event. Which value is the event: “{values[0]}” or “{values[1]}”?",
-            values,
-        )
+@dataclass(frozen=True)
+class _Meanings:
+    """Which of an outcome's values have each meaning, by their places in its `Categories`."""
+
+    event: set[int]
+    non_event: set[int]
+    leave_out: set[int]
+    competing: set[int]
+
+    def unassigned(self, places: list[int]) -> list[int]:
+        """The places, out of these, whose value has no meaning yet."""
+        assigned = self.event | self.non_event | self.leave_out | self.competing
+        return [place for place in places if place not in assigned]
 
 
 def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: tuple[str, ...] | None) -> Outcomes:
-    """Only the values in `rows` need a meaning, so a footnote under the table is not a third class.
+    """Give each value of the outcome its meaning, and ask the user wherever that is neither stated nor evident.
 
-    `competing` is None without follow-up. Those of its values that the table lacks, or gives another meaning, are not.
+    Only the values in `rows` need a meaning, so a footnote under the table is not a third class. `competing` has the
+    values that are competing events, and is None in a study without follow-up.
     """
-    present = [place for place in values.present(rows) if place < len(values.names) - 1]
-    names = [values.names[place] for place in present]
-    if len(present) > MOST_OUTCOMES:
+    is_followed = competing is not None
+    present = values.present_without_blank(rows)
+    _check_number_of_values(values, present)
+    _ask_about_unknown_values(values, present, outcome)
+
+    meanings = _stated_meanings(values, outcome, competing or ())
+    _ask_about_dash(values, present, meanings)
+    meanings = _with_evident_meanings(values, present, meanings, is_followed)
+    if meanings.unassigned(present):
+        raise _meanings_question(values, present, is_followed)
+    return _outcomes_of_rows(values, meanings)
+
+
+def _check_number_of_values(values: Categories, present: list[int]) -> None:
+    if len(present) > _MOST_OUTCOME_VALUES:
         raise InputError(
             f"“{values.column}” has {len(present):,} different values, so it cannot be the outcome. "
             "Choose the column that says who had the event."
         )
-    if len(present) < 2:
-        raise one_class(values.column, f"is always {quoted(names)}" if names else "is always missing")
-    given = (outcome.event, outcome.non_event, outcome.leave_out)
-    if unknown := [value for value in outcome.named if key(value) not in values.places]:
-        message = f"“{values.column}” has no value {quoted(unknown)}. Its values are {quoted(names, MOST_OUTCOMES)}."
-        raise OutcomeQuestion(message, names)
-    event, non_event, leave_out = ({values.place(value) for value in group} for group in given)
-    if twice := event & non_event | event & leave_out | non_event & leave_out:
-        raise InputError(f"The outcome {quoted(values.names[place] for place in twice)} is given two meanings.")
-    rivals = {values.place(value) for value in competing or () if key(value) in values.places} - event - leave_out
-    rest = [place for place in present if place not in event | non_event | leave_out | rivals]
-    dash = next((values.names[place] for place in rest if key(values.names[place]) in MISSING), None)
-    if dash and len(names) == 2 and not any("+" in name or key(name).startswith("pos") for name in names):
-        question = f"Does “{dash}” in “{values.column}” mean that there was no event? If so, name the event."
-        raise OutcomeQuestion(question, names)
-    if not (event or non_event) and len(rest) == 2:
-        for yes, no in (rest, rest[::-1]):
-            if is_usual_pair(values.names[yes], values.names[no]):
-                _ask_if_reversed(values.column, values.names[yes], names, is_followed=competing is not None)
-                event, non_event, rest = {yes}, {no}, []
-    elif len(rest) == 1 and bool(event) != bool(non_event):
-        (non_event if event else event).add(rest.pop())
-    if rest and len(names) == 2:
-        question = f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?"
-        raise OutcomeQuestion(question, names)
-    if rest:
-        others = "a non-event" if competing is None else "a non-event (still followed, or lost), a competing event"
+    if len(present) == 1:
+        raise one_class(values.column, f"is always {quoted(values.names_at(present))}")
+    if not present:
+        raise one_class(values.column, "is always missing")
+
+
+def _ask_about_unknown_values(values: Categories, present: list[int], outcome: Outcome) -> None:
+    """Ask for the meanings anew if the user has named a value that the column lacks."""
+    unknown = [value for value in outcome.named if key(value) not in values.places]
+    if unknown:
+        names = values.names_at(present)
         raise OutcomeQuestion(
-            f"“{values.column}” has {len(names)} values: {quoted(names, MOST_OUTCOMES)}. Say of each whether it is "
-            f"the event, {others} or to be left out.",
+            f"“{values.column}” has no value {quoted(unknown)}. Its values are {quoted(names, _MOST_OUTCOME_VALUES)}.",
             names,
-            *["competing"] * (competing is not None),
         )
-    yes_names, no_names, out_names, rival_names = (
-        tuple(values.names[place] for place in sorted(places))
-        for places in (event, non_event | rivals, leave_out, rivals)
+
+
+def _stated_meanings(values: Categories, outcome: Outcome, competing: tuple[str, ...]) -> _Meanings:
+    """The meanings that the user has given.
+
+    A competing value is ignored if the table lacks it, or if it is also the event or is to be left out.
+    """
+    event = {values.place(value) for value in outcome.event}
+    non_event = {values.place(value) for value in outcome.non_event}
+    leave_out = {values.place(value) for value in outcome.leave_out}
+    stated_twice = (event & non_event) | (event & leave_out) | (non_event & leave_out)
+    if stated_twice:
+        raise InputError(f"The outcome {quoted(values.names_at(stated_twice))} is given two meanings.")
+
+    competing_places = {values.place(value) for value in competing if key(value) in values.places}
+    return _Meanings(
+        event=event, non_event=non_event, leave_out=leave_out, competing=competing_places - event - leave_out
+    )
+
+
+def _ask_about_dash(values: Categories, present: list[int], meanings: _Meanings) -> None:
+    """Ask whether a dash beside one other value is a non-event, since it could be a gap. Beside + it is a result."""
+    names = values.names_at(present)
+    if len(names) != 2 or any("+" in name or key(name).startswith("pos") for name in names):
+        return
+    for name in values.names_at(meanings.unassigned(present)):
+        if key(name) in MISSING:
+            raise OutcomeQuestion(
+                f"Does “{name}” in “{values.column}” mean that there was no event? If so, name the event.", names
+            )
+
+
+def _with_evident_meanings(values: Categories, present: list[int], stated: _Meanings, is_followed: bool) -> _Meanings:
+    """The stated meanings, and those that need no question: a pair such as 1 and 0, or the only value that is left."""
+    unassigned = stated.unassigned(present)
+    if len(unassigned) == 1 and stated.event and not stated.non_event:
+        return replace(stated, non_event=set(unassigned))
+    if len(unassigned) == 1 and stated.non_event and not stated.event:
+        return replace(stated, event=set(unassigned))
+    if len(unassigned) == 2 and not stated.event and not stated.non_event:
+        for yes, no in (unassigned, unassigned[::-1]):
+            if is_usual_pair(values.names[yes], values.names[no]):
+                _ask_if_reversed(values.column, values.names[yes], values.names_at(present), is_followed)
+                return replace(stated, event={yes}, non_event={no})
+    return stated
+
+
+def _ask_if_reversed(column: str, yes: str, names: list[str], is_followed: bool) -> None:
+    """Ask for the event where the column's name says that its 1, or its yes, may be a patient who had none."""
+    if names_censoring(column) or (is_followed and names_no_event(column)):
+        raise OutcomeQuestion(
+            f"In a column named “{column}”, “{yes}” often marks those who were followed without the event, but in "
+            f"some files it marks the event. Which value is the event: “{names[0]}” or “{names[1]}”?",
+            names,
+        )
+
+
+def _meanings_question(values: Categories, present: list[int], is_followed: bool) -> OutcomeQuestion:
+    """The question for an outcome in which some value still has no meaning."""
+    names = values.names_at(present)
+    if len(names) == 2:
+        return OutcomeQuestion(f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?", names)
+
+    other_meanings = "a non-event (still followed, or lost), a competing event" if is_followed else "a non-event"
+    return OutcomeQuestion(
+        f"“{values.column}” has {len(names)} values: {quoted(names, _MOST_OUTCOME_VALUES)}. Say of each whether it is "
+        f"the event, {other_meanings} or to be left out.",
+        names,
+        offers_competing=is_followed,
+    )
+
+
+def _outcomes_of_rows(values: Categories, meanings: _Meanings) -> Outcomes:
+    def names(places: set[int]) -> tuple[str, ...]:
+        return tuple(values.names_at(sorted(places)))
+
+    assigned = Outcome(
+        column=values.column,
+        event=names(meanings.event),
+        non_event=names(meanings.non_event | meanings.competing),
+        leave_out=names(meanings.leave_out),
     )
     return Outcomes(
-        Outcome(values.column, yes_names, no_names, out_names),
-        values.rows_in(event),
-        values.codes == len(values.names) - 1,
-        values.rows_in(leave_out),
-        values.rows_in(rivals),
-        rival_names,
+        assigned=assigned,
+        event=values.rows_in(meanings.event),
+        missing=values.codes == values.blank_place,
+        left_out=values.rows_in(meanings.leave_out),
+        competing=values.rows_in(meanings.competing),
+        competing_names=names(meanings.competing),
     )
+
+
+def is_usual_pair(yes: str, no: str) -> bool:
+    """Whether two values are a common way to write yes and no, such as 1 and 0, or "pos" and "neg"."""
+    return key(yes) in _YES and key(no) in _NO
 
 
 def carried_over(assigned: Outcome, table: Table) -> Outcome:
-    """Another table's meanings for this one. Unless it has both classes under the same values, it is asked anew."""
-    known = (
-        categories(table, assigned.column, assigned.named, as_written=False).places
-        if table.has(assigned.column)
-        else {}
+    """The meanings that were assigned in another table, for the values that this table has too.
+
+    Unless that leaves both an event and a non-event, no meaning is kept, so that the user is asked anew.
+    """
+    if not table.has(assigned.column):
+        return Outcome(assigned.column)
+    places = categories(table, assigned.column, assigned.named, as_written=False).places
+
+    def in_this_table(values: Iterable[str]) -> tuple[str, ...]:
+        return tuple(value for value in values if key(value) in places)
+
+    shared = Outcome(
+        column=assigned.column,
+        event=in_this_table(assigned.event),
+        non_event=in_this_table(assigned.non_event),
+        leave_out=in_this_table(assigned.leave_out),
     )
-    event, non_event, leave_out = (
-        tuple(value for value in group if key(value) in known)
-        for group in (assigned.event, assigned.non_event, assigned.leave_out)
-    )
-    return Outcome(assigned.column, event, non_event, leave_out) if event and non_event else Outcome(assigned.column)
+    return shared if shared.event and shared.non_event else Outcome(assigned.column)
 
 
 def which_outcome(columns: tuple[str, ...]) -> Question:
     """The question for a table in which each of these columns could be the outcome."""
-    return Question(
-        "More than one column could be the outcome. Which says what really happened?",
-        *(Answer(f"“{column}”", outcome=Outcome(column), other_outcomes=()) for column in columns),
-    )
+    answers = [Answer(f"“{column}”", outcome=Outcome(column), other_outcomes=()) for column in columns]
+    return Question("More than one column could be the outcome. Which says what really happened?", *answers)
 
 
 def one_class(column: str, finding: str) -> InputError:
+    """The error for an outcome that lacks one of its classes. `finding` says how, as in "is always missing"."""
     return InputError(
         f"The outcome “{column}” {finding} in the rows that have a score. Cutline needs cases with the event and "
         "cases without it. Check the outcome column and any filter."
     )
 
 
-def class_name(column: str, values: tuple[str, ...]) -> str:
-    """A bare 1 or "yes" says nothing without its column."""
+def default_class_name(column: str, values: tuple[str, ...]) -> str:
+    """A name for the class with these values, as in "malignant" or "died = 1". A bare 1 or "yes" needs its column."""
     name = " or ".join(values)
-    return f"{column} = {name}" if all(key(value) in _YES | _NO or value.isdecimal() for value in values) else name
+    are_bare = all(key(value) in _YES | _NO or value.isdecimal() for value in values)
+    return f"{column} = {name}" if are_bare else name

@@ -2,41 +2,64 @@
 
 import numpy as np
 
-from cutline.metrics import Counts, Flags
+from cutline.metrics import Counts, Flags, Floats, Ints
 from cutline.words import exact, listed
 
 from .questions import Answer, Question
 from .score_cells import ROUNDING, Score, Scores
 
+_LEAST_TOP_PERCENTAGE = 1.5  # scores that all stay under this are likelier to be probabilities
+_MOST_SLIPS = 5  # distinct values over 1 that the user is offered to leave out
+_MOST_EXAMPLES = 3
+_NOT_A_PROBABILITY = Answer("It is not a probability", probability=False)
+
+
+def _lowest_and_highest(counts: Counts) -> tuple[float, float]:
+    lowest, highest = sorted((counts.own(0), counts.own(-1)))
+    return lowest, highest
+
 
 def possible_scale(scores: Scores, counts: Counts) -> float | None:
-    """1 or 100 where the scores could be probabilities or percentages."""
-    low, high = sorted((counts.own(0), counts.own(-1)))
-    if low < -ROUNDING or high > 100 * (1 + ROUNDING):
+    """1 if the scores could be probabilities, 100 if they could be percentages, and otherwise None."""
+    lowest, highest = _lowest_and_highest(counts)
+    if lowest < -ROUNDING or highest > 100 * (1 + ROUNDING):
         return None
-    return 100 if high > 1 + ROUNDING or scores.percent else 1
+    if highest > 1 + ROUNDING or scores.percent:
+        return 100
+    return 1
 
 
 def ask_about_scale(score: Score, scores: Scores, counts: Counts, used: Flags, first_row: int) -> None:
-    """For a score that is said to be a probability."""
-    values, (low, high) = scores.values, sorted((counts.own(0), counts.own(-1)))
-    neither = Answer("It is not a probability", probability=False)
+    """Question a score that is said to be a probability, if it cannot be one or if only a few values are over 1."""
+    lowest, highest = _lowest_and_highest(counts)
     if score.order or possible_scale(scores, counts) is None:
         raise Question(
-            f"“{score.column}” runs from {exact(low)} to {exact(high)}, so it is not a probability (0 to 1) or "
+            f"“{score.column}” runs from {exact(lowest)} to {exact(highest)}, so it is not a probability (0 to 1) or "
             "a percentage. Mend its values, declare its missing codes, or do not mark it as one.",
-            neither,
+            _NOT_A_PROBABILITY,
         )
-    if high <= 1 or scores.percent or score.percentages:
+    if highest <= 1 or scores.percent or score.percentages:
         return
-    above = np.flatnonzero(used & (values > 1))
-    if high < 1.5 or 2 * len(above) < np.count_nonzero(used):
-        strays = tuple(map(exact, np.unique(values[above])[:6]))
-        shown = (f"{exact(values[place])} in row {first_row + place:,}" for place in above[:3])
-        raise Question(
-            f"“{score.column}” looks like probabilities from 0 to 1, but for {listed(shown, 3, len(above))}. "
-            "Is that a slip, or are all the scores percentages?",
-            *[Answer(f"A slip: leave out {listed(strays)}", missing=score.missing + strays)] * (len(strays) < 6),
-            Answer("All are percentages: 0.5 means 0.5%", percentages=True),
-            neither,
-        )
+
+    places_over_one = np.flatnonzero(used & (scores.values > 1))
+    is_a_minority = len(places_over_one) < np.count_nonzero(used) / 2
+    if highest < _LEAST_TOP_PERCENTAGE or is_a_minority:
+        raise _slip_question(score, scores.values, places_over_one, first_row)
+
+
+def _slip_question(score: Score, values: Floats, places: Ints, first_row: int) -> Question:
+    """Asks whether the values at these places, which are over 1, are slips or show that all are percentages."""
+    answers = []
+    distinct_values = np.unique(values[places])
+    if len(distinct_values) <= _MOST_SLIPS:
+        slips = tuple(map(exact, distinct_values))
+        answers.append(Answer(f"A slip: leave out {listed(slips)}", missing=score.missing + slips))
+    answers.append(Answer("All are percentages: 0.5 means 0.5%", percentages=True))
+    answers.append(_NOT_A_PROBABILITY)
+
+    examples = [f"{exact(values[place])} in row {first_row + place:,}" for place in places[:_MOST_EXAMPLES]]
+    return Question(
+        f"“{score.column}” looks like probabilities from 0 to 1, but for "
+        f"{listed(examples, _MOST_EXAMPLES, len(places))}. Is that a slip, or are all the scores percentages?",
+        *answers,
+    )

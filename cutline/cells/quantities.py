@@ -8,21 +8,30 @@ import numpy as np
 
 from cutline.metrics import Counts, Flags, Floats, InputError
 from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import MISSING, as_text, key, looks_numeric
+from cutline.tables.cell_text import MISSING, as_text, key
 from cutline.tables.table import Table
 from cutline.words import exact, listed
 
+from .assay_limits import Limit
 from .dates import DateOrder, as_date, holds_dates, read_days, typed_day
 from .missing_codes import labelled_codes, likely_missing_codes
-from .numerals import Mark
+from .numerals import DecimalQuestion, Mark
 from .questions import Answer, Question
-from .score_cells import Limit, Score, read_scores
-from .worded_results import meaning
+from .score_cells import OrderQuestion, Score, Scores, read_scores
+from .worded_results import are_mostly_numbers
+
+_SAMPLED_CELLS = 200
+_TYPED_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d\d?)?")
+_AMBIGUOUS_COMMA = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
 class Conventions:
-    """What the user has said of how the file is written. A code goes with its column, as in "age=999"."""
+    """What the user has said of how the file is written.
+
+    `no_value` are codes for no value, and `real_value` are values that only look like codes. Each is written with its
+    column, as in "age=999".
+    """
 
     date_order: DateOrder | None = None
     decimal: Mark | None = None
@@ -32,7 +41,7 @@ class Conventions:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Quantity:
-    """A number or a day for each row, or NaN. `doubtful` are values that look like codes for no value."""
+    """A column's number or day for each row, or NaN. `doubtful` are values that look like codes for no value."""
 
     column: str
     values: Floats
@@ -40,92 +49,122 @@ class Quantity:
     limits: tuple[Limit, ...] = ()
     doubtful: tuple[float, ...] = ()
 
+    @property
+    def known(self) -> Flags:
+        """The rows that have a value which is beyond doubt."""
+        return ~np.isnan(self.values) & ~np.isin(self.values, self.doubtful)
+
     def edge(self, text: str) -> float:
-        if self.is_date and (day := typed_day(text)) is not None:
-            return day
-        if not self.is_date and (number := typed_edge(text)) is not None:
-            return number
+        """Read the number or date that the user has typed as the edge of a range of this column."""
+        value = typed_day(text) if self.is_date else typed_edge(text)
+        if value is not None:
+            return value
         wanted = "dates. Write one as 2024-01-31" if self.is_date else "numbers. Write one as 50 or 2.5"
         raise InputError(f"“{self.column}” holds {wanted}, not “{text}”.")
 
     def written(self, value: float) -> str:
+        """One of this column's values as text: a date such as 2024-01-31, or a number with all its digits."""
         return as_date(value).isoformat() if self.is_date else exact(value)
 
     def astride(self, edge: float) -> list[Limit]:
-        """The results such as "<5" that could lie on either side of an edge, such as 2."""
-        return [each for each in self.limits if (edge < each.value if each.sign in "<≤" else edge > each.value)]
+        """The limits whose results could lie on either side of an edge, as those of "<5" could of 2."""
+        return [limit for limit in self.limits if limit.has_beyond_it(edge)]
 
     def check_edge(self, edge: float) -> None:
-        if unclear := self.astride(edge):
+        """Refuse an edge if some results, being beyond a limit, could lie on either side of it."""
+        unclear_limits = self.astride(edge)
+        if unclear_limits:
             raise InputError(
-                f"“{self.column}” has results of “{unclear[0]}”, which could lie on either side of {exact(edge)}. "
-                "Choose a value inside the range that was measured."
+                f"“{self.column}” has results of “{unclear_limits[0]}”, which could lie on either side of "
+                f"{exact(edge)}. Choose a value inside the range that was measured."
             )
 
-    def ask_about_codes(self, how: Conventions, rows: Flags) -> None:
+    def ask_about_codes(self, conventions: Conventions, rows: Flags) -> None:
         """Ask whether the doubtful values in these rows are real."""
         codes = [exact(code) for code in self.doubtful if (self.values[rows] == code).any()]
         if not codes:
             return
-        named = [f"{self.column}={code}" for code in codes]
+        qualified_codes = tuple(f"{self.column}={code}" for code in codes)
         raise Question(
             f"“{self.column}” holds {listed(codes)}. Is that a code for no value?",
-            Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*how.no_value, *named)),
-            Answer("No, it is a real value", real_value=(*how.real_value, *named)),
+            Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*conventions.no_value, *qualified_codes)),
+            Answer("No, it is a real value", real_value=(*conventions.real_value, *qualified_codes)),
         )
-
-    @property
-    def known(self) -> Flags:
-        """The rows whose value is beyond doubt."""
-        return ~np.isnan(self.values) & ~np.isin(self.values, self.doubtful)
 
 
 def typed_edge(text: str) -> float | None:
-    """With a decimal point or comma, though 1,234 could be either."""
-    plain = text.strip().removesuffix("%").strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?\d*[.,]?\d+(e[-+]?\d\d?)?", plain) and not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):
-        return float(plain.replace(",", "."))
-    return None
+    """The number that a user has typed with a decimal point or comma, or None if it is none or is as unclear as 1,234.
+
+    >>> typed_edge("2,5"), typed_edge("1.234"), typed_edge("1,234")
+    (2.5, 1.234, None)
+    """
+    number = text.strip().removesuffix("%").strip().replace("−", "-")
+    if not _TYPED_NUMBER.fullmatch(number) or _AMBIGUOUS_COMMA.fullmatch(number):
+        return None
+    return float(number.replace(",", "."))
 
 
 def holds_numbers(table: Table, column: str) -> bool:
+    """Whether most of a sample of the column's filled cells are numbers."""
     cells = table.column(column).drop_null()
-    sample = as_text(spaced(cells, 200)).to_pylist()
-    filled = [cell for cell in sample if key(cell) not in MISSING and not meaning(cell)]
-    return 2 * sum(map(looks_numeric, filled)) > len(filled)
+    sample = as_text(spaced(cells, _SAMPLED_CELLS)).to_pylist()
+    return are_mostly_numbers([cell for cell in sample if key(cell) not in MISSING])
 
 
-def _codes(table: Table, column: str, given: tuple[str, ...]) -> tuple[str, ...]:
-    parts = [text.rpartition("=") for text in given]
-    if wrong := [code for name, _, code in parts if not name]:
-        raise InputError(f"Write a code with its column, as COLUMN=VALUE, not “{wrong[0]}”.")
-    return tuple(key(code) for name, _, code in parts if table.has(name) and table.find(name) == column)
+def read_quantity(table: Table, column: str, conventions: Conventions, suspected: Iterable[float] = ()) -> Quantity:
+    """Read a column's days, or else its numbers, which are read as scores are.
 
-
-def read_quantity(table: Table, column: str, how: Conventions, suspected: Iterable[float] = ()) -> Quantity:
-    """A column's days, or its numbers read as scores are. `suspected` values are doubtful however well they fit in."""
+    The `suspected` values are doubtful however well they fit in with the rest.
+    """
     column = table.find(column)
+    if holds_dates(table, column):
+        return Quantity(column, read_days(table, column, conventions.date_order), is_date=True)
+
+    rows = _rows_not_set_aside(table)
+    numbers = _read_numbers(table, column, conventions, rows)
+    values = np.where(rows, numbers.values, np.nan)
+    filled_values = values[~np.isnan(values)]
+    if not len(filled_values):
+        raise InputError(f"“{column}” has no number or date in any row.")
+
+    counts = Counts.of(np.zeros(len(filled_values), dtype=bool), filled_values)  # only a tally: no row is an event
+    codes = {*labelled_codes(counts, table.labels.get(column, {})), *likely_missing_codes(counts), *suspected}
+    real_values = set(_codes_of_column(table, column, conventions.real_value))
+    real_values.update(exact(limit.value) for limit in numbers.limits)
+    doubtful = sorted(code for code in codes if exact(code) not in real_values)
+    return Quantity(column, values, limits=numbers.limits, doubtful=tuple(doubtful))
+
+
+def _rows_not_set_aside(table: Table) -> Flags:
+    """Every row but those of units and totals."""
     rows = np.ones(table.rows, dtype=bool)
     for places in table.set_aside.values():
         rows[list(places)] = False
-    if holds_dates(table, column):
-        return Quantity(column, read_days(table, column, how.date_order), is_date=True)
-    score = Score(column, missing=_codes(table, column, how.no_value), decimal=how.decimal)
+    return rows
+
+
+def _read_numbers(table: Table, column: str, conventions: Conventions, rows: Flags) -> Scores:
+    """Read a column as a score. Of the questions that a score can raise, only that of the decimal mark is asked."""
+    missing_codes = _codes_of_column(table, column, conventions.no_value)
+    score = Score(column, missing=missing_codes, decimal=conventions.decimal)
     try:
-        read = read_scores(table, score, rows)
-    except Question as question:
-        if "decimal" in (question.answers[0].settings if question.answers else ()):
-            question.table = table
-            raise
-        if question.answers:  # a word such as ND, which may be no result
-            read = read_scores(table, score, rows, worded=False)
-        else:
-            raise InputError(f"“{column}” holds words, not numbers or dates. Pick among its values instead.") from None
-    values = np.where(rows, read.values, np.nan)
-    known = values[~np.isnan(values)]
-    if not len(known):
-        raise InputError(f"“{column}” has no number or date in any row.")
-    counts = Counts.of(np.zeros(len(known), dtype=bool), known)
-    settled = {*_codes(table, column, how.real_value), *(exact(limit.value) for limit in read.limits)}
-    codes = {*labelled_codes(counts, table.labels.get(column, {})), *likely_missing_codes(counts), *suspected}
-    return Quantity(column, values, False, read.limits, tuple(sorted(c for c in codes if exact(c) not in settled)))
+        return read_scores(table, score, rows)
+    except DecimalQuestion as question:
+        question.table = table
+        raise
+    except OrderQuestion:
+        raise InputError(f"“{column}” holds words, not numbers or dates. Pick among its values instead.") from None
+    except Question:  # about a word such as ND, which may be no result
+        return read_scores(table, score, rows, worded=False)
+
+
+def _codes_of_column(table: Table, column: str, qualified_codes: tuple[str, ...]) -> tuple[str, ...]:
+    """The keys of this column's codes, out of codes that are each written as COLUMN=VALUE."""
+    codes = []
+    for qualified_code in qualified_codes:
+        name, _, code = qualified_code.rpartition("=")
+        if not name:
+            raise InputError(f"Write a code with its column, as COLUMN=VALUE, not “{code}”.")
+        if table.has(name) and table.find(name) == column:
+            codes.append(key(code))
+    return tuple(codes)

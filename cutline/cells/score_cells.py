@@ -10,25 +10,39 @@ import pyarrow.compute as pc
 from cutline.metrics import Flags, Floats, InputError
 from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, MISSING, PADDING, key, missing_among, tidy
 from cutline.tables.table import Table
-from cutline.words import exact, quoted
+from cutline.words import quoted
 
+from .assay_limits import Limit as Limit
+from .assay_limits import rank_numeric_limits, rank_worded_limits
 from .categories import BLANK, categories
-from .numerals import Mark, flags, plain_numbers, read_numerals
+from .numerals import Mark, Numerals, cells_matching, flags, is_plain_number, plain_numbers, read_numerals
 from .questions import Answer, Question
-from .worded_results import meaning
+from .worded_results import WordMeaning, word_meaning
 
-MOST_LEVELS = 30
-HUGE = 1e290  # some programs write the largest float for infinity
-_GRADE = r"^\s*(\d ?[a-dA-D]|\d?\++)\s*$"  # 4a or 2+
+MOST_LEVELS = 30  # of a score that is written in words
 ROUNDING = 1e-6  # how far past 0 or 1 single-precision arithmetic can leave a probability
+
+# The reasons why a row has no score.
+NOT_A_NUMBER = "score is text"
+SCORE_FORMULA_FAILED = f"score is {FAILED_FORMULA}"
+_SCORE_IS_MISSING = "score is missing"
+_SCORE_IS_A_CODE = "score is a missing code"
+_SCORE_IS_INFINITE = "score is infinite"
+
+_AS_GOOD_AS_INFINITE = 1e290  # some programs write the largest float for infinity
+_INFINITY = "^[-+−]?(inf|infinity|∞)$"
+_GRADE = r"^\s*(\d ?[a-dA-D]|\d?\++)\s*$"  # 4a or 2+
+_MOST_NUMERIC_GRADES = 10
+_MOST_WORDS_LOOKED_UP = 10_000
+_MOST_ROWS_SEARCHED_FOR_WORDS = 100_000
 
 
 @dataclass(frozen=True)
 class Score:
     """A score column and how to read it. `order` ranks words, lowest first. `missing` are codes for no result.
 
-    The rest answer questions: `real` are scores that only look like codes, `lowest` and `highest` are words for results
-    beyond every number, and `percentages` says that probabilities above 1 are meant.
+    The last fields answer questions: `real` are scores that only look like codes, `lowest` and `highest` are words for
+    results beyond every number, and `percentages` says that probabilities above 1 are meant.
     """
 
     column: str
@@ -47,28 +61,12 @@ class Score:
             raise InputError(f"The decimal mark is “point” or “comma”, not “{self.decimal}”.")
 
 
-class OrderQuestion(Question):
-    def __init__(self, message: str, words: list[str], *answers: Answer) -> None:
-        super().__init__(message, *answers)
-        self.settings, self.words = ("order", "missing"), words
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Limit:
-    """The rows reported as beyond an assay's limit. `sign` is one of < ≤ > ≥. `word` stood for a limit not given."""
-
-    sign: str
-    value: float
-    rows: Flags
-    word: str = ""
-
-    def __str__(self) -> str:
-        return self.word or f"{self.sign}{exact(self.value)}"
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Scores:
-    """A value for every row, NaN where it has none; `unusable` says why, by reason."""
+    """A column's score for every row, or NaN where the row has none.
+
+    `unusable` has the rows without a score, by reason. `percent` says that the numbers were written with a % sign.
+    """
 
     values: Floats
     unusable: dict[str, Flags]
@@ -76,7 +74,39 @@ class Scores:
     percent: bool = False
 
 
-NOT_A_NUMBER = "score is text"
+class OrderQuestion(Question):
+    """Asks for the order, lowest first, of the `words` that a score is written in."""
+
+    def __init__(self, message: str, words: list[str], *answers: Answer) -> None:
+        super().__init__(message, *answers, settings=("order", "missing"))
+        self.words = words
+
+
+def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) -> Scores:
+    """Read a score for every row of the table. Only the cells in `rows` decide how the column is read.
+
+    With `worded`, words such as "not detected" are results. Without it, they are text.
+    """
+    score = replace(score, missing=_codes_for_column(table, score))
+    if score.order:
+        return _read_ranks(table, score, rows)
+
+    numbers = plain_numbers(table.column(score.column), table.source, score.decimal)
+    scores = _read_text(table, score, rows, worded) if numbers is None else Scores(numbers, {})
+    values = scores.values
+    unusable = scores.unusable | _unusable_numbers(values, _numeric_codes(table, score))
+    for unusable_rows in unusable.values():
+        values[unusable_rows] = np.nan
+
+    limits = rank_worded_limits(values, scores.limits)
+    if limits and _SCORE_IS_MISSING in unusable:
+        unusable[_SCORE_IS_MISSING] &= np.isnan(values)  # results in words now have a value
+    if score.probability:
+        _clip_rounding_error(values)
+    return replace(scores, unusable=unusable, limits=limits)
+
+
+# Missing codes, and other numbers that are no scores
 
 
 def with_their_columns(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
@@ -84,126 +114,127 @@ def with_their_columns(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
     return tuple(code for code in codes if "=" in code and table.has(code.rpartition("=")[0]))
 
 
-def _with_own_codes(table: Table, score: Score) -> Score:
-    """The score with a missing code such as "crp=999" as plain 999 if it is "crp", and else without that code."""
-    qualified = with_their_columns(table, score.missing)
-    codes = [code for code in score.missing if code not in qualified]
-    for text in qualified:
-        column, _, code = text.rpartition("=")
+def _codes_for_column(table: Table, score: Score) -> tuple[str, ...]:
+    """The missing codes that hold for the score's column. "crp=999" is 999 for "crp", and nothing for the others."""
+    qualified_codes = with_their_columns(table, score.missing)
+    codes = [code for code in score.missing if code not in qualified_codes]
+    for qualified_code in qualified_codes:
+        column, _, code = qualified_code.rpartition("=")
         if table.find(column) == score.column:
             codes.append(code)
-    return replace(score, missing=tuple(codes))
+    return tuple(codes)
 
 
-def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) -> Scores:
-    """Only the cells in `rows` decide how the column is read. With `worded`, "not detected" is a result."""
-    score = _with_own_codes(table, score)
-    if score.order:
-        return _ranked(table, score, rows)
+def _numeric_codes(table: Table, score: Score) -> list[float]:
+    """The score's missing codes that are numbers. The user may have given one by its value label."""
+    code_by_label = {key(label): code for code, label in table.labels.get(score.column, {}).items()}
+    codes = [code_by_label.get(key(code), key(code)) for code in score.missing]
+    return [float(code) for code in codes if is_plain_number(code)]
+
+
+def _unusable_numbers(values: Floats, missing_codes: list[float]) -> dict[str, Flags]:
+    """The rows whose value is a missing code, is infinite or is NaN, by reason."""
+    unusable = {}
+    if missing_codes:
+        unusable[_SCORE_IS_A_CODE] = np.isin(values, missing_codes)
+    # Any NaN makes the minimum NaN, so a clean column is known without building a mask.
+    all_are_finite = values.min() > -_AS_GOOD_AS_INFINITE and values.max() < _AS_GOOD_AS_INFINITE
+    if not all_are_finite:
+        unusable[_SCORE_IS_INFINITE] = np.abs(values) >= _AS_GOOD_AS_INFINITE
+        unusable[_SCORE_IS_MISSING] = np.isnan(values)
+    return unusable
+
+
+def _clip_rounding_error(probabilities: Floats) -> None:
+    """Pull back, in place, the values that rounding has left just under 0, or just over 1 or 100."""
+    probabilities[(probabilities < 0) & (probabilities >= -ROUNDING)] = 0
+    for scale in (1, 100):
+        if not (probabilities > scale * (1 + ROUNDING)).any():
+            np.minimum(probabilities, scale, out=probabilities)
+
+
+# Numbers among text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _NonNumbers:
+    """The rows whose cell is neither a number nor a gap, by what it is instead."""
+
+    infinite: Flags
+    failed_formula: Flags
+    text: Flags
+
+
+def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
+    """Read a column that is not all plain numbers. Results in words get their limits here, but not yet their values."""
     cells = table.column(score.column)
-    values = plain_numbers(cells, table.source, score.decimal)
-    scores = Scores(values, {}) if values is not None else _from_text(table, score, rows, worded)
-    values, unusable = scores.values, dict(scores.unusable)
-    by_label = {key(label): code for code, label in table.labels.get(score.column, {}).items()}
-    declared = (by_label.get(key(code), key(code)) for code in score.missing)
-    codes = [float(code) for code in declared if code.removeprefix("-").replace(".", "", 1).isdecimal()]
-    if codes:
-        unusable["score is a missing code"] = np.isin(values, codes)
-    if not -HUGE < values.min() <= values.max() < HUGE:
-        unusable |= {"score is infinite": np.abs(values) >= HUGE, "score is missing": np.isnan(values)}
-    for mask in unusable.values():
-        values[mask] = np.nan
-    limits = _placed(values, scores.limits)
-    if "score is missing" in unusable and limits:
-        unusable["score is missing"] &= np.isnan(values)
-    if score.probability:
-        values[(values < 0) & (values >= -ROUNDING)] = 0
-        for top in (1, 100):
-            if not (values > top * (1 + ROUNDING)).any():
-                np.minimum(values, top, out=values)
-    return Scores(values, unusable, limits, scores.percent)
+    if not rows.all():
+        cells = pc.if_else(rows, cells, None)
+    numerals = read_numerals(table, score.column, cells, score.decimal)
+    values = numerals.values
+    is_number = ~np.isnan(values)
 
+    non_numbers = _find_non_numbers(cells, is_number, score.missing)
+    values[non_numbers.infinite] = np.inf
+    is_text = non_numbers.text
 
-def _placed(values: Floats, limits: tuple[Limit, ...]) -> tuple[Limit, ...]:
-    """Give results in words their values. The lowest is 0 where it can be, and so below any cutoff in any file."""
-    if not any(limit.word for limit in limits) or np.isnan(values).all():
-        return tuple(limit for limit in limits if not limit.word)
-    low, high, placed = float(np.nanmin(values)), float(np.nanmax(values)), []
-    for limit in limits:
-        if limit.word and limit.sign == "<" and low >= 0:
-            limit, values[limit.rows] = replace(limit, sign="≤", value=0.0), 0
-        elif limit.word:
-            end, outward = (low, -np.inf) if limit.sign == "<" else (high, np.inf)
-            limit, values[limit.rows] = replace(limit, value=end), np.nextafter(end, outward)
-        placed.append(limit)
-    return tuple(placed)
+    worded_limits = {}
+    if worded and is_number.any() and is_text.any():
+        worded_limits = _worded_limits(cells, is_text, score)
+    for limit in worded_limits.values():
+        is_text = is_text & ~limit.rows
 
+    if _is_written_in_words(cells, is_text, values[is_number]):
+        raise _order_needed(table, score.column, rows, is_text)
+    if "unclear" in worded_limits:
+        raise _unclear_word_question(score, worded_limits["unclear"].word)
+    _refuse_mixed_percentages(table, score.column, numerals, is_number)
 
-def _from_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
-    cells = table.column(score.column)
-    cells = cells if rows.all() else pc.if_else(rows, cells, None)
-    numerals = read_numerals(cells, table.source, score.decimal, score.column, table.first_row)
-    values, is_number = numerals.values, ~np.isnan(numerals.values)
-    other = np.flatnonzero(~is_number & flags(cells.is_valid()))
-    text, failed = np.zeros((2, len(values)), dtype=bool)
-    if len(other):
-        words = pc.utf8_lower(pc.utf8_trim(cells.take(other), PADDING))
-        text[other] = ~flags(pc.is_in(words, pa.array(sorted(MISSING | {key(code) for code in score.missing}))))
-        values[other[flags(pc.match_substring_regex(words, "^[-+−]?(inf|infinity|∞)$"))]] = np.inf
-        failed[other] = flags(pc.match_substring_regex(words, FORMULA_ERROR))
-        text &= np.isnan(values) & ~failed
-    in_words = _in_words(cells, score, text) if worded and is_number.any() and text.any() else {}
-    for found in in_words.values():
-        text &= ~found.rows
-    if text.any():
-        levels = len(np.unique(values[is_number]))
-        graded = levels <= 10 and flags(pc.match_substring_regex(cells.filter(text), _GRADE)).any()
-        if text.sum() > is_number.sum() or levels <= 1 or graded:
-            _ask_for_order(table, score, rows, text)
-    if "unclear" in in_words:
-        raise _word_question(score, in_words["unclear"].word)
-    bare = is_number & ~numerals.percent & (values != 0)
-    if (numerals.percent & is_number).any() and bare.any() and (table.sheet or np.abs(values[bare]).max() <= 1):
-        place = int(bare.argmax())
-        raise InputError(
-            f"“{score.column}” mixes percentages with plain numbers, such as “{cells[place]}” in row "
-            f"{table.first_row + place:,}, which could be a share or a percentage (a spreadsheet stores "
-            "10% as 0.1). Write them all one way."
-        )
-    limits = list(in_words.values())
-    for written in filter(None, pc.unique(numerals.beyond).to_pylist()):
-        sign = {"<=": "≤", ">=": "≥"}.get(written, written)
-        beyond = flags(pc.equal(numerals.beyond, written)) & is_number
-        distinct = np.unique(values[beyond])
-        if len(distinct) > MOST_LEVELS:
-            raise InputError(
-                f"“{score.column}” has over {MOST_LEVELS} different limits after “{sign}”. Check the column."
-            )
-        limits += [Limit(sign, float(value), beyond & (values == value)) for value in distinct]
-        if sign in "<>":
-            values[beyond] = np.nextafter(values[beyond], np.inf if sign == ">" else -np.inf)
+    numeric_limits = rank_numeric_limits(values, numerals, is_number, score.column)
     return Scores(
-        values,
-        {NOT_A_NUMBER: text, f"score is {FAILED_FORMULA}": failed},
-        tuple(limits),
-        bool((numerals.percent & is_number).any()),
+        values=values,
+        unusable={NOT_A_NUMBER: is_text, SCORE_FORMULA_FAILED: non_numbers.failed_formula},
+        limits=(*worded_limits.values(), *numeric_limits),
+        percent=bool((numerals.has_percent_sign & is_number).any()),
     )
 
 
-def _in_words(cells: pa.ChunkedArray, score: Score, text: Flags) -> dict[str, Limit]:
-    """The rows of each meaning, under its first word. `_placed` gives them their values."""
-    given = {key(word): "lowest" for word in score.lowest} | {key(word): "highest" for word in score.highest}
-    spellings: dict[str, list[str]] = {}
-    for cell in pc.unique(cells.filter(text)).slice(0, 10_000).to_pylist():
-        if kind := given.get(key(cell)) or meaning(cell, score.column):
-            spellings.setdefault(kind, []).append(cell)
-    return {
-        kind: Limit(">" if kind == "highest" else "<", np.nan, flags(pc.is_in(cells, pa.array(words))), tidy(words[0]))
-        for kind, words in spellings.items()
-    }
+def _find_non_numbers(cells: pa.ChunkedArray, is_number: Flags, missing_codes: tuple[str, ...]) -> _NonNumbers:
+    is_infinite, is_failed_formula, is_text = np.zeros((3, len(cells)), dtype=bool)
+    places = np.flatnonzero(~is_number & flags(cells.is_valid()))
+    if len(places):
+        words = pc.utf8_lower(pc.utf8_trim(cells.take(places), PADDING))
+        words_for_a_gap = MISSING | {key(code) for code in missing_codes}
+        is_infinite[places] = cells_matching(words, _INFINITY)
+        is_failed_formula[places] = cells_matching(words, FORMULA_ERROR)
+        is_text[places] = ~flags(pc.is_in(words, pa.array(sorted(words_for_a_gap))))
+        is_text &= ~is_infinite & ~is_failed_formula
+    return _NonNumbers(infinite=is_infinite, failed_formula=is_failed_formula, text=is_text)
 
 
-def _word_question(score: Score, word: str) -> Question:
+def _worded_limits(cells: pa.ChunkedArray, is_text: Flags, score: Score) -> dict[WordMeaning, Limit]:
+    """A limit for each meaning that the words among the numbers have, named by its first spelling."""
+    user_meanings: dict[str, WordMeaning] = {key(word): "lowest" for word in score.lowest}
+    user_meanings.update({key(word): "highest" for word in score.highest})
+
+    spellings: dict[WordMeaning, list[str]] = {}
+    for word in pc.unique(cells.filter(is_text)).slice(0, _MOST_WORDS_LOOKED_UP).to_pylist():
+        meaning = user_meanings.get(key(word)) or word_meaning(word, score.column)
+        if meaning:
+            spellings.setdefault(meaning, []).append(word)
+
+    limits = {}
+    for meaning, words in spellings.items():
+        limits[meaning] = Limit(
+            sign=">" if meaning == "highest" else "<",
+            value=np.nan,
+            rows=flags(pc.is_in(cells, pa.array(words))),
+            word=tidy(words[0]),
+        )
+    return limits
+
+
+def _unclear_word_question(score: Score, word: str) -> Question:
     return Question(
         f"“{score.column}” holds “{word}” among its numbers. Is that a result beyond the assay's range, or no result?",
         Answer("A result, below every number", lowest=(*score.lowest, word)),
@@ -212,33 +243,76 @@ def _word_question(score: Score, word: str) -> Question:
     )
 
 
-def _ask_for_order(table: Table, score: Score, rows: Flags, text: Flags) -> None:
-    cells = table.column(score.column)
-    distinct = pc.unique(cells.filter(rows).slice(0, 100_000)).drop_null().to_pylist()
-    missing = missing_among(map(key, distinct))
-    words = list({key(cell): tidy(cell) for cell in distinct if key(cell) not in missing}.values())
-    if len(words) > MOST_LEVELS:
-        place = int(text.argmax())
+def _refuse_mixed_percentages(table: Table, column: str, numerals: Numerals, is_number: Flags) -> None:
+    """Refuse plain numbers among percentages, if they could be shares: in a spreadsheet, or where none is over 1."""
+    if not (is_number & numerals.has_percent_sign).any():
+        return
+    is_plain = is_number & ~numerals.has_percent_sign & (numerals.values != 0)
+    if not is_plain.any():
+        return
+    if table.sheet or np.abs(numerals.values[is_plain]).max() <= 1:
+        place = int(is_plain.argmax())
         raise InputError(
-            f"“{score.column}” holds text, not numbers: row {table.first_row + place:,} has "
+            f"“{column}” mixes percentages with plain numbers, such as “{table.column(column)[place]}” in row "
+            f"{table.first_row + place:,}, which could be a share or a percentage (a spreadsheet stores "
+            "10% as 0.1). Write them all one way."
+        )
+
+
+# Scores that are written in words
+
+
+def _is_written_in_words(cells: pa.ChunkedArray, is_text: Flags, numbers: Floats) -> bool:
+    """Whether a column's text cells are levels of the score, and not stray remarks among its numbers."""
+    if not is_text.any():
+        return False
+    distinct_numbers = len(np.unique(numbers))
+    if is_text.sum() > len(numbers) or distinct_numbers <= 1:
+        return True
+    return distinct_numbers <= _MOST_NUMERIC_GRADES and bool(cells_matching(cells.filter(is_text), _GRADE).any())
+
+
+def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> InputError:
+    """The question for the order of a column's words, or a plain error if they are too many to put in order."""
+    cells = table.column(column)
+    searched = cells.filter(rows).slice(0, _MOST_ROWS_SEARCHED_FOR_WORDS)
+    spellings = pc.unique(searched).drop_null().to_pylist()
+    missing_keys = missing_among(map(key, spellings))
+    word_by_key = {key(spelling): tidy(spelling) for spelling in spellings if key(spelling) not in missing_keys}
+    words = list(word_by_key.values())
+
+    if len(words) > MOST_LEVELS:
+        place = int(is_text.argmax())
+        return InputError(
+            f"“{column}” holds text, not numbers: row {table.first_row + place:,} has "
             f"{quoted([cells[place].as_py()])}. Choose a numeric column as the score, or remove the text from this one."
         )
-    raise OrderQuestion(
-        f"“{score.column}” holds words: {quoted(words, MOST_LEVELS)}. Give their order, lowest first.", words
+    return OrderQuestion(
+        f"“{column}” holds words: {quoted(words, MOST_LEVELS)}. Give their order, lowest first.", words
     )
 
 
-def _ranked(table: Table, score: Score, rows: Flags) -> Scores:
-    words = categories(table, score.column, score.order, as_written=False)
-    if len({key(word) for word in score.order}) < len(score.order):
+def _read_ranks(table: Table, score: Score, rows: Flags) -> Scores:
+    """Read a column of words as their ranks in the score's order, which count from 1."""
+    levels = categories(table, score.column, score.order, as_written=False)
+    ordered_keys = [key(word) for word in score.order]
+    if len(set(ordered_keys)) < len(ordered_keys):
         raise InputError(f"The order of “{score.column}” names a word twice.")
-    ranks, declared = np.full(len(words.names), np.nan), {words.places.get(key(code)) for code in score.missing}
-    for rank, word in enumerate(score.order, 1):
-        if key(word) in words.places and key(word) not in ("", BLANK):
-            ranks[words.places[key(word)]] = rank
-    present = [place for place in words.present(rows) if place < len(words.names) - 1]
-    if unranked := [words.names[place] for place in present if np.isnan(ranks[place]) and place not in declared]:
-        message = f"The order of “{score.column}” leaves out {quoted(unranked)}. Give every word its place."
-        raise OrderQuestion(message, [words.names[place] for place in present][:MOST_LEVELS])
-    values = ranks[words.codes]
-    return Scores(values, {"score is missing": np.isnan(values)})
+
+    ranks = np.full(len(levels.names), np.nan)
+    for rank, word_key in enumerate(ordered_keys, 1):
+        if word_key in levels.places and word_key not in ("", BLANK):
+            ranks[levels.places[word_key]] = rank
+
+    present = levels.present_without_blank(rows)
+    missing_codes = {levels.places.get(key(code)) for code in score.missing}
+    unranked = [place for place in present if np.isnan(ranks[place]) and place not in missing_codes]
+    if unranked:
+        left_out = quoted(levels.names_at(unranked))
+        raise OrderQuestion(
+            f"The order of “{score.column}” leaves out {left_out}. Give every word its place.",
+            levels.names_at(present[:MOST_LEVELS]),
+        )
+
+    values = ranks[levels.codes]
+    return Scores(values, {_SCORE_IS_MISSING: np.isnan(values)})

@@ -2,85 +2,148 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.cases.cases import WITHOUT_TIME, Cases
+from cutline.cases.cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases
 from cutline.cells.categories import categories
-from cutline.cells.score_cells import NOT_A_NUMBER
-from cutline.tables.cell_text import FAILED_FORMULA
+from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED
+from cutline.metrics import Flags, Ints
 from cutline.words import counted, exact, listed, percent
 
-_A_RESULT = re.compile(r"[\d<>≤≥]|detect|\b(l?lo[dq]|pos|positive|trace|below|above)\b")
+_LOOKS_LIKE_A_RESULT = re.compile(r"[\d<>≤≥]|detect|\b(l?lo[dq]|pos|positive|trace|below|above)\b")
+_MOST_ROWS_LISTED = 5
+_MOST_TEXT_CELLS_READ = 1000
+_FEWEST_GAPS = 5
+_CHI_SQUARED_AT_ONE_PERCENT = 6.63  # with one degree of freedom
+_TOLERATED_SHARE_WITHOUT_TIME = 0.05
+
+
+def doubts(cases: Cases) -> list[str]:
+    """A caution, in words, for each thing about the table or its cases that may bias the figures."""
+    return [
+        *cases.table.doubts,
+        *_failed_formulas(cases),
+        *_results_lost_as_text(cases),
+        *_limits_that_most_results_pass(cases),
+        *_scores_missing_in_one_class(cases),
+        *_rows_without_follow_up(cases),
+    ]
+
+
+def _rows_left_out(cases: Cases, reason: str) -> Ints:
+    return cases.left_out.get(reason, np.empty(0, dtype=np.int64))
 
 
 def _failed_formulas(cases: Cases) -> Iterator[str]:
-    for part, column in (("score", cases.score.column), ("outcome", cases.outcomes.assigned.column)):
-        if len(places := cases.left_out.get(f"{part} is {FAILED_FORMULA}", np.empty(0, dtype=np.int64))):
+    *_, outcome_formula_failed = WITHOUT_OUTCOME
+    column_by_reason = {
+        SCORE_FORMULA_FAILED: cases.score.column,
+        outcome_formula_failed: cases.outcomes.assigned.column,
+    }
+    for reason, column in column_by_reason.items():
+        places = _rows_left_out(cases, reason)
+        if len(places):
+            row_numbers = listed(places[:_MOST_ROWS_LISTED] + cases.table.first_row, _MOST_ROWS_LISTED, len(places))
             yield (
-                f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row "
-                f"{listed(places[:5] + cases.table.first_row, 5, len(places))}). Formulas often fail for a reason, "
-                "such as a result of zero, so leaving those rows out may bias every figure. Mend them in the sheet."
+                f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row {row_numbers}). Formulas often "
+                "fail for a reason, such as a result of zero, so leaving those rows out may bias every figure. "
+                "Mend them in the sheet."
             )
 
 
-def _lost_results(cases: Cases) -> Iterator[str]:
-    """A failed sample is missing by chance. "Trace" or "3 mg" is a result."""
-    places = cases.left_out.get(NOT_A_NUMBER, np.empty(0, dtype=np.int64))
-    if len(places):
-        cells = cases.table.column(cases.score.column).take(places[:1000]).to_pylist()
-        if any(_A_RESULT.search(cell.casefold()) for cell in cells):
-            yield (
-                f"{counted(len(places), 'cell')} of “{cases.score.column}” had text and no plain number. Some look "
-                "like results, and leaving those out biases every figure. Write them as numbers, or as <0.01."
-            )
+def _results_lost_as_text(cases: Cases) -> Iterator[str]:
+    """Caution if text that was left out looks like a result, as "trace" does. A failed sample is missing by chance."""
+    places = _rows_left_out(cases, NOT_A_NUMBER)
+    if not len(places):
+        return
+    cells = cases.table.column(cases.score.column).take(places[:_MOST_TEXT_CELLS_READ]).to_pylist()
+    if any(_LOOKS_LIKE_A_RESULT.search(cell.casefold()) for cell in cells):
+        yield (
+            f"{counted(len(places), 'cell')} of “{cases.score.column}” had text and no plain number. Some look "
+            "like results, and leaving those out biases every figure. Write them as numbers, or as <0.01."
+        )
 
 
-def _odd_limits(cases: Cases) -> Iterator[str]:
+def _limits_that_most_results_pass(cases: Cases) -> Iterator[str]:
     for limit in cases.scores.limits:
-        values = cases.scores.values[cases.used & ~limit.rows]
-        beyond = values < limit.value if limit.sign in "<≤" else values > limit.value
-        if 2 * beyond.sum() > len(values) and cases.size(limit.rows):
+        other_scores = cases.scores.values[cases.used & ~limit.rows]
+        most_are_beyond = limit.has_beyond_it(other_scores).sum() > len(other_scores) / 2
+        if most_are_beyond and cases.size(limit.rows):
             yield (
                 f"Most other results lie beyond “{limit.sign}{exact(limit.value)}” too, so its rank is a guess. "
                 "Check its units and its decimal mark."
             )
 
 
-def _lopsided_gaps(cases: Cases) -> Iterator[str]:
-    """Said where one class lacks scores at least twice as often, and chance is unlikely (chi-squared, p < 0.01)."""
-    gaps = [places for reason, places in cases.left_out.items() if reason in cases.scores.unusable]
-    if not gaps:
+@dataclass(frozen=True)
+class _ClassGaps:
+    """How many cases of one class lack a score, and how many have one."""
+
+    unscored: int
+    scored: int
+
+    @property
+    def total(self) -> int:
+        return self.unscored + self.scored
+
+    @property
+    def share(self) -> float:
+        return self.unscored / self.total
+
+    def __str__(self) -> str:
+        return f"{self.unscored:,} of {self.total:,} ({percent(self.share)})"
+
+
+def _scores_missing_in_one_class(cases: Cases) -> Iterator[str]:
+    """Caution if one class lacks scores at least twice as often as the other, and chance is unlikely (p < 0.01)."""
+    places_by_reason = [places for reason, places in cases.left_out.items() if reason in cases.scores.unusable]
+    if not places_by_reason:
         return
-    places, assigned = np.concatenate(gaps), cases.outcomes.assigned
-    outcomes = categories(cases.table, assigned.column, assigned.named, as_written=False)
-    sizes = np.ones(len(places), dtype=np.int64) if cases.repeats is None else cases.repeats[places]
-    a, b = (int(sizes[outcomes.rows_with(values)[places]].sum()) for values in (assigned.event, assigned.non_event))
-    c, d = (cases.size(outcomes.rows_with(values)) for values in (assigned.event, assigned.non_event))
-    shares = a / (a + c), b / (b + d)
-    if a + b < 5 or max(shares) < 2 * min(shares):
+    unscored = np.concatenate(places_by_reason)
+    outcome = cases.outcomes.assigned
+    outcome_values = categories(cases.table, outcome.column, outcome.named, as_written=False)
+    events = _gaps_in_class(cases, outcome_values.rows_with(outcome.event), unscored)
+    non_events = _gaps_in_class(cases, outcome_values.rows_with(outcome.non_event), unscored)
+
+    if events.unscored + non_events.unscored < _FEWEST_GAPS:
         return
-    total = a + b + c + d
-    if total * max(0, abs(a * d - b * c) - total / 2) ** 2 > 6.63 * (a + b) * (c + d) * (a + c) * (b + d):
+    lower_share, higher_share = sorted([events.share, non_events.share])
+    if higher_share >= 2 * lower_share and _yates_chi_squared(events, non_events) > _CHI_SQUARED_AT_ONE_PERCENT:
+        event_name, non_event_name = cases.class_names
         yield (
-            f"“{cases.score.column}” is missing far more often in one class: for {a:,} of {a + c:,} "
-            f"({percent(shares[0])}) with {cases.class_names[0]}, and {b:,} of {b + d:,} ({percent(shares[1])}) "
-            f"with {cases.class_names[1]}. The cases that remain may not be typical, and their prevalence is "
+            f"“{cases.score.column}” is missing far more often in one class: for {events} with {event_name}, and "
+            f"{non_events} with {non_event_name}. The cases that remain may not be typical, and their prevalence is "
             "distorted."
         )
 
 
-def _without_time(cases: Cases) -> Iterator[str]:
-    missing, negative = (len(cases.left_out.get(reason, ())) for reason in WITHOUT_TIME)
+def _gaps_in_class(cases: Cases, in_class: Flags, unscored: Ints) -> _ClassGaps:
+    """Count a class's cases without a score and with one. `unscored` has the places of all the rows without."""
+    places = unscored[in_class[unscored]]
+    unscored_cases = len(places) if cases.repeats is None else int(cases.repeats[places].sum())
+    return _ClassGaps(unscored=unscored_cases, scored=cases.size(in_class))
+
+
+def _yates_chi_squared(first: _ClassGaps, second: _ClassGaps) -> float:
+    """The chi-squared statistic, with Yates's correction, for whether the two classes lack scores equally often."""
+    unscored = first.unscored + second.unscored
+    scored = first.scored + second.scored
+    total = unscored + scored
+    cross_difference = abs(first.unscored * second.scored - second.unscored * first.scored)
+    corrected_difference = max(0, cross_difference - total / 2)
+    return total * corrected_difference**2 / (unscored * scored * first.total * second.total)
+
+
+def _rows_without_follow_up(cases: Cases) -> Iterator[str]:
+    time_is_missing, time_is_negative = WITHOUT_TIME
+    negative = len(_rows_left_out(cases, time_is_negative))
     if negative:
         yield f"Follow-up ends before it starts in {counted(negative, 'row')}, left out. Check the times or dates."
-    if 20 * missing > cases.used.sum():
+    missing = len(_rows_left_out(cases, time_is_missing))
+    if missing > _TOLERATED_SHARE_WITHOUT_TIME * cases.used.sum():
         yield (
             f"{counted(missing, 'row has', 'rows have')} no follow-up time, and leaving them out may bias every "
             "figure. Someone without the event needs one too: to when they were last seen."
         )
-
-
-def doubts(cases: Cases) -> list[str]:
-    checks = (_failed_formulas, _lost_results, _odd_limits, _lopsided_gaps, _without_time)
-    return [*cases.table.doubts, *(text for check in checks for text in check(cases))]

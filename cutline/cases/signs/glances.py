@@ -12,29 +12,35 @@ from cutline.tables.cell_text import MISSING, as_text, key
 from cutline.tables.deferred_cells import Deferred
 from cutline.tables.table import Table
 
-MOST_COLUMNS = 60  # of a wider table, only those with a telling name are looked at
-SAMPLE_ROWS = 2000
+_MOST_COLUMNS = 60
+_MOST_ROWS = 2000
 
 
-def columns_to_look_at(table: Table, taken: Collection[str], is_telling: Callable[[str], object]) -> list[str]:
-    """The columns not `taken`, those with a telling name first. In a wide or large file, only those."""
-    free = [name for name in table.columns if name not in taken]
-    telling = [name for name in free if is_telling(name)][:MOST_COLUMNS]
-    if len(free) > MOST_COLUMNS or isinstance(table.cells, Deferred):
+def columns_to_look_at(
+    table: Table, columns_in_use: Collection[str], has_telling_name: Callable[[str], object]
+) -> list[str]:
+    """The columns that are not in use, those with a telling name first. In a wide or large file, only those."""
+    unused = [name for name in table.columns if name not in columns_in_use]
+    telling = [name for name in unused if has_telling_name(name)][:_MOST_COLUMNS]
+    if len(unused) > _MOST_COLUMNS or isinstance(table.cells, Deferred):
         return telling
-    return telling + [name for name in free if name not in telling]
+    return telling + [name for name in unused if name not in telling]
 
 
 def some_rows(rows: Flags) -> Ints:
-    """The places of a few thousand of these rows at most. They are drawn at random, since a file may have a period."""
+    """The places of at most a few thousand of these rows, in order.
+
+    They are drawn at random, with a fixed seed, since evenly spaced rows could fall in step with a file's pattern.
+    """
     places = np.flatnonzero(rows)
-    if len(places) <= SAMPLE_ROWS:
+    if len(places) <= _MOST_ROWS:
         return places
-    return places[np.unique(np.random.default_rng(0).integers(len(places), size=SAMPLE_ROWS))]
+    draws = np.random.default_rng(0).integers(len(places), size=_MOST_ROWS)
+    return places[np.unique(draws)]
 
 
-def some_patients(patients: Ints, rows: Flags) -> Ints:
-    """The places of all these rows of a few thousand patients at most."""
+def rows_of_some_patients(patients: Ints, rows: Flags) -> Ints:
+    """The places of all these rows that belong to a sample of at most a few thousand patients."""
     is_drawn = np.zeros(patients.max() + 1, dtype=bool)
     is_drawn[patients[some_rows(rows)]] = True
     return np.flatnonzero(rows & is_drawn[patients])
@@ -44,33 +50,38 @@ def cells_at(table: Table, column: str, places: Ints) -> pa.ChunkedArray:
     """A column's cells at these ascending places. Arrow's own `take` would first join all the column's chunks."""
     cells = table.column(column)
     parts = []
-    start = 0
+    chunk_start = 0
     for chunk in cells.chunks:
-        first, last = np.searchsorted(places, [start, start + len(chunk)])
-        if first < last:
-            parts.append(take(chunk, places[first:last] - start))
-        start += len(chunk)
+        chunk_end = chunk_start + len(chunk)
+        start, stop = np.searchsorted(places, [chunk_start, chunk_end])
+        if start < stop:
+            parts.append(take(chunk, places[start:stop] - chunk_start))
+        chunk_start = chunk_end
     return pa.chunked_array(parts, cells.type)
 
 
+def texts_at(table: Table, column: str, places: Ints) -> list[str]:
+    """A column's cells at these ascending places as text, which is empty for null."""
+    return [text or "" for text in as_text(cells_at(table, column, places)).to_pylist()]
+
+
 def keys_at(table: Table, column: str, places: Ints) -> list[str]:
-    """The cells at these places as their keys, and empty where they are missing."""
-    texts = as_text(cells_at(table, column, places)).to_pylist()
-    keys = {text: key(text or "") for text in set(texts)}
-    return ["" if keys[text] in MISSING else keys[text] for text in texts]
+    """The keys of a column's cells at these ascending places. That of a missing value is empty."""
+    texts = texts_at(table, column, places)
+    key_by_text = {text: key(text) for text in set(texts)}
+    return ["" if key_by_text[text] in MISSING else key_by_text[text] for text in texts]
 
 
 def numbers_at(table: Table, column: str, places: Ints) -> Floats:
-    """The numbers at these places, and NaN for any other cell. It raises no question."""
-    cells = cells_at(table, column, places)
-    values = plain_numbers(cells, table.source, "point")
+    """A column's numbers at these ascending places, with NaN for any other cell. No question is ever raised."""
+    values = plain_numbers(cells_at(table, column, places), table.source, mark="point")
     if values is None:
-        values = np.array([_number(text) for text in as_text(cells).to_pylist()])
+        values = np.array([_number_or_nan(text) for text in texts_at(table, column, places)])
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def _number(text: str | None) -> float:
+def _number_or_nan(text: str) -> float:
     try:
-        return float((text or "").replace(",", "."))
+        return float(text.replace(",", "."))
     except ValueError:
         return np.nan

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from cutline.cases.cases import Cases
 from cutline.cases.patients import identifiers, stems
+from cutline.cells.distinct_cells import DistinctCells
 from cutline.cells.headings import names_a_sample
 from cutline.cells.numerals import flags
 from cutline.cells.questions import Answer, Question
@@ -17,81 +18,109 @@ from cutline.tables.cell_text import PATIENT, as_text, looks_numeric, tidy
 from cutline.tables.table import Table
 from cutline.words import counted
 
-from .glances import cells_at
+from .glances import cells_at, texts_at
 
-_FIRST_LOOK = 200  # rows, which show whether a column's cells have endings at all
+_MOST_NAMED_COLUMNS = 5
+_ROWS_FOR_A_FIRST_LOOK = 200  # which show whether a column's cells have endings at all
 _MOST_ROWS = 30_000  # of a larger file, these first ones are the evidence
-_NUMBER_OR_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*|[-+]?\d*\.\d{2,}(e[-+]?\d+)?")
+_LEAST_DISTINCT_SHARE = 0.9  # of cells, in a column whose identifiers hardly ever repeat
+_DATE_OR_DECIMAL = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*|[-+]?\d*\.\d{2,}(e[-+]?\d+)?")
 
 
-def _have_endings(cells: pa.ChunkedArray, is_named: bool) -> bool:
-    """Whether these are labels, of which most have an ending. Only in a column `is_named` for it is 309.1 a label."""
-    texts = as_text(cells).drop_null()
-    pairs = list(zip(texts.to_pylist(), stems(texts).to_pylist(), strict=True))
-    labels = [
-        text
-        for text, stem in pairs
-        if text != stem and not _NUMBER_OR_DATE.fullmatch(text)
-        if is_named or not looks_numeric(text)
-    ]
-    return len(labels) >= max(2, len(pairs) / 4)
+def ask_about_stems(cases: Cases, columns_in_use: Collection[str]) -> None:
+    """Ask whether rows with one stem are one patient's, in a study in which no patient repeats so far."""
+    for column in _columns_that_may_identify(cases):
+        if column in columns_in_use:
+            continue
+        pair = _two_rows_of_one_patient(cases, column)
+        if pair is not None:
+            raise _stem_question(cases, column, pair)
 
 
-def _numbered(cells: pa.ChunkedArray) -> Ints:
-    """Each cell's place among the distinct cells."""
-    return np.from_dlpack(pc.dictionary_encode(cells.combine_chunks()).indices).astype(np.int64)
-
-
-def _could_be_patients(stem: Ints, event: Flags) -> bool:
-    """Whether many stems have a few rows each, or one outcome each. A site's many patients have both outcomes."""
-    sizes = np.bincount(stem)
-    repeated = sizes > 1
-    if repeated.sum() < 3 or 10 * sizes[repeated].sum() < len(stem):
-        return False
-    events = np.bincount(stem, event)
-    has_one_outcome = ((events == 0) | (events == sizes))[repeated]
-    by_chance = (event.mean() ** sizes + (1 - event.mean()) ** sizes)[repeated]
-    if has_one_outcome.mean() >= 0.9 and has_one_outcome.mean() > by_chance.mean() + 0.2:
-        return True
-    return bool(len(sizes) >= 10 and (np.median(sizes) <= 6 or len(sizes) > 2 * sizes.max()))
-
-
-def _ask_about(cases: Cases, column: str) -> None:
+def _columns_that_may_identify(cases: Cases) -> list[str]:
+    """The study's identifier and, unless that is named as a patient's, the columns that may label each row."""
     table = cases.table
-    places = np.flatnonzero(cases.used)[:_MOST_ROWS]
-    if not _have_endings(cells_at(table, column, places[:_FIRST_LOOK]), names_a_sample(column)):
-        return
-    cells = cells_at(table, column, places)
-    names = identifiers(Table(pa.table({column: cells})), column)
-    places = places[flags(names.is_valid())]
-    names = names.drop_null()
-    if 10 * len(pc.unique(names)) < 9 * len(names):
-        return
-    stem = _numbered(stems(names))
-    if not _could_be_patients(stem, cases.outcomes.event[places]):
-        return
+    columns = []
+    identifier = table.if_present(cases.selection.identifier)
+    if identifier:
+        columns.append(table.find(identifier))
+        if PATIENT.search(identifier.casefold()):
+            return columns
+    columns += [name for name in table.columns if names_a_sample(name)][:_MOST_NAMED_COLUMNS]
+    columns.append(table.columns[0])
+    return list(dict.fromkeys(columns))
 
-    sizes = np.bincount(stem)
-    patients = pc.count_distinct(identifiers(table, column, "stem").filter(cases.used)).as_py()
-    pair = places[stem == np.argmax(sizes > 1)][:2]
-    first, second = map(tidy, as_text(cells_at(table, column, pair)).to_pylist())
-    named = {} if column == cases.selection.identifier else {"identifier": column}
-    raise Question(
+
+def _two_rows_of_one_patient(cases: Cases, column: str) -> Ints | None:
+    """The places of two cases with one stem in this column, or None unless its stems seem to be patients."""
+    places = np.flatnonzero(cases.used)[:_MOST_ROWS]
+    if not _have_endings(cells_at(cases.table, column, places[:_ROWS_FOR_A_FIRST_LOOK]), column):
+        return None
+
+    excerpt = Table(pa.table({column: cells_at(cases.table, column, places)}))
+    labels = identifiers(excerpt, column)
+    places = places[flags(labels.is_valid())]
+    labels = labels.drop_null()
+    if not len(labels) or len(pc.unique(labels)) / len(labels) < _LEAST_DISTINCT_SHARE:
+        return None
+
+    stem_of_row = np.concatenate(DistinctCells.of(stems(labels)).places, dtype=np.int64)
+    if not _stems_could_be_patients(stem_of_row, cases.outcomes.event[places]):
+        return None
+    first_repeated_stem = np.argmax(np.bincount(stem_of_row) > 1)
+    pair: Ints = places[stem_of_row == first_repeated_stem][:2]
+    return pair
+
+
+def _have_endings(cells: pa.ChunkedArray, column: str) -> bool:
+    """Whether at least two of the cells, and a quarter of them, are labels with an ending.
+
+    A number such as 309.1 is a label only in a column that is named for labels.
+    """
+    texts = as_text(cells).drop_null()
+    numbers_are_labels = names_a_sample(column)
+    with_ending = 0
+    for text, stem in zip(texts.to_pylist(), stems(texts).to_pylist(), strict=True):
+        if text == stem or _DATE_OR_DECIMAL.fullmatch(text):
+            continue
+        if numbers_are_labels or not looks_numeric(text):
+            with_ending += 1
+    return with_ending >= max(2, len(texts) / 4)
+
+
+def _stems_could_be_patients(stem_of_row: Ints, event: Flags) -> bool:
+    """Whether many stems have a few rows each, or one outcome each. A site's many patients have both outcomes."""
+    sizes = np.bincount(stem_of_row)
+    is_repeated = sizes > 1
+    share_of_rows_repeated = sizes[is_repeated].sum() / len(stem_of_row)
+    if is_repeated.sum() < 3 or share_of_rows_repeated < 0.1:
+        return False
+
+    events = np.bincount(stem_of_row, weights=event)
+    has_one_outcome = (events == 0) | (events == sizes)
+    prevalence = event.mean()
+    chance_of_one_outcome = prevalence**sizes + (1 - prevalence) ** sizes
+    observed_share = has_one_outcome[is_repeated].mean()
+    expected_share = chance_of_one_outcome[is_repeated].mean()
+    if observed_share >= 0.9 and observed_share > expected_share + 0.2:
+        return True
+
+    have_few_rows_each = np.median(sizes) <= 6 or len(sizes) > 2 * sizes.max()
+    return bool(len(sizes) >= 10 and have_few_rows_each)
+
+
+def _stem_question(cases: Cases, column: str, pair: Ints) -> Question:
+    """Asks whether the two rows at these places, and all others that share a stem, are one patient's."""
+    first, second = map(tidy, texts_at(cases.table, column, pair))
+    patients = pc.count_distinct(identifiers(cases.table, column, "stem").filter(cases.used)).as_py()
+    yes = f"Yes: there are {counted(patients, 'patient')}"
+    if column == cases.selection.identifier:
+        by_stem = Answer(yes, id_part="stem")
+    else:
+        by_stem = Answer(yes, identifier=column, id_part="stem")
+    return Question(
         f"In “{column}”, “{first}” and “{second}” differ only in their ending. Are they one patient's? Rows that are "
         "wrongly taken for separate patients make every interval too narrow.",
-        Answer(f"Yes: there are {counted(patients, 'patient')}", **named, id_part="stem"),
+        by_stem,
         Answer("No: each is a patient of their own", id_part="whole"),
     )
-
-
-def ask_about_stems(cases: Cases, taken: Collection[str]) -> None:
-    """Ask whether rows with one stem are one patient's, in a study in which no patient repeats so far."""
-    table = cases.table
-    identifier = table.if_present(cases.selection.identifier)
-    columns = [table.find(identifier)] if identifier else []
-    if not (identifier and PATIENT.search(identifier.casefold())):
-        columns += [name for name in table.columns if names_a_sample(name)][:5]
-        columns.append(table.columns[0])
-    for column in dict.fromkeys(columns):
-        if column not in taken:
-            _ask_about(cases, column)

@@ -10,50 +10,75 @@ from cutline.metrics import Flags, InputError
 from cutline.tables.table import Table
 from cutline.words import counted, listed
 
-_IMPUTATION = ("imputation_", "_imputation_", ".imp", "_mi_m")  # SPSS, SAS, R's mice and Stata
-_REDCAP = re.compile(r"(redcap_)?(repeat[ _]instrument|event[ _]name)")
+_IMPUTATION_NAMES = ("imputation_", "_imputation_", ".imp", "_mi_m")  # of SPSS, SAS, R's mice and Stata
+_ORIGINAL_DATA = "0"  # the number of the copy in which nothing is imputed
+_REDCAP_NAME = re.compile(r"(redcap_)?(repeat[ _]instrument|event[ _]name)")
+_MOST_ROWS_LISTED = 8
 
 
 def hidden_rows(table: Table, choice: str | None, rows: Flags) -> Flags:
-    """The hidden ones to leave out of these rows."""
-    hidden = np.zeros(table.rows, dtype=bool)
-    hidden[list(table.hidden)] = choice != "use"
-    if choice is None and len(places := np.flatnonzero(hidden & rows)):
+    """The rows to leave out because the sheet hides them.
+
+    `choice` is "use" or "leave-out". If the user has made none, and some of `rows` are hidden, they are asked.
+    """
+    is_hidden = np.zeros(table.rows, dtype=bool)
+    if choice == "use":
+        return is_hidden
+    is_hidden[list(table.hidden)] = True
+
+    places = np.flatnonzero(is_hidden & rows)
+    if choice is None and len(places):
+        row_numbers = listed(places[:_MOST_ROWS_LISTED] + table.first_row, _MOST_ROWS_LISTED, len(places))
         raise Question(
-            f"The sheet has {counted(len(places), 'row')} hidden or filtered out: "
-            f"{listed(places[:8] + table.first_row, 8, len(places))}. Do hidden rows belong in the analysis?",
+            f"The sheet has {counted(len(places), 'row')} hidden or filtered out: {row_numbers}. "
+            "Do hidden rows belong in the analysis?",
             Answer("Leave the hidden rows out", hidden_rows="leave-out"),
             Answer("Use the hidden rows too", hidden_rows="use"),
         )
-    return hidden
+    return is_hidden
 
 
 def imputation_column(table: Table) -> str | None:
-    return next((name for name in table.columns if name.casefold() in _IMPUTATION), None)
+    """The column that numbers the copies of a multiple imputation, if the table has one."""
+    return next((name for name in table.columns if name.casefold() in _IMPUTATION_NAMES), None)
 
 
 def other_imputations(table: Table, column: str, choice: str | None, rows: Flags) -> Flags:
-    """Each imputation repeats the same patients. Number 0 is the data as they were collected."""
+    """The rows to leave out because they are in another imputation than the chosen one. Each repeats the patients.
+
+    `choice` is an imputation's number, or "all". If the user has made none, and `rows` have several, they are asked.
+    """
     copies = categories(table, column)
-    present = set(copies.present(rows))
-    numbers = [code for code, place in copies.places.items() if code.isdecimal() and place in present]
-    if choice is None and len(numbers) > 1:
-        first = min((code for code in numbers if code != "0"), key=int)
-        raise Question(
-            f"“{column}” shows that the file stacks {len(numbers)} copies of the same patients, from multiple "
-            "imputation. Together they would count each patient several times. Which copy should be used?",
-            *[Answer("The original data, with nothing imputed", imputation="0")] * ("0" in numbers),
-            Answer(f"Imputation {first}", imputation=first),
-            Answer("All rows: they are different patients", imputation="all"),
-        )
-    return np.zeros(table.rows, dtype=bool) if choice in (None, "all") else ~copies.rows_with([str(choice)])
+    if choice is None:
+        present = set(copies.present(rows))
+        numbers = [code for code, place in copies.places.items() if code.isdecimal() and place in present]
+        if len(numbers) > 1:
+            raise _which_imputation_question(column, numbers)
+    if choice is None or choice == "all":
+        return np.zeros(table.rows, dtype=bool)
+    return ~copies.rows_with([str(choice)])
+
+
+def _which_imputation_question(column: str, numbers: list[str]) -> Question:
+    answers = []
+    if _ORIGINAL_DATA in numbers:
+        answers.append(Answer("The original data, with nothing imputed", imputation=_ORIGINAL_DATA))
+    first_imputed = min((number for number in numbers if number != _ORIGINAL_DATA), key=int)
+    answers.append(Answer(f"Imputation {first_imputed}", imputation=first_imputed))
+    answers.append(Answer("All rows: they are different patients", imputation="all"))
+    return Question(
+        f"“{column}” shows that the file stacks {len(numbers)} copies of the same patients, from multiple "
+        "imputation. Together they would count each patient several times. Which copy should be used?",
+        *answers,
+    )
 
 
 def refuse_split_records(table: Table, outcome: str, score: str) -> None:
-    """For a table in which no row has both."""
-    if marker := next((name for name in table.columns if _REDCAP.fullmatch(name.casefold())), None):
-        raise InputError(
-            f"No row has both “{outcome}” and “{score}”. This is a REDCap export (see “{marker}”), which puts each "
-            "repeating instrument or event of a record on a row of its own. Copy each record's outcome to the row "
-            "with the score that you want to judge, or export one row for each record."
-        )
+    """Refuse a REDCap export with an error that explains it. Call this when no row has both an outcome and a score."""
+    for name in table.columns:
+        if _REDCAP_NAME.fullmatch(name.casefold()):
+            raise InputError(
+                f"No row has both “{outcome}” and “{score}”. This is a REDCap export (see “{name}”), which puts each "
+                "repeating instrument or event of a record on a row of its own. Copy each record's outcome to the row "
+                "with the score that you want to judge, or export one row for each record."
+            )

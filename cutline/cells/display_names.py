@@ -8,7 +8,7 @@ from typing import Self
 
 from cutline.metrics import InputError
 from cutline.tables.cell_text import MISSING, key, tidy
-from cutline.tables.table import Table
+from cutline.tables.table import UNITS_ROW, Table
 
 from .outcome_cells import default_class_name
 
@@ -133,7 +133,7 @@ def _title(table: Table, column: str) -> str:
 
 def _units_row_cell(table: Table, column: str) -> str:
     """The column's cell in the row of units under the header. It is empty if there is no such row."""
-    places = table.set_aside.get("a units row")
+    places = table.set_aside.get(UNITS_ROW)
     if not places or not table.has(column):
         return ""
     cell = table.column(column)[places[0]].as_py()

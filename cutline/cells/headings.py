@@ -57,7 +57,9 @@ _TEST = re.compile(
     r"|method|loinc|protein|gene|metabolite|feature|metric|lab|observation|concept) ?(name|code|cd|id|type|label|desc)?"
     r"|name|key|label|code|[a-z]{2}test(cd)?"
 )
-_UNIT_OF_TEST = re.compile(r"((result|value|test|lab) )?(units?|uom|einheit)( of measure)?|valueuom|avalu|.*(stresu|orresu)")
+_UNIT_OF_TEST = re.compile(
+    r"((result|value|test|lab) )?(units?|uom|einheit)( of measure)?|valueuom|avalu|.*(stresu|orresu)"
+)
 _SAMPLE = re.compile(r"\b(id|name|sample|specimen|patient|subject|participant|barcode)\b")
 _COUNT = re.compile(
     r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"

@@ -166,6 +166,7 @@ class _Digits:
 
     @classmethod
     def of(cls, text: pa.ChunkedArray) -> Self:
+        """Test each cell against both decimal marks."""
         return cls(
             text=text,
             fits_point=cells_matching(text, _NUMBER_WITH_POINT),

@@ -94,6 +94,7 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: 
 
 
 def _check_number_of_values(values: Categories, present: list[int]) -> None:
+    """Refuse a column with too many values to be an outcome, or with fewer than two."""
     if len(present) > _MOST_OUTCOME_VALUES:
         raise InputError(
             f"“{values.column}” has {len(present):,} different values, so it cannot be the outcome. "
@@ -187,6 +188,8 @@ def _meanings_question(values: Categories, present: list[int], is_followed: bool
 
 
 def _outcomes_of_rows(values: Categories, meanings: _Meanings) -> Outcomes:
+    """Every row's outcome, once each value has its meaning."""
+
     def names(places: set[int]) -> tuple[str, ...]:
         return tuple(values.names_at(sorted(places)))
 

@@ -28,6 +28,7 @@ SCORE_FORMULA_FAILED = f"score is {FAILED_FORMULA}"
 _SCORE_IS_MISSING = "score is missing"
 _SCORE_IS_A_CODE = "score is a missing code"
 _SCORE_IS_INFINITE = "score is infinite"
+NO_VALUE_REASONS = (_SCORE_IS_MISSING, _SCORE_IS_A_CODE)  # the cell is empty or says so, and is not wrong
 
 _AS_GOOD_AS_INFINITE = 1e290  # some programs write the largest float for infinity
 _INFINITY = "^[-+−]?(inf|infinity|∞)$"
@@ -200,6 +201,7 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
 
 
 def _find_non_numbers(cells: pa.ChunkedArray, is_number: Flags, missing_codes: tuple[str, ...]) -> _NonNumbers:
+    """Sort the cells that are no numbers. A word for a gap, or one of the user's missing codes, is in no group."""
     is_infinite, is_failed_formula, is_text = np.zeros((3, len(cells)), dtype=bool)
     places = np.flatnonzero(~is_number & flags(cells.is_valid()))
     if len(places):

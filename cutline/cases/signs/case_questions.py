@@ -60,6 +60,7 @@ def _ask_about_score(cases: Cases, about_codes: bool) -> None:
 
 def _ask_about_missing_times(cases: Cases) -> None:
     """Ask whether a code that means no score means no time too, where some follow-up times have it."""
+    # Codes that are words are passed over, and so is 0.
     codes = [code for code in map(typed_edge, cases.score.missing) if code]
     if cases.selection.time and codes:
         times = read_quantity(cases.table, cases.selection.time, cases.conventions, suspected=codes)

@@ -67,6 +67,7 @@ def _results_lost_as_text(cases: Cases) -> Iterator[str]:
 
 
 def _limits_that_most_results_pass(cases: Cases) -> Iterator[str]:
+    """Caution if most results lie beyond a limit, as they do when ">35.000" is misread as 35."""
     for limit in cases.scores.limits:
         other_scores = cases.scores.values[cases.used & ~limit.rows]
         most_are_beyond = limit.has_beyond_it(other_scores).sum() > len(other_scores) / 2

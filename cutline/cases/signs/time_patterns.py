@@ -26,10 +26,12 @@ class PossibleTimes:
 
     @property
     def of_events(self) -> Floats:
+        """The times of the cases with the event."""
         return self.times[self.event]
 
     @property
     def of_non_events(self) -> Floats:
+        """The times of the cases without the event."""
         return self.times[~self.event]
 
     def are_cut_short(self) -> bool:
@@ -67,10 +69,11 @@ class PossibleTimes:
         return bool(start_near_zero and have_an_end and self.events_come_sooner(least_share=0.65, least_z=4))
 
     def are_calendar_years(self) -> bool:
+        """Whether the numbers are all years such as 2019, and so no lengths of time."""
         return bool(self.times.min() >= 1900 and self.times.max() <= 2100)
 
     def are_times_of_day(self) -> bool:
-        """Whether they are hours of the day, such as 14, 14.5 or 1430, that have nothing to do with the outcome."""
+        """Whether the numbers are hours of the day, such as 14, 14.5 or 1430, and unrelated to the outcome."""
         if len(self.times) < 50 or self.events_come_sooner(least_share=0.5, least_z=2.5):
             return False
         if self.times.max() < 24:

@@ -45,6 +45,7 @@ def _names_a_start(name: str) -> bool:
 
 
 def _intervals_between_dates(cases: Cases, patients: Ints) -> FollowUpIntervals | None:
+    """Find intervals in a study whose follow-up runs from one column of dates to another."""
     selection = cases.selection
     assert selection.start and selection.end
     starts = read_days(cases.table, selection.start, selection.date_order)

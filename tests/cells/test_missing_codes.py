@@ -103,15 +103,6 @@ def test_a_code_in_the_follow_up_time(run, tmp_path):
     assert result["cases"]["used"] == 285
 
 
-def test_a_scores_missing_code_is_asked_about_where_a_time_has_it():
-    frame = followed()
-    frame.loc[0, "days"] = 999
-    assert cutline.load(frame, "died", "score", **YEAR).cases.used.all()
-    missing, real = question(frame, missing=999, **YEAR).answers
-    assert cutline.load(frame, "died", "score", missing=999, **YEAR, **missing.settings).cases.used.sum() == 299
-    assert cutline.load(frame, "died", "score", missing=999, **YEAR, **real.settings).cases.used.all()
-
-
 @pytest.mark.parametrize(("missing", "is_said"), [((), True), ("9999", False), ("score=9999", False)])
 def test_a_code_is_called_real_only_while_it_is_a_score(missing, is_said):
     frame = followed()[["died", "score"]]

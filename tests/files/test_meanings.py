@@ -1,4 +1,4 @@
-"""Follow-up that a file has and the study does not yet allow for. All data are synthetic."""
+"""Which columns are follow-up times, and what is asked about them. All data are synthetic."""
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from cutline.cases.follow_up_times import span
 from cutline.study.opening import guessed
 from cutline.tables.table import Layout
 from tests.cases.asking import question
-from tests.cases.followed_patients import followed
+from tests.cases.followed_patients import YEAR, followed
 
 
 @pytest.mark.parametrize("outcome", ["died", "outcome"])
@@ -70,3 +70,12 @@ def test_a_panel_of_markers_opens_with_no_question():
 )
 def test_a_moment_in_a_name_is_not_its_unit(name, words):
     assert span(2, name) == words
+
+
+def test_a_scores_missing_code_is_asked_about_where_a_time_has_it():
+    frame = followed()
+    frame.loc[0, "days"] = 999
+    assert cutline.load(frame, "died", "score", **YEAR).cases.used.all()
+    missing, real = question(frame, missing=999, **YEAR).answers
+    assert cutline.load(frame, "died", "score", missing=999, **YEAR, **missing.settings).cases.used.sum() == 299
+    assert cutline.load(frame, "died", "score", missing=999, **YEAR, **real.settings).cases.used.all()

@@ -6,39 +6,50 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cutline import metrics as m
-from cutline.cells.categories import Categories
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.outcome_cells import OutcomeQuestion, Outcomes, one_class, read_outcomes
 from cutline.cells.questions import Question
-from cutline.cells.score_cells import NOT_A_NUMBER, Score, Scores, read_scores
-from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, report_progress
-from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, key
+from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED, Score, Scores, read_scores
+from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, loss_strata, report_progress
+from cutline.tables.cell_text import FORMULA_ERROR, key
 from cutline.tables.table import Table
 
-from . import verification
 from .beside import Beside
-from .cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases, Selection
-from .follow_up_times import horizon_question, lost_among, span
-from .patients import KEPT_ROW, one_each
-from .roster import Amounts, Ledger, Roster
+from .cases import (
+    OUTCOME_FORMULA_FAILED,
+    OUTCOME_IS_LEFT_OUT,
+    OUTCOME_IS_MISSING,
+    REPEATED_HEADER,
+    TIME_IS_MISSING,
+    TIME_IS_NEGATIVE,
+    Cases,
+    Selection,
+)
+from .counts_and_weights import take_counts, take_weights
+from .follow_up_times import checked_horizon, lost_among
+from .patients import not_kept_reason, one_each
+from .repeated_headers import find_repeated_headers
+from .roster import Roster
 from .signs.case_questions import ask_about_cases
-from .signs.count_columns import as_weights
 from .signs.stacked_rows import refuse_split_records
+from .verification import PartialVerification, correction_question, rows_lacking_outcome
 
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 
 
 def select_cases(roster: Roster, selection: Selection, score: Score, derived: Scores | None = None) -> Cases:
-    """`selection` is the roster's own, but for its horizon and the row that is kept for each patient. The values of a
-    `derived` score become a column of the cases' table.
+    """The cases of a score among a roster's rows. What only the user can know is raised as a `Question`.
+
+    `selection` may differ from the roster's own only in its horizon and in the row that is kept for each patient. The
+    values of a `derived` score become a column of the cases' table.
     """
     try:
         table = _with_column(roster.table, score.column, derived) if derived else roster.table
-        cases = _select(roster, table, selection, replace(score, column=table.find(score.column)), derived)
+        score = replace(score, column=table.find(score.column))
+        cases = _CaseSelector(roster, table, selection, score).select(derived)
         ask_about_cases(cases, about_codes=not (score.order or derived))
         if cases.has_uncorrected_verification and not selection.unverified:
-            raise verification.question(roster, cases, is_derived=bool(derived))
+            raise correction_question(roster, cases, is_derived=bool(derived))
     except Question as question:
         question.table = roster.table
         raise
@@ -47,206 +58,250 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
 
 def select_without_asking(roster: Roster, score: Score) -> Cases:
     """The cases of a stand-in score, for rows whose questions a real score has already settled."""
-    return _select(roster, roster.table, roster.selection, score, None)
+    return _CaseSelector(roster, roster.table, roster.selection, score).select()
 
 
 def read_second(roster: Roster, cases: Cases, score: Score, derived: Scores | None, is_needed: bool) -> Scores:
-    """A second test's scores. A row without one stays a case, and unless some result `is_needed`, all may."""
+    """A second test's scores, for every row of the table.
+
+    A row with no second result stays a case. If a result `is_needed`, at least one case must have one.
+    """
     table = roster.table
     try:
-        score = score if derived else replace(score, column=table.find(score.column))
-        scores = derived or read_scores(table, score, roster.in_scope.kept)
-        rows = cases.used & ~np.isnan(scores.values)
-        if is_needed and not cases.used_sample.weights[rows[cases.used]].any():
+        if derived:
+            scores = derived
+        else:
+            score = replace(score, column=table.find(score.column))
+            scores = read_scores(table, score, roster.in_scope.kept)
+        has_result = cases.used & ~np.isnan(scores.values)
+        if is_needed and not cases.used_sample.weights[has_result[cases.used]].any():
             raise InputError(f"The second test, “{score.column}”, has no result in any of these cases.")
-        if rows.any() and not (score.order or derived):
-            repeats, labels = None if cases.repeats is None else cases.repeats[rows], table.labels.get(score.column, {})
-            counts = Counts.of(cases.outcomes.event[rows], scores.values[rows], repeats)
+        if has_result.any() and not (score.order or derived):
+            repeats = None if cases.repeats is None else cases.repeats[has_result]
+            counts = Counts.of(cases.outcomes.event[has_result], scores.values[has_result], repeats)
+            labels = table.labels.get(score.column, {})
             ask_about_alphabet(score, counts, labels)
             ask_about_codes(score, scores, counts, labels)
     except Question as question:
-        question.table, question.column = table, score.column
+        question.table = table
+        question.column = score.column
         raise
     return scores
 
 
-def _with_column(table: Table, name: str, scores: Scores) -> Table:
-    cells = table.cells.drop_columns([name] * (name in table.columns))
-    return replace(table, cells=cells.append_column(name, pa.array(scores.values, mask=np.isnan(scores.values))))
+class _CaseSelector:
+    """The steps from a roster's rows to one score's cases, for use once. They share a ledger of the rows still kept.
 
+    The order of the steps matters: a row is left out for the first reason that applies to it, and only kept rows can
+    raise an error or a question.
+    """
 
-def _check_roles(table: Table, selection: Selection, score: Score) -> None:
-    roles = {"outcome": selection.outcome.column, "score": score.column, "time": selection.time}
-    seen: dict[str, str] = {}
-    for role, name in (roles | {"weight": selection.weight, "count": selection.count}).items():
-        if name and (first := seen.setdefault(table.find(name), role)) != role:
-            raise InputError(f"“{table.find(name)}” cannot be both the {first} and the {role}. Choose another column.")
+    def __init__(self, roster: Roster, table: Table, selection: Selection, score: Score) -> None:
+        _check_one_role_a_column(table, selection, score)
+        self.roster = roster
+        self.table = table
+        self.selection = selection
+        self.score = score
+        self.ledger = roster.in_scope.copy()
 
+    def select(self, derived: Scores | None = None) -> Cases:
+        """The cases of the score, whose values are read from the table unless they are `derived`."""
+        report_progress(0.5, "Reading the scores")
+        scores = derived or read_scores(self.table, self.score, self.ledger.kept)
+        self._drop_repeated_headers(scores)
+        meant_as_cases = self.ledger.kept.copy()
 
-def _select(roster: Roster, table: Table, selection: Selection, score: Score, derived: Scores | None) -> Cases:
-    _check_roles(table, selection, score)
-    ledger = Ledger(roster.in_scope.kept, roster.in_scope.left_out)
-    report_progress(0.5, "Reading the scores")
-    scores = derived or read_scores(table, score, ledger.kept)
-    if NOT_A_NUMBER in scores.unusable:
-        ledger.drop(
-            "a repeated header",
-            _repeated_headers(table, scores.unusable[NOT_A_NUMBER], score.column, selection.outcome.column),
+        self._drop_rows_without_score(scores)
+        repeats = self._read_counts()
+        outcomes = self._read_outcomes()
+        unverified = rows_lacking_outcome(self.roster.outcomes, outcomes) & self.ledger.kept
+        is_corrected = self.selection.unverified == "correct" and bool(unverified.any())
+        self._drop_rows_without_outcome(outcomes, spared=unverified if is_corrected else None)
+        sample = Sample(outcomes.event, repeats, patients=self.roster.patients)
+        verified_by = self._find_deciding_columns(sample, scores, unverified, is_corrected)
+        sample = replace(sample, sampling=self._read_weights())
+        sample = replace(sample, follow_up=self._read_follow_up(outcomes, unverified))
+        excluded = sample.cases_among(meant_as_cases & ~self.ledger.kept)
+
+        self._keep_one_row_a_patient(scores)
+        if not _has_both_classes(outcomes.event, self.ledger.kept & ~unverified):
+            raise one_class(outcomes.assigned.column, "has only one class")
+        if is_corrected:
+            sample = self._with_verification_strata(sample, scores, unverified, verified_by[0])
+        if sample.follow_up:
+            sample = self._with_loss_strata(self._at_horizon(sample), scores.values)
+            outcomes = replace(outcomes, event=sample.event)
+
+        return Cases(
+            table=self.table,
+            selection=self.selection,
+            score=self.score,
+            scores=scores,
+            outcomes=outcomes,
+            sample=sample,
+            used=self.ledger.kept,
+            left_out=self.ledger.left_out,
+            excluded=excluded,
+            conventions=self.roster.conventions,
+            beside=Beside(self.roster.table, self.roster.conventions),
+            verified_by=verified_by,
+            unverified_rows=unverified if verified_by else None,
         )
-    in_scope = ledger.kept.copy()
-    for reason, rows in scores.unusable.items():
-        ledger.drop(reason, rows)
-    if not ledger.kept.any():
-        mend = "Its formulas have no results: open the workbook in a spreadsheet program, check them, and save it."
-        advice = mend if f"score is {FAILED_FORMULA}" in ledger.left_out else "Choose a numeric column as the score."
-        raise InputError(f"“{score.column}” has no number in any row. {advice}")
-    repeats = _repeats(table, roster.counts, ledger) if roster.counts else None
-    outcomes = _outcomes(roster, score, ledger)
-    unverified = verification.lacking_outcome(roster.outcomes, outcomes) & ledger.kept
-    is_corrected = selection.unverified == "correct" and bool(unverified.any())
-    for reason, lacking in zip(WITHOUT_OUTCOME, (outcomes.missing, outcomes.left_out), strict=False):
-        ledger.drop(reason, lacking & ~unverified if is_corrected else lacking)
-    everyone = Sample(outcomes.event, repeats, patients=roster.patients)
-    scored = verification.Rows(roster, everyone, ledger.kept | unverified, unverified)
-    if is_corrected:
-        deciding: tuple[str, ...] = (
-            table.find(verification.column_to_correct_by(scored, score.column, scores.values)),
-        )
-    else:
-        deciding = verification.deciding_columns(scored, score.column, scores.values)
-    weights = _weights(table, roster.weights, ledger) if roster.weights else None
-    follow_up = None if roster.times is None else _follow_up(np.where(unverified, 0, roster.times), outcomes, ledger)
-    lost = in_scope & ~ledger.kept
-    excluded = int(np.count_nonzero(lost) if repeats is None else repeats[lost].sum())
-    if selection.per_patient and not selection.identifier:
-        raise InputError("To keep one row a patient, name the column that says who each is.", "identifier")
-    if selection.per_patient and roster.patients is not None:
-        oriented = -scores.values if score.lower_is_event else scores.values
-        kept = one_each(roster.patients, ledger.kept, selection.per_patient, oriented)
-        ledger.drop(f"not the patient's {KEPT_ROW[selection.per_patient]}", ~kept)
-    if _one_class(outcomes.event, ledger.kept & ~unverified):
-        raise one_class(outcomes.assigned.column, "has only one class")
-    sample = Sample(outcomes.event, repeats, weights, roster.patients, follow_up)
-    if is_corrected:
-        in_study = verification.Rows(roster, sample, ledger.kept, unverified)
-        sample = replace(sample, verification=verification.strata(in_study, deciding[0], score.column, scores.values))
-    if follow_up:
-        sample = _at_horizon(sample, ledger.kept, selection, table.unit_hint(selection.time))
-        sample = _with_loss_strata(sample, ledger.kept, scores.values, selection)
-        outcomes = replace(outcomes, event=sample.event)
-    how, accounted = roster.conventions, (ledger.kept, ledger.left_out, excluded)
-    cases = Cases(table, selection, score, scores, outcomes, sample, *accounted, how, Beside(roster.table, how))
-    return replace(cases, verified_by=deciding, unverified_rows=unverified) if deciding else cases
 
+    def _drop_repeated_headers(self, scores: Scores) -> None:
+        if NOT_A_NUMBER in scores.unusable:
+            used_columns = (self.score.column, self.selection.outcome.column)
+            headers = find_repeated_headers(self.table, scores.unusable[NOT_A_NUMBER], used_columns)
+            self.ledger.drop(REPEATED_HEADER, headers)
 
-def _one_class(event: Flags, rows: Flags) -> bool:
-    return np.count_nonzero(event & rows) in (0, np.count_nonzero(rows))
-
-
-def _outcomes(roster: Roster, score: Score, ledger: Ledger) -> Outcomes:
-    values, selection = roster.outcomes, roster.selection
-    if failed := [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]:
-        ledger.drop(WITHOUT_OUTCOME[2], values.rows_in(failed))
-    if score.column in roster.table.columns:
-        _check_overlap(roster.table, values, score, ledger.kept)
-    competing = selection.competing if selection.is_followed else None
-    try:
-        return read_outcomes(values, selection.outcome, ledger.kept, competing)
-    except OutcomeQuestion as question:
-        if competing is None and not selection.no_follow_up and lost_among(question.values):
-            question.settings += ("time",)
-        raise
-
-
-def _check_overlap(table: Table, outcomes: Categories, score: Score, scored: Flags) -> None:
-    blank = len(outcomes.names) - 1
-    if blank and blank in outcomes.occurring and outcomes.present(scored) == [blank]:
-        refuse_split_records(table, outcomes.column, score.column)
-
-
-def _follow_up(times: Floats, outcomes: Outcomes, ledger: Ledger) -> FollowUp:
-    had_both = not _one_class(outcomes.event, ledger.kept)
-    for reason, rows in zip(WITHOUT_TIME, (np.isnan(times), times < 0), strict=True):
-        ledger.drop(reason, rows)
-    if had_both and _one_class(outcomes.event, ledger.kept):
-        raise InputError(
-            "The follow-up time is missing or negative in every row of a class. Every patient needs one: to the event, "
-            "or else to when they were last seen."
-        )
-    return FollowUp(np.where(times >= 0, times, 0), outcomes.event, outcomes.competing)
-
-
-def _at_horizon(sample: Sample, rows: Flags, selection: Selection, time: str | None) -> Sample:
-    used = sample.take(rows)
-    assert used.follow_up
-    if selection.horizon is None:
-        raise horizon_question(used, time)
-    first, used = used.follow_up.time[used.event].min(), used.at_horizon(selection.horizon)
-    used.check_horizon()
-    if not used.event.any():
-        raise InputError(
-            f"Nobody had the event within {span(selection.horizon, time)}. The first came after {span(first, time)}.",
-            "horizon",
-        )
-    if not used.weights[~used.event].any():
-        raise InputError("Everyone who was followed that long had the event. Choose a shorter horizon.", "horizon")
-    return sample.at_horizon(selection.horizon)
-
-
-def _with_loss_strata(sample: Sample, rows: Flags, scores: Floats, selection: Selection) -> Sample:
-    """Where these rows' losses are to be estimated within ranges of the score, the sample has those ranges."""
-    assert sample.follow_up
-    ranges = m.loss_strata(sample.take(rows), scores[rows], selection.loss)
-    if ranges is None:
-        return sample
-    strata = np.zeros(len(rows), np.int64)
-    strata[rows] = ranges
-    return replace(sample, follow_up=replace(sample.follow_up, strata=strata))
-
-
-def _repeated_headers(table: Table, text: Flags, *used: str) -> Flags:
-    """Where exports were joined. Under a header in another order, every number would come from the wrong column."""
-    names, headers = {key(name) for name in table.columns}, np.zeros(table.rows, dtype=bool)
-    places = np.flatnonzero(text)[:2000]
-    for place, row in zip(places, table.cells.take(places).to_pylist(), strict=True):
-        cells = {name: key(str(cell)) for name, cell in row.items()}
-        headers[place] = len(names & set(cells.values())) > 1
-        if headers[place] and any(cells[name] in names - {key(name)} for name in map(table.find, used)):
-            raise InputError(
-                f"Row {table.first_row + place:,} is another header, with the columns in another order. Line them up."
+    def _drop_rows_without_score(self, scores: Scores) -> None:
+        for reason, rows in scores.unusable.items():
+            self.ledger.drop(reason, rows)
+        if self.ledger.kept.any():
+            return
+        advice = "Choose a numeric column as the score."
+        if SCORE_FORMULA_FAILED in self.ledger.left_out:
+            advice = (
+                "Its formulas have no results: open the workbook in a spreadsheet program, check them, and save it."
             )
-    return headers
+        raise InputError(f"“{self.score.column}” has no number in any row. {advice}")
 
+    def _read_counts(self) -> Ints | None:
+        """In a count table, each row's number of cases. Rows with none are dropped."""
+        return take_counts(self.table, self.roster.counts, self.ledger, MOST_CASES) if self.roster.counts else None
 
-def _first(table: Table, column: str, rows: Flags) -> str:
-    place = int(rows.argmax())
-    return f"row {table.first_row + place:,} of “{column}” has “{table.column(column)[place]}”"
+    def _read_weights(self) -> Floats | None:
+        """Each row's sampling weight, if there are weights. Rows with none are dropped."""
+        return take_weights(self.table, self.roster.weights, self.ledger) if self.roster.weights else None
 
+    def _read_outcomes(self) -> Outcomes:
+        """Each row's class. Rows whose outcome is a failed formula are dropped first, so as not to pass for a class."""
+        values = self.roster.outcomes
+        selection = self.roster.selection
+        failed_formulas = [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]
+        if failed_formulas:
+            self.ledger.drop(OUTCOME_FORMULA_FAILED, values.rows_in(failed_formulas))
+        self._check_scored_rows_have_outcomes()
+        competing = selection.competing if selection.is_followed else None
+        try:
+            return read_outcomes(values, selection.outcome, self.ledger.kept, competing)
+        except OutcomeQuestion as question:
+            if not selection.is_followed and not selection.no_follow_up and lost_among(question.values):
+                question.settings += ("time",)
+            raise
 
-def _repeats(table: Table, counts: Amounts, ledger: Ledger) -> Ints:
-    values, column = np.nan_to_num(counts.values), counts.column
-    if (wrong := counts.wrong & ledger.kept).any():
-        raise InputError(f"A count must be a whole number of cases, but {_first(table, column, wrong)}.")
-    if (parts := (values % 1 != 0) & ledger.kept).any():
-        message = (
-            f"A count must be a whole number of cases, but {_first(table, column, parts)}. Weights are not counts."
+    def _check_scored_rows_have_outcomes(self) -> None:
+        """Refuse a table that has its outcomes in some rows and its scores only in others."""
+        if self.score.column not in self.roster.table.columns:
+            return
+        values = self.roster.outcomes
+        blank = len(values.names) - 1
+        has_some_outcome = blank > 0
+        if has_some_outcome and blank in values.occurring and values.present(self.ledger.kept) == [blank]:
+            refuse_split_records(self.roster.table, values.column, self.score.column)
+
+    def _drop_rows_without_outcome(self, outcomes: Outcomes, spared: Flags | None) -> None:
+        """Drop the rows whose outcome is blank or is one to leave out, except those that others will stand for."""
+        for reason, rows in ((OUTCOME_IS_MISSING, outcomes.missing), (OUTCOME_IS_LEFT_OUT, outcomes.left_out)):
+            self.ledger.drop(reason, rows if spared is None else rows & ~spared)
+
+    def _find_deciding_columns(
+        self, sample: Sample, scores: Scores, unverified: Flags, is_corrected: bool
+    ) -> tuple[str, ...]:
+        """The columns that the lack of an outcome depends on; or, where it is corrected for, the one to correct by."""
+        verification = self._verification(sample, scores, self.ledger.kept | unverified, unverified)
+        if is_corrected:
+            return (self.table.find(verification.column_to_correct_by()),)
+        return verification.deciding_columns()
+
+    def _with_verification_strata(self, sample: Sample, scores: Scores, unverified: Flags, column: str) -> Sample:
+        """The sample in which the verified rows stand for the unverified, within ranges of this column."""
+        verification = self._verification(sample, scores, self.ledger.kept, unverified)
+        return replace(sample, verification=verification.strata(column))
+
+    def _verification(self, sample: Sample, scores: Scores, in_study: Flags, unverified: Flags) -> PartialVerification:
+        return PartialVerification(
+            roster=self.roster,
+            sample=sample,
+            score_column=self.score.column,
+            scores=scores.values,
+            in_study=in_study,
+            unverified=unverified,
         )
-        raise Question(message, as_weights(column, count=None))
-    if values[ledger.kept].sum() > MOST_CASES:
-        raise InputError(f"The counts in “{column}” add up to more than the limit of {MOST_CASES:,} cases.")
-    ledger.drop("count is missing", np.isnan(counts.values))
-    ledger.drop("count is zero", values == 0)
-    return np.clip(values, 0, MOST_CASES).astype(np.int64)
+
+    def _read_follow_up(self, outcomes: Outcomes, unverified: Flags) -> FollowUp | None:
+        """Each row's follow-up, if there is any. Rows with no usable time are dropped, but the unverified need none."""
+        if self.roster.times is None:
+            return None
+        times = np.where(unverified, 0, self.roster.times)
+        had_both_classes = _has_both_classes(outcomes.event, self.ledger.kept)
+        self.ledger.drop(TIME_IS_MISSING, np.isnan(times))
+        self.ledger.drop(TIME_IS_NEGATIVE, times < 0)
+        if had_both_classes and not _has_both_classes(outcomes.event, self.ledger.kept):
+            raise InputError(
+                "The follow-up time is missing or negative in every row of a class. Every patient needs one: to the "
+                "event, or else to when they were last seen."
+            )
+        return FollowUp(time=np.where(times >= 0, times, 0), event=outcomes.event, competing=outcomes.competing)
+
+    def _keep_one_row_a_patient(self, scores: Scores) -> None:
+        """Drop all but one of each patient's rows, if the selection says which to keep."""
+        which = self.selection.per_patient
+        if not which:
+            return
+        if not self.selection.identifier:
+            raise InputError("To keep one row a patient, name the column that says who each is.", "identifier")
+        if self.roster.patients is not None:
+            oriented = -scores.values if self.score.lower_is_event else scores.values
+            kept = one_each(self.roster.patients, self.ledger.kept, which, oriented)
+            self.ledger.drop(not_kept_reason(which), ~kept)
+
+    def _at_horizon(self, sample: Sample) -> Sample:
+        """The sample with its classes as they stand at the selection's horizon, which must suit the kept rows."""
+        time_name = self.table.unit_hint(self.selection.time)
+        horizon = checked_horizon(sample.take(self.ledger.kept), self.selection.horizon, time_name)
+        return sample.at_horizon(horizon)
+
+    def _with_loss_strata(self, sample: Sample, scores: Floats) -> Sample:
+        """The sample with the ranges of the score within which its losses are to be estimated, if they are."""
+        assert sample.follow_up
+        kept = self.ledger.kept
+        strata_of_kept = loss_strata(sample.take(kept), scores[kept], self.selection.loss)
+        if strata_of_kept is None:
+            return sample
+        strata = np.zeros(len(kept), np.int64)
+        strata[kept] = strata_of_kept
+        return replace(sample, follow_up=replace(sample.follow_up, strata=strata))
 
 
-def _weights(table: Table, weights: Amounts, ledger: Ledger) -> Floats:
-    values = np.nan_to_num(weights.values)
-    if (wrong := (weights.wrong | (values > 1e15) | ((values > 0) & (values < 1e-15))) & ledger.kept).any():
-        raise InputError(
-            f"A weight must be 0, or a number from 1e-15 to 1e15, but {_first(table, weights.column, wrong)}."
-        )
-    ledger.drop("weight is missing", np.isnan(weights.values))
-    ledger.drop("weight is zero", values == 0)
-    if not ledger.kept.any():
-        raise InputError(f"“{weights.column}” has no weight above zero in any of these rows.")
-    return np.where(ledger.kept, values, 0)
+def _with_column(table: Table, name: str, scores: Scores) -> Table:
+    """The table with these scores as its last column, in place of any column of that name."""
+    cells = table.cells
+    if name in table.columns:
+        cells = cells.drop_columns([name])
+    column = pa.array(scores.values, mask=np.isnan(scores.values))
+    return replace(table, cells=cells.append_column(name, column))
+
+
+def _check_one_role_a_column(table: Table, selection: Selection, score: Score) -> None:
+    name_by_role = {
+        "outcome": selection.outcome.column,
+        "score": score.column,
+        "time": selection.time,
+        "weight": selection.weight,
+        "count": selection.count,
+    }
+    role_by_column: dict[str, str] = {}
+    for role, name in name_by_role.items():
+        if not name:
+            continue
+        column = table.find(name)
+        if column in role_by_column:
+            raise InputError(
+                f"“{column}” cannot be both the {role_by_column[column]} and the {role}. Choose another column."
+            )
+        role_by_column[column] = role
+
+
+def _has_both_classes(event: Flags, rows: Flags) -> bool:
+    return bool(0 < np.count_nonzero(event & rows) < np.count_nonzero(rows))

@@ -38,29 +38,59 @@ from .filters import Filter
 from .follow_up_times import span
 from .patients import KEPT_ROW, IdPart, PerPatient, identifiers
 
-OUTSIDE, HELD_OUT, DEVELOPMENT = "outside the subset", "kept for validation", "used for development"
-NO_CASE = ("an empty row", "a repeated header", "another imputation")  # rows that stand for nobody
-WITHOUT_OUTCOME = ("outcome is missing", "outcome is one to leave out", f"outcome is {FAILED_FORMULA}")
-WITHOUT_TIME = ("follow-up time is missing", "follow-up time is negative")
+# Reasons for leaving a row out, which are the keys of `Cases.left_out`.
+OUTSIDE = "outside the subset"
+HELD_OUT = "kept for validation"
+DEVELOPMENT = "used for development"
+EMPTY_ROW = "an empty row"
+REPEATED_HEADER = "a repeated header"
+OTHER_IMPUTATION = "another imputation"
+OUTCOME_IS_MISSING = "outcome is missing"
+OUTCOME_IS_LEFT_OUT = "outcome is one to leave out"
+OUTCOME_FORMULA_FAILED = f"outcome is {FAILED_FORMULA}"
+TIME_IS_MISSING = "follow-up time is missing"
+TIME_IS_NEGATIVE = "follow-up time is negative"
+NO_CASE = (EMPTY_ROW, REPEATED_HEADER, OTHER_IMPUTATION)  # rows that stand for nobody
+WITHOUT_OUTCOME = (OUTCOME_IS_MISSING, OUTCOME_IS_LEFT_OUT, OUTCOME_FORMULA_FAILED)
+WITHOUT_TIME = (TIME_IS_MISSING, TIME_IS_NEGATIVE)
 
 Unverified = Literal["correct", "ignore"]
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Which rows are cases. `count` says how many cases a row stands for; `held_out` rows are for validation.
+    """The settings that say which of a table's rows are cases, and how they arose.
 
-    Rows with one `identifier` are one patient's, of which `per_patient` keeps one. `weight` holds sampling weights.
-    Follow-up lasts for `time`, or from `start` to `end`. The outcomes in `competing` end it without the event, and the
-    other non-events are those who were still followed, or lost. `loss` overrides what the data say of whether loss
-    depends on the score. With `unverified` set to "correct", rows with no outcome stay cases, and others with a like
-    value of `verified_by` stand for them. By default that is the column which the lack depends on most.
+    The rows:
+        outcome: its column, and what that column's values mean.
+        where: the filters that every case meets.
+        held_out: the rows that are kept for validation.
+        count: the column that says how many cases a row stands for.
+        weight: the column of sampling weights.
+        identifier: the column that says whose each row is.
+        per_patient: which one row to keep of each patient's.
 
-    The rest answer questions: `not_count` are columns that only look like counts, `real_counts` says that the count is
-    no survey weight, and `imputation` is the number of the one to use, or "all". For `date_order`, `no_value` and
-    `real_value`, see `Conventions`. With an `id_part` of "stem", 309_1 and 309_2 are one patient. `one_test` says that
-    the score is a single test's in all rows, and `at_baseline` that every row was measured when follow-up began.
-    While the outcome is only a guess, `other_outcomes` are the columns that could as well be it.
+    Follow-up:
+        time: the column that says how long it lasted; or else `start` and `end`, its columns of dates.
+        horizon: the time by which the event must have happened.
+        competing: the outcomes that end it without the event. Other non-events were still followed, or were lost.
+        loss: overrides what the data say of whether loss depends on the score.
+
+    Rows with no outcome:
+        unverified: with "correct" they stay cases, and others with a like value of `verified_by` stand for them.
+        verified_by: by default, the column that the lack of an outcome depends on most.
+
+    Answers to questions:
+        not_count: columns that only look like counts.
+        real_counts: the count is no survey weight.
+        hidden_rows: what to do with the rows that a sheet hides.
+        imputation: the number of the one to use, or "all".
+        date_order, no_value, real_value: see `Conventions`.
+        no_follow_up: there is none, although a column looks like it.
+        id_part: with "stem", 309_1 and 309_2 are one patient.
+        one_test: the score is a single test's in all rows.
+        at_baseline: every row was measured when follow-up began.
+        other_outcomes: while the outcome is only a guess, the columns that could as well be it.
     """
 
     outcome: Outcome
@@ -93,6 +123,7 @@ class Selection:
 
     @property
     def is_followed(self) -> bool:
+        """Whether any column is named for follow-up."""
         return bool(self.time or self.start or self.end)
 
     def __post_init__(self) -> None:
@@ -114,11 +145,16 @@ class Selection:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cases:
-    """The arrays run over all the table's rows; `used` marks the cases. `left_out` gives each other row one reason.
+    """The cases of one score in a table, with every other row accounted for.
 
-    `excluded` counts the cases that were meant to be in but lack a usable score, outcome, weight or time. With
-    follow-up, `outcomes.event` is the event by the horizon. Where the lack of an outcome depends on a result, or
-    is corrected for, `verified_by` has the columns that it goes by, and `unverified_rows` the rows that lack one.
+    Every array, including those of `scores`, `outcomes` and `sample`, has a value for each of the table's rows.
+
+    outcomes: with follow-up, its `event` is the event by the horizon.
+    used: the rows that are cases.
+    left_out: the places of all other rows, under one reason each.
+    excluded: how many cases were meant to be in, but lack a usable score, outcome, weight or time.
+    verified_by: the columns that the lack of an outcome depends on, or by which it is corrected for.
+    unverified_rows: where there is such a column, the rows that lack an outcome.
     """
 
     table: Table
@@ -136,6 +172,8 @@ class Cases:
     verified_by: tuple[str, ...] = ()
     unverified_rows: Flags | None = None
 
+    # How the cases arose
+
     @property
     def has_uncorrected_verification(self) -> bool:
         """Whether rows were left out for lack of an outcome, although that lack depends on a result."""
@@ -151,46 +189,73 @@ class Cases:
         """How clearly loss to follow-up depends on the score. At 1 or more, it is beyond chance."""
         if not self.sample.follow_up:
             return 0.0
-        return loss_evidence(self.used_sample, self.scores.values[self._rows])
+        return loss_evidence(self.used_sample, self.scores.values[self._used_rows])
 
     @property
     def repeats(self) -> Ints | None:
+        """In a count table, how many cases each row stands for."""
         return self.sample.repeats
-
-    @property
-    def _rows(self) -> Flags | slice:
-        return slice(None) if self.used.all() else self.used
 
     @cached_property
     def used_sample(self) -> Sample:
-        return self.sample.take(self._rows)
+        """The sample of the rows that are cases, with none of the others."""
+        return self.sample.take(self._used_rows)
+
+    @property
+    def _used_rows(self) -> Flags | slice:
+        """An index of the used rows. Where all are used it is a slice, which copies no array."""
+        return slice(None) if self.used.all() else self.used
+
+    # Counting
 
     @cached_property
     def counts(self) -> Counts:
+        """The cumulative counts of all the cases."""
         report_progress(0.8, "Counting the cases")
-        return self._counted(self.used_sample, self._rows)
+        return self._count_sample(self.used_sample, self._used_rows)
 
-    def _counted(self, sample: Sample, rows: Flags | Ints | slice) -> Counts:
+    @cached_property
+    def unweighted(self) -> Counts:
+        """The counts of the rows as plain cases, for judging what the file holds."""
+        sample = self.used_sample
+        if sample.sampling is None and not sample.is_reweighted:
+            return self.counts
+        return Counts.of(sample.event, self.scores.values[self._used_rows], sample.repeats, self.score.lower_is_event)
+
+    def count(self, rows: Flags | Ints | slice) -> Counts:
+        """The counts of some rows as a study of their own. They have no weight if none was followed to the horizon."""
+        sample = replace(self.sample, event=self.outcomes.event).take(rows)
+        return self._count_sample(sample, rows)
+
+    def _count_sample(self, sample: Sample, rows: Flags | Ints | slice) -> Counts:
+        """The counts of a sample that holds these rows of the table."""
         counts = Counts.in_sample(sample, self.scores.values[rows], self.score.lower_is_event)
         return replace(counts, source=Source(sample, rows, self.scores.values, self.beside))
 
+    def size(self, rows: Flags) -> int:
+        """The number of cases among these rows."""
+        return self.sample.cases_among(rows & self.used)
+
+    # Under a rule
+
     def calls(self, rule: Rule) -> Ints:
-        """As `Rule.calls`, for every row of the table."""
-        return rule.calls(self.scores.values, self.score.lower_is_event, self.beside(rule) if rule.beside else None)
+        """The rule's call of every row of the table, numbered as in `Rule.calls`."""
+        second_column = self.beside(rule) if rule.beside else None
+        return rule.calls(self.scores.values, self.score.lower_is_event, second_column)
 
     def by_call(self, rule: Rule) -> "Cases":
-        """With the rule's calls as their score, which `Rule(0, 2)` calls alike."""
+        """A copy whose score is the rule's calls, so that `Rule(0, 2)` calls the cases as the rule does."""
         sample = self.sample
         second_results = self.sample_under(rule).second_results
         if second_results:
             strata = np.zeros(len(self.used), np.int64)
             strata[self.used] = second_results.of_rows
-            sample = replace(sample, second_results=Strata(strata, ~self.without_second_result(rule)))
-        scores = Scores(self.calls(rule).astype(float), {})
+            sample = replace(sample, second_results=Strata(strata, known=~self.without_second_result(rule)))
+        scores = Scores(self.calls(rule).astype(float), unusable={})
         return replace(self, score=Score(self.score.column), scores=scores, sample=sample)
 
     def sample_under(self, rule: Rule) -> Sample:
-        """The cases with the weights that add up to this rule's matrix."""
+        """The used rows' sample, with the weights that add up to this rule's matrix."""
         assert self.counts.source
         return self.counts.source.sample_under(rule, self.score.lower_is_event)
 
@@ -203,88 +268,98 @@ class Cases:
         return rows
 
     def by_second(self, test: SecondTest) -> "Cases":
-        """Those that have this second test's result, with that as their score."""
-        scores, score = self.beside.second(test), Score(test.column, test.lower_is_event, order=test.order)
+        """The cases that have this second test's result, with that result as their score."""
+        scores = self.beside.second(test)
+        score = Score(test.column, test.lower_is_event, order=test.order)
         return replace(self, score=score, scores=scores, used=self.used & ~np.isnan(scores.values))
 
-    @cached_property
-    def unweighted(self) -> Counts:
-        """The rows as plain cases, for judging what the file holds."""
-        sample = self.used_sample
-        if sample.sampling is None and not sample.is_reweighted:
-            return self.counts
-        return Counts.of(sample.event, self.scores.values[self._rows], sample.repeats, self.score.lower_is_event)
-
-    def count(self, rows: Flags | Ints | slice) -> Counts:
-        """These rows as a study of their own. It has no weight at all if none was followed to the horizon."""
-        return self._counted(replace(self.sample, event=self.outcomes.event).take(rows), rows)
-
-    @property
-    def horizon_words(self) -> str:
-        """Such as "within 90 days"; empty without follow-up."""
-        time = self.table.unit_hint(self.selection.time)
-        return f"within {span(self.sample.horizon, time)}" if self.sample.follow_up else ""
-
-    @property
-    def weighted(self) -> str:
-        """What follows the title of a table of counts."""
-        return " (weighted)" * self.counts.is_weighted
-
-    @cached_property
-    def class_names(self) -> tuple[str, str]:
-        """The event's and the non-event's, without any horizon."""
-        outcome = self.outcomes.assigned
-        event, other = (
-            self.naming.of_class(self.table, outcome.column, each) for each in (outcome.event, outcome.non_event)
-        )
-        if self.sample.follow_up:
-            other = self.naming.given_class(outcome.column, outcome.non_event) or "No event"
-        return event, other
-
-    @property
-    def unit(self) -> str:
-        return (
-            "%" if self.scores.percent else "" if self.score.order else self.naming.unit(self.table, self.score.column)
-        )
-
-    @cached_property
-    def names(self) -> Names:
-        score, (event, other) = self.score, self.class_names
-        name, event = self.naming.score(self.table, score.column), f"{event} {self.horizon_words}".rstrip()
-        seconds = (
-            (
-                column,
-                self.naming.score(self.table, column),
-                after_number(replace(self, score=Score(column), scores=read).unit),
-            )
-            for (column, _), read in self.beside.seconds.items()
-            if isinstance(read, Scores) and self.table.has(column)
-        )
-        return Names(name, event, other, score.lower_is_event, score.order, after_number(self.unit), tuple(seconds))
-
-    @cached_property
-    def possible_scale(self) -> float | None:
-        return None if self.score.order else possible_scale(self.scores, self.unweighted)
-
-    @property
-    def risk_scale(self) -> float | None:
-        """1 or 100 where the user says that the score is a probability."""
-        return self.possible_scale if self.score.probability else None
-
-    def size(self, rows: Flags) -> int:
-        """The number of cases among these rows."""
-        rows = rows & self.used
-        return int(rows.sum() if self.repeats is None else self.repeats[rows].sum())
+    # Some of the cases
 
     def within(self, rows: Flags) -> "Cases":
-        return self if rows[self.used].all() else replace(self, used=self.used & rows)
+        """The cases that lie in these rows."""
+        if rows[self.used].all():
+            return self
+        return replace(self, used=self.used & rows)
 
     def shared_with(self, other: "Cases") -> "Cases":
+        """The cases that are also cases of another score in the same table."""
         return self.within(other.used)
 
     def shared_identifiers(self, other: "Cases", column: str) -> int:
-        """How many of these rows have an identifier that the other cases have too."""
-        part = self.selection.id_part or other.selection.id_part
-        mine = identifiers(self.table, column, part).filter(self.used).drop_null()
-        theirs = identifiers(other.table, column, part).filter(other.used).drop_null()
-        return int(flags(pc.is_in(mine, pc.unique(theirs))).sum())
+        """How many of the used rows have an identifier, in this column, that the other cases have too."""
+        id_part = self.selection.id_part or other.selection.id_part
+        here = identifiers(self.table, column, id_part).filter(self.used).drop_null()
+        there = identifiers(other.table, column, id_part).filter(other.used).drop_null()
+        return int(flags(pc.is_in(here, pc.unique(there))).sum())
+
+    # The score's scale
+
+    @cached_property
+    def possible_scale(self) -> float | None:
+        """1 or 100 where the score could be a probability on that scale, and otherwise None."""
+        if self.score.order:
+            return None
+        return possible_scale(self.scores, self.unweighted)
+
+    @property
+    def risk_scale(self) -> float | None:
+        """1 or 100 where the user says that the score is a probability, and otherwise None."""
+        return self.possible_scale if self.score.probability else None
+
+    # Words
+
+    @property
+    def horizon_words(self) -> str:
+        """The horizon as a phrase, such as "within 90 days"; empty without follow-up."""
+        if not self.sample.follow_up:
+            return ""
+        return f"within {span(self.sample.horizon, self.table.unit_hint(self.selection.time))}"
+
+    @property
+    def weighted(self) -> str:
+        """The words that follow the title of a table of counts where the counts are weighted; otherwise empty."""
+        return " (weighted)" if self.counts.is_weighted else ""
+
+    @cached_property
+    def class_names(self) -> tuple[str, str]:
+        """The names of the event and of the non-event, without any horizon."""
+        outcome = self.outcomes.assigned
+        event = self.naming.of_class(self.table, outcome.column, outcome.event)
+        if self.sample.follow_up:
+            return event, self.naming.given_class(outcome.column, outcome.non_event) or "No event"
+        return event, self.naming.of_class(self.table, outcome.column, outcome.non_event)
+
+    @property
+    def unit(self) -> str:
+        """The score's unit; empty if it has none."""
+        return self._unit_of(self.score, self.scores)
+
+    def _unit_of(self, score: Score, scores: Scores) -> str:
+        if scores.percent:
+            return "%"
+        if score.order:
+            return ""
+        return self.naming.unit(self.table, score.column)
+
+    @cached_property
+    def names(self) -> Names:
+        """The names of the score, the classes and any second tests, as every sentence and table shows them."""
+        event, non_event = self.class_names
+        return Names(
+            score=self.naming.score(self.table, self.score.column),
+            event=f"{event} {self.horizon_words}".rstrip(),
+            non_event=non_event,
+            lower_is_event=self.score.lower_is_event,
+            levels=self.score.order,
+            unit=after_number(self.unit),
+            seconds=self._second_test_names(),
+        )
+
+    def _second_test_names(self) -> tuple[tuple[str, str, str], ...]:
+        """The column, the name and the unit of each second test that could be read."""
+        names = []
+        for (column, _), scores in self.beside.seconds.items():
+            if isinstance(scores, Scores) and self.table.has(column):
+                unit = after_number(self._unit_of(Score(column), scores))
+                names.append((column, self.naming.score(self.table, column), unit))
+        return tuple(names)

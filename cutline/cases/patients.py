@@ -15,7 +15,9 @@ from cutline.tables.table import Table
 PerPatient = Literal["first", "last", "highest"]
 KEPT_ROW = {"first": "first row", "last": "last row", "highest": "row most like the event"}
 IdPart = Literal["stem", "whole"]
-_STEM_AND_ENDING = r"^(?:(.*\d(?:.*[\pL\d])?)[-_./ ]+[\pL\d]+|(.*\d)\pL{1,2})$"
+
+_STEM_BEFORE_SEPARATOR = r"(.*\d(?:.*[\pL\d])?)[-_./ ]+[\pL\d]+"  # as in 309_1 or 309-v2
+_STEM_BEFORE_LETTERS = r"(.*\d)\pL{1,2}"  # as in 309b
 
 
 def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
@@ -30,47 +32,59 @@ def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
     A stem has a digit, so P-309 stays whole.
     """
-    return pc.replace_substring_regex(cells, _STEM_AND_ENDING, r"\1\2")
-
-
-def _ascend(cells: pa.ChunkedArray) -> bool:
-    """As in a sorted export, where 10 follows 9. That shows that none repeats, in a thirtieth of the time."""
-    pairs = cells[:-1], cells[1:]
-    rises = pc.less(*pairs)
-    if not pa.types.is_integer(cells.type):
-        sizes = list(map(pc.binary_length, pairs))
-        rises = pc.if_else(pc.equal(*sizes), rises, pc.less(*sizes))
-    return bool(pc.all(rises).as_py())
+    return pc.replace_substring_regex(cells, f"^(?:{_STEM_BEFORE_SEPARATOR}|{_STEM_BEFORE_LETTERS})$", r"\1\2")
 
 
 def read_patients(table: Table, column: str, part: IdPart | None = None) -> Ints | None:
     """Each row's patient as a number, or None where no identifier repeats. A row with none is a patient of its own."""
     cells = table.column(column)
-    cells = cells if pa.types.is_integer(cells.type) else identifiers(table, column, part)
-    if _ascend(cells.drop_null()):
+    if not pa.types.is_integer(cells.type):
+        cells = identifiers(table, column, part)
+    if _is_ascending(cells.drop_null()):  # which shows that none repeats, in a thirtieth of the time
         return None
     encoded = pc.dictionary_encode(cells)
-    known = len(encoded.chunk(encoded.num_chunks - 1).dictionary)
-    if known + encoded.null_count == table.rows:
+    named_patients = len(encoded.chunk(encoded.num_chunks - 1).dictionary)  # the last chunk's has every identifier
+    if named_patients + encoded.null_count == table.rows:
         return None
-    patients = np.concatenate([np.from_dlpack(chunk.indices.fill_null(-1)) for chunk in encoded.chunks], dtype=np.int64)
-    patients[patients < 0] = known + np.arange(encoded.null_count)
+    numbers_by_chunk = [np.from_dlpack(chunk.indices.fill_null(-1)) for chunk in encoded.chunks]
+    patients = np.concatenate(numbers_by_chunk, dtype=np.int64)
+    patients[patients < 0] = named_patients + np.arange(encoded.null_count)
     return patients
 
 
-def with_rows_not_kept(used: Flags, left_out: Mapping[str, Ints]) -> Flags:
-    """The used rows, and those that are left out only because each patient keeps one."""
-    rows = used.copy()
-    for kept_row in KEPT_ROW.values():
-        rows[left_out.get(f"not the patient's {kept_row}", [])] = True
-    return rows
+def _is_ascending(cells: pa.ChunkedArray) -> bool:
+    """Whether each identifier comes after the one before. Longer texts come later, so "10" follows "9"."""
+    before = cells[:-1]
+    after = cells[1:]
+    rises = pc.less(before, after)
+    if not pa.types.is_integer(cells.type):
+        length_before = pc.binary_length(before)
+        length_after = pc.binary_length(after)
+        rises = pc.if_else(pc.equal(length_before, length_after), rises, pc.less(length_before, length_after))
+    return bool(pc.all(rises).as_py())
 
 
 def one_each(patients: Ints, rows: Flags, which: PerPatient, oriented: Floats) -> Flags:
-    """One of these rows for each patient, by the file's order or by the score. Of tied scores, the first."""
-    places = np.flatnonzero(rows)[:: -1 if which == "last" else 1]
-    if which == "highest":
+    """One of these rows for each patient: the first, the last, or the first with the highest `oriented` score."""
+    places = np.flatnonzero(rows)
+    if which == "last":
+        places = places[::-1]
+    elif which == "highest":
         places = places[np.argsort(-oriented[places], kind="stable")]
+    _, first_of_each_patient = np.unique(patients[places], return_index=True)
     kept = np.zeros(len(rows), dtype=bool)
-    kept[places[np.unique(patients[places], return_index=True)[1]]] = True
+    kept[places[first_of_each_patient]] = True
     return kept
+
+
+def not_kept_reason(which: str) -> str:
+    """The reason for leaving out a patient's other rows, where each patient keeps this one of `KEPT_ROW`."""
+    return f"not the patient's {KEPT_ROW[which]}"
+
+
+def with_rows_not_kept(used: Flags, left_out: Mapping[str, Ints]) -> Flags:
+    """The used rows, and the rows that are left out only because each patient keeps one."""
+    rows = used.copy()
+    for which in KEPT_ROW:
+        rows[left_out.get(not_kept_reason(which), [])] = True
+    return rows

@@ -15,23 +15,32 @@ from .patients import identifiers
 
 
 def random_split(selection: Selection, table: Table, share: float, seed: int = 1) -> Selection:
-    split = Filter(selection.outcome.column, (repr(float(share)), str(seed), ""), "~")
+    """The selection with a random share of the patients held out, stratified by the outcome."""
+    split = Filter(selection.outcome.column, values=(repr(float(share)), str(seed), ""), sign="~")
     return as_drawn(replace(selection, held_out=split), table)
 
 
 def as_drawn(selection: Selection, table: Table) -> Selection:
-    """Lots go by the identifier, or else by the place in this very file. With another of either it is another split."""
+    """The selection with its random split, if it has one, marked with what the lots go by in this table.
+
+    They go by the identifier, or else by the rows' places in this very file. With another identifier or another file,
+    the same share and seed make another split, and the mark tells the two apart.
+    """
     split = selection.held_out
     if not (split and split.draw):
         return selection
-    lots_by = table.if_present(selection.identifier) or table.fingerprint
+    lots_go_by = table.if_present(selection.identifier) or table.fingerprint
     if selection.identifier and selection.id_part == "stem":
-        lots_by += " (stem)"
-    return replace(selection, held_out=replace(split, values=(*split.values[:2], lots_by)))
+        lots_go_by += " (stem)"
+    share, seed, _ = split.values
+    return replace(selection, held_out=replace(split, values=(share, seed, lots_go_by)))
 
 
 def drawn_rows(table: Table, selection: Selection, patients: m.Ints | None) -> m.Flags:
-    """A patient's lot comes from their identifier, and so stays when the file is sorted or corrected."""
+    """The rows that the selection's random split holds out.
+
+    A patient's lot comes from their identifier, and so stays when the file is sorted or corrected.
+    """
     assert selection.held_out and selection.held_out.draw
     if selection.count:
         raise m.InputError("A random split needs a row for each case, and a count table has none.")
@@ -40,7 +49,8 @@ def drawn_rows(table: Table, selection: Selection, patients: m.Ints | None) -> m
     if selection.identifier:
         from pandas.util import hash_array
 
-        names = identifiers(table, selection.identifier, selection.id_part)
-        lots[flags(names.is_valid())] = hash_array(names.drop_null().to_numpy(), hash_key=f"{seed:016}")
-    kinds = categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
-    return m.deal_share(kinds, patients, lots, share)
+        row_identifiers = identifiers(table, selection.identifier, selection.id_part)
+        has_identifier = flags(row_identifiers.is_valid())
+        lots[has_identifier] = hash_array(row_identifiers.drop_null().to_numpy(), hash_key=f"{seed:016}")
+    outcomes = categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
+    return m.deal_share(outcomes, patients, lots, share)

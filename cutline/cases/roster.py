@@ -9,43 +9,26 @@ from cutline.cells.categories import Categories, categories
 from cutline.cells.numerals import Mark
 from cutline.cells.outcome_cells import which_outcome
 from cutline.cells.quantities import Conventions
-from cutline.cells.score_cells import Score, read_scores
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
 from cutline.words import quoted
 
-from .cases import DEVELOPMENT, HELD_OUT, OUTSIDE, Selection
+from .cases import DEVELOPMENT, EMPTY_ROW, HELD_OUT, OTHER_IMPUTATION, OUTSIDE, Selection
+from .counts_and_weights import AmountColumn, read_amounts
+from .filters import Filter
 from .follow_up_times import days_between, read_times
 from .patients import read_patients
 from .random_split import drawn_rows
+from .row_ledger import RowLedger
 from .signs.stacked_rows import hidden_rows, imputation_column, other_imputations
-
-
-class Ledger:
-    """Takes rows out one reason at a time, so that no row is counted twice."""
-
-    def __init__(self, kept: Flags, left_out: dict[str, Ints]) -> None:
-        self.kept, self.left_out = kept.copy(), dict(left_out)
-
-    def drop(self, reason: str, rows: Flags) -> None:
-        places = np.flatnonzero(rows & self.kept)
-        if len(places):
-            self.left_out[reason] = np.union1d(self.left_out[reason], places) if reason in self.left_out else places
-            self.kept[places] = False
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Amounts:
-    """A column of counts or weights. `values` are NaN where it is empty; `wrong` cells are text or below zero."""
-
-    column: str
-    values: Floats
-    wrong: Flags
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Roster:
-    """For the development rows or, with `validation`, the held-out ones."""
+    """A table's rows as a selection reads them: which are in scope, and each one's outcome, patient, time and weight.
+
+    The scope is the development rows or, with `validation`, the held-out ones. Each column is read when first needed.
+    """
 
     table: Table
     selection: Selection
@@ -54,54 +37,27 @@ class Roster:
 
     @property
     def conventions(self) -> Conventions:
+        """How numbers, dates and codes are read in columns other than the score."""
         selection = self.selection
         return Conventions(selection.date_order, self.decimal, selection.no_value, selection.real_value)
 
     @cached_property
-    def in_scope(self) -> Ledger:
-        table, selection, how = self.table, self.selection, self.conventions
-        ledger = Ledger(np.ones(table.rows, dtype=bool), {})
-        ledger.drop("an empty row", table.empty_rows)
-        for reason, places in table.set_aside.items():
-            if places:
-                ledger.drop(reason, np.isin(np.arange(table.rows), places))
-        for rule in selection.where:
-            rows, unknown = rule.sort(table, how)
-            ledger.drop(f"“{rule.column}” has no value to filter by", unknown & (rule.sign != "="))
-            ledger.drop(OUTSIDE, ~rows)
-        for rule in filter(None, (*selection.where, selection.held_out)):
-            rule.ask_about_codes(table, how, ledger.kept)
-        if table.hidden:
-            ledger.drop("hidden in the sheet", hidden_rows(table, selection.hidden_rows, ledger.kept))
-        if column := imputation_column(table):
-            ledger.drop("another imputation", other_imputations(table, column, selection.imputation, ledger.kept))
-        if selection.held_out and selection.held_out.draw:
-            self._split(ledger, drawn_rows(table, selection, self.patients), np.zeros(table.rows, dtype=bool))
-        elif selection.held_out:
-            self._split(ledger, *selection.held_out.sort(table, how))
+    def in_scope(self) -> RowLedger:
+        """The rows that are meant to be cases, and why each other row is not."""
+        ledger = RowLedger(kept=np.ones(self.table.rows, dtype=bool), left_out={})
+        self._drop_rows_without_data(ledger)
+        self._drop_filtered_rows(ledger)
+        self._drop_hidden_and_imputed_rows(ledger)
+        if self.selection.held_out:
+            self._drop_other_side_of_split(ledger, self.selection.held_out)
         if not ledger.kept.any():
-            filters = [str(rule) for rule in (*selection.where, selection.held_out) if rule]
-            raise InputError(
-                f"No row is left{' after ' + quoted(filters) if filters else ''}. Check the file and any filter."
-            )
+            after_filters = f" after {quoted([str(condition) for condition in self._filters])}" if self._filters else ""
+            raise InputError(f"No row is left{after_filters}. Check the file and any filter.")
         return ledger
-
-    def _split(self, ledger: Ledger, held_out: Flags, unknown: Flags) -> None:
-        """A patient on both sides has been seen, and so is no test."""
-        ledger.drop("split is missing", ~held_out & unknown)
-        ledger.drop(DEVELOPMENT if self.validation else HELD_OUT, held_out ^ self.validation)
-        if self.validation and self.patients is not None and ledger.kept.any():
-            seen = np.bincount(self.patients, ~held_out & ~unknown) > 0
-            ledger.drop("the patient is also in the development rows", seen[self.patients])
-            if not ledger.kept.any():
-                raise InputError(
-                    f"By “{self.selection.identifier}”, every patient kept for validation is in the development rows "
-                    "too. Split the rows by patient or, if that column is not the patient, name another.",
-                    "identifier",
-                )
 
     @cached_property
     def outcomes(self) -> Categories:
+        """Each row's value of the outcome, before any is taken for the event."""
         outcome = self.selection.outcome
         if self.selection.other_outcomes:
             raise which_outcome((outcome.column, *self.selection.other_outcomes))
@@ -109,11 +65,14 @@ class Roster:
 
     @cached_property
     def patients(self) -> Ints | None:
-        column = self.selection.identifier
-        return read_patients(self.table, column, self.selection.id_part) if column else None
+        """Each row's patient as a number, or None where no patient is known to have two rows."""
+        if not self.selection.identifier:
+            return None
+        return read_patients(self.table, self.selection.identifier, self.selection.id_part)
 
     @cached_property
     def times(self) -> Floats | None:
+        """How long each row was followed, with NaN for a gap; None without follow-up."""
         selection = self.selection
         if selection.time:
             return read_times(self.table, selection.time, self.conventions, self.in_scope.kept)
@@ -122,16 +81,72 @@ class Roster:
         return None
 
     @cached_property
-    def counts(self) -> Amounts | None:
-        return self._amounts(self.selection.count) if self.selection.count else None
+    def counts(self) -> AmountColumn | None:
+        """The column that says how many cases each row stands for, if one is named."""
+        if not self.selection.count:
+            return None
+        return read_amounts(self.table, self.selection.count, self.decimal, self.in_scope.kept)
 
     @cached_property
-    def weights(self) -> Amounts | None:
-        return self._amounts(self.selection.weight) if self.selection.weight else None
+    def weights(self) -> AmountColumn | None:
+        """The column of sampling weights, if one is named."""
+        if not self.selection.weight:
+            return None
+        return read_amounts(self.table, self.selection.weight, self.decimal, self.in_scope.kept)
 
-    def _amounts(self, column: str) -> Amounts:
-        score = Score(self.table.find(column), decimal=self.decimal)
-        read = read_scores(self.table, score, self.in_scope.kept, worded=False)
-        unread = [rows for reason, rows in read.unusable.items() if "missing" not in reason]
-        wrong = np.logical_or.reduce([read.values < 0, *unread, *(limit.rows for limit in read.limits)])
-        return Amounts(score.column, read.values, wrong)
+    @property
+    def _filters(self) -> list[Filter]:
+        """The subset's filters, and then that of the held-out rows."""
+        return [condition for condition in (*self.selection.where, self.selection.held_out) if condition]
+
+    def _drop_rows_without_data(self, ledger: RowLedger) -> None:
+        """Drop the empty rows, and those that the file's reader set aside."""
+        ledger.drop(EMPTY_ROW, self.table.empty_rows)
+        for reason, places in self.table.set_aside.items():
+            if places:
+                ledger.drop(reason, np.isin(np.arange(self.table.rows), places))
+
+    def _drop_filtered_rows(self, ledger: RowLedger) -> None:
+        """Drop the rows outside the subset, and ask about any likely code that a range has let through."""
+        for condition in self.selection.where:
+            matching, blank = condition.match_rows(self.table, self.conventions)
+            if condition.sign != "=":
+                ledger.drop(f"“{condition.column}” has no value to filter by", blank)
+            ledger.drop(OUTSIDE, ~matching)
+        for condition in self._filters:
+            condition.ask_about_codes(self.table, self.conventions, ledger.kept)
+
+    def _drop_hidden_and_imputed_rows(self, ledger: RowLedger) -> None:
+        """Drop a sheet's hidden rows and all imputations but one, as the user says. Ask, if they have not said."""
+        if self.table.hidden:
+            ledger.drop("hidden in the sheet", hidden_rows(self.table, self.selection.hidden_rows, ledger.kept))
+        column = imputation_column(self.table)
+        if column:
+            ledger.drop(OTHER_IMPUTATION, other_imputations(self.table, column, self.selection.imputation, ledger.kept))
+
+    def _drop_other_side_of_split(self, ledger: RowLedger, split: Filter) -> None:
+        if split.draw:
+            held_out = drawn_rows(self.table, self.selection, self.patients)
+            development = ~held_out
+        else:
+            held_out, blank = split.match_rows(self.table, self.conventions)
+            development = ~held_out & ~blank
+        ledger.drop("split is missing", ~held_out & ~development)
+        if self.validation:
+            ledger.drop(DEVELOPMENT, development)
+            self._drop_patients_already_seen(ledger, development)
+        else:
+            ledger.drop(HELD_OUT, held_out)
+
+    def _drop_patients_already_seen(self, ledger: RowLedger, development: Flags) -> None:
+        """Drop the validation rows of patients who have development rows. They have been seen, and so are no test."""
+        if self.patients is None or not ledger.kept.any():
+            return
+        was_seen = np.bincount(self.patients, development) > 0
+        ledger.drop("the patient is also in the development rows", was_seen[self.patients])
+        if not ledger.kept.any():
+            raise InputError(
+                f"By “{self.selection.identifier}”, every patient kept for validation is in the development rows "
+                "too. Split the rows by patient or, if that column is not the patient, name another.",
+                "identifier",
+            )

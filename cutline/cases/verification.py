@@ -1,4 +1,4 @@
-"""Partial verification: who had the reference standard depended on a score."""
+"""Partial verification: who had the reference standard depended on a score. The others are *unverified*."""
 
 import re
 from dataclasses import dataclass
@@ -21,160 +21,196 @@ from .signs.glances import columns_to_look_at, numbers_at, some_rows
 _NO_OUTCOME = re.compile(
     r"-\d+|[789]+|nd|\?+|\b(not?|never|without|un\w+ed|unk\w*|pending|await\w*|refus\w*|declin\w*|missing|lost)\b.*"
 )
-_AMONG_MANY = 1.5  # times the evidence that the score itself needs, since some other column will have that by chance
+# The score itself needs evidence of 1. Among many other columns, one will have that much by chance.
+_EVIDENCE_FOR_ANOTHER_COLUMN = 1.5
+_LEAST_SHARE_FILLED = 0.9  # of a column that may have decided who was verified
+_USELESS_AREAS = (0.45, 0.55)  # a marker tells the classes apart if its ROC area's interval lies beyond these
+_NEARLY_ALL = 0.95
 _IGNORE = Answer("Use only those with an outcome, with no verdict in validation", unverified="ignore")
 
 
-def lacking_outcome(values: Categories, outcomes: Outcomes) -> m.Flags:
+def rows_lacking_outcome(values: Categories, outcomes: Outcomes) -> m.Flags:
     """The rows whose outcome is blank, or is left out and says that it is unknown, as "not biopsied" does."""
     unknown = [name for name in outcomes.assigned.leave_out if _NO_OUTCOME.fullmatch(key(name))]
     return outcomes.missing | values.rows_with(unknown)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rows:
-    """Over all of a table's rows: those that would be cases, which of them are `unverified`, and their `sample`."""
+class PartialVerification:
+    """A study in which some rows may lack an outcome. It finds what that lack depends on, and how to correct for it.
+
+    `sample`, `scores` and both flags have a value for each of the table's rows. `in_study` flags those that would be
+    cases if all had an outcome, and `unverified` those that have none.
+    """
 
     roster: Roster
     sample: m.Sample
+    score_column: str
+    scores: m.Floats
     in_study: m.Flags
     unverified: m.Flags
 
+    def deciding_columns(self) -> tuple[str, ...]:
+        """The columns that the lack of an outcome depends on, clearest first: another marker, the score, or both."""
+        if not self.unverified.any():
+            return ()
+        if not m.is_much_missing(self.sample.cases_among(self.unverified), self.sample.cases_among(self.in_study)):
+            return ()
+        marker = self._deciding_marker()
+        columns = [marker] if marker else []
+        if marker != self.score_column and self._depends_on_score():
+            columns.append(self.score_column)
+        return tuple(columns)
 
-def deciding_columns(rows: Rows, score: str, scores: m.Floats) -> tuple[str, ...]:
-    """The columns that the lack of an outcome depends on, most clearly first: another marker, the score, or both."""
-    if not rows.unverified.any():
-        return ()
-    lacking = rows.sample.cases[rows.unverified].sum()
-    if not m.is_much_missing(lacking, rows.sample.cases[rows.in_study].sum()):
-        return ()
-    columns = []
-    marker = _deciding_marker(rows)
-    if marker:
-        columns.append(marker)
-    kept = rows.in_study
-    if score != marker and m.verification_evidence(rows.sample.take(kept), scores[kept], ~rows.unverified[kept]) >= 1:
-        columns.append(score)
-    return tuple(columns)
+    def column_to_correct_by(self) -> str:
+        """The column that was named, or else the one that the lack of an outcome depends on most, or else the score."""
+        if self.roster.selection.verified_by:
+            return self.roster.selection.verified_by
+        columns = self.deciding_columns()
+        return columns[0] if columns else self.score_column
+
+    def strata(self, column: str) -> m.Strata:
+        """For every row of the table, the range of a column within which the verified stand for the unverified."""
+        strata = np.zeros(len(self.in_study), np.int64)
+        strata[self.in_study] = self._ranges(column, self._values(column))
+        return m.Strata(strata, known=~self.unverified)
+
+    def describe_extremes(self, column: str) -> str:
+        """A clause on the shares with an outcome at a column's two ends; empty if the column has only one range."""
+        values = self._values(column)
+        ranges = self._ranges(column, values)
+        has_value = ~np.isnan(values)
+        shares = _shares_verified(ranges[has_value], self._verified[has_value], self._cases[has_value])
+        if len(shares) < 2:
+            return ""
+        # The ranges are numbered from the end that is verified least.
+        highest_is_least_verified = ranges[np.nanargmax(values)] == 0
+        most, least = ("lowest", "highest") if highest_is_least_verified else ("highest", "lowest")
+        return f"{percent(shares[-1], 0)} of the {most} results have one, and {percent(shares[0], 0)} of the {least}"
+
+    @property
+    def _verified(self) -> m.Flags:
+        """Whether each of the study's rows has an outcome."""
+        return ~self.unverified[self.in_study]
+
+    @property
+    def _cases(self) -> m.Ints:
+        """How many cases each of the study's rows stands for."""
+        return self.sample.cases[self.in_study]
+
+    def _depends_on_score(self) -> bool:
+        return m.verification_evidence(self.sample.take(self.in_study), self.scores[self.in_study], self._verified) >= 1
+
+    def _deciding_marker(self) -> str | None:
+        """Of the columns that tell the classes apart, the one that the lack of an outcome depends on most, if any.
+
+        The lack may well depend on a date or a site too, but that biases nothing unless the outcome does.
+        """
+        table = self.roster.table
+        selection = self.roster.selection
+        with_roles = (selection.outcome.column, selection.identifier, selection.count, selection.weight, selection.time)
+        taken = [table.find(name) for name in with_roles if name and table.has(name)]
+        places = some_rows(self.in_study)
+        evidence = {}
+        for column in columns_to_look_at(table, taken, lambda _: False):
+            values = numbers_at(table, column, places)
+            has_value = ~np.isnan(values)
+            if has_value.mean() >= _LEAST_SHARE_FILLED:
+                rows = places[has_value]
+                evidence[column] = _marker_evidence(self.sample.take(rows), values[has_value], ~self.unverified[rows])
+        clearest = max(evidence, key=lambda column: evidence[column], default=None)
+        if clearest and evidence[clearest] >= _EVIDENCE_FOR_ANOTHER_COLUMN:
+            return clearest
+        return None
+
+    def _values(self, column: str) -> m.Floats:
+        """A deciding column's value in each of the study's rows. A word's value is the share verified with it."""
+        table = self.roster.table
+        if column == self.score_column:
+            return self.scores[self.in_study]
+        if holds_numbers(table, column):
+            return read_quantity(table, column, self.roster.conventions).values[self.in_study]
+        words = categories(table, column).codes[self.in_study].astype(np.int64)
+        return _shares_verified(words, self._verified, self._cases)[words]
+
+    def _ranges(self, column: str, values: m.Floats) -> m.Ints:
+        """For each of the study's rows, its range of a deciding column's values. Rows with none share one more."""
+        ranges = np.zeros(len(values), np.int64)
+        has_value = ~np.isnan(values)
+        verified = self._verified[has_value]
+        cases = self._cases[has_value]
+        if not verified.any():
+            return ranges
+        never_verified = m.never_verified(values[has_value], verified, cases)
+        if never_verified.any():
+            raise _beyond_correction(column, int(never_verified.sum()))
+        ranges[has_value] = m.verification_strata(values[has_value], verified, cases)
+        ranges[~has_value] = ranges.max() + 1
+        return ranges
 
 
-def column_to_correct_by(rows: Rows, score: str, scores: m.Floats) -> str:
-    """The column that was named, or else the one that the lack of an outcome depends on most, or else the score."""
-    named = rows.roster.selection.verified_by
-    if named:
-        return named
-    columns = deciding_columns(rows, score, scores)
-    return columns[0] if columns else score
-
-
-def _deciding_marker(rows: Rows) -> str | None:
-    """Of the columns that tell the classes apart, the one that the lack of an outcome depends on most, if any does.
-
-    The lack may well depend on a date or a site too, but that biases nothing unless the outcome does.
-    """
-    table, selection = rows.roster.table, rows.roster.selection
-    roles = (selection.outcome.column, selection.identifier, selection.count, selection.weight, selection.time)
-    taken = [table.find(name) for name in roles if name and table.has(name)]
-    places = some_rows(rows.in_study)
-    evidence = {}
-    for column in columns_to_look_at(table, taken, lambda _: False):
-        values = numbers_at(table, column, places)
-        known = ~np.isnan(values)
-        if known.mean() >= 0.9:
-            evidence[column] = _evidence_for(
-                rows.sample.take(places[known]), values[known], ~rows.unverified[places[known]]
-            )
-    best = max(evidence, key=evidence.__getitem__, default=None)
-    return best if best and evidence[best] >= _AMONG_MANY else None
-
-
-def _evidence_for(sample: m.Sample, values: m.Floats, verified: m.Flags) -> float:
-    evidence = m.verification_evidence(sample, values, verified)
-    if evidence < _AMONG_MANY or _follows_the_outcome(sample.event[verified], values[verified], values[~verified]):
-        return 0.0
-    area = m.auc(m.Counts.in_sample(sample.take(verified), values[verified]))
-    tells_classes_apart = area.low is not None and area.high is not None and (area.low > 0.55 or area.high < 0.45)
-    return evidence if tells_classes_apart else 0.0
-
-
-def _follows_the_outcome(event: m.Flags, values: m.Floats, of_unverified: m.Floats) -> bool:
-    """Whether the unverified have the one value that the non-events have, as in a column such as "treated"."""
-    usual = np.median(of_unverified)
-    return bool((of_unverified == usual).mean() > 0.95 and (values[~event] == usual).mean() > 0.95)
-
-
-def question(roster: Roster, cases: Cases, is_derived: bool) -> Question:
-    """Asks whether to correct for the rows that these cases leave out for lack of an outcome."""
+def correction_question(roster: Roster, cases: Cases, is_derived: bool) -> Question:
+    """The question whether to correct for the rows that these cases leave out for lack of an outcome."""
     assert cases.unverified_rows is not None
-    rows = Rows(roster, cases.sample, cases.used | cases.unverified_rows, cases.unverified_rows)
-    columns = cases.verified_by
-    score = cases.score.column
-    sizes = rows.sample.cases[rows.in_study]
-    verified = ~rows.unverified[rows.in_study]
-    values = _values(rows, columns[0], score, cases.scores.values)
-    ranges = _ranges(columns[0], values, verified, sizes)
-    scored = ~np.isnan(values)
-    shares = np.bincount(ranges[scored], (sizes * verified)[scored]) / np.bincount(ranges[scored], sizes[scored])
-    extent = ""
-    if len(shares) > 1:
-        most, least = ("highest", "lowest") if ranges[np.nanargmax(values)] else ("lowest", "highest")
-        extent = (
-            f": {percent(shares[-1], 0)} of the {most} results have one, and {percent(shares[0], 0)} of the {least}"
-        )
-    answers = []
-    for column in columns:
-        if column != score or not is_derived:
-            answers.append(Answer(f"Yes: correct by “{column}”", unverified="correct", verified_by=column))
-    lacking = counted(int(sizes[~verified].sum()), "case has", "cases have")
+    verification = PartialVerification(
+        roster=roster,
+        sample=cases.sample,
+        score_column=cases.score.column,
+        scores=cases.scores.values,
+        in_study=cases.used | cases.unverified_rows,
+        unverified=cases.unverified_rows,
+    )
+    lacking = counted(cases.sample.cases_among(cases.unverified_rows), "case has", "cases have")
+    deciding = cases.verified_by[0]
+    finding = f"{lacking} no outcome, and that depends on “{deciding}”"
+    extremes = verification.describe_extremes(deciding)
+    if extremes:
+        finding += f": {extremes}"
     return Question(
-        f"{lacking} no outcome, and that depends on “{columns[0]}”{extent}. This happens when a result decides who "
-        "gets the reference standard, and leaving those cases out distorts the figures. Correct for it?",
-        *(answers or [Answer("Yes: correct by this score", unverified="correct")]),
+        f"{finding}. This happens when a result decides who gets the reference standard, and leaving those cases out "
+        "distorts the figures. Correct for it?",
+        *_ways_to_correct(cases, is_derived),
         _IGNORE,
     )
 
 
-def strata(rows: Rows, column: str, score: str, scores: m.Floats) -> m.Strata:
-    """For every row of the table, the ranges of a column in which the verified stand for the unverified."""
-    ranges = np.zeros(len(scores), np.int64)
-    verified = ~rows.unverified
-    values = _values(rows, column, score, scores)
-    ranges[rows.in_study] = _ranges(column, values, verified[rows.in_study], rows.sample.cases[rows.in_study])
-    return m.Strata(ranges, verified)
+def _ways_to_correct(cases: Cases, is_derived: bool) -> list[Answer]:
+    """An answer for each deciding column. A derived score is no column of the file, and so cannot be named."""
+    nameable = [column for column in cases.verified_by if not (is_derived and column == cases.score.column)]
+    if not nameable:
+        return [Answer("Yes: correct by this score", unverified="correct")]
+    return [Answer(f"Yes: correct by “{column}”", unverified="correct", verified_by=column) for column in nameable]
 
 
-def _values(rows: Rows, column: str, score: str, scores: m.Floats) -> m.Floats:
-    """A deciding column's values in the study's rows. Words rank by how often they were verified."""
-    table = rows.roster.table
-    if column == score:
-        return scores[rows.in_study]
-    if holds_numbers(table, column):
-        return read_quantity(table, column, rows.roster.conventions).values[rows.in_study]
-    codes = categories(table, column).codes[rows.in_study]
-    sizes = rows.sample.cases[rows.in_study]
-    verified = ~rows.unverified[rows.in_study]
-    return np.asarray((np.bincount(codes, sizes * verified) / np.maximum(np.bincount(codes, sizes), 1))[codes])
-
-
-def _beyond_correction(column: str, never: m.Flags) -> Question:
+def _beyond_correction(column: str, row_count: int) -> Question:
     return Question(
         f"Nobody with the results at one end of “{column}” has an outcome "
-        f"({counted(int(never.sum()), 'row')}). So sensitivity and specificity cannot be known, and no correction can "
+        f"({counted(row_count, 'row')}). So sensitivity and specificity cannot be known, and no correction can "
         "help. Figures from the other rows describe only the patients who had the reference standard.",
         _IGNORE,
     )
 
 
-def _ranges(column: str, scores: m.Floats, verified: m.Flags, cases: m.Ints) -> m.Ints:
-    """Each row's range of the score that decided who was verified. Rows that lack that score have one of their own."""
-    ranges = np.zeros(len(scores), np.int64)
-    scored = ~np.isnan(scores)
-    if not verified[scored].any():
-        return ranges
-    given = scores[scored], verified[scored], cases[scored]
-    never = m.never_verified(*given)
-    if never.any():
-        raise _beyond_correction(column, never)
-    ranges[scored] = m.verification_strata(*given)
-    ranges[~scored] = ranges.max() + 1
-    return ranges
+def _shares_verified(groups: m.Ints, verified: m.Flags, cases: m.Ints) -> m.Floats:
+    """The share of each group's cases that have an outcome. The arguments have a value for each row."""
+    return np.asarray(np.bincount(groups, cases * verified) / np.maximum(np.bincount(groups, cases), 1))
+
+
+def _marker_evidence(sample: m.Sample, values: m.Floats, verified: m.Flags) -> float:
+    """How clearly the lack of an outcome depends on a column; 0 if that is unclear, or the column is no marker."""
+    evidence = m.verification_evidence(sample, values, verified)
+    if evidence < _EVIDENCE_FOR_ANOTHER_COLUMN or _follows_from_outcome(sample.event, values, verified):
+        return 0.0
+    area = m.auc(m.Counts.in_sample(sample.take(verified), values[verified]))
+    if area.low is None or area.high is None:
+        return 0.0
+    lowest_useless, highest_useless = _USELESS_AREAS
+    return evidence if area.low > highest_useless or area.high < lowest_useless else 0.0
+
+
+def _follows_from_outcome(event: m.Flags, values: m.Floats, verified: m.Flags) -> bool:
+    """Whether the unverified have the one value that the non-events have, as in a column such as "treated"."""
+    of_unverified = values[~verified]
+    of_non_events = values[verified & ~event]
+    usual = np.median(of_unverified)
+    return bool((of_unverified == usual).mean() > _NEARLY_ALL and (of_non_events == usual).mean() > _NEARLY_ALL)

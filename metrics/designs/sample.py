@@ -181,10 +181,16 @@ class Sample:
         """How many patients there are, or None if none has several rows."""
         return None if self.patients is None else int(self.units.sum())
 
+    def cases_among(self, rows: Flags) -> int:
+        """How many cases these rows stand for."""
+        if self.repeats is None and self.drawn is None:
+            return int(np.count_nonzero(rows))
+        return int(self.cases[rows].sum())
+
     def patients_among(self, rows: Flags) -> int:
         """How many independent units these rows come from."""
         if self.patients is None:
-            return int(self.cases[rows].sum())
+            return self.cases_among(rows)
         has_a_row = np.bincount(self.patients, rows) > 0
         return int(self.units[has_a_row].sum())
 
@@ -281,7 +287,7 @@ class Sample:
             weights=weights,
             sum_of_squares=lambda terms: self._sum_of_squares(weights * terms),
             variance=self.variance,
-            cases=float(self.cases[rows].sum()),
+            cases=float(self.cases_among(rows)),
             usual_weight=float(weights @ self.case_weights) / (float(weights.sum()) or 1),
             patients=self.repeated_patients,
         )

@@ -172,7 +172,7 @@ def _small_class_addition(sample: Sample, influence: Floats, variance: float) ->
 def _class_size(sample: Sample, influence: Floats, rows: Flags) -> float:
     """How many plain cases would say as much as one class's rows do, about a difference with this influence."""
     if sample.is_plain:
-        return float(sample.cases[rows].sum())
+        return sample.cases_among(rows)
     mean = sample.mean_of(influence, rows)
     return mean.effective_size(unseen_values=influence, unseen_weights=sample.case_weights * rows)
 

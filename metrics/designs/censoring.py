@@ -136,7 +136,7 @@ class _KaplanMeier:
     @cached_property
     def _influence_places(self) -> Ints:
         """Each row's place in an array that has every step for a row that is not lost, and then for one that is."""
-        return np.where(self._is_lost, self._steps + self._step_count, self._steps)
+        return np.asarray(self._steps + self._step_count * self._is_lost)  # several times as fast as `np.where`
 
 
 def sums_after(amounts: Amounts) -> Floats:

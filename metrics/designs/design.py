@@ -104,7 +104,9 @@ class RowDesign(Design):
     @cached_property
     def cells(self) -> Ints:
         """Each row's cell."""
-        return np.where(self.sample.event, self.places, self.places + self.width)
+        # `np.where` would take several times as long, and every resample needs this.
+        is_non_event = ~self.sample.event
+        return self.places + self.width * is_non_event
 
     def tallied(self) -> Amounts:
         """The weight in each cell."""

@@ -33,35 +33,53 @@ HINTS = {measure.label: measure.meaning for measure in m.MEASURES.values()} | {
 }
 
 
-# Cutline's own phrases for the rows of a matrix, as they are said of tiers. The longer come first.
-_OF_TIERS = {
-    "Equivocal ": "Middle-tier ",
-    "No answer": "In between",
-    "Reportable": "In an outer tier",
-    "the cases with an answer": "the cases in the lowest and highest tiers",
-    "among answers": "in the outer tiers",
-    "without an answer": "in between",
-    "get no answer": "are in a middle tier",
-    "with no answer": "in between",
-    "it is equivocal": "it is in a middle tier",
-    "it is positive": "it is in the highest tier",
-    "it is negative": "it is in the lowest tier",
-    "Equivocal": "Middle tiers",
-    "Positive": "Highest tier",
-    "Negative": "Lowest tier",
-}
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the cases between a rule's outer edges, and those beyond them, are called. Tiers have words of their own."""
+
+    cell_names: dict[str, str]
+    no_answer: str  # a heading
+    without_answer: str  # after a count
+    with_no_answer: str  # after "a case"
+    get_no_answer: str  # after "some events"
+    answered_cases: str
+    among_answers: str
 
 
-def for_rule(phrase: str, rule: m.Rule) -> str:
-    """One of Cutline's own phrases, never a user's text, in the words that suit this kind of rule."""
-    for said, instead in _OF_TIERS.items() if rule.is_tiered else ():
-        phrase = phrase.replace(said, instead)
-    return phrase
+FOR_CALLS = Vocabulary(
+    cell_names=CELL_NAMES,
+    no_answer="No answer",
+    without_answer="without an answer",
+    with_no_answer="with no answer",
+    get_no_answer="get no answer",
+    answered_cases="the cases with an answer",
+    among_answers="among answers",
+)
+FOR_TIERS = Vocabulary(
+    cell_names=CELL_NAMES
+    | {"equivocal_events": "Middle-tier events", "equivocal_non_events": "Middle-tier non-events"},
+    no_answer="In between",
+    without_answer="in between",
+    with_no_answer="in between",
+    get_no_answer="are in a middle tier",
+    answered_cases="the cases in the lowest and highest tiers",
+    among_answers="in the outer tiers",
+)
 
 
-def leading(rules: Iterable[m.Rule]) -> m.Rule:
-    """The one whose words a table of several rules takes: tiers before a band, and a band before a cutoff."""
-    return max(rules, key=lambda rule: (rule.is_tiered, rule.is_band))
+def vocabulary(*rules: m.Rule) -> Vocabulary:
+    """The words for a table of these rules. If any has tiers, they are those for tiers."""
+    return FOR_TIERS if any(isinstance(rule, m.Tiers) for rule in rules) else FOR_CALLS
+
+
+def zone_heading(zone: m.Zone) -> str:
+    """A zone as a table's row or a chart's key names it. A tier's name is as the user wrote it."""
+    return zone.name.capitalize() if zone.tier is None else zone.name
+
+
+def zone_condition(zone: m.Zone) -> str:
+    """What follows "if it is", of a result in this zone."""
+    return zone.name if zone.tier is None else f"in the tier “{zone.name}”"
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -245,6 +263,22 @@ def after_number(unit: str) -> str:
     return f" × {unit}" if unit.startswith("10") else f" ({unit})" if unit[0] in "0123456789.," else f" {unit}"
 
 
+def _sign(is_above: bool, is_strict: bool) -> str:
+    if is_above:
+        return ">" if is_strict else "≥"
+    return "<" if is_strict else "≤"
+
+
+# What joins a second test's condition to the first test's, for each of `metrics.WAYS`.
+_AFTER_CUTOFF = {"positives": "and then, to confirm,", "both": "and", "either": "or"}
+_AFTER_GROUPS = {
+    "equivocals": "equivocals are then positive if",
+    "positives": "and then, to confirm,",
+    "both": "and also",
+    "either": "or else",
+}
+
+
 @dataclass(frozen=True)
 class Names:
     """What to call a score and its classes. `levels` are the words of an ordered score, which stand for 1, 2, 3 ...
@@ -280,60 +314,67 @@ class Names:
             return self.levels[int(value) - 1]
         return exact(value) + self.unit
 
-    def calls(self, rule: m.Rule) -> tuple[str, str]:
-        """The negative and the positive call's condition, as in "< 0.22" and "≥ 0.22"."""
-        negative, positive = rule.edges(self.lower_is_event)
-        towards, away = ("≤<", "≥>") if self.lower_is_event else ("≥>", "≤<")
-        strict_negative = rule.strict_negative if rule.is_band else not rule.strict_positive
-        return (
-            f"{away[strict_negative]} {self.value(negative)}",
-            f"{towards[rule.strict_positive]} {self.value(positive)}",
-        )
+    def calls(self, rule: m.Thresholds) -> tuple[str, str]:
+        """The conditions for a negative and for a positive call, as in "< 0.22" and "≥ 0.22"."""
+        negative_edge, positive_edge = rule.call_edges(self.lower_is_event)
+        strict_negative = rule.strict_negative if rule.has_middle else not rule.strict_positive
+        negative_sign = _sign(is_above=self.lower_is_event, is_strict=strict_negative)
+        positive_sign = _sign(is_above=not self.lower_is_event, is_strict=rule.strict_positive)
+        return f"{negative_sign} {self.value(negative_edge)}", f"{positive_sign} {self.value(positive_edge)}"
 
-    def spans(self, rule: m.Rule) -> list[str]:
+    def spans(self, rule: m.Thresholds) -> list[str]:
         """The scores of each tier, from the lowest risk.
 
-        >>> Names().spans(m.Rule.tiers([1, 2])), Names(lower_is_event=True).spans(m.Rule.tiers([1, 2]))
+        >>> Names().spans(m.Tiers(1, 2)), Names(lower_is_event=True).spans(m.Tiers(1, 2))
         (['< 1', '1 to < 2', '≥ 2'], ['> 2', '> 1 to 2', '≤ 1'])
         """
         lowest, highest = self.calls(rule)
-        form = "> {} to {}" if self.lower_is_event else "{} to < {}"
-        between = [form.format(*pair) for pair in pairwise(map(self.value, rule.every_edge))]
-        return [lowest, *between[:: -1 if self.lower_is_event else 1], highest]
+        neighbours = list(pairwise(map(self.value, rule.edges)))
+        if self.lower_is_event:
+            between = [f"> {lower} to {upper}" for lower, upper in reversed(neighbours)]
+        else:
+            between = [f"{lower} to < {upper}" for lower, upper in neighbours]
+        return [lowest, *between, highest]
 
     def alone(self, rule: m.Rule) -> str:
-        """For what sets a compound rule aside."""
-        part = f"its second test, “{rule.beside}”" if rule.second_test else f"its cutoffs by “{rule.beside}”"
-        return f"This is about “{self.score}” alone, not about the rule in force with {part}."
-
-    def _by_group(self, groups: m.PerGroup) -> str:
-        each = zip(groups.names, groups.rules, strict=True)
-        if groups.has_band:
-            return f"By {groups.column}: " + "; ".join(
-                f"for {name}, {_lowered(self.rule(rule))}" for name, rule in each
-            )
-        cutoffs = ", ".join(f"{self.calls(rule)[1]} for {name}" for name, rule in each)
-        return f"By {groups.column}, positive if {self.score} {cutoffs}"
-
-    def _in_turn(self, rule: m.Rule, then: m.SecondTest) -> str:
-        negative, positive = self.calls(rule)
-        second = f"{self.second(then).score} {self.second(then).calls(then.rule)[1]}"
-        if rule.is_band:
-            return f"Negative if {self.score} {negative}, positive if {positive}; between, positive if {second}"
-        joint = {"positives": "and then, to confirm,", "both": "and", "either": "or"}[rule.way]
-        return f"Positive if {self.score} {positive} {joint} {second}"
+        """The caution for a view that sets a rule's groups and second test aside."""
+        steps = []
+        if rule.by_group:
+            steps.append(f"its cutoffs by “{rule.by_group.groups.column}”")
+        if rule.then:
+            steps.append(f"its second test, “{rule.then.test.column}”")
+        return f"This is about “{self.score}” alone, not about the rule in force with {' and '.join(steps)}."
 
     def rule(self, rule: m.Rule) -> str:
-        if rule.per_group:
-            return self._by_group(rule.per_group)
-        if rule.second_test:
-            return self._in_turn(rule, rule.second_test)
-        if rule.is_tiered:
-            return f"Tiers of {self.score}: " + "; ".join(map("{} {}".format, rule.tier_names, self.spans(rule)))
-        negative, positive = self.calls(rule)
-        if rule.is_band:
+        """A whole rule in one sentence, with no full stop."""
+        if rule.then:
+            return self._with_second_test(rule.then)
+        if rule.by_group:
+            return self._by_group(rule.by_group)
+        if isinstance(rule, m.Tiers):
+            tiers = (f"{zone.name} {span}" for zone, span in zip(rule.zones, self.spans(rule), strict=True))
+            return f"Tiers of {self.score}: {'; '.join(tiers)}"
+        negative, positive = self.calls(rule.thresholds)
+        if rule.has_middle:
             return f"Negative if {self.score} {negative}, positive if {positive}, equivocal between"
         return f"Positive if {self.score} {positive}"
+
+    def _by_group(self, rule: m.ByGroup) -> str:
+        if rule.has_middle:
+            bands = (f"for {name}, {_lowered(self.rule(within))}" for name, within in rule.named_rules.items())
+            return f"By {rule.groups.column}: {'; '.join(bands)}"
+        cutoffs = (f"{self.calls(within)[1]} for {name}" for name, within in rule.named_rules.items())
+        return f"By {rule.groups.column}, positive if {self.score} {', '.join(cutoffs)}"
+
+    def _with_second_test(self, rule: m.Then) -> str:
+        second_names = self.second(rule.test)
+        second = f"{second_names.score} {second_names.calls(rule.cutoff)[1]}"
+        if rule.by_group:
+            return f"{self._by_group(rule.by_group)}; {_AFTER_GROUPS[rule.way]} {second}"
+        negative, positive = self.calls(rule.thresholds)
+        if rule.way == "equivocals":
+            return f"Negative if {self.score} {negative}, positive if {positive}; between, positive if {second}"
+        return f"Positive if {self.score} {positive} {_AFTER_CUTOFF[rule.way]} {second}"
 
     def frequencies(self, matrix: m.Matrix, prevalence: float | None = None) -> str:
         """The matrix in natural frequencies, out of enough people for the events to show."""

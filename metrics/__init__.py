@@ -4,17 +4,16 @@ from .arrays import Amount, Flags, Floats, Ints
 from .calibration.calibration_curve import CalibrationCurve, calibration_curve
 from .calibration.calibration_summary import Calibration, calibration
 from .calibration.net_benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .counts.counted_rows import CountedRows, matrix_of_calls
 from .counts.cumulative import Counts
 from .counts.curve_points import Curve, pr_curve, roc_curve
 from .counts.histogram import Histogram, allows_log, histogram, is_skewed
 from .counts.likeness import nearly_same
 from .counts.matrix import EVENTS, NON_EVENTS, Matrix, Tally
 from .counts.reweighting import reweighted, share_at
-from .counts.rule import MOST_GROUPS, WAYS, Joined, PerGroup, Rule, SecondTest
 from .counts.score_arrays import as_scores, widened
 from .counts.short_decimals import multiples, round_step, tidy_score, without_noise
 from .counts.slider_stops import MOST_STOPS, Stops, slider_stops, stops_at
-from .counts.source import Source
 from .designs.censoring import FollowUp
 from .designs.folds import deal_share, lots
 from .designs.missing_outcomes import (
@@ -42,7 +41,21 @@ from .measures.cost_and_concentrated import (
     cost_curve,
 )
 from .measures.curve_bands import GRID
-from .measures.definitions import EQUIVOCAL_AS, MEASURES, Ratio, Share, measure_all, zone_risk
+from .measures.definitions import (
+    AMONG_ANSWERS,
+    EQUIVOCAL_AS,
+    MEASURES,
+    OVER_ALL_CASES,
+    Formula,
+    Measure,
+    Ratio,
+    Share,
+    headline_measures,
+    likelihood_ratio_of,
+    measure_all,
+    risk_in,
+    zone_risk,
+)
 from .measures.estimate import Estimate, difference, share
 from .measures.marker_areas import Panel, Ranked, rank
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
@@ -54,6 +67,12 @@ from .planning.plan import Plan
 from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import in_parallel, in_steps, listening, report_progress
 from .ridge_regression import FOLDS, Combined, combine
+from .rules.by_group import ByGroup, rules_in_groups
+from .rules.readings import MOST_GROUPS, Groups, Readings, SecondTest, band_places
+from .rules.rounding import is_rounding
+from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
+from .rules.then import WAYS, Joined, Then
+from .rules.thresholds import Thresholds, Tiers
 from .search.assay_imprecision import Imprecision, Repeat, on_repeat
 from .search.assured_cutoffs import assuring_size, shortfall_chance
 from .search.band_sweep import (
@@ -69,18 +88,21 @@ from .search.band_sweep import (
     telling_step,
 )
 from .search.cutoff_search import TARGETS, at_sensitivity
+from .search.goal_in_parts import Refitted, meets, refit
 from .search.goal_search import Choice, alike_range, choose
 from .search.goal_terms import GOAL_WORDS, Term
 from .search.goals import Goal
 from .search.marker_pool import ALWAYS_IN, Pool, ranked_candidates
 from .search.repicking import Repicked, repick, repick_combination
-from .search.rule_bootstrap import Optimism, Stability, stability
-from .search.second_test_search import fewest_second_tests
+from .search.rule_bootstrap import EdgeSpread, Optimism, RuleBootstrap, stability
 from .search.verdicts import Verdict
 
 __all__ = [
     "ALWAYS_IN",
+    "AMONG_ANSWERS",
+    "CALL_ZONES",
     "CHANCE_CONCENTRATED_AUC",
+    "EQUIVOCAL",
     "EQUIVOCAL_AS",
     "EVENTS",
     "FOLDS",
@@ -92,7 +114,10 @@ __all__ = [
     "MOST_GROUPS",
     "MOST_RESAMPLES",
     "MOST_STOPS",
+    "NEGATIVE",
     "NON_EVENTS",
+    "OVER_ALL_CASES",
+    "POSITIVE",
     "TARGETS",
     "TIER_MEASURES",
     "WAYS",
@@ -100,22 +125,28 @@ __all__ = [
     "Areas",
     "AtHorizon",
     "Bootstrap",
+    "ByGroup",
     "Calibration",
     "CalibrationCurve",
+    "Calls",
     "Choice",
     "Combined",
+    "CountedRows",
     "Counts",
     "Course",
     "Curve",
     "DecisionCurve",
     "Difference",
+    "EdgeSpread",
     "Estimate",
     "Fates",
     "Flags",
     "Floats",
     "FoldSummary",
     "FollowUp",
+    "Formula",
     "Goal",
+    "Groups",
     "Histogram",
     "Imprecision",
     "InputError",
@@ -125,30 +156,36 @@ __all__ = [
     "Loss",
     "Matrix",
     "McNemar",
+    "Measure",
     "Optimism",
     "Paired",
     "Panel",
-    "PerGroup",
+    "Part",
     "Plan",
     "Pool",
     "Ranked",
     "Ratio",
+    "Readings",
+    "Refitted",
     "Repeat",
     "Repicked",
     "ResampledAreas",
     "Rule",
+    "RuleBootstrap",
     "Sample",
     "SecondTest",
     "Share",
-    "Source",
-    "Stability",
     "Step",
     "Stops",
     "Strata",
     "Tally",
     "Term",
+    "Then",
+    "Thresholds",
     "Tier",
+    "Tiers",
     "Verdict",
+    "Zone",
     "alike_range",
     "allows_log",
     "along_cutoff",
@@ -161,6 +198,7 @@ __all__ = [
     "auc",
     "auc_by_horizon",
     "average_precision",
+    "band_places",
     "band_step",
     "benefit",
     "bootstrap_intervals",
@@ -182,20 +220,24 @@ __all__ = [
     "errors_are_confident",
     "events_by",
     "fates",
-    "fewest_second_tests",
+    "headline_measures",
     "histogram",
     "holm",
     "in_parallel",
     "in_steps",
     "is_much_missing",
+    "is_rounding",
     "is_skewed",
     "kuhn_measures",
+    "likelihood_ratio_of",
     "listening",
     "loss_evidence",
     "loss_strata",
     "lots",
+    "matrix_of_calls",
     "mcnemar",
     "measure_all",
+    "meets",
     "multiples",
     "nearly_same",
     "net_benefit",
@@ -219,14 +261,17 @@ __all__ = [
     "rank",
     "ranked_candidates",
     "ratio_sweep",
+    "refit",
     "repick",
     "repick_combination",
     "report_progress",
     "reportable_auc",
     "reweighted",
     "risk_after",
+    "risk_in",
     "roc_curve",
     "round_step",
+    "rules_in_groups",
     "share",
     "share_at",
     "shortfall_chance",

@@ -1,5 +1,6 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
+from cutline.analyses.choose import band_experiment, stability
 from cutline.dashboard.controls import page_header, view_display
 from cutline.dashboard.controls.widgets import tabs
 from cutline.dashboard.rules import (
@@ -10,23 +11,22 @@ from cutline.dashboard.rules import (
     study_size_form,
     validation_controls,
 )
-from cutline.sections import band_experiment
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
 title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Imprecision", "Validate", "Study size"])
 
-if title in ("Stability", "What a band buys", "Imprecision"):
+if title in ("What a band buys", "Imprecision"):
     study = rule_controls.alone(study, changes=True)
 
-if title == "From a goal" and study.rule.is_compound:
+if title == "From a goal" and study.rule.columns:
     rule_controls.goal(study)
 elif title == "From a goal":
     goal_forms.from_a_goal(study)
 elif title == "Stability":
-    goal_forms.stability_of_goal(study)
+    view_display.show(stability.stability_view, study)
 elif title == "What a band buys":
-    view_display.show(band_experiment.experiment, study, page_header.apply, "Use")
+    view_display.show(band_experiment.band_experiment_view, study, page_header.apply, "Use")
 elif title == "Study size":
     study_size_form.planner(study)
 elif title == "Imprecision":

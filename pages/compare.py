@@ -7,6 +7,11 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.catalogue import on_page
+from cutline.analyses.compare import comparison_views
+from cutline.analyses.compare.comparison_numbers import sizes
+from cutline.analyses.data.cautions import data_cautions, direction_caution
+from cutline.analyses.data.row_accounts import prevalence_line, summary
 from cutline.dashboard.controls import components, page_header, picture_requests, view_display
 from cutline.dashboard.controls.widgets import bound, explained, say, tabs
 from cutline.dashboard.data import direction_check, question_form
@@ -14,11 +19,6 @@ from cutline.dashboard.rules import rule_controls
 from cutline.dashboard.scores import new_score_forms, ranking_plot
 from cutline.dashboard.session import visitor
 from cutline.live import live_data as live
-from cutline.results.comparison import sizes
-from cutline.sections import comparison
-from cutline.sections.accounting import prevalence_line, summary
-from cutline.sections.catalogue import on_page
-from cutline.sections.cautions import data_cautions, direction_caution
 from cutline.study import Study
 from cutline.study.study_cases import MOST_COMPARED
 
@@ -73,12 +73,12 @@ def describe(study: Study) -> str:
     """The cases that have every score, once there are such."""
     with suppress(m.InputError):
         study.paired()
-        return f"{prevalence_line(study, sizes(study))} {comparison.pairing(sizes(study))}"
+        return f"{prevalence_line(study, sizes(study))} {comparison_views.pairing(sizes(study))}"
     return summary(study)
 
 
 study = page_header.draw(pickers, pick_score=False, describe=describe)
-compared, others = study.analysis.compared, on_page("compare")
+compared, others = study.analysis.compared, {view.title: view for view in on_page("compare")}
 title = tabs("compare", ["Side by side", *(others if len(compared) > 1 else ()), "All markers", "Combine"])
 study = study if title == "All markers" else rule_controls.alone(study, changes=True)
 
@@ -92,7 +92,7 @@ elif len(compared) < 2:
     say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
     say("Not sure which? “All markers” ranks every column of the file.")
 elif not question_form.ask_about_compared(study):
-    paired, cautions = study.paired()[1], tuple(study.view(comparison.cautions))
+    paired, cautions = study.paired()[1], tuple(study.view(comparison_views.cautions))
     with st.container(key="remarks"):
         offered = [*data_cautions(study), *(direction_caution(study.on_score(column)) for column in compared)]
         for note in cautions:
@@ -101,7 +101,7 @@ elif not question_form.ask_about_compared(study):
         for column in compared:
             if column != study.score.column:
                 direction_check.offer(study, column)
-    verdict = comparison.verdict(comparison.named(study, comparison.areas.of(study)))
+    verdict = comparison_views.verdict(comparison_views.named(study, comparison_views.areas_view.of(study)))
     say(verdict.text, "lead")
     if title in others:
         view_display.show(others[title], study, shown_above=(verdict, *cautions))
@@ -112,5 +112,5 @@ elif not question_form.ask_about_compared(study):
         components.live_view(
             "compare", live.several_scores(study), rules, move, printer=partial(picture_requests.of_compare, study)
         )
-    if others.get(title) is comparison.areas and study.lost_to_pairing():
-        components.show(comparison.rows_by_score(study))
+    if others.get(title) is comparison_views.areas_view and study.lost_to_pairing():
+        components.show(comparison_views.rows_by_score_view(study))

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cutline.analyses.data.row_accounts import rows_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.data import (
@@ -15,7 +16,6 @@ from cutline.dashboard.data import (
 from cutline.dashboard.rules import validation_controls
 from cutline.dashboard.session import visitor
 from cutline.report import called_rows
-from cutline.sections.accounting import accounting
 
 state = visitor.current()
 sources, reading = st.columns([2, 5], gap="large")
@@ -60,7 +60,7 @@ with reading:
                 column_controls.in_words(study)
                 column_controls.probability_switch(study)
                 validation_controls.ask_again(study)
-                components.show(accounting(study))
+                components.show(rows_view(study))
         if not state.question:
             name_controls.boxes(study)
         with st.expander("Subsets, counts, missing codes and more"):

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from cutline.analyses.decide.pin_views import pins_view as options
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.widgets import explained, say
 from cutline.dashboard.rules import case_list, pin_controls
-from cutline.sections.pins import pins as options
 from cutline.study.rules import Candidate
 
 

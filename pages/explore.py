@@ -16,7 +16,7 @@ state = visitor.current()
 def actions() -> None:
     if state.study.analysis.source.example and not state.presenting:
         button("Upload your own data", page_header.go_to, "data", type="primary", icon=":material/upload:")
-    (rule_controls.settings if state.study.rule.is_compound else explore_panels.picker)(state.study)
+    (rule_controls.settings if state.study.rule.columns else explore_panels.picker)(state.study)
     pin_controls.pin_form()
     present_mode.switch()
 
@@ -26,7 +26,7 @@ study = page_header.draw(actions)
 if question:
     rule_controls.ask_about(study, question)
 view, setting = in_force(study)
-if not study.rule.is_compound:
+if not study.rule.columns:
     setting |= {"panels": explore_panels.shown(study), "offers": rule_controls.offers(study)}
 components.live_view(
     "explore",

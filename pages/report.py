@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.analyses.catalogue import PARTS
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.downloads import download_button
 from cutline.dashboard.controls.widgets import bound, field, say, verbatim
 from cutline.dashboard.rules import pin_controls, validation_controls
 from cutline.report import html_report
 from cutline.report.report_formats import WRITERS
-from cutline.sections.catalogue import PARTS
 
 BUTTONS: dict[html_report.Form, tuple[str, str]] = {
     "html": ("Download the report", "One web page that needs no network, and in which the rule still drags"),

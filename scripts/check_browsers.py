@@ -90,15 +90,15 @@ class Visitor:
     def picture(self, name: str) -> None:
         self.page.save_screenshot(self.pictures / f"{self.engine}-{name}.png")
 
-    def shown(self, view: str = ".live") -> tuple[m.Rule, m.Matrix]:
+    def shown(self, view: str = ".live") -> tuple[m.Thresholds, m.Matrix]:
         """The rule and counts on screen, which must be the library's."""
         edges, cells = self.page.execute_async_script(SHOWN, view)
-        rule, counts = m.Rule(float(edges[0]), float(edges[-1])), {cell: int(count) for cell, count in cells}
+        rule, counts = m.Thresholds(float(edges[0]), float(edges[-1])), {cell: int(count) for cell, count in cells}
         expected = cutline.evaluate(POOR, COHORT.marker, rule=rule, parts=())["counts"]
         assert counts and counts == {cell: expected[cell] for cell in counts}, (rule, counts, expected)
         return rule, m.Matrix(**counts)
 
-    def drag(self, view: str, part: str, right: int, down: int = 0) -> tuple[m.Rule, m.Matrix]:
+    def drag(self, view: str, part: str, right: int, down: int = 0) -> tuple[m.Thresholds, m.Matrix]:
         """The counts must move, and be right, while the button is still down."""
         seen = [self.shown(view)]
         self.run("arguments[0].scrollIntoView({block: 'nearest'})", handle := self.find(f"{view} {part}"))
@@ -187,7 +187,7 @@ def dashboard_job(visitor: Visitor, url: str) -> Iterator[str]:
     yield "the saved analysis and the report, downloaded"
 
 
-def report_job(visitor: Visitor, reported: tuple[m.Rule, m.Matrix]) -> Iterator[str]:
+def report_job(visitor: Visitor, reported: tuple[m.Thresholds, m.Matrix]) -> Iterator[str]:
     visitor.page.get((visitor.home / "cutline-report.html").as_uri())
     visitor.find(".curve .main-svg")
     visitor.settle()

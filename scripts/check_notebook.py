@@ -128,7 +128,7 @@ def check(page: Page, folder: Path, pictures: Path) -> None:
     expect((handles := view(page, 1).get_by_role("slider")).last).to_have_attribute("aria-valuenow", "0.5")
     handles.last.press("ArrowRight")
     page.screenshot(path=pictures / "notebook-groups.png")
-    moved = python(page, "print([rule.low > 0.5 for rule in first.rule.per_group.rules]); first.rule = 0.45678")
+    moved = python(page, "print([rule.low > 0.5 for rule in first.rule.by_group.rules]); first.rule = 0.45678")
     assert moved == "[False, True]", moved
     shows(view(page, 1), 0.45678)
     python(page, "second.rule = second.study.with_rule((-0.6, -0.4)).with_second_test('other', 0).rule")

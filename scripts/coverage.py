@@ -82,7 +82,7 @@ def population(shape: Shape, area: float, prevalence: float, slope: float, rng: 
     return Cases(event, expit(odds / slope), other, rng.random(POPULATION) < expit(odds))
 
 
-def wilson_by_design_effect(counts: m.Counts, rule: m.Rule, key: str) -> m.Estimate:
+def wilson_by_design_effect(counts: m.Counts, rule: m.Thresholds, key: str) -> m.Estimate:
     """Wilson's interval for a share, at the size that its linearised variance implies."""
     measure = m.MEASURES[key]
     assert isinstance(measure, m.Share)
@@ -100,7 +100,7 @@ def wilson_by_design_effect(counts: m.Counts, rule: m.Rule, key: str) -> m.Estim
     return m.share(share.value * size, size)
 
 
-def quick(counts: m.Counts, rules: Iterable[m.Rule]) -> Found:
+def quick(counts: m.Counts, rules: Iterable[m.Thresholds]) -> Found:
     for place, rule in enumerate(rules):
         matrix = counts.matrix(rule)
         for key in ("sensitivity", "specificity", "ppv", "npv", "accuracy"):
@@ -114,7 +114,7 @@ def quick(counts: m.Counts, rules: Iterable[m.Rule]) -> Found:
         yield f"PPV and NPV at a prevalence of 3%/npv {place}", moved.npv
 
 
-def at_rules(counts: m.Counts, rules: Iterable[m.Rule], seed: int) -> Found:
+def at_rules(counts: m.Counts, rules: Iterable[m.Thresholds], seed: int) -> Found:
     for place, rule in enumerate(rules):
         for key, estimate in formula_intervals(counts.matrix(rule), m.Bootstrap(seed=seed)).items():
             yield f"{m.MEASURES[key].label}/{place}", estimate
@@ -122,13 +122,15 @@ def at_rules(counts: m.Counts, rules: Iterable[m.Rule], seed: int) -> Found:
             yield f"Net benefit/{prevalence} {place}", benefit_interval(counts, rule, 1, prevalence)
 
 
-def of_scores(paired: m.Paired, band: m.Rule, other_rule: m.Rule, max_fpr: float, bootstrap: m.Bootstrap) -> Found:
+def of_scores(
+    paired: m.Paired, band: m.Thresholds, other_rule: m.Thresholds, max_fpr: float, bootstrap: m.Bootstrap
+) -> Found:
     counts, (gap,) = paired.counts[0], m.delong(paired)
     areas, found = m.areas(counts), m.bootstrap_intervals(counts, band, bootstrap)
     resampled = m.paired_bootstrap(paired, max_fpr, bootstrap)
     yield "ROC area", areas.auc
     yield "Difference of ROC areas", gap.auc_difference
-    rule = m.Rule.cutoff(band.low)
+    rule = m.Thresholds.cutoff(band.low)
     for name, (test,) in zip(
         ("sensitivities", "specificities"), m.paired_calls(paired, [rule, other_rule]), strict=True
     ):
@@ -204,9 +206,11 @@ def setting(
     max_fpr = (0.2, 0.05)[turn // 2 % 2]
     everyone = population((SHAPES | FRESH_SHAPES)[shape], area, prevalence, slope, rng)
     risk, event = everyone.risk, everyone.event
-    rules = [m.Rule.cutoff(cutoff, True) for cutoff in (np.quantile(risk[event], 0.1), np.quantile(risk[~event], 0.9))]
-    band = m.Rule(*np.quantile(risk, [0.9 - prevalence, 1 - 0.8 * prevalence]) * [1 - 1e-9, 1])
-    other_rule = m.Rule.cutoff(float(np.quantile(everyone.other, 0.9 - prevalence)))
+    rules = [
+        m.Thresholds.cutoff(cutoff, True) for cutoff in (np.quantile(risk[event], 0.1), np.quantile(risk[~event], 0.9))
+    ]
+    band = m.Thresholds(*np.quantile(risk, [0.9 - prevalence, 1 - 0.8 * prevalence]) * [1 - 1e-9, 1])
+    other_rule = m.Thresholds.cutoff(float(np.quantile(everyone.other, 0.9 - prevalence)))
     risks = np.quantile(risk[everyone.happened], [0.1, 0.5, 0.9])
 
     def estimates(cases: Cases, sampler: Sampler, seed: int) -> Found:

@@ -127,7 +127,7 @@ def validated(design: Design, name: str, truth: float, size: int, studies: int, 
             sample, scores = design(size, cutoff, rng)
         except m.InputError:  # nobody reached the horizon
             continue
-        bounds[study] = goal.verdicts(m.Counts.in_sample(sample, scores).matrix(m.Rule.cutoff(cutoff)))[0].bound
+        bounds[study] = goal.verdicts(m.Counts.in_sample(sample, scores).matrix(m.Thresholds.cutoff(cutoff)))[0].bound
     return float(np.mean(bounds >= truth)), float(np.mean(bounds >= truth - POWER_MARGIN))
 
 

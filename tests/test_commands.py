@@ -146,7 +146,6 @@ def test_a_files_text_cannot_command_the_terminal(run, tmp_path):
         (["--choose", "prevalence"], "--probability"),
         (["--where", "site"], "COLUMN=VALUE"),
         (["--group", "patient_id"], "at most 100"),
-        (["--stability"], "--choose"),
         (["--resamples", 0], "resamples"),
         (["--score", "risk"], "compare"),
         (["--save", "/no/such/folder/a.json"], "Cannot write"),

@@ -12,10 +12,10 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses import catalogue
 from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.report import called_rows
-from cutline.sections import catalogue
 from cutline.study import saved
 from cutline.study.renaming import absent, renamed
 from scripts.harness import ROOT
@@ -100,7 +100,7 @@ def test_two_tests_call_each_row_as_the_slow_rule_does(seed):
     joined = ["in turn", "in turn", "both", "either"][seed // 6]
     low, cutoff = int(rng.integers(2, 7)), int(rng.integers(1, 6))
     high = low + int(rng.integers(2, 5)) * (seed < 6)
-    study = studied(frame, lower_is_event=lower, **design).with_rule(m.Rule(low, high))
+    study = studied(frame, lower_is_event=lower, **design).with_rule(m.Thresholds(low, high))
     study = study.with_second_test("second", cutoff, joined, second_lower)
     slow = [in_turn(row, low, high, cutoff, joined, lower, second_lower) for row in frame.itertuples()]
     calls, tested = map(list, zip(*slow, strict=True))
@@ -157,7 +157,7 @@ def test_a_second_test_that_half_lack_at_random_gives_the_figures_of_all():
     frame, rng = two_results()
 
     def sensitivity(frame):
-        study = cutline.load(frame, "ill", "first").with_rule(m.Rule.cutoff(1.5))
+        study = cutline.load(frame, "ill", "first").with_rule(m.Thresholds.cutoff(1.5))
         return m.MEASURES["sensitivity"](study.with_second_test("second", 1.5, "either").matrix)
 
     whole, half = sensitivity(frame), sensitivity(frame.assign(second=frame.second.where(rng.random(4000) < 0.5)))
@@ -169,9 +169,9 @@ def test_a_test_that_was_done_only_in_a_grey_zone_says_nothing_of_the_rest():
     frame, rng = two_results()
     in_zone = frame["first"].between(0.5, 1.5)
     frame["second"] = frame.second.where(in_zone & (rng.random(4000) < 0.9))
-    study = cutline.load(frame, "ill", "first").with_rule(m.Rule(0.52, 1.48)).with_second_test("second", 0.7)
+    study = cutline.load(frame, "ill", "first").with_rule(m.Thresholds(0.52, 1.48)).with_second_test("second", 0.7)
     assert study.matrix.equivocal == 0
-    wider = study.with_rule(m.Rule(0, 1.48)).with_second_test("second", 0.7)
+    wider = study.with_rule(m.Thresholds(0, 1.48)).with_second_test("second", 0.7)
     assert wider.matrix.equivocal == pytest.approx(frame["first"].between(0, 0.5).sum(), abs=2)
     assert wider.counts.judged(wider.rule).errors == pytest.approx(wider.matrix.errors + wider.matrix.equivocal)
 
@@ -205,11 +205,11 @@ def test_a_goal_is_met_in_each_group_as_in_that_group_alone():
     frame, _ = patients(1, 200)
     study = studied(frame).with_groups("sex").with_compound_goal("sensitivity=0.9")
     own = [studied(frame[frame.sex == name]).with_goal("sensitivity=0.9").rule for name in "FM"]
-    assert list(study.rule.per_group.rules) == own and study.standing.meets_goal
+    assert list(study.rule.by_group.rules) == own and study.standing.meets_goal
 
 
 def test_equal_cutoffs_have_the_intervals_of_one_under_follow_up():
-    plain = cutline.example("follow-up").with_rule(m.Rule.cutoff(0.3))
+    plain = cutline.example("follow-up").with_rule(m.Thresholds.cutoff(0.3))
     grouped = plain.with_groups("sex")
     for key in ("sensitivity", "ppv", "lr_positive"):
         one, other = (m.MEASURES[key](each.matrix) for each in (plain, grouped))
@@ -219,7 +219,7 @@ def test_equal_cutoffs_have_the_intervals_of_one_under_follow_up():
 
 def test_validation_reads_the_other_files_columns_and_counts_a_lack_as_wrong():
     frame, other = patients(1, 300)[0], patients(2, 300)[0]
-    study = studied(frame).with_rule(m.Rule(2, 9)).with_second_test("second", 4)
+    study = studied(frame).with_rule(m.Thresholds(2, 9)).with_second_test("second", 4)
     found = cutline.evaluate(study.with_cohort(cutline.read(other)).validated())["validation"]
     assert found["counts"] == by_band(other)
     untested = study.with_cohort(cutline.read(other.assign(second=np.nan))).validated("sensitivity=0.8")
@@ -235,7 +235,7 @@ def test_validation_reads_the_other_files_columns_and_counts_a_lack_as_wrong():
 def test_a_formula_can_be_the_second_test_of_held_out_rows():
     frame = patients(3, 200)[0].assign(part=["a", "b"] * 100)
     study = studied(frame, validate_where="part=b").with_formula("twice", "2 * second").on_score("first")
-    found = cutline.evaluate(study.with_rule(m.Rule(2, 9)).with_second_test("twice", 8).validated())
+    found = cutline.evaluate(study.with_rule(m.Thresholds(2, 9)).with_second_test("twice", 8).validated())
     for counts, part in ((found["counts"], frame[::2]), (found["validation"]["counts"], frame[1::2])):
         assert counts == by_band(part)
 
@@ -243,8 +243,8 @@ def test_a_formula_can_be_the_second_test_of_held_out_rows():
 def test_pins_carry_their_columns_through_saving_and_renaming():
     frame, _ = patients(4, 200)
     grouped = studied(frame).with_groups("sex", {"F": 4, "M": 6}).pinned("by sex")
-    reflex = grouped.with_rule(m.Rule(2, 9)).with_second_test("second", 4).pinned("reflex")
-    analysis = saved.load(saved.dump(reflex.with_rule(m.Rule.cutoff(5)).changed(group=None).analysis))
+    reflex = grouped.with_rule(m.Thresholds(2, 9)).with_second_test("second", 4).pinned("reflex")
+    analysis = saved.load(saved.dump(reflex.with_rule(m.Thresholds.cutoff(5)).changed(group=None).analysis))
     names = {"sex": "gender", "second": "later"}
     table = cutline.read(frame.rename(columns=names))
     assert absent(analysis, table) == list(names)
@@ -256,14 +256,16 @@ def test_pins_carry_their_columns_through_saving_and_renaming():
 
 def compound_studies():
     lvad = cutline.example("lvad").changed(prevalence=0.02, group="site", fold="site")
-    reflex = lvad.with_rule(m.Rule(0.15, 0.3)).with_second_test("clinical_score", 2)
+    reflex = lvad.with_rule(m.Thresholds(0.15, 0.3)).with_second_test("clinical_score", 2)
     return {"reflex": reflex, "groups": lvad.with_groups("sex").with_compound_goal("sensitivity=0.8")}
 
 
 @pytest.mark.parametrize("kind", ["reflex", "groups"])
 def test_every_view_goes_by_the_rule_or_says_that_it_does_not(kind):
     study = compound_studies()[kind].pinned("it").changed(bootstrap=m.Bootstrap(20))
-    for view in catalogue.applying(study := replace(study, resampled=True), set(catalogue.PARTS) - {"ranking"}):
+    for view in catalogue.applying(
+        study := replace(study, resampled=True), "report", set(catalogue.PARTS) - {"ranking"}
+    ):
         assert not view.refusal(study), view.title
         assert any("alone, not about the rule in force" in text for text in view(study).cautions) == view.alone
     assert study.names.rule(study.rule) in cutline.report_html(study)

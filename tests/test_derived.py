@@ -14,12 +14,12 @@ from scipy.special import expit
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses import catalogue
+from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cells.questions import Question
 from cutline.files.file_formats import File
 from cutline.report.called_rows import in_cell, with_calls
-from cutline.results.ranking import with_picked
-from cutline.sections import catalogue
-from cutline.sections.methods import methods
+from cutline.report.paper.methods_text import methods
 from cutline.study import saved
 from cutline.study.answers import answered
 from cutline.study.cohorts import validation_cases
@@ -216,7 +216,9 @@ def test_it_is_a_score_like_any_other():
     study = study.with_combination(["per year", "age", "sex"], ["per year"]).with_goal("youden").pinned("both")
     study = study.changed(compared=(NAME, "per year", "age"), group="sex", decision="both")
     assert saved.load(saved.dump(study.analysis)) == study.analysis
-    assert not [view.title for view in catalogue.applying(study, catalogue.USUAL_PARTS) if view.refusal(study)]
+    assert not [
+        view.title for view in catalogue.applying(study, "report", catalogue.USUAL_PARTS) if view.refusal(study)
+    ]
     assert list(cutline.compare(study)["scores"]) == [NAME, "per year", "age"]
     assert in_cell(study, "fn").blocks[1].header[1] == NAME
     page = cutline.report_html(study)

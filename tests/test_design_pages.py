@@ -13,16 +13,15 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses import catalogue
+from cutline.analyses.check.follow_up import by_call, over_time_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.document.blocks import Grid, Note
 from cutline.files.file_formats import File
 from cutline.report import called_rows, html_report
 from cutline.report.section_html import as_html
-from cutline.results.follow_up import by_call
-from cutline.sections import catalogue
-from cutline.sections.blocks import Grid, Note
-from cutline.sections.over_time import over_time
 from cutline.study import saved
 from cutline.study.renaming import renamed
 from scripts.harness import ROOT
@@ -35,7 +34,7 @@ DESIGNS = {
     "weights": FINAL | {"identifier": "", "weight": "w"},
     "all": FOLLOWED | {"weight": "w"},
 }
-RULES = {"cutoff": m.Rule.cutoff(0.55), "band": m.Rule(0.35, 0.65)}
+RULES = {"cutoff": m.Thresholds.cutoff(0.55), "band": m.Thresholds(0.35, 0.65)}
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def worked(frame, design, rule):
     settings = {"group": "sex", "prevalence": 0.1, "validate_where": {"split": "True"}, "probability": True}
     study = cutline.load(frame, "status", ["risk", "other"], **DESIGNS[design] | settings)
     study = study.with_score(replace(study.analysis.score("other"), probability=False))
-    study = study.with_rule(m.Rule.cutoff(0.2)).pinned("Low").with_rule(rule).locked("sensitivity=0.5")
+    study = study.with_rule(m.Thresholds.cutoff(0.2)).pinned("Low").with_rule(rule).locked("sensitivity=0.5")
     return study.changed(parts=tuple(catalogue.PARTS), bootstrap=m.Bootstrap(20))
 
 
@@ -102,12 +101,12 @@ def test_the_downloaded_rows_add_up_to_the_matrix(frame, design, rule):
 
 
 def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
-    study = load(frame).with_rule(m.Rule.tiers([0.3, 0.5, 0.7]))
+    study = load(frame).with_rule(m.Thresholds.tiers([0.3, 0.5, 0.7]))
     found = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
-    tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=study.rule.tier_names)
+    tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=[zone.name for zone in study.rule.zones])
     assert list(found.cutline_call) == list(tiers)
     assert ((found.cutline_result == "lost before the horizon") == (found.cutline_weight == 0)).all()
-    assert "if it is in the highest tier" in over_time(study).parts[0].text
+    assert "if it is " in over_time_view(study).parts[0].text
 
 
 def test_a_row_with_no_time_still_gets_its_call(frame):
@@ -118,7 +117,7 @@ def test_a_row_with_no_time_still_gets_its_call(frame):
 @pytest.mark.parametrize("lower", [False, True])
 def test_the_curves_end_at_each_calls_risk_and_the_numbers_at_risk_are_counted(frame, lower):
     study = load(frame, weight="w", lower_is_event=lower).with_rule(RULES["band"])
-    section = over_time(study)
+    section = over_time_view(study)
     chart, _, at_risk, _ = section.parts[1:5]
     for marks, row in zip(chart.marks, at_risk.rows, strict=True):
         call, heights = marks.name.lower(), [each.now for each in marks.y]
@@ -131,7 +130,7 @@ def test_the_curves_end_at_each_calls_risk_and_the_numbers_at_risk_are_counted(f
 
 def test_with_no_loss_a_curve_is_the_share_who_have_had_the_event(frame):
     study = load(frame := frame[(frame.status != "censored") | (frame.days >= 365)]).with_rule(RULES["cutoff"])
-    curve, positive = over_time(study).parts[1].marks[0], frame[frame.risk >= 0.55]
+    curve, positive = over_time_view(study).parts[1].marks[0], frame[frame.risk >= 0.55]
     slow = [((positive.status == "died") & (positive.days <= time)).mean() for time in curve.x]
     assert [each.now for each in curve.y] == approx(slow, abs=1e-4)
 

@@ -8,15 +8,15 @@ from scipy import stats
 import cutline
 from cutline import metrics as m
 from cutline import words
-from cutline.results.planning import size, starting_figures
-from cutline.results.subgroups import shortfalls, subgroups_made
-from cutline.results.trends import drift
-from cutline.sections import planning
-from cutline.sections.benefit import decision_curve
-from cutline.sections.blocks import Chart, Grid
-from cutline.sections.checks import calibration
-from cutline.sections.follow import now
-from cutline.sections.subgroups import subgroups
+from cutline.analyses.check.calibration import calibration_view
+from cutline.analyses.check.decision_curve import decision_curve_view
+from cutline.analyses.check.drift import drift
+from cutline.analyses.check.subgroup_numbers import shortfalls, subgroups_made
+from cutline.analyses.check.subgroup_views import subgroups_view
+from cutline.analyses.validate import study_size
+from cutline.analyses.validate.study_size import size, starting_figures
+from cutline.document.blocks import Chart, Grid
+from cutline.document.live_cells import now
 
 
 def lead(view, study):
@@ -35,7 +35,7 @@ def test_the_weak_group_is_the_one_where_the_rule_misses_events_whatever_its_are
     study = tally(Female=(56, 44, 2, 198), Male=(88, 12, 80, 120))
     areas = {name: m.areas(counts).auc.value for name, counts in study.groups().items()}
     assert areas["Male"] < areas["Female"]
-    assert lead(subgroups, study) == (
+    assert lead(subgroups_view, study) == (
         "Beyond chance, the rule misses more events in “Female”: sensitivity 56.0%, against 88.0% in “Male”. "
         "It raises more false alarms in “Male”: specificity 60.0%, against 99.0% in “Female”."
     )
@@ -43,15 +43,17 @@ def test_the_weak_group_is_the_one_where_the_rule_misses_events_whatever_its_are
 
 def test_a_collapse_in_specificity_is_named_alone():
     study = tally(Dialysis=(19, 1, 30, 10), North=(90, 10, 20, 180), South=(90, 10, 20, 180))
-    assert lead(subgroups, study).startswith("Beyond chance, the rule raises more false alarms in “Dialysis”: spec")
+    assert lead(subgroups_view, study).startswith(
+        "Beyond chance, the rule raises more false alarms in “Dialysis”: spec"
+    )
 
 
 def test_a_gap_that_counts_among_two_groups_is_chance_among_twenty():
     weak, usual = (36, 14, 10, 90), (43, 7, 10, 90)
-    assert lead(subgroups, tally(A=weak, B=[19 * n for n in usual])).startswith("Beyond chance")
+    assert lead(subgroups_view, tally(A=weak, B=[19 * n for n in usual])).startswith("Beyond chance")
     many = tally(A=weak, **{f"B{number}": usual for number in range(19)})
-    assert lead(subgroups, many).startswith("In no group does the rule fall short by more than chance explains")
-    assert lead(subgroups, tally(A=(2, 2, 2, 2), B=(2, 1, 1, 2))).startswith("Too few groups")
+    assert lead(subgroups_view, many).startswith("In no group does the rule fall short by more than chance explains")
+    assert lead(subgroups_view, tally(A=(2, 2, 2, 2), B=(2, 1, 1, 2))).startswith("Too few groups")
 
 
 def test_a_groups_p_value_is_half_that_of_the_g_test_against_the_rest():
@@ -101,14 +103,14 @@ def test_staggered_entry_is_no_drift(closing_day):
 
 def test_real_drift_is_found_although_the_later_half_never_reaches_the_horizon():
     rng = np.random.default_rng(2)
-    assert "the event was more common" in lead(subgroups, staggered(rng, 730, later_hazard=3))
+    assert "the event was more common" in lead(subgroups_view, staggered(rng, 730, later_hazard=3))
     study = staggered(rng, 730, later_shift=0.6).with_rule(1)
-    sentence = lead(subgroups, study)
+    sentence = lead(subgroups_view, study)
     assert "scores ran higher with and without the event" in sentence and "compared within 180 days" in sentence
     frame = study.table.cells.to_pandas()
     seen, score = frame.seen.astype(str), frame.score.astype(float)
     assert f"and {words.percent((score[seen >= '2023'] >= 1).mean())} in the later" in sentence
-    by_quarter = next(part for part in subgroups(study).parts if isinstance(part, Grid))
+    by_quarter = next(part for part in subgroups_view(study).parts if isinstance(part, Grid))
     assert str(by_quarter.rows[-1].cells[1]) == str((seen >= "2023-10").sum())
 
 
@@ -134,7 +136,7 @@ def predicted(slope, intercept=0.0, patients=3000):
     ],
 )
 def test_calibration_is_judged_by_its_slope_as_well_as_its_total(slope, intercept, patients, verdict):
-    assert lead(calibration, predicted(slope, intercept, patients)[1]).startswith(f"The predicted risks {verdict}")
+    assert lead(calibration_view, predicted(slope, intercept, patients)[1]).startswith(f"The predicted risks {verdict}")
 
 
 def test_the_decision_curves_sentences_are_about_the_cases_of_its_lines():
@@ -142,7 +144,7 @@ def test_the_decision_curves_sentences_are_about_the_cases_of_its_lines():
     frame.loc[~frame.outcome & (frame.index % 2 == 0), "other"] = np.nan
     both = frame.dropna()
     study = cutline.load(frame, "outcome", "risk", probability=True).with_rule(0.3).changed(compared=("risk", "other"))
-    section = decision_curve(study)
+    section = decision_curve_view(study)
     positive = both.risk >= 0.3
     low, high = (words.percent(both.outcome[rows].mean()) for rows in (~positive, positive))
     assert section.blocks[0].text.startswith(f"In the {len(both)} cases that have all these scores, acting")
@@ -153,11 +155,11 @@ def test_the_decision_curves_sentences_are_about_the_cases_of_its_lines():
 
 def test_a_net_benefit_below_the_chart_has_no_mark():
     def height(study):
-        chart = next(part for part in decision_curve(study).parts if isinstance(part, Chart))
+        chart = next(part for part in decision_curve_view(study).parts if isinstance(part, Chart))
         return now(chart.marks[-1].y[0]).value
 
     useless = predicted(0)[1].with_rule(0.8)
-    assert height(useless) is None and "the net benefit is −0." in decision_curve(useless).blocks[2].text
+    assert height(useless) is None and "the net benefit is −0." in decision_curve_view(useless).blocks[2].text
     assert height(useless.with_rule(0.2)) > 0
 
 
@@ -185,6 +187,6 @@ def test_a_plan_for_a_rule_with_groups_holds_in_each_group():
     figures = {"prevalence": 0.3, "sensitivity": 0.93, "min_sensitivity": 0.85}
     found = size(m.Plan(**figures, groups=2))
     assert found.patients == 2 * size(m.Plan(**figures, power=0.8**0.5)).patients
-    assert f"in each of 2 groups of {found.patients // 2}." in planning.section(found).blocks[0].text
+    assert f"in each of 2 groups of {found.patients // 2}." in study_size.section(found).blocks[0].text
     with pytest.raises(cutline.InputError, match="whole number"):
         m.Plan(**figures, groups=1.5)

@@ -4,9 +4,10 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.check import decision_curve
+from cutline.analyses.choose import goal_views
+from cutline.document.blocks import Grid, Note
 from cutline.report.json_results import evaluate
-from cutline.sections import benefit, choice
-from cutline.sections.blocks import Grid, Note
 from cutline.words import Names
 
 
@@ -31,16 +32,16 @@ def said(section):
     ],
 )
 def test_a_goal_claims_only_what_is_assured(study, goal, words):
-    assert words in said(choice.choice(study.with_goal(goal)))
+    assert words in said(goal_views.goal_view(study.with_goal(goal)))
 
 
 def test_tables_and_the_decision_curve_are_at_the_stated_prevalence(study):
     rare = study.changed(prevalence=0.02)
-    grid = next(block for block in choice.choice(rare.with_goal("ppv=0.3")).blocks if isinstance(block, Grid))
+    grid = next(block for block in goal_views.goal_view(rare.with_goal("ppv=0.3")).blocks if isinstance(block, Grid))
     matrix = rare.with_goal("ppv=0.3").matrix
     ppv = 0.02 * matrix.tp / 64 / (0.02 * matrix.tp / 64 + 0.98 * matrix.fp / 736)
     assert ppv >= 0.3 and grid.rows[0].cells[grid.header.index("PPV at 2%")].text == f"{ppv:.1%}"
-    assert "net benefit at a prevalence of 2%" in said(benefit.decision_curve(rare))
+    assert "net benefit at a prevalence of 2%" in said(decision_curve.decision_curve_view(rare))
 
 
 def test_the_sentence_is_at_the_stated_prevalence():

@@ -25,7 +25,7 @@ def test_the_edges_and_the_changed_calls_are_those_of_simulated_measurements(giv
     def above(true):
         return rng.normal(true, given.get("sd") or given["cv"] * true) >= 35
 
-    edges = [above(np.full(200_000, edge)).mean() for edge in study.rule.every_edge]
+    edges = [above(np.full(200_000, edge)).mean() for edge in study.rule.edges]
     assert edges == pytest.approx([0.05, 0.95], abs=0.002)
     true, found = np.tile(data.x, 200), cutline.evaluate(study)["imprecision"]
     changed, inside = above(true) != above(true), (study.rule.low < true) & (true < study.rule.high)
@@ -39,14 +39,14 @@ def test_the_origin_is_saved_and_reported_and_goes_when_the_band_moves():
     assert study.standing.kind == "prespecified" and "cutoff 35, for a CV of 10%" in study.standing.text
     assert saved.load(saved.dump(study.analysis)) == study.analysis
     assert "CLSI EP12" in cutline.report_html(study, live=False)
-    assert study.with_rule(m.Rule(31, 42)).standing.imprecision is None
+    assert study.with_rule(m.Thresholds(31, 42)).standing.imprecision is None
 
 
 def test_a_skewed_markers_band_widens_by_ratio_about_a_centre_that_stays():
-    study = marker()[1].with_rule(m.Rule.cutoff(35))
+    study = marker()[1].with_rule(m.Thresholds.cutoff(35))
     steps = cutline.sweep(study)
     assert len(steps) > 10
     for step in steps:
         rule = step["rule"]
         assert [35 / rule["low"], rule["high"] / 35] == pytest.approx([step["ratio"]] * 2, rel=1e-4)
-    assert cutline.sweep(study.with_rule(m.Rule(**steps[7]["rule"]))) == steps
+    assert cutline.sweep(study.with_rule(m.Thresholds(**steps[7]["rule"]))) == steps

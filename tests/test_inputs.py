@@ -7,12 +7,12 @@ from streamlit.testing.v1 import AppTest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.choose import goal_views
+from cutline.analyses.choose.grey_zone import grey_zone_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.input_queue import Input
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
-from cutline.sections import choice
-from cutline.sections.imprecision import imprecision
 from scripts.harness import ROOT
 
 from .running import page_app
@@ -138,13 +138,13 @@ def test_a_clicked_row_gives_the_rule_that_it_now_has():
         return next(row for grid in section.parts for row in getattr(grid, "rows", ()) if row.candidate)
 
     study = cutline.example("lvad")
-    before, after = (choice.choice(study.with_goal(f"sensitivity={level}")) for level in (0.95, 0.8))
+    before, after = (goal_views.goal_view(study.with_goal(f"sensitivity={level}")) for level in (0.95, 0.8))
     clicked = first_offer(before)
     assert components.as_now_offered(after, clicked.candidate, clicked.cells[0]).goal == "sensitivity=0.8"
     with pytest.raises(m.InputError, match="changed as you clicked"):
         components.as_now_offered(after, clicked.candidate, "A row that has gone")
 
-    before, after = (imprecision(study.with_imprecision(0.3, cv=cv)) for cv in (0.05, 0.1))
+    before, after = (grey_zone_view(study.with_imprecision(0.3, cv=cv)) for cv in (0.05, 0.1))
     clicked = first_offer(before)
     assert components.as_now_offered(after, clicked.candidate, clicked.cells[0]).imprecision.cv == 0.1
 

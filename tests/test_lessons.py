@@ -13,6 +13,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from cutline import metrics as m
 from cutline.dashboard.controls import components
 from cutline.learn.lessons import LESSONS
+from cutline.study.flat_rule import rule_from_plain
 
 from .running import page_app
 
@@ -23,7 +24,7 @@ class People:
     def __init__(self, study):
         counts = study.counts
         values = np.unique(study.cases.scores.values[study.cases.used])
-        at = [counts.matrix(m.Rule(value, value, True)) for value in values]
+        at = [counts.matrix(m.Thresholds(value, value, True)) for value in values]
         self.sick, self.well = (
             np.repeat(values, np.diff([0, *(getattr(each, cell) for each in at)])) for cell in ("fn", "tn")
         )
@@ -36,7 +37,7 @@ class People:
         inside = np.quantile(np.unique(np.r_[self.sick, self.well]), [0, 0.02, 0.2, 0.4, 0.5, 0.51, 0.7, 0.98, 1])
         edges = sorted({inside[0] - 1, *inside.round(3).tolist(), inside[-1] + 1})
         pairs = itertools.combinations_with_replacement(edges, 2)
-        return [m.Rule(*pair, strict, strict and pair[0] < pair[1]) for pair in pairs for strict in (False, True)]
+        return [m.Thresholds(*pair, strict, strict and pair[0] < pair[1]) for pair in pairs for strict in (False, True)]
 
     def count(self, rule):
         (tp, fn, unsure), (fp, tn, others) = (
@@ -74,7 +75,7 @@ def calls(text, at, rule, **_):
 
 @cache
 def fewest_errors(people):
-    return min(people.count(m.Rule.cutoff(value)).errors for value in np.unique(people.sick))
+    return min(people.count(m.Thresholds.cutoff(value)).errors for value in np.unique(people.sick))
 
 
 def overlap(text, at, people, **_):
@@ -104,7 +105,7 @@ def imbalance(text, at, rule, **_):
 
 
 def equivocal(text, at, people, bars, **_):
-    plain, lost = people.count(m.Rule.cutoff(0.5)).errors, at.equivocal / people.total
+    plain, lost = people.count(m.Thresholds.cutoff(0.5)).errors, at.equivocal / people.total
     before, after = 1 - plain / people.total, (at.tp + at.tn) / (people.total - at.equivocal) if lost < 1 else None
     assert bars == approx([before, after, lost])
     assert ("Nobody gets" in text, "Everyone gets" in text) == (lost == 1, lost == 0)
@@ -120,7 +121,7 @@ def equivocal(text, at, people, bars, **_):
 
 
 def moving(text, at, people, rule, **_):
-    assert people.count(m.Rule.cutoff(*said(text, "best cutoff at #"))).errors == fewest_errors(people)
+    assert people.count(m.Thresholds.cutoff(*said(text, "best cutoff at #"))).errors == fewest_errors(people)
     assert said(text, "gets # of these #") == [at.tp + at.tn, people.total] and unanswered(text, at)
     assert said(text, "it gets #%") == percents((norm.sf(rule.high, 56, 10) + norm.cdf(rule.low, 44, 10)) / 2)
 
@@ -130,7 +131,7 @@ def likelihood(text, at, people, rule, bars, **_):
     odds, against, chance = said(text, "start at # to # (#%)")
     assert odds / against == approx(sick / well) and [chance] == percents(sick / people.total)
     results = {"positive": (at.tp, at.fp), "equivocal": (at.equivocal_events, at.equivocal_non_events)}
-    results = dict(list(results.items())[: 1 + rule.is_band], negative=(at.fn, at.tn))
+    results = dict(list(results.items())[: 1 + rule.has_middle], negative=(at.fn, at.tn))
     assert bars == approx([sick / people.total, *(a / (a + b) if a + b else None for a, b in results.values())])
     for call, (a, b) in results.items():
         if b:
@@ -175,7 +176,9 @@ def test_each_claim_on_two_scores_holds_wherever_either_rule_is(setting, found):
 @pytest.mark.parametrize("band", [(0.4, 0.6), (0.45, 0.55), (0.35, 0.65)])
 def test_the_lesson_on_bands_tells_its_models_apart(band):
     lesson = LESSONS[4]
-    unsure, confident = (lesson.conclude(lesson.study(model).with_rule(m.Rule(*band)), model).text for model in (0, 1))
+    unsure, confident = (
+        lesson.conclude(lesson.study(model).with_rule(m.Thresholds(*band)), model).text for model in (0, 1)
+    )
     assert "band works" in unsure and "band buys" in confident
 
 
@@ -196,18 +199,18 @@ def opened(monkeypatch):
 
 @pytest.mark.parametrize("number", [2, 3, 5, 7])
 def test_the_learners_rule_outlasts_a_setting_another_lesson_and_present(number, opened):
-    (app, live), rule, last = opened(number), m.Rule(0.3, 0.45, True), LESSONS[number - 1].settings[-1]
+    (app, live), rule, last = opened(number), m.Thresholds(0.3, 0.45, True), LESSONS[number - 1].settings[-1]
     live["move"](0, rule)
     app.radio[0].set_value(last).run()
-    assert live["rule"] == rule and (live.get("shares") is False) == (number in (3, 7))
+    assert rule_from_plain(live["rule"]) == rule and (live.get("shares") is False) == (number in (3, 7))
     opened(1)[0].button(key="present").click().run()
-    assert opened(number)[0].radio[0].value == last and live["rule"] == rule
+    assert opened(number)[0].radio[0].value == last and rule_from_plain(live["rule"]) == rule
 
 
 def test_each_new_sample_moves_the_handle_to_its_best_cutoff(opened):
     (app, live), cutoffs = opened(6), []
     for _ in range(3):
-        cutoffs.append(live["rule"].low)
+        cutoffs.append(live["rule"]["low"])
         next(button for button in app.button if button.label == "Draw a new sample").click().run()
     assert len(set(cutoffs)) == 3
     text = LESSONS[5].conclude(LESSONS[5].study(2), 2).text

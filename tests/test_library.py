@@ -5,6 +5,7 @@ import json
 import pickle
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -200,11 +201,11 @@ def test_a_rule_gives_the_calls_of_the_download(rule, lower):
     study = cutline.load(Y, scores, lower_is_event=lower, rule=rule)
     saved_calls = pd.read_csv(io.BytesIO(with_calls(study))).cutline_call
     wanted = [None, None, *saved_calls[2:]]
-    assert saved_calls[:2].isna().all() and wanted.count(study.rule.call_names[-1]) == study.matrix.tp + study.matrix.fp
+    assert saved_calls[:2].isna().all() and wanted.count(study.rule.zones[-1].name) == study.matrix.tp + study.matrix.fp
     for given in (scores, pd.Series(scores, dtype="Float32"), pl.Series(scores), [None, *scores[1:]]):
         assert study.rule.apply(given).tolist() == study.apply(given).tolist() == wanted
     assert pickle.loads(pickle.dumps(study.rule)).apply(scores).tolist() == wanted
-    assert cutline.Rule(**vars(study.rule)).apply(scores, lower).tolist() == wanted
+    assert replace(study.rule).apply(scores, lower).tolist() == wanted
 
 
 def test_a_downward_rule_is_the_same_rule_to_pins_and_saved_analyses():

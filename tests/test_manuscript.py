@@ -16,13 +16,14 @@ from sklearn.metrics import roc_curve
 
 import cutline
 from cutline import Rule
+from cutline.analyses import catalogue
+from cutline.analyses.performance import every_cutoff
+from cutline.document import citations
+from cutline.document.blocks import Grid, Note, Row
+from cutline.document.table_cells import count
+from cutline.document.view import View
 from cutline.report import html_report
-from cutline.results.flow import flow
-from cutline.sections import catalogue, every_cutoff
-from cutline.sections.blocks import Grid, Note, Row
-from cutline.sections.cells import count
-from cutline.sections.references import SOURCES
-from cutline.sections.view import View
+from cutline.report.paper.flow_diagram import flow
 from scripts.harness import ROOT
 
 
@@ -88,7 +89,8 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
     studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
     text = "".join(note.text for each in studies for note in html_report.methods(html_report.as_reported(each)).blocks)
-    assert [phrase for phrase in SOURCES if f"{phrase} [" not in text] == []
+    sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]
+    assert [source for source in sources if source.text not in text] == []
 
 
 @pytest.mark.parametrize("lower", [False, True])

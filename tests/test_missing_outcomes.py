@@ -16,7 +16,7 @@ from cutline.study import saved
 from cutline.study.answers import answered
 from scripts import verdicts
 
-CUTOFF = m.Rule.cutoff(1)
+CUTOFF = m.Thresholds.cutoff(1)
 
 
 def everyone(size=4000, seed=0):

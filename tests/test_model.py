@@ -6,7 +6,6 @@ import subprocess
 from dataclasses import asdict
 from pathlib import Path
 
-import msgspec
 import numpy as np
 import pandas as pd
 import playwright
@@ -14,8 +13,9 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.performance.tier_tables import tier_sentence
 from cutline.live import live_data as live
-from cutline.sections.tiers import tier_sentence
+from cutline.study.flat_rule import rule_from_plain
 from tests import slow
 
 NODE = shutil.which("node", path=Path(playwright.__file__).with_name("driver"))  # so the tests need only pip
@@ -49,7 +49,7 @@ def test_look_ups_are_slow_counts_for_cutoffs_bands_typed_values_and_either_dire
         jobs.append(job(study_of(event, score, lower), steps))
     for (event, score, lower), asked, results in zip(samples, jobs, run(*jobs), strict=True):
         for step, result in zip(asked["steps"], results, strict=True):
-            rule = m.Rule(**result["rule"])
+            rule = m.Thresholds(**result["rule"])
             assert m.Matrix(**result["matrix"]) == slow.matrix(event, score, rule, lower)
             assert step[0] != "type" or [rule.low, rule.high] == step[1:]
             answered = np.array([slow.call(value, rule, lower) != "equivocal" for value in score])
@@ -60,18 +60,25 @@ def test_look_ups_are_slow_counts_for_cutoffs_bands_typed_values_and_either_dire
 @pytest.mark.parametrize("lower", [False, True])
 def test_a_value_between_coarse_stops_is_counted_by_python_or_else_snaps(lower):
     event, score, *_ = slow.sample(0, 4000)
-    study, typed = study_of(event, score, lower), m.Rule(0.123456, 0.123456)
+    study, typed = study_of(event, score, lower), m.Thresholds(0.123456, 0.123456)
     steps = [["type", typed.low, typed.high], ["receive", live.setting(study.with_rule(typed))]]
     (asked, answered), (snapped,) = run(job(study, steps, 1500), job(study, steps[:1], 1500, offline=True))
-    assert asked["sent"] == [asdict(typed)] and m.Rule(**asked["rule"]) == study.rule
-    assert m.Rule(**answered["rule"]) == typed != m.Rule(**snapped["rule"]) and "Snapped" in snapped["message"]
+    assert asked["sent"] == [asdict(typed)] and m.Thresholds(**asked["rule"]) == study.rule
+    assert (
+        m.Thresholds(**answered["rule"]) == typed != m.Thresholds(**snapped["rule"]) and "Snapped" in snapped["message"]
+    )
     for result in (asked, answered, snapped):
-        assert m.Matrix(**result["matrix"]) == slow.matrix(event, score, m.Rule(**result["rule"]), lower)
+        assert m.Matrix(**result["matrix"]) == slow.matrix(event, score, m.Thresholds(**result["rule"]), lower)
 
 
 def test_a_late_answer_does_not_move_a_handle_in_mid_drag():
     study = study_of([False, True, False, True], [1, 2, 3, 4])
-    steps = [["moveEdge", "low", 4], ["receive", live.setting(study.with_rule(m.Rule(1, 1)))], ["commit"], ["commit"]]
+    steps = [
+        ["moveEdge", "low", 4],
+        ["receive", live.setting(study.with_rule(m.Thresholds(1, 1)))],
+        ["commit"],
+        ["commit"],
+    ]
     (results,) = run(job(study, steps))
     assert [(each["rule"]["low"], len(each["sent"])) for each in results] == [(4, 0), (4, 0), (4, 1), (4, 0)]
 
@@ -85,12 +92,12 @@ def test_tiers_are_slow_counts_with_pythons_figures_and_words_through_any_edits(
             steps += [["addCutoff"], ["typeCutoff", 1, rng.uniform(score.min(), score.max())]]
             steps += [["moveEdge", edge, rng.choice(score)] for edge in ("low", 0, "high")]
         steps += [["rename", 0, "home"], ["removeCutoff", 1]]
-        jobs.append(job(study.with_rule(m.Rule.tiers(np.linspace(score.min(), score.max(), 5)[1:-1])), steps))
+        jobs.append(job(study.with_rule(m.Thresholds.tiers(np.linspace(score.min(), score.max(), 5)[1:-1])), steps))
     for (event, score, lower), results in zip(samples, run(*jobs), strict=True):
         study = study_of(event, score, lower)
         assert "its own" in results[1]["message"] and results[-1]["tiers"][0]["name"] == "home"
         for result in results:
-            rule = msgspec.convert(result["rule"], m.Rule)
+            rule = rule_from_plain(result["rule"])
             called, tiers = np.array([slow.tier(value, rule, lower) for value in score]), m.tiers(study.counts, rule)
             sizes.add(len(tiers))
             assert result["words"] == [study.names.rule(rule), tier_sentence(study, tiers)]

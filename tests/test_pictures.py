@@ -14,12 +14,14 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.catalogue import VIEWS
+from cutline.analyses.charts import still_charts
+from cutline.analyses.check import subgroup_views
+from cutline.analyses.choose import goal_views
+from cutline.analyses.compare import comparison_views
 from cutline.cases.filters import Filter
+from cutline.document.blocks import Chart
 from cutline.report.pictures import paper_layout, picture
-from cutline.sections import choice, comparison, explored, subgroups
-from cutline.sections.blocks import Chart
-from cutline.sections.catalogue import VIEWS
-from cutline.sections.pins import pins
 
 LONG = "High-sensitivity cardiac troponin T at presentation, by the central laboratory"
 AWKWARD = [LONG, r"$\frac{ <b>&amp; $", "Прокальцитонин", "肌钙蛋白", "_hidden\x01", "تروبونين"]
@@ -55,12 +57,16 @@ def test_every_view_has_pictures_that_fit_their_paper(sheets):
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
     aimed = replace(study.with_goal("youden"), resampled=True)
     studies = [study.with_imprecision(0.2, cv=0.2).validated(), aimed, cutline.example("follow-up")]
-    studies += [study.with_groups("sex"), study.with_rule(m.Rule(0.1, 0.3)).with_second_test("clinical_score")]
-    views = {view: next((each for each in studies if not view.needs(each)), None) for view in (pins, *VIEWS)}
+    studies += [study.with_groups("sex"), study.with_rule(m.Thresholds(0.1, 0.3)).with_second_test("clinical_score")]
+    views = {
+        view: next((each for each in studies if not view.needs(each)), None)
+        for view in VIEWS
+        if "report" in view.outputs
+    }
     assert not [view.title for view, each in views.items() if not each], "give this test a study that has the view"
     charts = charts_of(*(view(replace(each, resampled=True)) for view, each in views.items()))
-    charts += [*charts_of(choice.with_candidates(aimed, (), study)), explored.histogram(study, look="overlaid")]
-    charts += explored.charts(studies[-1]).values()
+    charts += [*charts_of(goal_views.with_candidates(aimed, (), study)), still_charts.histogram(study, look="overlaid")]
+    charts += still_charts.charts(studies[-1]).values()
     for chart in charts:
         picture(chart)
     assert len(sheets) == len(charts) > 20
@@ -69,7 +75,7 @@ def test_every_view_has_pictures_that_fit_their_paper(sheets):
 @pytest.mark.parametrize("lower", [False, True])
 def test_a_curve_is_square_and_its_marks_are_the_tiers(lower, cohort, sheets):
     study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower)
-    picture(explored.curve(study.with_rule(m.Rule.tiers([1, 2, 3])), pr=False))
+    picture(still_charts.curve(study.with_rule(m.Thresholds.tiers([1, 2, 3])), pr=False))
     (axes,) = sheets[0].panels.values()
     marks = {line.get_marker(): tuple(line.get_xydata()[0]) for line in axes.lines if len(line.get_xdata()) == 1}
     names = [text.get_text().split(":")[0] for text in sheets[0].paper.legends[0].texts[1:4]]
@@ -82,7 +88,7 @@ def test_a_curve_is_square_and_its_marks_are_the_tiers(lower, cohort, sheets):
 
 def test_a_picture_has_its_print_size_and_says_what_it_shows(cohort):
     study = cutline.load(cohort, "outcome", "marker", event="Poor", score_name="S100B", unit="µg/L")
-    charts = explored.charts(study.with_rule(m.Rule.cutoff(2)))
+    charts = still_charts.charts(study.with_rule(m.Thresholds.cutoff(2)))
     with ThreadPoolExecutor(3) as threads:
         histogram, roc, again = threads.map(picture, [charts["histogram"], charts["roc"], charts["roc"]])
     for data, millimetres in ((histogram, 170), (roc, 85)):
@@ -97,7 +103,7 @@ def test_a_picture_has_its_print_size_and_says_what_it_shows(cohort):
 def test_six_scores_keep_their_key_and_their_names_stay_text(recwarn):
     rng = np.random.default_rng(1)
     frame = pd.DataFrame({name: rng.normal(np.arange(60) % 2) for name in AWKWARD} | {"y": np.arange(60) % 2})
-    text = said(charts_of(comparison.curves(cutline.load(frame, "y", AWKWARD)))[0])
+    text = said(charts_of(comparison_views.compared_curves_view(cutline.load(frame, "y", AWKWARD)))[0])
     assert all(f"{name.replace(chr(1), ' ')}: AUC" in text for name in AWKWARD) and not recwarn.list
 
 
@@ -105,7 +111,7 @@ def test_sixty_subgroups_fit_one_page_with_their_whole_names(sheets):
     rng, rows = np.random.default_rng(1), np.arange(600)
     sites = [f"St Bartholomew's University Teaching Hospital, ward {row // 10}" for row in rows]
     frame = pd.DataFrame({"y": rows % 2, "score": rng.normal(rows % 2), "site": sites})
-    picture(charts_of(subgroups.subgroups(cutline.load(frame, "y", "score", group="site")))[0])
+    picture(charts_of(subgroup_views.subgroups_view(cutline.load(frame, "y", "score", group="site")))[0])
     labels = sheets[0].panels["x", "y"].get_yticklabels()
     assert {" ".join(label.get_text().split()).partition(" (")[0] for label in labels[1:]} == set(sites)
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in itertools.pairwise(labels))

@@ -10,8 +10,8 @@ from scipy.stats import binom, norm
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.validate.study_size import starting_figures, unplanned
 from cutline.dashboard.controls import components
-from cutline.results.planning import starting_figures, unplanned
 from cutline.study import saved
 from metrics.measures.estimate import Z
 from metrics.planning.area_power import variance
@@ -140,7 +140,7 @@ def test_a_plan_is_saved_and_reported():
 def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
     study = cutline.example("kuhn").with_goal("sensitivity=95%,ppv=90%")
     start, (verdict, _) = starting_figures(study, False), m.Goal.parse(study.standing.goal).verdicts(study.matrix)
-    assert study.rule.is_band
+    assert study.rule.has_middle
     assert (start["sensitivity"], start["min_sensitivity"]) == (round(verdict.found.value, 3), 0.95)
     assert unplanned(study, m.Plan(0.2, **BOTH)) == ["PPV at least 90%"]
 

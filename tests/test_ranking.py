@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.analyses.markers.ranking_numbers import with_all_answered
 from cutline.cases.filters import Filter
 from cutline.report import html_report
-from cutline.results.ranking import with_all_answered
 from cutline.study import saved
 from cutline.study.renaming import renamed
 

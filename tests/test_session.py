@@ -17,7 +17,7 @@ from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
 
-NORTH, RULE = (Filter("site", ("North",)),), m.Rule(0.3, 0.3)
+NORTH, RULE = (Filter("site", ("North",)),), m.Thresholds(0.3, 0.3)
 
 
 def new():
@@ -191,8 +191,8 @@ def test_a_fault_in_one_job_does_not_block_the_session():
 )
 def test_a_papers_table_is_a_count_table_that_survives_a_restart(text):
     study = restarted(Session(Loaded(*from_paper.study_of(from_paper.lines_of(text))))).study
-    assert study.counts.matrix(m.Rule(3, 3)) == m.Matrix(tp=30, fp=1005, fn=12, tn=150)
-    assert study.counts.matrix(m.Rule(2, 2)) == m.Matrix(tp=42, fp=1025, fn=0, tn=130)
+    assert study.counts.matrix(m.Thresholds(3, 3)) == m.Matrix(tp=30, fp=1005, fn=12, tn=150)
+    assert study.counts.matrix(m.Thresholds(2, 2)) == m.Matrix(tp=42, fp=1025, fn=0, tn=130)
 
 
 @pytest.mark.parametrize("counts", [(9, 1, 1, 9), (1, 9, 9, 1), (5, 0, 0, 5), (3, 900, 1, 2), (5, 0, 3, 9)])

@@ -67,7 +67,9 @@ def test_rows_that_were_ranked_validate_nothing_that_was_typed_afterwards(route)
     names = leaders(study)
     split = selected(reopened(study.with_rankings_on_record()), held_out=TEST)
     typed = ROUTES[route](split, names)
-    typed = typed.with_rule(replace(typed.rule, low=-8, high=-8)).validated("sensitivity=0.1")
+    lenient = m.Thresholds.cutoff(-8)
+    typed = typed.with_rule(replace(typed.rule, before=lenient) if typed.rule.then else lenient)
+    typed = typed.validated("sensitivity=0.1")
     assert typed.standing.kind == "pooled"
     assert typed.standing.trial.verdict != "met" and "already seen the cases" in typed.standing.text
     assert any("were in a ranking" in text for text in cutline.evaluate(typed)["cautions"])

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline.document.blocks import Grid, Note
 from cutline.report import html_report
 from cutline.report.section_text import public
-from cutline.sections.blocks import Grid, Note
 
 NUMBERS = [4_821_937 + 7_919 * patient for patient in range(40)]
 

@@ -7,14 +7,13 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.check.decision_curve import decision_curve_view
+from cutline.analyses.check.post_test import people, post_test_view
+from cutline.analyses.check.subgroup_views import subgroups_view
 from cutline.cases.groups import grouping
+from cutline.document.live_cells import now
 from cutline.metrics import InputError
 from cutline.report import html_report
-from cutline.results.post_test import people
-from cutline.sections.benefit import decision_curve
-from cutline.sections.follow import now
-from cutline.sections.post_test import post_test
-from cutline.sections.subgroups import subgroups
 
 
 def patients(size=600, seed=1):
@@ -104,42 +103,42 @@ def lead(view, study):
 
 
 def over_time(data, **options):
-    return cutline.load(data, "outcome", "score", group="seen", **options).with_rule(m.Rule.cutoff(1))
+    return cutline.load(data, "outcome", "score", group="seen", **options).with_rule(m.Thresholds.cutoff(1))
 
 
 def test_a_drift_is_named_with_its_direction_and_the_shares_called_positive():
-    assert lead(subgroups, over_time(DATA)).startswith("No drift beyond chance")
+    assert lead(subgroups_view, over_time(DATA)).startswith("No drift beyond chance")
     later = DATA.seen >= "2024-01-01"
     moved = DATA.assign(score=DATA.score + later)
     before, since = (words.percent((rows.score >= 1).mean()) for _, rows in moved.groupby(later))
-    assert lead(subgroups, over_time(moved)) == (
+    assert lead(subgroups_view, over_time(moved)) == (
         "In the later half (from Q1 2024), scores ran higher with and without the event, by more than chance "
         f"explains: the rule calls {before} positive in the earlier, and {since} in the later."
     )
-    assert "ran lower" in lead(subgroups, over_time(moved.assign(score=-moved.score), lower_is_event=True))
+    assert "ran lower" in lead(subgroups_view, over_time(moved.assign(score=-moved.score), lower_is_event=True))
     rarer = DATA[~(later & (DATA.outcome == 1) & (DATA.index % 3 > 0))]
-    assert "the event was less common," in lead(subgroups, over_time(rarer))
-    assert "one year" in lead(subgroups, over_time(DATA[later], group_by="year"))
+    assert "the event was less common," in lead(subgroups_view, over_time(rarer))
+    assert "one year" in lead(subgroups_view, over_time(DATA[later], group_by="year"))
 
 
 @pytest.mark.parametrize("design", [{"time": "crp", "horizon": 5}, {"weight": "age"}, {"identifier": "site"}])
 def test_drift_is_found_in_any_design(design):
     moved = over_time(DATA.assign(score=DATA.score + 2 * (DATA.seen >= "2024-01-01")), **design)
-    assert "scores ran higher with and without the event" in lead(subgroups, moved)
-    assert lead(subgroups, over_time(DATA, **design)).startswith("No drift")
+    assert "scores ran higher with and without the event" in lead(subgroups_view, moved)
+    assert lead(subgroups_view, over_time(DATA, **design)).startswith("No drift")
     assert "in the later." in cutline.report_html(moved.changed(group_by="month"))
 
 
 def test_periods_too_recent_for_the_horizon_leave_the_rest_of_the_trend():
     recent = DATA.seen >= "2023-12-01"
     data = DATA.assign(outcome=DATA.outcome * ~recent, days=np.where(recent, 3, DATA.age))
-    assert "common" not in lead(subgroups, study := over_time(data, time="days", horizon=60))
+    assert "common" not in lead(subgroups_view, study := over_time(data, time="days", horizon=60))
     assert "How the rule does, by" in cutline.report_html(study)
 
 
 def test_a_trend_has_a_gap_for_an_empty_period():
     data = DATA[~DATA.seen.between("2023-04-01", "2023-06-30")]
-    chart = subgroups(over_time(data)).blocks[1][0]
+    chart = subgroups_view(over_time(data)).blocks[1][0]
     expected = (data.score >= 1).groupby(data.seen.dt.to_period("Q")).mean().tolist()
     assert [now(each).value for each in chart.marks[0].y] == pytest.approx([expected[0], None, *expected[1:]])
 
@@ -150,9 +149,9 @@ def net_benefit(data, called, risk):
 
 def test_the_decision_curve_draws_raw_markers_and_pins_on_shared_cases():
     data = DATA.assign(crp=DATA.crp.where(DATA.index % 4 > 0))
-    study = cutline.load(data, "outcome", ["score", "crp"]).on_score("crp").with_rule(m.Rule.cutoff(8))
-    study = study.on_score("score").with_rule(m.Rule.cutoff(0)).pinned("Low").with_rule(m.Rule.cutoff(1))
-    shared, figure = data.dropna(), decision_curve(study).blocks[1][0].figure()
+    study = cutline.load(data, "outcome", ["score", "crp"]).on_score("crp").with_rule(m.Thresholds.cutoff(8))
+    study = study.on_score("score").with_rule(m.Thresholds.cutoff(0)).pinned("Low").with_rule(m.Thresholds.cutoff(1))
+    shared, figure = data.dropna(), decision_curve_view(study).blocks[1][0].figure()
     lines = {trace["name"]: trace for trace in figure["data"]}
     for name, called in {
         "This rule": shared.score >= 1,
@@ -168,11 +167,11 @@ def test_the_decision_curve_draws_raw_markers_and_pins_on_shared_cases():
 
 def test_post_test_probabilities_are_bayes_and_the_people_add_up():
     table = pd.DataFrame({"outcome": [1, 1, 1, 0, 0, 0], "score": [3, 2, 1] * 2, "n": [80, 15, 5, 10, 30, 60]})
-    study = cutline.load(table, "outcome", "score", count="n", prevalence=0.2).with_rule(m.Rule(1, 3))
+    study = cutline.load(table, "outcome", "score", count="n", prevalence=0.2).with_rule(m.Thresholds(1, 3))
     after = cutline.evaluate(study)["post_test"]["after"].values()
     assert [each["risk"]["value"] for each in after] == pytest.approx([160 / 240, 30 / 270, 10 / 490])
     assert list(people(study.matrix, 0.2).values()) == [160, 30, 10, 80, 240, 480]
     assert all(sum(people(study.matrix, before).values()) == 1000 for before in np.linspace(0.001, 0.999, 97))
-    for line in post_test(study).blocks[-3][0].marks:  # straight, on a logarithmic axis
+    for line in post_test_view(study).blocks[-3][0].marks:  # straight, on a logarithmic axis
         left, middle, right = (now(each).value for each in line.y)
         assert middle**2 == pytest.approx(left * right)

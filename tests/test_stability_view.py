@@ -4,11 +4,11 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.choose.stability import stability_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
-from cutline.sections.blocks import Grid, Note
-from cutline.sections.stability import stability
+from cutline.document.blocks import Grid, Note
 
 from .running import page_app
 
@@ -47,10 +47,10 @@ def test_it_tests_the_goal_that_was_clicked(goal, shown):
     assert "not for the current one" not in words(section)
 
 
-def test_a_dragged_rule_has_no_goal_so_the_forms_is_tested_and_named(shown):
-    assert "Sensitivity at least 95%" in words(shown(cutline.example("lvad").with_rule(m.Rule.cutoff(0.4321))))
+def test_a_dragged_rule_has_no_goal_so_it_is_tested_at_its_own_sensitivity(shown):
+    assert "same share of the events" in words(shown(cutline.example("lvad").with_rule(m.Thresholds.cutoff(0.4321))))
 
 
 def test_it_says_when_the_goal_now_gives_another_rule():
     study = cutline.example("lvad").with_goal("sensitivity=0.9").changed(bootstrap=m.Bootstrap(40))
-    assert "not for the current one" in words(stability(study.with_random_split(0.7, seed=3)))
+    assert "not for the current one" in words(stability_view(study.with_random_split(0.7, seed=3)))

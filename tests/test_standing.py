@@ -8,11 +8,11 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.decide.decision import decision
+from cutline.analyses.decide.pin_views import pins_view
 from cutline.cases.filters import Filter
 from cutline.report import called_rows
 from cutline.report.section_text import as_text
-from cutline.sections.decision import decision
-from cutline.sections.pins import pins
 from cutline.study import saved
 from cutline.study.analysis import Source
 from cutline.study.standing import discarded
@@ -44,16 +44,16 @@ def worse(cohort):
 
 
 def test_a_pin_follows_a_correction_of_the_reading(cohort):
-    frame, rule = cohort.assign(marker=cohort.marker.mask(cohort.index < 9, 999)), m.Rule.cutoff(2)
+    frame, rule = cohort.assign(marker=cohort.marker.mask(cohort.index < 9, 999)), m.Thresholds.cutoff(2)
     study = load(frame, real=999).with_rule(rule).pinned("a").changed(decision="a")
-    study = study.with_score(replace(study.score, real=(), missing=("999",))).with_rule(m.Rule.cutoff(5))
+    study = study.with_score(replace(study.score, real=(), missing=("999",))).with_rule(m.Thresholds.cutoff(5))
     assert cutline.evaluate(study)["pins"][0]["figures"]["counts"] == counts(cohort[9:], rule)
     assert vars(study.at_decision().matrix) == counts(cohort[9:], rule) and study.at_decision().score == study.score
     assert called_rows.with_calls(study.at_decision()).count(b"missing code") == 9
 
 
 def test_a_pin_is_judged_on_its_own_subset_and_names_it(cohort):
-    study = load(cohort, where={"site": "North"}).with_rule(rule := m.Rule.cutoff(2)).pinned("North 2")
+    study = load(cohort, where={"site": "North"}).with_rule(rule := m.Thresholds.cutoff(2)).pinned("North 2")
     study = selected(study, where=(Filter("site", ("South",)),)).pinned("South 2")
     north, south = cutline.evaluate(study)["pins"]
     for pin, site in ((north, "North"), (south, "South")):
@@ -61,20 +61,20 @@ def test_a_pin_is_judged_on_its_own_subset_and_names_it(cohort):
             [f"site = {site}"],
             counts(cohort[cohort.site == site], rule),
         )
-    assert "in site = North" in as_text(pins(study)) and "no case is in both" in as_text(pins(study))
+    assert "in site = North" in as_text(pins_view(study)) and "no case is in both" in as_text(pins_view(study))
     assert "Only site = North" in cutline.report_html(study.changed(decision="North 2"), live=False)
 
 
 def test_a_pin_keeps_its_direction(cohort):
-    study = load(cohort).with_rule(m.Rule.cutoff(2)).pinned("a")
+    study = load(cohort).with_rule(m.Thresholds.cutoff(2)).pinned("a")
     flipped = study.with_score(replace(study.score, lower_is_event=True))
-    assert flipped.standing.kind == "starting" and pins.of(flipped) == pins.of(study)
+    assert flipped.standing.kind == "starting" and pins_view.of(flipped) == pins_view.of(study)
 
 
 def test_pins_on_two_scores_differ_in_the_cases_that_have_both(cohort):
     both = cohort.iloc[60:]
-    study = load(cohort.assign(risk=both.risk)).with_rule(first := m.Rule.cutoff(1.5)).pinned("a")
-    other = pins.of(study.on_score("risk").with_rule(second := m.Rule.cutoff(0.3)).pinned("a"))[1]
+    study = load(cohort.assign(risk=both.risk)).with_rule(first := m.Thresholds.cutoff(1.5)).pinned("a")
+    other = pins_view.of(study.on_score("risk").with_rule(second := m.Thresholds.cutoff(0.3)).pinned("a"))[1]
     gap = counts(both, second, "risk")["fp"] - counts(both, first)["fp"]
     assert (other.name, other.figures.against.false_alarms, other.figures.against.cases) == ("a (2)", gap, 340)
 
@@ -84,7 +84,7 @@ def test_an_absent_column_or_a_refused_choice_hides_nothing_else(cohort, decided
     study = load(cohort).on_score("risk").pinned("gone").on_score("marker").pinned("kept").changed(decision=decided)
     study = on(study, cohort.drop(columns="risk").assign(many=np.arange(400) // 3, text="x"))
     study = study.changed(group="many", fold="many", compared=("marker", "text"))
-    assert [bool(pin.figures) for pin in pins.of(study)] == [False, True]
+    assert [bool(pin.figures) for pin in pins_view.of(study)] == [False, True]
     page = cutline.report_html(study, live=False)
     assert "“gone” is kept, but has no figures" in page and "at most 100" in page and "Confusion matrix" in page
     assert ("cannot be judged on these data" in page) == (decided == "gone")
@@ -99,7 +99,7 @@ def test_a_double_click_pins_once_and_a_reason_stays_with_its_pin():
 
 def test_a_missed_target_stays_missed_and_is_one_try(cohort, worse):
     study = load(cohort).with_goal(goal := "sensitivity=0.9").with_cohort(worse).locked()
-    nudged = study.with_rule(m.Rule.cutoff(study.rule.low + 0.013))
+    nudged = study.with_rule(m.Thresholds.cutoff(study.rule.low + 0.013))
     assert nudged.standing.text == "Explored on these data"
     reopened = replace(study, analysis=saved.load(saved.dump(study.analysis)))
     for again in (nudged.with_rule(study.rule), nudged.with_goal(goal), study, reopened, study.with_cohort(worse)):
@@ -130,7 +130,7 @@ def test_validated_needs_a_target_that_its_bound_clears(target, verdict):
     scores = np.r_[np.arange(100) + 0.5, np.arange(100)]
     frame = pd.DataFrame({"outcome": ["Good"] * 50 + ["Poor"] * 50 + ["Good"] * 50 + ["Poor"] * 50, "marker": scores})
     study = load(frame.assign(set=["train"] * 100 + ["test"] * 100), validate_where={"set": "test"})
-    found = cutline.evaluate(study.with_rule(m.Rule.cutoff(57)).validated(target))
+    found = cutline.evaluate(study.with_rule(m.Thresholds.cutoff(57)).validated(target))
     assert found["validation"]["verdict"] == verdict and found["rule"]["origin"].startswith("Validated") == (
         verdict == "met"
     )
@@ -146,25 +146,25 @@ def test_a_real_fall_is_cautioned_and_chance_is_not(cohort, worse):
 
 def test_rounding_a_chosen_rule_keeps_its_target_in_view(cohort, worse):
     study = load(cohort).with_goal("sensitivity=0.9")
-    down, up = (study.with_rule(m.Rule.cutoff(way(study.rule.low * 10) / 10)) for way in (np.floor, np.ceil))
+    down, up = (study.with_rule(m.Thresholds.cutoff(way(study.rule.low * 10) / 10)) for way in (np.floor, np.ceil))
     assert "(rounded; goal: Sensitivity at least 90%)" in down.standing.text
     assert "(rounded; falls short of the goal" in up.standing.text
     assert down.with_cohort(worse).validated().standing.trial.verdict == "missed"
-    assert not study.with_rule(m.Rule.cutoff(3)).standing.goal
+    assert not study.with_rule(m.Thresholds.cutoff(3)).standing.goal
 
 
 def test_a_rule_that_has_seen_the_validation_rows_is_never_validated(cohort):
     goal = "sensitivity=0.5"
-    for seen in (load(cohort).with_goal("sensitivity=0.95"), load(cohort).with_rule(m.Rule.cutoff(1))):
+    for seen in (load(cohort).with_goal("sensitivity=0.95"), load(cohort).with_rule(m.Thresholds.cutoff(1))):
         split = selected(seen, held_out=TEST)
-        for again in (split, split.with_rule(m.Rule.cutoff(7)).with_rule(seen.rule)):
+        for again in (split, split.with_rule(m.Thresholds.cutoff(7)).with_rule(seen.rule)):
             assert again.standing.kind == "pooled" and not again.validated(goal).standing.is_validated
         assert split.with_goal("sensitivity=0.95").validated(goal).standing.is_validated
     assert selected(load(cohort).with_goal("youden"), held_out=TEST).prespecified().standing.kind == "pooled"
 
 
 def test_a_test_belongs_to_its_subset(cohort):
-    study = load(cohort, validate_where={"set": "test"}).with_rule(m.Rule.cutoff(1)).validated("sensitivity=0.5")
+    study = load(cohort, validate_where={"set": "test"}).with_rule(m.Thresholds.cutoff(1)).validated("sensitivity=0.5")
     north = selected(study, where=(Filter("site", ("North",)),))
     assert not north.standing.trial and selected(north, where=()).standing.is_validated
 
@@ -207,10 +207,10 @@ def test_a_study_prints_no_cell(cohort):
 
 
 def test_a_years_workload_is_at_the_stated_prevalence(cohort):
-    study = load(cohort).with_rule(m.Rule.cutoff(2)).pinned("a").changed(tests_a_year=5000, prevalence=0.02)
+    study = load(cohort).with_rule(m.Thresholds.cutoff(2)).pinned("a").changed(tests_a_year=5000, prevalence=0.02)
     called, poor = cohort.marker >= 2, cohort.outcome == "Poor"
     found, false = 100 * called[poor].mean(), 4900 * called[~poor].mean()
-    workload = pins.of(study)[0].figures.workload
+    workload = pins_view.of(study)[0].figures.workload
     assert [workload[key] for key in ("tp", "alarms", "per_event")] == pytest.approx(
         [found, found + false, 1 + false / found]
     )

@@ -1,4 +1,5 @@
 import itertools
+import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,23 +12,28 @@ from pytest import approx
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.catalogue import VIEWS
+from cutline.analyses.check import calibration
+from cutline.analyses.check.follow_up import over_time_view
+from cutline.analyses.choose import goal_views
+from cutline.analyses.choose.stability import stability_view
+from cutline.analyses.compare import comparison_views
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.decide.pin_views import pins_view
+from cutline.analyses.performance import second_tests
+from cutline.analyses.performance.group_cutoffs import by_group_view
+from cutline.analyses.performance.performance_views import performance_view
 from cutline.cases.filters import Filter
+from cutline.document.blocks import Chart, Grid, Note
+from cutline.document.live_cells import now
+from cutline.document.table_cells import Number
 from cutline.examples import EXAMPLES
 from cutline.live import live_data as live
+from cutline.live.live_data import to_json
 from cutline.report import called_rows
 from cutline.report.json_results import plain
 from cutline.report.section_html import as_html
 from cutline.report.section_text import as_text
-from cutline.sections import checks, choice, comparison, compound
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Grid, Note
-from cutline.sections.catalogue import VIEWS
-from cutline.sections.cells import Number
-from cutline.sections.follow import now
-from cutline.sections.over_time import over_time
-from cutline.sections.performance import performance
-from cutline.sections.pins import pins
-from cutline.sections.stability import stability
 from cutline.words import Names
 from tests import slow
 
@@ -47,17 +53,17 @@ AWKWARD = {
 def every_view(study):
     """Each view, with the study that it is of."""
     study = replace(study.changed(group="site", prevalence=0.03).pinned("a"), resampled=True)
-    views = (accounting, performance, pins, comparison.rows_by_score, *VIEWS)
+    views = (rows_view, performance_view, pins_view, comparison_views.rows_by_score_view, *VIEWS)
     found = [(view, study) for view in views if not view.needs(study)]
     for goal in ("npv=0.99", "assured-sensitivity=0.5", "sensitivity=0.9,ppv=0.9,equivocal=0.1", "reportable=0.5"):
-        found += [(view, study.with_goal(goal)) for view in (choice.choice, stability)]
+        found += [(view, study.with_goal(goal)) for view in (goal_views.goal_view, stability_view)]
     return found
 
 
 def every_section(study):
     return [
         *(view(at) for view, at in every_view(study)),
-        choice.with_candidates(study.with_goal("youden"), ("ppv=1",), study),
+        goal_views.with_candidates(study.with_goal("youden"), ("ppv=1",), study),
         called_rows.in_cell(study, "fn"),
     ]
 
@@ -71,22 +77,24 @@ def numbers_in(data):
     return set().union(*map(numbers_in, data)) if isinstance(data, list) else {data}
 
 
-@pytest.mark.parametrize("rule", [m.Rule.cutoff(0.2), m.Rule(0.12, 0.3)])
+@pytest.mark.parametrize("rule", [m.Thresholds.cutoff(0.2), m.Thresholds(0.12, 0.3)])
 def test_every_table_shows_only_what_its_json_holds(rule):
     study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex").with_rule(rule)
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))
-    study = study.with_imprecision(rule.middle, sd=0.055) if rule.is_band else study
+    study = study.with_imprecision(rule.middle, sd=0.055) if rule.has_middle else study
     views = every_view(study.validated("sensitivity=0.5"))
     assert {view for view, _ in views} >= {
         view
         for view in VIEWS
-        if rule.is_band and view not in (stability, over_time, compound.by_group, compound.sequence)
+        if rule.has_middle
+        and view.name not in ("rows_by_score", "goal")
+        and view not in (stability_view, over_time_view, by_group_view, second_tests.second_test_view)
     }
     for view, at in views:
-        beside = [performance] * (view.title in ("Subgroups", "Imprecision", "Validation"))
-        beside += [checks.calibration] * (view.title == "Validation")
+        beside = [performance_view] * (view.title in ("Subgroups", "Imprecision", "Validation"))
+        beside += [calibration.calibration_view] * (view.title == "Validation")
         held = numbers_in([plain(each.of(at)) for each in (view, *beside)])
         grids = [part for part in view(at).parts if isinstance(part, Grid)]
         cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]
@@ -103,7 +111,7 @@ def test_awkward_data_break_no_view(kind, lower):
     study = cutline.load(
         frame, "y", ["a", "b"], lower_is_event=lower, probability=kind != "huge", bootstrap=m.Bootstrap(20), fold="site"
     )
-    for ruled in (study, study.with_rule(m.Rule(-1, 2))):
+    for ruled in (study, study.with_rule(m.Thresholds(-1, 2))):
         text = " ".join(map(as_text, every_section(ruled))) + str(cutline.evaluate(ruled)) + str(cutline.compare(ruled))
         assert "nan" not in text.replace("malignant", "").lower().split() and "nan," not in text and "inf," not in text
     assert f'"totals":[{study.counts.events},{study.counts.non_events},' in live.one_score(study) + live.several_scores(
@@ -111,7 +119,7 @@ def test_awkward_data_break_no_view(kind, lower):
     )
 
 
-@pytest.mark.parametrize("rule", [m.Rule.cutoff(0.2), m.Rule(0.12, 0.3)])
+@pytest.mark.parametrize("rule", [m.Thresholds.cutoff(0.2), m.Thresholds(0.12, 0.3)])
 def test_what_follows_a_drag_starts_from_the_number_shown_and_can_be_sent(rule):
     study, followed = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20)).with_rule(rule), 0
     for section in every_section(study):
@@ -126,13 +134,18 @@ def test_what_follows_a_drag_starts_from_the_number_shown_and_can_be_sent(rule):
 
 def test_plotly_accepts_every_figure():
     study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), prevalence=0.03, fold="site")
-    figures = [figure for section in every_section(study) for figure in cutline.plots_of(section).values()]
-    figures += cutline.plots(study.with_rule(m.Rule(0.1, 0.2))).values()
+    figures = [
+        Figure(json.loads(to_json(part.figure())))
+        for section in every_section(study)
+        for part in section.parts
+        if isinstance(part, Chart)
+    ]
+    figures += cutline.plots(study.with_rule(m.Thresholds(0.1, 0.2))).values()
     assert len(figures) > 15 and all(isinstance(figure, Figure) and figure.data for figure in figures)
 
 
 def test_a_notebooks_histogram_outlines_exactly_the_errors():
-    study = cutline.example("lvad").with_rule(m.Rule.cutoff(0.207))
+    study = cutline.example("lvad").with_rule(m.Thresholds.cutoff(0.207))
     missed, alarms = (sum(trace.y[1::5]) for trace in cutline.plots(study)["histogram"].data[2:])
     assert (missed, alarms) == (study.matrix.fn, study.matrix.fp)
 
@@ -151,7 +164,7 @@ def test_a_pins_difference_in_words(gap, said):
 
 def test_the_live_view_keeps_fractional_counts_and_only_this_scores_pins():
     halves = m.Counts(np.array([1.0, 2.0]), np.array([0, 0.5, 2.25]), np.array([0, 1.5, 2.0]))
-    assert [row[0] for row in live.stops_for(halves, [m.Rule.cutoff(2)])["before"][:2]] == [0.5, 1.5]
+    assert [row[0] for row in live.stops_for(halves, [m.Thresholds.cutoff(2)])["before"][:2]] == [0.5, 1.5]
     study = cutline.example("lvad").pinned("Mine").on_score("clinical_score").pinned("Other")
     assert [pin["name"] for pin in live.setting(study)["pins"]] == ["Other"]
 
@@ -163,14 +176,16 @@ def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     study.cases.scores.values[:] = np.nan
     for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
         monkeypatch.setattr(f"cutline.study.study_cases.{name}", None)
-    moved = study.with_rule(m.Rule(0.1, 0.3))
+    moved = study.with_rule(m.Thresholds(0.1, 0.3))
     assert live.one_score(moved) is view
-    assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Rule(0.1, 0.3))) != vars(study.matrix)
+    assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Thresholds(0.1, 0.3))) != vars(study.matrix)
 
 
 def test_the_cases_in_a_cell_come_most_confidently_wrong_first(cohort):
     for lower in (False, True):
-        study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower).with_rule(m.Rule(1, 2))
+        study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower).with_rule(
+            m.Thresholds(1, 2)
+        )
         for cell, call, outcome in (("fn", "negative", "Poor"), ("fp", "positive", "Good")):
             wrong = [x for x in cohort.marker[cohort.outcome == outcome] if slow.call(x, study.rule, lower) == call]
             listed = [float(row.cells[1]) for row in called_rows.in_cell(study, cell).blocks[1].rows]

@@ -10,12 +10,10 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses import catalogue
 from cutline.cli import main
 from cutline.report import called_rows
 from cutline.report.section_text import as_text
-from cutline.sections import catalogue
-from cutline.sections.performance import performance, reported
-from cutline.sections.pins import pins
 from cutline.study import saved
 from tests import slow
 
@@ -32,7 +30,7 @@ def test_tiers_are_the_rows_called_one_by_one(seed):
     event, score, lower = slow.sample(seed)[:3]
     rng = np.random.default_rng(seed)
     values = np.unique([*score, *rng.uniform(score.min() - 1, score.max() + 1, 7)])
-    rule = m.Rule.tiers(rng.choice(values, rng.integers(2, 8), replace=False))
+    rule = m.Thresholds.tiers(rng.choice(values, rng.integers(2, 8), replace=False))
     study = cutline.load(pd.DataFrame({"y": event, "x": score}), "y", "x", lower_is_event=lower).with_rule(rule)
     called = np.array([slow.tier(value, rule, lower) for value in score])
     for place, tier in enumerate(m.tiers(study.counts, rule)):
@@ -44,7 +42,7 @@ def test_tiers_are_the_rows_called_one_by_one(seed):
             assert tier.lr.value == pytest.approx(inside[event].mean() / inside[~event].mean())
     assert (study.matrix.fn, study.matrix.tp) == (event[called == 0].sum(), event[called == place].sum())
     downloaded = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
-    assert downloaded.cutline_call.tolist() == [rule.tier_names[each] for each in called]
+    assert downloaded.cutline_call.tolist() == [rule.zones[each].name for each in called]
 
 
 def test_neighbours_differ_only_where_newcombes_interval_leaves_out_zero():
@@ -58,7 +56,7 @@ def test_neighbours_differ_only_where_newcombes_interval_leaves_out_zero():
 
 
 def test_weights_move_the_risks_and_their_scale_moves_no_interval():
-    data, rule = frame(), m.Rule.tiers([-0.5, 0, 0.1, 1])
+    data, rule = frame(), m.Thresholds.tiers([-0.5, 0, 0.1, 1])
     small, large = (
         m.tiers(cutline.load(data.assign(w=data.w * scale), "y", "x", weight="w").counts, rule) for scale in (1, 1000)
     )
@@ -69,9 +67,9 @@ def test_weights_move_the_risks_and_their_scale_moves_no_interval():
 
 
 def test_tiers_are_validated_saved_and_renamed_without_a_second_try():
-    data, rule = frame(), m.Rule.tiers([-1, 0, 1])
+    data, rule = frame(), m.Thresholds.tiers([-1, 0, 1])
     study = cutline.load(data, "y", "x", validate_where="half=b").with_rule(rule).locked()
-    renamed = study.with_rule(m.Rule.tiers(rule.every_edge, ["=home", "", "", "admit"]))
+    renamed = study.with_rule(m.Thresholds.tiers(rule.edges, ["=home", "", "", "admit"]))
     found = cutline.evaluate(renamed)["validation"]
     assert found["tries"] == 1 and [each["name"] for each in found["tiers"]] == [
         "=home",
@@ -86,9 +84,9 @@ def test_tiers_are_validated_saved_and_renamed_without_a_second_try():
 
 def test_no_section_speaks_of_equivocals():
     study = cutline.load(frame(), "y", "x", validate_where="half=b", group="site", prevalence=0.1, tests_a_year=500)
-    study = study.pinned("one").with_rule(m.Rule.tiers([-1, 0, 1])).locked()
+    study = study.pinned("one").with_rule(m.Thresholds.tiers([-1, 0, 1])).locked()
     parts = [part for part in catalogue.PARTS if part not in ("sweep", "stability")]
-    sections = [reported(study), performance(study), pins(study), *catalogue.sections(study, parts)]
+    sections = [section for section in catalogue.sections(study, "evaluate", parts) if section.name != "post_test"]
     assert not re.findall(r"(?i).{0,30}(?:equivocal|answer|reportable).{0,30}", "\n".join(map(as_text, sections)))
     assert "Tiers of x: low &lt; -1; intermediate -1 to &lt; 0" in cutline.report_html(study)
 

@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import cutline
+from cutline.analyses.decide.decision import decision
 from cutline.report.section_text import as_text
-from cutline.sections.decision import decision
 from cutline.study import saved
 
 GOAL = "sensitivity=0.8"
@@ -41,7 +41,7 @@ def test_a_goal_for_each_group_is_judged_in_each():
     assert {target["group"]: target["verdict"] for target in groups} == {"F": "missed", "M": "met"}
     assert (result["verdict"], result["finding"]) == ("missed", "it missed its target in “F”")
 
-    for target, rule in zip(groups, study.rule.per_group.rules, strict=True):
+    for target, rule in zip(groups, study.rule.by_group.rules, strict=True):
         is_found = other.score[(other.sex == target["group"]) & (other.outcome == 1)] >= rule.low
         exact = stats.binomtest(is_found.sum(), len(is_found), alternative="greater").proportion_ci()
         assert [target["found"]["value"], target["bound"]] == pytest.approx([is_found.mean(), exact.low])

@@ -14,13 +14,13 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses import catalogue
+from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cases.filters import Filter
 from cutline.files.file_formats import File
 from cutline.live import live_data as live
 from cutline.live.compound import in_force
 from cutline.report import called_rows, json_results
-from cutline.results.ranking import with_picked
-from cutline.sections import catalogue
 from cutline.study import saved
 from cutline.study.opening import reopened
 from cutline.words import CELL_NAMES
@@ -65,13 +65,13 @@ def stopping_after(turns):
 
 
 STEPS = {
-    "cutoff": lambda s: s.with_rule(m.Rule.cutoff(*edges(s, 0.6))),
-    "band": lambda s: s.with_rule(m.Rule(*edges(s, 0.4, 0.8))),
-    "tiers": lambda s: s.with_rule(m.Rule.tiers(edges(s, 0.3, 0.6, 0.85))),
+    "cutoff": lambda s: s.with_rule(m.Thresholds.cutoff(*edges(s, 0.6))),
+    "band": lambda s: s.with_rule(m.Thresholds(*edges(s, 0.4, 0.8))),
+    "tiers": lambda s: s.with_rule(m.Thresholds.tiers(edges(s, 0.3, 0.6, 0.85))),
     "imprecision": lambda s: s.with_imprecision(*edges(s, 0.6), cv=0.1),
     "goal": lambda s: s.with_goal("sensitivity=0.8"),
     "by site": lambda s: s.with_groups("site").with_compound_goal("sensitivity=0.8"),
-    "second test": lambda s: s.with_rule(m.Rule(*edges(s, 0.4, 0.8))).with_second_test(
+    "second test": lambda s: s.with_rule(m.Thresholds(*edges(s, 0.4, 0.8))).with_second_test(
         "output", 45, lower_is_event=True
     ),
     "pin": lambda s: s.pinned(""),
@@ -116,7 +116,7 @@ def test_every_output_agrees_after_any_steps(file, seed):
     assert "<b>M</b>" not in cutline.report_html(study)
     called = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))[study.cases.used]
     weights = called.get("cutline_weight", pd.Series(1, called.index))
-    if not study.rule.is_tiered:
+    if not isinstance(study.rule, m.Tiers):
         totals = weights.groupby(called.cutline_result).sum()
         for cell in CELL_NAMES:
             assert totals.get(cell, 0) == pytest.approx(found["counts"][cell])

@@ -19,7 +19,7 @@ def prepared() -> tuple[m.Counts, m.Histogram, m.Curve, m.Curve]:
 def view() -> None:
     counts, bins, roc, pr = prepared()
     cutoff = st.slider("Cutoff", 0.0, 1.0, 0.5, 0.001)
-    matrix = counts.matrix(m.Rule.cutoff(cutoff))
+    matrix = counts.matrix(m.Thresholds.cutoff(cutoff))
     st.metric("TP, FP, FN, TN", f"{matrix.tp}, {matrix.fp}, {matrix.fn}, {matrix.tn}")
     views = (
         ([go.Bar(x=bins.left, y=cases) for cases in (bins.events, bins.non_events)], cutoff),

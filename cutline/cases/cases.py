@@ -16,15 +16,17 @@ from cutline.cells.probabilities import possible_scale
 from cutline.cells.quantities import Conventions
 from cutline.cells.score_cells import Score, Scores
 from cutline.metrics import (
+    Calls,
+    CountedRows,
     Counts,
     Flags,
     InputError,
     Ints,
     Loss,
+    Readings,
     Rule,
     Sample,
     SecondTest,
-    Source,
     Strata,
     loss_evidence,
     report_progress,
@@ -229,8 +231,7 @@ class Cases:
 
     def _count_sample(self, sample: Sample, rows: Flags | Ints | slice) -> Counts:
         """The counts of a sample that holds these rows of the table."""
-        counts = Counts.in_sample(sample, self.scores.values[rows], self.score.lower_is_event)
-        return replace(counts, source=Source(sample, rows, self.scores.values, self.beside))
+        return Counts.of_rows(CountedRows(sample, replace(self.readings, rows=rows)))
 
     def size(self, rows: Flags) -> int:
         """The number of cases among these rows."""
@@ -238,26 +239,29 @@ class Cases:
 
     # Under a rule
 
-    def calls(self, rule: Rule) -> Ints:
-        """The rule's call of every row of the table, numbered as in `Rule.calls`."""
-        second_column = self.beside(rule) if rule.beside else None
-        return rule.calls(self.scores.values, self.score.lower_is_event, second_column)
+    @property
+    def readings(self) -> Readings:
+        """Every row of the table, as a rule reads it."""
+        return Readings(self.scores.values, self.score.lower_is_event, self.beside)
+
+    def calls(self, rule: Rule) -> Calls:
+        """What a rule makes of every row of the table."""
+        return rule.classify(self.readings)
 
     def by_call(self, rule: Rule) -> "Cases":
-        """A copy whose score is the rule's calls, so that `Rule(0, 2)` calls the cases as the rule does."""
+        """A copy whose score is the rule's three-way calls, so that `Thresholds(0, 2)` calls the cases as the rule does."""
         sample = self.sample
         second_results = self.sample_under(rule).second_results
         if second_results:
             strata = np.zeros(len(self.used), np.int64)
             strata[self.used] = second_results.of_rows
             sample = replace(sample, second_results=Strata(strata, known=~self.without_second_result(rule)))
-        scores = Scores(self.calls(rule).astype(float), unusable={})
+        scores = Scores(rule.three_way(self.calls(rule)).astype(float), unusable={})
         return replace(self, score=Score(self.score.column), scores=scores, sample=sample)
 
     def sample_under(self, rule: Rule) -> Sample:
         """The used rows' sample, with the weights that add up to this rule's matrix."""
-        assert self.counts.source
-        return self.counts.source.sample_under(rule, self.score.lower_is_event)
+        return self.counts.rows_behind(rule).sample_under(rule)
 
     def without_second_result(self, rule: Rule) -> Flags:
         """The table's rows that lack a second result which this rule needs, and that other cases stand for."""

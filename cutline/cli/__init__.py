@@ -11,15 +11,15 @@ from typing import Any
 import click
 
 from cutline import metrics as m
+from cutline.analyses import catalogue
+from cutline.analyses.choose.goal_views import goal_view
+from cutline.analyses.compare import comparison_views
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.document.blocks import Note, Section
 from cutline.files.file_formats import File
 from cutline.report import called_rows, json_results, report_formats
 from cutline.report import html_report as reporting
 from cutline.report.section_text import as_text, printable
-from cutline.sections import catalogue, comparison
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Note, Section
-from cutline.sections.choice import choice
-from cutline.sections.view import View
 from cutline.study import Study, saved
 from cutline.version import VERSION
 
@@ -109,7 +109,7 @@ def _evaluation(study: Study, options: Options) -> str:
     parts = (*json_results.EVALUATED, *(part for part in ("stability", "sweep", "further") if options[part]))
     if options["as_json"]:
         return _json(json_results.evaluate(study, options["intervals"], parts))
-    return _text([*(view(study) for view in json_results.opening_views(study)), *catalogue.sections(study, parts)])
+    return _text(catalogue.sections(study, "evaluate", parts))
 
 
 @commands.command()
@@ -135,13 +135,8 @@ def compare(file: str, **options: Any) -> None:
     if options["as_json"]:
         output_files.show(_json(json_results.compare(study, options["intervals"])))
     else:
-        views: list[View[Any]] = [
-            accounting,
-            *[comparison.rows_by_score] * bool(study.lost_to_pairing()),
-            comparison.areas,
-        ]
-        views += [comparison.false_alarms, comparison.at_their_rules]
-        output_files.show(_text([view(study) for view in views]))
+        comparison_views.areas_view.of(study)  # scores that cannot be compared are bad input
+        output_files.show(_text(catalogue.sections(study, "compare", catalogue.PARTS)))
 
 
 @commands.command()
@@ -163,24 +158,20 @@ def report(file: str, **options: Any) -> None:
     parts = dict.fromkeys([*reporting.asked(study), *asked])
     study = study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)
     written, omitted = report_formats.WRITERS[form](study, live), reporting.omissions(study)
-    goal = [choice(study)] if options["choose"] and not study.rule.is_compound else []
+    goal = [goal_view(study)] if options["choose"] and not study.rule.columns else []
     if options["as_json"]:
         warned = json_results.cautions(reporting.sections(reporting.as_reported(study)))
         printed = _json({"output": output, "cautions": [*json_results.cautions(goal), *warned, *omitted]})
     else:
         notes = [Note(f"Written to {output}."), Note(reporting.contents(live, form))]
         notes += [Note(text, "caution") for text in omitted]
-        printed = _text([accounting(study), *goal, Section("Report", "", notes)])
+        printed = _text([rows_view(study), *goal, Section("Report", "", notes)])
     output_files.write({output: [written]})
     output_files.show(printed)
 
 
 def _study(file: str, options: Options) -> Study:
     study = open_study(File.open(file, options["catalog"]), options)
-    if options.get("stability") and not study.standing.goal:
-        raise m.InputError("--stability chooses again in each resample, so it needs --choose GOAL.")
-    if options.get("stability") and study.rule.is_compound:
-        raise m.InputError("--stability is for a cutoff or a band on one score.")
     return replace(study, resampled=options["intervals"])
 
 

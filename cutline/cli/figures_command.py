@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from cutline.analyses.choose.goal_views import goal_view
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.document.blocks import Note, Section
 from cutline.files.file_formats import File
 from cutline.report import figure_files as drawing
 from cutline.report import html_report
 from cutline.report.section_text import as_text
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Note, Section
-from cutline.sections.choice import choice
 
 from . import output_files
 from .options import study_options
@@ -34,5 +34,5 @@ def figures(file: str, svg: bool, output: str, **options: Any) -> None:
         *(Note(f"Written to {path}.") for path in files),
         *(Note(text, "caution") for text in html_report.omissions(study)),
     ]
-    goal = [choice(study)] if options["choose"] else []
-    output_files.show("\n\n".join(map(as_text, [accounting(study), *goal, Section("Figures", "", notes)])))
+    goal = [goal_view(study)] if options["choose"] else []
+    output_files.show("\n\n".join(map(as_text, [rows_view(study), *goal, Section("Figures", "", notes)])))

@@ -130,7 +130,7 @@ study_options = _options(
     _many("--tier-name", "NAME", "A tier's name, from the lowest risk."),
     click.option("--cv", metavar="P%", help="With --cutoff: the assay's CV, which makes a band from C5 to C95."),
     click.option("--sd", metavar="S", help="The same for an SD, in the score's units."),
-    _many("--cutoff-for", "VALUE=X", "With --group: that group's own cutoff."),
+    _many("--cutoff-for", "VALUE=X", "With --group: that group's own cutoff, or its band as LOW..HIGH."),
     click.option("--each-group", is_flag=True, help="With --group: meet the goal of --choose in each group."),
     click.option("--then", metavar="COL", help="A second test, for a band's equivocals or a cutoff's positives."),
     click.option("--then-cutoff", metavar="X", help="The second test's cutoff."),

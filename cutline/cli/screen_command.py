@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from cutline import metrics as m
+from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.files.file_formats import File
 from cutline.report import json_results
 from cutline.report.section_text import as_text
-from cutline.sections.ranking import ranking
 from cutline.study.screening import unscored
 
 from . import output_files
@@ -37,7 +37,7 @@ def screen(file: str, outcome: str | None, catalog: str | None, as_json: bool, *
     given = {name: value for name, value in options.items() if value is not None}
     study = unscored(File.open(file, catalog), outcome, **given)
     output_files.show(
-        json.dumps(json_results.screen(study), indent=2, allow_nan=False) if as_json else as_text(ranking(study))
+        json.dumps(json_results.screen(study), indent=2, allow_nan=False) if as_json else as_text(ranking_view(study))
     )
 
 

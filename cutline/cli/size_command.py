@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from cutline import metrics as m
+from cutline.analyses.validate import study_size as results
+from cutline.analyses.validate.study_size import section
 from cutline.library.planned_size import study_size
 from cutline.report.section_text import as_text
-from cutline.results import planning as results
-from cutline.sections.planning import section
 
 from . import output_files
 

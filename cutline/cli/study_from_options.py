@@ -13,7 +13,6 @@ from cutline.files.file_formats import File, read_bytes
 from cutline.study import Study, saved
 from cutline.study.analysis import Costs, Source
 from cutline.study.answers import answered
-from cutline.study.compounding import second_cases
 from cutline.study.opening import check_follow_up, load, named, named_formulas, read, reopened
 from cutline.tables.cell_text import key, looks_numeric
 from cutline.tables.table import Layout
@@ -81,7 +80,7 @@ def open_study(file: File, options: Options) -> Study:
         study = _with_rule(study, options | {"prespecified": False} if is_compound else options)
     if is_compound:
         study = rule_options.with_compound(study, options, _value)
-    if options["costs"] and not study.rule.second_test:
+    if options["costs"] and not study.rule.then:
         raise m.InputError("--costs is for a rule with a second test. Give --then COL too.")
     study.counts.matrix(study.rule)
     for name, split in (("group", study.groups), ("fold", study.folds)):
@@ -224,7 +223,7 @@ def _with_rule(study: Study, options: Options) -> Study:
             study = study.on_score(column).with_goal(goal)
     for column, edges in zip(columns, [band] if band else [[text] * 2 for text in cutoffs], strict=False):
         low, high = (_value(study, column, text) for text in edges)
-        rule = m.Rule(low, high, strict in ("positive", "both"), strict in ("negative", "both"))
+        rule = m.Thresholds(low, high, strict in ("positive", "both"), strict in ("negative", "both"))
         study = study.on_score(column).with_rule(rule)
         study = study.prespecified() if options["prespecified"] else study
     return study.on_score(columns[0])
@@ -234,7 +233,7 @@ def _with_tiers(study: Study, options: Options) -> Study:
     if len(options["tier"]) < 2:
         raise m.InputError("Give --tier two or more times, once for each cutoff. For one cutoff, use --cutoff.")
     edges = [_value(study, study.score.column, text) for text in options["tier"]]
-    return study.with_rule(m.Rule.tiers(edges, options["tier_name"]))
+    return study.with_rule(m.Thresholds.tiers(edges, options["tier_name"]))
 
 
 def _with_imprecision(study: Study, options: Options) -> Study:
@@ -251,8 +250,11 @@ def _with_imprecision(study: Study, options: Options) -> Study:
 
 def _value(study: Study, column: str, text: str) -> float:
     """An edge is a number in the score's units, or an ordered word. Where no word is a number, a rank will do."""
-    is_second = study.rule_in_hand(study.score.column) and study.rule.second_test and study.rule.beside == column
-    cases = second_cases(study) if is_second else study.cases_of(column)
+    held = study.rule_in_hand(study.score.column)
+    if held and held.then and held.then.test.column == column:
+        cases = study.second_cases(held.then.test)
+    else:
+        cases = study.cases_of(column)
     levels = [key(word) for word in cases.score.order]
     if key(text) in levels:
         return levels.index(key(text)) + 1.0

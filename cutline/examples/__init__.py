@@ -61,7 +61,7 @@ EXAMPLES = {
             "fold": "fold",
             "validate_where": {"set": "test"},
         },
-        m.Rule(0.4, 0.6),
+        m.Thresholds(0.4, 0.6),
     ),
     "breast-cancer": Example(
         "Breast cancer cytology",

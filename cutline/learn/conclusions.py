@@ -30,7 +30,9 @@ def calls(study: Study, _: int) -> Conclusion:
     matrix, rule = study.matrix, study.rule
     middle = m.Counts.of([1], [50]).matrix(rule)
     call = "positive" if middle.tp else "negative" if middle.fn else "equivocal"
-    on_edge = ", because the sign decides a score that is exactly on the line" * (50 in (rule.low, rule.high))
+    on_edge = ", because the sign decides a score that is exactly on the line" * (
+        50 in (rule.thresholds.low, rule.thresholds.high)
+    )
     return Conclusion(
         f"The rule calls {matrix.tp + matrix.fp} of the 3 patients positive. The patient at exactly 50% is called "
         f"{call}{on_edge}. A cutoff changes calls, never scores."
@@ -94,8 +96,8 @@ def _worth(step: m.Step, gain: float) -> str:
 
 
 def equivocal(study: Study, _: int) -> Conclusion:
-    matrix, middle = study.matrix, m.Rule.cutoff(0.5)
-    step = m.band_step(study.counts, study.rule, middle)
+    matrix, middle = study.matrix, m.Thresholds.cutoff(0.5)
+    step = m.band_step(study.counts, study.rule.thresholds, middle)
     plain, accuracy = (m.MEASURES["accuracy"](each).value for each in (study.counts.matrix(middle), matrix))
     bars = (
         Bar("Accuracy with one cutoff at 0.5", plain),
@@ -105,7 +107,7 @@ def equivocal(study: Study, _: int) -> Conclusion:
     if plain is None or accuracy is None:
         return Conclusion("Nobody gets an answer. The rule makes no errors, and is of no use.", bars)
     if not matrix.equivocal:
-        hint = "Widen the band" if study.rule.is_band else "Switch to an equivocal band"
+        hint = "Widen the band" if study.rule.has_middle else "Switch to an equivocal band"
         return Conclusion(f"Everyone gets an answer, and {percent(accuracy)} are right. {hint} to see a trade.", bars)
     return Conclusion(
         f"With one cutoff at 0.5, {percent(plain)} of the answers are right. With this band {percent(accuracy)} are, "
@@ -116,14 +118,14 @@ def equivocal(study: Study, _: int) -> Conclusion:
 
 @lru_cache(maxsize=100)
 def _best_cutoff(number: int) -> float:
-    return samples.drawn(number).rule.low
+    return samples.drawn(number).rule.thresholds.low
 
 
 def moving(study: Study, number: int) -> Conclusion:
     matrix, rule = study.matrix, study.rule
     cutoffs = [_best_cutoff(earlier) for earlier in range(max(0, number - 19), number + 1)]
     seen = f" The last {len(cutoffs)} samples chose from {exact(min(cutoffs))} to {exact(max(cutoffs))}." * (number > 0)
-    right = (1 - samples.SICK.cdf(rule.high) + samples.WELL.cdf(rule.low)) / 2
+    right = (1 - samples.SICK.cdf(rule.thresholds.high) + samples.WELL.cdf(rule.thresholds.low)) / 2
     return Conclusion(
         f"Sample {number + 1} has its best cutoff at {exact(cutoffs[-1])}; the population’s best is 50.{seen} "
         f"This rule gets {matrix.tp + matrix.tn} of these 100 people right{_unanswered(matrix)}. "
@@ -134,7 +136,7 @@ def moving(study: Study, number: int) -> Conclusion:
 def likelihood(study: Study, setting: int) -> Conclusion:
     (sick, well), before = samples.ODDS[setting], study.counts.prevalence
     sentences, bars = [], [Bar("Chance of being sick before the test", before)]
-    for call in ("positive", "equivocal", "negative") if study.rule.is_band else ("positive", "negative"):
+    for call in ("positive", "equivocal", "negative") if study.rule.has_middle else ("positive", "negative"):
         found = m.MEASURES[f"lr_{call}"](study.matrix)
         after = m.risk_after(found, before, "").value
         if after is None:

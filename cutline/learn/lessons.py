@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from cutline.document.chart_style import Figure
 from cutline.live import live_data as live
-from cutline.sections.figures.style import Figure
 from cutline.study import Study
 from cutline.words import percent
 

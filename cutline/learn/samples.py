@@ -39,16 +39,16 @@ def _bell(mean: float, size: int = 500) -> m.Floats:
 
 
 def three_patients(_: int) -> Study:
-    return _study(np.array([50.0, 80.0]), np.array([20.0]), m.Rule.cutoff(50), "risk (%)")
+    return _study(np.array([50.0, 80.0]), np.array([20.0]), m.Thresholds.cutoff(50), "risk (%)")
 
 
 def overlapping(setting: int) -> Study:
-    return _study(_bell(50 + GAPS[setting] / 2), _bell(50 - GAPS[setting] / 2), m.Rule.cutoff(50))
+    return _study(_bell(50 + GAPS[setting] / 2), _bell(50 - GAPS[setting] / 2), m.Thresholds.cutoff(50))
 
 
 def imbalanced(setting: int) -> Study:
     """The same sick people, among more and more who are well."""
-    return _study(_bell(60, 2000), _bell(40, 2000), m.Rule.cutoff(50), repeats=(2, (2, 23, 198)[setting]))
+    return _study(_bell(60, 2000), _bell(40, 2000), m.Thresholds.cutoff(50), repeats=(2, (2, 23, 198)[setting]))
 
 
 def mortality(setting: int) -> Study:
@@ -62,17 +62,17 @@ def model(setting: int) -> Study:
     if setting == 0:
         cases = example("kuhn").cases
         sick, well = (cases.scores.values[cases.used & (cases.outcomes.event == side)] for side in (True, False))
-        return _study(sick, well, m.Rule(0.4, 0.6), "probability")
+        return _study(sick, well, m.Thresholds(0.4, 0.6), "probability")
     # A model whose errors have nothing to do with how sure it is.
     sureness = np.round(0.5 + 0.5 * (np.arange(500) + 0.5) / 500, 3)
     right = np.where(np.arange(500) % 6 == 3, 1 - sureness, sureness).round(3)
-    return _study(right, (1 - right).round(3), m.Rule(0.4, 0.6), "probability")
+    return _study(right, (1 - right).round(3), m.Thresholds(0.4, 0.6), "probability")
 
 
 def drawn(number: int) -> Study:
     sick, well = np.random.default_rng(number).normal([[SICK.mean], [WELL.mean]], SICK.stdev, (2, 50)).round(1)
-    return _study(sick, well, m.Rule.cutoff(50)).with_goal("youden")
+    return _study(sick, well, m.Thresholds.cutoff(50)).with_goal("youden")
 
 
 def at_odds(setting: int) -> Study:
-    return _study(_bell(60), _bell(40), m.Rule.cutoff(50), repeats=ODDS[setting])
+    return _study(_bell(60), _bell(40), m.Thresholds.cutoff(50), repeats=ODDS[setting])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cutline import metrics as m
 from cutline import study as core
+from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
 from cutline.files.program_columns import from_columns
 
@@ -19,22 +20,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class DownwardRule(m.Rule):
-    """The rule of a score whose low values mean the event. It equals the plain rule, and applies the right way up."""
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, m.Rule) and vars(self) == vars(other)
-
-    __hash__ = m.Rule.__hash__
-
-    def apply(self, scores: Any, lower_is_event: bool = True, beside: Any = None) -> NDArray[np.object_]:
-        return super().apply(scores, lower_is_event, beside)
-
-
 def as_rule(given: Any) -> m.Rule:
     """One number is a cutoff, two are a band, and more are the cutoffs of tiers."""
     if isinstance(given, m.Rule):
-        return m.Rule(**vars(given))
+        return given
     try:
         edges = m.as_scores(given).tolist()
     except m.InputError:
@@ -44,7 +33,7 @@ def as_rule(given: Any) -> m.Rule:
             "A rule is a cutoff such as 0.3, a band such as (0.2, 0.4), three or more cutoffs for tiers, or a "
             "cutline.Rule. For a goal such as “youden”, use with_goal."
         )
-    return m.Rule(edges[0], edges[-1]) if len(edges) <= 2 else m.Rule.tiers(edges)
+    return m.Thresholds(edges[0], edges[-1]) if len(edges) <= 2 else m.Thresholds.tiers(edges)
 
 
 class Study(core.Study):
@@ -67,19 +56,29 @@ class Study(core.Study):
         return cast(Self, super().with_rule(as_rule(rule), column and self.table.find(column)))
 
     def rule_of(self, column: str) -> m.Rule:
-        kind = DownwardRule if self.analysis.score(column).lower_is_event else m.Rule
-        return kind(**vars(super().rule_of(column)))
+        """A score's rule, whose `apply` knows the score's direction."""
+        return super().rule_of(column).applying(self.analysis.score(column).lower_is_event)
 
     def apply(self, scores: Any, beside: Any = None) -> NDArray[np.object_]:
-        """As `rule.apply`, for cells that are read as the score's own: its words, missing codes and limits."""
-        table = from_columns({self.score.column: scores})
-        if beside is not None and (test := self.rule.second_test):
-            other, score = (
-                from_columns({test.column: beside}),
-                replace(self.analysis.score(test.column), order=test.order),
-            )
-            beside = read_scores(other, score, np.ones(other.rows, bool)).values
-        return self.rule.apply(read_scores(table, self.score, np.ones(table.rows, bool)).values, beside=beside)
+        """Name the zone of each new case, whose cells are read as the study's own are: words, missing codes and limits.
+
+        `beside` has each case's group or second score. For a rule with both, it has the two by their columns' names.
+        """
+        rule = self.rule
+        columns = rule.columns_given(beside)
+        for column in rule.columns:
+            if column not in columns:
+                raise m.InputError(f"This rule needs each case's “{column}” too.")
+        table = from_columns({self.score.column: scores} | columns)
+        every_row = np.ones(table.rows, bool)
+        seconds = {}
+        if rule.then:
+            test = rule.then.test
+            reading = replace(self.analysis.score(test.column), order=test.order)
+            seconds[test.column, test.order] = read_scores(table, reading, every_row)
+        values = read_scores(table, self.score, every_row).values
+        reader = Beside(table, self.cases.conventions, seconds)
+        return rule.named_calls(m.Readings(values, self.score.lower_is_event, reader))
 
     def to_frame(self, key: str = "") -> "pd.DataFrame":
         """Its results, not its rows."""

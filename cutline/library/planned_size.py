@@ -3,8 +3,8 @@
 from typing import Any
 
 from cutline import metrics as m
+from cutline.analyses.validate.study_size import size
 from cutline.report.json_results import Json, plain
-from cutline.results.planning import size
 
 
 def study_size(prevalence: float, **figures: Any) -> Json:

@@ -6,11 +6,11 @@ A notebook keeps what it displays, so they display only what a report without li
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from cutline.document.blocks import Grid, Note, Row, Section
+from cutline.document.table_cells import Cell, Quoted
 from cutline.report.html_report import without_figures
 from cutline.report.section_html import templates
 from cutline.report.section_text import printable
-from cutline.sections.blocks import Grid, Note, Row, Section
-from cutline.sections.cells import Cell, Quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ def _in_words(section: Section) -> Section:
         elif isinstance(part, Grid):
             rows = [Row(list(map(_public, row.cells))) for row in part.rows]
             blocks.append(Grid(part.title, part.header, rows, part.text_columns))
-    return Section(section.title, "", blocks)
+    return Section(section.heading, "", blocks)
 
 
 class _Shown:

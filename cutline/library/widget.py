@@ -11,11 +11,12 @@ import msgspec
 import traitlets
 
 from cutline import metrics as m
+from cutline.analyses.data.cautions import data_cautions, direction_caution
 from cutline.live import live_data as live
 from cutline.live.assets import static_text
 from cutline.live.compound import in_force
 from cutline.report.notebook_figures import live_page
-from cutline.sections.cautions import data_cautions, direction_caution
+from cutline.study.flat_rule import rule_from_plain
 
 from .library_study import Study
 
@@ -51,7 +52,7 @@ class Explorer(anywidget.AnyWidget):
             return
         try:
             if "rule" in message:
-                self.rule = msgspec.convert(message["rule"], m.Rule)
+                self.rule = rule_from_plain(message["rule"])
         except msgspec.ValidationError as error:
             asked["refusal"] = f"The rule is unchanged. {error.__cause__ or 'Cutline cannot use that value.'}"
         finally:  # an observer's error must not leave the view waiting

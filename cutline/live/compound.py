@@ -9,13 +9,12 @@ from functools import partial
 import numpy as np
 
 from cutline import metrics as m
+from cutline.analyses.charts import overlap_figure
+from cutline.analyses.performance.group_cutoffs import by_group, gain
+from cutline.analyses.performance.second_tests import cost_words
 from cutline.cases.cases import Cases
-from cutline.results.compound import by_group
-from cutline.sections.compound import cost_words, gain
-from cutline.sections.figures import overlap
-from cutline.sections.figures.style import Figure
+from cutline.document.chart_style import Figure
 from cutline.study import Study
-from cutline.study.compounding import grouped_counts, second_cases
 
 from . import live_data
 from .recorded_arithmetic import traced
@@ -25,13 +24,23 @@ STOPS = 2000
 MOST_CELLS, COARSE = 30_000, 100  # with more pairs of scores, each has about twice this many stops
 
 
+def grouped_counts(study: Study) -> list[m.Counts]:
+    assert study.rule.by_group
+    return list(study.counts.in_groups(study.rule.by_group.groups).values())
+
+
+def second_cases(study: Study) -> Cases:
+    assert study.rule.then
+    return study.second_cases(study.rule.then.test)
+
+
 def _part(study: Study, cases: Cases, counts: m.Counts, values: m.Floats | None = None) -> Figure:
     """Some of these cases, on the axis of them all. `values` are its stops, if not the usual ones."""
     whole = study.cache.results.get((_part, cases), lambda: live_data.score_data(study, cases, cases.counts, STOPS, 0))
     usual, histograms = whole["stops"], []
     for log in (each["log"] for each in whole["histograms"]):
         bins = m.histogram(cases.counts, log, counts)
-        figures = [overlap.histogram(counts, bins, cases.names, shares) for shares in (False, True)]
+        figures = [overlap_figure.histogram(counts, bins, cases.names, shares) for shares in (False, True)]
         histograms.append(vars(bins) | {"figures": {"mirrored": figures}})
     stops = m.stops_at(counts, counts.sign * usual["values"] if values is None else values, usual["complete"])
     return whole | {
@@ -72,22 +81,24 @@ def _both_stops(study: Study) -> list[m.Floats]:
 def _typed(study: Study) -> tuple[tuple[float, ...], ...]:
     """The edges of each test that lie between its stops."""
     rule = study.rule
-    rules = zip((rule.first, rule.second_test.rule), _both_stops(study), strict=True) if rule.second_test else ()
-    return tuple(tuple(edge for edge in own.every_edge if edge not in stops) for own, stops in rules)
+    rules = zip((rule.thresholds, rule.then.cutoff), _both_stops(study), strict=True) if rule.then else ()
+    return tuple(tuple(edge for edge in own.edges if edge not in stops) for own, stops in rules)
 
 
 def _sequence(study: Study) -> Figure:
     """A score's rank is 2p + 1 on the stop at place p, and 2p just before it. One that is missing has -1."""
     source, parts, ranks = study.counts.source, [], []
-    assert source
+    assert source and study.rule.then
     tests = zip((study.cases, second_cases(study)), _both_stops(study), _typed(study), strict=True)
-    for (cases, stops, typed), scores in zip(tests, (source.scores, source.beside(study.rule)), strict=True):
+    for (cases, stops, typed), scores in zip(
+        tests, (source.readings.scores, source.readings.second_scores(study.rule.then.test)), strict=True
+    ):
         parts.append(_part(study, cases, cases.counts, np.r_[stops, typed]))
         values, oriented = parts[-1]["stops"]["values"], cases.counts.sign * scores
         before = values.searchsorted(oriented)
         ranks.append(np.where(np.isnan(scores), -1, 2 * before + (np.r_[values, np.inf][before] == oriented)))
     width, sample = int(ranks[1].max()) + 2, source.sample
-    ranges = source.testing_ranges(study.rule)
+    ranges = source.testing_ranges(study.rule.then)
     depth = int(ranges.max()) + 1
     keys, places = np.unique((ranks[0] * width + ranks[1] + 1) * depth + ranges, return_inverse=True)
     pairs = keys // depth
@@ -101,13 +112,13 @@ def _sequence(study: Study) -> Figure:
 def view(study: Study, strip: bool = False) -> str:
     """As JSON. It holds no cutoff, so it is built once for the columns that the rule reads."""
     rule, prevalence = study.rule, study.analysis.prevalence
-    groups = rule.per_group and (rule.per_group.column, rule.per_group.names, rule.per_group.edges)
+    groups = rule.by_group and rule.by_group.groups
     key = (view, study.cases, groups or (second_cases(study), _typed(study)))
 
     def build() -> str:
         compound = study.cache.results.get(key, lambda: _groups(study) if groups else _sequence(study))
         score = {"names": study.names, "totals": [study.counts.events, study.counts.non_events]}
-        whole = {"scores": [score], "compound": compound, "strip": strip, "column": rule.beside}
+        whole = {"scores": [score], "compound": compound, "strip": strip, "column": rule.columns[0]}
         return live_data.to_json(whole | live_data.shared(prevalence))
 
     return study.cache.results.get((*key, prevalence, strip), build)
@@ -116,15 +127,15 @@ def view(study: Study, strip: bool = False) -> str:
 def setting(study: Study) -> Figure:
     """The small part, which has a group's counts where its cutoff lies between the stops."""
     rule, costs = study.rule, study.analysis.costs
-    if not rule.per_group:
+    if not rule.by_group:
         return live_data.setting(study) | {"cost": costs and traced(partial(cost_words, costs), ("dial",))}
-    each = zip(grouped_counts(study), rule.per_group.rules, strict=True)
+    each = zip(grouped_counts(study), rule.by_group.rules, strict=True)
     stops = [live_data.stops_for(counts, [own]) if counts.total else None for counts, own in each]
     return live_data.setting(study) | {"parts": stops, "gain": gain(study, study.view(by_group))}
 
 
 def in_force(study: Study, most_stops: int = m.MOST_STOPS, strip: bool = False) -> tuple[str, Figure]:
     """The view and the setting for the study's rule, of whatever kind."""
-    if study.rule.is_compound:
+    if study.rule.columns:
         return view(study, strip), setting(study)
     return rule_strip(study) if strip else live_data.one_score(study, most_stops=most_stops), live_data.setting(study)

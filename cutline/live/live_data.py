@@ -13,11 +13,12 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.charts import curve_figures, overlap_figure
+from cutline.analyses.charts.study_figures import compared_curves, default_bins, one_curve
 from cutline.cases.cases import Cases
-from cutline.sections.figures import curves, overlap
-from cutline.sections.figures.of_study import compared_curves, default_bins, one_curve
-from cutline.sections.figures.style import DASHES, SERIES, Figure, reference, text
+from cutline.document.chart_style import DASHES, SERIES, Figure, reference, text
 from cutline.study import Study
+from cutline.study.flat_rule import flat_rule
 
 from .recorded_arithmetic import formula, traced
 
@@ -42,7 +43,9 @@ def stops(found: m.Stops) -> Figure:
 
 def stops_for(counts: m.Counts, rules: Sequence[m.Rule]) -> Figure:
     """Exact counts for rules that may lie between the slider's own stops."""
-    return stops(m.stops_at(counts, [edge for rule in rules for edge in (*rule.every_edge, rule.middle)]))
+    return stops(
+        m.stops_at(counts, [edge for rule in rules for edge in (*rule.thresholds.edges, rule.thresholds.middle)])
+    )
 
 
 def setting(study: Study, counts: m.Counts | None = None) -> Figure:
@@ -54,9 +57,9 @@ def setting(study: Study, counts: m.Counts | None = None) -> Figure:
         with suppress(m.InputError):  # Decide says why a pin has no figures
             rule = pin.rule.rule
             counted = {"matrix": (counts or study.counts).matrix(rule).bare, "text": study.names.rule(rule)}
-            pins.append({"name": pin.name, "label": text(pin.name, 14), "rule": rule} | counted)
-    shown = {"rule": study.rule, "origin": study.standing.text, "stops": found, "pins": pins}
-    if study.rule.is_tiered and not study.counts.is_plain:
+            pins.append({"name": pin.name, "label": text(pin.name, 14), "rule": flat_rule(rule)} | counted)
+    shown: Figure = {"rule": flat_rule(study.rule), "origin": study.standing.text, "stops": found, "pins": pins}
+    if isinstance(study.rule, m.Tiers) and not study.counts.is_plain:
         shown["tiers"] = m.tiers(counts or study.counts, study.rule)
     if not study.counts.is_plain_under(study.rule):
         shown["intervals"] = _intervals(study, counts or study.counts)
@@ -98,11 +101,12 @@ def _dots(counts: m.Counts) -> Figure | None:
 
 
 def _looks(counts: m.Counts, bins: m.Histogram, names: words.Names, dots: bool) -> Figure:
-    looks: tuple[overlap.Look, ...] = ("mirrored", "overlaid")
+    looks: tuple[overlap_figure.Look, ...] = ("mirrored", "overlaid")
     drawn: Figure = {
-        look: [overlap.histogram(counts, bins, names, shares, look) for shares in (False, True)] for look in looks
+        look: [overlap_figure.histogram(counts, bins, names, shares, look) for shares in (False, True)]
+        for look in looks
     }
-    return drawn | ({"dots": [overlap.dot_frame(counts, bins, names)]} if dots else {})
+    return drawn | ({"dots": [overlap_figure.dot_frame(counts, bins, names)]} if dots else {})
 
 
 def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, place: int | None = None) -> Figure:
@@ -110,7 +114,7 @@ def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int, pl
     axes = [linear, study.recall(m.histogram, counts, True)] if m.allows_log(counts) and not names.levels else [linear]
     default, dots = default_bins(study, counts), _dots(counts)
     tallest = max(np.diff(below).max() for below in (counts.events_below, counts.non_events_below)) if dots else 0
-    ramp, found = curves.Ramp(default), study.recall(m.areas, counts)
+    ramp, found = curve_figures.Ramp(default), study.recall(m.areas, counts)
     if counts.is_weighted and len(counts.scores) > most_stops:
         most_stops = min(most_stops, WEIGHTED_STOPS)
     slider = m.slider_stops(counts, float(linear.left[0]), float(linear.right[-1]), most_stops)

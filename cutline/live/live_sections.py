@@ -12,9 +12,10 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
-from cutline.sections.figures.style import Figure
-from cutline.sections.follow import Coordinate, Follow, Marks, now
+from cutline.document.chart_style import Figure
+from cutline.document.live_cells import Coordinate, Follow, Marks, now
 from cutline.study import Study
+from cutline.study.flat_rule import flat_rule
 
 from .recorded_arithmetic import formula, traced
 from .strip import STRIP_STOPS, strip_score
@@ -49,19 +50,19 @@ class Following:
         study, counts = self.study, self.study.counts
         return {
             "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
-            "rule": study.rule,
+            "rule": flat_rule(study.rule),
             "matrix": study.matrix.bare,
             "whole": len(self.subsets) == 1,
             "plain": counts.is_plain_under(study.rule),
             "formulas": [_formula(*each) for each in self.formulas],
-            **(self._steps() if len(self.subsets) > 1 and not study.rule.is_compound else {}),
+            **(self._steps() if len(self.subsets) > 1 and not study.rule.columns else {}),
         }
 
     def _steps(self) -> Figure:
         """From each rank to the next, the events and non-events that each subset gains. Gains are short to write."""
         study, counts = self.study, self.study.counts
         rules = [study.rule, *(pin.rule.rule for pin in study.analysis.pins if pin.rule.shares_axis(study.score))]
-        edges = [edge for rule in rules for edge in (rule.low, rule.high)]
+        edges = [edge for rule in rules for edge in (rule.thresholds.low, rule.thresholds.high)]
         stops, subsets = strip_score(study, self.most_stops)["stops"], list(self.subsets)[1:]
         values, scores = np.r_[stops["values"], counts.sign * np.array(edges)], counts.scores
         if study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets)):

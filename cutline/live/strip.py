@@ -1,7 +1,7 @@
 """The rule strip: the small live view that tops the pages whose results follow a drag."""
 
 from cutline import words
-from cutline.sections.figures.style import Figure
+from cutline.document.chart_style import Figure
 from cutline.study import Study
 
 from .live_data import score_data, to_json

@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from cutline import metrics as m
 from cutline.cases.cases import DEVELOPMENT, WITHOUT_OUTCOME, WITHOUT_TIME, Cases
-from cutline.sections.blocks import Grid, Note, Row, Section
+from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 from cutline.tables.cell_text import as_text
@@ -28,13 +28,18 @@ _SIGNED_NUMBER = r"^ *[-+] ?[\d.,][\d.,' \x{a0}\x{202f}]*([eE][-+]?\d+)? ?%? *$"
 _ADDED = ("cutline_row", "cutline_call", "cutline_result", "cutline_weight", "cutline_basis")
 
 
-def _steps(cases: Cases, rule: m.Rule) -> tuple[m.Ints, list[str]]:
-    """What each row's call rests on under a compound rule, as places among some words. The first is for want of it."""
-    beside = cases.beside(rule)
-    if rule.per_group:
-        return np.nan_to_num(beside + 1).astype(np.int64), ["no group", *rule.per_group.names]
-    passed = np.isin(cases.calls(rule.first), m.WAYS[rule.way].decides)
-    return np.where(passed, 2 * ~np.isnan(beside), 1), ["second test lacking", "first test", "second test"]
+def _bases(cases: Cases, rule: m.Rule) -> tuple[m.Ints, list[str]]:
+    """What each row's call rests on under a rule that reads other columns, as places among some words."""
+    calls = cases.calls(rule)
+    names = ["no group", "second test lacking", "second test"]
+    if rule.by_group:
+        groups = rule.by_group.groups
+        first = len(names) + np.nan_to_num(cases.readings.group_places(groups)).astype(np.int64)
+        names += groups.names
+    else:
+        first = np.full(len(calls.zones), len(names))
+        names.append("first test")
+    return np.select([calls.lacks_group, calls.lacks_second, calls.needs_second], [0, 1, 2], first), names
 
 
 def _in_no_cell(cases: Cases, rule: m.Rule) -> dict[str, m.Flags]:
@@ -48,10 +53,6 @@ def _in_no_cell(cases: Cases, rule: m.Rule) -> dict[str, m.Flags]:
 
 def _is_weighted(cases: Cases, rule: m.Rule) -> bool:
     return cases.counts.is_weighted or bool(cases.sample_under(rule).second_results)
-
-
-def _tiers(cases: Cases, rule: m.Rule) -> m.Ints:
-    return rule.tiers_of(cases.scores.values, cases.score.lower_is_event)
 
 
 def _as_rows(table: Table, columns: Sequence[str], places: Sequence[int]) -> list[Row]:
@@ -74,7 +75,9 @@ def _ranked(study: Study, cell: str) -> tuple[m.Ints, bool]:
     zone = next(zone for zone, cells in enumerate(_ZONE_CELLS) if cell in cells)
     is_event = cell in m.EVENTS
     in_a_cell = cases.used & ~np.logical_or.reduce(list(_in_no_cell(cases, study.rule).values()))
-    places = np.flatnonzero(in_a_cell & (cases.calls(study.rule) == zone) & (cases.outcomes.event == is_event))
+    places = np.flatnonzero(
+        in_a_cell & (study.rule.three_way(cases.calls(study.rule)) == zone) & (cases.outcomes.event == is_event)
+    )
     lowest_first = zone == 0 or (zone == 1 and is_event)
     order = np.argsort(study.counts.sign * cases.scores.values[places] * (1 if lowest_first else -1), kind="stable")
     return places[order], lowest_first
@@ -84,7 +87,7 @@ def in_cell(study: Study, cell: str) -> Section:
     """An excerpt for the screen. Among the errors, the most confidently wrong come first."""
     cases, table, identifier = study.cases, study.cases.table, study.analysis.selection.identifier
     places, lowest_first = _ranked(study, cell)
-    beside = filter(None, [study.table.if_present(study.rule.beside or None)])
+    beside = filter(None, map(study.table.if_present, study.rule.columns))
     first = [
         cases.score.column,
         *(name for name in beside if name in table.columns),
@@ -149,9 +152,10 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     table, parts = study.table, [study.cases]
     if study.standing.judgement and not study.analysis.cohort:
         parts.append(validation_cases(study))
-    tiers = study.rule.tier_names
+    zone_names = [zone.name for zone in study.rule.zones]
+    tiers = zone_names if isinstance(study.rule, m.Tiers) else []
     meanings = ["non-event", "event"] * len(tiers) or [each for cells in _ZONE_CELLS for each in cells]
-    calls, results = np.full(table.rows, len(study.rule.call_names)), np.zeros(table.rows, dtype=np.int64)
+    calls, results = np.full(table.rows, len(zone_names)), np.zeros(table.rows, dtype=np.int64)
     weights = np.full(table.rows, np.nan) if any(_is_weighted(cases, study.rule) for cases in parts) else None
     bases, basis_names = np.full(table.rows, -1), list[str]()
     for cases in parts:
@@ -160,12 +164,13 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
             if reason != DEVELOPMENT:
                 called[places], results[places] = reason in WITHOUT_OUTCOME + WITHOUT_TIME, len(meanings)
                 meanings.append(f"left out: {reason}")
-        zones = (_tiers if tiers else Cases.calls)(cases, study.rule)
+        row_calls = cases.calls(study.rule)
+        zones = row_calls.zones
         calls[called], results[cases.used] = zones[called], (2 * zones + cases.outcomes.event)[cases.used]
-        if study.rule.is_compound:
-            steps, basis_names = _steps(cases, study.rule)
+        if study.rule.columns:
+            steps, basis_names = _bases(cases, study.rule)
             bases[called] = steps[called]
-            calls[called & (steps == 0) & bool(study.rule.per_group)] = len(study.rule.call_names)
+            calls[called & row_calls.lacks_group] = len(zone_names)
         for reason, rows in _in_no_cell(cases, study.rule).items():
             results[rows] = len(meanings)
             meanings.append(reason)
@@ -173,7 +178,7 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
             weights[cases.used] = cases.sample_under(study.rule).weights
     added = [
         np.arange(table.rows) + table.first_row,
-        _as_safe_text(pa.chunked_array([[*study.rule.call_names, None]])).take(calls),
+        _as_safe_text(pa.chunked_array([[*zone_names, None]])).take(calls),
         pa.array(meanings).take(results),
         *([] if weights is None else [pa.array(weights, mask=np.isnan(weights))]),
     ]

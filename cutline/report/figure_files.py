@@ -3,8 +3,8 @@
 import re
 
 from cutline import metrics as m
-from cutline.sections import explored
-from cutline.sections.blocks import Chart
+from cutline.analyses.charts import still_charts
+from cutline.document.blocks import Chart
 from cutline.study import Study
 
 from . import html_report
@@ -16,7 +16,7 @@ def figures(study: Study, format: Format = "png") -> dict[str, bytes]:
     if format not in ("png", "svg"):
         raise m.InputError(f"A figure is “png” or “svg”, not “{format}”.")
     study = html_report.as_reported(study)
-    charts = list(explored.charts(study).values())
+    charts = list(still_charts.charts(study).values())
     charts += [part for section in html_report.sections(study) for part in section.parts if isinstance(part, Chart)]
     files = {}
     for place, chart in enumerate(m.in_steps(charts, "Drawing the figures"), 1):

@@ -6,24 +6,23 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline import metrics as m
-from cutline.live import live_data
+from cutline.analyses import catalogue
+from cutline.analyses.charts import still_charts
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.decide.decision import decision
+from cutline.analyses.decide.pin_views import pins_view
+from cutline.document.blocks import Chart, Grid, Hint, Note, Section
 from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
 from cutline.live.compound import in_force
 from cutline.live.strip import STRIP_STOPS
-from cutline.sections import catalogue, explored
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Chart, Grid, Hint, Note, Section
-from cutline.sections.decision import decision
-from cutline.sections.flow import flow
-from cutline.sections.methods import methods, provenance, references
-from cutline.sections.performance import performance
-from cutline.sections.pins import pins
-from cutline.sections.stard import stard
-from cutline.sections.summary import summary
 from cutline.study import Study
 from cutline.words import counted
 
 from . import disclosure, privacy
+from .paper.flow_diagram import flow_section
+from .paper.methods_text import methods, provenance, references
+from .paper.results_text import summary
+from .paper.stard_checklist import stard
 from .section_html import as_html, templates
 
 Form = Literal["html", "docx", "xlsx"]
@@ -100,14 +99,13 @@ def front(study: Study, live: bool, form: Form) -> Front:
 
 
 def _findings(study: Study) -> list[Section]:
-    own = replace(performance(study), title=performance.title + catalogue.DEVELOPED * study.can_validate)
-    return [*[pins(study)] * bool(study.analysis.pins), own, *catalogue.sections(study, asked(study))]
+    return catalogue.sections(study, "report", asked(study))
 
 
 def _curves(study: Study) -> Section:
     """What the live view shows, held still."""
-    histogram, *curves = explored.charts(study).values()
-    return Section("The score" + catalogue.DEVELOPED * study.can_validate, "", [[histogram], curves], study)
+    histogram, *curves = still_charts.charts(study).values()
+    return Section("The score", "", [[histogram], curves], study, of_development=study.can_validate)
 
 
 def _shown(sections: list[Section], figures: bool) -> list[Section]:
@@ -117,13 +115,13 @@ def _shown(sections: list[Section], figures: bool) -> list[Section]:
 def sections(study: Study) -> list[Section]:
     """Those of a study `as_reported`, in the order of a meeting."""
     for_authors = [methods(study), summary(study), stard(study), references(study), provenance(study)]
-    return [decision(study), *_findings(study), flow(study), accounting(study), *for_authors]
+    return [decision(study), *_findings(study), flow_section(study), rows_view(study), *for_authors]
 
 
 def on_paper(study: Study, figures: bool) -> list[list[Section]]:
     """The same in the order of a paper, as chapters that each go by their first section."""
-    results = [summary(study), flow(study), _curves(study), *_findings(study)]
-    record = [provenance(study), accounting(study)]
+    results = [summary(study), flow_section(study), _curves(study), *_findings(study)]
+    record = [provenance(study), rows_view(study)]
     chapters = [decision(study)], [methods(study)], results, [references(study)], [stard(study)], record
     return [_shown(chapter, figures) for chapter in chapters]
 
@@ -144,7 +142,7 @@ def report(study: Study, live: bool = True) -> str:
         sections=[
             as_html(
                 each,
-                "Show" * (live and each.title == pins.title),
+                "Show" * (live and each.name == pins_view.name),
                 heading=True,
                 public=True,
                 most_stops=_most_stops(study),
@@ -195,7 +193,7 @@ def _most_stops(study: Study) -> int:
 
 def _frame(rule: m.Rule) -> object:
     """Rules with the same can be shown in one view. That of a compound rule has counts for no other's edges."""
-    return rule if rule.is_compound else None
+    return rule if rule.columns else None
 
 
 def _live(study: Study) -> dict[str, object]:
@@ -205,7 +203,7 @@ def _live(study: Study) -> dict[str, object]:
     view, start = in_force(study, _most_stops(study))
     return {
         "view": view,
-        "start": start | {"candidates": [live_data.to_json(pin.candidate) for pin in here]},
+        "start": start | {"candidates": [pin.candidate.as_json() for pin in here]},
         "imports": {"imports": modules()},
         "plotly": plotly_bundle().read_text("utf-8"),
     }

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 
 from cutline import metrics as m
-from cutline.sections import band_experiment, catalogue, comparison, other_curves
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Section
-from cutline.sections.choice import choice as chosen
-from cutline.sections.performance import performance, reported
-from cutline.sections.pins import pins
-from cutline.sections.ranking import findings, ranking
-from cutline.sections.stability import stability as chosen_again
-from cutline.sections.view import View
+from cutline.analyses import catalogue
+from cutline.analyses.check import other_curves
+from cutline.analyses.choose import band_experiment
+from cutline.analyses.choose.goal_views import goal_view as chosen
+from cutline.analyses.choose.stability import stability_view as chosen_again
+from cutline.analyses.compare import comparison_views
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.markers.ranking_views import findings, ranking_view
+from cutline.analyses.performance.performance_views import performance_view
+from cutline.document.blocks import Section
 from cutline.study import Study
+from cutline.study.flat_rule import flat_rule
 from cutline.study.screening import unscored
 
 Json = dict[str, Any]
@@ -31,6 +33,8 @@ def plain(value: object) -> Any:
     if isinstance(value, m.Estimate):
         bounded = {"value": value.value, "low": value.low, "high": value.high}
         return plain(bounded | ({"note": value.note} if value.note else {}))
+    if isinstance(value, m.Rule):
+        return flat_rule(value)
     if is_dataclass(value):
         held = ((field, getattr(value, field.name)) for field in fields(value) if field.repr)
         return {field.name: plain(item) for field, item in held if not (item is None and field.default is None)}
@@ -45,24 +49,13 @@ def cautions(sections: Iterable[Section]) -> list[str]:
     return list(dict.fromkeys(text for section in sections for text in section.cautions))
 
 
-def opening_views(study: Study) -> list[View[Any]]:
-    """What an evaluation always begins with."""
-    return [
-        accounting,
-        *[chosen] * bool(study.standing.goal and not study.rule.is_compound),
-        reported,
-        performance,
-        *[pins] * bool(study.analysis.pins),
-    ]
-
-
 def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVALUATED) -> Json:
     """Every number for the current score and rule, and all that the pages warn of. `intervals` adds the bootstrap's."""
     study = replace(study, resampled=intervals)
-    first, views = opening_views(study), catalogue.applying(study, parts)
-    keyed = {view.key: view.of(study) for view in (*first, *views) if view.key and not view.refusal(study)}
-    warned = cautions([*(view(study) for view in first), *catalogue.sections(study, parts)])
-    return dict(plain(performance.of(study)) | plain(keyed) | {"cautions": warned})
+    views = catalogue.applying(study, "evaluate", parts)
+    keyed = {view.key: view.of(study) for view in views if view.key and not view.refusal(study)}
+    warned = cautions(catalogue.sections(study, "evaluate", parts))
+    return dict(plain(performance_view.of(study)) | plain(keyed) | {"cautions": warned})
 
 
 def choice(study: Study, goal: str) -> Json:
@@ -70,28 +63,28 @@ def choice(study: Study, goal: str) -> Json:
     return dict(plain(chosen.of(study.with_goal(goal))))
 
 
-def stability(study: Study, goal: str) -> Json:
-    return dict(plain(chosen_again.of(study.with_goal(goal))))
+def stability(study: Study) -> Json:
+    return dict(plain(chosen_again.of(study)))
 
 
 def sweep(study: Study) -> list[Json]:
     """Kuhn's experiment, around the middle of the current rule."""
-    return list(plain(band_experiment.experiment.of(study)))
+    return list(plain(band_experiment.band_experiment_view.of(study)))
 
 
 def further(study: Study) -> Json:
     """The cost curve, and the area under the concentrated ROC curve."""
-    return dict(plain(other_curves.cost_curve.of(study)))
+    return dict(plain(other_curves.cost_curve_view.of(study)))
 
 
 def screen(data: Any, outcome: str = "", **options: Any) -> Json:
     """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
-    found = ranking.of(data if isinstance(data, Study) else unscored(data, outcome, **options))
+    found = ranking_view.of(data if isinstance(data, Study) else unscored(data, outcome, **options))
     return dict(plain(found) | {"cautions": [note.text for note in findings(found) if note.tone == "caution"]})
 
 
 def compare(study: Study, intervals: bool = False) -> Json:
     """The compared scores on the cases that have them all. `intervals` adds the paired bootstrap."""
     study = replace(study, resampled=intervals)
-    found = plain(comparison.areas.of(study))
-    return dict(found | {"cautions": cautions([accounting(study), comparison.areas(study)])})
+    found = plain(comparison_views.areas_view.of(study))
+    return dict(found | {"cautions": cautions([rows_view(study), comparison_views.areas_view(study)])})

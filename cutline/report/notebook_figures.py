@@ -4,13 +4,15 @@ import base64
 import json
 from typing import Any
 
+from cutline import metrics as m
+from cutline.analyses import catalogue
+from cutline.analyses.charts import curve_figures, overlap_figure, still_charts
+from cutline.analyses.charts.study_figures import default_bins, one_curve
+from cutline.document.blocks import Chart
+from cutline.document.view import View
 from cutline.live import live_data as live
 from cutline.live.assets import STYLES, modules, plotly_bundle, static_text, typeface
 from cutline.live.compound import in_force
-from cutline.sections import explored
-from cutline.sections.blocks import Chart, Section
-from cutline.sections.figures import curves, overlap
-from cutline.sections.figures.of_study import default_bins, one_curve
 from cutline.study import Study
 
 from .section_html import templates
@@ -22,25 +24,35 @@ def _as_plotly(figure: dict[str, Any]) -> Any:
     return Figure(json.loads(live.to_json(figure))).update_layout(template="none", paper_bgcolor="white")
 
 
-def plots(study: Study, shares: bool = False) -> dict[str, Any]:
-    """The histogram, the ROC curve and the PR curve, under the keys histogram, roc and pr."""
-    if study.rule.is_compound:
-        return {name: _as_plotly(chart.figure()) for name, chart in explored.charts(study).items()}
-    counts, rule, bins = study.counts, study.rule, default_bins(study, study.counts)
+def plots(study: Study, view: str = "", shares: bool = False) -> dict[str, Any]:
+    """Plotly figures of a study: those of a `view` such as "calibration", by title; or else Explore's.
+
+    Explore's are the histogram, the ROC curve and the PR curve, under the keys histogram, roc and pr. With `shares`,
+    each class of the histogram adds up to one.
+    """
+    if isinstance(view, bool):
+        raise TypeError("The second argument of plots names a view. Write shares=True.")
+    if view:
+        return _of_view(study, catalogue.named(view))
+    if study.rule.columns:
+        return {name: _as_plotly(chart.figure()) for name, chart in still_charts.charts(study).items()}
+    counts, rule, bins = study.counts, study.rule.thresholds, default_bins(study, study.counts)
     roc, pr = one_curve(study, False), one_curve(study, True)
     drawn = {
-        "histogram": overlap.with_rule(
-            overlap.histogram(counts, bins, study.names, shares, "overlaid"), counts, bins, rule, shares
+        "histogram": overlap_figure.with_rule(
+            overlap_figure.histogram(counts, bins, study.names, shares, "overlaid"), counts, bins, rule, shares
         ),
-        "roc": curves.with_rule(roc, counts, rule, pr=False),
-        "pr": curves.with_rule(pr, counts, rule, pr=True),
+        "roc": curve_figures.with_rule(roc, counts, rule, pr=False),
+        "pr": curve_figures.with_rule(pr, counts, rule, pr=True),
     }
     return {name: _as_plotly(figure) for name, figure in drawn.items()}
 
 
-def plots_of(section: Section) -> dict[str, Any]:
-    """Any section's figures, by title."""
-    return {part.title: _as_plotly(part.figure()) for part in section.parts if isinstance(part, Chart)}
+def _of_view(study: Study, view: View[Any]) -> dict[str, Any]:
+    need = view.needs(study)
+    if need:
+        raise m.InputError(need)
+    return {part.title: _as_plotly(part.figure()) for part in view(study).parts if isinstance(part, Chart)}
 
 
 def live_page(study: Study) -> str:

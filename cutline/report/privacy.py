@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from cutline import metrics as m
+from cutline.analyses.markers.combination_numbers import combinations, in_use
 from cutline.cases.filters import Filter
-from cutline.results.derived import combinations, in_use
 from cutline.study import Study
 from cutline.study.scores.formula import Formula, Term, rewritten
 
@@ -51,7 +51,7 @@ def _check_scores(study: Study) -> None:
     analysis = study.analysis
     rules = [study.rule, *(pin.rule.rule for pin in analysis.pins)]
     scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
-    scores += [rule.second_test.column for rule in rules if rule.second_test]
+    scores += [rule.then.test.column for rule in rules if rule.then]
     for score in dict.fromkeys(scores):
         for column in analysis.columns_behind(score):
             if disclosure.is_named_personal(study.cases, column):
@@ -64,7 +64,7 @@ def _check_scores(study: Study) -> None:
             _refuse(score)
 
 
-def _check_rule_groups(study: Study, groups: m.PerGroup) -> None:
+def _check_rule_groups(study: Study, groups: m.Groups) -> None:
     """A rule cannot be stated without its groups."""
     column = groups.column
     if groups.edges:
@@ -98,8 +98,8 @@ def check(study: Study) -> None:
     """Refuse a study whose outcome, scores or rules could identify patients, since no report can do without those."""
     _check_scores(study)
     for rule in (study.rule, *(pin.rule.rule for pin in study.analysis.pins)):
-        if rule.per_group:
-            _check_rule_groups(study, rule.per_group)
+        if rule.by_group:
+            _check_rule_groups(study, rule.by_group.groups)
     _check_outcome(study)
 
 

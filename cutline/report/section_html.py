@@ -3,11 +3,11 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
+from cutline.document.blocks import Grid, Note, Section
+from cutline.document.table_cells import Number
 from cutline.live.live_data import to_json
 from cutline.live.live_sections import Following
 from cutline.live.strip import STRIP_STOPS
-from cutline.sections.blocks import Grid, Note, Section
-from cutline.sections.cells import Number
 from cutline.words import HINTS
 
 if TYPE_CHECKING:

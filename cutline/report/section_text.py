@@ -3,8 +3,8 @@
 import re
 import textwrap
 
-from cutline.sections.blocks import Grid, Note, Section
-from cutline.sections.cells import Cell, Quoted
+from cutline.document.blocks import Grid, Note, Section
+from cutline.document.table_cells import Cell, Quoted
 
 
 def printable(text: str) -> str:
@@ -37,7 +37,7 @@ def _table(grid: Grid) -> str:
 
 
 def as_text(section: Section) -> str:
-    parts = [f"{section.title}\n{'=' * len(section.title)}"]
+    parts = [f"{section.heading}\n{'=' * len(section.heading)}"]
     for block in section.parts:
         if isinstance(block, Note):
             parts.append(textwrap.fill(("Caution: " if block.tone == "caution" else "") + block.text, 110))

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cutline import metrics as m
 from cutline import words
-from cutline.sections.blocks import Diagram, Grid, Note, Section
-from cutline.sections.cells import Cell, Number, Style
-from cutline.sections.every_cutoff import every_cutoff
+from cutline.analyses.performance.every_cutoff import every_cutoff
+from cutline.document.blocks import Diagram, Grid, Note, Section
+from cutline.document.table_cells import Cell, Number, Style
 from cutline.study import Study
 
 from . import html_report
@@ -166,10 +166,10 @@ def _notes(book: _Book, sections: Sequence[Section]) -> None:
     sheet.set_column(1, 1, 120)
     notes = ((section, part) for section in sections for part in section.parts if isinstance(part, Note))
     for row, (section, note) in enumerate(notes):
-        book.write(sheet, row, 0, section.title, bold=True, text_wrap=True)
+        book.write(sheet, row, 0, section.heading, bold=True, text_wrap=True)
         text = "Caution: " * (note.tone == "caution") + "".join(map(public, note.parts))
         book.write(sheet, row, 1, text, text_wrap=True)
-        sheet.set_row(row, _height((section.title, 28), (text, 120)))
+        sheet.set_row(row, _height((section.heading, 28), (text, 120)))
 
 
 @contextmanager
@@ -208,8 +208,8 @@ def workbook(study: Study, live: bool = True) -> bytes:
         for grid in (part for part in section.parts if isinstance(part, Grid)):
             number += not isinstance(grid, Diagram)
             title = "Flow" if isinstance(grid, Diagram) else f"{number} {grid.title}"
-            about = section.title + (f". {study.names.rule(study.rule)}" if section.study else "")
-            listed.append((book.table(title, grid, about, section.cautions), section.title, grid.title))
+            about = section.heading + (f". {study.names.rule(study.rule)}" if section.study else "")
+            listed.append((book.table(title, grid, about, section.cautions), section.heading, grid.title))
     for row, cells in enumerate([("Sheet", "Part", "Table"), *listed], 4):
         contents.set_row(row, _height((cells[1], 40), (cells[2], 70)))
         if row > 4:

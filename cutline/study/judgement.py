@@ -7,7 +7,6 @@ from cutline.cases.cases import Cases
 from cutline.words import all_of, counted
 
 from .cohorts import validation_cases
-from .compounding import counts_by_group
 from .record import Trial, Verdict
 from .study_cases import StudyCases
 
@@ -89,9 +88,10 @@ def judge(study: StudyCases, trial: Trial, pooled: bool) -> Judgement:
     rule = study.rule
 
     groups = {}
-    if rule.per_group and trial.goal:
-        for (name, counts), own_rule in zip(counts_by_group(study, cases).items(), rule.per_group.rules, strict=True):
-            groups[name] = _verdicts(study, trial.goal, counts.matrix(own_rule))
+    if rule.by_group and trial.goal:
+        counts = cases.counts.in_groups(rule.by_group.groups)
+        for name, within in m.rules_in_groups(rule).items():
+            groups[name] = _verdicts(study, trial.goal, counts[name].judged(within))
 
     identifier = study.table.if_present((analysis.cohort or analysis).selection.identifier)
     return Judgement(
@@ -109,7 +109,7 @@ def _verdicts(study: StudyCases, goal: str, matrix: m.Matrix) -> tuple[m.Verdict
     """A cap on equivocal results is no target for a cutoff, which leaves none."""
     if not goal:
         return ()
-    has_band = study.rule.per_group.has_band if study.rule.per_group else study.rule.is_band
+    has_band = study.rule.first.has_middle
     verdicts = m.Goal.parse(goal).verdicts(matrix, study.analysis.prevalence)
     return tuple(verdict for verdict in verdicts if has_band or verdict.term.name != "equivocal")
 

@@ -57,6 +57,6 @@ def as_shown_to(analysis: Analysis, ranking: ShownRanking) -> ShownRanking:
     rules = [*analysis.rules, *(pin.rule for pin in analysis.pins)]
     rules += [origin.rule for origin in analysis.record.origins]
     scores = [*analysis.derived, *(rule.column for rule in rules)]
-    scores += [rule.rule.second_test.column for rule in rules if rule.rule.second_test]
+    scores += [rule.rule.then.test.column for rule in rules if rule.rule.then]
     earlier = [score for score in dict.fromkeys(scores) if ranking.scope not in ranked_in(analysis, score)]
     return replace(ranking, chosen_before=tuple(dict.fromkeys(_columns(analysis, score) for score in earlier)))

@@ -27,7 +27,7 @@ _NAMING: dict[type, tuple[str, ...]] = {
     ShownRanking: ("leaders", "chosen_before"),
     Combination: ("markers", "logs"),
     **dict.fromkeys((Score, ScoreRule, Outcome, Filter, Trial, Picking, ScoreName, ClassName), ("column",)),
-    **dict.fromkeys((m.PerGroup, m.SecondTest), ("column",)),
+    **dict.fromkeys((m.Groups, m.SecondTest), ("column",)),
 }
 
 
@@ -38,7 +38,7 @@ def _mapped(value: Any, rename: Callable[[str], str], naming: bool = False) -> A
         return tuple(_mapped(each, rename, naming) for each in value)
     if isinstance(value, Formula):
         return replace(value, text=rewritten(value.text, lambda term: replace(term, column=rename(term.column))))
-    if not is_dataclass(value) or isinstance(value, type | Cohort):  # a second file's columns keep their names
+    if not is_dataclass(value) or isinstance(value, type | Cohort | m.Thresholds):  # these keep their names
         return value
     names = () if isinstance(value, Trial) and value.file else _NAMING.get(type(value), ())
     parts = {each.name: _mapped(getattr(value, each.name), rename, each.name in names) for each in fields(value)}
@@ -81,7 +81,9 @@ def absent(analysis: Analysis, table: Table) -> list[str]:
 def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     """With each column under its new name in `names`: in the settings, the rules, the pins and the record."""
     scores = [column for score in analysis.scores for column in analysis.columns_behind(score.column)]
-    scores += filter(None, (each.rule.beside for each in (*analysis.rules, *(pin.rule for pin in analysis.pins))))
+    scores += [
+        column for held in (*analysis.rules, *(pin.rule for pin in analysis.pins)) for column in held.rule.columns
+    ]
     before = {*columns_used(analysis), *scores}
     if len({names.get(column, column) for column in before}) < len(before):
         raise m.InputError("Two of the analysis's columns would be the same one. Choose a column of its own for each.")

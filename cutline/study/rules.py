@@ -1,11 +1,14 @@
 """A rule on a named score, and the two ways of holding on to one."""
 
+import json
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.cells.score_cells import Score
+
+from .flat_rule import with_flat_rules
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,10 @@ class Candidate:
     where: tuple[Filter, ...] | None = None
     listing: Literal["", "fn"] = ""
     imprecision: m.Imprecision | None = None
+
+    def as_json(self) -> str:
+        """The candidate as a page carries it, to be sent back when it is clicked."""
+        return json.dumps(with_flat_rules(self), separators=(",", ":"), ensure_ascii=False)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from cutline.cells.numerals import Mark
 from cutline.tables.table import Table
 from cutline.words import grey_zone
 
-from . import compounding
 from .analysis import Analysis
 from .judgement import Judgement, judge
 from .rankings import are_the_leaders, ranked_in
@@ -118,7 +117,7 @@ def history(analysis: Analysis, rule: ScoreRule) -> list[Origin]:
     for origin in analysis.record.origins:
         if origin.rule == rule:
             break
-        if origin.how == "chosen" and origin.rule.shares_axis(rule) and rule.rule.is_rounding_of(origin.rule.rule):
+        if origin.how == "chosen" and origin.rule.shares_axis(rule) and m.is_rounding(rule.rule, origin.rule.rule):
             choice = [origin]
     return choice + own
 
@@ -140,8 +139,8 @@ def _was_ranked_in_validation_cases(study: StudyCases) -> bool:
     """Whether the validation cases helped to choose the rule's markers, by being in a ranking that was shown."""
     analysis = study.analysis
     scores = [study.score.column]
-    if study.rule.second_test:
-        scores.append(study.rule.second_test.column)
+    if study.rule.then:
+        scores.append(study.rule.then.test.column)
     scopes = {scope for score in scores for scope in ranked_in(analysis, score)}
     if not scopes or are_the_leaders(analysis, scores):
         return False
@@ -214,11 +213,20 @@ def standing(study: StudyCases) -> Standing:
     found = Standing("pooled" if was_ranked else _kind(analysis, origins), picking=picking, was_ranked=was_ranked)
     if choice := next((origin for origin in origins[::-1] if origin.goal), None):
         found = replace(found, goal=choice.goal, meets_goal=_meets(study, choice.goal), rounded=choice.rule != rule)
-    found = replace(found, imprecision=next((each.imprecision for each in origins[::-1] if each.imprecision), None))
+    found = replace(found, imprecision=_imprecision(analysis, rule))
     then, horizon = origins[-1].scope.horizon, analysis.scope.horizon
     if then and horizon and then != horizon:
         found = replace(found, other_horizon=span(then, study.table.unit_hint(analysis.selection.time)))
     return _with_trials(study, found)
+
+
+def _imprecision(analysis: Analysis, rule: ScoreRule) -> m.Imprecision | None:
+    """The assay's imprecision that the rule's band came from, whatever groups or second test were added to it since."""
+    bands = {part.thresholds for part in rule.rule.first.parts}
+    if len(bands) > 1:
+        return None
+    origins = analysis.record.origins_of(replace(rule, rule=bands.pop()))
+    return next((origin.imprecision for origin in reversed(origins) if origin.imprecision), None)
 
 
 def _with_trials(study: StudyCases, untried: Standing) -> Standing:
@@ -280,8 +288,6 @@ def _told_apart(trial: Trial, now: Trial) -> str:
 def _meets(study: StudyCases, goal: str) -> bool:
     setting = (study.cases.risk_scale, study.analysis.prevalence)
     try:
-        if study.rule.is_compound:
-            return compounding.meets(study, m.Goal.parse(goal))
-        return study.recall(m.Goal.is_met, m.Goal.parse(goal), study.counts, study.rule, *setting)
+        return study.recall(m.meets, study.counts, study.rule, m.Goal.parse(goal), *setting)
     except m.InputError:  # a goal for a probability, of a score that no longer is one
         return False

@@ -1,7 +1,7 @@
 """The ways to change a study."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -16,9 +16,10 @@ from cutline.tables.cell_text import tidy
 from cutline.tables.table import Layout, Table
 from cutline.words import quoted
 
-from . import compounding, deriving
+from . import deriving
 from .analysis import MOST_PINS, Analysis, Cohort, Source
 from .cohorts import carried_selection, validation_cases
+from .group_rules import GroupCutoffs, by_group, for_everyone
 from .judgement import with_weighing
 from .rankings import as_shown_to
 from .record import Data, Kinship, Origin, Trial
@@ -121,43 +122,86 @@ class Study(StudyCases):
         imprecision = m.Imprecision(cutoff, cv, sd)
         return self.with_candidate(Candidate(ScoreRule.on(self.score, imprecision.band), imprecision=imprecision))
 
-    def with_groups(self, column: str, cutoffs: Mapping[str, float | m.Rule] | None = None, by: str = "") -> "Study":
-        """A cutoff for each group of a column, such as {"Female": 16, "Male": 34}. `by` gives a number's edges."""
-        rule = compounding.per_group(self, column, cutoffs, by)
-        edges = "; ".join(rule.per_group.edges) + ";" if rule.per_group and rule.per_group.edges else ""
+    def with_groups(self, column: str, cutoffs: GroupCutoffs | None = None, by: str = "") -> "Study":
+        """Thresholds for each group of a column, such as {"Female": 16, "Male": 34}, before any second test.
+
+        Two numbers are a group's band. With no `cutoffs`, each group starts from the rule in hand. `by` gives the
+        edges at which a number is divided into groups.
+        """
+        first = by_group(self, column, cutoffs, by)
+        rule = self._before_second_test(first)
         self.counts.matrix(rule)
-        return self.with_rule(rule).changed(group=rule.beside, group_by=edges or by)
+        groups = first.groups
+        split = "; ".join(groups.edges) + ";" if groups.edges else by
+        return self.with_rule(rule).changed(group=groups.column, group_by=split)
+
+    def without_groups(self) -> "Study":
+        """With one set of thresholds for everyone, before any second test."""
+        if not self.rule.by_group:
+            return self
+        thresholds = for_everyone(self)
+        if self.rule.then:
+            return self.with_rule(self.rule.then.within(thresholds))
+        return self.with_rule(thresholds)
+
+    def _before_second_test(self, first: m.Rule) -> m.Rule:
+        """The rule in hand, with another rule on the score."""
+        held = self.rule_in_hand(self.score.column)
+        if held and held.then:
+            return replace(held.then, before=first)
+        return first
 
     def with_second_test(
         self, column: str, cutoff: float | None = None, joined: m.Joined = "in turn", lower_is_event: bool | None = None
     ) -> "Study":
-        """After the rule in hand: for a band's equivocals, or to confirm a cutoff's positives. `joined` may instead
-        ask for "both" or "either" to be positive. With no `cutoff`, that score's own is taken.
+        """A second test after the rule in hand: for a band's equivocals, or to confirm a cutoff's positives.
+
+        `joined` may instead ask for "both" or "either" to be positive. With no `cutoff`, that score's own is taken.
         """
-        test = replace(compounding.second_test(self, column, lower_is_event), joined=joined)
-        study = self.with_score(replace(self.analysis.score(test.column), lower_is_event=test.lower_is_event))
-        first, held = compounding.alone(self), study.rule_in_hand(test.column)
-        study = study.with_rule(first.followed_by(test))
-        start = compounding.second_cases(study).counts.starting_rule
-        own = held.first if held and not held.is_band else start
-        own = own if cutoff is None else m.Rule.cutoff(float(cutoff))
-        return study.with_rule(first.followed_by(replace(test, rule=own)))
+        score = self.analysis.score(self.column_for_role(column, "second test"))
+        if lower_is_event is not None:
+            score = replace(score, lower_is_event=lower_is_event)
+        test = m.SecondTest(score.column, score.lower_is_event, score.order)
+        unset = m.Then(self.rule.first, test, m.Thresholds.cutoff(0), joined)
+        study = self.with_score(score).with_rule(unset)
+
+        results = study.second_cases(test).counts  # the column is read only once a rule has it
+        held = study.rule_in_hand(test.column)
+        if cutoff is not None:
+            second_cutoff = m.Thresholds.cutoff(float(cutoff))
+        elif held and not held.thresholds.has_middle:
+            second_cutoff = held.thresholds
+        else:
+            second_cutoff = results.starting_rule
+        return study.with_rule(replace(unset, cutoff=second_cutoff))
+
+    def without_second_test(self) -> "Study":
+        """With the rule on the score, and any groups, but no second test."""
+        return self.with_rule(self.rule.first) if self.rule.then else self
 
     def with_compound_goal(self, goal: str) -> "Study":
-        """The goal met in each of the rule's groups; or, with a second test, the band that meets a sensitivity and a
-        specificity with the fewest of them.
-        """
-        return self.with_candidate(Candidate(ScoreRule.on(self.score, compounding.for_goal(self, goal)), goal))
-
-    def without_compound(self) -> "Study":
-        """With no groups and no second test in the current rule."""
-        return self.with_rule(compounding.alone(self)) if self.rule.is_compound else self
+        """The goal met with the rule's own groups and second test: in each group, and with the fewest second tests."""
+        rule = self.rule
+        if not rule.columns:
+            raise m.InputError("The rule has neither groups nor a second test.")
+        setting = (self.cases.risk_scale, self.analysis.prevalence)
+        refitted = self.recall(m.refit, self.counts, rule, m.Goal.parse(goal), *setting)
+        if rule.then and not refitted.is_met:
+            where = " in every group" if rule.by_group else ""
+            raise m.InputError(
+                f"No band meets both targets{where} with this cutoff of “{rule.then.test.column}”, where a missing "
+                "result counts as wrong. Lower a target, or move that cutoff."
+            )
+        return self.with_candidate(Candidate(ScoreRule.on(self.score, refitted.rule), goal))
 
     @property
     def alone(self) -> "Study":
-        """The same for every score, for what is about each score by itself."""
-        rules = (replace(each, rule=each.rule.first) for each in self.without_compound().analysis.rules)
-        return self.changed(rules=tuple(rules)) if any(each.rule.is_compound for each in self.analysis.rules) else self
+        """With no groups and no second test in any score's rule, for what is about each score by itself."""
+        if not any(held.rule.columns for held in self.analysis.rules):
+            return self
+        study = self.with_rule(for_everyone(self)) if self.rule.columns else self
+        rules = tuple(replace(held, rule=held.rule.thresholds) for held in study.analysis.rules)
+        return self.changed(rules=rules)
 
     def with_paired_goal(self, goal: str) -> "Study":
         """The same for each compared score, in the cases that have them all."""
@@ -208,9 +252,7 @@ class Study(StudyCases):
             selection=as_drawn(replace(analysis.selection, identifier=kept(analysis.selection.identifier)), self.table),
             compared=tuple(filter(kept, analysis.compared)),
             rules=tuple(
-                each
-                for each in analysis.rules
-                if not each.rule.beside or kept(each.rule.beside) or each.column == self.score.column
+                each for each in analysis.rules if all(map(kept, each.rule.columns)) or each.column == self.score.column
             ),
             group=kept(analysis.group),
             fold=kept(analysis.fold),

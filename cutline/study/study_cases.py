@@ -150,7 +150,8 @@ class StudyCases:
         """How to read each second test that a rule or a pin puts after this column."""
         found: dict[tuple[str, tuple[str, ...]], Score | m.InputError] = {}
         for held in (*self.analysis.rules, *(pin.rule for pin in self.analysis.pins)):
-            if (test := held.rule.second_test) and columns.get(held.column, held.column) == column:
+            if held.rule.then and columns.get(held.column, held.column) == column:
+                test = held.rule.then.test
                 named, reading = (test.column, test.order), self.analysis.score(test.column)
                 there = columns.get(test.column, test.column)
                 try:
@@ -220,8 +221,26 @@ class StudyCases:
 
     @property
     def has_equivocal(self) -> bool:
-        """Whether the matrix has a middle row. That of a compound rule has one only while it holds cases."""
-        return bool(self.matrix.equivocal) if self.rule.is_compound else self.rule.is_band
+        """Whether the rule's matrix is shown with a middle row."""
+        return self.counts.has_middle_row(self.rule)
+
+    @property
+    def zones(self) -> tuple[m.Zone, ...]:
+        """The rule's zones that tables show, from least to most like the event."""
+        return self.counts.zones_shown(self.rule)
+
+    def second_cases(self, test: m.SecondTest) -> Cases:
+        """The cases that have a result of the rule's second test, with that result as their score."""
+        return self.recall(Cases.by_second, self.cases, test)
+
+    def column_for_role(self, name: str, role: str) -> str:
+        """The column that a rule is to read as its "group" or its "second test". The score and the outcome are not."""
+        column = self.table.find(name)
+        taken = {"score": self.score.column, "outcome": self.cases.outcomes.assigned.column}
+        for other_role, other in taken.items():
+            if other == column:
+                raise m.InputError(f"“{column}” cannot be both the {other_role} and the {role}. Choose another column.")
+        return column
 
     @property
     def areas(self) -> m.Areas:

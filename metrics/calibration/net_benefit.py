@@ -7,10 +7,11 @@ import numpy as np
 from ..arrays import Floats
 from ..counts.cumulative import Counts
 from ..counts.matrix import Matrix
-from ..counts.rule import Rule
 from ..counts.short_decimals import without_noise
 from ..measures.at_prevalence import per_thousand
 from ..measures.estimate import Estimate, undefined
+from ..rules.rule import Rule
+from ..rules.thresholds import Thresholds
 from .calibration_summary import as_risk
 
 
@@ -24,7 +25,7 @@ class DecisionCurve:
 
 
 def cutoff_risk(counts: Counts, rule: Rule, scale: float) -> float:
-    return float(as_risk(np.array([counts.sign * rule.low]), counts.lower_is_event, scale)[0])
+    return float(as_risk(np.array([counts.sign * rule.thresholds.low]), counts.lower_is_event, scale)[0])
 
 
 def benefit(matrix: Matrix, risk: float, prevalence: float | None = None) -> float:
@@ -37,9 +38,9 @@ def net_benefit(counts: Counts, rule: Rule, scale: float | None, prevalence: flo
     """TP/n - FP/n * t/(1 - t), where t is the cutoff as a risk; at the prevalence, if one is stated."""
     if scale is None:
         return undefined("the score is not a probability")
-    if rule.is_compound:
+    if rule.columns:
         return undefined("the rule has no single risk threshold")
-    if rule.is_band:
+    if rule.has_middle:
         return undefined("a band has no single risk threshold")
     if prevalence is not None and not counts.has_both_classes:
         return undefined("only one class")
@@ -56,6 +57,6 @@ def treat_all_benefit(counts: Counts, risk: float, prevalence: float | None = No
 def decision_curve(counts: Counts, scale: float, prevalence: float | None = None) -> DecisionCurve:
     risks = np.arange(1, 200) / 200
     cutoffs = (without_noise(scale * (1 - risk if counts.lower_is_event else risk), scale) for risk in risks)
-    score = [net_benefit(counts, Rule.cutoff(cutoff), scale, prevalence).value for cutoff in cutoffs]
+    score = [net_benefit(counts, Thresholds.cutoff(cutoff), scale, prevalence).value for cutoff in cutoffs]
     treat_all = [treat_all_benefit(counts, risk, prevalence) for risk in risks]
     return DecisionCurve(risks, np.array(score), np.array(treat_all))

@@ -16,10 +16,12 @@ from ..designs.design import Design, RowDesign
 from ..designs.sample import Sample
 from ..errors import InputError
 from ..progress import report_progress
+from ..rules.readings import Groups
+from ..rules.rule import Rule, Zone
+from ..rules.thresholds import Thresholds
+from .counted_rows import CountedRows
 from .matrix import Matrix, Tally
-from .rule import Rule
 from .short_decimals import round_step, short_between, tidy_score, without_noise
-from .source import Source
 
 BLOCK = 16_384
 
@@ -30,8 +32,8 @@ class Counts:
 
     Where a lower score means the event, `scores` holds the negated scores, which loses nothing. A *cut* is a place
     from 0 to K between scores; `events_below[cut]` and `non_events_below[cut]` count the cases before it.
-    Under weights they are real numbers, and `rows` is how many cases were really seen. Only a compound rule
-    reads their `source`.
+    Under weights they are real numbers, and `rows` is how many cases were really seen. Only a rule that
+    reads other columns needs their `source`.
     """
 
     scores: Floats
@@ -39,7 +41,7 @@ class Counts:
     non_events_below: Amounts
     lower_is_event: bool = False
     design: Design = field(default_factory=Design)
-    source: Source | None = None
+    source: CountedRows | None = None
 
     @classmethod
     def of(
@@ -47,7 +49,7 @@ class Counts:
     ) -> Self:
         """Count cases. `repeats` gives the number of cases that each row stands for.
 
-        >>> Counts.of([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).matrix(Rule.cutoff(3))
+        >>> Counts.of([0, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6]).matrix(Thresholds.cutoff(3))
         Matrix(tp=3, fp=1, fn=0, tn=2, equivocal_events=0, equivocal_non_events=0)
         """
         return cls.in_sample(Sample.of(event, repeats), score, lower_is_event)
@@ -64,6 +66,12 @@ class Counts:
         if sample.is_plain and sample.repeats is None:
             return cls(*_count_rows(sample.event, values), lower_is_event)
         return cls.placed(sample, values, lower_is_event)[0]
+
+    @classmethod
+    def of_rows(cls, rows: CountedRows) -> Self:
+        """Count rows by their score, and keep them as the `source` for rules that read other columns."""
+        counts = cls.in_sample(rows.sample, rows.readings.scores, rows.readings.lower_is_event)
+        return replace(counts, source=rows)
 
     @classmethod
     def placed(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
@@ -178,59 +186,92 @@ class Counts:
         """One of the distinct scores, in its own units."""
         return self.sign * float(self.scores[place]) + 0.0
 
-    def cuts(self, rule: Rule) -> tuple[int, int]:
-        """Where the negative calls end and where the positive calls begin."""
-        if rule.is_compound:
-            raise InputError(f"This is for a rule on one score, and the rule in force also reads “{rule.beside}”.")
-        negative, positive = (self.sign * edge for edge in rule.edges(self.lower_is_event))
-        begin = int(self.scores.searchsorted(positive, "right" if rule.strict_positive else "left"))
-        if not rule.is_band:
+    def cuts(self, rule: Thresholds) -> tuple[int, int]:
+        """The cut at which the negative calls end, and the cut at which the positive calls begin."""
+        negative, positive = rule.call_edges(self.lower_is_event)
+        begin = int(self.scores.searchsorted(self.sign * positive, "right" if rule.strict_positive else "left"))
+        if not rule.has_middle:
             return begin, begin
-        return int(self.scores.searchsorted(negative, "left" if rule.strict_negative else "right")), begin
+        end = int(self.scores.searchsorted(self.sign * negative, "left" if rule.strict_negative else "right"))
+        return end, begin
 
-    def tier_cuts(self, rule: Rule) -> tuple[int, ...]:
-        """Where each tier but the lowest begins."""
-        return tuple(self.scores.searchsorted(sorted(self.sign * edge for edge in rule.every_edge)).tolist())
+    def edge_cuts(self, rule: Thresholds) -> tuple[int, ...]:
+        """The cut at each of the rule's edges, from the least like the event."""
+        end, begin = self.cuts(rule)
+        if not rule.has_middle:
+            return (begin,)
+        inner = sorted(self.sign * edge for edge in rule.edges[1:-1])
+        return end, *self.scores.searchsorted(inner).tolist(), begin
 
     def matrix(self, rule: Rule) -> Matrix:
-        return self._kept(rule, False) if rule.is_compound or not self.is_plain else self.matrix_at(*self.cuts(rule))
+        """The rule's confusion matrix. A case that lacks a group or a second result is among the equivocal ones."""
+        if self.is_plain and not rule.columns:
+            return self.matrix_at(*self.cuts(rule.thresholds))
+        return self._kept_matrix(rule, uncalled_are_wrong=False)
 
     def judged(self, rule: Rule) -> Matrix:
-        """For a target, a case with no call, for want of its group or of any second result, has the wrong one."""
-        return self._kept(rule, True) if rule.is_compound else self.matrix(rule)
+        """The matrix that a target is judged by, in which a case that lacks a group or a second result is wrong."""
+        if not rule.columns:
+            return self.matrix(rule)
+        return self._kept_matrix(rule, uncalled_are_wrong=True)
+
+    def zone_matrix(self, rule: Rule, zone: Zone) -> Matrix:
+        """The matrix in which a zone's `cells` hold its cases."""
+        if zone.tier is None:
+            return self.matrix(rule)
+        cuts = (0, *self.edge_cuts(rule.thresholds), len(self.scores))
+        return self.matrix_at(cuts[zone.tier], cuts[zone.tier + 1])
+
+    def has_middle_row(self, rule: Rule) -> bool:
+        """Whether the rule's matrix is shown with a middle row. With other columns, only if that row holds cases."""
+        if rule.columns:
+            return bool(self.matrix(rule).equivocal)
+        return rule.has_middle
+
+    def zones_shown(self, rule: Rule) -> tuple[Zone, ...]:
+        """The rule's zones, from least to most like the event, without an equivocal zone that nothing can fall in."""
+        if self.has_middle_row(rule):
+            return rule.zones
+        return rule.zones[0], rule.zones[-1]
 
     @cached_property
     def _matrices(self) -> dict[tuple[Rule, bool], Matrix]:
         return {}
 
-    def _kept(self, rule: Rule, judged: bool) -> Matrix:
-        """These matrices, or their intervals, take every row."""
-        if not (found := self._matrices.get((rule, judged))):
-            if len(self._matrices) > (64 if self.is_plain else 8):  # a design's matrix can keep rows of its own
-                self._matrices.clear()
-            found = self._called(rule, judged) if rule.is_compound else self.matrix_at(*self.cuts(rule))
-        return self._matrices.setdefault((rule, judged), found)
+    def _kept_matrix(self, rule: Rule, uncalled_are_wrong: bool) -> Matrix:
+        """A matrix that takes every row to count, or whose intervals do, is worked out once."""
+        matrix = self._matrices.get((rule, uncalled_are_wrong))
+        if matrix:
+            return matrix
+        if rule.columns:
+            matrix = self.rows_behind(rule).matrix(rule, uncalled_are_wrong)
+        else:
+            matrix = self.matrix_at(*self.cuts(rule.thresholds))
+        if len(self._matrices) > (64 if self.is_plain else 8):  # a design's matrix can keep rows of its own
+            self._matrices.clear()
+        return self._matrices.setdefault((rule, uncalled_are_wrong), matrix)
 
-    def _called(self, rule: Rule, judged: bool) -> Matrix:
-        """The calls are a score with three values, so every design applies to them as it stands."""
+    def rows_behind(self, rule: Rule) -> CountedRows:
+        """The rows that were counted, for a rule that reads other columns."""
         if not self.source:
-            raise InputError(f"This rule needs each case's “{rule.beside}” too.")
-        sample = self.source.sample_under(rule, self.lower_is_event)
-        given = self.source.scores, self.lower_is_event, self.source.beside(rule)
-        calls = rule.calls(*given)
-        if judged:
-            calls = np.where(rule.lacking(*given), 2 * ~sample.event, calls)
-        if sample.second_results:  # they weigh nothing, but are among the cases that a share rests on
-            calls = np.where(sample.second_results.known, calls, 2 * ~sample.event)
-        rows = RowDesign(calls, 3, sample)
-        events, non_events = (tuple(each) for each in rows.tallied().reshape(2, 3).tolist())
-        return Matrix.of(Tally(events, non_events, None if sample.is_plain else rows.zoned((1, 2))))
+            raise InputError(f"This rule needs each case's “{rule.columns[0]}” too.")
+        return self.source
 
-    def part(self, rows: Flags) -> "Counts":
-        """Some of the source's cases, with the weights that they have in the whole."""
+    @cached_property
+    def _groups(self) -> dict[Groups, dict[str, "Counts"]]:
+        return {}
+
+    def in_groups(self, groups: Groups) -> dict[str, "Counts"]:
+        """Each group's counts, by its name. They keep the weights that they have in the whole, and so add up to it."""
         assert self.source
-        sample = self.source.sample
-        return Counts.in_sample(sample.fixed.take(rows), self.source.scores[rows], self.lower_is_event)
+        parts = self._groups.get(groups)
+        if parts is None:
+            places = self.source.readings.group_places(groups)
+            parts = {name: Counts.of_rows(self.source.part(places == place)) for place, name in enumerate(groups.names)}
+            if len(self._groups) > 3:
+                self._groups.clear()
+            self._groups[groups] = parts
+        return parts
 
     def matrix_at(self, end: int, begin: int) -> Matrix:
         return Matrix.of(self.tally((end, begin)))
@@ -243,7 +284,7 @@ class Counts:
         )
         return Tally(events, non_events, self.design.zoned(cuts))
 
-    def rule_at(self, end: int, begin: int) -> Rule:
+    def rule_at(self, end: int, begin: int) -> Thresholds:
         """The rule with these cuts. Its edges are scores that occur, or short numbers where a score stands for results
         beyond a limit. Calling nobody takes a strict comparison.
         """
@@ -252,11 +293,11 @@ class Counts:
         if begin == 0 and not strict_positive:
             positive = self._end(-1)
         if end == begin:
-            return Rule.cutoff(positive, strict_positive)
+            return Thresholds.cutoff(positive, strict_positive)
         negative, strict_negative = (self._end(-1), True) if end == 0 else self._edge(end - 1, 1)
         if negative == positive:  # equal edges would be a cutoff
             negative, strict_negative = self.sign * math.nextafter(self.sign * negative, -math.inf), False
-        return Rule(min(negative, positive), max(negative, positive), strict_positive, strict_negative)
+        return Thresholds(min(negative, positive), max(negative, positive), strict_positive, strict_negative)
 
     def _edge(self, place: int, outward: int) -> tuple[float, bool]:
         """A result of "<0.01" is held as the float just below 0.01, so "≤ that float" is better said "< 0.01"."""
@@ -290,14 +331,14 @@ class Counts:
         return self.scores[[self._place_of_rank(share * self.total) for share in shares]]
 
     @cached_property
-    def starting_rule(self) -> Rule:
+    def starting_rule(self) -> Thresholds:
         """The cutoff that calls about as many cases positive as there are events."""
         place = self._place_of_rank(self.non_events)
         near = (place, min(place + 1, len(self.scores) - 1))
         cut = min(near, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
         if cut == 0 or len(repr(self.own(cut))) <= 8:
             return self.rule_at(cut, cut)
-        return Rule.cutoff(self.sign * float(short_between(self.scores[cut - 1 : cut + 1])[0]) + 0.0)
+        return Thresholds.cutoff(self.sign * float(short_between(self.scores[cut - 1 : cut + 1])[0]) + 0.0)
 
 
 def outranked(events_below: Floats, non_events_below: Floats) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from ..counts.cumulative import Counts, outranked
 from ..counts.reweighting import reweighted
-from ..counts.rule import Rule
+from ..rules.rule import Rule
 from .estimate import Estimate, undefined
 from .roc_interval import LARGE_CLASS, delong_interval, roc_interval
 
@@ -125,9 +125,9 @@ def area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]
 
 def reportable_auc(counts: Counts, rule: Rule) -> Estimate:
     """The ROC area among the cases that get an answer, from three look-ups."""
-    if rule.is_compound:
+    if rule.columns:
         return undefined("the rule reads a second column")
-    end, begin = counts.cuts(rule)
+    end, begin = counts.cuts(rule.thresholds)
     matrix, pairs = counts.matrix_at(end, begin), counts.pairs_below
     possible = (matrix.tp + matrix.fn) * (matrix.fp + matrix.tn)
     won = float(pairs[end] + pairs[-1] - pairs[begin]) - matrix.tp * matrix.equivocal_non_events

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..counts.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix, Tally
+from ..rules.rule import Zone
 from .estimate import Estimate, likelihood_ratio, share, undefined
 
 Cells = tuple[str, ...]
@@ -53,7 +54,10 @@ class Formula:
 
 _POSITIVE, _EQUIVOCAL, _NEGATIVE = ("tp", "fp"), ("equivocal_events", "equivocal_non_events"), ("fn", "tn")
 
-MEASURES: dict[str, Share | Ratio | Formula] = {
+Measure = Share | Ratio | Formula
+
+# Of the cases that are called positive or negative, which under a cutoff is all of them. Reports list each of these.
+AMONG_ANSWERS: dict[str, Measure] = {
     "sensitivity": Share(
         "Sensitivity",
         "Events that are found (recall): TP / (TP + FN)",
@@ -97,33 +101,16 @@ MEASURES: dict[str, Share | Ratio | Formula] = {
         lambda tp, fp, fn, tn: ((tp * tn) ** 0.5, ((tp + fn) * (tn + fp)) ** 0.5),
         "only one class",
     ),
-    "reportable": Share(
-        "Reportable", "Cases that get an answer: all but the equivocal ones", ANSWERED, EVENTS + NON_EVENTS, "no cases"
-    ),
-    "reportable_events": Share("Reportable events", "Events that get an answer", ("tp", "fn"), EVENTS, "no events"),
-    "reportable_non_events": Share(
-        "Reportable non-events", "Non-events that get an answer", ("fp", "tn"), NON_EVENTS, "no non-events"
-    ),
-    "lr_positive": Ratio("LR+", "Likelihood ratio: how much a positive call multiplies the odds", _POSITIVE),
-    "lr_equivocal": Ratio("LR equivocal", "Likelihood ratio: how an equivocal call changes the odds", _EQUIVOCAL),
-    "lr_negative": Ratio("LR−", "Likelihood ratio: how much a negative call shrinks the odds", _NEGATIVE),
-    "risk_positive": Share("Risk if positive", "Events among positive calls", ("tp",), _POSITIVE, "no positive calls"),
-    "risk_equivocal": Share(
-        "Risk if equivocal", "Events among equivocal calls", ("equivocal_events",), _EQUIVOCAL, "no equivocal calls"
-    ),
-    "risk_negative": Share("Risk if negative", "Events among negative calls", ("fn",), _NEGATIVE, "no negative calls"),
+}
+
+# Of all the cases, equivocal ones included. Reports list each of these where some results are equivocal.
+OVER_ALL_CASES: dict[str, Measure] = {
     "rule_out_sensitivity": Share(
         "Rule-out sensitivity",
         "Events that are not called negative, over all events: equivocals count as positive",
         ("tp", "equivocal_events"),
         EVENTS,
         "no events",
-    ),
-    "rule_out_specificity": Share(
-        "Rule-out specificity", "Non-events called negative, over all non-events", ("tn",), NON_EVENTS, "no non-events"
-    ),
-    "rule_in_sensitivity": Share(
-        "Rule-in sensitivity", "Events called positive, over all events", ("tp",), EVENTS, "no events"
     ),
     "rule_in_specificity": Share(
         "Rule-in specificity",
@@ -132,7 +119,34 @@ MEASURES: dict[str, Share | Ratio | Formula] = {
         NON_EVENTS,
         "no non-events",
     ),
+    "reportable": Share(
+        "Reportable", "Cases that get an answer: all but the equivocal ones", ANSWERED, EVENTS + NON_EVENTS, "no cases"
+    ),
+    "reportable_events": Share("Reportable events", "Events that get an answer", ("tp", "fn"), EVENTS, "no events"),
+    "reportable_non_events": Share(
+        "Reportable non-events", "Non-events that get an answer", ("fp", "tn"), NON_EVENTS, "no non-events"
+    ),
 }
+
+# Of the cases that get one call. Tables have a row for each call.
+_OF_ONE_CALL: dict[str, Measure] = {
+    "lr_positive": Ratio("LR+", "Likelihood ratio: how much a positive call multiplies the odds", _POSITIVE),
+    "lr_equivocal": Ratio("LR equivocal", "Likelihood ratio: how an equivocal call changes the odds", _EQUIVOCAL),
+    "lr_negative": Ratio("LR−", "Likelihood ratio: how much a negative call shrinks the odds", _NEGATIVE),
+    "risk_positive": Share("Risk if positive", "Events among positive calls", ("tp",), _POSITIVE, "no positive calls"),
+    "risk_equivocal": Share(
+        "Risk if equivocal", "Events among equivocal calls", ("equivocal_events",), _EQUIVOCAL, "no equivocal calls"
+    ),
+    "risk_negative": Share("Risk if negative", "Events among negative calls", ("fn",), _NEGATIVE, "no negative calls"),
+    "rule_out_specificity": Share(
+        "Rule-out specificity", "Non-events called negative, over all non-events", ("tn",), NON_EVENTS, "no non-events"
+    ),
+    "rule_in_sensitivity": Share(
+        "Rule-in sensitivity", "Events called positive, over all events", ("tp",), EVENTS, "no events"
+    ),
+}
+
+MEASURES = AMONG_ANSWERS | OVER_ALL_CASES | _OF_ONE_CALL
 
 # The sensitivity and the specificity over all cases, by what an equivocal call counts as.
 EQUIVOCAL_AS = {
@@ -155,3 +169,24 @@ def value_of(key: str, matrix: Matrix) -> float | None:
 
 def measure_all(matrix: Matrix) -> dict[str, Estimate]:
     return {key: measure(matrix) for key, measure in MEASURES.items()}
+
+
+def headline_measures(has_middle: bool) -> tuple[str, str]:
+    """The keys of the sensitivity and the specificity that count every case, and that targets are judged by.
+
+    With no middle row they equal the plain sensitivity and specificity, and go by those names.
+    """
+    if has_middle:
+        return "rule_out_sensitivity", "rule_in_specificity"
+    return "sensitivity", "specificity"
+
+
+def risk_in(zone: Zone) -> Share:
+    """The share of events among a zone's cases, as a measure of that zone's matrix."""
+    empty = f"no {zone.name} calls" if zone.tier is None else "no cases"
+    return Share("Observed risk", "Events among the cases with this result", zone.cells[:1], zone.cells, empty)
+
+
+def likelihood_ratio_of(zone: Zone) -> Ratio:
+    """A zone's likelihood ratio, as a measure of that zone's matrix."""
+    return Ratio("Likelihood ratio", "How much this result multiplies the odds", zone.cells)

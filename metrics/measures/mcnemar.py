@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Amount, Flags
-from ..counts.rule import Rule
 from ..designs.design import RowDesign
 from ..designs.sample import Sample
+from ..rules.thresholds import Thresholds
 from .estimate import Estimate, Z
 from .paired_areas import Paired, holm
 
@@ -68,7 +68,7 @@ def _tango_low(first: float, second: float, size: float) -> float:
     return accepted
 
 
-def paired_calls(paired: Paired, rules: Sequence[Rule]) -> tuple[list[McNemar], list[McNemar]]:
+def paired_calls(paired: Paired, rules: Sequence[Thresholds]) -> tuple[list[McNemar], list[McNemar]]:
     """For every pair of scores, the test in the events and the test in the non-events. An equivocal call is never
     a miss or a false alarm, so a band is judged by its rule-out sensitivity and rule-in specificity.
     """

@@ -9,8 +9,8 @@ from ..arrays import Floats
 from ..calibration.net_benefit import cutoff_risk, net_benefit
 from ..counts.cumulative import Counts
 from ..counts.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
-from ..counts.rule import Rule
 from ..designs.resampling import Bootstrap, percentiles
+from ..rules.rule import Rule
 from .areas import auc, pr_areas, reportable_auc
 from .curve_bands import pointwise_bands
 from .definitions import MEASURES, Formula
@@ -39,9 +39,9 @@ def without_closed_form(
     """A stated prevalence applies to the net benefit alone."""
     matrix = counts.matrix(rule)
     found = pr_areas(counts) | {key: measure(matrix) for key, measure in FORMULAS.items()}
-    if rule.is_compound:
+    if rule.columns:
         return found
-    if rule.is_band:
+    if rule.has_middle:
         found["auc"] = reportable_auc(counts, rule)
     elif risk_scale:
         found["net_benefit"] = net_benefit(counts, rule, risk_scale, prevalence)
@@ -93,7 +93,7 @@ def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimat
 
 
 def auc_among_answers(counts: Counts, rule: Rule) -> Estimate:
-    cells, cuts = counts.cells, counts.cuts(rule)
+    cells, cuts = counts.cells, counts.cuts(rule.thresholds)
     cells.reshape(2, -1)[:, slice(*cuts)] = 0
     return auc(counts.with_cells(cells, counts.design.outside(*cuts)))
 

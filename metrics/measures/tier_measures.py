@@ -6,7 +6,7 @@ from itertools import pairwise
 from ..arrays import Amount
 from ..counts.cumulative import Counts
 from ..counts.matrix import EVENTS, NON_EVENTS, Matrix
-from ..counts.rule import Rule
+from ..rules.rule import Rule
 from .definitions import MEASURES, Ratio, Share
 from .estimate import Estimate, exceeds
 
@@ -35,7 +35,7 @@ def tier_matrices(counts: Counts, rule: Rule) -> list[Matrix]:
     """One for each tier from the lowest risk, and then one for each two neighbours. In those, the upper tier is
     positive and the lower negative, each as the plain cases that its risk's interval rests on.
     """
-    each = [counts.matrix_at(*cuts) for cuts in pairwise((0, *counts.tier_cuts(rule), len(counts.scores)))]
+    each = [counts.zone_matrix(rule, zone) for zone in rule.zones]
     sizes = [matrix.effective(_TIER[:1], _TIER) for matrix in each]
     return each + [Matrix(tp, upper - tp, fn, lower - fn) for (fn, lower), (tp, upper) in pairwise(sizes)]
 
@@ -47,11 +47,13 @@ def tier_doubt(pair: Matrix) -> str:
 
 
 def tiers(counts: Counts, rule: Rule) -> list[Tier]:
-    """
-    >>> [tier.risk.fraction for tier in tiers(Counts.of([0, 0, 1, 0, 1, 1], range(6)), Rule.tiers([2, 4]))]
+    """Each tier's cases and measures, from the lowest risk.
+
+    >>> from cutline.metrics import Thresholds
+    >>> [tier.risk.fraction for tier in tiers(Counts.of([0, 0, 1, 0, 1, 1], range(6)), Thresholds.tiers([2, 4]))]
     [(0, 2), (1, 2), (2, 2)]
     """
-    names, matrices = rule.tier_names, tier_matrices(counts, rule)
+    names, matrices = [zone.name for zone in rule.zones], tier_matrices(counts, rule)
     doubts = ["", *map(tier_doubt, matrices[len(names) :])]
     return [
         Tier(

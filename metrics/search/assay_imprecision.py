@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..counts.cumulative import Counts
-from ..counts.rule import Rule
 from ..errors import InputError
+from ..rules.thresholds import Thresholds
 
 _Z95 = NormalDist().inv_cdf(0.95)
 
@@ -23,7 +23,7 @@ class Imprecision:
     sd: float | None = None
 
     def __post_init__(self) -> None:
-        Rule.cutoff(self.cutoff)
+        Thresholds.cutoff(self.cutoff)
         if (self.cv is None) == (self.sd is None):
             raise InputError("Give the assay's imprecision as a CV or as an SD, but not as both.")
         if self.sd is not None and not 0 < self.sd < 1e299:
@@ -36,11 +36,11 @@ class Imprecision:
             raise InputError("That imprecision is too small to make a grey zone round this cutoff.")
 
     @property
-    def band(self) -> Rule:
+    def band(self) -> Thresholds:
         """From C5 to C95, the true values that test positive 5% and 95% of the time (CLSI EP12). The edges keep
         three digits of their distance from the cutoff.
 
-        >>> Imprecision(0.2, cv=0.1).band.every_edge
+        >>> Imprecision(0.2, cv=0.1).band.edges
         (0.1717, 0.2394)
         """
         if self.cv:
@@ -48,7 +48,7 @@ class Imprecision:
         else:
             edges = [self.cutoff - side * _Z95 * (self.sd or 0) for side in (1, -1)]
         places = 2 - math.floor(math.log10(self.cutoff - edges[0] or 1e-300))
-        return Rule(round(edges[0], places) + 0.0, round(edges[1], places) + 0.0)
+        return Thresholds(round(edges[0], places) + 0.0, round(edges[1], places) + 0.0)
 
     def chance_above(self, values: Floats) -> Floats:
         """That one result is above the cutoff, for each true value."""

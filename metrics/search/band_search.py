@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..counts.cumulative import Counts
-from ..counts.rule import Rule
 from ..counts.short_decimals import exact_places
+from ..rules.thresholds import Thresholds
 
 
 def most_equivocal(total: float, reportable: float) -> float:
@@ -16,7 +16,7 @@ def most_equivocal(total: float, reportable: float) -> float:
     return min(float(Fraction(total) * (1 - Fraction(str(reportable)))), math.nextafter(total, 0))
 
 
-def most_accurate(counts: Counts, reportable: float, centre: float | None) -> Rule:
+def most_accurate(counts: Counts, reportable: float, centre: float | None) -> Thresholds:
     if centre is None:
         return counts.rule_at(*best_band(counts, reportable))
     return best_symmetric_band(counts, reportable, centre)
@@ -70,7 +70,7 @@ def _window_minima(values: Floats, first: Ints, last: Ints) -> Ints:
     return found
 
 
-def best_symmetric_band(counts: Counts, reportable: float, centre: float) -> Rule:
+def best_symmetric_band(counts: Counts, reportable: float, centre: float) -> Thresholds:
     """As `best_band`, among bands with this centre. Every score is tried as an edge."""
     middle = counts.sign * centre
     places = exact_places(max(abs(centre), abs(counts.own(0)), abs(counts.own(-1))))
@@ -87,7 +87,7 @@ def best_symmetric_band(counts: Counts, reportable: float, centre: float) -> Rul
     tied = allowed[rate == rate.min()]
     at = tied[held[tied].argmin()]
     edges = sorted(counts.sign * float(edge[at]) + 0.0 for edge in (low, high))
-    return Rule(edges[0], edges[1])
+    return Thresholds(edges[0], edges[1])
 
 
 def narrowest_band(counts: Counts, may_end: Flags, may_begin: Flags) -> tuple[int, int] | None:

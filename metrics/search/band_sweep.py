@@ -10,10 +10,11 @@ import numpy as np
 
 from ..counts.cumulative import Counts
 from ..counts.matrix import Matrix
-from ..counts.rule import Rule
 from ..counts.short_decimals import round_step, without_noise
 from ..measures.areas import reportable_auc
 from ..measures.definitions import value_of
+from ..rules.rule import Rule
+from ..rules.thresholds import Thresholds
 
 KUHN_MEASURES = ("auc", "sensitivity", "specificity", "accuracy", "kappa", "reportable")
 _RATIOS = (1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.25, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 50, 100)
@@ -35,7 +36,7 @@ class Step:
     """
 
     half_width: float
-    rule: Rule
+    rule: Thresholds
     matrix: Matrix
     measures: dict[str, float | None]
     folds: dict[str, FoldSummary] | None
@@ -59,7 +60,7 @@ def over_folds(folds: Sequence[Counts], rule: Rule) -> dict[str, FoldSummary]:
     return summaries
 
 
-def sweep(counts: Counts, plain: Rule, folds: Sequence[Counts] = ()) -> list[Step]:
+def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
     """Bands of round half-widths around a cutoff, until about 60% of the cases are equivocal. Widths that change
     no call are passed over, as are those that leave nobody positive or nobody negative.
     """
@@ -72,26 +73,29 @@ def sweep(counts: Counts, plain: Rule, folds: Sequence[Counts] = ()) -> list[Ste
         step = max(step, centre % 1 or 1.0)
     size = abs(centre) + reach
     widths = [without_noise(multiple * step, reach) for multiple in range(1, int(reach / step) + 2)]
-    bands = [Rule(without_noise(centre - width, size), without_noise(centre + width, size)) for width in widths]
+    bands = [Thresholds(without_noise(centre - width, size), without_noise(centre + width, size)) for width in widths]
     return [band_step(counts, rule, plain, folds) for rule in _distinct(counts, plain, bands)]
 
 
-def _distinct(counts: Counts, plain: Rule, bands: Sequence[Rule]) -> list[Rule]:
+def _distinct(counts: Counts, plain: Thresholds, bands: Sequence[Thresholds]) -> list[Thresholds]:
     bands = [band for band in bands if counts.cuts(band)[0] > 0 and counts.cuts(band)[1] < len(counts.scores)]
     return [next(alike) for _, alike in groupby((plain, *bands), counts.cuts)]
 
 
-def ratio_sweep(counts: Counts, rule: Rule, folds: Sequence[Counts] = ()) -> list[Step]:
+def ratio_sweep(counts: Counts, rule: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
     """As `sweep`, for a skewed marker and a rule above zero: bands of round ratios about the rule's geometric middle,
     taken as the shortest number that a band's rounded edges allow.
     """
     middle = math.sqrt(rule.low) * math.sqrt(rule.high)
     shorter = (float(f"{middle:.{digits}g}") for digits in range(1, 7))
-    centre = next(each for each in shorter if abs(each / middle - 1) < 1e-4) if rule.is_band else rule.low
-    plain, sample = Rule.cutoff(centre, rule.strict_positive), counts.sign * counts.quantiles(np.linspace(0, 1, 1001))
+    centre = next(each for each in shorter if abs(each / middle - 1) < 1e-4) if rule.has_middle else rule.low
+    plain, sample = (
+        Thresholds.cutoff(centre, rule.strict_positive),
+        counts.sign * counts.quantiles(np.linspace(0, 1, 1001)),
+    )
     reach = np.quantile(np.abs(np.log(sample[sample > 0]) - math.log(centre)), 0.6)
     ratios = {plain: 1.0} | {
-        Rule(float(f"{centre / ratio:.5g}"), float(f"{centre * ratio:.5g}")): float(ratio)
+        Thresholds(float(f"{centre / ratio:.5g}"), float(f"{centre * ratio:.5g}")): float(ratio)
         for ratio in _RATIOS[: 1 + sum(math.log(ratio) < reach for ratio in _RATIOS)]
     }
     return [
@@ -100,7 +104,7 @@ def ratio_sweep(counts: Counts, rule: Rule, folds: Sequence[Counts] = ()) -> lis
     ]
 
 
-def band_step(counts: Counts, rule: Rule, plain: Rule, folds: Sequence[Counts] = ()) -> Step:
+def band_step(counts: Counts, rule: Thresholds, plain: Thresholds, folds: Sequence[Counts] = ()) -> Step:
     """One band, against the plain cutoff at its middle."""
     matrix, errors = counts.matrix(rule), counts.matrix(plain).errors
     width = without_noise(rule.high / 2 - rule.low / 2, 10 * max(abs(rule.low), abs(rule.high)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Amounts, Floats, Ints
 from ..counts.cumulative import BLOCK, Counts
-from ..counts.rule import Rule
+from ..rules.thresholds import Thresholds
 
 # Written with arithmetic alone, an objective runs on floats for speed and on fractions to settle near ties.
 Objective = Callable[[Any, Any, Any, Any, Any], Any]
@@ -100,15 +100,15 @@ def target_cut(counts: Counts, name: str, level: float) -> tuple[int, bool]:
     return int(best[0 if TARGETS[name].side == "out" else -1]), greatest >= level
 
 
-def at_sensitivity(counts: Counts, level: float) -> Rule:
+def at_sensitivity(counts: Counts, level: float) -> Thresholds:
     """The cutoff with the fewest false alarms that finds at least this share of the events."""
     cut, _ = target_cut(counts, "sensitivity", level)
     return counts.rule_at(cut, cut)
 
 
-def prevalence_cutoff(counts: Counts, risk_scale: float) -> Rule:
+def prevalence_cutoff(counts: Counts, risk_scale: float) -> Thresholds:
     events = counts.non_events if counts.lower_is_event else counts.events
-    return Rule.cutoff(risk_scale * events / counts.total)
+    return Thresholds.cutoff(risk_scale * events / counts.total)
 
 
 def capacity_cut(counts: Counts, share: float) -> int:

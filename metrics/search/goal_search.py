@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import Flags
 from ..counts.cumulative import Counts
 from ..counts.reweighting import reweighted
-from ..counts.rule import Rule
 from ..counts.short_decimals import tidy_score
 from ..errors import InputError
 from ..measures.at_prevalence import check_prevalence
+from ..rules.thresholds import Thresholds
 from .assured_cutoffs import assured_place, cases_needed
 from .band_search import capped_bands, most_accurate, narrowest_band
 from .cutoff_search import OPTIMA, best_cuts, capacity_cut, prevalence_cutoff, target_cut, target_values
@@ -31,9 +31,9 @@ class Choice:
     """
 
     goal: Goal
-    rule: Rule
+    rule: Thresholds
     status: Literal["met", "unmet", "too few", "crossed", "conflict"] = "met"
-    others: tuple[Rule, ...] = ()
+    others: tuple[Thresholds, ...] = ()
     ties: int = 1
     needed: tuple[tuple[str, int], ...] = ()
 
@@ -71,9 +71,9 @@ def _meeting(counts: Counts, weighed: Counts, goal: Goal, term: Term) -> Choice:
     if place is None:
         safest = _meeting(counts, weighed, goal, Term(term.target, 1.0)).rule
         return Choice(goal, safest, "too few", needed=((term.target, cases_needed(term.level)),))
-    rule, cut = Rule.cutoff(counts.own(place), strict=term.role == "in"), place + (term.role == "in")
+    rule, cut = Thresholds.cutoff(counts.own(place), strict=term.role == "in"), place + (term.role == "in")
     if (tidy := tidy_score(rule.low)) != rule.low:  # a result beyond a limit: say the same by the limit itself
-        alike = Rule.cutoff(tidy, not rule.strict_positive)
+        alike = Thresholds.cutoff(tidy, not rule.strict_positive)
         rule = alike if counts.cuts(alike)[0] == cut else counts.rule_at(cut, cut)
     return Choice(goal, rule)
 

@@ -7,8 +7,8 @@ from typing import Self
 from ..counts.cumulative import Counts
 from ..counts.matrix import ANSWERED, Matrix
 from ..counts.reweighting import reweighted, share_at
-from ..counts.rule import Rule
 from ..errors import InputError
+from ..rules.thresholds import Thresholds
 from .band_search import most_accurate
 from .cutoff_search import OPTIMA, best_cuts, prevalence_cutoff
 from .goal_terms import ASSURED, Term
@@ -51,7 +51,7 @@ class Goal:
         return [judge(term, measure, matrix, prevalence) for term in self.terms if (measure := term.measure)]
 
     def is_met(
-        self, counts: Counts, rule: Rule, risk_scale: float | None = None, prevalence: float | None = None
+        self, counts: Counts, rule: Thresholds, risk_scale: float | None = None, prevalence: float | None = None
     ) -> bool:
         """Whether a rule meets the goal in these cases: a target by its estimate, an assured one by its bound, and an
         optimum by being among the best. The most accurate band is a target and an optimum.

@@ -9,7 +9,6 @@ from ..arrays import Ints
 from ..counts.cumulative import Counts, outranked
 from ..counts.matrix import Matrix
 from ..counts.merged_scores import merged
-from ..counts.rule import Rule
 from ..designs.bundles import AT_ONCE, Bundled, Bundles
 from ..designs.design import Design, RowDesign
 from ..designs.resampling import Bootstrap, left_out
@@ -17,6 +16,7 @@ from ..designs.sample import Sample
 from ..measures.marker_areas import Panel, Ranked
 from ..progress import report_progress
 from ..ridge_regression import Combined, refitted_risks
+from ..rules.thresholds import Thresholds
 from .goal_search import choose
 from .goals import Goal
 from .reranking import Reranking
@@ -101,7 +101,7 @@ def repick(
     in_own_units = bool(goal and (goal.term("centre") or goal.terms[0].name == "prevalence"))
     in_bag, out_of_bag, inside, outside = list[float](), list[float](), list[Matrix](), list[Matrix]()
 
-    def chosen(counts: Counts, goal: Goal) -> Rule:
+    def chosen(counts: Counts, goal: Goal) -> Thresholds:
         return choose(counts, goal, risk_scale, prevalence).rule
 
     for column, lower, draws in _picks(panel, place, bootstrap, bundles):

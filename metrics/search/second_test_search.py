@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..counts.cumulative import Counts
-from ..counts.rule import Rule
 from ..errors import InputError
+from ..rules.then import Then
 from .goals import Goal
 
 MOST_EDGES = 600  # that are tried where some cases stand for others
@@ -24,21 +24,22 @@ class _Bands:
     cleared: Floats
 
 
-def fewest_second_tests(counts: Counts, rule: Rule, goal: Goal) -> Rule | None:
-    """Of all the bands whose equivocals get this rule's second test, the one that meets a sensitivity and a specificity
-    with the fewest such tests, and then the fewest errors. The calls are those of `Counts.judged`.
+def fewest_second_tests(counts: Counts, rule: Then, goal: Goal) -> tuple[int, int] | None:
+    """The cuts of the band that meets a sensitivity and a specificity with the fewest second tests, if any band does.
 
-    The band may be empty, which is a cutoff with no second test, or have no top, which is to confirm the positives.
+    The band's equivocals get the rule's second test, and the calls are those of `Counts.judged`. Of bands that need
+    equally few tests, the one with the fewest errors is taken. It may be empty, or have no top.
     """
-    levels, then = {term.name: term.level for term in goal.terms}, rule.second_test
-    if not (then and counts.source) or levels.keys() != {"sensitivity", "specificity"}:
+    levels = {term.name: term.level for term in goal.terms}
+    if levels.keys() != {"sensitivity", "specificity"}:
         raise InputError("With a second test, the goal is a sensitivity and a specificity for the final calls.")
     slack = 1e-13 * counts.total
     to_find = levels["sensitivity"] * counts.events - slack
     to_clear = levels["specificity"] * counts.non_events - slack
-    second = then.calls(counts.source.beside(rule))
-    if counts.source.has_stand_ins(rule):
-        bands = _with_stand_ins(counts, second, counts.source.testing_ranges(rule))
+    rows = counts.rows_behind(rule)
+    second = rule.second_calls(rows.readings)
+    if rows.has_stand_ins(rule):
+        bands = _with_stand_ins(counts, second, rows.testing_ranges(rule))
     else:
         bands = _narrowest_that_clear(counts, second, to_clear)
     meets = np.flatnonzero((bands.found >= to_find) & (bands.cleared >= to_clear - slack))
@@ -46,17 +47,14 @@ def fewest_second_tests(counts: Counts, rule: Rule, goal: Goal) -> Rule | None:
         return None
     tests = counts.cases_below[bands.begins[meets]] - counts.cases_below[bands.ends[meets]]
     best = meets[np.lexsort((-(bands.found + bands.cleared)[meets], tests))[0]]
-    end, begin = int(bands.ends[best]), int(bands.begins[best])
-    if end == begin:
-        return counts.rule_at(end, end)
-    return counts.rule_at(end, end if begin == len(counts.scores) else begin).followed_by(then.in_turn)
+    return int(bands.ends[best]), int(bands.begins[best])
 
 
 def _weights_below(counts: Counts) -> Callable[[Flags], Floats]:
     """A function that gives some rows' weight below each cut."""
     assert counts.source
     weights = counts.source.sample.weights
-    places = np.searchsorted(counts.scores, counts.sign * counts.source.scores)
+    places = np.searchsorted(counts.scores, counts.sign * counts.source.readings.scores)
     return lambda rows: np.r_[0, np.bincount(places, weights * rows, len(counts.scores) + 1)[:-1].cumsum()]
 
 

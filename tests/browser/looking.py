@@ -17,7 +17,7 @@ def shown(page, within=".live"):
           ];
         }"""
     )
-    return m.Rule(float(edges[0]), float(edges[-1])), m.Matrix(**{cell: int(count) for cell, count in cells})
+    return m.Thresholds(float(edges[0]), float(edges[-1])), m.Matrix(**{cell: int(count) for cell, count in cells})
 
 
 def drag(page, element, *offsets):

@@ -39,25 +39,33 @@ def test_each_groups_handle_moves_the_pooled_matrix(visit):
 
 def test_both_tests_drag_in_the_report_while_some_lack_the_second(visit, cohort, tmp_path):
     sent = cohort.assign(risk=cohort.risk.where(cohort.marker.between(1, 3)))
-    study = cutline.load(sent, "outcome", "marker", event="Poor").with_rule(m.Rule(1, 3)).with_second_test("risk", 0.3)
+    study = (
+        cutline.load(sent, "outcome", "marker", event="Poor")
+        .with_rule(m.Thresholds(1, 3))
+        .with_second_test("risk", 0.3)
+    )
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     assert not page.locator(".lacking").is_visible()
     for place, pixels in ((1, 40), (2, -30), (0, 15)):
         for _ in drag(page, page.locator('#live [role="slider"]').nth(place), (pixels, 0)):
             (low, high, cutoff), matrix = shown(page)
-            assert matrix == study.with_rule(m.Rule(low, high)).with_second_test("risk", cutoff).matrix
+            assert matrix == study.with_rule(m.Thresholds(low, high)).with_second_test("risk", cutoff).matrix
     assert matrix.equivocal and f"{matrix.equivocal} lack a result" in page.locator(".lacking").inner_text()
 
 
 def test_those_with_a_second_result_stand_for_those_without_in_mid_drag(visit, cohort, tmp_path):
     sent = cohort.assign(risk=cohort.risk.where(cohort.marker.between(1, 3) & (cohort.index % 3 > 0)))
-    study = cutline.load(sent, "outcome", "marker", event="Poor").with_rule(m.Rule(1, 3)).with_second_test("risk", 0.3)
+    study = (
+        cutline.load(sent, "outcome", "marker", event="Poor")
+        .with_rule(m.Thresholds(1, 3))
+        .with_second_test("risk", 0.3)
+    )
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     for place, pixels in ((1, 40), (2, -30)):
         for _ in drag(page, page.locator('#live [role="slider"]').nth(place), (pixels, 0)):
             (low, high, cutoff), matrix = shown(page)
-            exact = study.with_rule(m.Rule(low, high)).with_second_test("risk", cutoff).matrix.bare
+            exact = study.with_rule(m.Thresholds(low, high)).with_second_test("risk", cutoff).matrix.bare
             assert vars(matrix) == {cell: int(whole(size)) for cell, size in vars(exact).items()}
     assert exact.tp % 1 and "stand for them" in page.locator(".remark").inner_text()

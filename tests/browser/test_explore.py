@@ -61,7 +61,7 @@ def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
     low, high = ("Positive", "Negative") if lower else ("Negative", "Positive")
     type_in(page, f"{low} call's edge", "0,5")
     type_in(page, f"{high} call's edge", "3")
-    assert shown(page) == (m.Rule(0.5, 3), true_matrix(cohort, m.Rule(0.5, 3), lower))
+    assert shown(page) == (m.Thresholds(0.5, 3), true_matrix(cohort, m.Thresholds(0.5, 3), lower))
     for _ in drag(page, page.locator(".band"), (60, 0)):
         moved, matrix = shown(page)
         assert moved.low > 0.5 and moved.high - moved.low == pytest.approx(2.5, abs=0.06)
@@ -73,7 +73,7 @@ def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
     press(page, "With and without band")
     rule = shown(page)[0]
     counts = m.Counts.of(cohort.outcome == "Poor", cohort.marker, lower_is_event=lower)
-    sides = [m.kuhn_measures(counts, each) for each in (rule, m.Rule.cutoff(rule.middle))]
+    sides = [m.kuhn_measures(counts, each) for each in (rule, m.Thresholds.cutoff(rule.middle))]
     for key in m.KUHN_MEASURES:
         assert page.locator(f"[data-measure=kuhn_{key}] td").all_inner_texts() == [
             words.style(key)(side[key]) for side in sides
@@ -89,8 +89,8 @@ def test_keys_strictness_and_bad_typing(uploaded, cohort):
     page.get_by_label("Positive call's comparison").select_option(">")
     assert (
         shown(page)[1]
-        == true_matrix(cohort, m.Rule.cutoff(tied, strict=True))
-        != true_matrix(cohort, m.Rule.cutoff(tied))
+        == true_matrix(cohort, m.Thresholds.cutoff(tied, strict=True))
+        != true_matrix(cohort, m.Thresholds.cutoff(tied))
     )
     type_in(page, "Positive call's edge", "abc")
     assert "Type a number" in text(page) and shown(page)[0].low == tied
@@ -110,7 +110,7 @@ def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
     page.get_by_role("textbox", name="Name").fill("<b>Screen</b>")
     page.get_by_role("button", name="Pin", exact=True).click()
     settle(page)
-    pinned = counts.matrix(m.Rule.cutoff(0.15))
+    pinned = counts.matrix(m.Thresholds.cutoff(0.15))
     for _ in drag(page, page.get_by_role("slider"), (150, 0)):
         now = shown(page)[1]
         said = f"would give {pinned.tp - now.tp} more found, {pinned.fp - now.fp} more false alarms"
@@ -172,7 +172,7 @@ def test_with_thinned_stops_a_typed_value_is_exact_and_a_report_snaps(visit, tmp
     upload(page, path)
     go(page, "Explore")
     type_in(page, "Positive call's edge", "0.123456789")
-    assert shown(page) == (m.Rule.cutoff(0.123456789), counts.matrix(m.Rule.cutoff(0.123456789)))
+    assert shown(page) == (m.Thresholds.cutoff(0.123456789), counts.matrix(m.Thresholds.cutoff(0.123456789)))
     go(page, "Report")
     report = visit(download(page, "Download the report", tmp_path).as_uri())
     assert shown(report)[0].low == 0.123456789
@@ -201,7 +201,7 @@ def test_javascript_and_python_agree_on_every_formula_and_word(visit):
     matrices = [at for at in matrices if at.total(m.EVENTS) and at.total(m.NON_EVENTS)]
     names = [words.Names(lower_is_event=lower, unit="%") for lower in (False, True)]
     rules = [
-        m.Rule(low, high, *strict)
+        m.Thresholds(low, high, *strict)
         for low, high in ((1e-7, 1e-7), (-0.5, 1e21), (1e-5, 3))
         for strict in itertools.product((False, True), repeat=2)
     ]

@@ -60,7 +60,7 @@ def test_a_candidate_is_used_by_a_click_and_pins_are_weighed_against_the_drag(vi
 
 
 def test_the_report_follows_and_says_what_cannot(visit, tmp_path):
-    study = cutline.example("lvad").with_rule(m.Rule(0.15, 0.25)).changed(prevalence=0.03, fold="sex")
+    study = cutline.example("lvad").with_rule(m.Thresholds(0.15, 0.25)).changed(prevalence=0.03, fold="sex")
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     assert not page.locator(".outdated").count()

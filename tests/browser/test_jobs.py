@@ -156,14 +156,14 @@ def test_pins_go_to_the_sheet_that_is_open_and_a_removed_one_stays_behind(visit,
 
 def test_an_examples_link_and_pins_survive_a_reload(visit):
     page = visit("/explore?example=kuhn&rule=0.3_0.7")
-    assert shown(page)[0] == m.Rule(0.3, 0.7)
+    assert shown(page)[0] == m.Thresholds(0.3, 0.7)
     pin(page, "Secret name")
     type_in(page, "Positive call's edge", "0.8")
     assert "rule=0.3_0.8" in page.url and "Secret" not in page.url
     page.reload()
     page.get_by_text("1 pinned").first.wait_for()
     settle(page)
-    assert shown(page)[0] == m.Rule(0.3, 0.8)
+    assert shown(page)[0] == m.Thresholds(0.3, 0.8)
 
 
 def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
@@ -175,7 +175,7 @@ def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
     page.get_by_text("Candidates side by side").wait_for()
     page.wait_for_url("**/choose?*rule=0.4_0.8")
     page.go_forward()
-    assert shown(page)[0] == m.Rule(0.4, 0.8)
+    assert shown(page)[0] == m.Thresholds(0.4, 0.8)
 
     page = visit("/")
     entries = page.evaluate("history.length")
@@ -206,7 +206,7 @@ def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):
     page.mouse.up()
     settle(page)
     go(page, "Explore")
-    assert shown(page)[0] == m.Rule(**cutline.sweep(cutline.example("kuhn"))[5]["rule"]) != m.Rule(0.4, 0.6)
+    assert shown(page)[0] == m.Thresholds(**cutline.sweep(cutline.example("kuhn"))[5]["rule"]) != m.Thresholds(0.4, 0.6)
 
 
 def test_a_cell_lists_its_cases_and_presenting_enlarges_the_type(uploaded, tmp_path):

@@ -8,7 +8,7 @@ from .looking import drag, shown
 
 
 def test_the_report_follows_the_chance_before_the_test_and_the_rule(visit, tmp_path):
-    study = cutline.example("lvad").with_rule(m.Rule(0.15, 0.25)).changed(parts=("post_test",), prevalence=0.2)
+    study = cutline.example("lvad").with_rule(m.Thresholds(0.15, 0.25)).changed(parts=("post_test",), prevalence=0.2)
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     section = page.locator("section:has(.dial)")

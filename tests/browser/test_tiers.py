@@ -9,7 +9,9 @@ from .looking import drag
 
 
 def tiers_shown(study, handles):
-    return m.tiers(study.counts, m.Rule.tiers(float(each.get_attribute("aria-valuenow")) for each in handles.all()))
+    return m.tiers(
+        study.counts, m.Thresholds.tiers(float(each.get_attribute("aria-valuenow")) for each in handles.all())
+    )
 
 
 def test_tiers_of_follow_up_drag_and_then_get_their_own_intervals(visit):
@@ -33,7 +35,7 @@ def test_tiers_of_follow_up_drag_and_then_get_their_own_intervals(visit):
 
 
 def test_the_reports_table_of_tiers_follows(visit, tmp_path):
-    study = cutline.example("lvad").with_rule(m.Rule.tiers([0.1, 0.15, 0.3]))
+    study = cutline.example("lvad").with_rule(m.Thresholds.tiers([0.1, 0.15, 0.3]))
     (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
     page = visit(path.as_uri())
     handles, table = page.locator('#strip [role="slider"]'), page.locator("[data-title^='Tiers, with']")

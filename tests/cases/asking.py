@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from cutline.sections.cautions import data_cautions
 
 import cutline
 from cutline.cases.case_selection import select_cases
@@ -12,7 +13,6 @@ from cutline.cells.outcome_cells import Outcome
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
 from cutline.files.file_formats import File
-from cutline.sections.cautions import data_cautions
 from tests.files.common import load
 
 TALLY = "outcome,score,n\n1,1,5\n1,2,15\n1,3,40\n0,1,90\n0,2,30\n0,3,10\n"

@@ -6,11 +6,11 @@ from pytest import approx
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.data.row_accounts import rows_view
 from cutline.cells.missing_codes import likely_missing_codes
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
-from cutline.sections.accounting import accounting
-from cutline.sections.blocks import Note
+from cutline.document.blocks import Note
 from cutline.study import saved
 from tests.cases.asking import asked, question, select, table_of
 from tests.cases.followed_patients import YEAR, followed, kaplan_meier, risk
@@ -108,6 +108,6 @@ def test_a_code_is_called_real_only_while_it_is_a_score(missing, is_said):
     frame = followed()[["died", "score"]]
     frame.loc[:3, "score"] = 9999
     study = cutline.load(frame, "died", "score", real="9999", missing=missing)
-    notes = [block.text for block in accounting(study).blocks if isinstance(block, Note)]
+    notes = [block.text for block in rows_view(study).blocks if isinstance(block, Note)]
     assert ("Taken as real scores: 9999." in notes) == is_said
     assert study.counts.total == (300 if is_said else 296)

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from cutline.sections.cautions import limit_notes
 
 import cutline
 from cutline.cells.column_guesses import suggest
 from cutline.cells.outcome_cells import OutcomeQuestion
 from cutline.cells.score_cells import OrderQuestion
-from cutline.sections.cautions import limit_notes
 from tests.cases.asking import asked
 from tests.files.common import cases, left_out, load, with_outcomes, with_scores
 

@@ -8,11 +8,11 @@ from pytest import approx
 import cutline
 from cutline import InputError
 from cutline import metrics as m
+from cutline.analyses.check import follow_up
 from cutline.cases.patients import read_patients
 from cutline.cells.questions import Question
 from cutline.files.file_formats import File
-from cutline.results import follow_up
-from cutline.sections.methods import methods
+from cutline.report.paper.methods_text import methods
 from cutline.study import saved
 
 MEANINGS = {"event": "died", "competing": "transplant"}
@@ -200,7 +200,7 @@ def test_a_second_file_follows_the_design_as_it_changes(visits):
 def test_overruled_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(visits):
     early = (visits.risk > 0.5) & (visits.index % 3 > 0)
     frame = visits.assign(status=visits.status.mask(early, "censored"), days=visits.days.mask(early, 20), late=early)
-    study = load(frame, group="late", loss="unrelated").with_rule(m.Rule.cutoff(0.5))
+    study = load(frame, group="late", loss="unrelated").with_rule(m.Thresholds.cutoff(0.5))
     said = " ".join(cutline.evaluate(study)["cautions"])
     assert "weighed as unrelated" in said and "1 subgroup has no figures" in said and len(study.groups()) == 1
 

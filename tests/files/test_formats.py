@@ -15,8 +15,8 @@ import rdata
 
 import cutline
 from cutline import InputError
+from cutline.analyses.data.cautions import data_cautions
 from cutline.files.file_formats import File
-from cutline.sections.cautions import data_cautions
 from cutline.study.opening import guessed, read
 from cutline.tables import limits
 from cutline.tables.table import Layout

@@ -14,7 +14,7 @@ from cutline.files.file_formats import File
 from cutline.files.statistical import spss_stata_sas
 from cutline.files.text import delimited, text_blocks
 from cutline.files.workbooks import xlsx_metadata
-from cutline.metrics import InputError, Rule
+from cutline.metrics import InputError, Thresholds
 from cutline.report import called_rows
 
 from .common import cases, left_out, load, saved
@@ -75,9 +75,9 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
         f"{place},50,{place % 2},{place / 8},{note}\n" for place in range(200)
     )
     text += "\nSource: synthetic\n"
-    whole = load(text).with_rule(Rule.cutoff(5))
+    whole = load(text).with_rule(Thresholds.cutoff(5))
     in_small_blocks(monkeypatch, 500)
-    study = load(text).with_rule(Rule.cutoff(5))
+    study = load(text).with_rule(Thresholds.cutoff(5))
     assert cases(study) == cases(whole)
     assert left_out(study) == {"an empty row": [202], "a note under the table": [203]}
     assert called_rows.preview(study.table) == called_rows.preview(whole.table)

@@ -53,7 +53,8 @@ def test_chosen_edges_stay(monkeypatch, design, goal):
     )
     # The long way, an assured edge also moves with whether the heaviest case is drawn.
     most = 0.2 if design == "weights" and goal.terms[0].name.startswith("assured") else 0.1
-    assert (np.median(abs(quick.edges - slow.edges), axis=0) <= most * slow.edges.std(axis=0)).all()
+    for bundled, exact in zip(quick.edges, slow.edges, strict=True):
+        assert np.median(abs(bundled.resampled - exact.resampled)) <= most * exact.resampled.std()
     for key, share in slow.shares.items():
         assert quick.shares[key].out_of_bag == approx(share.out_of_bag, abs=0.004)
 

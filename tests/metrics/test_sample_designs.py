@@ -8,7 +8,7 @@ from pytest import approx
 
 from cutline import metrics as m
 
-HORIZON, BAND, BOOTSTRAP = 6.0, m.Rule(0.3, 0.5), m.Bootstrap(30)
+HORIZON, BAND, BOOTSTRAP = 6.0, m.Thresholds(0.3, 0.5), m.Bootstrap(30)
 DESIGNS = ["weights", "patients", "time", "weights patients", "weights patients time", "repeats time"]
 
 
@@ -74,8 +74,13 @@ def everything(counts):
 def test_counts_and_areas_are_weighted_sums(design, lower):
     event, score, given = study(design)
     (happened, weights), counts = slow_weights(event, given), counted(event, score, given, lower)
-    for rule in (BAND, m.Rule.cutoff(score[0]), m.Rule.cutoff(score[0], True), m.Rule(0.2, score.max(), True, True)):
-        calls, matrix = rule.calls(score, lower), counts.matrix(rule)
+    for rule in (
+        BAND,
+        m.Thresholds.cutoff(score[0]),
+        m.Thresholds.cutoff(score[0], True),
+        m.Thresholds(0.2, score.max(), True, True),
+    ):
+        calls, matrix = rule.zones_of(score, lower), counts.matrix(rule)
         slow = [weights[(happened == side) & (calls == call)].sum() for side in (True, False) for call in (2, 1, 0)]
         assert [getattr(matrix, cell) for cell in m.EVENTS + m.NON_EVENTS] == approx(slow)
         assert matrix.total() == counts.total and (rule.is_band or matrix.equivocal == 0)
@@ -99,7 +104,7 @@ def test_the_variance_is_that_of_nudging_each_patients_weight(design):
 
 def test_the_risk_after_each_call_is_aalen_and_johansens():
     event, score, given = study("weights time", size=200)
-    sample, calls, time = m.Sample.of(event, **given), BAND.calls(score, False), given["time"]
+    sample, calls, time = m.Sample.of(event, **given), BAND.zones_of(score, False), given["time"]
     columns = time, event, event | given["competing"], given["weights"]
     assert m.fates(sample).risk.value == approx(aalen_johansen(*columns, HORIZON))
     for call, course in enumerate(m.courses(sample, calls).values()):

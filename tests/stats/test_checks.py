@@ -118,14 +118,14 @@ def test_no_smooth_curve_where_the_cases_cannot_carry_one():
 
 def test_no_net_benefit_for_a_marker_a_band_or_a_risk_of_one():
     counts = m.Counts.of(*risks(0))
-    for rule, scale in ((m.Rule.cutoff(0.3), None), (m.Rule(0.2, 0.4), 1), (m.Rule.cutoff(1), 1)):
+    for rule, scale in ((m.Thresholds.cutoff(0.3), None), (m.Thresholds(0.2, 0.4), 1), (m.Thresholds.cutoff(1), 1)):
         assert m.net_benefit(counts, rule, scale).value is None
 
 
 def test_another_prevalence_reweights_whole_classes():
     event, risk = risks(2)
     weights = np.where(event, 0.03 / event.sum(), 0.97 / (~event).sum())
-    found = m.at_prevalence(m.Counts.of(event, risk).matrix(m.Rule(0.2, 0.5)), 0.03)
+    found = m.at_prevalence(m.Counts.of(event, risk).matrix(m.Thresholds(0.2, 0.5)), 0.03)
     assert found.ppv.value == approx(precision_score(event, risk >= 0.5, sample_weight=weights))
     assert found.npv.value == approx(precision_score(~event, risk <= 0.2, sample_weight=weights))
     assert sum(found.per_thousand.values()) == approx(1000)
@@ -144,7 +144,7 @@ def test_areas_of_many_resamples_at_once_equal_those_of_each(seed):
 
 
 def test_with_many_cases_intervals_come_near_a_plain_bootstrap_of_rows():
-    (event, risk), rng, rule = risks(4, 3000), np.random.default_rng(0), m.Rule.cutoff(0.4)
+    (event, risk), rng, rule = risks(4, 3000), np.random.default_rng(0), m.Thresholds.cutoff(0.4)
 
     def values(rows):
         counts = m.Counts.of(event[rows], risk[rows])
@@ -159,6 +159,6 @@ def test_with_many_cases_intervals_come_near_a_plain_bootstrap_of_rows():
 
 def test_the_interval_among_answers_is_that_of_the_rows_with_an_answer():
     event, risk = risks(5)
-    found = m.bootstrap_intervals(m.Counts.of(event, risk), m.Rule(0.2, 0.5), m.Bootstrap(20)).estimates["auc"]
+    found = m.bootstrap_intervals(m.Counts.of(event, risk), m.Thresholds(0.2, 0.5), m.Bootstrap(20)).estimates["auc"]
     kept = (risk <= 0.2) | (risk >= 0.5)
     assert found == m.auc(m.Counts.of(event[kept], risk[kept]))

@@ -88,7 +88,7 @@ def test_best_symmetric_band_equals_brute_force(seed):
     rng = np.random.default_rng(seed)
     score = rng.integers(0, 101, 60) / 100
     counts = m.Counts.of(rng.random(60) < score, score, lower_is_event=seed % 4 == 0)
-    bands = [counts.matrix(m.Rule((70 - width) / 100, (70 + width) / 100)) for width in range(71)]
+    bands = [counts.matrix(m.Thresholds((70 - width) / 100, (70 + width) / 100)) for width in range(71)]
     rule = choose(counts, "reportable=0.7,centre=0.7").rule
     assert rule.middle == 0.7
     assert accuracy_then_answers(counts.matrix(rule)) == max(
@@ -133,7 +133,7 @@ def test_every_status_holds_against_a_search_of_all_rules(seed):
                 assert choice.status in ("unmet", "too few" if few else "unmet")
                 continue
             assert choice.status == ("crossed" if least == 0 else "met" if least <= F(cap) else "conflict")
-            assert at in both and choice.rule.is_band == (least > 0)
+            assert at in both and choice.rule.has_middle == (least > 0)
             assert goal.is_met(counts, choice.rule, None, prevalence) == (least <= F(cap))
             assert rules[at]["equivocal"] <= max(least, F(cap))
             if choice.status == "conflict":
@@ -175,14 +175,14 @@ def test_net_benefit_and_stability_follow_a_stated_prevalence():
 
 def test_a_rule_meets_an_optimum_only_among_the_best():
     counts, youden = m.Counts.of([0, 0, 1, 0, 1, 1], range(1, 7)), m.Goal.parse("youden")
-    assert [cutoff for cutoff in (2, 2.5, 3, 4, 4.5, 6) if youden.is_met(counts, m.Rule.cutoff(cutoff))] == [
+    assert [cutoff for cutoff in (2, 2.5, 3, 4, 4.5, 6) if youden.is_met(counts, m.Thresholds.cutoff(cutoff))] == [
         2.5,
         3,
         4.5,
     ]
-    assert not youden.is_met(counts, m.Rule(2, 5))
+    assert not youden.is_met(counts, m.Thresholds(2, 5))
     accurate = m.Goal.parse("reportable=0.6")
-    assert [accurate.is_met(counts, m.Rule(*edges)) for edges in ((2, 5), (3, 5), (1, 6))] == [True, False, False]
+    assert [accurate.is_met(counts, m.Thresholds(*edges)) for edges in ((2, 5), (3, 5), (1, 6))] == [True, False, False]
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_tied_optima_are_listed_and_not_averaged():
 
 
 def test_calling_nobody_is_a_finite_rule():
-    assert choose(m.Counts.of([1, 0, 0], [1, 2, 3]), "cost=0.5").rule == m.Rule.cutoff(3, strict=True)
+    assert choose(m.Counts.of([1, 0, 0], [1, 2, 3]), "cost=0.5").rule == m.Thresholds.cutoff(3, strict=True)
 
 
 @pytest.mark.parametrize(("lower", "scale", "cutoff"), [(False, 1, 0.25), (True, 1, 0.75), (False, 100, 25)])
@@ -267,7 +267,7 @@ def test_bad_goals_get_a_message(goal):
 def test_assurance_names_the_cases_that_it_needs():
     short, enough = (m.Counts.of(np.arange(size + 5) >= 5, np.arange(size + 5)) for size in (58, 59))
     assert choose(short, "assured-sensitivity=0.95").needed == (("sensitivity", 59),)
-    assert choose(enough, "assured-sensitivity=0.95").rule == m.Rule.cutoff(5)
+    assert choose(enough, "assured-sensitivity=0.95").rule == m.Thresholds.cutoff(5)
     assert choose(enough, "assured-specificity=0.99").needed == (("specificity", 299),)
 
 
@@ -297,7 +297,7 @@ def test_stability_equals_resampling_rows(decimals):
         left = np.setdiff1d(np.arange(120), drawn)
         out_of_bag.append(np.mean((score[left] >= cutoffs[-1]) == event[left]))
     found = m.stability(m.Counts.of(event, score), goal, m.Bootstrap(1500))
-    assert found.edges[:, 0].mean() == approx(np.mean(cutoffs), abs=0.08)
+    assert found.edges[0].resampled.mean() == approx(np.mean(cutoffs), abs=0.08)
     assert found.shares["accuracy"].out_of_bag == approx(np.mean(out_of_bag), abs=0.008)
     assert found.shares["accuracy"].out_of_bag < found.shares["accuracy"].in_bag
 
@@ -306,7 +306,9 @@ def test_the_bootstrap_is_seeded_and_counts_what_it_loses():
     counts = m.Counts.of([1, 0, 0, 0, 0, 0], [6, 1, 2, 3, 4, 5])
     first, again, other = (m.stability(counts, m.Goal.parse("youden"), m.Bootstrap(400, seed)) for seed in (1, 1, 2))
     assert first.one_class == again.one_class != other.one_class
-    assert first.one_class == approx(400 * (5 / 6) ** 6, abs=30) and len(first.edges) == 400 - first.one_class
+    assert (
+        first.one_class == approx(400 * (5 / 6) ** 6, abs=30) and len(first.edges[0].resampled) == 400 - first.one_class
+    )
     assert first.shares["sensitivity"].out_of_bag is None
 
 
@@ -314,8 +316,8 @@ def test_the_sweep_has_exact_decimal_edges_and_counts_the_errors_caught():
     rng = np.random.default_rng(1)
     score = rng.integers(0, 101, 900) / 100
     event = rng.random(900) < score
-    steps = m.sweep(m.Counts.of(event, score), m.Rule.cutoff(0.7))
-    assert m.Rule(0.6, 0.8) in [step.rule for step in steps]
+    steps = m.sweep(m.Counts.of(event, score), m.Thresholds.cutoff(0.7))
+    assert m.Thresholds(0.6, 0.8) in [step.rule for step in steps]
     wrong = (score >= 0.7) != event
     for step in steps:
         assert step.caught == approx(np.mean((step.rule.low < score[wrong]) & (score[wrong] < step.rule.high)))
@@ -323,4 +325,7 @@ def test_the_sweep_has_exact_decimal_edges_and_counts_the_errors_caught():
 
 def test_the_experiment_on_a_scale_keeps_its_points_and_both_calls():
     counts = m.Counts.of([0] * 5 + [1] * 5, [1, 2, 3, 4, 5] * 2, [400, 300, 150, 50, 10, 10, 20, 30, 40, 50])
-    assert [step.rule for step in m.sweep(counts, m.Rule.cutoff(4))] == [m.Rule.cutoff(4), m.Rule(3, 5)]
+    assert [step.rule for step in m.sweep(counts, m.Thresholds.cutoff(4))] == [
+        m.Thresholds.cutoff(4),
+        m.Thresholds(3, 5),
+    ]

@@ -9,7 +9,7 @@ from scipy import special, stats
 
 import cutline
 from cutline import metrics as m
-from cutline.sections import comparison
+from cutline.analyses.compare import comparison_views
 from tests import slow
 
 
@@ -48,7 +48,7 @@ def test_an_interval_leaves_out_zero_just_where_its_p_is_under_5_per_cent():
         if turn % 2:
             sample = replace(sample, sampling=rng.lognormal(0, 0.7, len(sample.event)))
         paired = m.pair(sample, scores, [False, False])
-        (areas,), ((found,), (cleared,)) = m.delong(paired), m.paired_calls(paired, [m.Rule.cutoff(0.7)] * 2)
+        (areas,), ((found,), (cleared,)) = m.delong(paired), m.paired_calls(paired, [m.Thresholds.cutoff(0.7)] * 2)
         for gap, p in ((areas.auc_difference, areas.p), (found.difference, found.p), (cleared.difference, cleared.p)):
             agreed.add((gap.low > 0 or gap.high < 0, p < 0.05))
     assert agreed == {(True, True), (False, False)}
@@ -77,7 +77,7 @@ def test_40_patients_of_16_rows_show_a_real_difference_and_no_other(gap, least, 
     for _ in range(200):
         sample, scores = rows_of_patients(rng, 40, 16, gap)
         paired = m.pair(sample, scores, [False, False])
-        sensitivity = m.paired_calls(paired, [m.Rule.cutoff(1)] * 2)[0][0]
+        sensitivity = m.paired_calls(paired, [m.Thresholds.cutoff(1)] * 2)[0][0]
         significant.append([m.delong(paired)[0].p < 0.05, sensitivity.p < 0.05])
     assert all(least <= share <= most for share in np.mean(significant, axis=0))
 
@@ -92,7 +92,7 @@ def test_paired_calls_count_as_row_by_row():
     rng = np.random.default_rng(0)
     event, repeats = rng.random(200) < 0.3, rng.integers(0, 4, 200)
     a, b, c = (rng.integers(0, 8, 200) + sign * 2.0 * event for sign in (1, -1, 1))
-    rules = m.Rule.cutoff(5), m.Rule(2, 4), m.Rule.cutoff(4, strict=True)
+    rules = m.Thresholds.cutoff(5), m.Thresholds(2, 4), m.Thresholds.cutoff(4, strict=True)
     right = [np.where(event, a >= 5, a < 5), np.where(event, b < 4, b > 2), np.where(event, c > 4, c <= 4)]
     found = m.paired_calls(m.pair(event, [a, b, c], [False, True, False], repeats), rules)
     for tests, rows in zip(found, (event, ~event), strict=True):
@@ -117,4 +117,4 @@ def test_the_verdict_names_a_better_score_only_where_the_interval_does(scores, s
     good = 1.5 * event + noise[0]
     columns = {"good": good, "doubled": 2 * good, "alike": good + noise[1] / 10, "noise": noise[2]}
     study = cutline.load(pd.DataFrame(columns | {"outcome": event}), outcome="outcome", score=list(scores))
-    assert said in comparison.areas(study).blocks[0].text
+    assert said in comparison_views.areas_view(study).blocks[0].text

@@ -15,7 +15,7 @@ def test_matrix_equals_calling_each_row(seed):
     for strict in itertools.product((False, True), repeat=2):
         for _ in range(8):
             low, high = sorted(rng.choice(edges, 2))
-            for rule in (m.Rule(low, high, *strict), m.Rule(low, low, *strict)):
+            for rule in (m.Thresholds(low, high, *strict), m.Thresholds(low, low, *strict)):
                 assert counts.matrix(rule) == slow.matrix(event, score, rule, lower)
 
 
@@ -50,7 +50,7 @@ def test_the_two_zeros_are_tied_and_adjacent_floats_are_not():
 
 def test_a_result_beyond_a_limit_gives_a_strict_edge_at_the_limit():
     counts = m.Counts.of([0, 0, 1, 1], [np.nextafter(0.01, 0), 0.01, 3, np.nextafter(50, 99)])
-    assert counts.rule_at(1, 3) == m.Rule(0.01, 50, strict_positive=True, strict_negative=True)
+    assert counts.rule_at(1, 3) == m.Thresholds(0.01, 50, strict_positive=True, strict_negative=True)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_the_exact_coverage_of_a_share(size):
     list(
         itertools.product(
             [[0.1, 0.2, 0.8, 0.9], [0.9, 0.8, 0.2, 0.1], [0.5] * 4, [0, 0, 1, 1], [1, 1, 0, 0]],
-            [m.Rule.cutoff(0), m.Rule.cutoff(0.5), m.Rule.cutoff(0.95), m.Rule(0.15, 0.85)],
+            [m.Thresholds.cutoff(0), m.Thresholds.cutoff(0.5), m.Thresholds.cutoff(0.95), m.Thresholds(0.15, 0.85)],
         )
     ),
 )

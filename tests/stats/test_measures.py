@@ -15,7 +15,7 @@ from tests import slow
 def test_measures_equal_scikit_learns(seed):
     event, score, _, _ = slow.sample(seed - seed % 5, 80)
     cutoff = np.sort(score)[20 + seed]
-    called, found = score >= cutoff, m.measure_all(m.Counts.of(event, score).matrix(m.Rule.cutoff(cutoff)))
+    called, found = score >= cutoff, m.measure_all(m.Counts.of(event, score).matrix(m.Thresholds.cutoff(cutoff)))
     expected = {
         "sensitivity": sk.recall_score(event, called),
         "specificity": sk.recall_score(~event, ~called),
@@ -67,7 +67,7 @@ def test_pr_area_and_concentrated_area_equal_fine_sums(seed):
 @pytest.mark.parametrize("seed", slow.SEEDS)
 def test_auc_among_answers_equals_leaving_the_rows_out(seed):
     event, score, lower, counts = slow.sample(seed, 80)
-    rule = m.Rule(*np.quantile(score, [0.3, 0.6]))
+    rule = m.Thresholds(*np.quantile(score, [0.3, 0.6]))
     kept = np.array([slow.call(value, rule, lower) != "equivocal" for value in score])
     assert m.reportable_auc(counts, rule).value == approx(sk.roc_auc_score(event[kept], counts.sign * score[kept]))
 

@@ -35,9 +35,10 @@ def test_chosen_edges_move_far_less_than_they_vary(monkeypatch, counts, goal):
     goal = m.Goal.parse(goal)
     around = counts.cuts(m.choose(counts, goal).rule)
     quick, slow = both_ways(monkeypatch, counts, around, lambda: m.stability(counts, goal, BOOTSTRAP))
-    assert (np.median(abs(quick.edges - slow.edges), axis=0) <= 0.02 * slow.edges.std(axis=0)).all()
-    assert quick.edges.std(axis=0) == approx(slow.edges.std(axis=0), rel=0.05)
-    assert (quick.low.value, quick.high.value) == (slow.low.value, slow.high.value)
+    for merged, exact in zip(quick.edges, slow.edges, strict=True):
+        assert np.median(abs(merged.resampled - exact.resampled)) <= 0.02 * exact.resampled.std()
+        assert merged.resampled.std() == approx(exact.resampled.std(), rel=0.05)
+        assert merged.edge.value == exact.edge.value
     for key, share in slow.shares.items():
         assert quick.shares[key].apparent == share.apparent
         assert quick.shares[key].out_of_bag == approx(share.out_of_bag, abs=0.005)

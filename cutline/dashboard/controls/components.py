@@ -12,9 +12,10 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.dashboard.server.web_routes import static_path
 from cutline.dashboard.session import visitor
+from cutline.document.blocks import Grid, Section
 from cutline.live import live_data as live
 from cutline.report.section_html import as_html
-from cutline.sections.blocks import Grid, Section
+from cutline.study.flat_rule import from_plain
 from cutline.study.rules import Candidate
 
 from . import picture_requests
@@ -45,7 +46,7 @@ def on_trigger(key: str, name: str, action: Callable[[Any], object]) -> Callable
 def _received(value: object, kind: type[T]) -> T | None:
     """What the browser sent. If it is refused, the page says so and the analysis stays as it was."""
     try:
-        return msgspec.convert(value, kind)
+        return from_plain(value, kind)
     except msgspec.ValidationError as error:
         cause = error.__cause__
         message = cause.message if isinstance(cause, m.InputError) else "Cutline cannot use that value."
@@ -113,7 +114,7 @@ def _ask_for_picture(printer: picture_requests.Printer, sent: object) -> None:
 def moved(name: str, identity: str, place: int, sent: object) -> None:
     """A move in a live view. It comes by the tab's line, since a view's own messages go when its page does."""
     shown, on_move = st.session_state.get(f"mover-{name}", (None, None))
-    if shown == identity and (rule := _received(sent, m.Rule)):
+    if shown == identity and (rule := _received(sent, m.Rule)):  # type: ignore[type-abstract]
         on_move(place, rule)
 
 

@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.data.cautions import data_cautions, earlier_caution
+from cutline.analyses.data.row_accounts import summary
 from cutline.cells.column_guesses import suggest
 from cutline.dashboard.data import direction_check
 from cutline.dashboard.session import visitor
 from cutline.live.compound import in_force
-from cutline.sections.accounting import summary
-from cutline.sections.cautions import data_cautions, earlier_caution
 from cutline.study import Study
 from cutline.study.rules import Candidate
 

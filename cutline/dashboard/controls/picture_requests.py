@@ -7,12 +7,13 @@ from typing import Annotated, Literal
 import msgspec
 
 from cutline import words
+from cutline.analyses.charts import still_charts
+from cutline.analyses.charts.overlap_figure import Look
+from cutline.analyses.compare import comparison_views
+from cutline.document.blocks import Chart, Section
+from cutline.document.chart_style import Figure
+from cutline.document.live_cells import Coordinate, Follow
 from cutline.report.pictures import Format, picture
-from cutline.sections import comparison, explored
-from cutline.sections.blocks import Chart, Section
-from cutline.sections.figures.overlap import Look
-from cutline.sections.figures.style import Figure
-from cutline.sections.follow import Coordinate, Follow
 from cutline.study import Study
 
 
@@ -65,16 +66,17 @@ def of_explore(study: Study, panels: Callable[[], list[Section]], wish: Wish) ->
     if wish.kind == "chart":
         return next(filter(None, (of_section(section, wish) for section in panels())), None)
     if wish.kind == "histogram":
-        return picture(explored.histogram(study, wish.shares, wish.look, wish.log), wish.format)
-    return picture(explored.curve(study, wish.kind == "pr"), wish.format)
+        return picture(still_charts.histogram(study, wish.shares, wish.look, wish.log), wish.format)
+    return picture(still_charts.curve(study, wish.kind == "pr"), wish.format)
 
 
 def of_compare(study: Study, wish: Wish) -> bytes | None:
     if wish.kind != "histogram":
         return of_section(
-            comparison.curves(study), replace(wish, title="ROC" if wish.kind == "roc" else "Precision-recall")
+            comparison_views.compared_curves_view(study),
+            replace(wish, title="ROC" if wish.kind == "roc" else "Precision-recall"),
         )
     if wish.place >= len(study.analysis.compared):
         return None
     one, counts = study.on_score(study.analysis.compared[wish.place]), study.paired()[1].counts[wish.place]
-    return picture(explored.histogram(one, wish.shares, wish.look, wish.log, counts), wish.format)
+    return picture(still_charts.histogram(one, wish.shares, wish.look, wish.log, counts), wish.format)

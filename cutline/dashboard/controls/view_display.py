@@ -8,9 +8,9 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.markers.ranking_numbers import picking_cost
 from cutline.dashboard.data import column_controls
-from cutline.results.ranking import picking_cost
-from cutline.sections.view import View
+from cutline.document.view import View
 from cutline.study import Study
 from cutline.study.rules import Candidate
 from cutline.words import as_typed

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from cutline.analyses.data.cautions import direction_caution
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
-from cutline.sections.cautions import direction_caution
 from cutline.study import Study
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.catalogue import VIEWS
 from cutline.dashboard.controls.widgets import bound
+from cutline.document.blocks import Block, Chart, Note, Section
+from cutline.document.view import View
 from cutline.report.section_html import as_html
-from cutline.sections.blocks import Block, Chart, Note, Section
-from cutline.sections.catalogue import VIEWS
-from cutline.sections.view import View
 from cutline.study import Study
 
 CURVES, NOTHING = ("ROC", "Precision-recall"), "Nothing"

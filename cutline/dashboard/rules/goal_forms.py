@@ -6,10 +6,10 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.choose import goal_views
+from cutline.analyses.choose.goal_numbers import ASSURABLE, CLASSIC_GOALS
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.widgets import field, say, typed_number
-from cutline.results.choice import ASSURABLE, CLASSIC_GOALS
-from cutline.sections import choice, stability
 from cutline.study import Study
 from cutline.words import exact
 
@@ -60,7 +60,7 @@ def _band(_: Study) -> str:
 def _reportable(study: Study) -> str:
     goal = _term("reportable", _percent("Answer at least", "80", "reportable"))
     if field(st.checkbox, "Symmetric, around the current rule's middle", "goal-symmetric"):
-        goal += f",centre={study.rule.middle!r}"
+        goal += f",centre={study.rule.thresholds.middle!r}"
     return goal
 
 
@@ -114,25 +114,17 @@ def from_a_goal(study: Study) -> None:
     aimed = study.with_goal(goal_form(study))
     tried = tuple(goal for goal in st.session_state.goals.values() if "=" in goal)  # the optima are always shown
     with st.container(gap="xsmall"):
-        for note in choice.verdict(aimed, choice.choice.of(aimed)):
+        for note in goal_views.verdict(aimed, goal_views.goal_view.of(aimed)):
             say(note.text, note.tone)
         line = st.empty() if view_display.is_quick(study) else None
     asked = (study.counts, aimed.standing.goal, study.analysis.prevalence, study.analysis.bootstrap)
     if line:
         with line:
             say(st.session_state.get("expected", {}).get(asked, "Expect in new patients…"))
-    components.show(aimed.view(choice.with_candidates, tried, study), page_header.apply)
+    components.show(aimed.view(goal_views.with_candidates, tried, study), page_header.apply)
     if line:
         resampled = replace(aimed, resampled=True)
-        (note,) = choice.in_new_patients(resampled, choice.choice.of(resampled))
+        (note,) = goal_views.in_new_patients(resampled, goal_views.goal_view.of(resampled))
         st.session_state.expected = {asked: note.text}
         with line:
             say(note.text)
-
-
-def stability_of_goal(study: Study) -> None:
-    """Stability for the goal of the rule in hand. Only a rule that has none needs the form."""
-    if not study.standing.goal:
-        say("The current rule was not chosen for a goal, so it has no choice to repeat. Pick a goal to test.", "quiet")
-        study = study.with_goal(goal_form(study))
-    view_display.show(stability.stability, study)

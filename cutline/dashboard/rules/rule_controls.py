@@ -7,13 +7,13 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.choose.goal_by_parts import for_goal
 from cutline.cases.groups import is_measured
 from cutline.cells.column_guesses import suggest
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
-from cutline.sections.compound import for_goal
 from cutline.study import Study
 from cutline.study.analysis import Costs
 from cutline.words import exact
@@ -48,7 +48,11 @@ def take_up() -> m.InputError | None:
     fingerprint, kind, column = st.session_state.get("wanted", (None, "", ""))
     if fingerprint == state.study.table.fingerprint:
         try:
-            state.keep(_MAKERS[kind](state.study, column) if kind in _MAKERS else state.study.without_compound())
+            state.keep(
+                _MAKERS[kind](state.study, column)
+                if kind in _MAKERS
+                else state.study.without_groups().without_second_test()
+            )
         except m.InputError as question:
             return question
     _forget()
@@ -82,8 +86,8 @@ def _set_cost(name: str, label: str, text: str) -> None:
 
 def _turn(lower: bool) -> None:
     def edit(study: Study) -> Study:
-        then = study.rule.second_test
-        return study.with_second_test(then.column, joined=then.joined, lower_is_event=lower) if then else study
+        then = study.rule.then
+        return study.with_second_test(then.test.column, joined=then.joined, lower_is_event=lower) if then else study
 
     page_header.change(edit)
 
@@ -94,7 +98,7 @@ def _split(column: str, by: str) -> None:
 
 def settings(study: Study) -> None:
     """Only such a rule has any."""
-    groups, then = study.rule.per_group, study.rule.second_test
+    groups, then = study.rule.by_group and study.rule.by_group.groups, study.rule.then and study.rule.then.test
     if groups and (groups.edges or is_measured(study.table, groups.column)):
         with st.popover("Groups"), st.container(width=300):
             label, shown = f"Split {verbatim(groups.column)} at", "; ".join(groups.edges)
@@ -112,13 +116,13 @@ def settings(study: Study) -> None:
 
 def goal(study: Study) -> None:
     with explained():
-        wanted = goal_forms.final_targets() if study.rule.second_test else goal_forms.goal_form(study.alone)
+        wanted = goal_forms.final_targets() if study.rule.then else goal_forms.goal_form(study.alone)
         components.show(study.view(for_goal, wanted), page_header.apply)
 
 
 def alone(study: Study, changes: bool = False) -> Study:
     """For a part of a page that knows only rules on one score."""
-    if study.rule.is_compound:
+    if study.rule.columns:
         replaces = " A rule that you set here replaces the one in force, so pin that first." * changes
         say(study.names.alone(study.rule) + replaces, "caution")
     return study.alone

@@ -7,10 +7,10 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.validate import study_size as results
+from cutline.analyses.validate.study_size import section, study_size_view
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import bound, button, explained, say, typed_number
-from cutline.results import planning as results
-from cutline.sections.planning import section, study_size
 from cutline.study import Study
 from cutline.words import as_typed, exact
 
@@ -119,7 +119,7 @@ def _keep(plan: m.Plan | None) -> None:
     def kept(study: Study) -> Study:
         parts = study.analysis.parts
         if plan and parts is not None:
-            parts = tuple(dict.fromkeys([*parts, study_size.part]))
+            parts = tuple(dict.fromkeys([*parts, study_size_view.part]))
         return study.changed(plan=plan, parts=parts)
 
     page_header.change(kept)
@@ -150,7 +150,7 @@ def planner(study: Study) -> None:
         if st.session_state.get(_OWN + "equivocal"):
             del start["equivocal_events"]  # the rule's would not go with a typed rate
         names = _fields(question, aim, is_rule)
-        if is_rule and (study.rule.per_group or st.session_state.get(_OWN + "groups", "") not in ("", "1")):
+        if is_rule and (study.rule.by_group or st.session_state.get(_OWN + "groups", "") not in ("", "1")):
             names.append("groups")
         texts = {name: _box(name, start.get(name), of_area) for name in names}
     plan = None

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.validate.validation_views import validation_view
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
 from cutline.dashboard.controls import components, page_header
@@ -14,7 +15,6 @@ from cutline.dashboard.controls.filter_controls import pick_rows
 from cutline.dashboard.controls.widgets import bound, button, say, verbatim
 from cutline.dashboard.data import column_controls, question_form, upload_controls
 from cutline.dashboard.session import upload_handlers, visitor
-from cutline.sections.validation import validation as validation_view
 from cutline.study import Study
 from cutline.study.analysis import Cohort
 from cutline.study.cohorts import validation_cases
@@ -60,7 +60,7 @@ def _second_file(study: Study) -> None:
                 lambda name: _set_outcome(study, Outcome(name)),
                 options=table.columns,
             )
-            read = map(study.columns_read, filter(None, (study.score.column, study.rule.beside)))
+            read = map(study.columns_read, (study.score.column, *study.rule.columns))
             for column in dict.fromkeys(column for behind in read for column in behind):
                 bound(
                     st.selectbox,

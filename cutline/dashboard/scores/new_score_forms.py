@@ -6,13 +6,13 @@ from contextlib import suppress
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.markers import combination_views
+from cutline.analyses.markers.combination_numbers import combinations
 from cutline.cells.questions import Question
 from cutline.dashboard.controls import page_header, view_display
 from cutline.dashboard.controls.widgets import button, field, form_field, prepare, say, submit_button
 from cutline.dashboard.session import visitor
-from cutline.results.derived import combinations
-from cutline.sections import derived
-from cutline.sections.accounting import accounting
 from cutline.study import Study
 from cutline.study.scores.combination import MOST_MARKERS
 from cutline.study.scores.formula import FUNCTIONS, MOST_CHARACTERS
@@ -113,7 +113,7 @@ def _combination(study: Study, ticked: list[str]) -> None:
         )
         button("Combine", _combine, markers, logs, best, type="primary")
     if shown:
-        view_display.show(derived.combination, study)
+        view_display.show(combination_views.combination_view, study)
     else:
         say("Are these markers better together?", "lead")
         say("Logistic regression makes one probability of them, which you can then use like any other score.")
@@ -130,6 +130,6 @@ def _formula(study: Study) -> None:
         "(age >= 65) is 1 where it holds, and else 0.",
         "quiet",
     )
-    if not derived.formulas.needs(study):
-        view_display.show(derived.formulas, study)
-        view_display.show(accounting, study)
+    if not combination_views.formulas_view.needs(study):
+        view_display.show(combination_views.formulas_view, study)
+        view_display.show(rows_view, study)

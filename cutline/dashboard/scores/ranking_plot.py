@@ -6,15 +6,15 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.markers import ranking_numbers as results
+from cutline.analyses.markers import ranking_views as section
 from cutline.cases.marker_columns import IN_DOUBT
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import button, field, say
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
+from cutline.document.blocks import Section
 from cutline.live.live_data import to_json
-from cutline.results import ranking as results
-from cutline.sections import ranking as section
-from cutline.sections.blocks import Section
 from cutline.study import Study
 from cutline.study.study_cases import MOST_COMPARED
 
@@ -29,7 +29,7 @@ def ticked(study: Study) -> list[str]:
 
 def to_combine(study: Study) -> tuple[Study, list[str]]:
     """The ticked markers that can still be ranked, which are thereby picked."""
-    known = {marker.score for marker in section.ranking.of(study).ranking} if ticked(study) else set()
+    known = {marker.score for marker in section.ranking_view.of(study).ranking} if ticked(study) else set()
     columns, analysis = [column for column in ticked(study) if column in known], study.analysis
     if new := [column for column in columns if not analysis.record.picking(column, analysis.scope)]:
         visitor.current().keep(study := results.with_picked(study, new))
@@ -54,7 +54,7 @@ def _data(study: Study) -> str:
             ],
             "area": [marker.auc.low, marker.auc.value, marker.auc.high],
         }
-        for place, marker in enumerate(section.ranking.of(study).ranking, 1)
+        for place, marker in enumerate(section.ranking_view.of(study).ranking, 1)
     ]
     return to_json({"header": section.HEADER, "rows": rows, "most": MOST_COMPARED})
 
@@ -80,7 +80,7 @@ def _ask(study: Study, found: results.Ranking) -> None:
 
 
 def show(study: Study, go_to_view: Callable[[str], object]) -> None:
-    found, state = section.ranking.of(study), visitor.current()
+    found, state = section.ranking_view.of(study), visitor.current()
 
     def sent(name: str) -> list[str]:
         known, value = {marker.score for marker in found.ranking}, st.session_state[_KEY].get(name)

@@ -21,7 +21,11 @@ def with_address(study: Study) -> Study:
         named.cases_of(named.score.column)
         study = named
         edges, strict = [float(edge) for edge in given["rule"].split("_")], given.get("strict", "")
-        rule = m.Rule.tiers(edges) if "tiers" in given else m.Rule(edges[0], edges[-1], "p" in strict, "n" in strict)
+        rule = (
+            m.Thresholds.tiers(edges)
+            if "tiers" in given
+            else m.Thresholds(edges[0], edges[-1], "p" in strict, "n" in strict)
+        )
         return study if rule == study.rule else study.with_rule(rule)
     return study
 
@@ -31,16 +35,16 @@ def address_of(study: Study) -> dict[str, str]:
     if not (name := study.analysis.source.example):
         return {}
     rule = study.rule
-    if rule.is_compound:
+    if not isinstance(rule, m.Thresholds):
         return {"example": name, "score": study.score.column}
     strict = "p" * rule.strict_positive + "n" * rule.strict_negative
     address = {
         "example": name,
         "score": study.score.column,
-        "rule": "_".join(map(exact, rule.every_edge)),
+        "rule": "_".join(map(exact, rule.edges)),
     }
-    if rule.is_tiered:
-        return address | {"tiers": str(len(rule.tier_names))}
+    if isinstance(rule, m.Tiers):
+        return address | {"tiers": str(len(rule.zones))}
     return address | ({"strict": strict} if strict else {})
 
 

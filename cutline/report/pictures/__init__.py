@@ -5,8 +5,8 @@ Matplotlib draws the very figure that Plotly draws on a page, so no browser is n
 
 from typing import Literal
 
-from cutline.sections.blocks import Chart
-from cutline.sections.figures.style import for_print
+from cutline.document.blocks import Chart
+from cutline.document.chart_style import for_print
 
 Format = Literal["png", "svg"]
 

@@ -7,7 +7,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 
 from cutline import metrics as m
-from cutline.sections.figures.style import Figure
+from cutline.document.chart_style import Figure
 from cutline.words import exact
 
 from .lettering import plain

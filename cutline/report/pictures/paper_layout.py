@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Bbox
 
-from cutline.sections.figures.style import Figure
+from cutline.document.chart_style import Figure
 
 from .axes import set_axis
 from .lettering import SIZE, inches, plain, strings, typefaces, wrapped, writable

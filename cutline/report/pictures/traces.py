@@ -10,7 +10,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.patches import Patch
 
 from cutline import metrics as m
-from cutline.sections.figures.style import INK, MUTED, Figure
+from cutline.document.chart_style import INK, MUTED, Figure
 
 from .lettering import SIZE, plain
 

@@ -8,11 +8,10 @@ from docx.enum.section import WD_ORIENTATION
 from docx.shared import Emu, Pt
 
 from cutline import metrics as m
+from cutline.document.blocks import Chart, Diagram, Grid, Hint, Note, Section
 from cutline.report.html_report import DISCLAIMER, Front
 from cutline.report.pictures import picture
 from cutline.report.section_text import public, storable
-from cutline.sections.blocks import Chart, Diagram, Grid, Hint, Note, Section
-from cutline.sections.catalogue import DEVELOPED
 from cutline.words import in_sentence
 
 from .word_diagram import add_diagram
@@ -22,9 +21,9 @@ from .word_tables import add_grid, footnote, is_crowded
 
 def _caption(section: Section, title: str) -> str:
     """One that can stand alone: a title as short as "Measures" takes its section's, and each says whose cases."""
-    part = section.title.removesuffix(DEVELOPED)
+    part = section.title
     is_bare = len(title.split()) < 6 and part.lower() not in title.lower()
-    return f"{part}: " * is_bare + title + DEVELOPED * (part != section.title) + "."
+    return f"{part}: " * is_bare + title + section.whose_cases + "."
 
 
 def _unbroken(text: str) -> str:
@@ -70,7 +69,7 @@ class Manuscript:
     def add(self, section: Section, level: int) -> None:
         first = next((part for part in section.parts if not isinstance(part, Note)), None)
         self.turn(isinstance(first, Grid) and not isinstance(first, Diagram) and is_crowded(first))
-        self.say(section.title, f"Heading {level}")
+        self.say(section.heading, f"Heading {level}")
         rule = f"Reported rule: {in_sentence(section.study.names.rule(section.study.rule))}." if section.study else ""
         for part in section.parts:
             m.report_progress()

@@ -9,8 +9,8 @@ from docx.shared import Emu, Pt
 from docx.table import Table, _Cell
 from docx.table import _Row as _TableRow
 
+from cutline.document.blocks import Box, Diagram
 from cutline.report.section_text import storable
-from cutline.sections.blocks import Box, Diagram
 
 from .word_styles import TEXT_WIDTH, element, lines
 from .word_tables import new_table

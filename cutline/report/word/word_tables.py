@@ -9,9 +9,9 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
 from docx.table import Table
 
+from cutline.document.blocks import Grid
+from cutline.document.table_cells import Cell, Number
 from cutline.report.section_text import public, storable
-from cutline.sections.blocks import Grid
-from cutline.sections.cells import Cell, Number
 
 from .word_styles import TABLE_TYPE, TEXT_WIDTH, element
 

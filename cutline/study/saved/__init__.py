@@ -2,12 +2,11 @@
 gain a field with a default. An older file is raised one format at a time; `tests/saved/` keeps one of each.
 """
 
-from dataclasses import asdict
-
 import msgspec
 
 from cutline import metrics as m
 from cutline.study.analysis import Analysis
+from cutline.study.flat_rule import from_plain, with_flat_rules
 
 from . import version_1, version_2
 
@@ -22,7 +21,7 @@ class _Envelope(msgspec.Struct):
 
 
 def dump(analysis: Analysis) -> bytes:
-    saved = msgspec.convert(asdict(analysis), version_2.Analysis)
+    saved = msgspec.convert(with_flat_rules(analysis), version_2.Analysis)
     return msgspec.json.format(msgspec.json.encode(_Envelope(FORMAT, VERSION, saved)))
 
 
@@ -50,4 +49,4 @@ def _live(envelope: _Envelope) -> Analysis:
         saved = version_1.raised(msgspec.convert(envelope.analysis, version_1.Analysis))
     else:
         saved = msgspec.convert(envelope.analysis, version_2.Analysis)
-    return msgspec.convert(msgspec.to_builtins(saved), Analysis)
+    return from_plain(msgspec.to_builtins(saved), Analysis)

@@ -1,0 +1,1 @@
+"""The histogram and the curves of a score, which the live view, reports and notebooks share."""

@@ -1,0 +1,1 @@
+"""From a goal to a rule, and how far that choice can be trusted."""

@@ -1,0 +1,1 @@
+"""Several scores on the cases that have them all."""

@@ -1,0 +1,1 @@
+"""The pinned options, and the decision among them."""

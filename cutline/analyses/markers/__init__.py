@@ -1,0 +1,1 @@
+"""Ranking every column, and making one score of several."""

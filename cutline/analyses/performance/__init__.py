@@ -1,0 +1,1 @@
+"""How the rule does in the cases."""

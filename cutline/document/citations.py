@@ -1,0 +1,88 @@
+"""The sources of the methods, and sentences that cite them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A published source, as a list of references prints it."""
+
+    text: str
+
+
+# Plain words; or words in pieces, with each reference straight after the words that cite it.
+Sentence = str | tuple[str | Reference, ...]
+
+STARD = Reference(
+    "Bossuyt PM, Reitsma JB, Bruns DE, et al. STARD 2015: an updated list of essential items for reporting diagnostic"
+    " accuracy studies. BMJ 2015;351:h5527."
+)
+YOUDEN = Reference("Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32–5.")
+WILSON = Reference(
+    "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc 1927;22:209–12."
+)
+BROWN = Reference(
+    "Brown LD, Cai TT, DasGupta A. Interval estimation for a binomial proportion. Stat Sci 2001;16:101–33."
+)
+DONNER = Reference(
+    "Donner A, Zou GY. Closed-form confidence intervals for functions of the normal mean and standard deviation. Stat"
+    " Methods Med Res 2012;21:347–59."
+)
+DELONG = Reference(
+    "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating "
+    "characteristic curves: a nonparametric approach. Biometrics 1988;44:837–45."
+)
+NEWCOMBE = Reference(
+    "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney statistic. Part 2: "
+    "asymptotic methods and evaluation. Stat Med 2006;25:559–73."
+)
+BLANCHE = Reference(
+    "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent areas under receiver operating"
+    " characteristic curves for censored event times with competing risks. Stat Med 2013;32:5381–97."
+)
+OBUCHOWSKI = Reference("Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–78.")
+CLOPPER = Reference(
+    "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. "
+    "Biometrika 1934;26:404–13."
+)
+HOLM = Reference("Holm S. A simple sequentially rejective multiple test procedure. Scand J Stat 1979;6:65–70.")
+MCNEMAR = Reference(
+    "McNemar Q. Note on the sampling error of the difference between correlated proportions or percentages. "
+    "Psychometrika 1947;12:153–7."
+)
+TANGO = Reference(
+    "Tango T. Equivalence test and confidence interval for the difference in proportions for the paired-sample "
+    "design. Stat Med 1998;17:891–908."
+)
+BEGG = Reference(
+    "Begg CB, Greenes RA. Assessment of diagnostic tests when disease verification is subject to selection bias. "
+    "Biometrics 1983;39:207–15."
+)
+VAN_CALSTER = Reference(
+    "Van Calster B, McLernon DJ, van Smeden M, et al. Calibration: the Achilles heel of predictive analytics. BMC Med"
+    " 2019;17:230."
+)
+VICKERS = Reference(
+    "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. Med Decis Making"
+    " 2006;26:565–74."
+)
+
+
+def with_numbered_citations(paragraphs: Iterable[Iterable[Sentence]]) -> tuple[list[str], list[Reference]]:
+    """Each paragraph as text with numbered citations, and the references in the order of their numbers.
+
+    >>> with_numbered_citations([[("Wilson's method", WILSON, " was used."), "So was Holm's."]])[0]
+    ["Wilson's method [1] was used. So was Holm's."]
+    """
+    numbers: dict[Reference, int] = {}
+
+    def written(piece: Sentence | Reference) -> str:
+        if isinstance(piece, Reference):
+            return f" [{numbers.setdefault(piece, len(numbers) + 1)}]"
+        if isinstance(piece, tuple):
+            return "".join(map(written, piece))
+        return piece
+
+    texts = [" ".join(map(written, sentences)) for sentences in paragraphs]
+    return texts, list(numbers)

@@ -1,0 +1,97 @@
+"""A view: one result, the section that presents it, and where it belongs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, TypeVar
+
+from cutline import metrics as m
+from cutline.study import Study
+
+from .blocks import Block, Note, Section
+from .citations import Sentence
+
+R = TypeVar("R")
+Output = Literal["evaluate", "compare", "report"]
+Paragraph = Literal["score", "rule", "validation", "analysis"]
+
+
+@dataclass(frozen=True, eq=False)
+class View(Generic[R]):
+    """One question about a study, with the numbers that answer it and their presentation. Calling it gives its section.
+
+    Attributes:
+        present: Gives the notes, tables and charts for a study and its result.
+        name: What programs call the view. Unlike its title, it never changes.
+        result: Gives the view's numbers.
+        key: The result's place in the JSON of `evaluate`, if it has one there.
+        outputs: The commands that show it.
+        part: Its tick in a report. A view with none is shown wherever the study has what it `needs`.
+        on_request: Whether that tick starts empty.
+        page: The page that lists it, with the controls of its `settings`.
+        is_headline: Whether a notebook shows it unfolded.
+        of_development: Whether its title says that it is about the development cases, where there are others too.
+        at_rule: Whether it depends on the current rule, and so follows a drag.
+        alone: Whether it is about the score alone. It then sets a rule's groups and second test aside, and says so.
+        always_resamples: Whether it has nothing to show without its bootstrap.
+        needs: Says what a study lacks for it, or gives an empty text.
+        methods: Gives its sentences for the methods, which go in that `paragraph`.
+    """
+
+    present: Callable[[Study, R], Sequence[Block]]
+    name: str
+    title: str
+    question: str
+    result: Callable[[Study], R]
+    key: str = ""
+    outputs: tuple[Output, ...] = ("evaluate", "report")
+    part: str = ""
+    on_request: bool = False
+    page: str = ""
+    settings: tuple[str, ...] = ()
+    is_headline: bool = False
+    of_development: bool = True
+    at_rule: bool = False
+    alone: bool = False
+    always_resamples: bool = False
+    needs: Callable[[Study], str] = lambda _: ""
+    methods: Callable[[Study], Iterable[Sentence]] = lambda _: ()
+    paragraph: Paragraph = "analysis"
+
+    def of(self, study: Study) -> R:
+        """The view's numbers for a study, worked out once."""
+        subject = study.alone if self.alone else study
+        return subject.view(self.result)
+
+    def __call__(self, study: Study) -> Section:
+        return study.view(self._section)
+
+    def section_of(self, blocks: Sequence[Block]) -> Section:
+        """A section with this view's name, title and question."""
+        return Section(self.title, self.question, blocks, name=self.name)
+
+    def _section(self, study: Study) -> Section:
+        need = self.needs(study)
+        if need:
+            return self.section_of([Note(need)])
+        subject = study.alone if self.alone else study
+        blocks = list(self.present(subject, self.of(study)))
+        if subject is study:
+            return replace(self.section_of(blocks), study=study if self.at_rule else None)
+        if study.rule.columns:
+            blocks.insert(0, Note(study.names.alone(study.rule), "caution"))
+        return self.section_of(blocks)
+
+    def refusal(self, study: Study) -> str:
+        """Why the result cannot be had although nothing is lacking, as with a group for every patient; else empty."""
+        try:
+            self.of(study)
+        except m.InputError as error:
+            return error.message
+        return ""
+
+
+def view(
+    name: str, title: str, question: str, result: Callable[[Study], R], **placing: Any
+) -> Callable[[Callable[[Study, R], Sequence[Block]]], View[R]]:
+    """Make a `View` of a function that presents a result. `placing` has the view's other attributes."""
+    return lambda present: View(present, name, title, question, result, **placing)

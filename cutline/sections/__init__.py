@@ -1,1 +1,0 @@
-"""Results in words, tables and figures. A page, the report and the terminal all show the same sections."""

@@ -1,0 +1,109 @@
+"""Giving each group its own thresholds, and finding the single cutoff that they are compared with."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.cases.groups import VALUES, Grouping, grouping, is_measured
+from cutline.cells.categories import BLANK, categories
+from cutline.tables.cell_text import key
+from cutline.words import quoted
+
+from .study_cases import StudyCases
+
+GroupCutoffs = Mapping[str, float | m.Thresholds]
+
+
+def by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split: str) -> m.ByGroup:
+    """Thresholds for each group of a column. Without `cutoffs`, every group starts from those of the rule in hand.
+
+    A measured column is halved, unless `split` says how to divide it.
+    """
+    column = study.column_for_role(column, "group")
+    if not split and is_measured(study.table, column):
+        split = "halves"
+    division = grouping(study.cases, column, split)
+    if division.by != VALUES and not division.edges:
+        raise m.InputError(f"For a cutoff in each period, split “{column}” at dates, such as 2024-01-31.", "group_by")
+    names = _group_names(study, division)
+    if cutoffs is not None:
+        return m.ByGroup.of(column, _named_cutoffs(study, column, division, names, cutoffs), division.edges)
+
+    if not 2 <= len(names) <= m.MOST_GROUPS:
+        raise m.InputError(
+            f"A cutoff for each group takes 2 to {m.MOST_GROUPS} groups, and “{column}” has {len(names):,} here."
+        )
+    start = for_everyone(study)
+    if isinstance(start, m.Tiers):
+        raise m.InputError(
+            "Tiers are the same for everyone. Make the rule a cutoff or a band, and then add the groups."
+        )
+    return m.ByGroup.of(column, dict.fromkeys(names, start), division.edges)
+
+
+def _group_names(study: StudyCases, division: Grouping) -> tuple[str, ...]:
+    """Every band of a number; or else the values that some case has."""
+    if division.ordered:
+        return division.names[: division.ordered]
+    present = np.flatnonzero(np.bincount(division.codes[study.cases.used]))
+    return tuple(division.names[code] for code in present if division.names[code] != BLANK)
+
+
+def _named_cutoffs(
+    study: StudyCases, column: str, division: Grouping, names: tuple[str, ...], cutoffs: GroupCutoffs
+) -> dict[str, m.Thresholds]:
+    """The user's cutoffs under the groups' names as the table writes them, in the table's order."""
+    rules: dict[str, m.Thresholds] = {}
+    for typed, cutoff in cutoffs.items():
+        if division.edges:
+            name = next((name for name in names if key(name) == key(typed)), "")
+        else:
+            values = categories(study.table, column, cutoffs)
+            name = values.names[values.place(typed)]
+        if name in ("", BLANK, *rules):
+            raise m.InputError(f"“{typed}” cannot take a cutoff. Give one each to {quoted(names)}.")
+        rules[name] = _as_thresholds(cutoff)
+    if division.edges and len(rules) < len(names):
+        raise m.InputError(f"Give a cutoff to each of {quoted(names)}.")
+    return {name: rules[name] for name in (*names, *rules) if name in rules}
+
+
+def _as_thresholds(cutoff: object) -> m.Thresholds:
+    """A group's thresholds, from a rule, a number for a cutoff, or two for a band."""
+    if isinstance(cutoff, m.Thresholds):
+        return cutoff
+    if isinstance(cutoff, m.Rule):
+        raise m.InputError("A group's own rule is a cutoff or a band.")
+    edges = m.as_scores(np.ravel(np.asarray(cutoff, object))).tolist()
+    if len(edges) not in (1, 2):
+        raise m.InputError("A group's own rule is a cutoff or a band.")
+    return m.Thresholds(edges[0], edges[-1])
+
+
+def _with_a_group(counts: m.Counts, groups: m.Groups) -> m.Counts:
+    assert counts.source
+    has_group = ~np.isnan(counts.source.readings.group_places(groups))
+    return m.Counts.of_rows(counts.source.part(has_group)) if has_group.any() else counts
+
+
+def single_cutoff(study: StudyCases, rule: m.ByGroup) -> tuple[m.Thresholds, m.Counts]:
+    """The one cutoff with the fewest false alarms that misses no more events than the groups' own thresholds do.
+
+    It is found in the cases that have a group, whose counts come with it.
+    """
+    counts = study.recall(_with_a_group, study.counts, rule.groups)
+    missed = study.counts.matrix(rule).fn + 1e-12 * counts.events
+    cut = int(counts.events_below.searchsorted(missed, "right")) - 1
+    return counts.rule_at(cut, cut), counts
+
+
+def for_everyone(study: StudyCases) -> m.Thresholds:
+    """The thresholds on the score alone that are nearest to the rule in hand."""
+    rule = study.rule
+    if not rule.by_group or len(set(rule.by_group.rules)) == 1:
+        return rule.thresholds
+    try:
+        return single_cutoff(study, rule.by_group)[0]
+    except m.InputError:  # these data lack the groups
+        return rule.thresholds

@@ -1,0 +1,1 @@
+"""Rules: thresholds on a score, thresholds for each group, and either of those followed by a second test."""

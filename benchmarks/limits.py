@@ -20,7 +20,7 @@ from playwright.sync_api import Browser
 from xlsxwriter import Workbook
 
 from cutline import metrics as m
-from cutline.cases.case_selection import MOST_CASES
+from cutline.cases.counts_and_weights import MOST_CASES
 from cutline.cases.groups import MOST_GROUPS
 from cutline.cells.categories import MOST_VALUES
 from cutline.study.scores.combination import MOST_MARKERS

@@ -21,13 +21,12 @@ from .designs.missing_outcomes import (
     is_much_missing,
     loss_evidence,
     loss_strata,
-    never_verified,
     verification_evidence,
-    verification_strata,
 )
 from .designs.resampling import MOST_RESAMPLES, Bootstrap
 from .designs.sample import Sample
 from .designs.strata import Strata
+from .designs.verification_ranges import never_verified, verification_strata
 from .errors import InputError
 from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
 from .measures.at_prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after

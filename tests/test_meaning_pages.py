@@ -6,7 +6,7 @@ import cutline
 from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.study.opening import guessed
 from cutline.tables.table import Layout
-from tests.files.test_meanings import YEAR, followed
+from tests.cases.followed_patients import YEAR, followed
 from tests.test_design_pages import show  # noqa: F401
 
 

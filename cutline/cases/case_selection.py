@@ -34,8 +34,6 @@ from .signs.case_questions import ask_about_cases
 from .signs.stacked_rows import refuse_split_records
 from .verification import PartialVerification, correction_question, rows_lacking_outcome
 
-MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
-
 
 def select_cases(roster: Roster, selection: Selection, score: Score, derived: Scores | None = None) -> Cases:
     """The cases of a score among a roster's rows. What only the user can know is raised as a `Question`.
@@ -168,7 +166,7 @@ class _CaseSelector:
 
     def _read_counts(self) -> Ints | None:
         """In a count table, each row's number of cases. Rows with none are dropped."""
-        return take_counts(self.table, self.roster.counts, self.ledger, MOST_CASES) if self.roster.counts else None
+        return take_counts(self.table, self.roster.counts, self.ledger) if self.roster.counts else None
 
     def _read_weights(self) -> Floats | None:
         """Each row's sampling weight, if there are weights. Rows with none are dropped."""

@@ -13,6 +13,7 @@ from cutline.tables.table import Table
 from .row_ledger import RowLedger
 from .signs.count_columns import as_weights
 
+MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 _LEAST_WEIGHT = 1e-15
 _MOST_WEIGHT = 1e15
 
@@ -42,7 +43,7 @@ def read_amounts(table: Table, column: str, decimal: Mark | None, rows: Flags) -
     return AmountColumn(name=name, values=numbers.values, wrong=wrong)
 
 
-def take_counts(table: Table, counts: AmountColumn, ledger: RowLedger, most_cases: int) -> Ints:
+def take_counts(table: Table, counts: AmountColumn, ledger: RowLedger) -> Ints:
     """Each row's number of cases. A kept row with none is dropped from the ledger, and a wrong count is refused."""
     values = np.nan_to_num(counts.values)
     wrong = counts.wrong & ledger.kept
@@ -55,11 +56,11 @@ def take_counts(table: Table, counts: AmountColumn, ledger: RowLedger, most_case
             "Weights are not counts.",
             as_weights(counts.name, count=None),
         )
-    if values[ledger.kept].sum() > most_cases:
-        raise InputError(f"The counts in “{counts.name}” add up to more than the limit of {most_cases:,} cases.")
+    if values[ledger.kept].sum() > MOST_CASES:
+        raise InputError(f"The counts in “{counts.name}” add up to more than the limit of {MOST_CASES:,} cases.")
     ledger.drop("count is missing", np.isnan(counts.values))
     ledger.drop("count is zero", values == 0)
-    return np.clip(values, 0, most_cases).astype(np.int64)
+    return np.clip(values, 0, MOST_CASES).astype(np.int64)
 
 
 def take_weights(table: Table, weights: AmountColumn, ledger: RowLedger) -> Floats:

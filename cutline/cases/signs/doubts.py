@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.cases.cases import WITHOUT_OUTCOME, WITHOUT_TIME, Cases
+from cutline.cases.cases import OUTCOME_FORMULA_FAILED, TIME_IS_MISSING, TIME_IS_NEGATIVE, Cases
 from cutline.cells.categories import categories
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED
 from cutline.metrics import Flags, Ints
@@ -37,10 +37,9 @@ def _rows_left_out(cases: Cases, reason: str) -> Ints:
 
 
 def _failed_formulas(cases: Cases) -> Iterator[str]:
-    *_, outcome_formula_failed = WITHOUT_OUTCOME
     column_by_reason = {
         SCORE_FORMULA_FAILED: cases.score.column,
-        outcome_formula_failed: cases.outcomes.assigned.column,
+        OUTCOME_FORMULA_FAILED: cases.outcomes.assigned.column,
     }
     for reason, column in column_by_reason.items():
         places = _rows_left_out(cases, reason)
@@ -138,11 +137,10 @@ def _yates_chi_squared(first: _ClassGaps, second: _ClassGaps) -> float:
 
 
 def _rows_without_follow_up(cases: Cases) -> Iterator[str]:
-    time_is_missing, time_is_negative = WITHOUT_TIME
-    negative = len(_rows_left_out(cases, time_is_negative))
+    negative = len(_rows_left_out(cases, TIME_IS_NEGATIVE))
     if negative:
         yield f"Follow-up ends before it starts in {counted(negative, 'row')}, left out. Check the times or dates."
-    missing = len(_rows_left_out(cases, time_is_missing))
+    missing = len(_rows_left_out(cases, TIME_IS_MISSING))
     if missing > _TOLERATED_SHARE_WITHOUT_TIME * cases.used.sum():
         yield (
             f"{counted(missing, 'row has', 'rows have')} no follow-up time, and leaving them out may bias every "

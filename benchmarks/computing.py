@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, precision
 
 import cutline
 from cutline import metrics as m
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from scripts.harness import CUTLINE
 
 from .common import (
@@ -68,7 +68,7 @@ def reading() -> Iterator[Line]:
         lambda: cutline.read(path),
         lambda: cutline.load(path, "outcome", "score"),
         lambda: pd.read_csv(path),
-        lambda: cutline.load(File("a.csv", data), "outcome", "score"),
+        lambda: cutline.load(DataFile("a.csv", data), "outcome", "score"),
         lambda: pd.read_csv(io.BytesIO(data)),
         runs=15,
     )
@@ -130,7 +130,7 @@ def bootstrap() -> Iterator[Line]:
 
 def delong() -> Iterator[Line]:
     event, *scores = predictions(MILLION)
-    (ours,) = medians(lambda: m.delong(m.pair(event, scores, [False, False])))
+    (ours,) = medians(lambda: m.delong(m.pair_scores(event, scores, [False, False])))
     yield _against_r(
         "Paired DeLong from raw columns, 1,000,000 rows", ours, "pROC", "proc.R", csv_file(MILLION, wide=True), 1
     )

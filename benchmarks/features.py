@@ -14,7 +14,7 @@ import cutline
 from cutline import metrics as m
 from cutline.cli import commands
 from cutline.cli.study_from_options import open_study
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import called_rows
 from cutline.study import Study, saved
 from scripts import harness
@@ -126,7 +126,7 @@ def _in_library(feature: Feature, size: int) -> tuple[float, float]:
     options = commands.commands["evaluate"].make_context("", [path, *arguments]).params
     turns = [time.perf_counter()]
     with m.listening(lambda *_: turns.append(time.perf_counter())):
-        study: Study = open_study(File.open(path), options)
+        study: Study = open_study(DataFile.open(path), options)
         feature.call(study)
     turns.append(time.perf_counter())
     return turns[-1] - turns[0], float(np.diff(turns).max())

@@ -24,7 +24,7 @@ from cutline.cases.counts_and_weights import MOST_CASES
 from cutline.cases.groups import MOST_GROUPS
 from cutline.cells.categories import MOST_VALUES
 from cutline.study.scores.combination import MOST_MARKERS
-from cutline.tables.limits import CELL, LIMITS, MB
+from cutline.tables.size_limits import CELL_BYTES, LIMITS, MB
 from scripts.harness import CUTLINE, chromium, dashboard, go
 
 from .clicks import PAGES
@@ -81,7 +81,7 @@ def _typed(ending: str, more: int) -> Made:
 
 def _unpacked(more: int) -> Made:
     """A note of a thousand letters in each row."""
-    rows = (LIMITS["MB unpacked"] - 1 + 2 * more) * MB // (1000 + 3 * CELL)
+    rows = (LIMITS["MB unpacked"] - 1 + 2 * more) * MB // (1000 + 3 * CELL_BYTES)
     notes = pa.DictionaryArray.from_arrays(np.zeros(rows, np.int32), ["a" * 1000])
     table = pa.table(_columns(rows, 2) | {"note": notes})
     pyarrow.parquet.write_table(table, path := SCRATCH / "limit.parquet", store_schema=False)

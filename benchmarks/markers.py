@@ -34,7 +34,10 @@ def _processor_time(work: Callable[[], object]) -> float:
 
 def ranking() -> Iterator[Line]:
     event, values = _panel()
-    works = (lambda: m.rank(m.Panel(m.Sample.of(event), values)), lambda: [roc_auc_score(event, x) for x in values])
+    works = (
+        lambda: m.rank_markers(m.MarkerPanel(m.Sample.of(event), values)),
+        lambda: [roc_auc_score(event, x) for x in values],
+    )
     ours, theirs = map(statistics.median, zip(*(map(_processor_time, works) for _ in range(3)), strict=True))
     work = f"{MARKERS:,} markers of {ROWS:,} rows ranked, with intervals and tests (processor time)"
     yield faster(work, ours, "a loop of `roc_auc_score`", theirs, 10)

@@ -15,7 +15,7 @@ from .counts.score_arrays import as_scores, widened
 from .counts.short_decimals import multiples, round_step, tidy_score, without_noise
 from .counts.slider_stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.censoring import FollowUp
-from .designs.folds import deal_share, lots
+from .designs.folds import deal_share, draw_lots
 from .designs.missing_outcomes import (
     Loss,
     is_much_missing,
@@ -56,9 +56,17 @@ from .measures.definitions import (
     zone_risk,
 )
 from .measures.estimate import Estimate, difference, share
-from .measures.marker_areas import Panel, Ranked, rank
+from .measures.marker_areas import MarkerPanel, RankedMarker, rank_markers
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
-from .measures.paired_areas import Difference, Paired, ResampledAreas, delong, holm, pair, paired_bootstrap
+from .measures.paired_areas import (
+    AreaDifference,
+    PairedScores,
+    ResampledAreas,
+    delong,
+    holm,
+    pair_scores,
+    paired_bootstrap,
+)
 from .measures.resampled_intervals import Intervals, bootstrap_intervals, without_closed_form
 from .measures.tier_measures import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
 from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
@@ -121,6 +129,7 @@ __all__ = [
     "TIER_MEASURES",
     "WAYS",
     "Amount",
+    "AreaDifference",
     "Areas",
     "AtHorizon",
     "Bootstrap",
@@ -135,7 +144,6 @@ __all__ = [
     "Course",
     "Curve",
     "DecisionCurve",
-    "Difference",
     "EdgeSpread",
     "Estimate",
     "Fates",
@@ -153,16 +161,16 @@ __all__ = [
     "Ints",
     "Joined",
     "Loss",
+    "MarkerPanel",
     "Matrix",
     "McNemar",
     "Measure",
     "Optimism",
-    "Paired",
-    "Panel",
+    "PairedScores",
     "Part",
     "Plan",
     "Pool",
-    "Ranked",
+    "RankedMarker",
     "Ratio",
     "Readings",
     "Refitted",
@@ -215,6 +223,7 @@ __all__ = [
     "decision_curve",
     "delong",
     "difference",
+    "draw_lots",
     "effective_sizes",
     "errors_are_confident",
     "events_by",
@@ -232,7 +241,6 @@ __all__ = [
     "listening",
     "loss_evidence",
     "loss_strata",
-    "lots",
     "matrix_of_calls",
     "mcnemar",
     "measure_all",
@@ -245,7 +253,7 @@ __all__ = [
     "on_repeat",
     "over_folds",
     "p_below_the_rest",
-    "pair",
+    "pair_scores",
     "paired_bootstrap",
     "paired_calls",
     "partial_auc",
@@ -257,7 +265,7 @@ __all__ = [
     "planned_powers",
     "ppv_at",
     "pr_curve",
-    "rank",
+    "rank_markers",
     "ranked_candidates",
     "ratio_sweep",
     "refit",

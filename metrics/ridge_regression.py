@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Flags, Floats, Ints
 from .calibration.logistic import expit
-from .designs.folds import deal_folds, lots
+from .designs.folds import deal_folds, draw_lots
 from .designs.sample import Sample
 from .errors import InputError
 from .measures.estimate import Z
@@ -178,7 +178,7 @@ def combine(
     report_progress(0.0, _FITTING)
     support, prevalence = _support(sample, terms.shape[1]), float(np.average(sample.event, weights=sample.weights))
     kinds = np.where(sample.weights > 0, sample.event, 2)
-    folds, risks = deal_folds(kinds, sample.patients, lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
+    folds, risks = deal_folds(kinds, sample.patients, draw_lots(len(kinds), seed), FOLDS), np.empty(len(kinds))
     fit = _regression()
     final = Terms(terms, logged, indicators)
     terms = np.asfortranarray(terms)

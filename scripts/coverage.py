@@ -15,7 +15,7 @@ from itertools import cycle, product
 import numpy as np
 
 from cutline import metrics as m
-from metrics.calibration.logistic import expit, logistic
+from metrics.calibration.logistic import expit, fit_logistic
 from metrics.designs.design import RowDesign
 from metrics.measures.resampled_intervals import benefit_interval, formula_intervals
 from scripts.drawing import DESIGNS, Drawing, Sampler
@@ -76,7 +76,7 @@ def population(shape: Shape, area: float, prevalence: float, slope: float, rng: 
         low, high = (shift, high) if reached < area else (low, shift)
     score, other = shape(noise, shift * lift), shape(0.7 * noise + math.sqrt(0.51) * more, 0.8 * shift * lift)
     design = np.array([np.ones(POPULATION), np.arcsinh(score)])
-    fit = logistic(design, lift, np.ones(POPULATION), np.zeros(2))
+    fit = fit_logistic(design, lift, np.ones(POPULATION), np.zeros(2))
     assert fit
     odds = fit.coefficients @ design
     return Cases(event, expit(odds / slope), other, rng.random(POPULATION) < expit(odds))
@@ -123,7 +123,7 @@ def at_rules(counts: m.Counts, rules: Iterable[m.Thresholds], seed: int) -> Foun
 
 
 def of_scores(
-    paired: m.Paired, band: m.Thresholds, other_rule: m.Thresholds, max_fpr: float, bootstrap: m.Bootstrap
+    paired: m.PairedScores, band: m.Thresholds, other_rule: m.Thresholds, max_fpr: float, bootstrap: m.Bootstrap
 ) -> Found:
     counts, (gap,) = paired.counts[0], m.delong(paired)
     areas, found = m.areas(counts), m.bootstrap_intervals(counts, band, bootstrap)
@@ -220,7 +220,7 @@ def setting(
                 yield from quick(counts, rules)
                 if seed < studies:
                     yield from at_rules(counts, rules, seed)
-                    paired = m.pair(sample, [cases.risk, cases.other], [False, False])
+                    paired = m.pair_scores(sample, [cases.risk, cases.other], [False, False])
                     bootstrap = m.Bootstrap(20 if cases is everyone else resamples, seed)
                     yield from of_scores(paired, band, other_rule, max_fpr, bootstrap)
             if seed < studies and (counts := m.Counts.in_sample(sampler(cases.happened), cases.risk)).has_both_classes:

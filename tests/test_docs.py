@@ -12,7 +12,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.cli import commands
-from cutline.tables.limits import LIMITS
+from cutline.tables.size_limits import LIMITS
 from scripts.harness import ROOT
 
 PAGES = {path: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}

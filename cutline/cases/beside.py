@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline import metrics as m
-from cutline.cells.categories import categories
+from cutline.cells.categories import read_categories
 from cutline.cells.quantities import Conventions, read_quantity
 from cutline.cells.score_cells import Scores
 from cutline.tables.table import Table
@@ -55,13 +55,13 @@ class Beside:
 
     def _bands(self, column: str, groups: m.Groups) -> m.Floats:
         quantity = read_quantity(self.table, column, self.conventions)
-        edges = [quantity.edge(text) for text in groups.edges]
+        edges = [quantity.read_edge(text) for text in groups.edges]
         for edge in edges:
             quantity.check_edge(edge)
-        return m.band_places(edges, np.where(quantity.known, quantity.values, np.nan))
+        return m.band_places(edges, np.where(quantity.is_known, quantity.values, np.nan))
 
     def _categories(self, column: str, groups: m.Groups) -> m.Floats:
-        values = categories(self.table, column, groups.names)
+        values = read_categories(self.table, column, groups.names)
         places = np.full(len(values.names), np.nan)
         for place, name in enumerate(groups.names):
             with suppress(m.InputError):  # other data need not have every group

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
-from cutline.cells.outcome_cells import OutcomeQuestion, Outcomes, one_class, read_outcomes
+from cutline.cells.outcome_cells import OutcomeQuestion, Outcomes, one_class_error, read_outcomes
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED, Score, Scores, read_scores
 from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, loss_strata, report_progress
-from cutline.tables.cell_text import FORMULA_ERROR, key
+from cutline.tables.cell_text import FORMULA_ERROR, cell_key
 from cutline.tables.table import Table
 
 from .beside import Beside
@@ -27,7 +27,7 @@ from .cases import (
 )
 from .counts_and_weights import take_counts, take_weights
 from .follow_up_times import checked_horizon, lost_among
-from .patients import not_kept_reason, one_each
+from .patients import not_kept_reason, one_row_a_patient
 from .repeated_headers import find_repeated_headers
 from .roster import Roster
 from .signs.case_questions import ask_about_cases
@@ -59,7 +59,7 @@ def select_without_asking(roster: Roster, score: Score) -> Cases:
     return _CaseSelector(roster, roster.table, roster.selection, score).select()
 
 
-def read_second(roster: Roster, cases: Cases, score: Score, derived: Scores | None, is_needed: bool) -> Scores:
+def read_second_test(roster: Roster, cases: Cases, score: Score, derived: Scores | None, is_needed: bool) -> Scores:
     """A second test's scores, for every row of the table.
 
     A row with no second result stays a case. If a result `is_needed`, at least one case must have one.
@@ -123,7 +123,7 @@ class _CaseSelector:
 
         self._keep_one_row_a_patient(scores)
         if not _has_both_classes(outcomes.event, self.ledger.kept & ~unverified):
-            raise one_class(outcomes.assigned.column, "has only one class")
+            raise one_class_error(outcomes.assigned.column, "has only one class")
         if is_corrected:
             sample = self._with_verification_strata(sample, scores, unverified, verified_by[0])
         if sample.follow_up:
@@ -176,7 +176,7 @@ class _CaseSelector:
         """Each row's class. Rows whose outcome is a failed formula are dropped first, so as not to pass for a class."""
         values = self.roster.outcomes
         selection = self.roster.selection
-        failed_formulas = [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, key(name))]
+        failed_formulas = [place for place, name in enumerate(values.names) if re.match(FORMULA_ERROR, cell_key(name))]
         if failed_formulas:
             self.ledger.drop(OUTCOME_FORMULA_FAILED, values.rows_in(failed_formulas))
         self._check_scored_rows_have_outcomes()
@@ -251,7 +251,7 @@ class _CaseSelector:
             raise InputError("To keep one row a patient, name the column that says who each is.", "identifier")
         if self.roster.patients is not None:
             oriented = -scores.values if self.score.lower_is_event else scores.values
-            kept = one_each(self.roster.patients, self.ledger.kept, which, oriented)
+            kept = one_row_a_patient(self.roster.patients, self.ledger.kept, which, oriented)
             self.ledger.drop(not_kept_reason(which), ~kept)
 
     def _at_horizon(self, sample: Sample) -> Sample:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from cutline.cells.dates import DateOrder
 from cutline.cells.display_names import Naming
-from cutline.cells.numerals import flags
+from cutline.cells.numerals import to_flags
 from cutline.cells.outcome_cells import Outcome, Outcomes
 from cutline.cells.probabilities import possible_scale
 from cutline.cells.quantities import Conventions
@@ -37,7 +37,7 @@ from cutline.words import Names, after_number
 
 from .beside import Beside
 from .filters import Filter
-from .follow_up_times import span
+from .follow_up_times import duration_words
 from .patients import KEPT_ROW, IdPart, PerPatient, identifiers
 
 # Reasons for leaving a row out, which are the keys of `Cases.left_out`.
@@ -217,14 +217,14 @@ class Cases:
         return self._count_sample(self.used_sample, self._used_rows)
 
     @cached_property
-    def unweighted(self) -> Counts:
+    def unweighted_counts(self) -> Counts:
         """The counts of the rows as plain cases, for judging what the file holds."""
         sample = self.used_sample
         if sample.sampling is None and not sample.is_reweighted:
             return self.counts
         return Counts.of(sample.event, self.scores.values[self._used_rows], sample.repeats, self.score.lower_is_event)
 
-    def count(self, rows: Flags | Ints | slice) -> Counts:
+    def counts_in(self, rows: Flags | Ints | slice) -> Counts:
         """The counts of some rows as a study of their own. They have no weight if none was followed to the horizon."""
         sample = replace(self.sample, event=self.outcomes.event).take(rows)
         return self._count_sample(sample, rows)
@@ -248,8 +248,8 @@ class Cases:
         """What a rule makes of every row of the table."""
         return rule.classify(self.readings)
 
-    def by_call(self, rule: Rule) -> "Cases":
-        """A copy whose score is the rule's three-way calls, so that `Thresholds(0, 2)` calls the cases as the rule does."""
+    def scored_by_calls(self, rule: Rule) -> "Cases":
+        """A copy whose score is the rule's three-way calls, which `Thresholds(0, 2)` calls as the rule does."""
         sample = self.sample
         second_results = self.sample_under(rule).second_results
         if second_results:
@@ -271,7 +271,7 @@ class Cases:
             rows[self.used] = ~second_results.known
         return rows
 
-    def by_second(self, test: SecondTest) -> "Cases":
+    def scored_by_second_test(self, test: SecondTest) -> "Cases":
         """The cases that have this second test's result, with that result as their score."""
         scores = self.beside.second(test)
         score = Score(test.column, test.lower_is_event, order=test.order)
@@ -294,7 +294,7 @@ class Cases:
         id_part = self.selection.id_part or other.selection.id_part
         here = identifiers(self.table, column, id_part).filter(self.used).drop_null()
         there = identifiers(other.table, column, id_part).filter(other.used).drop_null()
-        return int(flags(pc.is_in(here, pc.unique(there))).sum())
+        return int(to_flags(pc.is_in(here, pc.unique(there))).sum())
 
     # The score's scale
 
@@ -303,7 +303,7 @@ class Cases:
         """1 or 100 where the score could be a probability on that scale, and otherwise None."""
         if self.score.order:
             return None
-        return possible_scale(self.scores, self.unweighted)
+        return possible_scale(self.scores, self.unweighted_counts)
 
     @property
     def risk_scale(self) -> float | None:
@@ -317,10 +317,10 @@ class Cases:
         """The horizon as a phrase, such as "within 90 days"; empty without follow-up."""
         if not self.sample.follow_up:
             return ""
-        return f"within {span(self.sample.horizon, self.table.unit_hint(self.selection.time))}"
+        return f"within {duration_words(self.sample.horizon, self.table.unit_hint(self.selection.time))}"
 
     @property
-    def weighted(self) -> str:
+    def weighted_suffix(self) -> str:
         """The words that follow the title of a table of counts where the counts are weighted; otherwise empty."""
         return " (weighted)" if self.counts.is_weighted else ""
 
@@ -328,10 +328,10 @@ class Cases:
     def class_names(self) -> tuple[str, str]:
         """The names of the event and of the non-event, without any horizon."""
         outcome = self.outcomes.assigned
-        event = self.naming.of_class(self.table, outcome.column, outcome.event)
+        event = self.naming.shown_class_name(self.table, outcome.column, outcome.event)
         if self.sample.follow_up:
-            return event, self.naming.given_class(outcome.column, outcome.non_event) or "No event"
-        return event, self.naming.of_class(self.table, outcome.column, outcome.non_event)
+            return event, self.naming.user_class_name(outcome.column, outcome.non_event) or "No event"
+        return event, self.naming.shown_class_name(self.table, outcome.column, outcome.non_event)
 
     @property
     def unit(self) -> str:
@@ -343,14 +343,14 @@ class Cases:
             return "%"
         if score.order:
             return ""
-        return self.naming.unit(self.table, score.column)
+        return self.naming.shown_unit(self.table, score.column)
 
     @cached_property
     def names(self) -> Names:
         """The names of the score, the classes and any second tests, as every sentence and table shows them."""
         event, non_event = self.class_names
         return Names(
-            score=self.naming.score(self.table, self.score.column),
+            score=self.naming.shown_score_name(self.table, self.score.column),
             event=f"{event} {self.horizon_words}".rstrip(),
             non_event=non_event,
             lower_is_event=self.score.lower_is_event,
@@ -365,5 +365,5 @@ class Cases:
         for (column, _), scores in self.beside.seconds.items():
             if isinstance(scores, Scores) and self.table.has(column):
                 unit = after_number(self._unit_of(Score(column), scores))
-                names.append((column, self.naming.score(self.table, column), unit))
+                names.append((column, self.naming.shown_score_name(self.table, column), unit))
         return tuple(names)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cutline.cells.numerals import Mark
+from cutline.cells.numerals import DecimalMark
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import NO_VALUE_REASONS, Score, read_scores
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
 
 from .row_ledger import RowLedger
-from .signs.count_columns import as_weights
+from .signs.count_columns import weights_answer
 
 MOST_CASES = 2_000_000_000  # products of two counts must fit in 64 bits
 _LEAST_WEIGHT = 1e-15
@@ -30,7 +30,7 @@ class AmountColumn:
     wrong: Flags
 
 
-def read_amounts(table: Table, column: str, decimal: Mark | None, rows: Flags) -> AmountColumn:
+def read_amounts(table: Table, column: str, decimal: DecimalMark | None, rows: Flags) -> AmountColumn:
     """A column of counts or weights. Only the cells in these rows decide how it is read."""
     name = table.find(column)
     numbers = read_scores(table, Score(name, decimal=decimal), rows, worded=False)
@@ -54,7 +54,7 @@ def take_counts(table: Table, counts: AmountColumn, ledger: RowLedger) -> Ints:
         raise Question(
             f"A count must be a whole number of cases, but {_quote_first(table, counts.name, fractional)}. "
             "Weights are not counts.",
-            as_weights(counts.name, count=None),
+            weights_answer(counts.name, count=None),
         )
     if values[ledger.kept].sum() > MOST_CASES:
         raise InputError(f"The counts in “{counts.name}” add up to more than the limit of {MOST_CASES:,} cases.")

@@ -8,14 +8,14 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.cells.categories import categories
+from cutline.cells.categories import read_categories
 from cutline.cells.quantities import Conventions, read_quantity
 from cutline.metrics import Flags, InputError
 from cutline.tables.table import Table
 from cutline.words import as_typed
 
 # Filters as a user writes them: values by column, or texts such as "site=North" and "age>=50".
-Given = Mapping[str, object] | Sequence[str] | None
+WrittenFilters = Mapping[str, object] | Sequence[str] | None
 Sign = Literal["=", "<", "<=", ">", ">=", "~"]
 
 _WRITTEN_SIGN = re.compile("[<>]=?|[=≤≥]")
@@ -44,7 +44,7 @@ class Filter:
             raise InputError(f"A range of “{self.column}” needs one number or date after {self.sign}.")
 
     @property
-    def draw(self) -> tuple[float, int] | None:
+    def share_and_seed(self) -> tuple[float, int] | None:
         """A random split's share and seed, or None for any other filter."""
         if self.sign != "~":
             return None
@@ -52,22 +52,22 @@ class Filter:
         return float(share), int(seed)
 
     def __str__(self) -> str:
-        if self.draw:
-            share, seed = self.draw
+        if self.share_and_seed:
+            share, seed = self.share_and_seed
             return f"a random {as_typed(share)}% of patients, stratified by {self.column}, seed {seed}"
         sign = _SHOWN_SIGNS.get(self.sign, self.sign)
         return f"{self.column} {sign} {' or '.join(self.values)}"
 
     def match_rows(self, table: Table, conventions: Conventions) -> tuple[Flags, Flags]:
         """The rows that meet the condition, and the rows that have nothing in the column."""
-        if self.draw:
+        if self.share_and_seed:
             raise InputError("A random split is for validation, and cannot be a subset.")
         if self.sign == "=":
-            values = categories(table, self.column, self.values)
+            values = read_categories(table, self.column, self.values)
             blank = len(values.names) - 1
             return values.rows_with(self.values), values.rows_in([blank])
         quantity = read_quantity(table, self.column, conventions)
-        edge = quantity.edge(self.values[0])
+        edge = quantity.read_edge(self.values[0])
         quantity.check_edge(edge)
         return _COMPARISONS[self.sign](quantity.values, edge), np.isnan(quantity.values)
 
@@ -85,20 +85,20 @@ def _check_random_split(values: tuple[str, ...]) -> None:
         raise InputError("A split's seed is a whole number from 0 to 999,999,999.")
 
 
-def texts(values: object) -> tuple[str, ...]:
+def as_texts(values: object) -> tuple[str, ...]:
     """A single value, or each of several, as a tuple of texts."""
     if isinstance(values, Iterable) and not isinstance(values, str):
         return tuple(map(str, values))
     return (str(values),)
 
 
-def filters(table: Table, written: Given) -> tuple[Filter, ...]:
+def parse_filters(table: Table, written: WrittenFilters) -> tuple[Filter, ...]:
     """The filters that a user has written. Texts that name values of one column make one filter, which takes any."""
     if isinstance(written, Mapping):
-        return tuple(Filter(table.find(column), texts(values)) for column, values in written.items())
+        return tuple(Filter(table.find(column), as_texts(values)) for column, values in written.items())
     # A filter by values is kept under its column alone, and a range under its text too.
     conditions: dict[tuple[str, ...], Filter] = {}
-    for text in texts(written or ()):
+    for text in as_texts(written or ()):
         condition = _parse_filter(table, text)
         key = (condition.column,) if condition.sign == "=" else (condition.column, text)
         if condition.sign == "=" and key in conditions:
@@ -133,16 +133,16 @@ def _find_sign(table: Table, text: str) -> re.Match[str]:
     return after_a_column[0] if after_a_column else signs[0]
 
 
-def likely_filtered(written: Given) -> list[str]:
+def likely_filter_columns(written: WrittenFilters) -> list[str]:
     """The columns that some written filters probably name, for use before there is a table to look them up in."""
     if isinstance(written, Mapping):
         return list(written)
-    return [_WRITTEN_SIGN.split(text)[0] for text in texts(written or ())]
+    return [_WRITTEN_SIGN.split(text)[0] for text in as_texts(written or ())]
 
 
-def held_out_rows(table: Table, written: Given) -> Filter | None:
+def parse_held_out_filter(table: Table, written: WrittenFilters) -> Filter | None:
     """The one filter that a user has written to pick the validation rows, or None if they wrote none."""
-    conditions = filters(table, written)
+    conditions = parse_filters(table, written)
     if len(conditions) > 1:
         raise InputError("Name the validation rows by one column: by its values, or by one side of a number or date.")
     return conditions[0] if conditions else None

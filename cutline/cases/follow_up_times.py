@@ -9,12 +9,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from cutline.cells.dates import holds_dates, read_days
-from cutline.cells.headings import names_a_fate, names_a_time, names_follow_up, time_unit, words
+from cutline.cells.headings import heading_words, names_a_fate, names_a_time, names_follow_up, time_unit
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.quantities import Conventions, holds_numbers, read_quantity
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, Floats, FollowUp, InputError, Sample, multiples, round_step
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
 from cutline.words import exact
 
@@ -49,16 +49,16 @@ def days_between(table: Table, start: str | None, end: str | None, conventions: 
     return read_days(table, end, conventions.date_order) - read_days(table, start, conventions.date_order)
 
 
-def span(length: float, time_name: str | None) -> str:
+def duration_words(length: float, time_name: str | None) -> str:
     """A length of follow-up in words, with its unit.
 
-    >>> span(90, "fu_days"), span(1, "Time (years)"), span(5, "time")
+    >>> duration_words(90, "fu_days"), duration_words(1, "Time (years)"), duration_words(5, "time")
     ('90 days', '1 year', '5 units of time')
     """
-    return f"{exact(length)} {unit(time_name, length)}"
+    return f"{exact(length)} {time_unit_words(time_name, length)}"
 
 
-def unit(time_name: str | None, length: float = 2) -> str:
+def time_unit_words(time_name: str | None, length: float = 2) -> str:
     """The unit of follow-up as it is written after this length: in the plural, unless the length is 1."""
     known_unit = _known_unit(time_name)
     plural = "" if length == 1 else "s"
@@ -81,8 +81,8 @@ def checked_horizon(sample: Sample, horizon: float | None, time_name: str | None
     at_horizon.check_horizon()
     if not at_horizon.event.any():
         raise InputError(
-            f"Nobody had the event within {span(horizon, time_name)}. "
-            f"The first came after {span(first_event, time_name)}.",
+            f"Nobody had the event within {duration_words(horizon, time_name)}. "
+            f"The first came after {duration_words(first_event, time_name)}.",
             "horizon",
         )
     if not at_horizon.weights[~at_horizon.event].any():
@@ -92,8 +92,8 @@ def checked_horizon(sample: Sample, horizon: float | None, time_name: str | None
 
 def _horizon_question(follow_up: FollowUp, time_name: str | None) -> Question:
     horizons = _round_horizons(follow_up, time_name)[-_HORIZONS_OFFERED:]
-    answers = [Answer(f"Within {span(horizon, time_name)}", horizon=float(horizon)) for horizon in horizons]
-    longest = span(follow_up.time.max(), time_name)
+    answers = [Answer(f"Within {duration_words(horizon, time_name)}", horizon=float(horizon)) for horizon in horizons]
+    longest = duration_words(follow_up.time.max(), time_name)
     question = Question(f"By when must the event have happened? Follow-up runs to {longest}.", *answers)
     question.settings = ("horizon",)
     return question
@@ -124,18 +124,18 @@ def time_columns(table: Table, outcome: Outcome) -> list[str]:
 
 def date_columns(table: Table) -> tuple[str, str] | None:
     """Two columns of dates that are named as the start and the end of follow-up, if there are such."""
-    ends = [name for name in table.columns if _END.search(words(name)) and holds_dates(table, name)]
+    ends = [name for name in table.columns if _END.search(heading_words(name)) and holds_dates(table, name)]
     if not ends:
         return None
     for name in table.columns:
-        if name not in ends and _START.search(words(name)) and holds_dates(table, name):
+        if name not in ends and _START.search(heading_words(name)) and holds_dates(table, name):
             return name, ends[0]
     return None
 
 
 def lost_among(outcomes: Iterable[str]) -> str | None:
     """The first of some outcomes that says that someone was lost to follow-up, such as "censored"."""
-    return next((outcome for outcome in outcomes if _LOST.search(key(outcome))), None)
+    return next((outcome for outcome in outcomes if _LOST.search(cell_key(outcome))), None)
 
 
 def is_fate(outcome: Outcome) -> bool:

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.cells.categories import BLANK, categories
+from cutline.cells.categories import BLANK, read_categories
 from cutline.cells.dates import holds_dates
 from cutline.cells.quantities import Quantity, holds_numbers, read_quantity
 from cutline.metrics import Counts, Floats, InputError, Ints, multiples, round_step
-from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import IDENTIFIER, as_text, key
+from cutline.tables.arrow_arrays import spaced_sample
+from cutline.tables.cell_text import IDENTIFIER_HEADING, as_text, cell_key
 from cutline.tables.table import Table
 from cutline.words import listed
 
@@ -74,8 +74,8 @@ def is_measured(table: Table, column: str) -> bool:
     scale = scale_of(table, column)
     if scale != "numbers":
         return scale == "dates"
-    sampled_cells = spaced(table.column(column).drop_null(), _CELLS_SAMPLED)
-    values = {key(text) for text in as_text(sampled_cells).unique().to_pylist()}
+    sampled_cells = spaced_sample(table.column(column).drop_null(), _CELLS_SAMPLED)
+    values = {cell_key(text) for text in as_text(sampled_cells).unique().to_pylist()}
     if len(values) <= FEW_VALUES:
         return False
     if len(values) > MOST_GROUPS:
@@ -93,17 +93,17 @@ def _numbers_are_labels(table: Table, column: str, values: set[str]) -> bool:
     return runs_from_one and not re.search(r"\bage", name)
 
 
-def split(cases: Cases, column: str, by: str = "") -> dict[str, Counts]:
+def count_each_group(cases: Cases, column: str, by: str = "") -> dict[str, Counts]:
     """The counts of each group that has cases, by its name. Rows with no value in the column form a group too."""
-    groups = grouping(cases, column, by)
+    groups = group_rows(cases, column, by)
     counts_by_name = {}
     for place in np.flatnonzero(np.bincount(groups.codes[cases.used])):
         rows = np.flatnonzero(cases.used & (groups.codes == place))
-        counts_by_name[groups.names[place]] = cases.count(rows)
+        counts_by_name[groups.names[place]] = cases.counts_in(rows)
     return counts_by_name
 
 
-def grouping(cases: Cases, column: str, by: str = "") -> Grouping:
+def group_rows(cases: Cases, column: str, by: str = "") -> Grouping:
     """The rows of the cases' table, split into groups by a column.
 
     `by` is VALUES, BANDS, one of QUANTILES or PERIODS, or edges such as "50,65". Without it the column decides.
@@ -113,7 +113,7 @@ def grouping(cases: Cases, column: str, by: str = "") -> Grouping:
     if _is_split_by_value(cases.table, column, by):
         return _group_by_value(cases, column)
     quantity = read_quantity(cases.table, column, cases.conventions)
-    known = quantity.known & cases.used
+    known = quantity.is_known & cases.used
     if not known.any():
         raise InputError(f"“{column}” has no value in any of these cases.")
     values = quantity.values[known]
@@ -134,7 +134,7 @@ def _is_split_by_value(table: Table, column: str, by: str) -> bool:
     scale = scale_of(table, column)
     if scale == "labels" and by not in ("", VALUES):
         raise InputError(f"“{column}” holds neither numbers nor dates, so it cannot be split by “{by}”.")
-    if scale == "numbers" and IDENTIFIER.search(column.casefold()):
+    if scale == "numbers" and IDENTIFIER_HEADING.search(column.casefold()):
         return True
     if by:
         return by == VALUES
@@ -151,7 +151,7 @@ def _are_whole(values: Floats) -> bool:
 
 
 def _group_by_value(cases: Cases, column: str) -> Grouping:
-    values = categories(cases.table, column)
+    values = read_categories(cases.table, column)
     value_count = len(values.present(cases.used))
     if value_count > MOST_GROUPS:
         raise InputError(f"“{column}” has {value_count:,} values. Choose a column with at most {MOST_GROUPS}.")
@@ -168,7 +168,7 @@ def _ordered_grouping(
     names = list(ordered_names)
     for code in quantity.doubtful:
         places[quantity.values == code] = len(names)
-        names.append(f"{quantity.written(code)} (a code?)")
+        names.append(f"{quantity.format_value(code)} (a code?)")
     places[np.isnan(quantity.values)] = len(names)
     names.append(BLANK)
     return Grouping(by=by, names=tuple(names), codes=places, ordered=len(ordered_names), edges=edges)
@@ -186,14 +186,14 @@ def _group_by_band(quantity: Quantity, by: str, edges: list[float]) -> Grouping:
     for edge in edges:
         quantity.check_edge(edge)
     places = np.searchsorted(edges, quantity.values, "right")
-    written_edges = tuple(quantity.written(edge) for edge in edges)
+    written_edges = tuple(quantity.format_value(edge) for edge in edges)
     return _ordered_grouping(quantity, by, _band_names(quantity, edges), places, written_edges)
 
 
 def _band_names(quantity: Quantity, edges: list[float]) -> list[str]:
     """A name for each band, such as "under 50", "50 to 64" and "65 and over"."""
-    written = quantity.written
-    is_whole = _are_whole(np.r_[quantity.values[quantity.known], edges])
+    written = quantity.format_value
+    is_whole = _are_whole(np.r_[quantity.values[quantity.is_known], edges])
     inner_names = []
     for low, high in pairwise(edges):
         if not is_whole:
@@ -215,7 +215,7 @@ def _typed_edges(quantity: Quantity, by: str) -> list[float]:
         ways = PERIODS if quantity.is_date else QUANTILES
         example = "dates such as 2024-01-31" if quantity.is_date else "edges such as 50,65"
         raise InputError(f"“{quantity.column}” cannot be split by “{by}”. Use {listed([VALUES, *ways])}, or {example}.")
-    edges = [quantity.edge(text) for text in texts]
+    edges = [quantity.read_edge(text) for text in texts]
     if len(edges) >= MOST_GROUPS or any(low >= high for low, high in pairwise(edges)):
         raise InputError(f"Give under {MOST_GROUPS} edges, lowest first, such as 2.5, 50, 65.")
     return edges
@@ -225,7 +225,7 @@ def _chosen_edges(quantity: Quantity, values: Floats, repeats: Ints | None, by: 
     """Edges that suit the cases' values: quantiles if `by` names some, and otherwise round numbers."""
     distribution = Counts.of(np.zeros(len(values), bool), values, repeats)
     edges = _quantile_edges(distribution, QUANTILES[by]) if by in QUANTILES else _round_edges(distribution)
-    return [edge for edge in edges if values.min() < edge <= values.max() and not quantity.astride(edge)]
+    return [edge for edge in edges if values.min() < edge <= values.max() and not quantity.limits_astride(edge)]
 
 
 def _quantile_edges(distribution: Counts, parts: int) -> list[float]:

@@ -9,10 +9,9 @@ import pyarrow as pa
 from cutline import metrics as m
 from cutline.cells.dates import holds_dates
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
-from cutline.cells.numerals import Mark
+from cutline.cells.numerals import DecimalMark
 from cutline.cells.questions import Answer, Question
 from cutline.cells.score_cells import NOT_A_NUMBER, OrderQuestion, Score, Scores, read_scores
-from cutline.tables.deferred_cells import Deferred
 from cutline.tables.table import Table
 
 from .case_selection import select_without_asking
@@ -26,9 +25,9 @@ from .non_markers import (
     is_settled_by,
     reasons_by_name,
 )
-from .patients import one_each
+from .patients import one_row_a_patient
 from .roster import Roster
-from .signs.visits import find_intervals
+from .signs.follow_up_intervals import find_intervals
 
 IN_DOUBT = "a question to answer first"
 
@@ -42,7 +41,7 @@ _MOST_OUTCOME_VALUES = 12
 
 
 @dataclass(frozen=True)
-class LeftOut:
+class UnrankedColumn:
     """A column that is not ranked, with the `reason`. The `detail` may quote the column's cells.
 
     If the column `asks` a question, it is ranked once the user has given one of the `answers`.
@@ -56,7 +55,7 @@ class LeftOut:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Markers:
+class MarkerColumns:
     """A table's markers as a `panel`, and the columns that are `left_out`. `rows` flags the table's rows in the panel.
 
     The other lists have an item for each of the panel's markers:
@@ -67,12 +66,12 @@ class Markers:
     unread: how many of its cells held text.
     """
 
-    panel: m.Panel
+    panel: m.MarkerPanel
     scores: list[Score]
     cases: list[int]
     missing: list[tuple[int, int]]
     unread: list[int]
-    left_out: list[LeftOut]
+    left_out: list[UnrankedColumn]
     rows: m.Flags
 
 
@@ -80,7 +79,7 @@ class _NoMarkerError(Exception):
     """A column is no marker, for the reason that is the message."""
 
 
-def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: str | None = None) -> Markers:
+def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: str | None = None) -> MarkerColumns:
     """All of a table's markers, for the rows and the outcome of these cases, whatever their own score lacks.
 
     A column with no entry in `readings` is read plainly. One that would raise a question is left out with it, and so
@@ -112,8 +111,8 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
 
     values = values[: len(scores)]
     lows = None if lows is None else lows[: len(scores)]
-    return Markers(
-        panel=m.Panel(reader.sample, values, lows, selection.loss),
+    return MarkerColumns(
+        panel=m.MarkerPanel(reader.sample, values, lows, selection.loss),
         scores=scores,
         cases=[reader.sample.cases_among(~np.isnan(marker)) for marker in values],
         missing=[reader.count_missing(marker) for marker in values],
@@ -123,16 +122,18 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
     )
 
 
-def _left_out_for(column: str, error: _NoMarkerError | m.InputError) -> LeftOut:
+def _left_out_for(column: str, error: _NoMarkerError | m.InputError) -> UnrankedColumn:
     if isinstance(error, _NoMarkerError):
-        return LeftOut(column, reason=str(error))
+        return UnrankedColumn(column, reason=str(error))
     if isinstance(error, Question):
         reason = "words with no order yet" if isinstance(error, OrderQuestion) else IN_DOUBT
-        return LeftOut(column, reason, detail=error.message, asks=True, answers=error.answers)
-    return LeftOut(column, reason="not readable as numbers", detail=error.message)
+        return UnrankedColumn(column, reason, detail=error.message, asks=True, answers=error.answers)
+    return UnrankedColumn(column, reason="not readable as numbers", detail=error.message)
 
 
-def _cases_of_a_complete_score(table: Table, selection: Selection, headers: m.Flags, decimal: Mark | None) -> Cases:
+def _cases_of_a_complete_score(
+    table: Table, selection: Selection, headers: m.Flags, decimal: DecimalMark | None
+) -> Cases:
     """The cases of a stand-in score that only repeated headers lack, with all of each patient's rows.
 
     No question is raised: what a score can ask about the rows, the study's own score has asked.
@@ -203,7 +204,7 @@ class _MarkerReader:
         if not self._per_patient or self.sample.patients is None:
             return values
         oriented = -values if lower_is_event else values
-        kept = one_each(self.sample.patients, ~np.isnan(values), self._per_patient, oriented)
+        kept = one_row_a_patient(self.sample.patients, ~np.isnan(values), self._per_patient, oriented)
         self._check_both_classes(kept)
         return np.where(kept, values, np.nan)
 
@@ -218,7 +219,7 @@ class _MarkerReader:
         lacking = np.isnan(panel_values)
         if self._per_patient and sample.patients is not None:
             patient_has_none = np.bincount(sample.patients, ~lacking) == 0
-            lacking = one_each(sample.patients, patient_has_none[sample.patients], "first", panel_values)
+            lacking = one_row_a_patient(sample.patients, patient_has_none[sample.patients], "first", panel_values)
         return sample.cases_among(lacking & sample.event), sample.cases_among(lacking & ~sample.event)
 
     def _read_cells(self, score: Score) -> tuple[Score, Scores]:
@@ -280,7 +281,7 @@ def _could_end_in_a_code(values: m.Floats) -> bool:
 
 def _with_only(table: Table, columns: list[str]) -> Table:
     """The table with only these columns, which are read into memory."""
-    cells = table.cells.lent(columns) if isinstance(table.cells, Deferred) else table.cells.select(columns)
+    cells = table.cells.select(columns)
     if table.rows < _LONG_TABLE:  # a wide file comes in many short chunks, each of which has a cost
         cells = cells.combine_chunks()
     return replace(table, cells=cells)

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from cutline.cells.headings import ROW_NUMBER, names_follow_up, names_only_a_time
+from cutline.cells.headings import ROW_NUMBER_HEADING, names_follow_up, names_only_a_time
 from cutline.metrics import Flags, Floats, Ints
-from cutline.tables.cell_text import IDENTIFIER
+from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.tables.table import Table
 
 from .cases import Selection
@@ -22,8 +22,8 @@ _SPLIT = "a split of the rows"
 _WEIGHT = "the weight"
 
 _NAME_PATTERNS = {
-    _IDENTIFIER: re.compile(rf"{IDENTIFIER.pattern}|^id[\s_.]|^(uu|gu|p|s|r|e)id$|^(accession|barcode)"),
-    ROW_NUMBERS: ROW_NUMBER,
+    _IDENTIFIER: re.compile(rf"{IDENTIFIER_HEADING.pattern}|^id[\s_.]|^(uu|gu|p|s|r|e)id$|^(accession|barcode)"),
+    ROW_NUMBERS: ROW_NUMBER_HEADING,
     DATES: re.compile(r"(^|[\s_.])(date|datum|dob|timestamp)($|[\s_.])"),
     _SPLIT: re.compile(r"^(cv[\s_.]?)?(fold|split)$"),
 }

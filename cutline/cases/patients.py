@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, Ints
-from cutline.tables.arrow_arrays import without
+from cutline.tables.arrow_arrays import null_where_among
 from cutline.tables.cell_text import MISSING, PADDING, as_text
 from cutline.tables.table import Table
 
@@ -23,7 +23,7 @@ _STEM_BEFORE_LETTERS = r"(.*\d)\pL{1,2}"  # as in 309b
 def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
     """Each row's identifier, or null where it has none. Letter case and padding do not count."""
     cells = pc.utf8_lower(pc.utf8_trim(as_text(table.column(column)), PADDING))
-    cells = without(cells, cells, MISSING)
+    cells = null_where_among(cells, cells, MISSING)
     return stems(cells) if part == "stem" else cells
 
 
@@ -64,7 +64,7 @@ def _is_ascending(cells: pa.ChunkedArray) -> bool:
     return bool(pc.all(rises).as_py())
 
 
-def one_each(patients: Ints, rows: Flags, which: PerPatient, oriented: Floats) -> Flags:
+def one_row_a_patient(patients: Ints, rows: Flags, which: PerPatient, oriented: Floats) -> Flags:
     """One of these rows for each patient: the first, the last, or the first with the highest `oriented` score."""
     places = np.flatnonzero(rows)
     if which == "last":

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from cutline import metrics as m
-from cutline.cells.categories import categories
-from cutline.cells.numerals import flags
+from cutline.cells.categories import read_categories
+from cutline.cells.numerals import to_flags
 from cutline.tables.table import Table
 
 from .cases import Selection
@@ -17,17 +17,17 @@ from .patients import identifiers
 def random_split(selection: Selection, table: Table, share: float, seed: int = 1) -> Selection:
     """The selection with a random share of the patients held out, stratified by the outcome."""
     split = Filter(selection.outcome.column, values=(repr(float(share)), str(seed), ""), sign="~")
-    return as_drawn(replace(selection, held_out=split), table)
+    return with_split_marked(replace(selection, held_out=split), table)
 
 
-def as_drawn(selection: Selection, table: Table) -> Selection:
+def with_split_marked(selection: Selection, table: Table) -> Selection:
     """The selection with its random split, if it has one, marked with what the lots go by in this table.
 
     They go by the identifier, or else by the rows' places in this very file. With another identifier or another file,
     the same share and seed make another split, and the mark tells the two apart.
     """
     split = selection.held_out
-    if not (split and split.draw):
+    if not (split and split.share_and_seed):
         return selection
     lots_go_by = table.if_present(selection.identifier) or table.fingerprint
     if selection.identifier and selection.id_part == "stem":
@@ -41,16 +41,16 @@ def drawn_rows(table: Table, selection: Selection, patients: m.Ints | None) -> m
 
     A patient's lot comes from their identifier, and so stays when the file is sorted or corrected.
     """
-    assert selection.held_out and selection.held_out.draw
+    assert selection.held_out and selection.held_out.share_and_seed
     if selection.count:
         raise m.InputError("A random split needs a row for each case, and a count table has none.")
-    share, seed = selection.held_out.draw
-    lots = m.lots(table.rows, seed)
+    share, seed = selection.held_out.share_and_seed
+    lots = m.draw_lots(table.rows, seed)
     if selection.identifier:
         from pandas.util import hash_array
 
         row_identifiers = identifiers(table, selection.identifier, selection.id_part)
-        has_identifier = flags(row_identifiers.is_valid())
+        has_identifier = to_flags(row_identifiers.is_valid())
         lots[has_identifier] = hash_array(row_identifiers.drop_null().to_numpy(), hash_key=f"{seed:016}")
-    outcomes = categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
+    outcomes = read_categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
     return m.deal_share(outcomes, patients, lots, share)

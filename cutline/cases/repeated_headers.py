@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cutline.metrics import Flags, InputError
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
 
 _MOST_ROWS_READ = 2000
@@ -17,16 +17,16 @@ def find_repeated_headers(table: Table, suspects: Flags, used_columns: Sequence[
     A header that has another name in one of the `used_columns` is refused: under it, every value would come from the
     wrong column.
     """
-    names = {key(name) for name in table.columns}
+    names = {cell_key(name) for name in table.columns}
     is_header = np.zeros(table.rows, dtype=bool)
     places = np.flatnonzero(suspects)[:_MOST_ROWS_READ]
     for place, row in zip(places, table.cells.take(places).to_pylist(), strict=True):
-        cells = {column: key(str(cell)) for column, cell in row.items()}
+        cells = {column: cell_key(str(cell)) for column, cell in row.items()}
         if len(names & set(cells.values())) < 2:
             continue
         is_header[place] = True
         for column in map(table.find, used_columns):
-            if cells[column] in names and cells[column] != key(column):
+            if cells[column] in names and cells[column] != cell_key(column):
                 raise InputError(
                     f"Row {table.first_row + place:,} is another header, with the columns in another order. "
                     "Line them up."

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cutline.cells.categories import Categories, categories
-from cutline.cells.numerals import Mark
-from cutline.cells.outcome_cells import which_outcome
+from cutline.cells.categories import Categories, read_categories
+from cutline.cells.numerals import DecimalMark
+from cutline.cells.outcome_cells import which_outcome_question
 from cutline.cells.quantities import Conventions
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
@@ -32,7 +32,7 @@ class Roster:
 
     table: Table
     selection: Selection
-    decimal: Mark | None = None
+    decimal: DecimalMark | None = None
     validation: bool = False
 
     @property
@@ -60,8 +60,8 @@ class Roster:
         """Each row's value of the outcome, before any is taken for the event."""
         outcome = self.selection.outcome
         if self.selection.other_outcomes:
-            raise which_outcome((outcome.column, *self.selection.other_outcomes))
-        return categories(self.table, outcome.column, outcome.named + self.selection.competing, as_written=False)
+            raise which_outcome_question((outcome.column, *self.selection.other_outcomes))
+        return read_categories(self.table, outcome.column, outcome.named + self.selection.competing, as_written=False)
 
     @cached_property
     def patients(self) -> Ints | None:
@@ -125,7 +125,7 @@ class Roster:
             ledger.drop(OTHER_IMPUTATION, other_imputations(self.table, column, self.selection.imputation, ledger.kept))
 
     def _drop_other_side_of_split(self, ledger: RowLedger, split: Filter) -> None:
-        if split.draw:
+        if split.share_and_seed:
             held_out = drawn_rows(self.table, self.selection, self.patients)
             development = ~held_out
         else:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline import metrics as m
-from cutline.cells.categories import Categories, categories
+from cutline.cells.categories import Categories, read_categories
 from cutline.cells.outcome_cells import Outcomes
 from cutline.cells.quantities import holds_numbers, read_quantity
 from cutline.cells.questions import Answer, Question
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.words import counted, percent
 
 from .cases import Cases
@@ -31,7 +31,7 @@ _IGNORE = Answer("Use only those with an outcome, with no verdict in validation"
 
 def rows_lacking_outcome(values: Categories, outcomes: Outcomes) -> m.Flags:
     """The rows whose outcome is blank, or is left out and says that it is unknown, as "not biopsied" does."""
-    unknown = [name for name in outcomes.assigned.leave_out if _NO_OUTCOME.fullmatch(key(name))]
+    unknown = [name for name in outcomes.assigned.leave_out if _NO_OUTCOME.fullmatch(cell_key(name))]
     return outcomes.missing | values.rows_with(unknown)
 
 
@@ -130,7 +130,7 @@ class PartialVerification:
             return self.scores[self.in_study]
         if holds_numbers(table, column):
             return read_quantity(table, column, self.roster.conventions).values[self.in_study]
-        words = categories(table, column).codes[self.in_study].astype(np.int64)
+        words = read_categories(table, column).codes[self.in_study].astype(np.int64)
         return _shares_verified(words, self._verified, self._cases)[words]
 
     def _ranges(self, column: str, values: m.Floats) -> m.Ints:

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 from cutline.metrics import Flags, Floats, InputError
 from cutline.words import exact
 
-from .numerals import Numerals, flags
+from .numerals import Numerals, to_flags
 
 _MOST_LIMITS = 30  # with one sign, in one column
 _SIGN_BY_SPELLING = {"<=": "≤", ">=": "≥"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Limit:
+class AssayLimit:
     """A limit of an assay, and the rows that are reported as beyond it.
 
     `sign` is one of < ≤ > ≥. `word` is what those rows say, such as "not detected", if they give no number.
@@ -36,7 +36,7 @@ class Limit:
         return np.greater(values, self.value)
 
 
-def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, column: str) -> list[Limit]:
+def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, column: str) -> list[AssayLimit]:
     """Return the limits that are written as numbers, and move their rows in `values` to where they rank.
 
     A result of "<0.01" becomes the float just under 0.01. One of "≤0.01" stays at 0.01.
@@ -46,11 +46,11 @@ def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, co
         if not spelling:
             continue
         sign = _SIGN_BY_SPELLING.get(spelling, spelling)
-        rows = flags(pc.equal(numerals.limit_signs, spelling)) & is_number
+        rows = to_flags(pc.equal(numerals.limit_signs, spelling)) & is_number
         limit_values = np.unique(values[rows])
         if len(limit_values) > _MOST_LIMITS:
             raise InputError(f"“{column}” has over {_MOST_LIMITS} different limits after “{sign}”. Check the column.")
-        limits += [Limit(sign, float(value), rows & (values == value)) for value in limit_values]
+        limits += [AssayLimit(sign, float(value), rows & (values == value)) for value in limit_values]
         if sign == "<":
             values[rows] = np.nextafter(values[rows], -np.inf)
         elif sign == ">":
@@ -58,7 +58,7 @@ def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, co
     return limits
 
 
-def rank_worded_limits(values: Floats, limits: tuple[Limit, ...]) -> tuple[Limit, ...]:
+def rank_worded_limits(values: Floats, limits: tuple[AssayLimit, ...]) -> tuple[AssayLimit, ...]:
     """Return the limits with a value for each that is only a word, and write its rows' rank into `values`.
 
     Such a result lies just past every number. The lowest is 0 where it can be, and so below any cutoff in any file.

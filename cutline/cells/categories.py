@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cutline.metrics import Flags, InputError
-from cutline.tables.cell_text import MISSING, key, looks_numeric, missing_among, tidy
+from cutline.tables.cell_text import MISSING, cell_key, looks_numeric, missing_keys_for, tidy
 from cutline.tables.table import Table
 from cutline.words import quoted
 
@@ -47,8 +47,8 @@ class Categories:
         """The place of a value that the user has typed. One that the column lacks is an error."""
         if tidy(value) in self.places:
             return self.places[tidy(value)]
-        if key(value) in self.places:
-            return self.places[key(value)]
+        if cell_key(value) in self.places:
+            return self.places[cell_key(value)]
         raise InputError(f"“{self.column}” has no value “{value}”. Its values are {quoted(self.names[:-1], 12)}.")
 
     def names_at(self, places: Iterable[int]) -> list[str]:
@@ -77,33 +77,33 @@ class Categories:
         return self.rows_in(map(self.place, values))
 
 
-def categories(table: Table, column: str, named: Iterable[str] = (), as_written: bool = True) -> Categories:
+def read_categories(table: Table, column: str, named: Iterable[str] = (), as_written: bool = True) -> Categories:
     """Read a column as a few distinct values, under their value labels if the file has any.
 
     A word that the user has `named`, such as NA for North America, is a value and not a gap.
     Groups are taken `as_written`, so that sites 1.1 and 1.10 are two. Outcomes and scores are not.
     """
     column = table.find(column)
-    key_of = _key_as_written if as_written else key
+    key_of = _key_as_written if as_written else cell_key
     distinct = _few_distinct_cells(table.column(column), column)
     texts = [tidy(text or "") for text in distinct.cells.cast(pa.string()).to_pylist()]
     labels = table.labels.get(column, {})
     cell_names = [_name_of_cell(text, labels, key_of) for text in texts]
 
-    missing_keys = missing_among(map(key, cell_names)) - {key(word) for word in named if key(word)}
+    missing_keys = missing_keys_for(map(cell_key, cell_names)) - {cell_key(word) for word in named if cell_key(word)}
     if as_written and _na_is_a_region(table, column, cell_names):
         missing_keys -= {"na"}
 
     name_by_key: dict[str, str] = {}
     for name in cell_names:
-        if key(name) not in missing_keys:
+        if cell_key(name) not in missing_keys:
             name_by_key.setdefault(key_of(name), name)
     ordered_keys = _in_order(name_by_key, levels=map(key_of, table.orders.get(column, ())))
 
     blank_place = len(ordered_keys)
     place_by_name = {name_key: place for place, name_key in enumerate(ordered_keys)} | {BLANK: blank_place}
     cell_places = [place_by_name.get(key_of(name), blank_place) for name in cell_names]
-    place_by_code = dict(zip(map(key, texts), cell_places, strict=True))
+    place_by_code = dict(zip(map(cell_key, texts), cell_places, strict=True))
     return Categories(
         column=column,
         names=(*(name_by_key[name_key] for name_key in ordered_keys), BLANK),
@@ -115,13 +115,13 @@ def categories(table: Table, column: str, named: Iterable[str] = (), as_written:
 
 def _key_as_written(text: str) -> str:
     """A cell's key, except that 1.10 keeps its zero and so differs from 1.1."""
-    return text if _FRACTION_ENDING_IN_ZERO.fullmatch(text) else key(text)
+    return text if _FRACTION_ENDING_IN_ZERO.fullmatch(text) else cell_key(text)
 
 
 def _name_of_cell(text: str, labels: Mapping[str, str], key_of: Callable[[str], str]) -> str:
     """What a cell's value is called: its value label, or a number's key (1 for 1.0), or else its text."""
     unlabelled = key_of(text) if looks_numeric(text) else text
-    return tidy(labels.get(key(text), unlabelled))
+    return tidy(labels.get(cell_key(text), unlabelled))
 
 
 def _in_order(keys: Iterable[str], levels: Iterable[str]) -> list[str]:
@@ -140,7 +140,7 @@ def _na_is_a_region(table: Table, column: str, names: list[str]) -> bool:
 
     Beside EU it is a place. Beside other two-letter codes it is too, unless the file writes NA for its gaps elsewhere.
     """
-    other_names = {name for name in names if key(name) not in MISSING}
+    other_names = {name for name in names if cell_key(name) not in MISSING}
     if "NA" not in names or not other_names:
         return False
     if other_names & _WORLD_REGIONS:

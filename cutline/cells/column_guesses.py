@@ -10,19 +10,19 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.metrics import InputError
-from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import IDENTIFIER, MISSING, PATIENT, as_text, key
+from cutline.tables.arrow_arrays import spaced_sample
+from cutline.tables.cell_text import IDENTIFIER_HEADING, MISSING, PATIENT_HEADING, as_text, cell_key
 from cutline.tables.table import Table
 
 from .headings import (
-    ROW_NUMBER,
+    ROW_NUMBER_HEADING,
+    heading_words,
     names_a_count,
     names_a_fate,
     names_a_sample,
     names_a_test,
     names_a_time,
     names_a_unit,
-    words,
 )
 from .worded_results import are_mostly_numbers
 
@@ -62,7 +62,7 @@ _MOST_INT64_DIGITS = 18
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class SuggestedColumns:
     """The columns that a table seems to offer for each part of a study.
 
     `scores` lists every column that could be one, likeliest first. `groups` are the columns with few values. `count`
@@ -98,7 +98,7 @@ class _ColumnSample:
         return self.is_numeric or has_few_words
 
 
-def suggest(table: Table) -> Suggestion:
+def suggest_columns(table: Table) -> SuggestedColumns:
     """Guess the part that each column plays, from its name and a sample of its cells."""
     columns = _sample_columns(table)
     outcome, *other_outcomes = _likely_outcomes(columns)
@@ -111,7 +111,7 @@ def suggest(table: Table) -> Suggestion:
     other_numbers = [
         column.name for column in columns if column.is_numeric and column.name not in (first_score, outcome)
     ]
-    return Suggestion(
+    return SuggestedColumns(
         outcome=outcome,
         scores=scores,
         groups=tuple(column.name for column in columns if 0 < len(column.levels) <= _MOST_GROUP_LEVELS),
@@ -128,7 +128,7 @@ def _sample_columns(table: Table) -> list[_ColumnSample]:
 
     columns = []
     for name, cells in zip(table.columns, sample.columns, strict=True):
-        keys = [key(cell) for cell in as_text(cells).to_pylist() if cell]
+        keys = [cell_key(cell) for cell in as_text(cells).to_pylist() if cell]
         columns.append(_ColumnSample(name, [cell_key for cell_key in keys if cell_key not in MISSING]))
     return columns
 
@@ -152,7 +152,7 @@ def _likely_outcomes(columns: list[_ColumnSample]) -> list[str]:
 
 def _outcome_points_for_name(column: _ColumnSample) -> float:
     """How strongly a column's name, or the words in it, say that it is the outcome. Below 0 they say that it is not."""
-    name = words(column.name)
+    name = heading_words(column.name)
     is_trait = _TRAIT_NAME.search(name) or column.levels in ({"m", "f"}, {"male", "female"})
     is_score = _SCORE_NAME.search(name.replace("result", ""))  # a "biopsy result" may be the outcome
     if is_trait or is_score:
@@ -199,9 +199,11 @@ def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: lis
     if len(column.levels) > 2:
         points += 1
 
-    if ROW_NUMBER.search(name) or (not is_named_as_score and _are_row_numbers(column, table_rows)):
+    if ROW_NUMBER_HEADING.search(name) or (not is_named_as_score and _are_row_numbers(column, table_rows)):
         return points - 7
-    is_named_as_other = _UNLIKELY_SCORE_NAME.search(name) or IDENTIFIER.search(name) or names_a_time(column.name)
+    is_named_as_other = (
+        _UNLIKELY_SCORE_NAME.search(name) or IDENTIFIER_HEADING.search(name) or names_a_time(column.name)
+    )
     if is_named_as_other or column.name in other_outcomes:
         return points - 4
     return points
@@ -228,7 +230,7 @@ def identifier_column(table: Table) -> str | None:
 
     A patient's identifier comes before a sample's, since it is the one whose repeats matter.
     """
-    for pattern in (PATIENT, IDENTIFIER):
+    for pattern in (PATIENT_HEADING, IDENTIFIER_HEADING):
         for name in table.columns:
             if pattern.search(name.casefold()) and _holds_identifiers(table, name):
                 return name
@@ -241,9 +243,9 @@ def _holds_identifiers(table: Table, column: str) -> bool:
     A few values that recur are sites, arms or outcomes, unless the column is named for a patient or a record.
     """
     name = column.casefold()
-    sample = as_text(spaced(table.column(column), _SAMPLED_IDENTIFIERS)).drop_null()
+    sample = as_text(spaced_sample(table.column(column), _SAMPLED_IDENTIFIERS)).drop_null()
     distinct = len(sample.unique())
-    if PATIENT.search(name) or _RECORD_NAME.fullmatch(name):
+    if PATIENT_HEADING.search(name) or _RECORD_NAME.fullmatch(name):
         return distinct > 2 or distinct > len(sample) / 2
     if distinct == len(sample):
         return True
@@ -255,7 +257,7 @@ def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:
 
     `top` has the file's first rows, and `wanted` the columns that the user has named. A wrong guess costs only time.
     """
-    likely = {name for name in top.columns if IDENTIFIER.search(name.casefold()) or names_a_count(name)}
+    likely = {name for name in top.columns if IDENTIFIER_HEADING.search(name.casefold()) or names_a_count(name)}
     for has_telling_name in (names_a_sample, names_a_test, names_a_time, names_a_unit):
         telling_names = [name for name in top.columns if has_telling_name(name)]
         likely.update(telling_names[:5])
@@ -265,7 +267,7 @@ def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:
         with suppress(InputError):
             likely.add(top.find(name))
     if not wanted:
-        suggestion = suggest(top)
+        suggestion = suggest_columns(top)
         likely.add(suggestion.outcome)
         likely.update(suggestion.scores[:3])
     return likely

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, InputError
-from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import MISSING, PADDING, as_text, key
+from cutline.tables.arrow_arrays import spaced_sample
+from cutline.tables.cell_text import MISSING, PADDING, as_text, cell_key
 from cutline.tables.table import Table
 
 from .date_spellings import EPOCH, days_in_either_order, excel_serial, is_written_date, possible_days
@@ -61,8 +61,8 @@ def holds_dates(table: Table, column: str, expected: bool = False) -> bool:
     Excel's serial numbers, such as 45366, count beside written dates, in a column that is named as a date, and where
     dates are `expected`.
     """
-    sample = _without_time_of_day(spaced(table.column(column).drop_null(), _SAMPLED_CELLS)).to_pylist()
-    filled = [cell for cell in sample if key(cell) not in MISSING]
+    sample = _without_time_of_day(spaced_sample(table.column(column).drop_null(), _SAMPLED_CELLS)).to_pylist()
+    filled = [cell for cell in sample if cell_key(cell) not in MISSING]
     written_dates = [cell for cell in filled if is_written_date(cell)]
     if _are_labels(written_dates):
         return False
@@ -79,7 +79,7 @@ def _are_labels(cells: list[str]) -> bool:
     """Whether cells that can be read as months are labels instead: "Set 2020", or the seasons 2010-11 and 2011-12."""
     if not cells:
         return False
-    if all(_ENGLISH_WORD_AND_YEAR.fullmatch(key(cell)) for cell in cells):
+    if all(_ENGLISH_WORD_AND_YEAR.fullmatch(cell_key(cell)) for cell in cells):
         return True
     return len(set(cells)) > 1 and all(map(_is_season, cells))
 

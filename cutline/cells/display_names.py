@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from cutline.metrics import InputError
-from cutline.tables.cell_text import MISSING, key, tidy
+from cutline.tables.cell_text import MISSING, cell_key, tidy
 from cutline.tables.table import UNITS_ROW, Table
 
 from .outcome_cells import default_class_name
 
-MOST_NAME = 80  # characters
-MOST_UNIT = 24
+MOST_NAME_CHARACTERS = 80  # characters
+MOST_UNIT_CHARACTERS = 24
 
 _UNIT = re.compile(
     r"[^/=]{1,10}/[^=]{1,12}|%|years?|months?|weeks?|days?|hours?|points?|mmhg|[kmµμn]?g|[cm]m|bpm|°[cf]"
@@ -35,8 +35,8 @@ class ScoreName:
     unit: str | None = None
 
     def __post_init__(self) -> None:
-        _check_plain_text(self.name, MOST_NAME, kind="name")
-        _check_plain_text(self.unit or "", MOST_UNIT, kind="unit")
+        _check_plain_text(self.name, MOST_NAME_CHARACTERS, kind="name")
+        _check_plain_text(self.unit or "", MOST_UNIT_CHARACTERS, kind="unit")
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,13 @@ class ClassName:
     name: str
 
     def __post_init__(self) -> None:
-        _check_plain_text(self.name, MOST_NAME, kind="name")
+        _check_plain_text(self.name, MOST_NAME_CHARACTERS, kind="name")
 
     def covers(self, column: str, values: tuple[str, ...]) -> bool:
         """Whether the name holds for every one of these values of this column."""
-        return key(column) == key(self.column) and set(map(key, values)) <= set(map(key, self.values))
+        return cell_key(column) == cell_key(self.column) and set(map(cell_key, values)) <= set(
+            map(cell_key, self.values)
+        )
 
 
 def _check_plain_text(text: str, most_characters: int, kind: str) -> None:
@@ -84,45 +86,47 @@ class Naming:
             classes.append(class_name)
         return replace(self, classes=tuple(classes))
 
-    def given(self, column: str) -> ScoreName:
+    def user_score_name(self, column: str) -> ScoreName:
         """The name and unit that the user has given this column, which may both be empty."""
         for score_name in self.scores:
             if score_name.column == column:
                 return score_name
         return ScoreName(column)
 
-    def given_class(self, column: str, values: tuple[str, ...]) -> str:
+    def user_class_name(self, column: str, values: tuple[str, ...]) -> str:
         """The latest name that the user has given these values of the outcome, or else an empty one."""
         for class_name in reversed(self.classes):
             if class_name.covers(column, values):
                 return class_name.name
         return ""
 
-    def score(self, table: Table, column: str) -> str:
+    def shown_score_name(self, table: Table, column: str) -> str:
         """The name to show for a score. If the user's name is also another column's, its own column is added to it."""
-        user_name = self.given(column).name
+        user_name = self.user_score_name(column).name
         if not user_name:
             return _title(table, column)
-        other_names = (self.given(other).name or _title(table, other) for other in table.columns if other != column)
+        other_names = (
+            self.user_score_name(other).name or _title(table, other) for other in table.columns if other != column
+        )
         return f"{user_name} ({column})" if user_name in other_names else user_name
 
-    def unit(self, table: Table, column: str) -> str:
+    def shown_unit(self, table: Table, column: str) -> str:
         """The unit to show for a score: the user's, or else the units row's, or else the variable label's."""
-        user_unit = self.given(column).unit
+        user_unit = self.user_score_name(column).unit
         if user_unit is not None:
             return user_unit
         return _unit_in_units_row(table, column) or table.units.get(column, "")
 
-    def of_class(self, table: Table, column: str, values: tuple[str, ...]) -> str:
+    def shown_class_name(self, table: Table, column: str, values: tuple[str, ...]) -> str:
         """The name to show for the class that has these values of the outcome.
 
         Without a name from the user, a units row may say what the codes mean, as in "0 = benign, 1 = malignant".
         """
-        user_name = self.given_class(column, values)
+        user_name = self.user_class_name(column, values)
         if user_name:
             return user_name
         meaning_by_code = dict(_CODE_AND_MEANING.findall(_units_row_cell(table, column)))
-        meanings = tuple(meaning_by_code.get(key(value), value) for value in values)
+        meanings = tuple(meaning_by_code.get(cell_key(value), value) for value in values)
         return default_class_name(_title(table, column), meanings)
 
 
@@ -146,17 +150,18 @@ def _unit_in_units_row(table: Table, column: str) -> str:
     parts = _ENDS_IN_BRACKETS.fullmatch(unit)
     if parts and not parts["before"]:
         unit = parts["inside"]
-    if key(unit) in MISSING or _NOT_A_UNIT.fullmatch(key(unit)) or len(unit) > MOST_UNIT:
+    if cell_key(unit) in MISSING or _NOT_A_UNIT.fullmatch(cell_key(unit)) or len(unit) > MOST_UNIT_CHARACTERS:
         return ""
     return unit
 
 
-def from_labels(labels: Mapping[str, str | None]) -> tuple[dict[str, str], dict[str, str]]:
+def names_and_units_from_labels(labels: Mapping[str, str | None]) -> tuple[dict[str, str], dict[str, str]]:
     """The names and the units, each by column, that every column's variable label gives.
 
     A label gives no name if it is too long, if another column has it too, or if it is a column's heading.
 
-    >>> from_labels({"a": "Serum HE4 (pmol/L)", "b": "Stage (FIGO)", "c": "Result", "d": "Result", "e": None})
+    >>> labels = {"a": "Serum HE4 (pmol/L)", "b": "Stage (FIGO)", "c": "Result", "d": "Result", "e": None}
+    >>> names_and_units_from_labels(labels)
     ({'a': 'Serum HE4', 'b': 'Stage (FIGO)'}, {'a': 'pmol/L'})
     """
     names = {}
@@ -172,7 +177,7 @@ def from_labels(labels: Mapping[str, str | None]) -> tuple[dict[str, str], dict[
     uses = Counter(names.values())
     usable_names = {}
     for column, name in names.items():
-        if 0 < len(name) <= MOST_NAME and uses[name] == 1 and name not in labels:
+        if 0 < len(name) <= MOST_NAME_CHARACTERS and uses[name] == 1 and name not in labels:
             usable_names[column] = name
     return usable_names, units
 

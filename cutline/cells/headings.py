@@ -2,7 +2,7 @@
 
 import re
 
-from cutline.tables.cell_text import IDENTIFIER
+from cutline.tables.cell_text import IDENTIFIER_HEADING
 
 # How each unit of time is spelt in a name.
 TIME_UNITS = {
@@ -65,7 +65,7 @@ _COUNT = re.compile(
     r"n|nn|counts?|count\(.*\)|cnt|_?freq_?|frequency|tally|anzahl|häufigkeit|effectif"
     r"|((n|no|num|number)[ _.]*(of[ _])?)?(cases|patients|people|subjects|obs)"
 )
-ROW_NUMBER = re.compile(
+ROW_NUMBER_HEADING = re.compile(
     r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|#|№|n[°º]|_n_?|s/n|serial|seq"
     r"|((s|sl|sr|serial|seq|lfd)[\s_.]*)?(no|nr)\.?|serial[\s_.]?number)$"
 )
@@ -77,10 +77,10 @@ def _words_and_numbers(name: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", without_camel_case))
 
 
-def words(name: str) -> str:
+def heading_words(name: str) -> str:
     """The name's words in lower case, with a space between them and without its numbers.
 
-    >>> words("OS.time"), words("survMonths_2")
+    >>> heading_words("OS.time"), heading_words("survMonths_2")
     ('os time', 'surv months')
     """
     return " ".join(word for word in _words_and_numbers(name).split() if not word.isdecimal())
@@ -99,59 +99,59 @@ def time_unit(name: str) -> str | None:
 
 def names_follow_up(name: str) -> bool:
     """Whether the name says follow-up outright, as "futime" and "days_to_death" do."""
-    return bool(_FOLLOW_UP.search(words(name)))
+    return bool(_FOLLOW_UP.search(heading_words(name)))
 
 
 def names_only_a_time(name: str) -> bool:
     """Whether the name is a bare "time" or "days", which says nothing of what was timed."""
-    return bool(_BARE_TIME.fullmatch(words(name)))
+    return bool(_BARE_TIME.fullmatch(heading_words(name)))
 
 
 def names_other_measure(name: str) -> bool:
     """Whether the name says what its numbers are, and that is not follow-up: an age or a length of stay, say."""
-    return bool(_OTHER_MEASURE.search(words(name))) and not names_follow_up(name)
+    return bool(_OTHER_MEASURE.search(heading_words(name))) and not names_follow_up(name)
 
 
 def names_a_time(name: str) -> bool:
     """Whether the name could be that of a follow-up time, as "dtime", "AVAL" and "t2" could."""
     if names_follow_up(name) or _LETTER_T.fullmatch(name.casefold()):
         return True
-    return bool(_ANY_TIME.search(words(name))) and not names_other_measure(name)
+    return bool(_ANY_TIME.search(heading_words(name))) and not names_other_measure(name)
 
 
 def names_a_fate(name: str) -> bool:
     """Whether the name is that of something which patients are followed for, such as death or relapse."""
-    return bool(_FATE.search(words(name)))
+    return bool(_FATE.search(heading_words(name)))
 
 
 def names_any_outcome(name: str) -> bool:
     """Whether the name, such as "outcome" or "y", leaves open what the outcome is."""
-    return words(name) in ("outcome", "y", "y true", "label", "target", "endpoint", "class", "")
+    return heading_words(name) in ("outcome", "y", "y true", "label", "target", "endpoint", "class", "")
 
 
 def names_censoring(name: str) -> bool:
     """Whether the name is that of a flag which may be 1 for the censored."""
-    return bool(_CENSORED.search(words(name)))
+    return bool(_CENSORED.search(heading_words(name)))
 
 
 def names_no_event(name: str) -> bool:
     """Whether the name, such as "alive", says that 1 is a patient to whom nothing has happened."""
-    return bool(_EVENT_FREE.search(words(name)))
+    return bool(_EVENT_FREE.search(heading_words(name)))
 
 
 def names_a_test(name: str) -> bool:
     """Whether the name, such as "analyte" or "PARAMCD", is that of a column which says what each row measured."""
-    return bool(_TEST.fullmatch(words(name)))
+    return bool(_TEST.fullmatch(heading_words(name)))
 
 
 def names_a_unit(name: str) -> bool:
     """Whether the name is that of a column which gives each row's unit of measurement."""
-    return bool(_UNIT_OF_TEST.fullmatch(words(name)))
+    return bool(_UNIT_OF_TEST.fullmatch(heading_words(name)))
 
 
 def names_a_sample(name: str) -> bool:
     """Whether the name, such as "MouseID" or "specimen", is that of a column which labels each row."""
-    return bool(_SAMPLE.search(words(name)) or IDENTIFIER.search(name.casefold()))
+    return bool(_SAMPLE.search(heading_words(name)) or IDENTIFIER_HEADING.search(name.casefold()))
 
 
 def names_a_count(name: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from cutline.metrics import Counts
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.words import exact, listed, quoted
 
 from .outcome_cells import is_usual_pair
@@ -14,7 +14,7 @@ from .questions import Answer, Question
 from .score_cells import MOST_LEVELS, OrderQuestion, Score, Scores
 
 # Value labels that mean no result.
-NO_RESULT = re.compile(
+NO_RESULT_LABEL = re.compile(
     r"missing|unknown|refus|\bn/a|don.t know|not (ass|appl|ava|done|eval|known|meas|rec|test)|no (ans|data|result)"
 )
 _USUAL_CODE = re.compile(r"-?(9+[7-9]|99+[56]|77+|88+|666+|99+\.9+)|-[1789]")
@@ -35,7 +35,7 @@ _NUMBER_IN_LABEL = re.compile(r"\d+(\.\d+)?")
 
 def ask_about_codes(score: Score, scores: Scores, counts: Counts, labels: Mapping[str, str]) -> None:
     """Ask whether scores that look like codes for no result, by their value labels or else their values, are codes."""
-    real_scores = {key(code) for code in score.real} | {exact(limit.value) for limit in scores.limits}
+    real_scores = {cell_key(code) for code in score.real} | {exact(limit.value) for limit in scores.limits}
 
     def still_in_doubt(codes: list[float]) -> list[str]:
         return [exact(code) for code in codes if exact(code) not in real_scores]
@@ -84,7 +84,7 @@ def labelled_codes(counts: Counts, labels: Mapping[str, str]) -> list[float]:
         label = labels.get(exact(value))
         if label is None:
             continue
-        if NO_RESULT.search(key(label)) or (value == extremes[-1] and _ends_with_a_leap(extremes)):
+        if NO_RESULT_LABEL.search(cell_key(label)) or (value == extremes[-1] and _ends_with_a_leap(extremes)):
             codes.append(value)
     return codes
 
@@ -192,7 +192,7 @@ def ask_about_alphabet(score: Score, counts: Counts, labels: Mapping[str, str]) 
     if not 2 <= len(counts.scores) <= len(labels) <= MOST_LEVELS or set(labels) != set(codes):
         return
     words = [labels[code] for code in codes]
-    is_alphabetical = words in (sorted(words), sorted(words, key=key))
+    is_alphabetical = words in (sorted(words), sorted(words, key=cell_key))
     if not is_alphabetical or _have_an_evident_order(words):
         return
     if any(exact(value) not in codes for value in _cases_by_extreme_score(counts)):

@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats
-from cutline.tables.arrow_arrays import without
+from cutline.tables.arrow_arrays import null_where_among
 from cutline.tables.cell_text import MISSING, PADDING
 from cutline.tables.table import Table
 
 from .distinct_cells import DistinctCells
 from .questions import Answer, Question
 
-Mark = Literal["point", "comma"]
+DecimalMark = Literal["point", "comma"]
 
 _FIRST_CELLS = 500  # enough to show how a column's numbers are written
 
@@ -71,7 +71,7 @@ class Numerals:
     has_percent_sign: Flags
 
 
-def floats(numbers: pa.ChunkedArray) -> Floats:
+def to_floats(numbers: pa.ChunkedArray) -> Floats:
     """Arrow's numbers as NumPy's, with NaN for null.
 
     Arrow's own `to_numpy` would import pandas, which doubles the time of a short command.
@@ -96,14 +96,14 @@ def floats(numbers: pa.ChunkedArray) -> Floats:
     return values
 
 
-def flags(mask: pa.ChunkedArray) -> Flags:
+def to_flags(mask: pa.ChunkedArray) -> Flags:
     """Arrow's truth values as NumPy's, with False for null."""
-    return np.equal(floats(mask), 1)
+    return np.equal(to_floats(mask), 1)
 
 
 def cells_matching(cells: pa.ChunkedArray, pattern: str) -> Flags:
     """Which text cells have a match of a regular expression."""
-    return flags(pc.match_substring_regex(cells, pattern))
+    return to_flags(pc.match_substring_regex(cells, pattern))
 
 
 def _any_matches(cells: pa.ChunkedArray, pattern: str) -> bool:
@@ -119,16 +119,16 @@ def is_plain_number(text: str) -> bool:
     return text.removeprefix("-").replace(".", "", 1).isdecimal()
 
 
-def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Floats | None:
+def plain_numbers(cells: pa.ChunkedArray, source: str, mark: DecimalMark | None) -> Floats | None:
     """The cells' numbers, read the fast way, or None unless every cell is a plain number or is missing.
 
     `source` is the table's. In a comma-separated file, a point is a decimal point unless the user says otherwise.
     """
     if not pa.types.is_string(cells.type):
-        return floats(cells)
+        return to_floats(cells)
     if source == "comma" and mark != "comma":
         with suppress(pa.ArrowInvalid):
-            return floats(cells)
+            return to_floats(cells)
 
     first_cells = cells.slice(0, _FIRST_CELLS)
     if mark == "comma" or (mark is None and _any_matches(first_cells, _SURE_DECIMAL_COMMA)):
@@ -139,16 +139,16 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: Mark | None) -> Flo
         return None
 
     with suppress(pa.ArrowInvalid):
-        return floats(cells)
+        return to_floats(cells)
     with suppress(pa.ArrowInvalid):
-        return floats(without(cells, pc.ascii_lower(cells), MISSING))
+        return to_floats(null_where_among(cells, pc.ascii_lower(cells), MISSING))
     return None
 
 
 def _points_may_group_thousands(cells: pa.ChunkedArray) -> bool:
     """Whether the only points in these cells are in numbers such as 1.234."""
     ambiguous_cells = cells_matching(cells, _AMBIGUOUS_NUMBER).sum()
-    cells_with_point = flags(pc.match_substring(cells, ".")).sum()
+    cells_with_point = to_flags(pc.match_substring(cells, ".")).sum()
     return bool(ambiguous_cells == cells_with_point)
 
 
@@ -176,9 +176,9 @@ class _Digits:
 
     def ambiguous_with(self, character: str) -> Flags:
         """The ambiguous cells that are written with this character: a point or a comma."""
-        return self.is_ambiguous & flags(pc.match_substring(self.text, character))
+        return self.is_ambiguous & to_flags(pc.match_substring(self.text, character))
 
-    def evident_mark(self, source: str) -> Mark | None:
+    def evident_mark(self, source: str) -> DecimalMark | None:
         """The decimal mark that the other cells show the ambiguous ones to have, or None if they leave it open.
 
         Hand-typed columns mix their marks, so an ambiguous cell is read as thousands only beside one that is clearly
@@ -198,7 +198,7 @@ class _Digits:
             return "comma" if shows_grouping or not self.ambiguous_with(".").any() else None
         return None if has_ambiguous_comma or source == "text" else "point"
 
-    def values(self, mark: Mark | None) -> Floats:
+    def values(self, mark: DecimalMark | None) -> Floats:
         """Each cell's number, or NaN. Only the ambiguous cells go by `mark`."""
         with_comma = self.fits_comma & ~self.fits_point
         if mark == "comma":
@@ -210,11 +210,11 @@ class _Digits:
             if chosen.any():
                 plus_or_grouping = rf"^\+|[{group_mark}]|{_THOUSANDS_GAP}"
                 ungrouped = pc.replace_substring_regex(self.text.filter(chosen), plus_or_grouping, "")
-                values[chosen] = floats(pc.replace_substring(ungrouped, ",", "."))
+                values[chosen] = to_floats(pc.replace_substring(ungrouped, ",", "."))
         return values
 
 
-def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Mark | None) -> Numerals:
+def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: DecimalMark | None) -> Numerals:
     """Read the numbers in a column's text cells, however they are written.
 
     A cell that is a number under one decimal mark only is read under that one. An ambiguous one, such as 1,234, goes by
@@ -233,7 +233,7 @@ def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Mark 
             example = written[int(examples.argmax())].as_py()
             raise DecimalQuestion(column, table.first_row + distinct.first_row(examples), example)
 
-    has_percent_sign = flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
+    has_percent_sign = to_flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
     return Numerals(
         values=distinct.for_each_row(digits.values(mark)),
         limit_signs=pc.struct_field(parts, "sign").take(np.concatenate(distinct.places)),

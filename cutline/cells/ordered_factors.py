@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
 
 from .score_cells import Score
@@ -18,7 +18,7 @@ def with_file_orders(table: Table, scores: Sequence[Score]) -> tuple[Score, ...]
     for column, levels in table.orders.items():
         score = score_by_column.get(column, Score(column))
         if not score.order:
-            missing_keys = {key(code) for code in score.missing}
-            order = tuple(level for level in levels if key(level) not in missing_keys)
+            missing_keys = {cell_key(code) for code in score.missing}
+            order = tuple(level for level in levels if cell_key(level) not in missing_keys)
             score_by_column[column] = replace(score, order=order)
     return tuple(score_by_column.values())

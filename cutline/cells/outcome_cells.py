@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from cutline.metrics import Flags, InputError
-from cutline.tables.cell_text import MISSING, key
+from cutline.tables.cell_text import MISSING, cell_key
 from cutline.tables.table import Table
 from cutline.words import quoted
 
-from .categories import Categories, categories
+from .categories import Categories, read_categories
 from .headings import names_censoring, names_no_event
 from .questions import Answer, Question
 
@@ -101,14 +101,14 @@ def _check_number_of_values(values: Categories, present: list[int]) -> None:
             "Choose the column that says who had the event."
         )
     if len(present) == 1:
-        raise one_class(values.column, f"is always {quoted(values.names_at(present))}")
+        raise one_class_error(values.column, f"is always {quoted(values.names_at(present))}")
     if not present:
-        raise one_class(values.column, "is always missing")
+        raise one_class_error(values.column, "is always missing")
 
 
 def _ask_about_unknown_values(values: Categories, present: list[int], outcome: Outcome) -> None:
     """Ask for the meanings anew if the user has named a value that the column lacks."""
-    unknown = [value for value in outcome.named if key(value) not in values.places]
+    unknown = [value for value in outcome.named if cell_key(value) not in values.places]
     if unknown:
         names = values.names_at(present)
         raise OutcomeQuestion(
@@ -129,7 +129,7 @@ def _stated_meanings(values: Categories, outcome: Outcome, competing: tuple[str,
     if stated_twice:
         raise InputError(f"The outcome {quoted(values.names_at(stated_twice))} is given two meanings.")
 
-    competing_places = {values.place(value) for value in competing if key(value) in values.places}
+    competing_places = {values.place(value) for value in competing if cell_key(value) in values.places}
     return _Meanings(
         event=event, non_event=non_event, leave_out=leave_out, competing=competing_places - event - leave_out
     )
@@ -138,10 +138,10 @@ def _stated_meanings(values: Categories, outcome: Outcome, competing: tuple[str,
 def _ask_about_dash(values: Categories, present: list[int], meanings: _Meanings) -> None:
     """Ask whether a dash beside one other value is a non-event, since it could be a gap. Beside + it is a result."""
     names = values.names_at(present)
-    if len(names) != 2 or any("+" in name or key(name).startswith("pos") for name in names):
+    if len(names) != 2 or any("+" in name or cell_key(name).startswith("pos") for name in names):
         return
     for name in values.names_at(meanings.unassigned(present)):
-        if key(name) in MISSING:
+        if cell_key(name) in MISSING:
             raise OutcomeQuestion(
                 f"Does “{name}” in “{values.column}” mean that there was no event? If so, name the event.", names
             )
@@ -211,20 +211,20 @@ def _outcomes_of_rows(values: Categories, meanings: _Meanings) -> Outcomes:
 
 def is_usual_pair(yes: str, no: str) -> bool:
     """Whether two values are a common way to write yes and no, such as 1 and 0, or "pos" and "neg"."""
-    return key(yes) in _YES and key(no) in _NO
+    return cell_key(yes) in _YES and cell_key(no) in _NO
 
 
-def carried_over(assigned: Outcome, table: Table) -> Outcome:
+def meanings_for_other_table(assigned: Outcome, table: Table) -> Outcome:
     """The meanings that were assigned in another table, for the values that this table has too.
 
     Unless that leaves both an event and a non-event, no meaning is kept, so that the user is asked anew.
     """
     if not table.has(assigned.column):
         return Outcome(assigned.column)
-    places = categories(table, assigned.column, assigned.named, as_written=False).places
+    places = read_categories(table, assigned.column, assigned.named, as_written=False).places
 
     def in_this_table(values: Iterable[str]) -> tuple[str, ...]:
-        return tuple(value for value in values if key(value) in places)
+        return tuple(value for value in values if cell_key(value) in places)
 
     shared = Outcome(
         column=assigned.column,
@@ -235,13 +235,13 @@ def carried_over(assigned: Outcome, table: Table) -> Outcome:
     return shared if shared.event and shared.non_event else Outcome(assigned.column)
 
 
-def which_outcome(columns: tuple[str, ...]) -> Question:
+def which_outcome_question(columns: tuple[str, ...]) -> Question:
     """The question for a table in which each of these columns could be the outcome."""
     answers = [Answer(f"“{column}”", outcome=Outcome(column), other_outcomes=()) for column in columns]
     return Question("More than one column could be the outcome. Which says what really happened?", *answers)
 
 
-def one_class(column: str, finding: str) -> InputError:
+def one_class_error(column: str, finding: str) -> InputError:
     """The error for an outcome that lacks one of its classes. `finding` says how, as in "is always missing"."""
     return InputError(
         f"The outcome “{column}” {finding} in the rows that have a score. Cutline needs cases with the event and "
@@ -252,5 +252,5 @@ def one_class(column: str, finding: str) -> InputError:
 def default_class_name(column: str, values: tuple[str, ...]) -> str:
     """A name for the class with these values, as in "malignant" or "died = 1". A bare 1 or "yes" needs its column."""
     name = " or ".join(values)
-    are_bare = all(key(value) in _YES | _NO or value.isdecimal() for value in values)
+    are_bare = all(cell_key(value) in _YES | _NO or value.isdecimal() for value in values)
     return f"{column} = {name}" if are_bare else name

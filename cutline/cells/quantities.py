@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.metrics import Counts, Flags, Floats, InputError
-from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import MISSING, as_text, key
+from cutline.tables.arrow_arrays import spaced_sample
+from cutline.tables.cell_text import MISSING, as_text, cell_key
 from cutline.tables.table import Table
 from cutline.words import exact, listed
 
-from .assay_limits import Limit
+from .assay_limits import AssayLimit
 from .dates import DateOrder, as_date, holds_dates, read_days, typed_day
 from .missing_codes import labelled_codes, likely_missing_codes
-from .numerals import DecimalQuestion, Mark
+from .numerals import DecimalMark, DecimalQuestion
 from .questions import Answer, Question
 from .score_cells import OrderQuestion, Score, Scores, read_scores
 from .worded_results import are_mostly_numbers
@@ -34,7 +34,7 @@ class Conventions:
     """
 
     date_order: DateOrder | None = None
-    decimal: Mark | None = None
+    decimal: DecimalMark | None = None
     no_value: tuple[str, ...] = ()
     real_value: tuple[str, ...] = ()
 
@@ -46,33 +46,33 @@ class Quantity:
     column: str
     values: Floats
     is_date: bool = False
-    limits: tuple[Limit, ...] = ()
+    limits: tuple[AssayLimit, ...] = ()
     doubtful: tuple[float, ...] = ()
 
     @property
-    def known(self) -> Flags:
+    def is_known(self) -> Flags:
         """The rows that have a value which is beyond doubt."""
         return ~np.isnan(self.values) & ~np.isin(self.values, self.doubtful)
 
-    def edge(self, text: str) -> float:
+    def read_edge(self, text: str) -> float:
         """Read the number or date that the user has typed as the edge of a range of this column."""
-        value = typed_day(text) if self.is_date else typed_edge(text)
+        value = typed_day(text) if self.is_date else typed_number(text)
         if value is not None:
             return value
         wanted = "dates. Write one as 2024-01-31" if self.is_date else "numbers. Write one as 50 or 2.5"
         raise InputError(f"“{self.column}” holds {wanted}, not “{text}”.")
 
-    def written(self, value: float) -> str:
+    def format_value(self, value: float) -> str:
         """One of this column's values as text: a date such as 2024-01-31, or a number with all its digits."""
         return as_date(value).isoformat() if self.is_date else exact(value)
 
-    def astride(self, edge: float) -> list[Limit]:
+    def limits_astride(self, edge: float) -> list[AssayLimit]:
         """The limits whose results could lie on either side of an edge, as those of "<5" could of 2."""
         return [limit for limit in self.limits if limit.has_beyond_it(edge)]
 
     def check_edge(self, edge: float) -> None:
         """Refuse an edge if some results, being beyond a limit, could lie on either side of it."""
-        unclear_limits = self.astride(edge)
+        unclear_limits = self.limits_astride(edge)
         if unclear_limits:
             raise InputError(
                 f"“{self.column}” has results of “{unclear_limits[0]}”, which could lie on either side of "
@@ -92,10 +92,10 @@ class Quantity:
         )
 
 
-def typed_edge(text: str) -> float | None:
+def typed_number(text: str) -> float | None:
     """The number that a user has typed with a decimal point or comma, or None if it is none or is as unclear as 1,234.
 
-    >>> typed_edge("2,5"), typed_edge("1.234"), typed_edge("1,234")
+    >>> typed_number("2,5"), typed_number("1.234"), typed_number("1,234")
     (2.5, 1.234, None)
     """
     number = text.strip().removesuffix("%").strip().replace("−", "-")
@@ -107,8 +107,8 @@ def typed_edge(text: str) -> float | None:
 def holds_numbers(table: Table, column: str) -> bool:
     """Whether most of a sample of the column's filled cells are numbers."""
     cells = table.column(column).drop_null()
-    sample = as_text(spaced(cells, _SAMPLED_CELLS)).to_pylist()
-    return are_mostly_numbers([cell for cell in sample if key(cell) not in MISSING])
+    sample = as_text(spaced_sample(cells, _SAMPLED_CELLS)).to_pylist()
+    return are_mostly_numbers([cell for cell in sample if cell_key(cell) not in MISSING])
 
 
 def read_quantity(table: Table, column: str, conventions: Conventions, suspected: Iterable[float] = ()) -> Quantity:
@@ -166,5 +166,5 @@ def _codes_of_column(table: Table, column: str, qualified_codes: tuple[str, ...]
         if not name:
             raise InputError(f"Write a code with its column, as COLUMN=VALUE, not “{code}”.")
         if table.has(name) and table.find(name) == column:
-            codes.append(key(code))
+            codes.append(cell_key(code))
     return tuple(codes)

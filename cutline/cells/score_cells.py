@@ -8,14 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, InputError
-from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, MISSING, PADDING, key, missing_among, tidy
+from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, MISSING, PADDING, cell_key, missing_keys_for, tidy
 from cutline.tables.table import Table
 from cutline.words import quoted
 
-from .assay_limits import Limit as Limit
-from .assay_limits import rank_numeric_limits, rank_worded_limits
-from .categories import BLANK, categories
-from .numerals import Mark, Numerals, cells_matching, flags, is_plain_number, plain_numbers, read_numerals
+from .assay_limits import AssayLimit, rank_numeric_limits, rank_worded_limits
+from .categories import BLANK, read_categories
+from .numerals import DecimalMark, Numerals, cells_matching, is_plain_number, plain_numbers, read_numerals, to_flags
 from .questions import Answer, Question
 from .worded_results import WordMeaning, word_meaning
 
@@ -51,7 +50,7 @@ class Score:
     probability: bool = False
     order: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
-    decimal: Mark | None = None
+    decimal: DecimalMark | None = None
     real: tuple[str, ...] = ()
     lowest: tuple[str, ...] = ()
     highest: tuple[str, ...] = ()
@@ -71,7 +70,7 @@ class Scores:
 
     values: Floats
     unusable: dict[str, Flags]
-    limits: tuple[Limit, ...] = ()
+    limits: tuple[AssayLimit, ...] = ()
     percent: bool = False
 
 
@@ -110,14 +109,14 @@ def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) ->
 # Missing codes, and other numbers that are no scores
 
 
-def with_their_columns(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
+def codes_with_a_column(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
     """The codes that are written with a column of the table, as in "days=999"."""
     return tuple(code for code in codes if "=" in code and table.has(code.rpartition("=")[0]))
 
 
 def _codes_for_column(table: Table, score: Score) -> tuple[str, ...]:
     """The missing codes that hold for the score's column. "crp=999" is 999 for "crp", and nothing for the others."""
-    qualified_codes = with_their_columns(table, score.missing)
+    qualified_codes = codes_with_a_column(table, score.missing)
     codes = [code for code in score.missing if code not in qualified_codes]
     for qualified_code in qualified_codes:
         column, _, code = qualified_code.rpartition("=")
@@ -128,8 +127,8 @@ def _codes_for_column(table: Table, score: Score) -> tuple[str, ...]:
 
 def _numeric_codes(table: Table, score: Score) -> list[float]:
     """The score's missing codes that are numbers. The user may have given one by its value label."""
-    code_by_label = {key(label): code for code, label in table.labels.get(score.column, {}).items()}
-    codes = [code_by_label.get(key(code), key(code)) for code in score.missing]
+    code_by_label = {cell_key(label): code for code, label in table.labels.get(score.column, {}).items()}
+    codes = [code_by_label.get(cell_key(code), cell_key(code)) for code in score.missing]
     return [float(code) for code in codes if is_plain_number(code)]
 
 
@@ -203,34 +202,34 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
 def _find_non_numbers(cells: pa.ChunkedArray, is_number: Flags, missing_codes: tuple[str, ...]) -> _NonNumbers:
     """Sort the cells that are no numbers. A word for a gap, or one of the user's missing codes, is in no group."""
     is_infinite, is_failed_formula, is_text = np.zeros((3, len(cells)), dtype=bool)
-    places = np.flatnonzero(~is_number & flags(cells.is_valid()))
+    places = np.flatnonzero(~is_number & to_flags(cells.is_valid()))
     if len(places):
         words = pc.utf8_lower(pc.utf8_trim(cells.take(places), PADDING))
-        words_for_a_gap = MISSING | {key(code) for code in missing_codes}
+        words_for_a_gap = MISSING | {cell_key(code) for code in missing_codes}
         is_infinite[places] = cells_matching(words, _INFINITY)
         is_failed_formula[places] = cells_matching(words, FORMULA_ERROR)
-        is_text[places] = ~flags(pc.is_in(words, pa.array(sorted(words_for_a_gap))))
+        is_text[places] = ~to_flags(pc.is_in(words, pa.array(sorted(words_for_a_gap))))
         is_text &= ~is_infinite & ~is_failed_formula
     return _NonNumbers(infinite=is_infinite, failed_formula=is_failed_formula, text=is_text)
 
 
-def _worded_limits(cells: pa.ChunkedArray, is_text: Flags, score: Score) -> dict[WordMeaning, Limit]:
+def _worded_limits(cells: pa.ChunkedArray, is_text: Flags, score: Score) -> dict[WordMeaning, AssayLimit]:
     """A limit for each meaning that the words among the numbers have, named by its first spelling."""
-    user_meanings: dict[str, WordMeaning] = {key(word): "lowest" for word in score.lowest}
-    user_meanings.update({key(word): "highest" for word in score.highest})
+    user_meanings: dict[str, WordMeaning] = {cell_key(word): "lowest" for word in score.lowest}
+    user_meanings.update({cell_key(word): "highest" for word in score.highest})
 
     spellings: dict[WordMeaning, list[str]] = {}
     for word in pc.unique(cells.filter(is_text)).slice(0, _MOST_WORDS_LOOKED_UP).to_pylist():
-        meaning = user_meanings.get(key(word)) or word_meaning(word, score.column)
+        meaning = user_meanings.get(cell_key(word)) or word_meaning(word, score.column)
         if meaning:
             spellings.setdefault(meaning, []).append(word)
 
     limits = {}
     for meaning, words in spellings.items():
-        limits[meaning] = Limit(
+        limits[meaning] = AssayLimit(
             sign=">" if meaning == "highest" else "<",
             value=np.nan,
-            rows=flags(pc.is_in(cells, pa.array(words))),
+            rows=to_flags(pc.is_in(cells, pa.array(words))),
             word=tidy(words[0]),
         )
     return limits
@@ -279,8 +278,10 @@ def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> Inp
     cells = table.column(column)
     searched = cells.filter(rows).slice(0, _MOST_ROWS_SEARCHED_FOR_WORDS)
     spellings = pc.unique(searched).drop_null().to_pylist()
-    missing_keys = missing_among(map(key, spellings))
-    word_by_key = {key(spelling): tidy(spelling) for spelling in spellings if key(spelling) not in missing_keys}
+    missing_keys = missing_keys_for(map(cell_key, spellings))
+    word_by_key = {
+        cell_key(spelling): tidy(spelling) for spelling in spellings if cell_key(spelling) not in missing_keys
+    }
     words = list(word_by_key.values())
 
     if len(words) > MOST_LEVELS:
@@ -296,8 +297,8 @@ def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> Inp
 
 def _read_ranks(table: Table, score: Score, rows: Flags) -> Scores:
     """Read a column of words as their ranks in the score's order, which count from 1."""
-    levels = categories(table, score.column, score.order, as_written=False)
-    ordered_keys = [key(word) for word in score.order]
+    levels = read_categories(table, score.column, score.order, as_written=False)
+    ordered_keys = [cell_key(word) for word in score.order]
     if len(set(ordered_keys)) < len(ordered_keys):
         raise InputError(f"The order of “{score.column}” names a word twice.")
 
@@ -307,7 +308,7 @@ def _read_ranks(table: Table, score: Score, rows: Flags) -> Scores:
             ranks[levels.places[word_key]] = rank
 
     present = levels.present_without_blank(rows)
-    missing_codes = {levels.places.get(key(code)) for code in score.missing}
+    missing_codes = {levels.places.get(cell_key(code)) for code in score.missing}
     unranked = [place for place in present if np.isnan(ranks[place]) and place not in missing_codes]
     if unranked:
         left_out = quoted(levels.names_at(unranked))

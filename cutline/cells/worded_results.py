@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from cutline.tables.cell_text import key, looks_numeric
+from cutline.tables.cell_text import cell_key, looks_numeric
 
 WordMeaning = Literal["lowest", "highest", "unclear"]
 
@@ -29,7 +29,7 @@ def word_meaning(word: str, column: str = "") -> WordMeaning | None:
     ND is unclear, since it can be "not done". So is "not detected" in a PCR's cycle threshold, where it lies above
     every number.
     """
-    word = key(word)
+    word = cell_key(word)
     if _BELOW_RANGE.fullmatch(word):
         return "unclear" if _CYCLE_THRESHOLD.search(column.casefold()) else "lowest"
     if _ABOVE_RANGE.fullmatch(word):

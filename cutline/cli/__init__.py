@@ -16,7 +16,7 @@ from cutline.analyses.choose.goal_views import goal_view
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.document.blocks import Note, Section
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import called_rows, json_results, report_formats
 from cutline.report import html_report as reporting
 from cutline.report.section_text import as_text, printable
@@ -72,7 +72,7 @@ def dashboard(file: str | None, **options: Any) -> None:
     if options["listen"] and not options["share"]:
         raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
     address = bind_address.address(options["port"], options["share"], options["listen"], options["path_prefix"])
-    opened = File.open(file, options["catalog"]) if file else None
+    opened = DataFile.open(file, options["catalog"]) if file else None
     study = open_study(opened, options) if opened and named else None
     if study:
         study.cases_of(study.score.column)
@@ -171,7 +171,7 @@ def report(file: str, **options: Any) -> None:
 
 
 def _study(file: str, options: Options) -> Study:
-    study = open_study(File.open(file, options["catalog"]), options)
+    study = open_study(DataFile.open(file, options["catalog"]), options)
     return replace(study, resampled=options["intervals"])
 
 

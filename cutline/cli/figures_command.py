@@ -8,7 +8,7 @@ import click
 from cutline.analyses.choose.goal_views import goal_view
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.document.blocks import Note, Section
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import figure_files as drawing
 from cutline.report import html_report
 from cutline.report.section_text import as_text
@@ -25,7 +25,7 @@ from .study_from_options import open_study
 @click.option("--output", required=True, metavar="FOLDER", help="Where to write them.")
 def figures(file: str, svg: bool, output: str, **options: Any) -> None:
     """Write each of a report's figures as a file, at its print size."""
-    study = open_study(File.open(file, options["catalog"]), options)
+    study = open_study(DataFile.open(file, options["catalog"]), options)
     files = {str(Path(output, name)): data for name, data in drawing.figures(study, "svg" if svg else "png").items()}
     Path(output).mkdir(exist_ok=True)
     output_files.check(files, [file, options["validate"], options["catalog"], options["analysis"]])

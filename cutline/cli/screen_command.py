@@ -7,7 +7,7 @@ import click
 
 from cutline import metrics as m
 from cutline.analyses.markers.ranking_views import ranking_view
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import json_results
 from cutline.report.section_text import as_text
 from cutline.study.screening import unscored
@@ -35,7 +35,7 @@ def screen(file: str, outcome: str | None, catalog: str | None, as_json: bool, *
     if options["split_seed"] is not None and options["validate_random"] is None:
         raise m.InputError("--split-seed is for a random split. Give --validate-random SHARE too.")
     given = {name: value for name, value in options.items() if value is not None}
-    study = unscored(File.open(file, catalog), outcome, **given)
+    study = unscored(DataFile.open(file, catalog), outcome, **given)
     output_files.show(
         json.dumps(json_results.screen(study), indent=2, allow_nan=False) if as_json else as_text(ranking_view(study))
     )

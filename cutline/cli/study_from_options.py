@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cutline import metrics as m
-from cutline.cases.filters import held_out_rows
+from cutline.cases.filters import parse_held_out_filter
 from cutline.cells.outcome_cells import OutcomeQuestion
 from cutline.cells.questions import Question
-from cutline.cells.score_cells import with_their_columns
-from cutline.files.file_formats import File, read_bytes
+from cutline.cells.score_cells import codes_with_a_column
+from cutline.files.file_formats import DataFile, read_bytes
 from cutline.study import Study, saved
 from cutline.study.analysis import Costs, Source
 from cutline.study.answers import answered
 from cutline.study.opening import check_follow_up, load, named, named_formulas, read, reopened
-from cutline.tables.cell_text import key, looks_numeric
-from cutline.tables.table import Layout
+from cutline.tables.cell_text import cell_key, looks_numeric
+from cutline.tables.table import TableLayout
 from cutline.words import quoted
 
 from . import rule_options
@@ -57,7 +57,7 @@ _ANSWERS = (
 )
 
 
-def open_study(file: File, options: Options) -> Study:
+def open_study(file: DataFile, options: Options) -> Study:
     if any("," in code for code in options["missing"]):
         raise m.InputError("Give each missing code its own --missing, and write it without a comma.")
     if not options["validate"] and any(options[f"validate_{name}"] for name in ("sheet", *_SECOND, *_MEANINGS)):
@@ -91,7 +91,7 @@ def open_study(file: File, options: Options) -> Study:
     return study.validated(options["target"] or "") if splits else study
 
 
-def _named(file: File, options: Options) -> Study:
+def _named(file: DataFile, options: Options) -> Study:
     scores = (
         (options["score"] and options["combine"]) or options["score"] or list(named_formulas(options["formula"]))[-1:]
     )
@@ -121,7 +121,7 @@ def _split_seed(options: Options) -> int:
     return 1 if options["split_seed"] is None else int(options["split_seed"])
 
 
-def _saved(file: File, options: Options) -> Study:
+def _saved(file: DataFile, options: Options) -> Study:
     """At its decision, which a rule that is given now stands in for. Answers hold for every score."""
     if extra := [
         name for name in ("outcome", "score", "where", "combine", "best", "log", "formula", *_COLUMNS) if options[name]
@@ -133,7 +133,7 @@ def _saved(file: File, options: Options) -> Study:
         study = _with_meanings(study, options)
     given = {name: options[name] for name in _ANSWERS if options[name] or type(options[name]) is float}
     if options["missing"]:
-        given["no_value"] = options["no_value"] + with_their_columns(study.table, options["missing"])
+        given["no_value"] = options["no_value"] + codes_with_a_column(study.table, options["missing"])
     if "weight" in given and given["weight"] == study.analysis.selection.count:
         given["count"] = None
     if options["then"]:
@@ -146,7 +146,7 @@ def _saved(file: File, options: Options) -> Study:
         check_follow_up(study.table, study.analysis.selection)
     if options["order"]:
         study = study.with_score(replace(study.score, order=tuple(map(str.strip, options["order"].split(",")))))
-    if held_out := held_out_rows(study.table, options["validate_where"]):
+    if held_out := parse_held_out_filter(study.table, options["validate_where"]):
         study = study.with_selection(replace(study.analysis.selection, held_out=held_out))
     if options["validate_random"] is not None:
         if held_out:
@@ -178,7 +178,9 @@ def _with_meanings(study: Study, options: Options) -> Study:
 
 def _on_second_file(study: Study, options: Options) -> Study:
     cohort, meanings = study.analysis.cohort, {name: options[f"validate_{name}"] for name in _MEANINGS}
-    layout = cohort.source.layout if cohort and not options["validate_sheet"] else Layout(options["validate_sheet"])
+    layout = (
+        cohort.source.layout if cohort and not options["validate_sheet"] else TableLayout(options["validate_sheet"])
+    )
     wanted = (study.analysis.selection.outcome.column, *study.analysis.columns_behind(study.score.column))
     second = read(options["validate"], layout, wanted)
     same = cohort and cohort.source.has_data_of(Source.of(second)) and not any(meanings.values())
@@ -255,9 +257,9 @@ def _value(study: Study, column: str, text: str) -> float:
         cases = study.second_cases(held.then.test)
     else:
         cases = study.cases_of(column)
-    levels = [key(word) for word in cases.score.order]
-    if key(text) in levels:
-        return levels.index(key(text)) + 1.0
+    levels = [cell_key(word) for word in cases.score.order]
+    if cell_key(text) in levels:
+        return levels.index(cell_key(text)) + 1.0
     if not any(map(looks_numeric, levels)):
         with suppress(ValueError):
             return float(text.removesuffix(cases.names.unit.strip()))

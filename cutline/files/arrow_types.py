@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.tables.limits import CELL, DATE_BYTES
+from cutline.tables.size_limits import CELL_BYTES, DATE_BYTES
 
 
 def is_number(column_type: pa.DataType) -> bool:
@@ -25,10 +25,10 @@ def cell_bytes(column_type: pa.DataType) -> int:
     """The bytes that a cell of this type unpacks to, apart from text of its own."""
     stored = _storage_type(column_type)
     if pa.types.is_temporal(stored) and not pa.types.is_duration(stored):
-        return CELL + DATE_BYTES
+        return CELL_BYTES + DATE_BYTES
     if pa.types.is_fixed_size_binary(stored):
-        return CELL + int(stored.byte_width)
-    return CELL
+        return CELL_BYTES + int(stored.byte_width)
+    return CELL_BYTES
 
 
 def text_bytes(column: pa.Array | pa.ChunkedArray) -> int:

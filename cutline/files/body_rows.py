@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from cutline.metrics import report_progress
 from cutline.tables.arrow_arrays import text_array
-from cutline.tables.limits import check_shape
+from cutline.tables.size_limits import check_shape
 
 Row = Sequence[str]
 

@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from cutline.metrics import InputError
-from cutline.tables.limits import MB, check_limit
-from cutline.tables.table import Layout, Table
+from cutline.tables.size_limits import MB, check_limit
+from cutline.tables.table import Table, TableLayout
 
 from .parquet import read_parquet
-from .pick_sheet import on_sheet
+from .pick_sheet import errors_name_the_sheet
 from .statistical.r_frames import read_r
 from .statistical.r_parser import WORKSPACE_SIGNATURES
 from .statistical.readstat_file import ReadstatFile, ReadstatKind
@@ -22,7 +22,7 @@ from .workbooks.sheets import read_workbook
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class File:
+class DataFile:
     """A data file's name and bytes. `catalog` is the .sas7bcat file that holds a SAS file's value labels."""
 
     name: str
@@ -30,7 +30,7 @@ class File:
     catalog: bytes | None = None
 
     @classmethod
-    def open(cls, path: str | Path, catalog: str | Path | None = None) -> "File":
+    def open(cls, path: str | Path, catalog: str | Path | None = None) -> "DataFile":
         """The file at this path, read into memory."""
         return cls(Path(path).name, read_bytes(path), read_bytes(catalog) if catalog else None)
 
@@ -44,16 +44,16 @@ class FileFormat:
     """A format other than text. It is known by the `signatures` that its files begin with, or by their `endings`."""
 
     name: str  # as in "The file cannot be read as ..."
-    read: Callable[[File, Layout, Sequence[str]], Table]
+    read: Callable[[DataFile, TableLayout, Sequence[str]], Table]
     signatures: tuple[bytes, ...] = ()
     endings: tuple[str, ...] = ()
 
-    def matches(self, file: File) -> bool:
+    def matches(self, file: DataFile) -> bool:
         """Whether a file seems to be in this format."""
         return file.data.startswith(self.signatures) or Path(file.name).suffix.lower() in self.endings
 
 
-def _read_with_readstat(kind: ReadstatKind, file: File, _layout: Layout, wanted: Sequence[str]) -> Table:
+def _read_with_readstat(kind: ReadstatKind, file: DataFile, _layout: TableLayout, wanted: Sequence[str]) -> Table:
     return read_spss_stata_sas(ReadstatFile(file.data, kind), file.catalog, wanted)
 
 
@@ -96,18 +96,18 @@ def read_bytes(path: str | Path) -> bytes:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
 
 
-def read_table(file: File, layout: Layout, wanted: Sequence[str] = ()) -> Table:
+def read_table(file: DataFile, layout: TableLayout, wanted: Sequence[str] = ()) -> Table:
     """The table in a file of any format. `wanted` are the columns that the user has named, which show where it is."""
     check_limit(len(file.data) / MB, "MB")
     with ThreadPoolExecutor(1) as background:
         fingerprint = background.submit(file.fingerprint)
         table = _read_in_its_format(file, layout, wanted)
-    with on_sheet(table.sheets, table.sheet):
+    with errors_name_the_sheet(table.sheets, table.sheet):
         _check_has_rows_and_columns(table)
     return replace(table, name=file.name, fingerprint=fingerprint.result())
 
 
-def _read_in_its_format(file: File, layout: Layout, wanted: Sequence[str]) -> Table:
+def _read_in_its_format(file: DataFile, layout: TableLayout, wanted: Sequence[str]) -> Table:
     """Read a file in the first format that it matches, or else as text."""
     file_format = next((candidate for candidate in FORMATS if candidate.matches(file)), None)
     if file_format is None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, compress, count
 from operator import not_
 
-from cutline.tables.cell_text import MISSING, key, looks_numeric
+from cutline.tables.cell_text import MISSING, cell_key, looks_numeric
 
 from .body_rows import Row
 from .units_and_totals import UNIT
@@ -71,7 +71,7 @@ def _sort_cells(row: Row) -> _SortedRow:
     other_places = compress(count(), map(not_, is_plain_number))
     words = {}
     for place in other_places:
-        cell = key(row[place])
+        cell = cell_key(row[place])
         if looks_numeric(cell):
             numbers.append(place)
         elif cell not in MISSING:

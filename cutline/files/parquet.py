@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from cutline.metrics import report_progress
 from cutline.tables.arrow_arrays import copy_for_arrow
-from cutline.tables.deferred_cells import LARGE_FILE, Deferred, NamedColumnStore
-from cutline.tables.limits import CELL, MB, UnpackedSize, check_shape
+from cutline.tables.deferred_cells import LARGE_FILE, DeferredCells, NamedColumnStore
+from cutline.tables.size_limits import CELL_BYTES, MB, UnpackedSize, check_shape
 from cutline.tables.table import Table
 
 from .arrow_types import cell_bytes, is_nested, is_number, text_bytes
@@ -34,14 +34,14 @@ def read_parquet(data: bytes, wanted: Sequence[str] = ()) -> Table:
             return table_from_arrow(file.read(list(dict.fromkeys(columns))))
 
     first_columns = []
-    if wanted and CELL * file.metadata.num_rows * len(names) > LARGE_FILE:
+    if wanted and CELL_BYTES * file.metadata.num_rows * len(names) > LARGE_FILE:
         non_numeric = [field.name for field in fields if not is_number(field.type)]
         first_columns = first_typed_columns(names, non_numeric, wanted)
     if not first_columns:
         return read_columns(names)
     table = read_columns(first_columns)
     store = NamedColumnStore(names, lambda columns: read_columns(columns).cells, loaded=table.cells)
-    return replace(table, cells=Deferred(store, store.places))
+    return replace(table, cells=DeferredCells(store, store.places))
 
 
 def _open_within_limits(data: bytes) -> tuple[Any, list[pa.Field]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 
 from cutline.metrics import InputError
-from cutline.tables.cell_text import as_text, key, looks_numeric
+from cutline.tables.cell_text import as_text, cell_key, looks_numeric
 from cutline.tables.table import Table
 from cutline.words import quoted
 
@@ -35,7 +35,7 @@ class SheetError(InputError):
 
 
 @contextmanager
-def on_sheet(sheets: Sequence[str], sheet: str | None) -> Iterator[None]:
+def errors_name_the_sheet(sheets: Sequence[str], sheet: str | None) -> Iterator[None]:
     """Make an InputError within this block say which sheet it is about, if there are several."""
     try:
         yield
@@ -72,7 +72,7 @@ def pick_sheet(
     errors = []
     for sheet in candidates:
         try:
-            with on_sheet(sheets, sheet):
+            with errors_name_the_sheet(sheets, sheet):
                 table = replace(read(sheet), sheets=tuple(sheets), sheet=sheet)
         except InputError as error:
             if "header_row" not in error.settings:  # only a sheet that is too short to be the one is passed over
@@ -95,7 +95,7 @@ def _find_sheet(name: str, sheets: Sequence[str]) -> str:
     if name in sheets:
         return name
     for sheet in sheets:
-        if key(sheet) == key(name):
+        if cell_key(sheet) == cell_key(name):
             return sheet
     raise InputError(f"The file has no sheet “{name}”. Its sheets are {quoted(sheets, _MOST_SHEETS_LISTED)}.")
 
@@ -136,4 +136,6 @@ def _are_few_classes(cells: Sequence[str]) -> bool:
 
 
 def _is_codebook(table: Table) -> bool:
-    return bool(_CODEBOOK_SHEET.search(key(table.sheet or "")) or _CODEBOOK_COLUMN.fullmatch(key(table.columns[0])))
+    return bool(
+        _CODEBOOK_SHEET.search(cell_key(table.sheet or "")) or _CODEBOOK_COLUMN.fullmatch(cell_key(table.columns[0]))
+    )

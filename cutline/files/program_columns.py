@@ -12,7 +12,7 @@ from cutline.metrics import InputError
 from cutline.tables.cell_text import tidy
 from cutline.tables.table import Table
 
-from .typed_columns import from_frame, table_from_arrow
+from .typed_columns import table_from_arrow, table_from_pandas
 
 _BOOLEAN_LABELS = {"0": "False", "1": "True"}
 
@@ -22,7 +22,7 @@ def is_frame(data: object) -> bool:
     return isinstance(data, Mapping) or hasattr(data, "columns")
 
 
-def columns_of(frame: Any) -> dict[str, Any]:
+def columns_by_name(frame: Any) -> dict[str, Any]:
     """The columns of a data frame, an Arrow table or a dictionary, by name."""
     names = frame if isinstance(frame, Mapping) else getattr(frame, "column_names", frame.columns)
     return {str(name): frame[name] for name in names}
@@ -34,12 +34,12 @@ def read_frame(frame: Any) -> Table:
         raise InputError("Give a file's path or a data frame with the columns' names, or else y_true and y_score.")
     is_pandas = hasattr(frame, "iloc")
     if is_pandas:  # two of its columns may share a name, so they cannot go through a dictionary
-        return _with_name_and_fingerprint(from_frame(frame), "data frame")
-    flat_columns = {name: values for name, values in columns_of(frame).items() if not _holds_nested_cells(values)}
-    return from_columns(flat_columns, "data frame")
+        return _with_name_and_fingerprint(table_from_pandas(frame), "data frame")
+    flat_columns = {name: values for name, values in columns_by_name(frame).items() if not _holds_nested_cells(values)}
+    return table_from_columns(flat_columns, "data frame")
 
 
-def from_columns(columns: Mapping[str, Any], name: str = "arrays", beside: Table | None = None) -> Table:
+def table_from_columns(columns: Mapping[str, Any], name: str = "arrays", beside: Table | None = None) -> Table:
     """A table of these columns, or the table `beside` with them added. False and True are 0 and 1, with labels."""
     arrays = {tidy(heading): as_column(heading, values) for heading, values in columns.items()}
     _check_equal_lengths(arrays, beside)

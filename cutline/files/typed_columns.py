@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from cutline.cells.missing_codes import NO_RESULT
-from cutline.cells.numerals import flags, floats
+from cutline.cells.missing_codes import NO_RESULT_LABEL
+from cutline.cells.numerals import to_flags, to_floats
 from cutline.cells.score_cells import MOST_LEVELS
 from cutline.metrics import widened
-from cutline.tables.cell_text import key, missing_among, tidy
+from cutline.tables.cell_text import cell_key, missing_keys_for, tidy
 from cutline.tables.column_names import name_columns
-from cutline.tables.limits import UnpackedSize, check_shape
+from cutline.tables.size_limits import UnpackedSize, check_shape
 from cutline.tables.table import Table
 
 from .arrow_types import cell_bytes, is_nested, is_number, text_bytes
@@ -47,7 +47,7 @@ def table_from_arrow(arrow_table: pa.Table) -> Table:
     )
 
 
-def from_frame(frame: "pd.DataFrame") -> Table:
+def table_from_pandas(frame: "pd.DataFrame") -> Table:
     """A pandas data frame as a Table, whatever its columns hold."""
     names = [_printable(name) for name in frame.columns]
     columns = [_series_to_arrow(series) for _, series in frame.items()]
@@ -84,8 +84,8 @@ def _to_numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_duration(column.type):
         return durations_to_days(column)
     if column.type in (pa.float16(), pa.float32()):
-        short_floats = floats(column).astype(f"f{column.type.byte_width}")
-        return pa.chunked_array([pa.array(widened(short_floats), mask=flags(column.is_null()))])
+        short_floats = to_floats(column).astype(f"f{column.type.byte_width}")
+        return pa.chunked_array([pa.array(widened(short_floats), mask=to_flags(column.is_null()))])
     if pa.types.is_decimal(column.type):  # Arrow's own cast can miss the nearest float
         return column.cast(pa.string()).cast(pa.float64())
     return column if is_number(column.type) else _to_valid_text(column)
@@ -118,10 +118,10 @@ def _ordered_levels(column: pa.ChunkedArray) -> tuple[str, ...]:
     if len(dictionary) > MOST_LEVELS or not all(chunk.dictionary.equals(dictionary) for chunk in column.chunks):
         return ()
     levels = [tidy(level or "") for level in _to_valid_text(pa.chunked_array([dictionary])).to_pylist()]
-    missing = missing_among(map(key, levels))
-    levels = [level for level in levels if key(level) not in missing]
-    keys = {key(level) for level in levels}
-    if len(keys) < len(levels) or any(map(NO_RESULT.search, keys)) or _are_rising_numbers(levels):
+    missing = missing_keys_for(map(cell_key, levels))
+    levels = [level for level in levels if cell_key(level) not in missing]
+    keys = {cell_key(level) for level in levels}
+    if len(keys) < len(levels) or any(map(NO_RESULT_LABEL.search, keys)) or _are_rising_numbers(levels):
         return ()
     return tuple(levels)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from cutline import examples
 from cutline import metrics as m
 from cutline import study as core
-from cutline.cases.filters import likely_filtered, texts
+from cutline.cases.filters import as_texts, likely_filter_columns
 from cutline.cells.questions import Question
 from cutline.report.json_results import EVALUATED
 from cutline.study import opening
 from cutline.study.analysis import Analysis
 from cutline.study.screening import unscored
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 
 from . import sklearn_arguments
 from .keywords import as_name, with_names, with_plain_horizon
@@ -62,9 +62,11 @@ def _loaded(first: Any, second: Any, score: Any, options: sklearn_arguments.Opti
     if score is None:
         table, options = sklearn_arguments.predictions(first, second, options)
     else:
-        layout = Layout(options.get("sheet"), options.get("header_row"))
+        layout = TableLayout(options.get("sheet"), options.get("header_row"))
         others = (name for name in map(options.get, sklearn_arguments.COLUMNS) if isinstance(name, str) and name)
-        table = opening.read(first, layout, (second, *texts(score), *others, *likely_filtered(options.get("where"))))
+        table = opening.read(
+            first, layout, (second, *as_texts(score), *others, *likely_filter_columns(options.get("where")))
+        )
         options = options | {"outcome": second, "score": score}
     table, options = sklearn_arguments.with_arrays(table, options)
     options = with_plain_horizon(table, options)
@@ -118,7 +120,7 @@ def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
     name = str(outcome)
     options = with_names(options)
     if "horizon" in options:  # its unit depends on the table
-        data = opening.read(data, Layout(options.get("sheet"), options.get("header_row")), (name,))
+        data = opening.read(data, TableLayout(options.get("sheet"), options.get("header_row")), (name,))
         options = with_plain_horizon(data, options)
     return screening(unscored(data, name, **options))
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cutline import metrics as m
-from cutline.cases.follow_up_times import unit
+from cutline.cases.follow_up_times import time_unit_words
 from cutline.tables.table import Table
 
 from .sklearn_arguments import COLUMNS, Options
@@ -57,7 +57,7 @@ def _days(length: timedelta | np.timedelta64) -> float:
 
 def _in_unit_of_follow_up(days: float, table: Table, time: str | None) -> float:
     """Rounded, so that a week in hours is 168 and not just under it."""
-    own_unit = unit(table.unit_hint(time and table.find(time)))
+    own_unit = time_unit_words(table.unit_hint(time and table.find(time)))
     if own_unit not in _DAYS_IN:
         raise m.InputError(f"“{time}” does not say its unit. Give the horizon as a plain number in that unit.")
     return round(days / _DAYS_IN[own_unit], 10)

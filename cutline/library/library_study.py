@@ -11,7 +11,7 @@ from cutline import metrics as m
 from cutline import study as core
 from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
-from cutline.files.program_columns import from_columns
+from cutline.files.program_columns import table_from_columns
 
 from .keywords import with_names
 from .study_results import evaluation
@@ -69,7 +69,7 @@ class Study(core.Study):
         for column in rule.columns:
             if column not in columns:
                 raise m.InputError(f"This rule needs each case's “{column}” too.")
-        table = from_columns({self.score.column: scores} | columns)
+        table = table_from_columns({self.score.column: scores} | columns)
         every_row = np.ones(table.rows, bool)
         seconds = {}
         if rule.then:

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline import metrics as m
-from cutline.cases.filters import texts
+from cutline.cases.filters import as_texts
 from cutline.cells.outcome_cells import is_usual_pair
-from cutline.files.program_columns import as_column, columns_of, from_columns, is_frame
-from cutline.tables.cell_text import key, tidy
+from cutline.files.program_columns import as_column, columns_by_name, is_frame, table_from_columns
+from cutline.tables.cell_text import cell_key, tidy
 from cutline.tables.table import Table
 from cutline.words import quoted
 
@@ -29,7 +29,7 @@ def with_arrays(table: Table, options: Options) -> tuple[Table, Options]:
             names = (_name(given, keyword), keyword, f"{keyword} (given)")
             options[keyword] = name = next(name for name in names if not table.has(name) and name not in added)
             added[name] = given
-    return (from_columns(added, beside=table) if added else table), options
+    return (table_from_columns(added, beside=table) if added else table), options
 
 
 def unaliased(options: Options, *aliases: str) -> Options:
@@ -55,7 +55,7 @@ def predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Opt
     classes, matrix = options.pop("classes", None), None
     if options.get("groups") is None:
         options.setdefault("identifier", "")
-    scores = columns_of(y_score) if is_frame(y_score) else {_name(y_score, "y_score"): y_score}
+    scores = columns_by_name(y_score) if is_frame(y_score) else {_name(y_score, "y_score"): y_score}
     if not scores:
         raise m.InputError("“y_score” has no columns.")
     if len(scores) > 1:
@@ -65,14 +65,17 @@ def predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Opt
     if matrix is not None:
         scores, truth, options = _of_class(matrix, truth, _classes(truth, classes), options)
     outcome = "y_true" if outcome in scores else outcome
-    return from_columns({outcome: truth} | scores), options | {"outcome": outcome, "score": list(map(tidy, scores))}
+    return table_from_columns({outcome: truth} | scores), options | {
+        "outcome": outcome,
+        "score": list(map(tidy, scores)),
+    }
 
 
 def _by_class(columns: Options, classes: list[str], in_order: bool) -> Any:
     """A frame holds the classes' probabilities if its columns are named for them, only numbered, or `in_order`."""
-    named = {key(name): column for name, column in columns.items()}
-    if set(named) == set(map(key, classes)):
-        return np.column_stack([named[key(each)] for each in classes])
+    named = {cell_key(name): column for name, column in columns.items()}
+    if set(named) == set(map(cell_key, classes)):
+        return np.column_stack([named[cell_key(each)] for each in classes])
     if in_order or all(re.fullmatch(rf"(column_)?{place}", name) for place, name in enumerate(columns)):
         return np.column_stack(list(columns.values()))
     try:
@@ -103,7 +106,7 @@ def _is_matrix(given: Any) -> bool:
 def _classes(truth: pa.Array, given: Any) -> list[str]:
     """In the order of `predict_proba`'s columns, which is that of `numpy.unique`."""
     if given is not None:
-        return list(texts(given))
+        return list(as_texts(given))
     return [str(value) for value in sorted(each for each in truth.unique().drop_null().to_pylist() if each == each)]
 
 
@@ -120,7 +123,7 @@ def _of_class(matrix: Any, truth: pa.Array, classes: list[str], options: Options
             f"“y_score” has {len(columns)} columns, but the classes are {quoted(classes)}. Give the class of each "
             "column, as in classes=model.classes_."
         )
-    places = _places(classes, texts(options.get("event", ())))
+    places = _places(classes, as_texts(options.get("event", ())))
     event = [classes[place] for place in places]
     risk = np.sum([m.as_scores(columns[place]) for place in places], axis=0)
     present = pc.dictionary_encode(truth)
@@ -135,7 +138,7 @@ def _of_class(matrix: Any, truth: pa.Array, classes: list[str], options: Options
 
 
 def _code(value: str) -> str:
-    return {"false": "0", "true": "1"}.get(key(value), key(value))
+    return {"false": "0", "true": "1"}.get(cell_key(value), cell_key(value))
 
 
 def _shown(value: str) -> str:

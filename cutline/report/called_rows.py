@@ -194,7 +194,7 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     size = _CELLS_AT_ONCE // len(names)
     marked = (
         pa.table([*part.select(own).columns, *(each[start : start + size] for each in added)], names=names)
-        for start, part in zip(count(0, size), table.as_saved(size))
+        for start, part in zip(count(0, size), table.download_parts(size))
     )
     if cell:
         places = _ranked(study, cell)[0]

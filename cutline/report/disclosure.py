@@ -9,13 +9,13 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
-from cutline.cases.groups import VALUES, Grouping, grouping
-from cutline.cells.categories import BLANK, Categories, categories
+from cutline.cases.groups import VALUES, Grouping, group_rows
+from cutline.cells.categories import BLANK, Categories, read_categories
 from cutline.cells.dates import holds_dates
-from cutline.cells.quantities import read_quantity, typed_edge
+from cutline.cells.quantities import read_quantity, typed_number
 from cutline.study import Study
-from cutline.tables.arrow_arrays import spaced
-from cutline.tables.cell_text import PATIENT, as_text, key
+from cutline.tables.arrow_arrays import spaced_sample
+from cutline.tables.cell_text import PATIENT_HEADING, as_text, cell_key
 from cutline.tables.table import Table
 
 FEWEST_PATIENTS = 5  # who must share a value before a report names it
@@ -37,7 +37,7 @@ def _letters(column: str) -> str:
 
 
 def sounds_personal(column: str) -> bool:
-    return bool(PATIENT.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
+    return bool(PATIENT_HEADING.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
 
 
 def _is_birth_date(table: Table, column: str) -> bool:
@@ -62,7 +62,7 @@ def _patients_are_known(cases: Cases) -> bool:
     identifier = _patient_column(cases)
     if not identifier:
         return False
-    return cases.sample.patients is not None or bool(PATIENT.search(identifier.casefold()))
+    return cases.sample.patients is not None or bool(PATIENT_HEADING.search(identifier.casefold()))
 
 
 def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
@@ -81,7 +81,7 @@ def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
 def _values(cases: Cases, column: str) -> tuple[Categories, m.Ints] | None:
     """A column's values, with the patients in the whole table who have each. None where they are too many to list."""
     try:
-        values = categories(cases.table, column)
+        values = read_categories(cases.table, column)
     except m.InputError:
         return None
     everyone = np.ones(cases.table.rows, dtype=bool)
@@ -104,8 +104,8 @@ def _are_mostly_rare(sizes: list[int]) -> bool:
 
 
 def _holds_serial_numbers(table: Table, column: str) -> bool:
-    cells = as_text(spaced(table.column(column).drop_null(), 2000)).unique().to_pylist()
-    serial = [cell for cell in cells if _SERIAL_NUMBER.search(key(cell))]
+    cells = as_text(spaced_sample(table.column(column).drop_null(), 2000)).unique().to_pylist()
+    serial = [cell for cell in cells if _SERIAL_NUMBER.search(cell_key(cell))]
     return len(serial) >= 5 and 2 * len(serial) > len(cells)
 
 
@@ -149,7 +149,7 @@ def _follows_the_person(cases: Cases, values: Categories) -> bool:
     traits = [name for name in cases.table.columns if name != values.column and _TRAIT.fullmatch(_letters(name))]
     for name in traits[:3]:
         try:
-            trait = categories(cases.table, name)
+            trait = read_categories(cases.table, name)
         except m.InputError:
             continue
         if _determines(codes, trait.codes[rows].astype(np.int64)):
@@ -201,7 +201,7 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
     cases = study.cases
     if is_named_personal(cases, column):
         return True
-    number = typed_edge(edge)
+    number = typed_number(edge)
     if number is None or not number.is_integer() or number < 100 or float(f"{number:.2g}") == number:
         return False
     if not study.table.has(column):
@@ -219,7 +219,7 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
 
 
 def _subgroups(study: Study, column: str) -> Grouping:
-    return study.recall(grouping, study.cases, column, study.analysis.group_by)
+    return study.recall(group_rows, study.cases, column, study.analysis.group_by)
 
 
 def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:

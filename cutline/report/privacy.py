@@ -104,7 +104,7 @@ def check(study: Study) -> None:
 
 
 def _public_filter(study: Study, condition: Filter) -> Filter:
-    if condition.draw:
+    if condition.share_and_seed:
         return condition
     singles_out = disclosure.value_singles_out if condition.sign == "=" else disclosure.edge_singles_out
     if any(singles_out(study, condition.column, value) for value in condition.values):

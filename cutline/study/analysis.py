@@ -7,7 +7,7 @@ from cutline import metrics as m
 from cutline.cases.cases import Selection
 from cutline.cells.display_names import Naming
 from cutline.cells.score_cells import Score
-from cutline.tables.table import Layout, Table
+from cutline.tables.table import Table, TableLayout
 
 from .record import Data, Record, Scope
 from .rules import Pin, ScoreRule
@@ -26,13 +26,13 @@ class Source:
 
     name: str
     fingerprint: str
-    layout: Layout = field(default_factory=Layout)
+    layout: TableLayout = field(default_factory=TableLayout)
     example: str | None = None
     typed_table: str | None = None
 
     @classmethod
-    def of(cls, table: Table, layout: Layout | None = None) -> Self:
-        return cls(table.name, table.fingerprint, replace(layout or Layout(), sheet=table.sheet))
+    def of(cls, table: Table, layout: TableLayout | None = None) -> Self:
+        return cls(table.name, table.fingerprint, replace(layout or TableLayout(), sheet=table.sheet))
 
     @property
     def title(self) -> str:

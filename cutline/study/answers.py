@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from cutline.cases.cases import Selection
-from cutline.cases.filters import filters
+from cutline.cases.filters import parse_filters
 from cutline.cells.score_cells import Score
 from cutline.tables.table import Table
 
@@ -29,5 +29,5 @@ def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: 
 
 
 def _changed(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
-    where = selection.where + filters(table, settings.get("where"))
+    where = selection.where + parse_filters(table, settings.get("where"))
     return replace(replace(selection, **settings), where=where)

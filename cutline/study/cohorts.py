@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases, Selection
-from cutline.cells.column_guesses import identifier_column, suggest
+from cutline.cells.column_guesses import identifier_column, suggest_columns
 from cutline.cells.numerals import DecimalQuestion
-from cutline.cells.outcome_cells import Outcome, carried_over
+from cutline.cells.outcome_cells import Outcome, meanings_for_other_table
 from cutline.tables.table import Table
 
 from .scores.combination import Combination, Fitted
@@ -16,14 +16,14 @@ from .study_cases import StudyCases
 
 def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:
     """A table with no count column has a case to a row. One whose count has another name must not be read so."""
-    carried = Outcome(given.column) if given.event else carried_over(cases.outcomes.assigned, table)
+    carried = Outcome(given.column) if given.event else meanings_for_other_table(cases.outcomes.assigned, table)
     outcome = Outcome(
         given.column,
         carried.event + given.event,
         carried.non_event + given.non_event,
         carried.leave_out + given.leave_out,
     )
-    counted = selection.count and (table.has(selection.count) or suggest(table).count)
+    counted = selection.count and (table.has(selection.count) or suggest_columns(table).count)
     count, identifier = selection.count if counted else None, table.if_present(selection.identifier)
     own = replace(selection, outcome=outcome, count=count, identifier=identifier or identifier_column(table))
     return replace(own, where=(), held_out=None, weight=None, time=None, start=None, end=None, competing=())
@@ -78,11 +78,11 @@ def validation_cases(study: StudyCases) -> Cases:
         cases = study.select(table, selection, replace(score, decimal=None))
     except DecimalQuestion:
         cases = study.select(table, selection, score)
-    own, derived = study.cases.unweighted, analysis.derived.get(score.column)
+    own, derived = study.cases.unweighted_counts, analysis.derived.get(score.column)
     if isinstance(derived, Combination):
         own = study.recall(_under_final_model, study.fitted(derived))
     set_on = {origin.scope.data.key for origin in analysis.record.origins}
-    if cohort.source.data.key in set_on or study.recall(m.nearly_same, own, cases.unweighted):
+    if cohort.source.data.key in set_on or study.recall(m.nearly_same, own, cases.unweighted_counts):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )

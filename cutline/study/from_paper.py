@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cutline import metrics as m
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 
 from .analysis import Source
 from .opening import load
@@ -70,22 +70,22 @@ def _runs_on(lines: Sequence[str]) -> bool:
     return all(len(cells := _cells(line, 3)) == 4 and _COUNT.fullmatch(cells[1]) for line in lines)
 
 
-def study_of(lines: Sequence[Line]) -> tuple[Study, File]:
+def study_of(lines: Sequence[Line]) -> tuple[Study, DataFile]:
     """From the result that is most like the condition to the one that is least. The file is a plain count table."""
     results = [result for result, _, _ in lines]
     if len({result.casefold() for result in results}) < max(2, len(results)):
         raise m.InputError("Give two or more lines, each with a result of its own and two counts, as in “High 30 5”.")
     rows = [(result, *pair) for result, *counts in lines for pair in zip(CLASSES, counts, strict=True)]
     csv.writer(text := io.StringIO()).writerows([("result", "condition", "count"), *rows])
-    file = File(NAME, text.getvalue().encode())
+    file = DataFile(NAME, text.getvalue().encode())
     study = load(file, "condition", "result", event=CLASSES[0], order=results[::-1], count="count", header_row=1)
     if study.counts.total != sum(cases for _, _, cases in rows):
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
     return study.changed(source=replace(study.analysis.source, typed_table=text.getvalue())), file
 
 
-def file_of(source: Source) -> File | None:
+def file_of(source: Source) -> DataFile | None:
     """The count table that an analysis holds, if it was made on one that was typed in."""
     if not source.typed_table:
         return None
-    return File(source.name, source.typed_table.encode())
+    return DataFile(source.name, source.typed_table.encode())

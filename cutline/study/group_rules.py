@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from cutline import metrics as m
-from cutline.cases.groups import VALUES, Grouping, grouping, is_measured
-from cutline.cells.categories import BLANK, categories
-from cutline.tables.cell_text import key
+from cutline.cases.groups import VALUES, Grouping, group_rows, is_measured
+from cutline.cells.categories import BLANK, read_categories
+from cutline.tables.cell_text import cell_key
 from cutline.words import quoted
 
 from .study_cases import StudyCases
@@ -23,7 +23,7 @@ def by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split
     column = study.column_for_role(column, "group")
     if not split and is_measured(study.table, column):
         split = "halves"
-    division = grouping(study.cases, column, split)
+    division = group_rows(study.cases, column, split)
     if division.by != VALUES and not division.edges:
         raise m.InputError(f"For a cutoff in each period, split “{column}” at dates, such as 2024-01-31.", "group_by")
     names = _group_names(study, division)
@@ -57,9 +57,9 @@ def _named_cutoffs(
     rules: dict[str, m.Thresholds] = {}
     for typed, cutoff in cutoffs.items():
         if division.edges:
-            name = next((name for name in names if key(name) == key(typed)), "")
+            name = next((name for name in names if cell_key(name) == cell_key(typed)), "")
         else:
-            values = categories(study.table, column, cutoffs)
+            values = read_categories(study.table, column, cutoffs)
             name = values.names[values.place(typed)]
         if name in ("", BLANK, *rules):
             raise m.InputError(f"“{typed}” cannot take a cutoff. Give one each to {quoted(names)}.")

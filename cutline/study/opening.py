@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
 from cutline.cases.cases import Selection, Unverified
-from cutline.cases.filters import Given, filters, held_out_rows, likely_filtered, texts
+from cutline.cases.filters import WrittenFilters, as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
 from cutline.cases.patients import IdPart, PerPatient
-from cutline.cells.categories import categories
-from cutline.cells.column_guesses import identifier_column, suggest
+from cutline.cells.categories import read_categories
+from cutline.cells.column_guesses import identifier_column, suggest_columns
 from cutline.cells.dates import DateOrder
-from cutline.cells.numerals import Mark
+from cutline.cells.numerals import DecimalMark
 from cutline.cells.ordered_factors import with_file_orders
 from cutline.cells.outcome_cells import Outcome
-from cutline.cells.score_cells import Score, with_their_columns
-from cutline.files.file_formats import File, read_table
+from cutline.cells.score_cells import Score, codes_with_a_column
+from cutline.files.file_formats import DataFile, read_table
 from cutline.files.program_columns import read_frame
-from cutline.tables.cell_text import MISSING, as_text, key, looks_numeric
-from cutline.tables.table import Layout, Table
+from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
+from cutline.tables.table import Table, TableLayout
 from cutline.words import quoted
 
 from .analysis import Analysis, Source
@@ -32,18 +32,18 @@ if TYPE_CHECKING:
 
 
 def read(
-    data: "str | Path | File | Table | pd.DataFrame", layout: Layout | None = None, wanted: Sequence[str] = ()
+    data: "str | Path | DataFile | Table | pd.DataFrame", layout: TableLayout | None = None, wanted: Sequence[str] = ()
 ) -> Table:
     """A table from a file or a data frame. Columns that are `wanted` help to find it."""
     if isinstance(data, Table):
         return data
-    if isinstance(data, str | Path | File):
-        return read_table(data if isinstance(data, File) else File.open(data), layout or Layout(), wanted)
+    if isinstance(data, str | Path | DataFile):
+        return read_table(data if isinstance(data, DataFile) else DataFile.open(data), layout or TableLayout(), wanted)
     return read_frame(data)
 
 
 def load(
-    data: "str | Path | File | Table | pd.DataFrame",
+    data: "str | Path | DataFile | Table | pd.DataFrame",
     outcome: str,
     score: str | Sequence[str] = (),
     *,
@@ -54,7 +54,7 @@ def load(
     probability: bool = False,
     order: Sequence[str] = (),
     missing: object = (),
-    decimal: Mark | None = None,
+    decimal: DecimalMark | None = None,
     real: object = (),
     lowest: object = (),
     highest: object = (),
@@ -82,8 +82,8 @@ def load(
     verified_by: str | None = None,
     at_baseline: bool = False,
     one_test: bool = False,
-    where: Given = None,
-    validate_where: Given = None,
+    where: WrittenFilters = None,
+    validate_where: WrittenFilters = None,
     validate_random: float | None = None,
     split_seed: int = 1,
     formula: Mapping[str, str] | Sequence[str] = (),
@@ -107,40 +107,47 @@ def load(
     With `best` too, only so many of them are taken; with no score, they are taken from every usable column.
     Columns named in `also`, such as a second test, are read by the same keywords but are not compared.
     """
-    layout = Layout(sheet, header_row)
+    layout = TableLayout(sheet, header_row)
     formulas = named_formulas(formula)
     splitting = settings.get("group"), settings.get("fold")
     others = filter(None, (count, identifier, weight, time, start, end, verified_by, *splitting))
-    wanted = outcome, *texts(score), *texts(also), *others, *likely_filtered(where), *likely_filtered(validate_where)
+    wanted = (
+        outcome,
+        *as_texts(score),
+        *as_texts(also),
+        *others,
+        *likely_filter_columns(where),
+        *likely_filter_columns(validate_where),
+    )
     table = read(data, layout, [name for name in dict.fromkeys(wanted) if name not in formulas])
     if log and not combine:
         raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
     if best is not None and not combine:
         raise m.InputError("Only a combination takes the best few of its markers.", "combine")
-    if not texts(score) and best is None:
+    if not as_texts(score) and best is None:
         raise m.InputError("Name a score, or say how many of the best markers to combine.", "score", "best")
     if validate_where and validate_random is not None:
         raise m.InputError("Name the validation rows or draw them at random, but not both.")
     own, table = table, extended(table, tuple(formulas))
-    columns = [table.find(name) for name in texts(score)]
+    columns = [table.find(name) for name in as_texts(score)]
     # With no marker named, the combination itself says how every column's cells are read.
     own_names = columns or [free_name(table)]
-    read_alike = list(dict.fromkeys([*own_names, *map(table.find, texts(also))]))
-    named_lower = columns if lower_is_event is True else [table.find(name) for name in texts(lower_is_event or ())]
+    read_alike = list(dict.fromkeys([*own_names, *map(table.find, as_texts(also))]))
+    named_lower = columns if lower_is_event is True else [table.find(name) for name in as_texts(lower_is_event or ())]
     if strays := set(named_lower) - set(read_alike):
         raise m.InputError(f"“{strays.pop()}” is said to run downward, but it is not one of the scores.")
-    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else texts(order)
+    order = [word.strip() for word in order.split(",")] if isinstance(order, str) else as_texts(order)
     scores = tuple(
         Score(
             column,
             column in named_lower,
             probability and column in columns,
             _order(table, column, order, len(read_alike)),
-            texts(missing),
+            as_texts(missing),
             decimal,
-            texts(real),
-            texts(lowest),
-            texts(highest),
+            as_texts(real),
+            as_texts(lowest),
+            as_texts(highest),
             percentages,
         )
         for column in read_alike
@@ -151,25 +158,25 @@ def load(
     if verified_by and unverified != "correct":
         raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
     selection = Selection(
-        Outcome(table.find(outcome), texts(event), texts(non_event), texts(leave_out)),
+        Outcome(table.find(outcome), as_texts(event), as_texts(non_event), as_texts(leave_out)),
         table.find(count) if count else None,
         identifier_column(table) if identifier is None else table.find(identifier) if identifier else None,
-        filters(table, where),
-        held_out_rows(table, validate_where),
-        texts(not_count),
+        parse_filters(table, where),
+        parse_held_out_filter(table, validate_where),
+        as_texts(not_count),
         real_counts,
         hidden_rows,
         None if imputation is None else str(imputation),
         date_order=date_order,
-        no_value=texts(no_value) + with_their_columns(own, texts(missing)),
-        real_value=texts(real_value),
+        no_value=as_texts(no_value) + codes_with_a_column(own, as_texts(missing)),
+        real_value=as_texts(real_value),
         weight=weight and table.find(weight),
         per_patient=per_patient,
         time=time and table.find(time),
         start=start and table.find(start),
         end=end and table.find(end),
         horizon=None if horizon is None else float(horizon),
-        competing=texts(competing),
+        competing=as_texts(competing),
         no_follow_up=no_follow_up,
         loss=loss,
         unverified=unverified,
@@ -188,7 +195,7 @@ def load(
     if validate_random is not None:
         study = study.with_random_split(validate_random, split_seed)
     if combine:
-        study = study.changed(compared=()).with_combination(columns, texts(log), best=best)
+        study = study.changed(compared=()).with_combination(columns, as_texts(log), best=best)
     study = named(study, event_name, non_event_name, score_name, unit)
     study.cases_of(study.score.column)
     return study
@@ -211,7 +218,7 @@ def named(
 def named_formulas(given: Mapping[str, str] | Sequence[str]) -> dict[str, str]:
     if isinstance(given, Mapping):
         return {name.strip(): text for name, text in given.items()}
-    parts = [text.partition("=") for text in texts(given)]
+    parts = [text.partition("=") for text in as_texts(given)]
     formulas = {name.strip(): text for name, _, text in parts if text and not name.endswith(("<", ">"))}
     if len(formulas) < len(parts):
         raise m.InputError("Write each formula after a name of its own, as in ratio=free_psa/total_psa.")
@@ -226,8 +233,8 @@ def check_follow_up(table: Table, selection: Selection) -> None:
         raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
     if selection.competing:
         outcome = selection.outcome
-        values = categories(table, outcome.column, outcome.named + selection.competing, as_written=False)
-        others = {values.places.get(key(value)) for value in outcome.event + outcome.leave_out}
+        values = read_categories(table, outcome.column, outcome.named + selection.competing, as_written=False)
+        others = {values.places.get(cell_key(value)) for value in outcome.event + outcome.leave_out}
         if twice := [value for value in selection.competing if values.place(value) in others]:
             raise m.InputError(f"The outcome {quoted(twice)} is given two meanings.")
 
@@ -238,16 +245,16 @@ def _order(table: Table, column: str, order: Sequence[str], scores: int) -> tupl
         return ()
     if not order or scores == 1:
         return tuple(order)
-    cells = {key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
+    cells = {cell_key(cell or "") for cell in as_text(table.column(column).slice(0, 5000)).to_pylist()}
     labels, values = table.labels.get(column, {}), cells - MISSING
-    cells |= {key(labels[cell]) for cell in cells if cell in labels}
-    has_words = any(key(word) in cells - MISSING and not looks_numeric(word) for word in order)
-    return tuple(order) if has_words or values <= set(map(key, order)) else ()
+    cells |= {cell_key(labels[cell]) for cell in cells if cell in labels}
+    has_words = any(cell_key(word) in cells - MISSING and not looks_numeric(word) for word in order)
+    return tuple(order) if has_words or values <= set(map(cell_key, order)) else ()
 
 
-def guessed(table: Table, layout: Layout) -> Study:
+def guessed(table: Table, layout: TableLayout) -> Study:
     """A study of the likeliest columns. It may still hold a question for the user."""
-    guess = suggest(table)
+    guess = suggest_columns(table)
     score = next((column for column in guess.scores if column != guess.outcome), None)
     if score is None:
         raise m.InputError(
@@ -260,15 +267,17 @@ def guessed(table: Table, layout: Layout) -> Study:
     return Study(table, Analysis(Source.of(table, layout), selection, with_file_orders(table, [Score(score)])))
 
 
-def reopened(file: File, analysis: Analysis) -> Study:
+def reopened(file: DataFile, analysis: Analysis) -> Study:
     """A saved analysis on a file. If that is another file, the record keeps which one its rules were set on."""
     source = analysis.source
     if file.fingerprint() == source.fingerprint:
         return Study(read_table(file, source.layout, columns_used(analysis)), analysis)
     try:
-        table = read_table(file, Layout(source.layout.sheet), columns_used(analysis))
+        table = read_table(file, TableLayout(source.layout.sheet), columns_used(analysis))
     except m.InputError:  # another workbook need not have the same sheet
         table = read_table(
-            file, Layout(), (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column))
+            file,
+            TableLayout(),
+            (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column)),
         )
     return Study(table, analysis).moved_to(Source.of(table))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases, Selection
-from cutline.cases.marker_columns import Markers, read_markers
-from cutline.cells.column_guesses import suggest
+from cutline.cases.marker_columns import MarkerColumns, read_markers
+from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
 
@@ -60,7 +60,7 @@ def _any_cases(study: "StudyCases", selection: Selection, readings: tuple[Score,
     table = study.table
     known = {reading.column: reading for reading in readings}
     in_use = [score.column for score in study.analysis.scores[:1] if score.column in table.columns]
-    likely = [name for name in study.recall(suggest, table).scores if name != selection.outcome.column]
+    likely = [name for name in study.recall(suggest_columns, table).scores if name != selection.outcome.column]
 
     def cases_of(column: str) -> Cases:
         return study.select(table, selection, study.score if column in in_use else known.get(column, Score(column)))
@@ -68,7 +68,7 @@ def _any_cases(study: "StudyCases", selection: Selection, readings: tuple[Score,
     return with_first_that_works([*in_use, *likely], cases_of)
 
 
-def _markers(study: "StudyCases", selection: Selection, readings: tuple[Score, ...]) -> Markers:
+def _markers(study: "StudyCases", selection: Selection, readings: tuple[Score, ...]) -> MarkerColumns:
     """Kept for the readings that bear on them, so that opening a marker or flipping one reads nothing again."""
     fold = study.analysis.fold
     return study.cache.markers.get(
@@ -77,10 +77,10 @@ def _markers(study: "StudyCases", selection: Selection, readings: tuple[Score, .
     )
 
 
-def ranked_markers(study: "StudyCases") -> tuple[Markers, list[m.Ranked]]:
+def ranked_markers(study: "StudyCases") -> tuple[MarkerColumns, list[m.RankedMarker]]:
     """Every usable column in the development rows, and their ranking."""
     markers = _markers(study, study.analysis.selection, _readings(study, None))
-    return markers, study.cache.rankings.get(markers, lambda: m.rank(markers.panel) if markers.scores else [])
+    return markers, study.cache.rankings.get(markers, lambda: m.rank_markers(markers.panel) if markers.scores else [])
 
 
 def fitted(study: "StudyCases", combination: Combination) -> Fitted:

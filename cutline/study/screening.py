@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from cutline.cells.column_guesses import suggest
+from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.ordered_factors import with_file_orders
 from cutline.cells.score_cells import Score
-from cutline.tables.table import Layout, Table
+from cutline.tables.table import Table, TableLayout
 
 from .opening import load, read
 from .panel import with_first_that_works
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
-    from cutline.files.file_formats import File
+    from cutline.files.file_formats import DataFile
 
 
-def unscored(data: "str | Path | File | Table | pd.DataFrame", outcome: str, **options: Any) -> Study:
+def unscored(data: "str | Path | DataFile | Table | pd.DataFrame", outcome: str, **options: Any) -> Study:
     """As `load`, on the first column that works as a score. How cells are to be read holds for every column."""
-    table = read(data, Layout(options.get("sheet"), options.get("header_row")), (outcome,))
+    table = read(data, TableLayout(options.get("sheet"), options.get("header_row")), (outcome,))
     outcome = table.find(outcome)
-    columns = [name for name in suggest(table).scores if name != outcome]
+    columns = [name for name in suggest_columns(table).scores if name != outcome]
     study = with_first_that_works(columns, lambda column: load(table, outcome, column, **options))
     column = study.score.column
     shared = study.score if options.get("order") else replace(study.score, order=())

@@ -5,10 +5,10 @@ from typing import Literal
 
 from cutline import metrics as m
 from cutline.cases.cases import Selection
-from cutline.cases.follow_up_times import span
-from cutline.cases.random_split import as_drawn
+from cutline.cases.follow_up_times import duration_words
+from cutline.cases.random_split import with_split_marked
 from cutline.cases.roster import Roster
-from cutline.cells.numerals import Mark
+from cutline.cells.numerals import DecimalMark
 from cutline.tables.table import Table
 from cutline.words import grey_zone
 
@@ -158,12 +158,12 @@ def _holds_validation_cases(study: StudyCases, scope: Scope) -> bool:
     if not analysis.record.are_same(scope.data, analysis.source.data):
         return False
     then = replace(now, where=scope.where, held_out=scope.held_out)
-    if as_drawn(then, study.table) != then:  # a random split of another version of the file
+    if with_split_marked(then, study.table) != then:  # a random split of another version of the file
         return True
     return study.recall(_share_rows, study.table, then, now, study.score.decimal)
 
 
-def _share_rows(table: Table, development: Selection, validation: Selection, decimal: Mark | None) -> bool:
+def _share_rows(table: Table, development: Selection, validation: Selection, decimal: DecimalMark | None) -> bool:
     try:
         seen = Roster(table, development, decimal).in_scope.kept
         held_out = Roster(table, validation, decimal, validation=True).in_scope.kept
@@ -216,7 +216,7 @@ def standing(study: StudyCases) -> Standing:
     found = replace(found, imprecision=_imprecision(analysis, rule))
     then, horizon = origins[-1].scope.horizon, analysis.scope.horizon
     if then and horizon and then != horizon:
-        found = replace(found, other_horizon=span(then, study.table.unit_hint(analysis.selection.time)))
+        found = replace(found, other_horizon=duration_words(then, study.table.unit_hint(analysis.selection.time)))
     return _with_trials(study, found)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.cases.cases import Selection
-from cutline.cases.random_split import as_drawn, random_split
+from cutline.cases.random_split import random_split, with_split_marked
 from cutline.cells.display_names import ClassName
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
 from cutline.tables.cell_text import tidy
-from cutline.tables.table import Layout, Table
+from cutline.tables.table import Table, TableLayout
 from cutline.words import quoted
 
 from . import deriving
@@ -74,7 +74,7 @@ class Study(StudyCases):
     ) -> "Study":
         """Say what to call the classes, and the current score or another `column`. An empty name is the file's own."""
         naming, column = self.analysis.naming, self.table.find(column or self.score.column)
-        named = naming.given(column)
+        named = naming.user_score_name(column)
         named = named if score is None else replace(named, name=tidy(score))
         naming = naming.with_score(named if unit is None else replace(named, unit=tidy(unit)))
         if event is None and non_event is None:
@@ -82,13 +82,21 @@ class Study(StudyCases):
         outcome = self.cases.outcomes.assigned
         for name, values in ((event, outcome.event), (non_event, outcome.non_event)):
             naming = naming if name is None else naming.with_class(ClassName(outcome.column, values, tidy(name)))
-        if len({naming.of_class(self.table, outcome.column, each) for each in (outcome.event, outcome.non_event)}) < 2:
+        if (
+            len(
+                {
+                    naming.shown_class_name(self.table, outcome.column, each)
+                    for each in (outcome.event, outcome.non_event)
+                }
+            )
+            < 2
+        ):
             raise m.InputError("The two classes would have one name. Give each its own.")
         return self.changed(naming=naming)
 
     def with_selection(self, selection: Selection) -> "Study":
         cohort = self.analysis.cohort if selection.outcome == self.analysis.selection.outcome else None
-        return self._noted().changed(selection=as_drawn(selection, self.table), cohort=cohort)
+        return self._noted().changed(selection=with_split_marked(selection, self.table), cohort=cohort)
 
     def with_random_split(self, share: float, seed: int = 1) -> "Study":
         """Keep this share of the patients with each outcome for validation."""
@@ -249,7 +257,9 @@ class Study(StudyCases):
         analysis, kept = self.analysis, self.table.if_present
         return self._noted().changed(
             source=source,
-            selection=as_drawn(replace(analysis.selection, identifier=kept(analysis.selection.identifier)), self.table),
+            selection=with_split_marked(
+                replace(analysis.selection, identifier=kept(analysis.selection.identifier)), self.table
+            ),
             compared=tuple(filter(kept, analysis.compared)),
             rules=tuple(
                 each for each in analysis.rules if all(map(kept, each.rule.columns)) or each.column == self.score.column
@@ -271,7 +281,7 @@ class Study(StudyCases):
         said = (Kinship(data.key, now.key, same) for data in ([earlier] if earlier else unknown))
         return self.changed(record=replace(record, kinships=(*record.kinships, *said)))
 
-    def with_cohort(self, table: Table, layout: Layout | None = None, **meanings: tuple[str, ...]) -> "Study":
+    def with_cohort(self, table: Table, layout: TableLayout | None = None, **meanings: tuple[str, ...]) -> "Study":
         """Validate on a second table with the same columns and subset. For one with other outcomes, `meanings` are
         its `event`, `non_event` and `leave_out`.
         """

@@ -9,13 +9,13 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.beside import Beside
-from cutline.cases.case_selection import read_second, select_cases
+from cutline.cases.case_selection import read_second_test, select_cases
 from cutline.cases.cases import Cases, Selection
-from cutline.cases.groups import VALUES, split
+from cutline.cases.groups import VALUES, count_each_group
 from cutline.cases.roster import Roster
 from cutline.cells.categories import BLANK
 from cutline.cells.display_names import Naming
-from cutline.cells.numerals import Mark
+from cutline.cells.numerals import DecimalMark
 from cutline.cells.score_cells import Score, Scores
 from cutline.tables.table import Table
 from cutline.words import Names, counted
@@ -85,7 +85,7 @@ class StudyCases:
         return self.cache.views.get(key, lambda: function(self, *arguments))
 
     def roster(
-        self, table: Table, selection: Selection, decimal: Mark | None = None, validation: bool = False
+        self, table: Table, selection: Selection, decimal: DecimalMark | None = None, validation: bool = False
     ) -> Roster:
         rows = (table, replace(selection, horizon=None, per_patient=None), decimal, validation)
         return self.cache.rosters.get(rows, lambda: Roster(*rows))
@@ -127,7 +127,7 @@ class StudyCases:
                 return reading
             try:
                 derived = self._computed(rows(reading), reading.column, bool(cohort), validation)
-                return read_second(rows(reading), cases, reading, derived, is_needed=not (cohort or validation))
+                return read_second_test(rows(reading), cases, reading, derived, is_needed=not (cohort or validation))
             except m.InputError as error:
                 return error.with_traceback(None)
 
@@ -182,7 +182,7 @@ class StudyCases:
 
     def name_of(self, column: str) -> str:
         """What a score is called."""
-        return self.analysis.naming.score(self.table, column)
+        return self.analysis.naming.shown_score_name(self.table, column)
 
     def rule_in_hand(self, column: str) -> m.Rule | None:
         score = self.analysis.score(column)
@@ -231,7 +231,7 @@ class StudyCases:
 
     def second_cases(self, test: m.SecondTest) -> Cases:
         """The cases that have a result of the rule's second test, with that result as their score."""
-        return self.recall(Cases.by_second, self.cases, test)
+        return self.recall(Cases.scored_by_second_test, self.cases, test)
 
     def column_for_role(self, name: str, role: str) -> str:
         """The column that a rule is to read as its "group" or its "second test". The score and the outcome are not."""
@@ -248,7 +248,7 @@ class StudyCases:
 
     def _groups(self) -> dict[str, m.Counts]:
         column = self.analysis.group
-        return self.recall(split, self.cases, column, self.analysis.group_by) if column else {}
+        return self.recall(count_each_group, self.cases, column, self.analysis.group_by) if column else {}
 
     def groups(self) -> dict[str, m.Counts]:
         hidden = self.groups_withheld()
@@ -262,7 +262,7 @@ class StudyCases:
         return [name for name, counts in self._groups().items() if not counts.total]
 
     def folds(self) -> tuple[m.Counts, ...]:
-        groups = self.recall(split, self.cases, self.analysis.fold, VALUES) if self.analysis.fold else {}
+        groups = self.recall(count_each_group, self.cases, self.analysis.fold, VALUES) if self.analysis.fold else {}
         return tuple(counts for name, counts in groups.items() if name != BLANK and counts.total)
 
     def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:
@@ -275,7 +275,7 @@ class StudyCases:
             raise m.InputError(f"Choose two to {MOST_COMPARED} different scores to compare.")
         return list(map(self.cases_of, columns))
 
-    def paired(self) -> tuple[tuple[Cases, ...], m.Paired]:
+    def paired(self) -> tuple[tuple[Cases, ...], m.PairedScores]:
         """The compared scores, each on the cases that have them all."""
         return self.recall(_pair, *self._compared())
 
@@ -318,7 +318,7 @@ def _lost(*each: Cases) -> int:
     return int(sample.cases[some].sum() - sample.cases[shared].sum())
 
 
-def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.Paired]:
+def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.PairedScores]:
     """All the scores share one set of weights: for losses, those by the score that the losses depend on most."""
     shared = _shared_rows(*each)
     weighing = max(each, key=lambda cases: cases.loss_evidence).sample
@@ -334,6 +334,6 @@ def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.Paired]:
             )
     scores = [cases.scores.values[rows] for cases, rows in zip(each, shared, strict=True)]
     marked = (np.bincount(rows, minlength=len(each[0].used)) > 0 for rows in shared)
-    return tuple(map(Cases.within, each, marked)), m.pair(
+    return tuple(map(Cases.within, each, marked)), m.pair_scores(
         sample, scores, [cases.score.lower_is_event for cases in each]
     )

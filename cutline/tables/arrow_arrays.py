@@ -29,13 +29,13 @@ def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.Chun
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
 
 
-def spaced(cells: pa.ChunkedArray, about: int) -> pa.ChunkedArray:
+def spaced_sample(cells: pa.ChunkedArray, about: int) -> pa.ChunkedArray:
     """An evenly spaced sample of `about` so many cells, or all of them if there are too few."""
     step = max(1, len(cells) // about)
     return take(cells, np.arange(0, len(cells), step))
 
 
-def without(cells: pa.ChunkedArray, keys: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:
+def null_where_among(cells: pa.ChunkedArray, keys: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:
     """The cells, with null in place of each one whose key is among the words. `keys` has a key for each cell."""
     is_among_words = pc.is_in(keys, text_array(sorted(words), empty_is_null=False))
     null = pa.nulls(1, cells.type)[0]

@@ -17,11 +17,13 @@ MISSING = frozenset(["", *_MISSING_WORDS.split(), *_STATA_MISSING])
 PADDING = " \t\r\n\xa0\u202f\u2009\u200b\ufeff\"'"
 
 # The name, in lower case, of a column that identifies a patient; and of one that identifies anything.
-PATIENT = re.compile(
+PATIENT_HEADING = re.compile(
     r"^(pat|patient|pt|u?subj|subject|participant|person|nhs)[\s_.]?(id|no|nr|number|#)\.?$"
     r"|^(patient|subject|participant|mrn)$"
 )
-IDENTIFIER = re.compile(rf"{PATIENT.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$")
+IDENTIFIER_HEADING = re.compile(
+    rf"{PATIENT_HEADING.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$"
+)
 
 FAILED_FORMULA = "a failed formula"
 # A spreadsheet's errors, in several languages. #N/A and #NULL! are not here: people and SPSS write them for a gap.
@@ -40,7 +42,7 @@ def tidy(text: str) -> str:
     return " ".join(text.strip(PADDING).split())
 
 
-def key(text: str) -> str:
+def cell_key(text: str) -> str:
     """A key that is equal for cells that hold one value. Letter case, spacing and the zeros of 1.0 do not count."""
     folded = unicodedata.normalize("NFC", tidy(text)).casefold().replace("−", "-")
     number = _DECIMAL.fullmatch(folded)
@@ -51,7 +53,7 @@ def key(text: str) -> str:
     return f"{whole}.{decimals}" if decimals else whole
 
 
-def missing_among(keys: Iterable[str]) -> frozenset[str]:
+def missing_keys_for(keys: Iterable[str]) -> frozenset[str]:
     """The keys that mean missing in a column that holds these keys.
 
     A dash is a negative result, and not a gap, beside grades such as + or 2+, and beside a single other value.

@@ -9,7 +9,7 @@ import pyarrow as pa
 from cutline.metrics import Ints
 
 from .arrow_arrays import take
-from .limits import MB
+from .size_limits import MB
 
 LARGE_FILE = 20 * MB  # a smaller file is read whole
 _MOST_PASSES = 4  # over the file, of which the last reads every column that is left
@@ -68,7 +68,7 @@ class NamedColumnStore(ColumnStore):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Deferred:
+class DeferredCells:
     """A stand-in for an Arrow table whose columns are read on demand. It has those methods that Cutline uses.
 
     `sources` has for each column's name either its place in the store, or the cells of a column that was added.
@@ -115,7 +115,7 @@ class Deferred:
         """A real Arrow table with every column."""
         return pa.table(self.columns, names=self.column_names)
 
-    def lent(self, names: Sequence[str]) -> pa.Table:
+    def select(self, names: Sequence[str]) -> pa.Table:
         """A table of the named columns. Those that have to be read for it do not stay loaded."""
         places = self._unread_places()
         unread = {name: places[name] for name in names if name in places}
@@ -143,10 +143,10 @@ class Deferred:
         ]
         return pa.table(columns, names=self.column_names)
 
-    def append_column(self, name: str, column: pa.Array) -> "Deferred":
+    def append_column(self, name: str, column: pa.Array) -> "DeferredCells":
         """A copy with one more column."""
         return replace(self, sources={**self.sources, name: pa.chunked_array([column])})
 
-    def drop_columns(self, names: Sequence[str]) -> "Deferred":
+    def drop_columns(self, names: Sequence[str]) -> "DeferredCells":
         """A copy without the named columns."""
         return replace(self, sources={name: source for name, source in self.sources.items() if name not in names})

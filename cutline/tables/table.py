@@ -12,7 +12,7 @@ from cutline.metrics import Flags, InputError, in_steps
 from cutline.words import quoted
 
 from .column_names import loose_name, without_number
-from .deferred_cells import Deferred
+from .deferred_cells import DeferredCells
 
 # The reasons for which a row is set aside, as the user reads them.
 UNITS_ROW = "a units row"
@@ -24,7 +24,7 @@ _MOST_COLUMNS_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """Where the table is in a file. `header_row` counts from 1; 0 means no header, and None that Cutline finds it."""
 
     sheet: str | None = None
@@ -52,7 +52,7 @@ class Table:
         originals: Fetches the columns in which the file holds more than `cells` does, such as declared missing codes.
     """
 
-    cells: "pa.Table | Deferred"
+    cells: "pa.Table | DeferredCells"
     first_row: int = 1
     set_aside: Mapping[str, Sequence[int]] = field(default_factory=dict)
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -139,7 +139,7 @@ class Table:
     @cached_property
     def empty_rows(self) -> Flags:
         """For each row, whether all its cells are empty."""
-        if not isinstance(self.cells, Deferred):
+        if not isinstance(self.cells, DeferredCells):
             return _is_null_in_all(self.cells.columns, self.rows)
         # Only the rows that are empty in the loaded columns are read in full.
         is_empty = _is_null_in_all(list(self.cells.loaded.values()), self.rows)
@@ -151,12 +151,12 @@ class Table:
     def excerpt(self, names: Sequence[str], places: Sequence[int]) -> list[pa.ChunkedArray]:
         """The named columns' cells in a few rows, without reading the other rows of a large file."""
         names = [self.find(name) for name in names]
-        if isinstance(self.cells, Deferred) and not set(names).issubset(self.cells.loaded):
+        if isinstance(self.cells, DeferredCells) and not set(names).issubset(self.cells.loaded):
             rows = self.cells.take(np.array(places, np.int64))
             return [rows.column(name) for name in names]
         return [_few_cells(self.column(name), places) for name in names]
 
-    def as_saved(self, rows: int) -> Iterator[pa.Table]:
+    def download_parts(self, rows: int) -> Iterator[pa.Table]:
         """The table for a download, so many rows at a time, with the missing codes that `cells` leaves empty."""
         originals = self.originals()
         for start in in_steps(range(0, self.rows, rows), "Writing the rows"):

@@ -11,7 +11,7 @@ from ..measures.areas import effective_sizes
 from ..measures.definitions import zone_risk
 from ..measures.estimate import Estimate, Z
 from .calibration_summary import RiskTally, logit, uncertain_risks
-from .logistic import LogisticFit, expit, logistic
+from .logistic import LogisticFit, expit, fit_logistic
 
 # Harrell's quantiles for the knots, by the least number of cases in the smaller class that can carry them.
 KNOTS = {200: (0.05, 0.275, 0.5, 0.725, 0.95), 50: (0.05, 0.35, 0.65, 0.95), 10: (0.1, 0.5, 0.9)}
@@ -100,7 +100,7 @@ def _smooth_curve(tally: RiskTally) -> SmoothCalibration | None:
         knots = np.unique(np.quantile(logits, quantiles, weights=cases, method="inverted_cdf"))
         if len(knots) < len(quantiles):
             continue
-        fit = logistic(_spline_terms(logits, knots), events, cases, np.zeros(len(knots)))
+        fit = fit_logistic(_spline_terms(logits, knots), events, cases, np.zeros(len(knots)))
         if fit and np.trace(fit.covariance) < _MOST_VARIANCE:
             return _curve_with_band(tally, knots, fit, grid=_logit_grid(logits[0], logits[-1]))
     return None

@@ -12,8 +12,8 @@ import numpy as np
 from ..arrays import Floats
 from ..counts.cumulative import Counts
 from ..measures.areas import effective_sizes
-from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer, undefined
-from .logistic import expit, logistic
+from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer_bounds, undefined
+from .logistic import expit, fit_logistic
 
 _LEAST_RISK = 1e-300  # any less is taken as 0
 _LEAST_EXPECTED_EVENTS = 1e-100
@@ -117,7 +117,7 @@ def _brier(counts: Counts, risks: Floats) -> Estimate:
     added_error = 0 if brier > 0.5 else 1
     as_seen = _bounds_of_mean(squared_errors, cases)
     with_one_more = _bounds_of_mean(np.r_[squared_errors, added_error], np.r_[cases, 1])
-    return outer(brier, as_seen, with_one_more)
+    return outer_bounds(brier, as_seen, with_one_more)
 
 
 def _bounds_of_mean(values: Floats, cases: Floats) -> Bounds:
@@ -167,7 +167,7 @@ def _last_coefficient(tally: RiskTally, terms: Floats, start: Floats, offset: Fl
 
     `terms` has the shape (terms, uncertain risks).
     """
-    fit = logistic(terms, tally.events[tally.uncertain], tally.cases[tally.uncertain], start, offset)
+    fit = fit_logistic(terms, tally.events[tally.uncertain], tally.cases[tally.uncertain], start, offset)
     if fit is None:
         return undefined("the fit did not converge")
     inflation = tally.fit_inflation(

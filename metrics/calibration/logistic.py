@@ -27,7 +27,7 @@ def expit(log_odds: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, -log_odds))
 
 
-def logistic(
+def fit_logistic(
     design: Floats, events: Floats, cases: Floats, start: Floats, offset: Floats | float = 0.0
 ) -> LogisticFit | None:
     """The maximum-likelihood fit, by Newton's method with step halving, or None if it does not converge.

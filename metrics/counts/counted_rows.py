@@ -25,7 +25,7 @@ class CountedRows:
 
     def part(self, rows: Flags) -> "CountedRows":
         """Some of the cases, with the weights that they have in the whole."""
-        return CountedRows(self.sample.fixed.take(rows), self.readings.take(rows))
+        return CountedRows(self.sample.with_fixed_weights.take(rows), self.readings.take(rows))
 
     def matrix(self, rule: Rule, uncalled_are_wrong: bool = False) -> Matrix:
         """The rule's confusion matrix. A case that lacks a group or a second result is equivocal, or else wrong."""

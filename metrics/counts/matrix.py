@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..arrays import Amount
-from ..designs.design import Sizes
+from ..designs.design import EffectiveSizes
 
 EVENTS = ("tp", "equivocal_events", "fn")
 NON_EVENTS = ("fp", "equivocal_non_events", "tn")
@@ -17,7 +17,7 @@ class Tally:
 
     events: tuple[Amount, ...]
     non_events: tuple[Amount, ...]
-    zoned: Sizes | None = field(default=None, repr=False, compare=False)
+    zoned: EffectiveSizes | None = field(default=None, repr=False, compare=False)
 
     def effective(self, part: tuple[int, ...], whole: tuple[int, ...]) -> tuple[Amount, Amount]:
         """A share of cells as so many plain cases of so many, which is what its interval rests on. The cells are

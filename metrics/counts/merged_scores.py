@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Ints
-from ..designs.bundles import Bundled, Bundles
+from ..designs.bundles import BundledDesign, Bundles
 from ..designs.design import RowDesign
 from .cumulative import Counts
 
@@ -44,7 +44,7 @@ def merged(counts: Counts, around: Sequence[int] = (), bundles: Bundles | None =
     if isinstance(rows, RowDesign) and bundles:
         places = np.repeat(np.arange(len(cuts) - 1), np.diff(cuts))[rows.places]
         edges = {} if rows.sample.is_plain else {int(cuts.searchsorted(at)): rows.zoned((at, at)) for at in around}
-        design = Bundled(RowDesign(places, len(cuts) - 1, rows.sample), bundles, dict(edges))
+        design = BundledDesign(RowDesign(places, len(cuts) - 1, rows.sample), bundles, dict(edges))
     return replace(
         counts,
         scores=counts.scores[cuts[:-1]],

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Amounts, Flags, Floats, Ints, divide_or_zero
-from .design import Design, ResampledCells, RowDesign, Sizes
+from .design import Design, EffectiveSizes, ResampledCells, RowDesign
 from .resampling import Bootstrap
 from .sample import Sample
 
 BUNDLES = 4000
 MOST_UNBUNDLED = 10_000  # rows
 LEAST_FOLLOWED = 500  # bundles that reach the horizon; with fewer, the losses must be estimated anew in full
-AT_ONCE = 64  # resamples in one product of matrices
+RESAMPLES_AT_ONCE = 64  # resamples in one product of matrices
 _MATRIX_ZONES = 3  # negative, equivocal and positive
 
 
@@ -55,11 +55,11 @@ class Bundles:
 
     def batches(self, bootstrap: Bootstrap) -> Iterator[Ints]:
         """How many times each bundle is drawn, in arrays of the shape (resamples, bundles)."""
-        return bootstrap.batches(np.ones(self.size, np.int64), AT_ONCE)
+        return bootstrap.batches(np.ones(self.size, np.int64), RESAMPLES_AT_ONCE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bundled(Design):
+class BundledDesign(Design):
     """A design that resamples the `rows` of another by drawing their `bundles`. It serves for nothing but resampling.
 
     `edges` has the real cases' effective sizes at some cuts. `drawn` always has the shape (resamples, bundles).
@@ -67,7 +67,7 @@ class Bundled(Design):
 
     rows: RowDesign
     bundles: Bundles
-    edges: dict[int, Sizes]
+    edges: dict[int, EffectiveSizes]
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
         for drawn in self.bundles.batches(bootstrap):
@@ -140,13 +140,13 @@ class _NearestEdgeDesign(Design):
     `class_growth` is the resample's weight over the real one, for the events and for the non-events.
     """
 
-    edges: dict[int, Sizes]
+    edges: dict[int, EffectiveSizes]
     class_growth: Floats
 
     def keeping(self, held: Ints) -> Design:
         return replace(self, edges={int(held.searchsorted(cut)): sizes for cut, sizes in self.edges.items()})
 
-    def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
+    def zoned(self, cuts: tuple[int, ...]) -> EffectiveSizes | None:
         if not self.edges:
             return None
         nearest = min(self.edges, key=lambda cut: abs(cut - cuts[0]))
@@ -157,7 +157,7 @@ class _NearestEdgeDesign(Design):
 class _ScaledSizes:
     """The real cases' effective sizes, times the growth of each class in a resample."""
 
-    real: Sizes
+    real: EffectiveSizes
     class_growth: Floats
 
     def size(self, part: tuple[int, ...], whole: tuple[int, ...]) -> float:

@@ -22,7 +22,7 @@ from .sample import Sample
 CellValues = Callable[[], Floats]
 
 
-class Sizes(Protocol):
+class EffectiveSizes(Protocol):
     """The effective sizes of shares of the zones between some cuts.
 
     The zones' cells are numbered from 0: the events in each zone, and then the non-events in each zone.
@@ -68,7 +68,7 @@ class Design:
         """Kish's effective size of one class, whose weight is `total`, by its sampling weights alone."""
         return total
 
-    def zoned(self, cuts: tuple[int, ...]) -> Sizes | None:
+    def zoned(self, cuts: tuple[int, ...]) -> EffectiveSizes | None:
         """The effective sizes in the zones between ascending cuts, or None where they are the counts themselves."""
         return None
 
@@ -175,7 +175,7 @@ class RowDesign(Design):
 
     def outside(self, end: int, begin: int) -> Design:
         rows = (self.places < end) | (self.places >= begin)
-        return RowDesign(self.places[rows], self.width, self.sample.fixed.take(rows))
+        return RowDesign(self.places[rows], self.width, self.sample.with_fixed_weights.take(rows))
 
     def batches(self, cells: Amounts, bootstrap: Bootstrap) -> Iterator[Amounts]:
         batch_size = 1 + BATCH_CELLS // len(self.places)
@@ -194,7 +194,7 @@ class RowDesign(Design):
 
 
 class ZoneSizes:
-    """The `Sizes` of a design's rows in the zones between some cuts.
+    """The `EffectiveSizes` of a design's rows in the zones between some cuts.
 
     The rows are read only when the first size is asked for. They are summed by the zones' few cells, and every size
     comes from those sums.

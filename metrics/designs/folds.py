@@ -12,7 +12,7 @@ from ..arrays import Flags, Ints
 Lots = NDArray[np.uint64]
 
 
-def lots(size: int, seed: int) -> Lots:
+def draw_lots(size: int, seed: int) -> Lots:
     """A random lot for each of `size` rows, from the generator's raw stream, which no release of NumPy changes."""
     return np.asarray(np.random.PCG64(seed).random_raw(size))
 
@@ -27,7 +27,7 @@ def deal_share(kinds: Ints, patients: Ints | None, row_lots: Lots, share: float)
     """The rows of this share of each kind's patients, rounded to whole patients.
 
     >>> kinds = np.repeat([0, 1], [90, 10])
-    >>> np.bincount(kinds[deal_share(kinds, None, lots(100, 1), 0.3)]).tolist()
+    >>> np.bincount(kinds[deal_share(kinds, None, draw_lots(100, 1), 0.3)]).tolist()
     [27, 3]
     """
     places, kinds_in_line = _line_up(kinds, patients, row_lots)

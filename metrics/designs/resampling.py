@@ -90,7 +90,7 @@ def bincount_rows(cells: Ints, width: int, weights: Amounts | None = None) -> Am
     return np.bincount(cells.ravel(), flat_weights, row_count * width).reshape(row_count, width)
 
 
-def percentiles(resampled: Floats) -> list[Bounds]:
+def percentile_intervals(resampled: Floats) -> list[Bounds]:
     """The bootstrap's 95% percentile interval, in a list that is empty if the value is NaN in every resample."""
     defined = np.sort(resampled[~np.isnan(resampled)])
     if not len(defined):

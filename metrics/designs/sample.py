@@ -114,7 +114,7 @@ class Sample:
         )
 
     @property
-    def fixed(self) -> Self:
+    def with_fixed_weights(self) -> Self:
         """This sample with its estimated weights turned into sampling weights, so that `take` keeps them."""
         if not self.is_reweighted:
             return self

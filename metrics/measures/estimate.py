@@ -68,7 +68,7 @@ def logit_bounds(value: float, variance: float) -> Bounds:
     return low, high
 
 
-def outer(value: float, *intervals: Bounds, note: str = "") -> Estimate:
+def outer_bounds(value: float, *intervals: Bounds, note: str = "") -> Estimate:
     """A value with the narrowest interval that holds both it and all these intervals."""
     lows, highs = zip(*intervals, strict=True)
     return Estimate(value, min(value, *lows), max(value, *highs), note)

@@ -13,7 +13,7 @@ from ..designs.missing_outcomes import Loss, loss_strata
 from ..designs.sample import Sample
 from ..progress import in_parallel
 from .areas import area_and_variance
-from .estimate import Estimate, logit_bounds, normal_p, outer
+from .estimate import Estimate, logit_bounds, normal_p, outer_bounds
 from .marker_blocks import MarkerBlock
 from .paired_areas import holm
 from .rank_test import MidRanks, rank_sum_p
@@ -24,28 +24,28 @@ _TASK = "Ranking the markers"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Panel:
+class MarkerPanel:
     """Many markers' values in one sample. Each marker has cases of both classes.
 
     values: the shape is (markers, the sample's rows), with NaN for a gap.
-    lows: where the rows that count depend on the direction, the values for when lower means the event.
+    values_if_lower: where the rows that count depend on the direction, the values for when lower means the event.
     loss: overrides what the data say of whether loss to follow-up depends on each marker.
     """
 
     sample: Sample
     values: Floats
-    lows: Floats | None = None
+    values_if_lower: Floats | None = None
     loss: Loss | None = None
 
     def of(self, marker: int, lower_is_event: bool) -> Floats:
         """One marker's value in each row, when it is read in this direction."""
-        if lower_is_event and self.lows is not None:
-            return np.asarray(self.lows[marker])
+        if lower_is_event and self.values_if_lower is not None:
+            return np.asarray(self.values_if_lower[marker])
         return np.asarray(self.values[marker])
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedMarker:
     """One marker's direction and ROC area. `marker` is its place in the panel.
 
     `p` is two-sided, against an area of 0.5, and `p_adjusted` is Holm's for all the markers.
@@ -70,10 +70,10 @@ class _MarkerArea:
     p: float
 
 
-def rank(panel: Panel) -> list[Ranked]:
+def rank_markers(panel: MarkerPanel) -> list[RankedMarker]:
     """The panel's markers in order of their ROC areas, largest first. Tied markers keep the panel's order.
 
-    >>> best = rank(Panel(Sample.of([0, 0, 1, 1]), np.array([[1, 3, 2, 4], [4, 3, 2, np.nan]])))[0]
+    >>> best = rank_markers(MarkerPanel(Sample.of([0, 0, 1, 1]), np.array([[1, 3, 2, 4], [4, 3, 2, np.nan]])))[0]
     >>> best.marker, best.lower_is_event, best.auc.value
     (1, True, 1.0)
     """
@@ -82,7 +82,7 @@ def rank(panel: Panel) -> list[Ranked]:
     adjusted = holm([marker.p for marker in markers])
     areas = np.array([marker.area for marker in markers]).round(12)  # so that rounding noise breaks no tie
     return [
-        Ranked(
+        RankedMarker(
             marker=place,
             lower_is_event=markers[place].lower_is_event,
             auc=intervals[place],
@@ -93,11 +93,11 @@ def rank(panel: Panel) -> list[Ranked]:
     ]
 
 
-def _marker_areas(panel: Panel) -> list[_MarkerArea]:
+def _marker_areas(panel: MarkerPanel) -> list[_MarkerArea]:
     """Each marker's area, in the panel's order."""
     sample = panel.sample
     marker_count = len(panel.values)
-    if not sample.is_plain or sample.repeats is not None or panel.lows is not None:
+    if not sample.is_plain or sample.repeats is not None or panel.values_if_lower is not None:
         return in_parallel(partial(_area_under_design, panel), range(marker_count), _TASK)
     block_size = 1 + BLOCK_CELLS // len(sample.event)
     blocks = [panel.values[start : start + block_size] for start in range(0, marker_count, block_size)]
@@ -112,7 +112,7 @@ def _roc_intervals(markers: list[_MarkerArea]) -> list[Estimate]:
         np.array([marker.non_events for marker in markers], float),
     )
     return [
-        outer(marker.area, logit_bounds(marker.area, marker.variance), (low, high))
+        outer_bounds(marker.area, logit_bounds(marker.area, marker.variance), (low, high))
         for marker, low, high in zip(markers, lows.tolist(), highs.tolist(), strict=True)
     ]
 
@@ -137,11 +137,11 @@ def _areas_of_plain_cases(event: Flags, values: Floats) -> list[_MarkerArea]:
     return markers
 
 
-def _area_under_design(panel: Panel, marker: int) -> _MarkerArea:
+def _area_under_design(panel: MarkerPanel, marker: int) -> _MarkerArea:
     """One marker's area in its better direction, for any design."""
     counts = _count_marker(panel, marker, lower_is_event=False)
     area, variance, sizes = area_and_variance(counts)
-    if area < 0.5 or panel.lows is not None:
+    if area < 0.5 or panel.values_if_lower is not None:
         downward = _count_marker(panel, marker, lower_is_event=True)
         downward_area, downward_variance, downward_sizes = area_and_variance(downward)
         if downward_area > area:
@@ -149,7 +149,7 @@ def _area_under_design(panel: Panel, marker: int) -> _MarkerArea:
     return _tested_area(counts, area, variance, sizes)
 
 
-def _count_marker(panel: Panel, marker: int, lower_is_event: bool) -> Counts:
+def _count_marker(panel: MarkerPanel, marker: int, lower_is_event: bool) -> Counts:
     """The counts of the cases that have a marker. Under follow-up, the losses may be estimated within its ranges."""
     values = panel.of(marker, lower_is_event)
     present = ~np.isnan(values)

@@ -12,7 +12,7 @@ from ..designs.design import RowDesign
 from ..designs.sample import Sample
 from ..rules.thresholds import Thresholds
 from .estimate import Estimate, Z
-from .paired_areas import Paired, holm
+from .paired_areas import PairedScores, holm
 
 _GAINS = np.array([-1.0, 0, 1, -1, 0, 1])  # of the first rule over the second, in the events and then the non-events
 
@@ -68,7 +68,7 @@ def _tango_low(first: float, second: float, size: float) -> float:
     return accepted
 
 
-def paired_calls(paired: Paired, rules: Sequence[Thresholds]) -> tuple[list[McNemar], list[McNemar]]:
+def paired_calls(paired: PairedScores, rules: Sequence[Thresholds]) -> tuple[list[McNemar], list[McNemar]]:
     """For every pair of scores, the test in the events and the test in the non-events. An equivocal call is never
     a miss or a false alarm, so a band is judged by its rule-out sensitivity and rule-in specificity.
     """

@@ -15,7 +15,7 @@ from ..designs.sample import Sample
 from .areas import average_precision, cell_placements, delong_scales
 from .estimate import Estimate, Z, critical_value, normal_p
 from .resampled_areas import (
-    Redrawn,
+    ResampledCurves,
     area_interval,
     bootstrap_interval,
     partial_interval,
@@ -30,7 +30,7 @@ _SAME_ORDER = Estimate(0.0, note="the two scores put the cases in the same order
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Paired:
+class PairedScores:
     """Several scores of one sample. For each score there are its `counts`, and the `cells` that the rows fall in.
 
     A row's cell is a place in that score's `Counts.cells`.
@@ -46,7 +46,7 @@ class Paired:
 
 
 @dataclass(frozen=True)
-class Difference:
+class AreaDifference:
     """The first score's ROC area minus the second's, with its `p`; `p_holm` is adjusted for all the pairs compared.
 
     `auc_difference_delong` and `p_delong` are DeLong's plain interval and test, as other software prints them.
@@ -86,9 +86,9 @@ class _BootstrappedArea:
     sizes: Sequence[float]
 
 
-def pair(
+def pair_scores(
     event: Flags | Sample, scores: Sequence[Floats], lower_is_event: Sequence[bool], repeats: Ints | None = None
-) -> Paired:
+) -> PairedScores:
     """Count several scores of the same rows. `event` is the rows' sample, or else the outcomes of plain cases."""
     sample = event if isinstance(event, Sample) else Sample.of(event, repeats)
     all_counts = []
@@ -97,7 +97,7 @@ def pair(
         counts, cells = Counts.placed(sample, -values if is_reversed else values, is_reversed)
         all_counts.append(counts)
         all_cells.append(cells)
-    return Paired(counts=tuple(all_counts), cells=tuple(all_cells), sample=sample)
+    return PairedScores(counts=tuple(all_counts), cells=tuple(all_cells), sample=sample)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
@@ -116,7 +116,7 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
-def delong(paired: Paired) -> list[Difference]:
+def delong(paired: PairedScores) -> list[AreaDifference]:
     """DeLong's paired test of the ROC areas of every pair of scores."""
     areas = [_area_influence(counts, cells) for counts, cells in zip(paired.counts, paired.cells, strict=True)]
     pairs = combinations(range(len(areas)), 2)
@@ -136,7 +136,7 @@ def _area_influence(counts: Counts, cells: Ints) -> _AreaInfluence:
     return _AreaInfluence(area, by_class.ravel()[cells])
 
 
-def _delong_difference(paired: Paired, areas: list[_AreaInfluence], first: int, second: int) -> Difference:
+def _delong_difference(paired: PairedScores, areas: list[_AreaInfluence], first: int, second: int) -> AreaDifference:
     """The difference of two scores' areas. One variance gives both its interval and its p.
 
     That variance has an addition where a class is small. With repeated patients it is Obuchowski's (1997).
@@ -151,7 +151,7 @@ def _delong_difference(paired: Paired, areas: list[_AreaInfluence], first: int, 
     else:
         widened_variance = variance + _small_class_addition(sample, influence, variance)
         estimate, p = _wald_test(value, widened_variance, sample.repeated_patients)
-    return Difference(
+    return AreaDifference(
         first=first,
         second=second,
         auc_difference=estimate,
@@ -193,10 +193,10 @@ def _wald_test(value: float, variance: float, repeated_patients: int | None) -> 
     return Estimate(value, max(-1, value - half_width), min(1, value + half_width)), p
 
 
-def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
+def paired_bootstrap(paired: PairedScores, max_fpr: float, bootstrap: Bootstrap) -> dict[str, ResampledAreas]:
     """Each score's "average_precision" and "partial_auc", and their differences, from resamples of the same cases."""
 
-    def both_areas(resamples: Redrawn) -> Floats:
+    def both_areas(resamples: ResampledCurves) -> Floats:
         return np.array([resamples.average_precision(), resamples.partial_auc(max_fpr)])
 
     precisions = []
@@ -216,7 +216,7 @@ def paired_bootstrap(paired: Paired, max_fpr: float, bootstrap: Bootstrap) -> di
     }
 
 
-def _with_differences(paired: Paired, areas: list[_BootstrappedArea]) -> ResampledAreas:
+def _with_differences(paired: PairedScores, areas: list[_BootstrappedArea]) -> ResampledAreas:
     differences = []
     for first, second in combinations(range(len(areas)), 2):
         if paired.in_same_order(first, second):

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..counts.cumulative import Counts
 from ..counts.merged_scores import merged
-from ..designs.resampling import Bootstrap, percentiles
+from ..designs.resampling import Bootstrap, percentile_intervals
 from .areas import (
     Term,
     above_chance,
@@ -23,14 +23,14 @@ from .areas import (
     partial_term,
     precision_term,
 )
-from .estimate import Bounds, Estimate, Z, outer, wilson
+from .estimate import Bounds, Estimate, Z, outer_bounds, wilson
 
 UNSEEN_ADDITION = 0.15  # to a variance, over the square of each size, for the cases that were not seen
 _NON_EVENTS_MULTIPLE = 2.5  # one non-event in a partial area's range moves the area less than an event does
 _LARGE_STUDY_MULTIPLE = 1.3  # in a large study, Wilson's interval is wide enough at this multiple of the events
 
 
-class Redrawn:
+class ResampledCurves:
     """The curves of many resamples, from their cells in an array of the shape (resamples, `Counts.cells`).
 
     Each area has a value for each resample, which is NaN where the resample lacks a class.
@@ -71,14 +71,14 @@ class Redrawn:
         return np.asarray(terms.sum(axis=1) / self.events)
 
 
-def resampled_areas(counts: Counts, bootstrap: Bootstrap, areas: Callable[[Redrawn], Floats]) -> Floats:
+def resampled_areas(counts: Counts, bootstrap: Bootstrap, areas: Callable[[ResampledCurves], Floats]) -> Floats:
     """Some `areas` in every resample of the counts, as an array of the shape (areas, resamples).
 
     A large study is resampled with its scores merged. What that does to an area is taken off its resamples.
     """
     coarse = merged(counts)
-    resampled = np.hstack([areas(Redrawn(drawn)) for drawn in coarse.design.batches(coarse.cells, bootstrap)])
-    lost_by_merging = areas(Redrawn(counts.cells[None])) - areas(Redrawn(coarse.cells[None]))
+    resampled = np.hstack([areas(ResampledCurves(drawn)) for drawn in coarse.design.batches(coarse.cells, bootstrap)])
+    lost_by_merging = areas(ResampledCurves(counts.cells[None])) - areas(ResampledCurves(coarse.cells[None]))
     return resampled + lost_by_merging
 
 
@@ -109,7 +109,7 @@ def bootstrap_interval(value: float, resampled: Floats, sizes: Sequence[float], 
     """
     defined = resampled[~np.isnan(resampled)]
     normal_margin = Z * float(defined.std()) if len(defined) else 0.0
-    seen = outer(value, (value - normal_margin, value + normal_margin), *percentiles(defined))
+    seen = outer_bounds(value, (value - normal_margin, value + normal_margin), *percentile_intervals(defined))
     assert seen.low is not None and seen.high is not None
     unseen_margin = Z * math.sqrt(UNSEEN_ADDITION * sum(1 / size**2 for size in sizes))
     low = value - math.hypot(value - seen.low, unseen_margin)
@@ -124,7 +124,7 @@ def area_interval(counts: Counts, value: float, resampled: Floats) -> Estimate:
     """
     if has_large_classes(counts):
         return _large_study_interval(counts, value, resampled, least=0)
-    return outer(value, _wilson_for_area(value, precision_size(counts)), *percentiles(resampled))
+    return outer_bounds(value, _wilson_for_area(value, precision_size(counts)), *percentile_intervals(resampled))
 
 
 def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Estimate:
@@ -137,7 +137,7 @@ def relative_interval(counts: Counts, precision: float, resampled: Floats) -> Es
         return _large_study_interval(counts, value, resampled, least=-math.inf)
     low, high = _wilson_for_area(precision, precision_size(counts))
     rescaled = (above_chance(low, counts.prevalence), above_chance(high, counts.prevalence))
-    return outer(value, rescaled, *percentiles(resampled))
+    return outer_bounds(value, rescaled, *percentile_intervals(resampled))
 
 
 def partial_interval(counts: Counts, max_fpr: float, resampled: Floats) -> Estimate:
@@ -153,7 +153,7 @@ def partial_interval(counts: Counts, max_fpr: float, resampled: Floats) -> Estim
         return bootstrap_interval(value, resampled, partial_sizes(counts, max_fpr))
     known_share = max(non_events_in_range - 1, 0) / (non_events_in_range + 2)
     by_rule_of_three = (value * known_share, 1 - (1 - value) * known_share)
-    return outer(value, _wilson_for_area(value, events), by_rule_of_three, *percentiles(resampled))
+    return outer_bounds(value, _wilson_for_area(value, events), by_rule_of_three, *percentile_intervals(resampled))
 
 
 def _large_study_interval(counts: Counts, value: float, resampled: Floats, least: float) -> Estimate:
@@ -165,7 +165,7 @@ def _large_study_interval(counts: Counts, value: float, resampled: Floats, least
     assert widened.low is not None and widened.high is not None
     events, _ = effective_sizes(counts)
     as_a_share = _wilson_for_area(max(value, 0), _LARGE_STUDY_MULTIPLE * events)
-    return outer(value, (widened.low, widened.high), as_a_share)
+    return outer_bounds(value, (widened.low, widened.high), as_a_share)
 
 
 def _wilson_for_area(area: float, size: float) -> Bounds:

@@ -9,13 +9,13 @@ from ..arrays import Floats
 from ..calibration.net_benefit import cutoff_risk, net_benefit
 from ..counts.cumulative import Counts
 from ..counts.matrix import ANSWERED, EVENTS, NON_EVENTS, Matrix
-from ..designs.resampling import Bootstrap, percentiles
+from ..designs.resampling import Bootstrap, percentile_intervals
 from ..rules.rule import Rule
 from .areas import auc, pr_areas, reportable_auc
 from .curve_bands import pointwise_bands
 from .definitions import MEASURES, Formula
-from .estimate import Estimate, difference, outer, wilson
-from .resampled_areas import Redrawn, area_interval, relative_interval, resampled_areas
+from .estimate import Estimate, difference, outer_bounds, wilson
+from .resampled_areas import ResampledCurves, area_interval, relative_interval, resampled_areas
 
 FORMULAS = {key: measure for key, measure in MEASURES.items() if isinstance(measure, Formula)}
 # Jeffreys' half a case in a class's right and wrong cell, leant towards errors and then away from them.
@@ -53,7 +53,7 @@ def bootstrap_intervals(
 ) -> Intervals:
     """`without_closed_form` with its intervals, for cases of both classes."""
     found, matrix = without_closed_form(counts, rule, risk_scale, prevalence), counts.matrix(rule)
-    draws = resampled_areas(counts, bootstrap, Redrawn.pr_areas)
+    draws = resampled_areas(counts, bootstrap, ResampledCurves.pr_areas)
     precision, integral = (found[key].value or 0.0 for key in ("average_precision", "pr_area"))
     found["average_precision"] = area_interval(counts, precision, draws[0])
     found["pr_area"] = area_interval(counts, integral, draws[1])
@@ -87,8 +87,10 @@ def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimat
     found = {key: measure(matrix) for key, measure in FORMULAS.items()}
     for key, seen in found.items():
         if seen.value is not None:
-            each = [bounds for drawn in sides for bounds in percentiles(np.divide(*FORMULAS[key].quotient(*drawn)))]
-            found[key] = outer(seen.value, *each)
+            each = [
+                bounds for drawn in sides for bounds in percentile_intervals(np.divide(*FORMULAS[key].quotient(*drawn)))
+            ]
+            found[key] = outer_bounds(seen.value, *each)
     return found
 
 

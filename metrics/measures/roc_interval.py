@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..arrays import Floats
-from .estimate import Estimate, Z, logit_bounds, normal_interval, outer
+from .estimate import Estimate, Z, logit_bounds, normal_interval, outer_bounds
 
 Number = TypeVar("Number", float, Floats)
 LARGE_CLASS = 30  # from so many in the smaller class, the usual large-sample methods hold
@@ -18,7 +18,7 @@ def roc_interval(area: float, variance: float, events: float, non_events: float)
 
     DeLong's fails where few cases happen to agree, and Newcombe's where the classes differ in spread.
     """
-    return outer(area, logit_bounds(area, variance), newcombe(area, events, non_events))
+    return outer_bounds(area, logit_bounds(area, variance), newcombe(area, events, non_events))
 
 
 def delong_interval(value: float, variance: float, least: float = 0.0) -> Estimate:

@@ -9,11 +9,11 @@ from ..arrays import Ints
 from ..counts.cumulative import Counts, outranked
 from ..counts.matrix import Matrix
 from ..counts.merged_scores import merged
-from ..designs.bundles import AT_ONCE, Bundled, Bundles
+from ..designs.bundles import RESAMPLES_AT_ONCE, BundledDesign, Bundles
 from ..designs.design import Design, RowDesign
 from ..designs.resampling import Bootstrap, left_out
 from ..designs.sample import Sample
-from ..measures.marker_areas import Panel, Ranked
+from ..measures.marker_areas import MarkerPanel, RankedMarker
 from ..progress import report_progress
 from ..ridge_regression import Combined, refitted_risks
 from ..rules.thresholds import Thresholds
@@ -37,7 +37,7 @@ class Repicked:
 class _Marker:
     """A marker in one direction, in the panel's rows that have it."""
 
-    def __init__(self, panel: Panel, marker: int, lower: bool) -> None:
+    def __init__(self, panel: MarkerPanel, marker: int, lower: bool) -> None:
         values = panel.of(marker, lower)
         self.whole, self.rows = panel.sample, ~np.isnan(values)
         self.scores, places = np.unique(values[self.rows] * (-1 if lower else 1), return_inverse=True)
@@ -58,17 +58,21 @@ class _Marker:
 
     def by_bundles(self, draws: Ints, bundles: Bundles, around: tuple[int, ...]) -> Iterator[tuple[Counts, Counts]]:
         source = merged(self.counts, around, bundles.part(self.rows))
-        assert isinstance(source.design, Bundled)
-        for at in range(0, len(draws), AT_ONCE):
-            for cells, left, design in source.design.redrawn(draws[at : at + AT_ONCE]):
+        assert isinstance(source.design, BundledDesign)
+        for at in range(0, len(draws), RESAMPLES_AT_ONCE):
+            for cells, left, design in source.design.redrawn(draws[at : at + RESAMPLES_AT_ONCE]):
                 yield source.with_cells(cells, design), source.with_cells(left, Design())
 
 
-def _picks(panel: Panel, place: int, bootstrap: Bootstrap, bundles: Bundles | None) -> Iterator[tuple[int, bool, Ints]]:
+def _picks(
+    panel: MarkerPanel, place: int, bootstrap: Bootstrap, bundles: Bundles | None
+) -> Iterator[tuple[int, bool, Ints]]:
     """A marker, a direction, and the draws in which that stands at this place."""
     sample = panel.sample
     sizes = np.ones(bundles.size, np.int64) if bundles else sample.units
-    ways = [Reranking(sample, values, bundles) for values in (panel.values, panel.lows) if values is not None]
+    ways = [
+        Reranking(sample, values, bundles) for values in (panel.values, panel.values_if_lower) if values is not None
+    ]
     for draws in bootstrap.batches(sizes, 1 + BATCH_CELLS // (bundles.size if bundles else len(sample.event))):
         times = draws if bundles else sample.weights_in(draws)
         found = [way(times) for way in ways]
@@ -84,8 +88,8 @@ def _area(counts: Counts) -> float:
 
 
 def repick(
-    panel: Panel,
-    picked: Ranked,
+    panel: MarkerPanel,
+    picked: RankedMarker,
     place: int,
     bootstrap: Bootstrap,
     goal: Goal | None = None,
@@ -149,7 +153,7 @@ def repick_combination(sample: Sample, combined: Combined, bootstrap: Bootstrap)
                 continue
             terms = pool.terms(combined.terms, picks, training.cases > 0)
             risks = refitted_risks(training, slice(None), terms, prevalence)
-            resample, left = next(_Marker(Panel(sample, risks[None]), 0, False).by_rows(drawn[None]))
+            resample, left = next(_Marker(MarkerPanel(sample, risks[None]), 0, False).by_rows(drawn[None]))
             kept.append(float(np.isin(picks, pool.sources).mean()))
             in_bag.append(_area(resample))
             if left.has_both_classes:

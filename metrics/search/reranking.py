@@ -59,7 +59,7 @@ class Reranking:
             if max(sample.kish_size(present & each) for each in classes) < LEAST_PROJECTED:
                 self._counted[marker] = _Counted.of(scores, classes[int(not self._events_are_fewer)])
                 continue
-            counts, cells = Counts.placed(sample.fixed.take(present), scores[present], False)
+            counts, cells = Counts.placed(sample.with_fixed_weights.take(present), scores[present], False)
             placements, deviations = cell_placements(counts), np.zeros(rows)
             self._areas[marker] = np.diff(counts.events_below) @ placements[: len(counts.scores)] / counts.events
             deviations[present] = placements[cells] - self._areas[marker]

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import pytest
-from cutline.sections.cautions import data_cautions
 
 import cutline
+from cutline.analyses.data.cautions import data_cautions
 from cutline.cases.case_selection import select_cases
 from cutline.cases.cases import Selection
 from cutline.cases.roster import Roster
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from tests.files.common import load
 
 TALLY = "outcome,score,n\n1,1,5\n1,2,15\n1,3,40\n0,1,90\n0,2,30\n0,3,10\n"
@@ -34,7 +34,7 @@ def question(frame, outcome="died", score="score", **options):
 
 def table_of(content, **marks):
     """The table of a CSV file with this text, with the marks that only other formats can carry."""
-    return replace(cutline.read(File("data.csv", content.encode())), **marks)
+    return replace(cutline.read(DataFile("data.csv", content.encode())), **marks)
 
 
 def select(table, score=None, **settings):

@@ -1,8 +1,8 @@
 """Cautions about the data that do not stop the analysis."""
 
 import pytest
-from cutline.sections.cautions import direction_caution
 
+from cutline.analyses.data.cautions import direction_caution
 from tests.cases.asking import cautions
 from tests.files.common import left_out, load, with_scores
 

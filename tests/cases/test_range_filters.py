@@ -4,13 +4,15 @@ import pytest
 
 import cutline
 from cutline.cells.questions import Question
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.metrics import InputError
 
 
 def study(cells, **options):
     lines = [f"{place % 2};{place + 0.5};{cell}" for place, cell in enumerate(cells)]
-    return cutline.load(File("a.csv", "\n".join(["outcome;score;x", *lines]).encode()), "outcome", "score", **options)
+    return cutline.load(
+        DataFile("a.csv", "\n".join(["outcome;score;x", *lines]).encode()), "outcome", "score", **options
+    )
 
 
 def kept(cells, *where, **options):

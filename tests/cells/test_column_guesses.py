@@ -8,7 +8,7 @@ import cutline
 from cutline.cells.questions import Question
 from cutline.study.answers import answered
 from cutline.study.opening import guessed
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 from tests.cases.asking import cautions
 from tests.files.common import load
 
@@ -33,13 +33,13 @@ def sheet(*names):
 @pytest.mark.parametrize("number", ["No", "#", "Lfd"])
 @pytest.mark.parametrize("other", ["Smoker", "Diabetes", "Smoking status", "Test result"])
 def test_the_guess_passes_over_running_numbers_and_traits(number, other):
-    cases = guessed(sheet(number, other, "PSA", "Biopsy result"), Layout()).cases
+    cases = guessed(sheet(number, other, "PSA", "Biopsy result"), TableLayout()).cases
     assert (cases.selection.outcome.column, cases.score.column) == ("Biopsy result", "PSA")
 
 
 @pytest.mark.parametrize("outcomes", [("Died", "Relapse"), ("Diabetes", "Stroke")])
 def test_two_possible_outcomes_are_asked_about(outcomes):
-    study = guessed(sheet("Smoker", *outcomes, "PSA"), Layout())
+    study = guessed(sheet("Smoker", *outcomes, "PSA"), TableLayout())
     with pytest.raises(Question, match="could be the outcome") as raised:
         study.cases_of("PSA")
     chosen = [answered(study, answer.settings, "PSA").cases.selection.outcome.column for answer in raised.value.answers]

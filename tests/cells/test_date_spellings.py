@@ -8,12 +8,12 @@ import pytest
 
 from cutline.cells.dates import as_date, holds_dates, read_days
 from cutline.cells.questions import Question
-from cutline.files.typed_columns import from_frame
+from cutline.files.typed_columns import table_from_pandas
 from cutline.metrics import InputError
 
 
 def dates(cells, order=None):
-    table = from_frame(pd.DataFrame({"when": cells}))
+    table = table_from_pandas(pd.DataFrame({"when": cells}))
     assert holds_dates(table, "when")
     return [None if np.isnan(day) else as_date(day) for day in read_days(table, "when", order)]
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from cutline.sections.cautions import limit_notes
 
 import cutline
-from cutline.cells.column_guesses import suggest
+from cutline.analyses.data.cautions import limit_notes
+from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.outcome_cells import OutcomeQuestion
 from cutline.cells.score_cells import OrderQuestion
 from tests.cases.asking import asked
@@ -71,7 +71,7 @@ def test_an_undetectable_result_is_the_lowest_under_any_cutoff(word):
     assert cases(study)[1] == [0, 0.5, 0, 3, 0, np.nextafter(3, 4), 0]
     assert (study.matrix.tn, study.matrix.tp) == (4, 3)
     assert f"4 results of “{word}”" in limit_notes(study.cases, study.rule)[0].text
-    assert suggest(study.table).scores[0] == "score"
+    assert suggest_columns(study.table).scores[0] == "score"
 
 
 def test_the_lowest_lies_below_negative_scores_and_is_asked_about_in_a_cycle_threshold():

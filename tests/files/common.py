@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 import cutline
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 
 OUTCOMES = [0, 0, 1, 0, 1, 1]
 SCORES = [0.12, 0.125, 0.3, 0.415, 0.51, 0.66]
@@ -14,7 +14,7 @@ CLEAN = "outcome,score\n" + BODY
 def load(content, name="data.csv", outcome="outcome", score="score", **options):
     """The study of a file with this text or these bytes."""
     data = content.encode() if isinstance(content, str) else content
-    return cutline.load(File(name, data), outcome, score, **options)
+    return cutline.load(DataFile(name, data), outcome, score, **options)
 
 
 def cases(study):
@@ -41,4 +41,4 @@ def with_outcomes(*cells):
 
 def saved(table):
     """The whole table as a download has it, put together from small parts."""
-    return pa.concat_tables(table.as_saved(7))
+    return pa.concat_tables(table.download_parts(7))

@@ -13,7 +13,7 @@ import pyreadstat
 import pytest
 
 from cutline.cells.dates import as_date, read_days
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study.opening import read
 
 from .builders import FRAME, ods
@@ -28,7 +28,7 @@ GRADES = ["low", "mid", "high", "low", "high", "mid"]
 
 
 def parquet(frame):
-    return File("a.parquet", frame.to_parquet())
+    return DataFile("a.parquet", frame.to_parquet())
 
 
 def excel(_):
@@ -37,14 +37,14 @@ def excel(_):
     for days in DAYS:
         book.active.append([1, timedelta(days)])
     book.save(file := io.BytesIO())
-    return File("a.xlsx", file.getvalue())
+    return DataFile("a.xlsx", file.getvalue())
 
 
 def open_document(_):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     stay = '<table:table-cell office:value-type="time" office:time-value="PT{:02.0f}H00M00S"/>'
     rows = [cell.format("outcome") + cell.format("stay"), *(cell.format(1) + stay.format(24 * days) for days in DAYS)]
-    return File("a.ods", ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows)))
+    return DataFile("a.ods", ods("".join(f"<table:table-row>{row}</table:table-row>" for row in rows)))
 
 
 def statistical(write, name, shown, ticks=86_400):

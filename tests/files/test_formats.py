@@ -16,10 +16,10 @@ import rdata
 import cutline
 from cutline import InputError
 from cutline.analyses.data.cautions import data_cautions
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study.opening import guessed, read
-from cutline.tables import limits
-from cutline.tables.table import Layout
+from cutline.tables import size_limits
+from cutline.tables.table import TableLayout
 
 from .builders import FRAME, workbook
 from .common import CLEAN, OUTCOMES, SCORES, cases, left_out, load
@@ -79,7 +79,7 @@ def test_a_sheets_own_numbers_are_never_read_as_thousands():
 @pytest.mark.parametrize("ending", ["csv", *WRITERS])
 def test_each_limit_holds_for_each_format(unit, limit, ending, tmp_path, monkeypatch):
     WRITERS.get(ending, lambda _, path: path.write_text(CLEAN))(FRAME, path := tmp_path / f"data.{ending}")
-    monkeypatch.setitem(limits.LIMITS, unit, limit)
+    monkeypatch.setitem(size_limits.LIMITS, unit, limit)
     with pytest.raises(InputError, match=f"{unit}, and the limit is"):
         read(path)
 
@@ -91,7 +91,7 @@ def test_small_files_that_unpack_to_too_much_are_refused(monkeypatch):
     with pytest.raises(InputError, match="cells in a sheet"):
         load(saved.getvalue())
 
-    monkeypatch.setitem(limits.LIMITS, "MB of unpacked sheets", 1)
+    monkeypatch.setitem(size_limits.LIMITS, "MB of unpacked sheets", 1)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", " " * 3_000_000)
     with pytest.raises(InputError, match="unpacked"):
@@ -112,13 +112,13 @@ def test_small_files_that_unpack_to_too_much_are_refused(monkeypatch):
     ],
 )
 def test_columns_are_suggested(content, columns):
-    study = guessed(read(File("a.csv", content.encode())), Layout())
+    study = guessed(read(DataFile("a.csv", content.encode())), TableLayout())
     assert (study.analysis.selection.outcome.column, study.score.column) == columns
 
 
 def test_a_table_with_no_number_says_so():
     with pytest.raises(InputError, match="no numeric column"):
-        guessed(read(File("a.csv", b"name,outcome\nfirst,yes\nsecond,no\nthird,no\n")), Layout())
+        guessed(read(DataFile("a.csv", b"name,outcome\nfirst,yes\nsecond,no\nthird,no\n")), TableLayout())
 
 
 def test_a_sheets_percent_format_is_not_mixed_with_typed_percentages():

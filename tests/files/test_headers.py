@@ -3,7 +3,7 @@
 import pytest
 
 from cutline import InputError
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study.opening import read
 
 from .builders import workbook
@@ -42,7 +42,7 @@ FILES = {
 @pytest.mark.parametrize("kind", FILES)
 def test_the_header_is_found_whether_or_not_columns_are_named(kind):
     assert cases(load(FILES[kind])) == (OUTCOMES, SCORES)
-    table = read(File("data.csv", FILES[kind].encode()))
+    table = read(DataFile("data.csv", FILES[kind].encode()))
     assert table.column("score").to_pylist() == list(map(str, SCORES))
 
 
@@ -67,7 +67,7 @@ def test_a_case_is_not_made_the_header_by_a_mistaken_name():
 def test_a_panels_columns_may_be_named_by_numbers(markers):
     names = ["outcome", *(f"{100 + marker}.5" for marker in range(markers))]
     rows = [names, *([str(outcome)] + [str(score)] * markers for outcome, score in zip(OUTCOMES, SCORES, strict=True))]
-    table = read(File("data.csv", "\n".join(map(",".join, rows)).encode()))
+    table = read(DataFile("data.csv", "\n".join(map(",".join, rows)).encode()))
     assert table.columns == names
     assert table.rows == len(OUTCOMES)
 

@@ -10,7 +10,7 @@ import pytest
 import cutline
 from cutline.cases import marker_columns
 from cutline.files import parquet
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.files.statistical import spss_stata_sas
 from cutline.files.text import delimited, text_blocks
 from cutline.files.workbooks import xlsx_metadata
@@ -43,7 +43,7 @@ def messy(seed):
 def seen(text):
     """All that the reader makes of a text, or its error's message."""
     try:
-        table = cutline.read(File("a.csv", text.encode()))
+        table = cutline.read(DataFile("a.csv", text.encode()))
     except InputError as error:
         return error.message
     places = [table.rows - 1, 0, 17, 3]

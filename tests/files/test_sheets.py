@@ -9,11 +9,11 @@ import openpyxl
 import pytest
 
 from cutline import InputError
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
 from cutline.files.workbooks import sheets, xlsx_metadata
 from cutline.study.opening import read
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 
 from .builders import ods, workbook, zipped
 from .common import OUTCOMES, SCORES, load, saved
@@ -22,7 +22,7 @@ ROWS = [["outcome", "score"], *zip(OUTCOMES, SCORES, strict=True)]
 
 
 def table(data, **how):
-    return read(File("book", data), **how)
+    return read(DataFile("book", data), **how)
 
 
 def edited(rows, merge=(), hide=()):
@@ -131,7 +131,7 @@ def test_a_cover_or_codebook_is_passed_over():
 
 def test_an_unusable_sheet_names_the_others():
     with pytest.raises(SheetError, match="“Empty”: The file has no rows") as refusal:
-        table(workbook(Empty=[], Data=ROWS), layout=Layout("Empty"))
+        table(workbook(Empty=[], Data=ROWS), layout=TableLayout("Empty"))
     assert refusal.value.sheets == ("Empty", "Data")
 
 

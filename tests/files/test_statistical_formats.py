@@ -15,10 +15,10 @@ import rdata
 import cutline
 from cutline import InputError
 from cutline.files import file_formats
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study.opening import read
-from cutline.tables import limits
-from cutline.tables.table import Layout
+from cutline.tables import size_limits
+from cutline.tables.table import TableLayout
 
 from .builders import FRAME
 from .common import OUTCOMES, SCORES, cases, saved
@@ -38,16 +38,16 @@ def test_an_r_workspace_offers_its_data_frames():
         "grade": [1, 2, None],
     }
     assert table.labels["grade"] == {"1": "low", "2": "high"} and saved(table)["grade"][2].as_py() == 9
-    assert read(WORKSPACE, Layout("ages")).columns == ["age", "weight"]
+    assert read(WORKSPACE, TableLayout("ages")).columns == ["age", "weight"]
 
 
 def test_an_rds_must_hold_a_data_frame_within_the_limits(tmp_path, monkeypatch):
     rdata.write_rds(path := tmp_path / "a.rds", np.arange(3.0))
     with pytest.raises(InputError, match="no data frame"):
         read(path)
-    monkeypatch.setitem(limits.LIMITS, "MB unpacked", 1)
+    monkeypatch.setitem(size_limits.LIMITS, "MB unpacked", 1)
     with pytest.raises(InputError, match="unpacked"):
-        read(File("a.rds", gzip.compress(bytes(3_000_000))))
+        read(DataFile("a.rds", gzip.compress(bytes(3_000_000))))
 
 
 @pytest.mark.parametrize("note", ["short", "a longer note", "x" * 255, "x" * 256, "x" * 504, "x" * 505, "x" * 900])
@@ -59,7 +59,7 @@ def test_spss_weight_by_is_found_after_text_of_any_width(note, tmp_path):
     assert read(path).weight is None
     data = path.read_bytes()
     slots = int.from_bytes(data[68:72], "little")
-    assert read(File("a.sav", data[:76] + (slots - 1).to_bytes(4, "little") + data[80:])).weight == "people"
+    assert read(DataFile("a.sav", data[:76] + (slots - 1).to_bytes(4, "little") + data[80:])).weight == "people"
 
 
 def test_spss_codes_and_long_durations_are_kept_for_download(tmp_path):
@@ -127,4 +127,4 @@ def test_a_lack_of_memory_is_not_called_damage(monkeypatch):
 
     monkeypatch.setattr(file_formats, "read_parquet", exhausted)
     with pytest.raises(MemoryError):
-        read(File("a.parquet", b""))
+        read(DataFile("a.parquet", b""))

@@ -14,10 +14,10 @@ import rdata
 import xlsxwriter
 
 from cutline import InputError
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.files.workbooks import workbook_metadata, xls_metadata, xlsb_metadata
 from cutline.study.opening import read
-from cutline.tables import limits
+from cutline.tables import size_limits
 
 from .builders import ods
 
@@ -83,12 +83,12 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_a_repeated_value_counts_each_time(name, tmp_path, monkeypatch):
     FILES[name](path := tmp_path / name)
-    assert path.stat().st_size < limits.MB / 10
+    assert path.stat().st_size < size_limits.MB / 10
     for unit in ("MB unpacked", "MB of unpacked sheets"):
-        monkeypatch.setitem(limits.LIMITS, unit, 5)
+        monkeypatch.setitem(size_limits.LIMITS, unit, 5)
     assert read(path).rows == ROWS
     for unit in ("MB unpacked", "MB of unpacked sheets"):
-        monkeypatch.setitem(limits.LIMITS, unit, 1)
+        monkeypatch.setitem(size_limits.LIMITS, unit, 1)
     with pytest.raises(InputError, match=r"unpacked.*, and the limit is 1\."):
         read(path)
 
@@ -105,8 +105,8 @@ def test_a_nested_column_is_not_unpacked():
     del table
     pool = pa.default_memory_pool()
     before = pool.total_bytes_allocated()
-    assert read(File("a.parquet", file.getvalue())).columns == ["a", "b"]
-    assert pool.total_bytes_allocated() - before < limits.MB
+    assert read(DataFile("a.parquet", file.getvalue())).columns == ["a", "b"]
+    assert pool.total_bytes_allocated() - before < size_limits.MB
 
 
 def test_columns_share_a_set_of_value_labels(tmp_path):

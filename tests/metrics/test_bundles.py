@@ -8,7 +8,7 @@ from pytest import approx
 
 from cutline import metrics as m
 from metrics.designs import bundles
-from metrics.measures.resampled_areas import Redrawn, resampled_areas
+from metrics.measures.resampled_areas import ResampledCurves, resampled_areas
 
 ROWS, BOOTSTRAP = 24_000, m.Bootstrap(60)
 DESIGNS = ("weights", "patients", "follow-up")
@@ -37,7 +37,9 @@ def both_ways(monkeypatch, sample, work):
 def test_resampled_areas_stay(monkeypatch, design):
     sample, score = study(design)
     quick, slow = both_ways(
-        monkeypatch, sample, lambda each: resampled_areas(m.Counts.in_sample(each, score), BOOTSTRAP, Redrawn.pr_areas)
+        monkeypatch,
+        sample,
+        lambda each: resampled_areas(m.Counts.in_sample(each, score), BOOTSTRAP, ResampledCurves.pr_areas),
     )
     assert quick.std(axis=1) == approx(slow.std(axis=1), rel=0.02)
     assert (abs((quick - slow).mean(axis=1)) < 0.02 * slow.std(axis=1)).all()
@@ -66,8 +68,10 @@ def test_the_same_markers_are_picked(monkeypatch, design):
     values[3, 300:] = np.nan
 
     def picked(each):
-        panel = m.Panel(each, values)
-        return m.repick(panel, m.rank(m.Panel(sample, values))[1], 2, m.Bootstrap(24), m.Goal.parse("sensitivity=0.8"))
+        panel = m.MarkerPanel(each, values)
+        return m.repick(
+            panel, m.rank_markers(m.MarkerPanel(sample, values))[1], 2, m.Bootstrap(24), m.Goal.parse("sensitivity=0.8")
+        )
 
     quick, slow = both_ways(monkeypatch, sample, picked)
     assert 0 < quick.same == slow.same < 1
@@ -93,7 +97,9 @@ def test_two_scores_get_the_same_resamples():
     """Scores that nearly agree differ by far less than either varies."""
     sample, score = study("plain")
     other = score + np.random.default_rng(1).normal(scale=0.01, size=ROWS)
-    found = m.paired_bootstrap(m.pair(sample, [score, other], [False, False]), 0.2, BOOTSTRAP)["average_precision"]
+    found = m.paired_bootstrap(m.pair_scores(sample, [score, other], [False, False]), 0.2, BOOTSTRAP)[
+        "average_precision"
+    ]
     (gap,), own = found.differences, found.scores[0]
     assert gap.low < gap.value < gap.high < gap.low + (own.high - own.low) / 10
 

@@ -177,7 +177,7 @@ def test_goals_hold_against_every_rule(design):
 def test_paired_scores_keep_their_weights(design):
     event, score, given = study(design)
     other, (happened, weights) = np.sin(9 * score), slow_weights(event, given)
-    paired = m.pair(m.Sample.of(event, **given), [score, other], [False, True])
+    paired = m.pair_scores(m.Sample.of(event, **given), [score, other], [False, True])
     gap = slow_auc(happened, score, weights) - slow_auc(happened, -other, weights)
     assert m.delong(paired)[0].auc_difference.value == approx(gap)
     (difference,) = m.paired_bootstrap(paired, 0.3, BOOTSTRAP)["average_precision"].differences

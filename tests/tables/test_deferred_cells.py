@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from cutline.tables.deferred_cells import Deferred, NamedColumnStore
+from cutline.tables.deferred_cells import DeferredCells, NamedColumnStore
 
 WHOLE = pa.table({name: [f"{name}{row}" for row in range(5)] for name in "abcdef"})
 
@@ -16,7 +16,7 @@ def deferred(passes):
         return WHOLE.select(names[::-1])
 
     store = NamedColumnStore(WHOLE.column_names, read, loaded=WHOLE.select(["a"]))
-    return Deferred(store, store.places)
+    return DeferredCells(store, store.places)
 
 
 def test_rows_are_those_of_the_whole_table_with_its_changes():
@@ -38,5 +38,5 @@ def test_the_last_pass_reads_every_column_that_is_left():
 
 def test_columns_read_for_a_selection_are_not_kept():
     cells = deferred([])
-    assert cells.lent(["c", "a"]).equals(WHOLE.select(["c", "a"]))
+    assert cells.select(["c", "a"]).equals(WHOLE.select(["c", "a"]))
     assert list(cells.loaded) == ["a"]

@@ -59,7 +59,7 @@ def _at_horizon(cases: Cases, horizon: float) -> Cases:
 
 def _is_well_followed(cases: Cases, rows: m.Flags) -> bool:
     """Whether most of these cases have an outcome at the horizon, and some were followed right up to it."""
-    return 2 * cases.size(rows & cases.sample.lost) <= cases.size(rows) and cases.count(rows).total > 0
+    return 2 * cases.size(rows & cases.sample.lost) <= cases.size(rows) and cases.counts_in(rows).total > 0
 
 
 def _at_common_horizon(cases: Cases, halves: tuple[m.Flags, m.Flags]) -> Cases | None:
@@ -85,7 +85,7 @@ def _own_weights(cases: Cases, halves: tuple[m.Flags, m.Flags]) -> m.Floats | No
     weights = np.zeros(len(cases.used))
     for rows in halves:
         half = replace(cases.sample, event=cases.outcomes.event).take(rows)
-        weights[rows] = half.fixed.sampling
+        weights[rows] = half.with_fixed_weights.sampling
     return weights
 
 
@@ -100,7 +100,7 @@ def _score_shift(cases: Cases, weights: m.Floats | None, rows: m.Flags, is_later
 
 
 def _prevalence_shift(cases: Cases, halves: tuple[m.Flags, m.Flags]) -> int:
-    then, now = (MEASURES["prevalence"](cases.count(rows).matrix_at(0, 0)) for rows in halves)
+    then, now = (MEASURES["prevalence"](cases.counts_in(rows).matrix_at(0, 0)) for rows in halves)
     return _way(m.difference(now, then, 0), 0)
 
 
@@ -114,7 +114,7 @@ def drift(cases: Cases, periods: Grouping) -> Drift | None:
     turn = 1 + int(np.abs(below[:-1] - below[-1] / 2).argmin())
     is_later = periods.codes >= turn
     halves = (dated & ~is_later, dated & is_later)
-    earlier, later = (as_tested(cases).count(rows) for rows in halves)
+    earlier, later = (as_tested(cases).counts_in(rows) for rows in halves)
     followed = _at_common_horizon(cases, halves)
     if followed is None:
         return Drift(turn, earlier, later, 0, 0, 0, horizon=None)

@@ -9,7 +9,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline import words
 from cutline.cases.cases import Cases
-from cutline.cases.follow_up_times import unit
+from cutline.cases.follow_up_times import time_unit_words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
     ACCENT,
@@ -70,7 +70,7 @@ def _name(study: Study, call: str) -> str:
 
 def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
     if study.rule.columns:
-        return study.recall(Cases.by_call, study.cases, study.rule), m.Thresholds(0, 2)
+        return study.recall(Cases.scored_by_calls, study.cases, study.rule), m.Thresholds(0, 2)
     return study.cases, study.rule
 
 
@@ -101,7 +101,7 @@ def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart
         height = partial(_height, call, top)
         heights = [Follow(height, counts, rule) for counts in study.recall(_events_by, cases)]
         marks.append(Marks("line", _times(cases).tolist(), heights, _name(study, call), CALL_COLOURS[call]))
-    frame = partial(risk_frame, ticks, unit(cases.table.unit_hint(cases.selection.time)), top)
+    frame = partial(risk_frame, ticks, time_unit_words(cases.table.unit_hint(cases.selection.time)), top)
     return Chart("Cumulative risk after each call", frame, 270, marks)
 
 
@@ -111,7 +111,7 @@ def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid
     for call in calls:
         sizes = (Follow(Cells(CALLS[call]), counts, rule) for counts in followed)
         rows.append(Row([_name(study, call), *(count(size.now).following(size) for size in sizes)]))
-    heading = unit(study.table.unit_hint(study.cases.selection.time))
+    heading = time_unit_words(study.table.unit_hint(study.cases.selection.time))
     header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
     return Grid("Numbers at risk: still followed, with no event yet", header, rows)
 
@@ -156,7 +156,9 @@ def over_time_view(study: Study, found: OverTime) -> list[Block]:
     for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
         lead += [number(risk.now.value).following(risk), f" if it is {call}{joint}"]
     own = m.AtHorizon(cases.sample.horizon, study.counts.event_rows, study.areas.auc)
-    areas = partial(area_by_horizon, found.by_horizon, own, unit(cases.table.unit_hint(cases.selection.time)))
+    areas = partial(
+        area_by_horizon, found.by_horizon, own, time_unit_words(cases.table.unit_hint(cases.selection.time))
+    )
     return [
         Note(lead, "lead"),
         [

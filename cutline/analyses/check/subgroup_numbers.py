@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline.analyses.performance.performance_numbers import AtRule, at_rule
-from cutline.cases.groups import Grouping, grouping
+from cutline.cases.groups import Grouping, group_rows
 from cutline.cells.categories import BLANK
 from cutline.study import Study
 
@@ -67,4 +67,4 @@ def shortfalls(study: Study) -> Shortfalls:
 
 
 def subgroups_made(study: Study) -> Grouping:
-    return study.recall(grouping, study.cases, study.analysis.group or "", study.analysis.group_by)
+    return study.recall(group_rows, study.cases, study.analysis.group or "", study.analysis.group_by)

@@ -193,7 +193,7 @@ def subgroups_view(study: Study, found: dict[str, results.AtRule]) -> list[Block
     among += f" The AUC is that of “{study.names.score}” alone." * bool(study.rule.columns)
     height = forest_height(labels)
     chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
-    periods, weighted = _periods(study), study.cases.weighted
+    periods, weighted = _periods(study), study.cases.weighted_suffix
     seen = ["Cases", "Events" + " (weighted share)" * bool(weighted), *["Lost"] * bool(study.cases.horizon_words)]
     return [
         *(trends.trend(study, periods) if periods else [Note(_sentence(study), "lead"), [chart]]),

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cutline import metrics as m
-from cutline.cases.follow_up_times import span
-from cutline.cases.groups import Grouping, split
+from cutline.cases.follow_up_times import duration_words
+from cutline.cases.groups import Grouping, count_each_group
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, EVENT, Figure, axis, figure, points, share_axis
 from cutline.document.live_cells import Follow, Marks, follow
@@ -20,7 +20,7 @@ def _shorter_horizon(study: Study, found: Drift | None) -> str:
     """The length of follow-up at which the halves were compared, if it is not the study's own."""
     if found is None or found.horizon is None or found.horizon == study.cases.sample.horizon:
         return ""
-    return span(found.horizon, study.table.unit_hint(study.analysis.selection.time))
+    return duration_words(found.horizon, study.table.unit_hint(study.analysis.selection.time))
 
 
 def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
@@ -89,7 +89,9 @@ def _tested(study: Study) -> dict[str, m.Counts]:
     if not study.cases.sample.is_reweighted:
         return study.groups()
     analysis = study.analysis
-    periods = study.recall(split, study.recall(as_tested, study.cases), analysis.group or "", analysis.group_by)
+    periods = study.recall(
+        count_each_group, study.recall(as_tested, study.cases), analysis.group or "", analysis.group_by
+    )
     hidden = study.groups_withheld()
     return {name: counts for name, counts in periods.items() if name not in hidden}
 

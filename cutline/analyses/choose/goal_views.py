@@ -65,7 +65,7 @@ def _options_grid(study: Study, title: str, options: list[results.Option], mark_
     shares = [*(map(words.label, keys[:2]) if band else ("Sensitivity", "Specificity")), f"PPV{at}", f"NPV{at}"]
     equivocal = ["Equivocal" + f" ({at.strip()})" * bool(at)] * band
     header = ["Goal", "Rule", "Found", "Missed", "False alarms", *equivocal, *shares]
-    return Grid(title + study.cases.weighted, header, rows, text_columns=2)
+    return Grid(title + study.cases.weighted_suffix, header, rows, text_columns=2)
 
 
 def verdict(study: Study, found: results.GoalResult) -> list[Note]:
@@ -145,7 +145,7 @@ def goal_view(study: Study, found: results.GoalResult) -> list[Block]:
     ]
     if found.rule.has_middle:
         among = [words.maybe(first.shares[key]) for key in ("sensitivity", "specificity", "accuracy")]
-        answered = counted(round(first.counts.total() - first.counts.equivocal), "case") + study.cases.weighted
+        answered = counted(round(first.counts.total() - first.counts.equivocal), "case") + study.cases.weighted_suffix
         text = (
             "The figures above count all cases. Under the first rule, among the {} with an answer, sensitivity is {}, "
         )
@@ -153,7 +153,9 @@ def goal_view(study: Study, found: results.GoalResult) -> list[Block]:
     own = f", at the sample's own prevalence of {percent(study.counts.prevalence)}" * bool(at)
     return [
         *blocks,
-        zones_grid(None, found.measures, found.rule.has_middle, study.cases.weighted, f"What each call means{own}"),
+        zones_grid(
+            None, found.measures, found.rule.has_middle, study.cases.weighted_suffix, f"What each call means{own}"
+        ),
         _alike(study.names, found),
     ]
 

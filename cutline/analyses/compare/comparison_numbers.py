@@ -31,7 +31,7 @@ class Compared(AtRule):
 
 @dataclass(frozen=True)
 class Pair:
-    """As `metrics.Difference`: the first score minus the second. The last two are at the scores' own rules."""
+    """As `metrics.AreaDifference`: the first score minus the second. The last two are at the scores' own rules."""
 
     first: str
     second: str
@@ -62,7 +62,7 @@ def _matched(study: Study, counts: m.Counts) -> Matched:
     )
 
 
-def _other_areas(study: Study, paired: m.Paired) -> dict[str, m.ResampledAreas]:
+def _other_areas(study: Study, paired: m.PairedScores) -> dict[str, m.ResampledAreas]:
     analysis = study.analysis
     if study.resampled:
         return study.recall(m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap)

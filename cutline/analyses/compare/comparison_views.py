@@ -120,7 +120,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
         yield "The p-values are also given with Holm's adjustment", citations.HOLM, "."
 
 
-def _is_plain_delong(pair: results.Pair | m.Difference) -> bool:
+def _is_plain_delong(pair: results.Pair | m.AreaDifference) -> bool:
     return pair.p == pair.p_delong
 
 
@@ -153,7 +153,7 @@ def false_alarms_view(study: Study, found: results.Comparison) -> list[Block]:
     header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found", "Sensitivity", "PPV"]
     return [
         Note(alarms_sentence(named(study, found)), "lead"),
-        Grid("At the same sensitivity" + study.cases.weighted, header, rows, 2),
+        Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, 2),
     ]
 
 
@@ -283,9 +283,11 @@ def at_their_rules_view(study: Study, found: results.Comparison) -> list[Block]:
         "Read both tables, since moving any cutoff trades one for the other."
     )
     return [
-        Grid("Each score at its own rule" + study.cases.weighted, header, rows, 2),
-        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals{study.cases.weighted}", "Missed"),
-        _tests(found, "specificity", f"{labels[1]}, with 95% intervals{study.cases.weighted}", "Wrongly flagged"),
+        Grid("Each score at its own rule" + study.cases.weighted_suffix, header, rows, 2),
+        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals{study.cases.weighted_suffix}", "Missed"),
+        _tests(
+            found, "specificity", f"{labels[1]}, with 95% intervals{study.cases.weighted_suffix}", "Wrongly flagged"
+        ),
         Note(note + f" A case {worded.with_no_answer} is neither missed nor wrongly flagged." * band),
     ]
 

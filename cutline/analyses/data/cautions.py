@@ -7,10 +7,10 @@ import numpy as np
 from cutline import metrics as m
 from cutline.analyses.performance.second_tests import second_direction
 from cutline.cases.cases import Cases
-from cutline.cases.signs.doubts import doubts
+from cutline.cases.signs.doubts import find_doubts
 from cutline.cases.signs.stacked_rows import imputation_column
-from cutline.cells.categories import categories
-from cutline.cells.score_cells import Limit
+from cutline.cells.assay_limits import AssayLimit
+from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.scores.combination import Combination
@@ -18,7 +18,7 @@ from cutline.words import counted, three
 
 
 def reading_cautions(cases: Cases) -> list[Note]:
-    return [Note(text, "caution") for text in doubts(cases)]
+    return [Note(text, "caution") for text in find_doubts(cases)]
 
 
 def earlier_caution(title: str, unsaid: bool) -> str:
@@ -55,7 +55,7 @@ def _follow_up_by_group(study: Study) -> list[str]:
 def _in_several_folds(cases: Cases, column: str) -> int:
     if cases.sample.patients is None:
         return 0
-    folds = categories(cases.table, column)
+    folds = read_categories(cases.table, column)
     rows = cases.used & (folds.codes < len(folds.names) - 1)
     pairs = np.unique(cases.sample.patients[rows] * len(folds.names) + folds.codes[rows])
     return int(np.count_nonzero(np.bincount(pairs // len(folds.names)) > 1))
@@ -100,7 +100,7 @@ def direction_caution(study: Study) -> Note | None:
     return Note(text, "caution")
 
 
-def _divides(rule: m.Rule, limit: Limit, lower_is_event: bool) -> bool:
+def _divides(rule: m.Rule, limit: AssayLimit, lower_is_event: bool) -> bool:
     """Whether the two ends of the range get different calls. Below a positive limit, the range ends at zero."""
     outward = -1 if limit.sign in "<≤" else 1
     near = math.nextafter(limit.value, outward * math.inf) if limit.sign in "<>" else limit.value

@@ -6,13 +6,13 @@ from typing import Self
 from cutline import metrics as m
 from cutline.analyses.performance import performance_numbers as results
 from cutline.cases.cases import HELD_OUT, OUTSIDE, Cases
-from cutline.cells.quantities import typed_edge
+from cutline.cells.quantities import typed_number
 from cutline.cells.score_cells import NOT_A_NUMBER
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.table_cells import Cell, Quoted, count
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.words import counted, listed, percent, quoted, with_interval
 
 from .cautions import data_cautions, limit_notes
@@ -134,9 +134,9 @@ def rows_grid(cases: Cases, found: RowAccount, title: str = "") -> Grid:
 def _real_notes(study: Study) -> list[Note]:
     """The codes that were said to be real, as far as the cases still have them. A missing code outranks a real one."""
     cases = study.cases
-    real = [code for code in cases.score.real if key(code) not in map(key, cases.score.missing)]
+    real = [code for code in cases.score.real if cell_key(code) not in map(cell_key, cases.score.missing)]
     if cases.score.column not in study.analysis.derived:
-        real = [code for code in real if (cases.used & (cases.scores.values == typed_edge(key(code)))).any()]
+        real = [code for code in real if (cases.used & (cases.scores.values == typed_number(cell_key(code)))).any()]
     return [Note(f"Taken as real scores: {listed(real)}.")] if real else []
 
 

@@ -50,7 +50,7 @@ def _change(cells: Cells, before: float, matrix: m.Matrix) -> str:
 def _basis(study: Study) -> str:
     """Every pin is judged at the present horizon."""
     within = study.cases.horizon_words
-    return f", for the event {within}" * bool(within) + study.cases.weighted
+    return f", for the event {within}" * bool(within) + study.cases.weighted_suffix
 
 
 def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
@@ -98,7 +98,9 @@ def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
             changes = (Words(follow(study, partial(_change, cell, cell(before)), shared[0])) for cell in cells)
             among = f" (in the {words.whole(shared[0].rows)} cases that both have)" * (shared[0] is not study.counts)
             rows.append(Row([each.name + among, *changes]))
-    return Grid(f"{ON_SCREEN}, against each option{study.cases.weighted}", ["Against", *titles], rows, 1 + len(titles))
+    return Grid(
+        f"{ON_SCREEN}, against each option{study.cases.weighted_suffix}", ["Against", *titles], rows, 1 + len(titles)
+    )
 
 
 def _workload(study: Study, judged: Judged, worded: words.Vocabulary, middle: bool) -> Grid:

@@ -99,9 +99,11 @@ def _gain(fitted: Fitted) -> Gain:
     areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
     best = int(np.abs(areas - 0.5).argmax())
     if fitted.combined.single_risks is None:
-        paired = m.pair(sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)])
+        paired = m.pair_scores(
+            sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)]
+        )
     else:
-        paired = m.pair(sample, [fitted.combined.risks, fitted.combined.single_risks], [False, False])
+        paired = m.pair_scores(sample, [fitted.combined.risks, fitted.combined.single_risks], [False, False])
     combined, single = (m.areas(counts).auc for counts in paired.counts)
     return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference, paired.counts)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cutline import metrics as m
-from cutline.cases.marker_columns import IN_DOUBT, LeftOut, Markers
+from cutline.cases.marker_columns import IN_DOUBT, MarkerColumns, UnrankedColumn
 from cutline.cells.questions import Answer
 from cutline.cells.score_cells import Score
 from cutline.study import Study
@@ -42,10 +42,10 @@ class Ranking:
     cases: int
     events: int
     ranking: list[Marker]
-    left_out: list[LeftOut]
+    left_out: list[UnrankedColumn]
 
 
-def _ranking(markers: Markers, ranked: list[m.Ranked]) -> Ranking:
+def _ranking(markers: MarkerColumns, ranked: list[m.RankedMarker]) -> Ranking:
     each = [
         Marker(
             markers.scores[one.marker].column,

@@ -27,7 +27,7 @@ def every_cutoff(study: Study) -> Section:
     most = MOST_CUTOFFS if counts.is_plain else min(MOST_CUTOFFS, max(100, MOST_WORK // study.table.rows))
     cuts = np.union1d(np.linspace(0, last, min(last + 1, most)).round().astype(int), counts.cuts(study.rule.thresholds))
     rows = [_row(counts, names, cut) for cut in m.in_steps(cuts.tolist(), "Measuring at every cutoff")]
-    sizes = (words.CELL_NAMES[cell] + study.cases.weighted for cell in ("tp", "fn", "fp", "tn"))
+    sizes = (words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in ("tp", "fn", "fp", "tn"))
     header = ["Positive if", study.names.axis(), *sizes, *map(words.label, _MEASURES)]
     title = "Every cutoff" if len(cuts) > last else f"{len(cuts):,} of the {last + 1:,} cutoffs, evenly spaced by rank"
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."

@@ -52,7 +52,7 @@ def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: resu
                 ]
             )
         )
-    return Grid(title, [*HEADER[:3], HEADER[3] + study.cases.weighted], rows)
+    return Grid(title, [*HEADER[:3], HEADER[3] + study.cases.weighted_suffix], rows)
 
 
 def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str) -> Grid:
@@ -118,10 +118,10 @@ def performance_view(study: Study, found: results.Performance) -> list[Block]:
         tiers = tiers_grid(study, found.tiers, "Tiers, with 95% intervals")
         return [tiers, doubts(study, found.tiers), Grid("At the outer cutoffs", HEADER[:2], outer), overall]
     blocks: list[Block] = [
-        matrix_grid(study, found.counts, study.names, band, "Confusion matrix" + study.cases.weighted),
+        matrix_grid(study, found.counts, study.names, band, "Confusion matrix" + study.cases.weighted_suffix),
         *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
         _measures_grid(study, "Among the cases that get an answer" if band else "Measures", m.AMONG_ANSWERS, measures),
-        zones_grid(study, measures, band, study.cases.weighted),
+        zones_grid(study, measures, band, study.cases.weighted_suffix),
     ]
     if band:
         rows = [

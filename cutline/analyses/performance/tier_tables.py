@@ -37,7 +37,7 @@ def tiers_grid(study: Study, tiers: Sequence[m.Tier], title: str, live: bool = T
             numbers = [each.following(own(of)) for each, of in zip(numbers, sources, strict=True)]
         rows.append(Row([tier.name, Words(own(_span, span=span)) if live else span, *numbers]))
     names, labels = study.names, (measure.label for measure in m.TIER_MEASURES.values())
-    classes = (name + study.cases.weighted for name in (names.event, names.non_event))
+    classes = (name + study.cases.weighted_suffix for name in (names.event, names.non_event))
     return Grid(title, ["Tier", names.score, *classes, *labels], rows, 2)
 
 

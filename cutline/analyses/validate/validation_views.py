@@ -211,7 +211,11 @@ def validation_view(study: Study, found: results.Validation) -> list[Block]:
             [
                 both,
                 matrix_grid(
-                    None, found.counts, other.names, band, "Confusion matrix in the validation cases" + other.weighted
+                    None,
+                    found.counts,
+                    other.names,
+                    band,
+                    "Confusion matrix in the validation cases" + other.weighted_suffix,
                 ),
             ]
         ]

@@ -3,14 +3,14 @@
 from cutline.cases.cases import Cases
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.probabilities import ask_about_scale
-from cutline.cells.quantities import read_quantity, typed_edge
+from cutline.cells.quantities import read_quantity, typed_number
 
 from .count_columns import ask_about_count, ask_about_weights
+from .follow_up_intervals import find_intervals, refuse_intervals
 from .follow_up_signs import ask_about_follow_up
 from .identifier_stems import ask_about_stems
 from .later_visits import ask_about_later_visits
 from .pooled_tests import ask_about_tests
-from .visits import find_intervals, refuse_intervals
 
 
 def ask_about_cases(cases: Cases, about_codes: bool) -> None:
@@ -49,7 +49,7 @@ def _columns_in_use(cases: Cases) -> set[str]:
 
 def _ask_about_score(cases: Cases, about_codes: bool) -> None:
     score = cases.score
-    counts = cases.unweighted
+    counts = cases.unweighted_counts
     if about_codes:
         labels = cases.table.labels.get(score.column, {})
         ask_about_alphabet(score, counts, labels)
@@ -61,7 +61,7 @@ def _ask_about_score(cases: Cases, about_codes: bool) -> None:
 def _ask_about_missing_times(cases: Cases) -> None:
     """Ask whether a code that means no score means no time too, where some follow-up times have it."""
     # Codes that are words are passed over, and so is 0.
-    codes = [code for code in map(typed_edge, cases.score.missing) if code]
+    codes = [code for code in map(typed_number, cases.score.missing) if code]
     if cases.selection.time and codes:
         times = read_quantity(cases.table, cases.selection.time, cases.conventions, suspected=codes)
         times.ask_about_codes(cases.conventions, cases.used)

@@ -12,7 +12,7 @@ from cutline.cells.headings import names_a_count
 from cutline.cells.numerals import plain_numbers
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Floats
-from cutline.tables.cell_text import IDENTIFIER
+from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.words import counted
 
 _WEIGHT_NAME = re.compile(r"weight|gewicht|poids|(^|[\W_])(w|wt)($|[\W_\d])")
@@ -30,7 +30,7 @@ _FILLED_BY_ANY_CASES = 0.5
 _FILLED_BY_A_TALLY = 0.6
 
 
-def as_weights(column: str, **settings: object) -> Answer:
+def weights_answer(column: str, **settings: object) -> Answer:
     """The answer that a column holds sampling weights, which makes these other settings too."""
     return Answer(f"Use “{column}” as sampling weights", weight=column, **settings)
 
@@ -42,20 +42,21 @@ def ask_about_count(cases: Cases, columns_in_use: Collection[str]) -> None:
         return
 
     one_case_each = Answer(
-        f"Each row is one case ({cases.unweighted.total:,} in all)", not_count=(*cases.selection.not_count, column)
+        f"Each row is one case ({cases.unweighted_counts.total:,} in all)",
+        not_count=(*cases.selection.not_count, column),
     )
     numbers = _whole_numbers(cases, column)
     if numbers is None:  # only SPSS's weight gets this far without them
         raise Question(
             f"SPSS weights these cases by “{column}”, which does not hold whole counts. Are they sampling weights?",
-            as_weights(column),
+            weights_answer(column),
             one_case_each,
         )
 
     as_counts = Answer(f"“{column}” counts the cases ({int(numbers.sum()):,} in all)", count=column)
     if column == cases.table.weight:
         evidence = f"SPSS weights these cases by “{column}”"
-        answers = [as_counts, as_weights(column), one_case_each]
+        answers = [as_counts, weights_answer(column), one_case_each]
     else:
         evidence = "This looks like a table of counts"
         answers = [as_counts, one_case_each]
@@ -77,7 +78,7 @@ def _looks_like_counts(cases: Cases, column: str) -> bool:
     table = cases.table
     is_named = names_a_count(column)
     is_small_table = table.rows <= _MOST_UNNAMED_ROWS and len(table.columns) <= _MOST_UNNAMED_COLUMNS
-    if not is_named and (not is_small_table or IDENTIFIER.search(column.casefold())):
+    if not is_named and (not is_small_table or IDENTIFIER_HEADING.search(column.casefold())):
         return False
 
     filled = _share_of_cross_table_filled(cases, column)
@@ -116,7 +117,7 @@ def _share_of_cross_table_filled(cases: Cases, count_column: str) -> float:
     """
     table = cases.table
     rows = np.count_nonzero(cases.used)
-    counts = cases.unweighted
+    counts = cases.unweighted_counts
     scores_of_events = np.count_nonzero(np.diff(counts.events_below))
     scores_of_non_events = np.count_nonzero(np.diff(counts.non_events_below))
     if rows == scores_of_events + scores_of_non_events:
@@ -135,14 +136,14 @@ def _share_of_cross_table_filled(cases: Cases, count_column: str) -> float:
 def ask_about_weights(cases: Cases, count_column: str) -> None:
     """Ask whether the study's counts are really a survey's weights, which would make a few patients into thousands."""
     rows = int(np.count_nonzero(cases.used))
-    total = cases.unweighted.total
+    total = cases.unweighted_counts.total
     if total == rows or not _looks_like_survey_weights(cases, count_column):
         return
     raise Question(
         f"“{count_column}” looks like survey weights. Taken for counts, they make {counted(rows, 'row')} into "
         f"{total:,} patients, and every interval far too narrow. Were that many really observed?",
         Answer("Yes, they are real counts", real_counts=True),
-        as_weights(count_column, count=None),
+        weights_answer(count_column, count=None),
         Answer(
             "No: use each row once, without weights", count=None, not_count=(*cases.selection.not_count, count_column)
         ),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.cases.cases import OUTCOME_FORMULA_FAILED, TIME_IS_MISSING, TIME_IS_NEGATIVE, Cases
-from cutline.cells.categories import categories
+from cutline.cells.categories import read_categories
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED
 from cutline.metrics import Flags, Ints
 from cutline.words import counted, exact, listed, percent
@@ -20,7 +20,7 @@ _CHI_SQUARED_AT_ONE_PERCENT = 6.63  # with one degree of freedom
 _TOLERATED_SHARE_WITHOUT_TIME = 0.05
 
 
-def doubts(cases: Cases) -> list[str]:
+def find_doubts(cases: Cases) -> list[str]:
     """A caution, in words, for each thing about the table or its cases that may bias the figures."""
     return [
         *cases.table.doubts,
@@ -103,7 +103,7 @@ def _scores_missing_in_one_class(cases: Cases) -> Iterator[str]:
         return
     unscored = np.concatenate(places_by_reason)
     outcome = cases.outcomes.assigned
-    outcome_values = categories(cases.table, outcome.column, outcome.named, as_written=False)
+    outcome_values = read_categories(cases.table, outcome.column, outcome.named, as_written=False)
     events = _gaps_in_class(cases, outcome_values.rows_with(outcome.event), unscored)
     non_events = _gaps_in_class(cases, outcome_values.rows_with(outcome.non_event), unscored)
 

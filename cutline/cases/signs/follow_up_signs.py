@@ -18,7 +18,7 @@ from cutline.cells.outcome_cells import Outcome
 from cutline.cells.quantities import Conventions
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import InputError, Ints
-from cutline.tables.cell_text import IDENTIFIER
+from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.tables.table import Table
 from cutline.words import quoted
 
@@ -140,7 +140,7 @@ def _unnamed_column_is_follow_up(column: str, sample: PossibleTimes, outcome: Ou
     """Whether a column whose name says nothing of time seems to be follow-up. Both it and the outcome must fit."""
     if not _is_followed_for(outcome) and not names_any_outcome(outcome.column):
         return False
-    numbers_the_rows = IDENTIFIER.search(column.casefold()) or (np.diff(sample.of_events) > 0).all()
+    numbers_the_rows = IDENTIFIER_HEADING.search(column.casefold()) or (np.diff(sample.of_events) > 0).all()
     return not numbers_the_rows and sample.have_the_shape_of_follow_up()
 
 

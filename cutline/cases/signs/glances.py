@@ -8,8 +8,8 @@ import pyarrow as pa
 from cutline.cells.numerals import plain_numbers
 from cutline.metrics import Flags, Floats, Ints
 from cutline.tables.arrow_arrays import take
-from cutline.tables.cell_text import MISSING, as_text, key
-from cutline.tables.deferred_cells import Deferred
+from cutline.tables.cell_text import MISSING, as_text, cell_key
+from cutline.tables.deferred_cells import DeferredCells
 from cutline.tables.table import Table
 
 _MOST_COLUMNS = 60
@@ -22,7 +22,7 @@ def columns_to_look_at(
     """The columns that are not in use, those with a telling name first. In a wide or large file, only those."""
     unused = [name for name in table.columns if name not in columns_in_use]
     telling = [name for name in unused if has_telling_name(name)][:_MOST_COLUMNS]
-    if len(unused) > _MOST_COLUMNS or isinstance(table.cells, Deferred):
+    if len(unused) > _MOST_COLUMNS or isinstance(table.cells, DeferredCells):
         return telling
     return telling + [name for name in unused if name not in telling]
 
@@ -68,7 +68,7 @@ def texts_at(table: Table, column: str, places: Ints) -> list[str]:
 def keys_at(table: Table, column: str, places: Ints) -> list[str]:
     """The keys of a column's cells at these ascending places. That of a missing value is empty."""
     texts = texts_at(table, column, places)
-    key_by_text = {text: key(text) for text in set(texts)}
+    key_by_text = {text: cell_key(text) for text in set(texts)}
     return ["" if key_by_text[text] in MISSING else key_by_text[text] for text in texts]
 
 

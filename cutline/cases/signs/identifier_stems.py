@@ -11,10 +11,10 @@ from cutline.cases.cases import Cases
 from cutline.cases.patients import identifiers, stems
 from cutline.cells.distinct_cells import DistinctCells
 from cutline.cells.headings import names_a_sample
-from cutline.cells.numerals import flags
+from cutline.cells.numerals import to_flags
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, Ints
-from cutline.tables.cell_text import PATIENT, as_text, looks_numeric, tidy
+from cutline.tables.cell_text import PATIENT_HEADING, as_text, looks_numeric, tidy
 from cutline.tables.table import Table
 from cutline.words import counted
 
@@ -44,7 +44,7 @@ def _columns_that_may_identify(cases: Cases) -> list[str]:
     identifier = table.if_present(cases.selection.identifier)
     if identifier:
         columns.append(table.find(identifier))
-        if PATIENT.search(identifier.casefold()):
+        if PATIENT_HEADING.search(identifier.casefold()):
             return columns
     columns += [name for name in table.columns if names_a_sample(name)][:_MOST_NAMED_COLUMNS]
     columns.append(table.columns[0])
@@ -59,7 +59,7 @@ def _two_rows_of_one_patient(cases: Cases, column: str) -> Ints | None:
 
     excerpt = Table(pa.table({column: cells_at(cases.table, column, places)}))
     labels = identifiers(excerpt, column)
-    places = places[flags(labels.is_valid())]
+    places = places[to_flags(labels.is_valid())]
     labels = labels.drop_null()
     if not len(labels) or len(pc.unique(labels)) / len(labels) < _LEAST_DISTINCT_SHARE:
         return None

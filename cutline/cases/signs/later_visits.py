@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from cutline.cases.cases import Cases
-from cutline.cases.patients import one_each, with_rows_not_kept
-from cutline.cells.headings import TIME_UNITS, words
+from cutline.cases.patients import one_row_a_patient, with_rows_not_kept
+from cutline.cells.headings import TIME_UNITS, heading_words
 from cutline.cells.quantities import Quantity, read_quantity
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Floats, InputError, Ints
@@ -36,7 +36,7 @@ def ask_about_later_visits(cases: Cases, patients: Ints) -> None:
     if not (is_later_visit & cases.used).any():
         return
 
-    first_rows_are_baseline = not (is_later_visit & one_each(patients, rows, "first", moments)).any()
+    first_rows_are_baseline = not (is_later_visit & one_row_a_patient(patients, rows, "first", moments)).any()
     baseline_only = _answer_for_baseline_only(visits, baselines[np.isfinite(baselines)], first_rows_are_baseline)
     raise _baseline_question(visits, baseline_only)
 
@@ -57,7 +57,7 @@ def _visit_times(cases: Cases, patients: Ints) -> Quantity | None:
     selection = cases.selection
     columns_in_use = (cases.score.column, selection.time, selection.start, selection.end)
     for column in cases.table.columns:
-        if column in columns_in_use or not _VISIT_TIME_NAME.search(words(column)):
+        if column in columns_in_use or not _VISIT_TIME_NAME.search(heading_words(column)):
             continue
         try:
             quantity = read_quantity(cases.table, column, cases.conventions)

@@ -11,7 +11,7 @@ import numpy as np
 from cutline.cases.cases import Cases
 from cutline.cases.patients import with_rows_not_kept
 from cutline.cells.dates import holds_dates
-from cutline.cells.headings import names_a_test, names_a_unit, words
+from cutline.cells.headings import heading_words, names_a_test, names_a_unit
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, Floats, Ints
 from cutline.tables.cell_text import looks_numeric, tidy
@@ -127,7 +127,7 @@ def _names_a_test_or_unit(name: str) -> bool:
 
 
 def _has_generic_score_name(cases: Cases) -> bool:
-    return bool(_GENERIC_SCORE_NAME.fullmatch(words(cases.score.column)))
+    return bool(_GENERIC_SCORE_NAME.fullmatch(heading_words(cases.score.column)))
 
 
 def _tells_tests_apart(cases: Cases, column: str, places: Ints) -> bool:

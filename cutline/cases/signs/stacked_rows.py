@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from cutline.cells.categories import categories
+from cutline.cells.categories import read_categories
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, InputError
 from cutline.tables.table import Table
@@ -48,7 +48,7 @@ def other_imputations(table: Table, column: str, choice: str | None, rows: Flags
 
     `choice` is an imputation's number, or "all". If the user has made none, and `rows` have several, they are asked.
     """
-    copies = categories(table, column)
+    copies = read_categories(table, column)
     if choice is None:
         present = set(copies.present(rows))
         numbers = [code for code, place in copies.places.items() if code.isdecimal() and place in present]

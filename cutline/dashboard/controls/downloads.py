@@ -8,7 +8,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.dashboard.session import visitor
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 
 from . import components
 from .widgets import button, explained
@@ -50,7 +50,7 @@ def _prepare(name: str, content: Callable[[], bytes | None]) -> None:
     state.downloads.pop(name, None)
     if data:
         handle = secrets.token_hex()
-        state.outbox[handle] = File(name, data)
+        state.outbox[handle] = DataFile(name, data)
         state.outbox = dict(list(state.outbox.items())[-MOST_UNFETCHED:])
         _announce(handle, name)
 

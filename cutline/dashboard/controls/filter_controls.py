@@ -6,7 +6,7 @@ import streamlit as st
 
 from cutline.cases.filters import Filter, Sign
 from cutline.cases.groups import is_measured, scale_of
-from cutline.cells.categories import categories
+from cutline.cells.categories import read_categories
 from cutline.study import Study
 
 from . import page_header
@@ -35,7 +35,7 @@ def pick_rows(study: Study, label: str, key: str, chosen: Filter | None, apply: 
                 f"{key}-values",
                 values,
                 lambda picked: apply(Filter(column, tuple(picked)) if picked else None),
-                options=list(dict.fromkeys([*study.recall(categories, study.table, column).names, *values])),
+                options=list(dict.fromkeys([*study.recall(read_categories, study.table, column).names, *values])),
             )
         else:
             bound(

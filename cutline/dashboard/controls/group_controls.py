@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.cases.groups import BANDS, PERIODS, VALUES, grouping, scale_of
+from cutline.cases.groups import BANDS, PERIODS, VALUES, group_rows, scale_of
 from cutline.cells.questions import Question
 from cutline.dashboard.data import question_form
 from cutline.study import Study
@@ -46,7 +46,7 @@ def controls(study: Study) -> None:
     if scale == "labels" and not by:
         return
     with suppress(m.InputError):  # the view says what is wrong
-        found = study.recall(grouping, study.cases, column, by)
+        found = study.recall(group_rows, study.cases, column, by)
         by, edges = found.by, found.edges
     ways = _WAYS.get(scale, {VALUES: "Each value"})
     options = {"options": list(ways), "format_func": ways.get, "index": None, "placeholder": "As typed", "width": 190}

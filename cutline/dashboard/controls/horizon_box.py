@@ -10,7 +10,7 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.cases.follow_up_times import span, unit
+from cutline.cases.follow_up_times import duration_words, time_unit_words
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
@@ -23,7 +23,7 @@ def typed(text: str, time: str | None) -> float:
     >>> typed("90", None), typed("Within 1,5 years", "fu_years")
     (90.0, 1.5)
     """
-    one, several = unit(time, 1), unit(time)
+    one, several = time_unit_words(time, 1), time_unit_words(time)
     number, rest = re.split(r"(?![\d.,-])", text.strip().casefold().removeprefix("within").strip(), maxsplit=1)
     if rest.strip() not in ("", one.casefold(), several.casefold()):
         raise m.InputError(f"Type the horizon as a number of {several}.")
@@ -44,9 +44,9 @@ def box(now: Callable[[], Study], key: str, **options: Any) -> None:
         st.text_input,
         "Horizon",
         key,
-        f"within {span(selection.horizon, time)}" if selection.horizon else "",
+        f"within {duration_words(selection.horizon, time)}" if selection.horizon else "",
         lambda text: state.later(partial(take, text)),
-        placeholder=f"In {unit(time)}",
+        placeholder=f"In {time_unit_words(time)}",
         icon=":material/schedule:",
         **options,
     )

@@ -8,7 +8,7 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.data.cautions import data_cautions, earlier_caution
 from cutline.analyses.data.row_accounts import summary
-from cutline.cells.column_guesses import suggest
+from cutline.cells.column_guesses import suggest_columns
 from cutline.dashboard.data import direction_check
 from cutline.dashboard.session import visitor
 from cutline.live.compound import in_force
@@ -48,7 +48,7 @@ def use(candidate: Candidate) -> None:
 
 
 def score_columns(study: Study) -> list[str]:
-    outcome, guess = study.analysis.selection.outcome.column, study.recall(suggest, study.table)
+    outcome, guess = study.analysis.selection.outcome.column, study.recall(suggest_columns, study.table)
     return [
         name
         for name in dict.fromkeys(
@@ -60,7 +60,7 @@ def score_columns(study: Study) -> list[str]:
 
 def group_columns(study: Study, *chosen: str | None) -> list[str]:
     """Columns with few values first."""
-    few = study.recall(suggest, study.table).groups
+    few = study.recall(suggest_columns, study.table).groups
     used = (study.analysis.selection.outcome.column, study.score.column)
     return [
         name

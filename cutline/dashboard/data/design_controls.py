@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.cases.follow_up_times import date_columns, time_columns, unit
+from cutline.cases.follow_up_times import date_columns, time_columns, time_unit_words
 from cutline.cases.patients import KEPT_ROW, read_patients
 from cutline.cells.dates import holds_dates
 from cutline.dashboard.controls import horizon_box
@@ -32,7 +32,7 @@ def _set_time(study: Study, name: str | None) -> None:
     selection, dated = study.analysis.selection, bool(name and holds_dates(study.table, name, expected=True))
     time, start, end = (None, name, selection.end) if dated else (name, None, None)
     hint = study.table.unit_hint
-    kept = selection.horizon if unit(hint(time)) == unit(hint(selection.time)) else None
+    kept = selection.horizon if time_unit_words(hint(time)) == time_unit_words(hint(selection.time)) else None
     set_selection(time=time, start=start, end=end, horizon=kept, no_follow_up=not name)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.cells.display_names import MOST_NAME, MOST_UNIT
+from cutline.cells.display_names import MOST_NAME_CHARACTERS, MOST_UNIT_CHARACTERS
 from cutline.dashboard.controls import page_header
 from cutline.dashboard.controls.widgets import bound, say, verbatim
 from cutline.study import Study
@@ -12,7 +12,7 @@ from cutline.words import listed
 def boxes(study: Study) -> None:
     cases, outcome = study.cases, study.cases.outcomes.assigned
 
-    def box(what: str, label: str, now: str, most: int = MOST_NAME, **options: object) -> None:
+    def box(what: str, label: str, now: str, most: int = MOST_NAME_CHARACTERS, **options: object) -> None:
         def apply(text: str) -> None:
             page_header.change(lambda study: study.with_names(**{what: text}))
 
@@ -25,5 +25,5 @@ def boxes(study: Study) -> None:
         with st.container(horizontal=True):
             box("score", f"The score, {verbatim(study.score.column)}, is called", study.names.score)
             fixed = cases.scores.percent or bool(study.score.order)
-            box("unit", "Its unit", cases.unit, MOST_UNIT, placeholder="Such as ng/L", disabled=fixed)
+            box("unit", "Its unit", cases.unit, MOST_UNIT_CHARACTERS, placeholder="Such as ng/L", disabled=fixed)
         say("Every page, figure and report uses these. Empty a name to go back to the file's own.", "quiet")

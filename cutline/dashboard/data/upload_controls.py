@@ -9,9 +9,9 @@ from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import bound, button, say, submit_button, verbatim
 from cutline.dashboard.session import upload_handlers, visitor
 from cutline.examples import EXAMPLES
-from cutline.files.file_formats import File
-from cutline.tables.limits import LIMITS
-from cutline.tables.table import Layout
+from cutline.files.file_formats import DataFile
+from cutline.tables.size_limits import LIMITS
+from cutline.tables.table import TableLayout
 
 from . import paper_table_form
 
@@ -32,7 +32,7 @@ def own_data() -> None:
             f"Sheet of {verbatim(unread.file.name)}",
             "unread-sheet",
             None,
-            lambda sheet: state.later(lambda: upload_handlers.open_data(state, unread.file, Layout(sheet))),
+            lambda sheet: state.later(lambda: upload_handlers.open_data(state, unread.file, TableLayout(sheet))),
             options=unread.sheets,
             placeholder="Choose the sheet with the data",
         )
@@ -42,7 +42,9 @@ def own_data() -> None:
                 "Copy the cells in your spreadsheet, with their header, and paste them here", key="pasted", width=420
             )
             submit_button(
-                "Read the cells", lambda text: upload_handlers.open_data(state, File(PASTED, text.encode())), ["pasted"]
+                "Read the cells",
+                lambda text: upload_handlers.open_data(state, DataFile(PASTED, text.encode())),
+                ["pasted"],
             )
         paper_table_form.form()
         with st.popover("Open a saved analysis"), st.container(width=360):

@@ -9,7 +9,7 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.choose.goal_by_parts import for_goal
 from cutline.cases.groups import is_measured
-from cutline.cells.column_guesses import suggest
+from cutline.cells.column_guesses import suggest_columns
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
@@ -28,7 +28,7 @@ def offers(study: Study) -> dict[str, list[str]]:
     """The columns that Explore's menu lists."""
     selection = study.analysis.selection
     taken = (study.score.column, selection.outcome.column, selection.count, selection.weight, selection.identifier)
-    guess, derived = study.recall(suggest, study.table), study.analysis.derived
+    guess, derived = study.recall(suggest_columns, study.table), study.analysis.derived
     groups = [name for name in dict.fromkeys([*guess.groups, *guess.scores]) if name not in derived]
     seconds = dict.fromkeys([*page_header.score_columns(study), *guess.groups])
     return {

@@ -18,7 +18,7 @@ from cutline.dashboard.session import upload_handlers, visitor
 from cutline.study import Study
 from cutline.study.analysis import Cohort
 from cutline.study.cohorts import validation_cases
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 
 from . import goal_forms, pin_controls
 
@@ -48,7 +48,7 @@ def _second_file(study: Study) -> None:
                     "Its sheet",
                     "second-sheet",
                     table.sheet,
-                    lambda sheet: state.later(lambda: upload_handlers.attach(state, file, Layout(sheet))),
+                    lambda sheet: state.later(lambda: upload_handlers.attach(state, file, TableLayout(sheet))),
                     options=table.sheets,
                 )
             outcome = table.find(name) if table.has(name := cohort.selection.outcome.column) else None
@@ -103,7 +103,7 @@ def _draw(percent: int, seed: int) -> None:
 
 def _split(study: Study) -> None:
     held_out = study.analysis.selection.held_out
-    if not (held_out and held_out.draw):
+    if not (held_out and held_out.share_and_seed):
         pick_rows(
             study,
             "Keep rows for validation where",
@@ -114,7 +114,7 @@ def _split(study: Study) -> None:
         if not held_out and not study.analysis.selection.count:
             button("Or draw the patients at random", _draw, 30, 1, icon=":material/shuffle:")
         return
-    percent, seed = min(99, max(1, round(100 * held_out.draw[0]))), held_out.draw[1]
+    percent, seed = min(99, max(1, round(100 * held_out.share_and_seed[0]))), held_out.share_and_seed[1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         share = {"min_value": 1, "max_value": 99, "step": 5, "required": True}
         bound(st.number_input, "Kept at random (%)", "split-share", percent, lambda new: _draw(new, seed), **share)

@@ -61,7 +61,7 @@ def _skewed(study: Study, markers: tuple[str, ...]) -> list[str]:
     found = []
     for column in markers:
         with suppress(m.InputError):
-            counts = study.cases_of(column).unweighted
+            counts = study.cases_of(column).unweighted_counts
             low, middle, high = sorted(counts.sign * counts.quantiles([0.05, 0.5, 0.95]))
             found += [column] * bool(m.allows_log(counts) and high - middle > 2.5 * (middle - low))
     return found

@@ -10,11 +10,11 @@ import webbrowser
 from dataclasses import dataclass
 from pathlib import Path
 
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report.section_text import printable
 from cutline.study import Study
 from cutline.study.opening import guessed, read
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 
 from .bind_address import LOOPBACK, Address
 
@@ -23,7 +23,7 @@ from .bind_address import LOOPBACK, Address
 class Opening:
     """The named file. Only a visitor with the token gets it."""
 
-    file: File
+    file: DataFile
     study: Study
     token: str
 
@@ -35,13 +35,13 @@ opening: Opening | None = None
 _announced = False
 
 
-def serve(address: Address, file: File | None, study: Study | None, browser: bool) -> None:
+def serve(address: Address, file: DataFile | None, study: Study | None, browser: bool) -> None:
     from streamlit.web import cli
 
     global opening
     link, words = address.link, "Cutline is at"
     if file:
-        opening = Opening(file, study or guessed(read(file), Layout()), secrets.token_urlsafe(24))
+        opening = Opening(file, study or guessed(read(file), TableLayout()), secrets.token_urlsafe(24))
         link, words = f"{link}?token={opening.token}", f"Anyone with this link can see {printable(file.name)}"
     package = Path(__file__).parents[2]
     app = next(folder / "app.py" for folder in (package, package.parent) if (folder / "app.py").exists())

@@ -11,8 +11,8 @@ from starlette.responses import Response, StreamingResponse
 
 from cutline.dashboard.session.session_state import Session
 from cutline.dashboard.session.upload_handlers import ROLES
-from cutline.files.file_formats import File
-from cutline.tables.limits import LIMITS, MB
+from cutline.files.file_formats import DataFile
+from cutline.tables.size_limits import LIMITS, MB
 
 MOST_HELD = 16
 
@@ -49,7 +49,7 @@ async def transfer(request: Request) -> Response:
         state.held[handle] = data
     elif int(chosen) >= state.last_chosen.get(role, 0):  # a large file can arrive after the one that replaced it
         state.last_chosen[role] = int(chosen)
-        state.inbox.append((role, File(unquote(name), data)))
+        state.inbox.append((role, DataFile(unquote(name), data)))
         state.held[handle] = data
     return Response(status_code=204)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.examples import example
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study import saved
 from cutline.study.analysis import Analysis
 from cutline.study.opening import read, reopened
@@ -67,7 +67,7 @@ def kept(state: Session) -> Kept:
         needed[name] = data
         return name
 
-    def of_file(file: File | None) -> KeptFile | None:
+    def of_file(file: DataFile | None) -> KeptFile | None:
         if file is None:
             return None
         return KeptFile(file.name, handle(file.data), handle(file.catalog) if file.catalog else None)
@@ -88,10 +88,10 @@ def kept(state: Session) -> Kept:
 def rebuilt(was: Kept, new: Session) -> Session:
     """The session that a tab had, from the bytes that it has sent to a `new` one. What lacks its file awaits it."""
 
-    def file(of: KeptFile | None) -> File | None:
+    def file(of: KeptFile | None) -> DataFile | None:
         if not of or any(handle not in new.held for handle in (of.data, of.catalog) if handle):
             return None
-        return File(of.name, new.held[of.data], new.held[of.catalog] if of.catalog else None)
+        return DataFile(of.name, new.held[of.data], new.held[of.catalog] if of.catalog else None)
 
     def item(of: KeptStudy) -> Loaded | Analysis:
         analysis, first, second = saved.load(of.analysis.encode()), file(of.file), file(of.second)

@@ -8,15 +8,15 @@ from threading import Lock
 from cutline import metrics as m
 from cutline.dashboard.controls.input_queue import Inputs
 from cutline.examples import EXAMPLES, example
-from cutline.files.file_formats import File
-from cutline.files.pick_sheet import on_sheet
+from cutline.files.file_formats import DataFile
+from cutline.files.pick_sheet import errors_name_the_sheet
 from cutline.study import Study, from_paper
 from cutline.study.analysis import Analysis
 from cutline.study.merging import is_part_of, merged
 from cutline.study.opening import guessed, read, reopened
 from cutline.study.renaming import absent, renamed
 from cutline.study.study_cases import Cache
-from cutline.tables.table import Layout, Table
+from cutline.tables.table import Table, TableLayout
 
 MOST_UNPINNED = 3  # of the analyses on the shelf
 
@@ -26,8 +26,8 @@ class Loaded:
     """A study, the file that it was read from, and its validation file. An example has no file."""
 
     study: Study
-    file: File | None = None
-    second: File | None = None
+    file: DataFile | None = None
+    second: DataFile | None = None
 
     def at(self, study: Study) -> "Loaded":
         return Loaded(study, self.file, self.second if study.second else None)
@@ -37,7 +37,7 @@ class Loaded:
 class Unread:
     """A workbook whose sheet could not be used. It stays at hand so that another can be tried."""
 
-    file: File
+    file: DataFile
     sheets: tuple[str, ...]
 
 
@@ -79,8 +79,8 @@ class Session:
     arriving: bool = False
     greeting: bytes | None = field(default=None, repr=False)
     held: dict[str, bytes] = field(default_factory=dict, repr=False)
-    inbox: list[tuple[str, File]] = field(default_factory=list)
-    outbox: dict[str, File] = field(default_factory=dict, repr=False)
+    inbox: list[tuple[str, DataFile]] = field(default_factory=list)
+    outbox: dict[str, DataFile] = field(default_factory=dict, repr=False)
     heard: int = 0
     last_chosen: dict[str, int] = field(default_factory=dict)
     half_typed: dict[str, str] = field(default_factory=dict, repr=False)
@@ -220,7 +220,7 @@ class Session:
         self.loaded, self.draft, self.question = self.draft, None, None
         self.inputs.note_change()
 
-    def open_file(self, file: File, layout: Layout | None = None) -> None:
+    def open_file(self, file: DataFile, layout: TableLayout | None = None) -> None:
         """Read a file under the analysis that awaits it or was made on it, or else under guessed columns."""
         if awaited := self.awaited:
             source = replace(awaited.source, layout=layout or awaited.source.layout)
@@ -233,7 +233,7 @@ class Session:
         elif layout or not self.recognises(file):
             self.open_afresh(file, layout)
 
-    def recognises(self, file: File) -> bool:
+    def recognises(self, file: DataFile) -> bool:
         """Return to the analysis of this very file, if there is one."""
         if self.loaded.file and file.data == self.loaded.file.data:
             self.cancel()
@@ -247,10 +247,10 @@ class Session:
                 self.open_file(file)
         return bool(found)
 
-    def open_afresh(self, file: File, layout: Layout | None = None) -> None:
+    def open_afresh(self, file: DataFile, layout: TableLayout | None = None) -> None:
         table = read(file, layout)
-        with on_sheet(table.sheets, table.sheet):
-            self.begin(Loaded(guessed(table, layout or Layout()), file))
+        with errors_name_the_sheet(table.sheets, table.sheet):
+            self.begin(Loaded(guessed(table, layout or TableLayout()), file))
         self.dismiss()
 
     def open_example(self, name: str) -> None:

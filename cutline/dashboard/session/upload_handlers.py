@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 from cutline import metrics as m
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
 from cutline.study import saved
 from cutline.study.opening import read, reopened
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 
 from .session_state import Loaded, Session, Unread, has_work
 
 
-def open_data(state: Session, file: File, layout: Layout | None = None) -> None:
+def open_data(state: Session, file: DataFile, layout: TableLayout | None = None) -> None:
     state.unread = None
     try:
         state.open_file(file, layout)
@@ -24,7 +24,7 @@ def open_data(state: Session, file: File, layout: Layout | None = None) -> None:
         raise
 
 
-def add_catalog(state: Session, catalog: File) -> None:
+def add_catalog(state: Session, catalog: DataFile) -> None:
     now = state.working
     if now.file:
         file, analysis = replace(now.file, catalog=catalog.data), now.study.analysis
@@ -34,14 +34,14 @@ def add_catalog(state: Session, catalog: File) -> None:
             state.open_afresh(file)
 
 
-def attach(state: Session, file: File, layout: Layout | None = None) -> None:
+def attach(state: Session, file: DataFile, layout: TableLayout | None = None) -> None:
     """Take a validation file."""
     wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
     state.keep(state.study.with_cohort(read(file, layout, wanted), layout))
     state.loaded = replace(state.loaded, second=file)
 
 
-def attach_again(state: Session, file: File) -> None:
+def attach_again(state: Session, file: DataFile) -> None:
     if cohort := state.study.analysis.cohort:
         if cohort.source.fingerprint != file.fingerprint():
             raise m.InputError(
@@ -53,7 +53,7 @@ def attach_again(state: Session, file: File) -> None:
         state.loaded = replace(state.loaded, second=file)
 
 
-ROLES: dict[str, Callable[[Session, File], None]] = {
+ROLES: dict[str, Callable[[Session, DataFile], None]] = {
     "data": open_data,
     "analysis": lambda state, file: state.open_analysis(saved.load(file.data)),
     "catalog": add_catalog,
@@ -65,7 +65,7 @@ ROLES: dict[str, Callable[[Session, File], None]] = {
 def read_inbox(state: Session) -> None:
     """An upload leaves the inbox only once it is read or refused, so it outlasts a reload in the middle."""
 
-    def take(upload: tuple[str, File]) -> None:
+    def take(upload: tuple[str, DataFile]) -> None:
         if upload in state.inbox:
             role, file = upload
             try:

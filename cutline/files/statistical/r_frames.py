@@ -9,8 +9,8 @@ import pyarrow as pa
 from cutline.files.pick_sheet import pick_sheet
 from cutline.files.typed_columns import table_from_arrow
 from cutline.metrics import InputError
-from cutline.tables.limits import check_shape
-from cutline.tables.table import Layout, Table
+from cutline.tables.size_limits import check_shape
+from cutline.tables.table import Table, TableLayout
 
 from .r_objects import RObject, attributes_of, pairs_in, text_attribute, texts_in, type_of
 from .r_parser import parse_r_file
@@ -20,7 +20,7 @@ _REMEDY = "In R, save the table alone, with saveRDS(as.data.frame(x), file)."
 _UNNAMED = ""  # the one object of an .rds has no name
 
 
-def read_r(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
+def read_r(data: bytes, layout: TableLayout, wanted: Sequence[str]) -> Table:
     """The data frame in an R file. Several are offered as if they were a workbook's sheets."""
     try:
         root, is_workspace = parse_r_file(data)

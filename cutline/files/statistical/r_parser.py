@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from cutline.metrics import report_progress
-from cutline.tables.limits import CELL, MB, OBJECT_BYTES, UnpackedSize
+from cutline.tables.size_limits import CELL_BYTES, MB, OBJECT_BYTES, UnpackedSize
 
 from .r_objects import RObject, decode_text
 
@@ -169,7 +169,7 @@ def _compact_readers(size: UnpackedSize) -> dict[bytes, Any]:
     def read_sequence(object_type: Any, state: RObject) -> tuple[Any, range]:
         length, start, step = map(int, state.value)
         numbers = range(start, start + length * step, step)
-        size.add(CELL * len(numbers))
+        size.add(CELL_BYTES * len(numbers))
         return plain_info(object_type), numbers
 
     def read_numbers_as_text(state: RObject) -> tuple[Any, _NumbersAsText]:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from cutline.files.durations import could_be_times_of_day
 from cutline.metrics import Flags, Floats, Ints
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 
 from .r_objects import RObject, attributes_of, numbers_in, text_attribute, texts_in, type_of
 
@@ -63,7 +63,7 @@ def value_labels(vector: RObject) -> dict[str, str]:
     if not labels:
         return {}
     codes = texts_in(named_codes) or named_codes.value
-    return {key(str(code)): label or "" for code, label in zip(codes, labels, strict=True)}
+    return {cell_key(str(code)): label or "" for code, label in zip(codes, labels, strict=True)}
 
 
 def declared_missing(vector: RObject) -> Flags | None:

@@ -5,7 +5,16 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from cutline.tables.limits import CELL, DATE_BYTES, LIMITS, MB, OBJECT_BYTES, UNPACKED_MB, UnpackedSize, check_shape
+from cutline.tables.size_limits import (
+    CELL_BYTES,
+    DATE_BYTES,
+    LIMITS,
+    MB,
+    OBJECT_BYTES,
+    UNPACKED_MB,
+    UnpackedSize,
+    check_shape,
+)
 
 from .stata_long_texts import long_text_bytes
 
@@ -77,7 +86,7 @@ class ReadstatFile:
 def _cell_bytes(name: str, metadata: Metadata) -> int:
     """The bytes that one cell of the named column takes once the library has read it."""
     if metadata.readstat_variable_types[name] == "string":
-        return CELL + OBJECT_BYTES + int(metadata.variable_storage_width[name])
+        return CELL_BYTES + OBJECT_BYTES + int(metadata.variable_storage_width[name])
     if _DATE_FORMAT.search(metadata.original_variable_types[name] or ""):
-        return CELL + OBJECT_BYTES + DATE_BYTES
-    return CELL
+        return CELL_BYTES + OBJECT_BYTES + DATE_BYTES
+    return CELL_BYTES

@@ -10,14 +10,14 @@ from typing import Any, TypeAlias
 
 import pyarrow as pa
 
-from cutline.cells.display_names import from_labels
+from cutline.cells.display_names import names_and_units_from_labels
 from cutline.files.body_rows import READING_THE_FILE
 from cutline.files.durations import SECONDS_IN_A_DAY, clock_text, could_be_times_of_day, units_of_days
 from cutline.files.first_columns import first_typed_columns
-from cutline.files.typed_columns import from_frame
+from cutline.files.typed_columns import table_from_pandas
 from cutline.metrics import report_progress
-from cutline.tables.cell_text import key
-from cutline.tables.deferred_cells import LARGE_FILE, Deferred, NamedColumnStore
+from cutline.tables.cell_text import cell_key
+from cutline.tables.deferred_cells import LARGE_FILE, DeferredCells, NamedColumnStore
 from cutline.tables.table import Table
 
 from .readstat_file import Frame, Metadata, ReadstatFile
@@ -41,12 +41,12 @@ def read_spss_stata_sas(file: ReadstatFile, catalog: bytes | None, wanted: Seque
     for name, seconds in clocks.items():
         frame[name] = seconds / SECONDS_IN_A_DAY if name in durations else _as_clock_text(seconds)
 
-    table = from_frame(frame)
+    table = table_from_pandas(frame)
     if partial_reading:
         store = NamedColumnStore(metadata.column_names, partial(_read_later_columns, file, metadata), table.cells)
-        table = replace(table, cells=Deferred(store, store.places))
+        table = replace(table, cells=DeferredCells(store, store.places))
 
-    titles, units = from_labels(metadata.column_names_to_labels)
+    titles, units = names_and_units_from_labels(metadata.column_names_to_labels)
     may_hold_codes = _columns_that_may_hold_codes(file, frame, metadata, clocks)
     return replace(
         table,
@@ -79,7 +79,7 @@ def _read_first_columns(file: ReadstatFile, wanted: Sequence[str]) -> tuple[Fram
 
 def _read_later_columns(file: ReadstatFile, metadata: Metadata, names: list[str]) -> pa.Table:
     frame, _ = file.read_strictly(usecols=names)
-    return from_frame(_with_single_precision(frame, metadata)).cells
+    return table_from_pandas(_with_single_precision(frame, metadata)).cells
 
 
 def _is_single_precision(name: str, metadata: Metadata) -> bool:
@@ -127,7 +127,7 @@ def _value_labels(metadata: Metadata, catalog: bytes | None) -> dict[str, dict[s
     # Each set is converted once, since thousands of columns may share one long set.
     keyed_sets = {}
     for set_name, labels in label_sets.items():
-        keyed_sets[set_name] = {key(str(code)): str(label) for code, label in labels.items()}
+        keyed_sets[set_name] = {cell_key(str(code)): str(label) for code, label in labels.items()}
     set_names = metadata.variable_to_label
     return {column: keyed_sets[set_name] for column, set_name in set_names.items() if set_name in keyed_sets}
 
@@ -166,7 +166,7 @@ def _read_with_missing_codes(file: ReadstatFile, names: list[str]) -> dict[str, 
         stored_type = pa.float32() if _is_single_precision(name, metadata) else pa.float64()
         frame[name] = frame[name].map(partial(_number_or_letter_code, stored_type), na_action="ignore")
     with_codes = list(metadata.missing_ranges | metadata.missing_user_values)
-    cells = from_frame(frame[with_codes]).cells
+    cells = table_from_pandas(frame[with_codes]).cells
     return dict(zip(cells.column_names, cells.columns, strict=True))
 
 

@@ -12,9 +12,9 @@ from cutline.files.first_columns import first_text_columns
 from cutline.files.units_and_totals import rows_to_set_aside
 from cutline.metrics import InputError
 from cutline.tables.column_names import name_columns
-from cutline.tables.deferred_cells import LARGE_FILE, Deferred
-from cutline.tables.limits import LIMITS, check_shape
-from cutline.tables.table import Layout, Table
+from cutline.tables.deferred_cells import LARGE_FILE, DeferredCells
+from cutline.tables.size_limits import LIMITS, check_shape
+from cutline.tables.table import Table, TableLayout
 from cutline.words import listed
 
 from .text_blocks import read_blocks
@@ -39,7 +39,7 @@ _BYTES_TO_ESTIMATE_ROWS = 50_000
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
-def read_delimited(data: bytes, layout: Layout, wanted: Sequence[str] = ()) -> Table:
+def read_delimited(data: bytes, layout: TableLayout, wanted: Sequence[str] = ()) -> Table:
     """The table in a text file of any usual encoding and delimiter. `wanted` are the columns that the user named."""
     data = _to_utf8(data)
     head_text = _first_characters(data)
@@ -51,7 +51,7 @@ def read_delimited(data: bytes, layout: Layout, wanted: Sequence[str] = ()) -> T
     except csv.Error:
         raise InputError(f"A cell is too long, or a quotation mark is never closed. {_NOT_A_TABLE}") from None
 
-    deferred = Deferred(store, name_columns(head.names, store.column))
+    deferred = DeferredCells(store, name_columns(head.names, store.column))
     cells = deferred if len(store.loaded) < store.width else deferred.to_arrow()
     doubts = _doubts(head, store)
     return Table(

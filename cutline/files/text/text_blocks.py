@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from cutline.files.body_rows import READING_THE_FILE
 from cutline.metrics import InputError, in_parallel, report_progress
-from cutline.tables.limits import MB, check_shape
+from cutline.tables.size_limits import MB, check_shape
 
 from .block_checks import is_read_rightly
 from .text_file import CARRIAGE_RETURN, LINE_FEED, QUOTE, DelimitedText, TextBlock

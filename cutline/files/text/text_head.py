@@ -6,8 +6,8 @@ from itertools import islice
 
 from cutline.files.body_rows import Row
 from cutline.files.header_row import HEAD_ROWS, find_header
-from cutline.tables.cell_text import IDENTIFIER
-from cutline.tables.limits import check_limit
+from cutline.tables.cell_text import IDENTIFIER_HEADING
+from cutline.tables.size_limits import check_limit
 
 from .separators import find_delimiter
 from .text_lines import split_lines, split_rows
@@ -82,6 +82,6 @@ def _begins_with_r_row_names(header: Row, body: Sequence[Row], delimiter: str, t
     from one another, and are quoted unless spaces or tabs separate the cells.
     """
     first_cells = [row[0] for row in body]
-    if len(set(first_cells)) < len(first_cells) or IDENTIFIER.search(header[0].casefold()):
+    if len(set(first_cells)) < len(first_cells) or IDENTIFIER_HEADING.search(header[0].casefold()):
         return False
     return delimiter in " \t" or f'"{first_cells[0]}"{delimiter}' in text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.tables.cell_text import looks_numeric
-from cutline.tables.limits import UNPACKED_SHEET_MB, UnpackedSize
+from cutline.tables.size_limits import UNPACKED_SHEET_MB, UnpackedSize
 
 from .sheet_cells import Grid, cell_texts
 from .sheet_metadata import MergedRange

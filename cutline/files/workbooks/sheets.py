@@ -13,8 +13,8 @@ from cutline.files.pick_sheet import pick_sheet
 from cutline.files.units_and_totals import rows_to_set_aside
 from cutline.metrics import InputError, report_progress
 from cutline.tables.column_names import name_columns, stand_in_name
-from cutline.tables.limits import SHEET_CELLS, check_limit
-from cutline.tables.table import Layout, Table
+from cutline.tables.size_limits import SHEET_CELLS, check_limit
+from cutline.tables.table import Table, TableLayout
 from cutline.words import quoted
 
 from .merged_cells import fill_merged_cells
@@ -25,7 +25,7 @@ from .workbook_metadata import scan_workbook
 _ZIP_DIRECTORY_BYTES = 200_000  # an archive's last bytes, which list its members
 
 
-def read_workbook(data: bytes, layout: Layout, wanted: Sequence[str]) -> Table:
+def read_workbook(data: bytes, layout: TableLayout, wanted: Sequence[str]) -> Table:
     """The table on the sheet that the layout names, or else on the one that best has the `wanted` columns."""
     scanned = scan_workbook(data)  # first, since it refuses a workbook that is too large to open
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))

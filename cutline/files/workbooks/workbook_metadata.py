@@ -3,7 +3,7 @@
 import io
 import zipfile
 
-from cutline.tables.limits import SHEET_CELLS, UNPACKED_SHEET_MB, UnpackedSize, check_limit
+from cutline.tables.size_limits import SHEET_CELLS, UNPACKED_SHEET_MB, UnpackedSize, check_limit
 
 from .excel_package import ExcelPackage
 from .ods_metadata import scan_ods

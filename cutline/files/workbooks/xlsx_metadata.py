@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
-from cutline.tables.limits import LIMITS, MB, SHEET_CELLS
+from cutline.tables.size_limits import LIMITS, MB, SHEET_CELLS
 
 from .excel_package import ExcelPackage
 from .sheet_metadata import UNCALCULATED, CellPlace, SheetMetadata, shared_text_length

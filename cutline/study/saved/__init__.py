@@ -1,5 +1,5 @@
 """The saved analysis. Each format has a module of its own types, which never changes once it is released, except to
-gain a field with a default. An older file is raised one format at a time; `tests/saved/` keeps one of each.
+gain a field with a default. An older file is raised one format at a time; `tests/study/saved/` keeps one of each.
 """
 
 import msgspec

@@ -8,7 +8,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cases.case_selection import select_cases
 from cutline.cases.cases import Cases, Selection
-from cutline.cases.marker_columns import IN_DOUBT, Markers
+from cutline.cases.marker_columns import IN_DOUBT, MarkerColumns
 from cutline.cases.roster import Roster
 from cutline.cells.score_cells import OrderQuestion, Score, Scores
 
@@ -28,7 +28,7 @@ class Candidates:
     in_doubt: tuple[str, ...] = ()
 
     @classmethod
-    def usable(cls, markers: Markers) -> Self:
+    def usable(cls, markers: MarkerColumns) -> Self:
         names = tuple(score.column for score in markers.scores)
         in_doubt = tuple(column.column for column in markers.left_out if column.reason == IN_DOUBT)
         return cls(names, markers.panel.values, markers.panel.sample, markers.rows, in_doubt)

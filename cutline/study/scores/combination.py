@@ -9,7 +9,7 @@ from cutline.cases.case_selection import select_cases
 from cutline.cases.cases import Cases, Selection
 from cutline.cases.roster import Roster
 from cutline.cells.score_cells import OrderQuestion, Score, Scores
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.words import counted, exact, quoted
 
 from .candidate_markers import Candidates, cases_without_score
@@ -143,7 +143,7 @@ def _values(
             unusable |= scores.unusable
             continue
         found, gaps = inputs.words(roster, name, levels[name])
-        each = [found.codes == found.places.get(key(level), -1) for level in levels[name]]
+        each = [found.codes == found.places.get(cell_key(level), -1) for level in levels[name]]
         columns += each[1:]
         unusable[f"“{name}” is missing"] = gaps
         unusable[f"“{name}” has a value that no development case had"] = ~np.logical_or.reduce([gaps, *each])

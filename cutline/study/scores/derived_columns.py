@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.cases.roster import Roster
-from cutline.cells.categories import Categories, categories
+from cutline.cells.categories import Categories, read_categories
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.numerals import DecimalQuestion
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import OrderQuestion, Score, Scores, read_scores
 from cutline.metrics import Counts, Flags, InputError
-from cutline.tables.cell_text import key
+from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
 
 from .formula import Formula, Term
@@ -122,8 +122,8 @@ class Inputs:
     def words(self, roster: Roster, name: str, levels: Sequence[str] = ()) -> tuple[Categories, Flags]:
         """A column as categories, and the rows that have none."""
         reading = self._reading(roster, name)
-        found = categories(roster.table, reading.column, levels, as_written=False)
-        codes = (found.places[key(code)] for code in reading.missing if key(code) in found.places)
+        found = read_categories(roster.table, reading.column, levels, as_written=False)
+        codes = (found.places[cell_key(code)] for code in reading.missing if cell_key(code) in found.places)
         return found, found.rows_in([len(found.names) - 1, *codes])
 
     def _term(self, roster: Roster, term: Term) -> Scores:

@@ -19,13 +19,13 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.document.blocks import Grid, Note
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import called_rows, html_report
 from cutline.report.section_html import as_html
 from cutline.study import saved
 from cutline.study.renaming import renamed
 from scripts.harness import ROOT
-from tests.files.test_designs import FOLLOWED, load, visits  # noqa: F401
+from tests.cases.test_designs_from_a_file import FOLLOWED, load, visits  # noqa: F401
 
 FINAL = {"event": "died", "non_event": ["transplant", "censored"], "no_follow_up": True}
 DESIGNS = {
@@ -38,7 +38,7 @@ RULES = {"cutoff": m.Thresholds.cutoff(0.55), "band": m.Thresholds(0.35, 0.65)}
 
 
 @pytest.fixture
-def frame(visits):  # noqa: F811
+def frame(visits):
     return visits.assign(sex=np.where(visits.patient_id % 3, "F", "M"), split=visits.patient_id % 4 == 0)
 
 
@@ -180,7 +180,7 @@ def test_every_page_opens_under_all_three(frame, show):
 
 def test_a_file_becomes_a_follow_up_study_by_its_questions_and_controls(frame, show):
     state = Session(Loaded(load(frame)))
-    state.open_file(File("visits.csv", frame.drop(columns="split").to_csv(index=False).encode()))
+    state.open_file(DataFile("visits.csv", frame.drop(columns="split").to_csv(index=False).encode()))
     app = show(state, "data")
     app.selectbox("outcome").select("status").run().selectbox("score").select("risk").run()
 

@@ -47,7 +47,7 @@ def test_an_interval_leaves_out_zero_just_where_its_p_is_under_5_per_cent():
         sample, scores = rows_of_patients(rng, int(rng.integers(8, 90)), (1, 1, 5)[turn % 3], 0.4)
         if turn % 2:
             sample = replace(sample, sampling=rng.lognormal(0, 0.7, len(sample.event)))
-        paired = m.pair(sample, scores, [False, False])
+        paired = m.pair_scores(sample, scores, [False, False])
         (areas,), ((found,), (cleared,)) = m.delong(paired), m.paired_calls(paired, [m.Thresholds.cutoff(0.7)] * 2)
         for gap, p in ((areas.auc_difference, areas.p), (found.difference, found.p), (cleared.difference, cleared.p)):
             agreed.add((gap.low > 0 or gap.high < 0, p < 0.05))
@@ -67,7 +67,7 @@ def obuchowskis_half_width(sample, scores):
 
 def test_with_repeated_patients_the_difference_is_obuchowskis():
     sample, scores = rows_of_patients(np.random.default_rng(1), 40, 16, 0.3)
-    gap = m.delong(m.pair(sample, scores, [False, False]))[0].auc_difference
+    gap = m.delong(m.pair_scores(sample, scores, [False, False]))[0].auc_difference
     assert gap.high - gap.value == approx(obuchowskis_half_width(sample, scores))
 
 
@@ -76,7 +76,7 @@ def test_40_patients_of_16_rows_show_a_real_difference_and_no_other(gap, least, 
     rng, significant = np.random.default_rng(2), []
     for _ in range(200):
         sample, scores = rows_of_patients(rng, 40, 16, gap)
-        paired = m.pair(sample, scores, [False, False])
+        paired = m.pair_scores(sample, scores, [False, False])
         sensitivity = m.paired_calls(paired, [m.Thresholds.cutoff(1)] * 2)[0][0]
         significant.append([m.delong(paired)[0].p < 0.05, sensitivity.p < 0.05])
     assert all(least <= share <= most for share in np.mean(significant, axis=0))
@@ -94,7 +94,7 @@ def test_paired_calls_count_as_row_by_row():
     a, b, c = (rng.integers(0, 8, 200) + sign * 2.0 * event for sign in (1, -1, 1))
     rules = m.Thresholds.cutoff(5), m.Thresholds(2, 4), m.Thresholds.cutoff(4, strict=True)
     right = [np.where(event, a >= 5, a < 5), np.where(event, b < 4, b > 2), np.where(event, c > 4, c <= 4)]
-    found = m.paired_calls(m.pair(event, [a, b, c], [False, True, False], repeats), rules)
+    found = m.paired_calls(m.pair_scores(event, [a, b, c], [False, True, False], repeats), rules)
     for tests, rows in zip(found, (event, ~event), strict=True):
         for test, (x, y) in zip(tests, itertools.combinations(right, 2), strict=True):
             only = repeats[rows & x & ~y].sum(), repeats[rows & y & ~x].sum()

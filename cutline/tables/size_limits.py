@@ -17,7 +17,7 @@ LIMITS = {
     SHEET_CELLS: 20_000_000,
 }
 
-CELL = 8  # bytes that a cell takes, apart from its text
+CELL_BYTES = 8  # bytes that a cell takes, apart from its text
 OBJECT_BYTES = 56  # what a cell takes besides, while a library holds it as a Python object
 DATE_BYTES = 24  # the text of a date with its time
 

@@ -18,13 +18,13 @@ def noise(design, rng, markers, rows=120):
     event, values = np.arange(rows) < rows // 4, rng.normal(size=(markers, rows))
     if design == "patients":
         patients = np.arange(rows) // 5
-        return m.Panel(m.Sample.of(event, patients=patients), values[:, patients] + values / 4)
+        return m.MarkerPanel(m.Sample.of(event, patients=patients), values[:, patients] + values / 4)
     options = {
         "counts": {"repeats": rng.integers(1, 3, rows)},
         "weights": {"weights": rng.lognormal(size=rows)},
         "follow-up": {"time": rng.exponential(5, rows), "horizon": 5},
     }
-    return m.Panel(m.Sample.of(event, **options.get(design, {})), values)
+    return m.MarkerPanel(m.Sample.of(event, **options.get(design, {})), values)
 
 
 def with_ties_and_gaps(design):
@@ -38,7 +38,7 @@ def with_ties_and_gaps(design):
 @pytest.mark.parametrize("design", DESIGNS)
 def test_each_area_and_interval_is_that_of_the_marker_alone(design):
     panel = replace(with_ties_and_gaps(design), loss="unrelated")
-    ranked = m.rank(panel)
+    ranked = m.rank_markers(panel)
     for one in ranked:
         rows = ~np.isnan(values := panel.values[one.marker])
         alone = m.auc(m.Counts.in_sample(panel.sample.take(rows), values[rows], one.lower_is_event))
@@ -49,13 +49,13 @@ def test_each_area_and_interval_is_that_of_the_marker_alone(design):
 
 def test_both_ways_of_ranking_give_the_same_tests():
     panel = with_ties_and_gaps("plain")
-    counted = m.Panel(m.Sample.of(panel.sample.event, np.ones(120)), panel.values)
-    assert [one.p for one in m.rank(panel)] == pytest.approx([one.p for one in m.rank(counted)])
+    counted = m.MarkerPanel(m.Sample.of(panel.sample.event, np.ones(120)), panel.values)
+    assert [one.p for one in m.rank_markers(panel)] == pytest.approx([one.p for one in m.rank_markers(counted)])
 
 
 def test_the_test_is_mann_and_whitneys():
     panel = noise("plain", np.random.default_rng(2), 20)
-    event, ranked = panel.sample.event, m.rank(panel)
+    event, ranked = panel.sample.event, m.rank_markers(panel)
     theirs = stats.mannwhitneyu(panel.values[:, event], panel.values[:, ~event], axis=1).pvalue
     assert [one.p for one in ranked] == pytest.approx([theirs[one.marker] for one in ranked])
     assert ranked[0].p_adjusted == pytest.approx(min(1, 20 * theirs.min()))
@@ -79,13 +79,13 @@ def test_a_rare_finding_in_few_events_is_tested_about_as_fisher_would(rows, even
     # Never much below the exact value, which the plain normal curve is by orders of magnitude.
     exact = 2 * stats.hypergeom.sf(both - 1, rows, positive, events)
     for sign in (1, -1):
-        (one,) = m.rank(m.Panel(m.Sample.of(np.arange(rows) < events), sign * values[None]))
+        (one,) = m.rank_markers(m.MarkerPanel(m.Sample.of(np.arange(rows) < events), sign * values[None]))
         assert 0.9 * exact <= one.p <= exact * (4 if exact > 1e-6 else 20)
 
 
 @pytest.mark.parametrize("design", ["weights", "patients", "follow-up"])
 def test_noise_is_seldom_called_real(design):
-    ps = np.array([one.p for one in m.rank(noise(design, np.random.default_rng(3), 600))])
+    ps = np.array([one.p for one in m.rank_markers(noise(design, np.random.default_rng(3), 600))])
     assert 0.005 < (ps < 0.05).mean() < 0.07 and (ps < 0.005).mean() < 0.012
 
 
@@ -115,9 +115,9 @@ def test_projected_areas_miss_little_of_their_spread(design, monkeypatch):
 def test_picking_in_a_count_table_is_picking_in_its_cases():
     repeats = np.array([[200, 30, 10, 2], [3, 10, 20, 60]]).ravel()
     event, grade = np.repeat([0, 1], 4), np.tile([1.0, 2, 3, 4], 2)
-    table = m.Panel(m.Sample.of(event, repeats), grade[None])
-    cases = m.Panel(m.Sample.of(event.repeat(repeats)), grade.repeat(repeats)[None])
-    short, long = (m.repick(each, m.rank(each)[0], 1, m.Bootstrap(200)).auc for each in (table, cases))
+    table = m.MarkerPanel(m.Sample.of(event, repeats), grade[None])
+    cases = m.MarkerPanel(m.Sample.of(event.repeat(repeats)), grade.repeat(repeats)[None])
+    short, long = (m.repick(each, m.rank_markers(each)[0], 1, m.Bootstrap(200)).auc for each in (table, cases))
     assert (short.in_bag, short.out_of_bag) == pytest.approx((long.in_bag, long.out_of_bag), abs=0.006)
 
 
@@ -126,7 +126,7 @@ def test_on_noise_the_figures_for_new_patients_stay_at_chance(design):
     found = []
     for seed in range(25):
         panel = noise(design, np.random.default_rng(seed), 30)
-        again = m.repick(panel, m.rank(panel)[0], 1, m.Bootstrap(20, seed), m.Goal.parse("youden"))
+        again = m.repick(panel, m.rank_markers(panel)[0], 1, m.Bootstrap(20, seed), m.Goal.parse("youden"))
         balanced = (again.shares["sensitivity"].out_of_bag + again.shares["specificity"].out_of_bag) / 2
         found.append((again.auc.apparent, again.auc.out_of_bag, balanced))
     apparent, *new = np.mean(found, axis=0)
@@ -138,7 +138,7 @@ def test_a_marker_that_always_wins_loses_nothing_by_being_picked(design):
     panel = noise(design, np.random.default_rng(5), 5)
     panel.values[2] -= 2.5 * panel.sample.event
     goal, bootstrap = m.Goal.parse("youden"), m.Bootstrap(200)
-    again = m.repick(panel, m.rank(panel)[0], 1, bootstrap, goal)
+    again = m.repick(panel, m.rank_markers(panel)[0], 1, bootstrap, goal)
     alone = m.stability(m.Counts.in_sample(panel.sample, panel.values[2], True), goal, bootstrap)
     assert again.same > 0.95 and again.auc.out_of_bag == pytest.approx(again.auc.apparent, abs=0.03)
     for key, share in alone.shares.items():

@@ -11,7 +11,7 @@ from cutline.cases.filters import Filter
 from cutline.dashboard.session import session_restore
 from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.dashboard.session.upload_handlers import read_inbox
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.study import from_paper, saved
 from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened
@@ -25,7 +25,7 @@ def new():
 
 
 def as_file(rows, name="first.csv"):
-    return File(name, rows.to_csv(index=False).encode())
+    return DataFile(name, rows.to_csv(index=False).encode())
 
 
 def upload(state, file, role="data"):
@@ -99,7 +99,7 @@ def test_a_filter_and_a_rule_survive_wrong_files(filtered, awaiting):
     before, file = filtered.study.analysis, filtered.loaded.file
     state = restarted(filtered, with_files=not awaiting)
     for wrong in (b"", b"y,p\n0,1\n1,2\n1,3\n", b"y,p\n0,2\n1,4\n1,3\n", b"y,p\na,1\nb,2\na,3\n"):
-        upload(state, File("wrong.csv", wrong))
+        upload(state, DataFile("wrong.csv", wrong))
     upload(state, file)
     assert state.study.analysis == before and not (state.awaited or state.draft)
 
@@ -116,7 +116,7 @@ def test_a_question_can_be_cancelled_and_an_analysis_with_it_is_kept(validated, 
 
 def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, rows):
     before, names = validated.study, {"outcome": "died", "risk": "model", "site": "centre", "set": "part"}
-    upload(state := new(), File("saved.json", saved.dump(before.analysis)), "analysis")
+    upload(state := new(), DataFile("saved.json", saved.dump(before.analysis)), "analysis")
     upload(state, as_file(rows[:250].rename(columns=names), "renamed.csv"))
     state = restarted(state)
     assert set(absent(state.awaited, state.unmatched.study.table)) == set(names)
@@ -222,7 +222,7 @@ def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
     def overtake(*_):
         raise KeyboardInterrupt
 
-    state, file = new(), File.open(cohort_file)
+    state, file = new(), DataFile.open(cohort_file)
     before = state.loaded
     with m.listening(overtake), pytest.raises(KeyboardInterrupt):
         upload(state, file)
@@ -265,9 +265,9 @@ def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
 def test_a_saved_two_by_two_table_reopens_without_typing(rows):
     study, file = from_paper.study_of([("Positive", 30, 5), ("Negative", 10, 95)])
     study = study.pinned("From the paper")
-    upload(state := new(), File("saved.json", saved.dump(study.analysis)), "analysis")
+    upload(state := new(), DataFile("saved.json", saved.dump(study.analysis)), "analysis")
     assert state.study.analysis == study.analysis and state.study.matrix == m.Matrix(30, 5, 10, 95)
     assert restarted(state, with_files=False).study.matrix == state.study.matrix
 
-    corrected = File("corrected.csv", file.data.replace(b"95", b"96"))
+    corrected = DataFile("corrected.csv", file.data.replace(b"95", b"96"))
     assert reopened(corrected, study.analysis).analysis.source.typed_table is None

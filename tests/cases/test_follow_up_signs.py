@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.cases.follow_up_times import span
+from cutline.cases.follow_up_times import duration_words
 from cutline.study.opening import guessed
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 from tests.cases.asking import question
 from tests.cases.followed_patients import YEAR, followed
 
@@ -55,7 +55,7 @@ def test_a_panel_of_markers_opens_with_no_question():
     rng = np.random.default_rng(4)
     died = rng.integers(2, size=200)
     markers = {f"marker {number}": rng.gamma(2, 100 - 50 * died).round() for number in range(40)}
-    assert guessed(cutline.read(pd.DataFrame({"died": died} | markers)), Layout()).counts.total == 200
+    assert guessed(cutline.read(pd.DataFrame({"died": died} | markers)), TableLayout()).counts.total == 200
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_a_panel_of_markers_opens_with_no_question():
     ],
 )
 def test_a_moment_in_a_name_is_not_its_unit(name, words):
-    assert span(2, name) == words
+    assert duration_words(2, name) == words
 
 
 def test_a_scores_missing_code_is_asked_about_where_a_time_has_it():

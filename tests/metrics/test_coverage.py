@@ -51,7 +51,7 @@ def test_the_exact_coverage_of_a_share(size):
 @pytest.mark.parametrize("repeats", [[1, 0, 0, 1], [5] * 4])
 def test_no_interval_has_zero_width(risks, rule, repeats):
     event, bootstrap = np.array([False, False, True, True]), m.Bootstrap(20)
-    paired = m.pair(event, [np.array(risks, float), np.array([2.0, 1, 4, 3])], [False, False], np.array(repeats))
+    paired = m.pair_scores(event, [np.array(risks, float), np.array([2.0, 1, 4, 3])], [False, False], np.array(repeats))
     counts, resampled = paired.counts[0], m.paired_bootstrap(paired, 0.1, bootstrap).values()
     found, moved = m.bootstrap_intervals(counts, rule, bootstrap, 1), m.at_prevalence(counts.matrix(rule), 0.03)
     every = [

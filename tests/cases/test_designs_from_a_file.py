@@ -11,7 +11,7 @@ from cutline import metrics as m
 from cutline.analyses.check import follow_up
 from cutline.cases.patients import read_patients
 from cutline.cells.questions import Question
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report.paper.methods_text import methods
 from cutline.study import saved
 
@@ -219,5 +219,5 @@ def test_overruled_uneven_loss_and_a_subgroup_with_no_follow_up_are_cautioned(vi
 )
 def test_a_repeat_is_found_among_identifiers_that_nearly_ascend(cells, patients):
     text = "id,score\n" + "".join(f"{cell},0.5\n" for cell in cells.split("|"))
-    found = read_patients(cutline.read(File("a.csv", text.encode())), "id")
+    found = read_patients(cutline.read(DataFile("a.csv", text.encode())), "id")
     assert (found if found is None else found.tolist()) == patients

@@ -7,7 +7,7 @@ import pyreadstat
 import pytest
 
 import cutline
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report import html_report
 from cutline.report.section_text import as_text
 from cutline.study import saved
@@ -62,10 +62,10 @@ def test_a_class_that_gains_another_outcome_loses_its_name(frame):
 
 def test_names_are_saved_and_survive_a_corrected_or_renamed_file(study, frame):
     analysis = saved.load(saved.dump(study.analysis))
-    corrected = File("b.csv", frame[5:].to_csv(index=False).encode())
+    corrected = DataFile("b.csv", frame[5:].to_csv(index=False).encode())
     assert called(reopened(corrected, analysis)) == called(study)
     columns = {"TYPE": "dx", "m_one": "he4"}
-    other = File("c.csv", frame.rename(columns=columns).to_csv(index=False).encode())
+    other = DataFile("c.csv", frame.rename(columns=columns).to_csv(index=False).encode())
     assert called(reopened(other, renamed(analysis, columns))) == called(study)
     assert not absent(replace(analysis, compared=()), cutline.read(frame[["TYPE", "m_one"]]))
 
@@ -89,7 +89,7 @@ def test_variable_labels_name_the_score_and_the_outcome(kind, frame, tmp_path):
 
 def test_a_units_row_gives_units_and_classes(frame):
     text = 'TYPE,m_one,m_two\n"0 = malignant, 1 = benign",(pmol/L),(0-1)\n' + frame.to_csv(index=False, header=False)
-    study = cutline.load(File("a.csv", text.encode()), "TYPE", "m_one", event=0)
+    study = cutline.load(DataFile("a.csv", text.encode()), "TYPE", "m_one", event=0)
     assert called(study) == ("malignant", "benign", "m_one (pmol/L)") and study.on_score("m_two").names.unit == ""
 
 

@@ -9,8 +9,7 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.document.blocks import Grid, Note
-
-from .running import page_app
+from tests.running import page_app
 
 
 @pytest.fixture

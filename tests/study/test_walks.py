@@ -17,7 +17,7 @@ from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cases.filters import Filter
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.live import live_data as live
 from cutline.live.compound import in_force
 from cutline.report import called_rows, json_results
@@ -43,7 +43,7 @@ def file():
             "seen": np.where(ill, rng.uniform(1, 30, 240), rng.uniform(10, 60, 240)).round(1),
         }
     )
-    return File("walk.csv", frame.to_csv(index=False).encode())
+    return DataFile("walk.csv", frame.to_csv(index=False).encode())
 
 
 def edges(study, *shares):

@@ -9,7 +9,7 @@ from sklearn.metrics import brier_score_loss, precision_score
 
 from cutline import metrics as m
 from metrics.measures.areas import pr_areas
-from metrics.measures.resampled_areas import Redrawn
+from metrics.measures.resampled_areas import ResampledCurves
 from tests import slow
 
 
@@ -24,7 +24,7 @@ def test_paired_delong_equals_the_table_of_all_pairs(seed):
     event, first, lower, counts = slow.sample(seed, 40)
     rng = np.random.default_rng(seed)
     second, repeats = (rng.normal(size=40) + event).round(1), rng.integers(1, 4, 40)
-    (found,) = m.delong(m.pair(event, [first, second], [lower, False], repeats))
+    (found,) = m.delong(m.pair_scores(event, [first, second], [lower, False], repeats))
     rows = np.repeat(np.arange(40), repeats)
     gaps = slow.wins(event[rows], counts.sign * first[rows]) - slow.wins(event[rows], second[rows])
     assert found.auc_difference.value == approx(gaps.mean())
@@ -38,7 +38,7 @@ def test_paired_delong_equals_the_table_of_all_pairs(seed):
 
 def test_a_score_does_not_differ_from_itself():
     event, score = risks(0)
-    paired = m.pair(event, [score, 2 * score], [False, False])
+    paired = m.pair_scores(event, [score, 2 * score], [False, False])
     assert m.delong(paired)[0].p is None
     difference = m.paired_bootstrap(paired, 0.2, m.Bootstrap(30))["average_precision"].differences[0]
     for found in (difference, m.delong(paired)[0].auc_difference):
@@ -135,7 +135,7 @@ def test_another_prevalence_reweights_whole_classes():
 def test_areas_of_many_resamples_at_once_equal_those_of_each(seed):
     counts, bootstrap = slow.sample(seed, 12)[3], m.Bootstrap(40, seed)
     (batch,) = bootstrap.batches(counts.cells)
-    found, expected = Redrawn(batch), []
+    found, expected = ResampledCurves(batch), []
     for drawn, _ in bootstrap.draws(counts.cells):
         one = counts.with_cells(drawn, counts.design)
         values = [estimate.value for estimate in pr_areas(one).values()]

@@ -14,8 +14,7 @@ from cutline import metrics as m
 from cutline.dashboard.controls import components
 from cutline.learn.lessons import LESSONS
 from cutline.study.flat_rule import rule_from_plain
-
-from .running import page_app
+from tests.running import page_app
 
 
 class People:

@@ -5,9 +5,9 @@ import pandas as pd
 import cutline
 from cutline.dashboard.session.session_state import Loaded, Session
 from cutline.study.opening import guessed
-from cutline.tables.table import Layout
+from cutline.tables.table import TableLayout
 from tests.cases.followed_patients import YEAR, followed
-from tests.test_design_pages import show  # noqa: F401
+from tests.dashboard.test_design_pages import show  # noqa: F401
 
 
 def press(app, words):
@@ -28,6 +28,6 @@ def test_with_follow_up_a_score_below_chance_is_flipped_and_the_deaths_stay(show
 def test_the_outcome_that_is_chosen_may_be_the_guessed_score(show):  # noqa: F811
     state = Session(Loaded(cutline.load(followed(), "died", "score", **YEAR)))
     table = cutline.read(pd.DataFrame({"smear": [0, 1, 1] * 10, "xpert": [0, 1] * 15}))
-    state.begin(Loaded(guessed(table, Layout())))
+    state.begin(Loaded(guessed(table, TableLayout())))
     press(show(state, "data"), "xpert")
     assert (state.study.analysis.selection.outcome.column, state.study.score.column) == ("xpert", "smear")

@@ -1,9 +1,9 @@
 // Drives the browser's model for `test_model.py`: jobs come in as JSON, and what the model makes of them goes out.
 
 import { readFileSync } from "node:fs";
-import { Model } from "../cutline/live/static/model.js";
-import { tierSentence, tiersOf } from "../cutline/live/static/tiers.js";
-import { ruleText } from "../cutline/live/static/words.js";
+import { Model } from "../../cutline/live/static/model.js";
+import { tierSentence, tiersOf } from "../../cutline/live/static/tiers.js";
+import { ruleText } from "../../cutline/live/static/words.js";
 
 globalThis.requestAnimationFrame = () => 1;
 

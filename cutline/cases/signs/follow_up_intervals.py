@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline.cases.cases import Cases
 from cutline.cells.dates import read_days
-from cutline.cells.headings import words
+from cutline.cells.headings import heading_words
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
@@ -41,7 +41,7 @@ def find_intervals(cases: Cases) -> FollowUpIntervals | None:
 
 
 def _names_a_start(name: str) -> bool:
-    return bool(_START_NAME.search(words(name)))
+    return bool(_START_NAME.search(heading_words(name)))
 
 
 def _intervals_between_dates(cases: Cases, patients: Ints) -> FollowUpIntervals | None:

@@ -17,7 +17,7 @@ from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cells.questions import Question
-from cutline.files.file_formats import File
+from cutline.files.file_formats import DataFile
 from cutline.report.called_rows import in_cell, with_calls
 from cutline.report.paper.methods_text import methods
 from cutline.study import saved
@@ -223,7 +223,7 @@ def test_it_is_a_score_like_any_other():
     assert in_cell(study, "fn").blocks[1].header[1] == NAME
     page = cutline.report_html(study)
     assert "10-fold cross-validation" in page and "[CA 125] / age" in page
-    again = reopened(File("calls.csv", with_calls(study)), study.analysis)
+    again = reopened(DataFile("calls.csv", with_calls(study)), study.analysis)
     assert again.matrix == study.matrix and again.analysis.compared == study.analysis.compared
     assert list(pd.read_csv(io.BytesIO(with_calls(again))).columns).count(NAME) == 1
     table = cutline.read(frame.rename(columns={"CA 125": "ca"}))
@@ -337,4 +337,6 @@ def test_a_random_split_is_on_the_record():
     assert second.standing.kind == "pooled" and not second.standing.trial
     assert cutline.evaluate(second.with_goal("youden").validated())["validation"]["tries"] == 2
     assert "a random 30% of patients, stratified by outcome, seed 1" in cutline.report_html(first)
-    assert reopened(File("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind == "pooled"
+    assert (
+        reopened(DataFile("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind == "pooled"
+    )

@@ -88,7 +88,9 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     )
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
     studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
-    text = "".join(note.text for each in studies for note in html_report.methods(html_report.as_reported(each)).blocks)
+    text = "".join(
+        note.text for each in studies for note in html_report.references(html_report.as_reported(each)).blocks
+    )
     sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]
     assert [source for source in sources if source.text not in text] == []
 
@@ -153,7 +155,7 @@ def test_the_reports_privacy_holds(cohort, write):
 
 def test_a_new_view_appears_by_itself(cohort, monkeypatch):
     blocks = [Note("A new finding."), Grid("A new table", ["What", "Size"], [Row(["All", count(7)])])]
-    new = View(lambda *_: blocks, "New", "", lambda _: None, methods=lambda _: ["A new method."])
+    new = View(lambda *_: blocks, "new", "New", "", lambda _: None, methods=lambda _: ["A new method."])
     monkeypatch.setattr(catalogue, "VIEWS", (new,))
     data = cutline.report_docx(study := study_of(cohort), live=False)
     assert [["What", "Size"], ["All", "7"]] in tables(data) and "A new method." in "".join(paragraphs(data))
@@ -189,7 +191,7 @@ def test_a_rule_with_a_second_column_is_told_and_drawn_whole(cohort):
     first = study_of(frame).with_rule(Rule(1, 3))
     for study in (first.with_second_test("risk", 0.3), first.with_groups("site", {"North": 1, "South": 3})):
         negative, equivocal, positive = flow(study.cases, study.rule).zones
-        seen = study.cases.by_call(study.rule).unweighted.matrix(Rule(0, 2))
+        seen = study.cases.scored_by_calls(study.rule).unweighted_counts.matrix(Rule(0, 2))
         assert (negative.events, equivocal.cases, positive.non_events) == (seen.fn, seen.equivocal, seen.fp)
         text = " ".join(paragraphs(cutline.report_docx(study, live=False)))
         assert study.names.rule(study.rule)[1:] in text and "result defined as" not in text

@@ -13,7 +13,7 @@ from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.study import saved
 from cutline.study.renaming import renamed
-from metrics.designs.folds import deal_folds, lots
+from metrics.designs.folds import deal_folds, draw_lots
 
 TEST = Filter("set", ("test",))
 
@@ -150,7 +150,7 @@ def slowly_cross_validated(frame, places):
     """Each fold ranks the columns by scikit-learn's area, and fits those at these places."""
     event = frame.outcome.to_numpy()
     values = frame.filter(regex=r"^m\d")
-    folds = deal_folds(event, None, lots(len(event), 1), 10)
+    folds = deal_folds(event, None, draw_lots(len(event), 1), 10)
     risks = np.empty(len(event))
     for fold in range(10):
         training = folds != fold

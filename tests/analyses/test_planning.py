@@ -16,8 +16,7 @@ from cutline.study import saved
 from metrics.measures.estimate import Z
 from metrics.planning.area_power import variance
 from scripts.harness import ROOT
-
-from .running import page_app
+from tests.running import page_app
 
 BOTH = {"sensitivity": 0.95, "min_sensitivity": 0.85, "specificity": 0.8, "min_specificity": 0.7}
 
@@ -79,7 +78,7 @@ def studies(plan, correlation=0.0, times=500):
         event, (own, noise) = rng.random(size) < plan.prevalence, rng.normal(size=(2, size))
         normals = {plan.auc: own, plan.other_auc or 0.5: correlation * own + math.sqrt(1 - correlation**2) * noise}
         scores = [-norm.logsf(z) * np.where(event, area / (1 - area), 1) for area, z in normals.items()]
-        yield m.pair(event, scores, [False, False])
+        yield m.pair_scores(event, scores, [False, False])
 
 
 @pytest.mark.parametrize(("prevalence", "area", "least"), [(0.25, 0.85, 0.75), (0.1, 0.95, 0.8)])

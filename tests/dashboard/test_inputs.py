@@ -14,8 +14,7 @@ from cutline.dashboard.controls.input_queue import Input
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Loaded, Session
 from scripts.harness import ROOT
-
-from .running import page_app
+from tests.running import page_app
 
 INPUTS = {
     *("text_input", "text_area", "number_input", "date_input", "slider", "select_slider"),
@@ -94,7 +93,7 @@ def test_two_edits_in_one_message_both_count(opened):
     app, state = opened(cutline.example("lvad").with_random_split(0.3, 1), "choose", "Validate")
     app.number_input("split-share").set_value(40)
     app.number_input("split-seed").set_value(7).run()
-    assert state.study.analysis.selection.held_out.draw == (0.4, 7)
+    assert state.study.analysis.selection.held_out.share_and_seed == (0.4, 7)
 
 
 def test_a_pin_is_made_on_the_score_that_was_picked_with_it(opened):

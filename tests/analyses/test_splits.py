@@ -10,7 +10,7 @@ from cutline import words
 from cutline.analyses.check.decision_curve import decision_curve_view
 from cutline.analyses.check.post_test import people, post_test_view
 from cutline.analyses.check.subgroup_views import subgroups_view
-from cutline.cases.groups import grouping
+from cutline.cases.groups import group_rows
 from cutline.document.live_cells import now
 from cutline.metrics import InputError
 from cutline.report import html_report
@@ -78,7 +78,7 @@ def test_periods_are_in_time_order_and_empty_ones_are_kept(by, code):
     data = DATA[~DATA.seen.between("2023-04-01", "2023-06-30")]
     assert list(sizes("seen", by, data).values()) == by_pandas(data.seen.dt.to_period(code), data)
     assert list(sizes("born", by).values()) == by_pandas(DATA.born.dt.to_period(code))
-    found = grouping(cutline.load(data, "outcome", "score").cases, "seen", by)
+    found = group_rows(cutline.load(data, "outcome", "score").cases, "seen", by)
     assert found.ordered == len(pd.period_range("2023-01", "2024-12", freq=code))
 
 

@@ -38,7 +38,7 @@ RULES = {"cutoff": m.Thresholds.cutoff(0.55), "band": m.Thresholds(0.35, 0.65)}
 
 
 @pytest.fixture
-def frame(visits):
+def frame(visits):  # noqa: F811
     return visits.assign(sex=np.where(visits.patient_id % 3, "F", "M"), split=visits.patient_id % 4 == 0)
 
 

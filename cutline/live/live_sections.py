@@ -52,6 +52,7 @@ class Following:
             "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
             "rule": flat_rule(study.rule),
             "matrix": study.matrix.bare,
+            "tiers": [at.bare for at in m.tier_matrices(counts, study.rule)] if isinstance(study.rule, m.Tiers) else [],
             "whole": len(self.subsets) == 1,
             "plain": counts.is_plain_under(study.rule),
             "formulas": [_formula(*each) for each in self.formulas],
@@ -62,7 +63,7 @@ class Following:
         """From each rank to the next, the events and non-events that each subset gains. Gains are short to write."""
         study, counts = self.study, self.study.counts
         rules = [study.rule, *(pin.rule.rule for pin in study.analysis.pins if pin.rule.shares_axis(study.score))]
-        edges = [edge for rule in rules for edge in (rule.thresholds.low, rule.thresholds.high)]
+        edges = [edge for rule in rules for edge in rule.thresholds.edges]
         stops, subsets = strip_score(study, self.most_stops)["stops"], list(self.subsets)[1:]
         values, scores = np.r_[stops["values"], counts.sign * np.array(edges)], counts.scores
         if study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets)):

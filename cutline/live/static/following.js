@@ -9,7 +9,7 @@ import { bounds, ruleText, STYLES, tierNames, spans as tierSpans, whole } from "
 
 /** @import {Plot} from "./plot.js" */
 /** @import {Estimate, Formula, Matrix, Rule, Whole} from "./types.js" */
-/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, plain: boolean, whole: boolean, formulas: Formula[], ranks?: number[], tops?: number[], gains?: number[][][]}} Data */
+/** @typedef {{score: unknown[], rule: Rule, matrix: Matrix, tiers: Matrix[], plain: boolean, whole: boolean, formulas: Formula[], ranks?: number[], tops?: number[], gains?: number[][][]}} Data */
 
 /** @type {Whole | null} The live view on this page. */
 let leader = null;
@@ -41,29 +41,37 @@ const isUnsure = (matrix) => matrix.equivocal_events + matrix.equivocal_non_even
  */
 function matrices(model, { ranks = [], tops, whole, matrix: before }, subsets) {
   const { matrix } = model.count();
-  if (!("edges" in model)) return whole && isUnsure(matrix) === isUnsure(before) ? [matrix] : undefined;
-  if (!subsets.length) return [matrix];
-  const sought = model.edges.map((edge) => {
-    const [events, nonEvents] = model.below(model.rule[edge], model.inclusive(edge)) ?? [];
-    return events + nonEvents;
-  });
-  const [end, begin] = model.edges.map((edge, side) => {
-    if (!tops) return placeOf(ranks, sought[side]);
-    const value = model.sign * model.rule[edge];
-    const place = placeOf(tops, value);
-    return place + Number(model.inclusive(edge) && tops[place] === value);
-  });
-  if (ranks[end] !== sought[0] || ranks[begin] !== sought[1]) return undefined;
+  if (!("edges" in model)) return whole && isUnsure(matrix) === isUnsure(before) ? [{ matrix, tiers: [] }] : undefined;
+  const all = { matrix, tiers: model.isTiered ? model.tiers() : [] };
+  if (!subsets.length) return [all];
+  const cuts = [];
+  for (const edge of model.handled()) {
+    const [events, nonEvents] = model.below(model.at(edge), model.inclusive(edge)) ?? [];
+    const value = model.sign * model.at(edge);
+    let cut = tops ? placeOf(tops, value) : placeOf(ranks, events + nonEvents);
+    if (tops && model.inclusive(edge) && tops[cut] === value) cut += 1;
+    if (ranks[cut] !== events + nonEvents) return undefined;
+    cuts.push(cut);
+  }
+  cuts.sort((a, b) => a - b);
   const last = ranks.length - 1;
-  const each = subsets.map(([events, others]) => ({
-    tp: events[last] - events[begin],
-    fp: others[last] - others[begin],
-    fn: events[end],
-    tn: others[end],
-    equivocal_events: events[begin] - events[end],
-    equivocal_non_events: others[begin] - others[end],
-  }));
-  return [matrix, ...each];
+  const each = subsets.map(([events, others]) => {
+    const below = [[0, 0], ...[...cuts, last].map((cut) => [events[cut], others[cut]])];
+    /** @type {(end: number[], begin: number[]) => Matrix} */
+    const between = (end, begin) => ({
+      tp: events[last] - begin[0],
+      fp: others[last] - begin[1],
+      fn: end[0],
+      tn: end[1],
+      equivocal_events: begin[0] - end[0],
+      equivocal_non_events: begin[1] - end[1],
+    });
+    return {
+      matrix: between(below[1], below[cuts.length]),
+      tiers: below.slice(1).map((top, tier) => between(below[tier], top)),
+    };
+  });
+  return [all, ...each];
 }
 
 /**
@@ -139,7 +147,7 @@ export function follow(section, plots) {
     const model = String(score) === String(data.score) && !setAside ? leader : null;
     const dragged = model !== null && !model.isAt(data.rule);
     const [moved, rule] = [dragged || dial.turned, dragged ? model.rule : data.rule];
-    const each = dragged ? matrices(model, data, subsets) : [data.matrix];
+    const each = dragged ? matrices(model, data, subsets) : [{ matrix: data.matrix, tiers: data.tiers }];
     // A table for a cutoff lacks a band's rows, so it follows only its own kind of rule.
     const fits = moved && each && spans.length + charts.length && (!spans.length || kind(rule) === kind(data.rule));
     section.classList.toggle("outdated", moved && !fits);
@@ -153,15 +161,16 @@ export function follow(section, plots) {
     const known = new Map();
     /** @param {number[]} place */
     const find = ([formula, subset, tier]) => {
-      if (tier !== undefined && model && "tiers" in model) {
-        const found = run(data.formulas[formula], { ...model.tiers()[tier], span: tierSpans(model.names, rule)[tier] });
+      if (tier !== undefined && each) {
+        const span = leader ? tierSpans(leader.names, rule)[tier] : "";
+        const found = run(data.formulas[formula], { ...each[subset].tiers[tier], span, dial: dial.value });
         // Without the rows there is no interval, and so no word on two neighbours.
         return data.plain ? found : { value: found.value, words: tier < tierNames(rule).length ? found.words : "" };
       }
       const key = subset * data.formulas.length + formula;
       if (!known.has(key) && each) {
         const found = run(data.formulas[formula], {
-          ...each[subset],
+          ...each[subset].matrix,
           low: rule.low,
           high: rule.high,
           dial: dial.value,

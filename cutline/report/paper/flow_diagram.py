@@ -1,10 +1,12 @@
-"""The cases from the file to each call and outcome. They are counted as they were seen, with no weights."""
+"""The flow of participants, from the file to each result and outcome. They are counted as seen, with no weights."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from cutline import metrics as m
+from cutline import words
 from cutline.analyses.catalogue import included
 from cutline.analyses.validate.validation_views import validation_view
 from cutline.cases.cases import DEVELOPMENT, HELD_OUT, NO_CASE, OUTSIDE, Cases
@@ -16,7 +18,7 @@ from cutline.study.cohorts import validation_cases
 
 @dataclass(frozen=True)
 class Stage:
-    """`left` are the cases that got no further, by reason."""
+    """A step on the way to the analysis: the `cases` that reached it, and those that `left` there, by reason."""
 
     name: str
     cases: int
@@ -25,7 +27,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class ZoneFates:
-    """Cases that were `lost` before the horizon, or are `unverified`, are neither events nor non-events."""
+    """What became of the cases with one result. The `lost` and the `unverified` are neither events nor non-events."""
 
     events: int
     non_events: int
@@ -39,86 +41,136 @@ class ZoneFates:
 
 @dataclass(frozen=True)
 class Flow:
-    """`zones` run from least to most like the event."""
+    """The stages up to the analysis, and the cases in each of the rule's zones, from least to most like the event."""
 
     stages: list[Stage]
     zones: list[ZoneFates]
 
 
-def _stages(cases: Cases) -> list[Stage]:
-    """The ledger takes rows out in this order: by the subset, by the split, by the score, and then by all else."""
-    sizes = {
-        reason: len(places) if cases.repeats is None else int(cases.repeats[places].sum())
-        for reason, places in cases.left_out.items()
-        if reason not in NO_CASE and reason not in cases.table.set_aside
-    }
-    reasons = list(sizes)
-
-    def through(*last: str) -> list[str]:
-        return reasons[: max((reasons.index(each) + 1 for each in last if each in sizes), default=0)]
-
-    steps = {
-        "Eligible": through(OUTSIDE),
-        "Validation set" if DEVELOPMENT in sizes else "Development set": through(HELD_OUT, DEVELOPMENT),
-        "With a test result": through(*cases.scores.unusable),
-        "Analysed": reasons,
-    }
-    stages, name, remaining = [], "In the data", cases.counts.rows + sum(sizes.values())
-    for after, passed in steps.items():
-        if left := {reason: size for reason in passed if (size := sizes.pop(reason, 0))}:
-            stages.append(Stage(name, remaining, left))
-            name, remaining = after, remaining - sum(left.values())
-    return [*stages, Stage("Analysed", remaining, {})]
-
-
 def flow(cases: Cases, rule: m.Rule) -> Flow:
-    """Any rule but tiers has three zones, of which the middle one may be empty."""
+    """Count the cases at each stage and in each zone. Any rule but tiers has three zones, though one may be empty."""
+    return Flow(_stages(cases), _zone_fates(cases, rule))
+
+
+def _stages(cases: Cases) -> list[Stage]:
+    """The stages at which somebody left, and then the analysis.
+
+    `Cases.left_out` lists its reasons in the order in which they were applied. Each step below is known by the reasons
+    that end it, and takes with it any listed before them, as the subset takes "has no value to filter by".
+    """
+    sizes = _left_out_sizes(cases)
+    side_of_split = "Validation set" if DEVELOPMENT in sizes else "Development set"
+    last_reasons_before: dict[str, Collection[str]] = {
+        "Eligible": [OUTSIDE],
+        side_of_split: [HELD_OUT, DEVELOPMENT],
+        "With a test result": list(cases.scores.unusable),
+        "Analysed": list(sizes),
+    }
+
+    stages = []
+    name = "In the data"
+    remaining = cases.counts.rows + sum(sizes.values())
+    for next_name, last_reasons in last_reasons_before.items():
+        reasons = _through_last(list(sizes), last_reasons)
+        if reasons:
+            left = {reason: sizes.pop(reason) for reason in reasons}
+            stages.append(Stage(name, remaining, left))
+            name = next_name
+            remaining -= sum(left.values())
+    return [*stages, Stage("Analysed", remaining, left={})]
+
+
+def _left_out_sizes(cases: Cases) -> dict[str, int]:
+    """How many cases were left out for each reason. Rows that stand for nobody, such as totals, are not counted."""
+    sizes = {}
+    for reason, rows in cases.left_out.items():
+        if reason not in NO_CASE and reason not in cases.table.set_aside:
+            sizes[reason] = len(rows) if cases.repeats is None else int(cases.repeats[rows].sum())
+    return sizes
+
+
+def _through_last(reasons: list[str], last_reasons: Collection[str]) -> list[str]:
+    """The reasons from the first to the last that is among `last_reasons`; none, if none is.
+
+    >>> _through_last(["no age", "outside", "no score"], ["outside"])
+    ['no age', 'outside']
+    """
+    ends = [place + 1 for place, reason in enumerate(reasons) if reason in last_reasons]
+    return reasons[: max(ends, default=0)]
+
+
+def _zone_fates(cases: Cases, rule: m.Rule) -> list[ZoneFates]:
     sample = cases.used_sample
-    zones = cases.calls(rule).zones
-    fates = np.select([sample.event, sample.lost, sample.unverified], [0, 2, 3], 1)
-    sizes = np.bincount(4 * zones[cases.used] + fates, sample.repeats, 4 * len(rule.zones))
-    return Flow(_stages(cases), [ZoneFates(*each) for each in sizes.astype(np.int64).reshape(-1, 4).tolist()])
+    zones = cases.calls(rule).zones[cases.used]
 
+    def by_zone(rows: m.Flags) -> list[int]:
+        sizes = np.bincount(zones, sample.cases * rows, len(rule.zones))
+        return [int(size) for size in sizes]
 
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _zone_names(study: Study) -> list[str]:
-    """From least to most like the event."""
-    rule, names = study.rule, study.names
-    if isinstance(rule, m.Tiers):
-        return list(map("{}: {}".format, (_capital(zone.name) for zone in rule.zones), names.spans(rule)))
-    negative, positive = ("", "") if rule.columns else (f": {each}" for each in names.calls(rule.thresholds))
-    return [f"Negative{negative}", "Equivocal", f"Positive{positive}"]
-
-
-def _diagram(study: Study, cases: Cases, title: str) -> Diagram:
-    found, names, rule = study.recall(flow, cases, study.rule), cases.names, study.rule
-    stages = [Box(each.name, each.cases, {_capital(why): n for why, n in each.left.items()}) for each in found.stages]
-    lost, branches = any(zone.lost for zone in found.zones), []
-    for place, (name, zone) in enumerate(zip(_zone_names(study), found.zones, strict=True)):
-        if place != 1 or zone.cases or (rule.has_middle and not rule.columns):
-            fates = {names.event: zone.events, names.non_event: zone.non_events}
-            if lost:
-                fates["Lost to follow-up"] = zone.lost
-            if cases.used_sample.verification:
-                fates["No reference standard"] = zone.unverified
-            branches.append(Box(name, zone.cases, fates))
-    rows = [
-        Row([box.name, part, count(size)], marked=not part)
-        for box in (*stages, *branches)
-        for part, size in {"": box.size, **box.parts}.items()
-    ]
-    return Diagram(title, ["Step", "Of which", "Cases"], rows, 2, stages, branches)
+    events = by_zone(sample.event)
+    non_events = by_zone(~(sample.event | sample.lost | sample.unverified))
+    lost = by_zone(sample.lost)
+    unverified = by_zone(sample.unverified)
+    return [ZoneFates(*sizes) for sizes in zip(events, non_events, lost, unverified, strict=True)]
 
 
 def flow_section(study: Study) -> Section:
-    counts, title = study.counts, "Flow of participants, by test result and outcome"
-    blocks: list[Diagram | Note] = [_diagram(study, study.cases, title)]
+    """The diagram of the study's cases, and that of any validation cases that its report holds."""
+    blocks: list[Diagram | Note] = [_diagram(study, study.cases, "Flow of participants, by test result and outcome")]
     if validation_view in included(study):
         blocks.append(_diagram(study, validation_cases(study), "Flow of participants in the validation set"))
+    counts = study.counts
     if not counts.is_plain_under(study.rule):
-        repeated = " A patient counts once for each of their results." * (counts.patients < counts.rows)
-        blocks.append(Note(f"The numbers are those that were seen, with no weights.{repeated}"))
+        note = "The numbers are those that were seen, with no weights."
+        if counts.patients < counts.rows:
+            note += " A patient counts once for each of their results."
+        blocks.append(Note(note))
     return Section("Flow of participants", "", blocks, study)
+
+
+def _diagram(study: Study, cases: Cases, title: str) -> Diagram:
+    counted_flow = study.recall(flow, cases, study.rule)
+    stages = [_stage_box(stage) for stage in counted_flow.stages]
+    branches = _zone_boxes(study, cases, counted_flow.zones)
+    rows = []
+    for box in (*stages, *branches):
+        rows.append(Row([box.name, "", count(box.size)], marked=True))
+        rows += [Row([box.name, part, count(size)]) for part, size in box.parts.items()]
+    return Diagram(title, ["Step", "Of which", "Cases"], rows, text_columns=2, stages=stages, branches=branches)
+
+
+def _stage_box(stage: Stage) -> Box:
+    reasons = {reason[0].upper() + reason[1:]: size for reason, size in stage.left.items()}
+    return Box(stage.name, stage.cases, reasons)
+
+
+def _zone_boxes(study: Study, cases: Cases, zone_fates: list[ZoneFates]) -> list[Box]:
+    """A box for each result. An empty middle one is drawn only for a band or tiers on the score alone."""
+    rule = study.rule
+    shows_empty_middle = rule.has_middle and not rule.columns
+    has_losses = any(fates.lost for fates in zone_fates)
+    boxes = []
+    for zone, title, fates in zip(rule.zones, _zone_titles(study), zone_fates, strict=True):
+        if zone.call == m.EQUIVOCAL and not fates.cases and not shows_empty_middle:
+            continue
+        parts = {cases.names.event: fates.events, cases.names.non_event: fates.non_events}
+        if has_losses:
+            parts["Lost to follow-up"] = fates.lost
+        if cases.used_sample.verification:
+            parts["No reference standard"] = fates.unverified
+        boxes.append(Box(title, fates.cases, parts))
+    return boxes
+
+
+def _zone_titles(study: Study) -> list[str]:
+    """Each zone's name, with its scores where those alone decide."""
+    rule = study.rule
+    headings = [words.zone_heading(zone) for zone in rule.zones]
+    if rule.columns:
+        return headings
+    if isinstance(rule, m.Tiers):
+        spans = study.names.spans(rule)
+    else:
+        negative, positive = study.names.calls(rule.thresholds)
+        spans = [negative, "", positive]
+    return [f"{heading}: {span}" if span else heading for heading, span in zip(headings, spans, strict=True)]

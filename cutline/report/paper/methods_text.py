@@ -1,30 +1,100 @@
-"""The methods, in paragraphs that a paper can keep. They say only what was computed."""
+"""The methods, in paragraphs that a paper can keep, and their references. They say only what was computed."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from cutline import metrics as m
 from cutline.analyses.catalogue import included
+from cutline.cases.cases import Cases
 from cutline.cases.patients import KEPT_ROW
 from cutline.document import citations
-from cutline.document.blocks import Grid, Note, Row, Section
+from cutline.document.blocks import Block, Grid, Note, Row, Section
 from cutline.document.citations import Sentence
 from cutline.document.view import Paragraph, View
 from cutline.study import Study
 from cutline.study.standing import discarded, trials_here
 from cutline.version import VERSION
-from cutline.words import counted, in_sentence, listed, quoted
+from cutline.words import counted, in_sentence, label, listed, quoted
+
+_MOST_CATEGORIES = 30  # of an ordered score, that are listed
+_NOT_ONE_IMPUTATION = (None, "0", "all")  # number 0 is the data as they were observed
+
+
+@dataclass(frozen=True)
+class MethodsText:
+    """The paragraphs of the methods, and the references that they cite, in the order of their numbers."""
+
+    paragraphs: list[str]
+    references: list[citations.Reference]
+
+
+def methods(study: Study) -> Section:
+    """The Methods of a paper, for all that the study's report holds."""
+    return Section("Methods", "", [Note(paragraph) for paragraph in study.view(_methods_text).paragraphs])
+
+
+def references(study: Study) -> Section:
+    """The numbered list of the sources that the methods cite."""
+    sources = study.view(_methods_text).references
+    return Section("References", "", [Note(f"{number}. {source.text}") for number, source in enumerate(sources, 1)])
+
+
+def provenance(study: Study) -> Section:
+    """The files and their fingerprints, which a paper leaves out and someone who repeats the analysis needs."""
+    rows = [Row(["Data", study.table.title, study.table.fingerprint])]
+    cohort = study.analysis.cohort
+    if cohort and study.standing.trial:
+        rows.append(Row(["Validation data", cohort.source.title, cohort.source.fingerprint]))
+    blocks: list[Block] = [Grid("The files analysed", ["Role", "File", "SHA-256 fingerprint"], rows, text_columns=3)]
+
+    earlier = [data.title for data, has_same_patients in study.earlier_data.items() if has_same_patients is not False]
+    if earlier:
+        blocks.append(Note(f"The analysis began on {quoted(earlier)}, taken to be an earlier version of these data."))
+    return Section("For the record", "", blocks)
+
+
+def _methods_text(study: Study) -> MethodsText:
+    views = included(study)
+
+    def from_views(paragraph: Paragraph) -> list[Sentence]:
+        sentences: list[Sentence] = []
+        for view in views:
+            if view.paragraph == paragraph:
+                sentences += view.methods(study)
+        return sentences
+
+    paragraphs = [
+        [*_test_and_outcome(study), *_missing_data(study), *_design(study)],
+        from_views("score"),
+        [
+            *_rule_definition(study),
+            *_rule_origin(study),
+            *from_views("rule"),
+            *from_views("validation"),
+            *_other_trials(study, views),
+        ],
+        [*_middle_results(study), *_intervals(study)],
+        [*from_views("analysis"), *_software(study, views)],
+    ]
+    texts, sources = citations.with_numbered_citations(sentences for sentences in paragraphs if sentences)
+    return MethodsText(texts, sources)
+
+
+# The participants
 
 
 def _test_and_outcome(study: Study) -> Iterator[Sentence]:
-    cases, selection = study.cases, study.analysis.selection
-    outcome, score = cases.outcomes.assigned, cases.score
-    way = "lower" if score.lower_is_event else "higher"
-    yield f"The index test was “{study.names.axis()}”, with {way} values taken to indicate the event."
+    selection = study.analysis.selection
+    score = study.cases.score
+    direction = "lower" if score.lower_is_event else "higher"
+    yield f"The index test was “{study.names.axis()}”, with {direction} values taken to indicate the event."
     if score.order:
-        yield f"Its categories were ordered, from lowest to highest, as {quoted(score.order, 30)}."
-    others = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
-    yield f"The reference standard was “{outcome.column}”, with {quoted(outcome.event)} counted as the event{others}."
+        yield f"Its categories were ordered, from lowest to highest, as {quoted(score.order, _MOST_CATEGORIES)}."
+
+    outcome = study.cases.outcomes.assigned
+    absence = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
+    yield f"The reference standard was “{outcome.column}”, with {quoted(outcome.event)} counted as the event{absence}."
     if selection.where:
         yield f"The analysis was restricted to {listed(selection.where)}."
     if selection.per_patient:
@@ -33,143 +103,196 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
         yield "The data were supplied as counts of participants."
 
 
-def _missing(study: Study) -> Iterator[Sentence]:
+def _missing_data(study: Study) -> Iterator[Sentence]:
     cases = study.cases
-    if (imputation := cases.selection.imputation) not in (None, "0", "all"):
+    imputation = cases.selection.imputation
+    if imputation not in _NOT_ONE_IMPUTATION:
         yield f"One imputed data set (number {imputation}) was analysed as if its values had been observed."
+
+    # Someone who lacks a second test's result stays in, and the rule's own methods say how.
+    result = f"result of “{study.names.score}”" if study.rule.then else "test result"
+    keeps_unverified = bool(cases.used_sample.verification)
     if cases.excluded:
-        required = "test result" if cases.used_sample.verification else "test result, outcome"
+        required = result if keeps_unverified else f"{result}, outcome"
         yield f"Participants without a usable {required} or other required value were excluded."
-    elif not cases.used_sample.verification:
-        yield "No eligible participant lacked a test result or an outcome."
+    elif not keeps_unverified:
+        yield f"No eligible participant lacked a {result} or an outcome."
+
     if cases.score.missing:
         yield f"Results recorded as {quoted(cases.score.missing)} were treated as missing."
-    if beyond := sum(cases.size(limit.rows) for limit in cases.scores.limits):
+    beyond = sum(cases.size(limit.rows) for limit in cases.scores.limits)
+    if beyond:
         yield f"Results beyond the assay's limits (n = {beyond:,}) were kept, and ranked at or just past the limit."
 
 
 def _design(study: Study) -> Iterator[Sentence]:
-    cases, selection = study.cases, study.analysis.selection
-    sample = cases.used_sample
-    if sample.follow_up:
-        rivals = cases.outcomes.competing_names
-        ran = (
-            f"was given by “{selection.time}”"
-            if selection.time
-            else f"ran from “{selection.start}” to “{selection.end}”"
-        )
-        yield f"Follow-up {ran}, and only events {cases.horizon_words} were counted."
-        if censored := [value for value in cases.outcomes.assigned.non_event if value not in rivals]:
-            yield f"It was censored at {quoted(censored)}."
-        if rivals:
-            yield f"Participants with a competing event ({quoted(rivals)}) were counted as not having the event."
-        yield from _losses(study)
-    if sample.verification:
-        deciding = study.name_of(cases.verified_by[0])
+    cases = study.cases
+    if cases.used_sample.follow_up:
+        yield from _follow_up(cases)
+        yield from _losses(cases)
+    if cases.used_sample.verification:
+        deciding_test = study.name_of(cases.verified_by[0])
         yield (
             "Partial verification was corrected for as by Begg and Greenes",
             citations.BEGG,
             ": each participant with an outcome was weighted by the inverse of their chance of having one, given "
-            f"“{deciding}”, from an isotonic regression.",
+            f"“{deciding_test}”, from an isotonic regression.",
         )
     elif cases.has_uncorrected_verification:
         yield "Whether the outcome was known depended on a test result, and this was not corrected for."
-    if selection.weight:
-        yield f"Estimates were weighted by the sampling weights in “{selection.weight}”; strata were not modelled."
+    weight = cases.selection.weight
+    if weight:
+        yield f"Estimates were weighted by the sampling weights in “{weight}”; strata were not modelled."
 
 
-def _losses(study: Study) -> Iterator[Sentence]:
-    cases = study.cases
+def _follow_up(cases: Cases) -> Iterator[Sentence]:
+    selection = cases.selection
+    span = (
+        f"was given by “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
+    )
+    yield f"Follow-up {span}, and only events {cases.horizon_words} were counted."
+
+    competing = cases.outcomes.competing_names
+    censoring = [value for value in cases.outcomes.assigned.non_event if value not in competing]
+    if censoring:
+        yield f"It was censored at {quoted(censoring)}."
+    if competing:
+        yield f"Participants with a competing event ({quoted(competing)}) were counted as not having the event."
+
+
+def _losses(cases: Cases) -> Iterator[Sentence]:
     if not cases.used_sample.lost.any():
         yield "No participant was lost to follow-up in that time."
         return
-    method = (
+    if cases.is_lost_by_score:
+        source = "Kaplan-Meier estimates within quantile ranges of the test result"
+    else:
+        source = "the Kaplan-Meier estimate, which assumes that loss is unrelated to the test result"
+    yield (
         "Loss to follow-up was allowed for by weighting with the inverse probability of censoring",
         citations.BLANCHE,
+        f", from {source}.",
     )
-    if cases.is_lost_by_score:
-        yield *method, ", from Kaplan-Meier estimates within quantile ranges of the test result."
-    else:
-        yield *method, ", from the Kaplan-Meier estimate, which assumes that loss is unrelated to the test result."
     if not cases.selection.loss:
         yield "That choice followed log-rank tests of whether loss depended on the result."
 
 
-def _definition(study: Study) -> Iterator[Sentence]:
-    rule, names = study.rule, study.names
-    negative, positive = names.calls(rule.thresholds)
+# The rule
+
+
+def _rule_definition(study: Study) -> Iterator[Sentence]:
+    rule = study.rule
     if rule.columns:
-        yield f"Results were classified by this rule: {in_sentence(names.rule(rule))}."
-    elif isinstance(rule, m.Tiers):
-        tiers = "; ".join(map("{}, {}".format, (zone.name for zone in rule.zones), names.spans(rule)))
-        yield f"Results were grouped into {len(rule.zones)} tiers of risk ({tiers})."
+        yield f"Results were classified by this rule: {in_sentence(study.names.rule(rule))}."
+        return
+    if isinstance(rule, m.Tiers):
+        tiers = [f"{zone.name}, {span}" for zone, span in zip(rule.zones, study.names.spans(rule), strict=True)]
+        yield f"Results were grouped into {len(tiers)} tiers of risk ({'; '.join(tiers)})."
         yield "Where they are given as positive or negative, the highest tier is positive and the lowest negative."
-    elif rule.has_middle:
+        return
+    negative, positive = study.names.calls(rule.thresholds)
+    if rule.has_middle:
         yield f"Results {negative} were defined as negative, those {positive} as positive, and the rest as equivocal."
     else:
         yield f"Results {positive} were defined as positive and all others as negative, so none was indeterminate."
 
 
-def _origin(study: Study) -> Iterator[Sentence]:
+def _has_several_cutoffs(rule: m.Rule) -> bool:
+    return rule.has_middle or len(rule.parts) > 1
+
+
+def _rule_origin(study: Study) -> Iterator[Sentence]:
+    """Whether the rule was fixed beforehand and, if it was not, how it was come by."""
     standing = study.standing
-    was, it = (
-        ("These cutoffs were", "they were")
-        if study.rule.has_middle or study.rule.columns
-        else ("This cutoff was", "it was")
-    )
-    goal = standing.goal and m.Goal.parse(standing.goal)
-    where = "the development set" if study.can_validate and standing.kind != "pooled" else "these data"
+    cutoffs_were = "These cutoffs were" if _has_several_cutoffs(study.rule) else "This cutoff was"
     if standing.kind == "prespecified":
-        yield f"{was} specified before the data were seen."
+        yield f"{cutoffs_were} specified before the data were seen."
     elif standing.kind == "elsewhere":
-        yield f"{was} derived in other patients and applied unchanged."
-    elif goal:
-        aim = f"to meet a stated goal ({'; '.join(in_sentence(term.words) for term in goal.terms)})"
-        source: tuple[citations.Reference, ...] = ()
-        if goal.terms[0].name == "youden":
-            aim = "to maximise Youden's index"
-            source = (citations.YOUDEN,)
-        how = " in each group" * bool(study.rule.by_group) + " with the fewest second tests" * bool(study.rule.then)
-        yield (
-            f"{was} exploratory: {it} chosen in {where} {aim}",
-            *source,
-            f"{how}{', and then rounded' * standing.rounded}.",
-        )
+        yield f"{cutoffs_were} derived in other patients and applied unchanged."
+    elif standing.goal:
+        yield f"{cutoffs_were} exploratory: ", *_choice_for_goal(study, m.Goal.parse(standing.goal))
+        if study.rule.then:
+            yield "The second test's cutoff was held fixed in that search."
         if not standing.meets_goal:
             yield "The rule as reported falls short of that goal."
     elif standing.kind == "starting":
-        yield f"{was} exploratory: it calls about as many results positive as there were events in {where}."
+        where = _where_set(study)
+        yield f"{cutoffs_were} exploratory: it calls about as many results positive as there were events in {where}."
     else:
-        yield f"{was} exploratory, not pre-specified."
+        yield f"{cutoffs_were} exploratory, not pre-specified."
+
     if standing.other_horizon:
         yield f"The rule was set for events within {standing.other_horizon}."
     if standing.picking:
         yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
 
 
-def _trials(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
-    analysis, trial = study.analysis, study.standing.trial
+def _where_set(study: Study) -> str:
+    """The cases in which an exploratory rule was set."""
+    if study.can_validate and study.standing.kind != "pooled":
+        return "the development set"
+    return "these data"
+
+
+def _choice_for_goal(study: Study, goal: m.Goal) -> Iterator[str | citations.Reference]:
+    """The pieces of a clause that says where, for what and how the cutoffs were chosen."""
+    yield "they were" if _has_several_cutoffs(study.rule) else "it was"
+    yield f" chosen in {_where_set(study)}"
+    if goal.terms[0].name == "youden":
+        yield " to maximise Youden's index"
+        yield citations.YOUDEN
+    else:
+        yield f" to meet a stated goal ({'; '.join(in_sentence(term.words) for term in goal.terms)})"
+    if study.rule.by_group:
+        yield " in each group"
+    if study.rule.then:
+        yield " with the fewest second tests"
+    if study.standing.rounded:
+        yield ", and then rounded"
+    yield "."
+
+
+def _other_trials(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
+    """What was tried in other patients and is not among the results."""
+    trial = study.standing.trial
     if trial and all(view.part != "validation" for view in views):
         yield f"The rule was also applied to other cases ({trial.title}); those results are not included."
-    if (tries := len(trials_here(analysis))) > 1:
+    tries = len(trials_here(study.analysis))
+    if tries > 1:
         yield f"In all, {tries} rules were tried on the validation data."
-    if tried := discarded(analysis):
-        yield f"Rules were also tried on {quoted(tried)}; those results are not included."
+    removed_files = discarded(study.analysis)
+    if removed_files:
+        yield f"Rules were also tried on {quoted(removed_files)}; those results are not included."
 
 
-def _estimates(study: Study) -> Iterator[Sentence]:
-    counts, rule = study.counts, study.rule
-    if isinstance(rule, m.Tiers):
+# The statistics
+
+
+def _middle_results(study: Study) -> Iterator[Sentence]:
+    """How the results that are neither negative nor positive were analysed."""
+    if isinstance(study.rule, m.Tiers):
         yield (
             "The risk and the likelihood ratio were estimated in each tier. Neighbouring tiers were compared by "
             "Newcombe's interval for their difference in risk, with no allowance for the number of tiers."
         )
-    elif study.has_equivocal:
-        yield (
-            "Equivocal results were reported as a category of their own. Accuracy was estimated among the other "
-            "results, and again in all participants with equivocal results counted as positive, as negative and as "
-            "wrong."
-        )
+        return
+    if not study.has_equivocal:
+        return
+    if study.rule.has_middle:
+        yield "Equivocal results were reported as a category of their own."
+    else:
+        yield "Results to which the whole rule could give no call were reported as equivocal, a category of their own."
+    yield (
+        "Accuracy was estimated among the other results, and again in all participants with equivocal results counted "
+        "as positive, as negative and as wrong."
+    )
+    yield (
+        f"{label('rule_out_sensitivity')} counts them as positive, and {in_sentence(label('rule_in_specificity'))} "
+        "counts them as negative."
+    )
+
+
+def _intervals(study: Study) -> Iterator[Sentence]:
     yield (
         "Proportions are given with 95% confidence intervals (CI) by Wilson's method",
         citations.WILSON,
@@ -178,17 +301,22 @@ def _estimates(study: Study) -> Iterator[Sentence]:
         " where a count was one from either extreme, and likelihood ratios with intervals by the method of variance "
         "estimates recovery",
         citations.DONNER,
-        ". Discrimination was measured by the area under the receiver operating characteristic (ROC) curve, whose "
-        "interval spans both DeLong's interval",
+        ".",
+    )
+    subject = f"Discrimination by “{study.names.score}” alone" if study.rule.columns else "Discrimination"
+    yield (
+        f"{subject} was measured by the area under the receiver operating characteristic (ROC) curve, whose interval "
+        "spans both DeLong's interval",
         citations.DELONG,
         " on the logit scale and Newcombe's score interval",
         citations.NEWCOMBE,
         ".",
     )
+    counts = study.counts
     effective = "Intervals were taken at the effective sample size, from linearised variances"
     if counts.patients < counts.rows:
         yield f"{effective}, clustered by patient", citations.OBUCHOWSKI, f" ({counted(counts.patients, 'patient')})."
-    elif not counts.is_plain:
+    elif not counts.is_plain_under(study.rule):
         yield f"{effective}."
     yield "All intervals treat the rule as fixed."
 
@@ -203,40 +331,3 @@ def _software(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
         citations.STARD,
         ".",
     )
-
-
-def _written(study: Study) -> tuple[list[str], list[citations.Reference]]:
-    """The paragraphs of the methods, and the references that they cite."""
-    views = included(study)
-
-    def of_views(paragraph: Paragraph) -> list[Sentence]:
-        return [sentence for view in views if view.paragraph == paragraph for sentence in view.methods(study)]
-
-    paragraphs = [
-        [*_test_and_outcome(study), *_missing(study), *_design(study)],
-        of_views("score"),
-        [*_definition(study), *_origin(study), *of_views("rule"), *of_views("validation"), *_trials(study, views)],
-        [*_estimates(study)],
-        [*of_views("analysis"), *_software(study, views)],
-    ]
-    return citations.with_numbered_citations(sentences for sentences in paragraphs if sentences)
-
-
-def methods(study: Study) -> Section:
-    return Section("Methods", "", list(map(Note, study.view(_written)[0])))
-
-
-def references(study: Study) -> Section:
-    sources = enumerate(study.view(_written)[1], 1)
-    return Section("References", "", [Note(f"{number}. {source.text}") for number, source in sources])
-
-
-def provenance(study: Study) -> Section:
-    """What a paper leaves out, and someone who repeats the analysis needs."""
-    cohort, rows = study.analysis.cohort, [Row(["Data", study.table.title, study.table.fingerprint])]
-    if cohort and study.standing.trial:
-        rows.append(Row(["Validation data", cohort.source.title, cohort.source.fingerprint]))
-    earlier = [data.title for data, same in study.earlier_data.items() if same is not False]
-    began = Note(f"The analysis began on {quoted(earlier)}, taken to be an earlier version of these data.")
-    files = Grid("The files analysed", ["Role", "File", "SHA-256 fingerprint"], rows, 3)
-    return Section("For the record", "", [files, *[began] * bool(earlier)])

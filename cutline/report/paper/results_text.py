@@ -8,8 +8,9 @@ from cutline.analyses.catalogue import included
 from cutline.analyses.check.calibration import calibration_view
 from cutline.analyses.compare.comparison_views import areas_view
 from cutline.analyses.decide.decision import is_optimistic
-from cutline.analyses.performance.performance_numbers import AtRule
+from cutline.analyses.performance.performance_numbers import AtRule, CaseCounts
 from cutline.analyses.performance.performance_views import performance_view
+from cutline.analyses.validate.validation_numbers import TargetResult
 from cutline.analyses.validate.validation_views import validation_view
 from cutline.cases.cases import HELD_OUT
 from cutline.document.blocks import Note, Section
@@ -19,134 +20,216 @@ from cutline.words import counted, percent, three
 
 from .flow_diagram import flow
 
+# A paper spells out the measures whose labels are abbreviations.
+_SPELLED_OUT = {"ppv": "positive predictive value", "npv": "negative predictive value"}
+_LEAST_P = 0.001
 
-def _stated(estimate: m.Estimate, style: Style = percent, fraction: bool = False) -> str:
-    """
-    >>> _stated(m.Estimate(0.5, 0.3, 0.7, fraction=(10, 20)), fraction=True)
+
+def summary(study: Study) -> Section:
+    """The Results of a paper: the participants, the rule's accuracy, and any comparison and validation."""
+    views = included(study)
+    performance = performance_view.of(study)
+
+    accuracy = list(_accuracy(study, performance))
+    if is_optimistic(study.standing):
+        accuracy.append("Because the rule was set in these same data, its accuracy is likely to be overestimated.")
+    if calibration_view in views:
+        accuracy.append(_calibration(calibration_view.of(study)))
+
+    paragraphs = [[_participants(study, performance.cases), _events(study, performance)], accuracy]
+    if areas_view in views:
+        paragraphs.append(list(_comparison(study)))
+    if validation_view in views:
+        paragraphs.append(list(_validation(study)))
+    return Section("Results", "", [Note(" ".join(sentences)) for sentences in paragraphs])
+
+
+def _stated(estimate: m.Estimate, style: Style = percent, with_fraction: bool = False) -> str:
+    """An estimate as a paper states it, with its interval or the reason why it has none.
+
+    >>> _stated(m.Estimate(0.5, 0.3, 0.7, fraction=(10, 20)), with_fraction=True)
     '50.0% (10 of 20; 95% CI 30.0% to 70.0%)'
     >>> _stated(m.Estimate(None, note="no events"))
     'undefined (no events)'
     """
-    bounds = "95% CI " * (estimate.low is not None) + words.bounds(estimate, style)
-    asides = "; ".join(filter(None, [words.fraction(estimate) * fraction, bounds]))
-    return words.maybe(estimate.value, style) + f" ({asides})" * bool(asides)
+    asides = []
+    if with_fraction and estimate.fraction:
+        asides.append(words.fraction(estimate))
+    if estimate.low is not None:
+        asides.append(f"95% CI {words.bounds(estimate, style)}")
+    elif estimate.note:
+        asides.append(estimate.note)
+    value = words.maybe(estimate.value, style)
+    return f"{value} ({'; '.join(asides)})" if asides else value
 
 
-def _events(study: Study, found: AtRule) -> str:
-    sizes, fates = found.cases, found.follow_up
-    if fates:
-        competing = f", {fates.competing:,} had a competing event" * bool(fates.competing)
-        return (
-            f"{study.cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
-            f"{counted(fates.lost, 'was', 'were')} lost to follow-up; the cumulative risk was {_stated(fates.risk)}."
-        )
+def _participants(study: Study, sizes: CaseCounts) -> str:
+    """How many were in the data, how many were left out and why, and how many were analysed."""
+    stages = study.recall(flow, study.cases, study.rule).stages
+    exclusions = {reason: size for stage in stages for reason, size in stage.left.items()}
+    held_out = exclusions.pop(HELD_OUT, 0)
+
+    not_analysed = []
+    if exclusions:
+        reasons = "; ".join(f"{reason}, n = {size:,}" for reason, size in exclusions.items())
+        not_analysed.append(f"{counted(sum(exclusions.values()), 'was', 'were')} excluded ({reasons})")
+    if held_out:
+        not_analysed.append(f"{counted(held_out, 'was', 'were')} kept for validation")
+
+    noun = "record" if study.analysis.selection.per_patient else _row_noun(sizes)
+    if not not_analysed:
+        return f"All {counted(sizes.used, noun)}{_from_patients(sizes)} were analysed."
+    return (
+        f"Of {counted(stages[0].cases, noun)}, {', '.join(not_analysed)}, and {sizes.used:,}{_from_patients(sizes)} "
+        "were analysed."
+    )
+
+
+def _row_noun(sizes: CaseCounts) -> str:
+    """What a case is called. It is a record where a patient can have several."""
+    return "record" if sizes.patients else "participant"
+
+
+def _from_patients(sizes: CaseCounts) -> str:
+    return f" from {counted(sizes.patients, 'patient')}" if sizes.patients else ""
+
+
+def _events(study: Study, result: AtRule) -> str:
+    """How many had the event."""
+    if result.follow_up:
+        return _events_by_horizon(study, result.follow_up)
+    sizes = result.cases
     if sizes.unverified:
         return (
             f"The outcome was known in {sizes.used - sizes.unverified:,}, of whom {sizes.events:,} had the event "
             f"({study.names.event}); corrected for the others, its prevalence was {percent(sizes.prevalence)}."
         )
-    weighted = " after weighting" * study.counts.is_weighted
+    weighted = " after weighting" if study.counts.is_weighted else ""
     return f"The event ({study.names.event}) occurred in {sizes.events:,} ({percent(sizes.prevalence)}{weighted})."
 
 
-def _participants(study: Study, found: AtRule) -> Iterator[str]:
-    stages, sizes = study.recall(flow, study.cases, study.rule).stages, found.cases
-    left = {reason: size for stage in stages for reason, size in stage.left.items()}
-    noun = "record" if sizes.patients or study.analysis.selection.per_patient else "participant"
-    gone = [f"{counted(held, 'was', 'were')} kept for validation"] if (held := left.pop(HELD_OUT, 0)) else []
-    if left:
-        reasons = "; ".join(f"{reason}, n = {size:,}" for reason, size in left.items())
-        gone.insert(0, f"{counted(sum(left.values()), 'was', 'were')} excluded ({reasons})")
-    patients = f" from {counted(sizes.patients, 'patient')}" if sizes.patients else ""
-    if gone:
-        yield f"Of {counted(stages[0].cases, noun)}, {', '.join(gone)}, and {sizes.used:,}{patients} were analysed."
+def _events_by_horizon(study: Study, fates: m.Fates) -> str:
+    competing = f", {fates.competing:,} had a competing event" if fates.competing else ""
+    return (
+        f"{study.cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
+        f"{counted(fates.lost, 'was', 'were')} lost to follow-up; the cumulative risk was {_stated(fates.risk)}."
+    )
+
+
+def _accuracy(study: Study, result: AtRule) -> Iterator[str]:
+    """The score's ROC area, and then the risk in each tier or the measures of the calls."""
+    alone = " alone" if study.rule.columns else ""
+    yield f"The area under the ROC curve of {study.names.score}{alone} was {_stated(result.curve['auc'], three)}."
+    if result.tiers:
+        yield _tier_risks(study, result.tiers)
     else:
-        yield f"All {counted(sizes.used, noun)}{patients} were analysed."
-    yield _events(study, found)
+        yield from _accuracy_of_calls(study, result)
 
 
-def _accuracy(study: Study, found: AtRule) -> Iterator[str]:
-    def said(key: str) -> str:
-        return _stated(found.measures[key], words.style(key), study.counts.is_plain_under(study.rule))
+def _tier_risks(study: Study, tiers: list[m.Tier]) -> str:
+    risks = [f"{_stated(tier.risk, with_fraction=study.counts.is_plain)} in the tier “{tier.name}”" for tier in tiers]
+    return f"The risk of the event was {words.all_of(risks)}."
 
-    alone = " alone" * bool(study.rule.columns)
-    yield f"The area under the ROC curve of {study.names.score}{alone} was {_stated(found.curve['auc'], three)}."
-    if found.tiers:
-        risks = (
-            f"{_stated(tier.risk, percent, study.counts.is_plain)} in the tier “{tier.name}”" for tier in found.tiers
-        )
-        yield f"The risk of the event was {words.all_of(risks)}."
-        return
-    (negative, positive), compound = study.names.calls(study.rule.thresholds), bool(study.rule.columns)
-    undecided = bool(found.counts.equivocal) if compound else study.rule.has_middle
-    opening = "Under the whole rule" if compound else f"With a positive result defined as {positive}"
-    if undecided:
-        calls = "negative or positive" if compound else f"negative ({negative}) or positive ({positive})"
-        yield f"The result was {calls} in {said('reportable')}."
-        opening = "With the equivocal results set aside"
-    yield f"{opening}, sensitivity was {said('sensitivity')} and specificity was {said('specificity')}."
-    yield f"The positive predictive value was {said('ppv')} and the negative predictive value was {said('npv')}."
-    if undecided:
+
+def _accuracy_of_calls(study: Study, result: AtRule) -> Iterator[str]:
+    rule = study.rule
+    has_equivocal = bool(result.counts.equivocal) if rule.columns else rule.has_middle
+
+    def value(key: str) -> str:
+        return _stated(result.measures[key], words.style(key), with_fraction=study.counts.is_plain_under(rule))
+
+    def clause(key: str) -> str:
+        """A measure's name and its value. Both come from one key, so neither can be another measure's."""
+        name = _SPELLED_OUT.get(key) or words.in_sentence(words.label(key))
+        return f"{name} was {value(key)}"
+
+    if has_equivocal:
+        yield f"The result was {_answers(study)} in {value('reportable')}."
+    yield f"{_whose_accuracy(study, has_equivocal)}, {clause('sensitivity')} and {clause('specificity')}."
+    yield f"The {clause('ppv')} and the {clause('npv')}."
+    if has_equivocal:
         yield (
-            f"In all participants, sensitivity was {said('rule_out_sensitivity')} with equivocal results counted as "
-            f"positive, and specificity was {said('rule_in_specificity')} with them counted as negative."
+            f"In all participants, {clause('rule_out_sensitivity')}, which counts equivocal results as positive, and "
+            f"{clause('rule_in_specificity')}, which counts them as negative."
         )
-    zones = ("positive", *["equivocal"] * undecided, "negative")
-    ratios = (f"{said(f'lr_{call}')} for {'an' if call == 'equivocal' else 'a'} {call} result" for call in zones)
+
+    ratios = []
+    for zone in reversed(rule.zones):
+        if zone.call != m.EQUIVOCAL:
+            ratios.append(f"{value(f'lr_{zone.name}')} for a {zone.name} result")
+        elif has_equivocal:
+            ratios.append(f"{value(f'lr_{zone.name}')} for an {zone.name} result")
     yield f"The likelihood ratio was {words.all_of(ratios)}."
 
 
-def _calibration(found: m.Calibration) -> str:
+def _answers(study: Study) -> str:
+    """The results that are not equivocal, with their scores where those alone decide."""
+    if study.rule.columns:
+        return "negative or positive"
+    negative, positive = study.names.calls(study.rule.thresholds)
+    return f"negative ({negative}) or positive ({positive})"
+
+
+def _whose_accuracy(study: Study, has_equivocal: bool) -> str:
+    """The words that open the sentence on sensitivity and specificity."""
+    if has_equivocal:
+        return "With the equivocal results set aside"
+    if study.rule.columns:
+        return "Under the whole rule"
+    _, positive = study.names.calls(study.rule.thresholds)
+    return f"With a positive result defined as {positive}"
+
+
+def _calibration(calibration: m.Calibration) -> str:
     return (
-        f"The calibration slope was {_stated(found.slope, three)}, and the ratio of observed to expected events was "
-        f"{_stated(found.observed_expected, three)}."
+        f"The calibration slope was {_stated(calibration.slope, three)}, and the ratio of observed to expected events "
+        f"was {_stated(calibration.observed_expected, three)}."
     )
-
-
-def _validation(study: Study) -> Iterator[str]:
-    found = validation_view.of(study)
-    patients = found.cases.patients
-    held = counted(found.cases.used, "record" if patients else "participant")
-    yield f"The validation set had {held}{f' from {patients:,} patients' if patients else ''}."
-    yield _events(study, found)
-    yield from _accuracy(study, found)
-    if found.calibration:
-        yield _calibration(found.calibration)
-    for each in found.targets:
-        verdict = {"met": "was met", "missed": "was missed"}.get(each.verdict, "was not confirmed")
-        bound = f" (one-sided 95% bound, {percent(each.bound)})" * (each.verdict != "missed")
-        yield f"The target of {words.in_sentence(each.target)} {verdict}{bound}."
-    if found.verdict != "met":
-        yield f"The rule is not regarded as validated, because {found.finding}."
-    elif found.mixed:
-        yield "The rule is not regarded as validated, because its results were mixed."
-    for trial in found.other_trials:
-        yield f"It was also tested on {trial}."
 
 
 def _comparison(study: Study) -> Iterator[str]:
-    found = areas_view.of(study)
-    each = (
-        f"{_stated(score.curve['auc'], three)} for {study.name_of(column)}" for column, score in found.scores.items()
-    )
-    yield (
-        f"In the {counted(found.cases.used, 'record' if found.cases.patients else 'participant')} with every test, "
-        f"the area under the ROC curve was {words.all_of(each)}."
-    )
-    if len(found.comparisons) == 1:
-        pair = found.comparisons[0]
-        p = "" if pair.p is None else f", with p {'< 0.001' if pair.p < 0.001 else f'= {three(pair.p)}'}"
-        yield f"The difference was {_stated(pair.auc_difference, three)}{p}."
+    """Each compared score's ROC area and, where there are just two, their difference."""
+    comparison = areas_view.of(study)
+    shared_cases = counted(comparison.cases.used, _row_noun(comparison.cases))
+    areas = [
+        f"{_stated(score.curve['auc'], three)} for {study.name_of(column)}"
+        for column, score in comparison.scores.items()
+    ]
+    yield f"In the {shared_cases} with every test, the area under the ROC curve was {words.all_of(areas)}."
+    if len(comparison.comparisons) == 1:
+        pair = comparison.comparisons[0]
+        yield f"The difference was {_stated(pair.auc_difference, three)}{_with_p(pair.p)}."
 
 
-def summary(study: Study) -> Section:
-    found, views = performance_view.of(study), included(study)
-    optimism = "Because the rule was set in these same data, its accuracy is likely to be overestimated."
-    accuracy = [*_accuracy(study, found), *[optimism] * is_optimistic(study.standing)]
-    paragraphs = (
-        _participants(study, found),
-        [*accuracy, _calibration(calibration_view.of(study))] if calibration_view in views else accuracy,
-        _comparison(study) if areas_view in views else (),
-        _validation(study) if validation_view in views else (),
-    )
-    return Section("Results", "", [Note(text) for text in map(" ".join, paragraphs) if text])
+def _with_p(p: float | None) -> str:
+    if p is None:
+        return ""
+    if p < _LEAST_P:
+        return f", with p < {_LEAST_P}"
+    return f", with p = {three(p)}"
+
+
+def _validation(study: Study) -> Iterator[str]:
+    """The rule's accuracy in the validation cases, and whether it met its targets there."""
+    validation = validation_view.of(study)
+    sizes = validation.cases
+    yield f"The validation set had {counted(sizes.used, _row_noun(sizes))}{_from_patients(sizes)}."
+    yield _events(study, validation)
+    yield from _accuracy(study, validation)
+    if validation.calibration:
+        yield _calibration(validation.calibration)
+    yield from map(_target_verdict, validation.targets)
+    if validation.verdict != "met":
+        yield f"The rule is not regarded as validated, because {validation.finding}."
+    elif validation.mixed:
+        yield "The rule is not regarded as validated, because its results were mixed."
+    for trial in validation.other_trials:
+        yield f"It was also tested on {trial}."
+
+
+def _target_verdict(result: TargetResult) -> str:
+    subject = f"The target of {words.in_sentence(result.target)}"
+    if result.verdict == "missed":
+        return f"{subject} was missed."
+    verdict = "was met" if result.verdict == "met" else "was not confirmed"
+    return f"{subject} {verdict} (one-sided 95% bound, {percent(result.bound)})."

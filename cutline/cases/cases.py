@@ -1,17 +1,15 @@
-"""Which rows are cases, and what is known of each."""
+"""The cases of one score in a table, and what is known of each."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
 
-from cutline.cells.dates import DateOrder
 from cutline.cells.display_names import Naming
 from cutline.cells.numerals import to_flags
-from cutline.cells.outcome_cells import Outcome, Outcomes
+from cutline.cells.outcome_cells import Outcomes
 from cutline.cells.probabilities import possible_scale
 from cutline.cells.quantities import Conventions
 from cutline.cells.score_cells import Score, Scores
@@ -20,9 +18,7 @@ from cutline.metrics import (
     CountedRows,
     Counts,
     Flags,
-    InputError,
     Ints,
-    Loss,
     Readings,
     Rule,
     Sample,
@@ -36,9 +32,9 @@ from cutline.tables.table import Table
 from cutline.words import Names, after_number
 
 from .beside import Beside
-from .filters import Filter
 from .follow_up_times import duration_words
-from .patients import KEPT_ROW, IdPart, PerPatient, identifiers
+from .patients import identifiers
+from .selection import Selection as Selection
 
 # Reasons for leaving a row out, which are the keys of `Cases.left_out`.
 OUTSIDE = "outside the subset"
@@ -55,94 +51,6 @@ TIME_IS_NEGATIVE = "follow-up time is negative"
 NO_CASE = (EMPTY_ROW, REPEATED_HEADER, OTHER_IMPUTATION)  # rows that stand for nobody
 WITHOUT_OUTCOME = (OUTCOME_IS_MISSING, OUTCOME_IS_LEFT_OUT, OUTCOME_FORMULA_FAILED)
 WITHOUT_TIME = (TIME_IS_MISSING, TIME_IS_NEGATIVE)
-
-Unverified = Literal["correct", "ignore"]
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The settings that say which of a table's rows are cases, and how they arose.
-
-    The rows:
-        outcome: its column, and what that column's values mean.
-        where: the filters that every case meets.
-        held_out: the rows that are kept for validation.
-        count: the column that says how many cases a row stands for.
-        weight: the column of sampling weights.
-        identifier: the column that says whose each row is.
-        per_patient: which one row to keep of each patient's.
-
-    Follow-up:
-        time: the column that says how long it lasted; or else `start` and `end`, its columns of dates.
-        horizon: the time by which the event must have happened.
-        competing: the outcomes that end it without the event. Other non-events were still followed, or were lost.
-        loss: overrides what the data say of whether loss depends on the score.
-
-    Rows with no outcome:
-        unverified: with "correct" they stay cases, and others with a like value of `verified_by` stand for them.
-        verified_by: by default, the column that the lack of an outcome depends on most.
-
-    Answers to questions:
-        not_count: columns that only look like counts.
-        real_counts: the count is no survey weight.
-        hidden_rows: what to do with the rows that a sheet hides.
-        imputation: the number of the one to use, or "all".
-        date_order, no_value, real_value: see `Conventions`.
-        no_follow_up: there is none, although a column looks like it.
-        id_part: with "stem", 309_1 and 309_2 are one patient.
-        one_test: the score is a single test's in all rows.
-        at_baseline: every row was measured when follow-up began.
-        other_outcomes: while the outcome is only a guess, the columns that could as well be it.
-    """
-
-    outcome: Outcome
-    count: str | None = None
-    identifier: str | None = None
-    where: tuple[Filter, ...] = ()
-    held_out: Filter | None = None
-    not_count: tuple[str, ...] = ()
-    real_counts: bool = False
-    hidden_rows: Literal["use", "leave-out"] | None = None
-    imputation: str | None = None
-    date_order: DateOrder | None = None
-    no_value: tuple[str, ...] = ()
-    real_value: tuple[str, ...] = ()
-    weight: str | None = None
-    per_patient: PerPatient | None = None
-    time: str | None = None
-    start: str | None = None
-    end: str | None = None
-    horizon: float | None = None
-    competing: tuple[str, ...] = ()
-    no_follow_up: bool = False
-    loss: Loss | None = None
-    unverified: Unverified | None = None
-    verified_by: str | None = None
-    id_part: IdPart | None = None
-    one_test: bool = False
-    at_baseline: bool = False
-    other_outcomes: tuple[str, ...] = ()
-
-    @property
-    def is_followed(self) -> bool:
-        """Whether any column is named for follow-up."""
-        return bool(self.time or self.start or self.end)
-
-    def __post_init__(self) -> None:
-        if self.per_patient not in (None, *KEPT_ROW):
-            raise InputError(f"For each patient, keep the “first”, “last” or “highest”, not “{self.per_patient}”.")
-        if self.horizon is not None and not 0 < self.horizon < 1e300:
-            raise InputError("The horizon must be a time above 0.", "horizon")
-        if self.loss not in (None, "unrelated", "by-score"):
-            raise InputError(f"For loss to follow-up, say “unrelated” or “by-score”, not “{self.loss}”.")
-        if self.unverified not in (None, "correct", "ignore"):
-            raise InputError(f"For rows with no outcome, say “correct” or “ignore”, not “{self.unverified}”.")
-        if self.id_part not in (None, "stem", "whole"):
-            raise InputError(f"For the identifier's part, say “stem” or “whole”, not “{self.id_part}”.")
-        if self.hidden_rows not in (None, "use", "leave-out"):
-            raise InputError(f"For hidden rows, say “use” or “leave-out”, not “{self.hidden_rows}”.")
-        if self.date_order not in (None, "day-first", "month-first"):
-            raise InputError(f"For dates, say “day-first” or “month-first”, not “{self.date_order}”.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

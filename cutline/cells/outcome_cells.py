@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from cutline.metrics import Flags, InputError
+from cutline.setting import Setting
 from cutline.tables.cell_text import MISSING, cell_key
 from cutline.tables.table import Table
 from cutline.words import quoted
@@ -22,9 +24,30 @@ class Outcome:
     """The outcome column, and which of its values are the event, are not, or are left out."""
 
     column: str
-    event: tuple[str, ...] = ()
-    non_event: tuple[str, ...] = ()
-    leave_out: tuple[str, ...] = ()
+    event: Annotated[
+        tuple[str, ...],
+        Setting(
+            "The outcome that is the event.",
+            "VALUE",
+            validation_help="That file's event, where it has other outcome values.",
+        ),
+    ] = ()
+    non_event: Annotated[
+        tuple[str, ...],
+        Setting(
+            "An outcome that is not the event.",
+            "VALUE",
+            validation_help="An outcome in that file that is not the event.",
+        ),
+    ] = ()
+    leave_out: Annotated[
+        tuple[str, ...],
+        Setting(
+            "An outcome whose rows are left out.",
+            "VALUE",
+            validation_help="An outcome in that file whose rows are left out.",
+        ),
+    ] = ()
 
     @property
     def named(self) -> tuple[str, ...]:

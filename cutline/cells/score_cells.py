@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, InputError
+from cutline.setting import Setting, check_choices
 from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, MISSING, PADDING, cell_key, missing_keys_for, tidy
 from cutline.tables.table import Table
 from cutline.words import quoted
@@ -28,6 +30,14 @@ _SCORE_IS_MISSING = "score is missing"
 _SCORE_IS_A_CODE = "score is a missing code"
 _SCORE_IS_INFINITE = "score is infinite"
 NO_VALUE_REASONS = (_SCORE_IS_MISSING, _SCORE_IS_A_CODE)  # the cell is empty or says so, and is not wrong
+# What each reason says of the cell, for where the column is one of several that go into a score.
+CELL_FAULTS = {
+    NOT_A_NUMBER: "text",
+    SCORE_FORMULA_FAILED: FAILED_FORMULA,
+    _SCORE_IS_MISSING: "missing",
+    _SCORE_IS_A_CODE: "a missing code",
+    _SCORE_IS_INFINITE: "infinite",
+}
 
 _AS_GOOD_AS_INFINITE = 1e290  # some programs write the largest float for infinity
 _INFINITY = "^[-+−]?(inf|infinity|∞)$"
@@ -39,26 +49,36 @@ _MOST_ROWS_SEARCHED_FOR_WORDS = 100_000
 
 @dataclass(frozen=True)
 class Score:
-    """A score column and how to read it. `order` ranks words, lowest first. `missing` are codes for no result.
-
-    The last fields answer questions: `real` are scores that only look like codes, `lowest` and `highest` are words for
-    results beyond every number, and `percentages` says that probabilities above 1 are meant.
-    """
+    """A score's column, and how to read it. `order` ranks the words that it is written in, lowest first."""
 
     column: str
     lower_is_event: bool = False
-    probability: bool = False
+    probability: Annotated[
+        bool, Setting("The score is a probability of the event, or a percentage.", joins_saved=False, for_screen=False)
+    ] = False
     order: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    decimal: DecimalMark | None = None
-    real: tuple[str, ...] = ()
-    lowest: tuple[str, ...] = ()
-    highest: tuple[str, ...] = ()
-    percentages: bool = False
+    missing: Annotated[
+        tuple[str, ...],
+        Setting("A score that means no result, such as 999; for one column, days=999.", "CODE", holds_codes=True),
+    ] = ()
+    decimal: Annotated[
+        DecimalMark | None, Setting("The decimal mark, where 1,234 is in doubt.", refusal="The decimal mark is")
+    ] = None
+    real: Annotated[
+        tuple[str, ...], Setting("A real score that looks like a missing code.", "CODE", holds_codes=True)
+    ] = ()
+    lowest: Annotated[
+        tuple[str, ...], Setting("A word, such as ND, for a result below every number.", "WORD", holds_codes=True)
+    ] = ()
+    highest: Annotated[
+        tuple[str, ...], Setting("A word for a result above every number.", "WORD", holds_codes=True)
+    ] = ()
+    percentages: Annotated[
+        bool, Setting("The probabilities are percentages, though most are below 1.", for_screen=False)
+    ] = False
 
     def __post_init__(self) -> None:
-        if self.decimal not in (None, "point", "comma"):
-            raise InputError(f"The decimal mark is “point” or “comma”, not “{self.decimal}”.")
+        check_choices(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

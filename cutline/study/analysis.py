@@ -1,12 +1,13 @@
 """Everything a user has set or decided, and no patient rows. `saved/` writes it down."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Annotated, Self
 
 from cutline import metrics as m
-from cutline.cases.cases import Selection
+from cutline.cases.selection import Selection
 from cutline.cells.display_names import Naming
 from cutline.cells.score_cells import Score
+from cutline.setting import Setting, check_choices
 from cutline.tables.table import Table, TableLayout
 
 from .record import Data, Record, Scope
@@ -14,7 +15,10 @@ from .rules import Pin, ScoreRule
 from .scores.combination import Combination
 from .scores.formula import Formula
 
-MOST_PINS, MOST_NOTE = 20, 2000
+MOST_PINS = 20
+MOST_NOTE = 2000  # characters in a pin's note or reason
+_HIGHEST_COST = 1e12
+_MOST_TESTS_A_YEAR = 10**9
 
 
 @dataclass(frozen=True)
@@ -32,17 +36,21 @@ class Source:
 
     @classmethod
     def of(cls, table: Table, layout: TableLayout | None = None) -> Self:
+        """The source of a table that was read with this layout."""
         return cls(table.name, table.fingerprint, replace(layout or TableLayout(), sheet=table.sheet))
 
     @property
     def title(self) -> str:
+        """The file's name, with any sheet's."""
         return f"{self.name}, sheet {self.layout.sheet}" if self.layout.sheet else self.name
 
     @property
     def data(self) -> Data:
+        """The table as the record knows it."""
         return Data(self.title, f"{self.fingerprint} {self.layout.sheet or ''}".strip())
 
     def has_data_of(self, other: "Source") -> bool:
+        """Whether two sources are the same sheet of the same bytes, whatever their names."""
         return self.data.key == other.data.key
 
 
@@ -54,26 +62,38 @@ class Cohort:
     selection: Selection
     columns: tuple[tuple[str, str], ...] = ()
 
-    def column_for(self, score: str) -> str:
-        return dict(self.columns).get(score, score)
+    def column_for(self, column: str) -> str:
+        """The name in the second file of one of the first file's columns."""
+        return dict(self.columns).get(column, column)
 
 
 @dataclass(frozen=True)
 class Costs:
-    """Of one first and one second test, in any currency."""
+    """What one first test and one second test cost, in any currency."""
 
     first: float = 0.0
     second: float = 0.0
 
     def __post_init__(self) -> None:
-        if not (0 <= self.first <= 1e12 and 0 <= self.second <= 1e12):
+        if not (0 <= self.first <= _HIGHEST_COST and 0 <= self.second <= _HIGHEST_COST):
             raise m.InputError("A test's cost must be a number from 0 to a trillion.")
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """The first of `scores` is the current one. `rules` are those last in hand for each; `decision` names a pin.
-    `parts` names the views that the report is to hold. `formulas` and `combinations` define the derived scores.
+    """All that a user has set or decided about a table.
+
+    Attributes:
+        scores: How each score is read. The first is the current one.
+        compared: The scores that are set side by side.
+        rules: The rule that was last in hand for each score.
+        decision: The name of the pin that was decided on.
+        cohort: The file to validate on.
+        same_sensitivity: The sensitivity at which a comparison counts false alarms.
+        max_fpr: The false-positive rate at which the partial AUC ends.
+        title, parts: The report's title, and the names of the parts that it is to hold.
+        formulas, combinations: The definitions of the scores that are computed from columns.
+        plan: The figures for the size of a later study.
     """
 
     source: Source
@@ -85,14 +105,23 @@ class Analysis:
     decision: str | None = None
     record: Record = field(default_factory=Record)
     cohort: Cohort | None = None
-    group: str | None = None
-    group_by: str = ""
-    fold: str | None = None
-    prevalence: float | None = None
+    group: Annotated[str | None, Setting("Also show each subgroup.", names_column=True, for_screen=False)] = None
+    group_by: Annotated[
+        str, Setting("For a number or a date: edges such as 50,65, quartiles, or month.", "HOW", for_screen=False)
+    ] = ""
+    fold: Annotated[
+        str | None,
+        Setting("Also show the mean and SD over cross-validation folds.", names_column=True, for_screen=False),
+    ] = None
+    prevalence: Annotated[
+        float | None, Setting("Where the rule will be used, such as 0.03.", "P", for_screen=False)
+    ] = None
     bootstrap: m.Bootstrap = field(default_factory=m.Bootstrap)
     same_sensitivity: float = 0.8
     max_fpr: float = 0.2
-    tests_a_year: int | None = None
+    tests_a_year: Annotated[
+        int | None, Setting("Turn each pinned rule into a year's workload.", "N", for_screen=False)
+    ] = None
     title: str = ""
     parts: tuple[str, ...] | None = None
     formulas: tuple[Formula, ...] = ()
@@ -102,18 +131,29 @@ class Analysis:
     costs: Costs | None = None
 
     def __post_init__(self) -> None:
+        check_choices(self)
+        self._check_scores()
+        self._check_numbers()
+        self._check_pins()
+
+    def _check_scores(self) -> None:
         if not self.scores:
             raise m.InputError("An analysis needs a score.")
         if len(self.derived) < len(self.formulas) + len(self.combinations):
             raise m.InputError("Two computed scores have one name. Give each its own.")
-        if any(column in self.derived for name in self.derived for column in self.columns_behind(name)):
-            raise m.InputError("A combination cannot go into another score. Use its markers instead.")
+        for name in self.derived:
+            if any(column in self.derived for column in self.columns_behind(name)):
+                raise m.InputError("A combination cannot go into another score. Use its markers instead.")
+
+    def _check_numbers(self) -> None:
         if self.prevalence is not None:
             m.check_prevalence(self.prevalence)
-        if self.tests_a_year is not None and not 0 < self.tests_a_year <= 10**9:
+        if self.tests_a_year is not None and not 0 < self.tests_a_year <= _MOST_TESTS_A_YEAR:
             raise m.InputError("The tests in a year must be a number from 1 to a billion.")
         if not (0 < self.max_fpr <= 1 and 0 < self.same_sensitivity <= 1):
             raise m.InputError("A sensitivity or a false-positive rate must be above 0 and at most 1.")
+
+    def _check_pins(self) -> None:
         names = [pin.name for pin in self.pins]
         if len(set(names)) < len(names):
             raise m.InputError("Another pin has that name. Give each its own.")
@@ -124,23 +164,37 @@ class Analysis:
 
     @property
     def derived(self) -> dict[str, Formula | Combination]:
-        return {each.name: each for each in self.formulas} | {each.name: each for each in self.combinations}
+        """The definition of each score that is computed from columns, by the score's name."""
+        definitions: tuple[Formula | Combination, ...] = (*self.formulas, *self.combinations)
+        return {definition.name: definition for definition in definitions}
 
     def columns_behind(self, score: str) -> tuple[str, ...]:
         """The table's columns that a score is read or computed from."""
-        found, formulas = self.derived.get(score), {each.name: each.columns for each in self.formulas}
-        parts = found.markers if isinstance(found, Combination) else (score,)
-        return tuple(dict.fromkeys(column for part in parts for column in formulas.get(part, (part,))))
+        definition = self.derived.get(score)
+        markers = definition.markers if isinstance(definition, Combination) else (score,)
+        columns_by_formula = {formula.name: formula.columns for formula in self.formulas}
+        columns: list[str] = []
+        for marker in markers:
+            columns += columns_by_formula.get(marker, [marker])
+        return tuple(dict.fromkeys(columns))
 
     @property
     def decided(self) -> Pin | None:
+        """The pin that is the decision, if there is one."""
         return next((pin for pin in self.pins if pin.name == self.decision), None)
 
     @property
     def scope(self) -> Scope:
+        """The development cases, as the record knows them."""
         selection = self.selection
-        design = selection.horizon if selection.is_followed else None, selection.per_patient
-        return Scope(self.source.data, selection.outcome.column, selection.where, selection.held_out, *design)
+        return Scope(
+            data=self.source.data,
+            outcome=selection.outcome.column,
+            where=selection.where,
+            held_out=selection.held_out,
+            horizon=selection.horizon if selection.is_followed else None,
+            per_patient=selection.per_patient,
+        )
 
     def score(self, column: str) -> Score:
         """How a column is read as a score."""

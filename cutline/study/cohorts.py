@@ -1,103 +1,169 @@
 """The validation cases: held-out rows, or a second file that takes over the first one's settings."""
 
 from dataclasses import replace
+from typing import Any
 
 from cutline import metrics as m
-from cutline.cases.cases import Cases, Selection
+from cutline.cases.cases import Cases
+from cutline.cases.selection import Selection
 from cutline.cells.column_guesses import identifier_column, suggest_columns
+from cutline.cells.headings import time_unit
 from cutline.cells.numerals import DecimalQuestion
 from cutline.cells.outcome_cells import Outcome, meanings_for_other_table
+from cutline.setting import settings_of
 from cutline.tables.table import Table
 
+from .analysis import Cohort
 from .scores.combination import Combination, Fitted
 from .scores.derived_columns import Inputs
 from .study_cases import StudyCases
 
 
-def carried_selection(selection: Selection, cases: Cases, table: Table, given: Outcome) -> Selection:
-    """A table with no count column has a case to a row. One whose count has another name must not be read so."""
-    carried = Outcome(given.column) if given.event else meanings_for_other_table(cases.outcomes.assigned, table)
-    outcome = Outcome(
-        given.column,
-        carried.event + given.event,
-        carried.non_event + given.non_event,
-        carried.leave_out + given.leave_out,
-    )
-    counted = selection.count and (table.has(selection.count) or suggest_columns(table).count)
-    count, identifier = selection.count if counted else None, table.if_present(selection.identifier)
-    own = replace(selection, outcome=outcome, count=count, identifier=identifier or identifier_column(table))
-    return replace(own, where=(), held_out=None, weight=None, time=None, start=None, end=None, competing=())
-
-
-def _under_design(own: Selection, first: Selection, table: Table) -> Selection:
-    """The second file follows the first one's design as it now is, where it has not been given its own.
-
-    It may be unweighted. It may not lack the follow-up, since its outcome would then mean something else.
-    """
-    timed, identifier = own if own.is_followed else first, table.if_present(first.identifier) or own.identifier
+def carried_selection(first: Selection, cases: Cases, table: Table, stated: Outcome) -> Selection:
+    """The selection that a validation file's table starts with. `stated` has what the user says its outcomes mean."""
+    # Inherited columns and values are left empty here, so that they follow the first file's as those change.
+    emptied: dict[str, Any] = {
+        name: setting.default
+        for name, setting in settings_of(Selection).items()
+        if setting.in_validation == "inherited" and (setting.names_column or setting.is_repeated)
+    }
+    # A table with no count column has a case to a row. One whose count has another name must not be read so.
+    is_counted = first.count and (table.has(first.count) or suggest_columns(table).count)
     return replace(
-        own,
-        where=own.where + tuple(each for each in first.where if table.has(each.column)),
-        identifier=identifier,
-        per_patient=first.per_patient if identifier else None,
-        weight=own.weight or table.if_present(first.weight),
-        time=timed.time,
-        start=timed.start,
-        end=timed.end,
-        horizon=first.horizon if first.is_followed else own.horizon,
-        competing=own.competing + first.competing,
-        no_follow_up=own.no_follow_up or first.no_follow_up,
-        loss=first.loss,
-        unverified=first.unverified,
-        verified_by=table.if_present(first.verified_by),
-        id_part=own.id_part or first.id_part,
-        one_test=own.one_test or first.one_test,
-        at_baseline=own.at_baseline or first.at_baseline,
+        first,
+        outcome=_carried_outcome(cases.outcomes.assigned, table, stated),
+        where=(),
+        held_out=None,
+        count=first.count if is_counted else None,
+        identifier=table.if_present(first.identifier) or identifier_column(table),
+        **emptied,
     )
 
 
-def _under_final_model(fitted: Fitted) -> m.Counts:
-    """As a copy of the development cases would be scored."""
-    return m.Counts.of(fitted.cases.used_sample.event, fitted.combined.model.risks(fitted.values))
+def _carried_outcome(assigned: Outcome, table: Table, stated: Outcome) -> Outcome:
+    """The meanings that the user states for a second table, added to the first's unless they name another event."""
+    if stated.event:
+        return stated
+    carried = meanings_for_other_table(assigned, table)
+    return Outcome(
+        column=stated.column,
+        event=carried.event,
+        non_event=carried.non_event + stated.non_event,
+        leave_out=carried.leave_out + stated.leave_out,
+    )
 
 
 def validation_cases(study: StudyCases) -> Cases:
-    """For the current score. The subset is the study's own, as far as a second file has its columns."""
-    analysis, cohort, table = study.analysis, study.analysis.cohort, study.second
+    """The current score's validation cases. The subset is the study's own, as far as a second file has its columns."""
+    analysis = study.analysis
+    cohort = analysis.cohort
     if cohort is None and analysis.selection.held_out:
         return study.select(study.table, analysis.selection, study.score, validation=True)
-    if cohort is None or table is None:
+    if cohort is None or study.second is None:
         wanted = f"“{cohort.source.name}” again" if cohort else "a second file, or name a split column"
         raise m.InputError(f"To validate, give {wanted}.", "validate", "validate_where")
+
+    selection = _selection_in_second_file(analysis.selection, cohort, study.second)
     score = replace(study.score, column=cohort.column_for(study.score.column))
-    where = tuple(replace(each, column=cohort.column_for(each.column)) for each in analysis.selection.where)
-    verified_by = analysis.selection.verified_by and cohort.column_for(analysis.selection.verified_by)
-    first_selection = replace(analysis.selection, where=where, verified_by=verified_by)
-    selection = _under_design(cohort.selection, first_selection, table)
     try:  # the first file's decimal mark is for where the second does not show its own
-        cases = study.select(table, selection, replace(score, decimal=None))
+        cases = study.select(study.second, selection, replace(score, decimal=None))
     except DecimalQuestion:
-        cases = study.select(table, selection, score)
-    own, derived = study.cases.unweighted_counts, analysis.derived.get(score.column)
-    if isinstance(derived, Combination):
-        own = study.recall(_under_final_model, study.fitted(derived))
-    set_on = {origin.scope.data.key for origin in analysis.record.origins}
-    if cohort.source.data.key in set_on or study.recall(m.nearly_same, own, cases.unweighted_counts):
+        cases = study.select(study.second, selection, score)
+
+    _check_other_patients(study, cohort, cases)
+    _check_same_time_unit(study.cases, cases)
+    if _differ_in_percent_signs(study, cases, selection) or study.cases.risk_scale != cases.risk_scale:
+        raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")
+    return cases
+
+
+def _selection_in_second_file(first: Selection, cohort: Cohort, table: Table) -> Selection:
+    """The second file's selection, which follows the first one's as that now is, where it has not been given its own."""
+    first = _with_columns_of(cohort, first)
+    second = cohort.selection
+    selection = _with_inherited_settings(second, first, table)
+
+    filters = tuple(condition for condition in first.where if table.has(condition.column))
+    identifier = table.if_present(first.identifier) or second.identifier
+    # The file may lack the weights. It may not lack the follow-up, since its outcome would then mean something else.
+    followed = second if second.is_followed else first
+    return replace(
+        selection,
+        where=second.where + filters,
+        identifier=identifier,
+        per_patient=selection.per_patient if identifier else None,
+        time=followed.time,
+        start=followed.start,
+        end=followed.end,
+        horizon=first.horizon if first.is_followed else second.horizon,
+    )
+
+
+def _with_columns_of(cohort: Cohort, first: Selection) -> Selection:
+    """The first file's selection, with each column under the name that it has in the second file."""
+    columns: dict[str, Any] = {name: cohort.column_for(column) for name, column in first.named_columns.items()}
+    where = tuple(replace(condition, column=cohort.column_for(condition.column)) for condition in first.where)
+    return replace(first, where=where, **columns)
+
+
+def _with_inherited_settings(second: Selection, first: Selection, table: Table) -> Selection:
+    """The second file's selection, with each setting as its `in_validation` says. A column that it lacks is dropped."""
+    changes = {}
+    for name, setting in settings_of(Selection).items():
+        in_first = getattr(first, name)
+        in_second = getattr(second, name)
+        if setting.is_one_column:
+            in_first = table.if_present(in_first)
+        if setting.in_validation == "shared":
+            changes[name] = in_first
+        elif setting.in_validation == "inherited" and setting.is_repeated:
+            changes[name] = in_second + in_first
+        elif setting.in_validation == "inherited":
+            changes[name] = in_second or in_first
+    return replace(second, **changes)
+
+
+def _check_other_patients(study: StudyCases, cohort: Cohort, cases: Cases) -> None:
+    """Refuse a second file that a rule was set on, or whose cases are nearly those of development."""
+    development = study.cases.unweighted_counts
+    definition = study.analysis.derived.get(cohort.column_for(study.score.column))
+    if isinstance(definition, Combination):
+        development = study.recall(_counts_under_final_model, study.fitted(definition))
+    set_on = {origin.scope.data.key for origin in study.analysis.record.origins}
+    if cohort.source.data.key in set_on or study.recall(m.nearly_same, development, cases.unweighted_counts):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )
-    first, second = study.cases, cases
-    if (
-        first.horizon_words
-        and second.horizon_words != first.horizon_words
-        and "unit" not in first.horizon_words + second.horizon_words
-    ):
+
+
+def _counts_under_final_model(fitted: Fitted) -> m.Counts:
+    """The counts that a copy of the development cases would have as a validation file."""
+    return m.Counts.of(fitted.cases.used_sample.event, fitted.combined.model.risks(fitted.values))
+
+
+def _check_same_time_unit(first: Cases, second: Cases) -> None:
+    """Refuse two files whose follow-up times both say their unit, and differ in it."""
+    if not first.sample.follow_up:
+        return
+    units = {_follow_up_unit(cases) for cases in (first, second)}
+    if len(units - {None}) > 1:
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
-    marked = first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
-    if derived:
-        inputs = (study.inputs(score.column, is_second) for is_second in (False, True))
-        rosters = (study.roster(*each) for each in ((study.table, analysis.selection), (table, selection)))
-        marked = len({study.recall(Inputs.in_percent, *each) for each in zip(inputs, rosters, strict=True)}) > 1
-    if marked or first.risk_scale != second.risk_scale:
-        raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")
-    return cases
+
+
+def _follow_up_unit(cases: Cases) -> str | None:
+    """The unit of the follow-up, or None where its column does not say. Dates give days."""
+    hint = cases.table.unit_hint(cases.selection.time)
+    return time_unit(hint) if hint else "day"
+
+
+def _differ_in_percent_signs(study: StudyCases, second: Cases, selection: Selection) -> bool:
+    """Whether only one of the two files writes the score, or a column that it is computed from, as percentages."""
+    first = study.cases
+    column = study.score.column
+    if column not in study.analysis.derived:
+        return first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
+    first_roster = study.roster(study.table, study.analysis.selection)
+    second_roster = study.roster(second.table, selection)
+    in_first = study.recall(Inputs.in_percent, study.inputs(column), first_roster)
+    in_second = study.recall(Inputs.in_percent, study.inputs(column, second=True), second_roster)
+    return in_first != in_second

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from cutline import metrics as m
-from cutline.cases.cases import Selection, Unverified
 from cutline.cases.filters import WrittenFilters, as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
 from cutline.cases.patients import IdPart, PerPatient
+from cutline.cases.selection import Selection
 from cutline.cells.categories import read_categories
 from cutline.cells.column_guesses import identifier_column, suggest_columns
 from cutline.cells.dates import DateOrder
@@ -78,7 +78,7 @@ def load(
     competing: object = (),
     no_follow_up: bool = False,
     loss: m.Loss | None = None,
-    unverified: Unverified | None = None,
+    unverified: Any = None,
     verified_by: str | None = None,
     at_baseline: bool = False,
     one_test: bool = False,
@@ -159,14 +159,14 @@ def load(
         raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
     selection = Selection(
         Outcome(table.find(outcome), as_texts(event), as_texts(non_event), as_texts(leave_out)),
-        table.find(count) if count else None,
-        identifier_column(table) if identifier is None else table.find(identifier) if identifier else None,
-        parse_filters(table, where),
-        parse_held_out_filter(table, validate_where),
-        as_texts(not_count),
-        real_counts,
-        hidden_rows,
-        None if imputation is None else str(imputation),
+        count=table.find(count) if count else None,
+        identifier=identifier_column(table) if identifier is None else table.find(identifier) if identifier else None,
+        where=parse_filters(table, where),
+        held_out=parse_held_out_filter(table, validate_where),
+        not_count=as_texts(not_count),
+        real_counts=real_counts,
+        hidden_rows=hidden_rows,
+        imputation=None if imputation is None else str(imputation),
         date_order=date_order,
         no_value=as_texts(no_value) + codes_with_a_column(own, as_texts(missing)),
         real_value=as_texts(real_value),

@@ -1,46 +1,60 @@
-"""Format 2. An unknown field is refused, and so is a missing one without a default, so that no pin is lost unseen."""
+"""Format 2 of the saved analysis. Its types are matched with the live ones by the names of their fields.
+
+An unknown field is refused, and so is a missing one without a default, so that no pin is lost unseen. A field that is
+added needs a default, for the files that were saved without it.
+"""
 
 from typing import Literal
 
 import msgspec
 
 
-class Saved(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+class StrictStruct(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A part of a saved analysis, which refuses any field that it does not know."""
 
 
-class Layout(Saved, frozen=True):
+class SavedLayout(StrictStruct, frozen=True):
+    """A `TableLayout`, as it is saved."""
+
     sheet: str | None = None
     header_row: int | None = None
 
 
-class Source(Saved, frozen=True):
+class SavedSource(StrictStruct, frozen=True):
+    """A `Source`, as it is saved."""
+
     name: str
     fingerprint: str
-    layout: Layout
+    layout: SavedLayout
     example: str | None = None
     typed_table: str | None = None
 
 
-class Outcome(Saved, frozen=True):
+class SavedOutcome(StrictStruct, frozen=True):
+    """An `Outcome`, as it is saved."""
+
     column: str
     event: tuple[str, ...] = ()
     non_event: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
 
 
-class Filter(Saved, frozen=True):
+class SavedFilter(StrictStruct, frozen=True):
+    """A `Filter`, as it is saved."""
+
     column: str
     values: tuple[str, ...]
     sign: Literal["=", "<", "<=", ">", ">=", "~"] = "="
 
 
-class Selection(Saved, frozen=True):
-    outcome: Outcome
+class SavedSelection(StrictStruct, frozen=True):
+    """A `Selection`, as it is saved."""
+
+    outcome: SavedOutcome
     count: str | None
     identifier: str | None
-    where: tuple[Filter, ...]
-    held_out: Filter | None
+    where: tuple[SavedFilter, ...]
+    held_out: SavedFilter | None
     not_count: tuple[str, ...] = ()
     real_counts: bool = False
     hidden_rows: Literal["use", "leave-out"] | None = None
@@ -65,7 +79,9 @@ class Selection(Saved, frozen=True):
     other_outcomes: tuple[str, ...] = ()
 
 
-class Score(Saved, frozen=True):
+class SavedScore(StrictStruct, frozen=True):
+    """A `Score`, as it is saved."""
+
     column: str
     lower_is_event: bool
     probability: bool
@@ -78,132 +94,169 @@ class Score(Saved, frozen=True):
     percentages: bool = False
 
 
-class Rule(Saved, frozen=True):
+class SavedRule(StrictStruct, frozen=True):
+    """A rule of any kind, in the form that `flat_rule` gives."""
+
     low: float
     high: float
     strict_positive: bool = False
     strict_negative: bool = False
     inner: tuple[float, ...] | None = None
     names: tuple[str, ...] | None = None
-    per_group: "PerGroup | None" = None
-    second_test: "SecondTest | None" = None
+    per_group: "SavedPerGroup | None" = None
+    second_test: "SavedSecondTest | None" = None
 
 
-class PerGroup(Saved, frozen=True):
+class SavedPerGroup(StrictStruct, frozen=True):
+    """The groups of a `ByGroup`, and each one's thresholds, as it is saved."""
+
     column: str
     names: tuple[str, ...]
-    rules: tuple[Rule, ...]
+    rules: tuple[SavedRule, ...]
     edges: tuple[str, ...]
 
 
-class SecondTest(Saved, frozen=True):
+class SavedSecondTest(StrictStruct, frozen=True):
+    """The second test of a `Then`, with its cutoff, as it is saved."""
+
     column: str
-    rule: Rule
+    rule: SavedRule
     lower_is_event: bool
     order: tuple[str, ...]
     joined: Literal["in turn", "both", "either"]
 
 
-class ScoreRule(Saved, frozen=True):
+class SavedScoreRule(StrictStruct, frozen=True):
+    """A `ScoreRule`, as it is saved."""
+
     column: str
-    rule: Rule
+    rule: SavedRule
     lower_is_event: bool
     order: tuple[str, ...]
 
 
-class Pin(Saved, frozen=True):
+class SavedPin(StrictStruct, frozen=True):
+    """A `Pin`, as it is saved."""
+
     name: str
-    rule: ScoreRule
-    where: tuple[Filter, ...]
+    rule: SavedScoreRule
+    where: tuple[SavedFilter, ...]
     note: str
     reason: str
 
 
-class Data(Saved, frozen=True):
+class SavedData(StrictStruct, frozen=True):
+    """A `Data`, as it is saved."""
+
     title: str
     key: str
 
 
-class Scope(Saved, frozen=True):
-    data: Data
+class SavedScope(StrictStruct, frozen=True):
+    """A `Scope`, as it is saved."""
+
+    data: SavedData
     outcome: str
-    where: tuple[Filter, ...]
-    held_out: Filter | None
+    where: tuple[SavedFilter, ...]
+    held_out: SavedFilter | None
     horizon: float | None = None
     per_patient: Literal["first", "last", "highest"] | None = None
 
 
-class Imprecision(Saved, frozen=True):
+class SavedImprecision(StrictStruct, frozen=True):
+    """An `Imprecision`, as it is saved."""
+
     cutoff: float
     cv: float | None
     sd: float | None
 
 
-class Origin(Saved, frozen=True):
-    rule: ScoreRule
-    scope: Scope
+class SavedOrigin(StrictStruct, frozen=True):
+    """An `Origin`, as it is saved."""
+
+    rule: SavedScoreRule
+    scope: SavedScope
     how: Literal["looked at", "chosen", "prespecified"]
     goal: str
-    imprecision: Imprecision | None = None
+    imprecision: SavedImprecision | None = None
 
 
-class Trial(Saved, frozen=True):
-    rule: ScoreRule | None
-    scope: Scope
-    file: Data | None
+class SavedTrial(StrictStruct, frozen=True):
+    """A `Trial`, as it is saved."""
+
+    rule: SavedScoreRule | None
+    scope: SavedScope
+    file: SavedData | None
     column: str
     goal: str
     verdict: Literal["met", "unclear", "missed", "no target"] | None
     finding: str
     unverified: str | None = None
     loss: str | None = None
+    fit: str = ""
 
 
-class Kinship(Saved, frozen=True):
+class SavedKinship(StrictStruct, frozen=True):
+    """A `Kinship`, as it is saved."""
+
     first: str
     second: str
     same: bool
 
 
-class Picking(Saved, frozen=True):
+class SavedPicking(StrictStruct, frozen=True):
+    """A `Picking`, as it is saved."""
+
     column: str
-    scope: Scope
+    scope: SavedScope
     place: int
     tried: int
 
 
-class ShownRanking(Saved, frozen=True):
-    scope: Scope
+class SavedShownRanking(StrictStruct, frozen=True):
+    """A `ShownRanking`, as it is saved."""
+
+    scope: SavedScope
     tried: int
     leaders: tuple[str, ...]
     chosen_before: tuple[tuple[str, ...], ...]
 
 
-class Record(Saved, frozen=True):
-    origins: tuple[Origin, ...]
-    trials: tuple[Trial, ...]
-    kinships: tuple[Kinship, ...]
-    pickings: tuple[Picking, ...] = ()
-    rankings: tuple[ShownRanking, ...] = ()
+class SavedRecord(StrictStruct, frozen=True):
+    """A `Record`, as it is saved."""
+
+    origins: tuple[SavedOrigin, ...]
+    trials: tuple[SavedTrial, ...]
+    kinships: tuple[SavedKinship, ...]
+    pickings: tuple[SavedPicking, ...] = ()
+    rankings: tuple[SavedShownRanking, ...] = ()
 
 
-class Cohort(Saved, frozen=True):
-    source: Source
-    selection: Selection
+class SavedCohort(StrictStruct, frozen=True):
+    """A `Cohort`, as it is saved."""
+
+    source: SavedSource
+    selection: SavedSelection
     columns: tuple[tuple[str, str], ...]
 
 
-class Bootstrap(Saved, frozen=True):
+class SavedBootstrap(StrictStruct, frozen=True):
+    """A `Bootstrap`, as it is saved."""
+
     resamples: int = 1000
     seed: int = 1
 
 
-class Formula(Saved, frozen=True):
+class SavedFormula(StrictStruct, frozen=True):
+    """A `Formula`, as it is saved."""
+
     name: str
     text: str
 
 
-class Combination(Saved, frozen=True):
+class SavedCombination(StrictStruct, frozen=True):
+    """A `Combination`, as it is saved."""
+
     name: str
     markers: tuple[str, ...]
     logs: tuple[str, ...]
@@ -211,7 +264,9 @@ class Combination(Saved, frozen=True):
     best: int | None = None
 
 
-class Plan(Saved, frozen=True):
+class SavedPlan(StrictStruct, frozen=True):
+    """A `Plan`, as it is saved."""
+
     prevalence: float
     sensitivity: float | None = None
     min_sensitivity: float | None = None
@@ -232,50 +287,60 @@ class Plan(Saved, frozen=True):
     groups: int = 1
 
 
-class ScoreName(Saved, frozen=True):
+class SavedScoreName(StrictStruct, frozen=True):
+    """A `ScoreName`, as it is saved."""
+
     column: str
     name: str
     unit: str | None
 
 
-class ClassName(Saved, frozen=True):
+class SavedClassName(StrictStruct, frozen=True):
+    """A `ClassName`, as it is saved."""
+
     column: str
     values: tuple[str, ...]
     name: str
 
 
-class Naming(Saved, frozen=True):
-    scores: tuple[ScoreName, ...] = ()
-    classes: tuple[ClassName, ...] = ()
+class SavedNaming(StrictStruct, frozen=True):
+    """A `Naming`, as it is saved."""
+
+    scores: tuple[SavedScoreName, ...] = ()
+    classes: tuple[SavedClassName, ...] = ()
 
 
-class Costs(Saved, frozen=True):
+class SavedCosts(StrictStruct, frozen=True):
+    """A `Costs`, as it is saved."""
+
     first: float
     second: float
 
 
-class Analysis(Saved, frozen=True):
-    source: Source
-    selection: Selection
-    scores: tuple[Score, ...]
+class SavedAnalysis(StrictStruct, frozen=True):
+    """An `Analysis`, as it is saved."""
+
+    source: SavedSource
+    selection: SavedSelection
+    scores: tuple[SavedScore, ...]
     compared: tuple[str, ...]
-    rules: tuple[ScoreRule, ...]
-    pins: tuple[Pin, ...]
+    rules: tuple[SavedScoreRule, ...]
+    pins: tuple[SavedPin, ...]
     decision: str | None
-    record: Record
-    cohort: Cohort | None
+    record: SavedRecord
+    cohort: SavedCohort | None
     group: str | None
     fold: str | None
     prevalence: float | None
-    bootstrap: Bootstrap
+    bootstrap: SavedBootstrap
     same_sensitivity: float
     max_fpr: float
     title: str
     parts: tuple[str, ...] | None
     group_by: str = ""
     tests_a_year: int | None = None
-    formulas: tuple[Formula, ...] = ()
-    combinations: tuple[Combination, ...] = ()
-    plan: Plan | None = None
-    naming: Naming = Naming()
-    costs: Costs | None = None
+    formulas: tuple[SavedFormula, ...] = ()
+    combinations: tuple[SavedCombination, ...] = ()
+    plan: SavedPlan | None = None
+    naming: SavedNaming = SavedNaming()
+    costs: SavedCosts | None = None

@@ -28,7 +28,16 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .designs.verification_ranges import never_verified, verification_strata
 from .errors import InputError
-from .measures.areas import Areas, areas, auc, average_precision, effective_sizes, partial_auc, reportable_auc
+from .measures.areas import (
+    Areas,
+    area_among_answers,
+    areas,
+    auc,
+    average_precision,
+    effective_sizes,
+    partial_auc,
+    reportable_auc,
+)
 from .measures.at_prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.between_groups import p_below_the_rest
 from .measures.cost_and_concentrated import (
@@ -45,7 +54,6 @@ from .measures.definitions import (
     EQUIVOCAL_AS,
     MEASURES,
     OVER_ALL_CASES,
-    Formula,
     Measure,
     Ratio,
     Share,
@@ -68,7 +76,17 @@ from .measures.paired_areas import (
     paired_bootstrap,
 )
 from .measures.resampled_intervals import Intervals, bootstrap_intervals, without_closed_form
-from .measures.tier_measures import TIER_MEASURES, Tier, tier_doubt, tier_matrices, tiers
+from .measures.tier_measures import (
+    NO_DOUBT,
+    TIER_MEASURES,
+    TIERS_ALIKE,
+    TIERS_REVERSED,
+    Tier,
+    tier_doubt,
+    tier_matrices,
+    tier_pair,
+    tiers,
+)
 from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
 from .planning.plan import Plan
 from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
@@ -94,10 +112,11 @@ from .search.band_sweep import (
     sweep,
     telling_step,
 )
-from .search.cutoff_search import TARGETS, at_sensitivity
+from .search.cutoff_search import at_sensitivity
 from .search.goal_in_parts import Refitted, meets, refit
+from .search.goal_kinds import ASSURED, CLASSIC_GOALS, GOAL_WORDS, TARGETS
 from .search.goal_search import Choice, alike_range, choose
-from .search.goal_terms import GOAL_WORDS, Term
+from .search.goal_terms import Term
 from .search.goals import Goal
 from .search.marker_pool import ALWAYS_IN, Pool, ranked_candidates
 from .search.repicking import Repicked, repick, repick_combination
@@ -107,8 +126,10 @@ from .search.verdicts import Verdict
 __all__ = [
     "ALWAYS_IN",
     "AMONG_ANSWERS",
+    "ASSURED",
     "CALL_ZONES",
     "CHANCE_CONCENTRATED_AUC",
+    "CLASSIC_GOALS",
     "EQUIVOCAL",
     "EQUIVOCAL_AS",
     "EVENTS",
@@ -123,9 +144,12 @@ __all__ = [
     "MOST_STOPS",
     "NEGATIVE",
     "NON_EVENTS",
+    "NO_DOUBT",
     "OVER_ALL_CASES",
     "POSITIVE",
     "TARGETS",
+    "TIERS_ALIKE",
+    "TIERS_REVERSED",
     "TIER_MEASURES",
     "WAYS",
     "Amount",
@@ -151,7 +175,6 @@ __all__ = [
     "Floats",
     "FoldSummary",
     "FollowUp",
-    "Formula",
     "Goal",
     "Groups",
     "Histogram",
@@ -196,6 +219,7 @@ __all__ = [
     "alike_range",
     "allows_log",
     "along_cutoff",
+    "area_among_answers",
     "areas",
     "as_scores",
     "assuring_size",
@@ -290,6 +314,7 @@ __all__ = [
     "tidy_score",
     "tier_doubt",
     "tier_matrices",
+    "tier_pair",
     "tiers",
     "treat_all_benefit",
     "verification_evidence",

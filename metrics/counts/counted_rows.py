@@ -10,9 +10,11 @@ from ..designs.sample import Sample
 from ..designs.strata import Strata
 from ..designs.testing_ranges import testing_ranges
 from ..rules.readings import Groups, Readings, SecondTest
-from ..rules.rule import NEGATIVE, POSITIVE, Rule
+from ..rules.rule import CALL_ZONES, NEGATIVE, POSITIVE, Rule
 from ..rules.then import Then
 from .matrix import Matrix, Tally
+
+_CLASSES = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,6 +28,11 @@ class CountedRows:
     def part(self, rows: Flags) -> "CountedRows":
         """Some of the cases, with the weights that they have in the whole."""
         return CountedRows(self.sample.with_fixed_weights.take(rows), self.readings.take(rows))
+
+    def in_groups(self, groups: Groups) -> dict[str, "CountedRows"]:
+        """Each group's cases, by its name, with the weights that they have in the whole."""
+        places = self.readings.group_places(groups)
+        return {name: self.part(places == place) for place, name in enumerate(groups.names)}
 
     def matrix(self, rule: Rule, uncalled_are_wrong: bool = False) -> Matrix:
         """The rule's confusion matrix. A case that lacks a group or a second result is equivocal, or else wrong."""
@@ -51,6 +58,7 @@ class CountedRows:
         return self._ranges[rule.test, groups]
 
     def _ranges_by_group(self, test: SecondTest, groups: Groups | None) -> Ints:
+        """Each row's testing range, numbered on from one group to the next. Rows with no group come last."""
         scores = self.readings.scores
         has_result = ~np.isnan(self.readings.second_scores(test))
         places = np.zeros(len(scores), np.int64)
@@ -72,7 +80,9 @@ class CountedRows:
             return False
         has_result = ~np.isnan(self.readings.second_scores(rule.then.test))
         ranges = self.testing_ranges(rule.then)
-        return bool((np.bincount(ranges, has_result) * np.bincount(ranges, ~has_result)).any())
+        some_have_it = np.bincount(ranges, has_result) > 0
+        some_lack_it = np.bincount(ranges, ~has_result) > 0
+        return bool((some_have_it & some_lack_it).any())
 
     def sample_under(self, rule: Rule) -> Sample:
         """The sample, in which those who have a second result stand for those who need one and lack it.
@@ -84,7 +94,8 @@ class CountedRows:
             return self.sample
         lacking = rule.classify(self.readings).lacks_second
         first_calls = rule.first.classify(self.readings).zones
-        strata = 6 * self.testing_ranges(rule.then) + 2 * first_calls + self.sample.event
+        range_and_call = len(CALL_ZONES) * self.testing_ranges(rule.then) + first_calls
+        strata = _CLASSES * range_and_call + self.sample.event
         has_results = np.bincount(strata, self.sample.weights * ~lacking) > 0
         stood_for = lacking & has_results[strata]
         if not stood_for.any():
@@ -94,7 +105,7 @@ class CountedRows:
 
 def matrix_of_calls(sample: Sample, calls: Ints) -> Matrix:
     """The matrix of each row's call. The calls are a score with three values, so every design applies as it stands."""
-    design = RowDesign(calls, 3, sample)
-    events, non_events = design.tallied().reshape(2, 3).tolist()
-    sizes = None if sample.is_plain else design.zoned((1, 2))
+    design = RowDesign(calls, len(CALL_ZONES), sample)
+    events, non_events = design.tallied().reshape(_CLASSES, -1).tolist()
+    sizes = None if sample.is_plain else design.zoned(cuts=(1, 2))
     return Matrix.of(Tally(tuple(events), tuple(non_events), sizes))

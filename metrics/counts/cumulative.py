@@ -1,6 +1,5 @@
 """The cumulative counts that every table, curve, area and search reads."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Amount, Amounts, Flags, Floats, Ints
+from ..arrays import Amount, Amounts, Floats, Ints
 from ..designs.design import Design, RowDesign
 from ..designs.sample import Sample
 from ..errors import InputError
@@ -21,19 +20,26 @@ from ..rules.rule import Rule, Zone
 from ..rules.thresholds import Thresholds
 from .counted_rows import CountedRows
 from .matrix import Matrix, Tally
-from .short_decimals import round_step, short_between, tidy_score, without_noise
+from .packed_sort import count_plain_rows
+from .rule_edges import rule_at_cuts, short_cutoff_at
 
-BLOCK = 16_384
+BLOCK = 16_384  # so many scores stay in the processor's cache
+
+_MOST_CACHED_MATRICES = 64
+_MOST_CACHED_DESIGNED_MATRICES = 8  # each can keep rows of its own
+_MOST_CACHED_GROUPINGS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts:
-    """K distinct scores, from least to most like the event, and the cases before each.
+    """The K distinct scores of some cases, from least to most like the event, with the cases below each.
 
-    Where a lower score means the event, `scores` holds the negated scores, which loses nothing. A *cut* is a place
-    from 0 to K between scores; `events_below[cut]` and `non_events_below[cut]` count the cases before it.
-    Under weights they are real numbers, and `rows` is how many cases were really seen. Only a rule that
-    reads other columns needs their `source`.
+    A *cut* is a place from 0 to K between the scores. A cutoff at cut 0 calls everybody positive, and one at K nobody.
+
+    scores: K ascending values. They are *oriented*: where a lower score means the event, they are negated.
+    events_below, non_events_below: the cases before each of the K + 1 cuts. Under weights they are real numbers.
+    design: how the cases arose, which their intervals and resamples depend on.
+    source: the rows that were counted. Only a rule that reads other columns needs them.
     """
 
     scores: Floats
@@ -42,6 +48,8 @@ class Counts:
     lower_is_event: bool = False
     design: Design = field(default_factory=Design)
     source: CountedRows | None = None
+
+    # Counting
 
     @classmethod
     def of(
@@ -62,10 +70,12 @@ class Counts:
             raise InputError("Give one outcome for each score, and at least one case.")
         if not np.isfinite(values).all():
             raise InputError("Each score must be a finite number.")
-        values = -values if lower_is_event else values
+        oriented = -values if lower_is_event else values
         if sample.is_plain and sample.repeats is None:
-            return cls(*_count_rows(sample.event, values), lower_is_event)
-        return cls.placed(sample, values, lower_is_event)[0]
+            scores, events_below, non_events_below = count_plain_rows(sample.event, oriented)
+            return cls(scores, events_below, non_events_below, lower_is_event)
+        counts, _ = cls.placed(sample, oriented, lower_is_event)
+        return counts
 
     @classmethod
     def of_rows(cls, rows: CountedRows) -> Self:
@@ -75,29 +85,89 @@ class Counts:
 
     @classmethod
     def placed(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
-        """The counts, and the one of `cells` that each row is in."""
+        """The counts of a sample's rows by their oriented scores, and the place in `cells` that each row is in."""
         report_progress()
         scores, places = np.unique(oriented, return_inverse=True)
-        rows = RowDesign(places, len(scores), sample)
-        counts = cls.tallied(scores, rows.tallied(), lower_is_event, rows)
+        design = RowDesign(places, len(scores), sample)
+        counts = cls.tallied(scores, design.tallied(), lower_is_event, design)
         assert isinstance(counts.design, RowDesign)
-        return replace(counts, design=Design()) if sample.is_plain else counts, counts.design.cells
+        row_cells = counts.design.cells
+        if sample.is_plain:
+            counts = replace(counts, design=Design())
+        return counts, row_cells
 
     @classmethod
     def tallied(cls, scores: Floats, cells: Amounts, lower_is_event: bool, design: Design) -> Self:
-        """From the `cells` of some sorted, oriented scores. Scores with no weight are dropped."""
+        """The counts that have these `cells` at some ascending, oriented scores. A score with no weight is dropped."""
         events, non_events = cells.reshape(2, -1)
-        held = np.flatnonzero((events + non_events) > 0)
-        below = running_total(events[held]), running_total(non_events[held])
-        return cls(scores[held], *below, lower_is_event, design.keeping(held))
-
-    @property
-    def cells(self) -> Amounts:
-        """The events at each score, then the non-events at each score."""
-        return np.concatenate([np.diff(self.events_below), np.diff(self.non_events_below)])
+        kept = np.flatnonzero((events + non_events) > 0)
+        return cls(
+            scores=scores[kept],
+            events_below=running_total(events[kept]),
+            non_events_below=running_total(non_events[kept]),
+            lower_is_event=lower_is_event,
+            design=design.keeping(kept),
+        )
 
     def with_cells(self, cells: Amounts, design: Design) -> Self:
+        """The counts of other cases, such as a resample's, that have these `cells` at the same scores."""
         return self.tallied(self.scores, cells, self.lower_is_event, design)
+
+    # The cases as a whole
+
+    @property
+    def events(self) -> Amount:
+        """The weight of all the events, which for plain cases is their number."""
+        return self.events_below.item(-1)
+
+    @property
+    def non_events(self) -> Amount:
+        """The weight of all the non-events."""
+        return self.non_events_below.item(-1)
+
+    @property
+    def total(self) -> Amount:
+        """The weight of all the cases."""
+        return self.events + self.non_events
+
+    @property
+    def prevalence(self) -> float:
+        """The events' share of all the cases."""
+        return self.events / self.total
+
+    @property
+    def has_both_classes(self) -> bool:
+        """Whether there are both events and non-events."""
+        return self.events > 0 and self.non_events > 0
+
+    @cached_property
+    def rows(self) -> int:
+        """How many cases were seen, whatever they weigh. A count table's row is as many as it says."""
+        sample = self.design.sample
+        return int(sample.cases.sum() if sample else self.total)
+
+    @cached_property
+    def event_rows(self) -> int:
+        """How many events were seen, whatever they weigh."""
+        sample = self.design.sample
+        return int(sample.cases[sample.event].sum() if sample else self.events)
+
+    @property
+    def non_event_rows(self) -> int:
+        """How many of the cases that were seen are not events."""
+        return self.rows - self.event_rows
+
+    @property
+    def patients(self) -> int:
+        """How many different patients the cases come from."""
+        sample = self.design.sample
+        return int(sample.units.sum()) if sample else self.rows
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        """Whether some case counts as more or less than one."""
+        sample = self.design.sample
+        return sample is not None and bool((sample.weights != sample.cases).any())
 
     @property
     def is_plain(self) -> bool:
@@ -105,86 +175,78 @@ class Counts:
         return self.design.sample is None
 
     def is_plain_under(self, rule: Rule) -> bool:
-        """The same for this rule's matrix, at any cutoffs: nobody stands for a case that lacks a second result."""
-        return self.is_plain and not (self.source and self.source.has_stand_ins(rule))
+        """Whether the cases are plain and, at any cutoffs of this rule, none stands for one with no second result."""
+        if not self.is_plain:
+            return False
+        return self.source is None or not self.source.has_stand_ins(rule)
 
-    @cached_property
-    def is_weighted(self) -> bool:
-        """Whether some case counts as more or less than one."""
-        return bool((sample := self.design.sample) and (sample.weights != sample.cases).any())
-
-    @cached_property
-    def rows(self) -> int:
-        """The cases that were seen, whatever they weigh. A count table's row is as many as it says."""
-        return int(sample.cases.sum() if (sample := self.design.sample) else self.total)
-
-    @cached_property
-    def event_rows(self) -> int:
-        return int(sample.cases[sample.event].sum() if (sample := self.design.sample) else self.events)
-
-    @property
-    def patients(self) -> int:
-        sample = self.design.sample
-        return int(sample.units.sum()) if sample else self.rows
-
-    @property
-    def events(self) -> Amount:
-        return self.events_below.item(-1)
-
-    @property
-    def non_events(self) -> Amount:
-        return self.non_events_below.item(-1)
-
-    @property
-    def total(self) -> Amount:
-        return self.events + self.non_events
-
-    @property
-    def prevalence(self) -> float:
-        return self.events / self.total
-
-    @property
-    def has_both_classes(self) -> bool:
-        return self.events > 0 and self.non_events > 0
+    # The scores
 
     @property
     def sign(self) -> int:
-        """Multiplying by it turns a score's own units into `scores`, and back."""
+        """The factor, 1 or -1, that turns a score's own units into oriented ones, and back."""
         return -1 if self.lower_is_event else 1
+
+    def in_own_units(self, oriented: float) -> float:
+        """An oriented value in the score's own units."""
+        return self.sign * float(oriented) + 0.0  # adding 0 turns -0.0 into 0.0
+
+    def own(self, place: int) -> float:
+        """The score at a place in `scores`, in its own units."""
+        return self.in_own_units(self.scores[place])
+
+    def quantiles(self, shares: Iterable[float]) -> Floats:
+        """The oriented scores with these shares of the cases at or below them."""
+        return self.scores[[self._place_of_rank(share * self.total) for share in shares]]
+
+    def _place_of_rank(self, rank: float) -> int:
+        """The place of the first score with at least this many cases at or below it."""
+        return bisect_left(range(1, len(self.scores)), rank, key=self._cases_before)
+
+    def _cases_before(self, cut: int) -> Amount:
+        return self.events_below.item(cut) + self.non_events_below.item(cut)
+
+    # Arrays by score and by cut
+
+    @property
+    def cells(self) -> Amounts:
+        """The events at each score, and then the non-events at each score."""
+        return np.concatenate([np.diff(self.events_below), np.diff(self.non_events_below)])
 
     @property
     def tp(self) -> Amounts:
-        """True positives at each cut."""
+        """The true positives at each cut."""
         return self.events - self.events_below
 
     @property
     def fp(self) -> Amounts:
-        """False positives at each cut."""
+        """The false positives at each cut."""
         return self.non_events - self.non_events_below
 
     @property
     def cases_below(self) -> Amounts:
+        """The cases of both classes before each cut."""
         return self.events_below + self.non_events_below
 
     @cached_property
     def pairs_below(self) -> Floats:
-        """The running total of `outranked`, which makes the ROC area of any band three look-ups."""
+        """The `concordant_pairs` whose event is before each cut. They make the ROC area of any band three look-ups."""
         pairs = np.zeros(len(self.events_below))
         for start, block in zip(range(1, len(pairs), BLOCK), self.blocks(), strict=True):
-            pairs[start : start + BLOCK] = outranked(*block)
+            pairs[start : start + BLOCK] = concordant_pairs(*block)
         return np.cumsum(pairs, out=pairs)
 
     def blocks(self) -> Iterator[tuple[Floats, Floats]]:
-        """`events_below` and `non_events_below` in pieces that share their end cuts. A sum over pieces needs little
-        memory, and is faster than one over whole arrays because each piece stays in the processor's cache.
+        """`events_below` and `non_events_below` in pieces that share their end cuts.
+
+        A sum over pieces needs little memory, and is faster than one over whole arrays because each piece stays in the
+        processor's cache.
         """
         for start in range(0, len(self.scores), BLOCK):
             piece = slice(start, start + BLOCK + 1)
             yield self.events_below[piece].astype(float), self.non_events_below[piece].astype(float)
 
-    def own(self, place: int) -> float:
-        """One of the distinct scores, in its own units."""
-        return self.sign * float(self.scores[place]) + 0.0
+    # From thresholds to cuts, and back
 
     def cuts(self, rule: Thresholds) -> tuple[int, int]:
         """The cut at which the negative calls end, and the cut at which the positive calls begin."""
@@ -203,17 +265,41 @@ class Counts:
         inner = sorted(self.sign * edge for edge in rule.edges[1:-1])
         return end, *self.scores.searchsorted(inner).tolist(), begin
 
+    def rule_at(self, end: int, begin: int) -> Thresholds:
+        """The thresholds that have these `cuts`. Calling nobody takes a strict comparison."""
+        return rule_at_cuts(self, end, begin)
+
+    @cached_property
+    def starting_rule(self) -> Thresholds:
+        """The cutoff that calls about as many cases positive as there are events."""
+        cut_below = self._place_of_rank(self.non_events)
+        cut_above = min(cut_below + 1, len(self.scores) - 1)
+        nearest = min(cut_below, cut_above, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
+        return short_cutoff_at(self, nearest)
+
+    # Matrices
+
+    def tally(self, cuts: tuple[int, ...]) -> Tally:
+        """The cases in the zones between ascending cuts."""
+        events = _zone_totals(self.events_below, cuts)
+        non_events = _zone_totals(self.non_events_below, cuts)
+        return Tally(events, non_events, self.design.zoned(cuts))
+
+    def matrix_at(self, end: int, begin: int) -> Matrix:
+        """The confusion matrix whose negative calls end at one cut, and whose positive calls begin at another."""
+        return Matrix.of(self.tally((end, begin)))
+
     def matrix(self, rule: Rule) -> Matrix:
         """The rule's confusion matrix. A case that lacks a group or a second result is among the equivocal ones."""
         if self.is_plain and not rule.columns:
             return self.matrix_at(*self.cuts(rule.thresholds))
-        return self._kept_matrix(rule, uncalled_are_wrong=False)
+        return self._cached_matrix(rule, uncalled_are_wrong=False)
 
     def judged(self, rule: Rule) -> Matrix:
         """The matrix that a target is judged by, in which a case that lacks a group or a second result is wrong."""
         if not rule.columns:
             return self.matrix(rule)
-        return self._kept_matrix(rule, uncalled_are_wrong=True)
+        return self._cached_matrix(rule, uncalled_are_wrong=True)
 
     def zone_matrix(self, rule: Rule, zone: Zone) -> Matrix:
         """The matrix in which a zone's `cells` hold its cases."""
@@ -238,8 +324,8 @@ class Counts:
     def _matrices(self) -> dict[tuple[Rule, bool], Matrix]:
         return {}
 
-    def _kept_matrix(self, rule: Rule, uncalled_are_wrong: bool) -> Matrix:
-        """A matrix that takes every row to count, or whose intervals do, is worked out once."""
+    def _cached_matrix(self, rule: Rule, uncalled_are_wrong: bool) -> Matrix:
+        """A matrix that is worth keeping, since it or its intervals take a pass over every row."""
         matrix = self._matrices.get((rule, uncalled_are_wrong))
         if matrix:
             return matrix
@@ -247,9 +333,12 @@ class Counts:
             matrix = self.rows_behind(rule).matrix(rule, uncalled_are_wrong)
         else:
             matrix = self.matrix_at(*self.cuts(rule.thresholds))
-        if len(self._matrices) > (64 if self.is_plain else 8):  # a design's matrix can keep rows of its own
+        most = _MOST_CACHED_MATRICES if self.is_plain else _MOST_CACHED_DESIGNED_MATRICES
+        if len(self._matrices) > most:
             self._matrices.clear()
         return self._matrices.setdefault((rule, uncalled_are_wrong), matrix)
+
+    # The rows behind the counts
 
     def rows_behind(self, rule: Rule) -> CountedRows:
         """The rows that were counted, for a rule that reads other columns."""
@@ -258,91 +347,23 @@ class Counts:
         return self.source
 
     @cached_property
-    def _groups(self) -> dict[Groups, dict[str, "Counts"]]:
+    def _groupings(self) -> dict[Groups, dict[str, "Counts"]]:
         return {}
 
     def in_groups(self, groups: Groups) -> dict[str, "Counts"]:
         """Each group's counts, by its name. They keep the weights that they have in the whole, and so add up to it."""
         assert self.source
-        parts = self._groups.get(groups)
-        if parts is None:
-            places = self.source.readings.group_places(groups)
-            parts = {name: Counts.of_rows(self.source.part(places == place)) for place, name in enumerate(groups.names)}
-            if len(self._groups) > 3:
-                self._groups.clear()
-            self._groups[groups] = parts
-        return parts
-
-    def matrix_at(self, end: int, begin: int) -> Matrix:
-        return Matrix.of(self.tally((end, begin)))
-
-    def tally(self, cuts: tuple[int, ...]) -> Tally:
-        """The cases in the zones between ascending cuts."""
-        events, non_events = (
-            tuple(after - before for before, after in pairwise(map(below.item, (0, *cuts, -1))))
-            for below in (self.events_below, self.non_events_below)
-        )
-        return Tally(events, non_events, self.design.zoned(cuts))
-
-    def rule_at(self, end: int, begin: int) -> Thresholds:
-        """The rule with these cuts. Its edges are scores that occur, or short numbers where a score stands for results
-        beyond a limit. Calling nobody takes a strict comparison.
-        """
-        last = len(self.scores) - 1
-        positive, strict_positive = (self._end(1), True) if begin > last else self._edge(begin, -1)
-        if begin == 0 and not strict_positive:
-            positive = self._end(-1)
-        if end == begin:
-            return Thresholds.cutoff(positive, strict_positive)
-        negative, strict_negative = (self._end(-1), True) if end == 0 else self._edge(end - 1, 1)
-        if negative == positive:  # equal edges would be a cutoff
-            negative, strict_negative = self.sign * math.nextafter(self.sign * negative, -math.inf), False
-        return Thresholds(min(negative, positive), max(negative, positive), strict_positive, strict_negative)
-
-    def _edge(self, place: int, outward: int) -> tuple[float, bool]:
-        """A result of "<0.01" is held as the float just below 0.01, so "≤ that float" is better said "< 0.01"."""
-        score = self.own(place)
-        tidy = tidy_score(score)
-        if (tidy - score) * self.sign * outward > 0:
-            return tidy, True
-        if tidy != score and 0 <= place + outward < len(self.scores):  # the edge lies inside the limit's range
-            score = (
-                -outward * self.sign * float(short_between(-outward * self.scores[[place + outward, place]])[0]) + 0.0
-            )
-        return score, False
-
-    def _end(self, outward: int) -> float:
-        """The first (-1) or last (1) score. Where it stands for results beyond a limit, a round number past that."""
-        score, way = self.own(-1 if outward > 0 else 0), outward * self.sign
-        limit = tidy_score(score)
-        if (score - limit) * way <= 0:
-            return score
-        return 0.0 if way < 0 < limit else without_noise(limit + way * round_step(abs(limit) / 10 or 1), limit or 1)
-
-    def _cases_before(self, cut: int) -> Amount:
-        return self.events_below.item(cut) + self.non_events_below.item(cut)
-
-    def _place_of_rank(self, rank: float) -> int:
-        """The place of the first score with at least this many cases at or below it."""
-        return bisect_left(range(1, len(self.scores)), rank, key=self._cases_before)
-
-    def quantiles(self, shares: Iterable[float]) -> Floats:
-        """The oriented scores with these shares of the cases at or below them."""
-        return self.scores[[self._place_of_rank(share * self.total) for share in shares]]
-
-    @cached_property
-    def starting_rule(self) -> Thresholds:
-        """The cutoff that calls about as many cases positive as there are events."""
-        place = self._place_of_rank(self.non_events)
-        near = (place, min(place + 1, len(self.scores) - 1))
-        cut = min(near, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
-        if cut == 0 or len(repr(self.own(cut))) <= 8:
-            return self.rule_at(cut, cut)
-        return Thresholds.cutoff(self.sign * float(short_between(self.scores[cut - 1 : cut + 1])[0]) + 0.0)
+        by_group = self._groupings.get(groups)
+        if by_group is None:
+            by_group = {name: Counts.of_rows(rows) for name, rows in self.source.in_groups(groups).items()}
+            if len(self._groupings) > _MOST_CACHED_GROUPINGS:
+                self._groupings.clear()
+            self._groupings[groups] = by_group
+        return by_group
 
 
-def outranked(events_below: Floats, non_events_below: Floats) -> Floats:
-    """The non-events that the events at each score outrank, as pairs; a tie counts a half."""
+def concordant_pairs(events_below: Amounts, non_events_below: Amounts) -> Floats:
+    """For each score between these cuts, the pairs of an event there and a non-event below it. A tie counts a half."""
     return np.diff(events_below) * (non_events_below[:-1] + non_events_below[1:]) / 2
 
 
@@ -353,29 +374,7 @@ def running_total(values: Amounts) -> Amounts:
     return totals
 
 
-def _count_rows(event: Flags, score: Floats) -> tuple[Floats, Ints, Ints]:
-    """Sorting plain integers is several times as fast as sorting an index, so the outcome rides inside the key.
-
-    The bits of floats of one sign sort as their sizes do. Shifting the sign bit out frees the last bit.
-    """
-    keys = score.view(np.uint64) << np.uint64(1)
-    keys |= event
-    negative = score < 0
-    split = int(np.count_nonzero(negative))
-    if 0 < split < len(keys):
-        keys = np.concatenate([keys.compress(negative), keys.compress(~negative)])
-    keys[:split][::-1].sort()
-    keys[split:].sort()
-    events_below = np.zeros(len(keys) + 1, dtype=np.int64)
-    np.bitwise_and(keys.view(np.int64), 1, out=events_below[1:])
-    np.cumsum(events_below, out=events_below)
-    keys >>= np.uint64(1)
-    ordered = keys.view(np.float64)
-    ordered[:split] *= -1
-    is_cut = np.ones(len(keys) + 1, dtype=bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_cut[1:-1])
-    cuts = np.flatnonzero(is_cut)
-    if len(cuts) < len(is_cut):
-        ordered, events_below = ordered[cuts[:-1]], events_below[cuts]
-    cuts -= events_below
-    return ordered, events_below, cuts
+def _zone_totals(below: Amounts, cuts: tuple[int, ...]) -> tuple[Amount, ...]:
+    """One class's cases in each zone between ascending cuts, from its cases `below` every cut."""
+    at_bounds = [below.item(cut) for cut in (0, *cuts, -1)]
+    return tuple(after - before for before, after in pairwise(at_bounds))

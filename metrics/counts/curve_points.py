@@ -1,4 +1,4 @@
-"""Points to draw. A curve is thinned for drawing only; no number is read from one."""
+"""The points of the ROC and precision-recall curves. A curve is thinned for drawing, so no number is read from one."""
 
 from dataclasses import dataclass
 
@@ -9,11 +9,12 @@ from .cumulative import Counts
 from .reweighting import reweighted
 
 DRAWN_POINTS = 600
+_STEPS_OF_RECALL = 150  # a precision-recall curve has at least so many straight pieces
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """`cutoffs` are in the score's own units, one for each point."""
+    """The points of a curve, from calling nobody positive to calling everybody. `cutoffs` are in the score's units."""
 
     x: Floats
     y: Floats
@@ -25,6 +26,7 @@ def spread_cuts(counts: Counts, most: int) -> Ints:
     last = len(counts.scores)
     if last <= most:
         return np.arange(last + 1)
+    # Two fifths of the cuts go to each class, and one fifth to the top scores.
     shares = np.linspace(0, 1, most * 2 // 5)
     by_class = [
         below.searchsorted((shares * below[-1]).astype(below.dtype))
@@ -34,25 +36,40 @@ def spread_cuts(counts: Counts, most: int) -> Ints:
     return np.unique(np.concatenate([[0, last], top, *by_class]))
 
 
-def _points(counts: Counts) -> tuple[Floats, Floats, Floats]:
-    """TP, FP and the cutoff, from nobody called to everybody."""
+def _calls_to_draw(counts: Counts) -> Curve:
+    """The false positives as x and the true positives as y, at the cuts that are drawn."""
     cuts = spread_cuts(counts, DRAWN_POINTS)[::-1]
-    tp, fp = counts.events - counts.events_below[cuts], counts.non_events - counts.non_events_below[cuts]
-    return tp.astype(float), fp.astype(float), counts.sign * counts.scores[np.minimum(cuts, len(counts.scores) - 1)]
+    tp = counts.events - counts.events_below[cuts]
+    fp = counts.non_events - counts.non_events_below[cuts]
+    cutoffs = counts.sign * counts.scores[np.minimum(cuts, len(counts.scores) - 1)]
+    return Curve(x=fp.astype(float), y=tp.astype(float), cutoffs=cutoffs)
 
 
 def roc_curve(counts: Counts) -> Curve:
-    tp, fp, cutoffs = _points(counts)
-    return Curve(fp / counts.non_events, tp / counts.events, cutoffs)
+    """The sensitivity against the false-positive rate."""
+    calls = _calls_to_draw(counts)
+    return Curve(x=calls.x / counts.non_events, y=calls.y / counts.events, cutoffs=calls.cutoffs)
 
 
 def pr_curve(counts: Counts, prevalence: float | None = None) -> Curve:
-    """Between two points FP is linear in TP, which bends the curve. A straight line would flatter the score."""
+    """The precision against the recall, at the prevalence if one is stated.
+
+    Between two cuts FP is linear in TP, which bends the curve (Davis and Goadrich 2006). A straight line would flatter
+    the score.
+    """
     counts = reweighted(counts, prevalence)
-    tp, fp, cutoffs = _points(counts)
-    pieces = np.maximum(1, np.ceil(np.diff(tp) / counts.events * 150)).astype(np.int64)
-    places = np.concatenate([at + np.arange(1, count + 1) / count for at, count in enumerate(pieces)])
-    found, false = (np.interp(places, np.arange(len(tp)), values) for values in (tp, fp))
-    precision = found / (found + false)
-    along = cutoffs[np.ceil(places).astype(np.int64)]
-    return Curve(np.r_[0, found / counts.events], np.r_[precision[0], precision], np.r_[along[0], along])
+    calls = _calls_to_draw(counts)
+    places = _places_between_points(recall_gains=np.diff(calls.y) / counts.events)
+    points = np.arange(len(calls.cutoffs))
+    tp = np.interp(places, points, calls.y)
+    fp = np.interp(places, points, calls.x)
+    precision = tp / (tp + fp)
+    cutoffs = calls.cutoffs[np.ceil(places).astype(np.int64)]
+    # Precision is undefined where nobody is positive, so the curve starts level with its first point.
+    return Curve(x=np.r_[0, tp / counts.events], y=np.r_[precision[0], precision], cutoffs=np.r_[cutoffs[0], cutoffs])
+
+
+def _places_between_points(recall_gains: Floats) -> Floats:
+    """Fractional places that lead from each point to the next, in more steps where the recall gains more."""
+    step_counts = np.maximum(1, np.ceil(recall_gains * _STEPS_OF_RECALL)).astype(np.int64)
+    return np.concatenate([point + np.arange(1, steps + 1) / steps for point, steps in enumerate(step_counts)])

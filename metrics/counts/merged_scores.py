@@ -6,45 +6,66 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Amounts, Floats, Ints
 from ..designs.bundles import BundledDesign, Bundles
-from ..designs.design import RowDesign
+from ..designs.design import Design, EffectiveSizes, RowDesign
 from .cumulative import Counts
 
-MOST_UNMERGED = 10_000
+MOST_UNMERGED = 10_000  # distinct scores
 GROWTH = 0.02
 
 
+def merged(counts: Counts, around: Sequence[int] = (), bundles: Bundles | None = None) -> Counts:
+    """The counts with the scores between each two `kept_cuts` merged into the least of them.
+
+    Where the design has rows, merging helps only if they can be drawn in `bundles`, which are the sample's own unless
+    some are given. Counts whose rows cannot be bundled are returned as they are.
+    """
+    design = counts.design
+    if not isinstance(design, RowDesign):
+        return _at_cuts(counts, kept_cuts(counts, around), design)
+    bundles = bundles or Bundles.of(design.sample)
+    if not bundles:
+        return counts
+    cuts = kept_cuts(counts, around)
+    return _at_cuts(counts, cuts, _bundled_design(design, bundles, cuts, around))
+
+
 def kept_cuts(counts: Counts, around: Iterable[int]) -> Ints:
-    """Going outward from each of these cuts and from both ends, a step passes at most `GROWTH` of each class's cases so
-    far. So a resample's cutoff is rounded by that share of its distance from the estimate, whatever its spread.
+    """The ascending cuts that a bootstrap keeps: dense `around` some cuts and at both ends, and sparse between.
+
+    Going outward from each of those, a step passes at most `GROWTH` of each class's cases so far. So a resample's
+    cutoff is rounded by that share of its distance from the estimate, whatever its spread.
     """
     if len(counts.scores) <= MOST_UNMERGED:
         return np.arange(len(counts.scores) + 1)
-    away = np.unique(np.geomspace(1, counts.rows, math.ceil(math.log(counts.rows) / GROWTH) + 1).round())
-    offsets, centres = np.concatenate([-away, [0], away]), np.unique([*around, 0, len(counts.scores)])
-    classes = (counts.events_below, counts.event_rows), (counts.non_events_below, counts.rows - counts.event_rows)
-    found = (
-        below.searchsorted(
-            (below[centres, None] + offsets * (below[-1] / (rows or 1))).clip(0).astype(below.dtype), "right"
-        )
-        for below, rows in classes
-    )
-    return np.unique(np.concatenate([centres, *(cuts.ravel() - 1 for cuts in found)]))
+    steps = math.ceil(math.log(counts.rows) / GROWTH)
+    distances = np.unique(np.geomspace(1, counts.rows, steps + 1).round())
+    offsets = np.concatenate([-distances, [0], distances])
+    centres = np.unique([*around, 0, len(counts.scores)])
+    by_events = _cuts_at_offsets(counts.events_below, counts.event_rows, centres, offsets)
+    by_non_events = _cuts_at_offsets(counts.non_events_below, counts.non_event_rows, centres, offsets)
+    return np.unique(np.concatenate([centres, by_events, by_non_events]))
 
 
-def merged(counts: Counts, around: Sequence[int] = (), bundles: Bundles | None = None) -> Counts:
-    """The scores between two kept cuts become the least of them. Where there are rows, that helps only if they can be
-    drawn in bundles, which are their own unless some are given.
-    """
-    design = rows = counts.design
-    if isinstance(rows, RowDesign) and not (bundles := bundles or Bundles.of(rows.sample)):
-        return counts
-    cuts = kept_cuts(counts, around)
-    if isinstance(rows, RowDesign) and bundles:
-        places = np.repeat(np.arange(len(cuts) - 1), np.diff(cuts))[rows.places]
-        edges = {} if rows.sample.is_plain else {int(cuts.searchsorted(at)): rows.zoned((at, at)) for at in around}
-        design = BundledDesign(RowDesign(places, len(cuts) - 1, rows.sample), bundles, dict(edges))
+def _cuts_at_offsets(below: Amounts, rows: int, centres: Ints, offsets: Floats) -> Ints:
+    """The cuts that lie so many of one class's `rows` from each centre. `below` has its weight before every cut."""
+    mean_weight = below[-1] / (rows or 1)
+    weights_below = (below[centres, None] + offsets * mean_weight).clip(0).astype(below.dtype)
+    return np.asarray(below.searchsorted(weights_below.ravel(), "right") - 1)
+
+
+def _bundled_design(design: RowDesign, bundles: Bundles, cuts: Ints, around: Sequence[int]) -> BundledDesign:
+    """The design of the merged scores, with the real cases' effective sizes at the cuts that they are merged around."""
+    merged_count = len(cuts) - 1
+    merged_places = np.repeat(np.arange(merged_count), np.diff(cuts))
+    edges: dict[int, EffectiveSizes] = {}
+    if not design.sample.is_plain:
+        edges = {int(cuts.searchsorted(cut)): design.zoned((cut, cut)) for cut in around}
+    return BundledDesign(RowDesign(merged_places[design.places], merged_count, design.sample), bundles, edges)
+
+
+def _at_cuts(counts: Counts, cuts: Ints, design: Design) -> Counts:
     return replace(
         counts,
         scores=counts.scores[cuts[:-1]],

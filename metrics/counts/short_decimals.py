@@ -1,4 +1,4 @@
-"""Short decimals, so that the value shown can be the value used."""
+"""Short decimals, so that the value shown can be the value used. Adding 0.0 to a result turns -0.0 into 0.0."""
 
 import math
 
@@ -6,44 +6,84 @@ import numpy as np
 
 from ..arrays import Floats
 
+TINY_SCORE = 1e-300  # stands for 0 wherever a logarithm or a step must be above it
+
+_SURE_DIGITS = 15  # of a float
+_MOST_EXACT_POWER = 22  # of ten, that a float holds exactly
+_MUCH_SHORTER = 8  # characters
+
 
 def round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20 ... (or a power of ten times one of them) that is at least `least`."""
+    """The smallest number that is at least `least` and is 1, 2 or 5 times a power of ten.
+
+    >>> round_step(0.03), round_step(700)
+    (0.05, 1000.0)
+    """
     power = math.floor(math.log10(least))
-    return next(step for lead in (1, 2, 5, 10) if (step := float(f"{lead}e{power}")) >= least * (1 - 1e-9))
-
-
-def without_noise(value: float, size: float) -> float:
-    """Drop the rounding error from a sum of decimals of about this size: 0.7 + 0.1 becomes 0.8."""
-    return round(float(value), exact_places(size)) + 0.0
+    steps = [float(f"{lead}e{power}") for lead in (1, 2, 5, 10)]
+    return next(step for step in steps if step >= least * (1 - 1e-9))
 
 
 def exact_places(size: float) -> int:
     """The decimal places that float arithmetic on numbers of this size leaves intact."""
-    return 14 - math.floor(math.log10(abs(size) or 1))
+    whole_digits = math.floor(math.log10(abs(size) or 1)) + 1
+    return _SURE_DIGITS - whole_digits
+
+
+def without_noise(value: float, size: float) -> float:
+    """A sum of decimals of about this size, without its rounding error.
+
+    >>> 0.7 + 0.1, without_noise(0.7 + 0.1, 1)
+    (0.7999999999999999, 0.8)
+    """
+    return round(float(value), exact_places(size)) + 0.0
 
 
 def multiples(step: float, low: float, high: float) -> Floats:
     """The multiples of a round step, from the last at or below `low` to the first above `high`."""
     size = max(abs(low), abs(high), step)
-    near = np.arange(math.floor(low / step) - 1, math.floor(high / step) + 3, dtype=float) * step
-    values = np.unique([without_noise(value, size) for value in near.tolist()])
-    return values[max(int(np.searchsorted(values, low, "right")) - 1, 0) : np.searchsorted(values, high, "right") + 1]
+    # Division may round either way, so take a spare multiple at each end, and trim once they are exact.
+    factors = np.arange(math.floor(low / step) - 1, math.floor(high / step) + 3, dtype=float)
+    values = np.unique([without_noise(value, size) for value in (factors * step).tolist()])
+    first = max(int(np.searchsorted(values, low, "right")) - 1, 0)
+    last = int(np.searchsorted(values, high, "right"))
+    return values[first : last + 1]
 
 
 def short_between(ascending: Floats) -> Floats:
-    """For each value but the first, a decimal with few digits that is at most it and above the one before."""
-    low, high = ascending[:-1], ascending[1:]
-    found = high
-    for coarser in (0, 1):
-        places = np.clip(-np.floor(np.log10(high - low)) - coarser, -22, 22)  # such powers of ten are exact
-        up, down = 10.0 ** np.maximum(places, 0), 10.0 ** np.maximum(-places, 0)
-        short = np.floor(high * up / down) * down / up
-        found = np.where((low < short) & (short <= high), short, found)
-    return found
+    """For each value but the first, a decimal with few digits that is at most that value and above the one before.
+
+    >>> short_between(np.array([0.1234, 0.2718, 0.2791])).tolist()
+    [0.2, 0.279]
+    """
+    lows = ascending[:-1]
+    highs = ascending[1:]
+    places_of_gap = -np.floor(np.log10(highs - lows))
+    shortest = highs
+    for places in (places_of_gap, places_of_gap - 1):
+        rounded = _rounded_down(highs, places)
+        shortest = np.where((lows < rounded) & (rounded <= highs), rounded, shortest)
+    return shortest
+
+
+def _rounded_down(values: Floats, places: Floats) -> Floats:
+    """Each value, cut to its own number of decimal places. Only whole powers of ten are used, since they are exact."""
+    places = np.clip(places, -_MOST_EXACT_POWER, _MOST_EXACT_POWER)
+    multipliers = 10.0 ** np.maximum(places, 0)
+    divisors = 10.0 ** np.maximum(-places, 0)
+    return np.asarray(np.floor(values * multipliers / divisors) * divisors / multipliers)
 
 
 def tidy_score(score: float) -> float:
-    """The much shorter decimal that is the very next float, if there is one; else the score itself."""
-    beside = (math.nextafter(score, side) + 0.0 for side in (-math.inf, math.inf))
-    return next((value for value in beside if value == 0 or len(repr(value)) + 8 < len(repr(score))), score)
+    """The much shorter decimal that is the very next float to a score, if there is one; else the score itself.
+
+    A result beyond an assay's limit is held as the float next to that limit, so this gives the limit back.
+
+    >>> tidy_score(math.nextafter(0.01, 0))
+    0.01
+    """
+    for direction in (-math.inf, math.inf):
+        neighbour = math.nextafter(score, direction) + 0.0
+        if neighbour == 0 or len(repr(neighbour)) + _MUCH_SHORTER < len(repr(score)):
+            return neighbour
+    return score

@@ -5,18 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .cumulative import Counts
 from .curve_points import spread_cuts
-from .short_decimals import multiples, round_step, short_between
+from .short_decimals import TINY_SCORE, multiples, round_step, short_between
 
 MOST_STOPS = 20_000
+
+_ROUND_STEPS = 250  # the round numbers divide a slider into at most so many steps
+_ROOM_FOR_ROUND_NUMBERS = 1000
+_LONGEST_SHOWN_SCORE = 10  # characters
 
 
 @dataclass(frozen=True, eq=False)
 class Stops:
-    """Ascending oriented values. `before` and `through` hold events, non-events and outranked pairs as three rows,
-    for the cases below each value and at or below it. Where `complete`, no score lies between two stops.
+    """Ascending oriented `values`, with the cases below each (`before`) and at or below each (`through`).
+
+    Those two arrays have a column for each value, and three rows: events, non-events and `Counts.pairs_below`. Where
+    the stops are `complete`, no score lies between two of them.
     """
 
     values: Floats
@@ -26,28 +32,46 @@ class Stops:
 
 
 def stops_at(counts: Counts, values: Sequence[float] | Floats, complete: bool = False) -> Stops:
-    """Stops at values given in the score's own units."""
+    """Stops at values that are given in the score's own units."""
     oriented = np.unique(counts.sign * np.asarray(values, dtype=float)) + 0.0
-    before, through = (
-        np.array([counts.events_below[cuts], counts.non_events_below[cuts], counts.pairs_below[cuts]])
-        for cuts in (counts.scores.searchsorted(oriented, "left"), counts.scores.searchsorted(oriented, "right"))
+    return Stops(
+        values=oriented,
+        before=_totals_below(counts, counts.scores.searchsorted(oriented, "left")),
+        through=_totals_below(counts, counts.scores.searchsorted(oriented, "right")),
+        complete=complete,
     )
-    return Stops(oriented, before, through, complete)
+
+
+def _totals_below(counts: Counts, cuts: Ints) -> Floats:
+    return np.array([counts.events_below[cuts], counts.non_events_below[cuts], counts.pairs_below[cuts]])
 
 
 def slider_stops(counts: Counts, low: float, high: float, most: int = MOST_STOPS) -> Stops:
-    """Every distinct score where they fit, else short decimals spread by rank; and round numbers from low to high."""
-    scores = counts.scores
-    room = most - 1000
-    # A score with many digits also gets a short stop just below it, which the slider rests on instead.
-    long = [len(repr(score)) > 10 for score in scores[1:].tolist()] if len(scores) <= room else []
-    complete = len(scores) + sum(long) <= room
-    if complete:
-        by_rank = np.r_[scores, short_between(scores).compress(long)]
-    else:
-        at = scores[spread_cuts(counts, room)[:-1]]
-        by_rank = np.r_[at[0], short_between(at), scores[-1]]
-    step = round_step(max(high / 250 - low / 250, abs(high) * 1e-13, 1e-300))
-    if complete and (scores % 1 == 0).all():
+    """At `most` so many stops for a slider that runs from `low` to `high`.
+
+    They are at every distinct score if those fit, and else at short decimals spread by rank. Round numbers are added.
+    """
+    room = most - _ROOM_FOR_ROUND_NUMBERS
+    by_rank = _every_score(counts.scores, room)
+    complete = by_rank is not None
+    if by_rank is None:
+        spread = counts.scores[spread_cuts(counts, room)[:-1]]
+        by_rank = np.r_[spread[0], short_between(spread), counts.scores[-1]]
+
+    step = round_step(max(high / _ROUND_STEPS - low / _ROUND_STEPS, abs(high) * 1e-13, TINY_SCORE))
+    if complete and (counts.scores % 1 == 0).all():
         step = max(step, 1.0)
     return stops_at(counts, np.r_[counts.sign * by_rank, multiples(step, low, high)], complete)
+
+
+def _every_score(scores: Floats, room: int) -> Floats | None:
+    """A stop at every score, or None if there is no room for them.
+
+    A score with many digits also gets a short stop just below it, which the slider rests on instead.
+    """
+    if len(scores) > room:
+        return None
+    is_long = [len(repr(score)) > _LONGEST_SHOWN_SCORE for score in scores[1:].tolist()]
+    if len(scores) + sum(is_long) > room:
+        return None
+    return np.concatenate([scores, short_between(scores).compress(is_long)])

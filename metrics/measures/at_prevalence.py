@@ -1,4 +1,7 @@
-"""The same rule where the event is more or less common. Each class is reweighted whole, equivocals included."""
+"""The same rule where the event is more or less common. Each class is reweighted whole, equivocals included.
+
+The browser replays records of these functions during a drag, so they must keep to plain arithmetic.
+"""
 
 from dataclasses import dataclass
 
@@ -7,10 +10,12 @@ from ..errors import InputError
 from .definitions import MEASURES
 from .estimate import Estimate, undefined
 
+_LEAST_PREVALENCE = 1e-9
+
 
 @dataclass(frozen=True)
 class AtPrevalence:
-    """`per_thousand` holds each cell of the matrix, for 1,000 people tested."""
+    """What a rule does at a stated prevalence. `per_thousand` holds each cell of the matrix, for 1,000 people."""
 
     ppv: Estimate
     npv: Estimate
@@ -18,40 +23,58 @@ class AtPrevalence:
 
 
 def check_prevalence(prevalence: float) -> None:
-    if not 1e-9 <= prevalence < 1:
+    """Refuse a stated prevalence that is not between 0 and 1."""
+    if not _LEAST_PREVALENCE <= prevalence < 1:
         raise InputError(f"A prevalence must lie between 0 and 1, such as 0.03 for 3%, not {prevalence:g}.")
 
 
 def at_prevalence(matrix: Matrix, prevalence: float) -> AtPrevalence:
-    """By Bayes' rule from each zone's likelihood ratio, whose interval carries over."""
+    """A matrix's predictive values, and its cells per thousand, at a stated prevalence."""
     check_prevalence(prevalence)
-    return AtPrevalence(ppv_at(matrix, prevalence), npv_at(matrix, prevalence), per_thousand(matrix, prevalence))
+    return AtPrevalence(
+        ppv=ppv_at(matrix, prevalence),
+        npv=npv_at(matrix, prevalence),
+        per_thousand=per_thousand(matrix, prevalence),
+    )
 
 
 def ppv_at(matrix: Matrix, prevalence: float) -> Estimate:
+    """The PPV at a stated prevalence, with the interval of the positive likelihood ratio carried over."""
     return risk_after(MEASURES["lr_positive"](matrix), prevalence, "no positive calls")
 
 
 def npv_at(matrix: Matrix, prevalence: float) -> Estimate:
+    """The NPV at a stated prevalence, with the interval of the negative likelihood ratio carried over."""
     risk = risk_after(MEASURES["lr_negative"](matrix), prevalence, "no negative calls")
-    value, low, high = (None if bound is None else 1 - bound for bound in (risk.value, risk.high, risk.low))
-    return Estimate(value, low, high, risk.note)
+    return Estimate(_complement(risk.value), low=_complement(risk.high), high=_complement(risk.low), note=risk.note)
+
+
+def _complement(probability: float | None) -> float | None:
+    return None if probability is None else 1 - probability
 
 
 def per_thousand(matrix: Matrix, prevalence: float) -> dict[str, float]:
-    return {
-        cell: 1000 * share * getattr(matrix, cell) / matrix.total(cells)
-        for cells, share in ((EVENTS, prevalence), (NON_EVENTS, 1 - prevalence))
-        for cell in cells
-    }
+    """Each cell of a matrix, by its name, for 1,000 people with this prevalence."""
+    cells = {}
+    for class_cells, class_share in ((EVENTS, prevalence), (NON_EVENTS, 1 - prevalence)):
+        for cell in class_cells:
+            cells[cell] = 1000 * class_share * getattr(matrix, cell) / matrix.total(class_cells)
+    return cells
 
 
 def risk_after(ratio: Estimate, prevalence: float, empty: str) -> Estimate:
-    """The probability of the event after a call with this likelihood ratio."""
+    """The probability of the event after a call with this likelihood ratio. `empty` says why if it is undefined."""
     if ratio.value is None and ratio.low is None:
         return undefined(empty)
-    value, low, high = (
-        1.0 if lr is None else lr * prevalence / (lr * prevalence + 1 - prevalence)  # None is an infinite ratio
-        for lr in (ratio.value, ratio.low, ratio.high)
+    return Estimate(
+        value=_bayes_rule(ratio.value, prevalence),
+        low=_bayes_rule(ratio.low, prevalence),
+        high=_bayes_rule(ratio.high, prevalence),
     )
-    return Estimate(value, low, high)
+
+
+def _bayes_rule(ratio: float | None, prevalence: float) -> float:
+    """The probability after a likelihood ratio. None stands for an infinite ratio."""
+    if ratio is None:
+        return 1.0
+    return ratio * prevalence / (ratio * prevalence + 1 - prevalence)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..measures.estimate import Z
-from ..search.assured_cutoffs import RISK
+from ..search.assured_cutoffs import ALPHA
 from .plan import Plan
 
 _BLOCK = 512
@@ -27,9 +27,9 @@ class Target:
         from scipy.special import ndtri
 
         level = self.level
-        too_few = np.floor(cases * level - ndtri(RISK) * np.sqrt(cases * level * (1 - level))) - 2
+        too_few = np.floor(cases * level - ndtri(ALPHA) * np.sqrt(cases * level * (1 - level))) - 2
         needed: Floats = np.maximum(too_few, 1)
-        while (short := _at_least(needed, cases, level) > RISK).any():
+        while (short := _at_least(needed, cases, level) > ALPHA).any():
             needed += short
         return needed
 

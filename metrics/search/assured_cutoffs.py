@@ -1,4 +1,7 @@
-"""Cutoffs that meet a sensitivity or a specificity in the population, with 95% confidence."""
+"""Cutoffs that meet a sensitivity or a specificity in the population, with 95% confidence.
+
+Such a cutoff is an order statistic of its class: a one-sided, distribution-free tolerance limit (Wilks 1941).
+"""
 
 import math
 from bisect import bisect_left
@@ -6,7 +9,7 @@ from bisect import bisect_left
 from ..counts.cumulative import Counts
 from ..counts.matrix import EVENTS, NON_EVENTS
 
-RISK = 0.05
+ALPHA = 0.05  # the chance that a one-sided bound is wrong
 
 
 def cases_needed(level: float) -> int:
@@ -15,19 +18,22 @@ def cases_needed(level: float) -> int:
     >>> cases_needed(0.95), cases_needed(0.99)
     (59, 299)
     """
-    return max(1, math.ceil(math.log(RISK) / math.log(level)))
+    return max(1, math.ceil(math.log(ALPHA) / math.log(level)))
 
 
-def assured_share(part: float, whole: float) -> float:
-    """The one-sided exact (Clopper-Pearson) 95% lower bound of a share. Of an effective part and whole, it is Korn
-    and Graubard's, which is not exact.
+def clopper_pearson_low(part: float, whole: float) -> float:
+    """The one-sided exact (Clopper-Pearson) 95% lower bound of a share.
 
-    >>> round(assured_share(59, 59), 4)
+    Of an effective part and whole, it is Korn and Graubard's bound, which is not exact.
+
+    >>> round(clopper_pearson_low(59, 59), 4)
     0.9505
     """
     from scipy.special import betaincinv  # SciPy takes longer to import than most commands take to run
 
-    return float(betaincinv(part, whole - part + 1, RISK)) if part else 0.0
+    if not part:
+        return 0.0
+    return float(betaincinv(part, whole - part + 1, ALPHA))
 
 
 def shortfall_chance(cases: int, level: float) -> float:
@@ -41,35 +47,39 @@ def shortfall_chance(cases: int, level: float) -> float:
     """
     from scipy.special import betainc
 
-    right = bisect_left(range(cases), level, key=lambda right: right / cases)
-    return float(betainc(right, cases - right + 1, level))
+    fewest_right = bisect_left(range(cases), level, key=lambda right: right / cases)
+    return float(betainc(fewest_right, cases - fewest_right + 1, level))
 
 
-def assured_place(counts: Counts, name: str, level: float) -> int | None:
-    """The place in `counts.scores` of the order statistic that carries the assurance, or None with too few cases.
+def assured_place(counts: Counts, target: str, level: float) -> int | None:
+    """The place in `counts.scores` of the order statistic that assures a target, or None with too few cases.
 
     The assurance holds only if that very score is called rightly and the edge is not moved past it: for
     sensitivity everything from it upward is not negative, and for specificity nothing up to it is positive.
     """
-    last, finds = len(counts.scores), name == "sensitivity"
 
-    def falls_short(errors: int) -> bool:
-        """With this many scores on the wrong side of the cutoff."""
-        cut = errors if finds else last - errors
-        return assured_share(*_right_calls(counts, name, cut)) < level
+    def falls_short(wrong_scores: int) -> bool:
+        return clopper_pearson_low(*_right_calls(counts, target, wrong_scores)) < level
 
     if falls_short(0):
         return None
-    wrong = bisect_left(range(last + 1), True, 1, key=falls_short) - 1
-    return wrong if finds else last - wrong - 1
+    score_count = len(counts.scores)
+    most_wrong = bisect_left(range(score_count + 1), True, lo=1, key=falls_short) - 1
+    if target == "sensitivity":
+        return most_wrong
+    return score_count - 1 - most_wrong
 
 
-def assuring_size(counts: Counts, name: str) -> int:
-    """The size of the class, as `cases_needed` counts it."""
-    return math.floor(_right_calls(counts, name, 0 if name == "sensitivity" else len(counts.scores))[1] + 1e-9)
+def assuring_size(counts: Counts, target: str) -> int:
+    """The effective size of the class that a sensitivity or a specificity rests on, to compare with `cases_needed`."""
+    _, size = _right_calls(counts, target, wrong_scores=0)
+    return math.floor(size + 1e-9)
 
 
-def _right_calls(counts: Counts, name: str, cut: int) -> tuple[float, float]:
-    return counts.matrix_at(cut, cut).effective(
-        *((("tp",), EVENTS) if name == "sensitivity" else (("tn",), NON_EVENTS))
-    )
+def _right_calls(counts: Counts, target: str, wrong_scores: int) -> tuple[float, float]:
+    """A class's effective right calls and size, with so many distinct scores on its wrong side of the cutoff."""
+    if target == "sensitivity":
+        cut = wrong_scores
+        return counts.matrix_at(cut, cut).effective(("tp",), EVENTS)
+    cut = len(counts.scores) - wrong_scores
+    return counts.matrix_at(cut, cut).effective(("tn",), NON_EVENTS)

@@ -1,6 +1,10 @@
-"""Searches for an equivocal band."""
+"""The searches for an equivocal band.
+
+A band is a pair of cuts: the negative calls `end` at the first, and the positive calls `begin` at the second.
+"""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -10,111 +14,189 @@ from ..counts.cumulative import Counts
 from ..counts.short_decimals import exact_places
 from ..rules.thresholds import Thresholds
 
-
-def most_equivocal(total: float, reportable: float) -> float:
-    """The most cases that a band may hold while this share, as written in decimals, still gets an answer."""
-    return min(float(Fraction(total) * (1 - Fraction(str(reportable)))), math.nextafter(total, 0))
+_MOST_PLACES = 300  # that NumPy can round to without overflow
 
 
-def most_accurate(counts: Counts, reportable: float, centre: float | None) -> Thresholds:
-    if centre is None:
-        return counts.rule_at(*best_band(counts, reportable))
-    return best_symmetric_band(counts, reportable, centre)
+def most_accurate_band(counts: Counts, reportable: float, centre: float | None) -> Thresholds:
+    """The band with the greatest accuracy among answers, of those that answer at least the `reportable` share.
 
-
-def best_band(counts: Counts, reportable: float) -> tuple[int, int]:
-    """The cuts with the greatest accuracy among answered cases, of all that answer at least this share.
-
-    Of equally accurate bands, the one that answers most. The search is exact. By Dinkelbach's method, a band beats
-    an error rate r if errors - r * answers < 0; that is a sum of one term for each edge, so the best partner of
-    every negative edge is a minimum over a window.
+    Of equally accurate bands, the one that answers most is taken. With a `centre`, only symmetric bands are tried.
     """
-    events, non_events, below = counts.events_below, counts.non_events_below, counts.cases_below
-    # An edge that could take in a score with only right answers is never the best.
-    ends = np.flatnonzero(np.r_[events[1:] > events[:-1], True])
-    begins = np.flatnonzero(np.r_[True, non_events[1:] > non_events[:-1]])
-    first = begins.searchsorted(ends)
-    last = below[begins].searchsorted(below[ends] + most_equivocal(counts.total, reportable), "right") - 1
-    ends, first, last = (values[first <= last] for values in (ends, first, last))
-    fn, negatives = events[ends].astype(float), below[ends].astype(float)
-    fp, positives = (counts.non_events - non_events[begins]).astype(float), (counts.total - below[begins]).astype(float)
+    room = _most_equivocal(counts.total, reportable)
+    if centre is None:
+        return counts.rule_at(*_most_accurate_cuts(counts, room))
+    return _most_accurate_symmetric_band(counts, room, centre)
 
-    cut = int((events - non_events).argmin())
-    best, errors, answers = (cut, cut), float(counts.matrix_at(cut, cut).errors), float(counts.total)
-    partner: Ints = last
-    while len(ends):
-        wrong, answered = fn + fp[partner], negatives + positives[partner]
-        rate = wrong / answered
-        tied = np.flatnonzero(rate == rate.min())
-        at = tied[answered[tied].argmax()]
-        if (rate[at], -answered[at]) < (errors / answers, -answers):
-            best, errors, answers = (int(ends[at]), int(begins[partner[at]])), wrong[at], answered[at]
-        elif partner is not last:
-            break
-        partner = _window_minima(fp * answers - positives * errors, first, last)
-    return best
+
+def _most_equivocal(total: float, reportable: float) -> float:
+    """The most cases that a band may hold while this share, as written in decimals, still gets an answer."""
+    room = float(Fraction(total) * (1 - Fraction(str(reportable))))
+    return min(room, math.nextafter(total, 0))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Edges:
+    """The ascending cuts that one edge of a band may lie at. Beyond each, so many cases get `answers` and `errors`."""
+
+    cuts: Ints
+    answers: Floats
+    errors: Floats
+
+
+@dataclass(frozen=True)
+class _JudgedBand:
+    cuts: tuple[int, int]
+    answers: float
+    errors: float
+
+    def beats(self, other: "_JudgedBand") -> bool:
+        """Whether this band is more accurate, or is as accurate and answers more."""
+        return (self.errors / self.answers, -self.answers) < (other.errors / other.answers, -other.answers)
+
+
+def _most_accurate_cuts(counts: Counts, room: float) -> tuple[int, int]:
+    """The most accurate band that holds at most `room` cases, found exactly by Dinkelbach's method.
+
+    A band beats an error rate r if errors - r * answers < 0. That is a sum of one term for each edge, so the best
+    partner of every negative edge is a minimum over a window of positive edges. The best of those bands gives the next
+    r, until none beats it.
+    """
+    events_below = counts.events_below
+    non_events_below = counts.non_events_below
+    cases_below = counts.cases_below
+    # An edge that could take in a score with only right answers is never the best.
+    ends = np.flatnonzero(np.r_[events_below[1:] > events_below[:-1], True])
+    begins = np.flatnonzero(np.r_[True, non_events_below[1:] > non_events_below[:-1]])
+    # Each end's window holds the places in `begins` from its nearest partner to its furthest.
+    nearest = begins.searchsorted(ends)
+    furthest = cases_below[begins].searchsorted(cases_below[ends] + room, "right") - 1
+    has_partner = nearest <= furthest
+    ends = ends[has_partner]
+    nearest = nearest[has_partner]
+    furthest = furthest[has_partner]
+
+    best = _most_accurate_cutoff(counts)
+    if not len(ends):
+        return best.cuts
+    negative = _Edges(ends, answers=cases_below[ends].astype(float), errors=events_below[ends].astype(float))
+    positive = _Edges(
+        begins,
+        answers=(counts.total - cases_below[begins]).astype(float),
+        errors=(counts.non_events - non_events_below[begins]).astype(float),
+    )
+    widest = _best_pair(negative, positive, furthest)  # a good start, which saves some rounds
+    if widest.beats(best):
+        best = widest
+    while True:
+        excess_errors = positive.errors * best.answers - positive.answers * best.errors
+        challenger = _best_pair(negative, positive, _window_minima(excess_errors, nearest, furthest))
+        if not challenger.beats(best):
+            return best.cuts
+        best = challenger
+
+
+def _most_accurate_cutoff(counts: Counts) -> _JudgedBand:
+    cut = int((counts.events_below - counts.non_events_below).argmin())
+    return _JudgedBand((cut, cut), answers=float(counts.total), errors=float(counts.matrix_at(cut, cut).errors))
+
+
+def _best_pair(negative: _Edges, positive: _Edges, partners: Ints) -> _JudgedBand:
+    """The best band of those that join each negative edge to the positive edge at its place in `partners`."""
+    errors = negative.errors + positive.errors[partners]
+    answers = negative.answers + positive.answers[partners]
+    error_rates = errors / answers
+    tied = np.flatnonzero(error_rates == error_rates.min())
+    best = tied[answers[tied].argmax()]
+    cuts = (int(negative.cuts[best]), int(positive.cuts[partners[best]]))
+    return _JudgedBand(cuts, answers=answers[best], errors=errors[best])
 
 
 def _window_minima(values: Floats, first: Ints, last: Ints) -> Ints:
-    """The first place of the least value in each window, by doubling the width of running minima."""
-    found: Ints = first.copy()
+    """The first place of the least value in each window from `first` to `last`, both included.
+
+    This is the sparse table of a range minimum query, built a level at a time. At each level, `minima` and `places`
+    describe the runs of one width, a power of two. Two such runs cover any window that is under twice as wide.
+    """
+    _, exponents = np.frexp(last - first + 1)
+    window_levels = exponents - 1
+    window_places: Ints = first.copy()
+    minima = values
     places: Ints = np.arange(len(values))
-    levels = np.frexp(last - first + 1)[1] - 1
-    for level in range(int(levels.max()) + 1):
-        width = 1 << level
-        due = np.flatnonzero(levels == level)
-        left, right = first[due], last[due] - width + 1
-        found[due] = np.where(values[left] <= values[right], places[left], places[right])
-        places = np.where(values[:-width] <= values[width:], places[:-width], places[width:])
-        values = np.minimum(values[:-width], values[width:])
-    return found
+    for level in range(int(window_levels.max()) + 1):
+        width = 2**level
+        windows = np.flatnonzero(window_levels == level)
+        left = first[windows]
+        right = last[windows] - width + 1
+        window_places[windows] = np.where(minima[left] <= minima[right], places[left], places[right])
+        places = np.where(minima[:-width] <= minima[width:], places[:-width], places[width:])
+        minima = np.minimum(minima[:-width], minima[width:])
+    return window_places
 
 
-def best_symmetric_band(counts: Counts, reportable: float, centre: float) -> Thresholds:
-    """As `best_band`, among bands with this centre. Every score is tried as an edge."""
+def _most_accurate_symmetric_band(counts: Counts, room: float, centre: float) -> Thresholds:
+    """The most accurate band about this centre that holds at most `room` cases. Every score is tried as an edge."""
+    lows, highs = _symmetric_edges(counts, centre)
+    ends: Ints = np.asarray(counts.scores.searchsorted(lows, "right"))
+    begins: Ints = np.asarray(counts.scores.searchsorted(highs, "left"))
+    ends[0] = begins[0]  # the first band has no width, and so is a cutoff
+    cases_below = counts.cases_below
+    equivocal = cases_below[begins] - cases_below[ends]
+    errors = counts.events_below[ends] + counts.fp[begins]
+    allowed = np.flatnonzero(equivocal <= room)
+    error_rates = errors[allowed] / (counts.total - equivocal[allowed])
+    tied = allowed[error_rates == error_rates.min()]
+    best = tied[equivocal[tied].argmin()]
+    low, high = sorted([counts.in_own_units(lows[best]), counts.in_own_units(highs[best])])
+    return Thresholds(low, high)
+
+
+def _symmetric_edges(counts: Counts, centre: float) -> tuple[Floats, Floats]:
+    """The oriented low and high edges of bands about a centre: one of no width, and one that reaches each score."""
     middle = counts.sign * centre
-    places = exact_places(max(abs(centre), abs(counts.own(0)), abs(counts.own(-1))))
-    mirrored = np.round(2 * middle - counts.scores, min(places, 300))
-    low, high = np.minimum(counts.scores, mirrored), np.maximum(counts.scores, mirrored)
-    low, high = np.r_[middle, low[low < high]], np.r_[middle, high[low < high]]
-    end: Ints = np.asarray(counts.scores.searchsorted(low, "right"))
-    begin: Ints = np.asarray(counts.scores.searchsorted(high, "left"))
-    end[0] = begin[0]
-    below = counts.cases_below
-    held = below[begin] - below[end]
-    allowed = np.flatnonzero(held <= most_equivocal(counts.total, reportable))
-    rate = (counts.events_below[end] + counts.fp[begin])[allowed] / (counts.total - held[allowed])
-    tied = allowed[rate == rate.min()]
-    at = tied[held[tied].argmin()]
-    edges = sorted(counts.sign * float(edge[at]) + 0.0 for edge in (low, high))
-    return Thresholds(edges[0], edges[1])
+    largest = max(abs(centre), abs(counts.own(0)), abs(counts.own(-1)))
+    mirrored = np.round(2 * middle - counts.scores, min(exact_places(largest), _MOST_PLACES))
+    lows = np.minimum(counts.scores, mirrored)
+    highs = np.maximum(counts.scores, mirrored)
+    has_width = lows < highs
+    return np.r_[middle, lows[has_width]], np.r_[middle, highs[has_width]]
 
 
 def narrowest_band(counts: Counts, may_end: Flags, may_begin: Flags) -> tuple[int, int] | None:
-    """Of all the rules whose two cuts are allowed, the one with the fewest equivocals, then the greatest Youden index.
-    The best partner of each negative edge is the first allowed positive edge from it on.
+    """The band with the fewest equivocals, and then the greatest Youden index, of those whose two cuts are allowed.
+
+    Both arrays have a flag for each cut. The result is None where no allowed end comes by an allowed beginning.
     """
-    ends, begins = np.flatnonzero(may_end), np.flatnonzero(may_begin)
-    ends = ends[ends <= begins.max(initial=-1)]
+    allowed_begins = np.flatnonzero(may_begin)
+    ends = np.flatnonzero(may_end)
+    ends = ends[ends <= allowed_begins.max(initial=-1)]
     if not len(ends):
         return None
-    partners, below = begins[begins.searchsorted(ends)], counts.cases_below
-    held = below[partners] - below[ends]
-    ends, partners = (cuts[held == held.min()] for cuts in (ends, partners))
-    at = (counts.tp[partners] / counts.events + counts.non_events_below[ends] / counts.non_events).argmax()
-    return int(ends[at]), int(partners[at])
+    # The best partner of each negative edge is the first allowed positive edge from it on.
+    begins = allowed_begins[allowed_begins.searchsorted(ends)]
+    cases_below = counts.cases_below
+    equivocal = cases_below[begins] - cases_below[ends]
+    is_narrowest = equivocal == equivocal.min()
+    ends = ends[is_narrowest]
+    begins = begins[is_narrowest]
+    sensitivities = counts.tp[begins] / counts.events
+    specificities = counts.non_events_below[ends] / counts.non_events
+    best = (sensitivities + specificities).argmax()
+    return int(ends[best]), int(begins[best])
 
 
 def capped_bands(counts: Counts, end: int, begin: int, cap: float) -> list[tuple[int, int]]:
-    """A band narrowed until at most this share is equivocal: keeping its negative edge, keeping its positive edge,
-    and giving way on both sides alike.
+    """Three ways to narrow a band until at most the share `cap` is equivocal.
+
+    The first keeps its negative edge, the second keeps its positive edge, and the third gives way on both sides alike.
     """
-    below = counts.cases_below
+    cases_below = counts.cases_below
     room = float(Fraction(counts.total) * Fraction(str(cap)))
 
-    def from_end(cut: int) -> tuple[int, int]:
-        return cut, min(begin, int(below.searchsorted(below[cut] + room, "right")) - 1)
+    def widest_from(new_end: int) -> tuple[int, int]:
+        furthest = int(cases_below.searchsorted(cases_below[new_end] + room, "right")) - 1
+        return new_end, min(begin, furthest)
 
-    excess = below[begin] - below[end] - room
-    halfway = min(begin, int(below.searchsorted(below[end] + excess / 2)))
-    return [from_end(end), (int(below.searchsorted(below[begin] - room)), begin), from_end(halfway)]
+    earliest_end = int(cases_below.searchsorted(cases_below[begin] - room))
+    excess = cases_below[begin] - cases_below[end] - room
+    halfway_end = min(begin, int(cases_below.searchsorted(cases_below[end] + excess / 2)))
+    return [widest_from(end), (earliest_end, begin), widest_from(halfway_end)]

@@ -1,103 +1,81 @@
-"""Goals for a single cutoff, and the search over every cut."""
+"""The searches for a single cutoff, each of which tries every cut."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Amounts, Floats, Ints
+from ..arrays import Floats, Ints
 from ..counts.cumulative import BLOCK, Counts
 from ..rules.thresholds import Thresholds
+from .goal_kinds import TARGETS, CutCalls, Optimum
 
-# Written with arithmetic alone, an objective runs on floats for speed and on fractions to settle near ties.
-Objective = Callable[[Any, Any, Any, Any, Any], Any]
-
-
-@dataclass(frozen=True)
-class Optimum:
-    """The greatest `objective(tp, fp, events, non_events, parameter)`."""
-
-    words: str
-    objective: Objective
-    needs_true_positive: bool = False
+_NEAR_TIE = 1e-12  # as a share of the best value: rounding may have put cuts this close in the wrong order
+_MOST_NEAR_TIES = 1000  # any more are true ties, and fractions would take seconds
 
 
-@dataclass(frozen=True)
-class Target:
-    """A share that must reach a level. Ruling out then takes the most true negatives, ruling in the most true
-    positives. `fraction(counts)` gives the share's two sides at each cut; `measure` names it over all cases.
-    """
-
-    words: str
-    side: Literal["out", "in"]
-    measure: str
-    fraction: Callable[[Counts], tuple[Amounts, Amounts | float]]
-
-
-OPTIMA = {
-    "youden": Optimum("The greatest sensitivity + specificity (Youden)", lambda tp, fp, p, n, _: tp * n - fp * p),
-    "closest-corner": Optimum(
-        "The ROC point nearest the perfect corner", lambda tp, fp, p, n, _: -(((p - tp) / p) ** 2) - (fp / n) ** 2
-    ),
-    "g-mean": Optimum("The greatest G-mean", lambda tp, fp, p, n, _: tp * (n - fp)),
-    "f1": Optimum("The greatest F1", lambda tp, fp, p, n, _: tp / (tp + fp + p)),
-    "equal-sens-spec": Optimum(
-        "Sensitivity = specificity", lambda tp, fp, p, n, _: -abs(tp * n - (n - fp) * p), needs_true_positive=True
-    ),
-    "equal-precision-recall": Optimum(
-        "Precision = recall", lambda tp, fp, p, n, _: -abs(tp * (p - tp - fp)) / (tp + fp), needs_true_positive=True
-    ),
-    "cost": Optimum("A miss is {} times as bad as a false alarm", lambda tp, fp, p, n, r: -r * (p - tp) - fp),
-}
-
-TARGETS = {
-    "sensitivity": Target("Sensitivity at least {}", "out", "rule_out_sensitivity", lambda c: (c.tp, c.events)),
-    "npv": Target("NPV at least {}", "out", "npv", lambda c: (c.non_events_below, c.cases_below)),
-    "specificity": Target(
-        "Specificity at least {}", "in", "rule_in_specificity", lambda c: (c.non_events_below, c.non_events)
-    ),
-    "ppv": Target("PPV at least {}", "in", "ppv", lambda c: (c.tp, c.tp + c.fp)),
-}
+def best_cuts(counts: Counts, optimum: Optimum, level: float = 0.0) -> Ints:
+    """Every cut that reaches an optimum, ascending."""
+    values = _objective_at_each_cut(counts, optimum, level)
+    best = values.max()
+    near_best: Ints = np.flatnonzero(values >= best - abs(best) * _NEAR_TIE)
+    if not 1 < len(near_best) <= _MOST_NEAR_TIES:
+        return near_best
+    exact_level = Fraction(str(level))
+    exact_values = [optimum.objective(_exact_calls(counts, cut), exact_level) for cut in near_best]
+    return near_best.compress(np.array(exact_values) == max(exact_values))
 
 
-def best_cuts(counts: Counts, name: str, parameter: float = 0.0) -> Ints:
-    """Every cut that reaches the optimum, ascending. The last cut calls nobody positive."""
-    goal = OPTIMA[name]
-    stop = int(counts.events_below.searchsorted(counts.events)) if goal.needs_true_positive else None
-    events, non_events = counts.events_below[:stop], counts.non_events_below[:stop]
-    values = np.empty(len(events))
+def _objective_at_each_cut(counts: Counts, optimum: Optimum, level: float) -> Floats:
+    """An objective at each cut from the first. It stops short where it needs a true positive and there is none."""
+    stop = int(counts.events_below.searchsorted(counts.events)) if optimum.needs_true_positive else None
+    events_below = counts.events_below[:stop]
+    non_events_below = counts.non_events_below[:stop]
+    values = np.empty(len(events_below))
     for start in range(0, len(values), BLOCK):
-        piece = slice(start, start + BLOCK)
-        tp, fp = float(counts.events) - events[piece], float(counts.non_events) - non_events[piece]
-        values[piece] = goal.objective(tp, fp, counts.events, counts.non_events, parameter)
-    near: Ints = np.flatnonzero(values >= values.max() - abs(values.max()) * 1e-12)
-    if not 1 < len(near) <= 1000:  # so many near ties are true ties, and fractions would take seconds
-        return near
-    matrices, ratio = [counts.matrix_at(cut, cut) for cut in near], Fraction(str(parameter))
-    classes = Fraction(counts.events), Fraction(counts.non_events)
-    exact = [goal.objective(Fraction(at.tp), Fraction(at.fp), *classes, ratio) for at in matrices]
-    return near.compress(np.array(exact) == max(exact))
-
-
-def target_values(counts: Counts, name: str) -> Floats:
-    """The target's share at each cut, or -1 where it is undefined."""
-    part, whole = TARGETS[name].fraction(counts)
-    values: Floats = np.divide(part, whole, out=np.full(len(part), -1.0), where=np.asarray(whole) > 0)
+        block = slice(start, start + BLOCK)
+        calls = CutCalls(
+            tp=float(counts.events) - events_below[block],
+            fp=float(counts.non_events) - non_events_below[block],
+            events=counts.events,
+            non_events=counts.non_events,
+        )
+        values[block] = optimum.objective(calls, level)
     return values
 
 
+def _exact_calls(counts: Counts, cut: int) -> CutCalls:
+    matrix = counts.matrix_at(cut, cut)
+    return CutCalls(
+        tp=Fraction(matrix.tp),
+        fp=Fraction(matrix.fp),
+        events=Fraction(counts.events),
+        non_events=Fraction(counts.non_events),
+    )
+
+
+def target_shares(counts: Counts, name: str) -> Floats:
+    """The share that one of the TARGETS is about, at each cut; or -1 where that share is undefined."""
+    part, whole = TARGETS[name].fraction(counts)
+    shares: Floats = np.divide(part, whole, out=np.full(len(part), -1.0), where=np.asarray(whole) > 0)
+    return shares
+
+
 def target_cut(counts: Counts, name: str, level: float) -> tuple[int, bool]:
-    """The best cut that meets the level, and True; or the best of those nearest to it, and False."""
-    values = target_values(counts, name)
-    greatest = float(values.max())
-    meeting = np.flatnonzero(values >= min(level, greatest))
-    gain = counts.non_events_below[meeting] if TARGETS[name].side == "out" else -counts.events_below[meeting]
-    best = meeting[gain == gain.max()]
+    """The best cut for one of the TARGETS, and whether it reaches the level. If none does, it is among the nearest."""
+    rules_out = TARGETS[name].side == "out"
+    shares = target_shares(counts, name)
+    greatest = float(shares.max())
+    cuts = np.flatnonzero(shares >= min(level, greatest))
+    if rules_out:
+        true_negatives = counts.non_events_below[cuts]
+        cuts = cuts[true_negatives == true_negatives.max()]
+    else:
+        misses = counts.events_below[cuts]
+        cuts = cuts[misses == misses.min()]
+    cuts = cuts[shares[cuts] == shares[cuts].max()]
     # A PPV of 0 is the same with any number of false alarms, and an NPV of 0 with any number of misses.
-    best = best[values[best] == values[best].max()]
-    return int(best[0 if TARGETS[name].side == "out" else -1]), greatest >= level
+    cut = cuts[0] if rules_out else cuts[-1]
+    return int(cut), greatest >= level
 
 
 def at_sensitivity(counts: Counts, level: float) -> Thresholds:
@@ -107,11 +85,16 @@ def at_sensitivity(counts: Counts, level: float) -> Thresholds:
 
 
 def prevalence_cutoff(counts: Counts, risk_scale: float) -> Thresholds:
-    events = counts.non_events if counts.lower_is_event else counts.events
-    return Thresholds.cutoff(risk_scale * events / counts.total)
+    """The cutoff at which a probability, on a scale from 0 to `risk_scale`, equals the prevalence.
+
+    Where a lower score means the event, the score is the probability of no event.
+    """
+    predicted_class = counts.non_events if counts.lower_is_event else counts.events
+    return Thresholds.cutoff(risk_scale * predicted_class / counts.total)
 
 
 def capacity_cut(counts: Counts, share: float) -> int:
-    """The most events found, then the fewest false alarms, with at most this share of the cases called positive."""
-    first = int(np.argmax((counts.tp + counts.fp) / counts.total <= share))
-    return int(counts.events_below.searchsorted(counts.events_below[first], "right")) - 1
+    """The cut that finds the most events, and then has the fewest false alarms, with at most this share positive."""
+    is_within_capacity = (counts.tp + counts.fp) / counts.total <= share
+    fewest_misses = counts.events_below[np.argmax(is_within_capacity)]
+    return int(counts.events_below.searchsorted(fewest_misses, "right")) - 1

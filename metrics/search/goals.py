@@ -5,30 +5,39 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..counts.cumulative import Counts
-from ..counts.matrix import ANSWERED, Matrix
+from ..counts.matrix import Matrix
 from ..counts.reweighting import reweighted, share_at
 from ..errors import InputError
+from ..measures.definitions import SHARES
 from ..rules.thresholds import Thresholds
-from .band_search import most_accurate
-from .cutoff_search import OPTIMA, best_cuts, prevalence_cutoff
-from .goal_terms import ASSURED, Term
+from .band_search import most_accurate_band
+from .cutoff_search import best_cuts, prevalence_cutoff
+from .goal_kinds import Optimum
+from .goal_terms import Term
 from .verdicts import Verdict, judge
+
+# The roles of the terms that make one goal together, each in alphabetical order.
+_JOINT_ROLES = (["in", "out"], ["equivocal", "in", "out"], ["centre", "reportable"])
+_NEVER_ALONE = ("equivocal", "centre")
 
 
 @dataclass(frozen=True)
 class Goal:
+    """What a user wants of a rule: one term, or the several terms that describe a band."""
+
     terms: tuple[Term, ...]
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """
+        """Read a goal whose terms are separated by commas.
+
         >>> Goal.parse("sensitivity=95%, ppv=0.8").words
         'Sensitivity at least 95%; PPV at least 80%'
         """
-        terms = tuple(map(Term.parse, text.split(",")))
+        terms = tuple(Term.parse(written) for written in text.split(","))
         roles = sorted(term.role for term in terms)
-        joined = (["in", "out"], ["equivocal", "in", "out"], ["centre", "reportable"])
-        if roles not in joined and (len(roles) > 1 or roles[0] in ("equivocal", "centre")):
+        stands_alone = len(roles) == 1 and roles[0] not in _NEVER_ALONE
+        if not (stands_alone or roles in _JOINT_ROLES):
             raise InputError(
                 "These goals do not go together. A band takes one rule-out goal (sensitivity or npv), one rule-in "
                 "goal (specificity or ppv) and, if you wish, equivocal=…; or reportable=… and, if you wish, centre=…."
@@ -37,40 +46,75 @@ class Goal:
 
     @property
     def words(self) -> str:
+        """The goal as a user reads it."""
         return "; ".join(term.words for term in self.terms)
 
     def term(self, role: str) -> Term | None:
+        """The term that has this `Term.role`, if there is one."""
         return next((term for term in self.terms if term.role == role), None)
 
     @property
+    def centre(self) -> float | None:
+        """The score that the goal's band must be symmetric about, if there is one."""
+        term = self.term("centre")
+        return term.level if term else None
+
+    @property
     def moves_with_prevalence(self) -> bool:
+        """Whether a stated prevalence can change which rules meet the goal."""
         return any(term.moves_with_prevalence for term in self.terms)
 
+    @property
+    def is_in_score_units(self) -> bool:
+        """Whether the goal means nothing for a score on another scale."""
+        return any(term.kind.is_in_score_units for term in self.terms)
+
+    def counts_to_search(self, counts: Counts, prevalence: float | None) -> Counts:
+        """The counts as they would be at a stated prevalence, or as they are if that cannot matter to the goal."""
+        if self.moves_with_prevalence:
+            return reweighted(counts, prevalence)
+        return counts
+
     def verdicts(self, matrix: Matrix, prevalence: float | None = None) -> list[Verdict]:
-        """How a rule's counts, perhaps in other cases, stand against each target."""
-        return [judge(term, measure, matrix, prevalence) for term in self.terms if (measure := term.measure)]
+        """How a rule's matrix, perhaps in other cases, stands against each term that sets a level for a share."""
+        return [judge(term, term.measure, matrix, prevalence) for term in self.terms if term.measure]
 
     def is_met(
         self, counts: Counts, rule: Thresholds, risk_scale: float | None = None, prevalence: float | None = None
     ) -> bool:
-        """Whether a rule meets the goal in these cases: a target by its estimate, an assured one by its bound, and an
-        optimum by being among the best. The most accurate band is a target and an optimum.
+        """Whether a rule meets the goal in these cases.
+
+        A target is met by its estimate, an assured one by its bound, and an optimum by being among the best. The most
+        accurate band is both a target and an optimum.
         """
-        matrix, (end, begin), first = counts.matrix(rule), counts.cuts(rule), self.terms[0]
-        for verdict in self.verdicts(matrix, prevalence):
-            share = verdict.bound if verdict.term.name in ASSURED else verdict.found.value
-            if share is None or not verdict.term.admits(share):
-                return False
-        weighed = reweighted(counts, prevalence if self.moves_with_prevalence else None)
-        if first.name in OPTIMA:
-            return end == begin and begin in best_cuts(weighed, first.name, first.level)
+        if not all(map(_reaches_level, self.verdicts(counts.matrix(rule), prevalence))):
+            return False
+        searched = self.counts_to_search(counts, prevalence)
+        end, begin = counts.cuts(rule)
+        first = self.terms[0]
+        if isinstance(first.kind, Optimum):
+            return end == begin and begin in best_cuts(searched, first.kind, first.level)
         if first.name == "prevalence":
-            return risk_scale is not None and (end, begin) == counts.cuts(prevalence_cutoff(weighed, risk_scale))
-        if reportable := self.term("reportable"):
-            centre = self.term("centre")
-            if centre and not math.isclose(rule.middle, centre.level, abs_tol=1e-9 * (rule.high - rule.low)):
-                return False
-            best = counts.matrix(most_accurate(weighed, reportable.level, centre.level if centre else None))
-            own, most = (share_at(at, ("tp", "tn"), ANSWERED, prevalence) or 0 for at in (matrix, best))
-            return own >= most
-        return True
+            return risk_scale is not None and (end, begin) == counts.cuts(prevalence_cutoff(searched, risk_scale))
+        reportable = self.term("reportable")
+        if not reportable:
+            return True
+        if self.centre is not None and not _is_centred_on(rule, self.centre):
+            return False
+        best = most_accurate_band(searched, reportable.level, self.centre)
+        return _accuracy(counts.matrix(rule), prevalence) >= _accuracy(counts.matrix(best), prevalence)
+
+
+def _reaches_level(verdict: Verdict) -> bool:
+    share = verdict.bound if verdict.term.is_assured else verdict.found.value
+    return share is not None and verdict.term.admits(share)
+
+
+def _is_centred_on(rule: Thresholds, centre: float) -> bool:
+    return math.isclose(rule.middle, centre, abs_tol=1e-9 * (rule.high - rule.low))
+
+
+def _accuracy(matrix: Matrix, prevalence: float | None) -> float:
+    """The accuracy among answers at any stated prevalence, or 0 where nobody gets an answer."""
+    accuracy = SHARES["accuracy"]
+    return share_at(matrix, accuracy.part, accuracy.whole, prevalence) or 0

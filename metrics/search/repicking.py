@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Ints
-from ..counts.cumulative import Counts, outranked
+from ..counts.cumulative import Counts, concordant_pairs
 from ..counts.matrix import Matrix
 from ..counts.merged_scores import merged
 from ..designs.bundles import RESAMPLES_AT_ONCE, BundledDesign, Bundles
@@ -84,7 +84,9 @@ def _picks(
 
 
 def _area(counts: Counts) -> float:
-    return float(outranked(counts.events_below, counts.non_events_below).sum()) / (counts.events * counts.non_events)
+    return float(concordant_pairs(counts.events_below, counts.non_events_below).sum()) / (
+        counts.events * counts.non_events
+    )
 
 
 def repick(

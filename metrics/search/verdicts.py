@@ -1,21 +1,24 @@
-"""How a rule's counts stand against a target."""
+"""How a rule's matrix stands against a target."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ..counts.matrix import EVENTS, NON_EVENTS, Matrix
+from ..counts.matrix import CALLED_NEGATIVE, CALLED_POSITIVE, EVENTS, NON_EVENTS, Cells, Matrix
 from ..counts.reweighting import share_at, spans_classes
-from ..measures.at_prevalence import at_prevalence
+from ..measures.at_prevalence import npv_at, ppv_at
 from ..measures.definitions import Share
-from ..measures.estimate import Estimate, undefined, wilson
-from .assured_cutoffs import assured_share
+from ..measures.estimate import Estimate, least_ratio, undefined, wilson
+from .assured_cutoffs import clopper_pearson_low
 from .goal_terms import Term
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`bound` is the one-sided 95% bound on the side of failure: the upper one for a cap, else the lower."""
+    """How one term of a goal fares in some cases: the `label` of its share, and the estimate that was `found`.
+
+    `bound` is the one-sided 95% bound on the side of failure: the upper one for a cap, and else the lower.
+    """
 
     term: Term
     label: str
@@ -24,53 +27,101 @@ class Verdict:
 
     @property
     def status(self) -> Literal["met", "missed", "unclear"]:
+        """A term is met if even the bound meets it, and missed if even the estimate does not."""
         if self.found.value is None:
             return "unclear"
-        return (
-            "missed" if not self.term.admits(self.found.value) else "met" if self.term.admits(self.bound) else "unclear"
-        )
+        if not self.term.admits(self.found.value):
+            return "missed"
+        if self.term.admits(self.bound):
+            return "met"
+        return "unclear"
+
+
+class _ClassShare(NamedTuple):
+    """A share of one class, as so many plain cases of so many."""
+
+    part: float
+    whole: float
+
+    @property
+    def value(self) -> float:
+        return self.part / self.whole
 
 
 def judge(term: Term, measure: Share, matrix: Matrix, prevalence: float | None) -> Verdict:
-    """A cap's upper bound is what the lower bound of the other cases leaves."""
-    wanted = tuple(cell for cell in measure.whole if (cell in measure.part) != term.is_cap)
+    """The verdict on a term that sets a level for this measure, at the prevalence if one is stated."""
+    # Every bound starts as the lower bound of the cells that a term wants. A cap wants those that it does not cap.
+    wanted = measure.part
+    if term.is_cap:
+        wanted = tuple(cell for cell in measure.whole if cell not in measure.part)
+
     if prevalence is None or not spans_classes(measure.whole):
-        found, low = measure(matrix), assured_share(*matrix.effective(wanted, measure.whole))
-    elif (value := share_at(matrix, measure.part, measure.whole, prevalence)) is None:
-        both = matrix.total(EVENTS) and matrix.total(NON_EVENTS)
-        found, low = undefined(measure.empty if both else "only one class"), 0.0
-    elif term.name in ("ppv", "npv"):
-        found = replace(getattr(at_prevalence(matrix, prevalence), term.name), value=value)
-        low = _predictive_bound(matrix, term.name == "ppv", prevalence)
+        estimate = measure(matrix)
+        least_wanted = clopper_pearson_low(*matrix.effective(wanted, measure.whole))
     else:
-        own, other = _by_class(matrix, measure.part), _by_class(matrix, wanted)
-        ends = [_mixed(own, [wilson(*each)[side] for each in own], prevalence) for side in (0, 1)]
-        found = Estimate(value, max(0.0, value - ends[0]), min(1.0, value + ends[1]))
-        margin = _mixed(other, [assured_share(*each) for each in other], prevalence)
-        low = max(0.0, (1 - value if term.is_cap else value) - margin)
-    return Verdict(term, measure.label, found, 1 - low if term.is_cap else low)
+        estimate = _estimate_at(prevalence, measure, matrix)
+        if estimate.value is None:
+            least_wanted = 0.0
+        elif measure.whole in (CALLED_POSITIVE, CALLED_NEGATIVE):
+            least_wanted = _least_predictive_value(matrix, measure.whole, prevalence)
+        else:
+            share_wanted = 1 - estimate.value if term.is_cap else estimate.value
+            least_wanted = max(0.0, share_wanted - _one_sided_margin(matrix, wanted, prevalence))
+    bound = 1 - least_wanted if term.is_cap else least_wanted
+    return Verdict(term, measure.label, estimate, bound)
 
 
-def _by_class(matrix: Matrix, cells: tuple[str, ...]) -> list[tuple[float, float]]:
-    """These cells as a part of the events, and of the non-events."""
-    return [matrix.effective(tuple(c for c in side if c in cells), side) for side in (EVENTS, NON_EVENTS)]
+def _estimate_at(prevalence: float, measure: Share, matrix: Matrix) -> Estimate:
+    """A predictive value, or a share of all the cases, at a stated prevalence and with its 95% interval."""
+    value = share_at(matrix, measure.part, measure.whole, prevalence)
+    if value is None:
+        has_both_classes = matrix.total(EVENTS) and matrix.total(NON_EVENTS)
+        return undefined(measure.empty if has_both_classes else "only one class")
+    if measure.whole == CALLED_POSITIVE:
+        return replace(ppv_at(matrix, prevalence), value=value)
+    if measure.whole == CALLED_NEGATIVE:
+        return replace(npv_at(matrix, prevalence), value=value)
+    of_events, of_non_events = _class_shares(matrix, measure.part)
+    events_low, events_high = wilson(*of_events)
+    non_events_low, non_events_high = wilson(*of_non_events)
+    down = _mixed_margin(of_events.value - events_low, of_non_events.value - non_events_low, prevalence)
+    up = _mixed_margin(events_high - of_events.value, non_events_high - of_non_events.value, prevalence)
+    return Estimate(value, max(0.0, value - down), min(1.0, value + up))
 
 
-def _mixed(fractions: list[tuple[float, float]], bounds: list[float], prevalence: float) -> float:
-    """The margin of a weighted sum of the two classes' shares, recovered from a bound of each (MOVER)."""
-    events, non_events = (part / whole - bound for (part, whole), bound in zip(fractions, bounds, strict=True))
-    return math.hypot(prevalence * events, (1 - prevalence) * non_events)
+def _class_shares(matrix: Matrix, cells: Cells) -> tuple[_ClassShare, _ClassShare]:
+    """The share that these cells hold of the events, and the share that they hold of the non-events."""
+    event_cells = tuple(cell for cell in EVENTS if cell in cells)
+    non_event_cells = tuple(cell for cell in NON_EVENTS if cell in cells)
+    of_events = _ClassShare(*matrix.effective(event_cells, EVENTS))
+    of_non_events = _ClassShare(*matrix.effective(non_event_cells, NON_EVENTS))
+    return of_events, of_non_events
 
 
-def _predictive_bound(matrix: Matrix, positive: bool, prevalence: float) -> float:
-    """By Bayes' rule from the lower bound of the call's likelihood ratio (MOVER for a ratio; Donner and Zou 2012)."""
-    fractions = _by_class(matrix, ("tp", "fp")) if positive else _by_class(matrix, ("fn", "tn"))[::-1]
-    (right, own), (wrong, other) = fractions
-    if not right:
+def _mixed_margin(of_events: float, of_non_events: float, prevalence: float) -> float:
+    """The margin of error of a share of all the cases, from its margins in the two classes (MOVER)."""
+    return math.hypot(prevalence * of_events, (1 - prevalence) * of_non_events)
+
+
+def _one_sided_margin(matrix: Matrix, cells: Cells, prevalence: float) -> float:
+    """How far these cells' share of all the cases lies above its one-sided 95% lower bound."""
+    of_events, of_non_events = _class_shares(matrix, cells)
+    events_margin = of_events.value - clopper_pearson_low(*of_events)
+    non_events_margin = of_non_events.value - clopper_pearson_low(*of_non_events)
+    return _mixed_margin(events_margin, non_events_margin, prevalence)
+
+
+def _least_predictive_value(matrix: Matrix, call: Cells, prevalence: float) -> float:
+    """The one-sided 95% lower bound of a call's predictive value, by Bayes' rule from that of its likelihood ratio."""
+    if call == CALLED_POSITIVE:
+        right, wrong = _class_shares(matrix, call)
+        prior = prevalence
+    else:
+        wrong, right = _class_shares(matrix, call)
+        prior = 1 - prevalence
+    if not right.part:
         return 0.0
-    top, bottom = right / own, wrong / other
-    low, high = assured_share(right, own), 1 - assured_share(other - wrong, other)
-    above, below = low * (2 * top - low), high * (2 * bottom - high)
-    ratio = above / (top * bottom + math.sqrt(max(0.0, (top * bottom) ** 2 - above * below)))
-    prior = prevalence if positive else 1 - prevalence
+    right_low = clopper_pearson_low(*right)
+    wrong_high = 1 - clopper_pearson_low(wrong.whole - wrong.part, wrong.whole)
+    ratio = least_ratio(right.value, right_low, wrong.value, wrong_high)
     return ratio * prior / (ratio * prior + 1 - prior)

@@ -28,6 +28,7 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .designs.verification_ranges import never_verified, verification_strata
 from .errors import InputError
+from .measures.along_cutoff import along_cutoff
 from .measures.areas import (
     Areas,
     area_among_answers,
@@ -40,14 +41,8 @@ from .measures.areas import (
 )
 from .measures.at_prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
 from .measures.between_groups import p_below_the_rest
-from .measures.cost_and_concentrated import (
-    CHANCE_CONCENTRATED_AUC,
-    MAGNIFICATION,
-    along_cutoff,
-    concentrate,
-    concentrated_auc,
-    cost_curve,
-)
+from .measures.concentrated_roc import CHANCE_CONCENTRATED_AUC, MAGNIFICATION, concentrate, concentrated_auc
+from .measures.cost_curve import cost_curve
 from .measures.curve_bands import GRID
 from .measures.definitions import (
     AMONG_ANSWERS,
@@ -119,8 +114,9 @@ from .search.goal_search import Choice, alike_range, choose
 from .search.goal_terms import Term
 from .search.goals import Goal
 from .search.marker_pool import ALWAYS_IN, Pool, ranked_candidates
+from .search.optimism import Optimism
 from .search.repicking import Repicked, repick, repick_combination
-from .search.rule_bootstrap import EdgeSpread, Optimism, RuleBootstrap, stability
+from .search.rule_bootstrap import EdgeSpread, RuleBootstrap, stability
 from .search.verdicts import Verdict
 
 __all__ = [

@@ -362,7 +362,7 @@ class Counts:
         return by_group
 
 
-def concordant_pairs(events_below: Amounts, non_events_below: Amounts) -> Floats:
+def concordant_pairs(events_below: Floats, non_events_below: Floats) -> Floats:
     """For each score between these cuts, the pairs of an event there and a non-event below it. A tie counts a half."""
     return np.diff(events_below) * (non_events_below[:-1] + non_events_below[1:]) / 2
 

@@ -82,7 +82,7 @@ def area_and_variance(counts: Counts) -> tuple[float, float, tuple[float, float]
             plain_variance += sum_of_squares * scale * scale
 
     def influence_by_cell() -> Floats:
-        return (cell_placements(counts) - area) * np.repeat(scales, len(counts.scores))
+        return np.asarray((cell_placements(counts) - area) * np.repeat(scales, len(counts.scores)))
 
     return area, plain_variance * counts.design.inflation(influence_by_cell), effective_sizes(counts)
 

@@ -8,63 +8,79 @@ from ..measures.paired_areas import SMALL_CLASS_ADDITION
 from ..measures.roc_interval import LARGE_CLASS, roc_interval
 from .plan import Plan
 
-_STEPS = 2**14
-_SPARE = 3  # cases of each class that pay for a variance that is itself estimated; set by simulation
+_AREA_STEPS = 2**14  # between a plan's minimum and 1, in the search for the area that clears the minimum
+_SPARE_CASES = 3  # of each class, which pay for a variance that is itself estimated; set by simulation
 
 
 def variance(area: float, events: float, non_events: float) -> float:
-    """Hanley and McNeil's (1982). It gives one class the wider spread: here the smaller, which is the safe choice."""
-    few, many = sorted((events, non_events))
-    wide, narrow = 2 * area**2 / (1 + area) - area**2, area / (2 - area) - area**2
-    return (area * (1 - area) + (many - 1) * wide + (few - 1) * narrow) / (few * many)
+    """Hanley and McNeil's (1982) variance of a ROC area.
+
+    Their model gives one class the wider spread. Here that is the smaller class, which is the safe choice.
+    """
+    fewer, more = sorted((events, non_events))
+    wide_spread = 2 * area**2 / (1 + area) - area**2
+    narrow_spread = area / (2 - area) - area**2
+    return (area * (1 - area) + (more - 1) * wide_spread + (fewer - 1) * narrow_spread) / (fewer * more)
 
 
-def _interval(area: float, events: float, non_events: float) -> Estimate:
+def expected_interval(plan: Plan, events: float, non_events: float) -> Estimate:
+    """The interval that `auc` or `delong` would give, if a study with these classes found just what is expected."""
+    assert plan.auc
+    if not plan.other_auc:
+        return _interval_of_area(plan.auc, events, non_events)
+    difference_variance = _variance_of_difference(plan, events, non_events)
+    if min(events, non_events) < LARGE_CLASS:
+        difference_variance += SMALL_CLASS_ADDITION * (1 / events**2 + 1 / non_events**2)
+    return normal_interval(plan.auc - plan.other_auc, difference_variance, least=-1, most=1)
+
+
+def area_power(plan: Plan, patients: int) -> float:
+    """The chance that a study of this size shows its area to be above the minimum, or above the other test's.
+
+    The number of events is left to chance, and is averaged over by the three-point Gauss-Hermite rule.
+    """
+    mean_events = patients * plan.prevalence
+    step = math.sqrt(3 * mean_events * (1 - plan.prevalence))
+    nodes = (mean_events - step, mean_events, mean_events + step)
+    weights = (1 / 6, 2 / 3, 1 / 6)
+    powers = [_power_with_classes(plan, events - _SPARE_CASES, patients - events - _SPARE_CASES) for events in nodes]
+    return sum(weight * power for weight, power in zip(weights, powers, strict=True))
+
+
+def _interval_of_area(area: float, events: float, non_events: float) -> Estimate:
     return roc_interval(area, variance(area, events, non_events), events, non_events)
 
 
 def _variance_of_difference(plan: Plan, events: float, non_events: float) -> float:
     assert plan.auc and plan.other_auc
-    own = variance(plan.auc, events, non_events)
-    other = variance(plan.other_auc, events, non_events)
-    return own + other - 2 * plan.correlation * math.sqrt(own * other)
+    first = variance(plan.auc, events, non_events)
+    second = variance(plan.other_auc, events, non_events)
+    return first + second - 2 * plan.correlation * math.sqrt(first * second)
 
 
-def interval(plan: Plan, events: float, non_events: float) -> Estimate:
-    """As `auc` or `delong` would give it, if the study found just what is expected."""
-    assert plan.auc
-    if not plan.other_auc:
-        return _interval(plan.auc, events, non_events)
-    spread = _variance_of_difference(plan, events, non_events)
-    if min(events, non_events) < LARGE_CLASS:
-        spread += SMALL_CLASS_ADDITION * (1 / events**2 + 1 / non_events**2)
-    return normal_interval(plan.auc - plan.other_auc, spread, -1, 1)
-
-
-def _power_with(plan: Plan, *classes: float) -> float:
-    """An area is taken to follow a beta distribution, and a difference a normal one."""
+def _power_with_classes(plan: Plan, events: float, non_events: float) -> float:
+    """The power with classes of known sizes. An area is taken to be beta-distributed, and a difference normal."""
     from scipy.special import betainc, ndtr
 
     assert plan.auc
-    if min(classes) < 2:
+    if min(events, non_events) < 2:
         return 0.0
-    area, own = plan.auc, variance(plan.auc, *classes)
     if plan.other_auc:
-        spread = math.sqrt(_variance_of_difference(plan, *classes))
-        return float(ndtr((interval(plan, *classes).low or 0) / spread))
-    least = plan.min_auc or 0
-
-    def at(step: int) -> float:
-        return least + (1 - least) * step / _STEPS
-
-    needed = at(bisect_left(range(_STEPS), least, key=lambda step: _interval(at(step), *classes).low or 0))
-    size = area * (1 - area) / own - 1
-    return float(betainc((1 - area) * size, area * size, max(0.0, 1 - needed)))
+        expected_low = expected_interval(plan, events, non_events).low or 0
+        return float(ndtr(expected_low / math.sqrt(_variance_of_difference(plan, events, non_events))))
+    needed = _least_area_clearing(plan.min_auc or 0, events, non_events)
+    # The beta distribution with the area's mean and variance has two parameters that add up to this.
+    concentration = plan.auc * (1 - plan.auc) / variance(plan.auc, events, non_events) - 1
+    return float(betainc((1 - plan.auc) * concentration, plan.auc * concentration, max(0.0, 1 - needed)))
 
 
-def power(plan: Plan, patients: int) -> float:
-    """Averaged over the number of events, by the three-point Gauss-Hermite rule."""
-    mean = patients * plan.prevalence
-    step = math.sqrt(3 * mean * (1 - plan.prevalence))
-    points = ((mean - step, 1 / 6), (mean, 2 / 3), (mean + step, 1 / 6))
-    return sum(weight * _power_with(plan, events - _SPARE, patients - events - _SPARE) for events, weight in points)
+def _least_area_clearing(minimum: float, events: float, non_events: float) -> float:
+    """The least area whose interval, with these classes, has its lower bound at or above a minimum."""
+
+    def area_at(step: int) -> float:
+        return minimum + (1 - minimum) * step / _AREA_STEPS
+
+    def lower_bound_at(step: int) -> float:
+        return _interval_of_area(area_at(step), events, non_events).low or 0
+
+    return area_at(bisect_left(range(_AREA_STEPS), minimum, key=lower_bound_at))

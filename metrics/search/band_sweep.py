@@ -1,28 +1,34 @@
-"""Kuhn's experiment: widen a band around one cutoff and watch what it buys."""
+"""Kuhn's experiment ("Equivocal Zones", 2013): widen a band around one cutoff, and watch what it buys."""
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 
+from ..arrays import Floats
 from ..counts.cumulative import Counts
 from ..counts.matrix import Matrix
-from ..counts.short_decimals import round_step, without_noise
+from ..counts.short_decimals import TINY_SCORE, round_step, without_noise
 from ..measures.areas import reportable_auc
 from ..measures.definitions import value_of
 from ..rules.rule import Rule
 from ..rules.thresholds import Thresholds
 
-KUHN_MEASURES = ("auc", "sensitivity", "specificity", "accuracy", "kappa", "reportable")
+_MATRIX_MEASURES = ("sensitivity", "specificity", "accuracy", "kappa", "reportable")
+KUHN_MEASURES = ("auc", *_MATRIX_MEASURES)
+
+_WIDEST_SHARE = 0.6  # a sweep goes on until about this share of the cases is equivocal
+_MOST_WIDTHS = 30
 _RATIOS = (1.02, 1.05, 1.1, 1.15, 1.2, 1.25, 1.3, 1.4, 1.5, 1.6, 1.8, 2, 2.25, 2.5, 3, 4, 5, 6, 8, 10, 15, 20, 50, 100)
+_KUHNS_SHARE = 0.25  # of the cases, that his band gave up
+_LEAST_USEFUL_LIFT = 1.25
 
 
 @dataclass(frozen=True)
 class FoldSummary:
-    """The mean and sample SD over the `folds` in which a measure is defined."""
+    """A measure's mean and sample SD, over the number of `folds` in which it is defined."""
 
     mean: float | None
     sd: float | None
@@ -31,8 +37,11 @@ class FoldSummary:
 
 @dataclass(frozen=True)
 class Step:
-    """One width of band. `caught` is the share of the plain cutoff's errors that it makes equivocal. One that was
-    widened by a `ratio` runs from the cutoff divided by that to the cutoff multiplied by it.
+    """One width of band, with its KUHN_MEASURES in all the cases and over any `folds`.
+
+    caught: the share of the plain cutoff's errors that the band makes equivocal.
+    given_up: the share of all the cases that it makes equivocal.
+    ratio: where given, the band runs from the cutoff divided by this to the cutoff multiplied by it.
     """
 
     half_width: float
@@ -46,85 +55,113 @@ class Step:
 
 
 def kuhn_measures(counts: Counts, rule: Rule) -> dict[str, float | None]:
+    """The value of each of the KUHN_MEASURES. All but the reportable share are among the cases that get an answer."""
     matrix = counts.matrix(rule)
-    return {key: reportable_auc(counts, rule).value if key == "auc" else value_of(key, matrix) for key in KUHN_MEASURES}
+    return {"auc": reportable_auc(counts, rule).value} | {key: value_of(key, matrix) for key in _MATRIX_MEASURES}
 
 
 def over_folds(folds: Sequence[Counts], rule: Rule) -> dict[str, FoldSummary]:
-    each = [kuhn_measures(fold, rule) for fold in folds]
-    summaries = {}
-    for key in KUHN_MEASURES:
-        values = [value for fold in each if (value := fold[key]) is not None]
-        mean = statistics.fmean(values) if values else None
-        summaries[key] = FoldSummary(mean, statistics.stdev(values) if len(values) > 1 else None, len(values))
-    return summaries
+    """Each of the KUHN_MEASURES, summed up over some folds."""
+    measures_by_fold = [kuhn_measures(fold, rule) for fold in folds]
+    return {key: _fold_summary(measures[key] for measures in measures_by_fold) for key in KUHN_MEASURES}
 
 
-def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
-    """Bands of round half-widths around a cutoff, until about 60% of the cases are equivocal. Widths that change
-    no call are passed over, as are those that leave nobody positive or nobody negative.
-    """
-    centre = plain.low
-    sample = counts.sign * counts.quantiles(np.linspace(0, 1, 1001))
-    distances = np.abs(sample - centre)
-    reach = float(np.quantile(distances, 0.6) or distances.max() or 1.0)
-    step = round_step(max(reach / 30, abs(centre) * 1e-12, 1e-300))
-    if (sample % 1 == 0).all() and centre % 0.5 == 0:  # edges stay on the points of a scale
-        step = max(step, centre % 1 or 1.0)
-    size = abs(centre) + reach
-    widths = [without_noise(multiple * step, reach) for multiple in range(1, int(reach / step) + 2)]
-    bands = [Thresholds(without_noise(centre - width, size), without_noise(centre + width, size)) for width in widths]
-    return [band_step(counts, rule, plain, folds) for rule in _distinct(counts, plain, bands)]
-
-
-def _distinct(counts: Counts, plain: Thresholds, bands: Sequence[Thresholds]) -> list[Thresholds]:
-    bands = [band for band in bands if counts.cuts(band)[0] > 0 and counts.cuts(band)[1] < len(counts.scores)]
-    return [next(alike) for _, alike in groupby((plain, *bands), counts.cuts)]
-
-
-def ratio_sweep(counts: Counts, rule: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
-    """As `sweep`, for a skewed marker and a rule above zero: bands of round ratios about the rule's geometric middle,
-    taken as the shortest number that a band's rounded edges allow.
-    """
-    middle = math.sqrt(rule.low) * math.sqrt(rule.high)
-    shorter = (float(f"{middle:.{digits}g}") for digits in range(1, 7))
-    centre = next(each for each in shorter if abs(each / middle - 1) < 1e-4) if rule.has_middle else rule.low
-    plain, sample = (
-        Thresholds.cutoff(centre, rule.strict_positive),
-        counts.sign * counts.quantiles(np.linspace(0, 1, 1001)),
+def _fold_summary(values: Iterable[float | None]) -> FoldSummary:
+    defined = [value for value in values if value is not None]
+    return FoldSummary(
+        mean=statistics.fmean(defined) if defined else None,
+        sd=statistics.stdev(defined) if len(defined) > 1 else None,
+        folds=len(defined),
     )
-    reach = np.quantile(np.abs(np.log(sample[sample > 0]) - math.log(centre)), 0.6)
-    ratios = {plain: 1.0} | {
-        Thresholds(float(f"{centre / ratio:.5g}"), float(f"{centre * ratio:.5g}")): float(ratio)
-        for ratio in _RATIOS[: 1 + sum(math.log(ratio) < reach for ratio in _RATIOS)]
-    }
-    return [
-        replace(band_step(counts, each, plain, folds), ratio=ratios[each])
-        for each in _distinct(counts, plain, list(ratios)[1:])
-    ]
 
 
 def band_step(counts: Counts, rule: Thresholds, plain: Thresholds, folds: Sequence[Counts] = ()) -> Step:
-    """One band, against the plain cutoff at its middle."""
-    matrix, errors = counts.matrix(rule), counts.matrix(plain).errors
-    width = without_noise(rule.high / 2 - rule.low / 2, 10 * max(abs(rule.low), abs(rule.high)))
-    caught = 1 - matrix.errors / errors if errors else None
+    """What one band does, against the `plain` cutoff at its middle."""
+    matrix = counts.matrix(rule)
+    plain_errors = counts.matrix(plain).errors
     return Step(
-        width,
-        rule,
-        matrix,
-        kuhn_measures(counts, rule),
-        over_folds(folds, rule) if folds else None,
-        caught,
-        matrix.equivocal / matrix.total(),
+        half_width=without_noise(rule.high / 2 - rule.low / 2, size=10 * max(abs(rule.low), abs(rule.high))),
+        rule=rule,
+        matrix=matrix,
+        measures=kuhn_measures(counts, rule),
+        folds=over_folds(folds, rule) if folds else None,
+        caught=1 - matrix.errors / plain_errors if plain_errors else None,
+        given_up=matrix.equivocal / matrix.total(),
     )
 
 
+def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
+    """The steps from a `plain` cutoff through ever wider bands around it, whose half-widths are round numbers."""
+    centre = plain.low
+    scores = _evenly_ranked_scores(counts)
+    distances = np.abs(scores - centre)
+    reach = float(np.quantile(distances, _WIDEST_SHARE) or distances.max() or 1.0)
+    step = round_step(max(reach / _MOST_WIDTHS, abs(centre) * 1e-12, TINY_SCORE))
+    is_on_a_scale = (scores % 1 == 0).all() and centre % 0.5 == 0
+    if is_on_a_scale:  # the edges stay on its points
+        step = max(step, centre % 1 or 1.0)
+
+    size = abs(centre) + reach
+    bands = []
+    for multiple in range(1, int(reach / step) + 2):
+        half_width = without_noise(multiple * step, reach)
+        bands.append(Thresholds(without_noise(centre - half_width, size), without_noise(centre + half_width, size)))
+    return [band_step(counts, rule, plain, folds) for rule in _rules_worth_showing(counts, plain, bands)]
+
+
+def ratio_sweep(counts: Counts, rule: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
+    """The steps through bands of round ratios about a rule's geometric middle: `sweep` for a skewed marker.
+
+    The rule must lie above zero.
+    """
+    centre = _geometric_middle(rule)
+    plain = Thresholds.cutoff(centre, rule.strict_positive)
+    scores = _evenly_ranked_scores(counts)
+    log_reach = np.quantile(np.abs(np.log(scores[scores > 0]) - math.log(centre)), _WIDEST_SHARE)
+
+    ratios = {}
+    for ratio in _RATIOS:
+        band = Thresholds(float(f"{centre / ratio:.5g}"), float(f"{centre * ratio:.5g}"))
+        ratios[band] = float(ratio)
+        if math.log(ratio) >= log_reach:
+            break
+    return [
+        replace(band_step(counts, shown, plain, folds), ratio=ratios.get(shown, 1.0))
+        for shown in _rules_worth_showing(counts, plain, ratios)
+    ]
+
+
+def _evenly_ranked_scores(counts: Counts) -> Floats:
+    """A thousand quantiles, in the score's own units, which stand for all the cases."""
+    return counts.sign * counts.quantiles(np.linspace(0, 1, 1001))
+
+
+def _geometric_middle(rule: Thresholds) -> float:
+    """The geometric mean of a rule's edges, as the shortest number that a band's rounded edges allow."""
+    if not rule.has_middle:
+        return rule.low
+    middle = math.sqrt(rule.low) * math.sqrt(rule.high)
+    roundings = [float(f"{middle:.{digits}g}") for digits in range(1, 7)]
+    return next(rounded for rounded in roundings if abs(rounded / middle - 1) < 1e-4)
+
+
+def _rules_worth_showing(counts: Counts, plain: Thresholds, widening_bands: Iterable[Thresholds]) -> list[Thresholds]:
+    """The cutoff, and each band that changes some call and still leaves somebody positive and somebody negative."""
+    rules = [plain]
+    for band in widening_bands:
+        end, begin = counts.cuts(band)
+        keeps_both_calls = end > 0 and begin < len(counts.scores)
+        if keeps_both_calls and (end, begin) != counts.cuts(rules[-1]):
+            rules.append(band)
+    return rules
+
+
 def telling_step(steps: Sequence[Step]) -> Step:
-    """The band that gives up nearest a quarter of the cases, as Kuhn's did."""
-    return min(steps, key=lambda step: (step.given_up == 0, abs(step.given_up - 0.25)))
+    """The band that gives up nearest a quarter of the cases, as Kuhn's did; or the cutoff, if there is no band."""
+    bands = [step for step in steps if step.given_up > 0]
+    return min(bands or steps, key=lambda step: abs(step.given_up - _KUHNS_SHARE))
 
 
 def errors_are_confident(step: Step) -> bool:
-    """Whether the band catches errors at under 1.25 times the rate of leaving out cases at random."""
-    return step.caught is not None and step.caught < 1.25 * step.given_up
+    """Whether a band catches hardly more of the errors than leaving out as many cases at random would."""
+    return step.caught is not None and step.caught < _LEAST_USEFUL_LIFT * step.given_up

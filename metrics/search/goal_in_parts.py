@@ -36,7 +36,7 @@ def refit(counts: Counts, rule: Rule, goal: Goal, risk_scale: float | None, prev
 
 
 def _before_second_test(counts: Counts, rule: Then, goal: Goal) -> Refitted:
-    """A band with no top is the same as confirming the positives of its lower edge, which is easier to state."""
+    """The rule with the band that meets the goal with the fewest second tests."""
     cuts = fewest_second_tests(counts, rule, goal)
     if cuts is None:
         return Refitted(rule, is_met=False)
@@ -44,6 +44,7 @@ def _before_second_test(counts: Counts, rule: Then, goal: Goal) -> Refitted:
     if end == begin:
         return Refitted(counts.rule_at(end, end))
     if begin == len(counts.scores):
+        # A band with no top is the same as confirming the positives of its lower edge, which is easier to state.
         begin = end
     return Refitted(replace(rule, before=counts.rule_at(end, begin), joined="in turn"))
 
@@ -51,6 +52,7 @@ def _before_second_test(counts: Counts, rule: Then, goal: Goal) -> Refitted:
 def _in_each_group(
     counts: Counts, rule: Rule, by_group: ByGroup, goal: Goal, risk_scale: float | None, prevalence: float | None
 ) -> Refitted:
+    """The rule with thresholds that meet the goal within each group. Any second test is the same for them all."""
     parts = counts.in_groups(by_group.groups)
     one_class = [f"“{name}”" for name, part in parts.items() if not part.has_both_classes]
     if one_class:

@@ -1,4 +1,4 @@
-"""The markers that a combination's were picked from, so that each fold and resample can pick again."""
+"""The candidates that a combination's markers were picked from, so that each fold and resample can pick again."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,21 +7,26 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..designs.sample import Sample
-from .reranking import Reranking
+from .reranking import areas_in_sample
 
 ALWAYS_IN = -1
+_LEAST_COVERAGE = 0.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Terms:
-    """A model's inputs. `values` has a row for each case and a column for each term; the flags are by term."""
+class ModelTerms:
+    """A model's inputs. `values` has the shape (rows, terms).
+
+    For each term, `logged` says whether it enters as its logarithm, and `indicators` whether it is a 0 or a 1.
+    """
 
     values: Floats
     logged: Flags
     indicators: Flags
 
-    def take(self, terms: Flags | Ints) -> "Terms":
-        return Terms(self.values[:, terms], self.logged[terms], self.indicators[terms])
+    def take(self, terms: Flags | Ints) -> "ModelTerms":
+        """Some of the terms, with all their rows."""
+        return ModelTerms(self.values[:, terms], self.logged[terms], self.indicators[terms])
 
 
 def strongest_first(areas: Floats) -> Ints:
@@ -30,8 +35,8 @@ def strongest_first(areas: Floats) -> Ints:
     >>> strongest_first(np.array([0.6, np.nan, 0.2, 0.7])).tolist()
     [2, 3, 0, 1]
     """
-    strengths = np.nan_to_num(np.abs(areas - 0.5), nan=-1)
-    return np.argsort(-strengths.round(12), axis=0, kind="stable")
+    strengths = np.nan_to_num(np.abs(areas - 0.5), nan=-1).round(12)  # rounding errors must not break ties
+    return np.argsort(-strengths, axis=0, kind="stable")
 
 
 def ranked_candidates(sample: Sample, values: Floats) -> Ints:
@@ -43,13 +48,14 @@ def ranked_candidates(sample: Sample, values: Floats) -> Ints:
     non_events = ~sample.event & (sample.weights > 0)
     candidates = []
     for marker, results in enumerate(values):
-        present = ~np.isnan(results)
-        if min(present[events].mean(), present[non_events].mean()) >= 0.5 and np.ptp(results[present]) > 0:
+        has_result = ~np.isnan(results)
+        coverage = min(has_result[events].mean(), has_result[non_events].mean())
+        if coverage >= _LEAST_COVERAGE and np.ptp(results[has_result]) > 0:
             candidates.append(marker)
     if not candidates:
         return np.array([], np.int64)
-    areas = Reranking(sample, values[candidates], None)(sample.weights[None])
-    return np.array(candidates)[strongest_first(areas[:, 0])]
+    areas = areas_in_sample(sample, values[candidates])
+    return np.array(candidates)[strongest_first(areas)]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,27 +86,29 @@ class Pool:
             is_stronger = np.arange(len(ranking)) < len(ranking) / 2
             places = np.flatnonzero(is_used & is_stronger)
             ranking = ranking[is_stronger | ~is_used]
-        if len(places) in (0, len(ranking)):
+        takes_none_or_all = len(places) in (0, len(ranking))
+        if takes_none_or_all:
             return None
         kept = np.sort(ranking)  # ties go by the markers' own order, which owes nothing to the outcomes
         renumbered = np.where(np.isin(sources, kept), kept.searchsorted(sources), ALWAYS_IN)
-        return cls(values[kept], logged[kept], renumbered, places)
+        return cls(values=values[kept], logged=logged[kept], sources=renumbered, places=places)
 
     def picks(self, areas: Floats) -> Ints:
         """The candidates at the pool's places, with a row for each ranking. A column of `areas` is one ranking."""
         return strongest_first(areas)[self.places].T
 
-    def terms(self, final: Terms, picks: Ints, training: Flags) -> Terms:
-        """The terms of a model of these picks. A marker that the final model lacks may have gaps in its cases, which
-        are filled with the median of the `training` rows.
+    def terms(self, final: ModelTerms, picks: Ints, training: Flags) -> ModelTerms:
+        """The terms of a model of these picks, and of whatever is always in the `final` model.
+
+        A marker that the final model lacks may have gaps, which are filled with the median of the `training` rows.
         """
         shared = final.take((self.sources == ALWAYS_IN) | np.isin(self.sources, picks))
         others = np.setdiff1d(picks, self.sources)
         columns = [shared.values]
         for results in self.values[others]:
             columns.append(np.where(np.isnan(results), np.nanmedian(results[training]), results))
-        return Terms(
-            np.column_stack(columns),
-            np.concatenate([shared.logged, self.logged[others]]),
-            np.concatenate([shared.indicators, np.zeros(len(others), bool)]),
+        return ModelTerms(
+            values=np.column_stack(columns),
+            logged=np.concatenate([shared.logged, self.logged[others]]),
+            indicators=np.concatenate([shared.indicators, np.zeros(len(others), bool)]),
         )

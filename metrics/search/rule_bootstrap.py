@@ -9,31 +9,17 @@ import numpy as np
 from ..arrays import Floats
 from ..counts.counted_rows import CountedRows
 from ..counts.cumulative import Counts
-from ..counts.matrix import EVENTS, NON_EVENTS, Matrix
+from ..counts.matrix import Matrix
 from ..counts.merged_scores import merged
-from ..counts.reweighting import share_at, shares_at
 from ..designs.resampling import Bootstrap, left_out
 from ..designs.sample import Sample
-from ..measures.definitions import MEASURES, Share
 from ..measures.estimate import Estimate
 from ..rules.rule import Rule
 from ..rules.thresholds import Thresholds
 from .cutoff_search import target_cut
 from .goal_in_parts import refit
 from .goals import Goal
-
-CUTOFF_SHARES = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
-BAND_SHARES = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv", "accuracy", "reportable")
-
-
-@dataclass(frozen=True)
-class Optimism:
-    """A share in all the cases, and its means in the resamples and in the cases that each left out."""
-
-    apparent: float | None
-    in_bag: float | None
-    out_of_bag: float | None
-    undefined: int
+from .optimism import Optimism, optimism_of_shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +46,7 @@ class RuleBootstrap:
 
 
 @dataclass(frozen=True)
-class _Setting:
+class _FittedRule:
     """A rule as it was set in some cases, with its `edges` on the score in a list for each group."""
 
     rule: Rule
@@ -90,32 +76,32 @@ def stability(
     events lies beyond it. The groups of the `rule`, and the cutoff of its second test, stay as they are.
     """
     rule = rule or counts.starting_rule
-    set_in: Callable[[Counts], _Setting]
+    fit_in: Callable[[Counts], _FittedRule]
     if goal:
-        set_in = partial(_for_goal, rule=rule, goal=goal, risk_scale=risk_scale, prevalence=prevalence)
-        here = set_in(counts)
+        fit_in = partial(_fit_to_goal, rule=rule, goal=goal, risk_scale=risk_scale, prevalence=prevalence)
+        apparent = fit_in(counts)
     else:
-        set_in = partial(_at_sensitivities, rule=rule, sensitivities=_sensitivities(counts, rule))
-        here = _Setting(rule, [part.thresholds.edges for part in rule.first.parts])
+        fit_in = partial(_fit_to_sensitivities, rule=rule, sensitivities=_sensitivities(counts, rule))
+        apparent = _FittedRule(rule, [part.thresholds.edges for part in rule.first.parts])
 
     with_both_classes = _with_both_classes(counts, rule)
-    settings = []
-    inside = []
-    outside = []
-    for resample in _resamples(counts, rule, here.rule, bootstrap):
+    resampled_fits = []
+    in_bag = []
+    out_of_bag = []
+    for resample in _resamples(counts, rule, apparent.rule, bootstrap):
         if _with_both_classes(resample.counts, rule) != with_both_classes:
             continue
-        setting = set_in(resample.counts)
-        settings.append(setting)
-        inside.append(resample.counts.matrix(setting.rule).bare)
-        outside.append(resample.out_of_bag(setting.rule))
+        fit = fit_in(resample.counts)
+        resampled_fits.append(fit)
+        in_bag.append(resample.counts.matrix(fit.rule).bare)
+        out_of_bag.append(resample.out_of_bag(fit.rule))
 
-    has_middle = any(setting.rule.has_middle for setting in settings) or any(matrix.equivocal for matrix in inside)
+    has_middle = any(fit.rule.has_middle for fit in resampled_fits) or any(matrix.equivocal for matrix in in_bag)
     return RuleBootstrap(
-        edges=_spreads(rule, here, settings),
-        shares=optimism(counts.matrix(here.rule), inside, outside, prevalence, has_middle),
-        one_class=bootstrap.resamples - len(settings),
-        unmet=sum(not setting.is_met for setting in settings),
+        edges=_edge_spreads(rule, apparent, resampled_fits),
+        shares=optimism_of_shares(counts.matrix(apparent.rule), in_bag, out_of_bag, prevalence, has_middle),
+        one_class=bootstrap.resamples - len(resampled_fits),
+        unmet=sum(not fit.is_met for fit in resampled_fits),
     )
 
 
@@ -127,14 +113,17 @@ def _counts_by_part(counts: Counts, rule: Rule) -> list[Counts]:
 
 
 def _with_both_classes(counts: Counts, rule: Rule) -> list[bool]:
+    """Whether each of the rule's groups, or else the whole of the cases, has both classes."""
     return [part.has_both_classes for part in _counts_by_part(counts, rule)]
 
 
-def _for_goal(counts: Counts, rule: Rule, goal: Goal, risk_scale: float | None, prevalence: float | None) -> _Setting:
-    """A goal may come to a cutoff in one resample and to a band in the next, so there are always two edges."""
+def _fit_to_goal(
+    counts: Counts, rule: Rule, goal: Goal, risk_scale: float | None, prevalence: float | None
+) -> _FittedRule:
+    """The rule that meets a goal. Each group has two edges, since one resample's cutoff may be another's band."""
     refitted = refit(counts, rule, goal, risk_scale, prevalence)
     edges: list[tuple[float, ...]] = [(part.thresholds.low, part.thresholds.high) for part in refitted.rule.first.parts]
-    return _Setting(refitted.rule, edges, refitted.is_met)
+    return _FittedRule(refitted.rule, edges, refitted.is_met)
 
 
 def _sensitivities(counts: Counts, rule: Rule) -> list[list[float]]:
@@ -146,7 +135,7 @@ def _sensitivities(counts: Counts, rule: Rule) -> list[list[float]]:
     return shares
 
 
-def _at_sensitivities(counts: Counts, rule: Rule, sensitivities: list[list[float]]) -> _Setting:
+def _fit_to_sensitivities(counts: Counts, rule: Rule, sensitivities: list[list[float]]) -> _FittedRule:
     """The rule with the fewest false alarms at each edge's sensitivity. Only the outer edges bear on the matrix."""
     outer = []
     edges = []
@@ -158,10 +147,11 @@ def _at_sensitivities(counts: Counts, rule: Rule, sensitivities: list[list[float
         cuts = [target_cut(cases, "sensitivity", level - 1e-12)[0] for level in levels]
         edges.append(tuple(sorted(cases.rule_at(cut, cut).low for cut in cuts)))
         outer.append(cases.rule_at(cuts[0], cuts[-1]))
-    return _Setting(_with_thresholds(rule, outer), edges)
+    return _FittedRule(_with_thresholds(rule, outer), edges)
 
 
 def _with_thresholds(rule: Rule, thresholds: list[Thresholds]) -> Rule:
+    """The rule with new thresholds on its score, one set for each group."""
     first = replace(rule.by_group, rules=tuple(thresholds)) if rule.by_group else thresholds[0]
     if not rule.then:
         return first
@@ -170,14 +160,15 @@ def _with_thresholds(rule: Rule, thresholds: list[Thresholds]) -> Rule:
     return replace(rule.then, before=first)
 
 
-def _resamples(counts: Counts, rule: Rule, here: Rule, bootstrap: Bootstrap) -> Iterator[_Resample]:
+def _resamples(counts: Counts, rule: Rule, apparent: Rule, bootstrap: Bootstrap) -> Iterator[_Resample]:
+    """The resamples for a rule. Where scores are merged, they stay apart near the edges of the `apparent` rule."""
     if rule.columns:
         return _resampled_rows(counts.rows_behind(rule), bootstrap)
-    return _resampled_cells(merged(counts, counts.cuts(here.thresholds)), bootstrap)
+    return _resampled_cells(merged(counts, counts.cuts(apparent.thresholds)), bootstrap)
 
 
 def _resampled_cells(counts: Counts, bootstrap: Bootstrap) -> Iterator[_Resample]:
-    """Thresholds need only the cases at each score, which are far quicker to draw than rows."""
+    """Resamples of the cases at each score, which are all that thresholds need and far quicker to draw than rows."""
     for drawn, left, design in counts.design.resamples(counts.cells, bootstrap):
         yield _Resample(counts.with_cells(drawn, design), partial(_matrix_of_cells, counts, left))
 
@@ -197,7 +188,7 @@ def _matrix_of_cells(counts: Counts, cells: Floats, rule: Rule) -> Matrix:
 
 
 def _resampled_rows(rows: CountedRows, bootstrap: Bootstrap) -> Iterator[_Resample]:
-    """Whole patients are drawn, each with their group and their second result."""
+    """Resamples of whole patients, each with their group and their second result."""
     sample = rows.sample
     for draws in bootstrap.batches(sample.units):
         shares_left = left_out(sample.units, draws) / np.maximum(sample.units, 1)
@@ -208,12 +199,12 @@ def _resampled_rows(rows: CountedRows, bootstrap: Bootstrap) -> Iterator[_Resamp
             yield _Resample(Counts.of_rows(CountedRows(sample.redrawn(drawn), rows.readings)), unseen.matrix)
 
 
-def _spreads(rule: Rule, here: _Setting, settings: list[_Setting]) -> list[EdgeSpread]:
-    """Each edge's spread. Two edges that are one cutoff here and in every resample have a single one."""
+def _edge_spreads(rule: Rule, apparent: _FittedRule, resampled_fits: list[_FittedRule]) -> list[EdgeSpread]:
+    """Each edge's spread. Two edges that are one cutoff in all the cases and in every resample have a single one."""
     spreads = []
     for place, part in enumerate(rule.first.parts):
-        edges = here.edges[place]
-        resampled = np.array([setting.edges[place] for setting in settings]).reshape(-1, len(edges))
+        edges = apparent.edges[place]
+        resampled = np.array([fit.edges[place] for fit in resampled_fits]).reshape(-1, len(edges))
         if edges[0] == edges[-1] and np.array_equal(resampled[:, 0], resampled[:, -1]):
             edges = edges[:1]
         for edge, values in zip(edges, resampled.T, strict=False):
@@ -227,35 +218,3 @@ def _middle_95(edge: float, resampled: Floats) -> Estimate:
         return Estimate(edge)
     low, high = np.quantile(resampled, [0.025, 0.975], method="inverted_cdf")
     return Estimate(edge, float(low), float(high))
-
-
-def optimism(
-    here: Matrix, inside: list[Matrix], outside: list[Matrix], prevalence: float | None, has_middle: bool
-) -> dict[str, Optimism]:
-    """Each share's optimism, from the matrices of all the cases, of each resample, and of what each left out."""
-    in_bag = _stacked(inside)
-    out_of_bag = _stacked(outside)
-    shares = {}
-    for key in BAND_SHARES if has_middle else CUTOFF_SHARES:
-        measure = MEASURES[key]
-        assert isinstance(measure, Share)
-        seen = shares_at(in_bag, measure.part, measure.whole, prevalence)
-        unseen = shares_at(out_of_bag, measure.part, measure.whole, prevalence)
-        shares[key] = Optimism(
-            apparent=share_at(here, measure.part, measure.whole, prevalence),
-            in_bag=_mean_where_defined(seen),
-            out_of_bag=_mean_where_defined(unseen),
-            undefined=int(np.isnan(unseen).sum()),
-        )
-    return shares
-
-
-def _stacked(matrices: list[Matrix]) -> Matrix:
-    """One matrix whose cells are arrays, with an entry for each of these matrices."""
-    cells = {cell: np.array([getattr(matrix, cell) for matrix in matrices], float) for cell in EVENTS + NON_EVENTS}
-    return Matrix(**cells)
-
-
-def _mean_where_defined(values: Floats) -> float | None:
-    defined = values[~np.isnan(values)]
-    return float(defined.mean()) if len(defined) else None

@@ -92,7 +92,7 @@ def test_noise_is_seldom_called_real(design):
 def test_resampled_areas_are_those_of_scikit_learn():
     panel, weights = with_ties_and_gaps("plain"), np.random.default_rng(4).poisson(1, (2, 120))
     for event in (panel.sample.event, ~panel.sample.event):
-        found = Reranking(m.Sample.of(event), panel.values, None)(weights)
+        found = Reranking(m.Sample.of(event), panel.values).areas(weights)
         for values, upward in zip(panel.values, found, strict=True):
             rows = ~np.isnan(values)
             theirs = [roc_auc_score(event[rows], values[rows], sample_weight=each[rows]) for each in weights]
@@ -105,9 +105,9 @@ def test_projected_areas_miss_little_of_their_spread(design, monkeypatch):
     values = (panel.values + np.outer([0, 1, 3, 1], panel.sample.event)).round(1)
     values[1, ::7] = values[3, 100:2900] = np.nan
     weights = panel.sample.weights_in(rng.multinomial(3000, np.ones(3000) / 3000, 100))
-    quick = Reranking(panel.sample, values, None)(weights)
+    quick = Reranking(panel.sample, values).areas(weights)
     monkeypatch.setattr("metrics.search.reranking.LEAST_PROJECTED", np.inf)
-    slow = Reranking(panel.sample, values, None)(weights)
+    slow = Reranking(panel.sample, values).areas(weights)
     missed = (quick - slow).var(axis=1) / slow.var(axis=1)
     assert (missed[:3] > 0).all() and (missed < 1 / 150).all() and missed[3] == 0
 

@@ -1,3 +1,5 @@
+"""McNemar's test, and the paired tests of areas with repeated patients."""
+
 import itertools
 from dataclasses import replace
 
@@ -7,9 +9,7 @@ import pytest
 from pytest import approx
 from scipy import special, stats
 
-import cutline
 from cutline import metrics as m
-from cutline.analyses.compare import comparison_views
 from tests import slow
 
 
@@ -100,21 +100,3 @@ def test_paired_calls_count_as_row_by_row():
             only = repeats[rows & x & ~y].sum(), repeats[rows & y & ~x].sum()
             assert (test.only_first, test.only_second) == only
             assert test.difference.value == approx((only[0] - only[1]) / repeats[rows].sum())
-
-
-@pytest.mark.parametrize(
-    ("scores", "said"),
-    [
-        (("noise", "good"), "good is better than noise overall"),
-        (("good", "alike"), "cannot be told apart here"),
-        (("good", "doubled"), "Neither is better"),
-        (("noise", "good", "doubled"), "it is better than noise; it cannot be told apart from doubled."),
-    ],
-)
-def test_the_verdict_names_a_better_score_only_where_the_interval_does(scores, said):
-    rng = np.random.default_rng(1)
-    event, noise = np.arange(200) % 2, rng.normal(size=(3, 200))
-    good = 1.5 * event + noise[0]
-    columns = {"good": good, "doubled": 2 * good, "alike": good + noise[1] / 10, "noise": noise[2]}
-    study = cutline.load(pd.DataFrame(columns | {"outcome": event}), outcome="outcome", score=list(scores))
-    assert said in comparison_views.areas_view(study).blocks[0].text

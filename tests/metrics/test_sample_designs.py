@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from cutline import metrics as m
+from metrics.measures.definitions import zone_risk
 
 HORIZON, BAND, BOOTSTRAP = 6.0, m.Thresholds(0.3, 0.5), m.Bootstrap(30)
 DESIGNS = ["weights", "patients", "time", "weights patients", "weights patients time", "repeats time"]
@@ -189,8 +190,8 @@ def test_any_cuts_tally_into_zones():
     counts, cuts = counted(event, score, given), (3, 10, 10, 25)
     zones, tally = np.searchsorted(counts.scores[list(cuts)], score, "right"), counts.tally(cuts)
     assert tally.events == approx(np.bincount(zones, given["weights"] * event))
-    assert m.zone_risk(tally, 4).value == approx(m.MEASURES["ppv"](counts.matrix_at(25, 25)).value)
-    assert m.zone_risk(tally, 2).value is None
+    assert zone_risk(tally, 4).value == approx(m.MEASURES["ppv"](counts.matrix_at(25, 25)).value)
+    assert zone_risk(tally, 2).value is None
 
 
 def test_a_horizon_past_the_follow_up_names_the_longest():

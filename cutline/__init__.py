@@ -10,7 +10,7 @@
 
 from cutline.analyses.markers.ranking_numbers import pick
 from cutline.library.entry_points import compare, evaluate, example, explore, load, screen
-from cutline.library.library_study import Study
+from cutline.library.library_study import LibraryStudy as Study
 from cutline.library.planned_size import study_size
 from cutline.library.study_results import choice, further, stability, sweep
 from cutline.metrics import Bootstrap, Counts, InputError

@@ -2,37 +2,45 @@
 
 import shlex
 
-import click
-
 from cutline import metrics as m
 from cutline.cells.questions import Question
 from cutline.words import exact
 
-from .options import study_options
+from .options import OPTIONS_BY_NAME, flag_of
 
 
-@click.command()
-@study_options
-def _shared(**_: object) -> None: ...
-
-
-def _typed(flag: str, value: object) -> str:
-    """What to type to give a setting this value."""
-    if value is None or isinstance(value, bool):
-        return flag if value else f"(without {flag})"
-    value = exact(value) if isinstance(value, float) else value
-    values = value if isinstance(value, tuple) else (value,)
-    return " ".join(
-        f"{flag} {shlex.quote(str(each))}" for each in ([",".join(values)] if flag == "--order" else values)
-    )
-
-
-def with_options(error: m.InputError) -> str:
-    """The message, and the options that can mend it or answer it."""
-    known = {option.name: option for option in _shared.params}
-    usages = [f"{known[name].opts[0]} {known[name].metavar or ''}".strip() for name in error.settings]
-    lines = [error.message + (f" Use {' or '.join(usages)}." if usages else "")]
-    for answer in error.answers if isinstance(error, Question) else ():
-        options = " ".join(_typed(known[name].opts[0], value) for name, value in answer.settings.items())
-        lines.append(f"{answer.words}: {options}")
+def message_with_flags(error: m.InputError) -> str:
+    """An error's message, with the options that can mend it. For a question, a line follows for each answer."""
+    message = error.message
+    if error.settings:
+        message += f" Use {' or '.join(map(_usage, error.settings))}."
+    lines = [message]
+    if isinstance(error, Question):
+        for answer in error.answers:
+            typed = " ".join(_as_typed(name, value) for name, value in answer.settings.items())
+            lines.append(f"{answer.words}: {typed}")
     return "\n  ".join(lines)
+
+
+def _usage(name: str) -> str:
+    """An option's flag and what stands for its value, as in "--time COL"."""
+    metavar = OPTIONS_BY_NAME[name].metavar
+    return f"{flag_of(name)} {metavar}" if metavar else flag_of(name)
+
+
+def _as_typed(name: str, value: object) -> str:
+    """What to type to give an option this value."""
+    flag = flag_of(name)
+    if value is True:
+        return flag
+    if value is False or value is None:
+        return f"(without {flag})"
+    if isinstance(value, tuple) and OPTIONS_BY_NAME[name].multiple:
+        texts = list(map(str, value))
+    elif isinstance(value, tuple):
+        texts = [",".join(value)]
+    elif isinstance(value, float):
+        texts = [exact(value)]
+    else:
+        texts = [str(value)]
+    return " ".join(f"{flag} {shlex.quote(text)}" for text in texts)

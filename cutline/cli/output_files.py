@@ -9,87 +9,37 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import combinations
 from pathlib import Path
 
-import click
-
 from cutline import metrics as m
 from cutline.study import saved
 from cutline.study.analysis import Analysis
 from cutline.words import quoted
 
+from .terminal import STANDARD_OUTPUT
 
-@contextmanager
-def _writing(path: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise m.InputError(f"Cannot write {path}: {error.strerror}.") from None
+_FOR_THE_OWNER_ALONE = 0o600
+_AS_THE_UMASK_ALLOWS = 0o666
 
 
-def _is_printed(path: str) -> bool:
-    """Whether this is where the standard output goes, which may be a file."""
-    with suppress(OSError):
-        return os.path.samestat(Path(path).stat(), os.fstat(1))
-    return False
-
-
-def _is_stream(path: str) -> bool:
-    """A pipe or a device can be written to, but not replaced."""
-    with _writing(path):
-        found = Path(path)
-        return _is_printed(path) or (found.exists() and not (found.is_file() or found.is_dir()))
-
-
-def _is_same_file(first: str, second: str) -> bool:
-    with suppress(OSError):
-        return Path(first).samefile(second)
-    return False
-
-
-@contextmanager
-def _staged(path: str, parts: Iterable[bytes]) -> Iterator[Path]:
-    """A temporary file that can take the place of the one that `path` leads to, with its group and permissions."""
-    target, before = Path(os.path.realpath(path)), None
-    if path.endswith(("/", os.sep)):
-        raise m.InputError(f"Cannot write {path}: it names a folder.")
-    with suppress(FileNotFoundError), target.open("r+b") as old:  # fails if it is read-only, or open in Excel
-        before = os.fstat(old.fileno())
-    temporary, mode = target.with_name(f".cutline-{secrets.token_hex(8)}"), 0o600 if before else 0o666
-    file = open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
-    try:
-        with file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
-        if before:
-            with suppress(PermissionError):
-                if sys.platform != "win32":
-                    os.chown(temporary, -1, before.st_gid)
-            temporary.chmod(stat.S_IMODE(before.st_mode))
-        yield temporary
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def check(paths: Iterable[str | None], sources: Iterable[str | None]) -> None:
-    """Before the work: that each path can be written, and is neither read nor written twice."""
-    targets, read = [path for path in paths if path is not None], list(filter(None, sources))
-    for first, second in combinations(targets, 2):
-        alike = os.path.realpath(first).casefold() == os.path.realpath(second).casefold()  # as on Windows and macOS
-        if alike or _is_same_file(first, second):
+def check_paths(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
+    """Refuse, before any work is done, an output that cannot be written, is an input, or is named twice."""
+    output_paths = [path for path in outputs if path is not None]
+    input_paths = [path for path in inputs if path]
+    for first, second in combinations(output_paths, 2):
+        if _differ_only_in_case(first, second) or _is_same_file(first, second):
             raise m.InputError(f"Two outputs would both be written to {first}. Give each a name of its own.")
-    for path in targets:
-        if any(_is_same_file(path, source) for source in read):
+    for path in output_paths:
+        if any(_is_same_file(path, input_path) for input_path in input_paths):
             raise m.InputError(f"{path} is one of the files being read. Choose another name to write to.")
         if not _is_stream(path):
-            with _writing(path), _staged(path, []):
+            with _as_input_error(path), _temporary_file_for(path, []):
                 pass
 
 
-def check_saving(path: str, analysis: Analysis) -> None:
-    """An analysis may replace only an earlier one whose pins it carries."""
+def check_no_pin_is_lost(path: str, analysis: Analysis) -> None:
+    """Refuse to save an analysis over any file but an empty one, or an earlier analysis whose pins it carries."""
     if _is_stream(path) or not Path(path).exists() or not Path(path).stat().st_size:
         return
-    with _writing(path), Path(path).open("rb") as file:
+    with _as_input_error(path), Path(path).open("rb") as file:
         data = file.read(saved.MOST_BYTES + 1)
     try:
         earlier = saved.load(data)
@@ -98,36 +48,113 @@ def check_saving(path: str, analysis: Analysis) -> None:
             f"{path} exists, and is not an analysis that this Cutline can open. Choose another name to save to."
         ) from None
     carried = {(pin.name, pin.rule) for pin in analysis.pins}
-    if lost := [pin.name for pin in earlier.pins if (pin.name, pin.rule) not in carried]:
+    lost = [pin.name for pin in earlier.pins if (pin.name, pin.rule) not in carried]
+    if lost:
         raise m.InputError(
             f"{path} holds pins that would be lost: {quoted(lost)}. Save under another name, or go on from it with "
             f"--analysis {path}."
         )
 
 
-def write(files: Mapping[str, Iterable[bytes]]) -> None:
-    """Each comes in parts. No file is replaced until every one is on the disk."""
+def write_all(files: Mapping[str, Iterable[bytes]]) -> None:
+    """Write each path's content, which comes in parts. No file is replaced until every one is on the disk."""
     streams = [path for path in files if _is_stream(path)]
     with ExitStack() as stack:
-        ready = {}
+        temporary_files = {}
         for path, parts in files.items():
             if path not in streams:
-                with _writing(path):
-                    ready[path] = stack.enter_context(_staged(path, parts))
+                with _as_input_error(path):
+                    temporary_files[path] = stack.enter_context(_temporary_file_for(path, parts))
         for path in streams:
-            with (
-                _writing(path),
-                os.fdopen(os.dup(1) if _is_printed(path) else os.open(path, os.O_WRONLY), "wb") as stream,
-            ):
-                stream.writelines(files[path])
-        for path, temporary in ready.items():
-            with _writing(path):
+            with _as_input_error(path):
+                _write_to_stream(path, files[path])
+        for path, temporary in temporary_files.items():
+            with _as_input_error(path):
                 temporary.replace(os.path.realpath(path))
 
 
-def show(text: str) -> None:
+@contextmanager
+def _as_input_error(path: str) -> Iterator[None]:
+    """Turn the system's error about this path into one for the user."""
     try:
-        click.echo(text)
+        yield
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try the rest again as it exits
-        raise m.InputError(f"Cannot print the results: {error.strerror}.") from None
+        raise m.InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _differ_only_in_case(first: str, second: str) -> bool:
+    """Whether two paths would be one file on Windows and macOS."""
+    return os.path.realpath(first).casefold() == os.path.realpath(second).casefold()
+
+
+def _is_same_file(first: str, second: str) -> bool:
+    with suppress(OSError):
+        return Path(first).samefile(second)
+    return False
+
+
+# Pipes and devices
+
+
+def _is_stream(path: str) -> bool:
+    """Whether a path can be written to but not replaced, as a pipe, a device or the standard output."""
+    with _as_input_error(path):
+        if _is_standard_output(path):
+            return True
+        target = Path(path)
+        return target.exists() and not (target.is_file() or target.is_dir())
+
+
+def _is_standard_output(path: str) -> bool:
+    """Whether a path is where the standard output goes, which may be a file."""
+    with suppress(OSError):
+        return os.path.samestat(Path(path).stat(), os.fstat(STANDARD_OUTPUT))
+    return False
+
+
+def _write_to_stream(path: str, parts: Iterable[bytes]) -> None:
+    descriptor = os.dup(STANDARD_OUTPUT) if _is_standard_output(path) else os.open(path, os.O_WRONLY)
+    with os.fdopen(descriptor, "wb") as stream:
+        stream.writelines(parts)
+
+
+# Ordinary files
+
+
+@contextmanager
+def _temporary_file_for(path: str, parts: Iterable[bytes]) -> Iterator[Path]:
+    """A file with this content that can take the place of the one at `path`, with its group and permissions.
+
+    It is removed afterwards, unless it has been moved.
+    """
+    if path.endswith(("/", os.sep)):
+        raise m.InputError(f"Cannot write {path}: it names a folder.")
+    target = Path(os.path.realpath(path))
+    replaced = _status_of_writable(target)
+    mode = _FOR_THE_OWNER_ALONE if replaced else _AS_THE_UMASK_ALLOWS
+    temporary = target.with_name(f".cutline-{secrets.token_hex(8)}")
+    file = open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
+    try:
+        with file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        if replaced:
+            _copy_group_and_permissions(replaced, temporary)
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _status_of_writable(path: Path) -> os.stat_result | None:
+    """The status of a file, or None if there is none. One that is read-only, or open in Excel, raises an OSError."""
+    with suppress(FileNotFoundError), path.open("r+b") as file:
+        return os.fstat(file.fileno())
+    return None
+
+
+def _copy_group_and_permissions(status: os.stat_result, path: Path) -> None:
+    if sys.platform != "win32":
+        with suppress(PermissionError):
+            os.chown(path, -1, status.st_gid)
+    path.chmod(stat.S_IMODE(status.st_mode))

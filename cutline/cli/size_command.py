@@ -1,7 +1,5 @@
-"""The `cutline size` command."""
+"""`cutline size`."""
 
-import json
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -11,11 +9,11 @@ from cutline import metrics as m
 from cutline.analyses.validate import study_size as results
 from cutline.analyses.validate.study_size import section
 from cutline.library.planned_size import study_size
-from cutline.report.section_text import as_text
 
-from . import output_files
+from .terminal import json_text, sections_text, show
 
-_FIGURES = {
+# The help for each of a plan's figures that is a fraction, by its flag.
+_FRACTIONS = {
     "prevalence": "The share of those enrolled who have the event.",
     "sensitivity": "The one that you expect; for a band, the rule-out sensitivity.",
     "min-sensitivity": "The target that it must clear.",
@@ -35,22 +33,21 @@ _FIGURES = {
 }
 
 
-def _fraction(text: str) -> float:
+def _read_fraction(text: str) -> float:
+    """A typed 0.9 or 90%, as a fraction. It is divided as a decimal, so that 7% is exactly 0.07."""
     try:
-        return float(Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1))
+        if text.endswith("%"):
+            return float(Decimal(text.removesuffix("%")) / 100)
+        return float(Decimal(text))
     except ArithmeticError:
         raise ValueError("write a fraction or a percentage, such as 0.9 or 90%.") from None
 
 
-def _figures(command: Callable[..., None]) -> Callable[..., None]:
-    for name, words in reversed(_FIGURES.items()):
-        option = click.option(f"--{name}", type=_fraction, metavar="X", required=name == "prevalence", help=words)
-        command = option(command)
-    return command
+def _fraction_option(name: str, help: str) -> click.Option:
+    return click.Option([f"--{name}"], type=_read_fraction, metavar="X", required=name == "prevalence", help=help)
 
 
-@click.command()
-@_figures
+@click.command(params=[_fraction_option(name, help) for name, help in _FRACTIONS.items()])
 @click.option("--groups", type=int, metavar="N", help="The plan must hold in each of N groups.  [default: 1]")
 @click.option("--among-answers", is_flag=True, help="With --half-width: leave the equivocals out of the measures.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of words.")
@@ -61,6 +58,6 @@ def size(as_json: bool, **options: Any) -> None:
     """
     figures = {name: value for name, value in options.items() if value is not None}
     if as_json:
-        output_files.show(json.dumps(study_size(**figures), indent=2, allow_nan=False))
+        show(json_text(study_size(**figures)))
     else:
-        output_files.show(as_text(section(results.size(m.Plan(**figures)))))
+        show(sections_text([section(results.size(m.Plan(**figures)))]))

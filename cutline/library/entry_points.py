@@ -1,104 +1,134 @@
 """The functions that take a study, a table with its columns' names, or `(y_true, y_score)`."""
 
-import difflib
-import inspect
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from cutline import examples
 from cutline import metrics as m
-from cutline import study as core
-from cutline.cases.filters import as_texts, likely_filter_columns
+from cutline.cases.filters import as_texts
 from cutline.cells.questions import Question
 from cutline.report.json_results import EVALUATED
-from cutline.study import opening
-from cutline.study.analysis import Analysis
+from cutline.study import Study, loading
+from cutline.study.load_keywords import LoadRequest
+from cutline.study.opening import read
 from cutline.study.screening import unscored
-from cutline.tables.table import TableLayout
 
-from . import sklearn_arguments
-from .keywords import as_name, with_names, with_plain_horizon
-from .library_study import Study
+from .keywords import (
+    Options,
+    as_name,
+    check_keywords,
+    keyword_list,
+    unaliased,
+    with_arrays_as_columns,
+    with_numbers_as_names,
+    with_plain_horizon,
+)
+from .library_study import LibraryStudy
 from .result_display import Result
-from .study_results import comparing, evaluation, screening
+from .sklearn_arguments import table_of_predictions
+from .study_results import comparison_result, evaluation_result, ranking_result
 
 if TYPE_CHECKING:
     from .widget import Explorer
 
-_KEYWORDS = {"y_true", "y_score", "classes", "rule", *sklearn_arguments.ALIASES}.union(
-    inspect.signature(opening.load).parameters, inspect.signature(Analysis).parameters
-)
+_COLUMN_ALIASES = ("sample_weight", "groups")
+_TWO_WAYS_TO_LOAD = "Give y_true and y_score, or else a table with the names of its outcome and its score."
 
 
-def load(data: Any = None, outcome: Any = None, score: Any = None, **options: Any) -> Study:
-    """`load(y_true, y_score)`, or `load(table, outcome, score)` for a file or a data frame and its columns' names.
+def load(data: Any = None, outcome: Any = None, score: Any = None, **options: Any) -> LibraryStudy:
+    """A study, from `load(y_true, y_score)` or from `load(table, outcome, score)` for a file or a data frame.
 
     `sample_weight`, `groups` (the patient of each row) and `pos_label` are as in scikit-learn. `y_score` may be the
     matrix of `predict_proba`, with `classes` if some are not in `y_true`, or several scores by name. `rule` is as for
-    `with_rule`. The other keywords are the command line's options, such as `event`, `lower_is_event` and `probability`.
+    `with_rule`. The other keywords are the command line's options for reading. One that names a column may be given
+    the column itself, and one that may be repeated takes a value or a list:
     """
-    for name in options.keys() - _KEYWORDS:
-        near = "".join(f" Is it {each}?" for each in difflib.get_close_matches(name, _KEYWORDS, 1))
-        raise TypeError(f"load has no keyword {name}.{' Use rule.' if name in ('cutoff', 'threshold') else near}")
-    options = {name: given for name, given in options.items() if given is not None}
-    rule, options = options.pop("rule", None), sklearn_arguments.unaliased(options, "pos_label")
+    check_keywords(options)
+    options = {name: value for name, value in options.items() if value is not None}
+    options = unaliased(options, "pos_label")
+    rule = options.pop("rule", None)
+    data = options.pop("y_true", data)
+    outcome = options.pop("y_score", outcome)
     try:
-        study = Study.of(_loaded(options.pop("y_true", data), options.pop("y_score", outcome), score, options))
+        study = _load_either_way(data, outcome, score, options)
     except m.InputError as error:
-        if error.settings and not isinstance(error, Question) and "header_row" not in error.settings:
-            error.add_note(f"Keywords for this: {', '.join(f'{name}=' for name in error.settings)}")
+        _note_keywords(error)
         raise
-    return study if rule is None else study.with_rule(rule)
+    return _with_any_rule(study, rule)
 
 
-def _loaded(first: Any, second: Any, score: Any, options: sklearn_arguments.Options) -> core.Study:
-    if score is None and isinstance(as_name(second), str) and "best" in options:
+load.__doc__ = f"{load.__doc__}\n{keyword_list()}"
+
+
+def _load_either_way(first: Any, second: Any, score: Any, options: Options) -> Study:
+    """A study of a table and the name of its outcome, or of `y_true` and `y_score`."""
+    if first is None or second is None:
+        raise m.InputError(_TWO_WAYS_TO_LOAD)
+    names_outcome = isinstance(as_name(second), str)
+    if names_outcome and score is None and "best" in options:
         score = ()  # every usable column
-    if score is not None:
-        second = as_name(second)
-        options = with_names(options)
-    if first is None or second is None or isinstance(second, str) == (score is None):
-        raise m.InputError("Give y_true and y_score, or else a table with the names of its outcome and its score.")
-    if score is None:
-        table, options = sklearn_arguments.predictions(first, second, options)
+
+    if names_outcome and score is not None:
+        options = with_numbers_as_names(options) | {"outcome": as_name(second), "score": score}
+        columns = [options["outcome"], *as_texts(score), *as_texts(options.get("also", ()))]
+        table = loading.read_named(first, columns, unaliased(options, *_COLUMN_ALIASES))
+    elif not isinstance(second, str) and score is None:
+        table, options = table_of_predictions(first, second, options)
     else:
-        layout = TableLayout(options.get("sheet"), options.get("header_row"))
-        others = (name for name in map(options.get, sklearn_arguments.COLUMNS) if isinstance(name, str) and name)
-        table = opening.read(
-            first, layout, (second, *as_texts(score), *others, *likely_filter_columns(options.get("where")))
-        )
-        options = options | {"outcome": second, "score": score}
-    table, options = sklearn_arguments.with_arrays(table, options)
+        raise m.InputError(_TWO_WAYS_TO_LOAD)
+
+    table, options = with_arrays_as_columns(table, options)
     options = with_plain_horizon(table, options)
-    return opening.load(table, **sklearn_arguments.unaliased(options, "sample_weight", "groups"))
+    return loading.load(table, **unaliased(options, *_COLUMN_ALIASES))
 
 
-def _studied(*data: Any, **options: Any) -> Study:
-    data = (options.pop("study"), *data) if "study" in options else data
-    if not (data and isinstance(data[0], core.Study)):
+def _note_keywords(error: m.InputError) -> None:
+    """Add to an error the keywords that can mend it, unless its own text has them or is only about the header's row."""
+    if error.settings and not isinstance(error, Question) and "header_row" not in error.settings:
+        keywords = ", ".join(f"{name}=" for name in error.settings)
+        error.add_note(f"Keywords for this: {keywords}")
+
+
+def _with_any_rule(study: Study, rule: Any) -> LibraryStudy:
+    if rule is None:
+        return LibraryStudy.of(study)
+    return LibraryStudy.of(study).with_rule(rule)
+
+
+def _as_study(*data: Any, **options: Any) -> LibraryStudy:
+    """The study that a function was given, or else the one that `load` makes of its arguments."""
+    if "study" in options:
+        data = (options.pop("study"), *data)
+    if not (data and isinstance(data[0], Study)):
         return load(*data, **options)
-    study, rule = Study.of(data[0]), options.pop("rule", None)
-    if options or data[1:]:
+    study, *others = data
+    rule = options.pop("rule", None)
+    if options or others:
         raise m.InputError("A study is read already. Give columns and keywords to load.")
-    return study if rule is None else study.with_rule(rule)
+    return _with_any_rule(study, rule)
+
+
+def _split_off_intervals(data: tuple[Any, ...], intervals: bool) -> tuple[tuple[Any, ...], bool]:
+    """The arguments for a study, and whether intervals are asked for. After a study, `intervals` need not be named."""
+    match data:
+        case (Study() as study, bool(unnamed_intervals)):
+            return (study,), unnamed_intervals
+    return data, intervals
 
 
 def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED, **options: Any) -> Result:
     """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
-    return evaluation(*_with_intervals(data, intervals, options), parts)
+    data, intervals = _split_off_intervals(data, intervals)
+    return evaluation_result(_as_study(*data, **options), intervals, parts)
 
 
 def compare(*data: Any, intervals: bool = False, **options: Any) -> Result:
-    """The same for several scores, on the cases that have them all. `intervals` adds the paired bootstrap."""
-    return comparing(*_with_intervals(data, intervals, options))
+    """Several scores' numbers and differences, in the cases that have them all. `intervals` adds the paired bootstrap.
 
-
-def _with_intervals(data: tuple[Any, ...], intervals: bool, options: sklearn_arguments.Options) -> tuple[Study, bool]:
-    """After a study, `intervals` need not be named."""
-    match data:
-        case (core.Study() as study, bool(said)):
-            return _studied(study, **options), said
-    return _studied(*data, **options), intervals
+    It takes a study, or the arguments of `load`.
+    """
+    data, intervals = _split_off_intervals(data, intervals)
+    return comparison_result(_as_study(*data, **options), intervals)
 
 
 def explore(*data: Any, **options: Any) -> "Explorer":
@@ -110,21 +140,19 @@ def explore(*data: Any, **options: Any) -> "Explorer":
             "The live view in a notebook needs Cutline's extra “notebook”. Run “%pip install anywidget”, then restart "
             "the kernel and reload the page. cutline.plots(study) gives still figures without it."
         ) from error
-    return Explorer(_studied(*data, **options))
+    return Explorer(_as_study(*data, **options))
 
 
 def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
     """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
-    if isinstance(data, core.Study):
-        return screening(data)
-    name = str(outcome)
-    options = with_names(options)
-    if "horizon" in options:  # its unit depends on the table
-        data = opening.read(data, TableLayout(options.get("sheet"), options.get("header_row")), (name,))
-        options = with_plain_horizon(data, options)
-    return screening(unscored(data, name, **options))
+    if isinstance(data, Study):
+        return ranking_result(data)
+    outcome = str(outcome)
+    options = with_numbers_as_names(options)
+    table = read(data, LoadRequest.of(options).layout, [outcome])
+    return ranking_result(unscored(table, outcome, **with_plain_horizon(table, options)))
 
 
-def example(name: str) -> Study:
-    """One of "lvad", "kuhn" and "follow-up", which are synthetic, or "breast-cancer"."""
-    return Study.of(examples.example(name))
+def example(name: str) -> LibraryStudy:
+    """An example study: "lvad", "kuhn" or "follow-up", which are synthetic, or "breast-cancer"."""
+    return LibraryStudy.of(examples.example(name))

@@ -1,4 +1,4 @@
-"""A study in a program's hands."""
+"""The study that `import cutline` gives, which takes rules and columns as a program holds them."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -8,52 +8,69 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline import metrics as m
-from cutline import study as core
 from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
 from cutline.files.program_columns import table_from_columns
+from cutline.study import Study
 
-from .keywords import with_names
-from .study_results import evaluation
+from .keywords import with_numbers_as_names
+from .study_results import evaluation_result
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_rule(given: Any) -> m.Rule:
-    """One number is a cutoff, two are a band, and more are the cutoffs of tiers."""
-    if isinstance(given, m.Rule):
-        return given
-    try:
-        edges = m.as_scores(given).tolist()
-    except m.InputError:
-        edges = []
-    if not edges or given is None or isinstance(given, bool):
+def as_rule(rule: Any) -> m.Rule:
+    """A rule from a program's numbers: one is a cutoff, two are a band, and more are the cutoffs of tiers."""
+    if isinstance(rule, m.Rule):
+        return rule
+    edges = _edges(rule)
+    if not edges:
         raise m.InputError(
             "A rule is a cutoff such as 0.3, a band such as (0.2, 0.4), three or more cutoffs for tiers, or a "
             "cutline.Rule. For a goal such as “youden”, use with_goal."
         )
-    return m.Thresholds(edges[0], edges[-1]) if len(edges) <= 2 else m.Thresholds.tiers(edges)
+    if len(edges) > 2:
+        return m.Thresholds.tiers(edges)
+    return m.Thresholds(edges[0], edges[-1])
 
 
-class Study(core.Study):
+def _edges(numbers: Any) -> list[float]:
+    """One number or several, as a list. Empty for anything else."""
+    if isinstance(numbers, bool | None):
+        return []
+    try:
+        return list(m.as_scores(numbers).tolist())
+    except m.InputError:
+        return []
+
+
+class LibraryStudy(Study):
     """A table with an analysis of it. It never changes: each `with_…` gives a new one that shares its counts."""
 
     @classmethod
-    def of(cls, study: core.Study) -> Self:
+    def of(cls, study: Study) -> Self:
+        """The same study, with the methods for a program."""
         return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
 
     def changed(self, **changes: Any) -> Self:
-        return cast(Self, super().changed(**with_names(changes)))
+        """The study with other values for fields of its analysis, such as `group` or `prevalence`."""
+        return cast(Self, super().changed(**with_numbers_as_names(changes)))
 
     def on_score(self, column: str | int) -> Self:
+        """The study with this column as its current score."""
         return cast(Self, super().on_score(str(column)))
 
     def with_rule(self, rule: m.Rule | float | Sequence[float], column: str | None = None) -> Self:
-        """A cutoff, a band as (low, high), three or more cutoffs for tiers, or a `Rule`; for this score or another."""
+        """The study with another rule, for the current score or for `column`.
+
+        The rule is a cutoff, a band as (low, high), three or more cutoffs for tiers, or a `Rule`.
+        """
         if not isinstance(column, str | None):
             raise m.InputError("Give a band's edges together, as in with_rule((0.2, 0.4)).")
-        return cast(Self, super().with_rule(as_rule(rule), column and self.table.find(column)))
+        if column:
+            column = self.table.find(column)
+        return cast(Self, super().with_rule(as_rule(rule), column))
 
     def rule_of(self, column: str) -> m.Rule:
         """A score's rule, whose `apply` knows the score's direction."""
@@ -81,8 +98,8 @@ class Study(core.Study):
         return rule.named_calls(m.Readings(values, self.score.lower_is_event, reader))
 
     def to_frame(self, key: str = "") -> "pd.DataFrame":
-        """Its results, not its rows."""
-        return evaluation(self).to_frame(key)
+        """The study's results as a data frame, with a row for each number. It holds no case."""
+        return evaluation_result(self).to_frame(key)
 
     def _repr_html_(self) -> str:
-        return evaluation(self, brief=True)._repr_html_()
+        return evaluation_result(self, brief=True)._repr_html_()

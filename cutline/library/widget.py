@@ -18,24 +18,31 @@ from cutline.live.compound import in_force
 from cutline.report.notebook_figures import live_page
 from cutline.study.flat_rule import rule_from_plain
 
-from .library_study import Study
+from .library_study import LibraryStudy
 
 
 class Explorer(anywidget.AnyWidget):
-    """`rule` is where the last drag left it. Set it as for `with_rule`, or `observe` it. `study` has that rule."""
+    """The live view of a study, in a notebook cell.
+
+    `rule` is where the last drag left it. Set it as for `with_rule`, or `observe` it.
+    """
 
     _esm = static_text("widget.js")
     rule = traitlets.Any()
 
-    def __init__(self, study: Study) -> None:
-        self._opened, self._view = study, ""
+    def __init__(self, study: LibraryStudy) -> None:
+        self._opened = study
+        self._drawn_view = ""  # the key of the live view that was last sent
         super().__init__(rule=study.rule)
-        self.on_msg(self._heard)
-        self.observe(lambda _: self._tell(), "rule")
+        self.on_msg(self._answer_message)
+        self.observe(lambda _: self._send_rule(), "rule")
 
     @property
-    def study(self) -> Study:
-        return self._opened if self.rule == self._opened.rule else self._opened.with_rule(self.rule)
+    def study(self) -> LibraryStudy:
+        """The study with the rule as it now is."""
+        if self.rule == self._opened.rule:
+            return self._opened
+        return self._opened.with_rule(self.rule)
 
     @traitlets.validate("rule")
     def _as_rule(self, proposal: Any) -> m.Rule:
@@ -43,29 +50,31 @@ class Explorer(anywidget.AnyWidget):
         study.counts.matrix(study.rule)  # refuses a rule on a column that the table lacks
         return study.rule
 
-    def _heard(self, _: object, message: dict[str, Any], __: object) -> None:
-        """Each display of the widget is a `view` of its own, which numbers its moves."""
-        asked = {"view": message["view"], "move": message.get("move")}
+    def _answer_message(self, _widget: object, message: dict[str, Any], _buffers: object) -> None:
+        """Send the page that the browser asks for, or take up the rule that was dragged to."""
+        # Each display of the widget is a `view` of its own, which numbers its moves.
+        reply = {"view": message["view"], "move": message.get("move")}
         if message.get("wants") == "page":
-            self._view = in_force(self.study)[0]
-            self.send(asked, [live_page(self.study).encode()])
+            self._drawn_view, _ = in_force(self.study)
+            self.send(reply, [live_page(self.study).encode()])
             return
         try:
             if "rule" in message:
                 self.rule = rule_from_plain(message["rule"])
         except msgspec.ValidationError as error:
-            asked["refusal"] = f"The rule is unchanged. {error.__cause__ or 'Cutline cannot use that value.'}"
+            reply["refusal"] = f"The rule is unchanged. {error.__cause__ or 'Cutline cannot use that value.'}"
         finally:  # an observer's error must not leave the view waiting
-            self._tell(**asked)
+            self._send_rule(**reply)
 
-    def _tell(self, **answering: object) -> None:
+    def _send_rule(self, **reply: object) -> None:
+        """Tell the browser the rule and its cautions, or else that the page which it has drawn is stale."""
         study = self.study
-        cautions = [note.text for note in (*data_cautions(study), direction_caution(study)) if note]
         view, setting = in_force(study)
-        if self._view not in ("", view):  # a rule that reads another column has another view
-            self.send({"stale": True} | answering)
+        if self._drawn_view and self._drawn_view != view:  # a rule that reads another column has another view
+            self.send({"stale": True} | reply)
             return
-        self.send({"setting": live.to_json(setting | {"cautions": cautions})} | answering)
+        cautions = [note.text for note in (*data_cautions(study), direction_caution(study)) if note]
+        self.send({"setting": live.to_json(setting | {"cautions": cautions})} | reply)
 
     def __repr__(self) -> str:
         return f"<Live view: {self._opened.names.rule(self.rule)}>"

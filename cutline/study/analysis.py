@@ -179,6 +179,11 @@ class Analysis:
         return tuple(dict.fromkeys(columns))
 
     @property
+    def essential_columns(self) -> tuple[str, ...]:
+        """The outcome's column and the current score's, without which a table is of no use to this analysis."""
+        return self.selection.outcome.column, *self.columns_behind(self.scores[0].column)
+
+    @property
     def decided(self) -> Pin | None:
         """The pin that is the decision, if there is one."""
         return next((pin for pin in self.pins if pin.name == self.decision), None)

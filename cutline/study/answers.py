@@ -4,30 +4,34 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from cutline.cases.cases import Selection
 from cutline.cases.filters import parse_filters
+from cutline.cases.selection import Selection
 from cutline.cells.score_cells import Score
+from cutline.setting import settings_of
 from cutline.tables.table import Table
 
 from .study import Study
 
-_FOR_BOTH_FILES = {"per_patient", "unverified", "verified_by"}
+_SCORE_FIELDS = {field.name for field in fields(Score)}
+_SHARED_BY_BOTH_FILES = {name for name, setting in settings_of(Selection).items() if setting.in_validation == "shared"}
 
 
 def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: bool = False) -> Study:
-    """`column` is the score that was asked about. With `in_second`, the validation file raised the question.
+    """The study with an answer's settings, which are fields of `Score` or `Selection`.
 
-    A `where` narrows the subset that is in use.
+    `column` is the score that was asked about. With `in_second`, the validation file raised the question.
     """
-    of_score = {field.name: settings[field.name] for field in fields(Score) if field.name in settings}
-    of_rows = {name: value for name, value in settings.items() if name not in of_score}
-    study, cohort = study.with_score(replace(study.analysis.score(column), **of_score)), study.analysis.cohort
-    if in_second and cohort and not of_rows.keys() & _FOR_BOTH_FILES:
-        selection = _changed(cohort.selection, study.second or study.table, of_rows)
+    about_score = {name: value for name, value in settings.items() if name in _SCORE_FIELDS}
+    about_rows = {name: value for name, value in settings.items() if name not in _SCORE_FIELDS}
+    study = study.with_score(replace(study.analysis.score(column), **about_score))
+    cohort = study.analysis.cohort
+    if in_second and cohort and _SHARED_BY_BOTH_FILES.isdisjoint(about_rows):
+        selection = _with_settings(cohort.selection, study.second or study.table, about_rows)
         return study.changed(cohort=replace(cohort, selection=selection))
-    return study.with_selection(_changed(study.analysis.selection, study.table, of_rows))
+    return study.with_selection(_with_settings(study.analysis.selection, study.table, about_rows))
 
 
-def _changed(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
+def _with_settings(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
+    """The selection with these settings. A `where` among them narrows the subset that is in use."""
     where = selection.where + parse_filters(table, settings.get("where"))
-    return replace(replace(selection, **settings), where=where)
+    return replace(selection, **(settings | {"where": where}))

@@ -78,7 +78,7 @@ def validation_cases(study: StudyCases) -> Cases:
 
 
 def _selection_in_second_file(first: Selection, cohort: Cohort, table: Table) -> Selection:
-    """The second file's selection, which follows the first one's as that now is, where it has not been given its own."""
+    """The second file's selection, which follows the first one's as that now is, where it has none of its own."""
     first = _with_columns_of(cohort, first)
     second = cohort.selection
     selection = _with_inherited_settings(second, first, table)

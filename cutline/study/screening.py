@@ -1,33 +1,34 @@
 """A study of a file in which no score has been named yet."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.ordered_factors import with_file_orders
 from cutline.cells.score_cells import Score
-from cutline.tables.table import Table, TableLayout
 
-from .opening import load, read
+from .load_keywords import LoadRequest
+from .loading import load
+from .opening import Readable, read
 from .panel import with_first_that_works
 from .study import Study
 
-if TYPE_CHECKING:
-    from pathlib import Path
 
-    import pandas as pd
+def unscored(data: Readable, outcome: str, **keywords: Any) -> Study:
+    """A study whose score is the first column that works as one, so that all the columns can be ranked.
 
-    from cutline.files.file_formats import DataFile
-
-
-def unscored(data: "str | Path | DataFile | Table | pd.DataFrame", outcome: str, **options: Any) -> Study:
-    """As `load`, on the first column that works as a score. How cells are to be read holds for every column."""
-    table = read(data, TableLayout(options.get("sheet"), options.get("header_row")), (outcome,))
+    The keywords are those of `load`. What they say of reading a score's cells holds for every column.
+    """
+    request = LoadRequest.of(keywords)
+    table = read(data, request.layout, [outcome])
     outcome = table.find(outcome)
-    columns = [name for name in suggest_columns(table).scores if name != outcome]
-    study = with_first_that_works(columns, lambda column: load(table, outcome, column, **options))
-    column = study.score.column
-    shared = study.score if options.get("order") else replace(study.score, order=())
-    others = [name for name in table.columns if name != column and shared != Score(column)]
-    scores = (study.score, *(replace(shared, column=name) for name in others))
+    candidates = [column for column in suggest_columns(table).scores if column != outcome]
+    study = with_first_that_works(candidates, lambda column: load(table, outcome, column, **keywords))
+
+    first = study.score
+    # An order that the user did not give is the file's own, and is for that column alone.
+    shared = first if request.ordered_words else replace(first, order=())
+    scores = [first]
+    if shared != Score(first.column):
+        scores += [replace(shared, column=column) for column in table.columns if column != first.column]
     return study.changed(scores=with_file_orders(table, scores))

@@ -1,0 +1,56 @@
+"""`cutline report`."""
+
+from typing import Any
+
+import click
+
+from cutline.analyses.choose.goal_views import goal_view
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.document.blocks import Note, Section
+from cutline.report import html_report, json_results, report_formats
+from cutline.study import Study
+
+from . import output_files
+from .options import STUDY_OPTIONS, Options, input_files, intervals_option, json_option, stability_option
+from .study_from_options import study_of_path
+from .terminal import json_text, sections_text, show
+
+
+@click.command(params=list(STUDY_OPTIONS))
+@click.argument("file")
+@intervals_option
+@stability_option
+@click.option("--ranking", is_flag=True, help="Include the ranking of every usable column.")
+@click.option("--title", help="The report's title.")
+@click.option("--no-live-data", is_flag=True, help="Tables only, with no case's score: no live view or figures.")
+@click.option("--output", required=True, metavar="OUT.html", help="Where to write it; or OUT.docx, or OUT.xlsx.")
+@json_option
+def report(file: str, output: str, no_live_data: bool, **options: Any) -> None:
+    """Write a report: an HTML file in which the rule still drags, a Word file or a workbook."""
+    output_files.check_paths([output], inputs=[*input_files(file, options), options["analysis"]])
+    form = report_formats.form_of(output)
+    has_live_data = not no_live_data
+    study = _with_parts_and_title(study_of_path(file, options), options)
+    content = report_formats.WRITERS[form](study, has_live_data)
+
+    omissions = html_report.omissions(study)
+    goal_sections = []
+    if options["choose"] and not study.rule.columns:
+        goal_sections.append(goal_view(study))
+    if options["as_json"]:
+        reported = html_report.sections(html_report.as_reported(study))
+        cautions = [*json_results.cautions(goal_sections), *json_results.cautions(reported), *omissions]
+        printed = json_text({"output": output, "cautions": cautions})
+    else:
+        notes = [Note(f"Written to {output}."), Note(html_report.contents(has_live_data, form))]
+        notes += [Note(text, "caution") for text in omissions]
+        printed = sections_text([rows_view(study), *goal_sections, Section("Report", "", notes)])
+    output_files.write_all({output: [content]})
+    show(printed)
+
+
+def _with_parts_and_title(study: Study, options: Options) -> Study:
+    """The study with the parts that the options ask for added to its report's, and with any new title."""
+    requested = [part for part in ("intervals", "stability", "ranking") if options[part]]
+    parts = dict.fromkeys([*html_report.asked(study), *requested])
+    return study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)

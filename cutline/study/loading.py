@@ -1,0 +1,223 @@
+"""A study from a file or a data frame, the names of its outcome and scores, and settings as keywords."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from cutline import metrics as m
+from cutline.cases.filters import as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
+from cutline.cases.selection import Selection
+from cutline.cells.categories import read_categories
+from cutline.cells.column_guesses import identifier_column
+from cutline.cells.ordered_factors import with_file_orders
+from cutline.cells.outcome_cells import Outcome
+from cutline.cells.score_cells import Score, codes_with_a_column
+from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
+from cutline.tables.table import Table
+from cutline.words import quoted
+
+from .analysis import Analysis, Source
+from .deriving import free_name
+from .load_keywords import COLUMN_KEYWORDS, SETTINGS, Keywords, LoadRequest, field_values
+from .opening import Readable, read
+from .scores.derived_columns import extended
+from .study import Study
+
+_ROWS_SEARCHED_FOR_WORDS = 5000
+_MOST_WORDS_QUOTED = 30
+
+
+def load(
+    data: Readable, outcome: str, score: str | Sequence[str] = (), *, also: Sequence[str] = (), **keywords: Any
+) -> Study:
+    """A study of an outcome and one or more scores, of which the first is the current one.
+
+    The keywords are those of `SETTINGS`, and any other fields of `Analysis`. Where a setting may be repeated, it takes
+    one value or a list. The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
+    A `formula` can be one of the scores. Columns that are named in `also`, such as a second test, are read by the same
+    keywords but are not compared.
+    """
+    request = LoadRequest.of(keywords)
+    score_names = as_texts(score)
+    file_table = read_named(data, [outcome, *score_names, *as_texts(also)], keywords)
+    _check_request(request, has_score=bool(score_names))
+
+    table = extended(file_table, tuple(request.formulas))
+    columns = [table.find(name) for name in score_names]
+    scores = with_file_orders(file_table, _scores(table, columns, as_texts(also), keywords))
+    other_fields = {name: value for name, value in keywords.items() if name not in SETTINGS}
+    if len(columns) > 1 and not request.combine:
+        other_fields["compared"] = tuple(columns)
+    analysis = Analysis(
+        source=Source.of(table, request.layout),
+        selection=_selection(table, outcome, keywords),
+        scores=scores,
+        **field_values(Analysis, keywords, table),
+        **other_fields,
+    )
+
+    study = _with_formulas(Study(file_table, analysis), request.formulas)
+    if request.validate_random is not None:
+        study = study.with_random_split(request.validate_random, request.split_seed)
+    if request.combine:
+        study = study.with_combination(columns, as_texts(request.log), best=request.best)
+    study = with_requested_names(study, request)
+    study.cases_of(study.score.column)  # so that bad input, and any question, is raised here and not later
+    return study
+
+
+def read_named(data: Readable, columns: Sequence[str], keywords: Keywords) -> Table:
+    """Read a table, which these columns and those that the keywords name help to find in its file."""
+    request = LoadRequest.of(keywords)
+    named = list(columns)
+    for keyword in COLUMN_KEYWORDS:
+        column = keywords.get(keyword)
+        if isinstance(column, str) and column:  # a program may have given an array instead
+            named.append(column)
+    named += likely_filter_columns(request.where)
+    named += likely_filter_columns(request.validate_where)
+    formulas = request.formulas
+    return read(data, request.layout, [name for name in dict.fromkeys(named) if name not in formulas])
+
+
+def _check_request(request: LoadRequest, has_score: bool) -> None:
+    if request.log and not request.combine:
+        raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
+    if request.best is not None and not request.combine:
+        raise m.InputError("Only a combination takes the best few of its markers.", "combine")
+    if not has_score and request.best is None:
+        raise m.InputError("Name a score, or say how many of the best markers to combine.", "score", "best")
+    if request.validate_where and request.validate_random is not None:
+        raise m.InputError("Name the validation rows or draw them at random, but not both.")
+
+
+# The scores
+
+
+def _scores(table: Table, columns: list[str], also: Sequence[str], keywords: Keywords) -> list[Score]:
+    """How to read each of the scores' `columns`, and each of those that are `also` read."""
+    request = LoadRequest.of(keywords)
+    # With no marker named, the combination itself says how every column's cells are read.
+    first_columns = columns or [free_name(table)]
+    all_columns = list(dict.fromkeys([*first_columns, *map(table.find, also)]))
+    downward = _downward_columns(table, request.lower_is_event, columns, all_columns)
+    order = request.ordered_words
+    shared = Score("", **field_values(Score, keywords, table))
+
+    scores = []
+    for column in all_columns:
+        is_ordered = column in table.columns and (len(all_columns) == 1 or _fits_order(table, column, order))
+        score = replace(
+            shared,
+            column=column,
+            lower_is_event=column in downward,
+            probability=shared.probability and column in columns,
+            order=order if is_ordered else (),
+        )
+        scores.append(score)
+    if order and not any(score.order for score in scores):
+        raise m.InputError(
+            f"None of the scores has the values {quoted(order, _MOST_WORDS_QUOTED)} that the order names."
+        )
+    return scores
+
+
+def _downward_columns(
+    table: Table, lower_is_event: bool | Sequence[str], scores: list[str], allowed: list[str]
+) -> list[str]:
+    """The columns whose low values mean the event: those that are named, or with True all the `scores`."""
+    if lower_is_event is True:
+        return scores
+    columns = [table.find(name) for name in as_texts(lower_is_event or ())]
+    for column in columns:
+        if column not in allowed:
+            raise m.InputError(f"“{column}” is said to run downward, but it is not one of the scores.")
+    return columns
+
+
+def _fits_order(table: Table, column: str, order: Sequence[str]) -> bool:
+    """Whether an order is meant for this one of several scores: it has one of its words, or no values but the order's."""
+    if not order:
+        return False
+    first_cells = as_text(table.column(column).slice(0, _ROWS_SEARCHED_FOR_WORDS)).to_pylist()
+    cells = {cell_key(cell or "") for cell in first_cells}
+    labels = table.labels.get(column, {})
+    cell_labels = {cell_key(labels[cell]) for cell in cells if cell in labels}
+    words = {cell_key(word) for word in order if not looks_numeric(word)} - MISSING
+    has_a_word = bool(words & (cells | cell_labels))
+    return has_a_word or cells - MISSING <= set(map(cell_key, order))
+
+
+def _with_formulas(study: Study, formulas: dict[str, str]) -> Study:
+    """The study with these formulas defined. Its scores keep their order, and any other formula comes after them."""
+    scores = study.analysis.scores
+    for name, text in formulas.items():
+        study = study.with_formula(name, text)
+    added = tuple(score for score in study.analysis.scores if score not in scores)
+    return study.changed(scores=scores + added)
+
+
+# The rows
+
+
+def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
+    request = LoadRequest.of(keywords)
+    selection = Selection(
+        Outcome(table.find(outcome), **field_values(Outcome, keywords, table)),
+        where=parse_filters(table, request.where),
+        held_out=parse_held_out_filter(table, request.validate_where),
+        **field_values(Selection, keywords, table),
+    )
+    identifier = keywords.get("identifier")
+    if identifier is None:
+        selection = replace(selection, identifier=identifier_column(table))
+    elif identifier == "":  # there are no patients to ask about
+        selection = replace(selection, id_part="whole")
+
+    missing_codes = field_values(Score, keywords, table).get("missing", ())
+    selection = replace(selection, no_value=selection.no_value + codes_with_a_column(table, missing_codes))
+    if selection.verified_by and selection.unverified != "correct":
+        raise m.InputError("The column that decided who was verified is only for the correction.", "unverified")
+    check_follow_up(table, selection)
+    return selection
+
+
+def check_follow_up(table: Table, selection: Selection) -> None:
+    """Refuse typed settings that would have no effect. A page may hold such, left over from an earlier choice."""
+    if (selection.horizon or selection.competing or selection.loss) and not selection.is_followed:
+        raise m.InputError("A horizon, a competing event or a kind of loss needs the follow-up time.", "time")
+    if selection.time and (selection.start or selection.end):
+        raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
+    if not selection.competing:
+        return
+    outcome = selection.outcome
+    values = read_categories(table, outcome.column, outcome.named + selection.competing, as_written=False)
+    taken = {values.places.get(cell_key(value)) for value in outcome.event + outcome.leave_out}
+    named_twice = [value for value in selection.competing if values.place(value) in taken]
+    if named_twice:
+        raise m.InputError(f"The outcome {quoted(named_twice)} is given two meanings.")
+
+
+# What things are called
+
+
+def with_requested_names(study: Study, request: LoadRequest) -> Study:
+    """The study with the request's names for its two classes, and the names and units of its scores."""
+    for column, name in _by_score(study, request.score_name).items():
+        study = study.with_names(column=column, score=name)
+    for column, unit in _by_score(study, request.unit).items():
+        study = study.with_names(column=column, unit=unit)
+    return study.with_names(event=request.event_name, non_event=request.non_event_name)
+
+
+def _by_score(study: Study, texts: str | Sequence[str]) -> dict[str, str]:
+    """Each text by its score's column. One text is for the current score, and several are for those compared."""
+    if isinstance(texts, str):
+        texts = [texts]
+    if not texts:
+        return {}
+    if len(texts) == 1:
+        return {study.score.column: texts[0]}
+    if len(texts) != len(study.analysis.compared):
+        raise m.InputError("Give one name, or one unit, for each score and in the same order.")
+    return dict(zip(study.analysis.compared, texts, strict=True))

@@ -93,5 +93,5 @@ def check_choices(instance: object) -> None:
     for name, setting in settings_of(owner).items():
         value = getattr(instance, name)
         if setting.choices and value not in (setting.default, *setting.choices):
-            *others, last = (f"“{choice}”" for choice in setting.choices)
+            *others, last = [f"“{choice}”" for choice in setting.choices]
             raise InputError(f"{setting.refusal} {', '.join(others)} or {last}, not “{value}”.")

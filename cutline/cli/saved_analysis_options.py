@@ -24,7 +24,7 @@ _FOLLOW_UP = {"time", "start", "end", "horizon", "competing", "loss"}
 
 
 def open_saved_analysis(file: DataFile, options: Options) -> Study:
-    """The study of a saved analysis on a file, at its decision. A rule among the options stands in for that decision."""
+    """The study of a saved analysis on a file, at its decision. A rule among the options takes its place."""
     misplaced = flags_used(options, _ALREADY_SETTLED)
     if misplaced:
         raise m.InputError(f"A saved analysis names its own columns. Leave out {misplaced[0]}.")

@@ -50,7 +50,7 @@ class LibraryStudy(Study):
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        """The same study, with the methods for a program."""
+        """A copy of a study that has the methods for a program, and shares its cache."""
         return cls(**{field.name: getattr(study, field.name) for field in fields(study)})
 
     def changed(self, **changes: Any) -> Self:

@@ -136,7 +136,7 @@ def _downward_columns(
 
 
 def _fits_order(table: Table, column: str, order: Sequence[str]) -> bool:
-    """Whether an order is meant for this one of several scores: it has one of its words, or no values but the order's."""
+    """Whether an order is meant for this one of several scores, which has one of its words or no other values."""
     if not order:
         return False
     first_cells = as_text(table.column(column).slice(0, _ROWS_SEARCHED_FOR_WORDS)).to_pylist()
@@ -168,6 +168,9 @@ def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
         held_out=parse_held_out_filter(table, request.validate_where),
         **field_values(Selection, keywords, table),
     )
+    for column in selection.named_columns.values():
+        table.column(column)  # refuses a formula, which can only be a score
+
     identifier = keywords.get("identifier")
     if identifier is None:
         selection = replace(selection, identifier=identifier_column(table))

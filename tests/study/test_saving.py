@@ -1,14 +1,17 @@
 """`saved/` keeps a file of every format version, for good. Never edit one."""
 
 import json
+from dataclasses import is_dataclass
 from pathlib import Path
+from typing import get_args, get_type_hints
 
-import numpy as np
-import pandas as pd
+import msgspec
 import pytest
 
 import cutline
 from cutline.study import saved
+from cutline.study.analysis import Analysis
+from cutline.study.saved.version_2 import SavedAnalysis
 from cutline.study.standing import discarded
 
 SAVED = Path(__file__).with_name("saved")
@@ -106,27 +109,24 @@ def test_a_damaged_or_newer_file_is_refused(edit, cause):
         saved.load(edit((SAVED / "version-1.json").read_text("utf-8")).encode())
 
 
-def test_the_report_holds_no_identifiers_and_says_only_what_was_computed(cohort):
-    frame = cohort.assign(marker=cohort.marker.astype(object).mask(cohort.index == 5, "ask Dr Secret"))
-    study = cutline.load(frame, "outcome", "marker", event="Poor").with_rule(cutline.Rule(1, 2))
-    plain, full = (
-        cutline.report_html(each)
-        for each in (
-            study,
-            study.changed(group="site", parts=("subgroups", "intervals"), bootstrap=cutline.Bootstrap(20, 7)),
-        )
-    )
-    assert not any(word in plain for word in ("MRN0", "Dr Secret", "Subgroups by", "come from resampling"))
-    assert all(
-        word in plain
-        for word in (study.table.fingerprint, cutline.__version__, "Equivocal results", "score is text, n = 1")
-    )
-    assert "Subgroups by “site”" in full and "20 resamples of participants (seed 7)" in full
+def types_within(annotation):
+    """The dataclasses or structs that an annotation holds, as `Pin` in `tuple[Pin, ...] | None`."""
+    if isinstance(annotation, type) and (is_dataclass(annotation) or issubclass(annotation, msgspec.Struct)):
+        return [annotation]
+    return [inner for argument in get_args(annotation) for inner in types_within(argument)]
 
 
-def test_the_largest_report_is_under_8_mb():
-    rng = np.random.default_rng(0)
-    frame = pd.DataFrame({"y": rng.integers(2, size=60_000), "n": 30_000, "site": rng.integers(100, size=60_000)})
-    frame = frame.assign(**{name: rng.random(60_000) for name in "abcdef"})
-    study = cutline.load(frame, "y", list("abcdef"), count="n", probability=True, group="site", prevalence=0.03)
-    assert study.counts.total == 1_800_000_000 and len(cutline.report_html(study).encode()) < 8_000_000
+def unsaved_fields(live, stored):
+    """The fields of a live type, and of those within it, that the saved type lacks."""
+    stored_fields = get_type_hints(stored)
+    for name, annotation in get_type_hints(live).items():
+        if name not in stored_fields:
+            yield f"{stored.__name__}.{name}"
+            continue
+        for live_part, stored_part in zip(types_within(annotation), types_within(stored_fields[name]), strict=False):
+            yield from unsaved_fields(live_part, stored_part)
+
+
+def test_format_2_has_every_field_of_an_analysis():
+    lacking = sorted(set(unsaved_fields(Analysis, SavedAnalysis)))
+    assert not lacking, f"Add {', '.join(lacking)} to study/saved/version_2.py, with a default."

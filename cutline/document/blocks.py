@@ -1,4 +1,4 @@
-"""What a section is made of."""
+"""A section, and the notes, tables and charts that it is made of."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,27 +14,29 @@ from .table_cells import Cell
 
 @dataclass(frozen=True)
 class Note:
-    """`words` may be in parts, some of which follow a drag."""
+    """A paragraph. Its `words` may be in parts, some of which follow a drag."""
 
     words: str | Sequence[Cell]
     tone: Literal["lead", "plain", "caution"] = "plain"
 
     @property
     def parts(self) -> Sequence[Cell]:
+        """The words in their parts, of which plain words have one."""
         return [self.words] if isinstance(self.words, str) else self.words
 
     @property
     def text(self) -> str:
+        """The words at the present rule."""
         return "".join(map(str, self.parts))
 
 
 class Hint(Note):
-    """How to use the screen. Paper leaves it out."""
+    """A note on how to use the screen. Paper leaves it out."""
 
 
 @dataclass(frozen=True)
 class Dial(Hint):
-    """Words that label a slider. It moves from `start` among these shares, and sets the `dial` of what follows."""
+    """A slider with its label. It moves among the `stops` from `start`, and sets each `Follow.dial` in its section."""
 
     start: float = 0
     stops: Sequence[float] = ()
@@ -42,7 +44,7 @@ class Dial(Hint):
 
 @dataclass(frozen=True)
 class Row:
-    """A row with a `candidate` offers to put that rule to use. One with a `group` has that subgroup's counts."""
+    """A table's row. One with a `candidate` offers that rule, and one with a `group` has that subgroup's counts."""
 
     cells: Sequence[Cell]
     candidate: Candidate | None = None
@@ -62,7 +64,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Box:
-    """Some cases in a diagram, and what became of them."""
+    """Some cases in a diagram. `parts` counts them by what became of them."""
 
     name: str
     size: int
@@ -71,8 +73,9 @@ class Box:
 
 @dataclass(frozen=True)
 class Diagram(Grid):
-    """A table that is drawn as a flow where that can be done. Each of the `stages` leads to the next, less its parts,
-    and the last divides into the `branches`.
+    """A table that is drawn as a flow where that can be done.
+
+    Each of the `stages` leads to the next, less its parts, and the last divides into the `branches`.
     """
 
     stages: Sequence[Box] = ()
@@ -81,7 +84,7 @@ class Diagram(Grid):
 
 @dataclass(frozen=True)
 class Chart:
-    """The figure is drawn only where it is shown. Its `marks` follow a drag."""
+    """A titled figure, which `draw` makes only where it is shown. Its `marks` follow a drag."""
 
     title: str
     draw: Callable[[], Figure]
@@ -89,18 +92,23 @@ class Chart:
     marks: Sequence[Marks] = ()
 
     def figure(self, live: bool = False) -> Figure:
+        """The figure with its marks. In a `live` one, the browser draws those."""
         return with_marks(self.draw(), self.marks, live)
 
 
+# Charts and tables that are listed in one block stand side by side.
 Block = Note | Grid | Sequence[Chart | Grid]
 
 
 @dataclass(frozen=True)
 class Section:
-    """`question` says in one line what the section answers. What is listed in one block stands side by side.
+    """Some blocks under a title: the unit that pages and reports show.
 
-    One that depends on the rule has its `study`. It follows a drag, or else says that it is out of date.
-    A view's section has that view's `name`.
+    Attributes:
+        question: What the section answers, in one line.
+        study: Given if the section depends on the rule. It then follows a drag, or else says that it is out of date.
+        name: The name of its view, if it has one.
+        of_development: Whether it is about the development cases of a study that has validation cases too.
     """
 
     title: str
@@ -122,8 +130,16 @@ class Section:
 
     @property
     def parts(self) -> list[Note | Grid | Chart]:
-        return [part for block in self.blocks for part in ([block] if isinstance(block, Note | Grid) else block)]
+        """Every note, table and chart in order, whether or not they stand side by side."""
+        parts: list[Note | Grid | Chart] = []
+        for block in self.blocks:
+            if isinstance(block, Note | Grid):
+                parts.append(block)
+            else:
+                parts.extend(block)
+        return parts
 
     @property
     def cautions(self) -> list[str]:
+        """The text of each note that is a caution."""
         return [part.text for part in self.parts if isinstance(part, Note) and part.tone == "caution"]

@@ -79,7 +79,8 @@ def with_numbered_citations(paragraphs: Iterable[Iterable[Sentence]]) -> tuple[l
 
     def written(piece: Sentence | Reference) -> str:
         if isinstance(piece, Reference):
-            return f" [{numbers.setdefault(piece, len(numbers) + 1)}]"
+            number = numbers.setdefault(piece, len(numbers) + 1)
+            return f" [{number}]"
         if isinstance(piece, tuple):
             return "".join(map(written, piece))
         return piece

@@ -1,6 +1,6 @@
 """What follows the rule in mid-drag: a number, some words or a chart's marks, each from one function of the matrix.
 
-The browser runs that very function (see `cutline/live/formulas.py`), so it must keep to plain arithmetic.
+The browser runs that very function (see `live/recorded_arithmetic.py`), so it must keep to plain arithmetic.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,15 +10,23 @@ from typing import Any, Literal
 from cutline import metrics as m
 from cutline.study import Study
 
-from .chart_style import ACCENT, Figure, line, points, translucent, upright, whiskers
+from .chart_style import ACCENT, Figure, line, numbered_axis, points, translucent, upright, whiskers
+
+PEOPLE_HIGH = 20  # icons in a column
 
 
 @dataclass(frozen=True, eq=False)
 class Follow:
-    """`of` takes the matrix of `counts` and, with `edges`, the rule's low and high edge too. It gives an estimate, a
-    number, None or words. `counts` are the study's own, or those of some of its cases. With a `dial`, it takes
-    the value of the section's slider, which starts there. With a `tier`, the matrix is that one of `tier_matrices`,
-    and `of` also takes any `span`, the words for that tier's scores.
+    """A value that follows a drag: a function of a rule's matrix in some counts.
+
+    Attributes:
+        of: Takes the matrix, and whichever of `edges`, `dial` and `span` is set. It gives an estimate, a number, None
+            or words.
+        counts: The study's own counts, or those of some of its cases.
+        edges: Whether `of` also takes the rule's low and high edge.
+        dial: Where the section's slider starts, if `of` also takes that slider's value.
+        tier: A place among `metrics.tier_matrices`, whose matrix `of` takes instead of the confusion matrix.
+        span: The words for that tier's scores, if `of` also takes those.
     """
 
     of: Callable[..., Any]
@@ -51,12 +59,13 @@ class Follow:
 
 
 def follow(study: Study, of: Callable[..., Any], counts: m.Counts | None = None, edges: bool = False) -> Follow:
-    return Follow(of, counts or study.counts, study.rule, edges)
+    """A function of the matrix of the study's rule, in these counts or else in the study's own."""
+    return Follow(of, counts or study.counts, study.rule, edges=edges)
 
 
 @dataclass(frozen=True)
 class Cells:
-    """The sum of some cells of a matrix."""
+    """A function that sums some cells of a matrix."""
 
     names: tuple[str, ...]
 
@@ -64,15 +73,19 @@ class Cells:
         return matrix.total(self.names)
 
 
-PEOPLE_HIGH = 20
 Coordinate = float | Follow | None
 
 
 @dataclass(frozen=True)
 class Marks:
-    """Drawn over a chart, whose axes must have fixed ranges. A point whose x or y is an estimate gets whiskers. An
-    "area" is a filled outline, and an "upright" needs no y. `panel` numbers Plotly's x and y axis, from 1.
-    "people" are icons from place x[0] to before x[1], in columns of PEOPLE_HIGH, each a unit wide and high.
+    """Marks that follow a drag over a chart, whose axes must have fixed ranges.
+
+    Attributes:
+        kind: "points" get whiskers where their x or y is an estimate. An "area" is a filled outline, and an "upright"
+            needs no y. "people" are the icons from place x[0] to before x[1], in columns of PEOPLE_HIGH, each a unit
+            wide and high.
+        name: Their entry in the legend, if they have one.
+        panel: The numbers of Plotly's x and y axis, from 1.
     """
 
     kind: Literal["points", "line", "area", "upright", "people"]
@@ -84,39 +97,70 @@ class Marks:
 
 
 def rule_marks(study: Study, colour: str) -> Marks:
-    """The rule's edges, across a chart whose x axis is the score."""
-    edges = (lambda _, low, high: low), (lambda _, low, high: high)
-    return Marks("upright", [follow(study, edge, edges=True) for edge in edges], colour=colour)
+    """Upright lines at the rule's outer edges, for a chart whose x axis is the score."""
+    low = follow(study, lambda _matrix, low, _high: low, edges=True)
+    high = follow(study, lambda _matrix, _low, high: high, edges=True)
+    return Marks("upright", [low, high], colour=colour)
 
 
 def now(coordinate: Coordinate) -> m.Estimate:
-    found = coordinate.now if isinstance(coordinate, Follow) else coordinate
-    return found if isinstance(found, m.Estimate) else m.Estimate(found)
+    """A coordinate at the present rule, as an estimate."""
+    value = coordinate.now if isinstance(coordinate, Follow) else coordinate
+    return value if isinstance(value, m.Estimate) else m.Estimate(value)
 
 
-def with_marks(figure: Figure, every: Sequence[Marks], live: bool = False) -> Figure:
-    """The marks drawn in, at the present rule. In a `live` figure the browser draws them, so only their legend."""
-    traces, shapes = [], []
-    for marks in every:
-        xs, ys = ([m.Estimate(None)] if live else list(map(now, each)) for each in (marks.x, marks.y))
-        x, y = ([each.value for each in estimates] for estimates in (xs, ys))
-        xaxis, yaxis = (axis + str(number) * (number > 1) for axis, number in zip("xy", marks.panel, strict=True))
-        options: Figure = {"xaxis": xaxis, "yaxis": yaxis, "showlegend": bool(marks.name), "hoverinfo": "skip"}
-        if marks.kind == "upright":
-            shapes += [upright(at, marks.colour) | {"xref": xaxis} for at in x if at is not None]
-        elif marks.kind == "people":
-            spots = [divmod(at, PEOPLE_HIGH) for at in range(int(x[0] or 0), int(x[-1] or 0))]
-            across, down = ([spot[side] + 0.5 for spot in spots] or x[:1] for side in (0, 1))
-            traces.append(points(across, down if spots else [None], marks.name, marks.colour, **options))
-        elif marks.kind == "points":
-            bars: Figure = {} if live else {"error_x": whiskers(xs), "error_y": whiskers(ys)}
-            traces.append(points(x, y, marks.name, marks.colour, "square", 8, **options, **bars))
-        else:
-            filled: Figure = (
-                {"fill": "toself", "fillcolor": translucent(marks.colour, 0.8)} if marks.kind == "area" else {}
-            )
-            traces.append(line(x, y, marks.name, marks.colour, width=0 if filled else 2.5, **options, **filled))
-    layout = figure["layout"]
-    if every and live:  # the browser's marks count on these margins
-        layout = layout | {"margin": layout["margin"] | {"autoexpand": False}}
-    return {"data": [*figure["data"], *traces], "layout": layout | {"shapes": [*layout.get("shapes", ()), *shapes]}}
+def with_marks(figure: Figure, all_marks: Sequence[Marks], live: bool = False) -> Figure:
+    """The figure with marks drawn in at the present rule. A `live` one gets only their legend."""
+    layout = dict(figure["layout"])
+    traces = list(figure["data"])
+    shapes = list(layout.get("shapes", ()))
+    for marks in all_marks:
+        if marks.kind != "upright":
+            traces.append(_marks_trace(marks, live))
+        elif not live:
+            shapes += _uprights(marks)
+    layout["shapes"] = shapes
+    if all_marks and live:  # the browser's marks count on these margins
+        layout["margin"] = layout["margin"] | {"autoexpand": False}
+    return {"data": traces, "layout": layout}
+
+
+def _uprights(marks: Marks) -> list[Figure]:
+    places = [now(coordinate).value for coordinate in marks.x]
+    x_axis = numbered_axis("x", marks.panel[0])
+    return [upright(x, marks.colour) | {"xref": x_axis} for x in places if x is not None]
+
+
+def _marks_trace(marks: Marks, live: bool) -> Figure:
+    """The trace of any marks but uprights. A `live` one has a single blank point, which keeps its legend."""
+    blank = [m.Estimate(None)]
+    x_estimates = blank if live else [now(coordinate) for coordinate in marks.x]
+    y_estimates = blank if live else [now(coordinate) for coordinate in marks.y]
+    x = [estimate.value for estimate in x_estimates]
+    y = [estimate.value for estimate in y_estimates]
+    options: Figure = {
+        "xaxis": numbered_axis("x", marks.panel[0]),
+        "yaxis": numbered_axis("y", marks.panel[1]),
+        "showlegend": bool(marks.name),
+        "hoverinfo": "skip",
+    }
+    if marks.kind == "people":
+        return _people_trace(marks, first=x[0], end=x[-1]) | options
+    if marks.kind == "points":
+        if not live:
+            options |= {"error_x": whiskers(x_estimates), "error_y": whiskers(y_estimates)}
+        return points(x, y, marks.name, marks.colour, symbol="square", size=8, **options)
+    if marks.kind == "area":
+        shade = translucent(marks.colour, 0.8)
+        return line(x, y, marks.name, marks.colour, width=0, fill="toself", fillcolor=shade, **options)
+    return line(x, y, marks.name, marks.colour, **options)
+
+
+def _people_trace(marks: Marks, first: float | None, end: float | None) -> Figure:
+    """A point in the middle of each icon's square. With nobody to show, one blank point keeps the legend."""
+    places = range(int(first or 0), int(end or 0))
+    if not places:
+        return points([first], [None], marks.name, marks.colour)
+    columns = [place // PEOPLE_HIGH + 0.5 for place in places]
+    rows = [place % PEOPLE_HIGH + 0.5 for place in places]
+    return points(columns, rows, marks.name, marks.colour)

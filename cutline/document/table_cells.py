@@ -1,4 +1,4 @@
-"""A table's cell keeps its number, and is formatted last."""
+"""The cells of tables and the parts of notes. A cell keeps its number, and is formatted last."""
 
 import re
 from collections.abc import Callable
@@ -16,8 +16,15 @@ Style = Callable[[float], str]
 
 @dataclass(frozen=True)
 class Number:
-    """`part` is what is shown of the estimate. An `aside` follows it in brackets. A count that is one
-    `cell` of the matrix names it, and one with a `pick` can be clicked.
+    """A cell that shows an estimate.
+
+    Attributes:
+        style: The function that prints its values.
+        part: What is shown of the estimate.
+        aside: Another number, which follows in brackets.
+        follow: What gives the estimate in mid-drag.
+        cell: The name of the matrix's cell, for a count that is just one.
+        pick: The rule that a click on the number takes up.
     """
 
     estimate: m.Estimate
@@ -29,20 +36,24 @@ class Number:
     pick: Candidate | None = None
 
     def following(self, follow: Follow, cell: str = "") -> "Number":
-        """So that it follows a drag, with its interval if that stands beside it."""
-        own = self.aside and self.aside.estimate is self.estimate
-        return replace(
-            self, follow=follow, cell=cell, aside=self.aside.following(follow) if self.aside and own else self.aside
-        )
+        """A copy that follows a drag. So does its aside, if that shows the same estimate, as an interval does."""
+        aside = self.aside
+        if aside and aside.estimate is self.estimate:
+            aside = aside.following(follow)
+        return replace(self, follow=follow, cell=cell, aside=aside)
 
     @property
     def text(self) -> str:
+        """The part of the estimate that is shown, without the aside."""
         if self.part == "value":
             return words.maybe(self.estimate.value, self.style)
-        return words.bounds(self.estimate, self.style) if self.part == "interval" else words.fraction(self.estimate)
+        if self.part == "interval":
+            return words.bounds(self.estimate, self.style)
+        return words.fraction(self.estimate)
 
     @property
     def bracket(self) -> str:
+        """The aside in its brackets. Empty if there is none to show."""
         return f"({self.aside})" if self.aside and self.aside.text else ""
 
     @property
@@ -56,7 +67,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Quoted:
-    """Words that quote a file's cells, and what a report says instead."""
+    """Words that quote a file's cells, with the `public` words that a report has instead."""
 
     text: str
     public: str
@@ -79,7 +90,7 @@ Cell = str | Number | Quoted | Words
 
 
 def refusal_cell(message: str, is_name: Callable[[str], bool]) -> Quoted:
-    """An error's message, which may quote a file's cells. A report keeps only the quotations that are names."""
+    """A cell for an error's message, which may quote a file's cells. A report keeps only the quoted names."""
 
     def public(quotation: re.Match[str]) -> str:
         return quotation[0] if is_name(quotation[1]) else "“…”"
@@ -88,17 +99,20 @@ def refusal_cell(message: str, is_name: Callable[[str], bool]) -> Quoted:
 
 
 def number(value: float | None, style: Style = words.percent, aside: Number | None = None) -> Number:
+    """A cell for a value that has no interval."""
     return Number(m.Estimate(value), style, aside=aside)
 
 
 def count(value: float, share: float | None = None) -> Number:
-    return number(value, words.whole, None if share is None else number(share))
+    """A cell for a count, with any share that it makes in brackets."""
+    return number(value, words.whole, aside=None if share is None else number(share))
 
 
 def with_interval(estimate: m.Estimate, style: Style = words.percent) -> Number:
+    """A cell for an estimate, with its interval in brackets."""
     return Number(estimate, style, aside=Number(estimate, style, "interval"))
 
 
 def in_parts(estimate: m.Estimate, style: Style = words.three, follow: Follow | None = None) -> list[Cell]:
-    """The value and its interval, in a cell each."""
+    """Two cells: an estimate's value, and its interval."""
     return [Number(estimate, style, follow=follow), Number(estimate, style, "interval", follow=follow)]

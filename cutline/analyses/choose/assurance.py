@@ -6,57 +6,70 @@ from cutline import metrics as m
 from cutline.document.blocks import Note
 from cutline.words import counted, percent
 
-from .goal_numbers import GoalResult
+from .goal_numbers import OUT_OF_REACH, GoalResult, assured_terms
 
-_CLASSES = {"sensitivity": "event", "specificity": "non-event"}
-
-
-def _cases(counts: m.Counts, name: str) -> str:
-    cases = counted(m.assuring_size(counts, name), _CLASSES[name])
-    return cases if counts.is_plain else f"the equivalent of {cases}"
+# The kind of case that each target which can be assured rests on.
+_CASES_BEHIND = {"sensitivity": "event", "specificity": "non-event"}
 
 
-def _name(term: m.Term) -> str:
-    return term.target if term.target in _CLASSES else term.target.upper()
+def assurance_notes(counts: m.Counts, result: GoalResult) -> list[Note]:
+    """A note on why the targets may not hold again, and on what the assured rule does about that."""
+    doubts = " ".join(_doubt(counts, target) for target in result.targets if target.term.name in m.TARGETS)
+    safer = result.assurance
+    if not safer:
+        return [Note(doubts)] if doubts and result.status not in OUT_OF_REACH else []
+    if safer.status == "too few":
+        return [Note(f"{doubts} {too_few_cases(counts, dict(safer.needed))}", "caution")]
+    if safer.status == "unmet":
+        name = _target_name(assured_terms(safer.goal)[0])
+        return [Note(f"{doubts} No rule assures the {name} and still meets the other target.", "caution")]
+    return [Note(f"{doubts} The safer rule leaves room to meet {_what_is_assured(safer.goal)}.")]
 
 
-def needs(counts: m.Counts, needed: Mapping[str, int]) -> str:
-    return " ".join(
-        f"To be 95% sure of this {name} takes at least {least:,} {_CLASSES[name]}s; these data have "
-        f"{format(m.assuring_size(counts, name), ',') if counts.is_plain else _cases(counts, name)}."
-        for name, least in needed.items()
-    )
+def too_few_cases(counts: m.Counts, needed: Mapping[str, int]) -> str:
+    """A sentence for each target that takes more cases to assure than these data have."""
+    sentences = []
+    for target, least in needed.items():
+        at_hand = f"{m.assuring_size(counts, target):,}" if counts.is_plain else _cases_behind(counts, target)
+        sentences.append(
+            f"To be 95% sure of this {target} takes at least {least:,} {_CASES_BEHIND[target]}s; these data have "
+            f"{at_hand}."
+        )
+    return " ".join(sentences)
 
 
-def _hedge(counts: m.Counts, verdict: m.Verdict) -> str:
+def _doubt(counts: m.Counts, verdict: m.Verdict) -> str:
     """Why a target that is met here may not be met again."""
-    term, name, bound = verdict.term, _name(verdict.term), percent(verdict.bound)
-    if name not in _CLASSES:
+    term = verdict.term
+    name = _target_name(term)
+    bound = percent(verdict.bound)
+    if term.target not in _CASES_BEHIND:
         return f"The {name} may be lower in new patients: its one-sided 95% lower bound here is {bound}."
-    size, cases = m.assuring_size(counts, name), _cases(counts, name)
+    cases = _cases_behind(counts, term.target)
     if term.level == 1:
         return (
             f"No number of cases can assure 100%: no error in {cases} assures a {name} of {bound}, with 95% confidence."
         )
-    chance = percent(m.shortfall_chance(max(size, 1), term.level), 0)
+    size = max(m.assuring_size(counts, term.target), 1)
+    chance = percent(m.shortfall_chance(size, term.level), 0)
     return f"With {cases}, a cutoff that only just meets this {name} falls short in new patients {chance} of the time."
 
 
-def assurance_notes(counts: m.Counts, found: GoalResult) -> list[Note]:
-    """Why a target may not hold again, and what the assured rule does about it."""
-    why, safer = (
-        " ".join(_hedge(counts, each) for each in found.targets if each.term.name in m.TARGETS),
-        found.assurance,
-    )
-    if not safer:
-        return [Note(why)] if why and found.status not in ("unmet", "too few") else []
-    sure = [term for term in safer.goal.terms if term.name != term.target]
-    if safer.status == "too few":
-        return [Note(f"{why} {needs(counts, dict(safer.needed))}", "caution")]
-    if safer.status == "unmet":
-        return [Note(f"{why} No rule assures the {_name(sure[0])} and still meets the other target.", "caution")]
-    claim = "each target with 95% confidence, and both at once with 90%"
-    if len(sure) == 1:
-        others = "".join(f"; its {_name(term)} is not assured" for term in safer.goal.terms if term not in sure)
-        claim = f"the {_name(sure[0])} with 95% confidence{others}"
-    return [Note(f"{why} The safer rule leaves room to meet {claim}.")]
+def _what_is_assured(goal: m.Goal) -> str:
+    assured = assured_terms(goal)
+    if len(assured) > 1:
+        return "each target with 95% confidence, and both at once with 90%"
+    clauses = [f"the {_target_name(assured[0])} with 95% confidence"]
+    clauses += [f"its {_target_name(term)} is not assured" for term in goal.terms if term not in assured]
+    return "; ".join(clauses)
+
+
+def _cases_behind(counts: m.Counts, target: str) -> str:
+    """The cases that a target rests on, as in "41 events"."""
+    cases = counted(m.assuring_size(counts, target), _CASES_BEHIND[target])
+    return cases if counts.is_plain else f"the equivalent of {cases}"
+
+
+def _target_name(term: m.Term) -> str:
+    """A target as a sentence names it, such as "sensitivity" or "PPV"."""
+    return term.target if term.target in _CASES_BEHIND else term.target.upper()

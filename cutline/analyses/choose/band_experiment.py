@@ -1,47 +1,102 @@
 """Kuhn's experiment: what a wider band buys."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.table_cells import number
+from cutline.document.measure_columns import kuhn_heading
+from cutline.document.table_cells import Number, number
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.rules import Candidate, ScoreRule
-from cutline.words import percent, three
+from cutline.words import Heading, percent, three
 
-from . import band_figures as figures
+from .band_figures import errors_against_answers_figure, errors_caught_figure, widening_figure
+
+_RATIO = Heading("Ratio", "Kuhn's experiment on a skewed marker: the cutoff is divided and multiplied by this")
+_HALF_WIDTH = Heading("Half-width", "Kuhn's experiment: the band reaches this far on each side of the rule's middle")
+_MOST_GIVEN_UP = 0.5  # of the cases, for a band that is worth a verdict
+_CHART_HEIGHT = 290
 
 
 def sweep(study: Study) -> list[m.Step]:
-    """Kuhn's experiment, around the middle of the current rule. For a skewed marker, the band widens by ratio."""
-    if (
-        study.rule.thresholds.low > 0
-        and not (study.cases.risk_scale or study.names.levels)
-        and study.recall(m.is_skewed, study.counts)
-    ):
-        return study.recall(m.ratio_sweep, study.counts, study.rule.thresholds, study.folds())
-    return study.recall(m.sweep, study.counts, study.rule.thresholds.middle_cutoff, study.folds())
+    """Bands of growing width around the middle of the current rule. For a skewed marker, they widen by ratio."""
+    thresholds = study.rule.thresholds
+    is_measurement = not (study.cases.risk_scale or study.names.levels)
+    if thresholds.low > 0 and is_measurement and study.recall(m.is_skewed, study.counts):
+        return study.recall(m.ratio_sweep, study.counts, thresholds, study.folds())
+    return study.recall(m.sweep, study.counts, thresholds.middle_cutoff, study.folds())
 
 
-def _width(step: m.Step) -> str:
+def _width_text(step: m.Step) -> str:
     return f"×/÷ {words.exact(step.ratio)}" if step.ratio else f"±{words.exact(step.half_width)}"
 
 
 def band_verdict(step: m.Step) -> Note:
+    """Whether a band catches errors faster than it gives up cases, as judged at one width."""
     if step.caught is None:
         return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
-    if not 0 < step.given_up <= 0.5:
+    if not 0 < step.given_up <= _MOST_GIVEN_UP:
         return Note(
             "No band fits around this cutoff: it would hold no cases, most of them, or all on one side.", "caution"
         )
-    trade = f"gives up {percent(step.given_up, 0)} of the cases and catches {percent(step.caught, 0)} of the errors"
+    trade = (
+        f"A band of {_width_text(step)} gives up {percent(step.given_up, 0)} of the cases and catches "
+        f"{percent(step.caught, 0)} of the errors"
+    )
     if m.errors_are_confident(step):
         return Note(
-            f"A band of {_width(step)} {trade}, little or no better than leaving out cases at random. "
-            "The errors are confident ones, far from the cutoff, and no band around it will catch them cheaply.",
+            f"{trade}, little or no better than leaving out cases at random. The errors are confident ones, far from "
+            "the cutoff, and no band around it will catch them cheaply.",
             "caution",
         )
-    return Note(f"A band of {_width(step)} {trade}: the errors gather near the cutoff.", "lead")
+    return Note(f"{trade}: the errors gather near the cutoff.", "lead")
+
+
+def _candidate(study: Study, step: m.Step) -> Candidate:
+    return Candidate(ScoreRule.on(study.score, step.rule))
+
+
+def _charts(study: Study, steps: list[m.Step]) -> list[Chart | Grid]:
+    centre = steps[0].rule.low
+    high_edge = study.rule.thresholds.high
+    current_width = high_edge / centre if steps[0].ratio else high_edge - centre
+    actions = [_candidate(study, step).as_json() for step in steps]
+    figures = {
+        "What a wider band buys": partial(widening_figure, steps, actions, study.names, current_width),
+        "Errors against answers": partial(errors_against_answers_figure, steps, actions),
+        "Errors caught against cases given up": partial(errors_caught_figure, steps, actions),
+    }
+    return [Chart(title, draw, _CHART_HEIGHT) for title, draw in figures.items()]
+
+
+def _steps_grid(study: Study, steps: list[m.Step]) -> Grid:
+    rows = []
+    for step in steps:
+        measures = [_measure_cell(step, key) for key in m.KUHN_MEASURES]
+        is_current = step.rule == study.rule.thresholds
+        rows.append(Row([_width_text(step), *measures, number(step.caught)], _candidate(study, step), is_current))
+    title = f"Bands around {study.names.value(steps[0].rule.low)}"
+    if steps[0].folds:
+        title += ": mean (SD) over folds"
+    width = _RATIO if steps[0].ratio else _HALF_WIDTH
+    return Grid(title, [width, *map(kuhn_heading, m.KUHN_MEASURES), "Errors caught"], rows)
+
+
+def _measure_cell(step: m.Step, key: str) -> Number:
+    """A measure at one width: its value, or its mean and SD where there are folds."""
+    if not step.folds:
+        return number(step.measures[key], three)
+    summary = step.folds[key]
+    return number(summary.mean, three, aside=number(summary.sd, three))
+
+
+def _methods(study: Study) -> Iterator[str]:
+    yield "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013)."
+    if study.alone.view(sweep)[0].ratio:
+        yield "The score being skewed, they were widened by ratio."
 
 
 @view(
@@ -55,29 +110,8 @@ def band_verdict(step: m.Step) -> Note:
     settings=("fold",),
     at_rule=True,
     alone=True,
-    methods=lambda study: [
-        "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013).",
-        *["The score being skewed, they were widened by ratio."] * bool(study.alone.view(sweep)[0].ratio),
-    ],
+    methods=_methods,
 )
 def band_experiment_view(study: Study, steps: list[m.Step]) -> list[Block]:
-    rule, names, rows = study.rule.thresholds, study.names, []
-    for step in steps:
-        values = [number(step.measures[key], three) for key in m.KUHN_MEASURES]
-        if step.folds:
-            values = [number(each.mean, three, number(each.sd, three)) for each in step.folds.values()]
-        candidate = Candidate(ScoreRule.on(study.score, step.rule))
-        rows.append(Row([_width(step), *values, number(step.caught)], candidate, step.rule == rule))
-    centre, by_ratio = steps[0].rule.low, bool(steps[0].ratio)
-    current = rule.high / centre if by_ratio else rule.high - centre
-    actions = [row.candidate.as_json() for row in rows if row.candidate]
-    title = f"Bands around {names.value(centre)}" + ": mean (SD) over folds" * bool(steps[0].folds)
-    return [
-        band_verdict(m.telling_step(steps)),
-        [
-            Chart("What a wider band buys", lambda: figures.widening(steps, actions, names, current), 290),
-            Chart("Errors against answers", lambda: figures.error_against_reportable(steps, actions), 290),
-            Chart("Errors caught against cases given up", lambda: figures.errors_caught(steps, actions), 290),
-        ],
-        Grid(title, ["Ratio" if by_ratio else "Half-width", *map(words.label, m.KUHN_MEASURES), "Errors caught"], rows),
-    ]
+    """The verdict on a band, the charts, and the measures at each width."""
+    return [band_verdict(m.telling_step(steps)), _charts(study, steps), _steps_grid(study, steps)]

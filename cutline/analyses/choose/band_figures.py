@@ -1,4 +1,4 @@
-"""Figures for choosing a rule: Kuhn's experiment and the bootstrap's spread."""
+"""The figures of Kuhn's experiment. Each takes its `steps`, and the `actions` that a click on each step sends."""
 
 from collections.abc import Sequence
 
@@ -16,45 +16,65 @@ from cutline.document.chart_style import (
     text,
     upright,
 )
+from cutline.document.measure_columns import kuhn_heading
 from cutline.words import Names, label
 
 
-def _clickable(x: object, y: object, name: str, actions: Sequence[str], place: int = 0, **options: object) -> Figure:
-    """`actions` says what a click on each point sets."""
-    marker = {"symbol": SYMBOLS[place], "size": 7}
-    drawn = line(x, y, name, SERIES[place], DASHES[place], 1.5, marker=marker, customdata=list(actions), **options)
-    return drawn | {"mode": "lines+markers"}
-
-
-def widening(steps: Sequence[m.Step], actions: Sequence[str], names: Names, current: float) -> Figure:
-    sign = "×/÷" if steps[0].ratio else "±"
-    widths, traces = [step.ratio or step.half_width for step in steps], []
-    for place, key in enumerate(m.KUHN_MEASURES):
-        values, options = [step.measures[key] for step in steps], {}
-        if summaries := [step.folds[key] for step in steps if step.folds]:
+def widening_figure(steps: Sequence[m.Step], actions: Sequence[str], names: Names, current_width: float) -> Figure:
+    """Each of Kuhn's measures against the band's width, with an upright line at the current rule's."""
+    by_ratio = bool(steps[0].ratio)
+    widths = [step.ratio or step.half_width for step in steps]
+    sign = "×/÷" if by_ratio else "±"
+    traces = []
+    for series, key in enumerate(m.KUHN_MEASURES):
+        options: Figure = {"hovertemplate": sign + "%{x}: %{y:.3f}"}
+        summaries = [step.folds[key] for step in steps if step.folds]
+        if summaries:
             values = [summary.mean for summary in summaries]
-            options = {"error_y": {"array": [summary.sd for summary in summaries], "thickness": 0.7, "width": 0}}
-        traces.append(
-            _clickable(widths, values, label(key), actions, place, hovertemplate=sign + "%{x}: %{y:.3f}", **options)
-        )
-    x = axis("Ratio of each edge to the cutoff" if steps[0].ratio else text(names.axis("Half-width of the band"), 90))
-    return figure(
-        traces, x, axis("Mean ± SD over folds" if steps[0].folds else "Among answers"), shapes=[upright(current)]
-    )
+            options["error_y"] = {"array": [summary.sd for summary in summaries], "thickness": 0.7, "width": 0}
+        else:
+            values = [step.measures[key] for step in steps]
+        traces.append(_clickable_line(widths, values, text(kuhn_heading(key)), actions, series, **options))
+    x = axis("Ratio of each edge to the cutoff" if by_ratio else text(names.axis("Half-width of the band"), 90))
+    y = axis("Mean ± SD over folds" if steps[0].folds else "Among answers")
+    return figure(traces, x, y, shapes=[upright(current_width)])
 
 
-def error_against_reportable(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
-    errors = [None if (accuracy := step.measures["accuracy"]) is None else 1 - accuracy for step in steps]
+def errors_against_answers_figure(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+    """The share of answers that are wrong, against the share of cases that get one."""
+    answered = [step.measures["reportable"] for step in steps]
+    accuracies = [step.measures["accuracy"] for step in steps]
+    wrong = [None if accuracy is None else 1 - accuracy for accuracy in accuracies]
     hover = "%{x:.1%} answered, %{y:.1%} of them wrong<extra></extra>"
-    trace = _clickable([step.measures["reportable"] for step in steps], errors, "", actions, hovertemplate=hover)
-    x = axis("Reportable", tickformat=".0%", autorange="reversed")
-    return figure([trace], x, axis("Wrong, among answers", tickformat=".0%", rangemode="tozero"), legend=False)
+    trace = _clickable_line(answered, wrong, "", actions, hovertemplate=hover)
+    x = axis(label("reportable"), tickformat=".0%", autorange="reversed")
+    y = axis("Wrong, among answers", tickformat=".0%", rangemode="tozero")
+    return figure([trace], x, y, legend=False)
 
 
-def errors_caught(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+def errors_caught_figure(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+    """The share of the cutoff's errors that a band catches, against the share of cases that it gives up."""
+    given_up = [step.given_up for step in steps]
+    caught = [step.caught for step in steps]
     hover = "%{x:.1%} of cases given up, %{y:.1%} of errors caught<extra></extra>"
-    caught = _clickable(
-        [s.given_up for s in steps], [s.caught for s in steps], "The band", actions, hovertemplate=hover
-    )
+    band = _clickable_line(given_up, caught, "The band", actions, hovertemplate=hover)
     chance = reference([0, 1], [0, 1], "At random", showlegend=True)
-    return figure([chance, caught], share_axis("Cases given up"), share_axis("Errors caught"))
+    return figure([chance, band], share_axis("Cases given up"), share_axis("Errors caught"))
+
+
+def _clickable_line(
+    x: object, y: object, name: str, actions: Sequence[str], series: int = 0, **options: object
+) -> Figure:
+    """A line whose points can be clicked, in the colour, dash and symbol of this series."""
+    return line(
+        x,
+        y,
+        name,
+        SERIES[series],
+        DASHES[series],
+        width=1.5,
+        mode="lines+markers",
+        marker={"symbol": SYMBOLS[series], "size": 7},
+        customdata=list(actions),
+        **options,
+    )

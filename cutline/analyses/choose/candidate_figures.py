@@ -18,6 +18,7 @@ from cutline.document.chart_style import (
     axis,
     figure,
     line,
+    named_rows_axis,
     share_axis,
     text,
     translucent,
@@ -26,8 +27,8 @@ from cutline.words import Names, label
 
 
 @dataclass(frozen=True)
-class Offer:
-    """`action` is what a click on it sends."""
+class PlottedRule:
+    """A rule in the figure of candidates. `action` is what a click on it sends. One that `is_goal` stands out."""
 
     name: str
     hover: str
@@ -36,63 +37,73 @@ class Offer:
     is_goal: bool
 
 
-def _class_outline(bins: m.Histogram, cases: m.Floats | m.Ints, colour: str) -> Figure:
-    """Each class at a height of its own, in the lower part of the figure."""
-    x, y = (
-        np.c_[bins.left, bins.left, bins.right, bins.right].ravel(),
-        np.outer(cases / cases.max(), [0, 1, 1, 0]).ravel(),
-    )
-    filled = {"fill": "tozeroy", "fillcolor": translucent(colour, 0.16), "hoverinfo": "skip"}
-    return line(x, y * (1 if colour == EVENT else -1), "", colour, width=0, **filled)
+def candidates_figure(bins: m.Histogram, names: Names, rules: Sequence[PlottedRule]) -> Figure:
+    """A row for each name, with a point for a cutoff and a bar for a band, over the histograms of the two classes."""
+    row_names = list(dict.fromkeys(rule.name for rule in rules))
+    traces = [
+        _class_outline(bins, bins.events, EVENT, direction=1),
+        _class_outline(bins, bins.non_events, NON_EVENT, direction=-1),
+    ]
+    traces += [_rule_trace(bins, rule, row_names.index(rule.name)) for rule in rules]
 
-
-def candidates(bins: m.Histogram, names: Names, offers: Sequence[Offer]) -> Figure:
-    """A line for each name: a point for a cutoff and a bar for a band. Behind them are the events, over the others."""
-    rows = list(dict.fromkeys(offer.name for offer in offers))
-    traces = [_class_outline(bins, bins.events, EVENT), _class_outline(bins, bins.non_events, NON_EVENT)]
-    for offer in offers:
-        edges = np.clip([offer.rule.low, offer.rule.high], bins.left[0], bins.right[-1])
-        colour, hover = ACCENT if offer.is_goal else MUTED, f"{text(offer.hover, 160)}<br>Click to use it"
-        options: Figure = {"yaxis": "y2", "customdata": [offer.action] * 2, "hovertext": hover, "hoverinfo": "text"}
-        marker = {"size": 14 if offer.is_goal else 11, "symbol": "diamond" if offer.is_goal else "circle"}
-        drawn = line(edges, [rows.index(offer.name)] * 2, "", colour, width=4, marker=marker, **options)
-        traces.append(drawn | {"mode": "lines+markers"})
-    labels = [text(name, 44) for name in rows]
-    named = axis(
-        "",
-        tickvals=list(range(len(rows))),
-        ticktext=labels,
-        range=[len(rows) - 0.5, -0.5],
-        overlaying="y",
-        ticklabelstandoff=4,
-    )
+    labels = [text(name, 44) for name in row_names]
     drawn = figure(
-        traces, score_axis(bins, names, text(names.axis(), 80)), axis("", range=[-1.05, 1.05], visible=False), False
+        traces,
+        score_axis(bins, names, text(names.axis(), 80)),
+        axis("", range=[-1.05, 1.05], visible=False),
+        legend=False,
+        yaxis2=named_rows_axis(labels, overlaying="y", ticklabelstandoff=4),
+        annotations=[_class_label(names.event, y=1), _class_label(names.non_event, y=0)],
     )
     drawn["layout"]["margin"]["l"] = 12 + 5.8 * max(map(len, labels))
-    drawn["layout"]["yaxis2"] = named
-    drawn["layout"]["annotations"] = [
-        {
-            "text": text(name, 24),
-            "xref": "paper",
-            "x": 1,
-            "yref": "paper",
-            "y": y,
-            "showarrow": False,
-            "font": {"size": 11},
-        }
-        for name, y in ((names.event, 1), (names.non_event, 0))
-    ]
     return drawn
 
 
-def against_cutoff(counts: m.Counts, bins: m.Histogram, names: Names, prevalence: float | None) -> Figure:
+def _class_outline(bins: m.Histogram, cases: m.Floats | m.Ints, colour: str, direction: int) -> Figure:
+    """One class's histogram, scaled to a height of 1, which runs up (1) or down (-1) from the middle."""
+    x = np.c_[bins.left, bins.left, bins.right, bins.right].ravel()
+    y = direction * np.outer(cases / cases.max(), [0, 1, 1, 0]).ravel()
+    return line(x, y, "", colour, width=0, fill="tozeroy", fillcolor=translucent(colour, 0.16), hoverinfo="skip")
+
+
+def _rule_trace(bins: m.Histogram, plotted: PlottedRule, row: int) -> Figure:
+    """A line between a rule's edges, which for a cutoff shrinks to a point."""
+    edges = np.clip([plotted.rule.low, plotted.rule.high], bins.left[0], bins.right[-1])
+    return line(
+        edges,
+        [row, row],
+        "",
+        ACCENT if plotted.is_goal else MUTED,
+        width=4,
+        mode="lines+markers",
+        marker={"size": 14, "symbol": "diamond"} if plotted.is_goal else {"size": 11, "symbol": "circle"},
+        yaxis="y2",
+        customdata=[plotted.action, plotted.action],
+        hovertext=f"{text(plotted.hover, 160)}<br>Click to use it",
+        hoverinfo="text",
+    )
+
+
+def _class_label(name: str, y: float) -> Figure:
+    """A class's name at the right of the figure."""
+    return {
+        "text": text(name, 24),
+        "xref": "paper",
+        "x": 1,
+        "yref": "paper",
+        "y": y,
+        "showarrow": False,
+        "font": {"size": 11},
+    }
+
+
+def measures_by_cutoff_figure(counts: m.Counts, bins: m.Histogram, names: Names, prevalence: float | None) -> Figure:
+    """The sensitivity, specificity, PPV and NPV against the cutoff, at any stated prevalence."""
     keys = ("sensitivity", "specificity", "ppv", "npv")
     cutoffs, values = m.along_cutoff(m.reweighted(counts, prevalence), keys)
-    traces = [
-        line(cutoffs, values[key], label(key), colour, dash, 2, hovertemplate="%{x}: %{y:.1%}")
-        for key, colour, dash in zip(keys, SERIES, DASHES, strict=False)
-    ]
-    for trace in traces:
+    traces = []
+    for key, colour, dash in zip(keys, SERIES, DASHES, strict=False):
+        trace = line(cutoffs, values[key], label(key), colour, dash, width=2, hovertemplate="%{x}: %{y:.1%}")
         trace["line"]["shape"] = "vh"
+        traces.append(trace)
     return figure(traces, score_axis(bins, names, text(names.axis("Cutoff"), 90)), share_axis(""))

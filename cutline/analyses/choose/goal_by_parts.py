@@ -4,58 +4,94 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.performance.second_tests import _CELLS, _EQUIVOCAL, _OVER_ALL, _cases, sequence
-from cutline.document.blocks import Block, Grid, Note, Row, Section
-from cutline.document.table_cells import Number, count
+from cutline.analyses.performance.second_tests import second_tests_needed
+from cutline.analyses.performance.uncalled_cases import counted_cases, uncalled
+from cutline.document.blocks import Grid, Note, Row, Section
+from cutline.document.measure_columns import NO_CALL_AS_WRONG, MeasureColumn, headline_columns
+from cutline.document.table_cells import Cell, count
 from cutline.study import Study
 from cutline.study.rules import Candidate
-from cutline.words import whole
 
-_SHORT = {"unmet": "not met; the nearest", "too few": "too few cases", "conflict": "over the cap"}
-
-
-def _one_rule_for_all(study: Study, goal: str) -> dict[str, Study]:
-    """For a rule with groups: the same goal with none, by the name of its row, if that can be met."""
-    if not study.rule.by_group:
-        return {}
-    if not study.rule.then:
-        return {"One rule for all": study.with_goal(goal)}
-    pooled = study.with_rule(replace(study.rule.then, before=study.rule.thresholds))
-    try:
-        return {"One rule for all": pooled.with_compound_goal(goal)}
-    except m.InputError:
-        return {}
-
-
-def _statuses_by_group(study: Study, goal: str) -> dict[str, str]:
-    assert study.rule.by_group
-    parts = study.counts.in_groups(study.rule.by_group.groups)
-    return {name: study.choice(goal, counts).status for name, counts in parts.items()}
+from .goal_numbers import SHORTFALLS
 
 
 def for_goal(study: Study, goal: str) -> Section:
-    """What a goal comes to for the rule in hand, beside that rule and, for groups, one cutoff for the same goal."""
-    found = study.with_compound_goal(goal)
-    offered = {"For the goal": found, **_one_rule_for_all(study, goal)}
-    cells, rows = (*_CELLS[:3], *_EQUIVOCAL * any(each.has_equivocal for each in (study, *offered.values()))), []
+    """A section with the rule for a goal, beside the rule in hand and, for groups, one rule for the same goal."""
+    at_goal = study.with_compound_goal(goal)
+    options = {"For the goal": at_goal}
+    without_groups = _one_rule_for_all(study, goal)
+    if without_groups:
+        options["One rule for all"] = without_groups
+    options["The rule on screen"] = study
 
-    def tests(one: Study) -> float:
-        return one.view(sequence).second_tests if one.rule.then else 0
+    fitted = Note("A rule that just meets a goal in these cases often falls short in new ones. Validate it.")
+    grid = _options_grid(study, goal, options, marked=at_goal)
+    return Section("Goal", "", [_lead(study, goal, at_goal), grid, *_group_cautions(study, goal), fitted])
 
-    for name, one in (offered | {"The rule on screen": study}).items():
-        shares = (Number(m.MEASURES[key](one.counts.judged(one.rule))) for key in _OVER_ALL)
-        sizes = [*[tests(one)] * bool(study.rule.then), *(getattr(one.matrix, cell) for cell in cells)]
-        offer = None if one is study else Candidate(one.score_rule, goal)
-        rows.append(Row([name, one.names.rule(one.rule), *map(count, sizes), *shares], offer, one is found))
-    header = [*["Second tests"] * bool(study.rule.then), *(words.CELL_NAMES[cell] for cell in cells)]
-    blocks: list[Block] = [Grid("In these cases", ["Option", "Rule", *header, *_OVER_ALL.values()], rows, 2)]
-    if study.rule.then:
-        lead = f"The fewest second tests that meet both targets: {whole(tests(found))} in {_cases(study.counts.total)}."
-        lead = lead if found.rule.then else "One cutoff meets both targets here, with no second test."
-    else:
-        lead = f"In each group of “{study.rule.columns[0]}”: {m.Goal.parse(goal).words}."
-        short = _statuses_by_group(study, goal).items()
-        blocks += [Note(f"In “{name}”: {_SHORT[status]}.", "caution") for name, status in short if status in _SHORT]
-    wrong = "Sensitivity and specificity count a case with no call as wrong. " * study.has_equivocal
-    fitted = "A rule that just meets a goal in these cases often falls short in new ones. Validate it."
-    return Section("Goal", "", [Note(lead, "lead"), *blocks, Note(wrong + fitted)])
+
+def _one_rule_for_all(study: Study, goal: str) -> Study | None:
+    """The study with the goal met without its rule's groups. None if it has no groups, or the goal cannot be met so."""
+    if not study.rule.by_group:
+        return None
+    if not study.rule.then:
+        return study.with_goal(goal)
+    pooled = study.with_rule(replace(study.rule.then, before=study.rule.thresholds))
+    try:
+        return pooled.with_compound_goal(goal)
+    except m.InputError:
+        return None
+
+
+def _lead(study: Study, goal: str, at_goal: Study) -> Note:
+    if not study.rule.then:
+        return Note(f"In each group of “{study.rule.columns[0]}”: {m.Goal.parse(goal).words}.", "lead")
+    if not at_goal.rule.then:
+        each_group = " for each group" if at_goal.rule.by_group else ""
+        return Note(f"One cutoff{each_group} meets both targets here, with no second test.", "lead")
+    tests = f"{words.whole(second_tests_needed(at_goal))} in {counted_cases(study.counts.total)}"
+    return Note(f"The fewest second tests that meet both targets: {tests}.", "lead")
+
+
+def _judged_columns(options: list[Study]) -> list[MeasureColumn]:
+    """The columns of the sensitivity and specificity that targets are judged by."""
+    has_middle = any(option.rule.has_middle for option in options)
+    has_uncalled = any(uncalled(option.counts, option.rule) for option in options)
+    return headline_columns(has_middle, NO_CALL_AS_WRONG if has_uncalled else "")
+
+
+def _options_grid(study: Study, goal: str, options: dict[str, Study], marked: Study) -> Grid:
+    """A row for each named option, with its rule, its counts and its shares."""
+    has_second_test = bool(study.rule.then)
+    cells = ["tp", "fn", "fp"]
+    if any(option.has_equivocal for option in options.values()):
+        cells += ["equivocal_events", "equivocal_non_events"]
+    columns = _judged_columns(list(options.values()))
+
+    rows = []
+    for name, option in options.items():
+        row: list[Cell] = [name, option.names.rule(option.rule)]
+        if has_second_test:
+            row.append(count(second_tests_needed(option)))
+        row += [count(getattr(option.matrix, cell)) for cell in cells]
+        row += [column.cell(option.counts.judged(option.rule)) for column in columns]
+        candidate = None if option is study else Candidate(option.score_rule, goal)
+        rows.append(Row(row, candidate, marked=option is marked))
+
+    header = ["Option", "Rule"]
+    if has_second_test:
+        header.append("Second tests")
+    header += [words.CELL_NAMES[cell] for cell in cells]
+    header += [column.heading for column in columns]
+    return Grid("In these cases", header, rows, text_columns=2)
+
+
+def _group_cautions(study: Study, goal: str) -> list[Note]:
+    """A caution for each group in which the goal is not met. With a second test, such a goal has been refused."""
+    if study.rule.then or not study.rule.by_group:
+        return []
+    cautions = []
+    for name, counts in study.counts.in_groups(study.rule.by_group.groups).items():
+        status = study.choice(goal, counts).status
+        if status in SHORTFALLS:
+            cautions.append(Note(f"In “{name}”: {SHORTFALLS[status]}.", "caution"))
+    return cautions

@@ -1,42 +1,48 @@
-"""What goals come to, and how far the choice can be trusted."""
+"""The rules that goals come to, with their numbers."""
 
 from dataclasses import dataclass, field, replace
 
 from cutline import metrics as m
-from cutline.analyses.markers.ranking_numbers import repicked, rule_bootstrap
 from cutline.study import Study
 
-CLASSIC_GOALS = ("youden", "closest-corner", "g-mean", "f1", "equal-sens-spec", "equal-precision-recall")
-ASSURABLE = ("sensitivity", "specificity")
-_SHORT_OF = {"unmet": " (not met; the nearest)", "too few": " (too few cases)", "conflict": " (over the cap)"}
+from .stability import stability
+
+CLASSIC_GOALS = m.CLASSIC_GOALS
+ASSURABLE = tuple(m.ASSURED.values())
+
+# Some statuses of a `metrics.Choice`: those in which its rule meets the goal, and those in which no rule can.
+GOAL_MET = ("met", "crossed")
+OUT_OF_REACH = ("unmet", "too few")
+SHORTFALLS = {"unmet": "not met; the nearest", "too few": "too few cases", "conflict": "over the cap"}
+
+_MOST_TIES_LISTED = 3
 
 
 @dataclass(frozen=True)
-class Option:
-    """A rule for a goal. The counts are the sample's, and the shares are at any stated prevalence."""
+class GoalOption:
+    """A rule for a goal, under a name that any `hint` explains.
+
+    The counts are the sample's, and the shares are at any stated prevalence.
+    """
 
     name: str
     goal: str
     rule: m.Thresholds
     counts: m.Matrix
     shares: dict[str, float | None]
-
-
-def _option(study: Study, name: str, goal: str, rule: m.Thresholds) -> Option:
-    matrix, prevalence = study.counts.matrix(rule), study.analysis.prevalence
-    shares = {
-        key: m.share_at(matrix, measure.part, measure.whole, prevalence)
-        for key, measure in m.MEASURES.items()
-        if isinstance(measure, m.Share)
-    }
-    return Option(name, goal, rule, matrix, shares | {"equivocal": 1 - (shares["reportable"] or 0)})
+    hint: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
 class GoalResult:
-    """As `metrics.Choice`. `options` are its rule, its `others`, and last any rule that assures the targets that can be
-    assured, for which `assurance` is the choice. Any cutoff within a range of `alike` splits the cases as an edge does.
-    `in_new_patients` has the first option's out-of-bag shares.
+    """What a goal comes to. The fields from `rule` to `needed` are those of `metrics.Choice`.
+
+    Attributes:
+        goal: The goal in words.
+        alike: For each edge, the range within which any cutoff splits the cases as that edge does.
+        options: The `rule`, its `others`, and last any rule that assures the targets that can be assured.
+        assurance: The choice of that last rule.
+        in_new_patients: The first option's out-of-bag shares.
     """
 
     goal: str
@@ -46,104 +52,126 @@ class GoalResult:
     ties: int
     needed: dict[str, int]
     alike: list[tuple[float | None, float | None]]
-    options: list[Option]
+    options: list[GoalOption]
     measures: dict[str, m.Estimate]
     targets: list[m.Verdict] = field(repr=False)
     assurance: m.Choice | None = field(repr=False)
     in_new_patients: dict[str, float | None] | None = None
 
 
-def _assured_goal(found: m.Choice) -> str:
-    """The goal with confidence for each target that can have it, and no cap; empty if that adds nothing."""
-    terms = [term for term in found.goal.terms if term.target in m.TARGETS]
-    sure = [term for term in terms if term.target in ASSURABLE and term.level < 1]
-    if found.status in ("unmet", "too few") or not any(term.name in ASSURABLE for term in sure):
-        return ""
-    return ",".join(f"{'assured-' * (term in sure)}{term.target}={term.level!r}" for term in terms)
+def goal_result(study: Study) -> GoalResult:
+    """What the goal of the study's rule comes to in its cases."""
+    goal = study.standing.goal
+    choice = study.choice(goal)
+    options = _chosen_options(study, goal, choice)
 
+    assured_goal = _assured_goal(choice)
+    assurance = study.choice(assured_goal) if assured_goal else None
+    if assurance and assurance.status in GOAL_MET:
+        options.append(_safer_option(study, choice.goal, assured_goal, assurance))
 
-def _trade(study: Study, goal: m.Goal, rule: m.Rule) -> str:
-    """What a rule that is narrowed to the cap still meets."""
-    verdicts = goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence)
-    kept = [each.term.role for each in verdicts if each.found.value is not None and each.status != "missed"]
-    side = next((role for role in kept if role != "equivocal"), None)
-    return f"Keeps the cap and the rule-{side} target" if side else "Keeps the cap, short of both targets"
+    in_new_patients = None
+    if study.resampled:
+        in_new_patients = {key: share.out_of_bag for key, share in stability(study).shares.items()}
 
-
-def choice(study: Study) -> GoalResult:
-    """For the goal of the study's rule."""
-    goal, counts = study.standing.goal, study.counts
-    found = study.choice(goal)
-    first = {"met": "Meets the goal here", "crossed": "Meets the goal here", "conflict": "Both targets, over the cap"}
-    options = [_option(study, first.get(found.status, "Nearest"), goal, found.rule)]
-    for rule in dict.fromkeys(found.others):
-        name = _trade(study, found.goal, rule) if found.status == "conflict" else "Ties with it"
-        options.append(_option(study, name, goal, rule))
-    safer = study.choice(surer) if (surer := _assured_goal(found)) else None
-    if safer and safer.status in ("met", "crossed"):
-        sure = [term.target for term in safer.goal.terms if term.name != term.target]
-        name = f"Safer: 95% sure of {'each target' if len(sure) > 1 else f'the {sure[0]}'}"
-        name += ", no cap" * bool(found.goal.term("equivocal"))
-        options.append(_option(study, name, surer, safer.rule))
+    matrix = options[0].counts
     return GoalResult(
-        found.goal.words,
-        found.rule,
-        found.status,
-        found.others,
-        found.ties,
-        dict(found.needed),
-        alike=[m.alike_range(counts, cut) for cut in dict.fromkeys(counts.cuts(found.rule))],
+        goal=choice.goal.words,
+        rule=choice.rule,
+        status=choice.status,
+        others=choice.others,
+        ties=choice.ties,
+        needed=dict(choice.needed),
+        alike=[m.alike_range(study.counts, cut) for cut in dict.fromkeys(study.counts.cuts(choice.rule))],
         options=options,
-        measures=m.measure_all(options[0].counts),
-        targets=found.goal.verdicts(options[0].counts, study.analysis.prevalence),
-        assurance=safer,
-        in_new_patients={key: each.out_of_bag for key, each in stability(study).shares.items()}
-        if study.resampled
-        else None,
+        measures=m.measure_all(matrix),
+        targets=choice.goal.verdicts(matrix, study.analysis.prevalence),
+        assurance=assurance,
+        in_new_patients=in_new_patients,
     )
 
 
-def candidates(study: Study, goals: tuple[str, ...]) -> list[Option]:
-    """These goals, then the statistical optima. Up to three ties are listed for each."""
+def candidate_options(study: Study, goals: tuple[str, ...]) -> list[GoalOption]:
+    """The rules for these goals, and then for the statistical optima, each with its first few ties."""
+    every_goal = [*goals, *m.CLASSIC_GOALS]
+    if study.cases.risk_scale:
+        every_goal.append("prevalence")
     options = []
-    every = list(dict.fromkeys(goals + CLASSIC_GOALS + ("prevalence",) * bool(study.cases.risk_scale)))
-    for goal in m.in_steps(every, "Searching every cutoff"):
-        found = study.choice(goal)
-        name = found.goal.words + (f" ({found.ties:,} tie)" if found.ties > 1 else _SHORT_OF.get(found.status, ""))
-        options += [_option(study, name, goal, rule) for rule in (found.rule, *found.others[: min(found.ties, 3) - 1])]
+    for goal in m.in_steps(list(dict.fromkeys(every_goal)), "Searching every cutoff"):
+        choice = study.choice(goal)
+        name = choice.goal.words
+        if choice.ties > 1:
+            name += f" ({choice.ties:,} tie)"
+        elif choice.status in SHORTFALLS:
+            name += f" ({SHORTFALLS[choice.status]})"
+        rules = [choice.rule, *choice.others]
+        listed = min(choice.ties, _MOST_TIES_LISTED)  # any others that are no ties are left out
+        options += [_option(study, name, goal, rule) for rule in rules[:listed]]
     return options
 
 
-@dataclass(frozen=True, eq=False)
-class Stability(m.RuleBootstrap):
-    """The bootstrap of a study's rule. `low` and `high` are its outer `edges`, unless each group has its own.
-
-    For a marker picked from the ranking, the `shares` and the `auc` repeat that too; the edges are the marker's own.
-    """
-
-    low: m.Estimate | None
-    high: m.Estimate | None
-    resamples: int
-    seed: int
-    auc: m.Optimism | None = None
-    same_marker: float | None = None
+def assured_terms(goal: m.Goal) -> list[m.Term]:
+    """The terms of a goal that ask for their target with 95% confidence."""
+    return [term for term in goal.terms if term.is_assured]
 
 
-def stability(study: Study) -> Stability:
-    """The study's rule, set again in each resample: for its goal or, if it has none, at its present sensitivity."""
-    rule = study.rule
-    goal = study.standing.goal
-    bootstrap = study.analysis.bootstrap
-    resampled = rule_bootstrap(study)
-    result = Stability(
-        **vars(resampled),
-        low=None if rule.by_group else resampled.edges[0].edge,
-        high=None if rule.by_group else resampled.edges[-1].edge,
-        resamples=bootstrap.resamples,
-        seed=bootstrap.seed,
-    )
-    is_rechosen_alone = goal and not rule.columns
-    picked = repicked(study, goal if is_rechosen_alone else "")
-    if not picked:
-        return result
-    return replace(result, shares=picked.shares or result.shares, auc=picked.auc, same_marker=picked.same)
+def _option(study: Study, name: str, goal: str, rule: m.Thresholds) -> GoalOption:
+    matrix = study.counts.matrix(rule)
+    shares = {
+        key: m.share_at(matrix, measure.part, measure.whole, study.analysis.prevalence)
+        for key, measure in m.MEASURES.items()
+        if isinstance(measure, m.Share)
+    }
+    shares["equivocal"] = 1 - (shares["reportable"] or 0)
+    return GoalOption(name=name, goal=goal, rule=rule, counts=matrix, shares=shares)
+
+
+def _chosen_options(study: Study, goal: str, choice: m.Choice) -> list[GoalOption]:
+    """The choice's own rule, and then those that tie with it or that keep a cap which it breaks."""
+    if choice.status in GOAL_MET:
+        name = "Meets the goal here"
+    elif choice.status == "conflict":
+        name = "Both targets, over the cap"
+    else:
+        name = "Nearest"
+    options = [_option(study, name, goal, choice.rule)]
+    for rule in dict.fromkeys(choice.others):
+        name = _trade_off_name(study, choice.goal, rule) if choice.status == "conflict" else "Ties with it"
+        options.append(_option(study, name, goal, rule))
+    return options
+
+
+def _trade_off_name(study: Study, goal: m.Goal, rule: m.Rule) -> str:
+    """A name for a rule that was narrowed to the cap, which says what it still meets."""
+    for verdict in goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence):
+        is_kept = verdict.found.value is not None and verdict.status != "missed"
+        if is_kept and verdict.term.role != "equivocal":
+            return f"Keeps the cap and the rule-{verdict.term.role} target"
+    return "Keeps the cap, short of both targets"
+
+
+def _assured_goal(choice: m.Choice) -> str:
+    """The goal with 95% confidence for each target that can have it, and no cap. Empty if that adds nothing."""
+    targets = [term for term in choice.goal.terms if term.target in m.TARGETS]
+    assurable = [term for term in targets if term.target in ASSURABLE and term.level < 1]
+    are_assured_already = all(term.is_assured for term in assurable)
+    if choice.status in OUT_OF_REACH or are_assured_already:
+        return ""
+    written = []
+    for term in targets:
+        name = f"assured-{term.target}" if term in assurable else term.target
+        written.append(f"{name}={term.level!r}")
+    return ",".join(written)
+
+
+def _safer_option(study: Study, goal: m.Goal, assured_goal: str, assurance: m.Choice) -> GoalOption:
+    terms = assured_terms(assurance.goal)
+    if len(terms) > 1:
+        name = "Safer: 95% sure of each target"
+        hint = "The assured rule: its one-sided Clopper-Pearson 95% bounds meet the targets"
+    else:
+        name = f"Safer: 95% sure of the {terms[0].target}"
+        hint = "The assured rule: its one-sided Clopper-Pearson 95% bound meets the target"
+    if goal.term("equivocal"):
+        name += ", no cap"
+    return replace(_option(study, name, assured_goal, assurance.rule), hint=hint)

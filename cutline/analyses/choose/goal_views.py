@@ -1,120 +1,188 @@
-"""Goals, and the rules that they come to."""
+"""The rule that a goal comes to, in sentences, tables and charts."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
+from functools import partial
 
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.study_figures import default_bins
-from cutline.analyses.performance.performance_views import zones_grid
+from cutline.analyses.performance.performance_views import calls_grid
 from cutline.document.blocks import Block, Chart, Grid, Note, Row, Section
 from cutline.document.chart_style import MUTED
 from cutline.document.live_cells import rule_marks
-from cutline.document.table_cells import count, number
+from cutline.document.measure_columns import MeasureColumn, PrevalenceColumn, headline_columns, target_label
+from cutline.document.table_cells import Cell, count
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.rules import Candidate, ScoreRule
-from cutline.words import Names, counted, percent
+from cutline.words import Names, counted, maybe, percent
 
-from . import goal_numbers as results
-from .assurance import assurance_notes, needs
-from .candidate_figures import Offer, against_cutoff, candidates
+from .assurance import assurance_notes, too_few_cases
+from .candidate_figures import PlottedRule, candidates_figure, measures_by_cutoff_figure
+from .goal_numbers import GOAL_MET, GoalOption, GoalResult, candidate_options, goal_result
 
 _SHORT_NAMES = {"youden": "Youden's index", "closest-corner": "Nearest the corner", "g-mean": "G-mean", "f1": "F1"}
+_MOST_EXPECTED = 4  # measures in the sentence about new patients
+_CHART_HEIGHT = 310
 
 
 def rule_text(counts: m.Counts, names: Names, rule: m.Thresholds) -> str:
-    """A rule in few words."""
+    """A cutoff or a band in few words."""
     negative, positive = names.calls(rule)
-    end, begin = counts.cuts(rule)
     if rule.has_middle:
         return f"Negative {negative}, positive {positive}"
-    extreme = "Call nobody positive" if begin == len(counts.scores) else "Call everybody positive" if end == 0 else ""
-    return f"{extreme} ({positive})" if extreme else f"Positive {positive}"
+    _, cut = counts.cuts(rule)
+    if cut == len(counts.scores):
+        return f"Call nobody positive ({positive})"
+    if cut == 0:
+        return f"Call everybody positive ({positive})"
+    return f"Positive {positive}"
 
 
-def _candidate(study: Study, option: results.Option) -> Candidate:
-    return Candidate(ScoreRule.on(study.score, option.rule), option.goal)
-
-
-def in_new_patients(study: Study, found: results.GoalResult) -> Iterator[Note]:
-    """The rule was chosen on these cases, so it looks better here than it will prove."""
-    if expected := found.in_new_patients:
-        pairs = (
-            f"{words.label(key).replace('Rule-out s', 'S').replace('Rule-in s', 'S')} {words.maybe(share)} "
-            f"({words.maybe(found.options[0].shares[key])} here)"
-            for key, share in list(expected.items())[:4]
-        )
-        yield Note(f"Expect in new patients{words.at_stated(study.analysis.prevalence)}: {', '.join(pairs)}.")
-
-
-def _options_grid(study: Study, title: str, options: list[results.Option], mark_first: bool) -> Grid:
-    """Sensitivity and specificity are over all cases, as targets count them."""
-    band, rows = any(option.rule.has_middle for option in options), list[Row]()
-    keys = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv")
-    for option in options:
-        matrix, rule = option.counts, rule_text(study.counts, study.names, option.rule)
-        sizes = [
-            *map(count, (matrix.tp, matrix.fn, matrix.fp)),
-            *[count(matrix.equivocal, option.shares["equivocal"])] * band,
-        ]
-        cells = [*sizes, *(number(option.shares[key]) for key in keys)]
-        candidate = _candidate(study, option)
-        rows.append(Row([option.name, rule, *cells], candidate, mark_first and not rows))
-    at = words.at_stated(study.analysis.prevalence, short=True)
-    shares = [*(map(words.label, keys[:2]) if band else ("Sensitivity", "Specificity")), f"PPV{at}", f"NPV{at}"]
-    equivocal = ["Equivocal" + f" ({at.strip()})" * bool(at)] * band
-    header = ["Goal", "Rule", "Found", "Missed", "False alarms", *equivocal, *shares]
-    return Grid(title + study.cases.weighted_suffix, header, rows, text_columns=2)
-
-
-def verdict(study: Study, found: results.GoalResult) -> list[Note]:
-    counts, at = study.counts, words.at_stated(study.analysis.prevalence)
-    reached = "; ".join(
-        f"{each.label if found.rule.has_middle or each.term.moves_with_prevalence else each.term.target.capitalize()} "
-        f"{words.with_interval(each.found)}{at * each.term.moves_with_prevalence}"
-        for each in found.targets
-        if each.term.target in m.TARGETS
-    )
-    rule = f"{study.names.rule(found.rule)}."
-    if counts.cuts(found.rule)[0] == len(counts.scores):
-        rule = f"Call nobody positive. ({rule})"
-    lead = f"For this goal: {rule} {reached}{'.' * bool(reached)}"
-    notes = [
-        Note(
-            "No rule meets both targets and the cap. Choose what to give up." if found.status == "conflict" else lead,
-            "lead",
-        )
-    ]
-    caution = {
-        "unmet": "No rule meets this goal in these data. This is the nearest.",
-        "too few": f"{needs(counts, found.needed)} This rule makes no error on that side here, but carries no "
-        "assurance.",
-        "conflict": "The targets and the cap conflict: the narrowest band that meets both targets leaves "
-        f"{words.maybe(found.options[0].shares['equivocal'])} equivocal{at}. The next rules keep the cap and give way "
-        "on a target.",
-    }
-    if found.status in caution:
-        notes.insert(0, Note(caution[found.status], "caution"))
-    if found.status == "crossed":
+def verdict(study: Study, result: GoalResult) -> list[Note]:
+    """The notes that say whether the goal is met, and by which rule."""
+    notes = [*_shortfall_cautions(study, result), _lead(study, result)]
+    if result.status == "crossed":
         notes.append(Note("One cutoff meets both targets, so no band is needed."))
-    if found.ties > 1:
-        shown = f" The first {len(found.others) + 1} are shown." * (found.ties != len(found.others) + 1)
-        notes.append(
-            Note(f"{found.ties:,} cutoffs tie. None is better by this goal, and their average may be worse.{shown}")
-        )
+    if result.ties > 1:
+        text = f"{result.ties:,} cutoffs tie. None is better by this goal, and their average may be worse."
+        shown = len(result.others) + 1
+        if shown != result.ties:
+            text += f" The first {shown} are shown."
+        notes.append(Note(text))
     return notes
 
 
-def _alike(names: Names, found: results.GoalResult) -> Note:
-    ranges = []
-    for edges in found.alike[:: -1 if names.lower_is_event else 1]:
-        low, high = (edge if edge is None else names.value(m.tidy_score(edge)) for edge in edges)
-        between = f"at {low}" if low == high else f"between {low} and {high}"
-        ranges.append(f"below {high}" if low is None else f"above {low}" if high is None else between)
-    return Note(
-        f"Any {'edges' if len(ranges) > 1 else 'cutoff'} {', and '.join(ranges)} would split these cases alike."
+def _shortfall_cautions(study: Study, result: GoalResult) -> Iterator[Note]:
+    if result.status == "unmet":
+        yield Note("No rule meets this goal in these data. This is the nearest.", "caution")
+    elif result.status == "too few":
+        no_assurance = "This rule makes no error on that side here, but carries no assurance."
+        yield Note(f"{too_few_cases(study.counts, result.needed)} {no_assurance}", "caution")
+    elif result.status == "conflict":
+        equivocal = maybe(result.options[0].shares["equivocal"])
+        yield Note(
+            f"The targets and the cap conflict: the narrowest band that meets both targets leaves {equivocal} "
+            f"equivocal{words.at_stated(study.analysis.prevalence)}. The next rules keep the cap and give way on a "
+            "target.",
+            "caution",
+        )
+
+
+def _lead(study: Study, result: GoalResult) -> Note:
+    """The goal's rule, and the figure that it reaches for each target."""
+    if result.status == "conflict":
+        return Note("No rule meets both targets and the cap. Choose what to give up.", "lead")
+    rule = f"{study.names.rule(result.rule)}."
+    negatives_end, _ = study.counts.cuts(result.rule)
+    if negatives_end == len(study.counts.scores):
+        rule = f"Call nobody positive. ({rule})"
+
+    figures = []
+    for target in result.targets:
+        if target.term.target in m.TARGETS:
+            figure = f"{target_label(target, result.rule.has_middle)} {words.with_interval(target.found)}"
+            if target.term.moves_with_prevalence:
+                figure += words.at_stated(study.analysis.prevalence)
+            figures.append(figure)
+    if figures:
+        return Note(f"For this goal: {rule} {'; '.join(figures)}.", "lead")
+    return Note(f"For this goal: {rule}", "lead")
+
+
+def in_new_patients(study: Study, result: GoalResult) -> Iterator[Note]:
+    """A note of what to expect in new patients, once the bootstrap has run. The rule looks better here than that."""
+    if not result.in_new_patients:
+        return
+    here = result.options[0].shares
+    figures = [
+        f"{words.label(key)} {maybe(expected)} ({maybe(here[key])} here)"
+        for key, expected in result.in_new_patients.items()
+    ]
+    at_prevalence = words.at_stated(study.analysis.prevalence)
+    yield Note(f"Expect in new patients{at_prevalence}: {', '.join(figures[:_MOST_EXPECTED])}.")
+
+
+def _candidate(study: Study, option: GoalOption) -> Candidate:
+    return Candidate(ScoreRule.on(study.score, option.rule), option.goal)
+
+
+def _options_grid(study: Study, title: str, options: list[GoalOption], mark_first: bool) -> Grid:
+    """A row for each option. Its sensitivity and specificity are over all cases, as targets count them."""
+    prevalence = study.analysis.prevalence
+    has_middle = any(option.rule.has_middle for option in options)
+    columns: list[MeasureColumn | PrevalenceColumn] = [*headline_columns(has_middle)]
+    columns += [PrevalenceColumn("ppv", prevalence), PrevalenceColumn("npv", prevalence)]
+
+    rows = []
+    for place, option in enumerate(options):
+        matrix = option.counts
+        cells: list[Cell] = [words.Heading(option.name, option.hint), rule_text(study.counts, study.names, option.rule)]
+        cells += [count(matrix.tp), count(matrix.fn), count(matrix.fp)]
+        if has_middle:
+            cells.append(count(matrix.equivocal, option.shares["equivocal"]))
+        cells += [column.cell(matrix) for column in columns]
+        rows.append(Row(cells, _candidate(study, option), marked=mark_first and place == 0))
+
+    header = ["Goal", "Rule", "Found", "Missed", "False alarms"]
+    if has_middle:
+        header.append("Equivocal" if prevalence is None else f"Equivocal (at {words.as_typed(prevalence)}%)")
+    header += [column.heading for column in columns]
+    return Grid(title + study.cases.weighted_suffix, header, rows, text_columns=2)
+
+
+def _among_answers_note(study: Study, option: GoalOption) -> Note:
+    """What a band's figures come to once its equivocal cases are left out."""
+    answered = counted(round(option.counts.total() - option.counts.equivocal), "case") + study.cases.weighted_suffix
+    figures = words.all_of(
+        f"{words.in_sentence(words.label(key))} is {maybe(option.shares[key])}"
+        for key in ("sensitivity", "specificity", "accuracy")
     )
+    return Note(
+        f"The figures above count all cases. Under the first rule, among the {answered} with an answer, "
+        f"{figures}{words.at_stated(study.analysis.prevalence)}."
+    )
+
+
+def _alike_note(names: Names, result: GoalResult) -> Note:
+    """How far each edge could move without changing any case's call."""
+    ascending = reversed(result.alike) if names.lower_is_event else result.alike
+    ranges = [_range_words(names, low, high) for low, high in ascending]
+    subject = "edges" if len(ranges) > 1 else "cutoff"
+    return Note(f"Any {subject} {', and '.join(ranges)} would split these cases alike.")
+
+
+def _range_words(names: Names, low: float | None, high: float | None) -> str:
+    """A range of scores, which is open at an end that is None."""
+    ends = [names.value(m.tidy_score(end)) for end in (low, high) if end is not None]
+    if low is None:
+        return f"below {ends[0]}"
+    if high is None:
+        return f"above {ends[0]}"
+    if ends[0] == ends[1]:
+        return f"at {ends[0]}"
+    return f"between {ends[0]} and {ends[1]}"
+
+
+def _details(study: Study, result: GoalResult) -> list[Block]:
+    """What follows the verdict: the table of options, what they assure, and more about the first."""
+    prevalence = study.analysis.prevalence
+    first = result.options[0]
+    title = result.goal
+    if prevalence is not None and m.Goal.parse(first.goal).moves_with_prevalence:
+        title += f",{words.at_stated(prevalence)}"
+    blocks: list[Block] = [
+        _options_grid(study, title, result.options, mark_first=result.status in GOAL_MET),
+        *assurance_notes(study.counts, result),
+    ]
+    if result.rule.has_middle:
+        blocks.append(_among_answers_note(study, first))
+
+    in_sample = ""
+    if prevalence is not None:
+        in_sample = f", at the sample's own prevalence of {percent(study.counts.prevalence)}"
+    calls = calls_grid(None, result.measures, result.rule.has_middle, study.cases.weighted_suffix, in_sample)
+    return [*blocks, calls, _alike_note(study.names, result)]
 
 
 def _needs_goal(study: Study) -> str:
@@ -127,67 +195,52 @@ def _needs_goal(study: Study) -> str:
     "goal",
     "Goal",
     "Which rule meets the goal in these cases?",
-    results.choice,
+    goal_result,
     key="choice",
     outputs=("evaluate",),
     is_headline=True,
     of_development=False,
     needs=_needs_goal,
 )
-def goal_view(study: Study, found: results.GoalResult) -> list[Block]:
-    at, first = words.at_stated(study.analysis.prevalence), found.options[0]
-    title = found.goal + f",{at}" * bool(at and m.Goal.parse(first.goal).moves_with_prevalence)
-    blocks: list[Block] = [
-        *verdict(study, found),
-        *in_new_patients(study, found),
-        _options_grid(study, title, found.options, found.status in ("met", "crossed")),
-        *assurance_notes(study.counts, found),
-    ]
-    if found.rule.has_middle:
-        among = [words.maybe(first.shares[key]) for key in ("sensitivity", "specificity", "accuracy")]
-        answered = counted(round(first.counts.total() - first.counts.equivocal), "case") + study.cases.weighted_suffix
-        text = (
-            "The figures above count all cases. Under the first rule, among the {} with an answer, sensitivity is {}, "
-        )
-        blocks.append(Note((text + "specificity {} and accuracy {}{}.").format(answered, *among, at)))
-    own = f", at the sample's own prevalence of {percent(study.counts.prevalence)}" * bool(at)
-    return [
-        *blocks,
-        zones_grid(
-            None, found.measures, found.rule.has_middle, study.cases.weighted_suffix, f"What each call means{own}"
-        ),
-        _alike(study.names, found),
-    ]
+def goal_view(study: Study, result: GoalResult) -> list[Block]:
+    """The verdict on the goal, what to expect in new patients, and the details."""
+    return [*verdict(study, result), *in_new_patients(study, result), *_details(study, result)]
 
 
 def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> Section:
-    """What follows the `verdict`, under a picture of the candidates in which the rule `on_screen` is marked."""
-    own, bins, names, prevalence = (
-        goal_view.of(study).options,
-        default_bins(study, study.counts),
-        study.names,
-        study.analysis.prevalence,
-    )
-    others = [option for option in results.candidates(study, goals) if option.goal != own[0].goal]
+    """The section that follows the `verdict` on a page, with the rules for these other goals and for the optima.
 
-    def offer(option: results.Option) -> Offer:
-        counts, action = option.counts, _candidate(study, option).as_json()
-        hover = f"{names.rule(option.rule)}: {words.whole(counts.fn)} missed, {words.whole(counts.fp)} false alarms"
-        return Offer(
-            _SHORT_NAMES.get(option.goal, option.name) if option in others else option.name,
-            hover,
-            option.rule,
-            action,
-            option in own,
-        )
+    The rule of the study `on_screen` is marked in its charts, and follows a drag.
+    """
+    result = goal_view.of(study)
+    others = [option for option in candidate_options(study, goals) if option.goal != study.standing.goal]
+    plotted = [_plotted(study, option, is_goal=True) for option in result.options]
+    plotted += [_plotted(study, option, is_goal=False) for option in others]
 
-    marks, offers, at = [rule_marks(on_screen, MUTED)], list(map(offer, own + others)), words.at_stated(prevalence)
-    pictures = [
-        Chart("Candidates: click one to use it", lambda: candidates(bins, names, offers), 310, marks),
-        Chart(f"What each cutoff gives{at}", lambda: against_cutoff(study.counts, bins, names, prevalence), 310, marks),
+    prevalence = study.analysis.prevalence
+    at_prevalence = words.at_stated(prevalence)
+    bins = default_bins(study, study.counts)
+    marks = [rule_marks(on_screen, MUTED)]
+    draw_candidates = partial(candidates_figure, bins, study.names, plotted)
+    draw_measures = partial(measures_by_cutoff_figure, study.counts, bins, study.names, prevalence)
+    blocks: list[Block] = [
+        [
+            Chart("Candidates: click one to use it", draw_candidates, _CHART_HEIGHT, marks),
+            Chart(f"What each cutoff gives{at_prevalence}", draw_measures, _CHART_HEIGHT, marks),
+        ],
+        *_details(study, result),
+        _options_grid(study, f"Candidates side by side{at_prevalence}", others, mark_first=False),
+        Note("Each statistical optimum hides a weighting of misses against false alarms. A clinical goal states it."),
     ]
-    blocks: list[Block] = [pictures, *dropwhile(lambda block: isinstance(block, Note), goal_view(study).blocks)]
-    note = Note("Each statistical optimum hides a weighting of misses against false alarms. A clinical goal states it.")
-    return Section(
-        "Goal", "", [*blocks, _options_grid(study, f"Candidates side by side{at}", others, False), note], on_screen
+    return Section("Goal", "", blocks, on_screen)
+
+
+def _plotted(study: Study, option: GoalOption, is_goal: bool) -> PlottedRule:
+    errors = f"{words.whole(option.counts.fn)} missed, {words.whole(option.counts.fp)} false alarms"
+    return PlottedRule(
+        name=option.name if is_goal else _SHORT_NAMES.get(option.goal, option.name),
+        hover=f"{study.names.rule(option.rule)}: {errors}",
+        rule=option.rule,
+        action=_candidate(study, option).as_json(),
+        is_goal=is_goal,
     )

@@ -9,23 +9,11 @@ from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, INK, Figure, axis, figure, line, share_axis, text, upright
-from cutline.document.table_cells import Cell, count, number
+from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.rules import Candidate, ScoreRule
 from cutline.words import percent
-
-
-@dataclass(frozen=True)
-class GreyZone(m.Repeat):
-    assay: m.Imprecision
-
-
-def grey_zone(study: Study) -> GreyZone:
-    if not (assay := study.standing.imprecision):
-        raise m.InputError("This rule was not made from an assay's imprecision.")
-    return GreyZone(**vars(study.recall(m.on_repeat, study.counts, assay)), assay=assay)
-
 
 _MODEL = (
     "Each recorded score stands for the patient's true value, which is measured twice with independent, normal errors. "
@@ -33,16 +21,59 @@ _MODEL = (
 )
 
 
-def _curve(study: Study, assay: m.Imprecision) -> Figure:
+@dataclass(frozen=True)
+class GreyZone(m.Repeat):
+    """How many calls would change on a repeat, with the `assay`'s imprecision that this rests on."""
+
+    assay: m.Imprecision
+
+
+def grey_zone(study: Study) -> GreyZone:
+    """What a repeat would do to the study's cases. A rule that was not made from an assay's imprecision is refused."""
+    assay = study.standing.imprecision
+    if not assay:
+        raise m.InputError("This rule was not made from an assay's imprecision.")
+    repeat = study.recall(m.on_repeat, study.counts, assay)
+    return GreyZone(**vars(repeat), assay=assay)
+
+
+def _chance_positive_figure(names: words.Names, assay: m.Imprecision) -> Figure:
+    """How often a sample tests positive, against its true value, in and around the grey zone."""
     band = assay.band
-    reach = (band.high - band.low) / 2
-    values = np.linspace(max(band.low - reach, 0) if assay.cv else band.low - reach, band.high + reach, 200)
+    margin = (band.high - band.low) / 2
+    lowest = band.low - margin
+    if assay.cv:
+        lowest = max(lowest, 0)  # a CV means nothing below zero
+    values = np.linspace(lowest, band.high + margin, 200)
     above = assay.chance_above(values)
-    positive = 1 - above if study.names.lower_is_event else above
+    positive = 1 - above if names.lower_is_event else above
     trace = line(values, positive, "", ACCENT, hovertemplate="%{x}: %{y:.0%}<extra></extra>")
     shapes = [upright(band.low, INK), upright(assay.cutoff), upright(band.high, INK)]
-    x = axis(f"True value of {text(study.names.axis(), 80)}")
+    x = axis(f"True value of {text(names.axis(), 80)}")
     return figure([trace], x, share_axis("Positive at the cutoff"), legend=False, shapes=shapes)
+
+
+def _edges_text(names: words.Names, assay: m.Imprecision) -> str:
+    return " to ".join(map(names.value, assay.band.edges))
+
+
+def _band_grid(study: Study, zone: GreyZone) -> Grid:
+    """The grey zone as a band, in a row that offers to put it to use."""
+    assay = zone.assay
+    matrix = study.counts.matrix(assay.band)
+    sizes = [count(matrix.equivocal, zone.inside), count(matrix.fn), count(matrix.fp)]
+    candidate = Candidate(ScoreRule.on(study.score, assay.band), imprecision=assay)
+    row = Row([_edges_text(study.names, assay), *sizes], candidate)
+    return Grid("The grey zone, to use as a band", ["Band", "Equivocal", "Missed", "False alarms"], [row])
+
+
+def _changes_grid(zone: GreyZone) -> Grid:
+    rows = [
+        Row(["Anywhere", number(zone.changes)]),
+        Row(["Inside the grey zone", number(zone.changes_inside)]),
+        Row(["Outside it", number(zone.changes_outside)]),
+    ]
+    return Grid("Calls that change on a repeat", ["True value", "Of all patients"], rows)
 
 
 def _methods(study: Study) -> Iterator[str]:
@@ -61,26 +92,16 @@ def _methods(study: Study) -> Iterator[str]:
     methods=_methods,
     paragraph="rule",
 )
-def grey_zone_view(study: Study, found: GreyZone) -> list[Block]:
-    assay, names, matrix = found.assay, study.names, study.counts.matrix(found.assay.band)
-    span = " to ".join(map(names.value, assay.band.edges))
-    cells: list[Cell] = [span, count(matrix.equivocal, found.inside), count(matrix.fn), count(matrix.fp)]
-    offer = Row(cells, Candidate(ScoreRule.on(study.score, assay.band), imprecision=assay))
-    repeats = [
-        Row(["Anywhere", number(found.changes)]),
-        Row(["Inside the grey zone", number(found.changes_inside)]),
-        Row(["Outside it", number(found.changes_outside)]),
-    ]
+def grey_zone_view(study: Study, zone: GreyZone) -> list[Block]:
+    """Where the grey zone runs, whom it holds, and how many calls a repeat would change."""
+    assay = zone.assay
+    lead = (
+        f"The grey zone runs from {_edges_text(study.names, assay)}, and holds {percent(zone.inside)} of patients. "
+        f"With the plain cutoff, about {percent(zone.changes)} of patients would get the other call on a repeat."
+    )
+    chart = Chart("How often a sample tests positive", lambda: _chance_positive_figure(study.names, assay), height=260)
     return [
-        Note(
-            f"The grey zone runs from {span}, and holds {percent(found.inside)} of patients. With the plain cutoff, "
-            f"about {percent(found.changes)} of patients would get the other call on a repeat.",
-            "lead",
-        ),
-        [
-            Chart("How often a sample tests positive", lambda: _curve(study, assay), 260),
-            Grid("The grey zone, to use as a band", ["Band", "Equivocal", "Missed", "False alarms"], [offer]),
-            Grid("Calls that change on a repeat", ["True value", "Of all patients"], repeats),
-        ],
+        Note(lead, "lead"),
+        [chart, _band_grid(study, zone), _changes_grid(zone)],
         Note(f"The zone is {words.grey_zone(assay)}: its edges test positive 5% and 95% of the time. {_MODEL}"),
     ]

@@ -1,79 +1,121 @@
-"""Whether another sample would have given the same rule."""
+"""Whether another sample would have given the same rule, and how the rule would do in new patients."""
 
-from itertools import cycle, groupby, pairwise
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.markers.ranking_numbers import repicked, rule_bootstrap
 from cutline.analyses.markers.ranking_views import picked_again
-from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.chart_style import ACCENT, SERIES, Figure, axis, figure, text, upright
+from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.words import Names, counted
+from cutline.words import Heading, counted
 
-from . import goal_numbers as results
+from .edge_spreads import edges_grid, is_few, named_edges, spread_chart, spread_sentence
 
-
-def spread(edges: dict[str, m.EdgeSpread], names: Names) -> Figure:
-    """A histogram of each edge's values in the resamples. `edges` go by their names in a sentence."""
-    colours = cycle([ACCENT, *SERIES[1:]])
-    traces = []
-    for name, edge in edges.items():
-        label = name.removeprefix("the ")
-        style = {"nbinsx": 60, "opacity": 0.7, "marker": {"color": next(colours)}}
-        traces.append(
-            {"type": "histogram", "x": edge.resampled, "name": text(label[0].upper() + label[1:], 60), **style}
-        )
-    chosen = [upright(edge.edge.value) for edge in edges.values() if edge.edge.value is not None]
-    x = axis(text(names.axis("Chosen in each resample"), 90) + "; dashed: chosen from all cases")
-    return figure(traces, x, axis("Resamples"), barmode="overlay", shapes=chosen)
+_OFTEN_UNMET = 1 / 20  # of the resamples
 
 
-_HEADER = (
-    "Measure",
-    "In these cases",
-    "Mean in the resamples",
-    "Expected in new patients",
-    "Resamples where undefined",
-)
+@dataclass(frozen=True, eq=False)
+class Stability(m.RuleBootstrap):
+    """The bootstrap of a study's rule. `low` and `high` are its outer `edges`, unless each group has its own.
+
+    For a marker picked from the ranking, the `shares` and the `auc` repeat that too; the edges are the marker's own.
+    """
+
+    low: m.Estimate | None
+    high: m.Estimate | None
+    resamples: int
+    seed: int
+    auc: m.Optimism | None = None
+    same_marker: float | None = None
 
 
-def _what_is_tested(study: Study) -> Note:
-    """What each resample repeats. The goal's rule is not the study's if that was rounded, tied or chosen elsewhere."""
+def stability(study: Study) -> Stability:
+    """The study's rule, set again in each resample: for its goal or, if it has none, at its present sensitivity."""
+    rule = study.rule
+    resampled = rule_bootstrap(study)
+    result = Stability(
+        **vars(resampled),
+        low=None if rule.by_group else resampled.edges[0].edge,
+        high=None if rule.by_group else resampled.edges[-1].edge,
+        resamples=study.analysis.bootstrap.resamples,
+        seed=study.analysis.bootstrap.seed,
+    )
+    # Another marker can be given the goal only where the rule reads nothing but its score.
+    picked = repicked(study, "" if rule.columns else study.standing.goal)
+    if not picked:
+        return result
+    return replace(result, shares=picked.shares or result.shares, auc=picked.auc, same_marker=picked.same)
+
+
+def _rule_for_goal(study: Study) -> m.Refitted:
+    """What the goal comes to in all the cases. The study's rule differs if it was rounded, tied or chosen elsewhere."""
+    goal = m.Goal.parse(study.standing.goal)
+    return study.recall(m.refit, study.counts, study.rule, goal, study.cases.risk_scale, study.analysis.prevalence)
+
+
+def _unmet_cautions(study: Study, result: Stability) -> Iterator[Note]:
+    if study.standing.goal and not _rule_for_goal(study).is_met:
+        yield Note("No rule meets this whole goal. What follows is for the nearest.", "caution")
+    if result.unmet / result.resamples >= _OFTEN_UNMET:
+        yield Note(f"In {result.unmet:,} of {result.resamples:,} resamples no rule met the whole goal.", "caution")
+
+
+def _what_is_repeated(study: Study) -> Note:
+    """How each resample sets the rule again."""
+    second_test = ""
+    if study.rule.then:
+        second_test = f" The cutoff of {study.name_of(study.rule.then.test.column)} stays as it is."
     if not study.standing.goal:
+        events = "its group's events" if study.rule.by_group else "the events"
+        cutoffs = "the cutoff" if len(study.rule.first.parts) == 1 and not study.rule.first.has_middle else "each edge"
         return Note(
-            "This rule was not chosen for a goal, so each resample moves every cutoff on "
-            f"{study.names.score} until the same share of the events lies beyond it."
+            f"This rule was not chosen for a goal, so each resample moves {cutoffs} on {study.names.score} until the "
+            f"same share of {events} lies beyond it.{second_test}"
         )
     goal = m.Goal.parse(study.standing.goal)
-    chosen = _refitted(study).rule
-    text = f"The goal: {goal.words}. Its rule in these cases: {study.names.rule(chosen)}."
+    chosen = _rule_for_goal(study).rule
+    text = f"The goal: {goal.words}. Its rule in these cases: {study.names.rule(chosen)}.{second_test}"
     if study.counts.matrix(chosen) == study.matrix:
         return Note(text)
     return Note(f"{text} The figures are for that rule, not for the current one.", "caution")
 
 
-def _refitted(study: Study) -> m.Refitted:
-    setting = (study.cases.risk_scale, study.analysis.prevalence)
-    return study.recall(m.refit, study.counts, study.rule, m.Goal.parse(study.standing.goal), *setting)
+def _optimism_grid(study: Study, result: Stability) -> Grid:
+    """Each share in these cases, in the resamples, and in the cases that those left out."""
+
+    def row(label: str, optimism: m.Optimism, style: Callable[[float], str]) -> Row:
+        cell = partial(number, style=style)
+        values = [cell(optimism.apparent), cell(optimism.in_bag), cell(optimism.out_of_bag)]
+        return Row([label, *values, count(optimism.undefined)])
+
+    rows = [row(words.heading(key), optimism, words.style(key)) for key, optimism in result.shares.items()]
+    if result.auc:
+        rows.append(row("ROC area", result.auc, words.three))
+    header = [
+        "Measure",
+        Heading("In these cases", "The apparent performance"),
+        "Mean in the resamples",
+        Heading("Expected in new patients", "The mean out of bag: in the cases that each bootstrap resample left out"),
+        "Resamples where undefined",
+    ]
+    return Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), header, rows)
 
 
-def _named_edges(study: Study, edges: list[m.EdgeSpread]) -> dict[str, m.EdgeSpread]:
-    """Each edge under its name in a sentence, such as "the low edge" or "the cutoff for Female"."""
-    named = {}
-    for group, spreads in groupby(edges, lambda spread: spread.group):
-        in_group = list(spreads)
-        if isinstance(study.rule, m.Tiers) and not study.standing.goal:
-            zones = study.rule.zones[::-1] if study.score.lower_is_event else study.rule.zones
-            names = [f"the cutoff between “{lower.name}” and “{upper.name}”" for lower, upper in pairwise(zones)]
-        elif len(in_group) == 1:
-            names = ["the cutoff"]
-        else:
-            names = ["the low edge", "the high edge"]
-        for name, edge in zip(names, in_group, strict=True):
-            named[name if group is None else f"{name} for {group}"] = edge
-    return named
+def _resamples_note(study: Study, result: Stability) -> Note:
+    one_class = "one class, in all or in a group," if study.rule.by_group else "one class"
+    text = (
+        "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
+        f"{result.resamples:,} resamples, seed {result.seed}. {counted(result.one_class, 'resample')} had {one_class} "
+        "and no choice"
+    )
+    if study.standing.goal:
+        text += f"; in {result.unmet:,} the goal could not be met and the nearest rule was used"
+    return Note(f"{text}.")
 
 
 def _methods(study: Study) -> list[str]:
@@ -85,7 +127,7 @@ def _methods(study: Study) -> list[str]:
     "stability",
     "Stability",
     "Would another sample have given the same rule?",
-    results.stability,
+    stability,
     key="stability",
     part="stability",
     on_request=True,
@@ -93,39 +135,20 @@ def _methods(study: Study) -> list[str]:
     settings=("bootstrap",),
     methods=_methods,
 )
-def stability_view(study: Study, found: results.Stability) -> list[Block]:
-    def span(edge: m.Estimate) -> str:
-        return words.bounds(edge, lambda value: study.names.value(m.tidy_score(value)))
-
-    named_edges = _named_edges(study, found.edges)
-    edges = words.all_of(f"{name} from {span(spread.edge)}" for name, spread in named_edges.items())
-    rows = [
-        Row([words.label(key), *map(number, (each.apparent, each.in_bag, each.out_of_bag)), count(each.undefined)])
-        for key, each in found.shares.items()
+def stability_view(study: Study, result: Stability) -> list[Block]:
+    """How far each edge moves between resamples, and each share's optimism."""
+    edges = named_edges(study, result.edges)
+    chart = spread_chart(edges, study.names)
+    optimism = _optimism_grid(study, result)
+    blocks: list[Block] = [
+        *_unmet_cautions(study, result),
+        Note(spread_sentence(edges, study.names), "lead"),
+        _what_is_repeated(study),
     ]
-    picked = []
-    if area := found.auc:
-        areas = (number(value, words.three) for value in (area.apparent, area.in_bag, area.out_of_bag))
-        rows.append(Row(["ROC area", *areas, count(area.undefined)]))
-        picked = [picked_again(study, found.same_marker or 0)]
-    cautions = {
-        "No rule meets this whole goal. What follows is for the nearest.": study.standing.goal
-        and not _refitted(study).is_met,
-        f"In {found.unmet:,} of {found.resamples:,} resamples no rule met the whole goal.": 20 * found.unmet
-        >= found.resamples,
-    }
-    return [
-        *(Note(text, "caution") for text, holds in cautions.items() if holds),
-        Note(f"Chosen again in each resample, 95% of the choices put {edges}.", "lead"),
-        _what_is_tested(study),
-        [
-            Chart("Spread of the choice", lambda: spread(named_edges, study.names), 260),
-            Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), _HEADER, rows),
-        ],
-        *picked,
-        Note(
-            "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
-            f"{found.resamples:,} resamples, seed {found.seed}. {counted(found.one_class, 'resample')} had one "
-            f"class and no choice; in {found.unmet:,} the goal could not be met and the nearest rule was used."
-        ),
-    ]
+    if is_few(edges):
+        blocks.append([chart, optimism])
+    else:
+        blocks += [[chart, edges_grid(edges, study.names)], optimism]
+    if result.auc:
+        blocks.append(picked_again(study, result.same_marker or 0))
+    return [*blocks, _resamples_note(study, result)]

@@ -1,11 +1,11 @@
 """What about the data deserves a second look."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from cutline import metrics as m
-from cutline.analyses.performance.second_tests import second_direction
 from cutline.cases.cases import Cases
 from cutline.cases.signs.doubts import find_doubts
 from cutline.cases.signs.stacked_rows import imputation_column
@@ -16,12 +16,31 @@ from cutline.study import Study
 from cutline.study.scores.combination import Combination
 from cutline.words import counted, three
 
+_CHANCE_AREA = 0.5
+_FAR_AWAY = 1e305  # beyond any edge that a rule can have
+_RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above every number"}
+
+
+def data_cautions(study: Study) -> list[Note]:
+    """Every caution about a study's data and how they are read, apart from the direction of its score."""
+    texts = [
+        *_about_earlier_data(study),
+        *study.recall(_about_uncorrected_bias, study.cases),
+        *_about_groups_not_followed(study),
+        *_about_folds(study),
+        *_about_imputation(study),
+        *_about_second_test_direction(study),
+    ]
+    return [Note(text, "caution") for text in texts] + study.recall(reading_cautions, study.cases)
+
 
 def reading_cautions(cases: Cases) -> list[Note]:
+    """A caution for each sign that the file's cells do not mean what they were read as."""
     return [Note(text, "caution") for text in find_doubts(cases)]
 
 
 def earlier_caution(title: str, unsaid: bool) -> str:
+    """The caution for an analysis that was made on another file. It may be `unsaid` whether the patients differ."""
     if unsaid:
         return (
             f"This analysis was made on “{title}”, and the file now loaded differs from it. Are these the same "
@@ -30,65 +49,93 @@ def earlier_caution(title: str, unsaid: bool) -> str:
     return f"This analysis was made on other data (“{title}”). Every number here is from the data now loaded."
 
 
-def _uncorrected(cases: Cases) -> list[str]:
+def _about_earlier_data(study: Study) -> Iterator[str]:
+    if not study.earlier_data:
+        return
+    for earlier, has_same_patients in study.earlier_data.items():
+        if not has_same_patients:
+            yield earlier_caution(earlier.title, unsaid=has_same_patients is None)
+    counts = study.cases.counts
+    negatives_end, positives_begin = counts.cuts(study.rule.thresholds)
+    if positives_begin == 0 or negatives_end == len(counts.scores):
+        yield "The rule gives all these cases the same call. Check that the score has the same units."
+
+
+def _about_uncorrected_bias(cases: Cases) -> list[str]:
     """What the user has chosen not to allow for, although the data show it."""
-    notes = []
+    texts = []
     if cases.has_uncorrected_verification:
-        notes.append(
+        texts.append(
             f"Who has an outcome depends on “{cases.verified_by[0]}”, and that is not corrected for. The figures "
             "describe only those with an outcome."
         )
     if cases.selection.loss == "unrelated" and cases.loss_evidence >= 1:
-        notes.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
-    return notes
+        texts.append(f"Loss to follow-up depends on “{cases.names.score}”, but it is weighed as unrelated.")
+    return texts
 
 
-def _follow_up_by_group(study: Study) -> list[str]:
+def _about_groups_not_followed(study: Study) -> Iterator[str]:
+    if not study.cases.sample.follow_up:
+        return
     try:
-        short = len(study.groups_not_followed())
+        groups = study.groups_not_followed()
     except m.InputError:  # the subgroups' own view says why there are none
-        return []
-    text = f"{counted(short, 'subgroup has', 'subgroups have')} no figures: nobody there was followed to the horizon."
-    return [text] * bool(short)
+        return
+    if groups:
+        subgroups_have = counted(len(groups), "subgroup has", "subgroups have")
+        yield f"{subgroups_have} no figures: nobody there was followed to the horizon."
 
 
-def _in_several_folds(cases: Cases, column: str) -> int:
+def _about_folds(study: Study) -> Iterator[str]:
+    if not study.analysis.fold:
+        return
+    patients = study.recall(_patients_in_several_folds, study.cases, study.analysis.fold)
+    if patients:
+        yield (
+            f"{counted(patients, 'patient has', 'patients have')} rows in more than one fold. A model that was "
+            "cross-validated on these folds had seen them, so its figures are too good."
+        )
+
+
+def _patients_in_several_folds(cases: Cases, column: str) -> int:
     if cases.sample.patients is None:
         return 0
     folds = read_categories(cases.table, column)
-    rows = cases.used & (folds.codes < len(folds.names) - 1)
-    pairs = np.unique(cases.sample.patients[rows] * len(folds.names) + folds.codes[rows])
-    return int(np.count_nonzero(np.bincount(pairs // len(folds.names)) > 1))
+    size = len(folds.names)
+    has_fold = cases.used & (folds.codes < size - 1)  # the last category is that of the empty cells
+    pairs = np.unique(cases.sample.patients[has_fold] * size + folds.codes[has_fold])  # one number for patient and fold
+    folds_per_patient = np.bincount(pairs // size)
+    return int(np.count_nonzero(folds_per_patient > 1))
 
 
-def data_cautions(study: Study) -> list[Note]:
-    cases, notes = study.cases, []
-    for earlier, same in study.earlier_data.items():
-        notes += [] if same else [earlier_caution(earlier.title, same is None)]
-    if study.earlier_data and set(cases.counts.cuts(study.rule.thresholds)) in ({0}, {len(cases.counts.scores)}):
-        notes.append("The rule gives all these cases the same call. Check that the score has the same units.")
-    notes += study.recall(_uncorrected, cases)
-    notes += _follow_up_by_group(study) if cases.sample.follow_up else []
-    if study.analysis.fold and (torn := study.recall(_in_several_folds, cases, study.analysis.fold)):
-        notes.append(
-            f"{counted(torn, 'patient has', 'patients have')} rows in more than one fold. A model that was "
-            "cross-validated on these folds had seen them, so its figures are too good."
-        )
-    if study.analysis.selection.imputation not in (None, "0", "all") and imputation_column(study.table):
-        notes.append("Imputed values count here as if they had been measured, so the intervals are too narrow.")
-    notes += (note.text for note in second_direction(study))
-    return [Note(text, "caution") for text in notes] + study.recall(reading_cautions, cases)
+def _about_imputation(study: Study) -> Iterator[str]:
+    keeps_one_imputation = study.analysis.selection.imputation not in (None, "0", "all")
+    if keeps_one_imputation and imputation_column(study.table):
+        yield "Imputed values count here as if they had been measured, so the intervals are too narrow."
+
+
+def _about_second_test_direction(study: Study) -> Iterator[str]:
+    if not study.rule.then:
+        return
+    test = study.rule.then.test
+    area = study.recall(m.areas, study.second_cases(test).counts).auc.value
+    if area is not None and area < _CHANCE_AREA:
+        other = "higher" if test.lower_is_event else "lower"
+        yield f"The ROC area of “{test.column}” is {three(area)}, below chance. Is a {other} score the event?"
 
 
 def direction_caution(study: Study) -> Note | None:
-    score, area = study.score, study.areas.auc.value
-    if area is None or area >= 0.5:
+    """A caution if the score's ROC area is below chance, which suggests a wrong event or direction."""
+    score = study.score
+    area = study.areas.auc.value
+    if area is None or area >= _CHANCE_AREA:
         return None
     if isinstance(study.analysis.derived.get(score.column), Combination) and not score.lower_is_event:
         # Each fold fits its own direction, so flipping the result would turn bad luck into a finding.
         return None
+    names = study.names
+    outcome = study.analysis.selection.outcome
     other = "higher" if score.lower_is_event else "lower"
-    names, outcome = study.names, study.analysis.selection.outcome
     text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
     if outcome.event or outcome.non_event or study.cases.sample.follow_up:
         text += f"If “{names.event}” really is the event, perhaps a {other} score means it."
@@ -100,29 +147,35 @@ def direction_caution(study: Study) -> Note | None:
     return Note(text, "caution")
 
 
-def _divides(rule: m.Rule, limit: AssayLimit, lower_is_event: bool) -> bool:
-    """Whether the two ends of the range get different calls. Below a positive limit, the range ends at zero."""
-    outward = -1 if limit.sign in "<≤" else 1
-    near = math.nextafter(limit.value, outward * math.inf) if limit.sign in "<>" else limit.value
-    far = 0 if outward < 0 < limit.value else outward * 1e305
-    ends = np.array([near, far])
-    return any(len(set(part.thresholds.zones_of(ends, lower_is_event))) > 1 for part in rule.first.parts)
-
-
 def limit_notes(cases: Cases, rule: m.Rule) -> list[Note]:
+    """How the results beyond each of an assay's limits were ranked, with a caution where the rule cannot call them."""
     notes = []
     for limit in cases.scores.limits:
-        if size := cases.size(limit.rows):
-            place = "just past that limit" if limit.sign in "<>" else "at that limit"
-            if limit.word:
-                place = {"≤": "lowest, as 0", "<": "below every number", ">": "above every number"}[limit.sign]
-            notes.append(Note(f"{counted(size, 'result')} of “{limit}”: kept, and ranked {place}."))
-            if _divides(rule, limit, cases.score.lower_is_event) and not (limit.word and limit.sign == "≤"):
-                notes.append(
-                    Note(
-                        f"The rule for “{cases.names.score}” has an edge inside the range “{limit}”, so "
-                        "those calls are a guess.",
-                        "caution",
-                    )
-                )
+        size = cases.size(limit.rows)
+        if not size:
+            continue
+        notes.append(Note(f"{counted(size, 'result')} of “{limit}”: kept, and ranked {_rank_words(limit)}."))
+        is_taken_as_zero = bool(limit.word) and limit.sign == "≤"
+        if not is_taken_as_zero and _has_edge_inside(rule, limit, cases.score.lower_is_event):
+            guess = f"has an edge inside the range “{limit}”, so those calls are a guess"
+            notes.append(Note(f"The rule for “{cases.names.score}” {guess}.", "caution"))
     return notes
+
+
+def _rank_words(limit: AssayLimit) -> str:
+    if limit.word:
+        return _RANKS_OF_WORDS[limit.sign]
+    return "just past that limit" if limit.sign in "<>" else "at that limit"
+
+
+def _has_edge_inside(rule: m.Rule, limit: AssayLimit, lower_is_event: bool) -> bool:
+    """Whether the ends of the range beyond a limit get different calls. Below a positive limit, it ends at zero."""
+    is_lower_limit = limit.sign in "<≤"
+    outward = -1 if is_lower_limit else 1
+    near = math.nextafter(limit.value, outward * math.inf) if limit.sign in "<>" else limit.value
+    far = 0 if is_lower_limit and limit.value > 0 else outward * _FAR_AWAY
+    for part in rule.first.parts:
+        near_zone, far_zone = part.thresholds.zones_of(np.array([near, far]), lower_is_event)
+        if near_zone != far_zone:
+            return True
+    return False

@@ -1,10 +1,11 @@
-"""What became of every row."""
+"""What became of every row of the file: which were used, which were left out and why."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
 from cutline import metrics as m
-from cutline.analyses.performance import performance_numbers as results
+from cutline.analyses.performance.performance_numbers import CaseCounts
 from cutline.cases.cases import HELD_OUT, OUTSIDE, Cases
 from cutline.cells.quantities import typed_number
 from cutline.cells.score_cells import NOT_A_NUMBER
@@ -13,14 +14,17 @@ from cutline.document.table_cells import Cell, Quoted, count
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.tables.cell_text import cell_key
-from cutline.words import counted, listed, percent, quoted, with_interval
+from cutline.words import all_of, counted, listed, percent, quoted, with_interval
 
 from .cautions import data_cautions, limit_notes
+
+_MOST_ROWS_KEPT = 1000
+_MOST_ROWS_SHOWN = 12
 
 
 @dataclass(frozen=True)
 class RowsLeftOut:
-    """`rows` are the file's own numbers of the first 1,000."""
+    """How many rows were left out for one reason, and the file's own numbers of the first 1,000."""
 
     count: int
     rows: list[int]
@@ -28,6 +32,8 @@ class RowsLeftOut:
 
 @dataclass(frozen=True)
 class BeyondLimit:
+    """How many cases have a result beyond one of an assay's limits, such as "< 0.01"."""
+
     sign: str
     limit: float
     cases: int
@@ -35,7 +41,7 @@ class BeyondLimit:
 
 @dataclass(frozen=True)
 class RowAccount:
-    """What became of every row. Those `above` the header are not read."""
+    """What became of every row. Those `above` the header are not read, and those `left_out` go by their reason."""
 
     above: int
     read: int
@@ -45,99 +51,139 @@ class RowAccount:
 
     @classmethod
     def of(cls, cases: Cases) -> Self:
+        """The account of the rows that some cases were read from."""
         table = cases.table
         left_out = {
-            reason: RowsLeftOut(len(places), (places[:1000] + table.first_row).tolist())
+            reason: RowsLeftOut(len(places), (places[:_MOST_ROWS_KEPT] + table.first_row).tolist())
             for reason, places in cases.left_out.items()
         }
-        limits = [BeyondLimit(limit.sign, limit.value, cases.size(limit.rows)) for limit in cases.scores.limits]
-        used = table.rows - sum(each.count for each in left_out.values())
-        return cls(max(0, table.first_row - 2), table.rows, used, left_out, limits)
+        header_row = table.first_row - 1
+        return cls(
+            above=max(0, header_row - 1),
+            read=table.rows,
+            used=table.rows - sum(rows.count for rows in left_out.values()),
+            left_out=left_out,
+            beyond_limits=[
+                BeyondLimit(limit.sign, limit.value, cases.size(limit.rows)) for limit in cases.scores.limits
+            ],
+        )
 
 
 def row_account(study: Study) -> RowAccount:
+    """The account of the rows behind a study's cases."""
     return study.recall(RowAccount.of, study.cases)
 
 
-def prevalence_line(study: Study, sizes: results.CaseCounts) -> str:
-    """Which cases these are, and how many have the event."""
-    subset = f"Only {listed(where)}. " if (where := study.analysis.selection.where) else ""
-    sample, used, share = study.cases.sample, f"{sizes.used:,}", percent(sizes.prevalence)
+def prevalence_line(study: Study, sizes: CaseCounts) -> str:
+    """A line that says which cases these are, how many have the event, and whether counts are weighted."""
+    is_weighted = study.cases.sample.sampling is not None or sizes.unverified
+    used = f"{sizes.used:,}"
     if sizes.patients:
         used += f" rows from {counted(sizes.patients, 'patient')}"
-    if sample.sampling is not None or sizes.unverified:
+    share = percent(sizes.prevalence)
+    if is_weighted:
         share += " weighted"
     elif sizes.lost:
         share += " allowing for losses"
-    line = f"{subset}{study.names.event}: {sizes.events:,} of {used} ({share})"
+
+    line = f"{study.names.event}: {sizes.events:,} of {used} ({share})"
+    if study.analysis.selection.where:
+        line = f"Only {listed(study.analysis.selection.where)}. {line}"
     if sizes.unverified:
         line += f", and {sizes.unverified:,} with no outcome"
     if sizes.lost:
         line += f", and {sizes.lost:,} lost sooner"
-    if sizes.lost or sizes.unverified or sample.sampling is not None:
+    if is_weighted or sizes.lost:
         return f"{line}. Counts are weighted."
     return f"{line}."
 
 
-def design_notes(study: Study) -> list[Note]:
-    cases, notes = study.cases, []
-    sample, selection = cases.used_sample, cases.selection
-    if sample.follow_up:
-        fates = study.recall(m.fates, sample)
-        competing = f", {fates.competing:,} had a competing event" * bool(cases.outcomes.competing_names)
-        notes.append(
-            f"{cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
-            f"{counted(fates.lost, 'was', 'were')} lost to follow-up. The risk is {with_interval(fates.risk)}."
-        )
-        if fates.lost:
-            others = "Others with a like score" if cases.is_lost_by_score else "The others"
-            notes[-1] += f" {others} are weighted to make up for those lost."
-    if sample.verification:
-        deciding = study.name_of(cases.verified_by[0])
-        notes.append(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
-    if sample.patients is not None:
-        apart = ", apart from its ending," if selection.id_part == "stem" else ""
-        notes.append(
-            f"Rows with one “{selection.identifier}”{apart} are one patient's, and the intervals allow for that."
-        )
-    if selection.weight:
-        notes.append(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")
-    return list(map(Note, notes))
-
-
 def summary(study: Study) -> str:
-    rows = row_account(study)
-    sizes = {reason: each.count for reason, each in rows.left_out.items()}
-    parts = [f"{rows.used:,} of {counted(rows.read, 'row')} used"]
-    parts += [f"{sizes.pop(reason):,} {reason}" for reason in (OUTSIDE, HELD_OUT) if reason in sizes]
-    parts += [f"{sum(sizes.values()):,} left out"] if sizes else []
-    return f"{prevalence_line(study, results.CaseCounts.of(study.counts))} {', '.join(parts)}."
+    """The `prevalence_line`, and then how many rows were used, set aside and left out."""
+    account = row_account(study)
+    clauses = [f"{account.used:,} of {counted(account.read, 'row')} used"]
+    set_aside = (OUTSIDE, HELD_OUT)
+    for reason in set_aside:
+        if reason in account.left_out:
+            clauses.append(f"{account.left_out[reason].count:,} {reason}")
+    unusable = [rows.count for reason, rows in account.left_out.items() if reason not in set_aside]
+    if unusable:
+        clauses.append(f"{sum(unusable):,} left out")
+    return f"{prevalence_line(study, CaseCounts.of(study.counts))} {', '.join(clauses)}."
 
 
-def rows_grid(cases: Cases, found: RowAccount, title: str = "") -> Grid:
+def rows_grid(cases: Cases, account: RowAccount, title: str = "") -> Grid:
+    """The table of the rows that were read, used and left out, with their numbers in the file."""
     table = cases.table
-    rows = [
-        *[Row(["Above the header, not read", f"1 to {found.above}", count(found.above)])] * bool(found.above),
-        Row(["Read", f"{table.first_row} to {table.first_row + found.read - 1}", count(found.read)]),
-        Row(["Used", "", count(found.used)], marked=True),
-    ]
-    for reason, each in found.left_out.items():
-        numbers: Cell = listed(each.rows, 12, each.count)
-        if reason == NOT_A_NUMBER:
-            cells = table.column(cases.score.column)
-            texts = (f"{row} ({quoted([str(cells[row - table.first_row])])})" for row in each.rows[:12])
-            numbers = Quoted(listed(texts, 12, each.count), str(numbers))
-        rows.append(Row([f"Left out: {reason}", numbers, count(each.count)]))
+    rows = []
+    if account.above:
+        rows.append(Row(["Above the header, not read", f"1 to {account.above}", count(account.above)]))
+    last_row = table.first_row + account.read - 1
+    rows.append(Row(["Read", f"{table.first_row} to {last_row}", count(account.read)]))
+    rows.append(Row(["Used", "", count(account.used)], marked=True))
+    for reason, left_out in account.left_out.items():
+        rows.append(Row([f"Left out: {reason}", _row_numbers(cases, reason, left_out), count(left_out.count)]))
     return Grid(title or f"Rows of {table.title}", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)
 
 
-def _real_notes(study: Study) -> list[Note]:
-    """The codes that were said to be real, as far as the cases still have them. A missing code outranks a real one."""
+def _row_numbers(cases: Cases, reason: str, left_out: RowsLeftOut) -> Cell:
+    """The first few rows' numbers. A score that is no number is quoted too, though not in a report."""
+    numbers = listed(left_out.rows, _MOST_ROWS_SHOWN, left_out.count)
+    if reason != NOT_A_NUMBER:
+        return numbers
+    scores = cases.table.column(cases.score.column)
+    with_scores = []
+    for row in left_out.rows[:_MOST_ROWS_SHOWN]:
+        score = str(scores[row - cases.table.first_row])
+        with_scores.append(f"{row} ({quoted([score])})")
+    return Quoted(listed(with_scores, _MOST_ROWS_SHOWN, left_out.count), public=numbers)
+
+
+def _design_notes(study: Study) -> Iterator[Note]:
+    """How follow-up, missing outcomes, repeated patients and weights are allowed for."""
     cases = study.cases
-    real = [code for code in cases.score.real if cell_key(code) not in map(cell_key, cases.score.missing)]
+    sample = cases.used_sample
+    selection = cases.selection
+    if sample.follow_up:
+        yield _follow_up_note(cases, study.recall(m.fates, sample))
+    if sample.verification:
+        deciding = study.name_of(cases.verified_by[0])
+        yield Note(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
+    if sample.patients is not None:
+        apart = ", apart from its ending," if selection.id_part == "stem" else ""
+        yield Note(
+            f"Rows with one “{selection.identifier}”{apart} are one patient's, and the intervals allow for that."
+        )
+    if selection.weight:
+        yield Note(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")
+
+
+def _follow_up_note(cases: Cases, fates: m.Fates) -> Note:
+    clauses = [f"{fates.events:,} had the event"]
+    if cases.outcomes.competing_names:
+        clauses.append(f"{fates.competing:,} had a competing event")
+    clauses.append(f"{counted(fates.lost, 'was', 'were')} lost to follow-up")
+    text = f"{cases.horizon_words.capitalize()}, {all_of(clauses)}. The risk is {with_interval(fates.risk)}."
+    if fates.lost:
+        others = "Others with a like score" if cases.is_lost_by_score else "The others"
+        text += f" {others} are weighted to make up for those lost."
+    return Note(text)
+
+
+def _real_code_notes(study: Study) -> Iterator[Note]:
+    """A note of the codes that the user said are real scores, as far as the cases still have them."""
+    cases = study.cases
+    missing = {cell_key(code) for code in cases.score.missing}
+    real = [code for code in cases.score.real if cell_key(code) not in missing]  # a missing code outranks a real one
     if cases.score.column not in study.analysis.derived:
-        real = [code for code in real if (cases.used & (cases.scores.values == typed_number(cell_key(code)))).any()]
-    return [Note(f"Taken as real scores: {listed(real)}.")] if real else []
+        real = [code for code in real if _is_some_score(cases, code)]
+    if real:
+        yield Note(f"Taken as real scores: {listed(real)}.")
+
+
+def _is_some_score(cases: Cases, code: str) -> bool:
+    has_code = cases.scores.values == typed_number(cell_key(code))
+    return bool((cases.used & has_code).any())
 
 
 @view(
@@ -149,7 +195,13 @@ def _real_notes(study: Study) -> list[Note]:
     outputs=("evaluate", "compare"),
     of_development=False,
 )
-def rows_view(study: Study, found: RowAccount) -> list[Block]:
-    cases = study.cases
-    notes = [*design_notes(study), *_real_notes(study), *limit_notes(cases, study.rule), *data_cautions(study)]
-    return [Note(summary(study), "lead"), rows_grid(cases, found), *notes]
+def rows_view(study: Study, account: RowAccount) -> list[Block]:
+    """The summary and the table of the rows, and then every note and caution about the data."""
+    return [
+        Note(summary(study), "lead"),
+        rows_grid(study.cases, account),
+        *_design_notes(study),
+        *_real_code_notes(study),
+        *limit_notes(study.cases, study.rule),
+        *data_cautions(study),
+    ]

@@ -2,43 +2,69 @@
 
 from cutline import words
 from cutline.analyses.data.row_accounts import prevalence_line
-from cutline.analyses.performance.performance_numbers import CaseCounts, StatedRule
-from cutline.analyses.performance.performance_views import rule_view
+from cutline.analyses.performance.performance_numbers import CaseCounts
+from cutline.analyses.performance.performance_views import rule_notes, rule_view
 from cutline.analyses.validate.validation_views import findings, headline, validation_view
-from cutline.document.blocks import Note, Section
+from cutline.document.blocks import Block, Note, Section
 from cutline.study import Study
+from cutline.study.rules import Pin
 from cutline.study.standing import Standing, discarded
 
 
 def is_optimistic(standing: Standing) -> bool:
-    return standing.kind == "pooled" or (standing.kind in ("starting", "explored") and not standing.trial)
+    """Whether a rule's only figures are from the cases that it was set on."""
+    if standing.kind == "pooled":
+        return True
+    return standing.kind in ("starting", "explored") and not standing.trial
 
 
 def decision(study: Study) -> Section:
-    """For a study at its decision, if it has one."""
-    decided, standing, rule = study.analysis.decided, study.standing, StatedRule.of(study)
+    """The section that opens a report. A study that has a decision must already be at it."""
+    decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
-    subset = f", in {words.listed(where)}" if (where := study.analysis.selection.where) else ""
-    undecided = (
-        "No decision has been recorded."
-        if not decided
-        else f"The decision, “{decided.name}”, cannot be judged on these data."
-    )
-    blocks = [
-        Note(f"{pin.name + ': ' if pin else ''}{rule.text}{subset}.", "lead"),
-        Note(f"Reason: {pin.reason or 'none recorded.'}" if pin else f"{undecided} This is the rule under discussion."),
-        *rule_view(study).blocks[1:],
-        *([] if study.counts.is_plain else [Note(prevalence_line(study, CaseCounts.of(study.counts)))]),
-    ]
+    blocks: list[Block] = [_statement(study, pin), _reason(study, pin), *rule_notes(study, rule_view.of(study))]
+    if not study.counts.is_plain:
+        blocks.append(Note(prevalence_line(study, CaseCounts.of(study.counts))))
+    blocks += _evidence(study)
+    return Section("Decision" if pin else "Rule", "", blocks)
+
+
+def _statement(study: Study, pin: Pin | None) -> Note:
+    """The rule in words, with any subset, and under the decision's name if it is that."""
+    text = study.names.rule(study.rule)
+    if pin:
+        text = f"{pin.name}: {text}"
+    if study.analysis.selection.where:
+        text += f", in {words.listed(study.analysis.selection.where)}"
+    return Note(f"{text}.", "lead")
+
+
+def _reason(study: Study, pin: Pin | None) -> Note:
+    """Why the decision was taken, or else why the rule is not a decision."""
+    if pin:
+        return Note(f"Reason: {pin.reason or 'none recorded.'}")
+    decided = study.analysis.decided
+    if decided:
+        why = f"The decision, “{decided.name}”, cannot be judged on these data."
+    else:
+        why = "No decision has been recorded."
+    return Note(f"{why} This is the rule under discussion.")
+
+
+def _evidence(study: Study) -> list[Block]:
+    """What other patients have shown of the rule, or that they have shown nothing."""
+    standing = study.standing
+    blocks: list[Block] = []
     if is_optimistic(standing):
         optimism = "The rule was set on these same cases and not validated, so its figures are likely to be optimistic."
         blocks.append(Note(optimism, "caution"))
     if standing.judgement:
-        found = validation_view.of(study)
-        blocks += [Note(headline(study, found)), *findings(found)]
+        validation = validation_view.of(study)
+        blocks += [Note(headline(study, validation)), *findings(validation)]
     elif standing.trial and study.awaited_cohort:
         missing = f"The validation figures are missing, because “{study.awaited_cohort}” is not loaded."
         blocks.append(Note(missing, "caution"))
-    if tried := discarded(study.analysis):
-        blocks.append(Note(f"Rules were also tried on {words.quoted(tried)}, since removed.", "caution"))
-    return Section("Decision" if pin else "Rule", "", blocks)
+    removed = discarded(study.analysis)
+    if removed:
+        blocks.append(Note(f"Rules were also tried on {words.quoted(removed)}, since removed.", "caution"))
+    return blocks

@@ -1,8 +1,12 @@
-"""The pinned options side by side, in patients and as sensitivity and specificity."""
+"""The chart of the pinned options side by side: their counts as bars, and then their shares as points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
 from cutline import metrics as m
+from cutline import words
+from cutline.document.blocks import Chart
 from cutline.document.chart_style import (
     ACCENT,
     EVENT,
@@ -11,57 +15,128 @@ from cutline.document.chart_style import (
     Figure,
     axis,
     figure,
+    named_rows_axis,
+    numbered_axis,
     points,
     share_axis,
     text,
     translucent,
     whiskers,
 )
-from cutline.words import percent, whole
+from cutline.document.live_cells import Cells, Marks, follow
+from cutline.study import Study
 
-# For each panel, its cells of the matrix and its colour.
-BARS = {
-    "Found": (("tp",), EVENT),
-    "Missed": (("fn",), "#b03a3a"),
-    "False alarms": (("fp",), NON_EVENT),
-    "No answer": (("equivocal_events", "equivocal_non_events"), MUTED),
-}
-BARS["In between"] = BARS["No answer"]  # as it is said of tiers
-SHARES = {"Sensitivity": "rule_out_sensitivity", "Specificity": "rule_in_specificity"}
+CURRENT_RULE = "The current rule"
+_MISSED_COLOUR = "#b03a3a"
+_BAR_WIDTH = 0.56  # of a row
+_HEADROOM = 1.25  # for the number at the end of the longest bar
 
 
-def options(labels: Sequence[str], matrices: Sequence[m.Matrix], reach: Mapping[str, float]) -> Figure:
-    """A panel for each of the BARS that has a `reach`, then for each share. A label with no matrix is left to marks."""
-    names, places = [text(name, 34) for name in labels], list(range(len(matrices)))
-    y = axis(
-        "",
-        tickvals=list(range(len(names))),
-        ticktext=names,
-        range=[len(names) - 0.5, -0.5],
-        showgrid=False,
-        ticklabelstandoff=6,
-    )
-    drawn, panels = figure([], {}, y | {"showline": False}, legend=False), [*reach, *SHARES]
-    drawn["layout"]["margin"] |= {"t": 46, "b": 6, "l": 16 + 6.6 * max(map(len, names))}
-    for panel, title in enumerate(panels):
-        number = str(panel + 1) if panel else ""
-        placed = {"domain": [panel / len(panels) + 0.012, (panel + 1) / len(panels) - 0.022], "side": "top"}
-        if title in reach:
-            sizes = [matrix.total(BARS[title][0]) for matrix in matrices]
-            trace = {"type": "bar", "orientation": "h", "x": sizes, "y": places, "width": 0.56, "hoverinfo": "skip"}
-            trace |= {"text": list(map(whole, sizes)), "textposition": "outside", "cliponaxis": False}
-            trace["marker"] = {"color": translucent(BARS[title][1], 0.8)}
-            drawn["layout"][f"xaxis{number}"] = axis(
-                title, range=[0, reach[title]], nticks=4, tickformat="~s", **placed
-            )
-        else:
-            found = [m.MEASURES[SHARES[title]](matrix) for matrix in matrices]
-            values = [each.value or 0 for each in found]
-            trace = points(values, places, title, ACCENT, "square", 8, error_x=whiskers(found), hoverinfo="skip")
-            sides = ["top left" if value > 0.8 else "top right" for value in values]
-            trace |= {"mode": "markers+text", "text": [percent(value, 0) for value in values], "textposition": sides}
-            drawn["layout"][f"xaxis{number}"] = share_axis(
-                title, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"], **placed
-            )
-        drawn["data"].append(trace | {"xaxis": f"x{number}", "textfont": {"color": MUTED, "size": 13}})
+@dataclass(frozen=True)
+class CountColumn:
+    """A count that options are compared by: a column in their tables, and a panel of bars in their chart."""
+
+    heading: str
+    size: Cells
+    colour: str
+
+
+def count_columns(has_middle: bool, vocabulary: words.Vocabulary) -> list[CountColumn]:
+    """The events found and missed, the false alarms, and the cases in any middle row."""
+    columns = [
+        CountColumn("Found", Cells(("tp",)), EVENT),
+        CountColumn("Missed", Cells(("fn",)), _MISSED_COLOUR),
+        CountColumn("False alarms", Cells(("fp",)), NON_EVENT),
+    ]
+    if has_middle:
+        columns.append(CountColumn(vocabulary.no_answer, Cells(("equivocal_events", "equivocal_non_events")), MUTED))
+    return columns
+
+
+def options_chart(
+    study: Study,
+    title: str,
+    names: Sequence[str],
+    matrices: Sequence[m.Matrix],
+    columns: Sequence[CountColumn],
+    share_keys: Sequence[str],
+) -> Chart:
+    """A row for each named option's matrix, and a last one for the study's current rule, which follows a drag."""
+    row = len(names)
+    top = row - _BAR_WIDTH / 2
+    bottom = row + _BAR_WIDTH / 2
+    marks = []
+    for panel, column in enumerate(columns, start=1):
+        size = follow(study, column.size)
+        marks.append(
+            Marks("area", [0, size, size, 0], [top, top, bottom, bottom], colour=column.colour, panel=(panel, 1))
+        )
+    for panel, key in enumerate(share_keys, start=len(columns) + 1):
+        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [row], panel=(panel, 1)))
+
+    row_names = [*names, CURRENT_RULE]
+    draw = partial(_options_figure, row_names, matrices, study.matrix, columns, share_keys)
+    return Chart(title, draw, height=56 + 40 * len(row_names), marks=marks)
+
+
+def _options_figure(
+    row_names: Sequence[str],
+    matrices: Sequence[m.Matrix],
+    current: m.Matrix,
+    columns: Sequence[CountColumn],
+    share_keys: Sequence[str],
+) -> Figure:
+    """The panels side by side. The `current` rule's row is left empty for its marks, but the axes make room for it."""
+    panels = [_bar_panel(column, matrices, current) for column in columns]
+    panels += [_share_panel(key, matrices) for key in share_keys]
+
+    labels = [text(name, 34) for name in row_names]
+    y = named_rows_axis(labels, showgrid=False, ticklabelstandoff=6, showline=False)
+    drawn = figure([], {}, y, legend=False)
+    drawn["layout"]["margin"] |= {"t": 46, "b": 6, "l": 16 + 6.6 * max(map(len, labels))}
+    for place, (trace, x) in enumerate(panels):
+        domain = [place / len(panels) + 0.012, (place + 1) / len(panels) - 0.022]
+        drawn["layout"][numbered_axis("xaxis", place + 1)] = x | {"domain": domain, "side": "top"}
+        drawn["data"].append(trace | {"xaxis": numbered_axis("x", place + 1), "textfont": {"color": MUTED, "size": 13}})
     return drawn
+
+
+def _bar_panel(column: CountColumn, matrices: Sequence[m.Matrix], current: m.Matrix) -> tuple[Figure, Figure]:
+    """A count's bars and their axis, which reaches at least as far as there are events."""
+    sizes = [column.size(matrix) for matrix in matrices]
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": sizes,
+        "y": list(range(len(sizes))),
+        "width": _BAR_WIDTH,
+        "hoverinfo": "skip",
+        "text": [words.whole(size) for size in sizes],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": translucent(column.colour, 0.8)},
+    }
+    events = max(matrix.total(m.EVENTS) for matrix in (*matrices, current))
+    reach = _HEADROOM * max(events, column.size(current), *sizes)
+    return trace, axis(column.heading, range=[0, reach], nticks=4, tickformat="~s")
+
+
+def _share_panel(key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure]:
+    """A share's points, with their intervals, and their axis."""
+    label = words.label(key)
+    estimates = [m.MEASURES[key](matrix) for matrix in matrices]
+    values = [estimate.value or 0 for estimate in estimates]
+    trace = points(
+        values,
+        list(range(len(values))),
+        label,
+        ACCENT,
+        symbol="square",
+        size=8,
+        error_x=whiskers(estimates),
+        hoverinfo="skip",
+        mode="markers+text",
+        text=[words.percent(value, 0) for value in values],
+        textposition=["top left" if value > 0.8 else "top right" for value in values],
+    )
+    return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"])

@@ -1,20 +1,20 @@
-"""The pinned rules, each judged on its own subset as the data are now read."""
+"""The numbers of the pinned rules, each judged on its own subset as the data are now read."""
 
 from dataclasses import dataclass
 
 from cutline import metrics as m
 from cutline.analyses.check.other_prevalence import per_thousand
-from cutline.analyses.performance.performance_numbers import CaseCounts, StatedRule
-from cutline.analyses.performance.second_tests import sequence
+from cutline.analyses.performance.performance_numbers import CaseCounts, StatedRule, tiers_of
+from cutline.analyses.performance.second_tests import second_tests_needed
 from cutline.cases.cases import Cases
 from cutline.study import Study
 from cutline.study.rules import Pin
 
-SHARES = ("rule_out_sensitivity", "rule_in_specificity", "ppv", "npv")
+_MEASURES = ("rule_out_sensitivity", "rule_in_specificity", "sensitivity", "specificity", "ppv", "npv")
 
 
 @dataclass(frozen=True)
-class Gap:
+class PinGap:
     """One pin's counts minus another's, in the `cases` that both have. `fewer` is whether either lost some."""
 
     missed: float
@@ -25,9 +25,13 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Figures:
-    """`against` is the gap to the decision, or else to the first pin; None where they share no case. `workload` is for
-    the tests in a year or else for 1,000, at any stated prevalence; `per_event` is the alarms for each one found.
+class PinFigures:
+    """What a pinned rule does in its cases.
+
+    Attributes:
+        against: The gap to the decision, or else to the first pin. None where they share no case.
+        workload: The counts for the tests in a year, or else for 1,000 tests, at any stated prevalence. Its
+            "per_event" is the alarms for each event found.
     """
 
     rule: StatedRule
@@ -35,7 +39,7 @@ class Figures:
     counts: m.Matrix
     equivocal: float
     measures: dict[str, m.Estimate]
-    against: Gap | None
+    against: PinGap | None
     workload: dict[str, float | None] | None = None
     second_tests: m.Amount | None = None
     tiers: list[m.Tier] | None = None
@@ -43,7 +47,10 @@ class Figures:
 
 @dataclass(frozen=True)
 class Pinned:
-    """A pin that cannot be judged on these data has a `problem` in place of `figures`."""
+    """A pin with its `figures`, or with the `problem` that keeps it from being judged on these data.
+
+    The one that `is_base` is what the others are compared with.
+    """
 
     name: str
     score: str
@@ -52,70 +59,84 @@ class Pinned:
     reason: str
     is_decision: bool
     is_base: bool
-    figures: Figures | None = None
+    figures: PinFigures | None = None
     problem: str | None = None
 
 
-def shared_counts(one: Study, other: Study) -> tuple[m.Counts, m.Counts] | None:
-    """Each one's counts in the cases that both have, since only there does a difference hold."""
-    mine, theirs = one.cases, other.cases
-    if mine is not theirs and not (mine.used & theirs.used).any():
-        return None
-    return one.recall(Cases.shared_with, mine, theirs).counts, one.recall(Cases.shared_with, theirs, mine).counts
-
-
-def _gap(one: Study, base: Study) -> Gap | None:
-    if not (shared := shared_counts(one, base)):
-        return None
-    a, b, total = shared[0].matrix(one.rule), shared[1].matrix(base.rule), shared[0].rows
-    return Gap(
-        a.fn - b.fn, a.fp - b.fp, a.equivocal - b.equivocal, total, total < max(one.counts.rows, base.counts.rows)
-    )
-
-
-def _workload(one: Study) -> dict[str, float | None] | None:
-    tests, prevalence = one.analysis.tests_a_year, one.analysis.prevalence
-    if not (tests or prevalence):
-        return None
-    cells = per_thousand(one.matrix, prevalence or one.counts.prevalence)
-    per_event = cells["alarms"] / cells["tp"] if cells["tp"] else None
-    return {**{cell: size * (tests or 1000) / 1000 for cell, size in cells.items()}, "per_event": per_event}
-
-
-def _figures(one: Study, base: Study) -> Figures:
-    matrix = one.matrix
-    return Figures(
-        StatedRule.of(one),
-        CaseCounts.of(one.counts),
-        matrix,
-        matrix.equivocal,
-        {key: m.MEASURES[key](matrix) for key in SHARES},
-        _gap(one, base),
-        _workload(one),
-        one.view(sequence).second_tests if one.rule.then else None,
-        m.tiers(one.counts, one.rule) if isinstance(one.rule, m.Tiers) else None,
-    )
-
-
-def pins(study: Study) -> list[Pinned]:
-    analysis, taken, problems = study.analysis, dict[Pin, Study](), dict[Pin, str]()
+def judge_pins(study: Study) -> list[Pinned]:
+    """Each of the study's pins, in their order, with its figures or its problem."""
+    analysis = study.analysis
+    at_pins: dict[Pin, Study] = {}
+    problems: dict[Pin, str] = {}
     for pin in analysis.pins:
         try:
-            taken[pin] = study.at_pin(pin)
+            at_pins[pin] = study.at_pin(pin)
         except m.InputError as error:
             problems[pin] = error.message
-    base = analysis.decided if analysis.decided in taken else next(iter(taken), None)
+
+    base = analysis.decided if analysis.decided in at_pins else next(iter(at_pins), None)
     return [
         Pinned(
-            pin.name,
-            pin.rule.column,
-            list(map(str, pin.where)),
-            pin.note,
-            pin.reason,
-            pin is analysis.decided,
-            pin is base,
-            _figures(taken[pin], taken[base]) if base and pin in taken else None,
-            problems.get(pin),
+            name=pin.name,
+            score=pin.rule.column,
+            subset=[str(condition) for condition in pin.where],
+            note=pin.note,
+            reason=pin.reason,
+            is_decision=pin is analysis.decided,
+            is_base=pin is base,
+            figures=_figures(at_pins[pin], at_pins[base]) if base and pin in at_pins else None,
+            problem=problems.get(pin),
         )
         for pin in analysis.pins
     ]
+
+
+def _figures(study: Study, base: Study) -> PinFigures:
+    matrix = study.matrix
+    return PinFigures(
+        rule=StatedRule.of(study),
+        cases=CaseCounts.of(study.counts),
+        counts=matrix,
+        equivocal=matrix.equivocal,
+        measures={key: m.MEASURES[key](matrix) for key in _MEASURES},
+        against=_gap(study, base),
+        workload=_workload(study),
+        second_tests=second_tests_needed(study) if study.rule.then else None,
+        tiers=tiers_of(study.counts, study.rule),
+    )
+
+
+def shared_counts(study: Study, other: Study) -> tuple[m.Counts, m.Counts] | None:
+    """Each study's counts in the cases that both have, since only there does a difference hold. None if no case is."""
+    if study.cases is not other.cases and not (study.cases.used & other.cases.used).any():
+        return None
+    shared = study.recall(Cases.shared_with, study.cases, other.cases)
+    other_shared = study.recall(Cases.shared_with, other.cases, study.cases)
+    return shared.counts, other_shared.counts
+
+
+def _gap(study: Study, base: Study) -> PinGap | None:
+    shared = shared_counts(study, base)
+    if not shared:
+        return None
+    counts, base_counts = shared
+    matrix = counts.matrix(study.rule)
+    base_matrix = base_counts.matrix(base.rule)
+    return PinGap(
+        missed=matrix.fn - base_matrix.fn,
+        false_alarms=matrix.fp - base_matrix.fp,
+        equivocal=matrix.equivocal - base_matrix.equivocal,
+        cases=counts.rows,
+        fewer=counts.rows < max(study.counts.rows, base.counts.rows),
+    )
+
+
+def _workload(study: Study) -> dict[str, float | None] | None:
+    analysis = study.analysis
+    if not (analysis.tests_a_year or analysis.prevalence):
+        return None
+    in_thousand = per_thousand(study.matrix, analysis.prevalence or study.counts.prevalence)
+    tests = analysis.tests_a_year or 1000
+    workload: dict[str, float | None] = {key: size * tests / 1000 for key, size in in_thousand.items()}
+    workload["per_event"] = in_thousand["alarms"] / in_thousand["tp"] if in_thousand["tp"] else None
+    return workload

@@ -1,180 +1,251 @@
-"""Pinned options side by side, and against the rule on screen."""
+"""The pinned options in tables: side by side, and against the rule on screen."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.performance.second_tests import cost
-from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.live_cells import Cells, Marks, follow
-from cutline.document.table_cells import Cell, Number, Words, count, number, refusal_cell, with_interval
+from cutline.analyses.performance.second_tests import cost_of_testing
+from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, TIER_HEADINGS, tier_cells
+from cutline.document.blocks import Block, Grid, Note, Row
+from cutline.document.live_cells import Cells, follow
+from cutline.document.measure_columns import MeasureColumn, headline_columns
+from cutline.document.table_cells import Cell, Words, count, number, refusal_cell
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.rules import Pin
 
-from . import pin_numbers as results
-from .pin_figure import BARS, SHARES, options
+from .pin_figure import CURRENT_RULE, CountColumn, count_columns, options_chart
+from .pin_numbers import PinFigures, PinGap, Pinned, judge_pins, shared_counts
 
-ON_SCREEN = "The current rule"
-Judged = list[tuple[Pin, results.Pinned, results.Figures]]
-_WORKLOAD = {
-    "alarms": "To investigate",
-    "equivocal": "No answer",
-    "tp": "Found",
-    "fn": "Missed",
-    "fp": "False alarms",
-    "per_event": "To investigate for one event",
-}
+_MISSED = Cells(("fn",))
 
 
-def gap_text(gap: results.Gap | None, worded: words.Vocabulary = words.FOR_CALLS) -> str:
-    """
-    >>> gap_text(results.Gap(-9, 120, 0, 800, False))
+@dataclass(frozen=True)
+class _JudgedPin:
+    """A pin that has figures on these data."""
+
+    pin: Pin
+    result: Pinned
+    figures: PinFigures
+
+
+def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.FOR_CALLS) -> str:
+    """How one option's counts differ from another's, in words.
+
+    >>> gap_text(PinGap(missed=-9, false_alarms=120, equivocal=0, cases=800, fewer=False))
     '9 fewer missed, 120 more false alarms'
     """
     if gap is None:
         return "no case is in both"
-    said = words.changes(
+    text = words.changes(
         (gap.missed, "missed", "missed"),
         (gap.false_alarms, "false alarm", "false alarms"),
-        (gap.equivocal, worded.without_answer, worded.without_answer),
+        (gap.equivocal, vocabulary.without_answer, vocabulary.without_answer),
     )
-    return said + f", in the {words.whole(gap.cases)} cases that both have" * gap.fewer
+    if gap.fewer:
+        text += f", in the {words.whole(gap.cases)} cases that both have"
+    return text
 
 
-def _change(cells: Cells, before: float, matrix: m.Matrix) -> str:
-    return words.more_or_fewer(cells(matrix) - before)
+def _title_suffix(study: Study) -> str:
+    """What a title adds about the counts: the present horizon, at which every pin is judged, and any weighting."""
+    horizon = study.cases.horizon_words
+    if horizon:
+        return f", for the event {horizon}{study.cases.weighted_suffix}"
+    return study.cases.weighted_suffix
 
 
-def _basis(study: Study) -> str:
-    """Every pin is judged at the present horizon."""
-    within = study.cases.horizon_words
-    return f", for the event {within}" * bool(within) + study.cases.weighted_suffix
+def _options_grid(study: Study, options: list[_JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
+    """A row for each option, with its rule, its gap to the base option, its counts and its shares."""
+    has_subsets = any(option.pin.where for option in options)
+    has_gaps = len(options) > 1
+    counts = count_columns(has_middle, vocabulary)
+    shares = [*headline_columns(has_middle), MeasureColumn("ppv")]
 
-
-def _chart(study: Study, judged: Judged, titles: list[str]) -> Chart:
-    """The last line is the rule on screen."""
-    matrices, last = [at.counts for _, _, at in judged], len(judged)
-    labels = [each.name + " ★" * each.is_decision for _, each, _ in judged] + [ON_SCREEN]
-    events = max(matrix.total(m.EVENTS) for matrix in (*matrices, study.matrix))
-    reach = {
-        title: 1.25 * max(events, *(matrix.total(BARS[title][0]) for matrix in (*matrices, study.matrix)))
-        for title in titles
-    }
-    marks = []
-    for panel, title in enumerate(titles, 1):
-        size, sides = follow(study, Cells(BARS[title][0])), [last - 0.28, last - 0.28, last + 0.28, last + 0.28]
-        marks.append(Marks("area", [0, size, size, 0], sides, colour=BARS[title][1], panel=(panel, 1)))
-    for panel, key in enumerate(SHARES.values(), len(titles) + 1):
-        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [last], panel=(panel, 1)))
-    title = "The options, in patients" + _basis(study)
-    return Chart(title, lambda: options(labels, matrices, reach), 56 + 40 * len(labels), marks)
-
-
-def _counts(study: Study, judged: Judged, titles: list[str], worded: words.Vocabulary) -> Grid:
-    base, subsets = next(each.name for _, each, _ in judged if each.is_base), any(pin.where for pin, _, _ in judged)
-    rows, several = [], len(judged) > 1
-    for pin, each, at in judged:
-        rule = at.rule.text + f", in {words.listed(each.subset) or 'all cases'}" * subsets
-        missed = replace(count(at.counts.fn), pick=replace(pin.candidate, listing="fn"))
-        cells: list[Cell] = [
-            each.name + " (decision)" * each.is_decision,
-            rule,
-            *["" if each.is_base else gap_text(at.against, worded)] * several,
-        ]
-        cells += [count(at.counts.tp), missed, count(at.counts.fp), *[count(at.equivocal)] * (len(titles) > 3)]
-        cells += [Number(at.measures[key]) for key in (*SHARES.values(), "ppv")]
-        rows.append(Row(cells, pin.candidate, each.is_decision))
-    header = ["Option", "Rule", *[f"Against “{base}”"] * several, *titles, *SHARES, "PPV"]
-    return Grid("Pinned options, in these data" + _basis(study), header, rows, 2 + several)
-
-
-def _against_screen(study: Study, judged: Judged, titles: list[str]) -> Grid:
     rows = []
-    for pin, each, _ in judged:
-        if shared := results.shared_counts(study, study.at_pin(pin)):
-            before, cells = shared[1].matrix(pin.rule.rule), [Cells(BARS[title][0]) for title in titles]
-            changes = (Words(follow(study, partial(_change, cell, cell(before)), shared[0])) for cell in cells)
-            among = f" (in the {words.whole(shared[0].rows)} cases that both have)" * (shared[0] is not study.counts)
-            rows.append(Row([each.name + among, *changes]))
-    return Grid(
-        f"{ON_SCREEN}, against each option{study.cases.weighted_suffix}", ["Against", *titles], rows, 1 + len(titles)
+    for option in options:
+        result = option.result
+        name = f"{result.name} (decision)" if result.is_decision else result.name
+        rule = option.figures.rule.text
+        if has_subsets:
+            rule += f", in {words.listed(result.subset) or 'all cases'}"
+        cells: list[Cell] = [name, rule]
+        if has_gaps:
+            cells.append("" if result.is_base else gap_text(option.figures.against, vocabulary))
+        cells += [_count_cell(option, column) for column in counts]
+        cells += [column.cell(option.figures.counts) for column in shares]
+        rows.append(Row(cells, option.pin.candidate, marked=result.is_decision))
+
+    text_header = ["Option", "Rule"]
+    if has_gaps:
+        base = next(option.result for option in options if option.result.is_base)
+        text_header.append(f"Against “{base.name}”")
+    header = [*text_header, *(column.heading for column in counts), *(column.heading for column in shares)]
+    return Grid("Pinned options, in these data" + _title_suffix(study), header, rows, text_columns=len(text_header))
+
+
+def _count_cell(option: _JudgedPin, column: CountColumn) -> Cell:
+    """One of an option's counts. A click on its missed events lists them."""
+    cell = count(column.size(option.figures.counts))
+    if column.size == _MISSED:
+        return replace(cell, pick=replace(option.pin.candidate, listing="fn"))
+    return cell
+
+
+def _against_current_grid(study: Study, options: list[_JudgedPin], columns: list[CountColumn]) -> Grid:
+    """How the current rule's counts differ from each option's, in the cases that both have. It follows a drag."""
+    rows = []
+    for option in options:
+        shared = shared_counts(study, study.at_pin(option.pin))
+        if not shared:
+            continue
+        counts, pin_counts = shared
+        name = option.result.name
+        if counts is not study.counts:
+            name += f" (in the {words.whole(counts.rows)} cases that both have)"
+        pin_matrix = pin_counts.matrix(option.pin.rule.rule)
+        cells: list[Cell] = [name]
+        for column in columns:
+            change = partial(_change_from, column.size(pin_matrix), column.size)
+            cells.append(Words(follow(study, change, counts)))
+        rows.append(Row(cells))
+    header = ["Against", *(column.heading for column in columns)]
+    title = f"{CURRENT_RULE}, against each option{study.cases.weighted_suffix}"
+    return Grid(title, header, rows, text_columns=len(header))
+
+
+def _change_from(before: float, size: Cells, matrix: m.Matrix) -> str:
+    return words.more_or_fewer(size(matrix) - before)
+
+
+def _workload_grid(study: Study, options: list[_JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
+    """Each option's counts for the tests in a year or, at a stated prevalence, for 1,000 people."""
+    analysis = study.analysis
+    headings = {"alarms": "To investigate"}
+    if has_middle:
+        headings["equivocal"] = vocabulary.no_answer
+    headings |= {"tp": "Found", "fn": "Missed", "fp": "False alarms"}
+    style = words.whole if analysis.tests_a_year else words.tenths
+
+    rows = []
+    for option in options:
+        workload = option.figures.workload
+        if workload:
+            sizes = [number(workload[key], style) for key in headings]
+            per_event = number(workload["per_event"], words.tenths)
+            rows.append(Row([option.result.name, *sizes, per_event], marked=option.result.is_decision))
+
+    per_event_heading = words.Heading(
+        "To investigate for one event", "The positive calls for each event found: 1 / PPV"
     )
-
-
-def _workload(study: Study, judged: Judged, worded: words.Vocabulary, middle: bool) -> Grid:
-    """For the tests in a year or, at a stated prevalence, for 1,000 people."""
-    analysis, keys = study.analysis, [key for key in _WORKLOAD if middle or key != "equivocal"]
-    styles = {key: words.whole if analysis.tests_a_year and key != "per_event" else words.tenths for key in keys}
-    rows = [
-        Row([each.name, *(number(at.workload[key], styles[key]) for key in keys)], marked=each.is_decision)
-        for _, each, at in judged
-        if at.workload
-    ]
     scale = f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else "Per 1,000 people"
-    return Grid(
-        scale + words.at_stated(analysis.prevalence),
-        ["Option", *(worded.no_answer if key == "equivocal" else _WORKLOAD[key] for key in keys)],
-        rows,
+    return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *headings.values(), per_event_heading], rows)
+
+
+def _tiers_grid(options: list[_JudgedPin]) -> Grid:
+    rows = []
+    for option in options:
+        for tier in option.figures.tiers or ():
+            rows.append(Row([option.result.name, tier.name, *tier_cells(tier)]))
+    return Grid("The pinned tiers, with 95% intervals", ["Option", "Tier", *TIER_HEADINGS], rows, text_columns=2)
+
+
+def _second_tests_grid(study: Study, options: list[_JudgedPin]) -> Grid:
+    """The second tests, and any cost, of each option on a score that some option follows with a second test."""
+    costs = study.analysis.costs
+    first_scores = {option.result.score for option in options if option.pin.rule.rule.then}
+    rows = []
+    for option in options:
+        if option.result.score not in first_scores:
+            continue
+        second_tests = option.figures.second_tests or 0
+        cells: list[Cell] = [option.result.name, count(second_tests)]
+        if costs:
+            cells.append(number(cost_of_testing(costs, option.figures.counts, second_tests).total, words.whole))
+        rows.append(Row(cells, marked=option.result.is_decision))
+    header = ["Option", "Second tests"]
+    if costs:
+        header.append("Cost of all tests")
+    return Grid("Second tests, in these data", header, rows)
+
+
+def _comparison(study: Study, options: list[_JudgedPin]) -> list[Block]:
+    """The chart and the tables that compare the options."""
+    vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
+    has_middle = study.has_equivocal or any(study.at_pin(option.pin).has_equivocal for option in options)
+    columns = count_columns(has_middle, vocabulary)
+    chart = options_chart(
+        study,
+        title="The options, in patients" + _title_suffix(study),
+        names=[_starred_name(option.result) for option in options],
+        matrices=[option.figures.counts for option in options],
+        columns=columns,
+        share_keys=m.headline_measures(has_middle),
     )
-
-
-def _tiers(judged: Judged) -> Grid:
-    rows = [
-        Row([each.name, tier.name, *map(with_interval, (tier.share, tier.risk)), with_interval(tier.lr, words.ratio)])
-        for _, each, at in judged
-        for tier in at.tiers or ()
+    side_by_side = [
+        _against_current_grid(study, options, columns),
+        _workload_grid(study, options, has_middle, vocabulary),
     ]
-    header = ["Option", "Tier", *(measure.label for measure in m.TIER_MEASURES.values())]
-    return Grid("The pinned tiers, with 95% intervals", header, rows, 2)
+    blocks: list[Block] = [
+        [chart],
+        _options_grid(study, options, has_middle, vocabulary),
+        [grid for grid in side_by_side if grid.rows],
+    ]
+    if any(option.figures.tiers for option in options):
+        calls = "An event is found in the highest tier and missed in the lowest."
+        blocks += [_tiers_grid(options), Note(f"{OUTER_CUTOFFS.text} {calls}")]
+    if any(option.pin.rule.rule.then for option in options):
+        blocks.append(_second_tests_grid(study, options))
+    return blocks
 
 
-def _second_tests(study: Study, judged: Judged) -> Grid:
-    rows, costs = [], study.analysis.costs
-    firsts = {pin.rule.column for pin, _, _ in judged if pin.rule.rule.then}
-    for _, each, at in (one for one in judged if one[1].score in firsts):
-        priced = [number(cost(costs, at.counts, at.second_tests or 0).total, words.whole)] if costs else []
-        rows.append(Row([each.name, count(at.second_tests or 0), *priced], marked=each.is_decision))
-    return Grid("Second tests, in these data", ["Option", "Second tests", *["Cost of all tests"] * bool(costs)], rows)
+def _starred_name(result: Pinned) -> str:
+    return f"{result.name} ★" if result.is_decision else result.name
+
+
+def _problem_cautions(study: Study, results: list[Pinned]) -> list[Note]:
+    """A caution for each pin that cannot be judged on these data."""
+    scores = {result.score for result in results}
+    cautions = []
+    for result in results:
+        if result.problem:
+            problem = refusal_cell(result.problem, lambda name: name in scores or study.table.has(name))
+            cautions.append(Note([f"The pin “{result.name}” is kept, but has no figures here. ", problem], "caution"))
+    return cautions
+
+
+def _origins_grid(results: list[Pinned]) -> Grid:
+    rows = []
+    for result in results:
+        origin = result.figures.rule.origin if result.figures else ""
+        rows.append(Row([result.name, origin, result.note]))
+    return Grid("Origins and notes", ["Option", "Origin", "Note"], rows, text_columns=3)
+
+
+def _needs(study: Study) -> str:
+    if study.analysis.pins:
+        return ""
+    return "Nothing is pinned yet. Move the rule, and pin each one that is worth weighing."
 
 
 @view(
     "pins",
     "Options",
     "What does each pinned rule mean in patients?",
-    results.pins,
+    judge_pins,
     key="pins",
     at_rule=True,
-    needs=lambda study: (
-        "" if study.analysis.pins else "Nothing is pinned yet. Move the rule, and pin each one that is worth weighing."
-    ),
+    needs=_needs,
     is_headline=True,
     of_development=False,
 )
-def pins_view(study: Study, found: list[results.Pinned]) -> list[Block]:
-    scores = {pinned.score for pinned in found}
-    blocks: list[Block] = []
-    for pinned in found:
-        if pinned.problem:
-            problem = refusal_cell(pinned.problem, lambda name: name in scores or study.table.has(name))
-            blocks.append(Note([f"The pin “{pinned.name}” is kept, but has no figures here. ", problem], "caution"))
-    if judged := [
-        (pin, each, each.figures) for pin, each in zip(study.analysis.pins, found, strict=True) if each.figures
-    ]:
-        worded = words.vocabulary(study.rule, *(pin.rule.rule for pin, _, _ in judged))
-        middle = study.has_equivocal or any(study.at_pin(pin).has_equivocal for pin, _, _ in judged)
-        titles = [*list(BARS)[:3], worded.no_answer][: 3 + middle]
-        beside = [
-            grid
-            for grid in (_against_screen(study, judged, titles), _workload(study, judged, worded, middle))
-            if grid.rows
-        ]
-        blocks += [[_chart(study, judged, titles)], _counts(study, judged, titles, worded), beside]
-        if any(at.tiers for _, _, at in judged):
-            blocks.append(_tiers(judged))
-            blocks.append(Note("With tiers, an event is found in the highest tier and missed in the lowest."))
-        if any(pin.rule.rule.then for pin, _, _ in judged):
-            blocks.append(_second_tests(study, judged))
-    remarks = [Row([each.name, each.figures.rule.origin if each.figures else "", each.note]) for each in found]
-    return [*blocks, Grid("Origins and notes", ["Option", "Origin", "Note"], remarks, 3)]
+def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
+    """Any pins that have no figures, the comparison of the others, and every pin's origin and note."""
+    options = [
+        _JudgedPin(pin, result, result.figures)
+        for pin, result in zip(study.analysis.pins, results, strict=True)
+        if result.figures
+    ]
+    comparison = _comparison(study, options) if options else []
+    return [*_problem_cautions(study, results), *comparison, _origins_grid(results)]

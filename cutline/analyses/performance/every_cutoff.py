@@ -1,35 +1,56 @@
-"""The measures at every cutoff. The table gives every score away."""
+"""The table of the measures at every cutoff. It gives every score away."""
 
 import numpy as np
 
 from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Grid, Note, Row, Section
-from cutline.document.table_cells import Cell, count, number, with_interval
+from cutline.document.measure_columns import MeasureColumn
+from cutline.document.table_cells import Cell, count, number
 from cutline.study import Study
 
 MOST_CUTOFFS = 20_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
 MOST_WORK = 200_000_000  # cutoffs times rows, where a design's intervals read every row at each cutoff
-_MEASURES = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
-
-
-def _row(counts: m.Counts, names: words.Names, cut: int) -> Row:
-    rule, matrix = counts.rule_at(cut, cut), counts.matrix_at(cut, cut)
-    sign, _, level = names.calls(rule)[1].partition(" ")
-    cutoff: Cell = level if names.levels else number(rule.low, words.exact)
-    measures = (with_interval(m.MEASURES[key](matrix), words.style(key)) for key in _MEASURES)
-    return Row([sign, cutoff, *(count(getattr(matrix, cell)) for cell in ("tp", "fn", "fp", "tn")), *measures])
+_ALWAYS_AFFORDABLE = 100  # cutoffs
+_CELLS = ("tp", "fn", "fp", "tn")
+_COLUMNS = [MeasureColumn(key) for key in ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")]
 
 
 def every_cutoff(study: Study) -> Section:
-    """From calling everybody positive to calling nobody. Of too many cutoffs, some evenly spaced and the rule's own."""
-    counts, names, last = study.counts, study.names, len(study.counts.scores)
-    most = MOST_CUTOFFS if counts.is_plain else min(MOST_CUTOFFS, max(100, MOST_WORK // study.table.rows))
-    cuts = np.union1d(np.linspace(0, last, min(last + 1, most)).round().astype(int), counts.cuts(study.rule.thresholds))
-    rows = [_row(counts, names, cut) for cut in m.in_steps(cuts.tolist(), "Measuring at every cutoff")]
-    sizes = (words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in ("tp", "fn", "fp", "tn"))
-    header = ["Positive if", study.names.axis(), *sizes, *map(words.label, _MEASURES)]
-    title = "Every cutoff" if len(cuts) > last else f"{len(cuts):,} of the {last + 1:,} cutoffs, evenly spaced by rank"
+    """A section with a row for each cutoff, from calling everybody positive to calling nobody."""
+    counts = study.counts
+    names = study.names
+    cuts = _listed_cuts(study)
+    rows = [_cutoff_row(counts, names, cut) for cut in m.in_steps(cuts, "Measuring at every cutoff")]
+
+    header = ["Positive if", names.axis()]
+    header += [words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in _CELLS]
+    header += [column.heading for column in _COLUMNS]
+    possible = len(counts.scores) + 1
+    title = "Every cutoff"
+    if len(cuts) < possible:
+        title = f"{len(cuts):,} of the {possible:,} cutoffs, evenly spaced by rank"
+
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
-    heading = f"Measures by cutoff, for {study.names.score} alone" if study.rule.columns else "Measures by cutoff"
+    heading = f"Measures by cutoff, for {names.score} alone" if study.rule.columns else "Measures by cutoff"
     return Section(heading, "", [Grid(title, header, rows), Note(optimism)], of_development=study.can_validate)
+
+
+def _listed_cuts(study: Study) -> list[int]:
+    """Every cut; or, if they are too many, some that are evenly spaced and the rule's own."""
+    counts = study.counts
+    most = MOST_CUTOFFS
+    if not counts.is_plain:
+        most = min(most, max(_ALWAYS_AFFORDABLE, MOST_WORK // study.table.rows))
+    last = len(counts.scores)
+    evenly_spaced = np.linspace(0, last, min(last + 1, most)).round().astype(int)
+    return list(np.union1d(evenly_spaced, counts.cuts(study.rule.thresholds)).tolist())
+
+
+def _cutoff_row(counts: m.Counts, names: words.Names, cut: int) -> Row:
+    rule = counts.rule_at(cut, cut)
+    matrix = counts.matrix_at(cut, cut)
+    cutoff: Cell = names.value(rule.low) if names.levels else number(rule.low, words.exact)
+    sizes = [count(getattr(matrix, cell)) for cell in _CELLS]
+    measures = [column.cell_with_interval(matrix) for column in _COLUMNS]
+    return Row([names.positive_sign(rule), cutoff, *sizes, *measures])

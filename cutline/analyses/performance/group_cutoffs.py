@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Block, Grid, Note, Row
-from cutline.document.table_cells import count, with_interval
+from cutline.document.measure_columns import headline_columns
+from cutline.document.table_cells import count
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.group_rules import single_cutoff
 from cutline.words import whole
 
-from .second_tests import _CELLS, _EQUIVOCAL, _OVER_ALL, ClassTotals, lacking
+from .uncalled_cases import ClassTotals, uncalled_cautions
 
 
 @dataclass(frozen=True)
 class GroupResult:
+    """The whole rule as it applies in one group, with its matrix and measures there."""
+
     rule: m.Rule
     counts: m.Matrix
     measures: dict[str, m.Estimate]
@@ -30,8 +33,8 @@ class SingleCutoff:
 
 
 @dataclass(frozen=True)
-class GroupCutoffs:
-    """The groups' counts and `no_group` add up to the pooled ones. A group with no case is left out."""
+class ResultsByGroup:
+    """What a rule does in each group that has cases. The groups' counts and `no_group` add up to the pooled ones."""
 
     column: str
     groups: dict[str, GroupResult]
@@ -39,39 +42,62 @@ class GroupCutoffs:
     single: SingleCutoff | None
 
 
-def by_group(study: Study) -> GroupCutoffs:
+def by_group(study: Study) -> ResultsByGroup:
     """Each group's final calls, and the single cutoff that the groups' own are compared with."""
     rule = study.rule
     assert rule.by_group
-    parts = study.counts.in_groups(rule.by_group.groups)
+    counts = study.counts.in_groups(rule.by_group.groups)
     groups = {}
     for name, within in m.rules_in_groups(rule).items():
-        if parts[name].total:
-            matrix = parts[name].matrix(within)
+        if counts[name].total:
+            matrix = counts[name].matrix(within)
             groups[name] = GroupResult(within, matrix, m.measure_all(matrix))
+
     single = None
     if not (rule.then or rule.has_middle):
-        cutoff, among = single_cutoff(study, rule.by_group)
-        single = SingleCutoff(cutoff, among.matrix(cutoff).bare)
+        cutoff, with_a_group = single_cutoff(study, rule.by_group)
+        single = SingleCutoff(cutoff, with_a_group.matrix(cutoff).bare)
+
     rows = study.counts.rows_behind(rule)
     no_group = ClassTotals.among(rows.sample, rule.classify(rows.readings).lacks_group)
-    return GroupCutoffs(rule.by_group.groups.column, groups, no_group, single)
+    return ResultsByGroup(column=rule.by_group.groups.column, groups=groups, no_group=no_group, single=single)
 
 
-def gain(study: Study, found: GroupCutoffs) -> str:
-    """Against the best single cutoff that finds as many events."""
-    if not found.single:
+def gain(study: Study, results: ResultsByGroup) -> str:
+    """A sentence that compares the groups' cutoffs with the best single one. Empty if there is none to compare."""
+    if not results.single:
         return ""
-    own, single = study.matrix, found.single.counts
-    saved, extra = single.fp - own.fp, single.tp - own.tp
-    verdict = (
-        f"{whole(abs(saved))} {'more' if saved > 0 else 'fewer'} than these" if whole(saved) != "0" else "as these do"
-    )
-    finds = f"finds {whole(extra)} more" if whole(extra) != "0" else "finds as many"
-    return (
-        f"One cutoff for all ({study.names.calls(found.single.rule)[1]}) {finds} with {whole(single.fp)} false "
-        f"alarm{'s' * (whole(single.fp) != '1')}, {verdict}."
-    )
+    single = results.single.counts
+    extra_found = whole(single.tp - study.matrix.tp)
+    finds = "finds as many" if extra_found == "0" else f"finds {extra_found} more"
+    alarms = "1 false alarm" if whole(single.fp) == "1" else f"{whole(single.fp)} false alarms"
+
+    extra_alarms = single.fp - study.matrix.fp
+    if whole(extra_alarms) == "0":
+        comparison = "as these do"
+    elif extra_alarms > 0:
+        comparison = f"{whole(extra_alarms)} more than these"
+    else:
+        comparison = f"{whole(-extra_alarms)} fewer than these"
+
+    _, positive = study.names.calls(results.single.rule)
+    return f"One cutoff for all ({positive}) {finds} with {alarms}, {comparison}."
+
+
+def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
+    has_middle = any(group.rule.has_middle or group.counts.equivocal for group in results.groups.values())
+    cells = ["tp", "fn", "fp", "tn"]
+    if has_middle:
+        cells += ["equivocal_events", "equivocal_non_events"]
+    columns = headline_columns(has_middle)
+
+    rows = []
+    for name, group in results.groups.items():
+        sizes = [count(getattr(group.counts, cell)) for cell in cells]
+        shares = [column.cell_with_interval(group.counts) for column in columns]
+        rows.append(Row([name, study.names.rule(group.rule), *sizes, *shares]))
+    header = ["Group", "Rule", *(words.CELL_NAMES[cell] for cell in cells), *(column.heading for column in columns)]
+    return Grid(f"Each group of {results.column}", header, rows, text_columns=2)
 
 
 @view(
@@ -88,25 +114,10 @@ def gain(study: Study, found: GroupCutoffs) -> str:
     ],
     paragraph="rule",
 )
-def by_group_view(study: Study, found: GroupCutoffs) -> list[Block]:
-    band = any(group.rule.has_middle or group.counts.equivocal for group in found.groups.values())
-    cells = _CELLS + _EQUIVOCAL * band
-    rows = [
-        Row(
-            [
-                name,
-                study.names.rule(group.rule),
-                *(count(getattr(group.counts, cell)) for cell in cells),
-                *(with_interval(group.measures[key]) for key in _OVER_ALL),
-            ]
-        )
-        for name, group in found.groups.items()
-    ]
-    labels = map(words.label, _OVER_ALL) if band else _OVER_ALL.values()
-    grid = Grid(
-        f"Each group of {found.column}", ["Group", "Rule", *map(words.CELL_NAMES.__getitem__, cells), *labels], rows, 2
-    )
-    if not found.single:
-        return [grid, *lacking(study, study.counts)]
+def by_group_view(study: Study, results: ResultsByGroup) -> list[Block]:
+    """The table of the groups, under what they gain over a single cutoff where that can be said."""
+    blocks: list[Block] = [_groups_grid(study, results), *uncalled_cautions(study.counts, study.rule)]
+    if not results.single:
+        return blocks
     chance = "Several cutoffs that are fitted to the same cases beat one by chance alone, so validate any gain."
-    return [Note(gain(study, found), "lead"), grid, *lacking(study, study.counts), Note(chance)]
+    return [Note(gain(study, results), "lead"), *blocks, Note(chance)]

@@ -1,4 +1,4 @@
-"""How one rule does in some cases."""
+"""The numbers that say how one rule does in some cases."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -12,9 +12,16 @@ Estimates = dict[str, m.Estimate]
 
 @dataclass(frozen=True)
 class CaseCounts:
-    """`used` and `events` are cases as they were seen; the `prevalence` is weighted. `excluded` cases are in the
-    subset, but have no usable score or outcome. `patients` is given where some have several rows, and `lost`
-    where there is a horizon to be lost before. `unverified` cases have no outcome, and others stand for them.
+    """How many cases there are, and how many of them are events.
+
+    Attributes:
+        used: The cases as they were seen, whatever they weigh. So are the `events`.
+        prevalence: The weighted share of events.
+        excluded: The cases that are in the subset, but have no usable score or outcome.
+        lost_to_pairing: The cases that a comparison leaves out, because they lack another score.
+        patients: Given where some patients have several rows.
+        lost: Given where there is a horizon to be lost before.
+        unverified: The cases that have no outcome, and for which others stand.
     """
 
     used: int
@@ -28,20 +35,29 @@ class CaseCounts:
 
     @classmethod
     def of(cls, counts: m.Counts, excluded: int | None = None, lost_to_pairing: int | None = None) -> Self:
-        patients = counts.patients if counts.patients < counts.rows else None
-        sample, lost = counts.design.sample, None
+        """The sizes of the cases behind some counts."""
+        sample = counts.design.sample
+        lost = None
         if sample and sample.follow_up:
             lost = int(sample.cases[sample.lost].sum())
         unverified = None
         if sample and sample.verification:
             unverified = int(sample.cases[sample.unverified].sum())
-        sizes = counts.rows, counts.event_rows, counts.prevalence
-        return cls(*sizes, excluded, lost_to_pairing, patients, lost, unverified)
+        return cls(
+            used=counts.rows,
+            events=counts.event_rows,
+            prevalence=counts.prevalence,
+            excluded=excluded,
+            lost_to_pairing=lost_to_pairing,
+            patients=counts.patients if counts.patients < counts.rows else None,
+            lost=lost,
+            unverified=unverified,
+        )
 
 
 @dataclass(frozen=True)
 class StatedRule:
-    """With a rule `per_group`, it has no edges of its own."""
+    """A rule as the JSON gives it, with its words and its origin. One that is `per_group` has no edges of its own."""
 
     low: float | None
     high: float | None
@@ -55,6 +71,7 @@ class StatedRule:
 
     @classmethod
     def of(cls, study: Study) -> Self:
+        """The study's current rule."""
         rule = study.rule
         flat = flat_rule(rule)
         return cls(
@@ -72,7 +89,10 @@ class StatedRule:
 
 @dataclass(frozen=True)
 class AtRule:
-    """`curve` is the score's, over all cutoffs. With a band, `measures` has the ROC area among the answers."""
+    """A rule's matrix and measures in some cases.
+
+    `curve` has the score's areas, over all cutoffs. With a band, the "auc" in `measures` is the area among the answers.
+    """
 
     cases: CaseCounts
     curve: Estimates
@@ -85,7 +105,7 @@ class AtRule:
 
 @dataclass(frozen=True)
 class Performance(AtRule):
-    """`without_band` has Kuhn's measures for the cutoff at a band's middle."""
+    """A study's rule in its own cases. `without_band` has Kuhn's measures for the cutoff at a band's middle."""
 
     rule: StatedRule
     without_band: dict[str, float | None] | None = None
@@ -93,25 +113,42 @@ class Performance(AtRule):
 
 
 def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRule:
-    """The study's current rule, in these counts of its score."""
-    rule, curve = study.rule, dict(vars(study.recall(m.areas, counts)))
-    measures = m.measure_all(matrix := counts.matrix(rule)) | {
-        "auc": m.reportable_auc(counts, rule) if rule.has_middle or rule.columns else curve["auc"],
-        "net_benefit": m.net_benefit(counts, rule, study.cases.risk_scale, study.analysis.prevalence),
-    }
-    treatments = {
+    """How the study's current rule does in these counts of its score."""
+    rule = study.rule
+    matrix = counts.matrix(rule)
+    curve = dict(vars(study.recall(m.areas, counts)))
+
+    measures = m.measure_all(matrix)
+    measures["auc"] = m.reportable_auc(counts, rule) if rule.has_middle or rule.columns else curve["auc"]
+    measures["net_benefit"] = m.net_benefit(counts, rule, study.cases.risk_scale, study.analysis.prevalence)
+    equivocal_as = {
         treatment: {"sensitivity": measures[sensitivity], "specificity": measures[specificity]}
         for treatment, (sensitivity, specificity) in m.EQUIVOCAL_AS.items()
     }
+
     sample = counts.design.sample
-    fates = study.recall(m.fates, sample) if sample and sample.follow_up else None
-    tiers = m.tiers(counts, rule) if isinstance(rule, m.Tiers) else None
-    return AtRule(CaseCounts.of(counts, excluded), curve, matrix, measures, treatments, follow_up=fates, tiers=tiers)
+    return AtRule(
+        cases=CaseCounts.of(counts, excluded),
+        curve=curve,
+        counts=matrix,
+        measures=measures,
+        equivocal_as=equivocal_as,
+        follow_up=study.recall(m.fates, sample) if sample and sample.follow_up else None,
+        tiers=tiers_of(counts, rule),
+    )
+
+
+def tiers_of(counts: m.Counts, rule: m.Rule) -> list[m.Tier] | None:
+    """Each tier's cases and measures, or None for a rule that has no tiers."""
+    return m.tiers(counts, rule) if isinstance(rule, m.Tiers) else None
 
 
 def resampled(study: Study) -> m.Intervals:
-    setting = (study.analysis.bootstrap, study.cases.risk_scale, study.analysis.prevalence)
-    return study.recall(m.bootstrap_intervals, study.counts, study.rule, *setting)
+    """The bootstrap's intervals for the study's current rule."""
+    analysis = study.analysis
+    return study.recall(
+        m.bootstrap_intervals, study.counts, study.rule, analysis.bootstrap, study.cases.risk_scale, analysis.prevalence
+    )
 
 
 def is_lone_band(rule: m.Rule) -> bool:
@@ -120,21 +157,31 @@ def is_lone_band(rule: m.Rule) -> bool:
 
 
 def performance(study: Study) -> Performance:
-    rule, found = study.rule, at_rule(study, study.counts, study.cases.excluded)
+    """How the study's current rule does in its own cases, with the bootstrap's intervals if those are asked for."""
+    result = at_rule(study, study.counts, study.cases.excluded)
     if study.resampled:
-        bounded = resampled(study).estimates
-        measures = {key: bounded.get(key, estimate) for key, estimate in found.measures.items()}
-        curve = {
-            key: estimate if key in measures else bounded.get(key, estimate) for key, estimate in found.curve.items()
-        }
-        found = replace(found, curve=curve, measures=measures)
+        result = _with_intervals(result, resampled(study).estimates)
+    without_band = None
+    if is_lone_band(study.rule):
+        without_band = m.kuhn_measures(study.counts, study.rule.thresholds.middle_cutoff)
     return Performance(
-        **vars(found),
+        **vars(result),
         rule=StatedRule.of(study),
-        without_band=m.kuhn_measures(study.counts, rule.thresholds.middle_cutoff) if is_lone_band(rule) else None,
+        without_band=without_band,
         bootstrap=study.analysis.bootstrap if study.resampled else None,
     )
 
 
-def folds(study: Study) -> dict[str, m.FoldSummary]:
+def _with_intervals(result: AtRule, bootstrapped: Estimates) -> AtRule:
+    """The result, with the bootstrap's estimates in place of its own."""
+    measures = {key: bootstrapped.get(key, estimate) for key, estimate in result.measures.items()}
+    curve = dict(result.curve)
+    for key in curve:
+        if key in bootstrapped and key not in measures:  # the bootstrap's "auc" is the rule's, not the curve's
+            curve[key] = bootstrapped[key]
+    return replace(result, curve=curve, measures=measures)
+
+
+def over_folds(study: Study) -> dict[str, m.FoldSummary]:
+    """The mean and SD of each of Kuhn's measures over the study's folds."""
     return m.over_folds(study.folds(), study.rule)

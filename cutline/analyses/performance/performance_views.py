@@ -1,4 +1,4 @@
-"""How one rule does: the matrix, the measures and the areas."""
+"""How one rule does, in sentences and tables: the matrix, the measures and the areas."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,15 +8,15 @@ from cutline import words
 from cutline.analyses.data.cautions import direction_caution
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.live_cells import Cells, follow
+from cutline.document.measure_columns import kuhn_heading
 from cutline.document.table_cells import Number, count, in_parts, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import Names
 
-from . import performance_numbers as results
-from .tier_tables import OUTER, doubts, tier_sentence, tiers_grid
+from .performance_numbers import Estimates, Performance, is_lone_band, over_folds, performance
+from .tier_tables import OUTER_CUTOFFS, neighbours_note, tier_sentence, tiers_grid
 
-OVER_ALL = tuple(m.OVER_ALL_CASES)
 HEADER = ("Measure", "Value", "95% interval", "Cases")
 AREA_NAMES = {
     "auc": "ROC area (AUC)",
@@ -27,135 +27,167 @@ AREA_NAMES = {
 }
 
 
-def measured(study: Study | None, key: str, measures: results.Estimates, counts: m.Counts | None = None) -> Number:
-    """A measure with its interval. With a study, it follows a drag."""
-    found = with_interval(measures[key], words.style(key))
-    return found.following(follow(study, m.MEASURES[key], counts)) if study else found
+def measured(study: Study | None, key: str, measures: Estimates, counts: m.Counts | None = None) -> Number:
+    """A cell with one of the measures and its interval. With a study, it follows a drag in these counts or its own."""
+    cell = with_interval(measures[key], words.style(key))
+    if not study:
+        return cell
+    return cell.following(follow(study, m.MEASURES[key], counts))
 
 
 def tallied(study: Study | None, matrix: m.Matrix, cells: tuple[str, ...], counts: m.Counts | None = None) -> Number:
-    """The sum of some cells. With a study, it follows a drag."""
-    found = count(matrix.total(cells))
-    return found.following(follow(study, Cells(cells), counts), cells[0] * (len(cells) == 1)) if study else found
+    """A cell with the sum of some of a matrix's cells. With a study, it follows a drag in these counts or its own."""
+    total = count(matrix.total(cells))
+    if not study:
+        return total
+    lone_cell = cells[0] if len(cells) == 1 else ""
+    return total.following(follow(study, Cells(cells), counts), lone_cell)
 
 
-def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: results.Estimates) -> Grid:
+def _matrix_rows(has_middle: bool) -> list[m.Zone]:
+    """The calls that a matrix shows, from positive to negative."""
+    return [zone for zone in reversed(m.CALL_ZONES) if has_middle or zone.call != m.EQUIVOCAL]
+
+
+def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, has_middle: bool, title: str) -> Grid:
+    """The confusion matrix, with its totals. With a study, it follows a drag."""
+
+    def row(heading: str, events: tuple[str, ...], non_events: tuple[str, ...]) -> Row:
+        return Row([heading, *(tallied(study, matrix, cells) for cells in (events, non_events, events + non_events))])
+
     rows = []
-    for key in keys:
-        found, live = measures[key], follow(study, m.MEASURES[key])
-        rows.append(
-            Row(
-                [
-                    words.label(key),
-                    *in_parts(found, words.style(key), live),
-                    Number(found, part="fraction", follow=live),
-                ]
-            )
-        )
-    return Grid(title, [*HEADER[:3], HEADER[3] + study.cases.weighted_suffix], rows)
-
-
-def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, band: bool, title: str) -> Grid:
-    zones = {
-        call: ((event,), (non_event,))
-        for call, event, non_event in zip(("Positive", "Equivocal", "Negative"), m.EVENTS, m.NON_EVENTS, strict=True)
-        if band or call != "Equivocal"
-    }
-    rows = [
-        Row([call, *(tallied(study, matrix, cells) for cells in (a, b, a + b))])
-        for call, (a, b) in {**zones, "Total": (m.EVENTS, m.NON_EVENTS)}.items()
-    ]
+    for zone in _matrix_rows(has_middle):
+        event_cell, non_event_cell = zone.cells
+        rows.append(row(words.zone_heading(zone), (event_cell,), (non_event_cell,)))
+    rows.append(row("Total", m.EVENTS, m.NON_EVENTS))
     return Grid(title, ["Call", names.event, names.non_event, "Total"], rows)
 
 
-def zones_grid(
-    study: Study | None, measures: results.Estimates, band: bool, weighted: str, title: str = "What each call means"
+def calls_grid(
+    study: Study | None, measures: Estimates, has_middle: bool, weighted_suffix: str, title_suffix: str = ""
 ) -> Grid:
+    """Each call's likelihood ratio and observed risk. With a study, they follow a drag."""
     rows = []
-    for zone in ("positive", "equivocal", "negative") if band else ("positive", "negative"):
-        ratio, risk = (measured(study, f"{kind}_{zone}", measures) for kind in ("lr", "risk"))
-        rows.append(Row([zone.capitalize(), ratio, risk, replace(risk, part="fraction", aside=None)]))
-    return Grid(title, ["Call", "Likelihood ratio", "Observed risk", "Events" + weighted], rows)
+    for zone in _matrix_rows(has_middle):
+        ratio = measured(study, f"lr_{zone.name}", measures)
+        risk = measured(study, f"risk_{zone.name}", measures)
+        events = replace(risk, part="fraction", aside=None)
+        rows.append(Row([words.zone_heading(zone), ratio, risk, events]))
+    header = ["Call", "Likelihood ratio", "Observed risk", "Events" + weighted_suffix]
+    return Grid("What each call means" + title_suffix, header, rows)
+
+
+def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: Estimates) -> Grid:
+    """A row for each of these measures, with its value, its interval and the cases behind it."""
+    rows = []
+    for key in keys:
+        live = follow(study, m.MEASURES[key])
+        value, interval = in_parts(measures[key], words.style(key), live)
+        cases = Number(measures[key], part="fraction", follow=live)
+        rows.append(Row([words.heading(key), value, interval, cases]))
+    return Grid(title, ["Measure", "Value", "95% interval", "Cases" + study.cases.weighted_suffix], rows)
+
+
+def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
+    """The sensitivity and specificity over all cases, under each way of counting an equivocal result."""
+    rows = []
+    for treatment, keys in m.EQUIVOCAL_AS.items():
+        rows.append(Row([treatment.capitalize(), *(measured(study, key, measures) for key in keys)]))
+    header = ["Counted as", *(words.label(key, ", so counted") for key in ("sensitivity", "specificity"))]
+    return Grid("Over all cases, by how equivocals count", header, rows)
+
+
+def _areas_grid(study: Study, curve: Estimates) -> Grid:
+    subject = f"{study.names.score} alone" if study.rule.columns else "The score"
+    rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in curve.items()]
+    return Grid(f"{subject}, over all cutoffs", ["Measure", "Value", "95% interval"], rows)
+
+
+def _tier_blocks(study: Study, tiers: list[m.Tier], measures: Estimates) -> list[Block]:
+    outer = [Row([words.heading(key), measured(study, key, measures)]) for key in m.headline_measures(has_middle=True)]
+    return [
+        tiers_grid(study, tiers, "Tiers, with 95% intervals"),
+        neighbours_note(study, tiers),
+        Grid("At the outer cutoffs", ["Measure", "Value"], outer),
+        OUTER_CUTOFFS,
+    ]
+
+
+def _call_blocks(study: Study, result: Performance) -> list[Block]:
+    """The tables for a rule that calls each case positive, negative or perhaps equivocal."""
+    measures = result.measures
+    weighted = study.cases.weighted_suffix
+    matrix = matrix_grid(study, result.counts, study.names, study.has_equivocal, "Confusion matrix" + weighted)
+    calls = calls_grid(study, measures, study.has_equivocal, weighted)
+    if not study.has_equivocal:
+        return [matrix, _measures_grid(study, "Measures", m.AMONG_ANSWERS, measures), calls]
+    return [
+        matrix,
+        _measures_grid(study, "Over all cases", m.OVER_ALL_CASES, measures),
+        _measures_grid(study, "Among the cases that get an answer", m.AMONG_ANSWERS, measures),
+        calls,
+        _equivocal_as_grid(study, measures),
+    ]
+
+
+def rule_notes(study: Study, result: Performance) -> list[Note]:
+    """What follows the statement of a rule: where it came from, and what it does to patients."""
+    notes = [Note(f"Origin of the rule: {result.rule.origin}.")]
+    caution = direction_caution(study)
+    if caution:
+        notes.append(caution)
+    if result.tiers:
+        notes.append(Note(tier_sentence(study, result.tiers)))
+    else:
+        notes.append(Note(study.names.frequencies(result.counts, study.analysis.prevalence)))
+    return notes
 
 
 @view(
     "rule",
     "Rule",
     "What does the rule do to patients?",
-    results.performance,
+    performance,
     outputs=("evaluate",),
     is_headline=True,
     of_development=False,
 )
-def rule_view(study: Study, found: results.Performance) -> list[Block]:
-    return [
-        Note(f"{found.rule.text}.", "lead"),
-        Note(f"Origin of the rule: {found.rule.origin}."),
-        *filter(None, [direction_caution(study)]),
-        Note(
-            tier_sentence(study, found.tiers)
-            if found.tiers
-            else study.names.frequencies(found.counts, study.analysis.prevalence)
-        ),
-    ]
+def rule_view(study: Study, result: Performance) -> list[Block]:
+    """The rule, its origin and its effect, in sentences."""
+    return [Note(f"{result.rule.text}.", "lead"), *rule_notes(study, result)]
 
 
-@view(
-    "performance",
-    "Performance",
-    "How does the rule do in these cases?",
-    results.performance,
-    at_rule=True,
-    is_headline=True,
-)
-def performance_view(study: Study, found: results.Performance) -> list[Block]:
-    band, measures = study.has_equivocal, found.measures
-    areas = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in found.curve.items()]
-    subject = f"{study.names.score} alone" if study.rule.columns else "The score"
-    overall = Grid(f"{subject}, over all cutoffs", HEADER[:3], areas)
-    if found.tiers:
-        outer = [Row([label, measured(study, key, measures)]) for key, label in OUTER.items()]
-        tiers = tiers_grid(study, found.tiers, "Tiers, with 95% intervals")
-        return [tiers, doubts(study, found.tiers), Grid("At the outer cutoffs", HEADER[:2], outer), overall]
-    blocks: list[Block] = [
-        matrix_grid(study, found.counts, study.names, band, "Confusion matrix" + study.cases.weighted_suffix),
-        *[_measures_grid(study, "Over all cases", OVER_ALL, measures)] * band,
-        _measures_grid(study, "Among the cases that get an answer" if band else "Measures", m.AMONG_ANSWERS, measures),
-        zones_grid(study, measures, band, study.cases.weighted_suffix),
-    ]
-    if band:
-        rows = [
-            Row([way.capitalize(), *(measured(study, key, measures) for key in keys)])
-            for way, keys in m.EQUIVOCAL_AS.items()
-        ]
-        blocks.append(
-            Grid("Over all cases, by how equivocals count", ["Counted as", "Sensitivity", "Specificity"], rows)
-        )
-    return [*blocks, overall]
+@view("performance", "Performance", "How does the rule do in these cases?", performance, at_rule=True, is_headline=True)
+def performance_view(study: Study, result: Performance) -> list[Block]:
+    """The rule's tables, and then the score's areas."""
+    blocks = _tier_blocks(study, result.tiers, result.measures) if result.tiers else _call_blocks(study, result)
+    return [*blocks, _areas_grid(study, result.curve)]
 
 
 @view(
     "without_band",
     "The band",
     "What does the band change, against one cutoff at its middle?",
-    results.performance,
+    performance,
     at_rule=True,
-    needs=lambda study: "" if results.is_lone_band(study.rule) else "This is for a band.",
+    needs=lambda study: "" if is_lone_band(study.rule) else "This is for a band.",
 )
-def without_band_view(study: Study, found: results.Performance) -> list[Block]:
-    rows = [
-        Row([words.label(key), *(number(value, words.style(key)) for value in (found.measures[key].value, without))])
-        for key, without in (found.without_band or {}).items()
-    ]
-    header = ["Measure", "Band, among answers", f"Cutoff {study.names.calls(study.rule.thresholds.middle_cutoff)[1]}"]
-    return [Grid("With and without the band", header, rows)]
+def without_band_view(study: Study, result: Performance) -> list[Block]:
+    """Kuhn's measures under the band, beside those of the cutoff at its middle."""
+    assert result.without_band
+    rows = []
+    for key, without_band in result.without_band.items():
+        style = words.style(key)
+        rows.append(Row([kuhn_heading(key), number(result.measures[key].value, style), number(without_band, style)]))
+    _, positive = study.names.calls(study.rule.thresholds.middle_cutoff)
+    return [Grid("With and without the band", ["Measure", "Band, among answers", f"Cutoff {positive}"], rows)]
 
 
 @view(
     "folds",
     "Folds",
     "How much do the measures vary between cross-validation folds?",
-    results.folds,
+    over_folds,
     key="folds",
     at_rule=True,
     needs=lambda study: "" if study.analysis.fold else "Name the column of folds.",
@@ -163,9 +195,12 @@ def without_band_view(study: Study, found: results.Performance) -> list[Block]:
         f"Means and standard deviations are over the {len(study.folds())} folds in “{study.analysis.fold}”."
     ],
 )
-def folds_view(study: Study, found: dict[str, m.FoldSummary]) -> list[Block]:
-    rows = [
-        Row([words.label(key), number(each.mean, words.three), number(each.sd, words.three), count(each.folds)])
-        for key, each in found.items()
-    ]
+def folds_view(study: Study, summaries: dict[str, m.FoldSummary]) -> list[Block]:
+    """Each measure's mean and SD over the folds."""
+    rows = []
+    for key, summary in summaries.items():
+        heading = kuhn_heading(key, words.vocabulary(study.rule)) if study.has_equivocal else words.heading(key)
+        mean = number(summary.mean, words.three)
+        sd = number(summary.sd, words.three)
+        rows.append(Row([heading, mean, sd, count(summary.folds)]))
     return [Grid(f"Over the folds in “{study.analysis.fold}”", ["Measure", "Mean", "SD", "Folds"], rows)]

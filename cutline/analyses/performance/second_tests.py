@@ -1,4 +1,4 @@
-"""How a rule that reads a second column comes to its calls: group by group, or test by test."""
+"""A rule with a second test: who has that test, which test settles each call, and what the tests cost."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,24 +14,21 @@ from cutline.study import Study
 from cutline.study.analysis import Costs
 from cutline.words import whole
 
+from .uncalled_cases import ClassTotals, counted_cases, uncalled_cautions
 
-@dataclass(frozen=True)
-class ClassTotals:
-    events: m.Amount
-    non_events: m.Amount
-
-    @classmethod
-    def among(cls, sample: m.Sample, rows: m.Flags) -> "ClassTotals":
-        return cls(*(sample.weights[rows & side].sum().item() for side in (sample.event, ~sample.event)))
-
-    @property
-    def total(self) -> m.Amount:
-        return self.events + self.non_events
+# A share of the matrix in which "positive" stands for having the second test. So it gets any design's interval.
+_TESTED = m.Share(
+    label="Tested again",
+    meaning="Cases that are to have the second test",
+    part=("tp", "fp"),
+    whole=m.EVENTS + m.NON_EVENTS,
+    empty="no cases",
+)
 
 
 @dataclass(frozen=True)
 class TestingCost:
-    """Of the tests alone. `testing_all` is what both tests for everyone would cost."""
+    """What the tests alone cost. `testing_all` is what both tests for everyone would."""
 
     total: float
     per_case: float
@@ -39,19 +36,18 @@ class TestingCost:
     testing_all: float
 
 
-def cost(costs: Costs, matrix: m.Matrix, second_tests: float) -> TestingCost:
-    cases = matrix.total()
-    total = cases * costs.first + second_tests * costs.second
-    return TestingCost(
-        total, total / cases, total / matrix.tp if matrix.tp else None, cases * (costs.first + costs.second)
-    )
-
-
 @dataclass(frozen=True)
 class SecondTestResult:
-    """`second_tests` counts all who are to have one, and `lacking` those whose call needs a result that they lack.
-    `first` has the cases that the first test settles, and `second` those that the second does, by their calls. There,
-    those with a result stand for those without, and only the cases that nobody can stand for are "lacking".
+    """How a rule with a second test comes to its calls. `first`, `second` and `no_group` add up to all the cases.
+
+    Attributes:
+        score: The second test's column.
+        second_tests: All who are to have the second test.
+        lacking: Those whose call needs a result that they lack.
+        first: The cases that the first test settles, by their calls.
+        second: The cases that the second test settles, by their calls. Those with a result stand for those without,
+            and only the cases that nobody can stand for are "lacking".
+        no_group: For a rule with groups, the cases that have none, and so get no call from either test.
     """
 
     score: str
@@ -62,14 +58,22 @@ class SecondTestResult:
     first: dict[str, ClassTotals]
     second: dict[str, ClassTotals]
     cost: TestingCost | None = None
+    no_group: ClassTotals | None = None
 
 
-_TESTED = m.Share(
-    "Tested again", "Cases that are to have the second test", ("tp", "fp"), m.EVENTS + m.NON_EVENTS, "no cases"
-)
+def cost_of_testing(costs: Costs, matrix: m.Matrix, second_tests: float) -> TestingCost:
+    """The cost of a first test for every case in the matrix, and of so many second tests."""
+    cases = matrix.total()
+    total = cases * costs.first + second_tests * costs.second
+    return TestingCost(
+        total=total,
+        per_case=total / cases,
+        per_event_found=total / matrix.tp if matrix.tp else None,
+        testing_all=cases * (costs.first + costs.second),
+    )
 
 
-def sequence(study: Study) -> SecondTestResult:
+def second_test_result(study: Study) -> SecondTestResult:
     """Who has the rule's second test, and which test settles each call."""
     rule = study.rule.then
     assert rule
@@ -98,56 +102,69 @@ def sequence(study: Study) -> SecondTestResult:
             "lacking": by_second(m.EQUIVOCAL),
             "negative": by_second(m.NEGATIVE),
         },
-        cost=cost(costs, study.matrix, second_tests) if costs else None,
+        cost=cost_of_testing(costs, study.matrix, second_tests) if costs else None,
+        no_group=ClassTotals.among(rows.sample, calls.lacks_group) if rule.by_group else None,
     )
 
 
-_CELLS = ("tp", "fn", "fp", "tn")
-_EQUIVOCAL = ("equivocal_events", "equivocal_non_events")
-_OVER_ALL = {"rule_out_sensitivity": "Sensitivity", "rule_in_specificity": "Specificity"}
-
-
-def _cases(size: float) -> str:
-    return f"{whole(size)} case{'s' * (whole(size) != '1')}"
-
-
-def lacking(study: Study, counts: m.Counts) -> list[Note]:
-    """A caution, if the rule cannot call some of these cases."""
-    rule = study.rule
-    if not rule.columns or not (size := counts.matrix(rule).equivocal - counts.judged(rule).equivocal):
-        return []
-    wanting = []
-    if rule.by_group:
-        wanting.append(f"a group of “{rule.by_group.groups.column}” that has a cutoff")
-    if rule.then:
-        wanting.append(f"any result of “{rule.then.test.column}” in such cases")
-    why = ", or of ".join(wanting)
-    text = f"No call for {_cases(size)}, for want of {why}. They are counted as equivocal, and as wrong for a target."
-    return [Note(text, "caution")]
-
-
-def second_direction(study: Study) -> list[Note]:
-    if not study.rule.then:
-        return []
-    then = study.rule.then.test
-    area = study.recall(m.areas, study.second_cases(then).counts).auc.value
-    if area is None or area >= 0.5:
-        return []
-    other = "higher" if then.lower_is_event else "lower"
-    text = f"The ROC area of “{then.column}” is {words.three(area)}, below chance. Is a {other} score the event?"
-    return [Note(text, "caution")]
+def second_tests_needed(study: Study) -> m.Amount:
+    """How many cases are to have a second test. Under a rule that has none, that is 0."""
+    return study.view(second_test_result).second_tests if study.rule.then else 0
 
 
 def cost_words(costs: Costs, matrix: m.Matrix, second_tests: float) -> str:
-    found = cost(costs, matrix, second_tests)
-    each = "" if found.per_event_found is None else f" and {found.per_event_found:,.2f} for each event found"
-    return (
-        f"The tests cost {found.total:,.0f}: {found.per_case:,.2f} a case{each}. Both tests for everyone would cost "
-        f"{found.testing_all:,.0f}."
+    """Two sentences on what the tests cost, in arithmetic that the browser can run."""
+    cost = cost_of_testing(costs, matrix, second_tests)
+    rates = f"{cost.per_case:,.2f} a case"
+    if cost.per_event_found is not None:
+        rates += f" and {cost.per_event_found:,.2f} for each event found"
+    return f"The tests cost {cost.total:,.0f}: {rates}. Both tests for everyone would cost {cost.testing_all:,.0f}."
+
+
+def _lead(study: Study, result: SecondTestResult) -> Note:
+    matrix = study.matrix
+    tested = f"{whole(result.second_tests)} of {counted_cases(matrix.total())}"
+    return Note(
+        f"{tested} ({words.maybe(result.share_tested.value)}) get {study.name_of(result.score)}. In the end, "
+        f"{whole(matrix.fn)} missed and {whole(matrix.fp)} falsely flagged.",
+        "lead",
     )
 
 
-def _second_test_methods(study: Study) -> Iterator[str]:
+def _steps_grid(study: Study, result: SecondTestResult) -> Grid:
+    """A row for each way in which a case's testing can end, unless no case's does."""
+    names = study.names
+    second = study.name_of(result.score)
+    steps = {
+        f"Positive by {names.score} alone": result.first["positive"],
+        f"Negative by {names.score} alone": result.first["negative"],
+        f"Positive after {second}": result.second["positive"],
+        f"Lacks {second}": result.second["lacking"],
+        f"Negative after {second}": result.second["negative"],
+    }
+    if result.no_group:
+        steps[f"No call: in no group of {study.rule.columns[0]}"] = result.no_group
+    rows = [
+        Row([step, count(cases.events), count(cases.non_events), count(cases.total)])
+        for step, cases in steps.items()
+        if cases.total
+    ]
+    return Grid("Test by test", ["Step", names.event, names.non_event, "Total"], rows)
+
+
+def _stand_in_notes(study: Study, result: SecondTestResult) -> list[Note]:
+    """A note if others stand for some cases that lack a second result, and otherwise nothing."""
+    stood_for = result.lacking - result.second["lacking"].total
+    if whole(stood_for) == "0":
+        return []
+    text = (
+        f"No result of {study.name_of(result.score)} in {counted_cases(stood_for)}. Those with the same first result "
+        "and outcome stand for them."
+    )
+    return [Note(text)]
+
+
+def _methods(study: Study) -> Iterator[str]:
     yield (
         f"A case needed a result of “{study.rule.columns[-1]}” only where its call depended on it. For those that "
         "needed it and lacked it, cases with the same first result and outcome were weighted up, within ranges of "
@@ -156,40 +173,25 @@ def _second_test_methods(study: Study) -> Iterator[str]:
     )
 
 
-def _stood_for(found: SecondTestResult, second: str) -> list[Note]:
-    size = found.lacking - found.second["lacking"].total
-    if whole(size) == "0":
-        return []
-    text = f"No result of {second} in {_cases(size)}. Those with the same first result and outcome stand for them."
-    return [Note(text)]
-
-
 @view(
     "second_test",
     "The second test",
     "Who gets the second test, and what becomes of them?",
-    sequence,
+    second_test_result,
     key="sequence",
     at_rule=True,
     needs=lambda study: "" if study.rule.then else "This is for a rule with a second test.",
-    methods=_second_test_methods,
+    methods=_methods,
     paragraph="rule",
 )
-def second_test_view(study: Study, found: SecondTestResult) -> list[Block]:
-    names, matrix, second = study.names, study.matrix, study.name_of(found.score)
-    steps = {f"{call.capitalize()} by {names.score} alone": cases for call, cases in found.first.items()}
-    for call, cases in found.second.items():
-        steps[f"Lacks {second}" if call == "lacking" else f"{call.capitalize()} after {second}"] = cases
-    rows = [Row([step, *map(count, (at.events, at.non_events, at.total))]) for step, at in steps.items() if at.total]
-    lead = (
-        f"{whole(found.second_tests)} of {_cases(matrix.total())} ({words.maybe(found.share_tested.value)}) get "
-        f"{second}. In the end, {whole(matrix.fn)} missed and {whole(matrix.fp)} falsely flagged."
-    )
-    costs = [Note(cost_words(study.analysis.costs, matrix, found.second_tests))] if study.analysis.costs else []
-    return [
-        Note(lead, "lead"),
-        Grid("Test by test", ["Step", names.event, names.non_event, "Total"], rows),
-        *_stood_for(found, second),
-        *lacking(study, study.counts),
-        *costs,
+def second_test_view(study: Study, result: SecondTestResult) -> list[Block]:
+    """How many have the second test, what becomes of every case, and any cost."""
+    blocks: list[Block] = [
+        _lead(study, result),
+        _steps_grid(study, result),
+        *_stand_in_notes(study, result),
+        *uncalled_cautions(study.counts, study.rule),
     ]
+    if study.analysis.costs:
+        blocks.append(Note(cost_words(study.analysis.costs, study.matrix, result.second_tests)))
+    return blocks

@@ -1,4 +1,4 @@
-"""Tiers of risk: what each holds, and whether neighbours differ."""
+"""Tiers of risk in tables and sentences: what each holds, and whether neighbours differ."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -11,52 +11,82 @@ from cutline.document.live_cells import Cells, Follow
 from cutline.document.table_cells import Cell, Number, Words, count, with_interval
 from cutline.study import Study
 
-OUTER = {"rule_out_sensitivity": "Events above the lowest tier", "rule_in_specificity": "Others below the highest tier"}
-_STYLES = {"share": words.percent, "risk": words.percent, "lr": words.ratio}
-_CLASSES = Cells(("equivocal_events",)), Cells(("equivocal_non_events",))
+OUTER_CUTOFFS = Note(
+    f"With tiers, {words.in_sentence(words.label('rule_out_sensitivity'))} is the share of events above the lowest "
+    f"tier, and {words.in_sentence(words.label('rule_in_specificity'))} is the share of the others below the highest."
+)
+TIER_HEADINGS = [words.Heading(measure.label, measure.meaning) for measure in m.TIER_MEASURES.values()]
+
+# Each tier is the middle row of a matrix of its own.
+_TIER_EVENTS = Cells(("equivocal_events",))
+_TIER_NON_EVENTS = Cells(("equivocal_non_events",))
 
 
-def _span(_: m.Matrix, span: str) -> str:
-    return f"{span}"
-
-
-def _doubt(pair: Sequence[str], matrix: m.Matrix) -> str:
-    doubt = m.tier_doubt(matrix)
-    return doubt and f" “{pair[0]}” and “{pair[1]}” {doubt}."
+def tier_cells(tier: m.Tier) -> list[Number]:
+    """A tier's measures with their intervals, in the order of `TIER_HEADINGS`."""
+    cells = []
+    for key, measure in m.TIER_MEASURES.items():
+        style = words.ratio if isinstance(measure, m.Ratio) else words.percent
+        cells.append(with_interval(getattr(tier, key), style))
+    return cells
 
 
 def tiers_grid(study: Study, tiers: Sequence[m.Tier], title: str, live: bool = True) -> Grid:
-    """Only the study's own tiers can be `live`."""
+    """Each tier's scores, cases and measures. Only the tiers of the study's own cases can be `live`."""
+    names = study.names
     rows = []
-    for place, (tier, span) in enumerate(zip(tiers, study.names.spans(study.rule.thresholds), strict=True)):
-        own = partial(Follow, counts=study.counts, rule=study.rule, tier=place)
-        numbers: list[Number] = [count(tier.events), count(tier.non_events)]
-        numbers += [with_interval(getattr(tier, key), style) for key, style in _STYLES.items()]
-        if live:
-            sources = (*_CLASSES, *m.TIER_MEASURES.values())
-            numbers = [each.following(own(of)) for each, of in zip(numbers, sources, strict=True)]
-        rows.append(Row([tier.name, Words(own(_span, span=span)) if live else span, *numbers]))
-    names, labels = study.names, (measure.label for measure in m.TIER_MEASURES.values())
-    classes = (name + study.cases.weighted_suffix for name in (names.event, names.non_event))
-    return Grid(title, ["Tier", names.score, *classes, *labels], rows, 2)
+    for place, (tier, span) in enumerate(zip(tiers, names.spans(study.rule.thresholds), strict=True)):
+        numbers = [count(tier.events), count(tier.non_events), *tier_cells(tier)]
+        cells = _following_tier(study, place, span, numbers) if live else [span, *numbers]
+        rows.append(Row([tier.name, *cells]))
+    classes = [name + study.cases.weighted_suffix for name in (names.event, names.non_event)]
+    return Grid(title, ["Tier", names.score, *classes, *TIER_HEADINGS], rows, text_columns=2)
 
 
-def doubts(study: Study, tiers: Sequence[m.Tier], live: bool = True) -> Note:
-    parts: list[Cell] = []
-    for place, (lower, upper) in enumerate(pairwise(tiers), len(tiers)):
-        said = partial(_doubt, (lower.name, upper.name))
+def _following_tier(study: Study, place: int, span: str, numbers: list[Number]) -> list[Cell]:
+    """One tier's span of scores and its numbers, as cells that follow a drag."""
+    cells: list[Cell] = [Words(Follow(_span_words, study.counts, study.rule, tier=place, span=span))]
+    formulas = (_TIER_EVENTS, _TIER_NON_EVENTS, *m.TIER_MEASURES.values())
+    for cell, formula in zip(numbers, formulas, strict=True):
+        cells.append(cell.following(Follow(formula, study.counts, study.rule, tier=place)))
+    return cells
+
+
+def _span_words(_: m.Matrix, span: str) -> str:
+    return f"{span}"  # formatting is what puts the browser's stand-in for the span into the words
+
+
+def neighbours_note(study: Study, tiers: Sequence[m.Tier], live: bool = True) -> Note:
+    """A note that names any neighbouring tiers whose risks do not clearly rise.
+
+    The tiers are those of the study's own cases if it is `live`, and otherwise those of the validation cases.
+    """
+    where = "" if live else " in the validation cases"
+    parts: list[Cell] = [
+        f"Neighbouring tiers differ{where} where the 95% interval of their difference in risk leaves out zero."
+    ]
+    # Among the tiers' matrices, those of the pairs come after those of the tiers themselves.
+    for place, (lower, upper) in enumerate(pairwise(tiers), start=len(tiers)):
         if live:
-            parts.append(Words(Follow(said, study.counts, study.rule, tier=place)))
-        elif upper.doubt:
-            parts.append(f" “{lower.name}” and “{upper.name}” {upper.doubt}.")
-    among = " in the validation cases" * (not live)
-    test = f"Neighbouring tiers differ{among} where the 95% interval of their difference in risk leaves out zero."
-    return Note([test, *parts], "caution" if any(tier.doubt for tier in tiers) else "plain")
+            sentence = partial(_doubt_in_pair, lower.name, upper.name)
+            parts.append(Words(Follow(sentence, study.counts, study.rule, tier=place)))
+        else:
+            parts.append(_doubt_sentence(lower.name, upper.name, upper.doubt))
+    return Note(parts, "caution" if any(tier.doubt for tier in tiers) else "plain")
+
+
+def _doubt_in_pair(lower: str, upper: str, pair: m.Matrix) -> str:
+    return _doubt_sentence(lower, upper, m.tier_doubt(pair))
+
+
+def _doubt_sentence(lower: str, upper: str, doubt: str) -> str:
+    return f" “{lower}” and “{upper}” {doubt}." if doubt else ""
 
 
 def tier_sentence(study: Study, tiers: Sequence[m.Tier]) -> str:
-    first, last = (
-        f"{words.maybe(tier.risk.value)} in “{tier.name}” ({words.maybe(tier.share.value)} of patients)"
-        for tier in (tiers[0], tiers[-1])
-    )
-    return f"The observed risk of the event ({study.names.event}) is {first} and {last}."
+    """A sentence with the observed risks in the lowest and the highest tier."""
+
+    def risk_in(tier: m.Tier) -> str:
+        return f"{words.maybe(tier.risk.value)} in “{tier.name}” ({words.maybe(tier.share.value)} of patients)"
+
+    return f"The observed risk of the event ({study.names.event}) is {risk_in(tiers[0])} and {risk_in(tiers[-1])}."

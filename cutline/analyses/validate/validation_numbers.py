@@ -1,10 +1,13 @@
-"""A locked rule in other patients."""
+"""The numbers of a locked rule in the validation cases, and its verdict there."""
 
 from dataclasses import dataclass
 
 from cutline import metrics as m
+from cutline import words
 from cutline.analyses.data.row_accounts import RowAccount
 from cutline.analyses.performance.performance_numbers import AtRule, at_rule, performance
+from cutline.analyses.performance.uncalled_cases import uncalled
+from cutline.document.measure_columns import NO_CALL_AS_WRONG, target_label
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 from cutline.study.judgement import Judgement
@@ -14,7 +17,10 @@ from cutline.study.standing import OtherTrial, trials_here
 
 @dataclass(frozen=True)
 class TargetResult:
-    """`bound` is the one-sided 95% bound that has to clear the target. One with no `group` is for all the cases."""
+    """How a rule stands against one target, in one `group` or else in all the cases.
+
+    `measure` is the label of the figure that was `found`. Its one-sided 95% `bound` has to clear the target.
+    """
 
     target: str
     measure: str
@@ -26,10 +32,15 @@ class TargetResult:
 
 @dataclass(frozen=True)
 class Validation(AtRule):
-    """`finding` says what stands in the way of a verdict of "met". `tries` counts the rules judged on these data.
-    `falls` has the measures that are lower than in the development cases beyond chance, each with the change.
-    `verdict` is for these data alone; the rule's results are `mixed` if it met its goal in one trial and missed it in
-    another.
+    """How a rule does in the validation cases.
+
+    Attributes:
+        data: The title of the validation data.
+        verdict: The verdict in these data alone.
+        finding: What stands in the way of a verdict of "met".
+        tries: How many rules have been judged on these data.
+        falls: The change in each measure that is lower than in the development cases, beyond chance.
+        mixed: Whether the rule met its goal in one trial and missed it in another.
     """
 
     data: str
@@ -44,34 +55,67 @@ class Validation(AtRule):
     calibration: m.Calibration | None = None
 
 
-def _targets(judgement: Judgement) -> list[TargetResult]:
-    """Those for all the cases, and then each group's."""
-    targets = []
-    for group, verdicts in [(None, judgement.targets), *judgement.groups.items()]:
-        for verdict in verdicts:
-            words = verdict.term.words if group is None else f"{verdict.term.words} in {group}"
-            targets.append(TargetResult(words, verdict.label, verdict.found, verdict.bound, verdict.status, group))
+def validation(study: Study) -> Validation:
+    """How the study's rule does in the validation cases. A rule that has not been locked is refused."""
+    standing = study.standing
+    cases = validation_cases(study)
+    if not (standing.trial and standing.judgement):
+        raise m.InputError("Lock the rule before you look at the validation cases.")
+    result = at_rule(study, cases.counts, cases.excluded)
+    return Validation(
+        **vars(result),
+        data=standing.trial.title,
+        rows=RowAccount.of(cases),
+        verdict=standing.judgement.verdict,
+        finding=standing.judgement.finding,
+        targets=_targets(study, cases.counts, standing.judgement),
+        tries=len(trials_here(study.analysis)),
+        falls=_falls(study, result),
+        mixed=standing.is_mixed,
+        other_trials=standing.other_trials,
+        calibration=study.recall(m.calibration, cases.counts, cases.risk_scale) if cases.risk_scale else None,
+    )
+
+
+def _targets(study: Study, counts: m.Counts, judgement: Judgement) -> list[TargetResult]:
+    """The targets in all the validation cases, and then in each group."""
+    rule = study.rule
+    prevalence = study.analysis.prevalence
+    targets = [_target(verdict, counts, rule, prevalence) for verdict in judgement.targets]
+    if rule.by_group:
+        group_counts = counts.in_groups(rule.by_group.groups)
+        group_rules = m.rules_in_groups(rule)
+        for group, verdicts in judgement.groups.items():
+            for verdict in verdicts:
+                targets.append(_target(verdict, group_counts[group], group_rules[group], prevalence, group))
     return targets
 
 
-def validation(study: Study) -> Validation:
-    trial, judgement, other = study.standing.trial, study.standing.judgement, validation_cases(study)
-    if not (trial and judgement):
-        raise m.InputError("Lock the rule before you look at the validation cases.")
-    before, after = study.view(performance), at_rule(study, other.counts, other.excluded)
-    watched = ("rule_out_sensitivity", "rule_in_specificity") if study.has_equivocal else ("sensitivity", "specificity")
-    changes = {key: m.difference(after.measures[key], before.measures[key], 0) for key in watched}
-    changes["auc"] = m.difference(after.curve["auc"], before.curve["auc"], 0)
-    return Validation(
-        **vars(after),
-        data=trial.title,
-        rows=RowAccount.of(other),
-        verdict=judgement.verdict,
-        finding=judgement.finding,
-        targets=_targets(judgement),
-        tries=len(trials_here(study.analysis)),
-        falls={key: change for key, change in changes.items() if (change.high or 0) < 0},
-        mixed=study.standing.is_mixed,
-        other_trials=study.standing.other_trials,
-        calibration=study.recall(m.calibration, other.counts, other.risk_scale) if other.risk_scale else None,
+def _target(
+    verdict: m.Verdict, counts: m.Counts, rule: m.Rule, prevalence: float | None, group: str | None = None
+) -> TargetResult:
+    """One verdict, with a label that says wherever its figure is not that of the rule's plain matrix."""
+    label = target_label(verdict, rule.has_middle)
+    if verdict.term.moves_with_prevalence:
+        label += words.at_stated(prevalence)
+    if uncalled(counts, rule):
+        label += NO_CALL_AS_WRONG
+    return TargetResult(
+        target=verdict.term.words if group is None else f"{verdict.term.words} in {group}",
+        measure=label,
+        found=verdict.found,
+        bound=verdict.bound,
+        verdict=verdict.status,
+        group=group,
     )
+
+
+def _falls(study: Study, result: AtRule) -> dict[str, m.Estimate]:
+    """The changes from the development cases whose 95% interval lies wholly below zero."""
+    development = study.view(performance)
+    changes = {
+        key: m.difference(result.measures[key], development.measures[key], correlation=0)
+        for key in m.headline_measures(study.has_equivocal)
+    }
+    changes["auc"] = m.difference(result.curve["auc"], development.curve["auc"], correlation=0)
+    return {key: change for key, change in changes.items() if change.high is not None and change.high < 0}

@@ -1,137 +1,169 @@
-"""A locked rule in other patients."""
+"""A locked rule in the validation cases, in sentences and tables."""
 
 from collections.abc import Iterator
 
+from cutline import metrics as m
 from cutline import words
 from cutline.analyses.check.calibration import CALIBRATION_NAMES, calibration
 from cutline.analyses.data.cautions import limit_notes, reading_cautions
 from cutline.analyses.data.row_accounts import rows_grid
-from cutline.analyses.performance.performance_numbers import performance
-from cutline.analyses.performance.performance_views import OVER_ALL, matrix_grid
-from cutline.analyses.performance.second_tests import lacking
-from cutline.analyses.performance.tier_tables import OUTER, doubts, tiers_grid
+from cutline.analyses.performance.performance_numbers import AtRule, performance
+from cutline.analyses.performance.performance_views import matrix_grid
+from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, neighbours_note, tiers_grid
+from cutline.analyses.performance.uncalled_cases import uncalled_cautions
 from cutline.document import citations
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.citations import Sentence
+from cutline.document.measure_columns import measure_row
 from cutline.document.table_cells import count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
-from cutline.words import counted, percent, three
+from cutline.words import counted, maybe, percent, three
 
-from . import validation_numbers as results
+from .validation_cautions import validation_cautions
+from .validation_numbers import TargetResult, Validation, validation
 
-_VERDICTS = {
-    "met": "Validated: every target is cleared by its one-sided 95% bound.",
-    "unclear": "Unclear: {}.",
-    "missed": "Not validated: {}.",
-    "no target": "Tested, not validated: {}.",
-}
+_SHORTFALLS = {"unclear": "Unclear", "missed": "Not validated", "no target": "Tested, not validated"}
+_ANSWERED_KEYS = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
+_OVER_ALL_KEYS = (*m.headline_measures(has_middle=True), "reportable")
 
 
-def headline(study: Study, found: results.Validation) -> str:
-    before = study.view(performance).measures
-    changes = [
-        f"{words.label(key)} {words.maybe(found.measures[key].value)} (was {words.maybe(before[key].value)})"
-        for key in (OVER_ALL[:3] if study.has_equivocal else ("sensitivity", "specificity"))
-    ]
-    if found.tiers:
-        changes = [
-            f"risk in “{now.name}” {words.maybe(now.risk.value)} (was {words.maybe(was.risk.value)})"
-            for was, now in zip(study.view(performance).tiers or (), found.tiers, strict=True)
-        ]
-    verdict = _VERDICTS[found.verdict].format(found.finding)
-    if found.mixed and found.verdict == "met":
-        verdict = "Mixed results: here, every target is cleared by its one-sided 95% bound."
-    figures = f"In {counted(found.cases.used, 'validation case')}: {'; '.join(changes)}."
-    return " ".join(filter(None, [verdict, figures, study.standing.other_results]))
+def headline(study: Study, result: Validation) -> str:
+    """The verdict, the chief figures beside those of the development cases, and any other trial's result."""
+    figures = "; ".join(_then_and_now(study, result))
+    sentences = [_verdict_sentence(result), f"In {counted(result.cases.used, 'validation case')}: {figures}."]
+    if study.standing.other_results:
+        sentences.append(study.standing.other_results)
+    return " ".join(sentences)
 
 
-def _target_note(target: results.TargetResult) -> Note:
-    text = f"Target “{target.target}”: {target.verdict}. "
-    if target.found.value is None:
-        text += "There is no case to judge it by."
-    elif target.verdict == "missed":
-        text += f"{target.measure} is {words.with_interval(target.found)}."
+def _verdict_sentence(result: Validation) -> str:
+    if result.verdict != "met":
+        return f"{_SHORTFALLS[result.verdict]}: {result.finding}."
+    if result.mixed:
+        return "Mixed results: here, every target is cleared by its one-sided 95% bound."
+    return "Validated: every target is cleared by its one-sided 95% bound."
+
+
+def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
+    """Each tier's risk, or else each chief measure, with what it was in the development cases."""
+    development = study.view(performance)
+    if result.tiers and development.tiers:
+        for before, after in zip(development.tiers, result.tiers, strict=True):
+            yield f"risk in “{after.name}” {maybe(after.risk.value)} (was {maybe(before.risk.value)})"
+        return
+    keys = _OVER_ALL_KEYS if study.has_equivocal else m.headline_measures(has_middle=False)
+    for key in keys:
+        yield f"{words.label(key)} {maybe(result.measures[key].value)} (was {maybe(development.measures[key].value)})"
+
+
+def findings(result: Validation) -> list[Note | Grid]:
+    """Each target, and each real fall from the development figures. With groups, only a shortfall has a sentence."""
+    blocks: list[Note | Grid] = []
+    if any(target.group is not None for target in result.targets):
+        blocks += [_target_note(target) for target in result.targets if target.verdict != "met"]
+        blocks.append(_targets_grid(result.targets))
     else:
-        bound = f"its one-sided 95% bound is {percent(target.bound)}"
-        text += f"{target.measure} is {words.with_interval(target.found)}, and {bound}."
+        blocks += [_target_note(target) for target in result.targets]
+    return blocks + [_fall_caution(key, change) for key, change in result.falls.items()]
+
+
+def _target_note(target: TargetResult) -> Note:
+    figure = f"{target.measure} is {words.with_interval(target.found)}"
+    if target.found.value is None:
+        evidence = "There is no case to judge it by."
+    elif target.verdict == "missed":
+        evidence = f"{figure}."
+    else:
+        evidence = f"{figure}, and its one-sided 95% bound is {percent(target.bound)}."
+    text = f"Target “{target.target}”: {target.verdict}. {evidence}"
     return Note(text, "plain" if target.verdict == "met" else "caution")
 
 
-def _groups_grid(targets: list[results.TargetResult]) -> Grid:
+def _targets_grid(targets: list[TargetResult]) -> Grid:
     rows = []
     for target in targets:
         bound = None if target.found.value is None else target.bound
-        rows.append(Row([target.target, target.verdict.capitalize(), with_interval(target.found), number(bound)]))
-    header = ["Target", "Verdict", "Found (95% interval)", "One-sided 95% bound"]
-    return Grid("The targets, in all the cases and in each group", header, rows, 2)
+        verdict = target.verdict.capitalize()
+        rows.append(Row([target.target, verdict, target.measure, with_interval(target.found), number(bound)]))
+    header = ["Target", "Verdict", "Judged by", "Found (95% interval)", "One-sided 95% bound"]
+    return Grid("The targets, in all the cases and in each group", header, rows, text_columns=3)
 
 
-def findings(found: results.Validation) -> list[Note | Grid]:
-    """Each target, and each real fall from the development figures. With groups, only a shortfall has a sentence."""
-    notes: list[Note | Grid] = []
-    if any(target.group is not None for target in found.targets):
-        notes += [_target_note(target) for target in found.targets if target.verdict != "met"]
-        notes.append(_groups_grid(found.targets))
+def _fall_caution(key: str, change: m.Estimate) -> Note:
+    assert change.value is not None
+    if key == "auc":
+        fall = f"The ROC area fell by {three(-change.value)}"
     else:
-        notes += map(_target_note, found.targets)
-    for key, change in found.falls.items():
-        fall = (
-            f"{three(-(change.value or 0))}" if key == "auc" else f"{words.tenths(-100 * (change.value or 0))} points"
-        )
-        name = "ROC area" if key == "auc" else words.label(key).lower()
-        notes.append(
-            Note(f"The {name} fell by {fall} from the development cases, more than chance explains.", "caution")
-        )
-    return notes
+        fall = f"The {words.in_sentence(words.label(key))} fell by {words.points(-change.value)} points"
+    return Note(f"{fall} from the development cases, more than chance explains.", "caution")
 
 
-def _cautions(study: Study, found: results.Validation) -> Iterator[str]:
-    analysis, other, judgement = study.analysis, validation_cases(study), study.standing.judgement
-    if study.standing.was_ranked:
-        yield (
-            "These rows were in a ranking of the markers that was shown before this score was chosen, so they are no "
-            "independent test of it. Rank the development rows alone and take their leaders, or use other patients."
-        )
-    elif judgement and judgement.pooled:
-        yield (
-            "This rule was explored before these rows were set aside, so they are no independent test of it. "
-            "Choose it again on the development rows alone."
-        )
-    if judgement and judgement.unverified:
-        yield (
-            "Who has an outcome depends on the score, so these figures are biased and cannot validate the rule. On "
-            "Data, choose to correct for the missing outcomes (--unverified correct), or get an outcome for everyone."
-        )
-    if judgement and judgement.reweighed:
-        yield (
-            "The weights for missing outcomes were changed after this rule fell short here, so these cases can no "
-            "longer validate it. That takes other patients."
-        )
-    if found.mixed:
-        yield "This rule has both met and missed its goal, so it is not validated. Any account of it must give both."
-    if found.tries > 1:
-        yield (
-            f"{found.tries} rules have been judged on these validation data. Choosing the best of them makes its "
-            "figures optimistic again."
-        )
-    if judgement and judgement.shared:
-        yield (
-            f"{counted(judgement.shared, 'validation row has', 'validation rows have')} an identifier that is in the "
-            "development data too. If they are the same patients, this is no independent test."
-        )
-    if judgement and judgement.below_chance:
-        yield "The validation ROC area is below chance. Check that the event is coded the same way there."
-    there = analysis.cohort.column_for if analysis.cohort else str
-    if lost := [rule for rule in analysis.selection.where if not other.table.has(there(rule.column))]:
-        yield f"The second file lacks the column to keep only {words.listed(lost)}, so all its rows count."
-    if analysis.selection.count and analysis.cohort and not analysis.cohort.selection.count:
-        yield f"The second file has no column “{analysis.selection.count}”, so each of its rows is one case."
-    if not study.table.has(other.score.column) or study.table.find(other.score.column) != study.score.column:
-        yield f"The rule for “{study.score.column}” is applied to the second file's “{other.score.column}”."
-    if not study.counts.scores[0] <= other.counts.quantiles([0.5])[0] <= study.counts.scores[-1]:
-        yield "Most validation scores lie outside the development range. Check that the units are the same."
+def _tables(study: Study, result: Validation) -> list[Block]:
+    """Development beside validation, with the validation cases' own tiers or matrix."""
+    has_middle = study.has_equivocal or bool(result.counts.equivocal)
+    both = _both_sides_grid(study, result, has_middle)
+    if result.tiers:
+        return [
+            tiers_grid(study, result.tiers, "Tiers in the validation cases", live=False),
+            neighbours_note(study, result.tiers, live=False),
+            both,
+            OUTER_CUTOFFS,
+        ]
+    cases = validation_cases(study)
+    title = "Confusion matrix in the validation cases" + cases.weighted_suffix
+    return [[both, matrix_grid(None, result.counts, cases.names, has_middle, title)]]
+
+
+def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid:
+    development = study.view(performance)
+    rows = _size_rows(development, result)
+    if result.tiers:
+        rows += _tier_rows(development, result)
+    else:
+        rows += _measure_rows(development, result, has_middle)
+
+    alone = f" of {study.names.score} alone" if study.rule.columns else ""
+    rows.append(measure_row("auc", development.curve, result.curve, qualifier=alone))
+    if result.calibration:
+        fits = (calibration(study), result.calibration)
+        for key, label in CALIBRATION_NAMES.items():
+            rows.append(Row([label, *(with_interval(getattr(fit, key), three) for fit in fits)]))
+    return Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows)
+
+
+def _size_rows(development: AtRule, result: AtRule) -> list[Row]:
+    sides = (development.cases, result.cases)
+    rows = [
+        Row(["Cases", *(count(side.used) for side in sides)]),
+        Row(["Events", *(count(side.events, side.prevalence) for side in sides)]),
+    ]
+    if result.cases.lost is not None:
+        rows.append(Row(["Lost before the horizon", *(count(side.lost or 0) for side in sides)]))
+    return rows
+
+
+def _tier_rows(development: AtRule, result: AtRule) -> list[Row]:
+    """Each tier's risk, and then the measures at the outer cutoffs."""
+    assert development.tiers and result.tiers
+    rows = [
+        Row([f"Risk in “{after.name}”", with_interval(before.risk), with_interval(after.risk)])
+        for before, after in zip(development.tiers, result.tiers, strict=True)
+    ]
+    outer = m.headline_measures(has_middle=True)
+    return rows + [measure_row(key, development.measures, result.measures) for key in outer]
+
+
+def _measure_rows(development: AtRule, result: AtRule, has_middle: bool) -> list[Row]:
+    sides = (development.measures, result.measures)
+    rows = []
+    if has_middle:
+        rows += [measure_row(key, *sides) for key in _OVER_ALL_KEYS]
+    among_answers = ", among answers" if has_middle else ""
+    rows += [measure_row(key, *sides, qualifier=among_answers) for key in _ANSWERED_KEYS]
+    rows += [measure_row(key, *sides) for key in ("lr_positive", "lr_negative")]
+    return rows
 
 
 def _needs(study: Study) -> str:
@@ -141,15 +173,15 @@ def _needs(study: Study) -> str:
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
-    found = study.view(results.validation)
-    yield f"The unchanged rule was applied to {counted(found.cases.used, 'validation case')} ({found.data})."
-    if found.targets:
+    result = study.view(validation)
+    yield f"The unchanged rule was applied to {counted(result.cases.used, 'validation case')} ({result.data})."
+    if result.targets:
         yield (
             "A target counted as met only if its one-sided 95% bound, from the Clopper-Pearson method",
             citations.CLOPPER,
             ", cleared it.",
         )
-    if any(target.group is not None for target in found.targets):
+    if any(target.group is not None for target in result.targets):
         yield "Each target had to be met in every group, and in all the cases together."
     if study.standing.kind == "pooled":
         yield "Those cases had been seen when the rule was chosen, so they are no independent test."
@@ -159,7 +191,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     "validation",
     "Validation",
     "Does the unchanged rule hold in other patients?",
-    results.validation,
+    validation,
     key="validation",
     part="validation",
     at_rule=True,
@@ -169,65 +201,17 @@ def _methods(study: Study) -> Iterator[Sentence]:
     of_development=False,
     paragraph="validation",
 )
-def validation_view(study: Study, found: results.Validation) -> list[Block]:
-    other, band, sides = validation_cases(study), study.has_equivocal, (study.view(performance), found)
-    band = band or bool(found.counts.equivocal)
-    answered = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
-    rows = [
-        Row(["Cases", *(count(side.cases.used) for side in sides)]),
-        Row(["Events", *(count(side.cases.events, side.cases.prevalence) for side in sides)]),
-    ]
-    if found.cases.lost is not None:
-        rows.append(Row(["Lost before the horizon", *(count(side.cases.lost or 0) for side in sides)]))
-    for place, name in enumerate(tier.name for tier in found.tiers or ()):
-        rows.append(
-            Row([f"Risk in “{name}”", *(with_interval(side.tiers[place].risk) for side in sides if side.tiers)])
-        )
-    keys = (*OVER_ALL[:3] * band, *answered, "lr_positive", "lr_negative")
-    labels = {key: words.label(key) + ", among answers" * (band and key in answered) for key in keys}
-    for key, label in (OUTER if found.tiers else labels).items():
-        rows.append(Row([label, *(with_interval(side.measures[key], words.style(key)) for side in sides)]))
-    rows.append(
-        Row(
-            [
-                "AUC" + f" of {study.names.score} alone" * bool(study.rule.columns),
-                *(with_interval(side.curve["auc"], three) for side in sides),
-            ]
-        )
-    )
-    if found.calibration:
-        fits = (calibration(study), found.calibration)
-        for key, label in CALIBRATION_NAMES.items():
-            rows.append(Row([label, *(with_interval(getattr(fit, key), three) for fit in fits)]))
-    both = Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows)
-    tables: list[Block] = (
-        [
-            tiers_grid(study, found.tiers, "Tiers in the validation cases", False),
-            doubts(study, found.tiers, False),
-            both,
-        ]
-        if found.tiers
-        else [
-            [
-                both,
-                matrix_grid(
-                    None,
-                    found.counts,
-                    other.names,
-                    band,
-                    "Confusion matrix in the validation cases" + other.weighted_suffix,
-                ),
-            ]
-        ]
-    )
+def validation_view(study: Study, result: Validation) -> list[Block]:
+    """The verdict, what speaks against it, the figures on both sides, and the validation rows."""
+    cases = validation_cases(study)
     return [
-        Note(headline(study, found), "lead"),
-        Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {found.data}."),
-        *(Note(text, "caution") for text in _cautions(study, found)),
-        *study.recall(reading_cautions, other),
-        *lacking(study, other.counts),
-        *findings(found),
-        *tables,
-        rows_grid(other, found.rows),
-        *limit_notes(other, study.rule),
+        Note(headline(study, result), "lead"),
+        Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {result.data}."),
+        *validation_cautions(study, result),
+        *study.recall(reading_cautions, cases),
+        *uncalled_cautions(cases.counts, study.rule),
+        *findings(result),
+        *_tables(study, result),
+        rows_grid(cases, result.rows),
+        *limit_notes(cases, study.rule),
     ]

@@ -1,0 +1,56 @@
+"""The cases that a rule cannot call, for want of a group or a second result."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from cutline import metrics as m
+from cutline.document.blocks import Note
+from cutline.words import whole
+
+
+@dataclass(frozen=True)
+class ClassTotals:
+    """The events and the non-events among some cases."""
+
+    events: m.Amount
+    non_events: m.Amount
+
+    @classmethod
+    def among(cls, sample: m.Sample, rows: m.Flags) -> Self:
+        """The weighted totals of these rows of a sample."""
+        return cls(
+            events=sample.weights[rows & sample.event].sum().item(),
+            non_events=sample.weights[rows & ~sample.event].sum().item(),
+        )
+
+    @property
+    def total(self) -> m.Amount:
+        """The cases of both classes."""
+        return self.events + self.non_events
+
+
+def counted_cases(size: float) -> str:
+    """A weighted count with its noun, as in "1 case" or "27 cases"."""
+    return "1 case" if whole(size) == "1" else f"{whole(size)} cases"
+
+
+def uncalled(counts: m.Counts, rule: m.Rule) -> m.Amount:
+    """How many cases a rule cannot call. Its matrix has them as equivocal, and a target counts them as wrong."""
+    return counts.matrix(rule).equivocal - counts.judged(rule).equivocal
+
+
+def uncalled_cautions(counts: m.Counts, rule: m.Rule) -> list[Note]:
+    """A caution if the rule cannot call some of these cases, and otherwise nothing."""
+    size = uncalled(counts, rule)
+    if not size:
+        return []
+    wants = []
+    if rule.by_group:
+        wants.append(f"a group of “{rule.by_group.groups.column}” that has a cutoff")
+    if rule.then:
+        wants.append(f"any result of “{rule.then.test.column}” in such cases")
+    text = (
+        f"No call for {counted_cases(size)}, for want of {', or of '.join(wants)}. They are counted as equivocal, and "
+        "as wrong for a target."
+    )
+    return [Note(text, "caution")]

@@ -1,0 +1,92 @@
+"""Numbers, lists, measures and rules in words.
+
+`live/static/words.js` formats numbers and rules in the browser, and a test holds the two equal.
+"""
+
+from .labels import (
+    CELL_NAMES,
+    FOR_CALLS,
+    FOR_TIERS,
+    Heading,
+    Vocabulary,
+    heading,
+    label,
+    style,
+    vocabulary,
+    zone_condition,
+    zone_heading,
+)
+from .natural_frequencies import FREQUENCY_CLAUSES, frequency_setting
+from .number_formats import (
+    UNDEFINED,
+    after_number,
+    as_typed,
+    at_stated,
+    bounds,
+    changes,
+    counted,
+    exact,
+    fixed,
+    fraction,
+    maybe,
+    more_or_fewer,
+    ordinal,
+    p_value,
+    percent,
+    points,
+    ratio,
+    tenths,
+    three,
+    whole,
+    with_interval,
+)
+from .phrases import all_of, capitalised, in_sentence, listed, quoted, short_class, shortened
+from .rule_wording import Names, grey_zone
+
+HINTS: dict[str, str] = {}
+
+__all__ = [
+    "CELL_NAMES",
+    "FOR_CALLS",
+    "FOR_TIERS",
+    "FREQUENCY_CLAUSES",
+    "UNDEFINED",
+    "Heading",
+    "Names",
+    "Vocabulary",
+    "after_number",
+    "all_of",
+    "as_typed",
+    "at_stated",
+    "bounds",
+    "capitalised",
+    "changes",
+    "counted",
+    "exact",
+    "fixed",
+    "fraction",
+    "frequency_setting",
+    "grey_zone",
+    "heading",
+    "in_sentence",
+    "label",
+    "listed",
+    "maybe",
+    "more_or_fewer",
+    "ordinal",
+    "p_value",
+    "percent",
+    "points",
+    "quoted",
+    "ratio",
+    "short_class",
+    "shortened",
+    "style",
+    "tenths",
+    "three",
+    "vocabulary",
+    "whole",
+    "with_interval",
+    "zone_condition",
+    "zone_heading",
+]

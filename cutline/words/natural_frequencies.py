@@ -1,0 +1,85 @@
+"""What a rule does to a round number of people, as the clauses of one sentence.
+
+The browser runs these clauses, so they keep to plain arithmetic, comparisons, `math.floor` and "{number:,}".
+"""
+
+import math
+from collections.abc import Callable
+
+from cutline import metrics as m
+
+from .number_formats import at_stated
+
+MOST_PEOPLE = 1_000_000
+LEAST_EVENTS_SHOWN = 10
+
+
+class _Crowd:
+    """A matrix scaled to a round number of `people`, enough for the events to show."""
+
+    def __init__(self, matrix: m.Matrix, prevalence: float | None) -> None:
+        self._matrix = matrix
+        self.prevalence = matrix.total(m.EVENTS) / matrix.total() if prevalence is None else prevalence
+        self.people = 100
+        while self.people < MOST_PEOPLE and self.prevalence * self.people < LEAST_EVENTS_SHOWN:
+            self.people *= 10
+
+    def share(self, cell: str) -> float:
+        """The share of all the people who are in a cell."""
+        if cell in m.EVENTS:
+            return self.prevalence * self._matrix.total((cell,)) / max(self._matrix.total(m.EVENTS), 1e-300)
+        return (1 - self.prevalence) * self._matrix.total((cell,)) / max(self._matrix.total(m.NON_EVENTS), 1e-300)
+
+    def rounded(self, share: float) -> int:
+        """A share of the people as a whole number of them."""
+        return math.floor(share * self.people + 0.5 + 1e-9)  # a half that floats put just under still rounds up
+
+    def how_many(self, share: float, after: float = 0) -> str:
+        """A share in words. It is rounded together with the share that it comes `after`, so that the parts add up."""
+        people = self.rounded(after + share) - self.rounded(after)
+        if people:
+            return f"{people:,}"
+        return "under 1" if share else "none"
+
+
+def _events_clause(matrix: m.Matrix, prevalence: float | None, event: str, setting: str) -> str:
+    crowd = _Crowd(matrix, prevalence)
+    return f"Of {crowd.people:,} people{setting}, about {crowd.how_many(crowd.prevalence)} have the event ({event}): "
+
+
+def _found_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+    crowd = _Crowd(matrix, prevalence)
+    missed = crowd.share("fn")
+    detected = crowd.how_many(crowd.share("tp"), after=missed + crowd.share("equivocal_events"))
+    return f"the rule finds {detected} and misses {crowd.how_many(missed)}."
+
+
+def _flagged_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+    crowd = _Crowd(matrix, prevalence)
+    return f" It wrongly flags {crowd.how_many(crowd.share('fp'))} of the others."
+
+
+def _unanswered_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+    if not matrix.equivocal:
+        return ""
+    crowd = _Crowd(matrix, prevalence)
+    missed = crowd.share("fn")
+    events = crowd.share("equivocal_events")
+    cases = events + crowd.share("equivocal_non_events")
+    # Where the events are all of them, both are rounded alike, so that the part never exceeds its whole.
+    after = 0 if crowd.rounded(cases) > crowd.rounded(events) else missed
+    return f" No answer for {crowd.how_many(cases, after)}, {crowd.how_many(events, missed)} of them with the event."
+
+
+# The browser runs these in mid-drag. It records every path through each, which is why the sentence comes in clauses.
+FREQUENCY_CLAUSES: tuple[Callable[[m.Matrix, float | None, str, str], str], ...] = (
+    _events_clause,
+    _found_clause,
+    _flagged_clause,
+    _unanswered_clause,
+)
+
+
+def frequency_setting(prevalence: float | None) -> str:
+    """The words after "Of 100 people"."""
+    return at_stated(prevalence) or " like these"

@@ -1,10 +1,11 @@
-"""A follow-up study along its time: the risk after each call, who was lost, and the ROC area at each horizon."""
+"""A follow-up study along its time: the risk after each result, who was lost, and the ROC area at each horizon."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..counts.cumulative import Counts, running_total
 from ..counts.short_decimals import multiples, round_step
 from ..designs.censoring import FollowUp
@@ -15,7 +16,10 @@ from .areas import auc
 from .definitions import zone_risk
 from .estimate import Estimate, undefined
 
-CALLS = ("negative", "equivocal", "positive")
+_TICKS = 6  # about as many on an axis of time
+_LAST_TICK = 0.93  # as a share of the horizon; a later one would crowd the horizon's own
+_HORIZONS = 16  # about as many are tried
+_STILL_FOLLOWED = 0.05  # the share of the rows that outlast the longest horizon that is tried
 
 
 @dataclass(frozen=True)
@@ -32,8 +36,10 @@ class Fates:
 
 @dataclass(frozen=True)
 class Course:
-    """One call's cases. `loss` is the chance of being lost before the horizon, were there no events. `at_risk` counts
-    those still followed at each of `ticks`.
+    """The follow-up of the cases with one result.
+
+    `loss` is the chance of being lost before the horizon, were there no events. `at_risk` counts those who were still
+    followed at each of the `ticks`.
     """
 
     fates: Fates
@@ -44,81 +50,122 @@ class Course:
 
 @dataclass(frozen=True)
 class AtHorizon:
+    """The number of events by one horizon, and the ROC area for them."""
+
     horizon: float
     events: int
     auc: Estimate
 
 
+def _follow_up(sample: Sample) -> FollowUp:
+    assert sample.follow_up
+    return sample.follow_up
+
+
+def _size(sample: Sample, rows: Flags) -> int:
+    return int(sample.cases[rows].sum())
+
+
 def _risk(sample: Sample) -> Estimate:
+    """The weighted share of events in a whole sample, which is counted as if all its rows had one score."""
     if not sample.weights.any():
         return undefined("nobody was followed to the horizon")
-    rows = RowDesign(np.zeros(len(sample.event), np.int64), 1, sample)
-    return replace(zone_risk(Counts.tallied(np.zeros(1), rows.tallied(), False, rows).tally(()), 0), fraction=None)
+    design = RowDesign(np.zeros(len(sample.event), np.int64), 1, sample)
+    counts = Counts.tallied(np.zeros(1), design.tallied(), False, design)
+    return replace(zone_risk(counts.tally(()), 0), fraction=None)
 
 
 def fates(sample: Sample) -> Fates:
-    ends, horizon = sample.follow_up, sample.horizon
-    assert ends
-    each = (slice(None), sample.event, ends.competing & (ends.time <= horizon), sample.lost)
-    cases, events, competing, lost = (int(sample.cases[rows].sum()) for rows in each)
-    return Fates(horizon, cases, events, competing, lost, _risk(sample))
+    """What became of a followed sample's cases by its horizon."""
+    follow_up = _follow_up(sample)
+    return Fates(
+        horizon=sample.horizon,
+        cases=int(sample.cases.sum()),
+        events=_size(sample, sample.event),
+        competing=_size(sample, follow_up.competing & (follow_up.time <= sample.horizon)),
+        lost=_size(sample, sample.lost),
+        risk=_risk(sample),
+    )
 
 
-def _course(sample: Sample) -> Course:
-    ends, horizon = sample.follow_up, sample.horizon
-    assert ends
-    # With the roles swapped, an event ends the watch for a loss, and does so first at a tied time.
-    lost = ends.lost_by(horizon)
-    sooner = np.where(ends.ended & (ends.time < horizon), np.nextafter(ends.time, -np.inf), ends.time)
-    reverse = replace(sample, event=lost, follow_up=FollowUp(sooner, lost, np.zeros_like(lost)))
-    loss = _risk(reverse if lost.any() else replace(reverse, follow_up=None))
-    ticks = [float(tick) for tick in multiples(round_step(horizon / 6), 0, horizon) if tick < 0.93 * horizon] + [
-        horizon
-    ]
-    followed = [int(sample.cases[ends.time >= tick].sum()) for tick in ticks]
-    return Course(fates(sample), loss, ticks, followed)
+def _chance_of_loss(sample: Sample) -> Estimate:
+    """The reverse Kaplan-Meier estimate, in which a loss is the event and an event ends the watch for one."""
+    follow_up = _follow_up(sample)
+    lost = follow_up.lost_by(sample.horizon)
+    if not lost.any():
+        return _risk(replace(sample, event=lost, follow_up=None))
+    # At a tied time, an event comes before a loss.
+    ended_early = follow_up.ended & (follow_up.time < sample.horizon)
+    times = np.where(ended_early, np.nextafter(follow_up.time, -np.inf), follow_up.time)
+    return _risk(replace(sample, event=lost, follow_up=FollowUp(times, lost, np.zeros_like(lost))))
 
 
-def courses(sample: Sample, calls: Ints) -> dict[str, Course]:
-    """For each call that some row gets; see `Rule.calls`. The losses are estimated within each."""
-    return {name: _course(sample.take(calls == call)) for call, name in enumerate(CALLS) if (calls == call).any()}
+def _ticks(horizon: float) -> list[float]:
+    """Round times from zero, and then the horizon."""
+    round_times = multiples(round_step(horizon / _TICKS), 0, horizon)
+    return [*(float(time) for time in round_times if time < _LAST_TICK * horizon), horizon]
+
+
+def _course(sample: Sample, rows: Flags) -> Course:
+    ticks = _ticks(sample.horizon)
+    if not rows.any():
+        unknown = undefined("no cases")
+        nobody = Fates(sample.horizon, cases=0, events=0, competing=0, lost=0, risk=unknown)
+        return Course(nobody, loss=unknown, ticks=ticks, at_risk=[0] * len(ticks))
+    part = sample.take(rows)
+    followed = [_size(part, _follow_up(part).time >= tick) for tick in ticks]
+    return Course(fates(part), loss=_chance_of_loss(part), ticks=ticks, at_risk=followed)
+
+
+def courses(sample: Sample, zones: Ints, even_if_empty: Iterable[int] = ()) -> dict[int, Course]:
+    """The course of each zone that some row is in, by the zone's place. The losses are estimated within each."""
+    places = {*np.flatnonzero(np.bincount(zones)).tolist(), *even_if_empty}
+    return {place: _course(sample, zones == place) for place in sorted(places)}
 
 
 def events_by(counts: Counts, times: Floats) -> list[Counts]:
-    """For each time up to the horizon, the same weights with only the events by then as events. A call's share of
-    events in them is its cumulative risk, which never falls and ends at its risk in `counts`.
+    """For each time up to the horizon, counts with the same weights in which only the events by then are events.
 
-    They are for drawing, and so are scaled to whole numbers, which are short to write.
+    A zone's share of events in them is its cumulative risk, which never falls and ends at its risk in `counts`. They
+    are for drawing, and so are scaled to whole numbers, which are short to write.
     """
-    rows = counts.design
-    assert isinstance(rows, RowDesign) and rows.sample.follow_up
-    event, scale = rows.sample.event, max(1e6, 100 * len(counts.scores)) / counts.total
-    places, when, weights = rows.places[event], rows.sample.follow_up.time[event], rows.sample.weights[event]
-    everyone, found = np.rint(scale * counts.cases_below).astype(np.int64), []
+    design = counts.design
+    assert isinstance(design, RowDesign)
+    sample = design.sample
+    event_places = design.places[sample.event]
+    event_times = _follow_up(sample).time[sample.event]
+    event_weights = sample.weights[sample.event]
+    scale = max(1e6, 100 * len(counts.scores)) / counts.total
+    cases_below = np.rint(scale * counts.cases_below).astype(np.int64)
+
+    by_time = []
     for time in in_steps(times, "Following the cases"):
-        events = np.rint(scale * running_total(np.bincount(places, weights * (when <= time), rows.width)))
-        below = events.astype(np.int64)
-        found.append(Counts(counts.scores, below, everyone - below, counts.lower_is_event))
-    return found
+        events = np.bincount(event_places, event_weights * (event_times <= time), design.width)
+        events_below = np.rint(scale * running_total(events)).astype(np.int64)
+        by_time.append(Counts(counts.scores, events_below, cases_below - events_below, counts.lower_is_event))
+    return by_time
 
 
 def at_risk(sample: Sample, scores: Floats, lower_is_event: bool, times: list[float]) -> list[Counts]:
     """For each time, the cases that were still followed then, all counted as events."""
-    assert sample.follow_up
     distinct, places = np.unique(-scores if lower_is_event else scores, return_inverse=True)
-    followed = (np.bincount(places, sample.cases * (sample.follow_up.time >= time)) for time in times)
-    none = np.zeros(len(distinct) + 1, np.int64)
-    return [Counts(distinct, running_total(each.astype(np.int64)), none, lower_is_event) for each in followed]
+    no_non_events = np.zeros(len(distinct) + 1, np.int64)
+    by_time = []
+    for time in times:
+        followed = np.bincount(places, sample.cases * (_follow_up(sample).time >= time)).astype(np.int64)
+        by_time.append(Counts(distinct, running_total(followed), no_non_events, lower_is_event))
+    return by_time
 
 
 def auc_by_horizon(sample: Sample, oriented: Floats) -> list[AtHorizon]:
-    """At round horizons that have both classes, for as long as a twentieth of the rows are followed."""
-    assert sample.follow_up
-    far = float(np.quantile(sample.follow_up.time, 0.95))
-    (scores, places), found = np.unique(oriented, return_inverse=True), []
-    for horizon in in_steps(multiples(round_step(far / 16 or 1), 0, far)[1:-1].tolist(), "Trying each horizon"):
-        rows = RowDesign(places, len(scores), sample.at_horizon(horizon))
-        counts = Counts.tallied(scores, rows.tallied(), False, rows)
+    """The ROC area at round horizons that have both classes, for as long as a twentieth of the rows are followed."""
+    longest = float(np.quantile(_follow_up(sample).time, 1 - _STILL_FOLLOWED))
+    horizons = multiples(round_step(longest / _HORIZONS or 1), 0, longest)[1:-1].tolist()
+    scores, places = np.unique(oriented, return_inverse=True)
+    areas = []
+    for horizon in in_steps(horizons, "Trying each horizon"):
+        design = RowDesign(places, len(scores), sample.at_horizon(horizon))
+        counts = Counts.tallied(scores, design.tallied(), False, design)
         if counts.has_both_classes:
-            found.append(AtHorizon(horizon, counts.event_rows, auc(counts)))
-    return found
+            areas.append(AtHorizon(horizon, events=counts.event_rows, auc=auc(counts)))
+    return areas

@@ -14,7 +14,8 @@ from cutline.analyses.check.drift import drift
 from cutline.analyses.check.subgroup_numbers import shortfalls, subgroups_made
 from cutline.analyses.check.subgroup_views import subgroups_view
 from cutline.analyses.validate import study_size
-from cutline.analyses.validate.study_size import size, starting_figures
+from cutline.analyses.validate.plan_start import starting_figures
+from cutline.analyses.validate.study_size import size
 from cutline.document.blocks import Chart, Grid
 from cutline.document.live_cells import now
 

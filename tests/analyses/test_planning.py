@@ -10,7 +10,7 @@ from scipy.stats import binom, norm
 
 import cutline
 from cutline import metrics as m
-from cutline.analyses.validate.study_size import starting_figures, unplanned
+from cutline.analyses.validate.plan_start import starting_figures, unplanned
 from cutline.dashboard.controls import components
 from cutline.study import saved
 from metrics.measures.estimate import Z

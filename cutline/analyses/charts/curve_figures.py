@@ -1,7 +1,8 @@
-"""ROC and precision-recall figures."""
+"""ROC and precision-recall figures. Throughout, `pr` asks for the precision-recall curve in place of the ROC curve."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,137 +20,189 @@ from cutline.document.chart_style import (
     share_axis,
     text,
 )
-from cutline.words import Names, as_typed
+from cutline.words import Names, as_typed, in_sentence, label
 
-# From the middle of viridis, whose ends vanish on a dark and on a light page.
-_RAMP = np.array([(112, 84, 190), (58, 118, 184), (31, 158, 150), (92, 186, 92), (214, 186, 22)])
-SHADES = 24
-ROC_AXES = ("False-positive rate (1 − specificity)", "Sensitivity")
-PR_AXES = ("Recall (sensitivity)", "Precision (PPV)")
+# Red, green and blue from the middle of viridis, whose ends vanish on a dark and on a light page.
+_RAMP_COLOURS = np.array([(112, 84, 190), (58, 118, 184), (31, 158, 150), (92, 186, 92), (214, 186, 22)])
+_SHADES = 24  # of the ramp, along a curve
+_LOG_TICK_POSITIONS = (0.1, 0.37, 0.63, 0.9)  # along the ramp
+_NEARLY_EQUAL = 0.05  # the widest gap between two measures that a landmark calls equal
 
 
 @dataclass(frozen=True)
 class Ramp:
-    """Colours for the cutoffs along a histogram's axis."""
+    """Colours for the cutoffs along a histogram's axis. A position on it runs from 0 to 1."""
 
     bins: m.Histogram
 
-    def position(self, values: m.Floats) -> m.Floats:
-        ends = np.array([self.bins.left[0], self.bins.right[-1]])
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The lowest and the highest score on the ramp."""
+        return float(self.bins.left[0]), float(self.bins.right[-1])
+
+    def position(self, scores: m.Floats) -> m.Floats:
+        """Each score's position. One beyond the ramp is at its end."""
         scale = np.log if self.bins.log else np.asarray
-        low, high = scale(ends)
-        return np.asarray((scale(np.clip(values, *ends)) - low) / (high - low))
+        low, high = scale(self.ends)
+        return np.asarray((scale(np.clip(scores, *self.ends)) - low) / (high - low))
 
     def value(self, position: float) -> float:
-        low, high = float(self.bins.left[0]), float(self.bins.right[-1])
-        return float(low * (high / low) ** position if self.bins.log else low + (high - low) * position)
+        """The score at a position."""
+        low, high = self.ends
+        if self.bins.log:
+            return float(low * (high / low) ** position)
+        return float(low + (high - low) * position)
 
     @staticmethod
     def colour(position: float) -> str:
-        channels = (np.interp(position, np.linspace(0, 1, len(_RAMP)), channel) for channel in _RAMP.T)
-        return "rgb({:.0f},{:.0f},{:.0f})".format(*channels)
+        """The colour at a position."""
+        anchors = np.linspace(0, 1, len(_RAMP_COLOURS))
+        channels = [f"{np.interp(position, anchors, channel):.0f}" for channel in _RAMP_COLOURS.T]
+        return f"rgb({','.join(channels)})"
+
+    def ticks(self) -> list[float]:
+        """A few round scores along the ramp."""
+        if self.bins.log:
+            return sorted({float(f"{self.value(position):.0e}") for position in _LOG_TICK_POSITIONS})
+        low, high = self.ends
+        step = m.round_step(high / 5 - low / 5)  # divided first, since the whole range could overflow
+        return [tick for tick in m.multiples(step, low, high).tolist() if low <= tick <= high]
 
 
-def _coloured(curve: m.Curve, ramp: Ramp, names: Names) -> list[Figure]:
-    """Plotly gives a line one colour, so the curve is a line for each shade, and a colour bar."""
-    shades = np.minimum(ramp.position(curve.cutoffs[1:]) * SHADES, SHADES - 1).astype(int)
-    starts = np.flatnonzero(np.diff(shades, prepend=-1))
-    traces = []
-    for start, stop in zip(starts, [*starts[1:], len(shades)], strict=True):
-        piece, colour = slice(start, stop + 1), ramp.colour((shades[start] + 0.5) / SHADES)
-        traces.append(
-            line(curve.x[piece], curve.y[piece], "", colour, width=3.5, hoverinfo="skip", showlegend=False)
-            | {"meta": "ramp"}
-        )
-    steps = np.linspace(0, 1, 5).tolist()
-    ticks = [float(value) for value in range(1, len(names.levels) + 1)] or _ticks(ramp)
-    spaced = "" if names.unit == "%" else names.unit
-    bar = {"thickness": 7, "outlinewidth": 0, "xpad": 4, "ypad": 0, "x": 1, "tickfont": {"size": 11}}
-    bar |= {
-        "tickvals": ramp.position(np.array(ticks)),
-        "ticktext": [text(names.value(tick).removesuffix(spaced), 7) for tick in ticks],
-    }
-    bar["title"] = {"text": "Cutoff", "font": {"size": 11}}
-    scale = [[step, ramp.colour(step)] for step in steps]
-    marker = {"color": [0], "cmin": 0, "cmax": 1, "colorscale": scale, "showscale": True, "colorbar": bar}
-    return [*traces, points([None], [None], "", INK, showlegend=False) | {"marker": marker}]
+@dataclass(frozen=True)
+class Landmark:
+    """A cutoff that is marked on both curves, with its name in the key and its symbol."""
+
+    name: str
+    symbol: str
+    rule: m.Thresholds
 
 
-def _ticks(ramp: Ramp) -> list[float]:
-    low, high = ramp.value(0), ramp.value(1)
-    if ramp.bins.log:
-        return sorted({float(f"{ramp.value(step):.0e}") for step in (0.1, 0.37, 0.63, 0.9)})
-    return [tick for tick in m.multiples(m.round_step(high / 5 - low / 5), low, high).tolist() if low <= tick <= high]
+def curve_points(counts: m.Counts, pr: bool) -> m.Curve:
+    """The points of a score's ROC or precision-recall curve."""
+    return m.pr_curve(counts) if pr else m.roc_curve(counts)
 
 
 def place(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
-    sensitivity, specificity, ppv = (m.MEASURES[key](matrix).value for key in ("sensitivity", "specificity", "ppv"))
-    return (sensitivity, ppv) if pr else (1 - (specificity or 0), sensitivity)
+    """Where a matrix lies on the curve's axes. The browser runs this, so it keeps to plain arithmetic."""
+    sensitivity = m.MEASURES["sensitivity"](matrix).value
+    if pr:
+        return sensitivity, m.MEASURES["ppv"](matrix).value
+    specificity = m.MEASURES["specificity"](matrix).value
+    return 1 - (specificity or 0), sensitivity
 
 
-def landmarks(counts: m.Counts) -> dict[str, m.Thresholds]:
-    """The LVAD paper's two points."""
-    goals = {"sens = spec": "equal-sens-spec", "precision = recall": "equal-precision-recall"}
-    marks = {}
-    for (words, goal), other in zip(goals.items(), ("specificity", "ppv"), strict=True):
-        rule = m.choose(counts, m.Goal.parse(goal)).rule
-        first, second = (m.MEASURES[key](counts.matrix(rule)).value or 0 for key in ("sensitivity", other))
-        marks[words if abs(first - second) <= 0.05 else f"nearest<br>{words}"] = rule
-    return marks
+def curve_axes(pr: bool) -> tuple[Figure, Figure]:
+    """The x and the y axis of a curve."""
+    if pr:
+        return share_axis(f"Recall ({in_sentence(label('sensitivity'))})"), share_axis(f"Precision ({label('ppv')})")
+    false_positive_rate = f"False-positive rate (1 − {in_sentence(label('specificity'))})"
+    return share_axis(false_positive_rate), share_axis(label("sensitivity"))
 
 
-def _marked(counts: m.Counts, marks: dict[str, m.Thresholds], names: Names, pr: bool) -> list[Figure]:
-    """They are named in the legend, where no curve can run through their names."""
-    traces = []
-    for (words, rule), symbol in zip(marks.items(), ("diamond", "square"), strict=True):
-        x, y = (axis or 0.0 for axis in place(counts.matrix(rule), pr))
-        hover = {"hovertext": f"{words}<br>{text(names.rule(rule), 90)}", "hoverinfo": "text", "meta": "landmark"}
-        traces.append(points([x], [y], words, MUTED, symbol, 9) | hover)
-    return traces
+def chance_line(prevalence: float, pr: bool) -> Figure:
+    """The curve of a score that tells nothing."""
+    return reference([0, 1], [prevalence, prevalence] if pr else [0, 1])
 
 
-def chance(prevalence: float, pr: bool) -> Figure:
-    return reference([0, 1], [prevalence] * 2 if pr else [0, 1])
-
-
-def frame(traces: list[Figure], pr: bool, legend: bool, right: int = 16) -> Figure:
-    """`static/square.js` makes the axes of such a figure equally long, and finds room for its legend."""
-    x, y = PR_AXES if pr else ROC_AXES
-    drawn = figure(traces, share_axis(x), share_axis(y), legend, meta={"square": True})
-    drawn["layout"]["margin"] |= {"r": right, "autoexpand": False}
-    return drawn
-
-
-def curve(
-    counts: m.Counts,
-    names: Names,
-    ramp: Ramp,
-    marks: dict[str, m.Thresholds],
-    pr: bool,
-    prevalence: float | None = None,
-) -> Figure:
-    """One score's ROC curve or, with `pr`, its PR curve, coloured by cutoff."""
-    drawn = m.pr_curve(counts) if pr else m.roc_curve(counts)
-    traces = [chance(counts.prevalence, pr), *_coloured(drawn, ramp, names)]
-    if pr and prevalence is not None:
-        other, name = m.pr_curve(counts, prevalence), f"prevalence {as_typed(prevalence)}%"
-        traces.append(line(other.x, other.y, name, MUTED, "dash", 2, hoverinfo="name"))
-    return frame(traces + _marked(counts, marks, names, pr), pr, True, right=48)
-
-
-def with_rule(drawn: Figure, counts: m.Counts, rule: m.Thresholds, pr: bool) -> Figure:
-    """A still curve with the rule's point, or a band's two."""
-    x, y = zip(*(place(counts.matrix_at(cut, cut), pr) for cut in set(counts.cuts(rule))), strict=True)
-    return drawn | {"data": [*drawn["data"], points(x, y, "Current rule", INK, "circle", 12, showlegend=False)]}
+def square_figure(traces: list[Figure], pr: bool, legend: bool = True, right_margin: int = 16) -> Figure:
+    """Traces on a curve's axes. `static/square.js` makes those equally long, and finds room for the legend."""
+    x, y = curve_axes(pr)
+    chart = figure(traces, x, y, legend, meta={"square": True})
+    chart["layout"]["margin"] |= {"r": right_margin, "autoexpand": False}
+    return chart
 
 
 def overlaid(
     curves: Sequence[tuple[str, m.Curve]], prevalences: Sequence[float], pr: bool, legend: bool = True
 ) -> Figure:
-    """Several named curves, each with its own colour and dash."""
-    hover = "%{x:.1%}, %{y:.1%}"
-    traces = [
-        line(drawn.x, drawn.y, text(name, 30), colour, dash, hovertemplate=hover)
-        for (name, drawn), colour, dash in zip(curves, SERIES, DASHES, strict=False)
+    """Several named curves, each with its own colour and dash, over the line of chance at each prevalence."""
+    traces = [chance_line(prevalence, pr) for prevalence in prevalences]
+    for (name, curve), colour, dash in zip(curves, SERIES, DASHES, strict=False):
+        traces.append(line(curve.x, curve.y, text(name, 30), colour, dash, hovertemplate="%{x:.1%}, %{y:.1%}"))
+    return square_figure(traces, pr, legend)
+
+
+def with_rule(drawn: Figure, counts: m.Counts, rule: m.Thresholds, pr: bool) -> Figure:
+    """A still curve with a point at each of the rule's edges."""
+    x, y = places_at(counts, counts.edge_cuts(rule), pr)
+    return drawn | {"data": [*drawn["data"], points(x, y, "Current rule", INK, size=12, showlegend=False)]}
+
+
+def places_at(counts: m.Counts, cuts: Sequence[int], pr: bool) -> tuple[list[float | None], list[float | None]]:
+    """The x and the y of a curve at each of these cuts."""
+    places = [place(counts.matrix_at(cut, cut), pr) for cut in cuts]
+    return [x for x, _ in places], [y for _, y in places]
+
+
+def landmarks(counts: m.Counts) -> list[Landmark]:
+    """The cutoffs where sensitivity equals specificity, and where precision equals recall, as in the LVAD paper."""
+
+    def where_sensitivity_equals(key: str, goal: str, name: str, symbol: str) -> Landmark:
+        rule = m.choose(counts, m.Goal.parse(goal)).rule
+        matrix = counts.matrix(rule)
+        gap = (m.MEASURES["sensitivity"](matrix.bare).value or 0) - (m.MEASURES[key](matrix.bare).value or 0)
+        return Landmark(name if abs(gap) <= _NEARLY_EQUAL else f"nearest<br>{name}", symbol, rule)
+
+    return [
+        where_sensitivity_equals("specificity", goal="equal-sens-spec", name="sens = spec", symbol="diamond"),
+        where_sensitivity_equals("ppv", goal="equal-precision-recall", name="precision = recall", symbol="square"),
     ]
-    return frame([*(chance(prevalence, pr) for prevalence in prevalences), *traces], pr, legend)
+
+
+def coloured_curve(
+    counts: m.Counts, names: Names, ramp: Ramp, marked: Sequence[Landmark], pr: bool, prevalence: float | None
+) -> Figure:
+    """One score's curve, coloured by cutoff. A precision-recall curve is also drawn at any stated `prevalence`."""
+    traces = [
+        chance_line(counts.prevalence, pr),
+        *_shaded_pieces(curve_points(counts, pr), ramp),
+        _colour_bar(ramp, names),
+    ]
+    if pr and prevalence is not None:
+        reweighted = m.pr_curve(counts, prevalence)
+        name = f"prevalence {as_typed(prevalence)}%"
+        traces.append(line(reweighted.x, reweighted.y, name, MUTED, "dash", width=2, hoverinfo="name"))
+    traces += [_landmark_point(counts, names, landmark, pr) for landmark in marked]
+    return square_figure(traces, pr, right_margin=48)
+
+
+def _shaded_pieces(curve: m.Curve, ramp: Ramp) -> list[Figure]:
+    """A line for each stretch of the curve that has one shade, since Plotly gives a line only one colour."""
+    shades = np.minimum(ramp.position(curve.cutoffs[1:]) * _SHADES, _SHADES - 1).astype(int)
+    starts = np.flatnonzero(np.diff(shades, prepend=-1))
+    pieces = []
+    for start, stop in pairwise([*starts, len(shades)]):
+        colour = ramp.colour((shades[start] + 0.5) / _SHADES)
+        x = curve.x[start : stop + 1]
+        y = curve.y[start : stop + 1]
+        pieces.append(line(x, y, "", colour, width=3.5, hoverinfo="skip", showlegend=False, meta="ramp"))
+    return pieces
+
+
+def _colour_bar(ramp: Ramp, names: Names) -> Figure:
+    """An empty trace that carries the key to the ramp. Its ticks have no unit but a percent sign."""
+    ticks = [float(rank) for rank in range(1, len(names.levels) + 1)] if names.levels else ramp.ticks()
+    dropped_unit = "" if names.unit == "%" else names.unit
+    bar = {
+        "title": {"text": "Cutoff", "font": {"size": 11}},
+        "tickvals": ramp.position(np.array(ticks)),
+        "ticktext": [text(names.value(tick).removesuffix(dropped_unit), 7) for tick in ticks],
+        "tickfont": {"size": 11},
+        "thickness": 7,
+        "outlinewidth": 0,
+        "x": 1,
+        "xpad": 4,
+        "ypad": 0,
+    }
+    scale = [[position, ramp.colour(position)] for position in np.linspace(0, 1, len(_RAMP_COLOURS)).tolist()]
+    marker = {"color": [0], "cmin": 0, "cmax": 1, "colorscale": scale, "showscale": True, "colorbar": bar}
+    return points([None], [None], "", INK, showlegend=False) | {"marker": marker}
+
+
+def _landmark_point(counts: m.Counts, names: Names, landmark: Landmark, pr: bool) -> Figure:
+    """A landmark is named in the legend, where no curve can run through its name."""
+    x, y = place(counts.matrix(landmark.rule), pr)
+    hover = f"{landmark.name}<br>{text(names.rule(landmark.rule), 90)}"
+    point = points([x or 0.0], [y or 0.0], landmark.name, MUTED, landmark.symbol)
+    return point | {"hovertext": hover, "hoverinfo": "text", "meta": "landmark"}

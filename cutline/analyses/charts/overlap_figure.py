@@ -1,6 +1,7 @@
-"""The class-overlap histogram."""
+"""The histogram of a score in each class, which shows how far the classes overlap."""
 
 import math
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -24,123 +25,195 @@ from cutline.document.chart_style import (
 )
 from cutline.words import Names, short_class, whole
 
+# Mirrored, the events stand on the axis and the non-events hang from it. Overlaid, both stand on it.
 Look = Literal["mirrored", "overlaid"]
+_UP = 1
+_DOWN = -1
 
 
-def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
-    """The range is in Plotly's units, which are powers of ten on a log axis."""
-    low, high = (math.log10(edge) if bins.log else float(edge) for edge in (bins.left[0], bins.right[-1]))
-    pad = high / 50 - low / 50
-    options: Figure = {"range": [low - pad, high + pad], "type": "log" if bins.log else "linear", "showgrid": False}
-    if names.levels:
-        options |= {"tickvals": list(range(1, len(names.levels) + 1)), "ticktext": [text(w, 14) for w in names.levels]}
-    elif bins.log:
-        options |= {
-            "dtick": "D2" if high - low < 4 else 1 + (high - low) // 9,
-            "minorloglabels": "complete",
-            "tickformat": "~g",
-        }
-    return axis(
-        title,
-        ticksuffix="%" * (names.unit == "%"),
-        exponentformat="e",
-        minexponent=6,
-        ticks="outside",
-        ticklen=3,
-        **options,
-    )
+@dataclass(frozen=True, eq=False)
+class ClassBins:
+    """One class's `sizes` in each bin, its `total`, and the `side` of the axis that its bars are on."""
+
+    sizes: m.Floats | m.Ints
+    total: float
+    side: int
+
+    def heights(self, sizes: m.Floats | m.Ints, shares: bool) -> m.Floats | m.Ints:
+        """The heights at which so many of the class's cases are drawn."""
+        if shares:
+            return self.side * sizes / (self.total or 1)
+        return self.side * sizes
+
+
+def _classes(counts: m.Counts, bins: m.Histogram, look: Look) -> tuple[ClassBins, ClassBins]:
+    """The events and the non-events."""
+    events = ClassBins(bins.events, counts.events, _UP)
+    non_events = ClassBins(bins.non_events, counts.non_events, _DOWN if look == "mirrored" else _UP)
+    return events, non_events
 
 
 def histogram(
     counts: m.Counts, bins: m.Histogram, names: Names, shares: bool = False, look: Look = "mirrored"
 ) -> Figure:
-    """Mirrored, the events stand on the axis and the non-events hang from it. Overlaid, the events are hatched, so
-    that no colours mix. With `shares`, each bar is a share of its own class, which keeps a rare class in view.
-    """
-    spans = [_span(bins, place, names) for place in range(len(bins.left))]
-    hatched = {"color": CLEAR, "pattern": {"shape": "/", "fgcolor": EVENT, "fgopacity": 1, "size": 5, "solidity": 0.45}}
-    solid = {"color": translucent(EVENT, 0.8)}
-    event_bars = (solid if look == "mirrored" else hatched) | {"line": {"color": EVENT, "width": 1}}
-    pale = {"color": translucent(NON_EVENT, 0.35 if is_for_print() else 0.55)}
-    classes = (
-        (names.non_event, bins.non_events, counts.non_events, _side(look), pale),
-        (names.event, bins.events, counts.events, 1, event_bars),
-    )
-    traces: list[Figure] = [
-        {
+    """The histogram of both classes. With `shares`, a bar is a share of its class, which keeps a rare class in view."""
+    spans = [_bin_span(bins, place, names) for place in range(len(bins.left))]
+
+    def bars(name: str, cases: ClassBins, marker: Figure) -> Figure:
+        hovers = [f"{span}<br>{text(name)}: {whole(size)}" for span, size in zip(spans, cases.sizes, strict=True)]
+        return {
             "type": "bar",
-            "name": _class_name(name, total, side, look),
+            "name": _class_key(name, cases, look),
             "x": bins.left,
             "width": bins.right - bins.left,
             "offset": 0,
-            "y": side * (cases / (total or 1) if shares else cases),
-            "hovertext": [f"{span}<br>{text(name)}: {whole(size)}" for span, size in zip(spans, cases, strict=True)],
+            "y": cases.heights(cases.sizes, shares),
+            "hovertext": hovers,
             "hoverinfo": "text",
             "marker": marker,
         }
-        for name, cases, total, side, marker in classes
-    ]
+
+    events, non_events = _classes(counts, bins, look)
+    pale = {"color": translucent(NON_EVENT, 0.35 if is_for_print() else 0.55)}
+    traces = [bars(names.non_event, non_events, pale), bars(names.event, events, _event_marker(look))]
     heights = np.concatenate([[0], *(trace["y"] for trace in traces)])
-    title = "% of its class" if shares else "Weighted cases" if counts.is_weighted else "Cases"
-    return _frame(traces, bins, names, _height_axis(title, 1.04 * heights.min(), 1.04 * heights.max(), shares))
+    y = _height_axis(_height_title(counts, shares), 1.04 * heights.min(), 1.04 * heights.max(), shares)
+    return _frame(traces, bins, names, y)
 
 
 def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     """The axes and legend for one dot a case. The dots are packed in pixels, so `static/dots.js` places them."""
-    classes = ((names.non_event, counts.non_events, -1, NON_EVENT), (names.event, counts.events, 1, EVENT))
+    events, non_events = _classes(counts, bins, "mirrored")
     traces = [
-        points([None], [None], _class_name(name, total, side, "mirrored"), colour)
-        for name, total, side, colour in classes
+        points([None], [None], _class_key(names.non_event, non_events, "mirrored"), NON_EVENT),
+        points([None], [None], _class_key(names.event, events, "mirrored"), EVENT),
     ]
     return _frame(traces, bins, names, axis("One dot a case", range=[-1, 1], showticklabels=False, showgrid=False))
 
 
-def _side(look: Look) -> int:
-    """Which way the non-events' bars point."""
-    return -1 if look == "mirrored" else 1
+def _event_marker(look: Look) -> Figure:
+    """The look of the events' bars. Over the non-events they are hatched, so that no colours mix."""
+    outline = {"color": EVENT, "width": 1}
+    if look == "mirrored":
+        return {"color": translucent(EVENT, 0.8), "line": outline}
+    hatching = {"shape": "/", "fgcolor": EVENT, "fgopacity": 1, "size": 5, "solidity": 0.45}
+    return {"color": CLEAR, "pattern": hatching, "line": outline}
 
 
-def _class_name(name: str, total: float, side: int, look: Look) -> str:
-    where = (", above" if side > 0 else ", below") * (look == "mirrored")
-    return f"{text(name if is_for_print() else short_class(name, 20))} ({whole(total)}){where}"
+def _class_key(name: str, cases: ClassBins, look: Look) -> str:
+    """A class's name in the key, with its size and, where the classes are mirrored, its side."""
+    shown = name if is_for_print() else short_class(name, 20)
+    key = f"{text(shown)} ({whole(cases.total)})"
+    if look != "mirrored":
+        return key
+    return f"{key}, above" if cases.side == _UP else f"{key}, below"
 
 
-def _height_axis(title: str, low: float, high: float, shares: bool) -> Figure:
-    """Heights read as positive on both sides."""
-    step = max(m.round_step((high - low) / 5), 0.01 if shares else 1)
-    ticks = [tick for tick in m.multiples(step, low, high).tolist() if low <= tick <= high]
-
-    def label(size: float) -> str:
-        unit, letter = (1e6, "M") if step >= 1e5 else (1e3, "k") if step >= 500 else (1, "")
-        return f"{100 * size:g}%" if shares else f"{size / unit:g}{letter * bool(size)}"
-
-    labels = [label(abs(tick)) for tick in ticks]
-    return axis(title, range=[low, high], tickvals=ticks, ticktext=labels)
-
-
-def _frame(traces: list[Figure], bins: m.Histogram, names: Names, y: Figure) -> Figure:
-    y |= {"zeroline": True, "zerolinecolor": MUTED}
-    drawn = figure(traces, score_axis(bins, names, text(names.axis(), 80)), y, barmode="overlay")
-    drawn["layout"]["margin"] |= {"t": 24, "b": 38, "autoexpand": False}  # the overlay counts on these margins
-    drawn["layout"]["legend"] |= {"traceorder": "reversed"}
-    drawn["layout"]["annotations"] = [
-        {"text": words, "xref": "paper", "x": side, "yref": "paper", "y": 0.02, "yanchor": "bottom", "showarrow": False}
-        | {"textangle": -90, "font": {"size": 11}, "opacity": 0.75}
-        for is_open, side, words in ((bins.open_left, 0, "and lower"), (bins.open_right, 1, "and higher"))
-        if is_open
-    ]
-    return drawn
-
-
-def _span(bins: m.Histogram, place: int, names: Names) -> str:
-    left, right = float(bins.left[place]), float(bins.right[place])
+def _bin_span(bins: m.Histogram, place: int, names: Names) -> str:
+    """The scores that one bin holds, in words."""
     if place == 0 and bins.open_left:
         return "All lower scores"
     if place == len(bins.left) - 1 and bins.open_right:
         return "All higher scores"
+    left = float(bins.left[place])
+    right = float(bins.right[place])
     if bins.discrete:
-        return text(names.value(float(f"{left / 2 + right / 2:.12g}")))
+        middle = float(f"{left / 2 + right / 2:.12g}")
+        return text(names.value(middle))
     return f"{left:.6g} to {right:.6g}"
+
+
+# The axes
+
+
+def score_axis(bins: m.Histogram, names: Names, title: str = "") -> Figure:
+    """An axis of the score that spans a histogram's bins."""
+    low = float(bins.left[0])
+    high = float(bins.right[-1])
+    if bins.log:  # Plotly takes the range of a logarithmic axis in powers of ten
+        low = math.log10(low)
+        high = math.log10(high)
+    padding = high / 50 - low / 50
+
+    ticks: Figure = {}
+    if names.levels:
+        ranks = list(range(1, len(names.levels) + 1))
+        ticks = {"tickvals": ranks, "ticktext": [text(level, 14) for level in names.levels]}
+    elif bins.log:
+        decades = high - low
+        step = "D2" if decades < 4 else 1 + decades // 9  # "D2" is Plotly's 1, 2 and 5 in each decade
+        ticks = {"dtick": step, "minorloglabels": "complete", "tickformat": "~g"}
+    return axis(
+        title,
+        type="log" if bins.log else "linear",
+        range=[low - padding, high + padding],
+        showgrid=False,
+        ticksuffix="%" if names.unit == "%" else "",
+        exponentformat="e",
+        minexponent=6,
+        ticks="outside",
+        ticklen=3,
+        **ticks,
+    )
+
+
+def _height_title(counts: m.Counts, shares: bool) -> str:
+    if shares:
+        return "% of its class"
+    return "Weighted cases" if counts.is_weighted else "Cases"
+
+
+def _height_axis(title: str, low: float, high: float, shares: bool) -> Figure:
+    """An axis on which heights read as positive on both sides."""
+    step = max(m.round_step((high - low) / 5), 0.01 if shares else 1)
+    ticks = [tick for tick in m.multiples(step, low, high).tolist() if low <= tick <= high]
+    labels = [f"{100 * abs(tick):g}%" if shares else _short_size(abs(tick), step) for tick in ticks]
+    return axis(title, range=[low, high], tickvals=ticks, ticktext=labels)
+
+
+def _short_size(size: float, step: float) -> str:
+    """A tick's number of cases, in thousands or millions where the step between ticks is large.
+
+    >>> _short_size(400, 200), _short_size(1500, 500), _short_size(0, 500), _short_size(300_000, 100_000)
+    ('400', '1.5k', '0', '0.3M')
+    """
+    if size == 0 or step < 500:
+        return f"{size:g}"
+    if step < 100_000:
+        return f"{size / 1e3:g}k"
+    return f"{size / 1e6:g}M"
+
+
+def _frame(traces: list[Figure], bins: m.Histogram, names: Names, y: Figure) -> Figure:
+    open_ends = []
+    if bins.open_left:
+        open_ends.append(_open_end_note("and lower", x=0))
+    if bins.open_right:
+        open_ends.append(_open_end_note("and higher", x=1))
+    x = score_axis(bins, names, text(names.axis(), 80))
+    chart = figure(traces, x, y | {"zeroline": True, "zerolinecolor": MUTED}, barmode="overlay", annotations=open_ends)
+    chart["layout"]["margin"] |= {"t": 24, "b": 38, "autoexpand": False}  # the overlay counts on these margins
+    chart["layout"]["legend"] |= {"traceorder": "reversed"}
+    return chart
+
+
+def _open_end_note(words: str, x: float) -> Figure:
+    """Words up the side of the chart, for a bin that also holds all the scores beyond it."""
+    return {
+        "text": words,
+        "xref": "paper",
+        "x": x,
+        "yref": "paper",
+        "y": 0.02,
+        "yanchor": "bottom",
+        "showarrow": False,
+        "textangle": -90,
+        "font": {"size": 11},
+        "opacity": 0.75,
+    }
+
+
+# The rule
 
 
 def with_rule(
@@ -151,23 +224,36 @@ def with_rule(
     shares: bool = False,
     look: Look = "overlaid",
 ) -> Figure:
-    """A still histogram with its rule drawn in, as `static/histogram.js` draws it live."""
-    matrix, flip = counts.matrix(rule), counts.sign
-    outlines = []
-    for name, cases, total, wrong, order, dash, side in (
-        ("Missed", bins.events, counts.events, matrix.fn, flip, "solid", 1),
-        ("False alarms", bins.non_events, counts.non_events, matrix.fp, -flip, "dot", _side(look)),
-    ):
-        heights = np.diff(np.minimum(np.cumsum(cases[::order]), wrong), prepend=0)[::order] / (total if shares else 1)
-        held = np.flatnonzero(heights)
-        x = [edge for at in held for edge in (bins.left[at], bins.left[at], bins.right[at], bins.right[at], None)]
-        y = [height for at in held for height in (0, side * heights[at], side * heights[at], 0, None)]
-        outlines.append(line(x, y, f"{name} ({whole(wrong)})", INK, dash, 1.5, hoverinfo="name"))
-    band = upright(rule.low) | {
-        "type": "rect",
-        "x1": rule.high,
-        "fillcolor": translucent(MUTED, 0.2),
-        "line": {"width": 0},
-    }
-    shapes = [band, *(upright(edge, INK) for edge in rule.edges)]
+    """A still histogram with the rule's edges and errors drawn in, as `static/histogram.js` draws them live."""
+    matrix = counts.matrix(rule)
+    events, non_events = _classes(counts, bins, look)
+    missed = _outermost(events.sizes, matrix.fn, from_left=not counts.lower_is_event)
+    false_alarms = _outermost(non_events.sizes, matrix.fp, from_left=counts.lower_is_event)
+    outlines = [
+        _outline(bins, events.heights(missed, shares), f"Missed ({whole(matrix.fn)})", "solid"),
+        _outline(bins, non_events.heights(false_alarms, shares), f"False alarms ({whole(matrix.fp)})", "dot"),
+    ]
+    shading = {"type": "rect", "x1": rule.high, "fillcolor": translucent(MUTED, 0.2), "line": {"width": 0}}
+    shapes = [upright(rule.low) | shading, *(upright(edge, INK) for edge in rule.edges)]
     return {"data": drawn["data"] + outlines, "layout": drawn["layout"] | {"shapes": shapes}}
+
+
+def _outermost(sizes: m.Floats | m.Ints, wanted: float, from_left: bool) -> m.Floats:
+    """How many cases each bin gives, when the `wanted` number are taken from one end of the histogram.
+
+    >>> _outermost(np.array([2, 3, 4]), 5, from_left=False).tolist()
+    [0, 1, 4]
+    """
+    order = 1 if from_left else -1
+    taken_so_far = np.minimum(np.cumsum(sizes[::order]), wanted)
+    return np.diff(taken_so_far, prepend=0)[::order]
+
+
+def _outline(bins: m.Histogram, heights: m.Floats | m.Ints, name: str, dash: str) -> Figure:
+    """One line round each bar that has a height. None lifts the pen between them."""
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for place in np.flatnonzero(heights):
+        x += [bins.left[place], bins.left[place], bins.right[place], bins.right[place], None]
+        y += [0, heights[place], heights[place], 0, None]
+    return line(x, y, name, INK, dash, width=1.5, hoverinfo="name")

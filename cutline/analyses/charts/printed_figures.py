@@ -8,85 +8,117 @@ from cutline.document.chart_style import DASHES, INK, SERIES, SYMBOLS, Figure, l
 from cutline.study import Study
 from cutline.words import Names
 
-from . import curve_figures, overlap_figure
+from . import overlap_figure
+from .curve_figures import chance_line, curve_points, place, places_at, square_figure
+
+_LINE_WIDTH = 2.2
+_POINT_SIZE = 10
 
 
-def with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> str:
-    """A curve's name in the key."""
-    found = study.recall(m.areas, counts)
+def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> str:
+    """A curve's name in the key: the score, with its ROC area or its average precision."""
+    areas = study.recall(m.areas, counts)
     if pr:
-        return f"{text(names.score)}: average precision {words.maybe(found.average_precision.value, words.three)}"
-    interval = f" (95% CI {words.bounds(found.auc, words.three)})" * (found.auc.low is not None)
-    return f"{text(names.score)}: AUC {words.maybe(found.auc.value, words.three)}{interval}"
+        return f"{text(names.score)}: average precision {words.maybe(areas.average_precision.value, words.three)}"
+    name = f"{text(names.score)}: {words.label('auc')} {words.maybe(areas.auc.value, words.three)}"
+    if areas.auc.low is None:
+        return name
+    return f"{name} (95% CI {words.bounds(areas.auc, words.three)})"
 
 
-def _edges(counts: m.Counts, names: Names, rule: m.Thresholds) -> list[tuple[str, int]]:
-    """Each edge in words, and its cut."""
-    if isinstance(rule, m.Tiers):
-        sign, edges = ("≤", rule.edges[::-1]) if names.lower_is_event else ("≥", rule.edges)
-        return [
-            (f"{names.score} {sign} {names.value(at)}", cut)
-            for at, cut in zip(edges, counts.edge_cuts(rule), strict=True)
-        ]
-    (negative, positive), (end, begin) = names.calls(rule), counts.cuts(rule)
-    upper = (f"Positive if {names.score} {positive}", begin)
-    return [(f"Negative if {names.score} {negative}", end), upper] if rule.has_middle else [upper]
-
-
-def _curve(study: Study, counts: m.Counts, names: Names, pr: bool, colour: str, dash: str = "solid") -> Figure:
-    drawn = m.pr_curve(counts) if pr else m.roc_curve(counts)
-    return line(drawn.x, drawn.y, with_area(study, counts, names, pr), colour, dash, 2.2)
-
-
-def _chance(counts: m.Counts, pr: bool) -> Figure:
-    name = f"Chance (prevalence {words.percent(counts.prevalence)})" if pr else "Chance"
-    return curve_figures.chance(counts.prevalence, pr) | {"name": name, "showlegend": True}
-
-
-def one_curve(study: Study, pr: bool) -> Figure:
-    counts, names, stated = study.counts, study.names, study.analysis.prevalence
-    traces = [_curve(study, counts, names, pr, SERIES[0])]
-    if pr and stated:
-        other = m.pr_curve(counts, stated)
-        traces.append(line(other.x, other.y, words.at_stated(stated).strip().capitalize(), SERIES[1], "dash", 2))
+def printed_curve(study: Study, pr: bool) -> Figure:
+    """The study's ROC or precision-recall curve, with its rule."""
+    counts = study.counts
+    names = study.names
     if study.rule.columns:
-        traces[0]["name"] = with_area(study, counts, replace(names, score=f"{names.score} alone"), pr)
-        whole = study.matrix
-        called = m.Matrix(whole.tp, whole.fp, counts.events - whole.tp, counts.non_events - whole.fp)
-        x, y = curve_figures.place(called, pr)
-        traces.append(points([x], [y], f"The whole rule, with {text(words.all_of(study.rule.columns))}", INK, size=10))
-    for said, cut in [] if study.rule.columns else _edges(counts, names, study.rule.thresholds):
-        x, y = curve_figures.place(matrix := counts.matrix_at(cut, cut), pr)
-        keys = ("sensitivity", "ppv" if pr else "specificity")
-        first, second = (words.maybe(m.MEASURES[key](matrix).value) for key in keys)
-        name = f"{text(said)}: sensitivity {first}, {'PPV' if pr else 'specificity'} {second}"
-        traces.append(points([x], [y], name, INK, size=10))
-    return curve_figures.frame([*traces, _chance(counts, pr)], pr, True)
+        names = replace(names, score=f"{names.score} alone")
+    curve = curve_points(counts, pr)
+    traces = [line(curve.x, curve.y, name_with_area(study, counts, names, pr), SERIES[0], width=_LINE_WIDTH)]
+
+    prevalence = study.analysis.prevalence
+    if pr and prevalence:
+        reweighted = m.pr_curve(counts, prevalence)
+        name = f"At a prevalence of {words.as_typed(prevalence)}%"
+        traces.append(line(reweighted.x, reweighted.y, name, SERIES[1], "dash", width=2))
+    if study.rule.columns:
+        traces.append(_whole_rule_point(study, pr))
+    else:
+        traces += _edge_points(counts, names, study.rule.thresholds, pr)
+    return square_figure([*traces, _named_chance_line(counts, pr)], pr)
 
 
-def compared_curves(study: Study, pr: bool) -> Figure:
-    each, paired = study.paired()
-    lines, marks = [], []
-    for place, (cases, counts) in enumerate(zip(each, paired.counts, strict=True)):
-        names, rule = cases.names, study.alone.rule_of(cases.score.column).thresholds
-        lines.append(_curve(study, counts, names, pr, SERIES[place], DASHES[place]))
-        x, y = zip(
-            *(curve_figures.place(counts.matrix_at(cut, cut), pr) for _, cut in _edges(counts, names, rule)),
-            strict=True,
-        )
-        marks.append(points(x, y, text(names.rule(rule)), SERIES[place], SYMBOLS[place], 10))
-    chance = _chance(paired.counts[0], pr) | {"showlegend": False}  # a third score's line is dotted too
-    return curve_figures.frame([chance, *lines, *marks], pr, True)
+def _named_chance_line(counts: m.Counts, pr: bool) -> Figure:
+    name = f"Chance (prevalence {words.percent(counts.prevalence)})" if pr else "Chance"
+    return chance_line(counts.prevalence, pr) | {"name": name, "showlegend": True}
 
 
-def histogram(
-    counts: m.Counts, names: Names, rule: m.Rule, bins: m.Histogram, shares: bool, look: overlap_figure.Look
-) -> Figure:
-    if rule.columns:  # its errors are not those on either side of a line
-        return overlap_figure.histogram(counts, bins, names, shares, look)
-    drawn = overlap_figure.with_rule(
-        overlap_figure.histogram(counts, bins, names, shares, look), counts, bins, rule.thresholds, shares, look
+def _whole_rule_point(study: Study, pr: bool) -> Figure:
+    """The point of a rule that reads other columns, in which a case with no call is not positive."""
+    matrix = study.matrix
+    two_way = m.Matrix(
+        tp=matrix.tp,
+        fp=matrix.fp,
+        fn=matrix.fn + matrix.equivocal_events,
+        tn=matrix.tn + matrix.equivocal_non_events,
     )
-    drawn["data"][:2] = drawn["data"][:2] if look == "overlaid" else drawn["data"][1::-1]
-    drawn["layout"]["shapes"][-1] |= {"name": text(names.rule(rule))}
-    return drawn
+    x, y = place(two_way, pr)
+    return points([x], [y], f"The whole rule, with {text(words.all_of(study.rule.columns))}", INK, size=_POINT_SIZE)
+
+
+def _edge_points(counts: m.Counts, names: Names, rule: m.Thresholds, pr: bool) -> list[Figure]:
+    """A point for each edge, named with its measures. Those are not a band's own, and the name says so."""
+    keys = ("sensitivity", "ppv") if pr else ("sensitivity", "specificity")
+    aside = "as the only cutoff, " if rule.has_middle else ""
+    traces = []
+    for edge, cut in zip(_edges_in_words(names, rule), counts.edge_cuts(rule), strict=True):
+        matrix = counts.matrix_at(cut, cut)
+        measures = [
+            f"{words.in_sentence(words.label(key))} {words.maybe(m.MEASURES[key](matrix.bare).value)}" for key in keys
+        ]
+        x, y = place(matrix, pr)
+        traces.append(points([x], [y], f"{text(edge)}: {aside}{', '.join(measures)}", INK, size=_POINT_SIZE))
+    return traces
+
+
+def _edges_in_words(names: Names, rule: m.Thresholds) -> list[str]:
+    """Each edge of a rule, from the least like the event."""
+    if isinstance(rule, m.Tiers):
+        if names.lower_is_event:
+            return [f"{names.score} ≤ {names.value(edge)}" for edge in reversed(rule.edges)]
+        return [f"{names.score} ≥ {names.value(edge)}" for edge in rule.edges]
+    negative, positive = names.calls(rule)
+    edges = [f"Positive if {names.score} {positive}"]
+    if rule.has_middle:
+        edges.insert(0, f"Negative if {names.score} {negative}")
+    return edges
+
+
+def printed_comparison(study: Study, pr: bool) -> Figure:
+    """The compared scores' curves in the cases that they share, each with its own rule."""
+    compared_cases, paired = study.paired()
+    curves = []
+    rules = []
+    for order, (cases, counts) in enumerate(zip(compared_cases, paired.counts, strict=True)):
+        curve = curve_points(counts, pr)
+        name = name_with_area(study, counts, cases.names, pr)
+        curves.append(line(curve.x, curve.y, name, SERIES[order], DASHES[order], _LINE_WIDTH))
+        rule = study.alone.rule_of(cases.score.column).thresholds
+        x, y = places_at(counts, counts.edge_cuts(rule), pr)
+        rules.append(points(x, y, text(cases.names.rule(rule)), SERIES[order], SYMBOLS[order], _POINT_SIZE))
+    chance = _named_chance_line(paired.counts[0], pr) | {"showlegend": False}  # a third score's line is dotted too
+    return square_figure([chance, *curves, *rules], pr)
+
+
+def printed_histogram(
+    study: Study, counts: m.Counts, bins: m.Histogram, shares: bool, look: overlap_figure.Look
+) -> Figure:
+    """The histogram of some counts of the study's score, with its rule and that rule's errors."""
+    chart = overlap_figure.histogram(counts, bins, study.names, shares, look)
+    if study.rule.columns:  # its errors are not those on either side of a line
+        return chart
+    if look == "mirrored":
+        chart["data"].reverse()  # so that the key, like the picture, has the events first
+    chart = overlap_figure.with_rule(chart, counts, bins, study.rule.thresholds, shares, look)
+    last_edge = chart["layout"]["shapes"][-1]
+    last_edge["name"] = text(study.names.rule(study.rule))
+    return chart

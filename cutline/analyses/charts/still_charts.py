@@ -1,11 +1,11 @@
-"""The live views' own figures as still charts, for a picture or a document."""
+"""The live view's own figures as still charts, for a picture or a document."""
 
 from cutline import metrics as m
 from cutline.document.blocks import Chart
 from cutline.study import Study
 
-from . import printed_figures
 from .overlap_figure import Look
+from .printed_figures import printed_curve, printed_histogram
 from .study_figures import default_bins
 
 
@@ -16,19 +16,26 @@ def histogram(
     log: bool | None = None,
     counts: m.Counts | None = None,
 ) -> Chart:
-    """What is not said is as Explore begins. `counts` are those of the cases that a comparison shares."""
-    own, names = counts or study.counts, study.names
-    bins = default_bins(study, own) if log is None else study.recall(m.histogram, own, log and m.allows_log(own))
-    heights = min(own.events, own.non_events) < own.total / 5 if shares is None else shares
-    return Chart(
-        f"{names.score} by outcome", lambda: printed_figures.histogram(own, names, study.rule, bins, heights, look)
-    )
+    """The histogram with the rule. An option that is None is as Explore begins.
+
+    `counts` may be those of the cases that a comparison shares, in place of all the study's.
+    """
+    drawn = counts or study.counts
+    bins = default_bins(study, drawn) if log is None else study.recall(m.histogram, drawn, log and m.allows_log(drawn))
+    as_shares = _has_rare_class(drawn) if shares is None else shares
+    return Chart(f"{study.names.score} by outcome", lambda: printed_histogram(study, drawn, bins, as_shares, look))
+
+
+def _has_rare_class(counts: m.Counts) -> bool:
+    """Whether either class is under a fifth of the cases."""
+    return min(counts.events, counts.non_events) < counts.total / 5
 
 
 def curve(study: Study, pr: bool) -> Chart:
-    return Chart("Precision-recall curve" if pr else "ROC curve", lambda: printed_figures.one_curve(study, pr))
+    """The ROC curve or, with `pr`, the precision-recall curve, with the rule."""
+    return Chart("Precision-recall curve" if pr else "ROC curve", lambda: printed_curve(study, pr))
 
 
 def charts(study: Study) -> dict[str, Chart]:
-    """Explore's three, with the rule marked, under the keys histogram, roc and pr."""
-    return {"histogram": histogram(study), "roc": curve(study, False), "pr": curve(study, True)}
+    """Explore's three charts, with the rule marked, under the keys "histogram", "roc" and "pr"."""
+    return {"histogram": histogram(study), "roc": curve(study, pr=False), "pr": curve(study, pr=True)}

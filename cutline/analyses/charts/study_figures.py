@@ -1,30 +1,36 @@
-"""A study's own histogram and curves, without its rule. The live view, the report and a notebook share them."""
+"""A study's bins and curves, without its rule. The live view, the report and a notebook share them."""
 
 from cutline import metrics as m
 from cutline.document.chart_style import Figure, is_for_print
 from cutline.study import Study
 
-from . import curve_figures, printed_figures
+from .curve_figures import Ramp, coloured_curve, curve_points, landmarks, overlaid
+from .printed_figures import name_with_area, printed_comparison
 
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
+    """The bins that a histogram of these counts begins with, which are logarithmic for a skewed score."""
     return study.recall(m.histogram, counts, study.recall(m.is_skewed, counts))
 
 
 def one_curve(study: Study, pr: bool) -> Figure:
+    """The score's ROC curve or, with `pr`, its precision-recall curve, coloured by cutoff."""
     counts = study.counts
-    ramp, marks = curve_figures.Ramp(default_bins(study, counts)), study.recall(curve_figures.landmarks, counts)
-    return curve_figures.curve(counts, study.names, ramp, marks, pr, study.analysis.prevalence)
+    ramp = Ramp(default_bins(study, counts))
+    return coloured_curve(counts, study.names, ramp, study.recall(landmarks, counts), pr, study.analysis.prevalence)
 
 
 def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
+    """The curves of the compared scores, in the cases that have them all."""
     if is_for_print():
-        return printed_figures.compared_curves(study, pr)
-    counts = study.paired()[1].counts
-    named = zip(
-        map(study.name_of, study.analysis.compared), map(m.pr_curve if pr else m.roc_curve, counts), strict=True
-    )
-    drawn = curve_figures.overlaid(list(named), [counts[0].prevalence], pr, legend)
-    for trace, cases, own in zip(drawn["data"][1:], study.paired()[0], counts, strict=True):
-        trace["meta"] = {"printed": printed_figures.with_area(study, own, cases.names, pr)}  # for `static/paper.js`
-    return drawn
+        return printed_comparison(study, pr)
+    compared_cases, paired = study.paired()
+    curves = [
+        (study.name_of(column), curve_points(counts, pr))
+        for column, counts in zip(study.analysis.compared, paired.counts, strict=True)
+    ]
+    chart = overlaid(curves, [paired.counts[0].prevalence], pr, legend)
+    _chance, *lines = chart["data"]
+    for trace, cases, counts in zip(lines, compared_cases, paired.counts, strict=True):
+        trace["meta"] = {"printed": name_with_area(study, counts, cases.names, pr)}  # for `static/paper.js`
+    return chart

@@ -1,4 +1,4 @@
-"""Calibration, for a score that is a probability."""
+"""Calibration: whether the risks come true, for a score that is a predicted probability."""
 
 from collections.abc import Iterator
 
@@ -30,66 +30,39 @@ from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import counted, percent, three
 
-
-def calibration(study: Study) -> m.Calibration:
-    return study.recall(m.calibration, study.counts, study.cases.risk_scale or 1)
-
-
-def calibration_figure(curve: m.CalibrationCurve) -> Figure:
-    """Bars at the foot show where cases lie."""
-    predicted, observed = zip(*curve.bins, strict=True)
-    (edges, sizes), smooth = curve.spread, curve.smooth
-    right = min(1.0, 1.05 * edges[-1])
-    top = min(1.0, 1.05 * max(edges[-1], *(e.high or 0 for e in observed), *(smooth.observed if smooth else ())))
-    hover = "predicted %{x:.1%}, observed %{y:.1%}"
-    bars = {"type": "bar", "name": "Cases", "x": edges[:-1], "offset": 0, "width": edges[1], "base": -0.12 * top}
-    bars |= {
-        "y": 0.1 * top * np.where(sizes > 0, np.maximum(sizes / sizes.max(), 0.08), 0),
-        "marker": {"color": MUTED},
-        "hoverinfo": "text",
-    }
-    bars["hovertext"] = [
-        f"{counted(round(size), 'case')} from {percent(edge)}" for edge, size in zip(edges, sizes, strict=False)
-    ]
-    traces = [reference([0, 1], [0, 1], "Perfect", showlegend=True), bars | {"showlegend": False}]
-    if smooth:
-        traces += [
-            ribbon(smooth.predicted, smooth.low, smooth.high, "", ACCENT) | {"showlegend": False},
-            line(smooth.predicted, smooth.observed, "Smooth curve, 95% limits", ACCENT, hovertemplate=hover),
-        ]
-    values = [e.value for e in observed]
-    traces.append(
-        points(predicted, values, "Bins, 95% intervals", EVENT, error_y=whiskers(observed), hovertemplate=hover)
-    )
-
-    def risk_axis(title: str, end: float, room: float) -> Figure:
-        ticks = m.multiples(m.round_step(end / 6), 0, end)
-        return axis(title, range=[-room * end, 1.02 * end], tickvals=ticks, tickformat=".2~%")
-
-    x, y = risk_axis("Predicted risk", right, 0.02), risk_axis("Observed share of events", top, 0.12)
-    return square_in_print(figure(traces, x, y))
-
-
 CALIBRATION_NAMES = {
     "observed_expected": "Observed / expected",
     "intercept": "Calibration intercept",
     "slope": "Calibration slope",
     "brier": "Brier score",
 }
-_NEAR_SLOPES = (0.8, 1.25)
+_LEAST_NEAR_SLOPE = 0.8
+_MOST_NEAR_SLOPE = 1.25
+
+# The bars that show where the cases lie stand below zero. These are shares of the chart's height above zero.
+_BARS_ROOM = 0.12
+_TALLEST_BAR = 0.1
+_SHORTEST_BAR = 0.008
 
 
-def _needs_risk(study: Study) -> str:
-    return "" if study.cases.risk_scale else "This applies only to a score that is a predicted probability."
+def calibration(study: Study) -> m.Calibration:
+    """The calibration measures of the study's score."""
+    return study.recall(m.calibration, study.counts, study.cases.risk_scale or 1)
 
 
 def _curve(study: Study) -> m.CalibrationCurve:
     return study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
 
 
-def as_risk(study: Study, edge: float) -> float:
-    """A score as a risk, in arithmetic that can follow a drag."""
-    return min(1, max(0, study.counts.sign * edge / (study.cases.risk_scale or 1) + study.score.lower_is_event))
+def as_risk(study: Study, score: float) -> float:
+    """The risk of the event that a score stands for, in arithmetic that can follow a drag."""
+    probability = score / (study.cases.risk_scale or 1)
+    risk = 1 - probability if study.score.lower_is_event else probability
+    return min(1, max(0, risk))
+
+
+def _needs_risk(study: Study) -> str:
+    return "" if study.cases.risk_scale else "This applies only to a score that is a predicted probability."
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
@@ -99,8 +72,64 @@ def _methods(study: Study) -> Iterator[Sentence]:
         citations.VAN_CALSTER,
         ".",
     )
-    if smooth := _curve(study).smooth:
+    smooth = _curve(study).smooth
+    if smooth:
         yield f"The calibration curve was a restricted cubic spline of the logit, with {smooth.knots} knots."
+
+
+@view(
+    "calibration",
+    "Calibration",
+    "Do the predicted risks come true?",
+    calibration,
+    key="calibration",
+    methods=_methods,
+    part="calibration",
+    page="check",
+    at_rule=True,
+    settings=("probability",),
+    needs=_needs_risk,
+)
+def calibration_view(study: Study, result: m.Calibration) -> list[Block]:
+    """A verdict on the predicted risks, their calibration curve, and each measure beside its ideal."""
+    blocks: list[Block] = []
+    if result.observed_expected.value:
+        blocks.append(Note(_verdict(study, result), "lead"))
+    blocks += [
+        [_chart(study), _measures_grid(study, result)],
+        Note(
+            "The dashed upright is the rule. The grey bars show where the cases lie. Where they are few, "
+            "the shading is wide, or there is no curve."
+        ),
+    ]
+    within = study.cases.horizon_words
+    if within:
+        blocks.append(Note(f"The score is taken as the risk {within}. One made for another time will look wrong."))
+    if result.certain:
+        blocks.append(_certain_predictions_note(result))
+    return blocks
+
+
+def _verdict(study: Study, result: m.Calibration) -> str:
+    """The first sentence. Risks can add up rightly and be wrong for every patient, so the slope is judged too."""
+    subject = "The predicted risks"
+    if study.cases.risk_scale == 100:
+        subject += ", read as percentages,"
+    level = _level_fault(result.observed_expected)
+    spread = _spread_fault(result.slope)
+
+    counts = study.counts
+    expected = counts.events / (result.observed_expected.value or 1)
+    totals = f"add up to {words.tenths(expected)} events, and {words.whole(counts.events)} happened"
+    if counts.is_weighted:
+        totals += f" (both weighted; {counts.event_rows:,} were seen)"
+
+    if not spread:
+        return f"{subject} {level or 'are in line with what happened, taken together'}: they {totals}."
+    slope = f"the calibration slope is {words.with_interval(result.slope, three)}, where 1 is ideal"
+    if level:
+        return f"{subject} {level}, and {spread}: they {totals}; {slope}."
+    return f"{subject} {spread}: {slope}. Taken together, they {totals}."
 
 
 def _level_fault(ratio: m.Estimate) -> str:
@@ -119,79 +148,88 @@ def _spread_fault(slope: m.Estimate) -> str:
     if slope.high < 0:
         return "point the wrong way"
     fault = "too extreme" if slope.value < 1 else "too alike"
-    is_near = _NEAR_SLOPES[0] <= slope.value <= _NEAR_SLOPES[1]
+    is_near = _LEAST_NEAR_SLOPE <= slope.value <= _MOST_NEAR_SLOPE
     if slope.low <= 1 <= slope.high:
         return "" if is_near else f"may be {fault}"
     return f"are a little {fault}" if is_near else f"are {fault}"
 
 
-def _sentence(study: Study, found: m.Calibration) -> str:
-    """The risks can add up rightly and still be wrong for every patient, so both the total and the slope are judged."""
-    counts = study.counts
-    subject = "The predicted risks"
-    if study.cases.risk_scale == 100:
-        subject += ", read as percentages,"
-    level = _level_fault(found.observed_expected)
-    spread = _spread_fault(found.slope)
-    expected = counts.events / (found.observed_expected.value or 1)
-    totals = f"add up to {words.tenths(expected)} events, and {words.whole(counts.events)} happened"
-    if counts.is_weighted:
-        totals += f" (both weighted; {counts.event_rows:,} were seen)"
-    if not spread:
-        return f"{subject} {level or 'are in line with what happened, taken together'}: they {totals}."
-    slope = f"the calibration slope is {words.with_interval(found.slope, three)}, where 1 is ideal"
-    if level:
-        return f"{subject} {level}, and {spread}: they {totals}; {slope}."
-    return f"{subject} {spread}: {slope}. Taken together, they {totals}."
+def _certain_predictions_note(result: m.Calibration) -> Note:
+    return Note(
+        f"{counted(result.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
+        f"{result.certain_and_wrong:,} of them wrong. They have no logit, so the intercept, slope and smooth curve "
+        "leave them out; all else includes them.",
+        "caution" if result.certain_and_wrong else "plain",
+    )
 
 
-@view(
-    "calibration",
-    "Calibration",
-    "Do the predicted risks come true?",
-    calibration,
-    key="calibration",
-    methods=_methods,
-    part="calibration",
-    page="check",
-    at_rule=True,
-    settings=("probability",),
-    needs=_needs_risk,
-)
-def calibration_view(study: Study, found: m.Calibration) -> list[Block]:
-    counts = study.counts
-    edges = [follow(study, lambda _, *edges, side=side: as_risk(study, edges[side]), edges=True) for side in (0, 1)]
+def _measures_grid(study: Study, result: m.Calibration) -> Grid:
+    prevalence = study.counts.prevalence
     ideals = {
         "observed_expected": "1. Below it the risks are too high; above, too low",
         "intercept": "0. Below it the risks are too high; above, too low",
         "slope": "1. Below it the risks are too extreme; above, too alike",
-        "brier": f"0. Always saying the prevalence gives {three(counts.prevalence * (1 - counts.prevalence))}",
+        "brier": f"0. Always saying the prevalence gives {three(prevalence * (1 - prevalence))}",
     }
-    rows = [Row([name, ideals[key], *in_parts(getattr(found, key))]) for key, name in CALIBRATION_NAMES.items()]
-    blocks: list[Block] = [
-        [
-            Chart(
-                "Observed against predicted",
-                lambda: calibration_figure(_curve(study)),
-                310,
-                [Marks("upright", edges, colour=MUTED)],
-            ),
-            Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, 2),
-        ],
-        Note(
-            "The dashed upright is the rule. The grey bars show where the cases lie. Where they are few, "
-            "the shading is wide, or there is no curve."
-        ),
+    rows = [Row([name, ideals[key], *in_parts(getattr(result, key))]) for key, name in CALIBRATION_NAMES.items()]
+    return Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, text_columns=2)
+
+
+def _chart(study: Study) -> Chart:
+    low_edge = follow(study, lambda _, low, high: as_risk(study, low), edges=True)
+    high_edge = follow(study, lambda _, low, high: as_risk(study, high), edges=True)
+    rule = Marks("upright", [low_edge, high_edge], colour=MUTED)
+    return Chart("Observed against predicted", lambda: _calibration_figure(_curve(study)), 310, [rule])
+
+
+def _calibration_figure(curve: m.CalibrationCurve) -> Figure:
+    predicted, observed = zip(*curve.bins, strict=True)
+    edges, sizes = curve.spread
+    smooth = curve.smooth
+    heights = [edges[-1], *(share.high or 0 for share in observed)]
+    if smooth:
+        heights += list(smooth.observed)
+    right = min(1.0, 1.05 * edges[-1])
+    top = min(1.0, 1.05 * max(heights))
+
+    hover = "predicted %{x:.1%}, observed %{y:.1%}"
+    traces = [reference([0, 1], [0, 1], "Perfect", showlegend=True), _case_bars(edges, sizes, top)]
+    if smooth:
+        traces += [
+            ribbon(smooth.predicted, smooth.low, smooth.high, "", ACCENT) | {"showlegend": False},
+            line(smooth.predicted, smooth.observed, "Smooth curve, 95% limits", ACCENT, hovertemplate=hover),
+        ]
+    shares = [share.value for share in observed]
+    traces.append(
+        points(predicted, shares, "Bins, 95% intervals", EVENT, error_y=whiskers(observed), hovertemplate=hover)
+    )
+    x = _risk_axis("Predicted risk", right, room_below=0.02)
+    y = _risk_axis("Observed share of events", top, room_below=_BARS_ROOM)
+    return square_in_print(figure(traces, x, y))
+
+
+def _case_bars(edges: m.Floats, sizes: m.Floats, top: float) -> Figure:
+    """The bars at the chart's foot that show where the cases lie. A bin that has any case can be seen."""
+    heights = np.maximum(_TALLEST_BAR * sizes / sizes.max(), _SHORTEST_BAR)
+    starts = edges[:-1]
+    hovers = [
+        f"{counted(round(size), 'case')} from {percent(start)}" for start, size in zip(starts, sizes, strict=True)
     ]
-    if found.observed_expected.value:
-        blocks.insert(0, Note(_sentence(study, found), "lead"))
-    if within := study.cases.horizon_words:
-        blocks.append(Note(f"The score is taken as the risk {within}. One made for another time will look wrong."))
-    if found.certain:
-        text = (
-            f"{counted(found.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
-            f"{found.certain_and_wrong:,} of them wrong. They have no logit, so the intercept, slope and smooth curve "
-            "leave them out; all else includes them."
-        )
-        blocks.append(Note(text, "caution" if found.certain_and_wrong else "plain"))
-    return blocks
+    return {
+        "type": "bar",
+        "name": "Cases",
+        "x": starts,
+        "y": top * np.where(sizes > 0, heights, 0),
+        "base": -_BARS_ROOM * top,
+        "width": edges[1],
+        "offset": 0,
+        "marker": {"color": MUTED},
+        "hoverinfo": "text",
+        "hovertext": hovers,
+        "showlegend": False,
+    }
+
+
+def _risk_axis(title: str, end: float, room_below: float) -> Figure:
+    ticks = m.multiples(m.round_step(end / 6), 0, end)
+    return axis(title, range=[-room_below * end, 1.02 * end], tickvals=ticks, tickformat=".2~%")

@@ -1,7 +1,9 @@
-"""Net benefit: of the current rule, and of the other scores and the pins beside it."""
+"""Decision curve: the net benefit of acting on the rule, against treating everyone, no one, or by other strategies.
+
+The browser runs the functions that take a `matrix`, so they keep to plain arithmetic.
+"""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,34 +11,34 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
-from cutline.cases.cases import Cases
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Note
 from cutline.document.chart_style import DASHES, EVENT, MUTED, NON_EVENT, SERIES, Figure, axis, figure, line, text
-from cutline.document.live_cells import Marks, follow
-from cutline.document.table_cells import Cell, Number, Words, number
+from cutline.document.live_cells import Follow, Marks, follow
+from cutline.document.table_cells import Number, Words, number
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import three
 
 from .calibration import as_risk
+from .strategies import Strategies, strategies
+from .zone_display import zone_colour
 
-
-def worthwhile(matrix: m.Matrix, prevalence: float | None) -> tuple[float, float] | None:
-    """The risks between which acting on the positive calls beats both treating everyone and treating no one.
-
-    The lines of net benefit cross at the risk of those who are not called positive, and at the risk of those who are.
-    """
-    cells = m.per_thousand(matrix, prevalence) if prevalence else vars(matrix)
-    missed, spared = cells["fn"] + cells["equivocal_events"], cells["tn"] + cells["equivocal_non_events"]
-    if not cells["tp"] * spared > cells["fp"] * missed:
-        return None
-    return missed / (missed + spared), cells["tp"] / (cells["tp"] + cells["fp"])
+_LIVE_POINTS = 61  # along a line that follows a drag
+_STILL_POINTS = 200
+_STRATEGY_COLOURS = tuple(colour for colour in SERIES if colour not in (EVENT, NON_EVENT))
+_STRATEGY_DASHES = DASHES[1:]
+_SHORTEST_KEY = 20  # letters
+_LONGEST_KEY = 44
+_LETTER_WIDTH = 6.6  # pixels
 
 
 @dataclass(frozen=True)
 class Benefit:
-    """The first three are at the cutoff as a `risk`, for a probability. Treating nobody has a net benefit of 0."""
+    """The rule's net benefit, and the risks between which it is `worthwhile`. Treating no one has a net benefit of 0.
+
+    For a probability, `net_benefit` and `treat_all` are at the `risk` that the cutoff itself stands for.
+    """
 
     risk: float | None
     net_benefit: m.Estimate
@@ -45,137 +47,43 @@ class Benefit:
 
 
 def benefit(study: Study) -> Benefit:
-    return benefit_in(study, study.counts)
+    """The rule's net benefit in all the study's cases."""
+    return _benefit_in(study, study.counts)
 
 
-def benefit_in(study: Study, counts: m.Counts) -> Benefit:
-    """The rule's net benefit in some of the study's cases."""
-    scale, stated = study.cases.risk_scale, study.analysis.prevalence
-    found = m.net_benefit(counts, study.rule, scale, stated)
-    risk = m.cutoff_risk(counts, study.rule, scale) if scale and not study.rule.columns else None
-    treat_all = None if risk is None or found.value is None else m.treat_all_benefit(counts, risk, stated)
-    return Benefit(risk, found, treat_all, worthwhile(counts.matrix(study.rule), stated))
+def _benefit_in(study: Study, counts: m.Counts) -> Benefit:
+    scale = study.cases.risk_scale
+    prevalence = study.analysis.prevalence
+    net_benefit = m.net_benefit(counts, study.rule, scale, prevalence)
+    risk = None
+    if scale and not study.rule.columns:
+        risk = m.cutoff_risk(counts, study.rule, scale)
+    treat_all = None
+    if risk is not None and net_benefit.value is not None:
+        treat_all = m.treat_all_benefit(counts, risk, prevalence)
+    return Benefit(risk, net_benefit, treat_all, _worthwhile_risks(counts.matrix(study.rule), prevalence))
 
 
-@dataclass(frozen=True, eq=False)
-class Strategy:
-    """A fixed `rule`; or, with none, a probability that is cut at each risk in turn."""
+def _worthwhile_risks(matrix: m.Matrix, prevalence: float | None) -> tuple[float, float] | None:
+    """The risks between which acting on the positive calls beats both treating everyone and treating no one.
 
-    name: str
-    cases: Cases
-    rule: m.Rule | None = None
-
-    def curve(self, study: Study, risks: m.Floats) -> tuple[m.Floats, m.Floats]:
-        """Risks, and the net benefit at each. A probability brings its own."""
-        prevalence = study.analysis.prevalence
-        if self.rule:
-            matrix = self.cases.counts.matrix(self.rule)
-            return risks, np.array([m.benefit(matrix, risk, prevalence) for risk in risks])
-        found = study.recall(m.decision_curve, self.cases.counts, self.cases.risk_scale or 1, prevalence)
-        return found.risks, found.score
+    The lines of net benefit cross at the risk of those who are not called positive, and at the risk of those who are.
+    """
+    cells = m.per_thousand(matrix, prevalence) if prevalence else vars(matrix)
+    missed = cells["fn"] + cells["equivocal_events"]
+    spared = cells["tn"] + cells["equivocal_non_events"]
+    if cells["tp"] * spared <= cells["fp"] * missed:
+        return None
+    return missed / (missed + spared), cells["tp"] / (cells["tp"] + cells["fp"])
 
 
-@dataclass(frozen=True, eq=False)
-class Strategies:
-    """All are on the cases that have every score among them, of which `counts` are the current score's."""
+@dataclass(frozen=True)
+class BenefitAxes:
+    """The highest risk that the chart shows, and its lowest and highest net benefit."""
 
-    counts: m.Counts
-    each: list[Strategy]
-    left_out: list[str]
-
-
-def strategies(study: Study) -> Strategies:
-    """A pin for another subset is left out, as is whatever cannot be judged beside the rest."""
-    wanted: dict[str, tuple[Cases, m.Rule | None] | None] = {}
-    for column in dict.fromkeys((study.score.column, *study.analysis.compared)):
-        try:
-            cases = study.cases_of(column)
-        except m.InputError:
-            wanted[column] = None
-            continue
-        if cases.risk_scale:
-            wanted[f"{cases.names.score}, cut at each risk"] = cases, None
-        elif column != study.score.column:
-            rule = study.alone.rule_of(column)
-            wanted[f"{cases.names.score} {cases.names.calls(rule.thresholds)[1]}"] = cases, rule
-    for pin in study.analysis.pins:
-        wanted[name := f"Pin: {pin.name}"] = None
-        if pin.where == study.analysis.selection.where:
-            with suppress(m.InputError):
-                wanted[name] = study.at_pin(pin).cases, pin.rule.rule
-    shared, kept = study.cases, {}
-    for name, found in wanted.items():
-        if found and _share_both_classes(shared, found[0]):
-            shared, kept[name] = study.recall(Cases.shared_with, shared, found[0]), found
-    each = [
-        Strategy(name, study.recall(Cases.shared_with, cases, shared), rule) for name, (cases, rule) in kept.items()
-    ]
-    return Strategies(shared.counts, each, [name for name in wanted if name not in kept])
-
-
-def _share_both_classes(one: Cases, other: Cases) -> bool:
-    event = one.outcomes.event[one.used & other.used]
-    return bool(event.any() and not event.all())
-
-
-def decision_curve_figure(
-    risks: m.Floats,
-    treat_all: Sequence[float],
-    others: Sequence[tuple[str, m.Floats, m.Floats, bool]],
-    heights: tuple[float, float],
-) -> Figure:
-    """`others` each have a name, points, and whether they are a fixed rule. The current rule is left to marks."""
-    colours = [colour for colour in SERIES if colour not in (EVENT, NON_EVENT)]
-    hover = "at %{x:.1%}: %{y:.4f}"
-    traces = [
-        line([0, 1], [0, 0], "Treat no one", MUTED, "dot", 2),
-        line(risks, treat_all, "Treat everyone", MUTED, "solid", 1.5, hovertemplate=hover),
-    ]
-    for place, (name, x, y, fixed) in enumerate(others):
-        dash = DASHES[1 + place % 5] if fixed or place else "solid"
-        traces.append(line(x, y, text(name, 44), colours[place % len(colours)], dash, 2, hovertemplate=hover))
-    x_axis = axis("Risk at which you would act", range=[0, risks[-1]], tickformat=".2~%")
-    drawn = figure(traces, x_axis, axis("Net benefit", range=list(heights)))
-    drawn["layout"]["legend"] |= {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
-    drawn["layout"]["margin"] |= {
-        "t": 8,
-        "r": 80 + 6.6 * max(20, *(min(44, len(name)) for name, *_ in others), 0),
-        "autoexpand": False,
-    }
-    return drawn
-
-
-def _verdict(prevalence: float | None, matrix: m.Matrix) -> str:
-    """Whole percents would hide the lower end where the event is rare."""
-    if not (ends := worthwhile(matrix, prevalence)):
-        return "is never better than the wiser of treating everyone and treating no one."
-    low, high = (f"{100 * end:,.1f}%" for end in ends)
-    return f"beats treating everyone or no one, if the risk at which you would act lies between {low} and {high}."
-
-
-def _at_cutoff(study: Study, found: Benefit, shared: m.Counts, bottom: float) -> tuple[Note, Marks]:
-    """A probability's cutoff is itself a risk at which to act. A net benefit under the chart's `bottom` has no mark."""
-    stated, everyone = study.analysis.prevalence, shared.matrix_at(0, 0)
-
-    def net(matrix: m.Matrix, low: float, high: float) -> float | None:
-        return None if low < high or as_risk(study, low) == 1 else m.benefit(matrix, as_risk(study, low), stated)
-
-    def on_chart(matrix: m.Matrix, low: float, high: float) -> float | None:
-        value = net(matrix, low, high)
-        return None if value is None or value < bottom else value
-
-    risk = follow(study, lambda _, low, high: as_risk(study, low), edges=True)
-    for_all = follow(study, lambda _, *edges: net(everyone, *edges), edges=True)
-    said: list[Cell] = [
-        "Acting at the cutoff's own risk of ",
-        number(found.risk).following(risk),
-        f", the net benefit{words.at_stated(stated)} is ",
-        Number(found.net_benefit, three, follow=follow(study, net, shared, edges=True)),
-        ", against ",
-        number(found.treat_all, three).following(for_all),
-        " for treating everyone and 0 for treating no one.",
-    ]
-    return Note(said), Marks("points", [risk], [follow(study, on_chart, shared, edges=True)], "At its own risk", EVENT)
+    right: float
+    bottom: float
+    top: float
 
 
 @view(
@@ -192,53 +100,188 @@ def _at_cutoff(study: Study, found: Benefit, shared: m.Counts, bottom: float) ->
         ("Clinical utility was assessed as net benefit, by decision curve analysis", citations.VICKERS, ".")
     ],
 )
-def decision_curve_view(study: Study, found: Benefit) -> list[Block]:
-    stated, band, drawn = study.analysis.prevalence, study.has_equivocal, study.view(strategies)
-    prevalence, shared = stated or drawn.counts.prevalence, drawn.counts
+def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
+    """When acting on the rule pays, and its decision curve. All are in the cases that every drawn score has."""
+    others = study.view(strategies)
+    shared = others.counts
     if shared is not study.counts:
-        found = benefit_in(study, shared)
-    reaches = [(found.worthwhile or (0, 0))[1], found.risk or 0, 2 * prevalence]
-    right, bottom = min(0.99, 1.15 * max(reaches)), -0.25 * prevalence
-    risks = np.linspace(0, right, 61).tolist()
+        result = _benefit_in(study, shared)
+    axes = _axes(result, study.analysis.prevalence or shared.prevalence)
 
-    def net(risk: float, equivocal: bool, matrix: m.Matrix) -> float | None:
-        treated = m.Matrix(
-            matrix.total(m.EVENTS) - matrix.fn, matrix.total(m.NON_EVENTS) - matrix.tn, matrix.fn, matrix.tn
-        )
-        value = m.benefit(treated if equivocal else matrix, risk, stated)
-        return value if value >= bottom else None
+    marks = _rule_lines(study, shared, axes)
+    notes = []
+    if result.net_benefit.value is not None:
+        marks.append(_own_risk_point(study, shared, axes))
+        notes.append(_own_risk_note(study, shared, result))
+    notes.append(_how_to_read(study))
+    if others.left_out:
+        notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(others.left_out)}."))
 
-    def line(name: str, colour: str, equivocal: bool = False) -> Marks:
-        return Marks(
-            "line", risks, [follow(study, partial(net, risk, equivocal), shared) for risk in risks], name, colour
-        )
+    title = "Net benefit" + words.at_stated(study.analysis.prevalence)
+    chart = Chart(title, partial(_figure, study, others, marks, axes), 310, marks)
+    return [_lead(study, shared), [chart], *notes]
 
-    def draw() -> Figure:
-        fine = np.linspace(0, right, 200)
-        others = [(each.name, *each.curve(study, fine), each.rule is not None) for each in drawn.each]
-        treat_all = [m.treat_all_benefit(shared, risk, stated) for risk in fine]
-        return decision_curve_figure(fine, treat_all, others, (bottom, 1.08 * prevalence))
 
-    marks = [line("Act if positive" if band else "This rule", EVENT)]
-    marks += [line("Act unless negative", NON_EVENT, True)] if band else []
-    subject = "acting on the positive calls" if band else "acting on this rule"
-    if stated:
-        subject = f"at a prevalence of {words.as_typed(stated)}%, {subject}"
+# The words
+
+
+def _lead(study: Study, shared: m.Counts) -> Note:
+    prevalence = study.analysis.prevalence
+    clauses = []
     if shared is not study.counts:
-        subject = f"in the {words.whole(shared.rows)} cases that have all these scores, {subject}"
-    notes = [
-        Note(
-            "The highest line is the best choice. Acting at a risk of 10% means accepting nine needless treatments for "
-            "one that is needed. A net benefit of 0.01 is worth one more event found per 100 people, at no cost."
-            + " The classes are reweighted to that prevalence; any predicted risks are taken as they are."
-            * bool(stated)
-        )
+        clauses.append(f"in the {words.whole(shared.rows)} cases that have all these scores")
+    if prevalence:
+        clauses.append(f"at a prevalence of {words.as_typed(prevalence)}%")
+    if isinstance(study.rule, m.Tiers):
+        clauses.append(f"acting in the tier “{study.zones[-1].name}”")
+    elif study.has_equivocal:
+        clauses.append("acting on the positive calls")
+    else:
+        clauses.append("acting on this rule")
+    subject = ", ".join(clauses)
+    verdict = Words(follow(study, partial(_verdict, prevalence), shared))
+    return Note([f"{subject[0].upper()}{subject[1:]} ", verdict], "lead")
+
+
+def _verdict(prevalence: float | None, matrix: m.Matrix) -> str:
+    """The end of the first sentence. It has tenths, as whole percents would hide the lower end for a rare event."""
+    risks = _worthwhile_risks(matrix, prevalence)
+    if not risks:
+        return "is never better than the wiser of treating everyone and treating no one."
+    low, high = risks
+    return (
+        "beats treating everyone or no one, if the risk at which you would act lies between "
+        f"{100 * low:,.1f}% and {100 * high:,.1f}%."
+    )
+
+
+def _how_to_read(study: Study) -> Note:
+    note = (
+        "The highest line is the best choice. Acting at a risk of 10% means accepting nine needless treatments for "
+        "one that is needed. A net benefit of 0.01 is worth one more event found per 100 people, at no cost."
+    )
+    if study.analysis.prevalence:
+        note += " The classes are reweighted to that prevalence; any predicted risks are taken as they are."
+    return Note(note)
+
+
+# A probability's cutoff is itself a risk at which to act.
+
+
+def _own_risk(study: Study) -> Follow:
+    return follow(study, lambda _, low, high: as_risk(study, low), edges=True)
+
+
+def _benefit_at_own_risk(study: Study, matrix: m.Matrix, low: float, high: float) -> float | None:
+    """The net benefit at the risk that the cutoff stands for. A band has no such risk, and a risk of 1 has no odds."""
+    risk = as_risk(study, low)
+    if low < high or risk == 1:
+        return None
+    return m.benefit(matrix, risk, study.analysis.prevalence)
+
+
+def _own_risk_note(study: Study, shared: m.Counts, result: Benefit) -> Note:
+    all_positive = shared.matrix_at(0, 0)
+    of_rule = follow(study, partial(_benefit_at_own_risk, study), shared, edges=True)
+    of_treating_all = follow(
+        study, lambda _, low, high: _benefit_at_own_risk(study, all_positive, low, high), edges=True
+    )
+    return Note(
+        [
+            "Acting at the cutoff's own risk of ",
+            number(result.risk).following(_own_risk(study)),
+            f", the net benefit{words.at_stated(study.analysis.prevalence)} is ",
+            Number(result.net_benefit, three, follow=of_rule),
+            ", against ",
+            number(result.treat_all, three).following(of_treating_all),
+            " for treating everyone and 0 for treating no one.",
+        ]
+    )
+
+
+def _own_risk_point(study: Study, shared: m.Counts, axes: BenefitAxes) -> Marks:
+    def height(matrix: m.Matrix, low: float, high: float) -> float | None:
+        return _on_chart(_benefit_at_own_risk(study, matrix, low, high), axes)
+
+    heights = [follow(study, height, shared, edges=True)]
+    return Marks("points", [_own_risk(study)], heights, name="At its own risk", colour=EVENT)
+
+
+# The chart
+
+
+def _axes(result: Benefit, prevalence: float) -> BenefitAxes:
+    """Axes that hold the rule's worthwhile risks and its own. No net benefit can exceed the prevalence."""
+    risks = [2 * prevalence, result.risk or 0, *(result.worthwhile or ())]
+    return BenefitAxes(right=min(0.99, 1.15 * max(risks)), bottom=-0.25 * prevalence, top=1.08 * prevalence)
+
+
+def _on_chart(net_benefit: float | None, axes: BenefitAxes) -> float | None:
+    """A net benefit, or None if it lies below the chart, where it would be drawn on the edge."""
+    if net_benefit is None or net_benefit < axes.bottom:
+        return None
+    return net_benefit
+
+
+def _with_middle_treated(matrix: m.Matrix) -> m.Matrix:
+    return m.Matrix(
+        tp=matrix.tp + matrix.equivocal_events,
+        fp=matrix.fp + matrix.equivocal_non_events,
+        fn=matrix.fn,
+        tn=matrix.tn,
+    )
+
+
+def _rule_lines(study: Study, shared: m.Counts, axes: BenefitAxes) -> list[Marks]:
+    """A line for acting from each zone upward, but for the lowest, which would be treating everyone."""
+    risks = np.linspace(0, axes.right, _LIVE_POINTS).tolist()
+
+    def height(risk: float, treats_middle: bool, matrix: m.Matrix) -> float | None:
+        treated = _with_middle_treated(matrix) if treats_middle else matrix
+        return _on_chart(m.benefit(treated, risk, study.analysis.prevalence), axes)
+
+    # Each tier is the middle row of its own matrix, so all tiers share one set of functions to send to the browser.
+    of_positives = [partial(height, risk, False) for risk in risks]
+    of_middle_too = [partial(height, risk, True) for risk in risks]
+    lines = []
+    for zone in reversed(study.zones[1:]):
+        functions = of_middle_too if "equivocal_events" in zone.cells else of_positives
+        heights = [Follow(function, shared, study.rule, tier=zone.tier) for function in functions]
+        name, colour = _line_look(study, zone)
+        lines.append(Marks("line", risks, heights, name=name, colour=colour))
+    return lines
+
+
+def _line_look(study: Study, zone: m.Zone) -> tuple[str, str]:
+    """The name and colour of the line for acting from this zone upward."""
+    if zone.tier is not None:
+        name = f"Act in “{zone.name}”" if zone.call == m.POSITIVE else f"Act from “{zone.name}” up"
+        return text(name), zone_colour(study.rule, zone)
+    if zone.call == m.EQUIVOCAL:
+        return "Act unless negative", NON_EVENT
+    return ("Act if positive" if study.has_equivocal else "This rule"), EVENT
+
+
+def _figure(study: Study, others: Strategies, marks: Sequence[Marks], axes: BenefitAxes) -> Figure:
+    """The lines that a drag does not move, with room at the right for a key that also names the marks."""
+    risks = np.linspace(0, axes.right, _STILL_POINTS)
+    treat_all = [m.treat_all_benefit(others.counts, risk, study.analysis.prevalence) for risk in risks]
+    hover = "at %{x:.1%}: %{y:.4f}"
+    traces = [
+        line([0, 1], [0, 0], "Treat no one", MUTED, "dot", width=2),
+        line(risks, treat_all, "Treat everyone", MUTED, width=1.5, hovertemplate=hover),
     ]
-    if found.net_benefit.value is not None:
-        note, mark = _at_cutoff(study, found, shared, bottom)
-        notes.insert(0, note)
-        marks.append(mark)
-    if drawn.left_out:
-        notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(drawn.left_out)}."))
-    lead = Note([f"{subject.capitalize()} ", Words(follow(study, partial(_verdict, stated), shared))], "lead")
-    return [lead, [Chart("Net benefit" + words.at_stated(stated), draw, 310, marks)], *notes]
+    for place, strategy in enumerate(others.drawn):
+        x, y = strategy.curve(study, risks)
+        colour = _STRATEGY_COLOURS[place % len(_STRATEGY_COLOURS)]
+        is_first_probability = place == 0 and strategy.rule is None
+        dash = "solid" if is_first_probability else _STRATEGY_DASHES[place % len(_STRATEGY_DASHES)]
+        traces.append(line(x, y, text(strategy.name, _LONGEST_KEY), colour, dash, width=2, hovertemplate=hover))
+
+    x_axis = axis("Risk at which you would act", range=[0, axes.right], tickformat=".2~%")
+    chart = figure(traces, x_axis, axis("Net benefit", range=[axes.bottom, axes.top]))
+    names = [strategy.name for strategy in others.drawn] + [mark.name for mark in marks]
+    letters = min(_LONGEST_KEY, max(_SHORTEST_KEY, *map(len, names)))
+    chart["layout"]["legend"] |= {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top"}
+    chart["layout"]["margin"] |= {"t": 8, "r": 80 + _LETTER_WIDTH * letters, "autoexpand": False}
+    return chart

@@ -1,6 +1,6 @@
-"""A follow-up study along its time."""
+"""Over time: when the events come after each result, who is lost, and the ROC area at other horizons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +13,6 @@ from cutline.cases.follow_up_times import time_unit_words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
     ACCENT,
-    CALL_COLOURS,
     Figure,
     axis,
     figure,
@@ -26,111 +25,49 @@ from cutline.document.chart_style import (
     upright,
 )
 from cutline.document.live_cells import Cells, Follow, Marks, follow
-from cutline.document.table_cells import Cell, Number, count, number, with_interval
+from cutline.document.table_cells import Number, count, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
-from .post_test import CALLS
+from .zone_display import follow_zone, risks_in_words, zone_colour, zone_key
 
-
-def _courses(cases: Cases, rule: m.Rule) -> dict[str, m.Course]:
-    return m.courses(cases.used_sample, rule.three_way(cases.calls(rule))[cases.used])
-
-
-def by_call(study: Study) -> dict[str, m.Course]:
-    """Under "negative", "equivocal" and "positive", for the calls that some case gets."""
-    return study.recall(_courses, study.cases, study.rule)
-
-
-def by_horizon(study: Study) -> list[m.AtHorizon]:
-    """The same whatever the study's own horizon, so a new one does not work it out again."""
-    cases = study.cases
-    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score, cases.is_lost_by_score)
-    return study.cache.results.get(
-        key, lambda: m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
-    )
+_CURVE_STEPS = 24
+_CHART_HEIGHT = 270
 
 
 @dataclass(frozen=True)
 class OverTime:
+    """The course of the cases with each result, under the name of its call or tier, and the ROC area by horizon."""
+
     calls: dict[str, m.Course]
     by_horizon: list[m.AtHorizon]
 
 
 def over_time(study: Study) -> OverTime:
+    """The numbers of a follow-up study along its time."""
     return OverTime(by_call(study), by_horizon(study))
 
 
-STEPS = 24
+def by_call(study: Study) -> dict[str, m.Course]:
+    """The course of each tier, or of each call that some case gets, by name and from the lowest risk."""
+    return study.recall(_courses, study.cases, study.rule)
 
 
-def _name(study: Study, call: str) -> str:
-    return call.capitalize()
+def _courses(cases: Cases, rule: m.Rule) -> dict[str, m.Course]:
+    tiers = [zone.tier for zone in rule.zones if zone.tier is not None]
+    courses = m.courses(cases.used_sample, cases.calls(rule).zones[cases.used], even_if_empty=tiers)
+    return {rule.zones[place].name: course for place, course in courses.items()}
 
 
-def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
-    if study.rule.columns:
-        return study.recall(Cases.scored_by_calls, study.cases, study.rule), m.Thresholds(0, 2)
-    return study.cases, study.rule
+def by_horizon(study: Study) -> list[m.AtHorizon]:
+    """The ROC area at round horizons. The study's own horizon changes none, so a new one does not work them out."""
+    cases = study.cases
 
+    def areas() -> list[m.AtHorizon]:
+        return m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
 
-def _times(cases: Cases) -> m.Floats:
-    return np.linspace(0, cases.sample.horizon, STEPS + 1)
-
-
-def _events_by(cases: Cases) -> list[m.Counts]:
-    return m.events_by(cases.counts, _times(cases))
-
-
-def _at_risk(cases: Cases, ticks: tuple[float, ...]) -> list[m.Counts]:
-    return m.at_risk(cases.used_sample, cases.scores.values[cases.used], cases.score.lower_is_event, list(ticks))
-
-
-def _height(call: str, top: float, matrix: m.Matrix) -> float | None:
-    """A curve that is dragged past the top of its chart ends there, and does not lie along it."""
-    events, everyone = matrix.total(CALLS[call][:1]), matrix.total(CALLS[call])
-    if not everyone or events > top * everyone:
-        return None
-    return max(0, events / everyone)
-
-
-def _curves(study: Study, risks: dict[str, Follow], ticks: list[float]) -> Chart:
-    (cases, rule), marks = _on_one_score(study), []
-    top = min(1.0, 1.5 * max(risk.now.high or 0 for risk in risks.values())) + 0.01
-    for call in risks:
-        height = partial(_height, call, top)
-        heights = [Follow(height, counts, rule) for counts in study.recall(_events_by, cases)]
-        marks.append(Marks("line", _times(cases).tolist(), heights, _name(study, call), CALL_COLOURS[call]))
-    frame = partial(risk_frame, ticks, time_unit_words(cases.table.unit_hint(cases.selection.time)), top)
-    return Chart("Cumulative risk after each call", frame, 270, marks)
-
-
-def _numbers_at_risk(study: Study, calls: list[str], ticks: list[float]) -> Grid:
-    cases, rule = _on_one_score(study)
-    followed, rows = study.recall(_at_risk, cases, tuple(ticks)), []
-    for call in calls:
-        sizes = (Follow(Cells(CALLS[call]), counts, rule) for counts in followed)
-        rows.append(Row([_name(study, call), *(count(size.now).following(size) for size in sizes)]))
-    heading = time_unit_words(study.table.unit_hint(study.cases.selection.time))
-    header = [heading[0].upper() + heading[1:], *map(words.exact, ticks)]
-    return Grid("Numbers at risk: still followed, with no event yet", header, rows)
-
-
-def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
-    """Each call's own estimate takes its rows, and so cannot follow a drag."""
-    stale, rivals, rows = follow(study, lambda _: "…"), bool(study.cases.outcomes.competing_names), []
-
-    def at_rest(cell: Number) -> Number:
-        return replace(cell, follow=stale, aside=cell.aside and replace(cell.aside, follow=stale))
-
-    for call in (call for call in CALLS if call in courses):
-        fates = courses[call].fates
-        sizes = map(count, (fates.cases, fates.events, *[fates.competing] * rivals, fates.lost))
-        shares = map(with_interval, (courses[call].loss, fates.risk))
-        rows.append(Row([_name(study, call), *map(at_rest, (*sizes, *shares))]))
-    seen = ["Cases", "Events", *["Competing events"] * rivals, "Lost"]
-    header = ["Call", *seen, "Chance of being lost", "Risk, by the call's own losses"]
-    return Grid(f"Loss by call, {study.cases.horizon_words}", header, rows)
+    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score, cases.is_lost_by_score)
+    return study.cache.results.get(key, areas)
 
 
 @view(
@@ -148,50 +85,153 @@ def _losses(study: Study, courses: dict[str, m.Course]) -> Grid:
         "Aalen-Johansen method within that result; loss to follow-up was estimated by the reverse Kaplan-Meier method."
     ],
 )
-def over_time_view(study: Study, found: OverTime) -> list[Block]:
-    cases, ticks = study.cases, next(iter(found.calls.values())).ticks
-    calls = [call for call in CALLS if study.has_equivocal or call != "equivocal"]
-    risks = {call: follow(study, m.MEASURES[f"risk_{call}"]) for call in calls}
-    lead: list[Cell] = [f"After the result, the risk of the event {cases.horizon_words} is "]
-    for (call, risk), joint in zip(risks.items(), [", ", ", and ", "."][-len(calls) :], strict=True):
-        lead += [number(risk.now.value).following(risk), f" if it is {call}{joint}"]
-    own = m.AtHorizon(cases.sample.horizon, study.counts.event_rows, study.areas.auc)
-    areas = partial(
-        area_by_horizon, found.by_horizon, own, time_unit_words(cases.table.unit_hint(cases.selection.time))
-    )
+def over_time_view(study: Study, result: OverTime) -> list[Block]:
+    """The risk after each result as it grows, the ROC area by horizon, the numbers at risk and the losses."""
+    risks = {zone: follow_zone(study, zone, m.risk_in(zone)) for zone in reversed(study.zones)}
+    ticks = next(iter(result.calls.values())).ticks  # every course has the same
+    opening = f"After the result, the risk of the event {study.cases.horizon_words} is "
     return [
-        Note(lead, "lead"),
-        [
-            _curves(study, risks, ticks),
-            Chart(
-                f"ROC area{f' of {study.names.score} alone' * bool(study.rule.columns)} against the horizon", areas, 270
-            ),
-        ],
-        [_numbers_at_risk(study, calls, ticks), _losses(study, found.calls)],
+        Note([opening, *risks_in_words(risks)], "lead"),
+        [_risk_chart(study, risks, ticks), _area_chart(study, result.by_horizon)],
+        [_at_risk_grid(study, ticks), _losses_grid(study, result.calls)],
     ]
 
 
-def risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
-    """The curves are marks, which follow a drag."""
+def _time_unit(study: Study) -> str:
+    return time_unit_words(study.table.unit_hint(study.cases.selection.time))
+
+
+def _zone_noun(study: Study) -> str:
+    return "tier" if isinstance(study.rule, m.Tiers) else "call"
+
+
+def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
+    """Cases and thresholds that give the study's calls. For a rule that reads other columns, the call is the score."""
+    if study.rule.columns:
+        return study.recall(Cases.scored_by_calls, study.cases, study.rule), m.Thresholds(m.NEGATIVE, m.POSITIVE)
+    return study.cases, study.rule
+
+
+# The cumulative risk
+
+
+def _curve_times(cases: Cases) -> m.Floats:
+    return np.linspace(0, cases.sample.horizon, _CURVE_STEPS + 1)
+
+
+def _counts_by_time(cases: Cases) -> list[m.Counts]:
+    return m.events_by(cases.counts, _curve_times(cases))
+
+
+def _risk_on_chart(zone: m.Zone, top: float, matrix: m.Matrix) -> float | None:
+    """A zone's share of events. A curve that is dragged past the chart's top ends, and does not lie along it."""
+    events = matrix.total(zone.cells[:1])
+    cases = matrix.total(zone.cells)
+    if not cases or events > top * cases:
+        return None
+    return max(0, events / cases)
+
+
+def _risk_chart(study: Study, risks: Mapping[m.Zone, Follow], ticks: list[float]) -> Chart:
+    cases, rule = _on_one_score(study)
+    times = _curve_times(cases).tolist()
+    highest_bound = max(risk.now.high or 0 for risk in risks.values())
+    top = min(1.0, 1.5 * highest_bound) + 0.01  # with room for a drag
+
+    curves = []
+    for zone in risks:
+        risk = partial(_risk_on_chart, zone, top)
+        heights = [Follow(risk, counts, rule, tier=zone.tier) for counts in study.recall(_counts_by_time, cases)]
+        curves.append(Marks("line", times, heights, name=zone_key(zone), colour=zone_colour(rule, zone)))
+    frame = partial(_risk_frame, ticks, _time_unit(study), top)
+    title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each call"
+    return Chart(title, frame, _CHART_HEIGHT, curves)
+
+
+def _risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
+    """The axes alone. The curves are marks, which follow a drag."""
     x = axis(text(f"Follow-up, in {unit}"), range=[0, 1.02 * ticks[-1]], tickvals=list(ticks))
     y = share_axis("Have had the event", range=[0, top], dtick=m.round_step(top / 6), tickformat=".2~%")
     return figure([], x, y)
 
 
-def area_by_horizon(others: Sequence[m.AtHorizon], own: m.AtHorizon, unit: str) -> Figure:
-    every = sorted({each.horizon: each for each in (*others, own)}.values(), key=lambda each: each.horizon)
-    bounded = [each for each in every if each.auc.low is not None]
-    lows, highs = ([getattr(each.auc, end) for each in bounded] for end in ("low", "high"))
-    hover: Figure = {
-        "hovertemplate": "%{y:.3f} at %{x}, with %{customdata:,} events<extra></extra>",
-        "customdata": [each.events for each in every],
-    }
-    right = 1.02 * every[-1].horizon
+# The ROC area by horizon
+
+
+def _area_chart(study: Study, round_horizons: Sequence[m.AtHorizon]) -> Chart:
+    present = m.AtHorizon(study.cases.sample.horizon, events=study.counts.event_rows, auc=study.areas.auc)
+    alone = f" of {study.names.score} alone" if study.rule.columns else ""
+    draw = partial(_area_figure, round_horizons, present, _time_unit(study))
+    return Chart(f"ROC area{alone} against the horizon", draw, _CHART_HEIGHT)
+
+
+def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, unit: str) -> Figure:
+    others = [area for area in round_horizons if area.horizon != present.horizon]
+    areas = sorted([*others, present], key=lambda area: area.horizon)
+    bounded = [area for area in areas if area.auc.low is not None]
+    lows = [area.auc.low or 0.0 for area in bounded]
+    highs = [area.auc.high for area in bounded]
+    right = 1.02 * areas[-1].horizon
     traces = [
         reference([0, right], [0.5, 0.5]),
-        ribbon([each.horizon for each in bounded], lows, highs, "95% intervals", ACCENT),
-        line([each.horizon for each in every], [each.auc.value for each in every], "ROC area", ACCENT, **hover),
-        points([own.horizon], [own.auc.value], "This horizon", ACCENT, hoverinfo="skip"),
+        ribbon([area.horizon for area in bounded], lows, highs, "95% intervals", ACCENT),
+        line(
+            [area.horizon for area in areas],
+            [area.auc.value for area in areas],
+            "ROC area",
+            ACCENT,
+            hovertemplate="%{y:.3f} at %{x}, with %{customdata:,} events<extra></extra>",
+            customdata=[area.events for area in areas],
+        ),
+        points([present.horizon], [present.auc.value], "This horizon", ACCENT, hoverinfo="skip"),
     ]
+    x = axis(text(f"Horizon, in {unit}"), range=[0, right])
     y = axis("ROC area", range=[min([0.5, *lows]) - 0.03, 1.01])
-    return figure(traces, axis(text(f"Horizon, in {unit}"), range=[0, right]), y, shapes=[upright(own.horizon)])
+    return figure(traces, x, y, shapes=[upright(present.horizon)])
+
+
+# The tables
+
+
+def _counts_at_risk(cases: Cases, ticks: tuple[float, ...]) -> list[m.Counts]:
+    return m.at_risk(cases.used_sample, cases.scores.values[cases.used], cases.score.lower_is_event, list(ticks))
+
+
+def _at_risk_grid(study: Study, ticks: list[float]) -> Grid:
+    cases, rule = _on_one_score(study)
+    still_followed = study.recall(_counts_at_risk, cases, tuple(ticks))
+    rows = []
+    for zone in reversed(study.zones):
+        sizes = [Follow(Cells(zone.cells), counts, rule, tier=zone.tier) for counts in still_followed]
+        rows.append(Row([words.zone_heading(zone), *(count(size.now).following(size) for size in sizes)]))
+    unit = _time_unit(study)
+    header = [unit[0].upper() + unit[1:], *map(words.exact, ticks)]
+    return Grid("Numbers at risk: still followed, with no event yet", header, rows)
+
+
+def _losses_grid(study: Study, courses: Mapping[str, m.Course]) -> Grid:
+    """Each zone's own estimates take its rows, so in mid-drag they give way to dots."""
+    dots = follow(study, lambda _: "…")
+    has_competing = bool(study.cases.outcomes.competing_names)
+
+    def until_dragged(cell: Number) -> Number:
+        aside = replace(cell.aside, follow=dots) if cell.aside else None
+        return replace(cell, follow=dots, aside=aside)
+
+    rows = []
+    for zone in reversed(study.rule.zones):
+        course = courses.get(zone.name)
+        if course is None:
+            continue
+        cells = [count(course.fates.cases), count(course.fates.events)]
+        if has_competing:
+            cells.append(count(course.fates.competing))
+        cells += [count(course.fates.lost), with_interval(course.loss), with_interval(course.fates.risk)]
+        rows.append(Row([words.zone_heading(zone), *map(until_dragged, cells)]))
+
+    noun = _zone_noun(study)
+    header = [noun.capitalize(), "Cases", "Events"]
+    if has_competing:
+        header.append("Competing events")
+    header += ["Lost", "Chance of being lost", f"Risk, by the {noun}'s own losses"]
+    return Grid(f"Loss by {noun}, {study.cases.horizon_words}", header, rows)

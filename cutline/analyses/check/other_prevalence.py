@@ -1,6 +1,8 @@
-"""The rule at another prevalence, and the checks of a score that is a probability."""
+"""Another prevalence: what the rule would do where the event is rarer or more common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cutline import metrics as m
 from cutline import words
@@ -8,20 +10,20 @@ from cutline.analyses.charts.curve_figures import overlaid
 from cutline.analyses.performance.performance_views import measured
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import EVENT, Figure
-from cutline.document.live_cells import Marks, follow
+from cutline.document.live_cells import Follow, Marks, follow
 from cutline.document.table_cells import Cell, Number, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
-PER_THOUSAND = {
-    "alarms": ("tp", "fp"),
-    "equivocal": ("equivocal_events", "equivocal_non_events"),
-}
+from .zone_display import tiers_as_calls
+
+_SUMS_OF_CELLS = {"alarms": ("tp", "fp"), "equivocal": ("equivocal_events", "equivocal_non_events")}
+_PER_THOUSAND_NAMES = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found", "fn": "Events missed"}
 
 
 @dataclass(frozen=True)
 class OtherPrevalence:
-    """`per_thousand` has each cell of the matrix, and PER_THOUSAND's sums. `sample` is at the sample's own."""
+    """The rule's figures at one prevalence. `sample` has them at the cases' own."""
 
     prevalence: float
     ppv: m.Estimate
@@ -32,20 +34,33 @@ class OtherPrevalence:
 
 
 def per_thousand(matrix: m.Matrix, prevalence: float) -> dict[str, float]:
-    cells = m.per_thousand(matrix, prevalence)
-    return cells | {name: sum(cells[cell] for cell in parts) for name, parts in PER_THOUSAND.items()}
+    """Each cell of the matrix for 1,000 people tested, and the sums "alarms" and "equivocal"."""
+    sizes = m.per_thousand(matrix, prevalence)
+    sums = {name: sum(sizes[cell] for cell in cells) for name, cells in _SUMS_OF_CELLS.items()}
+    return sizes | sums
 
 
 def at_prevalence(study: Study) -> OtherPrevalence:
-    counts, matrix = study.counts, study.matrix
-    own, stated = counts.prevalence, study.analysis.prevalence or counts.prevalence
-    values = (m.MEASURES[key](matrix) for key in ("ppv", "npv"))
-    sample = OtherPrevalence(own, next(values), next(values), per_thousand(matrix, own), study.areas.average_precision)
-    moved, precision = m.at_prevalence(matrix, stated), m.Estimate(study.recall(m.average_precision, counts, stated))
-    return OtherPrevalence(stated, moved.ppv, moved.npv, per_thousand(matrix, stated), precision, sample)
-
-
-_PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found", "fn": "Events missed"}
+    """The rule's figures at the stated prevalence, beside those at the cases' own."""
+    counts = study.counts
+    matrix = study.matrix
+    as_seen = OtherPrevalence(
+        prevalence=counts.prevalence,
+        ppv=m.MEASURES["ppv"](matrix),
+        npv=m.MEASURES["npv"](matrix),
+        per_thousand=per_thousand(matrix, counts.prevalence),
+        average_precision=study.areas.average_precision,
+    )
+    stated = study.analysis.prevalence or counts.prevalence
+    reweighted = m.at_prevalence(matrix, stated)
+    return OtherPrevalence(
+        prevalence=stated,
+        ppv=reweighted.ppv,
+        npv=reweighted.npv,
+        per_thousand=per_thousand(matrix, stated),
+        average_precision=m.Estimate(study.recall(m.average_precision, counts, stated)),
+        sample=as_seen,
+    )
 
 
 @view(
@@ -64,56 +79,91 @@ _PER_THOUSAND = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found",
         "sensitivity and specificity stay the same."
     ],
 )
-def other_prevalence_view(study: Study, found: OtherPrevalence) -> list[Block]:
-    counts, band, sides = study.counts, study.has_equivocal, (found.sample or found, found)
-    titles = [f"These data, {words.percent(counts.prevalence)}", f"At {words.as_typed(found.prevalence)}%"]
-    level, alone = found.prevalence, f", of {study.names.score} alone" * bool(study.rule.columns)
-    moved = {"ppv": lambda at: m.ppv_at(at, level), "npv": lambda at: m.npv_at(at, level)}
-    rows = [
-        Row(
-            [
-                words.label(key),
-                measured(study, key, vars(sides[0])),
-                with_interval(getattr(found, key)).following(follow(study, of)),
-            ]
-        )
-        for key, of in moved.items()
-    ]
-    rows.append(Row(["Average precision" + alone, *(Number(side.average_precision, words.three) for side in sides)]))
-
-    def scaled(key: str, side: OtherPrevalence = found) -> Number:
-        live = follow(study, lambda at: per_thousand(at, side.prevalence)[key])
-        return number(side.per_thousand[key], words.tenths).following(live)
-
-    for key, name in (_PER_THOUSAND | ({"equivocal": words.vocabulary(study.rule).no_answer} if band else {})).items():
-        rows.append(Row([f"{name} per 1,000", *(scaled(key, side) for side in sides)]))
-
-    def curves(pr: bool) -> Figure:
-        levels = [side.prevalence for side in sides]
-        drawn = [m.pr_curve(counts, level) if pr else m.roc_curve(counts) for level in levels]
-        return overlaid(list(zip(titles, drawn, strict=True)), levels if pr else [0], pr)
-
-    lead: list[Cell] = [
-        f"At a prevalence of {words.as_typed(level)}%, 1,000 tests find ",
-        scaled("tp"),
-        " events, miss ",
-    ]
-    lead += [scaled("fn"), " and raise ", scaled("fp"), " false alarms."]
-    lead += (
-        [" Another ", scaled("equivocal_events"), f" events {words.vocabulary(study.rule).get_no_answer}."]
-        if band
-        else []
-    )
-    found_share = follow(study, lambda at: at.tp / at.total(m.EVENTS))
-    on_roc = Marks("points", [follow(study, lambda at: at.fp / at.total(m.NON_EVENTS))], [found_share], colour=EVENT)
-    precisions = [follow(study, lambda at, side=side: m.ppv_at(at, side.prevalence).value) for side in sides]
-    on_pr = Marks("points", [found_share] * 2, precisions, colour=EVENT)
+def other_prevalence_view(study: Study, stated: OtherPrevalence) -> list[Block]:
+    """What 1,000 tests would find, and the curves and measures at both prevalences."""
+    as_seen = stated.sample or stated
+    titles = [f"These data, {words.percent(as_seen.prevalence)}", f"At {words.as_typed(stated.prevalence)}%"]
+    prevalences = [as_seen.prevalence, stated.prevalence]
+    assumption = "This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."
     return [
-        Note(lead, "lead"),
-        [
-            Chart(f"ROC{alone}: the same curve", lambda: curves(False), 300, [on_roc]),
-            Chart(f"Precision-recall{alone}: it moves", lambda: curves(True), 300, [on_pr]),
-        ],
-        Grid("The same rule at two prevalences", ["Measure", *titles], rows),
-        Note("This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."),
+        _lead(study, stated),
+        [_roc_chart(study, titles), _pr_chart(study, titles, prevalences)],
+        Grid("The same rule at two prevalences", ["Measure", *titles], _rows(study, as_seen, stated)),
+        Note(assumption + tiers_as_calls(study.rule)),
     ]
+
+
+def _of_score_alone(study: Study) -> str:
+    return f", of {study.names.score} alone" if study.rule.columns else ""
+
+
+def _per_thousand_cell(study: Study, figures: OtherPrevalence, key: str) -> Number:
+    live = follow(study, lambda matrix: per_thousand(matrix, figures.prevalence)[key])
+    return number(figures.per_thousand[key], words.tenths).following(live)
+
+
+def _lead(study: Study, stated: OtherPrevalence) -> Note:
+    size = partial(_per_thousand_cell, study, stated)
+    parts: list[Cell] = [
+        f"At a prevalence of {words.as_typed(stated.prevalence)}%, 1,000 tests find ",
+        size("tp"),
+        " events, miss ",
+        size("fn"),
+        " and raise ",
+        size("fp"),
+        " false alarms.",
+    ]
+    if study.has_equivocal:
+        parts += [" Another ", size("equivocal_events"), f" events {words.vocabulary(study.rule).get_no_answer}."]
+    return Note(parts, "lead")
+
+
+def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> list[Row]:
+    rows = []
+    for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
+        live = follow(study, partial(measure_at, prevalence=stated.prevalence))
+        rows.append(
+            Row([words.label(key), measured(study, key, vars(as_seen)), with_interval(live.now).following(live)])
+        )
+
+    precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
+    rows.append(Row([f"Average precision{_of_score_alone(study)}", *precisions]))
+
+    names = dict(_PER_THOUSAND_NAMES)
+    if study.has_equivocal:
+        names["equivocal"] = words.vocabulary(study.rule).no_answer
+    for key, name in names.items():
+        sizes = [_per_thousand_cell(study, figures, key) for figures in (as_seen, stated)]
+        rows.append(Row([f"{name} per 1,000", *sizes]))
+    return rows
+
+
+def _share_called_positive(study: Study, cell: str, whole_class: tuple[str, ...]) -> Follow:
+    return follow(study, lambda matrix: matrix.total((cell,)) / matrix.total(whole_class))
+
+
+def _roc_chart(study: Study, titles: Sequence[str]) -> Chart:
+    def draw() -> Figure:
+        curve = m.roc_curve(study.counts)
+        return overlaid([(title, curve) for title in titles], [study.counts.prevalence], pr=False)
+
+    false_alarm_rate = _share_called_positive(study, "fp", m.NON_EVENTS)
+    recall = _share_called_positive(study, "tp", m.EVENTS)
+    rule_point = Marks("points", [false_alarm_rate], [recall], colour=EVENT)
+    return Chart(f"ROC{_of_score_alone(study)}: the same curve", draw, marks=[rule_point])
+
+
+def _ppv_value(prevalence: float, matrix: m.Matrix) -> float | None:
+    """The PPV with no interval, so that its point gets no whiskers."""
+    return m.ppv_at(matrix, prevalence).value
+
+
+def _pr_chart(study: Study, titles: Sequence[str], prevalences: Sequence[float]) -> Chart:
+    def draw() -> Figure:
+        curves = [m.pr_curve(study.counts, prevalence) for prevalence in prevalences]
+        return overlaid(list(zip(titles, curves, strict=True)), prevalences, pr=True)
+
+    recall = _share_called_positive(study, "tp", m.EVENTS)
+    precisions = [follow(study, partial(_ppv_value, prevalence)) for prevalence in prevalences]
+    rule_points = Marks("points", [recall] * len(precisions), precisions, colour=EVENT)
+    return Chart(f"Precision-recall{_of_score_alone(study)}: it moves", draw, marks=[rule_points])

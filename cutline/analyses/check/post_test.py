@@ -1,51 +1,32 @@
-"""From the probability of the event before the test to that after each call."""
+"""After a result: from the probability of the event before the test to that after each call, or in each tier.
+
+The browser runs the functions that take a `matrix` and the chance `before`, so they keep to plain arithmetic.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Block, Chart, Dial, Grid, Note, Row
-from cutline.document.chart_style import (
-    CALL_COLOURS,
-    EVENT,
-    MUTED,
-    NON_EVENT,
-    SERIES,
-    Figure,
-    axis,
-    figure,
-    line,
-    translucent,
-)
-from cutline.document.live_cells import PEOPLE_HIGH, Follow, Marks, follow
-from cutline.document.table_cells import Cell, number, with_interval
+from cutline.document.chart_style import EVENT, MUTED, NON_EVENT, SERIES, Figure, axis, figure, line, translucent
+from cutline.document.live_cells import PEOPLE_HIGH, Follow, Marks
+from cutline.document.table_cells import number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.words import exact
+
+from .zone_display import follow_zone, risks_in_words, zone_colour, zone_key
 
 PEOPLE = 1000
-CALLS = dict(zip(("positive", "equivocal", "negative"), zip(m.EVENTS, m.NON_EVENTS, strict=True), strict=True))
-
-
-def risk_after(call: str, matrix: m.Matrix, before: float) -> m.Estimate:
-    return m.risk_after(m.MEASURES[f"lr_{call}"](matrix), before, f"no {call} calls")
-
-
-def people(matrix: m.Matrix, before: float) -> dict[str, float]:
-    """Whole people in each cell. A cell is rounded together with those before it, so that they add up to 1,000."""
-    cells, found, reached, counted = m.per_thousand(matrix, before), dict[str, float](), 0.0, 0
-    for cell in m.EVENTS + m.NON_EVENTS:
-        reached += cells[cell]
-        found[cell], counted = (so_far := math.floor(reached + 0.5 + 1e-9)) - counted, so_far
-    return found
+_CHART_HEIGHT = 320
+_DIAL_STOPS = (*(tenths / 1000 for tenths in range(1, 10)), *(percent / 100 for percent in range(1, 100)))
 
 
 @dataclass(frozen=True)
 class AfterCall:
-    """Of 1,000 people, how many get this call, and how many of those have the event."""
+    """What one result means. Of 1,000 tested, so many `people` get it, and so many of those are `events`."""
 
     lr: m.Estimate
     risk: m.Estimate
@@ -55,59 +36,55 @@ class AfterCall:
 
 @dataclass(frozen=True)
 class PostTest:
-    """`before` is the stated prevalence, or else that of the cases."""
+    """The chance `before` the test, and what each call or tier makes of it, by name and from the highest risk.
+
+    `before` is the stated prevalence, or else that of the cases.
+    """
 
     before: float
     after: dict[str, AfterCall]
 
 
 def post_test(study: Study) -> PostTest:
-    before, matrix = study.analysis.prevalence or study.counts.prevalence, study.matrix
-    whole = people(matrix, before)
-    after = {
-        call: AfterCall(
-            m.MEASURES[f"lr_{call}"](matrix), risk_after(call, matrix, before), whole[a] + whole[b], whole[a]
+    """The probability of the event after each of the rule's results, by Bayes' theorem."""
+    before = study.analysis.prevalence or study.counts.prevalence
+    after = {}
+    for zone in reversed(study.zones):
+        matrix = study.counts.zone_matrix(study.rule, zone)
+        after[zone.name] = AfterCall(
+            lr=m.likelihood_ratio_of(zone)(matrix),
+            risk=_risk_after(zone, matrix, before),
+            people=_people_in(zone.cells, matrix, before),
+            events=_people_in(zone.cells[:1], matrix, before),
         )
-        for call, (a, b) in CALLS.items()
-        if study.has_equivocal or call != "equivocal"
-    }
     return PostTest(before, after)
 
 
-_ICONS = {
-    "tp": ("Found", EVENT),
-    "fp": ("False alarm", NON_EVENT),
-    "equivocal_events": ("Equivocal event", SERIES[2]),
-    "equivocal_non_events": ("Equivocal other", SERIES[5]),
-    "fn": ("Missed", SERIES[1]),
-    "tn": ("Cleared", translucent(MUTED, 0.45)),
-}
-_STOPS = [*(each / 1000 for each in range(1, 10)), *(each / 100 for each in range(1, 100))]
-_SLIGHT = 1e-12  # keeps a ratio of 0 or infinity on the chart's edge
+def _risk_after(zone: m.Zone, matrix: m.Matrix, before: float) -> m.Estimate:
+    return m.risk_after(m.likelihood_ratio_of(zone)(matrix), before, m.risk_in(zone).empty)
 
 
-def _height(call: str, scale: int, matrix: m.Matrix, before: float) -> float | None:
-    """Where a call's line meets each of the nomogram's three scales."""
-    after, odds = risk_after(call, matrix, before).value, before / (1 - before)
-    if after is None:
-        return None
-    odds_after = (after + _SLIGHT) / (1 - after + _SLIGHT)
-    return (1 / odds, (odds_after / odds) ** 0.5, odds_after)[scale]
+def people(matrix: m.Matrix, before: float) -> dict[str, float]:
+    """The whole number of people in each cell of a matrix, out of 1,000.
+
+    A cell is rounded together with those before it, so that they add up. So do the middle rows of all tiers' matrices,
+    since what comes before a tier's cell is the sum of the higher tiers'.
+    """
+    unrounded = m.per_thousand(matrix, before)
+    sizes: dict[str, float] = {}
+    total = 0.0
+    placed = 0
+    for cell in m.EVENTS + m.NON_EVENTS:
+        total += unrounded[cell]
+        rounded_total = math.floor(total + 0.5 + 1e-9)  # a half that floats put just under still rounds up
+        sizes[cell] = rounded_total - placed
+        placed = rounded_total
+    return sizes
 
 
 def _people_in(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float:
-    found = people(matrix, before)
-    return sum(found[cell] for cell in cells)
-
-
-def _place(cells: list[str], cell: str, is_end: bool, matrix: m.Matrix, before: float) -> float:
-    """Where a cell's icons begin or end. Each call starts a new column, after an empty one."""
-    found, place = people(matrix, before), 0.0
-    for each in cells[: cells.index(cell)]:
-        place += found[each]
-        if each in m.NON_EVENTS:
-            place = PEOPLE_HIGH * (1 - math.floor(-place / PEOPLE_HIGH))
-    return place + is_end * found[cell]
+    sizes = people(matrix, before)
+    return sum(sizes[cell] for cell in cells)
 
 
 @view(
@@ -121,81 +98,162 @@ def _place(cells: list[str], cell: str, is_end: bool, matrix: m.Matrix, before: 
     at_rule=True,
     methods=lambda _: ["Post-test probabilities were derived from the likelihood ratios by Bayes' theorem."],
 )
-def post_test_view(study: Study, found: PostTest) -> list[Block]:
-    def live(of: Callable[[m.Matrix, float], object]) -> Follow:
-        return Follow(of, study.counts, study.rule, dial=found.before)
-
-    said = str
-    before = number(found.before).following(live(lambda _, before: before))
-    lead: list[Cell] = ["A chance of ", before, " before the test becomes "]
-    rows, lines = [], []
-    for place, (call, after) in enumerate(found.after.items(), 1):
-        risk, ratio = live(partial(risk_after, call)), follow(study, m.MEASURES[f"lr_{call}"])
-        joint = "." if place == len(found.after) else ", and " if place == len(found.after) - 1 else ", "
-        lead += [number(after.risk.value).following(risk), said(f" if it is {call}{joint}")]
-        shares = (live(partial(_people_in, cells)) for cells in (CALLS[call], CALLS[call][:1]))
-        cells = [with_interval(after.lr, words.ratio).following(ratio), with_interval(after.risk).following(risk)]
-        rows.append(
-            Row([said(call.capitalize()), *cells, *(number(each.now, words.whole).following(each) for each in shares)])
-        )
-        heights = [live(partial(_height, call, scale)) for scale in range(3)]
-        lines.append(Marks("line", range(3), heights, said(call.capitalize()), CALL_COLOURS[call]))
-    shown = [cell for call in found.after for cell in CALLS[call]]
-    icons = [
-        Marks(
-            "people",
-            [live(partial(_place, shown, cell, is_end)) for is_end in (False, True)],
-            (),
-            said(_ICONS[cell][0]),
-            _ICONS[cell][1],
-        )
-        for cell in shown
-    ]
-    frame = partial(crowd, PEOPLE // PEOPLE_HIGH + len(shown) - 2, PEOPLE_HIGH)
-    stops = sorted({*_STOPS, found.before})
-    header = ["Result", "Likelihood ratio", "Chance of the event", "Of 1,000 people", "With the event"]
+def post_test_view(study: Study, result: PostTest) -> list[Block]:
+    """The chance after each result in words, on a nomogram, as 1,000 people and in a table, with a dial for before."""
+    before = result.before
+    dialled = number(before).following(Follow(lambda _, chance: chance, study.counts, study.rule, dial=before))
+    risks = {zone: follow_zone(study, zone, partial(_risk_after, zone), dial=before) for zone in reversed(study.zones)}
+    if isinstance(study.rule, m.Tiers):
+        alike = "in one tier alike, though one at its top says more than one at its foot"
+    else:
+        alike = "with one call alike, though one far from the cutoff says more than one just past it"
     return [
-        Note(lead, "lead"),
-        Dial(["Your patient's chance before the test: ", before], start=found.before, stops=stops),
-        [
-            Chart("From before to after (Fagan's nomogram)", nomogram, 320, lines),
-            Chart("1,000 such people, by result", frame, 320, icons),
-        ],
-        Grid("After each result, with 95% intervals", header, rows),
+        Note(["A chance of ", dialled, " before the test becomes ", *risks_in_words(risks)], "lead"),
+        Dial(["Your patient's chance before the test: ", dialled], start=before, stops=sorted({*_DIAL_STOPS, before})),
+        [_nomogram_chart(study, before), _crowd_chart(study, before)],
+        _results_grid(study, risks, before),
         Note(
-            "This assumes that the test works in your patient as it did in these cases. It treats all results with one "
-            "call alike, though one far from the cutoff says more than one just past it."
+            f"This assumes that the test works in your patient as it did in these cases. It treats all results {alike}."
         ),
     ]
 
 
-_PERCENTS = (0.1, 1, 5, 20, 50, 80, 95, 99, 99.9)
-_RATIOS = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
+def _results_grid(study: Study, risks: Mapping[m.Zone, Follow], before: float) -> Grid:
+    rows = []
+    for zone, risk in risks.items():
+        ratio = follow_zone(study, zone, m.likelihood_ratio_of(zone))
+        everyone = follow_zone(study, zone, partial(_people_in, zone.cells), dial=before)
+        events = follow_zone(study, zone, partial(_people_in, zone.cells[:1]), dial=before)
+        numbers = [
+            with_interval(ratio.now, words.ratio).following(ratio),
+            with_interval(risk.now).following(risk),
+            number(everyone.now, words.whole).following(everyone),
+            number(events.now, words.whole).following(events),
+        ]
+        rows.append(Row([words.zone_heading(zone), *numbers]))
+    header = ["Result", "Likelihood ratio", "Chance of the event", f"Of {PEOPLE:,} people", "With the event"]
+    return Grid("After each result, with 95% intervals", header, rows)
 
 
-def nomogram() -> Figure:
-    """Fagan's. On one logarithmic axis, the left scale is 1 / odds, the middle √ratio and the right the odds."""
+# Fagan's nomogram. On one logarithmic axis, the left scale is 1 / odds, the middle √ratio and the right the odds.
 
-    def scale(x: float, heights: list[float], labels: list[str], side: str) -> Figure:
-        marker = {"symbol": "line-ew-open", "size": 7, "color": MUTED}
-        labelled = {"mode": "lines+markers+text", "text": labels, "textposition": f"middle {side}", "marker": marker}
-        return line([x] * len(heights), heights, "", MUTED, width=1.5, showlegend=False, hoverinfo="skip") | labelled
+_BEFORE_SCALE = 0
+_RATIO_SCALE = 1
+_AFTER_SCALE = 2
+_SCALES = (_BEFORE_SCALE, _RATIO_SCALE, _AFTER_SCALE)
+_MARKED_PERCENTS = (0.1, 1, 5, 20, 50, 80, 95, 99, 99.9)
+_MARKED_RATIOS = (0.001, 0.01, 0.1, 1, 10, 100, 1000)
+_SLIGHT = 1e-12  # keeps a ratio of 0 or infinity on the chart's edge
 
-    odds, percents = [each / (100 - each) for each in _PERCENTS], [f"{exact(each)}%" for each in _PERCENTS]
+
+def _nomogram_chart(study: Study, before: float) -> Chart:
+    lines = []
+    for zone in reversed(study.zones):
+        heights = [follow_zone(study, zone, partial(_height_on, scale, zone), dial=before) for scale in _SCALES]
+        lines.append(Marks("line", _SCALES, heights, name=zone_key(zone), colour=zone_colour(study.rule, zone)))
+    return Chart("From before to after (Fagan's nomogram)", _nomogram_frame, _CHART_HEIGHT, lines)
+
+
+def _height_on(scale: int, zone: m.Zone, matrix: m.Matrix, before: float) -> float | None:
+    """Where a zone's line meets one of the nomogram's scales."""
+    after = _risk_after(zone, matrix, before).value
+    if after is None:
+        return None
+    odds_before = before / (1 - before)
+    odds_after = (after + _SLIGHT) / (1 - after + _SLIGHT)
+    if scale == _BEFORE_SCALE:
+        return 1 / odds_before
+    if scale == _RATIO_SCALE:
+        root: float = (odds_after / odds_before) ** 0.5
+        return root
+    return odds_after
+
+
+def _nomogram_frame() -> Figure:
+    odds = [percent / (100 - percent) for percent in _MARKED_PERCENTS]
+    percents = [f"{words.exact(percent)}%" for percent in _MARKED_PERCENTS]
+    ratios = [f" ×{words.exact(ratio)}" for ratio in _MARKED_RATIOS]
     scales = [
-        scale(0, [1 / each for each in odds], percents, "left"),
-        scale(1, list(map(math.sqrt, _RATIOS)), [f" ×{exact(ratio)}" for ratio in _RATIOS], "right"),
-        scale(2, odds, percents, "right"),
+        _scale_trace(_BEFORE_SCALE, [1 / value for value in odds], percents, "left"),
+        _scale_trace(_RATIO_SCALE, [math.sqrt(ratio) for ratio in _MARKED_RATIOS], ratios, "right"),
+        _scale_trace(_AFTER_SCALE, odds, percents, "right"),
     ]
-    titles = {"tickvals": [0, 1, 2], "ticktext": ["Before the test", "Likelihood ratio", "After it"], "tickangle": 0}
-    x = axis("", range=[-0.45, 2.45], showgrid=False, showline=False, **titles)
-    drawn = figure(scales, x, axis("", type="log", range=[-3.2, 3.2], visible=False))
-    drawn["layout"]["margin"] |= {"l": 4, "r": 4, "b": 24}
-    return drawn
+    x = axis(
+        "",
+        range=[-0.45, 2.45],
+        showgrid=False,
+        showline=False,
+        tickvals=list(_SCALES),
+        ticktext=["Before the test", "Likelihood ratio", "After it"],
+        tickangle=0,
+    )
+    frame = figure(scales, x, axis("", type="log", range=[-3.2, 3.2], visible=False))
+    frame["layout"]["margin"] |= {"l": 4, "r": 4, "b": 24}
+    return frame
 
 
-def crowd(columns: int, rows: int) -> Figure:
-    """Room for icons of people."""
-    drawn = figure([], axis("", range=[0, columns], visible=False), axis("", range=[rows, 0], visible=False))
-    drawn["layout"]["margin"] |= {"l": 4, "r": 4, "t": 66, "b": 4}
-    return drawn
+def _scale_trace(scale: int, heights: Sequence[float], labels: Sequence[str], side: str) -> Figure:
+    trace = line([scale] * len(heights), heights, "", MUTED, width=1.5, showlegend=False, hoverinfo="skip")
+    return trace | {
+        "mode": "lines+markers+text",
+        "text": labels,
+        "textposition": f"middle {side}",
+        "marker": {"symbol": "line-ew-open", "size": 7, "color": MUTED},
+    }
+
+
+# The crowd of 1,000 people, in columns from the left, with the highest risk first.
+
+_SPARE_COLUMNS = 2  # for each zone after the first: one that the zone before may end in, and one that stays empty
+_CALL_ICONS = {
+    "tp": ("Found", EVENT),
+    "fp": ("False alarm", NON_EVENT),
+    "equivocal_events": ("Equivocal event", SERIES[2]),
+    "equivocal_non_events": ("Equivocal other", SERIES[5]),
+    "fn": ("Missed", SERIES[1]),
+    "tn": ("Cleared", translucent(MUTED, 0.45)),
+}
+
+
+def _crowd_chart(study: Study, before: float) -> Chart:
+    icons = []
+    for rank, zone in enumerate(reversed(study.zones)):
+        for order, cell in enumerate(zone.cells):
+            start = follow_zone(study, zone, partial(_icon_place, zone, rank, zone.cells[:order]), dial=before)
+            end = follow_zone(study, zone, partial(_icon_place, zone, rank, zone.cells[: order + 1]), dial=before)
+            name, colour = _icon_look(study.rule, zone, cell)
+            icons.append(Marks("people", [start, end], name=name, colour=colour))
+
+    columns = PEOPLE // PEOPLE_HIGH + _SPARE_COLUMNS * (len(study.zones) - 1)
+    grouping = "tier; the solid ones have the event" if isinstance(study.rule, m.Tiers) else "result"
+    return Chart(f"{PEOPLE:,} such people, by {grouping}", partial(_crowd_frame, columns), _CHART_HEIGHT, icons)
+
+
+def _icon_look(rule: m.Rule, zone: m.Zone, cell: str) -> tuple[str, str]:
+    """The name and colour of the icons for one of a zone's cells. A tier is named only once, so that the key fits."""
+    if zone.tier is None:
+        return _CALL_ICONS[cell]
+    colour = zone_colour(rule, zone)
+    if cell in m.EVENTS:
+        return zone_key(zone), colour
+    return "", translucent(colour, 0.3)
+
+
+def _icon_place(zone: m.Zone, rank: int, passed: tuple[str, ...], matrix: m.Matrix, before: float) -> float:
+    """The place in the crowd after the icons of the `passed` cells of a zone, which has `rank` zones to its left.
+
+    Each zone starts a new column, after one or two empty ones. A tier's matrix tells only how many people are in all
+    the higher tiers together, so the start rests on that alone.
+    """
+    row = m.EVENTS.index(zone.cells[0])
+    at_higher_risk = _people_in(m.EVENTS[:row] + m.NON_EVENTS[:row], matrix, before)
+    first_column = math.floor(at_higher_risk / PEOPLE_HIGH) + _SPARE_COLUMNS * rank
+    return PEOPLE_HIGH * first_column + _people_in(passed, matrix, before)
+
+
+def _crowd_frame(columns: int) -> Figure:
+    x = axis("", range=[0, columns], visible=False)
+    y = axis("", range=[PEOPLE_HIGH, 0], visible=False)
+    frame = figure([], x, y)
+    frame["layout"]["margin"] |= {"l": 4, "r": 4, "t": 66, "b": 4}
+    return frame

@@ -1,5 +1,6 @@
-"""The groups in which the rule does least well."""
+"""The rule's numbers in each subgroup, and the tests for groups in which it falls short."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cutline import metrics as m
@@ -8,13 +9,18 @@ from cutline.cases.groups import Grouping, group_rows
 from cutline.cells.categories import BLANK
 from cutline.study import Study
 
+FEWEST_TO_TEST = 5  # patients in a group, and cases of the class that a measure counts
+_SIGNIFICANCE = 0.05
+
 
 def subgroups(study: Study) -> dict[str, AtRule]:
+    """How the rule does in each subgroup, by the group's name."""
     return {name: at_rule(study, counts) for name, counts in study.groups().items()}
 
 
-FEWEST = 5  # patients in a group, and cases of the class that a measure counts, before the group is tested
-_LEVEL = 0.05
+def subgroups_made(study: Study) -> Grouping:
+    """How the study's rows are divided into its subgroups."""
+    return study.recall(group_rows, study.cases, study.analysis.group or "", study.analysis.group_by)
 
 
 @dataclass(frozen=True)
@@ -29,18 +35,14 @@ class Shortfall:
 
 @dataclass(frozen=True)
 class Shortfalls:
-    """`beyond_chance` allows for the number of tests, by Bonferroni's method, and has the lowest value first.
+    """The shortfalls that are `beyond_chance`, lowest value first, and the `likeliest` of all to be real.
 
-    `likeliest` has the smallest p-value of all, and is None where no group is large enough to test.
+    The first allow for the number of tests, by Bonferroni's method. The likeliest has the smallest p-value, and is None
+    where no group is large enough to test.
     """
 
     beyond_chance: list[Shortfall]
     likeliest: Shortfall | None
-
-
-def _can_be_tested(counts: m.Counts, measure: str) -> bool:
-    in_class = counts.event_rows if measure == "sensitivity" else counts.rows - counts.event_rows
-    return in_class >= FEWEST and counts.patients >= FEWEST
 
 
 def shortfalls(study: Study) -> Shortfalls:
@@ -49,22 +51,26 @@ def shortfalls(study: Study) -> Shortfalls:
     A group that a report withholds is still among the other cases, so the report and the page agree.
     """
     groups = replace(study, withheld=frozenset()).groups()
-    matrices = [counts.matrix(study.rule) for counts in groups.values()]
-    tested: list[Shortfall] = []
-    for key in ("sensitivity", "specificity"):
-        measure = m.MEASURES[key]
-        assert isinstance(measure, m.Share)
-        if sum(matrix.total(measure.whole) > 0 for matrix in matrices) < 2:
-            continue
-        p_values = m.p_below_the_rest(measure, matrices)
-        for (name, counts), matrix, p in zip(groups.items(), matrices, p_values, strict=True):
-            value = measure(matrix.bare).value
-            if name != BLANK and value is not None and _can_be_tested(counts, key):
-                tested.append(Shortfall(name, key, value, p))
-    beyond_chance = [shortfall for shortfall in tested if shortfall.p * len(tested) < _LEVEL]
+    tested = [*_test_groups(groups, study.rule, "sensitivity"), *_test_groups(groups, study.rule, "specificity")]
+    beyond_chance = [shortfall for shortfall in tested if shortfall.p * len(tested) < _SIGNIFICANCE]
     beyond_chance.sort(key=lambda shortfall: shortfall.value)
-    return Shortfalls(beyond_chance, min(tested, key=lambda shortfall: shortfall.p, default=None))
+    return Shortfalls(beyond_chance, likeliest=min(tested, key=lambda shortfall: shortfall.p, default=None))
 
 
-def subgroups_made(study: Study) -> Grouping:
-    return study.recall(group_rows, study.cases, study.analysis.group or "", study.analysis.group_by)
+def _test_groups(groups: Mapping[str, m.Counts], rule: m.Rule, key: str) -> Iterator[Shortfall]:
+    """One measure against the rest, in each named group that is large enough. At least two must have the measure."""
+    measure = m.MEASURES[key]
+    assert isinstance(measure, m.Share)
+    matrices = [counts.matrix(rule) for counts in groups.values()]
+    if sum(matrix.total(measure.whole) > 0 for matrix in matrices) < 2:
+        return
+    p_values = m.p_below_the_rest(measure, matrices)
+    for name, matrix, p in zip(groups, matrices, p_values, strict=True):
+        value = measure(matrix.bare).value
+        if name != BLANK and value is not None and _is_large_enough(groups[name], key):
+            yield Shortfall(group=name, measure=key, value=value, p=p)
+
+
+def _is_large_enough(counts: m.Counts, key: str) -> bool:
+    in_class = counts.event_rows if key == "sensitivity" else counts.rows - counts.event_rows
+    return in_class >= FEWEST_TO_TEST and counts.patients >= FEWEST_TO_TEST

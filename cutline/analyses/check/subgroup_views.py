@@ -1,154 +1,75 @@
-"""The rule in each group."""
+"""Subgroups: how the rule does in each group, and where it does worst."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.performance import performance_numbers as results
+from cutline.analyses.performance.performance_numbers import AtRule, performance
 from cutline.analyses.performance.performance_views import measured, tallied
 from cutline.cases.groups import PERIODS, Grouping
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.chart_style import (
-    ACCENT,
-    MUTED,
-    Figure,
-    axis,
-    figure,
-    lines_of,
-    points,
-    share_axis,
-    text,
-    upright,
-    whiskers,
-)
+from cutline.document.chart_style import MUTED
 from cutline.document.live_cells import Marks, follow
 from cutline.document.table_cells import Cell, Words, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.words import label
 
-from . import trends
-from .subgroup_numbers import FEWEST, Shortfall, shortfalls, subgroups, subgroups_made
+from .forest_figure import forest, forest_height
+from .subgroup_numbers import FEWEST_TO_TEST, Shortfall, shortfalls, subgroups, subgroups_made
+from .trends import trend, trend_methods
+from .zone_display import among_answers, tiers_as_calls
 
-_FOREST_LINE, _MOST_WRAPPED = 52, 36  # letters and rows
-
-
-def _wraps(labels: Sequence[str]) -> bool:
-    """Many rows keep to one line each, so that a printed report has them on one page."""
-    return len(labels) <= _MOST_WRAPPED and max(map(len, labels)) > _FOREST_LINE
+_FEW = 10  # under this many events or non-events, a group gets a caveat
+_LONGEST_NAME = 40  # of a group, in a sentence
+_FAULTS = {"sensitivity": "misses more events", "specificity": "raises more false alarms"}
 
 
-def forest_height(labels: Sequence[str]) -> int:
-    return 70 + max(34 if _wraps(labels) else 20, min(32, 230 // len(labels))) * len(labels)
+@dataclass(frozen=True)
+class Subgroup:
+    """One row of the chart and the tables: a group or, with `is_all`, all the cases."""
 
+    name: str
+    counts: m.Counts
+    result: AtRule
+    is_all: bool = False
 
-def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
-    """A panel for each measure, which is left to the marks, and one for the areas. The first line is the whole."""
-    places, panels = list(range(len(labels))), (*keys, "auc")
-    names = [lines_of(name, _FOREST_LINE) if _wraps(labels) else text(name, 90) for name in labels]
-    y = axis("", tickvals=places, ticktext=names, range=[len(labels) - 0.5, -0.5])
-    drawn = figure([], {}, y | {"showline": False}, legend=False)
-    drawn["layout"]["margin"] |= {
-        "t": 48,
-        "b": 8,
-        "l": 16 + 6.4 * max(len(line) for name in names for line in name.split("<br>")),
-    }
-    for panel, key in enumerate(panels):
-        domain = [panel / len(panels) + 0.02, (panel + 1) / len(panels) - 0.02]
-        ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
-        drawn["layout"][f"xaxis{panel + 1 if panel else ''}"] = share_axis(
-            label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top"
-        )
-    last = f"x{len(panels)}"
-    options = {"error_x": whiskers(areas), "xaxis": last, "hovertemplate": "%{x:.3f}"}
-    drawn["data"].append(points([area.value for area in areas], places, "AUC", ACCENT, "square", 8, **options))
-    drawn["layout"]["shapes"] = [upright(areas[0].value or 0) | {"xref": last}]
-    return drawn
+    @property
+    def caveat(self) -> str:
+        """Words such as "few events" where the smaller class is too small to go by; else empty."""
+        sizes = self.result.cases
+        non_events = sizes.used - sizes.events - (sizes.lost or 0)
+        smaller_class = "events" if sizes.events <= non_events else "non-events"
+        size = min(sizes.events, non_events)
+        if size == 0:
+            return f"no {smaller_class}"
+        if size < _FEW:
+            return f"few {smaller_class}"
+        return ""
 
-
-FEW = 10
-
-
-def _caveat(sizes: results.CaseCounts) -> str:
-    smaller, which = min((sizes.events, "events"), (sizes.used - sizes.events - (sizes.lost or 0), "non-events"))
-    return f"no {which}" if smaller == 0 else f"few {which}" if smaller < FEW else ""
+    @property
+    def label(self) -> str:
+        """The name in the chart, with the size and any caveat."""
+        caveat = f", {self.caveat}" if self.caveat else ""
+        return f"{self.name} (n = {self.result.cases.used:,}{caveat})"
 
 
 def _periods(study: Study) -> Grouping | None:
-    groups = subgroups_made(study)
-    return groups if groups.by in PERIODS else None
+    """The subgroups, if they are periods of time."""
+    grouping = subgroups_made(study)
+    return grouping if grouping.by in PERIODS else None
 
 
 def _methods(study: Study) -> Iterator[str]:
     periods = None if subgroups_view.refusal(study) else _periods(study)
     if periods:
-        yield from trends.trend_methods(study, periods)
+        yield from trend_methods(study, periods)
     else:
         yield (
             f"Subgroups by “{study.analysis.group}” were each compared with all other cases in sensitivity and "
-            "specificity, by Williams's corrected G-test, one-sided at 5% with Bonferroni's correction."
+            f"specificity{among_answers(study)}, by Williams's corrected G-test, one-sided at 5% with Bonferroni's "
+            "correction."
         )
-
-
-def _until_dragged(study: Study, verdict: str, meanwhile: str = "") -> Words:
-    """Words that hold only for the present rule. In mid-drag the groups are not tested again, so they give way."""
-    rule = study.rule.thresholds
-
-    def said(_: m.Matrix, low: float, high: float) -> str:
-        return verdict if low == rule.low and high == rule.high else meanwhile
-
-    return Words(follow(study, said, edges=True))
-
-
-def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
-    """A group's name, with its share against that of the only other group, or else of all cases."""
-
-    def share(counts: m.Counts) -> Cell:
-        live = follow(study, m.MEASURES[shortfall.measure], counts)
-        return number(live.now.value).following(live)
-
-    groups = study.groups()
-    others = [name for name in groups if name != shortfall.group]
-    if len(others) == 1:
-        against = [share(groups[others[0]]), f" in “{words.shortened(others[0], 40)}”."]
-    else:
-        against = [share(study.counts), " in all cases."]
-    return [
-        f"“{words.shortened(shortfall.group, 40)}”: {shortfall.measure} ",
-        share(groups[shortfall.group]),
-        ", against ",
-        *against,
-    ]
-
-
-def _sentence(study: Study) -> list[Cell]:
-    """Where the rule misses most events, and where it raises most false alarms."""
-    tests = study.view(shortfalls)
-    if tests.likeliest is None:
-        return [f"Too few groups have {FEWEST} cases with the event, or without, to say where the rule does worst."]
-    if not tests.beyond_chance:
-        verdict = "In no group does the rule fall short by more than chance explains. It comes closest in "
-        return [_until_dragged(study, verdict, "In "), *_against_the_rest(study, tests.likeliest)]
-    said: list[Cell] = []
-    for measure, fault in (("sensitivity", "misses more events"), ("specificity", "raises more false alarms")):
-        short = [shortfall for shortfall in tests.beyond_chance if shortfall.measure == measure]
-        if not short:
-            continue
-        where = "in" if len(short) == 1 else f"in {len(short)} groups, most in"
-        if said:
-            opening = _until_dragged(study, f" It {fault} {where} ", " In ")
-        else:
-            opening = _until_dragged(study, f"Beyond chance, the rule {fault} {where} ", "In ")
-        said += [opening, *_against_the_rest(study, short[0])]
-    return said
-
-
-def _withheld_note(study: Study) -> list[Note]:
-    hidden = len(study.groups_withheld())
-    if not hidden:
-        return []
-    subject = words.counted(hidden, "group is", "groups are")
-    return [Note(f"{subject} not shown, since so few patients could be identified. They count in “All cases”.")]
 
 
 @view(
@@ -164,45 +85,161 @@ def _withheld_note(study: Study) -> list[Note]:
     needs=lambda study: "" if study.analysis.group else "Choose a column to split by, such as site, age or a date.",
     methods=_methods,
 )
-def subgroups_view(study: Study, found: dict[str, results.AtRule]) -> list[Block]:
-    column, band = study.analysis.group, study.has_equivocal
-    keys = (
-        "sensitivity",
-        "specificity",
-        "ppv",
-        "reportable" if band and not isinstance(study.rule, m.Tiers) else "npv",
-    )
-    cells = ("tp", "fn", "fp", "tn", *("equivocal_events", "equivocal_non_events") * band)
-    names, groups = ["All cases", *found], [study.view(results.performance), *found.values()]
-    every, labels, sizes, shares = [study.counts, *study.groups().values()], [], list[Row](), list[Row]()
-    for name, group, counts in zip(names, groups, every, strict=True):
-        cases, caveat, is_all = group.cases, _caveat(group.cases), counts is study.counts
-        labels.append(f"{name} (n = {cases.used:,}{', ' * bool(caveat)}{caveat})")
-        tallies = (tallied(study, group.counts, (cell,), counts) for cell in cells)
-        lost = [] if cases.lost is None else [count(cases.lost)]
-        row: list[Cell] = [name, count(cases.used), count(cases.events, cases.prevalence), *lost, *tallies]
-        sizes.append(Row(row, marked=is_all, group=None if is_all else name))
-        measures = (measured(study, key, group.measures, counts) for key in keys)
-        shares.append(Row([name, caveat, *measures, with_interval(group.curve["auc"], words.three)], marked=is_all))
-    panels = [[follow(study, m.MEASURES[key], counts) for counts in every] for key in keys]
-    marks = [Marks("points", each, range(len(each)), panel=(number, 1)) for number, each in enumerate(panels, 1)]
-    marks[:0] = [Marks("upright", each[:1], colour=MUTED, panel=(number, 1)) for number, each in enumerate(panels, 1)]
-    areas = [group.curve["auc"] for group in groups]
-    worded = words.vocabulary(study.rule)
-    among = f" Sensitivity, specificity and PPV are among {worded.answered_cases}; AUC is over all." * band
-    among += f" The AUC is that of “{study.names.score}” alone." * bool(study.rule.columns)
-    height = forest_height(labels)
-    chart = Chart(f"By {column}, with 95% intervals", lambda: forest(labels, keys, areas), height, marks)
-    periods, weighted = _periods(study), study.cases.weighted_suffix
-    seen = ["Cases", "Events" + " (weighted share)" * bool(weighted), *["Lost"] * bool(study.cases.horizon_words)]
+def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
+    """The worst group and a forest plot, or for periods the trend; and then each group's counts and measures."""
+    groups = [Subgroup("All cases", study.counts, study.view(performance), is_all=True)]
+    groups += [Subgroup(name, counts, results[name]) for name, counts in study.groups().items()]
+
+    periods = _periods(study)
+    blocks: list[Block]
+    if periods:
+        blocks = trend(study, periods)
+    else:
+        blocks = [Note(_worst_groups_sentence(study), "lead"), [_forest_chart(study, groups)]]
+    blocks += [_counts_grid(study, groups), _measures_grid(study, groups), _how_to_read(study)]
+
+    withheld = len(study.groups_withheld())
+    if withheld:
+        subject = words.counted(withheld, "group is", "groups are")
+        blocks.append(
+            Note(f"{subject} not shown, since so few patients could be identified. They count in “All cases”.")
+        )
+    return blocks
+
+
+# The first sentence
+
+
+def _worst_groups_sentence(study: Study) -> list[Cell]:
+    """Where the rule misses most events, and where it raises most false alarms."""
+    tests = study.view(shortfalls)
+    if tests.likeliest is None:
+        return [
+            f"Too few groups have {FEWEST_TO_TEST} cases with the event, or without, to say where the rule does worst."
+        ]
+    if not tests.beyond_chance:
+        verdict = "In no group does the rule fall short by more than chance explains. It comes closest in "
+        return [_until_dragged(study, verdict, meanwhile="In "), *_against_the_rest(study, tests.likeliest)]
+
+    parts: list[Cell] = []
+    for key, fault in _FAULTS.items():
+        short = [shortfall for shortfall in tests.beyond_chance if shortfall.measure == key]
+        if not short:
+            continue
+        where = "in" if len(short) == 1 else f"in {len(short)} groups, most in"
+        if parts:
+            parts.append(_until_dragged(study, f" It {fault} {where} ", meanwhile=" In "))
+        else:
+            parts.append(_until_dragged(study, f"Beyond chance, the rule {fault} {where} ", meanwhile="In "))
+        parts += _against_the_rest(study, short[0])
+    return parts
+
+
+def _until_dragged(study: Study, verdict: str, meanwhile: str) -> Words:
+    """Words that hold only for the present rule. In mid-drag the groups are not tested again, so they give way."""
+    present = study.rule.thresholds
+
+    def wording(_: m.Matrix, low: float, high: float) -> str:
+        return verdict if low == present.low and high == present.high else meanwhile
+
+    return Words(follow(study, wording, edges=True))
+
+
+def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
+    """A group's name, with its share against that of the only other group, or else of all cases."""
+
+    def share(counts: m.Counts) -> Cell:
+        live = follow(study, m.MEASURES[shortfall.measure], counts)
+        return number(live.now.value).following(live)
+
+    groups = study.groups()
+    others = [name for name in groups if name != shortfall.group]
+    if len(others) == 1:
+        against = [share(groups[others[0]]), f" in “{words.shortened(others[0], _LONGEST_NAME)}”."]
+    else:
+        against = [share(study.counts), " in all cases."]
     return [
-        *(trends.trend(study, periods) if periods else [Note(_sentence(study), "lead"), [chart]]),
-        Grid(
-            f"Counts by {column}",
-            ["Group", *seen, *(worded.cell_names[cell] + weighted for cell in cells)],
-            sizes,
-        ),
-        Grid(f"By {column}", ["Group", "Caveat", *map(words.label, (*keys, "auc"))], shares, 2),
-        Note(f"“Few” means under {FEW}. Small groups differ widely by chance alone, so compare the intervals.{among}"),
-        *_withheld_note(study),
+        f"“{words.shortened(shortfall.group, _LONGEST_NAME)}”: {words.in_sentence(words.label(shortfall.measure))} ",
+        share(groups[shortfall.group]),
+        f"{among_answers(study)}, against ",
+        *against,
     ]
+
+
+# The chart and the tables
+
+
+def _measure_keys(study: Study) -> tuple[str, ...]:
+    has_unanswered = study.has_equivocal and not isinstance(study.rule, m.Tiers)
+    return "sensitivity", "specificity", "ppv", "reportable" if has_unanswered else "npv"
+
+
+def _measures_of_answers(study: Study) -> str:
+    """The names of the measures here that leave the middle row out, as a sentence lists them."""
+    keys = [key for key in _measure_keys(study) if key in m.AMONG_ANSWERS]
+    return words.all_of(words.in_sentence(words.label(key)) for key in keys)
+
+
+def _answers_aside(study: Study) -> str:
+    """What follows a title, to say which measures leave the middle row out."""
+    return f" ({_measures_of_answers(study)}{among_answers(study)})" if study.has_equivocal else ""
+
+
+def _forest_chart(study: Study, groups: Sequence[Subgroup]) -> Chart:
+    keys = _measure_keys(study)
+    overall_lines = []
+    group_points = []
+    for panel, key in enumerate(keys, 1):
+        shares = [follow(study, m.MEASURES[key], group.counts) for group in groups]
+        overall_lines.append(Marks("upright", shares[:1], colour=MUTED, panel=(panel, 1)))
+        group_points.append(Marks("points", shares, range(len(groups)), panel=(panel, 1)))
+
+    labels = [group.label for group in groups]
+    areas = [group.result.curve["auc"] for group in groups]
+    title = f"By {study.analysis.group}, with 95% intervals{_answers_aside(study)}"
+    return Chart(title, lambda: forest(labels, keys, areas), forest_height(labels), overall_lines + group_points)
+
+
+def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
+    cells = ["tp", "fn", "fp", "tn"]
+    if study.has_equivocal:
+        cells += ["equivocal_events", "equivocal_non_events"]
+
+    rows = []
+    for group in groups:
+        sizes = group.result.cases
+        row: list[Cell] = [group.name, count(sizes.used), count(sizes.events, sizes.prevalence)]
+        if sizes.lost is not None:
+            row.append(count(sizes.lost))
+        row += [tallied(study, group.result.counts, (cell,), group.counts) for cell in cells]
+        rows.append(Row(row, marked=group.is_all, group=None if group.is_all else group.name))
+
+    weighted = study.cases.weighted_suffix
+    header = ["Group", "Cases", "Events (weighted share)" if weighted else "Events"]
+    if study.cases.sample.follow_up:
+        header.append("Lost")
+    cell_names = words.vocabulary(study.rule).cell_names
+    header += [cell_names[cell] + weighted for cell in cells]
+    return Grid(f"Counts by {study.analysis.group}", header, rows)
+
+
+def _measures_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
+    keys = _measure_keys(study)
+    rows = []
+    for group in groups:
+        shares = [measured(study, key, group.result.measures, group.counts) for key in keys]
+        area = with_interval(group.result.curve["auc"], words.three)
+        rows.append(Row([group.name, group.caveat, *shares, area], marked=group.is_all))
+    header = ["Group", "Caveat", *map(words.label, keys), words.label("auc")]
+    return Grid(f"By {study.analysis.group}{_answers_aside(study)}", header, rows, text_columns=2)
+
+
+def _how_to_read(study: Study) -> Note:
+    note = f"“Few” means under {_FEW}. Small groups differ widely by chance alone, so compare the intervals."
+    note += tiers_as_calls(study.rule)
+    if study.has_equivocal:
+        answered = words.vocabulary(study.rule).answered_cases
+        note += f" The {_measures_of_answers(study)} are among {answered}; AUC is over all."
+    if study.rule.columns:
+        note += f" The AUC is that of “{study.names.score}” alone."
+    return Note(note)

@@ -1,9 +1,11 @@
-"""The rule over time, for subgroups that are periods."""
+"""The rule from period to period, for subgroups that are months, quarters or years."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from cutline import metrics as m
+from cutline import words
 from cutline.cases.follow_up_times import duration_words
 from cutline.cases.groups import Grouping, count_each_group
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
@@ -11,19 +13,49 @@ from cutline.document.chart_style import ACCENT, EVENT, Figure, axis, figure, po
 from cutline.document.live_cells import Follow, Marks, follow
 from cutline.document.table_cells import Cell, count, number, with_interval
 from cutline.study import Study
-from cutline.words import vocabulary
 
-from .drift import MEASURES, Drift, as_tested, drift
+from .drift import PREVALENCE, Drift, Shift, as_tested, drift
+from .zone_display import among_answers
+
+_CALLED_POSITIVE = m.Share(
+    "Called positive", "Positive calls, over all cases", ("tp", "fp"), m.EVENTS + m.NON_EVENTS, "no cases"
+)
+_HIGHER_OR_LOWER = {Shift.RISE: "higher", Shift.FALL: "lower"}
+_MOST_TICKS = 8
 
 
-def _shorter_horizon(study: Study, found: Drift | None) -> str:
-    """The length of follow-up at which the halves were compared, if it is not the study's own."""
-    if found is None or found.horizon is None or found.horizon == study.cases.sample.horizon:
-        return ""
-    return duration_words(found.horizon, study.table.unit_hint(study.analysis.selection.time))
+@dataclass(frozen=True)
+class TrendLine:
+    """A measure, and its value in each period. A period with no cases, or one that is withheld, has None."""
+
+    measure: m.Measure
+    values: list[Follow | None]
+
+
+def trend(study: Study, periods: Grouping) -> list[Block]:
+    """A verdict on drift, and charts and a table of who is tested and how the rule does in each period."""
+    tested = _tested_by_period(study)
+    with_outcomes = study.groups()
+    names = _period_names(periods, tested)
+
+    def trend_line(measure: m.Measure, counts: Mapping[str, m.Counts]) -> TrendLine:
+        return TrendLine(measure, [follow(study, measure, counts[name]) if name in counts else None for name in names])
+
+    who_is_tested = [trend_line(_CALLED_POSITIVE, tested), trend_line(PREVALENCE, with_outcomes)]
+    accuracy = [trend_line(m.MEASURES[key], with_outcomes) for key in ("sensitivity", "ppv")]
+    return [
+        Note(_drift_sentence(study, periods), "lead"),
+        [
+            _chart(f"Who is tested, by {periods.by}", names, who_is_tested),
+            _chart(f"How the rule does{among_answers(study)}, by {periods.by}", names, accuracy),
+        ],
+        _how_to_read(study),
+        _periods_grid(study, periods, tested, [*who_is_tested, *accuracy]),
+    ]
 
 
 def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
+    """The sentences of a paper's methods that say how drift was tested for."""
     yield (
         "For drift, the periods were divided where that most nearly halves the cases. The halves were compared in "
         "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
@@ -35,122 +67,135 @@ def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
         yield f"Only events within {sooner} were counted there, since one half had too little follow-up beyond that."
 
 
-def _sentence(study: Study, periods: Grouping, found: Drift | None) -> list[Cell]:
-    if found is None:
-        return [f"All the dated cases fall in one {periods.by}, so there is no trend to see."]
-    ways = ("", "higher", "lower")
-    changes = [f"the event was {('', 'more', 'less')[found.prevalence]} common"] * bool(found.prevalence)
-    if found.event_scores and found.event_scores == found.non_event_scores:
-        changes.append(f"scores ran {ways[found.event_scores]} with and without the event")
-    else:
-        shifts = {"with": found.event_scores, "without": found.non_event_scores}
-        changes += [f"scores ran {ways[way]} in those {who} the event" for who, way in shifts.items() if way]
-    since = periods.names[found.turn]
-    if found.horizon is None:
-        verdict = f"Too few outcomes are known to compare the earlier half with the later (from {since})"
-    elif changes:
-        verdict = f"In the later half (from {since}), {' and '.join(changes)}, by more than chance explains"
-    else:
-        verdict = f"No drift beyond chance shows between the earlier half and the later (from {since})"
-    shares = (follow(study, MEASURES["called_positive"], half) for half in (found.earlier, found.later))
-    before, after = (number(share.now.value).following(share) for share in shares)
-    said: list[Cell] = [
-        f"{verdict}: the rule calls ",
-        before,
-        " positive in the earlier, and ",
-        after,
-        " in the later.",
-    ]
-    sooner = _shorter_horizon(study, found)
-    if sooner:
-        said.append(f" Outcomes are compared within {sooner}, as too few in one half were followed for longer.")
-    return said
-
-
-def _chart(title: str, periods: list[str], lines: dict[str, list[Follow | None]]) -> Chart:
-    marks = []
-    for panel, (key, line) in enumerate(lines.items(), 1):
-        colour = EVENT if key == "prevalence" else ACCENT
-        marks += [Marks(kind, range(len(line)), line, colour=colour, panel=(1, panel)) for kind in ("line", "points")]
-
-    def draw() -> Figure:
-        """Prevalence does not move with the rule, so its axis can be as short as it needs."""
-        tops = [
-            min(1, m.round_step(max(each.now.high or 1 for each in line if each))) if key == "prevalence" else 1
-            for key, line in lines.items()
-        ]
-        return stacked(periods, [MEASURES[key].label for key in lines], tops)
-
-    return Chart(title, draw, 290, marks)
-
-
-def _tested(study: Study) -> dict[str, m.Counts]:
+def _tested_by_period(study: Study) -> dict[str, m.Counts]:
     """Everyone who was tested in each period, whether or not their outcome is known yet."""
     if not study.cases.sample.is_reweighted:
         return study.groups()
-    analysis = study.analysis
-    periods = study.recall(
-        count_each_group, study.recall(as_tested, study.cases), analysis.group or "", analysis.group_by
-    )
-    hidden = study.groups_withheld()
-    return {name: counts for name, counts in periods.items() if name not in hidden}
+    cases = study.recall(as_tested, study.cases)
+    periods = study.recall(count_each_group, cases, study.analysis.group or "", study.analysis.group_by)
+    withheld = study.groups_withheld()
+    return {name: counts for name, counts in periods.items() if name not in withheld}
 
 
-def trend(study: Study, periods: Grouping) -> list[Block]:
-    """A period with no case keeps its place, as a gap in the lines. One that is withheld at either end does not."""
-    groups = study.groups()
-    tested = _tested(study)
+def _period_names(periods: Grouping, tested: Mapping[str, m.Counts]) -> list[str]:
+    """The periods from the first that is shown to the last. Any other between them keeps its place, as a gap."""
     shown = [place for place in range(periods.ordered) if periods.names[place] in tested]
-    names = list(periods.names[shown[0] : shown[-1] + 1])
-    hidden = study.groups_withheld()
-    lines: dict[str, list[Follow | None]] = {}
-    for key, measure in MEASURES.items():
-        known = tested if key == "called_positive" else groups
-        lines[key] = [follow(study, measure, known[name]) if name in known else None for name in names]
-    charts = [
-        _chart(f"{title}, by {periods.by}", names, {key: lines[key] for key in keys})
-        for title, keys in (
-            ("Who is tested", ("called_positive", "prevalence")),
-            ("How the rule does", ("sensitivity", "ppv")),
-        )
+    return list(periods.names[shown[0] : shown[-1] + 1])
+
+
+def _shorter_horizon(study: Study, halves: Drift | None) -> str:
+    """The length of follow-up at which the halves were compared, if it is not the study's own."""
+    if halves is None or halves.horizon is None or halves.horizon == study.cases.sample.horizon:
+        return ""
+    return duration_words(halves.horizon, study.table.unit_hint(study.analysis.selection.time))
+
+
+def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
+    halves = study.recall(drift, study.cases, periods)
+    if halves is None:
+        return [f"All the dated cases fall in one {periods.by}, so there is no trend to see."]
+
+    def called_positive(counts: m.Counts) -> Cell:
+        share = follow(study, _CALLED_POSITIVE, counts)
+        return number(share.now.value).following(share)
+
+    sentence = [
+        f"{_drift_verdict(halves, periods.names[halves.turn])}: the rule calls ",
+        called_positive(halves.earlier),
+        " positive in the earlier, and ",
+        called_positive(halves.later),
+        " in the later.",
     ]
-    rows = [
-        Row(
-            [
-                name,
-                "withheld" if name in hidden else count(tested[name].rows if name in tested else 0),
-                *(with_interval(each.now).following(each) if each else "" for each in shares),
-            ]
-        )
-        for name, *shares in zip(names, *lines.values(), strict=True)
-    ]
-    among = f" Sensitivity is among {vocabulary(study.rule).answered_cases}." * study.has_equivocal
-    lag = ""
+    sooner = _shorter_horizon(study, halves)
+    if sooner:
+        sentence.append(f" Outcomes are compared within {sooner}, as too few in one half were followed for longer.")
+    return sentence
+
+
+def _drift_verdict(halves: Drift, since: str) -> str:
+    if halves.horizon is None:
+        return f"Too few outcomes are known to compare the earlier half with the later (from {since})"
+    changes = " and ".join(_changes(halves))
+    if changes:
+        return f"In the later half (from {since}), {changes}, by more than chance explains"
+    return f"No drift beyond chance shows between the earlier half and the later (from {since})"
+
+
+def _changes(halves: Drift) -> Iterator[str]:
+    """A clause for each thing that has changed beyond chance."""
+    if halves.prevalence == Shift.RISE:
+        yield "the event was more common"
+    elif halves.prevalence == Shift.FALL:
+        yield "the event was less common"
+
+    if halves.event_scores and halves.event_scores == halves.non_event_scores:
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} with and without the event"
+        return
+    if halves.event_scores:
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} in those with the event"
+    if halves.non_event_scores:
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.non_event_scores]} in those without the event"
+
+
+def _how_to_read(study: Study) -> Note:
+    note = "The uprights are 95% intervals. The sentence compares two halves, so a brief or small change can escape it."
     if not study.cases.sample.follow_up:
-        lag = " If outcomes take time to become known, the latest periods will show too few events."
-    return [
-        Note(_sentence(study, periods, study.recall(drift, study.cases, periods)), "lead"),
-        charts,
-        Note(
-            "The uprights are 95% intervals. The sentence compares two halves, so a brief or small change can escape "
-            f"it.{lag}{among}"
-        ),
-        Grid(
-            f"By {periods.by} of {study.analysis.group}",
-            [periods.by.capitalize(), "Cases", *(each.label for each in MEASURES.values())],
-            rows,
-        ),
-    ]
+        note += " If outcomes take time to become known, the latest periods will show too few events."
+    if study.has_equivocal:
+        note += f" {words.label('sensitivity')} is among {words.vocabulary(study.rule).answered_cases}."
+    return Note(note)
 
 
-def stacked(periods: Sequence[str], titles: Sequence[str], tops: Sequence[float]) -> Figure:
-    """Two panels of shares, one over the other, on one axis of time."""
-    ticks = range(0, len(periods), math.ceil(len(periods) / 8))
-    labels = [periods[tick].replace(" ", "<br>") for tick in ticks]
-    x = axis("", range=[-0.5, len(periods) - 0.5], tickvals=list(ticks), ticktext=labels, tickangle=0, anchor="y2")
-    upper, lower = (
-        share_axis(title, domain=domain, range=[-0.04 * top, 1.04 * top], dtick=top / 2, tickformat=".2~%")
-        for title, top, domain in zip(titles, tops, ([0.55, 1], [0, 0.45]), strict=True)
+def _periods_grid(study: Study, periods: Grouping, tested: Mapping[str, m.Counts], lines: Sequence[TrendLine]) -> Grid:
+    withheld = study.groups_withheld()
+    rows = []
+    for place, name in enumerate(_period_names(periods, tested)):
+        cells: list[Cell] = [name]
+        if name in withheld:
+            cells.append("withheld")
+        else:
+            cells.append(count(tested[name].rows if name in tested else 0))
+        for line in lines:
+            share = line.values[place]
+            cells.append(with_interval(share.now).following(share) if share else "")
+        rows.append(Row(cells))
+
+    title = f"By {periods.by} of {study.analysis.group}"
+    if study.has_equivocal:
+        title += f" ({words.in_sentence(words.label('sensitivity'))}{among_answers(study)})"
+    return Grid(title, [periods.by.capitalize(), "Cases", *(line.measure.label for line in lines)], rows)
+
+
+def _chart(title: str, period_names: Sequence[str], lines: Sequence[TrendLine]) -> Chart:
+    marks = []
+    places = range(len(period_names))
+    for panel, line in enumerate(lines, 1):
+        colour = EVENT if line.measure is PREVALENCE else ACCENT
+        marks.append(Marks("line", places, line.values, colour=colour, panel=(1, panel)))
+        marks.append(Marks("points", places, line.values, colour=colour, panel=(1, panel)))
+    return Chart(title, lambda: _stacked_frame(period_names, *lines), 290, marks)
+
+
+def _stacked_frame(period_names: Sequence[str], upper: TrendLine, lower: TrendLine) -> Figure:
+    """The axes of two panels of shares, one over the other, on one axis of time."""
+    ticks = list(range(0, len(period_names), math.ceil(len(period_names) / _MOST_TICKS)))
+    x = axis(
+        "",
+        range=[-0.5, len(period_names) - 0.5],
+        tickvals=ticks,
+        ticktext=[period_names[tick].replace(" ", "<br>") for tick in ticks],
+        tickangle=0,
+        anchor="y2",
+        showgrid=False,
     )
     empty = [points([None], [None], "", "", yaxis=name) for name in ("y", "y2")]  # Plotly hides an axis with no trace
-    return figure(empty, x | {"showgrid": False}, upper, legend=False, yaxis2=lower)
+    return figure(empty, x, _panel_axis(upper, [0.55, 1]), legend=False, yaxis2=_panel_axis(lower, [0, 0.45]))
+
+
+def _panel_axis(line: TrendLine, domain: list[float]) -> Figure:
+    top: float = 1
+    if line.measure is PREVALENCE:  # no drag moves it, so its axis can be as short as it needs
+        highest_bound = max(share.now.high or 1 for share in line.values if share)
+        top = min(1, m.round_step(highest_bound))
+    extent = [-0.04 * top, 1.04 * top]
+    return share_axis(line.measure.label, domain=domain, range=extent, dtick=top / 2, tickformat=".2~%")

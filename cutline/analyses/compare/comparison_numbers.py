@@ -1,4 +1,4 @@
-"""Several scores on the cases that have them all."""
+"""The numbers of a comparison: each score in the cases that have them all, and the difference between each two."""
 
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ from cutline.study import Study
 
 
 @dataclass(frozen=True)
-class Matched:
+class MatchedCutoff:
     """The cutoff with the fewest false alarms that reaches a `target` sensitivity."""
 
     target: float
@@ -21,17 +21,20 @@ class Matched:
 
 
 @dataclass(frozen=True)
-class Compared(AtRule):
-    """`rows` are the score's own, before pairing."""
+class ComparedScore(AtRule):
+    """One score at its own rule, in the shared cases. `rows` accounts for the score's own rows, before pairing."""
 
     rule: StatedRule
     rows: RowAccount
-    at_same_sensitivity: Matched
+    at_same_sensitivity: MatchedCutoff
 
 
 @dataclass(frozen=True)
-class Pair:
-    """As `metrics.AreaDifference`: the first score minus the second. The last two are at the scores' own rules."""
+class ScorePair:
+    """The `first` score minus the `second`.
+
+    The ROC area's fields are as in `metrics.AreaDifference`. The last two are at the scores' own rules.
+    """
 
     first: str
     second: str
@@ -48,72 +51,92 @@ class Pair:
 
 @dataclass(frozen=True)
 class Comparison:
+    """The shared cases, each score by its column, and each pair of scores. The partial areas end at `max_fpr`."""
+
     cases: CaseCounts
     max_fpr: float
-    scores: dict[str, Compared]
-    comparisons: list[Pair]
-
-
-def _matched(study: Study, counts: m.Counts) -> Matched:
-    level = study.analysis.same_sensitivity
-    matrix = counts.matrix(rule := study.recall(m.at_sensitivity, counts, level))
-    return Matched(
-        level, rule, matrix, m.MEASURES["sensitivity"](matrix), m.MEASURES["ppv"](matrix), matrix.fp / matrix.tp
-    )
-
-
-def _other_areas(study: Study, paired: m.PairedScores) -> dict[str, m.ResampledAreas]:
-    analysis = study.analysis
-    if study.resampled:
-        return study.recall(m.paired_bootstrap, paired, analysis.max_fpr, analysis.bootstrap)
-    values = {
-        "average_precision": [study.recall(m.areas, counts).average_precision.value or 0 for counts in paired.counts],
-        "partial_auc": [study.recall(m.partial_auc, counts, analysis.max_fpr) for counts in paired.counts],
-    }
-    pairs = study.recall(m.delong, paired)
-    return {
-        key: m.ResampledAreas(
-            list(map(m.Estimate, each)), [m.Estimate(each[at.first] - each[at.second]) for at in pairs]
-        )
-        for key, each in values.items()
-    }
-
-
-def sizes(study: Study) -> CaseCounts:
-    own, shared = study.cases_of(study.analysis.compared[0]), study.paired()[1].counts[0]
-    return CaseCounts.of(shared, own.excluded + own.counts.rows - shared.rows, study.lost_to_pairing())
+    scores: dict[str, ComparedScore]
+    comparisons: list[ScorePair]
 
 
 def comparison(study: Study) -> Comparison:
-    columns, paired = study.analysis.compared, study.paired()[1]
-    others, scores = _other_areas(study, paired), {}
-    for place, (column, counts) in enumerate(zip(columns, paired.counts, strict=True)):
-        one = study.on_score(column)
-        found = at_rule(one, counts)
-        found = replace(found, curve=found.curve | {key: areas.scores[place] for key, areas in others.items()})
-        scores[column] = Compared(
-            **vars(found),
-            rule=StatedRule.of(one),
-            rows=RowAccount.of(one.cases),
-            at_same_sensitivity=_matched(study, counts),
-        )
-    sensitivity, specificity = study.recall(
-        m.paired_calls, paired, tuple(study.rule_of(column).thresholds for column in columns)
+    """Compare the study's scores in the cases that have them all."""
+    _, paired = study.paired()
+    other_areas = _other_areas(study, paired)
+    scores = {}
+    for place, column in enumerate(study.analysis.compared):
+        areas = {key: resampled.scores[place] for key, resampled in other_areas.items()}
+        scores[column] = _compared_score(study.on_score(column), paired.counts[place], areas)
+    return Comparison(sizes(study), study.analysis.max_fpr, scores, _pairs(study, paired, other_areas))
+
+
+def sizes(study: Study) -> CaseCounts:
+    """The cases that have every compared score. Those of the first score that lack another count as excluded."""
+    _, paired = study.paired()
+    shared = paired.counts[0]
+    first = study.cases_of(study.analysis.compared[0])
+    excluded = first.excluded + first.counts.rows - shared.rows
+    return CaseCounts.of(shared, excluded, study.lost_to_pairing())
+
+
+def _other_areas(study: Study, paired: m.PairedScores) -> dict[str, m.ResampledAreas]:
+    """The average precisions and the partial areas. They have intervals only if the study is resampled."""
+    max_fpr = study.analysis.max_fpr
+    if study.resampled:
+        return study.recall(m.paired_bootstrap, paired, max_fpr, study.analysis.bootstrap)
+
+    def without_intervals(areas: list[float]) -> m.ResampledAreas:
+        differences = [m.Estimate(areas[pair.first] - areas[pair.second]) for pair in study.recall(m.delong, paired)]
+        return m.ResampledAreas([m.Estimate(area) for area in areas], differences)
+
+    precisions = [study.recall(m.areas, counts).average_precision.value or 0 for counts in paired.counts]
+    partial_areas = [study.recall(m.partial_auc, counts, max_fpr) for counts in paired.counts]
+    return {"average_precision": without_intervals(precisions), "partial_auc": without_intervals(partial_areas)}
+
+
+def _compared_score(study: Study, shared: m.Counts, other_areas: dict[str, m.Estimate]) -> ComparedScore:
+    """The study's current score, in its counts of the shared cases."""
+    result = at_rule(study, shared)
+    result = replace(result, curve=result.curve | other_areas)
+    return ComparedScore(
+        **vars(result),
+        rule=StatedRule.of(study),
+        rows=RowAccount.of(study.cases),
+        at_same_sensitivity=_matched_cutoff(study, shared),
     )
-    pairs = [
-        Pair(
-            columns[pair.first],
-            columns[pair.second],
-            pair.auc_difference,
-            pair.auc_difference_delong,
-            pair.p,
-            pair.p_delong,
-            pair.p_holm,
-            others["average_precision"].differences[place],
-            others["partial_auc"].differences[place],
-            sensitivity[place],
-            specificity[place],
+
+
+def _matched_cutoff(study: Study, counts: m.Counts) -> MatchedCutoff:
+    target = study.analysis.same_sensitivity
+    rule = study.recall(m.at_sensitivity, counts, target)
+    matrix = counts.matrix(rule)
+    return MatchedCutoff(
+        target=target,
+        rule=rule,
+        counts=matrix,
+        sensitivity=m.MEASURES["sensitivity"](matrix),
+        ppv=m.MEASURES["ppv"](matrix),
+        false_alarms_per_event=matrix.fp / matrix.tp,
+    )
+
+
+def _pairs(study: Study, paired: m.PairedScores, other_areas: dict[str, m.ResampledAreas]) -> list[ScorePair]:
+    columns = study.analysis.compared
+    rules = tuple(study.rule_of(column).thresholds for column in columns)
+    sensitivity_tests, specificity_tests = study.recall(m.paired_calls, paired, rules)
+    return [
+        ScorePair(
+            first=columns[areas.first],
+            second=columns[areas.second],
+            auc_difference=areas.auc_difference,
+            auc_difference_delong=areas.auc_difference_delong,
+            p=areas.p,
+            p_delong=areas.p_delong,
+            p_holm=areas.p_holm,
+            average_precision_difference=other_areas["average_precision"].differences[place],
+            partial_auc_difference=other_areas["partial_auc"].differences[place],
+            sensitivity=sensitivity_tests[place],
+            specificity=specificity_tests[place],
         )
-        for place, pair in enumerate(study.recall(m.delong, paired))
+        for place, areas in enumerate(study.recall(m.delong, paired))
     ]
-    return Comparison(sizes(study), study.analysis.max_fpr, scores, pairs)

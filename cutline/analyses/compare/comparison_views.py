@@ -1,11 +1,12 @@
-"""Several scores on the same cases."""
+"""The views of several scores in the same cases: their areas, curves, false alarms and own rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.study_figures import compared_curves
+from cutline.analyses.check.zone_display import tiers_as_calls
 from cutline.analyses.choose.goal_views import rule_text
 from cutline.analyses.data.cautions import direction_caution, limit_notes, reading_cautions
 from cutline.analyses.data.row_accounts import rows_grid
@@ -13,16 +14,34 @@ from cutline.analyses.performance.performance_numbers import CaseCounts
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.citations import Sentence
-from cutline.document.table_cells import count, number, with_interval
+from cutline.document.table_cells import Cell, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.rules import Candidate, ScoreRule
 from cutline.words import counted, three
 
-from . import comparison_numbers as results
+from .comparison_numbers import Comparison, ScorePair, comparison
+
+_SIGNIFICANCE = 0.05
+_ROC_AREA = "ROC area (AUC)"
+_ALL_OUTPUTS = ("evaluate", "compare", "report")
+
+
+def _needs_two_scores(study: Study) -> str:
+    return "" if len(study.analysis.compared) > 1 else "Pick two or more scores on Compare."
+
+
+def named(study: Study, result: Comparison) -> Comparison:
+    """A comparison in which each score goes by its name, and not by its column."""
+    scores = {study.name_of(column): score for column, score in result.scores.items()}
+    pairs = [
+        replace(pair, first=study.name_of(pair.first), second=study.name_of(pair.second)) for pair in result.comparisons
+    ]
+    return replace(result, scores=scores, comparisons=pairs)
 
 
 def pairing(sizes: CaseCounts) -> str:
+    """A sentence that says how many cases have every score."""
     if not sizes.lost_to_pairing:
         return "Every case has every score."
     return (
@@ -31,193 +50,262 @@ def pairing(sizes: CaseCounts) -> str:
     )
 
 
-def named(study: Study, found: results.Comparison) -> results.Comparison:
-    """With each score under its name, where the results go by its column."""
-    name = study.name_of
-    pairs = [replace(pair, first=name(pair.first), second=name(pair.second)) for pair in found.comparisons]
-    return replace(found, scores={name(column): each for column, each in found.scores.items()}, comparisons=pairs)
-
-
-def _lead(pair: results.Pair, column: str) -> m.Estimate:
-    """The difference in ROC area, seen from one of the pair's scores."""
-    gap = pair.auc_difference
-    if column == pair.first or gap.value is None or gap.low is None or gap.high is None:
-        return gap
-    return m.Estimate(-gap.value, -gap.high, -gap.low)
-
-
-def verdict(found: results.Comparison) -> Note:
-    """Which score is better, by the intervals of the differences in ROC area. Among several pairs, a lead that
-    Holm's adjustment does not bear out is only a perhaps.
-    """
-    areas = {column: score.curve["auc"].value or 0.0 for column, score in found.scores.items()}
-    best, *rest = sorted(areas, key=lambda column: -areas[column])
-    pairs = {other: pair for other in rest for pair in found.comparisons if {pair.first, pair.second} == {best, other}}
-    ahead = [other for other, pair in pairs.items() if (_lead(pair, best).low or 0) > 0]
-    if len(rest) == 1:
-        other, gap = rest[0], _lead(pairs[rest[0]], best)
-        if gap.low is None:
-            return Note(f"Neither is better: {best} and {other} put the cases in the same order.", "lead")
-        said = f"{best} is better than {other} overall" if ahead else f"{best} and {other} cannot be told apart here"
-        sizes = f"{three(areas[best])} against {three(areas[other])}"
-        return Note(f"{said}: ROC area {sizes} (95% interval of the difference, {words.bounds(gap, three)}).", "lead")
-    doubtful = [other for other in ahead if (pairs[other].p_holm or 0) >= 0.05]
-    groups = {
-        "is better than {}": [other for other in ahead if other not in doubtful],
-        f"leads {{}} by what could be chance among {len(found.comparisons)} comparisons": doubtful,
-        "cannot be told apart from {}": [other for other in rest if other not in ahead],
-    }
-    clauses = [phrase.format(words.all_of(columns)) for phrase, columns in groups.items() if columns]
-    return Note(f"{best} has the highest ROC area ({three(areas[best])}): it {'; it '.join(clauses)}.", "lead")
-
-
 def cautions(study: Study) -> list[Note]:
-    """For every compared score, what the Data page would say of the current one."""
+    """The cautions that the Data page would give for each compared score, were it the current one."""
     notes = []
-    for one in map(study.on_score, study.analysis.compared):
-        notes += study.recall(reading_cautions, one.cases) + limit_notes(one.cases, one.rule)
-        if one.standing.goal and one.choice(one.standing.goal).status not in ("met", "crossed"):
-            goal = m.Goal.parse(one.standing.goal).words
-            notes.append(Note(f"The rule for {one.names.score} falls short of its goal: {goal}.", "caution"))
-        if note := direction_caution(one):
-            notes.append(note)
+    for column in study.analysis.compared:
+        notes += _notes_on_score(study.on_score(column))
     return [note for note in dict.fromkeys(notes) if note.tone == "caution"]
 
 
-def alarms_sentence(found: results.Comparison) -> str:
-    matched = sorted(
-        ((column, each.at_same_sensitivity) for column, each in found.scores.items()),
-        key=lambda pair: pair[1].counts.fp,
+def _notes_on_score(study: Study) -> list[Note]:
+    notes = [*study.recall(reading_cautions, study.cases), *limit_notes(study.cases, study.rule)]
+    goal = study.standing.goal
+    if goal and study.choice(goal).status not in ("met", "crossed"):
+        shortfall = f"The rule for {study.names.score} falls short of its goal: {m.Goal.parse(goal).words}."
+        notes.append(Note(shortfall, "caution"))
+    direction = direction_caution(study)
+    if direction:
+        notes.append(direction)
+    return notes
+
+
+def _pair_name(pair: ScorePair) -> str:
+    return f"{pair.first} − {pair.second}"
+
+
+# Which score is better
+
+
+def verdict(result: Comparison) -> Note:
+    """The sentence that says which score is better, by the intervals of the differences in ROC area."""
+    areas = {name: score.curve["auc"].value or 0.0 for name, score in result.scores.items()}
+    best, *others = sorted(areas, key=lambda name: -areas[name])
+    if len(others) == 1:
+        return Note(_verdict_on_two(result.comparisons[0], best, others[0], areas), "lead")
+    clauses = _against_each(result, best, others)
+    return Note(f"{best} has the highest ROC area ({three(areas[best])}): it {'; it '.join(clauses)}.", "lead")
+
+
+def _advantage(pair: ScorePair, name: str) -> m.Estimate:
+    """One of a pair's ROC areas minus the other's."""
+    gap = pair.auc_difference
+    if name == pair.first or gap.value is None or gap.low is None or gap.high is None:
+        return gap
+    return m.Estimate(-gap.value, low=-gap.high, high=-gap.low)
+
+
+def _verdict_on_two(pair: ScorePair, best: str, other: str, areas: Mapping[str, float]) -> str:
+    gap = _advantage(pair, best)
+    if gap.low is None:
+        return f"Neither is better: {best} and {other} put the cases in the same order."
+    finding = (
+        f"{best} is better than {other} overall" if gap.low > 0 else f"{best} and {other} cannot be told apart here"
     )
-    (best, first), *rest = matched
-    others = words.listed(f"{column} raises {words.whole(each.counts.fp)}" for column, each in rest)
-    seen = first.counts.total() == found.cases.used and not found.cases.lost
     return (
-        f"To find at least {words.as_typed(first.target)}% of the {words.whole(found.cases.events)} events, "
-        f"{best} raises {counted(round(first.counts.fp), 'false alarm')}{' (weighted)' * (not seen)}; {others}."
+        f"{finding}: ROC area {three(areas[best])} against {three(areas[other])} "
+        f"(95% interval of the difference, {words.bounds(gap, three)})."
     )
 
 
-def _methods(study: Study) -> Iterator[Sentence]:
-    compared = list(map(study.name_of, study.analysis.compared))
-    names = words.all_of(f"“{name}”" for name in compared)
-    how = ", which also gave the intervals of the differences"
+def _against_each(result: Comparison, best: str, others: Sequence[str]) -> Iterator[str]:
+    """Clauses on how the best score stands to the rest. A lead is doubtful unless Holm's adjustment bears it out."""
+    pairs = {frozenset((pair.first, pair.second)): pair for pair in result.comparisons}
+    beaten = []
+    doubtful = []
+    level = []
+    for other in others:
+        pair = pairs[frozenset((best, other))]
+        if (_advantage(pair, best).low or 0) <= 0:
+            level.append(other)
+        elif (pair.p_holm or 0) >= _SIGNIFICANCE:
+            doubtful.append(other)
+        else:
+            beaten.append(other)
+
+    if beaten:
+        yield f"is better than {words.all_of(beaten)}"
+    if doubtful:
+        yield f"leads {words.all_of(doubtful)} by what could be chance among {len(pairs)} comparisons"
+    if level:
+        yield f"cannot be told apart from {words.all_of(level)}"
+
+
+# Areas and tests
+
+
+def _is_plain_delong(pair: ScorePair | m.AreaDifference) -> bool:
+    """Whether the test is DeLong's own, with no allowance for a small study."""
+    return pair.p == pair.p_delong
+
+
+def _area_methods(study: Study) -> Iterator[Sentence]:
+    names = words.all_of(f"“{study.name_of(column)}”" for column in study.analysis.compared)
+    details = ", which also gave the intervals of the differences"
     if not study.counts.is_plain:
-        how += ", on linearised variances"
+        details += ", on linearised variances"
     if study.counts.patients < study.counts.rows:
-        how += " and Student's t with one degree of freedom fewer than the patients"
+        details += " and Student's t with one degree of freedom fewer than the patients"
     yield (
         f"The ROC areas of {names} were compared in the participants who had each, by paired DeLong tests",
         citations.DELONG,
-        f"{how}.",
+        f"{details}.",
     )
-    if not all(map(_is_plain_delong, study.recall(m.delong, study.paired()[1]))):
+    _, paired = study.paired()
+    if not all(map(_is_plain_delong, study.recall(m.delong, paired))):
         yield (
             "Where a class had fewer than 30 effective cases, 0.075 over the square of each class's size was added to "
             "the variance."
         )
-    if len(compared) > 2:
+    if len(study.analysis.compared) > 2:
         yield "The p-values are also given with Holm's adjustment", citations.HOLM, "."
-
-
-def _is_plain_delong(pair: results.Pair | m.AreaDifference) -> bool:
-    return pair.p == pair.p_delong
-
-
-_EVERYWHERE = ("evaluate", "compare", "report")
-_PLACING = {
-    "part": "comparison",
-    "alone": True,
-    "needs": lambda study: "" if len(study.analysis.compared) > 1 else "Pick two or more scores on Compare.",
-}
-
-
-@view(
-    "false_alarms",
-    "False alarms",
-    "At the same sensitivity, how many false alarms does each score raise?",
-    results.comparison,
-    page="compare",
-    settings=("same_sensitivity",),
-    outputs=_EVERYWHERE,
-    **_PLACING,
-)
-def false_alarms_view(study: Study, found: results.Comparison) -> list[Block]:
-    rows = []
-    for (column, score), counts in zip(found.scores.items(), study.paired()[1].counts, strict=True):
-        at, names = score.at_same_sensitivity, study.cases_of(column).names
-        sizes = [count(at.counts.tp), count(at.counts.fp), number(at.false_alarms_per_event, words.tenths)]
-        cells = [*sizes, with_interval(at.sensitivity), with_interval(at.ppv)]
-        candidate = Candidate(ScoreRule.on(study.analysis.score(column), at.rule), f"sensitivity={at.target!r}")
-        rows.append(Row([names.score, rule_text(counts, names, at.rule), *cells], candidate))
-    header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found", "Sensitivity", "PPV"]
-    return [
-        Note(alarms_sentence(named(study, found)), "lead"),
-        Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, 2),
-    ]
 
 
 @view(
     "areas",
     "Areas and tests",
     "Does one score rank the cases better than another, beyond chance?",
-    results.comparison,
+    comparison,
+    outputs=_ALL_OUTPUTS,
+    part="comparison",
     page="compare",
     settings=("max_fpr", "bootstrap"),
-    methods=_methods,
-    outputs=_EVERYWHERE,
-    **_PLACING,
+    alone=True,
+    needs=_needs_two_scores,
+    methods=_area_methods,
 )
-def areas_view(study: Study, found: results.Comparison) -> list[Block]:
-    found = named(study, found)
-    names = ["ROC area (AUC)", "Average precision", f"Partial AUC to {words.as_typed(found.max_fpr)}% false positives"]
-    each = [
-        Row([column, *(with_interval(score.curve[key], three) for key in ("auc", "average_precision", "partial_auc"))])
-        for column, score in found.scores.items()
-    ]
-    several = len(found.comparisons) > 1
-    between = []
-    for pair in found.comparisons:
-        cells = [with_interval(pair.auc_difference, three), number(pair.p, words.p_value)]
-        if several:
-            cells.append(number(pair.p_holm, words.p_value))
-        cells += [with_interval(gap, three) for gap in (pair.average_precision_difference, pair.partial_auc_difference)]
-        between.append(Row([f"{pair.first} − {pair.second}", *cells]))
-    tests = ["p", "p (Holm)"] if several else ["p"]
+def areas_view(study: Study, by_column: Comparison) -> list[Block]:
+    """Which score is better, each score's areas, and the differences between them."""
+    result = named(study, by_column)
+    blocks: list[Block] = [verdict(result), *cautions(study), _areas_grid(result), _differences_grid(result)]
+    if not all(map(_is_plain_delong, result.comparisons)):
+        blocks.append(_plain_delong_grid(result))
     note = (
-        f"{pairing(found.cases)} Chance is 0.5 for the ROC area and {three(found.cases.prevalence)} for average "
+        f"{pairing(result.cases)} Chance is 0.5 for the ROC area and {three(result.cases.prevalence)} for average "
         "precision. The partial AUC is the mean sensitivity over its range."
     )
-    return [
-        verdict(found),
-        *cautions(study),
-        Grid("Areas, with 95% intervals", ["Score", *names], each),
-        Grid("Differences, in the same cases", ["Pair", names[0], *tests, *names[1:]], between),
-        *_plain_delong(found),
-        Note(note + " The intervals are not adjusted for several comparisons; Holm's p is." * several),
-    ]
+    if len(result.comparisons) > 1:
+        note += " The intervals are not adjusted for several comparisons; Holm's p is."
+    return [*blocks, Note(note)]
 
 
-def _plain_delong(found: results.Comparison) -> list[Block]:
-    """DeLong's plain interval and p, where they are not those above."""
-    if all(map(_is_plain_delong, found.comparisons)):
-        return []
+def _area_names(result: Comparison) -> dict[str, str]:
+    return {
+        "auc": _ROC_AREA,
+        "average_precision": "Average precision",
+        "partial_auc": f"Partial AUC to {words.as_typed(result.max_fpr)}% false positives",
+    }
+
+
+def _areas_grid(result: Comparison) -> Grid:
+    area_names = _area_names(result)
     rows = []
-    for pair in found.comparisons:
-        cells = with_interval(pair.auc_difference_delong, three), number(pair.p_delong, words.p_value)
-        rows.append(Row([f"{pair.first} − {pair.second}", *cells]))
-    title = "DeLong's plain test, with no allowance for a small study"
-    return [Grid(title, ["Pair", "ROC area (AUC)", "p"], rows)]
+    for name, score in result.scores.items():
+        rows.append(Row([name, *(with_interval(score.curve[key], three) for key in area_names)]))
+    return Grid("Areas, with 95% intervals", ["Score", *area_names.values()], rows)
 
 
-@view("compared_curves", "Curves", "Where does each score do better?", results.comparison, **_PLACING)
-def compared_curves_view(study: Study, _: results.Comparison) -> list[Block]:
-    return [
-        [
-            Chart("ROC", lambda: compared_curves(study, False)),
-            Chart("Precision-recall", lambda: compared_curves(study, True)),
-        ]
+def _differences_grid(result: Comparison) -> Grid:
+    has_several_pairs = len(result.comparisons) > 1
+    rows = []
+    for pair in result.comparisons:
+        cells = [with_interval(pair.auc_difference, three), number(pair.p, words.p_value)]
+        if has_several_pairs:
+            cells.append(number(pair.p_holm, words.p_value))
+        cells.append(with_interval(pair.average_precision_difference, three))
+        cells.append(with_interval(pair.partial_auc_difference, three))
+        rows.append(Row([_pair_name(pair), *cells]))
+
+    area_names = _area_names(result)
+    header = ["Pair", area_names["auc"], "p"]
+    if has_several_pairs:
+        header.append("p (Holm)")
+    header += [area_names["average_precision"], area_names["partial_auc"]]
+    return Grid("Differences, in the same cases", header, rows)
+
+
+def _plain_delong_grid(result: Comparison) -> Grid:
+    rows = [
+        Row([_pair_name(pair), with_interval(pair.auc_difference_delong, three), number(pair.p_delong, words.p_value)])
+        for pair in result.comparisons
     ]
+    return Grid("DeLong's plain test, with no allowance for a small study", ["Pair", _ROC_AREA, "p"], rows)
+
+
+# Curves
+
+
+@view(
+    "compared_curves",
+    "Curves",
+    "Where does each score do better?",
+    comparison,
+    part="comparison",
+    alone=True,
+    needs=_needs_two_scores,
+)
+def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
+    """The scores' ROC curves beside their precision-recall curves."""
+    roc = Chart("ROC", lambda: compared_curves(study, pr=False))
+    pr = Chart("Precision-recall", lambda: compared_curves(study, pr=True))
+    return [[roc, pr]]
+
+
+# False alarms
+
+
+@view(
+    "false_alarms",
+    "False alarms",
+    "At the same sensitivity, how many false alarms does each score raise?",
+    comparison,
+    outputs=_ALL_OUTPUTS,
+    part="comparison",
+    page="compare",
+    settings=("same_sensitivity",),
+    alone=True,
+    needs=_needs_two_scores,
+)
+def false_alarms_view(study: Study, result: Comparison) -> list[Block]:
+    """Each score's cutoff for one sensitivity, and its false alarms there."""
+    _, paired = study.paired()
+    rows = []
+    for (column, score), counts in zip(result.scores.items(), paired.counts, strict=True):
+        matched = score.at_same_sensitivity
+        names = study.cases_of(column).names
+        cells: list[Cell] = [
+            names.score,
+            rule_text(counts, names, matched.rule),
+            count(matched.counts.tp),
+            count(matched.counts.fp),
+            number(matched.false_alarms_per_event, words.tenths),
+            with_interval(matched.sensitivity),
+            with_interval(matched.ppv),
+        ]
+        rule = ScoreRule.on(study.analysis.score(column), matched.rule)
+        rows.append(Row(cells, Candidate(rule, f"sensitivity={matched.target!r}")))
+    header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found"]
+    header += [words.label("sensitivity"), words.label("ppv")]
+    return [
+        Note(_alarms_sentence(named(study, result)), "lead"),
+        Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, text_columns=2),
+    ]
+
+
+def _alarms_sentence(result: Comparison) -> str:
+    alarms = {name: score.at_same_sensitivity.counts.fp for name, score in result.scores.items()}
+    best, *others = sorted(alarms, key=lambda name: alarms[name])
+    matched = result.scores[best].at_same_sensitivity
+    is_as_seen = matched.counts.total() == result.cases.used and not result.cases.lost
+    weighted = "" if is_as_seen else " (weighted)"
+    by_others = words.listed(f"{name} raises {words.whole(alarms[name])}" for name in others)
+    return (
+        f"To find at least {words.as_typed(matched.target)}% of the {words.whole(result.cases.events)} events, "
+        f"{best} raises {counted(round(alarms[best]), 'false alarm')}{weighted}; {by_others}."
+    )
+
+
+# At their rules
 
 
 def _rule_methods(study: Study) -> Iterator[Sentence]:
@@ -231,84 +319,101 @@ def _rule_methods(study: Study) -> Iterator[Sentence]:
     )
 
 
-def _tests(found: results.Comparison, key: str, title: str, error: str) -> Grid:
-    several = len(found.comparisons) > 1
-    rows = []
-    for pair in found.comparisons:
-        test: m.McNemar = getattr(pair, key)
-        ps = [number(p, words.p_value) for p in (test.p, test.p_holm)[: 1 + several]]
-        errors = count(test.only_second), count(test.only_first)
-        rows.append(Row([f"{pair.first} − {pair.second}", with_interval(test.difference, words.points), *errors, *ps]))
-    only = [f"{error} by the {which} only" for which in ("first", "second")]
-    return Grid(
-        title, ["Pair", "Difference, in percentage points", *only, "p (McNemar)", *["p (Holm)"] * several], rows
-    )
-
-
 @view(
     "at_their_rules",
     "At their rules",
     "At its own rule, does one score miss fewer events, or raise fewer false alarms, than another?",
-    results.comparison,
+    comparison,
+    outputs=_ALL_OUTPUTS,
+    part="comparison",
     page="compare",
+    alone=True,
+    needs=_needs_two_scores,
     methods=_rule_methods,
-    outputs=_EVERYWHERE,
-    **_PLACING,
 )
-def at_their_rules_view(study: Study, found: results.Comparison) -> list[Block]:
-    rules = list(map(study.rule_of, found.scores))
-    worded = words.vocabulary(*rules)
-    band = any(rule.has_middle for rule in rules)
-    keys = ("rule_out_sensitivity", "rule_in_specificity") if band else ("sensitivity", "specificity")
-    labels, found = list(map(words.label, keys)), named(study, found)
-    rows = [
-        Row(
-            [each.rule.text, each.rule.origin, *map(count, sizes), *(number(m.MEASURES[key](at).value) for key in keys)]
-        )
-        for each in found.scores.values()
-        for at in [each.counts]
-        for sizes in [(at.tp, at.fn, at.fp, *[at.equivocal] * band)]
-    ]
-    header = [
-        "Rule",
-        "Origin",
-        "Found",
-        "Missed",
-        "False alarms",
-        *[worded.no_answer] * band,
-        *labels,
-    ]
+def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
+    """Each score's errors at its own rule, and the paired tests of its misses and its false alarms."""
+    rules = {study.name_of(column): study.rule_of(column) for column in by_column.scores}
+    has_middle = any(rule.has_middle for rule in rules.values())
+    vocabulary = words.vocabulary(*rules.values())
+    sensitivity, specificity = m.headline_measures(has_middle)
+
+    result = named(study, by_column)
+    sensitivity_tests = [(pair, pair.sensitivity) for pair in result.comparisons]
+    specificity_tests = [(pair, pair.specificity) for pair in result.comparisons]
     note = (
         "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
         "Read both tables, since moving any cutoff trades one for the other."
     )
+    for name, rule in rules.items():
+        note += tiers_as_calls(rule, opening=f"For {name},")
+    if has_middle:
+        note += f" A case {vocabulary.with_no_answer} is neither missed nor wrongly flagged."
     return [
-        Grid("Each score at its own rule" + study.cases.weighted_suffix, header, rows, 2),
-        _tests(found, "sensitivity", f"{labels[0]}, with 95% intervals{study.cases.weighted_suffix}", "Missed"),
-        _tests(
-            found, "specificity", f"{labels[1]}, with 95% intervals{study.cases.weighted_suffix}", "Wrongly flagged"
-        ),
-        Note(note + f" A case {worded.with_no_answer} is neither missed nor wrongly flagged." * band),
+        _own_rules_grid(study, result, has_middle, vocabulary),
+        _mcnemar_grid(study, sensitivity, sensitivity_tests, error="Missed"),
+        _mcnemar_grid(study, specificity, specificity_tests, error="Wrongly flagged"),
+        Note(note),
     ]
 
 
-def _needs_gaps(study: Study) -> str:
-    return "" if study.lost_to_pairing() else "Every case has every score."
+def _own_rules_grid(study: Study, result: Comparison, has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
+    keys = m.headline_measures(has_middle)
+    rows = []
+    for score in result.scores.values():
+        matrix = score.counts
+        cells = [count(matrix.tp), count(matrix.fn), count(matrix.fp)]
+        if has_middle:
+            cells.append(count(matrix.equivocal))
+        cells += [number(score.measures[key].value) for key in keys]
+        rows.append(Row([score.rule.text, score.rule.origin, *cells]))
+
+    header = ["Rule", "Origin", "Found", "Missed", "False alarms"]
+    if has_middle:
+        header.append(vocabulary.no_answer)
+    header += map(words.label, keys)
+    return Grid("Each score at its own rule" + study.cases.weighted_suffix, header, rows, text_columns=2)
+
+
+def _mcnemar_grid(study: Study, key: str, tests: Sequence[tuple[ScorePair, m.McNemar]], error: str) -> Grid:
+    """The tests of one measure. What only one score gets right is an `error` of the other's alone."""
+    has_several_pairs = len(tests) > 1
+    rows = []
+    for pair, test in tests:
+        cells = [
+            with_interval(test.difference, words.points),
+            count(test.only_second),
+            count(test.only_first),
+            number(test.p, words.p_value),
+        ]
+        if has_several_pairs:
+            cells.append(number(test.p_holm, words.p_value))
+        rows.append(Row([_pair_name(pair), *cells]))
+
+    header = ["Pair", "Difference, in percentage points"]
+    header += [f"{error} by the first only", f"{error} by the second only", "p (McNemar)"]
+    if has_several_pairs:
+        header.append("p (Holm)")
+    return Grid(f"{words.label(key)}, with 95% intervals{study.cases.weighted_suffix}", header, rows)
+
+
+# Rows by score
 
 
 @view(
     "rows_by_score",
     "Rows by score",
     "Which rows does each score lack?",
-    results.comparison,
+    comparison,
     outputs=("compare",),
-    alone=True,
     of_development=False,
-    needs=_needs_gaps,
+    alone=True,
+    needs=lambda study: "" if study.lost_to_pairing() else "Every case has every score.",
 )
-def rows_by_score_view(study: Study, found: results.Comparison) -> list[Block]:
+def rows_by_score_view(study: Study, result: Comparison) -> list[Block]:
+    """What became of the file's rows for each score, where some cases lack one."""
     grids = [
-        rows_grid(study.cases_of(column), each.rows, f"Rows for {study.name_of(column)}")
-        for column, each in found.scores.items()
+        rows_grid(study.cases_of(column), score.rows, f"Rows for {study.name_of(column)}")
+        for column, score in result.scores.items()
     ]
-    return [Note(pairing(found.cases), "lead"), *grids]
+    return [Note(pairing(result.cases), "lead"), *grids]

@@ -1,6 +1,5 @@
-"""The size of a study, and the figures that a plan starts from."""
+"""The size of a study: how many patients a plan needs, in numbers, words and a chart."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -23,11 +22,26 @@ from cutline.document.chart_style import (
 from cutline.document.view import view
 from cutline.study import Study
 
+from .plan_start import starting_figures as starting_figures
+from .plan_start import unplanned as unplanned
+
+_TITLE = "The size of a study"
+_OTHER_LABELS = {
+    "all": "Every target",
+    "equivocal": "Cap on equivocals",
+    "auc": "ROC area",
+    "auc_difference": "Difference in ROC area",
+    "sensitivity_difference": "Difference in sensitivity",
+}
+_MANY_PATIENTS = 20_000  # beyond which each power is slow to work out
+
 
 @dataclass(frozen=True)
-class Size:
-    """`events` is the number to expect. `power` is for all targets at once and `powers` for each; a plan for precision
-    has neither. `intervals` are those of a study that finds just what is expected.
+class StudySize:
+    """The `patients` that a plan needs, and the `events` to expect among them.
+
+    `power` is for all targets at once and `powers` for each; a plan for precision has neither. `intervals` are those of
+    a study that finds just what is expected.
     """
 
     plan: m.Plan
@@ -38,147 +52,115 @@ class Size:
     intervals: dict[str, m.Estimate]
 
 
-def size(plan: m.Plan) -> Size:
+def size(plan: m.Plan) -> StudySize:
+    """Work out the size of the study that a plan describes."""
     patients = m.patients_needed(plan)
-    power, each = (None, {}) if plan.half_width else (m.planned_power(plan, patients), m.planned_powers(plan, patients))
-    return Size(plan, patients, round(patients * plan.prevalence), power, each, m.planned_intervals(plan, patients))
+    return StudySize(
+        plan=plan,
+        patients=patients,
+        events=round(patients * plan.prevalence),
+        power=None if plan.half_width else m.planned_power(plan, patients),
+        powers={} if plan.half_width else m.planned_powers(plan, patients),
+        intervals=m.planned_intervals(plan, patients),
+    )
 
 
-def kept(study: Study) -> Size | None:
+def _size_of_kept_plan(study: Study) -> StudySize | None:
     return study.recall(size, study.analysis.plan) if study.analysis.plan else None
 
 
-def curves(found: Size) -> tuple[list[int], dict[str, list[float]]]:
-    """Sizes up to twice the one needed, and at each the half-widths or the powers, with "all" for several targets."""
-    plan, points = found.plan, 12 if found.plan.auc or found.patients > 20_000 else 80  # fewer where each is slow
-    sizes = sorted({max(2, found.patients * step // points) for step in range(max(1, points // 10), 2 * points + 1)})
-    rows = [(m.planned_half_widths if plan.half_width else m.planned_powers)(plan, at) for at in sizes]
-    together = {"all": [m.planned_power(plan, at) for at in sizes]} if len(found.powers) > 1 else {}
-    return sizes, together | {name: [row[name] for row in rows] for name in rows[0]}
-
-
-def _matrices_by_group(study: Study) -> list[m.Matrix]:
-    """Each group's matrix at its own cutoff, for a rule that has groups."""
-    if not study.rule.by_group:
+@view(
+    "study_size",
+    _TITLE,
+    "How many patients does a new study need?",
+    _size_of_kept_plan,
+    key="study_size",
+    part="study_size",
+    needs=lambda study: "" if study.analysis.plan else "Keep a plan on Choose first.",
+    of_development=False,
+)
+def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:
+    """The size for the plan that the study keeps, with a warning about where its figures came from."""
+    if needed is None:
         return []
-    counts = study.counts.in_groups(study.rule.by_group.groups)
-    return [counts[name].judged(within) for name, within in m.rules_in_groups(study.rule).items()]
+    flattery = "If these figures are those of the cases that the rule was chosen on, they flatter it: enrol more."
+    return [*_blocks(needed), Note(flattery)]
 
 
-def starting_figures(study: Study, among_answers: bool) -> dict[str, float]:
-    """By the fields of `Plan`. A minimum is the target of the rule's goal or, with none, some way under the figure.
-
-    The figures are those that Validate will judge, unless the plan is for the precision among answers. It judges a
-    rule with groups in each of them too, so the sensitivity, the specificity and the prevalence are the lowest of any.
-    """
-    matrix = study.matrix if among_answers else study.counts.judged(study.rule)
-    by_group = _matrices_by_group(study)
-    goal = study.standing.goal
-    prevalence = study.analysis.prevalence or study.counts.prevalence
-    in_groups = [group.total(m.EVENTS) / group.total() for group in by_group if group.total(m.EVENTS)]
-    rarest = study.analysis.prevalence or min([prevalence, *in_groups])
-    levels = {term.target: term.level for term in m.Goal.parse(goal).terms} if goal else {}
-    found = {
-        "prevalence": float(f"{rarest:.3g}"),
-        "groups": max(1, len(by_group)),
-        "auc": min(0.99, round(study.areas.auc.value or 0.5, 3)),
-        "equivocal": round(
-            m.share_at(matrix, ("equivocal_events", "equivocal_non_events"), m.EVENTS + m.NON_EVENTS, prevalence) or 0,
-            3,
-        ),
-        "equivocal_events": round(1 - (m.MEASURES["reportable_events"](matrix).value or 0), 3),
-    }
-    for name, overall in (("sensitivity", "rule_out_sensitivity"), ("specificity", "rule_in_specificity")):
-        measure = m.MEASURES[name if among_answers else overall]
-        values = [measure(judged.bare).value for judged in (matrix, *by_group)]
-        found[name] = round(min((value for value in values if value is not None), default=0), 3)
-    for name, least in (("sensitivity", 0.01), ("specificity", 0.01), ("auc", 0.5)):
-        lower = max(least, math.floor(20 * found[name] - 1 + 1e-9) / 20)
-        found |= {f"min_{name}": levels.get(name, lower), f"other_{name}": lower}
-    return found | ({"max_equivocal": levels["equivocal"]} if levels.get("equivocal") else {})
+def section(needed: StudySize) -> Section:
+    """The section for a plan that belongs to no study."""
+    return Section(_TITLE, "", _blocks(needed))
 
 
-def unplanned(study: Study, plan: m.Plan) -> list[str]:
-    """The targets of the rule's goal that a plan does not cover."""
-    covered = {
-        "sensitivity": plan.min_sensitivity,
-        "specificity": plan.min_specificity,
-        "equivocal": plan.max_equivocal,
-    }
-    terms = m.Goal.parse(study.standing.goal).terms if study.standing.goal else ()
-    return [term.words for term in terms if term.measure and not covered.get(term.target)]
+def _blocks(needed: StudySize) -> list[Block]:
+    plan = needed.plan
+    title = "Half-width of the 95% interval" if plan.half_width else "The chance of showing it"
+    return [
+        Note(_lead(needed), "lead"),
+        [Chart(f"{title}, by the size of the study", partial(_size_figure, needed), 255)],
+        Note(f"{_expected_intervals(needed)} {_method(plan)}"),
+        Note(" ".join([_assumptions(plan), *_equivocals(needed)])),
+    ]
 
 
-TITLE, QUESTION = "The size of a study", "How many patients does a new study need?"
-_LABELS = {
-    "all": "Every target",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "equivocal": "Cap on equivocals",
-    "auc": "ROC area",
-    "auc_difference": "Difference in ROC area",
-    "sensitivity_difference": "Difference in sensitivity",
-}
+# The words
 
 
-def _shown(plan: m.Plan, value: float) -> str:
+def _label(plan: m.Plan, key: str) -> str:
+    """The name of one of a plan's figures. Where equivocal results count, a share is over all cases and named so."""
+    if key in _OTHER_LABELS:
+        return _OTHER_LABELS[key]
+    sensitivity, specificity = m.headline_measures(has_middle=bool(plan.equivocal) and not plan.among_answers)
+    return words.label(sensitivity if key == "sensitivity" else specificity)
+
+
+def _noun(plan: m.Plan, key: str) -> str:
+    return words.in_sentence(_label(plan, key))
+
+
+def _as_typed(plan: m.Plan, value: float) -> str:
+    """One of a plan's figures, which are either all areas or all shares."""
     return words.exact(value) if plan.auc else f"{words.as_typed(value)}%"
 
 
-def _noun(key: str) -> str:
-    return _LABELS[key] if key == "auc" else _LABELS[key][0].lower() + _LABELS[key][1:]
+def _lead(needed: StudySize) -> str:
+    plan = needed.plan
+    purpose = _precision_wanted(needed) if plan.half_width else _power_wanted(plan)
+    lead = f"Enrol {needed.patients:,} patients, about {needed.events:,} with the event, {purpose}"
+    if plan.groups > 1:
+        lead += f" in each of {plan.groups} groups of {needed.patients // plan.groups:,}"
+    return f"{lead}."
 
 
-def _purpose(found: Size) -> str:
-    plan = found.plan
-    if plan.half_width:
-        reach = words.exact(plan.half_width) if plan.auc else f"{words.as_typed(plan.half_width)} points"
-        measures = " and the ".join(map(_noun, found.intervals)) + " among answers" * plan.among_answers
-        return f"to know the {measures} to about ±{reach}"
-    claims = [
-        f"{claim} {_shown(plan, level)}"
-        for claim, level in (
-            ("a sensitivity of at least", plan.min_sensitivity),
-            ("a specificity of at least", plan.min_specificity),
-            ("a ROC area of at least", plan.min_auc),
-            ("an equivocal rate of at most", plan.max_equivocal),
-        )
-        if level
+def _precision_wanted(needed: StudySize) -> str:
+    plan = needed.plan
+    half_width = plan.half_width or 0
+    reach = words.exact(half_width) if plan.auc else f"{words.as_typed(half_width)} points"
+    measures = " and the ".join(_noun(plan, key) for key in needed.intervals)
+    if plan.among_answers:
+        measures += " among answers"
+    return f"to know the {measures} to about ±{reach}"
+
+
+def _power_wanted(plan: m.Plan) -> str:
+    minimums = {"sensitivity": plan.min_sensitivity, "specificity": plan.min_specificity, "auc": plan.min_auc}
+    claims = [f"a {_noun(plan, key)} of at least {_as_typed(plan, level)}" for key, level in minimums.items() if level]
+    if plan.max_equivocal:
+        claims.append(f"an equivocal rate of at most {_as_typed(plan, plan.max_equivocal)}")
+    if not claims:
+        compared = _noun(plan, "auc" if plan.auc else "sensitivity")
+        claims.append(f"a higher {compared} than the other test's")
+    return f"for {words.as_typed(plan.power)}% power to show {' and '.join(claims)}"
+
+
+def _expected_intervals(needed: StudySize) -> str:
+    plan = needed.plan
+    style = words.three if plan.auc else words.percent
+    intervals = [
+        f"{_noun(plan, key)} {words.with_interval(estimate, style)}" for key, estimate in needed.intervals.items()
     ]
-    better = f"a higher {'ROC area' if plan.auc else 'sensitivity'} than the other test's"
-    return f"for {words.as_typed(plan.power)}% power to show {' and '.join(claims) or better}"
-
-
-def _assumed(plan: m.Plan) -> str:
-    figures = [
-        f"{name} of {_shown(plan, value)}"
-        for name, value in (
-            ("a sensitivity", plan.sensitivity),
-            ("a specificity", plan.specificity),
-            ("a ROC area", plan.auc),
-        )
-        if value
-    ]
-    text = f"At a prevalence of {words.as_typed(plan.prevalence)}%, this assumes {' and '.join(figures)}"
-    if plan.other_auc:
-        text += f" against {_shown(plan, plan.other_auc)}, with a correlation of {words.exact(plan.correlation)}"
-    if plan.other_sensitivity:
-        alone = words.percent(plan.found_by[2])
-        text += f" against {_shown(plan, plan.other_sensitivity)}; {alone} of events are found only by the other test"
-    return f"{text}. Add to the number for patients who will lack a result or an outcome."
-
-
-def _equivocals(found: Size) -> Iterator[str]:
-    plan = found.plan
-    if plan.equivocal:
-        yield f"About {words.whole(found.patients * plan.equivocal)} will be equivocal."
-        if plan.among_answers:
-            events, others = (words.percent(max(0, 1 - each)) for each in plan.answered)
-            yield f"That is {events} of events and {others} of the others, and the number makes up for them."
-        elif plan.auc:
-            yield "They still count towards a ROC area."
-        else:
-            yield "They still count: the figures are the rule-out sensitivity and rule-in specificity, over all cases."
+    opening = "Expect in each group" if plan.groups > 1 else "Expect"
+    return f"{opening}: {'; '.join(intervals)}."
 
 
 def _method(plan: m.Plan) -> str:
@@ -190,63 +172,82 @@ def _method(plan: m.Plan) -> str:
     return f"The power is for {test}, and allows for chance in the number of events."
 
 
-def _blocks(found: Size) -> list[Block]:
-    plan = found.plan
-    style = words.three if plan.auc else words.percent
-    expected = "; ".join(f"{_noun(key)} {words.with_interval(each, style)}" for key, each in found.intervals.items())
-    title = "Half-width of the 95% interval" if plan.half_width else "The chance of showing it"
-    lead = f"Enrol {found.patients:,} patients, about {found.events:,} with the event, {_purpose(found)}"
-    where = ""
-    if plan.groups > 1:
-        where = " in each group"
-        lead += f" in each of {plan.groups} groups of {found.patients // plan.groups:,}"
-    return [
-        Note(f"{lead}.", "lead"),
-        [Chart(f"{title}, by the size of the study", partial(against_size, found, _LABELS), 255)],
-        Note(f"Expect{where}: {expected}. {_method(plan)}"),
-        Note(" ".join([_assumed(plan), *_equivocals(found)])),
-    ]
+def _assumptions(plan: m.Plan) -> str:
+    expected = {"sensitivity": plan.sensitivity, "specificity": plan.specificity, "auc": plan.auc}
+    figures = [f"a {_noun(plan, key)} of {_as_typed(plan, value)}" for key, value in expected.items() if value]
+    text = f"At a prevalence of {words.as_typed(plan.prevalence)}%, this assumes {' and '.join(figures)}"
+    if plan.other_auc:
+        text += f" against {_as_typed(plan, plan.other_auc)}, with a correlation of {words.exact(plan.correlation)}"
+    if plan.other_sensitivity:
+        _, _, only_other, _ = plan.found_by
+        text += f" against {_as_typed(plan, plan.other_sensitivity)}; "
+        text += f"{words.percent(only_other)} of events are found only by the other test"
+    return f"{text}. Add to the number for patients who will lack a result or an outcome."
 
 
-def section(found: Size) -> Section:
-    """For a plan that needs no study."""
-    return Section(TITLE, "", _blocks(found))
+def _equivocals(needed: StudySize) -> Iterator[str]:
+    plan = needed.plan
+    if not plan.equivocal:
+        return
+    yield f"About {words.whole(needed.patients * plan.equivocal)} will be equivocal."
+    if plan.among_answers:
+        answered_events, answered_others = plan.answered
+        events = words.percent(max(0, 1 - answered_events))
+        others = words.percent(max(0, 1 - answered_others))
+        yield f"That is {events} of events and {others} of the others, and the number makes up for them."
+    elif plan.auc:
+        yield "They still count towards a ROC area."
+    else:
+        yield "They still count: the figures are the rule-out sensitivity and rule-in specificity, over all cases."
 
 
-@view(
-    "study_size",
-    TITLE,
-    QUESTION,
-    kept,
-    key="study_size",
-    part="study_size",
-    needs=lambda study: "" if study.analysis.plan else "Keep a plan on Choose first.",
-    of_development=False,
-)
-def study_size_view(_: Study, found: Size | None) -> list[Block]:
-    flattery = "If these figures are those of the cases that the rule was chosen on, they flatter it: enrol more."
-    return [*_blocks(found), Note(flattery)] if found else []
+# The chart
 
 
-def against_size(found: Size, labels: dict[str, str]) -> Figure:
-    plan, (sizes, each) = found.plan, curves(found)
-    goal, style = plan.half_width or plan.power, ".3f" if plan.auc and plan.half_width else ".1%"
-    hover = f"%{{x:,}} patients: %{{y:{style}}}"
-    traces = [
-        line(sizes, values, labels[name], SERIES[place], DASHES[place], 1.8 if place else 3, hovertemplate=hover)
-        for place, (name, values) in enumerate(each.items())
-    ]
-    mark: Figure = {
+def _sizes_to_draw(needed: StudySize) -> list[int]:
+    """Sizes from about a tenth of the one needed to twice that one. There are fewer where each is slow."""
+    steps = 12 if needed.plan.auc or needed.patients > _MANY_PATIENTS else 80
+    first_step = max(1, steps // 10)
+    return sorted({max(2, needed.patients * step // steps) for step in range(first_step, 2 * steps + 1)})
+
+
+def _curves(needed: StudySize, sizes: list[int]) -> dict[str, list[float]]:
+    """Each figure's half-width or power at these sizes. For several targets, the power of "all" comes first."""
+    plan = needed.plan
+    curves = {}
+    if len(needed.powers) > 1:
+        curves["all"] = [m.planned_power(plan, patients) for patients in sizes]
+    figures_at = m.planned_half_widths if plan.half_width else m.planned_powers
+    by_size = [figures_at(plan, patients) for patients in sizes]
+    for key in by_size[0]:
+        curves[key] = [figures[key] for figures in by_size]
+    return curves
+
+
+def _size_figure(needed: StudySize) -> Figure:
+    plan = needed.plan
+    sizes = _sizes_to_draw(needed)
+    curves = _curves(needed, sizes)
+    goal = plan.half_width or plan.power
+    number_format = ".3f" if plan.auc and plan.half_width else ".1%"
+    hover = "%{x:,} patients: %{y:" + number_format + "}"
+
+    traces = []
+    for place, (key, values) in enumerate(curves.items()):
+        width = 3 if place == 0 else 1.8
+        traces.append(line(sizes, values, _label(plan, key), SERIES[place], DASHES[place], width, hovertemplate=hover))
+    traces.append(reference([0, sizes[-1]], [goal, goal], "Your goal"))
+    needed_point = points([needed.patients], [needed.power or goal], "Needed", SERIES[0], size=12, showlegend=False)
+    needed_point |= {
         "mode": "markers+text",
-        "text": [f"  {found.patients:,}"],
+        "text": [f"  {needed.patients:,}"],
+        "textposition": "top right" if plan.half_width else "bottom right",
         "hovertemplate": hover,
-        "showlegend": False,
     }
-    mark["textposition"] = "top right" if plan.half_width else "bottom right"
-    traces += [
-        reference([0, sizes[-1]], [goal, goal], "Your goal"),
-        points([found.patients], [found.power or goal], "Needed", SERIES[0], size=12, **mark),
-    ]
-    y = axis("Half-width", range=[0, 3 * goal], tickformat=style) if plan.half_width else share_axis("Power", dtick=0.2)
+
     x = axis("Patients enrolled", range=[0, sizes[-1]], tickformat=",")
-    return figure(traces, x, y, legend=len(each) > 1, shapes=[upright(found.patients)])
+    if plan.half_width:
+        y = axis("Half-width", range=[0, 3 * goal], tickformat=number_format)
+    else:
+        y = share_axis("Power", dtick=0.2)
+    return figure([*traces, needed_point], x, y, legend=len(curves) > 1, shapes=[upright(needed.patients)])

@@ -1,0 +1,79 @@
+"""The frame of a forest plot: a row for each group, and a panel for each measure."""
+
+from collections.abc import Sequence
+
+from cutline import metrics as m
+from cutline.document.chart_style import (
+    ACCENT,
+    Figure,
+    axis,
+    figure,
+    lines_of,
+    points,
+    share_axis,
+    text,
+    upright,
+    whiskers,
+)
+from cutline.words import label
+
+_LETTERS_A_LINE = 52
+_LONGEST_UNWRAPPED = 90  # letters
+_MOST_WRAPPED_ROWS = 36
+_LETTER_WIDTH = 6.4  # pixels
+_PANEL_GAP = 0.02  # on each side, as a share of the width
+
+
+def forest_height(labels: Sequence[str]) -> int:
+    """The height, in pixels, of a forest plot with these rows. Few rows are spread out, and many are packed."""
+    least = 34 if _wraps(labels) else 20
+    spread_out = min(32, 230 // len(labels))
+    return 70 + len(labels) * max(least, spread_out)
+
+
+def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
+    """A forest plot with an empty panel for each measure, for marks to fill, and then one of the ROC areas.
+
+    The first row is that of all the cases.
+    """
+    rows = list(range(len(labels)))
+    if _wraps(labels):
+        names = [lines_of(name, _LETTERS_A_LINE) for name in labels]
+    else:
+        names = [text(name, _LONGEST_UNWRAPPED) for name in labels]
+    longest = max(len(line) for name in names for line in name.split("<br>"))
+
+    panels = (*keys, "auc")
+    area_axis = f"x{len(panels)}"
+    area_points = points(
+        [area.value for area in areas],
+        rows,
+        label("auc"),
+        ACCENT,
+        symbol="square",
+        size=8,
+        error_x=whiskers(areas),
+        xaxis=area_axis,
+        hovertemplate="%{x:.3f}",
+    )
+    overall_area = upright(areas[0].value or 0) | {"xref": area_axis}
+    y = axis("", tickvals=rows, ticktext=names, range=[len(rows) - 0.5, -0.5], showline=False)
+    plot = figure([area_points], {}, y, legend=False, shapes=[overall_area], **_panel_axes(panels))
+    plot["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + _LETTER_WIDTH * longest}
+    return plot
+
+
+def _wraps(labels: Sequence[str]) -> bool:
+    """Whether long labels take two lines. Many rows keep to one, so that a printed report has them on one page."""
+    return len(labels) <= _MOST_WRAPPED_ROWS and max(map(len, labels)) > _LETTERS_A_LINE
+
+
+def _panel_axes(keys: Sequence[str]) -> Figure:
+    """The x axis of each measure's panel, under Plotly's name for it."""
+    axes = {}
+    for place, key in enumerate(keys):
+        name = "xaxis" if place == 0 else f"xaxis{place + 1}"
+        domain = [place / len(keys) + _PANEL_GAP, (place + 1) / len(keys) - _PANEL_GAP]
+        ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
+        axes[name] = share_axis(label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top")
+    return axes

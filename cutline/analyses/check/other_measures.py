@@ -1,0 +1,93 @@
+"""Intervals and other measures: all that has no closed-form interval, and so waits for the bootstrap."""
+
+from collections.abc import Iterator
+
+from cutline import metrics as m
+from cutline import words
+from cutline.analyses.charts.curve_figures import curve_axes, curve_points
+from cutline.analyses.charts.printed_figures import name_with_area
+from cutline.analyses.performance.performance_numbers import Performance, performance, resampled
+from cutline.analyses.performance.performance_views import AREA_NAMES, HEADER
+from cutline.document.blocks import Block, Chart, Grid, Note, Row
+from cutline.document.chart_style import ACCENT, Figure, figure, is_for_print, line, ribbon, square_in_print
+from cutline.document.table_cells import in_parts
+from cutline.document.view import view
+from cutline.study import Study
+
+from .zone_display import among_answers
+
+_PR_AREAS = ("average_precision", "pr_area", "relative_pr_area")
+_CHART_HEIGHT = 260
+
+
+def _resampled_keys() -> list[str]:
+    """The keys of the measures whose intervals take resampling."""
+    return [key for key, measure in m.MEASURES.items() if not isinstance(measure, m.Share | m.Ratio)]
+
+
+def _methods(_: Study) -> Iterator[str]:
+    names = [words.in_sentence(words.label(key)) for key in _resampled_keys()]
+    yield f"The intervals of {words.all_of(['the precision-recall areas', *names])} come from resampling."
+
+
+@view(
+    "other_measures",
+    "Intervals and other measures",
+    "How sure are the curves, their areas, kappa and the other measures whose intervals take resampling?",
+    performance,
+    part="intervals",
+    page="further",
+    on_request=True,
+    settings=("bootstrap",),
+    at_rule=True,
+    methods=_methods,
+)
+def other_measures_view(study: Study, result: Performance) -> list[Block]:
+    """The further measures and, once the bootstrap has run, their intervals and the curves' pointwise bands."""
+    kappa = words.with_interval(result.measures["kappa"], words.three)
+    agreement = f"The calls agree with the outcome by a kappa of {kappa}{among_answers(study)}"
+    lead = Note(f"{agreement}, where 0 is chance and 1 is perfect.", "lead")
+    rows = [Row([name, *in_parts(estimate)]) for name, estimate in _named_measures(study, result)]
+    grid = Grid("Further measures", HEADER[:3], rows)
+    if not result.bootstrap:
+        return [lead, grid]
+
+    bands = resampled(study)
+    alone = _of_score_alone(study)
+    roc = Chart(f"ROC{alone}", lambda: _banded_curve(study, bands.roc, pr=False), _CHART_HEIGHT)
+    pr = Chart(f"Precision-recall{alone}", lambda: _banded_curve(study, bands.pr, pr=True), _CHART_HEIGHT)
+    note = (
+        f"{result.bootstrap.resamples:,} resamples, seed {result.bootstrap.seed}. "
+        "Each band holds point by point, not for the whole curve."
+    )
+    return [lead, [roc, pr, grid], Note(note)]
+
+
+def _of_score_alone(study: Study) -> str:
+    return f", of {study.names.score} alone" if study.rule.columns else ""
+
+
+def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.Estimate]]:
+    for key in _PR_AREAS:
+        yield AREA_NAMES[key] + _of_score_alone(study), result.curve[key]
+    for key in _resampled_keys():
+        yield words.label(key) + among_answers(study), result.measures[key]
+    if study.rule.columns:
+        return
+    if study.rule.has_middle:
+        yield words.label("auc") + among_answers(study), result.measures["auc"]
+    elif study.cases.risk_scale:
+        yield "Net benefit", result.measures["net_benefit"]
+
+
+def _banded_curve(study: Study, band: m.Floats, pr: bool) -> Figure:
+    """The ROC or the precision-recall curve, within a band whose two rows are its lower and upper bounds."""
+    curve = curve_points(study.counts, pr)
+    name = name_with_area(study, study.counts, study.names, pr) if is_for_print() else "Observed"
+    lows, highs = band
+    traces = [
+        ribbon(m.GRID, lows, highs, "Pointwise 95% band", ACCENT),
+        line(curve.x, curve.y, name, ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),
+    ]
+    x, y = curve_axes(pr)
+    return square_in_print(figure(traces, x, y))

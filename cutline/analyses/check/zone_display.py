@@ -1,0 +1,67 @@
+"""How views show a rule's zones one by one, whether they are calls or tiers: their colours, keys and sentences."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline import words
+from cutline.document.chart_style import CALL_COLOURS, text
+from cutline.document.live_cells import Follow
+from cutline.document.table_cells import Cell, number
+from cutline.study import Study
+
+# Red, green and blue, from the lowest risk: the negative call's blue, through violet and magenta, to amber.
+_RISK_RAMP = np.array([(61, 160, 209), (112, 104, 216), (194, 72, 155), (224, 84, 48), (222, 150, 0)])
+
+
+def zone_colour(rule: m.Rule, zone: m.Zone) -> str:
+    """A call's own colour, or a tier's place on a ramp that runs from cool to warm with the risk."""
+    if zone.tier is None:
+        return CALL_COLOURS[zone.name]
+    position = zone.tier / (len(rule.zones) - 1)
+    anchors = np.linspace(0, 1, len(_RISK_RAMP))
+    channels = [round(np.interp(position, anchors, channel)) for channel in _RISK_RAMP.T]
+    return "#" + bytes(channels).hex()
+
+
+def zone_key(zone: m.Zone) -> str:
+    """A zone's name in a chart's key."""
+    return text(words.zone_heading(zone))
+
+
+def follow_zone(study: Study, zone: m.Zone, of: Callable[..., object], dial: float | None = None) -> Follow:
+    """A function of the matrix in which a zone's `cells` hold its cases, made to follow a drag."""
+    return Follow(of, study.counts, study.rule, dial=dial, tier=zone.tier)
+
+
+def risks_in_words(risks: Mapping[m.Zone, Follow]) -> list[Cell]:
+    """The end of a sentence that gives each zone's risk: "60% if it is positive, and 5% if it is negative."."""
+    parts: list[Cell] = []
+    for place, (zone, risk) in enumerate(risks.items()):
+        if place == len(risks) - 1:
+            parts.append(", and ")
+        elif place > 0:
+            parts.append(", ")
+        parts.append(number(risk.now.value).following(risk))
+        if zone.tier is None or place == 0:
+            parts.append(f" if it is {words.zone_condition(zone)}")
+        else:
+            parts.append(f" in “{zone.name}”")
+    return [*parts, "."]
+
+
+def tiers_as_calls(rule: m.Rule, opening: str = "Here") -> str:
+    """A sentence, after a space, that says how a view of calls reads tiers. Empty for any other rule."""
+    if not isinstance(rule, m.Tiers):
+        return ""
+    lowest, *middle, highest = [f"“{zone.name}”" for zone in rule.zones]
+    sentence = f" {opening} the tier {highest} is positive and {lowest} is negative"
+    if len(middle) > 1:
+        return f"{sentence}; {words.all_of(middle)} lie in between, and are counted together."
+    return f"{sentence}; {middle[0]} lies in between."
+
+
+def among_answers(study: Study) -> str:
+    """What follows a measure that leaves the middle row out, such as " among answers". Empty with no such row."""
+    return f" {words.vocabulary(study.rule).among_answers}" if study.has_equivocal else ""

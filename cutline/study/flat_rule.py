@@ -14,7 +14,9 @@ from cutline import metrics as m
 T = TypeVar("T")
 
 
-class _Flat(msgspec.Struct, frozen=True):
+class _FlatRule(msgspec.Struct, frozen=True):
+    """The flat form, as a type that msgspec can check plain data against."""
+
     low: float
     high: float
     strict_positive: bool = False
@@ -28,13 +30,13 @@ class _Flat(msgspec.Struct, frozen=True):
 class _FlatGroups(msgspec.Struct, frozen=True):
     column: str
     names: tuple[str, ...]
-    rules: tuple[_Flat, ...]
+    rules: tuple[_FlatRule, ...]
     edges: tuple[str, ...] = ()
 
 
 class _FlatSecondTest(msgspec.Struct, frozen=True):
     column: str
-    rule: _Flat
+    rule: _FlatRule
     lower_is_event: bool = False
     order: tuple[str, ...] = ()
     joined: m.Joined = "in turn"
@@ -92,7 +94,12 @@ def with_flat_rules(value: object) -> Any:
 
 def from_plain(value: object, kind: type[T]) -> T:
     """Plain data as a type that is a rule or holds some. Data of another form raise msgspec's ValidationError."""
-    return msgspec.convert(value, kind, dec_hook=lambda _, flat: _rule(msgspec.convert(flat, _Flat)))
+
+    def read_rule(_: type, flat: object) -> m.Rule:
+        return _nested_rule(msgspec.convert(flat, _FlatRule))
+
+    # msgspec calls the hook for each type that it does not know, and rules are the only ones.
+    return msgspec.convert(value, kind, dec_hook=read_rule)
 
 
 def rule_from_plain(value: object) -> m.Rule:
@@ -100,7 +107,8 @@ def rule_from_plain(value: object) -> m.Rule:
     return from_plain(value, m.Rule)  # type: ignore[type-abstract]
 
 
-def _rule(flat: _Flat) -> m.Rule:
+def _nested_rule(flat: _FlatRule) -> m.Rule:
+    """The rule that a flat form stands for: its thresholds or groups, and then any second test."""
     rule: m.Rule = _thresholds(flat)
     if flat.per_group:
         groups = m.Groups(flat.per_group.column, flat.per_group.names, flat.per_group.edges)
@@ -108,19 +116,23 @@ def _rule(flat: _Flat) -> m.Rule:
     if flat.second_test:
         second = flat.second_test
         test = m.SecondTest(second.column, second.lower_is_event, second.order)
-        rule = m.Then(rule, test, _inner_thresholds(second.rule), second.joined)
+        rule = m.Then(before=rule, test=test, cutoff=_inner_thresholds(second.rule), joined=second.joined)
     return rule
 
 
-def _thresholds(flat: _Flat) -> m.Thresholds:
+def _thresholds(flat: _FlatRule) -> m.Thresholds:
+    """The cutoff, band or tiers at the top of a flat form."""
     if flat.inner is None and not flat.names:
-        return m.Thresholds(flat.low, flat.high, flat.strict_positive, flat.strict_negative)
+        return m.Thresholds(
+            flat.low, flat.high, strict_positive=flat.strict_positive, strict_negative=flat.strict_negative
+        )
     if flat.inner is None or flat.per_group or flat.strict_positive or not flat.strict_negative:
         raise m.InputError("Tiers are for everyone, and a score on a tier's edge belongs to the tier of higher risk.")
     return m.Tiers(flat.low, flat.high, inner=flat.inner, names=flat.names or ())
 
 
-def _inner_thresholds(flat: _Flat) -> m.Thresholds:
+def _inner_thresholds(flat: _FlatRule) -> m.Thresholds:
+    """The thresholds of one group, or of a second test."""
     if flat.per_group or flat.second_test:
         raise m.InputError("A group's own rule, or a second test's, reads no other column.")
     return _thresholds(flat)

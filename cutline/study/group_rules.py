@@ -1,6 +1,7 @@
 """Giving each group its own thresholds, and finding the single cutoff that they are compared with."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from cutline.words import quoted
 from .study_cases import StudyCases
 
 GroupCutoffs = Mapping[str, float | m.Thresholds]
+_ROUNDING = 1e-12  # of a sum of weights, as a share of it
 
 
-def by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split: str) -> m.ByGroup:
+def rule_by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split: str) -> m.ByGroup:
     """Thresholds for each group of a column. Without `cutoffs`, every group starts from those of the rule in hand.
 
     A measured column is halved, unless `split` says how to divide it.
@@ -34,7 +36,7 @@ def by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split
         raise m.InputError(
             f"A cutoff for each group takes 2 to {m.MOST_GROUPS} groups, and “{column}” has {len(names):,} here."
         )
-    start = for_everyone(study)
+    start = thresholds_for_everyone(study)
     if isinstance(start, m.Tiers):
         raise m.InputError(
             "Tiers are the same for everyone. Make the rule a cutoff or a band, and then add the groups."
@@ -43,7 +45,7 @@ def by_group(study: StudyCases, column: str, cutoffs: GroupCutoffs | None, split
 
 
 def _group_names(study: StudyCases, division: Grouping) -> tuple[str, ...]:
-    """Every band of a number; or else the values that some case has."""
+    """The groups that can take thresholds: every band of a number, or else the values that some case has."""
     if division.ordered:
         return division.names[: division.ordered]
     present = np.flatnonzero(np.bincount(division.codes[study.cases.used]))
@@ -61,12 +63,13 @@ def _named_cutoffs(
         else:
             values = read_categories(study.table, column, cutoffs)
             name = values.names[values.place(typed)]
-        if name in ("", BLANK, *rules):
+        if not name or name == BLANK or name in rules:
             raise m.InputError(f"“{typed}” cannot take a cutoff. Give one each to {quoted(names)}.")
         rules[name] = _as_thresholds(cutoff)
     if division.edges and len(rules) < len(names):
         raise m.InputError(f"Give a cutoff to each of {quoted(names)}.")
-    return {name: rules[name] for name in (*names, *rules) if name in rules}
+    in_table_order = {name: rules[name] for name in names if name in rules}
+    return in_table_order | rules  # a group that no case is in comes last
 
 
 def _as_thresholds(cutoff: object) -> m.Thresholds:
@@ -81,7 +84,8 @@ def _as_thresholds(cutoff: object) -> m.Thresholds:
     return m.Thresholds(edges[0], edges[-1])
 
 
-def _with_a_group(counts: m.Counts, groups: m.Groups) -> m.Counts:
+def _counts_with_a_group(counts: m.Counts, groups: m.Groups) -> m.Counts:
+    """The counts of the cases that are in one of the groups; of all the cases if none is."""
     assert counts.source
     has_group = ~np.isnan(counts.source.readings.group_places(groups))
     return m.Counts.of_rows(counts.source.part(has_group)) if has_group.any() else counts
@@ -92,18 +96,32 @@ def single_cutoff(study: StudyCases, rule: m.ByGroup) -> tuple[m.Thresholds, m.C
 
     It is found in the cases that have a group, whose counts come with it.
     """
-    counts = study.recall(_with_a_group, study.counts, rule.groups)
-    missed = study.counts.matrix(rule).fn + 1e-12 * counts.events
-    cut = int(counts.events_below.searchsorted(missed, "right")) - 1
+    counts = study.recall(_counts_with_a_group, study.counts, rule.groups)
+    most_missed = study.counts.matrix(rule).fn + _ROUNDING * counts.events
+    cut = int(counts.events_below.searchsorted(most_missed, "right")) - 1
     return counts.rule_at(cut, cut), counts
 
 
-def for_everyone(study: StudyCases) -> m.Thresholds:
+def thresholds_for_everyone(study: StudyCases) -> m.Thresholds:
     """The thresholds on the score alone that are nearest to the rule in hand."""
     rule = study.rule
     if not rule.by_group or len(set(rule.by_group.rules)) == 1:
         return rule.thresholds
     try:
-        return single_cutoff(study, rule.by_group)[0]
+        cutoff, _ = single_cutoff(study, rule.by_group)
     except m.InputError:  # these data lack the groups
         return rule.thresholds
+    return cutoff
+
+
+def thresholds_without_groups(study: StudyCases) -> m.Thresholds:
+    """What everyone gets when the groups are taken away: one cutoff for cutoffs, and for bands one that spans them.
+
+    A band stays a band, so that a second test still has its equivocals.
+    """
+    by_group = study.rule.by_group
+    if not by_group or not by_group.has_middle:
+        return thresholds_for_everyone(study)
+    lowest = min(thresholds.low for thresholds in by_group.rules)
+    highest = max(thresholds.high for thresholds in by_group.rules)
+    return replace(by_group.rules[0], low=lowest, high=highest)

@@ -10,14 +10,21 @@ from .cohorts import validation_cases
 from .record import Trial, Verdict
 from .study_cases import StudyCases
 
+_CHANCE_AREA = 0.5
+
 
 @dataclass(frozen=True)
 class Judgement:
-    """How a rule stands in the validation cases: against its `targets` in all of them, and in each of its `groups`.
+    """How a rule does in the validation cases: against its `targets` in all of them, and in each of its `groups`.
 
-    The rest bar a verdict of "met". `pooled` cases were seen before the rule was set. `shared` counts the rows whose
-    identifier is a development row's. In `unverified` cases, who has an outcome depends on the score, and that was not
-    corrected. `reweighed` ones were given other weights for missing outcomes after the rule had fallen short in them.
+    Each of the other attributes is an obstacle, which bars a verdict of "met".
+
+    Attributes:
+        pooled: The cases were seen before the rule was set.
+        shared: So many of their rows have the identifier of a development row.
+        below_chance: The score's ROC area in them is under a half.
+        unverified: Who has an outcome depends on the score, and that was not corrected for.
+        reweighed: They were given other weights for missing outcomes after the rule had fallen short in them.
     """
 
     targets: tuple[m.Verdict, ...]
@@ -30,42 +37,48 @@ class Judgement:
 
     @property
     def verdict(self) -> Verdict:
+        """The worst status of any target, in all the cases or in a group. An obstacle makes "met" into "unclear"."""
         if not self.targets:
             return "no target"
-        statuses = {target.status for targets in (self.targets, *self.groups.values()) for target in targets}
-        if "missed" in statuses:
+        if self._terms_with("missed"):
             return "missed"
-        if "unclear" in statuses or self._obstacles():
+        if self._terms_with("unclear") or self._obstacles():
             return "unclear"
         return "met"
 
     @property
     def finding(self) -> str:
-        """What stands between the rule and the word "validated"."""
+        """What stands between the rule and the word "validated"; empty if nothing does."""
         findings = []
         if not self.targets:
             findings.append("it had no target")
-        elif self._targets_with("missed"):
-            findings.append(f"it missed {self._targets_with('missed')}")
-        elif self._targets_with("unclear"):
-            findings.append(f"the cases are too few to be sure of {self._targets_with('unclear')}")
+        elif self._terms_with("missed"):
+            findings.append(f"it missed {self._targets_in_words('missed')}")
+        elif self._terms_with("unclear"):
+            findings.append(f"the cases are too few to be sure of {self._targets_in_words('unclear')}")
         return " and ".join(findings + self._obstacles())
 
-    def _targets_with(self, status: str) -> str:
+    def _terms_with(self, status: str) -> set[object]:
+        """The goal's terms that have this status, in all the cases or in any group."""
+        targets = list(self.targets)
+        for in_group in self.groups.values():
+            targets += in_group
+        return {target.term for target in targets if target.status == status}
+
+    def _targets_in_words(self, status: str) -> str:
         """The targets that have this status, as in "its target" or "1 of its 2 targets in Female"."""
-        terms = {target.term for target in self.targets if target.status == status}
+        if len(self.targets) == 1:
+            which = "its target"
+        else:
+            which = f"{len(self._terms_with(status))} of its {len(self.targets)} targets"
         groups = []
         for group, targets in self.groups.items():
-            in_group = {target.term for target in targets if target.status == status}
-            if in_group:
-                groups.append(group)
-                terms |= in_group
-        if not terms:
-            return ""
-        which = "its target" if len(self.targets) == 1 else f"{len(terms)} of its {len(self.targets)} targets"
-        return f"{which} in {all_of(f'“{group}”' for group in groups)}" if groups else which
+            if any(target.status == status for target in targets):
+                groups.append(f"“{group}”")
+        return f"{which} in {all_of(groups)}" if groups else which
 
     def _obstacles(self) -> list[str]:
+        """Each obstacle that there is, as a clause."""
         obstacles = []
         if self.pooled:
             obstacles.append("it had already seen the cases")
@@ -82,40 +95,61 @@ class Judgement:
 
 
 def judge(study: StudyCases, trial: Trial, pooled: bool) -> Judgement:
-    """The current rule in the validation cases as they are now read, against the goal of its trial."""
-    analysis = study.analysis
+    """Judge the current rule in the validation cases as they are now read, against the goal of its trial."""
     cases = validation_cases(study)
-    rule = study.rule
-
-    groups = {}
-    if rule.by_group and trial.goal:
-        counts = cases.counts.in_groups(rule.by_group.groups)
-        for name, within in m.rules_in_groups(rule).items():
-            groups[name] = _verdicts(study, trial.goal, counts[name].judged(within))
-
-    identifier = study.table.if_present((analysis.cohort or analysis).selection.identifier)
+    groups = _judge_groups(study, trial.goal, cases)
     return Judgement(
-        targets=_verdicts(study, trial.goal, cases.counts.judged(rule)),
+        targets=_judge_targets(study, trial.goal, cases.counts.judged(study.rule)),
         groups=groups,
         pooled=pooled,
-        shared=study.recall(Cases.shared_identifiers, cases, study.cases, identifier) if identifier else 0,
-        below_chance=(study.recall(m.areas, cases.counts).auc.value or 0) < 0.5,
+        shared=_rows_of_development_patients(study, cases),
+        below_chance=_is_below_chance(study, cases),
         unverified=cases.has_uncorrected_verification,
         reweighed=_is_reweighed(trial, cases),
     )
 
 
-def _verdicts(study: StudyCases, goal: str, matrix: m.Matrix) -> tuple[m.Verdict, ...]:
-    """A cap on equivocal results is no target for a cutoff, which leaves none."""
+def _judge_targets(study: StudyCases, goal: str, matrix: m.Matrix) -> tuple[m.Verdict, ...]:
+    """A verdict on each of a goal's targets. A cap on equivocal results is none for a cutoff, which leaves none."""
     if not goal:
         return ()
-    has_band = study.rule.first.has_middle
     verdicts = m.Goal.parse(goal).verdicts(matrix, study.analysis.prevalence)
-    return tuple(verdict for verdict in verdicts if has_band or verdict.term.name != "equivocal")
+    if study.rule.first.has_middle:
+        return tuple(verdicts)
+    return tuple(verdict for verdict in verdicts if verdict.term.name != "equivocal")
+
+
+def _judge_groups(study: StudyCases, goal: str, cases: Cases) -> dict[str, tuple[m.Verdict, ...]]:
+    """The verdicts within each group that has thresholds of its own, by the group's name."""
+    by_group = study.rule.by_group
+    if not by_group or not goal:
+        return {}
+    counts = cases.counts.in_groups(by_group.groups)
+    rules = m.rules_in_groups(study.rule)
+    return {group: _judge_targets(study, goal, counts[group].judged(rule)) for group, rule in rules.items()}
+
+
+def _rows_of_development_patients(study: StudyCases, cases: Cases) -> int:
+    """How many validation rows have an identifier that a development row has too."""
+    cohort = study.analysis.cohort
+    selection = cohort.selection if cohort else study.analysis.selection
+    identifier = study.table.if_present(selection.identifier)
+    if not identifier:
+        return 0
+    return study.recall(Cases.shared_identifiers, cases, study.cases, identifier)
+
+
+def _is_below_chance(study: StudyCases, cases: Cases) -> bool:
+    """Whether the score's ROC area in these cases is under a half. An undefined area counts as that."""
+    area = study.recall(m.areas, cases.counts).auc.value
+    return area is None or area < _CHANCE_AREA
 
 
 def with_weighing(trial: Trial, cases: Cases) -> Trial:
-    """The trial, with how these cases make up for missing outcomes. To ignore what does no harm is no choice."""
+    """The trial, with how these cases make up for missing outcomes.
+
+    To ignore partial verification where it does no harm is no choice, and is not recorded as one.
+    """
     unverified = cases.selection.unverified
     if unverified == "ignore" and not cases.has_uncorrected_verification:
         unverified = None

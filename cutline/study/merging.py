@@ -6,7 +6,7 @@ from cutline import metrics as m
 
 from .analysis import Analysis
 from .record import Record
-from .rules import Pin
+from .rules import Pin, unused_pin_name
 
 
 def is_part_of(earlier: Analysis, now: Analysis) -> bool:
@@ -19,45 +19,45 @@ def is_part_of(earlier: Analysis, now: Analysis) -> bool:
     return earlier.source.data.key in data_seen and all(pin.rule.rule.unnamed in rules_seen for pin in earlier.pins)
 
 
-def merged(carried: Analysis, own: Analysis) -> Analysis:
-    """The settings and pins of `carried`, with the pins, decision and computed scores of `own`, and both records.
+def merged(carried: Analysis, resident: Analysis) -> Analysis:
+    """The `carried` analysis, with the pins, decision, computed scores and record of the one that the data had.
 
     No trial is forgotten, so a rule that failed under either analysis cannot be validated afresh.
     """
-    pins = list(carried.pins)
-    decision = carried.decision
-    for pin in own.pins:
-        if pin in pins:
-            name = pin.name
-        else:
-            name = _unused_name(pin.name, pins)
-            pins.append(replace(pin, name=name))
-        if pin.name == own.decision:
-            decision = name
-
-    for name, definition in own.derived.items():
+    for name, definition in resident.derived.items():
         if carried.derived.get(name, definition) != definition:
             raise m.InputError(f"The two analyses compute “{name}” in different ways, so their pins cannot be joined.")
 
+    pins, decision = _pins_and_decision(carried, resident)
     known_columns = {score.column for score in carried.scores}
     return replace(
         carried,
-        pins=tuple(pins),
+        pins=pins,
         decision=decision,
-        scores=carried.scores + tuple(score for score in own.scores if score.column not in known_columns),
-        formulas=tuple(dict.fromkeys(carried.formulas + own.formulas)),
-        combinations=tuple(dict.fromkeys(carried.combinations + own.combinations)),
-        record=_joined(carried.record, own.record),
+        scores=carried.scores + tuple(score for score in resident.scores if score.column not in known_columns),
+        formulas=tuple(dict.fromkeys(carried.formulas + resident.formulas)),
+        combinations=tuple(dict.fromkeys(carried.combinations + resident.combinations)),
+        record=_joined_record(carried.record, resident.record),
     )
 
 
-def _unused_name(name: str, pins: list[Pin]) -> str:
-    taken = {pin.name for pin in pins}
-    numbered = [f"{name} ({number})" for number in range(2, len(pins) + 2)]
-    return next(option for option in [name, *numbered] if option not in taken)
+def _pins_and_decision(carried: Analysis, resident: Analysis) -> tuple[tuple[Pin, ...], str | None]:
+    """Both analyses' pins, each under a name of its own. The resident decision, if there is one, stands."""
+    pins = list(carried.pins)
+    decision = carried.decision
+    for pin in resident.pins:
+        if pin in pins:
+            name = pin.name
+        else:
+            name = unused_pin_name(pin.name, pins)
+            pins.append(replace(pin, name=name))
+        if pin.name == resident.decision:
+            decision = name
+    return tuple(pins), decision
 
 
-def _joined(earlier: Record, later: Record) -> Record:
+def _joined_record(earlier: Record, later: Record) -> Record:
+    """One record's facts, followed by those that only the other has."""
     facts = {}
     for kind in fields(Record):
         known = getattr(earlier, kind.name)

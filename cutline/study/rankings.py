@@ -1,62 +1,88 @@
 """What a score owes to the rankings of markers that were shown."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from .analysis import Analysis
 from .record import Scope, ShownRanking
 
+if TYPE_CHECKING:
+    from .analysis import Analysis
 
-def _columns(analysis: Analysis, score: str) -> tuple[str, ...]:
-    return tuple(sorted(analysis.columns_behind(score)))
 
-
-def ranked_in(analysis: Analysis, score: str) -> list[Scope]:
+def ranking_scopes_behind(analysis: "Analysis", score: str) -> list[Scope]:
     """The cases of each ranking that may have led to this score, whether its columns were clicked there or typed.
 
     A score that was in use before a ranking owes it nothing, unless it was then opened from it. Nor does the best of
     every column, which no person picks.
     """
-    columns = _columns(analysis, score)
+    columns = _sorted_columns(analysis, score)
     if not columns:
         return []
     record = analysis.record
     scopes = [ranking.scope for ranking in record.rankings if columns not in ranking.chosen_before]
-    too_late = [ranking.scope for ranking in record.rankings if columns in ranking.chosen_before]
-    for picking in record.last_pickings(columns, analysis.scope):
-        if picking.column == score or picking.scope not in too_late:
+    if not record.pickings:  # spares a walk over what may be thousands of columns
+        return scopes
+
+    shown_too_late = [ranking.scope for ranking in record.rankings if columns in ranking.chosen_before]
+    for column in columns:
+        picking = record.picking(column, analysis.scope)
+        if picking and (column == score or picking.scope not in shown_too_late):
             scopes.append(picking.scope)
     return scopes
 
 
-def was_ranked_here(analysis: Analysis, score: str) -> bool:
+def _sorted_columns(analysis: "Analysis", score: str) -> tuple[str, ...]:
+    """The columns behind a score, as a ranking's `chosen_before` holds them."""
+    return tuple(sorted(analysis.columns_behind(score)))
+
+
+def was_ranked_here(analysis: "Analysis", score: str) -> bool:
     """Whether a ranking of these same patients may have led to this score."""
-    return any(analysis.record.are_same(scope.data, analysis.source.data) for scope in ranked_in(analysis, score))
+    scopes = ranking_scopes_behind(analysis, score)
+    return any(analysis.record.are_same_patients(scope.data, analysis.source.data) for scope in scopes)
 
 
-def are_the_leaders(analysis: Analysis, scores: list[str]) -> bool:
+def are_the_leaders(analysis: "Analysis", scores: list[str]) -> bool:
     """Whether these scores' columns are just what a ranking of the present cases put first, or all that one ranked.
 
     Any other look at the markers has then made no difference to the choice.
     """
-    columns = {column for score in scores for column in analysis.columns_behind(score)}
-    now = analysis.scope
+    columns: set[str] = set()
+    for score in scores:
+        columns.update(analysis.columns_behind(score))
+
     for ranking in analysis.record.rankings:
-        if analysis.cohort and ranking.scope.data.key == analysis.cohort.source.data.key:
-            continue
-        has_same_patients = analysis.record.are_same(ranking.scope.data, now.data)
-        if not (has_same_patients and replace(ranking.scope, data=now.data) == now):
+        if not _is_development_scope(analysis, ranking.scope):
             continue
         leaders = ranking.leaders[: len(columns)]
-        if len(leaders) == min(len(columns), ranking.tried) and set(leaders) <= columns:
+        names_enough = len(leaders) == min(len(columns), ranking.tried)
+        if names_enough and set(leaders) <= columns:
             return True
     return False
 
 
-def as_shown_to(analysis: Analysis, ranking: ShownRanking) -> ShownRanking:
-    """The ranking, with the scores that this analysis had in use before it: the computed ones, and any with a rule."""
+def _is_development_scope(analysis: "Analysis", scope: Scope) -> bool:
+    """Whether a scope is that of the present development cases, in this or another version of their file."""
+    if analysis.cohort and scope.data.key == analysis.cohort.source.data.key:
+        return False
+    now = analysis.scope
+    return analysis.record.are_same_patients(scope.data, now.data) and replace(scope, data=now.data) == now
+
+
+def with_earlier_scores(ranking: ShownRanking, analysis: "Analysis") -> ShownRanking:
+    """The ranking, with the scores that an analysis had in use before it as its `chosen_before`."""
+    earlier = [
+        _sorted_columns(analysis, score)
+        for score in _scores_in_use(analysis)
+        if ranking.scope not in ranking_scopes_behind(analysis, score)
+    ]
+    return replace(ranking, chosen_before=tuple(dict.fromkeys(earlier)))
+
+
+def _scores_in_use(analysis: "Analysis") -> list[str]:
+    """The computed scores, those that have or had a rule, and those rules' second tests."""
     rules = [*analysis.rules, *(pin.rule for pin in analysis.pins)]
     rules += [origin.rule for origin in analysis.record.origins]
     scores = [*analysis.derived, *(rule.column for rule in rules)]
     scores += [rule.rule.then.test.column for rule in rules if rule.rule.then]
-    earlier = [score for score in dict.fromkeys(scores) if ranking.scope not in ranked_in(analysis, score)]
-    return replace(ranking, chosen_before=tuple(dict.fromkeys(_columns(analysis, score) for score in earlier)))
+    return list(dict.fromkeys(scores))

@@ -1,6 +1,5 @@
 """What has happened to each rule. Facts are only ever added; `standing.py` works out what they come to."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -16,7 +15,7 @@ Verdict = Literal["met", "unclear", "missed", "no target"]
 
 @dataclass(frozen=True)
 class Data:
-    """A table. Two with one `key` are the very same, whatever their titles."""
+    """A table, as the record knows it. Two with one `key` are the very same, whatever their titles."""
 
     title: str
     key: str
@@ -24,7 +23,7 @@ class Data:
 
 @dataclass(frozen=True)
 class Scope:
-    """Which cases: those of these data and this outcome column, inside the subset and not held out.
+    """A set of cases: those of these data and this outcome column that are inside the subset and not held out.
 
     Another `horizon`, or another row of each patient, asks another question of them.
     """
@@ -39,7 +38,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Origin:
-    """A rule was looked at, or chosen for a goal, on these cases; or the user says that it was fixed before them.
+    """The fact that a rule was looked at or chosen for a goal in some cases, or was said to be fixed before them.
+
     A band may have been worked out from an assay's `imprecision`.
     """
 
@@ -50,16 +50,21 @@ class Origin:
     imprecision: m.Imprecision | None = None
 
     def __post_init__(self) -> None:
-        if self.goal:
-            m.Goal.parse(self.goal)
+        _check_goal(self.goal)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A rule was judged against `goal`, on the `column` of a second `file` or else on the scope's held-out rows.
+    """The fact that a rule was judged against a `goal` in validation cases.
 
-    `verdict` and `finding` are what came of it then; they speak only while those cases are not at hand. A trial with
-    no rule is one that format 1 counted and did not keep. `unverified` and `loss` are how the cases were then weighed.
+    Attributes:
+        rule: None for a trial that format 1 counted and did not keep.
+        file: The second file that held the cases. Without one, they were the scope's held-out rows.
+        column: The score's column among those cases.
+        verdict: What came of it then, as does `finding`. Both speak only while those cases are not at hand.
+        unverified: How partial verification was then allowed for.
+        loss: How loss to follow-up was then allowed for.
+        fit: The digest of the fit that was judged, for a score that is fitted to the development cases.
     """
 
     rule: ScoreRule | None
@@ -71,19 +76,26 @@ class Trial:
     finding: str = ""
     unverified: str | None = None
     loss: str | None = None
+    fit: str = ""
 
     def __post_init__(self) -> None:
-        if self.goal:
-            m.Goal.parse(self.goal)
+        _check_goal(self.goal)
 
     @property
     def title(self) -> str:
+        """What the validation cases are called: the second file's title, or the condition that held them out."""
         return self.file.title if self.file else str(self.scope.held_out)
+
+
+def _check_goal(goal: str) -> None:
+    """Refuse a goal that cannot be parsed, as a damaged file may hold."""
+    if goal:
+        m.Goal.parse(goal)
 
 
 @dataclass(frozen=True)
 class Kinship:
-    """The user's word on whether two tables hold the same patients."""
+    """The user's word on whether the tables with two keys hold the same patients."""
 
     first: str
     second: str
@@ -92,7 +104,7 @@ class Kinship:
 
 @dataclass(frozen=True)
 class Picking:
-    """A marker was taken from a ranking of these cases, in which it had this `place`, from 1, among those `tried`."""
+    """The fact that a marker was taken from a ranking, in which it had this `place`, from 1, among those `tried`."""
 
     column: str
     scope: Scope
@@ -104,12 +116,13 @@ class Picking:
             raise m.InputError("A marker's place must lie among those that were ranked.")
 
     def __str__(self) -> str:
-        return f"{'best' if self.place == 1 else ordinal(self.place)} of {self.tried:,}"
+        place = "best" if self.place == 1 else ordinal(self.place)
+        return f"{place} of {self.tried:,}"
 
 
 @dataclass(frozen=True)
 class ShownRanking:
-    """So many markers were `tried` in these cases, and the user was shown which did best.
+    """The fact that so many markers were `tried` in some cases, and that the user was shown which did best.
 
     `leaders` are the first of them, where every usable column was ranked. `chosen_before` has the columns behind each
     score that was in use by then.
@@ -123,6 +136,8 @@ class ShownRanking:
 
 @dataclass(frozen=True)
 class Record:
+    """The facts about an analysis's rules and markers. Those of each kind are in the order in which they happened."""
+
     origins: tuple[Origin, ...] = ()
     trials: tuple[Trial, ...] = ()
     kinships: tuple[Kinship, ...] = ()
@@ -130,41 +145,55 @@ class Record:
     rankings: tuple[ShownRanking, ...] = ()
 
     def origins_of(self, rule: ScoreRule) -> list[Origin]:
+        """The origins of one rule, oldest first."""
         return [origin for origin in self.origins if origin.rule == rule]
 
     def with_origin(self, origin: Origin) -> Self:
-        return self if self.origins_of(origin.rule)[-1:] == [origin] else replace(self, origins=(*self.origins, origin))
+        """The record with one more origin, unless that is already the rule's latest."""
+        earlier = self.origins_of(origin.rule)
+        if earlier and earlier[-1] == origin:
+            return self
+        return replace(self, origins=(*self.origins, origin))
+
+    def with_trial(self, trial: Trial) -> Self:
+        """The record with one more trial."""
+        return replace(self, trials=(*self.trials, trial))
 
     def picking(self, column: str, now: Scope) -> Picking | None:
-        """The last time that a marker was picked for this outcome, in these patients."""
-        mine = (each for each in self.pickings[::-1] if (each.column, each.scope.outcome) == (column, now.outcome))
-        return next((each for each in mine if self.are_same(each.scope.data, now.data)), None)
-
-    def last_pickings(self, columns: Iterable[str], now: Scope) -> list[Picking]:
-        """The `picking` of each of these columns that has one."""
-        return list(filter(None, (self.picking(column, now) for column in columns))) if self.pickings else []
-
-    def has_ranking(self, ranking: ShownRanking) -> bool:
-        """Whether this ranking was shown before, whatever was then in use."""
-        return any(replace(known, chosen_before=ranking.chosen_before) == ranking for known in self.rankings)
+        """The last time that a marker was picked for the scope's outcome, in the scope's patients."""
+        for picking in reversed(self.pickings):
+            is_same_question = picking.column == column and picking.scope.outcome == now.outcome
+            if is_same_question and self.are_same_patients(picking.scope.data, now.data):
+                return picking
+        return None
 
     def with_picking(self, picking: Picking) -> Self:
-        known = self.picking(picking.column, picking.scope) == picking
-        return self if known else replace(self, pickings=(*self.pickings, picking))
+        """The record with one more picking, unless that is already the marker's latest."""
+        if self.picking(picking.column, picking.scope) == picking:
+            return self
+        return replace(self, pickings=(*self.pickings, picking))
+
+    def has_ranking(self, ranking: ShownRanking) -> bool:
+        """Whether this ranking was shown before, whatever scores were then in use."""
+        return any(replace(known, chosen_before=ranking.chosen_before) == ranking for known in self.rankings)
 
     def kinship(self, first: Data, second: Data) -> bool | None:
-        """Whether two tables hold the same patients; None until the user has said."""
+        """Whether two tables hold the same patients, by the user's latest word; None until there is one."""
         if first.key == second.key:
             return True
-        said = (each.same for each in self.kinships[::-1] if {each.first, each.second} == {first.key, second.key})
-        return next(said, None)
+        for kinship in reversed(self.kinships):
+            if {kinship.first, kinship.second} == {first.key, second.key}:
+                return kinship.same
+        return None
 
-    def are_same(self, first: Data, second: Data) -> bool:
-        """A file that differs is most often the old one corrected, so it holds the same patients until told."""
+    def are_same_patients(self, first: Data, second: Data) -> bool:
+        """Whether two tables are taken to hold the same patients.
+
+        They are until the user says otherwise, since a file that differs is most often the old one corrected.
+        """
         return self.kinship(first, second) is not False
 
-    def other_than(self, data: Data) -> list[Data]:
-        """The other tables that rules were set on."""
-        return list(
-            {each.scope.data.key: each.scope.data for each in self.origins if each.scope.data.key != data.key}.values()
-        )
+    def other_tables(self, table: Data) -> list[Data]:
+        """The tables that rules were set on, apart from this one."""
+        by_key = {origin.scope.data.key: origin.scope.data for origin in self.origins}
+        return [other for other in by_key.values() if other.key != table.key]

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, TypeVar, TypeVarTuple
-
-import numpy as np
+from typing import Any, Self, TypeVar, TypeVarTuple, cast
 
 from cutline import metrics as m
 from cutline.cases.beside import Beside
 from cutline.cases.case_selection import read_second_test, select_cases
-from cutline.cases.cases import Cases, Selection
+from cutline.cases.cases import Cases
 from cutline.cases.groups import VALUES, count_each_group
 from cutline.cases.roster import Roster
+from cutline.cases.selection import Selection
 from cutline.cells.categories import BLANK
 from cutline.cells.display_names import Naming
 from cutline.cells.numerals import DecimalMark
@@ -20,44 +19,28 @@ from cutline.cells.score_cells import Score, Scores
 from cutline.tables.table import Table
 from cutline.words import Names, counted
 
-from . import panel
 from .analysis import Analysis
-from .deriving import as_derived, inputs_of
-from .memo import Memo
-from .record import ShownRanking
+from .pairing import MOST_COMPARED, count_unpaired, pair_cases
 from .rules import ScoreRule
-from .scores.combination import Combination, Fitted
+from .scores.column_scores import column_definition
+from .scores.definition import ColumnPairs, Fit, ScoreDefinition, ScoreFit
 from .scores.derived_columns import Inputs, extended
+from .study_cache import Cache
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-MOST_COMPARED = 6
-
-
-class Cache:
-    """Results refer to the cases that they came from, so they go whenever any cases do.
-
-    `shown` are the rankings that were shown. Showing one changes no study, so each later change puts them on record.
-    """
-
-    def __init__(self) -> None:
-        self.results, self.views, self.rosters = Memo(256), Memo(96), Memo(3)
-        self.markers = Memo(1, lambda: self.rankings.clear())
-        self.rankings = Memo(1)
-        self.cases = Memo(MOST_COMPARED + 6, self.results.clear)
-        self.fits = Memo(MOST_COMPARED + 6)
-        self.shown: tuple[ShownRanking, ...] = ()
-
-    def note(self, ranking: ShownRanking) -> None:
-        if ranking not in self.shown:
-            self.shown = (*self.shown, ranking)
+# How to read each second test, by its column and the order of its words; or why it cannot be read.
+SecondReadings = dict[tuple[str, tuple[str, ...]], Score | m.InputError]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StudyCases:
-    """`second` is the validation file's table. With `resampled`, results have the intervals that take a bootstrap.
+    """A table and an analysis, with all that can be read from them. `Study` adds the ways to change them.
 
-    `withheld` pairs a column with each of its categories that a report must not name.
+    Attributes:
+        second: The validation file's table.
+        resampled: Whether results have the intervals that take a bootstrap.
+        withheld: Pairs a column with each of its categories that a report must not name.
     """
 
     table: Table
@@ -71,9 +54,12 @@ class StudyCases:
         object.__setattr__(self, "table", extended(self.table, tuple(self.analysis.derived)))
 
     def __repr__(self) -> str:
-        """No cell, since a notebook keeps what it prints."""
-        rows, pins = counted(self.table.rows, "row"), counted(len(self.analysis.pins), "pin")
+        """A summary that holds no cell, since a notebook keeps what it prints."""
+        rows = counted(self.table.rows, "row")
+        pins = counted(len(self.analysis.pins), "pin")
         return f"<Study of {self.score.column!r} against {self.analysis.selection.outcome.column!r}: {rows}, {pins}>"
+
+    # Computing once
 
     def recall(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """`function(*arguments)`, computed once."""
@@ -82,141 +68,165 @@ class StudyCases:
     def view(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`function(self, *arguments)`, computed once for this analysis."""
         key = (function, self.table, self.analysis, self.second, self.resampled, self.withheld, *arguments)
-        return self.cache.views.get(key, lambda: function(self, *arguments))
+        return self.cache.study_results.get(key, lambda: function(self, *arguments))
 
-    def roster(
-        self, table: Table, selection: Selection, decimal: DecimalMark | None = None, validation: bool = False
-    ) -> Roster:
-        rows = (table, replace(selection, horizon=None, per_patient=None), decimal, validation)
-        return self.cache.rosters.get(rows, lambda: Roster(*rows))
+    # Any score
 
     @cached_property
-    def _fits(self) -> dict[Combination, Fitted]:
+    def _fits(self) -> dict[ScoreDefinition[Any], ScoreFit]:
         return {}
 
-    def fitted(self, combination: Combination) -> Fitted:
-        """To the development cases."""
-        if combination not in self._fits:
-            self._fits[combination] = panel.fitted(self, combination)
-        return self._fits[combination]
+    def fitted(self, definition: ScoreDefinition[Fit]) -> Fit:
+        """A score's fit to the development cases, made once for this study."""
+        if definition not in self._fits:
+            self._fits[definition] = definition.fit(self)
+        return cast(Fit, self._fits[definition])
+
+    def fit_of(self, score: str) -> ScoreFit:
+        """The fit of the score that has this name, of whatever kind it is."""
+        definition: ScoreDefinition[ScoreFit] | None = self.analysis.derived.get(score)
+        return self.fitted(definition or column_definition(self.analysis, score))
 
     def inputs(self, name: str, second: bool = False) -> Inputs:
         """How to read what a derived score is computed from, here or in the `second` file."""
-        derived = self.analysis.derived[name]
-        markers = self.fitted(derived).markers if isinstance(derived, Combination) else ()
-        return inputs_of(self.analysis, name, second, markers)
+        inputs: Inputs = self.fit_of(name).inputs  # type: ignore[attr-defined]
+        return replace(inputs, pairs=self.analysis.cohort.columns if second and self.analysis.cohort else None)
 
     def columns_read(self, score: str) -> tuple[str, ...]:
         """The columns that a score takes in new patients. The best few of many markers take only their own."""
-        if score not in self.analysis.derived:
-            return (score,)
-        return tuple(reading.column for reading in self.inputs(score).readings)
-
-    def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
-        """A derived score is computed here, for the development rows, the held-out ones and a second file alike."""
-        cohort = self.analysis.cohort if table is not self.table else None
-        columns, own = dict(cohort.columns) if cohort else {}, self._as_read(table, score)
-        seconds = self._seconds(table, score.column, columns)
-
-        def rows(reading: Score) -> Roster:
-            return self.roster(table, selection, reading.decimal, validation)
-
-        def second(cases: Cases, reading: Score | m.InputError) -> Scores | m.InputError:
-            """What is wrong with a second score stands in the way of its own rules only."""
-            if isinstance(reading, m.InputError):
-                return reading
-            try:
-                derived = self._computed(rows(reading), reading.column, bool(cohort), validation)
-                return read_second_test(rows(reading), cases, reading, derived, is_needed=not (cohort or validation))
-            except m.InputError as error:
-                return error.with_traceback(None)
-
-        def selected() -> Cases:
-            derived = self._computed(rows(own), own.column, table is not self.table, validation)
-            cases = select_cases(rows(own), selection, own, derived)
-            found = {name: second(cases, reading) for name, reading in seconds.items()}
-            return (
-                replace(cases, beside=Beside(table, cases.conventions, found, columns)) if found or columns else cases
-            )
-
-        naming = self.analysis.naming
-        others = frozenset((name, each if isinstance(each, Score) else None) for name, each in seconds.items())
-        key = (table, selection, own, validation, naming, others, *columns.items())
-        return self.cache.cases.get(key, lambda: _named(selected(), naming))
-
-    def _seconds(
-        self, table: Table, column: str, columns: dict[str, str]
-    ) -> dict[tuple[str, tuple[str, ...]], Score | m.InputError]:
-        """How to read each second test that a rule or a pin puts after this column."""
-        found: dict[tuple[str, tuple[str, ...]], Score | m.InputError] = {}
-        for held in (*self.analysis.rules, *(pin.rule for pin in self.analysis.pins)):
-            if held.rule.then and columns.get(held.column, held.column) == column:
-                test = held.rule.then.test
-                named, reading = (test.column, test.order), self.analysis.score(test.column)
-                there = columns.get(test.column, test.column)
-                try:
-                    found[named] = self._as_read(
-                        table, replace(reading, column=there, order=test.order, lower_is_event=False)
-                    )
-                except m.InputError as error:
-                    found[named] = error.with_traceback(None)
-        return found
-
-    def _as_read(self, table: Table, score: Score) -> Score:
-        """A derived score comes with all that its values depend on."""
-        if not (derived := self.analysis.derived.get(score.column)):
-            return score
-        fitted = self.fitted(derived) if isinstance(derived, Combination) else None
-        return as_derived(self.inputs(score.column, table is not self.table), fitted)
-
-    def _computed(self, roster: Roster, column: str, second: bool, validation: bool) -> Scores | None:
-        if not (derived := self.analysis.derived.get(column)):
-            return None
-        inputs = self.inputs(column, second)
-        if not isinstance(derived, Combination):
-            return inputs.numbers(roster, column)
-        return self.fitted(derived).applied(inputs, roster) if second or validation else self.fitted(derived).scores
-
-    def cases_of(self, column: str) -> Cases:
-        return self.select(self.table, self.analysis.selection, self.analysis.score(column))
+        return self.fit_of(score).columns
 
     def name_of(self, column: str) -> str:
         """What a score is called."""
         return self.analysis.naming.shown_score_name(self.table, column)
 
+    def cases_of(self, column: str) -> Cases:
+        """A score's development cases."""
+        return self.select(self.table, self.analysis.selection, self.analysis.score(column))
+
     def rule_in_hand(self, column: str) -> m.Rule | None:
+        """The rule that was last set for a score in its present direction and order, if any was."""
         score = self.analysis.score(column)
-        return next((each.rule for each in self.analysis.rules if each.shares_axis(score)), None)
+        return next((held.rule for held in self.analysis.rules if held.shares_axis(score)), None)
 
     def rule_of(self, column: str) -> m.Rule:
+        """A score's rule in hand, or else its starting rule."""
         return self.rule_in_hand(column) or self.cases_of(column).counts.starting_rule
+
+    # From rows to cases
+
+    def column_pairs(self, table: Table) -> ColumnPairs | None:
+        """The columns that have other names in the second file, if `table` is that file's. None for the study's own."""
+        if table is self.table or not self.analysis.cohort:
+            return None
+        return self.analysis.cohort.columns
+
+    def roster(
+        self, table: Table, selection: Selection, decimal: DecimalMark | None = None, validation: bool = False
+    ) -> Roster:
+        """A table's rows as a selection reads them. One roster serves every horizon, and any row of each patient."""
+        selection = replace(selection, horizon=None, per_patient=None)
+        key = (table, selection, decimal, validation)
+        return self.cache.rosters.get(key, lambda: Roster(table, selection, decimal, validation))
+
+    def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
+        """A score's cases: in the development rows, in the held-out ones with `validation`, or in the second file."""
+        pairs = self.column_pairs(table)
+        reading = self.fit_of(score.column).reading(score, pairs)
+        seconds = self._second_readings(score.column, pairs)
+        naming = self.analysis.naming
+
+        def select_anew() -> Cases:
+            roster = self.roster(table, selection, reading.decimal, validation)
+            computed = self.fit_of(score.column).scores_in(roster, pairs)
+            cases = select_cases(roster, selection, reading, computed)
+            results = {test: self._second_results(roster, cases, second) for test, second in seconds.items()}
+            if results or pairs:
+                cases = replace(cases, beside=Beside(table, cases.conventions, results, dict(pairs or ())))
+            return _with_naming(cases, naming)
+
+        # An error is made anew each time, and so cannot be part of a key.
+        seconds_key = frozenset(
+            (test, second if isinstance(second, Score) else None) for test, second in seconds.items()
+        )
+        return self.cache.cases.get((table, selection, reading, validation, naming, seconds_key, pairs), select_anew)
+
+    def _second_readings(self, column: str, pairs: ColumnPairs | None) -> SecondReadings:
+        """How to read each second test that a rule or a pin puts after this column."""
+        name_in_table = dict(pairs or ())
+        readings: SecondReadings = {}
+        for held in (*self.analysis.rules, *(pin.rule for pin in self.analysis.pins)):
+            if not held.rule.then or name_in_table.get(held.column, held.column) != column:
+                continue
+            test = held.rule.then.test
+            score = replace(
+                self.analysis.score(test.column),
+                column=name_in_table.get(test.column, test.column),
+                order=test.order,
+                lower_is_event=False,
+            )
+            try:
+                readings[test.column, test.order] = self.fit_of(score.column).reading(score, pairs)
+            except m.InputError as error:
+                readings[test.column, test.order] = error.with_traceback(None)
+        return readings
+
+    def _second_results(self, first: Roster, cases: Cases, reading: Score | m.InputError) -> Scores | m.InputError:
+        """A second test's results in the rows of the `first` test.
+
+        What is wrong with them is returned and not raised, since it stands in the way only of the rules that need them.
+        """
+        if isinstance(reading, m.InputError):
+            return reading
+        pairs = self.column_pairs(first.table)
+        roster = self.roster(first.table, first.selection, reading.decimal, first.validation)
+        is_development = pairs is None and not first.validation
+        try:
+            computed = self.fit_of(reading.column).scores_in(roster, pairs)
+            return read_second_test(roster, cases, reading, computed, is_needed=is_development)
+        except m.InputError as error:
+            return error.with_traceback(None)
+
+    # The current score and its rule
 
     @property
     def score(self) -> Score:
+        """The current score, and how it is read."""
         return self.analysis.scores[0]
 
     @property
     def cases(self) -> Cases:
+        """The current score's development cases."""
         return self.cases_of(self.score.column)
 
     @property
     def counts(self) -> m.Counts:
+        """The counts of the current score's development cases."""
         return self.cases.counts
 
     @property
+    def areas(self) -> m.Areas:
+        """The areas under the current score's curves."""
+        return self.recall(m.areas, self.counts)
+
+    @property
     def names(self) -> Names:
+        """What the current score and the two classes are called."""
         return self.cases.names
 
     @property
     def rule(self) -> m.Rule:
+        """The current score's rule."""
         return self.rule_of(self.score.column)
 
     @property
     def score_rule(self) -> ScoreRule:
+        """The current rule, with the axis that it lies on."""
         return ScoreRule.on(self.score, self.rule)
 
     @property
     def matrix(self) -> m.Matrix:
+        """The current rule's confusion matrix in the development cases."""
         return self.counts.matrix(self.rule)
 
     @property
@@ -228,6 +238,11 @@ class StudyCases:
     def zones(self) -> tuple[m.Zone, ...]:
         """The rule's zones that tables show, from least to most like the event."""
         return self.counts.zones_shown(self.rule)
+
+    def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:
+        """What a goal comes to for the current score, in its own cases or in `counts`."""
+        risk_scale = self.cases.risk_scale
+        return self.recall(m.choose, counts or self.counts, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
 
     def second_cases(self, test: m.SecondTest) -> Cases:
         """The cases that have a result of the rule's second test, with that result as their score."""
@@ -242,98 +257,70 @@ class StudyCases:
                 raise m.InputError(f"“{column}” cannot be both the {other_role} and the {role}. Choose another column.")
         return column
 
-    @property
-    def areas(self) -> m.Areas:
-        return self.recall(m.areas, self.counts)
+    # Subgroups and folds
 
-    def _groups(self) -> dict[str, m.Counts]:
-        column = self.analysis.group
-        return self.recall(count_each_group, self.cases, column, self.analysis.group_by) if column else {}
+    def _every_group(self) -> dict[str, m.Counts]:
+        if not self.analysis.group:
+            return {}
+        return self.recall(count_each_group, self.cases, self.analysis.group, self.analysis.group_by)
 
     def groups(self) -> dict[str, m.Counts]:
+        """The counts of each subgroup that has figures and is not withheld, by its name."""
         hidden = self.groups_withheld()
-        return {name: counts for name, counts in self._groups().items() if counts.total and name not in hidden}
+        return {name: counts for name, counts in self._every_group().items() if counts.total and name not in hidden}
 
     def groups_withheld(self) -> set[str]:
+        """The subgroups that a report must not name."""
         return {name for column, name in self.withheld if column == self.analysis.group}
 
     def groups_not_followed(self) -> list[str]:
-        """Those in which nobody reached the horizon, and which so have no figures."""
-        return [name for name, counts in self._groups().items() if not counts.total]
+        """The subgroups in which nobody reached the horizon, and which so have no figures."""
+        return [name for name, counts in self._every_group().items() if not counts.total]
 
     def folds(self) -> tuple[m.Counts, ...]:
-        groups = self.recall(count_each_group, self.cases, self.analysis.fold, VALUES) if self.analysis.fold else {}
-        return tuple(counts for name, counts in groups.items() if name != BLANK and counts.total)
+        """The counts of each fold that the analysis's fold column names."""
+        if not self.analysis.fold:
+            return ()
+        by_fold = self.recall(count_each_group, self.cases, self.analysis.fold, VALUES)
+        return tuple(counts for name, counts in by_fold.items() if name != BLANK and counts.total)
 
-    def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:
-        setting = (self.cases.risk_scale, self.analysis.prevalence)
-        return self.recall(m.choose, counts or self.counts, m.Goal.parse(goal), *setting)
+    # Compared scores
 
-    def _compared(self) -> list[Cases]:
+    def _compared_cases(self) -> list[Cases]:
         columns = self.analysis.compared
-        if not 2 <= len(set(columns)) == len(columns) <= MOST_COMPARED:
+        if len(set(columns)) < len(columns) or not 2 <= len(columns) <= MOST_COMPARED:
             raise m.InputError(f"Choose two to {MOST_COMPARED} different scores to compare.")
-        return list(map(self.cases_of, columns))
+        return [self.cases_of(column) for column in columns]
 
     def paired(self) -> tuple[tuple[Cases, ...], m.PairedScores]:
         """The compared scores, each on the cases that have them all."""
-        return self.recall(_pair, *self._compared())
+        return self.recall(pair_cases, *self._compared_cases())
 
     def lost_to_pairing(self) -> int:
-        """The cases that have some of the compared scores but not all."""
-        return self.recall(_lost, *self._compared())
+        """How many cases have some of the compared scores but not all."""
+        return self.recall(count_unpaired, *self._compared_cases())
+
+    # Validation data
 
     @property
     def can_validate(self) -> bool:
-        return bool(self.second if self.analysis.cohort else self.analysis.selection.held_out)
+        """Whether validation cases are at hand: a second file that is loaded, or else held-out rows."""
+        if self.analysis.cohort:
+            return self.second is not None
+        return self.analysis.selection.held_out is not None
 
     @property
     def awaited_cohort(self) -> str | None:
         """The name of a validation file that the analysis has, but that is not loaded."""
-        return self.analysis.cohort.source.name if self.analysis.cohort and not self.second else None
+        if self.analysis.cohort and self.second is None:
+            return self.analysis.cohort.source.name
+        return None
 
 
-def _named(cases: Cases, naming: Naming) -> Cases:
+def _with_naming(cases: Cases, naming: Naming) -> Cases:
+    """The cases under the user's names. What they have already worked out, and no name affects, is kept."""
     named = replace(cases, naming=naming)
-    vars(named).update({key: vars(cases)[key] for key in ("counts", "used_sample", "unweighted") if key in vars(cases)})
+    for cached_name in ("counts", "used_sample", "unweighted"):
+        if cached_name in vars(cases):
+            vars(named)[cached_name] = vars(cases)[cached_name]
     return named
-
-
-def _shared_rows(*each: Cases) -> list[m.Ints]:
-    """Each score's rows for the cases that have them all. They differ where each keeps a patient's highest."""
-    patients = each[0].sample.patients
-    if patients is None or each[0].selection.per_patient != "highest":
-        return [np.flatnonzero(np.logical_and.reduce([cases.used for cases in each]))] * len(each)
-    row_of = np.full((len(each), patients.max() + 1), -1)
-    for row, cases in zip(row_of, each, strict=True):
-        row[patients[cases.used]] = np.flatnonzero(cases.used)
-    return list(row_of[:, row_of.min(axis=0) >= 0])
-
-
-def _lost(*each: Cases) -> int:
-    some, sample = np.logical_or.reduce([cases.used for cases in each]), each[0].sample
-    shared = _shared_rows(*each)[0]
-    if sample.patients is not None and each[0].selection.per_patient:
-        return len(np.unique(sample.patients[some])) - len(shared)
-    return int(sample.cases[some].sum() - sample.cases[shared].sum())
-
-
-def _pair(*each: Cases) -> tuple[tuple[Cases, ...], m.PairedScores]:
-    """All the scores share one set of weights: for losses, those by the score that the losses depend on most."""
-    shared = _shared_rows(*each)
-    weighing = max(each, key=lambda cases: cases.loss_evidence).sample
-    sample = weighing.take(shared[0])
-    if not (sample.weights[sample.event].any() and sample.weights[~sample.event].any()):
-        raise m.InputError("The cases that have all these scores do not cover both classes. Compare fewer scores.")
-    for other in (weighing.take(rows) for rows in shared if rows is not shared[0]):
-        if not np.array_equal([other.event, other.weights], [sample.event, sample.weights]):
-            raise m.InputError(
-                "These scores are highest in different rows of a patient, whose outcomes, weights or times differ. "
-                "To compare them, keep each patient's first or last row, or all rows.",
-                "per_patient",
-            )
-    scores = [cases.scores.values[rows] for cases, rows in zip(each, shared, strict=True)]
-    marked = (np.bincount(rows, minlength=len(each[0].used)) > 0 for rows in shared)
-    return tuple(map(Cases.within, each, marked)), m.pair_scores(
-        sample, scores, [cases.score.lower_is_event for cases in each]
-    )

@@ -315,3 +315,9 @@ def test_the_second_score_is_asked_about_and_read_by_the_same_options(run, tmp_p
 def test_a_rule_that_makes_no_sense_is_refused(run, cohort_file, options, words):
     given = ("evaluate", cohort_file, "--outcome", "outcome", "--event", "Poor", "--score", "marker")
     assert words in run(*given, *options.split(), refused=True)
+
+
+def test_taking_the_groups_from_bands_leaves_one_band_with_its_second_test():
+    study = studied(patients(1)[0])
+    by_sex = study.with_groups("sex", {"F": (2, 6), "M": (3, 8)}).with_second_test("second", 3)
+    assert by_sex.without_groups().rule == study.with_rule((2, 8)).with_second_test("second", 3).rule

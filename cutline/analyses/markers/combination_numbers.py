@@ -14,13 +14,15 @@ from cutline.study.scores.formula import Term, rewritten
 
 @dataclass(frozen=True)
 class OddsRatio:
+    """A marker's odds ratio `per` a step, such as "each doubling", with the other markers held fixed."""
+
     marker: str
     per: str
     ratio: m.Estimate
 
 
 @dataclass(frozen=True)
-class Gain:
+class CombinationGain:
     """The cross-validated ROC area against that of the best single term, in its better direction and the same cases.
 
     Where the markers were picked, so is the best single one in each fold, and `best_auc` is cross-validated too.
@@ -34,9 +36,10 @@ class Gain:
 
 
 @dataclass(frozen=True)
-class Picked:
-    """The `markers` were picked among so many `tried`, and each fold picked its own: the best, or if these were picked
-    `by_hand`, those at the same places in its ranking. The columns `in_doubt` could not be tried.
+class MarkerPicks:
+    """The `markers` of a combination that were picked among so many `tried`. The columns `in_doubt` could not be tried.
+
+    Each fold picked its own: the best, or if these were picked `by_hand`, those at the same places in its ranking.
     """
 
     markers: tuple[str, ...]
@@ -47,8 +50,13 @@ class Picked:
 
 @dataclass(frozen=True)
 class CombinedScore:
-    """`coefficients` are in the markers' own units, under ln(marker) for a logarithm and marker=value for a category.
-    `gaps` counts the rows lost, by reason. `support` counts the patients in the rarer class.
+    """A combination's final model, and how it does.
+
+    Attributes:
+        coefficients: In the markers' own units, under ln(marker) for a logarithm and marker=value for a category.
+        floors: The least value that is taken of each marker that enters as a logarithm.
+        gaps: How many rows were lost, by reason.
+        support: How many patients are in the rarer class.
     """
 
     name: str
@@ -57,101 +65,150 @@ class CombinedScore:
     coefficients: dict[str, float]
     floors: dict[str, float]
     odds_ratios: dict[str, OddsRatio]
-    gain: Gain
+    gain: CombinationGain
     rows: int
     gaps: dict[str, int]
     support: int
     folds: int
     seed: int
     markers: tuple[str, ...]
-    picked: Picked | None = None
+    picked: MarkerPicks | None = None
+
+
+@dataclass(frozen=True)
+class _Step:
+    """The rise in a term that its odds ratio is for: its `size`, in `words`, and the `key` of its coefficient."""
+
+    key: str
+    size: float
+    words: str
 
 
 def in_use(study: Study) -> list[str]:
     """The derived scores that are current, compared or pinned, or go into one that is."""
     analysis = study.analysis
     names = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
-    names += [marker for each in analysis.combinations if each.name in names for marker in each.markers]
-    return [name for name in dict.fromkeys(names) if name in analysis.derived]
+    for combination in analysis.combinations:
+        if combination.name in names:
+            names += combination.markers
+    derived = analysis.derived
+    return [name for name in dict.fromkeys(names) if name in derived]
 
 
 def combinations(study: Study) -> list[Combination]:
-    return [each for name in in_use(study) if isinstance(each := study.analysis.derived[name], Combination)]
+    """The combinations that are in use, with any that is the current score first."""
+    by_name = {combination.name: combination for combination in study.analysis.combinations}
+    return [by_name[name] for name in in_use(study) if name in by_name]
 
 
 def formulas(study: Study) -> dict[str, str]:
-    return {each.name: each.text for each in study.analysis.formulas if each.name in in_use(study)}
+    """The text of each formula that is in use, by its name."""
+    names = in_use(study)
+    return {formula.name: formula.text for formula in study.analysis.formulas if formula.name in names}
 
 
-def picked(fitted: Fitted) -> Picked | None:
-    return Picked(fitted.picked, fitted.tried, fitted.by_hand, fitted.in_doubt) if fitted.picked else None
+def marker_picks(fitted: Fitted) -> MarkerPicks | None:
+    """How a combination's markers were picked; None if the same ones are in every fold."""
+    if not fitted.picked:
+        return None
+    return MarkerPicks(markers=fitted.picked, tried=fitted.tried, by_hand=fitted.by_hand, in_doubt=fitted.in_doubt)
 
 
 def formulas_from_a_ranking(study: Study, fitted: Fitted) -> list[str]:
     """A combination's formulas of several columns that were written after a ranking. No fold can write its own."""
-    formulas = (formula for formula in study.analysis.formulas if formula.name in fitted.markers)
-    several = (formula.name for formula in formulas if len(formula.columns) > 1)
-    return [name for name in several if was_ranked_here(study.analysis, name)]
+    return [
+        formula.name
+        for formula in study.analysis.formulas
+        if formula.name in fitted.markers and len(formula.columns) > 1 and was_ranked_here(study.analysis, formula.name)
+    ]
 
 
-def _gain(fitted: Fitted) -> Gain:
+def combined_score(study: Study) -> CombinedScore:
+    """The model and the results of the first combination that is in use."""
+    used = combinations(study)
+    if not used:
+        raise m.InputError("No combination is in use.")
+    fitted = study.fitted(used[0])
+    model = fitted.combined.model
+
+    coefficients = {}
+    floors = {}
+    odds_ratios = {}
+    for place, term in enumerate(fitted.terms):
+        step = _step(study, fitted, place)
+        coefficients[step.key] = float(model.coefficients[place])
+        with_bounds = np.array([model.coefficients[place], *fitted.combined.bounds[place]])
+        odds = np.exp(step.size * with_bounds)
+        odds_ratios[step.key] = OddsRatio(term.column, step.words, m.Estimate(*odds.tolist()))
+        if not np.isnan(model.floors[place]):
+            floors[term.column] = float(model.floors[place])
+
+    return CombinedScore(
+        name=used[0].name,
+        formula=rewritten(fitted.formula, lambda term: _shown_term(study, term)),
+        intercept=model.intercept,
+        coefficients=coefficients,
+        floors=floors,
+        odds_ratios=odds_ratios,
+        gain=study.recall(_gain, fitted),
+        rows=len(fitted.values),
+        gaps={reason: len(rows) for reason, rows in fitted.cases.left_out.items() if reason in fitted.scores.unusable},
+        support=fitted.combined.support,
+        folds=m.FOLDS,
+        seed=used[0].seed,
+        markers=fitted.markers,
+        picked=marker_picks(fitted),
+    )
+
+
+def _step(study: Study, fitted: Fitted, place: int) -> _Step:
+    """The step for one term's odds ratio.
+
+    For a plain number it is a round one near the marker's standard deviation, since one unit may be tiny or huge.
+    """
+    term = fitted.terms[place]
+    model = fitted.combined.model
+    if term.level is not None:
+        level = _shown_category(study, term.column, term.level)
+        reference = _shown_category(study, term.column, fitted.levels[term.column][0])
+        return _Step(key=f"{term.column}={term.level}", size=1.0, words=f"{level} against {reference}")
+    if not np.isnan(model.floors[place]):
+        return _Step(key=f"ln({term.column})", size=math.log(2), words="each doubling")
+
+    size = m.round_step(float(model.scales[place]) / 1.5)
+    has_only_whole_numbers = not (fitted.values[:, place] % 1).any()
+    if has_only_whole_numbers:
+        size = max(size, 1.0)
+    return _Step(key=term.column, size=size, words=f"each {size:g} higher")
+
+
+def _gain(fitted: Fitted) -> CombinationGain:
     sample = fitted.cases.used_sample
-    areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
-    best = int(np.abs(areas - 0.5).argmax())
+    term_areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
+    best = int(np.abs(term_areas - 0.5).argmax())
     if fitted.combined.single_risks is None:
-        paired = m.pair_scores(
-            sample, [fitted.combined.risks, fitted.values[:, best]], [False, bool(areas[best] < 0.5)]
-        )
+        single_values = fitted.values[:, best]
+        single_runs_downward = bool(term_areas[best] < 0.5)
     else:
-        paired = m.pair_scores(sample, [fitted.combined.risks, fitted.combined.single_risks], [False, False])
-    combined, single = (m.areas(counts).auc for counts in paired.counts)
-    return Gain(combined, fitted.terms[best].column, single, m.delong(paired)[0].auc_difference, paired.counts)
+        single_values = fitted.combined.single_risks
+        single_runs_downward = False
+
+    paired = m.pair_scores(sample, [fitted.combined.risks, single_values], [False, single_runs_downward])
+    combined_counts, single_counts = paired.counts
+    return CombinationGain(
+        auc=m.areas(combined_counts).auc,
+        best_marker=fitted.terms[best].column,
+        best_auc=m.areas(single_counts).auc,
+        auc_difference=m.delong(paired)[0].auc_difference,
+        counts=paired.counts,
+    )
 
 
-def _category(study: Study, column: str, level: str) -> str:
+def _shown_category(study: Study, column: str, level: str) -> str:
     return "(withheld)" if (column, level) in study.withheld else level
 
 
 def _shown_term(study: Study, term: Term) -> Term:
-    return term if term.level is None else Term(term.column, _category(study, term.column, term.level))
-
-
-def combination(study: Study) -> CombinedScore:
-    """An odds ratio is for a round step near the marker's standard deviation, since one unit may be tiny or huge."""
-    if not (found := combinations(study)):
-        raise m.InputError("No combination is in use.")
-    fitted = study.fitted(found[0])
-    model, coefficients, floors, ratios = fitted.combined.model, {}, {}, {}
-    for place, term in enumerate(fitted.terms):
-        if term.level is not None:
-            name = f"{term.column}={term.level}"
-            step = 1.0
-            reference = _category(study, term.column, fitted.levels[term.column][0])
-            per = f"{_category(study, term.column, term.level)} against {reference}"
-        elif np.isnan(model.floors[place]):
-            whole = not (fitted.values[:, place] % 1).any()
-            step = max(m.round_step(float(model.scales[place]) / 1.5), float(whole))
-            name, per = term.column, f"each {step:g} higher"
-        else:
-            name, step, per = f"ln({term.column})", math.log(2), "each doubling"
-            floors[term.column] = float(model.floors[place])
-        coefficients[name] = float(model.coefficients[place])
-        odds = np.exp(step * np.array([coefficients[name], *fitted.combined.bounds[place]]))
-        ratios[name] = OddsRatio(term.column, per, m.Estimate(*odds.tolist()))
-    gaps = {reason: len(rows) for reason, rows in fitted.cases.left_out.items() if reason in fitted.scores.unusable}
-    return CombinedScore(
-        found[0].name,
-        rewritten(fitted.formula, lambda term: _shown_term(study, term)),
-        model.intercept,
-        coefficients,
-        floors,
-        ratios,
-        study.recall(_gain, fitted),
-        len(fitted.values),
-        gaps,
-        fitted.combined.support,
-        m.FOLDS,
-        found[0].seed,
-        fitted.markers,
-        picked(fitted),
-    )
+    if term.level is None:
+        return term
+    return Term(term.column, _shown_category(study, term.column, term.level))

@@ -1,4 +1,4 @@
-"""Scores that are computed from other columns."""
+"""The views of scores that are computed from other columns: a combination, and formulas."""
 
 from collections.abc import Iterator
 
@@ -9,140 +9,176 @@ from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.table_cells import in_parts, with_interval
 from cutline.document.view import view
 from cutline.study import Study
+from cutline.study.scores.combination import MOST_MARKERS, Combination
 from cutline.words import counted, quoted, three
 
-from . import combination_numbers as results
-from .ranking_numbers import LEAK
+from .combination_numbers import (
+    CombinedScore,
+    MarkerPicks,
+    combinations,
+    combined_score,
+    formulas,
+    formulas_from_a_ranking,
+    marker_picks,
+)
+from .ranking_numbers import LEAK_AREA
 
-EVENTS_A_WEIGHT = 10
+_EVENTS_A_WEIGHT = 10
+_ROWS_KEPT_FOR_EACH_LOST = 9  # with fewer, gaps have cost over a tenth of the rows
 
 
-def _verdict(found: results.CombinedScore) -> str:
-    gain = found.gain
-    gap, best = gain.auc_difference, f"the best single marker, “{gain.best_marker}”"
-    if found.picked:
-        best = "the best single marker"
-    verdict = (
-        "better than" if (gap.low or 0) > 0 else "worse than" if (gap.high or 0) < 0 else "not clearly better than"
-    )
+def _answer(combined: CombinedScore) -> str:
+    """Whether the combination beats its best single marker."""
+    gain = combined.gain
+    if (gain.auc_difference.low or 0) > 0:
+        comparison = "better than"
+    elif (gain.auc_difference.high or 0) < 0:
+        comparison = "worse than"
+    else:
+        comparison = "not clearly better than"
+    best = "the best single marker"
+    if not combined.picked:  # else each fold had its own
+        best += f", “{gain.best_marker}”"
     return (
-        f"“{found.name}” is {verdict} {best}: a cross-validated ROC area of {words.maybe(gain.auc.value, three)} "
+        f"“{combined.name}” is {comparison} {best}: a cross-validated ROC area of {words.maybe(gain.auc.value, three)} "
         f"against {words.maybe(gain.best_auc.value, three)}."
     )
 
 
-def _gaps(found: results.CombinedScore) -> Note:
-    if not (lost := sum(found.gaps.values())):
-        return Note(f"Fitted to {counted(found.rows, 'row')}. None was lost to a gap in a marker.")
-    reasons = words.listed(f"{reason} in {rows:,}" for reason, rows in found.gaps.items())
-    text = f"Gaps cost {counted(lost, 'row')}, which leaves {found.rows:,}: {reasons}."
-    return Note(text, "caution" if lost > found.rows / 9 else "plain")
+def _gaps_note(combined: CombinedScore) -> Note:
+    """How many rows were lost because a marker had no value."""
+    lost = sum(combined.gaps.values())
+    if not lost:
+        return Note(f"Fitted to {counted(combined.rows, 'row')}. None was lost to a gap in a marker.")
+    reasons = words.listed(f"{reason} in {rows:,}" for reason, rows in combined.gaps.items())
+    text = f"Gaps cost {counted(lost, 'row')}, which leaves {combined.rows:,}: {reasons}."
+    return Note(text, "caution" if lost > combined.rows / _ROWS_KEPT_FOR_EACH_LOST else "plain")
 
 
-def _picking(picked: results.Picked) -> str:
+def _picking_text(picks: MarkerPicks) -> str:
     """How the markers were picked, and how each fold repeated that."""
-    markers = quoted(picked.markers, 50)
-    if picked.by_hand:
+    markers = quoted(picks.markers, MOST_MARKERS)
+    if picks.by_hand:
         return (
             f"A ranking of the markers was shown before the choice of {markers}. So each fold ranked all "
-            f"{picked.tried:,} in its own training cases, and took those at the same places."
+            f"{picks.tried:,} in its own training cases, and took those at the same places."
         )
     return (
-        f"The best {len(picked.markers)} of {picked.tried:,} markers by ROC area were {markers}. Each fold picked its "
+        f"The best {len(picks.markers)} of {picks.tried:,} markers by ROC area were {markers}. Each fold picked its "
         "own from its training cases."
     )
 
 
-def _cautions(study: Study, found: results.CombinedScore) -> Iterator[str]:
-    weights = len(found.coefficients)
-    if found.support < EVENTS_A_WEIGHT * weights:
+def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
+    weights = len(combined.coefficients)
+    if combined.support < _EVENTS_A_WEIGHT * weights:
         yield (
-            f"{counted(weights, 'weight')} rest on {found.support:,} patients in the rarer class, under the usual "
-            f"{EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
+            f"{counted(weights, 'weight')} rest on {combined.support:,} patients in the rarer class, under the usual "
+            f"{_EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
         )
-    formulas = results.formulas_from_a_ranking(study, study.fitted(results.combinations(study)[0]))
-    if formulas:
+    unrepeatable = formulas_from_a_ranking(study, study.fitted(combinations(study)[0]))
+    if unrepeatable:
         yield (
-            f"The columns in {quoted(formulas)} were chosen after a ranking was shown, and no fold can repeat that, so "
-            "these figures are optimistic. Combine the columns themselves instead."
+            f"The columns in {quoted(unrepeatable)} were chosen after a ranking was shown, and no fold can repeat "
+            "that, so these figures are optimistic. Combine the columns themselves instead."
         )
-    if not found.picked or found.picked.by_hand:
+    if not combined.picked or combined.picked.by_hand:  # the ranking has then given the cautions that follow
         return
-    if found.picked.in_doubt:
-        yield f"Not tried until its question is answered under All markers: {quoted(found.picked.in_doubt)}."
-    if (found.gain.best_auc.value or 0) >= LEAK:
+    if combined.picked.in_doubt:
+        yield f"Not tried until its question is answered under All markers: {quoted(combined.picked.in_doubt)}."
+    if (combined.gain.best_auc.value or 0) >= LEAK_AREA:
         yield (
-            f"Likely leak: “{found.gain.best_marker}”. So perfect a result usually means that a column was recorded "
+            f"Likely leak: “{combined.gain.best_marker}”. So perfect a result usually means that a column was recorded "
             "after the outcome. Name the markers to pick from, without it."
         )
 
 
-def _methods(study: Study) -> Iterator[str]:
-    combinations = results.combinations(study)
-    for combination in combinations:
-        fitted = study.fitted(combination)
-        yield (
-            f"“{combination.name}” combined {quoted(fitted.markers, 50)} by logistic regression (scikit-learn), in the "
-            "development cases that had them all, with the design's weights and a fixed ridge penalty (C = 1 on "
-            "standardised markers)."
-        )
-        logs = [marker for marker in combination.logs if marker in fitted.markers]
-        if logs:
-            yield f"{quoted(logs, 50)} entered on a log scale, with a floor at half the least positive value."
-        picked = results.picked(fitted)
-        yield _picking(picked) if picked else "The same markers were used in every fold."
-        formulas = results.formulas_from_a_ranking(study, fitted)
-        if formulas:
-            yield f"The choice of the columns in {quoted(formulas)} followed a ranking, and was not cross-validated."
+def _single_marker_label(combined: CombinedScore) -> str:
+    return "Best single marker" if combined.picked else f"{combined.gain.best_marker} alone"
+
+
+def _roc_chart(combined: CombinedScore) -> Chart:
+    combined_counts, single_counts = combined.gain.counts
+    curves = [
+        (combined.name, m.roc_curve(combined_counts)),
+        (_single_marker_label(combined), m.roc_curve(single_counts)),
+    ]
+    return Chart("ROC", lambda: overlaid(curves, [0], False), 260)
+
+
+def _areas_table(combined: CombinedScore) -> Grid:
+    gain = combined.gain
+    rows = [
+        Row(["Combined", *in_parts(gain.auc)], marked=True),
+        Row([_single_marker_label(combined), *in_parts(gain.best_auc)]),
+        Row(["Gain", *in_parts(gain.auc_difference)]),
+    ]
+    return Grid("In the same cases", ["Score", "ROC area", "95% interval"], rows)
+
+
+def _odds_ratios_table(combined: CombinedScore) -> Grid:
+    ratios = combined.odds_ratios.values()
+    rows = [Row([odds.marker, odds.per, with_interval(odds.ratio, words.ratio)]) for odds in ratios]
+    return Grid("With the other markers held fixed", ["Marker", "For", "Odds ratio (95% interval)"], rows, 2)
+
+
+def _combination_methods(study: Study) -> Iterator[str]:
+    used = combinations(study)
+    for combination in used:
+        yield from _model_methods(study, combination)
     yield (
-        f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {combinations[0].seed}), stratified "
+        f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {used[0].seed}), stratified "
         "by outcome and grouped by patient, with floors and scaling estimated within each fold. Validation cases, and "
         "rows with no outcome, were scored by the final model."
     )
+
+
+def _model_methods(study: Study, combination: Combination) -> Iterator[str]:
+    """How one combination's markers were picked and fitted."""
+    fitted = study.fitted(combination)
+    yield (
+        f"“{combination.name}” combined {quoted(fitted.markers, MOST_MARKERS)} by logistic regression (scikit-learn), "
+        "in the development cases that had them all, with the design's weights and a fixed ridge penalty (C = 1 on "
+        "standardised markers)."
+    )
+    logs = [marker for marker in combination.logs if marker in fitted.markers]
+    if logs:
+        yield f"{quoted(logs, MOST_MARKERS)} entered on a log scale, with a floor at half the least positive value."
+    picks = marker_picks(fitted)
+    yield _picking_text(picks) if picks else "The same markers were used in every fold."
+    unrepeatable = formulas_from_a_ranking(study, fitted)
+    if unrepeatable:
+        yield f"The choice of the columns in {quoted(unrepeatable)} followed a ranking, and was not cross-validated."
 
 
 @view(
     "combination",
     "Combination",
     "Are these markers better together?",
-    results.combination,
+    combined_score,
     key="combination",
-    needs=lambda study: "" if results.combinations(study) else "Combine two or more markers first.",
-    methods=_methods,
+    needs=lambda study: "" if combinations(study) else "Combine two or more markers first.",
+    methods=_combination_methods,
     paragraph="score",
 )
-def combination_view(study: Study, found: results.CombinedScore) -> list[Block]:
-    gain = found.gain
-    single = "Best single marker" if found.picked else f"{gain.best_marker} alone"
-    areas = [
-        Row(["Combined", *in_parts(gain.auc)], marked=True),
-        Row([single, *in_parts(gain.best_auc)]),
-        Row(["Gain", *in_parts(gain.auc_difference)]),
-    ]
-    ratios = [
-        Row([each.marker, each.per, with_interval(each.ratio, words.ratio)]) for each in found.odds_ratios.values()
-    ]
-    curves = dict(zip((found.name, single), map(m.roc_curve, gain.counts), strict=True))
-    notes = [Note(_verdict(found), "lead")]
-    if found.picked:
+def combination_view(study: Study, combined: CombinedScore) -> list[Block]:
+    """The combination against its best single marker, and then its model."""
+    notes = [Note(_answer(combined), "lead")]
+    if combined.picked:
         too_narrow = "The intervals do not allow for the luck of the picks, so validate the result."
-        notes.append(Note(f"{_picking(found.picked)} {too_narrow}"))
-    notes += [Note(text, "caution") for text in _cautions(study, found)]
+        notes.append(Note(f"{_picking_text(combined.picked)} {too_narrow}"))
+    notes += [Note(caution, "caution") for caution in _cautions(study, combined)]
     return [
         *notes,
-        [
-            Chart("ROC", lambda: overlaid(list(curves.items()), [0], False), 260),
-            Grid("In the same cases", ["Score", "ROC area", "95% interval"], areas),
-            Grid("With the other markers held fixed", ["Marker", "For", "Odds ratio (95% interval)"], ratios, 2),
-        ],
-        Note(f"{found.name} = {found.formula}"),
-        _gaps(found),
+        [_roc_chart(combined), _areas_table(combined), _odds_ratios_table(combined)],
+        Note(f"{combined.name} = {combined.formula}"),
+        _gaps_note(combined),
         Note("New patients get this formula; each development case is scored by a model that never saw that patient."),
     ]
 
 
 def _formula_methods(study: Study) -> Iterator[str]:
-    for name, text in results.formulas(study).items():
+    for name, text in formulas(study).items():
         yield f"“{name}” was computed as {text}; rows where that was undefined were left out."
 
 
@@ -150,11 +186,12 @@ def _formula_methods(study: Study) -> Iterator[str]:
     "formulas",
     "Formula",
     "How is the score computed?",
-    results.formulas,
+    formulas,
     key="formulas",
-    needs=lambda study: "" if results.formulas(study) else "Type a formula first.",
+    needs=lambda study: "" if formulas(study) else "Type a formula first.",
     methods=_formula_methods,
     paragraph="score",
 )
-def formulas_view(_: Study, found: dict[str, str]) -> list[Block]:
-    return [Note(f"{name} = {text}") for name, text in found.items()]
+def formulas_view(_: Study, texts: dict[str, str]) -> list[Block]:
+    """Each formula that is in use, written out."""
+    return [Note(f"{name} = {text}") for name, text in texts.items()]

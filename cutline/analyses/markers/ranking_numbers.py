@@ -11,16 +11,22 @@ from cutline.cells.score_cells import Score
 from cutline.study import Study
 from cutline.study.panel import ranked_markers
 from cutline.study.record import Picking, ShownRanking
-from cutline.study.scores.combination import MOST_MARKERS, Combination, Fitted
+from cutline.study.scores.combination import MOST_MARKERS
 
-LEAK = 0.99  # the ROC area from which a marker is too good to believe, unless chance could explain it
-MOST_REFITTED = 20_000  # rows
-REFIT_COST = 400_000
+LEAK_AREA = 0.99  # the ROC area from which a marker is too good to believe, unless chance could explain it
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Marker:
-    """`auc` is in the suggested direction. `order` ranks the words of a column that has words."""
+class MarkerResult:
+    """How one column does as a marker, in the cases that have it.
+
+    Attributes:
+        score: The column.
+        lower_is_event: The direction that these cases suggest, and that `auc` is in.
+        order: Ranks the words of a column that has words.
+        unread: How many of its cells hold text and no plain number.
+    """
 
     score: str
     lower_is_event: bool
@@ -37,69 +43,55 @@ class Marker:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Strongest first, in the development rows."""
+    """Every usable column in the development rows, strongest first, and the columns that are `left_out`."""
 
     cases: int
     events: int
-    ranking: list[Marker]
+    ranking: list[MarkerResult]
     left_out: list[UnrankedColumn]
 
-
-def _ranking(markers: MarkerColumns, ranked: list[m.RankedMarker]) -> Ranking:
-    each = [
-        Marker(
-            markers.scores[one.marker].column,
-            one.lower_is_event,
-            markers.cases[one.marker],
-            *markers.missing[one.marker],
-            one.auc,
-            one.p,
-            one.p_adjusted,
-            (one.auc.value or 0) >= LEAK and one.p_adjusted < 0.05,
-            markers.scores[one.marker].order,
-            markers.unread[one.marker],
-        )
-        for one in ranked
-    ]
-    sample = markers.panel.sample
-    return Ranking(int(sample.cases.sum()), int(sample.cases[sample.event].sum()), each, markers.left_out)
+    @property
+    def in_doubt(self) -> list[UnrankedColumn]:
+        """The columns that are left out only until a question about their cells is answered."""
+        return [column for column in self.left_out if column.reason == IN_DOUBT]
 
 
 def ranking(study: Study) -> Ranking:
     """The ranking, to be shown. Whatever is chosen afterwards may owe to it, so the study's cache notes it."""
-    result = _ranking(*ranked_markers(study))
-    if len(result.ranking) > 1:
-        leaders = tuple(marker.score for marker in result.ranking[:MOST_MARKERS])
-        study.cache.note(ShownRanking(study.analysis.scope, len(result.ranking), leaders))
-    return result
+    markers, ranked = ranked_markers(study)
+    results = [_marker_result(markers, marker) for marker in ranked]
+    if len(results) > 1:
+        leaders = tuple(result.score for result in results[:MOST_MARKERS])
+        study.cache.note_shown(ShownRanking(study.analysis.scope, tried=len(results), leaders=leaders))
+
+    sample = markers.panel.sample
+    return Ranking(
+        cases=int(sample.cases.sum()),
+        events=int(sample.cases[sample.event].sum()),
+        ranking=results,
+        left_out=markers.left_out,
+    )
 
 
-def with_picked(study: Study, columns: Sequence[str]) -> Study:
-    """These markers in their suggested directions, with their places on the record and the ranking in the report."""
-    ranked, record, parts = study.view(ranking).ranking, study.analysis.record, study.analysis.parts
-    places = {marker.score: place for place, marker in enumerate(ranked, 1)}
-    for column in columns:
-        if column not in places:
-            raise m.InputError(f"“{column}” is not among the ranked markers.")
-        marker = ranked[places[column] - 1]
-        score = replace(study.analysis.score(column), lower_is_event=marker.lower_is_event, order=marker.order)
-        study = study.with_score(score)
-        record = record.with_picking(Picking(column, study.analysis.scope, places[column], len(ranked)))
-    return study.changed(record=record, parts=None if parts is None else tuple(dict.fromkeys((*parts, "ranking"))))
+def _marker_result(markers: MarkerColumns, ranked: m.RankedMarker) -> MarkerResult:
+    score = markers.scores[ranked.marker]
+    missing_events, missing_non_events = markers.missing[ranked.marker]
+    return MarkerResult(
+        score=score.column,
+        lower_is_event=ranked.lower_is_event,
+        cases=markers.cases[ranked.marker],
+        missing_events=missing_events,
+        missing_non_events=missing_non_events,
+        auc=ranked.auc,
+        p=ranked.p,
+        p_adjusted=ranked.p_adjusted,
+        likely_leak=(ranked.auc.value or 0) >= LEAK_AREA and ranked.p_adjusted < SIGNIFICANCE,
+        order=score.order,
+        unread=markers.unread[ranked.marker],
+    )
 
 
-def sharing(found: Ranking, words: str) -> dict[str, Answer]:
-    """The columns in doubt whose question has an answer in these words."""
-    in_doubt = (each for each in found.left_out if each.reason == IN_DOUBT)
-    return {each.column: answer for each in in_doubt for answer in each.answers if answer.words == words}
-
-
-def with_all_answered(study: Study, words: str) -> Study:
-    scores = {score.column: score for score in study.analysis.scores}
-    for column, answer in sharing(study.view(ranking), words).items():
-        settings: dict[str, Any] = answer.settings
-        scores[column] = replace(scores.get(column) or Score(column), **settings)
-    return study.changed(scores=tuple(scores.values()))
+# Picking markers
 
 
 def pick(study: Study, column: str) -> Study:
@@ -108,64 +100,70 @@ def pick(study: Study, column: str) -> Study:
     return with_picked(study, [column]).on_score(column)
 
 
-def _picked_combination(study: Study) -> Fitted | None:
-    """The current score's fit, if it is a combination that each resample is to pick again.
+def with_picked(study: Study, columns: Sequence[str]) -> Study:
+    """The study with these markers in their suggested directions, their places on record and the ranking reported."""
+    ranked = study.view(ranking).ranking
+    places = {marker.score: place for place, marker in enumerate(ranked, 1)}
+    record = study.analysis.record
+    for column in columns:
+        if column not in places:
+            raise m.InputError(f"“{column}” is not among the ranked markers.")
+        marker = ranked[places[column] - 1]
+        score = replace(study.analysis.score(column), lower_is_event=marker.lower_is_event, order=marker.order)
+        study = study.with_score(score)
+        record = record.with_picking(Picking(column, study.analysis.scope, place=places[column], tried=len(ranked)))
 
-    In a large study, and where the fit had other rows than the cases, the cross-validated values are resampled alone.
+    parts = study.analysis.parts
+    if parts is not None and "ranking" not in parts:
+        parts = (*parts, "ranking")
+    return study.changed(record=record, parts=parts)
+
+
+# Answering for many columns at once
+
+
+def sharing(ranked: Ranking, words: str) -> dict[str, Answer]:
+    """The answer that has these words, for each column in doubt whose question offers one."""
+    answers = {}
+    for unranked in ranked.in_doubt:
+        for answer in unranked.answers:
+            if answer.words == words:
+                answers[unranked.column] = answer
+    return answers
+
+
+def with_all_answered(study: Study, words: str) -> Study:
+    """The study with one answer given for every column in doubt whose question offers it."""
+    scores = {score.column: score for score in study.analysis.scores}
+    for column, answer in sharing(study.view(ranking), words).items():
+        settings: dict[str, Any] = answer.settings
+        scores[column] = replace(scores.get(column, Score(column)), **settings)
+    return study.changed(scores=tuple(scores.values()))
+
+
+# Picking again in each resample
+
+
+def repicked(study: Study, goal: str = "") -> m.Repicked | None:
+    """The bootstrap in which each resample makes the current score again; None if there is nothing to repeat.
+
+    Where those resamples choose no rule, a goal's shares are those of the score's cross-validated values.
     """
-    combination = study.analysis.derived.get(study.score.column)
-    if not isinstance(combination, Combination) or study.score.lower_is_event:
-        return None
-    fitted = study.fitted(combination)
-    is_in_same_rows = study.analysis.selection.per_patient != "highest"
-    return fitted if fitted.combined.pool and is_in_same_rows and len(fitted.values) <= MOST_REFITTED else None
+    result = study.fit_of(study.score.column).repick(study, m.Goal.parse(goal) if goal else None)
+    if result and goal and not result.shares:
+        return replace(result, shares=rule_bootstrap(study).shares)
+    return result
 
 
 def picking_cost(study: Study) -> int:
-    """The cells that each resample must rank again. A new fit of a combination takes as long as `REFIT_COST` do."""
-    fitted = _picked_combination(study)
-    if fitted:
-        return fitted.tried * len(fitted.values) + REFIT_COST
-    picking = study.analysis.record.picking(study.score.column, study.analysis.scope)
-    return picking.tried * study.counts.rows if picking else 0
-
-
-def picked_place(study: Study) -> int | None:
-    """Where a current score that was picked stands in the present cases. One that the user has turned against its
-    suggested direction owes nothing to the ranking.
-    """
-    if not study.standing.picking:
-        return None
-    markers, ranked = ranked_markers(study)
-    for place, marker in enumerate(ranked, 1):
-        if markers.scores[marker.marker].column == study.score.column:
-            return place if marker.lower_is_event == study.score.lower_is_event else None
-    return None
-
-
-def _repicked_combination(study: Study, fitted: Fitted, goal: str) -> m.Repicked:
-    """The rule's shares are those of the cross-validated values, which come from each fold's own picks."""
-    bootstrap = study.analysis.bootstrap
-    areas = study.recall(m.repick_combination, fitted.cases.used_sample, fitted.combined, bootstrap)
-    if not goal:
-        return areas
-    return replace(areas, shares=rule_bootstrap(study).shares)
+    """The work of making the current score again in one resample, as a number of cells to rank."""
+    return study.fit_of(study.score.column).repicking_cost(study)
 
 
 def rule_bootstrap(study: Study) -> m.RuleBootstrap:
     """The bootstrap that sets the rule's thresholds again, for its goal if it has one, on the score as it stands."""
+    analysis = study.analysis
     goal = m.Goal.parse(study.standing.goal) if study.standing.goal else None
-    setting = (study.analysis.bootstrap, study.cases.risk_scale, study.analysis.prevalence)
-    return study.recall(m.stability, study.counts, goal, *setting, study.rule)
-
-
-def repicked(study: Study, goal: str = "") -> m.Repicked | None:
-    """The bootstrap that repeats the picking of the current score's markers; None if they were not picked."""
-    fitted = _picked_combination(study)
-    if fitted:
-        return _repicked_combination(study, fitted, goal)
-    if not (place := picked_place(study)):
-        return None
-    markers, ranked = ranked_markers(study)
-    setting = (m.Goal.parse(goal) if goal else None, study.cases.risk_scale, study.analysis.prevalence)
-    return study.recall(m.repick, markers.panel, ranked[place - 1], place, study.analysis.bootstrap, *setting)
+    return study.recall(
+        m.stability, study.counts, goal, analysis.bootstrap, study.cases.risk_scale, analysis.prevalence, study.rule
+    )

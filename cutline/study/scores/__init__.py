@@ -1,1 +1,1 @@
-"""The kinds of score: a column, a formula, a picked marker and a combination."""
+"""The kinds of score: a column, a picked marker, a formula and a combination. `definition.py` says what each gives."""

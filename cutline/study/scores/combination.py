@@ -1,29 +1,49 @@
 """A combination of markers: fitted on the development cases, and then applied to any rows."""
 
+import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.case_selection import select_cases
-from cutline.cases.cases import Cases, Selection
+from cutline.cases.cases import Cases
 from cutline.cases.roster import Roster
-from cutline.cells.score_cells import OrderQuestion, Score, Scores
-from cutline.tables.cell_text import cell_key
+from cutline.cases.selection import Selection
+from cutline.cells.score_cells import Score, Scores
+from cutline.study.panel import marker_readings, usable_markers
+from cutline.study.rankings import was_ranked_here
+from cutline.study.record import ShownRanking
 from cutline.words import counted, exact, quoted
 
-from .candidate_markers import Candidates, cases_without_score
-from .derived_columns import Inputs, supplied
-from .formula import Term
+from .candidate_markers import CandidateMarkers
+from .definition import ColumnPairs, ScoreDefinition
+from .derived_columns import Inputs, in_usable_rows
+from .derived_fit import DerivedFit
+from .formula import Formula, Term
+from .model_terms import find_terms, read_terms
 
-MOST_MARKERS, MOST_LEVELS = 50, 12
+if TYPE_CHECKING:
+    from cutline.study.study_cases import StudyCases
+
+MOST_MARKERS = 50
+_LARGEST_SEED = 2**31
+_DIGEST_LENGTH = 12
+_MOST_ROWS_REFITTED = 20_000
+_REFIT_COST = 400_000  # a new fit takes as long as ranking so many cells
 
 
 @dataclass(frozen=True)
-class Combination:
-    """The markers in `logs` enter as logarithms. The `seed` deals the folds.
+class Combination(ScoreDefinition["Fitted"]):
+    """The probability that logistic regression makes of several markers, each a column or a formula.
 
-    With `best`, only so many of the markers are taken, by their ROC areas. No markers then means every usable column.
+    Attributes:
+        logs: The markers that enter as logarithms.
+        seed: Deals the folds.
+        best: Take only so many of the markers, by their ROC areas. No markers then means every usable column.
     """
 
     name: str
@@ -33,39 +53,92 @@ class Combination:
     best: int | None = None
 
     def __post_init__(self) -> None:
+        has_repeats = len(set(self.markers)) < len(self.markers)
         if self.best is None:
-            if not 2 <= len(set(self.markers)) == len(self.markers) <= MOST_MARKERS:
+            if has_repeats or not 2 <= len(self.markers) <= MOST_MARKERS:
                 raise m.InputError(f"Choose two to {MOST_MARKERS} different markers to combine.")
         elif not isinstance(self.best, int | np.integer) or not 2 <= self.best <= MOST_MARKERS:
             raise m.InputError(f"Combine the best 2 to {MOST_MARKERS} markers. For the single best, rank them all.")
-        elif self.markers and not self.best <= len(set(self.markers)) == len(self.markers):
+        elif has_repeats or 0 < len(self.markers) < self.best:
             raise m.InputError(f"Name at least {self.best} different markers to take the best of, or name none.")
         strays = [name for name in self.logs if name not in self.markers]
         if strays and self.markers:
             raise m.InputError(f"{quoted(strays)} is to enter as a logarithm, but it is not one of the markers.")
-        if not 0 <= self.seed <= 2**31:
-            raise m.InputError("A seed is a whole number from 0 to 2,147,483,648.")
+        if not 0 <= self.seed <= _LARGEST_SEED:
+            raise m.InputError(f"A seed is a whole number from 0 to {_LARGEST_SEED:,}.")
 
-    def best_of(self, ranked: tuple[str, ...]) -> tuple[str, ...]:
-        """The markers that it takes of these, which come strongest first."""
-        assert self.best
-        if len(ranked) < self.best:
-            raise m.InputError(
-                f"The best {self.best} cannot be taken of {counted(len(ranked), 'usable marker')}. A marker is usable "
-                "if it varies, and at least half of each class have it."
-            )
-        return ranked[: self.best]
+    def table_columns(self, formulas: Sequence[Formula]) -> tuple[str, ...]:
+        formula_columns = {formula.name: formula.columns for formula in formulas}
+        columns: list[str] = []
+        for marker in self.markers:
+            columns += formula_columns.get(marker, [marker])
+        return tuple(dict.fromkeys(columns))
+
+    def fit(self, study: "StudyCases") -> "Fitted":
+        """Fit the combination to the development cases.
+
+        Its folds pick their markers again from the candidates that were named. They pick from every usable column if
+        none was, or if a ranking was shown before the markers were chosen.
+        """
+        analysis = study.analysis
+        selection = analysis.selection
+        if selection.per_patient == "highest":  # that row is not known before the fit
+            selection = replace(selection, per_patient=None)
+        inputs = Inputs.of(analysis, self.name, self.markers)
+        by_hand = was_ranked_here(analysis, self.name)
+        takes_every_column = by_hand or not self.markers
+        readings = marker_readings(study, inputs.score) if takes_every_column else ()
+        fold = analysis.fold if takes_every_column else None
+
+        def fit_anew() -> Fitted:
+            roster = study.roster(study.table, selection, inputs.score.decimal)
+            usable = CandidateMarkers.usable(usable_markers(study, selection, readings)) if takes_every_column else None
+            markers, candidates = self._take_markers(usable, inputs, roster, selection)
+            inputs_taken = Inputs.of(analysis, self.name, markers)
+            return _fit_markers(self, markers, inputs_taken, roster, selection, candidates, by_hand)
+
+        fitted = study.cache.fits.get((study.table, selection, self, inputs, by_hand, readings, fold), fit_anew)
+        if self.best and fitted.combined.pool:  # its model shows which markers lead in these cases
+            study.cache.note_shown(ShownRanking(analysis.scope, fitted.tried))
+        return fitted
+
+    def _take_markers(
+        self, usable: CandidateMarkers | None, inputs: Inputs, roster: Roster, selection: Selection
+    ) -> tuple[tuple[str, ...], CandidateMarkers | None]:
+        """The markers of the final model, and the candidates that each fold picks from: the `usable` ones, if given."""
+        if not self.best:
+            return self.markers, usable
+        if usable and not self.markers:
+            return _best_markers(usable, self.best), usable
+        named = CandidateMarkers.named(self.markers, inputs, roster, selection)
+        return _best_markers(named, self.best), usable or named
+
+
+def _best_markers(candidates: CandidateMarkers, number: int) -> tuple[str, ...]:
+    """The names of this `number` of candidates, strongest first."""
+    ranked = candidates.strongest_first()
+    if len(ranked) < number:
+        raise m.InputError(
+            f"The best {number} cannot be taken of {counted(len(ranked), 'usable marker')}. A marker is usable "
+            "if it varies, and at least half of each class have it."
+        )
+    return ranked[:number]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fitted:
-    """`cases` are those that it was fitted to, and `values` their terms. `levels` has the categories of each marker in
-    words, the reference first. `scores` are the development rows': cross-validated for `cases`, and else the model's.
+class Fitted(DerivedFit):
+    """A combination's model, and the cases that it was fitted to.
 
-    Where its markers were picked, they were among so many `tried`, and the columns `in_doubt` were not among those.
-    Markers picked `by_hand` are picked again by their places in the ranking.
+    Attributes:
+        levels: The categories of each marker in words, with the reference first.
+        values: The `terms` of the `cases`.
+        scores: The development rows' values: cross-validated for `cases`, and else the final model's.
+        tried: How many markers its own were picked among, if they were picked.
+        in_doubt: The columns that could not be among those.
+        by_hand: Whether the user picked them. They are then picked again by their places in the ranking.
     """
 
+    inputs: Inputs
     terms: tuple[Term, ...]
     levels: dict[str, tuple[str, ...]]
     combined: m.Combined
@@ -78,6 +151,7 @@ class Fitted:
 
     @property
     def markers(self) -> tuple[str, ...]:
+        """The markers in the final model."""
         return tuple(dict.fromkeys(term.column for term in self.terms))
 
     @property
@@ -89,84 +163,125 @@ class Fitted:
         return tuple(dict.fromkeys(term.column for term, source in sources if source != m.ALWAYS_IN))
 
     @property
-    def written_terms(self) -> list[str]:
-        def written(term: Term, floor: float) -> str:
-            if term.level is not None:
-                return f"({term})"
-            return str(term) if np.isnan(floor) else f"ln(max({term}, {exact(floor)}))"
+    def formula(self) -> str:
+        """The final model, as it can be typed for a formula."""
+        model = self.combined.model
+        log_odds = exact(model.intercept)
+        for term, weight, floor in zip(self.terms, model.coefficients, model.floors, strict=True):
+            sign = "-" if weight < 0 else "+"
+            log_odds += f" {sign} {exact(abs(weight))} * {_term_text(term, floor)}"
+        return f"1 / (1 + exp(-({log_odds})))"
 
-        return list(map(written, self.terms, self.combined.model.floors))
+    def scores_in(self, roster: Roster, pairs: ColumnPairs | None) -> Scores:
+        is_development = pairs is None and not roster.validation
+        if is_development:
+            return self.scores
+        terms = read_terms(self.markers, self.levels, self.inputs_in(pairs), roster, already_read={})
+        return in_usable_rows(roster, Scores(self.combined.model.risks(terms.values), terms.unusable))
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the model's numbers. Saved trials hold it, so the way of making it must never change."""
+        model = self.combined.model
+        numbers = repr([model.intercept, *model.coefficients.tolist(), *model.floors.tolist()])
+        return hashlib.sha256(numbers.encode()).hexdigest()[:_DIGEST_LENGTH]
 
     @property
-    def formula(self) -> str:
-        """The final model, as it can be typed for a `Formula`."""
-        model = self.combined.model
-        parts = (
-            f" {'-' if weight < 0 else '+'} {exact(abs(weight))} * {term}"
-            for weight, term in zip(model.coefficients, self.written_terms, strict=True)
+    def fits_its_direction(self) -> bool:
+        return True
+
+    @property
+    def categories(self) -> dict[str, tuple[str, ...]]:
+        return self.levels
+
+    def counts_if_copied(self, study: "StudyCases", development: Cases) -> m.Counts:
+        return study.recall(self._final_model_counts)
+
+    def _final_model_counts(self) -> m.Counts:
+        return m.Counts.of(self.cases.used_sample.event, self.combined.model.risks(self.values))
+
+    def repick(self, study: "StudyCases", goal: m.Goal | None) -> m.Repicked | None:
+        if not self._is_refitted_in_resamples(study):
+            return None
+        return study.recall(m.repick_combination, self.cases.used_sample, self.combined, study.analysis.bootstrap)
+
+    def repicking_cost(self, study: "StudyCases") -> int:
+        if not self._is_refitted_in_resamples(study):
+            return 0
+        return self.tried * len(self.values) + _REFIT_COST
+
+    def repicking_note(self, name: str, same: str) -> str:
+        return (
+            f"For the ROC area, each resample picks and fits its own markers, and on average {same} of them were "
+            "these. A resample has only two thirds of the patients, so that area errs low. The other rows are for the "
+            "cross-validated values, which come from each fold's own picks."
         )
-        return f"1 / (1 + exp(-({exact(model.intercept)}{''.join(parts)})))"
 
-    def applied(self, inputs: Inputs, roster: Roster) -> Scores:
-        """The final model's values, for rows that it was not fitted to."""
-        values, unusable = _values(inputs, roster, self.terms, self.levels, {})
-        return supplied(roster, Scores(self.combined.model.risks(values), unusable))
+    def _is_refitted_in_resamples(self, study: "StudyCases") -> bool:
+        """Whether each resample is to pick and fit its own markers.
 
-
-def as_numbers(inputs: Inputs, roster: Roster, name: str) -> Scores | None:
-    """None for a marker in words, or in numbers that all have labels."""
-    try:
-        scores = inputs.numbers(roster, name)
-    except OrderQuestion:
-        return None
-    labels = roster.table.labels.get(name, {})
-    values = scores.values[roster.in_scope.kept & ~np.isnan(scores.values)]
-    labelled = labels and all(exact(value) in labels for value in np.unique(values))
-    return None if labelled or any(each.order for each in inputs.readings if each.column == name) else scores
+        The cross-validated values are resampled alone where nothing was picked, where the user has flipped the score,
+        where the fit had other rows than the cases, and in a large study.
+        """
+        return (
+            self.combined.pool is not None
+            and not self.inputs.score.lower_is_event
+            and study.analysis.selection.per_patient != "highest"
+            and len(self.values) <= _MOST_ROWS_REFITTED
+        )
 
 
-def _values(
+def _term_text(term: Term, floor: float) -> str:
+    """A term as a factor in a formula. One with a floor enters as a logarithm."""
+    if term.level is not None:
+        return f"({term})"
+    if np.isnan(floor):
+        return str(term)
+    return f"ln(max({term}, {exact(floor)}))"
+
+
+def _fit_markers(
+    combination: Combination,
+    markers: tuple[str, ...],
     inputs: Inputs,
     roster: Roster,
-    terms: tuple[Term, ...],
-    levels: dict[str, tuple[str, ...]],
-    read: dict[str, Scores | None],
-) -> tuple[m.Floats, dict[str, m.Flags]]:
-    columns, unusable = list[m.Floats | m.Flags](), dict[str, m.Flags]()
-    for name in dict.fromkeys(term.column for term in terms):
-        if name not in levels:
-            try:
-                scores = read.get(name) or inputs.numbers(roster, name)
-            except OrderQuestion:
-                raise m.InputError(f"“{name}” holds words here, but numbers in the development cases.") from None
-            columns.append(scores.values)
-            unusable |= scores.unusable
-            continue
-        found, gaps = inputs.words(roster, name, levels[name])
-        each = [found.codes == found.places.get(cell_key(level), -1) for level in levels[name]]
-        columns += each[1:]
-        unusable[f"“{name}” is missing"] = gaps
-        unusable[f"“{name}” has a value that no development case had"] = ~np.logical_or.reduce([gaps, *each])
-    return np.column_stack(columns).astype(np.float64), unusable
+    selection: Selection,
+    candidates: CandidateMarkers | None,
+    by_hand: bool,
+) -> Fitted:
+    """Fit these of a combination's markers. Each fold picks its own from any `candidates` that they were taken from.
 
+    Where the weights for missing outcomes go by the score, a first fit gives the score that they go by.
+    """
+    read, cases = find_terms(markers, combination.logs, inputs, roster, selection)
+    case_values = read.values[cases.used]
+    logged = np.array([term.column in combination.logs for term in read.terms])
+    indicators = np.array([term.level is not None for term in read.terms])
 
-def _sources(terms: list[Term], inputs: Inputs, candidates: Candidates) -> m.Ints:
-    """The candidate behind each term. A formula of one column, such as its square root, stands for that column."""
-    places = {name: place for place, name in enumerate(candidates.names)}
-    for formula in inputs.formulas:
-        if len(formula.columns) == 1 and formula.columns[0] in places:
-            places.setdefault(formula.name, places[formula.columns[0]])
-    return np.array([places.get(term.column, m.ALWAYS_IN) for term in terms])
+    def regress(cases: Cases) -> tuple[m.Combined, Scores]:
+        pool = None
+        if candidates:
+            sources = candidates.sources_of(read.terms, inputs.formulas)
+            pool = candidates.pool(cases, sources, combination.logs, by_hand)
+        combined = m.combine(cases.used_sample, case_values, logged, indicators, combination.seed, pool)
+        risks = combined.model.risks(read.values)
+        risks[cases.used] = combined.risks
+        return combined, in_usable_rows(roster, Scores(risks, read.unusable))
 
+    combined, scores = regress(cases)
+    if cases.sample.is_reweighted:
+        cases = select_cases(roster, selection, Score(combination.name), scores)
+        if _is_weighed_by_score(cases.sample, selection):
+            combined, scores = regress(cases)
+            cases = select_cases(roster, selection, Score(combination.name), scores)
 
-def _pool(logs: tuple[str, ...], sources: m.Ints, candidates: Candidates, cases: Cases, by_hand: bool) -> m.Pool | None:
-    """Where all the markers that were picked by hand enter as logarithms, so do those that may take their places."""
-    values = candidates.values_in(cases.used)
-    logged = np.array([name in logs for name in candidates.names], bool)
-    if by_hand and logged[sources[sources != m.ALWAYS_IN]].all():
-        logged[:] = True
-    logged &= ~(values < 0).any(axis=1)
-    return m.Pool.of(cases.used_sample, values, logged, sources, are_best=not by_hand)
+    fitted = Fitted(
+        inputs, terms=read.terms, levels=read.levels, combined=combined, cases=cases, values=case_values, scores=scores
+    )
+    if not candidates:
+        return fitted
+    tried = len(combined.pool.values) if combined.pool else len(markers)
+    return replace(fitted, tried=tried, in_doubt=candidates.in_doubt, by_hand=by_hand)
 
 
 def _is_weighed_by_score(sample: m.Sample, selection: Selection) -> bool:
@@ -174,58 +289,3 @@ def _is_weighed_by_score(sample: m.Sample, selection: Selection) -> bool:
     if sample.follow_up and sample.follow_up.strata is not None:
         return True
     return bool(sample.verification) and not selection.verified_by
-
-
-def fit(
-    combination: Combination,
-    markers: tuple[str, ...],
-    inputs: Inputs,
-    roster: Roster,
-    selection: Selection,
-    candidates: Candidates | None = None,
-    by_hand: bool = False,
-) -> Fitted:
-    """Fit these of a combination's markers. Each fold picks its own from any `candidates` that they were taken from.
-
-    Where the weights for missing outcomes go by the score, a first fit gives the score that they go by.
-    """
-    numbers = {name: as_numbers(inputs, roster, name) for name in m.in_steps(markers, "Reading the markers")}
-    words = {name: inputs.words(roster, name) for name, scores in numbers.items() if not scores}
-    gaps = {reason: rows for scores in numbers.values() if scores for reason, rows in scores.unusable.items()}
-    gaps |= {f"“{name}” is missing": rows for name, (_, rows) in words.items()}
-    cases = cases_without_score(roster, selection, combination.name, gaps)
-    levels = {name: tuple(found.names[at] for at in found.present(cases.used)) for name, (found, _) in words.items()}
-    terms = list[Term]()
-    for name, scores in numbers.items():
-        values = scores.values[cases.used] if scores else np.arange(len(levels[name]), dtype=np.float64)
-        if values.min() == values.max():
-            raise m.InputError(f"“{name}” is the same in all these cases, so it can add nothing. Leave it out.")
-        if not scores and len(values) > MOST_LEVELS:
-            raise m.InputError(f"“{name}” has {len(values)} categories. A combination takes up to {MOST_LEVELS}.")
-        if name in combination.logs and not (scores and values.min() >= 0):
-            raise m.InputError(f"“{name}” has {'values below zero' if scores else 'words'}, and so no logarithm.")
-        terms += [Term(name)] if scores else [Term(name, level) for level in levels[name][1:]]
-    values, unusable = _values(inputs, roster, tuple(terms), levels, numbers)
-    logged, indicators = np.array([(term.column in combination.logs, term.level is not None) for term in terms]).T
-    own_values = values[cases.used]
-
-    def combine(cases: Cases) -> tuple[m.Combined, Scores]:
-        pool = None
-        if candidates:
-            pool = _pool(combination.logs, _sources(terms, inputs, candidates), candidates, cases, by_hand)
-        combined = m.combine(cases.used_sample, own_values, logged, indicators, combination.seed, pool)
-        risks = combined.model.risks(values)
-        risks[cases.used] = combined.risks
-        return combined, supplied(roster, Scores(risks, unusable))
-
-    combined, scores = combine(cases)
-    if cases.sample.is_reweighted:
-        cases = select_cases(roster, selection, Score(combination.name), scores)
-        if _is_weighed_by_score(cases.sample, selection):
-            combined, scores = combine(cases)
-            cases = select_cases(roster, selection, Score(combination.name), scores)
-    fitted = Fitted(tuple(terms), levels, combined, cases, own_values, scores)
-    if not candidates:
-        return fitted
-    tried = len(combined.pool.values) if combined.pool else len(markers)
-    return replace(fitted, tried=tried, in_doubt=candidates.in_doubt, by_hand=by_hand)

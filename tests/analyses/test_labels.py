@@ -25,8 +25,8 @@ def formulas(tp, fp, fn, tn, equivocal_events, equivocal_non_events):
     events = tp + fn + equivocal_events
     others = fp + tn + equivocal_non_events
     answers = tp + fp + fn + tn
-    by_chance = ((tp + fp) * (tp + fn) + (tn + fn) * (tn + fp)) / answers**2
     with np.errstate(all="ignore"):
+        by_chance = ((tp + fp) * (tp + fn) + (tn + fn) * (tn + fp)) / answers**2
         return {
             "sensitivity": ("sensitivity", tp / (tp + fn)),
             "specificity": ("specificity", tn / (tn + fp)),

@@ -35,7 +35,8 @@ class Setting:
         in_validation: What a validation file makes of a setting of `Selection`. An "inherited" one is the first file's,
             unless the validation file has its own. A "shared" one is always the first file's. A "copied" one is the
             first file's as it was when the validation file was added.
-        validation_help: The help of a second flag, --validate-NAME, which gives the validation file its own.
+        validation_help: For a setting of `Outcome` or `Selection`, the help of a second flag, --validate-NAME, which
+            gives the validation file a value of its own.
     """
 
     help: str
@@ -49,21 +50,24 @@ class Setting:
     in_validation: Literal["inherited", "shared", "copied"] = "inherited"
     validation_help: str = ""
 
-    # `settings_of` fills these in from the field.
+    # `settings_of` fills these in from the field. `types` are the alternatives of its type, such as float and None.
     default: object = None
     types: tuple[Any, ...] = ()
     choices: tuple[str, ...] = ()
 
     @property
     def is_yes_or_no(self) -> bool:
+        """Whether its flag takes no value."""
         return self.default is False
 
     @property
     def is_repeated(self) -> bool:
+        """Whether it takes any number of values."""
         return self.default == ()
 
     @property
     def is_one_column(self) -> bool:
+        """Whether its value is the name of a single column."""
         return self.names_column and not self.is_repeated
 
 

@@ -106,7 +106,8 @@ def _scores(table: Table, columns: list[str], also: Sequence[str], keywords: Key
 
     scores = []
     for column in all_columns:
-        is_ordered = column in table.columns and (len(all_columns) == 1 or _fits_order(table, column, order))
+        is_computed = column not in table.columns
+        is_ordered = not is_computed and (len(all_columns) == 1 or _fits_order(table, column, order))
         score = replace(
             shared,
             column=column,

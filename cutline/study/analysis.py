@@ -13,6 +13,7 @@ from cutline.tables.table import Table, TableLayout
 from .record import Data, Record, Scope
 from .rules import Pin, ScoreRule
 from .scores.combination import Combination
+from .scores.definition import ScoreDefinition, ScoreFit
 from .scores.formula import Formula
 
 MOST_PINS = 20
@@ -163,20 +164,15 @@ class Analysis:
             raise m.InputError("The decision must be one of the pins.")
 
     @property
-    def derived(self) -> dict[str, Formula | Combination]:
+    def derived(self) -> dict[str, ScoreDefinition[ScoreFit]]:
         """The definition of each score that is computed from columns, by the score's name."""
-        definitions: tuple[Formula | Combination, ...] = (*self.formulas, *self.combinations)
+        definitions: tuple[ScoreDefinition[ScoreFit], ...] = (*self.formulas, *self.combinations)
         return {definition.name: definition for definition in definitions}
 
     def columns_behind(self, score: str) -> tuple[str, ...]:
         """The table's columns that a score is read or computed from."""
         definition = self.derived.get(score)
-        markers = definition.markers if isinstance(definition, Combination) else (score,)
-        columns_by_formula = {formula.name: formula.columns for formula in self.formulas}
-        columns: list[str] = []
-        for marker in markers:
-            columns += columns_by_formula.get(marker, [marker])
-        return tuple(dict.fromkeys(columns))
+        return definition.table_columns(self.formulas) if definition else (score,)
 
     @property
     def essential_columns(self) -> tuple[str, ...]:

@@ -14,8 +14,6 @@ from cutline.setting import settings_of
 from cutline.tables.table import Table
 
 from .analysis import Cohort
-from .scores.combination import Combination, Fitted
-from .scores.derived_columns import Inputs
 from .study_cases import StudyCases
 
 
@@ -125,20 +123,12 @@ def _with_inherited_settings(second: Selection, first: Selection, table: Table) 
 
 def _check_other_patients(study: StudyCases, cohort: Cohort, cases: Cases) -> None:
     """Refuse a second file that a rule was set on, or whose cases are nearly those of development."""
-    development = study.cases.unweighted_counts
-    definition = study.analysis.derived.get(cohort.column_for(study.score.column))
-    if isinstance(definition, Combination):
-        development = study.recall(_counts_under_final_model, study.fitted(definition))
+    development = study.fit_of(study.score.column).counts_if_copied(study, study.cases)
     set_on = {origin.scope.data.key for origin in study.analysis.record.origins}
     if cohort.source.data.key in set_on or study.recall(m.nearly_same, development, cases.unweighted_counts):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )
-
-
-def _counts_under_final_model(fitted: Fitted) -> m.Counts:
-    """The counts that a copy of the development cases would have as a validation file."""
-    return m.Counts.of(fitted.cases.used_sample.event, fitted.combined.model.risks(fitted.values))
 
 
 def _check_same_time_unit(first: Cases, second: Cases) -> None:
@@ -159,11 +149,9 @@ def _follow_up_unit(cases: Cases) -> str | None:
 def _differ_in_percent_signs(study: StudyCases, second: Cases, selection: Selection) -> bool:
     """Whether only one of the two files writes the score, or a column that it is computed from, as percentages."""
     first = study.cases
-    column = study.score.column
-    if column not in study.analysis.derived:
-        return first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale
-    first_roster = study.roster(study.table, study.analysis.selection)
-    second_roster = study.roster(second.table, selection)
-    in_first = study.recall(Inputs.in_percent, study.inputs(column), first_roster)
-    in_second = study.recall(Inputs.in_percent, study.inputs(column, second=True), second_roster)
+    if first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale:
+        return True
+    fit = study.fit_of(study.score.column)
+    in_first = fit.percent_inputs(study, study.table, study.analysis.selection)
+    in_second = fit.percent_inputs(study, second.table, selection)
     return in_first != in_second

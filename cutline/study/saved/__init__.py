@@ -10,6 +10,7 @@ from cutline import metrics as m
 from cutline.study.analysis import Analysis
 from cutline.study.flat_rule import from_plain, with_flat_rules
 
+from .packed_fits import with_fits_unpacked
 from .version_1 import Format1Analysis, in_format_2
 from .version_2 import SavedAnalysis
 
@@ -53,7 +54,7 @@ def _in_newest_format(envelope: _Envelope) -> SavedAnalysis:
         )
     if envelope.version == 1:
         return in_format_2(msgspec.convert(envelope.analysis, Format1Analysis))
-    return msgspec.convert(envelope.analysis, SavedAnalysis)
+    return with_fits_unpacked(msgspec.convert(envelope.analysis, SavedAnalysis))
 
 
 def _damage_error(cause: str) -> m.InputError:

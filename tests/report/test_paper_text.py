@@ -14,6 +14,7 @@ from cutline.report.html_report import as_reported
 from cutline.report.paper.methods_text import methods, provenance
 from cutline.report.paper.results_text import summary
 from cutline.study.analysis import Source
+from cutline.words import percent
 
 
 @cache
@@ -61,7 +62,11 @@ def between_dates():
 
 def partly_verified(choice):
     is_unverified = (patients().marker < 10) & (np.arange(600) % 3 > 0)
-    return opened(columns={"outcome": patients().outcome.mask(is_unverified)}, unverified=choice).with_rule(15)
+    return opened(
+        columns={"outcome": patients().outcome.mask(is_unverified)},
+        unverified=choice,
+        verified_by="marker" if choice == "correct" else None,
+    ).with_rule(15)
 
 
 def on_other_data(same):
@@ -131,14 +136,19 @@ EQUIVOCALS = {
     "In all participants, rule-out sensitivity was",
     "for an equivocal result",
 }
-A_BAND = {"and the rest as equivocal", "These cutoffs were", "Equivocal results were reported as a category", *EQUIVOCALS}
+A_BAND = {
+    "and the rest as equivocal",
+    "These cutoffs were",
+    "Equivocal results were reported as a category",
+    *EQUIVOCALS,
+}
 OTHER_COLUMNS = {"classified by this rule", "These cutoffs were", "by “marker” alone was", "curve of marker alone"}
 NOT_OTHER_COLUMNS = A_CUTOFF | {"Discrimination was measured"}
 NOT_FOLLOWED = {"with “Ill” counted as the event and “Well” as its absence", "The event (Ill) occurred in"}
 FOLLOWED = {"It was censored at “Well”", "only events within 90 days", "Within 90 days,", "the cumulative risk was"}
 BY_DAYS = {"Follow-up was given by “days”"}
-NOBODY_LOST = {"No participant was lost to follow-up"}
 EFFECTIVE = {"from linearised variances."}
+NOBODY_LOST = {"No participant was lost to follow-up", *EFFECTIVE}
 WEIGHED_FOR_LOSS = {"inverse probability of censoring [", *EFFECTIVE}
 HELD_OUT = {"Of 600 participants, 200 were kept for validation, and 400 were analysed"}
 VALIDATED = {"The unchanged rule was applied to", "The validation set had", "one-sided 95% bound, from"}
@@ -155,7 +165,9 @@ STUDIES = {
         {"with higher values taken", "With a positive result defined as ≥"},
     ),
     "ordered": (
-        lambda: opened(columns={"marker": pd.qcut(patients().marker, 3, GRADES).astype(str)}, order=GRADES).with_rule(3),
+        lambda: opened(columns={"marker": pd.qcut(patients().marker, 3, GRADES).astype(str)}, order=GRADES).with_rule(
+            3
+        ),
         {"from lowest to highest, as “low”, “middle”, “high”"},
         set(),
     ),
@@ -170,14 +182,16 @@ STUDIES = {
         EXCLUDED,
     ),
     "limits": (
-        lambda: opened(columns={"marker": patients().marker.astype(str).mask(patients().marker < 3, "<3")}).with_rule(15),
+        lambda: opened(columns={"marker": patients().marker.astype(str).mask(patients().marker < 3, "<3")}).with_rule(
+            15
+        ),
         {f"beyond the assay's limits (n = {(patients().marker < 3).sum()})"},
         set(),
     ),
     "counted": (
-        lambda: opened(columns={"n": every(2, 2, 0)}, count="n", real_counts=True).with_rule(15),
-        {"supplied as counts of participants"},
-        set(),
+        lambda: opened(columns={"n": every(2, 3, 1)}, count="n", real_counts=True).with_rule(15),
+        {"supplied as counts of participants", "All 1,200 participants were analysed"},
+        {"All 600 participants were analysed"},
     ),
     "imputed": (
         lambda: opened(columns={"Imputation_": np.arange(600) // 200}, imputation=1).with_rule(15),
@@ -190,7 +204,9 @@ STUDIES = {
         set(),
     ),
     "repeated": (
-        lambda: opened(columns={"who": np.arange(600) // 2}, identifier="who").with_rule(15).changed(parts=("intervals",)),
+        lambda: (
+            opened(columns={"who": np.arange(600) // 2}, identifier="who").with_rule(15).changed(parts=("intervals",))
+        ),
         {"clustered by patient", "(300 patients)", "All 600 records from 300 patients were", "resamples of patients"},
         {"All 600 participants were analysed"},
     ),
@@ -202,23 +218,33 @@ STUDIES = {
     "followed": (lambda: followed(200), FOLLOWED | BY_DAYS | NOBODY_LOST, NOT_FOLLOWED),
     "dates": (between_dates, FOLLOWED | NOBODY_LOST | {"Follow-up ran from “entered” to “left”"}, NOT_FOLLOWED),
     "lost": (
-        lambda: followed(LOST),
-        FOLLOWED | BY_DAYS | WEIGHED_FOR_LOSS | {"assumes that loss is unrelated", "followed log-rank tests"},
+        lambda: followed(LOST, loss="unrelated"),
+        FOLLOWED | BY_DAYS | WEIGHED_FOR_LOSS | {"assumes that loss is unrelated"},
         NOT_FOLLOWED,
     ),
     "lost by score": (
-        lambda: followed(LOST, loss="by-score"),
-        FOLLOWED | BY_DAYS | WEIGHED_FOR_LOSS | {"within quantile ranges"},
+        lambda: followed(LOST),
+        FOLLOWED | BY_DAYS | WEIGHED_FOR_LOSS | {"within quantile ranges", "followed log-rank tests"},
         NOT_FOLLOWED,
     ),
     "competing": (
-        lambda: followed(every(50, 20, 200), patients().outcome.mask(lambda o: (o == "Well") & (o.index % 50 == 0), "Died"), competing="Died"),
+        lambda: followed(
+            every(50, 20, 200),
+            patients().outcome.mask(lambda o: (o == "Well") & (o.index % 50 == 0), "Died"),
+            competing="Died",
+        ),
         FOLLOWED | BY_DAYS | NOBODY_LOST | {"competing event (“Died”) were counted as not", "had a competing event"},
         NOT_FOLLOWED,
     ),
     "another horizon": (
         for_another_horizon,
-        {"It was censored at “Well”", "the cumulative risk was", "set for events within 90 days", *BY_DAYS, *NOBODY_LOST},
+        {
+            "It was censored at “Well”",
+            "the cumulative risk was",
+            "set for events within 90 days",
+            *BY_DAYS,
+            *NOBODY_LOST,
+        },
         NOT_FOLLOWED,
     ),
     "corrected": (
@@ -234,12 +260,19 @@ STUDIES = {
     "band": (lambda: opened().with_rule((10, 25)), A_BAND | {"negative (≤ 10) or positive (≥ 25) in"}, A_CUTOFF),
     "tiers": (
         lambda: opened().with_rule([8, 15, 30]),
-        {"grouped into 4 tiers", "highest tier is positive", "These cutoffs were", "Neighbouring tiers", "in the tier “"},
+        {
+            "grouped into 4 tiers",
+            "highest tier is positive",
+            "These cutoffs were",
+            "Neighbouring tiers",
+            "in the tier “",
+        },
         A_CUTOFF,
     ),
     "groups": (
         lambda: opened().with_groups("sex").with_compound_goal("youden"),
-        OTHER_COLUMNS | {"Under the whole rule", "they were chosen in these data", "Youden's index [", "] in each group."},
+        OTHER_COLUMNS
+        | {"Under the whole rule", "they were chosen in these data", "Youden's index [", "] in each group."},
         NOT_OTHER_COLUMNS | EXPLORED,
     ),
     "no group": (
@@ -248,11 +281,28 @@ STUDIES = {
         NOT_OTHER_COLUMNS,
     ),
     "second test": (
-        lambda: opened().with_rule((10, 25)).with_second_test("scan", 3).with_compound_goal("sensitivity=0.9,specificity=0.9"),
-        OTHER_COLUMNS | {"Under the whole rule", "they were chosen in these data", "to meet a stated goal", "with the fewest second tests", "held fixed in that search", "lacked a result of “marker” or"},
+        lambda: (
+            opened()
+            .with_rule((10, 25))
+            .with_second_test("scan", 3)
+            .with_compound_goal("sensitivity=0.9,specificity=0.9")
+        ),
+        OTHER_COLUMNS
+        | {
+            "Under the whole rule",
+            "they were chosen in these data",
+            "to meet a stated goal",
+            "with the fewest second tests",
+            "held fixed in that search",
+            "lacked a result of “marker” or",
+        },
         NOT_OTHER_COLUMNS | EXPLORED | {"No eligible participant lacked a test result or an outcome"},
     ),
-    "rounded": (rounded, {"it was chosen in these data", "Youden's index [", ", and then rounded."}, EXPLORED),
+    "rounded": (
+        rounded,
+        {"it was chosen in these data", "Youden's index [", ", and then rounded.", "falls short of that goal"},
+        EXPLORED,
+    ),
     "short of its goal": (
         short_of_its_goal,
         A_BAND | {"they were chosen in these data", "to meet a stated goal", "falls short of that goal"},
@@ -270,7 +320,11 @@ STUDIES = {
     ),
     "corrected file": (lambda: on_other_data(same=True), {"taken to be an earlier version"}, set()),
     "picked": (lambda: cutline.pick(opened(), "scan").with_rule(3), {"picked by ranking these data"}, set()),
-    "resampled": (lambda: opened().with_rule(15).changed(parts=("stability",)), {"20 resamples of participants (seed 1)"}, set()),
+    "resampled": (
+        lambda: opened().with_rule(15).changed(parts=("stability",)),
+        {"20 resamples of participants (seed 1)"},
+        set(),
+    ),
     "probability": (lambda: opened("risk", probability=True).with_rule(0.3), {"The calibration slope was"}, set()),
     "compared": (lambda: opened(["marker", "scan"]).with_rule(15), {"with every test", "The difference was"}, set()),
     "three compared": (lambda: opened(["marker", "scan", "risk"]).with_rule(15), {"with every test"}, set()),
@@ -286,7 +340,15 @@ STUDIES = {
     ),
     "pooled": (
         lambda: set_before_the_split().validated("sensitivity=0.6"),
-        HELD_OUT | VALIDATED | MET | {"it was chosen in these data", "Youden's index [", "because it had already seen"},
+        HELD_OUT
+        | VALIDATED
+        | MET
+        | {
+            "it was chosen in these data",
+            "Youden's index [",
+            "because it had already seen",
+            "falls short of that goal",
+        },
         {"All 600 participants were analysed", *EXPLORED},
     ),
     "second try": (
@@ -302,7 +364,9 @@ STUDIES = {
     "file removed": (with_a_file_removed, {"Rules were also tried on"}, set()),
     "mixed": (
         with_mixed_results,
-        VALIDATED | MET | {"its results were mixed", "It was also tested on", "Rules were also tried on", "Validation data |"},
+        VALIDATED
+        | MET
+        | {"its results were mixed", "It was also tested on", "Rules were also tried on", "Validation data |"},
         {"likely to be overestimated"},
     ),
 }
@@ -324,22 +388,26 @@ def test_a_statement_is_made_just_where_it_is_true(name):
 
 
 def stated(estimate, places=3, scale=1, unit=""):
-    value, low, high = (f"{scale * estimate[end]:.{places}f}{unit}".replace("-", "−") for end in ("value", "low", "high"))
+    value, low, high = (
+        f"{scale * estimate[end]:.{places}f}{unit}".replace("-", "−") for end in ("value", "low", "high")
+    )
     return f"{value} (95% CI {low} to {high})"
 
 
 def test_the_results_give_each_figure_of_the_json():
-    study = split(score=["risk", "scan"], probability=True).with_rule((0.25, 0.45)).validated("sensitivity=0.6")
+    other_risk = (1 / (1 + np.exp(3.5 - patients().scan))).round(3)
+    study = split(score=["risk", "scan"], columns={"scan": other_risk}, probability=True)
+    study = study.with_rule((0.25, 0.45)).validated("sensitivity=0.6")
     result = cutline.evaluate(study)
     text = paper_text(study)
     for cases in (result, result["validation"]):
         sizes = cases["cases"]
         counts = cases["counts"]
-        assert f"occurred in {sizes['events']} ({sizes['prevalence']:.1%})." in text
+        assert f"occurred in {sizes['events']} ({percent(sizes['prevalence'])})." in text
         assert f"ROC curve of risk was {stated(cases['curve']['auc'])}" in text
         answers = counts["tp"] + counts["fp"] + counts["fn"] + counts["tn"]
-        assert f"(≥ 0.45) in {answers / sizes['used']:.1%} ({answers} of {sizes['used']}; 95% CI" in text
-        positive, equivocal, negative = (stated(cases["measures"][f"lr_{call}"], 2) for call in ("positive", "equivocal", "negative"))
+        assert f"(≥ 0.45) in {percent(answers / sizes['used'])} ({answers} of {sizes['used']}; 95% CI" in text
+        positive, equivocal = (stated(cases["measures"][f"lr_{call}"], 2) for call in ("positive", "equivocal"))
         assert f"was {positive} for a positive result, {equivocal} for an equivocal result and 0." in text
         calibration = cases["calibration"]
         assert f"slope was {stated(calibration['slope'])}" in text
@@ -366,7 +434,9 @@ def test_the_results_count_the_events_the_lost_and_the_unverified():
 
     sizes = cutline.evaluate(partly_verified("correct"))["cases"]
     sentence = f"known in {sizes['used'] - sizes['unverified']}, of whom {sizes['events']} had the event (Ill); "
-    assert f"{sentence}corrected for the others, its prevalence was {sizes['prevalence']:.1%}" in paper_text(partly_verified("correct"))
+    assert f"{sentence}corrected for the others, its prevalence was {sizes['prevalence']:.1%}" in paper_text(
+        partly_verified("correct")
+    )
 
 
 def test_each_tiers_risk_is_under_its_own_name():

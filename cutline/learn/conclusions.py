@@ -1,155 +1,209 @@
-"""What each lesson concludes. Every sentence is worked out from the counts, so it holds wherever the rule is."""
+"""What each lesson concludes. Every sentence is worked out from the counts, so it holds wherever the rule is.
+
+Each public function takes a lesson's study and the place of the setting that the learner picked.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 from cutline import metrics as m
 from cutline.study import Study
-from cutline.words import counted, exact, fixed, maybe, percent, ratio, three
+from cutline.words import counted, exact, fixed, in_sentence, label, maybe, percent, ratio, three
 
 from . import samples
+
+_SAMPLES_REMEMBERED = 20
+_MOST_WORTH_GIVING_UP = 0.5
+_LEAST_GAIN_WORTH_A_BAND = 0.01
 
 
 @dataclass(frozen=True)
 class Bar:
+    """A share to draw as a bar under a lesson. It is None where nobody is in its denominator."""
+
     label: str
     share: float | None
 
 
 @dataclass(frozen=True)
 class Conclusion:
+    """A lesson's closing sentences, and any bars that picture them."""
+
     text: str
     bars: tuple[Bar, ...] = ()
 
 
-def _unanswered(matrix: m.Matrix) -> str:
-    return f" and leaves {matrix.equivocal:,} without an answer" * bool(matrix.equivocal)
+def _unanswered_clause(matrix: m.Matrix) -> str:
+    return f" and leaves {matrix.equivocal:,} without an answer" if matrix.equivocal else ""
 
 
-def calls(study: Study, _: int) -> Conclusion:
-    matrix, rule = study.matrix, study.rule
-    middle = m.Counts.of([1], [50]).matrix(rule)
-    call = "positive" if middle.tp else "negative" if middle.fn else "equivocal"
-    on_edge = ", because the sign decides a score that is exactly on the line" * (
-        50 in (rule.thresholds.low, rule.thresholds.high)
-    )
+def on_calls(study: Study, _: int) -> Conclusion:
+    """How many of three patients the rule calls positive, and what it makes of the middle one."""
+    matrix = study.matrix
+    (middle_call,) = study.rule.apply([samples.MIDDLE])
+    reason = ""
+    if samples.MIDDLE in study.rule.thresholds.edges:
+        reason = ", because the sign decides a score that is exactly on the line"
     return Conclusion(
-        f"The rule calls {matrix.tp + matrix.fp} of the 3 patients positive. The patient at exactly 50% is called "
-        f"{call}{on_edge}. A cutoff changes calls, never scores."
+        f"The rule calls {matrix.tp + matrix.fp} of the 3 patients positive. The patient at exactly {samples.MIDDLE}% "
+        f"is called {middle_call}{reason}. A cutoff changes calls, never scores."
     )
 
 
-def overlap(study: Study, _: int) -> Conclusion:
-    counts, matrix = study.counts, study.matrix
-    fewest, area = counts.matrix(study.choice("cost=1").rule).errors, study.areas.auc.value
-    best = (
-        f"Even the best cutoff gets {fewest:,} of {counts.total:,} people wrong."
-        if fewest
-        else "The sick and the well are apart, so a cutoff between them makes no errors."
-    )
-    meaning = {1: "perfect", 0.5: "no better than a coin"}.get(area or 0, "between a coin (0.5) and perfect (1)")
+def _meaning_of_area(area: float | None) -> str:
+    if area == 1:
+        return "perfect"
+    if area == 0.5:
+        return "no better than a coin"
+    return "between a coin (0.5) and perfect (1)"
+
+
+def on_overlap(study: Study, _: int) -> Conclusion:
+    """The errors of the best cutoff and of the learner's rule, and the ROC area."""
+    counts = study.counts
+    area = study.areas.auc.value
+    fewest_errors = counts.matrix(study.choice("cost=1").rule).errors
+    if fewest_errors:
+        best = f"Even the best cutoff gets {fewest_errors:,} of {counts.total:,} people wrong."
+    else:
+        best = "The sick and the well are apart, so a cutoff between them makes no errors."
     return Conclusion(
-        f"{best} This rule gets {matrix.errors:,} wrong{_unanswered(matrix)}. "
-        f"The ROC area is {maybe(area, three)}: {meaning}."
+        f"{best} This rule gets {study.matrix.errors:,} wrong{_unanswered_clause(study.matrix)}. "
+        f"The ROC area is {maybe(area, three)}: {_meaning_of_area(area)}."
     )
 
 
-def imbalance(study: Study, _: int) -> Conclusion:
-    counts, matrix = study.counts, study.matrix
-    alarms = (
-        f"With {percent(counts.prevalence, 0)} sick, that makes {matrix.tp:,} true alarms and {matrix.fp:,} false "
-        f"ones: {maybe(m.MEASURES['ppv'](matrix).value)} of the alarms are true."
-    )
-    why = " The false ones outnumber the true because so many people are well." * (matrix.fp > matrix.tp)
-    return Conclusion(
+def on_rare_disease(study: Study, _: int) -> Conclusion:
+    """What stays as it is at any prevalence, and how many of the alarms are true at this one."""
+    counts = study.counts
+    matrix = study.matrix
+    sentences = [
         f"At any prevalence, the ROC area is {maybe(study.areas.auc.value, three)} and this rule flags "
-        f"{percent(matrix.tp / counts.events)} of the sick and {percent(matrix.fp / counts.non_events)} of the well. "
-        + (alarms + why if matrix.tp + matrix.fp else "It raises no alarm at all.")
-    )
-
-
-def two_scores(study: Study, _: int) -> Conclusion:
-    parts, areas = [], []
-    for column, counts in zip(study.analysis.compared, study.paired()[1].counts, strict=True):
-        matrix, found = counts.matrix(study.rule_of(column)), m.areas(counts)
-        parts.append(
-            f"{column} finds {counted(matrix.tp, 'death')} with {counted(matrix.fp, 'false alarm')}"
-            f"{_unanswered(matrix)}"
+        f"{percent(matrix.tp / counts.events)} of the sick and {percent(matrix.fp / counts.non_events)} of the well."
+    ]
+    if matrix.tp + matrix.fp:
+        sentences.append(
+            f"With {percent(counts.prevalence, 0)} sick, that makes {matrix.tp:,} true alarms and {matrix.fp:,} false "
+            f"ones: {maybe(m.MEASURES['ppv'](matrix).value)} of the alarms are true."
         )
-        areas.append([maybe(area.value, fixed) for area in (found.auc, found.average_precision)])
-    (roc, pr), (other_roc, other_pr) = areas
+    else:
+        sentences.append("It raises no alarm at all.")
+    if matrix.fp > matrix.tp:
+        sentences.append("The false ones outnumber the true because so many people are well.")
+    return Conclusion(" ".join(sentences))
+
+
+def on_two_scores(study: Study, _: int) -> Conclusion:
+    """The areas of two scores, and what each finds at its own rule."""
+    paired = study.paired()[1]
+    roc_areas = []
+    pr_areas = []
+    findings = []
+    for column, counts in zip(study.analysis.compared, paired.counts, strict=True):
+        areas = m.areas(counts)
+        roc_areas.append(maybe(areas.auc.value, fixed))
+        pr_areas.append(maybe(areas.average_precision.value, fixed))
+        matrix = counts.matrix(study.rule_of(column))
+        findings.append(
+            f"{column} finds {counted(matrix.tp, 'death')} with {counted(matrix.fp, 'false alarm')}"
+            f"{_unanswered_clause(matrix)}"
+        )
     return Conclusion(
-        f"The ROC areas are {roc} and {other_roc}. The precision-recall areas, which weigh false alarms against true "
-        f"ones, are further apart: {pr} and {other_pr}. Here {parts[0]}; {parts[1]}."
+        f"The ROC areas are {' and '.join(roc_areas)}. The precision-recall areas, which weigh false alarms against "
+        f"true ones, are further apart: {' and '.join(pr_areas)}. Here {'; '.join(findings)}."
     )
 
 
-def _worth(step: m.Step, gain: float) -> str:
-    """Whether a band is worth its price. `gain` is the accuracy that it adds."""
-    if step.given_up > 0.5:
+def _worth_of_band(step: m.Step, accuracy_gained: float) -> str:
+    """A sentence on whether a band is worth the answers that it gives up."""
+    if step.given_up > _MOST_WORTH_GIVING_UP:
         return "Most people get no answer, which is a high price for any gain."
-    if gain <= 0:
+    if accuracy_gained <= 0:
         return "The answers are no more accurate, so this band buys nothing."
-    if gain < 0.01 or m.errors_are_confident(step):
+    if accuracy_gained < _LEAST_GAIN_WORTH_A_BAND or m.errors_are_confident(step):
         return "The answers are only a little more accurate, so this band buys little."
     return f"It removes {maybe(step.caught)} of the errors, so this band works."
 
 
-def equivocal(study: Study, _: int) -> Conclusion:
-    matrix, middle = study.matrix, m.Thresholds.cutoff(0.5)
-    step = m.band_step(study.counts, study.rule.thresholds, middle)
-    plain, accuracy = (m.MEASURES["accuracy"](each).value for each in (study.counts.matrix(middle), matrix))
+def on_equivocal_zone(study: Study, _: int) -> Conclusion:
+    """The accuracy that the learner's band gains over one cutoff at 0.5, and what it costs."""
+    one_cutoff = m.Thresholds.cutoff(0.5)
+    step = m.band_step(study.counts, study.rule.thresholds, one_cutoff)
+    accuracy = m.MEASURES["accuracy"]
+    at_cutoff = accuracy(study.counts.matrix(one_cutoff)).value
+    at_rule = accuracy(study.matrix).value
     bars = (
-        Bar("Accuracy with one cutoff at 0.5", plain),
-        Bar("Accuracy with this rule", accuracy),
+        Bar(f"{label('accuracy')} with one cutoff at 0.5", at_cutoff),
+        Bar(f"{label('accuracy')} with this rule", at_rule),
         Bar("People with no answer", step.given_up),
     )
-    if plain is None or accuracy is None:
+    if at_cutoff is None or at_rule is None:
         return Conclusion("Nobody gets an answer. The rule makes no errors, and is of no use.", bars)
-    if not matrix.equivocal:
+    if not study.matrix.equivocal:
         hint = "Widen the band" if study.rule.has_middle else "Switch to an equivocal band"
-        return Conclusion(f"Everyone gets an answer, and {percent(accuracy)} are right. {hint} to see a trade.", bars)
+        return Conclusion(f"Everyone gets an answer, and {percent(at_rule)} are right. {hint} to see a trade.", bars)
     return Conclusion(
-        f"With one cutoff at 0.5, {percent(plain)} of the answers are right. With this band {percent(accuracy)} are, "
-        f"and {percent(step.given_up)} get no answer. {_worth(step, accuracy - plain)}",
+        f"With one cutoff at 0.5, {percent(at_cutoff)} of the answers are right. With this band {percent(at_rule)} "
+        f"are, and {percent(step.given_up)} get no answer. {_worth_of_band(step, at_rule - at_cutoff)}",
         bars,
     )
 
 
 @lru_cache(maxsize=100)
-def _best_cutoff(number: int) -> float:
-    return samples.drawn(number).rule.thresholds.low
+def _best_cutoff(seed: int) -> float:
+    return samples.random_sample(seed).rule.thresholds.low
 
 
-def moving(study: Study, number: int) -> Conclusion:
-    matrix, rule = study.matrix, study.rule
-    cutoffs = [_best_cutoff(earlier) for earlier in range(max(0, number - 19), number + 1)]
-    seen = f" The last {len(cutoffs)} samples chose from {exact(min(cutoffs))} to {exact(max(cutoffs))}." * (number > 0)
-    right = (1 - samples.SICK.cdf(rule.thresholds.high) + samples.WELL.cdf(rule.thresholds.low)) / 2
-    return Conclusion(
-        f"Sample {number + 1} has its best cutoff at {exact(cutoffs[-1])}; the population’s best is 50.{seen} "
-        f"This rule gets {matrix.tp + matrix.tn} of these 100 people right{_unanswered(matrix)}. "
-        f"In the population it gets {percent(right)} right."
-    )
+def on_moving_cutoff(study: Study, seed: int) -> Conclusion:
+    """The best cutoffs of this sample and the last few, and how the rule does in the sample and in the population."""
+    matrix = study.matrix
+    thresholds = study.rule.thresholds
+    cutoffs = [_best_cutoff(earlier) for earlier in range(seed + 1)[-_SAMPLES_REMEMBERED:]]
+    right_in_population = (1 - samples.SICK.cdf(thresholds.high) + samples.WELL.cdf(thresholds.low)) / 2
+    sentences = [
+        f"Sample {seed + 1} has its best cutoff at {exact(cutoffs[-1])}; the population’s best is {samples.MIDDLE}."
+    ]
+    if len(cutoffs) > 1:
+        sentences.append(f"The last {len(cutoffs)} samples chose from {exact(min(cutoffs))} to {exact(max(cutoffs))}.")
+    sentences += [
+        f"This rule gets {matrix.tp + matrix.tn} of these {2 * samples.SAMPLE_SIZE} people right"
+        f"{_unanswered_clause(matrix)}.",
+        f"In the population it gets {percent(right_in_population)} right.",
+    ]
+    return Conclusion(" ".join(sentences))
 
 
-def likelihood(study: Study, setting: int) -> Conclusion:
-    (sick, well), before = samples.ODDS[setting], study.counts.prevalence
-    sentences, bars = [], [Bar("Chance of being sick before the test", before)]
-    for call in ("positive", "equivocal", "negative") if study.rule.has_middle else ("positive", "negative"):
-        found = m.MEASURES[f"lr_{call}"](study.matrix)
-        after = m.risk_after(found, before, "").value
-        if after is None:
-            label, sentence = "nobody gets one", f"Nobody tests {call}."
-        elif found.value is None:
-            label, sentence = "only the sick get one", f"Here only the sick test {call}."
-        else:
-            label = f"likelihood ratio {ratio(found.value)}"
-            sentence = (
-                f"Testing {call} multiplies them by {ratio(found.value)}, "
-                f"giving {ratio(found.value * sick)} to {well} ({percent(after)})."
-            )
+def _after_result(study: Study, zone: m.Zone, sick: int, well: int) -> tuple[str, Bar]:
+    """A sentence and a bar on what one result does to odds of `sick` to `well`."""
+    measure = m.likelihood_ratio_of(zone)
+    likelihood_ratio = measure(study.matrix)
+    risk = m.risk_after(likelihood_ratio, study.counts.prevalence, "").value
+    if risk is None:
+        sentence = f"Nobody tests {zone.name}."
+        summary = "nobody gets one"
+    elif likelihood_ratio.value is None:
+        sentence = f"Here only the sick test {zone.name}."
+        summary = "only the sick get one"
+    else:
+        factor = likelihood_ratio.value
+        sentence = (
+            f"Testing {zone.name} multiplies them by {ratio(factor)}, "
+            f"giving {ratio(factor * sick)} to {well} ({percent(risk)})."
+        )
+        summary = f"{in_sentence(measure.label)} {ratio(factor)}"
+    return sentence, Bar(f"After testing {zone.name}: {summary}", risk)
+
+
+def on_likelihood_ratios(study: Study, setting: int) -> Conclusion:
+    """The odds of being sick before the test, and after each of its results."""
+    sick, well = samples.ODDS[setting]
+    risk_before = study.counts.prevalence
+    sentences = [f"The odds of being sick start at {sick} to {well} ({percent(risk_before, 0)})."]
+    bars = [Bar("Chance of being sick before the test", risk_before)]
+    for zone in reversed(m.CALL_ZONES):
+        if zone.call == m.EQUIVOCAL and not study.rule.has_middle:
+            continue
+        sentence, bar = _after_result(study, zone, sick, well)
         sentences.append(sentence)
-        bars.append(Bar(f"After testing {call}: {label}", after))
-    start = f"The odds of being sick start at {sick} to {well} ({percent(before, 0)})."
-    return Conclusion(" ".join([start, *sentences]), tuple(bars))
+        bars.append(bar)
+    return Conclusion(" ".join(sentences), tuple(bars))

@@ -10,13 +10,23 @@ from cutline.words import percent
 
 from . import conclusions, samples
 
-KUHN = "After Max Kuhn, “Equivocal Zones” (2013)."
-PAPER = "After Movahedi, Padman and Antaki, J Thorac Cardiovasc Surg 2023;165:1433."
+_AFTER_KUHN = "After Max Kuhn, “Equivocal Zones” (2013)."
+_AFTER_MOVAHEDI = "After Movahedi, Padman and Antaki, J Thorac Cardiovasc Surg 2023;165:1433."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """The learner moves the rule, and `control` picks one of `settings` or, with none, steps to the next."""
+    """One lesson, in which the learner moves a rule and perhaps changes the people under it.
+
+    Attributes:
+        build: Gives the study for the place of a setting.
+        conclude: Gives the closing sentences for a study and the place of its setting.
+        control: The label of what picks one of the `settings` or, where there are none, steps to the next place.
+        sets_rule: Whether the control's job is to move the rule, so that the learner's own is not kept.
+        curves: Whether the ROC and precision-recall curves are shown.
+        perfect: Whether a perfect test is drawn beside them.
+        in_counts: Whether the histogram must show counts, and so how few are sick.
+    """
 
     title: str
     question: str
@@ -26,94 +36,102 @@ class Lesson:
     control: str = ""
     settings: Sequence[str] = ()
     credit: str = ""
-    sets_rule: bool = False  # the control's job is to move the rule
+    sets_rule: bool = False
     curves: bool = True
     perfect: bool = False
-    in_counts: bool = False  # the histogram must show how few are sick
+    in_counts: bool = False
 
     def study(self, setting: int, before: Study | None = None) -> Study:
         """The people for a setting, under the rule that the learner had `before`."""
-        built = self.build(setting)
-        return built if before is None or self.sets_rule else built.with_rule(before.rule)
+        study = self.build(setting)
+        if before is None or self.sets_rule:
+            return study
+        return study.with_rule(before.rule)
 
     def view(self, study: Study) -> str:
-        return live.several_scores(study) if len(study.analysis.compared) > 1 else live.one_score(study, self.perfect)
+        """The live view's data for the lesson's study."""
+        if len(study.analysis.compared) > 1:
+            return live.several_scores(study)
+        return live.one_score(study, self.perfect)
 
     def rule(self, study: Study) -> Figure:
-        return live.setting(study) | ({"shares": False} if self.in_counts else {})
+        """The rule as the live view takes it, with any display switch that the lesson fixes."""
+        if self.in_counts:
+            return live.setting(study) | {"shares": False}
+        return live.setting(study)
 
 
 LESSONS = (
     Lesson(
-        "Scores to calls",
-        "How does a score become a yes or a no?",
-        "Three patients have risks of 20%, 50% and 80%; the last two are sick. Drag the cutoff past 50, or use Tab "
-        "and the arrow keys.",
-        samples.three_patients,
-        conclusions.calls,
+        title="Scores to calls",
+        question="How does a score become a yes or a no?",
+        task="Three patients have risks of 20%, 50% and 80%; the last two are sick. Drag the cutoff past 50, or use "
+        "Tab and the arrow keys.",
+        build=samples.three_patients,
+        conclude=conclusions.on_calls,
         curves=False,
     ),
     Lesson(
-        "Overlap",
-        "Why can no cutoff be right for everyone?",
-        "Move the sick and the well together. The ROC curve draws every cutoff at once.",
-        samples.overlapping,
-        conclusions.overlap,
-        "The sick and the well are",
-        ("Apart", "Touching", "Some overlap", "Much overlap", "Mixed"),
+        title="Overlap",
+        question="Why can no cutoff be right for everyone?",
+        task="Move the sick and the well together. The ROC curve draws every cutoff at once.",
+        build=samples.overlapping,
+        conclude=conclusions.on_overlap,
+        control="The sick and the well are",
+        settings=("Apart", "Touching", "Some overlap", "Much overlap", "Mixed"),
         perfect=True,
     ),
     Lesson(
-        "Rare disease",
-        "Why does a good test raise so many false alarms when the disease is rare?",
-        "Add well people, and watch both curves. Precision, or PPV, is how many of the alarms are true.",
-        samples.imbalanced,
-        conclusions.imbalance,
-        "Prevalence",
-        ("50% sick", "8% sick", "1% sick"),
-        PAPER,
+        title="Rare disease",
+        question="Why does a good test raise so many false alarms when the disease is rare?",
+        task="Add well people, and watch both curves. Precision, or PPV, is how many of the alarms are true.",
+        build=samples.imbalanced,
+        conclude=conclusions.on_rare_disease,
+        control="Prevalence",
+        settings=("50% sick", "8% sick", "1% sick"),
+        credit=_AFTER_MOVAHEDI,
         in_counts=True,
     ),
     Lesson(
-        "Two scores",
-        "Can two mortality scores look alike on ROC and differ at the bedside?",
-        "Screening sets each cutoff to find at least 80% of the deaths. Confirming settles for 30%.",
-        samples.mortality,
-        conclusions.two_scores,
-        "Set the cutoffs to",
-        ("Screen", "Confirm"),
-        PAPER,
+        title="Two scores",
+        question="Can two mortality scores look alike on ROC and differ at the bedside?",
+        task="Screening sets each cutoff to find at least 80% of the deaths. Confirming settles for 30%.",
+        build=samples.mortality,
+        conclude=conclusions.on_two_scores,
+        control="Set the cutoffs to",
+        settings=("Screen", "Confirm"),
+        credit=_AFTER_MOVAHEDI,
         sets_rule=True,
     ),
     Lesson(
-        "Equivocal zone",
-        "What is gained by answering “not sure”?",
-        "Widen the band, then try it on the other model. Accuracy is how many of the answers are right.",
-        samples.model,
-        conclusions.equivocal,
-        "The model is",
-        ("Unsure when wrong", "Confidently wrong"),
-        KUHN,
+        title="Equivocal zone",
+        question="What is gained by answering “not sure”?",
+        task="Widen the band, then try it on the other model. Accuracy is how many of the answers are right.",
+        build=samples.model_with_band,
+        conclude=conclusions.on_equivocal_zone,
+        control="The model is",
+        settings=("Unsure when wrong", "Confidently wrong"),
+        credit=_AFTER_KUHN,
         curves=False,
     ),
     Lesson(
-        "The best cutoff moves",
-        "Would another study find the same best cutoff?",
-        "Each sample has 50 sick and 50 well people from one population. The handle goes to its best cutoff.",
-        samples.drawn,
-        conclusions.moving,
-        "Draw a new sample",
+        title="The best cutoff moves",
+        question="Would another study find the same best cutoff?",
+        task="Each sample has 50 sick and 50 well people from one population. The handle goes to its best cutoff.",
+        build=samples.random_sample,
+        conclude=conclusions.on_moving_cutoff,
+        control="Draw a new sample",
         sets_rule=True,
     ),
     Lesson(
-        "Likelihood ratios",
-        "How far should a result change your mind?",
-        "A result’s likelihood ratio is how often the sick get it, divided by how often the well do. Change the "
-        "chance before the test: the ratios stay. Then move the cutoff.",
-        samples.at_odds,
-        conclusions.likelihood,
-        "Chance of being sick before the test",
-        [percent(sick / (sick + well), 0) for sick, well in samples.ODDS],
+        title="Likelihood ratios",
+        question="How far should a result change your mind?",
+        task="A result’s likelihood ratio is how often the sick get it, divided by how often the well do. Change "
+        "the chance before the test: the ratios stay. Then move the cutoff.",
+        build=samples.at_odds,
+        conclude=conclusions.on_likelihood_ratios,
+        control="Chance of being sick before the test",
+        settings=[percent(sick / (sick + well), 0) for sick, well in samples.ODDS],
         in_counts=True,
         curves=False,
     ),

@@ -1,4 +1,4 @@
-"""The lessons' simulated people. Each function takes the place of the setting that the learner picked."""
+"""The lessons' simulated people. Each public function takes the place of the setting that the learner picked."""
 
 from statistics import NormalDist
 
@@ -14,65 +14,95 @@ from cutline.study import Study
 from cutline.study.analysis import Analysis, Source
 from cutline.tables.table import Table
 
-GAPS = (80, 40, 20, 8, 0)
-ODDS = ((1, 9), (1, 3), (1, 1), (3, 1))
-SICK, WELL = NormalDist(56, 10), NormalDist(44, 10)
+MIDDLE = 50  # of the simulated scores, which run from about 0 to 100
+SAMPLE_SIZE = 50  # of the sick, and of the well, in a random sample
+_SPREAD = 10
+SICK = NormalDist(56, _SPREAD)
+WELL = NormalDist(44, _SPREAD)
+_MIDDLE_CUTOFF = m.Thresholds.cutoff(MIDDLE)
+_FIRST_BAND = m.Thresholds(0.4, 0.6)
+
+# One for each setting of a lesson.
+ODDS = ((1, 9), (1, 3), (1, 1), (3, 1))  # the sick to the well
+_GAPS = (80, 40, 20, 8, 0)
+_WELL_FOR_TWO_SICK = (2, 23, 198)
+_MORTALITY_GOALS = ("sensitivity=0.8", "sensitivity=0.3")
 
 
 def _study(
     sick: m.Floats, well: m.Floats, rule: m.Rule, column: str = "marker", repeats: tuple[int, int] = (1, 1)
 ) -> Study:
-    """A sick and a well person stand for `repeats` each, which changes the prevalence and nothing else."""
+    """A study of these scores. A sick and a well score stand for `repeats` people, which sets only the prevalence."""
     sizes = [len(sick), len(well)]
     cells = {
         "outcome": np.repeat(["Sick", "Well"], sizes),
-        column: np.r_[sick, well],
+        column: np.concatenate([sick, well]),
         "people": np.repeat(repeats, sizes),
     }
     selection = Selection(Outcome("outcome", ("Sick",)), count="people")
-    return Study(Table(pa.table(cells)), Analysis(Source("lesson", ""), selection, (Score(column),))).with_rule(rule)
+    analysis = Analysis(source=Source("lesson", ""), selection=selection, scores=(Score(column),))
+    return Study(Table(pa.table(cells)), analysis).with_rule(rule)
 
 
 def _bell(mean: float, size: int = 500) -> m.Floats:
-    """An ideal sample, so that a lesson shows the principle and not the luck of a draw."""
-    return np.round([NormalDist(mean, 10).inv_cdf((rank + 0.5) / size) for rank in range(size)], 1)
+    """An ideal normal sample, so that a lesson shows the principle and not the luck of a draw."""
+    return np.round([NormalDist(mean, _SPREAD).inv_cdf((rank + 0.5) / size) for rank in range(size)], 1)
 
 
 def three_patients(_: int) -> Study:
-    return _study(np.array([50.0, 80.0]), np.array([20.0]), m.Thresholds.cutoff(50), "risk (%)")
+    """One well patient and two sick ones, of whom one is exactly on the cutoff."""
+    return _study(np.array([MIDDLE, 80.0]), np.array([20.0]), _MIDDLE_CUTOFF, "risk (%)")
 
 
 def overlapping(setting: int) -> Study:
-    return _study(_bell(50 + GAPS[setting] / 2), _bell(50 - GAPS[setting] / 2), m.Thresholds.cutoff(50))
+    """Sick and well people whose scores lie closer together at each setting."""
+    half_gap = _GAPS[setting] / 2
+    return _study(_bell(MIDDLE + half_gap), _bell(MIDDLE - half_gap), _MIDDLE_CUTOFF)
 
 
 def imbalanced(setting: int) -> Study:
-    """The same sick people, among more and more who are well."""
-    return _study(_bell(60, 2000), _bell(40, 2000), m.Thresholds.cutoff(50), repeats=(2, (2, 23, 198)[setting]))
+    """A fixed set of sick people, among more who are well at each setting."""
+    return _study(_bell(60, 2000), _bell(40, 2000), _MIDDLE_CUTOFF, repeats=(2, _WELL_FOR_TWO_SICK[setting]))
 
 
 def mortality(setting: int) -> Study:
+    """The heart-pump example, with the cutoff of both its scores set to screen or to confirm."""
     study = example("lvad")
-    for column in reversed(study.analysis.compared):
-        study = study.on_score(column).with_goal(("sensitivity=0.8", "sensitivity=0.3")[setting])
+    for column in reversed(study.analysis.compared):  # so that the first ends up as the current score
+        study = study.on_score(column).with_goal(_MORTALITY_GOALS[setting])
     return study
 
 
-def model(setting: int) -> Study:
-    if setting == 0:
-        cases = example("kuhn").cases
-        sick, well = (cases.scores.values[cases.used & (cases.outcomes.event == side)] for side in (True, False))
-        return _study(sick, well, m.Thresholds(0.4, 0.6), "probability")
-    # A model whose errors have nothing to do with how sure it is.
-    sureness = np.round(0.5 + 0.5 * (np.arange(500) + 0.5) / 500, 3)
-    right = np.where(np.arange(500) % 6 == 3, 1 - sureness, sureness).round(3)
-    return _study(right, (1 - right).round(3), m.Thresholds(0.4, 0.6), "probability")
+def _unsure_when_wrong() -> tuple[m.Floats, m.Floats]:
+    """The probabilities that Kuhn's model gives the sick and the well."""
+    cases = example("kuhn").cases
+    scores = cases.scores.values
+    return scores[cases.used & cases.outcomes.event], scores[cases.used & ~cases.outcomes.event]
 
 
-def drawn(number: int) -> Study:
-    sick, well = np.random.default_rng(number).normal([[SICK.mean], [WELL.mean]], SICK.stdev, (2, 50)).round(1)
-    return _study(sick, well, m.Thresholds.cutoff(50)).with_goal("youden")
+def _confidently_wrong(size: int = 500) -> tuple[m.Floats, m.Floats]:
+    """The probabilities for the sick and the well of a model that is wrong one time in six, however sure it is."""
+    ranks = np.arange(size)
+    sureness = np.round(0.5 + 0.5 * (ranks + 0.5) / size, 3)
+    is_wrong = ranks % 6 == 3
+    sick = np.where(is_wrong, 1 - sureness, sureness).round(3)
+    return sick, (1 - sick).round(3)
+
+
+def model_with_band(setting: int) -> Study:
+    """A model's probabilities under a band. The first model is unsure when it is wrong, and the second is not."""
+    sick, well = _unsure_when_wrong() if setting == 0 else _confidently_wrong()
+    return _study(sick, well, _FIRST_BAND, "probability")
+
+
+def random_sample(seed: int) -> Study:
+    """A random sample of `SICK` and `WELL` people, at its own best cutoff."""
+    rng = np.random.default_rng(seed)
+    sick = rng.normal(SICK.mean, SICK.stdev, SAMPLE_SIZE).round(1)
+    well = rng.normal(WELL.mean, WELL.stdev, SAMPLE_SIZE).round(1)
+    return _study(sick, well, _MIDDLE_CUTOFF).with_goal("youden")
 
 
 def at_odds(setting: int) -> Study:
-    return _study(_bell(60), _bell(40), m.Thresholds.cutoff(50), repeats=ODDS[setting])
+    """One test, in people who have one of the `ODDS` of being sick."""
+    return _study(_bell(60), _bell(40), _MIDDLE_CUTOFF, repeats=ODDS[setting])

@@ -4,6 +4,7 @@ A value is judged by the number of patients who share it. A column's name can ad
 """
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,6 +20,16 @@ from cutline.tables.cell_text import PATIENT_HEADING, as_text, cell_key
 from cutline.tables.table import Table
 
 FEWEST_PATIENTS = 5  # who must share a value before a report names it
+_CELLS_SAMPLED = 2000
+_FEWEST_SERIAL_NUMBERS = 5
+_FEWEST_RECORD_NUMBERS = 10
+_LEAST_RECORD_NUMBER = 10_000
+_FEWEST_PAIRS = 20  # of rows with one value, to tell whether a trait goes with the value
+_FEWEST_VALUES_BY_TRAIT = 5
+_FEWEST_VALUES_BY_OUTCOME = 20
+_MOST_TRAITS = 3
+_LEAST_TELLING_EDGE = 100  # a smaller one may be an age
+_LEAST_LONG_EDGE = 1000
 _PERSONAL = re.compile(
     r"(patient|pat|pt|subject|participant|person)?"
     r"((sur|fore|first|last|middle|given|family|maiden|full|f|l|nach|vor|achter|voor)?(names?|naam)|name(first|last)"
@@ -32,11 +43,20 @@ _TRAIT = re.compile(r"age(years)?|sex|gender|dob|dateofbirth|birthdate")
 _SERIAL_NUMBER = re.compile(r"(?<![.,\d])\d{4,}[1-9](?![.,]?\d)")
 
 
+@dataclass(frozen=True, eq=False)
+class _ValueCensus:
+    """A column's values, and the number of patients in the whole table who have each."""
+
+    values: Categories
+    patients: m.Ints
+
+
 def _letters(column: str) -> str:
     return re.sub(r"[\W\d_]", "", column.casefold())
 
 
 def sounds_personal(column: str) -> bool:
+    """Whether a column is named like a patient's number, name or address."""
     return bool(PATIENT_HEADING.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
 
 
@@ -73,64 +93,77 @@ def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
         return np.bincount(codes[rows], cases.repeats[rows], width).astype(np.int64)
     if patients is None or not _patient_column(cases):
         return np.bincount(codes[rows], minlength=width)
-    pairs = np.sort(patients[rows] * width + codes[rows])  # many times as fast as np.unique, which hashes
+    # A patient counts once for each code. Sorting is many times as fast as np.unique, which hashes.
+    pairs = np.sort(patients[rows] * width + codes[rows])
     is_first = np.diff(pairs, prepend=-1) > 0
     return np.bincount(pairs[is_first] % width, minlength=width)
 
 
-def _values(cases: Cases, column: str) -> tuple[Categories, m.Ints] | None:
-    """A column's values, with the patients in the whole table who have each. None where they are too many to list."""
+def _take_census(cases: Cases, column: str) -> _ValueCensus | None:
     try:
         values = read_categories(cases.table, column)
     except m.InputError:
         return None
     everyone = np.ones(cases.table.rows, dtype=bool)
-    return values, _patients_by_code(cases, values.codes.astype(np.int64), everyone)
+    return _ValueCensus(values, _patients_by_code(cases, values.codes.astype(np.int64), everyone))
+
+
+def _census(study: Study, column: str) -> _ValueCensus | None:
+    """A column's values with their patients, or None where the values are too many to list."""
+    return study.recall(_take_census, study.cases, column)
 
 
 def patients_by_value(study: Study, column: str) -> dict[str, int] | None:
     """The number of patients who have each value of a column, or None where the values are too many to list."""
-    counted = study.recall(_values, study.cases, column)
-    if counted is None:
+    census = _census(study, column)
+    if census is None:
         return None
-    values, sizes = counted
-    return {name: int(size) for name, size in zip(values.names, sizes, strict=False) if size and name != BLANK}
+    sizes = zip(census.values.names, census.patients, strict=False)
+    return {name: int(size) for name, size in sizes if size and name != BLANK}
 
 
 def _are_mostly_rare(sizes: list[int]) -> bool:
-    """Whether rare values are the rule, as in a column of names, and not a few exceptions among common ones."""
+    """Whether rare values are the rule, as in a column of names, and not a few exceptions among common ones.
+
+    They are, if they make up over half of the values and have over a tenth of the patients.
+    """
     rare = [size for size in sizes if size < FEWEST_PATIENTS]
     return 2 * len(rare) > len(sizes) and 10 * sum(rare) > sum(sizes)
 
 
 def _holds_serial_numbers(table: Table, column: str) -> bool:
-    cells = as_text(spaced_sample(table.column(column).drop_null(), 2000)).unique().to_pylist()
+    """Whether most of a column's different cells have a serial number in them."""
+    sampled = spaced_sample(table.column(column).drop_null(), _CELLS_SAMPLED)
+    cells = as_text(sampled).unique().to_pylist()
     serial = [cell for cell in cells if _SERIAL_NUMBER.search(cell_key(cell))]
-    return len(serial) >= 5 and 2 * len(serial) > len(cells)
+    return len(serial) >= _FEWEST_SERIAL_NUMBERS and 2 * len(serial) > len(cells)
 
 
 def are_record_numbers(scores: m.Floats) -> bool:
     """Whether some distinct scores are serial numbers that all have one length, as a measurement's values do not."""
-    sizes = np.abs(scores)
-    if len(sizes) < 10 or sizes.min() < 10_000 or (sizes % 1).any():
+    numbers = np.abs(scores)
+    if len(numbers) < _FEWEST_RECORD_NUMBERS or numbers.min() < _LEAST_RECORD_NUMBER or (numbers % 1).any():
         return False
-    has_one_length = len(f"{sizes.min():.0f}") == len(f"{sizes.max():.0f}")
-    return has_one_length and bool(2 * np.count_nonzero(sizes % 10) > len(sizes))
+    have_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
+    most_are_unrounded = bool(2 * np.count_nonzero(numbers % 10) > len(numbers))
+    return have_one_length and most_are_unrounded
 
 
 def _pairs_alike(codes: m.Ints) -> int:
     """The number of pairs of rows that have the same code."""
-    sizes = np.unique(codes, return_counts=True)[1]
+    _, sizes = np.unique(codes, return_counts=True)
     return int((sizes * (sizes - 1) // 2).sum())
 
 
 def _determines(codes: m.Ints, trait: m.Ints) -> bool:
     """Whether two rows with one code differ in a trait under a tenth as often as any two rows do."""
     pairs = _pairs_alike(codes)
-    if pairs < 20:
+    if pairs < _FEWEST_PAIRS:
         return False
-    differ_within = 1 - _pairs_alike(codes * (int(trait.max()) + 1) + trait) / pairs
-    differ_overall = 1 - _pairs_alike(trait) / (len(trait) * (len(trait) - 1) / 2)
+    code_with_trait = codes * (int(trait.max()) + 1) + trait
+    all_pairs = len(trait) * (len(trait) - 1) / 2
+    differ_within = 1 - _pairs_alike(code_with_trait) / pairs
+    differ_overall = 1 - _pairs_alike(trait) / all_pairs
     return 10 * differ_within < differ_overall
 
 
@@ -139,15 +172,16 @@ def _follows_the_person(cases: Cases, values: Categories) -> bool:
 
     A list of diagnoses decides the outcome too, so the outcome counts only where the values are many.
     """
-    rows = cases.used & (values.codes < len(values.names) - 1)
+    blank_code = len(values.names) - 1
+    rows = cases.used & (values.codes < blank_code)
     codes = values.codes[rows].astype(np.int64)
     distinct = len(values.present(rows))
-    if distinct < 5:
+    if distinct < _FEWEST_VALUES_BY_TRAIT:
         return False
-    if distinct >= 20 and _determines(codes, cases.outcomes.event[rows].astype(np.int64)):
+    if distinct >= _FEWEST_VALUES_BY_OUTCOME and _determines(codes, cases.outcomes.event[rows].astype(np.int64)):
         return True
     traits = [name for name in cases.table.columns if name != values.column and _TRAIT.fullmatch(_letters(name))]
-    for name in traits[:3]:
+    for name in traits[:_MOST_TRAITS]:
         try:
             trait = read_categories(cases.table, name)
         except m.InputError:
@@ -164,8 +198,8 @@ def _is_hidden_identifier(study: Study, column: str) -> bool:
         return False
     if _holds_serial_numbers(cases.table, column):
         return True
-    counted = study.recall(_values, cases, column)
-    return counted is not None and study.recall(_follows_the_person, cases, counted[0])
+    census = _census(study, column)
+    return census is not None and study.recall(_follows_the_person, cases, census.values)
 
 
 def tells_patients_apart(study: Study, column: str) -> bool:
@@ -182,15 +216,20 @@ def value_singles_out(study: Study, column: str, value: str) -> bool:
     """Whether a value is one that few patients have. One that these data lack is taken to be, as nothing shows more."""
     if not study.table.has(column) or tells_patients_apart(study, column):
         return True
-    counted = study.recall(_values, study.cases, column)
-    assert counted
-    values, sizes = counted
+    census = _census(study, column)
+    assert census  # or the column would tell patients apart
     try:
-        place = values.place(value)
+        place = census.values.place(value)
     except m.InputError:
         return True
-    is_gap = values.names[place] == BLANK
-    return not is_gap and bool(sizes[place] < FEWEST_PATIENTS)
+    is_blank = census.values.names[place] == BLANK
+    return not is_blank and bool(census.patients[place] < FEWEST_PATIENTS)
+
+
+def _could_be_record_number(number: float) -> bool:
+    """Whether a number is whole, has three digits or more, and is not round."""
+    is_round = float(f"{number:.2g}") == number
+    return number.is_integer() and number >= _LEAST_TELLING_EDGE and not is_round
 
 
 def edge_singles_out(study: Study, column: str, edge: str) -> bool:
@@ -202,19 +241,19 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
     if is_named_personal(cases, column):
         return True
     number = typed_number(edge)
-    if number is None or not number.is_integer() or number < 100 or float(f"{number:.2g}") == number:
+    if number is None or not _could_be_record_number(number):
         return False
     if not study.table.has(column):
-        return number >= 1000
+        return number >= _LEAST_LONG_EDGE
     if _is_hidden_identifier(study, column):
         return True
-    if number < 1000:
+    if number < _LEAST_LONG_EDGE:
         return False
     try:
-        has_it = study.recall(read_quantity, cases.table, column, cases.conventions).values == number
+        is_on_edge = study.recall(read_quantity, cases.table, column, cases.conventions).values == number
     except m.InputError:
         return True
-    patients = _patients_by_code(cases, has_it.astype(np.int64), has_it).sum()
+    patients = _patients_by_code(cases, is_on_edge.astype(np.int64), is_on_edge).sum()
     return bool(0 < patients < FEWEST_PATIENTS)
 
 

@@ -7,19 +7,26 @@ from cutline.analyses.charts import still_charts
 from cutline.document.blocks import Chart
 from cutline.study import Study
 
-from . import html_report
 from .pictures import Format, picture
+from .report_contents import as_reported, meeting_sections
+
+_LONGEST_STEM = 60
+
+
+def _file_stem(title: str) -> str:
+    """A title's letters and digits, with a hyphen between its words."""
+    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:_LONGEST_STEM]
 
 
 def figures(study: Study, format: Format = "png") -> dict[str, bytes]:
-    """Explore's three and then the report's, by file name. They are of the decision, or else of the current rule."""
+    """Pictures by file name: Explore's three, and then the report's. They are of any decision, or else of the rule."""
     if format not in ("png", "svg"):
         raise m.InputError(f"A figure is “png” or “svg”, not “{format}”.")
-    study = html_report.as_reported(study)
+    study = as_reported(study)
     charts = list(still_charts.charts(study).values())
-    charts += [part for section in html_report.sections(study) for part in section.parts if isinstance(part, Chart)]
+    for section in meeting_sections(study):
+        charts += [part for part in section.parts if isinstance(part, Chart)]
     files = {}
-    for place, chart in enumerate(m.in_steps(charts, "Drawing the figures"), 1):
-        name = "-".join(re.findall(r"[^\W_]+", chart.title.lower()))[:60]
-        files[f"{place:02}-{name}.{format}"] = picture(chart, format)
+    for number, chart in enumerate(m.in_steps(charts, "Drawing the figures"), 1):
+        files[f"{number:02}-{_file_stem(chart.title)}.{format}"] = picture(chart, format)
     return files

@@ -10,8 +10,8 @@ from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.check import other_curves
 from cutline.analyses.choose import band_experiment
-from cutline.analyses.choose.goal_views import goal_view as chosen
-from cutline.analyses.choose.stability import stability_view as chosen_again
+from cutline.analyses.choose.goal_views import goal_view
+from cutline.analyses.choose.stability import stability_view
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.markers.ranking_views import findings, ranking_view
@@ -26,26 +26,43 @@ Json = dict[str, Any]
 EVALUATED = tuple(part for part in catalogue.USUAL_PARTS if part != "comparison")
 
 
-def plain(value: object) -> Any:
-    """The one conversion to what JSON can hold. An estimate becomes its value, its bounds and any note. A field that is
-    hidden from `repr` is for drawing only, and one that still has its default of None was not asked for.
+def _shown_fields(result: Any) -> Json:
+    """A dataclass's fields, but for those that are for drawing only and those that were not asked for.
+
+    The former are hidden from `repr`, and the latter still have their default of None.
     """
+    shown = {}
+    for field in fields(result):
+        if not field.repr:
+            continue
+        value = getattr(result, field.name)
+        if value is not None or field.default is not None:
+            shown[field.name] = value
+    return shown
+
+
+def plain(value: object) -> Any:
+    """Any result as what JSON can hold. An estimate becomes its value, its bounds and any note."""
     if isinstance(value, m.Estimate):
-        bounded = {"value": value.value, "low": value.low, "high": value.high}
-        return plain(bounded | ({"note": value.note} if value.note else {}))
+        estimate: Json = {"value": value.value, "low": value.low, "high": value.high}
+        if value.note:
+            estimate["note"] = value.note
+        return plain(estimate)
     if isinstance(value, m.Rule):
         return flat_rule(value)
     if is_dataclass(value):
-        held = ((field, getattr(value, field.name)) for field in fields(value) if field.repr)
-        return {field.name: plain(item) for field, item in held if not (item is None and field.default is None)}
+        return plain(_shown_fields(value))
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return value
 
 
 def cautions(sections: Iterable[Section]) -> list[str]:
+    """The different cautions in these sections, in their order."""
     return list(dict.fromkeys(text for section in sections for text in section.cautions))
 
 
@@ -53,18 +70,19 @@ def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVA
     """Every number for the current score and rule, and all that the pages warn of. `intervals` adds the bootstrap's."""
     study = replace(study, resampled=intervals)
     views = catalogue.applying(study, "evaluate", parts)
-    keyed = {view.key: view.of(study) for view in views if view.key and not view.refusal(study)}
-    warned = cautions(catalogue.sections(study, "evaluate", parts))
-    return dict(plain(performance_view.of(study)) | plain(keyed) | {"cautions": warned})
+    results_by_key = {view.key: view.of(study) for view in views if view.key and not view.refusal(study)}
+    warnings = cautions(catalogue.sections(study, "evaluate", parts))
+    return {**plain(performance_view.of(study)), **plain(results_by_key), "cautions": warnings}
 
 
 def choice(study: Study, goal: str) -> Json:
     """What a goal comes to: its status, any tied rules or trade-offs, and the cutoffs that split the cases alike."""
-    return dict(plain(chosen.of(study.with_goal(goal))))
+    return dict(plain(goal_view.of(study.with_goal(goal))))
 
 
 def stability(study: Study) -> Json:
-    return dict(plain(chosen_again.of(study)))
+    """How the rule varies when its goal is met again in each resample."""
+    return dict(plain(stability_view.of(study)))
 
 
 def sweep(study: Study) -> list[Json]:
@@ -79,12 +97,13 @@ def further(study: Study) -> Json:
 
 def screen(data: Any, outcome: str = "", **options: Any) -> Json:
     """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
-    found = ranking_view.of(data if isinstance(data, Study) else unscored(data, outcome, **options))
-    return dict(plain(found) | {"cautions": [note.text for note in findings(found) if note.tone == "caution"]})
+    study = data if isinstance(data, Study) else unscored(data, outcome, **options)
+    ranking = ranking_view.of(study)
+    return {**plain(ranking), "cautions": [note.text for note in findings(ranking) if note.tone == "caution"]}
 
 
 def compare(study: Study, intervals: bool = False) -> Json:
     """The compared scores on the cases that have them all. `intervals` adds the paired bootstrap."""
     study = replace(study, resampled=intervals)
-    found = plain(comparison_views.areas_view.of(study))
-    return dict(found | {"cautions": cautions([rows_view(study), comparison_views.areas_view(study)])})
+    comparison = comparison_views.areas_view.of(study)
+    return {**plain(comparison), "cautions": cautions([rows_view(study), comparison_views.areas_view(study)])}

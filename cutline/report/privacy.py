@@ -16,6 +16,9 @@ from . import disclosure
 
 _WITHHELD = "(withheld)"
 _NUMBER = r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_LEAST_TELLING_NUMBER = 10  # in a formula, a smaller one is a coefficient or a code
+_MANY_CLASSES = 10
+_FEWEST_IN_ONE_OF_FEW_CLASSES = 3
 _FIRST_STAND_IN = 0xE000  # Unicode's private characters, which a formula can hold only inside a term
 
 
@@ -36,36 +39,44 @@ class _WithheldFormula(Formula):
     def terms(self) -> tuple[Term, ...]:
         return self.original.terms
 
-    def values(self, given: Mapping[Term, m.Floats]) -> m.Floats:
-        return self.original.values(given)
+    def values(self, columns: Mapping[Term, m.Floats]) -> m.Floats:
+        return self.original.values(columns)
 
 
-def _refuse(column: str) -> None:
-    raise m.InputError(
+def _refusal(column: str) -> m.InputError:
+    return m.InputError(
         f"The values of “{column}” could identify patients, and a report would show them. Use a column of "
         "results instead. If this one holds results, rename it or give them in other units."
     )
 
 
-def _check_scores(study: Study) -> None:
+def _reported_rules(study: Study) -> list[m.Rule]:
+    return [study.rule, *(pin.rule.rule for pin in study.analysis.pins)]
+
+
+def _reported_scores(study: Study) -> list[str]:
+    """The current, compared and pinned scores, and the second tests of their rules."""
     analysis = study.analysis
-    rules = [study.rule, *(pin.rule.rule for pin in analysis.pins)]
     scores = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
-    scores += [rule.then.test.column for rule in rules if rule.then]
-    for score in dict.fromkeys(scores):
-        for column in analysis.columns_behind(score):
-            if disclosure.is_named_personal(study.cases, column):
-                _refuse(column)
-        try:
-            values = study.cases_of(score).counts.scores
-        except m.InputError:  # a score that cannot be read here, and of which nothing is shown
-            continue
-        if disclosure.are_record_numbers(values):
-            _refuse(score)
+    scores += [rule.then.test.column for rule in _reported_rules(study) if rule.then]
+    return list(dict.fromkeys(scores))
+
+
+def _check_score(study: Study, score: str) -> None:
+    """Refuse a score that is made from a personal column, or whose values are record numbers."""
+    for column in study.analysis.columns_behind(score):
+        if disclosure.is_named_personal(study.cases, column):
+            raise _refusal(column)
+    try:
+        values = study.cases_of(score).counts.scores
+    except m.InputError:  # a score that cannot be read here, and of which nothing is shown
+        return
+    if disclosure.are_record_numbers(values):
+        raise _refusal(score)
 
 
 def _check_rule_groups(study: Study, groups: m.Groups) -> None:
-    """A rule cannot be stated without its groups."""
+    """Refuse groups that single out patients. They cannot be withheld, since a rule cannot be stated without them."""
     column = groups.column
     if groups.edges:
         if any(disclosure.edge_singles_out(study, column, edge) for edge in groups.edges):
@@ -75,7 +86,7 @@ def _check_rule_groups(study: Study, groups: m.Groups) -> None:
             )
         return
     if disclosure.tells_patients_apart(study, column):
-        _refuse(column)
+        raise _refusal(column)
     sizes = disclosure.patients_by_value(study, column) or {}
     if any(0 < sizes.get(name, 0) < disclosure.FEWEST_PATIENTS for name in groups.names):
         raise m.InputError(
@@ -85,25 +96,31 @@ def _check_rule_groups(study: Study, groups: m.Groups) -> None:
 
 
 def _check_outcome(study: Study) -> None:
-    """A few rare diagnoses among the outcomes name nobody, and nor do the few classes of a very small study."""
+    """Refuse an outcome that is named like a personal column, or that has most patients in rare classes.
+
+    A few rare diagnoses among the outcomes name nobody, and nor do the few classes of a very small study.
+    """
     column = study.analysis.selection.outcome.column
     sizes = list((disclosure.patients_by_value(study, column) or {}).values())
-    fewest = disclosure.FEWEST_PATIENTS if len(sizes) >= 10 else 3
+    fewest = disclosure.FEWEST_PATIENTS if len(sizes) >= _MANY_CLASSES else _FEWEST_IN_ONE_OF_FEW_CLASSES
     in_rare_classes = sum(size for size in sizes if size < fewest)
-    if disclosure.sounds_personal(column) or (len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)):
-        _refuse(column)
+    is_mostly_rare = len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)
+    if disclosure.sounds_personal(column) or is_mostly_rare:
+        raise _refusal(column)
 
 
 def check(study: Study) -> None:
     """Refuse a study whose outcome, scores or rules could identify patients, since no report can do without those."""
-    _check_scores(study)
-    for rule in (study.rule, *(pin.rule.rule for pin in study.analysis.pins)):
+    for score in _reported_scores(study):
+        _check_score(study, score)
+    for rule in _reported_rules(study):
         if rule.by_group:
             _check_rule_groups(study, rule.by_group.groups)
     _check_outcome(study)
 
 
 def _public_filter(study: Study, condition: Filter) -> Filter:
+    """The filter as a report may state it: with its values withheld, if any of them singles out patients."""
     if condition.share_and_seed:
         return condition
     singles_out = disclosure.value_singles_out if condition.sign == "=" else disclosure.edge_singles_out
@@ -113,32 +130,48 @@ def _public_filter(study: Study, condition: Filter) -> Filter:
 
 
 def _public_term(study: Study, term: Term) -> Term:
+    """A formula's term as a report may state it: with its category withheld, if that singles out patients."""
     if term.level is not None and disclosure.value_singles_out(study, term.column, term.level):
         return Term(term.column, _WITHHELD)
     return term
 
 
+def _number_singles_out(study: Study, number: re.Match[str], stand_ins: Mapping[Term, str]) -> bool:
+    """Whether a number in a formula singles out patients, in any of the formula's numeric columns.
+
+    It is judged as a value of a column that it is equated with, and as an edge in any other.
+    """
+    if float(number[0]) < _LEAST_TELLING_NUMBER:
+        return False
+    before = re.sub(r"[\s()]", "", number.string[: number.start()])
+    after = re.sub(r"[\s()]", "", number.string[number.end() :])
+    for term, stand_in in stand_ins.items():
+        if term.level is not None:
+            continue
+        is_equated = before.endswith(f"{stand_in}==") or after.startswith(f"=={stand_in}")
+        singles_out = disclosure.value_singles_out if is_equated else disclosure.edge_singles_out
+        if singles_out(study, term.column, number[0]):
+            return True
+    return False
+
+
 def _public_formula(study: Study, formula: Formula) -> Formula:
-    """Each term is put aside while the numbers are judged, since a column's name may hold digits too."""
+    """The formula as a report may state it: with each number and category withheld that singles out patients.
+
+    One character stands in for each term while the numbers are judged, since a column's name may hold digits too.
+    """
     stand_ins = {term: chr(_FIRST_STAND_IN + place) for place, term in enumerate(formula.terms)}
-    numeric = [term for term in formula.terms if term.level is None]
     outline = rewritten(formula.text, stand_ins.get)
 
     def public_number(number: re.Match[str]) -> str:
-        if float(number[0]) < 10:  # a coefficient or a code
-            return number[0]
-        before = re.sub(r"[\s()]", "", outline[: number.start()])
-        after = re.sub(r"[\s()]", "", outline[number.end() :])
-        for term in numeric:
-            is_equated = before.endswith(f"{stand_ins[term]}==") or after.startswith(f"=={stand_ins[term]}")
-            singles_out = disclosure.value_singles_out if is_equated else disclosure.edge_singles_out
-            if singles_out(study, term.column, number[0]):
-                return _WITHHELD
-        return number[0]
+        return _WITHHELD if _number_singles_out(study, number, stand_ins) else number[0]
 
-    terms = {ord(stand_in): str(_public_term(study, term)) for term, stand_in in stand_ins.items()}
-    text = re.sub(_NUMBER, public_number, outline).translate(terms)
-    return _WithheldFormula(formula.name, text, formula) if _WITHHELD in text else formula
+    public_outline = re.sub(_NUMBER, public_number, outline)
+    public_terms = {term: _public_term(study, term) for term in stand_ins}
+    if public_outline == outline and all(public == term for term, public in public_terms.items()):
+        return formula
+    text = public_outline.translate({ord(stand_ins[term]): str(public) for term, public in public_terms.items()})
+    return _WithheldFormula(name=formula.name, text=text, original=formula)
 
 
 def _with_filters(value: Any, change: Callable[[Filter], Filter]) -> Any:
@@ -171,7 +204,7 @@ def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
 
 
 def withheld(study: Study) -> Study:
-    """The same cases and figures, with no filter, formula, subgroup or model that names a few patients' value."""
+    """A study with equal numbers, in which no filter, formula, subgroup or model names a few patients' value."""
     analysis = _with_filters(study.analysis, lambda condition: _public_filter(study, condition))
     used = in_use(study)
     formulas = [_public_formula(study, formula) if formula.name in used else formula for formula in analysis.formulas]

@@ -6,21 +6,23 @@ from pathlib import PurePath
 from cutline import metrics as m
 from cutline.study import Study
 
-from .html_report import Form, report
+from .html_report import report
+from .report_contents import ReportForm
 from .word import word
 from .workbook import workbook
 
-WRITERS: dict[Form, Callable[[Study, bool], bytes]] = {
+# Each takes a study and whether the report may hold its scores.
+WRITERS: dict[ReportForm, Callable[[Study, bool], bytes]] = {
     "html": lambda study, live: report(study, live).encode(),
     "docx": word,
     "xlsx": workbook,
 }
-_OTHERS = ("doc", "rtf", "odt", "xls", "ods", "csv", "pdf", "pptx")
+_OTHER_OFFICE_ENDINGS = ("doc", "rtf", "odt", "xls", "ods", "csv", "pdf", "pptx")
 
 
-def form_of(name: str) -> Form:
-    """By a file's ending. One that no office program would claim is HTML."""
+def form_of(name: str) -> ReportForm:
+    """The form that a file's name asks for. An ending that no office program would claim means HTML."""
     ending = PurePath(name).suffix.lower().removeprefix(".")
-    if ending in _OTHERS:
+    if ending in _OTHER_OFFICE_ENDINGS:
         raise m.InputError(f"A report cannot be a .{ending} file. End its name in .html, .docx or .xlsx.")
     return next((form for form in WRITERS if form == ending), "html")

@@ -1,4 +1,4 @@
-"""A report's tables as a workbook: one to a sheet, with each number in a cell of its own."""
+"""A report as a workbook: a list of contents, the notes, and a sheet for each table."""
 
 import gc
 import io
@@ -7,217 +7,225 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cutline import metrics as m
-from cutline import words
 from cutline.analyses.performance.every_cutoff import every_cutoff
 from cutline.document.blocks import Diagram, Grid, Note, Section
-from cutline.document.table_cells import Cell, Number, Style
 from cutline.study import Study
 
-from . import html_report
-from .section_text import public, storable
+from .report_contents import FrontMatter, as_reported, front_matter, paper_chapters
+from .section_text import CAUTION, public_note, storable
+from .workbook_columns import Amount, SheetColumn, sheet_columns
 
 if TYPE_CHECKING:
     from xlsxwriter.worksheet import Worksheet
 
-_PARTS = {
-    "value": "{}",
-    "share": "{}, share",
-    "aside": "{}, SD",
-    "low": "{}, lower 95% bound",
-    "high": "{}, upper 95% bound",
-    "part": "{}, numerator",
-    "whole": "{}, denominator",
-    "note": "{}, note",
-}
-_AS_ZEROS = str.maketrans("123456789", "0" * 9)
+_A4 = 9  # Excel's number for it
+_LONGEST_SHEET_NAME = 31
+_HEADING_ROW = 2  # of a table's sheet, under its title and its subtitle
+_CONTENTS_HEADING_ROW = 4
+# Heights are in points.
+_LINE_HEIGHT = 15
+_TALLEST_ROW = 400
+# Widths are in characters.
+_NARROWEST_COLUMN = 14
+_WIDEST_COLUMN = 60
+_CAUTION_COLUMNS = 6
+_NOTES_WIDTHS = (28, 120)
+_CONTENTS_WIDTHS = (40, 40, 70)
+
+_HEADING_LOOK: dict[str, Any] = {"bold": True, "top": 1, "bottom": 1, "text_wrap": True, "valign": "bottom"}
+_LINK_LOOK: dict[str, Any] = {"font_color": "#0c7a72", "underline": 1}
 
 
-class Amount(NamedTuple):
-    value: float
-    format: str
+class _ContentsLine(NamedTuple):
+    """A line of the list of contents."""
 
-
-def _amount(value: float, style: Style) -> Amount:
-    """Unrounded, with the format that shows it as the page does."""
-    if style is words.exact:
-        return Amount(value, "General")
-    return Amount(value * (100 if style is words.points else 1), _format(style(value).translate(_AS_ZEROS)))
-
-
-@cache
-def _format(shown: str) -> str:
-    digits = "0" + "".join(re.findall(r"\.0+", shown)[:1])
-    return f"{digits}%" if shown.endswith("%") else "0.0E+00" if shown.startswith("<") else f"#,##{digits}"
-
-
-def _parts(cell: Cell) -> dict[str, str | Amount]:
-    """What a cell shows, taken apart."""
-    if not isinstance(cell, Number):
-        return {"value": text} if (text := public(cell)) else {}
-    estimate, found = cell.estimate, dict[str, str | Amount]()
-    if cell.part == "fraction":
-        return dict(zip(("part", "whole"), (Amount(each, "#,##0") for each in estimate.fraction or ()), strict=False))
-    if cell.part == "interval":
-        bounds = {"low": estimate.low, "high": estimate.high}
-        found |= {part: _amount(bound, cell.style) for part, bound in bounds.items() if bound is not None}
-        return found | ({"note": estimate.note} if estimate.note else {})
-    found["value"] = words.UNDEFINED if estimate.value is None else _amount(estimate.value, cell.style)
-    if aside := cell.aside:
-        other = "share" if aside.style is words.percent else "aside"
-        found |= {other if part == "value" else part: each for part, each in _parts(aside).items()}
-    return found
-
-
-def _columns(grid: Grid) -> Iterator[tuple[str, list[str | Amount]]]:
-    for place, heading in enumerate(m.in_steps(grid.header, "Filling the workbook")):
-        cells = [_parts(row.cells[place]) for row in grid.rows]
-        held = set[str]().union(*cells) or {"value"}
-        name = heading.removesuffix(" (95% interval)") if "low" in held else heading
-        for part in (part for part in _PARTS if part in held):
-            title = _PARTS[part].format(name)
-            if name == "95% interval" and part != "value":
-                title = _PARTS[part].removeprefix("{}, ").capitalize()
-            yield title, [cell.get(part, "") for cell in cells]
+    sheet: str
+    part: str
+    table: str
 
 
 def _sheet_name(title: str, taken: Sequence[str]) -> str:
-    """Excel allows 31 UTF-16 units, none of a few signs, and no two alike."""
-    name = " ".join(re.sub(r"[\[\]:*?/\\'\U00010000-\U0010ffff]", " ", storable(title)).split())[:31].strip()
-    return name if name.casefold() not in map(str.casefold, taken) else f"{name[:26]} ({len(taken)})"
+    """A name as near a title as Excel allows: 31 UTF-16 units, none of a few signs, and no two alike."""
+    allowed = re.sub(r"[\[\]:*?/\\'\U00010000-\U0010ffff]", " ", storable(title))
+    name = " ".join(allowed.split())[:_LONGEST_SHEET_NAME].strip()
+    if name.casefold() in map(str.casefold, taken):
+        return f"{name[: _LONGEST_SHEET_NAME - len(' (99)')]} ({len(taken)})"
+    return name
 
 
-def _height(*cells: tuple[str, int]) -> float:
-    """Of a row with these texts in columns so wide. Not every program fits a row to its wrapped text."""
-    return min(400, 2 + 15 * max(len(textwrap.wrap(text, int(0.9 * width))) or 1 for text, width in cells))
+def _row_height(text: str, width: int) -> int:
+    """The height that a text needs in a column of this width. Not every program fits a row to its wrapped text."""
+    lines = len(textwrap.wrap(text, int(0.9 * width))) or 1
+    return min(_TALLEST_ROW, 2 + _LINE_HEIGHT * lines)
 
 
-class _Book:
-    def __init__(self, output: io.BytesIO) -> None:
+class _WorkbookWriter:
+    """A workbook in memory, in which a user's text stays text. A `look` is XlsxWriter's options for a format."""
+
+    def __init__(self, title: str) -> None:
         from xlsxwriter import Workbook
 
-        self.book = Workbook(output, {"in_memory": True, "nan_inf_to_errors": True})  # or it uses temporary files
-        self.formats: dict[tuple[Any, ...], Any] = {}
+        self._output = io.BytesIO()
+        # Unless it is `in_memory`, XlsxWriter uses temporary files.
+        self._book = Workbook(self._output, {"in_memory": True, "nan_inf_to_errors": True})
+        self._book.set_properties({"title": storable(title)})
+        self._formats: dict[tuple[Any, ...], Any] = {}
 
-    def format(self, **options: Any) -> Any:
-        key = tuple(options.items())
-        if key not in self.formats:
-            self.formats[key] = self.book.add_format({"valign": "top"} | options)
-        return self.formats[key]
+    def format(self, **look: Any) -> Any:
+        """The workbook's one format with this look."""
+        key = tuple(look.items())
+        if key not in self._formats:
+            self._formats[key] = self._book.add_format({"valign": "top"} | look)
+        return self._formats[key]
 
-    def sheet(self, title: str) -> "Worksheet":
-        sheet = self.book.add_worksheet(_sheet_name(title, list(self.book.sheetnames)))
-        sheet.set_paper(9)
+    def add_sheet(self, title: str, widths: Sequence[int] = ()) -> "Worksheet":
+        """A new sheet with columns of these widths, which prints one page wide."""
+        sheet = self._book.add_worksheet(_sheet_name(title, list(self._book.sheetnames)))
+        sheet.set_paper(_A4)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width)
         return sheet
 
-    def write(self, sheet: "Worksheet", row: int, column: int, cell: str, **options: Any) -> None:
-        """Text is marked as text, so that it is no formula even after it is edited."""
-        if (text := storable(cell)).startswith("<r>"):  # XlsxWriter would take that for its own markup
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:], self.format(**options))
+    def write_text(self, sheet: "Worksheet", row: int, column: int, text: str, **look: Any) -> None:
+        """Write a cell that is marked as text, so that it is no formula even after it is edited."""
+        text = storable(text)
+        if text.startswith("<r>"):  # XlsxWriter would take that for its own markup
+            sheet.write_rich_string(row, column, text[0], text[1], text[2:], self.format(**look))
         elif text:
-            sheet.write_string(row, column, text, self.format(quote_prefix=True, **options))
+            sheet.write_string(row, column, text, self.format(quote_prefix=True, **look))
 
-    def table(self, title: str, grid: Grid, about: str, cautions: Sequence[str]) -> str:
-        sheet = self.sheet(title)
-        self.write(sheet, 0, 0, grid.title, bold=True, font_size=13)
-        self.write(sheet, 1, 0, about, italic=True)
-        wrapped = defaultdict[int, list[tuple[str, int]]](list)
-        for column, (heading, cells) in enumerate(_columns(grid)):
-            longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
-            numeric, width = any(isinstance(cell, Amount) for cell in cells), min(60, max(14, longest + 2))
-            wrapped[2].append((heading, width))
-            sheet.set_column(column, column, width)
-            align = "right" if numeric else "left"
-            self.write(
-                sheet, 2, column, heading, bold=True, top=1, bottom=1, text_wrap=True, valign="bottom", align=align
-            )
-            options = {"align": align, "text_wrap": longest > width}
-            used = dict.fromkeys(cell.format for cell in cells if isinstance(cell, Amount))
-            formats = {each: self.format(num_format=each, **options) for each in used}
-            for row, cell in enumerate(cells, 3):
-                if isinstance(cell, Amount):
-                    sheet.write_number(row, column, cell.value, formats[cell.format])
-                else:
-                    self.write(sheet, row, column, cell, **options)
-                if longest > width:
-                    wrapped[row].append((str(cell), width))
-        for row, texts in wrapped.items():
-            sheet.set_row(row, _height(*texts))
-        sheet.freeze_panes(3, 1)
-        sheet.repeat_rows(2)
-        for row, caution in enumerate(cautions, len(grid.rows) + 4):
-            self.paragraph(sheet, row, f"Caution: {caution}")
-        return str(sheet.name)
+    def write_paragraph(self, sheet: "Worksheet", row: int, text: str, widths: Sequence[int]) -> None:
+        """Write a text across the first columns, which are at least this wide."""
+        sheet.merge_range(row, 0, row, len(widths) - 1, "", self.format())
+        sheet.set_row(row, _row_height(text, sum(widths)))
+        self.write_text(sheet, row, 0, text, text_wrap=True)
 
-    def paragraph(self, sheet: "Worksheet", row: int, text: str, columns: int = 6, width: int = 84) -> None:
-        sheet.merge_range(row, 0, row, columns - 1, "", self.format())
-        sheet.set_row(row, _height((text, width)))
-        self.write(sheet, row, 0, text, text_wrap=True)
+    def finish(self) -> bytes:
+        """Close the workbook, and give its bytes."""
+        self._book.close()
+        return self._output.getvalue()
 
 
-def _notes(book: _Book, sections: Sequence[Section]) -> None:
-    sheet = book.sheet("Notes and methods")
-    sheet.set_column(0, 0, 28)
-    sheet.set_column(1, 1, 120)
-    notes = ((section, part) for section in sections for part in section.parts if isinstance(part, Note))
-    for row, (section, note) in enumerate(notes):
-        book.write(sheet, row, 0, section.heading, bold=True, text_wrap=True)
-        text = "Caution: " * (note.tone == "caution") + "".join(map(public, note.parts))
-        book.write(sheet, row, 1, text, text_wrap=True)
-        sheet.set_row(row, _height((section.heading, 28), (text, 120)))
+def _write_column(book: _WorkbookWriter, sheet: "Worksheet", place: int, column: SheetColumn) -> dict[int, int]:
+    """Write a column of a table, and give the height that it needs in each row where its text wraps."""
+    longest = max((len(cell) for cell in column.cells if isinstance(cell, str)), default=0)
+    width = min(_WIDEST_COLUMN, max(_NARROWEST_COLUMN, longest + 2))
+    wraps = longest > width
+    excel_formats = dict.fromkeys(cell.format for cell in column.cells if isinstance(cell, Amount))
+    align = "right" if excel_formats else "left"
+
+    sheet.set_column(place, place, width)
+    book.write_text(sheet, _HEADING_ROW, place, column.heading, **_HEADING_LOOK, align=align)
+    heights = {_HEADING_ROW: _row_height(column.heading, width)}
+    formats = {code: book.format(num_format=code, align=align, text_wrap=wraps) for code in excel_formats}
+    for row, cell in enumerate(column.cells, _HEADING_ROW + 1):
+        if isinstance(cell, Amount):
+            sheet.write_number(row, place, cell.value, formats[cell.format])
+            continue
+        book.write_text(sheet, row, place, cell, align=align, text_wrap=wraps)
+        if wraps:
+            heights[row] = _row_height(cell, width)
+    return heights
+
+
+def _write_table(book: _WorkbookWriter, sheet: "Worksheet", grid: Grid, subtitle: str, cautions: Sequence[str]) -> None:
+    book.write_text(sheet, 0, 0, grid.title, bold=True, font_size=13)
+    book.write_text(sheet, 1, 0, subtitle, italic=True)
+    heights = defaultdict[int, int](int)
+    for place, column in enumerate(sheet_columns(grid)):
+        for row, height in _write_column(book, sheet, place, column).items():
+            heights[row] = max(heights[row], height)
+    for row, height in heights.items():
+        sheet.set_row(row, height)
+    sheet.freeze_panes(_HEADING_ROW + 1, 1)
+    sheet.repeat_rows(_HEADING_ROW)
+    last_row = _HEADING_ROW + len(grid.rows)
+    for row, caution in enumerate(cautions, last_row + 2):
+        book.write_paragraph(sheet, row, CAUTION + caution, [_NARROWEST_COLUMN] * _CAUTION_COLUMNS)
+
+
+def _add_tables(book: _WorkbookWriter, sections: Sequence[Section], rule: str) -> list[_ContentsLine]:
+    """Add a sheet for each table, and give their lines in the contents. A diagram takes no number."""
+    numbers = count(1)
+    lines = []
+    for section in sections:
+        subtitle = f"{section.heading}. {rule}" if section.study else section.heading
+        grids = [part for part in section.parts if isinstance(part, Grid)]
+        for grid in grids:
+            sheet = book.add_sheet("Flow" if isinstance(grid, Diagram) else f"{next(numbers)} {grid.title}")
+            _write_table(book, sheet, grid, subtitle, section.cautions)
+            lines.append(_ContentsLine(sheet=sheet.name, part=section.heading, table=grid.title))
+    return lines
+
+
+def _add_notes(book: _WorkbookWriter, sections: Sequence[Section]) -> _ContentsLine:
+    """Add a sheet with every note beside its section's heading, and give its line in the contents."""
+    sheet = book.add_sheet("Notes and methods", _NOTES_WIDTHS)
+    rows = []
+    for section in sections:
+        rows += [(section.heading, public_note(part)) for part in section.parts if isinstance(part, Note)]
+    for row, (heading, text) in enumerate(rows):
+        book.write_text(sheet, row, 0, heading, bold=True, text_wrap=True)
+        book.write_text(sheet, row, 1, text, text_wrap=True)
+        sheet.set_row(row, max(map(_row_height, (heading, text), _NOTES_WIDTHS)))
+    return _ContentsLine(sheet=sheet.name, part="", table="What the report says in words")
+
+
+def _write_front_matter(book: _WorkbookWriter, sheet: "Worksheet", front: FrontMatter, rule: str) -> None:
+    book.write_text(sheet, 0, 0, front.title, bold=True, font_size=15)
+    book.write_text(sheet, 1, 0, f"{front.data} · {front.date}")
+    book.write_paragraph(sheet, 2, f"{rule}. {front.notice}", _CONTENTS_WIDTHS)
+
+
+def _write_contents(book: _WorkbookWriter, sheet: "Worksheet", lines: Sequence[_ContentsLine]) -> None:
+    headings = ("Sheet", "Part", "Table")
+    sheet.set_row(_CONTENTS_HEADING_ROW, max(map(_row_height, headings, _CONTENTS_WIDTHS)))
+    for column, heading in enumerate(headings):
+        book.write_text(sheet, _CONTENTS_HEADING_ROW, column, heading, text_wrap=True, bold=True, bottom=1)
+    for row, line in enumerate(lines, _CONTENTS_HEADING_ROW + 1):
+        sheet.set_row(row, max(map(_row_height, line, _CONTENTS_WIDTHS)))
+        sheet.write_url(row, 0, f"internal:'{line.sheet}'!A1")
+        book.write_text(sheet, row, 0, line.sheet, text_wrap=True, **_LINK_LOOK)
+        book.write_text(sheet, row, 1, line.part, text_wrap=True)
+        book.write_text(sheet, row, 2, line.table, text_wrap=True)
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def _garbage_collection_paused() -> Iterator[None]:
     """Collections would take a third of the time, to go through a million cells that are all still needed."""
-    resume = gc.enable if gc.isenabled() else lambda: None
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        resume()
+        if was_enabled:
+            gc.enable()
 
 
-@_uncollected()
+@_garbage_collection_paused()
 def workbook(study: Study, live: bool = True) -> bytes:
-    """The tables of the report, numbered as in its Word file. With `live`, also the measures at every cutoff, which
-    give every score away.
+    """The tables of the report as an Excel file, numbered as in its Word file.
+
+    With `live`, it also has the measures at every cutoff, which give every score away.
     """
-    front, study = html_report.front(study, live, "xlsx"), html_report.as_reported(study)
-    sections, output = (
-        [each for chapter in html_report.on_paper(study, figures=False) for each in chapter],
-        io.BytesIO(),
-    )
-    sections += [every_cutoff(study)] if live else []
-    book = _Book(output)
-    book.book.set_properties({"title": storable(front.title)})
-    contents, number = book.sheet("Contents"), 0
-    contents.set_column(0, 1, 40)
-    contents.set_column(2, 2, 70)
-    book.write(contents, 0, 0, front.title, bold=True, font_size=15)
-    book.write(contents, 1, 0, f"{front.data} · {front.date}")
-    book.paragraph(contents, 2, f"{study.names.rule(study.rule)}. {front.contents}", 3, 150)
-    _notes(book, sections)
-    listed = [(name, "", "What the report says in words") for name in list(book.book.sheetnames)[1:]]
-    for section in sections:
-        for grid in (part for part in section.parts if isinstance(part, Grid)):
-            number += not isinstance(grid, Diagram)
-            title = "Flow" if isinstance(grid, Diagram) else f"{number} {grid.title}"
-            about = section.heading + (f". {study.names.rule(study.rule)}" if section.study else "")
-            listed.append((book.table(title, grid, about, section.cautions), section.heading, grid.title))
-    for row, cells in enumerate([("Sheet", "Part", "Table"), *listed], 4):
-        contents.set_row(row, _height((cells[1], 40), (cells[2], 70)))
-        if row > 4:
-            contents.write_url(row, 0, f"internal:'{cells[0]}'!A1")
-        link = {"font_color": "#0c7a72", "underline": 1}
-        for column, cell in enumerate(cells):
-            options: dict[str, Any] = {"bold": True, "bottom": 1} if row == 4 else link if column == 0 else {}
-            book.write(contents, row, column, cell, text_wrap=True, **options)
+    front = front_matter(study, live, "xlsx")
+    study = as_reported(study)
+    rule = study.names.rule(study.rule)
+    sections = list(chain.from_iterable(paper_chapters(study, figures=False)))
+    if live:
+        sections.append(every_cutoff(study))
+
+    book = _WorkbookWriter(front.title)
+    contents = book.add_sheet("Contents", _CONTENTS_WIDTHS)
+    _write_front_matter(book, contents, front, rule)
+    notes_line = _add_notes(book, sections)
+    table_lines = _add_tables(book, sections, rule)
+    _write_contents(book, contents, [notes_line, *table_lines])
     m.report_progress(0.9, "Packing the workbook")
-    book.book.close()
-    return output.getvalue()
+    return book.finish()

@@ -175,7 +175,7 @@ def test_a_lack_of_memory_is_one_plain_message(run, cohort_file, monkeypatch):
     def exhausted(*_):
         raise MemoryError
 
-    monkeypatch.setattr("cutline.cli.open_study", exhausted)
+    monkeypatch.setattr("cutline.files.file_formats.DataFile.open", exhausted)
     message = run("evaluate", cohort_file, *COLUMNS, refused=True)
     assert "not enough memory" in message and message.count("\n") == 1
 

@@ -37,10 +37,10 @@ def said(chart):
 
 
 @pytest.fixture
-def sheets(monkeypatch):
-    """Each picture's sheet, which is laid out and not written."""
-    made, arrange = [], paper_layout.Sheet._arrange
-    monkeypatch.setattr(paper_layout.Sheet, "_arrange", lambda self, *how: made.append(self) or arrange(self, *how))
+def printouts(monkeypatch):
+    """Each picture's printout, which is laid out and not written."""
+    made, arrange = [], paper_layout.Printout.arrange
+    monkeypatch.setattr(paper_layout.Printout, "arrange", lambda self, *how: made.append(self) or arrange(self, *how))
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda paper, *_, **__: check_whole(paper))
     return made
 
@@ -50,7 +50,7 @@ def check_whole(paper):
     assert 0 <= drawn.x0 < drawn.x1 <= width and 0 <= drawn.y0 < drawn.y1 <= height <= 9
 
 
-def test_every_view_has_pictures_that_fit_their_paper(sheets):
+def test_every_view_has_pictures_that_fit_their_paper(printouts):
     study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex", prevalence=0.03)
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
@@ -69,16 +69,16 @@ def test_every_view_has_pictures_that_fit_their_paper(sheets):
     charts += still_charts.charts(studies[-1]).values()
     for chart in charts:
         picture(chart)
-    assert len(sheets) == len(charts) > 20
+    assert len(printouts) == len(charts) > 20
 
 
 @pytest.mark.parametrize("lower", [False, True])
-def test_a_curve_is_square_and_its_marks_are_the_tiers(lower, cohort, sheets):
+def test_a_curve_is_square_and_its_marks_are_the_tiers(lower, cohort, printouts):
     study = cutline.load(cohort, "outcome", "marker", event="Poor", lower_is_event=lower)
     picture(still_charts.curve(study.with_rule(m.Thresholds.tiers([1, 2, 3])), pr=False))
-    (axes,) = sheets[0].panels.values()
+    (axes,) = printouts[0].panels.values()
     marks = {line.get_marker(): tuple(line.get_xydata()[0]) for line in axes.lines if len(line.get_xdata()) == 1}
-    names = [text.get_text().split(":")[0] for text in sheets[0].paper.legends[0].texts[1:4]]
+    names = [text.get_text().split(":")[0] for text in printouts[0].paper.legends[0].texts[1:4]]
     poor, sign = cohort.outcome == "Poor", "≤" if lower else "≥"
     for name, mark, edge in zip(names, marks.values(), [3, 2, 1] if lower else [1, 2, 3], strict=True):
         called = cohort.marker <= edge if lower else cohort.marker >= edge
@@ -107,12 +107,12 @@ def test_six_scores_keep_their_key_and_their_names_stay_text(recwarn):
     assert all(f"{name.replace(chr(1), ' ')}: AUC" in text for name in AWKWARD) and not recwarn.list
 
 
-def test_sixty_subgroups_fit_one_page_with_their_whole_names(sheets):
+def test_sixty_subgroups_fit_one_page_with_their_whole_names(printouts):
     rng, rows = np.random.default_rng(1), np.arange(600)
     sites = [f"St Bartholomew's University Teaching Hospital, ward {row // 10}" for row in rows]
     frame = pd.DataFrame({"y": rows % 2, "score": rng.normal(rows % 2), "site": sites})
     picture(charts_of(subgroup_views.subgroups_view(cutline.load(frame, "y", "score", group="site")))[0])
-    labels = sheets[0].panels["x", "y"].get_yticklabels()
+    labels = printouts[0].panels["x", "y"].get_yticklabels()
     assert {" ".join(label.get_text().split()).partition(" (")[0] for label in labels[1:]} == set(sites)
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in itertools.pairwise(labels))
 

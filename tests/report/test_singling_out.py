@@ -9,9 +9,11 @@ import pandas as pd
 import pytest
 
 import cutline
+from cutline import metrics as m
 from cutline.document.blocks import Grid, Note
-from cutline.report import html_report
-from cutline.report.section_text import public
+from cutline.live.assets import plotly_bundle
+from cutline.report import report_contents
+from cutline.report.section_text import public_text
 
 NUMBERS = [4_821_937 + 7_919 * patient for patient in range(40)]
 
@@ -34,7 +36,7 @@ def study_of(frame, score="marker", **options):
 def everything(study):
     """The text of each form of the report, without Plotly, the typeface or the long decimals of coordinates."""
     page = cutline.report_html(study)
-    texts = [page.replace(html_report.plotly_bundle().read_text("utf-8"), ""), study._repr_html_()]
+    texts = [page.replace(plotly_bundle().read_text("utf-8"), ""), study._repr_html_()]
     for write in (cutline.report_docx, cutline.report_xlsx):
         with zipfile.ZipFile(io.BytesIO(write(study, live=write is cutline.report_xlsx))) as package:
             texts += [package.read(name).decode() for name in package.namelist() if name.endswith(".xml")]
@@ -43,13 +45,13 @@ def everything(study):
 
 def said(study):
     """The words and tables that every form is written from."""
-    texts = html_report.omissions(study)
-    for section in html_report.sections(html_report.as_reported(study)):
+    texts = report_contents.omissions(study)
+    for section in report_contents.meeting_sections(report_contents.as_reported(study)):
         for part in section.parts:
             if isinstance(part, Note):
-                texts.append("".join(map(public, part.parts)))
+                texts.append("".join(map(public_text, part.parts)))
             elif isinstance(part, Grid):
-                texts += [public(cell) for row in part.rows for cell in row.cells]
+                texts += [public_text(cell) for row in part.rows for cell in row.cells]
     return "\n".join(texts)
 
 
@@ -68,7 +70,7 @@ def test_no_form_of_the_report_names_a_patient_or_a_subgroup_of_one():
         'f = marker + (Ref == (withheld)) - (Ref == "(withheld)") + (ward == "(withheld)") + (ward == "North")'
         in said(study)
     )
-    assert html_report.as_reported(study).matrix == study.matrix
+    assert report_contents.as_reported(study).matrix == study.matrix
     drawn = cutline.figures(study.changed(parts=("subgroups",)), "svg")
     assert b"North" in b"".join(drawn.values()) and b"Zebedee" not in b"".join(drawn.values())
     assert "Zebedee" in cutline.evaluate(study)["groups"]
@@ -122,6 +124,41 @@ def test_a_subgroup_is_counted_in_patients_and_not_in_rows():
         cutline.report_html(study.with_groups("ward"))
 
 
+def pathway(frame, group, second_test):
+    """A band for each group, and a second test for those in it."""
+    bands = dict.fromkeys(frame[group], m.Thresholds(0, 1))
+    rule = m.Then(m.ByGroup.of(group, bands), m.SecondTest(second_test), m.Thresholds.cutoff(5))
+    return study_of(frame, identifier="Ref").with_rule(rule)
+
+
+@pytest.mark.parametrize("only_pinned", [False, True])
+@pytest.mark.parametrize(
+    ("group", "second_test", "refusal"),
+    [
+        ("ward", "ct", "group of “ward” with under 5"),
+        ("sex", "code", "“code” could"),
+        ("sex", "phone", "“phone” could"),
+    ],
+)
+def test_a_rule_with_groups_and_a_second_test_is_guarded_in_both_columns(group, second_test, refusal, only_pinned):
+    wards = ["Zebedee"] * 2 + ["North", "South"] * 19
+    frame = visits(NUMBERS, ward=wards, sex=["F", "M"] * 20, ct=range(40), code=NUMBERS, phone=range(40))
+    assert "positive if ct ≥ 5" in said(pathway(frame, "sex", "ct"))
+    study = pathway(frame, group, second_test)
+    if only_pinned:
+        study = study.pinned("Pathway").with_rule(m.Thresholds.cutoff(0.5))
+    with pytest.raises(cutline.InputError, match=refusal):
+        cutline.report_html(study)
+
+
+def test_the_groups_of_another_compared_scores_rule_are_not_named():
+    wards = ["Zebedee"] * 2 + ["North", "South"] * 19
+    study = study_of(visits(NUMBERS, ward=wards, ct=range(40)), ["marker", "ct"], identifier="Ref")
+    by_ward = m.ByGroup.of("ward", dict.fromkeys(wards, m.Thresholds.cutoff(5)))
+    text = said(study.with_rule(by_ward, "ct"))
+    assert "ct ≥ 5" in text and "Zebedee" not in text
+
+
 def test_a_year_of_birth_that_one_patient_has_is_not_named():
     born = ["1921-05-01"] + [f"{1960 + number % 4}-05-01" for number in range(80)]
     text = said(study_of(visits(range(81), rows=1, born=born), group="born", group_by="year"))
@@ -151,6 +188,6 @@ def test_ordinary_groups_and_amounts_are_still_shown():
     assert shown(sites, said(study_of(frame, group="site"))) == sites
     assert "age ≥ 61" in said(study_of(frame, "platelets", where=["age>=61"]))
     for column, by in (("age", "quartiles"), ("marker", "tertiles"), ("grams", "")):
-        assert not html_report.omissions(study_of(frame[:100], "platelets", group=column, group_by=by))
+        assert not report_contents.omissions(study_of(frame[:100], "platelets", group=column, group_by=by))
     formula = "age * 150 / (platelets * sqrt(grams)) + 2.5 * (age > 90) + (marker == 0)"
     assert formula in said(study_of(frame, "f", formula={"f": formula}))

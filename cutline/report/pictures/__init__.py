@@ -12,12 +12,13 @@ Format = Literal["png", "svg"]
 
 
 def picture(chart: Chart, format: Format = "png", note: str = "") -> bytes:
-    """A square chart is 85 mm wide and any other 170 mm. A PNG has 300 dpi, and in an SVG text stays text.
+    """A chart as the bytes of a PNG or an SVG file.
 
+    A square chart is 85 mm wide and any other 170 mm. A PNG has 300 dpi, and in an SVG text stays text.
     The title is left to a caption. A `note` goes under the legend.
     """
-    from .paper_layout import printed
+    from .paper_layout import print_figure
 
     with for_print():
         figure = chart.figure()
-    return printed(figure, chart.height, format, note)
+    return print_figure(figure, chart.height, format, note)

@@ -1,18 +1,19 @@
 """A report as a Word file, from which a manuscript can take its paragraphs, tables and figures."""
 
 from cutline.metrics import in_steps
-from cutline.report import html_report
+from cutline.report.report_contents import as_reported, front_matter, paper_chapters
 from cutline.study import Study
 
 
 def word(study: Study, live: bool = True) -> bytes:
-    """With `live` it has the figures, from which a small study's scores can be read."""
+    """The report as a Word file. With `live` it has the figures, from which a small study's scores can be read."""
     from .manuscript import Manuscript
 
-    front, study = html_report.front(study, live, "docx"), html_report.as_reported(study)
-    manuscript = Manuscript(front)
-    chapters = html_report.on_paper(study, figures=live)
-    levelled = [(section, 2 if place else 1) for chapter in chapters for place, section in enumerate(chapter)]
-    for section, level in in_steps(levelled, "Writing the Word file"):
-        manuscript.add(section, level)
-    return manuscript.saved()
+    manuscript = Manuscript(front_matter(study, live, "docx"))
+    sections_with_levels = []
+    for opening, *subsections in paper_chapters(as_reported(study), figures=live):
+        sections_with_levels.append((opening, 1))
+        sections_with_levels += [(section, 2) for section in subsections]
+    for section, level in in_steps(sections_with_levels, "Writing the Word file"):
+        manuscript.add_section(section, level)
+    return manuscript.to_bytes()

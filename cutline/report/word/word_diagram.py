@@ -1,87 +1,159 @@
-"""A flow diagram as a table whose borders are its boxes and lines, so that an author can edit it and its boxes grow."""
+"""A flow diagram as a table whose borders are its boxes and lines, so that an author can edit it and its boxes grow.
 
-from collections.abc import Sequence
+Places and widths run across the page from 0 to 1. Heights are in points.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from docx.document import Document
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_ROW_HEIGHT_RULE
 from docx.shared import Emu, Pt
-from docx.table import Table, _Cell
-from docx.table import _Row as _TableRow
+from docx.table import Table, _Cell, _Row
 
 from cutline.document.blocks import Box, Diagram
 from cutline.report.section_text import storable
 
-from .word_styles import TEXT_WIDTH, element, lines
+from .word_styles import TEXT_WIDTH, border_markup, element
 from .word_tables import new_table
 
-_BOX = ("top", "left", "bottom", "right")
-_Piece = tuple[float, float, Sequence[str], Sequence[str]]  # from, to, its borders and its lines of text
-_Row = tuple[float | None, list[_Piece]]  # its height in points, unless it grows with its text
+_ALL_SIDES = ("top", "left", "bottom", "right")
+_CENTRE = 0.5
+_ASIDE_START = 0.56  # of the box that holds those who left at a stage
+_STAGE_WIDTH = 0.3
+_WIDEST_BRANCH = 0.36
+_WIDTH_OF_ALL_BRANCHES = 0.92
+_ARROWHEAD_REACH = 0.03
+_LINE_HEIGHT = 9
+_SHORT_HEIGHT = 7
 
 
-def _counted(parts: dict[str, int]) -> list[str]:
-    return [f"{name} (n\xa0=\xa0{size:,})" for name, size in parts.items()]
+@dataclass(frozen=True)
+class _DiagramCell:
+    """A cell of the table, with the sides on which it has a border, and its lines of text."""
+
+    start: float
+    end: float
+    borders: tuple[str, ...] = ()
+    texts: Sequence[str] = ()
 
 
-def _box(middle: float, width: float, texts: Sequence[str]) -> _Piece:
-    return middle - width / 2, middle + width / 2, _BOX, texts
+@dataclass(frozen=True)
+class _DiagramRow:
+    """The cells of a row that are not blank. A row with no `height` grows with its text."""
+
+    cells: Sequence[_DiagramCell]
+    height: float | None = None
 
 
-def _down(middles: Sequence[float], fork: bool = False) -> list[_Row]:
-    """Arrows, which with `fork` hang from one line."""
-    ends = [*middles[1:], 1]
-    stems = [(at, end, ["top"] * (fork and end < 1) + ["left"], ()) for at, end in zip(middles, ends, strict=True)]
-    return [(9, list(stems)), (7, [(at - 0.03, at + 0.03, (), ["▼"]) for at in middles])]
+_STEM = _DiagramCell(_CENTRE, _ASIDE_START, borders=("left",))
+_ELBOW = _DiagramCell(_CENTRE, _ASIDE_START, borders=("left", "bottom"))
 
 
-def _heading(box: Box) -> list[str]:
+def _heading_lines(box: Box) -> list[str]:
     return [box.name, f"n\xa0=\xa0{box.size:,}"]
 
 
-def _rows(diagram: Diagram) -> list[_Row]:
-    """Across the page, from 0 to 1."""
-    rows, stem = list[_Row](), (0.5, 0.56, ["left"], ())
-    for box in diagram.stages:
-        rows.append((None, [_box(0.5, 0.3, _heading(box))]))
-        if box.parts:
-            aside = (0.56, 1, _BOX, _counted(box.parts))
-            rows += [(7, [stem]), (9, [(0.5, 0.56, ["left", "bottom"], ()), aside]), (None, [stem, aside])]
-            rows += _down([0.5])
-    number = len(diagram.branches)
-    middles, width = [(place + 0.5) / number for place in range(number)], min(0.36, 0.92 / number)
-    rows += [(9, [stem]), *_down(middles, fork=True)]
-    rows.append((None, [_box(at, width, _heading(box)) for at, box in zip(middles, diagram.branches, strict=True)]))
-    ends = [_box(at, width, _counted(box.parts)) for at, box in zip(middles, diagram.branches, strict=True)]
-    return [*rows, *_down(middles), (None, list(ends))]
+def _part_lines(box: Box) -> list[str]:
+    return [f"{name} (n\xa0=\xa0{size:,})" for name, size in box.parts.items()]
 
 
-def _edge(at: float) -> float:
-    return round(at, 3)
+def _boxed(middle: float, width: float, texts: Sequence[str]) -> _DiagramCell:
+    return _DiagramCell(middle - width / 2, middle + width / 2, borders=_ALL_SIDES, texts=texts)
 
 
-def _add_row(table: Table, edges: list[float], height: float | None, pieces: list[_Piece], above: list[_Piece]) -> None:
-    """Blank cells fill the gaps between the pieces. A box that the row `above` has too goes on down."""
-    row = _TableRow(table._tbl.add_tr(), table)
-    if height:
-        row.height, row.height_rule = Pt(height), WD_ROW_HEIGHT_RULE.EXACTLY
-    starting = {_edge(piece[0]): piece for piece in pieces}
-    for start, end in pairwise(sorted({0, 1, *(_edge(at) for piece in pieces for at in piece[:2])})):
-        piece = starting.get(start, (start, end, (), ()))
-        cell, (sides, texts) = _Cell(row._tr.add_tc(), table), piece[2:]
-        cell.width, cell._tc.grid_span = Emu(int(TEXT_WIDTH * (end - start))), edges.index(end) - edges.index(start)
-        if sides == _BOX and (height or piece in above):
-            cell._tc.vMerge, texts = ("restart", texts) if height else ("continue", ())
-        cell._tc.get_or_add_tcPr().append(element("tcBorders", lines(*sides)))
-        cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
-        cell._tc.clear_content()
-        for text in texts or [""]:
-            cell.add_paragraph(storable(text))._p.style = "FlowBox" if text and sides else "FlowLine"
+def _arrows(middles: Sequence[float], forked: bool = False) -> list[_DiagramRow]:
+    """The two rows that draw an arrow down at each of these places. If `forked`, they hang from one line."""
+    shafts = []
+    for start, end in pairwise([*middles, 1]):
+        reaches_next_arrow = forked and end < 1
+        shafts.append(_DiagramCell(start, end, borders=("top", "left") if reaches_next_arrow else ("left",)))
+    heads = [_DiagramCell(middle - _ARROWHEAD_REACH, middle + _ARROWHEAD_REACH, texts=["▼"]) for middle in middles]
+    return [_DiagramRow(shafts, _LINE_HEIGHT), _DiagramRow(heads, _SHORT_HEIGHT)]
+
+
+def _stage_rows(stage: Box) -> list[_DiagramRow]:
+    """A stage's box and, if any cases left after it, their box to one side and the arrow past them."""
+    heading = _DiagramRow([_boxed(_CENTRE, _STAGE_WIDTH, _heading_lines(stage))])
+    if not stage.parts:
+        return [heading]
+    aside = _DiagramCell(_ASIDE_START, 1, borders=_ALL_SIDES, texts=_part_lines(stage))
+    return [
+        heading,
+        _DiagramRow([_STEM], _SHORT_HEIGHT),
+        _DiagramRow([_ELBOW, aside], _LINE_HEIGHT),
+        _DiagramRow([_STEM, aside]),
+        *_arrows([_CENTRE]),
+    ]
+
+
+def _branch_rows(branches: Sequence[Box]) -> list[_DiagramRow]:
+    """The fork into the branches, their boxes side by side, and under each the box of its outcomes."""
+    middles = [(place + 0.5) / len(branches) for place in range(len(branches))]
+    width = min(_WIDEST_BRANCH, _WIDTH_OF_ALL_BRANCHES / len(branches))
+    headings = []
+    outcomes = []
+    for middle, branch in zip(middles, branches, strict=True):
+        headings.append(_boxed(middle, width, _heading_lines(branch)))
+        outcomes.append(_boxed(middle, width, _part_lines(branch)))
+    return [
+        _DiagramRow([_STEM], _LINE_HEIGHT),
+        *_arrows(middles, forked=True),
+        _DiagramRow(headings),
+        *_arrows(middles),
+        _DiagramRow(outcomes),
+    ]
+
+
+def _snapped(place: float) -> float:
+    """A place, rounded so that edges which all but meet become one."""
+    return round(place, 3)
+
+
+def _edges(cells: Iterable[_DiagramCell]) -> list[float]:
+    """The page's edges and those of these cells, from left to right."""
+    edges = {0.0, 1.0}
+    for cell in cells:
+        edges |= {_snapped(cell.start), _snapped(cell.end)}
+    return sorted(edges)
+
+
+def _fill_cell(word_cell: _Cell, borders: Sequence[str], texts: Sequence[str]) -> None:
+    word_cell._tc.get_or_add_tcPr().append(element("tcBorders", border_markup(*borders)))
+    word_cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
+    word_cell._tc.clear_content()
+    for text in texts or [""]:
+        word_cell.add_paragraph(storable(text))._p.style = "FlowBox" if text and borders else "FlowLine"
+
+
+def _add_row(table: Table, table_edges: list[float], row: _DiagramRow, above: _DiagramRow) -> None:
+    """Add a row, with blank cells in its gaps. A box in a row of fixed height is merged with its like below."""
+    word_row = _Row(table._tbl.add_tr(), table)
+    if row.height:
+        word_row.height = Pt(row.height)
+        word_row.height_rule = WD_ROW_HEIGHT_RULE.EXACTLY
+    cells_by_start = {_snapped(cell.start): cell for cell in row.cells}
+    for start, end in pairwise(_edges(row.cells)):
+        cell = cells_by_start.get(start, _DiagramCell(start, end))
+        word_cell = _Cell(word_row._tr.add_tc(), table)
+        word_cell.width = Emu(int(TEXT_WIDTH * (end - start)))
+        word_cell._tc.grid_span = table_edges.index(end) - table_edges.index(start)
+        texts = cell.texts
+        is_box = cell.borders == _ALL_SIDES
+        if is_box and row.height:
+            word_cell._tc.vMerge = "restart"
+        elif is_box and cell in above.cells:
+            word_cell._tc.vMerge = "continue"
+            texts = ()
+        _fill_cell(word_cell, cell.borders, texts)
 
 
 def add_diagram(document: Document, diagram: Diagram) -> None:
-    rows = _rows(diagram)
-    edges = sorted({0, 1, *(_edge(at) for _, pieces in rows for piece in pieces for at in piece[:2])})
+    """Add a flow diagram to the end of a document."""
+    rows = [row for stage in diagram.stages for row in _stage_rows(stage)]
+    rows += _branch_rows(diagram.branches)
+    edges = _edges(cell for row in rows for cell in row.cells)
     table = new_table(document, [TEXT_WIDTH.pt * (end - start) for start, end in pairwise(edges)])
-    for (height, pieces), (_, above) in zip(rows, [(None, []), *rows], strict=False):
-        _add_row(table, edges, height, pieces, above)
+    for above, row in pairwise([_DiagramRow([]), *rows]):
+        _add_row(table, edges, row, above)

@@ -1,6 +1,7 @@
 """A blank A4 document with a journal's plain look, all of it in styles that an author can change."""
 
 import datetime
+from dataclasses import dataclass
 from typing import Any
 
 import docx
@@ -9,92 +10,130 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-TEXT_WIDTH, TEXT_HEIGHT, SIDEWAYS_WIDTH = Mm(170), Mm(247), Mm(257)
-TABLE_TYPE = 9
-TYPEFACE = "Times New Roman"
-# The size, whether bold, and the space before and after, in points.
-_PARAGRAPHS = {
-    "Normal": (11, False, 0, 8),
-    "Title": (18, True, 0, 6),
-    "Heading 1": (14, True, 16, 6),
-    "Heading 2": (12, True, 14, 4),
-    "Caption": (10, False, 8, 4),
-    "Table Text": (TABLE_TYPE, False, 1.5, 1.5),
-    "Small Print": (9, False, 4, 10),
-    "Caution": (10, False, 4, 8),
-    "Figure": (11, False, 8, 0),
-    "Flow Box": (TABLE_TYPE, False, 1.5, 1.5),
-    "Flow Line": (7, False, 0, 0),
+TEXT_WIDTH = Mm(170)
+TEXT_HEIGHT = Mm(247)
+SIDEWAYS_WIDTH = Mm(257)
+TABLE_FONT_SIZE = 9
+_TYPEFACE = "Times New Roman"
+_LONGEST_PROPERTY = 255
+_WORD_2013 = "15"  # a file for an earlier version opens in compatibility mode
+
+
+@dataclass(frozen=True)
+class _ParagraphLook:
+    """A style's font `size`, and the space `before` and `after` it, in points. A `centred` one stays with the next."""
+
+    size: float
+    before: float
+    after: float
+    bold: bool = False
+    line_spacing: float = 1  # in lines, unless it is a length
+    centred: bool = False
+    shading: str = ""
+
+
+_PARAGRAPH_STYLES = {
+    "Normal": _ParagraphLook(size=11, before=0, after=8, line_spacing=1.15),
+    "Title": _ParagraphLook(size=18, before=0, after=6, bold=True),
+    "Heading 1": _ParagraphLook(size=14, before=16, after=6, bold=True),
+    "Heading 2": _ParagraphLook(size=12, before=14, after=4, bold=True),
+    "Caption": _ParagraphLook(size=10, before=8, after=4),
+    "Table Text": _ParagraphLook(size=TABLE_FONT_SIZE, before=1.5, after=1.5),
+    "Small Print": _ParagraphLook(size=9, before=4, after=10),
+    "Caution": _ParagraphLook(size=10, before=4, after=8, shading="FBF0D4"),
+    "Figure": _ParagraphLook(size=11, before=8, after=0, centred=True),
+    "Flow Box": _ParagraphLook(size=TABLE_FONT_SIZE, before=1.5, after=1.5, centred=True),
+    "Flow Line": _ParagraphLook(size=7, before=0, after=0, line_spacing=Pt(6), centred=True),
 }
 
 
 def element(tag: str, inside: str = "", **values: object) -> Any:
-    """Of Word's markup, for what python-docx has no call for. A user's text never goes in here."""
+    """An element of Word's markup, for what python-docx has no call for. A user's text never goes in here."""
     attributes = " ".join(f'w:{name}="{value}"' for name, value in values.items())
     return parse_xml(f"<w:{tag} {nsdecls('w')} {attributes}>{inside}</w:{tag}>")
 
 
-def lines(*sides: str, eighths: int = 6) -> str:
+def border_markup(*sides: str, eighths: int = 6) -> str:
+    """Word's markup for a black line on each of these sides, so many eighths of a point thick."""
     return "".join(f'<w:{side} w:val="single" w:sz="{eighths}" w:space="0" w:color="000000"/>' for side in sides)
 
 
 def add_field(paragraph: Paragraph, code: str, shown: int, bold: bool = False) -> None:
-    """A number that Word keeps up to date."""
+    """Add to a paragraph a number that Word keeps up to date."""
     run = paragraph.add_run(str(shown))
-    run.bold = bold or None
-    paragraph._p.append(field := element("fldSimple", instr=code))
+    run.bold = bold or None  # None leaves it to the style
+    field = element("fldSimple", instr=code)
+    paragraph._p.append(field)
     field.append(run._r)
 
 
-def _paragraph_styles(document: Document) -> None:
+def _set_paragraph_style(document: Document, name: str, look: _ParagraphLook) -> None:
     styles = document.styles
-    for name, (size, bold, before, after) in _PARAGRAPHS.items():
-        style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        for themed in style.element.xpath(".//w:rFonts | .//w:pBdr | w:rPr/w:spacing"):
-            themed.getparent().remove(themed)
-        if name == "Caution":
-            style.element.get_or_add_pPr().append(element("shd", val="clear", color="auto", fill="FBF0D4"))
-        font, spacing = style.font, style.paragraph_format
-        font.name, font.size, font.bold, font.color.rgb = TYPEFACE, Pt(size), bold, RGBColor(0, 0, 0)
-        spacing.space_before, spacing.space_after = Pt(before), Pt(after)
-        spacing.line_spacing, spacing.widow_control = 1.15 if name == "Normal" else 1, True
-    for name in ("Figure", "Flow Box", "Flow Line"):
-        styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        styles[name].paragraph_format.keep_with_next = True
-    styles["Flow Line"].paragraph_format.line_spacing = Pt(6)
+    style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    for from_theme in style.element.xpath(".//w:rFonts | .//w:pBdr | w:rPr/w:spacing"):
+        from_theme.getparent().remove(from_theme)
+    if look.shading:
+        style.element.get_or_add_pPr().append(element("shd", val="clear", color="auto", fill=look.shading))
+    style.font.name = _TYPEFACE
+    style.font.size = Pt(look.size)
+    style.font.bold = look.bold
+    style.font.color.rgb = RGBColor(0, 0, 0)
+    layout = style.paragraph_format
+    layout.space_before = Pt(look.before)
+    layout.space_after = Pt(look.after)
+    layout.line_spacing = look.line_spacing
+    layout.widow_control = True
+    if look.centred:
+        layout.alignment = WD_ALIGN_PARAGRAPH.CENTER
+        layout.keep_with_next = True
 
 
-def _table_style(document: Document) -> None:
-    """Three rules, and none upright."""
-    padding = '<w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/>'
+def _add_table_style(document: Document) -> None:
+    """Add the style of a journal's table: a line above it, below it and under its bold headings, and none upright."""
     style = document.styles.add_style("Journal Table", WD_STYLE_TYPE.TABLE).element
-    rules = f"<w:tblBorders>{lines('top', 'bottom', eighths=8)}</w:tblBorders>"
-    style.append(element("tblPr", f"{rules}<w:tblCellMar>{padding}</w:tblCellMar>"))
-    heading = f"<w:rPr><w:b/></w:rPr><w:tcPr><w:tcBorders>{lines('bottom', eighths=4)}</w:tcBorders></w:tcPr>"
-    style.append(element("tblStylePr", heading, type="firstRow"))
+    outer_lines = f"<w:tblBorders>{border_markup('top', 'bottom', eighths=8)}</w:tblBorders>"
+    padding = '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
+    style.append(element("tblPr", outer_lines + padding))
+    bold = "<w:rPr><w:b/></w:rPr>"
+    line_under = f"<w:tcPr><w:tcBorders>{border_markup('bottom', eighths=4)}</w:tcBorders></w:tcPr>"
+    style.append(element("tblStylePr", bold + line_under, type="firstRow"))
 
 
-def blank(title: str) -> Document:
-    """Its properties name no person, program's folder or machine."""
-    document = docx.Document()
-    about, package = document.core_properties, document.part.package
-    about.title, about.author, about.last_modified_by, about.comments = title[:255], "", "", ""
-    about.created = about.modified = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
-    for key in [key for key, each in package.rels.items() if each.reltype == RELATIONSHIP_TYPE.THUMBNAIL]:
-        del package.rels[key]
+def _set_properties(document: Document, title: str) -> None:
+    """Replace what the template says of itself, so that the file names no person, program's folder or machine."""
+    properties = document.core_properties
+    properties.title = title[:_LONGEST_PROPERTY]
+    properties.author = properties.last_modified_by = properties.comments = ""
+    properties.created = properties.modified = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+    relationships = document.part.package.rels
+    for key, relationship in list(relationships.items()):
+        if relationship.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
+            del relationships[key]
     for setting in document.settings.element.xpath(".//w:compatSetting[@w:name='compatibilityMode']"):
-        setting.set(f"{{{setting.nsmap['w']}}}val", "15")
+        setting.set(qn("w:val"), _WORD_2013)
+
+
+def _set_numbered_a4_pages(document: Document) -> None:
     page = document.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
+    page.page_width = Mm(210)
+    page.page_height = Mm(297)
     page.left_margin = page.right_margin = Mm(20)
     page.top_margin = page.bottom_margin = Mm(25)
-    _paragraph_styles(document)
-    _table_style(document)
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     add_field(footer, "PAGE", 1)
+
+
+def blank_document(title: str) -> Document:
+    """An empty document with numbered A4 pages, and with the styles that a manuscript uses."""
+    document = docx.Document()
+    _set_properties(document, title)
+    _set_numbered_a4_pages(document)
+    for name, look in _PARAGRAPH_STYLES.items():
+        _set_paragraph_style(document, name, look)
+    _add_table_style(document)
     return document

@@ -1,23 +1,27 @@
-"""A grid as a Word table."""
+"""A grid as a Word table. Widths are in points."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from docx.document import Document
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Pt
-from docx.table import Table
+from docx.table import Table, _Cell
 
 from cutline.document.blocks import Grid
 from cutline.document.table_cells import Cell, Number
-from cutline.report.section_text import public, storable
+from cutline.report.section_text import public_text, storable
 
-from .word_styles import TABLE_TYPE, TEXT_WIDTH, element
+from .word_styles import TABLE_FONT_SIZE, TEXT_WIDTH, element
 
 MOST_ROWS = 150
-UNBROKEN_ROWS = 25
-_PADDING, _LONGEST_WORD = 9, 100  # in points
+_MOST_ROWS_KEPT_TOGETHER = 25
+_PADDING = 9
+_WIDEST_WORD = 100
+_MOST_LINES_IN_A_NARROW_COLUMN = 3.5
 _ABBREVIATIONS = {
     "AP": "average precision",
     "AUC": "area under the ROC curve",
@@ -31,89 +35,146 @@ _ABBREVIATIONS = {
 }
 
 
-def _text(cell: Cell) -> str:
-    """An interval breaks from its estimate, and not within itself."""
+def _cell_text(cell: Cell, bracket_below: bool = False) -> str:
+    """A cell's text. A number may break from its bracket, but a word between two numbers stays on their line."""
     if not isinstance(cell, Number):
-        return storable(public(cell))
-    return re.sub(r"(?<=[\d%]) (to|of) ", "\xa0\\1\xa0", str(cell))
+        return storable(public_text(cell))
+    text = f"{cell.text}\n{cell.bracket}" if bracket_below and cell.bracket else str(cell)
+    return re.sub(r"(?<=[\d%]) ([a-z]+) (?=[<>−\d])", "\xa0\\1\xa0", text)
 
 
-def _columns(grid: Grid) -> dict[int, Sequence[str]]:
-    """By their places, each with its heading. One with nothing in it is left out."""
-    lines = (map(_text, cells) for cells in (grid.header, *(row.cells for row in grid.rows[:MOST_ROWS])))
-    return {place: texts for place, texts in enumerate(zip(*lines, strict=True)) if any(texts[1:]) or not place}
+def _text_width(text: str) -> float:
+    """Roughly how wide a text is on one line of a table."""
+    narrow_letters = len(re.findall(r"[ \xa0.,()ilt]", text))
+    wide_letters = len(re.findall(r"[A-Z%mw]", text))
+    return TABLE_FONT_SIZE * (0.52 * len(text) - 0.22 * narrow_letters + 0.4 * wide_letters)
 
 
-def _length(text: str) -> float:
-    """Roughly, in points."""
-    narrow = len(re.findall(r"[ \xa0.,()ilt]", text))
-    wide = len(re.findall(r"[A-Z%mw]", text))
-    return TABLE_TYPE * (0.52 * len(text) - 0.22 * narrow + 0.4 * wide)
+@dataclass(frozen=True)
+class _WordColumn:
+    """A column of a table, as far down as the Word file shows it."""
+
+    heading: str
+    cells: Sequence[Cell]
+    is_numeric: bool
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [_cell_text(cell) for cell in self.cells]
+
+    @cached_property
+    def widest_text(self) -> float:
+        return max(map(_text_width, self.texts), default=0)
+
+    @property
+    def widest_word(self) -> float:
+        return max(_text_width(word) for text in (self.heading, *self.texts) for word in text.split(" "))
+
+    def texts_within(self, width: float) -> list[str]:
+        """The texts for a column this wide. If any number must break before its bracket, all do."""
+        if self.is_numeric and self.widest_text > width - _PADDING + 0.1:
+            return [_cell_text(cell, bracket_below=True) for cell in self.cells]
+        return self.texts
 
 
-def _widths(columns: Iterable[Sequence[str]], room: float) -> list[float]:
-    """In points. Each column has room for its longest word, and the rest goes to those that would wrap most."""
-    needs, lacks = [], []
-    for heading, *texts in columns:
-        longest = max(_length(word) for text in (heading, *texts) for word in text.split(" "))
-        need = min(longest, _LONGEST_WORD)
-        needs.append(_PADDING + need)
-        lacks.append(max(need, min(room / 2, max(_length(heading) / 2, *map(_length, texts), 0))) - need)
-    met = min(1, max(0, room - sum(needs)) / (sum(lacks) or 1))
-    found = [need + met * lack for need, lack in zip(needs, lacks, strict=True)]
-    return [width * room / sum(found) for width in found]
+def _columns(grid: Grid) -> list[_WordColumn]:
+    """A grid's first column, and every other that has something in it."""
+    columns = []
+    for place, heading in enumerate(grid.header):
+        cells = [row.cells[place] for row in grid.rows[:MOST_ROWS]]
+        column = _WordColumn(storable(heading), cells, is_numeric=place >= grid.text_columns)
+        if place == 0 or any(column.texts):
+            columns.append(column)
+    return columns
+
+
+def _widths(columns: Sequence[_WordColumn], room: float) -> list[float]:
+    """Widths that fill the room. Each column gets enough for its longest word, and the rest goes where text wraps."""
+    least_widths = []
+    shortfalls = []
+    for column in columns:
+        needed = min(column.widest_word, _WIDEST_WORD)
+        # A heading may take two lines, and no column asks for over half the room.
+        wanted = min(room / 2, max(_text_width(column.heading) / 2, column.widest_text))
+        least_widths.append(_PADDING + needed)
+        shortfalls.append(max(0, wanted - needed))
+    spare = max(0, room - sum(least_widths))
+    share_met = min(1, spare / (sum(shortfalls) or 1))
+    widths = [least + share_met * shortfall for least, shortfall in zip(least_widths, shortfalls, strict=True)]
+    return [width * room / sum(widths) for width in widths]
 
 
 def is_crowded(grid: Grid) -> bool:
     """Whether on an upright page a narrow column would run to many lines."""
-    columns = _columns(grid).values()
-    widths = zip(columns, _widths(columns, TEXT_WIDTH.pt), strict=True)
-    return any(width < _LONGEST_WORD and max(map(_length, texts)) > 3.5 * (width - _PADDING) for texts, width in widths)
+    columns = _columns(grid)
+    for column, width in zip(columns, _widths(columns, TEXT_WIDTH.pt), strict=True):
+        widest = max(_text_width(column.heading), column.widest_text)
+        if width < _WIDEST_WORD and widest > _MOST_LINES_IN_A_NARROW_COLUMN * (width - _PADDING):
+            return True
+    return False
 
 
-def new_table(document: Document, points: Sequence[float], style: str | None = None) -> Table:
-    table: Table = document.add_table(0, len(points), style)
+def new_table(document: Document, widths: Sequence[float], style: str | None = None) -> Table:
+    """Add a table with no rows yet, whose columns keep these widths."""
+    table: Table = document.add_table(0, len(widths), style)
     table.autofit = False
-    for column, width in zip(table.columns, points, strict=True):
+    for column, width in zip(table.columns, widths, strict=True):
         column.width = Pt(width)
     return table
 
 
+def _may_end_a_page(row_number: int, rows: int) -> bool:
+    """Whether a page may end after a row, counted from 1. A long table may break, but not near either end."""
+    return rows > _MOST_ROWS_KEPT_TOGETHER and 2 < row_number < rows - 1
+
+
 def add_grid(document: Document, grid: Grid, room: float) -> None:
-    rows, columns = grid.rows[:MOST_ROWS], _columns(grid)
-    widths = _widths(columns.values(), room)
-    for (column, (heading, *texts)), width in zip(list(columns.items()), widths, strict=True):
-        if column >= grid.text_columns and max(map(_length, texts), default=0) > width - _PADDING + 0.1:
-            columns[column] = [heading, *(text.replace(" (", "\n(", 1) for text in texts)]  # all alike, if any must
+    """Add a grid's first rows to the end of a document, as a table that is as wide as the room."""
+    columns = _columns(grid)
+    widths = _widths(columns, room)
     table = new_table(document, widths, "Journal Table")
-    style = document.styles["Table Text"].style_id
-    for place, line in enumerate(zip(*columns.values(), strict=True)):
-        row = table.add_row()
-        row._tr.get_or_add_trPr().extend(map(element, ("cantSplit", "tblHeader")[: 2 - bool(place)]))
-        for column, cell, text in zip(columns, row.cells, line, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph._p.style = style  # by name, each cell would search all the styles
-            paragraph.add_run(text).bold = not place or rows[place - 1].marked or None
-            paragraph.paragraph_format.keep_with_next = len(rows) <= UNBROKEN_ROWS or not 2 < place < len(rows) - 1
-            if column >= grid.text_columns:
+    style_id = document.styles["Table Text"].style_id  # by name, each cell would search all the styles
+
+    def add_row(texts: Sequence[str], marks: Sequence[str], bold: bool, keep_with_next: bool) -> Sequence[_Cell]:
+        word_row = table.add_row()
+        word_row._tr.get_or_add_trPr().extend(map(element, marks))
+        word_cells = word_row.cells
+        for column, word_cell, text in zip(columns, word_cells, texts, strict=True):
+            paragraph = word_cell.paragraphs[0]
+            paragraph._p.style = style_id
+            paragraph.add_run(text).bold = bold or None  # None leaves it to the style
+            paragraph.paragraph_format.keep_with_next = keep_with_next
+            if column.is_numeric:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if not place:
-                cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+        return word_cells
+
+    headings = [column.heading for column in columns]
+    for heading_cell in add_row(headings, marks=["cantSplit", "tblHeader"], bold=True, keep_with_next=True):
+        heading_cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+    rows = grid.rows[:MOST_ROWS]
+    column_texts = [column.texts_within(width) for column, width in zip(columns, widths, strict=True)]
+    for place, row in enumerate(rows):
+        row_texts = [texts[place] for texts in column_texts]
+        may_break = _may_end_a_page(place + 1, len(rows))
+        add_row(row_texts, marks=["cantSplit"], bold=row.marked, keep_with_next=not may_break)
+
+
+def _has_interval_in_brackets(cell: Cell) -> bool:
+    if not isinstance(cell, Number) or not cell.aside:
+        return False
+    return cell.aside.part == "interval" and cell.aside.estimate.low is not None
 
 
 def footnote(grid: Grid) -> str:
-    """What a reader needs who sees the table alone."""
+    """What a reader needs who sees the table alone: any rows left out, what brackets mean, and the abbreviations."""
     cells = [*grid.header, *(cell for row in grid.rows for cell in row.cells)]
-    asides = {
-        cell.aside.part
-        for cell in cells
-        if isinstance(cell, Number) and cell.aside and cell.aside.estimate.low is not None
-    }
-    used = set(re.findall(r"\w+", " ".join(cell for cell in cells if isinstance(cell, str))))
-    spelt = "; ".join(f"{short}, {long}" for short, long in _ABBREVIATIONS.items() if short in used)
-    notes = {
-        f"The first {MOST_ROWS} of {len(grid.rows):,} rows; the workbook has them all.": len(grid.rows) > MOST_ROWS,
-        "Ranges in brackets are 95% confidence intervals.": "interval" in asides,
-        f"{spelt}.": spelt,
-    }
-    return " ".join(note for note, holds in notes.items() if holds)
+    sentences = []
+    if len(grid.rows) > MOST_ROWS:
+        sentences.append(f"The first {MOST_ROWS} of {len(grid.rows):,} rows; the workbook has them all.")
+    if any(map(_has_interval_in_brackets, cells)):
+        sentences.append("Ranges in brackets are 95% confidence intervals.")
+    printed_words = set(re.findall(r"\w+", " ".join(cell for cell in cells if isinstance(cell, str))))
+    spelt_out = [f"{short}, {meaning}" for short, meaning in _ABBREVIATIONS.items() if short in printed_words]
+    if spelt_out:
+        sentences.append("; ".join(spelt_out) + ".")
+    return " ".join(sentences)

@@ -1,0 +1,158 @@
+"""What a report holds, whichever form it takes."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from cutline.analyses import catalogue
+from cutline.analyses.charts import still_charts
+from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.decide.decision import decision
+from cutline.document.blocks import Block, Chart, Grid, Hint, Note, Section
+from cutline.study import Study
+from cutline.words import counted
+
+from . import disclosure, privacy
+from .paper.flow_diagram import flow_section
+from .paper.methods_text import methods, provenance, references
+from .paper.results_text import summary
+from .paper.stard_checklist import stard
+
+ReportForm = Literal["html", "docx", "xlsx"]
+DISCLAIMER = "Cutline is a tool for analysis and teaching. It is not a medical device and has no regulatory approval."
+
+
+def asked_parts(study: Study) -> tuple[str, ...]:
+    """The parts that the user asked for; until then, the usual ones, and any ranking that a marker came from."""
+    if study.analysis.parts is not None:
+        return study.analysis.parts
+    if study.analysis.record.pickings:
+        return *catalogue.USUAL_PARTS, "ranking"
+    return catalogue.USUAL_PARTS
+
+
+def unavailable_parts(study: Study) -> dict[str, str]:
+    """The parts that cannot be made for this score and rule, or that a report must not hold, each with the reason."""
+    reasons = {}
+    for part, views in catalogue.PARTS.items():
+        need = views[0].needs(study)
+        if need:
+            reasons[part] = need
+    if study.analysis.group and disclosure.subgroups_identify(study, study.analysis.group):
+        reasons["subgroups"] = "That column's values could identify patients."
+    return reasons
+
+
+def omissions(study: Study) -> list[str]:
+    """Sentences on what was asked for, and is left out for the patients' sake."""
+    group = study.analysis.group
+    if not group or "subgroups" not in asked_parts(study):
+        return []
+    study = study.at_decision()
+    if disclosure.subgroups_identify(study, group):
+        return [f"The subgroups by “{group}” are left out, because its values could identify patients."]
+    small = disclosure.small_subgroups(study, group)
+    if not small:
+        return []
+    subject = counted(len(small), f"subgroup by “{group}” is", f"subgroups by “{group}” are")
+    return [f"{subject} left out, for having under {disclosure.FEWEST_PATIENTS} patients."]
+
+
+def privacy_notice(live: bool, form: ReportForm = "html") -> str:
+    """Sentences that tell a report's writer and its reader what it gives away."""
+    if live and form == "docx":
+        return "In a small study, a case's score and outcome can be read from the figures. There are no identifiers."
+    if live:
+        return (
+            "The report holds the scores with their counts by outcome, so in a small study each case's score and "
+            "outcome can be read out of it, with any group or second score that its rule uses. It holds no identifiers."
+        )
+    return (
+        "The report holds totals only: no identifiers, no list of scores and no figures to read them from. "
+        "A cutoff that it states may be one case's score."
+    )
+
+
+def as_reported(study: Study) -> Study:
+    """The study that a report shows: at any decision, with only the parts that apply, and with no patient named."""
+    study = study.at_decision()
+    privacy.check(study)
+    unavailable = unavailable_parts(study)
+    parts = tuple(part for part in asked_parts(study) if part not in unavailable)
+    return privacy.withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
+
+
+@dataclass(frozen=True)
+class FrontMatter:
+    """What stands at the head of a report. The `notice` says what the report gives away and what it leaves out."""
+
+    title: str
+    data: str
+    date: str
+    notice: str
+
+
+def front_matter(study: Study, live: bool, form: ReportForm) -> FrontMatter:
+    """The head of today's report on a study. Give it the user's own study, which still has the parts to be omitted."""
+    return FrontMatter(
+        title=study.analysis.title or f"Cutoff report: {study.at_decision().names.score}",
+        data=study.table.title,
+        date=datetime.date.today().isoformat(),
+        notice=" ".join([privacy_notice(live, form), *omissions(study)]),
+    )
+
+
+def score_section(study: Study) -> Section:
+    """The histogram and the curves of the live view, held still."""
+    histogram, *curves = still_charts.charts(study).values()
+    return Section("The score", "", [[histogram], curves], study, of_development=study.can_validate)
+
+
+def _findings(study: Study) -> list[Section]:
+    return catalogue.sections(study, "report", asked_parts(study))
+
+
+def meeting_sections(study: Study) -> list[Section]:
+    """The sections of a study `as_reported`, in the order of a meeting: the decision first, the methods last."""
+    for_authors = [methods(study), summary(study), stard(study), references(study), provenance(study)]
+    return [decision(study), *_findings(study), flow_section(study), rows_view(study), *for_authors]
+
+
+def paper_chapters(study: Study, figures: bool) -> list[list[Section]]:
+    """The sections of a study `as_reported`, in the order of a paper. Each chapter goes by its first section."""
+    results = [summary(study), flow_section(study), score_section(study), *_findings(study)]
+    record = [provenance(study), rows_view(study)]
+    chapters = [[decision(study)], [methods(study)], results, [references(study)], [stard(study)], record]
+    if figures:
+        return chapters
+    return [all_without_figures(chapter) for chapter in chapters]
+
+
+def _begins_with_figure(block: Block) -> bool:
+    return not isinstance(block, Note | Grid) and len(block) > 0 and isinstance(block[0], Chart)
+
+
+def without_figures(section: Section) -> Section | None:
+    """A section with only its tables and notes, or None if it has no others.
+
+    Hints on using the screen go too, and so does a plain note directly under a figure, since it explains that figure.
+    """
+    kept: list[Note | Grid] = []
+    is_under_figure = False
+    for block in section.blocks:
+        if isinstance(block, Note):
+            explains_figure = is_under_figure and block.tone == "plain"
+            if not explains_figure and not isinstance(block, Hint):
+                kept.append(block)
+        elif isinstance(block, Grid):
+            kept.append(block)
+        else:
+            kept += [part for part in block if isinstance(part, Grid)]
+        is_under_figure = _begins_with_figure(block)
+    return replace(section, blocks=kept) if kept else None
+
+
+def all_without_figures(sections: Iterable[Section]) -> list[Section]:
+    """Each section `without_figures`, leaving out any that has nothing else."""
+    return [section for section in map(without_figures, sections) if section]

@@ -1,0 +1,106 @@
+"""Some of a file's rows, for the screen: its first few, or those in one cell of the matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cutline import metrics as m
+from cutline.cases.cases import Cases
+from cutline.document.blocks import Grid, Note, Row, Section
+from cutline.study import Study
+from cutline.tables.cell_text import as_text
+from cutline.tables.table import Table
+from cutline.words import CELL_NAMES, counted, whole
+
+MOST_LISTED = 200
+_MOST_LISTED_COLUMNS = 15
+_PREVIEW_ROWS = 8
+_PREVIEW_COLUMNS = 30
+_LONGEST_CELL = 80
+_ERRORS = ("fp", "fn")
+# A listing of these cells starts from the lowest risk, which is where the negative call is most confident.
+_LOWEST_RISK_FIRST = ("tn", "fn", "equivocal_events")
+
+
+def rows_in_no_cell(cases: Cases, rule: m.Rule) -> dict[str, m.Flags]:
+    """By reason, the table's rows that are cases but are in no cell, since other cases stand for them."""
+    return {
+        "no second result": cases.without_second_result(rule),
+        "lost before the horizon": cases.used & cases.sample.lost,
+        "no outcome": cases.used & cases.sample.unverified,
+    }
+
+
+def is_weighted(cases: Cases, rule: m.Rule) -> bool:
+    """Whether the rule's matrix counts some cases for more or less than one."""
+    return cases.counts.is_weighted or bool(cases.sample_under(rule).second_results)
+
+
+def places_in_cell(study: Study, cell: str) -> m.Ints:
+    """The places in the table of the rows in one cell of the matrix, the most confident calls first."""
+    cases = study.cases
+    call = next(zone.call for zone in m.CALL_ZONES if cell in zone.cells)
+    is_in_cell = cases.used & (study.rule.three_way(cases.calls(study.rule)) == call)
+    is_in_cell &= cases.outcomes.event == (cell in m.EVENTS)
+    for rows in rows_in_no_cell(cases, study.rule).values():
+        is_in_cell &= ~rows
+    places = np.flatnonzero(is_in_cell)
+    risks = study.counts.sign * cases.scores.values[places]
+    order = np.argsort(risks if cell in _LOWEST_RISK_FIRST else -risks, kind="stable")
+    return places[order]
+
+
+def _excerpt(title: str, table: Table, columns: Sequence[str], places: Sequence[int]) -> Grid:
+    """The rows at these places as text, each after its number in the file."""
+    column_texts = [as_text(column).to_pylist() for column in table.excerpt(columns, places)]
+    rows = []
+    for line, place in enumerate(places):
+        cells = [(texts[line] or "")[:_LONGEST_CELL] for texts in column_texts]
+        rows.append(Row([str(place + table.first_row), *cells]))
+    return Grid(title, ["Row", *columns], rows, text_columns=len(columns) + 1)
+
+
+def preview(table: Table) -> Section:
+    """The first rows of a table, as they were read."""
+    places = range(min(_PREVIEW_ROWS, table.rows))
+    return Section(
+        "Preview", "", [_excerpt("The first rows, as read", table, table.columns[:_PREVIEW_COLUMNS], places)]
+    )
+
+
+def _listed_columns(study: Study) -> list[str]:
+    """The columns that the call rests on, the outcome and the identifier, and then as many others as fit."""
+    cases = study.cases
+    columns = [cases.score.column]
+    for name in study.rule.columns:
+        column = study.table.if_present(name)
+        if column and column in cases.table.columns:
+            columns.append(column)
+    columns.append(cases.outcomes.assigned.column)
+    if study.analysis.selection.identifier:
+        columns.append(cases.table.find(study.analysis.selection.identifier))
+    return list(dict.fromkeys([*columns, *cases.table.columns]))[:_MOST_LISTED_COLUMNS]
+
+
+def _order_in_words(cell: str) -> str:
+    if cell in _ERRORS:
+        return "the most confidently wrong first"
+    if cell in _LOWEST_RISK_FIRST:
+        return "least like the event first"
+    return "most like the event first"
+
+
+def in_cell(study: Study, cell: str) -> Section:
+    """A listing of the first rows in one cell of the matrix. Among errors, the most confidently wrong come first."""
+    table = study.cases.table
+    places = places_in_cell(study, cell)
+    columns = _listed_columns(study)
+    sentences = [f"{counted(len(places), 'row')}, {_order_in_words(cell)}."]
+    if len(places) > MOST_LISTED:
+        sentences.append(f"The first {MOST_LISTED} are listed; the download has them all.")
+    if len(columns) < len(table.columns):
+        sentences.append("The download has every column.")
+    if is_weighted(study.cases, study.rule):
+        sentences.append(f"Weighted, they count as {whole(study.matrix.total((cell,)))}.")
+    listing = _excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
+    return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing])

@@ -13,67 +13,91 @@ import tempfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from .harness import ROOT, chromium, go, press, serving
+from .harness import ROOT, chromium, go, passed, press, serving
 
-BIN = Path(sys.argv[1]) / "bin"
-ENV = {"PYTHONPATH": ""}
-LOCAL = ("--port", "{port}", "--no-browser")
+LOCAL_OPTIONS = ("--port", "{port}", "--no-browser")
+DOCKER_PORT = "8501"
 
 
-def run(folder: Path, program: str, *arguments: object) -> str:
-    return subprocess.check_output([BIN / program, *map(str, arguments)], cwd=folder, text=True)
+def run(venv: Path, folder: Path, program: str, *arguments: object) -> str:
+    """Run one of the environment's programs in a folder, and give what it prints."""
+    return subprocess.check_output([venv / "bin" / program, *map(str, arguments)], cwd=folder, text=True)
 
 
-def works(way: str, folder: Path, command: Sequence[object], health: Sequence[str] = ()) -> None:
-    """The dashboard starts, draws a live view, and can write its report."""
-    with serving([BIN / str(command[0]), *command[1:]], folder=folder, env=ENV) as server, chromium() as browser:
+def check_dashboard(venv: Path, folder: Path, command: Sequence[str], health_command: Sequence[str] = ()) -> None:
+    """Check that a command starts a dashboard which draws a live view and can write its report."""
+    program, *arguments = command
+    with (
+        serving([venv / "bin" / program, *arguments], folder=folder, env={"PYTHONPATH": ""}) as server,
+        chromium() as browser,
+    ):
         page = browser.new_page()
         page.goto(f"{server.url}/explore")
         page.locator(".curve .main-svg").first.wait_for(timeout=90_000)
         go(page, "Report")
         with page.expect_download():
             press(page, "Download the report")
-        if health:
-            run(folder, *(word.replace("8501", str(urlsplit(server.url).port)) for word in health))
-    print(f"works: {way}", flush=True)
+        if health_command:
+            run(venv, folder, *(word.replace(DOCKER_PORT, str(server.port)) for word in health_command))
 
 
-def replay_dockerfile(scratch: Path) -> None:
-    """Its install, start and health commands, on the files that .dockerignore lets in. No image is built."""
-    steps, source = (ROOT / "Dockerfile").read_text(), scratch / "src"
+def docker_instruction(name: str) -> str:
+    """What follows the first instruction of this name in the Dockerfile."""
+    return str(re.findall(f"^{name} (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)[0])
+
+
+def copy_docker_context(target: Path) -> None:
+    """Copy the files and folders that .dockerignore lets in."""
     for name in re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.MULTILINE):
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
-    install, user, health, start = (
-        re.findall(f"^{begins}(.*)", steps, re.MULTILINE)[0]
-        for begins in ("RUN ", "USER ", "HEALTHCHECK CMD ", "ENTRYPOINT ")
-    )
-    assert user not in ("root", "0")
-    run(scratch, *shlex.split(install.replace("/src", str(source))))
-    works(
-        "the Dockerfile's commands", scratch, [*json.loads(start), "--listen", "127.0.0.1", *LOCAL], json.loads(health)
-    )
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, target / name)
+        else:
+            shutil.copy(ROOT / name, target / name)
 
 
-with tempfile.TemporaryDirectory() as name:
-    elsewhere = Path(name)
-    (elsewhere / "metrics.py").write_text("raise ImportError('a user has a metrics.py of their own')")
-    works(
-        "streamlit run app.py", ROOT, ["streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true"]
-    )
-    replay_dockerfile(elsewhere)
+def check_dockerfile(venv: Path, scratch: Path) -> None:
+    """Replay the Dockerfile's install, start and health commands. No image is built."""
+    assert docker_instruction("USER") not in ("root", "0")
+    source = scratch / "src"
+    copy_docker_context(source)
+    run(venv, scratch, *shlex.split(docker_instruction("RUN").replace("/src", str(source))))
+    start = [*json.loads(docker_instruction("ENTRYPOINT")), "--listen", "127.0.0.1", *LOCAL_OPTIONS]
+    check_dashboard(venv, scratch, start, health_command=json.loads(docker_instruction("HEALTHCHECK CMD")))
 
-    run(elsewhere, "pip", "install", "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
-    works("a git URL", elsewhere, ["cutline", *LOCAL])
 
-    run(elsewhere, "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}")
-    (wheel,) = elsewhere.glob("*.whl")
+def check_installing(venv: Path, scratch: Path, source: object) -> None:
+    """Install Cutline from a URL or a file, and check its `cutline` command."""
+    run(venv, scratch, "pip", "install", "--force-reinstall", "--no-deps", source)
+    check_dashboard(venv, scratch, ["cutline", *LOCAL_OPTIONS])
+
+
+def check_wheel(venv: Path, scratch: Path) -> None:
+    """Build a wheel, and check that it installs only the name `cutline`, with the dashboard and the examples."""
+    run(venv, scratch, "pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}")
+    (wheel,) = scratch.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
-        assert {path.split("/")[0].split("-")[0] for path in archive.namelist()} == {"cutline"}
-    run(elsewhere, "pip", "install", "--force-reinstall", "--no-deps", wheel)
-    works("a wheel", elsewhere, ["cutline", *LOCAL])
-    assert (
-        run(elsewhere, "python", "-c", "import cutline; print(cutline.example('lvad').counts.total)").strip() == "800"
-    )
+        top_names = {re.split("[/-]", path)[0] for path in archive.namelist()}
+    assert top_names == {"cutline"}
+    check_installing(venv, scratch, wheel)
+    printed = run(venv, scratch, "python", "-c", "import cutline; print(cutline.example('lvad').counts.total)")
+    assert printed.strip() == "800"
+
+
+def main(venv: Path, scratch: Path) -> None:
+    """Try each way in turn. All but the first run in a folder that has a `metrics.py` of its own."""
+    (scratch / "metrics.py").write_text("raise ImportError('a user has a metrics.py of their own')")
+    check_dashboard(venv, ROOT, ["streamlit", "run", "app.py", "--server.port={port}", "--server.headless=true"])
+    passed("streamlit run app.py")
+    check_dockerfile(venv, scratch)
+    passed("the Dockerfile's commands")
+    check_installing(venv, scratch, f"git+{ROOT.as_uri()}")
+    passed("a git URL")
+    check_wheel(venv, scratch)
+    passed("a wheel")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder_name:
+        main(Path(sys.argv[1]), Path(folder_name))

@@ -21,67 +21,85 @@ from cutline.metrics import Flags, Floats
 def kuhn_cases(rng: np.random.Generator, size: int) -> tuple[Floats, Flags]:
     """Kuhn's 15 predictors, and whether each case is in the first class."""
     a, b = rng.multivariate_normal([0, 0], [[2, 1.3], [1.3, 2]], size).T
-    linear, u, (v, w) = rng.normal(size=(size, 10)), rng.uniform(-1, 1, size), rng.uniform(size=(2, size))
-    i = np.arange(1, 11)
-    log_odds = -5 - 4 * a + 4 * b + 2 * a * b + linear @ ((-1.0) ** i * (11 - i) / 4)
+    linear = rng.normal(size=(size, 10))
+    u = rng.uniform(-1, 1, size)
+    v, w = rng.uniform(size=(2, size))
+    places = np.arange(1, 11)
+    slopes = (-1.0) ** places * (11 - places) / 4
+    log_odds = -5 - 4 * a + 4 * b + 2 * a * b + linear @ slopes
     log_odds += u**3 + 2 * np.exp(-6 * (u - 0.3) ** 2) + 2 * np.sin(np.pi * v * w)
-    return np.c_[a, b, linear, u, v, w], rng.uniform(size=size) >= expit(log_odds)
+    return np.column_stack([a, b, linear, u, v, w]), rng.uniform(size=size) >= expit(log_odds)
 
 
-def kuhn() -> pd.DataFrame:
+def kuhn(size: int = 1000) -> pd.DataFrame:
+    """A random forest's predictions for Kuhn's simulation: held out in ten folds, and then on a test set."""
     rng = np.random.default_rng(2013)
-    (x, first), (test_x, test_first) = kuhn_cases(rng, 1000), kuhn_cases(rng, 1000)
-    forest = RandomForestClassifier(1000, max_features=3, random_state=1, n_jobs=-1)
-    folds = rng.permutation(1000) % 10 + 1
-    held_out = cross_val_predict(forest, x, first, cv=PredefinedSplit(folds), method="predict_proba")[:, 1]
-    tested = forest.fit(x, first).predict_proba(test_x)[:, 1]
+    train, train_is_first = kuhn_cases(rng, size)
+    test, test_is_first = kuhn_cases(rng, size)
+    forest = RandomForestClassifier(n_estimators=1000, max_features=3, random_state=1, n_jobs=-1)
+    folds = rng.permutation(size) % 10 + 1
+    held_out = cross_val_predict(forest, train, train_is_first, cv=PredefinedSplit(folds), method="predict_proba")[:, 1]
+    tested = forest.fit(train, train_is_first).predict_proba(test)[:, 1]
     return pd.DataFrame(
         {
-            "class": np.where(np.r_[first, test_first], "Class1", "Class2"),
-            "probability": np.r_[held_out, tested].round(3),
-            "fold": [*map(str, folds), *[""] * 1000],
-            "set": ["train"] * 1000 + ["test"] * 1000,
+            "class": np.where(np.concatenate([train_is_first, test_is_first]), "Class1", "Class2"),
+            "probability": np.concatenate([held_out, tested]).round(3),
+            "fold": [*map(str, folds), *[""] * size],
+            "set": ["train"] * size + ["test"] * size,
         }
     )
 
 
 def on_scale(values: Floats, least: float, mean: float, most: float) -> Floats:
-    """The same ranks, bent smoothly to this range and mean."""
+    """The values in their order, bent smoothly to this range and mean."""
     unit = (values - values.min()) / np.ptp(values)
     power = brentq(lambda power: least + (most - least) * float(np.mean(unit**power)) - mean, 0.1, 10)
     return np.asarray(least + (most - least) * unit**power)
 
 
+def lvad_scores(rng: np.random.Generator, died: Flags) -> tuple[Floats, Floats]:
+    """A forest's risks and a clinical score, which are correlated, on the paper's two scales."""
+    shared, forest_noise, clinical_noise = rng.normal(size=(3, len(died)))
+    forest = (0.6 * shared + 0.8 * forest_noise) * np.where(died, 1.45, 1) + np.where(died, 1.3, 0)
+    clinical = (0.6 * shared + 0.8 * clinical_noise) * np.where(died, 1.15, 1) + np.where(died, 0.5, 0)
+    return (
+        on_scale(forest, least=0.01, mean=0.15, most=0.52).round(3),
+        on_scale(clinical, least=-1.8, mean=1.71, most=6.5).round(2),
+    )
+
+
+def has_areas(died: Flags, score: Floats, roc: float, pr: float) -> bool:
+    """Whether a score has this ROC area and this average precision, to within 0.01."""
+    return np.allclose([roc_auc_score(died, score), average_precision_score(died, score)], [roc, pr], atol=0.01)
+
+
 def lvad() -> pd.DataFrame:
-    """Draw cohorts until one has the paper's four areas to within 0.01, on the paper's two scales."""
+    """A synthetic heart-pump cohort, whose two scores are drawn until they have the paper's four areas."""
     rng = np.random.default_rng(2023)
     died = rng.permutation(800) < 64
     while True:
-        shared, own, other = rng.normal(size=(3, 800))
-        forest = (0.6 * shared + 0.8 * own) * np.where(died, 1.45, 1) + 1.3 * died
-        forest = on_scale(forest, 0.01, 0.15, 0.52)
-        clinical = (0.6 * shared + 0.8 * other) * np.where(died, 1.15, 1) + 0.5 * died
-        clinical = on_scale(clinical, -1.8, 1.71, 6.5)
-        scores = forest.round(3), clinical.round(2)
-        found = [area(died, score) for score in scores for area in (roc_auc_score, average_precision_score)]
-        if np.allclose(found, [0.77, 0.43, 0.63, 0.16], atol=0.01):
+        forest, clinical = lvad_scores(rng, died)
+        if has_areas(died, forest, roc=0.77, pr=0.43) and has_areas(died, clinical, roc=0.63, pr=0.16):
             break
     return pd.DataFrame(
         {
             "patient_id": [f"SYN-{number:03}" for number in range(1, 801)],
             "outcome": np.where(died, "Died", "Survived"),
-            "forest_risk": scores[0],
-            "clinical_score": scores[1],
+            "forest_risk": forest,
+            "clinical_score": clinical,
             "site": rng.choice(["Site A", "Site B", "Site C", "Site D"], 800, p=[0.42, 0.33, 0.21, 0.04]),
             "sex": rng.choice(["Female", "Male"], 800, p=[0.22, 0.78]),
         }
     )
 
 
-def follow_up() -> pd.DataFrame:
-    """Death, transplant and loss compete. Sicker patients die sooner and are listed less; loss ignores the scores."""
-    rng, size = np.random.default_rng(1433), 900
-    frailty, own, other = rng.normal(size=(3, size))
+def follow_up(size: int = 900) -> pd.DataFrame:
+    """A synthetic cohort in which death, transplant and loss compete.
+
+    Sicker patients die sooner and are listed less. Loss ignores the scores.
+    """
+    rng = np.random.default_rng(1433)
+    frailty, risk_noise, clinical_noise = rng.normal(size=(3, size))
     hazard = np.exp(frailty)
     death = 2600 * (rng.exponential(size=size) / hazard) ** (1 / 0.75)
     transplant = 60 + rng.exponential(1300 * np.exp(0.2 * frailty))
@@ -92,14 +110,15 @@ def follow_up() -> pd.DataFrame:
             "patient_id": [f"SYN-{number:03}" for number in range(1, size + 1)],
             "status": np.array(["Died", "Transplanted", "Censored"])[ends.argmin(axis=0)],
             "days": np.ceil(ends.min(axis=0)).astype(int),
-            "risk_at_1_year": expit(-1.3 + 0.95 * (0.85 * frailty + 0.53 * own)).round(3),
-            "clinical_score": (1.7 + 0.6 * frailty + 0.8 * other).round(2),
+            "risk_at_1_year": expit(-1.3 + 0.95 * (0.85 * frailty + 0.53 * risk_noise)).round(3),
+            "clinical_score": (1.7 + 0.6 * frailty + 0.8 * clinical_noise).round(2),
             "sex": rng.choice(["Female", "Male"], size, p=[0.22, 0.78]),
         }
     )
 
 
 def breast_cancer() -> pd.DataFrame:
+    """Three of the Wisconsin measurements, and the cross-validated risk from a logistic model on them all."""
     data = load_breast_cancer(as_frame=True)
     malignant = data.target == 0
     model = make_pipeline(StandardScaler(), LogisticRegression())

@@ -1,5 +1,5 @@
 @echo off
-rem Windows splits the name of a dropped file at an ampersand, so start.py is given the command line as it was.
+rem Windows splits the name of a dropped file at an ampersand, so launcher.py is given the command line as it was.
 setlocal EnableDelayedExpansion
 set "CUTLINE_CALL=!CMDCMDLINE!"
 set "CUTLINE_OWN_WINDOW=yes"
@@ -7,7 +7,7 @@ if "!CUTLINE_CALL:%~nx0=!"=="!CUTLINE_CALL!" set "CUTLINE_OWN_WINDOW="
 setlocal DisableDelayedExpansion
 if defined CUTLINE_OWN_WINDOW title Cutline
 if not exist "%~dp0python\python.exe" goto zipped
-"%~dp0python\python.exe" -I "%~dp0python\start.py" %*
+"%~dp0python\python.exe" -I "%~dp0python\launcher.py" %*
 set "CUTLINE_STATUS=%errorlevel%"
 goto end
 

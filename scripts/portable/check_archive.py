@@ -1,4 +1,4 @@
-"""Use the Windows folder under Wine: python -m scripts.portable.check OUT.zip
+"""Use the Windows folder under Wine: python -m scripts.portable.check_archive OUT.zip
 
 Needs Chromium, and Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32. All data are synthetic.
 """
@@ -23,9 +23,9 @@ import rdata
 from playwright.sync_api import Page, expect
 
 from cutline.dashboard.server.bind_address import FIRST_PORT, LOOPBACK
-from scripts.harness import ROOT, centre, chromium, go, press, settle, upload
+from scripts.harness import LAPTOP_SCREEN, ROOT, centre, chromium, go, passed, press, settle, upload
 
-from .wine import Wine, unzipped
+from .wine import Wine, wine_with_archive
 
 _RANDOM = np.random.default_rng(0)
 _EVENT = _RANDOM.integers(0, 2, 300)
@@ -42,11 +42,8 @@ for path in sys.argv[1:]:
 DROPPED = ("R&D%OS%^é.csv", "R & D, at last!.csv")
 
 
-def passed(what: str) -> None:
-    print(f"works: {what}", flush=True)
-
-
 def write_files(folder: Path) -> None:
+    """Write the cases in each format that can be written here, and copy the tests' files in the others."""
     CASES.to_csv(folder / "données.csv", index=False)
     CASES.to_csv(folder / "données.txt", index=False, sep="\t", decimal=",", encoding="utf-16")
     CASES.to_excel(folder / "données.xlsx", index=False)
@@ -60,56 +57,80 @@ def write_files(folder: Path) -> None:
         shutil.copy(path, folder)
 
 
-def ended(process: "subprocess.Popen[bytes]", status: int = 0) -> str:
-    said = process.communicate(b"\n", timeout=600)[0].decode(errors="replace")
-    assert process.returncode == status, said
-    return said
+def output_at_end(process: "subprocess.Popen[bytes]", status: int = 0) -> str:
+    """Press a key in a process, check that it ends with this status, and give what it printed."""
+    printed, _ = process.communicate(b"\n", timeout=600)
+    output = printed.decode(errors="replace")
+    assert process.returncode == status, output
+    return output
 
 
-def rounded(line: str) -> object:
+def rounded_json(line: str) -> object:
+    """A line of JSON with its numbers to nine digits, on which two systems should agree."""
     return json.loads(line, parse_float=lambda number: f"{float(number):.9g}")
 
 
 def check_formats(wine: Wine, data: Path) -> None:
+    """Check that each file gives the same numbers under Wine as on Linux."""
     paths = sorted([*data.glob("données.*"), *data.glob("synthetic.*")])
-    on_wine = wine.python(EVALUATE, *map(wine.named, paths))
-    on_linux = subprocess.check_output([sys.executable, "-c", EVALUATE, *paths], cwd=ROOT, text=True)
-    for path, found, expected in zip(paths, ended(on_wine).splitlines(), on_linux.splitlines(), strict=True):
-        assert rounded(found) == rounded(expected), path.name
+    process = wine.python(EVALUATE, *map(wine.windows_path, paths))
+    linux_lines = subprocess.check_output([sys.executable, "-c", EVALUATE, *paths], cwd=ROOT, text=True).splitlines()
+    wine_lines = output_at_end(process).splitlines()
+    for path, on_wine, on_linux in zip(paths, wine_lines, linux_lines, strict=True):
+        assert rounded_json(on_wine) == rounded_json(on_linux), path.name
         passed(f"{path.name} gives the numbers that it gives on Linux")
 
 
+def _expect_error(process: "subprocess.Popen[bytes]", explanation: str) -> None:
+    output = output_at_end(process, status=2)
+    assert explanation in output and "Press any key" in output, output
+
+
 def check_errors(wine: Wine, data: Path) -> None:
-    (alone := data / "still zipped").mkdir()
-    shutil.copy(wine.folder / "Cutline.bat", alone)
-    (empty := data / "empty.csv").write_text("outcome,score\n")
-    for process, words in ((wine.start(folder=alone), "Extract All"), (wine.start(wine.named(empty)), "no rows")):
-        said = ended(process, 2)
-        assert words in said and "Press any key" in said, said
+    """Check the window's message for a launcher without its folder, and for a file without rows."""
+    lone_folder = data / "still zipped"
+    lone_folder.mkdir()
+    shutil.copy(wine.folder / "Cutline.bat", lone_folder)
+    _expect_error(wine.start(folder=lone_folder), "Extract All")
+    empty_file = data / "empty.csv"
+    empty_file.write_text("outcome,score\n")
+    _expect_error(wine.start(wine.windows_path(empty_file)), "no rows")
     passed("an error is explained, and the window waits")
 
 
-def started(wine: Wine, arguments: str = "") -> str:
-    """The address that the browser was sent to, which must lead where the printed link does."""
-    wine.opened.unlink(missing_ok=True)
-    process, said = wine.start(arguments), ""
-    while "To stop" not in said:
-        line = process.stdout.readline().decode() if process.stdout else ""
-        assert line and "Press any key" not in line, said
-        said += line
+def _output_until_serving(process: "subprocess.Popen[bytes]") -> str:
+    assert process.stdout
+    output = ""
+    while "To stop" not in output:
+        line = process.stdout.readline().decode()
+        assert line and "Press any key" not in line, output
+        output += line
+    return output
+
+
+def _wait_for_browser(wine: Wine) -> str:
+    """What the default browser is asked to open within five minutes, or else an empty text."""
     for _ in range(3000):
-        if wine.opened.exists() and (opened := wine.opened.read_text("utf-8")):
-            break
+        if wine.opened.exists() and wine.opened.stat().st_size:
+            return wine.opened.read_text("utf-8")
         time.sleep(0.1)
-    else:
-        raise AssertionError(f"No browser was opened.\n{said}")
-    link = re.findall(r"http://\S+", said)[0]
-    assert f":{FIRST_PORT}/" not in link and "streamlit" not in said.lower(), said
-    assert opened == link or "/Cutline/temp/" in opened, opened
-    return opened
+    return ""
+
+
+def start_dashboard(wine: Wine, arguments: str = "") -> str:
+    """Run Cutline.bat, and give the address that it opens, which must lead where the printed link does."""
+    wine.opened.unlink(missing_ok=True)
+    output = _output_until_serving(wine.start(arguments))
+    address = _wait_for_browser(wine)
+    assert address, f"No browser was opened.\n{output}"
+    link = re.findall(r"http://\S+", output)[0]
+    assert f":{FIRST_PORT}/" not in link and "streamlit" not in output.lower(), output
+    assert address == link or "/Cutline/temp/" in address, address
+    return address
 
 
 def check_drag(page: Page) -> None:
+    """Drag the cutoff, and check the positives on screen against the rows."""
     handle = page.get_by_role("slider").first
     before = handle.get_attribute("aria-valuenow")
     x, y = centre(handle)
@@ -119,19 +140,36 @@ def check_drag(page: Page) -> None:
     page.mouse.up()
     expect(handle).not_to_have_attribute("aria-valuenow", before or "")
     page.wait_for_timeout(500)
-    called = CASES.score >= float(handle.get_attribute("aria-valuenow") or "")
-    for cell, count in (("tp", (called & (_EVENT == 1)).sum()), ("fp", (called & (_EVENT == 0)).sum())):
+    is_positive = CASES.score >= float(handle.get_attribute("aria-valuenow") or "")
+    for cell, outcome in (("tp", 1), ("fp", 0)):
+        count = (is_positive & (CASES.outcome == outcome)).sum()
         expect(page.locator(f"[data-cell={cell}]").first).to_have_text(str(count))
 
 
-def downloaded(page: Page, button: str) -> bytes:
-    with page.expect_download() as download:
+def download(page: Page, button: str) -> bytes:
+    """Press a button, and give the file that it downloads."""
+    with page.expect_download() as started:
         page.get_by_role("button", name=button).first.click()
-    return download.value.path().read_bytes()
+    return started.value.path().read_bytes()
+
+
+def check_reports(page: Page, scratch: Path) -> None:
+    """Download each form of the report from its page, and open it."""
+    report = scratch / "report.html"
+    report.write_bytes(download(page, "Download the report"))
+    with zipfile.ZipFile(io.BytesIO(download(page, "Word file"))) as word_file:
+        assert "données" in word_file.read("word/document.xml").decode()
+        assert any("media/" in name for name in word_file.namelist())
+    sheets = pd.read_excel(io.BytesIO(download(page, "Workbook")), sheet_name=None)
+    assert len(sheets) > 1
+    page.goto(report.as_uri())
+    check_drag(page)
+    passed("the report, the Word file and the workbook")
 
 
 def check_dashboard(wine: Wine, data: Path, page: Page) -> None:
-    page.goto(started(wine))
+    """Start Cutline with a double click, upload a workbook, and visit every page."""
+    page.goto(start_dashboard(wine))
     settle(page)
     passed("a double click opens the browser, on a free port")
     press(page, "Upload your own data")
@@ -143,19 +181,14 @@ def check_dashboard(wine: Wine, data: Path, page: Page) -> None:
         go(page, name)
         assert not page.get_by_test_id("stException").count() and "went wrong" not in page.inner_text("body"), name
     passed("each page")
-    (report := wine.scratch / "report.html").write_bytes(downloaded(page, "Download the report"))
-    with zipfile.ZipFile(io.BytesIO(downloaded(page, "Word file"))) as word:
-        assert "données" in word.read("word/document.xml").decode() and any("media/" in n for n in word.namelist())
-    assert len(pd.read_excel(io.BytesIO(downloaded(page, "Workbook")), sheet_name=None)) > 1
-    page.goto(report.as_uri())
-    check_drag(page)
-    passed("the report, the Word file and the workbook")
+    check_reports(page, wine.scratch)
 
 
 def check_drops(wine: Wine, data: Path, page: Page) -> None:
+    """Check that a file with an awkward name opens when it is dropped on Cutline.bat."""
     for name in DROPPED:
-        path = wine.named(data / name)
-        page.goto(started(wine, f'"{path}"' if " " in path else path))
+        path = wine.windows_path(data / name)
+        page.goto(start_dashboard(wine, f'"{path}"' if " " in path else path))
         page.wait_for_url(re.compile("^http:"))
         settle(page)
         go(page, "Data")
@@ -163,26 +196,33 @@ def check_drops(wine: Wine, data: Path, page: Page) -> None:
         passed(f"dropping {name}")
 
 
-def check(archive: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch, unzipped(archive, Path(scratch)) as wine, socket.socket() as busy:
-        with suppress(OSError):
-            busy.bind((LOOPBACK, FIRST_PORT))
-            busy.listen()
-        (data := wine.drive / "data").mkdir()
+def check_archive(archive: Path) -> None:
+    """Use an archive in every way, while Cutline's usual port is busy."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        wine_with_archive(archive, Path(scratch)) as wine,
+        socket.socket() as port_holder,
+    ):
+        with suppress(OSError):  # it is busy already
+            port_holder.bind((LOOPBACK, FIRST_PORT))
+            port_holder.listen()
+        data = wine.drive / "data"
+        data.mkdir()
         write_files(data)
         for name in DROPPED:
             shutil.copy(data / "données.csv", data / name)
-        before = wine.outside()
+        before = wine.times_outside_folder()
         with chromium() as browser:
-            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            page = browser.new_page(viewport=LAPTOP_SCREEN)
             page.set_default_timeout(180_000)
             check_dashboard(wine, data, page)
             check_drops(wine, data, page)
-        assert not (written := wine.outside().items() - before.items()), written
+        written = wine.times_outside_folder().items() - before.items()
+        assert not written, written
         passed("no file is written outside the folder")
         check_errors(wine, data)
         check_formats(wine, data)
 
 
 if __name__ == "__main__":
-    check(Path(sys.argv[1]))
+    check_archive(Path(sys.argv[1]))

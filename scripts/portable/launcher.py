@@ -7,16 +7,23 @@ import tempfile
 from pathlib import Path
 
 
-def arguments(call: str, given: list[str]) -> list[str]:
-    """Explorer quotes a dropped file's name only if it has a space, and cmd then acts on any &, ^ or % in it.
-    So the name is taken from `call`, the command line that cmd was started with.
+def arguments(command_line: str, as_split: list[str]) -> list[str]:
+    """Cutline's arguments: the name of a file that was dropped on Cutline.bat, or else those that cmd split.
+
+    Explorer quotes a dropped file's name only if it has a space, and cmd then acts on any &, ^ or % in it.
+    So the name is taken from the command line that cmd was started with.
     """
-    dropped = re.search(r'\.bat" +"?([^"]+?)"? *"$', call, re.IGNORECASE)
-    return [dropped[1]] if dropped and os.path.isfile(dropped[1]) else given  # noqa: PTH113 (false for any bad name)
+    dropped = re.search(r'\.bat" +"?([^"]+?)"? *"$', command_line, re.IGNORECASE)
+    if dropped and os.path.isfile(dropped[1]):  # noqa: PTH113 (false for any bad name)
+        return [dropped[1]]
+    return as_split
 
 
 def write_only_in(folder: Path) -> None:
-    """TEMP and the home folder stay as they are, since the browser inherits them."""
+    """Send temporary files and Matplotlib's cache to a folder, or exit if it cannot be written in.
+
+    TEMP and the home folder stay as they are, since the browser inherits them.
+    """
     try:
         folder.mkdir(exist_ok=True)
         (folder / "in-use").touch()
@@ -28,10 +35,11 @@ def write_only_in(folder: Path) -> None:
 
 if __name__ == "__main__":
     write_only_in(Path(__file__).parent.parent / "temp")
-    asked = arguments(os.environ.get("CUTLINE_CALL", "") if "CUTLINE_OWN_WINDOW" in os.environ else "", sys.argv[1:])
-    if len(asked) < 2:
+    has_own_window = "CUTLINE_OWN_WINDOW" in os.environ
+    cutline_arguments = arguments(os.environ.get("CUTLINE_CALL", "") if has_own_window else "", sys.argv[1:])
+    if len(cutline_arguments) < 2:  # nothing, or one file, opens the dashboard
         print("Starting Cutline. The first time can take a minute.", file=sys.stderr, flush=True)
 
     from cutline.cli import main
 
-    main(asked)
+    main(cutline_arguments)

@@ -1,4 +1,4 @@
-"""What can be known of the Windows folder without building it. `scripts.portable.check` uses it under Wine."""
+"""What can be known of the Windows folder without building it. `scripts.portable.check_archive` uses it under Wine."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from scripts.portable import lock, start
+from scripts.portable import launcher, lock
 from scripts.portable.__main__ import is_kept
 
 
@@ -32,6 +32,6 @@ def test_pruning_keeps_licences_and_all_of_cutline():
 def test_a_dropped_file_keeps_its_name_whatever_cmd_made_of_it(name, tmp_path):
     (path := tmp_path / name).touch()
     call = 'C:\\WINDOWS\\system32\\cmd.exe /c ""C:\\R&D é\\Cutline.bat" {}"'.format
-    assert start.arguments(call(f'"{path}"' if " " in name else path), ["mangled"]) == [str(path)]
-    assert start.arguments(call(""), []) == []
-    assert start.arguments(call(f'evaluate "{path}"'), ["evaluate", "a"]) == ["evaluate", "a"]
+    assert launcher.arguments(call(f'"{path}"' if " " in name else path), ["mangled"]) == [str(path)]
+    assert launcher.arguments(call(""), []) == []
+    assert launcher.arguments(call(f'evaluate "{path}"'), ["evaluate", "a"]) == ["evaluate", "a"]

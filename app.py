@@ -10,6 +10,7 @@ PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "l
 
 
 def main() -> None:
+    """Draw the navigation and run the page that the address names."""
     pages = [st.Page(f"pages/{name}.py", title=name.capitalize(), url_path=name) for name in PAGES]
     # Streamlit's default page cannot have a path of its own, so a hidden one leads on to /explore.
     home = st.Page(shell.go_to_first_page, title="Cutline", default=True, visibility="hidden")
@@ -17,7 +18,7 @@ def main() -> None:
     try:
         shell.run(st.navigation([home, *pages], position="top"))
     finally:
-        session_sweep.has_run.set()
+        session_sweep.page_has_run.set()
 
 
 app = st.App(

@@ -1,35 +1,49 @@
 """Choose: turn a clinical goal into a rule, and see how far to trust it."""
 
-from cutline.analyses.choose import band_experiment, stability
+from functools import partial
+
+from cutline.analyses.choose.band_experiment import band_experiment_view
+from cutline.analyses.choose.stability import stability_view
 from cutline.dashboard.controls import page_header, view_display
-from cutline.dashboard.controls.widgets import tabs
+from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.rules import (
-    goal_forms,
+    goal_results,
     imprecision_form,
     pin_controls,
     rule_controls,
     study_size_form,
     validation_controls,
 )
+from cutline.study import Study
+
+
+def show_goal(study: Study) -> None:
+    """Draw the goal's form and its rule, which keeps any groups and second test."""
+    if study.rule.columns:
+        rule_controls.goal(study)
+    else:
+        goal_results.draw(study)
+
+
+def show_band_experiment(study: Study) -> None:
+    """Draw what wider bands on the score alone would buy."""
+    view_display.show(band_experiment_view, rule_controls.alone(study, changes=True), page_header.apply, "Use")
+
+
+def show_imprecision(study: Study) -> None:
+    """Draw the grey zone that an assay's imprecision gives the score alone."""
+    imprecision_form.draw(rule_controls.alone(study, changes=True))
+
+
+TABS = (
+    Tab("From a goal", show_goal),
+    Tab("Stability", partial(view_display.show, stability_view)),
+    Tab("What a band buys", show_band_experiment),
+    Tab("Imprecision", show_imprecision),
+    Tab("Validate", validation_controls.draw),
+    Tab("Study size", study_size_form.draw),
+)
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
-title = tabs("choose", ["From a goal", "Stability", "What a band buys", "Imprecision", "Validate", "Study size"])
-
-if title in ("What a band buys", "Imprecision"):
-    study = rule_controls.alone(study, changes=True)
-
-if title == "From a goal" and study.rule.columns:
-    rule_controls.goal(study)
-elif title == "From a goal":
-    goal_forms.from_a_goal(study)
-elif title == "Stability":
-    view_display.show(stability.stability_view, study)
-elif title == "What a band buys":
-    view_display.show(band_experiment.band_experiment_view, study, page_header.apply, "Use")
-elif title == "Study size":
-    study_size_form.planner(study)
-elif title == "Imprecision":
-    imprecision_form.grey_zone(study)
-else:
-    validation_controls.validation(study)
+tab_bar("choose", TABS).draw(study)

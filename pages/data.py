@@ -1,71 +1,92 @@
 """Data: bring in a table, say what its columns mean, and see what became of each row."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from cutline import metrics as m
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.data import (
-    carry_over,
     column_controls,
     design_controls,
+    draft_edits,
+    earlier_work,
     name_controls,
     question_form,
+    reading_summary,
     upload_controls,
 )
-from cutline.dashboard.rules import validation_controls
+from cutline.dashboard.rules import validation_file_controls
 from cutline.dashboard.session import visitor
 from cutline.report import called_rows
+from cutline.study import Study
 
-state = visitor.current()
-sources, reading = st.columns([2, 5], gap="large")
+session = visitor.current()
 
-with sources:
+
+def show_sources() -> None:
+    """Draw the ways to bring in data. The examples fold away once the visitor has data of their own."""
     st.subheader("Your data", anchor=False)
     upload_controls.own_data()
-    carry_over.shelf()
-    if state.working.file or state.awaited:
+    earlier_work.go_back_buttons()
+    if session.working.file or session.awaited:
         with st.expander("Examples"):
-            upload_controls.examples()
+            upload_controls.example_buttons()
     else:
         st.subheader("Or try an example", anchor=False)
-        upload_controls.examples()
+        upload_controls.example_buttons()
 
-with reading:
-    study = state.working.study
-    if state.awaited:
-        carry_over.ask_again()
+
+def show_reading(study: Study) -> None:
+    """Draw the settings by which the table is read, and what they come to."""
+    has_sheets = len(study.table.sheets) > 1
+    st.subheader("How it is read", anchor=False)
+    say(study.table.name, "quiet")
+    earlier_work.carry_over_button()
+    with st.container():
+        if has_sheets:
+            upload_controls.layout_controls()
+        column_controls.main_columns(study)
+        design_controls.draw_in_use(study)
+        if session.question:
+            show_question(study, session.question)
+        else:
+            reading_summary.draw(study)
+            column_controls.probability_switch(study)
+            validation_file_controls.ask_for_awaited_file(study)
+            components.show(rows_view(study))
+    if not session.question:
+        name_controls.draw(study)
+    with st.expander("Subsets, counts, missing codes and more"):
+        column_controls.more_settings(study)
+        design_controls.draw_unused(study)
+        if not has_sheets:
+            upload_controls.layout_controls()
+    components.show(replace(called_rows.preview(study.table), name="first_rows"))
+
+
+def show_question(study: Study, question: m.InputError) -> None:
+    """Ask what must be answered before the draft can be used."""
+    question_form.ask(
+        question,
+        study.analysis.selection.outcome,
+        study.score,
+        set_outcome=draft_edits.set_outcome,
+        set_score=draft_edits.set_score,
+        cancel=session.cancel,
+        timed=design_controls.may_have_follow_up(study),
+    )
+    if not session.is_held_up:
+        say(f"Until then, the other pages show {session.study.table.name} as it was last read.", "quiet")
+
+
+left, right = st.columns([2, 5], gap="large")
+with left:
+    show_sources()
+with right:
+    if session.awaited:
+        earlier_work.ask_for_data(session.awaited)
     else:
-        st.subheader("How it is read", anchor=False)
-        say(study.table.name, "quiet")
-        carry_over.offer()
-        with st.container():
-            if len(study.table.sheets) > 1:
-                upload_controls.placement()
-            column_controls.main_columns(study)
-            design_controls.controls(study, in_use=True)
-            if state.question:
-                question_form.ask(
-                    state.question,
-                    study.analysis.selection.outcome,
-                    study.score,
-                    column_controls.set_outcome,
-                    lambda score: column_controls.edit(lambda now: now.with_score(score)),
-                    state.cancel,
-                    design_controls.points_to_follow_up(study),
-                )
-                if not state.held_up:
-                    say(f"Until then, the other pages show {state.study.table.name} as it was last read.", "quiet")
-            else:
-                column_controls.in_words(study)
-                column_controls.probability_switch(study)
-                validation_controls.ask_again(study)
-                components.show(rows_view(study))
-        if not state.question:
-            name_controls.boxes(study)
-        with st.expander("Subsets, counts, missing codes and more"):
-            column_controls.more_settings(study)
-            design_controls.controls(study, in_use=False)
-            if len(study.table.sheets) < 2:
-                upload_controls.placement()
-        components.show(called_rows.preview(study.table))
+        show_reading(session.working.study)

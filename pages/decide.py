@@ -2,15 +2,29 @@
 
 import streamlit as st
 
-from cutline.analyses.decide.pin_views import pins_view as options
-from cutline.dashboard.controls import components, page_header, view_display
+from cutline.analyses.decide.pin_views import pins_view
+from cutline.dashboard.controls import components, page_header, setting_controls
 from cutline.dashboard.controls.widgets import explained, say
 from cutline.dashboard.rules import case_list, pin_controls
+from cutline.study import Study
 from cutline.study.rules import Candidate
 
 
-def pick(candidate: Candidate) -> None:
-    (case_list.ask if candidate.listing else page_header.apply)(candidate)
+def on_pick(candidate: Candidate) -> None:
+    """List the cases behind a count that was clicked, or else return to the option."""
+    if candidate.listing:
+        case_list.request(candidate)
+    else:
+        page_header.apply(candidate)
+
+
+def show_calls_download(study: Study) -> None:
+    """Draw the button that downloads each row's call, and say which rule makes the calls."""
+    reported = study.at_decision()
+    which_rule = "the decision" if study.analysis.decided in reported.pins_here else "the rule on screen"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        case_list.calls_button(reported)
+        say(f"By {which_rule}: {reported.names.rule(reported.rule)}.", "quiet")
 
 
 study = page_header.draw(pin_controls.pin_form)
@@ -18,15 +32,11 @@ page_header.rule_strip(study)
 if study.analysis.pins:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         pin_controls.decision_form(study)
-        view_display.CONTROLS["tests_a_year"](study)
+        setting_controls.tests_a_year_box(study)
 with explained():
-    components.show(options(study), pick, "Return to it")
+    components.show(pins_view(study), on_pick, "Return to it")
 with st.container(horizontal=True):
     pin_controls.save_button(study)
-    pin_controls.tidy_form(study)
-reported = study.at_decision()
-with st.container(horizontal=True, vertical_alignment="center"):
-    pin_controls.calls_button(reported)
-    by = "the decision" if study.analysis.decided in reported.pins_here else "the rule on screen"
-    say(f"By {by}: {reported.names.rule(reported.rule)}.", "quiet")
-case_list.show_if_asked(study)
+    pin_controls.removal_buttons(study)
+show_calls_download(study)
+case_list.show_if_requested(study)

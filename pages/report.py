@@ -1,6 +1,6 @@
 """Report: see what it will hold, and download it as a page that still drags, a Word file or a workbook."""
 
-import re
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -8,69 +8,110 @@ import streamlit as st
 from cutline.analyses.catalogue import PARTS
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.downloads import download_button
-from cutline.dashboard.controls.widgets import bound, field, say, verbatim
-from cutline.dashboard.rules import pin_controls, validation_controls
+from cutline.dashboard.controls.widgets import bound, field, say, with_quotation_verbatim
+from cutline.dashboard.rules import pin_controls, validation_file_controls
 from cutline.report import html_report
 from cutline.report.report_formats import WRITERS
+from cutline.study import Study
 
-BUTTONS: dict[html_report.Form, tuple[str, str]] = {
-    "html": ("Download the report", "One web page that needs no network, and in which the rule still drags"),
-    "docx": ("Word file", "For a manuscript: methods, results, tables, figures and a STARD flow diagram"),
-    "xlsx": ("Workbook", "Every table for Excel, with the measures at every cutoff"),
-}
+TABLES_ONLY = "views-no-live-data"  # the key of that tick
 
 
-def include(part: str, wanted: bool) -> None:
-    page_header.change(
-        lambda now: now.changed(parts=tuple(p for p in PARTS if (wanted if p == part else p in html_report.asked(now))))
-    )
+@dataclass(frozen=True)
+class ReportButton:
+    """The button that downloads the report in one form."""
+
+    form: html_report.Form
+    label: str
+    purpose: str
+    is_main: bool = False
 
 
-study = page_header.draw(pick_score=False, at_decision=True)
-reported = html_report.as_reported(study)
-lacking, live = html_report.unavailable(reported), not st.session_state.get("views-no-live-data")
-preview, settings = st.columns([5, 3], gap="medium")
+BUTTONS = (
+    ReportButton(
+        "html",
+        "Download the report",
+        "One web page that needs no network, and in which the rule still drags",
+        is_main=True,
+    ),
+    ReportButton("docx", "Word file", "For a manuscript: methods, results, tables, figures and a STARD flow diagram"),
+    ReportButton("xlsx", "Workbook", "Every table for Excel, with the measures at every cutoff"),
+)
 
-with settings:
-    validation_controls.ask_again(study)
+
+def show_downloads(study: Study, has_live_data: bool) -> None:
+    """Draw a button for each form of the report, and say what those files give away."""
     with st.container(horizontal=True):
-        for form, (label, purpose) in BUTTONS.items():
+        for button in BUTTONS:
             download_button(
-                label,
-                f"cutline-report.{form}",
-                partial(WRITERS[form], study, live),
-                type="primary" if form == "html" else "secondary",
-                help=purpose,
-                icon=":material/download:" if form == "html" else None,
+                button.label,
+                f"cutline-report.{button.form}",
+                partial(WRITERS[button.form], study, has_live_data),
+                type="primary" if button.is_main else "secondary",
+                help=button.purpose,
+                icon=":material/download:" if button.is_main else None,
             )
-    names = "It shows your notes, and the names of the file, its classes and any subgroups."
-    say(f"{html_report.contents(live)} {names}", "caution")
-    field(st.checkbox, "Leave out the live data: tables only", "views-no-live-data")
+    names_shown = "It shows your notes, and the names of the file, its classes and any subgroups."
+    say(f"{html_report.contents(has_live_data)} {names_shown}", "caution")
+    field(st.checkbox, "Leave out the live data: tables only", TABLES_ONLY)
+
+
+def show_title_and_save(study: Study) -> None:
+    """Draw the box for the report's title, beside the button that saves the analysis."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        title = study.analysis.title
         bound(
             st.text_input,
             "Title",
             "title",
-            title,
+            study.analysis.title,
             page_header.setting("title"),
             max_chars=120,
             placeholder="Cutoff report",
         )
         pin_controls.save_button(study)
+
+
+def show_part_ticks(reported: Study) -> None:
+    """Draw a tick for each part of the report. One that cannot be had is disabled, and its tooltip says why."""
+    asked = html_report.asked(reported)
+    reasons = html_report.unavailable(reported)
     with st.container(gap="xxsmall"):
-        for part, its_views in PARTS.items():
+        for part, views in PARTS.items():
             bound(
                 st.checkbox,
-                ", ".join(view.title for view in its_views),
+                ", ".join(view.title for view in views),
                 f"part-{part}",
-                part in html_report.asked(reported),
-                partial(include, part),
-                disabled=part in lacking,
-                help=re.sub("“.*”", lambda name: verbatim(name[0]), lacking.get(part, "")) or None,
+                part in asked,
+                partial(set_part, part),
+                disabled=part in reasons,
+                help=with_quotation_verbatim(reasons[part]) if part in reasons else None,
             )
 
-with preview:
-    components.mount(
-        "section", "section-preview", {"html": html_report.preview(study, live, view_display.is_quick(reported))}
-    )
+
+def set_part(part: str, is_wanted: bool) -> None:
+    """Put a part in the report or take it out. The parts stay in the catalogue's order."""
+
+    def edit(study: Study) -> Study:
+        wanted = set(html_report.asked(study))
+        if is_wanted:
+            wanted.add(part)
+        else:
+            wanted.discard(part)
+        return study.changed(parts=tuple(name for name in PARTS if name in wanted))
+
+    page_header.change(edit)
+
+
+study = page_header.draw(pick_score=False, at_decision=True)
+reported = html_report.as_reported(study)
+has_live_data = not st.session_state.get(TABLES_ONLY)
+
+left, right = st.columns([5, 3], gap="medium")
+with right:  # first, so that the buttons need not wait for the preview
+    validation_file_controls.ask_for_awaited_file(study)
+    show_downloads(study, has_live_data)
+    show_title_and_save(study)
+    show_part_ticks(reported)
+with left:
+    preview = html_report.preview(study, has_live_data, view_display.is_quick(reported))
+    components.mount("section", "section-preview", {"html": preview})

@@ -16,85 +16,100 @@ from .session import tab_channel, visitor
 from .session.page_address import address_of, set_address
 from .session.session_state import Session
 
+_PATHS_WITHOUT_RESULTS = ("data", "learn", "")
 _NO_TOKEN = (
     "This is an example, not the file that Cutline was started with. To see that file, open the whole link that "
     "Cutline printed, with its token."
 )
 
 
-def style(*names: str) -> None:
+def add_styles(*names: str) -> None:
+    """Put these style sheets from `live/static` on the page."""
     st.html(f"<style>{static_text(*names)}</style>")
 
 
 def run(page: StreamlitPage) -> None:
+    """Run a page, between opening the line to the visitor's tab and giving the tab what it is to keep."""
     icon = static_text("icon.svg")
-    st.set_page_config(
-        page_title=f"{page.title} · Cutline" if page.url_path else "Cutline", page_icon=icon, layout="wide"
-    )
+    title = f"{page.title} · Cutline" if page.url_path else "Cutline"
+    st.set_page_config(page_title=title, page_icon=icon, layout="wide")
     st.logo(icon, size="medium")
-    style(*STYLES, "app.css", "tab.css")
-    state = visitor.current()
+    add_styles(*STYLES, "app.css", "tab.css")
+    session = visitor.current()
     unseen = st.container(key="unseen")
     with unseen:
-        tab_channel.open_line(state)
+        tab_channel.open_line(session)
     try:
-        _run(page, state)
+        _settle_and_draw(page, session)
     except Exception:  # the tab must keep the work, and take actions again, after a fault too
-        state.inputs.drop_presses()
+        session.inputs.drop_presses()
         with unseen:
-            tab_channel.hand_over(state)
+            tab_channel.hand_over(session)
         raise
     with unseen:
-        tab_channel.hand_over(state)
+        tab_channel.hand_over(session)
 
 
-def _run(page: StreamlitPage, state: Session) -> None:
-    with progress_bar.shown(state):
-        with _within_means():
-            state.settle(first=lambda: tab_channel.listen(state))
-        if state.arriving:
+def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
+    """Do what the visitor has asked for, draw the page, and then prepare any downloads."""
+    with progress_bar.showing_progress(session):
+        with _shortages_explained():
+            session.settle(first=lambda: tab_channel.listen(session))
+        if session.tab.is_arriving:
             return
-        if destination := st.session_state.pop("destination", None):
+        destination = st.session_state.pop("destination", None)
+        if destination:
             st.switch_page(f"pages/{destination}.py")
         messages = st.container(key="messages")
         with messages:
-            if state.error:
-                say(state.error, "error")
-            if launch.opening and not (state.named or state.working.file or state.awaited):
-                say(_NO_TOKEN, "caution")
-        if state.held_up and page.url_path not in ("data", "learn", ""):
+            _show_messages(session)
+        if session.is_held_up and page.url_path not in _PATHS_WITHOUT_RESULTS:
             st.switch_page("pages/data.py")
-        with _within_means(), explained(), progress_bar.unless_stopped(page.url_path, state):
+        with _shortages_explained(), explained(), progress_bar.unless_stopped(page.url_path, session):
             page.run()
         finish_inputs()
-        with messages, _within_means():
+        with messages, _shortages_explained():
             downloads.deliver()
-    state.record_rankings()
-    set_address({} if page.url_path == "learn" or state.awaited else address_of(state.study))
+    session.record_rankings()
+    if page.url_path == "learn" or session.awaited:
+        set_address({})
+    else:
+        set_address(address_of(session.study))
+
+
+def _show_messages(session: Session) -> None:
+    if session.error:
+        say(session.error, "error")
+    has_own_data = session.from_command_line or session.working.file or session.awaited
+    if launch.command_line_file and not has_own_data:
+        say(_NO_TOKEN, "caution")
 
 
 def go_to_first_page() -> None:
-    state = visitor.current()
-    st.switch_page(f"pages/{'data' if state.question else 'explore'}.py", query_params=st.query_params.to_dict())
+    """Lead on to Explore, or to Data if the file raises a question."""
+    name = "data" if visitor.current().question else "explore"
+    st.switch_page(f"pages/{name}.py", query_params=st.query_params.to_dict())
 
 
 def on_fault(error: Exception) -> bool:
-    if isinstance(error, m.InputError):
-        say(error.message, "error")
-    elif isinstance(error, MemoryError):
-        say("There is not enough memory for this. Your settings are safe; try fewer columns or a count table.", "error")
-    elif isinstance(error, OSError) and error.strerror:
-        say(f"Cutline cannot do this: {error.strerror}. Your data and settings are safe.", "error")
-    else:
-        say(
-            "Something went wrong inside Cutline. Your data and settings are safe; try another page or reload.", "error"
-        )
+    """Say on the page what went wrong. The True that it returns tells Streamlit to show no traceback there."""
+    say(_fault_message(error), "error")
     return True
 
 
+def _fault_message(error: Exception) -> str:
+    if isinstance(error, m.InputError):
+        return error.message
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Your settings are safe; try fewer columns or a count table."
+    if isinstance(error, OSError) and error.strerror:
+        return f"Cutline cannot do this: {error.strerror}. Your data and settings are safe."
+    return "Something went wrong inside Cutline. Your data and settings are safe; try another page or reload."
+
+
 @contextmanager
-def _within_means() -> Iterator[None]:
-    """A lack of memory or disk is no fault to log, and the rest of the page goes on."""
+def _shortages_explained() -> Iterator[None]:
+    """Turn a lack of memory or disk into a message. It is no fault to log, and the rest of the page goes on."""
     try:
         yield
     except (MemoryError, OSError) as error:

@@ -191,12 +191,13 @@ def test_back_leads_to_the_page_before_and_keeps_the_rule(visit):
 
 def test_the_experiment_sets_a_band_and_a_bootstrap_is_never_stale(visit):
     page = visit("/choose?example=kuhn")
+    type_in(page, "Miss at most", "2,5")
     press(page, "Stability")
     assert "Expected in new patients" in text(page)
     type_in(page, "Resamples", "50000")
-    type_in(page, "Miss at most", "2,5")
     assert "Expected in new patients" not in text(page) and "Run the bootstrap" in text(page)
     type_in(page, "Resamples", "50")
+    assert "50 resamples" in text(page)
     press(page, "From a goal")
     assert "Sensitivity at least 97.5%" in text(page)
     press(page, "What a band buys")

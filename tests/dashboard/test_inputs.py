@@ -10,9 +10,10 @@ from cutline import metrics as m
 from cutline.analyses.choose import goal_views
 from cutline.analyses.choose.grey_zone import grey_zone_view
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.input_queue import Input
+from cutline.dashboard.controls.input_queue import ControlInput
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.session_state import Session
+from cutline.dashboard.session.study_files import Loaded
 from scripts.harness import ROOT
 from tests.running import page_app
 
@@ -109,8 +110,8 @@ def test_an_edit_outlasts_its_page_and_a_press_that_is_out_of_date_does_not(open
     app, state = opened(cutline.example("lvad"), "check", "Calibration")
     done = []
     state.inputs.arrived += [
-        Input("gone", done.append, lambda: ["press"], is_press=True, revision=-1),
-        Input("also gone", done.append, lambda: ["edit"], is_press=False, revision=-1),
+        ControlInput("gone", done.append, lambda: ["press"], is_press=True, revision=-1),
+        ControlInput("also gone", done.append, lambda: ["edit"], is_press=False, revision=-1),
     ]
     app.run()
     assert done == ["edit"] and not state.inputs.waiting
@@ -124,10 +125,12 @@ def test_no_button_acts_on_top_of_a_refused_value_until_the_message_has_shown():
     done = []
     state.later(refuse)
     state.settle()
-    state.inputs.arrived.append(Input("Lock", done.append, lambda: ["unwarned"], True, state.inputs.revision))
+    state.inputs.arrived.append(ControlInput("Lock", done.append, lambda: ["unwarned"], True, state.inputs.revision))
     state.settle()
     assert state.error == "Type a number."
-    state.inputs.arrived.append(Input("Lock", done.append, lambda: ["warned"], True, state.inputs.revision, True))
+    state.inputs.arrived.append(
+        ControlInput("Lock", done.append, lambda: ["warned"], True, state.inputs.revision, True)
+    )
     state.settle()
     assert done == ["warned"] and not state.error
 
@@ -156,12 +159,12 @@ def test_a_download_that_is_refused_does_not_hold_up_the_next(monkeypatch):
         def refused():
             raise m.InputError("No report can be made.")
 
-        downloads.ask("first.html", refused)
-        downloads.ask("second.json", lambda: b"{}")
+        downloads.queue("first.html", refused)
+        downloads.queue("second.json", lambda: b"{}")
         downloads.deliver()
 
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
     app = AppTest.from_function(page, default_timeout=60).run()
     state = app.session_state.session
-    assert [file.name for file in state.outbox.values()] == ["second.json"] and not state.downloads
+    assert [file.name for file in state.tab.outbox.values()] == ["second.json"] and not state.downloads
     assert "No report can be made." in app.get("html")[0].proto.body

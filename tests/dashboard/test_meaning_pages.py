@@ -3,7 +3,8 @@
 import pandas as pd
 
 import cutline
-from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.session_state import Session
+from cutline.dashboard.session.study_files import Loaded
 from cutline.study.opening import guessed
 from cutline.tables.table import TableLayout
 from tests.cases.followed_patients import YEAR, followed

@@ -77,7 +77,7 @@ def slow_page():
 
     state = visitor.current()
     state.settle()
-    with progress_bar.shown(state), progress_bar.unless_stopped("slow", state):
+    with progress_bar.showing_progress(state), progress_bar.unless_stopped("slow", state):
         st.checkbox("Another view", key="views-slow")
         m.report_progress(0.5, "Working")
         st.text("Done")
@@ -85,7 +85,7 @@ def slow_page():
 
 @pytest.mark.parametrize("way_on", [lambda app: app.button[1].click(), lambda app: app.checkbox[0].check()])
 def test_a_stopped_view_waits_until_it_is_asked_for_or_changed(way_on, monkeypatch):
-    monkeypatch.setattr(progress_bar, "QUIET", -1)
+    monkeypatch.setattr(progress_bar, "QUIET_SECONDS", -1)
     app = AppTest.from_function(slow_page, default_timeout=60).run()
     assert app.text
     app.button("stop").click().run()

@@ -1,4 +1,4 @@
-"""Cutline's own components. `static/components.js` is their other half."""
+"""Cutline's own components: live views and sections. `static/components.js` is their other half."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -13,19 +13,20 @@ from cutline import metrics as m
 from cutline.dashboard.server.web_routes import static_path
 from cutline.dashboard.session import visitor
 from cutline.document.blocks import Grid, Section
-from cutline.live import live_data as live
+from cutline.live import live_data
 from cutline.report.section_html import as_html
 from cutline.study.flat_rule import from_plain
 from cutline.study.rules import Candidate
 
-from . import picture_requests
-from .widgets import callback
+from .picture_requests import PictureRequest, Printer, section_picture
+from .widgets import queueing_callback
 
 T = TypeVar("T")
 
 
 def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) -> None:
-    """Inline code runs from a blob address, so it can only import by an absolute one."""
+    """Put on the page the component that `components.js` exports under this name."""
+    # Inline code runs from a blob address, so it can only import by an absolute one.
     module = f"location.origin + {json.dumps(static_path() + '/components.js')}"
     # No top-level await: WebKit hands such a module to its second importer before it has finished.
     shim = f"const loading = import({module});\nexport default async (given) => (await loading).{name}(given);"
@@ -33,18 +34,18 @@ def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) 
     component(key=key, data=data, **callbacks)
 
 
-def on_trigger(key: str, name: str, action: Callable[[Any], object]) -> Callable[[], None]:
+def _trigger_callback(key: str, trigger: str, action: Callable[[Any], object]) -> Callable[[], None]:
     """The callback for a component's trigger. `action` takes the value that was sent."""
 
     def act(sent: object) -> None:
         if sent is not None:
             action(sent)
 
-    return callback((key, name), act, lambda: [st.session_state[key].get(name)])
+    return queueing_callback((key, trigger), act, lambda: [st.session_state[key].get(trigger)])
 
 
 def _received(value: object, kind: type[T]) -> T | None:
-    """What the browser sent. If it is refused, the page says so and the analysis stays as it was."""
+    """What the browser sent, as this type. If it is refused, the page says so and the analysis stays as it was."""
     try:
         return from_plain(value, kind)
     except msgspec.ValidationError as error:
@@ -66,22 +67,28 @@ def live_view(
     on_cell: Callable[[str], object] | None = None,
     eager: bool = False,
     on_ask: Callable[[list[str]], object] | None = None,
-    printer: picture_requests.Printer | None = None,
+    printer: Printer | None = None,
 ) -> None:
-    """A view from `cutline.live`, with a setting for each score. `on_move` hears of a drag on release or, with `eager`,
-    all through it. Without a `printer`, the browser draws its own downloads.
-    `on_ask` hears which kind of rule is wanted, and with which column.
+    """Show a view from `cutline.live`, in which rules can be dragged.
 
-    Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
+    Args:
+        name: What tells it from any other live view on the page.
+        view: The view's data, as JSON.
+        settings: The rule of each score in the view.
+        on_move: Takes a score's place and its new rule, on release or, with `eager`, all through a drag.
+        on_cell: Takes the cell of the confusion matrix that was clicked.
+        on_ask: Takes the kind of rule that is wanted, and its column.
+        printer: Draws the pictures that are downloaded. Without one, the browser draws its own.
     """
-    identity, key = f"{hash(view):x}", f"unseen-link-{name}"
-    st.session_state[f"mover-{name}"] = (identity, on_move)
+    view_id = f"{hash(view):x}"
+    st.session_state[f"mover-{name}"] = (view_id, on_move)
 
+    link_key = f"unseen-link-{name}"
     link = {
         "name": name,
-        "id": identity,
+        "id": view_id,
         "settings": settings,
-        "seen": visitor.current().heard,
+        "seen": visitor.current().tab.last_heard,
         "lists": bool(on_cell),
         "eager": eager,
         "asks": bool(on_ask),
@@ -89,43 +96,58 @@ def live_view(
     }
     triggers = {}
     if on_cell:
-        triggers["on_cell_change"] = on_trigger(key, "cell", on_cell)
+        triggers["on_cell_change"] = _trigger_callback(link_key, "cell", on_cell)
     if on_ask:
-        triggers["on_ask_change"] = on_trigger(key, "ask", lambda wanted: on_ask(list(map(str, wanted))[:2]))
+        triggers["on_ask_change"] = _trigger_callback(link_key, "ask", lambda sent: on_ask(list(map(str, sent))[:2]))
     if printer:
-        triggers["on_picture_change"] = on_trigger(key, "picture", partial(_ask_for_picture, printer))
-    mount("link", key, {"json": live.to_json(link)}, **triggers)
-    mount("view", f"view-{name}", {"name": name, "id": identity, "json": view})
+        triggers["on_picture_change"] = _picture_callback(link_key, printer)
+    # Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.
+    mount("link", link_key, {"json": live_data.to_json(link)}, **triggers)
+    mount("view", f"view-{name}", {"name": name, "id": view_id, "json": view})
 
 
-def _ask_for_picture(printer: picture_requests.Printer, sent: object) -> None:
-    """Queue each wish that is new. The browser sends its recent ones together, each under an id of its own."""
-    try:
-        wishes = msgspec.convert(sent, dict[str, picture_requests.Wish])
-    except msgspec.ValidationError:
+def receive_move(name: str, view_id: str, place: int, sent_rule: object) -> None:
+    """Pass a move to its live view's `on_move`, unless another view has since taken that one's place.
+
+    A move comes by the tab's line, since a view's own messages go when its page does.
+    """
+    shown_id, on_move = st.session_state.get(f"mover-{name}", (None, None))
+    if shown_id != view_id:
         return
-    state = visitor.current()
-    for wish_id, wish in wishes.items():
-        if wish_id not in state.wishes_heard:
-            state.wishes_heard.add(wish_id)
-            state.downloads[f"{wish.title}.{wish.format}"] = partial(printer, wish)
-
-
-def moved(name: str, identity: str, place: int, sent: object) -> None:
-    """A move in a live view. It comes by the tab's line, since a view's own messages go when its page does."""
-    shown, on_move = st.session_state.get(f"mover-{name}", (None, None))
-    if shown == identity and (rule := _received(sent, m.Rule)):  # type: ignore[type-abstract]
+    rule = _received(sent_rule, m.Rule)  # type: ignore[type-abstract]
+    if rule:
         on_move(place, rule)
 
 
+def _picture_callback(key: str, printer: Printer) -> Callable[[], None]:
+    return _trigger_callback(key, "picture", partial(_queue_pictures, printer))
+
+
+def _queue_pictures(printer: Printer, sent: object) -> None:
+    """Queue a download for each new request. The browser sends its recent ones together, each under its own id."""
+    try:
+        requests = msgspec.convert(sent, dict[str, PictureRequest])
+    except msgspec.ValidationError:
+        return
+    session = visitor.current()
+    for request_id, request in requests.items():
+        if request_id not in session.picture_ids:
+            session.picture_ids.add(request_id)
+            session.downloads[f"{request.title}.{request.format}"] = partial(printer, request)
+
+
 def show(section: Section, on_pick: Callable[[Candidate], object] | None = None, action: str = "Use") -> None:
-    """A section. With `on_pick`, its rows and points that offer a rule can be picked."""
-    key = f"section-{section.title}"
+    """Show a section. With `on_pick`, its rows and points that offer a rule can be picked, by a button for `action`.
+
+    The sections on one page must differ in `name`.
+    """
+    key = f"section-{section.name}"
 
     def read_pick() -> tuple[Candidate | None, str | None]:
         sent = st.session_state[key].get("candidate")
         candidate = _received(json.loads(sent), Candidate) if sent else None
-        return candidate, next((name for name, offer in _offers(section) if offer == candidate), None)
+        row_name = next((name for name, offer in _offers(section) if offer == candidate), None)
+        return candidate, row_name
 
     def pick(candidate: Candidate | None, row_name: str | None) -> None:
         if on_pick and candidate:
@@ -135,17 +157,18 @@ def show(section: Section, on_pick: Callable[[Candidate], object] | None = None,
         "section",
         key,
         {"html": as_html(section, action if on_pick else ""), "prints": True},
-        on_candidate_change=callback((key, "candidate"), pick, read_pick),
-        on_picture_change=on_trigger(
-            key, "picture", partial(_ask_for_picture, partial(picture_requests.of_section, section))
-        ),
+        on_candidate_change=queueing_callback((key, "candidate"), pick, read_pick),
+        on_picture_change=_picture_callback(key, partial(section_picture, section)),
     )
 
 
 def _offers(section: Section) -> list[tuple[str, Candidate]]:
-    """The rules that a section's rows offer, each with its row's first cell."""
-    grids = [part for part in section.parts if isinstance(part, Grid)]
-    return [(str(row.cells[0]), row.candidate) for grid in grids for row in grid.rows if row.candidate]
+    """The rules that a section's rows offer, each after its row's first cell."""
+    offers = []
+    for part in section.parts:
+        if isinstance(part, Grid):
+            offers += [(str(row.cells[0]), row.candidate) for row in part.rows if row.candidate]
+    return offers
 
 
 def as_now_offered(section: Section, clicked: Candidate, row_name: str | None) -> Candidate:
@@ -160,5 +183,5 @@ def as_now_offered(section: Section, clicked: Candidate, row_name: str | None) -
 
 
 def show_excerpt(section: Section) -> None:
-    """A section whose tables are cut short, and so have no CSV button."""
-    mount("section", f"section-{section.title}", {"html": f"<div data-excerpt>{as_html(section)}</div>"})
+    """Show a section whose tables are cut short, and so have no CSV button."""
+    mount("section", "section-excerpt", {"html": f"<div data-excerpt>{as_html(section)}</div>"})

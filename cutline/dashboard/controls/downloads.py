@@ -4,25 +4,24 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-import streamlit as st
-
 from cutline import metrics as m
 from cutline.dashboard.session import visitor
 from cutline.files.file_formats import DataFile
 
 from . import components
-from .widgets import button, explained
+from .widgets import button, end_run_if_overtaken, explained
 
 MOST_UNFETCHED = 5
 
 
-def ask(name: str, content: Callable[[], bytes | None]) -> None:
-    visitor.current().downloads[name] = content
+def queue(name: str, make_content: Callable[[], bytes | None]) -> None:
+    """Ask for a file to be made and sent by the next `deliver`. If it has no content, nothing is sent."""
+    visitor.current().downloads[name] = make_content
 
 
-def download_button(label: str, name: str, content: Callable[[], bytes], **options: Any) -> None:
+def download_button(label: str, name: str, make_content: Callable[[], bytes], **options: Any) -> None:
     """A button that sends a file to this visitor only. Streamlit's own gives it an address that anyone can fetch."""
-    button(label, lambda: ask(name, content), **options)
+    button(label, queue, name, make_content, **options)
 
 
 def deliver() -> None:
@@ -30,30 +29,31 @@ def deliver() -> None:
 
     The file goes by the tab's own line, since a large one would take several times as long inside a page.
     """
-    state = visitor.current()
-    for handle, file in list(state.outbox.items()):
-        _announce(handle, file.name)
-    for name, content in list(state.downloads.items()):
+    session = visitor.current()
+    for handle, file in list(session.tab.outbox.items()):
+        _tell_tab_to_fetch(handle, file.name)
+    for name, make_content in list(session.downloads.items()):
         with explained():
-            _prepare(name, content)
+            _prepare(name, make_content)
 
 
-def _prepare(name: str, content: Callable[[], bytes | None]) -> None:
-    state = visitor.current()
+def _prepare(name: str, make_content: Callable[[], bytes | None]) -> None:
+    session = visitor.current()
     try:
         m.report_progress(0.0, "Preparing the download")
-        data = content()
-    except Exception:  # or it would fail again at every run
-        state.downloads.pop(name, None)
+        content = make_content()
+    except Exception:
+        session.downloads.pop(name, None)  # or it would fail again at every run
         raise
-    st.empty()  # an overtaken run ends here, and leaves the download to the run that can still tell the tab
-    state.downloads.pop(name, None)
-    if data:
+    end_run_if_overtaken()  # which leaves the download to the run that can still tell the tab
+    session.downloads.pop(name, None)
+    if content:
         handle = secrets.token_hex()
-        state.outbox[handle] = DataFile(name, data)
-        state.outbox = dict(list(state.outbox.items())[-MOST_UNFETCHED:])
-        _announce(handle, name)
+        tab = session.tab
+        tab.outbox[handle] = DataFile(name, content)
+        tab.outbox = dict(list(tab.outbox.items())[-MOST_UNFETCHED:])
+        _tell_tab_to_fetch(handle, name)
 
 
-def _announce(handle: str, name: str) -> None:
+def _tell_tab_to_fetch(handle: str, name: str) -> None:
     components.mount("download", f"unseen-download-{secrets.token_hex(8)}", {"handle": handle, "name": name})

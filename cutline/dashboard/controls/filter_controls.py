@@ -1,6 +1,10 @@
-"""Picking rows by a column."""
+"""The controls that pick rows by a column.
+
+Until it has a value, a filter is no part of the analysis, so its column and its sign are held with the page's forms.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -12,70 +16,99 @@ from cutline.study import Study
 from . import page_header
 from .widgets import bound, explained
 
-Apply = Callable[[Filter | None], None]
-_CONDITIONS: dict[str, dict[Sign, str]] = {
+_SIGN_LABELS: dict[str, dict[Sign, str]] = {
     "numbers": {">=": "at least", ">": "over", "<": "under", "<=": "at most", "=": "one of"},
     "dates": {">=": "on or after", ">": "after", "<": "before", "<=": "on or before", "=": "one of"},
 }
 
 
-def pick_rows(study: Study, label: str, key: str, chosen: Filter | None, apply: Apply) -> None:
-    """A column, and some of its values or one side of a number or date. Nothing is applied until a value is given."""
-    with st.container(horizontal=True), explained():
-        column = _column(study, label, f"{key}-column", chosen, apply)
-        if not column:
-            return
-        scale = study.recall(scale_of, study.table, column)
-        sign = "=" if scale == "labels" else _sign(study, f"{key}-sign-{column}", column, chosen, apply)
-        values = list(chosen.values) if chosen else []
-        if sign == "=":
-            bound(
-                st.multiselect,
-                "is one of" if scale == "labels" else "these values",
-                f"{key}-values",
-                values,
-                lambda picked: apply(Filter(column, tuple(picked)) if picked else None),
-                options=list(dict.fromkeys([*study.recall(read_categories, study.table, column).names, *values])),
-            )
-        else:
-            bound(
-                st.text_input,
-                "this date" if scale == "dates" else "this number",
-                f"{key}-edge",
-                "".join(values),
-                lambda text: apply(Filter(column, (text.strip(),), sign) if text.strip() else None),
-                placeholder="such as 2024-01-31" if scale == "dates" else "such as 50",
-            )
+@dataclass(frozen=True)
+class FilterForm:
+    """A column, and some of its values or one side of a number or a date. Nothing is applied until a value is given.
 
+    Attributes:
+        key: What the keys of its widgets begin with.
+        current: The filter that is in use, if any.
+        apply: Takes the new filter, or None when there is to be none.
+    """
 
-def _column(study: Study, label: str, key: str, chosen: Filter | None, apply: Apply) -> str | None:
-    """Until it has a value, a filter is no part of the analysis, and its column is held with the page's forms."""
-    held = f"views-{key}"
-    if chosen:
-        st.session_state[held] = chosen.column
-    columns = page_header.group_columns(study, chosen.column if chosen else None)
-    column: str | None = st.session_state[held] if st.session_state.get(held) in columns else None
+    study: Study
+    key: str
+    current: Filter | None
+    apply: Callable[[Filter | None], None]
 
-    def change(new: str | None) -> None:
-        st.session_state[held] = new
-        if chosen:
-            apply(None)
+    def draw(self, label: str) -> None:
+        """Draw the controls in a row, with this label on the first."""
+        with st.container(horizontal=True), explained():
+            column = self._column_box(label)
+            if not column:
+                return
+            scale = self.study.recall(scale_of, self.study.table, column)
+            if scale == "labels":
+                self._values_box("is one of", column)
+                return
+            sign = self._sign_box(column, scale)
+            if sign == "=":
+                self._values_box("these values", column)
+            else:
+                self._edge_box(column, sign, is_date=scale == "dates")
 
-    bound(st.selectbox, label, key, column, change, options=columns, index=None, placeholder="Choose a column")
-    return column
+    @property
+    def _values(self) -> list[str]:
+        return list(self.current.values) if self.current else []
 
+    def _column_box(self, label: str) -> str | None:
+        key = f"{self.key}-column"
+        held_key = f"views-{key}"
+        if self.current:
+            st.session_state[held_key] = self.current.column
+        columns = page_header.group_columns(self.study, self.current.column if self.current else None)
+        column: str | None = st.session_state.get(held_key)
+        if column not in columns:
+            column = None
 
-def _sign(study: Study, key: str, column: str, chosen: Filter | None, apply: Apply) -> Sign:
-    conditions = _CONDITIONS[study.recall(scale_of, study.table, column)]
-    held = f"views-{key}"
-    if chosen:
-        st.session_state[held] = chosen.sign
-    sign: Sign = st.session_state.get(held, ">=" if study.recall(is_measured, study.table, column) else "=")
+        def change(new_column: str | None) -> None:
+            st.session_state[held_key] = new_column
+            if self.current:
+                self.apply(None)
 
-    def change(new: Sign) -> None:
-        st.session_state[held] = new
-        if chosen:
-            apply(None if "=" in (new, chosen.sign) else Filter(column, chosen.values, new))
+        bound(st.selectbox, label, key, column, change, options=columns, index=None, placeholder="Choose a column")
+        return column
 
-    bound(st.selectbox, "is", key, sign, change, options=list(conditions), format_func=conditions.get, width=150)
-    return sign
+    def _sign_box(self, column: str, scale: str) -> Sign:
+        key = f"{self.key}-sign-{column}"
+        held_key = f"views-{key}"
+        if self.current:
+            st.session_state[held_key] = self.current.sign
+        usual = ">=" if self.study.recall(is_measured, self.study.table, column) else "="
+        sign: Sign = st.session_state.get(held_key, usual)
+
+        def change(new_sign: Sign) -> None:
+            st.session_state[held_key] = new_sign
+            if not self.current:
+                return
+            if "=" in (new_sign, self.current.sign):
+                self.apply(None)  # a list of values cannot serve as an edge, nor an edge as a list
+            else:
+                self.apply(Filter(column, self.current.values, new_sign))
+
+        labels = _SIGN_LABELS[scale]
+        bound(st.selectbox, "is", key, sign, change, options=list(labels), format_func=labels.get, width=150)
+        return sign
+
+    def _values_box(self, label: str, column: str) -> None:
+        def change(picked: list[str]) -> None:
+            self.apply(Filter(column, tuple(picked)) if picked else None)
+
+        in_file = self.study.recall(read_categories, self.study.table, column).names
+        options = list(dict.fromkeys([*in_file, *self._values]))
+        bound(st.multiselect, label, f"{self.key}-values", self._values, change, options=options)
+
+    def _edge_box(self, column: str, sign: Sign, is_date: bool) -> None:
+        def change(text: str) -> None:
+            edge = text.strip()
+            self.apply(Filter(column, (edge,), sign) if edge else None)
+
+        label = "this date" if is_date else "this number"
+        placeholder = "such as 2024-01-31" if is_date else "such as 50"
+        bound(st.text_input, label, f"{self.key}-edge", "".join(self._values), change, placeholder=placeholder)

@@ -1,4 +1,4 @@
-"""The column to split by and, for a number or a date, how."""
+"""The controls for subgroups: the column to split by and, for a number or a date, how."""
 
 from contextlib import suppress
 
@@ -13,7 +13,9 @@ from cutline.study import Study
 from . import page_header
 from .widgets import bound
 
+# The ways to split a column of each scale, with their labels.
 _WAYS = {
+    "labels": {VALUES: "Each value"},
     "numbers": {
         BANDS: "Round bands",
         "halves": "2 equal groups",
@@ -27,8 +29,9 @@ _WAYS = {
 }
 
 
-def controls(study: Study) -> None:
-    column, by, edges = study.analysis.group, study.analysis.group_by, tuple[str, ...]()
+def draw(study: Study) -> None:
+    """Draw the box for the column and, where that can be split in several ways, the boxes for the way."""
+    column = study.analysis.group
     bound(
         st.selectbox,
         "Split by",
@@ -40,30 +43,51 @@ def controls(study: Study) -> None:
         placeholder="Choose a column",
         width=260,
     )
-    if not (column and study.table.has(column)):
-        return
-    scale, apply = study.recall(scale_of, study.table, column), page_header.setting("group_by", lambda way: way or "")
-    if scale == "labels" and not by:
-        return
+    if column and study.table.has(column):
+        scale = study.recall(scale_of, study.table, column)
+        if scale != "labels" or study.analysis.group_by:
+            _way_boxes(study, column, scale)
+
+
+def _way_boxes(study: Study, column: str, scale: str) -> None:
+    """Two boxes for one setting: a list of the named ways, and a text for edges of the user's own."""
+    way = study.analysis.group_by
+    edges = ""
     with suppress(m.InputError):  # the view says what is wrong
-        found = study.recall(group_rows, study.cases, column, by)
-        by, edges = found.by, found.edges
-    ways = _WAYS.get(scale, {VALUES: "Each value"})
-    options = {"options": list(ways), "format_func": ways.get, "index": None, "placeholder": "As typed", "width": 190}
-    bound(st.selectbox, "Into", f"group-by-{scale}", by if by in ways else None, apply, **options)
-    label, example = ("Or cut at dates", "2024-01-31") if scale == "dates" else ("Cut at", "50, 65")
-    typed = ", ".join(edges) or by * (by not in ways)
-    bound(st.text_input, label, "group-edges", typed, apply, placeholder=f"such as {example}", width=260)
+        grouping = study.recall(group_rows, study.cases, column, way)
+        way = grouping.by
+        edges = ", ".join(grouping.edges)
+    ways = _WAYS[scale]
+    is_named = way in ways
+    if not (edges or is_named):
+        edges = way
+
+    apply = page_header.setting("group_by", lambda new_way: new_way or "")
+    bound(
+        st.selectbox,
+        "Into",
+        f"group-by-{scale}",
+        way if is_named else None,
+        apply,
+        options=list(ways),
+        format_func=ways.get,
+        index=None,
+        placeholder="As typed",
+        width=190,
+    )
+    label = "Or cut at dates" if scale == "dates" else "Cut at"
+    placeholder = "such as 2024-01-31" if scale == "dates" else "such as 50, 65"
+    bound(st.text_input, label, "group-edges", edges, apply, placeholder=placeholder, width=260)
 
 
-def ask(study: Study) -> bool:
-    """If the column raises a question, ask it under the controls."""
+def ask_any_question(study: Study) -> bool:
+    """If the subgroups' column raises a question, ask it under the controls. Return whether it does."""
     try:
         study.groups()
     except Question as question:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            controls(study)
-        question_form.ask(question, study.analysis.selection.outcome, study.score, lambda *_: None, lambda _: None)
+            draw(study)
+        question_form.ask_about_column(question, study, study.score.column)
         return True
     except m.InputError:  # the view says what is wrong
         pass

@@ -14,10 +14,14 @@ Job = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Input:
+class ControlInput:
     """One press of a button, or one edit of a control.
 
-    `read` fetches the `values` that the action takes. `under_error` says that its page showed an error.
+    Attributes:
+        control: What tells its control from every other on the page.
+        read: Fetches the `values` that the `action` takes.
+        revision: The queue's revision when the control was drawn.
+        under_error: Whether its page showed an error.
     """
 
     control: Hashable
@@ -30,16 +34,20 @@ class Input:
 
     @property
     def job(self) -> Job:
+        """The action, with its values filled in."""
         return partial(self.action, *self.values)
 
 
 @dataclass(eq=False)
-class Inputs:
-    """Streamlit's callbacks only add to `arrived`, since a newer message can end any callback that does more."""
+class InputQueue:
+    """The inputs that have `arrived` from the browser, and those that have been read and are `waiting` for their turn.
+
+    Streamlit's callbacks only add to `arrived`, since a newer message can end any callback that does more.
+    """
 
     revision: int = 0
-    arrived: list[Input] = field(default_factory=list)
-    waiting: list[Input] = field(default_factory=list)
+    arrived: list[ControlInput] = field(default_factory=list)
+    waiting: list[ControlInput] = field(default_factory=list)
 
     def note_change(self) -> None:
         """Make every action that is now on the page out of date."""
@@ -58,9 +66,11 @@ class Inputs:
         return None
 
     def is_next(self, control: Hashable) -> bool:
+        """Whether the first input that is waiting came from this control."""
         return bool(self.waiting) and self.waiting[0].control == control
 
     def is_waiting(self, control: Hashable) -> bool:
+        """Whether any input from this control is waiting."""
         return any(waiting.control == control for waiting in self.waiting)
 
     def take_with(self, action: Callable[..., object]) -> Job:
@@ -73,7 +83,9 @@ class Inputs:
         return None if first.is_press else first.job
 
     def drop_presses(self) -> None:
+        """Forget the presses that are waiting. The edits stay."""
         self.waiting = [waiting for waiting in self.waiting if not waiting.is_press]
 
     def has_press_from_before_error(self) -> bool:
+        """Whether a press is waiting that was made before the visitor could see the page's error."""
         return any(waiting.is_press and not waiting.under_error for waiting in self.waiting)

@@ -20,65 +20,53 @@ from .widgets import bound, button, say
 
 
 def go_to(page: str) -> None:
-    """For a callback, which cannot switch pages itself."""
+    """Have the next run show this page. A callback cannot switch pages itself."""
     st.session_state.destination = page
 
 
 def change(edit: Callable[[Study], Study]) -> None:
-    """For a callback: change the analysis in a way that leaves the cases as they are."""
-    state = visitor.current()
-    state.later(lambda: state.keep(edit(state.study)))
+    """Queue an edit of the study in use that leaves its cases as they are."""
+    session = visitor.current()
+    session.later(lambda: session.keep(edit(session.study)))
 
 
 def setting(name: str, convert: Callable[..., object] = lambda value: value) -> Callable[[object], None]:
-    """A callback that sets one field of the analysis."""
+    """A callback that sets one field of the analysis to a widget's value, after `convert`."""
     return lambda value: change(lambda study: study.changed(**{name: convert(value)}))
 
 
 def apply(candidate: Candidate) -> None:
-    """Take up a score and rule."""
-    state = visitor.current()
-    state.later(lambda: state.propose(state.study.with_candidate(candidate)))
+    """Queue the change to a candidate's score and rule."""
+    session = visitor.current()
+    session.later(lambda: session.propose(session.study.with_candidate(candidate)))
 
 
-def use(candidate: Candidate) -> None:
-    """The same, and show it on Explore."""
+def apply_and_explore(candidate: Candidate) -> None:
+    """Queue the change to a candidate's score and rule, and show them on Explore."""
     apply(candidate)
     go_to("explore")
 
 
-def score_columns(study: Study) -> list[str]:
-    outcome, guess = study.analysis.selection.outcome.column, study.recall(suggest_columns, study.table)
-    return [
-        name
-        for name in dict.fromkeys(
-            [*guess.scores, *(each.column for each in study.analysis.scores if study.table.has(each.column))]
-        )
-        if name != outcome
-    ]
-
-
-def group_columns(study: Study, *chosen: str | None) -> list[str]:
-    """Columns with few values first."""
-    few = study.recall(suggest_columns, study.table).groups
-    used = (study.analysis.selection.outcome.column, study.score.column)
-    return [
-        name
-        for name in dict.fromkeys([*few, *study.table.columns, *filter(None, chosen)])
-        if name not in used or name in chosen
-    ]
-
-
 def mover(column: str) -> Callable[[int, m.Rule], None]:
-    """What takes a drag of one score's rule. Another score may be the current one by the time that it is heard."""
+    """A live view's `on_move` for this score. Another may be the current one by the time that a drag is heard."""
     return lambda _, rule: change(lambda study: study.with_rule(rule, column))
 
 
-def rule_strip(study: Study) -> None:
-    """The small live view that the results under it follow."""
-    view, now = in_force(study, strip=True)
-    move = mover(study.score.column)
-    components.live_view("strip", view, [now], move)
+def score_columns(study: Study) -> list[str]:
+    """The columns to offer as a score: those that look like one, and those that have been used as one."""
+    suggested = study.recall(suggest_columns, study.table).scores
+    used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
+    outcome = study.analysis.selection.outcome.column
+    return [name for name in dict.fromkeys([*suggested, *used]) if name != outcome]
+
+
+def group_columns(study: Study, chosen: str | None) -> list[str]:
+    """The columns to offer for picking rows, those with few values first. The `chosen` one is always among them."""
+    names = [*study.recall(suggest_columns, study.table).groups, *study.table.columns]
+    if chosen:
+        names.append(chosen)
+    taken = (study.analysis.selection.outcome.column, study.score.column)
+    return [name for name in dict.fromkeys(names) if name not in taken or name == chosen]
 
 
 def draw(
@@ -87,40 +75,65 @@ def draw(
     at_decision: bool = False,
     describe: Callable[[Study], str] = summary,
 ) -> Study:
-    """The line that every page of results begins with, and any cautions under it."""
-    state = visitor.current()
-    study = state.study.at_decision() if at_decision else state.study
+    """Draw the line that every page of results begins with, and any cautions under it. Return the study in use.
+
+    Args:
+        actions: Draws the page's own controls, at the end of the line.
+        pick_score: Whether the line begins with a box for the score.
+        at_decision: Whether it is about the decided option, where there is one, and not the rule on screen.
+        describe: Says which cases the page is about.
+    """
+    session = visitor.current()
+    study = session.study.at_decision() if at_decision else session.study
     with st.container(horizontal=True, vertical_alignment="center"):
         if pick_score:
-            bound(
-                st.selectbox,
-                "Score",
-                "header-score",
-                study.score.column,
-                lambda column: state.propose(state.study.on_score(column)),
-                options=score_columns(study),
-                format_func=study.name_of,
-                label_visibility="collapsed",
-                width=min(440, max(180, 70 + 7 * max(len(study.name_of(each)) for each in score_columns(study)))),
-            )
+            _score_box(study)
         if study.analysis.selection.is_followed:
-            horizon_box.box(lambda: state.study, "header-horizon", label_visibility="collapsed", width=170)
+            horizon_box.draw(lambda: session.study, "header-horizon", label_visibility="collapsed", width=170)
         say(f"{study.table.title}. {describe(study)}", "quiet")
         actions()
     with st.container(key="cautions"):
-        if state.draft and state.question:
+        if session.draft and session.question:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                say(f"Your last change is not in use yet. {state.question.message}", "caution")
+                say(f"Your last change is not in use yet. {session.question.message}", "caution")
                 button("Open Data", go_to, "data")
-        questions = {
-            earlier_caution(data.title, True): data for data, same in study.earlier_data.items() if same is None
-        }
-        for note in data_cautions(study):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                say(note.text, "caution")
-                if earlier := questions.get(note.text):
-                    for label, same in (("The same patients", True), ("Other patients", False)):
-                        answer = partial(Study.with_patients, same=same, earlier=earlier)
-                        button(label, change, answer, key=f"patients-{same}-{earlier.key}")
+        _data_cautions(study)
         direction_check.offer(study, study.score.column)
-    return state.study
+    return session.study
+
+
+def _score_box(study: Study) -> None:
+    session = visitor.current()
+    columns = score_columns(study)
+    longest_name = max(len(study.name_of(column)) for column in columns)
+    width = 70 + 7 * longest_name  # pixels: the box's arrow and margins, and an average letter
+    bound(
+        st.selectbox,
+        "Score",
+        "header-score",
+        study.score.column,
+        lambda column: session.propose(session.study.on_score(column)),
+        options=columns,
+        format_func=study.name_of,
+        label_visibility="collapsed",
+        width=min(max(width, 180), 440),
+    )
+
+
+def _data_cautions(study: Study) -> None:
+    """Show each caution about the data. One that asks whether earlier data had the same patients gets its answers."""
+    asked_about = {earlier_caution(data.title, True): data for data, same in study.earlier_data.items() if same is None}
+    for note in data_cautions(study):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            say(note.text, "caution")
+            earlier = asked_about.get(note.text)
+            if earlier:
+                for label, same in (("The same patients", True), ("Other patients", False)):
+                    answer = partial(Study.with_patients, same=same, earlier=earlier)
+                    button(label, change, answer, key=f"patients-{same}-{earlier.key}")
+
+
+def rule_strip(study: Study) -> None:
+    """Draw the small live view that the results under it follow."""
+    view, rule_setting = in_force(study, strip=True)
+    components.live_view("strip", view, [rule_setting], mover(study.score.column))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Literal
 
 import msgspec
@@ -18,8 +19,16 @@ from cutline.study import Study
 
 
 @dataclass(frozen=True)
-class Wish:
-    """Which figure, and all about it that only the browser knows: its options, its dial and its `hidden` lines."""
+class PictureRequest:
+    """Which figure is wanted, and all about it that only the browser knows.
+
+    Attributes:
+        kind: "chart" for a section's chart, or else which of a live view's figures.
+        place: Which of the compared scores a histogram is of.
+        shares: Whether a histogram shows shares, not counts. `look` and `log` are its other switches.
+        dial: Where the section's slider stands.
+        hidden: The names of the lines that were switched off in the legend.
+    """
 
     format: Format
     title: str
@@ -32,51 +41,88 @@ class Wish:
     hidden: tuple[str, ...] = ()
 
 
-Printer = Callable[[Wish], bytes | None]
+# Gives a picture's bytes, or None if its figure has left the page since the click.
+Printer = Callable[[PictureRequest], bytes | None]
 
 
-def _as_seen(chart: Chart, wish: Wish) -> Chart:
-    def turned(at: Coordinate) -> Coordinate:
-        return replace(at, dial=wish.dial) if wish.dial and isinstance(at, Follow) and at.dial is not None else at
-
-    def draw() -> Figure:
-        drawn = chart.draw()
-        toggled = (
-            each | {"visible": each["name"] not in wish.hidden} if "visible" in each else each for each in drawn["data"]
-        )
-        return drawn | {"data": list(toggled)}
-
-    marks = [replace(each, x=list(map(turned, each.x)), y=list(map(turned, each.y))) for each in chart.marks]
-    return replace(chart, draw=draw, marks=marks)
+def section_picture(section: Section, request: PictureRequest) -> bytes | None:
+    """The picture of one of a section's charts, or None if the section no longer has it."""
+    for chart in _charts_of(section):
+        if chart.title == request.title:
+            return _chart_picture(section, chart, request)
+    return None
 
 
-def of_section(section: Section, wish: Wish) -> bytes | None:
-    """A chart that depends on the rule says which. There is none if the section has changed since the click."""
-    chart = next((part for part in section.parts if isinstance(part, Chart) and part.title == wish.title), None)
-    if not chart:
+def of_explore(study: Study, get_panels: Callable[[], list[Section]], request: PictureRequest) -> bytes | None:
+    """The picture of a figure on Explore: its histogram, a curve, or the chart in one of its panels."""
+    if request.kind == "histogram":
+        return picture(still_charts.histogram(study, request.shares, request.look, request.log), request.format)
+    if request.kind != "chart":
+        return picture(still_charts.curve(study, request.kind == "pr"), request.format)
+    for section in get_panels():
+        content = section_picture(section, request)
+        if content:
+            return content
+    return None
+
+
+def compare_picture(study: Study, request: PictureRequest) -> bytes | None:
+    """The picture of a figure on Compare: one score's histogram, or all the scores' curves."""
+    if request.kind == "histogram":
+        return _compared_histogram(study, request)
+    section = comparison_views.compared_curves_view(study)
+    charts = _charts_of(section)
+    if not charts:
         return None
-    note = ""
-    if study := section.study:
-        stated = words.at_stated(study.analysis.prevalence)
-        note = study.names.rule(study.rule) + (f";{stated}" if stated and stated in chart.title else "")
-    return picture(_as_seen(chart, wish), wish.format, note)
+    roc, precision_recall = charts
+    return _chart_picture(section, roc if request.kind == "roc" else precision_recall, request)
 
 
-def of_explore(study: Study, panels: Callable[[], list[Section]], wish: Wish) -> bytes | None:
-    if wish.kind == "chart":
-        return next(filter(None, (of_section(section, wish) for section in panels())), None)
-    if wish.kind == "histogram":
-        return picture(still_charts.histogram(study, wish.shares, wish.look, wish.log), wish.format)
-    return picture(still_charts.curve(study, wish.kind == "pr"), wish.format)
-
-
-def of_compare(study: Study, wish: Wish) -> bytes | None:
-    if wish.kind != "histogram":
-        return of_section(
-            comparison_views.compared_curves_view(study),
-            replace(wish, title="ROC" if wish.kind == "roc" else "Precision-recall"),
-        )
-    if wish.place >= len(study.analysis.compared):
+def _compared_histogram(study: Study, request: PictureRequest) -> bytes | None:
+    if request.place >= len(study.analysis.compared):
         return None
-    one, counts = study.on_score(study.analysis.compared[wish.place]), study.paired()[1].counts[wish.place]
-    return picture(still_charts.histogram(one, wish.shares, wish.look, wish.log, counts), wish.format)
+    on_score = study.on_score(study.analysis.compared[request.place])
+    _, paired = study.paired()
+    chart = still_charts.histogram(on_score, request.shares, request.look, request.log, paired.counts[request.place])
+    return picture(chart, request.format)
+
+
+def _charts_of(section: Section) -> list[Chart]:
+    return [part for part in section.parts if isinstance(part, Chart)]
+
+
+def _chart_picture(section: Section, chart: Chart, request: PictureRequest) -> bytes:
+    """A chart as the browser shows it, with a note of the rule if it depends on one."""
+    marks = [
+        replace(mark, x=[_at_dial(x, request.dial) for x in mark.x], y=[_at_dial(y, request.dial) for y in mark.y])
+        for mark in chart.marks
+    ]
+    as_seen = replace(chart, draw=partial(_figure_with_hidden, chart, request.hidden), marks=marks)
+    note = _rule_note(section.study, chart) if section.study else ""
+    return picture(as_seen, request.format, note)
+
+
+def _rule_note(study: Study, chart: Chart) -> str:
+    """The rule in words. A picture has no title, so any stated prevalence in that goes here too."""
+    note = study.names.rule(study.rule)
+    at_prevalence = words.at_stated(study.analysis.prevalence)
+    if at_prevalence and at_prevalence in chart.title:
+        return f"{note};{at_prevalence}"
+    return note
+
+
+def _at_dial(coordinate: Coordinate, dial: float | None) -> Coordinate:
+    if dial and isinstance(coordinate, Follow) and coordinate.dial is not None:
+        return replace(coordinate, dial=dial)
+    return coordinate
+
+
+def _figure_with_hidden(chart: Chart, hidden: tuple[str, ...]) -> Figure:
+    """A chart's figure in which, of the lines that can be switched, exactly these are off."""
+    figure = chart.draw()
+    traces = []
+    for trace in figure["data"]:
+        if "visible" in trace:
+            trace = trace | {"visible": trace["name"] not in hidden}
+        traces.append(trace)
+    return figure | {"data": traces}

@@ -7,16 +7,20 @@ from .widgets import button
 
 
 def switch() -> None:
-    state = visitor.current()
-    button(
-        "Stop presenting" if state.presenting else "Present",
-        lambda: setattr(state, "presenting", not state.presenting),
-        key="present",
-        icon=":material/co_present:",
-        shortcut="Esc" if state.presenting else None,
-    )
+    """Draw the button that starts or stops presenting."""
+    session = visitor.current()
+
+    def toggle() -> None:
+        session.presenting = not session.presenting
+
+    label = "Stop presenting" if session.presenting else "Present"
+    shortcut = "Esc" if session.presenting else None
+    button(label, toggle, key="present", icon=":material/co_present:", shortcut=shortcut)
 
 
-def style(*more: str) -> None:
-    """Load a page's own sheets, after Present's while it is on."""
-    shell.style(*["presenting.css"] * visitor.current().presenting, *more)
+def style(*page_sheets: str) -> None:
+    """Load a page's own style sheets, after Present's while it is on."""
+    if visitor.current().presenting:
+        shell.add_styles("presenting.css", *page_sheets)
+    else:
+        shell.add_styles(*page_sheets)

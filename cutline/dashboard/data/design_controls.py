@@ -1,6 +1,6 @@
 """The controls for follow-up, repeated patients, weights and missing outcomes. Each is folded away until used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -9,144 +9,198 @@ from cutline.cases.follow_up_times import date_columns, time_columns, time_unit_
 from cutline.cases.patients import KEPT_ROW, read_patients
 from cutline.cells.dates import holds_dates
 from cutline.dashboard.controls import horizon_box
+from cutline.dashboard.controls.menus import bound_menu
 from cutline.dashboard.controls.widgets import bound
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-from .column_controls import optional_column, set_selection
+from .column_controls import optional_column
+from .draft_edits import set_selection
 
-_ALL = "All, with the patient as the unit"
-_KEPT = {_ALL: None} | {f"Only the {words}": which for which, words in KEPT_ROW.items()}
-_LOSSES = {"As the data show": None, "Depends on the score": "by-score", "Unrelated to the score": "unrelated"}
-_UNVERIFIED = {"Corrected for": "correct", "Left out": "ignore"}
+Controls = Callable[[Study], None]
 
-
-def points_to_follow_up(study: Study) -> bool:
-    selection, table = study.analysis.selection, study.table
-    hinted = time_columns(table, selection.outcome) or date_columns(table)
-    return selection.is_followed or bool(hinted and not selection.no_follow_up)
+_ROWS_OF_A_PATIENT = {"All, with the patient as the unit": None} | {
+    f"Only the {words}": kept for kept, words in KEPT_ROW.items()
+}
+_KINDS_OF_LOSS = {"As the data show": None, "Depends on the score": "by-score", "Unrelated to the score": "unrelated"}
 
 
-def _set_time(study: Study, name: str | None) -> None:
-    """A horizon is kept only while its unit is."""
-    selection, dated = study.analysis.selection, bool(name and holds_dates(study.table, name, expected=True))
-    time, start, end = (None, name, selection.end) if dated else (name, None, None)
-    hint = study.table.unit_hint
-    kept = selection.horizon if time_unit_words(hint(time)) == time_unit_words(hint(selection.time)) else None
-    set_selection(time=time, start=start, end=end, horizon=kept, no_follow_up=not name)
+def draw_in_use(study: Study) -> None:
+    """Draw the controls of the designs that the study has."""
+    for row in ([_follow_up], [_patients, _weights], [_missing_outcomes]):
+        _draw_row(study, row, in_use=True)
 
 
-def _competing(study: Study) -> None:
-    selection, outcomes = study.analysis.selection, study.cases.outcomes
-
-    def apply(values: list[str]) -> None:
-        """One that no longer competes must still be known as no event."""
-        known = set(outcomes.competing_names) <= {*values, *selection.outcome.non_event}
-        set_selection(competing=tuple(values), outcome=selection.outcome if known else outcomes.assigned)
-
-    words = "An outcome that rules the event out, such as a transplant. It is no loss: the patient's fate is known."
-    options = {"options": outcomes.assigned.non_event, "placeholder": "None", "help": words, "select_all": False}
-    bound(st.multiselect, "Competing events", "competing", list(outcomes.competing_names), apply, **options)
+def draw_unused(study: Study) -> None:
+    """Draw the controls of the designs that the study does not have. Each is then one box, so more fit in a row."""
+    for row in ([_follow_up, _patients, _weights], [_missing_outcomes]):
+        _draw_row(study, row, in_use=False)
 
 
-def _loss(study: Study) -> None:
-    options = list(_LOSSES)
-    current = next(words for words, loss in _LOSSES.items() if loss == study.analysis.selection.loss)
-    words = "Where loss depends on the score, those who stayed stand only for those with a like score."
-    bound(
-        st.selectbox,
-        "Loss to follow-up",
-        "loss",
-        current,
-        lambda chosen: set_selection(loss=_LOSSES[chosen]),
-        options=options,
-        help=words,
-    )
+def _draw_row(study: Study, row: Sequence[Controls], in_use: bool) -> None:
+    selection = study.analysis.selection
+    is_used: dict[Controls, bool] = {
+        _follow_up: selection.is_followed,
+        _patients: _has_repeated_patients(study),
+        _weights: bool(selection.weight),
+        _missing_outcomes: bool(selection.unverified),
+    }
+    shown = [controls for controls in row if is_used[controls] == in_use]
+    if shown:
+        with st.container(horizontal=True):
+            for controls in shown:
+                controls(study)
+
+
+def may_have_follow_up(study: Study) -> bool:
+    """Whether the study has follow-up, or has columns that look like it and the user has not said otherwise."""
+    selection = study.analysis.selection
+    likely_columns = time_columns(study.table, selection.outcome) or date_columns(study.table)
+    return selection.is_followed or bool(likely_columns and not selection.no_follow_up)
 
 
 def _follow_up(study: Study) -> None:
     selection = study.analysis.selection
-    words = "The time to the event, or else to when the patient was last seen. For two dates, pick the start."
-    first = selection.time or selection.start
-    optional_column(study, "Follow-up time, or start date", "time", first, partial(_set_time, study), words)
-    if selection.is_followed and not selection.time:
-        words = "The date of the event, or else when the patient was last seen."
-        optional_column(study, "End date", "end", selection.end, lambda name: set_selection(end=name), words)
-    if selection.is_followed:
-        horizon_box.box(lambda: visitor.current().working.study, "horizon", help="Only an event by then counts.")
-        if not visitor.current().question:
-            _competing(study)
-            _loss(study)
+    optional_column(
+        study,
+        "Follow-up time, or start date",
+        "time",
+        selection.time or selection.start,
+        partial(_set_time_or_start, study),
+        help="The time to the event, or else to when the patient was last seen. For two dates, pick the start.",
+    )
+    if not selection.is_followed:
+        return
+    if not selection.time:
+        optional_column(
+            study,
+            "End date",
+            "end",
+            selection.end,
+            lambda name: set_selection(end=name),
+            help="The date of the event, or else when the patient was last seen.",
+        )
+    session = visitor.current()
+    horizon_box.draw(lambda: session.working.study, "horizon", help="Only an event by then counts.")
+    if not session.question:
+        _competing_box(study)
+        _loss_box(study)
 
 
-def _repeats(study: Study) -> bool:
+def _set_time_or_start(study: Study, column: str | None) -> None:
+    """Take a column of dates as the start, and any other as the time. A horizon is kept only while its unit is."""
     selection = study.analysis.selection
+    is_start = bool(column and holds_dates(study.table, column, expected=True))
+    time = None if is_start else column
+    old_unit = time_unit_words(study.table.unit_hint(selection.time))
+    new_unit = time_unit_words(study.table.unit_hint(time))
+    set_selection(
+        time=time,
+        start=column if is_start else None,
+        end=selection.end if is_start else None,
+        horizon=selection.horizon if new_unit == old_unit else None,
+        no_follow_up=not column,
+    )
+
+
+def _competing_box(study: Study) -> None:
+    outcomes = study.cases.outcomes
+
+    def apply(competing: list[str]) -> None:
+        outcome = study.analysis.selection.outcome
+        if not set(outcomes.competing_names) <= {*competing, *outcome.non_event}:
+            outcome = outcomes.assigned  # a value that no longer competes must still be known as no event
+        set_selection(competing=tuple(competing), outcome=outcome)
+
+    bound(
+        st.multiselect,
+        "Competing events",
+        "competing",
+        list(outcomes.competing_names),
+        apply,
+        options=outcomes.assigned.non_event,
+        placeholder="None",
+        help="An outcome that rules the event out, such as a transplant. It is no loss: the patient's fate is known.",
+        select_all=False,
+    )
+
+
+def _loss_box(study: Study) -> None:
+    bound_menu(
+        st.selectbox,
+        "Loss to follow-up",
+        "loss",
+        study.analysis.selection.loss,
+        lambda loss: set_selection(loss=loss),
+        _KINDS_OF_LOSS,
+        help="Where loss depends on the score, those who stayed stand only for those with a like score.",
+    )
+
+
+def _has_repeated_patients(study: Study) -> bool:
+    selection = study.analysis.selection
+    if selection.per_patient:
+        return True
     column = study.table.if_present(selection.identifier)
-    patients = study.recall(read_patients, study.table, column, selection.id_part) if column else None
-    return bool(selection.per_patient) or patients is not None
+    if not column:
+        return False
+    return study.recall(read_patients, study.table, column, selection.id_part) is not None
 
 
 def _patients(study: Study) -> None:
     selection = study.analysis.selection
+
+    def set_identifier(column: str | None) -> None:
+        set_selection(identifier=column, id_part=None, per_patient=selection.per_patient if column else None)
+
     optional_column(
         study,
         "Patient identifier",
         "identifier",
         selection.identifier,
-        lambda name: set_selection(identifier=name, id_part=None, per_patient=name and selection.per_patient),
-        "Rows with the same value are one patient's, and the intervals allow for that.",
+        set_identifier,
+        help="Rows with the same value are one patient's, and the intervals allow for that.",
     )
-    if _repeats(study):
-        bound(
+    if _has_repeated_patients(study):
+        bound_menu(
             st.selectbox,
             "Of a patient's rows, use",
             "per-patient",
-            next(words for words, which in _KEPT.items() if which == selection.per_patient),
-            lambda words: set_selection(per_patient=_KEPT[words]),
-            options=list(_KEPT),
+            selection.per_patient,
+            lambda kept: set_selection(per_patient=kept),
+            _ROWS_OF_A_PATIENT,
             help="First and last go by the order of the file's rows.",
         )
 
 
 def _weights(study: Study) -> None:
-    words = "How many people each row represents, whole or not. A survey's strata are not modelled."
-    chosen = study.analysis.selection.weight
-    optional_column(study, "Sampling weights", "weight", chosen, lambda name: set_selection(weight=name), words)
+    optional_column(
+        study,
+        "Sampling weights",
+        "weight",
+        study.analysis.selection.weight,
+        lambda name: set_selection(weight=name),
+        help="How many people each row represents, whole or not. A survey's strata are not modelled.",
+    )
 
 
-def _unverified(study: Study) -> None:
+def _missing_outcomes(study: Study) -> None:
     selection = study.analysis.selection
-
-    def apply(chosen: str) -> None:
-        set_selection(unverified=_UNVERIFIED[chosen], verified_by=None)
-
-    current = "Corrected for" if selection.unverified == "correct" else "Left out"
-    words = "Where a result decided who had the reference standard, those who had it can stand for the others."
-    bound(
-        st.selectbox, "Cases with no outcome are", "unverified", current, apply, options=list(_UNVERIFIED), help=words
+    bound_menu(
+        st.selectbox,
+        "Cases with no outcome are",
+        "unverified",
+        selection.unverified or "ignore",
+        lambda unverified: set_selection(unverified=unverified, verified_by=None),
+        {"Corrected for": "correct", "Left out": "ignore"},
+        help="Where a result decided who had the reference standard, those who had it can stand for the others.",
     )
     if selection.unverified == "correct":
-        words = "The result that decided who had the reference standard. With none, the data decide."
         optional_column(
             study,
             "Who has an outcome depends on",
             "verified-by",
             selection.verified_by,
             lambda name: set_selection(verified_by=name),
-            words,
+            help="The result that decided who had the reference standard. With none, the data decide.",
         )
-
-
-def controls(study: Study, in_use: bool) -> None:
-    """Those that are in use, or else the others."""
-    selection = study.analysis.selection
-    lines: list[dict[Callable[[Study], None], bool]] = [
-        {_follow_up: selection.is_followed},
-        {_patients: _repeats(study), _weights: bool(selection.weight)},
-        {_unverified: bool(selection.unverified)},
-    ]
-    for line in lines if in_use else [lines[0] | lines[1], lines[2]]:
-        if shown := [control for control, used in line.items() if used == in_use]:
-            with st.container(horizontal=True):
-                for control in shown:
-                    control(study)

@@ -1,61 +1,82 @@
-"""Typing in a table of counts from a paper."""
+"""The forms for typing in a table of counts from a paper."""
 
 import streamlit as st
 
 from cutline.dashboard.controls.widgets import form_field, say, submit_button
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.session_state import Loaded
+from cutline.dashboard.session.study_files import Loaded
 from cutline.study import from_paper
 
-_CELLS = {"Positive": ("True positives", "False positives"), "Negative": ("False negatives", "True negatives")}
-_SIDES = ("With the condition", "Without it")
-_ENDS = ("Most suspicious", "Least suspicious")
+_POPOVER_KEY = "paper"
+# The rows of a 2 × 2 table, with each box's key and label.
+_TWO_BY_TWO = (
+    {"paper-tp": "True positives", "paper-fp": "False positives"},
+    {"paper-fn": "False negatives", "paper-tn": "True negatives"},
+)
+# The labels of the answers to two questions: whether the events' count comes first, and whether their line does.
+_FIRST_COUNT = {True: "With the condition", False: "Without it"}
+_FIRST_LINE = {True: "Most suspicious", False: "Least suspicious"}
 
 
-def form() -> None:
-    with st.popover("Type a table from a paper", key="paper", on_change="rerun"), st.container(width=420):
-        two, more = st.tabs(["2 × 2", "Several grades"])
-        with two, st.form("paper-two", border=False):
-            for labels in _CELLS.values():
-                for column, label in zip(st.columns(2), labels, strict=True):
-                    form_field(column.text_input, label, f"paper-{label}")
-            keys = [f"paper-{label}" for labels in _CELLS.values() for label in labels]
-            submit_button("Use these counts", _open_two_lines, keys, type="primary")
-        with more, st.form("paper-more", border=False):
-            form_field(
-                st.text_area,
-                "Type or paste a line for each result, with its two counts",
-                "paper-lines",
-                placeholder="High  30  5\nMiddle  12  20\nLow  3  130",
-                height=140,
-            )
-            form_field(st.radio, "The first count is of patients", "paper-side", options=_SIDES, horizontal=True)
-            form_field(st.radio, "The first line is the", "paper-end", options=_ENDS, horizontal=True)
-            submit_button(
-                "Use this table", _open_more_lines, ["paper-lines", "paper-side", "paper-end"], type="primary"
-            )
+def draw() -> None:
+    """Draw the popover, with one form for a 2 × 2 table and one for several grades."""
+    with st.popover("Type a table from a paper", key=_POPOVER_KEY, on_change="rerun"), st.container(width=420):
+        two_by_two, grades = st.tabs(["2 × 2", "Several grades"])
+        with two_by_two, st.form("paper-two", border=False):
+            _two_by_two_form()
+        with grades, st.form("paper-more", border=False):
+            _grades_form()
         say("PPV and NPV will be those at the paper's prevalence.", "quiet")
 
 
-def _open_two_lines(*typed: str) -> None:
-    tp, fp, fn, tn = map(from_paper.count, typed)
-    _open([("Positive", tp, fp), ("Negative", fn, tn)])
+def _two_by_two_form() -> None:
+    keys = []
+    for row in _TWO_BY_TWO:
+        for column, (key, label) in zip(st.columns(2), row.items(), strict=True):
+            form_field(column.text_input, label, key)
+            keys.append(key)
+    submit_button("Use these counts", _open_two_by_two, keys, type="primary")
 
 
-def _open_more_lines(text: str, side: str, end: str) -> None:
+def _grades_form() -> None:
+    form_field(
+        st.text_area,
+        "Type or paste a line for each result, with its two counts",
+        "paper-lines",
+        placeholder="High  30  5\nMiddle  12  20\nLow  3  130",
+        height=140,
+    )
+    _yes_or_no("The first count is of patients", "paper-side", _FIRST_COUNT)
+    _yes_or_no("The first line is the", "paper-end", _FIRST_LINE)
+    submit_button("Use this table", _open_grades, ["paper-lines", "paper-side", "paper-end"], type="primary")
+
+
+def _yes_or_no(label: str, key: str, answers: dict[bool, str]) -> None:
+    form_field(st.radio, label, key, options=list(answers), format_func=answers.get, horizontal=True)
+
+
+def _open_two_by_two(*texts: str) -> None:
+    tp, fp, fn, tn = map(from_paper.count, texts)
+    _open_table([("Positive", tp, fp), ("Negative", fn, tn)])
+
+
+def _open_grades(text: str, events_come_first: bool, most_suspicious_comes_first: bool) -> None:
     lines = from_paper.lines_of(text)
-    if side != _SIDES[0]:
-        lines = [(result, ill, well) for result, well, ill in lines]
-    _open(lines if end == _ENDS[0] else lines[::-1])
+    if not events_come_first:
+        lines = [(result, events, non_events) for result, non_events, events in lines]
+    if not most_suspicious_comes_first:
+        lines = lines[::-1]
+    _open_table(lines)
 
 
-def _open(lines: list[from_paper.Line]) -> None:
-    state = visitor.current()
+def _open_table(lines: list[from_paper.Line]) -> None:
+    """Open a typed table, under any analysis that awaits it or was made on it, and close the popover."""
+    session = visitor.current()
     study, file = from_paper.study_of(lines)
-    if state.awaited and state.awaited.source.name == file.name:
-        state.open_file(file)
+    if session.awaited and session.awaited.source.name == file.name:
+        session.open_file(file)
     else:
-        state.dismiss()
-        if not state.recognises(file):
-            state.begin(Loaded(study, file))
-    st.session_state.paper = False
+        session.stop_awaiting()
+        if not session.return_to_work_on(file):
+            session.begin(Loaded(study, file))
+    st.session_state[_POPOVER_KEY] = False

@@ -1,4 +1,4 @@
-"""The cases behind a count."""
+"""The dialog that lists the cases behind a count."""
 
 import streamlit as st
 
@@ -9,27 +9,37 @@ from cutline.study import Study
 from cutline.study.rules import Candidate
 from cutline.words import CELL_NAMES
 
-from .pin_controls import CALLS_FILE, CALLS_LABEL
+_CALLS_LABEL = "Download every row with its call"
+_CALLS_FILE = "cutline-calls.csv"
+_DOWNLOAD_ICON = ":material/download:"
 
 
-def ask(candidate: Candidate) -> None:
-    """For a callback."""
+def request(candidate: Candidate) -> None:
+    """Have the next `show_if_requested` list the cell that a candidate names. A callback cannot open a dialog."""
     st.session_state.listing = candidate
 
 
-def show_if_asked(study: Study) -> None:
-    if candidate := st.session_state.pop("listing", None):
+def show_if_requested(study: Study) -> None:
+    """Open the dialog once after each `request`."""
+    candidate = st.session_state.pop("listing", None)
+    if candidate:
         show(study.with_candidate(candidate), candidate.listing)
 
 
 @st.dialog("The cases behind this count", width="medium")
 def show(study: Study, cell: str) -> None:
-    """A click in a dialog runs only the dialog, so its buttons act in place."""
+    """Open the dialog for one cell of the confusion matrix."""
     say(f"{study.names.rule(study.rule)}.", "lead")
+    # A click in a dialog runs only the dialog, so its buttons act in place, not through the queue.
     with st.container(horizontal=True):
-        if st.button("Download these cases as CSV", icon=":material/download:"):
-            downloads.ask(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.with_calls(study, cell))
-        if st.button(CALLS_LABEL, icon=":material/download:", key="listed-calls"):
-            downloads.ask(CALLS_FILE, lambda: called_rows.with_calls(study))
+        if st.button("Download these cases as CSV", icon=_DOWNLOAD_ICON):
+            downloads.queue(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.with_calls(study, cell))
+        if st.button(_CALLS_LABEL, icon=_DOWNLOAD_ICON, key="listed-calls"):
+            downloads.queue(_CALLS_FILE, lambda: called_rows.with_calls(study))
         downloads.deliver()
     components.show_excerpt(study.view(called_rows.in_cell, cell))
+
+
+def calls_button(study: Study) -> None:
+    """Draw, on a page, the button that downloads every row with its call."""
+    downloads.download_button(_CALLS_LABEL, _CALLS_FILE, lambda: called_rows.with_calls(study), icon=_DOWNLOAD_ICON)

@@ -1,4 +1,4 @@
-"""Pinning rules, and recording the decision."""
+"""The controls that pin rules, record the decision and save them."""
 
 import streamlit as st
 
@@ -6,56 +6,60 @@ from cutline.dashboard.controls import page_header
 from cutline.dashboard.controls.downloads import download_button
 from cutline.dashboard.controls.widgets import bound, button, form_field, submit_button, verbatim
 from cutline.dashboard.session import visitor
-from cutline.report import called_rows
 from cutline.study import Study, saved
-from cutline.study.analysis import MOST_NOTE
+from cutline.study.analysis import MOST_NOTE, Analysis
+from cutline.study.rules import Pin
 
-CALLS_LABEL = "Download every row with its call"
-CALLS_FILE = "cutline-calls.csv"
+# The key in Streamlit's session state of the pin that was removed last, and whether it was the decision.
+# They are held under their data's source, so that the pin cannot come back on other data.
+_LAST_REMOVED = "unpinned"
 
 
-def origin_switch(study: Study, key: str = "prespecified") -> None:
+def prespecified_switch(study: Study, key: str = "prespecified") -> None:
+    """Draw the tick that says that the rule was fixed beforehand. A goal or a validation rules that out."""
     bound(
         st.checkbox,
         "Pre-specified: this rule was fixed before any of these results were seen",
         key,
         study.standing.kind == "prespecified",
-        lambda was: page_header.change(lambda now: now.prespecified(was)),
+        lambda is_ticked: page_header.change(lambda now: now.prespecified(is_ticked)),
         disabled=bool(study.standing.goal or study.analysis.record.trials),
     )
 
 
 def pin_form() -> None:
-    def pin(name: str, note: str) -> None:
-        state = visitor.current()
-        state.keep(state.study.pinned(name, note))
-        st.session_state.update({"pin-name": "", "pin-note": "", "pin-open": False})
-
+    """Draw the popover that pins the current rule under a name and a note."""
     study = visitor.current().study
-    pins = len(study.analysis.pins)
-    label = f"Pin this rule ({pins} pinned)" if pins else "Pin this rule"
+    pin_count = len(study.analysis.pins)
+    label = f"Pin this rule ({pin_count} pinned)" if pin_count else "Pin this rule"
     with st.popover(label, icon=":material/push_pin:", key="pin-open", on_change="rerun"), st.container(width=340):
-        origin_switch(study)
+        prespecified_switch(study)
         with st.form("pin", clear_on_submit=True, border=False):
-            form_field(st.text_input, "Name", "pin-name", max_chars=60, placeholder=f"Option {pins + 1}")
+            form_field(st.text_input, "Name", "pin-name", max_chars=60, placeholder=f"Option {pin_count + 1}")
             form_field(st.text_area, "Note", "pin-note", max_chars=MOST_NOTE, height=80)
-            submit_button("Pin", pin, ["pin-name", "pin-note"], type="primary")
+            submit_button("Pin", _pin_and_close, ["pin-name", "pin-note"], type="primary")
+
+
+def _pin_and_close(name: str, note: str) -> None:
+    session = visitor.current()
+    session.keep(session.study.pinned(name, note))
+    st.session_state.update({"pin-name": "", "pin-note": "", "pin-open": False})
 
 
 def save_button(study: Study) -> None:
-    words = "The columns, rules, pins and notes, and the data's fingerprint. No patient rows."
+    """Draw the button that downloads the analysis."""
     download_button(
         "Save the analysis",
         "cutline-analysis.json",
         lambda: saved.dump(study.analysis),
         icon=":material/download:",
-        help=words,
+        help="The columns, rules, pins and notes, and the data's fingerprint. No patient rows.",
     )
 
 
 def decision_form(study: Study) -> None:
+    """Draw the boxes for the pin that is decided on, and for the reason."""
     analysis = study.analysis
-    names = [pin.name for pin in analysis.pins]
     with st.container(horizontal=True, vertical_alignment="top"):
         bound(
             st.selectbox,
@@ -63,7 +67,7 @@ def decision_form(study: Study) -> None:
             "decision",
             analysis.decision,
             page_header.setting("decision"),
-            options=names,
+            options=[pin.name for pin in analysis.pins],
             index=None,
             placeholder="Not decided yet",
             width=280,
@@ -80,33 +84,31 @@ def decision_form(study: Study) -> None:
         )
 
 
-def tidy_form(study: Study) -> None:
-    """Remove a pin, with a way back for as long as these data are loaded."""
-    before = study.analysis
-    cases = before.source
-
-    def remove(name: str) -> None:
-        st.session_state.unpinned = {
-            cases: (next(pin for pin in before.pins if pin.name == name), before.decision == name)
-        }
-        kept = tuple(pin for pin in before.pins if pin.name != name)
-        page_header.change(
-            lambda now: now.changed(pins=kept, decision=None if before.decision == name else before.decision)
-        )
-
-    def restore() -> None:
-        pin, was_decision = st.session_state.pop("unpinned")[cases]
-        decision = before.decision or (pin.name if was_decision else None)
-        page_header.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
-
+def removal_buttons(study: Study) -> None:
+    """Draw the buttons that remove a pin, and one that brings the last back for as long as these data are loaded."""
+    analysis = study.analysis
     with st.container(horizontal=True):
-        if study.analysis.pins:
+        if analysis.pins:
             with st.popover("Remove a pin"):
-                for pin in study.analysis.pins:
-                    button(f"Remove {verbatim(pin.name)}", remove, pin.name, key=f"remove-{pin.name}")
-        if removed := st.session_state.get("unpinned", {}).get(cases):
-            button(f"Bring back {verbatim(removed[0].name)}", restore, icon=":material/undo:")
+                for pin in analysis.pins:
+                    button(f"Remove {verbatim(pin.name)}", _remove, analysis, pin, key=f"remove-{pin.name}")
+        removed = st.session_state.get(_LAST_REMOVED, {}).get(analysis.source)
+        if removed:
+            pin, was_decision = removed
+            button(f"Bring back {verbatim(pin.name)}", _bring_back, analysis, pin, was_decision, icon=":material/undo:")
 
 
-def calls_button(study: Study) -> None:
-    download_button(CALLS_LABEL, CALLS_FILE, lambda: called_rows.with_calls(study), icon=":material/download:")
+def _remove(analysis: Analysis, pin: Pin) -> None:
+    was_decision = analysis.decision == pin.name
+    st.session_state[_LAST_REMOVED] = {analysis.source: (pin, was_decision)}
+    pins = tuple(other for other in analysis.pins if other.name != pin.name)
+    decision = None if was_decision else analysis.decision
+    page_header.change(lambda now: now.changed(pins=pins, decision=decision))
+
+
+def _bring_back(analysis: Analysis, pin: Pin, was_decision: bool) -> None:
+    del st.session_state[_LAST_REMOVED]
+    decision = analysis.decision
+    if was_decision and not decision:
+        decision = pin.name
+    page_header.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))

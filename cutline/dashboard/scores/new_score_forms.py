@@ -1,7 +1,9 @@
-"""Making one score of several columns: by fitting a combination, or by typing a formula."""
+"""The forms that make one score of several columns: by fitting a combination, or by typing a formula."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cache, partial
+from importlib import import_module
+from threading import Thread
 
 import streamlit as st
 
@@ -11,115 +13,147 @@ from cutline.analyses.markers import combination_views
 from cutline.analyses.markers.combination_numbers import combinations
 from cutline.cells.questions import Question
 from cutline.dashboard.controls import page_header, view_display
-from cutline.dashboard.controls.widgets import button, field, form_field, prepare, say, submit_button
+from cutline.dashboard.controls.menus import menu
+from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 from cutline.study.scores.combination import MOST_MARKERS
 from cutline.study.scores.formula import FUNCTIONS, MOST_CHARACTERS
 
-_WAYS = ("Fit a combination", "Type a formula")
+_LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must lie from the median
 
 
-def form(study: Study, ticked: list[str]) -> None:
-    """The markers that are `ticked` elsewhere are offered first."""
+def draw(study: Study, ticked: list[str]) -> None:
+    """Draw the choice of a way, and that way's form. A combination starts from the markers that are `ticked`."""
+    forms: dict[str, Callable[[Study], None]] = {
+        "Fit a combination": partial(_combination_form, ticked=ticked),
+        "Type a formula": _formula_form,
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
-        way = field(st.radio, "New score", "derive-way", options=_WAYS, horizontal=True, label_visibility="collapsed")
+        draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
         if study.score.column in study.analysis.derived:
             button("Explore this score", page_header.go_to, "explore", icon=":material/arrow_forward:")
-    if way == _WAYS[0]:
-        _combination(study, ticked)
-        prepare("sklearn.linear_model")
-    else:
-        _formula(study)
+    draw_form(study)
 
 
-def _take(define: Callable[[Study], Study]) -> None:
-    """A score that cannot be had changes nothing. One that raises a question waits for the answer on Data."""
-    state = visitor.current()
-    study = define(state.study)
+def _add_score(with_new_score: Callable[[Study], Study]) -> None:
+    """Make a new score the current one. If it raises a question, it waits for the answer on Data.
+
+    A score that cannot be had at all changes nothing.
+    """
+    session = visitor.current()
+    study = with_new_score(session.study)
     try:
         study.cases_of(study.score.column)
     except Question:
-        state.keep(study.on_score(state.study.score.column))
-        state.propose(study)
+        session.keep(study.on_score(session.study.score.column))
+        session.propose(study)
         page_header.go_to("data")
     else:
-        state.keep(study)
+        session.keep(study)
 
 
-def _combine(markers: list[str], logs: list[str], best: int | None) -> None:
-    if not markers and best is None:
-        raise m.InputError("Choose two or more markers, or say how many of the best to take.")
-    _take(lambda now: now.with_combination(markers, logs, best=best))
+def _combination_form(study: Study, ticked: list[str]) -> None:
+    """Draw the boxes, which start from two or more ticked markers, or else from the combination that is shown."""
+    shown = next(iter(combinations(study)), None)
+    combined = {combination.name for combination in study.analysis.combinations}
+    offered = [name for name in page_header.score_columns(study) if name not in combined]
+    first_markers = [name for name in ticked if name not in combined][:MOST_MARKERS]
+    first_best = None
+    if shown and len(first_markers) < 2:
+        first_markers = list(shown.markers)
+        first_best = shown.best
 
-
-def _add_formula(name: str, text: str) -> None:
-    _take(lambda now: now.with_formula(name, text))
-
-
-def _skewed(study: Study, markers: tuple[str, ...]) -> list[str]:
-    found = []
-    for column in markers:
-        with suppress(m.InputError):
-            counts = study.cases_of(column).unweighted_counts
-            low, middle, high = sorted(counts.sign * counts.quantiles([0.05, 0.5, 0.95]))
-            found += [column] * bool(m.allows_log(counts) and high - middle > 2.5 * (middle - low))
-    return found
-
-
-def _combination(study: Study, ticked: list[str]) -> None:
-    analysis, shown = study.analysis, next(iter(combinations(study)), None)
-    fitted = {each.name for each in analysis.combinations}
-    options = [name for name in page_header.score_columns(study) if name not in fitted]
-    given = [name for name in ticked if name not in fitted][:MOST_MARKERS]
-    is_from_ticks = len(given) >= 2
-    start = list(shown.markers) if shown and not is_from_ticks else given
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        markers = field(
-            st.multiselect,
-            "Markers to combine",
-            f"combine-markers-{start}",
-            options=list(dict.fromkeys([*options, *start])),
-            default=start,
-            max_selections=max(MOST_MARKERS, len(start)),
-            placeholder="Two or more, or none to pick from every column",
-            select_all=False,
-        )
-        best = field(
-            st.number_input,
-            "Only the best",
-            f"combine-best-{start}",
-            min_value=2,
-            max_value=MOST_MARKERS,
-            value=shown.best if shown and not is_from_ticks else None,
-            placeholder="How many",
-            help="Takes so many by their ROC areas: of the markers that you chose, or else of every usable column.",
-            width=150,
-        )
-        same = shown and list(shown.markers) == markers
-        if shown and same:
-            suggested = [name for name in shown.logs if name in markers]
+        markers = _markers_box(offered, first_markers)
+        best = _best_box(first_markers, first_best)
+        if shown and list(shown.markers) == markers:
+            first_logs = [name for name in shown.logs if name in markers]
         else:
-            suggested = study.view(_skewed, tuple(markers))
-        logs = field(
-            st.multiselect,
-            "As logarithms",
-            f"combine-logs-{markers}-{suggested}",
-            options=markers,
-            default=suggested,
-            placeholder="None",
-            help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
-            select_all=False,
-        )
+            first_logs = study.view(_long_tailed, tuple(markers))
+        logs = _logs_box(markers, first_logs)
         button("Combine", _combine, markers, logs, best, type="primary")
     if shown:
         view_display.show(combination_views.combination_view, study)
     else:
         say("Are these markers better together?", "lead")
         say("Logistic regression makes one probability of them, which you can then use like any other score.")
+    _import_in_background("sklearn.linear_model")
 
 
-def _formula(study: Study) -> None:
+# Each of the next three boxes has what it starts from in its key, so that it starts afresh when that changes.
+
+
+def _markers_box(offered: list[str], first_markers: list[str]) -> list[str]:
+    markers: list[str] = field(
+        st.multiselect,
+        "Markers to combine",
+        f"combine-markers-{first_markers}",
+        options=list(dict.fromkeys([*offered, *first_markers])),
+        default=first_markers,
+        max_selections=max(MOST_MARKERS, len(first_markers)),
+        placeholder="Two or more, or none to pick from every column",
+        select_all=False,
+    )
+    return markers
+
+
+def _best_box(first_markers: list[str], first_best: int | None) -> int | None:
+    best: int | None = field(
+        st.number_input,
+        "Only the best",
+        f"combine-best-{first_markers}",
+        min_value=2,
+        max_value=MOST_MARKERS,
+        value=first_best,
+        placeholder="How many",
+        help="Takes so many by their ROC areas: of the markers that you chose, or else of every usable column.",
+        width=150,
+    )
+    return best
+
+
+def _logs_box(markers: list[str], first_logs: list[str]) -> list[str]:
+    logs: list[str] = field(
+        st.multiselect,
+        "As logarithms",
+        f"combine-logs-{markers}-{first_logs}",
+        options=markers,
+        default=first_logs,
+        placeholder="None",
+        help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
+        select_all=False,
+    )
+    return logs
+
+
+def _long_tailed(study: Study, markers: tuple[str, ...]) -> list[str]:
+    """The markers that have a long upper tail, and whose logarithm can be taken."""
+    return [column for column in markers if _has_long_tail(study, column)]
+
+
+def _has_long_tail(study: Study, column: str) -> bool:
+    try:
+        counts = study.cases_of(column).unweighted_counts
+    except m.InputError:
+        return False
+    low, median, high = sorted(counts.sign * counts.quantiles([0.05, 0.5, 0.95]))
+    return bool(m.allows_log(counts) and high - median > _LONG_TAIL * (median - low))
+
+
+def _combine(markers: list[str], logs: list[str], best: int | None) -> None:
+    if not markers and best is None:
+        raise m.InputError("Choose two or more markers, or say how many of the best to take.")
+    _add_score(lambda study: study.with_combination(markers, logs, best=best))
+
+
+@cache
+def _import_in_background(module: str) -> None:
+    """Import a slow library beside the page, before the click that needs it."""
+    Thread(target=import_module, args=[module], daemon=True).start()
+
+
+def _formula_form(study: Study) -> None:
     with st.form("formula", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         form_field(st.text_input, "Its name", "formula-name", placeholder="FIB-4", max_chars=80, width=200)
         example = "age * AST / (platelets * sqrt(ALT))"
@@ -133,3 +167,7 @@ def _formula(study: Study) -> None:
     if not combination_views.formulas_view.needs(study):
         view_display.show(combination_views.formulas_view, study)
         view_display.show(rows_view, study)
+
+
+def _add_formula(name: str, text: str) -> None:
+    _add_score(lambda study: study.with_formula(name, text))

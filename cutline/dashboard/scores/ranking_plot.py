@@ -1,4 +1,4 @@
-"""All markers: the sortable forest plot. `static/ranking.js` is its other half."""
+"""All markers: the sortable forest plot, and its ticks. `static/ranking.js` is its other half."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,112 +6,158 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.markers import ranking_numbers as results
-from cutline.analyses.markers import ranking_views as section
+from cutline.analyses.markers import ranking_numbers, ranking_views
+from cutline.analyses.markers.ranking_numbers import Ranking
+from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.cases.marker_columns import IN_DOUBT
 from cutline.dashboard.controls import components, page_header
-from cutline.dashboard.controls.widgets import button, field, say
+from cutline.dashboard.controls.widgets import button, field, say, with_quotation_verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
+from cutline.dashboard.session.tab_link import TICKED_MARKERS
 from cutline.document.blocks import Section
 from cutline.live.live_data import to_json
 from cutline.study import Study
 from cutline.study.study_cases import MOST_COMPARED
 
-_KEY = "ranking"
+_PLOT_KEY = "ranking"
+_SIGNIFICANCE = 0.05
 
 
-def ticked(study: Study) -> list[str]:
-    """The ticks outlast the plot, which leaves the page when another view is shown."""
-    fingerprint, columns = st.session_state.get("ticked", ("", []))
-    return list(columns) if fingerprint == study.analysis.source.data.key else []
+def show(study: Study, open_comparison: Callable[[], None], open_combination: Callable[[], None]) -> None:
+    """Draw the ranking, and the columns that it leaves out. The two callbacks open the tabs that it leads on to."""
+    ranking = ranking_view.of(study)
+    for note in ranking_views.findings(ranking):
+        say(note.text, "lead" if note.tone == "lead" else "caution")
+    if ranking.ranking:
+        _plot(study, open_comparison, open_combination)
+        say(ranking_views.explanation(study, ranking).text, "quiet")
+    if ranking.left_out:
+        components.show(Section("Columns left out", "", ranking_views.left_out(ranking), name="left_out"))
+    if any(column.asks for column in ranking.left_out):
+        _ask_about_left_out(study, ranking)
 
 
-def to_combine(study: Study) -> tuple[Study, list[str]]:
-    """The ticked markers that can still be ranked, which are thereby picked."""
-    known = {marker.score for marker in section.ranking_view.of(study).ranking} if ticked(study) else set()
-    columns, analysis = [column for column in ticked(study) if column in known], study.analysis
-    if new := [column for column in columns if not analysis.record.picking(column, analysis.scope)]:
-        visitor.current().keep(study := results.with_picked(study, new))
-    return study, columns
+def pick_ticked(study: Study) -> list[str]:
+    """Return the ticked markers that can still be ranked, and put on record that they were picked from the ranking."""
+    ticked = _ticked(study)
+    if not ticked:
+        return []  # without ranking any
+    ranked = _ranked_columns(study)
+    columns = [column for column in ticked if column in ranked]
+    unrecorded = [column for column in columns if not study.analysis.record.picking(column, study.analysis.scope)]
+    if unrecorded:
+        visitor.current().keep(ranking_numbers.with_picked(study, unrecorded))
+    return columns
 
 
-def _data(study: Study) -> str:
-    rows = [
-        {
-            "name": marker.score,
-            "leak": marker.likely_leak,
-            "beyond": marker.p_adjusted < 0.05,
-            "texts": [str(cell) for cell in section.row(marker).cells],
-            "keys": [
-                marker.score,
-                section.direction(marker),
-                place,
-                marker.cases,
-                marker.missing_events,
-                marker.missing_non_events,
-                marker.p,
-            ],
-            "area": [marker.auc.low, marker.auc.value, marker.auc.high],
-        }
-        for place, marker in enumerate(section.ranking_view.of(study).ranking, 1)
-    ]
-    return to_json({"header": section.HEADER, "rows": rows, "most": MOST_COMPARED})
+def _ticked(study: Study) -> list[str]:
+    """The markers that are ticked in these data. The ticks outlast the plot, which leaves the page with its tab."""
+    data_key, columns = st.session_state.get(TICKED_MARKERS, ("", []))
+    return list(columns) if data_key == study.analysis.source.data.key else []
 
 
-def _ask(study: Study, found: results.Ranking) -> None:
-    asking = {each.column: each for each in found.left_out if each.asks}
-    first = next((place for place, each in enumerate(asking.values()) if each.reason == IN_DOUBT), None)
-    label = "To rank one of them, answer its question"
-    key = f"ranking-question-{study.table.fingerprint}-{len(asking)}"  # after each answer, the list begins afresh
-    column = field(st.selectbox, label, key, options=list(asking), index=first, width=360)
-    try:
-        if column:
-            study.cases_of(column)
-    except m.InputError as question:
-        outcome, score = study.analysis.selection.outcome, study.analysis.score(column or "")
-        propose = visitor.current().propose
-        question_form.ask(question, outcome, score, lambda *_: None, lambda given: propose(study.with_score(given)))
-        with st.container(horizontal=True):
-            for answer in asking[score.column].answers:
-                if (number := len(results.sharing(found, answer.words))) > 1:
-                    edit = partial(results.with_all_answered, words=answer.words)
-                    button(f"In all {number:,} such columns: {answer.words}", page_header.change, edit)
+def _set_ticked(study: Study, columns: list[str]) -> None:
+    st.session_state[TICKED_MARKERS] = (study.analysis.source.data.key, columns)
 
 
-def show(study: Study, go_to_view: Callable[[str], object]) -> None:
-    found, state = section.ranking_view.of(study), visitor.current()
+def _ranked_columns(study: Study) -> set[str]:
+    return {marker.score for marker in ranking_view.of(study).ranking}
 
-    def sent(name: str) -> list[str]:
-        known, value = {marker.score for marker in found.ranking}, st.session_state[_KEY].get(name)
-        return [each for each in value if isinstance(each, str) and each in known] if isinstance(value, list) else []
 
-    def tick() -> None:
-        st.session_state.ticked = (study.analysis.source.data.key, sent("ticks"))
+def _columns_sent(study: Study, trigger: str) -> list[str]:
+    """The ranked columns among those that the plot has sent with one of its triggers."""
+    sent = st.session_state[_PLOT_KEY].get(trigger)
+    if not isinstance(sent, list):
+        return []
+    ranked = _ranked_columns(study)
+    return [column for column in sent if isinstance(column, str) and column in ranked]
 
-    def open_one() -> None:
-        if columns := sent("open"):
-            state.later(lambda: state.propose(results.pick(state.study, columns[0])))
+
+def _plot(study: Study, open_comparison: Callable[[], None], open_combination: Callable[[], None]) -> None:
+    session = visitor.current()
+
+    def explore() -> None:
+        columns = _columns_sent(study, "open")
+        if columns:
+            session.later(lambda: session.propose(ranking_numbers.pick(session.study, columns[0])))
             page_header.go_to("explore")
 
     def compare() -> None:
-        if columns := tuple(sent("compare")[:MOST_COMPARED]):
-            page_header.change(lambda now: results.with_picked(now, columns).changed(compared=columns))
-            go_to_view("Side by side")
+        columns = tuple(_columns_sent(study, "compare")[:MOST_COMPARED])
+        if columns:
+            page_header.change(lambda now: ranking_numbers.with_picked(now, columns).changed(compared=columns))
+            open_comparison()
 
     def combine() -> None:
-        if sent("combine"):
-            st.session_state.ticked = (study.analysis.source.data.key, sent("combine"))
-            go_to_view("Combine")
+        columns = _columns_sent(study, "combine")
+        if columns:
+            _set_ticked(study, columns)
+            open_combination()
 
-    for note in section.findings(found):
-        say(note.text, "lead" if note.tone == "lead" else "caution")
-    if found.ranking:
-        data = {"json": study.view(_data), "ticked": ticked(study)}
-        callbacks = {"on_ticks_change": tick, "on_open_change": open_one, "on_compare_change": compare}
-        components.mount("ranking", _KEY, data, on_combine_change=combine, **callbacks)
-        say(section.explanation(study, found).text, "quiet")
-    if found.left_out:
-        components.show(Section("Columns left out", "", section.left_out(found)))
-    if any(each.asks for each in found.left_out):
-        _ask(study, found)
+    components.mount(
+        "ranking",
+        _PLOT_KEY,
+        {"json": study.view(_plot_json), "ticked": _ticked(study)},
+        on_ticks_change=lambda: _set_ticked(study, _columns_sent(study, "ticks")),
+        on_open_change=explore,
+        on_compare_change=compare,
+        on_combine_change=combine,
+    )
+
+
+def _plot_json(study: Study) -> str:
+    """The plot's rows. Each has its cells' `texts`, and the `keys` that those columns are sorted by."""
+    rows = []
+    for rank, marker in enumerate(ranking_view.of(study).ranking, 1):
+        sort_keys = [
+            marker.score,
+            ranking_views.direction(marker),
+            rank,
+            marker.cases,
+            marker.missing_events,
+            marker.missing_non_events,
+            marker.p,
+        ]
+        rows.append(
+            {
+                "name": marker.score,
+                "leak": marker.likely_leak,
+                "beyond": marker.p_adjusted < _SIGNIFICANCE,
+                "texts": [str(cell) for cell in ranking_views.row(marker).cells],
+                "keys": sort_keys,
+                "area": [marker.auc.low, marker.auc.value, marker.auc.high],
+            }
+        )
+    return to_json({"header": ranking_views.HEADER, "rows": rows, "most": MOST_COMPARED})
+
+
+def _ask_about_left_out(study: Study, ranking: Ranking) -> None:
+    """Draw a list of the columns that an answer would let in, and the chosen one's question."""
+    asking = {left_out.column: left_out for left_out in ranking.left_out if left_out.asks}
+    reasons = [left_out.reason for left_out in asking.values()]
+    column = field(
+        st.selectbox,
+        "To rank one of them, answer its question",
+        f"ranking-question-{study.table.fingerprint}-{len(asking)}",  # after each answer, the list begins afresh
+        options=list(asking),
+        index=reasons.index(IN_DOUBT) if IN_DOUBT in reasons else None,
+        width=360,
+    )
+    if not column:
+        return
+    try:
+        study.cases_of(column)
+    except m.InputError as question:
+        question_form.ask_about_column(question, study, column)
+        with st.container(horizontal=True):
+            for answer in asking[column].answers:
+                _answer_for_all_button(ranking, answer.words)
+
+
+def _answer_for_all_button(ranking: Ranking, answer_words: str) -> None:
+    """If several columns' questions have this answer, draw a button that gives it to them all."""
+    column_count = len(ranking_numbers.sharing(ranking, answer_words))
+    if column_count > 1:
+        label = f"In all {column_count:,} such columns: {with_quotation_verbatim(answer_words)}"
+        button(label, page_header.change, partial(ranking_numbers.with_all_answered, words=answer_words))

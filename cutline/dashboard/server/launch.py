@@ -16,37 +16,56 @@ from cutline.study import Study
 from cutline.study.opening import guessed, read
 from cutline.tables.table import TableLayout
 
-from .bind_address import LOOPBACK, Address
+from .bind_address import LOOPBACK, ServerAddress
+
+_SECONDS_FOR_BROWSER_TO_START = 120
 
 
 @dataclass(frozen=True, repr=False)
-class Opening:
-    """The named file. Only a visitor with the token gets it."""
+class CommandLineFile:
+    """The file that Cutline was started with, and its study. Only a visitor with the `token` gets them."""
 
     file: DataFile
     study: Study
     token: str
 
     def admits(self, token: str) -> bool:
+        """Whether a visitor's token is this file's."""
         return secrets.compare_digest(token.encode(), self.token.encode())
 
 
-opening: Opening | None = None
-_announced = False
+command_line_file: CommandLineFile | None = None
+_is_announced = False
 
 
-def serve(address: Address, file: DataFile | None, study: Study | None, browser: bool) -> None:
+def serve(address: ServerAddress, file: DataFile | None, study: Study | None, browser: bool) -> None:
+    """Print the dashboard's link and run it until it is stopped. A `file` with no `study` has its columns guessed."""
     from streamlit.web import cli
 
-    global opening
-    link, words = address.link, "Cutline is at"
+    global command_line_file
+    link = address.link
     if file:
-        opening = Opening(file, study or guessed(read(file), TableLayout()), secrets.token_urlsafe(24))
-        link, words = f"{link}?token={opening.token}", f"Anyone with this link can see {printable(file.name)}"
+        study = study or guessed(read(file), TableLayout())
+        command_line_file = CommandLineFile(file, study, token=secrets.token_urlsafe(24))
+        link += f"?token={command_line_file.token}"
+        _announce(f"Anyone with this link can see {printable(file.name)}", link)
+    else:
+        _announce("Cutline is at", link)
+    if browser and not address.hosts:
+        threading.Thread(target=_open_browser, args=[link], daemon=True).start()
+    cli.main(["run", str(_app_script()), *_streamlit_flags(address)], prog_name="streamlit")
+
+
+def _app_script() -> Path:
+    """The path of `app.py`, which a wheel has inside the package and a clone has beside it."""
     package = Path(__file__).parents[2]
-    app = next(folder / "app.py" for folder in (package, package.parent) if (folder / "app.py").exists())
-    # Flags outrank the environment and any other configuration, so these hold whatever those say.
-    flags = [
+    in_wheel = package / "app.py"
+    return in_wheel if in_wheel.exists() else package.parent / "app.py"
+
+
+def _streamlit_flags(address: ServerAddress) -> list[str]:
+    """The settings that must hold. As flags, they outrank the environment and any other configuration."""
+    return [
         f"--server.address={address.listen}",
         f"--server.port={address.port}",
         *(f"--server.allowedHosts={name}" for name in ("localhost", LOOPBACK, address.host, *address.hosts)),
@@ -56,39 +75,44 @@ def serve(address: Address, file: DataFile | None, study: Study | None, browser:
         "--server.headless=true",
         "--logger.hideWelcomeMessage=true",  # its link has no token
     ]
-    _announce(words, link)
-    if browser and not address.hosts:
-        threading.Thread(target=_open_browser, args=[link], daemon=True).start()
-    cli.main(["run", str(app), *flags], prog_name="streamlit")
 
 
 def announce_once() -> None:
-    """Under `streamlit run`, whose own welcome is hidden because it comes with advertising."""
+    """Print the link if `serve` has not, as under `streamlit run`, whose own welcome is hidden for its advertising."""
     import streamlit as st
 
-    if not _announced:
-        host, port, path = map(st.get_option, ("browser.serverAddress", "server.port", "server.baseUrlPath"))
-        _announce("Cutline is at", Address(host, port, (host,), path.strip("/")).link)
+    if _is_announced:
+        return
+    host = st.get_option("browser.serverAddress")
+    prefix = st.get_option("server.baseUrlPath").strip("/")
+    address = ServerAddress(listen=host, port=st.get_option("server.port"), hosts=(host,), prefix=prefix)
+    _announce("Cutline is at", address.link)
 
 
-def _announce(words: str, link: str) -> None:
-    global _announced
-    _announced = True
-    print(f"{words}:\n  {link}\nKeep this window open while you work. To stop, close it or press Ctrl+C.", flush=True)
+def _announce(heading: str, link: str) -> None:
+    global _is_announced
+    _is_announced = True
+    print(f"{heading}:\n  {link}\nKeep this window open while you work. To stop, close it or press Ctrl+C.", flush=True)
 
 
 def _open_browser(link: str) -> None:
-    """Any user of the machine can read a browser's command line, so that names a private page which leads on."""
+    """Open the link once the server is up."""
     from streamlit import runtime
 
     while not runtime.exists():  # until then, the port could still be another program's
         time.sleep(0.05)
-    if not opening:
+    if command_line_file:
+        _open_by_private_page(link)
+    else:
         webbrowser.open(link)
-        return
+
+
+def _open_by_private_page(link: str) -> None:
+    """Open a file that leads on to a link with a token. Any user of the machine can read a browser's command line."""
+    target = html.escape(link)
     with tempfile.TemporaryDirectory(prefix="cutline-") as folder:
-        page, target = Path(folder) / "open.html", html.escape(link)
+        page = Path(folder) / "open.html"
         page.touch(0o600)
         page.write_text(f'<meta http-equiv="refresh" content="0;url={target}"><a href="{target}">Open Cutline</a>')
         webbrowser.open(str(page) if sys.platform == "win32" else page.as_uri())  # Windows may misread escaped accents
-        time.sleep(120)
+        time.sleep(_SECONDS_FOR_BROWSER_TO_START)

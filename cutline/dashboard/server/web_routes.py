@@ -1,5 +1,6 @@
 """The web server's own routes and guards."""
 
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -12,23 +13,28 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from .bind_address import bracketed
+from .bind_address import LOOPBACK, bracketed
 from .transfers import transfer
 
+_POLICY_VIOLATION = 1008  # the code with which a WebSocket is closed
 # The browser may load from, and send to, nothing but this server.
-POLICY = (
+CONTENT_POLICY = (
     "default-src 'self' blob: data:; script-src 'self' blob: 'unsafe-inline' 'wasm-unsafe-eval'; "
     "style-src 'self' 'unsafe-inline'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
 )
 
 
 def static_path() -> str:
+    """The path on this server of Cutline's scripts and styles."""
     prefix = st.get_option("server.baseUrlPath").strip("/")
-    return f"{'/' * bool(prefix)}{prefix}/cutline-static"
+    return f"/{prefix}/cutline-static" if prefix else "/cutline-static"
 
 
 class _Assets(StaticFiles):
-    """Checked again at each visit, so an upgrade shows; not compressed, which would hold up every other visitor."""
+    """Static files that a browser checks again at each visit, so that an upgrade shows.
+
+    They are not compressed, which would hold up every other visitor.
+    """
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
@@ -37,6 +43,7 @@ class _Assets(StaticFiles):
 
 
 def routes() -> list[BaseRoute]:
+    """The routes that Cutline adds to Streamlit's: one for files to and from a tab, and one for static files."""
     return [
         Route(f"{static_path()}/transfer", transfer, methods=["GET", "PUT"]),
         Mount(static_path(), _Assets(packages=[("cutline.live", "static"), ("plotly", "package_data")])),
@@ -44,7 +51,7 @@ def routes() -> list[BaseRoute]:
 
 
 class SameOrigin:
-    """Adds the content policy, and refuses requests from other sites' pages.
+    """Middleware that adds the content policy, and refuses requests from other sites' pages.
 
     Streamlit would let in any page on localhost, and would look up this machine's external address to judge the rest.
     """
@@ -56,18 +63,24 @@ class SameOrigin:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(
-                    {"Content-Security-Policy": POLICY, "Referrer-Policy": "same-origin"}
+                    {"Content-Security-Policy": CONTENT_POLICY, "Referrer-Policy": "same-origin"}
                 )
             await send(message)
 
         headers = Headers(raw=scope.get("headers", []))
         if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
-            refusal = WebSocketClose(1008) if scope["type"] == "websocket" else PlainTextResponse("Forbidden", 403)
-            await refusal(scope, receive, send)
+            await _refusal(scope)(scope, receive, send)
         else:
             await self.app(scope, receive, send_with_policy)
 
 
+def _refusal(scope: Scope) -> ASGIApp:
+    if scope["type"] == "websocket":
+        return WebSocketClose(_POLICY_VIOLATION)
+    return PlainTextResponse("Forbidden", HTTPStatus.FORBIDDEN)
+
+
 def middleware() -> list[Middleware]:
-    hosts = [bracketed(host) for host in st.get_option("server.allowedHosts") or ["localhost", "127.0.0.1"]]
+    """The guards that every request passes: its host must be allowed, and it must come from Cutline's own pages."""
+    hosts = [bracketed(host) for host in st.get_option("server.allowedHosts") or ["localhost", LOOPBACK]]
     return [Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False), Middleware(SameOrigin)]

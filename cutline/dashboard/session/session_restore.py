@@ -1,6 +1,6 @@
-"""What a tab keeps of its session, and how a new session takes that up.
+"""What a tab keeps of its session, and how a new session goes on from that.
 
-The tab's storage holds a `Kept`, which has no rows. The files' bytes are in the tab's memory alone, by handle.
+The tab's storage holds a `StoredSession`, which has no rows. The files' bytes are in the tab's memory alone, by handle.
 """
 
 import secrets
@@ -11,16 +11,20 @@ from typing import Any
 from cutline import metrics as m
 from cutline.examples import example
 from cutline.files.file_formats import DataFile
-from cutline.study import saved
+from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
-from cutline.study.opening import read, reopened
+from cutline.study.opening import reopened
 
-from .session_state import Loaded, Session, analysis_of
+from .session_state import Session
+from .shelf import Shelf
+from .study_files import Loaded, analysis_of
+from .tab_link import TabLink
+from .upload_handlers import read_validation_table
 
 
 @dataclass(frozen=True)
-class KeptFile:
-    """`data` and `catalog` are handles."""
+class StoredFile:
+    """A file's name, and the handles of its bytes and of its SAS catalog's."""
 
     name: str
     data: str
@@ -28,112 +32,177 @@ class KeptFile:
 
 
 @dataclass(frozen=True)
-class KeptStudy:
+class StoredStudy:
+    """An analysis in its saved format, with its data file and its validation file."""
+
     analysis: str
-    file: KeptFile | None = None
-    second: KeptFile | None = None
+    file: StoredFile | None = None
+    second: StoredFile | None = None
 
 
 @dataclass(frozen=True)
-class Kept:
-    """`forms` are the values of widgets that are no part of the analysis."""
+class StoredSession:
+    """A `Session` as the tab's storage has it. `forms` are the values of widgets that are no part of the analysis."""
 
     key: str
     token: str
-    loaded: KeptStudy
-    draft: KeptStudy | None = None
-    awaited: KeptStudy | None = None
-    unmatched: KeptStudy | None = None
-    shelf: tuple[KeptStudy, ...] = ()
+    loaded: StoredStudy
+    draft: StoredStudy | None = None
+    awaited: StoredStudy | None = None
+    unmatched: StoredStudy | None = None
+    shelf: tuple[StoredStudy, ...] = ()
     presenting: bool = False
     forms: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Errand:
-    """What a newly loaded address asks for: an example, a rule on it, or the file from the command line."""
+class LinkTarget:
+    """What a newly loaded address asks for: an example, a rule on it, or a new file from the command line."""
 
     example: str | None = None
-    rule: bool = False
-    named_file: bool = False
+    has_rule: bool = False
+    is_new_file: bool = False
 
 
-def kept(state: Session) -> Kept:
-    """This also lets go of the bytes that nothing needs any longer."""
-    known, needed = dict(state.held), dict[str, bytes]()
+class _Packer:
+    """Turns studies into their stored form, and collects in `needed` the bytes that their handles stand for."""
 
-    def handle(data: bytes) -> str:
-        name = next((name for name, held in (known | needed).items() if held is data), secrets.token_hex(8))
-        needed[name] = data
-        return name
+    def __init__(self, held: dict[str, bytes]) -> None:
+        self.known = dict(held)
+        self.needed: dict[str, bytes] = {}
 
-    def of_file(file: DataFile | None) -> KeptFile | None:
+    def handle_of(self, data: bytes) -> str:
+        """The handle that these very bytes already have, or else a new one."""
+        handles = (handle for handle, known in (self.known | self.needed).items() if known is data)
+        handle = next(handles, None) or secrets.token_hex(8)
+        self.needed[handle] = data
+        return handle
+
+    def pack_file(self, file: DataFile | None) -> StoredFile | None:
         if file is None:
             return None
-        return KeptFile(file.name, handle(file.data), handle(file.catalog) if file.catalog else None)
+        catalog = self.handle_of(file.catalog) if file.catalog else None
+        return StoredFile(file.name, self.handle_of(file.data), catalog)
 
-    def of(item: Loaded | Analysis) -> KeptStudy:
-        files = (item.file, item.second) if isinstance(item, Loaded) else ()
-        return KeptStudy(saved.dump(analysis_of(item)).decode(), *map(of_file, files))
-
-    draft, awaited, unmatched = (of(each) if each else None for each in (state.draft, state.awaited, state.unmatched))
-    shelf = tuple(map(of, state.shelf))
-    whole = Kept(state.key, state.token, of(state.loaded), draft, awaited, unmatched, shelf, state.presenting)
-    for _, file in tuple(state.inbox):
-        of_file(file)
-    state.held = needed
-    return whole
+    def pack(self, work: Loaded | Analysis) -> StoredStudy:
+        analysis = saved.dump(analysis_of(work)).decode()
+        if isinstance(work, Loaded):
+            return StoredStudy(analysis, self.pack_file(work.file), self.pack_file(work.second))
+        return StoredStudy(analysis)
 
 
-def rebuilt(was: Kept, new: Session) -> Session:
+def store(session: Session) -> StoredSession:
+    """A session in the form that its tab keeps. This also lets go of the bytes that nothing needs any longer."""
+    packer = _Packer(session.tab.held)
+    stored = StoredSession(
+        key=session.tab.key,
+        token=session.token,
+        loaded=packer.pack(session.loaded),
+        draft=packer.pack(session.draft) if session.draft else None,
+        awaited=packer.pack(session.awaited) if session.awaited else None,
+        unmatched=packer.pack(session.unmatched) if session.unmatched else None,
+        shelf=tuple(packer.pack(item) for item in session.shelf.items),
+        presenting=session.presenting,
+    )
+    for upload in tuple(session.tab.inbox):
+        packer.pack_file(upload.file)  # not stored, but its bytes are still needed
+    session.tab.held = packer.needed
+    return stored
+
+
+def _unpack_file(stored: StoredFile | None, held: dict[str, bytes]) -> DataFile | None:
+    """A stored file with its bytes, or None if the tab no longer had them all."""
+    if not stored or stored.data not in held:
+        return None
+    if not stored.catalog:
+        return DataFile(stored.name, held[stored.data])
+    if stored.catalog not in held:
+        return None
+    return DataFile(stored.name, held[stored.data], held[stored.catalog])
+
+
+def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> Loaded | Analysis:
+    """A stored study on its data, or its analysis alone where those are gone or cannot be read."""
+    analysis = saved.load(stored.analysis.encode())
+    file = _unpack_file(stored.file, held)
+    second = _unpack_file(stored.second, held)
+    with suppress(m.InputError, MemoryError):
+        if file:
+            study = reopened(file, analysis)
+        elif analysis.source.example and not stored.file:
+            study = example(analysis.source.example)
+        else:
+            return analysis
+        study = replace(study, analysis=analysis, second=None)
+        if second and analysis.cohort:
+            study = replace(study, second=read_validation_table(study, second, analysis.cohort.source.layout))
+        return Loaded(study, file, second)
+    return analysis
+
+
+def rebuild(stored: StoredSession, new: Session) -> Session:
     """The session that a tab had, from the bytes that it has sent to a `new` one. What lacks its file awaits it."""
+    held = new.tab.held
+    session = Session(
+        new.loaded, from_command_line=new.from_command_line, presenting=stored.presenting, tab=TabLink(held=held)
+    )
+    for item in stored.shelf:
+        work = _unpack(item, held)
+        session.shelf.items.append(work if item.file else analysis_of(work))
 
-    def file(of: KeptFile | None) -> DataFile | None:
-        if not of or any(handle not in new.held for handle in (of.data, of.catalog) if handle):
-            return None
-        return DataFile(of.name, new.held[of.data], new.held[of.catalog] if of.catalog else None)
-
-    def item(of: KeptStudy) -> Loaded | Analysis:
-        analysis, first, second = saved.load(of.analysis.encode()), file(of.file), file(of.second)
-        with suppress(m.InputError, MemoryError):
-            if first or (analysis.source.example and not of.file):
-                study = reopened(first, analysis) if first else example(analysis.source.example or "")
-                wanted = (analysis.selection.outcome.column, study.score.column)
-                table = read(second, analysis.cohort.source.layout, wanted) if second and analysis.cohort else None
-                return Loaded(replace(study, analysis=analysis, second=table), first, second)
-        return analysis
-
-    state = Session(new.loaded, named=new.named, held=new.held, presenting=was.presenting)
-    state.shelf = [item(each) if each.file else analysis_of(item(each)) for each in was.shelf]
-    loaded, draft = item(was.loaded), was.draft and item(was.draft)
-    if isinstance(loaded, Loaded):
-        state.loaded = loaded
+    in_use = _unpack(stored.loaded, held)
+    if isinstance(in_use, Loaded):
+        session.loaded = in_use
     else:
-        state.open_analysis(loaded)
+        session.open_analysis(in_use)
+    if stored.draft:
+        _restore_draft(session, _unpack(stored.draft, held), analysis_of(in_use))
+    if stored.awaited:
+        session.stop_awaiting()
+        session.awaited = analysis_of(_unpack(stored.awaited, held))
+        unmatched = _unpack(stored.unmatched, held) if stored.unmatched else None
+        if isinstance(unmatched, Loaded):
+            session.unmatched = unmatched
+    return session
+
+
+def _restore_draft(session: Session, draft: Loaded | Analysis, in_use: Analysis) -> None:
+    """Make it the draft again. One that has lost its file goes on the shelf, if it has pins on data of its own."""
     if isinstance(draft, Loaded):
-        same_table = draft.study.analysis.source == state.study.analysis.source
-        state.begin(draft.at(replace(draft.study, table=state.study.table)) if same_table else draft)
-    elif draft and draft.source != analysis_of(loaded).source:
-        state.shelve(draft if draft.pins else None)
-    if was.awaited:
-        state.dismiss()
-        state.awaited = analysis_of(item(was.awaited))
-        unmatched = was.unmatched and item(was.unmatched)
-        state.unmatched = unmatched if isinstance(unmatched, Loaded) else None
-    return state
+        if draft.study.analysis.source == session.study.analysis.source:
+            # A workspace tells a change of columns from a change of data by whether the table is the same object.
+            draft = draft.with_study(replace(draft.study, table=session.study.table))
+        session.begin(draft)
+    elif draft.pins and draft.source != in_use.source:
+        session.shelf.add(draft)
 
 
-def take_up(state: Session, former: Session, errand: Errand) -> None:
-    """Go on from a copy of the former session, so that a duplicated tab has work of its own."""
-    linked, state.shelf = state.study, list(former.shelf)
-    state.held = former.held | state.held
-    if errand.named_file or errand.example not in (None, former.study.analysis.source.example):
-        for item in (former.awaited, former.loaded):
-            state.shelve(item)
+def continue_from(session: Session, former: Session, target: LinkTarget) -> None:
+    """Go on from a copy of the former session, so that a duplicated tab has work of its own.
+
+    If the address asks for other data, the session keeps those, and the former work goes on its shelf.
+    """
+    session.shelf = Shelf(list(former.shelf.items))
+    session.tab.held = former.tab.held | session.tab.held
+    if target.is_new_file or target.example not in (None, former.study.analysis.source.example):
+        if former.awaited:
+            session.shelf.add(former.awaited)
+        session.shelf.add(former.loaded)
         return
-    state.loaded, state.draft, state.unread = former.loaded, former.draft, former.unread
-    state.awaited, state.unmatched = former.awaited, former.unmatched
-    state.half_typed = dict(former.half_typed)
-    state.inbox, state.presenting = [*former.inbox, *state.inbox], former.presenting
-    if errand.rule and (linked.score.column, linked.rule) != (state.study.score.column, state.study.rule):
-        state.propose(state.study.on_score(linked.score.column).with_rule(linked.rule))
+    linked = session.study
+    session.loaded = former.loaded
+    session.draft = former.draft
+    session.unread = former.unread
+    session.awaited = former.awaited
+    session.unmatched = former.unmatched
+    session.presenting = former.presenting
+    session.tab.half_typed = dict(former.tab.half_typed)
+    session.tab.inbox = [*former.tab.inbox, *session.tab.inbox]
+    if target.has_rule:
+        _take_rule_of(linked, session)
+
+
+def _take_rule_of(linked: Study, session: Session) -> None:
+    study = session.study
+    if linked.score.column != study.score.column or linked.rule != study.rule:
+        session.propose(study.on_score(linked.score.column).with_rule(linked.rule))

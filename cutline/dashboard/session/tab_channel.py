@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, replace
+from typing import Any
 
 import msgspec
 import streamlit as st
@@ -9,79 +10,107 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.dashboard.controls import components
 from cutline.dashboard.server.transfers import SESSIONS
-from cutline.examples import EXAMPLES
 
 from . import session_restore, visitor
+from .page_address import example_in_address
+from .session_restore import LinkTarget, StoredSession
 from .session_state import Session
 from .upload_handlers import read_inbox
 
-_FORMS = ("goal", "views-", "ticked")  # beside the `fields`, keys that begin so are kept for the tab
-_LINE = "line"
+_LINE_KEY = "line"
 
 
 @dataclass(frozen=True)
 class _Greeting:
-    """`loaded` says that the page is newly loaded, and has not merely lost its session."""
+    """A tab's first message to a new session. The names of its fields are those that `tab.js` sends.
 
-    kept: session_restore.Kept | None
+    Attributes:
+        kept: What the tab had in its storage.
+        loaded: Whether the page is newly loaded, and has not merely lost its session.
+        half_typed: The text that stood in its boxes, not yet entered.
+    """
+
+    kept: StoredSession | None
     loaded: bool
     half_typed: dict[str, str]
 
 
-def open_line(state: Session) -> None:
-    components.mount("line", _LINE, {"key": state.key}, on_said_change=lambda: None)
+def open_line(session: Session) -> None:
+    """Mount the component that gives the tab its session's key, and carries the tab's messages."""
+    components.mount("line", _LINE_KEY, {"key": session.tab.key}, on_said_change=lambda: None)
 
 
-def listen(state: Session) -> None:
-    """Queue what the tab has sent. It repeats each move until it is heard, so an interrupted run loses none."""
-    if state.arriving:
-        if not state.greeting:
+def listen(session: Session) -> None:
+    """Queue what the tab has sent: its greeting, its moves of a rule and its uploads."""
+    if session.tab.is_arriving:
+        if not session.tab.greeting:
             return
-        _arrive(state, state.greeting)
-    if said := st.session_state.get(_LINE, {}).get("said"):
-        for move in said["moves"]:
-            if move["at"] > state.heard:
-                try:
-                    components.moved(move["name"], move["id"], move["place"], move["rule"])
-                except Exception:  # or the fault would come back at every run
-                    state.heard = said["at"]
-                    raise
-        state.heard = max(state.heard, said["at"])
-    read_inbox(state)
+        _read_greeting(session, session.tab.greeting)
+    message = st.session_state.get(_LINE_KEY, {}).get("said")
+    if message:
+        _read_moves(session, message)
+    read_inbox(session)
 
 
-def _arrive(state: Session, sent: bytes) -> None:
+def _read_moves(session: Session, message: dict[str, Any]) -> None:
+    """Pass on the moves that are new. The tab repeats each until it is heard, so an interrupted run loses none."""
+    tab = session.tab
+    try:
+        for move in message["moves"]:
+            if move["at"] > tab.last_heard:
+                components.receive_move(move["name"], move["id"], move["place"], move["rule"])
+    except Exception:
+        tab.last_heard = message["at"]  # or the fault would come back at every run
+        raise
+    tab.last_heard = max(tab.last_heard, message["at"])
+
+
+def _read_greeting(session: Session, sent: bytes) -> None:
     try:
         greeting = msgspec.json.decode(sent, type=_Greeting)
-        if was := greeting.kept:
-            given = st.query_params if greeting.loaded else {}
-            name = given.get("example") if given.get("example") in EXAMPLES else None
-            is_new_link = greeting.loaded and bool(state.named) and state.token != was.token
-            if not state.named:
-                visitor.admit(state, was.token)
-            forms = {key: value for key, value in was.forms.items() if key not in st.session_state}
-            st.session_state.update(forms)
-            state.fields.update(forms)
-            former = SESSIONS.get(was.key) or session_restore.rebuilt(was, state)
-            session_restore.take_up(
-                state, former, session_restore.Errand(name, bool(name) and "rule" in given, is_new_link)
-            )
-            if state.study.analysis.source == former.study.analysis.source:
-                state.half_typed |= greeting.half_typed
+        if greeting.kept:
+            _restore(session, greeting, greeting.kept)
     except (msgspec.DecodeError, m.InputError):
-        state.error = "The work that this tab held cannot be opened. If you saved the analysis, open it on Data."
-    state.arriving, state.greeting = False, None
+        session.error = "The work that this tab held cannot be opened. If you saved the analysis, open it on Data."
+    session.tab.is_arriving = False
+    session.tab.greeting = None
 
 
-def _is_kept(state: Session, key: str, value: object) -> bool:
-    return value is not None and (key in state.fields or key.startswith(_FORMS))
+def _restore(session: Session, greeting: _Greeting, stored: StoredSession) -> None:
+    """Go on from the tab's former session, which is rebuilt if it has gone."""
+    target = _link_target(session, stored) if greeting.loaded else LinkTarget()
+    if not session.from_command_line:
+        visitor.admit(session, stored.token)
+    forms = {key: value for key, value in stored.forms.items() if key not in st.session_state}
+    st.session_state.update(forms)
+    session.tab.field_keys.update(forms)
+    former = SESSIONS.get(stored.key) or session_restore.rebuild(stored, session)
+    session_restore.continue_from(session, former, target)
+    if session.study.analysis.source == former.study.analysis.source:
+        session.tab.half_typed |= greeting.half_typed
 
 
-def hand_over(state: Session) -> None:
+def _link_target(session: Session, stored: StoredSession) -> LinkTarget:
+    example = example_in_address()
+    return LinkTarget(
+        example=example,
+        has_rule=bool(example) and "rule" in st.query_params,
+        is_new_file=bool(session.from_command_line) and session.token != stored.token,
+    )
+
+
+def hand_over(session: Session) -> None:
     """Give the tab what it is to keep. This ends each run, so it also tells the tab that the page is drawn."""
-    if state.arriving:
+    tab = session.tab
+    if tab.is_arriving:
         return
-    forms = {str(key): value for key, value in st.session_state.items() if _is_kept(state, str(key), value)}
-    kept = msgspec.to_builtins(replace(session_restore.kept(state), forms=forms))
-    data = {"kept": kept, "handles": list(state.held), "heard": state.heard, "led": state.held_up}
-    components.mount("keeper", "keeper", data | {"turn": secrets.token_hex(4)})
+    forms = {str(key): value for key, value in st.session_state.items() if value is not None and tab.keeps(str(key))}
+    stored = replace(session_restore.store(session), forms=forms)
+    data = {
+        "kept": msgspec.to_builtins(stored),
+        "handles": list(tab.held),
+        "heard": tab.last_heard,
+        "led": session.is_held_up,
+        "turn": secrets.token_hex(4),
+    }
+    components.mount("keeper", "keeper", data)

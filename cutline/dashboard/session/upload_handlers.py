@@ -7,73 +7,96 @@ from functools import partial
 from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
-from cutline.study import saved
+from cutline.study import Study, saved
 from cutline.study.opening import read, reopened
-from cutline.tables.table import TableLayout
+from cutline.tables.table import Table, TableLayout
 
-from .session_state import Loaded, Session, Unread, has_work
+from .session_state import Session
+from .shelf import has_work
+from .study_files import Loaded, UnreadWorkbook
+from .tab_link import Upload
 
 
-def open_data(state: Session, file: DataFile, layout: TableLayout | None = None) -> None:
-    state.unread = None
+def open_data(session: Session, file: DataFile, layout: TableLayout | None = None) -> None:
+    """Open a data file. A new workbook whose sheet is refused stays at hand, so that another can be chosen."""
+    session.unread = None
     try:
-        state.open_file(file, layout)
+        session.open_file(file, layout)
     except SheetError as error:
-        if not (state.working.file and state.working.file.data == file.data):
-            state.unread = Unread(file, error.sheets)
+        open_file = session.working.file
+        if not open_file or open_file.data != file.data:
+            session.unread = UnreadWorkbook(file, error.sheets)
         raise
 
 
-def add_catalog(state: Session, catalog: DataFile) -> None:
-    now = state.working
-    if now.file:
-        file, analysis = replace(now.file, catalog=catalog.data), now.study.analysis
-        if has_work(analysis):
-            state.draft = Loaded(replace(reopened(file, analysis), second=now.study.second), file, now.second)
-        else:
-            state.open_afresh(file)
+def open_saved_analysis(session: Session, file: DataFile) -> None:
+    """Open the JSON file that Cutline saved."""
+    session.open_analysis(saved.load(file.data))
 
 
-def attach(state: Session, file: DataFile, layout: TableLayout | None = None) -> None:
-    """Take a validation file."""
-    wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
-    state.keep(state.study.with_cohort(read(file, layout, wanted), layout))
-    state.loaded = replace(state.loaded, second=file)
+def add_catalog(session: Session, catalog: DataFile) -> None:
+    """Read the SAS file in hand again, with the value labels from its catalog."""
+    working = session.working
+    if not working.file:
+        return
+    file = replace(working.file, catalog=catalog.data)
+    if has_work(working.study.analysis):
+        study = replace(reopened(file, working.study.analysis), second=working.study.second)
+        session.draft = Loaded(study, file, working.second)
+    else:
+        session.open_afresh(file)
 
 
-def attach_again(state: Session, file: DataFile) -> None:
-    if cohort := state.study.analysis.cohort:
-        if cohort.source.fingerprint != file.fingerprint():
-            raise m.InputError(
-                f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
-                f"first remove “{cohort.source.name}” under Choose, Validate."
-            )
-        wanted = (state.study.analysis.selection.outcome.column, state.study.score.column)
-        state.keep(replace(state.study, second=read(file, cohort.source.layout, wanted)))
-        state.loaded = replace(state.loaded, second=file)
+def read_validation_table(study: Study, file: DataFile, layout: TableLayout | None) -> Table:
+    """A validation file's table, found by the study's outcome and score."""
+    return read(file, layout, (study.analysis.selection.outcome.column, study.score.column))
 
 
-ROLES: dict[str, Callable[[Session, DataFile], None]] = {
+def add_validation_file(session: Session, file: DataFile, layout: TableLayout | None = None) -> None:
+    """Take a file as the study's validation cohort."""
+    table = read_validation_table(session.study, file, layout)
+    session.keep(session.study.with_cohort(table, layout))
+    session.loaded = replace(session.loaded, second=file)
+
+
+def restore_validation_file(session: Session, file: DataFile) -> None:
+    """Take again the validation file that a saved analysis names. Any other file is refused."""
+    cohort = session.study.analysis.cohort
+    if not cohort:
+        return
+    if cohort.source.fingerprint != file.fingerprint():
+        raise m.InputError(
+            f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
+            f"first remove “{cohort.source.name}” under Choose, Validate."
+        )
+    table = read_validation_table(session.study, file, cohort.source.layout)
+    session.keep(replace(session.study, second=table))
+    session.loaded = replace(session.loaded, second=file)
+
+
+# By the role that an uploader sends with its file.
+HANDLERS: dict[str, Callable[[Session, DataFile], None]] = {
     "data": open_data,
-    "analysis": lambda state, file: state.open_analysis(saved.load(file.data)),
+    "analysis": open_saved_analysis,
     "catalog": add_catalog,
-    "second": attach,
-    "second-again": attach_again,
+    "second": add_validation_file,
+    "second-again": restore_validation_file,
 }
 
 
-def read_inbox(state: Session) -> None:
-    """An upload leaves the inbox only once it is read or refused, so it outlasts a reload in the middle."""
+def read_inbox(session: Session) -> None:
+    """Queue a job for each upload in the inbox."""
+    for upload in tuple(session.tab.inbox):
+        session.later(partial(_read_upload, session, upload))
 
-    def take(upload: tuple[str, DataFile]) -> None:
-        if upload in state.inbox:
-            role, file = upload
-            try:
-                ROLES[role](state, file)
-            except m.InputError:
-                state.inbox.remove(upload)
-                raise
-            state.inbox.remove(upload)
 
-    for upload in tuple(state.inbox):
-        state.later(partial(take, upload))
+def _read_upload(session: Session, upload: Upload) -> None:
+    """Handle an upload. It leaves the inbox only once it is read or refused, so it outlasts a reload in the middle."""
+    if upload not in session.tab.inbox:
+        return
+    try:
+        HANDLERS[upload.role](session, upload.file)
+    except m.InputError:
+        session.tab.inbox.remove(upload)
+        raise
+    session.tab.inbox.remove(upload)

@@ -6,36 +6,40 @@ import streamlit as st
 
 from cutline.dashboard.server import launch
 from cutline.dashboard.server.transfers import SESSIONS
-from cutline.examples import EXAMPLES, example
+from cutline.examples import example
 from cutline.study.study_cases import Cache
 
-from .page_address import with_address
-from .session_state import Loaded, Session
+from .page_address import example_in_address, with_address
+from .session_state import Session
+from .study_files import Loaded
+from .tab_link import TabLink
 
 FIRST_EXAMPLE = "lvad"
 
 
 def current(arriving: bool = False) -> Session:
-    """With `arriving`, a new session waits for its tab's greeting."""
+    """The visitor's session, which is made on the first call. With `arriving`, it then waits for its tab's greeting."""
     if "session" not in st.session_state:
-        st.session_state.session = _begin(arriving)
+        st.session_state.session = _new_session(arriving)
     session: Session = st.session_state.session
     return session
 
 
 def admit(session: Session, token: str) -> None:
-    """The file from the command line is for a visitor with its token."""
+    """Give a session the file from the command line, if this is its token."""
     session.token = token
-    if launch.opening and launch.opening.admits(token):
-        session.named = Loaded(replace(launch.opening.study, cache=Cache()), launch.opening.file)
+    shared = launch.command_line_file
+    if shared and shared.admits(token):
+        session.from_command_line = Loaded(replace(shared.study, cache=Cache()), shared.file)
 
 
-def _begin(arriving: bool) -> Session:
-    """A first visit shows the file from the command line, or the example in the address, or the first example."""
-    name = st.query_params.get("example")
-    session = Session(Loaded(with_address(example(name if name in EXAMPLES else FIRST_EXAMPLE))), arriving=arriving)
+def _new_session(arriving: bool) -> Session:
+    """A session on the example in the address, or else the file from the command line, or else the first example."""
+    asked_for = example_in_address()
+    study = with_address(example(asked_for or FIRST_EXAMPLE))
+    session = Session(Loaded(study), tab=TabLink(is_arriving=arriving))
     admit(session, st.query_params.get("token", ""))
-    if name not in EXAMPLES:
-        session.draft = session.named
-    SESSIONS[session.key] = session
+    if not asked_for:
+        session.draft = session.from_command_line
+    SESSIONS[session.tab.key] = session
     return session

@@ -1,4 +1,4 @@
-"""Work is never lost, and the screen never lies. `tests/test_session.py` has the cases that need no browser."""
+"""Work is never lost, and the screen never lies. `test_session_state.py` has the cases that need no browser."""
 
 import json
 

@@ -9,7 +9,9 @@ import cutline
 from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.dashboard.session import session_restore
-from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.session_state import Session
+from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.tab_link import Upload
 from cutline.dashboard.session.upload_handlers import read_inbox
 from cutline.files.file_formats import DataFile
 from cutline.study import from_paper, saved
@@ -29,7 +31,7 @@ def as_file(rows, name="first.csv"):
 
 
 def upload(state, file, role="data"):
-    state.inbox.append((role, file))
+    state.tab.inbox.append(Upload(role, file))
     state.settle(first=lambda: read_inbox(state))
 
 
@@ -40,9 +42,11 @@ def do(state, job, *arguments):
 
 def restarted(state, with_files=True):
     """The session that the tab makes anew."""
-    was = msgspec.json.decode(msgspec.json.encode(session_restore.kept(state)), type=session_restore.Kept)
-    fresh = replace(new(), held=dict(state.held) if with_files else {})
-    session_restore.take_up(fresh, session_restore.rebuilt(was, fresh), session_restore.Errand())
+    was = msgspec.json.decode(msgspec.json.encode(session_restore.store(state)), type=session_restore.StoredSession)
+    fresh = new()
+    if with_files:
+        fresh.tab.held = dict(state.tab.held)
+    session_restore.continue_from(fresh, session_restore.rebuild(was, fresh), session_restore.LinkTarget())
     fresh.settle()
     return fresh
 
@@ -81,7 +85,7 @@ def test_without_its_files_the_work_is_awaited_and_a_wrong_one_is_refused(valida
     assert back.awaited == restarted(back).awaited == validated.study.analysis
     upload(back, validated.loaded.file)
     upload(back, as_file(rows), "second-again")
-    assert "is not the file that the rule was validated on" in back.error and not back.inbox
+    assert "is not the file that the rule was validated on" in back.error and not back.tab.inbox
     upload(back, validated.loaded.second, "second-again")
     assert back.study.standing == validated.study.standing and not back.awaited
 
@@ -91,7 +95,7 @@ def test_pins_survive_while_another_analysis_awaits_its_file(validated, with_fil
     other = saved.load(saved.dump(validated.study.analysis).replace(b'"fingerprint": "', b'"fingerprint": "0'))
     do(validated, validated.open_analysis, other)
     back = restarted(validated, with_files)
-    assert back.awaited == other and validated.study.analysis in (back.study.analysis, *back.shelved)
+    assert back.awaited == other and validated.study.analysis in (back.study.analysis, *back.shelf.analyses)
 
 
 @pytest.mark.parametrize("awaiting", [False, True])
@@ -111,7 +115,7 @@ def test_a_question_can_be_cancelled_and_an_analysis_with_it_is_kept(validated, 
     do(validated, validated.propose, validated.working.study.on_score("patient_id"))
     assert validated.question
     do(validated, validated.cancel)
-    assert validated.working.study is before and not validated.question and validated.shelved[0].pins
+    assert validated.working.study is before and not validated.question and validated.shelf.analyses[0].pins
 
 
 def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, rows):
@@ -136,7 +140,7 @@ def test_giving_up_on_other_names_leaves_the_old_file_at_hand(validated, rows):
     before = validated.loaded
     upload(validated, as_file(rows.rename(columns={"risk": "model"}), "renamed.csv"))
     do(validated, validated.carry_over, before.study.analysis, validated.working)
-    do(validated, validated.dismiss)
+    do(validated, validated.stop_awaiting)
     do(validated, validated.go_back, before.study.analysis)
     assert (validated.loaded.file, validated.loaded.second) == (before.file, before.second)
 
@@ -148,11 +152,11 @@ def test_a_validation_file_keeps_its_own_names(validated, rows):
 
 
 def test_a_duplicated_tab_has_work_of_its_own_and_a_link_shelves_the_old(validated):
-    session_restore.take_up(copy := new(), validated, session_restore.Errand())
+    session_restore.continue_from(copy := new(), validated, session_restore.LinkTarget())
     copy.keep(copy.study.pinned("Only here"))
-    assert len(validated.study.analysis.pins) == 1 and copy.key != validated.key
-    session_restore.take_up(linked := new(), validated, session_restore.Errand("lvad"))
-    assert linked.study.analysis.source.example and linked.shelf[0].file is validated.loaded.file
+    assert len(validated.study.analysis.pins) == 1 and copy.tab.key != validated.tab.key
+    session_restore.continue_from(linked := new(), validated, session_restore.LinkTarget("lvad"))
+    assert linked.study.analysis.source.example and linked.shelf.items[0].file is validated.loaded.file
 
 
 def test_a_session_holds_only_the_files_that_it_can_go_back_to(rows):
@@ -160,8 +164,8 @@ def test_a_session_holds_only_the_files_that_it_can_go_back_to(rows):
     for size in range(100, 110):
         upload(state, as_file(rows[:size]))
         state.keep(state.study.with_rule(RULE))
-        session_restore.kept(state)
-    assert len(state.held) == 2 and len(state.shelf) == 4
+        session_restore.store(state)
+    assert len(state.tab.held) == 2 and len(state.shelf.items) == 4
 
 
 def test_a_move_goes_before_the_pin_that_came_with_it():
@@ -228,7 +232,7 @@ def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
         upload(state, file)
     state.stop()
     state.settle(first=lambda: read_inbox(state))
-    assert state.loaded is before and not (state.draft or state.inbox or state.error)
+    assert state.loaded is before and not (state.draft or state.tab.inbox or state.error)
     upload(state, file)
     state.stop()
     assert state.question and state.draft.file is file
@@ -259,7 +263,7 @@ def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
     do(filtered, filtered.propose, filtered.study.with_formula("mine", "3 * marker").pinned("New"))
     before = filtered.study
     do(filtered, filtered.carry_over, old, filtered.working)
-    assert "in different ways" in filtered.error and filtered.study is before and old in filtered.shelved
+    assert "in different ways" in filtered.error and filtered.study is before and old in filtered.shelf.analyses
 
 
 def test_a_saved_two_by_two_table_reopens_without_typing(rows):

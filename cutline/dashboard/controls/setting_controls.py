@@ -1,0 +1,102 @@
+"""The controls for the settings that a view names."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.dashboard.data import column_controls
+from cutline.study import Study
+from cutline.words import as_typed
+
+from . import group_controls, page_header
+from .widgets import bound, typed_number
+
+_LEAST_PERCENT = 0.0001
+
+
+def _read_share(text: str, label: str, most_percent: float = 100) -> float:
+    """A typed percentage as a share."""
+    return m.without_noise(typed_number(text, label, _LEAST_PERCENT, most_percent) / 100, 1)
+
+
+def _percent_box(study: Study, name: str, label: str, width: int, read: Callable[[str], float | None]) -> None:
+    """A box, in percent, for the field of the analysis that has this name and is a share."""
+    share = getattr(study.analysis, name)
+    text = "" if share is None else as_typed(share)
+    bound(st.text_input, f"{label} (%)", f"share-{name}", text, page_header.setting(name, read), width=width)
+
+
+def _prevalence_box(study: Study) -> None:
+    label = "Prevalence where the rule will be used"
+
+    def read(text: str) -> float | None:
+        return _read_share(text, label, most_percent=99.9999) if text.strip() else None
+
+    _percent_box(study, "prevalence", label, 300, read)
+
+
+def _same_sensitivity_box(study: Study) -> None:
+    label = "Sensitivity"
+    _percent_box(study, "same_sensitivity", label, 160, lambda text: _read_share(text, label))
+
+
+def _max_fpr_box(study: Study) -> None:
+    label = "Partial AUC up to a false-positive rate of"
+    _percent_box(study, "max_fpr", label, 300, lambda text: _read_share(text, label))
+
+
+def _fold_box(study: Study) -> None:
+    bound(
+        st.selectbox,
+        "Fold column",
+        "fold",
+        study.analysis.fold,
+        page_header.setting("fold"),
+        options=page_header.group_columns(study, study.analysis.fold),
+        index=None,
+        placeholder="Choose a column",
+        width=260,
+    )
+
+
+def tests_a_year_box(study: Study) -> None:
+    """Draw the box for the number of tests a year, which turns shares into a workload."""
+    bound(
+        st.number_input,
+        "Tests a year",
+        "tests-a-year",
+        study.analysis.tests_a_year,
+        page_header.setting("tests_a_year"),
+        value=None,
+        min_value=1,
+        max_value=10**9,
+        step=100,
+        placeholder="For the workload",
+        width=190,
+    )
+
+
+def _bootstrap_boxes(study: Study) -> None:
+    bootstrap = study.analysis.bootstrap
+
+    def box(name: str, label: str, **limits: int) -> None:
+        apply = page_header.setting("bootstrap", lambda value: replace(bootstrap, **{name: value}))
+        bound(st.number_input, label, name, getattr(bootstrap, name), apply, width=140, required=True, **limits)
+
+    box("resamples", "Resamples", min_value=20, max_value=m.MOST_RESAMPLES, step=100)
+    box("seed", "Seed", min_value=0, max_value=2**31, step=1)
+
+
+# By the names in a view's `settings`.
+CONTROLS: dict[str, Callable[[Study], None]] = {
+    "group": group_controls.draw,
+    "fold": _fold_box,
+    "prevalence": _prevalence_box,
+    "same_sensitivity": _same_sensitivity_box,
+    "max_fpr": _max_fpr_box,
+    "tests_a_year": tests_a_year_box,
+    "probability": column_controls.probability_switch,
+    "bootstrap": _bootstrap_boxes,
+}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cutline import words
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.chart_style import ACCENT, Figure, axis, figure, points, text, upright, whiskers
+from cutline.document.chart_style import ACCENT, Figure, axis, figure, named_rows_axis, points, text, upright, whiskers
 from cutline.document.citations import Sentence
 from cutline.document.table_cells import Quoted, count, number, with_interval
 from cutline.document.view import view
@@ -193,7 +193,7 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
 
     left_end = min(0.45, *(area.low or 0 for area in areas)) - 0.01  # the line of chance is always in view
     x = axis("ROC area, in the suggested direction", range=[left_end, 1.01])
-    y = axis("", tickvals=places, ticktext=names, range=[len(names) - 0.5, -0.5], showline=False)
+    y = named_rows_axis(names, showline=False)
     forest = figure([marks], x, y, legend=False, shapes=[upright(0.5)])
     forest["layout"]["margin"]["l"] = 16 + _PIXELS_A_CHARACTER * max(map(len, names))
     return forest

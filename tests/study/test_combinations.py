@@ -1,4 +1,4 @@
-"""Combinations, formulas and random splits."""
+"""Combinations of markers: their model, their cross-validation and their trials."""
 
 import io
 import math
@@ -25,26 +25,10 @@ from cutline.study.answers import answered
 from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened
 from cutline.study.renaming import absent, renamed
-from cutline.study.scores.formula import Formula, Term
+from tests.study.ovarian_patients import patients
 
-MARKERS, NAME = ["CA 125", "age", "sex"], "Combined score"
-
-
-def patients(seed=1, size=300):
-    """Synthetic, with zeros in a skewed marker and a few gaps."""
-    rng = np.random.default_rng(seed)
-    ill = rng.random(size) < 0.35
-    frame = pd.DataFrame(
-        {
-            "patient_id": [f"P{seed}-{number}" for number in range(size)],
-            "outcome": ill.astype(int),
-            "CA 125": np.floor(rng.lognormal(2 + ill, 1.2)),
-            "age": rng.normal(55 + 8 * ill, 10).round(),
-            "sex": np.where(rng.random(size) < 0.4 + 0.2 * ill, "M", "F"),
-        }
-    )
-    frame.loc[:5, "age"] = np.nan
-    return frame
+MARKERS = ["CA 125", "age", "sex"]
+NAME = "Combined score"
 
 
 def combined(frame, **more):
@@ -231,112 +215,3 @@ def test_it_is_a_score_like_any_other():
     assert cutline.Study(table, renamed(study.analysis, {"CA 125": "ca"})).matrix == study.matrix
     with pytest.raises(cutline.InputError, match="another name"):
         study.with_formula("per year", "age")
-
-
-def test_a_formula_reads_cells_as_scores_and_accounts_for_each_row(run, tmp_path):
-    path = tmp_path / "psa.csv"
-    path.write_text("y;free PSA;lambda\n1;0,3;3\n0;<0,1;2\n1;1;0\n0;;4\n0;haemolysed;4\n1;2;4\n0;0,2;4\n")
-    found = run("evaluate", path, "--outcome", "y", "--formula", "r=free PSA/lambda", "--cutoff", 0.1, "--json")
-    assert (found["counts"]["tp"], found["counts"]["tn"]) == (2, 2) and found["formulas"] == {"r": "[free PSA]/lambda"}
-    assert {reason: each["rows"] for reason, each in found["rows"]["left_out"].items()} == {
-        "the formula is undefined": [4],
-        "“free PSA” is missing": [5],
-        "“free PSA” is text": [6],
-    }
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [
-        ("-a^2 + 2^-1", -3.5),
-        ("−12 + 2.38 × LN(a)", -12 + 2.38 * math.log(2)),
-        ("(a >= 2) + (a < 2) + max(a, 1, 7)", 8),
-        ("a + 9**9**9", math.nan),
-        ("min(1 / (a - 2), 5)", math.nan),
-        ("ln(a - 2) > 0", math.nan),
-    ],
-)
-def test_arithmetic(text, value):
-    assert Formula("f", text).values({Term("a"): np.array([2.0])}) == approx([value], nan_ok=True)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "__import__('os')",
-        "a.real",
-        "a if a else a",
-        "'x' * 9",
-        "a; a",
-        "2a",
-        "0,5 * a",
-        "log(a)",
-        "ln(a, a)",
-        "3",
-        "(a)(a)",
-        "1 < a < 3",
-        "ln(*a)",
-        "a // 2",
-        "(" * 999 + "a" + ")" * 999,
-        "-" * 3000 + "a",
-        "a+" * 3000 + "a",
-        "",
-    ],
-    ids=lambda text: text[:12],
-)
-def test_only_arithmetic_is_taken(text):
-    with pytest.raises(cutline.InputError):
-        Formula("f", text)
-
-
-def test_a_formula_does_not_carry_a_personal_column_into_a_report():
-    study = cutline.load(patients().assign(phone=range(5550000, 5550300)), "outcome", "age")
-    with pytest.raises(cutline.InputError, match="“phone” could identify patients"):
-        cutline.report_html(study.with_formula("f", "phone + 0"))
-
-
-def test_a_slip_in_a_formula_is_named_and_can_be_mended():
-    study = cutline.load(patients(), "outcome", "age")
-    for text, words in [("log(age)", "Write ln"), ("age % 2", "cannot hold “%”"), ("agee", "no column “agee”")]:
-        with pytest.raises(cutline.InputError, match=words):
-            study.with_formula("f", text)
-    slip = study.with_formula("f", "age * 20").with_rule(cutline.Rule.cutoff(1000))
-    mended = slip.with_formula("f", "age * 2")
-    assert mended.counts.scores == approx(2 * study.counts.scores) and not mended.rule_in_hand("f")
-    with pytest.raises(cutline.InputError, match="another name"):
-        slip.pinned("kept").with_formula("f", "age * 2")
-
-
-def test_a_random_split_is_stratified_by_patient_and_stays_put():
-    frame = pd.concat([patients()] * 2, ignore_index=True)
-
-    def kept(rows, score="CA 125", **more):
-        return set(
-            rows.patient_id[validation_cases(cutline.load(rows, "outcome", score, validate_random=0.3, **more)).used]
-        )
-
-    drawn, once = kept(frame), patients()
-    for _, rows in once.groupby("outcome"):
-        assert rows.patient_id.isin(drawn).sum() == approx(0.3 * len(rows), abs=0.5)
-    assert not drawn & set(frame.patient_id[cutline.load(frame, "outcome", "CA 125", validate_random=0.3).cases.used])
-    assert kept(frame[::-1]) == drawn != kept(frame, split_seed=2)
-    assert kept(frame, "age") == drawn & set(once.dropna().patient_id)
-    assert kept(frame, where={"sex": "F"}) == drawn & set(once.patient_id[once.sex == "F"])
-    for share in (0, 1, 30, math.nan):
-        with pytest.raises(cutline.InputError, match="between 0 and 1"):
-            cutline.load(frame, "outcome", "age", validate_random=share)
-
-
-def test_a_random_split_is_on_the_record():
-    frame = patients().drop(columns="patient_id")
-    study = cutline.load(frame, "outcome", "age")
-    assert study.with_goal("youden").with_random_split(0.3).standing.kind == "pooled"
-    first = study.with_random_split(0.3).with_goal("youden").validated()
-    assert first.standing.kind == "explored" and saved.load(saved.dump(first.analysis)) == first.analysis
-    second = first.with_random_split(0.3, 2)
-    assert second.standing.kind == "pooled" and not second.standing.trial
-    assert cutline.evaluate(second.with_goal("youden").validated())["validation"]["tries"] == 2
-    assert "a random 30% of patients, stratified by outcome, seed 1" in cutline.report_html(first)
-    assert (
-        reopened(DataFile("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind == "pooled"
-    )

@@ -24,7 +24,7 @@ from .pairing import MOST_COMPARED, count_unpaired, pair_cases
 from .rules import ScoreRule
 from .scores.column_scores import column_definition
 from .scores.definition import ColumnPairs, Fit, ScoreDefinition, ScoreFit
-from .scores.derived_columns import Inputs, extended
+from .scores.derived_columns import extended
 from .study_cache import Cache
 
 T = TypeVar("T")
@@ -86,11 +86,6 @@ class StudyCases:
         """The fit of the score that has this name, of whatever kind it is."""
         definition: ScoreDefinition[ScoreFit] | None = self.analysis.derived.get(score)
         return self.fitted(definition or column_definition(self.analysis, score))
-
-    def inputs(self, name: str, second: bool = False) -> Inputs:
-        """How to read what a derived score is computed from, here or in the `second` file."""
-        inputs: Inputs = self.fit_of(name).inputs  # type: ignore[attr-defined]
-        return replace(inputs, pairs=self.analysis.cohort.columns if second and self.analysis.cohort else None)
 
     def columns_read(self, score: str) -> tuple[str, ...]:
         """The columns that a score takes in new patients. The best few of many markers take only their own."""

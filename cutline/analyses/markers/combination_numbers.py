@@ -8,7 +8,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.study import Study
 from cutline.study.rankings import was_ranked_here
-from cutline.study.scores.combination import Combination, Fitted
+from cutline.study.scores.combination import Combination, CombinationFit
 from cutline.study.scores.formula import Term, rewritten
 
 
@@ -107,14 +107,14 @@ def formulas(study: Study) -> dict[str, str]:
     return {formula.name: formula.text for formula in study.analysis.formulas if formula.name in names}
 
 
-def marker_picks(fitted: Fitted) -> MarkerPicks | None:
+def marker_picks(fitted: CombinationFit) -> MarkerPicks | None:
     """How a combination's markers were picked; None if the same ones are in every fold."""
     if not fitted.picked:
         return None
     return MarkerPicks(markers=fitted.picked, tried=fitted.tried, by_hand=fitted.by_hand, in_doubt=fitted.in_doubt)
 
 
-def formulas_from_a_ranking(study: Study, fitted: Fitted) -> list[str]:
+def formulas_from_a_ranking(study: Study, fitted: CombinationFit) -> list[str]:
     """A combination's formulas of several columns that were written after a ranking. No fold can write its own."""
     return [
         formula.name
@@ -161,7 +161,7 @@ def combined_score(study: Study) -> CombinedScore:
     )
 
 
-def _step(study: Study, fitted: Fitted, place: int) -> _Step:
+def _step(study: Study, fitted: CombinationFit, place: int) -> _Step:
     """The step for one term's odds ratio.
 
     For a plain number it is a round one near the marker's standard deviation, since one unit may be tiny or huge.
@@ -182,7 +182,7 @@ def _step(study: Study, fitted: Fitted, place: int) -> _Step:
     return _Step(key=term.column, size=size, words=f"each {size:g} higher")
 
 
-def _gain(fitted: Fitted) -> CombinationGain:
+def _gain(fitted: CombinationFit) -> CombinationGain:
     sample = fitted.cases.used_sample
     term_areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
     best = int(np.abs(term_areas - 0.5).argmax())

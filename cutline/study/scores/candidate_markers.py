@@ -13,8 +13,8 @@ from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
 from cutline.cells.score_cells import OrderQuestion, Score, Scores
 
-from .derived_columns import Inputs, in_usable_rows
 from .formula import Formula, Term
+from .score_inputs import ScoreInputs, in_usable_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +46,7 @@ class CandidateMarkers:
         )
 
     @classmethod
-    def named(cls, names: tuple[str, ...], inputs: Inputs, roster: Roster, selection: Selection) -> Self:
+    def named(cls, names: tuple[str, ...], inputs: ScoreInputs, roster: Roster, selection: Selection) -> Self:
         """The markers of these names, each read with its questions, in the cases that have any of them."""
         values = np.array([_values_to_rank(inputs, roster, name) for name in m.in_steps(names, "Reading the markers")])
         gaps = {"every marker is missing": np.isnan(values).all(axis=0)}
@@ -97,7 +97,7 @@ def cases_before_scoring(roster: Roster, selection: Selection, name: str, gaps: 
     return select_cases(roster, settled, Score(name), zeros)
 
 
-def _values_to_rank(inputs: Inputs, roster: Roster, name: str) -> m.Floats:
+def _values_to_rank(inputs: ScoreInputs, roster: Roster, name: str) -> m.Floats:
     """A marker's numbers. Two words need no order, since either direction may be picked."""
     try:
         return inputs.numbers(roster, name).values

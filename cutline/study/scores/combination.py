@@ -21,10 +21,10 @@ from cutline.words import counted, exact, quoted
 
 from .candidate_markers import CandidateMarkers
 from .definition import ColumnPairs, ScoreDefinition
-from .derived_columns import Inputs, in_usable_rows
 from .derived_fit import DerivedFit
 from .formula import Formula, Term
 from .model_terms import find_terms, read_terms
+from .score_inputs import ScoreInputs, in_usable_rows
 
 if TYPE_CHECKING:
     from cutline.study.study_cases import StudyCases
@@ -37,7 +37,7 @@ _REFIT_COST = 400_000  # a new fit takes as long as ranking so many cells
 
 
 @dataclass(frozen=True)
-class Combination(ScoreDefinition["Fitted"]):
+class Combination(ScoreDefinition["CombinationFit"]):
     """The probability that logistic regression makes of several markers, each a column or a formula.
 
     Attributes:
@@ -74,7 +74,7 @@ class Combination(ScoreDefinition["Fitted"]):
             columns += formula_columns.get(marker, [marker])
         return tuple(dict.fromkeys(columns))
 
-    def fit(self, study: "StudyCases") -> "Fitted":
+    def fit(self, study: "StudyCases") -> "CombinationFit":
         """Fit the combination to the development cases.
 
         Its folds pick their markers again from the candidates that were named. They pick from every usable column if
@@ -84,17 +84,17 @@ class Combination(ScoreDefinition["Fitted"]):
         selection = analysis.selection
         if selection.per_patient == "highest":  # that row is not known before the fit
             selection = replace(selection, per_patient=None)
-        inputs = Inputs.of(analysis, self.name, self.markers)
+        inputs = ScoreInputs.of(analysis, self.name, self.markers)
         by_hand = was_ranked_here(analysis, self.name)
         takes_every_column = by_hand or not self.markers
         readings = marker_readings(study, inputs.score) if takes_every_column else ()
         fold = analysis.fold if takes_every_column else None
 
-        def fit_anew() -> Fitted:
+        def fit_anew() -> CombinationFit:
             roster = study.roster(study.table, selection, inputs.score.decimal)
             usable = CandidateMarkers.usable(usable_markers(study, selection, readings)) if takes_every_column else None
             markers, candidates = self._take_markers(usable, inputs, roster, selection)
-            inputs_taken = Inputs.of(analysis, self.name, markers)
+            inputs_taken = ScoreInputs.of(analysis, self.name, markers)
             return _fit_markers(self, markers, inputs_taken, roster, selection, candidates, by_hand)
 
         fitted = study.cache.fits.get((study.table, selection, self, inputs, by_hand, readings, fold), fit_anew)
@@ -103,7 +103,7 @@ class Combination(ScoreDefinition["Fitted"]):
         return fitted
 
     def _take_markers(
-        self, usable: CandidateMarkers | None, inputs: Inputs, roster: Roster, selection: Selection
+        self, usable: CandidateMarkers | None, inputs: ScoreInputs, roster: Roster, selection: Selection
     ) -> tuple[tuple[str, ...], CandidateMarkers | None]:
         """The markers of the final model, and the candidates that each fold picks from: the `usable` ones, if given."""
         if not self.best:
@@ -126,7 +126,7 @@ def _best_markers(candidates: CandidateMarkers, number: int) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fitted(DerivedFit):
+class CombinationFit(DerivedFit):
     """A combination's model, and the cases that it was fitted to.
 
     Attributes:
@@ -138,7 +138,7 @@ class Fitted(DerivedFit):
         by_hand: Whether the user picked them. They are then picked again by their places in the ranking.
     """
 
-    inputs: Inputs
+    inputs: ScoreInputs
     terms: tuple[Term, ...]
     levels: dict[str, tuple[str, ...]]
     combined: m.Combined
@@ -243,12 +243,12 @@ def _term_text(term: Term, floor: float) -> str:
 def _fit_markers(
     combination: Combination,
     markers: tuple[str, ...],
-    inputs: Inputs,
+    inputs: ScoreInputs,
     roster: Roster,
     selection: Selection,
     candidates: CandidateMarkers | None,
     by_hand: bool,
-) -> Fitted:
+) -> CombinationFit:
     """Fit these of a combination's markers. Each fold picks its own from any `candidates` that they were taken from.
 
     Where the weights for missing outcomes go by the score, a first fit gives the score that they go by.
@@ -275,7 +275,7 @@ def _fit_markers(
             combined, scores = regress(cases)
             cases = select_cases(roster, selection, Score(combination.name), scores)
 
-    fitted = Fitted(
+    fitted = CombinationFit(
         inputs, terms=read.terms, levels=read.levels, combined=combined, cases=cases, values=case_values, scores=scores
     )
     if not candidates:

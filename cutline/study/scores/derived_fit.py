@@ -8,7 +8,8 @@ from cutline.cells.score_cells import Score
 from cutline.tables.table import Table
 
 from .definition import ColumnPairs, ScoreFit
-from .derived_columns import CODES, Inputs
+from .derived_columns import CODES
+from .score_inputs import ScoreInputs
 
 if TYPE_CHECKING:
     from cutline.study.study_cases import StudyCases
@@ -24,13 +25,13 @@ class DerivedReading(Score):
 class DerivedFit(ScoreFit):
     """A fit whose values are computed from its `inputs`."""
 
-    inputs: Inputs
+    inputs: ScoreInputs
 
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(reading.column for reading in self.inputs.readings)
 
-    def inputs_in(self, pairs: ColumnPairs | None) -> Inputs:
+    def inputs_in(self, pairs: ColumnPairs | None) -> ScoreInputs:
         """How to read the inputs in one file."""
         return replace(self.inputs, pairs=pairs)
 
@@ -46,4 +47,4 @@ class DerivedFit(ScoreFit):
 
     def percent_inputs(self, study: "StudyCases", table: Table, selection: Selection) -> frozenset[str]:
         inputs = self.inputs_in(study.column_pairs(table))
-        return study.recall(Inputs.in_percent, inputs, study.roster(table, selection))
+        return study.recall(ScoreInputs.in_percent, inputs, study.roster(table, selection))

@@ -15,8 +15,8 @@ from cutline.words import shortened
 
 from .arithmetic import FUNCTIONS, NOT_ARITHMETIC, evaluate
 from .definition import ColumnPairs, ScoreDefinition
-from .derived_columns import Inputs
 from .derived_fit import DerivedFit
+from .score_inputs import ScoreInputs
 
 if TYPE_CHECKING:
     from cutline.study.study_cases import StudyCases
@@ -95,7 +95,7 @@ def with_brackets(text: str, columns: Iterable[str]) -> str:
 class FormulaFit(DerivedFit):
     """A formula with the way to read its columns. It takes nothing from the outcomes."""
 
-    inputs: Inputs
+    inputs: ScoreInputs
 
     def scores_in(self, roster: Roster, pairs: ColumnPairs | None) -> Scores:
         return self.inputs_in(pairs).numbers(roster, self.inputs.score.column)
@@ -132,7 +132,7 @@ class Formula(ScoreDefinition[FormulaFit]):
         return self.columns
 
     def fit(self, study: "StudyCases") -> FormulaFit:
-        return FormulaFit(Inputs.of(study.analysis, self.name, [self.name]))
+        return FormulaFit(ScoreInputs.of(study.analysis, self.name, [self.name]))
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:

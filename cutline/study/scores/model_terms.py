@@ -14,8 +14,8 @@ from cutline.tables.cell_text import cell_key
 from cutline.words import exact
 
 from .candidate_markers import cases_before_scoring
-from .derived_columns import Inputs, missing_reason
 from .formula import Term
+from .score_inputs import ScoreInputs, missing_reason
 
 MOST_LEVELS = 12
 
@@ -37,7 +37,7 @@ class TermValues:
 
 
 def find_terms(
-    markers: Sequence[str], logs: Sequence[str], inputs: Inputs, roster: Roster, selection: Selection
+    markers: Sequence[str], logs: Sequence[str], inputs: ScoreInputs, roster: Roster, selection: Selection
 ) -> tuple[TermValues, Cases]:
     """The terms that these markers make in the development rows, and the cases that have them all."""
     numbers = {}
@@ -68,7 +68,7 @@ def find_terms(
 def read_terms(
     markers: Sequence[str],
     levels: dict[str, tuple[str, ...]],
-    inputs: Inputs,
+    inputs: ScoreInputs,
     roster: Roster,
     already_read: Mapping[str, Scores],
 ) -> TermValues:
@@ -93,7 +93,7 @@ def read_terms(
     return TermValues(terms=tuple(terms), levels=levels, values=values, unusable=unusable)
 
 
-def as_numbers(inputs: Inputs, roster: Roster, name: str) -> Scores | None:
+def as_numbers(inputs: ScoreInputs, roster: Roster, name: str) -> Scores | None:
     """A marker's numbers; None if it is in words, or in numbers that all have labels."""
     try:
         scores = inputs.numbers(roster, name)
@@ -109,7 +109,7 @@ def as_numbers(inputs: Inputs, roster: Roster, name: str) -> Scores | None:
     return scores
 
 
-def _numbers_as_before(inputs: Inputs, roster: Roster, name: str) -> Scores:
+def _numbers_as_before(inputs: ScoreInputs, roster: Roster, name: str) -> Scores:
     """The numbers of a marker that had numbers in the development cases."""
     try:
         return inputs.numbers(roster, name)

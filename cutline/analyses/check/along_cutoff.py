@@ -31,11 +31,11 @@ _SHOWN_AT_FIRST = ("sensitivity", "specificity", "ppv", "npv")
 def along_cutoff_view(study: Study, _: Performance) -> list[Block]:
     """The rule's sensitivity and specificity, and a chart of every measure against the cutoff."""
     lead = [
-        f"At this rule{among_answers(study)}, ",
+        "At this rule, ",
         *_clause(study, "sensitivity"),
         " and ",
         *_clause(study, "specificity"),
-        ".",
+        f"{among_answers(study)}.",
     ]
     note = "The dashed upright is the current rule."
     if study.rule.has_middle:

@@ -29,7 +29,7 @@ from cutline.document.table_cells import Number, count, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
-from .zone_display import follow_zone, risks_in_words, zone_colour, zone_key
+from .zone_display import follow_zone, risks_in_words, room_for_key, zone_colour, zone_key
 
 _CURVE_STEPS = 24
 _CHART_HEIGHT = 270
@@ -145,7 +145,7 @@ def _risk_chart(study: Study, risks: Mapping[m.Zone, Follow], ticks: list[float]
         curves.append(Marks("line", times, heights, name=zone_key(zone), colour=zone_colour(rule, zone)))
     frame = partial(_risk_frame, ticks, _time_unit(study), top)
     title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each call"
-    return Chart(title, frame, _CHART_HEIGHT, curves)
+    return Chart(title, frame, _CHART_HEIGHT + room_for_key(study), curves)
 
 
 def _risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
@@ -162,7 +162,7 @@ def _area_chart(study: Study, round_horizons: Sequence[m.AtHorizon]) -> Chart:
     present = m.AtHorizon(study.cases.sample.horizon, events=study.counts.event_rows, auc=study.areas.auc)
     alone = f" of {study.names.score} alone" if study.rule.columns else ""
     draw = partial(_area_figure, round_horizons, present, _time_unit(study))
-    return Chart(f"ROC area{alone} against the horizon", draw, _CHART_HEIGHT)
+    return Chart(f"ROC area{alone} against the horizon", draw, _CHART_HEIGHT + room_for_key(study))
 
 
 def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, unit: str) -> Figure:

@@ -6,9 +6,10 @@ from cutline import metrics as m
 from cutline.document.chart_style import (
     ACCENT,
     Figure,
-    axis,
     figure,
     lines_of,
+    named_rows_axis,
+    numbered_axis,
     points,
     share_axis,
     text,
@@ -44,7 +45,7 @@ def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimat
     longest = max(len(line) for name in names for line in name.split("<br>"))
 
     panels = (*keys, "auc")
-    area_axis = f"x{len(panels)}"
+    area_axis = numbered_axis("x", len(panels))
     area_points = points(
         [area.value for area in areas],
         rows,
@@ -57,7 +58,7 @@ def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimat
         hovertemplate="%{x:.3f}",
     )
     overall_area = upright(areas[0].value or 0) | {"xref": area_axis}
-    y = axis("", tickvals=rows, ticktext=names, range=[len(rows) - 0.5, -0.5], showline=False)
+    y = named_rows_axis(names, showline=False)
     plot = figure([area_points], {}, y, legend=False, shapes=[overall_area], **_panel_axes(panels))
     plot["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + _LETTER_WIDTH * longest}
     return plot
@@ -72,7 +73,7 @@ def _panel_axes(keys: Sequence[str]) -> Figure:
     """The x axis of each measure's panel, under Plotly's name for it."""
     axes = {}
     for place, key in enumerate(keys):
-        name = "xaxis" if place == 0 else f"xaxis{place + 1}"
+        name = numbered_axis("xaxis", place + 1)
         domain = [place / len(keys) + _PANEL_GAP, (place + 1) / len(keys) - _PANEL_GAP]
         ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
         axes[name] = share_axis(label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top")

@@ -71,11 +71,11 @@ def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.
     for key in _PR_AREAS:
         yield AREA_NAMES[key] + _of_score_alone(study), result.curve[key]
     for key in _resampled_keys():
-        yield words.label(key) + among_answers(study), result.measures[key]
+        yield words.heading(key, among_answers(study)), result.measures[key]
     if study.rule.columns:
         return
     if study.rule.has_middle:
-        yield words.label("auc") + among_answers(study), result.measures["auc"]
+        yield words.heading("auc", among_answers(study)), result.measures["auc"]
     elif study.cases.risk_scale:
         yield "Net benefit", result.measures["net_benefit"]
 

@@ -123,7 +123,7 @@ def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> li
     for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
         live = follow(study, partial(measure_at, prevalence=stated.prevalence))
         rows.append(
-            Row([words.label(key), measured(study, key, vars(as_seen)), with_interval(live.now).following(live)])
+            Row([words.heading(key), measured(study, key, vars(as_seen)), with_interval(live.now).following(live)])
         )
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]

@@ -17,7 +17,7 @@ from cutline.document.table_cells import number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
-from .zone_display import follow_zone, risks_in_words, zone_colour, zone_key
+from .zone_display import follow_zone, risks_in_words, room_for_key, zone_colour, zone_key
 
 PEOPLE = 1000
 _CHART_HEIGHT = 320
@@ -151,7 +151,7 @@ def _nomogram_chart(study: Study, before: float) -> Chart:
     for zone in reversed(study.zones):
         heights = [follow_zone(study, zone, partial(_height_on, scale, zone), dial=before) for scale in _SCALES]
         lines.append(Marks("line", _SCALES, heights, name=zone_key(zone), colour=zone_colour(study.rule, zone)))
-    return Chart("From before to after (Fagan's nomogram)", _nomogram_frame, _CHART_HEIGHT, lines)
+    return Chart("From before to after (Fagan's nomogram)", _nomogram_frame, _CHART_HEIGHT + room_for_key(study), lines)
 
 
 def _height_on(scale: int, zone: m.Zone, matrix: m.Matrix, before: float) -> float | None:
@@ -225,8 +225,9 @@ def _crowd_chart(study: Study, before: float) -> Chart:
             icons.append(Marks("people", [start, end], name=name, colour=colour))
 
     columns = PEOPLE // PEOPLE_HIGH + _SPARE_COLUMNS * (len(study.zones) - 1)
-    grouping = "tier; the solid ones have the event" if isinstance(study.rule, m.Tiers) else "result"
-    return Chart(f"{PEOPLE:,} such people, by {grouping}", partial(_crowd_frame, columns), _CHART_HEIGHT, icons)
+    grouping = "tier; the pale ones have no event" if isinstance(study.rule, m.Tiers) else "result"
+    title = f"{PEOPLE:,} such people, by {grouping}"
+    return Chart(title, partial(_crowd_frame, columns), _CHART_HEIGHT + room_for_key(study), icons)
 
 
 def _icon_look(rule: m.Rule, zone: m.Zone, cell: str) -> tuple[str, str]:

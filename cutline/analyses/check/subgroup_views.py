@@ -230,7 +230,7 @@ def _measures_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
         shares = [measured(study, key, group.result.measures, group.counts) for key in keys]
         area = with_interval(group.result.curve["auc"], words.three)
         rows.append(Row([group.name, group.caveat, *shares, area], marked=group.is_all))
-    header = ["Group", "Caveat", *map(words.label, keys), words.label("auc")]
+    header = ["Group", "Caveat", *map(words.heading, [*keys, "auc"])]
     return Grid(f"By {study.analysis.group}{_answers_aside(study)}", header, rows, text_columns=2)
 
 

@@ -163,7 +163,8 @@ def _periods_grid(study: Study, periods: Grouping, tested: Mapping[str, m.Counts
     title = f"By {periods.by} of {study.analysis.group}"
     if study.has_equivocal:
         title += f" ({words.in_sentence(words.label('sensitivity'))}{among_answers(study)})"
-    return Grid(title, [periods.by.capitalize(), "Cases", *(line.measure.label for line in lines)], rows)
+    headings = [words.Heading(line.measure.label, line.measure.meaning) for line in lines]
+    return Grid(title, [periods.by.capitalize(), "Cases", *headings], rows)
 
 
 def _chart(title: str, period_names: Sequence[str], lines: Sequence[TrendLine]) -> Chart:

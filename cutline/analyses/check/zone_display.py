@@ -11,8 +11,9 @@ from cutline.document.live_cells import Follow
 from cutline.document.table_cells import Cell, number
 from cutline.study import Study
 
-# Red, green and blue, from the lowest risk: the negative call's blue, through violet and magenta, to amber.
-_RISK_RAMP = np.array([(61, 160, 209), (112, 104, 216), (194, 72, 155), (224, 84, 48), (222, 150, 0)])
+# Red, green and blue, from the lowest risk: the negative call's blue, then teal, gold, orange and crimson.
+_RISK_RAMP = np.array([(61, 131, 222), (18, 160, 150), (214, 170, 0), (228, 108, 31), (204, 41, 84)])
+_KEY_LINE_HEIGHT = 25  # pixels
 
 
 def zone_colour(rule: m.Rule, zone: m.Zone) -> str:
@@ -28,6 +29,12 @@ def zone_colour(rule: m.Rule, zone: m.Zone) -> str:
 def zone_key(zone: m.Zone) -> str:
     """A zone's name in a chart's key."""
     return text(words.zone_heading(zone))
+
+
+def room_for_key(study: Study) -> int:
+    """The pixels to add to a chart's height for a key of the zones. Long names may take a line for every two."""
+    further_lines = max(0, (len(study.zones) - 1) // 2 - 1)
+    return _KEY_LINE_HEIGHT * further_lines
 
 
 def follow_zone(study: Study, zone: m.Zone, of: Callable[..., object], dial: float | None = None) -> Follow:

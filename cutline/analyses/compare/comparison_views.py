@@ -14,6 +14,7 @@ from cutline.analyses.performance.performance_numbers import CaseCounts
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.citations import Sentence
+from cutline.document.measure_columns import headline_columns
 from cutline.document.table_cells import Cell, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
@@ -285,7 +286,7 @@ def false_alarms_view(study: Study, result: Comparison) -> list[Block]:
         rule = ScoreRule.on(study.analysis.score(column), matched.rule)
         rows.append(Row(cells, Candidate(rule, f"sensitivity={matched.target!r}")))
     header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found"]
-    header += [words.label("sensitivity"), words.label("ppv")]
+    header += [words.heading("sensitivity"), words.heading("ppv")]
     return [
         Note(_alarms_sentence(named(study, result)), "lead"),
         Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, text_columns=2),
@@ -358,20 +359,20 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
 
 
 def _own_rules_grid(study: Study, result: Comparison, has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
-    keys = m.headline_measures(has_middle)
+    columns = headline_columns(has_middle)
     rows = []
     for score in result.scores.values():
         matrix = score.counts
         cells = [count(matrix.tp), count(matrix.fn), count(matrix.fp)]
         if has_middle:
             cells.append(count(matrix.equivocal))
-        cells += [number(score.measures[key].value) for key in keys]
+        cells += [column.cell(matrix) for column in columns]
         rows.append(Row([score.rule.text, score.rule.origin, *cells]))
 
     header = ["Rule", "Origin", "Found", "Missed", "False alarms"]
     if has_middle:
         header.append(vocabulary.no_answer)
-    header += map(words.label, keys)
+    header += [column.heading for column in columns]
     return Grid("Each score at its own rule" + study.cases.weighted_suffix, header, rows, text_columns=2)
 
 

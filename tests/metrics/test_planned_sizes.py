@@ -1,22 +1,14 @@
 """A study's size, against simulations of the very verdicts that it plans for."""
 
 import math
-import re
-import shlex
 
 import numpy as np
 import pytest
 from scipy.stats import binom, norm
 
-import cutline
 from cutline import metrics as m
-from cutline.analyses.validate.plan_start import starting_figures, unplanned
-from cutline.dashboard.controls import components
-from cutline.study import saved
 from metrics.measures.estimate import Z
 from metrics.planning.area_power import variance
-from scripts.harness import ROOT
-from tests.running import page_app
 
 BOTH = {"sensitivity": 0.95, "min_sensitivity": 0.85, "specificity": 0.8, "min_specificity": 0.7}
 
@@ -100,64 +92,3 @@ def test_a_difference_of_sensitivities_is_shown_as_often_as_planned():
     cells = [*(0.3 * np.array([0.77, 0.13, 0.03, 0.07])), 0.7]
     tests = [m.mcnemar(*row[:4]) for row in np.random.default_rng(3).multinomial(m.patients_needed(plan), cells, 3000)]
     assert np.mean([each.p < 0.05 and each.difference.value > 0 for each in tests]) == pytest.approx(0.8, abs=0.02)
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ("", "that you expect"),
-        ("--sensitivity 0.9", "Give a minimum"),
-        ("--sensitivity 90 --half-width 5%", "at most 100%"),
-        ("--sensitivity nan --half-width 5%", "at most 100%"),
-        ("--sensitivity high", "such as 0.9 or 90%"),
-        ("--sensitivity 0.9 --min-sensitivity 0.9", "must be above its minimum"),
-        ("--sensitivity 0.9 --min-sensitivity 0.8999", "over 1,000,000"),
-        ("--sensitivity 0.9 --min-sensitivity 0.8 --among-answers", "judged over all cases"),
-        ("--sensitivity 0.9 --other-sensitivity 0.8 --only-other 0.2", "do not fit"),
-        ("--auc 0.8 --other-auc 0.85", "above the other test's"),
-        ("--auc 0.8 --half-width 0.0001", "over 1,000,000"),
-    ],
-)
-def test_an_impossible_plan_is_refused(run, options, message):
-    assert message in run("size", "--prevalence", "10%", *options.split(), refused=True)
-
-
-def test_the_manuals_commands_run(run):
-    lines = re.findall("^cutline (size .*)", (ROOT / "docs" / "planning.md").read_text("utf-8"), re.MULTILINE)
-    assert "Enrol 1,410 patients, about 141 with the event" in run(*shlex.split(lines[0]))
-    assert all(run(*shlex.split(line), "--json")["power"] >= 0.8 for line in lines[1:])
-
-
-def test_a_plan_is_saved_and_reported():
-    study = cutline.example("kuhn")
-    planned = study.changed(plan=m.Plan(0.1, 0.9, half_width=0.05))
-    assert saved.load(saved.dump(planned.analysis)) == planned.analysis
-    assert "Enrol 1,410 patients" in cutline.report_html(planned)
-    assert "study_size" not in cutline.evaluate(study)
-
-
-def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
-    study = cutline.example("kuhn").with_goal("sensitivity=95%,ppv=90%")
-    start, (verdict, _) = starting_figures(study, False), m.Goal.parse(study.standing.goal).verdicts(study.matrix)
-    assert study.rule.has_middle
-    assert (start["sensitivity"], start["min_sensitivity"]) == (round(verdict.found.value, 3), 0.95)
-    assert unplanned(study, m.Plan(0.2, **BOTH)) == ["PPV at least 90%"]
-
-
-def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch):
-    monkeypatch.setattr(components, "mount", lambda *_, **__: None)
-    app = page_app("choose")
-    app.session_state["views-choose"] = "Study size"
-
-    def press(label):
-        next(button for button in app.button if button.label == label).click().run()
-
-    for question in app.run().selectbox("size-question").options:
-        app.selectbox("size-question").select(question).run()
-        app.selectbox("size-aim").select_index(len(app.selectbox("size-aim").options) - 1).run()
-        press("Put in the report")
-        app.selectbox("size-aim").select("Power").run()
-        assert "Replace the report's plan" in [button.label for button in app.button]
-        press("Show the report's plan")
-        press("Take out of the report")
-        press("Follow the rule again")

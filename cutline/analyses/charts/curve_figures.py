@@ -95,9 +95,15 @@ def place(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
 def curve_axes(pr: bool) -> tuple[Figure, Figure]:
     """The x and the y axis of a curve."""
     if pr:
-        return share_axis(f"Recall ({in_sentence(label('sensitivity'))})"), share_axis(f"Precision ({label('ppv')})")
-    false_positive_rate = f"False-positive rate (1 − {in_sentence(label('specificity'))})"
-    return share_axis(false_positive_rate), share_axis(label("sensitivity"))
+        return share_axis(f"Recall ({_short_x_title(pr)})"), share_axis(f"Precision ({label('ppv')})")
+    return share_axis(f"False-positive rate ({_short_x_title(pr)})"), share_axis(label("sensitivity"))
+
+
+def _short_x_title(pr: bool) -> str:
+    """The x axis in terms of a measure, which is all that a small figure has room for."""
+    if pr:
+        return in_sentence(label("sensitivity"))
+    return f"1 − {in_sentence(label('specificity'))}"
 
 
 def chance_line(prevalence: float, pr: bool) -> Figure:
@@ -106,9 +112,9 @@ def chance_line(prevalence: float, pr: bool) -> Figure:
 
 
 def square_figure(traces: list[Figure], pr: bool, legend: bool = True, right_margin: int = 16) -> Figure:
-    """Traces on a curve's axes. `static/square.js` makes those equally long, and finds room for the legend."""
+    """Traces on a curve's axes. `static/square_axes.js` makes those equally long, and places the legend."""
     x, y = curve_axes(pr)
-    chart = figure(traces, x, y, legend, meta={"square": True})
+    chart = figure(traces, x, y, legend, meta={"square": True, "short_x_title": _short_x_title(pr)})
     chart["layout"]["margin"] |= {"r": right_margin, "autoexpand": False}
     return chart
 

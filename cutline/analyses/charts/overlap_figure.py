@@ -63,7 +63,7 @@ def histogram(
         hovers = [f"{span}<br>{text(name)}: {whole(size)}" for span, size in zip(spans, cases.sizes, strict=True)]
         return {
             "type": "bar",
-            "name": _class_key(name, cases, look),
+            **_class_key(name, cases, look),
             "x": bins.left,
             "width": bins.right - bins.left,
             "offset": 0,
@@ -85,8 +85,8 @@ def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     """The axes and legend for one dot a case. The dots are packed in pixels, so `static/dots.js` places them."""
     events, non_events = _classes(counts, bins, "mirrored")
     traces = [
-        points([None], [None], _class_key(names.non_event, non_events, "mirrored"), NON_EVENT),
-        points([None], [None], _class_key(names.event, events, "mirrored"), EVENT),
+        points([None], [None], "", NON_EVENT) | _class_key(names.non_event, non_events, "mirrored"),
+        points([None], [None], "", EVENT) | _class_key(names.event, events, "mirrored"),
     ]
     return _frame(traces, bins, names, axis("One dot a case", range=[-1, 1], showticklabels=False, showgrid=False))
 
@@ -100,13 +100,14 @@ def _event_marker(look: Look) -> Figure:
     return {"color": CLEAR, "pattern": hatching, "line": outline}
 
 
-def _class_key(name: str, cases: ClassBins, look: Look) -> str:
-    """A class's name in the key, with its size and, where the classes are mirrored, its side."""
+def _class_key(name: str, cases: ClassBins, look: Look) -> Figure:
+    """The fields that name a class's trace: with its size and any side, and without the side for a small figure."""
     shown = name if is_for_print() else short_class(name, 20)
-    key = f"{text(shown)} ({whole(cases.total)})"
-    if look != "mirrored":
-        return key
-    return f"{key}, above" if cases.side == _UP else f"{key}, below"
+    short_name = f"{text(shown)} ({whole(cases.total)})"
+    side = ""
+    if look == "mirrored":
+        side = ", above" if cases.side == _UP else ", below"
+    return {"name": short_name + side, "meta": {"short_name": short_name}}
 
 
 def _bin_span(bins: m.Histogram, place: int, names: Names) -> str:
@@ -224,7 +225,7 @@ def with_rule(
     shares: bool = False,
     look: Look = "overlaid",
 ) -> Figure:
-    """A still histogram with the rule's edges and errors drawn in, as `static/histogram.js` draws them live."""
+    """A still histogram with the rule's edges and errors drawn in, as `static/live_histogram.js` draws them live."""
     matrix = counts.matrix(rule)
     events, non_events = _classes(counts, bins, look)
     missed = _outermost(events.sizes, matrix.fn, from_left=not counts.lower_is_event)

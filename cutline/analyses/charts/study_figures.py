@@ -32,5 +32,5 @@ def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
     chart = overlaid(curves, [paired.counts[0].prevalence], pr, legend)
     _chance, *lines = chart["data"]
     for trace, cases, counts in zip(lines, compared_cases, paired.counts, strict=True):
-        trace["meta"] = {"printed": name_with_area(study, counts, cases.names, pr)}  # for `static/paper.js`
+        trace["meta"] = {"printed": name_with_area(study, counts, cases.names, pr)}  # for `static/print_layout.js`
     return chart

@@ -21,7 +21,7 @@ from cutline.document.blocks import Note
 from cutline.document.view import View
 from cutline.live import live_data
 from cutline.study import Study
-from cutline.study.study_cases import MOST_COMPARED
+from cutline.study.pairing import MOST_COMPARED
 
 
 def score_boxes() -> None:

@@ -17,8 +17,9 @@ from cutline.dashboard.controls.menus import menu
 from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button
 from cutline.dashboard.session import visitor
 from cutline.study import Study
+from cutline.study.scores.arithmetic import FUNCTIONS
 from cutline.study.scores.combination import MOST_MARKERS
-from cutline.study.scores.formula import FUNCTIONS, MOST_CHARACTERS
+from cutline.study.scores.formula import MOST_CHARACTERS
 
 _LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must lie from the median
 

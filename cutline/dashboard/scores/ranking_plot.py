@@ -18,7 +18,7 @@ from cutline.dashboard.session.tab_link import TICKED_MARKERS
 from cutline.document.blocks import Section
 from cutline.live.live_data import to_json
 from cutline.study import Study
-from cutline.study.study_cases import MOST_COMPARED
+from cutline.study.pairing import MOST_COMPARED
 
 _PLOT_KEY = "ranking"
 _SIGNIFICANCE = 0.05

@@ -53,7 +53,7 @@ class Shelf:
         if analysis.source.example and not analysis.pins:
             return
         if isinstance(work, Loaded):
-            self.items = list(self.analyses)
+            self.items = list(self.analyses)  # the older ones give up their files
         else:
             work = self.find(analysis) or work  # if it is here with its files, it keeps them
         self.remove(analysis)

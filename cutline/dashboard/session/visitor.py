@@ -7,7 +7,7 @@ import streamlit as st
 from cutline.dashboard.server import launch
 from cutline.dashboard.server.transfers import SESSIONS
 from cutline.examples import example
-from cutline.study.study_cases import Cache
+from cutline.study.study_cache import Cache
 
 from .page_address import example_in_address, with_address
 from .session_state import Session

@@ -11,7 +11,7 @@ from cutline.study.analysis import Analysis
 from cutline.study.merging import is_part_of, merged
 from cutline.study.opening import guessed, read, reopened
 from cutline.study.renaming import absent, renamed
-from cutline.study.study_cases import Cache
+from cutline.study.study_cache import Cache
 from cutline.tables.table import Table, TableLayout
 
 from .shelf import Shelf, has_work

@@ -1,43 +1,64 @@
-"""python -m benchmarks [NAME ...]"""
+"""Run all the benchmarks, or the named ones: python -m benchmarks [NAME ...]"""
 
 import compileall
 import sys
+from collections.abc import Sequence
 
 from scripts.harness import ROOT
+from scripts.markdown_table import markdown_row, markdown_table
 
-from . import clicks, computing, features, files, limits, markers, pages, visitors
+from . import (
+    computing,
+    drags,
+    feature_times,
+    hospital_exports,
+    page_clicks,
+    stated_limits,
+    uploads,
+    visitors,
+    wide_panel,
+)
 
+# Each gives its lines of the table.
 BENCHMARKS = {
-    "counts": computing.counts,
-    "reading": computing.reading,
-    "evaluate": computing.evaluate,
-    "arrays": computing.arrays,
-    **files.EXTRACTS,
-    **files.FORMATS,
-    "scaling": computing.scaling,
-    "bootstrap": computing.bootstrap,
-    "resampling": computing.resampling,
-    "delong": computing.delong,
-    "bands": computing.bands,
-    "markers": markers.ranking,
-    "forest": markers.on_screen,
-    "follow-up": computing.follow_up,
-    "horizon": pages.horizon,
-    "drag": pages.drag,
-    "following": pages.following,
-    "features": features.features,
-    "clicks": clicks.clicks,
-    "upload": pages.upload,
-    "upload-panel": pages.upload_panel,
-    "limits": limits.limits,
-    "visitors": visitors.visitors,
+    "counts": computing.time_counts,
+    "reading": computing.time_reading,
+    "evaluate": computing.time_evaluate_command,
+    "arrays": computing.time_evaluating_arrays,
+    **hospital_exports.EXTRACT_BENCHMARKS,
+    **hospital_exports.FORMAT_BENCHMARKS,
+    "scaling": computing.time_scaling,
+    "bootstrap": computing.time_bootstrap,
+    "resampling": computing.time_resampling_commands,
+    "delong": computing.time_delong,
+    "bands": computing.time_band_searches,
+    "markers": wide_panel.time_ranking,
+    "forest": wide_panel.time_ranking_on_screen,
+    "follow-up": computing.time_follow_up,
+    "horizon": drags.time_new_horizons,
+    "drag": drags.time_drags,
+    "following": drags.time_heaviest_drags,
+    "features": feature_times.time_features,
+    "clicks": page_clicks.time_clicks,
+    "upload": uploads.time_long_uploads,
+    "upload-panel": uploads.time_wide_uploads,
+    "limits": stated_limits.try_limits,
+    "visitors": visitors.try_many_visitors,
 }
 
-if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
-    sys.exit(f"There is no benchmark {unknown.pop()}. They are: {', '.join(BENCHMARKS)}.")
-for package in ("cutline", "metrics"):  # as an installation would
-    compileall.compile_dir(ROOT / package, quiet=1)
-print("| Work | Cutline | Peer | Result | Target |\n| --- | --- | --- | --- | --- |")
-for name in sys.argv[1:] or BENCHMARKS:
-    for line in BENCHMARKS[name]():
-        print("| " + " | ".join(line) + " |", flush=True)
+
+def main(names: Sequence[str]) -> None:
+    """Print the table of results, a line at a time."""
+    for name in names:
+        if name not in BENCHMARKS:
+            sys.exit(f"There is no benchmark {name}. They are: {', '.join(BENCHMARKS)}.")
+    for package in ("cutline", "metrics"):  # as an installation would
+        compileall.compile_dir(ROOT / package, quiet=1)
+    print(markdown_table(["Work", "Cutline", "Peer", "Result", "Target"]))
+    for name in names:
+        for line in BENCHMARKS[name]():
+            print(markdown_row(line), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(BENCHMARKS))

@@ -17,54 +17,57 @@ from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from scripts.harness import CUTLINE
 
-from .common import (
-    PEERS,
-    Line,
-    csv_file,
-    faster,
+from .result_lines import ResultLine, duration, slowdown_line, speedup_line, target_cell, time_line
+from .synthetic_data import (
+    MILLION,
+    PREDICTION_COLUMNS,
     follow_up_file,
-    followed,
-    medians,
+    followed_predictions,
     predictions,
-    seconds,
-    verdict,
-    whole_process,
-    within,
+    predictions_file,
 )
+from .timing import PEERS, median_costs, median_seconds
 
-MILLION = 1_000_000
+_R_SCRIPTS = {"cutpointr": "cutpointr.R", "pROC": "proc.R", "riskRegression": "score.R"}
 
 
 def _run(*command: object) -> str:
     return subprocess.check_output(list(map(str, command)), text=True)
 
 
-def _evaluation(rows: int) -> list[object]:
-    return [*CUTLINE, "evaluate", csv_file(rows), "--outcome", "outcome", "--score", "score", "--cutoff", 0.5]
+def evaluate_command(path: Path, rule: tuple[str, ...] = ("--cutoff", "0.5")) -> list[object]:
+    """The command with which Cutline evaluates a file of predictions."""
+    return [*CUTLINE, "evaluate", path, *PREDICTION_COLUMNS, *rule]
 
 
-def _against_r(work: str, ours: float, package: str, script: str, data: Path, least: float) -> Line:
-    """R times itself, after it has read the file."""
+def peer_command(path: Path) -> list[object]:
+    """The command with which pandas and scikit-learn evaluate a file of predictions."""
+    return [sys.executable, PEERS / "evaluate.py", path]
+
+
+def _line_against_r(work: str, ours: float, package: str, data: Path, least: float) -> ResultLine:
+    """The line for work that an R package does too. R times itself, after it has read the file."""
     if not shutil.which("Rscript"):
-        return Line(work, seconds(ours), f"{package}: not run, since R is not installed")
-    theirs = _run("Rscript", PEERS / script, data)
-    return faster(work, ours, f"R's {package}", float(theirs), least)
+        return ResultLine(work, duration(ours), peer=f"{package}: not run, since R is not installed")
+    theirs = float(_run("Rscript", PEERS / _R_SCRIPTS[package], data))
+    return speedup_line(work, ours, f"R's {package}", theirs, least)
 
 
-def counts() -> Iterator[Line]:
+def time_counts() -> Iterator[ResultLine]:
+    """Time building the counts, against scikit-learn's two curves."""
     event, score, _ = predictions(MILLION)
-    ours, theirs = medians(
+    ours, theirs = median_seconds(
         lambda: m.Counts.of(event, score), lambda: (roc_curve(event, score), precision_recall_curve(event, score))
     )
-    yield faster(
-        "Building the counts, 1,000,000 distinct scores", ours, "`roc_curve` + `precision_recall_curve`", theirs, 10
-    )
+    work = "Building the counts, 1,000,000 distinct scores"
+    yield speedup_line(work, ours, "`roc_curve` + `precision_recall_curve`", theirs, least=10)
 
 
-def reading() -> Iterator[Line]:
-    path = csv_file(MILLION)
+def time_reading() -> Iterator[ResultLine]:
+    """Time reading a clean file from the disk and from an upload, against pandas."""
+    path = predictions_file(MILLION)
     data = path.read_bytes()
-    table, cases, plain, uploaded, plain_uploaded = medians(
+    to_table, to_cases, pandas_from_path, from_bytes, pandas_from_bytes = median_seconds(
         lambda: cutline.read(path),
         lambda: cutline.load(path, "outcome", "score"),
         lambda: pd.read_csv(path),
@@ -72,107 +75,114 @@ def reading() -> Iterator[Line]:
         lambda: pd.read_csv(io.BytesIO(data)),
         runs=15,
     )
-    yield within("A clean file of 1,000,000 rows, to a table", table, "`read_csv`", plain, 1.5)
-    yield within("The same, to scores and outcomes", cases, "`read_csv`", plain, 1.5)
-    yield within("The same, from an upload's bytes", uploaded, "`read_csv`", plain_uploaded, 1.5)
+    peer = "`read_csv`"
+    yield slowdown_line("A clean file of 1,000,000 rows, to a table", to_table, peer, pandas_from_path, most=1.5)
+    yield slowdown_line("The same, to scores and outcomes", to_cases, peer, pandas_from_path, most=1.5)
+    yield slowdown_line("The same, from an upload's bytes", from_bytes, peer, pandas_from_bytes, most=1.5)
 
 
-def evaluate() -> Iterator[Line]:
-    rows = 5 * MILLION
-    ours, theirs = medians(
-        partial(_run, *_evaluation(rows)), partial(_run, sys.executable, PEERS / "evaluate.py", csv_file(rows))
-    )
-    yield faster("`cutline evaluate`, 5,000,000 rows, whole process", ours, "pandas + scikit-learn", theirs, 6)
+def time_evaluate_command() -> Iterator[ResultLine]:
+    """Time a whole `cutline evaluate`, against the usual script."""
+    path = predictions_file(5 * MILLION)
+    ours, theirs = median_seconds(partial(_run, *evaluate_command(path)), partial(_run, *peer_command(path)))
+    work = "`cutline evaluate`, 5,000,000 rows, whole process"
+    yield speedup_line(work, ours, "pandas + scikit-learn", theirs, least=6)
 
 
-def resampling() -> Iterator[Line]:
-    plain = _evaluation(MILLION)
-    commands = {"--intervals": plain, "--stability": [*plain[:-2], "--choose", "youden"]}
-    *ours, theirs = medians(
-        *(partial(_run, *command, option) for option, command in commands.items()),
-        partial(_run, sys.executable, PEERS / "evaluate.py", csv_file(MILLION)),
+def time_resampling_commands() -> Iterator[ResultLine]:
+    """Time the commands that resample, against one pass of the usual script."""
+    path = predictions_file(MILLION)
+    intervals, stability, theirs = median_seconds(
+        partial(_run, *evaluate_command(path), "--intervals"),
+        partial(_run, *evaluate_command(path, rule=("--choose", "youden")), "--stability"),
+        partial(_run, *peer_command(path)),
         runs=3,
     )
-    for option, taken in zip(commands, ours, strict=True):
+    for option, ours in {"--intervals": intervals, "--stability": stability}.items():
         work = f"`{option}`, 1,000 resamples of 1,000,000 distinct scores"
-        yield within(work, taken, "one pass of pandas + scikit-learn", theirs, 1.5)
+        yield slowdown_line(work, ours, "one pass of pandas + scikit-learn", theirs, most=1.5)
 
 
-def scaling() -> Iterator[Line]:
-    (small, least), (large, most) = whole_process(_evaluation(MILLION), _evaluation(10 * MILLION), runs=3)
-    yield within("`cutline evaluate`, 10,000,000 rows", large, "1,000,000 rows", small, 13)
-    target = verdict("≤ 11×", most <= 11 * least)
-    yield Line(
-        "Its peak memory",
-        f"{most:.0f} MB",
-        f"1,000,000 rows: {least:.0f} MB",
-        f"{most / least:.1f}× the memory",
-        target,
+def time_scaling() -> Iterator[ResultLine]:
+    """Measure how the time and the memory of `cutline evaluate` grow with ten times the rows."""
+    commands = [evaluate_command(predictions_file(rows)) for rows in (MILLION, 10 * MILLION)]
+    small, large = median_costs(*commands, runs=3)
+    yield slowdown_line("`cutline evaluate`, 10,000,000 rows", large.seconds, "1,000,000 rows", small.seconds, most=13)
+    growth = large.peak_mb / small.peak_mb
+    yield ResultLine(
+        work="Its peak memory",
+        cutline=f"{large.peak_mb:.0f} MB",
+        peer=f"1,000,000 rows: {small.peak_mb:.0f} MB",
+        result=f"{growth:.1f}× the memory",
+        target=target_cell("≤ 11×", growth <= 11),
     )
 
 
-def _stability(rows: int) -> object:
-    return m.stability(m.Counts.of(*predictions(rows)[:2]), m.Goal.parse("youden"), m.Bootstrap(1000))
+def _counts(rows: int) -> m.Counts:
+    event, score, _ = predictions(rows)
+    return m.Counts.of(event, score)
 
 
-def bootstrap() -> Iterator[Line]:
+def _resample_youden(rows: int) -> None:
+    m.stability(_counts(rows), m.Goal.parse("youden"), m.Bootstrap(1000))
+
+
+def time_bootstrap() -> Iterator[ResultLine]:
+    """Time choosing a cutoff again in each resample, against cutpointr."""
     for rows in (800, 10_000):
-        (ours,) = medians(partial(_stability, rows))
-        yield _against_r(
-            f"1,000 resamples of a Youden cutoff, {rows:,} cases",
-            ours,
-            "cutpointr",
-            "cutpointr.R",
-            csv_file(rows, wide=True),
-            30,
-        )
+        (ours,) = median_seconds(partial(_resample_youden, rows))
+        work = f"1,000 resamples of a Youden cutoff, {rows:,} cases"
+        yield _line_against_r(work, ours, "cutpointr", predictions_file(rows, wide=True), least=30)
 
 
-def delong() -> Iterator[Line]:
-    event, *scores = predictions(MILLION)
-    (ours,) = medians(lambda: m.delong(m.pair_scores(event, scores, [False, False])))
-    yield _against_r(
-        "Paired DeLong from raw columns, 1,000,000 rows", ours, "pROC", "proc.R", csv_file(MILLION, wide=True), 1
-    )
+def time_delong() -> Iterator[ResultLine]:
+    """Time DeLong's test of two scores, against pROC."""
+    event, score, marker = predictions(MILLION)
+    (ours,) = median_seconds(lambda: m.delong(m.pair_scores(event, [score, marker], [False, False])))
+    work = "Paired DeLong from raw columns, 1,000,000 rows"
+    yield _line_against_r(work, ours, "pROC", predictions_file(MILLION, wide=True), least=1)
 
 
 def _area_within_a_year(event: m.Flags, score: m.Floats, days: m.Floats) -> m.Estimate:
     return m.auc(m.Counts.in_sample(m.Sample.of(event, time=days, horizon=365), score))
 
 
-def follow_up() -> Iterator[Line]:
+def time_follow_up() -> Iterator[ResultLine]:
+    """Time the ROC area at a horizon, against riskRegression, and then with ten times the rows."""
     sizes = (10_000, 100_000, MILLION)
-    *smaller, largest = medians(*(partial(_area_within_a_year, *followed(rows)) for rows in sizes))
-    for rows, ours in zip(sizes, smaller, strict=False):
+    works = [partial(_area_within_a_year, *followed_predictions(rows)) for rows in sizes]
+    seconds = dict(zip(sizes, median_seconds(*works), strict=True))
+    for rows in (10_000, 100_000):
         work = f"The area at a horizon, with its interval, {rows:,} rows"
-        yield _against_r(work, ours, "riskRegression", "score.R", follow_up_file(rows), 5)
-    yield within("The same, 1,000,000 rows", largest, "100,000 rows", smaller[-1], 15)
+        yield _line_against_r(work, seconds[rows], "riskRegression", follow_up_file(rows), least=5)
+    yield slowdown_line("The same, 1,000,000 rows", seconds[MILLION], "100,000 rows", seconds[100_000], most=15)
 
 
-def bands() -> Iterator[Line]:
-    counted = m.Counts.of(*predictions(MILLION)[:2])
+def time_band_searches() -> Iterator[ResultLine]:
+    """Time the slowest of the searches for a band."""
+    counts = _counts(MILLION)
     goals = ("sensitivity=0.9,specificity=0.9,equivocal=0.2", "reportable=0.8", "reportable=0.8,centre=0.5")
-    slowest = max(medians(*(partial(m.choose, counted, m.Goal.parse(goal)) for goal in goals)))
-    yield Line(
-        "The slowest band search, 1,000,000 distinct scores", seconds(slowest), target=verdict("under 1 s", slowest < 1)
-    )
+    searches = [partial(m.choose, counts, m.Goal.parse(goal)) for goal in goals]
+    yield time_line("The slowest band search, 1,000,000 distinct scores", max(median_seconds(*searches)), under=1)
 
 
-def arrays() -> Iterator[Line]:
-    """All of `evaluate`, with its intervals and tables, against three of its bare numbers."""
+def _arrays_line(rows: int, dtype: str) -> ResultLine:
+    event, score, _ = predictions(rows)
+    score = score.astype(dtype)
 
-    def line(rows: int, kind: str = "float64") -> Line:
-        event, score = (made := predictions(rows))[0], made[1].astype(kind)
-        ours, theirs = medians(
-            lambda: cutline.evaluate(event, score, rule=0.5),
-            lambda: (
-                roc_auc_score(event, score),
-                average_precision_score(event, score),
-                confusion_matrix(event, score >= 0.5),
-            ),
-            clock=time.process_time,
-        )
-        work = f"`cutline.evaluate(y, s)`, {rows:,} rows of {kind} (processor time)"
-        return within(work, ours, "scikit-learn's AUC, AP and matrix", theirs, 1)
+    def with_scikit_learn() -> None:
+        roc_auc_score(event, score)
+        average_precision_score(event, score)
+        confusion_matrix(event, score >= 0.5)
 
-    yield from (line(300), line(30_000), line(MILLION), line(MILLION, "float32"))
+    with_cutline = partial(cutline.evaluate, event, score, rule=0.5)
+    ours, theirs = median_seconds(with_cutline, with_scikit_learn, clock=time.process_time)
+    work = f"`cutline.evaluate(y, s)`, {rows:,} rows of {dtype} (processor time)"
+    return slowdown_line(work, ours, "scikit-learn's AUC, AP and matrix", theirs, most=1)
+
+
+def time_evaluating_arrays() -> Iterator[ResultLine]:
+    """Time all of `evaluate`, with its intervals and tables, against three of its bare numbers from scikit-learn."""
+    for rows in (300, 30_000, MILLION):
+        yield _arrays_line(rows, "float64")
+    yield _arrays_line(MILLION, "float32")

@@ -1,48 +1,69 @@
 """Twenty visitors at once, each with a file of their own."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from playwright.sync_api import Browser, Page
 
 from scripts import harness
 
-from .common import Line, csv_file, memory_mb, predictions, verdict
+from .open_pages import FILE_FIELD
+from .result_lines import ResultLine, target_cell
+from .synthetic_data import predictions, predictions_file
+from .timing import present_memory_mb
 
-VISITORS, ROWS = 20, 100_000
+VISITORS = 20
+ROWS = 100_000
 DEPARTURE_SECONDS = 140  # Streamlit waits two minutes for a visitor to come back
 
 
-def visitors() -> Iterator[Line]:
+def _new_visitor(browser: Browser, server: harness.Server) -> Page:
+    page = browser.new_context(viewport=harness.LAPTOP_SCREEN).new_page()
+    page.set_default_timeout(300_000)
+    page.goto(f"{server.url}/data")
+    page.locator(".section").first.wait_for()
+    return page
+
+
+def _upload_all_and_explore(pages: Sequence[Page]) -> None:
+    """Have every visitor upload at once. Each one's place is the seed of their file."""
+    paths = [predictions_file(ROWS, seed) for seed in range(len(pages))]
+    for page, path in zip(pages, paths, strict=True):
+        page.locator(FILE_FIELD).set_input_files(path)
+    for page in pages:
+        page.get_by_text(f"{ROWS:,} rows used").wait_for()
+        harness.page_link(page, "Explore").dispatch_event("click")
+
+
+def _shows_own_counts(page: Page, seed: int) -> bool:
+    event, score, _ = predictions(ROWS, seed)
+    is_positive = score >= float(page.get_by_role("slider").get_attribute("aria-valuenow") or "nan")
+    expected = {"tp": (event & is_positive).sum(), "fn": (event & ~is_positive).sum()}
+    return all(page.locator(f"[data-cell={cell}]").inner_text() == f"{count:,}" for cell, count in expected.items())
+
+
+def try_many_visitors() -> Iterator[ResultLine]:
+    """Check that each visitor sees their own counts, and that the server gives their memory back once they leave."""
     with harness.chromium() as browser, harness.serving(harness.dashboard()) as server:
-        pages = [browser.new_context(viewport={"width": 1366, "height": 768}).new_page() for _ in range(VISITORS)]
-        for page in pages:
-            page.set_default_timeout(300_000)
-            page.goto(f"{server.url}/data")
-            page.locator(".section").first.wait_for()
-        before = memory_mb(server.pid, "VmRSS")
-        for page, path in zip(pages, [csv_file(ROWS, seed) for seed in range(VISITORS)], strict=True):
-            page.locator("input[type=file]").set_input_files(path)
-        for page in pages:
-            page.get_by_text(f"{ROWS:,} rows used").wait_for()
-            page.get_by_test_id("stTopNavLink").filter(has_text="Explore").first.dispatch_event("click")
-        right = 0
-        for seed, page in enumerate(pages):
-            event, score, _ = predictions(ROWS, seed)
-            called = score >= float(page.get_by_role("slider").get_attribute("aria-valuenow") or "nan")
-            cells = [page.locator(f"[data-cell={cell}]").inner_text() for cell in ("tp", "fn")]
-            right += cells == [f"{(event & side).sum():,}" for side in (called, ~called)]
-        busy, faults = memory_mb(server.pid, "VmRSS"), server.log.read_text().count("Traceback")
+        pages = [_new_visitor(browser, server) for _ in range(VISITORS)]
+        mb_before = present_memory_mb(server.pid)
+        _upload_all_and_explore(pages)
+        served_rightly = sum(_shows_own_counts(page, seed) for seed, page in enumerate(pages))
+        mb_during = present_memory_mb(server.pid)
+        errors = server.log.read_text().count("Traceback")
         for page in pages:
             page.context.close()
         time.sleep(DEPARTURE_SECONDS)
-        after = memory_mb(server.pid, "VmRSS")
-    seen = f"{right} saw their own counts; {faults} errors"
-    yield Line(
-        f"{VISITORS} visitors at once, {ROWS:,} rows each",
-        seen,
-        target=verdict("all, and none", (right, faults) == (VISITORS, 0)),
+        mb_after = present_memory_mb(server.pid)
+    yield ResultLine(
+        work=f"{VISITORS} visitors at once, {ROWS:,} rows each",
+        cutline=f"{served_rightly} saw their own counts; {errors} errors",
+        target=target_cell("all, and none", served_rightly == VISITORS and errors == 0),
     )
-    returned = (busy - after) / (busy - before)
-    held = f"{before:.0f} MB before, {busy:.0f} MB during, {after:.0f} MB after"
-    yield Line(
-        "The server's memory", held, result=f"{returned:.0%} given back", target=verdict("most of it", returned > 0.5)
+    share_returned = (mb_during - mb_after) / (mb_during - mb_before)
+    yield ResultLine(
+        work="The server's memory",
+        cutline=f"{mb_before:.0f} MB before, {mb_during:.0f} MB during, {mb_after:.0f} MB after",
+        result=f"{share_returned:.0%} given back",
+        target=target_cell("most of it", share_returned > 0.5),
     )

@@ -5,7 +5,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-if upload := st.file_uploader("File", max_upload_size=1000):
+upload = st.file_uploader("File", max_upload_size=1000)
+if upload:
     frame = pd.read_csv(upload)
     events = frame.outcome.to_numpy()[np.argsort(-frame.score.to_numpy())]
     step = max(1, len(events) // 500)

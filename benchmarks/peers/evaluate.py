@@ -14,7 +14,9 @@ READERS: dict[str, Callable[[str], pd.DataFrame]] = {
     "parquet": pd.read_parquet,
     "rds": lambda path: import_module("rdata").read_rds(path),
 }
-frame = READERS.get(sys.argv[1].rpartition(".")[2], pd.read_csv)(sys.argv[1])
+path = sys.argv[1]
+read = READERS.get(path.rpartition(".")[2], pd.read_csv)
+frame = read(path)
 if frame.outcome.hasnans:  # a footer
     frame = frame[["outcome", "score"]].dropna()
 print(roc_auc_score(frame.outcome, frame.score), average_precision_score(frame.outcome, frame.score))

@@ -1,0 +1,217 @@
+"""Every feature through the page, the command line and the library, on small and large studies."""
+
+import shlex
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from playwright.sync_api import Browser, Page
+
+import cutline
+from cutline import metrics as m
+from cutline.cli import commands
+from cutline.cli.study_from_options import open_study
+from cutline.files.file_formats import DataFile
+from cutline.report import called_rows
+from cutline.study import Study, saved
+from scripts import harness
+
+from .open_pages import open_dashboard, seconds_for_click
+from .result_lines import MISSED, ResultLine, time_line
+from .synthetic_data import MILLION, SCRATCH, STUDY_COLUMNS, STUDY_KINDS, study_file
+from .timing import ProcessCost, process_cost
+
+SIZES = (300, 30_000, MILLION)
+_GROWTH = 10  # the largest study is also held against one with this many times fewer rows
+_COMBINED = ("marker", "m5", "m7", "m9")
+
+
+@dataclass(frozen=True)
+class TimedFeature:
+    """A feature, and how to ask for it in each place.
+
+    Attributes:
+        options: Describe its study.
+        picked: A marker that was picked from a ranking. The study is then a saved analysis.
+        clicks: A page, and then the buttons to press or the steps to take there. The last click is timed, with any
+            bootstrap that it offers.
+        command: Asks for it on the command line. {} stands for a temporary path.
+        call: Asks the library for it, given the study.
+    """
+
+    name: str
+    options: Sequence[str] = ()
+    picked: str = ""
+    clicks: Sequence[str | Callable[[Page], object]] = ("Explore",)
+    command: str = "evaluate"
+    call: Callable[[Any], object] = cutline.evaluate
+
+    def arguments(self, size: int) -> list[str]:
+        """The file and the options of the feature's study, with so many rows."""
+        path = study_file(size)
+        if not self.picked:
+            return [str(path), *STUDY_COLUMNS, *self.options]
+        study = cutline.pick(cutline.load(path, "outcome", "risk", no_follow_up=True), self.picked).with_goal("youden")
+        analysis = SCRATCH / "picked.json"
+        analysis.write_bytes(saved.dump(study.analysis))
+        return [str(path), "--analysis", str(analysis)]
+
+
+def _tick_markers(page: Page) -> None:
+    harness.pick(page, "Markers to combine", "risk", *_COMBINED)
+
+
+_of_stability = partial(
+    TimedFeature,
+    clicks=("Choose", "Stability"),
+    command="evaluate --stability",
+    call=partial(cutline.stability, goal="youden"),
+)
+_of_intervals = partial(
+    TimedFeature,
+    clicks=("Check", "Further views", "Intervals and other measures"),
+    command="evaluate --intervals",
+    call=partial(cutline.evaluate, intervals=True),
+)
+_of_three_scores = partial(TimedFeature, options=shlex.split("--score marker --score grade"))
+_of_full_study = partial(
+    TimedFeature, options=shlex.split("--choose youden --probability --group site --prevalence 0.02")
+)
+FEATURES = (
+    *(TimedFeature(f"Explore: {kind}", options) for kind, options in STUDY_KINDS.items()),
+    TimedFeature("A goal", STUDY_KINDS["a band"], clicks=("Choose",)),
+    TimedFeature(
+        "What a band buys", clicks=("Choose", "What a band buys"), command="evaluate --sweep", call=cutline.sweep
+    ),
+    TimedFeature("Imprecision", shlex.split("--cutoff 0.2 --cv 10%"), clicks=("Choose", "Imprecision")),
+    TimedFeature("Validation", shlex.split("--choose youden --validate-random 0.3"), clicks=("Choose", "Validate")),
+    _of_stability("Stability", STUDY_KINDS["a cutoff"]),
+    _of_stability("Stability, with follow-up", STUDY_KINDS["follow-up"]),
+    _of_stability("Stability of a picked marker", picked="m11"),
+    _of_intervals("Bootstrap intervals"),
+    _of_intervals("The same, by patient", ("--id", "who")),
+    _of_three_scores("Three scores side by side", clicks=("Compare",), command="compare", call=cutline.compare),
+    _of_three_scores(
+        "Their paired bootstrap",
+        clicks=("Compare", "Areas and tests"),
+        command="compare --intervals",
+        call=partial(cutline.compare, intervals=True),
+    ),
+    TimedFeature("All markers", clicks=("Compare", "All markers"), command="screen", call=cutline.screen),
+    TimedFeature(
+        "Five markers combined",
+        clicks=("Compare", "Combine", _tick_markers, "Combine"),
+        command="evaluate --combine" + "".join(f" --score {name}" for name in _COMBINED),
+        call=lambda study: cutline.evaluate(study.with_combination(["risk", *_COMBINED])),
+    ),
+    TimedFeature("40 subgroups", ("--group", "site"), clicks=("Check",)),
+    TimedFeature("Over time", STUDY_KINDS["follow-up"], clicks=("Check", "Over time")),
+    TimedFeature("Calibration", ("--probability",), clicks=("Check", "Calibration")),
+    TimedFeature(
+        "The cost curve",
+        clicks=("Check", "Further views", "Cost curve"),
+        command="evaluate --further",
+        call=cutline.further,
+    ),
+    _of_full_study(
+        "The report",
+        clicks=("Report", "Download the report"),
+        command="report --output {}.html",
+        call=cutline.report_html,
+    ),
+    _of_full_study(
+        "The Word file", clicks=("Report", "Word file"), command="report --output {}.docx", call=cutline.report_docx
+    ),
+    _of_full_study(
+        "The workbook", clicks=("Report", "Workbook"), command="report --output {}.xlsx", call=cutline.report_xlsx
+    ),
+    _of_full_study("Every figure", clicks=(), command="figures --output {}", call=cutline.figures),
+    TimedFeature(
+        "Every row's call",
+        clicks=("Decide", "Download every row"),
+        command="evaluate --calls {}.csv",
+        call=called_rows.with_calls,
+    ),
+)
+
+
+class LibraryTimes(NamedTuple):
+    """The seconds that the library took from the file to the result, and the most in which it could not be stopped."""
+
+    whole: float
+    longest_step: float
+
+
+def _seconds_on_page(browser: Browser, feature: TimedFeature, size: int) -> float:
+    page_name, *steps = feature.clicks
+    with open_dashboard(browser, harness.dashboard(*feature.arguments(size))) as (page, _):
+        seconds = seconds_for_click(harness.page_link(page, str(page_name)))
+        for step in steps:
+            if isinstance(step, str):
+                control = page.get_by_role("radio", name=step).or_(page.get_by_role("button", name=step)).last
+                seconds = seconds_for_click(control)
+            else:
+                step(page)
+        bootstrap_button = page.get_by_role("button", name="Run the bootstrap")
+        if bootstrap_button.count():
+            seconds += seconds_for_click(bootstrap_button)
+        return seconds
+
+
+def _cost_of_command(feature: TimedFeature, size: int) -> ProcessCost:
+    name, *options = [word.format(SCRATCH / "written") for word in feature.command.split()]
+    arguments = feature.arguments(size)
+    if name == "screen":  # which takes no score
+        arguments = [word for word in arguments if word not in ("--score", "risk")]
+    return process_cost([*harness.CUTLINE, name, *arguments, *options])
+
+
+def _times_in_library(feature: TimedFeature, size: int) -> LibraryTimes:
+    path, *arguments = feature.arguments(size)
+    options = commands.commands["evaluate"].make_context("", [path, *arguments]).params
+    chances_to_stop = [time.perf_counter()]
+    with m.listening(lambda *_: chances_to_stop.append(time.perf_counter())):
+        study: Study = open_study(DataFile.open(path), options)
+        feature.call(study)
+    steps = np.diff([*chances_to_stop, time.perf_counter()])
+    return LibraryTimes(whole=float(steps.sum()), longest_step=float(steps.max()))
+
+
+def _seconds_cell(times: Sequence[float]) -> str:
+    return " · ".join(f"{seconds:.1f}" if seconds >= 1 else f"{seconds:.2f}" for seconds in times)
+
+
+def _growth_cell(smaller: ProcessCost, larger: ProcessCost) -> str:
+    """How many times the time and the memory a larger study takes, which must be no more than it has of rows."""
+    in_time = larger.seconds / smaller.seconds
+    in_memory = larger.peak_mb / smaller.peak_mb
+    growth = f"{in_time:.1f}×, {in_memory:.1f}×"
+    return f"{growth} {MISSED}" if max(in_time, in_memory) > _GROWTH else growth
+
+
+def time_features() -> Iterator[ResultLine]:
+    """Time every feature in each place and at each size. The first line names the columns of the others.
+
+    The growth is the command's, from a tenth of the rows.
+    """
+    yield ResultLine("Seconds at 300 · 30,000 · 1,000,000 rows", "Page", "Command", "Library", "Growth in time, memory")
+    longest_steps = {}
+    with harness.chromium() as browser:
+        for feature in FEATURES:
+            page_times = [_seconds_on_page(browser, feature, size) for size in SIZES if feature.clicks]
+            command_costs = [_cost_of_command(feature, size) for size in SIZES]
+            cost_of_a_tenth = _cost_of_command(feature, SIZES[-1] // _GROWTH)
+            _times_in_library(feature, SIZES[0])  # so that the timed runs have no imports
+            library_times = [_times_in_library(feature, size) for size in SIZES]
+            longest_steps[feature.name] = library_times[-1].longest_step
+            on_page = _seconds_cell(page_times)
+            by_command = _seconds_cell([cost.seconds for cost in command_costs])
+            in_library = _seconds_cell([times.whole for times in library_times])
+            yield ResultLine(
+                feature.name, on_page, by_command, in_library, _growth_cell(cost_of_a_tenth, command_costs[-1])
+            )
+    name = max(longest_steps, key=lambda name: longest_steps[name])
+    yield time_line(f"The longest step that cannot be stopped ({name})", longest_steps[name], under=1)

@@ -17,7 +17,7 @@ from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from scripts.harness import CUTLINE
 
-from .result_lines import ResultLine, duration, slowdown_line, speedup_line, target_cell, time_line
+from .result_lines import BenchmarkLine, duration, slowdown_line, speedup_line, target_cell, time_line
 from .synthetic_data import (
     MILLION,
     PREDICTION_COLUMNS,
@@ -45,15 +45,15 @@ def peer_command(path: Path) -> list[object]:
     return [sys.executable, PEERS / "evaluate.py", path]
 
 
-def _line_against_r(work: str, ours: float, package: str, data: Path, least: float) -> ResultLine:
+def _line_against_r(work: str, ours: float, package: str, data: Path, least: float) -> BenchmarkLine:
     """The line for work that an R package does too. R times itself, after it has read the file."""
     if not shutil.which("Rscript"):
-        return ResultLine(work, duration(ours), peer=f"{package}: not run, since R is not installed")
+        return BenchmarkLine(work, duration(ours), peer=f"{package}: not run, since R is not installed")
     theirs = float(_run("Rscript", PEERS / _R_SCRIPTS[package], data))
     return speedup_line(work, ours, f"R's {package}", theirs, least)
 
 
-def time_counts() -> Iterator[ResultLine]:
+def time_counts() -> Iterator[BenchmarkLine]:
     """Time building the counts, against scikit-learn's two curves."""
     event, score, _ = predictions(MILLION)
     ours, theirs = median_seconds(
@@ -63,7 +63,7 @@ def time_counts() -> Iterator[ResultLine]:
     yield speedup_line(work, ours, "`roc_curve` + `precision_recall_curve`", theirs, least=10)
 
 
-def time_reading() -> Iterator[ResultLine]:
+def time_reading() -> Iterator[BenchmarkLine]:
     """Time reading a clean file from the disk and from an upload, against pandas."""
     path = predictions_file(MILLION)
     data = path.read_bytes()
@@ -81,7 +81,7 @@ def time_reading() -> Iterator[ResultLine]:
     yield slowdown_line("The same, from an upload's bytes", from_bytes, peer, pandas_from_bytes, most=1.5)
 
 
-def time_evaluate_command() -> Iterator[ResultLine]:
+def time_evaluate_command() -> Iterator[BenchmarkLine]:
     """Time a whole `cutline evaluate`, against the usual script."""
     path = predictions_file(5 * MILLION)
     ours, theirs = median_seconds(partial(_run, *evaluate_command(path)), partial(_run, *peer_command(path)))
@@ -89,7 +89,7 @@ def time_evaluate_command() -> Iterator[ResultLine]:
     yield speedup_line(work, ours, "pandas + scikit-learn", theirs, least=6)
 
 
-def time_resampling_commands() -> Iterator[ResultLine]:
+def time_resampling_commands() -> Iterator[BenchmarkLine]:
     """Time the commands that resample, against one pass of the usual script."""
     path = predictions_file(MILLION)
     intervals, stability, theirs = median_seconds(
@@ -103,13 +103,13 @@ def time_resampling_commands() -> Iterator[ResultLine]:
         yield slowdown_line(work, ours, "one pass of pandas + scikit-learn", theirs, most=1.5)
 
 
-def time_scaling() -> Iterator[ResultLine]:
+def time_scaling() -> Iterator[BenchmarkLine]:
     """Measure how the time and the memory of `cutline evaluate` grow with ten times the rows."""
     commands = [evaluate_command(predictions_file(rows)) for rows in (MILLION, 10 * MILLION)]
     small, large = median_costs(*commands, runs=3)
     yield slowdown_line("`cutline evaluate`, 10,000,000 rows", large.seconds, "1,000,000 rows", small.seconds, most=13)
     growth = large.peak_mb / small.peak_mb
-    yield ResultLine(
+    yield BenchmarkLine(
         work="Its peak memory",
         cutline=f"{large.peak_mb:.0f} MB",
         peer=f"1,000,000 rows: {small.peak_mb:.0f} MB",
@@ -127,7 +127,7 @@ def _resample_youden(rows: int) -> None:
     m.stability(_counts(rows), m.Goal.parse("youden"), m.Bootstrap(1000))
 
 
-def time_bootstrap() -> Iterator[ResultLine]:
+def time_bootstrap() -> Iterator[BenchmarkLine]:
     """Time choosing a cutoff again in each resample, against cutpointr."""
     for rows in (800, 10_000):
         (ours,) = median_seconds(partial(_resample_youden, rows))
@@ -135,7 +135,7 @@ def time_bootstrap() -> Iterator[ResultLine]:
         yield _line_against_r(work, ours, "cutpointr", predictions_file(rows, wide=True), least=30)
 
 
-def time_delong() -> Iterator[ResultLine]:
+def time_delong() -> Iterator[BenchmarkLine]:
     """Time DeLong's test of two scores, against pROC."""
     event, score, marker = predictions(MILLION)
     (ours,) = median_seconds(lambda: m.delong(m.pair_scores(event, [score, marker], [False, False])))
@@ -147,7 +147,7 @@ def _area_within_a_year(event: m.Flags, score: m.Floats, days: m.Floats) -> m.Es
     return m.auc(m.Counts.in_sample(m.Sample.of(event, time=days, horizon=365), score))
 
 
-def time_follow_up() -> Iterator[ResultLine]:
+def time_follow_up() -> Iterator[BenchmarkLine]:
     """Time the ROC area at a horizon, against riskRegression, and then with ten times the rows."""
     sizes = (10_000, 100_000, MILLION)
     works = [partial(_area_within_a_year, *followed_predictions(rows)) for rows in sizes]
@@ -158,7 +158,7 @@ def time_follow_up() -> Iterator[ResultLine]:
     yield slowdown_line("The same, 1,000,000 rows", seconds[MILLION], "100,000 rows", seconds[100_000], most=15)
 
 
-def time_band_searches() -> Iterator[ResultLine]:
+def time_band_searches() -> Iterator[BenchmarkLine]:
     """Time the slowest of the searches for a band."""
     counts = _counts(MILLION)
     goals = ("sensitivity=0.9,specificity=0.9,equivocal=0.2", "reportable=0.8", "reportable=0.8,centre=0.5")
@@ -166,7 +166,7 @@ def time_band_searches() -> Iterator[ResultLine]:
     yield time_line("The slowest band search, 1,000,000 distinct scores", max(median_seconds(*searches)), under=1)
 
 
-def _arrays_line(rows: int, dtype: str) -> ResultLine:
+def _arrays_line(rows: int, dtype: str) -> BenchmarkLine:
     event, score, _ = predictions(rows)
     score = score.astype(dtype)
 
@@ -181,7 +181,7 @@ def _arrays_line(rows: int, dtype: str) -> ResultLine:
     return slowdown_line(work, ours, "scikit-learn's AUC, AP and matrix", theirs, most=1)
 
 
-def time_evaluating_arrays() -> Iterator[ResultLine]:
+def time_evaluating_arrays() -> Iterator[BenchmarkLine]:
     """Time all of `evaluate`, with its intervals and tables, against three of its bare numbers from scikit-learn."""
     for rows in (300, 30_000, MILLION):
         yield _arrays_line(rows, "float64")

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from scripts import harness
 
 from .open_pages import HANDLE, open_dashboard, open_peer, seconds_until_drawn
-from .result_lines import ResultLine, duration, speedup_line, target_cell, time_line
+from .result_lines import BenchmarkLine, duration, speedup_line, target_cell, time_line
 from .synthetic_data import MILLION, PREDICTION_COLUMNS, follow_up_file, predictions_file
 
 _NOTE_FRAMES = Path(__file__).with_name("frames.js").read_text()
@@ -132,12 +132,12 @@ def _lag_of_streamlits_slider(mouse: BrowserWithMouse, rows: int) -> float:
         return statistics.median(mouse.drag(thumb, moves).lags[-1] for moves in _PEER_DRAGS)
 
 
-def _drag_line(work: str, frames: DragFrames, peer_lag: float) -> ResultLine:
+def _drag_line(work: str, frames: DragFrames, peer_lag: float) -> BenchmarkLine:
     line = speedup_line(work, frames.median_lag, "`st.slider`", peer_lag, least=15)
     return line._replace(cutline=f"{frames.rate_text}; {line.cutline}", target=f"{frames.rate_target}; {line.target}")
 
 
-def time_drags() -> Iterator[ResultLine]:
+def time_drags() -> Iterator[BenchmarkLine]:
     """Time drags of a cutoff and of a band on Explore, against Streamlit's own slider."""
     with _browser_with_mouse() as mouse:
         for rows in (1000, MILLION, 10 * MILLION):
@@ -149,7 +149,7 @@ def time_drags() -> Iterator[ResultLine]:
                 yield _drag_line(f"Dragging a band, {rows:,} rows", mouse.drag(page.locator(".band")), peer_lag)
 
 
-def time_heaviest_drags() -> Iterator[ResultLine]:
+def time_heaviest_drags() -> Iterator[BenchmarkLine]:
     """Time the drags that have the most to redraw."""
     with _browser_with_mouse() as mouse:
         for name, (path, options) in _HEAVIEST_DRAGS.items():
@@ -158,7 +158,7 @@ def time_heaviest_drags() -> Iterator[ResultLine]:
             with open_dashboard(mouse.browser, command, path, ready=HANDLE) as (page, _):
                 frames = mouse.drag(page.locator(HANDLE).last)
             measured = f"{frames.rate_text}; {duration(frames.median_lag)}"
-            yield ResultLine(f"Dragging {name}, {MILLION:,} rows", measured, target=frames.rate_target)
+            yield BenchmarkLine(f"Dragging {name}, {MILLION:,} rows", measured, target=frames.rate_target)
 
 
 def _seconds_for_horizon(page: Page, days: int) -> float:
@@ -173,19 +173,19 @@ def _seconds_for_horizon(page: Page, days: int) -> float:
     return seconds_until_drawn(page, enter_and_wait)
 
 
-def _horizon_line(page: Page, place: str, horizons: range) -> ResultLine:
+def _horizon_line(page: Page, place: str, horizons: range) -> BenchmarkLine:
     seconds = statistics.median(_seconds_for_horizon(page, days) for days in horizons)
     return time_line(f"A new horizon on {place}, 100,000 rows", seconds, under=0.5)
 
 
-def time_new_horizons() -> Iterator[ResultLine]:
+def time_new_horizons() -> Iterator[BenchmarkLine]:
     """Time changes of the horizon, and a drag, in a study with follow-up. No horizon comes twice."""
     options = ("--time", "days", "--horizon", 365, "--cutoff", 0.35)
     command = harness.dashboard(follow_up_file(100_000), *PREDICTION_COLUMNS, *options)
     with _browser_with_mouse() as mouse, open_dashboard(mouse.browser, command, "/explore", ready=HANDLE) as (page, _):
         yield _horizon_line(page, "Explore", range(100, 600, 100))
         frames = mouse.drag(page.locator(HANDLE))
-        yield ResultLine("Dragging a cutoff there", frames.rate_text, target=frames.rate_target)
+        yield BenchmarkLine("Dragging a cutoff there", frames.rate_text, target=frames.rate_target)
         harness.go(page, "Check")
         harness.press(page, "Over time")
         yield _horizon_line(page, "Over time", range(110, 600, 100))

@@ -20,7 +20,7 @@ from cutline.study import Study, saved
 from scripts import harness
 
 from .open_pages import open_dashboard, seconds_for_click
-from .result_lines import MISSED, ResultLine, time_line
+from .result_lines import MISSED, BenchmarkLine, time_line
 from .synthetic_data import MILLION, SCRATCH, STUDY_COLUMNS, STUDY_KINDS, study_file
 from .timing import ProcessCost, process_cost
 
@@ -192,12 +192,14 @@ def _growth_cell(smaller: ProcessCost, larger: ProcessCost) -> str:
     return f"{growth} {MISSED}" if max(in_time, in_memory) > _GROWTH else growth
 
 
-def time_features() -> Iterator[ResultLine]:
+def time_features() -> Iterator[BenchmarkLine]:
     """Time every feature in each place and at each size. The first line names the columns of the others.
 
     The growth is the command's, from a tenth of the rows.
     """
-    yield ResultLine("Seconds at 300 · 30,000 · 1,000,000 rows", "Page", "Command", "Library", "Growth in time, memory")
+    yield BenchmarkLine(
+        "Seconds at 300 · 30,000 · 1,000,000 rows", "Page", "Command", "Library", "Growth in time, memory"
+    )
     longest_steps = {}
     with harness.chromium() as browser:
         for feature in FEATURES:
@@ -210,7 +212,7 @@ def time_features() -> Iterator[ResultLine]:
             on_page = _seconds_cell(page_times)
             by_command = _seconds_cell([cost.seconds for cost in command_costs])
             in_library = _seconds_cell([times.whole for times in library_times])
-            yield ResultLine(
+            yield BenchmarkLine(
                 feature.name, on_page, by_command, in_library, _growth_cell(cost_of_a_tenth, command_costs[-1])
             )
     name = max(longest_steps, key=lambda name: longest_steps[name])

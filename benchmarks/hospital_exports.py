@@ -12,7 +12,7 @@ import pyreadstat
 import rdata
 
 from .computing import evaluate_command, peer_command
-from .result_lines import ResultLine, speedup_line, target_cell
+from .result_lines import BenchmarkLine, speedup_line, target_cell
 from .synthetic_data import MILLION, SCRATCH, predictions
 from .timing import median_costs
 
@@ -73,7 +73,7 @@ def extract_file(oddity: str, rows: int = MILLION) -> Path:
     return path
 
 
-def time_extract(oddity: str) -> Iterator[ResultLine]:
+def time_extract(oddity: str) -> Iterator[BenchmarkLine]:
     """Time `cutline evaluate` on a wide extract against the usual script, and for some compare their memory."""
     path = extract_file(oddity)
     ours, theirs = median_costs(evaluate_command(path), peer_command(path), runs=2)
@@ -81,7 +81,7 @@ def time_extract(oddity: str) -> Iterator[ResultLine]:
     yield speedup_line(work, ours.seconds, _PEER, theirs.seconds, least=2)
     if oddity in _ODDITIES_WITH_MEMORY:
         share = ours.peak_mb / theirs.peak_mb
-        yield ResultLine(
+        yield BenchmarkLine(
             work="Its peak memory",
             cutline=f"{ours.peak_mb:.0f} MB",
             peer=f"{theirs.peak_mb:.0f} MB",
@@ -106,7 +106,7 @@ def _file_in_format(ending: str, rows: int) -> Path:
     return path
 
 
-def time_format(name: str, ending: str, rows: int) -> Iterator[ResultLine]:
+def time_format(name: str, ending: str, rows: int) -> Iterator[BenchmarkLine]:
     """Time `cutline evaluate` on an extract in another program's format, against the usual script."""
     path = _file_in_format(ending, rows)
     ours, theirs = median_costs(evaluate_command(path), peer_command(path), runs=3)
@@ -114,10 +114,10 @@ def time_format(name: str, ending: str, rows: int) -> Iterator[ResultLine]:
     yield speedup_line(work, ours.seconds, _PEER, theirs.seconds, least=1)
 
 
-EXTRACT_BENCHMARKS: dict[str, Callable[[], Iterator[ResultLine]]] = {
+EXTRACT_BENCHMARKS: dict[str, Callable[[], Iterator[BenchmarkLine]]] = {
     f"extract-{oddity}": partial(time_extract, oddity) for oddity in _ODDITIES
 }
-FORMAT_BENCHMARKS: dict[str, Callable[[], Iterator[ResultLine]]] = {
+FORMAT_BENCHMARKS: dict[str, Callable[[], Iterator[BenchmarkLine]]] = {
     "workbook": partial(time_format, "a workbook", "xlsx", rows=20_000),
     "spss": partial(time_format, "an SPSS file", "sav", rows=200_000),
     "stata": partial(time_format, "a Stata file", "dta", rows=200_000),

@@ -9,7 +9,7 @@ from cutline.dashboard.rules.goal_forms import FORMS
 from scripts import harness
 
 from .open_pages import HANDLE, PAGES, open_dashboard, seconds_for_click
-from .result_lines import ResultLine, duration, target_cell
+from .result_lines import BenchmarkLine, duration, target_cell
 from .synthetic_data import STUDY_COLUMNS, STUDY_KINDS, study_file
 
 _MOST_SECONDS = 0.3
@@ -62,11 +62,11 @@ def _seconds_by_goal(page: Page, view: str) -> dict[str, float]:
     return seconds
 
 
-def _summary_line(work: str, seconds: dict[str, float]) -> ResultLine:
+def _summary_line(work: str, seconds: dict[str, float]) -> BenchmarkLine:
     median = statistics.median(seconds.values())
     slowest = max(seconds, key=lambda name: seconds[name])
     too_slow = [name for name in seconds if seconds[name] > _MOST_SECONDS]
-    return ResultLine(
+    return BenchmarkLine(
         work=work,
         cutline=f"median {duration(median)}; at most {duration(seconds[slowest])} ({slowest})",
         result=f"{len(too_slow)} of {len(seconds)} over {duration(_MOST_SECONDS)}",
@@ -74,7 +74,7 @@ def _summary_line(work: str, seconds: dict[str, float]) -> ResultLine:
     )
 
 
-def time_clicks() -> Iterator[ResultLine]:
+def time_clicks() -> Iterator[BenchmarkLine]:
     """Time every page and view, for each kind of study.
 
     The first round of the first study has the browser load each page's code, and the server import it.

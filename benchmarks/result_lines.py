@@ -5,7 +5,7 @@ from typing import NamedTuple
 MISSED = "**missed**"
 
 
-class ResultLine(NamedTuple):
+class BenchmarkLine(NamedTuple):
     """One line of the table: a piece of work, its cost for Cutline and for a peer, and whether it met its target."""
 
     work: str
@@ -25,15 +25,15 @@ def target_cell(target: str, is_met: bool) -> str:
     return f"{target}: {'met' if is_met else MISSED}"
 
 
-def time_line(work: str, seconds: float, under: float) -> ResultLine:
+def time_line(work: str, seconds: float, under: float) -> BenchmarkLine:
     """The line for work that must take `under` so many seconds."""
-    return ResultLine(work, duration(seconds), target=target_cell(f"under {under:g} s", seconds < under))
+    return BenchmarkLine(work, duration(seconds), target=target_cell(f"under {under:g} s", seconds < under))
 
 
-def speedup_line(work: str, ours: float, peer: str, theirs: float, least: float) -> ResultLine:
+def speedup_line(work: str, ours: float, peer: str, theirs: float, least: float) -> BenchmarkLine:
     """The line for work that Cutline must do at `least` so many times as fast as a peer."""
     ratio = theirs / ours
-    return ResultLine(
+    return BenchmarkLine(
         work=work,
         cutline=duration(ours),
         peer=f"{peer}: {duration(theirs)}",
@@ -42,10 +42,10 @@ def speedup_line(work: str, ours: float, peer: str, theirs: float, least: float)
     )
 
 
-def slowdown_line(work: str, ours: float, peer: str, theirs: float, most: float) -> ResultLine:
+def slowdown_line(work: str, ours: float, peer: str, theirs: float, most: float) -> BenchmarkLine:
     """The line for work that may take Cutline at `most` so many times as long as a peer."""
     ratio = ours / theirs
-    return ResultLine(
+    return BenchmarkLine(
         work=work,
         cutline=duration(ours),
         peer=f"{peer}: {duration(theirs)}",

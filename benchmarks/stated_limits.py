@@ -18,7 +18,7 @@ from scripts.harness import CUTLINE, chromium, dashboard, go
 
 from . import limit_files as files
 from .open_pages import PAGES, open_dashboard, seconds_to_first_picture
-from .result_lines import ResultLine, duration, target_cell
+from .result_lines import BenchmarkLine, duration, target_cell
 from .synthetic_data import PREDICTION_COLUMNS, SCRATCH
 from .timing import CAP_MB, MeasuredRun, measured_run, peak_memory_mb, with_memory_cap
 
@@ -93,7 +93,7 @@ def _cases_used(run: MeasuredRun) -> int | None:
     return int(cases["used"] if isinstance(cases, dict) else cases)
 
 
-def _command_line(limit: StatedLimit) -> ResultLine:
+def _command_line(limit: StatedLimit) -> BenchmarkLine:
     """The line for a limit on the command line: right at it, and quickly refused past it."""
     file = limit.make(0)
     at_limit = limit.run(file.path)
@@ -104,7 +104,7 @@ def _command_line(limit: StatedLimit) -> ResultLine:
         cost += f": {at_limit.error[-150:]}"
     is_refused = past_limit.status == _REFUSED and "memory" not in past_limit.error
     is_met = _cases_used(at_limit) == file.cases and is_refused and past_limit.seconds < _MOST_SECONDS_TO_REFUSE
-    return ResultLine(
+    return BenchmarkLine(
         work=limit.name,
         cutline=cost,
         result=f"one more is {'refused in' if is_refused else 'not refused after'} {duration(past_limit.seconds)}",
@@ -112,7 +112,7 @@ def _command_line(limit: StatedLimit) -> ResultLine:
     )
 
 
-def _upload_line(browser: Browser, limit: StatedLimit) -> ResultLine:
+def _upload_line(browser: Browser, limit: StatedLimit) -> BenchmarkLine:
     """The line for uploading a file at a limit, and then opening every page. The cap is on the server."""
     file = limit.make(0)
     errors = 0
@@ -122,7 +122,7 @@ def _upload_line(browser: Browser, limit: StatedLimit) -> ResultLine:
             go(page, name)
             errors += page.locator(".cutline-text.error").count()
         peak_mb = peak_memory_mb(server.pid)
-    return ResultLine(
+    return BenchmarkLine(
         work=f"{limit.name}, uploaded",
         cutline=f"{duration(seconds)}, {peak_mb:,.0f} MB",
         result=f"{errors} errors on the eight pages",
@@ -130,7 +130,7 @@ def _upload_line(browser: Browser, limit: StatedLimit) -> ResultLine:
     )
 
 
-def try_limits() -> Iterator[ResultLine]:
+def try_limits() -> Iterator[BenchmarkLine]:
     """Try every limit on the command line, and those on a file's size in the dashboard too."""
     yield from map(_command_line, _STATED_LIMITS)
     with chromium() as browser:

@@ -9,7 +9,7 @@ from playwright.sync_api import Browser
 from scripts.harness import chromium, dashboard
 
 from .open_pages import FILE_FIELD, open_dashboard, open_peer, seconds_to_first_picture, seconds_until_drawn
-from .result_lines import ResultLine, slowdown_line, target_cell
+from .result_lines import BenchmarkLine, slowdown_line, target_cell
 from .synthetic_data import MILLION, panel_file, predictions_file
 from .timing import ProcessCost, peak_memory_mb
 
@@ -29,7 +29,7 @@ def _cost_on_dashboard(browser: Browser, path: Path, rows: int) -> ProcessCost:
         return ProcessCost(seconds, peak_memory_mb(server.pid))
 
 
-def time_long_uploads() -> Iterator[ResultLine]:
+def time_long_uploads() -> Iterator[BenchmarkLine]:
     """Time uploads of millions of rows, and measure the server's memory."""
     with chromium() as browser:
         for rows in (10 * MILLION, MILLION):
@@ -44,10 +44,10 @@ def time_long_uploads() -> Iterator[ResultLine]:
             yield slowdown_line(f"Upload to first picture, {rows:,} rows", ours, "a bare page", theirs, most=1.5)
             peak_mb = max(cost.peak_mb for cost in costs)
             target = target_cell(f"< {_MOST_MB:,} MB", peak_mb < _MOST_MB)
-            yield ResultLine("The server's peak memory in it", f"{peak_mb:.0f} MB", target=target)
+            yield BenchmarkLine("The server's peak memory in it", f"{peak_mb:.0f} MB", target=target)
 
 
-def time_wide_uploads() -> Iterator[ResultLine]:
+def time_wide_uploads() -> Iterator[BenchmarkLine]:
     """Time an upload of 2,000 columns, against a bare page and against 500 columns."""
     with chromium() as browser:
         narrow = _cost_on_dashboard(browser, panel_file(_PANEL_ROWS, 500), _PANEL_ROWS).seconds

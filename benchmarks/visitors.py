@@ -8,7 +8,7 @@ from playwright.sync_api import Browser, Page
 from scripts import harness
 
 from .open_pages import FILE_FIELD
-from .result_lines import ResultLine, target_cell
+from .result_lines import BenchmarkLine, target_cell
 from .synthetic_data import predictions, predictions_file
 from .timing import present_memory_mb
 
@@ -42,7 +42,7 @@ def _shows_own_counts(page: Page, seed: int) -> bool:
     return all(page.locator(f"[data-cell={cell}]").inner_text() == f"{count:,}" for cell, count in expected.items())
 
 
-def try_many_visitors() -> Iterator[ResultLine]:
+def try_many_visitors() -> Iterator[BenchmarkLine]:
     """Check that each visitor sees their own counts, and that the server gives their memory back once they leave."""
     with harness.chromium() as browser, harness.serving(harness.dashboard()) as server:
         pages = [_new_visitor(browser, server) for _ in range(VISITORS)]
@@ -55,13 +55,13 @@ def try_many_visitors() -> Iterator[ResultLine]:
             page.context.close()
         time.sleep(DEPARTURE_SECONDS)
         mb_after = present_memory_mb(server.pid)
-    yield ResultLine(
+    yield BenchmarkLine(
         work=f"{VISITORS} visitors at once, {ROWS:,} rows each",
         cutline=f"{served_rightly} saw their own counts; {errors} errors",
         target=target_cell("all, and none", served_rightly == VISITORS and errors == 0),
     )
     share_returned = (mb_during - mb_after) / (mb_during - mb_before)
-    yield ResultLine(
+    yield BenchmarkLine(
         work="The server's memory",
         cutline=f"{mb_before:.0f} MB before, {mb_during:.0f} MB during, {mb_after:.0f} MB after",
         result=f"{share_returned:.0%} given back",

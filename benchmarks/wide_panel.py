@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from cutline import metrics as m
 from scripts.harness import LAPTOP_SCREEN, Server, chromium, dashboard, serving, settle
 
-from .result_lines import ResultLine, speedup_line, time_line
+from .result_lines import BenchmarkLine, speedup_line, time_line
 from .synthetic_data import write_csv
 from .timing import median_seconds
 
@@ -28,7 +28,7 @@ def _panel() -> tuple[m.Flags, m.Floats]:
     return event, (rng.normal(size=(MARKERS, ROWS)) + np.outer(is_useful, event)).round(4)
 
 
-def time_ranking() -> Iterator[ResultLine]:
+def time_ranking() -> Iterator[BenchmarkLine]:
     """Time ranking the markers, against a loop over them with scikit-learn."""
     event, markers = _panel()
     ours, theirs = median_seconds(
@@ -53,7 +53,7 @@ def _seconds_to_first_row(browser: Browser, server: Server) -> float:
         return time.perf_counter() - start
 
 
-def time_ranking_on_screen() -> Iterator[ResultLine]:
+def time_ranking_on_screen() -> Iterator[BenchmarkLine]:
     """Time the click on "All markers" until its first row shows, for a new visitor each time."""
     event, markers = _panel()
     columns = {f"m{number}": marker for number, marker in enumerate(markers)}

@@ -226,7 +226,7 @@ def width_column(design: str) -> QualityColumn:
 
 def main(designs: Sequence[str]) -> None:
     """Print the table of coverage and the table of widths."""
-    columns = {}
+    columns: dict[str, QualityColumn] = {}
     for design in designs:
         columns |= coverage_columns(design)
     print(quality_table(columns, coverage_cell), end="\n\n")

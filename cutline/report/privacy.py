@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from cutline import metrics as m
-from cutline.analyses.markers.combination_numbers import combinations, in_use
+from cutline.analyses.markers.combination_numbers import in_use
 from cutline.cases.filters import Filter
 from cutline.study import Study
 from cutline.study.scores.formula import Formula, Term, rewritten
@@ -193,10 +193,10 @@ def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
     group = study.analysis.group
     if group:
         categories.update((group, name) for name in disclosure.small_subgroups(study, group))
-    for combination in combinations(study):
+    for score in in_use(study):
         try:
-            levels = study.fitted(combination).levels
-        except m.InputError:  # a pinned combination that these data cannot fit, and of which nothing is shown
+            levels = study.fit_of(score).categories
+        except m.InputError:  # a pinned score that these data cannot fit, and of which nothing is shown
             continue
         for column, names in levels.items():
             categories.update((column, name) for name in names if disclosure.value_singles_out(study, column, name))

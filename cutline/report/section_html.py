@@ -10,7 +10,6 @@ from cutline.live.assets import STYLES, static_text, typeface
 from cutline.live.live_data import to_json
 from cutline.live.live_sections import Following
 from cutline.live.strip import STRIP_STOPS
-from cutline.words import HINTS
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -29,7 +28,6 @@ def templates() -> "Environment":
     environment.tests["note"] = lambda block: isinstance(block, Note)
     environment.tests["grid"] = lambda block: isinstance(block, Grid)
     environment.tests["number"] = lambda cell: isinstance(cell, Number)
-    environment.globals["hints"] = HINTS
     return environment
 
 

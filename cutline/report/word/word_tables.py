@@ -138,7 +138,7 @@ def add_grid(document: Document, grid: Grid, room: float) -> None:
     def add_row(texts: Sequence[str], marks: Sequence[str], bold: bool, keep_with_next: bool) -> Sequence[_Cell]:
         word_row = table.add_row()
         word_row._tr.get_or_add_trPr().extend(map(element, marks))
-        word_cells = word_row.cells
+        word_cells: Sequence[_Cell] = word_row.cells
         for column, word_cell, text in zip(columns, word_cells, texts, strict=True):
             paragraph = word_cell.paragraphs[0]
             paragraph._p.style = style_id

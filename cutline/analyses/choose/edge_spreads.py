@@ -71,12 +71,12 @@ def spread_sentence(edges: Sequence[NamedEdge], names: Names) -> str:
     if any(edge.spread.edge.low is None for edge in edges):
         return "No resample had both classes, so the rule could not be chosen again."
     if is_few(edges):
-        placed = words.all_of(_placed(edge, names) for edge in edges)
+        placed = words.all_of(f"{edge.name} {_where(edge, names)}" for edge in edges)
         return f"Chosen again in each resample, 95% of the choices put {placed}."
     widest = max(edges, key=_width)
     return (
-        f"Chosen again in each resample, 95% of the choices put {_placed(widest, names)}. None of the other "
-        f"{len(edges) - 1} moves further."
+        f"Of the rule's {len(edges)} edges, {widest.name} moves most: 95% of the resamples put it "
+        f"{_where(widest, names)}."
     )
 
 
@@ -84,10 +84,10 @@ def _width(edge: NamedEdge) -> float:
     return (edge.spread.edge.high or 0) - (edge.spread.edge.low or 0)
 
 
-def _placed(edge: NamedEdge, names: Names) -> str:
-    """An edge with the middle 95% of its values, as in "the cutoff from 12 to 19"."""
+def _where(edge: NamedEdge, names: Names) -> str:
+    """Where the middle 95% of an edge's values lie, as in "from 12 to 19"."""
     preposition = "from" if _width(edge) else "at"
-    return f"{edge.name} {preposition} {_middle_95(edge, names)}"
+    return f"{preposition} {_middle_95(edge, names)}"
 
 
 def _middle_95(edge: NamedEdge, names: Names) -> str:
@@ -105,7 +105,7 @@ def _score_text(score: float | None, names: Names) -> str:
 def edges_grid(edges: Sequence[NamedEdge], names: Names) -> Grid:
     """Each edge's value in all the cases, and the middle 95% of its values in the resamples."""
     rows = [Row([edge.heading, _score_text(edge.spread.edge.value, names), _middle_95(edge, names)]) for edge in edges]
-    return Grid("Each edge", ["Edge", "From all the cases", "95% of the choices"], rows, text_columns=3)
+    return Grid("Each edge", ["Edge", "The rule's own", "95% of the choices"], rows, text_columns=3)
 
 
 def spread_chart(edges: Sequence[NamedEdge], names: Names) -> Chart:
@@ -128,7 +128,7 @@ def _histograms(edges: Sequence[NamedEdge], names: Names) -> Figure:
         for edge, colour in zip(edges, SERIES, strict=False)
     ]
     chosen = [upright(edge.spread.edge.value) for edge in edges if edge.spread.edge.value is not None]
-    x = axis(text(names.axis("Chosen in each resample"), 90) + "; dashed: chosen from all cases")
+    x = axis(text(names.axis("Chosen in each resample"), 90) + "; dashed: the rule's own")
     return figure(traces, x, axis("Resamples"), barmode="overlay", shapes=chosen)
 
 
@@ -138,9 +138,11 @@ def _ranges(edges: Sequence[NamedEdge], names: Names) -> Figure:
     traces = []
     for row, estimate in enumerate(estimates):
         ends = [estimate.low, estimate.high]
-        traces.append(line(ends, [row, row], "95% of the choices", ACCENT, width=4, showlegend=row == 0, hoverinfo="x"))
+        bar = line(ends, [row, row], "95% of the choices", ACCENT, width=4, showlegend=row == 0, hoverinfo="x")
+        # Plotly leaves room at an axis's ends only for a trace that has markers.
+        traces.append(bar | {"mode": "lines+markers", "marker": {"size": 4, "color": ACCENT}})
     values = [estimate.value for estimate in estimates]
-    traces.append(points(values, list(range(len(edges))), "From all the cases", ACCENT, "diamond", 12, hoverinfo="x"))
+    traces.append(points(values, list(range(len(edges))), "The rule's own", ACCENT, "diamond", 12, hoverinfo="x"))
 
     labels = [text(edge.heading, 36) for edge in edges]
     drawn = figure(traces, axis(text(names.axis(), 90)), named_rows_axis(labels))

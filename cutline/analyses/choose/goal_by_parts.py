@@ -5,7 +5,7 @@ from dataclasses import replace
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.performance.second_tests import second_tests_needed
-from cutline.analyses.performance.uncalled_cases import counted_cases, uncalled
+from cutline.analyses.performance.uncalled_cases import counted_cases, uncalled, without_group
 from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.document.measure_columns import NO_CALL_AS_WRONG, MeasureColumn, headline_columns
 from cutline.document.table_cells import Cell, count
@@ -26,7 +26,8 @@ def for_goal(study: Study, goal: str) -> Section:
 
     fitted = Note("A rule that just meets a goal in these cases often falls short in new ones. Validate it.")
     grid = _options_grid(study, goal, options, marked=at_goal)
-    return Section("Goal", "", [_lead(study, goal, at_goal), grid, *_group_cautions(study, goal), fitted])
+    cautions = [*_group_cautions(study, goal), *_no_group_cautions(at_goal)]
+    return Section("Goal", "", [_lead(study, goal, at_goal), grid, *cautions, fitted])
 
 
 def _one_rule_for_all(study: Study, goal: str) -> Study | None:
@@ -95,3 +96,15 @@ def _group_cautions(study: Study, goal: str) -> list[Note]:
         if status in SHORTFALLS:
             cautions.append(Note(f"In “{name}”: {SHORTFALLS[status]}.", "caution"))
     return cautions
+
+
+def _no_group_cautions(at_goal: Study) -> list[Note]:
+    """A caution if some cases have no group, since the goal was sought only within the groups."""
+    ungrouped = without_group(at_goal.counts, at_goal.rule).total if at_goal.rule.by_group else 0
+    if not ungrouped:
+        return []
+    text = (
+        f"The goal was sought within each group. The table is for all the cases, including {counted_cases(ungrouped)} "
+        "with no group and so no call, and may fall short of it."
+    )
+    return [Note(text, "caution")]

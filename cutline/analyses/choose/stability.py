@@ -75,7 +75,7 @@ def _what_is_repeated(study: Study) -> Note:
         cutoffs = "the cutoff" if len(study.rule.first.parts) == 1 and not study.rule.first.has_middle else "each edge"
         return Note(
             f"This rule was not chosen for a goal, so each resample moves {cutoffs} on {study.names.score} until the "
-            f"same share of {events} lies beyond it.{second_test}"
+            f"same share of {events} lies beyond it, with the fewest false alarms.{second_test}"
         )
     goal = m.Goal.parse(study.standing.goal)
     chosen = _rule_for_goal(study).rule

@@ -12,7 +12,7 @@ from cutline.study import Study
 from cutline.study.group_rules import single_cutoff
 from cutline.words import whole
 
-from .uncalled_cases import ClassTotals, uncalled_cautions
+from .uncalled_cases import ClassTotals, uncalled_cautions, without_group
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,7 @@ def by_group(study: Study) -> ResultsByGroup:
         cutoff, with_a_group = single_cutoff(study, rule.by_group)
         single = SingleCutoff(cutoff, with_a_group.matrix(cutoff).bare)
 
-    rows = study.counts.rows_behind(rule)
-    no_group = ClassTotals.among(rows.sample, rule.classify(rows.readings).lacks_group)
+    no_group = without_group(study.counts, rule)
     return ResultsByGroup(column=rule.by_group.groups.column, groups=groups, no_group=no_group, single=single)
 
 

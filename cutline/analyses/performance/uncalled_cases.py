@@ -1,5 +1,6 @@
 """The cases that a rule cannot call, for want of a group or a second result."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -34,6 +35,12 @@ def counted_cases(size: float) -> str:
     return "1 case" if whole(size) == "1" else f"{whole(size)} cases"
 
 
+def without_group(counts: m.Counts, rule: m.Rule) -> ClassTotals:
+    """The cases that are in none of the groups of a rule which reads other columns."""
+    rows = counts.rows_behind(rule)
+    return ClassTotals.among(rows.sample, rule.classify(rows.readings).lacks_group)
+
+
 def uncalled(counts: m.Counts, rule: m.Rule) -> m.Amount:
     """How many cases a rule cannot call. Its matrix has them as equivocal, and a target counts them as wrong."""
     return counts.matrix(rule).equivocal - counts.judged(rule).equivocal
@@ -45,9 +52,10 @@ def uncalled_cautions(counts: m.Counts, rule: m.Rule) -> list[Note]:
     if not size:
         return []
     wants = []
-    if rule.by_group:
+    ungrouped = without_group(counts, rule).total
+    if rule.by_group and ungrouped:
         wants.append(f"a group of “{rule.by_group.groups.column}” that has a cutoff")
-    if rule.then:
+    if rule.then and not math.isclose(size, ungrouped):
         wants.append(f"any result of “{rule.then.test.column}” in such cases")
     text = (
         f"No call for {counted_cases(size)}, for want of {', or of '.join(wants)}. They are counted as equivocal, and "

@@ -13,7 +13,6 @@ from cutline.cells.assay_limits import AssayLimit
 from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
-from cutline.study.scores.combination import Combination
 from cutline.words import counted, three
 
 _CHANCE_AREA = 0.5
@@ -130,7 +129,7 @@ def direction_caution(study: Study) -> Note | None:
     area = study.areas.auc.value
     if area is None or area >= _CHANCE_AREA:
         return None
-    if isinstance(study.analysis.derived.get(score.column), Combination) and not score.lower_is_event:
+    if study.fit_of(score.column).fits_its_direction and not score.lower_is_event:
         # Each fold fits its own direction, so flipping the result would turn bad luck into a finding.
         return None
     names = study.names

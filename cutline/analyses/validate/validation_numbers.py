@@ -12,7 +12,7 @@ from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 from cutline.study.judgement import Judgement
 from cutline.study.record import Verdict
-from cutline.study.standing import OtherTrial, trials_here
+from cutline.study.trials import OtherTrial, trials_here
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,6 @@ from .number_formats import (
 from .phrases import all_of, capitalised, in_sentence, listed, quoted, short_class, shortened
 from .rule_wording import Names, grey_zone
 
-HINTS: dict[str, str] = {}
-
 __all__ = [
     "CELL_NAMES",
     "FOR_CALLS",

@@ -86,7 +86,7 @@ def test_no_section_speaks_of_equivocals():
     study = cutline.load(frame(), "y", "x", validate_where="half=b", group="site", prevalence=0.1, tests_a_year=500)
     study = study.pinned("one").with_rule(m.Thresholds.tiers([-1, 0, 1])).locked()
     parts = [part for part in catalogue.PARTS if part not in ("sweep", "stability")]
-    sections = [section for section in catalogue.sections(study, "evaluate", parts) if section.name != "post_test"]
+    sections = catalogue.sections(study, "evaluate", parts)
     assert not re.findall(r"(?i).{0,30}(?:equivocal|answer|reportable).{0,30}", "\n".join(map(as_text, sections)))
     assert "Tiers of x: low &lt; -1; intermediate -1 to &lt; 0" in cutline.report_html(study)
 

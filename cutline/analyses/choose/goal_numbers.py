@@ -7,9 +7,6 @@ from cutline.study import Study
 
 from .stability import stability
 
-CLASSIC_GOALS = m.CLASSIC_GOALS
-ASSURABLE = tuple(m.ASSURED.values())
-
 # Some statuses of a `metrics.Choice`: those in which its rule meets the goal, and those in which no rule can.
 GOAL_MET = ("met", "crossed")
 OUT_OF_REACH = ("unmet", "too few")
@@ -153,7 +150,7 @@ def _trade_off_name(study: Study, goal: m.Goal, rule: m.Rule) -> str:
 def _assured_goal(choice: m.Choice) -> str:
     """The goal with 95% confidence for each target that can have it, and no cap. Empty if that adds nothing."""
     targets = [term for term in choice.goal.terms if term.target in m.TARGETS]
-    assurable = [term for term in targets if term.target in ASSURABLE and term.level < 1]
+    assurable = [term for term in targets if term.target in m.ASSURED.values() and term.level < 1]
     are_assured_already = all(term.is_assured for term in assurable)
     if choice.status in OUT_OF_REACH or are_assured_already:
         return ""

@@ -10,24 +10,30 @@ from cutline.dashboard.rules import case_list, explore_panels, pin_controls, rul
 from cutline.dashboard.session import visitor
 from cutline.live.compound import in_force
 
-state = visitor.current()
+session = visitor.current()
 
 
-def actions() -> None:
-    if state.study.analysis.source.example and not state.presenting:
+def draw_actions() -> None:
+    """Draw the buttons and menus at the end of the page's first line."""
+    if session.study.analysis.source.example and not session.presenting:
         button("Upload your own data", page_header.go_to, "data", type="primary", icon=":material/upload:")
-    (rule_controls.settings if state.study.rule.columns else explore_panels.picker)(state.study)
+    if session.study.rule.columns:
+        rule_controls.settings(session.study)
+    else:
+        explore_panels.picker(session.study)
     pin_controls.pin_form()
     present_mode.switch()
 
 
-question = rule_controls.take_up()
-study = page_header.draw(actions)
+question = rule_controls.apply_request()
+study = page_header.draw(draw_actions)
 if question:
-    rule_controls.ask_about(study, question)
+    rule_controls.ask_about_column(study, question)
+
 view, setting = in_force(study)
+setting["offers"] = rule_controls.offered_columns(study)
 if not study.rule.columns:
-    setting |= {"panels": explore_panels.shown(study), "offers": rule_controls.offers(study)}
+    setting["panels"] = explore_panels.shown(study)
 components.live_view(
     "explore",
     view,
@@ -35,8 +41,10 @@ components.live_view(
     on_move=page_header.mover(study.score.column),
     on_cell=lambda cell: st.session_state.update(cell=cell),
     printer=partial(picture_requests.of_explore, study, partial(explore_panels.sections, study)),
-    on_ask=rule_controls.ask,
+    on_ask=rule_controls.request_change,
 )
 present_mode.style()
-if cell := st.session_state.pop("cell", None):
-    case_list.show(study, cell)
+
+clicked_cell = st.session_state.pop("cell", None)
+if clicked_cell:
+    case_list.show(study, clicked_cell)

@@ -1,12 +1,12 @@
-"""What a section sends so that its numbers follow a drag. `static/following.js` is the other half.
+"""What a section sends so that its numbers follow a drag. `static/section_updates.js` is the other half.
 
 A drag tells the browser how many of all the cases lie below each edge. Every subset's counts are a function of that
 rank, so one look-up serves each subgroup. Rows that weigh nothing leave the rank as it is, so where a subset counts
 them, the look-up goes by the highest score below each edge.
 """
 
-from dataclasses import is_dataclass
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
 
 import numpy as np
 
@@ -17,66 +17,128 @@ from cutline.document.live_cells import Coordinate, Follow, Marks, now
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 
-from .recorded_arithmetic import formula, traced
+from .live_measures import recorded_tier_pair
+from .recorded_arithmetic import Recording, record, record_once
 from .strip import STRIP_STOPS, strip_score
+
+
+@dataclass(frozen=True)
+class _FollowedFunction:
+    """A function of a matrix, and the names of its further inputs."""
+
+    function: Callable[..., object]
+    inputs: tuple[str, ...]
+
+    @classmethod
+    def of(cls, follow: Follow) -> "_FollowedFunction":
+        if follow.dial is not None:
+            return cls(follow.of, ("dial",))
+        if follow.span:
+            return cls(follow.of, ("span",))
+        if follow.edges:
+            return cls(follow.of, ("low", "high"))
+        return cls(follow.of, ())
+
+    def recording(self) -> Recording:
+        """The function as data. That of a measure or a sum of cells is kept; any other may hold a visitor's numbers."""
+        if is_dataclass(type(self.function)) and not self.inputs:
+            return record_once(self.function)
+        return record(self.function, *self.inputs)
 
 
 class Following:
     """Collects a section's formulas and subsets as its markup is written, and gives each a place."""
 
     def __init__(self, study: Study, most_stops: int = STRIP_STOPS) -> None:
-        self.study, self.most_stops = study, most_stops
-        self.formulas: dict[tuple[Any, bool, bool, bool], int] = {}
-        self.subsets: dict[m.Counts, int] = {study.counts: 0}
+        self._study = study
+        self._most_stops = most_stops
+        self._functions: dict[_FollowedFunction, int] = {}
+        self._subsets: dict[m.Counts, int] = {study.counts: 0}
 
     def place(self, follow: Follow) -> list[int]:
-        formulas, subsets = self.formulas, self.subsets
-        return [
-            formulas.setdefault((follow.of, follow.edges, follow.dial is not None, bool(follow.span)), len(formulas)),
-            subsets.setdefault(follow.counts, len(subsets)),
-            *([] if follow.tier is None else [follow.tier]),
-        ]
+        """Where the browser finds a number: the place of its formula, that of its subset, and any tier."""
+        formula = self._functions.setdefault(_FollowedFunction.of(follow), len(self._functions))
+        subset = self._subsets.setdefault(follow.counts, len(self._subsets))
+        if follow.tier is None:
+            return [formula, subset]
+        return [formula, subset, follow.tier]
 
     def marks(self, marks: Marks) -> Figure:
-        def coordinate(at: Coordinate) -> Figure:
-            found = now(at)
-            at_rest = {"value": found.value, "low": found.low, "high": found.high}
-            return at_rest | ({"place": self.place(at)} if isinstance(at, Follow) else {})
+        """A chart's marks, as the browser is sent them."""
+        return vars(marks) | {"x": [self._coordinate(x) for x in marks.x], "y": [self._coordinate(y) for y in marks.y]}
 
-        return vars(marks) | {"x": list(map(coordinate, marks.x)), "y": list(map(coordinate, marks.y))}
+    def _coordinate(self, coordinate: Coordinate) -> Figure:
+        """A coordinate's value at the present rule, with its place if it follows a drag."""
+        estimate = now(coordinate)
+        data: Figure = {"value": estimate.value, "low": estimate.low, "high": estimate.high}
+        if isinstance(coordinate, Follow):
+            data["place"] = self.place(coordinate)
+        return data
 
     def data(self) -> Figure:
-        """Once the markup is written."""
-        study, counts = self.study, self.study.counts
-        return {
-            "score": [study.names.score, study.names.lower_is_event, counts.events, counts.non_events],
-            "rule": flat_rule(study.rule),
-            "matrix": study.matrix.bare,
-            "tiers": [at.bare for at in m.tier_matrices(counts, study.rule)] if isinstance(study.rule, m.Tiers) else [],
-            "whole": len(self.subsets) == 1,
-            "plain": counts.is_plain_under(study.rule),
-            "formulas": [_formula(*each) for each in self.formulas],
-            **(self._steps() if len(self.subsets) > 1 and not study.rule.columns else {}),
+        """All that the places refer to. Ask for it once the markup is written."""
+        study = self._study
+        rule = study.rule
+        has_dial = any("dial" in function.inputs for function in self._functions)
+        at_rest = self._subsets if has_dial else [study.counts]
+        data: Figure = {
+            "names": study.names,
+            "totals": [study.counts.events, study.counts.non_events],
+            "rule": flat_rule(rule),
+            "at_rest": [_matrices(counts, rule) for counts in at_rest],
+            "has_subsets": len(self._subsets) > 1,
+            "is_plain": study.counts.is_plain_under(rule),
+            "formulas": [function.recording() for function in self._functions],
         }
+        if isinstance(rule, m.Tiers):
+            data["tier_pair"] = recorded_tier_pair()
+        if data["has_subsets"] and not rule.columns:
+            data["steps"] = self._steps()
+        return data
 
     def _steps(self) -> Figure:
         """From each rank to the next, the events and non-events that each subset gains. Gains are short to write."""
-        study, counts = self.study, self.study.counts
-        rules = [study.rule, *(pin.rule.rule for pin in study.analysis.pins if pin.rule.shares_axis(study.score))]
-        edges = [edge for rule in rules for edge in rule.thresholds.edges]
-        stops, subsets = strip_score(study, self.most_stops)["stops"], list(self.subsets)[1:]
-        values, scores = np.r_[stops["values"], counts.sign * np.array(edges)], counts.scores
-        if study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets)):
+        study = self._study
+        subsets = list(self._subsets)[1:]
+        stops = strip_score(study, self._most_stops)["stops"]
+        values = np.r_[stops["values"], study.counts.sign * np.array(_edges_in_reach(study))]
+        scores = study.counts.scores
+        counts_weightless_rows = study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets))
+        if counts_weightless_rows:
             scores = study.recall(_every_score, study.cases)
-            values = scores if stops["complete"] else values
+            if stops["complete"]:
+                values = scores
+
         cuts = np.unique(np.r_[0, scores.searchsorted(values), scores.searchsorted(values, "right"), len(scores)])
+        scores_after_cuts = scores[cuts[:-1]]
+        steps = {
+            "ranks": _cases_below(study.counts, scores_after_cuts).sum(axis=0),
+            "gains": [np.diff(_cases_below(subset, scores_after_cuts), prepend=0) for subset in subsets],
+        }
+        if counts_weightless_rows:
+            steps["tops"] = scores[cuts[1:] - 1]
+        return steps
 
-        def below(each: m.Counts) -> list[m.Floats | m.Ints]:
-            own = np.r_[each.scores.searchsorted(scores[cuts[:-1]]), len(each.scores)]
-            return [each.events_below[own], each.non_events_below[own]]
 
-        steps = {"ranks": np.add(*below(counts)), "gains": [np.diff(below(each), prepend=0) for each in subsets]}
-        return steps | ({} if scores is counts.scores else {"tops": scores[cuts[1:] - 1]})
+def _matrices(counts: m.Counts, rule: m.Rule) -> Figure:
+    """The rule's matrix in some cases, and that of each of its tiers."""
+    tiers = [counts.zone_matrix(rule, zone).bare for zone in rule.zones if zone.tier is not None]
+    return {"matrix": counts.matrix(rule).bare, "tiers": tiers}
+
+
+def _edges_in_reach(study: Study) -> list[float]:
+    """The edges of the rule and of its score's pins, which may lie between the slider's stops."""
+    edges = list(study.rule.thresholds.edges)
+    for pin in study.analysis.pins:
+        if pin.rule.shares_axis(study.score):
+            edges += pin.rule.rule.thresholds.edges
+    return edges
+
+
+def _cases_below(counts: m.Counts, scores: m.Floats) -> m.Floats:
+    """The events and the non-events, as two rows, below each of some oriented scores and then in all."""
+    cuts = np.r_[counts.scores.searchsorted(scores), len(counts.scores)]
+    return np.array([counts.events_below[cuts], counts.non_events_below[cuts]])
 
 
 def _is_reweighted(counts: m.Counts) -> bool:
@@ -85,12 +147,5 @@ def _is_reweighted(counts: m.Counts) -> bool:
 
 
 def _every_score(cases: Cases) -> m.Floats:
+    """The distinct oriented scores, with those of the rows that weigh nothing."""
     return np.unique(cases.counts.sign * cases.scores.values[cases.used])
-
-
-def _formula(of: Any, edges: bool, dial: bool, span: bool) -> Figure:
-    """A measure or a sum of cells is the same for every visitor. Any other function may hold a visitor's numbers."""
-    if dial or span:
-        return traced(of, ("dial" if dial else "span",))
-    shared = is_dataclass(type(of))
-    return formula(of) if shared else traced(of if edges else lambda matrix, *_: of(matrix))

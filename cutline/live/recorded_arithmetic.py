@@ -1,112 +1,177 @@
 """Python's own formulas, written out as data for the browser to run during a drag.
 
-A function is called with stand-ins for its numbers, which record the arithmetic done on them. At each `if` on a
-stand-in, it is called again for the other branch. So a measure is defined once, and `static/formulas.js` knows none.
-Such a function may use + - * / **, comparisons, `abs`, `min`, `max` and `math.floor`, and may format its numbers.
+A function is called with symbols in place of its numbers, and they record the arithmetic done on them. At each `if` on
+a symbol, it is called again for the other branch. So a measure is defined once, and `static/formula_runner.js` knows
+none. Such a function may use + - * / **, comparisons, `abs`, `min`, `max` and `math.floor`, and may format its numbers.
 """
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any
 
 from cutline import metrics as m
 
-CELLS = ("tp", "fp", "fn", "tn", "equivocal_events", "equivocal_non_events")
 MOST_PATHS = 5000
-_FORMATTED = re.compile("\ue000([^\ue000]*)\ue000")
+_CELLS = tuple(field.name for field in fields(m.Matrix))
+_MARK = "\ue000"  # a private-use character, which stands on each side of a step's place in formatted text
+_GROUPED_THOUSANDS = re.compile(r",(?:\.(?P<decimals>\d)f)?")
 
 
-class _Run:
-    """One path through a function. `steps` are shared by all its paths, so that none is written twice."""
+@dataclass(frozen=True)
+class Recording:
+    """A function as data. Each of the `steps` is an operation and its operands, which name earlier steps by place.
 
-    def __init__(self) -> None:
+    `tree` is a result, or else a list of a step to test, the tree if that is true, and the tree if it is not.
+    """
+
+    steps: list[tuple[object, ...]]
+    tree: object
+
+
+class _Recorder:
+    """Follows every path through a function. The paths share their `steps`, so that none is written twice."""
+
+    def __init__(self, function: Callable[..., object], inputs: tuple[str, ...]) -> None:
         self.steps: dict[tuple[object, ...], int] = {}
-        self.plan: list[bool] = []
-        self.taken: dict[int, bool] = {}
+        self._function = function
+        self._cells: dict[str, Any] = {cell: self.step("input", cell) for cell in _CELLS}
+        self._inputs = [self.step("input", name) for name in inputs]
+        self._paths = 0
+        self._plan: list[bool] = []
+        self._answers: dict[int, bool] = {}
 
-    def step(self, *step: object) -> "_StandIn":
-        return _StandIn(self, self.steps.setdefault(step, len(self.steps)))
+    def step(self, *step: object) -> "_Symbol":
+        """The symbol for an operation's result."""
+        return _Symbol(self, self.steps.setdefault(step, len(self.steps)))
 
     def place(self, value: Any) -> int:
-        return (value if isinstance(value, _StandIn) else self.step("number", float(value))).place
+        """The place of the step that gives a symbol or a plain number."""
+        if isinstance(value, _Symbol):
+            return value.place
+        return self.step("number", float(value)).place
+
+    def answer(self, place: int) -> bool:
+        """The branch to take at a test: as before on this path, or else as planned, or else the true one."""
+        depth = len(self._answers)
+        planned = self._plan[depth] if depth < len(self._plan) else True
+        return self._answers.setdefault(place, planned)
+
+    def tree(self, plan: list[bool]) -> object:
+        """The results of all the paths whose first tests are answered as in the `plan`."""
+        tree = self._follow(plan)
+        tests = list(self._answers)
+        answers = list(self._answers.values())
+        for depth in reversed(range(len(plan), len(tests))):
+            if_false = self.tree([*answers[:depth], False])
+            if if_false != tree:
+                tree = [tests[depth], tree, if_false]
+        return tree
+
+    def _follow(self, plan: list[bool]) -> object:
+        """The result of one path."""
+        self._paths += 1
+        assert self._paths < MOST_PATHS, "the function has too many branches: split it"
+        self._plan = plan
+        self._answers = {}
+        try:
+            return self._leaf(self._function(m.Matrix(**self._cells), *self._inputs))
+        except ZeroDivisionError:  # on a path that no real numbers take
+            return {}
+
+    def _leaf(self, result: Any) -> dict[str, Any]:
+        """A function's result, with the place of a step for each number in it."""
+        if isinstance(result, str):
+            pieces = result.split(_MARK)
+            return {"words": [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]}
+        if isinstance(result, m.Matrix):
+            return {"numbers": self._places(vars(result))}
+        if isinstance(result, dict):
+            return {"numbers": self._places(result)}
+
+        estimate = result if isinstance(result, m.Estimate) else m.Estimate(result)
+        leaf: dict[str, Any] = self._places({"value": estimate.value, "low": estimate.low, "high": estimate.high})
+        if estimate.fraction:
+            leaf["fraction"] = [self.place(count) for count in estimate.fraction]
+        if estimate.note:
+            leaf["note"] = estimate.note
+        return leaf
+
+    def _places(self, numbers: dict[str, Any]) -> dict[str, int]:
+        return {name: self.place(number) for name, number in numbers.items() if number is not None}
 
 
-def _operator(name: str, swap: bool = False) -> Callable[["_StandIn", Any], "_StandIn"]:
-    def apply(self: "_StandIn", other: Any) -> "_StandIn":
-        return self.run.step(name, *(self.place, self.run.place(other))[:: -1 if swap else 1])
+def _operator(sign: str, swapped: bool = False) -> Callable[["_Symbol", Any], "_Symbol"]:
+    """The method that records an operator. Where it is `swapped`, the symbol is the right operand."""
+
+    def apply(symbol: "_Symbol", other: Any) -> "_Symbol":
+        other_place = symbol.recorder.place(other)
+        if swapped:
+            return symbol.recorder.step(sign, other_place, symbol.place)
+        return symbol.recorder.step(sign, symbol.place, other_place)
 
     return apply
 
 
-class _StandIn:
-    def __init__(self, run: _Run, place: int) -> None:
-        self.run, self.place = run, place
+class _Symbol:
+    """Stands for the result of one step, and records whatever is done with it as a further step."""
 
-    __add__, __sub__, __mul__, __truediv__, __pow__ = map(_operator, "+-*/^")
-    __radd__, __rsub__, __rmul__, __rtruediv__ = (_operator(name, swap=True) for name in "+-*/")
-    __lt__, __le__, __eq__, __ne__ = map(_operator, ("<", "<=", "==", "!="))  # type: ignore[assignment]
-    __gt__, __ge__ = _operator("<", swap=True), _operator("<=", swap=True)
+    def __init__(self, recorder: _Recorder, place: int) -> None:
+        self.recorder = recorder
+        self.place = place
 
-    def __neg__(self) -> "_StandIn":
-        return self.run.step("-", self.run.place(0), self.place)
+    __add__ = _operator("+")
+    __sub__ = _operator("-")
+    __mul__ = _operator("*")
+    __truediv__ = _operator("/")
+    __pow__ = _operator("^")
+    __radd__ = _operator("+", swapped=True)
+    __rsub__ = _operator("-", swapped=True)
+    __rmul__ = _operator("*", swapped=True)
+    __rtruediv__ = _operator("/", swapped=True)
+    __lt__ = _operator("<")
+    __le__ = _operator("<=")
+    __gt__ = _operator("<", swapped=True)
+    __ge__ = _operator("<=", swapped=True)
+    __eq__ = _operator("==")  # type: ignore[assignment]
+    __ne__ = _operator("!=")  # type: ignore[assignment]
 
-    def __abs__(self) -> "_StandIn":
-        return self.run.step("abs", self.place)
+    def __neg__(self) -> "_Symbol":
+        return self.recorder.step("-", self.recorder.place(0), self.place)
 
-    def __floor__(self) -> "_StandIn":
-        return self.run.step("floor", self.place)
+    def __abs__(self) -> "_Symbol":
+        return self.recorder.step("abs", self.place)
+
+    def __floor__(self) -> "_Symbol":
+        return self.recorder.step("floor", self.place)
 
     def __bool__(self) -> bool:
-        taken, plan = self.run.taken, self.run.plan
-        return taken.setdefault(self.place, len(taken) >= len(plan) or plan[len(taken)])
+        return self.recorder.answer(self.place)
 
     def __format__(self, spec: str) -> str:
         if not spec:  # an input that is words already
-            return f"\ue000{self.place}\ue000"
-        places = re.fullmatch(r",(?:\.(\d)f)?", spec)
-        assert places, "only a number with grouped thousands can be formatted"
-        return f"\ue000{self.run.step('text', self.place, int(places[1] or 0)).place}\ue000"
+            return f"{_MARK}{self.place}{_MARK}"
+        grouped = _GROUPED_THOUSANDS.fullmatch(spec)
+        assert grouped, "only a number with grouped thousands can be formatted"
+        return format(self.recorder.step("text", self.place, int(grouped["decimals"] or 0)))
 
 
-def _leaf(run: _Run, found: Any) -> dict[str, Any]:
-    if isinstance(found, str):
-        return {"words": [int(part) if at % 2 else part for at, part in enumerate(_FORMATTED.split(found))]}
-    estimate = found if isinstance(found, m.Estimate) else m.Estimate(found)
-    numbers = {"value": estimate.value, "low": estimate.low, "high": estimate.high}
-    leaf: dict[str, Any] = {name: run.place(number) for name, number in numbers.items() if number is not None}
-    leaf |= {"fraction": list(map(run.place, estimate.fraction))} if estimate.fraction else {}
-    return leaf | ({"note": estimate.note} if estimate.note else {})
+def record(function: Callable[..., object], *inputs: str) -> Recording:
+    """Write out a function of a matrix and of any further `inputs`, which the browser supplies by these names.
+
+    The function gives an estimate, a number, None, words, a matrix or a dictionary of numbers.
+
+    >>> recording = record(lambda matrix, cost: matrix.fp * cost, "cost")
+    >>> recording.steps[recording.tree["value"]]
+    ('*', 1, 6)
+    """
+    recorder = _Recorder(function, inputs)
+    tree = recorder.tree([])
+    return Recording(list(recorder.steps), tree)
 
 
 @lru_cache(256)
-def formula(function: Callable[[m.Matrix], object]) -> dict[str, Any]:
-    """For a function that is the same for every visitor."""
-    return traced(lambda matrix, *_: function(matrix))
-
-
-def traced(function: Callable[..., object], more: tuple[str, ...] = ("low", "high")) -> dict[str, Any]:
-    """A function of a matrix and `more` numbers, such as a rule's edges, which gives an estimate, a number or words.
-
-    `steps` is its arithmetic, each step naming earlier ones by place. `tree` is a result, or [step, then, else].
-    """
-    run, paths = _Run(), 0
-    inputs: list[Any] = [run.step("input", name) for name in (*CELLS, *more)]
-
-    def branch(plan: list[bool]) -> object:
-        nonlocal paths
-        paths += 1
-        assert paths < MOST_PATHS, "the function has too many branches: split it"
-        run.plan, run.taken = plan, {}
-        try:
-            tree: object = _leaf(run, function(m.Matrix(*inputs[:6]), *inputs[6:]))
-        except ZeroDivisionError:  # on a path that no real numbers take
-            tree = {}
-        taken = list(run.taken.items())
-        for depth in reversed(range(len(plan), len(taken))):
-            other = branch([*(way for _, way in taken[:depth]), False])
-            tree = tree if other == tree else [taken[depth][0], tree, other]
-        return tree
-
-    tree = branch([])
-    return {"steps": list(run.steps), "tree": tree}
+def record_once(function: Callable[..., object], *inputs: str) -> Recording:
+    """Record a function, and keep the recording for every visitor. The function must hold no visitor's numbers."""
+    return record(function, *inputs)

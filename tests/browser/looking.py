@@ -1,5 +1,6 @@
 """Reading and moving a live view."""
 
+import cutline
 from cutline import metrics as m
 from scripts.harness import centre, settle
 
@@ -33,6 +34,13 @@ def drag(page, element, *offsets):
     settle(page)
 
 
+def open_report(visit, study, folder):
+    """Write a study's offline report, and open it."""
+    path = folder / "report.html"
+    path.write_text(cutline.report_html(study), "utf-8")
+    return visit(path.as_uri())
+
+
 def text(page):
     return page.locator("body").inner_text()
 
@@ -40,5 +48,6 @@ def text(page):
 def download(page, name, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).first.click()
-    started.value.save_as(path := folder / started.value.suggested_filename)
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
     return path

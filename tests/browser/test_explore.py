@@ -1,6 +1,3 @@
-import itertools
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +5,6 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline import words
-from cutline.live import live_data as live
 from scripts.harness import centre, go, pick, press, settle, type_in, upload
 from tests import slow
 
@@ -193,50 +189,3 @@ def test_the_overlay_lies_on_plotlys_axes_and_is_in_the_downloads(visit, tmp_pat
         assert centre(page.get_by_role("slider"))[0] == pytest.approx(expected, abs=1)
     picture = download(page, "by outcome as SVG", tmp_path).read_text("utf-8")
     assert f"Missed ({shown(page)[1].fn})" in picture and "Positive if forest_risk ≥" in picture
-
-
-def test_javascript_and_python_agree_on_every_formula_and_word(visit):
-    cells = [*itertools.product((0, 1, 15), repeat=4), (1, 999_999, 3, 12_345_678), (2001, 0, 1, 7)]
-    matrices = [m.Matrix(*four, *two) for four in cells for two in ((0, 0), (3, 1))]
-    matrices = [at for at in matrices if at.total(m.EVENTS) and at.total(m.NON_EVENTS)]
-    names = [words.Names(lower_is_event=lower, unit="%") for lower in (False, True)]
-    rules = [
-        m.Thresholds(low, high, *strict)
-        for low, high in ((1e-7, 1e-7), (-0.5, 1e21), (1e-5, 3))
-        for strict in itertools.product((False, True), repeat=2)
-    ]
-    given = {
-        "view": json.loads(live.one_score(cutline.example("lvad").changed(prevalence=0.03))),
-        "matrices": matrices,
-        "names": names,
-        "rules": rules,
-    }
-    found = visit().evaluate(
-        """async (json) => {
-          const { view, matrices, names, rules } = JSON.parse(json);
-          const [m, w] = await Promise.all(["formulas", "words"].map((name) => import(`/cutline-static/${name}.js`)));
-          const said = (at, show) => [at.value === null ? "undefined" : show(at.value), w.bounds(at, show)];
-          const measures = Object.entries(view.measures);
-          const moved = measures.splice(-2).map(([, one]) => one.formula);
-          return [
-            matrices.map((at) => measures.map(([key, one]) => said(m.run(one.formula, at), w.STYLES[one.style]))),
-            matrices.map((at) => moved.map((one) => said(m.run(one, at), w.percent))),
-            matrices.flatMap((at) => [null, 0.125, 0.01].map((stated) => w.frequencies(names[0], at, stated))),
-            names.flatMap((each) => rules.map((rule) => w.ruleText(each, rule))),
-          ];
-        }""",
-        live.to_json(given),
-    )
-
-    def said(estimate, show):
-        return [words.maybe(estimate.value, show), words.bounds(estimate, show)]
-
-    assert found[0] == [
-        [said(estimate, words.style(key)) for key, estimate in m.measure_all(at).items()] for at in matrices
-    ]
-    assert found[1] == [
-        [said(getattr(m.at_prevalence(at, 0.03), key), words.percent) for key in ("ppv", "npv")] for at in matrices
-    ]
-    assert found[2] == [names[0].frequencies(at, stated) for at in matrices for stated in (None, 0.125, 0.01)]
-    assert found[3] == [each.rule(rule) for each in names for rule in rules]
-    assert words.percent(1 / 16) == "6.3%"

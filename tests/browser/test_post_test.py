@@ -4,26 +4,56 @@ import cutline
 from cutline import metrics as m
 from cutline import words
 
-from .looking import drag, shown
+from .looking import drag, open_report, shown
+
+BEFORE = 0.21  # one step of the dial above the stated prevalence
+
+
+def report_with_turned_dial(visit, rule, folder):
+    study = cutline.example("lvad").with_rule(rule).changed(parts=("post_test",), prevalence=0.2)
+    page = open_report(visit, study, folder)
+    section = page.locator("section:has(.dial)")
+    section.locator("input").press("ArrowRight")
+    return study, page, section
+
+
+def chance_after(matrix, event_cell, non_event_cell):
+    events = BEFORE * getattr(matrix, event_cell) / matrix.total(m.EVENTS)
+    non_events = (1 - BEFORE) * getattr(matrix, non_event_cell) / matrix.total(m.NON_EVENTS)
+    return words.percent(events / (events + non_events))
+
+
+def count_icons(section):
+    paths = section.locator("figure").last.locator(".overlay path")
+    return paths.evaluate_all("(paths) => paths.map((path) => path.getAttribute('d')).join('')").count("M")
 
 
 def test_the_report_follows_the_chance_before_the_test_and_the_rule(visit, tmp_path):
-    study = cutline.example("lvad").with_rule(m.Thresholds(0.15, 0.25)).changed(parts=("post_test",), prevalence=0.2)
-    (path := tmp_path / "a.html").write_text(cutline.report_html(study), "utf-8")
-    page = visit(path.as_uri())
-    section = page.locator("section:has(.dial)")
+    _, page, section = report_with_turned_dial(visit, m.Thresholds(0.15, 0.25), tmp_path)
 
     def check():
-        matrix = shown(page)[1]
-        after = 0.21 * matrix.tp / matrix.total(m.EVENTS)
-        after /= after + 0.79 * matrix.fp / matrix.total(m.NON_EVENTS)
-        assert f"21.0% before the test becomes {words.percent(after)} if it is positive" in section.inner_text()
-        icons = section.locator("figure").last.locator(".overlay path")
-        assert icons.evaluate_all("(paths) => paths.map((path) => path.getAttribute('d')).join('')").count("M") == 1000
+        after = chance_after(shown(page)[1], "tp", "fp")
+        assert f"21.0% before the test becomes {after} if it is positive" in section.inner_text()
+        assert count_icons(section) == 1000
 
-    section.locator("input").press("ArrowRight")
     check()
-    handle = page.locator('[role="slider"]').last
-    handle.scroll_into_view_if_needed()
-    for _ in drag(page, handle, (45, 0)):
+    for _ in drag(page, page.locator('[role="slider"]').last, (45, 0)):
         check()
+
+
+def test_each_tier_follows_the_chance_before_the_test_and_the_rule(visit, tmp_path):
+    study, page, section = report_with_turned_dial(visit, m.Thresholds.tiers([0.1, 0.15, 0.3]), tmp_path)
+    handles = page.locator('#strip [role="slider"]')
+
+    def check():
+        shown(page)
+        rule = m.Thresholds.tiers(float(handle.get_attribute("aria-valuenow")) for handle in handles.all())
+        for zone in rule.zones:
+            after = chance_after(study.counts.zone_matrix(rule, zone), *zone.cells)
+            assert f"{after} if it is {words.zone_condition(zone)}" in section.inner_text()
+        assert count_icons(section) == 1000
+        return rule
+
+    assert check() == study.rule
+    for _ in drag(page, handles.nth(1), (40, 0)):
+        assert check() != study.rule

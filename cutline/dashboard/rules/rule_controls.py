@@ -1,7 +1,7 @@
-"""Adding groups or a second test to the rule, their settings, and their goals."""
+"""Adding groups or a second test to the rule and taking them away, their settings, and their goals."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
@@ -10,6 +10,7 @@ from cutline import metrics as m
 from cutline.analyses.choose.goal_by_parts import for_goal
 from cutline.cases.groups import is_measured
 from cutline.cells.column_guesses import suggest_columns
+from cutline.cells.score_cells import Score
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
@@ -21,108 +22,143 @@ from cutline.words import exact
 from . import goal_forms
 
 MOST_OFFERED = 200
-_MAKERS: dict[str, Callable[[Study, str], Study]] = {"groups": Study.with_groups, "second": Study.with_second_test}
+LARGEST_COST = 1e12
+_REQUEST = "rule-request"
+
+# What "More rules" can ask for, by the names that `static/rule_menu.js` sends. Each takes the study and a column.
+_CHANGES: dict[str, Callable[[Study, str], Study]] = {
+    "groups": lambda study, column: study.with_groups(column),
+    "second": lambda study, column: study.with_second_test(column),
+    "no groups": lambda study, _: study.without_groups(),
+    "no second": lambda study, _: study.without_second_test(),
+}
 
 
-def offers(study: Study) -> dict[str, list[str]]:
-    """The columns that Explore's menu lists."""
+@dataclass(frozen=True)
+class _RuleRequest:
+    """A change that was picked under "More rules", for the table with this fingerprint."""
+
+    fingerprint: str
+    change: str
+    column: str
+
+
+def offered_columns(study: Study) -> dict[str, list[str]]:
+    """The columns that "More rules" lists: those that can make groups, and those that can be a second test."""
     selection = study.analysis.selection
-    taken = (study.score.column, selection.outcome.column, selection.count, selection.weight, selection.identifier)
-    guess, derived = study.recall(suggest_columns, study.table), study.analysis.derived
-    groups = [name for name in dict.fromkeys([*guess.groups, *guess.scores]) if name not in derived]
-    seconds = dict.fromkeys([*page_header.score_columns(study), *guess.groups])
-    return {
-        kind: [name for name in names if name not in taken][:MOST_OFFERED]
-        for kind, names in (("groups", groups), ("second", seconds))
-    }
+    taken = {study.score.column, selection.outcome.column, selection.count, selection.weight, selection.identifier}
+    taken.update(study.rule.columns)
+    guess = study.recall(suggest_columns, study.table)
+    groups = [name for name in (*guess.groups, *guess.scores) if name not in study.analysis.derived]
+    second_tests = [*page_header.score_columns(study), *guess.groups]
+
+    def free(columns: list[str]) -> list[str]:
+        return [name for name in dict.fromkeys(columns) if name not in taken][:MOST_OFFERED]
+
+    return {"groups": free(groups), "second": free(second_tests)}
 
 
-def ask(wanted: list[str]) -> None:
-    """For a callback: the kind of rule that was picked in the menu, and its column."""
-    st.session_state.wanted = (visitor.current().study.table.fingerprint, *wanted)
+def request_change(picked: list[str]) -> None:
+    """Keep the change and the column that were picked in the menu, for the page's next run. For a callback."""
+    if len(picked) == 2 and picked[0] in _CHANGES:
+        change, column = picked
+        st.session_state[_REQUEST] = _RuleRequest(visitor.current().study.table.fingerprint, change, column)
 
 
-def take_up() -> m.InputError | None:
-    """Make the rule that was asked for. A question about its column keeps it waiting."""
-    state = visitor.current()
-    fingerprint, kind, column = st.session_state.get("wanted", (None, "", ""))
-    if fingerprint == state.study.table.fingerprint:
+def apply_request() -> m.InputError | None:
+    """Make any change that was asked for. If its column raises a question, return that, and keep the change waiting."""
+    session = visitor.current()
+    request: _RuleRequest | None = st.session_state.get(_REQUEST)
+    if request and request.fingerprint == session.study.table.fingerprint:
         try:
-            state.keep(
-                _MAKERS[kind](state.study, column)
-                if kind in _MAKERS
-                else state.study.without_groups().without_second_test()
-            )
+            session.keep(_CHANGES[request.change](session.study, request.column))
         except m.InputError as question:
             return question
-    _forget()
+    _forget_request()
     return None
 
 
-def _forget() -> None:
-    st.session_state.pop("wanted", None)
+def _forget_request() -> None:
+    st.session_state.pop(_REQUEST, None)
 
 
-def ask_about(study: Study, question: m.InputError) -> None:
-    outcome, score = study.analysis.selection.outcome, study.analysis.score(st.session_state.wanted[2])
-    question_form.ask(
-        question,
-        outcome,
-        score,
-        lambda *_: None,
-        lambda given: visitor.current().propose(study.with_score(given)),
-        _forget,
-    )
+def ask_about_column(study: Study, question: m.InputError) -> None:
+    """Put the question that keeps a change waiting."""
 
+    def read_column_as(score: Score) -> None:
+        visitor.current().propose(study.with_score(score))
 
-def _set_cost(name: str, label: str, text: str) -> None:
-    def edit(study: Study) -> Study:
-        cost = typed_number(text, label, 0, 1e12) if text.strip() else 0.0
-        costs = replace(study.analysis.costs or Costs(), **{name: cost})
-        return study.changed(costs=costs if costs != Costs() else None)
-
-    page_header.change(edit)
-
-
-def _turn(lower: bool) -> None:
-    def edit(study: Study) -> Study:
-        then = study.rule.then
-        return study.with_second_test(then.test.column, joined=then.joined, lower_is_event=lower) if then else study
-
-    page_header.change(edit)
-
-
-def _split(column: str, by: str) -> None:
-    page_header.change(lambda now: now.with_groups(column, by=by))
+    score = study.analysis.score(st.session_state[_REQUEST].column)
+    outcome = study.analysis.selection.outcome
+    question_form.ask(question, outcome, score, lambda *_: None, read_column_as, _forget_request)
 
 
 def settings(study: Study) -> None:
-    """Only such a rule has any."""
-    groups, then = study.rule.by_group and study.rule.by_group.groups, study.rule.then and study.rule.then.test
-    if groups and (groups.edges or is_measured(study.table, groups.column)):
-        with st.popover("Groups"), st.container(width=300):
-            label, shown = f"Split {verbatim(groups.column)} at", "; ".join(groups.edges)
-            words = "Such as 50; 65. The cutoffs then start afresh."
-            bound(st.text_input, label, "rule-edges", shown, lambda by: _split(groups.column, by), help=words)
-    if then:
-        with st.popover("Second test"), st.container(width=300):
-            label = f"A lower {verbatim(then.column)} means the event"
-            bound(st.checkbox, label, "second-lower", then.lower_is_event, _turn)
-            for name, cost in vars(study.analysis.costs or Costs()).items():
-                label = f"Cost of a {name} test"
-                apply = partial(_set_cost, name, label)
-                bound(st.text_input, label, f"cost-{name}", exact(cost) if cost else "", apply, placeholder="Optional")
+    """Draw a menu for the rule's groups, if they are bands of a number, and one for its second test."""
+    rule = study.rule
+    if rule.by_group:
+        groups = rule.by_group.groups
+        if groups.edges or is_measured(study.table, groups.column):
+            _group_settings(groups)
+    if rule.then:
+        _second_test_settings(rule.then.test, study.analysis.costs or Costs())
+
+
+def _group_settings(groups: m.Groups) -> None:
+    def split_at(edges: str) -> None:
+        page_header.change(lambda study: study.with_groups(groups.column, by=edges))
+
+    with st.popover("Groups"), st.container(width=300):
+        label = f"Split {verbatim(groups.column)} at"
+        hint = "Such as 50; 65. The cutoffs then start afresh."
+        bound(st.text_input, label, "rule-edges", "; ".join(groups.edges), split_at, help=hint)
+
+
+def _second_test_settings(test: m.SecondTest, costs: Costs) -> None:
+    with st.popover("Second test"), st.container(width=300):
+        label = f"A lower {verbatim(test.column)} means the event"
+        bound(st.checkbox, label, "second-lower", test.lower_is_event, _set_second_direction)
+        for which_test, cost in vars(costs).items():
+            label = f"Cost of a {which_test} test"
+            shown = exact(cost) if cost else ""
+            set_cost = partial(_set_cost, which_test, label)
+            bound(st.text_input, label, f"cost-{which_test}", shown, set_cost, placeholder="Optional")
+
+
+def _set_second_direction(lower_is_event: bool) -> None:
+    def edit(study: Study) -> Study:
+        then = study.rule.then
+        if not then:
+            return study
+        return study.with_second_test(then.test.column, joined=then.joined, lower_is_event=lower_is_event)
+
+    page_header.change(edit)
+
+
+def _set_cost(which_test: str, label: str, text: str) -> None:
+    def edit(study: Study) -> Study:
+        cost = typed_number(text, label, 0, LARGEST_COST) if text.strip() else 0.0
+        costs = replace(study.analysis.costs or Costs(), **{which_test: cost})
+        return study.changed(costs=None if costs == Costs() else costs)
+
+    page_header.change(edit)
 
 
 def goal(study: Study) -> None:
+    """Draw the form for a goal, and the rule that meets it with the study's own groups and second test."""
     with explained():
         wanted = goal_forms.final_targets() if study.rule.then else goal_forms.goal_form(study.alone)
         components.show(study.view(for_goal, wanted), page_header.apply)
 
 
 def alone(study: Study, changes: bool = False) -> Study:
-    """For a part of a page that knows only rules on one score."""
+    """The study with no groups and no second test, for a part of a page that knows only rules on one score.
+
+    A caution says so. Where that part `changes` the rule, it also warns that the rule in force would be lost.
+    """
     if study.rule.columns:
-        replaces = " A rule that you set here replaces the one in force, so pin that first." * changes
-        say(study.names.alone(study.rule) + replaces, "caution")
+        caution = study.names.alone(study.rule)
+        if changes:
+            caution += " A rule that you set here replaces the one in force, so pin that first."
+        say(caution, "caution")
     return study.alone

@@ -1,36 +1,52 @@
-// Starts the live view inside a notebook's frame, and talks to `widget.js` outside it.
+// Starts the live view inside a notebook's frame, and talks to the widget outside it.
 
-import { el } from "./dom.js";
-import { showView } from "./view.js";
+import { byId, el, jsonIn } from "./dom.js";
+import { showView } from "./live_view.js";
 
-/** @param {string} id */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @import {Setting} from "./types.js" */
+
+/** @type {import("./live_model.js").Model | undefined} */
+let model;
+
 /** @param {object} message */
-const tell = (message) => parent.postMessage(message, "*");
+const tellWidget = (message) => parent.postMessage(message, "*");
+const tellHeight = () => tellWidget({ height: document.body.offsetHeight });
+
+/** @param {{dark: boolean, paper: string}} theme */
+function applyTheme({ dark, paper }) {
+  document.documentElement.classList.toggle("dark", dark);
+  document.documentElement.style.setProperty("--st-background-color", paper);
+}
+
+/**
+ * Draw the view, at the first setting that Python sends.
+ * @param {Setting} setting
+ */
+function start(setting) {
+  const { models } = showView(byId("live"), jsonIn(byId("view")), [setting], {
+    send: (_, rule) => tellWidget({ rule }),
+  });
+  tellHeight(); // a frame with no height observes nothing
+  new ResizeObserver(tellHeight).observe(document.body);
+  return models[0];
+}
+
+/**
+ * @param {Setting & {cautions: string[]}} setting
+ * @param {string | undefined} refusal Why Python did not take the last move.
+ */
+function applySetting(setting, refusal) {
+  byId("cautions").replaceChildren(...setting.cautions.map((text) => el("p", { class: "note caution" }, text)));
+  if (model) model.receive(setting);
+  else model = start(setting);
+  if (refusal) model.say(refusal);
+}
 
 await document.fonts.load('1em "Source Sans"'); // Plotly measures its text when it draws
 
-/** @type {import("./types.js").Whole | undefined} */
-let model;
-addEventListener("message", ({ source, data: { theme, setting, refusal } }) => {
+addEventListener("message", ({ source, data }) => {
   if (source !== parent) return;
-  if (theme) {
-    document.documentElement.classList.toggle("dark", theme.dark);
-    document.documentElement.style.setProperty("--st-background-color", theme.paper);
-    return;
-  }
-  const now = JSON.parse(setting);
-  part("cautions").replaceChildren(
-    ...now.cautions.map((/** @type {string} */ text) => el("p", { class: "note caution" }, text)),
-  );
-  if (model) {
-    model.receive(now);
-    if (refusal) model.say(refusal);
-    return;
-  }
-  const view = JSON.parse(part("view").textContent ?? "");
-  [model] = showView(part("live"), view, [now], { send: (_, rule) => tell({ rule }) }).models;
-  tell({ height: document.body.offsetHeight }); // a frame with no height observes nothing
-  new ResizeObserver(() => tell({ height: document.body.offsetHeight })).observe(document.body);
+  if (data.theme) applyTheme(data.theme);
+  else applySetting(JSON.parse(data.setting), data.refusal);
 });
-tell({ ready: true });
+tellWidget({ ready: true });

@@ -1,14 +1,16 @@
 // The Streamlit side of `components.py`. Streamlit calls a component again whenever its data changes,
 // and calls the returned clean-up only when it leaves the page.
 
-import { forest } from "./ranking.js";
-import { sendMove } from "./tab.js";
-import { dropZone } from "./upload.js";
-import "./habits.js";
+import { el } from "./dom.js";
+import { dropZone } from "./drop_zone.js";
+import { ForestPlot } from "./forest_plot.js";
+import { sendMove } from "./tab_session.js";
+import "./streamlit_fixes.js";
 
-export { download, keeper, line } from "./tab.js";
+export { download, keeper, line } from "./tab_session.js";
 
-/** @import {Setting, Whole} from "./types.js" */
+/** @import {Model} from "./live_model.js" */
+/** @import {Host, Setting} from "./types.js" */
 /**
  * @typedef {object} Component
  * @property {any} data
@@ -17,172 +19,224 @@ export { download, keeper, line } from "./tab.js";
  * @property {(name: string, value: unknown) => void} setTriggerValue
  */
 /**
- * @typedef {object} Channel What a view and its link share.
- * @property {{data: any, link: Component}} [latest]
- * @property {{id: string, parent: HTMLElement, json: string}} [waiting]
- * @property {{id: string, parent: HTMLElement, models: Whole[], dispose: () => void}} [shown]
- * @property {number} sent When the last rule went to Python.
+ * @typedef {object} LinkData What `live_view` in `components.py` sends by the small component.
+ * @property {string} id That of the view which the settings are for.
+ * @property {Setting[]} settings
+ * @property {number} seen The time of the last message from this tab that Python has heard.
+ * @property {boolean} eager Whether Python wants to hear of a drag as it goes.
+ * @property {boolean} lists
+ * @property {boolean} asks
+ * @property {boolean} prints
  */
 
-/**
- * @param {HTMLScriptElement | HTMLLinkElement} element
- * @returns {Promise<unknown>}
- */
-const loaded = (element) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(element, { onload, onerror })));
+const WISH_REPEATED_MS = 30_000;
 
-/** @param {string} name */
-const address = (name) => new URL(name, import.meta.url).href;
+/** Load Plotly, and then the modules that draw with it. */
+async function loadDrawingModules() {
+  const script = el("script", { src: new URL("plotly.min.js", import.meta.url).href });
+  await new Promise((resolve, reject) => {
+    script.addEventListener("load", resolve);
+    script.addEventListener("error", reject);
+    document.head.append(script);
+  });
+  const [liveView, sectionMarkup] = await Promise.all([import("./live_view.js"), import("./section_markup.js")]);
+  return { showView: liveView.showView, activateSections: sectionMarkup.activateSections };
+}
 
 // Fetched while Python is still working, and only once.
-const drawing = loaded(Object.assign(document.createElement("script"), { src: address("plotly.min.js") })).then(() =>
-  Promise.all([import("./view.js"), import("./sections.js")]),
-);
+const drawingModules = loadDrawingModules();
 
-/** @param {HTMLElement} parent */
-function holder(parent) {
-  const found = parent.querySelector(":scope > .cutline");
-  return found instanceof HTMLElement
-    ? found
-    : parent.appendChild(Object.assign(document.createElement("div"), { className: "cutline" }));
+/**
+ * Cutline's own element within a component's, which is made on first use.
+ * @param {HTMLElement} parent
+ */
+function holderIn(parent) {
+  const holder = parent.querySelector(":scope > .cutline");
+  return holder instanceof HTMLElement ? holder : parent.appendChild(el("div", { class: "cutline" }));
 }
 
 /** @type {WeakMap<HTMLElement, () => Component | undefined>} */
 const printers = new WeakMap();
 
 /**
- * Pass on to Python what the figures in an element ask for.
- * @param {HTMLElement} parent
- * @param {() => Component | undefined} printer
+ * Pass on to Python the pictures that the figures in an element ask for.
+ * @param {HTMLElement} holder
+ * @param {() => Component | undefined} printer The component to ask by, if Python can draw them.
  */
-function askForPictures(parent, printer) {
-  /** Streamlit keeps only the last of two quick triggers, so each repeats the recent wishes. @type {Map<string, unknown>} */
-  const recent = new Map();
-  if (!printers.has(parent))
-    parent.addEventListener("picture", (event) => {
-      const component = printers.get(parent)?.();
-      if (!component || !(event instanceof CustomEvent)) return;
-      event.preventDefault();
-      const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-      recent.set(id, event.detail);
-      setTimeout(() => recent.delete(id), 30_000);
-      component.setTriggerValue("picture", Object.fromEntries(recent));
-    });
-  printers.set(parent, printer);
+function forwardPictureRequests(holder, printer) {
+  const isListening = printers.has(holder);
+  printers.set(holder, printer);
+  if (isListening) return;
+
+  /**
+   * Streamlit keeps only the last of two quick triggers, so each repeats the recent wishes.
+   * @type {Map<string, unknown>}
+   */
+  const recentWishes = new Map();
+  holder.addEventListener("picture", (event) => {
+    const component = printers.get(holder)?.();
+    if (!component || !(event instanceof CustomEvent)) return;
+    event.preventDefault();
+    const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+    recentWishes.set(id, event.detail);
+    setTimeout(() => recentWishes.delete(id), WISH_REPEATED_MS);
+    component.setTriggerValue("picture", Object.fromEntries(recentWishes));
+  });
 }
 
-/** @type {Map<string, Channel>} */
-const channels = new Map();
+/** A live view's two components, which Streamlit calls in either order: the large view, and the link with its rules. */
+class ViewPair {
+  /** @type {{data: LinkData, component: Component} | undefined} */
+  link;
+  /** @type {{id: string, holder: HTMLElement, json: string} | undefined} A view whose rules have not come yet. */
+  waiting;
+  /** @type {{id: string, holder: HTMLElement, models: Model[], dispose: () => void} | undefined} */
+  shown;
+  /** When the last rule went to Python. */
+  sentAt = 0;
+
+  /** @param {string} name */
+  constructor(name) {
+    this.name = name;
+  }
+
+  get #hasPythonCaughtUp() {
+    return (this.link?.data.seen ?? 0) >= this.sentAt;
+  }
+
+  /** Draw a view once its rules have come too, and pass on later rules. */
+  async synchronise() {
+    const { showView } = await drawingModules;
+    if (!this.link) return;
+    const { id, settings, eager } = this.link.data;
+    if (this.waiting?.id === id) {
+      const { holder, json } = this.waiting;
+      this.shown?.dispose();
+      this.shown = { id, holder, ...showView(holder, JSON.parse(json), settings, this.#host(this.link.data)) };
+      this.waiting = undefined;
+      this.sentAt = 0;
+      if (eager) for (const model of this.shown.models) this.#reportDrags(model);
+    } else if (this.shown?.id === id && this.#hasPythonCaughtUp) {
+      for (const [place, model] of this.shown.models.entries()) model.receive(settings[place]);
+    }
+  }
+
+  /**
+   * Have Python hear of a drag as it goes, one message at a time.
+   * @param {Model} model
+   */
+  #reportDrags(model) {
+    model.onDraw(() => {
+      if (this.#hasPythonCaughtUp) model.tellProgress();
+    });
+  }
+
+  /** @type {(data: LinkData) => Host} */
+  #host({ id, asks, lists }) {
+    /** @type {Host} */
+    const host = {
+      send: (place, rule) => {
+        this.sentAt = sendMove({ name: this.name, id, place, rule });
+      },
+    };
+    if (asks) host.ask = (change, column) => this.link?.component.setTriggerValue("ask", [change, column]);
+    if (lists) host.list = (cell) => this.link?.component.setTriggerValue("cell", cell);
+    return host;
+  }
+}
+
+/** @type {Map<string, ViewPair>} */
+const viewPairs = new Map();
 
 /** @param {string} name */
-function channel(name) {
-  const found = channels.get(name) ?? { sent: 0 };
-  channels.set(name, found);
-  return found;
+function pairNamed(name) {
+  const pair = viewPairs.get(name) ?? new ViewPair(name);
+  viewPairs.set(name, pair);
+  return pair;
 }
 
 /**
- * Draw a view once its rule has come too, and pass on later rules.
- * @param {Channel} shared
+ * The component with the large, unchanging part of a live view.
+ * @param {Component} component
  */
-async function join(shared) {
-  const [{ showView }] = await drawing;
-  const { latest, waiting } = shared;
-  if (!latest) return;
-  /** @type {Setting[]} */
-  const settings = latest.data.settings;
-  if (waiting && waiting.id === latest.data.id) {
-    /** @type {import("./types.js").Host} */
-    const host = {
-      send: (place, rule) => {
-        shared.sent = sendMove({ name: latest.data.name, id: waiting.id, place, rule });
-      },
-      ask: latest.data.asks ? (...wanted) => shared.latest?.link.setTriggerValue("ask", wanted) : undefined,
-      list: latest.data.lists ? (cell) => shared.latest?.link.setTriggerValue("cell", cell) : undefined,
-    };
-    shared.shown?.dispose();
-    shared.shown = {
-      id: waiting.id,
-      parent: waiting.parent,
-      ...showView(waiting.parent, JSON.parse(waiting.json), settings, host),
-    };
-    shared.waiting = undefined;
-    shared.sent = 0;
-    if (latest.data.eager) {
-      // Python hears of a drag as it goes, one message at a time.
-      for (const model of shared.shown.models) {
-        model.listeners.push(() => (shared.latest?.data.seen ?? 0) >= shared.sent && model.tell());
-      }
-    }
-  } else if (shared.shown?.id === latest.data.id && latest.data.seen >= shared.sent) {
-    shared.shown?.models.forEach((model, place) => {
-      model.receive(settings[place]);
-    });
-  }
-}
-
-/** The large, unchanging part of a live view. @param {Component} component */
-export function view({ data, parentElement }) {
-  const [shared, parent] = [channel(data.name), holder(parentElement)];
-  askForPictures(parent, () => (shared.latest?.data.prints ? shared.latest.link : undefined));
-  if (shared.shown?.id !== data.id || shared.shown?.parent !== parent)
-    shared.waiting = { id: data.id, parent, json: data.json };
-  join(shared);
+export function view({ data: { name, id, json }, parentElement }) {
+  const pair = pairNamed(name);
+  const holder = holderIn(parentElement);
+  forwardPictureRequests(holder, () => (pair.link?.data.prints ? pair.link.component : undefined));
+  const isShown = pair.shown?.id === id && pair.shown?.holder === holder;
+  if (!isShown) pair.waiting = { id, holder, json };
+  pair.synchronise();
   return () => {
-    if (shared.shown?.parent !== parent) return;
-    shared.shown.dispose();
-    shared.shown = undefined;
+    if (pair.shown?.holder !== holder) return;
+    pair.shown.dispose();
+    pair.shown = undefined;
   };
 }
 
-/** The small part: the rules. @param {Component} link */
-export function link(link) {
-  const data = JSON.parse(link.data.json);
-  const shared = channel(data.name);
-  shared.latest = { data, link };
-  join(shared);
+/**
+ * The component with the small part of a live view: its rules.
+ * @param {Component} component
+ */
+export function link(component) {
+  const data = JSON.parse(component.data.json);
+  const pair = pairNamed(data.name);
+  pair.link = { data, component };
+  pair.synchronise();
   return () => {
-    if (shared.latest?.link === link) shared.latest = undefined;
+    if (pair.link?.component === component) pair.link = undefined;
   };
 }
 
-/** @type {WeakMap<HTMLElement, {html: string, component: Component, dispose?: () => void}>} */
-const sections = new WeakMap();
+/** @typedef {{html: string, component: Component, dispose?: () => void}} ShownSection */
+/** @type {WeakMap<HTMLElement, ShownSection>} */
+const shownSections = new WeakMap();
 
-/** @param {Component} component */
+/** @type {(holder: HTMLElement, shown: ShownSection) => Promise<void>} */
+async function replaceSection(holder, shown) {
+  shownSections.get(holder)?.dispose?.();
+  shownSections.set(holder, shown);
+  holder.innerHTML = shown.html; // escaped by Jinja
+  const { activateSections } = await drawingModules;
+  if (shownSections.get(holder) !== shown) return; // replaced in turn, while Plotly loaded
+  shown.dispose = activateSections(holder, (candidate) => shown.component.setTriggerValue("candidate", candidate));
+}
+
+/**
+ * The component with a section's markup.
+ * @param {Component} component
+ */
 export async function section(component) {
-  const [parent, { html }] = [holder(component.parentElement), component.data];
-  const before = sections.get(parent);
-  askForPictures(parent, () => (component.data.prints ? component : undefined));
-  if (before?.html === html) Object.assign(before ?? {}, { component });
-  else {
-    before?.dispose?.();
-    /** @type {NonNullable<typeof before>} */
-    const now = { html, component };
-    sections.set(parent, now);
-    parent.innerHTML = html; // escaped by Jinja
-    const [, { enliven }] = await drawing;
-    if (sections.get(parent) === now)
-      now.dispose = enliven(parent, (candidate) => now.component.setTriggerValue("candidate", candidate));
-  }
-  return () => sections.get(parent)?.dispose?.();
+  const { html, prints } = component.data;
+  const holder = holderIn(component.parentElement);
+  forwardPictureRequests(holder, () => (prints ? component : undefined));
+  const shown = shownSections.get(holder);
+  if (shown && shown.html === html) shown.component = component;
+  else await replaceSection(holder, { html, component });
+  return () => shownSections.get(holder)?.dispose?.();
 }
 
 /** @type {WeakMap<HTMLElement, {json: string, component: Component}>} */
-const rankings = new WeakMap();
+const shownRankings = new WeakMap();
 
-/** @param {Component} component */
+/**
+ * The component with the forest plot of all markers.
+ * @param {Component} component
+ */
 export function ranking(component) {
-  const [parent, { json, ticked }] = [holder(component.parentElement), component.data];
-  const isNew = rankings.get(parent)?.json !== json;
-  rankings.set(parent, { json, component });
-  if (!isNew) return;
-  parent.replaceChildren(
-    forest(JSON.parse(json), ticked, (name, columns) => rankings.get(parent)?.component.setTriggerValue(name, columns)),
-  );
+  const { json, ticked } = component.data;
+  const holder = holderIn(component.parentElement);
+  const isShown = shownRankings.get(holder)?.json === json;
+  shownRankings.set(holder, { json, component });
+  if (isShown) return;
+  /** @type {(action: string, columns: string[]) => void} */
+  const send = (action, columns) => shownRankings.get(holder)?.component.setTriggerValue(action, columns);
+  holder.replaceChildren(new ForestPlot(JSON.parse(json), ticked, send).element);
 }
 
-/** @param {Component} component */
+/**
+ * The component with a place to drop a file.
+ * @param {Component} component
+ */
 export function upload({ data, parentElement }) {
-  holder(parentElement).replaceChildren(dropZone(data));
+  holderIn(parentElement).replaceChildren(dropZone(data));
 }

@@ -1,30 +1,37 @@
-// A section's own slider, for a number that its formulas take beside the counts. See `Dial` in `sections/blocks.py`.
+// A section's own slider, for a number that its formulas take beside the counts. See `Dial` in `document/blocks.py`.
 
-import { set } from "./dom.js";
-import { switches } from "./switches.js";
-import { STYLES } from "./words.js";
+import { switches } from "./display_switches.js";
+import { setAttributes } from "./dom.js";
+import { percent } from "./formatting.js";
+
+/** @typedef {{value: number, isTurned: boolean}} Dial */
 
 /**
+ * Make a section's dial work, if it has one.
  * @param {HTMLElement} section
- * @param {() => void} update
- * @returns {{value: number, turned: boolean}} Kept up to date.
+ * @param {() => void} onTurn
+ * @returns {Dial} Kept up to date.
  */
-export function addDial(section, update) {
-  const [input, dial] = [section.querySelector("input[data-stops]"), { value: 0, turned: false }];
+export function addDial(section, onTurn) {
+  const dial = { value: 0, isTurned: false };
+  const input = section.querySelector("input[data-stops]");
   if (!(input instanceof HTMLInputElement)) return dial;
+
   /** @type {number[]} */
   const stops = JSON.parse(input.dataset.stops ?? "");
-  const name = `${input.defaultValue} ${stops}`;
+  const key = `${input.defaultValue} ${stops}`;
   const read = () => {
-    switches.set(name, input.value);
-    Object.assign(dial, { value: stops[input.valueAsNumber], turned: input.value !== input.defaultValue });
-    set(input, { "aria-valuetext": STYLES.percent(dial.value) });
+    switches.set(key, input.value);
+    dial.value = stops[input.valueAsNumber];
+    dial.isTurned = input.value !== input.defaultValue;
+    setAttributes(input, { "aria-valuetext": percent(dial.value) });
   };
-  Object.assign(input, { value: switches.get(name) ?? input.value, hidden: false });
+  input.value = switches.get(key) ?? input.value;
+  input.hidden = false;
   read();
   input.addEventListener("input", () => {
     read();
-    update();
+    onTurn();
   });
   return dial;
 }

@@ -1,38 +1,53 @@
 // Elements are built from nodes and text, never from markup, so a user's text stays text.
 
 /** @typedef {Record<string, string | number>} Attributes */
+/** @typedef {Node | string} Child An empty string adds nothing. */
 
 /**
  * @template {Element} T
  * @param {T} element
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 function fill(element, attributes, children) {
-  set(element, attributes);
+  setAttributes(element, attributes);
   element.append(...children);
   return element;
 }
 
 /**
+ * A new HTML element.
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 export function el(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }
 
 /**
+ * A new SVG element.
  * @template {keyof SVGElementTagNameMap} K
  * @param {K} tag
  * @param {Attributes} attributes
- * @param {(Node | string)[]} children
+ * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+/**
+ * An element that the page's template is known to have.
+ * @param {string} id
+ */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * The data in a script element of JSON.
+ * @param {Element | null} script
+ */
+export const jsonIn = (script) => JSON.parse(script?.textContent ?? "");
 
 /**
  * @param {string} label
@@ -40,9 +55,9 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Attributes} attributes
  */
 export function button(label, action, attributes = {}) {
-  const made = el("button", { type: "button", ...attributes }, label);
-  made.addEventListener("click", action);
-  return made;
+  const element = el("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", action);
+  return element;
 }
 
 /**
@@ -59,57 +74,66 @@ export function setText(element, text) {
  * @param {Element} element
  * @param {Attributes} attributes Only those that differ are touched.
  */
-export function set(element, attributes) {
+export function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
   }
 }
 
 /**
+ * @param {Element} element
+ * @param {boolean} isShown
+ */
+export function setShown(element, isShown) {
+  element.toggleAttribute("hidden", !isShown);
+}
+
+/**
  * A row of buttons of which one is pressed.
  * @param {string} name
  * @param {string[]} labels
- * @param {(place: number) => void} choose
- * @param {number} first
+ * @param {(place: number) => void} onChoose
+ * @param {number} firstPlace
+ * @returns {{element: HTMLElement, show: (place: number) => void}} `show` presses a button, but calls nothing.
  */
-export function choice(name, labels, choose, first = 0) {
-  /** @param {number} chosen */
-  const show = (chosen) =>
-    buttons.forEach((each, place) => {
-      set(each, { "aria-pressed": String(place === chosen) });
-    });
+export function choice(name, labels, onChoose, firstPlace = 0) {
   const buttons = labels.map((label, place) =>
     button(label, () => {
       show(place);
-      choose(place);
+      onChoose(place);
     }),
   );
-  show(first);
+  /** @param {number} chosen */
+  function show(chosen) {
+    for (const [place, option] of buttons.entries()) setAttributes(option, { "aria-pressed": `${place === chosen}` });
+  }
+  show(firstPlace);
   return { element: el("div", { class: "choice", role: "group", "aria-label": name }, ...buttons), show };
 }
 
 /**
  * Follow a mouse, pen or finger from press to release, in the element's own pixels.
  * @param {HTMLElement} element
- * @param {(x: number, y: number, event: PointerEvent) => ((x: number, y: number) => void) | null} press
+ * @param {(x: number, y: number, event: PointerEvent) => ((x: number, y: number) => void) | null} onPress
  *   Returns what to do at each move, or null to let the press pass.
- * @param {() => void} release
+ * @param {() => void} onRelease
  */
-export function onDrag(element, press, release) {
-  element.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
-    const box = element.getBoundingClientRect();
-    const move = press(event.clientX - box.left, event.clientY - box.top, event);
-    if (!move) return;
-    event.preventDefault();
-    element.setPointerCapture(event.pointerId);
-    const following = new AbortController();
-    const { signal } = following;
-    element.addEventListener("pointermove", (at) => move(at.clientX - box.left, at.clientY - box.top), { signal });
+export function onDrag(element, onPress, onRelease) {
+  element.addEventListener("pointerdown", (press) => {
+    if (press.button !== 0 || !press.isPrimary) return;
+    const { left, top } = element.getBoundingClientRect();
+    const onMove = onPress(press.clientX - left, press.clientY - top, press);
+    if (!onMove) return;
+    press.preventDefault();
+    element.setPointerCapture(press.pointerId);
+    const drag = new AbortController();
+    const untilEnd = { signal: drag.signal };
+    element.addEventListener("pointermove", (move) => onMove(move.clientX - left, move.clientY - top), untilEnd);
     const end = () => {
-      following.abort();
-      release();
+      drag.abort();
+      onRelease();
     };
-    for (const name of ["pointerup", "pointercancel"]) element.addEventListener(name, end, { signal });
+    element.addEventListener("pointerup", end, untilEnd);
+    element.addEventListener("pointercancel", end, untilEnd);
   });
 }

@@ -1,77 +1,93 @@
 // One dot a case, each at its exact score: events above a line, and non-events below it.
 
-import { set, svg } from "./dom.js";
+import { setAttributes, svg } from "./dom.js";
 
-/** @import {Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {Matrix} from "./types.js" */
+/** @import {Matrix, Score} from "./types.js" */
+
+const LARGEST_DOT = 17;
+const SMALLEST_DOT = 6;
+const GAP_AT_LINE = 6;
 
 /**
- * The row of each dot: the first in which it touches no other.
- * @param {number[]} places In order along the axis.
+ * The row of each dot, which is the first in which it touches no other, and how many rows that takes.
+ * @param {number[]} pixels In order along the axis.
  * @param {number} size
  */
-function stack(places, size) {
+function stack(pixels, size) {
   /** @type {number[]} */
-  const last = [];
-  return places.map((place) => {
-    const free = last.findIndex((other) => Math.abs(place - other) >= size);
-    const row = free < 0 ? last.length : free;
-    last[row] = place;
+  const lastInRow = [];
+  const rows = pixels.map((pixel) => {
+    const freeRow = lastInRow.findIndex((last) => Math.abs(pixel - last) >= size);
+    const row = freeRow < 0 ? lastInRow.length : freeRow;
+    lastInRow[row] = pixel;
     return row;
   });
+  return { rows, depth: Math.max(1, lastInRow.length) };
 }
 
+/** @type {(x: number, y: number, r: number) => string} */
+const circlePath = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
+
 export class Dots {
+  #line = svg("path", { stroke: "#858b94" });
+  #eventFill = svg("path", { fill: "#e06c1f", "fill-opacity": 0.85 });
+  #nonEventFill = svg("path", { fill: "#3d8fd1", "fill-opacity": 0.85 });
+  /** @type {{events: string[], nonEvents: string[]}} A path for each case, from least to most like the event. */
+  #circles = { events: [], nonEvents: [] };
+  element = svg("g", { class: "dots" }, this.#line, this.#eventFill, this.#nonEventFill);
+
   /**
-   * @param {Model} model
+   * @param {Score["dots"]} scores
    * @param {Plot} plot
    */
-  constructor(model, plot) {
-    this.scores = model.score.dots;
+  constructor(scores, plot) {
+    this.scores = scores;
     this.plot = plot;
-    this.line = svg("path", { stroke: "#858b94" });
-    this.fills = ["#e06c1f", "#3d8fd1"].map((fill) => svg("path", { fill, "fill-opacity": 0.85 }));
-    this.element = svg("g", { class: "dots" }, this.line, ...this.fills);
-    /** @type {string[][]} A circle for each event and for each non-event, from least to most like the event. */
-    this.circles = [[], []];
   }
 
   /**
    * Pack the dots between two heights, as large as they can be. Past the smallest size, rows overlap.
-   * @param {boolean} shown
+   * @param {boolean} isShown
    * @param {number} top
    * @param {number} bottom
    */
-  layOut(shown, top, bottom) {
-    const { scores, plot } = this;
-    set(this.element, { display: shown ? "inline" : "none" });
-    if (!shown || !scores) return;
-    const places = [scores.events, scores.non_events].map((values) => values.map(plot.x.to));
-    let [size, rows, depths] = [17 * plot.zoom, [[0]], [0, 0]];
+  layOut(isShown, top, bottom) {
+    setAttributes(this.element, { display: isShown ? "inline" : "none" });
+    if (!isShown || !this.scores) return;
+    const { x, zoom } = this.plot;
+    const eventPixels = this.scores.events.map(x.toPixel);
+    const nonEventPixels = this.scores.non_events.map(x.toPixel);
+    const room = bottom - top - GAP_AT_LINE;
+    let size = LARGEST_DOT * zoom;
+    let above;
+    let below;
     do {
       size--;
-      rows = places.map((each) => stack(each, size));
-      depths = rows.map((each) => Math.max(0, ...each) + 1);
-    } while (size > 6 && (depths[0] + depths[1]) * size > bottom - top - 6);
-    const step = Math.min(size, (bottom - top - 6) / (depths[0] + depths[1]));
-    const [base, r] = [(top + bottom + (depths[0] - depths[1]) * step) / 2, size / 2 - 1];
-    this.circles = places.map((each, side) =>
-      each.map((x, at) => {
-        const y = base + (side ? 1 : -1) * (r + 2 + rows[side][at] * step);
-        return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0Z`;
-      }),
-    );
-    set(this.line, { d: `M${plot.x.start} ${base}H${plot.x.end}` });
-    for (const [side, fill] of this.fills.entries()) set(fill, { d: this.circles[side].join("") });
+      above = stack(eventPixels, size);
+      below = stack(nonEventPixels, size);
+    } while (size > SMALLEST_DOT && (above.depth + below.depth) * size > room);
+
+    const rowHeight = Math.min(size, room / (above.depth + below.depth));
+    const baseline = (top + bottom + (above.depth - below.depth) * rowHeight) / 2;
+    const radius = size / 2 - 1;
+    /** @type {(pixels: number[], rows: number[], direction: number) => string[]} */
+    const circles = (pixels, rows, direction) =>
+      pixels.map((pixel, dot) =>
+        circlePath(pixel, baseline + direction * (radius + 2 + rows[dot] * rowHeight), radius),
+      );
+    this.#circles = { events: circles(eventPixels, above.rows, -1), nonEvents: circles(nonEventPixels, below.rows, 1) };
+    setAttributes(this.#line, { d: `M${x.start} ${baseline}H${x.end}` });
+    setAttributes(this.#eventFill, { d: this.#circles.events.join("") });
+    setAttributes(this.#nonEventFill, { d: this.#circles.nonEvents.join("") });
   }
 
   /**
-   * Outlines for the missed events and for the false alarms.
+   * The paths round the missed events and round the false alarms.
    * @param {Matrix} matrix
    */
-  rings({ fn, fp }) {
-    const [events, others] = this.circles;
-    return [events.slice(0, fn).join(""), others.slice(others.length - fp).join("")];
+  errorRings({ fn, fp }) {
+    const { events, nonEvents } = this.#circles;
+    return { missed: events.slice(0, fn).join(""), alarms: nonEvents.slice(nonEvents.length - fp).join("") };
   }
 }

@@ -1,179 +1,252 @@
 // A Plotly figure that is drawn once, with an SVG overlay that can be redrawn at every frame.
 
 import { button, el, svg } from "./dom.js";
-import { encoded, onPaper, sheet } from "./paper.js";
-import { save } from "./save.js";
-import { square } from "./square.js";
+import { encodePicture, layOutForPaper, pictureWithCaption } from "./print_layout.js";
+import { saveFile } from "./save_file.js";
+import { makeSquare } from "./square_axes.js";
 
+/** @import {Child} from "./dom.js" */
 /** @import {Figure} from "./types.js" */
-/** @typedef {{to: (value: number) => number, from: (pixel: number) => number, start: number, end: number}} Scale */
+/**
+ * @typedef {object} Scale
+ * @property {number} start The pixel of the axis's low end.
+ * @property {number} end
+ * @property {(value: number) => number} toPixel A value beyond the axis is at its end.
+ * @property {(pixel: number) => number} toValue
+ */
 
 /** Cutline's own Plotly, taken when this module loads: Streamlit's bundle can set `window.Plotly` too. */
 const Plotly = /** @type {any} */ (globalThis).Plotly;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
+const USUAL_FONT_PIXELS = 15;
+const USUAL_PRINT_HEIGHT = 300;
 
 /**
+ * How far along an axis a value lies: 0 at its low end, and 1 at its high end.
  * @param {Record<string, any>} axis
- * @param {number} start
- * @param {number} end
- * @returns {Scale} Values beyond the axis are drawn at its ends.
+ * @param {number} value
  */
-function scale(axis, start, end) {
-  const [low, high] = axis.range ?? [0, 1];
-  const log = axis.type === "log";
+export function shareAlong({ range = [0, 1], type }, value) {
+  const position = type === "log" ? Math.log10(Math.max(value, 1e-320)) : value;
+  return (position - range[0]) / (range[1] - range[0]);
+}
+
+/** @type {(axis: Record<string, any>, start: number, end: number) => Scale} */
+function scaleOf({ range = [0, 1], type }, start, end) {
+  const axis = { range: [...range], type }; // Plotly changes a layout that it has been given
+  const [low, high] = range;
   return {
     start,
     end,
-    to: (value) => {
-      const along = ((log ? Math.log10(Math.max(value, 1e-320)) : value) - low) / (high - low);
-      return start + Math.min(1, Math.max(0, along)) * (end - start);
-    },
-    from: (pixel) => {
-      const value = low + ((pixel - start) / (end - start)) * (high - low);
-      return log ? 10 ** value : value;
+    toPixel: (value) => start + Math.min(1, Math.max(0, shareAlong(axis, value))) * (end - start),
+    toValue(pixel) {
+      const position = low + ((pixel - start) / (end - start)) * (high - low);
+      return type === "log" ? 10 ** position : position;
     },
   };
 }
 
 /**
- * A legend beside a narrow figure would crush it, so it shrinks, or else goes above.
- * @param {{data: any[], layout: Figure["layout"]}} figure
+ * Where Plotly has put a figure's axes, and the height of any legend above them.
+ *
+ * This is the only reader of Plotly's private `_fullLayout`. If that has changed, the answer is undefined, and the
+ * overlay goes by the margins that were asked for, which hold unless a legend wraps.
+ * @param {any} graph
+ */
+function drawnLayout(graph) {
+  const { legend, _size: size } = graph._fullLayout ?? {};
+  if (!size || ![size.l, size.t, size.w, size.h].every(Number.isFinite)) return undefined;
+  const isLegendAbove = legend?.orientation === "h" && legend.y === 1;
+  const legendHeight = isLegendAbove ? (legend._height ?? 0) : 0;
+  return { left: size.l, right: size.l + size.w, top: size.t, bottom: size.t + size.h, legendHeight };
+}
+
+/**
+ * Enlarge a figure's margins and type.
+ * @type {(layout: Figure["layout"], zoom: number) => void}
+ */
+function magnify(layout, zoom) {
+  for (const side of ["l", "r", "t", "b"]) layout.margin[side] = Math.round(layout.margin[side] * zoom);
+  for (const font of [layout.font, layout.xaxis.title?.font, layout.yaxis.title?.font]) if (font) font.size *= zoom;
+}
+
+/**
+ * Shrink a legend that would crush a narrow figure, or else put it above.
+ * @param {Figure} figure
  * @param {number} width
  * @param {number} zoom
  */
 function tuckLegend({ data, layout }, width, zoom) {
-  const longest = Math.max(...data.map(({ name = "", showlegend }) => (showlegend === false ? 0 : name.length)));
-  const wide = 55 + 5 * zoom * longest;
+  const nameLengths = data.map(({ name = "", showlegend }) => (showlegend === false ? 0 : name.length));
+  const legendWidth = 55 + 5 * zoom * Math.max(...nameLengths);
   layout.legend.font = { size: 11 * zoom };
-  if (wide < 0.4 * width) layout.margin.r = wide;
-  else {
-    const x = -0.8 * (layout.margin.l / (width - layout.margin.l));
-    Object.assign(layout.legend, { orientation: "h", x, xanchor: "left", y: 1, yanchor: "bottom", maxheight: 0.45 });
-    Object.assign(layout.margin, { r: 16, autoexpand: true });
+  if (legendWidth < 0.4 * width) {
+    layout.margin.r = legendWidth;
+    return;
   }
+  const x = -0.8 * (layout.margin.l / (width - layout.margin.l));
+  Object.assign(layout.legend, { orientation: "h", x, xanchor: "left", y: 1, yanchor: "bottom", maxheight: 0.45 });
+  Object.assign(layout.margin, { r: 16, autoexpand: true });
 }
 
 export class Plot {
+  x = scaleOf({}, 0, 0);
+  y = scaleOf({}, 0, 0);
+  /** How much larger than usual the type is, as when presenting. */
+  zoom = 1;
+  isPrinting = false;
+  overlay = svg("svg", { class: "overlay", "aria-hidden": "true" });
+
+  // Whatever draws over the figure replaces those of these functions that it needs to.
+  /**
+   * May change a copy of the figure to suit its room.
+   * @type {(figure: Figure, width: number, height: number) => void}
+   */
+  fit = () => {};
+  onAxesMoved = () => {};
+  /** @type {(customData: string) => void} */
+  onClick = () => {};
+  /** @type {() => Node[]} Copies of what is drawn over the figure, for a download. */
+  marks = () => [...this.overlay.children].map((child) => child.cloneNode(true));
+  /** @type {() => string[]} Says what the overlay shows, for a download. */
+  caption = () => [];
+  /** @type {() => object | null} What Python must know to draw the picture; null if it cannot. */
+  wish = () => ({});
+
   /**
    * @param {string} title
    * @param {Figure} figure
-   * @param {(Node | string)[]} heading What stands above the figure, beside its download buttons.
+   * @param {Child[]} heading What stands above the figure, beside its download buttons.
    */
   constructor(title, figure, ...heading) {
     this.title = title;
     this.figure = figure;
+    /** @type {any} An element, to which Plotly adds its own properties. */
     this.graph = el("div", { class: "graph", role: "img", "aria-label": title });
-    this.overlay = svg("svg", { class: "overlay", "aria-hidden": "true" });
     this.area = el("div", { class: "area" }, this.graph, this.overlay);
-    const downloads = ["SVG", "PNG"].map((kind) =>
-      button(kind, () => this.download(kind.toLowerCase()), { "aria-label": `Download ${title} as ${kind}` }),
+    const buttons = ["SVG", "PNG"].map((format) =>
+      button(format, () => this.#download(format.toLowerCase()), { "aria-label": `Download ${title} as ${format}` }),
     );
-    this.heading = el("div", { class: "heading" }, ...heading, el("span", { class: "downloads" }, ...downloads));
-    this.element = el("div", { class: "plot" }, this.heading, this.area);
-    this.x = this.y = scale({}, 0, 0);
-    /** How much larger than usual the type is, as when presenting. */
-    this.zoom = 1;
-    /** @type {(figure: Figure, width: number, height: number) => void} May change a copy of the figure to suit its room. */
-    this.fit = () => {};
-    /** Called when the axes have moved. */
-    this.redraw = () => {};
-    /** @type {() => Node[]} Copies of what is drawn over the figure, for a download. */
-    this.marks = () => [...this.overlay.children].map((child) => child.cloneNode(true));
-    /** @type {() => string[]} Says what the overlay shows, for a download. */
-    this.caption = () => [];
-    /** @type {() => object | null} What Python must know to draw the picture; null if it cannot. */
-    this.wish = () => ({});
-    this.printing = false;
-    /** @type {(data: string) => void} Called with a clicked point's custom data. */
-    this.click = () => {};
-    this.resizing = new ResizeObserver(() => this.draw());
-    this.resizing.observe(this.area);
+    const top = el("div", { class: "heading" }, ...heading, el("span", { class: "downloads" }, ...buttons));
+    this.element = el("div", { class: "plot" }, top, this.area);
+    this.resizeObserver = new ResizeObserver(() => this.draw());
+    this.resizeObserver.observe(this.area);
   }
 
-  /** @param {Figure} figure */
+  /**
+   * Draw the figure, or another in its place, to fit the room that there is.
+   * @param {Figure} figure
+   */
   async draw(figure = this.figure) {
     this.figure = figure;
-    const { area, printing } = this;
-    if (!area.clientWidth || !area.clientHeight) return;
-    const copy = structuredClone(figure);
-    const { data, layout } = copy;
-    const [width, height] = printing
-      ? onPaper(copy, parseFloat(area.style.height) || 300)
-      : [area.clientWidth, area.clientHeight];
-    this.zoom = printing ? 1 : Math.max(1, parseFloat(getComputedStyle(this.area).fontSize) / 15);
-    for (const side of "lrtb") layout.margin[side] = Math.round(layout.margin[side] * this.zoom);
-    for (const font of [layout.font, layout.xaxis.title?.font, layout.yaxis.title?.font])
-      if (font) font.size *= this.zoom;
-    this.fit(copy, width, height);
-    if (layout.meta?.square && !printing) square(copy, width, height, this.zoom);
-    else if (layout.showlegend && layout.margin.r > width / 3) tuckLegend(copy, width, this.zoom);
-    this.x = scale(layout.xaxis, layout.margin.l, width - layout.margin.r);
-    this.y = scale(layout.yaxis, height - layout.margin.b, layout.margin.t);
-    const first = !this.graph.firstChild;
-    const drawn = Plotly.react(this.graph, data, { ...layout, width, height }, CONFIG);
-    this.redraw();
-    const graph = await drawn;
-    // Where the margins are fixed, Plotly would cut off all but the last line of a legend above the figure.
-    const { legend, _size } = graph._fullLayout ?? {};
-    if (legend?.orientation === "h" && legend.y === 1 && legend._height > _size.t + 12 * this.zoom)
-      await Plotly.relayout(graph, { "margin.t": Math.ceil(legend._height) });
-    // A legend that wraps widens the margins, and what is drawn over the figure must move with its axes.
-    const { l, t, w, h } = graph._fullLayout?._size ?? {};
-    const moved = [l - this.x.start, l + w - this.x.end, t + h - this.y.start, t - this.y.end];
-    if (moved.some((pixels) => Math.abs(pixels) > 0.5)) {
-      [this.x, this.y] = [scale(graph.layout.xaxis, l, l + w), scale(graph.layout.yaxis, t + h, t)];
-      this.redraw();
+    if (!this.area.clientWidth || !this.area.clientHeight) return;
+    const { data, layout } = this.#fitted(figure);
+    const { margin, width, height } = layout;
+    this.x = scaleOf(layout.xaxis, margin.l, width - margin.r);
+    this.y = scaleOf(layout.yaxis, height - margin.b, margin.t);
+
+    const isFirstDraw = !this.graph.firstChild;
+    const drawing = Plotly.react(this.graph, data, layout, CONFIG);
+    this.onAxesMoved();
+    await drawing;
+    await this.#makeRoomForLegend();
+    if (!isFirstDraw) return;
+    this.graph.on?.("plotly_click", (/** @type {any} */ { points: [point] }) => {
+      if (point.customdata) this.onClick(point.customdata);
+    });
+  }
+
+  /**
+   * A copy of a figure, laid out for the screen or for paper.
+   * @type {(original: Figure) => Figure}
+   */
+  #fitted(original) {
+    const figure = structuredClone(original);
+    const { layout } = figure;
+    let size = { width: this.area.clientWidth, height: this.area.clientHeight };
+    this.zoom = Math.max(1, parseFloat(getComputedStyle(this.area).fontSize) / USUAL_FONT_PIXELS);
+    if (this.isPrinting) {
+      size = layOutForPaper(figure, parseFloat(this.area.style.height) || USUAL_PRINT_HEIGHT);
+      this.zoom = 1;
     }
-    if (first)
-      graph.on(
-        "plotly_click",
-        (/** @type {any} */ { points }) => points[0].customdata && this.click(points[0].customdata),
-      );
+    const { width, height } = size;
+    magnify(layout, this.zoom);
+    this.fit(figure, width, height);
+    if (layout.meta?.square && !this.isPrinting) makeSquare(figure, width, height, this.zoom);
+    else if (layout.showlegend && layout.margin.r > width / 3) tuckLegend(figure, width, this.zoom);
+    Object.assign(layout, size);
+    return figure;
+  }
+
+  /** A legend that wraps widens the margins, and what is drawn over the figure must move with its axes. */
+  async #makeRoomForLegend() {
+    let drawn = drawnLayout(this.graph);
+    // Where the margins are fixed, Plotly would cut off all but the last line of a legend above the figure.
+    if (drawn && drawn.legendHeight > drawn.top + 12 * this.zoom) {
+      await Plotly.relayout(this.graph, { "margin.t": Math.ceil(drawn.legendHeight) });
+      drawn = drawnLayout(this.graph);
+    }
+    if (!drawn) return;
+    const { left, right, top, bottom } = drawn;
+    const shifts = [left - this.x.start, right - this.x.end, bottom - this.y.start, top - this.y.end];
+    if (shifts.every((pixels) => Math.abs(pixels) <= 0.5)) return;
+    this.x = scaleOf(this.graph.layout.xaxis, left, right);
+    this.y = scaleOf(this.graph.layout.yaxis, bottom, top);
+    this.onAxesMoved();
   }
 
   dispose() {
-    this.resizing.disconnect();
+    this.resizeObserver.disconnect();
     Plotly.purge(this.graph);
   }
 
-  /** The figure is drawn at its print size for a moment, so that its overlay is too. */
-  async picture() {
-    const hidden = this.hiddenLines;
-    const data = this.figure.data.map((/** @type {any} */ each) =>
-      "visible" in each ? { ...each, visible: !hidden.includes(each.name) || "legendonly" } : each,
-    );
-    this.printing = true;
+  /**
+   * The names of the lines that a click in the legend would show.
+   * @returns {string[]}
+   */
+  get #hiddenLines() {
+    /** @type {any[]} */
+    const traces = this.graph.data ?? [];
+    return traces.filter(({ visible }) => visible === "legendonly").map(({ name }) => name);
+  }
+
+  /** The figure and its overlay as one SVG. Both are drawn at their print size for a moment. */
+  async #picture() {
+    const hiddenLines = this.#hiddenLines;
+    const data = this.figure.data.map((trace) => {
+      if (!("visible" in trace)) return trace;
+      return { ...trace, visible: hiddenLines.includes(trace.name) ? "legendonly" : true };
+    });
+    this.isPrinting = true;
     this.area.style.overflow = "hidden";
     try {
       await this.draw({ ...this.figure, data });
-      const { width, height } = /** @type {any} */ (this.graph).layout;
+      const { width, height } = this.graph.layout;
       const marks = this.marks();
       const address = await Plotly.toImage(this.graph, { format: "svg", width, height });
-      const text = decodeURIComponent(address.slice(address.indexOf(",") + 1));
-      return sheet(new DOMParser().parseFromString(text, "image/svg+xml").documentElement, marks, this.caption());
+      const markup = decodeURIComponent(address.slice(address.indexOf(",") + 1));
+      const drawing = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
+      return pictureWithCaption(drawing, marks, this.caption());
     } finally {
-      this.printing = false;
+      this.isPrinting = false;
       await this.draw();
       this.area.style.overflow = "";
     }
   }
 
-  /** @returns {string[]} Those that a click in the legend would show. */
-  get hiddenLines() {
-    /** @type {any[]} */
-    const traces = /** @type {any} */ (this.graph).data ?? [];
-    return traces.filter(({ visible }) => visible === "legendonly").map(({ name }) => name);
-  }
-
   /**
-   * A page that has Python behind it takes the wish, as `Wish` in `picture_requests.py`, and cancels the event.
+   * Ask Python for the picture, as `PictureRequest` in `picture_requests.py`; or, where it cannot draw one, make it here.
    * @param {string} format
    */
-  async download(format) {
-    const own = this.wish();
-    const detail = { format, title: this.title, hidden: this.hiddenLines, ...own };
-    const asking = new CustomEvent("picture", { detail, bubbles: true, cancelable: true });
-    if (this.printing || (own && !this.element.dispatchEvent(asking))) return;
-    save(`${this.title}.${format}`, await encoded(await this.picture(), format));
+  async #download(format) {
+    if (this.isPrinting) return;
+    const wish = this.wish();
+    if (wish) {
+      const detail = { format, title: this.title, hidden: this.#hiddenLines, ...wish };
+      const request = new CustomEvent("picture", { detail, bubbles: true, cancelable: true });
+      this.element.dispatchEvent(request);
+      if (request.defaultPrevented) return; // a page with Python behind it has taken the wish
+    }
+    saveFile(`${this.title}.${format}`, await encodePicture(await this.#picture(), format));
   }
 }

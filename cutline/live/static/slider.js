@@ -1,14 +1,15 @@
 // The slider under a histogram, on the histogram's own axis. The lines above it drag with the same code.
 
-import { el, onDrag, set } from "./dom.js";
-import { placeOf } from "./model.js";
-import { scoreText } from "./words.js";
+import { el, onDrag, setAttributes } from "./dom.js";
+import { scoreText } from "./rule_text.js";
+import { digits, placeOf } from "./score_stops.js";
 
-/** @import {Edge, Model} from "./model.js" */
 /** @import {Plot} from "./plot.js" */
+/** @import {Thresholds} from "./rule_types.js" */
+/** @import {ScoreModel} from "./score_model.js" */
 
 /** @type {Record<string, number>} How many steps each key moves. */
-const STEPS = {
+const KEY_STEPS = {
   ArrowLeft: -1,
   ArrowDown: -1,
   ArrowRight: 1,
@@ -20,162 +21,199 @@ const STEPS = {
 };
 const STEP_PIXELS = 3;
 const GRIP_PIXELS = 12;
+const SNAP_PIXELS = 1.5;
+const FEW_STOPS = 600; // with fewer, an arrow key visits every stop
+const MOST_BAND_STEPS = 100;
 
 export class Slider {
+  /** @type {HTMLElement[]} By their places among the ascending edges. Each is made once, so that it keeps the focus. */
+  #handles = [];
+  #builtFor = "";
+
   /**
-   * @param {Model} model
+   * @param {ScoreModel} model
    * @param {Plot} plot
+   * @param {string} subject What the handles are for, as a screen reader says it.
    */
-  constructor(model, plot) {
+  constructor(model, plot, subject) {
     this.model = model;
     this.plot = plot;
-    this.subject = model.names.score;
-    /** @type {Map<Edge, HTMLElement>} */
-    this.handles = new Map();
-    this.shape = "";
+    this.subject = subject;
     this.track = el("div", { class: "track" });
-    this.band = el("button", {
-      type: "button",
-      class: "band",
-      "aria-label": "Move the whole band with the arrow keys",
-    });
-    this.element = el("div", { class: "slider" }, this.track, this.handle("low"));
-    for (const surface of [this.element, plot.area]) {
-      onDrag(
-        surface,
-        (x, _, event) => this.press(x, event, surface),
-        () => model.commit(),
-      );
-    }
-    this.onKeys(this.band, "band");
+    const bandLabel = "Move the whole band with the arrow keys";
+    this.band = el("button", { type: "button", class: "band", "aria-label": bandLabel });
+    this.#onKeys(this.band, (steps) => this.#stepBand(steps));
+    this.element = el("div", { class: "slider" }, this.track, this.#handle(0));
+    const commit = () => model.commit();
+    onDrag(this.element, (x) => this.#press(x), commit);
+    onDrag(plot.area, (x, _, event) => (scrollsPage(event) ? null : this.#press(x)), commit);
   }
 
-  /** @param {Edge} edge */
-  handle(edge) {
-    const known = this.handles.get(edge);
-    if (known) return known;
-    const { values } = this.model;
-    const range = { "aria-valuemin": values[0], "aria-valuemax": values[values.length - 1] };
-    const made = el("div", { class: "handle", role: "slider", tabindex: 0, ...range });
-    this.onKeys(made, edge);
-    this.handles.set(edge, made);
-    return made;
+  /** @param {number} place */
+  #handle(place) {
+    if (!this.#handles[place]) {
+      const { values } = this.model.stops;
+      const range = { "aria-valuemin": values[0], "aria-valuemax": values[values.length - 1] };
+      this.#handles[place] = el("div", { class: "handle", role: "slider", tabindex: 0, ...range });
+      this.#onKeys(this.#handles[place], (steps, isFine) => this.#stepEdge(place, steps, isFine));
+    }
+    return this.#handles[place];
   }
 
   /**
    * Of the stops within a pixel or so, the one with the fewest digits; else the nearest.
    * @param {number} pixel
    */
-  stopAt(pixel) {
-    const { model, plot } = this;
-    const inside = Math.min(plot.x.end, Math.max(plot.x.start, pixel));
-    const [from, to] = [inside - 1.5, inside + 1.5].map((edge) => placeOf(model.values, plot.x.from(edge)));
-    let best = model.nearest(plot.x.from(inside));
-    for (const value of model.values.slice(from, to)) if (String(value).length < String(best).length) best = value;
+  #stopAt(pixel) {
+    const { stops } = this.model;
+    const { x } = this.plot;
+    const onAxis = Math.min(x.end, Math.max(x.start, pixel));
+    const first = placeOf(stops.values, x.toValue(onAxis - SNAP_PIXELS));
+    const end = placeOf(stops.values, x.toValue(onAxis + SNAP_PIXELS));
+    let best = stops.nearest(x.toValue(onAxis));
+    for (const value of stops.values.slice(first, end)) if (digits(value) < digits(best)) best = value;
     return best;
   }
 
   /**
-   * @param {number} x
-   * @param {PointerEvent} event
-   * @param {HTMLElement} surface
+   * Begin to drag the band, if the press is well inside it, or else the nearest edge.
+   * @param {number} pressed
+   * @returns {(x: number) => void}
    */
-  press(x, event, surface) {
-    // A finger on the histogram scrolls the page, unless it is on a line or the band.
-    const onGrip = event.target instanceof Element && event.target.classList.contains("grip");
-    if (event.pointerType === "touch" && surface !== this.element && !onGrip) return null;
-    const { model, plot } = this;
-    const start = model.rule;
-    const [low, high] = [plot.x.to(start.low), plot.x.to(start.high)];
-    const grip = Math.min(GRIP_PIXELS, Math.max(4, (high - low) / 3));
-    if (!model.isTiered && x > low + grip && x < high - grip) {
-      this.band.focus({ preventScroll: true });
-      return (/** @type {number} */ now) => this.moveBand(start, now - x);
+  #press(pressed) {
+    const { model } = this;
+    const { rule } = model;
+    const pixels = rule.edges.map(this.plot.x.toPixel);
+    if (rule.kind === "band") {
+      const [low, high] = pixels;
+      const margin = Math.min(GRIP_PIXELS, Math.max(4, (high - low) / 3));
+      if (low + margin < pressed && pressed < high - margin) {
+        this.band.focus({ preventScroll: true });
+        return (x) => this.#moveBand(rule, x - pressed);
+      }
     }
-    /** @param {Edge} each */
-    const pixel = (each) => plot.x.to(model.at(each));
-    const edge = model.handled().reduce((best, each) => (x > (pixel(best) + pixel(each)) / 2 ? each : best));
-    const offset = x - pixel(edge);
-    const grabbed = Math.abs(offset) <= GRIP_PIXELS;
-    this.handle(edge).focus({ preventScroll: true });
-    if (!grabbed) model.moveEdge(edge, this.stopAt(x));
-    return (/** @type {number} */ now) => model.moveEdge(edge, this.stopAt(grabbed ? now - offset : now));
+
+    let place = 0;
+    while (place + 1 < pixels.length && pressed > (pixels[place] + pixels[place + 1]) / 2) place++;
+    this.#handle(place).focus({ preventScroll: true });
+    // A handle that is gripped keeps its distance from the pointer. Any other jumps to it.
+    const isGripped = Math.abs(pressed - pixels[place]) <= GRIP_PIXELS;
+    const offset = isGripped ? pressed - pixels[place] : 0;
+    if (!isGripped) model.moveEdge(place, this.#stopAt(pressed));
+    return (x) => model.moveEdge(place, this.#stopAt(x - offset));
   }
 
   /**
    * Shift a band along the axis, keeping its width as drawn.
-   * @param {{low: number, high: number}} start
+   * @param {Thresholds} band As it was before the shift.
    * @param {number} pixels
    */
-  moveBand(start, pixels) {
-    const { model, plot } = this;
-    const first = Math.max(plot.x.start, plot.x.to(model.values[0]));
-    const last = plot.x.to(model.values[model.values.length - 1]);
-    const [from, to] = [plot.x.to(start.low), plot.x.to(start.high)];
-    const low = this.stopAt(from + Math.min(last - to, Math.max(first - from, pixels)));
-    const high = this.stopAt(plot.x.to(low) + to - from);
-    if (low < high) model.move({ low, high });
+  #moveBand(band, pixels) {
+    const { values } = this.model.stops;
+    const { x } = this.plot;
+    const [left, right] = band.edges.map(x.toPixel);
+    const mostLeft = Math.max(x.start, x.toPixel(values[0])) - left;
+    const mostRight = x.toPixel(values[values.length - 1]) - right;
+    const low = this.#stopAt(left + Math.min(mostRight, Math.max(mostLeft, pixels)));
+    const high = this.#stopAt(x.toPixel(low) + right - left);
+    if (low < high) this.model.move(band.withEdges([low, high]));
   }
 
   /**
-   * The stop a few pixels on, or the next score if that comes first and the scores are few.
-   * @param {number} value
+   * Shift the band by ever more pixels, until it reaches other stops.
    * @param {number} steps
-   * @param {boolean} fine
    */
-  stepped(value, steps, fine) {
-    const { model, plot } = this;
-    const next = model.beside(value, steps) ?? value;
-    if (fine || (Math.abs(steps) === 1 && model.values.length < 600)) return next;
-    if (!Number.isFinite(steps)) return model.values[steps < 0 ? 0 : model.values.length - 1];
-    const further = this.stopAt(plot.x.to(value) + steps * STEP_PIXELS);
-    return (further - next) * steps > 0 ? further : next;
+  #stepBand(steps) {
+    const band = this.model.rule;
+    for (let times = 1; this.model.rule === band && times < MOST_BAND_STEPS; times++)
+      this.#moveBand(band, times * steps * STEP_PIXELS);
+  }
+
+  /**
+   * Move an edge a few pixels for each step, but at least to the next stop.
+   * @param {number} place
+   * @param {number} steps
+   * @param {boolean} isFine Whether to go only to the next stop.
+   */
+  #stepEdge(place, steps, isFine) {
+    const { model } = this;
+    const { values } = model.stops;
+    const value = model.rule.edges[place];
+    const next = model.stops.next(value, steps) ?? value;
+    if (isFine || (Math.abs(steps) === 1 && values.length < FEW_STOPS)) return model.moveEdge(place, next);
+    if (!Number.isFinite(steps)) return model.moveEdge(place, values[steps < 0 ? 0 : values.length - 1]);
+    const further = this.#stopAt(this.plot.x.toPixel(value) + steps * STEP_PIXELS);
+    model.moveEdge(place, steps > 0 ? Math.max(next, further) : Math.min(next, further));
   }
 
   /**
    * @param {HTMLElement} target
-   * @param {Edge | "band"} part
+   * @param {(steps: number, isFine: boolean) => void} onStep
    */
-  onKeys(target, part) {
-    const { model } = this;
+  #onKeys(target, onStep) {
     target.addEventListener("keydown", (event) => {
-      const steps = STEPS[event.key];
+      const steps = KEY_STEPS[event.key];
       if (!steps || event.altKey || event.metaKey) return;
       event.preventDefault();
-      if (part !== "band") return model.moveEdge(part, this.stepped(model.at(part), steps, event.shiftKey));
-      const start = model.rule;
-      for (let times = 1; model.rule === start && times < 100; times++)
-        this.moveBand(start, times * steps * STEP_PIXELS);
+      onStep(steps, event.shiftKey);
     });
-    for (const name of ["keyup", "blur"]) target.addEventListener(name, () => model.commit());
+    target.addEventListener("keyup", () => this.model.commit());
+    target.addEventListener("blur", () => this.model.commit());
   }
 
-  /** Colour the track as the curves are coloured, which makes it their legend. */
+  /** Fit the track to the axis, and colour it as the curves are coloured, which makes it their legend. */
   layOut() {
     const { x } = this.plot;
     const { ramp, colour } = this.model.score;
-    const stops = ramp.map(([value, shade]) => `${shade} ${x.to(value) - x.start}px`);
-    const background = colour ?? `linear-gradient(to right, ${stops.join(", ")})`;
+    const shades = ramp.map(([value, shade]) => `${shade} ${x.toPixel(value) - x.start}px`);
+    const background = colour ?? `linear-gradient(to right, ${shades.join(", ")})`;
     Object.assign(this.track.style, { left: `${x.start}px`, width: `${x.end - x.start}px`, background });
   }
 
+  /** Put a handle at each of the rule's edges. */
   update() {
-    const { model, plot, band } = this;
-    const edges = model.handled();
-    if (this.shape !== `${edges} ${model.isTiered}`) {
-      this.shape = `${edges} ${model.isTiered}`;
-      for (const part of [...this.element.children].slice(2)) part.remove();
-      if (model.isBand && !model.isTiered) this.element.append(band);
-      this.element.append(...edges.slice(1).map((edge) => this.handle(edge)));
+    const { rule, names } = this.model;
+    const { toPixel } = this.plot.x;
+    this.#rebuildFor(rule);
+    for (const [place, value] of rule.edges.entries()) {
+      const handle = this.#handle(place);
+      handle.style.transform = `translateX(${toPixel(value)}px)`;
+      setAttributes(handle, {
+        "aria-valuenow": value,
+        "aria-valuetext": scoreText(names, value),
+        "aria-label": `${edgeName(rule, place)} for ${this.subject}`,
+      });
     }
-    for (const [at, edge] of edges.entries()) {
-      const [handle, value] = [this.handle(edge), model.at(edge)];
-      handle.style.transform = `translateX(${plot.x.to(value)}px)`;
-      const name = model.isTiered ? `Cutoff ${at + 1}` : model.isBand ? `Band's ${edge} edge` : "Cutoff";
-      const label = `${name} for ${this.subject}`;
-      set(handle, { "aria-valuenow": value, "aria-valuetext": scoreText(model.names, value), "aria-label": label });
-    }
-    const [low, high] = [plot.x.to(model.rule.low), plot.x.to(model.rule.high)];
-    Object.assign(band.style, { transform: `translateX(${low}px)`, width: `${high - low}px` });
+    this.band.style.transform = `translateX(${toPixel(rule.low)}px)`;
+    this.band.style.width = `${toPixel(rule.high) - toPixel(rule.low)}px`;
   }
+
+  /**
+   * Show as many handles as a rule has edges. The track and the first handle always stay.
+   * @param {Thresholds} rule
+   */
+  #rebuildFor(rule) {
+    const wanted = `${rule.kind} ${rule.edges.length}`;
+    if (wanted === this.#builtFor) return;
+    this.#builtFor = wanted;
+    for (const element of [this.band, ...this.#handles.slice(1)]) element.remove();
+    if (rule.kind === "band") this.element.append(this.band);
+    for (let place = 1; place < rule.edges.length; place++) this.element.append(this.#handle(place));
+  }
+}
+
+/**
+ * A finger on the histogram scrolls the page, unless it is on a line or the band.
+ * @param {PointerEvent} event
+ */
+function scrollsPage({ pointerType, target }) {
+  const isOnGrip = target instanceof Element && target.classList.contains("grip");
+  return pointerType === "touch" && !isOnGrip;
+}
+
+/** @type {(rule: Thresholds, place: number) => string} */
+function edgeName(rule, place) {
+  if (rule.kind === "tiers") return `Cutoff ${place + 1}`;
+  if (rule.kind === "cutoff") return "Cutoff";
+  return place === 0 ? "Band's low edge" : "Band's high edge";
 }

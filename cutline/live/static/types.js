@@ -1,13 +1,30 @@
 /**
- * The data that `cutline/live/data.py` sends.
+ * The data that Python sends, from `cutline/live/`. Keys are as Python writes them.
  *
- * @typedef {{low: number, high: number, strict_positive: boolean, strict_negative: boolean, inner: number[] | null, names: string[] | null, per_group?: PerGroup | null, second_test?: SecondTest | null}} Rule
- * @typedef {{column: string, names: string[], rules: Rule[]}} PerGroup
- * @typedef {{column: string, rule: Rule, joined: string}} SecondTest
- * @typedef {import("./model.js").Model | import("./compound.js").Compound} Whole What has the rule in force, and its matrix.
+ * @typedef {object} FlatRule A rule as it travels; see `study/flat_rule.py`. `parseRule` reads it.
+ * @property {number} low
+ * @property {number} high
+ * @property {boolean} strict_positive
+ * @property {boolean} strict_negative
+ * @property {number[] | null} [inner]
+ * @property {string[] | null} [names]
+ * @property {{column: string, names: string[], edges: string[], rules: FlatRule[]} | null} [per_group]
+ * @property {(SecondTest & {rule: FlatRule, joined: string}) | null} [second_test]
+ *
+ * @typedef {{column: string, lower_is_event: boolean, order: string[]}} SecondTest
+ *
  * @typedef {Record<string, number>} Matrix Counts by cell: tp, fp, fn, tn, equivocal_events, equivocal_non_events.
- * @typedef {{value: number | null, low?: number, high?: number, note?: string, fraction?: number[], words?: string}} Estimate
- * @typedef {{data: object[], layout: Record<string, any>}} Figure
+ * @typedef {{data: any[], layout: Record<string, any>}} Figure
+ * @typedef {{steps: [string, any, any?][], tree: any}} Formula A `Recording` of one of Python's functions.
+ *
+ * @typedef {object} Estimate What a formula gives.
+ * @property {number | null} value
+ * @property {number | null} [low]
+ * @property {number | null} [high]
+ * @property {string} [note]
+ * @property {number[]} [fraction]
+ * @property {string} [words] In place of the rest, from a formula that gives words.
+ * @property {Record<string, number>} [numbers] In place of the rest, from one that gives a matrix or a point.
  *
  * @typedef {object} Names
  * @property {string} score
@@ -20,7 +37,7 @@
  * @typedef {object} Stops Ascending from least to most like the event: negated where lower means the event.
  * @property {number[]} values
  * @property {number[][]} before Events, non-events and outranked pairs, below each value.
- * @property {number[][]} through The same, at or below it.
+ * @property {number[][]} through The same three rows, at or below each value.
  * @property {boolean} complete Whether every distinct score is a stop.
  *
  * @typedef {object} Bins
@@ -31,50 +48,89 @@
  * @property {boolean} log
  * @property {Record<string, Figure[]>} figures For each look: of counts, then of shares.
  *
- * @typedef {object} Score
+ * @typedef {object} Score See `live_scores.py`.
  * @property {Names} names
  * @property {number[]} totals Events, non-events and outranked pairs.
+ * @property {boolean} has_rare_class
  * @property {Stops} stops
  * @property {{sign: string, value: number}[]} limits
  * @property {Bins[]} histograms Linear, then logarithmic if that is possible.
  * @property {{events: number[], non_events: number[]} | null} dots Each case's score, in a small study.
- * @property {Record<string, Formula>} tier_formulas A tier's share, risk and lr, and the doubt about two neighbours.
- * @property {string} look The one to begin with.
- * @property {boolean} log
+ * @property {string} look The look to begin with.
+ * @property {boolean} log Whether to begin on the logarithmic axis.
  * @property {[number, string][]} ramp The curves' colour at some cutoffs.
- * @property {string | null} colour Among several scores, this one's.
+ * @property {string | null} colour One colour in place of the ramp, as among several scores.
  * @property {string | null} dash
  * @property {string} auc
+ * @property {string} auc_printed
  * @property {string} auc_note
  * @property {string} average_precision
  *
- * @typedef {{steps: [string, any, any?][], tree: any}} Formula See `cutline/live/formulas.py`.
  * @typedef {{label: string, meaning: string, style: string, formula: Formula}} Measure
+ * @typedef {{title: string, keys: string[], names_intervals: boolean}} MeasureRows
+ * @typedef {{measures: Record<string, Measure>, pair: Formula, doubt: Formula}} TierDefinitions
  *
- * @typedef {object} Parts See `cutline/live/compound.py`.
- * @property {(Score | null)[]} parts One for each group, unless it has no case; or one for each test.
- * @property {number[]} rest The events and non-events with no group.
- * @property {number[][]} pairs The first ranks, the second ranks, the events and non-events that have each pair, and
- *   their range of the first score, within which the second test was done equally often.
- * @property {Record<string, {tested: number[], decides: number[]}>} ways
- *
- * @typedef {object} View
- * @property {boolean} [strip] Whether this is the small view, which has only the scores and the cells.
- * @property {Score[]} scores For a compound rule, only the score's names and totals.
- * @property {Parts} [compound]
- * @property {Figure} roc
- * @property {Figure} pr
- * @property {number | null} prevalence
+ * @typedef {object} Definitions See `live_measures.py`.
  * @property {Record<string, Measure>} measures
- * @property {Formula} difference Words for one matrix minus another.
- * @property {Formula} difference_in_tiers The same, where either rule has tiers.
- * @property {Record<string, string[]>} equivocal_as
+ * @property {Measure} answered_area
+ * @property {MeasureRows[][]} tabs_without_middle
+ * @property {MeasureRows[][]} tabs_with_middle
+ * @property {Record<string, string[]>} brief The keys of four measures, by the kind of thresholds.
+ * @property {string[]} outer_tiers
  * @property {string[]} kuhn
- * @property {Record<string, string>} cells
+ * @property {Record<string, string[]>} equivocal_as
+ * @property {Record<string, string>} cell_names
+ * @property {{roc: Formula, pr: Formula}} points
+ * @property {{clauses: Formula[], inputs: Record<string, any>}} sentence
+ * @property {{calls: Formula, tiers: Formula}} differences Words for one matrix minus another.
  *
- * @typedef {{name: string, label: string, rule: Rule, matrix: Matrix, text: string}} Pin The label is short, and escaped for Plotly.
- * @typedef {{rule: Rule, origin: string, stops: Stops, pins: Pin[]} & Record<string, any>} Setting A rule from Python, with its exact counts.
- * @typedef {{send?: (place: number, rule: Rule) => void, list?: (cell: string) => void, ask?: (kind: string, column: string) => void}} Host
+ * @typedef {object} RankTable Cases by their ranks on both scores, with one entry at each place of the five lists.
+ * @property {number[]} ranges Of the first score, within which the second test was done equally often.
+ * @property {number[]} first_ranks
+ * @property {number[]} second_ranks Negative where the result is lacking.
+ * @property {number[]} events
+ * @property {number[]} non_events
+ * @property {number[]} group_of_range
+ * @property {Record<string, {tested: number[], decides: number[]}>} ways
+ * @property {Formula} with_stand_ins
+ * @property {Formula} share_tested
+ *
+ * @typedef {object} NestedScores See `part_counts.py`.
+ * @property {Names} names
+ * @property {number[]} totals Events and non-events.
+ * @property {(Score | null)[]} parts One for each part of the rule; null for a group with no case.
+ * @property {number[]} ungrouped The events and non-events with no group.
+ * @property {RankTable | null} second_test
+ *
+ * @typedef {object} View The large part, which holds no rule.
+ * @property {boolean} [is_strip] Whether this is the small view, which has no curves and no definitions.
+ * @property {NestedScores} [nested] For a rule that reads other columns, in place of the scores and the curves.
+ * @property {Score[]} scores
+ * @property {{roc: Figure, pr: Figure, chance_precision: number}} curves
+ * @property {Definitions} definitions
+ * @property {TierDefinitions} tiers
+ *
+ * @typedef {{name: string, label: string, rule: FlatRule, matrix: Matrix, text: string}} FlatPin The label is short,
+ *   and escaped for Plotly.
+ *
+ * @typedef {object} Setting The small part: the rule that Python last heard of, with its exact counts.
+ * @property {FlatRule} rule
+ * @property {string} origin
+ * @property {Stops | null} stops
+ * @property {FlatPin[]} pins
+ * @property {Record<string, {low: number | null, high: number | null}>} [intervals] Where these take the rows.
+ * @property {Record<string, any>[]} [tiers] Each tier's estimates and doubt, where these take the rows.
+ * @property {(Stops | null)[]} [part_stops]
+ * @property {string} [gain]
+ * @property {Formula} [cost]
+ * @property {boolean} [shares] Whether the bars begin as shares, where a lesson says.
+ * @property {(number | string)[]} [panels]
+ * @property {{groups: string[], second: string[]}} [offers] The columns that "More rules" lists.
+ *
+ * @typedef {object} Host What Python can do for a view. A report has none of it.
+ * @property {(place: number, rule: FlatRule) => void} [send] Set the rule of the score at this place.
+ * @property {(cell: string) => void} [list] List the cases in a cell.
+ * @property {(change: string, column: string) => void} [ask] Add groups or a second test, or take them away.
  */
 
 export {};

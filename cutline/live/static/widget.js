@@ -1,5 +1,5 @@
 // The notebook's side of `cutline/library/widget.py`. The view has a frame of its own, which keeps the notebook's
-// styles, shortcuts and Plotly apart from Cutline's. `cell.js` runs inside it.
+// styles, shortcuts and Plotly apart from Cutline's.
 
 /**
  * @typedef {object} Widget
@@ -8,65 +8,110 @@
  * @property {(event: string, listener: (...heard: any[]) => void) => void} off
  */
 
-/** The colours around an element, whatever the notebook calls them. @param {HTMLElement} element */
-function theme(element) {
-  let paper = "#fff";
-  for (let at = element; at.parentElement; at = at.parentElement) {
-    const colour = getComputedStyle(at).backgroundColor;
-    if (!colour.startsWith("rgb(")) continue;
-    paper = colour;
-    break;
+/**
+ * The first solid colour behind an element.
+ * @param {HTMLElement} element
+ */
+function backgroundOf(element) {
+  for (let ancestor = element; ancestor.parentElement; ancestor = ancestor.parentElement) {
+    const colour = getComputedStyle(ancestor).backgroundColor;
+    if (colour.startsWith("rgb(")) return colour;
   }
-  const [red, green, blue] = paper.match(/\d+/g)?.map(Number) ?? [255, 255, 255];
-  return { paper, dark: red + green + blue < 384 };
+  return "rgb(255, 255, 255)";
 }
 
-/** @param {{model: Widget, el: HTMLElement}} host */
-function render({ model, el }) {
-  const [view, frame] = [String(Math.random()), document.createElement("iframe")];
-  Object.assign(frame, { title: "Cutline's live view", style: "display: block; width: 100%; height: 0; border: 0" });
-  let [sent, answered] = [0, 0];
-  /** @param {object} message */
-  const pass = (message) => frame.contentWindow?.postMessage(message, "*");
-  const paint = () => pass({ theme: theme(el) });
+/**
+ * The colours around an element, whatever the notebook calls them.
+ * @param {HTMLElement} element
+ */
+function themeAround(element) {
+  const paper = backgroundOf(element);
+  const [red, green, blue] = paper.match(/\d+/g)?.map(Number) ?? [];
+  return { paper, dark: (red + green + blue) / 3 < 128 };
+}
+
+/** One display of the widget. It passes messages between Python and its frame, and numbers its moves. */
+class Display {
+  id = String(Math.random());
+  frame = document.createElement("iframe");
+  lastMove = 0;
+  lastAnswered = 0;
 
   /**
+   * @param {Widget} widget
+   * @param {HTMLElement} holder
+   */
+  constructor(widget, holder) {
+    this.widget = widget;
+    this.holder = holder;
+    this.frame.title = "Cutline's live view";
+    this.frame.style.cssText = "display: block; width: 100%; height: 0; border: 0";
+  }
+
+  /** @param {object} message */
+  tellPython(message) {
+    this.widget.send({ view: this.id, ...message });
+  }
+
+  /** @param {object} message */
+  tellFrame(message) {
+    this.frame.contentWindow?.postMessage(message, "*");
+  }
+
+  sendTheme = () => this.tellFrame({ theme: themeAround(this.holder) });
+
+  /**
+   * Every display hears each of Python's messages.
    * @param {{view?: string, move?: number, setting?: string, refusal?: string, stale?: boolean}} message
    * @param {DataView[]} buffers
    */
-  function fromPython({ setting, refusal, stale, ...to }, buffers) {
-    const mine = to.view === view;
-    if (mine && to.move) answered = to.move;
-    if (stale) return model.send({ view, wants: "page" });
-    // The answer to an earlier move would pull the handle back.
-    if (setting && answered === sent) pass({ setting, refusal: mine && refusal });
-    if (setting || !mine) return;
-    frame.srcdoc = new TextDecoder().decode(buffers[0]);
-    el.replaceChildren(frame);
-  }
+  hearPython = ({ view, move, setting, refusal, stale }, buffers) => {
+    const isForThis = view === this.id;
+    if (isForThis && move) this.lastAnswered = move;
+    if (stale) {
+      this.tellPython({ wants: "page" });
+    } else if (setting) {
+      // The answer to an earlier move would pull the handle back.
+      if (this.lastAnswered === this.lastMove) this.tellFrame({ setting, refusal: isForThis ? refusal : undefined });
+    } else if (isForThis) {
+      this.frame.srcdoc = new TextDecoder().decode(buffers[0]);
+      this.holder.replaceChildren(this.frame);
+    }
+  };
 
   /** @param {MessageEvent} event */
-  function fromFrame({ source, data }) {
-    if (source !== frame.contentWindow) return;
-    if (data.height) frame.style.height = `${data.height}px`;
-    if (data.rule) model.send({ view, move: ++sent, rule: data.rule });
-    if (data.ready) {
-      paint(); // a frame starts again whenever the notebook moves its cell
-      model.send({ view });
+  hearFrame = ({ source, data }) => {
+    if (source !== this.frame.contentWindow) return;
+    if (data.height) this.frame.style.height = `${data.height}px`;
+    if (data.rule) {
+      this.lastMove += 1;
+      this.tellPython({ move: this.lastMove, rule: data.rule });
     }
-  }
+    if (data.ready) {
+      this.sendTheme(); // a frame starts again whenever the notebook moves its cell
+      this.tellPython({});
+    }
+  };
+}
 
-  el.textContent = "Cutline's live view is waiting for Python. If nothing is running, run this cell again.";
-  el.style.color = "var(--jp-content-font-color2, inherit)";
-  const themes = new MutationObserver(paint);
-  for (const root of [document.documentElement, document.body]) themes.observe(root, { attributes: true });
-  addEventListener("message", fromFrame);
-  model.on("msg:custom", fromPython);
-  model.send({ view, wants: "page" });
+/**
+ * Show the widget in a cell. anywidget calls this.
+ * @param {{model: Widget, el: HTMLElement}} host
+ * @returns {() => void} Cleans up.
+ */
+function render({ model: widget, el: holder }) {
+  const display = new Display(widget, holder);
+  holder.textContent = "Cutline's live view is waiting for Python. If nothing is running, run this cell again.";
+  holder.style.color = "var(--jp-content-font-color2, inherit)";
+  const themeObserver = new MutationObserver(display.sendTheme);
+  for (const root of [document.documentElement, document.body]) themeObserver.observe(root, { attributes: true });
+  addEventListener("message", display.hearFrame);
+  widget.on("msg:custom", display.hearPython);
+  display.tellPython({ wants: "page" });
   return () => {
-    themes.disconnect();
-    removeEventListener("message", fromFrame);
-    model.off("msg:custom", fromPython);
+    themeObserver.disconnect();
+    removeEventListener("message", display.hearFrame);
+    widget.off("msg:custom", display.hearPython);
   };
 }
 

@@ -1,0 +1,148 @@
+// The pins of the score and subset in view: their letters, their lines, and how each differs from the rule.
+
+import { button, el, setAttributes, setText, svg } from "./dom.js";
+import { runForWords } from "./formula_runner.js";
+import { CELLS } from "./matrix_cells.js";
+import { edgesText } from "./rule_text.js";
+import { Thresholds } from "./rule_types.js";
+
+/** @import {Model, Pin} from "./live_model.js" */
+/** @import {Plot} from "./plot.js" */
+/** @import {Definitions} from "./types.js" */
+
+export const PIN_COLOUR = "#a8438a";
+const LONGEST_NAME = 24;
+
+/**
+ * A for the first pin, B for the second, and so on.
+ * @param {number} place
+ */
+export const pinLetter = (place) => String.fromCharCode("A".charCodeAt(0) + place);
+
+/**
+ * A pin's letter in a square, centred on a pixel.
+ * @param {number} place
+ * @param {{x: number, y: number}} centre
+ * @param {number} zoom
+ */
+export function pinBadge(place, { x, y }, zoom) {
+  const lettering = { y: 4, fill: "white", "font-size": 11, "font-weight": 700, "text-anchor": "middle" };
+  return svg(
+    "g",
+    { class: "pin", transform: `translate(${x} ${y}) scale(${zoom})` },
+    svg("rect", { x: -7, y: -7, width: 14, height: 14, rx: 3, fill: PIN_COLOUR }),
+    svg("text", lettering, pinLetter(place)),
+  );
+}
+
+/** A line on a histogram for each edge of each pin, with its letter and name at the foot. */
+export class PinLines {
+  element = svg("g");
+  /** @type {{label: SVGTextElement, edges: number[], width: number}[]} In pixels. */
+  #drawn = [];
+
+  /**
+   * @param {Model} model
+   * @param {Plot} plot
+   */
+  constructor(model, plot) {
+    this.model = model;
+    this.plot = plot;
+  }
+
+  /**
+   * Draw the lines. A nested rule's edges are not for everyone, so it has none.
+   * @param {number} top
+   * @param {boolean} hasRoomForNames
+   */
+  layOut(top, hasRoomForNames) {
+    const { x, y, zoom } = this.plot;
+    const foot = y.start - 8 * zoom;
+    this.element.replaceChildren();
+    this.#drawn = [];
+    for (const [place, { name, rule }] of this.model.pins.entries()) {
+      if (!(rule instanceof Thresholds)) continue;
+      const edges = [...new Set(rule.edges.map(x.toPixel))];
+      const d = edges.map((edge) => `M${edge} ${top}V${foot}`).join("");
+      this.element.prepend(svg("path", { d, stroke: PIN_COLOUR, "stroke-width": 1.5, "stroke-dasharray": "2 3" }));
+      this.element.append(...edges.map((edge) => pinBadge(place, { x: edge, y: foot }, zoom)));
+
+      const shortName = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+      const lettering = { class: "label", y: foot + 4 * zoom, fill: "currentColor", "font-size": 12 * zoom };
+      const label = svg("text", lettering, shortName);
+      if (hasRoomForNames) this.element.append(label);
+      this.#drawn.push({ label, edges, width: (12 + 6 * shortName.length) * zoom });
+    }
+  }
+
+  /**
+   * Put each name beside its letter, on a side where it touches nothing; with no such side, the letter stands alone.
+   * @param {number[]} ruleEdges In pixels.
+   */
+  placeNames(ruleEdges) {
+    const { x, zoom } = this.plot;
+    const lines = [x.start, x.end, ...ruleEdges, ...this.#drawn.flatMap((pin) => pin.edges)];
+    const taken = lines.map((pixel) => ({ left: pixel, right: pixel }));
+    for (const { label, edges, width } of this.#drawn) {
+      const near = 9 * zoom;
+      const far = width + 7 * zoom;
+      const spots = edges.flatMap((edge) => [
+        { left: edge + near, right: edge + far, anchor: "start", x: edge + near + 2 },
+        { left: edge - far, right: edge - near, anchor: "end", x: edge - near - 2 },
+      ]);
+      const spot = spots.find(({ left, right }) => taken.every((other) => other.right < left || other.left > right));
+      setAttributes(label, { display: spot ? "inline" : "none" });
+      if (!spot) continue;
+      setAttributes(label, { x: spot.x, "text-anchor": spot.anchor });
+      taken.push(spot);
+    }
+  }
+}
+
+/**
+ * One pin's line in the list, and the element in it that says what the pin would change.
+ * @param {Model} model
+ * @param {Pin} pin
+ * @param {number} place
+ */
+function pinLine(model, { name, rule, text }, place) {
+  const element = button("", () => model.use(rule), { title: `${name}: ${text}. Click to use it.` });
+  const difference = el("span", { class: "gap" });
+  element.append(
+    el("i", { style: `background: ${PIN_COLOUR}` }, pinLetter(place)),
+    el("b", {}, name),
+    el("span", { class: "muted" }, rule instanceof Thresholds ? edgesText(model.names, rule) : text),
+    difference,
+  );
+  return { element, difference };
+}
+
+/**
+ * A line for each pin, with what it would change. A click takes its rule.
+ * @param {Model} model
+ * @param {Definitions} definitions
+ */
+export function pinList(model, { differences }) {
+  const list = el("div", { class: "pins", role: "group", "aria-label": "Pins, against the current rule" });
+  /** @type {ReturnType<typeof pinLine>[]} */
+  let lines = [];
+  function build() {
+    lines = model.pins.map((pin, place) => pinLine(model, pin, place));
+    list.replaceChildren(...lines.map((line) => line.element));
+    list.hidden = !lines.length;
+  }
+  build();
+  model.onPins(build);
+
+  model.onDraw(() => {
+    const { matrix } = model;
+    for (const [place, pin] of model.pins.entries()) {
+      const gap = Object.fromEntries(CELLS.map((cell) => [cell, pin.matrix[cell] - matrix[cell]]));
+      const eitherHasTiers = model.hasTiers || pin.rule.tierNames.length > 0;
+      const text = `would give ${runForWords(eitherHasTiers ? differences.tiers : differences.calls, gap)}`;
+      setText(lines[place].difference, text);
+      setAttributes(lines[place].difference, { title: text });
+    }
+  });
+  return list;
+}

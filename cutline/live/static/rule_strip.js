@@ -1,0 +1,61 @@
+// The rule strip: a small histogram for each part of the rule, the rule to type in, and the counts.
+
+import { el, setShown, setText } from "./dom.js";
+import { whole } from "./formatting.js";
+import { LiveHistogram } from "./live_histogram.js";
+import { ANSWER_WORDS } from "./matrix_table.js";
+import { NestedModel } from "./nested_model.js";
+import { nestedEditor, partControls, partPlots } from "./nested_view.js";
+import { ruleEditor } from "./rule_editor.js";
+import { tierRisks } from "./tier_table.js";
+
+/** @import {Model} from "./live_model.js" */
+/** @import {Drawing} from "./live_view.js" */
+/** @import {ScoreModel} from "./score_model.js" */
+/** @import {View} from "./types.js" */
+
+const CELL_WORDS = { ...ANSWER_WORDS, equivocal_events: "equivocal events", equivocal_non_events: "equivocal others" };
+
+/**
+ * The cells of the matrix, in one row.
+ * @param {Model} model
+ */
+function stripCounts(model) {
+  const row = el("div", { class: "counts" });
+  for (const [cell, words] of Object.entries(CELL_WORDS)) {
+    const count = el("b", { "data-cell": cell });
+    const holder = el("div", { class: `cell ${cell}` }, el("div", {}, count, el("small", {}, words)));
+    row.append(holder);
+    model.onDraw(() => {
+      setText(count, whole(model.matrix[cell]));
+      setShown(holder, cell in ANSWER_WORDS || model.hasMiddleRow);
+    });
+  }
+  model.onDraw(() => setShown(row, !model.hasTiers));
+  return row;
+}
+
+/** @type {(view: View, model: ScoreModel) => Drawing} */
+function scoreStrip(view, model) {
+  const { plot } = new LiveHistogram(model, { title: el("span"), shares: true, look: "mirrored", isSlim: true });
+  const contents = [plot.element, ruleEditor(model), stripCounts(model), tierRisks(view.tiers, model)];
+  return { root: el("div", { class: "live strip" }, ...contents), disposables: [plot] };
+}
+
+/** @type {(model: NestedModel) => Drawing} */
+function nestedStrip(model) {
+  const parts = partPlots(model, true);
+  const cards = parts.map((part) =>
+    el("div", { class: "part" }, part.plot.element, el("b", {}, part.name), partControls(model, part)),
+  );
+  const contents = [stripCounts(model), el("div", { class: "parts" }, ...cards), nestedEditor(model)];
+  return { root: el("div", { class: "live strip nested" }, ...contents), disposables: parts.map((part) => part.plot) };
+}
+
+/**
+ * The strip of any rule.
+ * @type {(view: View, model: Model) => Drawing}
+ */
+export function drawStrip(view, model) {
+  return model instanceof NestedModel ? nestedStrip(model) : scoreStrip(view, model);
+}

@@ -13,7 +13,8 @@ from cutline.document.blocks import Block, Grid, Note, Row, Section
 from cutline.document.citations import Sentence
 from cutline.document.view import Paragraph, View
 from cutline.study import Study
-from cutline.study.standing import discarded, trials_here
+from cutline.study.standing import discarded
+from cutline.study.trials import trials_here
 from cutline.version import VERSION
 from cutline.words import counted, in_sentence, label, listed, quoted
 

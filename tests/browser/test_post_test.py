@@ -48,9 +48,10 @@ def test_each_tier_follows_the_chance_before_the_test_and_the_rule(visit, tmp_pa
     def check():
         shown(page)
         rule = m.Thresholds.tiers(float(handle.get_attribute("aria-valuenow")) for handle in handles.all())
-        for zone in rule.zones:
+        rows = section.locator("tbody tr").all_inner_texts()
+        for zone, row in zip(reversed(rule.zones), rows, strict=True):
             after = chance_after(study.counts.zone_matrix(rule, zone), *zone.cells)
-            assert f"{after} if it is {words.zone_condition(zone)}" in section.inner_text()
+            assert row.strip().startswith(zone.name) and f"{after} (" in row
         assert count_icons(section) == 1000
         return rule
 

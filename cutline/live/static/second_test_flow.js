@@ -19,6 +19,12 @@ const CALL_HEIGHTS = [86, MIDDLE, 14];
 const LONGEST_BEND = 18;
 const THICKEST_LINE = 20;
 
+/**
+ * A count and its words, which no line break parts.
+ * @type {(count: number, words: string) => string}
+ */
+const counted = (count, words) => `${whole(count)}\u00a0${words}`;
+
 /** A diagram of boxes and lines, each of which is updated in place. */
 class Diagram {
   #picture = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
@@ -114,7 +120,7 @@ function addLackingBox(diagram, list) {
     const lacking = total(bySecond, cellsOf(EQUIVOCAL));
     setShown(box.element, lacking > 0);
     setText(box.title, `${whole(lacking)} lack a result`);
-    for (const { cell, words, element } of classes) setText(element, `${whole(bySecond[cell])} ${words}`);
+    for (const { cell, words, element } of classes) setText(element, counted(bySecond[cell], words));
   };
 }
 
@@ -146,8 +152,8 @@ export function secondTestFlow(model, list) {
     showLacking(routes);
     setText(second.detail, `${whole(routes.secondTests)} tests (${valueText(shareTested, percent)})`);
     setAttributes(second.element, { "data-tests": routes.secondTests });
-    setText(positive.detail, `${whole(matrix.tp)} found, ${whole(matrix.fp)} false`);
-    setText(negative.detail, `${whole(matrix.tn)} cleared, ${whole(matrix.fn)} missed`);
+    setText(positive.detail, `${counted(matrix.tp, "found")}, ${counted(matrix.fp, "false")}`);
+    setText(negative.detail, `${counted(matrix.tn, "cleared")}, ${counted(matrix.fn, "missed")}`);
   });
   return diagram.element;
 }

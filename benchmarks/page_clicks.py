@@ -14,8 +14,6 @@ from .synthetic_data import STUDY_COLUMNS, STUDY_KINDS, study_file
 
 _MOST_SECONDS = 0.3
 _ROUNDS = 3
-# For some kinds of study, the view of Choose on which a change of goal is timed too.
-_GOAL_VIEWS = {"a cutoff": "From a goal", "a band": "Stability"}
 _MILLISECONDS_UNTIL_REDRAWN = """async (target) => {
   const nextFrame = () => new Promise(requestAnimationFrame);
   const firstFigure = () => document.querySelector(".section figure .main-svg");
@@ -49,10 +47,10 @@ def _seconds_at_new_rules(page: Page) -> dict[str, float]:
     return {view: statistics.median(seconds[view] for seconds in rounds) for view in rounds[0]}
 
 
-def _seconds_by_goal(page: Page, view: str) -> dict[str, float]:
-    """The time until each other goal's charts show. On “From a goal”, the bootstrap's line comes after that."""
+def _seconds_by_goal(page: Page) -> dict[str, float]:
+    """The time until each other goal's charts show. The bootstrap's line comes after that."""
     harness.go(page, "Choose")
-    harness.press(page, view)
+    harness.press(page, "From a goal")
     seconds = {}
     for goal in list(FORMS)[1:]:
         page.get_by_role("combobox", name="Your goal").click()
@@ -90,6 +88,5 @@ def time_clicks() -> Iterator[BenchmarkLine]:
                     work = "Each page and view of 1,000 rows, for the first time since the start"
                     yield _summary_line(work, first_round)
                 yield _summary_line(f"Each again, at a new rule: {kind}", _seconds_at_new_rules(page))
-                if kind in _GOAL_VIEWS:
-                    view = _GOAL_VIEWS[kind]
-                    yield _summary_line(f"Each other goal, on “{view}”", _seconds_by_goal(page, view))
+                if kind == "a cutoff":
+                    yield _summary_line("Each other goal, on “From a goal”", _seconds_by_goal(page))

@@ -39,10 +39,10 @@ _LISTED = (
     "check.post_test:post_test_view",
     "check.calibration:calibration_view",
     "check.decision_curve:decision_curve_view",
-    "check.other_curves:along_cutoff_view",
+    "check.along_cutoff:along_cutoff_view",
     "check.other_curves:cost_curve_view",
     "check.other_curves:concentrated_roc_view",
-    "check.other_curves:other_measures_view",
+    "check.other_measures:other_measures_view",
     "validate.study_size:study_size_view",
 )
 VIEWS: tuple[View[Any], ...] = tuple(resolve_name(f"{__package__}.{place}") for place in _LISTED)

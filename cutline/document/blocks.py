@@ -84,12 +84,16 @@ class Diagram(Grid):
 
 @dataclass(frozen=True)
 class Chart:
-    """A titled figure, which `draw` makes only where it is shown. Its `marks` follow a drag."""
+    """A titled figure, which `draw` makes only where it is shown. Its `marks` follow a drag.
+
+    A figure that is for a stated `prevalence` has that too, since its picture for print has no title to say so.
+    """
 
     title: str
     draw: Callable[[], Figure]
     height: int = 300
     marks: Sequence[Marks] = ()
+    prevalence: float | None = None
 
     def figure(self, live: bool = False) -> Figure:
         """The figure with its marks. In a `live` one, the browser draws those."""

@@ -33,6 +33,7 @@ class View(Generic[R]):
         at_rule: Whether it depends on the current rule, and so follows a drag.
         alone: Whether it is about the score alone. It then sets a rule's groups and second test aside, and says so.
         always_resamples: Whether it has nothing to show without its bootstrap.
+        is_slow: Whether a report resamples to make it, so that a quick preview only names it.
         needs: Says what a study lacks for it, or gives an empty text.
         methods: Gives its sentences for the methods, which go in that `paragraph`.
     """
@@ -53,6 +54,7 @@ class View(Generic[R]):
     at_rule: bool = False
     alone: bool = False
     always_resamples: bool = False
+    is_slow: bool = False
     needs: Callable[[Study], str] = lambda _: ""
     methods: Callable[[Study], Iterable[Sentence]] = lambda _: ()
     paragraph: Paragraph = "analysis"

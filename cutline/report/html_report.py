@@ -25,8 +25,6 @@ from .report_contents import unavailable_parts as unavailable
 
 __all__ = ["Form", "as_reported", "asked", "contents", "omissions", "sections", "unavailable", "without_figures"]
 
-_RESAMPLING = ("stability", "intervals", "ranking")
-
 
 def report(study: Study, live: bool = True) -> str:
     """The report on the decision, or else on the current rule, with those of the analysis's `parts` that apply.
@@ -76,7 +74,9 @@ def _preview(study: Study, front: FrontMatter, live: bool, resample: bool) -> st
 
 def _slow_parts(study: Study) -> list[str]:
     """The parts of a study's report that take resamples to make."""
-    return [part for part in _RESAMPLING if part in report_contents.asked_parts(study)]
+    asked_parts = report_contents.asked_parts(study)
+    slow_parts = [part for part, views in catalogue.PARTS.items() if any(view.is_slow for view in views)]
+    return [part for part in slow_parts if part in asked_parts]
 
 
 def _held_still(section: Section) -> Section:

@@ -111,8 +111,8 @@ def _split_column(heading: str, cells: Sequence[Cell]) -> Iterator[SheetColumn]:
     cell_pieces = [_pieces(cell) for cell in cells]
     keys = set[str]().union(*cell_pieces) or {"value"}
     has_bare_intervals = any(isinstance(cell, Number) and cell.part == "interval" for cell in cells)
-    if "low" in keys:
-        heading = heading.removesuffix(" (95% interval)")
+    if isinstance(heading, words.IntervalHeading) and "low" in keys:
+        heading = heading.quantity
     headings = {"value": heading}
     for key, name in _PIECE_NAMES.items():
         headings[key] = name.capitalize() if has_bare_intervals else f"{heading}, {name}"

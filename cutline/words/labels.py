@@ -20,6 +20,17 @@ class Heading(str):
         return heading
 
 
+class IntervalHeading(str):
+    """The heading of a column in which each `quantity` has its 95% interval in brackets."""
+
+    quantity: str
+
+    def __new__(cls, quantity: str) -> Self:
+        heading = super().__new__(cls, f"{quantity} (95% interval)")
+        heading.quantity = quantity
+        return heading
+
+
 def label(key: str, qualifier: str = "") -> str:
     """A measure's name. A `qualifier` follows it, to say how else it was counted.
 

@@ -1,5 +1,6 @@
 """A paper's Methods and Results make each statement if, and only if, it is true. All patients are synthetic."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -131,7 +132,7 @@ A_CUTOFF = {"and all others as negative", "This cutoff was", "With a positive re
 EXPLORED = {"exploratory, not pre-specified"}
 EQUIVOCALS = {
     "Accuracy was estimated among the other results",
-    "Rule-out sensitivity counts them as positive",
+    "Rule-out sensitivity counts them as positive, and rule-in specificity counts them as negative",
     "With the equivocal results set aside",
     "In all participants, rule-out sensitivity was",
     "for an equivocal result",
@@ -370,6 +371,19 @@ STUDIES = {
         {"likely to be overestimated"},
     ),
 }
+# The openings of statements that hold a value. Each is made only with its whole statement.
+OPENINGS = {
+    "Its categories were ordered": "from lowest to highest, as “low”, “middle”, “high”",
+    "The analysis was restricted": "restricted to set = train",
+    "One imputed data set": "One imputed data set (number 1)",
+    "were treated as missing": "recorded as “999”",
+    "beyond the assay's limits": f"beyond the assay's limits (n = {(patients().marker < 3).sum()})",
+    "weighted by the sampling weights": "sampling weights in “w”",
+    "It was censored": "It was censored at “Well”",
+    "Participants with a competing event": "competing event (“Died”) were counted as not",
+    "The rule was set for events": "set for events within 90 days",
+    "rules were tried on the validation data": "In all, 2 rules were tried",
+}
 STATEMENTS = USUAL.union(*(added for _, added, _ in STUDIES.values()))
 
 
@@ -385,6 +399,9 @@ def test_a_statement_is_made_just_where_it_is_true(name):
     build, added, withdrawn = STUDIES[name]
     text = paper_text(build())
     assert {statement for statement in STATEMENTS if statement in text} == (USUAL - withdrawn) | added
+    for opening, statement in OPENINGS.items():
+        assert (opening in text) == (statement in added), opening
+    assert text.count("The unchanged rule was applied") <= 1
 
 
 def stated(estimate, places=3, scale=1, unit=""):
@@ -392,6 +409,17 @@ def stated(estimate, places=3, scale=1, unit=""):
         f"{scale * estimate[end]:.{places}f}{unit}".replace("-", "−") for end in ("value", "low", "high")
     )
     return f"{value} (95% CI {low} to {high})"
+
+
+SHARES = ("sensitivity", "specificity", "ppv", "npv", "rule_out_sensitivity", "rule_in_specificity")
+
+
+def with_fraction(estimate, counts, measure):
+    part = sum(counts[cell] for cell in measure.part)
+    whole = sum(counts[cell] for cell in measure.whole)
+    return (
+        f"{percent(part / whole)} ({part} of {whole}; 95% CI {percent(estimate['low'])} to {percent(estimate['high'])})"
+    )
 
 
 def test_the_results_give_each_figure_of_the_json():
@@ -409,17 +437,51 @@ def test_the_results_give_each_figure_of_the_json():
         assert f"(≥ 0.45) in {percent(answers / sizes['used'])} ({answers} of {sizes['used']}; 95% CI" in text
         positive, equivocal = (stated(cases["measures"][f"lr_{call}"], 2) for call in ("positive", "equivocal"))
         assert f"was {positive} for a positive result, {equivocal} for an equivocal result and 0." in text
+        shares = {key: with_fraction(cases["measures"][key], counts, m.MEASURES[key]) for key in SHARES}
+        assert (
+            f"set aside, sensitivity was {shares['sensitivity']} and specificity was {shares['specificity']}." in text
+        )
+        assert (
+            f"positive predictive value was {shares['ppv']} and the negative predictive value was {shares['npv']}."
+            in text
+        )
+        assert (
+            f"rule-out sensitivity was {shares['rule_out_sensitivity']}, which counts equivocal results as positive"
+            in text
+        )
+        assert f"rule-in specificity was {shares['rule_in_specificity']}, which counts them as negative" in text
         calibration = cases["calibration"]
         assert f"slope was {stated(calibration['slope'])}" in text
         assert f"expected events was {stated(calibration['observed_expected'])}" in text
     assert f"The validation set had {result['validation']['cases']['used']} participants" in text
-    assert f"was met (one-sided 95% bound, {result['validation']['targets'][0]['bound']:.1%})" in text
+    assert (
+        f"was met (one-sided 95% bound of the rule-out sensitivity, {result['validation']['targets'][0]['bound']:.1%})"
+        in text
+    )
 
     comparison = cutline.compare(study)
     pair = comparison["comparisons"][0]
     areas = (f"{stated(score['curve']['auc'])} for {name}" for name, score in comparison["scores"].items())
     assert f"In the 400 participants with every test, the area under the ROC curve was {' and '.join(areas)}." in text
     assert f"The difference was {stated(pair['auc_difference'])}, with p = {pair['p']:.3f}." in text
+
+
+def test_a_band_that_holds_no_case_is_still_reported_as_a_band():
+    text = paper_text(opened().with_rule((15.01, 15.02)))
+    assert "negative (≤ 15.01) or positive (≥ 15.02) in 100.0%" in text
+
+
+def test_an_undefined_figure_says_why_and_a_weighted_one_has_no_fraction():
+    assert "positive predictive value was undefined (no positive calls)" in paper_text(opened().with_rule(1e6))
+    weighted = opened(columns={"w": every(2, 1.5, 0.7)}, weight="w").with_rule(15)
+    assert not re.search(r"\(\d+ of \d+;", paper_text(weighted))
+
+
+def test_the_corrected_are_not_said_to_be_excluded_and_an_unused_file_is_not_listed():
+    is_unverified = (patients().marker < 10) & (np.arange(600) % 3 > 0)
+    columns = {"outcome": patients().outcome.mask(is_unverified), "marker": every(60, np.nan, patients().marker)}
+    assert "a usable test result or other" in paper_text(opened(columns=columns, unverified="correct"))
+    assert "Validation data |" not in paper_text(opened().with_cohort(cutline.read(patients(5))))
 
 
 def test_a_very_small_p_is_given_as_a_bound():

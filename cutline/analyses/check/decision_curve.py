@@ -118,7 +118,7 @@ def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
         notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(others.left_out)}."))
 
     title = "Net benefit" + words.at_stated(study.analysis.prevalence)
-    chart = Chart(title, partial(_figure, study, others, marks, axes), 310, marks)
+    chart = Chart(title, partial(_figure, study, others, marks, axes), 310, marks, prevalence=study.analysis.prevalence)
     return [_lead(study, shared), [chart], *notes]
 
 

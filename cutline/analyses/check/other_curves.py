@@ -11,9 +11,6 @@ from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import label, percent, three
 
-from .along_cutoff import along_cutoff_view as along_cutoff_view
-from .other_measures import other_measures_view as other_measures_view
-
 _CHART_HEIGHT = 290
 _MAGNIFIED_TICKS = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.3, 1])
 _ADDED_POINTS = 400

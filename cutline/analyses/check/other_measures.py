@@ -38,6 +38,7 @@ def _methods(_: Study) -> Iterator[str]:
     part="intervals",
     page="further",
     on_request=True,
+    is_slow=True,
     settings=("bootstrap",),
     at_rule=True,
     methods=_methods,

@@ -226,7 +226,9 @@ def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> S
     blocks: list[Block] = [
         [
             Chart("Candidates: click one to use it", draw_candidates, _CHART_HEIGHT, marks),
-            Chart(f"What each cutoff gives{at_prevalence}", draw_measures, _CHART_HEIGHT, marks),
+            Chart(
+                f"What each cutoff gives{at_prevalence}", draw_measures, _CHART_HEIGHT, marks, study.analysis.prevalence
+            ),
         ],
         *_details(study, result),
         _options_grid(study, f"Candidates side by side{at_prevalence}", others, mark_first=False),

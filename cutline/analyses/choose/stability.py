@@ -132,6 +132,7 @@ def _methods(study: Study) -> list[str]:
     part="stability",
     on_request=True,
     always_resamples=True,
+    is_slow=True,
     settings=("bootstrap",),
     methods=_methods,
 )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from cutline.cells.assay_limits import AssayLimit
 from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
+from cutline.study.record import Data
 from cutline.words import counted, three
 
 _CHANCE_AREA = 0.5
@@ -20,17 +22,25 @@ _FAR_AWAY = 1e305  # beyond any edge that a rule can have
 _RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above every number"}
 
 
+@dataclass(frozen=True)
+class SamePatientsQuestion(Note):
+    """A caution that asks whether some `earlier` data held the same patients. A page offers its two answers."""
+
+    earlier: Data = field(kw_only=True)
+
+
 def data_cautions(study: Study) -> list[Note]:
     """Every caution about a study's data and how they are read, apart from the direction of its score."""
     texts = [
-        *_about_earlier_data(study),
+        *_about_units(study),
         *study.recall(_about_uncorrected_bias, study.cases),
         *_about_groups_not_followed(study),
         *_about_folds(study),
         *_about_imputation(study),
         *_about_second_test_direction(study),
     ]
-    return [Note(text, "caution") for text in texts] + study.recall(reading_cautions, study.cases)
+    cautions = [Note(text, "caution") for text in texts]
+    return [*_about_earlier_data(study), *cautions, *study.recall(reading_cautions, study.cases)]
 
 
 def reading_cautions(cases: Cases) -> list[Note]:
@@ -38,22 +48,27 @@ def reading_cautions(cases: Cases) -> list[Note]:
     return [Note(text, "caution") for text in find_doubts(cases)]
 
 
-def earlier_caution(title: str, unsaid: bool) -> str:
-    """The caution for an analysis that was made on another file. It may be `unsaid` whether the patients differ."""
-    if unsaid:
-        return (
-            f"This analysis was made on “{title}”, and the file now loaded differs from it. Are these the same "
-            "patients? They are taken to be until you say, so the figures are no independent test."
-        )
-    return f"This analysis was made on other data (“{title}”). Every number here is from the data now loaded."
+def _about_earlier_data(study: Study) -> Iterator[Note]:
+    """A caution for each other file that the analysis was made on, unless that is known to hold the same patients."""
+    for earlier, has_same_patients in study.earlier_data.items():
+        if has_same_patients is None:
+            question = (
+                f"This analysis was made on “{earlier.title}”, and the file now loaded differs from it. Are these the "
+                "same patients? They are taken to be until you say, so the figures are no independent test."
+            )
+            yield SamePatientsQuestion(question, "caution", earlier=earlier)
+        elif not has_same_patients:
+            yield Note(
+                f"This analysis was made on other data (“{earlier.title}”). Every number here is from the data now "
+                "loaded.",
+                "caution",
+            )
 
 
-def _about_earlier_data(study: Study) -> Iterator[str]:
+def _about_units(study: Study) -> Iterator[str]:
+    """A rule from another file that calls every case alike is most likely in other units."""
     if not study.earlier_data:
         return
-    for earlier, has_same_patients in study.earlier_data.items():
-        if not has_same_patients:
-            yield earlier_caution(earlier.title, unsaid=has_same_patients is None)
     counts = study.cases.counts
     negatives_end, positives_begin = counts.cuts(study.rule.thresholds)
     if positives_begin == 0 or negatives_end == len(counts.scores):

@@ -119,7 +119,8 @@ def _areas_table(combined: CombinedScore) -> Grid:
 def _odds_ratios_table(combined: CombinedScore) -> Grid:
     ratios = combined.odds_ratios.values()
     rows = [Row([odds.marker, odds.per, with_interval(odds.ratio, words.ratio)]) for odds in ratios]
-    return Grid("With the other markers held fixed", ["Marker", "For", "Odds ratio (95% interval)"], rows, 2)
+    header = ["Marker", "For", words.IntervalHeading("Odds ratio")]
+    return Grid("With the other markers held fixed", header, rows, 2)
 
 
 def _combination_methods(study: Study) -> Iterator[str]:

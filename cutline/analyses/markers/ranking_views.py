@@ -19,7 +19,7 @@ from .ranking_numbers import SIGNIFICANCE, MarkerResult, Ranking, ranking, repic
 HEADER = (
     "Marker",
     "Suggested direction",
-    "ROC area (95% interval)",
+    words.IntervalHeading("ROC area"),
     "Cases",
     "Missing: events",
     "Missing: non-events",
@@ -206,6 +206,7 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
     ranking,
     part="ranking",
     on_request=True,
+    is_slow=True,
     methods=_methods,
 )
 def ranking_view(study: Study, ranked: Ranking) -> list[Block]:

@@ -22,9 +22,6 @@ from cutline.document.chart_style import (
 from cutline.document.view import view
 from cutline.study import Study
 
-from .plan_start import starting_figures as starting_figures
-from .plan_start import unplanned as unplanned
-
 _TITLE = "The size of a study"
 _OTHER_LABELS = {
     "all": "Every target",

@@ -87,7 +87,7 @@ def _targets_grid(targets: list[TargetResult]) -> Grid:
         bound = None if target.found.value is None else target.bound
         verdict = target.verdict.capitalize()
         rows.append(Row([target.target, verdict, target.measure, with_interval(target.found), number(bound)]))
-    header = ["Target", "Verdict", "Judged by", "Found (95% interval)", "One-sided 95% bound"]
+    header = ["Target", "Verdict", "Judged by", words.IntervalHeading("Found"), "One-sided 95% bound"]
     return Grid("The targets, in all the cases and in each group", header, rows, text_columns=3)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.data.cautions import data_cautions, earlier_caution
+from cutline.analyses.data.cautions import SamePatientsQuestion, data_cautions
 from cutline.analyses.data.row_accounts import summary
 from cutline.cells.column_guesses import suggest_columns
 from cutline.dashboard.data import direction_check
@@ -122,15 +122,13 @@ def _score_box(study: Study) -> None:
 
 def _data_cautions(study: Study) -> None:
     """Show each caution about the data. One that asks whether earlier data had the same patients gets its answers."""
-    asked_about = {earlier_caution(data.title, True): data for data, same in study.earlier_data.items() if same is None}
     for note in data_cautions(study):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             say(note.text, "caution")
-            earlier = asked_about.get(note.text)
-            if earlier:
+            if isinstance(note, SamePatientsQuestion):
                 for label, same in (("The same patients", True), ("Other patients", False)):
-                    answer = partial(Study.with_patients, same=same, earlier=earlier)
-                    button(label, change, answer, key=f"patients-{same}-{earlier.key}")
+                    answer = partial(Study.with_patients, same=same, earlier=note.earlier)
+                    button(label, change, answer, key=f"patients-{same}-{note.earlier.key}")
 
 
 def rule_strip(study: Study) -> None:

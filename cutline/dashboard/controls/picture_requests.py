@@ -103,11 +103,10 @@ def _chart_picture(section: Section, chart: Chart, request: PictureRequest) -> b
 
 
 def _rule_note(study: Study, chart: Chart) -> str:
-    """The rule in words. A picture has no title, so any stated prevalence in that goes here too."""
+    """The rule in words, and any prevalence that the chart is for."""
     note = study.names.rule(study.rule)
-    at_prevalence = words.at_stated(study.analysis.prevalence)
-    if at_prevalence and at_prevalence in chart.title:
-        return f"{note};{at_prevalence}"
+    if chart.prevalence:
+        return f"{note};{words.at_stated(chart.prevalence)}"
     return note
 
 

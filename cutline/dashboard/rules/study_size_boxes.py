@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.validate.study_size import starting_figures
+from cutline.analyses.validate.plan_start import starting_figures
 from cutline.dashboard.controls.menus import bound_menu
 from cutline.dashboard.controls.widgets import bound, typed_number
 from cutline.study import Study

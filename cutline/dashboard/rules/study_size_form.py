@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.validate import study_size
+from cutline.analyses.validate import plan_start, study_size
 from cutline.dashboard.controls import components, page_header
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.study import Study
@@ -38,7 +38,7 @@ def _show_size(study: Study, typed: TypedPlan) -> m.Plan:
     size = study.recall(study_size.size, typed.read())
     components.show(replace(study_size.section(size), name=study_size.study_size_view.name))
     if typed.subject.is_one_rule and typed.aim is POWER:
-        left_out = study_size.unplanned(study, size.plan)
+        left_out = plan_start.unplanned(study, size.plan)
         if left_out:
             say(f"Validate will also judge what this plan leaves out: {'; '.join(left_out)}.", "caution")
     return size.plan

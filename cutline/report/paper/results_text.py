@@ -232,4 +232,5 @@ def _target_verdict(result: TargetResult) -> str:
     if result.verdict == "missed":
         return f"{subject} was missed."
     verdict = "was met" if result.verdict == "met" else "was not confirmed"
-    return f"{subject} {verdict} (one-sided 95% bound, {percent(result.bound)})."
+    bound = f"one-sided 95% bound of the {words.in_sentence(result.measure)}, {percent(result.bound)}"
+    return f"{subject} {verdict} ({bound})."

@@ -133,7 +133,7 @@ FEATURES = (
         "Every row's call",
         clicks=("Decide", "Download every row"),
         command="evaluate --calls {}.csv",
-        call=called_rows.with_calls,
+        call=called_rows.calls_csv,
     ),
 )
 

@@ -71,9 +71,13 @@ class Setting:
         return self.names_column and not self.is_repeated
 
 
-@cache
 def settings_of(owner: type) -> Mapping[str, Setting]:
     """A dataclass's settings by name, in the order of its fields."""
+    return _settings_of(owner)
+
+
+@cache  # the type checker takes no dataclass for hashable, so callers do not meet this directly
+def _settings_of(owner: type) -> Mapping[str, Setting]:
     settings = {}
     for field in fields(owner):
         if get_origin(field.type) is Annotated:

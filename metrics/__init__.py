@@ -87,19 +87,19 @@ from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_hori
 from .planning.plan import Plan
 from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import in_parallel, in_steps, listening, report_progress
-from .ridge_regression import FOLDS, Combined, combine
+from .ridge_regression import FOLDS, CombinedMarkers, combine
 from .rules.by_group import ByGroup, rules_in_groups
 from .rules.readings import MOST_GROUPS, Groups, Readings, SecondTest, band_places
 from .rules.rounding import is_rounding
 from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
 from .rules.then import WAYS, Joined, Then
 from .rules.thresholds import Thresholds, Tiers
-from .search.assay_imprecision import Imprecision, Repeat, on_repeat
+from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
 from .search.assured_cutoffs import assuring_size, shortfall_chance
 from .search.band_sweep import (
     KUHN_MEASURES,
+    BandStep,
     FoldSummary,
-    Step,
     band_step,
     errors_are_confident,
     kuhn_measures,
@@ -112,9 +112,9 @@ from .search.cutoff_search import at_sensitivity
 from .search.goal_in_parts import Refitted, meets, refit
 from .search.goal_kinds import ASSURED, CLASSIC_GOALS, GOAL_WORDS, TARGETS
 from .search.goal_search import Choice, alike_range, choose
-from .search.goal_terms import Term
+from .search.goal_terms import GoalTerm
 from .search.goals import Goal
-from .search.marker_pool import ALWAYS_IN, Pool, ranked_candidates
+from .search.marker_pool import ALWAYS_IN, MarkerPool, ranked_candidates
 from .search.optimism import Optimism
 from .search.repicking import Repicked, repick, repick_combination
 from .search.rule_bootstrap import EdgeSpread, RuleBootstrap, stability

@@ -14,7 +14,7 @@ from .designs.sample import Sample
 from .errors import InputError
 from .measures.estimate import Z
 from .progress import in_steps, report_progress
-from .search.marker_pool import ModelTerms, Pool, strongest_first
+from .search.marker_pool import MarkerPool, ModelTerms, strongest_first
 from .search.reranking import Reranking, areas_in_sample
 
 FOLDS = 10
@@ -49,7 +49,7 @@ class LogisticModel:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Combined:
+class CombinedMarkers:
     """A `model` of some `terms` that was fitted on all the rows, with what cross-validation shows of it.
 
     risks: each row's risk, by a model that never saw the row's patient.
@@ -64,13 +64,13 @@ class Combined:
     bounds: Floats
     support: int
     terms: ModelTerms
-    pool: Pool | None = None
+    pool: MarkerPool | None = None
     single_risks: Floats | None = None
 
 
 def combine(
-    sample: Sample, values: Floats, logged: Flags, indicators: Flags, seed: int = 1, pool: Pool | None = None
-) -> Combined:
+    sample: Sample, values: Floats, logged: Flags, indicators: Flags, seed: int = 1, pool: MarkerPool | None = None
+) -> CombinedMarkers:
     """Fit a model of some terms in a sample, and cross-validate it. The arrays are those of `ModelTerms`.
 
     Floors, centres, scales and losses are estimated within each fold, and so is the picking of markers from any `pool`.
@@ -96,7 +96,7 @@ def combine(
         risks, single_risks = _risks_with_repicking(sample, terms, pool, folds, prevalence)
     else:
         risks = _cross_validated_risks(sample, by_column, folds, fitter)
-    return Combined(
+    return CombinedMarkers(
         model=model, risks=risks, bounds=bounds, support=support, terms=terms, pool=pool, single_risks=single_risks
     )
 
@@ -245,7 +245,7 @@ def _cross_validated_risks(sample: Sample, terms: ModelTerms, folds: Ints, fitte
 
 
 def _risks_with_repicking(
-    sample: Sample, final_terms: ModelTerms, pool: Pool, folds: Ints, prevalence: float
+    sample: Sample, final_terms: ModelTerms, pool: MarkerPool, folds: Ints, prevalence: float
 ) -> tuple[Floats, Floats]:
     """Cross-validated risks with the markers picked again for each fold: by the combination, and by its best term."""
     risks = np.empty(len(folds))

@@ -6,6 +6,7 @@ from cutline.analyses.choose.band_experiment import band_experiment_view
 from cutline.analyses.choose.stability import stability_view
 from cutline.dashboard.controls import page_header, view_display
 from cutline.dashboard.controls.menus import Tab, tab_bar
+from cutline.dashboard.controls.study_edits import use_candidate
 from cutline.dashboard.rules import (
     goal_results,
     imprecision_form,
@@ -27,7 +28,7 @@ def show_goal(study: Study) -> None:
 
 def show_band_experiment(study: Study) -> None:
     """Draw what wider bands on the score alone would buy."""
-    view_display.show(band_experiment_view, rule_controls.alone(study, changes=True), page_header.apply, "Use")
+    view_display.show(band_experiment_view, rule_controls.alone(study, changes=True), use_candidate, "Use")
 
 
 def show_imprecision(study: Study) -> None:

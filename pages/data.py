@@ -20,7 +20,7 @@ from cutline.dashboard.data import (
 )
 from cutline.dashboard.rules import validation_file_controls
 from cutline.dashboard.session import visitor
-from cutline.report import called_rows
+from cutline.report.row_listings import preview
 from cutline.study import Study
 
 session = visitor.current()
@@ -64,7 +64,7 @@ def show_reading(study: Study) -> None:
         design_controls.draw_unused(study)
         if not has_sheets:
             upload_controls.layout_controls()
-    components.show(replace(called_rows.preview(study.table), name="first_rows"))
+    components.show(replace(preview(study.table), name="first_rows"))
 
 
 def show_question(study: Study, question: m.InputError) -> None:

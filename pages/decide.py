@@ -4,10 +4,11 @@ import streamlit as st
 
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.dashboard.controls import components, page_header, setting_controls
+from cutline.dashboard.controls.study_edits import use_candidate
 from cutline.dashboard.controls.widgets import explained, say
 from cutline.dashboard.rules import case_list, pin_controls
 from cutline.study import Study
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
 
 def on_pick(candidate: Candidate) -> None:
@@ -15,7 +16,7 @@ def on_pick(candidate: Candidate) -> None:
     if candidate.listing:
         case_list.request(candidate)
     else:
-        page_header.apply(candidate)
+        use_candidate(candidate)
 
 
 def show_calls_download(study: Study) -> None:

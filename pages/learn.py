@@ -100,12 +100,12 @@ def show_results(progress: LessonProgress) -> None:
     """Draw the conclusion at the learner's rule, the live view, and any bars under it."""
     lesson = progress.lesson
     study = progress.study
-    conclusion = study.view(lesson.conclude, progress.setting)
+    conclusion = study.result_of(lesson.conclude, progress.setting)
     with st.container(key="conclusion"):
         say(conclusion.text)
     with st.container(key="lesson-curves" if lesson.curves else "lesson-bare"):
-        rules = [lesson.rule(study.on_score(column)) for column in progress.columns]
-        components.live_view("lesson", lesson.view(study), rules, progress.move_rule, eager=True)
+        rules = [lesson.live_rule(study.on_score(column)) for column in progress.columns]
+        components.live_view("lesson", lesson.live_data(study), rules, progress.move_rule, eager=True)
     if conclusion.bars:
         bars = "".join(bar_markup(bar) for bar in conclusion.bars)
         st.html(f'<dl class="cutline-text lesson-bars">{bars}</dl>')
@@ -124,7 +124,7 @@ if number not in LESSONS_BY_NUMBER:
 is_presenting = visitor.current().presenting
 progress = progress_in(number)
 
-present_mode.style("learn.css")
+present_mode.add_styles("learn.css")
 with st.container(key="learn-presented" if is_presenting else "learn", gap=None):
     show_lesson_menu(number, is_presenting)
     show_task(number, progress)

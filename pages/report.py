@@ -8,9 +8,11 @@ import streamlit as st
 from cutline.analyses.catalogue import PARTS
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.downloads import download_button
+from cutline.dashboard.controls.study_edits import change, setter
 from cutline.dashboard.controls.widgets import bound, field, say, with_quotation_verbatim
 from cutline.dashboard.rules import pin_controls, validation_file_controls
 from cutline.report import html_report
+from cutline.report.report_contents import ReportForm, as_reported, asked_parts, privacy_notice, unavailable_parts
 from cutline.report.report_formats import WRITERS
 from cutline.study import Study
 
@@ -21,7 +23,7 @@ TABLES_ONLY = "views-no-live-data"  # the key of that tick
 class ReportButton:
     """The button that downloads the report in one form."""
 
-    form: html_report.Form
+    form: ReportForm
     label: str
     purpose: str
     is_main: bool = False
@@ -52,7 +54,7 @@ def show_downloads(study: Study, has_live_data: bool) -> None:
                 icon=":material/download:" if button.is_main else None,
             )
     names_shown = "It shows your notes, and the names of the file, its classes and any subgroups."
-    say(f"{html_report.contents(has_live_data)} {names_shown}", "caution")
+    say(f"{privacy_notice(has_live_data)} {names_shown}", "caution")
     field(st.checkbox, "Leave out the live data: tables only", TABLES_ONLY)
 
 
@@ -64,7 +66,7 @@ def show_title_and_save(study: Study) -> None:
             "Title",
             "title",
             study.analysis.title,
-            page_header.setting("title"),
+            setter("title"),
             max_chars=120,
             placeholder="Cutoff report",
         )
@@ -73,8 +75,8 @@ def show_title_and_save(study: Study) -> None:
 
 def show_part_ticks(reported: Study) -> None:
     """Draw a tick for each part of the report. One that cannot be had is disabled, and its tooltip says why."""
-    asked = html_report.asked(reported)
-    reasons = html_report.unavailable(reported)
+    asked = asked_parts(reported)
+    reasons = unavailable_parts(reported)
     with st.container(gap="xxsmall"):
         for part, views in PARTS.items():
             bound(
@@ -92,18 +94,18 @@ def set_part(part: str, is_wanted: bool) -> None:
     """Put a part in the report or take it out. The parts stay in the catalogue's order."""
 
     def edit(study: Study) -> Study:
-        wanted = set(html_report.asked(study))
+        wanted = set(asked_parts(study))
         if is_wanted:
             wanted.add(part)
         else:
             wanted.discard(part)
         return study.changed(parts=tuple(name for name in PARTS if name in wanted))
 
-    page_header.change(edit)
+    change(edit)
 
 
 study = page_header.draw(pick_score=False, at_decision=True)
-reported = html_report.as_reported(study)
+reported = as_reported(study)
 has_live_data = not st.session_state.get(TABLES_ONLY)
 
 left, right = st.columns([5, 3], gap="medium")

@@ -7,7 +7,7 @@ import numpy as np
 
 from cutline import metrics as m
 from metrics.designs.design import RowDesign
-from metrics.measures.resampled_intervals import benefit_interval, formula_intervals
+from metrics.measures.resampled_intervals import benefit_interval, quotient_intervals
 
 WILSON = "*Wilson's interval at the design effect*"
 DELONG_AREA = "*DeLong's plain interval, ROC area*"
@@ -76,7 +76,7 @@ def formula_and_benefit_intervals(
 ) -> Iterator[JudgedInterval]:
     """The intervals at each rule of the measures that are not shares or ratios, and of the net benefit."""
     for place, rule in enumerate(rules):
-        for key, estimate in formula_intervals(counts.matrix(rule), m.Bootstrap(seed=seed)).items():
+        for key, estimate in quotient_intervals(counts.matrix(rule), m.Bootstrap(seed=seed)).items():
             yield JudgedInterval(IntervalKind(m.MEASURES[key].label), estimate, str(place))
         for prevalence in (None, _STATED_PREVALENCE):
             benefit = benefit_interval(counts, rule, 1, prevalence)

@@ -23,13 +23,13 @@ from .cases import (
     TIME_IS_MISSING,
     TIME_IS_NEGATIVE,
     Cases,
-    Selection,
 )
 from .counts_and_weights import take_counts, take_weights
 from .follow_up_times import checked_horizon, lost_among
 from .patients import not_kept_reason, one_row_a_patient
 from .repeated_headers import find_repeated_headers
 from .roster import Roster
+from .selection import Selection
 from .signs.case_questions import ask_about_cases
 from .signs.stacked_rows import refuse_split_records
 from .verification import PartialVerification, correction_question, rows_lacking_outcome

@@ -34,7 +34,7 @@ from cutline.words import Names, after_number
 from .beside import Beside
 from .follow_up_times import duration_words
 from .patients import identifiers
-from .selection import Selection as Selection
+from .selection import Selection
 
 # Reasons for leaving a row out, which are the keys of `Cases.left_out`.
 OUTSIDE = "outside the subset"

@@ -15,7 +15,7 @@ from cutline.cells.score_cells import NOT_A_NUMBER, OrderQuestion, Score, Scores
 from cutline.tables.table import Table
 
 from .case_selection import select_without_asking
-from .cases import REPEATED_HEADER, Cases, Selection
+from .cases import REPEATED_HEADER, Cases
 from .non_markers import (
     DATES,
     FOLLOW_UP_TIME,
@@ -27,6 +27,7 @@ from .non_markers import (
 )
 from .patients import one_row_a_patient
 from .roster import Roster
+from .selection import Selection
 from .signs.follow_up_intervals import find_intervals
 
 IN_DOUBT = "a question to answer first"

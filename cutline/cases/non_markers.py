@@ -9,8 +9,8 @@ from cutline.metrics import Flags, Floats, Ints
 from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.tables.table import Table
 
-from .cases import Selection
 from .follow_up_times import is_fate
+from .selection import Selection
 from .signs.stacked_rows import imputation_column
 
 # Reasons for leaving a column out that more than one sign can give.

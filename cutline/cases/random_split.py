@@ -9,9 +9,9 @@ from cutline.cells.categories import read_categories
 from cutline.cells.numerals import to_flags
 from cutline.tables.table import Table
 
-from .cases import Selection
 from .filters import Filter
 from .patients import identifiers
+from .selection import Selection
 
 
 def random_split(selection: Selection, table: Table, share: float, seed: int = 1) -> Selection:

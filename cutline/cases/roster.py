@@ -13,13 +13,14 @@ from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
 from cutline.words import quoted
 
-from .cases import DEVELOPMENT, EMPTY_ROW, HELD_OUT, OTHER_IMPUTATION, OUTSIDE, Selection
+from .cases import DEVELOPMENT, EMPTY_ROW, HELD_OUT, OTHER_IMPUTATION, OUTSIDE
 from .counts_and_weights import AmountColumn, read_amounts
 from .filters import Filter
 from .follow_up_times import days_between, read_times
 from .patients import read_patients
 from .random_split import drawn_rows
 from .row_ledger import RowLedger
+from .selection import Selection
 from .signs.stacked_rows import hidden_rows, imputation_column, other_imputations
 
 

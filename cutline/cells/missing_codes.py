@@ -72,7 +72,7 @@ def _cases_by_extreme_score(counts: Counts) -> dict[float, int]:
     for place in {*places[:_SCORES_AT_EACH_END], *places[-_SCORES_AT_EACH_END:]}:
         events = counts.events_below[place + 1] - counts.events_below[place]
         non_events = counts.non_events_below[place + 1] - counts.non_events_below[place]
-        cases_by_score[counts.own(place)] = int(events + non_events)
+        cases_by_score[counts.score_at(place)] = int(events + non_events)
     return dict(sorted(cases_by_score.items()))
 
 
@@ -120,7 +120,7 @@ def _codes_out_of_range(counts: Counts, extremes: dict[float, int]) -> list[floa
 
     lowest = scores[0]
     highest = scores[-1]
-    middle = counts.own(len(counts.scores) // 2)
+    middle = counts.score_at(len(counts.scores) // 2)
     whole_share = sum(value % 1 == 0 for value in scores) / len(scores)
     least_pile = _PILE_RATIO * max(extremes[value] for value in scores[-3:])
     for code in sorted(codes, key=abs):
@@ -156,7 +156,7 @@ def _codes_in_piles(counts: Counts) -> list[float]:
         cases = np.diff(counts.events_below[start : stop + 1] + counts.non_events_below[start : stop + 1])
         neighbours = cases[~np.isin(counts.scores[start:stop], oriented_codes)]
         if len(neighbours) >= _FEWEST_NEIGHBOURS and cases[place - start] >= _PILE_RATIO * neighbours.max() + 2:
-            codes.append(counts.own(place))
+            codes.append(counts.score_at(place))
     return codes
 
 

@@ -15,7 +15,7 @@ _NOT_A_PROBABILITY = Answer("It is not a probability", probability=False)
 
 
 def _lowest_and_highest(counts: Counts) -> tuple[float, float]:
-    lowest, highest = sorted((counts.own(0), counts.own(-1)))
+    lowest, highest = sorted((counts.score_at(0), counts.score_at(-1)))
     return lowest, highest
 
 

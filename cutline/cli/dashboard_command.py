@@ -29,7 +29,7 @@ def dashboard(file: str | None, **options: Any) -> None:
         raise m.InputError("Give the data file too: cutline FILE --outcome COL --score COL.")
     if options["listen"] and not options["share"]:
         raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
-    address = bind_address.address(options["port"], options["share"], options["listen"], options["path_prefix"])
+    address = bind_address.choose_address(options["port"], options["share"], options["listen"], options["path_prefix"])
 
     data_file = DataFile.open(file, options["catalog"]) if file else None
     study = None

@@ -46,7 +46,7 @@ def evaluate(file: str, calls: str | None, save: str | None, **options: Any) -> 
 
     files: dict[str, Iterable[bytes]] = {}
     if calls:
-        files[calls] = called_rows.calls_in_parts(study)
+        files[calls] = called_rows.calls_csv_parts(study)
     if save:
         files[save] = [saved.dump(study.analysis)]
     output_files.write_all(files)
@@ -55,7 +55,7 @@ def evaluate(file: str, calls: str | None, save: str | None, **options: Any) -> 
 
 def _results_text(study: Study, options: Options) -> str:
     requested = [part for part in ("stability", "sweep", "further") if options[part]]
-    parts = (*json_results.EVALUATED, *requested)
+    parts = (*json_results.EVALUATED_PARTS, *requested)
     if options["as_json"]:
         return json_text(json_results.evaluate(study, options["intervals"], parts))
     return sections_text(catalogue.sections(study, "evaluate", parts))

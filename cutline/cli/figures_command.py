@@ -8,7 +8,8 @@ import click
 from cutline.analyses.choose.goal_views import goal_view
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.document.blocks import Note, Section
-from cutline.report import figure_files, html_report
+from cutline.report import figure_files
+from cutline.report.report_contents import omissions
 
 from . import output_files
 from .options import STUDY_OPTIONS, input_files
@@ -33,5 +34,5 @@ def figures(file: str, svg: bool, output: str, **options: Any) -> None:
     if options["choose"]:
         sections.append(goal_view(study))
     notes = [Note(f"Written to {path}.") for path in files]
-    notes += [Note(text, "caution") for text in html_report.omissions(study)]
+    notes += [Note(text, "caution") for text in omissions(study)]
     show(sections_text([*sections, Section("Figures", "", notes)]))

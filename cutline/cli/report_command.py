@@ -7,7 +7,8 @@ import click
 from cutline.analyses.choose.goal_views import goal_view
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.document.blocks import Note, Section
-from cutline.report import html_report, json_results, report_formats
+from cutline.report import json_results, report_formats
+from cutline.report.report_contents import as_reported, asked_parts, meeting_sections, omissions, privacy_notice
 from cutline.study import Study
 
 from . import output_files
@@ -33,17 +34,17 @@ def report(file: str, output: str, no_live_data: bool, **options: Any) -> None:
     study = _with_parts_and_title(study_of_path(file, options), options)
     content = report_formats.WRITERS[form](study, has_live_data)
 
-    omissions = html_report.omissions(study)
+    left_out = omissions(study)
     goal_sections = []
     if options["choose"] and not study.rule.columns:
         goal_sections.append(goal_view(study))
     if options["as_json"]:
-        reported = html_report.sections(html_report.as_reported(study))
-        cautions = [*json_results.cautions(goal_sections), *json_results.cautions(reported), *omissions]
+        reported = meeting_sections(as_reported(study))
+        cautions = [*json_results.cautions(goal_sections), *json_results.cautions(reported), *left_out]
         printed = json_text({"output": output, "cautions": cautions})
     else:
-        notes = [Note(f"Written to {output}."), Note(html_report.contents(has_live_data, form))]
-        notes += [Note(text, "caution") for text in omissions]
+        notes = [Note(f"Written to {output}."), Note(privacy_notice(has_live_data, form))]
+        notes += [Note(text, "caution") for text in left_out]
         printed = sections_text([rows_view(study), *goal_sections, Section("Report", "", notes)])
     output_files.write_all({output: [content]})
     show(printed)
@@ -52,5 +53,5 @@ def report(file: str, output: str, no_live_data: bool, **options: Any) -> None:
 def _with_parts_and_title(study: Study, options: Options) -> Study:
     """The study with the parts that the options ask for added to its report's, and with any new title."""
     requested = [part for part in ("intervals", "stability", "ranking") if options[part]]
-    parts = dict.fromkeys([*html_report.asked(study), *requested])
+    parts = dict.fromkeys([*asked_parts(study), *requested])
     return study.changed(parts=tuple(parts), title=options["title"] or study.analysis.title)

@@ -11,10 +11,10 @@ from cutline.cells.score_cells import Score, codes_with_a_column
 from cutline.files.file_formats import DataFile, read_bytes
 from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from cutline.study.load_keywords import SETTINGS, LoadRequest, field_values
 from cutline.study.loading import check_follow_up, with_requested_names
-from cutline.study.opening import reopened
+from cutline.study.opening import reopened_study
 
 from .options import Options, flags_used, typed_settings
 from .rule_options import has_typed_edges
@@ -28,7 +28,7 @@ def open_saved_analysis(file: DataFile, options: Options) -> Study:
     misplaced = flags_used(options, _ALREADY_SETTLED)
     if misplaced:
         raise m.InputError(f"A saved analysis names its own columns. Leave out {misplaced[0]}.")
-    study = reopened(file, saved.load(read_bytes(options["analysis"])))
+    study = reopened_study(file, saved.load(read_bytes(options["analysis"])))
     if options["patients"]:
         study = study.with_patients(same=options["patients"] == "same")
 
@@ -81,7 +81,7 @@ def _with_answers(study: Study, settings: Options) -> Study:
     for column in [score.column for score in study.analysis.scores]:
         analysis = study.analysis
         answers = _added_to(analysis.score(column), about_scores) | _added_to(analysis.selection, about_rows)
-        study = answered(study, answers, column)
+        study = with_answer(study, answers, column)
     if _FOLLOW_UP & about_rows.keys():
         check_follow_up(study.table, study.analysis.selection)
     return study

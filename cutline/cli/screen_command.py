@@ -9,7 +9,7 @@ from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.files.file_formats import DataFile
 from cutline.report import json_results
 from cutline.study.load_keywords import SETTINGS
-from cutline.study.screening import unscored
+from cutline.study.screening import study_for_ranking
 
 from .options import CATALOG, OUTCOME, SETTING_OPTIONS, json_option, typed_settings
 from .terminal import json_text, sections_text, show
@@ -26,7 +26,7 @@ def screen(file: str, outcome: str | None, catalog: str | None, as_json: bool, *
     if not outcome:
         raise m.InputError("Name the outcome with --outcome COL.")
     check_split_seed(options)
-    study = unscored(DataFile.open(file, catalog), outcome, **typed_settings(options))
+    study = study_for_ranking(DataFile.open(file, catalog), outcome, **typed_settings(options))
     if as_json:
         show(json_text(json_results.screen(study)))
     else:

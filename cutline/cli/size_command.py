@@ -6,8 +6,7 @@ from typing import Any
 import click
 
 from cutline import metrics as m
-from cutline.analyses.validate import study_size as results
-from cutline.analyses.validate.study_size import section
+from cutline.analyses.validate.study_size import size_of_plan, size_section
 from cutline.library.planned_size import study_size
 
 from .terminal import json_text, sections_text, show
@@ -60,4 +59,4 @@ def size(as_json: bool, **options: Any) -> None:
     if as_json:
         show(json_text(study_size(**figures)))
     else:
-        show(sections_text([section(results.size(m.Plan(**figures)))]))
+        show(sections_text([size_section(size_of_plan(m.Plan(**figures)))]))

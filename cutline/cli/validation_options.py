@@ -9,7 +9,7 @@ from cutline.cells.questions import Question
 from cutline.setting import settings_of
 from cutline.study import Study
 from cutline.study.analysis import Source
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from cutline.study.opening import read
 from cutline.tables.table import Table, TableLayout
 
@@ -76,7 +76,7 @@ def _with_second_file(study: Study, table: Table, layout: TableLayout, options: 
         study = study.with_cohort(table, layout, **meanings)
     about_rows = _second_file_settings(Selection, options)
     if about_rows:
-        return answered(study, about_rows, study.score.column, in_second=True)
+        return with_answer(study, about_rows, study.score.column, in_second=True)
     return study
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cutline.study import Study
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
 from .chart_style import Figure
 from .live_cells import Marks, with_marks

@@ -64,7 +64,7 @@ def follow(study: Study, of: Callable[..., Any], counts: m.Counts | None = None,
 
 
 @dataclass(frozen=True)
-class Cells:
+class CellSum:
     """A function that sums some cells of a matrix."""
 
     names: tuple[str, ...]
@@ -103,7 +103,7 @@ def rule_marks(study: Study, colour: str) -> Marks:
     return Marks("upright", [low, high], colour=colour)
 
 
-def now(coordinate: Coordinate) -> m.Estimate:
+def at_present_rule(coordinate: Coordinate) -> m.Estimate:
     """A coordinate at the present rule, as an estimate."""
     value = coordinate.now if isinstance(coordinate, Follow) else coordinate
     return value if isinstance(value, m.Estimate) else m.Estimate(value)
@@ -126,7 +126,7 @@ def with_marks(figure: Figure, all_marks: Sequence[Marks], live: bool = False) -
 
 
 def _uprights(marks: Marks) -> list[Figure]:
-    places = [now(coordinate).value for coordinate in marks.x]
+    places = [at_present_rule(coordinate).value for coordinate in marks.x]
     x_axis = numbered_axis("x", marks.panel[0])
     return [upright(x, marks.colour) | {"xref": x_axis} for x in places if x is not None]
 
@@ -134,8 +134,8 @@ def _uprights(marks: Marks) -> list[Figure]:
 def _marks_trace(marks: Marks, live: bool) -> Figure:
     """The trace of any marks but uprights. A `live` one has a single blank point, which keeps its legend."""
     blank = [m.Estimate(None)]
-    x_estimates = blank if live else [now(coordinate) for coordinate in marks.x]
-    y_estimates = blank if live else [now(coordinate) for coordinate in marks.y]
+    x_estimates = blank if live else [at_present_rule(coordinate) for coordinate in marks.x]
+    y_estimates = blank if live else [at_present_rule(coordinate) for coordinate in marks.y]
     x = [estimate.value for estimate in x_estimates]
     y = [estimate.value for estimate in y_estimates]
     options: Figure = {

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cutline import metrics as m
 from cutline import words
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
 from .live_cells import Follow
 
@@ -77,7 +77,7 @@ class Quoted:
 
 
 @dataclass(frozen=True)
-class Words:
+class LiveWords:
     """Words that follow a drag."""
 
     follow: Follow
@@ -86,7 +86,7 @@ class Words:
         return str(self.follow.now)
 
 
-Cell = str | Number | Quoted | Words
+Cell = str | Number | Quoted | LiveWords
 
 
 def refusal_cell(message: str, is_name: Callable[[str], bool]) -> Quoted:

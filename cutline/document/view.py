@@ -62,10 +62,10 @@ class View(Generic[R]):
     def of(self, study: Study) -> R:
         """The view's numbers for a study, worked out once."""
         subject = study.alone if self.alone else study
-        return subject.view(self.result)
+        return subject.result_of(self.result)
 
     def __call__(self, study: Study) -> Section:
-        return study.view(self._section)
+        return study.result_of(self._section)
 
     def section_of(self, blocks: Sequence[Block]) -> Section:
         """A section with this view's name, title and question."""

@@ -114,7 +114,7 @@ def on_two_scores(study: Study, _: int) -> Conclusion:
     )
 
 
-def _worth_of_band(step: m.Step, accuracy_gained: float) -> str:
+def _worth_of_band(step: m.BandStep, accuracy_gained: float) -> str:
     """A sentence on whether a band is worth the answers that it gives up."""
     if step.given_up > _MOST_WORTH_GIVING_UP:
         return "Most people get no answer, which is a high price for any gain."

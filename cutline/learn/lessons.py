@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cutline.document.chart_style import Figure
-from cutline.live import live_data as live
+from cutline.live import live_data
 from cutline.study import Study
 from cutline.words import percent
 
@@ -48,17 +48,17 @@ class Lesson:
             return study
         return study.with_rule(before.rule)
 
-    def view(self, study: Study) -> str:
+    def live_data(self, study: Study) -> str:
         """The live view's data for the lesson's study."""
         if len(study.analysis.compared) > 1:
-            return live.several_scores(study)
-        return live.one_score(study, self.perfect)
+            return live_data.several_scores_view(study)
+        return live_data.one_score_view(study, self.perfect)
 
-    def rule(self, study: Study) -> Figure:
+    def live_rule(self, study: Study) -> Figure:
         """The rule as the live view takes it, with any display switch that the lesson fixes."""
         if self.in_counts:
-            return live.setting(study) | {"shares": False}
-        return live.setting(study)
+            return live_data.rule_setting(study) | {"shares": False}
+        return live_data.rule_setting(study)
 
 
 LESSONS = (

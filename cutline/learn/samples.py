@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from cutline import metrics as m
-from cutline.cases.cases import Selection
+from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
 from cutline.examples import example

@@ -7,11 +7,11 @@ from cutline import examples
 from cutline import metrics as m
 from cutline.cases.filters import as_texts
 from cutline.cells.questions import Question
-from cutline.report.json_results import EVALUATED
+from cutline.report.json_results import EVALUATED_PARTS
 from cutline.study import Study, loading
 from cutline.study.load_keywords import LoadRequest
 from cutline.study.opening import read
-from cutline.study.screening import unscored
+from cutline.study.screening import study_for_ranking
 
 from .keywords import (
     Options,
@@ -116,7 +116,7 @@ def _split_off_intervals(data: tuple[Any, ...], intervals: bool) -> tuple[tuple[
     return data, intervals
 
 
-def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED, **options: Any) -> Result:
+def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED_PARTS, **options: Any) -> Result:
     """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
     data, intervals = _split_off_intervals(data, intervals)
     return evaluation_result(_as_study(*data, **options), intervals, parts)
@@ -150,7 +150,7 @@ def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
     outcome = str(outcome)
     options = with_numbers_as_names(options)
     table = read(data, LoadRequest.of(options).layout, [outcome])
-    return ranking_result(unscored(table, outcome, **with_plain_horizon(table, options)))
+    return ranking_result(study_for_ranking(table, outcome, **with_plain_horizon(table, options)))
 
 
 def example(name: str) -> LibraryStudy:

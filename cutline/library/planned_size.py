@@ -3,8 +3,8 @@
 from typing import Any
 
 from cutline import metrics as m
-from cutline.analyses.validate.study_size import size
-from cutline.report.json_results import Json, plain
+from cutline.analyses.validate.study_size import size_of_plan
+from cutline.report.json_results import Json, as_json
 
 
 def study_size(prevalence: float, **figures: Any) -> Json:
@@ -13,4 +13,4 @@ def study_size(prevalence: float, **figures: Any) -> Json:
     >>> study_size(0.1, sensitivity=0.9, half_width=0.05)["events"]
     141
     """
-    return dict(plain(size(m.Plan(prevalence, **figures))))
+    return dict(as_json(size_of_plan(m.Plan(prevalence, **figures))))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.document.table_cells import Cell, Quoted
-from cutline.report.html_report import without_figures
+from cutline.report.report_contents import without_figures
 from cutline.report.section_html import templates
 from cutline.report.section_text import printable
 

@@ -23,7 +23,7 @@ from .result_display import Result, ResultList
 
 
 def evaluation_result(
-    study: Study, intervals: bool = False, parts: Collection[str] = json_results.EVALUATED, brief: bool = False
+    study: Study, intervals: bool = False, parts: Collection[str] = json_results.EVALUATED_PARTS, brief: bool = False
 ) -> Result:
     """Every number of a study, in these `parts`. If it is `brief`, its performance tables display folded."""
     numbers = json_results.evaluate(study, intervals, parts)
@@ -34,7 +34,7 @@ def evaluation_result(
     group = study.analysis.group
     if group and disclosure.subgroups_identify(study, group):
         parts = [part for part in parts if part != subgroup_views.subgroups_view.part]
-    sections = catalogue.sections(privacy.withheld(study), "evaluate", parts)
+    sections = catalogue.sections(privacy.with_values_withheld(study), "evaluate", parts)
     headlines = {view.name for view in catalogue.VIEWS if view.is_headline}
     if brief:
         headlines.remove(performance_view.name)
@@ -47,7 +47,7 @@ def evaluation_result(
 def comparison_result(study: Study, intervals: bool) -> Result:
     """The numbers of each compared score, and the differences between them."""
     numbers = json_results.compare(study, intervals)
-    public = privacy.withheld(replace(study, resampled=intervals))
+    public = privacy.with_values_withheld(replace(study, resampled=intervals))
     return _result(
         numbers,
         summary=f"Comparison of {words.listed(study.analysis.compared)}",
@@ -60,7 +60,7 @@ def ranking_result(study: Study) -> Result:
     """The ranking of every usable column."""
     numbers = json_results.screen(study)
     markers = words.counted(len(numbers["ranking"]), "marker")
-    return _result(numbers, f"{markers} ranked", [ranking_view(privacy.withheld(study))])
+    return _result(numbers, f"{markers} ranked", [ranking_view(privacy.with_values_withheld(study))])
 
 
 def choice(study: Study, goal: str) -> Result:
@@ -82,7 +82,7 @@ def sweep(study: Study) -> ResultList:
     """Kuhn's experiment: the numbers of wider and wider bands around the middle of the current rule."""
     view = band_experiment.band_experiment_view
     result = ResultList(json_results.sweep(study))
-    result.set_display(f"{view.title}: {_cases_in_words(study)}", [view(privacy.withheld(study))])
+    result.set_display(f"{view.title}: {_cases_in_words(study)}", [view(privacy.with_values_withheld(study))])
     return result
 
 
@@ -106,7 +106,7 @@ def _result(
 
 def _result_of_views(numbers: json_results.Json, study: Study, views: Sequence[View[Any]]) -> Result:
     """Some numbers that display as these views of a study, under the title of the first."""
-    public = privacy.withheld(study)
+    public = privacy.with_values_withheld(study)
     return _result(numbers, f"{views[0].title}: {_cases_in_words(study)}", [view(public) for view in views])
 
 

@@ -1,4 +1,4 @@
-"""The live view in a notebook cell. `static/widget.js` is its other half.
+"""The live view in a notebook cell. `static/notebook_widget.js` is its other half.
 
 A notebook may save a widget's state, and the view's data give each case's score away. So they go by message, which
 no notebook keeps, and nothing of the study is state.
@@ -12,9 +12,9 @@ import traitlets
 
 from cutline import metrics as m
 from cutline.analyses.data.cautions import data_cautions, direction_caution
-from cutline.live import live_data as live
+from cutline.live import live_data
 from cutline.live.assets import static_text
-from cutline.live.compound import in_force
+from cutline.live.rule_view import view_and_setting
 from cutline.report.notebook_figures import live_page
 from cutline.study.flat_rule import rule_from_plain
 
@@ -27,7 +27,7 @@ class Explorer(anywidget.AnyWidget):
     `rule` is where the last drag left it. Set it as for `with_rule`, or `observe` it.
     """
 
-    _esm = static_text("widget.js")
+    _esm = static_text("notebook_widget.js")
     rule = traitlets.Any()
 
     def __init__(self, study: LibraryStudy) -> None:
@@ -55,7 +55,7 @@ class Explorer(anywidget.AnyWidget):
         # Each display of the widget is a `view` of its own, which numbers its moves.
         reply = {"view": message["view"], "move": message.get("move")}
         if message.get("wants") == "page":
-            self._drawn_view, _ = in_force(self.study)
+            self._drawn_view, _ = view_and_setting(self.study)
             self.send(reply, [live_page(self.study).encode()])
             return
         try:
@@ -69,12 +69,12 @@ class Explorer(anywidget.AnyWidget):
     def _send_rule(self, **reply: object) -> None:
         """Tell the browser the rule and its cautions, or else that the page which it has drawn is stale."""
         study = self.study
-        view, setting = in_force(study)
+        view, setting = view_and_setting(study)
         if self._drawn_view and self._drawn_view != view:  # a rule that reads another column has another view
             self.send({"stale": True} | reply)
             return
         cautions = [note.text for note in (*data_cautions(study), direction_caution(study)) if note]
-        self.send({"setting": live.to_json(setting | {"cautions": cautions})} | reply)
+        self.send({"setting": live_data.to_json(setting | {"cautions": cautions})} | reply)
 
     def __repr__(self) -> str:
         return f"<Live view: {self._opened.names.rule(self.rule)}>"

@@ -32,7 +32,7 @@ def typeface() -> Path:
     return next((_package_folder("streamlit") / "static").rglob("SourceSansVF-Upright*"))
 
 
-def modules() -> dict[str, str]:
+def import_map() -> dict[str, str]:
     """An import map of Cutline's JavaScript modules as data addresses, for a page that has no server.
 
     A data address has no folder, so the modules are made to import each other by name.

@@ -3,15 +3,17 @@
 `static/types.js` describes the same data from the other side.
 """
 
+from typing import Any
+
 import msgspec
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.charts.study_figures import compared_curves, one_curve
+from cutline.analyses.charts.study_figures import compared_curves, score_curve
 from cutline.document.chart_style import DASHES, SERIES, Figure, reference, text
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
-from cutline.study.rules import Pin
+from cutline.study.score_rule import Pin
 
 from .live_measures import definitions, estimates_at_prevalence, tier_definitions
 from .live_scores import score_data, stops_for
@@ -20,19 +22,24 @@ from .recorded_arithmetic import record_once
 LONGEST_PIN_LABEL = 14
 
 
+def _as_builtin(value: Any) -> object:
+    """A heading as plain text, and an array or one of NumPy's scalars as Python's own."""
+    return "".join(value) if isinstance(value, str) else value.tolist()
+
+
 def to_json(value: object) -> str:
-    """A value as JSON that is safe inside a script element. Arrays and NumPy's scalars become plain, and NaN null."""
-    encoded = msgspec.json.encode(value, enc_hook=lambda array: array.tolist())
+    """A value as JSON that is safe inside a script element. NaN becomes null."""
+    encoded = msgspec.json.encode(value, enc_hook=_as_builtin)
     return encoded.decode().replace("<", "\\u003c")
 
 
-def one_score(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS) -> str:
+def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS) -> str:
     """The current score's view, as JSON. It holds no rule, so it is built once. `perfect` adds that curve."""
     prevalence = study.analysis.prevalence
 
     def build() -> str:
-        roc = one_curve(study, False)
-        pr = one_curve(study, True)
+        roc = score_curve(study, False)
+        pr = score_curve(study, True)
         if perfect:
             roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
             pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
@@ -40,10 +47,10 @@ def one_score(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOP
         curves = {"roc": roc, "pr": pr, "chance_precision": study.counts.prevalence}
         return to_json({"scores": [score], "curves": curves} | matrix_definitions(prevalence))
 
-    return study.cache.results.get((one_score, study.cases, prevalence, perfect, most_stops), build)
+    return study.cache.results.get((one_score_view, study.cases, prevalence, perfect, most_stops), build)
 
 
-def several_scores(study: Study) -> str:
+def several_scores_view(study: Study) -> str:
     """The compared scores' view, as JSON. Each has a colour and a dash of its own."""
     compared_cases, paired = study.paired()
 
@@ -60,7 +67,7 @@ def several_scores(study: Study) -> str:
         }
         return to_json({"scores": scores, "curves": curves} | matrix_definitions(None))
 
-    return study.cache.results.get((several_scores, paired), build)
+    return study.cache.results.get((several_scores_view, paired), build)
 
 
 def matrix_definitions(prevalence: float | None) -> Figure:
@@ -89,7 +96,7 @@ def _difference_in_tiers(gap: m.Matrix) -> str:
     return difference_words(gap, words.FOR_TIERS.without_answer)
 
 
-def setting(study: Study, counts: m.Counts | None = None) -> Figure:
+def rule_setting(study: Study, counts: m.Counts | None = None) -> Figure:
     """The small part of a view, which changes with the rule and the pins. `counts` are the study's own by default."""
     counts = counts or study.counts
     rule = study.rule

@@ -145,12 +145,12 @@ def _brief_measures() -> dict[str, list[str]]:
 
 
 def _roc_point(matrix: m.Matrix) -> dict[str, float | None]:
-    x, y = curve_figures.place(matrix, False)
+    x, y = curve_figures.point_on_curve(matrix, False)
     return {"x": x, "y": y}
 
 
 def _pr_point(matrix: m.Matrix) -> dict[str, float | None]:
-    x, y = curve_figures.place(matrix, True)
+    x, y = curve_figures.point_on_curve(matrix, True)
     return {"x": x, "y": y}
 
 

@@ -73,7 +73,7 @@ def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int) ->
         "ramp": [[ramp.value(step), ramp.colour(step)] for step in np.linspace(0, 1, RAMP_COLOURS)],
         "colour": None,
         "dash": None,
-        **_area_texts(study.recall(m.areas, counts)),
+        **_area_texts(study.cached(m.areas, counts)),
     }
 
 
@@ -84,7 +84,7 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
 
     if counts.is_weighted and len(counts.scores) > most_stops:
         most_stops = min(most_stops, WEIGHTED_STOPS)
-    bins = study.recall(m.histogram, counts, False)
+    bins = study.cached(m.histogram, counts, False)
     stops = m.slider_stops(counts, float(bins.left[0]), float(bins.right[-1]), most_stops)
     limits = [limit.value for limit in cases.scores.limits]
     if not limits:
@@ -99,9 +99,9 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
 
 def _histograms(study: Study, counts: m.Counts, names: words.Names, has_dots: bool) -> list[Figure]:
     """The bins and figures on a linear axis, and then on a logarithmic one if that is possible."""
-    axes = [study.recall(m.histogram, counts, False)]
+    axes = [study.cached(m.histogram, counts, False)]
     if m.allows_log(counts) and not names.levels:
-        axes.append(study.recall(m.histogram, counts, True))
+        axes.append(study.cached(m.histogram, counts, True))
 
     histograms = []
     for bins in axes:

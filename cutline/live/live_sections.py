@@ -13,7 +13,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.document.chart_style import Figure
-from cutline.document.live_cells import Coordinate, Follow, Marks, now
+from cutline.document.live_cells import Coordinate, Follow, Marks, at_present_rule
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 
@@ -46,7 +46,7 @@ class _FollowedFunction:
         return record(self.function, *self.inputs)
 
 
-class Following:
+class SectionFormulas:
     """Collects a section's formulas and subsets as its markup is written, and gives each a place."""
 
     def __init__(self, study: Study, most_stops: int = STRIP_STOPS) -> None:
@@ -69,7 +69,7 @@ class Following:
 
     def _coordinate(self, coordinate: Coordinate) -> Figure:
         """A coordinate's value at the present rule, with its place if it follows a drag."""
-        estimate = now(coordinate)
+        estimate = at_present_rule(coordinate)
         data: Figure = {"value": estimate.value, "low": estimate.low, "high": estimate.high}
         if isinstance(coordinate, Follow):
             data["place"] = self.place(coordinate)
@@ -105,7 +105,7 @@ class Following:
         scores = study.counts.scores
         counts_weightless_rows = study.cases.sample.is_reweighted and not all(map(_is_reweighted, subsets))
         if counts_weightless_rows:
-            scores = study.recall(_every_score, study.cases)
+            scores = study.cached(_every_score, study.cases)
             if stops["complete"]:
                 values = scores
 

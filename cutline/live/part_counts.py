@@ -141,7 +141,7 @@ def _coarse_stops(study: Study, cases: Cases) -> m.Floats:
     if len(set(shortened)) > COARSE_STOPS / 2:
         by_rank = np.r_[by_rank[0], shortened, by_rank[-1]]
 
-    bins = study.recall(m.histogram, cases.counts, False)
+    bins = study.cached(m.histogram, cases.counts, False)
     low = float(bins.left[0])
     high = float(bins.right[-1])
     return np.concatenate([by_rank, m.multiples(m.round_step((high - low) / COARSE_STOPS), low, high)])

@@ -13,9 +13,7 @@ from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 from cutline.tables.table import Table
 
-from .row_listings import in_cell as in_cell
 from .row_listings import is_weighted, places_in_cell, rows_in_no_cell
-from .row_listings import preview as preview
 from .safe_csv import csv_parts, safe_texts
 
 _CELLS_AT_ONCE = 4_000_000
@@ -155,7 +153,7 @@ def _rows_at(parts: Iterable[pa.Table], places: m.Ints, rows: int) -> pa.Table:
     return pa.concat_tables(wanted_parts).take(ranks)
 
 
-def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
+def calls_csv_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     """Every row as CSV, with its row number, its call and its cell of the matrix, or why it was left out.
 
     With tiers, the call is the tier's name, and the result only says whether the row had the event.
@@ -173,8 +171,8 @@ def calls_in_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     return csv_parts(parts, unsafe_columns=len(kept))
 
 
-def with_calls(study: Study, cell: str | None = None) -> bytes:
+def calls_csv(study: Study, cell: str | None = None) -> bytes:
     """The CSV file of `calls_in_parts`, in one piece."""
     output = io.BytesIO()
-    output.writelines(calls_in_parts(study, cell))
+    output.writelines(calls_csv_parts(study, cell))
     return output.getvalue()

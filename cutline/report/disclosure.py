@@ -110,7 +110,7 @@ def _take_census(cases: Cases, column: str) -> _ValueCensus | None:
 
 def _census(study: Study, column: str) -> _ValueCensus | None:
     """A column's values with their patients, or None where the values are too many to list."""
-    return study.recall(_take_census, study.cases, column)
+    return study.cached(_take_census, study.cases, column)
 
 
 def patients_by_value(study: Study, column: str) -> dict[str, int] | None:
@@ -199,7 +199,7 @@ def _is_hidden_identifier(study: Study, column: str) -> bool:
     if _holds_serial_numbers(cases.table, column):
         return True
     census = _census(study, column)
-    return census is not None and study.recall(_follows_the_person, cases, census.values)
+    return census is not None and study.cached(_follows_the_person, cases, census.values)
 
 
 def tells_patients_apart(study: Study, column: str) -> bool:
@@ -250,7 +250,7 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
     if number < _LEAST_LONG_EDGE:
         return False
     try:
-        is_on_edge = study.recall(read_quantity, cases.table, column, cases.conventions).values == number
+        is_on_edge = study.cached(read_quantity, cases.table, column, cases.conventions).values == number
     except m.InputError:
         return True
     patients = _patients_by_code(cases, is_on_edge.astype(np.int64), is_on_edge).sum()
@@ -258,7 +258,7 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
 
 
 def _subgroups(study: Study, column: str) -> Grouping:
-    return study.recall(group_rows, study.cases, column, study.analysis.group_by)
+    return study.cached(group_rows, study.cases, column, study.analysis.group_by)
 
 
 def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:
@@ -269,7 +269,7 @@ def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:
 def small_subgroups(study: Study, column: str) -> list[str]:
     """The names of the subgroups that have too few patients among the cases to be shown."""
     try:
-        sizes = study.recall(_patients_by_group, study.cases, _subgroups(study, column))
+        sizes = study.cached(_patients_by_group, study.cases, _subgroups(study, column))
     except m.InputError:  # there are no subgroups, and their view says why
         return []
     return [name for name, size in sizes.items() if size < FEWEST_PATIENTS]
@@ -281,7 +281,7 @@ def subgroups_identify(study: Study, column: str) -> bool:
         groups = _subgroups(study, column)
     except m.InputError:
         return tells_patients_apart(study, column)
-    by_group = study.recall(_patients_by_group, study.cases, groups)
+    by_group = study.cached(_patients_by_group, study.cases, groups)
     sizes = [size for name, size in by_group.items() if name != BLANK]
     if sizes and max(sizes) < FEWEST_PATIENTS:
         return True

@@ -7,7 +7,7 @@ from cutline.analyses.charts import still_charts
 from cutline.document.blocks import Chart
 from cutline.study import Study
 
-from .pictures import Format, picture
+from .pictures import PictureFormat, picture
 from .report_contents import as_reported, meeting_sections
 
 _LONGEST_STEM = 60
@@ -18,7 +18,7 @@ def _file_stem(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", title.lower()))[:_LONGEST_STEM]
 
 
-def figures(study: Study, format: Format = "png") -> dict[str, bytes]:
+def figures(study: Study, format: PictureFormat = "png") -> dict[str, bytes]:
     """Pictures by file name: Explore's three, and then the report's. They are of any decision, or else of the rule."""
     if format not in ("png", "svg"):
         raise m.InputError(f"A figure is “png” or “svg”, not “{format}”.")

@@ -6,24 +6,14 @@ from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.document.blocks import Note, Section
-from cutline.live.assets import modules, plotly_bundle
-from cutline.live.compound import in_force
+from cutline.live.assets import import_map, plotly_bundle
+from cutline.live.rule_view import view_and_setting
 from cutline.live.strip import STRIP_STOPS
 from cutline.study import Study
 
 from . import report_contents
 from .report_contents import DISCLAIMER, FrontMatter, all_without_figures
 from .section_html import as_html, page_look, templates
-
-# isort: split
-from .report_contents import ReportForm as Form
-from .report_contents import as_reported, omissions, without_figures
-from .report_contents import asked_parts as asked
-from .report_contents import meeting_sections as sections
-from .report_contents import privacy_notice as contents
-from .report_contents import unavailable_parts as unavailable
-
-__all__ = ["Form", "as_reported", "asked", "contents", "omissions", "sections", "unavailable", "without_figures"]
 
 
 def report(study: Study, live: bool = True) -> str:
@@ -55,7 +45,7 @@ def report(study: Study, live: bool = True) -> str:
 
 def preview(study: Study, live: bool, resample: bool) -> str:
     """The report's markup, held still. Unless it may `resample`, it only names the parts that need to."""
-    return study.view(_preview, report_contents.front_matter(study, live, "html"), live, resample)
+    return study.result_of(_preview, report_contents.front_matter(study, live, "html"), live, resample)
 
 
 def _preview(study: Study, front: FrontMatter, live: bool, resample: bool) -> str:
@@ -101,10 +91,10 @@ def _live_view(study: Study) -> dict[str, object]:
         is_on_these_cases = pin.rule.shares_axis(study.score) and pin.where == study.analysis.selection.where
         if is_on_these_cases and _share_a_live_view(pin.rule.rule, study.rule):
             candidates.append(pin.candidate.as_json())
-    view, start = in_force(study, _most_stops(study))
+    view, start = view_and_setting(study, _most_stops(study))
     return {
         "view": view,
         "start": start | {"candidates": candidates},
-        "imports": {"imports": modules()},
+        "imports": {"imports": import_map()},
         "plotly": plotly_bundle().read_text("utf-8"),
     }

@@ -19,11 +19,11 @@ from cutline.analyses.performance.performance_views import performance_view
 from cutline.document.blocks import Section
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
-from cutline.study.screening import unscored
+from cutline.study.screening import study_for_ranking
 
 Json = dict[str, Any]
 # Comparing is a command of its own.
-EVALUATED = tuple(part for part in catalogue.USUAL_PARTS if part != "comparison")
+EVALUATED_PARTS = tuple(part for part in catalogue.USUAL_PARTS if part != "comparison")
 
 
 def _shown_fields(result: Any) -> Json:
@@ -41,21 +41,21 @@ def _shown_fields(result: Any) -> Json:
     return shown
 
 
-def plain(value: object) -> Any:
+def as_json(value: object) -> Any:
     """Any result as what JSON can hold. An estimate becomes its value, its bounds and any note."""
     if isinstance(value, m.Estimate):
         estimate: Json = {"value": value.value, "low": value.low, "high": value.high}
         if value.note:
             estimate["note"] = value.note
-        return plain(estimate)
+        return as_json(estimate)
     if isinstance(value, m.Rule):
         return flat_rule(value)
     if is_dataclass(value):
-        return plain(_shown_fields(value))
+        return as_json(_shown_fields(value))
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [as_json(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return value
@@ -66,44 +66,44 @@ def cautions(sections: Iterable[Section]) -> list[str]:
     return list(dict.fromkeys(text for section in sections for text in section.cautions))
 
 
-def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVALUATED) -> Json:
+def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVALUATED_PARTS) -> Json:
     """Every number for the current score and rule, and all that the pages warn of. `intervals` adds the bootstrap's."""
     study = replace(study, resampled=intervals)
     views = catalogue.applying(study, "evaluate", parts)
     results_by_key = {view.key: view.of(study) for view in views if view.key and not view.refusal(study)}
     warnings = cautions(catalogue.sections(study, "evaluate", parts))
-    return {**plain(performance_view.of(study)), **plain(results_by_key), "cautions": warnings}
+    return {**as_json(performance_view.of(study)), **as_json(results_by_key), "cautions": warnings}
 
 
 def choice(study: Study, goal: str) -> Json:
     """What a goal comes to: its status, any tied rules or trade-offs, and the cutoffs that split the cases alike."""
-    return dict(plain(goal_view.of(study.with_goal(goal))))
+    return dict(as_json(goal_view.of(study.with_goal(goal))))
 
 
 def stability(study: Study) -> Json:
     """How the rule varies when its goal is met again in each resample."""
-    return dict(plain(stability_view.of(study)))
+    return dict(as_json(stability_view.of(study)))
 
 
 def sweep(study: Study) -> list[Json]:
     """Kuhn's experiment, around the middle of the current rule."""
-    return list(plain(band_experiment.band_experiment_view.of(study)))
+    return list(as_json(band_experiment.band_experiment_view.of(study)))
 
 
 def further(study: Study) -> Json:
     """The cost curve, and the area under the concentrated ROC curve."""
-    return dict(plain(other_curves.cost_curve_view.of(study)))
+    return dict(as_json(other_curves.cost_curve_view.of(study)))
 
 
 def screen(data: Any, outcome: str = "", **options: Any) -> Json:
     """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
-    study = data if isinstance(data, Study) else unscored(data, outcome, **options)
+    study = data if isinstance(data, Study) else study_for_ranking(data, outcome, **options)
     ranking = ranking_view.of(study)
-    return {**plain(ranking), "cautions": [note.text for note in findings(ranking) if note.tone == "caution"]}
+    return {**as_json(ranking), "cautions": [note.text for note in findings(ranking) if note.tone == "caution"]}
 
 
 def compare(study: Study, intervals: bool = False) -> Json:
     """The compared scores on the cases that have them all. `intervals` adds the paired bootstrap."""
     study = replace(study, resampled=intervals)
     comparison = comparison_views.areas_view.of(study)
-    return {**plain(comparison), "cautions": cautions([rows_view(study), comparison_views.areas_view(study)])}
+    return {**as_json(comparison), "cautions": cautions([rows_view(study), comparison_views.areas_view(study)])}

@@ -6,13 +6,13 @@ from typing import Any
 from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.charts import curve_figures, overlap_figure, still_charts
-from cutline.analyses.charts.study_figures import default_bins, one_curve
+from cutline.analyses.charts.study_figures import default_bins, score_curve
 from cutline.document.blocks import Chart
 from cutline.document.chart_style import Figure
 from cutline.document.view import View
-from cutline.live import live_data as live
-from cutline.live.assets import modules, plotly_bundle
-from cutline.live.compound import in_force
+from cutline.live import live_data
+from cutline.live.assets import import_map, plotly_bundle
+from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
 
 from .section_html import page_look, templates
@@ -21,7 +21,7 @@ from .section_html import page_look, templates
 def _as_plotly(figure: Figure) -> Any:
     from plotly import graph_objects
 
-    plotly_figure = graph_objects.Figure(json.loads(live.to_json(figure)))
+    plotly_figure = graph_objects.Figure(json.loads(live_data.to_json(figure)))
     return plotly_figure.update_layout(template="none", paper_bgcolor="white")
 
 
@@ -57,18 +57,18 @@ def _figures_with_thresholds(study: Study, shares: bool) -> dict[str, Figure]:
     histogram = overlap_figure.histogram(counts, bins, study.names, shares, "overlaid")
     return {
         "histogram": overlap_figure.with_rule(histogram, counts, bins, thresholds, shares),
-        "roc": curve_figures.with_rule(one_curve(study, pr=False), counts, thresholds, pr=False),
-        "pr": curve_figures.with_rule(one_curve(study, pr=True), counts, thresholds, pr=True),
+        "roc": curve_figures.with_rule(score_curve(study, pr=False), counts, thresholds, pr=False),
+        "pr": curve_figures.with_rule(score_curve(study, pr=True), counts, thresholds, pr=True),
     }
 
 
 def live_page(study: Study) -> str:
     """The HTML of the live view in a notebook's cell. It has nothing to fetch, and lacks only the rule."""
-    view, _ = in_force(study)
+    view, _ = view_and_setting(study)
     page = templates().get_template("cell.html")
     return page.render(
         view=view,
-        imports={"imports": modules()},
+        imports={"imports": import_map()},
         plotly=plotly_bundle().read_text("utf-8"),
         **page_look("cell.css"),
     )

@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from cutline import metrics as m
-from cutline.analyses.markers.combination_numbers import in_use
+from cutline.analyses.markers.combination_numbers import derived_scores_in_use
 from cutline.cases.filters import Filter
 from cutline.study import Study
-from cutline.study.scores.formula import Formula, Term, rewritten
+from cutline.study.scores.formula import Formula, FormulaTerm, rewrite_terms
 
 from . import disclosure
 
@@ -36,10 +36,10 @@ class _WithheldFormula(Formula):
     original: Formula
 
     @cached_property
-    def terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[FormulaTerm, ...]:
         return self.original.terms
 
-    def values(self, columns: Mapping[Term, m.Floats]) -> m.Floats:
+    def values(self, columns: Mapping[FormulaTerm, m.Floats]) -> m.Floats:
         return self.original.values(columns)
 
 
@@ -109,7 +109,7 @@ def _check_outcome(study: Study) -> None:
         raise _refusal(column)
 
 
-def check(study: Study) -> None:
+def refuse_if_identifying(study: Study) -> None:
     """Refuse a study whose outcome, scores or rules could identify patients, since no report can do without those."""
     for score in _reported_scores(study):
         _check_score(study, score)
@@ -129,14 +129,14 @@ def _public_filter(study: Study, condition: Filter) -> Filter:
     return condition
 
 
-def _public_term(study: Study, term: Term) -> Term:
+def _public_term(study: Study, term: FormulaTerm) -> FormulaTerm:
     """A formula's term as a report may state it: with its category withheld, if that singles out patients."""
     if term.level is not None and disclosure.value_singles_out(study, term.column, term.level):
-        return Term(term.column, _WITHHELD)
+        return FormulaTerm(term.column, _WITHHELD)
     return term
 
 
-def _number_singles_out(study: Study, number: re.Match[str], stand_ins: Mapping[Term, str]) -> bool:
+def _number_singles_out(study: Study, number: re.Match[str], stand_ins: Mapping[FormulaTerm, str]) -> bool:
     """Whether a number in a formula singles out patients, in any of the formula's numeric columns.
 
     It is judged as a value of a column that it is equated with, and as an edge in any other.
@@ -161,7 +161,7 @@ def _public_formula(study: Study, formula: Formula) -> Formula:
     One character stands in for each term while the numbers are judged, since a column's name may hold digits too.
     """
     stand_ins = {term: chr(_FIRST_STAND_IN + place) for place, term in enumerate(formula.terms)}
-    outline = rewritten(formula.text, stand_ins.get)
+    outline = rewrite_terms(formula.text, stand_ins.get)
 
     def public_number(number: re.Match[str]) -> str:
         return _WITHHELD if _number_singles_out(study, number, stand_ins) else number[0]
@@ -193,7 +193,7 @@ def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
     group = study.analysis.group
     if group:
         categories.update((group, name) for name in disclosure.small_subgroups(study, group))
-    for score in in_use(study):
+    for score in derived_scores_in_use(study):
         try:
             levels = study.fit_of(score).categories
         except m.InputError:  # a pinned score that these data cannot fit, and of which nothing is shown
@@ -203,9 +203,9 @@ def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
     return frozenset(categories)
 
 
-def withheld(study: Study) -> Study:
+def with_values_withheld(study: Study) -> Study:
     """A study with equal numbers, in which no filter, formula, subgroup or model names a few patients' value."""
     analysis = _with_filters(study.analysis, lambda condition: _public_filter(study, condition))
-    used = in_use(study)
+    used = derived_scores_in_use(study)
     formulas = [_public_formula(study, formula) if formula.name in used else formula for formula in analysis.formulas]
     return replace(study, analysis=replace(analysis, formulas=tuple(formulas)), withheld=_withheld_categories(study))

@@ -8,16 +8,16 @@ from typing import Literal
 from cutline.analyses import catalogue
 from cutline.analyses.charts import still_charts
 from cutline.analyses.data.row_accounts import rows_view
-from cutline.analyses.decide.decision import decision
+from cutline.analyses.decide.decision import decision_section
 from cutline.document.blocks import Block, Chart, Grid, Hint, Note, Section
 from cutline.study import Study
 from cutline.words import counted
 
 from . import disclosure, privacy
 from .paper.flow_diagram import flow_section
-from .paper.methods_text import methods, provenance, references
-from .paper.results_text import summary
-from .paper.stard_checklist import stard
+from .paper.methods_text import methods_section, provenance_section, references_section
+from .paper.results_text import results_section
+from .paper.stard_checklist import checklist_section
 
 ReportForm = Literal["html", "docx", "xlsx"]
 DISCLAIMER = "Cutline is a tool for analysis and teaching. It is not a medical device and has no regulatory approval."
@@ -77,10 +77,10 @@ def privacy_notice(live: bool, form: ReportForm = "html") -> str:
 def as_reported(study: Study) -> Study:
     """The study that a report shows: at any decision, with only the parts that apply, and with no patient named."""
     study = study.at_decision()
-    privacy.check(study)
+    privacy.refuse_if_identifying(study)
     unavailable = unavailable_parts(study)
     parts = tuple(part for part in asked_parts(study) if part not in unavailable)
-    return privacy.withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
+    return privacy.with_values_withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
 
 
 @dataclass(frozen=True)
@@ -115,15 +115,28 @@ def _findings(study: Study) -> list[Section]:
 
 def meeting_sections(study: Study) -> list[Section]:
     """The sections of a study `as_reported`, in the order of a meeting: the decision first, the methods last."""
-    for_authors = [methods(study), summary(study), stard(study), references(study), provenance(study)]
-    return [decision(study), *_findings(study), flow_section(study), rows_view(study), *for_authors]
+    for_authors = [
+        methods_section(study),
+        results_section(study),
+        checklist_section(study),
+        references_section(study),
+        provenance_section(study),
+    ]
+    return [decision_section(study), *_findings(study), flow_section(study), rows_view(study), *for_authors]
 
 
 def paper_chapters(study: Study, figures: bool) -> list[list[Section]]:
     """The sections of a study `as_reported`, in the order of a paper. Each chapter goes by its first section."""
-    results = [summary(study), flow_section(study), score_section(study), *_findings(study)]
-    record = [provenance(study), rows_view(study)]
-    chapters = [[decision(study)], [methods(study)], results, [references(study)], [stard(study)], record]
+    results = [results_section(study), flow_section(study), score_section(study), *_findings(study)]
+    record = [provenance_section(study), rows_view(study)]
+    chapters = [
+        [decision_section(study)],
+        [methods_section(study)],
+        results,
+        [references_section(study)],
+        [checklist_section(study)],
+        record,
+    ]
     if figures:
         return chapters
     return [all_without_figures(chapter) for chapter in chapters]

@@ -8,7 +8,7 @@ from cutline.document.blocks import Grid, Note, Section
 from cutline.document.table_cells import Number
 from cutline.live.assets import STYLES, static_text, typeface
 from cutline.live.live_data import to_json
-from cutline.live.live_sections import Following
+from cutline.live.live_sections import SectionFormulas
 from cutline.live.strip import STRIP_STOPS
 
 if TYPE_CHECKING:
@@ -47,6 +47,6 @@ def as_html(
         public: Whether it is for a report, and so quotes no cell of the file.
         most_stops: The most stops of the live view that the section is to follow.
     """
-    following = Following(section.study, most_stops) if section.study else None
+    following = SectionFormulas(section.study, most_stops) if section.study else None
     page = templates().get_template("section.html")
     return page.render(section=section, action=action, heading=heading, public=public, following=following)

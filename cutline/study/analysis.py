@@ -10,14 +10,14 @@ from cutline.cells.score_cells import Score
 from cutline.setting import Setting, check_choices
 from cutline.tables.table import Table, TableLayout
 
-from .record import Data, Record, Scope
-from .rules import Pin, ScoreRule
+from .record import Record, Scope, TableIdentity
+from .score_rule import Pin, ScoreRule
 from .scores.combination import Combination
 from .scores.definition import ScoreDefinition, ScoreFit
 from .scores.formula import Formula
 
 MOST_PINS = 20
-MOST_NOTE = 2000  # characters in a pin's note or reason
+LONGEST_NOTE = 2000  # characters in a pin's note or reason
 _HIGHEST_COST = 1e12
 _MOST_TESTS_A_YEAR = 10**9
 
@@ -46,9 +46,9 @@ class Source:
         return f"{self.name}, sheet {self.layout.sheet}" if self.layout.sheet else self.name
 
     @property
-    def data(self) -> Data:
+    def data(self) -> TableIdentity:
         """The table as the record knows it."""
-        return Data(self.title, f"{self.fingerprint} {self.layout.sheet or ''}".strip())
+        return TableIdentity(self.title, f"{self.fingerprint} {self.layout.sheet or ''}".strip())
 
     def has_data_of(self, other: "Source") -> bool:
         """Whether two sources are the same sheet of the same bytes, whatever their names."""

@@ -16,7 +16,7 @@ _SCORE_FIELDS = {field.name for field in fields(Score)}
 _SHARED_BY_BOTH_FILES = {name for name, setting in settings_of(Selection).items() if setting.in_validation == "shared"}
 
 
-def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: bool = False) -> Study:
+def with_answer(study: Study, settings: Mapping[str, Any], column: str, in_second: bool = False) -> Study:
     """The study with an answer's settings, which are fields of `Score` or `Selection`.
 
     `column` is the score that was asked about. With `in_second`, the validation file raised the question.
@@ -34,4 +34,4 @@ def answered(study: Study, settings: Mapping[str, Any], column: str, in_second: 
 def _with_settings(selection: Selection, table: Table, settings: dict[str, Any]) -> Selection:
     """The selection with these settings. A `where` among them narrows the subset that is in use."""
     where = selection.where + parse_filters(table, settings.get("where"))
-    return replace(selection, **(settings | {"where": where}))
+    return replace(replace(selection, **settings), where=where)

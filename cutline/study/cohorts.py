@@ -125,7 +125,7 @@ def _check_other_patients(study: StudyCases, cohort: Cohort, cases: Cases) -> No
     """Refuse a second file that a rule was set on, or whose cases are nearly those of development."""
     development = study.fit_of(study.score.column).counts_if_copied(study, study.cases)
     set_on = {origin.scope.data.key for origin in study.analysis.record.origins}
-    if cohort.source.data.key in set_on or study.recall(m.nearly_same, development, cases.unweighted_counts):
+    if cohort.source.data.key in set_on or study.cached(m.nearly_same, development, cases.unweighted_counts):
         raise m.InputError(
             "The second file has the cases that the rule was set on, or most of them. Validation needs other patients."
         )

@@ -13,8 +13,8 @@ from .analysis import Source
 from .loading import load
 from .study import Study
 
-Line = tuple[str, int, int]  # a result, its cases with the condition, and its cases without
-NAME = "Typed table"
+ResultLine = tuple[str, int, int]  # a result, its cases with the condition, and its cases without
+TYPED_TABLE = "Typed table"
 _EVENT = "Present"
 _NON_EVENT = "Absent"
 
@@ -29,10 +29,10 @@ _WITHOUT_TOTAL = 2
 _WITH_TOTAL = 3
 
 
-def count(text: str) -> int:
+def parse_count(text: str) -> int:
     """The number of patients in a typed cell, which may have separators between its thousands.
 
-    >>> count(" 1,204 ")
+    >>> parse_count(" 1,204 ")
     1204
     """
     text = text.strip()
@@ -42,10 +42,10 @@ def count(text: str) -> int:
     return int(re.sub(r"\D", "", text))
 
 
-def lines_of(text: str) -> list[Line]:
+def parse_lines(text: str) -> list[ResultLine]:
     """Each result in a pasted table, with its two counts. Headings, totals and percentages in brackets are passed over.
 
-    >>> lines_of("Grade  Ill  Well  Total\\nVery high  30 (75%)  5  35\\nLow  10  95  105\\nTotal  40  100  140")
+    >>> parse_lines("Grade  Ill  Well  Total\\nVery high  30 (75%)  5  35\\nLow  10  95  105\\nTotal  40  100  140")
     [('Very high', 30, 5), ('Low', 10, 95)]
     """
     texts = [_SHARE_IN_BRACKETS.sub("", line) for line in text.splitlines() if line.strip()]
@@ -60,7 +60,7 @@ def lines_of(text: str) -> list[Line]:
         if len(cells) != 1 + numbers or (has_mistyped_total and _ends_in_its_total(line)):
             raise m.InputError(f"“{line.strip()}” should be a result and its two counts, as in “High 30 5”.")
         result, events, non_events, *_ = cells
-        lines.append((result, count(events), count(non_events)))
+        lines.append((result, parse_count(events), parse_count(non_events)))
     return _without_line_of_totals(lines)
 
 
@@ -87,11 +87,11 @@ def _ends_in_its_total(line: str) -> bool:
     _, *numbers = _split_cells(line, _WITH_TOTAL)
     if len(numbers) != _WITH_TOTAL or not all(map(_COUNT.fullmatch, numbers)):
         return False
-    events, non_events, total = map(count, numbers)
+    events, non_events, total = map(parse_count, numbers)
     return events + non_events == total
 
 
-def _without_line_of_totals(lines: list[Line]) -> list[Line]:
+def _without_line_of_totals(lines: list[ResultLine]) -> list[ResultLine]:
     """The lines without a last one of totals, which they must add up to."""
     if not lines:
         return lines
@@ -105,20 +105,20 @@ def _without_line_of_totals(lines: list[Line]) -> list[Line]:
     return results
 
 
-def study_of(lines: Sequence[Line]) -> tuple[Study, DataFile]:
+def study_of_lines(lines: Sequence[ResultLine]) -> tuple[Study, DataFile]:
     """A study of some lines, and the count table that it reads. The first result is the most like the condition."""
     results = [result for result, _, _ in lines]
     if len(results) < 2 or len({result.casefold() for result in results}) < len(results):
         raise m.InputError("Give two or more lines, each with a result of its own and two counts, as in “High 30 5”.")
     text = _count_table(lines)
-    file = DataFile(NAME, text.encode())
+    file = DataFile(TYPED_TABLE, text.encode())
     study = load(file, "condition", "result", event=_EVENT, order=results[::-1], count="count", header_row=1)
     if study.counts.total != sum(events + non_events for _, events, non_events in lines):
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
     return study.changed(source=replace(study.analysis.source, typed_table=text)), file
 
 
-def _count_table(lines: Sequence[Line]) -> str:
+def _count_table(lines: Sequence[ResultLine]) -> str:
     """The lines as CSV, with a row for each result and class."""
     text = io.StringIO()
     writer = csv.writer(text)
@@ -129,7 +129,7 @@ def _count_table(lines: Sequence[Line]) -> str:
     return text.getvalue()
 
 
-def file_of(source: Source) -> DataFile | None:
+def typed_file_of(source: Source) -> DataFile | None:
     """The count table that an analysis holds, if it was made on one that was typed in."""
     if not source.typed_table:
         return None

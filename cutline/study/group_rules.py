@@ -96,7 +96,7 @@ def single_cutoff(study: StudyCases, rule: m.ByGroup) -> tuple[m.Thresholds, m.C
 
     It is found in the cases that have a group, whose counts come with it.
     """
-    counts = study.recall(_counts_with_a_group, study.counts, rule.groups)
+    counts = study.cached(_counts_with_a_group, study.counts, rule.groups)
     most_missed = study.counts.matrix(rule).fn + _ROUNDING * counts.events
     cut = int(counts.events_below.searchsorted(most_missed, "right")) - 1
     return counts.rule_at(cut, cut), counts

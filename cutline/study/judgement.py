@@ -7,7 +7,7 @@ from cutline.cases.cases import Cases
 from cutline.words import all_of, counted
 
 from .cohorts import validation_cases
-from .record import Trial, Verdict
+from .record import Trial, TrialVerdict
 from .study_cases import StudyCases
 
 _CHANCE_AREA = 0.5
@@ -36,7 +36,7 @@ class Judgement:
     reweighed: bool
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> TrialVerdict:
         """The worst status of any target, in all the cases or in a group. An obstacle makes "met" into "unclear"."""
         if not self.targets:
             return "no target"
@@ -136,12 +136,12 @@ def _rows_of_development_patients(study: StudyCases, cases: Cases) -> int:
     identifier = study.table.if_present(selection.identifier)
     if not identifier:
         return 0
-    return study.recall(Cases.shared_identifiers, cases, study.cases, identifier)
+    return study.cached(Cases.shared_identifiers, cases, study.cases, identifier)
 
 
 def _is_below_chance(study: StudyCases, cases: Cases) -> bool:
     """Whether the score's ROC area in these cases is under a half. An undefined area counts as that."""
-    area = study.recall(m.areas, cases.counts).auc.value
+    area = study.cached(m.areas, cases.counts).auc.value
     return area is None or area < _CHANCE_AREA
 
 

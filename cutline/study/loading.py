@@ -17,10 +17,10 @@ from cutline.tables.table import Table
 from cutline.words import quoted
 
 from .analysis import Analysis, Source
-from .deriving import free_name
 from .load_keywords import COLUMN_KEYWORDS, SETTINGS, Keywords, LoadRequest, field_values
+from .new_scores import free_name
 from .opening import Readable, read
-from .scores.derived_columns import extended
+from .scores.derived_columns import with_derived_names
 from .study import Study
 
 _ROWS_SEARCHED_FOR_WORDS = 5000
@@ -42,7 +42,7 @@ def load(
     file_table = read_named(data, [outcome, *score_names, *as_texts(also)], keywords)
     _check_request(request, has_score=bool(score_names))
 
-    table = extended(file_table, tuple(request.formulas))
+    table = with_derived_names(file_table, tuple(request.formulas))
     columns = [table.find(name) for name in score_names]
     scores = with_file_orders(file_table, _scores(table, columns, as_texts(also), keywords))
     other_fields = {name: value for name, value in keywords.items() if name not in SETTINGS}

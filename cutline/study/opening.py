@@ -35,7 +35,7 @@ def read(data: Readable, layout: TableLayout | None = None, wanted: Sequence[str
     return read_frame(data)
 
 
-def guessed(table: Table, layout: TableLayout) -> Study:
+def guessed_study(table: Table, layout: TableLayout) -> Study:
     """A study of the likeliest columns. It may still hold a question for the user."""
     guess = suggest_columns(table)
     score = next((column for column in guess.scores if column != guess.outcome), None)
@@ -51,7 +51,7 @@ def guessed(table: Table, layout: TableLayout) -> Study:
     return Study(table, Analysis(Source.of(table, layout), selection, scores))
 
 
-def reopened(file: DataFile, analysis: Analysis) -> Study:
+def reopened_study(file: DataFile, analysis: Analysis) -> Study:
     """A study of a saved analysis on a file. If that is another file, the record keeps where its rules were set."""
     source = analysis.source
     if file.fingerprint() == source.fingerprint:

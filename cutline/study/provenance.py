@@ -11,9 +11,9 @@ from cutline.cells.numerals import DecimalMark
 from cutline.tables.table import Table
 
 from .analysis import Analysis
-from .rankings import are_the_leaders, ranking_scopes_behind
 from .record import Origin, Record, Scope
-from .rules import ScoreRule
+from .score_rule import ScoreRule
+from .shown_rankings import are_the_leaders, ranking_scopes_behind
 from .study_cases import StudyCases
 
 # "pooled" has seen the rows that are now kept for validation. "elsewhere" was set on other patients.
@@ -104,7 +104,7 @@ def _holds_validation_cases(study: StudyCases, scope: Scope) -> bool:
     then = replace(now, where=scope.where, held_out=scope.held_out)
     if with_split_marked(then, study.table) != then:  # a random split of another version of the file
         return True
-    return study.recall(_sides_overlap, study.table, then, now, study.score.decimal)
+    return study.cached(_sides_overlap, study.table, then, now, study.score.decimal)
 
 
 def _sides_overlap(table: Table, development: Selection, validation: Selection, decimal: DecimalMark | None) -> bool:

@@ -8,13 +8,13 @@ from cutline.cases.filters import Filter
 from cutline.cases.patients import PerPatient
 from cutline.words import ordinal
 
-from .rules import ScoreRule
+from .score_rule import ScoreRule
 
-Verdict = Literal["met", "unclear", "missed", "no target"]
+TrialVerdict = Literal["met", "unclear", "missed", "no target"]
 
 
 @dataclass(frozen=True)
-class Data:
+class TableIdentity:
     """A table, as the record knows it. Two with one `key` are the very same, whatever their titles."""
 
     title: str
@@ -28,7 +28,7 @@ class Scope:
     Another `horizon`, or another row of each patient, asks another question of them.
     """
 
-    data: Data
+    data: TableIdentity
     outcome: str
     where: tuple[Filter, ...] = ()
     held_out: Filter | None = None
@@ -69,10 +69,10 @@ class Trial:
 
     rule: ScoreRule | None
     scope: Scope
-    file: Data | None = None
+    file: TableIdentity | None = None
     column: str = ""
     goal: str = ""
-    verdict: Verdict | None = None
+    verdict: TrialVerdict | None = None
     finding: str = ""
     unverified: str | None = None
     loss: str | None = None
@@ -177,7 +177,7 @@ class Record:
         """Whether this ranking was shown before, whatever scores were then in use."""
         return any(replace(known, chosen_before=ranking.chosen_before) == ranking for known in self.rankings)
 
-    def kinship(self, first: Data, second: Data) -> bool | None:
+    def kinship(self, first: TableIdentity, second: TableIdentity) -> bool | None:
         """Whether two tables hold the same patients, by the user's latest word; None until there is one."""
         if first.key == second.key:
             return True
@@ -186,14 +186,14 @@ class Record:
                 return kinship.same
         return None
 
-    def are_same_patients(self, first: Data, second: Data) -> bool:
+    def are_same_patients(self, first: TableIdentity, second: TableIdentity) -> bool:
         """Whether two tables are taken to hold the same patients.
 
         They are until the user says otherwise, since a file that differs is most often the old one corrected.
         """
         return self.kinship(first, second) is not False
 
-    def other_tables(self, table: Data) -> list[Data]:
+    def other_tables(self, table: TableIdentity) -> list[TableIdentity]:
         """The tables that rules were set on, apart from this one."""
         by_key = {origin.scope.data.key: origin.scope.data for origin in self.origins}
         return [other for other in by_key.values() if other.key != table.key]

@@ -14,7 +14,7 @@ from cutline.tables.table import Table
 from .analysis import Analysis, Cohort
 from .record import Record, Scope, ShownRanking, Trial
 from .scores.combination import Combination
-from .scores.formula import Formula, rewritten
+from .scores.formula import Formula, rewrite_terms
 
 WithCodes = TypeVar("WithCodes", Score, Selection)
 
@@ -51,12 +51,12 @@ def columns_used(analysis: Analysis) -> list[str]:
     return [column for column in dict.fromkeys(columns) if column not in analysis.derived]
 
 
-def absent(analysis: Analysis, table: Table) -> list[str]:
+def absent_columns(analysis: Analysis, table: Table) -> list[str]:
     """The columns that an analysis needs and a table lacks."""
     return [column for column in columns_used(analysis) if not table.has(column)]
 
 
-def renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
+def with_columns_renamed(analysis: Analysis, names: Mapping[str, str]) -> Analysis:
     """An analysis with each column under its new name in `names`: in the settings, rules, pins and record."""
 
     def rename(column: str) -> str:
@@ -112,7 +112,7 @@ def _map_columns(value: Any, rename: Callable[[str], str], is_column: bool = Fal
     if isinstance(value, tuple):
         return tuple(_map_columns(item, rename, is_column) for item in value)
     if isinstance(value, Formula):
-        return replace(value, text=rewritten(value.text, lambda term: replace(term, column=rename(term.column))))
+        return replace(value, text=rewrite_terms(value.text, lambda term: replace(term, column=rename(term.column))))
     if not is_dataclass(value) or isinstance(value, type | Cohort | m.Thresholds):  # no column of this table is in them
         return value
     column_fields = _column_fields(value)

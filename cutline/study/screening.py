@@ -10,11 +10,11 @@ from cutline.cells.score_cells import Score
 from .load_keywords import LoadRequest
 from .loading import load
 from .opening import Readable, read
-from .panel import with_first_that_works
 from .study import Study
+from .usable_markers import with_first_that_works
 
 
-def unscored(data: Readable, outcome: str, **keywords: Any) -> Study:
+def study_for_ranking(data: Readable, outcome: str, **keywords: Any) -> Study:
     """A study whose score is the first column that works as one, so that all the columns can be ranked.
 
     The keywords are those of `load`. What they say of reading a score's cells holds for every column.

@@ -9,7 +9,7 @@ from cutline.words import grey_zone
 from .analysis import Analysis
 from .judgement import Judgement, judge
 from .provenance import Provenance, imprecision_behind, origins_behind, provenance_of, was_ranked_in_validation_cases
-from .record import Origin, Picking, Trial, Verdict
+from .record import Origin, Picking, Trial, TrialVerdict
 from .study_cases import StudyCases
 from .trials import OtherTrial, asks_the_same, new_trial, other_trials, trials_here
 
@@ -142,7 +142,7 @@ def _meets_goal(study: StudyCases, goal: str) -> bool:
     """Whether the current rule meets a goal in the development cases."""
     risk_scale = study.cases.risk_scale
     try:
-        return study.recall(
+        return study.cached(
             m.meets, study.counts, study.rule, m.Goal.parse(goal), risk_scale, study.analysis.prevalence
         )
     except m.InputError:  # a goal for a probability, of a score that no longer is one
@@ -169,7 +169,7 @@ def _with_trials(study: StudyCases, untried: Standing) -> Standing:
     return replace(untried, trial=trial, judgement=judgement, other_trials=others)
 
 
-def _has_improved(recorded: Trial, verdict: Verdict) -> bool:
+def _has_improved(recorded: Trial, verdict: TrialVerdict) -> bool:
     """Whether a later change to the cases bettered a verdict. One that ignored partial verification never stood."""
     if recorded.unverified == "ignore":
         return False
@@ -178,7 +178,7 @@ def _has_improved(recorded: Trial, verdict: Verdict) -> bool:
     return _WORST_FIRST.index(verdict) > _WORST_FIRST.index(recorded.verdict)
 
 
-def discarded(analysis: Analysis) -> list[str]:
+def discarded_data(analysis: Analysis) -> list[str]:
     """The titles of the validation data that rules were tried on, and that are no longer in use."""
     has_validation_data = analysis.cohort or analysis.selection.held_out
     in_use = trials_here(analysis) if has_validation_data else []

@@ -13,14 +13,14 @@ from cutline.cells.score_cells import Score
 from cutline.tables.table import Table, TableLayout
 from cutline.words import quoted
 
-from . import deriving
+from . import new_scores
 from .analysis import MOST_PINS, Analysis, Cohort, Source
 from .cohorts import carried_selection, validation_cases
 from .group_rules import GroupCutoffs, rule_by_group, thresholds_for_everyone, thresholds_without_groups
 from .judgement import with_weighing
-from .rankings import with_earlier_scores
-from .record import Data, Kinship, Origin, Trial
-from .rules import Candidate, Pin, ScoreRule, unused_pin_name
+from .record import Kinship, Origin, TableIdentity, Trial
+from .score_rule import Candidate, Pin, ScoreRule, unused_pin_name
+from .shown_rankings import with_earlier_scores
 from .standing import Standing, standing_of
 from .study_cases import StudyCases
 from .trials import new_trial
@@ -50,18 +50,18 @@ class Study(StudyCases):
     def on_score(self, column: str) -> "Study":
         """The study with this column as the current score."""
         self.table.find(column)  # refuses a name that the table lacks
-        return self._with_analysis(deriving.with_current_score(self.analysis, self.analysis.score(column)))
+        return self._with_analysis(new_scores.with_current_score(self.analysis, self.analysis.score(column)))
 
     def with_score(self, score: Score) -> "Study":
         """Read a score another way. Its rules and pins follow."""
         scores = {known.column: known for known in self.analysis.scores}
-        for reading in deriving.with_codes_passed_on(self.analysis, score):
+        for reading in new_scores.with_codes_passed_on(self.analysis, score):
             scores[reading.column] = reading
         return self.changed(scores=tuple(scores.values()))
 
     def with_formula(self, name: str, text: str) -> "Study":
         """Move to a new score that is computed from columns, such as "free_psa / total_psa"."""
-        return self._with_analysis(deriving.with_formula(self.analysis, self.table, name, text))
+        return self._with_analysis(new_scores.with_formula(self.analysis, self.table, name, text))
 
     def with_combination(
         self, markers: Sequence[str] = (), logs: Sequence[str] = (), name: str = "", best: int | None = None
@@ -70,7 +70,7 @@ class Study(StudyCases):
 
         With `best`, only so many of them are taken. With no markers, those are the best of every usable column.
         """
-        return self._with_analysis(deriving.with_combination(self.analysis, self.table, markers, logs, name, best))
+        return self._with_analysis(new_scores.with_combination(self.analysis, self.table, markers, logs, name, best))
 
     def with_names(
         self,
@@ -232,7 +232,7 @@ class Study(StudyCases):
         if not rule.columns:
             raise m.InputError("The rule has neither groups nor a second test.")
         risk_scale = self.cases.risk_scale
-        refitted = self.recall(m.refit, self.counts, rule, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
+        refitted = self.cached(m.refit, self.counts, rule, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
         if rule.then and not refitted.is_met:
             where = " in every group" if rule.by_group else ""
             raise m.InputError(
@@ -255,7 +255,7 @@ class Study(StudyCases):
     @property
     def standing(self) -> Standing:
         """Where the current rule came from, and how it did in other patients."""
-        return self.view(standing_of)
+        return self.result_of(standing_of)
 
     def prespecified(self, was: bool = True) -> "Study":
         """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
@@ -269,13 +269,13 @@ class Study(StudyCases):
         return self.changed()
 
     @property
-    def earlier_data(self) -> dict[Data, bool | None]:
+    def earlier_data(self) -> dict[TableIdentity, bool | None]:
         """The other tables that rules were set on, and whether they hold these same patients; None until it is said."""
         record = self.analysis.record
         now = self.analysis.source.data
         return {table: record.kinship(table, now) for table in record.other_tables(now)}
 
-    def with_patients(self, same: bool, earlier: Data | None = None) -> "Study":
+    def with_patients(self, same: bool, earlier: TableIdentity | None = None) -> "Study":
         """Say whether an `earlier` table holds the same patients.
 
         With none named, this is said of those of which it is not yet known, or else of them all.

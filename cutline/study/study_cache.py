@@ -7,7 +7,7 @@ from .record import ShownRanking
 _SCORES_KEPT = MOST_COMPARED + 6  # the compared scores, and room for validation cases, second tests and pins
 
 
-class Cache:
+class StudyCache:
     """What a study has worked out. Every study that comes of a change to it shares the same one.
 
     Attributes:

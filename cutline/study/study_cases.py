@@ -21,11 +21,11 @@ from cutline.words import Names, counted
 
 from .analysis import Analysis
 from .pairing import MOST_COMPARED, count_unpaired, pair_cases
-from .rules import ScoreRule
+from .score_rule import ScoreRule
 from .scores.column_scores import column_definition
 from .scores.definition import ColumnPairs, Fit, ScoreDefinition, ScoreFit
-from .scores.derived_columns import extended
-from .study_cache import Cache
+from .scores.derived_columns import with_derived_names
+from .study_cache import StudyCache
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -47,11 +47,11 @@ class StudyCases:
     analysis: Analysis
     second: Table | None = None
     resampled: bool = False
-    cache: Cache = field(default_factory=Cache)
+    cache: StudyCache = field(default_factory=StudyCache)
     withheld: frozenset[tuple[str, str]] = frozenset()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "table", extended(self.table, tuple(self.analysis.derived)))
+        object.__setattr__(self, "table", with_derived_names(self.table, tuple(self.analysis.derived)))
 
     def __repr__(self) -> str:
         """A summary that holds no cell, since a notebook keeps what it prints."""
@@ -61,11 +61,11 @@ class StudyCases:
 
     # Computing once
 
-    def recall(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def cached(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """`function(*arguments)`, computed once."""
         return self.cache.results.get((function, *arguments), lambda: function(*arguments))
 
-    def view(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
+    def result_of(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`function(self, *arguments)`, computed once for this analysis."""
         key = (function, self.table, self.analysis, self.second, self.resampled, self.withheld, *arguments)
         return self.cache.study_results.get(key, lambda: function(self, *arguments))
@@ -202,7 +202,7 @@ class StudyCases:
     @property
     def areas(self) -> m.Areas:
         """The areas under the current score's curves."""
-        return self.recall(m.areas, self.counts)
+        return self.cached(m.areas, self.counts)
 
     @property
     def names(self) -> Names:
@@ -237,11 +237,11 @@ class StudyCases:
     def choice(self, goal: str, counts: m.Counts | None = None) -> m.Choice:
         """What a goal comes to for the current score, in its own cases or in `counts`."""
         risk_scale = self.cases.risk_scale
-        return self.recall(m.choose, counts or self.counts, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
+        return self.cached(m.choose, counts or self.counts, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
 
     def second_cases(self, test: m.SecondTest) -> Cases:
         """The cases that have a result of the rule's second test, with that result as their score."""
-        return self.recall(Cases.scored_by_second_test, self.cases, test)
+        return self.cached(Cases.scored_by_second_test, self.cases, test)
 
     def column_for_role(self, name: str, role: str) -> str:
         """The column that a rule is to read as its "group" or its "second test". The score and the outcome are not."""
@@ -257,7 +257,7 @@ class StudyCases:
     def _every_group(self) -> dict[str, m.Counts]:
         if not self.analysis.group:
             return {}
-        return self.recall(count_each_group, self.cases, self.analysis.group, self.analysis.group_by)
+        return self.cached(count_each_group, self.cases, self.analysis.group, self.analysis.group_by)
 
     def groups(self) -> dict[str, m.Counts]:
         """The counts of each subgroup that has figures and is not withheld, by its name."""
@@ -276,7 +276,7 @@ class StudyCases:
         """The counts of each fold that the analysis's fold column names."""
         if not self.analysis.fold:
             return ()
-        by_fold = self.recall(count_each_group, self.cases, self.analysis.fold, VALUES)
+        by_fold = self.cached(count_each_group, self.cases, self.analysis.fold, VALUES)
         return tuple(counts for name, counts in by_fold.items() if name != BLANK and counts.total)
 
     # Compared scores
@@ -289,11 +289,11 @@ class StudyCases:
 
     def paired(self) -> tuple[tuple[Cases, ...], m.PairedScores]:
         """The compared scores, each on the cases that have them all."""
-        return self.recall(pair_cases, *self._compared_cases())
+        return self.cached(pair_cases, *self._compared_cases())
 
     def lost_to_pairing(self) -> int:
         """How many cases have some of the compared scores but not all."""
-        return self.recall(count_unpaired, *self._compared_cases())
+        return self.cached(count_unpaired, *self._compared_cases())
 
     # Validation data
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .analysis import Analysis
-from .record import Trial, Verdict
+from .record import Trial, TrialVerdict
 from .study_cases import StudyCases
 
 
@@ -12,7 +12,7 @@ class OtherTrial:
     """What came of the same rule in other validation `data`, or in the same data as they were first read."""
 
     data: str
-    verdict: Verdict
+    verdict: TrialVerdict
     finding: str
 
     def __str__(self) -> str:

@@ -1,6 +1,6 @@
 """Numbers, lists, measures and rules in words.
 
-`live/static/words.js` formats numbers and rules in the browser, and a test holds the two equal.
+`formatting.js` and `rule_text.js` do the same in the browser, and a test holds them equal to these.
 """
 
 from .labels import (

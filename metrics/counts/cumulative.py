@@ -74,7 +74,7 @@ class Counts:
         if sample.is_plain and sample.repeats is None:
             scores, events_below, non_events_below = count_plain_rows(sample.event, oriented)
             return cls(scores, events_below, non_events_below, lower_is_event)
-        counts, _ = cls.placed(sample, oriented, lower_is_event)
+        counts, _ = cls.with_row_cells(sample, oriented, lower_is_event)
         return counts
 
     @classmethod
@@ -84,12 +84,12 @@ class Counts:
         return replace(counts, source=rows)
 
     @classmethod
-    def placed(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
+    def with_row_cells(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
         """The counts of a sample's rows by their oriented scores, and the place in `cells` that each row is in."""
         report_progress()
         scores, places = np.unique(oriented, return_inverse=True)
         design = RowDesign(places, len(scores), sample)
-        counts = cls.tallied(scores, design.tallied(), lower_is_event, design)
+        counts = cls.of_cells(scores, design.tallied(), lower_is_event, design)
         assert isinstance(counts.design, RowDesign)
         row_cells = counts.design.cells
         if sample.is_plain:
@@ -97,7 +97,7 @@ class Counts:
         return counts, row_cells
 
     @classmethod
-    def tallied(cls, scores: Floats, cells: Amounts, lower_is_event: bool, design: Design) -> Self:
+    def of_cells(cls, scores: Floats, cells: Amounts, lower_is_event: bool, design: Design) -> Self:
         """The counts that have these `cells` at some ascending, oriented scores. A score with no weight is dropped."""
         events, non_events = cells.reshape(2, -1)
         kept = np.flatnonzero((events + non_events) > 0)
@@ -111,7 +111,7 @@ class Counts:
 
     def with_cells(self, cells: Amounts, design: Design) -> Self:
         """The counts of other cases, such as a resample's, that have these `cells` at the same scores."""
-        return self.tallied(self.scores, cells, self.lower_is_event, design)
+        return self.of_cells(self.scores, cells, self.lower_is_event, design)
 
     # The cases as a whole
 
@@ -191,7 +191,7 @@ class Counts:
         """An oriented value in the score's own units."""
         return self.sign * float(oriented) + 0.0  # adding 0 turns -0.0 into 0.0
 
-    def own(self, place: int) -> float:
+    def score_at(self, place: int) -> float:
         """The score at a place in `scores`, in its own units."""
         return self.in_own_units(self.scores[place])
 

@@ -53,7 +53,7 @@ class _Bins:
 
 def allows_log(counts: Counts) -> bool:
     """Whether the scores can be shown on a log axis. Zeros are allowed: they go into an open first bin."""
-    low, high = sorted((counts.own(0), counts.own(-1)))
+    low, high = sorted((counts.score_at(0), counts.score_at(-1)))
     return low >= 0 and high > TINY_SCORE and len(counts.scores) > _FEWEST_BINS
 
 
@@ -191,7 +191,7 @@ def _bulk_quantiles(counts: Counts) -> list[float]:
     # A rare class must stay in view even where it is all in the tail.
     for below, rows in ((counts.events_below, counts.event_rows), (counts.non_events_below, counts.non_event_rows)):
         if rows >= _FEWEST_IN_CLASS:
-            quantiles += [counts.own(bisect_left(below, below[-1] * share) - 1) for share in (0.25, 0.75)]
+            quantiles += [counts.score_at(bisect_left(below, below[-1] * share) - 1) for share in (0.25, 0.75)]
     return quantiles
 
 

@@ -45,7 +45,7 @@ def rule_at_cuts(counts: "Counts", end: int, begin: int) -> Thresholds:
 
 def short_cutoff_at(counts: "Counts", cut: int) -> Thresholds:
     """The cutoff at a cut that has a score above it. A shorter number takes the place of a long score."""
-    if cut == 0 or len(repr(counts.own(cut))) <= _LONGEST_SHORT_SCORE:
+    if cut == 0 or len(repr(counts.score_at(cut))) <= _LONGEST_SHORT_SCORE:
         return rule_at_cuts(counts, cut, cut)
     return Thresholds.cutoff(_short_number_beside(counts, cut, _TOWARD_NEGATIVE))
 
@@ -67,7 +67,7 @@ def _negative_edge(counts: "Counts", end: int) -> _Edge:
 
 def _edge_holding(counts: "Counts", place: int, outward: int) -> _Edge:
     """The edge of a zone that holds the score at this place, and no score further in the `outward` direction."""
-    score = counts.own(place)
+    score = counts.score_at(place)
     limit = tidy_score(score)
     if limit == score:
         return _Edge(score)
@@ -89,7 +89,7 @@ def _short_number_beside(counts: "Counts", place: int, direction: int) -> float:
 
 def _outermost(counts: "Counts", direction: int) -> float:
     """The last score in a direction or, where that stands for results beyond a limit, a round number past the limit."""
-    score = counts.own(-1 if direction == _TOWARD_POSITIVE else 0)
+    score = counts.score_at(-1 if direction == _TOWARD_POSITIVE else 0)
     own_direction = direction * counts.sign
     limit = tidy_score(score)
     is_beyond_limit = (score - limit) * own_direction > 0

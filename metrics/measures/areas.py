@@ -22,7 +22,7 @@ from .estimate import Estimate, undefined
 from .roc_interval import LARGE_CLASS, delong_interval, roc_interval
 
 Number = TypeVar("Number", float, Floats)
-Term = Callable[[Floats, Floats, Floats, Floats], Floats]
+AreaTerm = Callable[[Floats, Floats, Floats, Floats], Floats]
 
 ONE_CLASS = "only one class"
 ENOUGH_PATIENTS = 20
@@ -190,7 +190,7 @@ def partial_auc(counts: Counts, max_fpr: float) -> float:
     return area
 
 
-def _means_over_events(counts: Counts, *terms: Term) -> list[float]:
+def _means_over_events(counts: Counts, *terms: AreaTerm) -> list[float]:
     """Each term's sum over the scores that have an event, divided by all the events."""
     totals = np.zeros(len(terms))
     for events_below, non_events_below in counts.blocks():

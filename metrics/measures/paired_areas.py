@@ -94,7 +94,7 @@ def pair_scores(
     all_counts = []
     all_cells = []
     for values, is_reversed in zip(scores, lower_is_event, strict=True):
-        counts, cells = Counts.placed(sample, -values if is_reversed else values, is_reversed)
+        counts, cells = Counts.with_row_cells(sample, -values if is_reversed else values, is_reversed)
         all_counts.append(counts)
         all_cells.append(cells)
     return PairedScores(counts=tuple(all_counts), cells=tuple(all_cells), sample=sample)

@@ -14,7 +14,7 @@ from ..counts.cumulative import Counts
 from ..counts.merged_scores import merged
 from ..designs.resampling import Bootstrap, percentile_intervals
 from .areas import (
-    Term,
+    AreaTerm,
     above_chance,
     effective_sizes,
     has_large_classes,
@@ -66,7 +66,7 @@ class ResampledCurves:
         """Each resample's mean sensitivity up to this false-positive rate."""
         return self._mean_over_events(partial(partial_term, allowed=max_fpr * self.non_events[:, None]))
 
-    def _mean_over_events(self, term: Term) -> Floats:
+    def _mean_over_events(self, term: AreaTerm) -> Floats:
         terms = term(self._events_at, self._non_events_at, self._events_above, self._non_events_above)
         return np.asarray(terms.sum(axis=1) / self.events)
 

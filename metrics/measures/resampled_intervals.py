@@ -69,7 +69,7 @@ def bootstrap_intervals(
     estimates["average_precision"] = area_interval(counts, precision, precisions)
     estimates["pr_area"] = area_interval(counts, integral, integrals)
     estimates["relative_pr_area"] = relative_interval(counts, precision, relative_areas)
-    estimates |= formula_intervals(counts.matrix(rule), bootstrap)
+    estimates |= quotient_intervals(counts.matrix(rule), bootstrap)
     if "auc" in estimates:
         estimates["auc"] = _auc_without_equivocals(counts, rule)
     elif "net_benefit" in estimates and risk_scale:
@@ -78,7 +78,7 @@ def bootstrap_intervals(
     return Intervals(estimates, roc, pr)
 
 
-def formula_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimate]:
+def quotient_intervals(matrix: Matrix, bootstrap: Bootstrap) -> dict[str, Estimate]:
     """Each of the QUOTIENTS, such as kappa, with the outer bounds of its posterior intervals under two priors.
 
     Unlike a resample, a draw from the posterior can fill an empty cell.

@@ -71,7 +71,7 @@ def _risk(sample: Sample) -> Estimate:
     if not sample.weights.any():
         return undefined("nobody was followed to the horizon")
     design = RowDesign(np.zeros(len(sample.event), np.int64), 1, sample)
-    counts = Counts.tallied(np.zeros(1), design.tallied(), False, design)
+    counts = Counts.of_cells(np.zeros(1), design.tallied(), False, design)
     return replace(zone_risk(counts.tally(()), 0), fraction=None)
 
 
@@ -165,7 +165,7 @@ def auc_by_horizon(sample: Sample, oriented: Floats) -> list[AtHorizon]:
     areas = []
     for horizon in in_steps(horizons, "Trying each horizon"):
         design = RowDesign(places, len(scores), sample.at_horizon(horizon))
-        counts = Counts.tallied(scores, design.tallied(), False, design)
+        counts = Counts.of_cells(scores, design.tallied(), False, design)
         if counts.has_both_classes:
             areas.append(AtHorizon(horizon, events=counts.event_rows, auc=auc(counts)))
     return areas

@@ -12,7 +12,7 @@ _AREA_STEPS = 2**14  # between a plan's minimum and 1, in the search for the are
 _SPARE_CASES = 3  # of each class, which pay for a variance that is itself estimated; set by simulation
 
 
-def variance(area: float, events: float, non_events: float) -> float:
+def hanley_mcneil_variance(area: float, events: float, non_events: float) -> float:
     """Hanley and McNeil's (1982) variance of a ROC area.
 
     Their model gives one class the wider spread. Here that is the smaller class, which is the safe choice.
@@ -48,13 +48,13 @@ def area_power(plan: Plan, patients: int) -> float:
 
 
 def _interval_of_area(area: float, events: float, non_events: float) -> Estimate:
-    return roc_interval(area, variance(area, events, non_events), events, non_events)
+    return roc_interval(area, hanley_mcneil_variance(area, events, non_events), events, non_events)
 
 
 def _variance_of_difference(plan: Plan, events: float, non_events: float) -> float:
     assert plan.auc and plan.other_auc
-    first = variance(plan.auc, events, non_events)
-    second = variance(plan.other_auc, events, non_events)
+    first = hanley_mcneil_variance(plan.auc, events, non_events)
+    second = hanley_mcneil_variance(plan.other_auc, events, non_events)
     return first + second - 2 * plan.correlation * math.sqrt(first * second)
 
 
@@ -70,7 +70,7 @@ def _power_with_classes(plan: Plan, events: float, non_events: float) -> float:
         return float(ndtr(expected_low / math.sqrt(_variance_of_difference(plan, events, non_events))))
     needed = _least_area_clearing(plan.min_auc or 0, events, non_events)
     # The beta distribution with the area's mean and variance has two parameters that add up to this.
-    concentration = plan.auc * (1 - plan.auc) / variance(plan.auc, events, non_events) - 1
+    concentration = plan.auc * (1 - plan.auc) / hanley_mcneil_variance(plan.auc, events, non_events) - 1
     return float(betainc((1 - plan.auc) * concentration, plan.auc * concentration, max(0.0, 1 - needed)))
 
 

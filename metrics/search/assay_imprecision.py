@@ -77,7 +77,7 @@ class Imprecision:
 
 
 @dataclass(frozen=True)
-class Repeat:
+class RepeatShares:
     """What repeating an assay would do, in shares of all the cases.
 
     inside: the cases in the grey zone.
@@ -90,7 +90,7 @@ class Repeat:
     changes_outside: float
 
 
-def on_repeat(counts: Counts, imprecision: Imprecision) -> Repeat:
+def on_repeat(counts: Counts, imprecision: Imprecision) -> RepeatShares:
     """How many calls would change if each case were measured again.
 
     Each recorded score stands for a true value, measured twice with independent errors. If one result is above the
@@ -100,7 +100,7 @@ def on_repeat(counts: Counts, imprecision: Imprecision) -> Repeat:
     chances = imprecision.chance_above(counts.sign * counts.scores)
     changes = 2 * chances * (1 - chances) * shares
     end, begin = counts.cuts(imprecision.band)
-    return Repeat(
+    return RepeatShares(
         inside=float(shares[end:begin].sum()),
         changes=float(changes.sum()),
         changes_inside=float(changes[end:begin].sum()),

@@ -153,7 +153,7 @@ def _most_accurate_symmetric_band(counts: Counts, room: float, centre: float) ->
 def _symmetric_edges(counts: Counts, centre: float) -> tuple[Floats, Floats]:
     """The oriented low and high edges of bands about a centre: one of no width, and one that reaches each score."""
     middle = counts.sign * centre
-    largest = max(abs(centre), abs(counts.own(0)), abs(counts.own(-1)))
+    largest = max(abs(centre), abs(counts.score_at(0)), abs(counts.score_at(-1)))
     mirrored = np.round(2 * middle - counts.scores, min(exact_places(largest), _MOST_PLACES))
     lows = np.minimum(counts.scores, mirrored)
     highs = np.maximum(counts.scores, mirrored)

@@ -36,7 +36,7 @@ class FoldSummary:
 
 
 @dataclass(frozen=True)
-class Step:
+class BandStep:
     """One width of band, with its KUHN_MEASURES in all the cases and over any `folds`.
 
     caught: the share of the plain cutoff's errors that the band makes equivocal.
@@ -75,11 +75,11 @@ def _fold_summary(values: Iterable[float | None]) -> FoldSummary:
     )
 
 
-def band_step(counts: Counts, rule: Thresholds, plain: Thresholds, folds: Sequence[Counts] = ()) -> Step:
+def band_step(counts: Counts, rule: Thresholds, plain: Thresholds, folds: Sequence[Counts] = ()) -> BandStep:
     """What one band does, against the `plain` cutoff at its middle."""
     matrix = counts.matrix(rule)
     plain_errors = counts.matrix(plain).errors
-    return Step(
+    return BandStep(
         half_width=without_noise(rule.high / 2 - rule.low / 2, size=10 * max(abs(rule.low), abs(rule.high))),
         rule=rule,
         matrix=matrix,
@@ -90,7 +90,7 @@ def band_step(counts: Counts, rule: Thresholds, plain: Thresholds, folds: Sequen
     )
 
 
-def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
+def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> list[BandStep]:
     """The steps from a `plain` cutoff through ever wider bands around it, whose half-widths are round numbers."""
     centre = plain.low
     scores = _evenly_ranked_scores(counts)
@@ -109,7 +109,7 @@ def sweep(counts: Counts, plain: Thresholds, folds: Sequence[Counts] = ()) -> li
     return [band_step(counts, rule, plain, folds) for rule in _rules_worth_showing(counts, plain, bands)]
 
 
-def ratio_sweep(counts: Counts, rule: Thresholds, folds: Sequence[Counts] = ()) -> list[Step]:
+def ratio_sweep(counts: Counts, rule: Thresholds, folds: Sequence[Counts] = ()) -> list[BandStep]:
     """The steps through bands of round ratios about a rule's geometric middle: `sweep` for a skewed marker.
 
     The rule must lie above zero.
@@ -156,12 +156,12 @@ def _rules_worth_showing(counts: Counts, plain: Thresholds, widening_bands: Iter
     return rules
 
 
-def telling_step(steps: Sequence[Step]) -> Step:
+def telling_step(steps: Sequence[BandStep]) -> BandStep:
     """The band that gives up nearest a quarter of the cases, as Kuhn's did; or the cutoff, if there is no band."""
     bands = [step for step in steps if step.given_up > 0]
     return min(bands or steps, key=lambda step: abs(step.given_up - _KUHNS_SHARE))
 
 
-def errors_are_confident(step: Step) -> bool:
+def errors_are_confident(step: BandStep) -> bool:
     """Whether a band catches hardly more of the errors than leaving out as many cases at random would."""
     return step.caught is not None and step.caught < _LEAST_USEFUL_LIFT * step.given_up

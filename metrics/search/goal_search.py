@@ -15,7 +15,7 @@ from .assured_cutoffs import assured_place, cases_needed
 from .band_search import capped_bands, most_accurate_band, narrowest_band
 from .cutoff_search import best_cuts, capacity_cut, prevalence_cutoff, target_cut, target_shares
 from .goal_kinds import Optimum
-from .goal_terms import Term
+from .goal_terms import GoalTerm
 from .goals import Goal
 
 MOST_TIES = 20  # that are listed
@@ -78,14 +78,14 @@ class _GoalSearch:
     counts: Counts
     at_prevalence: Counts
 
-    def cutoff(self, target: Term) -> Choice:
+    def cutoff(self, target: GoalTerm) -> Choice:
         """The best cutoff for one target on its own."""
         if target.is_assured:
             return self._assured_cutoff(target)
         cut, is_met = target_cut(self._counts_for(target), target.name, target.level)
         return Choice(self.goal, self.counts.rule_at(cut, cut), "met" if is_met else "unmet")
 
-    def band(self, rule_out: Term, rule_in: Term) -> Choice:
+    def band(self, rule_out: GoalTerm, rule_in: GoalTerm) -> Choice:
         """The rule for two targets, within any cap on equivocals.
 
         That is one cutoff if any will do; else each side's own best edge; else, if those cross or break the cap, the
@@ -107,7 +107,7 @@ class _GoalSearch:
         narrowest_rule = self.counts.rule_at(*narrowest)
         if narrowest[0] == narrowest[1]:
             return Choice(self.goal, narrowest_rule, "crossed")
-        cap = self.goal.term("equivocal") or Term("equivocal", 1.0)
+        cap = self.goal.term("equivocal") or GoalTerm("equivocal", 1.0)
         if end < begin and cap.admits(self._equivocal_share(end, begin)):
             return Choice(self.goal, self.counts.rule_at(end, begin))
         if cap.admits(self._equivocal_share(*narrowest)):
@@ -115,20 +115,20 @@ class _GoalSearch:
         capped = tuple(self.counts.rule_at(*cuts) for cuts in capped_bands(self.at_prevalence, *narrowest, cap.level))
         return Choice(self.goal, narrowest_rule, "conflict", others=capped)
 
-    def _counts_for(self, target: Term) -> Counts:
+    def _counts_for(self, target: GoalTerm) -> Counts:
         return self.at_prevalence if target.moves_with_prevalence else self.counts
 
     def _equivocal_share(self, end: int, begin: int) -> float:
         return self.at_prevalence.matrix_at(end, begin).equivocal / self.at_prevalence.total
 
-    def _assured_cutoff(self, term: Term) -> Choice:
+    def _assured_cutoff(self, term: GoalTerm) -> Choice:
         place = assured_place(self.counts, term.target, term.level)
         if place is None:
-            safest = self.cutoff(Term(term.target, 1.0)).rule
+            safest = self.cutoff(GoalTerm(term.target, 1.0)).rule
             return Choice(self.goal, safest, "too few", needed=((term.target, cases_needed(term.level)),))
         return Choice(self.goal, _cutoff_on_score(self.counts, place, strict=term.role == "in"))
 
-    def _cuts_meeting(self, term: Term) -> Flags:
+    def _cuts_meeting(self, term: GoalTerm) -> Flags:
         """Whether each cut, as the edge on a target's side, meets that target. PPV and NPV may do so here and there."""
         if not term.is_assured:
             return target_shares(self._counts_for(term), term.name) >= term.level
@@ -140,7 +140,7 @@ class _GoalSearch:
 
 def _cutoff_on_score(counts: Counts, place: int, strict: bool) -> Thresholds:
     """The cutoff that lies on one of the scores, which is itself negative if the cutoff is `strict`."""
-    score = counts.own(place)
+    score = counts.score_at(place)
     limit = tidy_score(score)
     if limit == score:
         return Thresholds.cutoff(score, strict)
@@ -154,8 +154,8 @@ def _cutoff_on_score(counts: Counts, place: int, strict: bool) -> Thresholds:
 
 def alike_range(counts: Counts, cut: int) -> tuple[float | None, float | None]:
     """The scores on each side of a cut, lower first: any cutoff between them splits these cases alike."""
-    before = counts.own(cut - 1) if cut > 0 else None
-    after = counts.own(cut) if cut < len(counts.scores) else None
+    before = counts.score_at(cut - 1) if cut > 0 else None
+    after = counts.score_at(cut) if cut < len(counts.scores) else None
     if counts.lower_is_event:
         return after, before
     return before, after

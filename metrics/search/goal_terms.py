@@ -9,7 +9,7 @@ from .goal_kinds import ASSURED, GOAL_KINDS, CutoffTarget, GoalKind
 
 
 @dataclass(frozen=True)
-class Term:
+class GoalTerm:
     """One term of a goal, such as "youden" or "sensitivity=95%": a name in GOAL_KINDS, and any level that it takes."""
 
     name: str

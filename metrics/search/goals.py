@@ -13,7 +13,7 @@ from ..rules.thresholds import Thresholds
 from .band_search import most_accurate_band
 from .cutoff_search import best_cuts, prevalence_cutoff
 from .goal_kinds import Optimum
-from .goal_terms import Term
+from .goal_terms import GoalTerm
 from .verdicts import Verdict, judge
 
 # The roles of the terms that make one goal together, each in alphabetical order.
@@ -25,7 +25,7 @@ _NEVER_ALONE = ("equivocal", "centre")
 class Goal:
     """What a user wants of a rule: one term, or the several terms that describe a band."""
 
-    terms: tuple[Term, ...]
+    terms: tuple[GoalTerm, ...]
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -34,7 +34,7 @@ class Goal:
         >>> Goal.parse("sensitivity=95%, ppv=0.8").words
         'Sensitivity at least 95%; PPV at least 80%'
         """
-        terms = tuple(Term.parse(written) for written in text.split(","))
+        terms = tuple(GoalTerm.parse(written) for written in text.split(","))
         roles = sorted(term.role for term in terms)
         stands_alone = len(roles) == 1 and roles[0] not in _NEVER_ALONE
         if not (stands_alone or roles in _JOINT_ROLES):
@@ -49,8 +49,8 @@ class Goal:
         """The goal as a user reads it."""
         return "; ".join(term.words for term in self.terms)
 
-    def term(self, role: str) -> Term | None:
-        """The term that has this `Term.role`, if there is one."""
+    def term(self, role: str) -> GoalTerm | None:
+        """The term that has this `GoalTerm.role`, if there is one."""
         return next((term for term in self.terms if term.role == role), None)
 
     @property
@@ -106,7 +106,7 @@ class Goal:
 
 
 def _reaches_level(verdict: Verdict) -> bool:
-    share = verdict.bound if verdict.term.is_assured else verdict.found.value
+    share = verdict.bound if verdict.term.is_assured else verdict.estimate.value
     return share is not None and verdict.term.admits(share)
 
 

@@ -59,7 +59,7 @@ def ranked_candidates(sample: Sample, values: Floats) -> Ints:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Pool:
+class MarkerPool:
     """Candidate markers, and the `places` in their ranking, from 0, that a combination takes.
 
     `values` has a row for each candidate, and `logged` says which enter as logarithms. `sources` gives the candidate

@@ -20,7 +20,7 @@ from ..designs.sample import Sample
 from ..measures.areas import mann_whitney_area
 from ..measures.marker_areas import MarkerPanel, RankedMarker
 from ..progress import report_progress
-from ..ridge_regression import Combined, has_both_classes, refitted_risks
+from ..ridge_regression import CombinedMarkers, has_both_classes, refitted_risks
 from ..rules.thresholds import Thresholds
 from .goal_search import choose
 from .goals import Goal
@@ -90,7 +90,7 @@ class _MarkerCases:
         self.counts = self._counts_of(self._design.tallied(), self._design)
 
     def _counts_of(self, cells: Amounts, design: Design) -> Counts:
-        return Counts.tallied(self._scores, cells, self._lower_is_event, design)
+        return Counts.of_cells(self._scores, cells, self._lower_is_event, design)
 
     def resampled_by_rows(self, draws: Ints) -> Iterator[_ResampledCounts]:
         """The resample for each row of draws of the whole sample's patients or cases."""
@@ -232,7 +232,7 @@ def _pick_in_each_resample(upward: Floats, downward: Floats, place: int) -> list
     return [_Pick(marker, lower) for marker, lower in zip(markers.tolist(), is_lower.tolist(), strict=True)]
 
 
-def repick_combination(sample: Sample, combined: Combined, bootstrap: Bootstrap) -> Repicked:
+def repick_combination(sample: Sample, combined: CombinedMarkers, bootstrap: Bootstrap) -> Repicked:
     """The ROC area of a combination whose markers each resample picks and fits again, in the cases that it left out.
 
     `same` is the mean share of the picked markers that a resample picked too. There are no `shares`: a rule is better

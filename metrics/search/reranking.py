@@ -108,7 +108,7 @@ class Reranking:
 
     def _project(self, marker: int, sample: Sample, scores: Floats, has_score: Flags) -> None:
         with_score = sample.with_fixed_weights.take(has_score)
-        counts, row_cells = Counts.placed(with_score, scores[has_score], lower_is_event=False)
+        counts, row_cells = Counts.with_row_cells(with_score, scores[has_score], lower_is_event=False)
         placements = cell_placements(counts)
         area = np.diff(counts.events_below) @ placements[: len(counts.scores)] / counts.events
         deviations = np.zeros(len(scores))

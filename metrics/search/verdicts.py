@@ -10,27 +10,27 @@ from ..measures.at_prevalence import npv_at, ppv_at
 from ..measures.definitions import Share
 from ..measures.estimate import Estimate, least_ratio, undefined, wilson
 from .assured_cutoffs import clopper_pearson_low
-from .goal_terms import Term
+from .goal_terms import GoalTerm
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """How one term of a goal fares in some cases: the `label` of its share, and the estimate that was `found`.
+    """How one term of a goal fares in some cases: the `label` of its share, and the estimate that was `estimate`.
 
     `bound` is the one-sided 95% bound on the side of failure: the upper one for a cap, and else the lower.
     """
 
-    term: Term
+    term: GoalTerm
     label: str
-    found: Estimate
+    estimate: Estimate
     bound: float
 
     @property
     def status(self) -> Literal["met", "missed", "unclear"]:
         """A term is met if even the bound meets it, and missed if even the estimate does not."""
-        if self.found.value is None:
+        if self.estimate.value is None:
             return "unclear"
-        if not self.term.admits(self.found.value):
+        if not self.term.admits(self.estimate.value):
             return "missed"
         if self.term.admits(self.bound):
             return "met"
@@ -48,7 +48,7 @@ class _ClassShare(NamedTuple):
         return self.part / self.whole
 
 
-def judge(term: Term, measure: Share, matrix: Matrix, prevalence: float | None) -> Verdict:
+def judge(term: GoalTerm, measure: Share, matrix: Matrix, prevalence: float | None) -> Verdict:
     """The verdict on a term that sets a level for this measure, at the prevalence if one is stated."""
     # Every bound starts as the lower bound of the cells that a term wants. A cap wants those that it does not cap.
     wanted = measure.part

@@ -7,7 +7,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.check.post_test import people, post_test_view
-from cutline.document.live_cells import now
+from cutline.document.live_cells import at_present_rule
 
 
 def test_post_test_probabilities_are_bayes_and_the_people_add_up():
@@ -18,5 +18,5 @@ def test_post_test_probabilities_are_bayes_and_the_people_add_up():
     assert list(people(study.matrix, 0.2).values()) == [160, 30, 10, 80, 240, 480]
     assert all(sum(people(study.matrix, before).values()) == 1000 for before in np.linspace(0.001, 0.999, 97))
     for line in post_test_view(study).blocks[-3][0].marks:  # straight, on a logarithmic axis
-        left, middle, right = (now(each).value for each in line.y)
+        left, middle, right = (at_present_rule(each).value for each in line.y)
         assert middle**2 == pytest.approx(left * right)

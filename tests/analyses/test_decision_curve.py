@@ -8,7 +8,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.check.decision_curve import decision_curve_view
 from cutline.document.blocks import Chart
-from cutline.document.live_cells import now
+from cutline.document.live_cells import at_present_rule
 from tests.analyses.synthetic_studies import DATA, predicted
 
 
@@ -51,7 +51,7 @@ def test_the_decision_curves_sentences_are_about_the_cases_of_its_lines():
 def test_a_net_benefit_below_the_chart_has_no_mark():
     def height(study):
         chart = next(part for part in decision_curve_view(study).parts if isinstance(part, Chart))
-        return now(chart.marks[-1].y[0]).value
+        return at_present_rule(chart.marks[-1].y[0]).value
 
     useless = predicted(0)[1].with_rule(0.8)
     assert height(useless) is None and "the net benefit is −0." in decision_curve_view(useless).blocks[2].text

@@ -17,7 +17,7 @@ from cutline.analyses.check.other_prevalence import other_prevalence_view
 from cutline.analyses.check.post_test import post_test_view
 from cutline.analyses.check.subgroup_views import subgroups_view
 from cutline.document.blocks import Chart, Grid
-from cutline.document.live_cells import now
+from cutline.document.live_cells import at_present_rule
 from cutline.report.section_text import as_text
 
 HORIZON = 300
@@ -113,7 +113,7 @@ def test_a_thousand_icons_stand_apart_and_within_their_frame(rule):
     for before in (0.001, 0.0375, 0.2, 0.5, 0.999):
         study = load(frame, rule, prevalence=before)
         crowd = parts_of(post_test_view(study), Chart)[1]
-        spans = [[now(end).value for end in icons.x] for icons in crowd.marks]
+        spans = [[at_present_rule(end).value for end in icons.x] for icons in crowd.marks]
         sizes = [end - start for start, end in spans]
         entries = post_test_view.of(study).after.values()
         assert sum(sizes) == 1000

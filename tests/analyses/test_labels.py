@@ -17,7 +17,7 @@ import cutline
 from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.document.blocks import Grid, Note
-from cutline.report import html_report
+from cutline.report.report_contents import as_reported, meeting_sections
 
 
 def formulas(tp, fp, fn, tn, equivocal_events, equivocal_non_events):
@@ -231,7 +231,7 @@ def test_each_labelled_number_is_the_value_of_that_name(kind, design):
     study = study_at(kind, **design)
     parts = study.analysis.parts
     result = cutline.evaluate(study, intervals=True, parts=parts) | {"scores": cutline.compare(study)["scores"]}
-    sections = [*catalogue.sections(study, "evaluate", parts), *html_report.sections(html_report.as_reported(study))]
+    sections = [*catalogue.sections(study, "evaluate", parts), *meeting_sections(as_reported(study))]
     in_tables = 0
     in_sentences = 0
     for section in sections:

@@ -11,7 +11,7 @@ from cutline.analyses.markers.ranking_numbers import with_all_answered
 from cutline.cases.filters import Filter
 from cutline.report import html_report
 from cutline.study import saved
-from cutline.study.renaming import renamed
+from cutline.study.renaming import with_columns_renamed
 
 
 @pytest.fixture
@@ -123,7 +123,7 @@ def test_being_picked_is_said_saved_and_reported(panel):
     assert picked.score.lower_is_event and "best of 11" in picked.standing.text
     assert not picked.on_score("m1").standing.picking
     assert saved.load(saved.dump(picked.analysis)) == picked.analysis
-    assert renamed(picked.analysis, {"m3": "x"}).record.pickings[0].column == "x"
+    assert with_columns_renamed(picked.analysis, {"m3": "x"}).record.pickings[0].column == "x"
     page = html_report.report(picked)
     assert all(words in page for words in ("All markers", "as best of 11 markers", "in new patients ("))
     assert "All markers</h2>" not in html_report.report(study, live=False)

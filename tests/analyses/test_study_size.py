@@ -7,8 +7,8 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.validate import study_size
-from cutline.analyses.validate.plan_start import starting_figures, unplanned
-from cutline.analyses.validate.study_size import size
+from cutline.analyses.validate.plan_start import starting_figures, unplanned_targets
+from cutline.analyses.validate.study_size import size_of_plan
 from cutline.dashboard.controls import components
 from cutline.study import saved
 from tests.running import page_app
@@ -28,8 +28,8 @@ def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
     study = cutline.example("kuhn").with_goal("sensitivity=95%,ppv=90%")
     start, (verdict, _) = starting_figures(study, False), m.Goal.parse(study.standing.goal).verdicts(study.matrix)
     assert study.rule.has_middle
-    assert (start["sensitivity"], start["min_sensitivity"]) == (round(verdict.found.value, 3), 0.95)
-    assert unplanned(study, m.Plan(0.2, **BOTH)) == ["PPV at least 90%"]
+    assert (start["sensitivity"], start["min_sensitivity"]) == (round(verdict.estimate.value, 3), 0.95)
+    assert unplanned_targets(study, m.Plan(0.2, **BOTH)) == ["PPV at least 90%"]
 
 
 def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch):
@@ -73,8 +73,8 @@ def test_a_plan_for_a_rule_with_groups_holds_in_each_group():
     women = frame[frame.outcome & (frame.sex == "F")]
     assert (start["groups"], start["sensitivity"]) == (2, round((women.score >= 1.5).mean(), 3))
     figures = {"prevalence": 0.3, "sensitivity": 0.93, "min_sensitivity": 0.85}
-    found = size(m.Plan(**figures, groups=2))
-    assert found.patients == 2 * size(m.Plan(**figures, power=0.8**0.5)).patients
-    assert f"in each of 2 groups of {found.patients // 2}." in study_size.section(found).blocks[0].text
+    found = size_of_plan(m.Plan(**figures, groups=2))
+    assert found.patients == 2 * size_of_plan(m.Plan(**figures, power=0.8**0.5)).patients
+    assert f"in each of 2 groups of {found.patients // 2}." in study_size.size_section(found).blocks[0].text
     with pytest.raises(cutline.InputError, match="whole number"):
         m.Plan(**figures, groups=1.5)

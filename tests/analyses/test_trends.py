@@ -11,7 +11,7 @@ from cutline.analyses.check.drift import drift
 from cutline.analyses.check.subgroup_numbers import subgroups_made
 from cutline.analyses.check.subgroup_views import subgroups_view
 from cutline.document.blocks import Grid
-from cutline.document.live_cells import now
+from cutline.document.live_cells import at_present_rule
 from tests.analyses.synthetic_studies import DATA, lead
 
 
@@ -53,7 +53,9 @@ def test_a_trend_has_a_gap_for_an_empty_period():
     data = DATA[~DATA.seen.between("2023-04-01", "2023-06-30")]
     chart = subgroups_view(over_time(data)).blocks[1][0]
     expected = (data.score >= 1).groupby(data.seen.dt.to_period("Q")).mean().tolist()
-    assert [now(each).value for each in chart.marks[0].y] == pytest.approx([expected[0], None, *expected[1:]])
+    assert [at_present_rule(each).value for each in chart.marks[0].y] == pytest.approx(
+        [expected[0], None, *expected[1:]]
+    )
 
 
 def staggered(rng, closing_day, later_shift=0.0, later_hazard=1.0):

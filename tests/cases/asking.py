@@ -7,8 +7,8 @@ import pytest
 import cutline
 from cutline.analyses.data.cautions import data_cautions
 from cutline.cases.case_selection import select_cases
-from cutline.cases.cases import Selection
 from cutline.cases.roster import Roster
+from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score

@@ -12,7 +12,7 @@ from cutline.analyses.check import follow_up
 from cutline.cases.patients import read_patients
 from cutline.cells.questions import Question
 from cutline.files.file_formats import DataFile
-from cutline.report.paper.methods_text import methods
+from cutline.report.paper.methods_text import methods_section
 from cutline.study import saved
 
 MEANINGS = {"event": "died", "competing": "transplant"}
@@ -72,10 +72,10 @@ def test_the_three_combine_through_every_result_and_a_saved_analysis(visits, run
     study = load(visits, weight="w", group="set")
     assert m.auc(study.groups()["test"]).low == approx(m.auc(direct(visits[visits.set == "test"])).low)
     assert saved.load(saved.dump(study.analysis)) == study.analysis
-    written = " ".join(paragraph.text for paragraph in methods(study).blocks)
+    written = " ".join(paragraph.text for paragraph in methods_section(study).blocks)
     assert not [words for words in ("within 365 days", "patients", "strata", "competing") if words not in written]
     assert "within 365 days" in cutline.report_html(study)
-    assert sum(course.fates.cases for course in follow_up.by_call(study).values()) == 300
+    assert sum(course.fates.cases for course in follow_up.courses_by_zone(study).values()) == 300
     assert len(follow_up.by_horizon(study)) > 5
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import cutline
 from cutline.cases.follow_up_times import duration_words
-from cutline.study.opening import guessed
+from cutline.study.opening import guessed_study
 from cutline.tables.table import TableLayout
 from tests.cases.asking import question
 from tests.cases.followed_patients import YEAR, followed
@@ -55,7 +55,7 @@ def test_a_panel_of_markers_opens_with_no_question():
     rng = np.random.default_rng(4)
     died = rng.integers(2, size=200)
     markers = {f"marker {number}": rng.gamma(2, 100 - 50 * died).round() for number in range(40)}
-    assert guessed(cutline.read(pd.DataFrame({"died": died} | markers)), TableLayout()).counts.total == 200
+    assert guessed_study(cutline.read(pd.DataFrame({"died": died} | markers)), TableLayout()).counts.total == 200
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pytest import approx
 import cutline
 from cutline import metrics as m
 from cutline.cells.questions import Question
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from cutline.study.cohorts import validation_cases
 from tests.cases.asking import question
 
@@ -57,6 +57,6 @@ def test_a_validation_file_with_stacked_tests_gets_a_subset_of_its_own():
     study = cutline.load(wide[["ill"]].assign(value=wide.CRP), "ill", "value").with_cohort(cutline.read(stacked(2)[1]))
     with pytest.raises(Question) as raised:
         validation_cases(study)
-    study = answered(study, raised.value.answers[0].settings, "value", in_second=True)
+    study = with_answer(study, raised.value.answers[0].settings, "value", in_second=True)
     assert sorted(validation_cases(study).counts.scores) == sorted(set(stacked(2)[0].CRP))
     assert study.counts.total == 80

@@ -6,7 +6,7 @@ import pytest
 import cutline
 from cutline.cases.groups import group_rows
 from cutline.metrics import InputError
-from cutline.report import html_report
+from cutline.report.report_contents import unavailable_parts
 from tests.analyses.synthetic_studies import DATA
 
 
@@ -66,9 +66,7 @@ def test_periods_are_in_time_order_and_empty_ones_are_kept(by, code):
 
 def test_a_report_holds_bands_but_no_date_of_birth():
     def reported(column, by=""):
-        return "subgroups" not in html_report.unavailable(
-            cutline.load(DATA, "outcome", "score", group=column, group_by=by)
-        )
+        return "subgroups" not in unavailable_parts(cutline.load(DATA, "outcome", "score", group=column, group_by=by))
 
     assert reported("crp") and reported("seen", "month") and reported("born", "year")
     assert not any(reported("born", by) for by in ("month", "values", "1955-03-17")) and not reported("serial")

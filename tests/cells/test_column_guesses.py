@@ -6,8 +6,8 @@ import pytest
 
 import cutline
 from cutline.cells.questions import Question
-from cutline.study.answers import answered
-from cutline.study.opening import guessed
+from cutline.study.answers import with_answer
+from cutline.study.opening import guessed_study
 from cutline.tables.table import TableLayout
 from tests.cases.asking import cautions
 from tests.files.common import load
@@ -33,14 +33,16 @@ def sheet(*names):
 @pytest.mark.parametrize("number", ["No", "#", "Lfd"])
 @pytest.mark.parametrize("other", ["Smoker", "Diabetes", "Smoking status", "Test result"])
 def test_the_guess_passes_over_running_numbers_and_traits(number, other):
-    cases = guessed(sheet(number, other, "PSA", "Biopsy result"), TableLayout()).cases
+    cases = guessed_study(sheet(number, other, "PSA", "Biopsy result"), TableLayout()).cases
     assert (cases.selection.outcome.column, cases.score.column) == ("Biopsy result", "PSA")
 
 
 @pytest.mark.parametrize("outcomes", [("Died", "Relapse"), ("Diabetes", "Stroke")])
 def test_two_possible_outcomes_are_asked_about(outcomes):
-    study = guessed(sheet("Smoker", *outcomes, "PSA"), TableLayout())
+    study = guessed_study(sheet("Smoker", *outcomes, "PSA"), TableLayout())
     with pytest.raises(Question, match="could be the outcome") as raised:
         study.cases_of("PSA")
-    chosen = [answered(study, answer.settings, "PSA").cases.selection.outcome.column for answer in raised.value.answers]
+    chosen = [
+        with_answer(study, answer.settings, "PSA").cases.selection.outcome.column for answer in raised.value.answers
+    ]
     assert tuple(chosen) == outcomes

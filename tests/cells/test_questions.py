@@ -7,7 +7,7 @@ import pytest
 import cutline
 from cutline.cells.questions import Question
 from cutline.cli import main
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from cutline.study.cohorts import validation_cases
 from cutline.study.saved import dump
 from tests.cases.asking import TALLY, asked, table_of
@@ -56,7 +56,7 @@ def test_a_validation_files_answers_keep_the_rule_and_its_goal():
     for _ in range(2):
         with pytest.raises(Question) as raised:
             study.validated()
-        study = answered(study, raised.value.answers[0].settings, "score", raised.value.table is study.second)
+        study = with_answer(study, raised.value.answers[0].settings, "score", raised.value.table is study.second)
     assert (study.counts.total, validation_cases(study).counts.total) == (4, 190)
     assert study.standing == stated and study.pins_here
 

@@ -28,7 +28,7 @@ def test_an_ordered_factor_is_a_score_with_no_question():
         cutline.load(FRAME, "outcome", "grade"),
         cutline.load(FRAME.outcome, FRAME.grade),
         cutline.load(FRAME, "outcome", "score").on_score("grade"),
-        opening.guessed(table, TableLayout()).on_score("grade"),
+        opening.guessed_study(table, TableLayout()).on_score("grade"),
     ]
     for study in studies:
         assert study.score.order == LEVELS
@@ -68,4 +68,4 @@ def test_a_corrected_file_finds_its_header_by_the_analysis():
     text = "Ward,Beds,Nurses,Doctors\n1,2,3,4\n5,6,7,8\n" + FRAME[["outcome", "score"]].to_csv(index=False)
     study = cutline.load(DataFile("a.csv", text.encode()), "outcome", "score")
     corrected = DataFile("a.csv", (text + "1,0.5\n").encode())
-    assert opening.reopened(corrected, saved.load(saved.dump(study.analysis))).counts.total == 151
+    assert opening.reopened_study(corrected, saved.load(saved.dump(study.analysis))).counts.total == 151

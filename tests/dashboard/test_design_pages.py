@@ -14,16 +14,17 @@ from streamlit.testing.v1 import AppTest
 import cutline
 from cutline import metrics as m
 from cutline.analyses import catalogue
-from cutline.analyses.check.follow_up import by_call, over_time_view
+from cutline.analyses.check.follow_up import courses_by_zone, over_time_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.session_state import Session, StudyWithFiles
 from cutline.document.blocks import Grid, Note
 from cutline.files.file_formats import DataFile
-from cutline.report import called_rows, html_report
+from cutline.report import called_rows
+from cutline.report.report_contents import as_reported, meeting_sections
 from cutline.report.section_html import as_html
 from cutline.study import saved
-from cutline.study.renaming import renamed
+from cutline.study.renaming import with_columns_renamed
 from scripts.harness import ROOT
 from tests.cases.test_designs_from_a_file import FOLLOWED, load, visits  # noqa: F401
 
@@ -54,7 +55,7 @@ def worked(frame, design, rule):
 def said(study):
     """Each note, and each row of each table under its title."""
     lines = []
-    for part in (part for section in html_report.sections(html_report.as_reported(study)) for part in section.parts):
+    for part in (part for section in meeting_sections(as_reported(study)) for part in section.parts):
         if isinstance(part, Grid):
             lines += [f"{part.title}: {' | '.join(map(str, row.cells))}" for row in part.rows]
         elif isinstance(part, Note):
@@ -91,18 +92,18 @@ def test_scaled_weights_change_no_share_interval_or_number_of_cases(frame, desig
 @pytest.mark.parametrize("design", DESIGNS)
 def test_the_downloaded_rows_add_up_to_the_matrix(frame, design, rule):
     study = cutline.load(frame, "status", "risk", **DESIGNS[design]).with_rule(RULES[rule])
-    found = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
+    found = pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))
     sums = found.get("cutline_weight", pd.Series(1, found.index)).groupby(found.cutline_result).sum()
     assert [sums.get(cell, 0) for cell in vars(study.matrix.bare)] == approx(list(vars(study.matrix.bare).values()))
     assert ((found.cutline_call == "positive") == (frame.risk >= RULES[rule].high)).all()
     lost = (frame.status == "censored") & (frame.days < 365) & ("time" in DESIGNS[design])
     assert ((found.cutline_result == "lost before the horizon") == lost).all()
-    assert len(pd.read_csv(io.BytesIO(called_rows.with_calls(study, "tn")))) == (found.cutline_result == "tn").sum()
+    assert len(pd.read_csv(io.BytesIO(called_rows.calls_csv(study, "tn")))) == (found.cutline_result == "tn").sum()
 
 
 def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
     study = load(frame).with_rule(m.Thresholds.tiers([0.3, 0.5, 0.7]))
-    found = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
+    found = pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))
     tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=[zone.name for zone in study.rule.zones])
     assert list(found.cutline_call) == list(tiers)
     assert ((found.cutline_result == "lost before the horizon") == (found.cutline_weight == 0)).all()
@@ -111,7 +112,7 @@ def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
 
 def test_a_row_with_no_time_still_gets_its_call(frame):
     study = load(frame.assign(days=frame.days.where(frame.index > 0)))
-    assert pd.read_csv(io.BytesIO(called_rows.with_calls(study))).cutline_call.notna().all()
+    assert pd.read_csv(io.BytesIO(called_rows.calls_csv(study))).cutline_call.notna().all()
 
 
 @pytest.mark.parametrize("lower", [False, True])
@@ -123,9 +124,9 @@ def test_the_curves_end_at_each_calls_risk_and_the_numbers_at_risk_are_counted(f
         call, heights = marks.name.lower(), [each.now for each in marks.y]
         assert heights == approx(sorted(heights), abs=1e-4)
         assert heights[-1] == approx(m.MEASURES[f"risk_{call}"](study.matrix).value, abs=1e-4)
-        assert [cell.single for cell in row.cells[1:]] == by_call(study)[call].at_risk
+        assert [cell.single for cell in row.cells[1:]] == courses_by_zone(study)[call].at_risk
     sent = json.loads(re.search('json">(.*)</script>', as_html(section))[1])
-    assert sent["tops"] == sorted(set(study.counts.sign * frame.risk))
+    assert sent["steps"]["tops"] == sorted(set(study.counts.sign * frame.risk))
 
 
 def test_with_no_loss_a_curve_is_the_share_who_have_had_the_event(frame):
@@ -143,7 +144,7 @@ def test_a_new_horizon_is_a_new_try(frame):
 
 
 def test_a_designs_columns_can_be_renamed(frame):
-    selection = renamed(load(frame, weight="w").analysis, {"w": "wt", "days": "fu_days"}).selection
+    selection = with_columns_renamed(load(frame, weight="w").analysis, {"w": "wt", "days": "fu_days"}).selection
     assert (selection.weight, selection.time) == ("wt", "fu_days")
 
 
@@ -166,7 +167,7 @@ def show(monkeypatch):
 
 
 def test_every_page_opens_under_all_three(frame, show):
-    state = Session(Loaded(worked(frame, "all", RULES["band"])))
+    state = Session(StudyWithFiles(worked(frame, "all", RULES["band"])))
     views = [
         *((page, None) for page in ("data", "explore", "decide", "report")),
         *(("choose", view) for view in ("From a goal", "Stability", "What a band buys", "Validate")),
@@ -179,7 +180,7 @@ def test_every_page_opens_under_all_three(frame, show):
 
 
 def test_a_file_becomes_a_follow_up_study_by_its_questions_and_controls(frame, show):
-    state = Session(Loaded(load(frame)))
+    state = Session(StudyWithFiles(load(frame)))
     state.open_file(DataFile("visits.csv", frame.drop(columns="split").to_csv(index=False).encode()))
     app = show(state, "data")
     app.selectbox("outcome").select("status").run().selectbox("score").select("risk").run()

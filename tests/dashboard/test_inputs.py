@@ -13,7 +13,7 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.controls.input_queue import ControlInput
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Session
-from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.study_files import StudyWithFiles
 from scripts.harness import ROOT
 from tests.running import page_app
 
@@ -29,7 +29,7 @@ def opened(monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
 
     def opened(study, page, view=None):
-        state = Session(Loaded(study))
+        state = Session(StudyWithFiles(study))
         monkeypatch.setattr(visitor, "current", lambda: state)
         app = page_app(page)
         app.session_state[f"views-{page}"] = view
@@ -121,7 +121,7 @@ def test_no_button_acts_on_top_of_a_refused_value_until_the_message_has_shown():
     def refuse():
         raise m.InputError("Type a number.")
 
-    state = Session(Loaded(cutline.example("lvad")))
+    state = Session(StudyWithFiles(cutline.example("lvad")))
     done = []
     state.later(refuse)
     state.settle()

@@ -4,8 +4,8 @@ import pandas as pd
 
 import cutline
 from cutline.dashboard.session.session_state import Session
-from cutline.dashboard.session.study_files import Loaded
-from cutline.study.opening import guessed
+from cutline.dashboard.session.study_files import StudyWithFiles
+from cutline.study.opening import guessed_study
 from cutline.tables.table import TableLayout
 from tests.cases.followed_patients import YEAR, followed
 from tests.dashboard.test_design_pages import show  # noqa: F401
@@ -17,7 +17,7 @@ def press(app, words):
 
 
 def test_with_follow_up_a_score_below_chance_is_flipped_and_the_deaths_stay(show):  # noqa: F811
-    state = Session(Loaded(cutline.load(followed(), "died", "score", lower_is_event=True, **YEAR)))
+    state = Session(StudyWithFiles(cutline.load(followed(), "died", "score", lower_is_event=True, **YEAR)))
     deaths = state.study.counts.events
     app = show(state, "data")
     assert not [button.label for button in app.button if "is the disease" in button.label or "Swap" in button.label]
@@ -27,8 +27,8 @@ def test_with_follow_up_a_score_below_chance_is_flipped_and_the_deaths_stay(show
 
 
 def test_the_outcome_that_is_chosen_may_be_the_guessed_score(show):  # noqa: F811
-    state = Session(Loaded(cutline.load(followed(), "died", "score", **YEAR)))
+    state = Session(StudyWithFiles(cutline.load(followed(), "died", "score", **YEAR)))
     table = cutline.read(pd.DataFrame({"smear": [0, 1, 1] * 10, "xpert": [0, 1] * 15}))
-    state.begin(Loaded(guessed(table, TableLayout())))
+    state.begin(StudyWithFiles(guessed_study(table, TableLayout())))
     press(show(state, "data"), "xpert")
     assert (state.study.analysis.selection.outcome.column, state.study.score.column) == ("xpert", "smear")

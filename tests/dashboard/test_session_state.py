@@ -10,20 +10,20 @@ from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.dashboard.session import session_restore
 from cutline.dashboard.session.session_state import Session
-from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.study_files import StudyWithFiles
 from cutline.dashboard.session.tab_link import Upload
 from cutline.dashboard.session.upload_handlers import read_inbox
 from cutline.files.file_formats import DataFile
 from cutline.study import from_paper, saved
 from cutline.study.cohorts import validation_cases
-from cutline.study.opening import reopened
-from cutline.study.renaming import absent, renamed
+from cutline.study.opening import reopened_study
+from cutline.study.renaming import absent_columns, with_columns_renamed
 
 NORTH, RULE = (Filter("site", ("North",)),), m.Thresholds(0.3, 0.3)
 
 
 def new():
-    return Session(Loaded(cutline.example("lvad")))
+    return Session(StudyWithFiles(cutline.example("lvad")))
 
 
 def as_file(rows, name="first.csv"):
@@ -123,7 +123,7 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     upload(state := new(), DataFile("saved.json", saved.dump(before.analysis)), "analysis")
     upload(state, as_file(rows[:250].rename(columns=names), "renamed.csv"))
     state = restarted(state)
-    assert set(absent(state.awaited, state.unmatched.study.table)) == set(names)
+    assert set(absent_columns(state.awaited, state.unmatched.study.table)) == set(names)
     do(state, state.carry_over, state.awaited, state.unmatched, {"outcome": "died", "risk": "marker", "set": "marker"})
     assert "would be the same one" in state.error and state.awaited
     do(state, state.carry_over, state.awaited, state.unmatched, names)
@@ -132,7 +132,7 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     assert len(set(judged)) == 1  # the second file's subset is still found under “site”
     assert study.at_pin(study.analysis.pins[0]).matrix == study.matrix == before.matrix
     assert study.analysis.group == "part" and study.analysis.record.trials[0].rule.column == "model"
-    undone = renamed(study.analysis, {new: old for old, new in names.items()})
+    undone = with_columns_renamed(study.analysis, {new: old for old, new in names.items()})
     assert (undone.pins, undone.record.trials) == (before.analysis.pins, before.analysis.record.trials)
 
 
@@ -147,7 +147,9 @@ def test_giving_up_on_other_names_leaves_the_old_file_at_hand(validated, rows):
 
 def test_a_validation_file_keeps_its_own_names(validated, rows):
     before, file = validated.study, as_file(rows[:250].rename(columns={"risk": "model"}))
-    study = replace(reopened(file, renamed(before.analysis, {"risk": "model"})), second=before.second)
+    study = replace(
+        reopened_study(file, with_columns_renamed(before.analysis, {"risk": "model"})), second=before.second
+    )
     assert validation_cases(study).counts.matrix(RULE) == validation_cases(before).counts.matrix(RULE)
 
 
@@ -194,14 +196,14 @@ def test_a_fault_in_one_job_does_not_block_the_session():
     ],
 )
 def test_a_papers_table_is_a_count_table_that_survives_a_restart(text):
-    study = restarted(Session(Loaded(*from_paper.study_of(from_paper.lines_of(text))))).study
+    study = restarted(Session(StudyWithFiles(*from_paper.study_of_lines(from_paper.parse_lines(text))))).study
     assert study.counts.matrix(m.Thresholds(3, 3)) == m.Matrix(tp=30, fp=1005, fn=12, tn=150)
     assert study.counts.matrix(m.Thresholds(2, 2)) == m.Matrix(tp=42, fp=1025, fn=0, tn=130)
 
 
 @pytest.mark.parametrize("counts", [(9, 1, 1, 9), (1, 9, 9, 1), (5, 0, 0, 5), (3, 900, 1, 2), (5, 0, 3, 9)])
 def test_a_two_by_two_table_opens_as_it_was_typed(counts):
-    study, _ = from_paper.study_of([("Positive", *counts[:2]), ("Negative", *counts[2:])])
+    study, _ = from_paper.study_of_lines([("Positive", *counts[:2]), ("Negative", *counts[2:])])
     assert study.matrix == m.Matrix(*counts)
 
 
@@ -219,7 +221,7 @@ def test_a_two_by_two_table_opens_as_it_was_typed(counts):
 )
 def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(m.InputError, match=cause):
-        from_paper.study_of(from_paper.lines_of(text))
+        from_paper.study_of_lines(from_paper.parse_lines(text))
 
 
 def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
@@ -267,11 +269,11 @@ def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
 
 
 def test_a_saved_two_by_two_table_reopens_without_typing(rows):
-    study, file = from_paper.study_of([("Positive", 30, 5), ("Negative", 10, 95)])
+    study, file = from_paper.study_of_lines([("Positive", 30, 5), ("Negative", 10, 95)])
     study = study.pinned("From the paper")
     upload(state := new(), DataFile("saved.json", saved.dump(study.analysis)), "analysis")
     assert state.study.analysis == study.analysis and state.study.matrix == m.Matrix(30, 5, 10, 95)
     assert restarted(state, with_files=False).study.matrix == state.study.matrix
 
     corrected = DataFile("corrected.csv", file.data.replace(b"95", b"96"))
-    assert reopened(corrected, study.analysis).analysis.source.typed_table is None
+    assert reopened_study(corrected, study.analysis).analysis.source.typed_table is None

@@ -7,7 +7,7 @@ from cutline import metrics as m
 from cutline.analyses.choose.stability import stability_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.session_state import Loaded, Session
+from cutline.dashboard.session.session_state import Session, StudyWithFiles
 from cutline.document.blocks import Grid, Note
 from tests.running import page_app
 
@@ -20,7 +20,7 @@ def shown(monkeypatch):
     monkeypatch.setattr(components, "show", lambda section, *_: sections.append(section))
 
     def shown(study):
-        state = Session(Loaded(study.changed(bootstrap=m.Bootstrap(40))))
+        state = Session(StudyWithFiles(study.changed(bootstrap=m.Bootstrap(40))))
         monkeypatch.setattr(visitor, "current", lambda: state)
         app = page_app("choose")
         app.session_state["views-choose"] = "Stability"

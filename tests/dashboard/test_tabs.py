@@ -12,7 +12,7 @@ from cutline.analyses import catalogue
 from cutline.dashboard.controls import components, view_display
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Session
-from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.study_files import StudyWithFiles
 from cutline.dashboard.session.tab_link import TICKED_MARKERS
 from cutline.document.blocks import Note
 from cutline.document.view import View
@@ -46,7 +46,7 @@ def session(tmp_path, monkeypatch):
     patients(600).to_csv(path, index=False)
     study = pathway(cutline.load(path, "infarct", "troponin").with_random_split(0.3, 1)).pinned("Pathway")
     study = study.changed(group="sex", bootstrap=m.Bootstrap(20), parts=tuple(catalogue.PARTS))
-    session = Session(Loaded(cutline.example("lvad")))
+    session = Session(StudyWithFiles(cutline.example("lvad")))
     session.open_analysis(saved.load(saved.dump(study.analysis)))
     session.open_file(DataFile.open(path))
     session.settle()

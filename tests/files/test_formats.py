@@ -17,7 +17,7 @@ import cutline
 from cutline import InputError
 from cutline.analyses.data.cautions import data_cautions
 from cutline.files.file_formats import DataFile
-from cutline.study.opening import guessed, read
+from cutline.study.opening import guessed_study, read
 from cutline.tables import size_limits
 from cutline.tables.table import TableLayout
 
@@ -112,13 +112,13 @@ def test_small_files_that_unpack_to_too_much_are_refused(monkeypatch):
     ],
 )
 def test_columns_are_suggested(content, columns):
-    study = guessed(read(DataFile("a.csv", content.encode())), TableLayout())
+    study = guessed_study(read(DataFile("a.csv", content.encode())), TableLayout())
     assert (study.analysis.selection.outcome.column, study.score.column) == columns
 
 
 def test_a_table_with_no_number_says_so():
     with pytest.raises(InputError, match="no numeric column"):
-        guessed(read(DataFile("a.csv", b"name,outcome\nfirst,yes\nsecond,no\nthird,no\n")), TableLayout())
+        guessed_study(read(DataFile("a.csv", b"name,outcome\nfirst,yes\nsecond,no\nthird,no\n")), TableLayout())
 
 
 def test_a_sheets_percent_format_is_not_mixed_with_typed_percentages():

@@ -16,6 +16,7 @@ from cutline.files.text import delimited, text_blocks
 from cutline.files.workbooks import xlsx_metadata
 from cutline.metrics import InputError, Thresholds
 from cutline.report import called_rows
+from cutline.report.row_listings import preview
 
 from .common import cases, left_out, load, saved
 
@@ -80,12 +81,12 @@ def test_a_job_reads_only_its_columns_and_a_footer_slows_only_its_block(monkeypa
     study = load(text).with_rule(Thresholds.cutoff(5))
     assert cases(study) == cases(whole)
     assert left_out(study) == {"an empty row": [202], "a note under the table": [203]}
-    assert called_rows.preview(study.table) == called_rows.preview(whole.table)
+    assert preview(study.table) == preview(whole.table)
     assert list(study.table.cells.loaded) == ["id", "outcome", "score"]
     assert {block.cells.num_columns for block in study.table.cells.store.blocks[:-1]} == {3}
-    at_once = [called_rows.with_calls(whole, cell) for cell in (None, "fp", "equivocal_events")]
+    at_once = [called_rows.calls_csv(whole, cell) for cell in (None, "fp", "equivocal_events")]
     monkeypatch.setattr(called_rows, "_CELLS_AT_ONCE", 300)
-    assert [called_rows.with_calls(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
+    assert [called_rows.calls_csv(study, cell) for cell in (None, "fp", "equivocal_events")] == at_once
     assert at_once[1].split(b"\n")[1].startswith(b'"198"') and at_once[2].count(b"\n") == 1
     ranked = dict(cutline.screen(whole))
     monkeypatch.setattr(marker_columns, "_CELLS_AT_ONCE", 2 * whole.table.rows)

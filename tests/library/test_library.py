@@ -17,7 +17,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 
 import cutline
 from cutline import metrics as m
-from cutline.report.called_rows import with_calls
+from cutline.report.called_rows import calls_csv
 from cutline.study import saved
 
 RNG = np.random.default_rng(0)
@@ -199,7 +199,7 @@ def test_a_rule_may_be_given_as_its_numbers():
 def test_a_rule_gives_the_calls_of_the_download(rule, lower):
     scores = np.float32(np.r_[np.nan, np.inf, S[2:]])
     study = cutline.load(Y, scores, lower_is_event=lower, rule=rule)
-    saved_calls = pd.read_csv(io.BytesIO(with_calls(study))).cutline_call
+    saved_calls = pd.read_csv(io.BytesIO(calls_csv(study))).cutline_call
     wanted = [None, None, *saved_calls[2:]]
     assert saved_calls[:2].isna().all() and wanted.count(study.rule.zones[-1].name) == study.matrix.tp + study.matrix.fp
     for given in (scores, pd.Series(scores, dtype="Float32"), pl.Series(scores), [None, *scores[1:]]):

@@ -7,7 +7,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.live import part_counts
-from cutline.live.compound import in_force
+from cutline.live.rule_view import view_and_setting
 from cutline.study.flat_rule import rule_from_plain
 
 from .in_node import edits, run
@@ -107,6 +107,6 @@ def test_an_edge_typed_between_the_stops_goes_to_python_and_gets_a_view_that_cou
     ((asked,),) = run(edits(study, [["inPart", 1, "typeEdge", 0, 7.0123]]))
     typed = study.with_rule(rule_from_plain(asked["sent"][0]))
     assert typed.rule.by_group.rules[1].low == 7.0123 and rule_from_plain(asked["rule"]) == study.rule
-    assert in_force(typed)[0] != in_force(study)[0]
+    assert view_and_setting(typed)[0] != view_and_setting(study)[0]
     ((answered,),) = run(edits(typed, [["requestDraw"]]))
     assert_counts_are_pythons(typed, answered)

@@ -26,7 +26,7 @@ def matrices_with_both_classes():
 def test_the_browser_agrees_on_every_measure_point_and_sentence(prevalence):
     study = cutline.example("lvad").changed(prevalence=prevalence)
     matrices = matrices_with_both_classes()
-    (described,) = run({"kind": "describe", "view": json.loads(live.one_score(study)), "matrices": matrices})
+    (described,) = run({"kind": "describe", "view": json.loads(live.one_score_view(study)), "matrices": matrices})
     for matrix, shown in zip(matrices, described, strict=True):
         estimates = {key: (estimate, words.style(key)) for key, estimate in m.measure_all(matrix).items()}
         if prevalence:
@@ -39,7 +39,9 @@ def test_the_browser_agrees_on_every_measure_point_and_sentence(prevalence):
         }
         assert shown["sentence"] == study.names.frequencies(matrix, prevalence)
         for curve, is_pr in (("roc", False), ("pr", True)):
-            assert (shown[curve].get("x"), shown[curve].get("y")) == pytest.approx(curve_figures.place(matrix, is_pr))
+            assert (shown[curve].get("x"), shown[curve].get("y")) == pytest.approx(
+                curve_figures.point_on_curve(matrix, is_pr)
+            )
 
 
 @pytest.mark.parametrize("lower", [False, True])

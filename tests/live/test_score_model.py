@@ -7,9 +7,9 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.performance.tier_tables import tier_sentence
-from cutline.document.live_cells import Cells, Follow
+from cutline.document.live_cells import CellSum, Follow
 from cutline.live import live_data as live
-from cutline.live.live_sections import Following
+from cutline.live.live_sections import SectionFormulas
 from cutline.study.flat_rule import flat_rule, rule_from_plain
 from tests import slow
 
@@ -51,7 +51,7 @@ def test_a_value_between_coarse_stops_is_counted_by_python_or_else_snaps(lower):
     event, score, *_ = slow.sample(0, 4000)
     study = study_of(event, score, lower)
     typed = m.Thresholds.cutoff(0.123456)
-    steps = [["typeEdge", 0, typed.low], ["receive", live.setting(study.with_rule(typed))]]
+    steps = [["typeEdge", 0, typed.low], ["receive", live.rule_setting(study.with_rule(typed))]]
     (asked, answered), (snapped,) = run(edits(study, steps, 1500), edits(study, steps[:1], 1500, offline=True))
     assert asked["sent"] == [flat_rule(typed)] and rule_from_plain(asked["rule"]) == study.rule
     assert rule_from_plain(answered["rule"]) == typed
@@ -62,7 +62,7 @@ def test_a_value_between_coarse_stops_is_counted_by_python_or_else_snaps(lower):
 
 def test_a_late_answer_does_not_move_a_handle_in_mid_drag():
     study = study_of([False, True, False, True], [1, 2, 3, 4])
-    late_answer = live.setting(study.with_rule(m.Thresholds.cutoff(1)))
+    late_answer = live.rule_setting(study.with_rule(m.Thresholds.cutoff(1)))
     (states,) = run(edits(study, [["moveEdge", 0, 4], ["receive", late_answer], ["commit"], ["commit"]]))
     assert [(state["rule"]["low"], len(state["sent"])) for state in states] == [(4, 0), (4, 0), (4, 1), (4, 0)]
 
@@ -106,8 +106,8 @@ def test_a_subset_has_its_own_counts_in_each_tier(lower):
     event, score, *_ = slow.sample(3, 300)
     study = study_of(event, score, lower).with_rule(m.Thresholds.tiers(np.linspace(score.min(), score.max(), 5)[1:-1]))
     subset = m.Counts.of(event[::3], score[::3], lower_is_event=lower)
-    following = Following(study)
-    following.place(Follow(Cells(("equivocal_events",)), subset, study.rule, tier=1))
+    following = SectionFormulas(study)
+    following.place(Follow(CellSum(("equivocal_events",)), subset, study.rule, tier=1))
     steps = [["drag", share, value] for share, value in zip((0, 0.4, 0.99) * 4, score, strict=False)]
     (states,) = run(edits(study, steps) | {"subset_steps": following.data()["steps"]})
     assert len({str(state["rule"]) for state in states}) > 3

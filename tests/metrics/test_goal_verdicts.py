@@ -23,8 +23,8 @@ from cutline import metrics as m
 def test_a_verdict_goes_by_the_exact_one_sided_bound(goal, matrix, status):
     (verdict,) = m.Goal.parse(goal).verdicts(matrix)
     assert verdict.status == status
-    if verdict.found.fraction:
-        test = stats.binomtest(*verdict.found.fraction, alternative="less" if "capacity" in goal else "greater")
+    if verdict.estimate.fraction:
+        test = stats.binomtest(*verdict.estimate.fraction, alternative="less" if "capacity" in goal else "greater")
         assert verdict.bound == approx(test.proportion_ci()["capacity" in goal])
 
 

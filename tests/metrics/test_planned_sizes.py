@@ -8,7 +8,7 @@ from scipy.stats import binom, norm
 
 from cutline import metrics as m
 from metrics.measures.estimate import Z
-from metrics.planning.area_power import variance
+from metrics.planning.area_power import hanley_mcneil_variance
 
 BOTH = {"sensitivity": 0.95, "min_sensitivity": 0.85, "specificity": 0.8, "min_specificity": 0.7}
 
@@ -60,7 +60,7 @@ def test_published_values():
     """Buderer's formula, which Wilson's interval nears in large studies, and Hanley and McNeil's worked example."""
     buderer = Z**2 * 0.9 * 0.1 / 0.01**2 / 0.2
     assert m.patients_needed(m.Plan(0.2, 0.9, half_width=0.01)) == pytest.approx(buderer, rel=0.002)
-    assert math.sqrt(variance(0.893, 51, 58)) == pytest.approx(0.032, abs=0.001)
+    assert math.sqrt(hanley_mcneil_variance(0.893, 51, 58)) == pytest.approx(0.032, abs=0.001)
 
 
 def studies(plan, correlation=0.0, times=500):

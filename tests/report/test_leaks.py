@@ -19,6 +19,7 @@ from streamlit.testing.v1 import AppTest
 import cutline
 from cutline.dashboard.server import bind_address
 from cutline.report import called_rows
+from cutline.report.row_listings import in_cell
 from cutline.study import saved as saving
 from scripts.harness import CUTLINE, free_port, serving
 
@@ -86,26 +87,26 @@ def test_a_cells_download_is_whole_and_its_listing_has_the_identifier(tmp_path):
     frame = pd.DataFrame({"outcome": ["Poor", "Good"] * 300, "marker": range(600), **wide})
     frame.assign(patient_id=[f"{number:05}" for number in range(600)]).to_csv(path := tmp_path / "a.csv", index=False)
     study = study_of(path).with_rule(cutline.Rule.cutoff(500))
-    missed = as_rows(called_rows.with_calls(study, "fn"))
+    missed = as_rows(called_rows.calls_csv(study, "fn"))
     assert [row["patient_id"] for row in missed] == [f"{number:05}" for number in range(0, 500, 2)]
     assert all(row.items() >= wide.items() for row in missed)
-    assert "patient_id" in called_rows.in_cell(study, "fn").blocks[1].header
+    assert "patient_id" in in_cell(study, "fn").blocks[1].header
 
 
 def test_downloaded_rows_keep_missing_codes_and_long_durations(tmp_path):
     frame = pd.DataFrame({"outcome": ["Poor", "Good"], "marker": [2, 1], "age": [999, 61], "stay": [180_000, 60]})
     path = tmp_path / "a.sav"
     pyreadstat.write_sav(frame, path, missing_ranges={"age": [999]}, variable_format={"stay": "TIME8"})
-    first = as_rows(called_rows.with_calls(study_of(path)))[0]
+    first = as_rows(called_rows.calls_csv(study_of(path)))[0]
     assert (first["age"], first["stay"]) == ("999", "50:00:00")
 
 
 def test_a_second_pass_replaces_the_calls(cohort_file, tmp_path):
     (path := tmp_path / "a.csv").write_bytes(
-        called_rows.with_calls(study_of(cohort_file).with_rule(cutline.Rule.cutoff(1)))
+        called_rows.calls_csv(study_of(cohort_file).with_rule(cutline.Rule.cutoff(1)))
     )
     again, direct = (
-        called_rows.with_calls(study_of(each).with_rule(cutline.Rule.cutoff(2))) for each in (path, cohort_file)
+        called_rows.calls_csv(study_of(each).with_rule(cutline.Rule.cutoff(2))) for each in (path, cohort_file)
     )
     assert again == direct
 
@@ -205,7 +206,7 @@ def test_a_rule_that_python_refuses_gets_a_message():
 
         state, before = visitor.current(), visitor.current().study
         for low, high in ((1e308, 1e308), (2, 1), (None, None), (10**400, 10**400)):
-            assert components._received({"low": low, "high": high}, Rule) is None
+            assert components._decode_or_refuse({"low": low, "high": high}, Rule) is None
             state.settle()
             st.text(state.error if state.study is before else "")
 
@@ -214,31 +215,31 @@ def test_a_rule_that_python_refuses_gets_a_message():
 
 
 def test_a_link_has_the_host_and_the_port_that_is_listened_on(monkeypatch):
-    monkeypatch.setattr(bind_address, "_free", lambda _, ports: ports[0])
+    monkeypatch.setattr(bind_address, "_first_free_port", lambda _, ports: ports[0])
     for text, link, listen in (
         ("stats.example.org", "http://stats.example.org:8501/a/b/", "0.0.0.0"),
         ("http://Stats.example.org:9000/", "http://stats.example.org:9000/a/b/", "0.0.0.0"),
         ("[fd00::7]:9000", "http://[fd00::7]:9000/a/b/", "::"),
         ("fd00::7", "http://[fd00::7]:8501/a/b/", "::"),
     ):
-        found = bind_address.address(None, [text], None, "/a/b/")
+        found = bind_address.choose_address(None, [text], None, "/a/b/")
         assert (found.link, found.listen) == (link, listen)
-    assert bind_address.address(None, ["stats.example.org"], "127.0.0.1").link == "http://127.0.0.1:8501/"
-    as_in_docker = bind_address.address(None, ["localhost", "stats.example.org"])
+    assert bind_address.choose_address(None, ["stats.example.org"], "127.0.0.1").link == "http://127.0.0.1:8501/"
+    as_in_docker = bind_address.choose_address(None, ["localhost", "stats.example.org"])
     assert as_in_docker.link == "http://stats.example.org:8501/"
     for text in ("https://a.example", "a.example/path", "a.example:x", "*", "0.0.0.0", "", "me@a.example", "a:1"):
         with pytest.raises(cutline.InputError):
-            bind_address.address(2, [text])
+            bind_address.choose_address(2, [text])
     with pytest.raises(cutline.InputError, match="path"):
-        bind_address.address(path="a b")
+        bind_address.choose_address(path="a b")
 
 
 def test_a_busy_port_is_passed_over_unless_it_was_named(monkeypatch):
     with socket.create_server(("127.0.0.1", port := free_port())):
         monkeypatch.setattr(bind_address, "FIRST_PORT", port)
-        assert bind_address.address().port > port
+        assert bind_address.choose_address().port > port
         with pytest.raises(cutline.InputError, match="in use"):
-            bind_address.address(port)
+            bind_address.choose_address(port)
 
 
 @posix

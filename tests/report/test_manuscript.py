@@ -24,7 +24,7 @@ from cutline.document.table_cells import count
 from cutline.document.view import View
 from cutline.report import html_report
 from cutline.report.paper.flow_diagram import flow
-from cutline.report.paper.methods_text import references
+from cutline.report.paper.methods_text import references_section
 from cutline.report.report_contents import as_reported
 from scripts.harness import ROOT
 
@@ -90,7 +90,7 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     )
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
     studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
-    text = "".join(note.text for each in studies for note in references(as_reported(each)).blocks)
+    text = "".join(note.text for each in studies for note in references_section(as_reported(each)).blocks)
     sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]
     assert [source for source in sources if source.text not in text] == []
 

@@ -11,9 +11,9 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.cases.filters import Filter
-from cutline.report.html_report import as_reported
-from cutline.report.paper.methods_text import methods, provenance
-from cutline.report.paper.results_text import summary
+from cutline.report.paper.methods_text import methods_section, provenance_section
+from cutline.report.paper.results_text import results_section
+from cutline.report.report_contents import as_reported
 from cutline.study.analysis import Source
 from cutline.words import percent
 
@@ -389,8 +389,8 @@ STATEMENTS = USUAL.union(*(added for _, added, _ in STUDIES.values()))
 
 def paper_text(study):
     reported = as_reported(study.changed(bootstrap=m.Bootstrap(20)))
-    files, *notes = provenance(reported).parts
-    lines = [note.text for note in (*methods(reported).parts, *summary(reported).parts, *notes)]
+    files, *notes = provenance_section(reported).parts
+    lines = [note.text for note in (*methods_section(reported).parts, *results_section(reported).parts, *notes)]
     return "\n".join([*lines, *(" | ".join(row.cells) for row in files.rows)])
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import cutline
 from cutline import words
-from cutline.report.paper.methods_text import methods
-from cutline.report.paper.results_text import summary
+from cutline.report.paper.methods_text import methods_section
+from cutline.report.paper.results_text import results_section
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def text_of(section):
 
 
 def test_the_methods_say_which_test_nobody_lacked_and_who_was_equivocal(patients):
-    text = text_of(methods(pathway(patients.assign(second=patients.second.where(patients.index % 5 > 0)))))
+    text = text_of(methods_section(pathway(patients.assign(second=patients.second.where(patients.index % 5 > 0)))))
     assert "No eligible participant lacked a result of “first” or an outcome." in text
     assert "Results to which the whole rule could give no call were reported as equivocal" in text
     assert "Discrimination by “first” alone was measured" in text
@@ -44,4 +44,6 @@ def test_the_results_name_the_sensitivity_that_counts_equivocal_results_as_posit
     is_between = (patients["first"] > low) & (patients["first"] < high)
     is_negative = (patients["first"] <= low) | (is_between & (patients.second < 1))
     not_missed = words.percent((~is_negative)[patients.event].mean())
-    assert f"In all participants, rule-out sensitivity was {not_missed} (" in text_of(summary(pathway(patients)))
+    assert f"In all participants, rule-out sensitivity was {not_missed} (" in text_of(
+        results_section(pathway(patients))
+    )

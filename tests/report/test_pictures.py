@@ -65,7 +65,10 @@ def test_every_view_has_pictures_that_fit_their_paper(printouts):
     }
     assert not [view.title for view, each in views.items() if not each], "give this test a study that has the view"
     charts = charts_of(*(view(replace(each, resampled=True)) for view, each in views.items()))
-    charts += [*charts_of(goal_views.with_candidates(aimed, (), study)), still_charts.histogram(study, look="overlaid")]
+    charts += [
+        *charts_of(goal_views.candidates_section(aimed, (), study)),
+        still_charts.histogram(study, look="overlaid"),
+    ]
     charts += still_charts.charts(studies[-1]).values()
     for chart in charts:
         picture(chart)

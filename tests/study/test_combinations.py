@@ -18,13 +18,14 @@ from cutline.analyses import catalogue
 from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cells.questions import Question
 from cutline.files.file_formats import DataFile
-from cutline.report.called_rows import in_cell, with_calls
-from cutline.report.paper.methods_text import methods
+from cutline.report.called_rows import calls_csv
+from cutline.report.paper.methods_text import methods_section
+from cutline.report.row_listings import in_cell
 from cutline.study import saved
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from cutline.study.cohorts import validation_cases
-from cutline.study.opening import reopened
-from cutline.study.renaming import absent, renamed
+from cutline.study.opening import reopened_study
+from cutline.study.renaming import absent_columns, with_columns_renamed
 from tests.study.ovarian_patients import patients
 
 MARKERS = ["CA 125", "age", "sex"]
@@ -146,7 +147,9 @@ def test_a_refit_is_a_further_try():
     study = study.validated("sensitivity=0.6")
     assert study.standing.is_validated and study.validated().analysis == study.analysis
     refitted = study.with_score(replace(study.analysis.score("age"), missing=("60",)))
-    assert not refitted.standing.trial and "“age=60” were treated as missing" in methods(refitted).blocks[0].text
+    assert (
+        not refitted.standing.trial and "“age=60” were treated as missing" in methods_section(refitted).blocks[0].text
+    )
     assert cutline.evaluate(refitted.validated())["validation"]["tries"] == 2
     assert refitted.validated().with_score(study.analysis.score("age")).standing.is_validated
 
@@ -181,7 +184,7 @@ def test_a_markers_question_is_answered_for_that_marker():
     with pytest.raises(Question) as asked:
         study.cases_of(NAME)
     assert asked.value.answers[0].settings == {"missing": ("age=999",)}
-    study = answered(study, asked.value.answers[0].settings, NAME)
+    study = with_answer(study, asked.value.answers[0].settings, NAME)
     assert len(study.cases.left_out["“age” is a missing code"]) == 4
     assert study.analysis.score("age").missing == ("999",) and not study.analysis.score("CA 125").missing
 
@@ -207,11 +210,11 @@ def test_it_is_a_score_like_any_other():
     assert in_cell(study, "fn").blocks[1].header[1] == NAME
     page = cutline.report_html(study)
     assert "10-fold cross-validation" in page and "[CA 125] / age" in page
-    again = reopened(DataFile("calls.csv", with_calls(study)), study.analysis)
+    again = reopened_study(DataFile("calls.csv", calls_csv(study)), study.analysis)
     assert again.matrix == study.matrix and again.analysis.compared == study.analysis.compared
-    assert list(pd.read_csv(io.BytesIO(with_calls(again))).columns).count(NAME) == 1
+    assert list(pd.read_csv(io.BytesIO(calls_csv(again))).columns).count(NAME) == 1
     table = cutline.read(frame.rename(columns={"CA 125": "ca"}))
-    assert absent(study.analysis, table) == ["CA 125"]
-    assert cutline.Study(table, renamed(study.analysis, {"CA 125": "ca"})).matrix == study.matrix
+    assert absent_columns(study.analysis, table) == ["CA 125"]
+    assert cutline.Study(table, with_columns_renamed(study.analysis, {"CA 125": "ca"})).matrix == study.matrix
     with pytest.raises(cutline.InputError, match="another name"):
         study.with_formula("per year", "age")

@@ -17,7 +17,7 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.session import visitor
 from cutline.report import called_rows
 from cutline.study import saved
-from cutline.study.renaming import absent, renamed
+from cutline.study.renaming import absent_columns, with_columns_renamed
 from scripts.harness import ROOT
 
 CELLS = {"positive": ("fp", "tp"), "equivocal": ("equivocal_non_events", "equivocal_events"), "negative": ("tn", "fn")}
@@ -87,7 +87,7 @@ def by_band(frame):
 
 
 def downloaded(study):
-    return pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
+    return pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))
 
 
 DESIGNS = [{}, {"weight": "w"}, {"count": "w", "real_counts": True}]
@@ -247,8 +247,8 @@ def test_pins_carry_their_columns_through_saving_and_renaming():
     analysis = saved.load(saved.dump(reflex.with_rule(m.Thresholds.cutoff(5)).changed(group=None).analysis))
     names = {"sex": "gender", "second": "later"}
     table = cutline.read(frame.rename(columns=names))
-    assert absent(analysis, table) == list(names)
-    pins = cutline.evaluate(cutline.Study(table, renamed(analysis, names)))["pins"]
+    assert absent_columns(analysis, table) == list(names)
+    pins = cutline.evaluate(cutline.Study(table, with_columns_renamed(analysis, names)))["pins"]
     assert [m.Matrix(**pin["figures"]["counts"]) for pin in pins] == [grouped.matrix, reflex.matrix.bare]
     assert pins[1]["figures"]["against"]["missed"] == reflex.matrix.fn - grouped.matrix.fn
     assert all(pin["problem"] for pin in cutline.evaluate(cutline.Study(table, analysis))["pins"])

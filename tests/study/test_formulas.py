@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import cutline
-from cutline.study.scores.formula import Formula, Term
+from cutline.study.scores.formula import Formula, FormulaTerm
 from cutline.tables.cell_text import FAILED_FORMULA
 from tests.study.ovarian_patients import patients
 
@@ -36,7 +36,7 @@ def test_a_formula_reads_cells_as_scores_and_accounts_for_each_row(run, tmp_path
     ],
 )
 def test_arithmetic(text, value):
-    assert Formula("f", text).values({Term("a"): np.array([2.0])}) == approx([value], nan_ok=True)
+    assert Formula("f", text).values({FormulaTerm("a"): np.array([2.0])}) == approx([value], nan_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from cutline import metrics as m
 from cutline.cells.questions import Question
 from cutline.report import called_rows
 from cutline.study import saved
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 from scripts import verdicts
 
 CUTOFF = m.Thresholds.cutoff(1)
@@ -119,7 +119,7 @@ def test_a_validation_file_is_asked_about_too():
     study = study.with_cohort(cutline.read(partly_verified()))
     with pytest.raises(Question) as asked:
         study.validated("sensitivity=0.8")
-    corrected, ignored = (answered(study, each.settings, "score", True) for each in asked.value.answers)
+    corrected, ignored = (with_answer(study, each.settings, "score", True) for each in asked.value.answers)
     assert corrected.validated("sensitivity=0.8").standing.trial.verdict == "missed"
     assert ignored.validated("sensitivity=0.8").standing.trial.verdict == "unclear"
 
@@ -129,7 +129,7 @@ def test_every_output_accounts_for_the_unverified():
     study = cutline.load(frame, "ill", "score", unverified="correct").with_rule(CUTOFF)
     lacking = int(frame.ill.isna().sum())
     assert cutline.evaluate(study)["cases"]["unverified"] == lacking
-    calls = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
+    calls = pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))
     sums = calls.groupby("cutline_result").cutline_weight.sum()
     assert sums.to_dict() == approx(
         {"no outcome": 0} | {cell: getattr(study.matrix, cell) for cell in ("tp", "fp", "fn", "tn")}

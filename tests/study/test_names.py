@@ -8,11 +8,11 @@ import pytest
 
 import cutline
 from cutline.files.file_formats import DataFile
-from cutline.report import html_report
+from cutline.report.report_contents import as_reported, meeting_sections
 from cutline.report.section_text import as_text
 from cutline.study import saved
-from cutline.study.opening import reopened
-from cutline.study.renaming import absent, renamed
+from cutline.study.opening import reopened_study
+from cutline.study.renaming import absent_columns, with_columns_renamed
 
 NAMES = {"event_name": "Cancer", "non_event_name": "Benign", "score_name": ["HE4", "ROMA"], "unit": ["pmol/L", ""]}
 
@@ -32,10 +32,8 @@ def called(study):
 
 
 def test_a_report_goes_by_the_names_but_for_its_account_of_the_file(study):
-    sections = html_report.sections(
-        html_report.as_reported(
-            study.changed(prevalence=0.05, parts=("comparison", "ranking", "prevalence")).pinned("a")
-        )
+    sections = meeting_sections(
+        as_reported(study.changed(prevalence=0.05, parts=("comparison", "ranking", "prevalence")).pinned("a"))
     )
     text = "\n".join(as_text(each) for each in sections if not each.title.startswith(("Methods", "Rows")))
     assert "Positive if HE4 ≥ 2 pmol/L" in text and "HE4 − ROMA" in text and "Cancer" in text and "Benign" in text
@@ -63,11 +61,11 @@ def test_a_class_that_gains_another_outcome_loses_its_name(frame):
 def test_names_are_saved_and_survive_a_corrected_or_renamed_file(study, frame):
     analysis = saved.load(saved.dump(study.analysis))
     corrected = DataFile("b.csv", frame[5:].to_csv(index=False).encode())
-    assert called(reopened(corrected, analysis)) == called(study)
+    assert called(reopened_study(corrected, analysis)) == called(study)
     columns = {"TYPE": "dx", "m_one": "he4"}
     other = DataFile("c.csv", frame.rename(columns=columns).to_csv(index=False).encode())
-    assert called(reopened(other, renamed(analysis, columns))) == called(study)
-    assert not absent(replace(analysis, compared=()), cutline.read(frame[["TYPE", "m_one"]]))
+    assert called(reopened_study(other, with_columns_renamed(analysis, columns))) == called(study)
+    assert not absent_columns(replace(analysis, compared=()), cutline.read(frame[["TYPE", "m_one"]]))
 
 
 def test_no_two_things_get_one_name(study):

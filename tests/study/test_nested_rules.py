@@ -10,7 +10,7 @@ from pytest import approx
 
 import cutline
 from cutline import metrics as m
-from cutline.report.called_rows import with_calls
+from cutline.report.called_rows import calls_csv
 from cutline.study import saved
 
 BANDS = {"Female": (5, 16), "Male": (8, 34)}
@@ -141,7 +141,7 @@ def test_apply_the_download_and_the_matrix_call_each_row_alike(patients):
     as_typed = patients.assign(sex=patients.sex.str.lower())
     assert study.apply(as_typed.troponin, beside=as_typed).tolist() == by_hand
     assert study.rule.apply(as_typed.troponin, beside=as_typed).tolist() == by_hand
-    downloaded = pd.read_csv(io.BytesIO(with_calls(study)))
+    downloaded = pd.read_csv(io.BytesIO(calls_csv(study)))
     assert downloaded.cutline_call.fillna("").tolist() == [call or "" for call in by_hand]
     assert set(downloaded.cutline_basis) == {"Female", "Male", "second test", "no group"}
     with pytest.raises(m.InputError, match="by name"):

@@ -9,7 +9,7 @@ from pathlib import Path
 import cutline
 from cutline.files.file_formats import DataFile
 from cutline.study import saved
-from cutline.study.opening import reopened
+from cutline.study.opening import reopened_study
 
 SAVED = Path(__file__).with_name("saved")
 AS_THE_RELEASE_SAID = "Validated on other data (set = test). Before that: Explored on these data"
@@ -17,7 +17,7 @@ AS_THE_RELEASE_SAID = "Validated on other data (set = test). Before that: Explor
 
 def released():
     file = DataFile("version-2-combination.csv", (SAVED / "version-2-combination.csv").read_bytes())
-    return reopened(file, saved.load((SAVED / "version-2-combination.json").read_bytes()))
+    return reopened_study(file, saved.load((SAVED / "version-2-combination.json").read_bytes()))
 
 
 def with_missing_code(study, code):

@@ -10,7 +10,7 @@ import cutline
 from cutline.files.file_formats import DataFile
 from cutline.study import saved
 from cutline.study.cohorts import validation_cases
-from cutline.study.opening import reopened
+from cutline.study.opening import reopened_study
 from tests.study.ovarian_patients import patients
 
 
@@ -45,5 +45,6 @@ def test_a_random_split_is_on_the_record():
     assert cutline.evaluate(second.with_goal("youden").validated())["validation"]["tries"] == 2
     assert "a random 30% of patients, stratified by outcome, seed 1" in cutline.report_html(first)
     assert (
-        reopened(DataFile("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind == "pooled"
+        reopened_study(DataFile("less.csv", frame[1:].to_csv(index=False).encode()), first.analysis).standing.kind
+        == "pooled"
     )

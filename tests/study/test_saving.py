@@ -12,7 +12,7 @@ import cutline
 from cutline.study import saved
 from cutline.study.analysis import Analysis
 from cutline.study.saved.version_2 import SavedAnalysis
-from cutline.study.standing import discarded
+from cutline.study.standing import discarded_data
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -45,7 +45,7 @@ def test_version_1_keeps_its_verdicts_tries_and_discarded_files(run, tmp_path):
     assert found["rule"]["origin"].startswith("Tested on version-1-second.csv, where it missed its target.")
     assert (screen["note"], screen["reason"], screen["is_decision"]) == ("Synthetic.", "Few missed", True)
     assert downward["figures"]["rule"]["text"] == "Positive if marker ≤ 2"
-    assert discarded(saved.load((tmp_path / "2.json").read_bytes())) == ["first try.csv"]
+    assert discarded_data(saved.load((tmp_path / "2.json").read_bytes())) == ["first try.csv"]
     again = run(*command, "--validate", SAVED / "version-1-second.csv")["validation"]
     assert (again["verdict"], again["tries"], again["counts"]["tp"]) == ("missed", 2, 1)
 

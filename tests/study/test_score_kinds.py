@@ -5,7 +5,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.analyses.markers.ranking_numbers import picking_cost, repicked
+from cutline.analyses.markers.ranking_numbers import picking_cost, repicking_bootstrap
 from cutline.study.cohorts import validation_cases
 from tests.study.ovarian_patients import patients
 
@@ -57,7 +57,7 @@ def test_a_trial_names_its_column_plainly_and_its_fit_apart(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_resamples_pick_again_just_where_something_was_picked(kind):
     study = opened(kind, frame_with_noise(1)).with_goal("youden")
-    resampled = repicked(study, "youden")
+    resampled = repicking_bootstrap(study, "youden")
     if kind in ("picked marker", "best two"):
         assert resampled.auc.out_of_bag > 0.5
         assert resampled.shares["sensitivity"].out_of_bag > 0.5

@@ -12,7 +12,7 @@ from cutline.study import Study, saved
 from cutline.study.analysis import Analysis, Source
 from cutline.study.cohorts import validation_cases
 from cutline.study.load_keywords import SETTINGS, LoadRequest
-from cutline.study.renaming import columns_used, renamed
+from cutline.study.renaming import columns_used, with_columns_renamed
 
 COLUMNS = ("--outcome", "outcome", "--event", "Poor", "--score", "marker")
 
@@ -55,7 +55,7 @@ def test_a_value_that_is_no_choice_is_refused(cohort, keyword, message):
 def test_a_column_of_a_setting_is_needed_and_follows_a_renaming(name):
     analysis = Analysis(Source("a.csv", ""), Selection(Outcome("y"), **{name: "old"}), (Score("s"),))
     assert columns_used(analysis) == ["y", "s", "old"]
-    assert getattr(renamed(analysis, {"old": "new"}).selection, name) == "new"
+    assert getattr(with_columns_renamed(analysis, {"old": "new"}).selection, name) == "new"
 
 
 @pytest.mark.parametrize("keyword", ["weight", "count", "verified_by"])
@@ -69,7 +69,7 @@ def test_a_validation_file_keeps_its_weights_when_the_first_files_are_renamed(co
     frame = cohort.assign(w=1 + 2.5 * (cohort.site == "North"))
     first, second = frame[:250], cutline.read(frame[250:])
     study = cutline.load(first, "outcome", "marker", event="Poor", weight="w").with_cohort(second)
-    analysis = renamed(study.analysis, {"w": "sampling"})
+    analysis = with_columns_renamed(study.analysis, {"w": "sampling"})
     moved = Study(cutline.read(first.rename(columns={"w": "sampling"})), analysis, second)
     assert validation_cases(moved).selection.weight == "w"
     assert validation_cases(moved).counts.matrix(study.rule) == validation_cases(study).counts.matrix(study.rule)

@@ -12,7 +12,7 @@ import cutline
 from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.study import saved
-from cutline.study.renaming import renamed
+from cutline.study.renaming import with_columns_renamed
 from metrics.designs.folds import deal_folds, draw_lots
 
 TEST = Filter("set", ("test",))
@@ -142,7 +142,7 @@ def test_the_best_few_show_which_markers_lead():
 def test_a_shown_ranking_follows_renamed_columns():
     study = load(markers()).with_rule(0)
     name = leaders(study)[0]
-    ranking = renamed(study.with_rankings_on_record().analysis, {name: "x", "m0": "y"}).record.rankings[0]
+    ranking = with_columns_renamed(study.with_rankings_on_record().analysis, {name: "x", "m0": "y"}).record.rankings[0]
     assert (ranking.leaders[0], ranking.chosen_before) == ("x", (("y",),))
 
 

@@ -8,14 +8,14 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.analyses.decide.decision import decision
+from cutline.analyses.decide.decision import decision_section
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.cases.filters import Filter
 from cutline.report import called_rows
 from cutline.report.section_text import as_text
 from cutline.study import saved
 from cutline.study.analysis import Source
-from cutline.study.standing import discarded
+from cutline.study.standing import discarded_data
 from tests import slow
 
 TEST = Filter("set", ("test",))
@@ -49,7 +49,7 @@ def test_a_pin_follows_a_correction_of_the_reading(cohort):
     study = study.with_score(replace(study.score, real=(), missing=("999",))).with_rule(m.Thresholds.cutoff(5))
     assert cutline.evaluate(study)["pins"][0]["figures"]["counts"] == counts(cohort[9:], rule)
     assert vars(study.at_decision().matrix) == counts(cohort[9:], rule) and study.at_decision().score == study.score
-    assert called_rows.with_calls(study.at_decision()).count(b"missing code") == 9
+    assert called_rows.calls_csv(study.at_decision()).count(b"missing code") == 9
 
 
 def test_a_pin_is_judged_on_its_own_subset_and_names_it(cohort):
@@ -94,7 +94,9 @@ def test_a_double_click_pins_once_and_a_reason_stays_with_its_pin():
     study = cutline.example("lvad").pinned("A").pinned("A").pinned("").pinned("B")
     assert [pin.name for pin in study.analysis.pins] == ["A", "B"]
     study = study.changed(decision="A").with_reason("Fewest missed").changed(decision="B")
-    assert "none recorded" in as_text(decision(study)) and "Fewest" in as_text(decision(study.changed(decision="A")))
+    assert "none recorded" in as_text(decision_section(study)) and "Fewest" in as_text(
+        decision_section(study.changed(decision="A"))
+    )
 
 
 def test_a_missed_target_stays_missed_and_is_one_try(cohort, worse):
@@ -115,10 +117,10 @@ def test_a_missed_target_stays_missed_and_is_one_try(cohort, worse):
 
 def test_the_verdict_outlasts_its_file(cohort, worse):
     study = load(cohort).with_goal("sensitivity=0.9,specificity=0.9").with_cohort(worse).validated()
-    unloaded = as_text(decision(replace(study, second=None)))
+    unloaded = as_text(decision_section(replace(study, second=None)))
     assert "missed 1 of its 2 targets" in unloaded and "is not loaded" in unloaded
-    assert "also tried on “data frame”" in as_text(decision(study.without_cohort()))
-    assert discarded(study.with_cohort(replace(worse, sheet="B")).analysis) == ["data frame"]
+    assert "also tried on “data frame”" in as_text(decision_section(study.without_cohort()))
+    assert discarded_data(study.with_cohort(replace(worse, sheet="B")).analysis) == ["data frame"]
 
 
 @pytest.mark.parametrize(
@@ -181,8 +183,10 @@ def test_each_score_has_its_own_column_in_the_second_file(cohort):
 def test_a_corrected_file_keeps_the_warning_and_the_verdict(cohort):
     study = load(cohort, validate_where={"set": "test"}).with_goal("youden")
     corrected = on(study, cohort[1:])
-    assert "optimistic" in as_text(decision(corrected)) and "earlier version" in cutline.report_html(corrected, False)
-    assert "optimistic" not in as_text(decision(corrected.with_patients(False)))
+    assert "optimistic" in as_text(decision_section(corrected)) and "earlier version" in cutline.report_html(
+        corrected, False
+    )
+    assert "optimistic" not in as_text(decision_section(corrected.with_patients(False)))
     assert on(corrected.with_patients(False), cohort[2:]).standing.kind == "explored"
     assert on(study.validated("sensitivity=0.999"), cohort[1:]).standing.trial.verdict == "missed"
 

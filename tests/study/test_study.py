@@ -25,13 +25,13 @@ from cutline.analyses.performance.group_cutoffs import by_group_view
 from cutline.analyses.performance.performance_views import performance_view
 from cutline.cases.filters import Filter
 from cutline.document.blocks import Chart, Grid, Note
-from cutline.document.live_cells import now
+from cutline.document.live_cells import at_present_rule
 from cutline.document.table_cells import Number
 from cutline.examples import EXAMPLES
 from cutline.live import live_data as live
 from cutline.live.live_data import to_json
-from cutline.report import called_rows
-from cutline.report.json_results import plain
+from cutline.report.json_results import as_json
+from cutline.report.row_listings import in_cell
 from cutline.report.section_html import as_html
 from cutline.report.section_text import as_text
 from cutline.words import Names
@@ -63,8 +63,8 @@ def every_view(study):
 def every_section(study):
     return [
         *(view(at) for view, at in every_view(study)),
-        goal_views.with_candidates(study.with_goal("youden"), ("ppv=1",), study),
-        called_rows.in_cell(study, "fn"),
+        goal_views.candidates_section(study.with_goal("youden"), ("ppv=1",), study),
+        in_cell(study, "fn"),
     ]
 
 
@@ -95,7 +95,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
     for view, at in views:
         beside = [performance_view] * (view.title in ("Subgroups", "Imprecision", "Validation"))
         beside += [calibration.calibration_view] * (view.title == "Validation")
-        held = numbers_in([plain(each.of(at)) for each in (view, *beside)])
+        held = numbers_in([as_json(each.of(at)) for each in (view, *beside)])
         grids = [part for part in view(at).parts if isinstance(part, Grid)]
         cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]
         for cell in cells + [cell.aside for cell in cells if cell.aside]:
@@ -114,9 +114,9 @@ def test_awkward_data_break_no_view(kind, lower):
     for ruled in (study, study.with_rule(m.Thresholds(-1, 2))):
         text = " ".join(map(as_text, every_section(ruled))) + str(cutline.evaluate(ruled)) + str(cutline.compare(ruled))
         assert "nan" not in text.replace("malignant", "").lower().split() and "nan," not in text and "inf," not in text
-    assert f'"totals":[{study.counts.events},{study.counts.non_events},' in live.one_score(study) + live.several_scores(
+    assert f'"totals":[{study.counts.events},{study.counts.non_events},' in live.one_score_view(
         study
-    )
+    ) + live.several_scores_view(study)
 
 
 @pytest.mark.parametrize("rule", [m.Thresholds.cutoff(0.2), m.Thresholds(0.12, 0.3)])
@@ -127,7 +127,7 @@ def test_what_follows_a_drag_starts_from_the_number_shown_and_can_be_sent(rule):
         for cell in itertools.chain(*rows, *(part.parts for part in section.parts if isinstance(part, Note))):
             if isinstance(cell, Number) and cell.follow:
                 followed += 1
-                assert now(cell.follow).value == approx(cell.estimate.value), (section.title, cell)
+                assert at_present_rule(cell.follow).value == approx(cell.estimate.value), (section.title, cell)
         assert ("<script" in as_html(section)) == bool(section.study)
     assert followed > 50
 
@@ -166,18 +166,18 @@ def test_the_live_view_keeps_fractional_counts_and_only_this_scores_pins():
     halves = m.Counts(np.array([1.0, 2.0]), np.array([0, 0.5, 2.25]), np.array([0, 1.5, 2.0]))
     assert [row[0] for row in live.stops_for(halves, [m.Thresholds.cutoff(2)])["before"][:2]] == [0.5, 1.5]
     study = cutline.example("lvad").pinned("Mine").on_score("clinical_score").pinned("Other")
-    assert [pin["name"] for pin in live.setting(study)["pins"]] == ["Other"]
+    assert [pin["name"] for pin in live.rule_setting(study)["pins"]] == ["Other"]
 
 
 def test_moving_the_rule_never_sorts_or_reads_rows_again(monkeypatch):
     study = cutline.example("lvad")
-    view = live.one_score(study)
+    view = live.one_score_view(study)
     cutline.evaluate(study)
     study.cases.scores.values[:] = np.nan
-    for name in ("select_cases", "m.Counts.of", "m.Counts.tallied"):
+    for name in ("select_cases", "m.Counts.of", "m.Counts.of_cells"):
         monkeypatch.setattr(f"cutline.study.study_cases.{name}", None)
     moved = study.with_rule(m.Thresholds(0.1, 0.3))
-    assert live.one_score(moved) is view
+    assert live.one_score_view(moved) is view
     assert cutline.evaluate(moved)["counts"] == vars(moved.counts.matrix(m.Thresholds(0.1, 0.3))) != vars(study.matrix)
 
 
@@ -188,13 +188,18 @@ def test_the_cases_in_a_cell_come_most_confidently_wrong_first(cohort):
         )
         for cell, call, outcome in (("fn", "negative", "Poor"), ("fp", "positive", "Good")):
             wrong = [x for x in cohort.marker[cohort.outcome == outcome] if slow.call(x, study.rule, lower) == call]
-            listed = [float(row.cells[1]) for row in called_rows.in_cell(study, cell).blocks[1].rows]
+            listed = [float(row.cells[1]) for row in in_cell(study, cell).blocks[1].rows]
             assert listed == sorted(wrong, reverse=(cell == "fp") != lower)
 
 
 def test_the_examples_are_what_they_say():
     scores = cutline.compare(lvad := cutline.example("lvad"))["scores"].values()
-    assert (lvad.counts.total, lvad.counts.events, lvad.counts.own(0), lvad.counts.own(-1)) == (800, 64, 0.01, 0.52)
+    assert (lvad.counts.total, lvad.counts.events, lvad.counts.score_at(0), lvad.counts.score_at(-1)) == (
+        800,
+        64,
+        0.01,
+        0.52,
+    )
     areas = [score["curve"][key]["value"] for score in scores for key in ("auc", "average_precision")]
     assert areas == approx([0.77, 0.43, 0.63, 0.16], abs=0.01)
     kuhn = cutline.evaluate(cutline.example("kuhn").validated())

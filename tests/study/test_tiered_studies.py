@@ -41,7 +41,7 @@ def test_tiers_are_the_rows_called_one_by_one(seed):
         if tier.non_events:
             assert tier.lr.value == pytest.approx(inside[event].mean() / inside[~event].mean())
     assert (study.matrix.fn, study.matrix.tp) == (event[called == 0].sum(), event[called == place].sum())
-    downloaded = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))
+    downloaded = pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))
     assert downloaded.cutline_call.tolist() == [rule.zones[each].name for each in called]
 
 
@@ -79,7 +79,7 @@ def test_tiers_are_validated_saved_and_renamed_without_a_second_try():
     ]
     assert found["tiers"][3]["risk"]["value"] == pytest.approx(data.query("half == 'b' and x >= 1").y.mean())
     assert saved.load(saved.dump(renamed.analysis)) == renamed.analysis
-    assert b'"\'=home"' in called_rows.with_calls(renamed)
+    assert b'"\'=home"' in called_rows.calls_csv(renamed)
 
 
 def test_no_section_speaks_of_equivocals():

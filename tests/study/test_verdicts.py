@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import cutline
-from cutline.analyses.decide.decision import decision
+from cutline.analyses.decide.decision import decision_section
 from cutline.report.section_text import as_text
 from cutline.study import saved
 
@@ -45,7 +45,7 @@ def test_a_goal_for_each_group_is_judged_in_each():
         is_found = other.score[(other.sex == target["group"]) & (other.outcome == 1)] >= rule.low
         exact = stats.binomtest(is_found.sum(), len(is_found), alternative="greater").proportion_ci()
         assert [target["found"]["value"], target["bound"]] == pytest.approx([is_found.mean(), exact.low])
-    assert "Sensitivity at least 80% in M" in as_text(decision(study))
+    assert "Sensitivity at least 80% in M" in as_text(decision_section(study))
     assert "sensitivity at least 80% in F was missed" in cutline.report_html(study, live=False)
 
 
@@ -54,7 +54,7 @@ def test_every_group_must_be_shown_to_meet_the_goal():
     assert by_sex().with_cohort(cutline.read(better)).validated().standing.is_validated
     men_only = by_sex().with_cohort(cutline.read(better[better.sex == "M"])).validated()
     assert men_only.standing.trial.finding == "the cases are too few to be sure of its target in “F”"
-    assert "no case to judge it by" in as_text(decision(men_only))
+    assert "no case to judge it by" in as_text(decision_section(men_only))
 
 
 def test_typed_cutoffs_are_judged_in_each_group_too():
@@ -85,7 +85,7 @@ def test_a_miss_and_a_success_are_both_said_everywhere(trial_files):
     assert result["rule"]["origin"].startswith(both)
     assert result["pins"][0]["figures"]["rule"]["origin"].startswith(both)
     assert replace(study, second=None).standing.text.startswith(both)
-    for text in (as_text(decision(study)), cutline.report_html(study, live=False)):
+    for text in (as_text(decision_section(study)), cutline.report_html(study, live=False)):
         assert miss in text and "Validated" not in text
 
 
@@ -135,6 +135,7 @@ def test_partial_verification_validates_nothing_until_it_is_corrected(target, co
     study = with_selection(study, unverified="correct")
     assert study.standing.trial.verdict == corrected
     assert study.standing.is_validated == (corrected == "met")
+    assert not study.standing.other_trials  # the uncorrected verdict never stood
     assert not with_selection(study, unverified="ignore").validated().standing.is_validated
 
 

@@ -19,10 +19,10 @@ from cutline.analyses.markers.ranking_numbers import with_picked
 from cutline.cases.filters import Filter
 from cutline.files.file_formats import DataFile
 from cutline.live import live_data as live
-from cutline.live.compound import in_force
+from cutline.live.rule_view import view_and_setting
 from cutline.report import called_rows, json_results
 from cutline.study import saved
-from cutline.study.opening import reopened
+from cutline.study.opening import reopened_study
 from cutline.words import CELL_NAMES
 
 
@@ -107,14 +107,14 @@ def test_every_output_agrees_after_any_steps(file, seed):
             assert changed.matrix
             study = changed
     found = json_results.evaluate(study, parts=catalogue.PARTS)
-    again = reopened(file, saved.load(saved.dump(study.analysis)))
+    again = reopened_study(file, saved.load(saved.dump(study.analysis)))
     for turns in (1, 2, 3, 5, 8, 13, 21, 34):  # work that was stopped leaves nothing half done
         with suppress(KeyboardInterrupt), m.listening(stopping_after(turns)):
             json_results.evaluate(again, parts=catalogue.PARTS)
     assert json.dumps(json_results.evaluate(again, parts=catalogue.PARTS), allow_nan=False) == json.dumps(found)
-    assert all(live.to_json(in_force(study, strip=small)) for small in (False, True))
+    assert all(live.to_json(view_and_setting(study, strip=small)) for small in (False, True))
     assert "<b>M</b>" not in cutline.report_html(study)
-    called = pd.read_csv(io.BytesIO(called_rows.with_calls(study)))[study.cases.used]
+    called = pd.read_csv(io.BytesIO(called_rows.calls_csv(study)))[study.cases.used]
     weights = called.get("cutline_weight", pd.Series(1, called.index))
     if not isinstance(study.rule, m.Tiers):
         totals = weights.groupby(called.cutline_result).sum()

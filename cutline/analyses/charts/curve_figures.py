@@ -83,7 +83,7 @@ def curve_points(counts: m.Counts, pr: bool) -> m.Curve:
     return m.pr_curve(counts) if pr else m.roc_curve(counts)
 
 
-def place(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
+def point_on_curve(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | None]:
     """Where a matrix lies on the curve's axes. The browser runs this, so it keeps to plain arithmetic."""
     sensitivity = m.MEASURES["sensitivity"](matrix).value
     if pr:
@@ -119,7 +119,7 @@ def square_figure(traces: list[Figure], pr: bool, legend: bool = True, right_mar
     return chart
 
 
-def overlaid(
+def overlaid_curves(
     curves: Sequence[tuple[str, m.Curve]], prevalences: Sequence[float], pr: bool, legend: bool = True
 ) -> Figure:
     """Several named curves, each with its own colour and dash, over the line of chance at each prevalence."""
@@ -137,7 +137,7 @@ def with_rule(drawn: Figure, counts: m.Counts, rule: m.Thresholds, pr: bool) -> 
 
 def places_at(counts: m.Counts, cuts: Sequence[int], pr: bool) -> tuple[list[float | None], list[float | None]]:
     """The x and the y of a curve at each of these cuts."""
-    places = [place(counts.matrix_at(cut, cut), pr) for cut in cuts]
+    places = [point_on_curve(counts.matrix_at(cut, cut), pr) for cut in cuts]
     return [x for x, _ in places], [y for _, y in places]
 
 
@@ -208,7 +208,7 @@ def _colour_bar(ramp: Ramp, names: Names) -> Figure:
 
 def _landmark_point(counts: m.Counts, names: Names, landmark: Landmark, pr: bool) -> Figure:
     """A landmark is named in the legend, where no curve can run through its name."""
-    x, y = place(counts.matrix(landmark.rule), pr)
+    x, y = point_on_curve(counts.matrix(landmark.rule), pr)
     hover = f"{landmark.name}<br>{text(names.rule(landmark.rule), 90)}"
     point = points([x or 0.0], [y or 0.0], landmark.name, MUTED, landmark.symbol)
     return point | {"hovertext": hover, "hoverinfo": "text", "meta": "landmark"}

@@ -9,7 +9,7 @@ from cutline.study import Study
 from cutline.words import Names
 
 from . import overlap_figure
-from .curve_figures import chance_line, curve_points, place, places_at, square_figure
+from .curve_figures import chance_line, curve_points, places_at, point_on_curve, square_figure
 
 _LINE_WIDTH = 2.2
 _POINT_SIZE = 10
@@ -17,7 +17,7 @@ _POINT_SIZE = 10
 
 def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> str:
     """A curve's name in the key: the score, with its ROC area or its average precision."""
-    areas = study.recall(m.areas, counts)
+    areas = study.cached(m.areas, counts)
     if pr:
         return f"{text(names.score)}: average precision {words.maybe(areas.average_precision.value, words.three)}"
     name = f"{text(names.score)}: {words.label('auc')} {words.maybe(areas.auc.value, words.three)}"
@@ -61,7 +61,7 @@ def _whole_rule_point(study: Study, pr: bool) -> Figure:
         fn=matrix.fn + matrix.equivocal_events,
         tn=matrix.tn + matrix.equivocal_non_events,
     )
-    x, y = place(two_way, pr)
+    x, y = point_on_curve(two_way, pr)
     return points([x], [y], f"The whole rule, with {text(words.all_of(study.rule.columns))}", INK, size=_POINT_SIZE)
 
 
@@ -75,7 +75,7 @@ def _edge_points(counts: m.Counts, names: Names, rule: m.Thresholds, pr: bool) -
         measures = [
             f"{words.in_sentence(words.label(key))} {words.maybe(m.MEASURES[key](matrix.bare).value)}" for key in keys
         ]
-        x, y = place(matrix, pr)
+        x, y = point_on_curve(matrix, pr)
         traces.append(points([x], [y], f"{text(edge)}: {aside}{', '.join(measures)}", INK, size=_POINT_SIZE))
     return traces
 

@@ -21,7 +21,7 @@ def histogram(
     `counts` may be those of the cases that a comparison shares, in place of all the study's.
     """
     drawn = counts or study.counts
-    bins = default_bins(study, drawn) if log is None else study.recall(m.histogram, drawn, log and m.allows_log(drawn))
+    bins = default_bins(study, drawn) if log is None else study.cached(m.histogram, drawn, log and m.allows_log(drawn))
     as_shares = _has_rare_class(drawn) if shares is None else shares
     return Chart(f"{study.names.score} by outcome", lambda: printed_histogram(study, drawn, bins, as_shares, look))
 

@@ -4,20 +4,20 @@ from cutline import metrics as m
 from cutline.document.chart_style import Figure, is_for_print
 from cutline.study import Study
 
-from .curve_figures import Ramp, coloured_curve, curve_points, landmarks, overlaid
+from .curve_figures import Ramp, coloured_curve, curve_points, landmarks, overlaid_curves
 from .printed_figures import name_with_area, printed_comparison
 
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
     """The bins that a histogram of these counts begins with, which are logarithmic for a skewed score."""
-    return study.recall(m.histogram, counts, study.recall(m.is_skewed, counts))
+    return study.cached(m.histogram, counts, study.cached(m.is_skewed, counts))
 
 
-def one_curve(study: Study, pr: bool) -> Figure:
+def score_curve(study: Study, pr: bool) -> Figure:
     """The score's ROC curve or, with `pr`, its precision-recall curve, coloured by cutoff."""
     counts = study.counts
     ramp = Ramp(default_bins(study, counts))
-    return coloured_curve(counts, study.names, ramp, study.recall(landmarks, counts), pr, study.analysis.prevalence)
+    return coloured_curve(counts, study.names, ramp, study.cached(landmarks, counts), pr, study.analysis.prevalence)
 
 
 def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
@@ -29,7 +29,7 @@ def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
         (study.name_of(column), curve_points(counts, pr))
         for column, counts in zip(study.analysis.compared, paired.counts, strict=True)
     ]
-    chart = overlaid(curves, [paired.counts[0].prevalence], pr, legend)
+    chart = overlaid_curves(curves, [paired.counts[0].prevalence], pr, legend)
     _chance, *lines = chart["data"]
     for trace, cases, counts in zip(lines, compared_cases, paired.counts, strict=True):
         trace["meta"] = {"printed": name_with_area(study, counts, cases.names, pr)}  # for `static/print_layout.js`

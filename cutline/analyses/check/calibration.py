@@ -47,11 +47,11 @@ _SHORTEST_BAR = 0.008
 
 def calibration(study: Study) -> m.Calibration:
     """The calibration measures of the study's score."""
-    return study.recall(m.calibration, study.counts, study.cases.risk_scale or 1)
+    return study.cached(m.calibration, study.counts, study.cases.risk_scale or 1)
 
 
 def _curve(study: Study) -> m.CalibrationCurve:
-    return study.recall(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
+    return study.cached(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
 
 
 def as_risk(study: Study, score: float) -> float:

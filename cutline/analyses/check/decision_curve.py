@@ -15,7 +15,7 @@ from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Note
 from cutline.document.chart_style import DASHES, EVENT, MUTED, NON_EVENT, SERIES, Figure, axis, figure, line, text
 from cutline.document.live_cells import Follow, Marks, follow
-from cutline.document.table_cells import Number, Words, number
+from cutline.document.table_cells import LiveWords, Number, number
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import three
@@ -102,7 +102,7 @@ class BenefitAxes:
 )
 def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
     """When acting on the rule pays, and its decision curve. All are in the cases that every drawn score has."""
-    others = study.view(strategies)
+    others = study.result_of(strategies)
     shared = others.counts
     if shared is not study.counts:
         result = _benefit_in(study, shared)
@@ -139,7 +139,7 @@ def _lead(study: Study, shared: m.Counts) -> Note:
     else:
         clauses.append("acting on this rule")
     subject = ", ".join(clauses)
-    verdict = Words(follow(study, partial(_verdict, prevalence), shared))
+    verdict = LiveWords(follow(study, partial(_verdict, prevalence), shared))
     return Note([f"{subject[0].upper()}{subject[1:]} ", verdict], "lead")
 
 

@@ -24,7 +24,7 @@ from cutline.document.chart_style import (
     text,
     upright,
 )
-from cutline.document.live_cells import Cells, Follow, Marks, follow
+from cutline.document.live_cells import CellSum, Follow, Marks, follow
 from cutline.document.table_cells import Number, count, with_interval
 from cutline.document.view import view
 from cutline.study import Study
@@ -45,12 +45,12 @@ class OverTime:
 
 def over_time(study: Study) -> OverTime:
     """The numbers of a follow-up study along its time."""
-    return OverTime(by_call(study), by_horizon(study))
+    return OverTime(courses_by_zone(study), by_horizon(study))
 
 
-def by_call(study: Study) -> dict[str, m.Course]:
+def courses_by_zone(study: Study) -> dict[str, m.Course]:
     """The course of each tier, or of each call that some case gets, by name and from the lowest risk."""
-    return study.recall(_courses, study.cases, study.rule)
+    return study.cached(_courses, study.cases, study.rule)
 
 
 def _courses(cases: Cases, rule: m.Rule) -> dict[str, m.Course]:
@@ -108,7 +108,7 @@ def _zone_noun(study: Study) -> str:
 def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
     """Cases and thresholds that give the study's calls. For a rule that reads other columns, the call is the score."""
     if study.rule.columns:
-        return study.recall(Cases.scored_by_calls, study.cases, study.rule), m.Thresholds(m.NEGATIVE, m.POSITIVE)
+        return study.cached(Cases.scored_by_calls, study.cases, study.rule), m.Thresholds(m.NEGATIVE, m.POSITIVE)
     return study.cases, study.rule
 
 
@@ -141,7 +141,7 @@ def _risk_chart(study: Study, risks: Mapping[m.Zone, Follow], ticks: list[float]
     curves = []
     for zone in risks:
         risk = partial(_risk_on_chart, zone, top)
-        heights = [Follow(risk, counts, rule, tier=zone.tier) for counts in study.recall(_counts_by_time, cases)]
+        heights = [Follow(risk, counts, rule, tier=zone.tier) for counts in study.cached(_counts_by_time, cases)]
         curves.append(Marks("line", times, heights, name=zone_key(zone), colour=zone_colour(rule, zone)))
     frame = partial(_risk_frame, ticks, _time_unit(study), top)
     title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each call"
@@ -199,10 +199,10 @@ def _counts_at_risk(cases: Cases, ticks: tuple[float, ...]) -> list[m.Counts]:
 
 def _at_risk_grid(study: Study, ticks: list[float]) -> Grid:
     cases, rule = _on_one_score(study)
-    still_followed = study.recall(_counts_at_risk, cases, tuple(ticks))
+    still_followed = study.cached(_counts_at_risk, cases, tuple(ticks))
     rows = []
     for zone in reversed(study.zones):
-        sizes = [Follow(Cells(zone.cells), counts, rule, tier=zone.tier) for counts in still_followed]
+        sizes = [Follow(CellSum(zone.cells), counts, rule, tier=zone.tier) for counts in still_followed]
         rows.append(Row([words.zone_heading(zone), *(count(size.now).following(size) for size in sizes)]))
     unit = _time_unit(study)
     header = [unit[0].upper() + unit[1:], *map(words.exact, ticks)]

@@ -26,8 +26,8 @@ class OtherCurves:
 
 def other_curves(study: Study) -> OtherCurves:
     """The cost curve and the concentrated area of the study's score."""
-    stakes, costs = study.recall(m.cost_curve, study.counts)
-    return OtherCurves({"x": stakes, "cost": costs}, study.recall(m.concentrated_auc, study.counts))
+    stakes, costs = study.cached(m.cost_curve, study.counts)
+    return OtherCurves({"x": stakes, "cost": costs}, study.cached(m.concentrated_auc, study.counts))
 
 
 @view(

@@ -6,7 +6,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.curve_figures import curve_axes, curve_points
 from cutline.analyses.charts.printed_figures import name_with_area
-from cutline.analyses.performance.performance_numbers import Performance, performance, resampled
+from cutline.analyses.performance.performance_numbers import Performance, bootstrapped_intervals, performance
 from cutline.analyses.performance.performance_views import AREA_NAMES, HEADER
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, Figure, figure, is_for_print, line, ribbon, square_in_print
@@ -53,7 +53,7 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
     if not result.bootstrap:
         return [lead, grid]
 
-    bands = resampled(study)
+    bands = bootstrapped_intervals(study)
     alone = _of_score_alone(study)
     roc = Chart(f"ROC{alone}", lambda: _banded_curve(study, bands.roc, pr=False), _CHART_HEIGHT)
     pr = Chart(f"Precision-recall{alone}", lambda: _banded_curve(study, bands.pr, pr=True), _CHART_HEIGHT)

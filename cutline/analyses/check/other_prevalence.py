@@ -6,8 +6,8 @@ from functools import partial
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.charts.curve_figures import overlaid
-from cutline.analyses.performance.performance_views import measured
+from cutline.analyses.charts.curve_figures import overlaid_curves
+from cutline.analyses.performance.performance_views import measure_cell
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import EVENT, Figure
 from cutline.document.live_cells import Follow, Marks, follow
@@ -58,7 +58,7 @@ def at_prevalence(study: Study) -> OtherPrevalence:
         ppv=reweighted.ppv,
         npv=reweighted.npv,
         per_thousand=per_thousand(matrix, stated),
-        average_precision=m.Estimate(study.recall(m.average_precision, counts, stated)),
+        average_precision=m.Estimate(study.cached(m.average_precision, counts, stated)),
         sample=as_seen,
     )
 
@@ -123,7 +123,7 @@ def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> li
     for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
         live = follow(study, partial(measure_at, prevalence=stated.prevalence))
         rows.append(
-            Row([words.heading(key), measured(study, key, vars(as_seen)), with_interval(live.now).following(live)])
+            Row([words.heading(key), measure_cell(study, key, vars(as_seen)), with_interval(live.now).following(live)])
         )
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
@@ -145,7 +145,7 @@ def _share_called_positive(study: Study, cell: str, whole_class: tuple[str, ...]
 def _roc_chart(study: Study, titles: Sequence[str]) -> Chart:
     def draw() -> Figure:
         curve = m.roc_curve(study.counts)
-        return overlaid([(title, curve) for title in titles], [study.counts.prevalence], pr=False)
+        return overlaid_curves([(title, curve) for title in titles], [study.counts.prevalence], pr=False)
 
     false_alarm_rate = _share_called_positive(study, "fp", m.NON_EVENTS)
     recall = _share_called_positive(study, "tp", m.EVENTS)
@@ -161,7 +161,7 @@ def _ppv_value(prevalence: float, matrix: m.Matrix) -> float | None:
 def _pr_chart(study: Study, titles: Sequence[str], prevalences: Sequence[float]) -> Chart:
     def draw() -> Figure:
         curves = [m.pr_curve(study.counts, prevalence) for prevalence in prevalences]
-        return overlaid(list(zip(titles, curves, strict=True)), prevalences, pr=True)
+        return overlaid_curves(list(zip(titles, curves, strict=True)), prevalences, pr=True)
 
     recall = _share_called_positive(study, "tp", m.EVENTS)
     precisions = [follow(study, partial(_ppv_value, prevalence)) for prevalence in prevalences]

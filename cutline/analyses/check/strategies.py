@@ -8,7 +8,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.study import Study
-from cutline.study.rules import Pin
+from cutline.study.score_rule import Pin
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Strategy:
         if self.rule:
             matrix = self.cases.counts.matrix(self.rule)
             return risks, np.array([m.benefit(matrix, risk, prevalence) for risk in risks])
-        curve = study.recall(m.decision_curve, self.cases.counts, self.cases.risk_scale or 1, prevalence)
+        curve = study.cached(m.decision_curve, self.cases.counts, self.cases.risk_scale or 1, prevalence)
         return curve.risks, curve.score
 
 
@@ -53,11 +53,11 @@ def strategies(study: Study) -> Strategies:
     left_out = []
     for name, strategy in wanted.items():
         if strategy and _share_both_classes(shared, strategy.cases):
-            shared = study.recall(Cases.shared_with, shared, strategy.cases)
+            shared = study.cached(Cases.shared_with, shared, strategy.cases)
             kept.append(strategy)
         else:
             left_out.append(name)
-    drawn = [replace(strategy, cases=study.recall(Cases.shared_with, strategy.cases, shared)) for strategy in kept]
+    drawn = [replace(strategy, cases=study.cached(Cases.shared_with, strategy.cases, shared)) for strategy in kept]
     return Strategies(shared.counts, drawn, left_out)
 
 

@@ -20,7 +20,7 @@ def subgroups(study: Study) -> dict[str, AtRule]:
 
 def subgroups_made(study: Study) -> Grouping:
     """How the study's rows are divided into its subgroups."""
-    return study.recall(group_rows, study.cases, study.analysis.group or "", study.analysis.group_by)
+    return study.cached(group_rows, study.cases, study.analysis.group or "", study.analysis.group_by)
 
 
 @dataclass(frozen=True)

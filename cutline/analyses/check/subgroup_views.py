@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.performance.performance_numbers import AtRule, performance
-from cutline.analyses.performance.performance_views import measured, tallied
+from cutline.analyses.performance.performance_views import cell_sum, measure_cell
 from cutline.cases.groups import PERIODS, Grouping
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import MUTED
 from cutline.document.live_cells import Marks, follow
-from cutline.document.table_cells import Cell, Words, count, number, with_interval
+from cutline.document.table_cells import Cell, LiveWords, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
@@ -87,7 +87,7 @@ def _methods(study: Study) -> Iterator[str]:
 )
 def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
     """The worst group and a forest plot, or for periods the trend; and then each group's counts and measures."""
-    groups = [Subgroup("All cases", study.counts, study.view(performance), is_all=True)]
+    groups = [Subgroup("All cases", study.counts, study.result_of(performance), is_all=True)]
     groups += [Subgroup(name, counts, results[name]) for name, counts in study.groups().items()]
 
     periods = _periods(study)
@@ -112,7 +112,7 @@ def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
 
 def _worst_groups_sentence(study: Study) -> list[Cell]:
     """Where the rule misses most events, and where it raises most false alarms."""
-    tests = study.view(shortfalls)
+    tests = study.result_of(shortfalls)
     if tests.likeliest is None:
         return [
             f"Too few groups have {FEWEST_TO_TEST} cases with the event, or without, to say where the rule does worst."
@@ -135,14 +135,14 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
     return parts
 
 
-def _until_dragged(study: Study, verdict: str, meanwhile: str) -> Words:
+def _until_dragged(study: Study, verdict: str, meanwhile: str) -> LiveWords:
     """Words that hold only for the present rule. In mid-drag the groups are not tested again, so they give way."""
     present = study.rule.thresholds
 
     def wording(_: m.Matrix, low: float, high: float) -> str:
         return verdict if low == present.low and high == present.high else meanwhile
 
-    return Words(follow(study, wording, edges=True))
+    return LiveWords(follow(study, wording, edges=True))
 
 
 def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
@@ -211,7 +211,7 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
         row: list[Cell] = [group.name, count(sizes.used), count(sizes.events, sizes.prevalence)]
         if sizes.lost is not None:
             row.append(count(sizes.lost))
-        row += [tallied(study, group.result.counts, (cell,), group.counts) for cell in cells]
+        row += [cell_sum(study, group.result.counts, (cell,), group.counts) for cell in cells]
         rows.append(Row(row, marked=group.is_all, group=None if group.is_all else group.name))
 
     weighted = study.cases.weighted_suffix
@@ -227,7 +227,7 @@ def _measures_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
     keys = _measure_keys(study)
     rows = []
     for group in groups:
-        shares = [measured(study, key, group.result.measures, group.counts) for key in keys]
+        shares = [measure_cell(study, key, group.result.measures, group.counts) for key in keys]
         area = with_interval(group.result.curve["auc"], words.three)
         rows.append(Row([group.name, group.caveat, *shares, area], marked=group.is_all))
     header = ["Group", "Caveat", *map(words.heading, [*keys, "auc"])]

@@ -62,7 +62,7 @@ def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
     )
     if study.cases.sample.is_reweighted:
         yield "The weights for missing outcomes were estimated in each half."
-    sooner = _shorter_horizon(study, study.recall(drift, study.cases, periods))
+    sooner = _shorter_horizon(study, study.cached(drift, study.cases, periods))
     if sooner:
         yield f"Only events within {sooner} were counted there, since one half had too little follow-up beyond that."
 
@@ -71,8 +71,8 @@ def _tested_by_period(study: Study) -> dict[str, m.Counts]:
     """Everyone who was tested in each period, whether or not their outcome is known yet."""
     if not study.cases.sample.is_reweighted:
         return study.groups()
-    cases = study.recall(as_tested, study.cases)
-    periods = study.recall(count_each_group, cases, study.analysis.group or "", study.analysis.group_by)
+    cases = study.cached(as_tested, study.cases)
+    periods = study.cached(count_each_group, cases, study.analysis.group or "", study.analysis.group_by)
     withheld = study.groups_withheld()
     return {name: counts for name, counts in periods.items() if name not in withheld}
 
@@ -91,7 +91,7 @@ def _shorter_horizon(study: Study, halves: Drift | None) -> str:
 
 
 def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
-    halves = study.recall(drift, study.cases, periods)
+    halves = study.cached(drift, study.cases, periods)
     if halves is None:
         return [f"All the dated cases fall in one {periods.by}, so there is no trend to see."]
 

@@ -70,6 +70,6 @@ def _cases_behind(counts: m.Counts, target: str) -> str:
     return cases if counts.is_plain else f"the equivalent of {cases}"
 
 
-def _target_name(term: m.Term) -> str:
+def _target_name(term: m.GoalTerm) -> str:
     """A target as a sentence names it, such as "sensitivity" or "PPV"."""
     return term.target if term.target in _CASES_BEHIND else term.target.upper()

@@ -10,7 +10,7 @@ from cutline.document.measure_columns import kuhn_heading
 from cutline.document.table_cells import Number, number
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.rules import Candidate, ScoreRule
+from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import Heading, percent, three
 
 from .band_figures import errors_against_answers_figure, errors_caught_figure, widening_figure
@@ -21,20 +21,20 @@ _MOST_GIVEN_UP = 0.5  # of the cases, for a band that is worth a verdict
 _CHART_HEIGHT = 290
 
 
-def sweep(study: Study) -> list[m.Step]:
+def sweep(study: Study) -> list[m.BandStep]:
     """Bands of growing width around the middle of the current rule. For a skewed marker, they widen by ratio."""
     thresholds = study.rule.thresholds
     is_measurement = not (study.cases.risk_scale or study.names.levels)
-    if thresholds.low > 0 and is_measurement and study.recall(m.is_skewed, study.counts):
-        return study.recall(m.ratio_sweep, study.counts, thresholds, study.folds())
-    return study.recall(m.sweep, study.counts, thresholds.middle_cutoff, study.folds())
+    if thresholds.low > 0 and is_measurement and study.cached(m.is_skewed, study.counts):
+        return study.cached(m.ratio_sweep, study.counts, thresholds, study.folds())
+    return study.cached(m.sweep, study.counts, thresholds.middle_cutoff, study.folds())
 
 
-def _width_text(step: m.Step) -> str:
+def _width_text(step: m.BandStep) -> str:
     return f"×/÷ {words.exact(step.ratio)}" if step.ratio else f"±{words.exact(step.half_width)}"
 
 
-def band_verdict(step: m.Step) -> Note:
+def band_verdict(step: m.BandStep) -> Note:
     """Whether a band catches errors faster than it gives up cases, as judged at one width."""
     if step.caught is None:
         return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
@@ -55,11 +55,11 @@ def band_verdict(step: m.Step) -> Note:
     return Note(f"{trade}: the errors gather near the cutoff.", "lead")
 
 
-def _candidate(study: Study, step: m.Step) -> Candidate:
+def _candidate(study: Study, step: m.BandStep) -> Candidate:
     return Candidate(ScoreRule.on(study.score, step.rule))
 
 
-def _charts(study: Study, steps: list[m.Step]) -> list[Chart | Grid]:
+def _charts(study: Study, steps: list[m.BandStep]) -> list[Chart | Grid]:
     centre = steps[0].rule.low
     high_edge = study.rule.thresholds.high
     current_width = high_edge / centre if steps[0].ratio else high_edge - centre
@@ -72,7 +72,7 @@ def _charts(study: Study, steps: list[m.Step]) -> list[Chart | Grid]:
     return [Chart(title, draw, _CHART_HEIGHT) for title, draw in figures.items()]
 
 
-def _steps_grid(study: Study, steps: list[m.Step]) -> Grid:
+def _steps_grid(study: Study, steps: list[m.BandStep]) -> Grid:
     rows = []
     for step in steps:
         measures = [_measure_cell(step, key) for key in m.KUHN_MEASURES]
@@ -85,7 +85,7 @@ def _steps_grid(study: Study, steps: list[m.Step]) -> Grid:
     return Grid(title, [width, *map(kuhn_heading, m.KUHN_MEASURES), "Errors caught"], rows)
 
 
-def _measure_cell(step: m.Step, key: str) -> Number:
+def _measure_cell(step: m.BandStep, key: str) -> Number:
     """A measure at one width: its value, or its mean and SD where there are folds."""
     if not step.folds:
         return number(step.measures[key], three)
@@ -95,7 +95,7 @@ def _measure_cell(step: m.Step, key: str) -> Number:
 
 def _methods(study: Study) -> Iterator[str]:
     yield "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013)."
-    if study.alone.view(sweep)[0].ratio:
+    if study.alone.result_of(sweep)[0].ratio:
         yield "The score being skewed, they were widened by ratio."
 
 
@@ -112,6 +112,6 @@ def _methods(study: Study) -> Iterator[str]:
     alone=True,
     methods=_methods,
 )
-def band_experiment_view(study: Study, steps: list[m.Step]) -> list[Block]:
+def band_experiment_view(study: Study, steps: list[m.BandStep]) -> list[Block]:
     """The verdict on a band, the charts, and the measures at each width."""
     return [band_verdict(m.telling_step(steps)), _charts(study, steps), _steps_grid(study, steps)]

@@ -20,7 +20,7 @@ from cutline.document.measure_columns import kuhn_heading
 from cutline.words import Names, label
 
 
-def widening_figure(steps: Sequence[m.Step], actions: Sequence[str], names: Names, current_width: float) -> Figure:
+def widening_figure(steps: Sequence[m.BandStep], actions: Sequence[str], names: Names, current_width: float) -> Figure:
     """Each of Kuhn's measures against the band's width, with an upright line at the current rule's."""
     by_ratio = bool(steps[0].ratio)
     widths = [step.ratio or step.half_width for step in steps]
@@ -40,7 +40,7 @@ def widening_figure(steps: Sequence[m.Step], actions: Sequence[str], names: Name
     return figure(traces, x, y, shapes=[upright(current_width)])
 
 
-def errors_against_answers_figure(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+def errors_against_answers_figure(steps: Sequence[m.BandStep], actions: Sequence[str]) -> Figure:
     """The share of answers that are wrong, against the share of cases that get one."""
     answered = [step.measures["reportable"] for step in steps]
     accuracies = [step.measures["accuracy"] for step in steps]
@@ -52,7 +52,7 @@ def errors_against_answers_figure(steps: Sequence[m.Step], actions: Sequence[str
     return figure([trace], x, y, legend=False)
 
 
-def errors_caught_figure(steps: Sequence[m.Step], actions: Sequence[str]) -> Figure:
+def errors_caught_figure(steps: Sequence[m.BandStep], actions: Sequence[str]) -> Figure:
     """The share of the cutoff's errors that a band catches, against the share of cases that it gives up."""
     given_up = [step.given_up for step in steps]
     caught = [step.caught for step in steps]

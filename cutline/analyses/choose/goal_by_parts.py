@@ -10,12 +10,12 @@ from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.document.measure_columns import NO_CALL_AS_WRONG, MeasureColumn, headline_columns
 from cutline.document.table_cells import Cell, count
 from cutline.study import Study
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
 from .goal_numbers import SHORTFALLS
 
 
-def for_goal(study: Study, goal: str) -> Section:
+def goal_section(study: Study, goal: str) -> Section:
     """A section with the rule for a goal, beside the rule in hand and, for groups, one rule for the same goal."""
     at_goal = study.with_compound_goal(goal)
     options = {"For the goal": at_goal}

@@ -107,7 +107,7 @@ def candidate_options(study: Study, goals: tuple[str, ...]) -> list[GoalOption]:
     return options
 
 
-def assured_terms(goal: m.Goal) -> list[m.Term]:
+def assured_terms(goal: m.Goal) -> list[m.GoalTerm]:
     """The terms of a goal that ask for their target with 95% confidence."""
     return [term for term in goal.terms if term.is_assured]
 
@@ -141,7 +141,7 @@ def _chosen_options(study: Study, goal: str, choice: m.Choice) -> list[GoalOptio
 def _trade_off_name(study: Study, goal: m.Goal, rule: m.Rule) -> str:
     """A name for a rule that was narrowed to the cap, which says what it still meets."""
     for verdict in goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence):
-        is_kept = verdict.found.value is not None and verdict.status != "missed"
+        is_kept = verdict.estimate.value is not None and verdict.status != "missed"
         if is_kept and verdict.term.role != "equivocal":
             return f"Keeps the cap and the rule-{verdict.term.role} target"
     return "Keeps the cap, short of both targets"

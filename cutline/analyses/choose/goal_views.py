@@ -14,7 +14,7 @@ from cutline.document.measure_columns import MeasureColumn, PrevalenceColumn, he
 from cutline.document.table_cells import Cell, count
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.rules import Candidate, ScoreRule
+from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import Names, counted, maybe, percent
 
 from .assurance import assurance_notes, too_few_cases
@@ -39,7 +39,7 @@ def rule_text(counts: m.Counts, names: Names, rule: m.Thresholds) -> str:
     return f"Positive {positive}"
 
 
-def verdict(study: Study, result: GoalResult) -> list[Note]:
+def verdict_notes(study: Study, result: GoalResult) -> list[Note]:
     """The notes that say whether the goal is met, and by which rule."""
     notes = [*_shortfall_cautions(study, result), _lead(study, result)]
     if result.status == "crossed":
@@ -81,7 +81,7 @@ def _lead(study: Study, result: GoalResult) -> Note:
     figures = []
     for target in result.targets:
         if target.term.target in m.TARGETS:
-            figure = f"{target_label(target, result.rule.has_middle)} {words.with_interval(target.found)}"
+            figure = f"{target_label(target, result.rule.has_middle)} {words.with_interval(target.estimate)}"
             if target.term.moves_with_prevalence:
                 figure += words.at_stated(study.analysis.prevalence)
             figures.append(figure)
@@ -90,7 +90,7 @@ def _lead(study: Study, result: GoalResult) -> Note:
     return Note(f"For this goal: {rule}", "lead")
 
 
-def in_new_patients(study: Study, result: GoalResult) -> Iterator[Note]:
+def new_patient_notes(study: Study, result: GoalResult) -> Iterator[Note]:
     """A note of what to expect in new patients, once the bootstrap has run. The rule looks better here than that."""
     if not result.in_new_patients:
         return
@@ -204,10 +204,10 @@ def _needs_goal(study: Study) -> str:
 )
 def goal_view(study: Study, result: GoalResult) -> list[Block]:
     """The verdict on the goal, what to expect in new patients, and the details."""
-    return [*verdict(study, result), *in_new_patients(study, result), *_details(study, result)]
+    return [*verdict_notes(study, result), *new_patient_notes(study, result), *_details(study, result)]
 
 
-def with_candidates(study: Study, goals: tuple[str, ...], on_screen: Study) -> Section:
+def candidates_section(study: Study, goals: tuple[str, ...], on_screen: Study) -> Section:
     """The section that follows the `verdict` on a page, with the rules for these other goals and for the optima.
 
     The rule of the study `on_screen` is marked in its charts, and follows a drag.

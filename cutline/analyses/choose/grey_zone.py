@@ -12,7 +12,7 @@ from cutline.document.chart_style import ACCENT, INK, Figure, axis, figure, line
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.rules import Candidate, ScoreRule
+from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import percent
 
 _MODEL = (
@@ -22,7 +22,7 @@ _MODEL = (
 
 
 @dataclass(frozen=True)
-class GreyZone(m.Repeat):
+class GreyZone(m.RepeatShares):
     """How many calls would change on a repeat, with the `assay`'s imprecision that this rests on."""
 
     assay: m.Imprecision
@@ -33,7 +33,7 @@ def grey_zone(study: Study) -> GreyZone:
     assay = study.standing.imprecision
     if not assay:
         raise m.InputError("This rule was not made from an assay's imprecision.")
-    repeat = study.recall(m.on_repeat, study.counts, assay)
+    repeat = study.cached(m.on_repeat, study.counts, assay)
     return GreyZone(**vars(repeat), assay=assay)
 
 
@@ -77,7 +77,7 @@ def _changes_grid(zone: GreyZone) -> Grid:
 
 
 def _methods(study: Study) -> Iterator[str]:
-    assay = study.view(grey_zone).assay
+    assay = study.result_of(grey_zone).assay
     yield f"The band came from the assay's imprecision: it runs from {words.grey_zone(assay)} (CLSI EP12)."
     yield f"The share of calls that would change on a repeat rests on a model. {_MODEL}"
 

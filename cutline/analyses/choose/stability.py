@@ -6,8 +6,8 @@ from functools import partial
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.markers.ranking_numbers import repicked, rule_bootstrap
-from cutline.analyses.markers.ranking_views import picked_again
+from cutline.analyses.markers.ranking_numbers import repicking_bootstrap, rule_bootstrap
+from cutline.analyses.markers.ranking_views import repicking_note
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
@@ -46,7 +46,7 @@ def stability(study: Study) -> Stability:
         seed=study.analysis.bootstrap.seed,
     )
     # Another marker can be given the goal only where the rule reads nothing but its score.
-    picked = repicked(study, "" if rule.columns else study.standing.goal)
+    picked = repicking_bootstrap(study, "" if rule.columns else study.standing.goal)
     if not picked:
         return result
     return replace(result, shares=picked.shares or result.shares, auc=picked.auc, same_marker=picked.same)
@@ -55,7 +55,7 @@ def stability(study: Study) -> Stability:
 def _rule_for_goal(study: Study) -> m.Refitted:
     """What the goal comes to in all the cases. The study's rule differs if it was rounded, tied or chosen elsewhere."""
     goal = m.Goal.parse(study.standing.goal)
-    return study.recall(m.refit, study.counts, study.rule, goal, study.cases.risk_scale, study.analysis.prevalence)
+    return study.cached(m.refit, study.counts, study.rule, goal, study.cases.risk_scale, study.analysis.prevalence)
 
 
 def _unmet_cautions(study: Study, result: Stability) -> Iterator[Note]:
@@ -151,5 +151,5 @@ def stability_view(study: Study, result: Stability) -> list[Block]:
     else:
         blocks += [[chart, edges_grid(edges, study.names)], optimism]
     if result.auc:
-        blocks.append(picked_again(study, result.same_marker or 0))
+        blocks.append(repicking_note(study, result.same_marker or 0))
     return [*blocks, _resamples_note(study, result)]

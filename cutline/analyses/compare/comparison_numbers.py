@@ -67,10 +67,10 @@ def comparison(study: Study) -> Comparison:
     for place, column in enumerate(study.analysis.compared):
         areas = {key: resampled.scores[place] for key, resampled in other_areas.items()}
         scores[column] = _compared_score(study.on_score(column), paired.counts[place], areas)
-    return Comparison(sizes(study), study.analysis.max_fpr, scores, _pairs(study, paired, other_areas))
+    return Comparison(shared_case_counts(study), study.analysis.max_fpr, scores, _pairs(study, paired, other_areas))
 
 
-def sizes(study: Study) -> CaseCounts:
+def shared_case_counts(study: Study) -> CaseCounts:
     """The cases that have every compared score. Those of the first score that lack another count as excluded."""
     _, paired = study.paired()
     shared = paired.counts[0]
@@ -83,14 +83,14 @@ def _other_areas(study: Study, paired: m.PairedScores) -> dict[str, m.ResampledA
     """The average precisions and the partial areas. They have intervals only if the study is resampled."""
     max_fpr = study.analysis.max_fpr
     if study.resampled:
-        return study.recall(m.paired_bootstrap, paired, max_fpr, study.analysis.bootstrap)
+        return study.cached(m.paired_bootstrap, paired, max_fpr, study.analysis.bootstrap)
 
     def without_intervals(areas: list[float]) -> m.ResampledAreas:
-        differences = [m.Estimate(areas[pair.first] - areas[pair.second]) for pair in study.recall(m.delong, paired)]
+        differences = [m.Estimate(areas[pair.first] - areas[pair.second]) for pair in study.cached(m.delong, paired)]
         return m.ResampledAreas([m.Estimate(area) for area in areas], differences)
 
-    precisions = [study.recall(m.areas, counts).average_precision.value or 0 for counts in paired.counts]
-    partial_areas = [study.recall(m.partial_auc, counts, max_fpr) for counts in paired.counts]
+    precisions = [study.cached(m.areas, counts).average_precision.value or 0 for counts in paired.counts]
+    partial_areas = [study.cached(m.partial_auc, counts, max_fpr) for counts in paired.counts]
     return {"average_precision": without_intervals(precisions), "partial_auc": without_intervals(partial_areas)}
 
 
@@ -108,7 +108,7 @@ def _compared_score(study: Study, shared: m.Counts, other_areas: dict[str, m.Est
 
 def _matched_cutoff(study: Study, counts: m.Counts) -> MatchedCutoff:
     target = study.analysis.same_sensitivity
-    rule = study.recall(m.at_sensitivity, counts, target)
+    rule = study.cached(m.at_sensitivity, counts, target)
     matrix = counts.matrix(rule)
     return MatchedCutoff(
         target=target,
@@ -123,7 +123,7 @@ def _matched_cutoff(study: Study, counts: m.Counts) -> MatchedCutoff:
 def _pairs(study: Study, paired: m.PairedScores, other_areas: dict[str, m.ResampledAreas]) -> list[ScorePair]:
     columns = study.analysis.compared
     rules = tuple(study.rule_of(column).thresholds for column in columns)
-    sensitivity_tests, specificity_tests = study.recall(m.paired_calls, paired, rules)
+    sensitivity_tests, specificity_tests = study.cached(m.paired_calls, paired, rules)
     return [
         ScorePair(
             first=columns[areas.first],
@@ -138,5 +138,5 @@ def _pairs(study: Study, paired: m.PairedScores, other_areas: dict[str, m.Resamp
             sensitivity=sensitivity_tests[place],
             specificity=specificity_tests[place],
         )
-        for place, areas in enumerate(study.recall(m.delong, paired))
+        for place, areas in enumerate(study.cached(m.delong, paired))
     ]

@@ -18,7 +18,7 @@ from cutline.document.measure_columns import headline_columns
 from cutline.document.table_cells import Cell, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.rules import Candidate, ScoreRule
+from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import counted, three
 
 from .comparison_numbers import Comparison, ScorePair, comparison
@@ -32,7 +32,7 @@ def _needs_two_scores(study: Study) -> str:
     return "" if len(study.analysis.compared) > 1 else "Pick two or more scores on Compare."
 
 
-def named(study: Study, result: Comparison) -> Comparison:
+def with_score_names(study: Study, result: Comparison) -> Comparison:
     """A comparison in which each score goes by its name, and not by its column."""
     scores = {study.name_of(column): score for column, score in result.scores.items()}
     pairs = [
@@ -41,7 +41,7 @@ def named(study: Study, result: Comparison) -> Comparison:
     return replace(result, scores=scores, comparisons=pairs)
 
 
-def pairing(sizes: CaseCounts) -> str:
+def pairing_sentence(sizes: CaseCounts) -> str:
     """A sentence that says how many cases have every score."""
     if not sizes.lost_to_pairing:
         return "Every case has every score."
@@ -60,7 +60,7 @@ def cautions(study: Study) -> list[Note]:
 
 
 def _notes_on_score(study: Study) -> list[Note]:
-    notes = [*study.recall(reading_cautions, study.cases), *limit_notes(study.cases, study.rule)]
+    notes = [*study.cached(reading_cautions, study.cases), *limit_notes(study.cases, study.rule)]
     goal = study.standing.goal
     if goal and study.choice(goal).status not in ("met", "crossed"):
         shortfall = f"The rule for {study.names.score} falls short of its goal: {m.Goal.parse(goal).words}."
@@ -153,7 +153,7 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
         f"{details}.",
     )
     _, paired = study.paired()
-    if not all(map(_is_plain_delong, study.recall(m.delong, paired))):
+    if not all(map(_is_plain_delong, study.cached(m.delong, paired))):
         yield (
             "Where a class had fewer than 30 effective cases, 0.075 over the square of each class's size was added to "
             "the variance."
@@ -177,13 +177,14 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
 )
 def areas_view(study: Study, by_column: Comparison) -> list[Block]:
     """Which score is better, each score's areas, and the differences between them."""
-    result = named(study, by_column)
+    result = with_score_names(study, by_column)
     blocks: list[Block] = [verdict(result), *cautions(study), _areas_grid(result), _differences_grid(result)]
     if not all(map(_is_plain_delong, result.comparisons)):
         blocks.append(_plain_delong_grid(result))
     note = (
-        f"{pairing(result.cases)} Chance is 0.5 for the ROC area and {three(result.cases.prevalence)} for average "
-        "precision. The partial AUC is the mean sensitivity over its range."
+        f"{pairing_sentence(result.cases)} Chance is 0.5 for the ROC area and "
+        f"{three(result.cases.prevalence)} for average precision. The partial AUC is the "
+        "mean sensitivity over its range."
     )
     if len(result.comparisons) > 1:
         note += " The intervals are not adjusted for several comparisons; Holm's p is."
@@ -288,7 +289,7 @@ def false_alarms_view(study: Study, result: Comparison) -> list[Block]:
     header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found"]
     header += [words.heading("sensitivity"), words.heading("ppv")]
     return [
-        Note(_alarms_sentence(named(study, result)), "lead"),
+        Note(_alarms_sentence(with_score_names(study, result)), "lead"),
         Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, text_columns=2),
     ]
 
@@ -339,7 +340,7 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     vocabulary = words.vocabulary(*rules.values())
     sensitivity, specificity = m.headline_measures(has_middle)
 
-    result = named(study, by_column)
+    result = with_score_names(study, by_column)
     sensitivity_tests = [(pair, pair.sensitivity) for pair in result.comparisons]
     specificity_tests = [(pair, pair.specificity) for pair in result.comparisons]
     note = (
@@ -417,4 +418,4 @@ def rows_by_score_view(study: Study, result: Comparison) -> list[Block]:
         rows_grid(study.cases_of(column), score.rows, f"Rows for {study.name_of(column)}")
         for column, score in result.scores.items()
     ]
-    return [Note(pairing(result.cases), "lead"), *grids]
+    return [Note(pairing_sentence(result.cases), "lead"), *grids]

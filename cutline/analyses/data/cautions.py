@@ -14,7 +14,7 @@ from cutline.cells.assay_limits import AssayLimit
 from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
-from cutline.study.record import Data
+from cutline.study.record import TableIdentity
 from cutline.words import counted, three
 
 _CHANCE_AREA = 0.5
@@ -26,21 +26,21 @@ _RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above
 class SamePatientsQuestion(Note):
     """A caution that asks whether some `earlier` data held the same patients. A page offers its two answers."""
 
-    earlier: Data = field(kw_only=True)
+    earlier: TableIdentity = field(kw_only=True)
 
 
 def data_cautions(study: Study) -> list[Note]:
     """Every caution about a study's data and how they are read, apart from the direction of its score."""
     texts = [
         *_about_units(study),
-        *study.recall(_about_uncorrected_bias, study.cases),
+        *study.cached(_about_uncorrected_bias, study.cases),
         *_about_groups_not_followed(study),
         *_about_folds(study),
         *_about_imputation(study),
         *_about_second_test_direction(study),
     ]
     cautions = [Note(text, "caution") for text in texts]
-    return [*_about_earlier_data(study), *cautions, *study.recall(reading_cautions, study.cases)]
+    return [*_about_earlier_data(study), *cautions, *study.cached(reading_cautions, study.cases)]
 
 
 def reading_cautions(cases: Cases) -> list[Note]:
@@ -103,7 +103,7 @@ def _about_groups_not_followed(study: Study) -> Iterator[str]:
 def _about_folds(study: Study) -> Iterator[str]:
     if not study.analysis.fold:
         return
-    patients = study.recall(_patients_in_several_folds, study.cases, study.analysis.fold)
+    patients = study.cached(_patients_in_several_folds, study.cases, study.analysis.fold)
     if patients:
         yield (
             f"{counted(patients, 'patient has', 'patients have')} rows in more than one fold. A model that was "
@@ -132,7 +132,7 @@ def _about_second_test_direction(study: Study) -> Iterator[str]:
     if not study.rule.then:
         return
     test = study.rule.then.test
-    area = study.recall(m.areas, study.second_cases(test).counts).auc.value
+    area = study.cached(m.areas, study.second_cases(test).counts).auc.value
     if area is not None and area < _CHANCE_AREA:
         other = "higher" if test.lower_is_event else "lower"
         yield f"The ROC area of “{test.column}” is {three(area)}, below chance. Is a {other} score the event?"

@@ -71,7 +71,7 @@ class RowAccount:
 
 def row_account(study: Study) -> RowAccount:
     """The account of the rows behind a study's cases."""
-    return study.recall(RowAccount.of, study.cases)
+    return study.cached(RowAccount.of, study.cases)
 
 
 def prevalence_line(study: Study, sizes: CaseCounts) -> str:
@@ -98,7 +98,7 @@ def prevalence_line(study: Study, sizes: CaseCounts) -> str:
     return f"{line}."
 
 
-def summary(study: Study) -> str:
+def rows_summary(study: Study) -> str:
     """The `prevalence_line`, and then how many rows were used, set aside and left out."""
     account = row_account(study)
     clauses = [f"{account.used:,} of {counted(account.read, 'row')} used"]
@@ -145,7 +145,7 @@ def _design_notes(study: Study) -> Iterator[Note]:
     sample = cases.used_sample
     selection = cases.selection
     if sample.follow_up:
-        yield _follow_up_note(cases, study.recall(m.fates, sample))
+        yield _follow_up_note(cases, study.cached(m.fates, sample))
     if sample.verification:
         deciding = study.name_of(cases.verified_by[0])
         yield Note(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
@@ -198,7 +198,7 @@ def _is_some_score(cases: Cases, code: str) -> bool:
 def rows_view(study: Study, account: RowAccount) -> list[Block]:
     """The summary and the table of the rows, and then every note and caution about the data."""
     return [
-        Note(summary(study), "lead"),
+        Note(rows_summary(study), "lead"),
         rows_grid(study.cases, account),
         *_design_notes(study),
         *_real_code_notes(study),

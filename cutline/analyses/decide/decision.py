@@ -7,8 +7,8 @@ from cutline.analyses.performance.performance_views import rule_notes, rule_view
 from cutline.analyses.validate.validation_views import findings, headline, validation_view
 from cutline.document.blocks import Block, Note, Section
 from cutline.study import Study
-from cutline.study.rules import Pin
-from cutline.study.standing import Standing, discarded
+from cutline.study.score_rule import Pin
+from cutline.study.standing import Standing, discarded_data
 
 
 def is_optimistic(standing: Standing) -> bool:
@@ -18,7 +18,7 @@ def is_optimistic(standing: Standing) -> bool:
     return standing.kind in ("starting", "explored") and not standing.trial
 
 
-def decision(study: Study) -> Section:
+def decision_section(study: Study) -> Section:
     """The section that opens a report. A study that has a decision must already be at it."""
     decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
@@ -64,7 +64,7 @@ def _evidence(study: Study) -> list[Block]:
     elif standing.trial and study.awaited_cohort:
         missing = f"The validation figures are missing, because “{study.awaited_cohort}” is not loaded."
         blocks.append(Note(missing, "caution"))
-    removed = discarded(study.analysis)
+    removed = discarded_data(study.analysis)
     if removed:
         blocks.append(Note(f"Rules were also tried on {words.quoted(removed)}, since removed.", "caution"))
     return blocks

@@ -23,7 +23,7 @@ from cutline.document.chart_style import (
     translucent,
     whiskers,
 )
-from cutline.document.live_cells import Cells, Marks, follow
+from cutline.document.live_cells import CellSum, Marks, follow
 from cutline.study import Study
 
 CURRENT_RULE = "The current rule"
@@ -37,19 +37,19 @@ class CountColumn:
     """A count that options are compared by: a column in their tables, and a panel of bars in their chart."""
 
     heading: str
-    size: Cells
+    size: CellSum
     colour: str
 
 
 def count_columns(has_middle: bool, vocabulary: words.Vocabulary) -> list[CountColumn]:
     """The events found and missed, the false alarms, and the cases in any middle row."""
     columns = [
-        CountColumn("Found", Cells(("tp",)), EVENT),
-        CountColumn("Missed", Cells(("fn",)), _MISSED_COLOUR),
-        CountColumn("False alarms", Cells(("fp",)), NON_EVENT),
+        CountColumn("Found", CellSum(("tp",)), EVENT),
+        CountColumn("Missed", CellSum(("fn",)), _MISSED_COLOUR),
+        CountColumn("False alarms", CellSum(("fp",)), NON_EVENT),
     ]
     if has_middle:
-        columns.append(CountColumn(vocabulary.no_answer, Cells(("equivocal_events", "equivocal_non_events")), MUTED))
+        columns.append(CountColumn(vocabulary.no_answer, CellSum(("equivocal_events", "equivocal_non_events")), MUTED))
     return columns
 
 

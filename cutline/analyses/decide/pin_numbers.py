@@ -8,7 +8,7 @@ from cutline.analyses.performance.performance_numbers import CaseCounts, StatedR
 from cutline.analyses.performance.second_tests import second_tests_needed
 from cutline.cases.cases import Cases
 from cutline.study import Study
-from cutline.study.rules import Pin
+from cutline.study.score_rule import Pin
 
 _MEASURES = ("rule_out_sensitivity", "rule_in_specificity", "sensitivity", "specificity", "ppv", "npv")
 
@@ -110,8 +110,8 @@ def shared_counts(study: Study, other: Study) -> tuple[m.Counts, m.Counts] | Non
     """Each study's counts in the cases that both have, since only there does a difference hold. None if no case is."""
     if study.cases is not other.cases and not (study.cases.used & other.cases.used).any():
         return None
-    shared = study.recall(Cases.shared_with, study.cases, other.cases)
-    other_shared = study.recall(Cases.shared_with, other.cases, study.cases)
+    shared = study.cached(Cases.shared_with, study.cases, other.cases)
+    other_shared = study.cached(Cases.shared_with, other.cases, study.cases)
     return shared.counts, other_shared.counts
 
 

@@ -8,17 +8,17 @@ from cutline import words
 from cutline.analyses.performance.second_tests import cost_of_testing
 from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, TIER_HEADINGS, tier_cells
 from cutline.document.blocks import Block, Grid, Note, Row
-from cutline.document.live_cells import Cells, follow
+from cutline.document.live_cells import CellSum, follow
 from cutline.document.measure_columns import MeasureColumn, headline_columns
-from cutline.document.table_cells import Cell, Words, count, number, refusal_cell
+from cutline.document.table_cells import Cell, LiveWords, count, number, refusal_cell
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.rules import Pin
+from cutline.study.score_rule import Pin
 
 from .pin_figure import CURRENT_RULE, CountColumn, count_columns, options_chart
 from .pin_numbers import PinFigures, PinGap, Pinned, judge_pins, shared_counts
 
-_MISSED = Cells(("fn",))
+_MISSED = CellSum(("fn",))
 
 
 @dataclass(frozen=True)
@@ -108,14 +108,14 @@ def _against_current_grid(study: Study, options: list[_JudgedPin], columns: list
         cells: list[Cell] = [name]
         for column in columns:
             change = partial(_change_from, column.size(pin_matrix), column.size)
-            cells.append(Words(follow(study, change, counts)))
+            cells.append(LiveWords(follow(study, change, counts)))
         rows.append(Row(cells))
     header = ["Against", *(column.heading for column in columns)]
     title = f"{CURRENT_RULE}, against each option{study.cases.weighted_suffix}"
     return Grid(title, header, rows, text_columns=len(header))
 
 
-def _change_from(before: float, size: Cells, matrix: m.Matrix) -> str:
+def _change_from(before: float, size: CellSum, matrix: m.Matrix) -> str:
     return words.more_or_fewer(size(matrix) - before)
 
 

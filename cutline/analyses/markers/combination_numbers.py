@@ -7,9 +7,9 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.study import Study
-from cutline.study.rankings import was_ranked_here
 from cutline.study.scores.combination import Combination, CombinationFit
-from cutline.study.scores.formula import Term, rewritten
+from cutline.study.scores.formula import FormulaTerm, rewrite_terms
+from cutline.study.shown_rankings import was_ranked_here
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class _Step:
     words: str
 
 
-def in_use(study: Study) -> list[str]:
+def derived_scores_in_use(study: Study) -> list[str]:
     """The derived scores that are current, compared or pinned, or go into one that is."""
     analysis = study.analysis
     names = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
@@ -95,15 +95,15 @@ def in_use(study: Study) -> list[str]:
     return [name for name in dict.fromkeys(names) if name in derived]
 
 
-def combinations(study: Study) -> list[Combination]:
+def combinations_in_use(study: Study) -> list[Combination]:
     """The combinations that are in use, with any that is the current score first."""
     by_name = {combination.name: combination for combination in study.analysis.combinations}
-    return [by_name[name] for name in in_use(study) if name in by_name]
+    return [by_name[name] for name in derived_scores_in_use(study) if name in by_name]
 
 
 def formulas(study: Study) -> dict[str, str]:
     """The text of each formula that is in use, by its name."""
-    names = in_use(study)
+    names = derived_scores_in_use(study)
     return {formula.name: formula.text for formula in study.analysis.formulas if formula.name in names}
 
 
@@ -125,7 +125,7 @@ def formulas_from_a_ranking(study: Study, fitted: CombinationFit) -> list[str]:
 
 def combined_score(study: Study) -> CombinedScore:
     """The model and the results of the first combination that is in use."""
-    used = combinations(study)
+    used = combinations_in_use(study)
     if not used:
         raise m.InputError("No combination is in use.")
     fitted = study.fitted(used[0])
@@ -145,12 +145,12 @@ def combined_score(study: Study) -> CombinedScore:
 
     return CombinedScore(
         name=used[0].name,
-        formula=rewritten(fitted.formula, lambda term: _shown_term(study, term)),
+        formula=rewrite_terms(fitted.formula, lambda term: _shown_term(study, term)),
         intercept=model.intercept,
         coefficients=coefficients,
         floors=floors,
         odds_ratios=odds_ratios,
-        gain=study.recall(_gain, fitted),
+        gain=study.cached(_gain, fitted),
         rows=len(fitted.values),
         gaps={reason: len(rows) for reason, rows in fitted.cases.left_out.items() if reason in fitted.scores.unusable},
         support=fitted.combined.support,
@@ -208,7 +208,7 @@ def _shown_category(study: Study, column: str, level: str) -> str:
     return "(withheld)" if (column, level) in study.withheld else level
 
 
-def _shown_term(study: Study, term: Term) -> Term:
+def _shown_term(study: Study, term: FormulaTerm) -> FormulaTerm:
     if term.level is None:
         return term
-    return Term(term.column, _shown_category(study, term.column, term.level))
+    return FormulaTerm(term.column, _shown_category(study, term.column, term.level))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.charts.curve_figures import overlaid
+from cutline.analyses.charts.curve_figures import overlaid_curves
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.table_cells import in_parts, with_interval
 from cutline.document.view import view
@@ -15,7 +15,7 @@ from cutline.words import counted, quoted, three
 from .combination_numbers import (
     CombinedScore,
     MarkerPicks,
-    combinations,
+    combinations_in_use,
     combined_score,
     formulas,
     formulas_from_a_ranking,
@@ -76,7 +76,7 @@ def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
             f"{counted(weights, 'weight')} rest on {combined.support:,} patients in the rarer class, under the usual "
             f"{_EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
         )
-    unrepeatable = formulas_from_a_ranking(study, study.fitted(combinations(study)[0]))
+    unrepeatable = formulas_from_a_ranking(study, study.fitted(combinations_in_use(study)[0]))
     if unrepeatable:
         yield (
             f"The columns in {quoted(unrepeatable)} were chosen after a ranking was shown, and no fold can repeat "
@@ -103,7 +103,7 @@ def _roc_chart(combined: CombinedScore) -> Chart:
         (combined.name, m.roc_curve(combined_counts)),
         (_single_marker_label(combined), m.roc_curve(single_counts)),
     ]
-    return Chart("ROC", lambda: overlaid(curves, [0], False), 260)
+    return Chart("ROC", lambda: overlaid_curves(curves, [0], False), 260)
 
 
 def _areas_table(combined: CombinedScore) -> Grid:
@@ -124,7 +124,7 @@ def _odds_ratios_table(combined: CombinedScore) -> Grid:
 
 
 def _combination_methods(study: Study) -> Iterator[str]:
-    used = combinations(study)
+    used = combinations_in_use(study)
     for combination in used:
         yield from _model_methods(study, combination)
     yield (
@@ -158,7 +158,7 @@ def _model_methods(study: Study, combination: Combination) -> Iterator[str]:
     "Are these markers better together?",
     combined_score,
     key="combination",
-    needs=lambda study: "" if combinations(study) else "Combine two or more markers first.",
+    needs=lambda study: "" if combinations_in_use(study) else "Combine two or more markers first.",
     methods=_combination_methods,
     paragraph="score",
 )

@@ -9,9 +9,9 @@ from cutline.cases.marker_columns import IN_DOUBT, MarkerColumns, UnrankedColumn
 from cutline.cells.questions import Answer
 from cutline.cells.score_cells import Score
 from cutline.study import Study
-from cutline.study.panel import ranked_markers
 from cutline.study.record import Picking, ShownRanking
 from cutline.study.scores.combination import MOST_MARKERS
+from cutline.study.usable_markers import ranked_markers
 
 LEAK_AREA = 0.99  # the ROC area from which a marker is too good to believe, unless chance could explain it
 SIGNIFICANCE = 0.05
@@ -102,7 +102,7 @@ def pick(study: Study, column: str) -> Study:
 
 def with_picked(study: Study, columns: Sequence[str]) -> Study:
     """The study with these markers in their suggested directions, their places on record and the ranking reported."""
-    ranked = study.view(ranking).ranking
+    ranked = study.result_of(ranking).ranking
     places = {marker.score: place for place, marker in enumerate(ranked, 1)}
     record = study.analysis.record
     for column in columns:
@@ -122,7 +122,7 @@ def with_picked(study: Study, columns: Sequence[str]) -> Study:
 # Answering for many columns at once
 
 
-def sharing(ranked: Ranking, words: str) -> dict[str, Answer]:
+def answers_with_words(ranked: Ranking, words: str) -> dict[str, Answer]:
     """The answer that has these words, for each column in doubt whose question offers one."""
     answers = {}
     for unranked in ranked.in_doubt:
@@ -135,7 +135,7 @@ def sharing(ranked: Ranking, words: str) -> dict[str, Answer]:
 def with_all_answered(study: Study, words: str) -> Study:
     """The study with one answer given for every column in doubt whose question offers it."""
     scores = {score.column: score for score in study.analysis.scores}
-    for column, answer in sharing(study.view(ranking), words).items():
+    for column, answer in answers_with_words(study.result_of(ranking), words).items():
         settings: dict[str, Any] = answer.settings
         scores[column] = replace(scores.get(column, Score(column)), **settings)
     return study.changed(scores=tuple(scores.values()))
@@ -144,7 +144,7 @@ def with_all_answered(study: Study, words: str) -> Study:
 # Picking again in each resample
 
 
-def repicked(study: Study, goal: str = "") -> m.Repicked | None:
+def repicking_bootstrap(study: Study, goal: str = "") -> m.Repicked | None:
     """The bootstrap in which each resample makes the current score again; None if there is nothing to repeat.
 
     Where those resamples choose no rule, a goal's shares are those of the score's cross-validated values.
@@ -164,6 +164,6 @@ def rule_bootstrap(study: Study) -> m.RuleBootstrap:
     """The bootstrap that sets the rule's thresholds again, for its goal if it has one, on the score as it stands."""
     analysis = study.analysis
     goal = m.Goal.parse(study.standing.goal) if study.standing.goal else None
-    return study.recall(
+    return study.cached(
         m.stability, study.counts, goal, analysis.bootstrap, study.cases.risk_scale, analysis.prevalence, study.rule
     )

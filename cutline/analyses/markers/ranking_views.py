@@ -14,7 +14,7 @@ from cutline.study import Study
 from cutline.study.scores.column_scores import place_in_ranking
 from cutline.words import counted, quoted, three
 
-from .ranking_numbers import SIGNIFICANCE, MarkerResult, Ranking, ranking, repicked
+from .ranking_numbers import SIGNIFICANCE, MarkerResult, Ranking, ranking, repicking_bootstrap
 
 HEADER = (
     "Marker",
@@ -39,7 +39,7 @@ def direction(marker: MarkerResult) -> str:
     return "Lower" if marker.lower_is_event else "Higher"
 
 
-def row(marker: MarkerResult) -> Row:
+def marker_row(marker: MarkerResult) -> Row:
     """A marker's row in the ranking's table, under `HEADER`."""
     name = f"{marker.score} (likely leak)" if marker.likely_leak else marker.score
     return Row(
@@ -63,7 +63,7 @@ def _direction_cell(marker: MarkerResult) -> str | Quoted:
     return Quoted(f"“{word}”", f"{direction(marker)} category")
 
 
-def left_out(ranked: Ranking) -> list[Grid]:
+def left_out_tables(ranked: Ranking) -> list[Grid]:
     """The table of the columns that are not ranked, and why; none if every column is."""
     rows = []
     for unranked in ranked.left_out:
@@ -138,7 +138,7 @@ def explanation(study: Study, ranked: Ranking) -> Note:
 def _in_new_patients(study: Study) -> list[Note]:
     """What to expect of the current score, if it was picked from this ranking."""
     picking = study.standing.picking
-    resampled = repicked(study) if picking else None
+    resampled = repicking_bootstrap(study) if picking else None
     if not resampled:
         return []
     expected = words.maybe(resampled.auc.out_of_bag, three)
@@ -152,7 +152,7 @@ def _in_new_patients(study: Study) -> list[Note]:
     ]
 
 
-def picked_again(study: Study, same: float) -> Note:
+def repicking_note(study: Study, same: float) -> Note:
     """How a bootstrap repeated the picking of the current score's markers, and how often it picked the `same`."""
     return Note(study.fit_of(study.score.column).repicking_note(study.names.score, words.percent(same, 0)))
 
@@ -215,6 +215,6 @@ def ranking_view(study: Study, ranked: Ranking) -> list[Block]:
     blocks: list[Block] = [*findings(replace(ranked, ranking=markers)), *_in_new_patients(study)]
     if markers:
         blocks.append([_forest_chart(markers)])
-        blocks.append(Grid("Strongest first", HEADER, [row(marker) for marker in markers], 2))
+        blocks.append(Grid("Strongest first", HEADER, [marker_row(marker) for marker in markers], 2))
         blocks.append(explanation(study, ranked))
-    return [*blocks, *left_out(ranked)]
+    return [*blocks, *left_out_tables(ranked)]

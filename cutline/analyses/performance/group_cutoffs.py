@@ -42,7 +42,7 @@ class ResultsByGroup:
     single: SingleCutoff | None
 
 
-def by_group(study: Study) -> ResultsByGroup:
+def results_by_group(study: Study) -> ResultsByGroup:
     """Each group's final calls, and the single cutoff that the groups' own are compared with."""
     rule = study.rule
     assert rule.by_group
@@ -62,7 +62,7 @@ def by_group(study: Study) -> ResultsByGroup:
     return ResultsByGroup(column=rule.by_group.groups.column, groups=groups, no_group=no_group, single=single)
 
 
-def gain(study: Study, results: ResultsByGroup) -> str:
+def gain_sentence(study: Study, results: ResultsByGroup) -> str:
     """A sentence that compares the groups' cutoffs with the best single one. Empty if there is none to compare."""
     if not results.single:
         return ""
@@ -103,7 +103,7 @@ def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
     "by_group",
     "A cutoff for each group",
     "What does each group's cutoff do, and what is gained over a single one?",
-    by_group,
+    results_by_group,
     key="per_group",
     at_rule=True,
     needs=lambda study: "" if study.rule.by_group else "This is for a rule with a cutoff for each group.",
@@ -119,4 +119,4 @@ def by_group_view(study: Study, results: ResultsByGroup) -> list[Block]:
     if not results.single:
         return blocks
     chance = "Several cutoffs that are fitted to the same cases beat one by chance alone, so validate any gain."
-    return [Note(gain(study, results), "lead"), *blocks, Note(chance)]
+    return [Note(gain_sentence(study, results), "lead"), *blocks, Note(chance)]

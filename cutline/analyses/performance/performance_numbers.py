@@ -116,7 +116,7 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
     """How the study's current rule does in these counts of its score."""
     rule = study.rule
     matrix = counts.matrix(rule)
-    curve = dict(vars(study.recall(m.areas, counts)))
+    curve = dict(vars(study.cached(m.areas, counts)))
 
     measures = m.measure_all(matrix)
     measures["auc"] = m.reportable_auc(counts, rule) if rule.has_middle or rule.columns else curve["auc"]
@@ -133,7 +133,7 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
         counts=matrix,
         measures=measures,
         equivocal_as=equivocal_as,
-        follow_up=study.recall(m.fates, sample) if sample and sample.follow_up else None,
+        follow_up=study.cached(m.fates, sample) if sample and sample.follow_up else None,
         tiers=tiers_of(counts, rule),
     )
 
@@ -143,10 +143,10 @@ def tiers_of(counts: m.Counts, rule: m.Rule) -> list[m.Tier] | None:
     return m.tiers(counts, rule) if isinstance(rule, m.Tiers) else None
 
 
-def resampled(study: Study) -> m.Intervals:
+def bootstrapped_intervals(study: Study) -> m.Intervals:
     """The bootstrap's intervals for the study's current rule."""
     analysis = study.analysis
-    return study.recall(
+    return study.cached(
         m.bootstrap_intervals, study.counts, study.rule, analysis.bootstrap, study.cases.risk_scale, analysis.prevalence
     )
 
@@ -160,7 +160,7 @@ def performance(study: Study) -> Performance:
     """How the study's current rule does in its own cases, with the bootstrap's intervals if those are asked for."""
     result = at_rule(study, study.counts, study.cases.excluded)
     if study.resampled:
-        result = _with_intervals(result, resampled(study).estimates)
+        result = _with_intervals(result, bootstrapped_intervals(study).estimates)
     without_band = None
     if is_lone_band(study.rule):
         without_band = m.kuhn_measures(study.counts, study.rule.thresholds.middle_cutoff)

@@ -7,7 +7,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.data.cautions import direction_caution
 from cutline.document.blocks import Block, Grid, Note, Row
-from cutline.document.live_cells import Cells, follow
+from cutline.document.live_cells import CellSum, follow
 from cutline.document.measure_columns import kuhn_heading
 from cutline.document.table_cells import Number, count, in_parts, number, with_interval
 from cutline.document.view import view
@@ -27,7 +27,7 @@ AREA_NAMES = {
 }
 
 
-def measured(study: Study | None, key: str, measures: Estimates, counts: m.Counts | None = None) -> Number:
+def measure_cell(study: Study | None, key: str, measures: Estimates, counts: m.Counts | None = None) -> Number:
     """A cell with one of the measures and its interval. With a study, it follows a drag in these counts or its own."""
     cell = with_interval(measures[key], words.style(key))
     if not study:
@@ -35,13 +35,13 @@ def measured(study: Study | None, key: str, measures: Estimates, counts: m.Count
     return cell.following(follow(study, m.MEASURES[key], counts))
 
 
-def tallied(study: Study | None, matrix: m.Matrix, cells: tuple[str, ...], counts: m.Counts | None = None) -> Number:
+def cell_sum(study: Study | None, matrix: m.Matrix, cells: tuple[str, ...], counts: m.Counts | None = None) -> Number:
     """A cell with the sum of some of a matrix's cells. With a study, it follows a drag in these counts or its own."""
     total = count(matrix.total(cells))
     if not study:
         return total
     lone_cell = cells[0] if len(cells) == 1 else ""
-    return total.following(follow(study, Cells(cells), counts), lone_cell)
+    return total.following(follow(study, CellSum(cells), counts), lone_cell)
 
 
 def _matrix_rows(has_middle: bool) -> list[m.Zone]:
@@ -53,7 +53,7 @@ def matrix_grid(study: Study | None, matrix: m.Matrix, names: Names, has_middle:
     """The confusion matrix, with its totals. With a study, it follows a drag."""
 
     def row(heading: str, events: tuple[str, ...], non_events: tuple[str, ...]) -> Row:
-        return Row([heading, *(tallied(study, matrix, cells) for cells in (events, non_events, events + non_events))])
+        return Row([heading, *(cell_sum(study, matrix, cells) for cells in (events, non_events, events + non_events))])
 
     rows = []
     for zone in _matrix_rows(has_middle):
@@ -69,8 +69,8 @@ def calls_grid(
     """Each call's likelihood ratio and observed risk. With a study, they follow a drag."""
     rows = []
     for zone in _matrix_rows(has_middle):
-        ratio = measured(study, f"lr_{zone.name}", measures)
-        risk = measured(study, f"risk_{zone.name}", measures)
+        ratio = measure_cell(study, f"lr_{zone.name}", measures)
+        risk = measure_cell(study, f"risk_{zone.name}", measures)
         events = replace(risk, part="fraction", aside=None)
         rows.append(Row([words.zone_heading(zone), ratio, risk, events]))
     header = ["Call", "Likelihood ratio", "Observed risk", "Events" + weighted_suffix]
@@ -92,7 +92,7 @@ def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
     """The sensitivity and specificity over all cases, under each way of counting an equivocal result."""
     rows = []
     for treatment, keys in m.EQUIVOCAL_AS.items():
-        rows.append(Row([treatment.capitalize(), *(measured(study, key, measures) for key in keys)]))
+        rows.append(Row([treatment.capitalize(), *(measure_cell(study, key, measures) for key in keys)]))
     header = ["Counted as", *(words.label(key, ", so counted") for key in ("sensitivity", "specificity"))]
     return Grid("Over all cases, by how equivocals count", header, rows)
 
@@ -104,7 +104,9 @@ def _areas_grid(study: Study, curve: Estimates) -> Grid:
 
 
 def _tier_blocks(study: Study, tiers: list[m.Tier], measures: Estimates) -> list[Block]:
-    outer = [Row([words.heading(key), measured(study, key, measures)]) for key in m.headline_measures(has_middle=True)]
+    outer = [
+        Row([words.heading(key), measure_cell(study, key, measures)]) for key in m.headline_measures(has_middle=True)
+    ]
     return [
         tiers_grid(study, tiers, "Tiers, with 95% intervals"),
         neighbours_note(study, tiers),

@@ -109,7 +109,7 @@ def second_test_result(study: Study) -> SecondTestResult:
 
 def second_tests_needed(study: Study) -> m.Amount:
     """How many cases are to have a second test. Under a rule that has none, that is 0."""
-    return study.view(second_test_result).second_tests if study.rule.then else 0
+    return study.result_of(second_test_result).second_tests if study.rule.then else 0
 
 
 def cost_words(costs: Costs, matrix: m.Matrix, second_tests: float) -> str:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Grid, Note, Row
-from cutline.document.live_cells import Cells, Follow
-from cutline.document.table_cells import Cell, Number, Words, count, with_interval
+from cutline.document.live_cells import CellSum, Follow
+from cutline.document.table_cells import Cell, LiveWords, Number, count, with_interval
 from cutline.study import Study
 
 OUTER_CUTOFFS = Note(
@@ -18,8 +18,8 @@ OUTER_CUTOFFS = Note(
 TIER_HEADINGS = [words.Heading(measure.label, measure.meaning) for measure in m.TIER_MEASURES.values()]
 
 # Each tier is the middle row of a matrix of its own.
-_TIER_EVENTS = Cells(("equivocal_events",))
-_TIER_NON_EVENTS = Cells(("equivocal_non_events",))
+_TIER_EVENTS = CellSum(("equivocal_events",))
+_TIER_NON_EVENTS = CellSum(("equivocal_non_events",))
 
 
 def tier_cells(tier: m.Tier) -> list[Number]:
@@ -45,7 +45,7 @@ def tiers_grid(study: Study, tiers: Sequence[m.Tier], title: str, live: bool = T
 
 def _following_tier(study: Study, place: int, span: str, numbers: list[Number]) -> list[Cell]:
     """One tier's span of scores and its numbers, as cells that follow a drag."""
-    cells: list[Cell] = [Words(Follow(_span_words, study.counts, study.rule, tier=place, span=span))]
+    cells: list[Cell] = [LiveWords(Follow(_span_words, study.counts, study.rule, tier=place, span=span))]
     formulas = (_TIER_EVENTS, _TIER_NON_EVENTS, *m.TIER_MEASURES.values())
     for cell, formula in zip(numbers, formulas, strict=True):
         cells.append(cell.following(Follow(formula, study.counts, study.rule, tier=place)))
@@ -69,7 +69,7 @@ def neighbours_note(study: Study, tiers: Sequence[m.Tier], live: bool = True) ->
     for place, (lower, upper) in enumerate(pairwise(tiers), start=len(tiers)):
         if live:
             sentence = partial(_doubt_in_pair, lower.name, upper.name)
-            parts.append(Words(Follow(sentence, study.counts, study.rule, tier=place)))
+            parts.append(LiveWords(Follow(sentence, study.counts, study.rule, tier=place)))
         else:
             parts.append(_doubt_sentence(lower.name, upper.name, upper.doubt))
     return Note(parts, "caution" if any(tier.doubt for tier in tiers) else "plain")

@@ -54,7 +54,7 @@ def _lowest_value(key: str, matrices: list[m.Matrix]) -> float:
     return round(min((value for value in values if value is not None), default=0), 3)
 
 
-def _goal_terms(study: Study) -> tuple[m.Term, ...]:
+def _goal_terms(study: Study) -> tuple[m.GoalTerm, ...]:
     goal = study.standing.goal
     return m.Goal.parse(goal).terms if goal else ()
 
@@ -77,7 +77,7 @@ def _targets(study: Study, figures: dict[str, float]) -> dict[str, float]:
     return targets
 
 
-def unplanned(study: Study, plan: m.Plan) -> list[str]:
+def unplanned_targets(study: Study, plan: m.Plan) -> list[str]:
     """The targets of the rule's goal that a plan does not cover, in words."""
     covered = {
         "sensitivity": plan.min_sensitivity,

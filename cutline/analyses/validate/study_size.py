@@ -49,7 +49,7 @@ class StudySize:
     intervals: dict[str, m.Estimate]
 
 
-def size(plan: m.Plan) -> StudySize:
+def size_of_plan(plan: m.Plan) -> StudySize:
     """Work out the size of the study that a plan describes."""
     patients = m.patients_needed(plan)
     return StudySize(
@@ -63,7 +63,7 @@ def size(plan: m.Plan) -> StudySize:
 
 
 def _size_of_kept_plan(study: Study) -> StudySize | None:
-    return study.recall(size, study.analysis.plan) if study.analysis.plan else None
+    return study.cached(size_of_plan, study.analysis.plan) if study.analysis.plan else None
 
 
 @view(
@@ -84,7 +84,7 @@ def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:
     return [*_blocks(needed), Note(flattery)]
 
 
-def section(needed: StudySize) -> Section:
+def size_section(needed: StudySize) -> Section:
     """The section for a plan that belongs to no study."""
     return Section(_TITLE, "", _blocks(needed))
 

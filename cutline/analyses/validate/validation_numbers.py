@@ -11,7 +11,7 @@ from cutline.document.measure_columns import NO_CALL_AS_WRONG, target_label
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 from cutline.study.judgement import Judgement
-from cutline.study.record import Verdict
+from cutline.study.record import TrialVerdict
 from cutline.study.trials import OtherTrial, trials_here
 
 
@@ -45,7 +45,7 @@ class Validation(AtRule):
 
     data: str
     rows: RowAccount
-    verdict: Verdict
+    verdict: TrialVerdict
     finding: str
     targets: list[TargetResult]
     tries: int
@@ -73,7 +73,7 @@ def validation(study: Study) -> Validation:
         falls=_falls(study, result),
         mixed=standing.is_mixed,
         other_trials=standing.other_trials,
-        calibration=study.recall(m.calibration, cases.counts, cases.risk_scale) if cases.risk_scale else None,
+        calibration=study.cached(m.calibration, cases.counts, cases.risk_scale) if cases.risk_scale else None,
     )
 
 
@@ -103,7 +103,7 @@ def _target(
     return TargetResult(
         target=verdict.term.words if group is None else f"{verdict.term.words} in {group}",
         measure=label,
-        found=verdict.found,
+        found=verdict.estimate,
         bound=verdict.bound,
         verdict=verdict.status,
         group=group,
@@ -112,7 +112,7 @@ def _target(
 
 def _falls(study: Study, result: AtRule) -> dict[str, m.Estimate]:
     """The changes from the development cases whose 95% interval lies wholly below zero."""
-    development = study.view(performance)
+    development = study.result_of(performance)
     changes = {
         key: m.difference(result.measures[key], development.measures[key], correlation=0)
         for key in m.headline_measures(study.has_equivocal)

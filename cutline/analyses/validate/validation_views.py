@@ -48,7 +48,7 @@ def _verdict_sentence(result: Validation) -> str:
 
 def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
     """Each tier's risk, or else each chief measure, with what it was in the development cases."""
-    development = study.view(performance)
+    development = study.result_of(performance)
     if result.tiers and development.tiers:
         for before, after in zip(development.tiers, result.tiers, strict=True):
             yield f"risk in “{after.name}” {maybe(after.risk.value)} (was {maybe(before.risk.value)})"
@@ -117,7 +117,7 @@ def _tables(study: Study, result: Validation) -> list[Block]:
 
 
 def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid:
-    development = study.view(performance)
+    development = study.result_of(performance)
     rows = _size_rows(development, result)
     if result.tiers:
         rows += _tier_rows(development, result)
@@ -173,7 +173,7 @@ def _needs(study: Study) -> str:
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
-    result = study.view(validation)
+    result = study.result_of(validation)
     yield f"The unchanged rule was applied to {counted(result.cases.used, 'validation case')} ({result.data})."
     if result.targets:
         yield (
@@ -208,7 +208,7 @@ def validation_view(study: Study, result: Validation) -> list[Block]:
         Note(headline(study, result), "lead"),
         Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {result.data}."),
         *validation_cautions(study, result),
-        *study.recall(reading_cautions, cases),
+        *study.cached(reading_cautions, cases),
         *uncalled_cautions(cases.counts, study.rule),
         *findings(result),
         *_tables(study, result),

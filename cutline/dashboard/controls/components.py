@@ -1,4 +1,4 @@
-"""Cutline's own components: live views and sections. `static/components.js` is their other half."""
+"""Cutline's own components: live views and sections. `static/streamlit_components.js` is their other half."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from cutline.document.blocks import Grid, Section
 from cutline.live import live_data
 from cutline.report.section_html import as_html
 from cutline.study.flat_rule import from_plain
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
 from .picture_requests import PictureRequest, Printer, section_picture
 from .widgets import queueing_callback
@@ -25,9 +25,9 @@ T = TypeVar("T")
 
 
 def mount(name: str, key: str, data: object, **callbacks: Callable[[], object]) -> None:
-    """Put on the page the component that `components.js` exports under this name."""
+    """Put on the page the component that `streamlit_components.js` exports under this name."""
     # Inline code runs from a blob address, so it can only import by an absolute one.
-    module = f"location.origin + {json.dumps(static_path() + '/components.js')}"
+    module = f"location.origin + {json.dumps(static_path() + '/streamlit_components.js')}"
     # No top-level await: WebKit hands such a module to its second importer before it has finished.
     shim = f"const loading = import({module});\nexport default async (given) => (await loading).{name}(given);"
     component: Callable[..., object] = st.components.v2.component(f"cutline_{name}", js=shim, isolate_styles=False)
@@ -44,7 +44,7 @@ def _trigger_callback(key: str, trigger: str, action: Callable[[Any], object]) -
     return queueing_callback((key, trigger), act, lambda: [st.session_state[key].get(trigger)])
 
 
-def _received(value: object, kind: type[T]) -> T | None:
+def _decode_or_refuse(value: object, kind: type[T]) -> T | None:
     """What the browser sent, as this type. If it is refused, the page says so and the analysis stays as it was."""
     try:
         return from_plain(value, kind)
@@ -114,7 +114,7 @@ def receive_move(name: str, view_id: str, place: int, sent_rule: object) -> None
     shown_id, on_move = st.session_state.get(f"mover-{name}", (None, None))
     if shown_id != view_id:
         return
-    rule = _received(sent_rule, m.Rule)  # type: ignore[type-abstract]
+    rule = _decode_or_refuse(sent_rule, m.Rule)  # type: ignore[type-abstract]
     if rule:
         on_move(place, rule)
 
@@ -145,7 +145,7 @@ def show(section: Section, on_pick: Callable[[Candidate], object] | None = None,
 
     def read_pick() -> tuple[Candidate | None, str | None]:
         sent = st.session_state[key].get("candidate")
-        candidate = _received(json.loads(sent), Candidate) if sent else None
+        candidate = _decode_or_refuse(json.loads(sent), Candidate) if sent else None
         row_name = next((name for name, offer in _offers(section) if offer == candidate), None)
         return candidate, row_name
 

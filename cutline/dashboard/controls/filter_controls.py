@@ -13,7 +13,7 @@ from cutline.cases.groups import is_measured, scale_of
 from cutline.cells.categories import read_categories
 from cutline.study import Study
 
-from . import page_header
+from .column_choices import group_columns
 from .widgets import bound, explained
 
 _SIGN_LABELS: dict[str, dict[Sign, str]] = {
@@ -43,7 +43,7 @@ class FilterForm:
             column = self._column_box(label)
             if not column:
                 return
-            scale = self.study.recall(scale_of, self.study.table, column)
+            scale = self.study.cached(scale_of, self.study.table, column)
             if scale == "labels":
                 self._values_box("is one of", column)
                 return
@@ -62,7 +62,7 @@ class FilterForm:
         held_key = f"views-{key}"
         if self.current:
             st.session_state[held_key] = self.current.column
-        columns = page_header.group_columns(self.study, self.current.column if self.current else None)
+        columns = group_columns(self.study, self.current.column if self.current else None)
         column: str | None = st.session_state.get(held_key)
         if column not in columns:
             column = None
@@ -80,7 +80,7 @@ class FilterForm:
         held_key = f"views-{key}"
         if self.current:
             st.session_state[held_key] = self.current.sign
-        usual = ">=" if self.study.recall(is_measured, self.study.table, column) else "="
+        usual = ">=" if self.study.cached(is_measured, self.study.table, column) else "="
         sign: Sign = st.session_state.get(held_key, usual)
 
         def change(new_sign: Sign) -> None:
@@ -100,7 +100,7 @@ class FilterForm:
         def change(picked: list[str]) -> None:
             self.apply(Filter(column, tuple(picked)) if picked else None)
 
-        in_file = self.study.recall(read_categories, self.study.table, column).names
+        in_file = self.study.cached(read_categories, self.study.table, column).names
         options = list(dict.fromkeys([*in_file, *self._values]))
         bound(st.multiselect, label, f"{self.key}-values", self._values, change, options=options)
 

@@ -10,7 +10,8 @@ from cutline.cells.questions import Question
 from cutline.dashboard.data import question_form
 from cutline.study import Study
 
-from . import page_header
+from .column_choices import group_columns
+from .study_edits import change, setter
 from .widgets import bound
 
 # The ways to split a column of each scale, with their labels.
@@ -37,14 +38,14 @@ def draw(study: Study) -> None:
         "Split by",
         "group",
         column,
-        lambda name: page_header.change(lambda now: now.changed(group=name, group_by="")),
-        options=page_header.group_columns(study, column),
+        lambda name: change(lambda now: now.changed(group=name, group_by="")),
+        options=group_columns(study, column),
         index=None,
         placeholder="Choose a column",
         width=260,
     )
     if column and study.table.has(column):
-        scale = study.recall(scale_of, study.table, column)
+        scale = study.cached(scale_of, study.table, column)
         if scale != "labels" or study.analysis.group_by:
             _way_boxes(study, column, scale)
 
@@ -54,7 +55,7 @@ def _way_boxes(study: Study, column: str, scale: str) -> None:
     way = study.analysis.group_by
     edges = ""
     with suppress(m.InputError):  # the view says what is wrong
-        grouping = study.recall(group_rows, study.cases, column, way)
+        grouping = study.cached(group_rows, study.cases, column, way)
         way = grouping.by
         edges = ", ".join(grouping.edges)
     ways = _WAYS[scale]
@@ -62,7 +63,7 @@ def _way_boxes(study: Study, column: str, scale: str) -> None:
     if not (edges or is_named):
         edges = way
 
-    apply = page_header.setting("group_by", lambda new_way: new_way or "")
+    apply = setter("group_by", lambda new_way: new_way or "")
     bound(
         st.selectbox,
         "Into",

@@ -1,79 +1,28 @@
-"""What the pages of results share: their first line, and the ways in which they change the analysis."""
+"""The top of every page of results: its first line, its cautions and the rule strip."""
 
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
-from cutline import metrics as m
 from cutline.analyses.data.cautions import SamePatientsQuestion, data_cautions
-from cutline.analyses.data.row_accounts import summary
-from cutline.cells.column_guesses import suggest_columns
+from cutline.analyses.data.row_accounts import rows_summary
 from cutline.dashboard.data import direction_check
 from cutline.dashboard.session import visitor
-from cutline.live.compound import in_force
+from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
-from cutline.study.rules import Candidate
 
 from . import components, horizon_box
+from .column_choices import score_columns
+from .study_edits import change, go_to, rule_mover
 from .widgets import bound, button, say
-
-
-def go_to(page: str) -> None:
-    """Have the next run show this page. A callback cannot switch pages itself."""
-    st.session_state.destination = page
-
-
-def change(edit: Callable[[Study], Study]) -> None:
-    """Queue an edit of the study in use that leaves its cases as they are."""
-    session = visitor.current()
-    session.later(lambda: session.keep(edit(session.study)))
-
-
-def setting(name: str, convert: Callable[..., object] = lambda value: value) -> Callable[[object], None]:
-    """A callback that sets one field of the analysis to a widget's value, after `convert`."""
-    return lambda value: change(lambda study: study.changed(**{name: convert(value)}))
-
-
-def apply(candidate: Candidate) -> None:
-    """Queue the change to a candidate's score and rule."""
-    session = visitor.current()
-    session.later(lambda: session.propose(session.study.with_candidate(candidate)))
-
-
-def apply_and_explore(candidate: Candidate) -> None:
-    """Queue the change to a candidate's score and rule, and show them on Explore."""
-    apply(candidate)
-    go_to("explore")
-
-
-def mover(column: str) -> Callable[[int, m.Rule], None]:
-    """A live view's `on_move` for this score. Another may be the current one by the time that a drag is heard."""
-    return lambda _, rule: change(lambda study: study.with_rule(rule, column))
-
-
-def score_columns(study: Study) -> list[str]:
-    """The columns to offer as a score: those that look like one, and those that have been used as one."""
-    suggested = study.recall(suggest_columns, study.table).scores
-    used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
-    outcome = study.analysis.selection.outcome.column
-    return [name for name in dict.fromkeys([*suggested, *used]) if name != outcome]
-
-
-def group_columns(study: Study, chosen: str | None) -> list[str]:
-    """The columns to offer for picking rows, those with few values first. The `chosen` one is always among them."""
-    names = [*study.recall(suggest_columns, study.table).groups, *study.table.columns]
-    if chosen:
-        names.append(chosen)
-    taken = (study.analysis.selection.outcome.column, study.score.column)
-    return [name for name in dict.fromkeys(names) if name not in taken or name == chosen]
 
 
 def draw(
     actions: Callable[[], object] = lambda: None,
     pick_score: bool = True,
     at_decision: bool = False,
-    describe: Callable[[Study], str] = summary,
+    describe: Callable[[Study], str] = rows_summary,
 ) -> Study:
     """Draw the line that every page of results begins with, and any cautions under it. Return the study in use.
 
@@ -133,5 +82,5 @@ def _data_cautions(study: Study) -> None:
 
 def rule_strip(study: Study) -> None:
     """Draw the small live view that the results under it follow."""
-    view, rule_setting = in_force(study, strip=True)
-    components.live_view("strip", view, [rule_setting], mover(study.score.column))
+    view, rule_setting = view_and_setting(study, strip=True)
+    components.live_view("strip", view, [rule_setting], rule_mover(study.score.column))

@@ -14,7 +14,7 @@ from cutline.analyses.compare import comparison_views
 from cutline.document.blocks import Chart, Section
 from cutline.document.chart_style import Figure
 from cutline.document.live_cells import Coordinate, Follow
-from cutline.report.pictures import Format, picture
+from cutline.report.pictures import PictureFormat, picture
 from cutline.study import Study
 
 
@@ -30,7 +30,7 @@ class PictureRequest:
         hidden: The names of the lines that were switched off in the legend.
     """
 
-    format: Format
+    format: PictureFormat
     title: str
     kind: Literal["chart", "histogram", "roc", "pr"] = "chart"
     place: Annotated[int, msgspec.Meta(ge=0)] = 0
@@ -53,7 +53,7 @@ def section_picture(section: Section, request: PictureRequest) -> bytes | None:
     return None
 
 
-def of_explore(study: Study, get_panels: Callable[[], list[Section]], request: PictureRequest) -> bytes | None:
+def explore_picture(study: Study, get_panels: Callable[[], list[Section]], request: PictureRequest) -> bytes | None:
     """The picture of a figure on Explore: its histogram, a curve, or the chart in one of its panels."""
     if request.kind == "histogram":
         return picture(still_charts.histogram(study, request.shares, request.look, request.log), request.format)

@@ -18,7 +18,7 @@ def switch() -> None:
     button(label, toggle, key="present", icon=":material/co_present:", shortcut=shortcut)
 
 
-def style(*page_sheets: str) -> None:
+def add_styles(*page_sheets: str) -> None:
     """Load a page's own style sheets, after Present's while it is on."""
     if visitor.current().presenting:
         shell.add_styles("presenting.css", *page_sheets)

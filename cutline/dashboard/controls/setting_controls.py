@@ -10,7 +10,9 @@ from cutline.dashboard.data import column_controls
 from cutline.study import Study
 from cutline.words import as_typed
 
-from . import group_controls, page_header
+from . import group_controls
+from .column_choices import group_columns
+from .study_edits import setter
 from .widgets import bound, typed_number
 
 _LEAST_PERCENT = 0.0001
@@ -25,7 +27,7 @@ def _percent_box(study: Study, name: str, label: str, width: int, read: Callable
     """A box, in percent, for the field of the analysis that has this name and is a share."""
     share = getattr(study.analysis, name)
     text = "" if share is None else as_typed(share)
-    bound(st.text_input, f"{label} (%)", f"share-{name}", text, page_header.setting(name, read), width=width)
+    bound(st.text_input, f"{label} (%)", f"share-{name}", text, setter(name, read), width=width)
 
 
 def _prevalence_box(study: Study) -> None:
@@ -53,8 +55,8 @@ def _fold_box(study: Study) -> None:
         "Fold column",
         "fold",
         study.analysis.fold,
-        page_header.setting("fold"),
-        options=page_header.group_columns(study, study.analysis.fold),
+        setter("fold"),
+        options=group_columns(study, study.analysis.fold),
         index=None,
         placeholder="Choose a column",
         width=260,
@@ -68,7 +70,7 @@ def tests_a_year_box(study: Study) -> None:
         "Tests a year",
         "tests-a-year",
         study.analysis.tests_a_year,
-        page_header.setting("tests_a_year"),
+        setter("tests_a_year"),
         value=None,
         min_value=1,
         max_value=10**9,
@@ -82,7 +84,7 @@ def _bootstrap_boxes(study: Study) -> None:
     bootstrap = study.analysis.bootstrap
 
     def box(name: str, label: str, **limits: int) -> None:
-        apply = page_header.setting("bootstrap", lambda value: replace(bootstrap, **{name: value}))
+        apply = setter("bootstrap", lambda value: replace(bootstrap, **{name: value}))
         bound(st.number_input, label, name, getattr(bootstrap, name), apply, width=140, required=True, **limits)
 
     box("resamples", "Resamples", min_value=20, max_value=m.MOST_RESAMPLES, step=100)

@@ -9,11 +9,12 @@ import streamlit as st
 from cutline.analyses.markers.ranking_numbers import picking_cost
 from cutline.document.view import View
 from cutline.study import Study
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 
-from . import components, page_header
+from . import components
 from .progress_bar import BOOTSTRAP_ASKED_FOR
 from .setting_controls import CONTROLS
+from .study_edits import explore_candidate
 from .widgets import button, explained, say
 
 # A bootstrap's cost is counted in distinct scores that are resampled. Its other work is scaled to that by timings.
@@ -47,7 +48,7 @@ def _may_resample(view: View[Any], study: Study) -> bool:
 def show(
     view: View[Any],
     study: Study,
-    on_pick: Callable[[Candidate], object] = page_header.apply_and_explore,
+    on_pick: Callable[[Candidate], object] = explore_candidate,
     action: str = "Use on Explore",
     shown_above: tuple[object, ...] = (),
 ) -> None:

@@ -144,7 +144,7 @@ def _has_repeated_patients(study: Study) -> bool:
     column = study.table.if_present(selection.identifier)
     if not column:
         return False
-    return study.recall(read_patients, study.table, column, selection.id_part) is not None
+    return study.cached(read_patients, study.table, column, selection.id_part) is not None
 
 
 def _patients(study: Study) -> None:

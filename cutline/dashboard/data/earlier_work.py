@@ -4,11 +4,11 @@ import streamlit as st
 
 from cutline.dashboard.controls.widgets import button, field, say, verbatim
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.study_files import StudyWithFiles
 from cutline.dashboard.session.workspace import has_main_columns
 from cutline.study import from_paper
 from cutline.study.analysis import Analysis
-from cutline.study.renaming import absent, columns_used
+from cutline.study.renaming import absent_columns, columns_used
 from cutline.words import counted
 
 from .upload_controls import PASTED
@@ -52,12 +52,12 @@ def ask_for_data(awaited: Analysis) -> None:
 def _how_to_give(file_name: str) -> str:
     if file_name == PASTED:
         return "Paste the same cells"
-    if file_name == from_paper.NAME:
+    if file_name == from_paper.TYPED_TABLE:
         return "Type the same table"
     return f"Upload “{file_name}”"
 
 
-def _ask_for_column_names(analysis: Analysis, uploaded: Loaded) -> None:
+def _ask_for_column_names(analysis: Analysis, uploaded: StudyWithFiles) -> None:
     """Ask which columns of a file are those that an analysis knows by other names."""
     session = visitor.current()
     table = uploaded.study.table
@@ -69,7 +69,9 @@ def _ask_for_column_names(analysis: Analysis, uploaded: Loaded) -> None:
     free = [column for column in table.columns if column not in taken]
     required = dict(zip(used, ("The outcome", "The score"), strict=False))  # these two come first
     with st.container(horizontal=True):
-        answers = {column: _new_name_box(column, required.get(column), free) for column in absent(analysis, table)}
+        answers = {
+            column: _new_name_box(column, required.get(column), free) for column in absent_columns(analysis, table)
+        }
     new_names = {old: new for old, new in answers.items() if new}
     lacks_required = any(column in required and column not in new_names for column in answers)
 

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.cells.display_names import MOST_NAME_CHARACTERS, MOST_UNIT_CHARACTERS
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import bound, say, verbatim
 from cutline.study import Study
 from cutline.words import listed
@@ -33,7 +33,7 @@ def _box(keyword: str, label: str, current: str, most_characters: int = MOST_NAM
     """The box for one keyword of `Study.with_names`. A file's own name may be longer than a typed one."""
 
     def apply(text: str) -> None:
-        page_header.change(lambda study: study.with_names(**{keyword: text}))
+        change(lambda study: study.with_names(**{keyword: text}))
 
     max_chars = max(most_characters, len(current))
     bound(st.text_input, label, f"name-{keyword}", current, apply, max_chars=max_chars, **options)

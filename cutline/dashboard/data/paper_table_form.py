@@ -4,7 +4,7 @@ import streamlit as st
 
 from cutline.dashboard.controls.widgets import form_field, say, submit_button
 from cutline.dashboard.session import visitor
-from cutline.dashboard.session.study_files import Loaded
+from cutline.dashboard.session.study_files import StudyWithFiles
 from cutline.study import from_paper
 
 _POPOVER_KEY = "paper"
@@ -56,12 +56,12 @@ def _yes_or_no(label: str, key: str, answers: dict[bool, str]) -> None:
 
 
 def _open_two_by_two(*texts: str) -> None:
-    tp, fp, fn, tn = map(from_paper.count, texts)
+    tp, fp, fn, tn = map(from_paper.parse_count, texts)
     _open_table([("Positive", tp, fp), ("Negative", fn, tn)])
 
 
 def _open_grades(text: str, events_come_first: bool, most_suspicious_comes_first: bool) -> None:
-    lines = from_paper.lines_of(text)
+    lines = from_paper.parse_lines(text)
     if not events_come_first:
         lines = [(result, events, non_events) for result, non_events, events in lines]
     if not most_suspicious_comes_first:
@@ -69,14 +69,14 @@ def _open_grades(text: str, events_come_first: bool, most_suspicious_comes_first
     _open_table(lines)
 
 
-def _open_table(lines: list[from_paper.Line]) -> None:
+def _open_table(lines: list[from_paper.ResultLine]) -> None:
     """Open a typed table, under any analysis that awaits it or was made on it, and close the popover."""
     session = visitor.current()
-    study, file = from_paper.study_of(lines)
+    study, file = from_paper.study_of_lines(lines)
     if session.awaited and session.awaited.source.name == file.name:
         session.open_file(file)
     else:
         session.stop_awaiting()
         if not session.return_to_work_on(file):
-            session.begin(Loaded(study, file))
+            session.begin(StudyWithFiles(study, file))
     st.session_state[_POPOVER_KEY] = False

@@ -11,11 +11,11 @@ from cutline import metrics as m
 from cutline.cells.outcome_cells import Outcome, OutcomeQuestion
 from cutline.cells.questions import Answer, Question
 from cutline.cells.score_cells import OrderQuestion, Score
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, verbatim, with_quotation_verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
-from cutline.study.answers import answered
+from cutline.study.answers import with_answer
 
 SetOutcome = Callable[[Outcome, tuple[str, ...]], None]  # takes the competing events too
 
@@ -101,13 +101,13 @@ def _stop_comparing(column: str) -> None:
     def without_column(study: Study) -> Study:
         return study.changed(compared=tuple(other for other in study.analysis.compared if other != column))
 
-    page_header.change(without_column)
+    change(without_column)
 
 
 def _take_answer(question: Question, answer: Answer, column: str) -> None:
     session = visitor.current()
     study = session.working.study if question.table is session.working.study.table else session.study
-    changed = answered(study, answer.settings, column, question.table is study.second)
+    changed = with_answer(study, answer.settings, column, question.table is study.second)
     if "outcome" in answer.settings and changed.analysis.selection.outcome.column == changed.score.column:
         changed = changed.on_score(study.analysis.selection.outcome.column)  # the two guesses were the wrong way round
     session.propose(changed)

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cutline.cases.cases import Selection
+from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls.study_edits import go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.study import Study
 from cutline.words import quoted
@@ -22,7 +22,7 @@ def draw(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         button(
             "Explore",
-            page_header.go_to,
+            go_to,
             "explore",
             type="primary",
             icon=":material/arrow_forward:",

@@ -6,7 +6,8 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.study_edits import go_to
 from cutline.dashboard.controls.widgets import bound, button, say, submit_button, verbatim
 from cutline.dashboard.session import upload_handlers, visitor
 from cutline.dashboard.session.study_files import UnreadWorkbook
@@ -75,7 +76,7 @@ def example_buttons() -> None:
 
 def _explore_example(name: str) -> None:
     visitor.current().open_example(name)
-    page_header.go_to("explore")
+    go_to("explore")
 
 
 def layout_controls() -> None:

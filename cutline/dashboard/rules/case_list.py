@@ -5,8 +5,9 @@ import streamlit as st
 from cutline.dashboard.controls import components, downloads
 from cutline.dashboard.controls.widgets import say
 from cutline.report import called_rows
+from cutline.report.row_listings import in_cell
 from cutline.study import Study
-from cutline.study.rules import Candidate
+from cutline.study.score_rule import Candidate
 from cutline.words import CELL_NAMES
 
 _CALLS_LABEL = "Download every row with its call"
@@ -33,13 +34,13 @@ def show(study: Study, cell: str) -> None:
     # A click in a dialog runs only the dialog, so its buttons act in place, not through the queue.
     with st.container(horizontal=True):
         if st.button("Download these cases as CSV", icon=_DOWNLOAD_ICON):
-            downloads.queue(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.with_calls(study, cell))
+            downloads.queue(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.calls_csv(study, cell))
         if st.button(_CALLS_LABEL, icon=_DOWNLOAD_ICON, key="listed-calls"):
-            downloads.queue(_CALLS_FILE, lambda: called_rows.with_calls(study))
+            downloads.queue(_CALLS_FILE, lambda: called_rows.calls_csv(study))
         downloads.deliver()
-    components.show_excerpt(study.view(called_rows.in_cell, cell))
+    components.show_excerpt(study.result_of(in_cell, cell))
 
 
 def calls_button(study: Study) -> None:
     """Draw, on a page, the button that downloads every row with its call."""
-    downloads.download_button(_CALLS_LABEL, _CALLS_FILE, lambda: called_rows.with_calls(study), icon=_DOWNLOAD_ICON)
+    downloads.download_button(_CALLS_LABEL, _CALLS_FILE, lambda: called_rows.calls_csv(study), icon=_DOWNLOAD_ICON)

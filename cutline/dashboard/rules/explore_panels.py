@@ -71,12 +71,12 @@ def sections(study: Study) -> list[Section]:
     return [_section(study, panel.view) for panel in _chosen(study) if panel.view]
 
 
-def shown(study: Study) -> list[int | str]:
-    """The chosen panels for `static/panels.js`: a curve by its place, and any other chart as a section's markup."""
+def contents(study: Study) -> list[int | str]:
+    """The chosen panels for `static/lower_panels.js`: a curve by its place, any other chart as a section's markup."""
     contents: list[int | str] = []
     for panel in dict.fromkeys(_chosen(study)):
         if panel.view:
-            contents.append(study.view(_markup, panel.view))
+            contents.append(study.result_of(_markup, panel.view))
         elif panel in _CURVES:
             contents.append(_CURVES.index(panel))
     return contents

@@ -6,7 +6,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from cutline.analyses.choose import goal_views
-from cutline.dashboard.controls import components, page_header, view_display
+from cutline.dashboard.controls import components, view_display
+from cutline.dashboard.controls.study_edits import use_candidate
 from cutline.dashboard.controls.widgets import say
 from cutline.study import Study
 
@@ -23,14 +24,14 @@ def draw(study: Study) -> None:
     aimed = study.with_goal(goal_forms.goal_form(study))
     expected_line = None
     with st.container(gap="xsmall"):
-        for note in goal_views.verdict(aimed, goal_views.goal_view.of(aimed)):
+        for note in goal_views.verdict_notes(aimed, goal_views.goal_view.of(aimed)):
             say(note.text, note.tone)
         if view_display.is_quick(study):
             expected_line = st.empty()
             with expected_line:
                 say(st.session_state.get(_LAST_EXPECTED, {}).get(_basis(aimed), "Expect in new patients…"))
-    candidates = aimed.view(goal_views.with_candidates, tuple(goal_forms.tried_goals().values()), study)
-    components.show(replace(candidates, name=goal_views.goal_view.name), page_header.apply)
+    candidates = aimed.result_of(goal_views.candidates_section, tuple(goal_forms.tried_goals().values()), study)
+    components.show(replace(candidates, name=goal_views.goal_view.name), use_candidate)
     if expected_line:
         _say_what_to_expect(aimed, expected_line)
 
@@ -42,7 +43,7 @@ def _basis(aimed: Study) -> tuple[object, ...]:
 
 def _say_what_to_expect(aimed: Study, line: DeltaGenerator) -> None:
     resampled = replace(aimed, resampled=True)
-    (note,) = goal_views.in_new_patients(resampled, goal_views.goal_view.of(resampled))
+    (note,) = goal_views.new_patient_notes(resampled, goal_views.goal_view.of(resampled))
     st.session_state[_LAST_EXPECTED] = {_basis(aimed): note.text}
     with line:
         say(note.text)

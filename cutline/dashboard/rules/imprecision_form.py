@@ -7,8 +7,9 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.choose.grey_zone import grey_zone_view
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
 from cutline.dashboard.controls.menus import menu
+from cutline.dashboard.controls.study_edits import use_candidate
 from cutline.dashboard.controls.widgets import explained, field, say, typed_number
 from cutline.study import Study
 from cutline.words import as_typed, exact
@@ -43,7 +44,7 @@ def draw(study: Study) -> None:
         )
         return
     with explained():
-        components.show(grey_zone_view(_with_grey_zone(study, kind, text)), page_header.apply)
+        components.show(grey_zone_view(_with_grey_zone(study, kind, text)), use_candidate)
 
 
 def _ask_for_spread(study: Study) -> tuple[_SpreadKind, str]:

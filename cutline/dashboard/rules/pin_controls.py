@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from cutline.dashboard.controls import page_header
 from cutline.dashboard.controls.downloads import download_button
+from cutline.dashboard.controls.study_edits import change, setter
 from cutline.dashboard.controls.widgets import bound, button, form_field, submit_button, verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study, saved
-from cutline.study.analysis import MOST_NOTE, Analysis
-from cutline.study.rules import Pin
+from cutline.study.analysis import LONGEST_NOTE, Analysis
+from cutline.study.score_rule import Pin
 
 # The key in Streamlit's session state of the pin that was removed last, and whether it was the decision.
 # They are held under their data's source, so that the pin cannot come back on other data.
@@ -22,7 +22,7 @@ def prespecified_switch(study: Study, key: str = "prespecified") -> None:
         "Pre-specified: this rule was fixed before any of these results were seen",
         key,
         study.standing.kind == "prespecified",
-        lambda is_ticked: page_header.change(lambda now: now.prespecified(is_ticked)),
+        lambda is_ticked: change(lambda now: now.prespecified(is_ticked)),
         disabled=bool(study.standing.goal or study.analysis.record.trials),
     )
 
@@ -36,7 +36,7 @@ def pin_form() -> None:
         prespecified_switch(study)
         with st.form("pin", clear_on_submit=True, border=False):
             form_field(st.text_input, "Name", "pin-name", max_chars=60, placeholder=f"Option {pin_count + 1}")
-            form_field(st.text_area, "Note", "pin-note", max_chars=MOST_NOTE, height=80)
+            form_field(st.text_area, "Note", "pin-note", max_chars=LONGEST_NOTE, height=80)
             submit_button("Pin", _pin_and_close, ["pin-name", "pin-note"], type="primary")
 
 
@@ -66,7 +66,7 @@ def decision_form(study: Study) -> None:
             "The decision",
             "decision",
             analysis.decision,
-            page_header.setting("decision"),
+            setter("decision"),
             options=[pin.name for pin in analysis.pins],
             index=None,
             placeholder="Not decided yet",
@@ -77,9 +77,9 @@ def decision_form(study: Study) -> None:
             "Its reason",
             "reason",
             analysis.decided.reason if analysis.decided else "",
-            lambda reason: page_header.change(lambda now: now.with_reason(reason)),
+            lambda reason: change(lambda now: now.with_reason(reason)),
             disabled=not analysis.decided,
-            max_chars=MOST_NOTE,
+            max_chars=LONGEST_NOTE,
             placeholder="Why this option, for the report",
         )
 
@@ -103,7 +103,7 @@ def _remove(analysis: Analysis, pin: Pin) -> None:
     st.session_state[_LAST_REMOVED] = {analysis.source: (pin, was_decision)}
     pins = tuple(other for other in analysis.pins if other.name != pin.name)
     decision = None if was_decision else analysis.decision
-    page_header.change(lambda now: now.changed(pins=pins, decision=decision))
+    change(lambda now: now.changed(pins=pins, decision=decision))
 
 
 def _bring_back(analysis: Analysis, pin: Pin, was_decision: bool) -> None:
@@ -111,4 +111,4 @@ def _bring_back(analysis: Analysis, pin: Pin, was_decision: bool) -> None:
     decision = analysis.decision
     if was_decision and not decision:
         decision = pin.name
-    page_header.change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))
+    change(lambda now: now.changed(pins=(*now.analysis.pins, pin), decision=decision))

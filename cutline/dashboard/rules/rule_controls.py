@@ -7,11 +7,13 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.choose.goal_by_parts import for_goal
+from cutline.analyses.choose.goal_by_parts import goal_section
 from cutline.cases.groups import is_measured
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.score_cells import Score
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.column_choices import score_columns
+from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
@@ -48,9 +50,9 @@ def offered_columns(study: Study) -> dict[str, list[str]]:
     selection = study.analysis.selection
     taken = {study.score.column, selection.outcome.column, selection.count, selection.weight, selection.identifier}
     taken.update(study.rule.columns)
-    guess = study.recall(suggest_columns, study.table)
+    guess = study.cached(suggest_columns, study.table)
     groups = [name for name in (*guess.groups, *guess.scores) if name not in study.analysis.derived]
-    second_tests = [*page_header.score_columns(study), *guess.groups]
+    second_tests = [*score_columns(study), *guess.groups]
 
     def free(columns: list[str]) -> list[str]:
         return [name for name in dict.fromkeys(columns) if name not in taken][:MOST_OFFERED]
@@ -106,7 +108,7 @@ def settings(study: Study) -> None:
 
 def _group_settings(groups: m.Groups) -> None:
     def split_at(edges: str) -> None:
-        page_header.change(lambda study: study.with_groups(groups.column, by=edges))
+        change(lambda study: study.with_groups(groups.column, by=edges))
 
     with st.popover("Groups"), st.container(width=300):
         label = f"Split {verbatim(groups.column)} at"
@@ -132,7 +134,7 @@ def _set_second_direction(lower_is_event: bool) -> None:
             return study
         return study.with_second_test(then.test.column, joined=then.joined, lower_is_event=lower_is_event)
 
-    page_header.change(edit)
+    change(edit)
 
 
 def _set_cost(which_test: str, label: str, text: str) -> None:
@@ -141,14 +143,14 @@ def _set_cost(which_test: str, label: str, text: str) -> None:
         costs = replace(study.analysis.costs or Costs(), **{which_test: cost})
         return study.changed(costs=None if costs == Costs() else costs)
 
-    page_header.change(edit)
+    change(edit)
 
 
 def goal(study: Study) -> None:
     """Draw the form for a goal, and the rule that meets it with the study's own groups and second test."""
     with explained():
         wanted = goal_forms.final_targets() if study.rule.then else goal_forms.goal_form(study.alone)
-        components.show(study.view(for_goal, wanted), page_header.apply)
+        components.show(study.result_of(goal_section, wanted), use_candidate)
 
 
 def alone(study: Study, changes: bool = False) -> Study:

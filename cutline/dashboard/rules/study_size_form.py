@@ -6,7 +6,8 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.validate import plan_start, study_size
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.study import Study
 
@@ -35,10 +36,10 @@ def draw(study: Study) -> None:
 
 def _show_size(study: Study, typed: TypedPlan) -> m.Plan:
     """Show the size that the typed plan needs, and return that plan."""
-    size = study.recall(study_size.size, typed.read())
-    components.show(replace(study_size.section(size), name=study_size.study_size_view.name))
+    size = study.cached(study_size.size_of_plan, typed.read())
+    components.show(replace(study_size.size_section(size), name=study_size.study_size_view.name))
     if typed.subject.is_one_rule and typed.aim is POWER:
-        left_out = plan_start.unplanned(study, size.plan)
+        left_out = plan_start.unplanned_targets(study, size.plan)
         if left_out:
             say(f"Validate will also judge what this plan leaves out: {'; '.join(left_out)}.", "caution")
     return size.plan
@@ -68,4 +69,4 @@ def _set_reported_plan(plan: m.Plan | None) -> None:
             parts = (*parts, part)
         return study.changed(plan=plan, parts=parts)
 
-    page_header.change(with_plan)
+    change(with_plan)

@@ -6,8 +6,9 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.validate.validation_views import validation_view
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
 from cutline.dashboard.controls.filter_controls import FilterForm
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import bound, button, say
 from cutline.dashboard.data import draft_edits, question_form
 from cutline.study import Study
@@ -108,4 +109,4 @@ def _lock_form(study: Study) -> None:
     say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
     pin_controls.prespecified_switch(study, "prespecified-to-lock")
     target = goal_forms.validation_target(study)
-    button("Lock this rule and validate it", page_header.change, lambda now: now.locked(target), type="primary")
+    button("Lock this rule and validate it", change, lambda now: now.locked(target), type="primary")

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.cells.outcome_cells import Outcome
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import bound, button, verbatim
 from cutline.dashboard.data.upload_controls import uploader
 from cutline.dashboard.session import upload_handlers, visitor
@@ -34,7 +34,7 @@ def draw(study: Study) -> None:
         if study.second:
             _sheet_box(study.second)
             _column_boxes(study, cohort, study.second)
-        button(f"Remove {verbatim(cohort.source.name)}", page_header.change, Study.without_cohort)
+        button(f"Remove {verbatim(cohort.source.name)}", change, Study.without_cohort)
 
 
 def set_outcome(cohort: Cohort, outcome: Outcome, competing: tuple[str, ...] = ()) -> None:
@@ -47,7 +47,7 @@ def _change_cohort(**changes: Any) -> None:
         cohort = study.analysis.cohort
         return study.changed(cohort=replace(cohort, **changes)) if cohort else study
 
-    page_header.change(edit)
+    change(edit)
 
 
 def _sheet_box(table: Table) -> None:

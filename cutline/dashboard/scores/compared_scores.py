@@ -8,11 +8,13 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.compare import comparison_views
-from cutline.analyses.compare.comparison_numbers import sizes
+from cutline.analyses.compare.comparison_numbers import shared_case_counts
 from cutline.analyses.data.cautions import data_cautions, direction_caution
-from cutline.analyses.data.row_accounts import prevalence_line, summary
-from cutline.dashboard.controls import components, page_header, view_display
+from cutline.analyses.data.row_accounts import prevalence_line, rows_summary
+from cutline.dashboard.controls import components, view_display
+from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.picture_requests import compare_picture
+from cutline.dashboard.controls.study_edits import change, setter
 from cutline.dashboard.controls.widgets import bound, say
 from cutline.dashboard.data import direction_check, question_form
 from cutline.dashboard.rules import rule_controls
@@ -33,8 +35,8 @@ def score_boxes() -> None:
         "Scores to compare",
         "compared",
         compared,
-        page_header.setting("compared", tuple),
-        options=list(dict.fromkeys([*page_header.score_columns(study), *compared])),
+        setter("compared", tuple),
+        options=list(dict.fromkeys([*score_columns(study), *compared])),
         format_func=study.name_of,
         max_selections=MOST_COMPARED,
         placeholder="Choose two to six scores",
@@ -48,7 +50,7 @@ def score_boxes() -> None:
             "Scores for which lower means the event",
             "lower",
             [column for column in compared if study.analysis.score(column).lower_is_event],
-            lambda lower: page_header.change(partial(_with_directions, lower_is_event=lower)),
+            lambda lower: change(partial(_with_directions, lower_is_event=lower)),
             options=compared,
             format_func=study.name_of,
             placeholder="None",
@@ -66,9 +68,10 @@ def describe_cases(study: Study) -> str:
     """A line on the cases that have every compared score or, until there are such, on the current score's."""
     try:
         study.paired()
-        return f"{prevalence_line(study, sizes(study))} {comparison_views.pairing(sizes(study))}"
+        sizes = shared_case_counts(study)
+        return f"{prevalence_line(study, sizes)} {comparison_views.pairing_sentence(sizes)}"
     except m.InputError:
-        return summary(study)
+        return rows_summary(study)
 
 
 def show_side_by_side(study: Study) -> None:
@@ -79,15 +82,15 @@ def show_side_by_side(study: Study) -> None:
     _show_cautions_and_verdict(study)
     _, paired = study.paired()
     rules = [
-        live_data.setting(study.on_score(column), counts)
+        live_data.rule_setting(study.on_score(column), counts)
         for column, counts in zip(study.analysis.compared, paired.counts, strict=True)
     ]
-    view = live_data.several_scores(study)
+    view = live_data.several_scores_view(study)
     components.live_view("compare", view, rules, _move_rule, printer=partial(compare_picture, study))
 
 
 def _move_rule(place: int, rule: m.Rule) -> None:
-    page_header.change(lambda study: study.with_rule(rule, study.analysis.compared[place]))
+    change(lambda study: study.with_rule(rule, study.analysis.compared[place]))
 
 
 def show_view(view: View[Any], study: Study) -> None:
@@ -114,7 +117,7 @@ def _ask_for_what_is_lacking(study: Study) -> bool:
 def _show_cautions_and_verdict(study: Study) -> tuple[Note, ...]:
     """Show the comparison's cautions and its verdict, and return them, so that no view need repeat them."""
     compared = study.analysis.compared
-    cautions = study.view(comparison_views.cautions)
+    cautions = study.result_of(comparison_views.cautions)
     shown_elsewhere = [*data_cautions(study), *(direction_caution(study.on_score(column)) for column in compared)]
     with st.container(key="remarks"):
         for note in cautions:
@@ -123,6 +126,6 @@ def _show_cautions_and_verdict(study: Study) -> tuple[Note, ...]:
         for column in compared:
             if column != study.score.column:  # the page's header has the current score's
                 direction_check.offer(visitor.current().study, column)  # whose rule keeps its groups and second test
-    verdict = comparison_views.verdict(comparison_views.named(study, comparison_views.areas_view.of(study)))
+    verdict = comparison_views.verdict(comparison_views.with_score_names(study, comparison_views.areas_view.of(study)))
     say(verdict.text, "lead")
     return verdict, *cautions

@@ -10,10 +10,12 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.markers import combination_views
-from cutline.analyses.markers.combination_numbers import combinations
+from cutline.analyses.markers.combination_numbers import combinations_in_use
 from cutline.cells.questions import Question
-from cutline.dashboard.controls import page_header, view_display
+from cutline.dashboard.controls import view_display
+from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.menus import menu
+from cutline.dashboard.controls.study_edits import go_to
 from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button
 from cutline.dashboard.session import visitor
 from cutline.study import Study
@@ -33,7 +35,7 @@ def draw(study: Study, ticked: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
         if study.score.column in study.analysis.derived:
-            button("Explore this score", page_header.go_to, "explore", icon=":material/arrow_forward:")
+            button("Explore this score", go_to, "explore", icon=":material/arrow_forward:")
     draw_form(study)
 
 
@@ -49,16 +51,16 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
     except Question:
         session.keep(study.on_score(session.study.score.column))
         session.propose(study)
-        page_header.go_to("data")
+        go_to("data")
     else:
         session.keep(study)
 
 
 def _combination_form(study: Study, ticked: list[str]) -> None:
     """Draw the boxes, which start from two or more ticked markers, or else from the combination that is shown."""
-    shown = next(iter(combinations(study)), None)
+    shown = next(iter(combinations_in_use(study)), None)
     combined = {combination.name for combination in study.analysis.combinations}
-    offered = [name for name in page_header.score_columns(study) if name not in combined]
+    offered = [name for name in score_columns(study) if name not in combined]
     first_markers = [name for name in ticked if name not in combined][:MOST_MARKERS]
     first_best = None
     if shown and len(first_markers) < 2:
@@ -71,7 +73,7 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
         if shown and list(shown.markers) == markers:
             first_logs = [name for name in shown.logs if name in markers]
         else:
-            first_logs = study.view(_long_tailed, tuple(markers))
+            first_logs = study.result_of(_long_tailed, tuple(markers))
         logs = _logs_box(markers, first_logs)
         button("Combine", _combine, markers, logs, best, type="primary")
     if shown:

@@ -1,4 +1,4 @@
-"""All markers: the sortable forest plot, and its ticks. `static/ranking.js` is its other half."""
+"""All markers: the sortable forest plot, and its ticks. `static/forest_plot.js` is its other half."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,8 @@ from cutline.analyses.markers import ranking_numbers, ranking_views
 from cutline.analyses.markers.ranking_numbers import Ranking
 from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.cases.marker_columns import IN_DOUBT
-from cutline.dashboard.controls import components, page_header
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.study_edits import change, go_to
 from cutline.dashboard.controls.widgets import button, field, say, with_quotation_verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
@@ -33,7 +34,7 @@ def show(study: Study, open_comparison: Callable[[], None], open_combination: Ca
         _plot(study, open_comparison, open_combination)
         say(ranking_views.explanation(study, ranking).text, "quiet")
     if ranking.left_out:
-        components.show(Section("Columns left out", "", ranking_views.left_out(ranking), name="left_out"))
+        components.show(Section("Columns left out", "", ranking_views.left_out_tables(ranking), name="left_out"))
     if any(column.asks for column in ranking.left_out):
         _ask_about_left_out(study, ranking)
 
@@ -81,12 +82,12 @@ def _plot(study: Study, open_comparison: Callable[[], None], open_combination: C
         columns = _columns_sent(study, "open")
         if columns:
             session.later(lambda: session.propose(ranking_numbers.pick(session.study, columns[0])))
-            page_header.go_to("explore")
+            go_to("explore")
 
     def compare() -> None:
         columns = tuple(_columns_sent(study, "compare")[:MOST_COMPARED])
         if columns:
-            page_header.change(lambda now: ranking_numbers.with_picked(now, columns).changed(compared=columns))
+            change(lambda now: ranking_numbers.with_picked(now, columns).changed(compared=columns))
             open_comparison()
 
     def combine() -> None:
@@ -98,7 +99,7 @@ def _plot(study: Study, open_comparison: Callable[[], None], open_combination: C
     components.mount(
         "ranking",
         _PLOT_KEY,
-        {"json": study.view(_plot_json), "ticked": _ticked(study)},
+        {"json": study.result_of(_plot_json), "ticked": _ticked(study)},
         on_ticks_change=lambda: _set_ticked(study, _columns_sent(study, "ticks")),
         on_open_change=explore,
         on_compare_change=compare,
@@ -124,7 +125,7 @@ def _plot_json(study: Study) -> str:
                 "name": marker.score,
                 "leak": marker.likely_leak,
                 "beyond": marker.p_adjusted < _SIGNIFICANCE,
-                "texts": [str(cell) for cell in ranking_views.row(marker).cells],
+                "texts": [str(cell) for cell in ranking_views.marker_row(marker).cells],
                 "keys": sort_keys,
                 "area": [marker.auc.low, marker.auc.value, marker.auc.high],
             }
@@ -157,7 +158,7 @@ def _ask_about_left_out(study: Study, ranking: Ranking) -> None:
 
 def _answer_for_all_button(ranking: Ranking, answer_words: str) -> None:
     """If several columns' questions have this answer, draw a button that gives it to them all."""
-    column_count = len(ranking_numbers.sharing(ranking, answer_words))
+    column_count = len(ranking_numbers.answers_with_words(ranking, answer_words))
     if column_count > 1:
         label = f"In all {column_count:,} such columns: {with_quotation_verbatim(answer_words)}"
-        button(label, page_header.change, partial(ranking_numbers.with_all_answered, words=answer_words))
+        button(label, change, partial(ranking_numbers.with_all_answered, words=answer_words))

@@ -48,7 +48,7 @@ def bracketed(host: str) -> str:
     return f"[{host}]" if _is_ipv6(host) else host
 
 
-def address(
+def choose_address(
     port: int | None = None, shared: Sequence[str] = (), listen: str | None = None, path: str = ""
 ) -> ServerAddress:
     """A free address for the server, from the command's options. A host in `shared` may bring the port."""
@@ -57,7 +57,7 @@ def address(
     ports = _ports_to_try([port, *(its_port for _, its_port in hosts_and_ports)], is_behind_proxy=bool(listen))
     hosts = tuple(sorted((host for host, _ in hosts_and_ports), key=_is_loopback))  # the link names the first
     interface = _interface(hosts, listen)
-    return ServerAddress(listen=interface, port=_free(interface, ports), hosts=hosts, prefix=prefix)
+    return ServerAddress(listen=interface, port=_first_free_port(interface, ports), hosts=hosts, prefix=prefix)
 
 
 def _checked_prefix(path: str) -> str:
@@ -138,7 +138,7 @@ def _names_one_machine(host: str) -> bool:
     return bool(re.fullmatch(r"[\w.:-]+", host)) and host not in (_EVERY_IPV4_ADDRESS, _EVERY_IPV6_ADDRESS)
 
 
-def _free(interface: str, ports: Sequence[int]) -> int:
+def _first_free_port(interface: str, ports: Sequence[int]) -> int:
     """The first of these ports that can be listened on."""
     family = socket.AF_INET6 if _is_ipv6(interface) else socket.AF_INET
     for port in ports:

@@ -13,7 +13,7 @@ from pathlib import Path
 from cutline.files.file_formats import DataFile
 from cutline.report.section_text import printable
 from cutline.study import Study
-from cutline.study.opening import guessed, read
+from cutline.study.opening import guessed_study, read
 from cutline.tables.table import TableLayout
 
 from .bind_address import LOOPBACK, ServerAddress
@@ -45,7 +45,7 @@ def serve(address: ServerAddress, file: DataFile | None, study: Study | None, br
     global command_line_file
     link = address.link
     if file:
-        study = study or guessed(read(file), TableLayout())
+        study = study or guessed_study(read(file), TableLayout())
         command_line_file = CommandLineFile(file, study, token=secrets.token_urlsafe(24))
         link += f"?token={command_line_file.token}"
         _announce(f"Anyone with this link can see {printable(file.name)}", link)

@@ -13,11 +13,11 @@ from cutline.examples import example
 from cutline.files.file_formats import DataFile
 from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
-from cutline.study.opening import reopened
+from cutline.study.opening import reopened_study
 
 from .session_state import Session
 from .shelf import Shelf
-from .study_files import Loaded, analysis_of
+from .study_files import StudyWithFiles, analysis_of
 from .tab_link import TabLink
 from .upload_handlers import read_validation_table
 
@@ -84,9 +84,9 @@ class _Packer:
         catalog = self.handle_of(file.catalog) if file.catalog else None
         return StoredFile(file.name, self.handle_of(file.data), catalog)
 
-    def pack(self, work: Loaded | Analysis) -> StoredStudy:
+    def pack(self, work: StudyWithFiles | Analysis) -> StoredStudy:
         analysis = saved.dump(analysis_of(work)).decode()
-        if isinstance(work, Loaded):
+        if isinstance(work, StudyWithFiles):
             return StoredStudy(analysis, self.pack_file(work.file), self.pack_file(work.second))
         return StoredStudy(analysis)
 
@@ -121,14 +121,14 @@ def _unpack_file(stored: StoredFile | None, held: dict[str, bytes]) -> DataFile 
     return DataFile(stored.name, held[stored.data], held[stored.catalog])
 
 
-def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> Loaded | Analysis:
+def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> StudyWithFiles | Analysis:
     """A stored study on its data, or its analysis alone where those are gone or cannot be read."""
     analysis = saved.load(stored.analysis.encode())
     file = _unpack_file(stored.file, held)
     second = _unpack_file(stored.second, held)
     with suppress(m.InputError, MemoryError):
         if file:
-            study = reopened(file, analysis)
+            study = reopened_study(file, analysis)
         elif analysis.source.example and not stored.file:
             study = example(analysis.source.example)
         else:
@@ -136,7 +136,7 @@ def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> Loaded | Analysis:
         study = replace(study, analysis=analysis, second=None)
         if second and analysis.cohort:
             study = replace(study, second=read_validation_table(study, second, analysis.cohort.source.layout))
-        return Loaded(study, file, second)
+        return StudyWithFiles(study, file, second)
     return analysis
 
 
@@ -151,7 +151,7 @@ def rebuild(stored: StoredSession, new: Session) -> Session:
         session.shelf.items.append(work if item.file else analysis_of(work))
 
     in_use = _unpack(stored.loaded, held)
-    if isinstance(in_use, Loaded):
+    if isinstance(in_use, StudyWithFiles):
         session.loaded = in_use
     else:
         session.open_analysis(in_use)
@@ -161,14 +161,14 @@ def rebuild(stored: StoredSession, new: Session) -> Session:
         session.stop_awaiting()
         session.awaited = analysis_of(_unpack(stored.awaited, held))
         unmatched = _unpack(stored.unmatched, held) if stored.unmatched else None
-        if isinstance(unmatched, Loaded):
+        if isinstance(unmatched, StudyWithFiles):
             session.unmatched = unmatched
     return session
 
 
-def _restore_draft(session: Session, draft: Loaded | Analysis, in_use: Analysis) -> None:
+def _restore_draft(session: Session, draft: StudyWithFiles | Analysis, in_use: Analysis) -> None:
     """Make it the draft again. One that has lost its file goes on the shelf, if it has pins on data of its own."""
-    if isinstance(draft, Loaded):
+    if isinstance(draft, StudyWithFiles):
         if draft.study.analysis.source == session.study.analysis.source:
             # A workspace tells a change of columns from a change of data by whether the table is the same object.
             draft = draft.with_study(replace(draft.study, table=session.study.table))

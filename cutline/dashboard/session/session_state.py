@@ -8,7 +8,7 @@ from cutline import metrics as m
 from cutline.dashboard.controls.input_queue import InputQueue, Job
 from cutline.study.analysis import Analysis
 
-from .study_files import Loaded
+from .study_files import StudyWithFiles
 from .tab_link import TabLink
 from .workspace import Workspace
 
@@ -26,7 +26,7 @@ class Session(Workspace):
         was_cut_short: Whether the last `settle` was interrupted.
     """
 
-    from_command_line: Loaded | None = None
+    from_command_line: StudyWithFiles | None = None
     token: str = field(default="", repr=False)
     error: str = ""
     presenting: bool = False
@@ -77,7 +77,7 @@ class Session(Workspace):
                 self.loaded = self.loaded.with_study(recorded)
                 self.inputs.note_change()
 
-    def _work_at_hand(self) -> list[Loaded | Analysis]:
+    def _work_at_hand(self) -> list[StudyWithFiles | Analysis]:
         at_hand = super()._work_at_hand()
         if self.from_command_line:
             at_hand.append(self.from_command_line)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cutline.files.file_formats import DataFile
 from cutline.study.analysis import Analysis
 
-from .study_files import Loaded, analysis_of
+from .study_files import StudyWithFiles, analysis_of
 
 MOST_UNPINNED = 3  # of the older analyses; one with pins is never dropped
 
@@ -28,14 +28,14 @@ def has_work(analysis: Analysis) -> bool:
 class Shelf:
     """Replaced work, newest first. To bound the memory, only one of the `items` keeps its files."""
 
-    items: list[Loaded | Analysis] = field(default_factory=list)
+    items: list[StudyWithFiles | Analysis] = field(default_factory=list)
 
     @property
     def analyses(self) -> list[Analysis]:
         """The analysis of each item."""
         return [analysis_of(item) for item in self.items]
 
-    def find(self, analysis: Analysis) -> Loaded | Analysis | None:
+    def find(self, analysis: Analysis) -> StudyWithFiles | Analysis | None:
         """The item that holds this analysis, if there is one."""
         return next((item for item in self.items if analysis_of(item) == analysis), None)
 
@@ -47,12 +47,12 @@ class Shelf:
         fingerprint = file.fingerprint()
         return next((analysis for analysis in worked_on if analysis.source.fingerprint == fingerprint), None)
 
-    def add(self, work: Loaded | Analysis) -> None:
+    def add(self, work: StudyWithFiles | Analysis) -> None:
         """Put work first on the shelf, unless it is an example with no pins. Older items stay if they have work."""
         analysis = analysis_of(work)
         if analysis.source.example and not analysis.pins:
             return
-        if isinstance(work, Loaded):
+        if isinstance(work, StudyWithFiles):
             self.items = list(self.analyses)  # the older ones give up their files
         else:
             work = self.find(analysis) or work  # if it is here with its files, it keeps them
@@ -63,7 +63,7 @@ class Shelf:
         """Take an analysis off the shelf, if it is there."""
         self.items = [item for item in self.items if analysis_of(item) != analysis]
 
-    def _worth_keeping(self) -> list[Loaded | Analysis]:
+    def _worth_keeping(self) -> list[StudyWithFiles | Analysis]:
         """Every item with pins, and the newest few others that have work in them."""
         items = []
         unpinned = 0

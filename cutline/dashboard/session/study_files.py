@@ -8,16 +8,16 @@ from cutline.study.analysis import Analysis
 
 
 @dataclass(frozen=True)
-class Loaded:
+class StudyWithFiles:
     """A study, the `file` that it was read from, and its `second` file, for validation. An example has no file."""
 
     study: Study
     file: DataFile | None = None
     second: DataFile | None = None
 
-    def with_study(self, study: Study) -> "Loaded":
+    def with_study(self, study: Study) -> "StudyWithFiles":
         """A copy with a changed study. The validation file is let go if that study no longer has its table."""
-        return Loaded(study, self.file, self.second if study.second else None)
+        return StudyWithFiles(study, self.file, self.second if study.second else None)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,6 @@ class UnreadWorkbook:
     sheets: tuple[str, ...]
 
 
-def analysis_of(work: Loaded | Analysis) -> Analysis:
+def analysis_of(work: StudyWithFiles | Analysis) -> Analysis:
     """The analysis in a piece of work, which may or may not still have its files."""
-    return work.study.analysis if isinstance(work, Loaded) else work
+    return work.study.analysis if isinstance(work, StudyWithFiles) else work

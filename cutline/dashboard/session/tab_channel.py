@@ -1,4 +1,4 @@
-"""The line to the visitor's tab, which outlasts each page and each session. `static/tab.js` is the other end."""
+"""The line to the visitor's tab, which outlasts each page and session. `static/tab_session.js` is the other end."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ _LINE_KEY = "line"
 
 @dataclass(frozen=True)
 class _Greeting:
-    """A tab's first message to a new session. The names of its fields are those that `tab.js` sends.
+    """A tab's first message to a new session. The names of its fields are those that `tab_session.js` sends.
 
     Attributes:
         kept: What the tab had in its storage.

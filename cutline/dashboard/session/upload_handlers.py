@@ -8,12 +8,12 @@ from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
 from cutline.study import Study, saved
-from cutline.study.opening import read, reopened
+from cutline.study.opening import read, reopened_study
 from cutline.tables.table import Table, TableLayout
 
 from .session_state import Session
 from .shelf import has_work
-from .study_files import Loaded, UnreadWorkbook
+from .study_files import StudyWithFiles, UnreadWorkbook
 from .tab_link import Upload
 
 
@@ -41,8 +41,8 @@ def add_catalog(session: Session, catalog: DataFile) -> None:
         return
     file = replace(working.file, catalog=catalog.data)
     if has_work(working.study.analysis):
-        study = replace(reopened(file, working.study.analysis), second=working.study.second)
-        session.draft = Loaded(study, file, working.second)
+        study = replace(reopened_study(file, working.study.analysis), second=working.study.second)
+        session.draft = StudyWithFiles(study, file, working.second)
     else:
         session.open_afresh(file)
 

@@ -8,14 +8,14 @@ from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import errors_name_the_sheet
 from cutline.study import Study, from_paper
 from cutline.study.analysis import Analysis
-from cutline.study.merging import is_part_of, merged
-from cutline.study.opening import guessed, read, reopened
-from cutline.study.renaming import absent, renamed
-from cutline.study.study_cache import Cache
+from cutline.study.analysis_merge import is_part_of, merge_analyses
+from cutline.study.opening import guessed_study, read, reopened_study
+from cutline.study.renaming import absent_columns, with_columns_renamed
+from cutline.study.study_cache import StudyCache
 from cutline.tables.table import Table, TableLayout
 
 from .shelf import Shelf, has_work
-from .study_files import Loaded, UnreadWorkbook
+from .study_files import StudyWithFiles, UnreadWorkbook
 
 
 @dataclass(eq=False)
@@ -31,11 +31,11 @@ class Workspace:
         unread: A workbook for which another sheet must be chosen.
     """
 
-    loaded: Loaded
-    draft: Loaded | None = None
+    loaded: StudyWithFiles
+    draft: StudyWithFiles | None = None
     question: m.InputError | None = None
     awaited: Analysis | None = None
-    unmatched: Loaded | None = None
+    unmatched: StudyWithFiles | None = None
     unread: UnreadWorkbook | None = None
     shelf: Shelf = field(default_factory=Shelf)
 
@@ -45,7 +45,7 @@ class Workspace:
         return self.loaded.study
 
     @property
-    def working(self) -> Loaded:
+    def working(self) -> StudyWithFiles:
         """What the Data page edits: the draft, or else the study in use."""
         return self.draft or self.loaded
 
@@ -68,7 +68,7 @@ class Workspace:
         else:
             self.begin(self.loaded.with_study(study))
 
-    def begin(self, loaded: Loaded) -> None:
+    def begin(self, loaded: StudyWithFiles) -> None:
         """Make a draft of other data, whose cases may be unreadable."""
         self.cancel()
         self.draft = loaded
@@ -97,7 +97,7 @@ class Workspace:
             return False
         is_same_source = draft.study.analysis.source == self.study.analysis.source
         if draft.study.table is not self.study.table and (self.study.analysis.pins or not is_same_source):
-            self.shelf.add(self.loaded.with_study(replace(self.study, cache=Cache())))
+            self.shelf.add(self.loaded.with_study(replace(self.study, cache=StudyCache())))
         self.loaded = draft
         self._drop_draft()
         return True
@@ -109,14 +109,14 @@ class Workspace:
         self.awaited = None
         self.unmatched = None
 
-    def _switch_to(self, loaded: Loaded) -> None:
+    def _switch_to(self, loaded: StudyWithFiles) -> None:
         """Make a draft of other data, in place of any that are awaited."""
         self.begin(loaded)
         self.stop_awaiting()
 
     def open_example(self, name: str) -> None:
         """Make a draft of one of the `EXAMPLES`."""
-        self._switch_to(Loaded(example(name)))
+        self._switch_to(StudyWithFiles(example(name)))
 
     def open_file(self, file: DataFile, layout: TableLayout | None = None) -> None:
         """Read a file under the analysis that awaits it or was made on it, or else under guessed columns."""
@@ -127,7 +127,7 @@ class Workspace:
 
     def _open_for_awaited(self, awaited: Analysis, file: DataFile, layout: TableLayout | None) -> None:
         source = replace(awaited.source, layout=layout or awaited.source.layout)
-        uploaded = Loaded(reopened(file, replace(awaited, source=source)), file)
+        uploaded = StudyWithFiles(reopened_study(file, replace(awaited, source=source)), file)
         if uploaded.study.analysis.source == awaited.source:
             self.awaited = None
             self._switch_to(uploaded)
@@ -151,8 +151,8 @@ class Workspace:
         """Read a file under guessed columns, whatever was done with it before."""
         table = read(file, layout)
         with errors_name_the_sheet(table.sheets, table.sheet):
-            study = guessed(table, layout or TableLayout())
-        self._switch_to(Loaded(study, file))
+            study = guessed_study(table, layout or TableLayout())
+        self._switch_to(StudyWithFiles(study, file))
 
     def open_analysis(self, analysis: Analysis) -> None:
         """Apply a saved analysis to its data if those are at hand, and else wait for them."""
@@ -163,28 +163,28 @@ class Workspace:
             self.stop_awaiting()
             self.awaited = analysis
 
-    def _work_at_hand(self) -> list[Loaded | Analysis]:
+    def _work_at_hand(self) -> list[StudyWithFiles | Analysis]:
         """All the work whose files, if it has any, need no new upload."""
         return [self.working, self.loaded, *self.shelf.items]
 
-    def _with_its_data(self, analysis: Analysis) -> Loaded | None:
+    def _with_its_data(self, analysis: Analysis) -> StudyWithFiles | None:
         """An analysis on its data, where those are a file at hand, a typed table that it holds, or an example."""
         source = analysis.source
         for work in self._work_at_hand():
-            if isinstance(work, Loaded) and work.file and work.study.table.fingerprint == source.fingerprint:
+            if isinstance(work, StudyWithFiles) and work.file and work.study.table.fingerprint == source.fingerprint:
                 second = _validation_table_of(analysis, work.study)
-                return work.with_study(replace(reopened(work.file, analysis), second=second))
-        typed_table = from_paper.file_of(source)
+                return work.with_study(replace(reopened_study(work.file, analysis), second=second))
+        typed_table = from_paper.typed_file_of(source)
         if typed_table:
-            return Loaded(reopened(typed_table, analysis), typed_table)
+            return StudyWithFiles(reopened_study(typed_table, analysis), typed_table)
         if source.example in EXAMPLES:
-            return Loaded(replace(example(source.example), analysis=analysis))
+            return StudyWithFiles(replace(example(source.example), analysis=analysis))
         return None
 
     def go_back(self, analysis: Analysis) -> None:
         """Take an analysis off the shelf and open it."""
         work = self.shelf.find(analysis)
-        if isinstance(work, Loaded):
+        if isinstance(work, StudyWithFiles):
             self._switch_to(work)
         elif work:
             self.open_analysis(work)
@@ -201,7 +201,7 @@ class Workspace:
         fitting = [analysis for analysis in offers if has_main_columns(study.table, analysis)]
         return next(iter(fitting or offers), None)
 
-    def carry_over(self, analysis: Analysis, onto: Loaded, names: dict[str, str] | None = None) -> None:
+    def carry_over(self, analysis: Analysis, onto: StudyWithFiles, names: dict[str, str] | None = None) -> None:
         """Apply an analysis to other data. If they lack some of its columns, wait for the `names` of those there.
 
         On the data in use, it is joined with the pins and the record that they already have.
@@ -209,19 +209,19 @@ class Workspace:
         table = onto.study.table
         if analysis != self.awaited:
             self.stop_awaiting()
-        if names is None and absent(analysis, table):
+        if names is None and absent_columns(analysis, table):
             self.awaited = analysis
             self.unmatched = onto
             return
         source = onto.study.analysis.source
-        study = replace(onto.study, analysis=renamed(analysis, names or {}), second=None)
+        study = replace(onto.study, analysis=with_columns_renamed(analysis, names or {}), second=None)
         if analysis.source.has_data_of(source):
             study = study.changed(source=source)
         else:
             study = study.moved_to(source)
         if table is self.study.table:
             in_use = self.study.analysis
-            study = replace(study, analysis=merged(study.analysis, in_use))
+            study = replace(study, analysis=merge_analyses(study.analysis, in_use))
             if in_use.pins:
                 self.shelf.add(in_use)
         self.stop_awaiting()

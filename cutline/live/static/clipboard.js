@@ -17,7 +17,7 @@ const ZERO_WIDTH_SPACE = "\u200b";
 const CONFIRMATION_MS = 1500;
 
 /**
- * Whether a spreadsheet would run this text, as in `called_rows.py`.
+ * Whether a spreadsheet would run this text, as in `safe_csv.py`.
  * @param {string} text
  */
 export const isFormula = (text) => FORMULA_START.test(text) && !SIGNED_NUMBER.test(text);

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 import { saveFile } from "./save_file.js";
 import { detachDrafts, forgetGoneDrafts, halfTypedTexts } from "./unsent_input.js";
 
-/** @import {Component} from "./components.js" */
+/** @import {Component} from "./streamlit_components.js" */
 /** @typedef {{name: string, id: string, place: number, rule: unknown}} Move */
 
 const STORAGE_KEY = "cutline.session";

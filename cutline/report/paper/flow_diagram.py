@@ -129,7 +129,7 @@ def flow_section(study: Study) -> Section:
 
 
 def _diagram(study: Study, cases: Cases, title: str) -> Diagram:
-    counted_flow = study.recall(flow, cases, study.rule)
+    counted_flow = study.cached(flow, cases, study.rule)
     stages = [_stage_box(stage) for stage in counted_flow.stages]
     branches = _zone_boxes(study, cases, counted_flow.zones)
     rows = []

@@ -13,7 +13,7 @@ from cutline.document.blocks import Block, Grid, Note, Row, Section
 from cutline.document.citations import Sentence
 from cutline.document.view import Paragraph, View
 from cutline.study import Study
-from cutline.study.standing import discarded
+from cutline.study.standing import discarded_data
 from cutline.study.trials import trials_here
 from cutline.version import VERSION
 from cutline.words import counted, in_sentence, label, listed, quoted
@@ -30,18 +30,18 @@ class MethodsText:
     references: list[citations.Reference]
 
 
-def methods(study: Study) -> Section:
+def methods_section(study: Study) -> Section:
     """The Methods of a paper, for all that the study's report holds."""
-    return Section("Methods", "", [Note(paragraph) for paragraph in study.view(_methods_text).paragraphs])
+    return Section("Methods", "", [Note(paragraph) for paragraph in study.result_of(_methods_text).paragraphs])
 
 
-def references(study: Study) -> Section:
+def references_section(study: Study) -> Section:
     """The numbered list of the sources that the methods cite."""
-    sources = study.view(_methods_text).references
+    sources = study.result_of(_methods_text).references
     return Section("References", "", [Note(f"{number}. {source.text}") for number, source in enumerate(sources, 1)])
 
 
-def provenance(study: Study) -> Section:
+def provenance_section(study: Study) -> Section:
     """The files and their fingerprints, which a paper leaves out and someone who repeats the analysis needs."""
     rows = [Row(["Data", study.table.title, study.table.fingerprint])]
     cohort = study.analysis.cohort
@@ -261,7 +261,7 @@ def _other_trials(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
     tries = len(trials_here(study.analysis))
     if tries > 1:
         yield f"In all, {tries} rules were tried on the validation data."
-    removed_files = discarded(study.analysis)
+    removed_files = discarded_data(study.analysis)
     if removed_files:
         yield f"Rules were also tried on {quoted(removed_files)}; those results are not included."
 

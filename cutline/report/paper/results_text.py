@@ -25,7 +25,7 @@ _SPELLED_OUT = {"ppv": "positive predictive value", "npv": "negative predictive 
 _LEAST_P = 0.001
 
 
-def summary(study: Study) -> Section:
+def results_section(study: Study) -> Section:
     """The Results of a paper: the participants, the rule's accuracy, and any comparison and validation."""
     views = included(study)
     performance = performance_view.of(study)
@@ -65,7 +65,7 @@ def _stated(estimate: m.Estimate, style: Style = percent, with_fraction: bool = 
 
 def _participants(study: Study, sizes: CaseCounts) -> str:
     """How many were in the data, how many were left out and why, and how many were analysed."""
-    stages = study.recall(flow, study.cases, study.rule).stages
+    stages = study.cached(flow, study.cases, study.rule).stages
     exclusions = {reason: size for stage in stages for reason, size in stage.left.items()}
     held_out = exclusions.pop(HELD_OUT, 0)
 

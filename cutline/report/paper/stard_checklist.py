@@ -15,7 +15,7 @@ _ITEMS_FOR_AUTHORS = (
 )
 
 
-def stard(study: Study) -> Section:
+def checklist_section(study: Study) -> Section:
     """The checklist: where the report answers each item, and what its authors must add."""
     items = [
         _cutoffs_item(study.standing),

@@ -8,10 +8,10 @@ from typing import Literal
 from cutline.document.blocks import Chart
 from cutline.document.chart_style import for_print
 
-Format = Literal["png", "svg"]
+PictureFormat = Literal["png", "svg"]
 
 
-def picture(chart: Chart, format: Format = "png", note: str = "") -> bytes:
+def picture(chart: Chart, format: PictureFormat = "png", note: str = "") -> bytes:
     """A chart as the bytes of a PNG or an SVG file.
 
     A square chart is 85 mm wide and any other 170 mm. A PNG has 300 dpi, and in an SVG text stays text.

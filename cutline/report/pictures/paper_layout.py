@@ -275,7 +275,7 @@ class Printout:
         """Write a note above this height, and give the height of its top."""
         lines = wrapped(note, self._width - 2 * _MARGIN)
         text = self.paper.text(_MARGIN, bottom, lines, va="bottom", transform=self.paper.dpi_scale_trans)
-        return self._in_inches(text.get_tightbbox()).y1
+        return float(self._in_inches(text.get_tightbbox()).y1)
 
     def _add_legend(self, panels_left: float, bottom: float) -> float:
         """Draw the legend above this height, in line with the panels if it fits, and give the height of its top."""
@@ -293,4 +293,4 @@ class Printout:
             bbox_to_anchor=(max(_MARGIN, min(panels_left, latest_start)), bottom),
             bbox_transform=self.paper.dpi_scale_trans,
         )
-        return self._in_inches(legend.get_tightbbox()).y1
+        return float(self._in_inches(legend.get_tightbbox()).y1)

@@ -13,7 +13,7 @@ from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
 from cutline.cells.score_cells import OrderQuestion, Score, Scores
 
-from .formula import Formula, Term
+from .formula import Formula, FormulaTerm
 from .score_inputs import ScoreInputs, in_usable_rows
 
 
@@ -57,7 +57,7 @@ class CandidateMarkers:
         """The names of the candidates that can be picked, by their ROC areas."""
         return tuple(self.names[marker] for marker in m.ranked_candidates(self.sample, self.values))
 
-    def sources_of(self, terms: tuple[Term, ...], formulas: tuple[Formula, ...]) -> m.Ints:
+    def sources_of(self, terms: tuple[FormulaTerm, ...], formulas: tuple[Formula, ...]) -> m.Ints:
         """The place of the candidate behind each of a model's terms, or `ALWAYS_IN` where there is none.
 
         A formula of one column, such as its square root, stands for that column.
@@ -68,7 +68,7 @@ class CandidateMarkers:
                 places.setdefault(formula.name, places[formula.columns[0]])
         return np.array([places.get(term.column, m.ALWAYS_IN) for term in terms])
 
-    def pool(self, cases: Cases, sources: m.Ints, logs: tuple[str, ...], by_hand: bool) -> m.Pool | None:
+    def pool(self, cases: Cases, sources: m.Ints, logs: tuple[str, ...], by_hand: bool) -> m.MarkerPool | None:
         """What each fold of these cases picks from; None if there was nothing to pick.
 
         Where all the markers that were picked `by_hand` enter as logarithms, so do those that may take their places.
@@ -78,7 +78,7 @@ class CandidateMarkers:
         if by_hand and logged[sources[sources != m.ALWAYS_IN]].all():
             logged[:] = True
         logged &= ~(values < 0).any(axis=1)
-        return m.Pool.of(cases.used_sample, values, logged, sources, are_best=not by_hand)
+        return m.MarkerPool.of(cases.used_sample, values, logged, sources, are_best=not by_hand)
 
     def _values_in(self, rows: m.Flags) -> m.Floats:
         """The candidates' values in some of the table's rows, with NaN in any row that they were not read in."""

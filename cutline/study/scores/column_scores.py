@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Self
 from cutline import metrics as m
 from cutline.cases.roster import Roster
 from cutline.cells.score_cells import Score
-from cutline.study.panel import ranked_markers
 from cutline.study.record import Picking
+from cutline.study.usable_markers import ranked_markers
 
 from .definition import ColumnPairs, ScoreDefinition, ScoreFit
 
@@ -54,7 +54,7 @@ class PickedMarker(ColumnScore):
             return None
         markers, ranked = ranked_markers(study)
         analysis = study.analysis
-        return study.recall(
+        return study.cached(
             m.repick,
             markers.panel,
             ranked[place - 1],

@@ -14,15 +14,15 @@ from cutline.cases.cases import Cases
 from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
 from cutline.cells.score_cells import Score, Scores
-from cutline.study.panel import marker_readings, usable_markers
-from cutline.study.rankings import was_ranked_here
 from cutline.study.record import ShownRanking
+from cutline.study.shown_rankings import was_ranked_here
+from cutline.study.usable_markers import marker_readings, usable_markers
 from cutline.words import counted, exact, quoted
 
 from .candidate_markers import CandidateMarkers
 from .definition import ColumnPairs, ScoreDefinition
 from .derived_fit import DerivedFit
-from .formula import Formula, Term
+from .formula import Formula, FormulaTerm
 from .model_terms import find_terms, read_terms
 from .score_inputs import ScoreInputs, in_usable_rows
 
@@ -139,9 +139,9 @@ class CombinationFit(DerivedFit):
     """
 
     inputs: ScoreInputs
-    terms: tuple[Term, ...]
+    terms: tuple[FormulaTerm, ...]
     levels: dict[str, tuple[str, ...]]
-    combined: m.Combined
+    combined: m.CombinedMarkers
     cases: Cases
     values: m.Floats
     scores: Scores
@@ -195,7 +195,7 @@ class CombinationFit(DerivedFit):
         return self.levels
 
     def counts_if_copied(self, study: "StudyCases", development: Cases) -> m.Counts:
-        return study.recall(self._final_model_counts)
+        return study.cached(self._final_model_counts)
 
     def _final_model_counts(self) -> m.Counts:
         return m.Counts.of(self.cases.used_sample.event, self.combined.model.risks(self.values))
@@ -203,7 +203,7 @@ class CombinationFit(DerivedFit):
     def repick(self, study: "StudyCases", goal: m.Goal | None) -> m.Repicked | None:
         if not self._is_refitted_in_resamples(study):
             return None
-        return study.recall(m.repick_combination, self.cases.used_sample, self.combined, study.analysis.bootstrap)
+        return study.cached(m.repick_combination, self.cases.used_sample, self.combined, study.analysis.bootstrap)
 
     def repicking_cost(self, study: "StudyCases") -> int:
         if not self._is_refitted_in_resamples(study):
@@ -231,7 +231,7 @@ class CombinationFit(DerivedFit):
         )
 
 
-def _term_text(term: Term, floor: float) -> str:
+def _term_text(term: FormulaTerm, floor: float) -> str:
     """A term as a factor in a formula. One with a floor enters as a logarithm."""
     if term.level is not None:
         return f"({term})"
@@ -258,7 +258,7 @@ def _fit_markers(
     logged = np.array([term.column in combination.logs for term in read.terms])
     indicators = np.array([term.level is not None for term in read.terms])
 
-    def regress(cases: Cases) -> tuple[m.Combined, Scores]:
+    def regress(cases: Cases) -> tuple[m.CombinedMarkers, Scores]:
         pool = None
         if candidates:
             sources = candidates.sources_of(read.terms, inputs.formulas)

@@ -12,7 +12,7 @@ from cutline.metrics import InputError
 from cutline.tables.table import Table
 
 # The fields of a `Score` that hold codes. A derived score's may name their column, as in "age=999".
-CODES = ("missing", "real", "lowest", "highest")
+CODE_FIELDS = ("missing", "real", "lowest", "highest")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,7 +40,7 @@ class ExtendedTable(Table):
         return super().column(name)
 
 
-def extended(table: Table, names: tuple[str, ...]) -> Table:
+def with_derived_names(table: Table, names: tuple[str, ...]) -> Table:
     """A table that knows these derived scores. It is the very same one if it already does, since caches go by that."""
     if getattr(table, "derived", ()) == names:
         return table
@@ -55,7 +55,7 @@ def with_codes_of(reading: Score, derived_scores: Iterable[Score]) -> Score:
     """
     for derived in derived_scores:
         codes: dict[str, Any] = {}
-        for kind in CODES:
+        for kind in CODE_FIELDS:
             added = _codes_for(reading.column, getattr(derived, kind))
             codes[kind] = tuple(dict.fromkeys([*getattr(reading, kind), *added]))
         reading = replace(reading, decimal=reading.decimal or derived.decimal, **codes)

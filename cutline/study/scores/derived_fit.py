@@ -8,7 +8,7 @@ from cutline.cells.score_cells import Score
 from cutline.tables.table import Table
 
 from .definition import ColumnPairs, ScoreFit
-from .derived_columns import CODES
+from .derived_columns import CODE_FIELDS
 from .score_inputs import ScoreInputs
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class DerivedFit(ScoreFit):
     def reading(self, score: Score, pairs: ColumnPairs | None) -> Score:
         """The score's settings, with its columns' codes as its own, so that the accounts and the methods give them."""
         settings: dict[str, Any] = dict(vars(self.inputs.score))
-        for kind in CODES:
+        for kind in CODE_FIELDS:
             codes = []
             for reading in self.inputs.readings:
                 codes += [f"{reading.column}={code}" for code in getattr(reading, kind) if "=" not in code]
@@ -47,4 +47,4 @@ class DerivedFit(ScoreFit):
 
     def percent_inputs(self, study: "StudyCases", table: Table, selection: Selection) -> frozenset[str]:
         inputs = self.inputs_in(study.column_pairs(table))
-        return study.recall(ScoreInputs.in_percent, inputs, study.roster(table, selection))
+        return study.cached(ScoreInputs.in_percent, inputs, study.roster(table, selection))

@@ -38,7 +38,7 @@ _PYTHON_SIGNS = {"^": "**", "−": "-", "–": "-", "×": "*", "·": "*", "÷": 
 
 
 @dataclass(frozen=True)
-class Term:
+class FormulaTerm:
     """A column's numbers; or, with a `level`, 1 where it has that value and else 0."""
 
     column: str
@@ -56,17 +56,17 @@ class Term:
         return f'{name} == "{level}"'
 
 
-def _read_term(token: re.Match[str]) -> Term:
+def _read_term(token: re.Match[str]) -> FormulaTerm:
     """The term that a column's token stands for, without its brackets and quotes."""
     column = token["column"]
     if column.startswith("["):
         column = column[1:-1].replace("]]", "]")
     if token["level"] is None:
-        return Term(column)
-    return Term(column, token["level"][1:-1].replace('""', '"'))
+        return FormulaTerm(column)
+    return FormulaTerm(column, token["level"][1:-1].replace('""', '"'))
 
 
-def rewritten(text: str, write: Callable[[Term], object]) -> str:
+def rewrite_terms(text: str, write: Callable[[FormulaTerm], object]) -> str:
     """A formula's text, with each term replaced by what `write` gives for it."""
 
     def replacement(token: re.Match[str]) -> str:
@@ -78,14 +78,14 @@ def rewritten(text: str, write: Callable[[Term], object]) -> str:
 def with_brackets(text: str, columns: Iterable[str]) -> str:
     """A formula's text, with brackets round the columns, such as CA 125 or PSA (ng/mL), that were typed bare."""
     text = text[: MOST_CHARACTERS + 1]  # a longer one is refused anyway
-    needing_brackets = [name for name in columns if name[0].isalpha() and str(Term(name)) != name]
+    needing_brackets = [name for name in columns if name[0].isalpha() and str(FormulaTerm(name)) != name]
     if not needing_brackets:
         return text
     longest_first = sorted(needing_brackets, key=len, reverse=True)
     names = "|".join(map(re.escape, longest_first))
 
     def bracketed(match: re.Match[str]) -> str:
-        return str(Term(match["bare"])) if match["bare"] else match[0]
+        return str(FormulaTerm(match["bare"])) if match["bare"] else match[0]
 
     # What is already in brackets or quotes is matched first, and so is left alone.
     return re.sub(rf"{_BRACKETED}|{_QUOTED}|(?<![\w.])(?P<bare>{names})(?!\w)", bracketed, text, flags=re.IGNORECASE)
@@ -135,7 +135,7 @@ class Formula(ScoreDefinition[FormulaFit]):
         return FormulaFit(ScoreInputs.of(study.analysis, self.name, [self.name]))
 
     @cached_property
-    def terms(self) -> tuple[Term, ...]:
+    def terms(self) -> tuple[FormulaTerm, ...]:
         """The formula's different terms, in the order in which it first names them."""
         tokens = _TOKEN.finditer(self.text)
         return tuple(dict.fromkeys(_read_term(token) for token in tokens if token["column"]))
@@ -145,12 +145,12 @@ class Formula(ScoreDefinition[FormulaFit]):
         """The different columns of its terms."""
         return tuple(dict.fromkeys(term.column for term in self.terms))
 
-    def values(self, term_values: Mapping[Term, Floats], /) -> Floats:
+    def values(self, term_values: Mapping[FormulaTerm, Floats], /) -> Floats:
         """The formula's value in each row. NaN where it is undefined, as for a division by zero or its logarithm."""
         expression = " ".join(self._as_python(token) for token in _TOKEN.finditer(self.text))
         return evaluate(expression, {self._variable(term): term_values[term] for term in self.terms})
 
-    def _variable(self, term: Term) -> str:
+    def _variable(self, term: FormulaTerm) -> str:
         return f"x{self.terms.index(term)}"
 
     def _as_python(self, token: re.Match[str]) -> str:

@@ -14,7 +14,7 @@ from cutline.tables.cell_text import cell_key
 from cutline.words import exact
 
 from .candidate_markers import cases_before_scoring
-from .formula import Term
+from .formula import FormulaTerm
 from .score_inputs import ScoreInputs, missing_reason
 
 MOST_LEVELS = 12
@@ -30,7 +30,7 @@ class TermValues:
         unusable: The rows that lack a term, by reason.
     """
 
-    terms: tuple[Term, ...]
+    terms: tuple[FormulaTerm, ...]
     levels: dict[str, tuple[str, ...]]
     values: m.Floats
     unusable: dict[str, m.Flags]
@@ -80,13 +80,13 @@ def read_terms(
         if name in levels:
             categories, gaps = inputs.words(roster, name, levels[name])
             has_level = [categories.codes == categories.places.get(cell_key(level), -1) for level in levels[name]]
-            terms += [Term(name, level) for level in levels[name][1:]]
+            terms += [FormulaTerm(name, level) for level in levels[name][1:]]
             columns += has_level[1:]
             unusable[missing_reason(name)] = gaps
             unusable[f"“{name}” has a value that no development case had"] = ~np.logical_or.reduce([gaps, *has_level])
         else:
             scores = already_read.get(name) or _numbers_as_before(inputs, roster, name)
-            terms.append(Term(name))
+            terms.append(FormulaTerm(name))
             columns.append(scores.values)
             unusable |= scores.unusable
     values = np.column_stack(columns).astype(np.float64)

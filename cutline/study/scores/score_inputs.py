@@ -17,12 +17,12 @@ from cutline.metrics import Counts, Flags, InputError
 from cutline.tables.cell_text import cell_key
 
 from .definition import ColumnPairs
-from .derived_columns import CODES, with_codes_of
+from .derived_columns import CODE_FIELDS, with_codes_of
 
 if TYPE_CHECKING:
     from cutline.study.analysis import Analysis
 
-    from .formula import Formula, Term
+    from .formula import Formula, FormulaTerm
 
 
 def missing_reason(column: str) -> str:
@@ -125,7 +125,7 @@ class ScoreInputs:
         """Make the answers about one column's codes into settings of the derived score, as in "age=999"."""
         for answer in question.answers:
             for kind, codes in answer.settings.items():
-                if kind in CODES and isinstance(codes, tuple):
+                if kind in CODE_FIELDS and isinstance(codes, tuple):
                     new_codes = [f"{name}={code}" for code in codes if code not in getattr(reading, kind)]
                     answer.settings[kind] = (*getattr(self.score, kind), *new_codes)
 
@@ -140,7 +140,7 @@ class ScoreInputs:
         unusable["the formula is undefined"] = np.isnan(values)
         return in_usable_rows(roster, Scores(values, unusable))
 
-    def _term_values(self, roster: Roster, term: "Term") -> Scores:
+    def _term_values(self, roster: Roster, term: "FormulaTerm") -> Scores:
         if term.level is not None:
             categories, gaps = self.words(roster, term.column, [term.level])
             has_level = categories.rows_with([term.level])

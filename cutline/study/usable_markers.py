@@ -66,7 +66,7 @@ def _cases_of_any_score(study: "StudyCases", selection: Selection, readings: tup
     """The cases of some column that works as a score. They settle the questions about the rows."""
     table = study.table
     scores = {reading.column: reading for reading in readings}
-    columns = [name for name in study.recall(suggest_columns, table).scores if name != selection.outcome.column]
+    columns = [name for name in study.cached(suggest_columns, table).scores if name != selection.outcome.column]
     if study.score.column in table.columns:
         scores[study.score.column] = study.score
         columns.insert(0, study.score.column)

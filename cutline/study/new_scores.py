@@ -10,10 +10,10 @@ from cutline.tables.table import Table
 
 from .analysis import Analysis
 from .scores.combination import Combination
-from .scores.derived_columns import CODES, with_codes_of
-from .scores.formula import Formula, Term, rewritten, with_brackets
+from .scores.derived_columns import CODE_FIELDS, with_codes_of
+from .scores.formula import Formula, FormulaTerm, rewrite_terms, with_brackets
 
-COMBINED = "Combined score"
+DEFAULT_COMBINATION_NAME = "Combined score"
 _LONGEST_NAME = 80
 
 
@@ -21,7 +21,7 @@ def with_formula(analysis: Analysis, table: Table, name: str, text: str) -> Anal
     """The analysis with a formula as its current score. An earlier formula that the text names is written out in it."""
     earlier_texts = {formula.name: formula.text for formula in analysis.formulas}
 
-    def written_out(term: Term) -> object:
+    def written_out(term: FormulaTerm) -> object:
         column = table.find(term.column)
         if column not in analysis.derived:
             return replace(term, column=column)
@@ -30,7 +30,7 @@ def with_formula(analysis: Analysis, table: Table, name: str, text: str) -> Anal
         raise m.InputError(f"“{column}” is itself computed, and cannot go into a formula in this way.")
 
     as_typed = Formula(name.strip(), with_brackets(text.strip(), [*table.columns, *analysis.derived]))
-    formula = replace(as_typed, text=rewritten(as_typed.text, written_out))
+    formula = replace(as_typed, text=rewrite_terms(as_typed.text, written_out))
     if formula not in analysis.formulas:
         analysis = _with_name_freed(analysis, table, formula.name)
         analysis = replace(analysis, formulas=(*analysis.formulas, formula))
@@ -61,11 +61,11 @@ def with_combination(
 
 def free_name(table: Table) -> str:
     """The first name for a combination that no column or score has."""
-    name = COMBINED
+    name = DEFAULT_COMBINATION_NAME
     number = 1
     while table.has(name):
         number += 1
-        name = f"{COMBINED} {number}"
+        name = f"{DEFAULT_COMBINATION_NAME} {number}"
     return name
 
 
@@ -115,7 +115,7 @@ def with_codes_passed_on(analysis: Analysis, score: Score) -> list[Score]:
 
     codes_for_one: dict[str, Any] = {}
     codes_for_all: dict[str, Any] = {}
-    for kind in CODES:
+    for kind in CODE_FIELDS:
         codes_for_one[kind] = tuple(code for code in getattr(score, kind) if "=" in code)
         codes_for_all[kind] = tuple(code for code in getattr(score, kind) if "=" not in code)
 

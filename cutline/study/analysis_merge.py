@@ -6,7 +6,7 @@ from cutline import metrics as m
 
 from .analysis import Analysis
 from .record import Record
-from .rules import Pin, unused_pin_name
+from .score_rule import Pin, unused_pin_name
 
 
 def is_part_of(earlier: Analysis, now: Analysis) -> bool:
@@ -19,7 +19,7 @@ def is_part_of(earlier: Analysis, now: Analysis) -> bool:
     return earlier.source.data.key in data_seen and all(pin.rule.rule.unnamed in rules_seen for pin in earlier.pins)
 
 
-def merged(carried: Analysis, resident: Analysis) -> Analysis:
+def merge_analyses(carried: Analysis, resident: Analysis) -> Analysis:
     """The `carried` analysis, with the pins, decision, computed scores and record of the one that the data had.
 
     No trial is forgotten, so a rule that failed under either analysis cannot be validated afresh.

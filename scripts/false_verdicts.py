@@ -1,4 +1,4 @@
-"""How often a rule is "Validated" when it only just has its target: python -m scripts.verdicts [STUDIES]
+"""How often a rule is "Validated" when it only just has its target: python -m scripts.false_verdicts [STUDIES]
 
 It prints the table in docs/methods.md. Each study is synthetic, and is weighed as Cutline weighs it by default.
 """

@@ -3,25 +3,25 @@
 from functools import partial
 
 from cutline import metrics as m
-from cutline.analyses.performance.group_cutoffs import by_group, gain
+from cutline.analyses.performance.group_cutoffs import gain_sentence, results_by_group
 from cutline.analyses.performance.second_tests import cost_words
 from cutline.document.chart_style import Figure
 from cutline.study import Study
 
-from .live_data import matrix_definitions, one_score, setting, to_json
+from .live_data import matrix_definitions, one_score_view, rule_setting, to_json
 from .live_scores import stops_for
 from .part_counts import first_test_counts, frame_of, parts_data
 from .recorded_arithmetic import record
 from .strip import strip_view
 
 
-def in_force(study: Study, most_stops: int = m.MOST_STOPS, strip: bool = False) -> tuple[str, Figure]:
+def view_and_setting(study: Study, most_stops: int = m.MOST_STOPS, strip: bool = False) -> tuple[str, Figure]:
     """The view, as JSON, and the setting for the study's rule. With `strip`, the view is the small one."""
     if study.rule.columns:
         return _nested_view(study, strip), _nested_setting(study)
     if strip:
-        return strip_view(study), setting(study)
-    return one_score(study, most_stops=most_stops), setting(study)
+        return strip_view(study), rule_setting(study)
+    return one_score_view(study, most_stops=most_stops), rule_setting(study)
 
 
 def _nested_view(study: Study, is_strip: bool) -> str:
@@ -40,7 +40,7 @@ def _nested_view(study: Study, is_strip: bool) -> str:
 def _nested_setting(study: Study) -> Figure:
     """The setting, with what a second test costs; or else with the groups' gain, and their counts between stops."""
     rule = study.rule
-    shown = setting(study)
+    shown = rule_setting(study)
     if rule.then:
         costs = study.analysis.costs
         if costs:
@@ -49,5 +49,5 @@ def _nested_setting(study: Study) -> Figure:
 
     groups = zip(first_test_counts(study), rule.parts, strict=True)
     shown["part_stops"] = [stops_for(counts, [part.thresholds]) if counts.total else None for counts, part in groups]
-    shown["gain"] = gain(study, study.view(by_group))
+    shown["gain"] = gain_sentence(study, study.result_of(results_by_group))
     return shown

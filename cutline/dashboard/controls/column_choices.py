@@ -1,0 +1,21 @@
+"""Which columns a box offers, and in what order."""
+
+from cutline.cells.column_guesses import suggest_columns
+from cutline.study import Study
+
+
+def score_columns(study: Study) -> list[str]:
+    """The columns to offer as a score: those that look like one, and those that have been used as one."""
+    suggested = study.cached(suggest_columns, study.table).scores
+    used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
+    outcome = study.analysis.selection.outcome.column
+    return [name for name in dict.fromkeys([*suggested, *used]) if name != outcome]
+
+
+def group_columns(study: Study, chosen: str | None) -> list[str]:
+    """The columns to offer for picking rows, those with few values first. The `chosen` one is always among them."""
+    names = [*study.cached(suggest_columns, study.table).groups, *study.table.columns]
+    if chosen:
+        names.append(chosen)
+    taken = (study.analysis.selection.outcome.column, study.score.column)
+    return [name for name in dict.fromkeys(names) if name not in taken or name == chosen]

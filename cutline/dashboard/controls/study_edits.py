@@ -1,0 +1,43 @@
+"""The callbacks by which a page changes the study in use, or leads on to another page."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.dashboard.session import visitor
+from cutline.study import Study
+from cutline.study.score_rule import Candidate
+
+
+def go_to(page: str) -> None:
+    """Have the next run show this page. A callback cannot switch pages itself."""
+    st.session_state.destination = page
+
+
+def change(edit: Callable[[Study], Study]) -> None:
+    """Queue an edit of the study in use that leaves its cases as they are."""
+    session = visitor.current()
+    session.later(lambda: session.keep(edit(session.study)))
+
+
+def setter(name: str, convert: Callable[..., object] = lambda value: value) -> Callable[[object], None]:
+    """A callback that sets one field of the analysis to a widget's value, after `convert`."""
+    return lambda value: change(lambda study: study.changed(**{name: convert(value)}))
+
+
+def use_candidate(candidate: Candidate) -> None:
+    """Queue the change to a candidate's score and rule."""
+    session = visitor.current()
+    session.later(lambda: session.propose(session.study.with_candidate(candidate)))
+
+
+def explore_candidate(candidate: Candidate) -> None:
+    """Queue the change to a candidate's score and rule, and show them on Explore."""
+    use_candidate(candidate)
+    go_to("explore")
+
+
+def rule_mover(column: str) -> Callable[[int, m.Rule], None]:
+    """A live view's `on_move` for this score. Another may be the current one by the time that a drag is heard."""
+    return lambda _, rule: change(lambda study: study.with_rule(rule, column))

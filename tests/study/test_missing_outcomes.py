@@ -14,7 +14,7 @@ from cutline.cells.questions import Question
 from cutline.report import called_rows
 from cutline.study import saved
 from cutline.study.answers import with_answer
-from scripts import verdicts
+from scripts import false_verdicts
 
 CUTOFF = m.Thresholds.cutoff(1)
 
@@ -204,7 +204,7 @@ def test_the_variance_allows_for_all_the_estimated_weights():
     assert sample.variance(values - mean(base)) / sample.weights.sum() ** 2 == approx((slopes**2).sum(), rel=1e-4)
 
 
-@pytest.mark.parametrize("design", verdicts.DESIGNS)
+@pytest.mark.parametrize("design", false_verdicts.DESIGNS)
 def test_a_rule_that_only_just_has_its_target_is_seldom_validated(design):
-    false, power = verdicts.validated(verdicts.DESIGNS[design], "sensitivity", 0.85, 2000, 400)
+    false, power = false_verdicts.validated(false_verdicts.DESIGNS[design], "sensitivity", 0.85, 2000, 400)
     assert false <= 0.08 and power > 0.3

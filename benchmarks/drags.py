@@ -127,7 +127,7 @@ def _browser_with_mouse() -> Iterator[BrowserWithMouse]:
 
 def _lag_of_streamlits_slider(mouse: BrowserWithMouse, rows: int) -> float:
     """The median time from letting go of the peer's slider to the last frame that follows."""
-    with open_peer(mouse.browser, "slider.py", predictions_file(rows), ready=".shapelayer path") as page:
+    with open_peer(mouse.browser, "streamlit_slider.py", predictions_file(rows), ready=".shapelayer path") as page:
         thumb = page.get_by_test_id("stSliderThumbValue")
         return statistics.median(mouse.drag(thumb, moves).lags[-1] for moves in _PEER_DRAGS)
 

@@ -1,3 +1,5 @@
+"""`python -m cutline`."""
+
 from cutline.cli import main
 
 main()

@@ -1,1 +1,3 @@
+"""Cutline's version."""
+
 VERSION = "0.3.0"

@@ -230,6 +230,11 @@ class StudyCases:
         return self.counts.has_middle_row(self.rule)
 
     @property
+    def of_score_alone(self) -> str:
+        """What follows the name of a curve or an area, which leaves out any other column that the rule reads."""
+        return f" of {self.names.score} alone" if self.rule.columns else ""
+
+    @property
     def zones(self) -> tuple[m.Zone, ...]:
         """The rule's zones that tables show, from least to most like the event."""
         return self.counts.zones_shown(self.rule)

@@ -160,9 +160,8 @@ def _risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
 
 def _area_chart(study: Study, round_horizons: Sequence[m.AtHorizon]) -> Chart:
     present = m.AtHorizon(study.cases.sample.horizon, events=study.counts.event_rows, auc=study.areas.auc)
-    alone = f" of {study.names.score} alone" if study.rule.columns else ""
     draw = partial(_area_figure, round_horizons, present, _time_unit(study))
-    return Chart(f"ROC area{alone} against the horizon", draw, _CHART_HEIGHT + room_for_key(study))
+    return Chart(f"ROC area{study.of_score_alone} against the horizon", draw, _CHART_HEIGHT + room_for_key(study))
 
 
 def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, unit: str) -> Figure:

@@ -54,7 +54,7 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
         return [lead, grid]
 
     bands = bootstrapped_intervals(study)
-    alone = _of_score_alone(study)
+    alone = study.of_score_alone
     roc = Chart(f"ROC{alone}", lambda: _banded_curve(study, bands.roc, pr=False), _CHART_HEIGHT)
     pr = Chart(f"Precision-recall{alone}", lambda: _banded_curve(study, bands.pr, pr=True), _CHART_HEIGHT)
     note = (
@@ -64,13 +64,9 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
     return [lead, [roc, pr, grid], Note(note)]
 
 
-def _of_score_alone(study: Study) -> str:
-    return f", of {study.names.score} alone" if study.rule.columns else ""
-
-
 def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.Estimate]]:
     for key in _PR_AREAS:
-        yield AREA_NAMES[key] + _of_score_alone(study), result.curve[key]
+        yield AREA_NAMES[key] + study.of_score_alone, result.curve[key]
     for key in _resampled_keys():
         yield words.heading(key, among_answers(study)), result.measures[key]
     if study.rule.columns:

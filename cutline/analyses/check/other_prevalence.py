@@ -93,10 +93,6 @@ def other_prevalence_view(study: Study, stated: OtherPrevalence) -> list[Block]:
     ]
 
 
-def _of_score_alone(study: Study) -> str:
-    return f", of {study.names.score} alone" if study.rule.columns else ""
-
-
 def _per_thousand_cell(study: Study, figures: OtherPrevalence, key: str) -> Number:
     live = follow(study, lambda matrix: per_thousand(matrix, figures.prevalence)[key])
     return number(figures.per_thousand[key], words.tenths).following(live)
@@ -127,7 +123,7 @@ def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> li
         )
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
-    rows.append(Row([f"Average precision{_of_score_alone(study)}", *precisions]))
+    rows.append(Row([f"Average precision{study.of_score_alone}", *precisions]))
 
     names = dict(_PER_THOUSAND_NAMES)
     if study.has_equivocal:
@@ -150,7 +146,7 @@ def _roc_chart(study: Study, titles: Sequence[str]) -> Chart:
     false_alarm_rate = _share_called_positive(study, "fp", m.NON_EVENTS)
     recall = _share_called_positive(study, "tp", m.EVENTS)
     rule_point = Marks("points", [false_alarm_rate], [recall], colour=EVENT)
-    return Chart(f"ROC{_of_score_alone(study)}: the same curve", draw, marks=[rule_point])
+    return Chart(f"ROC{study.of_score_alone}: the same curve", draw, marks=[rule_point])
 
 
 def _ppv_value(prevalence: float, matrix: m.Matrix) -> float | None:
@@ -166,4 +162,4 @@ def _pr_chart(study: Study, titles: Sequence[str], prevalences: Sequence[float])
     recall = _share_called_positive(study, "tp", m.EVENTS)
     precisions = [follow(study, partial(_ppv_value, prevalence)) for prevalence in prevalences]
     rule_points = Marks("points", [recall] * len(precisions), precisions, colour=EVENT)
-    return Chart(f"Precision-recall{_of_score_alone(study)}: it moves", draw, marks=[rule_points])
+    return Chart(f"Precision-recall{study.of_score_alone}: it moves", draw, marks=[rule_points])

@@ -124,7 +124,6 @@ def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid
     else:
         rows += _measure_rows(development, result, has_middle)
 
-    alone = f" of {study.names.score} alone" if study.rule.columns else ""
     rows.append(measure_row("auc", development.curve, result.curve, qualifier=alone))
     if result.calibration:
         fits = (calibration(study), result.calibration)

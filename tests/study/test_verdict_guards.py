@@ -200,3 +200,30 @@ def test_a_ranking_of_other_patients_does_not_bar_a_split_of_these():
 
     assert split_and_typed(moved.with_patients(False)).kind == "explored"
     assert split_and_typed(moved).text.endswith("; chosen after a ranking of the markers in those rows")
+
+
+def test_a_correction_that_is_taken_up_after_a_shortfall_validates_nothing():
+    frame = patients(0).assign(outcome=lambda rows: rows.outcome.mask(np.arange(600) % 13 == 0))
+    study = cutline.load(frame, "outcome", "score", validate_where="set=test").with_rule(1)
+    corrected = selected(study.validated("sensitivity=0.99"), unverified="correct")
+    assert corrected.standing.judgement.reweighed
+
+
+def test_a_random_split_of_another_version_of_the_file_may_have_ranked_these_validation_rows():
+    earlier = cutline.load(patients(0)[:-2], "outcome", "score", validate_random=0.3)
+    cutline.screen(earlier)
+    now = table(patients(0), "corrected.csv")
+    moved = replace(earlier.with_rankings_on_record(), table=now).moved_to(Source.of(now, None))
+    assert moved.with_formula("size", "abs(retest)").with_rule(1).standing.was_ranked
+
+
+def test_a_rounding_of_a_rule_that_was_only_looked_at_is_a_rule_of_its_own():
+    looked_at = selected(at_cutoff().with_rule(1.03), held_out=Filter("set", ("test",)))
+    assert looked_at.standing.kind == "pooled"
+    assert looked_at.with_rule(1).standing.kind == "explored"
+
+
+def test_a_second_file_in_use_is_not_discarded_and_one_trial_has_no_others():
+    study = with_second().validated(GOAL)
+    assert discarded_data(study.analysis) == []
+    assert study.standing.other_results == ""

@@ -124,7 +124,7 @@ def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid
     else:
         rows += _measure_rows(development, result, has_middle)
 
-    rows.append(measure_row("auc", development.curve, result.curve, qualifier=alone))
+    rows.append(measure_row("auc", development.curve, result.curve, qualifier=study.of_score_alone))
     if result.calibration:
         fits = (calibration(study), result.calibration)
         for key, label in CALIBRATION_NAMES.items():

@@ -52,6 +52,7 @@ from .measures.definitions import (
     MEASURES,
     OVER_ALL_CASES,
     Measure,
+    Quotient,
     Ratio,
     Share,
     headline_measures,

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -111,13 +111,20 @@ def _day_with_named_month(text: str) -> float:
     return _day_number(year, month, day)
 
 
-@lru_cache(1000)
+@cache
+def _months_by_prefix() -> dict[str, list[int]]:
+    """For each beginning of a month's name, the numbers of the months that it could stand for."""
+    months: dict[str, list[int]] = {}
+    for number, names in enumerate(_MONTHS, 1):
+        prefixes = {name[:length] for name in names.split() for length in range(len(name) + 1)}
+        for prefix in prefixes:
+            months.setdefault(prefix, []).append(number)
+    return months
+
+
 def _month_number(word: str) -> int | None:
     """The number of the month whose name is the word or begins with it, or None unless there is just one."""
-    months = []
-    for number, names in enumerate(_MONTHS, 1):
-        if any(name.startswith(word) for name in names.split()):
-            months.append(number)
+    months = _months_by_prefix().get(word, [])
     return months[0] if len(months) == 1 else None
 
 

@@ -148,7 +148,7 @@ def _inflation_at_knots(tally: RiskTally, knots: Floats, fit: LogisticFit) -> li
         return _spline_terms(tally.logits, knots)
 
     def inflation_at(terms_of_knot: Floats) -> float:
-        return tally.fit_inflation(
+        return tally.design_effect_on_fit(
             leverage=lambda: terms_of_knot @ fit.covariance @ terms_of_every_risk(),
             fitted=lambda: expit(fit.coefficients @ terms_of_every_risk()),
         )

@@ -52,7 +52,7 @@ class RiskTally:
         """The logit of each uncertain risk."""
         return logit(self.risks[self.uncertain])
 
-    def fit_inflation(self, leverage: Callable[[], Floats], fitted: Callable[[], Floats]) -> float:
+    def design_effect_on_fit(self, leverage: Callable[[], Floats], fitted: Callable[[], Floats]) -> float:
         """The design effect on an estimate that moves with each case's residual times its leverage.
 
         Each function gives a value for each uncertain risk. They are not called for plain cases.
@@ -105,7 +105,7 @@ def calibration(counts: Counts, scale: float) -> Calibration:
 
 
 def _brier(counts: Counts, risks: Floats) -> Estimate:
-    """The Brier score, with the outer bounds of two logit intervals: of the cases, and of those with one more.
+    """The Brier score, whose interval spans two logit intervals: of the cases as seen, and with one case added.
 
     A few confident errors make up much of the score, and a small study may have none. So the added case is wholly
     wrong. Above a score of 0.5 it is the right ones that may be missing, and the added case is wholly right.
@@ -121,7 +121,7 @@ def _brier(counts: Counts, risks: Floats) -> Estimate:
 
 
 def _bounds_of_mean(values: Floats, cases: Floats) -> Bounds:
-    """The logit interval of the mean of values from 0 to 1, each of which so many cases have."""
+    """The logit interval of the mean of values from 0 to 1, where `cases[i]` cases have `values[i]`."""
     total = float(cases.sum())
     mean = float(values @ cases) / total
     case_variance = float((values - mean) ** 2 @ cases) / (total - 1)
@@ -131,7 +131,7 @@ def _bounds_of_mean(values: Floats, cases: Floats) -> Bounds:
 def _observed_over_expected(counts: Counts, risks: Floats) -> Estimate:
     """Observed over expected events, with the delta method's interval on the log scale.
 
-    The variance has half a wholly wrong case more in each class.
+    The variance has half a wholly wrong case more in each class, each of which adds about 1 / (2 × events²).
     """
     observed = counts.events
     expected = float(risks @ np.diff(counts.cases_below))
@@ -170,7 +170,7 @@ def _last_coefficient(tally: RiskTally, terms: Floats, start: Floats, offset: Fl
     fit = fit_logistic(terms, tally.events[tally.uncertain], tally.cases[tally.uncertain], start, offset)
     if fit is None:
         return undefined("the fit did not converge")
-    inflation = tally.fit_inflation(
+    inflation = tally.design_effect_on_fit(
         leverage=lambda: fit.covariance[-1] @ terms,
         fitted=lambda: expit(fit.coefficients @ terms + offset),
     )

@@ -89,6 +89,7 @@ def stability(
     in_bag = []
     out_of_bag = []
     for resample in _resamples(counts, rule, apparent.rule, bootstrap):
+        # A resample that has lost a class, in all or in a group, gives no rule. A group may never have had both.
         if _with_both_classes(resample.counts, rule) != with_both_classes:
             continue
         fit = fit_in(resample.counts)
@@ -136,7 +137,10 @@ def _sensitivities(counts: Counts, rule: Rule) -> list[list[float]]:
 
 
 def _fit_to_sensitivities(counts: Counts, rule: Rule, sensitivities: list[list[float]]) -> _FittedRule:
-    """The rule with the fewest false alarms at each edge's sensitivity. Only the outer edges bear on the matrix."""
+    """The rule with the fewest false alarms at each edge's sensitivity.
+
+    Every edge is reported, but the rule keeps only the lowest and the highest, since its matrix needs no others.
+    """
     outer = []
     edges = []
     for cases, part, levels in zip(_counts_by_part(counts, rule), rule.first.parts, sensitivities, strict=True):
@@ -144,10 +148,15 @@ def _fit_to_sensitivities(counts: Counts, rule: Rule, sensitivities: list[list[f
             edges.append(part.thresholds.edges)
             outer.append(part.thresholds)
             continue
-        cuts = [target_cut(cases, "sensitivity", level - 1e-12)[0] for level in levels]
+        cuts = [_cut_at_sensitivity(cases, level) for level in levels]
         edges.append(tuple(sorted(cases.rule_at(cut, cut).low for cut in cuts)))
         outer.append(cases.rule_at(cuts[0], cuts[-1]))
     return _FittedRule(_with_thresholds(rule, outer), edges)
+
+
+def _cut_at_sensitivity(counts: Counts, level: float) -> int:
+    cut, _ = target_cut(counts, "sensitivity", level - 1e-12)  # so that a share which equals the level reaches it
+    return cut
 
 
 def _with_thresholds(rule: Rule, thresholds: list[Thresholds]) -> Rule:
@@ -191,6 +200,7 @@ def _resampled_rows(rows: CountedRows, bootstrap: Bootstrap) -> Iterator[_Resamp
     """Resamples of whole patients, each with their group and their second result."""
     sample = rows.sample
     for draws in bootstrap.batches(sample.units):
+        # The share of each patient, or of each row of counts, that was not drawn.
         shares_left = left_out(sample.units, draws) / np.maximum(sample.units, 1)
         for drawn, share_left in zip(draws, shares_left, strict=True):
             if sample.patients is not None:
@@ -207,7 +217,7 @@ def _edge_spreads(rule: Rule, apparent: _FittedRule, resampled_fits: list[_Fitte
         resampled = np.array([fit.edges[place] for fit in resampled_fits]).reshape(-1, len(edges))
         if edges[0] == edges[-1] and np.array_equal(resampled[:, 0], resampled[:, -1]):
             edges = edges[:1]
-        for edge, values in zip(edges, resampled.T, strict=False):
+        for edge, values in zip(edges, resampled.T[: len(edges)], strict=True):
             spreads.append(EdgeSpread(_middle_95(edge, values), values, part.group))
     return spreads
 

@@ -20,6 +20,7 @@ from tests.running import page_app
 INPUTS = {
     *("text_input", "text_area", "number_input", "date_input", "slider", "select_slider"),
     *("selectbox", "multiselect", "radio", "segmented_control", "pills", "checkbox", "toggle", "form_submit_button"),
+    "button",
 }
 
 
@@ -56,7 +57,8 @@ def test_every_control_is_made_by_the_widgets_module():
         calls = [node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Call)]
         if path.name != "widgets.py":
             labels += [(path.name, ast.unparse(call.args[0])[:16]) for call in calls if bypasses(call)]
-    assert labels == [("progress_bar.py", "'Stop'"), ("upload_controls.py", "'Copy the cells ")]
+    assert {name for name, _ in labels} == {"progress_bar.py", "upload_controls.py", "case_list.py"}
+    assert len(labels) == 4  # Stop, the box to paste cells in, and the two buttons of a dialog
 
 
 @pytest.mark.parametrize("earlier", ["", "10"])

@@ -210,9 +210,10 @@ def test_a_correction_that_is_taken_up_after_a_shortfall_validates_nothing():
 
 
 def test_a_random_split_of_another_version_of_the_file_may_have_ranked_these_validation_rows():
-    earlier = cutline.load(patients(0)[:-2], "outcome", "score", validate_random=0.3)
+    unnumbered = patients(0).drop(columns="patient_id")  # so the lots go by the rows' places in each file
+    earlier = cutline.load(unnumbered[:-2], "outcome", "score", validate_random=0.3)
     cutline.screen(earlier)
-    now = table(patients(0), "corrected.csv")
+    now = table(unnumbered, "corrected.csv")
     moved = replace(earlier.with_rankings_on_record(), table=now).moved_to(Source.of(now, None))
     assert moved.with_formula("size", "abs(retest)").with_rule(1).standing.was_ranked
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.performance.performance_views import HEADER
+from cutline.analyses.performance.performance_views import ESTIMATE_HEADER
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
@@ -172,7 +172,7 @@ def _measures_grid(study: Study, result: m.Calibration) -> Grid:
         "brier": f"0. Always saying the prevalence gives {three(prevalence * (1 - prevalence))}",
     }
     rows = [Row([name, ideals[key], *in_parts(getattr(result, key))]) for key, name in CALIBRATION_NAMES.items()]
-    return Grid("Calibration", ["Measure", "Ideal", *HEADER[1:3]], rows, text_columns=2)
+    return Grid("Calibration", ["Measure", "Ideal", *ESTIMATE_HEADER[1:]], rows, text_columns=2)
 
 
 def _chart(study: Study) -> Chart:

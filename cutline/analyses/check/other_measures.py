@@ -7,7 +7,7 @@ from cutline import words
 from cutline.analyses.charts.curve_figures import curve_axes, curve_points
 from cutline.analyses.charts.printed_figures import name_with_area
 from cutline.analyses.performance.performance_numbers import Performance, bootstrapped_intervals, performance
-from cutline.analyses.performance.performance_views import AREA_NAMES, HEADER
+from cutline.analyses.performance.performance_views import AREA_NAMES, ESTIMATE_HEADER
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, Figure, figure, is_for_print, line, ribbon, square_in_print
 from cutline.document.table_cells import in_parts
@@ -22,7 +22,7 @@ _CHART_HEIGHT = 260
 
 def _resampled_keys() -> list[str]:
     """The keys of the measures whose intervals take resampling."""
-    return [key for key, measure in m.MEASURES.items() if not isinstance(measure, m.Share | m.Ratio)]
+    return [key for key, measure in m.MEASURES.items() if isinstance(measure, m.Quotient)]
 
 
 def _methods(_: Study) -> Iterator[str]:
@@ -44,19 +44,19 @@ def _methods(_: Study) -> Iterator[str]:
     methods=_methods,
 )
 def other_measures_view(study: Study, result: Performance) -> list[Block]:
-    """The further measures and, once the bootstrap has run, their intervals and the curves' pointwise bands."""
+    """The further measures and, once the bootstrap has run, their intervals and the curves' pointwise intervals."""
     kappa = words.with_interval(result.measures["kappa"], words.three)
     agreement = f"The calls agree with the outcome by a kappa of {kappa}{among_answers(study)}"
     lead = Note(f"{agreement}, where 0 is chance and 1 is perfect.", "lead")
     rows = [Row([name, *in_parts(estimate)]) for name, estimate in _named_measures(study, result)]
-    grid = Grid("Further measures", HEADER[:3], rows)
+    grid = Grid("Further measures", ESTIMATE_HEADER, rows)
     if not result.bootstrap:
         return [lead, grid]
 
-    bands = bootstrapped_intervals(study)
+    intervals = bootstrapped_intervals(study)
     alone = study.of_score_alone
-    roc = Chart(f"ROC{alone}", lambda: _banded_curve(study, bands.roc, pr=False), _CHART_HEIGHT)
-    pr = Chart(f"Precision-recall{alone}", lambda: _banded_curve(study, bands.pr, pr=True), _CHART_HEIGHT)
+    roc = Chart(f"ROC{alone}", lambda: _curve_with_bounds(study, intervals.roc, pr=False), _CHART_HEIGHT)
+    pr = Chart(f"Precision-recall{alone}", lambda: _curve_with_bounds(study, intervals.pr, pr=True), _CHART_HEIGHT)
     note = (
         f"{result.bootstrap.resamples:,} resamples, seed {result.bootstrap.seed}. "
         "Each band holds point by point, not for the whole curve."
@@ -65,6 +65,10 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
 
 
 def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.Estimate]]:
+    """Each row's name and estimate: the PR areas, and the measures that take resampling.
+
+    For a rule on the score alone, the last is a band's ROC area among answers, or a risk cutoff's net benefit.
+    """
     for key in _PR_AREAS:
         yield AREA_NAMES[key] + study.of_score_alone, result.curve[key]
     for key in _resampled_keys():
@@ -77,11 +81,11 @@ def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.
         yield "Net benefit", result.measures["net_benefit"]
 
 
-def _banded_curve(study: Study, band: m.Floats, pr: bool) -> Figure:
-    """The ROC or the precision-recall curve, within a band whose two rows are its lower and upper bounds."""
+def _curve_with_bounds(study: Study, bounds: m.Floats, pr: bool) -> Figure:
+    """The ROC or the precision-recall curve, between the lower and the upper row of its pointwise `bounds`."""
     curve = curve_points(study.counts, pr)
     name = name_with_area(study, study.counts, study.names, pr) if is_for_print() else "Observed"
-    lows, highs = band
+    lows, highs = bounds
     traces = [
         ribbon(m.GRID, lows, highs, "Pointwise 95% band", ACCENT),
         line(curve.x, curve.y, name, ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),

@@ -115,12 +115,11 @@ def _lead(study: Study, stated: OtherPrevalence) -> Note:
 
 
 def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> list[Row]:
+    seen = {"ppv": as_seen.ppv, "npv": as_seen.npv}
     rows = []
     for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
         live = follow(study, partial(measure_at, prevalence=stated.prevalence))
-        rows.append(
-            Row([words.heading(key), measure_cell(study, key, vars(as_seen)), with_interval(live.now).following(live)])
-        )
+        rows.append(Row([words.heading(key), measure_cell(study, key, seen), with_interval(live.now).following(live)]))
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
     rows.append(Row([f"Average precision{study.of_score_alone}", *precisions]))

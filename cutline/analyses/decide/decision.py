@@ -13,13 +13,13 @@ from cutline.study.standing import Standing, discarded_data
 
 def is_optimistic(standing: Standing) -> bool:
     """Whether a rule's only figures are from the cases that it was set on."""
-    if standing.kind == "pooled":
+    if standing.kind == "pooled":  # the validation rows helped to set it, so no trial in them can clear it
         return True
     return standing.kind in ("starting", "explored") and not standing.trial
 
 
 def decision_section(study: Study) -> Section:
-    """The section that opens a report. A study that has a decision must already be at it."""
+    """The section that opens a report. Pass `study.at_decision()`, so that the rule is the decision's."""
     decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
     blocks: list[Block] = [_statement(study, pin), _reason(study, pin), *rule_notes(study, rule_view.of(study))]
@@ -30,7 +30,7 @@ def decision_section(study: Study) -> Section:
 
 
 def _statement(study: Study, pin: Pin | None) -> Note:
-    """The rule in words, with any subset, and under the decision's name if it is that."""
+    """The rule in words, with any subset. The name of its `pin` comes first, if it is the decision."""
     text = study.names.rule(study.rule)
     if pin:
         text = f"{pin.name}: {text}"

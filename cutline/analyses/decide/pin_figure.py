@@ -62,9 +62,9 @@ def options_chart(
     share_keys: Sequence[str],
 ) -> Chart:
     """A row for each named option's matrix, and a last one for the study's current rule, which follows a drag."""
-    row = len(names)
-    top = row - _BAR_WIDTH / 2
-    bottom = row + _BAR_WIDTH / 2
+    current_row = len(names)
+    top = current_row - _BAR_WIDTH / 2
+    bottom = current_row + _BAR_WIDTH / 2
     marks = []
     for panel, column in enumerate(columns, start=1):
         size = follow(study, column.size)
@@ -72,7 +72,7 @@ def options_chart(
             Marks("area", [0, size, size, 0], [top, top, bottom, bottom], colour=column.colour, panel=(panel, 1))
         )
     for panel, key in enumerate(share_keys, start=len(columns) + 1):
-        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [row], panel=(panel, 1)))
+        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [current_row], panel=(panel, 1)))
 
     row_names = [*names, CURRENT_RULE]
     draw = partial(_options_figure, row_names, matrices, study.matrix, columns, share_keys)
@@ -93,9 +93,10 @@ def _options_figure(
     labels = [text(name, 34) for name in row_names]
     y = named_rows_axis(labels, showgrid=False, ticklabelstandoff=6, showline=False)
     drawn = figure([], {}, y, legend=False)
-    drawn["layout"]["margin"] |= {"t": 46, "b": 6, "l": 16 + 6.6 * max(map(len, labels))}
+    labels_width = 6.6 * max(map(len, labels))  # in pixels, at about 6.6 a letter
+    drawn["layout"]["margin"] |= {"t": 46, "b": 6, "l": 16 + labels_width}
     for place, (trace, x) in enumerate(panels):
-        domain = [place / len(panels) + 0.012, (place + 1) / len(panels) - 0.022]
+        domain = [place / len(panels) + 0.012, (place + 1) / len(panels) - 0.022]  # with a gap between panels
         drawn["layout"][numbered_axis("xaxis", place + 1)] = x | {"domain": domain, "side": "top"}
         drawn["data"].append(trace | {"xaxis": numbered_axis("x", place + 1), "textfont": {"color": MUTED, "size": 13}})
     return drawn
@@ -136,7 +137,7 @@ def _share_panel(key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure
         error_x=whiskers(estimates),
         hoverinfo="skip",
         mode="markers+text",
-        text=[words.percent(value, 0) for value in values],
+        text=[words.maybe(estimate.value, partial(words.percent, places=0)) for estimate in estimates],
         textposition=["top left" if value > 0.8 else "top right" for value in values],
     )
     return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"])

@@ -97,12 +97,13 @@ def _against_current_grid(study: Study, options: list[_JudgedPin], columns: list
     """How the current rule's counts differ from each option's, in the cases that both have. It follows a drag."""
     rows = []
     for option in options:
-        shared = shared_counts(study, study.at_pin(option.pin))
+        at_pin = study.at_pin(option.pin)
+        shared = shared_counts(study, at_pin)
         if not shared:
             continue
         counts, pin_counts = shared
         name = option.result.name
-        if counts is not study.counts:
+        if counts.rows < max(study.counts.rows, at_pin.counts.rows):
             name += f" (in the {words.whole(counts.rows)} cases that both have)"
         pin_matrix = pin_counts.matrix(option.pin.rule.rule)
         cells: list[Cell] = [name]
@@ -152,7 +153,10 @@ def _tiers_grid(options: list[_JudgedPin]) -> Grid:
 
 
 def _second_tests_grid(study: Study, options: list[_JudgedPin]) -> Grid:
-    """The second tests, and any cost, of each option on a score that some option follows with a second test."""
+    """How many second tests each option needs, and any cost.
+
+    An option with no second test is listed too, for comparison, if it shares its score with an option that has one.
+    """
     costs = study.analysis.costs
     first_scores = {option.result.score for option in options if option.pin.rule.rule.then}
     rows = []
@@ -167,7 +171,7 @@ def _second_tests_grid(study: Study, options: list[_JudgedPin]) -> Grid:
     header = ["Option", "Second tests"]
     if costs:
         header.append("Cost of all tests")
-    return Grid("Second tests, in these data", header, rows)
+    return Grid("Second tests, in these data" + study.cases.weighted_suffix, header, rows)
 
 
 def _comparison(study: Study, options: list[_JudgedPin]) -> list[Block]:

@@ -68,7 +68,7 @@ def gain_sentence(study: Study, results: ResultsByGroup) -> str:
         return ""
     single = results.single.counts
     extra_found = whole(single.tp - study.matrix.tp)
-    finds = "finds as many" if extra_found == "0" else f"finds {extra_found} more"
+    finds = "finds as many events" if extra_found == "0" else f"finds {extra_found} more"
     alarms = "1 false alarm" if whole(single.fp) == "1" else f"{whole(single.fp)} false alarms"
 
     extra_alarms = single.fp - study.matrix.fp

@@ -17,7 +17,7 @@ from cutline.words import Names
 from .performance_numbers import Estimates, Performance, is_lone_band, over_folds, performance
 from .tier_tables import OUTER_CUTOFFS, neighbours_note, tier_sentence, tiers_grid
 
-HEADER = ("Measure", "Value", "95% interval", "Cases")
+ESTIMATE_HEADER = ("Measure", "Value", "95% interval")
 AREA_NAMES = {
     "auc": "ROC area (AUC)",
     "auc_delong": "ROC area, with DeLong's plain interval",
@@ -28,7 +28,10 @@ AREA_NAMES = {
 
 
 def measure_cell(study: Study | None, key: str, measures: Estimates, counts: m.Counts | None = None) -> Number:
-    """A cell with one of the measures and its interval. With a study, it follows a drag in these counts or its own."""
+    """A cell with a measure and its interval.
+
+    It follows a drag unless `study` is None: in `counts` if those are given, and else in the study's counts.
+    """
     cell = with_interval(measures[key], words.style(key))
     if not study:
         return cell
@@ -36,12 +39,15 @@ def measure_cell(study: Study | None, key: str, measures: Estimates, counts: m.C
 
 
 def cell_sum(study: Study | None, matrix: m.Matrix, cells: tuple[str, ...], counts: m.Counts | None = None) -> Number:
-    """A cell with the sum of some of a matrix's cells. With a study, it follows a drag in these counts or its own."""
+    """A table's cell with the sum of some of a matrix's cells. It follows a drag as in `measure_cell`.
+
+    Where that is just one of the matrix's cells, it carries that cell's name, by which a page finds the count.
+    """
     total = count(matrix.total(cells))
     if not study:
         return total
     lone_cell = cells[0] if len(cells) == 1 else ""
-    return total.following(follow(study, CellSum(cells), counts), lone_cell)
+    return total.following(follow(study, CellSum(cells), counts), cell=lone_cell)
 
 
 def _matrix_rows(has_middle: bool) -> list[m.Zone]:
@@ -71,7 +77,7 @@ def calls_grid(
     for zone in _matrix_rows(has_middle):
         ratio = measure_cell(study, f"lr_{zone.name}", measures)
         risk = measure_cell(study, f"risk_{zone.name}", measures)
-        events = replace(risk, part="fraction", aside=None)
+        events = replace(risk, part="fraction", aside=None)  # the same risk, as its events over its cases
         rows.append(Row([words.zone_heading(zone), ratio, risk, events]))
     header = ["Call", "Likelihood ratio", "Observed risk", "Events" + weighted_suffix]
     return Grid("What each call means" + title_suffix, header, rows)
@@ -85,7 +91,7 @@ def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: Esti
         value, interval = in_parts(measures[key], words.style(key), live)
         cases = Number(measures[key], part="fraction", follow=live)
         rows.append(Row([words.heading(key), value, interval, cases]))
-    return Grid(title, ["Measure", "Value", "95% interval", "Cases" + study.cases.weighted_suffix], rows)
+    return Grid(title, [*ESTIMATE_HEADER, "Cases" + study.cases.weighted_suffix], rows)
 
 
 def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
@@ -93,14 +99,14 @@ def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
     rows = []
     for treatment, keys in m.EQUIVOCAL_AS.items():
         rows.append(Row([treatment.capitalize(), *(measure_cell(study, key, measures) for key in keys)]))
-    header = ["Counted as", *(words.label(key, ", so counted") for key in ("sensitivity", "specificity"))]
+    header = ["Counted as", *(words.label(key, qualifier=", so counted") for key in ("sensitivity", "specificity"))]
     return Grid("Over all cases, by how equivocals count", header, rows)
 
 
 def _areas_grid(study: Study, curve: Estimates) -> Grid:
     subject = f"{study.names.score} alone" if study.rule.columns else "The score"
     rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in curve.items()]
-    return Grid(f"{subject}, over all cutoffs", ["Measure", "Value", "95% interval"], rows)
+    return Grid(f"{subject}, over all cutoffs", ESTIMATE_HEADER, rows)
 
 
 def _tier_blocks(study: Study, tiers: list[m.Tier], measures: Estimates) -> list[Block]:
@@ -175,7 +181,7 @@ def performance_view(study: Study, result: Performance) -> list[Block]:
     needs=lambda study: "" if is_lone_band(study.rule) else "This is for a band.",
 )
 def without_band_view(study: Study, result: Performance) -> list[Block]:
-    """Kuhn's measures under the band, beside those of the cutoff at its middle."""
+    """The measures in `metrics.KUHN_MEASURES` under the band, beside those under one cutoff at its middle."""
     assert result.without_band
     rows = []
     for key, without_band in result.without_band.items():

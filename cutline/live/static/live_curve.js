@@ -89,7 +89,7 @@ export class LiveCurve {
     plot.element.classList.add("curve");
     plot.area.append(...this.handles.map((handle) => handle.element));
     plot.caption = () => models.flatMap((model) => [this.#areaText(model), ruleText(model.names, model.rule)]);
-    plot.wish = () => ({ kind });
+    plot.pictureOptions = () => ({ kind });
     plot.marks = () => this.#shownHandles.map((handle) => handle.printed());
     plot.fit = (figure) => this.#namePins(figure);
     plot.onAxesMoved = () => {

@@ -171,7 +171,7 @@ export class LiveHistogram {
     plot.fit = (figure, width, height) => this.#fit(figure, width, height);
     plot.onAxesMoved = () => this.#layOut();
     plot.caption = () => [ruleText(model.names, model.rule)];
-    plot.wish = () => {
+    plot.pictureOptions = () => {
       if (this.look === "dots") return null;
       const place = this.options.place ?? 0;
       return { kind: "histogram", place, look: this.look, shares: this.showsShares, log: this.bins.log };

@@ -74,7 +74,7 @@ export function partPlots(nested, isSlim) {
       sideLabels: nested.rule.secondStep ? () => sideLabels(nested, part) : undefined,
     });
     plot.title = `${score} by outcome${suffix}`;
-    plot.wish = () => null;
+    plot.pictureOptions = () => null;
     const context = [nested.rule.secondStep ? "One of two tests" : "", inGroup].filter(Boolean);
     plot.caption = () => [[...context, ruleText(model.names, model.rule)].join(". ")];
     return [{ group: part.group, isSecondTest: part.isSecondTest, place, model, name, plot }];

@@ -78,12 +78,13 @@ function magnify(layout, zoom) {
  */
 function tuckLegend({ data, layout }, width, zoom) {
   const nameLengths = data.map(({ name = "", showlegend }) => (showlegend === false ? 0 : name.length));
-  const legendWidth = 55 + 5 * zoom * Math.max(...nameLengths);
+  const legendWidth = 55 + 5 * zoom * Math.max(...nameLengths); // the swatch, and about 5 px a letter
   layout.legend.font = { size: 11 * zoom };
   if (legendWidth < 0.4 * width) {
     layout.margin.r = legendWidth;
     return;
   }
+  // The legend starts in the left margin. Its x is in widths of the plotting area.
   const x = -0.8 * (layout.margin.l / (width - layout.margin.l));
   Object.assign(layout.legend, { orientation: "h", x, xanchor: "left", y: 1, yanchor: "bottom", maxheight: 0.45 });
   Object.assign(layout.margin, { r: 16, autoexpand: true });
@@ -97,7 +98,7 @@ export class Plot {
   isPrinting = false;
   overlay = svg("svg", { class: "overlay", "aria-hidden": "true" });
 
-  // Whatever draws over the figure replaces those of these functions that it needs to.
+  // Hooks. Code that draws over the figure assigns the ones that it needs.
   /**
    * May change a copy of the figure to suit its room.
    * @type {(figure: Figure, width: number, height: number) => void}
@@ -111,7 +112,7 @@ export class Plot {
   /** @type {() => string[]} Says what the overlay shows, for a download. */
   caption = () => [];
   /** @type {() => object | null} What Python must know to draw the picture; null if it cannot. */
-  wish = () => ({});
+  pictureOptions = () => ({});
 
   /**
    * @param {string} title
@@ -178,7 +179,7 @@ export class Plot {
     return figure;
   }
 
-  /** A legend that wraps widens the margins, and what is drawn over the figure must move with its axes. */
+  /** Widen the margins for a legend that has wrapped, then move the scales to where Plotly really put the axes. */
   async #makeRoomForLegend() {
     let drawn = drawnLayout(this.graph);
     // Where the margins are fixed, Plotly would cut off all but the last line of a legend above the figure.
@@ -212,6 +213,7 @@ export class Plot {
 
   /** The figure and its overlay as one SVG. Both are drawn at their print size for a moment. */
   async #picture() {
+    // Keep the lines that the user has shown or hidden in the legend.
     const hiddenLines = this.#hiddenLines;
     const data = this.figure.data.map((trace) => {
       if (!("visible" in trace)) return trace;
@@ -240,12 +242,12 @@ export class Plot {
    */
   async #download(format) {
     if (this.isPrinting) return;
-    const wish = this.wish();
-    if (wish) {
-      const detail = { format, title: this.title, hidden: this.#hiddenLines, ...wish };
+    const options = this.pictureOptions();
+    if (options) {
+      const detail = { format, title: this.title, hidden: this.#hiddenLines, ...options };
       const request = new CustomEvent("picture", { detail, bubbles: true, cancelable: true });
       this.element.dispatchEvent(request);
-      if (request.defaultPrevented) return; // a page with Python behind it has taken the wish
+      if (request.defaultPrevented) return; // a page with Python behind it has taken the request
     }
     saveFile(`${this.title}.${format}`, await encodePicture(await this.#picture(), format));
   }

@@ -139,7 +139,7 @@ export class LiveSection {
 
   /** @type {(plot: Plot, holder: Element) => void} */
   #adopt(plot, holder) {
-    plot.wish = () => ({ dial: this.dial.value || null });
+    plot.pictureOptions = () => ({ dial: this.dial.value || null });
     plot.caption = () => {
       const rule = this.element.matches(".outdated") ? this.ruleAtRest : (this.#model?.rule ?? this.ruleAtRest);
       return rule instanceof Thresholds ? [ruleText(this.data.names, rule)] : [];

@@ -8,20 +8,23 @@
 0.75
 """
 
-from cutline.analyses.markers.ranking_numbers import pick
-from cutline.library.entry_points import compare, evaluate, example, explore, load, screen
-from cutline.library.library_study import LibraryStudy as Study
-from cutline.library.planned_size import study_size
-from cutline.library.study_results import choice, further, stability, sweep
-from cutline.metrics import Bootstrap, Counts, InputError
-from cutline.metrics import Thresholds as Rule  # what a program builds by hand; groups and tests are added to a study
-from cutline.report.figure_files import figures
-from cutline.report.html_report import report as report_html
-from cutline.report.notebook_figures import plots
-from cutline.report.word import word as report_docx
-from cutline.report.workbook import workbook as report_xlsx
-from cutline.study.opening import read
-from cutline.version import VERSION as __version__
+from cutline.quick_import import collector_paused
+
+with collector_paused():
+    from cutline.analyses.markers.ranking_numbers import pick
+    from cutline.library.entry_points import compare, evaluate, example, explore, load, screen
+    from cutline.library.library_study import LibraryStudy as Study
+    from cutline.library.planned_size import study_size
+    from cutline.library.study_results import choice, further, stability, sweep
+    from cutline.metrics import Bootstrap, Counts, InputError
+    from cutline.metrics import Thresholds as Rule  # groups and second tests are added to a study
+    from cutline.report.figure_files import figures
+    from cutline.report.html_report import report as report_html
+    from cutline.report.notebook_figures import plots
+    from cutline.report.word import word as report_docx
+    from cutline.report.workbook import workbook as report_xlsx
+    from cutline.study.opening import read
+    from cutline.version import VERSION as __version__
 
 __all__ = [
     "Bootstrap",

@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from cutline.dashboard.controls import components, page_header, picture_requests, present_mode
-from cutline.dashboard.controls.study_edits import go_to, rule_mover
+from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.study_edits import rule_mover
 from cutline.dashboard.controls.widgets import button
 from cutline.dashboard.rules import case_list, explore_panels, pin_controls, rule_controls
 from cutline.dashboard.session import visitor
@@ -17,7 +18,7 @@ session = visitor.current()
 def draw_actions() -> None:
     """Draw the buttons and menus at the end of the page's first line."""
     if session.study.analysis.source.example and not session.presenting:
-        button("Upload your own data", go_to, "data", type="primary", icon=":material/upload:")
+        button("Upload your own data", go_to, Place.DATA, type="primary", icon=":material/upload:")
     if session.study.rule.columns:
         rule_controls.settings(session.study)
     else:

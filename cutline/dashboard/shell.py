@@ -58,7 +58,7 @@ def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
         if session.tab.is_arriving:
             return
         destination = st.session_state.pop("destination", None)
-        if destination:
+        if destination and destination != page.url_path:
             st.switch_page(f"pages/{destination}.py")
         messages = st.container(key="messages")
         with messages:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from cutline.study import Study
 
+from .places import tabs_key
 from .widgets import bound, field
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ def tab_bar(name: str, tabs: Sequence[Tab]) -> Tab:
     return menu(
         st.segmented_control,
         "View",
-        f"views-{name}",
+        tabs_key(name),
         {tab.label: tab for tab in tabs},
         default=tabs[0].label,
         required=True,
@@ -36,7 +37,7 @@ def tab_bar(name: str, tabs: Sequence[Tab]) -> Tab:
 
 def open_tab(name: str, tab: Tab) -> None:
     """For a callback: switch the `tab_bar` of this name to one of its tabs."""
-    st.session_state[f"views-{name}"] = tab.label
+    st.session_state[tabs_key(name)] = tab.label
 
 
 def menu(widget: Callable[..., Any], label: str, key: str, values: Mapping[str, T], **options: Any) -> T:

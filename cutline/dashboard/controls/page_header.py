@@ -14,7 +14,8 @@ from cutline.study import Study
 
 from . import components, horizon_box
 from .column_choices import score_columns
-from .study_edits import change, go_to, rule_mover
+from .places import Place, go_to
+from .study_edits import change, rule_mover
 from .widgets import bound, button, say
 
 
@@ -45,7 +46,7 @@ def draw(
         if session.draft and session.question:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Your last change is not in use yet. {session.question.message}", "caution")
-                button("Open Data", go_to, "data")
+                button("Open Data", go_to, Place.DATA)
         _data_cautions(study)
         direction_check.offer(study, study.score.column)
     return session.study

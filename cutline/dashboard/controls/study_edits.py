@@ -2,17 +2,12 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
 from cutline import metrics as m
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
-
-def go_to(page: str) -> None:
-    """Have the next run show this page. A callback cannot switch pages itself."""
-    st.session_state.destination = page
+from .places import Place, go_to
 
 
 def change(edit: Callable[[Study], Study]) -> None:
@@ -35,7 +30,7 @@ def use_candidate(candidate: Candidate) -> None:
 def explore_candidate(candidate: Candidate) -> None:
     """Queue the change to a candidate's score and rule, and show them on Explore."""
     use_candidate(candidate)
-    go_to("explore")
+    go_to(Place.EXPLORE)
 
 
 def rule_mover(column: str) -> Callable[[int, m.Rule], None]:

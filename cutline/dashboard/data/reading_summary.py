@@ -7,7 +7,7 @@ import streamlit as st
 from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
-from cutline.dashboard.controls.study_edits import go_to
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.study import Study
 from cutline.words import quoted
@@ -23,7 +23,7 @@ def draw(study: Study) -> None:
         button(
             "Explore",
             go_to,
-            "explore",
+            Place.EXPLORE,
             type="primary",
             icon=":material/arrow_forward:",
             icon_position="right",

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.study_edits import go_to
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import bound, button, say, submit_button, verbatim
 from cutline.dashboard.session import upload_handlers, visitor
 from cutline.dashboard.session.study_files import UnreadWorkbook
@@ -76,7 +76,7 @@ def example_buttons() -> None:
 
 def _explore_example(name: str) -> None:
     visitor.current().open_example(name)
-    go_to("explore")
+    go_to(Place.EXPLORE)
 
 
 def layout_controls() -> None:

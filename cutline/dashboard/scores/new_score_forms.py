@@ -15,7 +15,7 @@ from cutline.cells.questions import Question
 from cutline.dashboard.controls import view_display
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.menus import menu
-from cutline.dashboard.controls.study_edits import go_to
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button
 from cutline.dashboard.session import visitor
 from cutline.study import Study
@@ -35,7 +35,7 @@ def draw(study: Study, ticked: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
         if study.score.column in study.analysis.derived:
-            button("Explore this score", go_to, "explore", icon=":material/arrow_forward:")
+            button("Explore this score", go_to, Place.EXPLORE, icon=":material/arrow_forward:")
     draw_form(study)
 
 
@@ -51,7 +51,7 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
     except Question:
         session.keep(study.on_score(session.study.score.column))
         session.propose(study)
-        go_to("data")
+        go_to(Place.DATA)
     else:
         session.keep(study)
 

@@ -11,7 +11,8 @@ from cutline.analyses.markers.ranking_numbers import Ranking
 from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.cases.marker_columns import IN_DOUBT
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.study_edits import change, go_to
+from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, with_quotation_verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
@@ -82,7 +83,7 @@ def _plot(study: Study, open_comparison: Callable[[], None], open_combination: C
         columns = _columns_sent(study, "open")
         if columns:
             session.later(lambda: session.propose(ranking_numbers.pick(session.study, columns[0])))
-            go_to("explore")
+            go_to(Place.EXPLORE)
 
     def compare() -> None:
         columns = tuple(_columns_sent(study, "compare")[:MOST_COMPARED])

@@ -6,7 +6,7 @@ from cutline.dashboard import shell
 from cutline.dashboard.server import session_sweep, web_routes
 from cutline.dashboard.session import visitor
 
-PAGES = ("data", "explore", "choose", "compare", "check", "decide", "report", "learn")
+PAGES = ("data", "explore", "choose", "compare", "check", "validate", "decide", "report", "learn")
 
 
 def main() -> None:

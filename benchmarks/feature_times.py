@@ -87,7 +87,7 @@ FEATURES = (
         "What a band buys", clicks=("Choose", "What a band buys"), command="evaluate --sweep", call=cutline.sweep
     ),
     TimedFeature("Imprecision", shlex.split("--cutoff 0.2 --cv 10%"), clicks=("Choose", "Imprecision")),
-    TimedFeature("Validation", shlex.split("--choose youden --validate-random 0.3"), clicks=("Choose", "Validate")),
+    TimedFeature("Validation", shlex.split("--choose youden --validate-random 0.3"), clicks=("Validate",)),
     _of_stability("Stability", STUDY_KINDS["a cutoff"]),
     _of_stability("Stability, with follow-up", STUDY_KINDS["follow-up"]),
     _of_stability("Stability of a picked marker", picked="m11"),

@@ -12,7 +12,7 @@ from scripts import harness
 
 from .timing import PEERS
 
-PAGES = ("Data", "Choose", "Compare", "Check", "Decide", "Report", "Learn", "Explore")
+PAGES = ("Data", "Choose", "Compare", "Check", "Validate", "Decide", "Report", "Learn", "Explore")
 HANDLE = "[role=slider]"
 FILE_FIELD = "input[type=file]"
 

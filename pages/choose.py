@@ -12,8 +12,6 @@ from cutline.dashboard.rules import (
     imprecision_form,
     pin_controls,
     rule_controls,
-    study_size_form,
-    validation_controls,
 )
 from cutline.study import Study
 
@@ -41,8 +39,6 @@ TABS = (
     Tab("Stability", partial(view_display.show, stability_view)),
     Tab("What a band buys", show_band_experiment),
     Tab("Imprecision", show_imprecision),
-    Tab("Validate", validation_controls.draw),
-    Tab("Study size", study_size_form.draw),
 )
 
 study = page_header.draw(pin_controls.pin_form)

@@ -177,7 +177,7 @@ def check_dashboard(wine: Wine, data: Path, page: Page) -> None:
     go(page, "Explore")
     check_drag(page)
     passed("an upload and a drag")
-    for name in ("Choose", "Compare", "Check", "Decide", "Learn", "Report"):
+    for name in ("Choose", "Compare", "Check", "Validate", "Decide", "Learn", "Report"):
         go(page, name)
         assert not page.get_by_test_id("stException").count() and "went wrong" not in page.inner_text("body"), name
     passed("each page")

@@ -34,8 +34,8 @@ def test_a_plan_starts_from_the_figures_and_targets_that_validate_uses():
 
 def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
-    app = page_app("choose")
-    app.session_state["views-choose"] = "Study size"
+    app = page_app("validate")
+    app.session_state["views-validate"] = "Study size"
 
     def press(label):
         next(button for button in app.button if button.label == label).click().run()

@@ -34,8 +34,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     press(page, "Keeps the cap and the rule-out target")
     rule, matrix = shown(page)
     assert matrix.equivocal <= 50 and matrix.fn <= 0.05 * matrix.total(m.EVENTS)
-    go(page, "Choose")
-    press(page, "Validate")
+    go(page, "Validate")
     upload(page, tmp_path / "test.xlsx")
     assert "Development" not in text(page)
     press(page, "Lock this rule")
@@ -48,7 +47,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     assert "Target “at most 20% equivocal”" in text(page)
     page.reload()
     settle(page)
-    press(page, "From a goal")
+    go(page, "Choose")
     assert page.get_by_label("Equivocal at most").input_value() == "20"
     go(page, "Report")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)

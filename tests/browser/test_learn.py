@@ -69,7 +69,7 @@ def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
     press(page, "Equivocal band")
     assert not faults(page), "Explore"
     # A theme changes only colours, so dark needs only each kind of view: live, compared, table and lesson.
-    for name in ("Compare", "Check", "Learn", *("Data", "Choose", "Decide", "Report") * (theme == "light")):
+    for name in ("Compare", "Check", "Learn", *("Data", "Choose", "Validate", "Decide", "Report") * (theme == "light")):
         go(page, name)
         assert not faults(page), name
     if theme == "light":  # the report has no other

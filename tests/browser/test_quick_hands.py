@@ -25,7 +25,7 @@ def test_a_tap_acts_on_what_was_typed_just_before_it(visit, tmp_path):
 
     go(page, "Choose")
     type_in(page, "Positive call's edge", "0.777")
-    press(page, "Validate")
+    go(page, "Validate")
     type_in(page, "Sensitivity at least", "10")
     type_and_tap(page, "Sensitivity at least", "99", "Lock this rule")
     go(page, "Decide")

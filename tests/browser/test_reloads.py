@@ -18,8 +18,7 @@ def test_a_reload_and_then_a_restart_cost_no_work_and_no_upload(visit, cohort, t
         rows.to_csv(tmp_path / f"{name}.csv", index=False)
     command = dashboard(tmp_path / "train.csv", "--outcome", "outcome", "--event", "Poor", "--score", "marker")
     with serving(command) as first:
-        page = visit(first.link("/choose"))
-        press(page, "Validate")
+        page = visit(first.link("/validate"))
         upload(page, tmp_path / "test.csv")
         press(page, "Lock this rule")
         go(page, "Explore")

@@ -169,8 +169,8 @@ def show(monkeypatch):
 def test_every_page_opens_under_all_three(frame, show):
     state = Session(StudyWithFiles(worked(frame, "all", RULES["band"])))
     views = [
-        *((page, None) for page in ("data", "explore", "decide", "report")),
-        *(("choose", view) for view in ("From a goal", "Stability", "What a band buys", "Validate")),
+        *((page, None) for page in ("data", "explore", "validate", "decide", "report")),
+        *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
         *(("compare", view) for view in ("Side by side", *catalogue.on_page("compare"))),
         *(("check", view) for view in catalogue.on_page("check")),
     ]

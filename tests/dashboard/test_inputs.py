@@ -63,7 +63,7 @@ def test_every_control_is_made_by_the_widgets_module():
 
 @pytest.mark.parametrize("earlier", ["", "10"])
 def test_lock_takes_the_target_that_came_with_the_click(earlier, opened):
-    app, state = opened(cutline.example("kuhn"), "choose", "Validate")
+    app, state = opened(cutline.example("kuhn"), "validate")
     app.text_input("goal-target-sensitivity").input(earlier).run()
     app.text_input("goal-target-sensitivity").input("99")
     click(app, "Lock this rule").run()
@@ -73,7 +73,7 @@ def test_lock_takes_the_target_that_came_with_the_click(earlier, opened):
 
 
 def test_lock_does_nothing_with_a_target_that_is_refused_nor_once_it_is_corrected(opened):
-    app, state = opened(cutline.example("kuhn"), "choose", "Validate")
+    app, state = opened(cutline.example("kuhn"), "validate")
     app.text_input("goal-target-sensitivity").input("ninety")
     click(app, "Lock this rule").run()
     app.text_input("goal-target-sensitivity").input("90").run()
@@ -81,7 +81,7 @@ def test_lock_does_nothing_with_a_target_that_is_refused_nor_once_it_is_correcte
 
 
 def test_the_report_gets_the_plan_and_the_title_that_came_with_the_click(opened):
-    app, state = opened(cutline.example("lvad"), "choose", "Study size")
+    app, state = opened(cutline.example("lvad"), "validate", "Study size")
     app.text_input("size-power").input("93")
     click(app, "Put in the report").run()
     assert state.study.analysis.plan.power == 0.93
@@ -93,7 +93,7 @@ def test_the_report_gets_the_plan_and_the_title_that_came_with_the_click(opened)
 
 
 def test_two_edits_in_one_message_both_count(opened):
-    app, state = opened(cutline.example("lvad").with_random_split(0.3, 1), "choose", "Validate")
+    app, state = opened(cutline.example("lvad").with_random_split(0.3, 1), "validate")
     app.number_input("split-share").set_value(40)
     app.number_input("split-seed").set_value(7).run()
     assert state.study.analysis.selection.held_out.share_and_seed == (0.4, 7)

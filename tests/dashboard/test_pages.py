@@ -10,8 +10,8 @@ from cutline.study.memo import Memo
 from scripts.harness import ROOT
 
 VIEWS = [
-    *((page, None) for page in ("data", "explore", "decide", "report", "learn")),
-    *(("choose", view) for view in ("From a goal", "Stability", "What a band buys", "Validate")),
+    *((page, None) for page in ("data", "explore", "validate", "decide", "report", "learn")),
+    *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
     *(("compare", view) for view in ("Side by side", "False alarms", "Areas and tests")),
     *(
         ("check", view)

@@ -78,7 +78,7 @@ def press(app, label):
     return next(button for button in app.button if button.label == label).click().run()
 
 
-@pytest.mark.parametrize("page", ["choose", "compare", "check"])
+@pytest.mark.parametrize("page", ["choose", "compare", "check", "validate"])
 def test_every_tab_opens_with_the_pathway_and_leaves_it_as_it_is(page, session):
     session.keep(session.study.changed(compared=("troponin", "delta")))
     rule = session.study.rule
@@ -90,7 +90,7 @@ def test_every_tab_opens_with_the_pathway_and_leaves_it_as_it_is(page, session):
 
 def test_the_pathway_is_validated_decided_on_and_reported(session, mounted):
     rule = session.study.rule
-    assert not faults(press(opened("choose", "Validate"), "Lock this rule and validate it"))
+    assert not faults(press(opened("validate"), "Lock this rule and validate it"))
     assert session.study.standing.trial.rule.rule == rule and "delta" in mounted["section-validation"]["html"]
     assert not faults(opened("decide").selectbox("decision").select("Pathway").run())
     assert not faults(press(opened("report"), "Download the report"))

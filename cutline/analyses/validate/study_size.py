@@ -73,7 +73,9 @@ def _size_of_kept_plan(study: Study) -> StudySize | None:
     _size_of_kept_plan,
     key="study_size",
     part="study_size",
-    needs=lambda study: "" if study.analysis.plan else "Keep a plan on Choose first.",
+    needs=lambda study: (
+        "" if study.analysis.plan else "Plan a study on Validate first, and put the plan in the report."
+    ),
     of_development=False,
 )
 def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:

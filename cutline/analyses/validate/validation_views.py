@@ -168,7 +168,7 @@ def _measure_rows(development: AtRule, result: AtRule, has_middle: bool) -> list
 def _needs(study: Study) -> str:
     if study.standing.trial and study.awaited_cohort:
         return f"Upload “{study.awaited_cohort}” again."
-    return "" if study.standing.trial else "Validate this rule on Choose first."
+    return "" if study.standing.trial else "Lock this rule on Validate first."
 
 
 def _methods(study: Study) -> Iterator[Sentence]:

@@ -42,6 +42,8 @@ def open_tab(name: str, tab: Tab) -> None:
 
 def menu(widget: Callable[..., Any], label: str, key: str, values: Mapping[str, T], **options: Any) -> T:
     """Draw a `field` that offers the labels of these `values`, and return the chosen value, or else the first."""
+    if key in st.session_state and st.session_state[key] not in values:  # it was remembered from other data
+        del st.session_state[key]
     chosen = field(widget, label, key, options=list(values), **options)
     return values.get(chosen, next(iter(values.values())))
 

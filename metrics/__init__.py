@@ -32,6 +32,7 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .designs.verification_ranges import never_verified, verification_strata
 from .errors import InputError
+from .measures.area_test import CHANCE_AREA, area_p
 from .measures.areas import (
     Areas,
     area_among_answers,
@@ -111,7 +112,7 @@ from .search.band_sweep import (
 )
 from .search.cutoff_search import at_sensitivity
 from .search.goal_in_parts import Refitted, meets, refit
-from .search.goal_kinds import ASSURED, CLASSIC_GOALS, GOAL_WORDS, TARGETS
+from .search.goal_kinds import ASSURED, BEST_BALANCE, CLASSIC_GOALS, GOAL_WORDS, TARGETS
 from .search.goal_search import Choice, alike_range, choose
 from .search.goal_terms import GoalTerm
 from .search.goals import Goal

@@ -12,6 +12,7 @@ from cutline.metrics import InputError, in_steps
 from cutline.study import Study
 
 _LISTED = (
+    "performance.answer:answer_view",
     "data.row_accounts:rows_view",
     "compare.comparison_views:rows_by_score_view",
     "choose.goal_views:goal_view",

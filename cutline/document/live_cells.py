@@ -20,10 +20,11 @@ class Follow:
     """A value that follows a drag: a function of a rule's matrix in some counts.
 
     Attributes:
-        of: Takes the matrix, and whichever of `edges`, `dial` and `span` is set. It gives an estimate, a number, None
-            or words.
+        of: Takes the matrix, and whichever of `edges`, `conditions`, `dial` and `span` is set. It gives an estimate,
+            a number, None or words.
         counts: The study's own counts, or those of some of its cases.
         edges: Whether `of` also takes the rule's low and high edge.
+        conditions: The words for a negative and for a positive call, such as "≥ 0.22", if `of` also takes those.
         dial: Where the section's slider starts, if `of` also takes that slider's value.
         tier: A place among `metrics.tier_matrices`, whose matrix `of` takes instead of the confusion matrix.
         span: The words for that tier's scores, if `of` also takes those.
@@ -33,6 +34,7 @@ class Follow:
     counts: m.Counts
     rule: m.Rule
     edges: bool = False
+    conditions: tuple[str, str] | None = None
     dial: float | None = None
     tier: int | None = None
     span: str = ""
@@ -44,6 +46,8 @@ class Follow:
             return self.of(self._matrix, self.dial)
         if self.span:
             return self.of(self._matrix, self.span)
+        if self.conditions:
+            return self.of(self._matrix, *self.conditions)
         if self.edges:
             return self.of(self._matrix, self.rule.thresholds.low, self.rule.thresholds.high)
         return self.of(self._matrix)

@@ -35,6 +35,8 @@ class _FollowedFunction:
             return cls(follow.of, ("dial",))
         if follow.span:
             return cls(follow.of, ("span",))
+        if follow.conditions:
+            return cls(follow.of, ("negative", "positive"))
         if follow.edges:
             return cls(follow.of, ("low", "high"))
         return cls(follow.of, ())

@@ -15,6 +15,7 @@ from cutline.analyses.choose.stability import stability_view
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.markers.ranking_views import findings, ranking_view
+from cutline.analyses.performance.performance_numbers import AtRule
 from cutline.analyses.performance.performance_views import performance_view
 from cutline.document.blocks import Section
 from cutline.study import Study
@@ -50,6 +51,8 @@ def as_json(value: object) -> Any:
         return as_json(estimate)
     if isinstance(value, m.Rule):
         return flat_rule(value)
+    if isinstance(value, AtRule):
+        return as_json(_shown_fields(value) | {"curve": {**value.curve, "p": value.p}})
     if is_dataclass(value):
         return as_json(_shown_fields(value))
     if isinstance(value, dict):

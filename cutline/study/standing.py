@@ -14,7 +14,7 @@ from .study_cases import StudyCases
 from .trials import OtherTrial, asks_the_same, new_trial, other_trials, trials_here
 
 _PROVENANCE_WORDS: dict[Provenance, str] = {
-    "starting": "A starting point, not a recommendation",
+    "starting": "The best balance in these cases (Youden's index)",
     "explored": "Explored on these data",
     "pooled": "Explored on these data, validation rows included",
     "elsewhere": "Set on other data",
@@ -90,7 +90,7 @@ class Standing:
     @property
     def _origin_text(self) -> str:
         text = _PROVENANCE_WORDS[self.kind]
-        if self.goal:
+        if self.goal and self.kind != "starting":
             rounded = "rounded; " if self.rounded else ""
             relation = "goal" if self.meets_goal else "falls short of the goal"
             text += f" ({rounded}{relation}: {m.Goal.parse(self.goal).words})"
@@ -111,7 +111,7 @@ def standing_of(study: StudyCases) -> Standing:
     rule = study.score_rule.unnamed
     picking = analysis.record.picking(rule.column, analysis.scope)
     if not study.rule_in_hand(rule.column):
-        return Standing("starting", picking=picking)
+        return Standing("starting", goal=m.BEST_BALANCE, picking=picking)
 
     origins = origins_behind(analysis, rule)
     was_ranked = was_ranked_in_validation_cases(study)

@@ -260,7 +260,7 @@ class Study(StudyCases):
     def prespecified(self, was: bool = True) -> "Study":
         """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
         origin = Origin(self.score_rule.unnamed, self.analysis.scope, how="prespecified" if was else "looked at")
-        return self.with_rule(self.rule)._with_origin(origin)
+        return self._with_rule_in_hand()._with_origin(origin)
 
     def with_rankings_on_record(self) -> "Study":
         """Record each ranking that has been shown, as any change does. If none is new, this is the same study."""
@@ -288,6 +288,12 @@ class Study(StudyCases):
         record = self.analysis.record
         kinships = tuple(Kinship(table.key, self.analysis.source.data.key, same) for table in tables)
         return self.changed(record=replace(record, kinships=record.kinships + kinships))
+
+    def _with_rule_in_hand(self) -> "Study":
+        """Hold on to the current rule. The one that a score starts from goes on record as chosen in these cases."""
+        if self.rule_in_hand(self.score.column):
+            return self
+        return self.with_goal(m.BEST_BALANCE)
 
     def _with_origin(self, origin: Origin) -> "Study":
         return self.changed(record=self.analysis.record.with_origin(origin))
@@ -321,7 +327,7 @@ class Study(StudyCases):
         cases.counts.matrix(self.rule)  # refuses a rule that these cases cannot be counted under
         if target and not m.Goal.parse(target).verdicts(self.matrix):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
-        study = self.with_rule(self.rule)._with_rules_on_record()
+        study = self._with_rule_in_hand()._with_rules_on_record()
         if study.standing.trial:
             return study
 
@@ -361,7 +367,7 @@ class Study(StudyCases):
             return self
         pins = self.analysis.pins
         pin = Pin(unused_pin_name(name, pins), self.score_rule, where=self.analysis.selection.where, note=note)
-        return self.with_rule(self.rule)._with_rules_on_record().changed(pins=(*pins, pin))
+        return self._with_rule_in_hand()._with_rules_on_record().changed(pins=(*pins, pin))
 
     def with_reason(self, reason: str) -> "Study":
         """Say why the decision was taken. The reason stays with its pin."""

@@ -105,7 +105,7 @@ class StudyCases:
         return next((held.rule for held in self.analysis.rules if held.shares_axis(score)), None)
 
     def rule_of(self, column: str) -> m.Rule:
-        """A score's rule in hand, or else its starting rule."""
+        """A score's rule in hand, or else the best balance in its cases."""
         return self.rule_in_hand(column) or self.cases_of(column).counts.starting_rule
 
     # From rows to cases
@@ -203,6 +203,11 @@ class StudyCases:
     def areas(self) -> m.Areas:
         """The areas under the current score's curves."""
         return self.cached(m.areas, self.counts)
+
+    @property
+    def area_p(self) -> float | None:
+        """The p-value of the current score's ROC area, against chance."""
+        return self.cached(m.area_p, self.counts)
 
     @property
     def names(self) -> Names:

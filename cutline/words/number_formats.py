@@ -88,6 +88,13 @@ def p_value(p: float | None) -> str:
     return three(p)
 
 
+def p_equals(p: float | None) -> str:
+    """A p-value for a sentence: "p = 0.031" or "p < 0.001"."""
+    if p is not None and p < _LEAST_P:
+        return f"p < {_LEAST_P}"
+    return f"p = {p_value(p)}"
+
+
 def maybe(value: float | None, show: Callable[[float], str] = percent) -> str:
     """A value as `show` prints it, or the word "undefined" for None."""
     return UNDEFINED if value is None else show(value)

@@ -21,7 +21,7 @@ from ..rules.thresholds import Thresholds
 from .counted_rows import CountedRows
 from .matrix import Matrix, Tally
 from .packed_sort import count_plain_rows
-from .rule_edges import rule_at_cuts, short_cutoff_at
+from .rule_edges import rule_at_cuts
 
 BLOCK = 16_384  # so many scores stay in the processor's cache
 
@@ -271,11 +271,16 @@ class Counts:
 
     @cached_property
     def starting_rule(self) -> Thresholds:
-        """The cutoff that calls about as many cases positive as there are events."""
+        """Youden's cutoff: the one with the greatest sensitivity + specificity, and of several the most sensitive."""
+        from ..search.cutoff_search import best_balance
+
+        return best_balance(self)
+
+    def cut_at_prevalence(self) -> int:
+        """The cut that calls about as many cases positive as there are events."""
         cut_below = self._place_of_rank(self.non_events)
         cut_above = min(cut_below + 1, len(self.scores) - 1)
-        nearest = min(cut_below, cut_above, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
-        return short_cutoff_at(self, nearest)
+        return min(cut_below, cut_above, key=lambda cut: abs(self._cases_before(cut) - self.non_events))
 
     # Matrices
 

@@ -9,6 +9,7 @@ from ..arrays import Floats
 TINY_SCORE = 1e-300  # stands for 0 wherever a logarithm or a step must be above it
 
 _SURE_DIGITS = 15  # of a float
+_SHORT_DIGITS = 5
 _MOST_EXACT_POWER = 22  # of ten, that a float holds exactly
 _MUCH_SHORTER = 8  # characters
 
@@ -50,28 +51,51 @@ def multiples(step: float, low: float, high: float) -> Floats:
     return values[first : last + 1]
 
 
-def short_between(ascending: Floats) -> Floats:
-    """For each value but the first, a decimal with few digits that is at most that value and above the one before.
+def is_short(value: float) -> bool:
+    """Whether a number has at most five significant digits, so that a person would write it as it is.
 
-    >>> short_between(np.array([0.1234, 0.2718, 0.2791])).tolist()
+    >>> is_short(0.00012345), is_short(123456), is_short(120000)
+    (True, False, True)
+    """
+    return float(f"{value:.{_SHORT_DIGITS}g}") == value
+
+
+def short_within(lows: Floats, highs: Floats) -> Floats:
+    """For each pair, the shortest decimal that is above the low and at most the high; of several, the highest.
+
+    >>> short_within(np.array([0.1234, 0.2718]), np.array([0.2718, 0.2791])).tolist()
     [0.2, 0.279]
     """
-    lows = ascending[:-1]
-    highs = ascending[1:]
+    # The gap holds a multiple of the largest power of ten that fits in it, and at most one of the next.
     places_of_gap = -np.floor(np.log10(highs - lows))
     shortest = highs
     for places in (places_of_gap, places_of_gap - 1):
         rounded = _rounded_down(highs, places)
         shortest = np.where((lows < rounded) & (rounded <= highs), rounded, shortest)
-    return shortest
+    return shortest + 0.0
 
 
 def _rounded_down(values: Floats, places: Floats) -> Floats:
     """Each value, cut to its own number of decimal places. Only whole powers of ten are used, since they are exact."""
-    places = np.clip(places, -_MOST_EXACT_POWER, _MOST_EXACT_POWER)
-    multipliers = 10.0 ** np.maximum(places, 0)
-    divisors = 10.0 ** np.maximum(-places, 0)
-    return np.asarray(np.floor(values * multipliers / divisors) * divisors / multipliers)
+    multipliers = 10.0 ** np.minimum(np.maximum(places, 0), _MOST_EXACT_POWER)
+    divisors = 10.0 ** np.minimum(np.maximum(-places, 0), _MOST_EXACT_POWER)
+    steps = np.rint(values * multipliers / divisors)
+    nearest = steps * divisors / multipliers
+    return np.where(nearest <= values, nearest, (steps - 1) * divisors / multipliers)
+
+
+def short_edges(held: Floats, neighbours: Floats) -> Floats:
+    """For each score, the shortest number that may stand for it as an edge; of several, the highest.
+
+    Such a number runs from the score itself to just short of its neighbour, which is the next score outside the zone.
+
+    >>> short_edges(np.array([0.2718, 0.2718]), np.array([0.1234, 0.5])).tolist()
+    [0.2, 0.4]
+    """
+    is_above = neighbours > held
+    lows = np.where(is_above, np.nextafter(held, -np.inf), neighbours)
+    highs = np.where(is_above, np.nextafter(neighbours, -np.inf), held)
+    return short_within(lows, highs)
 
 
 def tidy_score(score: float) -> float:

@@ -8,13 +8,12 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .cumulative import Counts
 from .curve_points import spread_cuts
-from .short_decimals import TINY_SCORE, multiples, round_step, short_between
+from .short_decimals import TINY_SCORE, is_short, multiples, round_step, short_edges
 
 MOST_STOPS = 20_000
 
 _ROUND_STEPS = 250  # the round numbers divide a slider into at most so many steps
 _ROOM_FOR_ROUND_NUMBERS = 1000
-_LONGEST_SHOWN_SCORE = 10  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,26 +51,26 @@ def slider_stops(counts: Counts, low: float, high: float, most: int = MOST_STOPS
     They are at every distinct score if those fit, and else at short decimals spread by rank. Round numbers are added.
     """
     room = most - _ROOM_FOR_ROUND_NUMBERS
-    by_rank = _every_score(counts.scores, room)
+    by_rank = _every_score(counts.sign * counts.scores, room)
     complete = by_rank is not None
     if by_rank is None:
-        spread = counts.scores[spread_cuts(counts, room)[:-1]]
-        by_rank = np.r_[spread[0], short_between(spread), counts.scores[-1]]
+        spread = counts.sign * counts.scores[spread_cuts(counts, room)[:-1]]
+        by_rank = np.r_[spread[0], short_edges(spread[1:], spread[:-1]), counts.score_at(-1)]
 
     step = round_step(max(high / _ROUND_STEPS - low / _ROUND_STEPS, abs(high) * 1e-13, TINY_SCORE))
     if complete and (counts.scores % 1 == 0).all():
         step = max(step, 1.0)
-    return stops_at(counts, np.r_[counts.sign * by_rank, multiples(step, low, high)], complete)
+    return stops_at(counts, np.r_[by_rank, multiples(step, low, high)], complete)
 
 
 def _every_score(scores: Floats, room: int) -> Floats | None:
-    """A stop at every score, or None if there is no room for them.
+    """A stop at every score, from the least like the event; or None if there is no room for them.
 
-    A score with many digits also gets a short stop just below it, which the slider rests on instead.
+    A score with many digits also gets a short stop that makes the same calls, which the slider rests on instead.
     """
     if len(scores) > room:
         return None
-    is_long = [len(repr(score)) > _LONGEST_SHOWN_SCORE for score in scores[1:].tolist()]
+    is_long = [not is_short(score) for score in scores[1:].tolist()]
     if len(scores) + sum(is_long) > room:
         return None
-    return np.concatenate([scores, short_between(scores).compress(is_long)])
+    return np.concatenate([scores, short_edges(scores[1:], scores[:-1]).compress(is_long)])

@@ -1,6 +1,5 @@
 """Many markers against one outcome, each in the cases that have it and in the direction that suits it."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -12,12 +11,13 @@ from ..counts.cumulative import Counts
 from ..designs.missing_outcomes import Loss, loss_strata
 from ..designs.sample import Sample
 from ..progress import in_parallel
+from .area_test import p_of_area
 from .areas import area_and_variance
-from .estimate import Estimate, logit_bounds, normal_p, outer_bounds
+from .estimate import Estimate, logit_bounds, outer_bounds
 from .marker_blocks import MarkerBlock
 from .paired_areas import holm
-from .rank_test import MidRanks, rank_sum_p
-from .roc_interval import LEAST_VARIANCE, newcombe
+from .rank_test import rank_sum_p
+from .roc_interval import newcombe
 
 BLOCK_CELLS = 50_000  # so many values stay in the processor's cache
 _TASK = "Ranking the markers"
@@ -161,12 +161,9 @@ def _count_marker(panel: MarkerPanel, marker: int, lower_is_event: bool) -> Coun
 
 
 def _tested_area(counts: Counts, area: float, variance: float, sizes: tuple[float, float]) -> _MarkerArea:
-    """An area with its rank-sum test, which takes the effective sizes and is never surer than the design's variance."""
+    """An area with its p-value, which is 1 unless the area is above chance."""
     events, non_events = sizes
-    tested_events, tested_non_events = _sizes_by_chance(counts, events, non_events)
-    p = rank_sum_p(area, tested_events, tested_non_events, _mid_ranks(counts, events, non_events))
-    if not counts.is_plain and variance > LEAST_VARIANCE:
-        p = max(p, normal_p(abs(area - 0.5) / math.sqrt(variance)))
+    p = p_of_area(counts, area, variance)
     return _MarkerArea(
         lower_is_event=counts.lower_is_event,
         area=area,
@@ -175,26 +172,3 @@ def _tested_area(counts: Counts, area: float, variance: float, sizes: tuple[floa
         non_events=non_events,
         p=p if area > 0.5 else 1.0,
     )
-
-
-def _mid_ranks(counts: Counts, events: float, non_events: float) -> MidRanks:
-    """The mid-ranks of a marker's cases, with the classes scaled to these effective sizes."""
-    events_at, non_events_at = counts.cells.reshape(2, -1)
-    total = events + non_events
-    shares = (events_at * (events / counts.events) + non_events_at * (non_events / counts.non_events)) / total
-    ranks = shares.cumsum() - shares / 2
-    return MidRanks(
-        variance=float(shares @ (ranks - 0.5) ** 2),
-        largest_step=float(np.diff(ranks).max(initial=1 / total)),
-        cases_at_scores=shares,
-    )
-
-
-def _sizes_by_chance(counts: Counts, events: float, non_events: float) -> tuple[float, float]:
-    """The classes' effective sizes, cut to Kish's, which is what their weights leave a marker unrelated to them."""
-    sample = counts.design.sample
-    if not sample:
-        return events, non_events
-    kish_events = sample.kish_cases(sample.weights, sample.event)
-    kish_non_events = sample.kish_cases(sample.weights, ~sample.event)
-    return min(events, kish_events), min(non_events, kish_non_events)

@@ -89,7 +89,8 @@ def precision_size(counts: Counts) -> float:
     PPV, where about as many are called positive as there are events.
     """
     effective_events, _ = effective_sizes(counts)
-    matrix = counts.matrix(counts.starting_rule)
+    cut = counts.cut_at_prevalence()
+    matrix = counts.matrix_at(cut, cut)
     positive_cells = ("tp", "fp")
     _, effective_positives = matrix.effective(("tp",), positive_cells)
     return min(effective_events, counts.events * effective_positives / matrix.total(positive_cells))

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..counts.cumulative import BLOCK, Counts
 from ..rules.thresholds import Thresholds
-from .goal_kinds import TARGETS, CutCalls, Optimum
+from .goal_kinds import BEST_BALANCE, OPTIMA, TARGETS, CutCalls, Optimum
 
 _NEAR_TIE = 1e-12  # as a share of the best value: rounding may have put cuts this close in the wrong order
 _MOST_NEAR_TIES = 1000  # any more are true ties, and fractions would take seconds
@@ -51,6 +51,12 @@ def _exact_calls(counts: Counts, cut: int) -> CutCalls:
         events=Fraction(counts.events),
         non_events=Fraction(counts.non_events),
     )
+
+
+def best_balance(counts: Counts) -> Thresholds:
+    """Youden's cutoff: the one with the greatest sensitivity + specificity, and of several the most sensitive."""
+    cut = int(best_cuts(counts, OPTIMA[BEST_BALANCE])[0])
+    return counts.rule_at(cut, cut)
 
 
 def target_shares(counts: Counts, name: str) -> Floats:

@@ -74,9 +74,11 @@ class CutoffTarget(GoalKind):
     level: ShareLevel = ShareLevel()  # noqa: RUF009 (it is frozen)
 
 
+BEST_BALANCE = "youden"  # the goal that a study starts from
+
 OPTIMA = {
-    "youden": Optimum(
-        words="The greatest sensitivity + specificity (Youden)",
+    BEST_BALANCE: Optimum(
+        words="The best balance (Youden's index)",
         objective=lambda cut, _: cut.tp * cut.non_events - cut.fp * cut.events,
         moves_with_prevalence=False,
     ),

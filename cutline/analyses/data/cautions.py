@@ -17,7 +17,6 @@ from cutline.study import Study
 from cutline.study.record import TableIdentity
 from cutline.words import counted, three
 
-_CHANCE_AREA = 0.5
 _FAR_AWAY = 1e305  # beyond any edge that a rule can have
 _RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above every number"}
 
@@ -133,16 +132,16 @@ def _about_second_test_direction(study: Study) -> Iterator[str]:
         return
     test = study.rule.then.test
     area = study.cached(m.areas, study.second_cases(test).counts).auc.value
-    if area is not None and area < _CHANCE_AREA:
+    if area is not None and area < m.CHANCE_AREA:
         other = "higher" if test.lower_is_event else "lower"
-        yield f"The ROC area of “{test.column}” is {three(area)}, below chance. Is a {other} score the event?"
+        yield f"The ROC area of “{test.column}” is {three(area)}, below chance. Do {other} values mean the event?"
 
 
 def direction_caution(study: Study) -> Note | None:
     """A caution if the score's ROC area is below chance, which suggests a wrong event or direction."""
     score = study.score
     area = study.areas.auc.value
-    if area is None or area >= _CHANCE_AREA:
+    if area is None or area >= m.CHANCE_AREA:
         return None
     if study.fit_of(score.column).fits_its_direction and not score.lower_is_event:
         # Each fold fits its own direction, so flipping the result would turn bad luck into a finding.
@@ -152,11 +151,11 @@ def direction_caution(study: Study) -> Note | None:
     other = "higher" if score.lower_is_event else "lower"
     text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
     if outcome.event or outcome.non_event or study.cases.sample.follow_up:
-        text += f"If “{names.event}” really is the event, perhaps a {other} score means it."
+        text += f"Perhaps {other} values mean “{names.event}”."
     else:
         text += (
-            f"Which is the disease? “{names.event}” was taken as the event, but it may be “{names.non_event}”. "
-            f"Only if the event is right, perhaps a {other} score means it."
+            f"Which is the disease? If it is “{names.event}”, {other} values mean it. "
+            f"If it is “{names.non_event}”, swap the two."
         )
     return Note(text, "caution")
 

@@ -4,6 +4,7 @@ from cutline import words
 from cutline.analyses.data.row_accounts import prevalence_line
 from cutline.analyses.performance.performance_numbers import CaseCounts
 from cutline.analyses.performance.performance_views import rule_notes, rule_view
+from cutline.analyses.performance.separation import is_beyond_chance, separation_note
 from cutline.analyses.validate.validation_views import findings, headline, validation_view
 from cutline.document.blocks import Block, Note, Section
 from cutline.study import Study
@@ -23,6 +24,11 @@ def decision_section(study: Study) -> Section:
     decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
     blocks: list[Block] = [_statement(study, pin), _reason(study, pin), *rule_notes(study, rule_view.of(study))]
+    separation = separation_note(study)
+    if is_beyond_chance(study):
+        blocks.append(Note(separation.text))
+    else:
+        blocks.insert(0, separation)
     if not study.counts.is_plain:
         blocks.append(Note(prevalence_line(study, CaseCounts.of(study.counts))))
     blocks += _evidence(study)

@@ -91,7 +91,8 @@ class StatedRule:
 class AtRule:
     """A rule's matrix and measures in some cases.
 
-    `curve` has the score's areas, over all cutoffs. With a band, the "auc" in `measures` is the area among the answers.
+    `curve` has the score's areas, over all cutoffs, and `p` tests its ROC area against chance. With a band, the "auc"
+    in `measures` is the area among the answers.
     """
 
     cases: CaseCounts
@@ -99,6 +100,7 @@ class AtRule:
     counts: m.Matrix
     measures: Estimates
     equivocal_as: dict[str, Estimates]
+    p: float | None = field(repr=False, kw_only=True)
     follow_up: m.Fates | None = field(default=None, kw_only=True)
     tiers: list[m.Tier] | None = field(default=None, kw_only=True)
 
@@ -130,6 +132,7 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
     return AtRule(
         cases=CaseCounts.of(counts, excluded),
         curve=curve,
+        p=study.cached(m.area_p, counts),
         counts=matrix,
         measures=measures,
         equivocal_as=equivocal_as,

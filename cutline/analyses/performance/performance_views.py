@@ -103,9 +103,10 @@ def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
     return Grid("Over all cases, by how equivocals count", header, rows)
 
 
-def _areas_grid(study: Study, curve: Estimates) -> Grid:
+def _areas_grid(study: Study, result: Performance) -> Grid:
     subject = f"{study.names.score} alone" if study.rule.columns else "The score"
-    rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in curve.items()]
+    rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in result.curve.items()]
+    rows.insert(1, Row(["p against chance (ROC area 0.5)", number(result.p, words.p_value), ""]))
     return Grid(f"{subject}, over all cutoffs", ESTIMATE_HEADER, rows)
 
 
@@ -169,7 +170,7 @@ def rule_view(study: Study, result: Performance) -> list[Block]:
 def performance_view(study: Study, result: Performance) -> list[Block]:
     """The rule's tables, and then the score's areas."""
     blocks = _tier_blocks(study, result.tiers, result.measures) if result.tiers else _call_blocks(study, result)
-    return [*blocks, _areas_grid(study, result.curve)]
+    return [*blocks, _areas_grid(study, result)]
 
 
 @view(

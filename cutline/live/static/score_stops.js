@@ -3,7 +3,7 @@
 /** @import {Thresholds} from "./rule_types.js" */
 /** @import {Score, Stops} from "./types.js" */
 
-const LONGEST_SHORT_NUMBER = 10;
+const SHORT_DIGITS = 5;
 
 /**
  * How many characters a number takes to write.
@@ -44,7 +44,7 @@ export class ScoreStops {
     // A long score is passed over where the stop before it splits the cases alike.
     const resting = values.filter(
       (value, place) =>
-        digits(value) <= LONGEST_SHORT_NUMBER || this.casesBefore[place] !== this.casesBefore[place - 1],
+        Number(value.toPrecision(SHORT_DIGITS)) === value || this.casesBefore[place] !== this.casesBefore[place - 1],
     );
     /** The stops that the slider rests on, in the score's own units and ascending. */
     this.values = resting.map((value) => this.oriented(value)).sort((a, b) => a - b);

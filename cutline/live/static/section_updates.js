@@ -6,7 +6,7 @@ import { jsonIn, setAttributes, setText } from "./dom.js";
 import { fractionText, intervalText, STYLES, valueText } from "./formatting.js";
 import { run } from "./formula_runner.js";
 import { hasEquivocals, tierPair } from "./matrix_cells.js";
-import { ruleText, tierSpans } from "./rule_text.js";
+import { callConditions, ruleText, tierSpans } from "./rule_text.js";
 import { parseRule, Thresholds } from "./rule_types.js";
 import { ScoreModel } from "./score_model.js";
 import { SubsetCounts } from "./subset_counts.js";
@@ -196,7 +196,8 @@ export class LiveSection {
     const { formulas, names, is_plain } = this.data;
     const { thresholds } = rule.parts[0];
     const spans = tierSpans(names, thresholds);
-    const shared = { low: thresholds.low, high: thresholds.high, dial: this.dial.value };
+    const { low, high } = thresholds;
+    const shared = { low, high, ...callConditions(names, thresholds), dial: this.dial.value };
     /** @type {Map<string, Estimate>} */
     const known = new Map();
 

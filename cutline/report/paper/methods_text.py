@@ -216,9 +216,6 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
             yield "The second test's cutoff was held fixed in that search."
         if not standing.meets_goal:
             yield "The rule as reported falls short of that goal."
-    elif standing.kind == "starting":
-        where = _where_set(study)
-        yield f"{cutoffs_were} exploratory: it calls about as many results positive as there were events in {where}."
     else:
         yield f"{cutoffs_were} exploratory, not pre-specified."
 

@@ -1,0 +1,149 @@
+"""The answer that comes first: how well the score tells the classes apart, and what the rule finds and clears."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from cutline import metrics as m
+from cutline import words
+from cutline.analyses.choose.stability import stability
+from cutline.document.blocks import Block, Note
+from cutline.document.live_cells import Follow, follow
+from cutline.document.table_cells import Cell, LiveWords, Number, number
+from cutline.document.view import view
+from cutline.study import Study
+
+from .separation import separation_note
+
+_ROUNDING = 1e-9  # weighted counts may differ by so much between Python and the browser
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the answer needs beside the areas and the matrix.
+
+    Attributes:
+        best_balance: The matrix at Youden's cutoff, if that does better than chance.
+        in_new_patients: The shares out of bag, for a rule that a goal found in these cases, once they are resampled.
+    """
+
+    best_balance: m.Matrix | None
+    in_new_patients: dict[str, m.Optimism] | None
+
+
+def answer(study: Study) -> Answer:
+    """The best balance in the study's cases, and what its rule should do in new ones."""
+    best = study.counts.matrix(study.counts.starting_rule).bare
+    is_backwards = (study.areas.auc.high or 0) < m.CHANCE_AREA
+    has_balance = not is_backwards and _youden(best) > 0
+    in_new_patients = None
+    if study.resampled and _is_choice_for_goal(study):
+        in_new_patients = stability(study).shares
+    return Answer(best_balance=best if has_balance else None, in_new_patients=in_new_patients)
+
+
+def _is_choice_for_goal(study: Study) -> bool:
+    """Whether the rule makes the calls that its goal comes to in these cases, so that resamples can repeat it."""
+    standing = study.standing
+    if not standing.goal or standing.kind in ("elsewhere", "prespecified") or study.rule.columns:
+        return False
+    if not standing.meets_goal or study.rule.has_middle:
+        return False
+    return study.counts.cuts(study.choice(standing.goal).rule) == study.counts.cuts(study.rule.thresholds)
+
+
+def _youden(matrix: m.Matrix) -> float:
+    """Youden's index of a matrix with no equivocal cases, times the sizes of its two classes."""
+    return matrix.tp * matrix.tn - matrix.fp * matrix.fn
+
+
+# The browser replays the next four functions, and formatting a condition is what puts its live words in.
+
+
+def _at_cutoff(_: m.Matrix, _negative: str, positive: str) -> str:
+    return f"At {positive}"
+
+
+def _at_band(_: m.Matrix, negative: str, positive: str) -> str:
+    return f"Negative at {negative} and positive at {positive}"
+
+
+def _balance_words(best: m.Matrix, matrix: m.Matrix) -> str:
+    if _youden(matrix) >= _youden(best) * (1 - _ROUNDING):
+        return ", the best balance in these cases"
+    return ""
+
+
+def _only_at(at_rest: m.Matrix, text: str, matrix: m.Matrix) -> str:
+    """Words that hold for one cutoff's calls, and go once a drag changes any."""
+    if abs(matrix.tp - at_rest.tp) + abs(matrix.fp - at_rest.fp) <= _ROUNDING * at_rest.total():
+        return text
+    return ""
+
+
+def _share(study: Study, part: tuple[str, ...], whole: tuple[str, ...]) -> Number:
+    """A cell for the share that some cells of the rule's matrix make of others."""
+    measure = m.Share("", meaning="", part=part, whole=whole, empty="no cases")
+    return number(m.share_at(study.matrix, part, whole, None)).following(follow(study, measure))
+
+
+def _opening(study: Study, result: Answer) -> list[Cell]:
+    """The rule, as the subject of the sentence on what it does."""
+    rule = study.rule
+    if rule.columns:
+        return ["The whole rule"]
+    conditions = study.names.calls(rule.thresholds)
+    words_for_rule = _at_band if rule.has_middle else _at_cutoff
+    parts: list[Cell] = [LiveWords(Follow(words_for_rule, study.counts, rule, conditions=conditions))]
+    if result.best_balance and not rule.has_middle:
+        parts.append(LiveWords(follow(study, partial(_balance_words, result.best_balance))))
+    return [*parts, ", it"]
+
+
+def _calls_note(study: Study, result: Answer) -> Note:
+    """What the rule finds and clears, out of all the cases. With a middle row, its errors and its silence too."""
+    names = study.names
+    found = _share(study, ("tp",), m.EVENTS)
+    cleared = _share(study, ("tn",), m.NON_EVENTS)
+    parts = [*_opening(study, result), " finds ", found, f" of “{names.event}”"]
+    if not study.has_equivocal:
+        parts += [" and clears ", cleared, f" of “{names.non_event}”."]
+        return Note([*parts, *_expectation(study, result)])
+
+    missed = _share(study, ("fn",), m.EVENTS)
+    flagged = _share(study, ("fp",), m.NON_EVENTS)
+    unanswered = _share(study, m.CALL_ZONES[m.EQUIVOCAL].cells, m.EVENTS + m.NON_EVENTS)
+    parts += [" and misses ", missed, "; it clears ", cleared, f" of “{names.non_event}” and wrongly flags ", flagged]
+    return Note([*parts, "; and ", unanswered, " of all cases get no answer."])
+
+
+def _expectation(study: Study, result: Answer) -> list[Cell]:
+    """The sentence on new patients, where resampling has given one."""
+    if not result.in_new_patients or "sensitivity" not in result.in_new_patients:
+        return []
+    found = words.maybe(result.in_new_patients["sensitivity"].out_of_bag)
+    cleared = words.maybe(result.in_new_patients["specificity"].out_of_bag)
+    text = f" In new patients, expect {found} and {cleared}."
+    return [LiveWords(follow(study, partial(_only_at, study.matrix.bare, text)))]
+
+
+def _tiers_note(study: Study) -> Note:
+    """The observed risks in the lowest and the highest tier, each with its share of the cases."""
+
+    def in_tier(place: int) -> list[Cell]:
+        cells = []
+        for key in ("risk", "share"):
+            live = Follow(m.TIER_MEASURES[key], study.counts, study.rule, tier=place)
+            cells.append(Number(live.now, follow=live))
+        risk, share = cells
+        return [risk, f" in “{study.rule.zones[place].name}” (", share, " of cases)"]
+
+    highest = len(study.rule.zones) - 1
+    return Note([f"The risk of “{study.names.event}” is ", *in_tier(0), " and ", *in_tier(highest), "."])
+
+
+@view("answer", "Answer", "", answer, outputs=("evaluate",), is_headline=True, at_rule=True)
+def answer_view(study: Study, result: Answer) -> list[Block]:
+    """The score's ROC area in words, and then what the rule does."""
+    if isinstance(study.rule, m.Tiers):
+        return [separation_note(study), _tiers_note(study)]
+    return [separation_note(study), _calls_note(study, result)]

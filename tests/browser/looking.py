@@ -51,3 +51,11 @@ def download(page, name, folder):
     path = folder / started.value.suggested_filename
     started.value.save_as(path)
     return path
+
+
+def display(page, option):
+    """Pick an option in the Display menu, and close the menu."""
+    page.get_by_role("button", name="Display").click()
+    page.get_by_role("group", name="Display").get_by_text(option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)

@@ -8,7 +8,7 @@ from cutline import words
 from scripts.harness import centre, go, pick, press, settle, type_in, upload
 from tests import slow
 
-from .looking import download, drag, shown, text
+from .looking import display, download, drag, shown, text
 
 
 def true_matrix(cohort, rule, lower=False):
@@ -53,7 +53,7 @@ def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
         go(page, "Explore")
         assert "below chance" in text(page)
     press(page, "Equivocal band")
-    press(page, "Linear")
+    display(page, "Linear")
     low, high = ("Positive", "Negative") if lower else ("Negative", "Positive")
     type_in(page, f"{low} call's edge", "0,5")
     type_in(page, f"{high} call's edge", "3")
@@ -180,7 +180,7 @@ def test_with_thinned_stops_a_typed_value_is_exact_and_a_report_snaps(visit, tmp
 def test_the_overlay_lies_on_plotlys_axes_and_is_in_the_downloads(visit, tmp_path):
     page = visit()
     for axis in ("Linear", "Log"):
-        press(page, axis)
+        display(page, axis)
         expected = page.locator(".histogram .graph").evaluate(
             "(graph, x) => graph.getBoundingClientRect().x + graph._fullLayout.xaxis._offset + "
             "graph._fullLayout.xaxis.d2p(x)",

@@ -3,7 +3,7 @@
 from cutline.study import saved
 from scripts.harness import dashboard, go, pick, press, serving, settle, type_in
 
-from .looking import download, text
+from .looking import display, download, text
 
 
 def type_and_tap(page, label, typed, button):
@@ -95,7 +95,7 @@ def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
         go(page, "Choose")
         typed = {"cv": page.get_by_label("CV (%)").input_value()}
         go(page, "Explore")
-        typed["log"] = page.get_by_role("button", name="Log", exact=True).get_attribute("aria-pressed")
+        typed["log"] = page.get_by_role("button", name="Log", exact=True, include_hidden=True).get_attribute("aria-pressed")
         press(page, "Pin this rule")
         return typed | {"note": page.get_by_label("Note").input_value()}
 
@@ -111,7 +111,7 @@ def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
         press(page, "Imprecision")
         type_in(page, "CV (%)", "7")
         go(page, "Explore")
-        page.get_by_role("button", name="Log", exact=True).click()
+        display(page, "Log")
         press(page, "Pin this rule")
         page.get_by_label("Note").fill("Half of a")
         page.reload()

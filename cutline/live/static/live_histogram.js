@@ -1,6 +1,6 @@
 // The class-overlap histogram, with its errors outlined, its band shaded, its pins and its slider.
 
-import { keptChoice } from "./display_switches.js";
+import { Display } from "./display_menu.js";
 import { el, setAttributes, setText, svg } from "./dom.js";
 import { Dots } from "./dots.js";
 import { whole } from "./formatting.js";
@@ -15,8 +15,7 @@ import { Slider } from "./slider.js";
 /**
  * @typedef {object} HistogramOptions
  * @property {Node} title
- * @property {boolean} [shares] Whether each bar begins as a share of its class. By default, if one class is rare.
- * @property {string} [look] The look to begin with, if not the score's own.
+ * @property {Display} [display] How it is drawn, where a menu sets that or other histograms share it.
  * @property {number} [place] Among the compared scores.
  * @property {string} [subject] What the handles are for, if not just the score.
  * @property {boolean} [isSlim] Whether to draw only the bars and the score's ticks, as in the strip.
@@ -97,67 +96,36 @@ export class LiveHistogram {
     const { score, names } = model;
     this.model = model;
     this.options = options;
-    this.looks = Object.keys(score.histograms[0].figures);
-    /** The place that each display switch is at. */
-    this.chosen = {
-      axis: score.log ? 1 : 0,
-      heights: (options.shares ?? score.has_rare_class) ? 1 : 0,
-      look: this.looks.indexOf(options.look ?? score.look),
-    };
-    const switches = this.#switches();
-    this.plot = new Plot(`${names.score} by outcome`, this.figure, options.title, switches);
+    this.display = options.display ?? new Display([model]);
+    this.plot = new Plot(`${names.score} by outcome`, this.figure, options.title);
     this.dots = new Dots(score.dots, this.plot);
     this.pinLines = new PinLines(model, this.plot);
     this.slider = new Slider(model, this.plot, options.subject ?? names.score);
     this.#assemble();
+    this.display.onChange(() => this.plot.draw(this.figure));
     model.onPins(() => this.plot.draw());
     model.onDraw(() => this.#update());
   }
 
   get bins() {
-    return this.model.score.histograms[this.chosen.axis];
+    const { score } = this.model;
+    return score.histograms[this.display.isLog(score) ? 1 : 0];
   }
 
+  /** A slim histogram has no room for dots, nor for one class over the other. */
   get look() {
-    return this.looks[this.chosen.look];
+    return this.options.isSlim ? "mirrored" : this.display.look;
   }
 
+  /** A slim histogram has no axis to count by, and would lose a rare class. */
   get showsShares() {
-    return this.chosen.heights === 1;
+    return this.options.isSlim || this.display.showsShares;
   }
 
   get figure() {
     const figures = this.bins.figures[this.look];
-    const figure = figures[this.chosen.heights] ?? figures[0];
+    const figure = figures[this.showsShares ? 1 : 0] ?? figures[0];
     return this.options.isSlim ? slim(figure) : figure;
-  }
-
-  /** The display switches. Each begins as it was last left. */
-  #switches() {
-    const owner = `${this.model.names.score}: ${this.options.title.textContent}`;
-    /** @type {(setting: "axis" | "heights" | "look", name: string, labels: string[]) => HTMLElement} */
-    const makeSwitch = (setting, name, labels) => {
-      /** @param {number} place */
-      const choose = (place) => {
-        this.chosen[setting] = place;
-        heights.hidden = this.look === "dots";
-        this.plot.draw(this.figure);
-      };
-      const { element, firstPlace } = keptChoice(owner, name, labels, choose, this.chosen[setting]);
-      this.chosen[setting] = firstPlace;
-      return element;
-    };
-
-    const holder = el("span", { class: "options" });
-    const heights = makeSwitch("heights", "Height of the bars", ["Counts", "% of class"]);
-    heights.title = "Each bar as a share of its own class keeps a rare class in view";
-    if (this.looks.length > 1) {
-      const labels = this.looks.map((look) => look[0].toUpperCase() + look.slice(1));
-      holder.append(heights, makeSwitch("look", "How the classes are drawn", labels));
-    }
-    if (this.model.score.histograms.length > 1) holder.append(makeSwitch("axis", "Axis", ["Linear", "Log"]));
-    heights.hidden = this.look === "dots";
-    return holder;
   }
 
   /** Put the marks and the slider into the plot, and tell it how to fit, redraw and print them. */
@@ -184,7 +152,7 @@ export class LiveHistogram {
     if (!this.plot.isPrinting) fitLegend(figure, width);
     const room = height - margin.t - margin.b;
     const row = ROW_PIXELS * this.plot.zoom;
-    const above = room > 3 * row ? row : 0;
+    const above = this.options.isSlim || room < 2 * row ? 0 : row;
     const below = this.model.pins.length && room > 4 * row ? row : 0;
     this.#clear = { above, below };
     const [low, high] = yaxis.range;
@@ -292,7 +260,7 @@ export class LiveHistogram {
 
   #outlineErrors() {
     const { missed, alarms } = this.#marks;
-    const { matrix, names } = this.model;
+    const { matrix, names, score } = this.model;
     if (this.look === "dots") {
       const rings = this.dots.errorRings(matrix);
       setAttributes(missed, { d: rings.missed });
@@ -300,9 +268,10 @@ export class LiveHistogram {
       return;
     }
     const { events, non_events } = this.bins;
+    const [eventUnit, nonEventUnit] = this.showsShares ? (score.shares_of ?? score.totals) : [1, 1];
     const nonEventDirection = this.look === "mirrored" ? -1 : 1;
-    const alarmPath = this.#outline(non_events, matrix.fp, names.lower_is_event, nonEventDirection);
-    setAttributes(missed, { d: this.#outline(events, matrix.fn, !names.lower_is_event, 1) });
+    const alarmPath = this.#outline(non_events, matrix.fp, names.lower_is_event, nonEventDirection / nonEventUnit);
+    setAttributes(missed, { d: this.#outline(events, matrix.fn, !names.lower_is_event, 1 / eventUnit) });
     setAttributes(alarms, { d: alarmPath, "stroke-dasharray": "4 2" });
   }
 
@@ -312,11 +281,10 @@ export class LiveHistogram {
    * @param {number[]} cases In each bin.
    * @param {number} errors
    * @param {boolean} fromLeft
-   * @param {number} direction 1 for bars that stand, and -1 for bars that hang.
+   * @param {number} caseHeight What one case adds to a bar. It is negative where the bars hang.
    */
-  #outline(cases, errors, fromLeft, direction) {
+  #outline(cases, errors, fromLeft, caseHeight) {
     const { x, y } = this.plot;
-    const unit = this.showsShares ? cases.reduce((sum, count) => sum + count) : 1;
     const baseline = y.toPixel(0);
     const nearSides = fromLeft ? this.bins.left : this.bins.right;
     const farSides = fromLeft ? this.bins.right : this.bins.left;
@@ -332,7 +300,7 @@ export class LiveHistogram {
         if (path) path += `V${baseline}`;
         path += `M${x.toPixel(nearSides[bin])} ${baseline}`;
       }
-      const height = (direction * Math.min(cases[bin], remaining)) / unit;
+      const height = caseHeight * Math.min(cases[bin], remaining);
       path += `V${y.toPixel(height)}H${x.toPixel(farSides[bin])}`;
       remaining -= cases[bin];
       reached = farSides[bin];

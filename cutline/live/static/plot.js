@@ -135,6 +135,14 @@ export class Plot {
   }
 
   /**
+   * Put controls in the heading, before the download buttons.
+   * @param {Child[]} tools
+   */
+  addTools(...tools) {
+    this.element.querySelector(".downloads")?.before(...tools);
+  }
+
+  /**
    * Draw the figure, or another in its place, to fit the room that there is.
    * @param {Figure} figure
    */

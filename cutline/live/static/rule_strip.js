@@ -37,7 +37,7 @@ function stripCounts(model) {
 
 /** @type {(view: View, model: ScoreModel) => Drawing} */
 function scoreStrip(view, model) {
-  const { plot } = new LiveHistogram(model, { title: el("span"), shares: true, look: "mirrored", isSlim: true });
+  const { plot } = new LiveHistogram(model, { title: el("span"), isSlim: true });
   const contents = [plot.element, ruleEditor(model), stripCounts(model), tierRisks(view.tiers, model)];
   return { root: el("div", { class: "live strip" }, ...contents), disposables: [plot] };
 }

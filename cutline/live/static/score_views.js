@@ -1,6 +1,7 @@
 // The full live view of thresholds on a score: one score, as on Explore, or several side by side, as on Compare.
 
 import { copyButton, shownCells } from "./clipboard.js";
+import { Display } from "./display_menu.js";
 import { el, setText } from "./dom.js";
 import { percent } from "./formatting.js";
 import { LiveCurve } from "./live_curve.js";
@@ -70,7 +71,9 @@ function singleCurve(view, model, { kind, name, measure, area }) {
 export function drawOneScore(view, model, { list, ask }) {
   const { definitions } = view;
   const title = el("strong", {}, "Scores by outcome");
-  const histogram = new LiveHistogram(model, { title, shares: model.setting.shares }).plot;
+  const display = new Display([model]);
+  const histogram = new LiveHistogram(model, { title, display }).plot;
+  histogram.addTools(display.menu());
   const curves = CURVES.map((curve) => singleCurve(view, model, curve));
   const curveElements = curves.map((plot) => plot.element);
   const panels = lowerPanels(model, curveElements);
@@ -98,11 +101,12 @@ export function drawOneScore(view, model, { list, ask }) {
  * @param {View} view
  * @param {ScoreModel} model
  * @param {number} place
+ * @param {Display} display
  * @returns {{element: HTMLElement, plot: Plot}}
  */
-function scoreCard({ definitions }, model, place) {
+function scoreCard({ definitions }, model, place, display) {
   const title = el("strong", {}, keyedName(model.score));
-  const { plot } = new LiveHistogram(model, { title, shares: model.setting.shares, look: "mirrored", place });
+  const { plot } = new LiveHistogram(model, { title, display, place });
   const matrix = matrixTable(model, definitions);
   const copy = copyButton(`the matrix of ${model.names.score}`, () => shownCells(matrix));
   plot.element.querySelector(".downloads")?.prepend(copy);
@@ -136,7 +140,9 @@ function sharedCurve(view, models, cards, { kind, name, measure, area }) {
  * @returns {Drawing}
  */
 export function drawSeveralScores(view, models) {
-  const cards = models.map((model, place) => scoreCard(view, model, place));
+  const display = new Display(models);
+  const cards = models.map((model, place) => scoreCard(view, model, place, display));
+  cards[0].plot.addTools(display.menu());
   const cardElements = cards.map((card) => card.element);
   const curves = CURVES.map((curve) => sharedCurve(view, models, cardElements, curve));
   const root = el(

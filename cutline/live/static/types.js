@@ -51,6 +51,7 @@
  * @typedef {object} Score See `live_scores.py`.
  * @property {Names} names
  * @property {number[]} totals Events, non-events and outranked pairs.
+ * @property {number[]} [shares_of] The events and non-events that the bars are shares of, if not this score's own.
  * @property {boolean} has_rare_class
  * @property {Stops} stops
  * @property {{sign: string, value: number}[]} limits
@@ -123,6 +124,7 @@
  * @property {(Stops | null)[]} [part_stops]
  * @property {string} [gain]
  * @property {Formula} [cost]
+ * @property {boolean} [fixed_display] Whether to set aside what the visitor chose under Display, as a lesson does.
  * @property {boolean} [shares] Whether the bars begin as shares, where a lesson says.
  * @property {(number | string)[]} [panels]
  * @property {{groups: string[], second: string[]}} [offers] The columns that "More rules" lists.

@@ -32,6 +32,7 @@ from .roster import Roster
 from .selection import Selection
 from .signs.case_questions import ask_about_cases
 from .signs.stacked_rows import refuse_split_records
+from .time_scale import TimeScale
 from .verification import PartialVerification, correction_question, rows_lacking_outcome
 
 
@@ -256,8 +257,8 @@ class _CaseSelector:
 
     def _at_horizon(self, sample: Sample) -> Sample:
         """The sample with its classes as they stand at the selection's horizon, which must suit the kept rows."""
-        time_name = self.table.unit_hint(self.selection.time)
-        horizon = checked_horizon(sample.take(self.ledger.kept), self.selection.horizon, time_name)
+        scale = TimeScale.of(self.table, self.selection)
+        horizon = checked_horizon(sample.take(self.ledger.kept), self.selection.horizon, scale)
         return sample.at_horizon(horizon)
 
     def _with_loss_strata(self, sample: Sample, scores: Floats) -> Sample:

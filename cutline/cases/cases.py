@@ -32,9 +32,9 @@ from cutline.tables.table import Table
 from cutline.words import Names, after_number
 
 from .beside import Beside
-from .follow_up_times import duration_words
 from .patients import identifiers
 from .selection import Selection
+from .time_scale import TimeScale
 
 # Reasons for leaving a row out, which are the keys of `Cases.left_out`.
 OUTSIDE = "outside the subset"
@@ -221,11 +221,16 @@ class Cases:
     # Words
 
     @property
+    def time_scale(self) -> TimeScale:
+        """What any follow-up is measured in."""
+        return TimeScale.of(self.table, self.selection)
+
+    @property
     def horizon_words(self) -> str:
         """The horizon as a phrase, such as "within 90 days"; empty without follow-up."""
         if not self.sample.follow_up:
             return ""
-        return f"within {duration_words(self.sample.horizon, self.table.unit_hint(self.selection.time))}"
+        return self.time_scale.within(self.sample.horizon)
 
     @property
     def weighted_suffix(self) -> str:

@@ -1,7 +1,4 @@
-"""Follow-up times, their unit and horizon, and the columns that are named for them.
-
-A `time_name` is a name of the column of times, from which their unit is read. It is None for days between two dates.
-"""
+"""Follow-up times, their horizon, and the columns that are named for them."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +13,9 @@ from cutline.cells.questions import Answer, Question
 from cutline.metrics import Flags, Floats, FollowUp, InputError, Sample, multiples, round_step
 from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
-from cutline.words import exact
+from cutline.words import capitalised
+
+from .time_scale import TimeScale
 
 _USUAL_HORIZONS: dict[str | None, tuple[int, ...]] = {
     "day": (30, 90, 180, 365, 730, 1826, 3652),
@@ -50,39 +49,21 @@ def days_between(table: Table, start: str | None, end: str | None, conventions: 
 
 
 def duration_words(length: float, time_name: str | None) -> str:
-    """A length of follow-up in words, with its unit.
-
-    >>> duration_words(90, "fu_days"), duration_words(1, "Time (years)"), duration_words(5, "time")
-    ('90 days', '1 year', '5 units of time')
-    """
-    return f"{exact(length)} {time_unit_words(time_name, length)}"
+    """A length of follow-up in words, with the unit that a name of its column gives."""
+    return TimeScale(time_name, time_unit(time_name) if time_name else "day").duration(length)
 
 
-def time_unit_words(time_name: str | None, length: float = 2) -> str:
-    """The unit of follow-up as it is written after this length: in the plural, unless the length is 1."""
-    known_unit = _known_unit(time_name)
-    plural = "" if length == 1 else "s"
-    if known_unit:
-        return known_unit + plural
-    return f"unit{plural} of {time_name}"
-
-
-def _known_unit(time_name: str | None) -> str | None:
-    return time_unit(time_name) if time_name else "day"
-
-
-def checked_horizon(sample: Sample, horizon: float | None, time_name: str | None) -> float:
+def checked_horizon(sample: Sample, horizon: float | None, scale: TimeScale) -> float:
     """The horizon, if the sample has both classes there. Otherwise it is refused and, if there is none, asked for."""
     assert sample.follow_up
     if horizon is None:
-        raise _horizon_question(sample.follow_up, time_name)
+        raise _horizon_question(sample.follow_up, scale)
     first_event = sample.follow_up.time[sample.event].min()
     at_horizon = sample.at_horizon(horizon)
     at_horizon.check_horizon()
     if not at_horizon.event.any():
         raise InputError(
-            f"Nobody had the event within {duration_words(horizon, time_name)}. "
-            f"The first came after {duration_words(first_event, time_name)}.",
+            f"Nobody had the event {scale.within(horizon)}. The first came at {scale.duration(first_event)}.",
             "horizon",
         )
     if not at_horizon.weights[~at_horizon.event].any():
@@ -90,23 +71,23 @@ def checked_horizon(sample: Sample, horizon: float | None, time_name: str | None
     return horizon
 
 
-def _horizon_question(follow_up: FollowUp, time_name: str | None) -> Question:
-    horizons = _round_horizons(follow_up, time_name)[-_HORIZONS_OFFERED:]
-    answers = [Answer(f"Within {duration_words(horizon, time_name)}", horizon=float(horizon)) for horizon in horizons]
-    longest = duration_words(follow_up.time.max(), time_name)
+def _horizon_question(follow_up: FollowUp, scale: TimeScale) -> Question:
+    horizons = _round_horizons(follow_up, scale)[-_HORIZONS_OFFERED:]
+    answers = [Answer(capitalised(scale.within(horizon)), horizon=float(horizon)) for horizon in horizons]
+    longest = scale.duration(follow_up.time.max())
     question = Question(f"By when must the event have happened? Follow-up runs to {longest}.", *answers)
     question.settings = ("horizon",)
     return question
 
 
-def _round_horizons(follow_up: FollowUp, time_name: str | None) -> list[float]:
+def _round_horizons(follow_up: FollowUp, scale: TimeScale) -> list[float]:
     """Horizons, ascending, that have an event before them and a tenth of the rows still followed.
 
     They are those that studies usually take in this unit, or else round numbers.
     """
     earliest = follow_up.time[follow_up.event].min()
     latest = float(np.quantile(follow_up.time, 0.9))
-    usual = _USUAL_HORIZONS.get(_known_unit(time_name), ())
+    usual = _USUAL_HORIZONS.get(scale.unit, ())
     horizons: list[float] = [horizon for horizon in usual if earliest <= horizon <= latest]
     if horizons:
         return horizons

@@ -13,6 +13,8 @@ from .patients import IdPart, PerPatient
 
 _LONGEST_HORIZON = 1e300
 
+TimeUnit = Literal["hours", "days", "weeks", "months", "years"]
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -109,11 +111,21 @@ class Selection:
             validation_help="That file's follow-up time, where it has another.",
         ),
     ] = None
+    time_unit: Annotated[
+        TimeUnit | None,
+        Setting(
+            "What that time is measured in.  [default: as its name says]",
+            refusal="For the unit of time, say",
+            in_validation="shared",
+        ),
+    ] = None
     start: Annotated[
         str | None, Setting("In place of a time: the date on which follow-up began.", names_column=True)
     ] = None
     end: Annotated[str | None, Setting("The date of the event, or on which follow-up ended.", names_column=True)] = None
-    horizon: Annotated[float | None, Setting("The event counts up to this time; with dates, in days.", "T")] = None
+    horizon: Annotated[
+        float | None, Setting("The event counts up to this time: '2 years', or a number in the time's own unit.", "T")
+    ] = None
     competing: Annotated[
         tuple[str, ...],
         Setting(

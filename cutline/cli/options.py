@@ -33,7 +33,7 @@ def _option_of_setting(name: str, setting: Setting, flag: str, help: str) -> cli
     if setting.is_repeated:
         help += " May be repeated."
     return click.Option(
-        spellings, type=_value_type(setting), multiple=setting.is_repeated, metavar=_metavar(setting), help=help
+        spellings, type=_value_type(name, setting), multiple=setting.is_repeated, metavar=_metavar(setting), help=help
     )
 
 
@@ -43,7 +43,9 @@ def _metavar(setting: Setting) -> str:
     return setting.metavar or "|".join(setting.choices)
 
 
-def _value_type(setting: Setting) -> click.ParamType[Any]:
+def _value_type(name: str, setting: Setting) -> click.ParamType[Any]:
+    if name == "horizon":  # it may come with its unit
+        return click.STRING
     if setting.choices:
         return click.Choice(setting.choices)
     if float in setting.types:

@@ -7,6 +7,7 @@ from typing import Any
 from cutline import metrics as m
 from cutline.cases.filters import as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
 from cutline.cases.selection import Selection
+from cutline.cases.time_scale import Horizon, TimeScale
 from cutline.cells.categories import read_categories
 from cutline.cells.column_guesses import identifier_column
 from cutline.cells.ordered_factors import with_file_orders
@@ -167,8 +168,9 @@ def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
         Outcome(table.find(outcome), **field_values(Outcome, keywords, table)),
         where=parse_filters(table, request.where),
         held_out=parse_held_out_filter(table, request.validate_where),
-        **field_values(Selection, keywords, table),
+        **field_values(Selection, {**keywords, "horizon": None}, table),
     )
+    selection = with_horizon(table, selection, keywords.get("horizon"))
     for column in selection.named_columns.values():
         table.column(column)  # refuses a formula, which can only be a score
 
@@ -186,12 +188,21 @@ def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
     return selection
 
 
+def with_horizon(table: Table, selection: Selection, horizon: Horizon | None) -> Selection:
+    """The selection with a horizon that is given in any unit. With none, it stays as it is."""
+    if horizon is None:
+        return selection
+    return replace(selection, horizon=TimeScale.of(table, selection).read(horizon))
+
+
 def check_follow_up(table: Table, selection: Selection) -> None:
     """Refuse typed settings that would have no effect. A page may hold such, left over from an earlier choice."""
     if (selection.horizon or selection.competing or selection.loss) and not selection.is_followed:
         raise m.InputError("A horizon, a competing event or a kind of loss needs the follow-up time.", "time")
     if selection.time and (selection.start or selection.end):
         raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
+    if selection.time_unit and not selection.time:
+        raise m.InputError("A unit is for a column of follow-up times. Dates always give days.", "time")
     if not selection.competing:
         return
     outcome = selection.outcome

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import cutline
-from cutline.cases.follow_up_times import duration_words
+from cutline.cases.time_scale import TimeScale
+from cutline.cells.headings import time_unit
 from cutline.study.opening import guessed_study
 from cutline.tables.table import TableLayout
 from tests.cases.asking import question
@@ -65,11 +66,11 @@ def test_a_panel_of_markers_opens_with_no_question():
         ("months since day 1", "2 months"),
         ("30-day follow-up (hours)", "2 hours"),
         ("days_2", "2 days"),
-        ("time_5yr", "2 units of time_5yr"),
+        ("time_5yr", "time_5yr = 2"),
     ],
 )
 def test_a_moment_in_a_name_is_not_its_unit(name, words):
-    assert duration_words(2, name) == words
+    assert TimeScale(name, time_unit(name)).duration(2) == words
 
 
 def test_a_scores_missing_code_is_asked_about_where_a_time_has_it():

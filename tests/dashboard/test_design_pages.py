@@ -203,7 +203,7 @@ def test_a_file_becomes_a_follow_up_study_by_its_questions_and_controls(frame, s
     app.text_input("horizon").set_value("90").run()
     changed = {"per_patient": "last", "competing": (), "non_event": ["transplant", "censored"], "horizon": 90}
     assert state.study.areas == load(frame, weight="w", **changed).areas
-    app.text_input("horizon").set_value("1 year").run()
-    assert state.error == "Type the horizon as a number of days." and state.study.analysis.selection.horizon == 90
+    app.text_input("horizon").set_value("a while").run()
+    assert state.error.startswith("Give the horizon as") and state.study.analysis.selection.horizon == 90
     app.selectbox("time").set_value(None).run()
     assert not (app.exception or state.question or state.study.cases.horizon_words)

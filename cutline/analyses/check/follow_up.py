@@ -9,7 +9,6 @@ import numpy as np
 from cutline import metrics as m
 from cutline import words
 from cutline.cases.cases import Cases
-from cutline.cases.follow_up_times import time_unit_words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
     ACCENT,
@@ -97,8 +96,9 @@ def over_time_view(study: Study, result: OverTime) -> list[Block]:
     ]
 
 
-def _time_unit(study: Study) -> str:
-    return time_unit_words(study.table.unit_hint(study.cases.selection.time))
+def _time_axis_title(study: Study, subject: str) -> str:
+    scale = study.cases.time_scale
+    return text(f"{subject}, in {scale.name}" if scale.unit else f"{subject} ({scale.name})")
 
 
 def _zone_noun(study: Study) -> str:
@@ -143,14 +143,14 @@ def _risk_chart(study: Study, risks: Mapping[m.Zone, Follow], ticks: list[float]
         risk = partial(_risk_on_chart, zone, top)
         heights = [Follow(risk, counts, rule, tier=zone.tier) for counts in study.cached(_counts_by_time, cases)]
         curves.append(Marks("line", times, heights, name=zone_key(zone), colour=zone_colour(rule, zone)))
-    frame = partial(_risk_frame, ticks, _time_unit(study), top)
+    frame = partial(_risk_frame, ticks, _time_axis_title(study, "Follow-up"), top)
     title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each call"
     return Chart(title, frame, _CHART_HEIGHT + room_for_key(study), curves)
 
 
-def _risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
+def _risk_frame(ticks: Sequence[float], x_title: str, top: float) -> Figure:
     """The axes alone. The curves are marks, which follow a drag."""
-    x = axis(text(f"Follow-up, in {unit}"), range=[0, 1.02 * ticks[-1]], tickvals=list(ticks))
+    x = axis(x_title, range=[0, 1.02 * ticks[-1]], tickvals=list(ticks))
     y = share_axis("Have had the event", range=[0, top], dtick=m.round_step(top / 6), tickformat=".2~%")
     return figure([], x, y)
 
@@ -160,11 +160,11 @@ def _risk_frame(ticks: Sequence[float], unit: str, top: float) -> Figure:
 
 def _area_chart(study: Study, round_horizons: Sequence[m.AtHorizon]) -> Chart:
     present = m.AtHorizon(study.cases.sample.horizon, events=study.counts.event_rows, auc=study.areas.auc)
-    draw = partial(_area_figure, round_horizons, present, _time_unit(study))
+    draw = partial(_area_figure, round_horizons, present, _time_axis_title(study, "Horizon"))
     return Chart(f"ROC area{study.of_score_alone} against the horizon", draw, _CHART_HEIGHT + room_for_key(study))
 
 
-def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, unit: str) -> Figure:
+def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, x_title: str) -> Figure:
     others = [area for area in round_horizons if area.horizon != present.horizon]
     areas = sorted([*others, present], key=lambda area: area.horizon)
     bounded = [area for area in areas if area.auc.low is not None]
@@ -184,7 +184,7 @@ def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, un
         ),
         points([present.horizon], [present.auc.value], "This horizon", ACCENT, hoverinfo="skip"),
     ]
-    x = axis(text(f"Horizon, in {unit}"), range=[0, right])
+    x = axis(x_title, range=[0, right])
     y = axis("ROC area", range=[min([0.5, *lows]) - 0.03, 1.01])
     return figure(traces, x, y, shapes=[upright(present.horizon)])
 
@@ -203,8 +203,7 @@ def _at_risk_grid(study: Study, ticks: list[float]) -> Grid:
     for zone in reversed(study.zones):
         sizes = [Follow(CellSum(zone.cells), counts, rule, tier=zone.tier) for counts in still_followed]
         rows.append(Row([words.zone_heading(zone), *(count(size.now).following(size) for size in sizes)]))
-    unit = _time_unit(study)
-    header = [unit[0].upper() + unit[1:], *map(words.exact, ticks)]
+    header = [words.capitalised(study.cases.time_scale.name), *map(words.exact, ticks)]
     return Grid("Numbers at risk: still followed, with no event yet", header, rows)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from cutline import metrics as m
 from cutline import words
-from cutline.cases.follow_up_times import duration_words
 from cutline.cases.groups import Grouping, count_each_group
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, EVENT, Figure, axis, figure, points, share_axis
@@ -64,7 +63,7 @@ def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
         yield "The weights for missing outcomes were estimated in each half."
     sooner = _shorter_horizon(study, study.cached(drift, study.cases, periods))
     if sooner:
-        yield f"Only events within {sooner} were counted there, since one half had too little follow-up beyond that."
+        yield f"Only events {sooner} were counted there, since one half had too little follow-up beyond that."
 
 
 def _tested_by_period(study: Study) -> dict[str, m.Counts]:
@@ -84,10 +83,10 @@ def _period_names(periods: Grouping, tested: Mapping[str, m.Counts]) -> list[str
 
 
 def _shorter_horizon(study: Study, halves: Drift | None) -> str:
-    """The length of follow-up at which the halves were compared, if it is not the study's own."""
+    """The words for the horizon at which the halves were compared, if it is not the study's own; else empty."""
     if halves is None or halves.horizon is None or halves.horizon == study.cases.sample.horizon:
         return ""
-    return duration_words(halves.horizon, study.table.unit_hint(study.analysis.selection.time))
+    return study.cases.time_scale.within(halves.horizon)
 
 
 def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
@@ -108,7 +107,7 @@ def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
     ]
     sooner = _shorter_horizon(study, halves)
     if sooner:
-        sentence.append(f" Outcomes are compared within {sooner}, as too few in one half were followed for longer.")
+        sentence.append(f" Outcomes are compared {sooner}, as too few in one half were followed for longer.")
     return sentence
 
 

@@ -1,59 +1,84 @@
-"""The box for the horizon: the time by which the event counts."""
+"""The boxes for the horizon, which is the time by which the event counts, and for the unit of the follow-up."""
 
-import math
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.cases.follow_up_times import duration_words, time_unit_words
+from cutline.cases.selection import TimeUnit
+from cutline.cases.time_scale import TimeScale, UnitQuestion
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-from .widgets import bound, typed_number
+from .widgets import bound
+
+_AWAITING_UNIT = "horizon-awaiting-unit"  # the key, in Streamlit's session state, of a column and its typed horizon
+
+GetStudy = Callable[[], Study]
 
 
-def read_horizon(text: str, unit_hint: str | None) -> float:
-    """A typed horizon as a number. It must be in the unit of the follow-up, which may be written too.
+def draw(get_study: GetStudy, key: str, always_with_unit: bool = False, **options: Any) -> None:
+    """Draw the box for the horizon and, while the unit is unknown, the box for that.
 
-    >>> read_horizon("90", None), read_horizon("Within 1,5 years", "fu_years")
-    (90.0, 1.5)
+    `get_study` gives the study that they are for, as that stands when a change is applied.
     """
-    singular = time_unit_words(unit_hint, 1)
-    plural = time_unit_words(unit_hint)
-    duration = text.strip().casefold().removeprefix("within").strip()
-    number, unit = re.split(r"(?![\d.,-])", duration, maxsplit=1)  # at the first character that is no part of a number
-    if unit.strip() not in ("", singular.casefold(), plural.casefold()):
-        raise m.InputError(f"Type the horizon as a number of {plural}.")
-    return typed_number(number, "Horizon", 0, math.inf)
-
-
-def draw(get_study: Callable[[], Study], key: str, **options: Any) -> None:
-    """Draw the box. `get_study` gives the study that it is for, as that stands when a new horizon is applied."""
     session = visitor.current()
-
-    def apply(text: str) -> None:
-        study = get_study()
-        horizon = read_horizon(text, _unit_hint(study))
-        session.propose(study.with_selection(replace(study.analysis.selection, horizon=horizon)))
-
+    scale = _scale_of(get_study())
+    if scale.column and (always_with_unit or not scale.unit):
+        bound(
+            st.selectbox,
+            "Unit of that time",
+            f"{key}-unit",
+            scale.name if scale.unit else None,
+            lambda unit: session.later(partial(_name_unit, get_study, unit)),
+            options=get_args(TimeUnit),
+            index=None,
+            placeholder="Unit of time",
+            label_visibility=options.get("label_visibility", "visible"),
+            width=150,
+        )
     horizon = get_study().analysis.selection.horizon
-    unit_hint = _unit_hint(get_study())
     bound(
         st.text_input,
         "Horizon",
         key,
-        f"within {duration_words(horizon, unit_hint)}" if horizon else "",
-        lambda text: session.later(partial(apply, text)),
-        placeholder=f"In {time_unit_words(unit_hint)}",
+        scale.within(horizon) if horizon else "",
+        lambda text: session.later(partial(_set_horizon, get_study, text)),
+        placeholder="such as 2 years",
         icon=":material/schedule:",
         **options,
     )
 
 
-def _unit_hint(study: Study) -> str | None:
-    return study.table.unit_hint(study.analysis.selection.time)
+def _scale_of(study: Study) -> TimeScale:
+    return TimeScale.of(study.table, study.analysis.selection)
+
+
+def _with_horizon(study: Study, text: str) -> Study:
+    return study.with_selection(replace(study.analysis.selection, horizon=_scale_of(study).read(text)))
+
+
+def _set_horizon(get_study: GetStudy, text: str) -> None:
+    """Take a typed horizon. One that cannot be converted yet waits for the unit to be named."""
+    study = get_study()
+    column = study.analysis.selection.time
+    st.session_state.pop(_AWAITING_UNIT, None)
+    try:
+        visitor.current().propose(_with_horizon(study, text))
+    except UnitQuestion:
+        st.session_state[_AWAITING_UNIT] = {column: text}
+        raise m.InputError(
+            f"What is “{column}” measured in? Choose its unit beside the horizon, which then becomes “{text.strip()}”."
+        ) from None
+
+
+def _name_unit(get_study: GetStudy, unit: TimeUnit | None) -> None:
+    study = get_study()
+    study = study.with_selection(replace(study.analysis.selection, time_unit=unit))
+    typed_horizon = st.session_state.pop(_AWAITING_UNIT, {}).get(study.analysis.selection.time)
+    if typed_horizon and unit:
+        study = _with_horizon(study, typed_horizon)
+    visitor.current().propose(study)

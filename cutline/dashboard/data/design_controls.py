@@ -1,12 +1,14 @@
 """The controls for follow-up, repeated patients, weights and missing outcomes. Each is folded away until used."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from cutline.cases.follow_up_times import date_columns, time_columns, time_unit_words
+from cutline.cases.follow_up_times import date_columns, time_columns
 from cutline.cases.patients import KEPT_ROW, read_patients
+from cutline.cases.time_scale import TimeScale
 from cutline.cells.dates import holds_dates
 from cutline.dashboard.controls import horizon_box
 from cutline.dashboard.controls.menus import bound_menu
@@ -81,7 +83,12 @@ def _follow_up(study: Study) -> None:
             help="The date of the event, or else when the patient was last seen.",
         )
     session = visitor.current()
-    horizon_box.draw(lambda: session.working.study, "horizon", help="Only an event by then counts.")
+    horizon_box.draw(
+        lambda: session.working.study,
+        "horizon",
+        always_with_unit=True,
+        help="Only an event by then counts. Type it in any unit, such as 90 days or 2 years.",
+    )
     if not session.question:
         _competing_box(study)
         _loss_box(study)
@@ -92,10 +99,11 @@ def _set_time_or_start(study: Study, column: str | None) -> None:
     selection = study.analysis.selection
     is_start = bool(column and holds_dates(study.table, column, expected=True))
     time = None if is_start else column
-    old_unit = time_unit_words(study.table.unit_hint(selection.time))
-    new_unit = time_unit_words(study.table.unit_hint(time))
+    old_unit = TimeScale.of(study.table, selection).name
+    new_unit = TimeScale.of(study.table, replace(selection, time=time, time_unit=None)).name
     set_selection(
         time=time,
+        time_unit=None,
         start=column if is_start else None,
         end=selection.end if is_start else None,
         horizon=selection.horizon if new_unit == old_unit else None,

@@ -77,6 +77,7 @@ class SavedSelection(StrictStruct, frozen=True):
     one_test: bool = False
     at_baseline: bool = False
     other_outcomes: tuple[str, ...] = ()
+    time_unit: Literal["hours", "days", "weeks", "months", "years"] | None = None
 
 
 class SavedScore(StrictStruct, frozen=True):

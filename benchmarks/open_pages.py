@@ -78,11 +78,10 @@ def seconds_until_drawn(page: Page, act: Callable[[], object], sign: str = "") -
 
 
 def seconds_to_first_picture(page: Page, path: Path, rows: int) -> float:
-    """Upload a file of so many usable rows on Data, go to Explore, and give the time until its curve is drawn."""
+    """Upload a file of so many usable rows on Data, and give the time until Explore has drawn its curve."""
 
     def upload_and_explore() -> None:
         page.locator(FILE_FIELD).set_input_files(path)
         page.wait_for_function("(text) => document.body.textContent.includes(text)", arg=f"{rows:,} rows used")
-        harness.page_link(page, "Explore").dispatch_event("click")
 
     return seconds_until_drawn(page, upload_and_explore, sign=".curve .main-svg")

@@ -32,7 +32,6 @@ def _upload_all_and_explore(pages: Sequence[Page]) -> None:
         page.locator(FILE_FIELD).set_input_files(path)
     for page in pages:
         page.get_by_text(f"{ROWS:,} rows used").wait_for()
-        harness.page_link(page, "Explore").dispatch_event("click")
 
 
 def _shows_own_counts(page: Page, seed: int) -> bool:

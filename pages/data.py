@@ -11,6 +11,7 @@ from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.data import (
     column_controls,
     design_controls,
+    direction_check,
     draft_edits,
     earlier_work,
     name_controls,
@@ -52,6 +53,8 @@ def show_reading(study: Study) -> None:
         design_controls.draw_in_use(study)
         if session.question:
             show_question(study, session.question)
+        elif session.is_opening:
+            direction_check.ask(study)
         else:
             reading_summary.draw(study)
             column_controls.probability_switch(study)
@@ -75,7 +78,7 @@ def show_question(study: Study, question: m.InputError) -> None:
         study.score,
         set_outcome=draft_edits.set_outcome,
         set_score=draft_edits.set_score,
-        cancel=session.cancel,
+        cancel=session.give_up_draft,
         timed=design_controls.may_have_follow_up(study),
     )
     if not session.is_held_up:

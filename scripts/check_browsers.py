@@ -170,8 +170,6 @@ def _check_upload(user: BrowserUser, url: str, file: Path) -> None:
     user.settle()
     user.find("input[type=file]").send_keys(str(file))
     user.press("Poor is the event")
-    user.take_screenshot("data")
-    user.press("Explore")
     assert user.on_screen().matrix.total() == len(COHORT)
     passed("an upload")
 

@@ -54,6 +54,11 @@ class Outcome:
         """Every value that has been given a meaning."""
         return self.event + self.non_event + self.leave_out
 
+    @property
+    def swapped(self) -> "Outcome":
+        """The outcome with its event and non-event exchanged."""
+        return replace(self, event=self.non_event, non_event=self.event)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Outcomes:

@@ -10,7 +10,9 @@ from cutline import metrics as m
 from cutline.live.assets import STYLES, static_text
 
 from .controls import downloads, progress_bar
+from .controls.places import Place, go_to
 from .controls.widgets import explained, finish_inputs, say
+from .data import direction_check
 from .server import launch
 from .session import tab_channel, visitor
 from .session.page_address import address_of, set_address
@@ -57,6 +59,8 @@ def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
             session.settle(first=lambda: tab_channel.listen(session))
         if session.tab.is_arriving:
             return
+        with _shortages_explained():
+            _lead_on_to_answer(page, session)
         destination = st.session_state.pop("destination", None)
         if destination and destination != page.url_path:
             st.switch_page(f"pages/{destination}.py")
@@ -77,6 +81,19 @@ def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
         set_address(address_of(session.study))
 
 
+def _lead_on_to_answer(page: StreamlitPage, session: Session) -> None:
+    """Go from Data to Explore once new data raise no more questions, unless Data has something to offer for them."""
+    if not session.is_opening or session.draft or session.awaited:
+        return
+    is_on_data = page.url_path == Place.DATA.page
+    if is_on_data and direction_check.is_unanswered(session.study):
+        return
+    has_offer = session.analysis_to_offer() or session.study.awaited_cohort
+    if is_on_data and not has_offer:
+        go_to(Place.EXPLORE)
+    session.is_opening = False
+
+
 def _show_messages(session: Session) -> None:
     if session.error:
         say(session.error, "error")
@@ -87,7 +104,9 @@ def _show_messages(session: Session) -> None:
 
 def go_to_first_page() -> None:
     """Lead on to Explore, or to Data if the file raises a question."""
-    name = "data" if visitor.current().question else "explore"
+    session = visitor.current()
+    session.is_opening = bool(session.question)
+    name = "data" if session.question else "explore"
     st.switch_page(f"pages/{name}.py", query_params=st.query_params.to_dict())
 
 

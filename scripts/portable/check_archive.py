@@ -174,7 +174,6 @@ def check_dashboard(wine: Wine, data: Path, page: Page) -> None:
     passed("a double click opens the browser, on a free port")
     press(page, "Upload your own data")
     upload(page, data / "données.xlsx")
-    go(page, "Explore")
     check_drag(page)
     passed("an upload and a drag")
     for name in ("Choose", "Compare", "Check", "Validate", "Decide", "Learn", "Report"):

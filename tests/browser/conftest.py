@@ -56,5 +56,4 @@ def uploaded(visit, cohort_file):
     harness.upload(page, cohort_file)
     harness.pick(page, "Score: the test", "marker")
     harness.press(page, "Poor is the event")
-    harness.press(page, "Explore")
     return page

@@ -33,7 +33,6 @@ def test_a_papers_two_by_two_table_is_typed_in(visit):
     for label, count in (("True positives", "45"), ("False positives", "1,020"), ("False negatives", "5")):
         page.get_by_label(label).fill(count)
     type_in(page, "True negatives", "900")
-    go(page, "Explore")
     assert shown(page)[1] == m.Matrix(tp=45, fp=1020, fn=5, tn=900)
 
 
@@ -51,7 +50,6 @@ def test_pasted_words_and_three_outcomes_are_settled_by_questions(visit):
         page.get_by_role("radiogroup", name=value).get_by_role("radio", name=meaning, exact=True).click()
         settle(page)
     press(page, "Use these meanings")
-    press(page, "Explore")
     type_in(page, "Positive call's edge", "mid")
     assert shown(page)[1] == m.Matrix(2, 1, 0, 2) and "5 of 6 rows used, 1 left out" in text(page)
 
@@ -65,6 +63,7 @@ def test_sheets_decimals_codes_and_subsets(visit, tmp_path):
         rows.to_excel(book, sheet_name="New", index=False)
     page = visit("/data")
     upload(page, path)
+    go(page, "Data")
     pick(page, "Sheet", "New")
     press(page, "Comma:")
     press(page, "999 means no result")
@@ -79,14 +78,14 @@ def test_sheets_decimals_codes_and_subsets(visit, tmp_path):
         assert shown(page)[1] == matrix and ("inside the range “<1”" in text(page)) == guess
 
 
-def test_a_tally_is_asked_about_and_the_disease_before_the_direction(visit, tmp_path):
+def test_a_tally_is_asked_about_and_then_its_direction(visit, tmp_path):
     (path := tmp_path / "tally.csv").write_text("outcome,score,n\n0,1,5\n0,2,40\n1,1,90\n1,2,10\n")
     page = visit("/data")
     upload(page, path)
     assert "rows used" not in text(page)
     press(page, "counts the cases")
-    assert "Which is the disease?" in text(page) and "Flip" not in text(page)
-    page.get_by_role("button", name=re.compile("= 0.*is the disease")).click()
+    assert "Is that as you expect?" in text(page) and "Lower values mean" in text(page)
+    page.get_by_role("button", name=re.compile("really.*= 0")).click()
     settle(page)
     assert "outcome = 0: 45 of 145" in text(page) and "below chance" not in text(page)
 

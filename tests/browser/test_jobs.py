@@ -113,15 +113,14 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
     go(page, "Data")
     upload(page, corrected)
     press(page, "Use the settings and 3 pins")
+    go(page, "Data")
     page.get_by_text("Examples", exact=True).click()
     press(page, "Heart-pump")
     go(page, "Data")
     assert page.get_by_role("button", name="with 3 pins").count() == 2
 
     page = visit("/data")
-    press(page, "Open a saved analysis")
-    upload(page, saved, page.get_by_test_id("stPopoverBody").locator("input[type=file]"))
-    page.keyboard.press("Escape")
+    upload(page, saved)
     cohort.rename(columns={"risk": "model"}).to_csv(corrected, index=False)
     upload(page, corrected)
     pick(page, "is now", "model")

@@ -67,7 +67,7 @@ def test_the_later_of_two_uploads_wins_though_it_arrives_first(visit, cohort, tm
     with page.expect_request("**/transfer"):
         page.locator("input[type=file]").first.set_input_files(tmp_path / "slow.csv")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "quick.csv")
-    page.get_by_text("quick.csv", exact=True).wait_for()
+    page.get_by_text("quick.csv. ").wait_for()
     held[0].continue_()
     settle(page)
     assert "slow.csv" not in text(page)

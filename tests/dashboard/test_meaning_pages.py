@@ -20,8 +20,8 @@ def test_with_follow_up_a_score_below_chance_is_flipped_and_the_deaths_stay(show
     state = Session(StudyWithFiles(cutline.load(followed(), "died", "score", lower_is_event=True, **YEAR)))
     deaths = state.study.counts.events
     app = show(state, "data")
-    assert not [button.label for button in app.button if "is the disease" in button.label or "Swap" in button.label]
-    press(app, "Flip the direction")
+    assert not [button.label for button in app.button if "event is really" in button.label or "Swap" in button.label]
+    press(app, "Higher values mean")
     assert round(state.study.counts.events) == round(deaths)
     assert state.study.areas.auc.value > 0.7
 

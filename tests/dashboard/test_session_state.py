@@ -120,7 +120,7 @@ def test_a_question_can_be_cancelled_and_an_analysis_with_it_is_kept(validated, 
 
 def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, rows):
     before, names = validated.study, {"outcome": "died", "risk": "model", "site": "centre", "set": "part"}
-    upload(state := new(), DataFile("saved.json", saved.dump(before.analysis)), "analysis")
+    upload(state := new(), DataFile("saved.json", saved.dump(before.analysis)))
     upload(state, as_file(rows[:250].rename(columns=names), "renamed.csv"))
     state = restarted(state)
     assert set(absent_columns(state.awaited, state.unmatched.study.table)) == set(names)
@@ -271,7 +271,7 @@ def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
 def test_a_saved_two_by_two_table_reopens_without_typing(rows):
     study, file = from_paper.study_of_lines([("Positive", 30, 5), ("Negative", 10, 95)])
     study = study.pinned("From the paper")
-    upload(state := new(), DataFile("saved.json", saved.dump(study.analysis)), "analysis")
+    upload(state := new(), DataFile("saved.json", saved.dump(study.analysis)))
     assert state.study.analysis == study.analysis and state.study.matrix == m.Matrix(30, 5, 10, 95)
     assert restarted(state, with_files=False).study.matrix == state.study.matrix
 

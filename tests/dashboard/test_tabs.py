@@ -111,8 +111,7 @@ def test_mending_a_compared_scores_direction_keeps_the_groups_and_the_second_tes
     session.keep(session.study.changed(compared=("troponin", "albumin")))
     rule = session.study.rule
     app = opened("compare")
-    for _ in ("confirm the event", "flip the direction"):
-        app.button("direction-1-albumin").click().run()
+    app.button("flip-albumin").click().run()
     assert session.study.analysis.score("albumin").lower_is_event
     assert session.study.rule == rule
 

@@ -1,13 +1,35 @@
-"""The remedies for an ROC area below chance. The wrong event is ruled out first, since a flip would hide it."""
+"""The remedies for an ROC area below chance: the score runs the other way, or the wrong outcome is the event."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 from cutline.analyses.data.cautions import direction_caution
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
+
+_CHANCE_AREA = 0.5
+
+
+def is_unanswered(study: Study) -> bool:
+    """Whether the current score clearly runs the other way, and the user has set no rule on it as it is."""
+    if study.rule_in_hand(study.score.column) or not direction_caution(study):
+        return False
+    highest_plausible = study.areas.auc.high
+    return highest_plausible is None or highest_plausible < _CHANCE_AREA
+
+
+def ask(study: Study) -> None:
+    """Ask which way the current score runs, as a question that stands between a file and its answer."""
+    names = study.names
+    side = "higher" if study.score.lower_is_event else "lower"
+    with st.container(border=True):
+        say(f"Cases with “{names.event}” tend to have a {side} “{names.score}”. Is that as you expect?", "lead")
+        with st.container(horizontal=True):
+            _remedy_buttons(study, study.score.column)
+            button("Show it as it is", go_to, Place.EXPLORE, type="tertiary")
 
 
 def offer(study: Study, column: str) -> None:
@@ -15,29 +37,25 @@ def offer(study: Study, column: str) -> None:
     note = direction_caution(study.on_score(column))
     if not note:
         return
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
         say(note.text, "caution")
-        for place, (label, mended) in enumerate(_remedies(study, column)):
-            button(label, visitor.current().propose, mended, key=f"direction-{place}-{column}")
+        _remedy_buttons(study, column)
 
 
-def _remedies(study: Study, column: str) -> list[tuple[str, Study]]:
-    """Each button's label, and the study that it gives. A flip is offered only once the event is no longer a guess."""
+def _remedy_buttons(study: Study, column: str) -> None:
+    """Draw a button that turns the score round and, where the event was only assumed, one that swaps the classes."""
+    propose = visitor.current().propose
     selection = study.analysis.selection
     cases = study.cases_of(column)
     event_name, non_event_name = cases.class_names
-    outcome = cases.outcomes.assigned
 
-    remedies = []
-    if not selection.is_followed:  # with follow-up the other class is the censored, and a swap makes each event a loss
-        swapped = replace(outcome, event=outcome.non_event, non_event=outcome.event)
-        with_swap = study.with_selection(replace(selection, outcome=swapped))
-        remedies.append((f"{verbatim(non_event_name)} is the disease", with_swap))
-    if selection.outcome.event or selection.outcome.non_event or selection.is_followed:
-        score = study.analysis.score(column)
-        flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
-        remedies.append(("Flip the direction", flipped))
-    else:
-        confirmed = study.changed(selection=replace(selection, outcome=outcome))
-        remedies.append((f"{verbatim(event_name)} is the disease", confirmed))
-    return remedies
+    score = study.analysis.score(column)
+    flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
+    side = "Higher" if score.lower_is_event else "Lower"
+    button(f"{side} values mean {verbatim(event_name)}", propose, flipped, key=f"flip-{column}", type="primary")
+
+    # With follow-up the other class is the censored, and a swap would make each event a loss.
+    if selection.is_followed or selection.outcome.event or selection.outcome.non_event:
+        return
+    swapped = study.with_selection(replace(selection, outcome=cases.outcomes.assigned.swapped))
+    button(f"The event is really {verbatim(non_event_name)}", propose, swapped, key=f"swap-{column}")

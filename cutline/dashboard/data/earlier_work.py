@@ -30,7 +30,13 @@ def carry_over_button() -> None:
     if earlier:
         pins = f" and {counted(len(earlier.pins), 'pin')}" if earlier.pins else ""
         label = f"Use the settings{pins} of {verbatim(earlier.source.title)} on these data"
-        button(label, session.carry_over, earlier, session.working, icon=":material/push_pin:")
+        button(label, _carry_over, earlier, session.working, icon=":material/push_pin:")
+
+
+def _carry_over(analysis: Analysis, onto: StudyWithFiles, names: dict[str, str] | None = None) -> None:
+    session = visitor.current()
+    session.carry_over(analysis, onto, names)
+    session.is_opening = True
 
 
 def ask_for_data(awaited: Analysis) -> None:
@@ -45,8 +51,8 @@ def ask_for_data(awaited: Analysis) -> None:
     with st.container(horizontal=True):
         if session.working.file and has_main_columns(table, awaited):
             label = f"Use {verbatim(table.title)} instead: it is not the same data"
-            button(label, session.carry_over, awaited, session.working)
-        button("Set that analysis aside", session.stop_awaiting)
+            button(label, _carry_over, awaited, session.working)
+        button("Set that analysis aside", session.give_up_awaited)
 
 
 def _how_to_give(file_name: str) -> str:
@@ -78,13 +84,13 @@ def _ask_for_column_names(analysis: Analysis, uploaded: StudyWithFiles) -> None:
     with st.container(horizontal=True):
         button(
             "Use these columns",
-            lambda: session.carry_over(analysis, uploaded, new_names),
+            lambda: _carry_over(analysis, uploaded, new_names),
             type="primary",
             disabled=lacks_required,
         )
         if uploaded.file:
             button("Open this file afresh", session.open_afresh, uploaded.file)
-        button("Cancel", session.stop_awaiting)
+        button("Cancel", session.give_up_awaited)
 
 
 def _new_name_box(column: str, role: str | None, options: list[str]) -> str | None:

@@ -79,4 +79,5 @@ def _open_table(lines: list[from_paper.ResultLine]) -> None:
         session.stop_awaiting()
         if not session.return_to_work_on(file):
             session.begin(StudyWithFiles(study, file))
+    session.is_opening = True
     st.session_state[_POPOVER_KEY] = False

@@ -62,7 +62,7 @@ def _outcome_buttons(study: Study) -> None:
     outcome = study.cases.outcomes.assigned
 
     def swap() -> None:
-        set_selection(outcome=replace(outcome, event=outcome.non_event, non_event=outcome.event))
+        set_selection(outcome=outcome.swapped)
 
     if not study.cases.horizon_words:
         button("Swap event and non-event", swap)

@@ -32,15 +32,13 @@ def uploader(label: str, role: str) -> None:
 
 def own_data() -> None:
     """Draw every way to bring in the visitor's own data."""
-    uploader("Upload a table: CSV or text, Excel, ODS, Parquet, R, SPSS, Stata or SAS", "data")
+    uploader("A table (Excel, CSV or text, SPSS, Stata, SAS, R, ODS, Parquet), or an analysis that you saved", "data")
     unread = visitor.current().unread
     if unread:
         _other_sheet_box(unread)
     with st.container(horizontal=True):
         _paste_form()
         paper_table_form.draw()
-        with st.popover("Open a saved analysis"), st.container(width=360):
-            uploader("The .json file that Cutline saved", "analysis")
 
 
 def _other_sheet_box(unread: UnreadWorkbook) -> None:

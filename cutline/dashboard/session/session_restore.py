@@ -52,6 +52,7 @@ class StoredSession:
     unmatched: StoredStudy | None = None
     shelf: tuple[StoredStudy, ...] = ()
     presenting: bool = False
+    is_opening: bool = False
     forms: dict[str, Any] = field(default_factory=dict)
 
 
@@ -103,6 +104,7 @@ def store(session: Session) -> StoredSession:
         unmatched=packer.pack(session.unmatched) if session.unmatched else None,
         shelf=tuple(packer.pack(item) for item in session.shelf.items),
         presenting=session.presenting,
+        is_opening=session.is_opening,
     )
     for upload in tuple(session.tab.inbox):
         packer.pack_file(upload.file)  # not stored, but its bytes are still needed
@@ -146,6 +148,7 @@ def rebuild(stored: StoredSession, new: Session) -> Session:
     session = Session(
         new.loaded, from_command_line=new.from_command_line, presenting=stored.presenting, tab=TabLink(held=held)
     )
+    session.is_opening = stored.is_opening
     for item in stored.shelf:
         work = _unpack(item, held)
         session.shelf.items.append(work if item.file else analysis_of(work))
@@ -196,6 +199,7 @@ def continue_from(session: Session, former: Session, target: LinkTarget) -> None
     session.awaited = former.awaited
     session.unmatched = former.unmatched
     session.presenting = former.presenting
+    session.is_opening = former.is_opening
     session.tab.half_typed = dict(former.tab.half_typed)
     session.tab.inbox = [*former.tab.inbox, *session.tab.inbox]
     if target.has_rule:

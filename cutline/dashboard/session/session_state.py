@@ -19,6 +19,7 @@ class Session(Workspace):
 
     Attributes:
         from_command_line: The file that Cutline was started with, for a visitor whose link had its `token`.
+        is_opening: Whether the visitor has brought in data, and is still to be led on to the answer.
         error: The message of the last job that was refused.
         downloads: What makes each download that is still to be prepared, by its file's name.
         picture_ids: The ids of the requests for pictures that have been heard.
@@ -28,6 +29,7 @@ class Session(Workspace):
 
     from_command_line: StudyWithFiles | None = None
     token: str = field(default="", repr=False)
+    is_opening: bool = False
     error: str = ""
     presenting: bool = False
     jobs: list[Job] = field(default_factory=list)
@@ -67,7 +69,17 @@ class Session(Workspace):
         if self.was_cut_short:
             self.jobs = []
             self.tab.inbox = []
-            self.cancel()
+            self.give_up_draft()
+
+    def give_up_draft(self) -> None:
+        """Cancel the draft at the visitor's wish. No answer is then to be led on to."""
+        self.cancel()
+        self.is_opening = False
+
+    def give_up_awaited(self) -> None:
+        """Stop waiting for an analysis's file at the visitor's wish. No answer is then to be led on to."""
+        self.stop_awaiting()
+        self.is_opening = False
 
     def record_rankings(self) -> None:
         """Put on record the rankings that a page has shown. This is no edit: a draft and its question stay."""

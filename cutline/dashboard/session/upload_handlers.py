@@ -1,5 +1,6 @@
 """What becomes of each kind of upload."""
 
+import codecs
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,8 @@ from .shelf import has_work
 from .study_files import StudyWithFiles, UnreadWorkbook
 from .tab_link import Upload
 
+_BYTES_BEFORE_FORMAT = 200  # a saved analysis names its format within these
+
 
 def open_data(session: Session, file: DataFile, layout: TableLayout | None = None) -> None:
     """Open a data file. A new workbook whose sheet is refused stays at hand, so that another can be chosen."""
@@ -27,11 +30,23 @@ def open_data(session: Session, file: DataFile, layout: TableLayout | None = Non
         if not open_file or open_file.data != file.data:
             session.unread = UnreadWorkbook(file, error.sheets)
         raise
+    session.is_opening = True
 
 
-def open_saved_analysis(session: Session, file: DataFile) -> None:
-    """Open the JSON file that Cutline saved."""
+def open_data_or_analysis(session: Session, file: DataFile) -> None:
+    """Open what was put in the main upload box, which is a table or else an analysis that Cutline saved."""
+    if not _is_meant_as_analysis(file):
+        open_data(session, file)
+        return
     session.open_analysis(saved.load(file.data))
+    session.is_opening = True
+
+
+def _is_meant_as_analysis(file: DataFile) -> bool:
+    """Whether a file is named as a saved analysis is, or begins as one does. It may still be damaged."""
+    start = file.data[:_BYTES_BEFORE_FORMAT].removeprefix(codecs.BOM_UTF8).lstrip()
+    names_the_format = start.startswith(b"{") and saved.FORMAT.encode() in start
+    return names_the_format or file.name.lower().endswith(".json")
 
 
 def add_catalog(session: Session, catalog: DataFile) -> None:
@@ -67,7 +82,7 @@ def restore_validation_file(session: Session, file: DataFile) -> None:
     if cohort.source.fingerprint != file.fingerprint():
         raise m.InputError(
             f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
-            f"first remove “{cohort.source.name}” under Choose, Validate."
+            f"first remove “{cohort.source.name}” on Validate."
         )
     table = read_validation_table(session.study, file, cohort.source.layout)
     session.keep(replace(session.study, second=table))
@@ -76,8 +91,7 @@ def restore_validation_file(session: Session, file: DataFile) -> None:
 
 # By the role that an uploader sends with its file.
 HANDLERS: dict[str, Callable[[Session, DataFile], None]] = {
-    "data": open_data,
-    "analysis": open_saved_analysis,
+    "data": open_data_or_analysis,
     "catalog": add_catalog,
     "second": add_validation_file,
     "second-again": restore_validation_file,

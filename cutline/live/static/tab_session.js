@@ -45,7 +45,8 @@ const uploadNotices = new Map();
 let lastFileChosenAt = 0;
 
 let complaint = "";
-const notice = el("p", { class: "cutline-notice", role: "status", hidden: "" });
+// In the top layer, a dialog of Streamlit's does not hide it from a screen reader.
+const notice = el("p", { class: "cutline-notice", role: "status", hidden: "", "data-react-aria-top-layer": "true" });
 /** @type {((value?: unknown) => void)[]} */
 const waitingForSession = [];
 
@@ -59,7 +60,7 @@ function isReady() {
 function noticeText() {
   if (isReady()) return [...uploadNotices.values(), complaint].join(" ").trim();
   if (!session.isConnected)
-    return "Cutline cannot be reached. Keep this tab open, and your work will return when it can.";
+    return "Cutline cannot be reached. Keep this tab open, and your work will come back as soon as it can.";
   const hasWork = session.kept || sessionStorage.getItem(STORAGE_KEY);
   return hasWork ? "Restoring your work…" : "";
 }
@@ -72,6 +73,7 @@ function showState() {
   notice.textContent = noticeText();
   notice.hidden = !notice.textContent;
   document.getElementById("root")?.toggleAttribute("inert", !ready);
+  document.documentElement.toggleAttribute("data-unreachable", !session.isConnected);
   document.documentElement.toggleAttribute("data-busy", !ready || isUnanswered || isTransferring);
   if (ready) for (const resume of waitingForSession.splice(0)) resume();
 }

@@ -65,6 +65,7 @@ class MarkerColumns:
     cases: how many cases have it.
     missing: how many events, and how many non-events, lack it.
     unread: how many of its cells held text.
+    in_percent: whether its cells had percent signs.
     """
 
     panel: m.MarkerPanel
@@ -72,6 +73,7 @@ class MarkerColumns:
     cases: list[int]
     missing: list[tuple[int, int]]
     unread: list[int]
+    in_percent: list[bool]
     left_out: list[UnrankedColumn]
     rows: m.Flags
 
@@ -97,6 +99,7 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
     lows = np.empty_like(values) if reader.rows_depend_on_direction else None
     scores: list[Score] = []
     unread = []
+    in_percent = []
     left_out = []
     for column in reader.load_in_turn(columns):
         try:
@@ -109,6 +112,7 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
         else:
             scores.append(score)
             unread.append(reader.count_text_cells(cells))
+            in_percent.append(cells.percent)
 
     values = values[: len(scores)]
     lows = None if lows is None else lows[: len(scores)]
@@ -118,6 +122,7 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
         cases=[reader.sample.cases_among(~np.isnan(marker)) for marker in values],
         missing=[reader.count_missing(marker) for marker in values],
         unread=unread,
+        in_percent=in_percent,
         left_out=left_out,
         rows=reader.used,
     )

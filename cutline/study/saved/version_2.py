@@ -345,3 +345,6 @@ class SavedAnalysis(StrictStruct, frozen=True):
     plan: SavedPlan | None = None
     naming: SavedNaming = SavedNaming()
     costs: SavedCosts | None = None
+    date: str | None = None
+    period: Literal["month", "quarter", "year"] | None = None
+    marker_goal: str = "youden"

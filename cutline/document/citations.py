@@ -37,6 +37,10 @@ NEWCOMBE = Reference(
     "Newcombe RG. Confidence intervals for an effect size measure based on the Mann-Whitney statistic. Part 2: "
     "asymptotic methods and evaluation. Stat Med 2006;25:559–73."
 )
+MANN = Reference(
+    "Mann HB, Whitney DR. On a test of whether one of two random variables is stochastically larger than the other. Ann"
+    " Math Stat 1947;18:50–60."
+)
 BLANCHE = Reference(
     "Blanche P, Dartigues JF, Jacqmin-Gadda H. Estimating and comparing time-dependent areas under receiver operating"
     " characteristic curves for censored event times with competing risks. Stat Med 2013;32:5381–97."

@@ -35,4 +35,4 @@ def test_scores_missing_mostly_in_one_class_are_pointed_out(gaps, warned):
 
 def test_below_chance_the_event_is_questioned_before_the_direction():
     text = direction_caution(load(with_scores(4, 1, 3, 2))).text
-    assert text.index("outcome = 0") < text.index("lower score")
+    assert text.index("Which is the disease?") < text.index("lower values") < text.index("outcome = 0")

@@ -41,7 +41,7 @@ def test_a_band_is_never_printed_alone(run, cohort_file):
 
 def test_the_direction_is_noticed_but_not_flipped(run, cohort_file):
     printed = run("evaluate", cohort_file, *COLUMNS, "--lower-is-event", "marker", "--json")
-    assert printed["curve"]["auc"]["value"] < 0.5 and "below chance" in printed["cautions"][0]
+    assert printed["curve"]["auc"]["value"] < 0.5 and "worse than chance" in printed["cautions"][0]
 
 
 def test_bootstrap_bounds_are_absent_until_asked_for(run, cohort_file):
@@ -215,6 +215,7 @@ def table(tmp_path, content, name="a.csv"):
 def test_the_bootstrap_adds_bounds_and_changes_no_value(run, cohort_file, rule):
     command = ("evaluate", cohort_file, *COLUMNS[:-1], "risk", "--probability", *rule, "--resamples", 30, "--json")
     plain, asked = run(*command), run(*command, "--intervals")
+    assert asked["curve"].pop("p") == plain["curve"].pop("p")
     for part in ("curve", "measures"):
         assert [each["value"] for each in asked[part].values()] == approx(
             [each["value"] for each in plain[part].values()]

@@ -159,7 +159,7 @@ MET = {"was met (one-sided 95% bound"}
 # Each study, the statements that it adds to the usual ones, and the usual ones that it must not make.
 STUDIES = {
     "plain": (lambda: opened().with_rule(15), set(), set()),
-    "starting": (opened, {"about as many results positive as there were events in these data"}, EXPLORED),
+    "starting": (opened, {"Youden's index [", "it was chosen in these data"}, EXPLORED),
     "lower": (
         lambda: opened(columns={"marker": -patients().marker}, lower_is_event=True).with_rule(-15),
         {"with lower values taken", "With a positive result defined as ≤"},

@@ -81,8 +81,8 @@ def test_a_corrected_file_holds_the_same_patients_until_told(run, tmp_path):
     arguments = ("evaluate", other, "--analysis", SAVED / "version-1-tried.json", "--json")
     assumed, same, others = (run(*arguments, *said) for said in ([], ["--patients", "same"], ["--patients", "other"]))
     assert "Explored on these data" in assumed["rule"]["origin"] == same["rule"]["origin"]
-    assert "same patients?" in assumed["cautions"][0] and "made on" not in str(same["cautions"])
-    assert "Set on other data" in others["rule"]["origin"] and "made on other data" in others["cautions"][0]
+    assert "same patients?" in str(assumed["cautions"]) and "made on" not in str(same["cautions"])
+    assert "Set on other data" in others["rule"]["origin"] and "made on other data" in str(others["cautions"])
     assert "other patients" in run(*arguments, "--validate", SAVED / "version-1.csv", refused=True)
 
 

@@ -141,7 +141,7 @@ def _tiers_note(study: Study) -> Note:
     return Note([f"The risk of “{study.names.event}” is ", *in_tier(0), " and ", *in_tier(highest), "."])
 
 
-@view("answer", "Answer", "", answer, outputs=("evaluate",), is_headline=True, at_rule=True)
+@view("answer", "In short", "", answer, outputs=("evaluate",), is_headline=True, at_rule=True)
 def answer_view(study: Study, result: Answer) -> list[Block]:
     """The score's ROC area in words, and then what the rule does."""
     if isinstance(study.rule, m.Tiers):

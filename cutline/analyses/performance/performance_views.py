@@ -106,7 +106,16 @@ def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
 def _areas_grid(study: Study, result: Performance) -> Grid:
     subject = f"{study.names.score} alone" if study.rule.columns else "The score"
     rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in result.curve.items()]
-    rows.insert(1, Row(["p against chance (ROC area 0.5)", number(result.p, words.p_value), ""]))
+    rows.insert(
+        1,
+        Row(
+            [
+                "p against chance (ROC area 0.5)",
+                number(result.p, words.p_value),
+                Number(m.Estimate(result.p), part="interval"),
+            ]
+        ),
+    )
     return Grid(f"{subject}, over all cutoffs", ESTIMATE_HEADER, rows)
 
 

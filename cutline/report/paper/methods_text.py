@@ -308,6 +308,8 @@ def _intervals(study: Study) -> Iterator[Sentence]:
         citations.DELONG,
         " on the logit scale and Newcombe's score interval",
         citations.NEWCOMBE,
+        ". It was tested against 0.5 by the two-sided Mann–Whitney test",
+        citations.MANN,
         ".",
     )
     counts = study.counts

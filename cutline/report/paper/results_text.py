@@ -22,7 +22,6 @@ from .flow_diagram import flow
 
 # A paper spells out the measures whose labels are abbreviations.
 _SPELLED_OUT = {"ppv": "positive predictive value", "npv": "negative predictive value"}
-_LEAST_P = 0.001
 
 
 def results_section(study: Study) -> Section:
@@ -119,7 +118,8 @@ def _events_by_horizon(study: Study, fates: m.Fates) -> str:
 def _accuracy(study: Study, result: AtRule) -> Iterator[str]:
     """The score's ROC area, and then the risk in each tier or the measures of the calls."""
     alone = " alone" if study.rule.columns else ""
-    yield f"The area under the ROC curve of {study.names.score}{alone} was {_stated(result.curve['auc'], three)}."
+    area = _stated(result.curve["auc"], three)
+    yield f"The area under the ROC curve of {study.names.score}{alone} was {area}{_with_p(result.p)}."
     if result.tiers:
         yield _tier_risks(study, result.tiers)
     else:
@@ -204,9 +204,7 @@ def _comparison(study: Study) -> Iterator[str]:
 def _with_p(p: float | None) -> str:
     if p is None:
         return ""
-    if p < _LEAST_P:
-        return f", with p < {_LEAST_P}"
-    return f", with p = {three(p)}"
+    return f", with {words.p_equals(p)}"
 
 
 def _validation(study: Study) -> Iterator[str]:

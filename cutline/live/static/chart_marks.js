@@ -1,6 +1,7 @@
 // Draws the `Marks` of `document/live_cells.py` over a figure, as one path for each set.
 
-import { setAttributes, svg } from "./dom.js";
+import { setAttributes, setText, svg } from "./dom.js";
+import { percent, whole } from "./formatting.js";
 import { shareAlong } from "./plot.js";
 
 /** @import {Plot} from "./plot.js" */
@@ -113,28 +114,54 @@ function linePath({ xAxis, yAxis, xs, ys }) {
 /** @type {Record<string, (marks: PlacedMarks) => string>} */
 const PATHS = { people: peoplePath, upright: uprightPath, points: pointsPath, line: linePath, area: linePath };
 
+/** @type {Record<string, {style: (value: number) => string, anchor: string, right: number, down: number}>} */
+const NUMBERS = {
+  count: { style: whole, anchor: "start", right: 3, down: 4.5 },
+  share: { style: percent, anchor: "middle", right: 0, down: -8 },
+};
+
 /**
- * Add a path to a plot for each set of marks.
+ * The element of a set of marks: a text for a number, and a path for any other.
+ * @param {Marks} marks
+ */
+function marksElement({ kind, colour }) {
+  if (kind in NUMBERS) return svg("text", { fill: "currentColor", "text-anchor": NUMBERS[kind].anchor });
+  return svg("path", {
+    stroke: colour,
+    "stroke-dasharray": kind === "upright" ? "6 4" : "none",
+    "stroke-width": STROKE_WIDTHS[kind] ?? 0,
+    fill: kind === "line" ? "none" : colour,
+    "fill-opacity": kind === "area" ? 0.8 : 1,
+  });
+}
+
+/** @type {(element: Element, kind: string, marks: PlacedMarks) => void} */
+function writeNumber(element, kind, { plot: { zoom }, xAxis, yAxis, xs: [x], ys: [y] }) {
+  const { style, right, down } = NUMBERS[kind];
+  setText(element, x.value === null ? "" : style(x.value));
+  setAttributes(element, {
+    x: xAxis.toPixel(x.value ?? 0) + right * zoom,
+    y: yAxis.toPixel(y.value ?? 0) + down * zoom,
+    "font-size": 13 * zoom,
+  });
+}
+
+/**
+ * Add an element to a plot for each set of marks.
  * @param {Plot} plot
  * @param {Marks[]} markSets
  * @returns {(resolve: (coordinate: Coordinate) => Estimate) => void} Draws them where `resolve` says.
  */
 export function addMarks(plot, markSets) {
-  const paths = markSets.map(({ kind, colour }) =>
-    svg("path", {
-      stroke: colour,
-      "stroke-dasharray": kind === "upright" ? "6 4" : "none",
-      "stroke-width": STROKE_WIDTHS[kind] ?? 0,
-      fill: kind === "line" ? "none" : colour,
-      "fill-opacity": kind === "area" ? 0.8 : 1,
-    }),
-  );
-  plot.overlay.append(...paths);
+  const elements = markSets.map(marksElement);
+  plot.overlay.append(...elements);
   return (resolve) => {
     for (const [place, { kind, x, y, panel }] of markSets.entries()) {
       const xAxis = panelAxis(plot, "x", panel[0]);
       const yAxis = panelAxis(plot, "y", panel[1]);
-      setAttributes(paths[place], { d: PATHS[kind]({ plot, xAxis, yAxis, xs: x.map(resolve), ys: y.map(resolve) }) });
+      const placed = { plot, xAxis, yAxis, xs: x.map(resolve), ys: y.map(resolve) };
+      if (kind in NUMBERS) writeNumber(elements[place], kind, placed);
+      else setAttributes(elements[place], { d: PATHS[kind](placed) });
     }
   };
 }

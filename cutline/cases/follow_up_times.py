@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cutline.cells.dates import holds_dates, read_days
-from cutline.cells.headings import heading_words, names_a_fate, names_a_time, names_follow_up, time_unit
+from cutline.cells.headings import heading_words, names_a_fate, names_a_time, names_follow_up
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.quantities import Conventions, holds_numbers, read_quantity
 from cutline.cells.questions import Answer, Question
@@ -46,11 +46,6 @@ def days_between(table: Table, start: str | None, end: str | None, conventions: 
             f"“{not_dates[0]}” does not hold dates. For a length of follow-up, name it as the time.", "time"
         )
     return read_days(table, end, conventions.date_order) - read_days(table, start, conventions.date_order)
-
-
-def duration_words(length: float, time_name: str | None) -> str:
-    """A length of follow-up in words, with the unit that a name of its column gives."""
-    return TimeScale(time_name, time_unit(time_name) if time_name else "day").duration(length)
 
 
 def checked_horizon(sample: Sample, horizon: float | None, scale: TimeScale) -> float:

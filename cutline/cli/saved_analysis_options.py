@@ -13,14 +13,14 @@ from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
 from cutline.study.answers import with_answer
 from cutline.study.load_keywords import SETTINGS, LoadRequest, field_values
-from cutline.study.loading import check_follow_up, with_requested_names
+from cutline.study.loading import check_follow_up, with_horizon, with_requested_names
 from cutline.study.opening import reopened_study
 
 from .options import Options, flags_used, typed_settings
 from .rule_options import has_typed_edges
 
 _ALREADY_SETTLED = ("outcome", "score", *(name for name, setting in SETTINGS.items() if not setting.joins_saved))
-_FOLLOW_UP = {"time", "start", "end", "horizon", "competing", "loss"}
+_FOLLOW_UP = {"time", "time_unit", "start", "end", "horizon", "competing", "loss"}
 
 
 def open_saved_analysis(file: DataFile, options: Options) -> Study:
@@ -71,7 +71,7 @@ def _with_meanings(study: Study, settings: Options) -> Study:
 def _with_answers(study: Study, settings: Options) -> Study:
     """The study with the settings that answer questions, which other data can raise anew. They hold for every score."""
     about_scores = _values_to_add(Score, settings, study)
-    about_rows = _values_to_add(Selection, settings, study)
+    about_rows = _values_to_add(Selection, settings | {"horizon": None}, study)
     if "missing" in about_scores:
         codes = codes_with_a_column(study.table, about_scores["missing"])
         about_rows["no_value"] = about_rows.get("no_value", ()) + codes
@@ -82,7 +82,9 @@ def _with_answers(study: Study, settings: Options) -> Study:
         analysis = study.analysis
         answers = _added_to(analysis.score(column), about_scores) | _added_to(analysis.selection, about_rows)
         study = with_answer(study, answers, column)
-    if _FOLLOW_UP & about_rows.keys():
+    if "horizon" in settings:  # only now is the unit of the follow-up settled
+        study = study.with_selection(with_horizon(study.table, study.analysis.selection, settings["horizon"]))
+    if _FOLLOW_UP & settings.keys():
         check_follow_up(study.table, study.analysis.selection)
     return study
 

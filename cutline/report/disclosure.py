@@ -257,6 +257,31 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
     return bool(0 < patients < FEWEST_PATIENTS)
 
 
+@dataclass(frozen=True)
+class NamedGroups:
+    """The groups that one `part` of a report names: the subgroups of `study`, by `column`. `noun` is what one is."""
+
+    part: str
+    noun: str
+    column: str
+    study: Study
+
+
+def named_groups(study: Study) -> list[NamedGroups]:
+    """The study's subgroups, and the periods in which it looks for drift, as far as it has them."""
+    named = []
+    if study.analysis.group:
+        named.append(NamedGroups("subgroups", "subgroup", study.analysis.group, study))
+    if study.analysis.date:
+        named.append(NamedGroups("drift", "period", study.analysis.date, study.by_period))
+    return named
+
+
+def identifying_parts(study: Study) -> list[str]:
+    """The parts that may not be shown, since their groups could identify patients."""
+    return [groups.part for groups in named_groups(study) if subgroups_identify(groups.study, groups.column)]
+
+
 def _subgroups(study: Study, column: str) -> Grouping:
     return study.cached(group_rows, study.cases, column, study.analysis.group_by)
 

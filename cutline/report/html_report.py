@@ -76,7 +76,8 @@ def _held_still(section: Section) -> Section:
 
 def _most_stops(study: Study) -> int:
     """The most stops that the slider may have. Subgroups allow fewer, as each one's counts are carried at each stop."""
-    return STRIP_STOPS if "subgroups" in report_contents.asked_parts(study) else m.MOST_STOPS
+    has_groups = {"subgroups", "drift"}.intersection(report_contents.asked_parts(study))
+    return STRIP_STOPS if has_groups else m.MOST_STOPS
 
 
 def _share_a_live_view(rule: m.Rule, other: m.Rule) -> bool:

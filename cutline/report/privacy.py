@@ -188,11 +188,10 @@ def _with_filters(value: Any, change: Callable[[Filter], Filter]) -> Any:
 
 
 def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
-    """The small subgroups, and the rare categories of the markers in a combination."""
+    """The small subgroups and periods, and the rare categories of the markers in a combination."""
     categories: set[tuple[str, str]] = set()
-    group = study.analysis.group
-    if group:
-        categories.update((group, name) for name in disclosure.small_subgroups(study, group))
+    for groups in disclosure.named_groups(study):
+        categories.update((groups.column, name) for name in disclosure.small_subgroups(groups.study, groups.column))
     for score in derived_scores_in_use(study):
         try:
             levels = study.fit_of(score).categories

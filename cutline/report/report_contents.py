@@ -39,24 +39,29 @@ def unavailable_parts(study: Study) -> dict[str, str]:
         need = views[0].needs(study)
         if need:
             reasons[part] = need
-    if study.analysis.group and disclosure.subgroups_identify(study, study.analysis.group):
-        reasons["subgroups"] = "That column's values could identify patients."
+    for part in disclosure.identifying_parts(study):
+        reasons[part] = "That column's values could identify patients."
     return reasons
 
 
 def omissions(study: Study) -> list[str]:
     """Sentences on what was asked for, and is left out for the patients' sake."""
-    group = study.analysis.group
-    if not group or "subgroups" not in asked_parts(study):
-        return []
-    study = study.at_decision()
-    if disclosure.subgroups_identify(study, group):
-        return [f"The subgroups by “{group}” are left out, because its values could identify patients."]
-    small = disclosure.small_subgroups(study, group)
+    named = disclosure.named_groups(study.at_decision())
+    sentences = [_omission(groups) for groups in named if groups.part in asked_parts(study)]
+    return [sentence for sentence in sentences if sentence]
+
+
+def _omission(groups: disclosure.NamedGroups) -> str:
+    """A sentence on those of some groups that are left out; empty if none is."""
+    one = f"{groups.noun} by “{groups.column}”"
+    several = f"{groups.noun}s by “{groups.column}”"
+    if disclosure.subgroups_identify(groups.study, groups.column):
+        return f"The {several} are left out, because its values could identify patients."
+    small = disclosure.small_subgroups(groups.study, groups.column)
     if not small:
-        return []
-    subject = counted(len(small), f"subgroup by “{group}” is", f"subgroups by “{group}” are")
-    return [f"{subject} left out, for having under {disclosure.FEWEST_PATIENTS} patients."]
+        return ""
+    subject = counted(len(small), f"{one} is", f"{several} are")
+    return f"{subject} left out, for having under {disclosure.FEWEST_PATIENTS} patients."
 
 
 def privacy_notice(live: bool, form: ReportForm = "html") -> str:

@@ -1,7 +1,7 @@
 """Everything a user has set or decided, and no patient rows. `saved/` writes it down."""
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from cutline import metrics as m
 from cutline.cases.selection import Selection
@@ -95,6 +95,7 @@ class Analysis:
         title, parts: The report's title, and the names of the parts that it is to hold.
         formulas, combinations: The definitions of the scores that are computed from columns.
         plan: The figures for the size of a later study.
+        marker_goal: The goal that each marker's cutoff is chosen for, in the table of all the markers.
     """
 
     source: Source
@@ -110,6 +111,13 @@ class Analysis:
     group_by: Annotated[
         str, Setting("For a number or a date: edges such as 50,65, quartiles, or month.", "HOW", for_screen=False)
     ] = ""
+    date: Annotated[
+        str | None, Setting("When each case was tested: also show any drift.", names_column=True, for_screen=False)
+    ] = None
+    period: Annotated[
+        Literal["month", "quarter", "year"] | None,
+        Setting("The length of drift's periods.  [default: as the dates suit]", for_screen=False),
+    ] = None
     fold: Annotated[
         str | None,
         Setting("Also show the mean and SD over cross-validation folds.", names_column=True, for_screen=False),
@@ -130,6 +138,7 @@ class Analysis:
     plan: m.Plan | None = None
     naming: Naming = field(default_factory=Naming)
     costs: Costs | None = None
+    marker_goal: str = "youden"
 
     def __post_init__(self) -> None:
         check_choices(self)

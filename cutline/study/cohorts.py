@@ -6,8 +6,8 @@ from typing import Any
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.cases.selection import Selection
+from cutline.cases.time_scale import TimeScale
 from cutline.cells.column_guesses import identifier_column, suggest_columns
-from cutline.cells.headings import time_unit
 from cutline.cells.numerals import DecimalQuestion
 from cutline.cells.outcome_cells import Outcome, meanings_for_other_table
 from cutline.setting import settings_of
@@ -132,18 +132,17 @@ def _check_other_patients(study: StudyCases, cohort: Cohort, cases: Cases) -> No
 
 
 def _check_same_time_unit(first: Cases, second: Cases) -> None:
-    """Refuse two files whose follow-up times both say their unit, and differ in it."""
-    if not first.sample.follow_up:
+    """Refuse a second file whose follow-up says that it is in another unit than the first one's."""
+    unit = first.time_scale.unit
+    if not (first.sample.follow_up and unit):
         return
-    units = {_follow_up_unit(cases) for cases in (first, second)}
-    if len(units - {None}) > 1:
+    if _unit_in_file(second) not in (None, unit, _unit_in_file(first)):
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
 
 
-def _follow_up_unit(cases: Cases) -> str | None:
-    """The unit of the follow-up, or None where its column does not say. Dates give days."""
-    hint = cases.table.unit_hint(cases.selection.time)
-    return time_unit(hint) if hint else "day"
+def _unit_in_file(cases: Cases) -> str | None:
+    """The unit that the file itself gives the follow-up, whichever the user has named. Dates give days."""
+    return TimeScale.of(cases.table, replace(cases.selection, time_unit=None)).unit
 
 
 def _differ_in_percent_signs(study: StudyCases, second: Cases, selection: Selection) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cutline import metrics as m
-from cutline.cases.follow_up_times import duration_words
+from cutline.cases.time_scale import TimeScale
 from cutline.words import grey_zone
 
 from .analysis import Analysis
@@ -35,7 +35,8 @@ class Standing:
         judgement: How it does in those data, where they are at hand. The trial then has this verdict.
         picking: The ranking that its marker was taken from.
         imprecision: The assay's imprecision that its band was worked out from.
-        other_horizon: The horizon that it was set for, if that is not the present one.
+        other_horizon: The words for the horizon that it was set for, such as "within 90 days", if
+            that is not the present one.
         other_trials: All its other results.
         was_ranked: Whether its markers were chosen after a ranking that held the validation cases.
     """
@@ -97,7 +98,7 @@ class Standing:
         if self.imprecision:
             text += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
         if self.other_horizon:
-            text += f"; set for the event within {self.other_horizon}"
+            text += f"; set for the event {self.other_horizon}"
         if self.picking:
             text += f"; marker picked as {self.picking}"
         elif self.was_ranked:
@@ -135,7 +136,7 @@ def _other_horizon(study: StudyCases, origin: Origin) -> str:
     now = study.analysis.scope.horizon
     if not then or not now or then == now:
         return ""
-    return duration_words(then, study.table.unit_hint(study.analysis.selection.time))
+    return TimeScale.of(study.table, study.analysis.selection).within(then)
 
 
 def _meets_goal(study: StudyCases, goal: str) -> bool:

@@ -120,6 +120,7 @@ class Study(StudyCases):
             compared=tuple(column for column in analysis.compared if if_present(column)),
             rules=tuple(rules),
             group=if_present(analysis.group),
+            date=if_present(analysis.date),
             fold=if_present(analysis.fold),
         )
 
@@ -249,6 +250,11 @@ class Study(StudyCases):
         study = self.with_rule(thresholds_for_everyone(self)) if self.rule.columns else self
         rules = tuple(replace(held, rule=held.rule.thresholds) for held in study.analysis.rules)
         return self.changed(rules=rules)
+
+    @property
+    def by_period(self) -> "Study":
+        """The study whose subgroups are the periods of its `date`."""
+        return self.changed(group=self.analysis.date, group_by=self.analysis.period or "")
 
     # The record
 

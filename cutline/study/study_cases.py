@@ -276,7 +276,7 @@ class StudyCases:
 
     def groups_withheld(self) -> set[str]:
         """The subgroups that a report must not name."""
-        return {name for column, name in self.withheld if column == self.analysis.group}
+        return {name for name in self._every_group() if (self.analysis.group, name) in self.withheld}
 
     def groups_not_followed(self) -> list[str]:
         """The subgroups in which nobody reached the horizon, and which so have no figures."""

@@ -220,7 +220,7 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
         yield f"{cutoffs_were} exploratory, not pre-specified."
 
     if standing.other_horizon:
-        yield f"The rule was set for events within {standing.other_horizon}."
+        yield f"The rule was set for events {standing.other_horizon}."
     if standing.picking:
         yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
 

@@ -110,7 +110,7 @@ def _events(study: Study, result: AtRule) -> str:
 def _events_by_horizon(study: Study, fates: m.Fates) -> str:
     competing = f", {fates.competing:,} had a competing event" if fates.competing else ""
     return (
-        f"{study.cases.horizon_words.capitalize()}, {fates.events:,} had the event{competing} and "
+        f"{words.capitalised(study.cases.horizon_words)}, {fates.events:,} had the event{competing} and "
         f"{counted(fates.lost, 'was', 'were')} lost to follow-up; the cumulative risk was {_stated(fates.risk)}."
     )
 

@@ -1,7 +1,6 @@
 """The items of STARD 2015 that an analysis answers, and those that only its authors can."""
 
 from cutline.analyses.catalogue import included
-from cutline.analyses.check.subgroup_views import subgroups_view
 from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.study.standing import Standing
@@ -42,6 +41,7 @@ def _cutoffs_item(standing: Standing) -> tuple[str, ...]:
 
 def _variability_item(study: Study) -> tuple[str, ...]:
     asks_for = "Analyses of variability in accuracy"
-    if subgroups_view in included(study):
-        return "17", asks_for, "Subgroups", "Whether they were pre-specified"
+    titles = [view.title for view in included(study) if view.part in ("subgroups", "drift")]
+    if titles:
+        return "17", asks_for, "; ".join(titles), "Whether they were pre-specified"
     return "17", asks_for, "None is included", "Any that were done"

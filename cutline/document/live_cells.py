@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from cutline import metrics as m
 from cutline.study import Study
+from cutline.words import percent, whole
 
-from .chart_style import ACCENT, Figure, line, numbered_axis, points, translucent, upright, whiskers
+from .chart_style import ACCENT, MUTED, Figure, line, numbered_axis, points, translucent, upright, whiskers
 
 PEOPLE_HIGH = 20  # icons in a column
 
@@ -87,12 +88,12 @@ class Marks:
     Attributes:
         kind: "points" get whiskers where their x or y is an estimate. An "area" is a filled outline, and an "upright"
             needs no y. "people" are the icons from place x[0] to before x[1], in columns of PEOPLE_HIGH, each a unit
-            wide and high.
+            wide and high. A "count" writes its one x as a number after that place, and a "share" above it.
         name: Their entry in the legend, if they have one.
         panel: The numbers of Plotly's x and y axis, from 1.
     """
 
-    kind: Literal["points", "line", "area", "upright", "people"]
+    kind: Literal["points", "line", "area", "upright", "people", "count", "share"]
     x: Sequence[Coordinate]
     y: Sequence[Coordinate] = ()
     name: str = ""
@@ -150,6 +151,8 @@ def _marks_trace(marks: Marks, live: bool) -> Figure:
     }
     if marks.kind == "people":
         return _people_trace(marks, first=x[0], end=x[-1]) | options
+    if marks.kind in ("count", "share"):
+        return _number_trace(marks, x[0], y[0]) | options
     if marks.kind == "points":
         if not live:
             options |= {"error_x": whiskers(x_estimates), "error_y": whiskers(y_estimates)}
@@ -158,6 +161,22 @@ def _marks_trace(marks: Marks, live: bool) -> Figure:
         shade = translucent(marks.colour, 0.8)
         return line(x, y, marks.name, marks.colour, width=0, fill="toself", fillcolor=shade, **options)
     return line(x, y, marks.name, marks.colour, **options)
+
+
+def _number_trace(marks: Marks, x: float | None, y: float | None) -> Figure:
+    """The value of x, written at its place. An undefined one writes nothing."""
+    style = whole if marks.kind == "count" else percent
+    return points(
+        [x],
+        [y],
+        marks.name,
+        marks.colour,
+        mode="text",
+        text=["" if x is None else style(x)],
+        textposition="middle right" if marks.kind == "count" else "top center",
+        textfont={"color": MUTED, "size": 13},
+        cliponaxis=False,
+    )
 
 
 def _people_trace(marks: Marks, first: float | None, end: float | None) -> Figure:

@@ -93,17 +93,19 @@ FEATURES = (
     _of_stability("Stability of a picked marker", picked="m11"),
     _of_intervals("Bootstrap intervals"),
     _of_intervals("The same, by patient", ("--id", "who")),
-    _of_three_scores("Three scores side by side", clicks=("Compare",), command="compare", call=cutline.compare),
+    _of_three_scores(
+        "Three scores side by side", clicks=("Compare", "Side by side"), command="compare", call=cutline.compare
+    ),
     _of_three_scores(
         "Their paired bootstrap",
-        clicks=("Compare", "Areas and tests"),
+        clicks=("Compare", "Side by side", "More on average precision"),
         command="compare --intervals",
         call=partial(cutline.compare, intervals=True),
     ),
-    TimedFeature("All markers", clicks=("Compare", "All markers"), command="screen", call=cutline.screen),
+    TimedFeature("All markers", clicks=("Compare", "Go on with all patients"), command="screen", call=cutline.screen),
     TimedFeature(
         "Five markers combined",
-        clicks=("Compare", "Combine", _tick_markers, "Combine"),
+        clicks=("Compare", "New score", _tick_markers, "Combine"),
         command="evaluate --combine" + "".join(f" --score {name}" for name in _COMBINED),
         call=lambda study: cutline.evaluate(study.with_combination(["risk", *_COMBINED])),
     ),

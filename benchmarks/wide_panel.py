@@ -44,17 +44,17 @@ def time_ranking() -> Iterator[BenchmarkLine]:
 def _seconds_to_first_row(browser: Browser, server: Server) -> float:
     with browser.new_page(viewport=LAPTOP_SCREEN) as page:
         page.goto(server.link("/compare"))
-        tab = page.get_by_role("radio", name="All markers")
-        tab.wait_for()
+        go_on = page.get_by_role("button", name="Go on with all patients")
+        go_on.wait_for()
         settle(page)
         start = time.perf_counter()
-        tab.click()
+        go_on.click()
         page.locator(".ranking tbody tr").first.wait_for()
         return time.perf_counter() - start
 
 
 def time_ranking_on_screen() -> Iterator[BenchmarkLine]:
-    """Time the click on "All markers" until its first row shows, for a new visitor each time."""
+    """Time the click that asks for the ranking until its first row shows, for a new visitor each time."""
     event, markers = _panel()
     columns = {f"m{number}": marker for number, marker in enumerate(markers)}
     path = write_csv("panel", {"outcome": event.astype(int), **columns})

@@ -1,41 +1,36 @@
-"""Compare: several scores on the same cases, every marker ranked, and markers combined."""
+"""Compare: every marker ranked, several scores on the same cases, and a new score made of others."""
 
-from functools import partial
+import streamlit as st
 
-from cutline.analyses.catalogue import on_page
+from cutline.analyses.data.row_accounts import rows_summary
 from cutline.dashboard.controls import page_header
-from cutline.dashboard.controls.menus import Tab, open_tab, tab_bar
-from cutline.dashboard.controls.widgets import explained
-from cutline.dashboard.rules import rule_controls
+from cutline.dashboard.controls.menus import Tab, tab_bar
+from cutline.dashboard.controls.places import Place, tabs_key
+from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.scores import compared_scores, new_score_forms, ranking_plot
-from cutline.dashboard.session import visitor
 from cutline.study import Study
+from cutline.study.usable_markers import has_several_markers
 
 
-def show_ranking(study: Study) -> None:
-    """Draw every marker's area, from which some can be taken on to the other tabs."""
-    with explained():
-        ranking_plot.show(
-            study,
-            open_comparison=partial(open_tab, "compare", SIDE_BY_SIDE),
-            open_combination=partial(open_tab, "compare", COMBINE),
-        )
+def describe_cases(study: Study) -> str:
+    """A line on the cases that the open tab is about."""
+    if st.session_state.get(tabs_key("compare")) == Place.SIDE_BY_SIDE.tab:
+        return compared_scores.describe_cases(study)
+    return rows_summary(study)
 
 
-def show_new_score(study: Study) -> None:
-    """Draw the forms that make a new score, of the ticked markers at first."""
-    ticked = ranking_plot.pick_ticked(study)
-    with_picks = visitor.current().study
-    new_score_forms.draw(rule_controls.alone(with_picks, changes=True), ticked)
+study = page_header.draw(pick_score=False, describe=describe_cases)
+can_rank = study.result_of(has_several_markers)
+tabs = []
+if can_rank:
+    tabs.append(Tab(Place.MARKERS.tab, ranking_plot.show))
+if can_rank or study.analysis.derived or study.analysis.compared:
+    tabs.append(Tab(Place.SIDE_BY_SIDE.tab, compared_scores.show))
 
-
-SIDE_BY_SIDE = Tab("Side by side", compared_scores.show_side_by_side)
-ALL_MARKERS = Tab("All markers", show_ranking)
-COMBINE = Tab("Combine", show_new_score)
-
-study = page_header.draw(compared_scores.score_boxes, pick_score=False, describe=compared_scores.describe_cases)
-tabs = [SIDE_BY_SIDE]
-if len(study.analysis.compared) > 1:
-    tabs += [Tab(view.title, partial(compared_scores.show_view, view)) for view in on_page("compare")]
-tabs += [ALL_MARKERS, COMBINE]
-tab_bar("compare", tabs).draw(study)
+if tabs:
+    tabs.append(Tab(Place.NEW_SCORE.tab, new_score_forms.draw))
+    tab_bar("compare", tabs).draw(study)
+else:
+    say(f"There is nothing to compare {study.names.score} with: it is the only marker in these data.", "lead")
+    say("This page needs a column for each marker, measured in the same patients. You can still type a formula.")
+    new_score_forms.draw(study)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.cases.marker_columns import MarkerColumns, read_markers
+from cutline.cases.non_markers import reasons_by_name
 from cutline.cases.selection import Selection
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.questions import Question
@@ -28,6 +29,21 @@ def ranked_markers(study: "StudyCases") -> tuple[MarkerColumns, list[m.RankedMar
     if not markers.scores:
         return markers, []
     return markers, study.cache.rankings.get(markers, lambda: m.rank_markers(markers.panel))
+
+
+def likely_markers(study: "StudyCases") -> list[str]:
+    """The columns that look like markers by their names and first rows, in the table's order. None is read in full."""
+    selection = study.analysis.selection
+    others = {selection.outcome.column, *study.cached(reasons_by_name, study.table, selection, study.analysis.fold)}
+    return [column for column in study.cached(suggest_columns, study.table).scores if column not in others]
+
+
+def has_several_markers(study: "StudyCases") -> bool:
+    """Whether two or more columns could be ranked, if need be once the order of their words is given."""
+    if len(likely_markers(study)) > 1:
+        return True
+    markers = usable_markers(study, study.analysis.selection, marker_readings(study))
+    return len(markers.scores) + sum(column.asks for column in markers.left_out) > 1
 
 
 def usable_markers(study: "StudyCases", selection: Selection, readings: tuple[Score, ...]) -> MarkerColumns:

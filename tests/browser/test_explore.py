@@ -143,9 +143,10 @@ def test_a_small_study_opens_as_dots_and_six_scores_keep_their_curves_in_view(vi
         "(paths) => paths.map((path) => path.getAttribute('d').split('Z').length - 1).filter(Boolean)"
     )
     assert circles == [30, 30, matrix.fn, matrix.fp]
-    current = page.get_by_role("slider").get_attribute("aria-label").split()[-1]
     go(page, "Compare")
-    pick(page, "Scores to compare", *frame.columns.drop(["outcome", current]))
+    press(page, "Side by side")
+    compared = [slider.get_attribute("aria-label").split()[-1] for slider in page.get_by_role("slider").all()]
+    pick(page, "Scores to compare", *frame.columns.drop(["outcome", *compared]))
     assert page.locator(".card").count() == 6 and "has the highest ROC area" in text(page)
     assert page.locator(".curve").last.evaluate("(curve) => curve.getBoundingClientRect().bottom <= innerHeight")
 

@@ -67,7 +67,7 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
 ):
     page = uploaded
     go(page, "Compare")
-    pick(page, "Scores to compare", "risk")
+    press(page, "Side by side")
     for _ in drag(page, page.get_by_role("slider").last, (-30, 0)):
         rule, matrix = shown(page, ".card:last-child")
         assert matrix == slow.matrix(cohort.outcome == "Poor", cohort.risk, rule)

@@ -71,6 +71,8 @@ def test_axe_finds_no_serious_fault(visit, theme, tmp_path):
     # A theme changes only colours, so dark needs only each kind of view: live, compared, table and lesson.
     for name in ("Compare", "Check", "Learn", *("Data", "Choose", "Validate", "Decide", "Report") * (theme == "light")):
         go(page, name)
+        if name == "Compare":
+            press(page, "Side by side")
         assert not faults(page), name
     if theme == "light":  # the report has no other
         (report := tmp_path / "a.html").write_text(cutline.report_html(cutline.example("lvad").pinned("a")), "utf-8")

@@ -51,8 +51,9 @@ def test_markup_in_a_file_stays_text_and_no_request_leaves(visit, server, cohort
     type_in(page, "Name", nasty("")[:40])
     assert nasty("score") in page.get_by_role("slider").get_attribute("aria-label") and is_clean(page)
     go(page, "Compare")
-    pick(page, "Scores to compare", nasty("x"))
-    assert is_clean(page)
+    for name in ("Go on with all patients", "Side by side"):
+        press(page, name)
+        assert nasty("x") in text(page) and is_clean(page)
     go(page, "Check")
     pick(page, "Split by", nasty("site"))
     for name in ("Check", "Data", "Choose", "Decide", "Report"):

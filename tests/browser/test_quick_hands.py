@@ -46,6 +46,7 @@ def test_esc_closes_a_list_and_erases_nothing(visit, tmp_path):
     page.get_by_role("option").first.wait_for(state="hidden")
     page.keyboard.press("Escape")
     go(page, "Compare")
+    press(page, "Side by side")
     page.get_by_role("combobox", name="Scores to compare").click()
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
@@ -95,7 +96,9 @@ def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
         go(page, "Choose")
         typed = {"cv": page.get_by_label("CV (%)").input_value()}
         go(page, "Explore")
-        typed["log"] = page.get_by_role("button", name="Log", exact=True, include_hidden=True).get_attribute("aria-pressed")
+        typed["log"] = page.get_by_role("button", name="Log", exact=True, include_hidden=True).get_attribute(
+            "aria-pressed"
+        )
         press(page, "Pin this rule")
         return typed | {"note": page.get_by_label("Note").input_value()}
 

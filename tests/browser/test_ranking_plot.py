@@ -3,9 +3,14 @@
 from scripts.harness import go, press, settle
 
 
+def open_markers(page):
+    page.get_by_role("radio", name="Markers", exact=True).click()
+    settle(page)
+
+
 def test_markers_are_sorted_compared_combined_and_opened(visit):
     page = visit("/compare?example=breast-cancer")
-    press(page, "All markers")
+    press(page, "Go on with all patients")
     names = page.locator(".ranking .pick")
     assert names.all_inner_texts() == ["model_risk", "mean_radius", "area_error", "mean_texture"]
     page.get_by_role("button", name="Marker", exact=True).click()
@@ -15,11 +20,11 @@ def test_markers_are_sorted_compared_combined_and_opened(visit):
     settle(page)
     press(page, "Compare the ticked")
     page.get_by_text("area_error is better than mean_texture").wait_for()
-    press(page, "All markers")
+    open_markers(page)
     press(page, "Combine the ticked")
     page.get_by_role("button", name="Combine", exact=True).click()
     page.get_by_text("the best single marker").wait_for()
-    press(page, "All markers")
+    open_markers(page)
     page.get_by_role("button", name="mean_radius", exact=True).click()
     page.get_by_text("marker picked as 2nd of 4").wait_for()
     go(page, "Report")

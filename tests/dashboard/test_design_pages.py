@@ -171,7 +171,7 @@ def test_every_page_opens_under_all_three(frame, show):
     views = [
         *((page, None) for page in ("data", "explore", "validate", "decide", "report")),
         *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
-        *(("compare", view) for view in ("Side by side", *catalogue.on_page("compare"))),
+        *(("compare", view) for view in ("Markers", "Side by side", "New score")),
         *(("check", view) for view in catalogue.on_page("check")),
     ]
     for page, view in views:

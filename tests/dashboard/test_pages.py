@@ -12,7 +12,7 @@ from scripts.harness import ROOT
 VIEWS = [
     *((page, None) for page in ("data", "explore", "validate", "decide", "report", "learn")),
     *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
-    *(("compare", view) for view in ("Side by side", "False alarms", "Areas and tests")),
+    *(("compare", view) for view in ("Markers", "Side by side", "New score")),
     *(
         ("check", view)
         for view in ("Subgroups", "Another prevalence", "Calibration", "Decision curve", "Further views")

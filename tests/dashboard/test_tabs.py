@@ -102,7 +102,7 @@ def test_taking_ticked_markers_to_combine_keeps_the_groups_and_the_second_test(s
     rule = session.study.rule
     app = opened("compare")
     app.session_state[TICKED_MARKERS] = (session.study.analysis.source.data.key, ["delta", "albumin"])
-    app.button_group("views-compare").set_value("Combine").run()
+    app.button_group("views-compare").set_value("New score").run()
     assert len(session.study.analysis.record.pickings) == 2
     assert session.study.rule == rule
 
@@ -110,7 +110,7 @@ def test_taking_ticked_markers_to_combine_keeps_the_groups_and_the_second_test(s
 def test_mending_a_compared_scores_direction_keeps_the_groups_and_the_second_test(session):
     session.keep(session.study.changed(compared=("troponin", "albumin")))
     rule = session.study.rule
-    app = opened("compare")
+    app = opened("compare", "Side by side")
     app.button("flip-albumin").click().run()
     assert session.study.analysis.score("albumin").lower_is_event
     assert session.study.rule == rule

@@ -29,7 +29,7 @@ _ALL_OUTPUTS = ("evaluate", "compare", "report")
 
 
 def _needs_two_scores(study: Study) -> str:
-    return "" if len(study.analysis.compared) > 1 else "Pick two or more scores on Compare."
+    return "" if len(study.analysis.compared) > 1 else "Choose two or more scores on Compare, under Side by side."
 
 
 def with_score_names(study: Study, result: Comparison) -> Comparison:
@@ -78,10 +78,20 @@ def _pair_name(pair: ScorePair) -> str:
 # Which score is better
 
 
+def strongest_first(result: Comparison) -> list[str]:
+    """The compared scores, in order of their ROC areas."""
+    return sorted(result.scores, key=lambda name: -(result.scores[name].curve["auc"].value or 0))
+
+
+def verdict_on(study: Study) -> Note:
+    """The `verdict` on a study's compared scores, under their names."""
+    return verdict(with_score_names(study, areas_view.of(study)))
+
+
 def verdict(result: Comparison) -> Note:
     """The sentence that says which score is better, by the intervals of the differences in ROC area."""
     areas = {name: score.curve["auc"].value or 0.0 for name, score in result.scores.items()}
-    best, *others = sorted(areas, key=lambda name: -areas[name])
+    best, *others = strongest_first(result)
     if len(others) == 1:
         return Note(_verdict_on_two(result.comparisons[0], best, others[0], areas), "lead")
     clauses = _against_each(result, best, others)
@@ -169,7 +179,6 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
     comparison,
     outputs=_ALL_OUTPUTS,
     part="comparison",
-    page="compare",
     settings=("max_fpr", "bootstrap"),
     alone=True,
     needs=_needs_two_scores,
@@ -263,7 +272,6 @@ def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
     comparison,
     outputs=_ALL_OUTPUTS,
     part="comparison",
-    page="compare",
     settings=("same_sensitivity",),
     alone=True,
     needs=_needs_two_scores,
@@ -328,7 +336,6 @@ def _rule_methods(study: Study) -> Iterator[Sentence]:
     comparison,
     outputs=_ALL_OUTPUTS,
     part="comparison",
-    page="compare",
     alone=True,
     needs=_needs_two_scores,
     methods=_rule_methods,

@@ -1,5 +1,6 @@
-"""Scores on the same cases: the boxes that choose them, and the tabs that compare them."""
+"""Side by side: scores on the same cases, each with its own rule, and under the pictures their areas and tests."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,13 +10,15 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.compare.comparison_numbers import shared_case_counts
+from cutline.analyses.compare.first_comparison import with_comparison
 from cutline.analyses.data.cautions import data_cautions, direction_caution
 from cutline.analyses.data.row_accounts import prevalence_line, rows_summary
 from cutline.dashboard.controls import components, view_display
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.picture_requests import compare_picture
-from cutline.dashboard.controls.study_edits import change, setter
-from cutline.dashboard.controls.widgets import bound, say
+from cutline.dashboard.controls.places import NextStep, Place, next_steps
+from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.widgets import bound, button, say, verbatim
 from cutline.dashboard.data import direction_check, question_form
 from cutline.dashboard.rules import rule_controls
 from cutline.dashboard.session import visitor
@@ -25,37 +28,74 @@ from cutline.live import live_data
 from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
 
+from . import ranking_plot
 
-def score_boxes() -> None:
+_WANTS_OTHER_AREAS = "wants-other-areas"  # a key in Streamlit's session state
+
+
+def describe_cases(study: Study) -> str:
+    """A line on the cases that have every compared score or, until there are such, on the current score's."""
+    try:
+        compared = study.result_of(with_comparison)
+        sizes = shared_case_counts(compared)
+        return f"{prevalence_line(compared, sizes)} {comparison_views.pairing_sentence(sizes)}"
+    except m.InputError:
+        return rows_summary(study)
+
+
+def show(study: Study) -> None:
+    """Draw the boxes for the scores, the verdict, a live view with each score's rule, and the tables."""
+    study = study.result_of(with_comparison)
+    _score_boxes(study)
+    study = rule_controls.alone(study, changes=True)
+    if len(study.analysis.compared) < 2:
+        say("Which score is better, in the same patients?", "lead")
+        say("Add another score in the box above. Each keeps its own scale, direction and cutoff.")
+        return
+    if question_form.ask_about_compared(study):
+        return
+    _show_cautions(study)
+    say(comparison_views.verdict_on(study).text, "lead")
+    _live_view(study)
+    _show_tables(study)
+    _next_steps(study)
+
+
+def _change_comparison(edit: Callable[[Study], Study]) -> None:
+    """Queue an edit of the comparison. Scores that were only suggested thereby become the user's own choice."""
+    change(lambda study: edit(with_comparison(study)))
+
+
+def _score_boxes(study: Study) -> None:
     """Draw the boxes for the scores to compare, and for their directions."""
-    study = visitor.current().study
-    compared = list(study.analysis.compared or [study.score.column])
-    bound(
-        st.multiselect,
-        "Scores to compare",
-        "compared",
-        compared,
-        setter("compared", tuple),
-        options=list(dict.fromkeys([*score_columns(study), *compared])),
-        format_func=study.name_of,
-        max_selections=MOST_COMPARED,
-        placeholder="Choose two to six scores",
-        label_visibility="collapsed",
-        select_all=False,
-        wrap=True,
-    )
-    with st.popover("Directions"):
+    compared = list(study.analysis.compared)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         bound(
             st.multiselect,
-            "Scores for which lower means the event",
-            "lower",
-            [column for column in compared if study.analysis.score(column).lower_is_event],
-            lambda lower: change(partial(_with_directions, lower_is_event=lower)),
-            options=compared,
+            "Scores to compare",
+            "compared",
+            compared,
+            lambda columns: _change_comparison(lambda now: now.changed(compared=tuple(columns))),
+            options=list(dict.fromkeys([*score_columns(study), *compared])),
             format_func=study.name_of,
-            placeholder="None",
-            width=320,
+            max_selections=MOST_COMPARED,
+            placeholder="Choose two to six scores",
+            label_visibility="collapsed",
+            select_all=False,
+            wrap=True,
         )
+        with st.popover("Directions"):
+            bound(
+                st.multiselect,
+                "Scores whose low values point to the event",
+                "lower",
+                [column for column in compared if study.analysis.score(column).lower_is_event],
+                lambda lower: _change_comparison(partial(_with_directions, lower_is_event=lower)),
+                options=compared,
+                format_func=study.name_of,
+                placeholder="None",
+                width=320,
+            )
 
 
 def _with_directions(study: Study, lower_is_event: list[str]) -> Study:
@@ -64,68 +104,79 @@ def _with_directions(study: Study, lower_is_event: list[str]) -> Study:
     return study
 
 
-def describe_cases(study: Study) -> str:
-    """A line on the cases that have every compared score or, until there are such, on the current score's."""
-    try:
-        study.paired()
-        sizes = shared_case_counts(study)
-        return f"{prevalence_line(study, sizes)} {comparison_views.pairing_sentence(sizes)}"
-    except m.InputError:
-        return rows_summary(study)
-
-
-def show_side_by_side(study: Study) -> None:
-    """Draw the verdict, and a live view with each score's rule."""
-    study = rule_controls.alone(study, changes=True)
-    if _ask_for_what_is_lacking(study):
-        return
-    _show_cautions_and_verdict(study)
-    _, paired = study.paired()
-    rules = [
-        live_data.rule_setting(study.on_score(column), counts)
-        for column, counts in zip(study.analysis.compared, paired.counts, strict=True)
-    ]
-    view = live_data.several_scores_view(study)
-    components.live_view("compare", view, rules, _move_rule, printer=partial(compare_picture, study))
-
-
-def _move_rule(place: int, rule: m.Rule) -> None:
-    change(lambda study: study.with_rule(rule, study.analysis.compared[place]))
-
-
-def show_view(view: View[Any], study: Study) -> None:
-    """Draw the verdict, and one of the catalogue's comparisons."""
-    study = rule_controls.alone(study, changes=True)
-    if _ask_for_what_is_lacking(study):
-        return
-    notes = _show_cautions_and_verdict(study)
-    view_display.show(view, study, shown_above=notes)
-    if view is comparison_views.areas_view and study.lost_to_pairing():
-        components.show(comparison_views.rows_by_score_view(study))
-
-
-def _ask_for_what_is_lacking(study: Study) -> bool:
-    """Ask for a second score, or the question that a score raises. Return whether anything is lacking."""
-    if len(study.analysis.compared) >= 2:
-        return question_form.ask_about_compared(study)
-    say("Is one score better than another, in the same patients?", "lead")
-    say("Add one to five more scores in the box above. Each keeps its own scale, direction and rule.")
-    say("Not sure which? “All markers” ranks every column of the file.")
-    return True
-
-
-def _show_cautions_and_verdict(study: Study) -> tuple[Note, ...]:
-    """Show the comparison's cautions and its verdict, and return them, so that no view need repeat them."""
+def _show_cautions(study: Study) -> None:
+    """Show the comparison's cautions, apart from those that the page's header has."""
     compared = study.analysis.compared
-    cautions = study.result_of(comparison_views.cautions)
     shown_elsewhere = [*data_cautions(study), *(direction_caution(study.on_score(column)) for column in compared)]
+    with_whole_rule = visitor.current().study.result_of(with_comparison)
     with st.container(key="remarks"):
-        for note in cautions:
+        for note in study.result_of(comparison_views.cautions):
             if note not in shown_elsewhere:
                 say(note.text, "caution")
         for column in compared:
-            if column != study.score.column:  # the page's header has the current score's
-                direction_check.offer(visitor.current().study, column)  # whose rule keeps its groups and second test
-    verdict = comparison_views.verdict(comparison_views.with_score_names(study, comparison_views.areas_view.of(study)))
-    say(verdict.text, "lead")
-    return verdict, *cautions
+            if column != study.score.column:
+                direction_check.offer(with_whole_rule, column)
+
+
+def _live_view(study: Study) -> None:
+    compared = study.analysis.compared
+    _, paired = study.paired()
+    rules = [
+        live_data.rule_setting(study.on_score(column), counts)
+        for column, counts in zip(compared, paired.counts, strict=True)
+    ]
+
+    def move_rule(place: int, rule: m.Rule) -> None:
+        _change_comparison(lambda now: now.with_rule(rule, compared[place]))
+
+    view = live_data.several_scores_view(study)
+    components.live_view("compare", view, rules, move_rule, printer=partial(compare_picture, study))
+
+
+def _show_tables(study: Study) -> None:
+    """Draw the comparison's tables. Those that no rule bears on are given none, so a drag leaves them as they are."""
+    without_rules = study.changed(rules=())
+    _show_areas(without_rules)
+    _heading(comparison_views.false_alarms_view)
+    view_display.show(comparison_views.false_alarms_view, without_rules)
+    _heading(comparison_views.at_their_rules_view)
+    view_display.show(comparison_views.at_their_rules_view, study)
+    if study.lost_to_pairing():
+        with st.expander(comparison_views.rows_by_score_view.question):
+            components.show(replace(comparison_views.rows_by_score_view(without_rules), question=""))
+
+
+def _heading(view: View[Any]) -> None:
+    st.subheader(view.title, anchor=False)
+
+
+def _show_areas(study: Study) -> None:
+    """Draw the areas and their tests. The bootstrap, which only the lesser areas need, waits to be asked for."""
+    view = comparison_views.areas_view
+    shown_above: tuple[Note, ...] = (comparison_views.verdict_on(study), *study.result_of(comparison_views.cautions))
+    _heading(view)
+    if st.session_state.get(_WANTS_OTHER_AREAS):
+        view_display.show(view, study, shown_above=shown_above)
+        return
+    section = view(study)
+    components.show(replace(section, blocks=[block for block in section.blocks if block not in shown_above]))
+    label = "More on average precision and partial AUC"
+    button(label, st.session_state.update, {_WANTS_OTHER_AREAS: True}, help="Their 95% intervals, and their settings")
+
+
+def _next_steps(study: Study) -> None:
+    steps = [NextStep("Put this comparison in a report", Place.REPORT, partial(_change_comparison, _with_it_reported))]
+    markers = [column for column in study.analysis.compared if column not in study.analysis.derived]
+    if len(markers) > 1:
+        combine = NextStep("Combine these scores", Place.NEW_SCORE, partial(ranking_plot.set_ticked, study, markers))
+        steps.insert(0, combine)
+    best = comparison_views.strongest_first(comparison_views.areas_view.of(study))[0]
+    take_best = partial(_change_comparison, lambda now: now.on_score(best))
+    next_steps(NextStep(f"Choose a cutoff for {verbatim(study.name_of(best))}", Place.CUTOFF, take_best), *steps)
+
+
+def _with_it_reported(study: Study) -> Study:
+    parts = study.analysis.parts
+    if parts is None or comparison_views.areas_view.part in parts:
+        return study
+    return study.changed(parts=(*parts, comparison_views.areas_view.part))

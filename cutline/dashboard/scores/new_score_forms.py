@@ -15,28 +15,55 @@ from cutline.cells.questions import Question
 from cutline.dashboard.controls import view_display
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.menus import menu
-from cutline.dashboard.controls.places import Place, go_to
-from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button
+from cutline.dashboard.controls.places import NextStep, Place, go_to, next_steps
+from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.widgets import button, field, form_field, say, submit_button, verbatim
+from cutline.dashboard.rules import rule_controls
 from cutline.dashboard.session import visitor
 from cutline.study import Study
+from cutline.study.pairing import MOST_COMPARED
 from cutline.study.scores.arithmetic import FUNCTIONS
 from cutline.study.scores.combination import MOST_MARKERS
 from cutline.study.scores.formula import MOST_CHARACTERS
+from cutline.study.usable_markers import has_several_markers
 
+from . import ranking_plot, split_offer
+
+_AWAITS_OFFER = "combine-awaits-offer"  # in Streamlit's session state: the best few were asked for, and not yet shown
 _LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must lie from the median
 
 
-def draw(study: Study, ticked: list[str]) -> None:
-    """Draw the choice of a way, and that way's form. A combination starts from the markers that are `ticked`."""
+def draw(study: Study) -> None:
+    """Draw the choice of a way to make a score, and that way's form. With one marker, a formula is the only way."""
+    ticked = ranking_plot.pick_ticked(study)
+    study = rule_controls.alone(visitor.current().study, changes=True)
     forms: dict[str, Callable[[Study], None]] = {
-        "Fit a combination": partial(_combination_form, ticked=ticked),
+        "Combine markers": partial(_combination_form, ticked=ticked),
         "Type a formula": _formula_form,
     }
-    with st.container(horizontal=True, vertical_alignment="center"):
+    draw_form: Callable[[Study], None] = _formula_form
+    if study.result_of(has_several_markers):
         draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
-        if study.score.column in study.analysis.derived:
-            button("Explore this score", go_to, Place.EXPLORE, icon=":material/arrow_forward:")
     draw_form(study)
+    _next_steps(study)
+
+
+def _next_steps(study: Study) -> None:
+    if study.score.column not in study.analysis.derived:
+        next_steps(NextStep(f"Go on with {verbatim(study.names.score)} alone", Place.EXPLORE))
+        return
+    next_steps(
+        NextStep("Find this score's cutoff", Place.EXPLORE),
+        NextStep("Compare it with its markers", Place.SIDE_BY_SIDE, partial(change, _compared_with_its_markers)),
+        NextStep("Test it in other patients", Place.VALIDATION),
+    )
+
+
+def _compared_with_its_markers(study: Study) -> Study:
+    score = study.score.column
+    numeric = score_columns(study)
+    markers = [column for column in study.columns_read(score) if column in numeric]
+    return study.changed(compared=(score, *markers)[:MOST_COMPARED])
 
 
 def _add_score(with_new_score: Callable[[Study], Study]) -> None:
@@ -67,6 +94,9 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
         first_markers = list(shown.markers)
         first_best = shown.best
 
+    if not shown:
+        say("Are several markers better together than the best one alone?", "lead")
+        say("Logistic regression turns them into one risk, which you can then use like any other score.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         markers = _markers_box(offered, first_markers)
         best = _best_box(first_markers, first_best)
@@ -75,12 +105,11 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
         else:
             first_logs = study.result_of(_long_tailed, tuple(markers))
         logs = _logs_box(markers, first_logs)
-        button("Combine", _combine, markers, logs, best, type="primary")
-    if shown:
+        button("Combine", _combine_unless_offer_is_due, markers, logs, best, type="primary")
+    if best and st.session_state.get(_AWAITS_OFFER) and split_offer.is_due(study):
+        split_offer.draw(study, go_on=partial(_combine, markers, logs, best))
+    elif shown:
         view_display.show(combination_views.combination_view, study)
-    else:
-        say("Are these markers better together?", "lead")
-        say("Logistic regression makes one probability of them, which you can then use like any other score.")
     _import_in_background("sklearn.linear_model")
 
 
@@ -95,7 +124,7 @@ def _markers_box(offered: list[str], first_markers: list[str]) -> list[str]:
         options=list(dict.fromkeys([*offered, *first_markers])),
         default=first_markers,
         max_selections=max(MOST_MARKERS, len(first_markers)),
-        placeholder="Two or more, or none to pick from every column",
+        placeholder="Choose two or more",
         select_all=False,
     )
     return markers
@@ -110,7 +139,7 @@ def _best_box(first_markers: list[str], first_best: int | None) -> int | None:
         max_value=MOST_MARKERS,
         value=first_best,
         placeholder="How many",
-        help="Takes so many by their ROC areas: of the markers that you chose, or else of every usable column.",
+        help="Use only this many markers, those with the largest ROC areas. With none chosen, every column is tried.",
         width=150,
     )
     return best
@@ -124,7 +153,7 @@ def _logs_box(markers: list[str], first_logs: list[str]) -> list[str]:
         options=markers,
         default=first_logs,
         placeholder="None",
-        help="Suggested for markers with a long tail, so that a few high results do not decide the weights.",
+        help="Suggested for skewed markers, so that a few very high results do not dominate the formula.",
         select_all=False,
     )
     return logs
@@ -144,10 +173,19 @@ def _has_long_tail(study: Study, column: str) -> bool:
     return bool(m.allows_log(counts) and high - median > _LONG_TAIL * (median - low))
 
 
-def _combine(markers: list[str], logs: list[str], best: int | None) -> None:
+def _combine_unless_offer_is_due(markers: list[str], logs: list[str], best: int | None) -> None:
+    """Combine the markers. Taking the best of them shows a ranking, so the offer of a split may come first."""
     if not markers and best is None:
         raise m.InputError("Choose two or more markers, or say how many of the best to take.")
-    _add_score(lambda study: study.with_combination(markers, logs, best=best))
+    if best and split_offer.is_due(visitor.current().study):
+        st.session_state[_AWAITS_OFFER] = True
+    else:
+        _combine(markers, logs, best, prepare=lambda study: study)
+
+
+def _combine(markers: list[str], logs: list[str], best: int | None, prepare: split_offer.Edit) -> None:
+    st.session_state[_AWAITS_OFFER] = False
+    _add_score(lambda study: prepare(study).with_combination(markers, logs, best=best))
 
 
 @cache
@@ -158,13 +196,13 @@ def _import_in_background(module: str) -> None:
 
 def _formula_form(study: Study) -> None:
     with st.form("formula", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        form_field(st.text_input, "Its name", "formula-name", placeholder="FIB-4", max_chars=80, width=200)
+        form_field(st.text_input, "Name of the new score", "formula-name", placeholder="FIB-4", max_chars=80, width=200)
         example = "age * AST / (platelets * sqrt(ALT))"
         form_field(st.text_input, "Formula", "formula-text", placeholder=example, max_chars=MOST_CHARACTERS)
         submit_button("Add this score", _add_formula, ["formula-name", "formula-text"], type="primary")
     say(
-        f'Use columns, numbers, + - * / ^ and {", ".join(FUNCTIONS)}. A comparison such as (sex == "F") or '
-        "(age >= 65) is 1 where it holds, and else 0.",
+        f"You can use column names, numbers, + - * / ^ and the functions {', '.join(FUNCTIONS)}. A condition such as "
+        '(sex == "F") or (age >= 65) counts as 1 when it is true, and as 0 when it is not.',
         "quiet",
     )
     if not combination_views.formulas_view.needs(study):

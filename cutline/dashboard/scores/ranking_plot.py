@@ -1,6 +1,5 @@
-"""All markers: the sortable forest plot, and its ticks. `static/forest_plot.js` is its other half."""
+"""Markers: the sortable forest plot, and its ticks. `static/forest_plot.js` is its other half."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -14,7 +13,7 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, with_quotation_verbatim
-from cutline.dashboard.data import question_form
+from cutline.dashboard.data import draft_edits, question_form
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.tab_link import TICKED_MARKERS
 from cutline.document.blocks import Section
@@ -22,17 +21,22 @@ from cutline.live.live_data import to_json
 from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
 
+from . import split_offer
+
 _PLOT_KEY = "ranking"
 _SIGNIFICANCE = 0.05
 
 
-def show(study: Study, open_comparison: Callable[[], None], open_combination: Callable[[], None]) -> None:
-    """Draw the ranking, and the columns that it leaves out. The two callbacks open the tabs that it leads on to."""
+def show(study: Study) -> None:
+    """Draw the ranking and the columns that it leaves out; or, before the first ranking, the offer of a split."""
+    if split_offer.is_due(study):
+        split_offer.draw(study, go_on=draft_edits.edit)
+        return
     ranking = ranking_view.of(study)
     for note in ranking_views.findings(ranking):
         say(note.text, "lead" if note.tone == "lead" else "caution")
     if ranking.ranking:
-        _plot(study, open_comparison, open_combination)
+        _plot(study)
         say(ranking_views.explanation(study, ranking).text, "quiet")
     if ranking.left_out:
         components.show(Section("Columns left out", "", ranking_views.left_out_tables(ranking), name="left_out"))
@@ -59,7 +63,8 @@ def _ticked(study: Study) -> list[str]:
     return list(columns) if data_key == study.analysis.source.data.key else []
 
 
-def _set_ticked(study: Study, columns: list[str]) -> None:
+def set_ticked(study: Study, columns: list[str]) -> None:
+    """Tick these markers. A new combination starts from them."""
     st.session_state[TICKED_MARKERS] = (study.analysis.source.data.key, columns)
 
 
@@ -76,7 +81,7 @@ def _columns_sent(study: Study, trigger: str) -> list[str]:
     return [column for column in sent if isinstance(column, str) and column in ranked]
 
 
-def _plot(study: Study, open_comparison: Callable[[], None], open_combination: Callable[[], None]) -> None:
+def _plot(study: Study) -> None:
     session = visitor.current()
 
     def explore() -> None:
@@ -89,19 +94,19 @@ def _plot(study: Study, open_comparison: Callable[[], None], open_combination: C
         columns = tuple(_columns_sent(study, "compare")[:MOST_COMPARED])
         if columns:
             change(lambda now: ranking_numbers.with_picked(now, columns).changed(compared=columns))
-            open_comparison()
+            go_to(Place.SIDE_BY_SIDE)
 
     def combine() -> None:
         columns = _columns_sent(study, "combine")
         if columns:
-            _set_ticked(study, columns)
-            open_combination()
+            set_ticked(study, columns)
+            go_to(Place.NEW_SCORE)
 
     components.mount(
         "ranking",
         _PLOT_KEY,
         {"json": study.result_of(_plot_json), "ticked": _ticked(study)},
-        on_ticks_change=lambda: _set_ticked(study, _columns_sent(study, "ticks")),
+        on_ticks_change=lambda: set_ticked(study, _columns_sent(study, "ticks")),
         on_open_change=explore,
         on_compare_change=compare,
         on_combine_change=combine,

@@ -1,4 +1,4 @@
-"""Guess which columns hold the outcome and the scores. The Data page shows each guess in words."""
+"""Guess which columns hold the outcome and the scores. The pages show each guess in words."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from cutline.metrics import InputError
 from cutline.tables.arrow_arrays import spaced_sample
-from cutline.tables.cell_text import IDENTIFIER_HEADING, MISSING, PATIENT_HEADING, as_text, cell_key
+from cutline.tables.cell_text import IDENTIFIER_HEADING, MISSING, PATIENT_HEADING, as_text, cell_key, looks_numeric
 from cutline.tables.table import Table
 
 from .headings import (
@@ -24,6 +24,7 @@ from .headings import (
     names_a_time,
     names_a_unit,
 )
+from .outcome_words import evident_events
 from .worded_results import are_mostly_numbers
 
 _SURE_OUTCOME_NAME = re.compile(r"outcome|truth|gold|reference|endpoint|^(y|y true|label|target|actual|obs|observed)$")
@@ -32,11 +33,13 @@ _LIKELY_OUTCOME_NAME = re.compile(
     r"|\b(case|dx|response|responder)\b"
 )
 _LIKELY_OUTCOME_VALUE = re.compile(r"malignant|benign|dead|died|alive|censored|case|control|diseased|healthy")
+_CLASSES_NAME = re.compile(r"\b(group|grp|category|condition|state|type)\b")
 _TRAIT_NAME = re.compile(
     r"sex|gender|\b(fe)?male\b|smok|alcohol|marital|married|race|ethnic|employ|insur|history|\b(hx|prior|previous)\b"
     r"|meno|treat|\btrt\b|\b(pred\w*|set|split|site|side|fold|arm)\b"
 )
 _SCORE_NAME = re.compile(r"score|prob|pred|risk|marker|result|value|level|rating|^p$")
+_RISK_NAME = re.compile(r"prob|pred|risk|chance")
 _UNLIKELY_SCORE_NAME = re.compile(
     r"^(age|fold|year|n|count|row name|index|column 1|unnamed.*|time|days|months|years)$|date|follow"
 )
@@ -66,7 +69,8 @@ class SuggestedColumns:
     """The columns that a table seems to offer for each part of a study.
 
     `scores` lists every column that could be one, likeliest first. `groups` are the columns with few values. `count`
-    may say how many cases a row stands for. `other_outcomes` could be the outcome about as well as `outcome`.
+    may say how many cases a row stands for. `other_outcomes` could be the outcome about as well as `outcome`; a
+    poor guess is its own rival. `risks` are the scores that look like probabilities.
     """
 
     outcome: str
@@ -74,6 +78,7 @@ class SuggestedColumns:
     groups: tuple[str, ...]
     count: str | None
     other_outcomes: tuple[str, ...] = ()
+    risks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,6 +91,11 @@ class _ColumnSample:
     @cached_property
     def levels(self) -> set[str]:
         return set(self.keys)
+
+    @cached_property
+    def classes(self) -> int:
+        """How many classes it would give as the outcome. Y, Yes, N and no are two."""
+        return 2 if evident_events(self.levels) else len(self.levels)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -117,6 +127,7 @@ def suggest_columns(table: Table) -> SuggestedColumns:
         groups=tuple(column.name for column in columns if 0 < len(column.levels) <= _MOST_GROUP_LEVELS),
         count=next(filter(names_a_count, other_numbers), None),
         other_outcomes=tuple(other_outcomes),
+        risks=tuple(column.name for column in possible_scores if _looks_like_risks(column)),
     )
 
 
@@ -138,16 +149,30 @@ def _likely_outcomes(columns: list[_ColumnSample]) -> list[str]:
     name_points = {column: _outcome_points_for_name(column) for column in columns}
 
     def points(column: _ColumnSample) -> float:
-        return name_points[column] + _outcome_points_for_levels(len(column.levels))
+        return name_points[column] + _outcome_points_for_levels(column.classes)
 
     best, *others = sorted(columns, key=points, reverse=True)
-    most_levels = _MOST_OUTCOME_LEVELS if name_points[best] > 0 else 2
     names = [best.name]
     for column in others:
-        is_as_likely = name_points[column] == name_points[best] and 2 <= len(column.levels) <= most_levels
-        if is_as_likely and not _sort_rows_alike(column, best):
+        if _is_rival_outcome(column, name_points[column], name_points[best]) and not _sort_rows_alike(column, best):
             names.append(column.name)
+    is_poor_guess = name_points[best] < 0 and 2 <= best.classes <= _MOST_OUTCOME_LEVELS
+    if is_poor_guess and len(names) == 1:
+        names.append(best.name)
     return names[:_MOST_OUTCOMES_OFFERED]
+
+
+def _is_rival_outcome(column: _ColumnSample, its_name_points: float, best_name_points: float) -> bool:
+    """Whether a column rivals the likeliest outcome. Beside a name that says nothing, a hint will do."""
+    if not 2 <= column.classes <= _MOST_OUTCOME_LEVELS:
+        return False
+    if best_name_points > 0:
+        return its_name_points == best_name_points
+    if column.classes == 2 and its_name_points >= best_name_points:
+        return True
+    name = heading_words(column.name)
+    hints = (_SURE_OUTCOME_NAME, _LIKELY_OUTCOME_NAME, _CLASSES_NAME)
+    return "result" in name or any(hint.search(name) for hint in hints)
 
 
 def _outcome_points_for_name(column: _ColumnSample) -> float:
@@ -183,6 +208,21 @@ def _sort_rows_alike(first: _ColumnSample, second: _ColumnSample) -> bool:
         return False
     pairs = set(zip(first.keys, second.keys, strict=True))
     return len(pairs) == len(first.levels) == len(second.levels)
+
+
+def _looks_like_risks(column: _ColumnSample) -> bool:
+    """Whether a sample's numbers lie within 0 and 1, or within 0 and 100 under a name such as "risk"."""
+    if not column.is_numeric or len(column.levels) <= 2:
+        return False
+    highest = 100 if _RISK_NAME.search(column.name.casefold()) else 1
+    for level in filter(looks_numeric, column.levels):
+        try:
+            number = float(level.removesuffix("%").replace(",", "."))
+        except ValueError:
+            return False
+        if not 0 <= number <= highest:
+            return False
+    return True
 
 
 def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: list[str]) -> int:

@@ -9,7 +9,7 @@ from cutline.metrics import Counts
 from cutline.tables.cell_text import cell_key
 from cutline.words import exact, listed, quoted
 
-from .outcome_cells import is_usual_pair
+from .outcome_words import evident_events
 from .questions import Answer, Question
 from .score_cells import MOST_LEVELS, OrderQuestion, Score, Scores
 
@@ -210,7 +210,7 @@ def ask_about_alphabet(score: Score, counts: Counts, labels: Mapping[str, str]) 
 
 def _have_an_evident_order(words: list[str]) -> bool:
     """Whether the words rise by their meaning too, as "No" and "Yes" do, or "Grade 1" and "Grade 2"."""
-    if len(words) == 2 and is_usual_pair(yes=words[1], no=words[0]):
+    if len(words) == 2 and cell_key(words[1]) in evident_events(words):
         return True
     numbers = []
     for word in words:

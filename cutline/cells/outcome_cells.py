@@ -12,10 +12,9 @@ from cutline.words import quoted
 
 from .categories import Categories, read_categories
 from .headings import names_censoring, names_no_event
+from .outcome_words import are_one_word, evident_events, is_bare
 from .questions import Answer, Question
 
-_YES = {"1", "true", "t", "yes", "y", "positive", "pos", "+", "wahr", "vrai", "verdadero", "ja", "oui", "sí"}
-_NO = {"0", "-1", "false", "f", "no", "n", "negative", "neg", "-", "–", "falsch", "faux", "falso", "nein", "non"}
 _MOST_OUTCOME_VALUES = 30
 
 
@@ -182,20 +181,32 @@ def _with_evident_meanings(values: Categories, present: list[int], stated: _Mean
         return replace(stated, non_event=set(unassigned))
     if len(unassigned) == 1 and stated.non_event and not stated.event:
         return replace(stated, event=set(unassigned))
-    if len(unassigned) == 2 and not stated.event and not stated.non_event:
-        for yes, no in (unassigned, unassigned[::-1]):
-            if is_usual_pair(values.names[yes], values.names[no]):
-                _ask_if_reversed(values.column, values.names[yes], values.names_at(present), is_followed)
-                return replace(stated, event={yes}, non_event={no})
+    return _with_meanings_of_words(values, present, stated, is_followed) if unassigned else stated
+
+
+def _with_meanings_of_words(values: Categories, present: list[int], stated: _Meanings, is_followed: bool) -> _Meanings:
+    """The stated meanings, and those that the values' own words give. Spellings of one word get the same meaning."""
+    places = set(present) - stated.leave_out - stated.competing
+    event_keys = evident_events(values.names_at(places))
+    yes = {place for place in places if cell_key(values.names[place]) in event_keys}
+    if not yes:
+        return stated
+    if not stated.event and not stated.non_event:
+        _ask_if_reversed(values.column, values.names[min(yes)], values.names_at(present), is_followed)
+
+    for event, non_event in ((yes, places - yes), (places - yes, yes)):
+        if stated.event <= event and stated.non_event <= non_event:
+            return replace(stated, event=event, non_event=non_event)
     return stated
 
 
 def _ask_if_reversed(column: str, yes: str, names: list[str], is_followed: bool) -> None:
     """Ask for the event where the column's name says that its 1, or its yes, may be a patient who had none."""
-    if names_censoring(column) or (is_followed and names_no_event(column)):
+    may_be_reversed = names_censoring(column) or (is_followed and names_no_event(column))
+    if may_be_reversed and is_bare(yes):
         raise OutcomeQuestion(
             f"In a column named “{column}”, “{yes}” often marks those who were followed without the event, but in "
-            f"some files it marks the event. Which value is the event: “{names[0]}” or “{names[1]}”?",
+            f"some files it marks the event. Which value is the event here?",
             names,
         )
 
@@ -237,11 +248,6 @@ def _outcomes_of_rows(values: Categories, meanings: _Meanings) -> Outcomes:
     )
 
 
-def is_usual_pair(yes: str, no: str) -> bool:
-    """Whether two values are a common way to write yes and no, such as 1 and 0, or "pos" and "neg"."""
-    return cell_key(yes) in _YES and cell_key(no) in _NO
-
-
 def meanings_for_other_table(assigned: Outcome, table: Table) -> Outcome:
     """The meanings that were assigned in another table, for the values that this table has too.
 
@@ -264,9 +270,16 @@ def meanings_for_other_table(assigned: Outcome, table: Table) -> Outcome:
 
 
 def which_outcome_question(columns: tuple[str, ...]) -> Question:
-    """The question for a table in which each of these columns could be the outcome."""
+    """The question for a table in which each of these columns could be the outcome. They may all be the same one."""
+    columns = tuple(dict.fromkeys(columns))
     answers = [Answer(f"“{column}”", outcome=Outcome(column), other_outcomes=()) for column in columns]
-    return Question("More than one column could be the outcome. Which says what really happened?", *answers)
+    if len(columns) == 1:
+        return Question(
+            f"No column is clearly the outcome. If “{columns[0]}” says who had the condition, confirm it. Otherwise "
+            "choose another column.",
+            *answers,
+        )
+    return Question("More than one column could be the outcome. Which one says who had the condition?", *answers)
 
 
 def one_class_error(column: str, finding: str) -> InputError:
@@ -280,5 +293,6 @@ def one_class_error(column: str, finding: str) -> InputError:
 def default_class_name(column: str, values: tuple[str, ...]) -> str:
     """A name for the class with these values, as in "malignant" or "died = 1". A bare 1 or "yes" needs its column."""
     name = " or ".join(values)
-    are_bare = all(cell_key(value) in _YES | _NO or value.isdecimal() for value in values)
-    return f"{column} = {name}" if are_bare else name
+    if values and are_one_word(values):
+        name = max(values, key=len)
+    return f"{column} = {name}" if all(map(is_bare, values)) else name

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from cutline import metrics as m
 from cutline.cases.filters import as_texts
-from cutline.cells.outcome_cells import is_usual_pair
+from cutline.cells.outcome_words import is_usual_pair
 from cutline.files.program_columns import as_column, columns_by_name, is_frame, table_from_columns
 from cutline.tables.cell_text import cell_key, tidy
 from cutline.tables.table import Table

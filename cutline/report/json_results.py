@@ -51,7 +51,7 @@ def as_json(value: object) -> Any:
         return as_json(estimate)
     if isinstance(value, m.Rule):
         return flat_rule(value)
-    if isinstance(value, AtRule):
+    if isinstance(value, AtRule) and value.p is not None:
         return as_json(_shown_fields(value) | {"curve": {**value.curve, "p": value.p}})
     if is_dataclass(value):
         return as_json(_shown_fields(value))

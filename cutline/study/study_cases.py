@@ -206,8 +206,11 @@ class StudyCases:
 
     @property
     def area_p(self) -> float | None:
-        """The p-value of the current score's ROC area, against chance."""
-        return self.cached(m.area_p, self.counts)
+        """The p-value of the current score's ROC area, against chance. It allows for any picking or fitting."""
+        p = self.cached(m.area_p, self.counts)
+        if p is None:
+            return None
+        return self.fit_of(self.score.column).allowing_for_fit(self, p)
 
     @property
     def names(self) -> Names:

@@ -98,3 +98,24 @@ def test_the_start_goes_on_record_as_chosen_and_cannot_become_prespecified():
     assert study.pinned("A").standing.goal == "youden"
     assert study.prespecified().standing.kind == "explored"
     assert study.with_rule(6).prespecified().standing.kind == "prespecified"
+
+
+def noise(seed, markers=12):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(size=(80, markers)), columns=[f"m{place}" for place in range(markers)])
+    return cutline.load(table.assign(y=np.arange(80) < 30), "y", "m0")
+
+
+def test_a_picked_marker_has_the_p_of_its_ranking():
+    study = noise(1, markers=40)
+    best = json_results.screen(study)["ranking"][0]
+    picked = cutline.pick(study, best["score"])
+    assert best["p"] < 0.05 < best["p_adjusted"] == json_results.evaluate(picked)["curve"]["p"]
+    assert "chance" in sentences(picked)[0]
+
+
+def test_the_best_few_of_noise_are_seldom_beyond_chance_and_never_backwards():
+    combined = [noise(seed).with_combination(best=3) for seed in range(40)]
+    assert sum(m.area_p(study.counts) < 0.05 for study in combined) > 4  # the plain test misleads
+    assert sum(study.area_p < 0.05 for study in combined) <= 3
+    assert not any("worse than chance" in sentences(study)[0] for study in combined)

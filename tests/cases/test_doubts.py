@@ -33,6 +33,6 @@ def test_scores_missing_mostly_in_one_class_are_pointed_out(gaps, warned):
     assert ("20 of 70" in cautions(study)) == bool(cautions(study)) == warned
 
 
-def test_below_chance_the_event_is_questioned_before_the_direction():
+def test_below_chance_an_assumed_event_is_questioned_with_the_direction():
     text = direction_caution(load(with_scores(4, 1, 3, 2))).text
-    assert text.index("Which is the disease?") < text.index("lower values") < text.index("outcome = 0")
+    assert text.endswith("Do lower values mean “outcome = 1”, or is “outcome = 0” really the event?")

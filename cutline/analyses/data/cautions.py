@@ -134,7 +134,8 @@ def _about_second_test_direction(study: Study) -> Iterator[str]:
     area = study.cached(m.areas, study.second_cases(test).counts).auc.value
     if area is not None and area < m.CHANCE_AREA:
         other = "higher" if test.lower_is_event else "lower"
-        yield f"The ROC area of “{test.column}” is {three(area)}, below chance. Do {other} values mean the event?"
+        question = f"Do {other} values mean “{study.names.event}”?"
+        yield f"The ROC area of “{test.column}” is {three(area)}, below chance. {question}"
 
 
 def direction_caution(study: Study) -> Note | None:
@@ -151,12 +152,9 @@ def direction_caution(study: Study) -> Note | None:
     other = "higher" if score.lower_is_event else "lower"
     text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
     if outcome.event or outcome.non_event or study.cases.sample.follow_up:
-        text += f"Perhaps {other} values mean “{names.event}”."
+        text += f"Do {other} values mean “{names.event}”?"
     else:
-        text += (
-            f"Which is the disease? If it is “{names.event}”, {other} values mean it. "
-            f"If it is “{names.non_event}”, swap the two."
-        )
+        text += f"Do {other} values mean “{names.event}”, or is “{names.non_event}” really the event?"
     return Note(text, "caution")
 
 

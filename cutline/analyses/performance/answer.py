@@ -12,7 +12,7 @@ from cutline.document.table_cells import Cell, LiveWords, Number, number
 from cutline.document.view import view
 from cutline.study import Study
 
-from .separation import separation_note
+from .separation import runs_backwards, separation_note
 
 _ROUNDING = 1e-9  # weighted counts may differ by so much between Python and the browser
 
@@ -33,12 +33,12 @@ class Answer:
 def answer(study: Study) -> Answer:
     """The best balance in the study's cases, and what its rule should do in new ones."""
     best = study.counts.matrix(study.counts.starting_rule).bare
-    is_backwards = (study.areas.auc.high or 0) < m.CHANCE_AREA
-    has_balance = not is_backwards and _youden(best) > 0
     in_new_patients = None
     if study.resampled and _is_choice_for_goal(study):
         in_new_patients = stability(study).shares
-    return Answer(best_balance=best if has_balance else None, in_new_patients=in_new_patients)
+    return Answer(
+        best_balance=best if _youden(best) > 0 and not runs_backwards(study) else None, in_new_patients=in_new_patients
+    )
 
 
 def _is_choice_for_goal(study: Study) -> bool:
@@ -144,6 +144,11 @@ def _tiers_note(study: Study) -> Note:
 @view("answer", "In short", "", answer, outputs=("evaluate",), is_headline=True, at_rule=True)
 def answer_view(study: Study, result: Answer) -> list[Block]:
     """The score's ROC area in words, and then what the rule does."""
+    if runs_backwards(study) and study.standing.kind == "starting":
+        return [
+            separation_note(study),
+            Note("No cutoff is worth giving until the direction or the event is put right."),
+        ]
     if isinstance(study.rule, m.Tiers):
         return [separation_note(study), _tiers_note(study)]
     return [separation_note(study), _calls_note(study, result)]

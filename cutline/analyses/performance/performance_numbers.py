@@ -91,8 +91,8 @@ class StatedRule:
 class AtRule:
     """A rule's matrix and measures in some cases.
 
-    `curve` has the score's areas, over all cutoffs, and `p` tests its ROC area against chance. With a band, the "auc"
-    in `measures` is the area among the answers.
+    `curve` has the score's areas, over all cutoffs, and any `p` tests its ROC area against chance. With a band, the
+    "auc" in `measures` is the area among the answers.
     """
 
     cases: CaseCounts
@@ -100,7 +100,7 @@ class AtRule:
     counts: m.Matrix
     measures: Estimates
     equivocal_as: dict[str, Estimates]
-    p: float | None = field(repr=False, kw_only=True)
+    p: float | None = field(default=None, repr=False, kw_only=True)
     follow_up: m.Fates | None = field(default=None, kw_only=True)
     tiers: list[m.Tier] | None = field(default=None, kw_only=True)
 
@@ -132,7 +132,6 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
     return AtRule(
         cases=CaseCounts.of(counts, excluded),
         curve=curve,
-        p=study.cached(m.area_p, counts),
         counts=matrix,
         measures=measures,
         equivocal_as=equivocal_as,
@@ -161,7 +160,7 @@ def is_lone_band(rule: m.Rule) -> bool:
 
 def performance(study: Study) -> Performance:
     """How the study's current rule does in its own cases, with the bootstrap's intervals if those are asked for."""
-    result = at_rule(study, study.counts, study.cases.excluded)
+    result = replace(at_rule(study, study.counts, study.cases.excluded), p=study.area_p)
     if study.resampled:
         result = _with_intervals(result, bootstrapped_intervals(study).estimates)
     without_band = None

@@ -16,6 +16,12 @@ def is_beyond_chance(study: Study) -> bool:
     return (study.areas.auc.low or 0) > m.CHANCE_AREA and (study.area_p or 0) < _LEVEL
 
 
+def runs_backwards(study: Study) -> bool:
+    """Whether both the ROC area's interval and its p-value put the score below chance."""
+    high = study.areas.auc.high
+    return high is not None and high < m.CHANCE_AREA and (study.area_p or 0) < _LEVEL
+
+
 def separation_note(study: Study) -> Note:
     """The score's ROC area with its interval and p, after what they come to. Unless beyond chance, it is a caution."""
     area = study.areas.auc
@@ -24,7 +30,7 @@ def separation_note(study: Study) -> Note:
     text = f"{_verdict(study)}: ROC area {words.with_interval(area, words.three)}, {words.p_equals(study.area_p)}."
     picking = study.standing.picking
     if picking and picking.tried > 1:
-        text += f" It was picked as the {picking} markers, which flatters it."
+        text += f" It was picked as the {picking} markers: p allows for that, but the area is flattered."
     return Note(text, "lead" if is_beyond_chance(study) else "caution")
 
 
@@ -38,7 +44,7 @@ def _verdict(study: Study) -> str:
         return f"{score} tells {classes} {grade}"
 
     high = 1 if area.high is None else area.high
-    if high < m.CHANCE_AREA:
+    if runs_backwards(study):
         direction = "lower" if names.lower_is_event else "higher"
         return f"With {direction} values taken to mean “{names.event}”, {score} does worse than chance"
     is_borderline = (area.low or 0) > m.CHANCE_AREA or (study.area_p or 0) < _LEVEL

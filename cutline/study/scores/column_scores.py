@@ -48,6 +48,14 @@ class PickedMarker(ColumnScore):
 
     picking: Picking
 
+    def allowing_for_fit(self, study: "StudyCases", p: float) -> float:
+        """The ranking's own p-value, which allows for every marker that was tried."""
+        place = place_in_ranking(study, self.name)
+        if place is None:
+            return min(1.0, p * self.picking.tried)
+        _, ranked = ranked_markers(study)
+        return max(p, ranked[place - 1].p_adjusted)
+
     def repick(self, study: "StudyCases", goal: m.Goal | None) -> m.Repicked | None:
         place = place_in_ranking(study, self.name)
         if place is None:

@@ -194,6 +194,25 @@ class CombinationFit(DerivedFit):
     def categories(self) -> dict[str, tuple[str, ...]]:
         return self.levels
 
+    def allowing_for_fit(self, study: "StudyCases", p: float) -> float:
+        """Cross-validated areas of noise spread more widely than the plain test expects, most of all downward.
+
+        So an area below chance is no evidence. Where markers were picked, some candidate must also be beyond chance.
+        """
+        if (study.areas.auc.value or 0) <= m.CHANCE_AREA:
+            return 1.0
+        return max(p, self._least_p_of_candidates)
+
+    @cached_property
+    def _least_p_of_candidates(self) -> float:
+        """The least of the candidates' p-values, each allowing for them all. It is 0 where nothing was picked."""
+        pool = self.combined.pool
+        if not pool:
+            return 0.0
+        sample = self.cases.used_sample
+        candidates = pool.values[m.ranked_candidates(sample, pool.values)]
+        return min((marker.p_adjusted for marker in m.rank_markers(m.MarkerPanel(sample, candidates))), default=0.0)
+
     def counts_if_copied(self, study: "StudyCases", development: Cases) -> m.Counts:
         return study.cached(self._final_model_counts)
 

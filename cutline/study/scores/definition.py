@@ -66,6 +66,10 @@ class ScoreFit(ABC):
         """The categories that the fit found in each column of words, and that a report of it would name."""
         return {}
 
+    def allowing_for_fit(self, study: "StudyCases", p: float) -> float:
+        """The p-value of the score's ROC area in the development cases, from the one that takes the score as given."""
+        return p
+
     def counts_if_copied(self, study: "StudyCases", development: Cases) -> m.Counts:
         """The unweighted counts that the development cases would have, if they came again as a second file."""
         return development.unweighted_counts

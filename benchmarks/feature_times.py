@@ -72,7 +72,7 @@ _of_stability = partial(
 )
 _of_intervals = partial(
     TimedFeature,
-    clicks=("Check", "Further views", "Intervals and other measures"),
+    clicks=("Check", "More curves", "Work these out"),
     command="evaluate --intervals",
     call=partial(cutline.evaluate, intervals=True),
 )
@@ -114,7 +114,7 @@ FEATURES = (
     TimedFeature("Calibration", ("--probability",), clicks=("Check", "Calibration")),
     TimedFeature(
         "The cost curve",
-        clicks=("Check", "Further views", "Cost curve"),
+        clicks=("Check", "More curves"),
         command="evaluate --further",
         call=cutline.further,
     ),
@@ -153,8 +153,9 @@ def _seconds_on_page(browser: Browser, feature: TimedFeature, size: int) -> floa
         seconds = seconds_for_click(harness.page_link(page, str(page_name)))
         for step in steps:
             if isinstance(step, str):
-                control = page.get_by_role("radio", name=step).or_(page.get_by_role("button", name=step)).last
-                seconds = seconds_for_click(control)
+                switch = page.get_by_test_id("stCheckbox").get_by_text(step)
+                control = page.get_by_role("radio", name=step).or_(page.get_by_role("button", name=step)).or_(switch)
+                seconds = seconds_for_click(control.last)
             else:
                 step(page)
         bootstrap_button = page.get_by_role("button", name="Run the bootstrap")

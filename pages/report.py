@@ -53,7 +53,7 @@ def show_downloads(study: Study, has_live_data: bool) -> None:
                 help=button.purpose,
                 icon=":material/download:" if button.is_main else None,
             )
-    names_shown = "It shows your notes, and the names of the file, its classes and any subgroups."
+    names_shown = "It does show your notes, and the names of the file, the outcomes and any subgroups or periods."
     say(f"{privacy_notice(has_live_data)} {names_shown}", "caution")
     field(st.checkbox, "Leave out the live data: tables only", TABLES_ONLY)
 
@@ -74,11 +74,12 @@ def show_title_and_save(study: Study) -> None:
 
 
 def show_part_ticks(reported: Study) -> None:
-    """Draw a tick for each part of the report. One that cannot be had is disabled, and its tooltip says why."""
+    """Draw a tick for each part that the study can fill. One that a report must not hold is disabled, and says why."""
     asked = asked_parts(reported)
     reasons = unavailable_parts(reported)
+    fillable = {part: views for part, views in PARTS.items() if not views[0].needs(reported)}
     with st.container(gap="xxsmall"):
-        for part, views in PARTS.items():
+        for part, views in fillable.items():
             bound(
                 st.checkbox,
                 ", ".join(view.title for view in views),
@@ -88,6 +89,7 @@ def show_part_ticks(reported: Study) -> None:
                 disabled=part in reasons,
                 help=with_quotation_verbatim(reasons[part]) if part in reasons else None,
             )
+    say("More can be added once it is set up, such as subgroups and drift on Check.", "quiet")
 
 
 def set_part(part: str, is_wanted: bool) -> None:

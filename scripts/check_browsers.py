@@ -214,7 +214,7 @@ def _check_strip_and_reload(user: BrowserUser, on_explore: OnScreen) -> OnScreen
     user.press("Choose")
     user.take_screenshot("choose")
     user.press("Check")
-    user.press("After a result")
+    user.press("Another population")
     assert user.on_screen(".strip") == on_explore
     moved = user.drag(".strip", LAST_HANDLE, 20)
     user.take_screenshot("check")

@@ -36,6 +36,7 @@ _LISTED = (
     "compare.comparison_views:at_their_rules_view",
     "check.subgroup_views:subgroups_view",
     "check.follow_up:over_time_view",
+    "check.subgroup_views:drift_view",
     "check.other_prevalence:other_prevalence_view",
     "check.post_test:post_test_view",
     "check.calibration:calibration_view",

@@ -123,7 +123,8 @@ def group_rows(cases: Cases, column: str, by: str = "") -> Grouping:
         return _group_by_period(quantity, values, by or _choose_period(values, smaller_class))
     if not by and _looks_like_identifiers(values):
         return _group_by_value(cases, column)
-    if quantity.is_date or by not in ("", BANDS, *QUANTILES):
+    named_ways = [*QUANTILES] if quantity.is_date else ["", BANDS, *QUANTILES]
+    if by not in named_ways:
         return _group_by_band(quantity, by, _typed_edges(quantity, by))
     repeats = None if cases.repeats is None else cases.repeats[known]
     return _group_by_band(quantity, by or BANDS, _chosen_edges(quantity, values, repeats, by))
@@ -212,7 +213,7 @@ def _typed_edges(quantity: Quantity, by: str) -> list[float]:
     separator = r",?[;\s]+" if re.search(r"[;\s]", by) else ","
     texts = [text for text in re.split(separator, by) if text]
     if not texts or not all(re.search(r"\d", text) for text in texts):
-        ways = PERIODS if quantity.is_date else QUANTILES
+        ways = [*PERIODS, *QUANTILES] if quantity.is_date else [*QUANTILES]
         example = "dates such as 2024-01-31" if quantity.is_date else "edges such as 50,65"
         raise InputError(f"“{quantity.column}” cannot be split by “{by}”. Use {listed([VALUES, *ways])}, or {example}.")
     edges = [quantity.read_edge(text) for text in texts]

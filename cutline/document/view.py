@@ -28,6 +28,7 @@ class View(Generic[R]):
         part: Its tick in a report. A view with none is shown wherever the study has what it `needs`.
         on_request: Whether that tick starts empty.
         page: The page that lists it, with the controls of its `settings`.
+        tab: On Check, the name of the `Place` that shows it.
         is_headline: Whether a notebook shows it unfolded.
         of_development: Whether its title says that it is about the development cases, where there are others too.
         at_rule: Whether it depends on the current rule, and so follows a drag.
@@ -48,6 +49,7 @@ class View(Generic[R]):
     part: str = ""
     on_request: bool = False
     page: str = ""
+    tab: str = ""
     settings: tuple[str, ...] = ()
     is_headline: bool = False
     of_development: bool = True

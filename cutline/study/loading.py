@@ -57,6 +57,9 @@ def load(
         **other_fields,
     )
 
+    if analysis.period and not analysis.date:
+        raise m.InputError("A length of period needs the date on which each case was tested.", "date")
+
     study = _with_formulas(Study(file_table, analysis), request.formulas)
     if request.validate_random is not None:
         study = study.with_random_split(request.validate_random, request.split_seed)

@@ -76,10 +76,9 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
     pick(page, "Split by", "site")
     assert "North" in text(page) and shown(page)[0] == rule
     press(page, "Calibration")
-    assert "applies only to" in text(page)
-    page.get_by_text("The score is a predicted probability").click()
+    press(page, "Yes, it is a predicted risk")
     page.get_by_text("Brier score").wait_for()
-    press(page, "Another prevalence")
+    press(page, "Another population")
     type_in(page, "Prevalence where", "3")
     go(page, "Explore")
     assert "If the prevalence were 3%" in text(page)

@@ -15,7 +15,7 @@ VIEWS = [
     *(("compare", view) for view in ("Markers", "Side by side", "New score")),
     *(
         ("check", view)
-        for view in ("Subgroups", "Another prevalence", "Calibration", "Decision curve", "Further views")
+        for view in ("Subgroups", "Another population", "Calibration", "Decision curve", "More curves")
     ),
 ]
 

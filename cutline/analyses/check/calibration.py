@@ -86,6 +86,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     methods=_methods,
     part="calibration",
     page="check",
+    tab="CALIBRATION",
     at_rule=True,
     settings=("probability",),
     needs=_needs_risk,

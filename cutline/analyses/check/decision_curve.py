@@ -94,6 +94,7 @@ class BenefitAxes:
     key="decision_curve",
     part="benefit",
     page="check",
+    tab="DECISION_CURVE",
     at_rule=True,
     settings=("probability",),
     methods=lambda _: [

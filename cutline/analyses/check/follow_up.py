@@ -1,4 +1,4 @@
-"""Over time: when the events come after each result, who is lost, and the ROC area at other horizons."""
+"""Follow-up: when the events come after each result, who is lost, and the ROC area at other horizons."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -71,12 +71,13 @@ def by_horizon(study: Study) -> list[m.AtHorizon]:
 
 @view(
     "over_time",
-    "Over time",
+    "Follow-up",
     "When do the events come after each call, and who is lost to follow-up?",
     over_time,
     key="over_time",
     part="over_time",
     page="check",
+    tab="OVER_TIME",
     at_rule=True,
     needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time, which is named on Data.",
     methods=lambda _: [

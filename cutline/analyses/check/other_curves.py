@@ -37,7 +37,8 @@ def other_curves(study: Study) -> OtherCurves:
     other_curves,
     key="further",
     part="further",
-    page="further",
+    page="check",
+    tab="MORE_CURVES",
     on_request=True,
     alone=True,
 )
@@ -72,7 +73,8 @@ def _cost_figure(stakes: m.Floats, costs: m.Floats) -> Figure:
     "How good is the score where false alarms must be rare?",
     other_curves,
     part="further",
-    page="further",
+    page="check",
+    tab="MORE_CURVES",
     on_request=True,
     alone=True,
 )

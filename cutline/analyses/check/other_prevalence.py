@@ -71,6 +71,7 @@ def at_prevalence(study: Study) -> OtherPrevalence:
     key="at_prevalence",
     part="prevalence",
     page="check",
+    tab="ANOTHER_POPULATION",
     at_rule=True,
     settings=("prevalence",),
     needs=lambda study: "" if study.analysis.prevalence else "Type the prevalence where the rule will be used.",

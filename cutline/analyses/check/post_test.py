@@ -95,6 +95,7 @@ def _people_in(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float
     key="post_test",
     part="post_test",
     page="check",
+    tab="ANOTHER_POPULATION",
     at_rule=True,
     methods=lambda _: ["Post-test probabilities were derived from the likelihood ratios by Bayes' theorem."],
 )

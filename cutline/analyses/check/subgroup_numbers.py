@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline.analyses.performance.performance_numbers import AtRule, at_rule
-from cutline.cases.groups import Grouping, group_rows
+from cutline.cases.groups import Grouping, group_rows, scale_of
 from cutline.cells.categories import BLANK
 from cutline.study import Study
 
@@ -16,6 +16,14 @@ _SIGNIFICANCE = 0.05
 def subgroups(study: Study) -> dict[str, AtRule]:
     """How the rule does in each subgroup, by the group's name."""
     return {name: at_rule(study, counts) for name, counts in study.groups().items()}
+
+
+def periods(study: Study) -> dict[str, AtRule]:
+    """How the rule does in each period of the study's date, by the period's name."""
+    column = study.analysis.date or ""
+    if study.cached(scale_of, study.table, study.table.find(column)) != "dates":
+        raise m.InputError(f"“{column}” does not hold dates, so it cannot show drift.", "date")
+    return subgroups(study.by_period)
 
 
 def subgroups_made(study: Study) -> Grouping:

@@ -1,4 +1,4 @@
-"""Subgroups: how the rule does in each group, and where it does worst."""
+"""Subgroups and drift: how the rule does in each group or period, and where it does worst."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from cutline.document.view import view
 from cutline.study import Study
 
 from .forest_figure import forest, forest_height
-from .subgroup_numbers import FEWEST_TO_TEST, Shortfall, shortfalls, subgroups, subgroups_made
+from .subgroup_numbers import FEWEST_TO_TEST, Shortfall, periods, shortfalls, subgroups, subgroups_made
 from .trends import trend, trend_methods
 from .zone_display import among_answers, tiers_as_calls
 
@@ -54,16 +54,16 @@ class Subgroup:
         return f"{self.name} (n = {self.result.cases.used:,}{caveat})"
 
 
-def _periods(study: Study) -> Grouping | None:
+def _as_periods(study: Study) -> Grouping | None:
     """The subgroups, if they are periods of time."""
     grouping = subgroups_made(study)
     return grouping if grouping.by in PERIODS else None
 
 
 def _methods(study: Study) -> Iterator[str]:
-    periods = None if subgroups_view.refusal(study) else _periods(study)
-    if periods:
-        yield from trend_methods(study, periods)
+    by_date = None if subgroups_view.refusal(study) else _as_periods(study)
+    if by_date:
+        yield from trend_methods(study, by_date)
     else:
         yield (
             f"Subgroups by “{study.analysis.group}” were each compared with all other cases in sensitivity and "
@@ -75,14 +75,15 @@ def _methods(study: Study) -> Iterator[str]:
 @view(
     "subgroups",
     "Subgroups",
-    "Does the rule work equally well in every group, and over time?",
+    "Does the rule work equally well in every group?",
     subgroups,
     key="groups",
     part="subgroups",
     page="check",
+    tab="SUBGROUPS",
     at_rule=True,
     settings=("group",),
-    needs=lambda study: "" if study.analysis.group else "Choose a column to split by, such as site, age or a date.",
+    needs=lambda study: "" if study.analysis.group else "Choose a column to split by, such as site, sex or age.",
     methods=_methods,
 )
 def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
@@ -90,10 +91,10 @@ def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
     groups = [Subgroup("All cases", study.counts, study.result_of(performance), is_all=True)]
     groups += [Subgroup(name, counts, results[name]) for name, counts in study.groups().items()]
 
-    periods = _periods(study)
+    by_date = _as_periods(study)
     blocks: list[Block]
-    if periods:
-        blocks = trend(study, periods)
+    if by_date:
+        blocks = trend(study, by_date)
     else:
         blocks = [Note(_worst_groups_sentence(study), "lead"), [_forest_chart(study, groups)]]
     blocks += [_counts_grid(study, groups), _measures_grid(study, groups), _how_to_read(study)]
@@ -105,6 +106,25 @@ def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
             Note(f"{subject} not shown, since so few patients could be identified. They count in “All cases”.")
         )
     return blocks
+
+
+@view(
+    "drift",
+    "Drift",
+    "Have the patients or their scores changed with time?",
+    periods,
+    key="periods",
+    part="drift",
+    page="check",
+    tab="OVER_TIME",
+    at_rule=True,
+    settings=("date",),
+    needs=lambda study: "" if study.analysis.date else "Choose the column that says when each case was tested.",
+    methods=lambda study: _methods(study.by_period),
+)
+def drift_view(study: Study, results: dict[str, AtRule]) -> Sequence[Block]:
+    """The trend from period to period, and each period's counts and measures."""
+    return subgroups_view.present(study.by_period, results)
 
 
 # The first sentence

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.dashboard.data import column_controls
+from cutline.dashboard.data.draft_edits import change_score
 from cutline.study import Study
-from cutline.words import as_typed
+from cutline.words import as_typed, percent
 
 from . import group_controls
 from .column_choices import group_columns
 from .study_edits import setter
-from .widgets import bound, typed_number
+from .widgets import bound, button, say, typed_number
 
 _LEAST_PERCENT = 0.0001
 
@@ -23,11 +26,11 @@ def _read_share(text: str, label: str, most_percent: float = 100) -> float:
     return m.without_noise(typed_number(text, label, _LEAST_PERCENT, most_percent) / 100, 1)
 
 
-def _percent_box(study: Study, name: str, label: str, width: int, read: Callable[[str], float | None]) -> None:
+def _percent_box(study: Study, name: str, label: str, read: Callable[[str], float | None], **options: Any) -> None:
     """A box, in percent, for the field of the analysis that has this name and is a share."""
     share = getattr(study.analysis, name)
     text = "" if share is None else as_typed(share)
-    bound(st.text_input, f"{label} (%)", f"share-{name}", text, setter(name, read), width=width)
+    bound(st.text_input, f"{label} (%)", f"share-{name}", text, setter(name, read), **options)
 
 
 def _prevalence_box(study: Study) -> None:
@@ -36,17 +39,24 @@ def _prevalence_box(study: Study) -> None:
     def read(text: str) -> float | None:
         return _read_share(text, label, most_percent=99.9999) if text.strip() else None
 
-    _percent_box(study, "prevalence", label, 300, read)
+    _percent_box(
+        study,
+        "prevalence",
+        label,
+        read,
+        width=300,
+        placeholder=f"In these cases it is {percent(study.counts.prevalence)}",
+    )
 
 
 def _same_sensitivity_box(study: Study) -> None:
     label = "Sensitivity"
-    _percent_box(study, "same_sensitivity", label, 160, lambda text: _read_share(text, label))
+    _percent_box(study, "same_sensitivity", label, lambda text: _read_share(text, label), width=160)
 
 
 def _max_fpr_box(study: Study) -> None:
     label = "Partial AUC up to a false-positive rate of"
-    _percent_box(study, "max_fpr", label, 300, lambda text: _read_share(text, label))
+    _percent_box(study, "max_fpr", label, lambda text: _read_share(text, label), width=300)
 
 
 def _fold_box(study: Study) -> None:
@@ -80,6 +90,14 @@ def tests_a_year_box(study: Study) -> None:
     )
 
 
+def ask_whether_probability(study: Study) -> None:
+    """Offer to mark the score, whose values allow it, as a predicted probability."""
+    scale = "0 to 1" if study.cases.possible_scale == 1 else "0 to 100%"
+    say(f"Is {study.names.score} a predicted risk, from {scale}?", "lead")
+    say("If so, this tab shows whether those risks come true. A marker that only happens to lie in that range is not.")
+    button("Yes, it is a predicted risk", partial(change_score, probability=True), type="primary")
+
+
 def _bootstrap_boxes(study: Study) -> None:
     bootstrap = study.analysis.bootstrap
 
@@ -93,7 +111,8 @@ def _bootstrap_boxes(study: Study) -> None:
 
 # By the names in a view's `settings`.
 CONTROLS: dict[str, Callable[[Study], None]] = {
-    "group": group_controls.draw,
+    "group": group_controls.subgroup_boxes,
+    "date": group_controls.date_boxes,
     "fold": _fold_box,
     "prevalence": _prevalence_box,
     "same_sensitivity": _same_sensitivity_box,

@@ -40,7 +40,7 @@ def test_the_column_decides_unless_told():
     [
         ("serial", "", "600 values"),
         ("age", "month", "quartiles"),
-        ("seen", "halves", "month"),
+        ("seen", "bands", "month"),
         ("age", "65,50", "lowest"),
     ],
 )

@@ -1,7 +1,8 @@
 """What the live view of a nested rule counts with: a histogram and stops for each of the rule's parts.
 
 Each group has cumulative counts of its own, and these add up. A second test adds one table of the cases by their ranks
-among the stops of both scores, so that every handle is exact wherever the others stand.
+among the stops of both scores, so that every handle is exact wherever the others stand. The same table says which
+bar of the second test's histogram each case is in.
 """
 
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ from cutline.cases.cases import Cases
 from cutline.document.chart_style import MUTED, Figure
 from cutline.study import Study
 
-from .live_scores import bar_figures, class_data, compact, score_data, stops_data
+from .live_scores import class_data, compact, score_data, stops_data
+from .part_histograms import bins_of, empty_histogram, histograms_on_one_scale
 from .recorded_arithmetic import record_once
 
 PART_STOPS = 2000
@@ -77,15 +79,14 @@ def parts_data(study: Study, frame: PartFrame) -> Figure:
         usual_first, usual_second = _paired_stops(study, frame.second_cases)
         first_stops = np.r_[usual_first, frame.typed_first]
         second_stops = np.r_[usual_second, frame.typed_second]
-        second_parts = [_part_score(study, frame.second_cases, frame.second_cases.counts, second_stops)]
-        second_test = _second_test_data(study, first_stops, second_stops)
+        second_parts = [_second_score(study, frame.second_cases, second_stops)]
+        second_test = _second_test_data(study, frame.second_cases, first_stops, second_stops)
 
     groups = first_test_counts(study)
-    first_parts = [_part_score(study, study.cases, counts, first_stops) if counts.total else None for counts in groups]
     return {
         "names": study.names,
         "totals": [study.counts.events, study.counts.non_events],
-        "parts": first_parts + second_parts,
+        "parts": _first_scores(study, groups, first_stops) + second_parts,
         "ungrouped": _ungrouped(study.counts, groups),
         "second_test": second_test,
     }
@@ -107,20 +108,39 @@ def _usual_stops(study: Study, cases: Cases) -> m.Floats:
     return np.asarray(cases.counts.sign * _whole_score(study, cases)["stops"]["values"])
 
 
-def _part_score(study: Study, cases: Cases, counts: m.Counts, ranked_stops: m.Floats | None) -> Figure:
-    """A score in some of the cases, on the axis of them all. Beside a second test, only `ranked_stops` are exact."""
+def _first_scores(study: Study, groups: list[m.Counts], ranked_stops: m.Floats | None) -> list[Figure | None]:
+    """The score in each group, or None for one with no case. Beside a second test, only `ranked_stops` are exact."""
+    cases = study.cases
     whole = _whole_score(study, cases)
-    if ranked_stops is None:
-        stops = m.stops_at(counts, _usual_stops(study, cases), whole["stops"]["complete"])
-    else:
-        stops = m.stops_at(counts, ranked_stops)
+    axes = [histograms_on_one_scale(cases, groups, axis["log"]) for axis in whole["histograms"]]
+    scores: list[Figure | None] = []
+    for counts, *histograms in zip(groups, *axes, strict=True):
+        if not counts.total:
+            scores.append(None)
+            continue
+        if ranked_stops is None:
+            stops = m.stops_at(counts, _usual_stops(study, cases), whole["stops"]["complete"])
+        else:
+            stops = m.stops_at(counts, ranked_stops)
+        sizes = {"totals": class_data(counts)["totals"], "shares_of": whole["totals"][:2]}
+        scores.append(_as_part(whole, stops, histograms) | sizes)
+    return scores
 
-    histograms = []
-    for axis in whole["histograms"]:
-        bins = m.histogram(cases.counts, axis["log"], counts)
-        histograms.append(vars(bins) | {"figures": {"mirrored": bar_figures(counts, bins, cases.names, "mirrored")}})
+
+def _second_score(study: Study, cases: Cases, ranked_stops: m.Floats) -> Figure:
+    """The second test's score, with empty frames for the bars that the browser draws."""
+    whole = _whole_score(study, cases)
+    histograms = [empty_histogram(cases, bins) for bins in _bins_on_each_axis(study, cases)]
+    return _as_part(whole, m.stops_at(cases.counts, ranked_stops), histograms)
+
+
+def _as_part(whole: Figure, stops: m.Stops, histograms: list[Figure]) -> Figure:
     drawing = {"histograms": histograms, "dots": None, "look": "mirrored", "colour": MUTED}
-    return whole | class_data(counts) | {"stops": stops_data(stops)} | drawing
+    return whole | drawing | {"stops": stops_data(stops)}
+
+
+def _bins_on_each_axis(study: Study, cases: Cases) -> list[m.Histogram]:
+    return [study.cached(m.histogram, cases.counts, axis["log"]) for axis in _whole_score(study, cases)["histograms"]]
 
 
 def _paired_stops(study: Study, second_cases: Cases) -> list[m.Floats]:
@@ -157,8 +177,8 @@ def _ranks(scores: m.Floats, stops: m.Floats, lower_is_event: bool) -> m.Ints:
     return np.where(np.isnan(scores), NO_RANK, 2 * places + is_on_stop)
 
 
-def _second_test_data(study: Study, first_stops: m.Floats, second_stops: m.Floats) -> Figure:
-    """The cases that have a group, counted by their testing range and their ranks on both scores."""
+def _second_test_data(study: Study, second_cases: Cases, first_stops: m.Floats, second_stops: m.Floats) -> Figure:
+    """The cases that have a group, counted by their testing range, their ranks on both scores and their bars."""
     rule = study.rule.then
     assert rule
     rows = study.counts.rows_behind(rule)
@@ -166,11 +186,13 @@ def _second_test_data(study: Study, first_stops: m.Floats, second_stops: m.Float
     ranges = rows.testing_ranges(rule)
     groups = readings.group_places(rule.by_group.groups) if rule.by_group else np.zeros(len(ranges))
     first_ranks = _ranks(readings.scores, first_stops, readings.lower_is_event)
-    second_ranks = _ranks(readings.second_scores(rule.test), second_stops, rule.test.lower_is_event)
+    second_scores = readings.second_scores(rule.test)
+    second_ranks = _ranks(second_scores, second_stops, rule.test.lower_is_event)
+    second_bins = [bins_of(second_scores, bins) for bins in _bins_on_each_axis(study, second_cases)]
 
-    # Rows that are alike in all three make one entry. No range spans two groups, so they share a group too.
+    # Rows that are alike in all of these make one entry. No range spans two groups, so they share a group too.
     kept = np.flatnonzero(~np.isnan(groups))
-    axes = (ranges[kept], first_ranks[kept], second_ranks[kept] - NO_RANK)
+    axes = (ranges[kept], first_ranks[kept], second_ranks[kept] - NO_RANK, *(bins[kept] for bins in second_bins))
     keys = np.ravel_multi_index(axes, [int(axis.max(initial=0)) + 1 for axis in axes])
     _, first_of_entry, entry_of_row = np.unique(keys, return_index=True, return_inverse=True)
     entries = kept[first_of_entry]
@@ -182,6 +204,7 @@ def _second_test_data(study: Study, first_stops: m.Floats, second_stops: m.Float
         "ranges": ranges[entries],
         "first_ranks": first_ranks[entries],
         "second_ranks": second_ranks[entries],
+        "second_bins": [bins[entries] for bins in second_bins],
         "events": compact(np.bincount(entry_of_row, np.where(is_event, weights, 0.0)).astype(float)),
         "non_events": compact(np.bincount(entry_of_row, np.where(is_event, 0.0, weights)).astype(float)),
         "group_of_range": group_of_range,

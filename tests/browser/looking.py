@@ -59,3 +59,11 @@ def display(page, option):
     page.get_by_role("group", name="Display").get_by_text(option, exact=True).click()
     page.keyboard.press("Escape")
     settle(page)
+
+
+def more_rules(page, kind, column=None):
+    """Pick a kind of rule under "More rules", and then any column."""
+    page.get_by_role("button", name="More rules").click()
+    for label in filter(None, (kind, column)):
+        page.get_by_role("dialog", name="More rules").locator("b", has_text=label).first.click()
+    settle(page)

@@ -8,7 +8,7 @@ from cutline import metrics as m
 from cutline.words import whole
 from scripts.harness import go, press, settle
 
-from .looking import drag, open_report
+from .looking import drag, more_rules, open_report
 
 READ_VIEW = """async (view) => {
   await new Promise(requestAnimationFrame);
@@ -34,9 +34,9 @@ def rounded(matrix):
     return {cell: int(whole(size)) for cell, size in vars(matrix.bare).items()}
 
 
-def change_rule(page, option, handles):
+def change_rule(page, *choices, handles):
     """Pick from "More rules", and wait for the view with so many handles."""
-    page.get_by_label("More rules").select_option(option)
+    more_rules(page, *choices)
     expect(page.get_by_role("slider")).to_have_count(handles, timeout=40_000)
     settle(page)
 
@@ -64,7 +64,7 @@ def drag_each_handle_of_a_pathway(page, study):
 def test_each_groups_handle_moves_the_pooled_matrix(visit):
     page = visit("/explore?example=lvad")
     study = cutline.example("lvad")
-    change_rule(page, "groups:sex", handles=2)
+    change_rule(page, "for each group", "sex", handles=2)
     for place in range(2):
         for _ in drag(page, page.get_by_role("slider").nth(place), (-40 - 50 * place, 0)):
             view = shown(page)
@@ -79,8 +79,8 @@ def test_a_pathway_is_built_dragged_pinned_and_reloaded(visit):
     page = visit("/explore?example=lvad")
     study = cutline.example("lvad")
     press(page, "Equivocal band")
-    change_rule(page, "groups:sex", handles=4)
-    change_rule(page, "second:clinical_score", handles=5)
+    change_rule(page, "for each group", "sex", handles=4)
+    change_rule(page, "A second test", "clinical_score", handles=5)
     drag_each_handle_of_a_pathway(page, study)
     dragged = shown(page)
 
@@ -99,17 +99,17 @@ def test_a_pathway_is_built_dragged_pinned_and_reloaded(visit):
         assert strip["matrix"] == rounded(pathway_at(study, strip["edges"]).matrix)
 
 
-@pytest.mark.parametrize(("removal", "handles"), [("no groups:", 3), ("no second:", 4)])
+@pytest.mark.parametrize(("removal", "handles"), [("Remove the groups", 3), ("Remove the second test", 4)])
 def test_groups_are_added_to_a_second_test_and_either_is_removed_alone(visit, removal, handles):
     page = visit("/explore?example=lvad")
     press(page, "Equivocal band")
-    change_rule(page, "second:clinical_score", handles=3)
+    change_rule(page, "A second test", "clinical_score", handles=3)
     low, high, cutoff = shown(page)["edges"]
-    change_rule(page, "groups:sex", handles=5)
+    change_rule(page, "for each group", "sex", handles=5)
     assert shown(page)["edges"] == [low, high, low, high, cutoff]
     for _ in drag(page, page.get_by_role("slider").nth(1), (30, 0)):
         pass
-    change_rule(page, removal, handles)
+    change_rule(page, removal, handles=handles)
     assert page.locator(".routes").count() + page.locator('[data-group="Male"]').count() == 1
 
 
@@ -148,4 +148,4 @@ def test_those_with_a_second_result_stand_for_those_without_in_mid_drag(visit, c
     study = with_reflex_test(cohort, cohort.marker.between(1, 3) & (cohort.index % 3 > 0))
     page = open_report(visit, study, tmp_path)
     matrix = drag_two_tests(page, study, [(1, 40), (2, -30)])
-    assert matrix.tp % 1 and "stand for them" in page.locator(".remark").inner_text()
+    assert matrix.tp % 1 and "stand in for them" in page.locator(".remark").inner_text()

@@ -3,9 +3,9 @@
 import cutline
 from cutline import metrics as m
 from cutline import words
-from scripts.harness import press, settle, type_in
+from scripts.harness import press, settle
 
-from .looking import drag
+from .looking import drag, more_rules
 
 
 def tiers_shown(study, handles):
@@ -16,9 +16,11 @@ def tiers_shown(study, handles):
 
 def test_tiers_of_follow_up_drag_and_then_get_their_own_intervals(visit):
     page, study = visit("/explore?example=follow-up"), cutline.example("follow-up")
-    page.get_by_label("More rules").select_option("tiers:")
+    more_rules(page, "Tiers of risk")
     press(page, "Add a cutoff")
-    type_in(page, "Name of tier 1", "<b>home")
+    page.get_by_label("Name of tier 1").fill("<b>home")
+    page.keyboard.press("Enter")
+    settle(page)
     handles, risks = page.get_by_role("slider"), page.locator('[data-tier="risk"]')
     for _ in drag(page, handles.nth(1), (12, 0)):
         expected = [words.percent(tier.risk.value) + "out of date" for tier in tiers_shown(study, handles)]

@@ -50,6 +50,9 @@ function edit({ view, setting, offline, steps, subset_steps }) {
   return steps.map((step) => {
     take(model, step);
     const state = view.nested ? model.counts : scoreState(view, model, subset_steps);
+    if (view.nested?.second_test) {
+      state.tested = view.nested.second_test.second_bins.map((_, axis) => model.testedByBin(axis));
+    }
     return { ...state, rule: model.rule.flat(), matrix: model.matrix, message: model.warning, sent: sent.splice(0) };
   });
 }

@@ -9,10 +9,8 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.choose.goal_by_parts import goal_section
 from cutline.cases.groups import is_measured
-from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.score_cells import Score
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
@@ -22,8 +20,8 @@ from cutline.study.analysis import Costs
 from cutline.words import exact
 
 from . import goal_forms
+from .rule_offers import OfferedColumn, group_offers, second_test_offers
 
-MOST_OFFERED = 200
 LARGEST_COST = 1e12
 _REQUEST = "rule-request"
 
@@ -45,19 +43,9 @@ class _RuleRequest:
     column: str
 
 
-def offered_columns(study: Study) -> dict[str, list[str]]:
-    """The columns that "More rules" lists: those that can make groups, and those that can be a second test."""
-    selection = study.analysis.selection
-    taken = {study.score.column, selection.outcome.column, selection.count, selection.weight, selection.identifier}
-    taken.update(study.rule.columns)
-    guess = study.cached(suggest_columns, study.table)
-    groups = [name for name in (*guess.groups, *guess.scores) if name not in study.analysis.derived]
-    second_tests = [*score_columns(study), *guess.groups]
-
-    def free(columns: list[str]) -> list[str]:
-        return [name for name in dict.fromkeys(columns) if name not in taken][:MOST_OFFERED]
-
-    return {"groups": free(groups), "second": free(second_tests)}
+def offered_columns(study: Study) -> dict[str, list[OfferedColumn]]:
+    """The columns that "More rules" lists, for each change that takes one."""
+    return {"groups": group_offers(study), "second": second_test_offers(study)}
 
 
 def request_change(picked: list[str]) -> None:

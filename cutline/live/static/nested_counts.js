@@ -24,6 +24,7 @@ import { placeOf } from "./score_stops.js";
  * @property {Matrix} byFirst The calls that the first test settles.
  * @property {Matrix} bySecond The calls that the second test is to make. Its equivocal cases lack a result.
  * @property {number} secondTests The cases that are to have the second test.
+ * @property {number} withResult Those of them that have its result.
  * @property {number} stoodFor The cases that lack a second result, and that others stand for.
  */
 
@@ -46,6 +47,16 @@ function callAt(rank, { end, begin }) {
 }
 
 /**
+ * The first test's limits in each testing range.
+ * @param {RankTable} table
+ * @param {(ScoreModel | null)[]} groups
+ */
+function limitsInRanges(table, groups) {
+  const groupLimits = groups.map((model) => (model ? rankLimits(model) : { end: 0, begin: 0 }));
+  return table.group_of_range.map((group) => groupLimits[group]);
+}
+
+/**
  * The second test's results, as a matrix for each testing range and each call of the first test within it.
  * @param {RankTable} table
  * @param {(ScoreModel | null)[]} groups
@@ -53,8 +64,7 @@ function callAt(rank, { end, begin }) {
  * @returns {Matrix[][]}
  */
 function secondResults(table, groups, second) {
-  const groupLimits = groups.map((model) => (model ? rankLimits(model) : { end: 0, begin: 0 }));
-  const rangeLimits = table.group_of_range.map((group) => groupLimits[group]);
+  const rangeLimits = limitsInRanges(table, groups);
   const secondLimits = rankLimits(second);
   // This loop runs over thousands of entries in each frame, so it adds into arrays in the order of CELLS.
   const sums = rangeLimits.map(() => CALLS.map(() => new Float64Array(CELLS.length)));
@@ -94,11 +104,15 @@ export function countRoutes(table, groups, second, way) {
     byFirst: emptyMatrix(),
     bySecond: emptyMatrix(),
     secondTests: 0,
+    withResult: 0,
     stoodFor: 0,
   };
   for (const [range, byFirstCall] of secondResults(table, groups, second).entries()) {
     for (const [firstCall, results] of byFirstCall.entries()) {
-      if (tested.includes(firstCall)) routes.secondTests += total(results);
+      if (tested.includes(firstCall)) {
+        routes.secondTests += total(results);
+        routes.withResult += total(results) - total(results, cellsOf(EQUIVOCAL));
+      }
       let calls;
       if (decides.includes(firstCall)) {
         calls = runForNumbers(table.with_stand_ins, results);
@@ -112,6 +126,29 @@ export function countRoutes(table, groups, second, way) {
     }
   }
   return routes;
+}
+
+/**
+ * The cases that get the second test and have its result, in each bin of its histogram.
+ * @param {RankTable} table
+ * @param {(ScoreModel | null)[]} groups
+ * @param {string} way
+ * @param {{axis: number, size: number}} bins The histogram's place among the score's, and how many bins it has.
+ * @returns {{events: number[], nonEvents: number[]}}
+ */
+export function countTestedByBin(table, groups, way, { axis, size }) {
+  const rangeLimits = limitsInRanges(table, groups);
+  const isTested = CALLS.map((call) => table.ways[way].tested.includes(call));
+  const { ranges, first_ranks, second_ranks } = table;
+  const bins = table.second_bins[axis];
+  const events = new Array(size).fill(0);
+  const nonEvents = new Array(size).fill(0);
+  for (let entry = 0; entry < ranges.length; entry++) {
+    if (second_ranks[entry] < 0 || !isTested[callAt(first_ranks[entry], rangeLimits[ranges[entry]])]) continue;
+    events[bins[entry]] += table.events[entry];
+    nonEvents[bins[entry]] += table.non_events[entry];
+  }
+  return { events, nonEvents };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { EXPLORED, LiveModel } from "./live_model.js";
 import { emptyMatrix, hasEquivocals } from "./matrix_cells.js";
-import { countRoutes, pooledMatrix } from "./nested_counts.js";
+import { countRoutes, countTestedByBin, pooledMatrix } from "./nested_counts.js";
 import { IN_TURN } from "./rule_types.js";
 import { ScoreModel } from "./score_model.js";
 
@@ -78,6 +78,18 @@ export class NestedModel extends LiveModel {
     const routes = table && way ? countRoutes(table, this.partModels.slice(0, -1), lastModel, way) : null;
     const groups = routes?.groups ?? this.partModels.map((model) => model?.matrix ?? emptyMatrix());
     return { matrix: pooledMatrix(groups, ungrouped), groups, routes };
+  }
+
+  /**
+   * The events and the non-events that get the second test, in each bin of its histogram.
+   * @param {number} axis The histogram's place among those of the second score.
+   */
+  testedByBin(axis) {
+    const table = this.scores.second_test;
+    const step = this.rule.secondStep;
+    if (!table || !step) throw new Error("The rule has no second test.");
+    const size = this.models[this.models.length - 1].score.histograms[axis].left.length;
+    return countTestedByBin(table, this.partModels.slice(0, -1), step.way, { axis, size });
   }
 
   get matrix() {

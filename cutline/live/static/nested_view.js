@@ -1,17 +1,19 @@
 // The live view of a nested rule: a histogram for each of its parts, the flow through two tests, and the one matrix.
 
+import { Display } from "./display_menu.js";
 import { button, el, setShown, setText } from "./dom.js";
 import { whole } from "./formatting.js";
 import { runForWords } from "./formula_runner.js";
 import { LiveHistogram } from "./live_histogram.js";
 import { NEGATIVE, POSITIVE } from "./matrix_cells.js";
 import { ANSWER_WORDS } from "./matrix_table.js";
-import { frequencySentence, numbersPanel } from "./measure_table.js";
+import { numbersPanel } from "./measure_table.js";
 import { pinList } from "./pin_marks.js";
 import { bandSwitch, conditions, statusLine } from "./rule_editor.js";
 import { ruleMenu } from "./rule_menu.js";
 import { ruleText } from "./rule_text.js";
 import { secondTestFlow } from "./second_test_flow.js";
+import { TestedBars } from "./tested_bars.js";
 
 /** @import {Drawing} from "./live_view.js" */
 /** @import {NestedModel} from "./nested_model.js" */
@@ -27,19 +29,39 @@ const WAY_LABELS = {
   both: "Both must be positive",
   either: "Either may be positive",
 };
-const MOST_STACKED_GROUPS = 3;
+/** @type {Record<string, string>} Who gets the second test, by its way. In any other way, everyone does. */
+const TESTED = { equivocals: "equivocal", positives: "positive" };
+const TICKS_PIXELS = 21;
 
 /**
- * A part's heading, such as "sex: Female". Under two tests, each has its number.
+ * A part's heading: its group, or else its score after the number of its test.
+ * @type {(part: Part, score: string) => string}
+ */
+const partName = ({ group, isSecondTest }, score) => group ?? `${isSecondTest ? 2 : 1}. ${score}`;
+
+/**
+ * Who is in the second test's histogram, as in "in the 142 equivocal cases".
+ * @param {NestedModel} nested
+ */
+function testedWords({ rule, counts: { routes } }) {
+  const due = whole(routes?.secondTests ?? 0);
+  const shown = whole(routes?.withResult ?? 0);
+  const call = TESTED[rule.secondStep?.way ?? ""];
+  const cases = [due, call, due === "1" ? "case" : "cases"].filter(Boolean).join(" ");
+  if (due === "0") return "nobody gets this test";
+  if (shown !== due) return `in ${shown} of the ${cases}`;
+  return call ? `in the ${cases}` : `in all ${cases}`;
+}
+
+/**
+ * Who is in a part's histogram.
  * @param {NestedModel} nested
  * @param {Part} part
- * @param {string} score
+ * @param {ScoreModel} model
  */
-function partName({ rule }, { group, isSecondTest }, score) {
-  if (isSecondTest) return `2. ${score}`;
-  if (group === undefined) return `1. ${score}`;
-  const groupName = `${rule.byGroup?.groups.column}: ${group}`;
-  return rule.secondStep ? `1. ${groupName}` : groupName;
+function whoIsShown(nested, { isSecondTest }, { names, totals }) {
+  if (isSecondTest) return testedWords(nested);
+  return `${names.event}: ${whole(totals[0])}, ${names.non_event}: ${whole(totals[1])}`;
 }
 
 /**
@@ -54,29 +76,65 @@ function sideLabels(nested, { isSecondTest }) {
 }
 
 /**
+ * Give the bars the room of the axis's title, since a heading names the score. Paper keeps the title.
+ * @param {Plot} plot
+ */
+function dropAxisTitle(plot) {
+  const fitBars = plot.fit;
+  plot.fit = (figure, width, height) => {
+    if (!plot.isPrinting) {
+      figure.layout.xaxis.title = undefined;
+      figure.layout.margin.b = TICKS_PIXELS * plot.zoom;
+    }
+    fitBars(figure, width, height);
+  };
+}
+
+/**
+ * One part's histogram, under a title that says who is in it.
+ * @param {NestedModel} nested
+ * @param {Part} part
+ * @param {ScoreModel} model
+ * @param {{display: Display, isSlim: boolean}} options
+ */
+function partPlot(nested, part, model, options) {
+  const { score, event, non_event } = model.names;
+  const inGroup = part.group === undefined ? "" : `${nested.rule.byGroup?.groups.column}: ${part.group}`;
+  const suffix = inGroup ? `, ${inGroup}` : "";
+  const who = el("span", { class: "who muted" });
+  nested.onDraw(() => setText(who, whoIsShown(nested, part, model)));
+  const histogram = new LiveHistogram(model, {
+    ...options,
+    title: el("span", { class: "title" }, el("strong", {}, partName(part, score)), " ", who),
+    subject: score + suffix,
+    sideLabels: nested.rule.secondStep ? () => sideLabels(nested, part) : undefined,
+  });
+  const { plot } = histogram;
+  if (part.isSecondTest) new TestedBars(nested, histogram);
+  if (!options.isSlim) dropAxisTitle(plot);
+
+  plot.title = `${score} by outcome${suffix}`;
+  plot.pictureOptions = () => null;
+  const context = [nested.rule.secondStep ? "One of two tests" : "", inGroup].filter(Boolean);
+  plot.caption = () => [
+    [...context, ruleText(model.names, model.rule)].join(". "),
+    `${event} above the line and ${non_event} below it (${whoIsShown(nested, part, model)})`,
+  ];
+  return plot;
+}
+
+/**
  * A histogram for each part of the rule that has cases.
  * @param {NestedModel} nested
  * @param {boolean} isSlim
  * @returns {PartPlot[]}
  */
-export function partPlots(nested, isSlim) {
+export function partPlots(nested, isSlim, display = new Display(nested.models)) {
   return nested.rule.parts.flatMap((part, place) => {
     const model = nested.partModels[place];
     if (!model) return [];
-    const { score } = model.names;
-    const name = partName(nested, part, score);
-    const inGroup = part.group === undefined ? "" : `${nested.rule.byGroup?.groups.column}: ${part.group}`;
-    const suffix = inGroup ? `, ${inGroup}` : "";
-    const { plot } = new LiveHistogram(model, {
-      title: el("strong", { title: name }, name),
-      subject: score + suffix,
-      isSlim,
-      sideLabels: nested.rule.secondStep ? () => sideLabels(nested, part) : undefined,
-    });
-    plot.title = `${score} by outcome${suffix}`;
-    plot.pictureOptions = () => null;
-    const context = [nested.rule.secondStep ? "One of two tests" : "", inGroup].filter(Boolean);
-    plot.caption = () => [[...context, ruleText(model.names, model.rule)].join(". ")];
+    const name = partName(part, model.names.score) + (part.isSecondTest ? ", in those who get it" : "");
+    const plot = partPlot(nested, part, model, { display, isSlim });
     return [{ group: part.group, isSecondTest: part.isSecondTest, place, model, name, plot }];
   });
 }
@@ -113,19 +171,37 @@ function groupCounts(nested, place) {
 
 /** @type {(nested: NestedModel, part: PartPlot) => HTMLElement} */
 function partCard(nested, part) {
-  const controls = el("div", { class: "controls" }, partControls(nested, part));
-  const card = el("div", { class: part.isSecondTest ? "part second-test" : "part" }, part.plot.element, controls);
+  const kind = part.isSecondTest ? "part second-test" : "part";
+  const card = el("div", { class: kind }, part.plot.element, partControls(nested, part));
   if (part.group !== undefined) {
     card.dataset.group = part.group;
-    controls.append(groupCounts(nested, part.place));
+    card.append(groupCounts(nested, part.place));
   }
   return card;
+}
+
+/**
+ * The one key to all the histograms, with their Display menu.
+ * @param {NestedModel} nested
+ * @param {Display} display
+ */
+function histogramKey({ names, rule }, display) {
+  const number = rule.secondStep ? "1. " : "";
+  const title = rule.byGroup ? `${number}${names.score} by ${rule.byGroup.groups.column}` : "Two tests";
+  return el(
+    "div",
+    { class: "histogram-key" },
+    el("strong", {}, title),
+    el("span", { class: "event" }, `${names.event}, above`),
+    el("span", { class: "non-event" }, `${names.non_event}, below`),
+    display.menu(),
+  );
 }
 
 /** @param {NestedModel} nested */
 function wayMenu(nested) {
   const options = Object.entries(WAY_LABELS).map(([value, label]) => el("option", { value }, label));
-  const select = el("select", { "aria-label": "How the two tests are joined" }, ...options);
+  const select = el("select", { "aria-label": "How the two tests are combined" }, ...options);
   select.addEventListener("change", () => nested.setWay(select.value));
   nested.onDraw(() => {
     const way = nested.rule.secondStep?.way ?? "";
@@ -154,8 +230,9 @@ export function nestedEditor(nested, ask) {
 function secondTestRemark({ counts: { matrix, routes }, setting: { cost } }) {
   if (!routes) return "";
   const sentences = [];
-  if (routes.stoodFor)
-    sentences.push(`No second result in ${whole(routes.stoodFor)}: like cases that have one stand for them.`);
+  if (routes.stoodFor) {
+    sentences.push(`Second results missing: ${whole(routes.stoodFor)}. Similar cases that have one stand in for them.`);
+  }
   if (cost) sentences.push(runForWords(cost, { ...matrix, second_tests: routes.secondTests }));
   return sentences.join(" ");
 }
@@ -170,7 +247,7 @@ function remark(nested) {
     const { gain } = nested.setting;
     const isOutOfDate = Boolean(gain) && !nested.isSettled;
     const text = gain || secondTestRemark(nested);
-    setText(element, isOutOfDate ? "The gain over one cutoff is out of date until the rule is set." : text);
+    setText(element, isOutOfDate ? "Let go to compare these with one cutoff for all." : text);
     element.classList.toggle("muted", isOutOfDate);
     setShown(element, Boolean(text));
   });
@@ -186,23 +263,21 @@ function remark(nested) {
  */
 export function drawNested({ definitions }, nested, { list, ask }) {
   const { byGroup, secondStep } = nested.rule;
-  const parts = partPlots(nested, false);
-  const firstCards = parts.filter((part) => !part.isSecondTest).map((part) => partCard(nested, part));
-  const secondCards = parts.filter((part) => part.isSecondTest).map((part) => partCard(nested, part));
-  const mostStacked = secondStep ? 1 : MOST_STACKED_GROUPS;
-  const columns = firstCards.length > mostStacked ? 2 : 1;
-  const sentence = el("p", { class: "sentence" });
-  nested.onDraw(() => setText(sentence, frequencySentence(definitions, nested.names, nested.matrix)));
+  const display = new Display(nested.models);
+  const parts = partPlots(nested, false, display);
+  const cards = parts.map((part) => partCard(nested, part));
+  const secondCards = cards.splice(secondStep ? -1 : cards.length);
 
   const root = el(
     "div",
     { class: "live single nested" },
     numbersPanel(definitions, nested, list),
-    el("div", { class: "parts", style: `--columns: ${columns}` }, ...firstCards),
-    ...secondCards,
     nestedEditor(nested, ask),
+    histogramKey(nested, display),
+    el("div", { class: "parts" }, ...cards),
+    ...secondCards,
     el("div", { class: "below" }, secondStep ? secondTestFlow(nested, list) : "", remark(nested)),
-    el("div", { class: "words" }, sentence, pinList(nested, definitions)),
+    el("div", { class: "words" }, pinList(nested, definitions)),
   );
   root.classList.toggle("by-group", Boolean(byGroup));
   root.classList.toggle("two-tests", Boolean(secondStep));

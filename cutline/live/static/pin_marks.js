@@ -11,7 +11,6 @@ import { Thresholds } from "./rule_types.js";
 /** @import {Definitions} from "./types.js" */
 
 export const PIN_COLOUR = "#a8438a";
-const LONGEST_NAME = 24;
 
 /**
  * A for the first pin, B for the second, and so on.
@@ -67,16 +66,16 @@ export class PinLines {
       this.element.prepend(svg("path", { d, stroke: PIN_COLOUR, "stroke-width": 1.5, "stroke-dasharray": "2 3" }));
       this.element.append(...edges.map((edge) => pinBadge(place, { x: edge, y: foot }, zoom)));
 
-      const shortName = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
       const lettering = { class: "label", y: foot + 4 * zoom, fill: "currentColor", "font-size": 12 * zoom };
-      const label = svg("text", lettering, shortName);
+      const label = svg("text", lettering, name);
       if (hasRoomForNames) this.element.append(label);
-      this.#drawn.push({ label, edges, width: (12 + 6 * shortName.length) * zoom });
+      this.#drawn.push({ label, edges, width: (12 + 6 * name.length) * zoom });
     }
   }
 
   /**
-   * Put each name beside its letter, on a side where it touches nothing; with no such side, the letter stands alone.
+   * Put each name beside its letter, on a side where it touches nothing; with no such side, the letter stands alone,
+   * and the list of pins is its key.
    * @param {number[]} ruleEdges In pixels.
    */
   placeNames(ruleEdges) {
@@ -99,6 +98,22 @@ export class PinLines {
   }
 }
 
+/** @param {number} place */
+const letterBadge = (place) => el("i", { style: `background: ${PIN_COLOUR}` }, pinLetter(place));
+
+/**
+ * The pins' names by their letters, for a view that has no list of pins.
+ * @param {Model} model
+ */
+export function pinKey(model) {
+  const key = el("div", { class: "pin-key" });
+  const build = () =>
+    key.replaceChildren(...model.pins.map((pin, place) => el("span", {}, letterBadge(place), pin.name)));
+  build();
+  model.onPins(build);
+  return key;
+}
+
 /**
  * One pin's line in the list, and the element in it that says what the pin would change.
  * @param {Model} model
@@ -106,14 +121,10 @@ export class PinLines {
  * @param {number} place
  */
 function pinLine(model, { name, rule, text }, place) {
-  const element = button("", () => model.use(rule), { title: `${name}: ${text}. Click to use it.` });
+  const element = button("", () => model.use(rule), { title: `${text}. Click to use it.` });
   const difference = el("span", { class: "gap" });
-  element.append(
-    el("i", { style: `background: ${PIN_COLOUR}` }, pinLetter(place)),
-    el("b", {}, name),
-    el("span", { class: "muted" }, rule instanceof Thresholds ? edgesText(model.names, rule) : text),
-    difference,
-  );
+  const edges = el("span", { class: "muted" }, rule instanceof Thresholds ? edgesText(model.names, rule) : text);
+  element.append(letterBadge(place), el("span", {}, el("b", {}, name), " ", edges), difference);
   return { element, difference };
 }
 
@@ -123,7 +134,7 @@ function pinLine(model, { name, rule, text }, place) {
  * @param {Definitions} definitions
  */
 export function pinList(model, { differences }) {
-  const list = el("div", { class: "pins", role: "group", "aria-label": "Pins, against the current rule" });
+  const list = el("div", { class: "pins", role: "group", "aria-label": "Pins, compared with the current rule" });
   /** @type {ReturnType<typeof pinLine>[]} */
   let lines = [];
   function build() {
@@ -141,7 +152,6 @@ export function pinList(model, { differences }) {
       const eitherHasTiers = model.hasTiers || pin.rule.tierNames.length > 0;
       const text = `would give ${runForWords(eitherHasTiers ? differences.tiers : differences.calls, gap)}`;
       setText(lines[place].difference, text);
-      setAttributes(lines[place].difference, { title: text });
     }
   });
   return list;

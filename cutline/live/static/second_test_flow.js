@@ -23,7 +23,7 @@ const THICKEST_LINE = 20;
  * A count and its words, which no line break parts.
  * @type {(count: number, words: string) => string}
  */
-const counted = (count, words) => `${whole(count)}\u00a0${words}`;
+const counted = (count, words) => `${whole(count)} ${words}`.replaceAll(" ", "\u00a0");
 
 /** A diagram of boxes and lines, each of which is updated in place. */
 class Diagram {
@@ -55,7 +55,7 @@ class Diagram {
    * @param {string} name
    */
   addBox(kind, { left, right }, height, name) {
-    const title = el("b", { title: name }, name);
+    const title = el("b", {}, name);
     const detail = el("small");
     const style = `left: ${left}%; right: ${100 - right}%; top: ${height}%`;
     const element = this.element.appendChild(el("div", { class: `step ${kind}`, style }, title, detail));
@@ -142,7 +142,7 @@ export function secondTestFlow(model, list) {
   const all = model.totals[0] + model.totals[1];
   const withNoGroup = ungrouped[0] + ungrouped[1];
   setText(first.detail, `${whole(all)} tests`);
-  if (withNoGroup) first.element.append(el("small", { class: "muted" }, `${whole(withNoGroup)} no group`));
+  if (withNoGroup) first.element.append(el("small", { class: "muted" }, `${whole(withNoGroup)} in no group`));
 
   model.onDraw(() => {
     const { matrix, routes } = model.counts;
@@ -152,7 +152,10 @@ export function secondTestFlow(model, list) {
     showLacking(routes);
     setText(second.detail, `${whole(routes.secondTests)} tests (${valueText(shareTested, percent)})`);
     setAttributes(second.element, { "data-tests": routes.secondTests });
-    setText(positive.detail, `${counted(matrix.tp, "found")}, ${counted(matrix.fp, "false")}`);
+    setText(
+      positive.detail,
+      `${counted(matrix.tp, "found")}, ${counted(matrix.fp, whole(matrix.fp) === "1" ? "false alarm" : "false alarms")}`,
+    );
     setText(negative.detail, `${counted(matrix.tn, "cleared")}, ${counted(matrix.fn, "missed")}`);
   });
   return diagram.element;

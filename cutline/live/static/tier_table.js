@@ -79,10 +79,10 @@ function doubtsText(tiers) {
   /** @type {Map<string, string[]>} */
   const pairsByDoubt = new Map();
   for (const [place, { name, doubt }] of tiers.entries()) {
-    if (doubt === undefined) return "Neighbours are compared when the rule comes to rest.";
+    if (doubt === undefined) return "Let go to see whether neighbouring tiers differ.";
     if (doubt) pairsByDoubt.set(doubt, [...(pairsByDoubt.get(doubt) ?? []), `${tiers[place - 1].name} and ${name}`]);
   }
-  if (!pairsByDoubt.size) return "Each tier's risk is clearly above that of the one before.";
+  if (!pairsByDoubt.size) return "The risk rises clearly from each tier to the next.";
   return [...pairsByDoubt].map(([doubt, pairs]) => `≈ Tiers that ${doubt}: ${pairs.join("; ")}.`).join(" ");
 }
 
@@ -93,24 +93,33 @@ function doubtsText(tiers) {
  */
 function tierHeading(model, place) {
   const label = `Name of tier ${place + 1}`;
-  const input = el("input", { "aria-label": label, title: "Click to rename", maxlength: LONGEST_NAME });
+  const input = el("textarea", { "aria-label": label, title: "Click to rename", maxlength: LONGEST_NAME, rows: 1 });
+  // A copy of the name lies under the box, and gives it its height. It is also what a download of the table reads.
+  const copy = el("span", { "aria-hidden": "true" });
   let isTyping = false;
-  input.addEventListener("input", () => (isTyping = true));
+  input.addEventListener("input", () => {
+    isTyping = true;
+    setText(copy, input.value);
+  });
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    input.blur();
+  });
   input.addEventListener("change", () => {
     isTyping = false;
-    model.renameTier(place, input.value);
+    model.renameTier(place, input.value.replace(/\s+/g, " "));
     model.requestDraw();
   });
-  const nameForDownload = el("span", { hidden: "" }); // a download reads text, which an input lacks
   const span = el("small");
 
   /** @param {Tier} tier */
   function show(tier) {
     if (!isTyping && input.value !== tier.name) input.value = tier.name;
-    setText(nameForDownload, tier.name);
+    setText(copy, input.value);
     setText(span, tier.span);
   }
-  return { element: el("th", { scope: "row" }, input, nameForDownload, " ", span), show };
+  return { element: el("th", { scope: "row" }, el("div", { class: "name" }, copy, input), " ", span), show };
 }
 
 /**

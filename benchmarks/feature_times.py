@@ -66,7 +66,7 @@ def _tick_markers(page: Page) -> None:
 
 _of_stability = partial(
     TimedFeature,
-    clicks=("Choose", "Stability"),
+    clicks=("Choose",),
     command="evaluate --stability",
     call=partial(cutline.stability, goal="youden"),
 )
@@ -84,9 +84,12 @@ FEATURES = (
     *(TimedFeature(f"Explore: {kind}", options) for kind, options in STUDY_KINDS.items()),
     TimedFeature("A goal", STUDY_KINDS["a band"], clicks=("Choose",)),
     TimedFeature(
-        "What a band buys", clicks=("Choose", "What a band buys"), command="evaluate --sweep", call=cutline.sweep
+        "What a band buys",
+        clicks=("Choose", "Grey zone", "What a wider band buys"),
+        command="evaluate --sweep",
+        call=cutline.sweep,
     ),
-    TimedFeature("Imprecision", shlex.split("--cutoff 0.2 --cv 10%"), clicks=("Choose", "Imprecision")),
+    TimedFeature("Imprecision", shlex.split("--cutoff 0.2 --cv 10%"), clicks=("Choose", "Grey zone")),
     TimedFeature("Validation", shlex.split("--choose youden --validate-random 0.3"), clicks=("Validate",)),
     _of_stability("Stability", STUDY_KINDS["a cutoff"]),
     _of_stability("Stability, with follow-up", STUDY_KINDS["follow-up"]),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Page
 
-from cutline.dashboard.rules.goal_forms import FORMS
+from cutline.dashboard.rules.goal_forms import CUTOFF_GOALS
 from scripts import harness
 
 from .open_pages import HANDLE, PAGES, open_dashboard, seconds_for_click
@@ -50,9 +50,9 @@ def _seconds_at_new_rules(page: Page) -> dict[str, float]:
 def _seconds_by_goal(page: Page) -> dict[str, float]:
     """The time until each other goal's charts show. The bootstrap's line comes after that."""
     harness.go(page, "Choose")
-    harness.press(page, "From a goal")
+    harness.press(page, "Cutoff")
     seconds = {}
-    for goal in list(FORMS)[1:]:
+    for goal in list(CUTOFF_GOALS)[1:]:
         page.get_by_role("combobox", name="Your goal").click()
         option = page.get_by_role("option", name=goal, exact=True)
         seconds[goal] = option.evaluate(_MILLISECONDS_UNTIL_REDRAWN) / 1000
@@ -89,4 +89,4 @@ def time_clicks() -> Iterator[BenchmarkLine]:
                     yield _summary_line(work, first_round)
                 yield _summary_line(f"Each again, at a new rule: {kind}", _seconds_at_new_rules(page))
                 if kind == "a cutoff":
-                    yield _summary_line("Each other goal, on “From a goal”", _seconds_by_goal(page))
+                    yield _summary_line("Each other goal, on Choose", _seconds_by_goal(page))

@@ -23,10 +23,10 @@ def said(section):
 @pytest.mark.parametrize(
     ("goal", "words"),
     [
-        ("sensitivity=0.9,ppv=0.5", "meet the sensitivity with 95% confidence; its PPV is not assured."),
+        ("sensitivity=0.9,ppv=0.5", "meet the sensitivity with 95% confidence; it makes no such promise for the PPV."),
         ("sensitivity=0.9,specificity=0.9", "each target with 95% confidence, and both at once with 90%"),
-        ("sensitivity=1,specificity=0.9", "its sensitivity is not assured"),
-        ("sensitivity=1", f"no error in 64 events assures a sensitivity of {0.05 ** (1 / 64):.1%}"),
+        ("sensitivity=1,specificity=0.9", "no such promise for the sensitivity"),
+        ("sensitivity=1", f"no error in 64 events, you can be 95% sure of a sensitivity of {0.05 ** (1 / 64):.1%}"),
         ("sensitivity=0.99", f"falls short in new patients {0.99**64:.0%} of the time"),
         ("assured-sensitivity=0.99", "at least 299 events"),
     ],

@@ -48,7 +48,7 @@ def test_every_question_on_the_page_is_answered_and_can_be_reopened(monkeypatch)
         assert "Replace the report's plan" in [button.label for button in app.button]
         press("Show the report's plan")
         press("Take out of the report")
-        press("Follow the rule again")
+        press("Use the rule's figures again")
 
 
 def two_sexes(lacking=0):

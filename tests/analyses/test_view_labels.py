@@ -6,7 +6,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.analyses.choose.goal_by_parts import goal_section
+from cutline.analyses.choose.rule_in_force import rule_section
 from cutline.analyses.choose.stability import stability_view
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.analyses.performance.performance_views import performance_view
@@ -85,7 +85,7 @@ def test_a_targets_label_says_how_its_figure_was_counted(split, with_rule, targe
 
 
 def test_a_goal_in_groups_says_that_cases_with_no_group_count_against_it(study, patients):
-    section = goal_section(study.with_groups("sex"), "sensitivity=0.9")
+    section = rule_section(study.with_groups("sex").with_compound_goal("sensitivity=0.9"))
     (grid,) = parts(section, Grid)
     found = column(grid, "True positives")[0].single
     sensitivity = column(grid, "Sensitivity (a case with no call counts as wrong)")[0].single
@@ -115,7 +115,7 @@ def test_stability_gives_each_of_many_edges_a_row_and_names_the_least_steady(stu
 
     widest = max(stability_view.of(banded).edges, key=lambda spread: spread.edge.high - spread.edge.low)
     lead = parts(section, Note)[0].text
-    assert f"for {widest.group} moves most" in lead
+    assert f"for {widest.group} is the least steady" in lead
     assert f"from {widest.edge.low:g} to {widest.edge.high:g}." in lead
 
 

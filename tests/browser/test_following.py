@@ -34,13 +34,15 @@ def test_subgroups_follow_the_strip(visit):
 def test_a_candidate_is_used_by_a_click_and_pins_are_weighed_against_the_drag(visit):
     page, study = visit("/choose"), cutline.example("lvad")
     assert "Expect in new patients" in text(page)
-    page.locator("figure .point").first.hover(force=True)
+    page.get_by_text("Compare with the cutoffs for other goals").click()
+    settle(page)
+    page.locator("figure .point").nth(2).hover(force=True)
     page.locator(".hovertext").first.wait_for()
     page.mouse.down()
     page.mouse.up()
     settle(page)
     assert shown(page)[0] == study.with_goal("sensitivity=0.95").rule
-    press(page, "Use: The greatest sensitivity + specificity")
+    press(page, "Use: The best balance")
     pinned = shown(page)[1]
     assert pinned == study.with_goal("youden").matrix
     press(page, "Pin this rule")

@@ -19,9 +19,10 @@ def saved_analysis(page, folder):
 
 def test_a_tap_acts_on_what_was_typed_just_before_it(visit, tmp_path):
     page = visit("/choose?example=kuhn", has_touch=True)
-    type_and_tap(page, "Miss at most", "20", "Use: Meets the goal")
+    pick(page, "Your goal", "Miss at most so many")
+    type_and_tap(page, "Miss at most", "20", "Use: Safer")
     go(page, "Decide")
-    assert saved_analysis(page, tmp_path).record.origins[-1].goal == "sensitivity=80%"
+    assert saved_analysis(page, tmp_path).record.origins[-1].goal == "assured-sensitivity=0.8"
 
     go(page, "Choose")
     type_in(page, "Positive call's edge", "0.777")
@@ -111,7 +112,8 @@ def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
         assert "y,x" not in page.evaluate("JSON.stringify({...sessionStorage})")
         press(page, "Read the cells")
         go(page, "Choose")
-        press(page, "Imprecision")
+        press(page, "Grey zone")
+        page.get_by_text("The assay's imprecision").click()
         type_in(page, "CV (%)", "7")
         go(page, "Explore")
         display(page, "Log")

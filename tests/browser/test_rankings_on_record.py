@@ -10,7 +10,7 @@ def test_rows_that_were_ranked_validate_only_the_best_of_every_column(visit):
     page.reload()
     settle(page)
     go(page, "Validate")
-    press(page, "Or draw the patients at random")
+    press(page, "Set 30% aside")
     press(page, "Lock this rule and validate it")
     page.get_by_text("it had already seen the cases").first.wait_for()
 

@@ -110,7 +110,6 @@ def test_a_tab_that_slept_takes_no_action_until_it_has_its_session_again(visit, 
 def test_long_work_can_be_stopped_and_is_not_begun_again(visit):
     page = visit("/choose")
     stop, run = page.get_by_role("button", name="Stop"), page.get_by_role("button", name="Run the bootstrap")
-    press(page, "Stability")
     type_in(page, "Resamples", "100000")
     assert not stop.is_visible()
     run.click()

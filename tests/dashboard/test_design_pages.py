@@ -170,8 +170,8 @@ def test_every_page_opens_under_all_three(frame, show):
     state = Session(StudyWithFiles(worked(frame, "all", RULES["band"])))
     views = [
         *((page, None) for page in ("data", "explore", "validate", "decide", "report")),
-        *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
         *(("compare", view) for view in ("Markers", "Side by side", "New score")),
+        *(("choose", view) for view in ("Cutoff", "Grey zone")),
         *(("check", view) for view in catalogue.on_page("check")),
     ]
     for page, view in views:

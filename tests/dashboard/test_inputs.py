@@ -8,7 +8,6 @@ from streamlit.testing.v1 import AppTest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.choose import goal_views
-from cutline.analyses.choose.grey_zone import grey_zone_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.input_queue import ControlInput
 from cutline.dashboard.session import visitor
@@ -147,10 +146,6 @@ def test_a_clicked_row_gives_the_rule_that_it_now_has():
     assert components.as_now_offered(after, clicked.candidate, clicked.cells[0]).goal == "sensitivity=0.8"
     with pytest.raises(m.InputError, match="changed as you clicked"):
         components.as_now_offered(after, clicked.candidate, "A row that has gone")
-
-    before, after = (grey_zone_view(study.with_imprecision(0.3, cv=cv)) for cv in (0.05, 0.1))
-    clicked = first_offer(before)
-    assert components.as_now_offered(after, clicked.candidate, clicked.cells[0]).imprecision.cv == 0.1
 
 
 def test_a_download_that_is_refused_does_not_hold_up_the_next(monkeypatch):

@@ -11,8 +11,8 @@ from scripts.harness import ROOT
 
 VIEWS = [
     *((page, None) for page in ("data", "explore", "validate", "decide", "report", "learn")),
-    *(("choose", view) for view in ("From a goal", "Stability", "What a band buys")),
     *(("compare", view) for view in ("Markers", "Side by side", "New score")),
+    *(("choose", view) for view in ("Cutoff", "Grey zone")),
     *(
         ("check", view)
         for view in ("Subgroups", "Another population", "Calibration", "Decision curve", "More curves")

@@ -132,7 +132,7 @@ def test_a_bootstrap_that_calls_every_row_again_is_not_quick_for_having_few_dist
 
 def test_a_slow_bootstrap_is_asked_for_again_once_the_rule_has_changed(session, mounted, monkeypatch):
     monkeypatch.setattr(view_display, "is_quick", lambda _: False)
-    app = press(opened("choose", "Stability"), "Run the bootstrap")
+    app = press(opened("choose"), "Run the bootstrap")
     assert mounted.pop("section-stability")
     session.keep(session.study.with_rule(replace(session.study.rule, cutoff=m.Thresholds.cutoff(5))))
     assert "Run the bootstrap" in [button.label for button in app.run().button]

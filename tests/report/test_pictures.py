@@ -17,7 +17,7 @@ from cutline import metrics as m
 from cutline.analyses.catalogue import VIEWS
 from cutline.analyses.charts import still_charts
 from cutline.analyses.check import subgroup_views
-from cutline.analyses.choose import goal_views
+from cutline.analyses.choose import rule_in_force
 from cutline.analyses.compare import comparison_views
 from cutline.cases.filters import Filter
 from cutline.document.blocks import Chart
@@ -66,7 +66,8 @@ def test_every_view_has_pictures_that_fit_their_paper(printouts):
     assert not [view.title for view, each in views.items() if not each], "give this test a study that has the view"
     charts = charts_of(*(view(replace(each, resampled=True)) for view, each in views.items()))
     charts += [
-        *charts_of(goal_views.candidates_section(aimed, (), study)),
+        *charts_of(rule_in_force.candidates_section(aimed, ())),
+        *charts_of(rule_in_force.rule_section(aimed)),
         still_charts.histogram(study, look="overlaid"),
     ]
     charts += still_charts.charts(studies[-1]).values()

@@ -277,14 +277,14 @@ def test_every_page_opens(kind, monkeypatch):
     monkeypatch.setattr(components, "mount", lambda *_, **__: None)
     study = compound_studies()[kind].pinned("it")
     monkeypatch.setattr(visitor, "example", lambda *_: study)
-    views = ("From a goal", "Imprecision")
+    views = ("Cutoff", "Grey zone")
     for page, view in [*((page, None) for page in ("explore", "compare", "decide")), *(("choose", at) for at in views)]:
         app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
         if view:
             app.session_state[f"views-{page}"] = view
         assert not app.run().exception, (page, view)
         said = any("alone, not about" in each.proto.body for each in app.get("html"))
-        assert said == (page == "compare" or view == "Imprecision")
+        assert said == (page == "compare")
 
 
 def test_the_second_score_is_asked_about_and_read_by_the_same_options(run, tmp_path):

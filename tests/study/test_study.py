@@ -15,7 +15,7 @@ from cutline import metrics as m
 from cutline.analyses.catalogue import VIEWS
 from cutline.analyses.check import calibration
 from cutline.analyses.check.follow_up import over_time_view
-from cutline.analyses.choose import goal_views
+from cutline.analyses.choose import goal_views, rule_in_force
 from cutline.analyses.choose.stability import stability_view
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.data.row_accounts import rows_view
@@ -63,7 +63,7 @@ def every_view(study):
 def every_section(study):
     return [
         *(view(at) for view, at in every_view(study)),
-        goal_views.candidates_section(study.with_goal("youden"), ("ppv=1",), study),
+        rule_in_force.candidates_section(study, ("ppv=1",)),
         in_cell(study, "fn"),
     ]
 

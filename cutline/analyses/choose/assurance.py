@@ -22,7 +22,7 @@ def assurance_notes(counts: m.Counts, result: GoalResult) -> list[Note]:
         return [Note(f"{doubts} {too_few_cases(counts, dict(safer.needed))}", "caution")]
     if safer.status == "unmet":
         name = _target_name(assured_terms(safer.goal)[0])
-        return [Note(f"{doubts} No rule assures the {name} and still meets the other target.", "caution")]
+        return [Note(f"{doubts} No rule makes you 95% sure of the {name} and still meets the other target.", "caution")]
     return [Note(f"{doubts} The safer rule leaves room to meet {_what_is_assured(safer.goal)}.")]
 
 
@@ -32,8 +32,8 @@ def too_few_cases(counts: m.Counts, needed: Mapping[str, int]) -> str:
     for target, least in needed.items():
         at_hand = f"{m.assuring_size(counts, target):,}" if counts.is_plain else _cases_behind(counts, target)
         sentences.append(
-            f"To be 95% sure of this {target} takes at least {least:,} {_CASES_BEHIND[target]}s; these data have "
-            f"{at_hand}."
+            f"You need at least {least:,} {_CASES_BEHIND[target]}s to be 95% sure of this {target}, and these data "
+            f"have {at_hand}."
         )
     return " ".join(sentences)
 
@@ -44,12 +44,10 @@ def _doubt(counts: m.Counts, verdict: m.Verdict) -> str:
     name = _target_name(term)
     bound = percent(verdict.bound)
     if term.target not in _CASES_BEHIND:
-        return f"The {name} may be lower in new patients: its one-sided 95% lower bound here is {bound}."
+        return f"The {name} may be lower in new patients. With 95% confidence, it is at least {bound}."
     cases = _cases_behind(counts, term.target)
     if term.level == 1:
-        return (
-            f"No number of cases can assure 100%: no error in {cases} assures a {name} of {bound}, with 95% confidence."
-        )
+        return f"No study can prove 100%. With no error in {cases}, you can be 95% sure of a {name} of {bound}."
     size = max(m.assuring_size(counts, term.target), 1)
     chance = percent(m.shortfall_chance(size, term.level), 0)
     return f"With {cases}, a cutoff that only just meets this {name} falls short in new patients {chance} of the time."
@@ -60,7 +58,7 @@ def _what_is_assured(goal: m.Goal) -> str:
     if len(assured) > 1:
         return "each target with 95% confidence, and both at once with 90%"
     clauses = [f"the {_target_name(assured[0])} with 95% confidence"]
-    clauses += [f"its {_target_name(term)} is not assured" for term in goal.terms if term not in assured]
+    clauses += [f"it makes no such promise for the {_target_name(term)}" for term in goal.terms if term not in assured]
     return "; ".join(clauses)
 
 

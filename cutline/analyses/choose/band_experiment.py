@@ -40,19 +40,20 @@ def band_verdict(step: m.BandStep) -> Note:
         return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
     if not 0 < step.given_up <= _MOST_GIVEN_UP:
         return Note(
-            "No band fits around this cutoff: it would hold no cases, most of them, or all on one side.", "caution"
+            "No useful band fits around this cutoff. It would hold no cases, most cases, or all those on one side.",
+            "caution",
         )
     trade = (
-        f"A band of {_width_text(step)} gives up {percent(step.given_up, 0)} of the cases and catches "
-        f"{percent(step.caught, 0)} of the errors"
+        f"A band of {_width_text(step)} around the cutoff leaves {percent(step.given_up, 0)} of the cases without an "
+        f"answer, and catches {percent(step.caught, 0)} of the errors"
     )
     if m.errors_are_confident(step):
         return Note(
-            f"{trade}, little or no better than leaving out cases at random. The errors are confident ones, far from "
-            "the cutoff, and no band around it will catch them cheaply.",
+            f"{trade}. That is little or no better than leaving out cases at random. The errors lie far from the "
+            "cutoff, so no band around it will catch them cheaply.",
             "caution",
         )
-    return Note(f"{trade}: the errors gather near the cutoff.", "lead")
+    return Note(f"{trade}. The errors gather near the cutoff.", "lead")
 
 
 def _candidate(study: Study, step: m.BandStep) -> Candidate:
@@ -96,13 +97,13 @@ def _measure_cell(step: m.BandStep, key: str) -> Number:
 def _methods(study: Study) -> Iterator[str]:
     yield "Bands of growing width were tried around the rule, as in Kuhn's “Equivocal Zones” (2013)."
     if study.alone.result_of(sweep)[0].ratio:
-        yield "The score being skewed, they were widened by ratio."
+        yield "They were widened by ratio, because the score is skewed."
 
 
 @view(
     "band_experiment",
     "What a band buys",
-    "A band widens around the rule. What does that buy, and at what price?",
+    "How many errors does a wider band catch, and how many answers does it cost?",
     sweep,
     key="sweep",
     part="sweep",

@@ -1,6 +1,6 @@
 """Figures for choosing among rules: the candidates over the histogram, and the measures against the cutoff."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from cutline.document.chart_style import (
     ACCENT,
     DASHES,
     EVENT,
+    INK,
     MUTED,
     NON_EVENT,
     SERIES,
@@ -19,22 +20,23 @@ from cutline.document.chart_style import (
     figure,
     line,
     named_rows_axis,
+    reference,
     share_axis,
     text,
     translucent,
 )
-from cutline.words import Names, label
+from cutline.words import Names, as_typed, label
 
 
 @dataclass(frozen=True)
 class PlottedRule:
-    """A rule in the figure of candidates. `action` is what a click on it sends. One that `is_goal` stands out."""
+    """A rule in the figure of candidates. `action` is what a click on it sends. One that `is_in_force` stands out."""
 
     name: str
     hover: str
     rule: m.Thresholds
     action: str
-    is_goal: bool
+    is_in_force: bool
 
 
 def candidates_figure(bins: m.Histogram, names: Names, rules: Sequence[PlottedRule]) -> Figure:
@@ -73,10 +75,10 @@ def _rule_trace(bins: m.Histogram, plotted: PlottedRule, row: int) -> Figure:
         edges,
         [row, row],
         "",
-        ACCENT if plotted.is_goal else MUTED,
+        ACCENT if plotted.is_in_force else MUTED,
         width=4,
         mode="lines+markers",
-        marker={"size": 14, "symbol": "diamond"} if plotted.is_goal else {"size": 11, "symbol": "circle"},
+        marker={"size": 14, "symbol": "diamond"} if plotted.is_in_force else {"size": 11, "symbol": "circle"},
         yaxis="y2",
         customdata=[plotted.action, plotted.action],
         hovertext=f"{text(plotted.hover, 160)}<br>Click to use it",
@@ -97,13 +99,37 @@ def _class_label(name: str, y: float) -> Figure:
     }
 
 
-def measures_by_cutoff_figure(counts: m.Counts, bins: m.Histogram, names: Names, prevalence: float | None) -> Figure:
-    """The sensitivity, specificity, PPV and NPV against the cutoff, at any stated prevalence."""
-    keys = ("sensitivity", "specificity", "ppv", "npv")
+def trade_off_figure(
+    counts: m.Counts,
+    bins: m.Histogram,
+    names: Names,
+    prevalence: float | None,
+    targets: Mapping[str, float],
+    rules: Mapping[str, m.Thresholds],
+) -> Figure:
+    """The sensitivity and the specificity against the cutoff, and any other measure that has a target.
+
+    Each target is a level line, and each of the named `rules` has an upright at its edges.
+    """
+    keys = tuple(dict.fromkeys(["sensitivity", "specificity", *targets]))
     cutoffs, values = m.along_cutoff(m.reweighted(counts, prevalence), keys)
+    ends = [bins.left[0], bins.right[-1]]
     traces = []
     for key, colour, dash in zip(keys, SERIES, DASHES, strict=False):
-        trace = line(cutoffs, values[key], label(key), colour, dash, width=2, hovertemplate="%{x}: %{y:.1%}")
+        trace = line(cutoffs, values[key], label(key), colour, dash, hovertemplate="%{x}: %{y:.1%}")
         trace["line"]["shape"] = "vh"
         traces.append(trace)
+        if key in targets:
+            goal_line = reference(ends, [targets[key]] * 2, f"Goal: {as_typed(targets[key])}%", showlegend=True)
+            goal_line["line"]["color"] = colour
+            traces.append(goal_line)
+    traces.append(line([None], [None], "The rule now", INK, "dash", width=2))  # the key to the chart's marks
+    traces += [_edges_trace(np.clip(rule.edges, *ends), name) for name, rule in rules.items()]
     return figure(traces, score_axis(bins, names, text(names.axis("Cutoff"), 90)), share_axis(""))
+
+
+def _edges_trace(edges: m.Floats, name: str) -> Figure:
+    """A thin upright line at each of a rule's edges."""
+    x = np.repeat(edges, 3)
+    y = [0, 1, None] * len(edges)
+    return line(x, y, name, SERIES[-1], width=2, hoverinfo="name+x")

@@ -72,10 +72,10 @@ def spread_sentence(edges: Sequence[NamedEdge], names: Names) -> str:
         return "No resample had both classes, so the rule could not be chosen again."
     if is_few(edges):
         placed = words.all_of(f"{edge.name} {_where(edge, names)}" for edge in edges)
-        return f"Chosen again in each resample, 95% of the choices put {placed}."
+        return f"When the rule is chosen again in resamples of these cases, 95% of them put {placed}."
     widest = max(edges, key=_width)
     return (
-        f"Of the rule's {len(edges)} edges, {widest.name} moves most: 95% of the resamples put it "
+        f"Of the rule's {len(edges)} edges, {widest.name} is the least steady: 95% of the resamples put it "
         f"{_where(widest, names)}."
     )
 
@@ -105,14 +105,14 @@ def _score_text(score: float | None, names: Names) -> str:
 def edges_grid(edges: Sequence[NamedEdge], names: Names) -> Grid:
     """Each edge's value in all the cases, and the middle 95% of its values in the resamples."""
     rows = [Row([edge.heading, _score_text(edge.spread.edge.value, names), _middle_95(edge, names)]) for edge in edges]
-    return Grid("Each edge", ["Edge", "The rule's own", "95% of the choices"], rows, text_columns=3)
+    return Grid("Each edge", ["Edge", "The rule's own", "95% of the resamples"], rows, text_columns=3)
 
 
 def spread_chart(edges: Sequence[NamedEdge], names: Names) -> Chart:
     """Histograms of a few edges' values in the resamples, or a row for each of many."""
     if is_few(edges):
-        return Chart("Spread of the choice", partial(_histograms, edges, names), height=260)
-    return Chart("Spread of the choice", partial(_ranges, edges, names), height=90 + 30 * len(edges))
+        return Chart("Where the resamples put it", partial(_histograms, edges, names), height=260)
+    return Chart("Where the resamples put it", partial(_ranges, edges, names), height=90 + 30 * len(edges))
 
 
 def _histograms(edges: Sequence[NamedEdge], names: Names) -> Figure:
@@ -128,8 +128,8 @@ def _histograms(edges: Sequence[NamedEdge], names: Names) -> Figure:
         for edge, colour in zip(edges, SERIES, strict=False)
     ]
     chosen = [upright(edge.spread.edge.value) for edge in edges if edge.spread.edge.value is not None]
-    x = axis(text(names.axis("Chosen in each resample"), 90) + "; dashed: the rule's own")
-    return figure(traces, x, axis("Resamples"), barmode="overlay", shapes=chosen)
+    x = axis(text(names.axis(), 90) + "; the dashed line is the rule's own")
+    return figure(traces, x, axis("Resamples"), legend=len(edges) > 1, barmode="overlay", shapes=chosen)
 
 
 def _ranges(edges: Sequence[NamedEdge], names: Names) -> Figure:
@@ -138,7 +138,7 @@ def _ranges(edges: Sequence[NamedEdge], names: Names) -> Figure:
     traces = []
     for row, estimate in enumerate(estimates):
         ends = [estimate.low, estimate.high]
-        bar = line(ends, [row, row], "95% of the choices", ACCENT, width=4, showlegend=row == 0, hoverinfo="x")
+        bar = line(ends, [row, row], "95% of the resamples", ACCENT, width=4, showlegend=row == 0, hoverinfo="x")
         # Plotly leaves room at an axis's ends only for a trace that has markers.
         traces.append(bar | {"mode": "lines+markers", "marker": {"size": 4, "color": ACCENT}})
     values = [estimate.value for estimate in estimates]

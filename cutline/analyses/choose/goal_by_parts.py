@@ -6,28 +6,30 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.performance.second_tests import second_tests_needed
 from cutline.analyses.performance.uncalled_cases import counted_cases, uncalled, without_group
-from cutline.document.blocks import Grid, Note, Row, Section
+from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.measure_columns import NO_CALL_AS_WRONG, MeasureColumn, headline_columns
 from cutline.document.table_cells import Cell, count
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
-from .goal_numbers import SHORTFALLS
+_GROUP_SHORTFALLS = {
+    "unmet": "no rule meets this goal, so the nearest is used",
+    "too few": "there are too few cases to be 95% sure of this goal",
+    "conflict": "meeting both targets leaves more cases equivocal than your limit",
+}
 
 
-def goal_section(study: Study, goal: str) -> Section:
-    """A section with the rule for a goal, beside the rule in hand and, for groups, one rule for the same goal."""
+def goal_blocks(study: Study) -> list[Block]:
+    """The study's rule beside that for its goal, if that is another, and for groups beside one rule for everyone."""
+    goal = study.standing.goal
     at_goal = study.with_compound_goal(goal)
-    options = {"For the goal": at_goal}
+    options = {"The rule now": study}
+    if at_goal.rule != study.rule:
+        options["For the goal"] = at_goal
     without_groups = _one_rule_for_all(study, goal)
     if without_groups:
         options["One rule for all"] = without_groups
-    options["The rule on screen"] = study
-
-    fitted = Note("A rule that just meets a goal in these cases often falls short in new ones. Validate it.")
-    grid = _options_grid(study, goal, options, marked=at_goal)
-    cautions = [*_group_cautions(study, goal), *_no_group_cautions(at_goal)]
-    return Section("Goal", "", [_lead(study, goal, at_goal), grid, *cautions, fitted])
+    return [_how_it_is_met(study, goal, at_goal), _options_grid(study, goal, options), *_no_group_cautions(at_goal)]
 
 
 def _one_rule_for_all(study: Study, goal: str) -> Study | None:
@@ -43,14 +45,14 @@ def _one_rule_for_all(study: Study, goal: str) -> Study | None:
         return None
 
 
-def _lead(study: Study, goal: str, at_goal: Study) -> Note:
+def _how_it_is_met(study: Study, goal: str, at_goal: Study) -> Note:
     if not study.rule.then:
-        return Note(f"In each group of “{study.rule.columns[0]}”: {m.Goal.parse(goal).words}.", "lead")
+        return Note(f"The goal in each group of “{study.rule.columns[0]}”: {m.Goal.parse(goal).words}.")
     if not at_goal.rule.then:
         each_group = " for each group" if at_goal.rule.by_group else ""
-        return Note(f"One cutoff{each_group} meets both targets here, with no second test.", "lead")
+        return Note(f"One cutoff{each_group} meets both targets here, with no second test.")
     tests = f"{words.whole(second_tests_needed(at_goal))} in {counted_cases(study.counts.total)}"
-    return Note(f"The fewest second tests that meet both targets: {tests}.", "lead")
+    return Note(f"The fewest second tests that meet both targets: {tests}.")
 
 
 def _judged_columns(options: list[Study]) -> list[MeasureColumn]:
@@ -60,7 +62,7 @@ def _judged_columns(options: list[Study]) -> list[MeasureColumn]:
     return headline_columns(has_middle, NO_CALL_AS_WRONG if has_uncalled else "")
 
 
-def _options_grid(study: Study, goal: str, options: dict[str, Study], marked: Study) -> Grid:
+def _options_grid(study: Study, goal: str, options: dict[str, Study]) -> Grid:
     """A row for each named option, with its rule, its counts and its shares."""
     has_second_test = bool(study.rule.then)
     cells = ["tp", "fn", "fp"]
@@ -76,7 +78,7 @@ def _options_grid(study: Study, goal: str, options: dict[str, Study], marked: St
         row += [count(getattr(option.matrix, cell)) for cell in cells]
         row += [column.cell(option.counts.judged(option.rule)) for column in columns]
         candidate = None if option is study else Candidate(option.score_rule, goal)
-        rows.append(Row(row, candidate, marked=option is marked))
+        rows.append(Row(row, candidate, marked=option is study))
 
     header = ["Option", "Rule"]
     if has_second_test:
@@ -86,15 +88,15 @@ def _options_grid(study: Study, goal: str, options: dict[str, Study], marked: St
     return Grid("In these cases", header, rows, text_columns=2)
 
 
-def _group_cautions(study: Study, goal: str) -> list[Note]:
+def group_cautions(study: Study) -> list[Note]:
     """A caution for each group in which the goal is not met. With a second test, such a goal has been refused."""
     if study.rule.then or not study.rule.by_group:
         return []
     cautions = []
     for name, counts in study.counts.in_groups(study.rule.by_group.groups).items():
-        status = study.choice(goal, counts).status
-        if status in SHORTFALLS:
-            cautions.append(Note(f"In “{name}”: {SHORTFALLS[status]}.", "caution"))
+        status = study.choice(study.standing.goal, counts).status
+        if status in _GROUP_SHORTFALLS:
+            cautions.append(Note(f"In “{name}”, {_GROUP_SHORTFALLS[status]}.", "caution"))
     return cautions
 
 

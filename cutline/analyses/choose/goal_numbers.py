@@ -10,7 +10,7 @@ from .stability import stability
 # Some statuses of a `metrics.Choice`: those in which its rule meets the goal, and those in which no rule can.
 GOAL_MET = ("met", "crossed")
 OUT_OF_REACH = ("unmet", "too few")
-SHORTFALLS = {"unmet": "not met; the nearest", "too few": "too few cases", "conflict": "over the cap"}
+SHORTFALLS = {"unmet": "not met; the nearest", "too few": "too few cases", "conflict": "too many equivocal"}
 
 _MOST_TIES_LISTED = 3
 
@@ -103,7 +103,7 @@ def candidate_options(study: Study, goals: tuple[str, ...]) -> list[GoalOption]:
             name += f" ({SHORTFALLS[choice.status]})"
         rules = [choice.rule, *choice.others]
         listed = min(choice.ties, _MOST_TIES_LISTED)  # any others that are no ties are left out
-        options += [_option(study, name, goal, rule) for rule in rules[:listed]]
+        options += [goal_option(study, name, goal, rule) for rule in rules[:listed]]
     return options
 
 
@@ -112,7 +112,8 @@ def assured_terms(goal: m.Goal) -> list[m.GoalTerm]:
     return [term for term in goal.terms if term.is_assured]
 
 
-def _option(study: Study, name: str, goal: str, rule: m.Thresholds) -> GoalOption:
+def goal_option(study: Study, name: str, goal: str, rule: m.Thresholds) -> GoalOption:
+    """A rule for a goal, with its numbers in the study's cases."""
     matrix = study.counts.matrix(rule)
     shares = {
         key: m.share_at(matrix, measure.part, measure.whole, study.analysis.prevalence)
@@ -128,13 +129,13 @@ def _chosen_options(study: Study, goal: str, choice: m.Choice) -> list[GoalOptio
     if choice.status in GOAL_MET:
         name = "Meets the goal here"
     elif choice.status == "conflict":
-        name = "Both targets, over the cap"
+        name = "Meets both targets, with too many equivocal"
     else:
         name = "Nearest"
-    options = [_option(study, name, goal, choice.rule)]
+    options = [goal_option(study, name, goal, choice.rule)]
     for rule in dict.fromkeys(choice.others):
         name = _trade_off_name(study, choice.goal, rule) if choice.status == "conflict" else "Ties with it"
-        options.append(_option(study, name, goal, rule))
+        options.append(goal_option(study, name, goal, rule))
     return options
 
 
@@ -143,8 +144,8 @@ def _trade_off_name(study: Study, goal: m.Goal, rule: m.Rule) -> str:
     for verdict in goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence):
         is_kept = verdict.estimate.value is not None and verdict.status != "missed"
         if is_kept and verdict.term.role != "equivocal":
-            return f"Keeps the cap and the rule-{verdict.term.role} target"
-    return "Keeps the cap, short of both targets"
+            return f"Keeps the limit and the rule-{verdict.term.role} target"
+    return "Keeps the limit, short of both targets"
 
 
 def _assured_goal(choice: m.Choice) -> str:
@@ -170,5 +171,5 @@ def _safer_option(study: Study, goal: m.Goal, assured_goal: str, assurance: m.Ch
         name = f"Safer: 95% sure of the {terms[0].target}"
         hint = "The assured rule: its one-sided Clopper-Pearson 95% bound meets the target"
     if goal.term("equivocal"):
-        name += ", no cap"
-    return replace(_option(study, name, assured_goal, assurance.rule), hint=hint)
+        name += ", with no limit on equivocals"
+    return replace(goal_option(study, name, assured_goal, assurance.rule), hint=hint)

@@ -12,7 +12,6 @@ from cutline.document.chart_style import ACCENT, INK, Figure, axis, figure, line
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import percent
 
 _MODEL = (
@@ -58,13 +57,11 @@ def _edges_text(names: words.Names, assay: m.Imprecision) -> str:
 
 
 def _band_grid(study: Study, zone: GreyZone) -> Grid:
-    """The grey zone as a band, in a row that offers to put it to use."""
-    assay = zone.assay
-    matrix = study.counts.matrix(assay.band)
+    """What the grey zone comes to as a band."""
+    matrix = study.counts.matrix(zone.assay.band)
     sizes = [count(matrix.equivocal, zone.inside), count(matrix.fn), count(matrix.fp)]
-    candidate = Candidate(ScoreRule.on(study.score, assay.band), imprecision=assay)
-    row = Row([_edges_text(study.names, assay), *sizes], candidate)
-    return Grid("The grey zone, to use as a band", ["Band", "Equivocal", "Missed", "False alarms"], [row])
+    row = Row([_edges_text(study.names, zone.assay), *sizes])
+    return Grid("In these cases", ["Grey zone", "Equivocal", "Missed", "False alarms"], [row])
 
 
 def _changes_grid(zone: GreyZone) -> Grid:
@@ -85,7 +82,7 @@ def _methods(study: Study) -> Iterator[str]:
 @view(
     "grey_zone",
     "Imprecision",
-    "Which results are too near the cutoff for the assay to call twice alike?",
+    "Which results are so near the cutoff that a repeat test could give the other answer?",
     grey_zone,
     key="imprecision",
     needs=lambda study: "" if study.standing.imprecision else "Type the assay's CV or SD near the cutoff.",
@@ -97,7 +94,7 @@ def grey_zone_view(study: Study, zone: GreyZone) -> list[Block]:
     assay = zone.assay
     lead = (
         f"The grey zone runs from {_edges_text(study.names, assay)}, and holds {percent(zone.inside)} of patients. "
-        f"With the plain cutoff, about {percent(zone.changes)} of patients would get the other call on a repeat."
+        f"With the plain cutoff, about {percent(zone.changes)} of patients would get the other answer on a repeat test."
     )
     chart = Chart("How often a sample tests positive", lambda: _chance_positive_figure(study.names, assay), height=260)
     return [

@@ -58,11 +58,22 @@ def _rule_for_goal(study: Study) -> m.Refitted:
     return study.cached(m.refit, study.counts, study.rule, goal, study.cases.risk_scale, study.analysis.prevalence)
 
 
-def _unmet_cautions(study: Study, result: Stability) -> Iterator[Note]:
+def is_goals_own(study: Study) -> bool:
+    """Whether the study's rule makes the very calls that its goal comes to in these cases."""
+    return study.counts.matrix(_rule_for_goal(study).rule) == study.matrix
+
+
+def _cautions(study: Study, result: Stability) -> Iterator[Note]:
+    if study.standing.kind == "prespecified":
+        yield Note(
+            "This rule was fixed beforehand, so its own figures are not optimistic. What follows is for a rule like it "
+            "that is set on these cases.",
+            "caution",
+        )
     if study.standing.goal and not _rule_for_goal(study).is_met:
         yield Note("No rule meets this whole goal. What follows is for the nearest.", "caution")
     if result.unmet / result.resamples >= _OFTEN_UNMET:
-        yield Note(f"In {result.unmet:,} of {result.resamples:,} resamples no rule met the whole goal.", "caution")
+        yield Note(f"In {result.unmet:,} of {result.resamples:,} resamples, no rule met the whole goal.", "caution")
 
 
 def _what_is_repeated(study: Study) -> Note:
@@ -74,24 +85,28 @@ def _what_is_repeated(study: Study) -> Note:
         events = "its group's events" if study.rule.by_group else "the events"
         cutoffs = "the cutoff" if len(study.rule.first.parts) == 1 and not study.rule.first.has_middle else "each edge"
         return Note(
-            f"This rule was not chosen for a goal, so each resample moves {cutoffs} on {study.names.score} until the "
-            f"same share of {events} lies beyond it, with the fewest false alarms.{second_test}"
+            f"This rule was not chosen for a goal. So each resample moves {cutoffs} on {study.names.score} until it "
+            f"finds the same share of {events} as now, with the fewest false alarms.{second_test}"
         )
-    goal = m.Goal.parse(study.standing.goal)
-    chosen = _rule_for_goal(study).rule
-    text = f"The goal: {goal.words}. Its rule in these cases: {study.names.rule(chosen)}.{second_test}"
-    if study.counts.matrix(chosen) == study.matrix:
+    text = f"Each resample meets the goal afresh: {m.Goal.parse(study.standing.goal).words}.{second_test}"
+    if is_goals_own(study):
         return Note(text)
-    return Note(f"{text} The figures are for that rule, not for the current one.", "caution")
+    chosen = study.names.rule(_rule_for_goal(study).rule)
+    return Note(
+        f"{text} The figures are for the goal's own rule, not for the current one. That is: {chosen}.", "caution"
+    )
 
 
 def _optimism_grid(study: Study, result: Stability) -> Grid:
     """Each share in these cases, in the resamples, and in the cases that those left out."""
+    has_undefined = any(optimism.undefined for optimism in (*result.shares.values(), result.auc) if optimism)
 
     def row(label: str, optimism: m.Optimism, style: Callable[[float], str]) -> Row:
         cell = partial(number, style=style)
         values = [cell(optimism.apparent), cell(optimism.in_bag), cell(optimism.out_of_bag)]
-        return Row([label, *values, count(optimism.undefined)])
+        if has_undefined:
+            values.append(count(optimism.undefined))
+        return Row([label, *values])
 
     rows = [row(words.heading(key), optimism, words.style(key)) for key, optimism in result.shares.items()]
     if result.auc:
@@ -99,23 +114,25 @@ def _optimism_grid(study: Study, result: Stability) -> Grid:
     header = [
         "Measure",
         Heading("In these cases", "The apparent performance"),
-        "Mean in the resamples",
+        Heading("Mean in the resamples", "Each resample's own choice, judged in that resample"),
         Heading("Expected in new patients", "The mean out of bag: in the cases that each bootstrap resample left out"),
-        "Resamples where undefined",
     ]
+    if has_undefined:
+        header.append(Heading("Resamples with no value", "The measure was undefined in the cases that they left out"))
     return Grid("Here, and in new patients" + words.at_stated(study.analysis.prevalence), header, rows)
 
 
 def _resamples_note(study: Study, result: Stability) -> Note:
-    one_class = "one class, in all or in a group," if study.rule.by_group else "one class"
-    text = (
-        "Each choice is judged on the cases that its resample left out; their mean is the guide to new patients. "
-        f"{result.resamples:,} resamples, seed {result.seed}. {counted(result.one_class, 'resample')} had {one_class} "
-        "and no choice"
-    )
-    if study.standing.goal:
-        text += f"; in {result.unmet:,} the goal could not be met and the nearest rule was used"
-    return Note(f"{text}.")
+    sentences = [
+        f"This rests on {result.resamples:,} resamples of these cases (seed {result.seed}). Each resample's rule is "
+        "judged on the cases that it left out, and the mean of those results is the guide to new patients."
+    ]
+    if result.one_class:
+        where = ", in all or in a group," if study.rule.by_group else ""
+        sentences.append(f"{counted(result.one_class, 'resample')} had only one class{where} and gave no rule.")
+    if result.unmet:
+        sentences.append(f"In {result.unmet:,}, the goal could not be met, so the nearest rule was used.")
+    return Note(" ".join(sentences))
 
 
 def _methods(study: Study) -> list[str]:
@@ -142,7 +159,7 @@ def stability_view(study: Study, result: Stability) -> list[Block]:
     chart = spread_chart(edges, study.names)
     optimism = _optimism_grid(study, result)
     blocks: list[Block] = [
-        *_unmet_cautions(study, result),
+        *_cautions(study, result),
         Note(spread_sentence(edges, study.names), "lead"),
         _what_is_repeated(study),
     ]

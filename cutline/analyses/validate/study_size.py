@@ -82,7 +82,7 @@ def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:
     """The size for the plan that the study keeps, with a warning about where its figures came from."""
     if needed is None:
         return []
-    flattery = "If these figures are those of the cases that the rule was chosen on, they flatter it: enrol more."
+    flattery = "If these figures come from the cases that the rule was chosen on, they are optimistic, so enrol more."
     return [*_blocks(needed), Note(flattery)]
 
 
@@ -93,7 +93,7 @@ def size_section(needed: StudySize) -> Section:
 
 def _blocks(needed: StudySize) -> list[Block]:
     plan = needed.plan
-    title = "Half-width of the 95% interval" if plan.half_width else "The chance of showing it"
+    title = "Half-width of the 95% interval" if plan.half_width else "The chance of success"
     return [
         Note(_lead(needed), "lead"),
         [Chart(f"{title}, by the size of the study", partial(_size_figure, needed), 255)],
@@ -158,16 +158,16 @@ def _expected_intervals(needed: StudySize) -> str:
     intervals = [
         f"{_noun(plan, key)} {words.with_interval(estimate, style)}" for key, estimate in needed.intervals.items()
     ]
-    opening = "Expect in each group" if plan.groups > 1 else "Expect"
+    opening = "Results to expect in each group" if plan.groups > 1 else "Results to expect"
     return f"{opening}: {'; '.join(intervals)}."
 
 
 def _method(plan: m.Plan) -> str:
     if plan.half_width:
-        return "That is if the study finds just what you expect: about half of such studies get a wider interval."
+        return "That holds if the study finds just what you expect. About half of such studies get a wider interval."
     if plan.auc:
         return "The power is approximate: it is for Cutline's 95% interval, with Hanley and McNeil's variance."
-    test = "McNemar's test at 5%" if plan.other_sensitivity else "Validate's one-sided exact 95% bounds"
+    test = "McNemar's test at 5%" if plan.other_sensitivity else "each target's one-sided exact 95% bound"
     return f"The power is for {test}, and allows for chance in the number of events."
 
 
@@ -181,7 +181,7 @@ def _assumptions(plan: m.Plan) -> str:
         _, _, only_other, _ = plan.found_by
         text += f" against {_as_typed(plan, plan.other_sensitivity)}; "
         text += f"{words.percent(only_other)} of events are found only by the other test"
-    return f"{text}. Add to the number for patients who will lack a result or an outcome."
+    return f"{text}. Enrol more to make up for patients who will lack a result or an outcome."
 
 
 def _equivocals(needed: StudySize) -> Iterator[str]:
@@ -193,7 +193,7 @@ def _equivocals(needed: StudySize) -> Iterator[str]:
         answered_events, answered_others = plan.answered
         events = words.percent(max(0, 1 - answered_events))
         others = words.percent(max(0, 1 - answered_others))
-        yield f"That is {events} of events and {others} of the others, and the number makes up for them."
+        yield f"That is {events} of events and {others} of the others, and the number to enrol allows for them."
     elif plan.auc:
         yield "They still count towards a ROC area."
     else:

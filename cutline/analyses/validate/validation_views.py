@@ -42,8 +42,8 @@ def _verdict_sentence(result: Validation) -> str:
     if result.verdict != "met":
         return f"{_SHORTFALLS[result.verdict]}: {result.finding}."
     if result.mixed:
-        return "Mixed results: here, every target is cleared by its one-sided 95% bound."
-    return "Validated: every target is cleared by its one-sided 95% bound."
+        return "Mixed results: here it met every target, with 95% confidence."
+    return "Validated: it met every target, with 95% confidence."
 
 
 def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
@@ -55,7 +55,8 @@ def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
         return
     keys = _OVER_ALL_KEYS if study.has_equivocal else m.headline_measures(has_middle=False)
     for key in keys:
-        yield f"{words.label(key)} {maybe(result.measures[key].value)} (was {maybe(development.measures[key].value)})"
+        label = words.in_sentence(words.label(key))
+        yield f"{label} {maybe(result.measures[key].value)} (was {maybe(development.measures[key].value)})"
 
 
 def findings(result: Validation) -> list[Note | Grid]:
@@ -97,7 +98,7 @@ def _fall_caution(key: str, change: m.Estimate) -> Note:
         fall = f"The ROC area fell by {three(-change.value)}"
     else:
         fall = f"The {words.in_sentence(words.label(key))} fell by {words.points(-change.value)} points"
-    return Note(f"{fall} from the development cases, more than chance explains.", "caution")
+    return Note(f"{fall} from the development cases, which is more than chance explains.", "caution")
 
 
 def _tables(study: Study, result: Validation) -> list[Block]:

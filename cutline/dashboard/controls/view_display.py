@@ -36,7 +36,7 @@ def is_quick(study: Study) -> bool:
     return cost * study.analysis.bootstrap.resamples <= _QUICK_COST
 
 
-def _may_resample(view: View[Any], study: Study) -> bool:
+def may_resample(view: View[Any], study: Study) -> bool:
     """Whether the bootstrap is quick, or was asked for on this very analysis. If neither, draw the button that asks."""
     request = hash((view.name, replace(study.analysis, pins=(), decision=None)))
     if is_quick(study) or st.session_state.get(BOOTSTRAP_ASKED_FOR) == request:
@@ -60,7 +60,7 @@ def show(
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for name in view.settings:
                 CONTROLS[name](study)
-            study = replace(study, resampled="bootstrap" in view.settings and _may_resample(view, study))
+            study = replace(study, resampled="bootstrap" in view.settings and may_resample(view, study))
     if view.always_resamples and not study.resampled:
         say(view.question)
         return

@@ -1,49 +1,68 @@
-"""What the goal in the form comes to, for a rule on the score alone."""
+"""What the rule in force comes to, beside any safer rule for its goal, and how steady it is."""
 
 from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from cutline.analyses.choose import goal_views
+from cutline.analyses.choose import rule_in_force
+from cutline.analyses.choose.stability import stability_view
 from cutline.dashboard.controls import components, view_display
-from cutline.dashboard.controls.study_edits import use_candidate
-from cutline.dashboard.controls.widgets import say
+from cutline.dashboard.controls.setting_controls import CONTROLS
+from cutline.dashboard.controls.widgets import explained, say
 from cutline.study import Study
 
-from . import goal_forms
+from . import rule_changes
 
 _LAST_EXPECTED = "expected"  # the key in Streamlit's session state of the last bootstrap's line, by what it rests on
 
 
-def draw(study: Study) -> None:
-    """Draw the goal's form, its rule and the other candidates.
-
-    The rule shows at once. Its bootstrap, if that is quick, comes last, into a line that is kept for it.
-    """
-    aimed = study.with_goal(goal_forms.goal_form(study))
-    expected_line = None
+def draw(study: Study) -> DeltaGenerator:
+    """Draw the rule's sentences, its picture and its table. Return a line that is kept among them for `expect`."""
     with st.container(gap="xsmall"):
-        for note in goal_views.verdict_notes(aimed, goal_views.goal_view.of(aimed)):
-            say(note.text, note.tone)
-        if view_display.is_quick(study):
-            expected_line = st.empty()
-            with expected_line:
-                say(st.session_state.get(_LAST_EXPECTED, {}).get(_basis(aimed), "Expect in new patients…"))
-    candidates = aimed.result_of(goal_views.candidates_section, tuple(goal_forms.tried_goals().values()), study)
-    components.show(replace(candidates, name=goal_views.goal_view.name), use_candidate)
-    if expected_line:
-        _say_what_to_expect(aimed, expected_line)
+        with explained():
+            for note in study.result_of(rule_in_force.opening_notes):
+                say(note.text, note.tone)
+        line = st.empty()
+        if rule_in_force.is_optimistic(study) and view_display.is_quick(study):
+            with line:
+                say(st.session_state.get(_LAST_EXPECTED, {}).get(_basis(study), "Expect in new patients…"))
+    with explained():
+        components.show(study.result_of(rule_in_force.rule_section), rule_changes.take)
+    return line
 
 
-def _basis(aimed: Study) -> tuple[object, ...]:
+def _basis(study: Study) -> tuple[object, ...]:
     """All that the figures for new patients depend on."""
-    return aimed.counts, aimed.standing.goal, aimed.analysis.prevalence, aimed.analysis.bootstrap
+    return study.counts, study.rule, study.standing.goal, study.analysis.prevalence, study.analysis.bootstrap
 
 
-def _say_what_to_expect(aimed: Study, line: DeltaGenerator) -> None:
-    resampled = replace(aimed, resampled=True)
-    (note,) = goal_views.new_patient_notes(resampled, goal_views.goal_view.of(resampled))
-    st.session_state[_LAST_EXPECTED] = {_basis(aimed): note.text}
-    with line:
-        say(note.text)
+def expect(study: Study, line: DeltaGenerator) -> None:
+    """Run the bootstrap, and say in the line that `draw` kept what to expect in new patients."""
+    with line, explained():
+        text = rule_in_force.expectation(study)
+        st.session_state[_LAST_EXPECTED] = {_basis(study): text}
+        say(text)
+
+
+def draw_steadiness(study: Study) -> DeltaGenerator | None:
+    """Draw the heading and the bootstrap's controls, and return the place for its result.
+
+    There is no such place while a slow bootstrap has not been asked for.
+    """
+    st.subheader("How steady is this rule?", anchor=False)
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        CONTROLS["bootstrap"](study)
+        if view_display.may_resample(stability_view, study):
+            return place
+    with place:
+        say(f"{stability_view.question} With this many cases or resamples, finding out takes more than a second.")
+    return None
+
+
+def show_steadiness(study: Study, place: DeltaGenerator) -> None:
+    """Run the bootstrap, and show its section in the place that `draw_steadiness` kept."""
+    with place, explained():
+        section = stability_view(replace(study, resampled=True))
+        components.show(replace(section, question="", study=study))

@@ -1,7 +1,8 @@
 """The boxes for an assay's imprecision, and the grey zone that they give."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,10 +10,12 @@ from cutline import metrics as m
 from cutline.analyses.choose.grey_zone import grey_zone_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.menus import menu
-from cutline.dashboard.controls.study_edits import use_candidate
-from cutline.dashboard.controls.widgets import explained, field, say, typed_number
+from cutline.dashboard.controls.widgets import bound, explained, say, typed_number
 from cutline.study import Study
+from cutline.study.score_rule import Candidate, ScoreRule
 from cutline.words import as_typed, exact
+
+from . import rule_changes
 
 _MOST_SPREAD = 1e12
 
@@ -32,45 +35,45 @@ _SD = _SpreadKind("sd", "SD", "SD, in the score's units", exact)
 
 
 def draw(study: Study) -> None:
-    """Draw the boxes and, once they are filled, the grey zone."""
-    if isinstance(study.rule, m.Tiers):
-        say("A grey zone lies round one cutoff. Remove the other cutoffs first.")
-        return
-    kind, text = _ask_for_spread(study)
-    if not text.strip():
-        say(
-            f"{grey_zone_view.question} Type the assay's {kind.label} near the cutoff, from its insert or your "
-            "quality control."
-        )
-        return
-    with explained():
-        components.show(grey_zone_view(_with_grey_zone(study, kind, text)), use_candidate)
-
-
-def _ask_for_spread(study: Study) -> tuple[_SpreadKind, str]:
-    """Draw the boxes, which start at any imprecision in use, and return the chosen kind and the typed text."""
+    """Draw the boxes, which show any imprecision in use and apply a new one, and under them its grey zone."""
     in_use = study.standing.imprecision
-    column = study.score.column
     first_kind = _SD if in_use and in_use.sd else _CV
     with st.container(horizontal=True, vertical_alignment="bottom"):
         kinds = {_CV.label: _CV, _SD.label: _SD}
-        kind = menu(
-            st.segmented_control, "Imprecision as", f"assay-{column}", kinds, default=first_kind.label, required=True
-        )
-        start = ""
-        if in_use and kind is first_kind:
-            start = kind.as_text(getattr(in_use, kind.name) or 0)
-        text = field(st.text_input, kind.box_label, f"assay-{kind.name}-{column}", value=start, width=190)
-    return kind, text
+        key = f"assay-{study.score.column}"
+        kind = menu(st.segmented_control, "Imprecision as", key, kinds, default=first_kind.label, required=True)
+        spread = getattr(in_use, kind.name) if in_use else None
+        text = kind.as_text(spread) if spread else ""
+        bound(st.text_input, kind.box_label, f"spread-{kind.name}", text, partial(_apply, study, kind), width=190)
+    rule_changes.ask(study)
+    if in_use:
+        with explained():
+            components.show(replace(grey_zone_view(study), study=study))
+        return
+    say(grey_zone_view.question, "lead")
+    say(
+        f"Type the assay's {kind.label} at about {study.names.value(_cutoff(study))}, from its package insert or your "
+        "quality control. The rule then becomes a grey zone around that value."
+    )
 
 
-def _with_grey_zone(study: Study, kind: _SpreadKind, text: str) -> Study:
-    """The study with a band round its rule's middle or, once such a band is in use, round the cutoff of that."""
+def _cutoff(study: Study) -> float:
+    """The middle of the rule on the score alone or, once a band from the assay is in use, the cutoff behind that."""
     in_use = study.standing.imprecision
-    cutoff = in_use.cutoff if in_use else study.rule.thresholds.middle
+    return in_use.cutoff if in_use else study.alone.rule.thresholds.middle
+
+
+def _apply(study: Study, kind: _SpreadKind, text: str) -> None:
+    """Take up the grey zone for a typed imprecision. An emptied box leads back to the plain cutoff."""
+    cutoff = _cutoff(study)
+    if not text.strip():
+        rule_changes.take(Candidate(ScoreRule.on(study.score, m.Thresholds.cutoff(cutoff))))
+        return
     spread = typed_number(text, kind.box_label, 0, _MOST_SPREAD)
     if kind is _CV:
-        return study.with_imprecision(cutoff, cv=m.without_noise(spread / 100, 1))
-    if "%" in text and study.names.unit != "%":
+        assay = m.Imprecision(cutoff, cv=m.without_noise(spread / 100, 1))
+    elif "%" in text and study.names.unit != "%":
         raise m.InputError("An imprecision in percent is a CV. Choose CV, or type the SD in the score's units.")
-    return study.with_imprecision(cutoff, sd=spread)
+    else:
+        assay = m.Imprecision(cutoff, sd=spread)
+    rule_changes.take(Candidate(ScoreRule.on(study.score, assay.band), imprecision=assay))

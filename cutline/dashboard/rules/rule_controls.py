@@ -7,19 +7,16 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.choose.goal_by_parts import goal_section
 from cutline.cases.groups import is_measured
 from cutline.cells.score_cells import Score
-from cutline.dashboard.controls import components
-from cutline.dashboard.controls.study_edits import change, use_candidate
-from cutline.dashboard.controls.widgets import bound, explained, say, typed_number, verbatim
+from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.widgets import bound, say, typed_number, verbatim
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 from cutline.study.analysis import Costs
 from cutline.words import exact
 
-from . import goal_forms
 from .rule_offers import OfferedColumn, group_offers, second_test_offers
 
 LARGEST_COST = 1e12
@@ -132,13 +129,6 @@ def _set_cost(which_test: str, label: str, text: str) -> None:
         return study.changed(costs=None if costs == Costs() else costs)
 
     change(edit)
-
-
-def goal(study: Study) -> None:
-    """Draw the form for a goal, and the rule that meets it with the study's own groups and second test."""
-    with explained():
-        wanted = goal_forms.final_targets() if study.rule.then else goal_forms.goal_form(study.alone)
-        components.show(study.result_of(goal_section, wanted), use_candidate)
 
 
 def alone(study: Study, changes: bool = False) -> Study:

@@ -35,7 +35,7 @@ _LABELS = {
     "max_equivocal": "Equivocal at most",
     "groups": "Groups, each judged alone",
 }
-_MEANING_WHEN_EMPTY = {"only_other": "As if independent", "max_equivocal": "No cap", "equivocal_events": "The same"}
+_MEANING_WHEN_EMPTY = {"only_other": "As if independent", "max_equivocal": "No limit", "equivocal_events": "The same"}
 _USUAL_FIGURES = {"power": m.Plan.power, "correlation": m.Plan.correlation, "half_width": 0.05}
 _FROM_THE_RULE = {"sensitivity", "specificity", "auc"}
 _EXPECTED_RESULTS = {*_FROM_THE_RULE, "other_auc", "other_sensitivity"}  # no two subjects take the same set of these

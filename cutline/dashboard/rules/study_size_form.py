@@ -5,8 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.choose.rule_in_force import is_optimistic
 from cutline.analyses.validate import plan_start, study_size
 from cutline.dashboard.controls import components
+from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.study import Study
@@ -25,13 +27,19 @@ def draw(study: Study) -> None:
         with explained():
             plan = _show_size(study, typed)
         if typed.follows_the_rule:
-            say(
-                "The expected figures follow the current rule. One that was chosen on these cases flatters itself, so "
-                "type lower ones to be safe.",
-                "quiet",
-            )
+            say(_where_figures_come_from(study), "quiet")
     with form:
         _plan_buttons(study, plan)
+    next_steps(
+        NextStep("Test the rule in other patients", Place.VALIDATION), NextStep("Write the report", Place.REPORT)
+    )
+
+
+def _where_figures_come_from(study: Study) -> str:
+    source = "The expected figures are those of the current rule in these cases."
+    if is_optimistic(study):
+        return f"{source} A rule looks better in the cases that it was chosen on, so type lower ones to be safe."
+    return source
 
 
 def _show_size(study: Study, typed: TypedPlan) -> m.Plan:
@@ -41,7 +49,7 @@ def _show_size(study: Study, typed: TypedPlan) -> m.Plan:
     if typed.subject.is_one_rule and typed.aim is POWER:
         left_out = plan_start.unplanned_targets(study, size.plan)
         if left_out:
-            say(f"Validate will also judge what this plan leaves out: {'; '.join(left_out)}.", "caution")
+            say(f"The verdict will also rest on targets that this plan leaves out: {'; '.join(left_out)}.", "caution")
     return size.plan
 
 
@@ -56,7 +64,7 @@ def _plan_buttons(study: Study, plan: m.Plan | None) -> None:
         elif reported:
             button("Take out of the report", _set_reported_plan, None)
         if study_size_boxes.has_typed_figures():
-            button("Follow the rule again", study_size_boxes.forget_typed_figures)
+            button("Use the rule's figures again", study_size_boxes.forget_typed_figures)
 
 
 def _set_reported_plan(plan: m.Plan | None) -> None:

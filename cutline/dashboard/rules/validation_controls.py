@@ -1,61 +1,126 @@
-"""The Validate tab: setting validation data aside, and judging a locked rule on them."""
+"""The Result tab: where the other patients come from, the target, the lock, and then the verdict."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from cutline import metrics as m
+from cutline import words
+from cutline.analyses.choose.trade_offs import figures_sentence
 from cutline.analyses.validate.validation_views import validation_view
 from cutline.dashboard.controls import components
+from cutline.dashboard.controls.column_choices import group_columns, score_columns
 from cutline.dashboard.controls.filter_controls import FilterForm
-from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.widgets import bound, button, say
 from cutline.dashboard.data import draft_edits, question_form
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
 
-from . import goal_forms, pin_controls, validation_file_controls
+from . import lock_form, validation_file_controls
 
 _FIRST_PERCENT = 30
 _FIRST_SEED = 1
 
 
 def draw(study: Study) -> None:
-    """Draw where the validation data come from, and under that the next step: a question, the lock or the results."""
-    cohort = study.analysis.cohort
-    left, right = st.columns(2, gap="large")
-    with left:
-        if cohort:
-            say(f"Validation data: {cohort.source.name}", "lead")
-        else:
-            _held_out_controls(study)
-            say("Every other page then uses only the remaining rows. Set them aside before you choose a rule.", "quiet")
-    with right:
-        validation_file_controls.draw(study)
+    """Draw the step that the validation has reached. Once there is a verdict, that comes first."""
     if not study.can_validate:
-        say("Does the unchanged rule hold in other patients? Name the validation rows, or upload a second cohort.")
+        _ask_for_patients(study)
         return
     try:
         validation_cases(study).counts.matrix(study.rule)
     except m.InputError as question:
+        _source_controls(study)
         _ask_about_validation_cases(study, question)
         return
     if study.standing.trial:
-        components.show(validation_view(study))
-    else:
-        _lock_form(study)
+        _show_verdict(study)
+        return
+    say(f"1. The other patients: {_source_words(study)}", "lead")
+    _source_controls(study)
+    lock_form.draw(study)
+    next_steps(*_steps_before_lock(study))
 
 
-def _held_out_controls(study: Study) -> None:
-    """The controls that set rows of the study's own file aside, by a column or at random."""
+def _ask_for_patients(study: Study) -> None:
+    """Say what validation takes, and offer each source of patients. A pre-specified rule has been tested already."""
+    if study.standing.kind == "prespecified":
+        say("You fixed this rule beforehand, so these patients are already a fair test of it.", "lead")
+        say(f"{study.names.rule(study.rule)}. {figures_sentence(study)}")
+        say("These figures are not optimistic, and no patients need to be set aside.")
+        with st.expander("Test it in further patients, against a target", expanded=bool(study.analysis.cohort)):
+            _source_controls(study)
+        next_steps(NextStep("Write the report", Place.REPORT), NextStep("See where it fails", Place.SUBGROUPS))
+        return
+    say("Does this rule hold in patients who had no part in choosing it?", "lead")
+    say("First say where those patients come from. Then you state a target, lock the rule, and get the verdict.")
+    _source_controls(study)
+    next_steps(NextStep("No other patients yet? Plan a study", Place.STUDY_SIZE))
+
+
+def _steps_before_lock(study: Study) -> list[NextStep]:
+    steps = [NextStep("Choose another rule first", Place.CUTOFF)]
+    if len(score_columns(study)) > 1 and not study.analysis.record.rankings:
+        steps.append(NextStep("Rank the markers first", Place.MARKERS))
+    return steps
+
+
+def _show_verdict(study: Study) -> None:
+    components.show(replace(validation_view(study), question=""))
+    with st.expander("Change where the other patients come from"):
+        _source_controls(study)
+    steps = [NextStep("Write the report", Place.REPORT), NextStep("Record the decision", Place.DECIDE)]
+    if not study.standing.is_validated:
+        steps.append(NextStep("Plan a new study", Place.STUDY_SIZE))
+    next_steps(*steps)
+
+
+def _source_words(study: Study) -> str:
+    """How many validation cases there are, and where they come from."""
+    cases = words.counted(validation_cases(study).counts.rows, "row")
+    cohort = study.analysis.cohort
+    held_out = study.analysis.selection.held_out
+    if cohort:
+        return f"{cases} of {cohort.source.name}"
+    if held_out and held_out.share_and_seed:
+        return f"{cases}, set aside at random"
+    return f"{cases} where {held_out}"
+
+
+def _source_controls(study: Study) -> None:
+    """Draw the controls of each source of validation patients that can be used, side by side."""
+    selection = study.analysis.selection
+    is_random = bool(selection.held_out and selection.held_out.share_and_seed)
+    sources: dict[str, Callable[[Study], None]] = {}
+    if not study.analysis.cohort:
+        if is_random or not (selection.held_out or selection.count):
+            sources["Set some aside at random"] = _random_split_controls
+        if not is_random and (selection.held_out or group_columns(study, None)):
+            sources["A column says who they are"] = _column_controls
+    sources["They are in a second file"] = validation_file_controls.draw
+    for column, (heading, draw_source) in zip(st.columns(len(sources), border=True), sources.items(), strict=True):
+        with column:
+            st.markdown(f"**{heading}**")
+            draw_source(study)
+
+
+def _random_split_controls(study: Study) -> None:
     held_out = study.analysis.selection.held_out
     if held_out and held_out.share_and_seed:
         _random_split_boxes(*held_out.share_and_seed)
         return
+    button(f"Set {_FIRST_PERCENT}% aside", _split, _FIRST_PERCENT, _FIRST_SEED, icon=":material/shuffle:")
+    say("The other pages then use only the rest. Do this before you choose a rule.", "quiet")
+
+
+def _column_controls(study: Study) -> None:
+    held_out = study.analysis.selection.held_out
     form = FilterForm(study, "held-out", held_out, lambda rows: draft_edits.set_selection(held_out=rows))
     form.draw("Keep rows for validation where")
-    if not held_out and not study.analysis.selection.count:
-        button("Or draw the patients at random", _split, _FIRST_PERCENT, _FIRST_SEED, icon=":material/shuffle:")
+    say("Such as another hospital, or a later year. The other pages then use only the rest.", "quiet")
 
 
 def _random_split_boxes(share: float, seed: int) -> None:
@@ -63,7 +128,7 @@ def _random_split_boxes(share: float, seed: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bound(
             st.number_input,
-            "Kept at random (%)",
+            "Set aside (%)",
             "split-share",
             percent,
             lambda new_percent: _split(new_percent, seed),
@@ -81,7 +146,7 @@ def _random_split_boxes(share: float, seed: int) -> None:
             min_value=0,
             max_value=999_999_999,
             required=True,
-            help="Another seed draws from the same patients, so each rule that you lock counts as a further try.",
+            help="Another seed sets other patients aside. They come from the same file, so it counts as a further try.",
         )
         button("Remove the split", lambda: draft_edits.set_selection(held_out=None))
 
@@ -101,12 +166,3 @@ def _ask_about_validation_cases(study: Study, question: m.InputError) -> None:
         outcome = study.analysis.selection.outcome
         set_outcome = draft_edits.set_outcome
     question_form.ask(question, outcome, study.score, set_outcome, draft_edits.set_score)
-
-
-def _lock_form(study: Study) -> None:
-    say(f"The rule now: {study.names.rule(study.rule)}.", "lead")
-    say(f"{study.standing.text}. To validate a goal's rule instead, first take it up under “From a goal”.")
-    say("The results stay hidden until you lock the rule. Locking pins it too, so you can return to it on Decide.")
-    pin_controls.prespecified_switch(study, "prespecified-to-lock")
-    target = goal_forms.validation_target(study)
-    button("Lock this rule and validate it", change, lambda now: now.locked(target), type="primary")

@@ -28,7 +28,7 @@ def draw(study: Study) -> None:
     cohort = study.analysis.cohort
     ask_for_awaited_file(study)
     if not cohort:
-        uploader("Or upload a second file", "second")
+        uploader("Upload a table with the same columns", "second")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if study.second:

@@ -1,0 +1,168 @@
+"""The rule in force, as Choose shows it: what it does, the safer rule for its goal, and the rules for other goals."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cutline import metrics as m
+from cutline import words
+from cutline.analyses.charts.study_figures import default_bins
+from cutline.analyses.performance.answer import answer_view
+from cutline.document.blocks import Block, Chart, Note, Section
+from cutline.document.chart_style import INK, MUTED
+from cutline.document.live_cells import rule_marks
+from cutline.study import Study
+
+from . import goal_by_parts, goal_views
+from .assurance import assurance_notes
+from .candidate_figures import PlottedRule, candidates_figure, trade_off_figure
+from .goal_numbers import GoalOption, GoalResult, candidate_options, goal_option, goal_result
+from .stability import is_goals_own, stability
+from .trade_offs import expectation_sentence, figures_sentence
+
+_SHORT_NAMES = {"youden": "The best balance", "closest-corner": "Nearest the corner", "g-mean": "G-mean", "f1": "F1"}
+_TRADE_OFF_HEIGHT = 215
+_CANDIDATE_HEIGHT = 24  # of each row
+
+
+def has_cutoffs_to_choose_from(study: Study) -> bool:
+    """Whether the score has more than the two results of a yes-or-no test."""
+    return len(study.counts.scores) > 2
+
+
+def is_optimistic(study: Study) -> bool:
+    """Whether the rule may have been fitted to these cases, and so may look better here than it is."""
+    return has_cutoffs_to_choose_from(study) and study.standing.kind != "prespecified"
+
+
+def opening_notes(study: Study) -> list[Note]:
+    """Any shortfall from the goal, then the rule with both sides of its trade-off, and what else must be said."""
+    notes = [*_shortfall_cautions(study), Note(_what_it_does(study), "lead")]
+    if not isinstance(study.rule, m.Tiers):
+        notes.append(Note(figures_sentence(study)))
+    if study.standing.kind == "prespecified":
+        notes.append(
+            Note(
+                "You fixed this rule before you saw these results, so they are not optimistic. A goal would replace "
+                "it with a rule that is fitted to these cases."
+            )
+        )
+    elif not has_cutoffs_to_choose_from(study):
+        notes.append(Note(f"{study.names.score} has only two results, so there is no cutoff to choose."))
+    return notes
+
+
+def _what_it_does(study: Study) -> str:
+    if isinstance(study.rule, m.Tiers):
+        *_, risks = answer_view(study).parts
+        assert isinstance(risks, Note)
+        return f"{study.names.rule(study.rule)}. {risks.text}"
+    return goal_views.rule_sentences(study, study.rule)
+
+
+def _shortfall_cautions(study: Study) -> list[Note]:
+    standing = study.standing
+    if not standing.goal:
+        return []
+    if study.rule.columns:
+        cautions = goal_by_parts.group_cautions(study)
+    else:
+        cautions = goal_views.shortfall_cautions(study, study.result_of(goal_result))
+    if cautions or standing.meets_goal:
+        return cautions
+    reason = "was rounded" if standing.rounded else "was chosen on other cases than these"
+    return [Note(f"This rule {reason}, and does not meet its goal here.", "caution")]
+
+
+def expectation(study: Study) -> str:
+    """The sentence on what to expect in new patients. It runs the bootstrap."""
+    shares = stability(study).shares
+    expected = {key: share.out_of_bag for key, share in shares.items()}
+    here = {key: share.apparent for key, share in shares.items()}
+    sentence = expectation_sentence(study, expected, here)
+    if not study.standing.goal or is_goals_own(study):
+        return sentence
+    return f"{sentence} That is for the goal's own rule, which is not quite this one."
+
+
+def rule_section(study: Study) -> Section:
+    """The picture of the trade-off and, for a goal, its rules side by side. A click on one takes it up."""
+    if study.rule.columns:
+        blocks = goal_by_parts.goal_blocks(study) if study.standing.goal else []
+    elif not has_cutoffs_to_choose_from(study):
+        blocks = []
+    elif study.standing.goal:
+        blocks = _goal_blocks(study, study.result_of(goal_result))
+    else:
+        blocks = [[_trade_off_chart(study, "", {})]]
+    return Section("Goal", "", blocks, study if blocks else None, name=goal_views.goal_view.name)
+
+
+def _goal_blocks(study: Study, result: GoalResult) -> list[Block]:
+    goal = study.standing.goal
+    options = list(result.options)
+    in_force = next((option for option in options if option.counts == study.matrix), None)
+    if not in_force:
+        in_force = goal_option(study, "The rule now", goal, study.rule.thresholds)
+        options.insert(0, in_force)
+    safer = options[-1]
+    other_rules = {"The safer rule": safer.rule} if safer.goal != goal else {}
+
+    blocks: list[Block] = [[_trade_off_chart(study, goal, other_rules)]]
+    if len(options) > 1:
+        blocks.append(goal_views.options_grid(study, goal_views.goal_title(study), options, marked=in_force))
+    blocks += [*goal_views.choice_notes(result), *assurance_notes(study.counts, result)]
+    if in_force.rule.has_middle:
+        blocks.append(goal_views.among_answers_note(study, in_force))
+    if in_force is result.options[0]:
+        blocks.append(goal_views.alike_note(study.names, result))
+    return blocks
+
+
+def _trade_off_chart(study: Study, goal: str, other_rules: dict[str, m.Thresholds]) -> Chart:
+    """The measures against the cutoff, with the goal's targets, the study's rule and some other rules by name."""
+    prevalence = study.analysis.prevalence
+    terms = m.Goal.parse(goal).terms if goal else ()
+    targets = {term.target: term.level for term in terms if term.target in m.TARGETS}
+    if not targets.keys() & {"ppv", "npv"}:
+        prevalence = None  # the other measures do not move with it
+    bins = default_bins(study, study.counts)
+    draw = partial(trade_off_figure, study.counts, bins, study.names, prevalence, targets, other_rules)
+    title = f"What each cutoff gives{words.at_stated(prevalence)}"
+    return Chart(title, draw, _TRADE_OFF_HEIGHT, [rule_marks(study, INK)], prevalence)
+
+
+def proposal_notes(aimed: Study) -> list[Note]:
+    """What a goal that is not yet in force would give."""
+    return [*_shortfall_cautions(aimed), Note(f"Not in use yet: {_what_it_does(aimed)}", "lead")]
+
+
+def proposal_section(study: Study, aimed: Study) -> Section:
+    """The picture of a goal's rule that is not yet in force, beside the study's own."""
+    chart = _trade_off_chart(study, aimed.standing.goal, {"Not in use yet": aimed.rule.thresholds})
+    return Section("Goal", "", [[chart]], study, name="proposal")
+
+
+def candidates_section(study: Study, goals: Sequence[str]) -> Section:
+    """The rules for these goals and for the statistical optima, in a picture and a table. A click takes one up."""
+    options = candidate_options(study, tuple(goals))
+    plotted = [_plotted(study, option) for option in options]
+    draw = partial(candidates_figure, default_bins(study, study.counts), study.names, plotted)
+    height = 60 + _CANDIDATE_HEIGHT * len({rule.name for rule in plotted})
+    title = f"Candidates side by side{words.at_stated(study.analysis.prevalence)}"
+    blocks: list[Block] = [
+        [Chart("Candidates: click one to use it", draw, height, [rule_marks(study, MUTED)])],
+        goal_views.options_grid(study, title, options),
+        Note("Each statistical formula weighs a miss against a false alarm in its own way, and does not say how."),
+    ]
+    return Section("Candidates", "", blocks, study, name="candidates")
+
+
+def _plotted(study: Study, option: GoalOption) -> PlottedRule:
+    errors = f"{words.whole(option.counts.fn)} missed, {words.whole(option.counts.fp)} false alarms"
+    return PlottedRule(
+        name=_SHORT_NAMES.get(option.goal, option.name),
+        hover=f"{study.names.rule(option.rule)}: {errors}",
+        rule=option.rule,
+        action=goal_views.candidate_of(study, option).as_json(),
+        is_in_force=option.counts == study.matrix,
+    )

@@ -1,0 +1,58 @@
+"""Both sides of what a rule trades, in words: here, and as they are expected in new patients."""
+
+from collections.abc import Mapping
+
+from cutline import metrics as m
+from cutline import words
+from cutline.study import Study
+from cutline.words import maybe
+
+
+def _targets(study: Study) -> list[m.Verdict]:
+    """How the rule stands against each target of its goal that is not one of its headline measures."""
+    if not study.standing.goal:
+        return []
+    verdicts = m.Goal.parse(study.standing.goal).verdicts(study.matrix, study.analysis.prevalence)
+    return [verdict for verdict in verdicts if verdict.term.target in ("ppv", "npv", "capacity")]
+
+
+def trade_off_sentence(study: Study, rule: m.Rule) -> str:
+    """What a rule does to each class and, if it leaves cases without an answer, to how many."""
+    matrix = study.counts.matrix(rule)
+    event = f"“{study.names.event}”"
+    non_event = f"“{study.names.non_event}”"
+    if not study.counts.has_middle_row(rule):
+        sensitivity = maybe(m.share_at(matrix, ("tp",), m.EVENTS, None))
+        specificity = maybe(m.share_at(matrix, ("tn",), m.NON_EVENTS, None))
+        return f"It finds {sensitivity} of {event} and clears {specificity} of {non_event}."
+    prevalence = study.analysis.prevalence
+    missed = maybe(m.share_at(matrix, ("fn",), m.EVENTS, None))
+    flagged = maybe(m.share_at(matrix, ("fp",), m.NON_EVENTS, None))
+    unanswered = maybe(m.share_at(matrix, m.CALL_ZONES[m.EQUIVOCAL].cells, m.EVENTS + m.NON_EVENTS, prevalence))
+    return (
+        f"It misses {missed} of {event}, wrongly flags {flagged} of {non_event}, and leaves {unanswered} of all cases "
+        f"without an answer{words.at_stated(prevalence)}."
+    )
+
+
+def figures_sentence(study: Study) -> str:
+    """The rule's sensitivity and specificity, and any other figure that its goal names, each with its interval."""
+    figures = [
+        f"{words.in_sentence(words.label(key))} {words.with_interval(m.MEASURES[key](study.matrix))}"
+        for key in m.headline_measures(study.has_equivocal)
+    ]
+    at_prevalence = words.at_stated(study.analysis.prevalence)
+    for target in _targets(study):
+        figures.append(f"{words.in_sentence(target.label)} {words.with_interval(target.estimate)}{at_prevalence}")
+    return f"With 95% intervals: {'; '.join(figures)}."
+
+
+def expectation_sentence(study: Study, expected: Mapping[str, float | None], here: Mapping[str, float | None]) -> str:
+    """The shares to expect in new patients, beside those in these cases. A predictive value needs to be a target."""
+    left_out = {"accuracy", "ppv", "npv"} - {target.term.target for target in _targets(study)}
+    figures = [
+        f"{words.in_sentence(words.label(key))} {maybe(share)} ({maybe(here[key])} here)"
+        for key, share in expected.items()
+        if key not in left_out
+    ]
+    return f"Expect in new patients{words.at_stated(study.analysis.prevalence)}: {', '.join(figures)}."

@@ -1,0 +1,53 @@
+"""The last two steps of a validation: stating the target, and locking the rule."""
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline import words
+from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.widgets import button, field, say, typed_number
+from cutline.study import Study
+
+from . import goal_boxes, pin_controls, rule_changes
+
+
+def draw(study: Study) -> None:
+    """Draw the target, any reason why these patients are no fair test, and the button that locks the rule."""
+    say("2. State what the rule must achieve in them", "lead")
+    target = _target(study)
+    say("3. Lock the rule", "lead")
+    say(f"{study.names.rule(study.rule)}. {study.standing.text}.")
+    _say_if_too_late(study)
+    if not (study.standing.goal or study.analysis.record.trials):
+        pin_controls.prespecified_switch(study, "prespecified-to-lock")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button("Lock this rule and validate it", change, lambda now: now.locked(target), type="primary")
+        say("The results stay hidden until you do. Locking also pins the rule, so that you cannot lose it.", "quiet")
+
+
+def _target(study: Study) -> str:
+    """Draw the boxes for what the rule must reach, and return that goal. There are none if its own goal says."""
+    targets = [term for term in goal_boxes.terms_in_force(study) if term.measure]
+    if targets:
+        say(f"The target is the goal that you chose it for: {words.in_sentence(m.Goal(tuple(targets)).words)}.")
+        return ""
+    say("Fill in one box or both. With no target you get the figures, but the rule cannot be called validated.")
+    terms = []
+    measures = m.headline_measures(study.has_equivocal)
+    with st.container(horizontal=True):
+        for name, measure in zip(m.ASSURED.values(), measures, strict=True):
+            label = f"{words.label(measure)} at least"
+            text = field(st.text_input, f"{label} (%)", f"goal-target-{name}", width=220, placeholder="None")
+            if text.strip():
+                terms.append(m.GoalTerm(name, m.without_noise(typed_number(text, label, 0.1, 100) / 100, 1)))
+    return goal_boxes.written(terms)
+
+
+def _say_if_too_late(study: Study) -> None:
+    """Say if the rule has seen the validation cases. If only its goal's search has, offer to run that again."""
+    standing = study.standing
+    if standing.kind != "pooled":
+        return
+    say("This rule was set before these patients were set aside, so they are no fair test of it.", "caution")
+    if standing.goal and not standing.was_ranked:
+        button("Meet the same goal without these patients", rule_changes.take_goal, standing.goal)

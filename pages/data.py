@@ -1,4 +1,4 @@
-"""Data: bring in a table, say what its columns mean, and see what became of each row."""
+"""Data: bring in a table, see that it was read rightly, and say what you want to know."""
 
 from dataclasses import replace
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.data.row_accounts import rows_view
+from cutline.dashboard import shell
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.data import (
@@ -14,6 +15,7 @@ from cutline.dashboard.data import (
     direction_check,
     draft_edits,
     earlier_work,
+    job_offers,
     name_controls,
     question_form,
     reading_summary,
@@ -40,34 +42,20 @@ def show_sources() -> None:
         upload_controls.example_buttons()
 
 
-def show_reading(study: Study) -> None:
-    """Draw the settings by which the table is read, and what they come to."""
-    has_sheets = len(study.table.sheets) > 1
-    st.subheader("How it is read", anchor=False)
-    say(study.table.name, "quiet")
+def show_first(study: Study) -> None:
+    """Draw what Cutline must ask about the table or, once it needs nothing more, the jobs that the table can serve."""
+    if session.question or session.is_opening:
+        st.subheader("Before the answer", anchor=False)
+    else:
+        st.subheader("What do you want to know?", anchor=False)
     earlier_work.carry_over_button()
-    with st.container():
-        if has_sheets:
-            upload_controls.layout_controls()
-        column_controls.main_columns(study)
-        design_controls.draw_in_use(study)
-        if session.question:
-            show_question(study, session.question)
-        elif session.is_opening:
-            direction_check.ask(study)
-        else:
-            reading_summary.draw(study)
-            column_controls.probability_switch(study)
-            validation_file_controls.ask_for_awaited_file(study)
-            components.show(rows_view(study))
-    if not session.question:
-        name_controls.draw(study)
-    with st.expander("Subsets, counts, missing codes and more"):
-        column_controls.more_settings(study)
-        design_controls.draw_unused(study)
-        if not has_sheets:
-            upload_controls.layout_controls()
-    components.show(replace(preview(study.table), name="first_rows"))
+    if session.question:
+        show_question(study, session.question)
+    elif session.is_opening:
+        direction_check.ask(study)
+    else:
+        validation_file_controls.ask_for_awaited_file(study)
+        job_offers.draw(study)
 
 
 def show_question(study: Study, question: m.InputError) -> None:
@@ -85,11 +73,57 @@ def show_question(study: Study, question: m.InputError) -> None:
         say(f"Until then, the other pages show {session.study.table.name} as it was last read.", "quiet")
 
 
+def show_reading(study: Study) -> None:
+    """Draw the main settings by which the table is read, and what they come to."""
+    st.subheader("How your data are read", anchor=False)
+    with st.container():
+        if session.question:
+            say(study.table.name, "quiet")
+        else:
+            reading_summary.describe(study)
+    if len(study.table.sheets) > 1:
+        upload_controls.layout_controls()
+    column_controls.main_columns(study)
+    design_controls.draw_in_use(study)
+    if not session.question:
+        reading_summary.draw_corrections(study)
+    if not session.question and not session.is_opening:
+        direction_check.offer(study, study.score.column)
+
+
+def show_rows(study: Study) -> None:
+    """Draw the table's first rows, which help to answer a question. With none, fold them away with the rows' account."""
+    first_rows = replace(preview(study.table), name="first_rows")
+    if session.question:
+        components.show(first_rows)
+        return
+    with st.expander("The rows: which were used, and how they look"):
+        components.show(rows_view(study))
+        components.show(first_rows)
+
+
+def show_more_settings(study: Study) -> None:
+    """Draw the settings that few files need, folded away."""
+    with st.expander("Subsets, counts, missing codes and more"):
+        column_controls.more_settings(study)
+        design_controls.draw_unused(study)
+        if len(study.table.sheets) <= 1:
+            upload_controls.layout_controls()
+        if not session.question:
+            column_controls.probability_switch(study)
+    if not session.question:
+        name_controls.draw(study)
+
+
+shell.add_styles("data.css")
 left, right = st.columns([2, 5], gap="large")
-with left:
+with left, st.container(key="sources"):
     show_sources()
-with right:
+with right, st.container(key="reading"):
     if session.awaited:
         earlier_work.ask_for_data(session.awaited)
     else:
-        show_reading(session.working.study)
+        # A container each, so that an open fold stays open while the parts above it come and go.
+        for show_part in (show_first, show_reading, show_more_settings, show_rows):
+            with st.container(gap="small"):
+                show_part(session.working.study)

@@ -12,7 +12,7 @@ from cutline.words import quoted
 
 from .categories import Categories, read_categories
 from .headings import names_censoring, names_no_event
-from .outcome_words import are_one_word, evident_events, is_bare
+from .outcome_words import evident_events, is_bare, merged_spellings
 from .questions import Answer, Question
 
 _MOST_OUTCOME_VALUES = 30
@@ -292,7 +292,5 @@ def one_class_error(column: str, finding: str) -> InputError:
 
 def default_class_name(column: str, values: tuple[str, ...]) -> str:
     """A name for the class with these values, as in "malignant" or "died = 1". A bare 1 or "yes" needs its column."""
-    name = " or ".join(values)
-    if values and are_one_word(values):
-        name = max(values, key=len)
+    name = merged_spellings(values)
     return f"{column} = {name}" if all(map(is_bare, values)) else name

@@ -89,7 +89,9 @@ def is_bare(value: str) -> bool:
     return cell_key(value) in _YES | _NO or value.isdecimal()
 
 
-def are_one_word(values: Collection[str]) -> bool:
-    """Whether these values are all spellings of the same word, as "Y" and "Yes" are."""
+def merged_spellings(values: Collection[str]) -> str:
+    """These values with "or" between them, or just the longest if they all spell one word, as "Y" and "Yes" do."""
     keys = set(map(cell_key, values))
-    return any(keys <= pair.event or keys <= pair.non_event for pair in _PAIRS)
+    if any(keys <= pair.event or keys <= pair.non_event for pair in _PAIRS):
+        return max(values, key=len, default="")
+    return " or ".join(values)

@@ -49,7 +49,7 @@ def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
     page = uploaded
     if lower:
         go(page, "Data")
-        pick(page, "The event goes with", "Lower scores")
+        pick(page, "Which values suggest", "Lower values")
         go(page, "Explore")
         assert "below chance" in text(page)
     press(page, "Equivocal band")

@@ -92,7 +92,7 @@ def prevalence_line(study: Study, sizes: CaseCounts) -> str:
     if sizes.unverified:
         line += f", and {sizes.unverified:,} with no outcome"
     if sizes.lost:
-        line += f", and {sizes.lost:,} lost sooner"
+        line += f", and {sizes.lost:,} lost to follow-up"
     if is_weighted or sizes.lost:
         return f"{line}. Counts are weighted."
     return f"{line}."
@@ -148,11 +148,11 @@ def _design_notes(study: Study) -> Iterator[Note]:
         yield _follow_up_note(cases, study.cached(m.fates, sample))
     if sample.verification:
         deciding = study.name_of(cases.verified_by[0])
-        yield Note(f"Cases with an outcome and a like “{deciding}” are weighted to make up for those with none.")
+        yield Note(f"Cases with no outcome are made up for by giving more weight to those with a similar “{deciding}”.")
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""
         yield Note(
-            f"Rows with one “{selection.identifier}”{apart} are one patient's, and the intervals allow for that."
+            f"Rows with the same “{selection.identifier}”{apart} belong to one patient, and the intervals allow for that."
         )
     if selection.weight:
         yield Note(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")
@@ -165,7 +165,7 @@ def _follow_up_note(cases: Cases, fates: m.Fates) -> Note:
     clauses.append(f"{counted(fates.lost, 'was', 'were')} lost to follow-up")
     text = f"{cases.horizon_words.capitalize()}, {all_of(clauses)}. The risk is {with_interval(fates.risk)}."
     if fates.lost:
-        others = "Others with a like score" if cases.is_lost_by_score else "The others"
+        others = "Others with a similar score" if cases.is_lost_by_score else "The others"
         text += f" {others} are weighted to make up for those lost."
     return Note(text)
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from cutline.analyses.data.cautions import SamePatientsQuestion, data_cautions
 from cutline.analyses.data.row_accounts import rows_summary
-from cutline.dashboard.data import direction_check
+from cutline.dashboard.data import direction_check, event_menu
 from cutline.dashboard.session import visitor
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
@@ -29,7 +29,7 @@ def draw(
 
     Args:
         actions: Draws the page's own controls, at the end of the line.
-        pick_score: Whether the line begins with a box for the score.
+        pick_score: Whether the line begins with a box for the score and, for the user's own data, the event's menu.
         at_decision: Whether it is about the decided option, where there is one, and not the rule on screen.
         describe: Says which cases the page is about.
     """
@@ -38,6 +38,8 @@ def draw(
     with st.container(horizontal=True, vertical_alignment="center"):
         if pick_score:
             _score_box(study)
+        if pick_score and session.loaded.file and not session.draft and not session.presenting:
+            event_menu.draw(study)
         if study.analysis.selection.is_followed:
             horizon_box.draw(lambda: session.study, "header-horizon", label_visibility="collapsed", width=170)
         say(f"{study.table.title}. {describe(study)}", "quiet")

@@ -28,32 +28,47 @@ def _columns_with(study: Study, chosen: str | None) -> list[str]:
 
 def main_columns(study: Study) -> None:
     """Draw the boxes for the outcome, the score and its direction."""
-    outcome_column = study.analysis.selection.outcome.column
     with st.container(horizontal=True):
-        bound(
-            st.selectbox,
-            "Outcome: what really happened",
-            "outcome",
-            outcome_column,
-            lambda name: set_outcome(Outcome(name)),
-            options=_columns_with(study, outcome_column),
-        )
-        bound(
-            st.selectbox,
-            "Score: the test or prediction",
-            "score",
-            study.score.column,
-            lambda name: edit(lambda now: now.on_score(name)),
-            options=_columns_with(study, study.score.column),
-        )
-        bound_menu(
-            st.selectbox,
-            "The event goes with",
-            "direction",
-            study.score.lower_is_event,
-            lambda is_lower: change_score(lower_is_event=is_lower),
-            {"Higher scores": False, "Lower scores": True},
-        )
+        outcome_box(study, set_outcome)
+        score_box(study, "Score: the test or prediction", "score")
+        direction_box(study)
+
+
+def outcome_box(study: Study, apply: Callable[[Outcome], object]) -> None:
+    """Draw the box for the outcome's column."""
+    column = study.analysis.selection.outcome.column
+    bound(
+        st.selectbox,
+        "Outcome: what really happened",
+        "outcome",
+        column,
+        lambda name: apply(Outcome(name)),
+        options=_columns_with(study, column),
+    )
+
+
+def score_box(study: Study, label: str, key: str) -> None:
+    """Draw a box for the current score's column."""
+    bound(
+        st.selectbox,
+        label,
+        key,
+        study.score.column,
+        lambda name: edit(lambda now: now.on_score(name)),
+        options=_columns_with(study, study.score.column),
+    )
+
+
+def direction_box(study: Study) -> None:
+    """Draw the box that says whether high or low scores mean the event."""
+    bound_menu(
+        st.selectbox,
+        "Which values suggest the event?",
+        "direction",
+        study.score.lower_is_event,
+        lambda is_lower: change_score(lower_is_event=is_lower),
+        {"Higher values": False, "Lower values": True},
+    )
 
 
 def probability_switch(study: Study) -> None:
@@ -65,7 +80,7 @@ def probability_switch(study: Study) -> None:
             "probability",
             study.score.probability,
             lambda is_probability: change_score(probability=is_probability),
-            help="Needed for calibration and net benefit. Many raw markers also lie between 0 and 1, so Cutline "
+            help="Calibration and net benefit need this. Many raw markers also lie between 0 and 1, so Cutline "
             "does not guess.",
         )
 
@@ -88,7 +103,7 @@ def more_settings(study: Study) -> None:
             "count",
             study.analysis.selection.count,
             lambda name: set_selection(count=name, real_counts=False),
-            help="Where a row stands for several cases.",
+            help="The column that says how many cases each row stands for.",
         )
         _score_reading_boxes(study.score)
 
@@ -110,7 +125,7 @@ def _subset_forms(study: Study) -> None:
 def _score_reading_boxes(score: Score) -> None:
     bound(
         st.multiselect,
-        "Scores that mean missing",
+        "Codes that mean no result",
         "missing",
         list(score.missing),
         lambda codes: change_score(missing=tuple(codes)),
@@ -126,5 +141,5 @@ def _score_reading_boxes(score: Score) -> None:
         lambda mark: change_score(decimal=mark),
         options=["point", "comma"],
         index=None,
-        placeholder="As the other cells show",
+        placeholder="Go by the other cells",
     )

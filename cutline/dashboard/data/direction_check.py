@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
+from cutline import metrics as m
 from cutline.analyses.data.cautions import direction_caution
 from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-_CHANCE_AREA = 0.5
+m.CHANCE_AREA = 0.5
 
 
 def is_unanswered(study: Study) -> bool:
@@ -18,7 +19,7 @@ def is_unanswered(study: Study) -> bool:
     if study.rule_in_hand(study.score.column) or not direction_caution(study):
         return False
     highest_plausible = study.areas.auc.high
-    return highest_plausible is None or highest_plausible < _CHANCE_AREA
+    return highest_plausible is None or highest_plausible < m.CHANCE_AREA
 
 
 def ask(study: Study) -> None:

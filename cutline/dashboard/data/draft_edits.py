@@ -6,6 +6,7 @@ from typing import Any
 
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
@@ -14,6 +15,18 @@ def edit(change: Callable[[Study], Study]) -> None:
     """Apply a change to the draft, or else to the study in use."""
     session = visitor.current()
     session.propose(change(session.working.study))
+
+
+def ask_on_data() -> None:
+    """Lead to Data if the edit just made raises a question. Once that is answered, Explore follows."""
+    session = visitor.current()
+
+    def lead_to_any_question() -> None:
+        if session.question:
+            session.is_opening = True
+            go_to(Place.DATA)
+
+    session.later(lead_to_any_question)
 
 
 def set_selection(**changes: Any) -> None:

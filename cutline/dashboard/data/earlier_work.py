@@ -50,7 +50,7 @@ def ask_for_data(awaited: Analysis) -> None:
     table = session.working.study.table
     with st.container(horizontal=True):
         if session.working.file and has_main_columns(table, awaited):
-            label = f"Use {verbatim(table.title)} instead: it is not the same data"
+            label = f"Use {verbatim(table.title)} instead, though its data differ"
             button(label, _carry_over, awaited, session.working)
         button("Set that analysis aside", session.give_up_awaited)
 

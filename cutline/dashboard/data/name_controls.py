@@ -26,7 +26,7 @@ def draw(study: Study) -> None:
             _box(
                 "unit", "Its unit", cases.unit, MOST_UNIT_CHARACTERS, placeholder="Such as ng/L", disabled=unit_is_fixed
             )
-        say("Every page, figure and report uses these. Empty a name to go back to the file's own.", "quiet")
+        say("Every page, figure and report uses these. Clear a name to go back to the file's own.", "quiet")
 
 
 def _box(keyword: str, label: str, current: str, most_characters: int = MOST_NAME_CHARACTERS, **options: Any) -> None:

@@ -14,8 +14,8 @@ _TWO_BY_TWO = (
     {"paper-fn": "False negatives", "paper-tn": "True negatives"},
 )
 # The labels of the answers to two questions: whether the events' count comes first, and whether their line does.
-_FIRST_COUNT = {True: "With the condition", False: "Without it"}
-_FIRST_LINE = {True: "Most suspicious", False: "Least suspicious"}
+_FIRST_COUNT = {True: "With the condition", False: "Without the condition"}
+_FIRST_LINE = {True: "The most suspicious", False: "The least suspicious"}
 
 
 def draw() -> None:
@@ -46,8 +46,8 @@ def _grades_form() -> None:
         placeholder="High  30  5\nMiddle  12  20\nLow  3  130",
         height=140,
     )
-    _yes_or_no("The first count is of patients", "paper-side", _FIRST_COUNT)
-    _yes_or_no("The first line is the", "paper-end", _FIRST_LINE)
+    _yes_or_no("Which patients does the first count refer to?", "paper-side", _FIRST_COUNT)
+    _yes_or_no("Which result is on the first line?", "paper-end", _FIRST_LINE)
     submit_button("Use this table", _open_grades, ["paper-lines", "paper-side", "paper-end"], type="primary")
 
 

@@ -1,45 +1,47 @@
 """How the file is read, in words, with one click to change what is most often wrong."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+from cutline.analyses.data.cautions import data_cautions
+from cutline.analyses.data.row_accounts import rows_summary
 from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
-from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.study import Study
 from cutline.words import quoted
 
-from . import direction_check
 from .draft_edits import change_score, edit, set_outcome, set_selection
 
 
-def draw(study: Study) -> None:
-    """Say what the event and the score are, over the buttons that go on to Explore or change them."""
+def describe(study: Study) -> None:
+    """Say what the event and the score are and how many rows were used, with any caution about the data."""
     say(f"{_outcome_words(study)} {_score_words(study.score)}", "lead")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        button(
-            "Explore",
-            go_to,
-            Place.EXPLORE,
-            type="primary",
-            icon=":material/arrow_forward:",
-            icon_position="right",
-        )
-        _outcome_buttons(study)
+    say(f"{study.table.title}. {rows_summary(study)}")
+    for note in data_cautions(study):
+        say(note.text, "caution")
+
+
+def draw_corrections(study: Study) -> None:
+    """Draw the buttons that take back what was assumed or answered about the file."""
+    outcome = study.cases.outcomes.assigned
+    with st.container(horizontal=True):
+        swap_button(study)
+        if len(outcome.named) > 2 and study.analysis.selection.outcome.named:
+            button("Say again what each outcome means", set_outcome, Outcome(outcome.column))
         if study.score.order:
             button("Change the order", lambda: change_score(order=(), missing=()))
         _change_answers_button(study)
-    direction_check.offer(study, study.score.column)
 
 
 def _outcome_words(study: Study) -> str:
     outcome = study.cases.outcomes.assigned
     event = f"The event is {quoted(outcome.event)} in “{outcome.column}”"
     if not study.cases.horizon_words:
-        return f"{event}, against {quoted(outcome.non_event)}."
+        return f"{event}, as opposed to {quoted(outcome.non_event)}."
     sentences = [f"{event}, {study.cases.horizon_words}."]
     competing = study.cases.outcomes.competing_names
     if competing:
@@ -51,25 +53,23 @@ def _outcome_words(study: Study) -> str:
 
 
 def _score_words(score: Score) -> str:
-    side = "lower" if score.lower_is_event else "higher"
-    direction = f"A {side} “{score.column}” points to it."
+    side = "Lower" if score.lower_is_event else "Higher"
+    direction = f"{side} values of “{score.column}” suggest the event."
     if score.order:
-        return f"{direction} Its order is {quoted(score.order, 30)}."
+        return f"{direction} From low to high, they are {quoted(score.order, 30)}."
+    if score.probability:
+        return f"{direction} They are taken as predicted risks."
     return direction
 
 
-def _outcome_buttons(study: Study) -> None:
+def swap_button(study: Study) -> None:
+    """Draw the button that makes the other class the event. With follow-up, that makes sense only of two values."""
     outcome = study.cases.outcomes.assigned
-
-    def swap() -> None:
-        set_selection(outcome=outcome.swapped)
-
+    swap = partial(set_selection, outcome=outcome.swapped)
     if not study.cases.horizon_words:
-        button("Swap event and non-event", swap)
+        button(f"Make {verbatim(study.names.non_event)} the event", swap)
     elif len(outcome.named) == 2 and not study.cases.outcomes.competing_names:
         button(f"No, {verbatim(outcome.event[0])} means still followed, or lost", swap)
-    if len(outcome.named) > 2:
-        button("Assign the outcomes again", set_outcome, Outcome(outcome.column))
 
 
 def _change_answers_button(study: Study) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline import metrics as m
-from cutline.analyses.data.row_accounts import rows_view
+from cutline.analyses.data.row_accounts import row_account, rows_grid
 from cutline.dashboard import shell
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.widgets import say
@@ -23,6 +23,7 @@ from cutline.dashboard.data import (
 )
 from cutline.dashboard.rules import validation_file_controls
 from cutline.dashboard.session import visitor
+from cutline.document.blocks import Section
 from cutline.report.row_listings import preview
 from cutline.study import Study
 
@@ -32,7 +33,8 @@ session = visitor.current()
 def show_sources() -> None:
     """Draw the ways to bring in data. The examples fold away once the visitor has data of their own."""
     st.subheader("Your data", anchor=False)
-    upload_controls.own_data()
+    with st.container(key="other-data" if session.working.file else "first-data"):
+        upload_controls.own_data()
     earlier_work.go_back_buttons()
     if session.working.file or session.awaited:
         with st.expander("Examples"):
@@ -42,16 +44,21 @@ def show_sources() -> None:
         upload_controls.example_buttons()
 
 
+def is_asking_direction(study: Study) -> bool:
+    """Whether new data wait here because their score runs the other way."""
+    return session.is_opening and direction_check.is_unanswered(study)
+
+
 def show_first(study: Study) -> None:
     """Draw what Cutline must ask about the table or, once it needs nothing more, the jobs that the table can serve."""
-    if session.question or session.is_opening:
+    if session.question or is_asking_direction(study):
         st.subheader("Before the answer", anchor=False)
     else:
         st.subheader("What do you want to know?", anchor=False)
     earlier_work.carry_over_button()
     if session.question:
         show_question(study, session.question)
-    elif session.is_opening:
+    elif is_asking_direction(study):
         direction_check.ask(study)
     else:
         validation_file_controls.ask_for_awaited_file(study)
@@ -75,7 +82,7 @@ def show_question(study: Study, question: m.InputError) -> None:
 
 def show_reading(study: Study) -> None:
     """Draw the main settings by which the table is read, and what they come to."""
-    st.subheader("How your data are read", anchor=False)
+    st.subheader("How your data are read" if session.working.file else "How this example is read", anchor=False)
     with st.container():
         if session.question:
             say(study.table.name, "quiet")
@@ -87,18 +94,19 @@ def show_reading(study: Study) -> None:
     design_controls.draw_in_use(study)
     if not session.question:
         reading_summary.draw_corrections(study)
-    if not session.question and not session.is_opening:
+    if not session.question and not is_asking_direction(study):
         direction_check.offer(study, study.score.column)
 
 
 def show_rows(study: Study) -> None:
-    """Draw the table's first rows, which help to answer a question. With none, fold them away with the rows' account."""
+    """Draw the table's first rows, which help with a question. With none, fold them away under the rows' account."""
     first_rows = replace(preview(study.table), name="first_rows")
     if session.question:
         components.show(first_rows)
         return
-    with st.expander("The rows: which were used, and how they look"):
-        components.show(rows_view(study))
+    with st.expander("The first rows, and any that were left out"):
+        account = rows_grid(study.cases, row_account(study))
+        components.show(Section("rows", "", [account]))
         components.show(first_rows)
 
 

@@ -184,7 +184,7 @@ def _order_of_column(dates: _DateCells, user_order: DateOrder | None) -> DateOrd
     if user_order is None and dates.is_ambiguous.any():
         raise Question(
             f"Does {dates.example(dates.is_ambiguous)} of “{dates.column}” have the day first, or the month? "
-            "No date in the column says.",
+            "No other date in the column settles it.",
             Answer("Day first: 03/04 is 3 April", date_order="day-first"),
             Answer("Month first: 03/04 is March 4", date_order="month-first"),
             table=dates.table,

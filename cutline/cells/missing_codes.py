@@ -201,7 +201,7 @@ def ask_about_alphabet(score: Score, counts: Counts, labels: Mapping[str, str]) 
     # An order is typed with commas between its words, so words with a comma are given by their codes.
     order = codes if any("," in word for word in words) else words
     raise OrderQuestion(
-        f"The words of “{score.column}” are numbered in the order of the alphabet: {quoted(words, MOST_LEVELS)}. "
+        f"The words of “{score.column}” are numbered in alphabetical order: {quoted(words, MOST_LEVELS)}. "
         "Give their real order, lowest first.",
         words,
         Answer("That order is right", order=tuple(order)),

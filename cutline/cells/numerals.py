@@ -52,10 +52,10 @@ class DecimalQuestion(Question):
 
     def __init__(self, column: str, row: int, cell: str) -> None:
         super().__init__(
-            f"“{cell}” in row {row:,} of “{column}” could be a decimal or a number with grouped thousands. "
-            "Say whether the decimal mark is a point or a comma.",
-            Answer("Point: 1,234 is over a thousand and 1.234 is near one", decimal="point"),
-            Answer("Comma: 1,234 is near one and 1.234 is over a thousand", decimal="comma"),
+            f"“{cell}” in row {row:,} of “{column}” could be a decimal, or a number in the thousands. "
+            "Is the decimal mark in this file a point or a comma?",
+            Answer("Point: 1,234 is over a thousand, and 1.234 is a decimal", decimal="point"),
+            Answer("Comma: 1,234 is a decimal, and 1.234 is over a thousand", decimal="comma"),
         )
 
 

@@ -154,7 +154,9 @@ def _stated_meanings(values: Categories, outcome: Outcome, competing: tuple[str,
     leave_out = {values.place(value) for value in outcome.leave_out}
     stated_twice = (event & non_event) | (event & leave_out) | (non_event & leave_out)
     if stated_twice:
-        raise InputError(f"The outcome {quoted(values.names_at(stated_twice))} is given two meanings.")
+        raise InputError(
+            f"The outcome {quoted(values.names_at(stated_twice))} has been given two meanings. Give it one."
+        )
 
     competing_places = {values.place(value) for value in competing if cell_key(value) in values.places}
     return _Meanings(
@@ -215,12 +217,14 @@ def _meanings_question(values: Categories, present: list[int], is_followed: bool
     """The question for an outcome in which some value still has no meaning."""
     names = values.names_at(present)
     if len(names) == 2:
-        return OutcomeQuestion(f"Which value of “{values.column}” is the event: “{names[0]}” or “{names[1]}”?", names)
+        return OutcomeQuestion(
+            f"Which value of “{values.column}” is the event that you want to find: “{names[0]}” or “{names[1]}”?", names
+        )
 
     other_meanings = "a non-event (still followed, or lost), a competing event" if is_followed else "a non-event"
     return OutcomeQuestion(
-        f"“{values.column}” has {len(names)} values: {quoted(names, _MOST_OUTCOME_VALUES)}. Say of each whether it is "
-        f"the event, {other_meanings} or to be left out.",
+        f"“{values.column}” has {len(names)} values: {quoted(names, _MOST_OUTCOME_VALUES)}. For each one, say "
+        f"whether it is the event, {other_meanings} or to be left out.",
         names,
         offers_competing=is_followed,
     )

@@ -35,7 +35,7 @@ def ask_about_scale(score: Score, scores: Scores, counts: Counts, used: Flags, f
     if score.order or possible_scale(scores, counts) is None:
         raise Question(
             f"“{score.column}” runs from {exact(lowest)} to {exact(highest)}, so it is not a probability (0 to 1) or "
-            "a percentage. Mend its values, declare its missing codes, or do not mark it as one.",
+            "a percentage. Correct its values, name any codes that mean no result, or do not mark it as a probability.",
             _NOT_A_PROBABILITY,
         )
     if highest <= 1 or scores.percent or score.percentages:
@@ -59,7 +59,7 @@ def _slip_question(score: Score, values: Floats, places: Ints, first_row: int) -
 
     examples = [f"{exact(values[place])} in row {first_row + place:,}" for place in places[:_MOST_EXAMPLES]]
     return Question(
-        f"“{score.column}” looks like probabilities from 0 to 1, but for "
+        f"“{score.column}” looks like probabilities from 0 to 1, except for "
         f"{listed(examples, _MOST_EXAMPLES, len(places))}. Is that a slip, or are all the scores percentages?",
         *answers,
     )

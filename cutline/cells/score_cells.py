@@ -333,7 +333,7 @@ def _read_ranks(table: Table, score: Score, rows: Flags) -> Scores:
     if unranked:
         left_out = quoted(levels.names_at(unranked))
         raise OrderQuestion(
-            f"The order of “{score.column}” leaves out {left_out}. Give every word its place.",
+            f"The order of “{score.column}” leaves out {left_out}. Put every word in the order.",
             levels.names_at(present[:MOST_LEVELS]),
         )
 

@@ -186,6 +186,16 @@ def _is_some_score(cases: Cases, code: str) -> bool:
     return bool((cases.used & has_code).any())
 
 
+def reading_notes(study: Study) -> list[Note]:
+    """Every note and caution on how a study's data were read."""
+    return [
+        *_design_notes(study),
+        *_real_code_notes(study),
+        *limit_notes(study.cases, study.rule),
+        *data_cautions(study),
+    ]
+
+
 @view(
     "rows",
     "Rows",
@@ -197,11 +207,4 @@ def _is_some_score(cases: Cases, code: str) -> bool:
 )
 def rows_view(study: Study, account: RowAccount) -> list[Block]:
     """The summary and the table of the rows, and then every note and caution about the data."""
-    return [
-        Note(rows_summary(study), "lead"),
-        rows_grid(study.cases, account),
-        *_design_notes(study),
-        *_real_code_notes(study),
-        *limit_notes(study.cases, study.rule),
-        *data_cautions(study),
-    ]
+    return [Note(rows_summary(study), "lead"), rows_grid(study.cases, account), *reading_notes(study)]

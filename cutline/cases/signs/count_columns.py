@@ -140,8 +140,8 @@ def ask_about_weights(cases: Cases, count_column: str) -> None:
     if total == rows or not _looks_like_survey_weights(cases, count_column):
         return
     raise Question(
-        f"“{count_column}” looks like survey weights. Taken for counts, they make {counted(rows, 'row')} into "
-        f"{total:,} patients, and every interval far too narrow. Were that many really observed?",
+        f"“{count_column}” looks like survey weights. Read as counts, they would turn {counted(rows, 'row')} into "
+        f"{total:,} patients and make every interval far too narrow. Were that many really observed?",
         Answer("Yes, they are real counts", real_counts=True),
         weights_answer(count_column, count=None),
         Answer(

@@ -48,7 +48,7 @@ def _failed_formulas(cases: Cases) -> Iterator[str]:
             yield (
                 f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row {row_numbers}). Formulas often "
                 "fail for a reason, such as a result of zero, so leaving those rows out may bias every figure. "
-                "Mend them in the sheet."
+                "Correct them in the sheet."
             )
 
 
@@ -60,7 +60,7 @@ def _results_lost_as_text(cases: Cases) -> Iterator[str]:
     cells = cases.table.column(cases.score.column).take(places[:_MOST_TEXT_CELLS_READ]).to_pylist()
     if any(_LOOKS_LIKE_A_RESULT.search(cell.casefold()) for cell in cells):
         yield (
-            f"{counted(len(places), 'cell')} of “{cases.score.column}” had text and no plain number. Some look "
+            f"{counted(len(places), 'cell')} of “{cases.score.column}” held text instead of a number. Some look "
             "like results, and leaving those out biases every figure. Write them as numbers, or as <0.01."
         )
 
@@ -72,7 +72,7 @@ def _limits_that_most_results_pass(cases: Cases) -> Iterator[str]:
         most_are_beyond = limit.has_beyond_it(other_scores).sum() > len(other_scores) / 2
         if most_are_beyond and cases.size(limit.rows):
             yield (
-                f"Most other results lie beyond “{limit.sign}{exact(limit.value)}” too, so its rank is a guess. "
+                f"Most other results lie beyond “{limit.sign}{exact(limit.value)}” too, so where that result belongs is a guess. "
                 "Check its units and its decimal mark."
             )
 
@@ -139,10 +139,11 @@ def _yates_chi_squared(first: _ClassGaps, second: _ClassGaps) -> float:
 def _rows_without_follow_up(cases: Cases) -> Iterator[str]:
     negative = len(_rows_left_out(cases, TIME_IS_NEGATIVE))
     if negative:
-        yield f"Follow-up ends before it starts in {counted(negative, 'row')}, left out. Check the times or dates."
+        were_left_out = counted(negative, "row was left out", "rows were left out")
+        yield f"{were_left_out} because follow-up ends before it starts. Check the times or dates."
     missing = len(_rows_left_out(cases, TIME_IS_MISSING))
     if missing > _TOLERATED_SHARE_WITHOUT_TIME * cases.used.sum():
         yield (
             f"{counted(missing, 'row has', 'rows have')} no follow-up time, and leaving them out may bias every "
-            "figure. Someone without the event needs one too: to when they were last seen."
+            "figure. A patient without the event needs a time too: the time until they were last seen."
         )

@@ -114,7 +114,10 @@ def refuse_intervals(cases: Cases, intervals: FollowUpIntervals) -> None:
         extent = f"from “{intervals.start_column}” to “{end_column}”"
     else:
         extent = f"that end at “{end_column}”"
-    cause = f"A patient's rows are intervals {extent}. Taken as cases, each interval's end would count as a loss."
+    cause = (
+        f"A patient's rows are intervals {extent}. If each row were a case, the end of each interval would count as a "
+        "loss to follow-up."
+    )
 
     is_in_file_order = (intervals.later_rows > intervals.earlier_rows).all()
     can_pick_last_row = is_in_file_order and cases.sample.patients is not None and selection.per_patient != "last"

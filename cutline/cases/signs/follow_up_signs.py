@@ -53,8 +53,8 @@ def ask_about_follow_up(cases: Cases, columns_in_use: Collection[str]) -> None:
     if lost_value:
         opening = f"“{outcome.column}” has the value “{lost_value}”. Is this a follow-up study?"
     raise Question(
-        f"{opening} If so, counting those whose follow-up ended early as non-events understates the risk, and leaving "
-        "them out overstates it.",
+        f"{opening} If so, Cutline must allow for patients whose follow-up ended early. Counting them as non-events "
+        "understates the risk, and leaving them out overstates it.",
         *answers,
         Answer("No: take each outcome as final", no_follow_up=True),
         settings=() if time_columns else ("time",),

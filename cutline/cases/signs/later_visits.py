@@ -84,7 +84,9 @@ def _answer_for_baseline_only(visits: Quantity | None, baselines: Floats, first_
     has_one_baseline = np.ptp(baselines) == 0
     if visits and not visits.is_date and (has_one_baseline or not first_rows_will_do):
         baseline = exact(np.quantile(baselines, 0.5, method="lower"))
-        return Answer(f"No: use the rows up to “{visits.column}” {baseline}", where=(f"{visits.column}<={baseline}",))
+        return Answer(
+            f"No: use the rows with “{visits.column}” up to {baseline}", where=(f"{visits.column}<={baseline}",)
+        )
     if first_rows_will_do:
         return Answer("No: use each patient's first row", per_patient="first")
     return None

@@ -172,7 +172,7 @@ def _which_test_question(cases: Cases, column: str, places: Ints) -> Question:
     answers = [Answer(f"Only “{test}”", where=(f"{column}={test}",)) for test in tests[:_MOST_TESTS_OFFERED]]
     return Question(
         f"“{column}” has {quoted(tests)}, so “{cases.score.column}” may hold results of different {kind}. "
-        "No one cutoff can serve them all. Which is the score?",
+        "No one cutoff can serve them all. Which one do you want to study?",
         *answers,
         Answer("All rows: they are one test, on one scale", one_test=True),
         settings=("where",) if len(tests) > _MOST_TESTS_OFFERED else (),

@@ -21,20 +21,23 @@ def draw(study: Study) -> None:
     """Draw a button for each job that these data can serve, over a line on what it gives."""
     risk = _risk_column(study)
     with st.container(key="jobs"):
-        _offer(NextStep("Find a cutoff", Place.EXPLORE, _start_at_best_balance), _finding_words(study), is_first=True)
+        finding = NextStep("Find a cutoff", Place.EXPLORE, _start_at_best_balance)
+        _offer(finding, _finding_words(study), stands_out=not study.analysis.source.example)
         with st.container():
             known_cutoff_form.draw(study)
             say("One from a guideline, a paper or the assay's maker.", "quiet")
         if len({*likely_markers(study), *study.analysis.derived}) > 1:
-            _offer(NextStep("Compare or combine markers", Place.MARKERS), "See which is best, or make one of several.")
+            _offer(
+                NextStep("Compare or combine markers", Place.MARKERS), "See which is best, or join them in one score."
+            )
         if risk:
             step = NextStep("Check a risk model", Place.CALIBRATION, partial(_take_as_probability, risk))
-            _offer(step, f"Take “{study.name_of(risk)}” as a predicted risk, and see if it comes true.")
+            _offer(step, f"See whether the risks in “{study.name_of(risk)}” come true.")
 
 
-def _offer(step: NextStep, what_it_gives: str, is_first: bool = False) -> None:
+def _offer(step: NextStep, what_it_gives: str, stands_out: bool = False) -> None:
     with st.container():
-        button(step.label, step.take, type="primary" if is_first else "secondary", width="stretch")
+        button(step.label, step.take, type="primary" if stands_out else "secondary", width="stretch")
         say(what_it_gives, "quiet")
 
 
@@ -58,10 +61,12 @@ def _start_at_best_balance() -> None:
 
 def _risk_column(study: Study) -> str | None:
     """The score to check as a risk model: one that is marked as a probability, or else one that looks like it."""
-    marked = [score.column for score in study.analysis.scores if score.probability]
-    likely = study.cached(suggest_columns, study.table).risks
+    analysis = study.analysis
     markers = likely_markers(study)
-    columns = [*marked, *(column for column in likely if column in markers)]
+    columns = [score.column for score in analysis.scores if score.probability and study.table.has(score.column)]
+    for column in study.cached(suggest_columns, study.table).risks:
+        if column in markers and not analysis.score(column).lower_is_event:
+            columns.append(column)
     if study.score.column in columns and study.cases.possible_scale:
         return study.score.column
     return next((column for column in columns if column != study.score.column), None)

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from cutline.analyses.data.cautions import data_cautions
-from cutline.analyses.data.row_accounts import rows_summary
+from cutline.analyses.data.row_accounts import reading_notes, rows_summary
 from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
+from cutline.cells.outcome_words import merged_spellings
 from cutline.cells.score_cells import Score
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.study import Study
@@ -18,11 +18,11 @@ from .draft_edits import change_score, edit, set_outcome, set_selection
 
 
 def describe(study: Study) -> None:
-    """Say what the event and the score are and how many rows were used, with any caution about the data."""
+    """Say what the event and the score are and how many rows were used, with any note about the data."""
     say(f"{_outcome_words(study)} {_score_words(study.score)}", "lead")
     say(f"{study.table.title}. {rows_summary(study)}")
-    for note in data_cautions(study):
-        say(note.text, "caution")
+    for note in reading_notes(study):
+        say(note.text, "caution" if note.tone == "caution" else "quiet")
 
 
 def draw_corrections(study: Study) -> None:
@@ -45,10 +45,10 @@ def _outcome_words(study: Study) -> str:
     sentences = [f"{event}, {study.cases.horizon_words}."]
     competing = study.cases.outcomes.competing_names
     if competing:
-        sentences.append(f"{quoted(competing)} rules it out.")
+        sentences.append(f"{quoted(competing)} rules the event out.")
     censored = [value for value in outcome.non_event if value not in competing]
     if censored:
-        sentences.append(f"{quoted(censored)} means still followed, or lost.")
+        sentences.append(f"{quoted(censored)} means that no event was seen during follow-up.")
     return " ".join(sentences)
 
 
@@ -65,11 +65,10 @@ def _score_words(score: Score) -> str:
 def swap_button(study: Study) -> None:
     """Draw the button that makes the other class the event. With follow-up, that makes sense only of two values."""
     outcome = study.cases.outcomes.assigned
-    swap = partial(set_selection, outcome=outcome.swapped)
-    if not study.cases.horizon_words:
-        button(f"Make {verbatim(study.names.non_event)} the event", swap)
-    elif len(outcome.named) == 2 and not study.cases.outcomes.competing_names:
-        button(f"No, {verbatim(outcome.event[0])} means still followed, or lost", swap)
+    has_two_plain_values = len(outcome.named) == 2 and not study.cases.outcomes.competing_names
+    if has_two_plain_values or not study.cases.horizon_words:
+        label = f"Make “{verbatim(merged_spellings(outcome.non_event))}” the event"
+        button(label, partial(set_selection, outcome=outcome.swapped))
 
 
 def _change_answers_button(study: Study) -> None:

@@ -134,14 +134,12 @@ def _doubts(head: TextHead, store: TextColumnStore) -> tuple[str, ...]:
     """What had to be assumed about the file, for the user to check."""
     doubts = []
     if head.has_r_row_names:
-        doubts.append(
-            "The header has one name fewer than the rows have cells, so the first column was taken as R's row names."
-        )
+        doubts.append("The rows have one more cell than the header, so the first column was taken as R's row names.")
     short_rows = [head.header_row + number for number in store.short_rows()]
     if short_rows and not _are_all_rows_short(store, len(short_rows)):
         doubts.append(
             f"Some rows have fewer cells than the header ({listed(short_rows)}). Their last cells were taken as empty; "
-            "if another is the one that is missing, they are misread."
+            "if the gap is really in another column, those rows have been misread."
         )
     return tuple(doubts)
 

@@ -112,7 +112,7 @@ def _check_lines_up(row: Row, number: int, delimiter: str, width: int) -> None:
     # Between spaces an empty cell leaves no trace, so a short row cannot be lined up.
     if has_extra_cells or (delimiter == " " and _is_short(row, width)):
         raise InputError(
-            f"Row {number:,} has {len(row)} cells, but the header has {width}. A cell may hold the separator, as "
-            "a decimal comma does between commas, or be empty between spaces. Mend that row, or save the file "
-            "as Excel or with semicolons."
+            f"Row {number:,} has {len(row)} cells, but the header has {width}. A cell may contain the separator, "
+            "such as a decimal comma in a comma-separated file, or be empty in a file that is separated by spaces. "
+            "Correct that row, or save the file as Excel or with semicolons."
         )

@@ -33,6 +33,8 @@ def test_a_reload_and_then_a_restart_cost_no_work_and_no_upload(visit, cohort, t
         assert shown(page) == before
     page.get_by_text("Cutline cannot be reached").wait_for()
     assert page.locator("#root[inert]").count()
+    page.get_by_test_id("stDialog").wait_for(state="attached")
+    assert "Connection error" not in text(page) and not page.get_by_test_id("stStatusWidget").is_visible()
     with serving(command, port=first.port):  # with another token
         settle(page)
         assert shown(page) == before and not page.evaluate("window.flashed")

@@ -148,7 +148,7 @@ def _design_notes(study: Study) -> Iterator[Note]:
         yield _follow_up_note(cases, study.cached(m.fates, sample))
     if sample.verification:
         deciding = study.name_of(cases.verified_by[0])
-        yield Note(f"Cases with no outcome are made up for by giving more weight to those with a similar “{deciding}”.")
+        yield Note(f"To make up for cases with no outcome, those with a similar “{deciding}” are given more weight.")
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""
         yield Note(

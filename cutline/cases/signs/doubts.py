@@ -72,8 +72,8 @@ def _limits_that_most_results_pass(cases: Cases) -> Iterator[str]:
         most_are_beyond = limit.has_beyond_it(other_scores).sum() > len(other_scores) / 2
         if most_are_beyond and cases.size(limit.rows):
             yield (
-                f"Most other results lie beyond “{limit.sign}{exact(limit.value)}” too, so where that result belongs is a guess. "
-                "Check its units and its decimal mark."
+                f"Most other results lie beyond “{limit.sign}{exact(limit.value)}” too, so where that result belongs "
+                "is a guess. Check its units and its decimal mark."
             )
 
 

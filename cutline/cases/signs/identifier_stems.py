@@ -119,8 +119,8 @@ def _stem_question(cases: Cases, column: str, pair: Ints) -> Question:
     else:
         by_stem = Answer(yes, identifier=column, id_part="stem")
     return Question(
-        f"In “{column}”, “{first}” and “{second}” differ only in their ending. Are they the same patient? Rows that are "
-        "wrongly counted as separate patients make every interval too narrow.",
+        f"In “{column}”, “{first}” and “{second}” differ only in their ending. Are they the same patient? Rows that "
+        "are wrongly counted as separate patients make every interval too narrow.",
         by_stem,
         Answer("No: they are different patients", id_part="whole"),
     )

@@ -16,7 +16,7 @@ from .counts.likeness import nearly_same
 from .counts.matrix import EVENTS, NON_EVENTS, Matrix
 from .counts.reweighting import reweighted, share_at
 from .counts.score_arrays import as_scores, widened
-from .counts.short_decimals import multiples, round_step, tidy_score, without_noise
+from .counts.short_decimals import multiples, round_step, short_inside, tidy_score, without_noise
 from .counts.slider_stops import MOST_STOPS, Stops, slider_stops, stops_at
 from .designs.censoring import FollowUp
 from .designs.folds import deal_share, draw_lots

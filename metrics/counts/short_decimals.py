@@ -98,6 +98,20 @@ def short_edges(held: Floats, neighbours: Floats) -> Floats:
     return short_within(lows, highs)
 
 
+def short_inside(end: float, other_end: float) -> float:
+    """One end of a range of scores, for a sentence. A long one gives way to a short number just inside the range.
+
+    >>> short_inside(0.401488726, 0.402825257), short_inside(0.402825257, -math.inf), short_inside(0.19, 0.22)
+    (0.4016, 0.4028, 0.19)
+    """
+    end = tidy_score(end)
+    reach = min(abs(other_end - end) / 10, abs(end) / 1000)
+    just_inside = end + math.copysign(reach, other_end - end)
+    if is_short(end) or just_inside == end:
+        return end
+    return float(short_edges(np.array([end]), np.array([just_inside]))[0])
+
+
 def tidy_score(score: float) -> float:
     """The much shorter decimal that is the very next float to a score, if there is one; else the score itself.
 

@@ -9,6 +9,7 @@ from ..counts.cumulative import BLOCK, Counts
 from ..rules.thresholds import Thresholds
 from .goal_kinds import BEST_BALANCE, OPTIMA, TARGETS, CutCalls, Optimum
 
+_PREVALENCE_DIGITS = range(3, 16)
 _NEAR_TIE = 1e-12  # as a share of the best value: rounding may have put cuts this close in the wrong order
 _MOST_NEAR_TIES = 1000  # any more are true ties, and fractions would take seconds
 
@@ -93,10 +94,13 @@ def at_sensitivity(counts: Counts, level: float) -> Thresholds:
 def prevalence_cutoff(counts: Counts, risk_scale: float) -> Thresholds:
     """The cutoff at which a probability, on a scale from 0 to `risk_scale`, equals the prevalence.
 
-    Where a lower score means the event, the score is the probability of no event.
+    Where a lower score means the event, the score is the probability of no event. The cutoff is rounded to three
+    digits, or to as many more as it takes to leave every call as it is.
     """
     predicted_class = counts.non_events if counts.lower_is_event else counts.events
-    return Thresholds.cutoff(risk_scale * predicted_class / counts.total)
+    exact = Thresholds.cutoff(risk_scale * predicted_class / counts.total)
+    roundings = (Thresholds.cutoff(float(f"{exact.low:.{digits}g}")) for digits in _PREVALENCE_DIGITS)
+    return next((rule for rule in roundings if counts.cuts(rule) == counts.cuts(exact)), exact)
 
 
 def capacity_cut(counts: Counts, share: float) -> int:

@@ -11,7 +11,6 @@ from cutline.document.chart_style import (
     ACCENT,
     DASHES,
     EVENT,
-    INK,
     MUTED,
     NON_EVENT,
     SERIES,
@@ -123,7 +122,7 @@ def trade_off_figure(
             goal_line = reference(ends, [targets[key]] * 2, f"Goal: {as_typed(targets[key])}%", showlegend=True)
             goal_line["line"]["color"] = colour
             traces.append(goal_line)
-    traces.append(line([None], [None], "The rule now", INK, "dash", width=2))  # the key to the chart's marks
+    traces.append(line([None], [None], "The rule now", MUTED, "dash", width=2))  # the key to the chart's marks
     traces += [_edges_trace(np.clip(rule.edges, *ends), name) for name, rule in rules.items()]
     return figure(traces, score_axis(bins, names, text(names.axis("Cutoff"), 90)), share_axis(""))
 

@@ -8,7 +8,7 @@ from cutline import words
 from cutline.analyses.charts.study_figures import default_bins
 from cutline.analyses.performance.answer import answer_view
 from cutline.document.blocks import Block, Chart, Note, Section
-from cutline.document.chart_style import INK, MUTED
+from cutline.document.chart_style import MUTED
 from cutline.document.live_cells import rule_marks
 from cutline.study import Study
 
@@ -128,7 +128,7 @@ def _trade_off_chart(study: Study, goal: str, other_rules: dict[str, m.Threshold
     bins = default_bins(study, study.counts)
     draw = partial(trade_off_figure, study.counts, bins, study.names, prevalence, targets, other_rules)
     title = f"What each cutoff gives{words.at_stated(prevalence)}"
-    return Chart(title, draw, _TRADE_OFF_HEIGHT, [rule_marks(study, INK)], prevalence)
+    return Chart(title, draw, _TRADE_OFF_HEIGHT, [rule_marks(study, MUTED)], prevalence)
 
 
 def proposal_notes(aimed: Study) -> list[Note]:

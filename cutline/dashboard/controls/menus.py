@@ -35,11 +35,6 @@ def tab_bar(name: str, tabs: Sequence[Tab]) -> Tab:
     )
 
 
-def open_tab(name: str, tab: Tab) -> None:
-    """For a callback: switch the `tab_bar` of this name to one of its tabs."""
-    st.session_state[tabs_key(name)] = tab.label
-
-
 def menu(widget: Callable[..., Any], label: str, key: str, values: Mapping[str, T], **options: Any) -> T:
     """Draw a `field` that offers the labels of these `values`, and return the chosen value, or else the first."""
     if key in st.session_state and st.session_state[key] not in values:  # it was remembered from other data

@@ -1,6 +1,5 @@
 """Showing one of the catalogue's views, under the controls of its settings."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,6 @@ import streamlit as st
 from cutline.analyses.markers.ranking_numbers import picking_cost
 from cutline.document.view import View
 from cutline.study import Study
-from cutline.study.score_rule import Candidate
 
 from . import components
 from .progress_bar import BOOTSTRAP_ASKED_FOR
@@ -45,16 +43,10 @@ def may_resample(view: View[Any], study: Study) -> bool:
     return False
 
 
-def show(
-    view: View[Any],
-    study: Study,
-    on_pick: Callable[[Candidate], object] = explore_candidate,
-    action: str = "Use on Explore",
-    shown_above: tuple[object, ...] = (),
-) -> None:
+def show(view: View[Any], study: Study, shown_above: tuple[object, ...] = ()) -> None:
     """Draw a view's controls and its section, without the blocks that are `shown_above` on the page.
 
-    `on_pick` and `action` are as for `components.show`.
+    A click on a rule that the section offers takes it up, and leads to Explore.
     """
     if view.settings:
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -67,4 +59,4 @@ def show(
     with explained():
         section = view(study)
         blocks = [block for block in section.blocks if block not in shown_above]
-        components.show(replace(section, blocks=blocks), on_pick, action)
+        components.show(replace(section, blocks=blocks), explore_candidate, "Use on Explore")

@@ -16,7 +16,7 @@ from .rule_changes import take_goal
 Terms = tuple[m.GoalTerm, ...]
 
 _LAST_TERM = "goal-last-"  # begins the keys, which the tab keeps, of each target's last term
-_MOST_CLASS_CHARACTERS = 24
+_MOST_CLASS_CHARACTERS = 30
 
 
 @dataclass(frozen=True)
@@ -129,10 +129,15 @@ def _text_box(
     study: Study, target: str, text: str, apply: Callable[[str], None], width: int = 250, placeholder: str = ""
 ) -> None:
     label = _BOXES[target].label.format(
-        event=verbatim(words.short_class(study.names.event, _MOST_CLASS_CHARACTERS)),
-        non_event=verbatim(words.short_class(study.names.non_event, _MOST_CLASS_CHARACTERS)),
+        event=_class_in_label(study.names.event, "the events"),
+        non_event=_class_in_label(study.names.non_event, "the non-events"),
     )
     bound(st.text_input, label, f"level-{target}", text, apply, width=width, placeholder=placeholder)
+
+
+def _class_in_label(name: str, in_general: str) -> str:
+    """A class's own name, unless it is too long for a box's label."""
+    return verbatim(name) if len(name) <= _MOST_CLASS_CHARACTERS else in_general
 
 
 def assurance_switch(terms: Terms) -> None:

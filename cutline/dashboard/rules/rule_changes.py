@@ -6,6 +6,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
+from cutline.dashboard import shell
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, say
 from cutline.dashboard.session import visitor
@@ -88,11 +89,13 @@ def ask(study: Study) -> None:
         return
     new_rule = held.candidate.rule.rule
     lost = words.all_of(_parts_lost(study.rule, new_rule))
-    say(f"This would remove your {lost}. The new rule would be: {study.names.rule(new_rule)}.", "caution")
-    with st.container(horizontal=True):
-        button("Pin my rule, then replace it", _pin_and_replace, study, held, type="primary")
-        button("Replace it", _replace, study, held)
-        button("Keep my rule", _drop_held)
+    shell.add_styles("held_change.css")
+    with st.container(key="held-change"):
+        say(f"This would remove your {lost}. The new rule would be: {study.names.rule(new_rule)}.", "caution")
+        with st.container(horizontal=True):
+            button("Pin my rule, then replace it", _pin_and_replace, study, held, type="primary")
+            button("Replace it", _replace, study, held)
+            button("Keep my rule", _drop_held)
 
 
 def _pin_and_replace(study: Study, held: _Replacement) -> None:
@@ -108,6 +111,8 @@ def _drop_held() -> None:
 def earlier_own_rule(study: Study) -> Candidate | None:
     """The last rule that the user set by hand on this score and these data, if another has been taken up since."""
     last: _Replacement | None = st.session_state.get(_OWN_RULE)
-    if last and last.source == study.analysis.source and last.rule.shares_axis(study.score):
-        return Candidate(last.rule)
-    return None
+    if not last or last.source != study.analysis.source:
+        return None
+    if last.rule == study.score_rule or not last.rule.shares_axis(study.score):
+        return None
+    return Candidate(last.rule)

@@ -1,12 +1,17 @@
 """Decide: pinned options side by side, and the one that was chosen."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.dashboard.controls import components, page_header, setting_controls
-from cutline.dashboard.controls.study_edits import use_candidate
-from cutline.dashboard.controls.widgets import explained, say
+from cutline.dashboard.controls.places import NextStep, Place, next_steps
+from cutline.dashboard.controls.study_edits import change, use_candidate
+from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.dashboard.rules import case_list, pin_controls
+from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
@@ -19,25 +24,65 @@ def on_pick(candidate: Candidate) -> None:
         use_candidate(candidate)
 
 
-def show_calls_download(study: Study) -> None:
-    """Draw the button that downloads each row's call, and say which rule makes the calls."""
+def show_options(study: Study) -> None:
+    """Say which option is best, take the decision, and show the options side by side."""
+    section = pins_view(study)
+    answer, *comparison = section.blocks
+    assert isinstance(answer, Note)
+    say(answer.text, "lead")
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        pin_controls.decision_form(study)
+        setting_controls.tests_a_year_box(study)
+    components.show(replace(section, question="", blocks=comparison), on_pick, "Return to it")
+
+
+def show_ways_to_start(study: Study) -> None:
+    """Say that nothing is pinned, and offer the current rule or three usual ones."""
+    say(
+        "You have no options to choose between yet. Pin the rules that you are weighing, and they line up here.", "lead"
+    )
+    say(f"Start with the rule above, or with the three cutoffs shown below: {usual_options.MEANING}.")
+    with st.container(horizontal=True):
+        button("Pin the three cutoffs", change, usual_options.with_usual_options, type="primary")
+        button("Pin the rule above", change, lambda now: now.pinned(""))
+    components.show(study.result_of(usual_options.usual_options_section))
+
+
+def show_downloads(study: Study) -> None:
+    """Draw the buttons that save the analysis and download each row's call, and say which rule makes the calls."""
     reported = study.at_decision()
-    which_rule = "the decision" if study.analysis.decided in reported.pins_here else "the rule on screen"
+    which_rule = "the decision" if study.analysis.decided in reported.pins_here else "the current rule"
     with st.container(horizontal=True, vertical_alignment="center"):
+        pin_controls.save_button(study)
         case_list.calls_button(reported)
-        say(f"By {which_rule}: {reported.names.rule(reported.rule)}.", "quiet")
+        say(f"The calls are those of {which_rule}. {reported.names.rule(reported.rule)}.", "quiet")
+
+
+def steps_for(study: Study) -> list[NextStep]:
+    """After a decision, its test and its report; before one, the ways to find more options."""
+    decided = study.analysis.decided
+    if not decided:
+        steps = [NextStep("Find a cutoff for a goal", Place.CUTOFF), NextStep("Try a rule by hand", Place.EXPLORE)]
+        if study.analysis.pins:
+            steps.append(NextStep("Report on these options", Place.REPORT))
+        return steps
+    steps = [NextStep("Write the report", Place.REPORT)]
+    if not study.at_decision().standing.trial:
+        test = NextStep(
+            "Test the decision in other patients", Place.VALIDATION, lambda: use_candidate(decided.candidate)
+        )
+        steps.append(test)
+    return steps
 
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
-if study.analysis.pins:
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        pin_controls.decision_form(study)
-        setting_controls.tests_a_year_box(study)
 with explained():
-    components.show(pins_view(study), on_pick, "Return to it")
-with st.container(horizontal=True):
-    pin_controls.save_button(study)
-    pin_controls.removal_buttons(study)
-show_calls_download(study)
+    if study.analysis.pins:
+        show_options(study)
+    else:
+        show_ways_to_start(study)
+pin_controls.removal_buttons(study)
+show_downloads(study)
+next_steps(*steps_for(study))
 case_list.show_if_requested(study)

@@ -8,6 +8,7 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.dashboard.controls import components, present_mode
 from cutline.dashboard.controls.menus import bound_menu
+from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.widgets import bound, button, say
 from cutline.dashboard.session import visitor
 from cutline.learn.conclusions import Bar
@@ -109,7 +110,21 @@ def show_results(progress: LessonProgress) -> None:
     if conclusion.bars:
         bars = "".join(bar_markup(bar) for bar in conclusion.bars)
         st.html(f'<dl class="cutline-text lesson-bars">{bars}</dl>')
-    say(f"Simulated data, not real patients. {lesson.credit}", "quiet")
+
+
+def show_last_line(number: str, is_presenting: bool) -> None:
+    """Draw the next steps, and say where the lesson's data come from."""
+    steps = []
+    next_number = str(int(number) + 1)
+    if next_number in LESSONS_BY_NUMBER:
+        label = f"Lesson {next_number}: {LESSONS_BY_NUMBER[next_number].title}"
+        steps.append(NextStep(label, Place.LEARN, lambda: st.query_params.update(lesson=next_number)))
+    if not is_presenting:
+        steps.append(NextStep("Try your own data", Place.DATA))
+    with st.container(horizontal=True, vertical_alignment="center", key="last-line"):
+        if steps:
+            next_steps(*steps)
+        say(f"Simulated data, not real patients. {LESSONS_BY_NUMBER[number].credit}", "quiet")
 
 
 def bar_markup(bar: Bar) -> str:
@@ -129,3 +144,4 @@ with st.container(key="learn-presented" if is_presenting else "learn", gap=None)
     show_lesson_menu(number, is_presenting)
     show_task(number, progress)
     show_results(progress)
+    show_last_line(number, is_presenting)

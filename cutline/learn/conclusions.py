@@ -33,20 +33,16 @@ class Conclusion:
     bars: tuple[Bar, ...] = ()
 
 
-def _unanswered_clause(matrix: m.Matrix) -> str:
-    return f" and leaves {matrix.equivocal:,} without an answer" if matrix.equivocal else ""
-
-
 def on_calls(study: Study, _: int) -> Conclusion:
     """How many of three patients the rule calls positive, and what it makes of the middle one."""
     matrix = study.matrix
     (middle_call,) = study.rule.apply([samples.MIDDLE])
     reason = ""
     if samples.MIDDLE in study.rule.thresholds.edges:
-        reason = ", because the sign decides a score that is exactly on the line"
+        reason = ", because the sign (≥ or >) settles a score that is exactly on the line"
     return Conclusion(
         f"The rule calls {matrix.tp + matrix.fp} of the 3 patients positive. The patient at exactly {samples.MIDDLE}% "
-        f"is called {middle_call}{reason}. A cutoff changes calls, never scores."
+        f"is called {middle_call}{reason}. Moving the cutoff changes the calls, but never the scores."
     )
 
 
@@ -54,8 +50,8 @@ def _meaning_of_area(area: float | None) -> str:
     if area == 1:
         return "perfect"
     if area == 0.5:
-        return "no better than a coin"
-    return "between a coin (0.5) and perfect (1)"
+        return "no better than a coin toss"
+    return "between a coin toss (0.5) and perfect (1)"
 
 
 def on_overlap(study: Study, _: int) -> Conclusion:
@@ -66,9 +62,9 @@ def on_overlap(study: Study, _: int) -> Conclusion:
     if fewest_errors:
         best = f"Even the best cutoff gets {fewest_errors:,} of {counts.total:,} people wrong."
     else:
-        best = "The sick and the well are apart, so a cutoff between them makes no errors."
+        best = "The sick and the well do not overlap, so a cutoff between them makes no errors."
     return Conclusion(
-        f"{best} This rule gets {study.matrix.errors:,} wrong{_unanswered_clause(study.matrix)}. "
+        f"{best} This rule gets {study.matrix.errors:,} wrong. "
         f"The ROC area is {maybe(area, three)}: {_meaning_of_area(area)}."
     )
 
@@ -104,13 +100,10 @@ def on_two_scores(study: Study, _: int) -> Conclusion:
         roc_areas.append(maybe(areas.auc.value, fixed))
         pr_areas.append(maybe(areas.average_precision.value, fixed))
         matrix = counts.matrix(study.rule_of(column))
-        findings.append(
-            f"{column} finds {counted(matrix.tp, 'death')} with {counted(matrix.fp, 'false alarm')}"
-            f"{_unanswered_clause(matrix)}"
-        )
+        findings.append(f"{column} finds {counted(matrix.tp, 'death')} with {counted(matrix.fp, 'false alarm')}")
     return Conclusion(
-        f"The ROC areas are {' and '.join(roc_areas)}. The precision-recall areas, which weigh false alarms against "
-        f"true ones, are further apart: {' and '.join(pr_areas)}. Here {'; '.join(findings)}."
+        f"The ROC areas are {' and '.join(roc_areas)}. At these cutoffs, {'; '.join(findings)}. Deaths are rare, so a "
+        f"sliver of the ROC curve holds many survivors. The precision-recall areas show it: {' and '.join(pr_areas)}."
     )
 
 
@@ -141,10 +134,10 @@ def on_equivocal_zone(study: Study, _: int) -> Conclusion:
         return Conclusion("Nobody gets an answer. The rule makes no errors, and is of no use.", bars)
     if not study.matrix.equivocal:
         hint = "Widen the band" if study.rule.has_middle else "Switch to an equivocal band"
-        return Conclusion(f"Everyone gets an answer, and {percent(at_rule)} are right. {hint} to see a trade.", bars)
+        return Conclusion(f"Everyone gets an answer, and {percent(at_rule)} are right. {hint} to see the gain.", bars)
     return Conclusion(
-        f"With one cutoff at 0.5, {percent(at_cutoff)} of the answers are right. With this band {percent(at_rule)} "
-        f"are, and {percent(step.given_up)} get no answer. {_worth_of_band(step, at_rule - at_cutoff)}",
+        f"With one cutoff at 0.5, {percent(at_cutoff)} of the answers are right. With this band, {percent(at_rule)} "
+        f"are right, but {percent(step.given_up)} get no answer. {_worth_of_band(step, at_rule - at_cutoff)}",
         bars,
     )
 
@@ -164,10 +157,11 @@ def on_moving_cutoff(study: Study, seed: int) -> Conclusion:
         f"Sample {seed + 1} has its best cutoff at {exact(cutoffs[-1])}; the population’s best is {samples.MIDDLE}."
     ]
     if len(cutoffs) > 1:
-        sentences.append(f"The last {len(cutoffs)} samples chose from {exact(min(cutoffs))} to {exact(max(cutoffs))}.")
+        sentences.append(
+            f"In the last {len(cutoffs)} samples it ran from {exact(min(cutoffs))} to {exact(max(cutoffs))}."
+        )
     sentences += [
-        f"This rule gets {matrix.tp + matrix.tn} of these {2 * samples.SAMPLE_SIZE} people right"
-        f"{_unanswered_clause(matrix)}.",
+        f"This rule gets {matrix.tp + matrix.tn} of these {2 * samples.SAMPLE_SIZE} people right.",
         f"In the population it gets {percent(right_in_population)} right.",
     ]
     return Conclusion(" ".join(sentences))
@@ -182,16 +176,16 @@ def _after_result(study: Study, zone: m.Zone, sick: int, well: int) -> tuple[str
         sentence = f"Nobody tests {zone.name}."
         summary = "nobody gets one"
     elif likelihood_ratio.value is None:
-        sentence = f"Here only the sick test {zone.name}."
+        sentence = f"Here, only the sick test {zone.name}."
         summary = "only the sick get one"
     else:
         factor = likelihood_ratio.value
         sentence = (
-            f"Testing {zone.name} multiplies them by {ratio(factor)}, "
+            f"A {zone.name} result multiplies them by {ratio(factor)}, "
             f"giving {ratio(factor * sick)} to {well} ({percent(risk)})."
         )
         summary = f"{in_sentence(measure.label)} {ratio(factor)}"
-    return sentence, Bar(f"After testing {zone.name}: {summary}", risk)
+    return sentence, Bar(f"After a {zone.name} result ({summary})", risk)
 
 
 def on_likelihood_ratios(study: Study, setting: int) -> Conclusion:
@@ -200,10 +194,8 @@ def on_likelihood_ratios(study: Study, setting: int) -> Conclusion:
     risk_before = study.counts.prevalence
     sentences = [f"The odds of being sick start at {sick} to {well} ({percent(risk_before, 0)})."]
     bars = [Bar("Chance of being sick before the test", risk_before)]
-    for zone in reversed(m.CALL_ZONES):
-        if zone.call == m.EQUIVOCAL and not study.rule.has_middle:
-            continue
-        sentence, bar = _after_result(study, zone, sick, well)
+    for call in (m.POSITIVE, m.NEGATIVE):
+        sentence, bar = _after_result(study, m.CALL_ZONES[call], sick, well)
         sentences.append(sentence)
         bars.append(bar)
     return Conclusion(" ".join(sentences), tuple(bars))

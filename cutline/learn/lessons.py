@@ -26,6 +26,7 @@ class Lesson:
         curves: Whether the ROC and precision-recall curves are shown.
         perfect: Whether a perfect test is drawn beside them.
         in_counts: Whether the histogram must show counts, and so how few are sick.
+        rule_controls: What the rule can be given beside its edges: another "sign", or a "band".
     """
 
     title: str
@@ -40,6 +41,7 @@ class Lesson:
     curves: bool = True
     perfect: bool = False
     in_counts: bool = False
+    rule_controls: Sequence[str] = ()
 
     def study(self, setting: int, before: Study | None = None) -> Study:
         """The people for a setting, under the rule that the learner had `before`."""
@@ -55,36 +57,38 @@ class Lesson:
         return live_data.one_score_view(study, self.perfect)
 
     def live_rule(self, study: Study) -> Figure:
-        """The rule as the live view takes it, with any display switch that the lesson fixes."""
+        """The rule as the live view takes it, with only the lesson's own controls."""
+        setting = live_data.rule_setting(study) | {"fixed_display": True, "controls": self.rule_controls}
         if self.in_counts:
-            return live_data.rule_setting(study) | {"shares": False}
-        return live_data.rule_setting(study)
+            setting["shares"] = False
+        return setting
 
 
 LESSONS = (
     Lesson(
         title="Scores to calls",
         question="How does a score become a yes or a no?",
-        task="Three patients have risks of 20%, 50% and 80%; the last two are sick. Drag the cutoff past 50, or use "
-        "Tab and the arrow keys.",
+        task="Three patients have risks of 20%, 50% and 80%; the last two are sick. Drag the cutoff past 50, or "
+        "change ≥ to >.",
         build=samples.three_patients,
         conclude=conclusions.on_calls,
+        rule_controls=("sign",),
         curves=False,
     ),
     Lesson(
         title="Overlap",
         question="Why can no cutoff be right for everyone?",
-        task="Move the sick and the well together. The ROC curve draws every cutoff at once.",
+        task="Bring the sick and the well closer together, and watch the ROC curve. It shows every cutoff at once.",
         build=samples.overlapping,
         conclude=conclusions.on_overlap,
-        control="The sick and the well are",
-        settings=("Apart", "Touching", "Some overlap", "Much overlap", "Mixed"),
+        control="Overlap of the sick and the well",
+        settings=("None", "Slight", "Some", "Large", "Complete"),
         perfect=True,
     ),
     Lesson(
         title="Rare disease",
         question="Why does a good test raise so many false alarms when the disease is rare?",
-        task="Add well people, and watch both curves. Precision, or PPV, is how many of the alarms are true.",
+        task="Make the disease rarer, and watch both curves. Precision, or PPV, is the share of alarms that are true.",
         build=samples.imbalanced,
         conclude=conclusions.on_rare_disease,
         control="Prevalence",
@@ -94,21 +98,22 @@ LESSONS = (
     ),
     Lesson(
         title="Two scores",
-        question="Can two mortality scores look alike on ROC and differ at the bedside?",
-        task="Screening sets each cutoff to find at least 80% of the deaths. Confirming settles for 30%.",
+        question="Can two scores have much the same ROC curve, and yet differ at the bedside?",
+        task="Both scores predict death in the same 10,000 patients. Compare their false alarms at each setting.",
         build=samples.mortality,
         conclude=conclusions.on_two_scores,
-        control="Set the cutoffs to",
-        settings=("Screen", "Confirm"),
+        control="Set both cutoffs to find",
+        settings=("30% of the deaths", "80% of the deaths"),
         credit=_AFTER_MOVAHEDI,
         sets_rule=True,
     ),
     Lesson(
         title="Equivocal zone",
         question="What is gained by answering “not sure”?",
-        task="Widen the band, then try it on the other model. Accuracy is how many of the answers are right.",
+        task="Widen the band, then try it on the other model. Accuracy is the share of the answers that are right.",
         build=samples.model_with_band,
         conclude=conclusions.on_equivocal_zone,
+        rule_controls=("band",),
         control="The model is",
         settings=("Unsure when wrong", "Confidently wrong"),
         credit=_AFTER_KUHN,
@@ -117,7 +122,7 @@ LESSONS = (
     Lesson(
         title="The best cutoff moves",
         question="Would another study find the same best cutoff?",
-        task="Each sample has 50 sick and 50 well people from one population. The handle goes to its best cutoff.",
+        task="Draw a few samples of 50 sick and 50 well people from one population, and watch the best cutoff move.",
         build=samples.random_sample,
         conclude=conclusions.on_moving_cutoff,
         control="Draw a new sample",
@@ -127,7 +132,7 @@ LESSONS = (
         title="Likelihood ratios",
         question="How far should a result change your mind?",
         task="A result’s likelihood ratio is how often the sick get it, divided by how often the well do. Change "
-        "the chance before the test: the ratios stay. Then move the cutoff.",
+        "the chance before the test, and see that the ratios stay the same. Then move the cutoff.",
         build=samples.at_odds,
         conclude=conclusions.on_likelihood_ratios,
         control="Chance of being sick before the test",

@@ -21,12 +21,15 @@ SICK = NormalDist(56, _SPREAD)
 WELL = NormalDist(44, _SPREAD)
 _MIDDLE_CUTOFF = m.Thresholds.cutoff(MIDDLE)
 _FIRST_BAND = m.Thresholds(0.4, 0.6)
+_DEATHS = 200
+_SURVIVORS = 9800
+_SOURCE = Source("lesson", "")
 
 # One for each setting of a lesson.
 ODDS = ((1, 9), (1, 3), (1, 1), (3, 1))  # the sick to the well
 _GAPS = (80, 40, 20, 8, 0)
 _WELL_FOR_TWO_SICK = (2, 23, 198)
-_MORTALITY_GOALS = ("sensitivity=0.8", "sensitivity=0.3")
+_MORTALITY_GOALS = ("sensitivity=0.3", "sensitivity=0.8")
 
 
 def _study(
@@ -40,13 +43,14 @@ def _study(
         "people": np.repeat(repeats, sizes),
     }
     selection = Selection(Outcome("outcome", ("Sick",)), count="people")
-    analysis = Analysis(source=Source("lesson", ""), selection=selection, scores=(Score(column),))
+    analysis = Analysis(source=_SOURCE, selection=selection, scores=(Score(column),))
     return Study(Table(pa.table(cells)), analysis).with_rule(rule)
 
 
-def _bell(mean: float, size: int = 500) -> m.Floats:
+def _bell(mean: float, size: int = 500, spread: float = _SPREAD) -> m.Floats:
     """An ideal normal sample, so that a lesson shows the principle and not the luck of a draw."""
-    return np.round([NormalDist(mean, _SPREAD).inv_cdf((rank + 0.5) / size) for rank in range(size)], 1)
+    bell = NormalDist(mean, spread)
+    return np.round([bell.inv_cdf((rank + 0.5) / size) for rank in range(size)], 1)
 
 
 def three_patients(_: int) -> Study:
@@ -66,11 +70,24 @@ def imbalanced(setting: int) -> Study:
 
 
 def mortality(setting: int) -> Study:
-    """The heart-pump example, with the cutoff of both its scores set to screen or to confirm."""
-    study = example("lvad")
-    for column in reversed(study.analysis.compared):  # so that the first ends up as the current score
-        study = study.on_score(column).with_goal(_MORTALITY_GOALS[setting])
-    return study
+    """Two scores with the same ROC area, whose cutoffs are set to confirm or to screen.
+
+    The deaths spread more widely on the second, so more of them lie above nearly all the survivors.
+    """
+    survivors = _bell(40, _SURVIVORS)
+    cells = {
+        "outcome": np.repeat(["Died", "Survived"], [_DEATHS, _SURVIVORS]),
+        "Score A": np.concatenate([_bell(57, _DEATHS), survivors]),
+        "Score B": np.concatenate([_bell(60.7, _DEATHS, spread=14), survivors]),
+    }
+    columns = ("Score A", "Score B")
+    analysis = Analysis(
+        source=_SOURCE,
+        selection=Selection(Outcome("outcome", ("Died",))),
+        scores=tuple(map(Score, columns)),
+        compared=columns,
+    )
+    return Study(Table(pa.table(cells)), analysis).with_paired_goal(_MORTALITY_GOALS[setting])
 
 
 def _unsure_when_wrong() -> tuple[m.Floats, m.Floats]:

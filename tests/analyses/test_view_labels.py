@@ -99,7 +99,7 @@ def test_test_by_test_accounts_for_the_cases_with_no_group(study, patients):
     assert sum(totals) == len(patients)
     assert totals[-1] == patients.sex.isna().sum()
     (caution,) = section.cautions
-    assert "a group of “sex”" in caution and "scan" not in caution
+    assert "“sex” is missing" in caution and "scan" not in caution
 
 
 def test_a_measures_heading_carries_its_formula_to_the_page(study):

@@ -89,7 +89,7 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
         pin(page, name)
     go(page, "Decide")
     pick(page, "The decision", "Middle")
-    type_in(page, "Its reason", "The clinic can see them all")
+    type_in(page, "The reason", "The clinic can see them all")
     wide, middle = matrices["Wide"], matrices["Middle"]
     difference = f"{middle.fn - wide.fn} fewer missed, {wide.fp - middle.fp} more false alarms"
     assert difference in text(page)
@@ -125,7 +125,7 @@ def test_a_comparison_ends_in_a_decision_that_survives_a_reload_and_a_renamed_co
     pick(page, "is now", "model")
     press(page, "Use these columns")
     go(page, "Decide")
-    assert page.get_by_label("Its reason").input_value() == "The clinic can see them all"
+    assert page.get_by_label("The reason").input_value() == "The clinic can see them all"
     press(page, "Return to it: Wide")
     assert shown(page)[1] == wide and "Set on other data" not in text(page)
 

@@ -7,8 +7,9 @@ from functools import cache
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial.distance import directed_hausdorff
 from scipy.stats import norm
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from cutline import metrics as m
 from cutline.dashboard.controls import components
@@ -31,11 +32,11 @@ class People:
         pair = np.r_[np.ones(len(self.sick)), np.zeros(len(self.well))], np.r_[self.sick, self.well]
         self.roc, self.pr = roc_auc_score(*pair), average_precision_score(*pair)
 
-    def rules(self):
-        """Cutoffs and bands: beyond both ends, on them, through the middle, and narrow."""
+    def rules(self, with_bands=False):
+        """Cutoffs and any bands: beyond both ends, on them, through the middle, and narrow."""
         inside = np.quantile(np.unique(np.r_[self.sick, self.well]), [0, 0.02, 0.2, 0.4, 0.5, 0.51, 0.7, 0.98, 1])
         edges = sorted({inside[0] - 1, *inside.round(3).tolist(), inside[-1] + 1})
-        pairs = itertools.combinations_with_replacement(edges, 2)
+        pairs = itertools.combinations_with_replacement(edges, 2) if with_bands else zip(edges, edges, strict=True)
         return [m.Thresholds(*pair, strict, strict and pair[0] < pair[1]) for pair in pairs for strict in (False, True)]
 
     def count(self, rule):
@@ -62,10 +63,6 @@ def percents(*shares):
     return approx([100 * share for share in shares], abs=0.1)
 
 
-def unanswered(text, at):
-    return said(text, "leaves # without") == [at.equivocal] if at.equivocal else "without" not in text
-
-
 def calls(text, at, rule, **_):
     call = next(itertools.compress(("positive", "negative", "equivocal"), zones(np.float64(50), rule)))
     assert said(text, "calls # of the 3") == [at.tp + at.fp] and f"is called {call}" in text
@@ -80,7 +77,7 @@ def fewest_errors(people):
 def overlap(text, at, people, **_):
     fewest = fewest_errors(people)
     assert said(text, "best cutoff gets # of #") == [fewest, people.total] if fewest else "no errors" in text
-    assert said(text, "rule gets # wrong") == [at.errors] and unanswered(text, at)
+    assert said(text, "rule gets # wrong") == [at.errors]
     assert said(text, "area is #") == approx([people.roc], abs=0.0005)
     assert (": perfect" in text, "no better" in text) == (people.roc == approx(1), people.roc == approx(0.5))
 
@@ -111,7 +108,9 @@ def equivocal(text, at, people, bars, **_):
     if lost == 0:
         assert said(text, "#% are right") == percents(after)
     elif lost < 1:
-        assert said(text, "#% of the answers are right. With this band #% are, and #%") == percents(before, after, lost)
+        assert said(text, "#% of the answers are right. With this band, #% are right, but #%") == percents(
+            before, after, lost
+        )
         assert ("Most people" in text) == (lost > 0.5) and ("buys nothing" in text) == (lost <= 0.5 and after <= before)
         assert "buys little" not in text or before < after < before + 0.05
     if "works" in text:
@@ -121,20 +120,19 @@ def equivocal(text, at, people, bars, **_):
 
 def moving(text, at, people, rule, **_):
     assert people.count(m.Thresholds.cutoff(*said(text, "best cutoff at #"))).errors == fewest_errors(people)
-    assert said(text, "gets # of these #") == [at.tp + at.tn, people.total] and unanswered(text, at)
+    assert said(text, "gets # of these #") == [at.tp + at.tn, people.total]
     assert said(text, "it gets #%") == percents((norm.sf(rule.high, 56, 10) + norm.cdf(rule.low, 44, 10)) / 2)
 
 
-def likelihood(text, at, people, rule, bars, **_):
+def likelihood(text, at, people, bars, **_):
     sick, well = len(people.sick), len(people.well)
     odds, against, chance = said(text, "start at # to # (#%)")
     assert odds / against == approx(sick / well) and [chance] == percents(sick / people.total)
-    results = {"positive": (at.tp, at.fp), "equivocal": (at.equivocal_events, at.equivocal_non_events)}
-    results = dict(list(results.items())[: 1 + rule.has_middle], negative=(at.fn, at.tn))
+    results = {"positive": (at.tp, at.fp), "negative": (at.fn, at.tn)}
     assert bars == approx([sick / people.total, *(a / (a + b) if a + b else None for a, b in results.values())])
     for call, (a, b) in results.items():
         if b:
-            *ratios, chance = said(text, f"{call} multiplies them by #, giving # to # (#%)")
+            *ratios, chance = said(text, f"{call} result multiplies them by #, giving # to # (#%)")
             assert ratios == approx([a / sick / (b / well), against * a / b, against], abs=0.0051)
             assert [chance] == percents(a / (a + b))
         else:
@@ -149,27 +147,42 @@ def test_each_claim_holds_wherever_the_rule_is(number):
     lesson = LESSONS[number - 1]
     for setting in range(len(lesson.settings) or 2):
         study, people = lesson.study(setting), people_of(number, setting)
-        for rule in [study.rule, *people.rules()]:
+        for rule in [study.rule, *people.rules("band" in lesson.rule_controls)]:
             found = lesson.conclude(study.with_rule(rule), setting)
             assert not re.search("undefined|nan|inf|None", found.text)
             bars = [bar.share for bar in found.bars]
             CHECKS[number](found.text, at=people.count(rule), people=people, rule=rule, bars=bars)
 
 
-@pytest.mark.parametrize(("setting", "found"), [(0, 0.8), (1, 0.3)])
+@pytest.mark.parametrize(("setting", "found"), [(0, 0.3), (1, 0.8)])
 def test_each_claim_on_two_scores_holds_wherever_either_rule_is(setting, found):
     study = LESSONS[3].study(setting)
     first, second = everyone = [People(study.on_score(column)) for column in study.analysis.compared]
     text = LESSONS[3].conclude(study, setting).text
     assert said(text, "areas are # and #") == approx([first.roc, second.roc], abs=0.005)
-    assert said(text, "apart: # and #") == approx([first.pr, second.pr], abs=0.005)
+    assert said(text, "show it: # and #") == approx([first.pr, second.pr], abs=0.005)
     assert abs(first.pr - second.pr) > abs(first.roc - second.roc)
     for column, people in zip(study.analysis.compared, everyone, strict=True):
         assert found <= people.count(study.rule_of(column)).tp / len(people.sick) < found + 0.05
         for rule in people.rules():
             text, at = LESSONS[3].conclude(study.with_rule(rule, column), setting).text, people.count(rule)
             part = text.partition(f"{column} finds")[2].partition(";")[0]
-            assert said(part, "# death") + said(part, "# false") == [at.tp, at.fp] and unanswered(part, at)
+            assert said(part, "# death") + said(part, "# false") == [at.tp, at.fp]
+
+
+def test_the_two_scores_have_like_roc_curves_and_unlike_false_alarms():
+    study = LESSONS[3].study(0)
+    table = study.table.cells.to_pandas()
+    died = table.outcome == "Died"
+    sensitivities = np.linspace(0, 1, 2001)
+    curves = []
+    for column in study.analysis.compared:
+        rates, found, _ = roc_curve(died, table[column])
+        curves.append(np.c_[np.interp(sensitivities, found, rates), sensitivities])
+    assert directed_hausdorff(*curves)[0] < 0.04  # of the plot's side
+    assert roc_auc_score(died, table["Score A"]) == approx(roc_auc_score(died, table["Score B"]), abs=0.002)
+    first, second = (study.on_score(column).matrix for column in study.analysis.compared)
+    assert abs(first.tp - second.tp) <= 1 and first.fp > 4 * second.fp
 
 
 @pytest.mark.parametrize("band", [(0.4, 0.6), (0.45, 0.55), (0.35, 0.65)])
@@ -213,4 +226,15 @@ def test_each_new_sample_moves_the_handle_to_its_best_cutoff(opened):
         next(button for button in app.button if button.label == "Draw a new sample").click().run()
     assert len(set(cutoffs)) == 3
     text = LESSONS[5].conclude(LESSONS[5].study(2), 2).text
-    assert said(text, "last # samples chose from # to #") == [3, min(cutoffs), max(cutoffs)]
+    assert said(text, "last # samples it ran from # to #") == [3, min(cutoffs), max(cutoffs)]
+
+
+def test_the_last_line_leads_through_the_lessons_and_each_has_only_its_own_controls(opened):
+    app, live = opened(1)
+    controls = {1: list(live["controls"])}
+    for number in range(2, 8):
+        next(button for button in app.button if button.label.startswith(f"Lesson {number}")).click().run()
+        controls[number] = list(live["controls"])
+        assert live["fixed_display"]
+    assert controls == {1: ["sign"], 2: [], 3: [], 4: [], 5: ["band"], 6: [], 7: []}
+    assert [button.label for button in app.button] == ["Present", "Try your own data"]

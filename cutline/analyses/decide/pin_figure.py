@@ -15,11 +15,11 @@ from cutline.document.chart_style import (
     Figure,
     axis,
     figure,
+    lines_of,
     named_rows_axis,
     numbered_axis,
     points,
     share_axis,
-    text,
     translucent,
     whiskers,
 )
@@ -29,7 +29,8 @@ from cutline.study import Study
 CURRENT_RULE = "The current rule"
 _MISSED_COLOUR = "#b03a3a"
 _BAR_WIDTH = 0.56  # of a row
-_HEADROOM = 1.25  # for the number at the end of the longest bar
+_HEADROOM = 1.35  # for the number at the end of the longest bar
+_LETTERS_A_LINE = 22  # of an option's name, unless it needs more to fit on two
 
 
 @dataclass(frozen=True)
@@ -68,15 +69,15 @@ def options_chart(
     marks = []
     for panel, column in enumerate(columns, start=1):
         size = follow(study, column.size)
-        marks.append(
-            Marks("area", [0, size, size, 0], [top, top, bottom, bottom], colour=column.colour, panel=(panel, 1))
-        )
+        outline = Marks("area", [0, size, size, 0], [top, top, bottom, bottom], colour=column.colour, panel=(panel, 1))
+        marks += [outline, Marks("count", [size], [current_row], panel=(panel, 1))]
     for panel, key in enumerate(share_keys, start=len(columns) + 1):
-        marks.append(Marks("points", [follow(study, m.MEASURES[key])], [current_row], panel=(panel, 1)))
+        share = follow(study, m.MEASURES[key])
+        marks += [Marks(kind, [share], [current_row], panel=(panel, 1)) for kind in ("points", "share")]
 
     row_names = [*names, CURRENT_RULE]
     draw = partial(_options_figure, row_names, matrices, study.matrix, columns, share_keys)
-    return Chart(title, draw, height=56 + 40 * len(row_names), marks=marks)
+    return Chart(title, draw, height=56 + 44 * len(row_names), marks=marks)
 
 
 def _options_figure(
@@ -90,11 +91,11 @@ def _options_figure(
     panels = [_bar_panel(column, matrices, current) for column in columns]
     panels += [_share_panel(key, matrices) for key in share_keys]
 
-    labels = [text(name, 34) for name in row_names]
+    labels = [lines_of(name, max(_LETTERS_A_LINE, len(name) // 2 + 1)) for name in row_names]
     y = named_rows_axis(labels, showgrid=False, ticklabelstandoff=6, showline=False)
     drawn = figure([], {}, y, legend=False)
-    labels_width = 6.6 * max(map(len, labels))  # in pixels, at about 6.6 a letter
-    drawn["layout"]["margin"] |= {"t": 46, "b": 6, "l": 16 + labels_width}
+    labels_width = 6.6 * max(len(line) for label in labels for line in label.split("<br>"))  # about 6.6 px a letter
+    drawn["layout"]["margin"] |= {"t": 46, "r": 22, "b": 6, "l": 16 + labels_width}
     for place, (trace, x) in enumerate(panels):
         domain = [place / len(panels) + 0.012, (place + 1) / len(panels) - 0.022]  # with a gap between panels
         drawn["layout"][numbered_axis("xaxis", place + 1)] = x | {"domain": domain, "side": "top"}
@@ -137,7 +138,8 @@ def _share_panel(key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure
         error_x=whiskers(estimates),
         hoverinfo="skip",
         mode="markers+text",
-        text=[words.maybe(estimate.value, partial(words.percent, places=0)) for estimate in estimates],
-        textposition=["top left" if value > 0.8 else "top right" for value in values],
+        text=[words.maybe(estimate.value) for estimate in estimates],
+        textposition="top center",
+        cliponaxis=False,
     )
-    return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"])
+    return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100%"])

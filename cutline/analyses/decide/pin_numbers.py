@@ -63,6 +63,15 @@ class Pinned:
     problem: str | None = None
 
 
+@dataclass(frozen=True)
+class JudgedPin:
+    """A pin that has figures on these data."""
+
+    pin: Pin
+    result: Pinned
+    figures: PinFigures
+
+
 def judge_pins(study: Study) -> list[Pinned]:
     """Each of the study's pins, in their order, with its figures or its problem."""
     analysis = study.analysis

@@ -1,6 +1,6 @@
 """The pinned options in tables: side by side, and against the rule on screen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from cutline import metrics as m
@@ -13,21 +13,12 @@ from cutline.document.measure_columns import MeasureColumn, headline_columns
 from cutline.document.table_cells import Cell, LiveWords, count, number, refusal_cell
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.score_rule import Pin
 
+from .best_option import best_option_sentence
 from .pin_figure import CURRENT_RULE, CountColumn, count_columns, options_chart
-from .pin_numbers import PinFigures, PinGap, Pinned, judge_pins, shared_counts
+from .pin_numbers import JudgedPin, PinGap, Pinned, judge_pins, shared_counts
 
 _MISSED = CellSum(("fn",))
-
-
-@dataclass(frozen=True)
-class _JudgedPin:
-    """A pin that has figures on these data."""
-
-    pin: Pin
-    result: Pinned
-    figures: PinFigures
 
 
 def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.FOR_CALLS) -> str:
@@ -56,7 +47,7 @@ def _title_suffix(study: Study) -> str:
     return study.cases.weighted_suffix
 
 
-def _options_grid(study: Study, options: list[_JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
+def _options_grid(study: Study, options: list[JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
     """A row for each option, with its rule, its gap to the base option, its counts and its shares."""
     has_subsets = any(option.pin.where for option in options)
     has_gaps = len(options) > 1
@@ -80,12 +71,12 @@ def _options_grid(study: Study, options: list[_JudgedPin], has_middle: bool, voc
     text_header = ["Option", "Rule"]
     if has_gaps:
         base = next(option.result for option in options if option.result.is_base)
-        text_header.append(f"Against “{base.name}”")
+        text_header.append(f"Compared with “{base.name}”")
     header = [*text_header, *(column.heading for column in counts), *(column.heading for column in shares)]
     return Grid("Pinned options, in these data" + _title_suffix(study), header, rows, text_columns=len(text_header))
 
 
-def _count_cell(option: _JudgedPin, column: CountColumn) -> Cell:
+def _count_cell(option: JudgedPin, column: CountColumn) -> Cell:
     """One of an option's counts. A click on its missed events lists them."""
     cell = count(column.size(option.figures.counts))
     if column.size == _MISSED:
@@ -93,7 +84,7 @@ def _count_cell(option: _JudgedPin, column: CountColumn) -> Cell:
     return cell
 
 
-def _against_current_grid(study: Study, options: list[_JudgedPin], columns: list[CountColumn]) -> Grid:
+def _against_current_grid(study: Study, options: list[JudgedPin], columns: list[CountColumn]) -> Grid:
     """How the current rule's counts differ from each option's, in the cases that both have. It follows a drag."""
     rows = []
     for option in options:
@@ -111,8 +102,8 @@ def _against_current_grid(study: Study, options: list[_JudgedPin], columns: list
             change = partial(_change_from, column.size(pin_matrix), column.size)
             cells.append(LiveWords(follow(study, change, counts)))
         rows.append(Row(cells))
-    header = ["Against", *(column.heading for column in columns)]
-    title = f"{CURRENT_RULE}, against each option{study.cases.weighted_suffix}"
+    header = ["Compared with", *(column.heading for column in columns)]
+    title = f"{CURRENT_RULE}, compared with each option{study.cases.weighted_suffix}"
     return Grid(title, header, rows, text_columns=len(header))
 
 
@@ -120,7 +111,7 @@ def _change_from(before: float, size: CellSum, matrix: m.Matrix) -> str:
     return words.more_or_fewer(size(matrix) - before)
 
 
-def _workload_grid(study: Study, options: list[_JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
+def _workload_grid(study: Study, options: list[JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
     """Each option's counts for the tests in a year or, at a stated prevalence, for 1,000 people."""
     analysis = study.analysis
     headings = {"alarms": "To investigate"}
@@ -138,13 +129,13 @@ def _workload_grid(study: Study, options: list[_JudgedPin], has_middle: bool, vo
             rows.append(Row([option.result.name, *sizes, per_event], marked=option.result.is_decision))
 
     per_event_heading = words.Heading(
-        "To investigate for one event", "The positive calls for each event found: 1 / PPV"
+        "To investigate per event found", "The positive results for each event that is found: 1 / PPV"
     )
     scale = f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else "Per 1,000 people"
     return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *headings.values(), per_event_heading], rows)
 
 
-def _tiers_grid(options: list[_JudgedPin]) -> Grid:
+def _tiers_grid(options: list[JudgedPin]) -> Grid:
     rows = []
     for option in options:
         for tier in option.figures.tiers or ():
@@ -152,7 +143,7 @@ def _tiers_grid(options: list[_JudgedPin]) -> Grid:
     return Grid("The pinned tiers, with 95% intervals", ["Option", "Tier", *TIER_HEADINGS], rows, text_columns=2)
 
 
-def _second_tests_grid(study: Study, options: list[_JudgedPin]) -> Grid:
+def _second_tests_grid(study: Study, options: list[JudgedPin]) -> Grid:
     """How many second tests each option needs, and any cost.
 
     An option with no second test is listed too, for comparison, if it shares its score with an option that has one.
@@ -174,9 +165,8 @@ def _second_tests_grid(study: Study, options: list[_JudgedPin]) -> Grid:
     return Grid("Second tests, in these data" + study.cases.weighted_suffix, header, rows)
 
 
-def _comparison(study: Study, options: list[_JudgedPin]) -> list[Block]:
+def _comparison(study: Study, options: list[JudgedPin], vocabulary: words.Vocabulary) -> list[Block]:
     """The chart and the tables that compare the options."""
-    vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
     has_middle = study.has_equivocal or any(study.at_pin(option.pin).has_equivocal for option in options)
     columns = count_columns(has_middle, vocabulary)
     chart = options_chart(
@@ -197,7 +187,7 @@ def _comparison(study: Study, options: list[_JudgedPin]) -> list[Block]:
         [grid for grid in side_by_side if grid.rows],
     ]
     if any(option.figures.tiers for option in options):
-        calls = "An event is found in the highest tier and missed in the lowest."
+        calls = "An event counts as found if it is in the highest tier, and as missed if it is in the lowest."
         blocks += [_tiers_grid(options), Note(f"{OUTER_CUTOFFS.text} {calls}")]
     if any(option.pin.rule.rule.then for option in options):
         blocks.append(_second_tests_grid(study, options))
@@ -215,7 +205,9 @@ def _problem_cautions(study: Study, results: list[Pinned]) -> list[Note]:
     for result in results:
         if result.problem:
             problem = refusal_cell(result.problem, lambda name: name in scores or study.table.has(name))
-            cautions.append(Note([f"The pin “{result.name}” is kept, but has no figures here. ", problem], "caution"))
+            cautions.append(
+                Note([f"The pin “{result.name}” is kept, but cannot be judged on these data. ", problem], "caution")
+            )
     return cautions
 
 
@@ -224,13 +216,13 @@ def _origins_grid(results: list[Pinned]) -> Grid:
     for result in results:
         origin = result.figures.rule.origin if result.figures else ""
         rows.append(Row([result.name, origin, result.note]))
-    return Grid("Origins and notes", ["Option", "Origin", "Note"], rows, text_columns=3)
+    return Grid("Origins and notes", ["Option", "Where it came from", "Note"], rows, text_columns=3)
 
 
 def _needs(study: Study) -> str:
     if study.analysis.pins:
         return ""
-    return "Nothing is pinned yet. Move the rule, and pin each one that is worth weighing."
+    return "Nothing is pinned yet. Pin each rule that you want to weigh against the others."
 
 
 @view(
@@ -245,11 +237,15 @@ def _needs(study: Study) -> str:
     of_development=False,
 )
 def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
-    """Any pins that have no figures, the comparison of the others, and every pin's origin and note."""
+    """Which option is best, any pins that have no figures, the comparison of the others, and every pin's origin."""
     options = [
-        _JudgedPin(pin, result, result.figures)
+        JudgedPin(pin, result, result.figures)
         for pin, result in zip(study.analysis.pins, results, strict=True)
         if result.figures
     ]
-    comparison = _comparison(study, options) if options else []
-    return [*_problem_cautions(study, results), *comparison, _origins_grid(results)]
+    cautions = _problem_cautions(study, results)
+    if not options:
+        return [Note("None of the options can be judged on these data.", "lead"), *cautions, _origins_grid(results)]
+    vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
+    answer = Note(best_option_sentence(options, vocabulary), "lead")
+    return [answer, *cautions, *_comparison(study, options, vocabulary), _origins_grid(results)]

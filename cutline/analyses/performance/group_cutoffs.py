@@ -68,19 +68,14 @@ def gain_sentence(study: Study, results: ResultsByGroup) -> str:
         return ""
     single = results.single.counts
     extra_found = whole(single.tp - study.matrix.tp)
-    finds = "finds as many events" if extra_found == "0" else f"finds {extra_found} more"
-    alarms = "1 false alarm" if whole(single.fp) == "1" else f"{whole(single.fp)} false alarms"
+    finds = "as many events" if extra_found == "0" else f"{extra_found} more of the events"
 
     extra_alarms = single.fp - study.matrix.fp
-    if whole(extra_alarms) == "0":
-        comparison = "as these do"
-    elif extra_alarms > 0:
-        comparison = f"{whole(extra_alarms)} more than these"
-    else:
-        comparison = f"{whole(-extra_alarms)} fewer than these"
+    noun = "false alarm" if whole(abs(extra_alarms)) == "1" else "false alarms"
+    amount = "just as many" if whole(abs(extra_alarms)) == "0" else words.more_or_fewer(extra_alarms)
 
     _, positive = study.names.calls(results.single.rule)
-    return f"One cutoff for all ({positive}) {finds} with {alarms}, {comparison}."
+    return f"One cutoff for everyone ({positive}) would find {finds}, with {amount} {noun} ({whole(single.fp)} in all)."
 
 
 def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
@@ -118,5 +113,5 @@ def by_group_view(study: Study, results: ResultsByGroup) -> list[Block]:
     blocks: list[Block] = [_groups_grid(study, results), *uncalled_cautions(study.counts, study.rule)]
     if not results.single:
         return blocks
-    chance = "Several cutoffs that are fitted to the same cases beat one by chance alone, so validate any gain."
+    chance = "A cutoff for each group can beat a single one by chance alone, so check any gain in other patients."
     return [Note(gain_sentence(study, results), "lead"), *blocks, Note(chance)]

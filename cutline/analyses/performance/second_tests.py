@@ -125,8 +125,8 @@ def _lead(study: Study, result: SecondTestResult) -> Note:
     matrix = study.matrix
     tested = f"{whole(result.second_tests)} of {counted_cases(matrix.total())}"
     return Note(
-        f"{tested} ({words.maybe(result.share_tested.value)}) get {study.name_of(result.score)}. In the end, "
-        f"{whole(matrix.fn)} missed and {whole(matrix.fp)} falsely flagged.",
+        f"{tested} ({words.maybe(result.share_tested.value)}) get {study.name_of(result.score)}. After both tests, "
+        f"the rule has missed {whole(matrix.fn)} and wrongly flagged {whole(matrix.fp)}.",
         "lead",
     )
 
@@ -139,7 +139,7 @@ def _steps_grid(study: Study, result: SecondTestResult) -> Grid:
         f"Positive by {names.score} alone": result.first["positive"],
         f"Negative by {names.score} alone": result.first["negative"],
         f"Positive after {second}": result.second["positive"],
-        f"Lacks {second}": result.second["lacking"],
+        f"No call: {second} is missing": result.second["lacking"],
         f"Negative after {second}": result.second["negative"],
     }
     if result.no_group:
@@ -158,8 +158,8 @@ def _stand_in_notes(study: Study, result: SecondTestResult) -> list[Note]:
     if whole(stood_for) == "0":
         return []
     text = (
-        f"No result of {study.name_of(result.score)} in {counted_cases(stood_for)}. Those with the same first result "
-        "and outcome stand for them."
+        f"{study.name_of(result.score)} is missing in {counted_cases(stood_for)}. Cases with a similar first result "
+        "and the same outcome stand in for them."
     )
     return [Note(text)]
 

@@ -63,7 +63,7 @@ def neighbours_note(study: Study, tiers: Sequence[m.Tier], live: bool = True) ->
     """
     where = "" if live else " in the validation cases"
     parts: list[Cell] = [
-        f"Neighbouring tiers differ{where} where the 95% interval of their difference in risk leaves out zero."
+        f"Two neighbouring tiers clearly differ{where} if the 95% interval of their difference in risk excludes zero."
     ]
     # Among the tiers' matrices, those of the pairs come after those of the tiers themselves.
     for place, (lower, upper) in enumerate(pairwise(tiers), start=len(tiers)):

@@ -1,4 +1,4 @@
-"""The cases that a rule cannot call, for want of a group or a second result."""
+"""The cases that a rule cannot call, because they lack a group or a second result."""
 
 import math
 from dataclasses import dataclass
@@ -51,14 +51,14 @@ def uncalled_cautions(counts: m.Counts, rule: m.Rule) -> list[Note]:
     size = uncalled(counts, rule)
     if not size:
         return []
-    wants = []
+    reasons = []
     ungrouped = without_group(counts, rule).total
     if rule.by_group and ungrouped:
-        wants.append(f"a group of “{rule.by_group.groups.column}” that has a cutoff")
+        reasons.append(f"“{rule.by_group.groups.column}” is missing or has no cutoff of its own")
     if rule.then and not math.isclose(size, ungrouped):
-        wants.append(f"any result of “{rule.then.test.column}” in such cases")
+        reasons.append(f"“{rule.then.test.column}” is missing and no similar case has it")
     text = (
-        f"No call for {counted_cases(size)}, for want of {', or of '.join(wants)}. They are counted as equivocal, and "
-        "as wrong for a target."
+        f"No call for {counted_cases(size)}, because {', or because '.join(reasons)}. They count as equivocal, and as "
+        "wrong when a target is checked."
     )
     return [Note(text, "caution")]

@@ -53,7 +53,7 @@ def save_button(study: Study) -> None:
         "cutline-analysis.json",
         lambda: saved.dump(study.analysis),
         icon=":material/download:",
-        help="The columns, rules, pins and notes, and the data's fingerprint. No patient rows.",
+        help="Saves your settings, rules, pins and notes, but no patient rows.",
     )
 
 
@@ -74,25 +74,27 @@ def decision_form(study: Study) -> None:
         )
         bound(
             st.text_input,
-            "Its reason",
+            "The reason",
             "reason",
             analysis.decided.reason if analysis.decided else "",
             lambda reason: change(lambda now: now.with_reason(reason)),
             disabled=not analysis.decided,
             max_chars=LONGEST_NOTE,
-            placeholder="Why this option, for the report",
+            placeholder="Why you chose it, for the report",
         )
 
 
 def removal_buttons(study: Study) -> None:
     """Draw the buttons that remove a pin, and one that brings the last back for as long as these data are loaded."""
     analysis = study.analysis
+    removed = st.session_state.get(_LAST_REMOVED, {}).get(analysis.source)
+    if not analysis.pins and not removed:
+        return
     with st.container(horizontal=True):
         if analysis.pins:
             with st.popover("Remove a pin"):
                 for pin in analysis.pins:
                     button(f"Remove {verbatim(pin.name)}", _remove, analysis, pin, key=f"remove-{pin.name}")
-        removed = st.session_state.get(_LAST_REMOVED, {}).get(analysis.source)
         if removed:
             pin, was_decision = removed
             button(f"Bring back {verbatim(pin.name)}", _bring_back, analysis, pin, was_decision, icon=":material/undo:")

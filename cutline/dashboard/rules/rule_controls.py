@@ -97,13 +97,13 @@ def _group_settings(groups: m.Groups) -> None:
 
     with st.popover("Groups"), st.container(width=300):
         label = f"Split {verbatim(groups.column)} at"
-        hint = "Such as 50; 65. The cutoffs then start afresh."
+        hint = "For example, 50; 65 makes three groups. Changing this resets each group's cutoff."
         bound(st.text_input, label, "rule-edges", "; ".join(groups.edges), split_at, help=hint)
 
 
 def _second_test_settings(test: m.SecondTest, costs: Costs) -> None:
     with st.popover("Second test"), st.container(width=300):
-        label = f"A lower {verbatim(test.column)} means the event"
+        label = f"Low values of {verbatim(test.column)} are positive"
         bound(st.checkbox, label, "second-lower", test.lower_is_event, _set_second_direction)
         for which_test, cost in vars(costs).items():
             label = f"Cost of a {which_test} test"
@@ -139,6 +139,6 @@ def alone(study: Study, changes: bool = False) -> Study:
     if study.rule.columns:
         caution = study.names.alone(study.rule)
         if changes:
-            caution += " A rule that you set here replaces the one in force, so pin that first."
+            caution += " A rule that you set here replaces the current one, so pin it first if you want to keep it."
         say(caution, "caution")
     return study.alone

@@ -247,7 +247,7 @@ function remark(nested) {
     const { gain } = nested.setting;
     const isOutOfDate = Boolean(gain) && !nested.isSettled;
     const text = gain || secondTestRemark(nested);
-    setText(element, isOutOfDate ? "Let go to compare these with one cutoff for all." : text);
+    setText(element, isOutOfDate ? "Let go to compare these with one cutoff for everyone." : text);
     element.classList.toggle("muted", isOutOfDate);
     setShown(element, Boolean(text));
   });

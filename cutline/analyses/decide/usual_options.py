@@ -1,0 +1,24 @@
+"""Three options to start from, for someone who has pinned none."""
+
+from cutline.document.blocks import Chart, Section
+from cutline.study import Study
+
+from .pin_views import pins_view
+
+_GOALS = {"Few missed": "sensitivity=0.9", "Best balance": "youden", "Few false alarms": "specificity=0.9"}
+MEANING = "one that finds at least 90%, the best balance, and one that clears at least 90%"
+
+
+def with_usual_options(study: Study) -> Study:
+    """The study with a pin for each usual goal. Its own rule stays."""
+    pinned = study
+    for name, goal in _GOALS.items():
+        pinned = pinned.with_goal(goal).pinned(name)
+    return pinned.with_rule(study.rule)
+
+
+def usual_options_section(study: Study) -> Section:
+    """The chart that the usual options would give, beside the current rule."""
+    section = pins_view(with_usual_options(study))
+    charts = [part for part in section.parts if isinstance(part, Chart)]
+    return Section(section.title, "", [charts], study, name="usual_options")

@@ -1,9 +1,10 @@
 """Choose: which rule meets my goal, and how steady is it?"""
 
-from cutline.analyses.choose.rule_in_force import has_cutoffs_to_choose_from
+from cutline.analyses.choose.rule_in_force import chance_caution, has_cutoffs_to_choose_from
 from cutline.dashboard.controls import page_header
 from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.controls.places import Place
+from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.rules import cutoff_tab, grey_zone_tab, pin_controls
 
 TABS = (
@@ -13,6 +14,9 @@ TABS = (
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
+caution = chance_caution(study)
+if caution:
+    say(caution.text, caution.tone)
 if has_cutoffs_to_choose_from(study):
     tab_bar("choose", TABS).draw(study)
 else:

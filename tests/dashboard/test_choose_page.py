@@ -191,6 +191,13 @@ def test_what_the_data_cannot_fill_is_not_shown(study, opened):
     assert "The assay's imprecision" not in app.radio("views-grey-zone").options
 
 
+def test_a_score_no_better_than_chance_is_said_to_be_so_before_its_rule(opened):
+    noise = PATIENTS.assign(noise=np.arange(400) % 7)
+    texts = said(opened(cutline.load(noise, "ill", "noise"))[0])
+    rule_place = next(place for place, text in enumerate(texts) if text.startswith("Positive if"))
+    assert any("no better than chance" in text for text in texts[:rule_place])
+
+
 def test_a_remembered_tab_that_has_gone_gives_way_to_the_first(study, opened):
     app, _ = opened(study, tab="Stability")
     assert app.button_group("views-choose").value == "Cutoff"

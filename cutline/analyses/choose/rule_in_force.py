@@ -7,6 +7,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.study_figures import default_bins
 from cutline.analyses.performance.answer import answer_view
+from cutline.analyses.performance.separation import is_beyond_chance, runs_backwards, separation_note
 from cutline.document.blocks import Block, Chart, Note, Section
 from cutline.document.chart_style import MUTED
 from cutline.document.live_cells import rule_marks
@@ -32,6 +33,13 @@ def has_cutoffs_to_choose_from(study: Study) -> bool:
 def is_optimistic(study: Study) -> bool:
     """Whether the rule may have been fitted to these cases, and so may look better here than it is."""
     return has_cutoffs_to_choose_from(study) and study.standing.kind != "prespecified"
+
+
+def chance_caution(study: Study) -> Note | None:
+    """A caution if the score is not shown to beat chance. One that runs backwards has its own, on every page."""
+    if is_beyond_chance(study) or runs_backwards(study):
+        return None
+    return separation_note(study)
 
 
 def opening_notes(study: Study) -> list[Note]:

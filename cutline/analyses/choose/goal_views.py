@@ -1,5 +1,6 @@
 """The rule that a goal comes to, in sentences, tables and charts."""
 
+import math
 from collections.abc import Iterator
 
 from cutline import metrics as m
@@ -120,14 +121,14 @@ def alike_note(names: Names, result: GoalResult) -> Note:
 
 def _range_words(names: Names, low: float | None, high: float | None) -> str:
     """A range of scores, which is open at an end that is None."""
-    ends = [names.value(m.tidy_score(end)) for end in (low, high) if end is not None]
     if low is None:
-        return f"below {ends[0]}"
+        assert high is not None
+        return f"below {names.value(m.short_inside(high, -math.inf))}"
     if high is None:
-        return f"above {ends[0]}"
-    if ends[0] == ends[1]:
-        return f"at {ends[0]}"
-    return f"between {ends[0]} and {ends[1]}"
+        return f"above {names.value(m.short_inside(low, math.inf))}"
+    start = names.value(m.short_inside(low, high))
+    end = names.value(m.short_inside(high, low))
+    return f"at {start}" if start == end else f"between {start} and {end}"
 
 
 def goal_title(study: Study) -> str:

@@ -1,14 +1,22 @@
-"""Explore: drag a cutoff or a band, and every view follows."""
+"""Explore: the answer, and a rule to drag that every number follows."""
 
 from functools import partial
 
 import streamlit as st
 
 from cutline.dashboard.controls import components, page_header, picture_requests, present_mode
-from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.places import Place, go_to, next_steps
 from cutline.dashboard.controls.study_edits import rule_mover
-from cutline.dashboard.controls.widgets import button
-from cutline.dashboard.rules import case_list, explore_panels, pin_controls, rule_controls
+from cutline.dashboard.controls.widgets import button, say
+from cutline.dashboard.rules import (
+    best_cutoff_menu,
+    case_list,
+    explore_answer,
+    explore_panels,
+    pin_controls,
+    rule_changes,
+    rule_controls,
+)
 from cutline.dashboard.session import visitor
 from cutline.live.rule_view import view_and_setting
 
@@ -21,21 +29,26 @@ def draw_actions() -> None:
         button("Upload your own data", go_to, Place.DATA, type="primary", icon=":material/upload:")
     if session.study.rule.columns:
         rule_controls.settings(session.study)
-    else:
-        explore_panels.picker(session.study)
+    best_cutoff_menu.draw(session.study)
     pin_controls.pin_form()
     present_mode.switch()
 
 
 question = rule_controls.apply_request()
 study = page_header.draw(draw_actions)
-if question:
-    rule_controls.ask_about_column(study, question)
+with st.container(key="remarks"):
+    if question:
+        rule_controls.ask_about_column(study, question)
+    rule_changes.ask(study)
+    shortfall = best_cutoff_menu.shortfall(study)
+    if shortfall:
+        say(shortfall, "caution")
+explore_answer.show(study)
 
 view, setting = view_and_setting(study)
 setting["offers"] = rule_controls.offered_columns(study)
 if not study.rule.columns:
-    setting["panels"] = explore_panels.contents(study)
+    setting["charts"] = explore_panels.contents(study)
 components.live_view(
     "explore",
     view,
@@ -44,9 +57,14 @@ components.live_view(
     on_cell=lambda cell: st.session_state.update(cell=cell),
     printer=partial(picture_requests.explore_picture, study, partial(explore_panels.sections, study)),
     on_ask=rule_controls.request_change,
+    on_charts=explore_panels.choose,
 )
-present_mode.add_styles()
+if not session.presenting:
+    next_steps(*explore_answer.steps(study))
+present_mode.add_styles("explore.css")
 
 clicked_cell = st.session_state.pop("cell", None)
 if clicked_cell:
     case_list.show(study, clicked_cell)
+else:
+    explore_answer.complete(study)

@@ -10,16 +10,16 @@ import msgspec
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.study_figures import compared_curves, score_curve
-from cutline.document.chart_style import DASHES, SERIES, Figure, reference, text
+from cutline.analyses.performance.best_balance import best_balance
+from cutline.document.chart_style import DASHES, SERIES, Figure, reference
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 from cutline.study.score_rule import Pin
 
+from .live_cutoffs import cutoff_table
 from .live_measures import definitions, estimates_at_prevalence, tier_definitions
 from .live_scores import score_data, stops_for
 from .recorded_arithmetic import record_once
-
-LONGEST_PIN_LABEL = 14
 
 
 def _as_builtin(value: Any) -> object:
@@ -33,8 +33,11 @@ def to_json(value: object) -> str:
     return encoded.decode().replace("<", "\\u003c")
 
 
-def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS) -> str:
-    """The current score's view, as JSON. It holds no rule, so it is built once. `perfect` adds that curve."""
+def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST_STOPS, table: bool = False) -> str:
+    """The current score's view, as JSON. It holds no rule, so it is built once.
+
+    `perfect` adds a perfect test's curves, and `table` the table of every cutoff.
+    """
     prevalence = study.analysis.prevalence
 
     def build() -> str:
@@ -45,9 +48,18 @@ def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST
             pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
         score = score_data(study, study.cases, study.counts, most_stops)
         curves = {"roc": roc, "pr": pr, "chance_precision": study.counts.prevalence}
-        return to_json({"scores": [score], "curves": curves} | matrix_definitions(prevalence))
+        view: Figure = {"scores": [score], "curves": curves, "best": _best_balance_data(study)}
+        if table:
+            view["cutoffs"] = cutoff_table(study, most_stops)
+        return to_json(view | matrix_definitions(prevalence))
 
-    return study.cache.results.get((one_score_view, study.cases, prevalence, perfect, most_stops), build)
+    return study.cache.results.get((one_score_view, study.cases, prevalence, perfect, most_stops, table), build)
+
+
+def _best_balance_data(study: Study) -> Figure | None:
+    """Youden's cutoff, with its counts, since it may lie between the slider's stops."""
+    rule = best_balance(study)
+    return {"rule": flat_rule(rule), "stops": stops_for(study.counts, [rule])} if rule else None
 
 
 def several_scores_view(study: Study) -> str:
@@ -128,7 +140,6 @@ def _counted_pins(pins: list[Pin], counts: m.Counts, names: words.Names) -> list
         counted.append(
             {
                 "name": pin.name,
-                "label": text(pin.name, LONGEST_PIN_LABEL),
                 "rule": flat_rule(rule),
                 "matrix": matrix.bare,
                 "text": names.rule(rule),

@@ -113,8 +113,8 @@ def _further_among_answers() -> list[str]:
 def _tabs_without_middle(prevalence: float | None) -> list[list[MeasureRows]]:
     """The key measures, and then the rest, of a matrix in which every case has an answer."""
     ratios = ("lr_positive", "lr_negative")
-    key_measures = [MeasureRows("Measure", [*_PREDICTIVE, "accuracy", *ratios]), *_rows_at_prevalence(prevalence)]
-    more = [MeasureRows("Measure", [*_further_among_answers(), *ratios, "risk_negative"])]
+    key_measures = [MeasureRows("Measure", [*_PREDICTIVE, *ratios]), *_rows_at_prevalence(prevalence)]
+    more = [MeasureRows("Measure", [*_further_among_answers(), "risk_negative"])]
     return [key_measures, more]
 
 

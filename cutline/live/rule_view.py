@@ -21,7 +21,7 @@ def view_and_setting(study: Study, most_stops: int = m.MOST_STOPS, strip: bool =
         return _nested_view(study, strip), _nested_setting(study)
     if strip:
         return strip_view(study), rule_setting(study)
-    return one_score_view(study, most_stops=most_stops), rule_setting(study)
+    return one_score_view(study, most_stops=most_stops, table=True), rule_setting(study)
 
 
 def _nested_view(study: Study, is_strip: bool) -> str:

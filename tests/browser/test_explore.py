@@ -27,6 +27,7 @@ def test_a_first_visit_shows_an_example_on_one_screen_and_a_way_to_upload(visit)
 
 def test_every_handle_moves_every_number_during_the_drag(uploaded, cohort):
     page, rules = uploaded, set()
+    press(page, "Show the precision-recall curve")
     handles = [page.get_by_role("slider"), page.locator(".histogram .grip"), *page.locator(".grip.point:visible").all()]
     for handle in handles:
         for _ in drag(page, handle, (40, -15), (-25, 25)):
@@ -36,8 +37,9 @@ def test_every_handle_moves_every_number_during_the_drag(uploaded, cohort):
             found = m.MEASURES["ppv"](matrix)
             row = page.locator("[data-measure=ppv] td").all_inner_texts()
             assert row == [words.percent(found.value), words.bounds(found), words.fraction(found)]
-            assert page.locator(".sentence").inner_text() == words.Names(event="Poor").frequencies(matrix)
     assert len(rules) >= 7
+    press(page, "In words")
+    assert page.locator(".frequencies").inner_text() == words.Names(event="Poor").frequencies(matrix)
     go(page, "Decide")
     assert f"marker ≥ {words.exact(rule.low)}" in text(page)
     go(page, "Explore")
@@ -111,7 +113,7 @@ def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
         now = shown(page)[1]
         said = f"would give {pinned.tp - now.tp} more found, {pinned.fp - now.fp} more false alarms"
         assert page.locator(".gap").inner_text() == said
-    assert page.locator(".overlay .pin").count() == 3
+    assert page.locator(".overlay .pin").count() == 2
     assert "<b>Screen</b>" in page.locator(".histogram .overlay").text_content()
     press(page, "<b>Screen</b>")
     assert shown(page)[1] == pinned and "the same counts" in text(page)
@@ -119,9 +121,7 @@ def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
 
 def test_a_swapped_panel_follows_the_drag_and_survives_a_page_switch(visit):
     page = visit()
-    press(page, "Charts")
-    pick(page, "Right chart", "Subgroups")
-    page.keyboard.press("Escape")
+    display(page, "Subgroups")
     go(page, "Compare")
     go(page, "Explore")
     marks = page.locator(".panel .overlay")

@@ -220,4 +220,5 @@ def test_a_cell_lists_its_cases_and_presenting_enlarges_the_type(uploaded, tmp_p
     press(page, "Present")
     assert page.locator("[data-cell=fn]").bounding_box()["height"] > 1.2 * size
     assert not page.get_by_test_id("stHeader").is_visible()
-    assert page.locator(".sentence").bounding_box()["y"] == pytest.approx(720, abs=25)
+    numbers = page.locator(".numbers").bounding_box()
+    assert numbers["y"] + numbers["height"] == pytest.approx(755, abs=13)

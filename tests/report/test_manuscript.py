@@ -111,7 +111,7 @@ def test_too_many_cutoffs_are_thinned_but_for_the_rules_own(cohort, monkeypatch)
     monkeypatch.setattr(every_cutoff, "MOST_CUTOFFS", 10)
     study = study_of(cohort).with_rule(Rule.cutoff(cohort.marker[0]))
     grid = every_cutoff.every_cutoff(study).blocks[0]
-    assert grid.title.startswith(f"11 of the {cohort.marker.nunique() + 1} cutoffs")
+    assert grid.title.startswith(f"12 of the {cohort.marker.nunique() + 1} cutoffs")
     assert cohort.marker[0] in [row.cells[1].single for row in grid.rows]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.document.chart_style import (
+    ACCENT,
     DASHES,
     INK,
     MUTED,
@@ -141,6 +142,14 @@ def places_at(counts: m.Counts, cuts: Sequence[int], pr: bool) -> tuple[list[flo
     return [x for x, _ in places], [y for _, y in places]
 
 
+def best_balance_ring(counts: m.Counts, rule: m.Thresholds, name: str, size: float) -> Figure:
+    """A ring on the ROC curve at Youden's cutoff. The rule's own point fits inside it."""
+    x, y = point_on_curve(counts.matrix(rule).bare, pr=False)
+    ring = points([x], [y], name, ACCENT, "circle-open", size)
+    ring["marker"]["line"] = {"width": 2}
+    return ring
+
+
 def landmarks(counts: m.Counts) -> list[Landmark]:
     """The cutoffs where sensitivity equals specificity, and where precision equals recall, as in the LVAD paper."""
 
@@ -151,7 +160,9 @@ def landmarks(counts: m.Counts) -> list[Landmark]:
         return Landmark(name if abs(gap) <= _NEARLY_EQUAL else f"nearest<br>{name}", symbol, rule)
 
     return [
-        where_sensitivity_equals("specificity", goal="equal-sens-spec", name="sens = spec", symbol="diamond"),
+        where_sensitivity_equals(
+            "specificity", goal="equal-sens-spec", name="sensitivity = specificity", symbol="diamond"
+        ),
         where_sensitivity_equals("ppv", goal="equal-precision-recall", name="precision = recall", symbol="square"),
     ]
 

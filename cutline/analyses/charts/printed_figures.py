@@ -4,15 +4,17 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.performance.best_balance import best_balance
 from cutline.document.chart_style import DASHES, INK, SERIES, SYMBOLS, Figure, line, points, text
 from cutline.study import Study
 from cutline.words import Names
 
 from . import overlap_figure
-from .curve_figures import chance_line, curve_points, places_at, point_on_curve, square_figure
+from .curve_figures import best_balance_ring, chance_line, curve_points, places_at, point_on_curve, square_figure
 
 _LINE_WIDTH = 2.2
 _POINT_SIZE = 10
+_RING_SIZE = 17
 
 
 def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> str:
@@ -44,6 +46,10 @@ def printed_curve(study: Study, pr: bool) -> Figure:
         traces.append(_whole_rule_point(study, pr))
     else:
         traces += _edge_points(counts, names, study.rule.thresholds, pr)
+    best = best_balance(study)
+    if best and not pr and not isinstance(study.rule, m.Tiers):
+        name = f"Best balance (Youden): {text(study.names.calls(best)[1])}"
+        traces.append(best_balance_ring(counts, best, name, _RING_SIZE))
     return square_figure([*traces, _named_chance_line(counts, pr)], pr)
 
 

@@ -1,11 +1,14 @@
 """A study's bins and curves, without its rule. The live view, the report and a notebook share them."""
 
 from cutline import metrics as m
-from cutline.document.chart_style import Figure, is_for_print
+from cutline.analyses.performance.best_balance import best_balance
+from cutline.document.chart_style import Figure, is_for_print, text
 from cutline.study import Study
 
-from .curve_figures import Ramp, coloured_curve, curve_points, landmarks, overlaid_curves
+from .curve_figures import Ramp, best_balance_ring, coloured_curve, curve_points, landmarks, overlaid_curves
 from .printed_figures import name_with_area, printed_comparison
+
+_RING_SIZE = 23
 
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
@@ -17,7 +20,19 @@ def score_curve(study: Study, pr: bool) -> Figure:
     """The score's ROC curve or, with `pr`, its precision-recall curve, coloured by cutoff."""
     counts = study.counts
     ramp = Ramp(default_bins(study, counts))
-    return coloured_curve(counts, study.names, ramp, study.cached(landmarks, counts), pr, study.analysis.prevalence)
+    marked = study.cached(landmarks, counts)
+    chart = coloured_curve(counts, study.names, ramp, marked, pr, study.analysis.prevalence)
+    best = best_balance(study)
+    if best and not pr:
+        chart["data"].append(_named_ring(study, best))
+    return chart
+
+
+def _named_ring(study: Study, best: m.Thresholds) -> Figure:
+    """The ring at Youden's cutoff. Its name is below it and to the right, where a ROC curve never runs."""
+    ring = best_balance_ring(study.counts, best, "Best balance", _RING_SIZE)
+    ring |= {"hovertext": text(study.names.rule(best), 90), "hoverinfo": "text", "showlegend": False}
+    return ring | {"mode": "markers+text", "text": ["Best balance"], "textposition": "bottom right", "meta": "best"}
 
 
 def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:

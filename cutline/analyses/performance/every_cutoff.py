@@ -12,45 +12,53 @@ from cutline.study import Study
 MOST_CUTOFFS = 20_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
 MOST_WORK = 200_000_000  # cutoffs times rows, where a design's intervals read every row at each cutoff
 _ALWAYS_AFFORDABLE = 100  # cutoffs
-_CELLS = ("tp", "fn", "fp", "tn")
-_COLUMNS = [MeasureColumn(key) for key in ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")]
+CELLS = ("tp", "fn", "fp", "tn")
+MEASURE_KEYS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
+_COLUMNS = [MeasureColumn(key) for key in MEASURE_KEYS]
 
 
 def every_cutoff(study: Study) -> Section:
     """A section with a row for each cutoff, from calling everybody positive to calling nobody."""
     counts = study.counts
     names = study.names
-    cuts = _listed_cuts(study)
+    cuts = sorted({*listed_cuts(counts, _most_affordable(study)), *counts.cuts(study.rule.thresholds)})
     rows = [_cutoff_row(counts, names, cut) for cut in m.in_steps(cuts, "Measuring at every cutoff")]
 
     header = ["Positive if", names.axis()]
-    header += [words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in _CELLS]
+    header += [words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in CELLS]
     header += [column.heading for column in _COLUMNS]
-    possible = len(counts.scores) + 1
-    title = "Every cutoff"
-    if len(cuts) < possible:
-        title = f"{len(cuts):,} of the {possible:,} cutoffs, evenly spaced by rank"
+    grid = Grid(table_title(counts, cuts), header, rows)
 
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
     heading = f"Measures by cutoff, for {names.score} alone" if study.rule.columns else "Measures by cutoff"
-    return Section(heading, "", [Grid(title, header, rows), Note(optimism)], of_development=study.can_validate)
+    return Section(heading, "", [grid, Note(optimism)], of_development=study.can_validate)
 
 
-def _listed_cuts(study: Study) -> list[int]:
-    """Every cut; or, if they are too many, some that are evenly spaced and the rule's own."""
-    counts = study.counts
-    most = MOST_CUTOFFS
-    if not counts.is_plain:
-        most = min(most, max(_ALWAYS_AFFORDABLE, MOST_WORK // study.table.rows))
+def _most_affordable(study: Study) -> int:
+    if study.counts.is_plain:
+        return MOST_CUTOFFS
+    return min(MOST_CUTOFFS, max(_ALWAYS_AFFORDABLE, MOST_WORK // study.table.rows))
+
+
+def listed_cuts(counts: m.Counts, most: int) -> list[int]:
+    """Every cut; or, if there are more than `most`, so many that are evenly spaced, and Youden's."""
     last = len(counts.scores)
     evenly_spaced = np.linspace(0, last, min(last + 1, most)).round().astype(int)
-    return list(np.union1d(evenly_spaced, counts.cuts(study.rule.thresholds)).tolist())
+    return list(np.union1d(evenly_spaced, counts.cuts(counts.starting_rule)).tolist())
+
+
+def table_title(counts: m.Counts, cuts: list[int]) -> str:
+    """The title of a table of these cuts, which says so if they are not all."""
+    possible = len(counts.scores) + 1
+    if len(cuts) < possible:
+        return f"{len(cuts):,} of the {possible:,} cutoffs, evenly spaced by rank"
+    return "Every cutoff"
 
 
 def _cutoff_row(counts: m.Counts, names: words.Names, cut: int) -> Row:
     rule = counts.rule_at(cut, cut)
     matrix = counts.matrix_at(cut, cut)
     cutoff: Cell = names.value(rule.low) if names.levels else number(rule.low, words.exact)
-    sizes = [count(getattr(matrix, cell)) for cell in _CELLS]
+    sizes = [count(getattr(matrix, cell)) for cell in CELLS]
     measures = [column.cell_with_interval(matrix) for column in _COLUMNS]
     return Row([names.positive_sign(rule), cutoff, *sizes, *measures])

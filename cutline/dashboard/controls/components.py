@@ -68,6 +68,7 @@ def live_view(
     eager: bool = False,
     on_ask: Callable[[list[str]], object] | None = None,
     printer: Printer | None = None,
+    on_charts: Callable[[list[str]], object] | None = None,
 ) -> None:
     """Show a view from `cutline.live`, in which rules can be dragged.
 
@@ -79,6 +80,7 @@ def live_view(
         on_cell: Takes the cell of the confusion matrix that was clicked.
         on_ask: Takes the kind of rule that is wanted, and its column.
         printer: Draws the pictures that are downloaded. Without one, the browser draws its own.
+        on_charts: Takes the names of the further charts that are ticked.
     """
     view_id = f"{hash(view):x}"
     st.session_state[f"mover-{name}"] = (view_id, on_move)
@@ -99,6 +101,10 @@ def live_view(
         triggers["on_cell_change"] = _trigger_callback(link_key, "cell", on_cell)
     if on_ask:
         triggers["on_ask_change"] = _trigger_callback(link_key, "ask", lambda sent: on_ask(list(map(str, sent))[:2]))
+    if on_charts:
+        triggers["on_charts_change"] = _trigger_callback(
+            link_key, "charts", lambda sent: on_charts(list(map(str, sent)))
+        )
     if printer:
         triggers["on_picture_change"] = _picture_callback(link_key, printer)
     # Streamlit sends a component all its data whenever any of it changes, so the rules go by a second, small one.

@@ -7,20 +7,16 @@ import { choice } from "./dom.js";
 export const switches = new Map();
 
 /**
- * A `choice` that begins as it was last left on this page.
- * @param {string} owner What tells this switch from others of its name.
+ * A `choice` that begins as it was last left.
  * @param {string} name
  * @param {string[]} labels
  * @param {(place: number) => void} onChoose
- * @param {number} usualPlace The place to begin at if the switch was never set.
  */
-export function keptChoice(owner, name, labels, onChoose, usualPlace = 0) {
-  const key = JSON.stringify([location.pathname, owner, name, usualPlace]);
-  const keptPlace = labels.indexOf(switches.get(key) ?? "");
-  const firstPlace = keptPlace < 0 ? usualPlace : keptPlace;
+export function keptChoice(name, labels, onChoose) {
+  const firstPlace = Math.max(0, labels.indexOf(switches.get(name) ?? ""));
   /** @param {number} place */
   const keepAndChoose = (place) => {
-    switches.set(key, labels[place]);
+    switches.set(name, labels[place]);
     onChoose(place);
   };
   return { ...choice(name, labels, keepAndChoose, firstPlace), firstPlace };

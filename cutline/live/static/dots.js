@@ -6,8 +6,10 @@ import { setAttributes, svg } from "./dom.js";
 /** @import {Matrix, Score} from "./types.js" */
 
 const LARGEST_DOT = 17;
-const SMALLEST_DOT = 6;
+const SMALLEST_DOT = 9;
 const GAP_AT_LINE = 6;
+/** The pale rim tells dots apart where rows overlap. */
+const DOT = { "fill-opacity": 0.85, stroke: "#ffffff99", "stroke-width": 0.8 };
 
 /**
  * The row of each dot, which is the first in which it touches no other, and how many rows that takes.
@@ -31,8 +33,8 @@ const circlePath = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} 
 
 export class Dots {
   #line = svg("path", { stroke: "#858b94" });
-  #eventFill = svg("path", { fill: "#e06c1f", "fill-opacity": 0.85 });
-  #nonEventFill = svg("path", { fill: "#3d8fd1", "fill-opacity": 0.85 });
+  #eventFill = svg("path", { fill: "#e06c1f", ...DOT });
+  #nonEventFill = svg("path", { fill: "#3d8fd1", ...DOT });
   /** @type {{events: string[], nonEvents: string[]}} A path for each case, from least to most like the event. */
   #circles = { events: [], nonEvents: [] };
   element = svg("g", { class: "dots" }, this.#line, this.#eventFill, this.#nonEventFill);
@@ -66,11 +68,11 @@ export class Dots {
       size--;
       above = stack(eventPixels, size);
       below = stack(nonEventPixels, size);
-    } while (size > SMALLEST_DOT && (above.depth + below.depth) * size > room);
+    } while (size > SMALLEST_DOT * zoom && (above.depth + below.depth) * size > room);
 
-    const rowHeight = Math.min(size, room / (above.depth + below.depth));
+    const rowHeight = Math.min(size, (room - 2 * size) / Math.max(1, above.depth + below.depth - 2));
     const baseline = (top + bottom + (above.depth - below.depth) * rowHeight) / 2;
-    const radius = size / 2 - 1;
+    const radius = size / 2 - 0.7;
     /** @type {(pixels: number[], rows: number[], direction: number) => string[]} */
     const circles = (pixels, rows, direction) =>
       pixels.map((pixel, dot) =>

@@ -1,9 +1,9 @@
 // A ROC or precision-recall figure with a draggable point for each edge of each rule.
 
-import { el, onDrag, setAttributes, setShown, setText, svg } from "./dom.js";
+import { button, el, onDrag, setAttributes, setShown, setText, svg } from "./dom.js";
 import { runForNumbers } from "./formula_runner.js";
 import { matrixBetween } from "./matrix_cells.js";
-import { PIN_COLOUR, pinBadge, pinLetter } from "./pin_marks.js";
+import { pinBadge } from "./pin_marks.js";
 import { Plot } from "./plot.js";
 import { ruleText } from "./rule_text.js";
 import { MOST_TIERS, Thresholds } from "./rule_types.js";
@@ -12,11 +12,11 @@ import { digits } from "./score_stops.js";
 /** @import {Child} from "./dom.js" */
 /** @import {Pin} from "./live_model.js" */
 /** @import {ScoreModel} from "./score_model.js" */
-/** @import {Figure, View} from "./types.js" */
+/** @import {View} from "./types.js" */
 /** @typedef {{x: number, y: number, isDefined: boolean}} Point With nobody called positive there is no precision. */
 
-const MOST_NAMED_PINS = 4;
 const GRIP_PIXELS = 16;
+const RIGHT_MARGIN = 16;
 const MINUS = "M-4 0h8";
 const PLUS = "M-4 0h8M0 -4v8";
 
@@ -91,7 +91,12 @@ export class LiveCurve {
     plot.caption = () => models.flatMap((model) => [this.#areaText(model), ruleText(model.names, model.rule)]);
     plot.pictureOptions = () => ({ kind });
     plot.marks = () => this.#shownHandles.map((handle) => handle.printed());
-    plot.fit = (figure) => this.#namePins(figure);
+    plot.fit = (figure) => {
+      // On screen the slider is the key to the curve's colours.
+      if (plot.isPrinting) return;
+      figure.data = figure.data.filter((trace) => !trace.marker?.showscale);
+      figure.layout.margin.r = RIGHT_MARGIN * plot.zoom;
+    };
     plot.onAxesMoved = () => {
       this.#drawPins();
       this.#update();
@@ -101,7 +106,7 @@ export class LiveCurve {
       for (const model of models) model.commit();
     };
     onDrag(plot.area, (x, y, event) => this.#press(x, y, event), commit);
-    this.pinned?.onPins(() => plot.draw());
+    this.pinned?.onPins(() => this.#drawPins());
     for (const model of models) model.onDraw(() => this.#update());
   }
 
@@ -132,17 +137,22 @@ export class LiveCurve {
   }
 
   /**
-   * Add the pins to the legend, if they are few.
-   * @param {Figure} figure
+   * Lay a button over the figure's mark at Youden's cutoff, so that a click on the mark or its name takes it.
+   * @param {ScoreModel} model
+   * @param {Thresholds} best
    */
-  #namePins({ data }) {
-    const pins = this.pinned?.pins ?? [];
-    if (pins.length > MOST_NAMED_PINS || this.plot.isPrinting) return;
-    for (const [place, { label }] of pins.entries()) {
-      const marker = { color: PIN_COLOUR, symbol: "square", size: 10 };
-      const name = `${pinLetter(place)}: ${label}`;
-      data.push({ x: [null], y: [null], mode: "markers", marker, name, meta: "spare" });
-    }
+  offerBest(model, best) {
+    const { plot } = this;
+    const title = `Use the best balance (Youden's index): ${ruleText(model.names, best)}`;
+    const element = button("", () => model.use(best), { class: "best", title, "aria-label": "Use the best balance" });
+    element.addEventListener("pointerdown", (event) => event.stopPropagation()); // or a drag would begin
+    plot.overlay.after(element);
+    const { onAxesMoved } = plot;
+    plot.onAxesMoved = () => {
+      onAxesMoved();
+      const { x, y } = this.#inPixels(this.#pointOf(model, model.stops.belowEdges(best)[0]));
+      element.style.translate = `${x}px ${y}px`;
+    };
   }
 
   #drawPins() {

@@ -8,6 +8,7 @@ import { PinLines } from "./pin_marks.js";
 import { Plot } from "./plot.js";
 import { ruleText } from "./rule_text.js";
 import { Slider } from "./slider.js";
+import { TierNames } from "./tier_marks.js";
 
 /** @import {ScoreModel} from "./score_model.js" */
 /** @import {Figure} from "./types.js" */
@@ -84,7 +85,6 @@ export class LiveHistogram {
     edges: svg("path", INK),
     leftLabel: labelText(),
     rightLabel: labelText(),
-    tierNames: svg("g"),
   };
   #grip = el("div", { class: "grip" });
 
@@ -100,6 +100,7 @@ export class LiveHistogram {
     this.plot = new Plot(`${names.score} by outcome`, this.figure, options.title);
     this.dots = new Dots(score.dots, this.plot);
     this.pinLines = new PinLines(model, this.plot);
+    this.tierNames = new TierNames(model, this.plot);
     this.slider = new Slider(model, this.plot, options.subject ?? names.score);
     this.#assemble();
     this.display.onChange(() => this.plot.draw(this.figure));
@@ -135,6 +136,7 @@ export class LiveHistogram {
     plot.element.classList.add("histogram");
     plot.element.append(this.slider.element);
     plot.overlay.append(shades, this.dots.element, this.pinLines.element, ...Object.values(overBars));
+    plot.overlay.append(this.tierNames.element);
     plot.area.append(this.#grip);
     plot.fit = (figure, width, height) => this.#fit(figure, width, height);
     plot.onAxesMoved = () => this.#layOut();
@@ -187,7 +189,7 @@ export class LiveHistogram {
       shades += `M${edges[place]} ${top}H${edges[place + 1] ?? x.end}V${y.start}H${edges[place]}Z`;
     setAttributes(this.#marks.shades, { d: rule.hasMiddle ? shades : "" });
     setAttributes(this.#marks.edges, { d: edges.map((edge) => `M${edge} ${top}V${y.start}`).join("") });
-    this.#nameTiers(edges);
+    this.tierNames.place(edges);
     this.#grip.style.transform = `translateX(${left - GRIP_PIXELS}px)`;
     this.#grip.style.width = `${right - left + 2 * GRIP_PIXELS}px`;
     this.pinLines.placeNames(edges);
@@ -306,24 +308,5 @@ export class LiveHistogram {
       reached = farSides[bin];
     }
     return path ? `${path}V${baseline}` : "";
-  }
-
-  /**
-   * Name each tier that has the room.
-   * @param {number[]} edges In pixels.
-   */
-  #nameTiers(edges) {
-    const { x, y, zoom } = this.plot;
-    const holder = this.#marks.tierNames;
-    const names = this.model.rule.tierNames;
-    if (holder.children.length !== names.length) holder.replaceChildren(...names.map(labelText));
-    const ends = [x.start, ...edges, x.end];
-    for (const [place, label] of [...holder.children].entries()) {
-      const name = names[this.model.alongAxis(place)];
-      const [left, right] = ends.slice(place);
-      const position = { x: (left + right) / 2, y: y.end + 12 * zoom, "text-anchor": "middle" };
-      setAttributes(label, { ...position, "font-size": LABEL_SIZE * zoom });
-      setText(label, name.length * 5.8 * zoom < right - left ? name : "");
-    }
   }
 }

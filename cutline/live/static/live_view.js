@@ -30,7 +30,7 @@ function build(view, settings, host) {
     return { models: [model], ...drawing };
   }
   const models = view.scores.map((score, place) => new ScoreModel(score, settings[place], senderFor(host, place)));
-  if (models.length > 1) return { models, ...drawSeveralScores(view, models) };
+  if (models.length > 1) return { models, ...drawSeveralScores(view, models, host) };
   const drawing = view.is_strip ? drawStrip(view, models[0]) : drawOneScore(view, models[0], host);
   return { models, ...drawing };
 }

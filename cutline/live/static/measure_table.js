@@ -14,9 +14,10 @@ import { ScoreModel } from "./score_model.js";
 /** @typedef {{texts: string[], key?: string, title?: string}} Line A row of the table. One with no key is a heading. */
 
 export const OUT_OF_DATE = "out of date";
-const TABS = ["Key measures", "More", "With and without band"];
+const TABS = ["Key measures", "More", "With and without band", "In words"];
 const KEY_TAB = 0;
 const BAND_TAB = 2;
+const WORDS_TAB = 3;
 const COLUMNS = 4;
 
 /**
@@ -139,11 +140,12 @@ function measureTable(definitions, model) {
   const body = el("tbody");
   const columns = el("colgroup", {}, ...Array.from({ length: COLUMNS }, () => el("col")));
   const table = el("table", { class: "measures", "aria-label": "Measures" }, columns, body);
-  const tabs = keptChoice("", "Measures to show", TABS, (place) => {
+  const tabs = keptChoice("Measures to show", TABS, (place) => {
     tab = place;
     model.requestDraw();
   });
-  let tab = tabs.firstPlace;
+  const sentence = el("p", { class: "frequencies" });
+  let tab = model.setting.fixed_display ? KEY_TAB : tabs.firstPlace;
   let builtFor = "";
 
   model.onDraw(() => {
@@ -153,17 +155,21 @@ function measureTable(definitions, model) {
       tab = KEY_TAB;
       tabs.show(tab);
     }
+    setShown(tabs.element.children[BAND_TAB], hasBandTab);
+    setShown(sentence, tab === WORDS_TAB);
+    setShown(table, tab !== WORDS_TAB);
+    if (tab === WORDS_TAB) return setText(sentence, frequencySentence(definitions, model.names, model.matrix));
+
     const lines = linesOfTab(definitions, model, tab);
     const wanted = `${tab} ${model.hasMiddleRow}`;
     if (wanted !== builtFor) {
       builtFor = wanted;
       body.replaceChildren(...lines.map(emptyRow));
       table.classList.toggle("paired", tab === BAND_TAB);
-      setShown(tabs.element.children[BAND_TAB], hasBandTab);
     }
     for (const [place, line] of lines.entries()) fillRow(body.rows[place], line);
   });
-  return el("div", { class: "readout" }, el("div", { class: "heading" }, tabs.element), table);
+  return el("div", { class: "readout" }, el("div", { class: "heading" }, tabs.element), table, sentence);
 }
 
 /**

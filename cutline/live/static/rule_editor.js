@@ -1,6 +1,6 @@
 // Thresholds in words, where they can be typed, made strict, or turned from a cutoff into a band or tiers.
 
-import { button, choice, el, setAttributes, setShown, setText } from "./dom.js";
+import { button, choice, el, setShown, setText } from "./dom.js";
 import { ruleMenu } from "./rule_menu.js";
 import { comparisonSign } from "./rule_text.js";
 
@@ -9,9 +9,16 @@ import { comparisonSign } from "./rule_text.js";
 /** @import {ScoreModel} from "./score_model.js" */
 /** @import {Host, Names} from "./types.js" */
 
+const LONGEST_SHORT_STATUS = 50; // characters
 const LARGEST_EDGE = 1e300;
 /** 1,500 could have a decimal comma or grouped thousands. A comma anywhere else is a decimal comma. */
 const AMBIGUOUS_COMMA = /^-?[1-9]\d{0,2},\d{3}$/;
+
+/**
+ * Whether the editor has a control. A lesson has only its own.
+ * @type {(model: Model, control: string) => boolean}
+ */
+const offers = (model, control) => model.setting.controls?.includes(control) ?? true;
 
 /**
  * The score that some typed text stands for, or NaN.
@@ -112,12 +119,15 @@ function condition(model, call) {
   });
   const placeOfEdge = () => (isAbove ? model.rule.edges.length - 1 : 0);
   const box = edgeBox(model, `${call} call's edge`, placeOfEdge, 10);
-  const element = el("span", { class: "condition" }, `${call} if`, sign, box.input, model.names.unit);
+  const fixedSign = el("span");
+  const shownSign = offers(model, "sign") ? sign : fixedSign;
+  const element = el("span", { class: "condition" }, `${call} if`, shownSign, box.input, model.names.unit);
 
   model.onDraw(() => {
     setShown(element, !model.hasTiers && (isPositive || model.rule.hasMiddle));
     const signInForce = comparisonSign(isAbove, model.rule[comparison]);
     if (sign.value !== signInForce) sign.value = signInForce;
+    setText(fixedSign, signInForce);
     box.update();
   });
   return element;
@@ -133,7 +143,7 @@ export function conditions(model) {
 }
 
 /**
- * Any warning about the rule, or else where the rule came from.
+ * Any warning about the rule, or else where the rule came from. A long text has a line to itself, and wraps.
  * @param {Model} model
  */
 export function statusLine(model) {
@@ -141,8 +151,12 @@ export function statusLine(model) {
   model.onDraw(() => {
     const { warning } = model;
     const text = warning || model.origin;
+    if (text === element.textContent && model.isSettled === !element.style.minHeight) return;
+    // Until Python has answered, the line keeps its room, so that nothing moves under the hand.
+    if (model.isSettled) element.style.minHeight = "";
+    else element.style.minHeight ||= `${element.offsetHeight}px`;
+    if (model.isSettled || warning) element.classList.toggle("long", text.length > LONGEST_SHORT_STATUS);
     setText(element, text);
-    setAttributes(element, { title: text });
     element.classList.toggle("warning", Boolean(warning));
   });
   return element;
@@ -199,10 +213,10 @@ export function ruleEditor(model, ask) {
   return el(
     "div",
     { class: "editor" },
-    rememberingBandSwitch(model),
+    offers(model, "band") ? rememberingBandSwitch(model) : "",
     ...conditions(model),
     tierCutoffs(model),
-    addCutoff,
+    offers(model, "tiers") ? addCutoff : "",
     ask ? ruleMenu(model, ask) : "",
     statusLine(model),
   );

@@ -6,6 +6,7 @@ import { LiveHistogram } from "./live_histogram.js";
 import { ANSWER_WORDS } from "./matrix_table.js";
 import { NestedModel } from "./nested_model.js";
 import { nestedEditor, partControls, partPlots } from "./nested_view.js";
+import { pinKey } from "./pin_marks.js";
 import { ruleEditor } from "./rule_editor.js";
 import { tierRisks } from "./tier_table.js";
 
@@ -38,7 +39,7 @@ function stripCounts(model) {
 /** @type {(view: View, model: ScoreModel) => Drawing} */
 function scoreStrip(view, model) {
   const { plot } = new LiveHistogram(model, { title: el("span"), isSlim: true });
-  const contents = [plot.element, ruleEditor(model), stripCounts(model), tierRisks(view.tiers, model)];
+  const contents = [plot.element, ruleEditor(model), stripCounts(model), tierRisks(view.tiers, model), pinKey(model)];
   return { root: el("div", { class: "live strip" }, ...contents), disposables: [plot] };
 }
 

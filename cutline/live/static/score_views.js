@@ -1,19 +1,22 @@
 // The full live view of thresholds on a score: one score, as on Explore, or several side by side, as on Compare.
 
 import { copyButton, shownCells } from "./clipboard.js";
+import { CutoffTable } from "./cutoff_table.js";
 import { Display } from "./display_menu.js";
-import { el, setText } from "./dom.js";
+import { el, setShown, setText } from "./dom.js";
 import { percent } from "./formatting.js";
 import { LiveCurve } from "./live_curve.js";
 import { LiveHistogram } from "./live_histogram.js";
-import { lowerPanels } from "./lower_panels.js";
 import { matrixTable } from "./matrix_table.js";
-import { briefMeasures, frequencySentence, numbersPanel } from "./measure_table.js";
-import { pinList } from "./pin_marks.js";
+import { briefMeasures, numbersPanel } from "./measure_table.js";
+import { pinKey, pinList } from "./pin_marks.js";
 import { ruleEditor } from "./rule_editor.js";
+import { parseThresholds } from "./rule_types.js";
+import { SideCharts } from "./side_charts.js";
 import { tierPanel, tierSentence, tiersNow } from "./tier_table.js";
 
 /** @import {Drawing} from "./live_view.js" */
+/** @import {Thresholds} from "./rule_types.js" */
 /** @import {Plot} from "./plot.js" */
 /** @import {ScoreModel} from "./score_model.js" */
 /** @import {Host, Score, View} from "./types.js" */
@@ -58,7 +61,33 @@ function singleCurve(view, model, { kind, name, measure, area }) {
   const { text, title } = area(model.score);
   const heading = [el("strong", {}, name), el("span", { title }, `${measure} ${text}`)];
   if (kind === "pr") heading.push(el("span", { class: "muted" }, `chance ${percent(view.curves.chance_precision)}`));
-  return new LiveCurve(view, [model], kind, ...heading).plot;
+  return new LiveCurve(view, [model], kind, ...heading);
+}
+
+/**
+ * Youden's cutoff, made ready to be counted, if the view has one.
+ * @param {View} view
+ * @param {ScoreModel} model
+ * @returns {Thresholds | undefined}
+ */
+function bestBalance({ best }, model) {
+  if (!best) return undefined;
+  model.stops.learn(best.stops);
+  return parseThresholds(best.rule);
+}
+
+/**
+ * The tiers in natural frequencies. Any other rule has its sentence among its measures.
+ * @param {View} view
+ * @param {ScoreModel} model
+ */
+function tierWords(view, model) {
+  const sentence = el("p", { class: "sentence" });
+  model.onDraw(() => {
+    setShown(sentence, model.hasTiers);
+    if (model.hasTiers) setText(sentence, tierSentence(model.names, tiersNow(view.tiers, model)));
+  });
+  return sentence;
 }
 
 /**
@@ -68,32 +97,29 @@ function singleCurve(view, model, { kind, name, measure, area }) {
  * @param {Host} host
  * @returns {Drawing}
  */
-export function drawOneScore(view, model, { list, ask }) {
+export function drawOneScore(view, model, host) {
   const { definitions } = view;
-  const title = el("strong", {}, "Scores by outcome");
   const display = new Display([model]);
-  const histogram = new LiveHistogram(model, { title, display }).plot;
-  histogram.addTools(display.menu());
-  const curves = CURVES.map((curve) => singleCurve(view, model, curve));
-  const curveElements = curves.map((plot) => plot.element);
-  const panels = lowerPanels(model, curveElements);
-  const sentence = el("p", { class: "sentence" });
-  model.onDraw(() => {
-    if (model.hasTiers) setText(sentence, tierSentence(model.names, tiersNow(view.tiers, model)));
-    else setText(sentence, frequencySentence(definitions, model.names, model.matrix));
-  });
+  const histogram = new LiveHistogram(model, { title: el("strong", {}, "Scores by outcome"), display }).plot;
+  const [roc, pr] = CURVES.map((curve) => singleCurve(view, model, curve));
+  const best = bestBalance(view, model);
+  if (best) roc.offerBest(model, best);
+  const charts = new SideCharts(model, [roc.plot.element, pr.plot.element], host);
+  const table = view.cutoffs && new CutoffTable(view.cutoffs, definitions, model, best);
+  histogram.addTools(table?.toggle ?? "", display.menu(charts.menuLine));
 
   const root = el(
     "div",
-    { class: "live single" },
+    { class: "live single one-score" },
     histogram.element,
-    ruleEditor(model, ask),
-    numbersPanel(definitions, model, list),
+    ruleEditor(model, host.ask),
+    numbersPanel(definitions, model, host.list),
     tierPanel(view, model),
-    panels.element,
-    el("div", { class: "words" }, sentence, pinList(model, definitions)),
+    table?.element ?? "",
+    charts.element,
+    el("div", { class: "words" }, tierWords(view, model), pinList(model, definitions)),
   );
-  return { root, disposables: [histogram, ...curves, panels] };
+  return { root, disposables: [histogram, roc.plot, pr.plot, charts] };
 }
 
 /**
@@ -111,7 +137,7 @@ function scoreCard({ definitions }, model, place, display) {
   const copy = copyButton(`the matrix of ${model.names.score}`, () => shownCells(matrix));
   plot.element.querySelector(".downloads")?.prepend(copy);
   const beside = el("div", { class: "beside" }, matrix, briefMeasures(definitions, model));
-  return { element: el("div", { class: "card" }, plot.element, ruleEditor(model), beside), plot };
+  return { element: el("div", { class: "card" }, plot.element, ruleEditor(model), beside, pinKey(model)), plot };
 }
 
 /**
@@ -137,19 +163,17 @@ function sharedCurve(view, models, cards, { kind, name, measure, area }) {
  * A card for each score, beside the curves of them all.
  * @param {View} view
  * @param {ScoreModel[]} models
+ * @param {Host} host
  * @returns {Drawing}
  */
-export function drawSeveralScores(view, models) {
+export function drawSeveralScores(view, models, host) {
   const display = new Display(models);
   const cards = models.map((model, place) => scoreCard(view, model, place, display));
-  cards[0].plot.addTools(display.menu());
   const cardElements = cards.map((card) => card.element);
   const curves = CURVES.map((curve) => sharedCurve(view, models, cardElements, curve));
-  const root = el(
-    "div",
-    { class: "live several" },
-    el("div", { class: "cards" }, ...cardElements),
-    el("div", { class: "curves" }, ...curves.map((plot) => plot.element)),
-  );
+  const curveElements = curves.map((plot) => plot.element);
+  const charts = new SideCharts(models[0], curveElements, host);
+  cards[0].plot.addTools(display.menu(charts.menuLine));
+  const root = el("div", { class: "live several" }, el("div", { class: "cards" }, ...cardElements), charts.element);
   return { root, disposables: [...cards.map((card) => card.plot), ...curves] };
 }

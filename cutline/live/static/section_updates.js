@@ -243,7 +243,11 @@ export class LiveSection {
     const evaluate = isMoved && matrices && this.#canShow(rule) ? this.#evaluator(rule, matrices) : undefined;
 
     this.element.classList.toggle("outdated", isMoved && !evaluate);
-    if (isMoved !== this.#wasMoved) this.tables.forEach(isMoved ? holdColumns : releaseColumns);
+    if (isMoved !== this.#wasMoved) {
+      this.tables.forEach(isMoved ? holdColumns : releaseColumns);
+      // Words that get shorter must not pull up what is under them.
+      this.element.style.minHeight = isMoved ? `${this.element.getBoundingClientRect().height}px` : "";
+    }
     this.#wasMoved = isMoved;
     for (const span of this.spans) span.show(evaluate);
     for (const drawMarks of this.markDrawers)

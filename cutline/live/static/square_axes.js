@@ -3,7 +3,7 @@
 /** @import {Figure} from "./types.js" */
 
 const LEAST_SIDE = 40;
-const CRAMPED_HEIGHT = 240;
+const CRAMPED_HEIGHT = 280;
 const SMALL_SIDE = 165;
 
 /**
@@ -70,7 +70,8 @@ export function makeSquare({ data, layout }, width, height, zoom) {
   const across = width - margin.l;
   const up = height - margin.b;
   const leastTop = 8 * zoom;
-  const topWithLegend = Math.max(leastTop, legendHeight(needed, zoom));
+  const fitsOneLine = needed.reduce((sum, trace) => sum + legendWidth([trace], zoom), 0) < Math.min(across, up);
+  const topWithLegend = Math.max(leastTop, legendHeight(fitsOneLine ? needed.slice(0, 1) : needed, zoom));
   const sideIfBeside = Math.min(across - margin.r - legendWidth(inLegend, zoom), up - leastTop);
   const sideIfAbove = Math.min(across - 16 * zoom, up - topWithLegend);
   const side = Math.floor(Math.max(LEAST_SIDE, sideIfBeside, sideIfAbove));
@@ -86,7 +87,7 @@ export function makeSquare({ data, layout }, width, height, zoom) {
     Object.assign(legend, { x: 1 + (margin.r - 8) / side, y: 1, yanchor: "top" });
     margin.t = leastTop;
   } else {
-    legend.x = -10 / side;
+    Object.assign(legend, { x: -10 / side, orientation: fitsOneLine ? "h" : "v" });
     trimLegend(data, spare, across - side >= margin.r);
     margin.t = topWithLegend;
   }

@@ -1,5 +1,5 @@
 // The Streamlit side of `components.py`. Streamlit calls a component again whenever its data changes,
-// and calls the returned clean-up only when it leaves the page.
+// and calls the returned clean-up when it leaves the page.
 
 import { el } from "./dom.js";
 import { dropZone } from "./drop_zone.js";
@@ -140,6 +140,7 @@ class ViewPair {
       },
     };
     if (asks) host.ask = (change, column) => this.link?.component.setTriggerValue("ask", [change, column]);
+    host.showCharts = (names) => this.link?.component.setTriggerValue("charts", names);
     if (lists) host.list = (cell) => this.link?.component.setTriggerValue("cell", cell);
     return host;
   }
@@ -212,7 +213,11 @@ export async function section(component) {
   const shown = shownSections.get(holder);
   if (shown && shown.html === html) shown.component = component;
   else await replaceSection(holder, { html, component });
-  return () => shownSections.get(holder)?.dispose?.();
+  return () => {
+    // A call that another overtook, while Plotly loaded, is cleaned up too. It must leave the other's section alone.
+    const latest = shownSections.get(holder);
+    if (latest?.component === component) latest.dispose?.();
+  };
 }
 
 /** @type {WeakMap<HTMLElement, {json: string, component: Component}>} */

@@ -85,10 +85,11 @@
  * @property {{clauses: Formula[], inputs: Record<string, any>}} sentence
  * @property {{calls: Formula, tiers: Formula}} differences Words for one matrix minus another.
  *
- * @typedef {object} RankTable Cases by their ranks on both scores, with one entry at each place of the five lists.
+ * @typedef {object} RankTable Cases by their ranks on both scores, with one entry at each place of these lists.
  * @property {number[]} ranges Of the first score, within which the second test was done equally often.
  * @property {number[]} first_ranks
  * @property {number[]} second_ranks Negative where the result is lacking.
+ * @property {number[][]} second_bins For each of the second score's histograms, the bin of each entry.
  * @property {number[]} events
  * @property {number[]} non_events
  * @property {number[]} group_of_range
@@ -103,16 +104,27 @@
  * @property {number[]} ungrouped The events and non-events with no group.
  * @property {RankTable | null} second_test
  *
+ * @typedef {object} Cutoffs See `live_cutoffs.py`.
+ * @property {string} title
+ * @property {number[]} values
+ * @property {number[]} strict_places Those of the cutoffs whose positive calls leave out the value itself.
+ * @property {Stops} stops
+ * @property {string[]} cells
+ * @property {string[]} measures
+ *
  * @typedef {object} View The large part, which holds no rule.
  * @property {boolean} [is_strip] Whether this is the small view, which has no curves and no definitions.
  * @property {NestedScores} [nested] For a rule that reads other columns, in place of the scores and the curves.
  * @property {Score[]} scores
  * @property {{roc: Figure, pr: Figure, chance_precision: number}} curves
+ * @property {{rule: FlatRule, stops: Stops} | null} [best] Youden's cutoff, where it does better than chance.
+ * @property {Cutoffs} [cutoffs]
  * @property {Definitions} definitions
  * @property {TierDefinitions} tiers
  *
- * @typedef {{name: string, label: string, rule: FlatRule, matrix: Matrix, text: string}} FlatPin The label is short,
- *   and escaped for Plotly.
+ * @typedef {{name: string, rule: FlatRule, matrix: Matrix, text: string}} FlatPin
+ * @typedef {{column: string, name: string, detail: string}} OfferedColumn See `rule_offers.py`.
+ * @typedef {{name: string, title: string, markup: string}} OfferedChart Only one that is ticked has markup.
  *
  * @typedef {object} Setting The small part: the rule that Python last heard of, with its exact counts.
  * @property {FlatRule} rule
@@ -125,12 +137,14 @@
  * @property {string} [gain]
  * @property {Formula} [cost]
  * @property {boolean} [fixed_display] Whether to set aside what the visitor chose under Display, as a lesson does.
+ * @property {string[]} [controls] Which of "sign", "band" and "tiers" the editor offers, if not all, as in a lesson.
  * @property {boolean} [shares] Whether the bars begin as shares, where a lesson says.
- * @property {(number | string)[]} [panels]
- * @property {{groups: string[], second: string[]}} [offers] The columns that "More rules" lists.
+ * @property {OfferedChart[]} [charts]
+ * @property {{groups: OfferedColumn[], second: OfferedColumn[]}} [offers] The columns that "More rules" lists.
  *
  * @typedef {object} Host What Python can do for a view. A report has none of it.
  * @property {(place: number, rule: FlatRule) => void} [send] Set the rule of the score at this place.
+ * @property {(names: string[]) => void} [showCharts] Send the markup of these offered charts.
  * @property {(cell: string) => void} [list] List the cases in a cell.
  * @property {(change: string, column: string) => void} [ask] Add groups or a second test, or take them away.
  */

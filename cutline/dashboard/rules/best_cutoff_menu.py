@@ -1,0 +1,104 @@
+"""Explore's Best cutoff menu: the few goals that people have, each applied at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline import words
+from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.widgets import button, form_field, say, submit_button, typed_number
+from cutline.study import Study
+
+from . import rule_changes
+
+_IS_OPEN = "best-open"  # the key in Streamlit's session state
+
+
+@dataclass(frozen=True)
+class _ErrorLimit:
+    """A limit on one kind of error, in percent. The `target` is the measure that the error takes from."""
+
+    label: str
+    target: str
+    start: str
+
+    def term(self, typed: str) -> str:
+        """The limit as a term of a goal, such as "sensitivity=95%"."""
+        percent = 100 - typed_number(typed, self.label, 0, 99.9)
+        return f"{self.target}={words.exact(m.without_noise(percent, 100))}%"
+
+
+_MISSES = _ErrorLimit("Miss at most", "sensitivity", start="5")
+_FALSE_ALARMS = _ErrorLimit("False alarms at most", "specificity", start="10")
+
+
+def draw(study: Study) -> None:
+    """Draw the menu. A second test is for a grey zone, so a rule that has one is offered only that."""
+    menu = st.popover("Best cutoff", icon=":material/target:", key=_IS_OPEN, on_change="rerun")
+    with menu, st.container(width=470, gap="xsmall"):
+        if study.rule.by_group:
+            say("Each group gets its own cutoff for the goal.", "quiet")
+        if study.rule.then:
+            say("This finds the grey zone that keeps to both limits with the fewest second tests.", "quiet")
+        else:
+            _balance_line()
+            _limits_form("misses", [_MISSES], "Rule out")
+            _limits_form("false-alarms", [_FALSE_ALARMS], "Rule in")
+        _limits_form("grey-zone", [_MISSES, _FALSE_ALARMS], "Grey zone")
+        names = study.names
+        say(f"Misses are a share of “{names.event}”, and false alarms a share of “{names.non_event}”.", "quiet")
+        button("More goals, and safer cutoffs", _open_choose, type="tertiary", icon=":material/arrow_forward:")
+
+
+def _balance_line() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="best-balance"):
+        say("The greatest sensitivity + specificity (Youden)")
+        button("Best balance", _take, "youden", width=125)
+
+
+def _limits_form(name: str, limits: Sequence[_ErrorLimit], action: str) -> None:
+    """Draw a line with a box for each limit, and the button that applies them. Enter presses it too."""
+    keys = [f"best-{name}-{limit.target}" for limit in limits]
+    with st.form(f"best-{name}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        for limit, key in zip(limits, keys, strict=True):
+            form_field(st.text_input, f"{limit.label} (%)", key, value=limit.start)
+        submit_button(action, partial(_take_limits, limits), keys, width=125)
+
+
+def _take_limits(limits: Sequence[_ErrorLimit], *typed: str) -> None:
+    st.session_state[_IS_OPEN] = False  # first, or the menu would hide what is wrong with a number
+    _take(",".join(limit.term(text) for limit, text in zip(limits, typed, strict=True)))
+
+
+def _take(goal: str) -> None:
+    st.session_state[_IS_OPEN] = False
+    rule_changes.take_goal(goal)
+
+
+def _open_choose() -> None:
+    st.session_state[_IS_OPEN] = False
+    go_to(Place.CUTOFF)
+
+
+def shortfall(study: Study) -> str:
+    """What the user should know where the rule's goal did not come to the rule that they will have expected."""
+    goal = study.standing.goal
+    if not goal or study.rule.columns or study.choice(goal).rule != study.rule:
+        return ""
+    status = study.choice(goal).status
+    if status == "crossed":
+        return "One cutoff keeps to both limits, so no grey zone is needed."
+    if status != "met":
+        return "No rule meets your goal in these cases. This is the nearest."
+
+    matrix = study.matrix
+    if goal == "youden" or study.rule.has_middle:
+        return ""
+    if not matrix.tn:
+        return f"No useful cutoff meets your goal: this one clears nobody with “{study.names.non_event}”."
+    if not matrix.tp:
+        return f"No useful cutoff meets your goal: this one finds nobody with “{study.names.event}”."
+    return ""

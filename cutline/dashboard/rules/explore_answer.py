@@ -1,0 +1,64 @@
+"""The answer at the top of Explore, and the steps at its foot."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from cutline import metrics as m
+from cutline.analyses.markers.ranking_numbers import picking_cost
+from cutline.analyses.performance.answer import answer_view
+from cutline.dashboard.controls import components
+from cutline.dashboard.controls.column_choices import score_columns
+from cutline.dashboard.controls.places import NextStep, Place
+from cutline.dashboard.controls.view_display import is_quick
+from cutline.dashboard.controls.widgets import end_run_if_overtaken
+from cutline.dashboard.session import visitor
+from cutline.study import Study
+
+_RESAMPLED_FOR = "answer-resampled"  # the key in Streamlit's session state of the last `_basis` that was resampled
+
+
+def _basis(study: Study) -> int:
+    """A key for all that the figures for new patients depend on."""
+    analysis = study.analysis
+    return hash((study.counts, study.rule, study.standing.goal, analysis.prevalence, analysis.bootstrap))
+
+
+def show(study: Study) -> None:
+    """Draw the answer. It says what to expect in new patients only once `complete` has worked that out."""
+    is_resampled = st.session_state.get(_RESAMPLED_FOR) == _basis(study)
+    components.show(answer_view(replace(study, resampled=is_resampled)))
+
+
+def _resamples_unasked(study: Study) -> bool:
+    """Whether the bootstrap is quick. It merges the scores of plain cases, so their number does not matter."""
+    return is_quick(study) or (study.counts.is_plain and not picking_cost(study))
+
+
+def complete(study: Study) -> None:
+    """After the page is drawn, work out what to expect in new patients, and draw the page again.
+
+    Any click or drag ends that work at once.
+    """
+    if st.session_state.get(_RESAMPLED_FOR) == _basis(study) or not _resamples_unasked(study):
+        return
+    if visitor.current().error:  # another run would take its message off the page
+        return
+    with m.listening(lambda *_: end_run_if_overtaken()):
+        answer = answer_view.of(replace(study, resampled=True))
+    if answer.in_new_patients:
+        st.session_state[_RESAMPLED_FOR] = _basis(study)
+        st.rerun()
+
+
+def steps(study: Study) -> list[NextStep]:
+    """What a user is likely to do next with these data."""
+    if len(score_columns(study)) > 1:
+        first = NextStep("Compare the other markers", Place.MARKERS)
+    else:
+        first = NextStep("Choose a cutoff for another goal", Place.CUTOFF)
+    return [
+        first,
+        NextStep("Test this rule in other patients", Place.VALIDATION),
+        NextStep("Get the report", Place.REPORT),
+    ]

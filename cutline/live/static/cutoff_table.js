@@ -1,0 +1,177 @@
+// The table of every cutoff. `live_cutoffs.py` lists its rows and columns, which are those of the workbook's sheet.
+
+import { switches } from "./display_switches.js";
+import { button, el, setAttributes, setShown } from "./dom.js";
+import { STYLES, valueText, whole } from "./formatting.js";
+import { run } from "./formula_runner.js";
+import { ANSWER_WORDS } from "./matrix_table.js";
+import { callConditions } from "./rule_text.js";
+import { Thresholds } from "./rule_types.js";
+import { tableButtons } from "./save_file.js";
+
+/** @import {ScoreModel} from "./score_model.js" */
+/** @import {Cutoffs, Definitions} from "./types.js" */
+/** @typedef {{rule: Thresholds, below: number, element: HTMLTableRowElement}} Line `below` counts its negative calls. */
+
+const OPEN_SWITCH = "every cutoff";
+const ROWS_IN_A_BLOCK = 50; // the browser lays out only the blocks that are in view
+/** @type {Record<string, number>} */
+const KEY_STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+
+/** @param {string} text */
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+export class CutoffTable {
+  /** @type {Line[]} From calling everybody positive to calling nobody. Empty until the table is first opened. */
+  #lines = [];
+  /** @type {Line | undefined} */
+  #current;
+  /** @type {Line | undefined} The rule's own line, where the listed cutoffs lack it. */
+  #added;
+  #table = el("table", { "aria-label": "Every cutoff" });
+  #scroller = el("div", { class: "scroll", tabindex: -1 }, this.#table);
+
+  /**
+   * @param {Cutoffs} cutoffs
+   * @param {Definitions} definitions
+   * @param {ScoreModel} model
+   * @param {Thresholds | undefined} best Youden's cutoff.
+   */
+  constructor(cutoffs, definitions, model, best) {
+    this.cutoffs = cutoffs;
+    this.definitions = definitions;
+    this.model = model;
+    this.best = best;
+    model.stops.learn(cutoffs.stops);
+
+    const hint = el("span", { class: "muted" }, "Click a row to use its cutoff.");
+    const heading = [el("strong", {}, cutoffs.title), hint, tableButtons("Every cutoff", this.#table)];
+    this.element = el("div", { class: "every-cutoff" }, el("div", { class: "heading" }, ...heading), this.#scroller);
+    this.toggle = button("Table of every cutoff", () => this.#setOpen(!this.#isOpen), { class: "toggle" });
+    this.#setOpen(this.#isOpen);
+    this.#table.addEventListener("click", ({ target }) => this.#take(target));
+    this.#table.addEventListener("keydown", (event) => this.#onKey(event));
+    new ResizeObserver(() => this.#reveal()).observe(this.#scroller);
+    model.onDraw(() => this.#markCurrent());
+  }
+
+  get #isOpen() {
+    return switches.get(OPEN_SWITCH) === "open";
+  }
+
+  /** @param {boolean} isOpen */
+  #setOpen(isOpen) {
+    switches.set(OPEN_SWITCH, isOpen ? "open" : "closed");
+    setShown(this.element, isOpen);
+    setAttributes(this.toggle, { "aria-pressed": String(isOpen) });
+    if (isOpen && !this.#lines.length) this.#build();
+    this.#markCurrent();
+  }
+
+  #build() {
+    const { values, strict_places } = this.cutoffs;
+    const rules = values.map(
+      (value, place) => new Thresholds([value], { strictPositive: strict_places.includes(place) }),
+    );
+    this.#lines = rules.map((rule) => this.#line(rule));
+    this.#lines[0].element.tabIndex = 0;
+    this.#table.append(el("thead", {}, this.#headings()));
+    for (let start = 0; start < rules.length; start += ROWS_IN_A_BLOCK) {
+      const rows = this.#lines.slice(start, start + ROWS_IN_A_BLOCK).map((line) => line.element);
+      this.#table.append(el("tbody", { style: `--rows: ${rows.length}` }, ...rows));
+    }
+  }
+
+  #headings() {
+    const { cell_names, measures } = this.definitions;
+    /** @type {(text: string, title: string) => HTMLElement} */
+    const heading = (text, title) => el("th", { scope: "col", title }, text);
+    return el(
+      "tr",
+      {},
+      heading("Positive if", this.model.names.score),
+      ...this.cutoffs.cells.map((cell) => heading(capitalised(ANSWER_WORDS[cell]), cell_names[cell])),
+      ...this.cutoffs.measures.map((key) => heading(measures[key].label, measures[key].meaning)),
+    );
+  }
+
+  /**
+   * How many cases a rule does not call positive. Cutoffs that make the same calls share a line.
+   * @param {Thresholds} rule
+   */
+  #casesBelow(rule) {
+    const [[events, nonEvents]] = this.model.stops.belowEdges(rule);
+    return events + nonEvents;
+  }
+
+  /** @type {(rule: Thresholds) => Line} */
+  #line(rule) {
+    const { matrix } = this.model.matricesOf(rule);
+    const below = this.#casesBelow(rule);
+    const cutoff = el("th", { scope: "row" }, callConditions(this.model.names, rule).positive);
+    const counts = this.cutoffs.cells.map((cell) => el("td", { "data-value": matrix[cell] }, whole(matrix[cell])));
+    const measures = this.cutoffs.measures.map((key) => {
+      const { formula, style } = this.definitions.measures[key];
+      const estimate = run(formula, matrix);
+      const text = estimate.value === null ? "–" : valueText(estimate, STYLES[style]);
+      return el("td", { "data-value": estimate.value ?? "" }, text);
+    });
+    const element = el("tr", { tabindex: -1 }, cutoff, ...counts, ...measures);
+    if (this.best && below === this.#casesBelow(this.best)) cutoff.dataset.tag = "best balance"; // not copied
+    return { rule, below, element };
+  }
+
+  /**
+   * The line of a cutoff. One that a thinned table lacks is put in its place.
+   * @param {Thresholds} rule
+   */
+  #lineOf(rule) {
+    const below = this.#casesBelow(rule);
+    const next = this.#lines.find((line) => line.below >= below);
+    if (!next || next.below === below) return next;
+    if (this.#added?.below === below) return this.#added;
+    this.#added?.element.remove();
+    this.#added = this.#line(rule);
+    next.element.before(this.#added.element);
+    return this.#added;
+  }
+
+  /** Mark the line of the rule, if that is one cutoff, and make it the one that Tab comes to. */
+  #markCurrent() {
+    if (!this.#isOpen) return;
+    const { rule } = this.model;
+    const line = rule.hasMiddle ? undefined : this.#lineOf(rule);
+    if (line === this.#current) return;
+    if (this.#current) setAttributes(this.#current.element, { "aria-current": "false", tabindex: -1 });
+    this.#lines[0].element.tabIndex = line ? -1 : 0;
+    if (line) setAttributes(line.element, { "aria-current": "true", tabindex: 0 });
+    this.#current = line;
+    this.#reveal();
+  }
+
+  /** Scroll the table, but not the page, until the rule's line is in view. */
+  #reveal() {
+    if (!this.#current || !this.#isOpen) return;
+    const row = this.#current.element.getBoundingClientRect();
+    const frame = this.#scroller.getBoundingClientRect();
+    const isInView = row.top >= frame.top + row.height && row.bottom <= frame.bottom + 1;
+    if (!isInView) this.#scroller.scrollTop += row.top - frame.top - frame.height / 2;
+  }
+
+  /** @param {EventTarget | null} target */
+  #take(target) {
+    const row = target instanceof Element ? target.closest("tr") : null;
+    const line = this.#lines.find(({ element }) => element === row);
+    if (line) this.model.use(line.rule);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key === "Enter") this.#take(event.target);
+    if (!(event.key in KEY_STEPS)) return;
+    event.preventDefault();
+    const [, ...rows] = this.#table.rows;
+    const place = rows.findIndex((row) => row.matches(":focus")) + KEY_STEPS[event.key];
+    rows[Math.max(0, Math.min(rows.length - 1, place))].focus();
+  }
+}

@@ -1,0 +1,135 @@
+// The charts beside the histogram: the curves, and any others that `explore_panels.py` offers.
+
+import { menuLine } from "./display_menu.js";
+import { switches } from "./display_switches.js";
+import { button, el, setShown } from "./dom.js";
+import { activateSections } from "./section_markup.js";
+
+/** @import {ScoreModel} from "./score_model.js" */
+/** @import {Host, OfferedChart} from "./types.js" */
+/** @typedef {{element: HTMLElement, dispose: () => void}} Panel */
+
+const PR_SWITCH = "precision-recall curve";
+const ROC_SWITCH = "ROC curve";
+const LEAST_COLUMN_PIXELS = 65;
+const PIXELS_AN_EM = 15;
+
+/**
+ * A panel with a section's chart.
+ * @param {string} markup Escaped by Jinja.
+ * @returns {Panel}
+ */
+function sectionPanel(markup) {
+  const element = el("div", { class: "panel" });
+  element.innerHTML = markup;
+  const holder = element.querySelector("figure");
+  if (!holder) return { element, dispose: activateSections(element) };
+
+  const { data, layout } = JSON.parse(holder.dataset.figure ?? "");
+  layout.margin.autoexpand = true; // in so small a figure, the legend may take several lines
+  holder.dataset.figure = JSON.stringify({ data, layout });
+  const dispose = activateSections(element);
+  const area = element.querySelector(".area");
+  if (area instanceof HTMLElement) {
+    // A chart of many rows or columns, such as the subgroups', shrinks only so far and then scrolls.
+    const columns = Object.keys(layout).filter((key) => key.startsWith("xaxis")).length;
+    area.style.minWidth = `${(layout.margin.l + LEAST_COLUMN_PIXELS * columns) / PIXELS_AN_EM}em`;
+    area.style.minHeight = `${parseFloat(area.style.height) / 2}px`;
+  }
+  return { element, dispose };
+}
+
+/**
+ * A box to tick, with its label.
+ * @param {string} text
+ * @param {boolean} isTicked
+ * @param {() => void} onChange
+ */
+function tickBox(text, isTicked, onChange) {
+  const input = el("input", { type: "checkbox" });
+  input.checked = isTicked;
+  input.addEventListener("change", onChange);
+  return { input, label: el("label", {}, input, text) };
+}
+
+export class SideCharts {
+  element = el("div", { class: "curves" });
+  #otherTicks = el("div");
+  /** @type {Map<string, Panel>} By their markup. */
+  #panels = new Map();
+  /** @type {OfferedChart[] | undefined} */
+  #charts;
+
+  /**
+   * @param {ScoreModel} model
+   * @param {HTMLElement[]} curves The ROC curve and the precision-recall curve.
+   * @param {Host} host
+   */
+  constructor(model, curves, host) {
+    this.curves = curves;
+    this.host = host;
+    // A report is printed as it opens, and a lesson has no menu.
+    const isFixed = Boolean(model.setting.fixed_display);
+    const beginsWithBoth = isFixed || !host.send;
+    /** @type {(key: string, text: string, usually: boolean) => ReturnType<typeof tickBox>} */
+    const keptTick = (key, text, usually) => {
+      const kept = isFixed ? undefined : switches.get(key);
+      const tick = tickBox(text, kept ? kept === "shown" : usually, () => {
+        switches.set(key, tick.input.checked ? "shown" : "hidden");
+        this.#arrange();
+      });
+      return tick;
+    };
+    const roc = keptTick(ROC_SWITCH, "ROC curve", true);
+    const pr = keptTick(PR_SWITCH, "Precision-recall curve", beginsWithBoth);
+    this.curveTicks = [roc.input, pr.input];
+    this.menuLine = menuLine("Charts", roc.label, pr.label, this.#otherTicks);
+    this.shortcut = button("Show the precision-recall curve too", () => pr.input.click(), { class: "shortcut" });
+    curves[0].append(this.shortcut);
+    this.#arrange();
+    model.onDraw(() => this.#offer(model.setting.charts));
+  }
+
+  /**
+   * List the charts that Python offers, and draw those that have come with their markup.
+   * @param {OfferedChart[] | undefined} charts
+   */
+  #offer(charts) {
+    if (!charts || charts === this.#charts) return;
+    const hadSameTicks = JSON.stringify(tickedByName(charts)) === JSON.stringify(tickedByName(this.#charts ?? []));
+    this.#charts = charts;
+    if (!hadSameTicks) this.#listOthers(charts);
+    const markups = charts.map((chart) => chart.markup).filter(Boolean);
+    const earlier = this.#panels;
+    this.#panels = new Map(markups.map((markup) => [markup, earlier.get(markup) ?? sectionPanel(markup)]));
+    for (const [markup, panel] of earlier) if (!this.#panels.has(markup)) panel.dispose();
+    this.#arrange();
+  }
+
+  /** @param {OfferedChart[]} charts */
+  #listOthers(charts) {
+    const tellPython = () => {
+      const ticked = charts.filter((_, place) => ticks[place].input.checked);
+      this.host.showCharts?.(ticked.map((chart) => chart.name));
+    };
+    const ticks = charts.map(({ title, markup }) => tickBox(title, Boolean(markup), tellPython));
+    const note = el("small", { class: "muted" }, "Subgroups and others are listed once they are set up on Check.");
+    this.#otherTicks.replaceChildren(...ticks.map((tick) => tick.label), note);
+  }
+
+  #arrange() {
+    const curves = this.curves.filter((_, place) => this.curveTicks[place].checked);
+    const shown = [...curves, ...[...this.#panels.values()].map((panel) => panel.element)];
+    const { children } = this.element;
+    const areInPlace = shown.length === children.length && shown.every((chart, place) => chart === children[place]);
+    if (!areInPlace) this.element.replaceChildren(...shown);
+    setShown(this.shortcut, shown.length === 1);
+  }
+
+  dispose() {
+    for (const panel of this.#panels.values()) panel.dispose();
+  }
+}
+
+/** @param {OfferedChart[]} charts */
+const tickedByName = (charts) => charts.map(({ name, markup }) => [name, Boolean(markup)]);

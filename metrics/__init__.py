@@ -62,7 +62,7 @@ from .measures.definitions import (
     risk_in,
 )
 from .measures.estimate import Estimate, difference, share
-from .measures.marker_areas import MarkerPanel, RankedMarker, rank_markers
+from .measures.marker_areas import FEWEST_IN_A_CLASS, MarkerPanel, RankedMarker, rank_markers
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
 from .measures.measures_by_cutoff import along_cutoff
 from .measures.paired_areas import (

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from cutline import examples
 from cutline import metrics as m
+from cutline.analyses.markers.marker_cutoffs import with_marker_goal
 from cutline.cases.filters import as_texts
 from cutline.cells.questions import Question
 from cutline.report.json_results import EVALUATED_PARTS
 from cutline.study import Study, loading
-from cutline.study.load_keywords import LoadRequest
-from cutline.study.opening import read
 from cutline.study.screening import study_for_ranking
 
 from .keywords import (
@@ -21,7 +20,6 @@ from .keywords import (
     unaliased,
     with_arrays_as_columns,
     with_numbers_as_names,
-    with_plain_horizon,
 )
 from .library_study import LibraryStudy
 from .result_display import Result
@@ -78,7 +76,6 @@ def _load_either_way(first: Any, second: Any, score: Any, options: Options) -> S
         raise m.InputError(_TWO_WAYS_TO_LOAD)
 
     table, options = with_arrays_as_columns(table, options)
-    options = with_plain_horizon(table, options)
     return loading.load(table, **unaliased(options, *_COLUMN_ALIASES))
 
 
@@ -143,14 +140,16 @@ def explore(*data: Any, **options: Any) -> "Explorer":
     return Explorer(_as_study(*data, **options))
 
 
-def screen(data: Any, outcome: str | int = "", **options: Any) -> Result:
-    """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`."""
+def screen(data: Any, outcome: str | int = "", *, choose: str = "", **options: Any) -> Result:
+    """Every usable column ranked: those of a study, or of a file or data frame with the keywords of `load`.
+
+    Each has Youden's cutoff, or the one for the goal to `choose`, such as "sensitivity=0.9".
+    """
     if isinstance(data, Study):
-        return ranking_result(data)
-    outcome = str(outcome)
-    options = with_numbers_as_names(options)
-    table = read(data, LoadRequest.of(options).layout, [outcome])
-    return ranking_result(study_for_ranking(table, outcome, **with_plain_horizon(table, options)))
+        study = data
+    else:
+        study = study_for_ranking(data, str(outcome), **with_numbers_as_names(options))
+    return ranking_result(with_marker_goal(study, choose) if choose else study)
 
 
 def example(name: str) -> LibraryStudy:

@@ -1,16 +1,12 @@
-"""Keywords as a program may give them, such as an array or a timedelta, put in the form that `load` takes."""
+"""Keywords as a program may give them, such as an array or a column's number, put in the form that `load` takes."""
 
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from datetime import timedelta
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
 from cutline import metrics as m
-from cutline.cells.headings import time_unit
 from cutline.files.program_columns import table_from_columns
 from cutline.study.analysis import Analysis
 from cutline.study.load_keywords import COLUMN_KEYWORDS, SETTINGS
@@ -28,7 +24,6 @@ _KEYWORDS = {
     *SETTINGS,
     *(field.name for field in fields(Analysis)),
 }
-_DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
 
 
 def keyword_list() -> str:
@@ -110,30 +105,3 @@ def with_numbers_as_names(options: Options) -> Options:
         if isinstance(options[keyword], Mapping):
             options[keyword] = {as_name(column): values for column, values in options[keyword].items()}
     return options
-
-
-def with_plain_horizon(table: Table, options: Options) -> Options:
-    """The keywords, with the horizon as a number in the unit of the follow-up."""
-    horizon = options.get("horizon")
-    if horizon is None:
-        return options
-    if isinstance(horizon, timedelta | np.timedelta64):
-        return options | {"horizon": _in_unit_of_follow_up(_days(horizon), table, options.get("time"))}
-    try:
-        return options | {"horizon": float(horizon)}
-    except (TypeError, ValueError):
-        raise m.InputError("Give the horizon as a number in the follow-up's unit, or as a timedelta.") from None
-
-
-def _days(length: timedelta | np.timedelta64) -> float:
-    if isinstance(length, timedelta):
-        return length / timedelta(days=1)
-    return float(length.astype("timedelta64[s]") / np.timedelta64(1, "D"))
-
-
-def _in_unit_of_follow_up(days: float, table: Table, time: str | None) -> float:
-    """A number of days in the unit of the follow-up's `time` column. Without one, follow-up is by dates, in days."""
-    unit = time_unit(table.unit_hint(table.find(time)) or "") if time else "day"
-    if unit not in _DAYS_IN:
-        raise m.InputError(f"“{time}” does not say its unit. Give the horizon as a plain number in that unit.")
-    return round(days / _DAYS_IN[unit], 10)  # so that a week in hours is 168, and not just under it

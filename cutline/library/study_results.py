@@ -6,7 +6,7 @@ from typing import Any
 
 from cutline import words
 from cutline.analyses import catalogue
-from cutline.analyses.check import other_curves, subgroup_views
+from cutline.analyses.check import other_curves
 from cutline.analyses.choose import band_experiment
 from cutline.analyses.choose.goal_views import goal_view
 from cutline.analyses.choose.stability import stability_view
@@ -31,9 +31,8 @@ def evaluation_result(
     area = words.with_interval(performance_view.of(study).curve["auc"], words.three)
     summary = f"{study.names.rule(study.rule)}. {_cases_in_words(study)}; AUC {area}"
 
-    group = study.analysis.group
-    if group and disclosure.subgroups_identify(study, group):
-        parts = [part for part in parts if part != subgroup_views.subgroups_view.part]
+    identifying = disclosure.identifying_parts(study)
+    parts = [part for part in parts if part not in identifying]
     sections = catalogue.sections(privacy.with_values_withheld(study), "evaluate", parts)
     headlines = {view.name for view in catalogue.VIEWS if view.is_headline}
     if brief:
@@ -57,7 +56,7 @@ def comparison_result(study: Study, intervals: bool) -> Result:
 
 
 def ranking_result(study: Study) -> Result:
-    """The ranking of every usable column."""
+    """The ranking of every usable column, each at its cutoff."""
     numbers = json_results.screen(study)
     markers = words.counted(len(numbers["ranking"]), "marker")
     return _result(numbers, f"{markers} ranked", [ranking_view(privacy.with_values_withheld(study))])

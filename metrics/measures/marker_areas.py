@@ -10,6 +10,7 @@ from ..arrays import Flags, Floats
 from ..counts.cumulative import Counts
 from ..designs.missing_outcomes import Loss, loss_strata
 from ..designs.sample import Sample
+from ..designs.verification_ranges import verification_strata
 from ..progress import in_parallel
 from .area_test import p_of_area
 from .areas import area_and_variance
@@ -20,6 +21,7 @@ from .rank_test import rank_sum_p
 from .roc_interval import newcombe
 
 BLOCK_CELLS = 50_000  # so many values stay in the processor's cache
+FEWEST_IN_A_CLASS = 10  # patients: a combination is fitted to no fewer
 _TASK = "Ranking the markers"
 
 
@@ -43,12 +45,30 @@ class MarkerPanel:
             return np.asarray(self.values_if_lower[marker])
         return np.asarray(self.values[marker])
 
+    def counts(self, marker: int, lower_is_event: bool) -> Counts:
+        """The counts of the cases that have a marker. Missing outcomes are allowed for as if it were the only score.
+
+        Losses to follow-up may thus be estimated within its ranges. So are unverified cases, unless they already are
+        within the ranges of some other column.
+        """
+        values = self.of(marker, lower_is_event)
+        present = ~np.isnan(values)
+        sample = self.sample if present.all() else self.sample.take(present)
+        if sample.verification and self.sample.verification and not self.sample.verification.of_rows.any():
+            ranges = verification_strata(values[present], sample.verification.known, sample.cases)
+            sample = replace(sample, verification=replace(sample.verification, of_rows=ranges))
+        if sample.follow_up:
+            strata = loss_strata(sample, values[present], self.loss)
+            sample = replace(sample, follow_up=replace(sample.follow_up, strata=strata))
+        return Counts.in_sample(sample, values[present], lower_is_event)
+
 
 @dataclass(frozen=True)
 class RankedMarker:
     """One marker's direction and ROC area. `marker` is its place in the panel.
 
-    `p` is two-sided, against an area of 0.5, and `p_adjusted` is Holm's for all the markers.
+    `p` is two-sided, against an area of 0.5, and `p_adjusted` is Holm's for all the markers. A marker with
+    `few_cases` is one of `resting_on_few`.
     """
 
     marker: int
@@ -56,6 +76,7 @@ class RankedMarker:
     auc: Estimate
     p: float
     p_adjusted: float
+    few_cases: bool
 
 
 @dataclass(frozen=True)
@@ -70,10 +91,33 @@ class _MarkerArea:
     p: float
 
 
-def rank_markers(panel: MarkerPanel) -> list[RankedMarker]:
-    """The panel's markers in order of their ROC areas, largest first. Tied markers keep the panel's order.
+def resting_on_few(sample: Sample, values: Floats) -> Flags:
+    """Which markers have under 10 patients of some class, and lack a third or more of that class.
 
-    >>> best = rank_markers(MarkerPanel(Sample.of([0, 0, 1, 1]), np.array([[1, 3, 2, 4], [4, 3, 2, np.nan]])))[0]
+    A handful of results can have any area by chance. In a small study every marker has only a handful, and none is the
+    worse for it. `values` has a row for each marker, with NaN for a gap.
+
+    >>> resting_on_few(Sample.of([0, 0, 1, 1]), np.array([[1, 3, 2, 4], [4, 3, 2, np.nan]])).tolist()
+    [False, True]
+    """
+    are_few = np.zeros(len(values), bool)
+    with_gaps = np.flatnonzero(np.isnan(values.min(axis=1)))
+    for in_class in (sample.event, ~sample.event):
+        rows = in_class & (sample.weights > 0)
+        class_size = sample.patients_among(rows)
+        for marker in with_gaps:
+            patients = sample.patients_among(rows & ~np.isnan(values[marker]))
+            if patients < FEWEST_IN_A_CLASS and 3 * patients <= 2 * class_size:
+                are_few[marker] = True
+    return are_few
+
+
+def rank_markers(panel: MarkerPanel) -> list[RankedMarker]:
+    """The panel's markers in order of their ROC areas, largest first, with those `resting_on_few` after all the rest.
+
+    Tied markers keep the panel's order.
+
+    >>> best = rank_markers(MarkerPanel(Sample.of([0, 0, 1, 1]), np.array([[1, 3, 2, 4], [4, 3, 2, 1]])))[0]
     >>> best.marker, best.lower_is_event, best.auc.value
     (1, True, 1.0)
     """
@@ -81,6 +125,7 @@ def rank_markers(panel: MarkerPanel) -> list[RankedMarker]:
     intervals = _roc_intervals(markers)
     adjusted = holm([marker.p for marker in markers])
     areas = np.array([marker.area for marker in markers]).round(12)  # so that rounding noise breaks no tie
+    are_few = resting_on_few(panel.sample, panel.values)
     return [
         RankedMarker(
             marker=place,
@@ -88,8 +133,9 @@ def rank_markers(panel: MarkerPanel) -> list[RankedMarker]:
             auc=intervals[place],
             p=markers[place].p,
             p_adjusted=adjusted[place] or markers[place].p,
+            few_cases=are_few.item(place),
         )
-        for place in np.argsort(-areas, kind="stable").tolist()
+        for place in np.lexsort((-areas, are_few)).tolist()
     ]
 
 
@@ -139,25 +185,14 @@ def _areas_of_plain_cases(event: Flags, values: Floats) -> list[_MarkerArea]:
 
 def _area_under_design(panel: MarkerPanel, marker: int) -> _MarkerArea:
     """One marker's area in its better direction, for any design."""
-    counts = _count_marker(panel, marker, lower_is_event=False)
+    counts = panel.counts(marker, lower_is_event=False)
     area, variance, sizes = area_and_variance(counts)
     if area < 0.5 or panel.values_if_lower is not None:
-        downward = _count_marker(panel, marker, lower_is_event=True)
+        downward = panel.counts(marker, lower_is_event=True)
         downward_area, downward_variance, downward_sizes = area_and_variance(downward)
         if downward_area > area:
             return _tested_area(downward, downward_area, downward_variance, downward_sizes)
     return _tested_area(counts, area, variance, sizes)
-
-
-def _count_marker(panel: MarkerPanel, marker: int, lower_is_event: bool) -> Counts:
-    """The counts of the cases that have a marker. Under follow-up, the losses may be estimated within its ranges."""
-    values = panel.of(marker, lower_is_event)
-    present = ~np.isnan(values)
-    sample = panel.sample if present.all() else panel.sample.take(present)
-    if sample.follow_up:
-        strata = loss_strata(sample, values[present], panel.loss)
-        sample = replace(sample, follow_up=replace(sample.follow_up, strata=strata))
-    return Counts.in_sample(sample, values[present], lower_is_event)
 
 
 def _tested_area(counts: Counts, area: float, variance: float, sizes: tuple[float, float]) -> _MarkerArea:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..designs.sample import Sample
+from ..measures.marker_areas import resting_on_few
 from .reranking import areas_in_sample
 
 ALWAYS_IN = -1
@@ -42,15 +43,16 @@ def strongest_first(areas: Floats) -> Ints:
 def ranked_candidates(sample: Sample, values: Floats) -> Ints:
     """The markers that a combination can pick, strongest first. `values` has a row for each, with NaN for a gap.
 
-    A candidate varies, and has a value in at least half of each class: a few results can have any area by chance.
+    A candidate varies, has a value in at least half of each class, and is not `resting_on_few`.
     """
     events = sample.event & (sample.weights > 0)
     non_events = ~sample.event & (sample.weights > 0)
+    are_few = resting_on_few(sample, values)
     candidates = []
     for marker, results in enumerate(values):
         has_result = ~np.isnan(results)
         coverage = min(has_result[events].mean(), has_result[non_events].mean())
-        if coverage >= _LEAST_COVERAGE and np.ptp(results[has_result]) > 0:
+        if coverage >= _LEAST_COVERAGE and not are_few[marker] and np.ptp(results[has_result]) > 0:
             candidates.append(marker)
     if not candidates:
         return np.array([], np.int64)

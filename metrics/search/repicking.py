@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Amounts, Floats, Ints
+from ..arrays import Amounts, Flags, Floats, Ints
 from ..counts.cumulative import Counts
 from ..counts.matrix import Matrix
 from ..counts.merged_scores import merged
@@ -18,7 +18,7 @@ from ..designs.design import Design, RowDesign
 from ..designs.resampling import Bootstrap, left_out
 from ..designs.sample import Sample
 from ..measures.areas import mann_whitney_area
-from ..measures.marker_areas import MarkerPanel, RankedMarker
+from ..measures.marker_areas import MarkerPanel, RankedMarker, resting_on_few
 from ..progress import report_progress
 from ..ridge_regression import CombinedMarkers, has_both_classes, refitted_risks
 from ..rules.thresholds import Thresholds
@@ -211,6 +211,7 @@ def _picks_at_place(
     reranking_if_lower = None
     if panel.values_if_lower is not None:
         reranking_if_lower = Reranking(sample, panel.values_if_lower, bundles)
+    are_few = resting_on_few(sample, panel.values)
     unit_sizes = np.ones(bundles.size, np.int64) if bundles else sample.units
     cells_in_resample = bundles.size if bundles else len(sample.event)
 
@@ -218,14 +219,18 @@ def _picks_at_place(
         times = draws if bundles else sample.weights_in(draws)
         areas = reranking.areas(times)
         areas_if_lower = reranking_if_lower.areas(times) if reranking_if_lower else areas
-        picks = _pick_in_each_resample(np.nan_to_num(areas), np.nan_to_num(1 - areas_if_lower), place)
+        picks = _pick_in_each_resample(np.nan_to_num(areas), np.nan_to_num(1 - areas_if_lower), are_few, place)
         for pick in sorted(set(picks)):
             yield pick, draws[[other == pick for other in picks]]
 
 
-def _pick_in_each_resample(upward: Floats, downward: Floats, place: int) -> list[_Pick]:
-    """The pick at a place, from 1, by the markers' areas in each direction. Those are shaped (markers, resamples)."""
+def _pick_in_each_resample(upward: Floats, downward: Floats, are_few: Flags, place: int) -> list[_Pick]:
+    """The pick at a place, from 1, by the markers' areas in each direction. Those are shaped (markers, resamples).
+
+    The markers that rest on few cases in the sample itself come last in every resample.
+    """
     strengths = np.maximum(upward, downward).round(12)  # rounding errors must not break ties
+    strengths[are_few] -= 2  # more than any area
     markers = np.argsort(-strengths, axis=0, kind="stable")[place - 1]
     resamples = np.arange(len(markers))
     is_lower = downward[markers, resamples] > upward[markers, resamples]

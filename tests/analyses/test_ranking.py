@@ -66,7 +66,7 @@ def test_what_is_no_marker_is_left_out_with_its_reason(panel, tmp_path, run):
     }
     assert [name for name, each in by_name(found).items() if each["likely_leak"]] == ["biopsy"]
     assert by_name(found)["smoker"]["order"] == ["no", "yes"] and not by_name(found)["smoker"]["lower_is_event"]
-    assert "led by m3" in run(*arguments) and "Likely leak: “biopsy”" in found["cautions"][0]
+    assert "m3 is the strongest" in run(*arguments) and "Likely leak: “biopsy”" in found["cautions"][0]
 
 
 def test_a_column_in_doubt_waits_for_its_answer(panel, tmp_path):
@@ -125,8 +125,8 @@ def test_being_picked_is_said_saved_and_reported(panel):
     assert saved.load(saved.dump(picked.analysis)) == picked.analysis
     assert with_columns_renamed(picked.analysis, {"m3": "x"}).record.pickings[0].column == "x"
     page = html_report.report(picked)
-    assert all(words in page for words in ("All markers", "as best of 11 markers", "in new patients ("))
-    assert "All markers</h2>" not in html_report.report(study, live=False)
+    assert all(words in page for words in ("Markers</h2>", "as best of 11 markers", "in new patients ("))
+    assert "Markers</h2>" not in html_report.report(study, live=False)
 
 
 def test_rows_that_helped_to_pick_a_marker_cannot_validate_it(panel):

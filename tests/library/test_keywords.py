@@ -47,7 +47,7 @@ def test_a_timedelta_is_put_in_the_follow_ups_unit(horizon, name, days, expected
     assert cutline.load(frame, "outcome", "score", time=name, horizon=horizon).analysis.selection.horizon == expected
 
 
-@pytest.mark.parametrize(("horizon", "cause"), [(timedelta(30), "does not say its unit"), ("a year", "as a number")])
+@pytest.mark.parametrize(("horizon", "cause"), [(timedelta(30), "does not say what"), ("soon", "horizon")])
 def test_a_horizon_that_cannot_be_placed_is_refused(horizon, cause):
     with pytest.raises(InputError, match=cause):
         cutline.load(FRAME.assign(t=FRAME.fu_days), "outcome", "score", time="t", horizon=horizon)

@@ -43,7 +43,7 @@ def test_each_area_and_interval_is_that_of_the_marker_alone(design):
         rows = ~np.isnan(values := panel.values[one.marker])
         alone = m.auc(m.Counts.in_sample(panel.sample.take(rows), values[rows], one.lower_is_event))
         assert (one.auc.value, one.auc.low, one.auc.high) == pytest.approx((alone.value, alone.low, alone.high))
-    areas = [one.auc.value for one in ranked]
+    areas = [one.auc.value for one in ranked if not one.few_cases]
     assert areas == sorted(areas, reverse=True) and areas[-1] >= 0.5 and ranked[0].marker == 8
 
 

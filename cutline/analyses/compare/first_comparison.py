@@ -25,17 +25,22 @@ def _with_rival(study: Study) -> Study:
     analysis = study.analysis
     current = study.score.column
     if any(shown.leaders and shown.scope == analysis.scope for shown in analysis.record.rankings):
-        ranked = [marker.score for marker in study.result_of(ranking).ranking if not marker.likely_leak]
-        return _against_first(study, ranked, are_ranked=True)
+        ranked = study.result_of(ranking)
+        rivals = [marker.score for marker in (*ranked.believed, *ranked.ranking)]
+        return _against_first(study, rivals, are_ranked=True)
 
-    others = [column for column in (*likely_markers(study), *analysis.derived) if column != current]
-    if others:
-        return _against_first(study, others)
-    in_words = usable_markers(study, analysis.selection, marker_readings(study)).scores
-    for score in in_words:
-        if score.column != current:
+    with suppress(m.InputError):
+        return _against_first(study, [*likely_markers(study), *analysis.derived])
+    ordered = _with_words_ordered(study)
+    return _against_first(ordered, [score.column for score in ordered.analysis.scores])
+
+
+def _with_words_ordered(study: Study) -> Study:
+    """The study with an order for each column of two words, such as No and Yes."""
+    for score in usable_markers(study, study.analysis.selection, marker_readings(study)).scores:
+        if score.order and score.column != study.score.column:
             study = study.with_score(score)
-    return _against_first(study, [score.column for score in in_words])
+    return study
 
 
 def _against_first(study: Study, rivals: list[str], are_ranked: bool = False) -> Study:

@@ -85,7 +85,7 @@ def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
     if not combined.picked or combined.picked.by_hand:  # the ranking has then given the cautions that follow
         return
     if combined.picked.in_doubt:
-        yield f"Not tried until its question is answered under All markers: {quoted(combined.picked.in_doubt)}."
+        yield f"Not tried until you answer a question under Compare > Markers: {quoted(combined.picked.in_doubt)}."
     if (combined.gain.best_auc.value or 0) >= LEAK_AREA:
         yield (
             f"Likely leak: “{combined.gain.best_marker}”. So perfect a result usually means that a column was recorded "

@@ -24,8 +24,13 @@ class MarkerResult:
     Attributes:
         score: The column.
         lower_is_event: The direction that these cases suggest, and that `auc` is in.
+        few_cases: Whether it rests on a handful of one class, and so comes after the other markers.
         order: Ranks the words of a column that has words.
         unread: How many of its cells hold text and no plain number.
+        rule: What the goal comes to for it. This and the fields after it are given only by `marker_table`.
+        cutoff: What the rule calls positive, in words.
+        meets_goal: False too if the goal is met only by giving every case the same call.
+        is_personal: Whether a report must withhold the cutoff.
     """
 
     score: str
@@ -37,18 +42,40 @@ class MarkerResult:
     p: float
     p_adjusted: float
     likely_leak: bool
+    few_cases: bool
     order: tuple[str, ...]
     unread: int = field(repr=False)
+    rule: m.Thresholds | None = None
+    cutoff: str | None = None
+    meets_goal: bool | None = None
+    counts: m.Matrix | None = None
+    measures: dict[str, m.Estimate] | None = None
+    is_personal: bool = field(default=False, repr=False)
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        """Whether both the adjusted p and the area's interval put the marker above chance."""
+        return self.p_adjusted < SIGNIFICANCE and (self.auc.low or 0) > m.CHANCE_AREA
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """Every usable column in the development rows, strongest first, and the columns that are `left_out`."""
+    """Every usable column in the development rows, strongest first, and the columns that are `left_out`.
+
+    `goal` is what each marker's cutoff is chosen for.
+    """
 
     cases: int
     events: int
+    goal: str
     ranking: list[MarkerResult]
     left_out: list[UnrankedColumn]
+
+    @property
+    def believed(self) -> list[MarkerResult]:
+        """The markers that may lead: no likely leak, and none that rests on few cases unless there is no other."""
+        without_leaks = [marker for marker in self.ranking if not marker.likely_leak]
+        return [marker for marker in without_leaks if not marker.few_cases] or without_leaks
 
     @property
     def in_doubt(self) -> list[UnrankedColumn]:
@@ -68,6 +95,7 @@ def ranking(study: Study) -> Ranking:
     return Ranking(
         cases=int(sample.cases.sum()),
         events=int(sample.cases[sample.event].sum()),
+        goal=study.analysis.marker_goal,
         ranking=results,
         left_out=markers.left_out,
     )
@@ -86,6 +114,7 @@ def _marker_result(markers: MarkerColumns, ranked: m.RankedMarker) -> MarkerResu
         p=ranked.p,
         p_adjusted=ranked.p_adjusted,
         likely_leak=(ranked.auc.value or 0) >= LEAK_AREA and ranked.p_adjusted < SIGNIFICANCE,
+        few_cases=ranked.few_cases,
         order=score.order,
         unread=markers.unread[ranked.marker],
     )

@@ -3,28 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cutline import metrics as m
 from cutline import words
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, Figure, axis, figure, named_rows_axis, points, text, upright, whiskers
 from cutline.document.citations import Sentence
-from cutline.document.table_cells import Quoted, count, number, with_interval
+from cutline.document.table_cells import Cell, Quoted, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.scores.column_scores import place_in_ranking
 from cutline.words import counted, quoted, three
 
-from .ranking_numbers import SIGNIFICANCE, MarkerResult, Ranking, ranking, repicking_bootstrap
+from .marker_cutoffs import marker_table, measure_keys
+from .ranking_numbers import MarkerResult, Ranking, ranking, repicking_bootstrap
 
-HEADER = (
-    "Marker",
-    "Suggested direction",
-    words.IntervalHeading("ROC area"),
-    "Cases",
-    "Missing: events",
-    "Missing: non-events",
-    "Adjusted p",
-)
+FLATTERY = Note("Cutoffs chosen in these same cases flatter the markers, so expect worse figures in new patients.")
 _MOST_DRAWN = 25
 _LONGEST_DRAWN_NAME = 40
 _PIXELS_A_CHARACTER = 6.8
@@ -34,33 +28,67 @@ _PIXELS_A_MARKER = 20
 # Tables
 
 
-def direction(marker: MarkerResult) -> str:
-    """Which of a marker's values point to the event: "Lower" or "Higher"."""
-    return "Lower" if marker.lower_is_event else "Higher"
+def with_marker_names(study: Study, ranked: Ranking) -> Ranking:
+    """A ranking in which each marker goes by its name, and not by its column."""
+    return replace(ranked, ranking=[replace(marker, score=study.name_of(marker.score)) for marker in ranked.ranking])
 
 
-def marker_row(marker: MarkerResult) -> Row:
-    """A marker's row in the ranking's table, under `HEADER`."""
-    name = f"{marker.score} (likely leak)" if marker.likely_leak else marker.score
-    return Row(
-        [
-            name,
-            _direction_cell(marker),
-            with_interval(marker.auc, three),
-            count(marker.cases),
-            count(marker.missing_events),
-            count(marker.missing_non_events),
-            number(marker.p_adjusted, words.p_value),
-        ]
-    )
+def table_header(ranked: Ranking) -> list[str]:
+    """The headings of the table of markers."""
+    return [
+        "Marker",
+        "Cases",
+        words.Heading("ROC area", "0.5 is chance, and 1 is perfect"),
+        words.Heading("p", "Against an area of 0.5"),
+        words.Heading("Adjusted p", "Allows for the number of markers that were tried (Holm's method)"),
+        words.Heading("Positive if", "The cutoff"),
+        *(words.heading(key) for key in measure_keys(m.Goal.parse(ranked.goal))),
+    ]
 
 
-def _direction_cell(marker: MarkerResult) -> str | Quoted:
-    """The direction; or, for a marker in words, the word that points to the event."""
-    if not marker.order:
-        return direction(marker)
-    word = marker.order[0] if marker.lower_is_event else marker.order[-1]
-    return Quoted(f"“{word}”", f"{direction(marker)} category")
+def marker_flags(marker: MarkerResult) -> list[str]:
+    """The warnings that follow a marker's name."""
+    flags = []
+    if marker.likely_leak:
+        flags.append("likely leak")
+    if marker.few_cases:
+        flags.append("too few cases")
+    if marker.meets_goal is False:
+        flags.append("cannot meet the goal")
+    return flags
+
+
+def marker_cells(marker: MarkerResult) -> list[Cell]:
+    """A marker's cells under `table_header`. If it has no cutoff yet, they end before that column."""
+    flags = marker_flags(marker)
+    cells: list[Cell] = [
+        f"{marker.score} ({'; '.join(flags)})" if flags else marker.score,
+        count(marker.cases),
+        with_interval(marker.auc, three),
+        number(marker.p, words.p_value),
+        number(marker.p_adjusted, words.p_value),
+    ]
+    if marker.cutoff is None or marker.measures is None:
+        return cells
+    cells.append(Quoted(marker.cutoff, "(withheld)") if marker.is_personal else marker.cutoff)
+    cells += [with_interval(estimate, words.style(key)) for key, estimate in marker.measures.items()]
+    return cells
+
+
+def _markers_table(ranked: Ranking) -> Grid:
+    rows = [Row(marker_cells(marker)) for marker in ranked.ranking]
+    return Grid("Each marker at its cutoff", table_header(ranked), rows)
+
+
+def _missing_tables(study: Study, ranked: Ranking) -> list[Grid]:
+    """The table of the cases that each marker lacks; none if no marker lacks any."""
+    rows = [
+        Row([marker.score, count(marker.missing_events), count(marker.missing_non_events)])
+        for marker in ranked.ranking
+        if marker.missing_events or marker.missing_non_events
+    ]
+    header = ["Marker", study.names.event, study.names.non_event]
+    return [Grid("Cases with no result", header, rows)] if rows else []
 
 
 def left_out_tables(ranked: Ranking) -> list[Grid]:
@@ -87,52 +115,86 @@ def findings(ranked: Ranking) -> Iterator[Note]:
 
 
 def _answer(ranked: Ranking) -> str:
-    """Whether any marker is beyond chance, leaks apart. Empty if every marker is a likely leak."""
+    """Which marker leads, and how many are beyond chance. Empty if every marker is a likely leak."""
     if not ranked.ranking:
         return "No column can be ranked."
-    believed = [marker for marker in ranked.ranking if not marker.likely_leak]
+    believed = ranked.believed
     if not believed:
         return ""
 
-    tried = counted(len(ranked.ranking), "marker")
-    beyond_chance = [marker for marker in believed if marker.p_adjusted < SIGNIFICANCE]
-    if beyond_chance:
-        best = beyond_chance[0]
-        return (
-            f"Of {tried}, {counted(len(beyond_chance), 'is', 'are')} beyond chance, led by {best.score}: "
-            f"ROC area {words.with_interval(best.auc, three)}."
-        )
     best = believed[0]
-    none = "no other" if len(believed) < len(ranked.ranking) else "none"
+    area = words.with_interval(best.auc, three)
+    if len(ranked.ranking) == 1:
+        return f"Only {best.score} can be ranked. Its ROC area is {area}."
+    beyond_chance = sum(marker.is_beyond_chance for marker in believed)
+    if len(believed) == 1:
+        verdict = "does" if beyond_chance else "does not do clearly"
+        return f"{best.score}, the only marker with no caution below, {verdict} better than chance: ROC area {area}."
+    markers = counted(len(believed), "marker")
+    flagged = len(ranked.ranking) - len(believed)
+    if flagged:
+        markers += f" (leaving aside {flagged:,} with a caution below)"
+    if not beyond_chance:
+        return (
+            f"None of the {markers} does clearly better than chance. The largest ROC area, "
+            f"{words.maybe(best.auc.value, three)} for {best.score}, could be luck when so many are tried."
+        )
     return (
-        f"Of {tried}, {none} is beyond chance: even {best.score}'s ROC area of "
-        f"{words.maybe(best.auc.value, three)} could be the luck of so many tries."
+        f"{best.score} is the strongest of the {markers}, with a ROC area of {area}. "
+        f"{_how_many_do(beyond_chance, len(believed))} better than chance."
     )
+
+
+def _how_many_do(number: int, among: int) -> str:
+    if number < among:
+        return counted(number, "of them does", "of them do")
+    return "Both do" if among == 2 else "All of them do"
 
 
 def _cautions(ranked: Ranking) -> Iterator[str]:
     leaks = [marker.score for marker in ranked.ranking if marker.likely_leak]
     if leaks:
         yield (
-            f"Likely leak: {quoted(leaks)}. So perfect a result usually means that a column was recorded after the "
-            "outcome, or was used to decide it."
+            f"Likely leak: {quoted(leaks)}. A result this good usually means that the column was recorded after the "
+            "outcome was known, or was used to decide it."
+        )
+    on_few = [marker.score for marker in ranked.ranking if marker.few_cases]
+    if on_few:
+        placed = "Too few cases to trust" if len(on_few) == len(ranked.ranking) else "Placed last, for too few cases"
+        yield (
+            f"{placed}: {quoted(on_few)}. In one of the classes, fewer than {m.FEWEST_IN_A_CLASS} patients have a "
+            "result, and so few can give any ROC area by chance."
         )
     in_doubt = [unranked.column for unranked in ranked.in_doubt]
     if in_doubt:
-        yield f"Not ranked until a question about its cells is answered: {quoted(in_doubt)}."
+        yield f"Not ranked until you answer a question about the values: {quoted(in_doubt)}."
     with_text = [marker.score for marker in ranked.ranking if marker.unread]
     if with_text:
-        yield f"Some cells of {quoted(with_text)} hold text and no plain number. They count as missing."
+        yield f"Some cells of {quoted(with_text)} hold text instead of a number. They count as missing."
+
+
+def goal_note(study: Study) -> Note:
+    """What the cutoffs were chosen for."""
+    goal = m.Goal.parse(study.analysis.marker_goal)
+    at_stated = words.at_stated(study.analysis.prevalence) if goal.moves_with_prevalence else ""
+    return Note(f"The goal for each cutoff{at_stated}: {words.in_sentence(goal.words)}.")
 
 
 def explanation(study: Study, ranked: Ranking) -> Note:
-    """How to read the ranking's table."""
-    held_out = " Validation rows are not looked at." if study.analysis.selection.held_out else ""
-    return Note(
-        f"Each marker is judged in those of the {counted(ranked.cases, 'row')} that have it.{held_out} Directions are "
-        f"suggested by these data, and say what points to “{study.names.event}”. The p-values allow for that and for "
-        "the number tried. The areas and intervals do not, so the leaders will do less well in new patients."
-    )
+    """How to read the table of markers."""
+    sentences = [f"Each marker is judged in the cases that have it, out of {ranked.cases:,}."]
+    sentences.append("The intervals are 95% confidence intervals.")
+    if study.analysis.selection.held_out:
+        sentences.append("The patients set aside for validation are not used.")
+    if study.counts.is_weighted:
+        sentences.append("The measures are weighted.")
+    sentences.append(f"Whether high or low values point to “{study.names.event}” was taken from these data.")
+    sentences.append("PPV and NPV hold only where the event is as common as it is here.")
+    if any(marker.meets_goal is False for marker in ranked.ranking):
+        sentences.append(
+            "A marker that cannot meet the goal, unless by calling everyone the same, is shown as near as it gets."
+        )
+    return Note(" ".join(sentences))
 
 
 def _in_new_patients(study: Study) -> list[Note]:
@@ -146,8 +208,8 @@ def _in_new_patients(study: Study) -> list[Note]:
     return [
         Note(
             f"{study.names.score} was picked as {picking}. Expect a ROC area of {expected} in new patients ({apparent} "
-            f"here). Picking again in each resample gave the same marker {words.percent(resampled.same, 0)} of the "
-            "time."
+            f"here). When the picking was repeated in resamples of these cases, it came up "
+            f"{words.percent(resampled.same, 0)} of the time."
         )
     ]
 
@@ -158,7 +220,7 @@ def repicking_note(study: Study, same: float) -> Note:
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
-    ranked = counted(len(ranking_view.of(study).ranking), "marker was", "markers were")
+    ranked = counted(len(study.result_of(ranking).ranking), "marker was", "markers were")
     sizes = "" if study.counts.is_plain else " on effective sizes"
     yield (
         f"In all, {ranked} ranked by ROC area, each in its better direction, with two-sided Mann-Whitney tests{sizes} "
@@ -166,6 +228,13 @@ def _methods(study: Study) -> Iterator[Sentence]:
         citations.HOLM,
         ".",
     )
+    if any(marker.few_cases for marker in study.result_of(ranking).ranking):
+        yield (
+            f"A marker was placed last if, in either class, it had results for fewer than {m.FEWEST_IN_A_CLASS} "
+            "patients and for at most two thirds of that class."
+        )
+    goal = words.in_sentence(m.Goal.parse(study.analysis.marker_goal).words)
+    yield f"In the table of markers, each cutoff was chosen in the same cases, for this goal: {goal}."
     if study.standing.picking and place_in_ranking(study, study.score.column):
         bootstrap = study.analysis.bootstrap
         yield (
@@ -192,7 +261,7 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
     marks = points(values, places, "ROC area", ACCENT, "square", 8, error_x=whiskers(areas), hovertemplate="%{x:.3f}")
 
     left_end = min(0.45, *(area.low or 0 for area in areas)) - 0.01  # the line of chance is always in view
-    x = axis("ROC area, in the suggested direction", range=[left_end, 1.01])
+    x = axis("ROC area", range=[left_end, 1.01])
     y = named_rows_axis(names, showline=False)
     forest = figure([marks], x, y, legend=False, shapes=[upright(0.5)])
     forest["layout"]["margin"]["l"] = 16 + _PIXELS_A_CHARACTER * max(map(len, names))
@@ -201,9 +270,9 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
 
 @view(
     "ranking",
-    "All markers",
-    "Which columns tell the classes apart?",
-    ranking,
+    "Markers",
+    "Which markers tell the classes apart, and at what cutoffs?",
+    marker_table,
     part="ranking",
     on_request=True,
     is_slow=True,
@@ -211,10 +280,10 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
 )
 def ranking_view(study: Study, ranked: Ranking) -> list[Block]:
     """The markers in a chart and a table, under the names that the user gave them."""
-    markers = [replace(marker, score=study.name_of(marker.score)) for marker in ranked.ranking]
-    blocks: list[Block] = [*findings(replace(ranked, ranking=markers)), *_in_new_patients(study)]
-    if markers:
-        blocks.append([_forest_chart(markers)])
-        blocks.append(Grid("Strongest first", HEADER, [marker_row(marker) for marker in markers], 2))
-        blocks.append(explanation(study, ranked))
+    named = with_marker_names(study, ranked)
+    blocks: list[Block] = [*findings(named), *_in_new_patients(study)]
+    if named.ranking:
+        blocks.append([_forest_chart(named.ranking)])
+        blocks.append(Note(f"{goal_note(study).text} {FLATTERY.text}"))
+        blocks += [_markers_table(named), explanation(study, named), *_missing_tables(study, named)]
     return [*blocks, *left_out_tables(ranked)]

@@ -2,33 +2,58 @@
 
 from collections.abc import Iterator
 
+from cutline.analyses.markers.repeated_choice import cross_validated
 from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
-from cutline.words import counted, listed
+from cutline.study.provenance import was_ranked_in_validation_cases
+from cutline.words import all_of, counted, in_sentence, label, listed, percent, three
 
 from .validation_numbers import Validation
 
 
 def validation_cautions(study: Study, result: Validation) -> list[Note]:
     """Each caution about the trial itself, and then each about how the validation data differ."""
-    texts = [*_about_independence(study), *_about_the_verdict(study, result), *_about_the_data(study)]
-    return [Note(text, "caution") for text in texts]
+    texts = [*_about_the_verdict(study, result), *_about_the_data(study)]
+    notes = [Note(text, "caution") for text in texts]
+    spoilt = independence_note(study)
+    return [spoilt, *notes] if spoilt else notes
 
 
-def _about_independence(study: Study) -> Iterator[str]:
-    judgement = study.standing.judgement
-    assert judgement
-    if study.standing.was_ranked:
-        yield (
-            "These rows were in a ranking of the markers that was shown before this score was chosen, so they are no "
-            "independent test of it. Rank the development rows alone and take their leaders, or use other patients."
+def independence_note(study: Study) -> Note | None:
+    """A caution if the validation cases helped to choose the marker or its cutoff, with a cross-validated figure.
+
+    It can be shown before the rule is locked, since the figure comes from the development cases alone.
+    """
+    if study.result_of(was_ranked_in_validation_cases):
+        cause = (
+            "These patients are no independent test: they were in the ranking of the markers that was shown before "
+            "this score was chosen. A new cutoff does not undo that."
         )
-    elif judgement.pooled:
-        yield (
-            "This rule was explored before these rows were set aside, so they are no independent test of it. "
-            "Choose it again on the development rows alone."
+    elif study.standing.kind == "pooled":
+        cause = (
+            "These patients are no independent test of this cutoff, because it was set before they were put aside. "
+            "Choose the cutoff again now, and they will be."
         )
+    else:
+        return None
+    return Note(f"{cause} {study.result_of(_cross_validated_sentence)}", "caution")
+
+
+def _cross_validated_sentence(study: Study) -> str:
+    """What to expect in new patients, by repeating the choices in resamples of the development cases."""
+    result = cross_validated(study)
+    if result is None:
+        return "No resampling can repeat that choice, so only new patients can say how good the rule is."
+    figures = [f"a ROC area of {three(result.auc)}"] if result.auc is not None else []
+    figures += [f"{in_sentence(label(key))} {percent(share)}" for key, share in result.shares.items()]
+    if not figures:
+        return "There are too few cases for a cross-validated figure."
+    repeated = "the cutoff" if result.auc is None else "both the markers and the cutoff"
+    return (
+        f"Cross-validation, which chooses {repeated} afresh in each resample of the other patients, suggests "
+        f"{all_of(figures)} in new patients."
+    )
 
 
 def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:
@@ -36,8 +61,8 @@ def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:
     assert judgement
     if judgement.unverified:
         yield (
-            "Who has an outcome depends on the score, so these figures are biased and cannot validate the rule. On "
-            "Data, choose to correct for the missing outcomes (--unverified correct), or get an outcome for everyone."
+            "Whether a patient's outcome is known depends on the score, so these figures are biased and cannot "
+            "validate the rule. Correct for the missing outcomes on Data (--unverified correct), or find them out."
         )
     if judgement.reweighed:
         yield (
@@ -45,7 +70,7 @@ def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:
             "longer validate it. That takes other patients."
         )
     if result.mixed:
-        yield "This rule has both met and missed its goal, so it is not validated. Any account of it must give both."
+        yield "This rule met its goal in one test and missed it in another, so it is not validated. Report both."
     if result.tries > 1:
         yield (
             f"{result.tries} rules have been judged on these validation data. Choosing the best of them makes its "
@@ -71,7 +96,7 @@ def _about_the_data(study: Study) -> Iterator[str]:
         if not cases.table.has(column):
             unapplied.append(condition)
     if unapplied:
-        yield f"The second file lacks the column to keep only {listed(unapplied)}, so all its rows count."
+        yield f"The second file lacks the column for the subset ({listed(unapplied)}), so all its rows are used."
     if selection.count and cohort and not cohort.selection.count:
         yield f"The second file has no column “{selection.count}”, so each of its rows is one case."
     if not study.table.has(cases.score.column) or study.table.find(cases.score.column) != study.score.column:

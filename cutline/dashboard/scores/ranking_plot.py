@@ -1,30 +1,36 @@
-"""Markers: the sortable forest plot, and its ticks. `static/forest_plot.js` is its other half."""
+"""Markers: the sortable table with its forest plot, and its ticks. `static/forest_plot.js` is its other half."""
 
+import sys
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.markers import ranking_numbers, ranking_views
-from cutline.analyses.markers.ranking_numbers import Ranking
-from cutline.analyses.markers.ranking_views import ranking_view
+from cutline.analyses.markers.marker_cutoffs import compared_at_cutoffs, marker_table, opened_at_cutoff
+from cutline.analyses.markers.ranking_numbers import MarkerResult, Ranking
 from cutline.cases.marker_columns import IN_DOUBT
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.places import NextStep, Place, go_to, next_steps
 from cutline.dashboard.controls.study_edits import change
-from cutline.dashboard.controls.widgets import button, field, say, with_quotation_verbatim
+from cutline.dashboard.controls.widgets import button, field, say, verbatim, with_quotation_verbatim
 from cutline.dashboard.data import draft_edits, question_form
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.tab_link import TICKED_MARKERS
 from cutline.document.blocks import Section
+from cutline.document.table_cells import Cell, Number
 from cutline.live.live_data import to_json
+from cutline.report.report_contents import asked_parts
 from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
+from cutline.words import counted
 
-from . import split_offer
+from . import marker_goal_boxes, split_offer
 
 _PLOT_KEY = "ranking"
-_SIGNIFICANCE = 0.05
+_FIRST_CUTOFFS = 100  # so many markers get a cutoff unasked
+_WANTS_EVERY_CUTOFF = "wants-every-cutoff"  # in Streamlit's session state: the data and goal for which all were asked
 
 
 def show(study: Study) -> None:
@@ -32,16 +38,64 @@ def show(study: Study) -> None:
     if split_offer.is_due(study):
         split_offer.draw(study, go_on=draft_edits.edit)
         return
-    ranking = ranking_view.of(study)
-    for note in ranking_views.findings(ranking):
+    ranking = study.result_of(ranking_numbers.ranking)
+    for note in ranking_views.findings(ranking_views.with_marker_names(study, ranking)):
         say(note.text, "lead" if note.tone == "lead" else "caution")
     if ranking.ranking:
-        _plot(study)
-        say(ranking_views.explanation(study, ranking).text, "quiet")
+        _show_table(study)
     if ranking.left_out:
-        components.show(Section("Columns left out", "", ranking_views.left_out_tables(ranking), name="left_out"))
-    if any(column.asks for column in ranking.left_out):
-        _ask_about_left_out(study, ranking)
+        has_doubts = bool(ranking.in_doubt) or len(ranking.ranking) < 2
+        with st.expander(f"{counted(len(ranking.left_out), 'column is', 'columns are')} not ranked", has_doubts):
+            components.show(Section("Columns left out", "", ranking_views.left_out_tables(ranking), name="left_out"))
+            if any(column.asks for column in ranking.left_out):
+                _ask_about_left_out(study, ranking)
+    if ranking.ranking:
+        _next_steps(study, ranking)
+
+
+def _show_table(study: Study) -> None:
+    """Draw the goal, the table, and how to read it. A long table has cutoffs only at its top, until all are wanted."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        marker_goal_boxes.draw(study)
+        say(ranking_views.FLATTERY.text, "quiet")
+    request = (study.analysis.scope, study.analysis.marker_goal)
+    # The request is put back only once it is met, so that Stop withdraws it.
+    wants_all = st.session_state.pop(_WANTS_EVERY_CUTOFF, None) == request
+    most = None if wants_all else _FIRST_CUTOFFS
+    table = study.result_of(marker_table, most)
+    if wants_all:
+        st.session_state[_WANTS_EVERY_CUTOFF] = request
+
+    _plot(study, study.result_of(_plot_json, most))
+    if table.ranking[-1].rule is None:
+        label = f"Only the first {most} have a cutoff so far. Find all {len(table.ranking):,}"
+        button(label, st.session_state.update, {_WANTS_EVERY_CUTOFF: request})
+    say(ranking_views.explanation(study, table).text, "quiet")
+
+
+def _next_steps(study: Study, ranking: Ranking) -> None:
+    believed = [marker.score for marker in ranking.believed]
+    steps = []
+    if believed:
+        leader = verbatim(study.name_of(believed[0]))
+        steps.append(NextStep(f"Explore {leader} at its cutoff", Place.EXPLORE, partial(_open, believed[0])))
+    if len(believed) > 1:
+        steps.append(NextStep("Compare the best two", Place.SIDE_BY_SIDE, partial(_compare, believed[:2])))
+    steps.append(NextStep("Put this table in a report", Place.REPORT, partial(change, _with_table_reported)))
+    next_steps(*steps)
+
+
+def _open(column: str) -> None:
+    session = visitor.current()
+    session.later(lambda: session.propose(opened_at_cutoff(session.study, column)))
+
+
+def _compare(columns: list[str]) -> None:
+    change(lambda study: compared_at_cutoffs(study, columns))
+
+
+def _with_table_reported(study: Study) -> Study:
+    return study.changed(parts=tuple(dict.fromkeys([*asked_parts(study), ranking_views.ranking_view.part])))
 
 
 def pick_ticked(study: Study) -> list[str]:
@@ -69,7 +123,7 @@ def set_ticked(study: Study, columns: list[str]) -> None:
 
 
 def _ranked_columns(study: Study) -> set[str]:
-    return {marker.score for marker in ranking_view.of(study).ranking}
+    return {marker.score for marker in study.result_of(ranking_numbers.ranking).ranking}
 
 
 def _columns_sent(study: Study, trigger: str) -> list[str]:
@@ -81,19 +135,17 @@ def _columns_sent(study: Study, trigger: str) -> list[str]:
     return [column for column in sent if isinstance(column, str) and column in ranked]
 
 
-def _plot(study: Study) -> None:
-    session = visitor.current()
-
+def _plot(study: Study, rows_json: str) -> None:
     def explore() -> None:
         columns = _columns_sent(study, "open")
         if columns:
-            session.later(lambda: session.propose(ranking_numbers.pick(session.study, columns[0])))
+            _open(columns[0])
             go_to(Place.EXPLORE)
 
     def compare() -> None:
-        columns = tuple(_columns_sent(study, "compare")[:MOST_COMPARED])
+        columns = _columns_sent(study, "compare")[:MOST_COMPARED]
         if columns:
-            change(lambda now: ranking_numbers.with_picked(now, columns).changed(compared=columns))
+            _compare(columns)
             go_to(Place.SIDE_BY_SIDE)
 
     def combine() -> None:
@@ -105,7 +157,7 @@ def _plot(study: Study) -> None:
     components.mount(
         "ranking",
         _PLOT_KEY,
-        {"json": study.result_of(_plot_json), "ticked": _ticked(study)},
+        {"json": rows_json, "ticked": _ticked(study)},
         on_ticks_change=lambda: set_ticked(study, _columns_sent(study, "ticks")),
         on_open_change=explore,
         on_compare_change=compare,
@@ -113,30 +165,45 @@ def _plot(study: Study) -> None:
     )
 
 
-def _plot_json(study: Study) -> str:
-    """The plot's rows. Each has its cells' `texts`, and the `keys` that those columns are sorted by."""
+def _plot_json(study: Study, most: int | None) -> str:
+    """The table's headings and rows, as `forest_plot.js` takes them. Only the first `most` markers have a cutoff."""
+    table = study.result_of(marker_table, most)
+    header = [{"text": text, "hint": getattr(text, "hint", "")} for text in ranking_views.table_header(table)]
+    class_names = study.cases.class_names
     rows = []
-    for rank, marker in enumerate(ranking_view.of(study).ranking, 1):
-        sort_keys = [
-            marker.score,
-            ranking_views.direction(marker),
-            rank,
-            marker.cases,
-            marker.missing_events,
-            marker.missing_non_events,
-            marker.p,
-        ]
+    for place, marker in enumerate(table.ranking, 1):
+        name = study.name_of(marker.score)
+        cells = ranking_views.marker_cells(replace(marker, score=name))
         rows.append(
             {
-                "name": marker.score,
-                "leak": marker.likely_leak,
-                "beyond": marker.p_adjusted < _SIGNIFICANCE,
-                "texts": [str(cell) for cell in ranking_views.marker_row(marker).cells],
-                "keys": sort_keys,
+                "column": marker.score,
+                "name": name,
+                "place": place,
+                "flags": ranking_views.marker_flags(marker),
+                "missing": _missing_words(marker, class_names),
+                "lower": marker.lower_is_event,
+                "beyond": marker.is_beyond_chance and not marker.few_cases,
+                "cells": [_plot_cell(cell) for cell in cells],
                 "area": [marker.auc.low, marker.auc.value, marker.auc.high],
             }
         )
-    return to_json({"header": ranking_views.HEADER, "rows": rows, "most": MOST_COMPARED})
+    return to_json({"header": header, "rows": rows, "most": MOST_COMPARED})
+
+
+def _plot_cell(cell: Cell) -> tuple[str, str, float | str | None]:
+    """A cell's text, its interval, and what it sorts by. A ratio with no upper limit sorts above every other."""
+    if not isinstance(cell, Number):
+        return str(cell), "", str(cell)
+    estimate = cell.estimate
+    is_unlimited = estimate.value is None and estimate.low is not None
+    return cell.text, cell.aside.text if cell.aside else "", sys.float_info.max if is_unlimited else estimate.value
+
+
+def _missing_words(marker: MarkerResult, class_names: tuple[str, str]) -> str:
+    """The cases of each class that lack a marker; empty if none does."""
+    sizes = zip((marker.missing_events, marker.missing_non_events), class_names, strict=True)
+    lacking = [f"{size:,} “{name}”" for size, name in sizes if size]
+    return f"Missing in {' and '.join(lacking)}" if lacking else ""
 
 
 def _ask_about_left_out(study: Study, ranking: Ranking) -> None:

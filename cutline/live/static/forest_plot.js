@@ -1,31 +1,56 @@
-// The sortable forest plot of `ranking_plot.py`. Rows are drawn as they are scrolled to.
+// The sortable table of markers of `ranking_plot.py`, with its forest plot. Rows are drawn as they are scrolled to.
 
 import { copyButton } from "./clipboard.js";
 import { button, el, setAttributes } from "./dom.js";
 
+/** @typedef {string | number | null} SortKey Null is for no value, which sorts last either way. */
+/** @typedef {[text: string, interval: string, key: SortKey]} MarkerCell */
+/** @typedef {{text: string, hint: string}} MarkerHeading */
+
 /**
  * @typedef {object} Marker
+ * @property {string} column
  * @property {string} name
- * @property {boolean} leak
+ * @property {number} place In the ranking, from 1.
+ * @property {string[]} flags The warnings that follow its name.
+ * @property {string} missing The cases that lack it, in words.
+ * @property {boolean} lower Whether its low values point to the event.
  * @property {boolean} beyond Whether it is beyond chance.
- * @property {string[]} texts
- * @property {(string | number)[]} keys What each column sorts by. That of the area is the marker's place.
+ * @property {MarkerCell[]} cells One for each heading. Until the marker has a cutoff, they end before that column.
  * @property {number[]} area The low bound, the value and the high bound.
  */
 
 const ROWS_AT_A_TIME = 60;
-/** The place of the area's column. The columns before it hold words, and the rest numbers. */
+const NAME_COLUMN = 0;
+/** The picture stands before this column, and sorting by it gives the ranking's own order. */
 const AREA_COLUMN = 2;
+const CUTOFF_COLUMN = 5;
 const CHANCE = 0.5;
-const TICKS = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
+const TICKS = [CHANCE, 0.75, 1];
+const LEAST_AXIS_START = 0.2;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-/** @type {(a: string | number, b: string | number) => number} */
-const compareKeys = (a, b) => (typeof a === "string" ? collator.compare(a, String(b)) : a - Number(b));
+/** @type {(marker: Marker, column: number) => SortKey} */
+const sortKey = (marker, column) => (column === AREA_COLUMN ? -marker.place : (marker.cells[column]?.[2] ?? null));
+
+/** @type {(a: SortKey, b: SortKey, direction: number) => number} */
+function compareKeys(a, b, direction) {
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return direction * (typeof a === "string" ? collator.compare(a, String(b)) : a - Number(b));
+}
+
+/** @type {(column: number) => boolean} */
+const holdsWords = (column) => column === NAME_COLUMN || column === CUTOFF_COLUMN;
+
+/** @type {(cell: MarkerCell, column: number) => HTMLElement} */
+function tableCell([text, interval], column) {
+  if (holdsWords(column)) return el("td", { class: "cutoff" }, text);
+  return el("td", { class: "number" }, text, interval ? el("small", {}, interval) : "");
+}
 
 export class ForestPlot {
   #sortColumn = AREA_COLUMN;
-  #isReversed = false;
+  #isAscending = false;
   #body = el("tbody");
   #hint = el("span", { class: "hint", role: "status" });
   #search = el("input", { type: "search", placeholder: "Find a marker", "aria-label": "Find a marker" });
@@ -33,7 +58,7 @@ export class ForestPlot {
   #combine = button("Combine the ticked", () => this.send("combine", [...this.ticked]), { class: "primary" });
 
   /**
-   * @param {{header: string[], rows: Marker[], most: number}} ranking `most` is how many markers a comparison takes.
+   * @param {{header: MarkerHeading[], rows: Marker[], most: number}} ranking A comparison takes `most` markers.
    * @param {string[]} tickedAtFirst
    * @param {(action: "open" | "compare" | "combine" | "ticks", columns: string[]) => void} send
    */
@@ -44,13 +69,13 @@ export class ForestPlot {
     this.send = send;
     /** The markers that match the search, as they are sorted. */
     this.listed = rows;
-    this.ticked = new Set(tickedAtFirst.filter((name) => rows.some((marker) => marker.name === name)));
+    this.ticked = new Set(tickedAtFirst.filter((column) => rows.some((marker) => marker.column === column)));
     const lowestBound = Math.min(0.4, ...rows.map((marker) => marker.area[0]));
-    this.axisStart = Math.max(TICKS[0], Math.floor(10 * lowestBound) / 10);
-    this.headings = header.map((label, column) => this.#heading(label, column));
+    this.axisStart = Math.max(LEAST_AXIS_START, Math.floor(10 * lowestBound) / 10);
+    this.headings = header.map((heading, column) => this.#heading(heading, column));
     this.scroller = el("div", { class: "scroll" }, el("table", {}, el("thead", {}, this.#headingRow()), this.#body));
 
-    const copy = copyButton("the ranking", () => this.#cellsToCopy());
+    const copy = copyButton("the table of markers", () => this.#cellsToCopy());
     const downloads = el("span", { class: "downloads" }, copy);
     const tools = el("div", { class: "tools" }, this.#search, this.#compare, this.#combine, this.#hint, downloads);
     this.element = el("div", { class: "ranking" }, tools, this.scroller);
@@ -72,28 +97,27 @@ export class ForestPlot {
     return `${100 * share}%`;
   }
 
-  /** @type {(label: string, column: number) => HTMLElement} */
-  #heading(label, column) {
+  /** @type {(heading: MarkerHeading, column: number) => HTMLElement} */
+  #heading({ text, hint }, column) {
     const sort = () => {
-      this.#isReversed = column === this.#sortColumn && !this.#isReversed;
+      this.#isAscending = column === this.#sortColumn ? !this.#isAscending : holdsWords(column);
       this.#sortColumn = column;
       this.#relist();
     };
-    const kind = column < AREA_COLUMN ? "" : "number";
-    return el("th", { scope: "col", class: kind }, button(label, sort, { title: "Sort" }));
+    const kind = holdsWords(column) ? "" : "number";
+    return el("th", { scope: "col", class: kind }, button(text, sort, { title: hint || "Sort" }));
   }
 
   #headingRow() {
-    const ticks = TICKS.filter((tick) => tick >= this.axisStart);
     const axis = el(
       "div",
-      { class: "plot axis", title: "0.5 is chance. A filled square is beyond chance, after adjustment." },
-      ...ticks.map((tick) => el("span", { style: `left:${this.#position(tick)}` }, String(tick))),
+      { class: "plot axis", title: "0.5 is chance. A filled square marks a marker that does better than chance." },
+      ...TICKS.map((tick) => el("span", { style: `left:${this.#position(tick)}` }, String(tick))),
     );
     return el(
       "tr",
       {},
-      el("th", { scope: "col" }, "Place"),
+      el("th", { scope: "col", "aria-label": "Place" }, "#"),
       ...this.headings.slice(0, AREA_COLUMN),
       el("th", { class: "picture" }, axis),
       ...this.headings.slice(AREA_COLUMN),
@@ -106,18 +130,18 @@ export class ForestPlot {
     const areTooMany = count > this.mostCompared;
     this.#compare.disabled = count < 2 || areTooMany;
     this.#combine.disabled = count < 2;
-    if (!count) this.#hint.textContent = "Click a marker to open it on Explore, or tick several.";
+    if (!count) this.#hint.textContent = "Click a marker to explore it, or tick several.";
     else if (areTooMany) this.#hint.textContent = `${count} ticked; a comparison takes up to ${this.mostCompared}.`;
     else this.#hint.textContent = `${count} ticked.`;
   }
 
-  /** @param {string} name */
-  #tickBox(name) {
+  /** @param {Marker} marker */
+  #tickBox({ name, column }) {
     const box = el("input", { type: "checkbox", "aria-label": `Tick ${name}` });
-    box.checked = this.ticked.has(name);
+    box.checked = this.ticked.has(column);
     box.addEventListener("change", () => {
-      if (box.checked) this.ticked.add(name);
-      else this.ticked.delete(name);
+      if (box.checked) this.ticked.add(column);
+      else this.ticked.delete(column);
       this.#showTicked();
       this.send("ticks", [...this.ticked]);
     });
@@ -140,19 +164,24 @@ export class ForestPlot {
 
   /** @param {Marker} marker */
   #row(marker) {
-    const { name, leak, texts, keys } = marker;
-    const open = () => this.send("open", [name]);
-    const opener = button(name, open, { class: "pick", title: `Open ${name} on Explore` });
+    const { name, flags, missing } = marker;
+    const open = () => this.send("open", [marker.column]);
+    const opener = button(name, open, { class: "pick", title: `Open ${name} on Explore, at this cutoff` });
+    const notes = flags.map((flag) => el("span", { class: "flag" }, flag));
     const picture = this.#picture(marker);
     picture.addEventListener("click", open);
+    const cells = marker.cells.map(tableCell);
+    cells[NAME_COLUMN] = el("td", { class: "name" }, opener, ...notes, missing ? el("small", {}, missing) : "");
+    const unfilled = this.header.length - cells.length;
+    if (unfilled)
+      cells.push(el("td", { class: "none", colspan: unfilled }, marker.lower ? "Low values" : "High values"));
     return el(
       "tr",
       {},
-      el("td", {}, el("label", {}, this.#tickBox(name), String(keys[AREA_COLUMN]))),
-      el("td", { class: "name" }, opener, leak ? el("span", { class: "leak" }, "likely leak") : ""),
-      el("td", {}, texts[1]),
+      el("td", {}, el("label", {}, this.#tickBox(marker), String(marker.place))),
+      ...cells.slice(0, AREA_COLUMN),
       el("td", { class: "picture" }, picture),
-      ...texts.slice(AREA_COLUMN).map((text) => el("td", { class: text === "0" ? "number none" : "number" }, text)),
+      ...cells.slice(AREA_COLUMN),
     );
   }
 
@@ -165,23 +194,31 @@ export class ForestPlot {
   #relist() {
     const wanted = this.#search.value.trim().toLowerCase();
     const column = this.#sortColumn;
-    const direction = this.#isReversed ? -1 : 1;
+    const direction = this.#isAscending ? 1 : -1;
     this.listed = this.markers.filter((marker) => marker.name.toLowerCase().includes(wanted));
-    this.listed.sort((a, b) => direction * compareKeys(a.keys[column], b.keys[column]));
+    this.listed.sort((a, b) => compareKeys(sortKey(a, column), sortKey(b, column), direction));
 
-    // The area sorts by place, and the first place has the largest area.
-    const isAscending = column === AREA_COLUMN ? this.#isReversed : !this.#isReversed;
     for (const heading of this.headings) setAttributes(heading, { "aria-sort": "none" });
-    setAttributes(this.headings[column], { "aria-sort": isAscending ? "ascending" : "descending" });
+    setAttributes(this.headings[column], { "aria-sort": this.#isAscending ? "ascending" : "descending" });
     this.#body.replaceChildren();
     this.scroller.scrollTop = 0;
     this.#addRows();
   }
 
-  /** The header and every listed marker, whether or not it is drawn yet. */
+  /** The header and every listed marker, whether or not it is drawn yet. Intervals follow their values in brackets. */
   #cellsToCopy() {
-    const header = this.header.map((text) => ({ text, isHeading: true, isWords: true }));
-    const rows = this.listed.map(({ texts }) => texts.map((text, column) => ({ text, isWords: column < AREA_COLUMN })));
+    const hasInterval = this.header.map((_, column) => this.listed.some(({ cells }) => cells[column]?.[1]));
+    const header = this.header.map(({ text }, column) => ({
+      text: hasInterval[column] ? `${text} (95% CI)` : text,
+      isHeading: true,
+      isWords: true,
+    }));
+    const rows = this.listed.map(({ cells }) =>
+      this.header.map((_, column) => {
+        const [text, interval] = cells[column] ?? ["", ""];
+        return { text: interval ? `${text} (${interval})` : text, isWords: holdsWords(column) };
+      }),
+    );
     return [header, ...rows];
   }
 }

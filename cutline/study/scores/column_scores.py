@@ -57,21 +57,7 @@ class PickedMarker(ColumnScore):
         return max(p, ranked[place - 1].p_adjusted)
 
     def repick(self, study: "StudyCases", goal: m.Goal | None) -> m.Repicked | None:
-        place = place_in_ranking(study, self.name)
-        if place is None:
-            return None
-        markers, ranked = ranked_markers(study)
-        analysis = study.analysis
-        return study.cached(
-            m.repick,
-            markers.panel,
-            ranked[place - 1],
-            place,
-            analysis.bootstrap,
-            goal,
-            study.cases_of(self.name).risk_scale,
-            analysis.prevalence,
-        )
+        return repick_marker(study, self.name, goal)
 
     def repicking_cost(self, study: "StudyCases") -> int:
         return self.picking.tried * study.cases_of(self.name).counts.rows
@@ -87,6 +73,19 @@ def column_definition(analysis: "Analysis", column: str) -> ColumnScore:
     """A column as a score. It is a picked marker if the record says that it was picked in these patients."""
     picking = analysis.record.picking(column, analysis.scope)
     return PickedMarker(column, picking) if picking else ColumnScore(column)
+
+
+def repick_marker(study: "StudyCases", column: str, goal: m.Goal | None) -> m.Repicked | None:
+    """The bootstrap in which each resample takes the marker at this column's place; None if it has no place."""
+    place = place_in_ranking(study, column)
+    if place is None:
+        return None
+    markers, ranked = ranked_markers(study)
+    analysis = study.analysis
+    risk_scale = study.cases_of(column).risk_scale
+    return study.cached(
+        m.repick, markers.panel, ranked[place - 1], place, analysis.bootstrap, goal, risk_scale, analysis.prevalence
+    )
 
 
 def place_in_ranking(study: "StudyCases", column: str) -> int | None:

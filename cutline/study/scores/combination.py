@@ -120,7 +120,7 @@ def _best_markers(candidates: CandidateMarkers, number: int) -> tuple[str, ...]:
     if len(ranked) < number:
         raise m.InputError(
             f"The best {number} cannot be taken of {counted(len(ranked), 'usable marker')}. A marker is usable "
-            "if it varies, and at least half of each class have it."
+            "if it varies, and at least half of each class have it, and more than a handful of patients."
         )
     return ranked[:number]
 

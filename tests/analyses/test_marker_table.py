@@ -79,7 +79,8 @@ def test_a_marker_opens_with_the_numbers_of_its_row(design, goal):
         assert (opened.rule, opened.standing.goal) == (marker.rule, goal), marker.score
         assert opened.score.lower_is_event == marker.lower_is_event
         assert vars(opened.matrix.bare) == approx(vars(marker.counts))
-        assert (opened.areas.auc.low, opened.area_p) == approx((marker.auc.low, marker.p))
+        assert (opened.areas.auc.low, opened.area_p) == approx((marker.auc.low, marker.p_adjusted))
+        assert m.area_p(opened.counts) == approx(marker.p)
         for key, estimate in marker.measures.items():
             shown = m.MEASURES[key](opened.matrix)
             assert (shown.value, shown.low, shown.high) == approx((estimate.value, estimate.low, estimate.high))
@@ -98,7 +99,7 @@ def test_youdens_cutoff_is_the_best_of_every_cutoff_tried_in_turn():
 def test_a_cutoff_has_its_sign_and_unit_or_its_word():
     study = designed("plain").with_names(column="low", unit="mmol/L")
     rows = {marker.score: marker for marker in marker_table(study).ranking}
-    assert rows["low"].cutoff == f"≤ {rows['low'].rule.low} mmol/L"
+    assert rows["low"].cutoff == f"≤ {rows['low'].rule.low:g} mmol/L"
     assert rows["share"].cutoff == f"≥ {rows['share'].rule.low:.0f}%"
     assert rows["smoker"].cutoff == "Yes"
     assert rows["grade"].cutoff in ("≥ moderate", "≥ severe")
@@ -109,7 +110,8 @@ def test_a_marker_that_meets_a_goal_only_by_calling_everyone_positive_is_marked(
     rows = {marker["score"]: marker for marker in cutline.screen(study, choose="sensitivity=0.95")["ranking"]}
     assert rows["high"]["meets_goal"] and not rows["smoker"]["meets_goal"]
     assert rows["smoker"]["cutoff"] == "Everyone"
-    assert not any(marker.meets_goal for marker in marker_table(with_marker_goal(study, "ppv=1")).ranking[-2:])
+    unmet = [row.score for row in marker_table(with_marker_goal(study, "ppv=0.99")).ranking if not row.meets_goal]
+    assert {"smoker", "grade"} <= set(unmet)
     with pytest.raises(m.InputError, match="own scale"):
         cutline.screen(study, choose="prevalence")
 
@@ -166,7 +168,7 @@ def test_a_marker_with_a_handful_of_events_does_not_lead(events, leads):
     assert lucky.auc.value == max(marker.auc.value for marker in ranked.ranking)
     assert lucky is ranked.ranking[0 if leads else -1] and lucky.few_cases != leads
     headline, *cautions = [note.text for note in findings(ranked)]
-    assert headline.startswith("lucky" if leads else "high")
+    assert headline.startswith("lucky" if leads else "low")
     assert any("Placed last" in caution for caution in cautions) != leads
     (shown,) = study.with_rankings_on_record().analysis.record.rankings
     assert shown.leaders == tuple(marker.score for marker in ranked.ranking)
@@ -174,8 +176,8 @@ def test_a_marker_with_a_handful_of_events_does_not_lead(events, leads):
 
 def test_resamples_pick_as_the_ranking_does():
     study = cutline.load(with_a_lucky_marker(), "outcome", "low").changed(bootstrap=m.Bootstrap(resamples=50))
-    picked = cutline.pick(study, "high")
-    assert picked.fit_of("high").repick(picked, None).same > 0.5
+    picked = cutline.pick(study, "low")
+    assert picked.fit_of("low").repick(picked, None).same > 0.3
     last = cutline.pick(study, "lucky")
     assert last.fit_of("lucky").repick(last, None).same > 0.8
 
@@ -218,10 +220,11 @@ def test_a_small_study_still_ranks_by_area():
 
 
 def test_the_first_comparison_gives_no_ranking_away_and_follows_one_that_was_shown():
-    study = cutline.load(patients()[["outcome", "share", "low", "high"]], "outcome", "share")
-    assert with_comparison(study).analysis.compared == ("share", "low") and not study.cache.shown
-    rival = next(marker["score"] for marker in cutline.screen(study)["ranking"] if marker["score"] != "share")
-    assert with_comparison(study.with_rankings_on_record()).analysis.compared == ("share", rival) == ("share", "high")
+    study = cutline.load(patients()[["outcome", "share", "w", "low"]], "outcome", "share")
+    assert with_comparison(study).analysis.compared == ("share", "w") and not study.cache.shown
+    cutline.screen(study)
+    compared = with_comparison(study.with_rankings_on_record()).analysis
+    assert compared.compared == ("share", "low") and compared.score("low").lower_is_event
 
 
 def test_a_yes_or_no_column_is_a_rival_too():

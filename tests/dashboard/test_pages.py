@@ -13,10 +13,7 @@ VIEWS = [
     *((page, None) for page in ("data", "explore", "validate", "decide", "report", "learn")),
     *(("compare", view) for view in ("Markers", "Side by side", "New score")),
     *(("choose", view) for view in ("Cutoff", "Grey zone")),
-    *(
-        ("check", view)
-        for view in ("Subgroups", "Another population", "Calibration", "Decision curve", "More curves")
-    ),
+    *(("check", view) for view in ("Subgroups", "Another population", "Calibration", "Decision curve", "More curves")),
 ]
 
 

@@ -278,7 +278,12 @@ def test_every_page_opens(kind, monkeypatch):
     study = compound_studies()[kind].pinned("it")
     monkeypatch.setattr(visitor, "example", lambda *_: study)
     views = ("Cutoff", "Grey zone")
-    for page, view in [*((page, None) for page in ("explore", "compare", "decide")), *(("choose", at) for at in views)]:
+    for page, view in [
+        ("explore", None),
+        ("compare", "Side by side"),
+        ("decide", None),
+        *(("choose", at) for at in views),
+    ]:
         app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
         if view:
             app.session_state[f"views-{page}"] = view

@@ -72,7 +72,7 @@ def test_rows_that_were_ranked_validate_nothing_that_was_typed_afterwards(route)
     typed = typed.validated("sensitivity=0.1")
     assert typed.standing.kind == "pooled"
     assert typed.standing.trial.verdict != "met" and "already seen the cases" in typed.standing.text
-    assert any("were in a ranking" in text for text in cutline.evaluate(typed)["cautions"])
+    assert any("were in the ranking" in text for text in cutline.evaluate(typed)["cautions"])
 
 
 @pytest.mark.parametrize("route", ROUTES)

@@ -23,7 +23,6 @@ def with_comparison(study: Study) -> Study:
 
 def _with_rival(study: Study) -> Study:
     analysis = study.analysis
-    current = study.score.column
     if any(shown.leaders and shown.scope == analysis.scope for shown in analysis.record.rankings):
         ranked = study.result_of(ranking)
         rivals = [marker.score for marker in (*ranked.believed, *ranked.ranking)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
@@ -10,7 +11,9 @@ from cutline.cases.groups import FEW_VALUES
 from cutline.cells.column_guesses import suggest_columns
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.study import Study
+from cutline.tables.arrow_arrays import take
 from cutline.tables.cell_text import IDENTIFIER_HEADING, MISSING, as_text, cell_key
+from cutline.tables.deferred_cells import DeferredCells
 
 MOST_OFFERED = 1000
 _MOST_ROWS_IN_A_STRETCH = 1000
@@ -70,20 +73,23 @@ def _columns_in_use(study: Study) -> set[str]:
 
 
 def _sampled_values(cases: Cases) -> dict[str, list[str]]:
-    """Each column's different values among the first, middle and last cases. Of many values, only some are kept.
+    """Each column's different values in a sample of the cases. Of many values, only some are kept."""
+    sample = _sample_of(cases)
+    values = {}
+    for column, cells in zip(cases.table.columns, sample.columns, strict=True):
+        texts = as_text(cells.unique().drop_null()[:_MOST_SPELLINGS]).to_pylist()
+        text_by_key = {cell_key(text): text for text in texts}
+        values[column] = sorted(text for key, text in text_by_key.items() if key and key not in MISSING)
+    return values
 
-    Stretches of rows can be had without a pass over a large file.
-    """
+
+def _sample_of(cases: Cases) -> pa.Table:
+    """The rows of the first, the middle and the last cases, which can be had without a pass over a large file."""
     table = cases.table
     stretch = min(_MOST_ROWS_IN_A_STRETCH, max(20, _MOST_CELLS_IN_A_STRETCH // len(table.columns)))
     rows = np.flatnonzero(cases.used)
-    starts = {int(rows[0]), int(rows[len(rows) // 2]), max(0, int(rows[-1]) + 1 - stretch)}
-    spellings: dict[str, dict[str, str]] = {column: {} for column in table.columns}
-    for start in sorted(starts):
-        sample = table.cells.slice(start, stretch).filter(cases.used[start : start + stretch])
-        for column, cells in zip(table.columns, sample.columns, strict=True):
-            for text in as_text(cells.unique().drop_null()[:_MOST_SPELLINGS]).to_pylist():
-                spellings[column].setdefault(cell_key(text or ""), text)
-    return {
-        column: sorted(texts[key] for key in texts if key and key not in MISSING) for column, texts in spellings.items()
-    }
+    middle = len(rows) // 2
+    sampled = np.unique(np.r_[rows[:stretch], rows[middle : middle + stretch], rows[-stretch:]])
+    if isinstance(table.cells, DeferredCells):
+        return table.cells.take(sampled)
+    return take(table.cells, sampled)

@@ -9,8 +9,10 @@ import { Thresholds } from "./rule_types.js";
 /** @import {Model, Pin} from "./live_model.js" */
 /** @import {Plot} from "./plot.js" */
 /** @import {Definitions} from "./types.js" */
+/** @typedef {{x: number, y: number}} Spot In pixels. */
 
 export const PIN_COLOUR = "#a8438a";
+const BADGE_PIXELS = 15;
 
 /**
  * A for the first pin, B for the second, and so on.
@@ -21,7 +23,7 @@ export const pinLetter = (place) => String.fromCharCode("A".charCodeAt(0) + plac
 /**
  * A pin's letter in a square, centred on a pixel.
  * @param {number} place
- * @param {{x: number, y: number}} centre
+ * @param {Spot} centre
  * @param {number} zoom
  */
 export function pinBadge(place, { x, y }, zoom) {
@@ -32,6 +34,16 @@ export function pinBadge(place, { x, y }, zoom) {
     svg("rect", { x: -7, y: -7, width: 14, height: 14, rx: 3, fill: PIN_COLOUR }),
     svg("text", lettering, pinLetter(place)),
   );
+}
+
+/**
+ * The lowest spot, from the wanted one upward, at which a letter covers no other.
+ * @type {(wanted: Spot, taken: Spot[], zoom: number) => Spot}
+ */
+function freeSpot(wanted, taken, zoom) {
+  const side = BADGE_PIXELS * zoom;
+  const isCovered = taken.some(({ x, y }) => Math.abs(x - wanted.x) < 0.8 * side && Math.abs(y - wanted.y) < side / 2);
+  return isCovered ? freeSpot({ x: wanted.x, y: wanted.y - side }, taken, zoom) : wanted;
 }
 
 /** A line on a histogram for each edge of each pin, with its letter and name at the foot. */
@@ -59,16 +71,23 @@ export class PinLines {
     const foot = y.start - 8 * zoom;
     this.element.replaceChildren();
     this.#drawn = [];
+    /** @type {Spot[]} */
+    const badgeSpots = [];
     for (const [place, { name, rule }] of this.model.pins.entries()) {
       if (!(rule instanceof Thresholds)) continue;
       const edges = [...new Set(rule.edges.map(x.toPixel))];
       const d = edges.map((edge) => `M${edge} ${top}V${foot}`).join("");
       this.element.prepend(svg("path", { d, stroke: PIN_COLOUR, "stroke-width": 1.5, "stroke-dasharray": "2 3" }));
-      this.element.append(...edges.map((edge) => pinBadge(place, { x: edge, y: foot }, zoom)));
+      for (const edge of edges) {
+        const spot = freeSpot({ x: edge, y: foot }, badgeSpots, zoom);
+        badgeSpots.push(spot);
+        this.element.append(pinBadge(place, spot, zoom));
+      }
 
       const lettering = { class: "label", y: foot + 4 * zoom, fill: "currentColor", "font-size": 12 * zoom };
       const label = svg("text", lettering, name);
-      if (hasRoomForNames) this.element.append(label);
+      const isAtFoot = badgeSpots.slice(-edges.length).every((spot) => spot.y === foot);
+      if (hasRoomForNames && isAtFoot) this.element.append(label);
       this.#drawn.push({ label, edges, width: (12 + 6 * name.length) * zoom });
     }
   }

@@ -232,3 +232,6 @@ def test_a_prespecified_rule_needs_no_split_and_no_correction(study, opened):
     for page in ("validate", "choose"):
         text = " ".join(said(opened(own, page)[0]))
         assert "not optimistic" in text and "Expect in new patients" not in text
+
+    picked = cutline.pick(study, "marker").with_rule(own.rule).prespecified()
+    assert "not optimistic" not in " ".join(said(opened(picked, "validate")[0]))

@@ -30,9 +30,14 @@ def has_cutoffs_to_choose_from(study: Study) -> bool:
     return len(study.counts.scores) > 2
 
 
+def was_fixed_beforehand(study: Study) -> bool:
+    """Whether these cases had no part in choosing the rule, or its marker."""
+    return study.standing.kind == "prespecified" and not study.standing.picking
+
+
 def is_optimistic(study: Study) -> bool:
     """Whether the rule may have been fitted to these cases, and so may look better here than it is."""
-    return has_cutoffs_to_choose_from(study) and study.standing.kind != "prespecified"
+    return has_cutoffs_to_choose_from(study) and not was_fixed_beforehand(study)
 
 
 def chance_caution(study: Study) -> Note | None:
@@ -44,10 +49,10 @@ def chance_caution(study: Study) -> Note | None:
 
 def opening_notes(study: Study) -> list[Note]:
     """Any shortfall from the goal, then the rule with both sides of its trade-off, and what else must be said."""
-    notes = [*_shortfall_cautions(study), Note(_what_it_does(study), "lead")]
+    notes = [*_shortfall_cautions(study), Note(what_it_does(study), "lead")]
     if not isinstance(study.rule, m.Tiers):
         notes.append(Note(figures_sentence(study)))
-    if study.standing.kind == "prespecified":
+    if was_fixed_beforehand(study):
         notes.append(
             Note(
                 "You fixed this rule before you saw these results, so they are not optimistic. A goal would replace "
@@ -59,7 +64,8 @@ def opening_notes(study: Study) -> list[Note]:
     return notes
 
 
-def _what_it_does(study: Study) -> str:
+def what_it_does(study: Study) -> str:
+    """The rule, with both sides of its trade-off or, for tiers, the risks in the outer two."""
     if isinstance(study.rule, m.Tiers):
         *_, risks = answer_view(study).parts
         assert isinstance(risks, Note)
@@ -141,7 +147,7 @@ def _trade_off_chart(study: Study, goal: str, other_rules: dict[str, m.Threshold
 
 def proposal_notes(aimed: Study) -> list[Note]:
     """What a goal that is not yet in force would give."""
-    return [*_shortfall_cautions(aimed), Note(f"Not in use yet: {_what_it_does(aimed)}", "lead")]
+    return [*_shortfall_cautions(aimed), Note(f"Not in use yet: {what_it_does(aimed)}", "lead")]
 
 
 def proposal_section(study: Study, aimed: Study) -> Section:

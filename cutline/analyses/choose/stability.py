@@ -64,7 +64,7 @@ def is_goals_own(study: Study) -> bool:
 
 
 def _cautions(study: Study, result: Stability) -> Iterator[Note]:
-    if study.standing.kind == "prespecified":
+    if study.standing.kind == "prespecified" and not study.standing.picking:
         yield Note(
             "This rule was fixed beforehand, so its own figures are not optimistic. What follows is for a rule like it "
             "that is set on these cases.",

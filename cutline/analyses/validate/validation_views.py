@@ -42,8 +42,8 @@ def _verdict_sentence(result: Validation) -> str:
     if result.verdict != "met":
         return f"{_SHORTFALLS[result.verdict]}: {result.finding}."
     if result.mixed:
-        return "Mixed results: here it met every target, with 95% confidence."
-    return "Validated: it met every target, with 95% confidence."
+        return "Mixed results: here it met each target with 95% confidence."
+    return "Validated: it met each target with 95% confidence."
 
 
 def _then_and_now(study: Study, result: Validation) -> Iterator[str]:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.choose.rule_in_force import was_fixed_beforehand, what_it_does
 from cutline.analyses.choose.trade_offs import figures_sentence
 from cutline.analyses.validate.validation_views import validation_view
 from cutline.dashboard.controls import components
@@ -47,9 +48,9 @@ def draw(study: Study) -> None:
 
 def _ask_for_patients(study: Study) -> None:
     """Say what validation takes, and offer each source of patients. A pre-specified rule has been tested already."""
-    if study.standing.kind == "prespecified":
+    if was_fixed_beforehand(study):
         say("You fixed this rule beforehand, so these patients are already a fair test of it.", "lead")
-        say(f"{study.names.rule(study.rule)}. {figures_sentence(study)}")
+        say(f"{what_it_does(study)} {figures_sentence(study)}")
         say("These figures are not optimistic, and no patients need to be set aside.")
         with st.expander("Test it in further patients, against a target", expanded=bool(study.analysis.cohort)):
             _source_controls(study)

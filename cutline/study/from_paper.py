@@ -115,6 +115,8 @@ def study_of_lines(lines: Sequence[ResultLine]) -> tuple[Study, DataFile]:
     study = load(file, "condition", "result", event=_EVENT, order=results[::-1], count="count", header_row=1)
     if study.counts.total != sum(events + non_events for _, events, non_events in lines):
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
+    if len(lines) == 2:  # the test as it was typed, however badly it does
+        study = study.with_rule(m.Thresholds.cutoff(len(lines)))
     return study.changed(source=replace(study.analysis.source, typed_table=text)), file
 
 

@@ -11,7 +11,9 @@ import numpy as np
 from ..arrays import Amounts, Floats
 from .estimate import normal_p
 
-COARSE_STEP = 0.03  # between neighbouring mid-ranks; beyond it, the normal curve is not trusted
+# Beyond this step between neighbouring mid-ranks, the normal curve is not trusted. It is no ratio of small whole
+# numbers, so that rounding cannot decide.
+COARSE_STEP = 0.03 + 1e-9
 _LEAST_SADDLEPOINT_Z = 0.3  # nearer the mean the approximation is unstable, and p is large anyway
 _MOST_ITERATIONS = 100
 _RIDGE = 1e-12  # keeps the information matrix invertible

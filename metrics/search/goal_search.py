@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Flags
 from ..counts.cumulative import Counts
-from ..counts.short_decimals import tidy_score
+from ..counts.short_decimals import is_short, tidy_score
 from ..errors import InputError
 from ..measures.at_prevalence import check_prevalence
 from ..rules.thresholds import Thresholds
@@ -139,15 +139,17 @@ class _GoalSearch:
 
 
 def _cutoff_on_score(counts: Counts, place: int, strict: bool) -> Thresholds:
-    """The cutoff that lies on one of the scores, which is itself negative if the cutoff is `strict`."""
+    """The cutoff that lies on one of the scores, which is itself negative if the cutoff is `strict`.
+
+    A long score gives way to a short number with the same calls. That lies on its safer side, so an assurance holds.
+    """
     score = counts.score_at(place)
-    limit = tidy_score(score)
-    if limit == score:
+    if is_short(score):
         return Thresholds.cutoff(score, strict)
-    # The score stands for results beyond an assay's limit, so say the same by the limit itself.
     cut = place + 1 if strict else place
+    limit = tidy_score(score)
     at_limit = Thresholds.cutoff(limit, not strict)
-    if counts.cuts(at_limit) == (cut, cut):
+    if is_short(limit) and counts.cuts(at_limit) == (cut, cut):  # the score stands for results beyond an assay's limit
         return at_limit
     return counts.rule_at(cut, cut)
 

@@ -50,6 +50,14 @@ def test_a_long_score_gives_way_to_the_highest_of_the_shortest_numbers_with_its_
         assert counts.sign * expected in stops
 
 
+@pytest.mark.parametrize("goal", ["assured-sensitivity=0.8", "assured-specificity=0.8", "prevalence", "ppv=0.6"])
+def test_every_goal_gives_a_cutoff_that_a_person_would_write(goal):
+    rng = np.random.default_rng(2)
+    event = rng.random(90) < 0.4
+    counts = m.Counts.of(event, rng.beta(2 + 2 * event, 3))
+    assert len(repr(m.choose(counts, m.Goal.parse(goal), risk_scale=1).rule.low)) <= len("0.1234")
+
+
 def test_a_recorded_value_of_five_digits_stays():
     counts = m.Counts.of([0, 1, 1, 1, 1], [0.0001, 0.00012345, 1.2345, 12.3456, 987654])
     assert [counts.rule_at(cut, cut).low for cut in range(1, 5)] == [0.00012345, 1.2345, 10, 900000]

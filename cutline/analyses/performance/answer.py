@@ -14,6 +14,7 @@ from cutline.study import Study
 
 from .separation import runs_backwards, separation_note
 
+_YES_OR_NO = 2  # distinct scores
 _ROUNDING = 1e-9  # weighted counts may differ by so much between Python and the browser
 
 
@@ -32,6 +33,8 @@ class Answer:
 
 def answer(study: Study) -> Answer:
     """The best balance in the study's cases, and what its rule should do in new ones."""
+    if len(study.counts.scores) <= _YES_OR_NO:  # there is no cutoff to choose
+        return Answer(best_balance=None, in_new_patients=None)
     best = study.counts.matrix(study.counts.starting_rule).bare
     in_new_patients = None
     if study.resampled and _is_choice_for_goal(study):

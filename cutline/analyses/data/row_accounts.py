@@ -152,7 +152,7 @@ def _design_notes(study: Study) -> Iterator[Note]:
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""
         yield Note(
-            f"Rows with the same “{selection.identifier}”{apart} belong to one patient, and the intervals allow for that."
+            f"Rows with the same “{selection.identifier}”{apart} belong to one patient. The intervals allow for that."
         )
     if selection.weight:
         yield Note(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")

@@ -30,7 +30,7 @@ def ask(study: Study) -> None:
         say(f"Cases with “{names.event}” tend to have a {side} “{names.score}”. Is that as you expect?", "lead")
         with st.container(horizontal=True):
             _remedy_buttons(study, study.score.column)
-            button("Show it as it is", go_to, Place.EXPLORE, type="tertiary")
+            button("Show the results unchanged", go_to, Place.EXPLORE, type="tertiary")
 
 
 def offer(study: Study, column: str) -> None:

@@ -100,6 +100,12 @@ def test_a_marker_that_falls_with_the_event_takes_one_click(session, is_led_on):
     assert session.study.counts.matrix(m.Thresholds.cutoff(1000)).tp == ILL.sum()
 
 
+def test_a_score_that_runs_backwards_can_be_left_so(session, is_led_on):
+    upload(session, file_of("egfr"))
+    press("Leave it as it is")
+    assert is_led_on() and session.study.areas.auc.value < 0.2
+
+
 def test_an_offer_of_earlier_pins_is_not_passed_by(session, is_led_on):
     upload(session, file_of("crp"))
     session.keep(session.study.pinned("Mine"))

@@ -50,7 +50,9 @@ def draw(
                 say(f"Your last change is not in use yet. {session.question.message}", "caution")
                 button("Open Data", go_to, Place.DATA)
         _data_cautions(study)
-        direction_check.offer(study, study.score.column)
+        is_backwards = pick_score and direction_check.is_unanswered(study)
+        with st.container(key="backwards" if is_backwards else None):
+            direction_check.offer(study, study.score.column)
     return session.study
 
 

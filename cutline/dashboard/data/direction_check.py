@@ -6,7 +6,6 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.data.cautions import direction_caution
-from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
@@ -30,7 +29,6 @@ def ask(study: Study) -> None:
         say(f"Cases with “{names.event}” tend to have a {side} “{names.score}”. Is that as you expect?", "lead")
         with st.container(horizontal=True):
             _remedy_buttons(study, study.score.column)
-            button("Show the results unchanged", go_to, Place.EXPLORE, type="tertiary")
 
 
 def offer(study: Study, column: str) -> None:
@@ -44,8 +42,12 @@ def offer(study: Study, column: str) -> None:
 
 
 def _remedy_buttons(study: Study, column: str) -> None:
-    """Draw a button that turns the score round and, where the event was only assumed, one that swaps the classes."""
+    """Draw a button that turns the score round and, where the event was only assumed, one that swaps the classes.
+
+    Where the score clearly runs the other way, a third takes it as it is.
+    """
     propose = visitor.current().propose
+    is_clear = is_unanswered(study.on_score(column))
     selection = study.analysis.selection
     cases = study.cases_of(column)
     event_name, non_event_name = cases.class_names
@@ -53,10 +55,13 @@ def _remedy_buttons(study: Study, column: str) -> None:
     score = study.analysis.score(column)
     flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
     side = "Higher" if score.lower_is_event else "Lower"
-    button(f"{side} values mean {verbatim(event_name)}", propose, flipped, key=f"flip-{column}", type="primary")
+    emphasis = "primary" if is_clear else "secondary"
+    button(f"{side} values mean {verbatim(event_name)}", propose, flipped, key=f"flip-{column}", type=emphasis)
 
     # With follow-up the other class is the censored, and a swap would make each event a loss.
-    if selection.is_followed or selection.outcome.event or selection.outcome.non_event:
-        return
-    swapped = study.with_selection(replace(selection, outcome=cases.outcomes.assigned.swapped))
-    button(f"The event is really {verbatim(non_event_name)}", propose, swapped, key=f"swap-{column}")
+    if not (selection.is_followed or selection.outcome.event or selection.outcome.non_event):
+        swapped = study.with_selection(replace(selection, outcome=cases.outcomes.assigned.swapped))
+        button(f"The event is really {verbatim(non_event_name)}", propose, swapped, key=f"swap-{column}")
+    if is_clear:
+        unchanged = study.with_rule(study.rule_of(column), column)
+        button("Leave it as it is", propose, unchanged, key=f"leave-{column}", type="tertiary")

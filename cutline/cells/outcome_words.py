@@ -90,7 +90,7 @@ def is_bare(value: str) -> bool:
 
 
 def merged_spellings(values: Collection[str]) -> str:
-    """These values with "or" between them, or just the longest if they all spell one word, as "Y" and "Yes" do."""
+    """One name for several values: the longest if all spell one word, as "Y" and "Yes" do, and else "A or B"."""
     keys = set(map(cell_key, values))
     if any(keys <= pair.event or keys <= pair.non_event for pair in _PAIRS):
         return max(values, key=len, default="")

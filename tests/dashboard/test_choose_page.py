@@ -10,6 +10,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.choose import goal_views, rule_in_force
+from cutline.analyses.validate.validation_cautions import independence_note
 from cutline.dashboard.controls import components
 from cutline.dashboard.rules.goal_forms import CUTOFF_GOALS
 from cutline.dashboard.session import visitor
@@ -220,7 +221,7 @@ def test_the_terminals_headline_for_a_band_gives_its_equivocals(study):
 def test_validate_leads_from_the_split_to_the_verdict_and_mends_a_goal_that_came_first(study, opened):
     app, session = opened(study.with_goal("specificity=0.6"), "validate")
     press(app, "Set 30% aside")
-    assert session.study.standing.kind == "pooled"
+    assert independence_note(session.study).text in said(app)
     press(app, "Meet the same goal without these patients")
     press(app, "Lock this rule and validate it")
     assert session.study.standing.kind == "explored" and session.study.standing.trial.goal == "specificity=0.6"

@@ -4,6 +4,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.validate.validation_cautions import independence_note
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, typed_number
 from cutline.study import Study
@@ -45,9 +46,10 @@ def _target(study: Study) -> str:
 
 def _say_if_too_late(study: Study) -> None:
     """Say if the rule has seen the validation cases. If only its goal's search has, offer to run that again."""
-    standing = study.standing
-    if standing.kind != "pooled":
+    note = independence_note(study)
+    if not note:
         return
-    say("This rule was set before these patients were set aside, so they are no fair test of it.", "caution")
-    if standing.goal and not standing.was_ranked:
+    say(note.text, note.tone)
+    standing = study.standing
+    if standing.kind == "pooled" and standing.goal and not standing.was_ranked:
         button("Meet the same goal without these patients", rule_changes.take_goal, standing.goal)

@@ -42,7 +42,7 @@ def on_calls(study: Study, _: int) -> Conclusion:
         reason = ", because the sign (≥ or >) settles a score that is exactly on the line"
     return Conclusion(
         f"The rule calls {matrix.tp + matrix.fp} of the 3 patients positive. The patient at exactly {samples.MIDDLE}% "
-        f"is called {middle_call}{reason}. Moving the cutoff changes the calls, but never the scores."
+        f"is called {middle_call}{reason}. A cutoff changes the calls, never the scores."
     )
 
 
@@ -102,8 +102,8 @@ def on_two_scores(study: Study, _: int) -> Conclusion:
         matrix = counts.matrix(study.rule_of(column))
         findings.append(f"{column} finds {counted(matrix.tp, 'death')} with {counted(matrix.fp, 'false alarm')}")
     return Conclusion(
-        f"The ROC areas are {' and '.join(roc_areas)}. At these cutoffs, {'; '.join(findings)}. Deaths are rare, so a "
-        f"sliver of the ROC curve holds many survivors. The precision-recall areas show it: {' and '.join(pr_areas)}."
+        f"The ROC areas are {' and '.join(roc_areas)}. Here {'; '.join(findings)}. Deaths are rare, so a small gap on "
+        f"the ROC curve is many false alarms. The precision-recall areas show it: {' and '.join(pr_areas)}."
     )
 
 

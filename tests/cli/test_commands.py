@@ -113,7 +113,7 @@ def test_scores_are_compared_on_the_cases_that_have_them_all(run, cohort, tmp_pa
     assert printed["comparisons"][0]["auc_difference"]["value"] == approx(areas[0] - areas[1])
     assert printed["comparisons"][0]["p_holm"] == approx(min(1, 3 * printed["comparisons"][0]["p"]))
     assert printed["scores"]["reversed"]["counts"] == counts(shared, cutline.Rule.cutoff(2))
-    assert "25 are left out for lacking one" in run("compare", path, *COLUMNS, *scores)
+    assert "25 are left out because a score is missing" in run("compare", path, *COLUMNS, *scores)
 
 
 def test_every_row_comes_back_with_its_call_and_formulas_stay_text(run, tmp_path):

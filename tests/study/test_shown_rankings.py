@@ -221,7 +221,7 @@ def test_a_formula_of_ranked_columns_is_not_passed_off_as_cross_validated():
     study = load(markers())
     names = leaders(study)
     combined = study.with_formula("sum", " + ".join(names[:4])).with_combination(["sum", names[4]])
-    assert any("no fold can repeat that" in text for text in cutline.evaluate(combined)["cautions"])
+    assert any("cannot repeat that choice" in text for text in cutline.evaluate(combined)["cautions"])
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def pairing_sentence(sizes: CaseCounts) -> str:
         return "Every case has every score."
     return (
         f"{counted(sizes.used, 'case has', 'cases have')} every score; "
-        f"{counted(sizes.lost_to_pairing, 'is', 'are')} left out for lacking one."
+        f"{counted(sizes.lost_to_pairing, 'is', 'are')} left out because a score is missing."
     )
 
 
@@ -109,7 +109,7 @@ def _advantage(pair: ScorePair, name: str) -> m.Estimate:
 def _verdict_on_two(pair: ScorePair, best: str, other: str, areas: Mapping[str, float]) -> str:
     gap = _advantage(pair, best)
     if gap.low is None:
-        return f"Neither is better: {best} and {other} put the cases in the same order."
+        return f"Neither is better: {best} and {other} rank the cases in exactly the same order."
     finding = (
         f"{best} is better than {other} overall" if gap.low > 0 else f"{best} and {other} cannot be told apart here"
     )
@@ -137,7 +137,7 @@ def _against_each(result: Comparison, best: str, others: Sequence[str]) -> Itera
     if beaten:
         yield f"is better than {words.all_of(beaten)}"
     if doubtful:
-        yield f"leads {words.all_of(doubtful)} by what could be chance among {len(pairs)} comparisons"
+        yield f"is ahead of {words.all_of(doubtful)}, but with {len(pairs)} comparisons that could be chance"
     if level:
         yield f"cannot be told apart from {words.all_of(level)}"
 
@@ -175,7 +175,7 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
 @view(
     "areas",
     "Areas and tests",
-    "Does one score rank the cases better than another, beyond chance?",
+    "Does one score separate the classes better than another, by more than chance?",
     comparison,
     outputs=_ALL_OUTPUTS,
     part="comparison",
@@ -191,12 +191,11 @@ def areas_view(study: Study, by_column: Comparison) -> list[Block]:
     if not all(map(_is_plain_delong, result.comparisons)):
         blocks.append(_plain_delong_grid(result))
     note = (
-        f"{pairing_sentence(result.cases)} Chance is 0.5 for the ROC area and "
-        f"{three(result.cases.prevalence)} for average precision. The partial AUC is the "
-        "mean sensitivity over its range."
+        f"{pairing_sentence(result.cases)} A useless score would have a ROC area of 0.5 and an average precision of "
+        f"{three(result.cases.prevalence)}. The partial AUC is the mean sensitivity over its range of false positives."
     )
     if len(result.comparisons) > 1:
-        note += " The intervals are not adjusted for several comparisons; Holm's p is."
+        note += " Holm's p allows for the number of comparisons, but the intervals do not."
     return [*blocks, Note(note)]
 
 
@@ -332,7 +331,7 @@ def _rule_methods(study: Study) -> Iterator[Sentence]:
 @view(
     "at_their_rules",
     "At their rules",
-    "At its own rule, does one score miss fewer events, or raise fewer false alarms, than another?",
+    "At the cutoffs now set, does one score miss fewer events, or raise fewer false alarms, than another?",
     comparison,
     outputs=_ALL_OUTPUTS,
     part="comparison",
@@ -351,8 +350,8 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     sensitivity_tests = [(pair, pair.sensitivity) for pair in result.comparisons]
     specificity_tests = [(pair, pair.specificity) for pair in result.comparisons]
     note = (
-        "The tests take each rule as fixed in advance: one that was tuned on these cases looks better than it is. "
-        "Read both tables, since moving any cutoff trades one for the other."
+        "These tests assume that each cutoff was fixed in advance. One that was chosen in these cases looks better "
+        "than it is. Read both tables, because moving a cutoff trades sensitivity for specificity."
     )
     for name, rule in rules.items():
         note += tiers_as_calls(rule, opening=f"For {name},")
@@ -412,7 +411,7 @@ def _mcnemar_grid(study: Study, key: str, tests: Sequence[tuple[ScorePair, m.McN
 @view(
     "rows_by_score",
     "Rows by score",
-    "Which rows does each score lack?",
+    "Which rows are missing for each score?",
     comparison,
     outputs=("compare",),
     of_development=False,

@@ -49,9 +49,11 @@ def _gaps_note(combined: CombinedScore) -> Note:
     """How many rows were lost because a marker had no value."""
     lost = sum(combined.gaps.values())
     if not lost:
-        return Note(f"Fitted to {counted(combined.rows, 'row')}. None was lost to a gap in a marker.")
+        return Note(f"Fitted to {counted(combined.rows, 'row')}. None was left out for a missing marker.")
     reasons = words.listed(f"{reason} in {rows:,}" for reason, rows in combined.gaps.items())
-    text = f"Gaps cost {counted(lost, 'row')}, which leaves {combined.rows:,}: {reasons}."
+    text = (
+        f"{counted(lost, 'row is', 'rows are')} left out for missing values, which leaves {combined.rows:,}: {reasons}."
+    )
     return Note(text, "caution" if lost > combined.rows / _ROWS_KEPT_FOR_EACH_LOST else "plain")
 
 
@@ -60,12 +62,12 @@ def _picking_text(picks: MarkerPicks) -> str:
     markers = quoted(picks.markers, MOST_MARKERS)
     if picks.by_hand:
         return (
-            f"A ranking of the markers was shown before the choice of {markers}. So each fold ranked all "
-            f"{picks.tried:,} in its own training cases, and took those at the same places."
+            f"A ranking of the markers was shown before the choice of {markers}. To allow for that, each round of "
+            f"cross-validation ranked all {picks.tried:,} again, and took those at the same places."
         )
     return (
-        f"The best {len(picks.markers)} of {picks.tried:,} markers by ROC area were {markers}. Each fold picked its "
-        "own from its training cases."
+        f"The best {len(picks.markers)} of {picks.tried:,} markers by ROC area were {markers}. Each round of "
+        "cross-validation picked its own."
     )
 
 
@@ -73,14 +75,14 @@ def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
     weights = len(combined.coefficients)
     if combined.support < _EVENTS_A_WEIGHT * weights:
         yield (
-            f"{counted(weights, 'weight')} rest on {combined.support:,} patients in the rarer class, under the usual "
-            f"{_EVENTS_A_WEIGHT} for each. Other patients could give quite another formula."
+            f"The model has {counted(weights, 'weight')} but only {combined.support:,} patients in the rarer class, "
+            f"under the usual {_EVENTS_A_WEIGHT} for each. Other patients could give a very different formula."
         )
     unrepeatable = formulas_from_a_ranking(study, study.fitted(combinations_in_use(study)[0]))
     if unrepeatable:
         yield (
-            f"The columns in {quoted(unrepeatable)} were chosen after a ranking was shown, and no fold can repeat "
-            "that, so these figures are optimistic. Combine the columns themselves instead."
+            f"The columns in {quoted(unrepeatable)} were chosen after a ranking was shown. Cross-validation "
+            "cannot repeat that choice, so these figures are optimistic. Combine the columns themselves instead."
         )
     if not combined.picked or combined.picked.by_hand:  # the ranking has then given the cautions that follow
         return
@@ -88,8 +90,8 @@ def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
         yield f"Not tried until you answer a question under Compare > Markers: {quoted(combined.picked.in_doubt)}."
     if (combined.gain.best_auc.value or 0) >= LEAK_AREA:
         yield (
-            f"Likely leak: “{combined.gain.best_marker}”. So perfect a result usually means that a column was recorded "
-            "after the outcome. Name the markers to pick from, without it."
+            f"Likely leak: “{combined.gain.best_marker}”. A result this good usually means that the column was "
+            "recorded after the outcome was known. Choose the markers yourself, and leave it out."
         )
 
 
@@ -174,7 +176,7 @@ def combination_view(study: Study, combined: CombinedScore) -> list[Block]:
         [_roc_chart(combined), _areas_table(combined), _odds_ratios_table(combined)],
         Note(f"{combined.name} = {combined.formula}"),
         _gaps_note(combined),
-        Note("New patients get this formula; each development case is scored by a model that never saw that patient."),
+        Note("The formula is for new patients. Here, each case is scored by a model fitted without that patient."),
     ]
 
 

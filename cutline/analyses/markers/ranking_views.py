@@ -182,8 +182,9 @@ def goal_note(study: Study) -> Note:
 
 def explanation(study: Study, ranked: Ranking) -> Note:
     """How to read the table of markers."""
-    sentences = [f"Each marker is judged in the cases that have it, out of {ranked.cases:,}."]
-    sentences.append("The intervals are 95% confidence intervals.")
+    sentences = ["Ranges are 95% intervals."]
+    if any(marker.missing_events or marker.missing_non_events for marker in ranked.ranking):
+        sentences.append(f"Each marker is judged in the cases that have it, out of {ranked.cases:,}.")
     if study.analysis.selection.held_out:
         sentences.append("The patients set aside for validation are not used.")
     if study.counts.is_weighted:
@@ -192,7 +193,7 @@ def explanation(study: Study, ranked: Ranking) -> Note:
     sentences.append("PPV and NPV hold only where the event is as common as it is here.")
     if any(marker.meets_goal is False for marker in ranked.ranking):
         sentences.append(
-            "A marker that cannot meet the goal, unless by calling everyone the same, is shown as near as it gets."
+            "Where a marker cannot meet the goal, or only by calling everyone the same, the nearest cutoff is shown."
         )
     return Note(" ".join(sentences))
 

@@ -29,6 +29,7 @@ from cutline.words import counted
 from . import marker_goal_boxes, split_offer
 
 _PLOT_KEY = "ranking"
+_NO_VALUE = "–"
 _FIRST_CUTOFFS = 100  # so many markers get a cutoff unasked
 _WANTS_EVERY_CUTOFF = "wants-every-cutoff"  # in Streamlit's session state: the data and goal for which all were asked
 
@@ -190,13 +191,18 @@ def _plot_json(study: Study, most: int | None) -> str:
     return to_json({"header": header, "rows": rows, "most": MOST_COMPARED})
 
 
-def _plot_cell(cell: Cell) -> tuple[str, str, float | str | None]:
-    """A cell's text, its interval, and what it sorts by. A ratio with no upper limit sorts above every other."""
+def _plot_cell(cell: Cell) -> tuple[str, str, str, float | str | None]:
+    """A cell's whole text, its value and its interval in short for the screen, and what it sorts by."""
     if not isinstance(cell, Number):
-        return str(cell), "", str(cell)
+        return str(cell), str(cell), "", str(cell)
     estimate = cell.estimate
-    is_unlimited = estimate.value is None and estimate.low is not None
-    return cell.text, cell.aside.text if cell.aside else "", sys.float_info.max if is_unlimited else estimate.value
+    if estimate.low is None:
+        return str(cell), _NO_VALUE if estimate.value is None else cell.text, "", estimate.value
+    low = cell.style(estimate.low).removesuffix("%")
+    if estimate.high is None:  # a likelihood ratio with no false alarm under it
+        return str(cell), _NO_VALUE, f"at least {low}", sys.float_info.max
+    high = cell.style(estimate.high).removesuffix("%")
+    return str(cell), cell.text, f"{low}–{high}", estimate.value
 
 
 def _missing_words(marker: MarkerResult, class_names: tuple[str, str]) -> str:

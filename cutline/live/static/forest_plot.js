@@ -4,7 +4,7 @@ import { copyButton } from "./clipboard.js";
 import { button, el, setAttributes } from "./dom.js";
 
 /** @typedef {string | number | null} SortKey Null is for no value, which sorts last either way. */
-/** @typedef {[text: string, interval: string, key: SortKey]} MarkerCell */
+/** @typedef {[whole: string, value: string, interval: string, key: SortKey]} MarkerCell */
 /** @typedef {{text: string, hint: string}} MarkerHeading */
 
 /**
@@ -31,7 +31,7 @@ const LEAST_AXIS_START = 0.2;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** @type {(marker: Marker, column: number) => SortKey} */
-const sortKey = (marker, column) => (column === AREA_COLUMN ? -marker.place : (marker.cells[column]?.[2] ?? null));
+const sortKey = (marker, column) => (column === AREA_COLUMN ? -marker.place : (marker.cells[column]?.[3] ?? null));
 
 /** @type {(a: SortKey, b: SortKey, direction: number) => number} */
 function compareKeys(a, b, direction) {
@@ -43,9 +43,9 @@ function compareKeys(a, b, direction) {
 const holdsWords = (column) => column === NAME_COLUMN || column === CUTOFF_COLUMN;
 
 /** @type {(cell: MarkerCell, column: number) => HTMLElement} */
-function tableCell([text, interval], column) {
-  if (holdsWords(column)) return el("td", { class: "cutoff" }, text);
-  return el("td", { class: "number" }, text, interval ? el("small", {}, interval) : "");
+function tableCell([whole, value, interval], column) {
+  if (holdsWords(column)) return el("td", { class: "cutoff" }, whole);
+  return el("td", { class: "number", title: whole }, value, interval ? el("small", {}, interval) : "");
 }
 
 export class ForestPlot {
@@ -76,8 +76,8 @@ export class ForestPlot {
     this.scroller = el("div", { class: "scroll" }, el("table", {}, el("thead", {}, this.#headingRow()), this.#body));
 
     const copy = copyButton("the table of markers", () => this.#cellsToCopy());
-    const downloads = el("span", { class: "downloads" }, copy);
-    const tools = el("div", { class: "tools" }, this.#search, this.#compare, this.#combine, this.#hint, downloads);
+    copy.classList.add("copy");
+    const tools = el("div", { class: "tools" }, this.#search, this.#compare, this.#combine, this.#hint, copy);
     this.element = el("div", { class: "ranking" }, tools, this.scroller);
     this.#search.addEventListener("input", () => this.#relist());
     this.scroller.addEventListener("scroll", () => {
@@ -207,17 +207,14 @@ export class ForestPlot {
 
   /** The header and every listed marker, whether or not it is drawn yet. Intervals follow their values in brackets. */
   #cellsToCopy() {
-    const hasInterval = this.header.map((_, column) => this.listed.some(({ cells }) => cells[column]?.[1]));
+    const hasInterval = this.header.map((_, column) => this.listed.some(({ cells }) => cells[column]?.[2]));
     const header = this.header.map(({ text }, column) => ({
       text: hasInterval[column] ? `${text} (95% CI)` : text,
       isHeading: true,
       isWords: true,
     }));
     const rows = this.listed.map(({ cells }) =>
-      this.header.map((_, column) => {
-        const [text, interval] = cells[column] ?? ["", ""];
-        return { text: interval ? `${text} (${interval})` : text, isWords: holdsWords(column) };
-      }),
+      this.header.map((_, column) => ({ text: cells[column]?.[0] ?? "", isWords: holdsWords(column) })),
     );
     return [header, ...rows];
   }

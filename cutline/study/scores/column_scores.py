@@ -65,7 +65,7 @@ class PickedMarker(ColumnScore):
     def repicking_note(self, name: str, same: str) -> str:
         return (
             f"{name} was picked as {self.picking}, so for the table each resample picks a marker and its direction "
-            f"again. It was this one {same} of the time."
+            f"again. This one came up {same} of the time."
         )
 
 

@@ -63,7 +63,7 @@ class Combination(ScoreDefinition["CombinationFit"]):
             raise m.InputError(f"Name at least {self.best} different markers to take the best of, or name none.")
         strays = [name for name in self.logs if name not in self.markers]
         if strays and self.markers:
-            raise m.InputError(f"{quoted(strays)} is to enter as a logarithm, but it is not one of the markers.")
+            raise m.InputError(f"{quoted(strays)} is to be used as a logarithm, but it is not one of the markers.")
         if not 0 <= self.seed <= _LARGEST_SEED:
             raise m.InputError(f"A seed is a whole number from 0 to {_LARGEST_SEED:,}.")
 
@@ -120,7 +120,7 @@ def _best_markers(candidates: CandidateMarkers, number: int) -> tuple[str, ...]:
     if len(ranked) < number:
         raise m.InputError(
             f"The best {number} cannot be taken of {counted(len(ranked), 'usable marker')}. A marker is usable "
-            "if it varies, and at least half of each class have it, and more than a handful of patients."
+            "if it varies, and has results for at least half of each class and for more than a handful of patients."
         )
     return ranked[:number]
 

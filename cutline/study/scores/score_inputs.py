@@ -171,5 +171,5 @@ def in_usable_rows(roster: Roster, scores: Scores) -> Scores:
     usable = np.logical_and.reduce([kept, *(~rows for rows in scores.unusable.values())])
     if not usable.any():
         commonest = max(scores.unusable, key=lambda reason: int(scores.unusable[reason][kept].sum()))
-        raise InputError(f"No row has all that this score needs. Most often, {commonest}.")
+        raise InputError(f"No row has every value that this score needs. Most often, {commonest}.")
     return replace(scores, values=np.where(usable, scores.values, np.nan))

@@ -29,7 +29,7 @@ def test_tiers_of_follow_up_drag_and_then_get_their_own_intervals(visit):
     assert risks.locator("small").all_text_contents() == [
         words.bounds(each.risk) for each in tiers_shown(study, handles)
     ]
-    assert "“<b>home”" in page.locator(".sentence").inner_text()
+    assert "“<b>home”" in page.locator(".st-key-section-answer").inner_text()
     assert "quivocal" not in page.locator("body").inner_text()
     for _ in range(2):
         press(page, "Remove cutoff 1")

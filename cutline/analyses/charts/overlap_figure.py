@@ -101,13 +101,12 @@ def _event_marker(look: Look) -> Figure:
 
 
 def _class_key(name: str, cases: ClassBins, look: Look) -> Figure:
-    """The fields that name a class's trace: with its size and any side, and without the side for a small figure."""
-    shown = name if is_for_print() else short_class(name, 20)
-    short_name = f"{text(shown)} ({whole(cases.total)})"
+    """The fields that name a class's trace: with its size and any side, and more briefly for a small figure."""
+    size = f" ({whole(cases.total)})"
     side = ""
     if look == "mirrored":
         side = ", above" if cases.side == _UP else ", below"
-    return {"name": short_name + side, "meta": {"short_name": short_name}}
+    return {"name": text(name) + size + side, "meta": {"short_name": text(short_class(name, 24)) + size}}
 
 
 def _bin_span(bins: m.Histogram, place: int, names: Names) -> str:

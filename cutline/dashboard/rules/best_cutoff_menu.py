@@ -40,7 +40,7 @@ def draw(study: Study) -> None:
     menu = st.popover("Best cutoff", icon=":material/target:", key=_IS_OPEN, on_change="rerun")
     with menu, st.container(width=470, gap="xsmall"):
         if study.rule.by_group:
-            say("Each group gets its own cutoff for the goal.", "quiet")
+            say("The goal is met in each group by itself.", "quiet")
         if study.rule.then:
             say("This finds the grey zone that keeps to both limits with the fewest second tests.", "quiet")
         else:

@@ -9,6 +9,7 @@ import { Thresholds } from "./rule_types.js";
 /** @import {Model} from "./live_model.js" */
 /** @import {Definitions, Host} from "./types.js" */
 
+const LONGEST_SHORT_NAME = 14; // characters
 /** By the number of the call. */
 const CALL_HEADINGS = ["Negative", "Equivocal", "Positive"];
 const TIER_HEADINGS = ["Lowest", "Middle", "Highest"];
@@ -93,7 +94,8 @@ function callRow(model, call, cellNames, list) {
 function classHeading(name, kind) {
   const afterLastEquals = /(?<= = )(?!.* = )/;
   const lines = name.split(afterLastEquals).map((line) => el("span", {}, line));
-  return el("th", { scope: "col", class: kind, title: name }, el("div", {}, ...lines));
+  const classes = name.length > LONGEST_SHORT_NAME ? `${kind} long` : kind;
+  return el("th", { scope: "col", class: classes }, el("div", {}, ...lines));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { copyButton, shownCells } from "./clipboard.js";
 import { CutoffTable } from "./cutoff_table.js";
 import { Display } from "./display_menu.js";
-import { el, setShown, setText } from "./dom.js";
+import { el } from "./dom.js";
 import { percent } from "./formatting.js";
 import { LiveCurve } from "./live_curve.js";
 import { LiveHistogram } from "./live_histogram.js";
@@ -13,7 +13,7 @@ import { pinKey, pinList } from "./pin_marks.js";
 import { ruleEditor } from "./rule_editor.js";
 import { parseThresholds } from "./rule_types.js";
 import { SideCharts } from "./side_charts.js";
-import { tierPanel, tierSentence, tiersNow } from "./tier_table.js";
+import { tierPanel } from "./tier_table.js";
 
 /** @import {Drawing} from "./live_view.js" */
 /** @import {Thresholds} from "./rule_types.js" */
@@ -77,20 +77,6 @@ function bestBalance({ best }, model) {
 }
 
 /**
- * The tiers in natural frequencies. Any other rule has its sentence among its measures.
- * @param {View} view
- * @param {ScoreModel} model
- */
-function tierWords(view, model) {
-  const sentence = el("p", { class: "sentence" });
-  model.onDraw(() => {
-    setShown(sentence, model.hasTiers);
-    if (model.hasTiers) setText(sentence, tierSentence(model.names, tiersNow(view.tiers, model)));
-  });
-  return sentence;
-}
-
-/**
  * One score with its histogram, its controls, its numbers and its curves.
  * @param {View} view
  * @param {ScoreModel} model
@@ -117,7 +103,7 @@ export function drawOneScore(view, model, host) {
     tierPanel(view, model),
     table?.element ?? "",
     charts.element,
-    el("div", { class: "words" }, tierWords(view, model), pinList(model, definitions)),
+    el("div", { class: "words" }, pinList(model, definitions)),
   );
   return { root, disposables: [histogram, roc.plot, pr.plot, charts] };
 }

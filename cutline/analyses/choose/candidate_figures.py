@@ -9,7 +9,6 @@ from cutline import metrics as m
 from cutline.analyses.charts.overlap_figure import score_axis
 from cutline.document.chart_style import (
     ACCENT,
-    DASHES,
     EVENT,
     MUTED,
     NON_EVENT,
@@ -25,6 +24,8 @@ from cutline.document.chart_style import (
     translucent,
 )
 from cutline.words import Names, as_typed, label
+
+_CURVE_DASHES = ("solid", "longdash", "dashdot", "longdashdot")  # the plain dash is the rule's
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def trade_off_figure(
     cutoffs, values = m.along_cutoff(m.reweighted(counts, prevalence), keys)
     ends = [bins.left[0], bins.right[-1]]
     traces = []
-    for key, colour, dash in zip(keys, SERIES, DASHES, strict=False):
+    for key, colour, dash in zip(keys, SERIES, _CURVE_DASHES, strict=False):
         trace = line(cutoffs, values[key], label(key), colour, dash, hovertemplate="%{x}: %{y:.1%}")
         trace["line"]["shape"] = "vh"
         traces.append(trace)

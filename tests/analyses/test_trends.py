@@ -20,26 +20,26 @@ def over_time(data, **options):
 
 
 def test_a_drift_is_named_with_its_direction_and_the_shares_called_positive():
-    assert lead(subgroups_view, over_time(DATA)).startswith("No drift beyond chance")
+    assert lead(subgroups_view, over_time(DATA)).startswith("There is no clear drift")
     later = DATA.seen >= "2024-01-01"
     moved = DATA.assign(score=DATA.score + later)
     before, since = (words.percent((rows.score >= 1).mean()) for _, rows in moved.groupby(later))
     assert lead(subgroups_view, over_time(moved)) == (
-        "In the later half (from Q1 2024), scores ran higher with and without the event, by more than chance "
-        f"explains: the rule calls {before} positive in the earlier, and {since} in the later."
+        "There is clear drift: from Q1 2024 on, scores ran higher whatever the outcome. "
+        f"The rule calls {before} of the earlier cases positive, and {since} of the later ones."
     )
     assert "ran lower" in lead(subgroups_view, over_time(moved.assign(score=-moved.score), lower_is_event=True))
     rarer = DATA[~(later & (DATA.outcome == 1) & (DATA.index % 3 > 0))]
-    assert "the event was less common," in lead(subgroups_view, over_time(rarer))
+    assert "“outcome = 1” was less common." in lead(subgroups_view, over_time(rarer))
     assert "one year" in lead(subgroups_view, over_time(DATA[later], group_by="year"))
 
 
 @pytest.mark.parametrize("design", [{"time": "crp", "horizon": 5}, {"weight": "age"}, {"identifier": "site"}])
 def test_drift_is_found_in_any_design(design):
     moved = over_time(DATA.assign(score=DATA.score + 2 * (DATA.seen >= "2024-01-01")), **design)
-    assert "scores ran higher with and without the event" in lead(subgroups_view, moved)
-    assert lead(subgroups_view, over_time(DATA, **design)).startswith("No drift")
-    assert "in the later." in cutline.report_html(moved.changed(group_by="month"))
+    assert "scores ran higher whatever the outcome" in lead(subgroups_view, moved)
+    assert lead(subgroups_view, over_time(DATA, **design)).startswith("There is no clear drift")
+    assert "of the later ones." in cutline.report_html(moved.changed(group_by="month"))
 
 
 def test_periods_too_recent_for_the_horizon_leave_the_rest_of_the_trend():
@@ -88,12 +88,12 @@ def test_staggered_entry_is_no_drift(closing_day):
 
 def test_real_drift_is_found_although_the_later_half_never_reaches_the_horizon():
     rng = np.random.default_rng(2)
-    assert "the event was more common" in lead(subgroups_view, staggered(rng, 730, later_hazard=3))
+    assert "” was more common" in lead(subgroups_view, staggered(rng, 730, later_hazard=3))
     study = staggered(rng, 730, later_shift=0.6).with_rule(1)
     sentence = lead(subgroups_view, study)
-    assert "scores ran higher with and without the event" in sentence and "compared within 180 days" in sentence
+    assert "scores ran higher whatever the outcome" in sentence and "events within 180 days" in sentence
     frame = study.table.cells.to_pandas()
     seen, score = frame.seen.astype(str), frame.score.astype(float)
-    assert f"and {words.percent((score[seen >= '2023'] >= 1).mean())} in the later" in sentence
+    assert f"and {words.percent((score[seen >= '2023'] >= 1).mean())} of the later" in sentence
     by_quarter = next(part for part in subgroups_view(study).parts if isinstance(part, Grid))
     assert str(by_quarter.rows[-1].cells[1]) == str((seen >= "2023-10").sum())

@@ -68,7 +68,7 @@ def test_the_report_follows_and_says_what_cannot(visit, tmp_path):
     assert not page.locator(".outdated").count()
     follows_by_site(page, page.locator('[role="slider"]').last)
     moved = m.at_prevalence(shown(page)[1], 0.03)
-    assert f"1,000 tests find {words.tenths(moved.per_thousand['tp'])} events" in page.locator("body").text_content()
+    assert f"1,000 tests find {words.tenths(moved.per_thousand['tp'])} cases" in page.locator("body").text_content()
     assert {"Folds", "The band"} <= set(page.locator(".outdated h2").all_inner_texts())
 
 

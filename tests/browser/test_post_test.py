@@ -33,7 +33,7 @@ def test_the_report_follows_the_chance_before_the_test_and_the_rule(visit, tmp_p
 
     def check():
         after = chance_after(shown(page)[1], "tp", "fp")
-        assert f"21.0% before the test becomes {after} if it is positive" in section.inner_text()
+        assert f"21.0% before the test to {after} after a positive result" in section.inner_text()
         assert count_icons(section) == 1000
 
     check()

@@ -107,7 +107,7 @@ def test_tiers_keep_the_lost_apart_and_their_own_words(frame):
     tiers = pd.cut(frame.risk, [0, 0.3, 0.5, 0.7, 2], right=False, labels=[zone.name for zone in study.rule.zones])
     assert list(found.cutline_call) == list(tiers)
     assert ((found.cutline_result == "lost before the horizon") == (found.cutline_weight == 0)).all()
-    assert "if it is " in over_time_view(study).parts[0].text
+    assert "in the tier “very high”" in over_time_view(study).parts[0].text
 
 
 def test_a_row_with_no_time_still_gets_its_call(frame):

@@ -32,18 +32,18 @@ _SHOWN_AT_FIRST = ("sensitivity", "specificity", "ppv", "npv")
 def along_cutoff_view(study: Study, _: Performance) -> list[Block]:
     """The rule's sensitivity and specificity, and a chart of every measure against the cutoff."""
     lead = [
-        "At this rule, ",
+        "With this rule, ",
         *_clause(study, "sensitivity"),
         " and ",
         *_clause(study, "specificity"),
         f"{among_answers(study)}.",
     ]
-    note = "The dashed upright is the current rule."
+    note = "The dashed vertical line is the current cutoff."
     if study.rule.has_middle:
-        note = "The lines are for one cutoff alone. The dashed uprights are the current rule's outer edges."
+        note = "The curves are for a single cutoff. The dashed vertical lines are the current rule's outer cutoffs."
     return [
         Note(lead, "lead"),
-        [Chart("Measures", lambda: _figure(study), 290, [rule_marks(study, MUTED)])],
+        [Chart("Each measure at every cutoff", lambda: _figure(study), 290, [rule_marks(study, MUTED)])],
         Note(note),
         Hint("Click a name in the legend to show or hide its line."),
     ]

@@ -62,7 +62,7 @@ def as_risk(study: Study, score: float) -> float:
 
 
 def _needs_risk(study: Study) -> str:
-    return "" if study.cases.risk_scale else "This applies only to a score that is a predicted probability."
+    return "" if study.cases.risk_scale else "This is only for a score that is marked as a predicted probability."
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
@@ -93,19 +93,22 @@ def _methods(study: Study) -> Iterator[Sentence]:
 )
 def calibration_view(study: Study, result: m.Calibration) -> list[Block]:
     """A verdict on the predicted risks, their calibration curve, and each measure beside its ideal."""
+    _, bar_sizes = _curve(study).spread
+    tallest_bar = float(bar_sizes.max())
     blocks: list[Block] = []
     if result.observed_expected.value:
         blocks.append(Note(_verdict(study, result), "lead"))
     blocks += [
         [_chart(study), _measures_grid(study, result)],
         Note(
-            "The dashed upright is the rule. The grey bars show where the cases lie. Where they are few, "
-            "the shading is wide, or there is no curve."
+            "Where the curve is above the diagonal, more events happened than were predicted. The dashed vertical line "
+            f"is the rule. The grey bars count the cases at each risk; the tallest is {words.whole(tallest_bar)}. "
+            "Where cases are few, the shading is wide or there is no curve."
         ),
     ]
     within = study.cases.horizon_words
     if within:
-        blocks.append(Note(f"The score is taken as the risk {within}. One made for another time will look wrong."))
+        blocks.append(Note(f"This takes the score as the risk {within}. A risk over another period will look wrong."))
     if result.certain:
         blocks.append(_certain_predictions_note(result))
     return blocks
@@ -121,16 +124,16 @@ def _verdict(study: Study, result: m.Calibration) -> str:
 
     counts = study.counts
     expected = counts.events / (result.observed_expected.value or 1)
-    totals = f"add up to {words.tenths(expected)} events, and {words.whole(counts.events)} happened"
+    totals = f"predict {words.tenths(expected)} events, and {words.whole(counts.events)} happened"
     if counts.is_weighted:
-        totals += f" (both weighted; {counts.event_rows:,} were seen)"
+        totals += f" (both weighted; {counts.event_rows:,} were actually seen)"
 
     if not spread:
-        return f"{subject} {level or 'are in line with what happened, taken together'}: they {totals}."
+        return f"{subject} {level or 'are about right overall'}: they {totals}."
     slope = f"the calibration slope is {words.with_interval(result.slope, three)}, where 1 is ideal"
     if level:
-        return f"{subject} {level}, and {spread}: they {totals}; {slope}."
-    return f"{subject} {spread}: {slope}. Taken together, they {totals}."
+        return f"{subject} {level}: they {totals}. In addition, they {spread}: {slope}."
+    return f"{subject} {spread}: {slope}. Overall, they {totals}."
 
 
 def _level_fault(ratio: m.Estimate) -> str:
@@ -148,7 +151,7 @@ def _spread_fault(slope: m.Estimate) -> str:
         return ""
     if slope.high < 0:
         return "point the wrong way"
-    fault = "too extreme" if slope.value < 1 else "too alike"
+    fault = "too extreme" if slope.value < 1 else "too close to the average"
     is_near = _LEAST_NEAR_SLOPE <= slope.value <= _MOST_NEAR_SLOPE
     if slope.low <= 1 <= slope.high:
         return "" if is_near else f"may be {fault}"
@@ -157,23 +160,23 @@ def _spread_fault(slope: m.Estimate) -> str:
 
 def _certain_predictions_note(result: m.Calibration) -> Note:
     return Note(
-        f"{counted(result.certain, 'prediction is', 'predictions are')} exactly 0 or 1, and "
-        f"{result.certain_and_wrong:,} of them wrong. They have no logit, so the intercept, slope and smooth curve "
-        "leave them out; all else includes them.",
+        f"{counted(result.certain, 'predicted risk is', 'predicted risks are')} exactly 0% or 100%, of which "
+        f"{result.certain_and_wrong:,} proved wrong. The intercept, the slope and the smooth curve cannot use such "
+        "risks. Everything else here includes them.",
         "caution" if result.certain_and_wrong else "plain",
     )
 
 
 def _measures_grid(study: Study, result: m.Calibration) -> Grid:
     prevalence = study.counts.prevalence
-    ideals = {
-        "observed_expected": "1. Below it the risks are too high; above, too low",
-        "intercept": "0. Below it the risks are too high; above, too low",
-        "slope": "1. Below it the risks are too extreme; above, too alike",
-        "brier": f"0. Always saying the prevalence gives {three(prevalence * (1 - prevalence))}",
+    readings = {
+        "observed_expected": "Ideally 1. Less means that the risks run too high.",
+        "intercept": "Ideally 0. Less means that the risks run too high.",
+        "slope": "Ideally 1. Less means that the risks are too extreme.",
+        "brier": f"Lower is better. Giving everyone the average risk scores {three(prevalence * (1 - prevalence))}.",
     }
-    rows = [Row([name, ideals[key], *in_parts(getattr(result, key))]) for key, name in CALIBRATION_NAMES.items()]
-    return Grid("Calibration", ["Measure", "Ideal", *ESTIMATE_HEADER[1:]], rows, text_columns=2)
+    rows = [Row([name, readings[key], *in_parts(getattr(result, key))]) for key, name in CALIBRATION_NAMES.items()]
+    return Grid("Calibration", ["Measure", "How to read it", *ESTIMATE_HEADER[1:]], rows, text_columns=2)
 
 
 def _chart(study: Study) -> Chart:
@@ -202,7 +205,9 @@ def _calibration_figure(curve: m.CalibrationCurve) -> Figure:
         ]
     shares = [share.value for share in observed]
     traces.append(
-        points(predicted, shares, "Bins, 95% intervals", EVENT, error_y=whiskers(observed), hovertemplate=hover)
+        points(
+            predicted, shares, "Groups of cases, 95% intervals", EVENT, error_y=whiskers(observed), hovertemplate=hover
+        )
     )
     x = _risk_axis("Predicted risk", right, room_below=0.02)
     y = _risk_axis("Observed share of events", top, room_below=_BARS_ROOM)

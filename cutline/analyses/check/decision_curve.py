@@ -13,7 +13,19 @@ from cutline import metrics as m
 from cutline import words
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Note
-from cutline.document.chart_style import DASHES, EVENT, MUTED, NON_EVENT, SERIES, Figure, axis, figure, line, text
+from cutline.document.chart_style import (
+    DASHES,
+    EVENT,
+    MUTED,
+    NON_EVENT,
+    SERIES,
+    Figure,
+    axis,
+    figure,
+    line,
+    lines_of,
+    text,
+)
 from cutline.document.live_cells import Follow, Marks, follow
 from cutline.document.table_cells import LiveWords, Number, number
 from cutline.document.view import view
@@ -116,7 +128,9 @@ def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
         notes.append(_own_risk_note(study, shared, result))
     notes.append(_how_to_read(study))
     if others.left_out:
-        notes.append(Note(f"Not drawn, as they cannot be judged on these same cases: {words.quoted(others.left_out)}."))
+        notes.append(
+            Note(f"Not drawn, because they cannot be judged on the same cases: {words.quoted(others.left_out)}.")
+        )
 
     title = "Net benefit" + words.at_stated(study.analysis.prevalence)
     chart = Chart(title, partial(_figure, study, others, marks, axes), 310, marks, prevalence=study.analysis.prevalence)
@@ -148,21 +162,22 @@ def _verdict(prevalence: float | None, matrix: m.Matrix) -> str:
     """The end of the first sentence. It has tenths, as whole percents would hide the lower end for a rare event."""
     risks = _worthwhile_risks(matrix, prevalence)
     if not risks:
-        return "is never better than the wiser of treating everyone and treating no one."
+        return "never helps: at any risk, treating everyone or treating no one does as well or better."
     low, high = risks
     return (
-        "beats treating everyone or no one, if the risk at which you would act lies between "
+        "beats both treating everyone and treating no one, if the risk at which you would act is between "
         f"{100 * low:,.1f}% and {100 * high:,.1f}%."
     )
 
 
 def _how_to_read(study: Study) -> Note:
     note = (
-        "The highest line is the best choice. Acting at a risk of 10% means accepting nine needless treatments for "
-        "one that is needed. A net benefit of 0.01 is worth one more event found per 100 people, at no cost."
+        "At each risk, the highest line is the best choice. To act at a risk of 10% is to accept nine needless "
+        "treatments for each one that is needed. A net benefit of 0.01 is like finding one more event per 100 people, "
+        "with no more false alarms."
     )
     if study.analysis.prevalence:
-        note += " The classes are reweighted to that prevalence; any predicted risks are taken as they are."
+        note += " The cases are weighted to the prevalence that you gave. Predicted risks are not adjusted to it."
     return Note(note)
 
 
@@ -189,9 +204,9 @@ def _own_risk_note(study: Study, shared: m.Counts, result: Benefit) -> Note:
     )
     return Note(
         [
-            "Acting at the cutoff's own risk of ",
+            "The cutoff stands for a risk of ",
             number(result.risk).following(_own_risk(study)),
-            f", the net benefit{words.at_stated(study.analysis.prevalence)} is ",
+            f". At that risk, the net benefit{words.at_stated(study.analysis.prevalence)} is ",
             Number(result.net_benefit, three, follow=of_rule),
             ", against ",
             number(result.treat_all, three).following(of_treating_all),
@@ -205,7 +220,7 @@ def _own_risk_point(study: Study, shared: m.Counts, axes: BenefitAxes) -> Marks:
         return _on_chart(_benefit_at_own_risk(study, matrix, low, high), axes)
 
     heights = [follow(study, height, shared, edges=True)]
-    return Marks("points", [_own_risk(study)], heights, name="At its own risk", colour=EVENT)
+    return Marks("points", [_own_risk(study)], heights, name="At the cutoff", colour=EVENT)
 
 
 # The chart
@@ -277,7 +292,7 @@ def _figure(study: Study, others: Strategies, marks: Sequence[Marks], axes: Bene
         colour = _STRATEGY_COLOURS[place % len(_STRATEGY_COLOURS)]
         is_first_probability = place == 0 and strategy.rule is None
         dash = "solid" if is_first_probability else _STRATEGY_DASHES[place % len(_STRATEGY_DASHES)]
-        traces.append(line(x, y, text(strategy.name, _LONGEST_KEY), colour, dash, width=2, hovertemplate=hover))
+        traces.append(line(x, y, lines_of(strategy.name, _LONGEST_KEY), colour, dash, width=2, hovertemplate=hover))
 
     x_axis = axis("Risk at which you would act", range=[0, axes.right], tickformat=".2~%")
     chart = figure(traces, x_axis, axis("Net benefit", range=[axes.bottom, axes.top]))

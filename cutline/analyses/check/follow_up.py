@@ -72,14 +72,14 @@ def by_horizon(study: Study) -> list[m.AtHorizon]:
 @view(
     "over_time",
     "Follow-up",
-    "When do the events come after each call, and who is lost to follow-up?",
+    "How soon do the events come after each result, and who is lost to follow-up?",
     over_time,
     key="over_time",
     part="over_time",
     page="check",
     tab="OVER_TIME",
     at_rule=True,
-    needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time, which is named on Data.",
+    needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time. Name its column on Data.",
     methods=lambda _: [
         "Cumulative risk over time was estimated for each test result with the censoring weights, and also by the "
         "Aalen-Johansen method within that result; loss to follow-up was estimated by the reverse Kaplan-Meier method."
@@ -89,7 +89,8 @@ def over_time_view(study: Study, result: OverTime) -> list[Block]:
     """The risk after each result as it grows, the ROC area by horizon, the numbers at risk and the losses."""
     risks = {zone: follow_zone(study, zone, m.risk_in(zone)) for zone in reversed(study.zones)}
     ticks = next(iter(result.calls.values())).ticks  # every course has the same
-    opening = f"After the result, the risk of the event {study.cases.horizon_words} is "
+    event, _ = study.cases.class_names
+    opening = f"The risk of “{event}” {study.cases.horizon_words} is "
     return [
         Note([opening, *risks_in_words(risks)], "lead"),
         [_risk_chart(study, risks, ticks), _area_chart(study, result.by_horizon)],
@@ -103,7 +104,7 @@ def _time_axis_title(study: Study, subject: str) -> str:
 
 
 def _zone_noun(study: Study) -> str:
-    return "tier" if isinstance(study.rule, m.Tiers) else "call"
+    return "tier" if isinstance(study.rule, m.Tiers) else "result"
 
 
 def _on_one_score(study: Study) -> tuple[Cases, m.Rule]:
@@ -145,7 +146,7 @@ def _risk_chart(study: Study, risks: Mapping[m.Zone, Follow], ticks: list[float]
         heights = [Follow(risk, counts, rule, tier=zone.tier) for counts in study.cached(_counts_by_time, cases)]
         curves.append(Marks("line", times, heights, name=zone_key(zone), colour=zone_colour(rule, zone)))
     frame = partial(_risk_frame, ticks, _time_axis_title(study, "Follow-up"), top)
-    title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each call"
+    title = "Cumulative risk in each tier" if isinstance(rule, m.Tiers) else "Cumulative risk after each result"
     return Chart(title, frame, _CHART_HEIGHT + room_for_key(study), curves)
 
 
@@ -162,7 +163,7 @@ def _risk_frame(ticks: Sequence[float], x_title: str, top: float) -> Figure:
 def _area_chart(study: Study, round_horizons: Sequence[m.AtHorizon]) -> Chart:
     present = m.AtHorizon(study.cases.sample.horizon, events=study.counts.event_rows, auc=study.areas.auc)
     draw = partial(_area_figure, round_horizons, present, _time_axis_title(study, "Horizon"))
-    return Chart(f"ROC area{study.of_score_alone} against the horizon", draw, _CHART_HEIGHT + room_for_key(study))
+    return Chart(f"ROC area{study.of_score_alone} at other horizons", draw, _CHART_HEIGHT + room_for_key(study))
 
 
 def _area_figure(round_horizons: Sequence[m.AtHorizon], present: m.AtHorizon, x_title: str) -> Figure:
@@ -232,5 +233,5 @@ def _losses_grid(study: Study, courses: Mapping[str, m.Course]) -> Grid:
     header = [noun.capitalize(), "Cases", "Events"]
     if has_competing:
         header.append("Competing events")
-    header += ["Lost", "Chance of being lost", f"Risk, by the {noun}'s own losses"]
-    return Grid(f"Loss by {noun}, {study.cases.horizon_words}", header, rows)
+    header += ["Lost", "Chance of being lost", f"Risk, from this {noun} alone"]
+    return Grid(f"Loss to follow-up {study.cases.horizon_words}, for each {noun}", header, rows)

@@ -1,5 +1,6 @@
 """The frame of a forest plot: a row for each group, and a panel for each measure."""
 
+import textwrap
 from collections.abc import Sequence
 
 from cutline import metrics as m
@@ -7,7 +8,7 @@ from cutline.document.chart_style import (
     ACCENT,
     Figure,
     figure,
-    lines_of,
+    is_for_print,
     named_rows_axis,
     numbered_axis,
     points,
@@ -16,9 +17,11 @@ from cutline.document.chart_style import (
     upright,
     whiskers,
 )
-from cutline.words import label
+from cutline.words import label, shortened
 
-_LETTERS_A_LINE = 52
+_LETTERS_A_LINE = 36
+_MOST_LINES = 6
+_LINE_HEIGHT = 17  # pixels
 _LONGEST_UNWRAPPED = 90  # letters
 _MOST_WRAPPED_ROWS = 36
 _LETTER_WIDTH = 6.4  # pixels
@@ -27,7 +30,8 @@ _PANEL_GAP = 0.02  # on each side, as a share of the width
 
 def forest_height(labels: Sequence[str]) -> int:
     """The height, in pixels, of a forest plot with these rows. Few rows are spread out, and many are packed."""
-    least = 34 if _wraps(labels) else 20
+    most_lines = max(len(_lines(name)) for name in labels) if _wraps(labels) else 1
+    least = 3 + _LINE_HEIGHT * most_lines
     spread_out = min(32, 230 // len(labels))
     return 70 + len(labels) * max(least, spread_out)
 
@@ -38,8 +42,8 @@ def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimat
     The first row is that of all the cases.
     """
     rows = list(range(len(labels)))
-    if _wraps(labels):
-        names = [lines_of(name, _LETTERS_A_LINE) for name in labels]
+    if _wraps(labels) and not is_for_print():  # on paper the breaks are measured
+        names = ["<br>".join(map(text, _lines(name))) for name in labels]
     else:
         names = [text(name, _LONGEST_UNWRAPPED) for name in labels]
     longest = max(len(line) for name in names for line in name.split("<br>"))
@@ -64,8 +68,12 @@ def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimat
     return plot
 
 
+def _lines(name: str) -> list[str]:
+    return textwrap.wrap(shortened(name, _MOST_LINES * _LETTERS_A_LINE), _LETTERS_A_LINE)
+
+
 def _wraps(labels: Sequence[str]) -> bool:
-    """Whether long labels take two lines. Many rows keep to one, so that a printed report has them on one page."""
+    """Whether long labels take several lines. Many rows keep to one, so that a printed report has them on one page."""
     return len(labels) <= _MOST_WRAPPED_ROWS and max(map(len, labels)) > _LETTERS_A_LINE
 
 

@@ -52,19 +52,24 @@ def cost_curve_view(study: Study, result: OtherCurves) -> list[Block]:
         f"of these cases wrong, against {percent(wrong_with_no_test)} with no test."
     )
     note = (
-        "The events' share of the stakes is prevalence × the cost of a miss, over that plus (1 − prevalence) × the "
-        f"cost of a false alarm. With equal costs it is the prevalence, here {percent(counts.prevalence)}."
+        "Further to the right, the event is more common or a miss costs more. The axis is prevalence × the cost of a "
+        "miss, divided by that plus (1 − prevalence) × the cost of a false alarm. With equal costs it is simply the "
+        f"prevalence, here {percent(counts.prevalence)}."
     )
-    chart = Chart("Cost curve", lambda: _cost_figure(result.cost_curve["x"], result.cost_curve["cost"]), _CHART_HEIGHT)
+    chart = Chart(
+        "The lowest expected cost",
+        lambda: _cost_figure(result.cost_curve["x"], result.cost_curve["cost"]),
+        _CHART_HEIGHT,
+    )
     return [Note(lead, "lead"), [chart], Note(note)]
 
 
 def _cost_figure(stakes: m.Floats, costs: m.Floats) -> Figure:
     traces = [
-        reference([0, 0.5, 1], [0, 0.5, 0], "Call all or none", showlegend=True),
+        reference([0, 0.5, 1], [0, 0.5, 0], "No test", showlegend=True),
         line(stakes, costs, "Best cutoff", ACCENT, hovertemplate="%{x:.1%}: %{y:.3f}"),
     ]
-    return figure(traces, share_axis("Share of the stakes that lies with the events"), axis("Normalised expected cost"))
+    return figure(traces, share_axis("Prevalence, weighted by the costs"), axis("Normalised expected cost"))
 
 
 @view(
@@ -81,7 +86,8 @@ def _cost_figure(stakes: m.Floats, costs: m.Floats) -> Figure:
 def concentrated_roc_view(study: Study, result: OtherCurves) -> list[Block]:
     """The concentrated area against chance, and its curve."""
     lead = (
-        f"The concentrated area is {three(result.concentrated_auc)}; chance gives {three(m.CHANCE_CONCENTRATED_AUC)}."
+        "With the ROC curve magnified where false alarms are rare, the area under it is "
+        f"{three(result.concentrated_auc)}. A useless score would give {three(m.CHANCE_CONCENTRATED_AUC)}."
     )
     title = f"Concentrated ROC, magnification {m.MAGNIFICATION:g}"
     return [Note(lead, "lead"), [Chart(title, lambda: _concentrated_figure(m.roc_curve(study.counts)), _CHART_HEIGHT)]]

@@ -33,7 +33,7 @@ def _methods(_: Study) -> Iterator[str]:
 @view(
     "other_measures",
     "Intervals and other measures",
-    "How sure are the curves, their areas, kappa and the other measures whose intervals take resampling?",
+    "How precisely are the curves, their areas, kappa and the other measures known?",
     performance,
     part="intervals",
     page="check",
@@ -47,7 +47,7 @@ def _methods(_: Study) -> Iterator[str]:
 def other_measures_view(study: Study, result: Performance) -> list[Block]:
     """The further measures and, once the bootstrap has run, their intervals and the curves' pointwise intervals."""
     kappa = words.with_interval(result.measures["kappa"], words.three)
-    agreement = f"The calls agree with the outcome by a kappa of {kappa}{among_answers(study)}"
+    agreement = f"The agreement between the calls and the outcome (kappa) is {kappa}{among_answers(study)}"
     lead = Note(f"{agreement}, where 0 is chance and 1 is perfect.", "lead")
     rows = [Row([name, *in_parts(estimate)]) for name, estimate in _named_measures(study, result)]
     grid = Grid("Further measures", ESTIMATE_HEADER, rows)
@@ -59,8 +59,8 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
     roc = Chart(f"ROC{alone}", lambda: _curve_with_bounds(study, intervals.roc, pr=False), _CHART_HEIGHT)
     pr = Chart(f"Precision-recall{alone}", lambda: _curve_with_bounds(study, intervals.pr, pr=True), _CHART_HEIGHT)
     note = (
-        f"{result.bootstrap.resamples:,} resamples, seed {result.bootstrap.seed}. "
-        "Each band holds point by point, not for the whole curve."
+        f"The intervals come from {result.bootstrap.resamples:,} resamples, with seed {result.bootstrap.seed}. "
+        "The shading is a 95% interval at each point, not for the curve as a whole."
     )
     return [lead, [roc, pr, grid], Note(note)]
 

@@ -18,7 +18,7 @@ from cutline.study import Study
 from .zone_display import tiers_as_calls
 
 _SUMS_OF_CELLS = {"alarms": ("tp", "fp"), "equivocal": ("equivocal_events", "equivocal_non_events")}
-_PER_THOUSAND_NAMES = {"alarms": "Alarms", "fp": "False alarms", "tp": "Events found", "fn": "Events missed"}
+_PER_THOUSAND_NAMES = {"alarms": "Positive results", "fp": "False alarms", "tp": "Events found", "fn": "Events missed"}
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,11 @@ def other_prevalence_view(study: Study, stated: OtherPrevalence) -> list[Block]:
     as_seen = stated.sample or stated
     titles = [f"These data, {words.percent(as_seen.prevalence)}", f"At {words.as_typed(stated.prevalence)}%"]
     prevalences = [as_seen.prevalence, stated.prevalence]
-    assumption = "This assumes that sensitivity and specificity carry over. In milder or earlier disease they may not."
+    grid = Grid("The same rule at two prevalences", ["Measure", *titles], _rows(study, as_seen, stated))
+    assumption = "This assumes that sensitivity and specificity stay the same. In milder disease they may not."
     return [
         _lead(study, stated),
-        [_roc_chart(study, titles), _pr_chart(study, titles, prevalences)],
-        Grid("The same rule at two prevalences", ["Measure", *titles], _rows(study, as_seen, stated)),
+        [_roc_chart(study, titles), _pr_chart(study, titles, prevalences), grid],
         Note(assumption + tiers_as_calls(study.rule)),
     ]
 
@@ -104,7 +104,7 @@ def _lead(study: Study, stated: OtherPrevalence) -> Note:
     parts: list[Cell] = [
         f"At a prevalence of {words.as_typed(stated.prevalence)}%, 1,000 tests find ",
         size("tp"),
-        " events, miss ",
+        f" cases of “{study.names.event}”, miss ",
         size("fn"),
         " and raise ",
         size("fp"),
@@ -146,7 +146,7 @@ def _roc_chart(study: Study, titles: Sequence[str]) -> Chart:
     false_alarm_rate = _share_called_positive(study, "fp", m.NON_EVENTS)
     recall = _share_called_positive(study, "tp", m.EVENTS)
     rule_point = Marks("points", [false_alarm_rate], [recall], colour=EVENT)
-    return Chart(f"ROC{study.of_score_alone}: the same curve", draw, marks=[rule_point])
+    return Chart(f"ROC{study.of_score_alone}: unchanged", draw, marks=[rule_point])
 
 
 def _ppv_value(prevalence: float, matrix: m.Matrix) -> float | None:
@@ -162,4 +162,4 @@ def _pr_chart(study: Study, titles: Sequence[str], prevalences: Sequence[float])
     recall = _share_called_positive(study, "tp", m.EVENTS)
     precisions = [follow(study, partial(_ppv_value, prevalence)) for prevalence in prevalences]
     rule_points = Marks("points", [recall] * len(precisions), precisions, colour=EVENT)
-    return Chart(f"Precision-recall{study.of_score_alone}: it moves", draw, marks=[rule_points])
+    return Chart(f"Precision-recall{study.of_score_alone}: changed", draw, marks=[rule_points])

@@ -105,11 +105,12 @@ def post_test_view(study: Study, result: PostTest) -> list[Block]:
     dialled = number(before).following(Follow(lambda _, chance: chance, study.counts, study.rule, dial=before))
     risks = {zone: follow_zone(study, zone, partial(_risk_after, zone), dial=before) for zone in reversed(study.zones)}
     if isinstance(study.rule, m.Tiers):
-        alike = "in one tier alike, though one at its top says more than one at its foot"
+        alike = "in a tier alike, although the risk differs from one end of the tier to the other"
     else:
-        alike = "with one call alike, though one far from the cutoff says more than one just past it"
+        alike = "on the same side of a cutoff alike, although one far from it says more than one just past it"
+    opening = f"The chance of “{study.names.event}” goes from "
     return [
-        Note(["A chance of ", dialled, " before the test becomes ", *risks_in_words(risks)], "lead"),
+        Note([opening, dialled, " before the test to ", *risks_in_words(risks)], "lead"),
         Dial(["Your patient's chance before the test: ", dialled], start=before, stops=sorted({*_DIAL_STOPS, before})),
         [_nomogram_chart(study, before), _crowd_chart(study, before)],
         _results_grid(study, risks, before),
@@ -185,7 +186,7 @@ def _nomogram_frame() -> Figure:
         showgrid=False,
         showline=False,
         tickvals=list(_SCALES),
-        ticktext=["Before the test", "Likelihood ratio", "After it"],
+        ticktext=["Before the test", "Likelihood ratio", "After the test"],
         tickangle=0,
     )
     frame = figure(scales, x, axis("", type="log", range=[-3.2, 3.2], visible=False))
@@ -209,8 +210,8 @@ _SPARE_COLUMNS = 2  # for each zone after the first: one that the zone before ma
 _CALL_ICONS = {
     "tp": ("Found", EVENT),
     "fp": ("False alarm", NON_EVENT),
-    "equivocal_events": ("Equivocal event", SERIES[2]),
-    "equivocal_non_events": ("Equivocal other", SERIES[5]),
+    "equivocal_events": ("Equivocal, with the event", SERIES[2]),
+    "equivocal_non_events": ("Equivocal, without it", SERIES[5]),
     "fn": ("Missed", SERIES[1]),
     "tn": ("Cleared", translucent(MUTED, 0.45)),
 }
@@ -226,7 +227,7 @@ def _crowd_chart(study: Study, before: float) -> Chart:
             icons.append(Marks("people", [start, end], name=name, colour=colour))
 
     columns = PEOPLE // PEOPLE_HIGH + _SPARE_COLUMNS * (len(study.zones) - 1)
-    grouping = "tier; the pale ones have no event" if isinstance(study.rule, m.Tiers) else "result"
+    grouping = "tier; pale ones do not have the event" if isinstance(study.rule, m.Tiers) else "result"
     title = f"{PEOPLE:,} such people, by {grouping}"
     return Chart(title, partial(_crowd_frame, columns), _CHART_HEIGHT + room_for_key(study), icons)
 

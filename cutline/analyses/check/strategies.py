@@ -70,7 +70,7 @@ def _score_strategies(study: Study) -> Iterator[tuple[str, Strategy | None]]:
             yield column, None
             continue
         if cases.risk_scale:
-            name = f"{cases.names.score}, cut at each risk"
+            name = f"{cases.names.score}, at every cutoff"
             yield name, Strategy(name, cases)
         elif column != study.score.column:
             rule = study.alone.rule_of(column)

@@ -21,8 +21,6 @@ from .trends import trend, trend_methods
 from .zone_display import among_answers, tiers_as_calls
 
 _FEW = 10  # under this many events or non-events, a group gets a caveat
-_LONGEST_NAME = 40  # of a group, in a sentence
-_FAULTS = {"sensitivity": "misses more events", "specificity": "raises more false alarms"}
 
 
 @dataclass(frozen=True)
@@ -97,13 +95,13 @@ def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
         blocks = trend(study, by_date)
     else:
         blocks = [Note(_worst_groups_sentence(study), "lead"), [_forest_chart(study, groups)]]
-    blocks += [_counts_grid(study, groups), _measures_grid(study, groups), _how_to_read(study)]
+    blocks += [_counts_grid(study, groups), _measures_grid(study, groups), _how_to_read(study, groups)]
 
     withheld = len(study.groups_withheld())
     if withheld:
         subject = words.counted(withheld, "group is", "groups are")
         blocks.append(
-            Note(f"{subject} not shown, since so few patients could be identified. They count in “All cases”.")
+            Note(f"{subject} too small to show without identifying patients. “All cases” still includes those.")
         )
     return blocks
 
@@ -135,22 +133,24 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
     tests = study.result_of(shortfalls)
     if tests.likeliest is None:
         return [
-            f"Too few groups have {FEWEST_TO_TEST} cases with the event, or without, to say where the rule does worst."
+            "These groups are too small to compare. A group needs at least "
+            f"{FEWEST_TO_TEST} cases with the event, or {FEWEST_TO_TEST} without it."
         ]
     if not tests.beyond_chance:
-        verdict = "In no group does the rule fall short by more than chance explains. It comes closest in "
+        verdict = "The rule is not clearly worse in any group. The likeliest weak spot is in "
         return [_until_dragged(study, verdict, meanwhile="In "), *_against_the_rest(study, tests.likeliest)]
 
+    faults = {"sensitivity": f"misses more cases of “{study.names.event}”", "specificity": "raises more false alarms"}
     parts: list[Cell] = []
-    for key, fault in _FAULTS.items():
+    for key, fault in faults.items():
         short = [shortfall for shortfall in tests.beyond_chance if shortfall.measure == key]
         if not short:
             continue
-        where = "in" if len(short) == 1 else f"in {len(short)} groups, most in"
+        where = "in" if len(short) == 1 else f"in {len(short)} groups, above all in"
         if parts:
             parts.append(_until_dragged(study, f" It {fault} {where} ", meanwhile=" In "))
         else:
-            parts.append(_until_dragged(study, f"Beyond chance, the rule {fault} {where} ", meanwhile="In "))
+            parts.append(_until_dragged(study, f"The rule clearly {fault} {where} ", meanwhile="In "))
         parts += _against_the_rest(study, short[0])
     return parts
 
@@ -175,11 +175,11 @@ def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
     groups = study.groups()
     others = [name for name in groups if name != shortfall.group]
     if len(others) == 1:
-        against = [share(groups[others[0]]), f" in “{words.shortened(others[0], _LONGEST_NAME)}”."]
+        against = [share(groups[others[0]]), f" in “{others[0]}”."]
     else:
         against = [share(study.counts), " in all cases."]
     return [
-        f"“{words.shortened(shortfall.group, _LONGEST_NAME)}”: {words.in_sentence(words.label(shortfall.measure))} ",
+        f"“{shortfall.group}”: {words.in_sentence(words.label(shortfall.measure))} ",
         share(groups[shortfall.group]),
         f"{among_answers(study)}, against ",
         *against,
@@ -245,21 +245,26 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
 
 def _measures_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
     keys = _measure_keys(study)
+    has_caveats = any(group.caveat for group in groups)
     rows = []
     for group in groups:
+        texts = [group.name, group.caveat] if has_caveats else [group.name]
         shares = [measure_cell(study, key, group.result.measures, group.counts) for key in keys]
         area = with_interval(group.result.curve["auc"], words.three)
-        rows.append(Row([group.name, group.caveat, *shares, area], marked=group.is_all))
-    header = ["Group", "Caveat", *map(words.heading, [*keys, "auc"])]
-    return Grid(f"By {study.analysis.group}{_answers_aside(study)}", header, rows, text_columns=2)
+        rows.append(Row([*texts, *shares, area], marked=group.is_all))
+    text_header = ["Group", "Caveat"] if has_caveats else ["Group"]
+    header = [*text_header, *map(words.heading, [*keys, "auc"])]
+    return Grid(f"By {study.analysis.group}{_answers_aside(study)}", header, rows, text_columns=len(text_header))
 
 
-def _how_to_read(study: Study) -> Note:
-    note = f"“Few” means under {_FEW}. Small groups differ widely by chance alone, so compare the intervals."
+def _how_to_read(study: Study, groups: Sequence[Subgroup]) -> Note:
+    note = "Small groups can differ widely by chance alone, so compare their intervals."
+    if any(group.caveat for group in groups):
+        note += f" “Few” means fewer than {_FEW}."
     note += tiers_as_calls(study.rule)
     if study.has_equivocal:
         answered = words.vocabulary(study.rule).answered_cases
-        note += f" The {_measures_of_answers(study)} are among {answered}; AUC is over all."
+        note += f" The {_measures_of_answers(study)} count only {answered}; the AUC counts every case."
     if study.rule.columns:
         note += f" The AUC is that of “{study.names.score}” alone."
     return Note(note)

@@ -45,7 +45,7 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
     return [
         Note(_drift_sentence(study, periods), "lead"),
         [
-            _chart(f"Who is tested, by {periods.by}", names, who_is_tested),
+            _chart(f"Positive results and prevalence, by {periods.by}", names, who_is_tested),
             _chart(f"How the rule does{among_answers(study)}, by {periods.by}", names, accuracy),
         ],
         _how_to_read(study),
@@ -99,49 +99,52 @@ def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
         return number(share.now.value).following(share)
 
     sentence = [
-        f"{_drift_verdict(halves, periods.names[halves.turn])}: the rule calls ",
+        f"{_drift_verdict(study, halves, periods.names[halves.turn])}. The rule calls ",
         called_positive(halves.earlier),
-        " positive in the earlier, and ",
+        " of the earlier cases positive, and ",
         called_positive(halves.later),
-        " in the later.",
+        " of the later ones.",
     ]
     sooner = _shorter_horizon(study, halves)
     if sooner:
-        sentence.append(f" Outcomes are compared {sooner}, as too few in one half were followed for longer.")
+        sentence.append(f" Only events {sooner} are compared, since too few were followed for longer.")
     return sentence
 
 
-def _drift_verdict(halves: Drift, since: str) -> str:
+def _drift_verdict(study: Study, halves: Drift, since: str) -> str:
     if halves.horizon is None:
-        return f"Too few outcomes are known to compare the earlier half with the later (from {since})"
-    changes = " and ".join(_changes(halves))
+        return f"Too few outcomes are known to compare the cases before {since} with those since"
+    changes = " and ".join(_changes(halves, *study.cases.class_names))
     if changes:
-        return f"In the later half (from {since}), {changes}, by more than chance explains"
-    return f"No drift beyond chance shows between the earlier half and the later (from {since})"
+        return f"There is clear drift: from {since} on, {changes}"
+    return f"There is no clear drift between the cases before {since} and those since"
 
 
-def _changes(halves: Drift) -> Iterator[str]:
-    """A clause for each thing that has changed beyond chance."""
+def _changes(halves: Drift, event: str, non_event: str) -> Iterator[str]:
+    """A clause for each thing that has changed beyond chance. `event` and `non_event` name the classes."""
     if halves.prevalence == Shift.RISE:
-        yield "the event was more common"
+        yield f"“{event}” was more common"
     elif halves.prevalence == Shift.FALL:
-        yield "the event was less common"
+        yield f"“{event}” was less common"
 
     if halves.event_scores and halves.event_scores == halves.non_event_scores:
-        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} with and without the event"
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} whatever the outcome"
         return
     if halves.event_scores:
-        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} in those with the event"
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.event_scores]} in cases of “{event}”"
     if halves.non_event_scores:
-        yield f"scores ran {_HIGHER_OR_LOWER[halves.non_event_scores]} in those without the event"
+        yield f"scores ran {_HIGHER_OR_LOWER[halves.non_event_scores]} in cases of “{non_event}”"
 
 
 def _how_to_read(study: Study) -> Note:
-    note = "The uprights are 95% intervals. The sentence compares two halves, so a brief or small change can escape it."
+    note = (
+        "The vertical lines are 95% intervals. The test for drift compares the earlier half of the cases with the "
+        "later half, so it can miss a brief or small change."
+    )
     if not study.cases.sample.follow_up:
         note += " If outcomes take time to become known, the latest periods will show too few events."
     if study.has_equivocal:
-        note += f" {words.label('sensitivity')} is among {words.vocabulary(study.rule).answered_cases}."
+        note += f" {words.label('sensitivity')} counts only {words.vocabulary(study.rule).answered_cases}."
     return Note(note)
 
 

@@ -14,6 +14,7 @@ from cutline.study import Study
 # Red, green and blue, from the lowest risk: the negative call's blue, then teal, gold, orange and crimson.
 _RISK_RAMP = np.array([(61, 131, 222), (18, 160, 150), (214, 170, 0), (228, 108, 31), (204, 41, 84)])
 _KEY_LINE_HEIGHT = 25  # pixels
+_RESULTS = {"positive": "a positive result", "equivocal": "an equivocal one", "negative": "a negative one"}
 
 
 def zone_colour(rule: m.Rule, zone: m.Zone) -> str:
@@ -43,7 +44,7 @@ def follow_zone(study: Study, zone: m.Zone, of: Callable[..., object], dial: flo
 
 
 def risks_in_words(risks: Mapping[m.Zone, Follow]) -> list[Cell]:
-    """The end of a sentence that gives each zone's risk: "60% if it is positive, and 5% if it is negative."."""
+    """The end of a sentence that gives each zone's risk: "60% after a positive result, and 5% after a ..."."""
     parts: list[Cell] = []
     for place, (zone, risk) in enumerate(risks.items()):
         if place == len(risks) - 1:
@@ -51,8 +52,10 @@ def risks_in_words(risks: Mapping[m.Zone, Follow]) -> list[Cell]:
         elif place > 0:
             parts.append(", ")
         parts.append(number(risk.now.value).following(risk))
-        if zone.tier is None or place == 0:
-            parts.append(f" if it is {words.zone_condition(zone)}")
+        if zone.tier is None:
+            parts.append(f" after {_RESULTS[zone.name]}")
+        elif place == 0:
+            parts.append(f" in the tier “{zone.name}”")
         else:
             parts.append(f" in “{zone.name}”")
     return [*parts, "."]
@@ -63,7 +66,7 @@ def tiers_as_calls(rule: m.Rule, opening: str = "Here") -> str:
     if not isinstance(rule, m.Tiers):
         return ""
     lowest, *middle, highest = [f"“{zone.name}”" for zone in rule.zones]
-    sentence = f" {opening} the tier {highest} is positive and {lowest} is negative"
+    sentence = f" {opening} the tier {highest} counts as positive and {lowest} as negative"
     if len(middle) > 1:
         return f"{sentence}; {words.all_of(middle)} lie in between, and are counted together."
     return f"{sentence}; {middle[0]} lies in between."

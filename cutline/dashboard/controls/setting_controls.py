@@ -93,8 +93,8 @@ def tests_a_year_box(study: Study) -> None:
 def ask_whether_probability(study: Study) -> None:
     """Offer to mark the score, whose values allow it, as a predicted probability."""
     scale = "0 to 1" if study.cases.possible_scale == 1 else "0 to 100%"
-    say(f"Is {study.names.score} a predicted risk, from {scale}?", "lead")
-    say("If so, this tab shows whether those risks come true. A marker that only happens to lie in that range is not.")
+    say(f"Is “{study.names.score}” each patient's predicted chance of “{study.names.event}”, from {scale}?", "lead")
+    say("If so, you can see here whether those predictions come true. A laboratory value or a points score is not one.")
     button("Yes, it is a predicted risk", partial(change_score, probability=True), type="primary")
 
 

@@ -1,20 +1,25 @@
 """Report: see what it will hold, and download it as a page that still drags, a Word file or a workbook."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from cutline.analyses.catalogue import PARTS
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.downloads import download_button
+from cutline.dashboard.controls.places import Place
 from cutline.dashboard.controls.study_edits import change, setter
 from cutline.dashboard.controls.widgets import bound, field, say, with_quotation_verbatim
 from cutline.dashboard.rules import pin_controls, validation_file_controls
+from cutline.document.view import View
 from cutline.report import html_report
 from cutline.report.report_contents import ReportForm, as_reported, asked_parts, privacy_notice, unavailable_parts
 from cutline.report.report_formats import WRITERS
 from cutline.study import Study
+from cutline.words import in_sentence
 
 TABLES_ONLY = "views-no-live-data"  # the key of that tick
 
@@ -82,14 +87,23 @@ def show_part_ticks(reported: Study) -> None:
         for part, views in fillable.items():
             bound(
                 st.checkbox,
-                ", ".join(view.title for view in views),
+                part_label(views),
                 f"part-{part}",
                 part in asked,
                 partial(set_part, part),
                 disabled=part in reasons,
                 help=with_quotation_verbatim(reasons[part]) if part in reasons else None,
             )
-    say("More can be added once it is set up, such as subgroups and drift on Check.", "quiet")
+    say("Only the parts that your data and settings can fill are listed.", "quiet")
+
+
+def part_label(views: Sequence[View[Any]]) -> str:
+    """The label of a part's tick: its views' titles, after the name of their tab on Check where that is another."""
+    titles = [view.title for view in views]
+    tab = Place[views[0].tab].tab if views[0].tab else titles[0]
+    if tab == titles[0]:
+        return ", ".join(titles)
+    return f"{tab}: {', '.join(map(in_sentence, titles))}"
 
 
 def set_part(part: str, is_wanted: bool) -> None:

@@ -1,5 +1,7 @@
 """The unit of follow-up, and a horizon that is given in another. The data are synthetic."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import pytest
 import cutline
 from cutline.cases.time_scale import TimeScale, UnitQuestion
 from cutline.study import saved
+from cutline.study.cohorts import validation_cases
 from cutline.study.loading import load
 
 
@@ -71,3 +74,43 @@ def test_the_command_line_takes_a_unit_and_gives_the_same_numbers(run, tmp_path)
 def test_a_unit_needs_a_column_of_times():
     with pytest.raises(cutline.InputError, match="Dates always give days"):
         load(followed().drop(columns="futime"), "died", "score", time_unit="years")
+
+
+def test_the_library_takes_a_horizon_in_words():
+    study = cutline.load(followed(), "died", "score", time="futime", time_unit="months", horizon="2 years")
+    assert study.cases.horizon_words == "within 24 months"
+
+
+def test_a_saved_analysis_takes_a_unit_and_a_new_horizon(run, tmp_path):
+    path, analysis = tmp_path / "followed.csv", tmp_path / "a.json"
+    followed().to_csv(path, index=False)
+    analysis.write_bytes(saved.dump(cutline.load(path, "died", "score", time="futime", horizon=10).analysis))
+    result = run("evaluate", path, "--analysis", analysis, "--time-unit", "months", "--horizon", "1 year", "--json")
+    assert result["follow_up"]["horizon"] == 12
+
+
+def named(study, unit):
+    return study.with_selection(replace(study.analysis.selection, time_unit=unit))
+
+
+@pytest.mark.parametrize("keywords", [{"score": "score"}, {"score": ["score", "noise"], "combine": True}])
+def test_naming_the_unit_changes_no_number_and_no_standing(keywords):
+    first, second = (followed(seed).assign(noise=np.arange(400) % 7) for seed in (1, 2))
+    study = cutline.load(first, "died", time="futime", horizon=24, **keywords).with_goal("sensitivity=0.9")
+    study = study.with_cohort(cutline.read(second)).validated("sensitivity=0.5")
+    in_months = named(study, "months")
+    assert in_months.standing == study.standing and study.standing.trial
+    assert validation_cases(in_months).horizon_words == "within 24 months"
+    for key in ("counts", "measures", "curve", "over_time", "validation"):
+        assert cutline.evaluate(in_months)[key] == cutline.evaluate(study)[key]
+    assert "by futime = 24" in cutline.report_html(study)
+
+
+def test_a_validation_file_in_another_unit_than_the_named_one_is_refused():
+    study = cutline.load(followed(), "died", "score", time="futime", horizon=24)
+    study = study.with_cohort(cutline.read(followed(2).rename(columns={"futime": "fu_days"})))
+    cohort = study.analysis.cohort
+    study = study.changed(cohort=replace(cohort, selection=replace(cohort.selection, time="fu_days")))
+    assert validation_cases(named(study, "days")).horizon_words == "within 24 days"
+    with pytest.raises(cutline.InputError, match="different units"):
+        validation_cases(named(study, "months"))

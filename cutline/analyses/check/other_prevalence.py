@@ -85,11 +85,12 @@ def other_prevalence_view(study: Study, stated: OtherPrevalence) -> list[Block]:
     as_seen = stated.sample or stated
     titles = [f"These data, {words.percent(as_seen.prevalence)}", f"At {words.as_typed(stated.prevalence)}%"]
     prevalences = [as_seen.prevalence, stated.prevalence]
-    grid = Grid("The same rule at two prevalences", ["Measure", *titles], _rows(study, as_seen, stated))
+    workload = Grid("In every 1,000 tests", ["Count", *titles], _per_thousand_rows(study, as_seen, stated))
     assumption = "This assumes that sensitivity and specificity stay the same. In milder disease they may not."
     return [
         _lead(study, stated),
-        [_roc_chart(study, titles), _pr_chart(study, titles, prevalences), grid],
+        [_roc_chart(study, titles), _pr_chart(study, titles, prevalences), workload],
+        Grid("The same rule at two prevalences", ["Measure", *titles], _measure_rows(study, as_seen, stated)),
         Note(assumption + tiers_as_calls(study.rule)),
     ]
 
@@ -115,7 +116,7 @@ def _lead(study: Study, stated: OtherPrevalence) -> Note:
     return Note(parts, "lead")
 
 
-def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> list[Row]:
+def _measure_rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> list[Row]:
     seen = {"ppv": as_seen.ppv, "npv": as_seen.npv}
     rows = []
     for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
@@ -124,13 +125,17 @@ def _rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> li
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
     rows.append(Row([f"Average precision{study.of_score_alone}", *precisions]))
+    return rows
 
+
+def _per_thousand_rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalence) -> list[Row]:
+    rows = []
     names = dict(_PER_THOUSAND_NAMES)
     if study.has_equivocal:
         names["equivocal"] = words.vocabulary(study.rule).no_answer
     for key, name in names.items():
         sizes = [_per_thousand_cell(study, figures, key) for figures in (as_seen, stated)]
-        rows.append(Row([f"{name} per 1,000", *sizes]))
+        rows.append(Row([name, *sizes]))
     return rows
 
 

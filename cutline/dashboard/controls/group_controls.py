@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,6 +11,7 @@ from cutline.cases.groups import BANDS, PERIODS, VALUES, group_rows, scale_of
 from cutline.cells.questions import Question
 from cutline.dashboard.data import question_form
 from cutline.dashboard.session import visitor
+from cutline.report.report_contents import asked_parts
 from cutline.study import Study
 
 from .column_choices import group_columns
@@ -43,21 +43,27 @@ def with_periods_as_drift(study: Study) -> Study:
         return study
     if study.cached(scale_of, study.table, column) != "dates":
         return study
-    parts = analysis.parts
-    if parts and "subgroups" in parts and "drift" not in parts:
-        parts += ("drift",)
-    return study.changed(group=None, group_by="", date=column, period=period or None, parts=parts)
+    if "subgroups" in asked_parts(study):
+        study = _with_part(study, "drift")
+    return study.changed(group=None, group_by="", date=column, period=period or None)
+
+
+def _with_part(study: Study, part: str) -> Study:
+    """The study with this part ticked for its report."""
+    parts = asked_parts(study)
+    return study if part in parts else study.changed(parts=(*parts, part))
 
 
 def _set(**changes: Any) -> None:
     change(lambda study: with_periods_as_drift(study).changed(**changes))
 
 
-def _offer_to_keep(**suggested: Any) -> None:
-    """Draw the button that makes a suggestion part of the analysis."""
+def _offer_to_keep(part: str, **suggested: Any) -> None:
+    """Draw the button that puts a suggestion in the analysis, and ticks this part of the report."""
     button(
         "Add to the report",
-        partial(_set, **suggested),
+        change,
+        lambda study: _with_part(with_periods_as_drift(study), part).changed(**suggested),
         type="tertiary",
         icon=":material/add:",
         help="Cutline suggested this column. The report holds only one that you add or choose.",
@@ -89,7 +95,7 @@ def subgroup_boxes(study: Study) -> None:
         if scale != "labels" or study.analysis.group_by:
             _way_boxes(study, column, scale)
     if is_suggested:
-        _offer_to_keep(group=column, group_by=study.analysis.group_by)
+        _offer_to_keep("subgroups", group=column, group_by=study.analysis.group_by)
 
 
 def _way_boxes(study: Study, column: str, scale: str) -> None:
@@ -155,7 +161,7 @@ def date_boxes(study: Study) -> None:
         width=140,
     )
     if column != _chosen_study().analysis.date:
-        _offer_to_keep(date=column)
+        _offer_to_keep("drift", date=column)
 
 
 def ask_any_question(study: Study, settings: Collection[str]) -> bool:

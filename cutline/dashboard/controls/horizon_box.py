@@ -21,13 +21,14 @@ GetStudy = Callable[[], Study]
 
 
 def draw(get_study: GetStudy, key: str, always_with_unit: bool = False, **options: Any) -> None:
-    """Draw the box for the horizon and, while the unit is unknown, the box for that.
+    """Draw the box for the horizon and, while a typed horizon waits for the unit, the box for that.
 
     `get_study` gives the study that they are for, as that stands when a change is applied.
     """
     session = visitor.current()
     scale = _scale_of(get_study())
-    if scale.column and (always_with_unit or not scale.unit):
+    is_awaited = not scale.unit and scale.column in st.session_state.get(_AWAITING_UNIT, {})
+    if scale.column and (always_with_unit or is_awaited):
         bound(
             st.selectbox,
             "Unit of that time",
@@ -36,7 +37,7 @@ def draw(get_study: GetStudy, key: str, always_with_unit: bool = False, **option
             lambda unit: session.later(partial(_name_unit, get_study, unit)),
             options=get_args(TimeUnit),
             index=None,
-            placeholder="Unit of time",
+            placeholder="Choose a unit",
             label_visibility=options.get("label_visibility", "visible"),
             width=150,
         )
@@ -71,7 +72,7 @@ def _set_horizon(get_study: GetStudy, text: str) -> None:
     except UnitQuestion:
         st.session_state[_AWAITING_UNIT] = {column: text}
         raise m.InputError(
-            f"What is “{column}” measured in? Choose its unit beside the horizon, which then becomes “{text.strip()}”."
+            f"What is “{column}” measured in? Choose its unit, and the horizon will be “{text.strip()}”."
         ) from None
 
 

@@ -249,7 +249,7 @@ class _CaseSelector:
         if not which:
             return
         if not self.selection.identifier:
-            raise InputError("To keep one row a patient, name the column that says who each is.", "identifier")
+            raise InputError("To keep one row for each patient, name the column that identifies them.", "identifier")
         if self.roster.patients is not None:
             oriented = -scores.values if self.score.lower_is_event else scores.values
             kept = one_row_a_patient(self.roster.patients, self.ledger.kept, which, oriented)

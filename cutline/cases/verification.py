@@ -26,7 +26,7 @@ _EVIDENCE_FOR_ANOTHER_COLUMN = 1.5
 _LEAST_SHARE_FILLED = 0.9  # of a column that may have decided who was verified
 _USELESS_AREAS = (0.45, 0.55)  # a marker tells the classes apart if its ROC area's interval lies beyond these
 _NEARLY_ALL = 0.95
-_IGNORE = Answer("Use only those with an outcome, with no verdict in validation", unverified="ignore")
+_IGNORE = Answer("Use only those with an outcome (no rule can then be validated)", unverified="ignore")
 
 
 def rows_lacking_outcome(values: Categories, outcomes: Outcomes) -> m.Flags:

@@ -128,7 +128,7 @@ def _competing_box(study: Study) -> None:
         apply,
         options=outcomes.assigned.non_event,
         placeholder="None",
-        help="An outcome that rules the event out, such as a transplant. It is no loss: the patient's fate is known.",
+        help="An outcome that rules the event out, such as a transplant. Such a patient does not count as lost.",
         select_all=False,
     )
 
@@ -141,7 +141,7 @@ def _loss_box(study: Study) -> None:
         study.analysis.selection.loss,
         lambda loss: set_selection(loss=loss),
         _KINDS_OF_LOSS,
-        help="Where loss depends on the score, those who stayed stand only for those with a like score.",
+        help="If loss depends on the score, those who were lost are made up for by others with a similar score.",
     )
 
 
@@ -177,7 +177,7 @@ def _patients(study: Study) -> None:
             selection.per_patient,
             lambda kept: set_selection(per_patient=kept),
             _ROWS_OF_A_PATIENT,
-            help="First and last go by the order of the file's rows.",
+            help="“First” and “last” mean the order of the rows in the file.",
         )
 
 
@@ -188,7 +188,7 @@ def _weights(study: Study) -> None:
         "weight",
         study.analysis.selection.weight,
         lambda name: set_selection(weight=name),
-        help="How many people each row represents, whole or not. A survey's strata are not modelled.",
+        help="How many people each row represents, which need not be a whole number. Survey strata are not used.",
     )
 
 
@@ -210,5 +210,5 @@ def _missing_outcomes(study: Study) -> None:
             "verified-by",
             selection.verified_by,
             lambda name: set_selection(verified_by=name),
-            help="The result that decided who had the reference standard. With none, the data decide.",
+            help="The result that decided who had the reference standard. If you leave this empty, Cutline finds it.",
         )

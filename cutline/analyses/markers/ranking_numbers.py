@@ -104,6 +104,7 @@ def ranking(study: Study) -> Ranking:
 def _marker_result(markers: MarkerColumns, ranked: m.RankedMarker) -> MarkerResult:
     score = markers.scores[ranked.marker]
     missing_events, missing_non_events = markers.missing[ranked.marker]
+    is_too_good = (ranked.auc.value or 0) >= LEAK_AREA and ranked.p_adjusted < SIGNIFICANCE
     return MarkerResult(
         score=score.column,
         lower_is_event=ranked.lower_is_event,
@@ -113,7 +114,7 @@ def _marker_result(markers: MarkerColumns, ranked: m.RankedMarker) -> MarkerResu
         auc=ranked.auc,
         p=ranked.p,
         p_adjusted=ranked.p_adjusted,
-        likely_leak=(ranked.auc.value or 0) >= LEAK_AREA and ranked.p_adjusted < SIGNIFICANCE,
+        likely_leak=is_too_good and not ranked.few_cases,
         few_cases=ranked.few_cases,
         order=score.order,
         unread=markers.unread[ranked.marker],

@@ -47,22 +47,27 @@ def table_header(ranked: Ranking) -> list[str]:
 
 
 def marker_flags(marker: MarkerResult) -> list[str]:
-    """The warnings that follow a marker's name."""
-    flags = []
-    if marker.likely_leak:
-        flags.append("likely leak")
-    if marker.few_cases:
-        flags.append("too few cases")
+    """The warnings that follow a marker's name: about its area, and about its cutoff."""
+    flags = _area_flags(marker)
     if marker.meets_goal is False:
         flags.append("cannot meet the goal")
     return flags
 
 
+def _area_flags(marker: MarkerResult) -> list[str]:
+    if marker.few_cases:
+        return ["too few cases"]
+    return ["likely leak"] if marker.likely_leak else []
+
+
+def _with_flags(name: str, flags: list[str]) -> str:
+    return f"{name} ({'; '.join(flags)})" if flags else name
+
+
 def marker_cells(marker: MarkerResult) -> list[Cell]:
     """A marker's cells under `table_header`. If it has no cutoff yet, they end before that column."""
-    flags = marker_flags(marker)
     cells: list[Cell] = [
-        f"{marker.score} ({'; '.join(flags)})" if flags else marker.score,
+        _with_flags(marker.score, marker_flags(marker)),
         count(marker.cases),
         with_interval(marker.auc, three),
         number(marker.p, words.p_value),
@@ -256,7 +261,7 @@ def _forest_chart(markers: list[MarkerResult]) -> Chart:
 def _forest_figure(markers: list[MarkerResult]) -> Figure:
     """Each marker's ROC area and its interval, with the strongest at the top."""
     places = list(range(len(markers)))
-    names = [text(marker.score, _LONGEST_DRAWN_NAME) for marker in markers]
+    names = [_with_flags(text(marker.score, _LONGEST_DRAWN_NAME), _area_flags(marker)) for marker in markers]
     areas = [marker.auc for marker in markers]
     values = [area.value for area in areas]
     marks = points(values, places, "ROC area", ACCENT, "square", 8, error_x=whiskers(areas), hovertemplate="%{x:.3f}")

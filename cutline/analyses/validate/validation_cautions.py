@@ -27,13 +27,13 @@ def independence_note(study: Study) -> Note | None:
     """
     if study.result_of(was_ranked_in_validation_cases):
         cause = (
-            "These patients are no independent test: they were in the ranking of the markers that was shown before "
-            "this score was chosen. A new cutoff does not undo that."
+            "The validation patients are no independent test, because they were in the ranking of the markers that "
+            "was shown before this score was chosen. Choosing the cutoff again does not undo that."
         )
     elif study.standing.kind == "pooled":
         cause = (
-            "These patients are no independent test of this cutoff, because it was set before they were put aside. "
-            "Choose the cutoff again now, and they will be."
+            "The validation patients are no independent test of this cutoff, because it was set while they were "
+            "still included. Choose the cutoff again on Choose, now that they are set aside, and they will be."
         )
     else:
         return None
@@ -49,11 +49,8 @@ def _cross_validated_sentence(study: Study) -> str:
     figures += [f"{in_sentence(label(key))} {percent(share)}" for key, share in result.shares.items()]
     if not figures:
         return "There are too few cases for a cross-validated figure."
-    repeated = "the cutoff" if result.auc is None else "both the markers and the cutoff"
-    return (
-        f"Cross-validation, which chooses {repeated} afresh in each resample of the other patients, suggests "
-        f"{all_of(figures)} in new patients."
-    )
+    repeated = "the cutoff" if result.auc is None else "the markers and the cutoff"
+    return f"By cross-validation, which chooses {repeated} afresh each time, expect {all_of(figures)} in new patients."
 
 
 def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:

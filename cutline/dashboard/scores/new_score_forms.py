@@ -81,6 +81,7 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
         go_to(Place.DATA)
     else:
         session.keep(study)
+        go_to(Place.NEW_SCORE)  # even if the page had no tabs until now
 
 
 def _combination_form(study: Study, ticked: list[str]) -> None:

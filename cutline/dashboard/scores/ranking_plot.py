@@ -200,7 +200,7 @@ def _plot_cell(cell: Cell) -> tuple[str, str, str, float | str | None]:
         return str(cell), _NO_VALUE if estimate.value is None else cell.text, "", estimate.value
     low = cell.style(estimate.low).removesuffix("%")
     if estimate.high is None:  # a likelihood ratio with no false alarm under it
-        return str(cell), _NO_VALUE, f"at least {low}", sys.float_info.max
+        return str(cell), _NO_VALUE, f"≥ {low}", sys.float_info.max
     high = cell.style(estimate.high).removesuffix("%")
     return str(cell), cell.text, f"{low}–{high}", estimate.value
 

@@ -116,10 +116,11 @@ def test_mending_a_compared_scores_direction_keeps_the_groups_and_the_second_tes
     assert session.study.rule == rule
 
 
-def test_a_view_that_is_added_to_the_catalogue_gets_a_tab(session, mounted, monkeypatch):
-    view = View(lambda _, rows: [Note(f"{rows} rows")], "size", "Size", "How many?", lambda _: 7, page="check")
+def test_a_view_that_is_added_to_the_catalogue_shows_in_its_tab(session, mounted, monkeypatch):
+    view = View(lambda _, rows: [Note(f"{rows} rows")], "size", "Size", "How many?", lambda _: 7)
+    view = replace(view, page="check", tab="MORE_CURVES")
     monkeypatch.setattr(catalogue, "VIEWS", (*catalogue.VIEWS, view))
-    opened("check", "Size")
+    opened("check", "More curves")
     assert "7 rows" in mounted["section-size"]["html"]
 
 

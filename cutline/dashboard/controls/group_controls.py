@@ -66,7 +66,7 @@ def _offer_to_keep(part: str, **suggested: Any) -> None:
         lambda study: _with_part(with_periods_as_drift(study), part).changed(**suggested),
         type="tertiary",
         icon=":material/add:",
-        help="Cutline suggested this column. The report holds only one that you add or choose.",
+        help="Cutline suggested this column. Once you add it, the report and Explore's charts have it too.",
     )
 
 

@@ -6,7 +6,7 @@ from cutline.study import Study
 
 from .live_scores import stops_for
 
-MOST_LISTED = 2000  # more would take the browser over a quarter of a second to draw
+MOST_LISTED = 2000  # so many take the browser about 0.3 seconds to draw
 
 
 def cutoff_table(study: Study, most: int = MOST_LISTED) -> Figure:

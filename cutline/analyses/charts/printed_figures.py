@@ -42,15 +42,22 @@ def printed_curve(study: Study, pr: bool) -> Figure:
         reweighted = m.pr_curve(counts, prevalence)
         name = f"At a prevalence of {words.as_typed(prevalence)}%"
         traces.append(line(reweighted.x, reweighted.y, name, SERIES[1], "dash", width=2))
+    if not pr:
+        traces += _best_balance_rings(study)
     if study.rule.columns:
         traces.append(_whole_rule_point(study, pr))
     else:
         traces += _edge_points(counts, names, study.rule.thresholds, pr)
-    best = best_balance(study)
-    if best and not pr and not isinstance(study.rule, m.Tiers):
-        name = f"Best balance (Youden): {text(study.names.calls(best)[1])}"
-        traces.append(best_balance_ring(counts, best, name, _RING_SIZE))
     return square_figure([*traces, _named_chance_line(counts, pr)], pr)
+
+
+def _best_balance_rings(study: Study) -> list[Figure]:
+    """The ring at Youden's cutoff, if there is one to mark. It has no bearing on tiers."""
+    best = best_balance(study)
+    if not best or isinstance(study.rule, m.Tiers):
+        return []
+    _, condition = study.names.calls(best)
+    return [best_balance_ring(study.counts, best, f"Best balance (Youden): {text(condition)}", _RING_SIZE)]
 
 
 def _named_chance_line(counts: m.Counts, pr: bool) -> Figure:

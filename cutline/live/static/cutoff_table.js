@@ -14,7 +14,8 @@ import { tableButtons } from "./save_file.js";
 /** @typedef {{rule: Thresholds, below: number, element: HTMLTableRowElement}} Line `below` counts its negative calls. */
 
 const OPEN_SWITCH = "every cutoff";
-const ROWS_IN_A_BLOCK = 50; // the browser lays out only the blocks that are in view
+const REST_MS = 150; // adding a row takes longer than a frame
+const ROWS_IN_A_BLOCK = 20; // the browser lays out only the blocks that are in view
 /** @type {Record<string, number>} */
 const KEY_STEPS = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
 
@@ -28,6 +29,8 @@ export class CutoffTable {
   #current;
   /** @type {Line | undefined} The rule's own line, where the listed cutoffs lack it. */
   #added;
+  /** The timer that will add it. */
+  #addition = 0;
   #table = el("table", { "aria-label": "Every cutoff" });
   #scroller = el("div", { class: "scroll", tabindex: -1 }, this.#table);
 
@@ -51,8 +54,8 @@ export class CutoffTable {
     this.#setOpen(this.#isOpen);
     this.#table.addEventListener("click", ({ target }) => this.#take(target));
     this.#table.addEventListener("keydown", (event) => this.#onKey(event));
-    new ResizeObserver(() => this.#reveal()).observe(this.#scroller);
-    model.onDraw(() => this.#markCurrent());
+    new ResizeObserver(() => this.#reveal(this.#current)).observe(this.#scroller);
+    model.onDraw(() => this.#followRule());
   }
 
   get #isOpen() {
@@ -65,7 +68,7 @@ export class CutoffTable {
     setShown(this.element, isOpen);
     setAttributes(this.toggle, { "aria-pressed": String(isOpen) });
     if (isOpen && !this.#lines.length) this.#build();
-    this.#markCurrent();
+    this.#followRule();
   }
 
   #build() {
@@ -74,7 +77,6 @@ export class CutoffTable {
       (value, place) => new Thresholds([value], { strictPositive: strict_places.includes(place) }),
     );
     this.#lines = rules.map((rule) => this.#line(rule));
-    this.#lines[0].element.tabIndex = 0;
     this.#table.append(el("thead", {}, this.#headings()));
     for (let start = 0; start < rules.length; start += ROWS_IN_A_BLOCK) {
       const rows = this.#lines.slice(start, start + ROWS_IN_A_BLOCK).map((line) => line.element);
@@ -121,38 +123,46 @@ export class CutoffTable {
     return { rule, below, element };
   }
 
-  /**
-   * The line of a cutoff. One that a thinned table lacks is put in its place.
-   * @param {Thresholds} rule
-   */
-  #lineOf(rule) {
-    const below = this.#casesBelow(rule);
-    const next = this.#lines.find((line) => line.below >= below);
-    if (!next || next.below === below) return next;
-    if (this.#added?.below === below) return this.#added;
-    this.#added?.element.remove();
-    this.#added = this.#line(rule);
-    next.element.before(this.#added.element);
-    return this.#added;
-  }
-
-  /** Mark the line of the rule, if that is one cutoff, and make it the one that Tab comes to. */
-  #markCurrent() {
+  /** Mark the rule's line, if it is one cutoff. A thinned table may lack it, and gets it once the rule is at rest. */
+  #followRule() {
+    clearTimeout(this.#addition);
     if (!this.#isOpen) return;
     const { rule } = this.model;
-    const line = rule.hasMiddle ? undefined : this.#lineOf(rule);
-    if (line === this.#current) return;
-    if (this.#current) setAttributes(this.#current.element, { "aria-current": "false", tabindex: -1 });
-    this.#lines[0].element.tabIndex = line ? -1 : 0;
-    if (line) setAttributes(line.element, { "aria-current": "true", tabindex: 0 });
-    this.#current = line;
-    this.#reveal();
+    if (rule.hasMiddle) return this.#mark(undefined);
+    const below = this.#casesBelow(rule);
+    if (this.#current?.below === below) return;
+    const next = this.#lines.find((line) => line.below >= below);
+    if (!next || next.below === below) return this.#mark(next);
+
+    this.#mark(undefined);
+    this.#reveal(next);
+    this.#addition = setTimeout(() => {
+      this.#added?.element.remove();
+      this.#added = this.#line(rule);
+      next.element.before(this.#added.element);
+      this.#mark(this.#added);
+    }, REST_MS);
   }
 
-  /** Scroll the table, but not the page, until the rule's line is in view. */
-  #reveal() {
-    if (!this.#current || !this.#isOpen) return;
-    const row = this.#current.element.getBoundingClientRect();
+  /**
+   * Make a line the current one, and the one that Tab comes to.
+   * @param {Line | undefined} line
+   */
+  #mark(line) {
+    if (this.#current) setAttributes(this.#current.element, { "aria-current": "false", tabindex: -1 });
+    setAttributes(this.#lines[0].element, { tabindex: line ? -1 : 0 });
+    if (line) setAttributes(line.element, { "aria-current": "true", tabindex: 0 });
+    this.#current = line;
+    this.#reveal(line);
+  }
+
+  /**
+   * Scroll the table, but not the page, until a line is in view.
+   * @param {Line | undefined} line
+   */
+  #reveal(line) {
+    if (!line) return;
+    const row = line.element.getBoundingClientRect();
     const frame = this.#scroller.getBoundingClientRect();
     const isInView = row.top >= frame.top + row.height && row.bottom <= frame.bottom + 1;
     if (!isInView) this.#scroller.scrollTop += row.top - frame.top - frame.height / 2;
@@ -161,8 +171,11 @@ export class CutoffTable {
   /** @param {EventTarget | null} target */
   #take(target) {
     const row = target instanceof Element ? target.closest("tr") : null;
-    const line = this.#lines.find(({ element }) => element === row);
-    if (line) this.model.use(line.rule);
+    const line = [...this.#lines, this.#added].find((listed) => listed?.element === row);
+    if (!line) return;
+    if (this.model.hasTiers)
+      this.model.say("One cutoff would replace your tiers, so type this value in a box instead.");
+    else this.model.use(line.rule);
   }
 
   /** @param {KeyboardEvent} event */

@@ -147,6 +147,7 @@ export class LiveCurve {
     const element = button("", () => model.use(best), { class: "best", title, "aria-label": "Use the best balance" });
     element.addEventListener("pointerdown", (event) => event.stopPropagation()); // or a drag would begin
     plot.overlay.after(element);
+    model.onDraw(() => setShown(element, !model.hasTiers)); // a stray click must not undo them
     const { onAxesMoved } = plot;
     plot.onAxesMoved = () => {
       onAxesMoved();

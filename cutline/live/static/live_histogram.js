@@ -53,7 +53,8 @@ function thinTicks(axis) {
 function fitLegend({ data, layout }, width) {
   const room = width - layout.margin.l - layout.margin.r - 100;
   const fittingSize = () => room / (0.5 * data.reduce((characters, { name }) => characters + name.length, 0));
-  if (fittingSize() < 0.85 * layout.font.size) for (const trace of data) trace.name = trace.meta?.short_name ?? trace.name;
+  if (fittingSize() < 0.85 * layout.font.size)
+    for (const trace of data) trace.name = trace.meta?.short_name ?? trace.name;
   layout.legend.font = { size: Math.max(9, Math.min(layout.font.size, fittingSize())) };
 }
 

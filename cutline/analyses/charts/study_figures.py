@@ -9,6 +9,7 @@ from .curve_figures import Ramp, best_balance_ring, coloured_curve, curve_points
 from .printed_figures import name_with_area, printed_comparison
 
 _RING_SIZE = 23
+_LAST_NAMED_RIGHT = 0.6  # the false-positive rate past which a name on the right could run off the figure
 
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
@@ -29,10 +30,14 @@ def score_curve(study: Study, pr: bool) -> Figure:
 
 
 def _named_ring(study: Study, best: m.Thresholds) -> Figure:
-    """The ring at Youden's cutoff. Its name is below it and to the right, where a ROC curve never runs."""
+    """The ring at Youden's cutoff. Its name is below it and to the right, or else level with it on the left.
+
+    A ROC curve runs through neither place.
+    """
     ring = best_balance_ring(study.counts, best, "Best balance", _RING_SIZE)
     ring |= {"hovertext": text(study.names.rule(best), 90), "hoverinfo": "text", "showlegend": False}
-    return ring | {"mode": "markers+text", "text": ["Best balance"], "textposition": "bottom right", "meta": "best"}
+    position = "middle left" if ring["x"][0] > _LAST_NAMED_RIGHT else "bottom right"
+    return ring | {"mode": "markers+text", "text": ["Best balance"], "textposition": position, "meta": "best"}
 
 
 def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:

@@ -20,7 +20,7 @@ def _offered(study: Study) -> list[View[Any]]:
     views = []
     for view in VIEWS:
         follows_a_drag = view.at_rule and "bootstrap" not in view.settings
-        if view.page in ("check", "further") and follows_a_drag and not view.needs(study):
+        if view.page == "check" and follows_a_drag and not view.needs(study):
             views.append(view)
     return views
 

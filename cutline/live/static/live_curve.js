@@ -146,6 +146,8 @@ export class LiveCurve {
     const title = `Use the best balance (Youden's index): ${ruleText(model.names, best)}`;
     const element = button("", () => model.use(best), { class: "best", title, "aria-label": "Use the best balance" });
     element.addEventListener("pointerdown", (event) => event.stopPropagation()); // or a drag would begin
+    const mark = plot.figure.data.find((trace) => trace.meta === "best");
+    element.classList.toggle("named-left", mark.textposition.endsWith("left"));
     plot.overlay.after(element);
     model.onDraw(() => setShown(element, !model.hasTiers)); // a stray click must not undo them
     const { onAxesMoved } = plot;

@@ -104,6 +104,14 @@ def test_side_by_side_opens_on_two_scores_with_its_tests_and_changes_nothing(ope
     assert session.study.analysis.compared == ("m0", "m1")
 
 
+def test_combining_the_compared_scores_puts_no_ranking_on_record(opened):
+    app, session = opened(study_of(), "Side by side")
+    press(app, "Combine these scores")
+    press(app, "Combine")
+    assert session.study.analysis.combinations[0].markers == ("m0", "m1")
+    assert not session.study.analysis.record.rankings
+
+
 def test_one_marker_has_no_tabs_and_can_still_go_into_a_formula(opened):
     app, session = opened(study_of(markers=1), "Markers")
     assert not app.button_group

@@ -51,10 +51,10 @@ def marker_table(study: Study, most: int | None = None) -> Ranking:
     ranked = study.result_of(ranking)
     markers, order = ranked_markers(study)
     results = list(ranked.ranking)
-    for place, found in enumerate(_marker_rules(study, most)):
+    for place, marker_rule in enumerate(_marker_rules(study, most)):
         in_percent = markers.in_percent[order[place].marker]
-        cutoff = _cutoff_words(_names(study, results[place], in_percent), found)
-        results[place] = replace(results[place], cutoff=cutoff, **vars(found))
+        cutoff = _cutoff_words(_names(study, results[place], in_percent), marker_rule)
+        results[place] = replace(results[place], cutoff=cutoff, **vars(marker_rule))
     return replace(ranked, ranking=results)
 
 
@@ -105,11 +105,11 @@ def _names(study: Study, marker: MarkerResult, in_percent: bool) -> Names:
     return Names(lower_is_event=marker.lower_is_event, levels=marker.order, unit=after_number(unit))
 
 
-def _cutoff_words(names: Names, found: _MarkerRule) -> str:
+def _cutoff_words(names: Names, marker_rule: _MarkerRule) -> str:
     """What counts as positive, as in "≥ 0.22 ng/L" or "Yes"; and for a band, what counts as negative."""
-    negative, positive = names.calls(found.rule)
-    matrix = found.counts
-    if found.rule.has_middle:
+    negative, positive = names.calls(marker_rule.rule)
+    matrix = marker_rule.counts
+    if marker_rule.rule.has_middle:
         return f"{positive} (negative if {negative})"
     if not matrix.tn + matrix.fn:
         return "Everyone"

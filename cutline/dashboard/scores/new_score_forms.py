@@ -63,7 +63,7 @@ def _compared_with_its_markers(study: Study) -> Study:
     score = study.score.column
     numeric = score_columns(study)
     markers = [column for column in study.columns_read(score) if column in numeric]
-    return study.changed(compared=(score, *markers)[:MOST_COMPARED])
+    return study.changed(compared=(score, *markers[: MOST_COMPARED - 1]))
 
 
 def _add_score(with_new_score: Callable[[Study], Study]) -> None:
@@ -85,7 +85,7 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
 
 
 def _combination_form(study: Study, ticked: list[str]) -> None:
-    """Draw the boxes, which start from two or more ticked markers, or else from the combination that is shown."""
+    """Draw the boxes, which start from the ticked markers, the combination that is shown, or the compared scores."""
     shown = next(iter(combinations_in_use(study)), None)
     combined = {combination.name for combination in study.analysis.combinations}
     offered = [name for name in score_columns(study) if name not in combined]
@@ -94,6 +94,8 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
     if shown and len(first_markers) < 2:
         first_markers = list(shown.markers)
         first_best = shown.best
+    elif len(first_markers) < 2:
+        first_markers = [name for name in study.analysis.compared if name not in combined]
 
     if not shown:
         say("Are several markers better together than the best one alone?", "lead")

@@ -9,7 +9,7 @@ import { ruleText } from "../../cutline/live/static/rule_text.js";
 import { parseRule } from "../../cutline/live/static/rule_types.js";
 import { ScoreModel } from "../../cutline/live/static/score_model.js";
 import { SubsetCounts } from "../../cutline/live/static/subset_counts.js";
-import { tierSentence, tiersNow } from "../../cutline/live/static/tier_table.js";
+import { tiersNow } from "../../cutline/live/static/tier_table.js";
 
 globalThis.requestAnimationFrame = () => 1;
 
@@ -35,7 +35,7 @@ function scoreState(view, model, subsetSteps) {
   return {
     tiers,
     auc: run(view.definitions.answered_area.formula, { ...matrix, outranked_pairs: model.outrankedPairs(rule) }).value,
-    words: [ruleText(names, rule), model.hasTiers && tierSentence(names, tiers)],
+    words: ruleText(names, rule),
     subsets: subsetSteps && new SubsetCounts(subsetSteps).at(model),
   };
 }

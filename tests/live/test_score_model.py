@@ -6,7 +6,6 @@ import pytest
 
 import cutline
 from cutline import metrics as m
-from cutline.analyses.performance.tier_tables import tier_sentence
 from cutline.document.live_cells import CellSum, Follow
 from cutline.live import live_data as live
 from cutline.live.live_sections import SectionFormulas
@@ -89,7 +88,7 @@ def test_tiers_are_slow_counts_with_pythons_figures_and_words_through_any_edits(
             called = np.array([slow.tier(value, rule, lower) for value in score])
             tiers = m.tiers(study.counts, rule)
             sizes.add(len(tiers))
-            assert state["words"] == [study.names.rule(rule), tier_sentence(study, tiers)]
+            assert state["words"] == study.names.rule(rule)
             for place, (shown, tier) in enumerate(zip(state["tiers"], tiers, strict=True)):
                 inside = event[called == place]
                 assert shown["estimates"]["risk"].get("fraction", [0, 0]) == [inside.sum(), len(inside)]

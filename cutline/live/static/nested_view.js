@@ -33,6 +33,9 @@ const WAY_LABELS = {
 const TESTED = { equivocals: "equivocal", positives: "positive" };
 const TICKS_PIXELS = 21;
 
+/** @type {(size: number, noun: string) => string} */
+const counted = (size, noun) => (whole(size) === "1" ? `1 ${noun}` : `${whole(size)} ${noun}s`);
+
 /**
  * A part's heading: its group, or else its score after the number of its test.
  * @type {(part: Part, score: string) => string}
@@ -40,16 +43,25 @@ const TICKS_PIXELS = 21;
 const partName = ({ group, isSecondTest }, score) => group ?? `${isSecondTest ? 2 : 1}. ${score}`;
 
 /**
+ * A part's heading where there is no key. The first group's has the groups' column.
+ * @type {(nested: NestedModel, part: Part, model: ScoreModel) => string}
+ */
+function nameInStrip({ rule, models }, part, model) {
+  const name = partName(part, model.names.score);
+  if (part.isSecondTest) return `${name}, in those who get it`;
+  return rule.byGroup && model === models[0] ? `${rule.byGroup.groups.column}: ${name}` : name;
+}
+
+/**
  * Who is in the second test's histogram, as in "in the 142 equivocal cases".
  * @param {NestedModel} nested
  */
 function testedWords({ rule, counts: { routes } }) {
-  const due = whole(routes?.secondTests ?? 0);
-  const shown = whole(routes?.withResult ?? 0);
+  const { secondTests = 0, withResult = 0 } = routes ?? {};
   const call = TESTED[rule.secondStep?.way ?? ""];
-  const cases = [due, call, due === "1" ? "case" : "cases"].filter(Boolean).join(" ");
-  if (due === "0") return "nobody gets this test";
-  if (shown !== due) return `in ${shown} of the ${cases}`;
+  const cases = counted(secondTests, call ? `${call} case` : "case");
+  if (!secondTests) return "nobody gets this test";
+  if (whole(withResult) !== whole(secondTests)) return `in ${whole(withResult)} of the ${cases}`;
   return call ? `in the ${cases}` : `in all ${cases}`;
 }
 
@@ -59,9 +71,9 @@ function testedWords({ rule, counts: { routes } }) {
  * @param {Part} part
  * @param {ScoreModel} model
  */
-function whoIsShown(nested, { isSecondTest }, { names, totals }) {
+function whoIsShown(nested, { isSecondTest }, { totals: [events, nonEvents] }) {
   if (isSecondTest) return testedWords(nested);
-  return `${names.event}: ${whole(totals[0])}, ${names.non_event}: ${whole(totals[1])}`;
+  return `${counted(events + nonEvents, "case")}, ${counted(events, "event")}`;
 }
 
 /**
@@ -133,7 +145,7 @@ export function partPlots(nested, isSlim, display = new Display(nested.models)) 
   return nested.rule.parts.flatMap((part, place) => {
     const model = nested.partModels[place];
     if (!model) return [];
-    const name = partName(part, model.names.score) + (part.isSecondTest ? ", in those who get it" : "");
+    const name = nameInStrip(nested, part, model);
     const plot = partPlot(nested, part, model, { display, isSlim });
     return [{ group: part.group, isSecondTest: part.isSecondTest, place, model, name, plot }];
   });

@@ -8,7 +8,8 @@ import { Thresholds } from "./rule_types.js";
 
 /** @import {Model, Pin} from "./live_model.js" */
 /** @import {Plot} from "./plot.js" */
-/** @import {Definitions} from "./types.js" */
+/** @import {Rule} from "./rule_types.js" */
+/** @import {Definitions, Names} from "./types.js" */
 /** @typedef {{x: number, y: number}} Spot In pixels. */
 
 export const PIN_COLOUR = "#a8438a";
@@ -134,6 +135,19 @@ export function pinKey(model) {
 }
 
 /**
+ * A rule in a few words. A nested one's whole wording is left for the hover.
+ * @param {Names} names
+ * @param {Rule} rule
+ */
+function shortRuleText(names, rule) {
+  if (rule instanceof Thresholds) return edgesText(names, rule);
+  const steps = [];
+  if (rule.byGroup) steps.push(`by ${rule.byGroup.groups.column}`);
+  if (rule.secondStep) steps.push("with a second test");
+  return steps.join(", ");
+}
+
+/**
  * One pin's line in the list, and the element in it that says what the pin would change.
  * @param {Model} model
  * @param {Pin} pin
@@ -142,7 +156,7 @@ export function pinKey(model) {
 function pinLine(model, { name, rule, text }, place) {
   const element = button("", () => model.use(rule), { title: `${text}. Click to use it.` });
   const difference = el("span", { class: "gap" });
-  const edges = el("span", { class: "muted" }, rule instanceof Thresholds ? edgesText(model.names, rule) : text);
+  const edges = el("span", { class: "muted" }, shortRuleText(model.names, rule));
   element.append(letterBadge(place), el("span", {}, el("b", {}, name), " ", edges), difference);
   return { element, difference };
 }

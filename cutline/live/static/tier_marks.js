@@ -25,6 +25,9 @@ function wrapped(text, letters) {
   return lines;
 }
 
+/** @type {(lines: string[], letters: number) => boolean} */
+const fits = (lines, letters) => lines.length <= MOST_LINES && lines.every((line) => line.length <= letters);
+
 /** A text with a span for each line that it may need, since a drag must add no nodes. */
 function emptyLabel() {
   const lines = Array.from({ length: MOST_LINES }, () => svg("tspan"));
@@ -44,38 +47,25 @@ export class TierNames {
   }
 
   /**
-   * Write each tier's name at its top. In a tier too narrow for that, the name runs downward.
+   * Write each tier's name at its top. A tier too narrow for that gets its number in the table of tiers.
    * @param {number[]} edges In pixels.
    */
   place(edges) {
-    const { x } = this.plot;
+    const { x, y, zoom } = this.plot;
+    const size = TYPE_PIXELS * zoom;
     const names = this.model.rule.tierNames;
     if (this.element.children.length !== names.length) this.element.replaceChildren(...names.map(emptyLabel));
     const ends = [x.start, ...edges, x.end];
     for (const [place, label] of [...this.element.children].entries()) {
-      this.#write(label, names[this.model.alongAxis(place)], ends[place], ends[place + 1]);
-    }
-  }
-
-  /** @type {(label: Element, name: string, left: number, right: number) => void} */
-  #write(label, name, left, right) {
-    const { y, zoom } = this.plot;
-    const size = TYPE_PIXELS * zoom;
-    const width = right - left;
-    const letters = width / (LETTER_PIXELS * zoom);
-    let lines = wrapped(name, letters);
-    const fitsAcross = lines.length <= MOST_LINES && lines.every((line) => line.length <= letters);
-    let transform = `translate(${left + width / 2} ${y.end + 0.92 * size})`;
-    if (!fitsAcross) {
-      lines = wrapped(name, (y.start - y.end) / (LETTER_PIXELS * zoom));
-      // In a sliver, the name would lie over its neighbours'. The table beside the histogram has it.
-      if (lines.length > MOST_LINES || lines.length * size > width) lines = [];
-      transform = `translate(${left + width / 2 + (lines.length / 2 - 0.8) * size} ${y.end + 2}) rotate(90)`;
-    }
-    setAttributes(label, { transform, "font-size": size, "text-anchor": fitsAcross ? "middle" : "start" });
-    for (const [place, span] of [...label.children].entries()) {
-      setAttributes(span, { x: 0, y: place * size });
-      setText(span, lines[place] ?? "");
+      const tier = this.model.alongAxis(place);
+      const [left, right] = ends.slice(place);
+      const letters = (right - left) / (LETTER_PIXELS * zoom);
+      const lines = [wrapped(names[tier], letters), [`${tier + 1}`]].find((choice) => fits(choice, letters)) ?? [];
+      setAttributes(label, { "font-size": size, "text-anchor": "middle" });
+      for (const [line, span] of [...label.children].entries()) {
+        setAttributes(span, { x: (left + right) / 2, y: y.end + (line + 0.92) * size });
+        setText(span, lines[line] ?? "");
+      }
     }
   }
 }

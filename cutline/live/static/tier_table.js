@@ -9,7 +9,7 @@ import { tierSpans } from "./rule_text.js";
 import { tableButtons } from "./save_file.js";
 
 /** @import {ScoreModel} from "./score_model.js" */
-/** @import {Definitions, Estimate, Measure, Names, TierDefinitions, View} from "./types.js" */
+/** @import {Definitions, Estimate, Measure, TierDefinitions, View} from "./types.js" */
 /**
  * @typedef {object} Tier
  * @property {string} name
@@ -55,20 +55,6 @@ export function tiersNow(definitions, model) {
     estimates: Object.fromEntries(Object.keys(definitions.measures).map((key) => [key, estimateOf(tier, key)])),
     doubt: doubtOf(tier),
   }));
-}
-
-/**
- * The risks of the lowest and the highest tier, in a sentence.
- * @param {Names} names
- * @param {Tier[]} tiers
- */
-export function tierSentence(names, tiers) {
-  /** @param {Tier} tier */
-  const riskIn = ({ name, estimates: { share, risk } }) =>
-    `${valueText(risk, percent)} in “${name}” (${valueText(share, percent)} of patients)`;
-  const lowest = riskIn(tiers[0]);
-  const highest = riskIn(tiers[tiers.length - 1]);
-  return `The observed risk of the event (${names.event}) is ${lowest} and ${highest}.`;
 }
 
 /**
@@ -119,7 +105,10 @@ function tierHeading(model, place) {
     setText(copy, input.value);
     setText(span, tier.span);
   }
-  return { element: el("th", { scope: "row" }, el("div", { class: "name" }, copy, input), " ", span), show };
+  return {
+    element: el("th", { scope: "row", "data-number": place + 1 }, el("div", { class: "name" }, copy, input), " ", span),
+    show,
+  };
 }
 
 /**

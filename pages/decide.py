@@ -1,9 +1,11 @@
 """Decide: pinned options side by side, and the one that was chosen."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+from cutline import metrics as m
 from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.dashboard.controls import components, page_header, setting_controls
@@ -67,11 +69,11 @@ def steps_for(study: Study) -> list[NextStep]:
             steps.append(NextStep("Report on these options", Place.REPORT))
         return steps
     steps = [NextStep("Write the report", Place.REPORT)]
-    if not study.at_decision().standing.trial:
-        test = NextStep(
-            "Test the decision in other patients", Place.VALIDATION, lambda: use_candidate(decided.candidate)
-        )
-        steps.append(test)
+    # Validate judges the current rule, so the decision takes its place. That must not cost an unpinned, built-up rule.
+    is_built_up = bool(study.rule.columns) or isinstance(study.rule, m.Tiers)
+    if not study.at_decision().standing.trial and (study.pins_here or not is_built_up):
+        take_up_decision = partial(use_candidate, decided.candidate)
+        steps.append(NextStep("Test the decision in other patients", Place.VALIDATION, take_up_decision))
     return steps
 
 

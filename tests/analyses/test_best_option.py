@@ -67,6 +67,12 @@ def test_the_usual_options_meet_their_goals_and_leave_the_rule_as_it_was():
     assert [type(part) for part in usual_options_section(study).parts] == [Chart]
 
 
+def test_a_usual_option_that_was_pre_specified_stays_so():
+    study = cutline.example("lvad")
+    study = study.with_rule(study.choice("sensitivity=0.9").rule).prespecified(True)
+    assert study.standing.kind == with_usual_options(study).standing.kind == "prespecified"
+
+
 def test_every_bar_has_its_number_and_every_name_all_its_words():
     name = "The cutoff that the laboratory has used since the last audit"
     study = with_pins(**{name: [6]}).with_rule(m.Thresholds.cutoff(3))

@@ -13,7 +13,11 @@ def with_usual_options(study: Study) -> Study:
     """The study with a pin for each usual goal. Its own rule stays."""
     pinned = study
     for name, goal in _GOALS.items():
-        pinned = pinned.with_goal(goal).pinned(name)
+        at_goal = pinned.with_rule(pinned.choice(goal).rule)
+        is_fixed = at_goal.standing.trial or at_goal.standing.kind == "prespecified"
+        if not is_fixed:  # a goal on its record would change a fixed rule's standing
+            at_goal = at_goal.with_goal(goal)
+        pinned = at_goal.pinned(name)
     return pinned.with_rule(study.rule)
 
 

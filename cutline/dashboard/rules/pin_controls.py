@@ -31,7 +31,7 @@ def pin_form() -> None:
     """Draw the popover that pins the current rule under a name and a note."""
     study = visitor.current().study
     pin_count = len(study.analysis.pins)
-    label = f"Pin this rule ({pin_count} pinned)" if pin_count else "Pin this rule"
+    label = f"Pin this rule ({pin_count})" if pin_count else "Pin this rule"
     with st.popover(label, icon=":material/push_pin:", key="pin-open", on_change="rerun"), st.container(width=340):
         prespecified_switch(study)
         with st.form("pin", clear_on_submit=True, border=False):

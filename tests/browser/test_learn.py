@@ -42,7 +42,7 @@ def test_a_linked_lesson_follows_a_drag_and_fits_a_tablet_and_a_projector(visit)
     expect(page.locator("[data-cell=tn]")).to_be_in_viewport(ratio=1)
     for _ in drag(page, page.get_by_role("slider").last, (90, 0)):
         matrix = shown(page)[1]
-        page.get_by_text(f"and {100 * matrix.equivocal / matrix.total():.1f}% get no answer").wait_for()
+        page.get_by_text(f"but {100 * matrix.equivocal / matrix.total():.1f}% get no answer").wait_for()
     page.set_viewport_size({"width": 1024, "height": 768})
     press(page, "Present")
     expect(page.get_by_text("Simulated data, not real patients. After Max Kuhn")).to_be_in_viewport(ratio=1)

@@ -176,7 +176,7 @@ def test_a_stranded_pin_does_not_list_its_columns_values():
     pinned = study_of(frame, where={"Ref": NUMBERS[:20]}).pinned("Early")
     corrected = study_of(frame[frame.Ref != NUMBERS[0]]).changed(pins=pinned.analysis.pins)
     text = said(corrected)
-    assert "cannot be judged on these data" in text and not shown(NUMBERS, text)
+    assert "has no results on these data" in text and not shown(NUMBERS, text)
 
 
 def test_ordinary_groups_and_amounts_are_still_shown():

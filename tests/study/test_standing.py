@@ -86,7 +86,7 @@ def test_an_absent_column_or_a_refused_choice_hides_nothing_else(cohort, decided
     study = study.changed(group="many", fold="many", compared=("marker", "text"))
     assert [bool(pin.figures) for pin in pins_view.of(study)] == [False, True]
     page = cutline.report_html(study, live=False)
-    assert "“gone” is kept, but cannot be judged" in page and "at most 100" in page and "Confusion matrix" in page
+    assert "“gone” is kept, but has no results" in page and "at most 100" in page and "Confusion matrix" in page
     assert ("cannot be judged on these data" in page) == (decided == "gone")
 
 

@@ -142,4 +142,4 @@ def _share_panel(key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure
         textposition="top center",
         cliponaxis=False,
     )
-    return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100%"])
+    return trace, share_axis(label, tickvals=[0, 0.5, 1], ticktext=["0", "50%", "100"])

@@ -206,7 +206,7 @@ def _problem_cautions(study: Study, results: list[Pinned]) -> list[Note]:
         if result.problem:
             problem = refusal_cell(result.problem, lambda name: name in scores or study.table.has(name))
             cautions.append(
-                Note([f"The pin “{result.name}” is kept, but cannot be judged on these data. ", problem], "caution")
+                Note([f"The pin “{result.name}” is kept, but has no results on these data. ", problem], "caution")
             )
     return cautions
 

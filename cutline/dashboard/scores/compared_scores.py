@@ -28,7 +28,7 @@ from cutline.live import live_data
 from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
 
-from . import ranking_plot
+from . import new_score_forms
 
 _WANTS_OTHER_AREAS = "wants-other-areas"  # a key in Streamlit's session state
 
@@ -167,16 +167,11 @@ def _show_areas(study: Study) -> None:
 def _next_steps(study: Study) -> None:
     steps = [NextStep("Put this comparison in a report", Place.REPORT, partial(_change_comparison, _with_it_reported))]
     if not any(column in study.analysis.derived for column in study.analysis.compared):
-        steps.insert(0, NextStep("Combine these scores", Place.NEW_SCORE, partial(_start_combination, study)))
+        start = partial(new_score_forms.start_from_compared, study)
+        steps.insert(0, NextStep("Combine these scores", Place.NEW_SCORE, start))
     best = comparison_views.strongest_first(comparison_views.areas_view.of(study))[0]
     take_best = partial(_change_comparison, lambda now: now.on_score(best))
     next_steps(NextStep(f"Choose a cutoff for {verbatim(study.name_of(best))}", Place.CUTOFF, take_best), *steps)
-
-
-def _start_combination(study: Study) -> None:
-    """Have a new combination start from the compared scores, and not from any markers that were ticked."""
-    ranking_plot.set_ticked(study, [])
-    change(with_comparison)
 
 
 def _with_it_reported(study: Study) -> Study:

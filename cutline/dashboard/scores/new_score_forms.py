@@ -29,13 +29,14 @@ from cutline.study.usable_markers import has_several_markers
 
 from . import ranking_plot, split_offer
 
+_HANDED_OVER = "combine-handed-over"  # in Streamlit's session state: the data, and the scores from Side by side
 _AWAITS_OFFER = "combine-awaits-offer"  # in Streamlit's session state: the best few were asked for, and not yet shown
 _LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must lie from the median
 
 
 def draw(study: Study) -> None:
     """Draw the choice of a way to make a score, and that way's form. With one marker, a formula is the only way."""
-    ticked = ranking_plot.pick_ticked(study)
+    ticked = ranking_plot.pick_ticked(study) or _handed_over(study)
     study = rule_controls.alone(visitor.current().study, changes=True)
     forms: dict[str, Callable[[Study], None]] = {
         "Combine markers": partial(_combination_form, ticked=ticked),
@@ -46,6 +47,17 @@ def draw(study: Study) -> None:
         draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
     draw_form(study)
     _next_steps(study)
+
+
+def start_from_compared(study: Study) -> None:
+    """Have a new combination start from the compared scores. Unlike ticked markers, they owe nothing to a ranking."""
+    ranking_plot.set_ticked(study, [])
+    st.session_state[_HANDED_OVER] = (study.analysis.source.data.key, study.analysis.compared)
+
+
+def _handed_over(study: Study) -> list[str]:
+    data_key, columns = st.session_state.get(_HANDED_OVER, ("", ()))
+    return list(columns) if data_key == study.analysis.source.data.key else []
 
 
 def _next_steps(study: Study) -> None:
@@ -85,7 +97,7 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
 
 
 def _combination_form(study: Study, ticked: list[str]) -> None:
-    """Draw the boxes, which start from the ticked markers, the combination that is shown, or the compared scores."""
+    """Draw the boxes, which start from two or more ticked markers, or else from the combination that is shown."""
     shown = next(iter(combinations_in_use(study)), None)
     combined = {combination.name for combination in study.analysis.combinations}
     offered = [name for name in score_columns(study) if name not in combined]
@@ -94,8 +106,6 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
     if shown and len(first_markers) < 2:
         first_markers = list(shown.markers)
         first_best = shown.best
-    elif len(first_markers) < 2:
-        first_markers = [name for name in study.analysis.compared if name not in combined]
 
     if not shown:
         say("Are several markers better together than the best one alone?", "lead")

@@ -32,10 +32,14 @@ def test_the_printed_curve_and_a_thinned_table_have_youdens_cutoff():
     rng = np.random.default_rng(0)
     is_event = rng.random(500) < 0.3
     scores = rng.normal(is_event).round(3)
-    best = max(np.unique(scores), key=lambda edge: (scores[is_event] >= edge).mean() - (scores[~is_event] >= edge).mean())
+    best = max(
+        np.unique(scores), key=lambda edge: (scores[is_event] >= edge).mean() - (scores[~is_event] >= edge).mean()
+    )
     study = study_of(is_event, scores).with_rule(m.Thresholds.cutoff(2))
 
     (ring,) = [trace for trace in printed_curve(study, pr=False)["data"] if trace["name"].startswith("Best balance")]
-    assert ring["x"] + ring["y"] == pytest.approx([(scores[~is_event] >= best).mean(), (scores[is_event] >= best).mean()])
+    assert ring["x"] + ring["y"] == pytest.approx(
+        [(scores[~is_event] >= best).mean(), (scores[is_event] >= best).mean()]
+    )
     table = cutoff_table(study, most=10)
     assert best in table["values"] and table["title"].startswith(f"11 of the {len(set(scores)) + 1} cutoffs")

@@ -110,7 +110,7 @@ from .search.band_sweep import (
     sweep,
     telling_step,
 )
-from .search.cutoff_search import at_sensitivity, best_balance
+from .search.cutoff_search import at_sensitivity, youden_cutoff
 from .search.goal_in_parts import Refitted, meets, refit
 from .search.goal_kinds import ASSURED, BEST_BALANCE, CLASSIC_GOALS, GOAL_WORDS, TARGETS
 from .search.goal_search import Choice, alike_range, choose

@@ -1,6 +1,6 @@
 """Choose: which rule meets my goal, and how steady is it?"""
 
-from cutline.analyses.choose.rule_in_force import chance_caution, has_cutoffs_to_choose_from
+from cutline.analyses.choose.rule_in_force import chance_caution
 from cutline.dashboard.controls import page_header
 from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.controls.places import Place
@@ -17,7 +17,7 @@ page_header.rule_strip(study)
 caution = chance_caution(study)
 if caution:
     say(caution.text, caution.tone)
-if has_cutoffs_to_choose_from(study):
+if not study.counts.is_yes_or_no:
     tab_bar("choose", TABS).draw(study)
 else:
     cutoff_tab.draw(study)

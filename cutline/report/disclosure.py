@@ -11,6 +11,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.cases.groups import VALUES, Grouping, group_rows
+from cutline.cases.personal_columns import FEWEST_PATIENTS, letters_in, sounds_personal
 from cutline.cells.categories import BLANK, Categories, read_categories
 from cutline.cells.dates import holds_dates
 from cutline.cells.quantities import read_quantity, typed_number
@@ -19,23 +20,14 @@ from cutline.tables.arrow_arrays import spaced_sample
 from cutline.tables.cell_text import PATIENT_HEADING, as_text, cell_key
 from cutline.tables.table import Table
 
-FEWEST_PATIENTS = 5  # who must share a value before a report names it
 _CELLS_SAMPLED = 2000
 _FEWEST_SERIAL_NUMBERS = 5
-_FEWEST_RECORD_NUMBERS = 10
-_LEAST_RECORD_NUMBER = 10_000
 _FEWEST_PAIRS = 20  # of rows with one value, to tell whether a trait goes with the value
 _FEWEST_VALUES_BY_TRAIT = 5
 _FEWEST_VALUES_BY_OUTCOME = 20
 _MOST_TRAITS = 3
 _LEAST_TELLING_EDGE = 100  # a smaller one may be an age
 _LEAST_LONG_EDGE = 1000
-_PERSONAL = re.compile(
-    r"(patient|pat|pt|subject|participant|person)?"
-    r"((sur|fore|first|last|middle|given|family|maiden|full|f|l|nach|vor|achter|voor)?(names?|naam)|name(first|last)"
-    r"|initials|dob|dateofbirth|birthdate|ssn|e?mail|(tele)?phone(number)?|address|postcode"
-    r"|nom|pr[eé]nom|nombre|apellidos?|nome|cognome)|(record|study|case)?id"
-)
 _BIRTH = re.compile(r"birth|born|dob|^geb|naiss|nacim|nasc")
 _PLACE = re.compile(r"(site|cent(re|er)|clinic|lab|trial|cohort|batch|fold|arm)id")
 _TRAIT = re.compile(r"age(years)?|sex|gender|dob|dateofbirth|birthdate")
@@ -51,23 +43,14 @@ class _ValueCensus:
     patients: m.Ints
 
 
-def _letters(column: str) -> str:
-    return re.sub(r"[\W\d_]", "", column.casefold())
-
-
-def sounds_personal(column: str) -> bool:
-    """Whether a column is named like a patient's number, name or address."""
-    return bool(PATIENT_HEADING.search(column.casefold()) or _PERSONAL.fullmatch(_letters(column)))
-
-
 def _is_birth_date(table: Table, column: str) -> bool:
-    return bool(_BIRTH.search(_letters(column))) and table.has(column) and holds_dates(table, column)
+    return bool(_BIRTH.search(letters_in(column))) and table.has(column) and holds_dates(table, column)
 
 
 def _patient_column(cases: Cases) -> str | None:
     """The identifier, unless it only groups the patients by site or batch."""
     identifier = cases.selection.identifier
-    if identifier and _PLACE.fullmatch(_letters(identifier)):
+    if identifier and _PLACE.fullmatch(letters_in(identifier)):
         return None
     return identifier
 
@@ -139,16 +122,6 @@ def _holds_serial_numbers(table: Table, column: str) -> bool:
     return len(serial) >= _FEWEST_SERIAL_NUMBERS and 2 * len(serial) > len(cells)
 
 
-def are_record_numbers(scores: m.Floats) -> bool:
-    """Whether some distinct scores are serial numbers that all have one length, as a measurement's values do not."""
-    numbers = np.abs(scores)
-    if len(numbers) < _FEWEST_RECORD_NUMBERS or numbers.min() < _LEAST_RECORD_NUMBER or (numbers % 1).any():
-        return False
-    have_one_length = len(f"{numbers.min():.0f}") == len(f"{numbers.max():.0f}")
-    most_are_unrounded = bool(2 * np.count_nonzero(numbers % 10) > len(numbers))
-    return have_one_length and most_are_unrounded
-
-
 def _pairs_alike(codes: m.Ints) -> int:
     """The number of pairs of rows that have the same code."""
     _, sizes = np.unique(codes, return_counts=True)
@@ -180,7 +153,7 @@ def _follows_the_person(cases: Cases, values: Categories) -> bool:
         return False
     if distinct >= _FEWEST_VALUES_BY_OUTCOME and _determines(codes, cases.outcomes.event[rows].astype(np.int64)):
         return True
-    traits = [name for name in cases.table.columns if name != values.column and _TRAIT.fullmatch(_letters(name))]
+    traits = [name for name in cases.table.columns if name != values.column and _TRAIT.fullmatch(letters_in(name))]
     for name in traits[:_MOST_TRAITS]:
         try:
             trait = read_categories(cases.table, name)

@@ -9,6 +9,7 @@ from typing import Any
 from cutline import metrics as m
 from cutline.analyses.markers.combination_numbers import derived_scores_in_use
 from cutline.cases.filters import Filter
+from cutline.cases.personal_columns import FEWEST_PATIENTS, are_record_numbers, sounds_personal
 from cutline.study import Study
 from cutline.study.scores.formula import Formula, FormulaTerm, rewrite_terms
 
@@ -71,7 +72,7 @@ def _check_score(study: Study, score: str) -> None:
         values = study.cases_of(score).counts.scores
     except m.InputError:  # a score that cannot be read here, and of which nothing is shown
         return
-    if disclosure.are_record_numbers(values):
+    if are_record_numbers(values):
         raise _refusal(score)
 
 
@@ -88,9 +89,9 @@ def _check_rule_groups(study: Study, groups: m.Groups) -> None:
     if disclosure.tells_patients_apart(study, column):
         raise _refusal(column)
     sizes = disclosure.patients_by_value(study, column) or {}
-    if any(0 < sizes.get(name, 0) < disclosure.FEWEST_PATIENTS for name in groups.names):
+    if any(0 < sizes.get(name, 0) < FEWEST_PATIENTS for name in groups.names):
         raise m.InputError(
-            f"The rule has a cutoff for a group of “{column}” with under {disclosure.FEWEST_PATIENTS} patients, whom "
+            f"The rule has a cutoff for a group of “{column}” with under {FEWEST_PATIENTS} patients, whom "
             "a report could identify. Leave that group out of the rule, or join it to another."
         )
 
@@ -102,10 +103,10 @@ def _check_outcome(study: Study) -> None:
     """
     column = study.analysis.selection.outcome.column
     sizes = list((disclosure.patients_by_value(study, column) or {}).values())
-    fewest = disclosure.FEWEST_PATIENTS if len(sizes) >= _MANY_CLASSES else _FEWEST_IN_ONE_OF_FEW_CLASSES
+    fewest = FEWEST_PATIENTS if len(sizes) >= _MANY_CLASSES else _FEWEST_IN_ONE_OF_FEW_CLASSES
     in_rare_classes = sum(size for size in sizes if size < fewest)
     is_mostly_rare = len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)
-    if disclosure.sounds_personal(column) or is_mostly_rare:
+    if sounds_personal(column) or is_mostly_rare:
         raise _refusal(column)
 
 

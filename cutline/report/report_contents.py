@@ -9,6 +9,7 @@ from cutline.analyses import catalogue
 from cutline.analyses.charts import still_charts
 from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.decide.decision import decision_section
+from cutline.cases.personal_columns import FEWEST_PATIENTS
 from cutline.document.blocks import Block, Chart, Grid, Hint, Note, Section
 from cutline.study import Study
 from cutline.words import counted
@@ -61,7 +62,7 @@ def _omission(groups: disclosure.NamedGroups) -> str:
     if not small:
         return ""
     subject = counted(len(small), f"{one} is", f"{several} are")
-    return f"{subject} left out, for having under {disclosure.FEWEST_PATIENTS} patients."
+    return f"{subject} left out, for having under {FEWEST_PATIENTS} patients."
 
 
 def privacy_notice(live: bool, form: ReportForm = "html") -> str:

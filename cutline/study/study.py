@@ -220,7 +220,7 @@ class Study(StudyCases):
         elif held and not held.thresholds.has_middle:
             second_cutoff = held.thresholds
         else:
-            second_cutoff = second_counts.starting_rule
+            second_cutoff = m.youden_cutoff(second_counts)
         return study.with_rule(replace(draft, cutoff=second_cutoff))
 
     def without_second_test(self) -> "Study":

@@ -106,7 +106,7 @@ class StudyCases:
 
     def rule_of(self, column: str) -> m.Rule:
         """A score's rule in hand, or else the best balance in its cases."""
-        return self.rule_in_hand(column) or self.cases_of(column).counts.starting_rule
+        return self.rule_in_hand(column) or self.cached(m.youden_cutoff, self.cases_of(column).counts)
 
     # From rows to cases
 
@@ -221,6 +221,11 @@ class StudyCases:
     def rule(self) -> m.Rule:
         """The current score's rule."""
         return self.rule_of(self.score.column)
+
+    @property
+    def starting_rule(self) -> m.Thresholds:
+        """Youden's cutoff of the current score, which is its rule until another is set."""
+        return self.cached(m.youden_cutoff, self.counts)
 
     @property
     def score_rule(self) -> ScoreRule:

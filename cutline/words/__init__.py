@@ -14,7 +14,6 @@ from .labels import (
     label,
     style,
     vocabulary,
-    zone_condition,
     zone_heading,
 )
 from .natural_frequencies import FREQUENCY_CLAUSES, frequency_setting
@@ -89,6 +88,5 @@ __all__ = [
     "vocabulary",
     "whole",
     "with_interval",
-    "zone_condition",
     "zone_heading",
 ]

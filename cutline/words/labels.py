@@ -109,8 +109,3 @@ def vocabulary(*rules: m.Rule) -> Vocabulary:
 def zone_heading(zone: m.Zone) -> str:
     """A zone as a table's row or a chart's key names it. A tier's name is as the user wrote it."""
     return zone.name.capitalize() if zone.tier is None else zone.name
-
-
-def zone_condition(zone: m.Zone) -> str:
-    """What follows "if it is", of a result in this zone."""
-    return zone.name if zone.tier is None else f"in the tier “{zone.name}”"

@@ -183,6 +183,11 @@ class Counts:
     # The scores
 
     @property
+    def is_yes_or_no(self) -> bool:
+        """Whether the score has no more than two values, and so no cutoffs to choose from."""
+        return len(self.scores) <= 2
+
+    @property
     def sign(self) -> int:
         """The factor, 1 or -1, that turns a score's own units into oriented ones, and back."""
         return -1 if self.lower_is_event else 1
@@ -268,13 +273,6 @@ class Counts:
     def rule_at(self, end: int, begin: int) -> Thresholds:
         """The thresholds that have these `cuts`. Calling nobody takes a strict comparison."""
         return rule_at_cuts(self, end, begin)
-
-    @cached_property
-    def starting_rule(self) -> Thresholds:
-        """Youden's cutoff: the one with the greatest sensitivity + specificity, and of several the most sensitive."""
-        from ..search.cutoff_search import best_balance
-
-        return best_balance(self)
 
     def cut_at_prevalence(self) -> int:
         """The cut that calls about as many cases positive as there are events."""

@@ -54,7 +54,7 @@ def _exact_calls(counts: Counts, cut: int) -> CutCalls:
     )
 
 
-def best_balance(counts: Counts) -> Thresholds:
+def youden_cutoff(counts: Counts) -> Thresholds:
     """Youden's cutoff: the one with the greatest sensitivity + specificity, and of several the most sensitive."""
     cut = int(best_cuts(counts, OPTIMA[BEST_BALANCE])[0])
     return counts.rule_at(cut, cut)

@@ -16,7 +16,7 @@ from ..designs.sample import Sample
 from ..measures.estimate import Estimate
 from ..rules.rule import Rule
 from ..rules.thresholds import Thresholds
-from .cutoff_search import target_cut
+from .cutoff_search import target_cut, youden_cutoff
 from .goal_in_parts import refit
 from .goals import Goal
 from .optimism import Optimism, optimism_of_shares
@@ -75,7 +75,7 @@ def stability(
     With a `goal`, each resample meets it. With none, each resample moves every edge so that the same share of the
     events lies beyond it. The groups of the `rule`, and the cutoff of its second test, stay as they are.
     """
-    rule = rule or counts.starting_rule
+    rule = rule or youden_cutoff(counts)
     fit_in: Callable[[Counts], _FittedRule]
     if goal:
         fit_in = partial(_fit_to_goal, rule=rule, goal=goal, risk_scale=risk_scale, prevalence=prevalence)

@@ -45,7 +45,7 @@ def test_chosen_edges_move_far_less_than_they_vary(monkeypatch, counts, goal):
 
 
 def test_the_areas_intervals_stay(monkeypatch, counts):
-    rule = counts.starting_rule
+    rule = m.youden_cutoff(counts)
     quick, slow = both_ways(monkeypatch, counts, (), lambda: m.bootstrap_intervals(counts, rule, BOOTSTRAP).estimates)
     for key in ("average_precision", "pr_area", "relative_pr_area"):
         width = slow[key].high - slow[key].low

@@ -21,8 +21,8 @@ def test_every_pair_of_cuts_has_a_rule_that_gives_it(seed):
 def test_the_start_is_the_most_sensitive_cutoff_with_the_greatest_youden_index(seed):
     counts = slow.sample(seed)[3]
     best = max(slow.every_cut(counts), key=lambda at: (at.tp * at.tn - at.fp * at.fn, at.tp, at.fp))
-    assert counts.matrix(m.best_balance(counts)) == best
-    assert m.best_balance(counts) == m.choose(counts, m.Goal.parse("youden")).rule
+    assert counts.matrix(m.youden_cutoff(counts)) == best
+    assert m.youden_cutoff(counts) == m.choose(counts, m.Goal.parse("youden")).rule
 
 
 def shortest_with_the_same_calls(score, has_same_calls):

@@ -25,11 +25,6 @@ _TRADE_OFF_HEIGHT = 215
 _CANDIDATE_HEIGHT = 24  # of each row
 
 
-def has_cutoffs_to_choose_from(study: Study) -> bool:
-    """Whether the score has more than the two results of a yes-or-no test."""
-    return len(study.counts.scores) > 2
-
-
 def was_fixed_beforehand(study: Study) -> bool:
     """Whether these cases had no part in choosing the rule, or its marker."""
     return study.standing.kind == "prespecified" and not study.standing.picking
@@ -37,7 +32,7 @@ def was_fixed_beforehand(study: Study) -> bool:
 
 def is_optimistic(study: Study) -> bool:
     """Whether the rule may have been fitted to these cases, and so may look better here than it is."""
-    return has_cutoffs_to_choose_from(study) and not was_fixed_beforehand(study)
+    return not study.counts.is_yes_or_no and not was_fixed_beforehand(study)
 
 
 def chance_caution(study: Study) -> Note | None:
@@ -59,7 +54,7 @@ def opening_notes(study: Study) -> list[Note]:
                 "it with a rule that is fitted to these cases."
             )
         )
-    elif not has_cutoffs_to_choose_from(study):
+    elif study.counts.is_yes_or_no:
         notes.append(Note(f"{study.names.score} has only two results, so there is no cutoff to choose."))
     return notes
 
@@ -102,7 +97,7 @@ def rule_section(study: Study) -> Section:
     """The picture of the trade-off and, for a goal, its rules side by side. A click on one takes it up."""
     if study.rule.columns:
         blocks = goal_by_parts.goal_blocks(study) if study.standing.goal else []
-    elif not has_cutoffs_to_choose_from(study):
+    elif study.counts.is_yes_or_no:
         blocks = []
     elif study.standing.goal:
         blocks = _goal_blocks(study, study.result_of(goal_result))

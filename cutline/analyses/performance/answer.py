@@ -12,9 +12,9 @@ from cutline.document.table_cells import Cell, LiveWords, Number, number
 from cutline.document.view import view
 from cutline.study import Study
 
+from .best_balance import best_balance, scaled_youden
 from .separation import runs_backwards, separation_note
 
-_YES_OR_NO = 2  # distinct scores
 _ROUNDING = 1e-9  # weighted counts may differ by so much between Python and the browser
 
 
@@ -33,15 +33,11 @@ class Answer:
 
 def answer(study: Study) -> Answer:
     """The best balance in the study's cases, and what its rule should do in new ones."""
-    if len(study.counts.scores) <= _YES_OR_NO:  # there is no cutoff to choose
-        return Answer(best_balance=None, in_new_patients=None)
-    best = study.counts.matrix(study.counts.starting_rule).bare
+    best = best_balance(study)
     in_new_patients = None
-    if study.resampled and _is_choice_for_goal(study):
+    if study.resampled and _is_choice_for_goal(study) and not study.counts.is_yes_or_no:
         in_new_patients = stability(study).shares
-    return Answer(
-        best_balance=best if _youden(best) > 0 and not runs_backwards(study) else None, in_new_patients=in_new_patients
-    )
+    return Answer(best_balance=study.counts.matrix(best).bare if best else None, in_new_patients=in_new_patients)
 
 
 def _is_choice_for_goal(study: Study) -> bool:
@@ -52,11 +48,6 @@ def _is_choice_for_goal(study: Study) -> bool:
     if not standing.meets_goal or study.rule.has_middle:
         return False
     return study.counts.cuts(study.choice(standing.goal).rule) == study.counts.cuts(study.rule.thresholds)
-
-
-def _youden(matrix: m.Matrix) -> float:
-    """Youden's index of a matrix with no equivocal cases, times the sizes of its two classes."""
-    return matrix.tp * matrix.tn - matrix.fp * matrix.fn
 
 
 # The browser replays the next four functions, and formatting a condition is what puts its live words in.
@@ -71,7 +62,7 @@ def _at_band(_: m.Matrix, negative: str, positive: str) -> str:
 
 
 def _balance_words(best: m.Matrix, matrix: m.Matrix) -> str:
-    if _youden(matrix) >= _youden(best) * (1 - _ROUNDING):
+    if scaled_youden(matrix) >= scaled_youden(best) * (1 - _ROUNDING):
         return ", the best balance in these cases"
     return ""
 

@@ -44,7 +44,7 @@ def listed_cuts(counts: m.Counts, most: int) -> list[int]:
     """Every cut; or, if there are more than `most`, so many that are evenly spaced, and Youden's."""
     last = len(counts.scores)
     evenly_spaced = np.linspace(0, last, min(last + 1, most)).round().astype(int)
-    return list(np.union1d(evenly_spaced, counts.cuts(counts.starting_rule)).tolist())
+    return list(np.union1d(evenly_spaced, counts.cuts(m.youden_cutoff(counts))).tolist())
 
 
 def table_title(counts: m.Counts, cuts: list[int]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline.analyses.catalogue import on_page
+from cutline.cells.column_guesses import suggest_columns
 from cutline.document.view import View
 from cutline.study import Study
 
@@ -15,11 +16,20 @@ from . import group_controls, setting_controls, split_suggestions, view_display
 from .places import NextStep, Place, next_steps
 from .widgets import field
 
+
+def _looks_like_a_risk(study: Study) -> bool:
+    """Whether the score lies within 0 to 1, or within 0 to 100 under a name such as "risk"."""
+    scale = study.cases.possible_scale
+    if not scale or study.counts.is_yes_or_no:
+        return False
+    return scale == 1 or study.score.column in study.cached(suggest_columns, study.table).risks
+
+
 # Whether these data could give a view the setting that it needs, by the setting's name.
 _CAN_SUPPLY: dict[str, Callable[[Study], object]] = {
     "group": split_suggestions.has_column_to_split_by,
     "date": split_suggestions.dated_columns,
-    "probability": lambda study: study.cases.possible_scale,
+    "probability": _looks_like_a_risk,
     "prevalence": lambda _: True,
 }
 # The tabs that another may lead on to, in order.

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from cutline import metrics as m
+from cutline.cases.personal_columns import sounds_personal
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.dates import holds_dates
 from cutline.cells.headings import heading_words, names_a_fate, names_a_time
@@ -52,7 +53,7 @@ def _split_by(study: Study, column: str | None) -> Study:
 def has_column_to_split_by(study: Study) -> bool:
     """Whether the table has a column that is neither the score, nor says what the rows are or who they are."""
     taken = _columns_in_use(study)
-    return any(name not in taken and not disclosure.sounds_personal(name) for name in study.table.columns)
+    return any(name not in taken and not sounds_personal(name) for name in study.table.columns)
 
 
 def _columns_in_use(study: Study) -> set[str]:
@@ -80,7 +81,7 @@ def _suggested_group(study: Study) -> str | None:
         is_usual = bool(_USUAL_SUBGROUP.search(name_in_words))
         return not is_usual, is_about_the_study, name not in with_few_values, name in dates
 
-    names = [name for name in study.table.columns if name not in taken and not disclosure.sounds_personal(name)]
+    names = [name for name in study.table.columns if name not in taken and not sounds_personal(name)]
     names.sort(key=unlikeliness)
     return next((name for name in names[:_MOST_COLUMNS_TRIED] if _makes_good_subgroups(study, name)), None)
 

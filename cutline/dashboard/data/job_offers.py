@@ -43,7 +43,7 @@ def _offer(step: NextStep, what_it_gives: str, stands_out: bool = False) -> None
 
 def _finding_words(study: Study) -> str:
     words = f"The best balance for “{study.names.score}”."
-    if would_lose_rule(study, study.counts.starting_rule):
+    if would_lose_rule(study, study.starting_rule):
         return f"{words} Your present rule will be pinned."
     return words
 
@@ -52,9 +52,9 @@ def _start_at_best_balance() -> None:
     """Put the current score back at its starting rule. This is no choice, so nothing about it goes on record."""
     session = visitor.current()
     study = session.study
-    if study.rule == study.counts.starting_rule:
+    if study.rule == study.starting_rule:
         return
-    study = with_rule_kept(study, study.counts.starting_rule)
+    study = with_rule_kept(study, study.starting_rule)
     other_rules = [held for held in study.analysis.rules if not held.shares_axis(study.score)]
     session.keep(study.changed(rules=tuple(other_rules)))
 

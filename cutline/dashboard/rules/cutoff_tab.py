@@ -13,7 +13,7 @@ from . import goal_boxes, goal_forms, goal_results, rule_changes
 
 def draw(study: Study) -> None:
     """Draw the tab from top to bottom, and only then run the bootstrap, so that the rule shows at once."""
-    has_choice = rule_in_force.has_cutoffs_to_choose_from(study)
+    has_choice = not study.counts.is_yes_or_no
     if study.rule.then:
         second_test_form(study)
     elif has_choice:

@@ -2,7 +2,7 @@
 
 import { menuLine } from "./display_menu.js";
 import { switches } from "./display_switches.js";
-import { button, el, setShown } from "./dom.js";
+import { el } from "./dom.js";
 import { activateSections } from "./section_markup.js";
 
 /** @import {ScoreModel} from "./score_model.js" */
@@ -68,24 +68,20 @@ export class SideCharts {
   constructor(model, curves, host) {
     this.curves = curves;
     this.host = host;
-    // A report is printed as it opens, and a lesson has no menu.
     const isFixed = Boolean(model.setting.fixed_display);
-    const beginsWithBoth = isFixed || !host.send;
-    /** @type {(key: string, text: string, usually: boolean) => ReturnType<typeof tickBox>} */
-    const keptTick = (key, text, usually) => {
+    /** @type {(key: string, text: string) => ReturnType<typeof tickBox>} */
+    const keptTick = (key, text) => {
       const kept = isFixed ? undefined : switches.get(key);
-      const tick = tickBox(text, kept ? kept === "shown" : usually, () => {
+      const tick = tickBox(text, kept !== "hidden", () => {
         switches.set(key, tick.input.checked ? "shown" : "hidden");
         this.#arrange();
       });
       return tick;
     };
-    const roc = keptTick(ROC_SWITCH, "ROC curve", true);
-    const pr = keptTick(PR_SWITCH, "Precision-recall curve", beginsWithBoth);
+    const roc = keptTick(ROC_SWITCH, "ROC curve");
+    const pr = keptTick(PR_SWITCH, "Precision-recall curve");
     this.curveTicks = [roc.input, pr.input];
     this.menuLine = menuLine("Charts", roc.label, pr.label, this.#otherTicks);
-    this.shortcut = button("Show the precision-recall curve too", () => pr.input.click(), { class: "shortcut" });
-    curves[0].append(this.shortcut);
     this.#arrange();
     model.onDraw(() => this.#offer(model.setting.charts));
   }
@@ -123,7 +119,6 @@ export class SideCharts {
     const { children } = this.element;
     const areInPlace = shown.length === children.length && shown.every((chart, place) => chart === children[place]);
     if (!areInPlace) this.element.replaceChildren(...shown);
-    setShown(this.shortcut, shown.length === 1);
   }
 
   dispose() {

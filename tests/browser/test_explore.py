@@ -77,7 +77,7 @@ def test_a_band_moves_whole_or_by_an_edge(uploaded, cohort, lower):
             words.style(key)(side[key]) for side in sides
         ]
     if lower:
-        press(page, "Flip the direction")
+        press(page, "Higher values mean")
         assert "below chance" not in text(page)
 
 

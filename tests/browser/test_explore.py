@@ -27,7 +27,6 @@ def test_a_first_visit_shows_an_example_on_one_screen_and_a_way_to_upload(visit)
 
 def test_every_handle_moves_every_number_during_the_drag(uploaded, cohort):
     page, rules = uploaded, set()
-    press(page, "Show the precision-recall curve")
     handles = [page.get_by_role("slider"), page.locator(".histogram .grip"), *page.locator(".grip.point:visible").all()]
     for handle in handles:
         for _ in drag(page, handle, (40, -15), (-25, 25)):
@@ -113,7 +112,7 @@ def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
         now = shown(page)[1]
         said = f"would give {pinned.tp - now.tp} more found, {pinned.fp - now.fp} more false alarms"
         assert page.locator(".gap").inner_text() == said
-    assert page.locator(".overlay .pin").count() == 2
+    assert page.locator(".overlay .pin").count() == 3  # on the histogram and on both curves
     assert "<b>Screen</b>" in page.locator(".histogram .overlay").text_content()
     press(page, "<b>Screen</b>")
     assert shown(page)[1] == pinned and "the same counts" in text(page)
@@ -127,7 +126,7 @@ def test_a_swapped_panel_follows_the_drag_and_survives_a_page_switch(visit):
     marks = page.locator(".panel .overlay")
     seen = {marks.inner_html() for _ in drag(page, page.get_by_role("slider"), (-60, 0), (-150, 0)) if shown(page)}
     assert len(seen) == 2 and not page.locator(".outdated").count()
-    sides = page.locator(".curve .graph").evaluate("({_fullLayout: at}) => [at.xaxis._length, at.yaxis._length]")
+    sides = page.locator(".curve .graph").first.evaluate("({_fullLayout: at}) => [at.xaxis._length, at.yaxis._length]")
     assert sides[0] == sides[1] > 150
 
 

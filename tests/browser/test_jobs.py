@@ -158,7 +158,7 @@ def test_an_examples_link_and_pins_survive_a_reload(visit):
     type_in(page, "Positive call's edge", "0.8")
     assert "rule=0.3_0.8" in page.url and "Secret" not in page.url
     page.reload()
-    page.get_by_text("1 pinned").first.wait_for()
+    page.get_by_text("Pin this rule (1)").first.wait_for()
     settle(page)
     assert shown(page)[0] == m.Thresholds(0.3, 0.8)
 

@@ -15,7 +15,7 @@ def test_the_verdict_on_subgroups_gives_way_in_mid_drag(visit):
     page = visit("/check")
     rows = pd.read_csv(EXAMPLES / "lvad.csv")
     sentence = page.locator(".note.lead").first
-    assert "chance" in sentence.inner_text()
+    assert "not clearly worse" in sentence.inner_text()
     site, measure = sentence.inner_text().split("“")[1].split(",")[0].split("”: ")
     is_event = measure.startswith("sensitivity")
     in_class = rows[(rows.outcome == "Died") == is_event]
@@ -39,4 +39,4 @@ def test_everyone_tested_counts_among_the_positive_calls_of_each_half(visit, tmp
     for _ in drag(page, page.locator('[role="slider"]').last, (-40, 0), (25, 0)):
         positive = rows.weight * (rows.risk_at_1_year >= shown(page)[0].low)
         share = words.percent(positive[later].sum() / rows.weight[later].sum())
-        assert f"and {share} in the later." in page.locator("body").text_content()
+        assert f"and {share} of the later ones." in page.locator("body").text_content()

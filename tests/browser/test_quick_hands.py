@@ -87,7 +87,6 @@ def test_a_second_download_waits_for_the_first(visit):
     assert sorted(names) == ["cutline-analysis.json", "cutline-report.docx", "cutline-report.xlsx"]
 
     names.clear()
-    press(page, "Show the precision-recall curve")
     with page.expect_download(lambda _: len(names) == 3):
         page.get_by_role("button", name="as PNG").evaluate_all("(all) => all.forEach((button) => button.click())")
     assert len(set(names)) == 3

@@ -16,7 +16,7 @@ def test_an_ordinary_file_takes_two_actions_and_a_falling_marker_one_more(visit,
     assert page.url.endswith("/explore") and matrix.tp + matrix.fn == is_poor.sum()
     assert "Event: sepsis = Present" in text(page).replace("\u200b", "")
 
-    is_faint = "el => { while (el && getComputedStyle(el).opacity > 0.5) el = el.parentElement; return !!el }"
+    is_faint = "el => { while (el && getComputedStyle(el).filter == 'none') el = el.parentElement; return !!el }"
     pick(page, "Score", "reserve")
     assert page.locator(".live").evaluate(is_faint)
     press(page, "Lower values mean")

@@ -98,6 +98,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
         held = numbers_in([as_json(each.of(at)) for each in (view, *beside)])
         grids = [part for part in view(at).parts if isinstance(part, Grid)]
         cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]
+        cells = [cell for cell in cells if not isinstance(cell, str)]
         for cell in cells + [cell.aside for cell in cells if cell.aside]:
             shown = {"value": [cell.estimate.value], "interval": [cell.estimate.low, cell.estimate.high]}
             assert set(shown.get(cell.part, cell.estimate.fraction or [])) <= held | {None}, (view.title, cell)

@@ -17,18 +17,19 @@ def take_screenshot(page: Page, name: str) -> None:
 
 
 def main() -> None:
-    """Picture Explore with Kuhn's example, and the other pages with the heart-pump one."""
+    """Picture each page of the guide, with the heart-pump example."""
     with serving(dashboard()) as server, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP_SCREEN)
-        page.goto(f"{server.url}/explore?example=kuhn")
-        page.locator(".curve .main-svg").first.wait_for()
+        page.goto(f"{server.url}/explore?example=lvad")
+        page.get_by_text("In new patients").wait_for()
         take_screenshot(page, "explore")
-
-        go(page, "Data")
-        press(page, "Heart-pump")
-        for name in ("Data", "Choose", "Compare", "Check"):
+        for name in ("Data", "Choose", "Check"):
             go(page, name)
             take_screenshot(page, name.lower())
+
+        go(page, "Compare")
+        press(page, "Set aside a random")
+        take_screenshot(page, "compare")
 
         go(page, "Explore")
         for name, cutoff in PINNED_CUTOFFS.items():
@@ -38,6 +39,9 @@ def main() -> None:
         go(page, "Decide")
         pick(page, "The decision", "Balanced")
         take_screenshot(page, "decide")
+
+        go(page, "Validate")
+        take_screenshot(page, "validate")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,11 @@ def is_quick(study: Study) -> bool:
     return cost * study.analysis.bootstrap.resamples <= _QUICK_COST
 
 
+def resampling_basis(study: Study) -> tuple[object, ...]:
+    """All that the figures for new patients depend on."""
+    return study.counts, study.rule, study.standing.goal, study.analysis.prevalence, study.analysis.bootstrap
+
+
 def may_resample(view: View[Any], study: Study) -> bool:
     """Whether the bootstrap is quick, or was asked for on this very analysis. If neither, draw the button that asks."""
     request = hash((view.name, replace(study.analysis, pins=(), decision=None)))

@@ -10,8 +10,6 @@ from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-m.CHANCE_AREA = 0.5
-
 
 def is_unanswered(study: Study) -> bool:
     """Whether the current score clearly runs the other way, and the user has set no rule on it as it is."""

@@ -10,23 +10,17 @@ from cutline.analyses.performance.answer import answer_view
 from cutline.dashboard.controls import components
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.places import NextStep, Place
-from cutline.dashboard.controls.view_display import is_quick
+from cutline.dashboard.controls.view_display import is_quick, resampling_basis
 from cutline.dashboard.controls.widgets import end_run_if_overtaken
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-_RESAMPLED_FOR = "answer-resampled"  # the key in Streamlit's session state of the last `_basis` that was resampled
-
-
-def _basis(study: Study) -> int:
-    """A key for all that the figures for new patients depend on."""
-    analysis = study.analysis
-    return hash((study.counts, study.rule, study.standing.goal, analysis.prevalence, analysis.bootstrap))
+_RESAMPLED_FOR = "answer-resampled"  # the key in Streamlit's session state of a hash of what was last resampled
 
 
 def show(study: Study) -> None:
     """Draw the answer. It says what to expect in new patients only once `complete` has worked that out."""
-    is_resampled = st.session_state.get(_RESAMPLED_FOR) == _basis(study)
+    is_resampled = st.session_state.get(_RESAMPLED_FOR) == hash(resampling_basis(study))
     components.show(answer_view(replace(study, resampled=is_resampled)))
 
 
@@ -40,14 +34,14 @@ def complete(study: Study) -> None:
 
     Any click or drag ends that work at once.
     """
-    if st.session_state.get(_RESAMPLED_FOR) == _basis(study) or not _resamples_unasked(study):
+    if st.session_state.get(_RESAMPLED_FOR) == hash(resampling_basis(study)) or not _resamples_unasked(study):
         return
     if visitor.current().error:  # another run would take its message off the page
         return
     with m.listening(lambda *_: end_run_if_overtaken()):
         answer = answer_view.of(replace(study, resampled=True))
     if answer.in_new_patients:
-        st.session_state[_RESAMPLED_FOR] = _basis(study)
+        st.session_state[_RESAMPLED_FOR] = hash(resampling_basis(study))
         st.rerun()
 
 

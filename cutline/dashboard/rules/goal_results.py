@@ -26,22 +26,21 @@ def draw(study: Study) -> DeltaGenerator:
         line = st.empty()
         if rule_in_force.is_optimistic(study) and view_display.is_quick(study):
             with line:
-                say(st.session_state.get(_LAST_EXPECTED, {}).get(_basis(study), "Expect in new patients…"))
+                say(
+                    st.session_state.get(_LAST_EXPECTED, {}).get(
+                        view_display.resampling_basis(study), "Expect in new patients…"
+                    )
+                )
     with explained():
         components.show(study.result_of(rule_in_force.rule_section), rule_changes.take)
     return line
-
-
-def _basis(study: Study) -> tuple[object, ...]:
-    """All that the figures for new patients depend on."""
-    return study.counts, study.rule, study.standing.goal, study.analysis.prevalence, study.analysis.bootstrap
 
 
 def expect(study: Study, line: DeltaGenerator) -> None:
     """Run the bootstrap, and say in the line that `draw` kept what to expect in new patients."""
     with line, explained():
         text = rule_in_force.expectation(study)
-        st.session_state[_LAST_EXPECTED] = {_basis(study): text}
+        st.session_state[_LAST_EXPECTED] = {view_display.resampling_basis(study): text}
         say(text)
 
 

@@ -52,6 +52,7 @@ from .measures.definitions import (
     EQUIVOCAL_AS,
     MEASURES,
     OVER_ALL_CASES,
+    SHARES,
     Measure,
     Quotient,
     Ratio,
@@ -97,7 +98,7 @@ from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, 
 from .rules.then import WAYS, Joined, Then
 from .rules.thresholds import Thresholds, Tiers
 from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
-from .search.assured_cutoffs import assuring_size, shortfall_chance
+from .search.assured_cutoffs import assuring_size, cases_needed, shortfall_chance
 from .search.band_sweep import (
     KUHN_MEASURES,
     BandStep,
@@ -117,7 +118,7 @@ from .search.goal_search import Choice, alike_range, choose
 from .search.goal_terms import GoalTerm
 from .search.goals import Goal
 from .search.marker_pool import ALWAYS_IN, MarkerPool, ranked_candidates
-from .search.optimism import Optimism
+from .search.optimism import Optimism, less_optimism
 from .search.repicking import Repicked, repick, repick_combination
 from .search.rule_bootstrap import EdgeSpread, RuleBootstrap, stability
 from .search.verdicts import Verdict

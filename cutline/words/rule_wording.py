@@ -19,6 +19,8 @@ _AFTER_GROUPS = {
     "either": "or else",
 }
 
+_LONGEST_REPEATED_COLUMN = 20  # characters
+
 
 @dataclass(frozen=True)
 class Names:
@@ -37,6 +39,20 @@ class Names:
     levels: Sequence[str] = ()
     unit: str = ""
     seconds: tuple[tuple[str, str, str], ...] = ()
+
+    @property
+    def brief_classes(self) -> tuple[str, str]:
+        """The event's and the non-event's names, for a second mention. A long column's name is not said again.
+
+        >>> column = "Sepsis, by the panel's verdict"
+        >>> Names(event=f"{column} = Yes", non_event=f"{column} = No").brief_classes
+        ('Yes', 'No')
+        """
+        column, _, event = self.event.rpartition(" = ")
+        other_column, _, non_event = self.non_event.rpartition(" = ")
+        if column == other_column and len(column) > _LONGEST_REPEATED_COLUMN and not event.isdecimal():
+            return event, non_event
+        return self.event, self.non_event
 
     def second(self, test: m.SecondTest) -> "Names":
         """The names for a second test's score, with the same classes."""

@@ -9,18 +9,21 @@ from ..counts.matrix import ALL_CASES, Matrix
 from ..counts.reweighting import share_at, shares_at
 from ..measures.definitions import SHARES, headline_measures
 
+_EFRONS_WEIGHT = 0.632  # the cases that are left out lie further from a resample than new cases do from the sample
+
 
 @dataclass(frozen=True)
 class Optimism:
     """A measure's `apparent` value in all the cases, and its means in the resamples and in what each left out.
 
-    In `undefined` resamples, the cases that were left out gave it no value.
+    `expected` is the forecast for new patients. In `undefined` resamples, the cases left out gave it no value.
     """
 
     apparent: float | None
     in_bag: float | None
     out_of_bag: float | None
     undefined: int
+    expected: float | None
 
 
 def optimism_of_shares(
@@ -35,15 +38,31 @@ def optimism_of_shares(
     optimisms = {}
     for key in keys:
         measure = SHARES[key]
-        in_bag_shares = shares_at(in_bag_cells, measure.part, measure.whole, prevalence)
+        in_bag_mean = _mean_where_defined(shares_at(in_bag_cells, measure.part, measure.whole, prevalence))
         out_of_bag_shares = shares_at(out_of_bag_cells, measure.part, measure.whole, prevalence)
+        out_of_bag_mean = _mean_where_defined(out_of_bag_shares)
+        share = share_at(apparent, measure.part, measure.whole, prevalence)
         optimisms[key] = Optimism(
-            apparent=share_at(apparent, measure.part, measure.whole, prevalence),
-            in_bag=_mean_where_defined(in_bag_shares),
-            out_of_bag=_mean_where_defined(out_of_bag_shares),
+            apparent=share,
+            in_bag=in_bag_mean,
+            out_of_bag=out_of_bag_mean,
             undefined=int(np.isnan(out_of_bag_shares).sum()),
+            expected=less_optimism(share, in_bag_mean, out_of_bag_mean),
         )
     return optimisms
+
+
+def less_optimism(share: float | None, in_bag: float | None, out_of_bag: float | None) -> float | None:
+    """The share to expect of one rule in new cases: its share in these, less the optimism that resamples show.
+
+    The mean out of bag will not do by itself. It is that of the resamples' rules, which can lie far from this one.
+
+    >>> round(less_optimism(0.78, in_bag=0.58, out_of_bag=0.48), 4)
+    0.7168
+    """
+    if share is None or in_bag is None or out_of_bag is None:
+        return None
+    return min(1.0, max(0.0, share - _EFRONS_WEIGHT * (in_bag - out_of_bag)))
 
 
 def _stacked(matrices: list[Matrix]) -> Matrix:

@@ -74,6 +74,7 @@ class _AreaLog:
             in_bag=_mean(self.in_bag),
             out_of_bag=_mean(self.out_of_bag),
             undefined=len(self.in_bag) - len(self.out_of_bag),
+            expected=_mean(self.out_of_bag),
         )
 
 

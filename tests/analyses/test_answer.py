@@ -88,8 +88,8 @@ def test_new_patients_are_promised_less_and_only_for_a_rule_that_a_goal_found():
     study = replace(shifted(0.3, 40).changed(bootstrap=m.Bootstrap(resamples=100)), resampled=True)
     shares = json_results.stability(study)["shares"]
     found, cleared = (shares[key] for key in ("sensitivity", "specificity"))
-    assert sentences(study)[1].endswith(f"expect {found['out_of_bag']:.1%} and {cleared['out_of_bag']:.1%}.")
-    assert found["out_of_bag"] + cleared["out_of_bag"] < found["apparent"] + cleared["apparent"]
+    assert sentences(study)[1].endswith(f"expect {found['expected']:.1%} and {cleared['expected']:.1%}.")
+    assert found["expected"] + cleared["expected"] < found["apparent"] + cleared["apparent"]
     assert "new patients" not in sentences(study.with_rule(30))[1]
 
 

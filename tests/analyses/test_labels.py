@@ -118,6 +118,8 @@ def table_value(result, section, grid, row, column, label):
         case "stability", "In these cases":
             return value_in(result, label, PREVALENCE)
         case "stability", "Expected in new patients":
+            return {"value": result["stability"]["shares"][key]["expected"]}
+        case "stability", "Mean out of bag":
             return {"value": result["stability"]["shares"][key]["out_of_bag"]}
         case "stability", "Mean in the resamples":
             return {"value": result["stability"]["shares"][key]["in_bag"]}

@@ -228,6 +228,12 @@ def test_validate_leads_from_the_split_to_the_verdict_and_mends_a_goal_that_came
     assert app.expander[0].number_input("split-share").value == 30
 
 
+def test_too_few_validation_cases_for_a_target_are_named_before_the_lock(study, opened):
+    split = study.with_random_split(0.3)
+    assert "at least 299 events" in " ".join(said(opened(split.with_goal("sensitivity=0.99"), "validate")[0]))
+    assert "too few" not in " ".join(said(opened(split.with_goal("sensitivity=0.5"), "validate")[0]))
+
+
 def test_a_prespecified_rule_needs_no_split_and_no_correction(study, opened):
     own = study.with_rule(m.Thresholds.cutoff(10)).prespecified()
     for page in ("validate", "choose"):

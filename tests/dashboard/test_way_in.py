@@ -165,6 +165,15 @@ def test_a_known_cutoff_may_be_youdens_unless_the_user_has_chosen_that(session, 
     assert session.study.standing.kind == kind and not session.study.analysis.pins
 
 
+def test_a_known_cutoff_with_the_wrong_sign_is_kept_when_the_score_is_turned_round(session, is_led_on):
+    upload(session, file_of("egfr"))
+    is_led_on("explore")
+    type_cutoff("≥ at or above", "61")
+    press("Lower values mean")
+    assert (session.study.rule, session.study.standing.kind) == (m.Thresholds.cutoff(61), "prespecified")
+    assert session.study.matrix.tp == (PATIENTS.egfr[ILL] <= 61).sum()
+
+
 def test_a_cutoff_that_is_no_number_changes_nothing(session):
     upload(session, file_of("crp"))
     before = session.study.analysis

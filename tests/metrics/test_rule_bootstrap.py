@@ -1,5 +1,7 @@
 """The bootstrap that sets a rule again in each resample."""
 
+from statistics import NormalDist
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -46,3 +48,15 @@ def test_the_bootstrap_is_seeded_and_counts_what_it_loses():
         first.one_class == approx(400 * (5 / 6) ** 6, abs=30) and len(first.edges[0].resampled) == 400 - first.one_class
     )
     assert first.shares["sensitivity"].out_of_bag is None
+
+
+def test_the_expected_shares_are_those_of_the_chosen_cutoff_in_its_population():
+    rng, event, youden = np.random.default_rng(5), np.arange(110) < 40, m.Goal.parse("youden")
+    errors = []
+    for seed in range(40):
+        counts = m.Counts.of(event, rng.normal(0.2 * event))
+        true = 1 - NormalDist(0.2).cdf(m.choose(counts, youden).rule.low)
+        share = m.stability(counts, youden, m.Bootstrap(100, seed)).shares["sensitivity"]
+        errors.append((share.expected - true, share.out_of_bag - true))
+    expected, out_of_bag = np.transpose(errors)
+    assert abs(expected.mean()) < 0.05 and expected.std() < out_of_bag.std() / 1.5

@@ -39,7 +39,7 @@ class GoalResult:
         alike: For each edge, the range within which any cutoff splits the cases as that edge does.
         options: The `rule`, its `others`, and last any rule that assures the targets that can be assured.
         assurance: The choice of that last rule.
-        in_new_patients: The first option's out-of-bag shares.
+        in_new_patients: The shares to expect of the first option.
     """
 
     goal: str
@@ -69,7 +69,7 @@ def goal_result(study: Study) -> GoalResult:
 
     in_new_patients = None
     if study.resampled:
-        in_new_patients = {key: share.out_of_bag for key, share in stability(study).shares.items()}
+        in_new_patients = {key: share.expected for key, share in stability(study).shares.items()}
 
     matrix = options[0].counts
     return GoalResult(

@@ -128,7 +128,7 @@ def _range_words(names: Names, low: float | None, high: float | None) -> str:
         return f"above {names.value(m.short_inside(low, math.inf))}"
     start = names.value(m.short_inside(low, high))
     end = names.value(m.short_inside(high, low))
-    return f"at {start}" if start == end else f"between {start} and {end}"
+    return f"at {start}" if start == end else f"in the gap between {start} and {end}"
 
 
 def goal_title(study: Study) -> str:

@@ -17,7 +17,7 @@ from . import goal_by_parts, goal_views
 from .assurance import assurance_notes
 from .candidate_figures import PlottedRule, candidates_figure, trade_off_figure
 from .goal_numbers import GoalOption, GoalResult, candidate_options, goal_option, goal_result
-from .stability import is_goals_own, stability
+from .stability import stability
 from .trade_offs import expectation_sentence, figures_sentence
 
 _SHORT_NAMES = {"youden": "The best balance", "closest-corner": "Nearest the corner", "g-mean": "G-mean", "f1": "F1"}
@@ -84,13 +84,13 @@ def _shortfall_cautions(study: Study) -> list[Note]:
 
 def expectation(study: Study) -> str:
     """The sentence on what to expect in new patients. It runs the bootstrap."""
-    shares = stability(study).shares
-    expected = {key: share.out_of_bag for key, share in shares.items()}
-    here = {key: share.apparent for key, share in shares.items()}
-    sentence = expectation_sentence(study, expected, here)
-    if not study.standing.goal or is_goals_own(study):
-        return sentence
-    return f"{sentence} That is for the goal's own rule, which is not quite this one."
+    here = {}
+    expected = {}
+    for key, optimism in stability(study).shares.items():
+        measure = m.SHARES[key]
+        here[key] = m.share_at(study.matrix, measure.part, measure.whole, study.analysis.prevalence)
+        expected[key] = m.less_optimism(here[key], optimism.in_bag, optimism.out_of_bag)
+    return expectation_sentence(study, expected, here)
 
 
 def rule_section(study: Study) -> Section:

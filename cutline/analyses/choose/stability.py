@@ -98,12 +98,12 @@ def _what_is_repeated(study: Study) -> Note:
 
 
 def _optimism_grid(study: Study, result: Stability) -> Grid:
-    """Each share in these cases, in the resamples, and in the cases that those left out."""
+    """Each share in these cases, in the resamples, in the cases that those left out, and as it is expected."""
     has_undefined = any(optimism.undefined for optimism in (*result.shares.values(), result.auc) if optimism)
 
     def row(label: str, optimism: m.Optimism, style: Callable[[float], str]) -> Row:
         cell = partial(number, style=style)
-        values = [cell(optimism.apparent), cell(optimism.in_bag), cell(optimism.out_of_bag)]
+        values = [cell(optimism.apparent), cell(optimism.in_bag), cell(optimism.out_of_bag), cell(optimism.expected)]
         if has_undefined:
             values.append(count(optimism.undefined))
         return Row([label, *values])
@@ -115,7 +115,8 @@ def _optimism_grid(study: Study, result: Stability) -> Grid:
         "Measure",
         Heading("In these cases", "The apparent performance"),
         Heading("Mean in the resamples", "Each resample's own choice, judged in that resample"),
-        Heading("Expected in new patients", "The mean out of bag: in the cases that each bootstrap resample left out"),
+        Heading("Mean out of bag", "Each resample's own choice, judged in the cases that it left out"),
+        Heading("Expected in new patients", "The figure in these cases, less the optimism that those two show"),
     ]
     if has_undefined:
         header.append(Heading("Resamples with no value", "The measure was undefined in the cases that they left out"))
@@ -125,7 +126,7 @@ def _optimism_grid(study: Study, result: Stability) -> Grid:
 def _resamples_note(study: Study, result: Stability) -> Note:
     sentences = [
         f"This rests on {result.resamples:,} resamples of these cases (seed {result.seed}). Each resample's rule is "
-        "judged on the cases that it left out, and the mean of those results is the guide to new patients."
+        "also judged on the cases that it left out. How much worse it does there shows how optimistic these cases are."
     ]
     if result.one_class:
         where = ", in all or in a group," if study.rule.by_group else ""
@@ -137,7 +138,10 @@ def _resamples_note(study: Study, result: Stability) -> Note:
 
 def _methods(study: Study) -> list[str]:
     how = "chosen again" if study.standing.goal else "set again at the same sensitivity"
-    return [f"To allow for optimism, the rule was {how} in each bootstrap resample, and judged out of bag."]
+    return [
+        f"To allow for optimism, the rule was {how} in each bootstrap resample, and judged out of bag.",
+        "Each share was then reduced by 0.632 of its mean fall from the resamples to the cases that they left out.",
+    ]
 
 
 @view(

@@ -93,7 +93,9 @@ def prevalence_line(study: Study, sizes: CaseCounts) -> str:
         line += f", and {sizes.unverified:,} with no outcome"
     if sizes.lost:
         line += f", and {sizes.lost:,} lost to follow-up"
-    if is_weighted or sizes.lost:
+    if sizes.lost and not is_weighted:
+        return f"{line}. Counts are weighted to make up for them."
+    if is_weighted:
         return f"{line}. Counts are weighted."
     return f"{line}."
 

@@ -1,16 +1,25 @@
 """The answer to "which of our options?": the decision, or else what speaks for which pin."""
 
 from cutline import words
+from cutline.cases.filters import Filter
 from cutline.words import whole
 
 from .pin_numbers import JudgedPin
 
 
-def best_option_sentence(options: list[JudgedPin], vocabulary: words.Vocabulary) -> str:
-    """A sentence or two on the options, in which none is named without both its kinds of error."""
+def best_option_sentence(options: list[JudgedPin], vocabulary: words.Vocabulary, subset: tuple[Filter, ...]) -> str:
+    """A sentence or two on the options, in which none is named without both its kinds of error.
+
+    An option that was pinned for other cases than the `subset` in use says which.
+    """
 
     def errors(option: JudgedPin) -> str:
-        return _errors_text(option, vocabulary)
+        text = _errors_text(option, vocabulary)
+        if option.pin.where == subset:
+            return text
+        if option.pin.where:
+            return f"{text}, in only {words.listed(option.pin.where)}"
+        return f"{text}, in all the cases and not just your subset"
 
     decision = next((option for option in options if option.result.is_decision), None)
     if decision:

@@ -247,5 +247,5 @@ def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
     if not options:
         return [Note("None of the options can be judged on these data.", "lead"), *cautions, _origins_grid(results)]
     vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
-    answer = Note(best_option_sentence(options, vocabulary), "lead")
+    answer = Note(best_option_sentence(options, vocabulary, study.analysis.selection.where), "lead")
     return [answer, *cautions, *_comparison(study, options, vocabulary), _origins_grid(results)]

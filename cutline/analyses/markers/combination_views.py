@@ -36,9 +36,9 @@ def _answer(combined: CombinedScore) -> str:
         comparison = "worse than"
     else:
         comparison = "not clearly better than"
-    best = "the best single marker"
-    if not combined.picked:  # else each fold had its own
-        best += f", “{gain.best_marker}”"
+    best = f"the best single marker, “{gain.best_marker}”"
+    if combined.picked:
+        best = "the best single marker, picked afresh in each round"
     return (
         f"“{combined.name}” is {comparison} {best}: a cross-validated ROC area of {words.maybe(gain.auc.value, three)} "
         f"against {words.maybe(gain.best_auc.value, three)}."
@@ -96,7 +96,7 @@ def _cautions(study: Study, combined: CombinedScore) -> Iterator[str]:
 
 
 def _single_marker_label(combined: CombinedScore) -> str:
-    return "Best single marker" if combined.picked else f"{combined.gain.best_marker} alone"
+    return "Best single marker, picked afresh" if combined.picked else f"{combined.gain.best_marker} alone"
 
 
 def _roc_chart(combined: CombinedScore) -> Chart:

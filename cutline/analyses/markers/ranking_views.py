@@ -209,7 +209,7 @@ def _in_new_patients(study: Study) -> list[Note]:
     resampled = repicking_bootstrap(study) if picking else None
     if not resampled:
         return []
-    expected = words.maybe(resampled.auc.out_of_bag, three)
+    expected = words.maybe(resampled.auc.expected, three)
     apparent = words.maybe(resampled.auc.apparent, three)
     return [
         Note(

@@ -55,7 +55,7 @@ def _with_marker_picked_again(study: Study) -> RepeatedChoice | None:
     repicked = repick_marker(affordable, study.score.column, _goal_to_repeat(study))
     if repicked is None:
         return None
-    return RepeatedChoice(auc=repicked.auc.out_of_bag, shares=_headline_shares(repicked.shares))
+    return RepeatedChoice(auc=repicked.auc.expected, shares=_headline_shares(repicked.shares))
 
 
 def _goal_to_repeat(study: Study) -> m.Goal:
@@ -74,10 +74,10 @@ def _shares_of_rule(study: Study) -> dict[str, float]:
 
 
 def _headline_shares(optimisms: dict[str, m.Optimism]) -> dict[str, float]:
-    """The sensitivity and the specificity out of bag, where they have a value."""
+    """The sensitivity and the specificity to expect, where they have a value."""
     shares = {}
     for key in (*m.headline_measures(has_middle=False), *m.headline_measures(has_middle=True)):
-        expected = optimisms[key].out_of_bag if key in optimisms else None
+        expected = optimisms[key].expected if key in optimisms else None
         if expected is not None:
             shares[key] = expected
     return shares

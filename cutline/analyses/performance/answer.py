@@ -24,7 +24,7 @@ class Answer:
 
     Attributes:
         best_balance: The matrix at Youden's cutoff, if that does better than chance.
-        in_new_patients: The shares out of bag, for a rule that a goal found in these cases, once they are resampled.
+        in_new_patients: The shares' optimism, for a rule that a goal found in these cases, once they are resampled.
     """
 
     best_balance: m.Matrix | None
@@ -95,18 +95,18 @@ def _opening(study: Study, result: Answer) -> list[Cell]:
 
 def _calls_note(study: Study, result: Answer) -> Note:
     """What the rule finds and clears, out of all the cases. With a middle row, its errors and its silence too."""
-    names = study.names
+    event, non_event = study.names.brief_classes
     found = _share(study, ("tp",), m.EVENTS)
     cleared = _share(study, ("tn",), m.NON_EVENTS)
-    parts = [*_opening(study, result), " finds ", found, f" of “{names.event}”"]
+    parts = [*_opening(study, result), " finds ", found, f" of “{event}”"]
     if not study.has_equivocal:
-        parts += [" and clears ", cleared, f" of “{names.non_event}”."]
+        parts += [" and clears ", cleared, f" of “{non_event}”."]
         return Note([*parts, *_expectation(study, result)])
 
     missed = _share(study, ("fn",), m.EVENTS)
     flagged = _share(study, ("fp",), m.NON_EVENTS)
     unanswered = _share(study, m.CALL_ZONES[m.EQUIVOCAL].cells, m.EVENTS + m.NON_EVENTS)
-    parts += [" and misses ", missed, "; it clears ", cleared, f" of “{names.non_event}” and wrongly flags ", flagged]
+    parts += [" and misses ", missed, "; it clears ", cleared, f" of “{non_event}” and wrongly flags ", flagged]
     return Note([*parts, "; and ", unanswered, " of all cases get no answer."])
 
 
@@ -114,8 +114,8 @@ def _expectation(study: Study, result: Answer) -> list[Cell]:
     """The sentence on new patients, where resampling has given one."""
     if not result.in_new_patients or "sensitivity" not in result.in_new_patients:
         return []
-    found = words.maybe(result.in_new_patients["sensitivity"].out_of_bag)
-    cleared = words.maybe(result.in_new_patients["specificity"].out_of_bag)
+    found = words.maybe(result.in_new_patients["sensitivity"].expected)
+    cleared = words.maybe(result.in_new_patients["specificity"].expected)
     text = f" In new patients, expect {found} and {cleared}."
     return [LiveWords(follow(study, partial(_only_at, study.matrix.bare, text)))]
 

@@ -38,7 +38,8 @@ def _verdict(study: Study) -> str:
     names = study.names
     area = study.areas.auc
     score = f"{names.score} alone" if study.rule.columns else names.score
-    classes = f"“{names.event}” from “{names.non_event}”"
+    _, non_event = names.brief_classes
+    classes = f"“{names.event}” from “{non_event}”"
     if is_beyond_chance(study):
         grade = next(word for least, word in _GRADES.items() if round(area.value or 0, 3) >= least)
         return f"{score} tells {classes} {grade}"

@@ -1,13 +1,12 @@
 """The top of every page of results: its first line, its cautions and the rule strip."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
-from cutline.analyses.data.cautions import SamePatientsQuestion, data_cautions
+from cutline.analyses.data.cautions import data_cautions
 from cutline.analyses.data.row_accounts import rows_summary
-from cutline.dashboard.data import direction_check, event_menu
+from cutline.dashboard.data import direction_check, event_menu, reading_summary
 from cutline.dashboard.session import visitor
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
@@ -15,7 +14,7 @@ from cutline.study import Study
 from . import components, horizon_box
 from .column_choices import score_columns
 from .places import Place, go_to
-from .study_edits import change, rule_mover
+from .study_edits import rule_mover
 from .widgets import bound, button, say
 
 
@@ -49,7 +48,8 @@ def draw(
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Your last change is not in use yet. {session.question.message}", "caution")
                 button("Open Data", go_to, Place.DATA)
-        _data_cautions(study)
+        for note in data_cautions(study):
+            reading_summary.show_caution(note)
         is_backwards = pick_score and direction_check.is_unanswered(study)
         with st.container(key="backwards" if is_backwards else None):
             direction_check.offer(study, study.score.column)
@@ -72,17 +72,6 @@ def _score_box(study: Study) -> None:
         label_visibility="collapsed",
         width=min(max(width, 180), 440),
     )
-
-
-def _data_cautions(study: Study) -> None:
-    """Show each caution about the data. One that asks whether earlier data had the same patients gets its answers."""
-    for note in data_cautions(study):
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            say(note.text, "caution")
-            if isinstance(note, SamePatientsQuestion):
-                for label, same in (("The same patients", True), ("Other patients", False)):
-                    answer = partial(Study.with_patients, same=same, earlier=note.earlier)
-                    button(label, change, answer, key=f"patients-{same}-{note.earlier.key}")
 
 
 def rule_strip(study: Study) -> None:

@@ -52,6 +52,9 @@ def _remedy_buttons(study: Study, column: str) -> None:
 
     score = study.analysis.score(column)
     flipped = study.with_score(replace(score, lower_is_event=not score.lower_is_event))
+    on_it = study.on_score(column)
+    if on_it.standing.kind == "prespecified" and not on_it.rule.columns and not on_it.rule.has_middle:
+        flipped = flipped.on_score(column).with_rule(on_it.rule).prespecified()  # only its sign was wrong
     side = "Higher" if score.lower_is_event else "Lower"
     emphasis = "primary" if is_clear else "secondary"
     button(f"{side} values mean {verbatim(event_name)}", propose, flipped, key=f"flip-{column}", type=emphasis)

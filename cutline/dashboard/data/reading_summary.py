@@ -5,12 +5,15 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.analyses.data.cautions import SamePatientsQuestion
 from cutline.analyses.data.row_accounts import reading_notes, rows_summary
 from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.outcome_words import merged_spellings
 from cutline.cells.score_cells import Score
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, say, verbatim
+from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.words import quoted
 
@@ -22,7 +25,20 @@ def describe(study: Study) -> None:
     say(f"{_outcome_words(study)} {_score_words(study.score)}", "lead")
     say(f"{study.table.title}. {rows_summary(study)}")
     for note in reading_notes(study):
-        say(note.text, "caution" if note.tone == "caution" else "quiet")
+        if note.tone == "caution":
+            show_caution(note)
+        else:
+            say(note.text, "quiet")
+
+
+def show_caution(note: Note) -> None:
+    """Show a caution about the data. One that asks whether earlier data had the same patients gets its answers."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(note.text, "caution")
+        if isinstance(note, SamePatientsQuestion):
+            for label, same in (("The same patients", True), ("Other patients", False)):
+                answer = partial(Study.with_patients, same=same, earlier=note.earlier)
+                button(label, change, answer, key=f"patients-{same}-{note.earlier.key}")
 
 
 def draw_corrections(study: Study) -> None:

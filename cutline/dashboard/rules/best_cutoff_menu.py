@@ -8,11 +8,11 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
-from cutline.dashboard.controls.places import Place, go_to
+from cutline.dashboard.controls.places import Place, go_to, tabs_key
 from cutline.dashboard.controls.widgets import button, form_field, say, submit_button, typed_number
 from cutline.study import Study
 
-from . import rule_changes
+from . import goal_forms, rule_changes
 
 _IS_OPEN = "best-open"  # the key in Streamlit's session state
 
@@ -75,6 +75,8 @@ def _take_limits(limits: Sequence[_ErrorLimit], *typed: str) -> None:
 
 def _take(goal: str) -> None:
     st.session_state[_IS_OPEN] = False
+    is_for_a_band = goal_forms.is_for_a_band(m.Goal.parse(goal).terms)
+    st.session_state[tabs_key(Place.CUTOFF.page)] = Place.GREY_ZONE.tab if is_for_a_band else Place.CUTOFF.tab
     rule_changes.take_goal(goal)
 
 

@@ -4,10 +4,12 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.choose.assurance import too_few_cases
 from cutline.analyses.validate.validation_cautions import independence_note
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, typed_number
 from cutline.study import Study
+from cutline.study.cohorts import validation_cases
 
 from . import goal_boxes, pin_controls, rule_changes
 
@@ -18,6 +20,7 @@ def draw(study: Study) -> None:
     target = _target(study)
     say("3. Lock the rule", "lead")
     say(f"{study.names.rule(study.rule)}. {study.standing.text}.")
+    _say_if_too_few(study, target or study.standing.goal)
     _say_if_too_late(study)
     if not (study.standing.goal or study.analysis.record.trials):
         pin_controls.prespecified_switch(study, "prespecified-to-lock")
@@ -42,6 +45,23 @@ def _target(study: Study) -> str:
             if text.strip():
                 terms.append(m.GoalTerm(name, m.without_noise(typed_number(text, label, 0.1, 100) / 100, 1)))
     return goal_boxes.written(terms)
+
+
+def _say_if_too_few(study: Study, goal: str) -> None:
+    """Say if the validation cases could not meet a target even with no error. Only their number is looked at."""
+    if not goal:
+        return
+    counts = validation_cases(study).counts
+    needed = {}
+    for term in m.Goal.parse(goal).terms:
+        if term.target in m.ASSURED.values() and term.level < 1:
+            needed[term.target] = m.cases_needed(term.level)
+    lacking = {target: least for target, least in needed.items() if m.assuring_size(counts, target) < least}
+    if lacking:
+        say(
+            f"These patients are too few to validate it, even with no error. {too_few_cases(counts, lacking)}",
+            "caution",
+        )
 
 
 def _say_if_too_late(study: Study) -> None:

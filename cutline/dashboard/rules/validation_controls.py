@@ -81,7 +81,7 @@ def _show_verdict(study: Study) -> None:
 
 def _source_words(study: Study) -> str:
     """How many validation cases there are, and where they come from."""
-    cases = words.counted(validation_cases(study).counts.rows, "row")
+    cases = words.counted(validation_cases(study).counts.rows, "usable row")
     cohort = study.analysis.cohort
     held_out = study.analysis.selection.held_out
     if cohort:

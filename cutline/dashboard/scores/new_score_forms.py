@@ -138,6 +138,7 @@ def _markers_box(offered: list[str], first_markers: list[str]) -> list[str]:
         default=first_markers,
         max_selections=max(MOST_MARKERS, len(first_markers)),
         placeholder="Choose two or more",
+        wrap=True,
         select_all=False,
     )
     return markers

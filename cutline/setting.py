@@ -28,6 +28,7 @@ class Setting:
         flag: Its flag, where that is not its name.
         names_column: Whether its values are columns. One column is looked up, helps to find the header, and may be
             given as an array. Columns follow a renaming.
+        second: The setting that takes its second value, if it may be given twice.
         holds_codes: Whether its values may be written with a column, as in "age=999", which follows a renaming.
         refusal: The words that lead up to its choices, when another value is refused.
         joins_saved: Whether it may be added to a saved analysis.
@@ -43,6 +44,7 @@ class Setting:
     metavar: str = ""
     flag: str = ""
     names_column: bool = False
+    second: str = ""
     holds_codes: bool = False
     refusal: str = "Say"
     joins_saved: bool = True

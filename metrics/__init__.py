@@ -75,6 +75,7 @@ from .measures.paired_areas import (
     paired_bootstrap,
 )
 from .measures.resampled_intervals import Intervals, bootstrap_intervals
+from .measures.stage_concordance import stage_concordance
 from .measures.tier_measures import (
     NO_DOUBT,
     TIER_MEASURES,
@@ -96,7 +97,7 @@ from .rules.readings import MOST_GROUPS, Groups, Readings, SecondTest, band_plac
 from .rules.rounding import is_rounding
 from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
 from .rules.then import WAYS, Joined, Then
-from .rules.thresholds import Thresholds, Tiers
+from .rules.thresholds import LONGEST_NAME, Thresholds, Tiers
 from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
 from .search.assured_cutoffs import assuring_size, cases_needed, shortfall_chance
 from .search.band_sweep import (

@@ -1,14 +1,19 @@
 """Data: bring in a table, see that it was read rightly, and say what you want to know."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.analyses.data.row_accounts import row_account, rows_grid
+from cutline.cells.outcome_cells import ManyOutcomesError, OutcomeQuestion
+from cutline.cells.quantities import holds_numbers
+from cutline.cells.questions import Question
+from cutline.cells.stage_words import are_stages
 from cutline.dashboard import shell
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.widgets import say
+from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.dashboard.data import (
     column_controls,
     design_controls,
@@ -19,6 +24,8 @@ from cutline.dashboard.data import (
     name_controls,
     question_form,
     reading_summary,
+    shape_menu,
+    threshold_form,
     upload_controls,
 )
 from cutline.dashboard.rules import validation_file_controls
@@ -67,6 +74,38 @@ def show_first(study: Study) -> None:
 
 def show_question(study: Study, question: m.InputError) -> None:
     """Ask what must be answered before the draft can be used."""
+    if is_about_a_threshold(study, question):
+        ask_for_threshold(study, question)
+    else:
+        ask(study, question)
+    if not session.is_held_up:
+        say(f"Until then, the other pages show {session.study.table.name} as it was last read.", "quiet")
+
+
+def is_about_a_threshold(study: Study, question: m.InputError) -> bool:
+    """Whether the outcome's column cannot be used as it is, and holds stages or a measurement."""
+    column = study.analysis.selection.outcome.column
+    if isinstance(question, OutcomeQuestion):
+        return are_stages(column, question.values)
+    return isinstance(question, ManyOutcomesError) and holds_numbers(study.table, column)
+
+
+def ask_for_threshold(study: Study, question: m.InputError) -> None:
+    """Ask where the event begins. Stages may instead be given their meanings one by one."""
+    outcome = study.analysis.selection.outcome
+    with st.container(border=True):
+        say(f"Which values of “{outcome.column}” are the event?", "lead")
+        with explained():
+            threshold_form.draw_for(study, outcome)
+    if isinstance(question, OutcomeQuestion):
+        with st.expander("Or say what each value means"):
+            ask(study, question)
+    else:
+        button("Cancel this change", session.give_up_draft, type="tertiary", icon=":material/close:")
+
+
+def ask(study: Study, question: m.InputError) -> None:
+    """Ask a question with its own answers."""
     question_form.ask(
         question,
         study.analysis.selection.outcome,
@@ -75,13 +114,32 @@ def show_question(study: Study, question: m.InputError) -> None:
         set_score=draft_edits.set_score,
         cancel=session.give_up_draft,
         timed=design_controls.may_have_follow_up(study),
+        shows_rows=True,
+        keep_shape=partial(draft_edits.propose_shape, None) if is_shape_in_doubt(study) else None,
     )
-    if not session.is_held_up:
-        say(f"Until then, the other pages show {session.study.table.name} as it was last read.", "quiet")
+
+
+def is_shape_in_doubt(study: Study) -> bool:
+    """Whether the table's shape must be settled before its columns can be."""
+    return study.analysis.proposed_shape is not None
+
+
+def show_shapes(study: Study) -> None:
+    """Draw the other shapes that a file may have. They are folded away, unless Cutline has no shape to suggest."""
+    if not session.working.file or study.analysis.source.typed_table:
+        return
+    has_no_guess = is_shape_in_doubt(study) and isinstance(session.question, Question) and not session.question.answers
+    label = "My table has another shape, or the outcomes are elsewhere"
+    fold = st.expander(label, expanded=has_no_guess, key=f"shapes-{has_no_guess}", on_change="rerun")
+    if fold.open:
+        with fold:
+            shape_menu.draw_cards(study)
 
 
 def show_reading(study: Study) -> None:
     """Draw the main settings by which the table is read, and what they come to."""
+    if is_shape_in_doubt(study):
+        return
     st.subheader("How your data are read" if session.working.file else "How this example is read", anchor=False)
     with st.container():
         if session.question:
@@ -112,6 +170,9 @@ def show_rows(study: Study) -> None:
 
 def show_more_settings(study: Study) -> None:
     """Draw the settings that few files need, folded away."""
+    if is_shape_in_doubt(study):
+        upload_controls.layout_controls()
+        return
     with st.expander("Subsets, counts, missing codes and more"):
         column_controls.more_settings(study)
         design_controls.draw_unused(study)
@@ -130,8 +191,8 @@ with left, st.container(key="sources"):
 with right, st.container(key="reading"):
     if session.awaited:
         earlier_work.ask_for_data(session.awaited)
-    else:
+    elif not shape_menu.draw_picked(session.working.study):
         # A container each, so that an open fold stays open while the parts above it come and go.
-        for show_part in (show_first, show_reading, show_more_settings, show_rows):
+        for show_part in (show_first, show_reading, show_shapes, show_more_settings, show_rows):
             with st.container(gap="small"):
                 show_part(session.working.study)

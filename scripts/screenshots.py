@@ -1,8 +1,12 @@
 """Take the manual's screenshots again: python -m scripts.screenshots"""
 
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
 from playwright.sync_api import Page
 
-from .harness import LAPTOP_SCREEN, ROOT, chromium, dashboard, go, pick, press, serving, settle, type_in
+from .harness import LAPTOP_SCREEN, ROOT, chromium, dashboard, go, pick, press, serving, settle, type_in, upload
 
 IMAGES = ROOT / "docs" / "images"
 PINNED_CUTOFFS = {"Screen": "0.17", "Balanced": "0.22", "Confirm": "0.28"}
@@ -14,6 +18,18 @@ def take_screenshot(page: Page, name: str) -> None:
     page.evaluate("document.activeElement.blur()")
     settle(page)
     page.screenshot(path=IMAGES / f"{name}.png")
+
+
+def write_lab_export(path: Path) -> Path:
+    """Write a synthetic export with a row for each of two tests of 40 patients."""
+    random = Random(1)
+    lines = ["patient_id,sepsis,test,result,unit"]
+    for patient in range(1, 41):
+        sepsis = "Yes" if patient % 3 == 0 else "No"
+        lines.append(f"{patient:03},{sepsis},CRP,{random.lognormvariate(3, 1):.1f},mg/L")
+        lines.append(f"{patient:03},{sepsis},Lactate,{random.lognormvariate(0.5, 0.4):.1f},mmol/L")
+    path.write_text("\n".join(lines))
+    return path
 
 
 def main() -> None:
@@ -42,6 +58,12 @@ def main() -> None:
 
         go(page, "Validate")
         take_screenshot(page, "validate")
+
+        page = browser.new_page(viewport={"width": 1366, "height": 520})
+        page.goto(f"{server.url}/data")
+        with TemporaryDirectory() as folder:
+            upload(page, write_lab_export(Path(folder) / "synthetic.csv"))
+        take_screenshot(page, "shapes")
 
 
 if __name__ == "__main__":

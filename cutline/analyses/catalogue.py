@@ -24,6 +24,8 @@ _LISTED = (
     "performance.second_tests:second_test_view",
     "markers.combination_views:combination_view",
     "markers.combination_views:formulas_view",
+    "choose.stage_views:stages_view",
+    "choose.stage_views:boundaries_view",
     "choose.grey_zone:grey_zone_view",
     "performance.performance_views:without_band_view",
     "performance.performance_views:folds_view",

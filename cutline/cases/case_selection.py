@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
-from cutline.cells.outcome_cells import OutcomeQuestion, Outcomes, one_class_error, read_outcomes
+from cutline.cells.outcome_cells import FILLED, OutcomeQuestion, Outcomes, one_class_error, read_outcomes
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED, Score, Scores, read_scores
 from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, loss_strata, report_progress
@@ -25,15 +25,16 @@ from .cases import (
     Cases,
 )
 from .counts_and_weights import take_counts, take_weights
-from .follow_up_times import checked_horizon, lost_among
+from .follow_up_times import checked_horizon, follow_up_in_two_columns, lost_among
 from .patients import not_kept_reason, one_row_a_patient
 from .repeated_headers import find_repeated_headers
 from .roster import Roster
 from .selection import Selection
 from .signs.case_questions import ask_about_cases
-from .signs.stacked_rows import refuse_split_records
+from .signs.stacked_rows import ask_about_split_records
 from .time_scale import TimeScale
 from .verification import PartialVerification, correction_question, rows_lacking_outcome
+from .visits import AFTER_THE_END
 
 
 def select_cases(roster: Roster, selection: Selection, score: Score, derived: Scores | None = None) -> Cases:
@@ -122,6 +123,8 @@ class _CaseSelector:
         sample = replace(sample, follow_up=self._read_follow_up(outcomes, unverified))
         excluded = sample.cases_among(meant_as_cases & ~self.ledger.kept)
 
+        if self.roster.visits:
+            self.roster.visits.drop_unused(self.ledger)
         self._keep_one_row_a_patient(scores)
         if not _has_both_classes(outcomes.event, self.ledger.kept & ~unverified):
             raise one_class_error(outcomes.assigned.column, "has only one class")
@@ -197,7 +200,7 @@ class _CaseSelector:
         blank = len(values.names) - 1
         has_some_outcome = blank > 0
         if has_some_outcome and blank in values.occurring and values.present(self.ledger.kept) == [blank]:
-            refuse_split_records(self.roster.table, values.column, self.score.column)
+            ask_about_split_records(self.roster.table, values.column, self.score.column)
 
     def _drop_rows_without_outcome(self, outcomes: Outcomes, spared: Flags | None) -> None:
         """Drop the rows whose outcome is blank or is one to leave out, except those that others will stand for."""
@@ -233,13 +236,17 @@ class _CaseSelector:
         if self.roster.times is None:
             return None
         times = np.where(unverified, 0, self.roster.times)
+        if self.roster.visits:
+            self.ledger.drop(AFTER_THE_END, self.roster.visits.is_too_late)
         had_both_classes = _has_both_classes(outcomes.event, self.ledger.kept)
         self.ledger.drop(TIME_IS_MISSING, np.isnan(times))
         self.ledger.drop(TIME_IS_NEGATIVE, times < 0)
         if had_both_classes and not _has_both_classes(outcomes.event, self.ledger.kept):
-            raise InputError(
+            raise Question(
                 "The follow-up time is missing or negative in every row of a class. Every patient needs one: to the "
-                "event, or else to when they were last seen."
+                "event, or else to when they were last seen.",
+                *follow_up_in_two_columns(self.table),
+                settings=("last_contact",),
             )
         return FollowUp(time=np.where(times >= 0, times, 0), event=outcomes.event, competing=outcomes.competing)
 
@@ -286,7 +293,7 @@ def _check_one_role_a_column(table: Table, selection: Selection, score: Score) -
     name_by_role = {
         "outcome": selection.outcome.column,
         "score": score.column,
-        "time": selection.time,
+        "time": None if selection.outcome.split == FILLED else selection.time,
         "weight": selection.weight,
         "count": selection.count,
     }

@@ -28,7 +28,7 @@ from cutline.metrics import (
     report_progress,
 )
 from cutline.tables.cell_text import FAILED_FORMULA
-from cutline.tables.table import Table
+from cutline.tables.table import EMPTY_ROW, Table
 from cutline.words import Names, after_number
 
 from .beside import Beside
@@ -40,7 +40,6 @@ from .time_scale import TimeScale
 OUTSIDE = "outside the subset"
 HELD_OUT = "kept for validation"
 DEVELOPMENT = "used for development"
-EMPTY_ROW = "an empty row"
 REPEATED_HEADER = "a repeated header"
 OTHER_IMPUTATION = "another imputation"
 OUTCOME_IS_MISSING = "outcome is missing"

@@ -82,4 +82,4 @@ def take_weights(table: Table, weights: AmountColumn, ledger: RowLedger) -> Floa
 def _quote_first(table: Table, column: str, rows: Flags) -> str:
     """A clause that says what the first of these rows has in the column."""
     place = int(rows.argmax())
-    return f"row {table.first_row + place:,} of “{column}” has “{table.column(column)[place]}”"
+    return f"{table.row_name(place, column)} of “{column}” has “{table.column(column)[place]}”"

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cutline.cells.categories import read_categories
+from cutline.cells.outcome_cells import SHOWN_SIGNS
 from cutline.cells.quantities import Conventions, read_quantity
 from cutline.metrics import Flags, InputError
 from cutline.tables.table import Table
@@ -20,8 +21,7 @@ Sign = Literal["=", "<", "<=", ">", ">=", "~"]
 
 _WRITTEN_SIGN = re.compile("[<>]=?|[=≤≥]")
 _SIGN_BY_SPELLING: dict[str, Sign] = {"=": "=", "<": "<", "<=": "<=", "≤": "<=", ">": ">", ">=": ">=", "≥": ">="}
-_SHOWN_SIGNS = {"<=": "≤", ">=": "≥"}
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Filter:
         if self.share_and_seed:
             share, seed = self.share_and_seed
             return f"a random {as_typed(share)}% of patients, stratified by {self.column}, seed {seed}"
-        sign = _SHOWN_SIGNS.get(self.sign, self.sign)
+        sign = SHOWN_SIGNS.get(self.sign, self.sign)
         return f"{self.column} {sign} {' or '.join(self.values)}"
 
     def match_rows(self, table: Table, conventions: Conventions) -> tuple[Flags, Flags]:
@@ -69,11 +69,11 @@ class Filter:
         quantity = read_quantity(table, self.column, conventions)
         edge = quantity.read_edge(self.values[0])
         quantity.check_edge(edge)
-        return _COMPARISONS[self.sign](quantity.values, edge), np.isnan(quantity.values)
+        return COMPARISONS[self.sign](quantity.values, edge), np.isnan(quantity.values)
 
     def ask_about_codes(self, table: Table, conventions: Conventions, rows: Flags) -> None:
         """Raise a question if a range has let a likely code through in these rows, such as 999 for an age."""
-        if self.sign in _COMPARISONS:
+        if self.sign in COMPARISONS:
             read_quantity(table, self.column, conventions).ask_about_codes(conventions, rows)
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
-from cutline.cells.dates import holds_dates, read_days
+from cutline.cells.dates import holds_dates, read_days, typed_day
 from cutline.cells.headings import heading_words, names_a_fate, names_a_time, names_follow_up
+from cutline.cells.numerals import to_flags
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.quantities import Conventions, holds_numbers, read_quantity
 from cutline.cells.questions import Answer, Question
@@ -15,6 +17,8 @@ from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
 from cutline.words import capitalised
 
+from .patients import as_identifiers
+from .selection import Selection
 from .time_scale import TimeScale
 
 _USUAL_HORIZONS: dict[str | None, tuple[int, ...]] = {
@@ -22,12 +26,40 @@ _USUAL_HORIZONS: dict[str | None, tuple[int, ...]] = {
     "month": (6, 12, 24, 36, 60, 120),
 }
 _HORIZONS_OFFERED = 5
+_MOST_TIMES_PAIRED = 4
 _LOST = re.compile(r"censor|\blost\b|\bltfu\b|withdr[ae]w|drop(ped)? ?out")
 _START = re.compile(r"start|entry|enrol|baseline|index|diagnos|\bdx\b|surgery|implant|randomi|inclusion|admi")
 _END = re.compile(r"\bend\b|exit|last|follow ?up|\bfu\b|censor")
 
 
-def read_times(table: Table, column: str, conventions: Conventions, rows: Flags) -> Floats:
+def read_spans(table: Table, selection: Selection, conventions: Conventions, rows: Flags) -> tuple[Floats, Floats]:
+    """When each row's follow-up began and when it ended, or NaN. Dates give days, and a length of time begins at 0.
+
+    A row with no end takes that of its last contact, and then the date on which all follow-up ended.
+    """
+    if selection.time:
+        ends = _read_times(table, selection.time, conventions, rows)
+        if selection.last_contact:
+            is_blank = np.isnan(ends)
+            ends = np.where(is_blank, _read_times(table, selection.last_contact, conventions, rows & is_blank), ends)
+        return np.zeros(table.rows), ends
+
+    if not (selection.start and selection.end):
+        lacking = "end" if selection.start else "start"
+        raise InputError("Follow-up between dates needs both its start and its end.", lacking)
+    begins = read_dates(table, selection.start, conventions)
+    ends = read_dates(table, selection.end, conventions)
+    if selection.last_contact:
+        ends = np.where(np.isnan(ends), read_dates(table, selection.last_contact, conventions), ends)
+    if selection.followed_until:
+        last_day = typed_day(selection.followed_until)
+        if last_day is None:
+            raise InputError(f"Write the end of follow-up as 2024-01-31, not “{selection.followed_until}”.")
+        ends = np.where(np.isnan(ends), last_day, ends)
+    return begins, ends
+
+
+def _read_times(table: Table, column: str, conventions: Conventions, rows: Flags) -> Floats:
     """How long each row was followed, or NaN. A likely code such as 999 among these rows raises a question."""
     times = read_quantity(table, column, conventions)
     if times.is_date:
@@ -36,16 +68,11 @@ def read_times(table: Table, column: str, conventions: Conventions, rows: Flags)
     return times.values
 
 
-def days_between(table: Table, start: str | None, end: str | None, conventions: Conventions) -> Floats:
-    """The days from each row's date in the column `start` to its date in the column `end`, or NaN."""
-    if not (start and end):
-        raise InputError("Follow-up between dates needs both its start and its end.", "end" if start else "start")
-    not_dates = [column for column in (start, end) if not holds_dates(table, column, expected=True)]
-    if not_dates:
-        raise InputError(
-            f"“{not_dates[0]}” does not hold dates. For a length of follow-up, name it as the time.", "time"
-        )
-    return read_days(table, end, conventions.date_order) - read_days(table, start, conventions.date_order)
+def read_dates(table: Table, column: str, conventions: Conventions) -> Floats:
+    """The day of each row's date in a column that begins or ends follow-up, or NaN."""
+    if not holds_dates(table, column, expected=True):
+        raise InputError(f"“{column}” does not hold dates. For a length of follow-up, name it as the time.", "time")
+    return read_days(table, column, conventions.date_order)
 
 
 def checked_horizon(sample: Sample, horizon: float | None, scale: TimeScale) -> float:
@@ -107,6 +134,31 @@ def date_columns(table: Table) -> tuple[str, str] | None:
         if name not in ends and _START.search(heading_words(name)) and holds_dates(table, name):
             return name, ends[0]
     return None
+
+
+def follow_up_in_two_columns(table: Table) -> list[Answer]:
+    """An answer for each pair of columns that seem to hold an event's time, with gaps, and the time of last contact."""
+    headings = {name: heading_words(name) for name in table.columns}
+    of_events = [name for name, words in headings.items() if names_a_fate(name) and not _END.search(words)]
+    of_contacts = [name for name, words in headings.items() if _END.search(words)]
+    starts = [name for name, words in headings.items() if _START.search(words) and holds_dates(table, name)]
+    answers = []
+    for event, contact in product(of_events[:_MOST_TIMES_PAIRED], of_contacts[:_MOST_TIMES_PAIRED]):
+        if not _fills_the_gaps(table, event, contact):
+            continue
+        words = f"Use “{event}”, or else “{contact}”"
+        if starts and holds_dates(table, event) and holds_dates(table, contact):
+            words = f"Count from “{starts[0]}” to “{event}”, or else to “{contact}”"
+            answers.append(Answer(words, start=starts[0], end=event, last_contact=contact))
+        elif all(names_a_time(name) and holds_numbers(table, name) for name in (event, contact)):
+            answers.append(Answer(words, time=event, last_contact=contact))
+    return answers
+
+
+def _fills_the_gaps(table: Table, first: str, second: str) -> bool:
+    """Whether a column has many gaps, in most of which another has a value."""
+    is_gap, is_other_gap = (to_flags(as_identifiers(table.column(name)).is_null()) for name in (first, second))
+    return bool(0.05 < is_gap.mean() < 1 and is_other_gap[is_gap].mean() < 0.5)
 
 
 def lost_among(outcomes: Iterable[str]) -> str | None:

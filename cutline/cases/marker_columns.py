@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -146,7 +147,8 @@ def _cases_of_a_complete_score(
     """
     stand_in = pa.array(np.zeros(table.rows), mask=headers)
     table = replace(table, cells=table.cells.append_column(_STAND_IN_COLUMN, stand_in))
-    roster = Roster(table, replace(selection, per_patient=None), decimal)
+    every_visit: Literal["each"] | None = "each" if selection.visits else None
+    roster = Roster(table, replace(selection, per_patient=None, visits=every_visit), decimal)
     return select_without_asking(roster, Score(_STAND_IN_COLUMN))
 
 
@@ -168,7 +170,11 @@ class _MarkerReader:
         self._per_patient = selection.per_patient
         self._in_scope = roster.in_scope.kept & ~headers
         self._outcome_values = roster.outcomes.codes[self.used].astype(np.int64)
-        self._intervals = find_intervals(cases) if selection.is_followed else None
+        self._intervals = find_intervals(cases) if selection.is_followed and not roster.visits else None
+        self._earliness = None  # of each row, where a patient's first score is the one that is judged
+        if roster.visits and roster.visits.takes_only_first:
+            self._per_patient = "first"
+            self._earliness = -roster.visits.begins[self.used]
         self._reasons_by_name = reasons_by_name(table, selection, fold)
 
     @property
@@ -209,8 +215,11 @@ class _MarkerReader:
         values = scores.values[self.used]
         if not self._per_patient or self.sample.patients is None:
             return values
-        oriented = -values if lower_is_event else values
-        kept = one_row_a_patient(self.sample.patients, ~np.isnan(values), self._per_patient, oriented)
+        if self._earliness is None:
+            oriented = -values if lower_is_event else values
+            kept = one_row_a_patient(self.sample.patients, ~np.isnan(values), self._per_patient, oriented)
+        else:
+            kept = one_row_a_patient(self.sample.patients, ~np.isnan(values), "highest", self._earliness)
         self._check_both_classes(kept)
         return np.where(kept, values, np.nan)
 

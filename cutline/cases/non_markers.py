@@ -40,6 +40,8 @@ def reasons_by_name(table: Table, selection: Selection, fold: str | None) -> dic
         (selection.time, FOLLOW_UP_TIME),
         (selection.start, "the start of follow-up"),
         (selection.end, "the end of follow-up"),
+        (selection.last_contact, FOLLOW_UP_TIME),
+        (selection.visit_at, "the time of the visit"),
         (selection.identifier, _IDENTIFIER),
         (selection.count, "the count of cases"),
         (selection.weight, _WEIGHT),

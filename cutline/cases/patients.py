@@ -22,9 +22,14 @@ _STEM_BEFORE_LETTERS = r"(.*\d)\pL{1,2}"  # as in 309b
 
 def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
     """Each row's identifier, or null where it has none. Letter case and padding do not count."""
-    cells = pc.utf8_lower(pc.utf8_trim(as_text(table.column(column)), PADDING))
-    cells = null_where_among(cells, cells, MISSING)
+    cells = as_identifiers(table.column(column))
     return stems(cells) if part == "stem" else cells
+
+
+def as_identifiers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Cells as text with no letter case or padding, and null for a missing value. Leading zeros stay."""
+    folded = pc.utf8_lower(pc.utf8_trim(as_text(cells), PADDING))
+    return null_where_among(folded, folded, MISSING)
 
 
 def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:

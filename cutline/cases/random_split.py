@@ -7,9 +7,11 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cells.categories import read_categories
 from cutline.cells.numerals import to_flags
+from cutline.cells.quantities import Conventions
 from cutline.tables.table import Table
 
 from .filters import Filter
+from .outcome_values import read_ladder
 from .patients import identifiers
 from .selection import Selection
 
@@ -52,5 +54,17 @@ def drawn_rows(table: Table, selection: Selection, patients: m.Ints | None) -> m
         row_identifiers = identifiers(table, selection.identifier, selection.id_part)
         has_identifier = to_flags(row_identifiers.is_valid())
         lots[has_identifier] = hash_array(row_identifiers.drop_null().to_numpy(), hash_key=f"{seed:016}")
-    outcomes = read_categories(table, selection.held_out.column, as_written=False).codes.astype(np.int64)
-    return m.deal_share(outcomes, patients, lots, share)
+    return m.deal_share(_strata(table, selection, selection.held_out.column), patients, lots, share)
+
+
+def _strata(table: Table, selection: Selection, column: str) -> m.Ints:
+    """Each row's value of the outcome. A measured one goes by fifths, so that no threshold moves a patient."""
+    outcome = selection.outcome
+    if outcome.split and outcome.column == column:
+        ladder = read_ladder(table, outcome, Conventions(selection.date_order, no_value=selection.no_value))
+        values = ladder.quantity.values
+        if not outcome.threshold:
+            return np.isnan(values).astype(np.int64)
+        if not ladder.stages:
+            return np.searchsorted(np.nanquantile(values, [0.2, 0.4, 0.6, 0.8, 1]), values)
+    return read_categories(table, column, as_written=False).codes.astype(np.int64)

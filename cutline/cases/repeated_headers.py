@@ -7,6 +7,7 @@ import numpy as np
 from cutline.metrics import Flags, InputError
 from cutline.tables.cell_text import cell_key
 from cutline.tables.table import Table
+from cutline.words import capitalised
 
 _MOST_ROWS_READ = 2000
 
@@ -28,7 +29,7 @@ def find_repeated_headers(table: Table, suspects: Flags, used_columns: Sequence[
         for column in map(table.find, used_columns):
             if cells[column] in names and cells[column] != cell_key(column):
                 raise InputError(
-                    f"Row {table.first_row + place:,} is another header, with the columns in another order. "
+                    f"{capitalised(table.row_name(place))} is another header, with the columns in another order. "
                     "Line them up."
                 )
     return is_header

@@ -5,23 +5,25 @@ from functools import cached_property
 
 import numpy as np
 
-from cutline.cells.categories import Categories, read_categories
+from cutline.cells.categories import Categories
 from cutline.cells.numerals import DecimalMark
 from cutline.cells.outcome_cells import which_outcome_question
 from cutline.cells.quantities import Conventions
 from cutline.metrics import Flags, Floats, InputError, Ints
-from cutline.tables.table import Table
+from cutline.tables.table import EMPTY_ROW, Table
 from cutline.words import quoted
 
-from .cases import DEVELOPMENT, EMPTY_ROW, HELD_OUT, OTHER_IMPUTATION, OUTSIDE
+from .cases import DEVELOPMENT, HELD_OUT, OTHER_IMPUTATION, OUTSIDE
 from .counts_and_weights import AmountColumn, read_amounts
 from .filters import Filter
-from .follow_up_times import days_between, read_times
+from .follow_up_times import read_spans
+from .outcome_values import outcome_values
 from .patients import read_patients
 from .random_split import drawn_rows
 from .row_ledger import RowLedger
 from .selection import Selection
 from .signs.stacked_rows import hidden_rows, imputation_column, other_imputations
+from .visits import Visits, read_visits
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,10 +61,27 @@ class Roster:
     @cached_property
     def outcomes(self) -> Categories:
         """Each row's value of the outcome, before any is taken for the event."""
-        outcome = self.selection.outcome
-        if self.selection.other_outcomes:
-            raise which_outcome_question((outcome.column, *self.selection.other_outcomes))
-        return read_categories(self.table, outcome.column, outcome.named + self.selection.competing, as_written=False)
+        return self.visits.final_outcomes if self.visits else self._outcomes_as_written
+
+    @cached_property
+    def _outcomes_as_written(self) -> Categories:
+        selection = self.selection
+        if selection.other_outcomes:
+            raise which_outcome_question((selection.outcome.column, *selection.other_outcomes))
+        return outcome_values(self.table, selection.outcome, self.conventions, selection.competing)
+
+    @cached_property
+    def visits(self) -> Visits | None:
+        """Each row as a visit of a patient who is followed beyond it, if the selection takes the rows so."""
+        if not (self.selection.visits and self.selection.is_followed):
+            return None
+        # A patient's final status may stand in a row that is outside the subset.
+        ledger = RowLedger(kept=np.ones(self.table.rows, dtype=bool), left_out={})
+        self._drop_rows_without_data(ledger)
+        self._drop_hidden_and_imputed_rows(ledger)
+        return read_visits(
+            self.table, self.selection, self.conventions, self._outcomes_as_written, self.patients, ledger.kept
+        )
 
     @cached_property
     def patients(self) -> Ints | None:
@@ -74,12 +93,12 @@ class Roster:
     @cached_property
     def times(self) -> Floats | None:
         """How long each row was followed, with NaN for a gap; None without follow-up."""
-        selection = self.selection
-        if selection.time:
-            return read_times(self.table, selection.time, self.conventions, self.in_scope.kept)
-        if selection.is_followed:
-            return days_between(self.table, selection.start, selection.end, self.conventions)
-        return None
+        if self.visits:
+            return self.visits.times_left
+        if not self.selection.is_followed:
+            return None
+        begins, ends = read_spans(self.table, self.selection, self.conventions, self.in_scope.kept)
+        return ends - begins
 
     @cached_property
     def counts(self) -> AmountColumn | None:

@@ -108,6 +108,7 @@ class Selection:
         Setting(
             "How long each row was followed.",
             names_column=True,
+            second="last_contact",
             validation_help="That file's follow-up time, where it has another.",
         ),
     ] = None
@@ -122,7 +123,23 @@ class Selection:
     start: Annotated[
         str | None, Setting("In place of a time: the date on which follow-up began.", names_column=True)
     ] = None
-    end: Annotated[str | None, Setting("The date of the event, or on which follow-up ended.", names_column=True)] = None
+    end: Annotated[
+        str | None,
+        Setting("The date of the event, or on which follow-up ended.", names_column=True, second="last_contact"),
+    ] = None
+    last_contact: Annotated[
+        str | None, Setting("The time, or the end, for rows in which that is blank.", names_column=True)
+    ] = None
+    followed_until: Annotated[str | None, Setting("The date on which all other follow-up ended.", "DATE")] = None
+    visits: Annotated[
+        Literal["first", "each"] | None,
+        Setting(
+            "Judge a patient's first score, or each, by their final status.",
+            refusal="Of the visits, take the",
+            in_validation="shared",
+        ),
+    ] = None
+    visit_at: Annotated[str | None, Setting("When each visit was, or each interval began.", names_column=True)] = None
     horizon: Annotated[
         float | None, Setting("The event counts up to this time: '2 years', or a number in the time's own unit.", "T")
     ] = None
@@ -179,6 +196,11 @@ class Selection:
     def is_followed(self) -> bool:
         """Whether any column is named for follow-up."""
         return bool(self.time or self.start or self.end)
+
+    @property
+    def time_columns(self) -> tuple[str, ...]:
+        """The columns that give lengths of follow-up, or the times of visits."""
+        return tuple(filter(None, (self.time, self.last_contact, self.visit_at)))
 
     @property
     def named_columns(self) -> dict[str, str]:

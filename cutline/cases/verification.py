@@ -108,7 +108,13 @@ class PartialVerification:
         """
         table = self.roster.table
         selection = self.roster.selection
-        with_roles = (selection.outcome.column, selection.identifier, selection.count, selection.weight, selection.time)
+        with_roles = (
+            selection.outcome.column,
+            selection.identifier,
+            selection.count,
+            selection.weight,
+            *selection.time_columns,
+        )
         taken = [table.find(name) for name in with_roles if name and table.has(name)]
         places = some_rows(self.in_study)
         evidence = {}

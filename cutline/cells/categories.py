@@ -24,6 +24,10 @@ _FRACTION_ENDING_IN_ZERO = re.compile(r"\d+\.\d*[1-9]0+")
 _WORLD_REGIONS = frozenset(["EU", "EUR", "EMEA", "APAC", "LATAM", "ROW"])
 
 
+class TooManyValues(InputError):
+    """A column has too many different values to be read as categories."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Categories:
     """A column's distinct values, and which of them each row has.
@@ -161,7 +165,7 @@ def _few_distinct_cells(cells: pa.ChunkedArray, column: str) -> DistinctCells:
     for part in (cells.slice(0, _FIRST_ROWS), cells):  # the first rows refuse a column of identifiers quickly
         distinct = DistinctCells.of(part)
         if len(distinct.cells) > MOST_VALUES:
-            raise InputError(f"“{column}” has over {MOST_VALUES:,} different values. Choose a column with a few.")
+            raise TooManyValues(f"“{column}” has over {MOST_VALUES:,} different values. Choose a column with a few.")
     return distinct
 
 

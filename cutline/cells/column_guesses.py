@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -20,11 +21,13 @@ from .headings import (
     names_a_count,
     names_a_fate,
     names_a_sample,
+    names_a_stage,
     names_a_test,
     names_a_time,
     names_a_unit,
 )
 from .outcome_words import evident_events
+from .stage_words import MOST_STAGES
 from .worded_results import are_mostly_numbers
 
 _SURE_OUTCOME_NAME = re.compile(r"outcome|truth|gold|reference|endpoint|^(y|y true|label|target|actual|obs|observed)$")
@@ -53,15 +56,20 @@ _SURE_NAME_POINTS = 4.5
 _LIKELY_NAME_POINTS = 2.5
 _UNLIKELY_NAME_POINTS = -3
 
+_POINTS_OF_NUMBERS = 4  # as a score
+
 _MOST_OUTCOMES_OFFERED = 6
 _MOST_OUTCOME_LEVELS = 5
 _MOST_SCORE_WORDS = 12
 _MOST_GROUP_LEVELS = 60
 _MOST_ROWS_IN_A_STRETCH = 300
+_FEWEST_ROWS_IN_A_STRETCH = 8
 _MOST_CELLS_IN_A_STRETCH = 20_000
 _SAMPLED_IDENTIFIERS = 2000
 _FEWEST_IDENTIFIERS = 20
 _MOST_INT64_DIGITS = 18
+
+OutcomeClaim = Literal["named", "plausible", "poor", "none"]
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,10 @@ class SuggestedColumns:
     `scores` lists every column that could be one, likeliest first. `groups` are the columns with few values. `count`
     may say how many cases a row stands for. `other_outcomes` could be the outcome about as well as `outcome`; a
     poor guess is its own rival. `risks` are the scores that look like probabilities.
+
+    `outcome_claim` is "named" if the outcome's name or words say what it is, "plausible" if only its few values do,
+    "poor" if its name speaks against it, and "none" if no column has a few values. `has_measurement` says that some
+    other column holds numbers, and no identifiers or times.
     """
 
     outcome: str
@@ -79,6 +91,8 @@ class SuggestedColumns:
     count: str | None
     other_outcomes: tuple[str, ...] = ()
     risks: tuple[str, ...] = ()
+    outcome_claim: OutcomeClaim = "named"
+    has_measurement: bool = True
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,12 +142,29 @@ def suggest_columns(table: Table) -> SuggestedColumns:
         count=next(filter(names_a_count, other_numbers), None),
         other_outcomes=tuple(other_outcomes),
         risks=tuple(column.name for column in possible_scores if _looks_like_risks(column)),
+        outcome_claim=_outcome_claim(next(column for column in columns if column.name == outcome)),
+        has_measurement=any(
+            column.is_numeric and _points_as_score(column, table.rows, []) >= _POINTS_OF_NUMBERS
+            for column in possible_scores
+            if column.name != outcome
+        ),
     )
+
+
+def _outcome_claim(column: _ColumnSample) -> OutcomeClaim:
+    name_points = _outcome_points_for_name(column)
+    if _outcome_points_for_levels(column) < 0 or (column.classes == 1 and name_points <= 0):
+        return "none"
+    if name_points > 0:
+        return "named"
+    return "plausible" if name_points == 0 else "poor"
 
 
 def _sample_columns(table: Table) -> list[_ColumnSample]:
     """Every column's cells in about three stretches of rows. A sorted file has only one class at each end."""
-    stretch = min(_MOST_ROWS_IN_A_STRETCH, _MOST_CELLS_IN_A_STRETCH // len(table.columns))
+    stretch = min(
+        _MOST_ROWS_IN_A_STRETCH, max(_FEWEST_ROWS_IN_A_STRETCH, _MOST_CELLS_IN_A_STRETCH // len(table.columns))
+    )
     starts = range(0, table.rows, max(stretch, table.rows // 3)) or [0]
     sample = pa.concat_tables([table.cells.slice(start, stretch) for start in starts]).combine_chunks()
 
@@ -149,7 +180,7 @@ def _likely_outcomes(columns: list[_ColumnSample]) -> list[str]:
     name_points = {column: _outcome_points_for_name(column) for column in columns}
 
     def points(column: _ColumnSample) -> float:
-        return name_points[column] + _outcome_points_for_levels(column.classes)
+        return name_points[column] + _outcome_points_for_levels(column)
 
     best, *others = sorted(columns, key=points, reverse=True)
     names = [best.name]
@@ -191,13 +222,14 @@ def _outcome_points_for_name(column: _ColumnSample) -> float:
     return _UNLIKELY_NAME_POINTS if "result" in name else 0
 
 
-def _outcome_points_for_levels(levels: int) -> float:
-    """How well a number of distinct values suits an outcome."""
+def _outcome_points_for_levels(column: _ColumnSample) -> float:
+    """How well a column's number of distinct values suits an outcome. Stages may be more than classes."""
+    levels = column.classes
     if levels == 2:
         return 3
     if levels == 1:  # a sample of a rare outcome may show only one
         return 2
-    if 2 < levels <= _MOST_OUTCOME_LEVELS:
+    if 2 < levels <= (MOST_STAGES if names_a_stage(column.name) else _MOST_OUTCOME_LEVELS):
         return 1.5
     return -7
 
@@ -231,7 +263,7 @@ def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: lis
     is_named_as_score = bool(_SCORE_NAME.search(name))
     points = 0
     if column.is_numeric:
-        points += 4
+        points += _POINTS_OF_NUMBERS
     if is_named_as_score:
         points += 3
     if any("." in level for level in column.levels):

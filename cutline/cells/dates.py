@@ -128,7 +128,7 @@ class _DateCells:
     def example(self, marked: Flags) -> str:
         """The first of the marked cells, quoted and with its row."""
         cell = self.distinct.cells[int(marked.argmax())].as_py()
-        return f"“{cell}” in row {self.table.first_row + self.distinct.first_row(marked):,}"
+        return f"“{cell}” in {self.table.row_name(self.distinct.first_row(marked), self.column)}"
 
 
 def read_days(table: Table, column: str, order: DateOrder | None = None) -> Floats:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from cutline.metrics import InputError
-from cutline.tables.cell_text import MISSING, cell_key, tidy
+from cutline.tables.cell_text import MISSING, UNIT, cell_key, tidy
 from cutline.tables.table import UNITS_ROW, Table
 
 from .outcome_cells import default_class_name
@@ -15,9 +15,7 @@ from .outcome_cells import default_class_name
 MOST_NAME_CHARACTERS = 80  # characters
 MOST_UNIT_CHARACTERS = 24
 
-_UNIT = re.compile(
-    r"[^/=]{1,10}/[^=]{1,12}|%|years?|months?|weeks?|days?|hours?|points?|mmhg|[kmµμn]?g|[cm]m|bpm|°[cf]"
-)
+_UNIT = re.compile(rf"{UNIT.pattern}|[^/=]{{1,10}}/[^=]{{1,12}}|months?|weeks?|hours?")
 # What stands where a unit would, and is none: a heading, a dash, a legend, a range, or a choice such as yes/no.
 _NOT_A_UNIT = re.compile(
     r"units?|[-–]+|.*=.*|[-\d.,]+ ?(-|–|to) ?[\d.,]+|y(es)?/no?|[01]/[01]|m/f|f/m|(pos|neg)\w*/\w+"
@@ -115,7 +113,7 @@ class Naming:
         user_unit = self.user_score_name(column).unit
         if user_unit is not None:
             return user_unit
-        return _unit_in_units_row(table, column) or table.units.get(column, "")
+        return unit_in_file(table, column)
 
     def shown_class_name(self, table: Table, column: str, values: tuple[str, ...]) -> str:
         """The name to show for the class that has these values of the outcome.
@@ -128,6 +126,11 @@ class Naming:
         meaning_by_code = dict(_CODE_AND_MEANING.findall(_units_row_cell(table, column)))
         meanings = tuple(meaning_by_code.get(cell_key(value), value) for value in values)
         return default_class_name(_title(table, column), meanings)
+
+
+def unit_in_file(table: Table, column: str) -> str:
+    """The unit that the file gives a column, in its units row or else in its variable label; empty if it gives none."""
+    return _unit_in_units_row(table, column) or table.units.get(column, "")
 
 
 def _title(table: Table, column: str) -> str:

@@ -51,6 +51,10 @@ _FATE = re.compile(
 _CENSORED = re.compile(r"\b(cnsr|cens|censor|censored|censoring|censorship|zensiert|censure)\b")
 _EVENT_FREE = re.compile(r"\b(alive|living|survived|survivor|free|lost)\b")
 
+_STAGE = re.compile(
+    r"stage|stadium|grade|grading|severity|fibrosis|metavir|ishak|rankin|\b(m ?rs|gos e?|gos|nyha|cpc|ckd)\b"
+)
+
 # Columns that say what a row is.
 _TEST = re.compile(
     r"(lab |laboratory )?(test|analyte|assay|(bio)?marker|param(eter)?|component|variable|measure(ment)?|item|model"
@@ -137,6 +141,11 @@ def names_censoring(name: str) -> bool:
 def names_no_event(name: str) -> bool:
     """Whether the name, such as "alive", says that 1 is a patient to whom nothing has happened."""
     return bool(_EVENT_FREE.search(heading_words(name)))
+
+
+def names_a_stage(name: str) -> bool:
+    """Whether the name, such as "fibrosis" or "mRS", is that of ordered stages."""
+    return bool(_STAGE.search(heading_words(name)))
 
 
 def names_a_test(name: str) -> bool:

@@ -50,9 +50,9 @@ _NUMBER_WITH_COMMA = _number_pattern(decimal_mark=",", group_mark=r"\.")
 class DecimalQuestion(Question):
     """Asks for the decimal mark, where 1,234 could be near one or over a thousand and its column does not say which."""
 
-    def __init__(self, column: str, row: int, cell: str) -> None:
+    def __init__(self, column: str, row: str, cell: str) -> None:
         super().__init__(
-            f"“{cell}” in row {row:,} of “{column}” could be a decimal, or a number in the thousands. "
+            f"“{cell}” in {row} of “{column}” could be a decimal, or a number in the thousands. "
             "Is the decimal mark in this file a point or a comma?",
             Answer("Point: 1,234 is over a thousand, and 1.234 is a decimal", decimal="point"),
             Answer("Comma: 1,234 is a decimal, and 1.234 is over a thousand", decimal="comma"),
@@ -231,7 +231,7 @@ def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Decim
             with_comma = digits.ambiguous_with(",")
             examples = with_comma if with_comma.any() else digits.is_ambiguous
             example = written[int(examples.argmax())].as_py()
-            raise DecimalQuestion(column, table.first_row + distinct.first_row(examples), example)
+            raise DecimalQuestion(column, table.row_name(distinct.first_row(examples), column), example)
 
     has_percent_sign = to_flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
     return Numerals(

@@ -1,5 +1,6 @@
 """The one place where cells become outcomes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -14,13 +15,22 @@ from .categories import Categories, read_categories
 from .headings import names_censoring, names_no_event
 from .outcome_words import evident_events, is_bare, merged_spellings
 from .questions import Answer, Question
+from .stage_words import are_stages
 
+FILLED = "filled"
+SHOWN_SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+_OPPOSITE_SIGNS = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_SIGN_AND_EDGE = re.compile(r"([<>]=?)([^=].*)")
 _MOST_OUTCOME_VALUES = 30
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """The outcome column, and which of its values are the event, are not, or are left out."""
+    """The outcome column, and which of its values are the event, are not, or are left out.
+
+    A measured or ordered outcome has a `split` instead, such as "<=0.8", which says where the event lies. A split of
+    `FILLED` makes the event a cell with any number or date.
+    """
 
     column: str
     event: Annotated[
@@ -47,6 +57,34 @@ class Outcome:
             validation_help="An outcome in that file whose rows are left out.",
         ),
     ] = ()
+    split: str = ""
+    stage_order: Annotated[str, Setting("The order of an outcome's stages, lowest first.", "A,B,C")] = ""
+
+    def __post_init__(self) -> None:
+        if self.split not in ("", FILLED) and not _SIGN_AND_EDGE.fullmatch(self.split):
+            raise InputError("Write an outcome's threshold after its column, as in ffr<=0.8.")
+
+    def __str__(self) -> str:
+        """The outcome as it is typed: its column, with any threshold."""
+        return self.column if self.split == FILLED else self.column + self.split
+
+    @property
+    def threshold(self) -> tuple[str, str] | None:
+        """The sign and the edge of the event's side, such as "<=" and "0.8"; None if there is no threshold."""
+        parts = _SIGN_AND_EDGE.fullmatch(self.split)
+        return (parts[1], parts[2]) if parts else None
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The names of the two values that a `split` gives: the non-event's, and then the event's."""
+        if not self.threshold:
+            return f"no {self.column}", f"{self.column} recorded"
+        sign, edge = self.threshold
+        return f"{SHOWN_SIGNS[_OPPOSITE_SIGNS[sign]]} {edge}", f"{SHOWN_SIGNS[sign]} {edge}"
+
+    def split_at(self, sign: str, edge: str) -> "Outcome":
+        """The outcome of the same column whose event lies on this side of an edge."""
+        return Outcome(self.column, split=sign + edge, stage_order=self.stage_order)
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -56,6 +94,9 @@ class Outcome:
     @property
     def swapped(self) -> "Outcome":
         """The outcome with its event and non-event exchanged."""
+        if self.threshold:
+            sign, edge = self.threshold
+            return self.split_at(_OPPOSITE_SIGNS[sign], edge)
         return replace(self, event=self.non_event, non_event=self.event)
 
 
@@ -64,9 +105,10 @@ class Outcomes:
     """Which rows had the event, lack an outcome, are left out for their outcome, or had a competing event.
 
     `assigned` gives a meaning to every value that occurs. The competing events, whose values are `competing_names`,
-    are among its non-events.
+    are among its non-events. `values` has each row's value before it was given a meaning.
     """
 
+    values: Categories
     assigned: Outcome
     event: Flags
     missing: Flags
@@ -84,6 +126,16 @@ class OutcomeQuestion(InputError):
         else:
             super().__init__(message, "event", "non_event", "leave_out")
         self.values = values
+
+
+class ManyOutcomesError(InputError):
+    """A column has too many values to be an outcome as it is. With a threshold, a measurement can be one."""
+
+    def __init__(self, column: str, values: str) -> None:
+        super().__init__(
+            f"“{column}” has {values} different values, so it cannot be the outcome as it is. Choose the column that "
+            f"says who had the event. If this one is a measurement, give its threshold, as in “{column}<=0.8”."
+        )
 
 
 @dataclass(frozen=True)
@@ -108,6 +160,9 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: 
     values that are competing events, and is None in a study without follow-up.
     """
     is_followed = competing is not None
+    if outcome.split:
+        non_event, event = outcome.sides
+        outcome = replace(outcome, event=(event,), non_event=(non_event,))
     present = values.present_without_blank(rows)
     _check_number_of_values(values, present)
     _ask_about_unknown_values(values, present, outcome)
@@ -117,16 +172,13 @@ def read_outcomes(values: Categories, outcome: Outcome, rows: Flags, competing: 
     meanings = _with_evident_meanings(values, present, meanings, is_followed)
     if meanings.unassigned(present):
         raise _meanings_question(values, present, is_followed)
-    return _outcomes_of_rows(values, meanings)
+    return _outcomes_of_rows(values, meanings, outcome)
 
 
 def _check_number_of_values(values: Categories, present: list[int]) -> None:
     """Refuse a column with too many values to be an outcome, or with fewer than two."""
     if len(present) > _MOST_OUTCOME_VALUES:
-        raise InputError(
-            f"“{values.column}” has {len(present):,} different values, so it cannot be the outcome. "
-            "Choose the column that says who had the event."
-        )
+        raise ManyOutcomesError(values.column, f"{len(present):,}")
     if len(present) == 1:
         raise one_class_error(values.column, f"is always {quoted(values.names_at(present))}")
     if not present:
@@ -222,27 +274,32 @@ def _meanings_question(values: Categories, present: list[int], is_followed: bool
         )
 
     other_meanings = "a non-event (still followed, or lost), a competing event" if is_followed else "a non-event"
+    as_stages = ""
+    if are_stages(values.column, names):
+        as_stages = f" For stages, give the first that is the event, as in “{values.column}>={names[len(names) // 2]}”."
     return OutcomeQuestion(
         f"“{values.column}” has {len(names)} values: {quoted(names, _MOST_OUTCOME_VALUES)}. For each one, say "
-        f"whether it is the event, {other_meanings} or to be left out.",
+        f"whether it is the event, {other_meanings} or to be left out.{as_stages}",
         names,
         offers_competing=is_followed,
     )
 
 
-def _outcomes_of_rows(values: Categories, meanings: _Meanings) -> Outcomes:
+def _outcomes_of_rows(values: Categories, meanings: _Meanings, stated: Outcome) -> Outcomes:
     """Every row's outcome, once each value has its meaning."""
 
     def names(places: set[int]) -> tuple[str, ...]:
         return tuple(values.names_at(sorted(places)))
 
-    assigned = Outcome(
+    assigned = replace(
+        stated,
         column=values.column,
         event=names(meanings.event),
         non_event=names(meanings.non_event | meanings.competing),
         leave_out=names(meanings.leave_out),
     )
     return Outcomes(
+        values=values,
         assigned=assigned,
         event=values.rows_in(meanings.event),
         missing=values.codes == values.blank_place,
@@ -297,4 +354,6 @@ def one_class_error(column: str, finding: str) -> InputError:
 def default_class_name(column: str, values: tuple[str, ...]) -> str:
     """A name for the class with these values, as in "malignant" or "died = 1". A bare 1 or "yes" needs its column."""
     name = merged_spellings(values)
+    if len(values) == 1 and name[:2].strip() in SHOWN_SIGNS.values():
+        return f"{column} {name}"
     return f"{column} = {name}" if all(map(is_bare, values)) else name

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cutline.metrics import Counts, Flags, Floats, Ints
+from cutline.tables.table import Table
 from cutline.words import exact, listed
 
 from .questions import Answer, Question
@@ -29,7 +30,7 @@ def possible_scale(scores: Scores, counts: Counts) -> float | None:
     return 1
 
 
-def ask_about_scale(score: Score, scores: Scores, counts: Counts, used: Flags, first_row: int) -> None:
+def ask_about_scale(score: Score, scores: Scores, counts: Counts, used: Flags, table: Table) -> None:
     """Question a score that is said to be a probability, if it cannot be one or if only a few values are over 1."""
     lowest, highest = _lowest_and_highest(counts)
     if score.order or possible_scale(scores, counts) is None:
@@ -44,10 +45,10 @@ def ask_about_scale(score: Score, scores: Scores, counts: Counts, used: Flags, f
     places_over_one = np.flatnonzero(used & (scores.values > 1))
     is_a_minority = len(places_over_one) < np.count_nonzero(used) / 2
     if highest < _LEAST_TOP_PERCENTAGE or is_a_minority:
-        raise _slip_question(score, scores.values, places_over_one, first_row)
+        raise _slip_question(score, scores.values, places_over_one, table)
 
 
-def _slip_question(score: Score, values: Floats, places: Ints, first_row: int) -> Question:
+def _slip_question(score: Score, values: Floats, places: Ints, table: Table) -> Question:
     """Asks whether the values at these places, which are over 1, are slips or show that all are percentages."""
     answers = []
     distinct_values = np.unique(values[places])
@@ -57,7 +58,7 @@ def _slip_question(score: Score, values: Floats, places: Ints, first_row: int) -
     answers.append(Answer("All are percentages: 0.5 means 0.5%", percentages=True))
     answers.append(_NOT_A_PROBABILITY)
 
-    examples = [f"{exact(values[place])} in row {first_row + place:,}" for place in places[:_MOST_EXAMPLES]]
+    examples = [f"{exact(values[place])} in {table.row_name(place, score.column)}" for place in places[:_MOST_EXAMPLES]]
     return Question(
         f"“{score.column}” looks like probabilities from 0 to 1, except for "
         f"{listed(examples, _MOST_EXAMPLES, len(places))}. Is that a slip, or are all the scores percentages?",

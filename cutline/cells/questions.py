@@ -1,20 +1,27 @@
 """What only the user can know about a file, and the settings that each answer makes."""
 
 from cutline.metrics import InputError
+from cutline.setting import settings_of
+from cutline.tables.shape import Shape
 from cutline.tables.table import Table
 
-_SETTINGS_ABOUT_ROWS = {"unverified", "no_follow_up", "one_test", "id_part", "at_baseline"}
+_SETTINGS_ABOUT_ROWS = {"unverified", "no_follow_up", "one_test", "id_part", "at_baseline", "visits", "records_in"}
 
 
 class Answer:
     """One way to answer a question: its words, and the settings that it makes.
 
-    The settings are fields of `Score` or `Selection`, which are also keywords of `cutline.load`.
+    The settings are fields of `Score`, `Selection` or `Shape`, which are also keywords of `cutline.load`.
     """
 
     def __init__(self, words: str, **settings: object) -> None:
         self.words = words
         self.settings = settings
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether it gives the table another shape."""
+        return not self.settings.keys().isdisjoint(settings_of(Shape))
 
 
 class Question(InputError):
@@ -41,6 +48,10 @@ class Question(InputError):
         """The message, and then a line for each answer with the keywords that give it."""
         lines = [self.message]
         for answer in self.answers:
-            keywords = ", ".join(f"{name}={value!r}" for name, value in answer.settings.items())
+            keywords = ", ".join(_as_keyword(name, value) for name, value in answer.settings.items())
             lines.append(f"{answer.words}: {keywords}")
         return "\n  ".join(lines)
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return f"{name}={str(value)!r}" if name == "outcome" else f"{name}={value!r}"

@@ -274,8 +274,8 @@ def _refuse_mixed_percentages(table: Table, column: str, numerals: Numerals, is_
     if table.sheet or np.abs(numerals.values[is_plain]).max() <= 1:
         place = int(is_plain.argmax())
         raise InputError(
-            f"“{column}” mixes percentages with plain numbers, such as “{table.column(column)[place]}” in row "
-            f"{table.first_row + place:,}, which could be a share or a percentage (a spreadsheet stores "
+            f"“{column}” mixes percentages with plain numbers, such as “{table.column(column)[place]}” in "
+            f"{table.row_name(place, column)}, which could be a share or a percentage (a spreadsheet stores "
             "10% as 0.1). Write them all one way."
         )
 
@@ -307,7 +307,7 @@ def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> Inp
     if len(words) > MOST_LEVELS:
         place = int(is_text.argmax())
         return InputError(
-            f"“{column}” holds text, not numbers: row {table.first_row + place:,} has "
+            f"“{column}” holds text, not numbers: {table.row_name(place, column)} has "
             f"{quoted([cells[place].as_py()])}. Choose a numeric column as the score, or remove the text from this one."
         )
     return OrderQuestion(

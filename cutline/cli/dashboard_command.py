@@ -5,9 +5,8 @@ from typing import Any
 import click
 
 from cutline import metrics as m
-from cutline.files.file_formats import DataFile
 
-from .options import STUDY_OPTIONS
+from .options import STUDY_OPTIONS, open_data_file
 from .study_from_options import open_study
 
 
@@ -24,14 +23,14 @@ def dashboard(file: str | None, **options: Any) -> None:
     """Start the dashboard, on FILE if one is given."""
     from cutline.dashboard.server import bind_address, launch
 
-    names_columns = options["outcome"] or options["score"] or options["analysis"]
+    names_columns = options["outcome"] or options["score"] or options["events_in"] or options["analysis"]
     if names_columns and not file:
         raise m.InputError("Give the data file too: cutline FILE --outcome COL --score COL.")
     if options["listen"] and not options["share"]:
         raise m.InputError("--listen needs --share HOST, which names the host that others may use.")
     address = bind_address.choose_address(options["port"], options["share"], options["listen"], options["path_prefix"])
 
-    data_file = DataFile.open(file, options["catalog"]) if file else None
+    data_file = open_data_file(file, options) if file else None
     study = None
     if data_file and names_columns:
         study = open_study(data_file, options)

@@ -1,12 +1,15 @@
 """The options that the commands share: one for each setting, and those for the rule and its validation."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import click
 
+from cutline.files.file_formats import DataFile
 from cutline.setting import Setting
-from cutline.study.load_keywords import SETTINGS
+from cutline.study.load_keywords import SETTINGS, with_second_values
+from cutline.study.loading import names_a_sheet
 
 Options = dict[str, Any]  # what click makes of a command line, by each option's name
 
@@ -32,8 +35,15 @@ def _option_of_setting(name: str, setting: Setting, flag: str, help: str) -> cli
         return click.Option(spellings, is_flag=True, help=help)
     if setting.is_repeated:
         help += " May be repeated."
+    takes_second = bool(setting.second) and name in SETTINGS
+    if takes_second:
+        help += " A second is for the rows in which the first is blank."
     return click.Option(
-        spellings, type=_value_type(name, setting), multiple=setting.is_repeated, metavar=_metavar(setting), help=help
+        spellings,
+        type=_value_type(name, setting),
+        multiple=setting.is_repeated or takes_second,
+        metavar=_metavar(setting),
+        help=help,
     )
 
 
@@ -55,7 +65,7 @@ def _value_type(name: str, setting: Setting) -> click.ParamType[Any]:
     return click.STRING
 
 
-OUTCOME = _option("--outcome", "COL", "The column that says who had the event.")
+OUTCOME = _option("--outcome", "COL", "The column that says who had the event; or a threshold, such as 'ffr<=0.8'.")
 CATALOG = _option("--catalog", "FILE", "The .sas7bcat file with a SAS file's value labels.")
 SETTING_OPTIONS = {
     name: _option_of_setting(name, setting, setting.flag, setting.help) for name, setting in SETTINGS.items()
@@ -133,7 +143,7 @@ def typed_settings(options: Options) -> Options:
         is_absent = value is None or value is False or value == ()
         if not is_absent:
             typed[name] = value
-    return typed
+    return with_second_values(typed)
 
 
 def has_several_scores(options: Options) -> bool:
@@ -141,6 +151,14 @@ def has_several_scores(options: Options) -> bool:
     return len(options["score"]) > 1 and not options["combine"]
 
 
+def open_data_file(path: str, options: Options) -> DataFile:
+    """A command's FILE, with any catalog and any file that is joined to it."""
+    file = DataFile.open(path, options["catalog"])
+    if options["join"] and not names_a_sheet(options["join"]):
+        return replace(file, joined=DataFile.open(options["join"]))
+    return file
+
+
 def input_files(file: str, options: Options) -> list[str | None]:
     """The data file, and the other files of data or labels that the options may name."""
-    return [file, options["validate"], options["catalog"]]
+    return [file, options["validate"], options["catalog"], options["join"], options["validate_join"]]

@@ -12,7 +12,7 @@ from cutline.files.file_formats import DataFile, read_bytes
 from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
 from cutline.study.answers import with_answer
-from cutline.study.load_keywords import SETTINGS, LoadRequest, field_values
+from cutline.study.load_keywords import SETTINGS, LoadRequest, field_values, shape_with
 from cutline.study.loading import check_follow_up, with_horizon, with_requested_names
 from cutline.study.opening import reopened_study
 
@@ -20,7 +20,7 @@ from .options import Options, flags_used, typed_settings
 from .rule_options import has_typed_edges
 
 _ALREADY_SETTLED = ("outcome", "score", *(name for name, setting in SETTINGS.items() if not setting.joins_saved))
-_FOLLOW_UP = {"time", "time_unit", "start", "end", "horizon", "competing", "loss"}
+_FOLLOW_UP = {"time", "time_unit", "start", "end", "horizon", "competing", "loss", "last_contact", "visits", "visit_at"}
 
 
 def open_saved_analysis(file: DataFile, options: Options) -> Study:
@@ -28,7 +28,11 @@ def open_saved_analysis(file: DataFile, options: Options) -> Study:
     misplaced = flags_used(options, _ALREADY_SETTLED)
     if misplaced:
         raise m.InputError(f"A saved analysis names its own columns. Leave out {misplaced[0]}.")
-    study = reopened_study(file, saved.load(read_bytes(options["analysis"])))
+    analysis = saved.load(read_bytes(options["analysis"]))
+    if options["join"] and not analysis.source.shape.joined_file:
+        raise m.InputError("The saved analysis joins no second file. Leave out --join.")
+    shape = shape_with(analysis.source.shape, typed_settings(options))
+    study = reopened_study(file, replace(analysis, source=replace(analysis.source, shape=shape)))
     if options["patients"]:
         study = study.with_patients(same=options["patients"] == "same")
 

@@ -10,12 +10,11 @@ from cutline.analyses.markers.marker_cutoffs import with_marker_goal
 from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.document.blocks import Block, Grid, Row, Section
 from cutline.document.table_cells import Number
-from cutline.files.file_formats import DataFile
 from cutline.report import json_results
 from cutline.study.load_keywords import SETTINGS
 from cutline.study.screening import study_for_ranking
 
-from .options import CATALOG, OUTCOME, SETTING_OPTIONS, json_option, typed_settings
+from .options import CATALOG, OUTCOME, SETTING_OPTIONS, json_option, open_data_file, typed_settings
 from .terminal import json_text, sections_text, show
 from .validation_options import check_split_seed
 
@@ -27,12 +26,12 @@ _CHOOSE_HELP = "The goal for every marker's cutoff, such as sensitivity=0.9. By 
 @click.argument("file")
 @click.option("--choose", metavar="GOAL", default=m.BEST_BALANCE, help=_CHOOSE_HELP)
 @json_option
-def screen(file: str, outcome: str | None, catalog: str | None, choose: str, as_json: bool, **options: Any) -> None:
+def screen(file: str, outcome: str | None, choose: str, as_json: bool, **options: Any) -> None:
     """Rank every usable column against the outcome, and give each its cutoff."""
-    if not outcome:
+    if not outcome and not options["events_in"]:
         raise m.InputError("Name the outcome with --outcome COL.")
     check_split_seed(options)
-    study = study_for_ranking(DataFile.open(file, catalog), outcome, **typed_settings(options))
+    study = study_for_ranking(open_data_file(file, options), outcome or "", **typed_settings(options))
     study = with_marker_goal(study, choose)
     if as_json:
         show(json_text(json_results.screen(study)))

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from cutline import metrics as m
+from cutline.analyses.choose.stage_views import stages_view
 from cutline.files.file_formats import DataFile
 from cutline.study import Study
 from cutline.study.analysis import Costs
 from cutline.study.load_keywords import LoadRequest
-from cutline.study.loading import load
+from cutline.study.loading import load, read_named
+from cutline.study.shaping import errors_name_the_shape
 
-from .options import Options, typed_settings
+from .options import Options, open_data_file, typed_settings
 from .rule_options import check_rule_options, with_rule_of_options
 from .saved_analysis_options import open_saved_analysis
 from .validation_options import check_validation_options, with_validation_of_options
@@ -17,7 +19,7 @@ from .validation_options import check_validation_options, with_validation_of_opt
 
 def study_of_path(path: str, options: Options) -> Study:
     """The study of a command's FILE. With --intervals, its results have the intervals that take a bootstrap."""
-    study = open_study(DataFile.open(path, options["catalog"]), options)
+    study = open_study(open_data_file(path, options), options)
     return replace(study, resampled=options.get("intervals", False))
 
 
@@ -41,10 +43,11 @@ def _load_named_columns(file: DataFile, options: Options) -> Study:
     picks_markers = options["best"] is not None
     if not scores and not picks_markers:  # the last formula, if there is one, is then the score
         scores = list(LoadRequest.of(settings).formulas)[-1:]
-    if not options["outcome"] or not (scores or picks_markers):
-        raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
+    if not options["events_in"] and not (options["outcome"] and (scores or picks_markers)):
+        with errors_name_the_shape(read_named(file, "", scores, settings), file):
+            raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
     second_tests = [options["then"]] if options["then"] else []
-    return load(file, options["outcome"], scores, also=second_tests, **settings)
+    return load(file, options["outcome"] or "", scores, also=second_tests, **settings)
 
 
 def _with_costs_and_bootstrap(study: Study, options: Options) -> Study:
@@ -61,5 +64,7 @@ def _check_usable(study: Study, options: Options) -> None:
     study.counts.matrix(study.rule)
     if options["group"]:
         study.groups()
+    if options["stages"] and stages_view.needs(study):
+        raise m.InputError(stages_view.needs(study))
     if options["fold"]:
         study.folds()

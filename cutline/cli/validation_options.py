@@ -7,10 +7,11 @@ from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome, OutcomeQuestion
 from cutline.cells.questions import Question
 from cutline.setting import settings_of
+from cutline.shapes.shaped_tables import JoinedFileNeeded
 from cutline.study import Study
 from cutline.study.analysis import Source
 from cutline.study.answers import with_answer
-from cutline.study.opening import read
+from cutline.study.opening import read_like
 from cutline.tables.table import Table, TableLayout
 
 from .options import SECOND_FILE_OPTIONS, Options
@@ -50,7 +51,7 @@ def _validated_on_file(study: Study, options: Options, target: str) -> Study:
     layout = TableLayout(options["validate_sheet"])
     if study.analysis.cohort and not options["validate_sheet"]:
         layout = study.analysis.cohort.source.layout
-    table = read(options["validate"], layout, study.analysis.essential_columns)
+    table = _read_second_file(study, layout, options)
     study = _with_second_file(study, table, layout, options)
     try:
         return study.validated(target)
@@ -64,6 +65,14 @@ def _validated_on_file(study: Study, options: Options, target: str) -> Study:
         raise m.InputError(f"In {table.name}: {error.message}", *names) from None
     except m.InputError as error:
         raise m.InputError(f"In {table.name}: {error.message}") from None
+
+
+def _read_second_file(study: Study, layout: TableLayout, options: Options) -> Table:
+    """The validation file's table, in the first one's shape."""
+    try:
+        return read_like(study.analysis, options["validate"], layout, options["validate_join"])
+    except JoinedFileNeeded:
+        raise m.InputError("The validation file needs a file of its own to be joined to it.", "validate_join") from None
 
 
 def _with_second_file(study: Study, table: Table, layout: TableLayout, options: Options) -> Study:

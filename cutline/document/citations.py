@@ -46,6 +46,10 @@ BLANCHE = Reference(
     " characteristic curves for censored event times with competing risks. Stat Med 2013;32:5381–97."
 )
 OBUCHOWSKI = Reference("Obuchowski NA. Nonparametric analysis of clustered ROC curve data. Biometrics 1997;53:567–78.")
+OBUCHOWSKI_STAGES = Reference(
+    "Obuchowski NA. Estimating and comparing diagnostic tests' accuracy when the gold standard is not binary. Acad "
+    "Radiol 2005;12:1198–204."
+)
 CLOPPER = Reference(
     "Clopper CJ, Pearson ES. The use of confidence or fiducial limits illustrated in the case of the binomial. "
     "Biometrika 1934;26:404–13."

@@ -11,8 +11,10 @@ from cutline.metrics import InputError
 from cutline.tables.size_limits import MB, check_limit
 from cutline.tables.table import Table, TableLayout
 
+from .archives import unpacked
 from .parquet import read_parquet
 from .pick_sheet import errors_name_the_sheet
+from .prism import read_prism
 from .statistical.r_frames import read_r
 from .statistical.r_parser import WORKSPACE_SIGNATURES
 from .statistical.readstat_file import ReadstatFile, ReadstatKind
@@ -23,11 +25,15 @@ from .workbooks.sheets import read_workbook
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DataFile:
-    """A data file's name and bytes. `catalog` is the .sas7bcat file that holds a SAS file's value labels."""
+    """A data file's name and bytes. `catalog` is the .sas7bcat file that holds a SAS file's value labels.
+
+    `joined` is a second file, whose table is joined to this one's.
+    """
 
     name: str
     data: bytes
     catalog: bytes | None = None
+    joined: "DataFile | None" = None
 
     @classmethod
     def open(cls, path: str | Path, catalog: str | Path | None = None) -> "DataFile":
@@ -75,6 +81,9 @@ FORMATS = (
         signatures=(*WORKSPACE_SIGNATURES, b"X\n\0\0\0"),
         endings=(".rds", ".rdata", ".rda"),
     ),
+    FileFormat(
+        name="a Prism file", read=lambda file, layout, wanted: read_prism(file.data, layout, wanted), endings=(".pzfx",)
+    ),
     FileFormat(name="SPSS", read=partial(_read_with_readstat, "sav"), signatures=(b"$FL2", b"$FL3"), endings=(".sav",)),
     FileFormat(name="Stata", read=partial(_read_with_readstat, "dta"), signatures=(b"<stata_dta>",), endings=(".dta",)),
     FileFormat(name="SAS", read=partial(_read_with_readstat, "sas7bdat"), endings=(".sas7bdat",)),
@@ -101,7 +110,8 @@ def read_table(file: DataFile, layout: TableLayout, wanted: Sequence[str] = ()) 
     check_limit(len(file.data) / MB, "MB")
     with ThreadPoolExecutor(1) as background:
         fingerprint = background.submit(file.fingerprint)
-        table = _read_in_its_format(file, layout, wanted)
+        name, data = unpacked(file.name, file.data)
+        table = _read_in_its_format(replace(file, name=name, data=data), layout, wanted)
     with errors_name_the_sheet(table.sheets, table.sheet):
         _check_has_rows_and_columns(table)
     return replace(table, name=file.name, fingerprint=fingerprint.result())
@@ -126,7 +136,7 @@ def _read_in_its_format(file: DataFile, layout: TableLayout, wanted: Sequence[st
 def _check_has_rows_and_columns(table: Table) -> None:
     if not table.rows:
         raise InputError("The file has no rows of data. Choose one with a header row and one case to a row.")
-    if len(table.columns) < 2:
+    if len(table.columns) < 2 and len(table.sheets) < 2:  # a sheet for each class may need only one
         raise InputError(
             "Only one column was found, and Cutline needs a table with an outcome and a score. Check that the "
             "cells are separated by commas, semicolons, tabs or spaces."

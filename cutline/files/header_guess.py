@@ -10,7 +10,7 @@ from operator import not_
 from cutline.tables.cell_text import MISSING, cell_key, looks_numeric
 
 from .body_rows import Row
-from .units_and_totals import UNIT
+from .units_and_totals import UNITS_ROW_CELL
 
 _MOST_ROWS_ABOVE = 100  # of a guessed header, apart from comments
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+[.,]?[0-9]*")
@@ -148,7 +148,7 @@ def _is_title_or_blank(row: _SortedRow) -> bool:
 
 def _could_be_name(word: str) -> bool:
     """Whether a word is neither a unit, nor the label of an export detail, such as "Site:"."""
-    return not (word.endswith(":") or UNIT.fullmatch(word))
+    return not (word.endswith(":") or UNITS_ROW_CELL.fullmatch(word))
 
 
 def _names_the_numeric_columns(row: _SortedRow, columns: _ColumnContents) -> bool:

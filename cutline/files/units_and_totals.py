@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from cutline.tables.cell_text import MISSING, looks_numeric, tidy
+from cutline.tables.cell_text import MISSING, UNIT, looks_numeric, tidy
 from cutline.tables.table import NOTE_ROW, TOTALS_ROW, UNITS_ROW
 
 from .body_rows import Row
 
-# What a units row holds: anything in brackets, "ng/ml", a usual unit, or a coding such as "0 = no, 1 = yes".
-UNIT = re.compile(
-    r"[(\[].*[)\]]|\S{1,8} ?/ ?\S{1,8}|%|units?|years?|days?|points?|mmhg|[kmµn]?g|[cm]m|bpm|°c|[01]\s*[-=–].*"
-)
+# What a units row holds: anything in brackets, a unit, or a coding such as "0 = no, 1 = yes".
+UNITS_ROW_CELL = re.compile(rf"[(\[].*[)\]]|{UNIT.pattern}|units?|[01]\s*[-=–].*")
 _DASHES = "-–"
 _TOTAL = re.compile(
     r"(grand |sub)?(totals?|totale|totaal|summe|somme|gesamt|mean|average|median|m(in|ax)(imum|\.))( ?\(.*\))?:?"
@@ -70,7 +68,7 @@ def _has_units(cells: dict[int, str]) -> bool:
     """Whether a cell is a unit, or else all are dashes, which say that there is no unit."""
     if all(cell in _DASHES for cell in cells.values()):
         return True
-    return any(UNIT.fullmatch(cell) and cell not in MISSING for cell in cells.values())
+    return any(UNITS_ROW_CELL.fullmatch(cell) and cell not in MISSING for cell in cells.values())
 
 
 def _has_a_value(cells: dict[int, str], rows_below: Sequence[Row]) -> bool:

@@ -10,7 +10,10 @@ from cutline.cases.filters import as_texts
 from cutline.cells.questions import Question
 from cutline.report.json_results import EVALUATED_PARTS
 from cutline.study import Study, loading
+from cutline.study.load_keywords import with_second_values
 from cutline.study.screening import study_for_ranking
+from cutline.study.shaping import errors_name_the_shape
+from cutline.tables.table import Table
 
 from .keywords import (
     Options,
@@ -60,23 +63,33 @@ load.__doc__ = f"{load.__doc__}\n{keyword_list()}"
 
 def _load_either_way(first: Any, second: Any, score: Any, options: Options) -> Study:
     """A study of a table and the name of its outcome, or of `y_true` and `y_score`."""
-    if first is None or second is None:
+    is_stacked = "events_in" in options
+    if first is None or (second is None and not is_stacked):
         raise m.InputError(_TWO_WAYS_TO_LOAD)
-    names_outcome = isinstance(as_name(second), str)
-    if names_outcome and score is None and "best" in options:
-        score = ()  # every usable column
 
+    options = with_second_values(options)
+    names_outcome = second is None or isinstance(as_name(second), str)
+    if names_outcome and score is None and ("best" in options or is_stacked):
+        score = ()  # every usable column, or the one that is stacked
     if names_outcome and score is not None:
-        options = with_numbers_as_names(options) | {"outcome": as_name(second), "score": score}
-        columns = [options["outcome"], *as_texts(score), *as_texts(options.get("also", ()))]
-        table = loading.read_named(first, columns, unaliased(options, *_COLUMN_ALIASES))
-    elif not isinstance(second, str) and score is None:
-        table, options = table_of_predictions(first, second, options)
-    else:
+        outcome = "" if second is None else as_name(second)
+        options = with_numbers_as_names(options) | {"outcome": outcome, "score": score}
+        scores = [*as_texts(score), *as_texts(options.get("also", ()))]
+        table = loading.read_named(first, outcome, scores, unaliased(options, *_COLUMN_ALIASES))
+        with errors_name_the_shape(table, first):
+            return _study_of(table, options)
+    if isinstance(second, str) or score is not None:
         raise m.InputError(_TWO_WAYS_TO_LOAD)
+    return _study_of(*table_of_predictions(first, second, options))
 
+
+def _study_of(table: Table, options: Options) -> Study:
     table, options = with_arrays_as_columns(table, options)
-    return loading.load(table, **unaliased(options, *_COLUMN_ALIASES))
+    options = unaliased(options, *_COLUMN_ALIASES)
+    outcome = options.pop("outcome")
+    scores = as_texts(options.pop("score"))
+    also = as_texts(options.pop("also", ()))
+    return loading.study_of_table(table, outcome, scores, also, options)
 
 
 def _note_keywords(error: m.InputError) -> None:

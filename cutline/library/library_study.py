@@ -12,6 +12,8 @@ from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
 from cutline.files.program_columns import table_from_columns
 from cutline.study import Study
+from cutline.study.opening import Readable, read_like
+from cutline.tables.table import TableLayout
 
 from .keywords import with_numbers_as_names
 from .study_results import evaluation_result
@@ -71,6 +73,14 @@ class LibraryStudy(Study):
         if column:
             column = self.table.find(column)
         return cast(Self, super().with_rule(as_rule(rule), column))
+
+    def with_cohort(self, table: Readable, layout: TableLayout | None = None, **keywords: Any) -> Self:
+        """The study with a file, a data frame or a table to validate on, which gets the shape of its own.
+
+        `join` is what is joined to it. `event`, `non_event` and `leave_out` are its outcomes, if it has others.
+        """
+        second = read_like(self.analysis, table, layout or TableLayout(), keywords.pop("join", None))
+        return cast(Self, super().with_cohort(second, layout, **keywords))
 
     def rule_of(self, column: str) -> m.Rule:
         """A score's rule, whose `apply` knows the score's direction."""

@@ -11,6 +11,8 @@ from cutline import metrics as m
 from cutline.cases.cases import DEVELOPMENT, WITHOUT_OUTCOME, WITHOUT_TIME, Cases
 from cutline.study import Study
 from cutline.study.cohorts import validation_cases
+from cutline.tables.arrow_arrays import take_or_null
+from cutline.tables.reshaping import OwnRows
 from cutline.tables.table import Table
 
 from .row_listings import is_weighted, places_in_cell, rows_in_no_cell
@@ -121,13 +123,23 @@ def _added_columns(study: Study) -> dict[str, pa.Array]:
     if study.score.column in study.analysis.derived:
         scores = np.fmax.reduce([cases.scores.values for cases in case_sets])
         columns[study.score.column] = pa.array(scores, from_pandas=True)
-    columns[_ROW] = pa.array(np.arange(rows) + study.table.first_row)
+    columns[_ROW] = pa.array(study.table.origins().numbers)
     columns[_CALL] = call_names.cells()
     columns[_RESULT] = results.cells()
     if any(is_weighted(cases, rule) for cases in case_sets):
         columns[_WEIGHT] = _weights(case_sets, rule, rows)
     if rule.columns:
         columns[_BASIS] = bases.cells()
+    return columns
+
+
+def _beside_own_rows(added: dict[str, pa.Array], own_rows: OwnRows) -> dict[str, pa.Array]:
+    """The added columns of a reshaped table, laid out for the user's own rows. Each class's column gets its own."""
+    columns = {_ROW: pa.array(own_rows.table.origins().numbers)}
+    for part, places in own_rows.places.items():
+        for heading, cells in added.items():
+            if heading != _ROW:
+                columns[f"{heading} ({part})" if part else heading] = take_or_null(cells, places)
     return columns
 
 
@@ -161,9 +173,14 @@ def calls_csv_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     With `cell`, only that cell's rows, in the order of its listing. The columns of an earlier pass are replaced.
     A derived score comes with its values. Weighted cases come with their weights, which add up to the matrix.
     A rule with groups or a second test adds what each call rests on. A row with no group has no call.
+    The rows of a table that was reshaped are the user's own, and each has its patient's call.
     """
     table = study.table
     added = _added_columns(study)
+    own_rows = table.reshaping.own_rows if table.reshaping else None
+    if own_rows and not cell:
+        table = own_rows.table
+        added = _beside_own_rows(added, own_rows)
     kept = [name for name in table.columns if name not in added and name not in _ADDED_HEADINGS]
     parts: Iterable[pa.Table] = _joined_parts(table, kept, added)
     if cell:

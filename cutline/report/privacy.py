@@ -101,8 +101,11 @@ def _check_outcome(study: Study) -> None:
 
     A few rare diagnoses among the outcomes name nobody, and nor do the few classes of a very small study.
     """
-    column = study.analysis.selection.outcome.column
-    sizes = list((disclosure.patients_by_value(study, column) or {}).values())
+    outcome = study.analysis.selection.outcome
+    column = outcome.column
+    sizes = []
+    if not outcome.split:  # else a report names only its two sides
+        sizes = list((disclosure.patients_by_value(study, column) or {}).values())
     fewest = FEWEST_PATIENTS if len(sizes) >= _MANY_CLASSES else _FEWEST_IN_ONE_OF_FEW_CLASSES
     in_rare_classes = sum(size for size in sizes if size < fewest)
     is_mostly_rare = len(sizes) > 2 and 2 * in_rare_classes > sum(sizes)

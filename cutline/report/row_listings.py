@@ -6,11 +6,12 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
+from cutline.cases.visits import AFTER_THE_END
 from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.tables.cell_text import as_text
 from cutline.tables.table import Table
-from cutline.words import CELL_NAMES, counted, whole
+from cutline.words import CELL_NAMES, counted, exact, whole
 
 MOST_LISTED = 200
 _MOST_LISTED_COLUMNS = 15
@@ -50,22 +51,38 @@ def places_in_cell(study: Study, cell: str) -> m.Ints:
     return places[order]
 
 
-def _excerpt(title: str, table: Table, columns: Sequence[str], places: Sequence[int]) -> Grid:
+def excerpt(title: str, table: Table, columns: Sequence[str], places: Sequence[int]) -> Grid:
     """The rows at these places as text, each after its number in the file."""
     column_texts = [as_text(column).to_pylist() for column in table.excerpt(columns, places)]
+    origins = table.origins()
     rows = []
     for line, place in enumerate(places):
         cells = [(texts[line] or "")[:_LONGEST_CELL] for texts in column_texts]
-        rows.append(Row([str(place + table.first_row), *cells]))
-    return Grid(title, ["Row", *columns], rows, text_columns=len(columns) + 1)
+        rows.append(Row([origins.label_at(place), *cells]))
+    return Grid(title, [origins.noun.capitalize(), *columns], rows, text_columns=len(columns) + 1)
 
 
 def preview(table: Table) -> Section:
     """The first rows of a table, as they were read."""
     places = range(min(_PREVIEW_ROWS, table.rows))
-    return Section(
-        "Preview", "", [_excerpt("The first rows, as read", table, table.columns[:_PREVIEW_COLUMNS], places)]
-    )
+    return Section("Preview", "", [excerpt("The first rows, as read", table, table.columns[:_PREVIEW_COLUMNS], places)])
+
+
+def follow_up_excerpt(title: str, study: Study, most: int) -> Grid:
+    """The first few rows that would be cases, each with the outcome and the time that the study reads for it."""
+    roster = study.roster(study.table, study.analysis.selection, study.score.decimal)
+    assert roster.times is not None
+    ledger = roster.in_scope.copy()
+    if roster.visits:
+        ledger.drop(AFTER_THE_END, roster.visits.is_too_late)
+        roster.visits.drop_unused(ledger)
+    places = np.flatnonzero(ledger.kept)[:most].tolist()
+    grid = excerpt(title, study.table, [study.score.column], places)
+    rows = []
+    for row, place in zip(grid.rows, places, strict=True):
+        time = "" if np.isnan(roster.times[place]) else exact(m.without_noise(roster.times[place], 1e4))
+        rows.append(Row([*row.cells, roster.outcomes.names[roster.outcomes.codes[place]], time]))
+    return Grid(title, [*grid.header, "Outcome", "Followed for"], rows, text_columns=len(grid.header) + 2)
 
 
 def _listed_columns(study: Study) -> list[str]:
@@ -102,5 +119,5 @@ def in_cell(study: Study, cell: str) -> Section:
         sentences.append("The download has every column.")
     if is_weighted(study.cases, study.rule):
         sentences.append(f"Weighted, they count as {whole(study.matrix.total((cell,)))}.")
-    listing = _excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
+    listing = excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
     return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing])

@@ -8,6 +8,7 @@ from cutline.cases.selection import Selection
 from cutline.cells.display_names import Naming
 from cutline.cells.score_cells import Score
 from cutline.setting import Setting, check_choices
+from cutline.tables.shape import AS_IT_IS, Shape
 from cutline.tables.table import Table, TableLayout
 
 from .record import Record, Scope, TableIdentity
@@ -27,6 +28,7 @@ class Source:
     """Which data an analysis was made on. The fingerprint is the SHA-256 of the file.
 
     A table of counts that was typed in has no file on disk and no patient rows, so its text is kept as `typed_table`.
+    A file that its `shape` joins to the first has a fingerprint of its own.
     """
 
     name: str
@@ -34,11 +36,19 @@ class Source:
     layout: TableLayout = field(default_factory=TableLayout)
     example: str | None = None
     typed_table: str | None = None
+    shape: Shape = AS_IT_IS
+    joined_fingerprint: str = ""
 
     @classmethod
     def of(cls, table: Table, layout: TableLayout | None = None) -> Self:
         """The source of a table that was read with this layout."""
-        return cls(table.name, table.fingerprint, replace(layout or TableLayout(), sheet=table.sheet))
+        return cls(
+            name=table.name,
+            fingerprint=table.fingerprint,
+            layout=replace(layout or TableLayout(), sheet=table.sheet),
+            shape=table.shape,
+            joined_fingerprint=table.reshaping.joined_fingerprint if table.reshaping else "",
+        )
 
     @property
     def title(self) -> str:
@@ -48,7 +58,8 @@ class Source:
     @property
     def data(self) -> TableIdentity:
         """The table as the record knows it."""
-        return TableIdentity(self.title, f"{self.fingerprint} {self.layout.sheet or ''}".strip())
+        parts = (self.fingerprint, self.layout.sheet, self.joined_fingerprint)
+        return TableIdentity(self.title, " ".join(filter(None, parts)).strip())
 
     def has_data_of(self, other: "Source") -> bool:
         """Whether two sources are the same sheet of the same bytes, whatever their names."""
@@ -96,6 +107,8 @@ class Analysis:
         formulas, combinations: The definitions of the scores that are computed from columns.
         plan: The figures for the size of a later study.
         marker_goal: The goal that each marker's cutoff is chosen for, in the table of all the markers.
+        stage_goal: The goal of each boundary between stages, while the rule itself has none.
+        proposed_shape: A shape to give the table. While it is the table's own, the user is asked if that is right.
     """
 
     source: Source
@@ -139,6 +152,9 @@ class Analysis:
     naming: Naming = field(default_factory=Naming)
     costs: Costs | None = None
     marker_goal: str = "youden"
+    stages: Annotated[bool, Setting("Also show each boundary between an outcome's stages.", for_screen=False)] = False
+    stage_goal: str = "youden"
+    proposed_shape: Shape | None = None
 
     def __post_init__(self) -> None:
         check_choices(self)
@@ -204,6 +220,7 @@ class Analysis:
             held_out=selection.held_out,
             horizon=selection.horizon if selection.is_followed else None,
             per_patient=selection.per_patient,
+            split=selection.outcome.split,
         )
 
     def score(self, column: str) -> Score:

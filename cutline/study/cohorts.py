@@ -10,6 +10,8 @@ from cutline.cases.time_scale import TimeScale
 from cutline.cells.column_guesses import identifier_column, suggest_columns
 from cutline.cells.numerals import DecimalQuestion
 from cutline.cells.outcome_cells import Outcome, meanings_for_other_table
+from cutline.cells.questions import Question
+from cutline.cells.score_cells import Score
 from cutline.setting import settings_of
 from cutline.tables.table import Table
 
@@ -42,6 +44,8 @@ def _carried_outcome(assigned: Outcome, table: Table, stated: Outcome) -> Outcom
     """The meanings that the user states for a second table, added to the first's unless they name another event."""
     if stated.event:
         return stated
+    if assigned.split:
+        return assigned
     carried = meanings_for_other_table(assigned, table)
     return Outcome(
         column=stated.column,
@@ -63,16 +67,25 @@ def validation_cases(study: StudyCases) -> Cases:
 
     selection = _selection_in_second_file(analysis.selection, cohort, study.second)
     score = replace(study.score, column=cohort.column_for(study.score.column))
-    try:  # the first file's decimal mark is for where the second does not show its own
-        cases = study.select(study.second, selection, replace(score, decimal=None))
-    except DecimalQuestion:
-        cases = study.select(study.second, selection, score)
+    try:
+        cases = _select_by_own_decimal_mark(study, study.second, selection, score)
+    except Question as question:  # the file takes the first one's shape, and has none of its own
+        question.answers = tuple(answer for answer in question.answers if not answer.reshapes)
+        raise
 
     _check_other_patients(study, cohort, cases)
     _check_same_time_unit(study.cases, cases)
     if _differ_in_percent_signs(study, cases, selection) or study.cases.risk_scale != cases.risk_scale:
         raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")
     return cases
+
+
+def _select_by_own_decimal_mark(study: StudyCases, table: Table, selection: Selection, score: Score) -> Cases:
+    """A second file's cases. The first file's decimal mark is for where the second does not show its own."""
+    try:
+        return study.select(table, selection, replace(score, decimal=None))
+    except DecimalQuestion:
+        return study.select(table, selection, score)
 
 
 def _selection_in_second_file(first: Selection, cohort: Cohort, table: Table) -> Selection:
@@ -87,6 +100,7 @@ def _selection_in_second_file(first: Selection, cohort: Cohort, table: Table) ->
     followed = second if second.is_followed else first
     return replace(
         selection,
+        outcome=replace(first.outcome, column=second.outcome.column) if first.outcome.split else second.outcome,
         where=second.where + filters,
         identifier=identifier,
         per_patient=selection.per_patient if identifier else None,

@@ -1,7 +1,7 @@
 """The keywords of `load`, which are also the flags that say how to read a file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Self
 
 from cutline import metrics as m
@@ -10,6 +10,7 @@ from cutline.cases.selection import Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.score_cells import Score
 from cutline.setting import Setting, settings_of
+from cutline.tables.shape import Shape
 from cutline.tables.table import Table, TableLayout
 
 from .analysis import Analysis
@@ -67,6 +68,14 @@ class LoadRequest:
     header_row: Annotated[int | None, Setting("The row with the column names; 0 for none.", "N", joins_saved=False)] = (
         None
     )
+    join: Annotated[
+        Any,
+        Setting(
+            "A second file, or a sheet, to join by an identifier.",
+            "FILE",
+            validation_help="What is joined to that file.",
+        ),
+    ] = None
     where: Annotated[
         WrittenFilters,
         Setting(
@@ -130,10 +139,48 @@ SETTINGS: Mapping[str, Setting] = {
     **settings_of(Outcome),
     **settings_of(Score),
     **settings_of(LoadRequest),
+    **settings_of(Shape),
     **settings_of(Selection),
     **settings_of(Analysis),
 }
 COLUMN_KEYWORDS = tuple(name for name, setting in SETTINGS.items() if setting.is_one_column)
+
+
+def with_second_values(keywords: Keywords) -> dict[str, Any]:
+    """The keywords, in which a setting that names two columns keeps the first and hands on the second.
+
+    >>> with_second_values({"time": ["days_to_death", "days_to_last_contact"]})
+    {'time': 'days_to_death', 'last_contact': 'days_to_last_contact'}
+    """
+    result = dict(keywords)
+    for name, setting in SETTINGS.items():
+        names = keywords.get(name)
+        if not (setting.second and isinstance(names, list | tuple) and all(isinstance(text, str) for text in names)):
+            continue
+        if len(names) > 2:
+            raise m.InputError(f"Name at most two columns for the {name}: the event's, and then the last contact's.")
+        del result[name]
+        result.update(zip((name, setting.second), names, strict=False))
+    return result
+
+
+def shape_with(shape: Shape, keywords: Keywords) -> Shape:
+    """A shape with the settings for one that are among some keywords. A patient's identifier serves its tests too."""
+    changes: dict[str, Any] = {}
+    for name, setting in settings_of(Shape).items():
+        value = keywords.get(name)
+        if value is not None:
+            changes[name] = _shape_value(setting, value)
+    identifier = keywords.get("identifier")
+    if changes.get("tests_in") and identifier and isinstance(identifier, str):
+        changes["patients_in"] = identifier
+    return replace(shape, **changes)
+
+
+def _shape_value(setting: Setting, value: Any) -> object:
+    if setting.is_repeated:
+        return as_texts(value)
+    return bool(value) if setting.is_yes_or_no else str(value)
 
 
 def field_values(owner: type, keywords: Keywords, table: Table) -> dict[str, Any]:

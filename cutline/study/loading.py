@@ -2,26 +2,40 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from cutline import metrics as m
 from cutline.cases.filters import as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
+from cutline.cases.outcome_values import column_of_outcome, parse_outcome
 from cutline.cases.selection import Selection
 from cutline.cases.time_scale import Horizon, TimeScale
 from cutline.cells.categories import read_categories
 from cutline.cells.column_guesses import identifier_column
 from cutline.cells.ordered_factors import with_file_orders
-from cutline.cells.outcome_cells import Outcome
+from cutline.cells.outcome_cells import FILLED, Outcome
 from cutline.cells.score_cells import Score, codes_with_a_column
+from cutline.files.file_formats import DataFile
+from cutline.shapes.stacking import count_column_of_stack, outcome_of_stack, score_of_stack
 from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
+from cutline.tables.shape import AS_IT_IS
 from cutline.tables.table import Table
 from cutline.words import quoted
 
 from .analysis import Analysis, Source
-from .load_keywords import COLUMN_KEYWORDS, SETTINGS, Keywords, LoadRequest, field_values
+from .load_keywords import (
+    COLUMN_KEYWORDS,
+    SETTINGS,
+    Keywords,
+    LoadRequest,
+    field_values,
+    shape_with,
+    with_second_values,
+)
 from .new_scores import free_name
-from .opening import Readable, read
+from .opening import Readable, read_shaped
 from .scores.derived_columns import with_derived_names
+from .shaping import errors_name_the_shape
 from .study import Study
 
 _ROWS_SEARCHED_FOR_WORDS = 5000
@@ -29,23 +43,33 @@ _MOST_WORDS_QUOTED = 30
 
 
 def load(
-    data: Readable, outcome: str, score: str | Sequence[str] = (), *, also: Sequence[str] = (), **keywords: Any
+    data: Readable, outcome: str = "", score: str | Sequence[str] = (), *, also: Sequence[str] = (), **keywords: Any
 ) -> Study:
     """A study of an outcome and one or more scores, of which the first is the current one.
 
     The keywords are those of `SETTINGS`, and any other fields of `Analysis`. Where a setting may be repeated, it takes
     one value or a list. The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
     A `formula` can be one of the scores. Columns that are named in `also`, such as a second test, are read by the same
-    keywords but are not compared.
+    keywords but are not compared. Classes that are stacked need no outcome, nor a score if they have only one.
     """
-    request = LoadRequest.of(keywords)
-    score_names = as_texts(score)
-    file_table = read_named(data, [outcome, *score_names, *as_texts(also)], keywords)
-    _check_request(request, has_score=bool(score_names))
+    keywords = with_second_values(keywords)
+    table = read_named(data, outcome, [*as_texts(score), *as_texts(also)], keywords)
+    with errors_name_the_shape(table, data):
+        return study_of_table(table, outcome, as_texts(score), as_texts(also), keywords)
 
+
+def study_of_table(
+    file_table: Table, outcome: str, score_names: Sequence[str], also: Sequence[str], keywords: Keywords
+) -> Study:
+    """What `load` makes of a table that is read and reshaped already."""
+    request = LoadRequest.of(keywords)
+    if not score_names and file_table.shape.events_in and request.best is None:
+        score_names = score_of_stack(file_table)
+    _check_request(request, has_outcome=bool(outcome or file_table.shape.events_in), has_score=bool(score_names))
     table = with_derived_names(file_table, tuple(request.formulas))
+
     columns = [table.find(name) for name in score_names]
-    scores = with_file_orders(file_table, _scores(table, columns, as_texts(also), keywords))
+    scores = with_file_orders(file_table, _scores(table, columns, also, keywords))
     other_fields = {name: value for name, value in keywords.items() if name not in SETTINGS}
     if len(columns) > 1 and not request.combine:
         other_fields["compared"] = tuple(columns)
@@ -56,7 +80,6 @@ def load(
         **field_values(Analysis, keywords, table),
         **other_fields,
     )
-
     if analysis.period and not analysis.date:
         raise m.InputError("A length of period needs the date on which each case was tested.", "date")
 
@@ -70,21 +93,39 @@ def load(
     return study
 
 
-def read_named(data: Readable, columns: Sequence[str], keywords: Keywords) -> Table:
-    """Read a table, which these columns and those that the keywords name help to find in its file."""
+def read_named(data: Readable, outcome: str, scores: Sequence[str], keywords: Keywords) -> Table:
+    """Read a table in the shape that the keywords give. Every column that is named helps to find it in its file."""
     request = LoadRequest.of(keywords)
-    named = list(columns)
+    scores = [name for name in scores if name not in request.formulas]
+    named = [column_of_outcome(outcome), *scores]
     for keyword in COLUMN_KEYWORDS:
         column = keywords.get(keyword)
-        if isinstance(column, str) and column:  # a program may have given an array instead
+        if isinstance(column, str):  # a program may have given an array instead
             named.append(column)
     named += likely_filter_columns(request.where)
     named += likely_filter_columns(request.validate_where)
-    formulas = request.formulas
-    return read(data, request.layout, [name for name in dict.fromkeys(named) if name not in formulas])
+    wanted = [name for name in dict.fromkeys(named) if name and name not in request.formulas]
+
+    shape = shape_with(AS_IT_IS, keywords)
+    if shape.events_in and scores and not shape.ratings_in:
+        shape = replace(shape, ratings_in=scores[0])  # a score beside the classes' columns is what those count
+    joined = request.join
+    if names_a_sheet(joined):
+        shape = replace(shape, join_sheet=joined)
+        joined = None
+    elif isinstance(data, DataFile) and data.joined:
+        joined = data.joined
+    return read_shaped(data, request.layout, shape, wanted, joined)
 
 
-def _check_request(request: LoadRequest, has_score: bool) -> None:
+def names_a_sheet(joined: object) -> bool:
+    """Whether what is to be joined is a sheet of the first file: a name with no ending, that is no file's."""
+    return isinstance(joined, str) and not Path(joined).suffix and not Path(joined).is_file()
+
+
+def _check_request(request: LoadRequest, has_outcome: bool, has_score: bool) -> None:
+    if not has_outcome:
+        raise m.InputError("Name the column that says who had the event.", "outcome")
     if request.log and not request.combine:
         raise m.InputError("Only a combination takes logarithms of its markers.", "combine")
     if request.best is not None and not request.combine:
@@ -165,15 +206,28 @@ def _with_formulas(study: Study, formulas: dict[str, str]) -> Study:
 # The rows
 
 
+def _outcome(table: Table, written: str, keywords: Keywords) -> Outcome:
+    order = keywords.get("stage_order")
+    stated = field_values(Outcome, {**keywords, "stage_order": order and ",".join(as_texts(order))}, table)
+    outcome = parse_outcome(table, written) if written else outcome_of_stack(table)
+    if (outcome.split or not written) and stated.keys() & {"event", "non_event", "leave_out"}:
+        raise m.InputError("The outcome's threshold, or the classes that are stacked, already say which is the event.")
+    return replace(outcome, **stated)
+
+
 def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
     request = LoadRequest.of(keywords)
     selection = Selection(
-        Outcome(table.find(outcome), **field_values(Outcome, keywords, table)),
+        _outcome(table, outcome, keywords),
         where=parse_filters(table, request.where),
         held_out=parse_held_out_filter(table, request.validate_where),
         **field_values(Selection, {**keywords, "horizon": None}, table),
     )
     selection = with_horizon(table, selection, keywords.get("horizon"))
+    selection = replace(selection, count=selection.count or count_column_of_stack(table))
+    has_other_ends = selection.last_contact or selection.followed_until
+    if has_other_ends and selection.outcome.column in (selection.time, selection.end):
+        selection = replace(selection, outcome=Outcome(selection.outcome.column, split=FILLED))
     for column in selection.named_columns.values():
         table.column(column)  # refuses a formula, which can only be a score
 
@@ -206,6 +260,14 @@ def check_follow_up(table: Table, selection: Selection) -> None:
         raise m.InputError("Give the follow-up as a time, or as a start and an end, but not as both.")
     if selection.time_unit and not selection.time:
         raise m.InputError("A unit is for a column of follow-up times. Dates always give days.", "time")
+    if (selection.last_contact or selection.visits) and not selection.is_followed:
+        raise m.InputError("A last contact, or a patient's visits, need the follow-up time.", "time")
+    if selection.followed_until and not selection.end:
+        raise m.InputError("A date on which all follow-up ended needs each patient's own dates.", "start", "end")
+    if selection.visit_at and not selection.visits:
+        raise m.InputError("Say which of a patient's visits to judge.", "visits")
+    if selection.competing and selection.outcome.split:
+        raise m.InputError("An outcome that is split in two has no value left for a competing event.")
     if not selection.competing:
         return
     outcome = selection.outcome

@@ -25,7 +25,7 @@ class TableIdentity:
 class Scope:
     """A set of cases: those of these data and this outcome column that are inside the subset and not held out.
 
-    Another `horizon`, or another row of each patient, asks another question of them.
+    Another `horizon`, another `split` of the outcome or another row of each patient asks another question of them.
     """
 
     data: TableIdentity
@@ -34,6 +34,7 @@ class Scope:
     held_out: Filter | None = None
     horizon: float | None = None
     per_patient: PerPatient | None = None
+    split: str = ""
 
 
 @dataclass(frozen=True)

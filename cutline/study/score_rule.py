@@ -48,6 +48,7 @@ class Candidate:
         where: The subset that it was pinned in. None leaves the subset as it is.
         listing: A cell of its matrix. With one, what is offered is the list of that cell's cases.
         imprecision: The assay's imprecision that its band came from.
+        split: The threshold of the outcome that it is for, if that is to be taken up too.
     """
 
     rule: ScoreRule
@@ -55,6 +56,7 @@ class Candidate:
     where: tuple[Filter, ...] | None = None
     listing: Literal["", "fn"] = ""
     imprecision: m.Imprecision | None = None
+    split: str = ""
 
     def as_json(self) -> str:
         """The candidate as a page carries it, to be sent back when it is clicked."""

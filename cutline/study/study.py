@@ -91,11 +91,19 @@ class Study(StudyCases):
 
     def with_selection(self, selection: Selection) -> "Study":
         """Take other rows as cases, or read them another way. A change of outcome drops the second file."""
-        is_same_outcome = selection.outcome == self.analysis.selection.outcome
+        before = self.analysis.selection.outcome
+        is_other_threshold = selection.outcome.column == before.column and selection.outcome.split and before.split
+        is_same_outcome = selection.outcome == before or is_other_threshold
         return self._with_rules_on_record().changed(
             selection=with_split_marked(selection, self.table),
             cohort=self.analysis.cohort if is_same_outcome else None,
         )
+
+    def with_split(self, split: str) -> "Study":
+        """Split a measured or ordered outcome at another threshold, such as ">=3"."""
+        selection = self.analysis.selection
+        outcome = Outcome(selection.outcome.column, split=split, stage_order=selection.outcome.stage_order)
+        return self.with_selection(replace(selection, outcome=outcome))
 
     def with_random_split(self, share: float, seed: int = 1) -> "Study":
         """Keep this share of the patients with each outcome for validation."""
@@ -142,6 +150,8 @@ class Study(StudyCases):
         study = study.with_score(replace(study.score, lower_is_event=rule.lower_is_event))
         if candidate.where is not None and candidate.where != self.analysis.selection.where:
             study = study.with_selection(replace(self.analysis.selection, where=candidate.where))
+        if candidate.split:
+            study = study.with_split(candidate.split)
         study = study.with_rule(rule.rule)
 
         if candidate.imprecision:
@@ -314,7 +324,7 @@ class Study(StudyCases):
 
     # Validation
 
-    def with_cohort(self, table: Table, layout: TableLayout | None = None, **meanings: tuple[str, ...]) -> "Study":
+    def with_cohort(self, table: Table, layout: TableLayout | None = None, **meanings: Any) -> "Study":
         """Take a second table, with the same columns and subset, as the validation data.
 
         For one whose outcome has other values, `meanings` are its `event`, `non_event` and `leave_out`.

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from cutline.cells.outcome_cells import Outcome
+
 from .analysis import Analysis
 from .record import Trial, TrialVerdict
 from .study_cases import StudyCases
@@ -55,6 +57,7 @@ def asks_the_same(trial: Trial, other: Trial) -> bool:
         and trial.column == other.column
         and trial.fit == other.fit
         and trial.scope.outcome == other.scope.outcome
+        and trial.scope.split == other.scope.split
         and trial.scope.where == other.scope.where
         and trial.scope.horizon == other.scope.horizon
         and trial.scope.per_patient == other.scope.per_patient
@@ -77,8 +80,8 @@ def other_trials(analysis: Analysis, now: Trial, recorded: Trial | None) -> tupl
 
 def _distinct_title(trial: Trial, now: Trial) -> str:
     """A trial's data, in words that differ from those for the present ones. A subset's values stay unsaid."""
-    if trial.scope.outcome != now.scope.outcome:
-        return f"{trial.title} for the outcome “{trial.scope.outcome}”"
+    if (trial.scope.outcome, trial.scope.split) != (now.scope.outcome, now.scope.split):
+        return f"{trial.title} for the outcome “{Outcome(trial.scope.outcome, split=trial.scope.split)}”"
     if trial.scope.where != now.scope.where:
         return f"{trial.title} in another subset" if trial.scope.where else f"{trial.title} with no subset"
     if trial.scope.horizon != now.scope.horizon:

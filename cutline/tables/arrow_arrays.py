@@ -29,6 +29,19 @@ def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.Chun
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
 
 
+def take_or_null(cells: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+    """A column's cells at these places, in this order, with null for a negative place."""
+    validity = pa.py_buffer(np.packbits(rows >= 0, bitorder="little"))
+    places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
+    return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [validity, places]))
+
+
+def places_or_no_row(places: pa.ChunkedArray) -> Ints:
+    """The places that Arrow has found as NumPy's, with -1 for null."""
+    minus_one = pa.Array.from_buffers(places.type, 1, [None, pa.py_buffer(np.full(1, -1, np.int32))])[0]
+    return np.from_dlpack(pc.coalesce(places, minus_one).combine_chunks()).astype(np.int64)
+
+
 def spaced_sample(cells: pa.ChunkedArray, about: int) -> pa.ChunkedArray:
     """An evenly spaced sample of `about` so many cells, or all of them if there are too few."""
     step = max(1, len(cells) // about)

@@ -25,6 +25,13 @@ IDENTIFIER_HEADING = re.compile(
     rf"{PATIENT_HEADING.pattern}|(^|[\s_.])id$|^(case|record|sample|study)[\s_.]?(id|no|nr|number)?\.?$"
 )
 
+# A unit of measurement in lower case: a ratio such as "ml/min/1.73 m²" or "x 10^9/l", or one of the usual others.
+UNIT = re.compile(
+    r"([x×*] ?)?[^\s/=]{1,10}( ?[^\s/=]{1,4})? ?/ ?[^\s/=]{1,8}( ?/ ?[^\s/=]{1,8})?( ?m\^?[2²])?"
+    r"|[x×*] ?10 ?[\^*e]? ?[\d³⁶⁹¹²]{1,2}|%|years?|days?|points?|mm ?hg|cm ?h[2₂]o|kpa|[kmµμnp]?g|[cm]m[2²3³]?|m[2²]"
+    r"|[mµμf]l|m?iu|[mµμnp]mol|m?sec|bpm|°[cf]"
+)
+
 FAILED_FORMULA = "a failed formula"
 # A spreadsheet's errors, in several languages. #N/A and #NULL! are not here: people and SPSS write them for a gap.
 FORMULA_ERROR = (

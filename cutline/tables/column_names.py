@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
 
 import pyarrow as pa
 
@@ -24,6 +25,13 @@ def stand_in_name(place: int) -> str:
 def without_number(name: str) -> str:
     """A name without the " (2)" that `name_columns` adds to a repeated one."""
     return re.sub(r" \(\d+\)$", "", name)
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if one of the `taken` names is like it."""
+    keys = set(map(loose_name, taken))
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(option for option in chain([name], numbered) if loose_name(option) not in keys)
 
 
 def name_columns(header: Sequence[str], column_at: ColumnAt) -> dict[str, int]:

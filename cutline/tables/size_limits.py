@@ -5,14 +5,16 @@ from cutline.metrics import InputError
 MB = 1024 * 1024
 UNPACKED_MB = "MB unpacked"
 UNPACKED_SHEET_MB = "MB of unpacked sheets"
+PRISM_MB = "MB of Prism's tables"
 SHEET_CELLS = "cells in a sheet"
 # Each limit, by the unit in which a refusal states it.
 LIMITS = {
     "MB": 1000,
     UNPACKED_MB: 2000,
     UNPACKED_SHEET_MB: 400,
+    PRISM_MB: 50,
     "rows": 20_000_000,
-    "columns": 2500,
+    "columns": 25_000,
     "cells": 200_000_000,
     SHEET_CELLS: 20_000_000,
 }

@@ -8,13 +8,16 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import Flags, InputError, in_steps
-from cutline.words import quoted
+from cutline.metrics import Flags, InputError, Ints, in_steps
+from cutline.words import listed, quoted
 
 from .column_names import loose_name, without_number
 from .deferred_cells import DeferredCells
+from .reshaping import FileRows, Reshaping, RowOrigins
+from .shape import AS_IT_IS, Shape
 
 # The reasons for which a row is set aside, as the user reads them.
+EMPTY_ROW = "an empty row"
 UNITS_ROW = "a units row"
 TOTALS_ROW = "a totals row"
 NOTE_ROW = "a note under the table"
@@ -35,7 +38,8 @@ class TableLayout:
 class Table:
     """The cells below a file's header, with all that the file says about them.
 
-    Empty rows are kept, so that the row at place p, counting from 0, is the file's row `first_row` + p.
+    Empty rows are kept, so that the row at place p, counting from 0, is the file's row `first_row` + p. A table
+    that was reshaped has other rows than its file, so ask `row_numbers` or `row_name`.
 
     Attributes:
         set_aside: The places of rows that are no cases, by reason: `UNITS_ROW`, `TOTALS_ROW` or `NOTE_ROW`.
@@ -50,6 +54,8 @@ class Table:
         units: Columns' units, from variable labels. A column of durations holds days, and has that unit.
         orders: The levels of ordered factors, lowest first.
         originals: Fetches the columns in which the file holds more than `cells` does, such as declared missing codes.
+        excluded: By column, the cells that the file's own program leaves out. They are empty here.
+        reshaping: How the table was made of the user's, if it was not read as it is.
     """
 
     cells: "pa.Table | DeferredCells"
@@ -68,11 +74,40 @@ class Table:
     name: str = "data"
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
+    excluded: Mapping[str, FileRows] = field(default_factory=dict)
+    reshaping: Reshaping | None = None
+
+    @property
+    def shape(self) -> Shape:
+        """The shape that the user's data were taken to have."""
+        return self.reshaping.shape if self.reshaping else AS_IT_IS
+
+    def origins(self, column: str = "") -> RowOrigins:
+        """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""
+        if not self.reshaping:
+            return RowOrigins(self.first_row + np.arange(self.rows))
+        return self.reshaping.origins_of(column) or self.reshaping.origins
+
+    def row_numbers(self, places: Ints, column: str = "") -> Ints:
+        """The numbers, in the user's own file, of the rows at these places."""
+        if not self.reshaping:
+            return self.first_row + places
+        return self.origins(column).numbers[places]
+
+    def row_name(self, place: int, column: str = "") -> str:
+        """Where the user finds a row, as in "row 12", or "row 12 (Controls)" if that needs saying."""
+        origins = self.origins(column)
+        return f"{origins.noun} {origins.label_at(place, ',')}"
+
+    def rows_listed(self, places: Ints, most: int = 8, column: str = "") -> str:
+        """The numbers of the first few of some rows, each with its sheet or column if that needs saying."""
+        origins = self.origins(column)
+        return listed((origins.label_at(place) for place in places[:most]), most, len(places))
 
     @property
     def title(self) -> str:
         """The file's name, with the sheet's if there are several."""
-        return f"{self.name}, sheet “{self.sheet}”" if len(self.sheets) > 1 else self.name
+        return f"{self.name}, sheet “{self.sheet}”" if self.sheet and len(self.sheets) > 1 else self.name
 
     @property
     def rows(self) -> int:
@@ -119,6 +154,12 @@ class Table:
         raise self._no_such_column(name)
 
     def _no_such_column(self, name: str) -> InputError:
+        for column, reason in self.reshaping.absent.items() if self.reshaping else ():
+            if loose_name(column) == loose_name(name):
+                return InputError(reason)
+        if self.reshaping:
+            columns = quoted(self.columns, _MOST_COLUMNS_LISTED)
+            return InputError(f"Once reshaped, the table has no column “{name}”. Its columns are {columns}.")
         holder = f"The sheet “{self.sheet}”" if self.sheet else "The file"
         message = f"{holder} has no column “{name}”. Its columns are {quoted(self.columns, _MOST_COLUMNS_LISTED)}."
         if len(self.sheets) > 1:

@@ -41,7 +41,7 @@ from .number_formats import (
     whole,
     with_interval,
 )
-from .phrases import all_of, capitalised, in_sentence, listed, quoted, short_class, shortened
+from .phrases import all_of, all_quoted, capitalised, in_sentence, listed, quoted, short_class, shortened
 from .rule_wording import Names, grey_zone
 
 __all__ = [
@@ -56,6 +56,7 @@ __all__ = [
     "Vocabulary",
     "after_number",
     "all_of",
+    "all_quoted",
     "as_typed",
     "at_stated",
     "bounds",

@@ -20,9 +20,9 @@ def listed(items: Iterable[object], most: int = 8, total: int = 0) -> str:
     return ", ".join(shown)
 
 
-def quoted(items: Iterable[str], most: int = 8) -> str:
+def quoted(items: Iterable[str], most: int = 8, total: int = 0) -> str:
     """The first few items, each in quotation marks, and how many more there are."""
-    return listed((f"“{shortened(item, _LONGEST_QUOTATION)}”" for item in items), most)
+    return listed((f"“{shortened(item, _LONGEST_QUOTATION)}”" for item in items), most, total)
 
 
 def all_of(items: Iterable[str]) -> str:
@@ -31,6 +31,11 @@ def all_of(items: Iterable[str]) -> str:
     if not others:
         return last
     return f"{', '.join(others)} and {last}"
+
+
+def all_quoted(items: Iterable[str]) -> str:
+    """One or more items, each in quotation marks, as in "“a”, “b” and “c”"."""
+    return all_of(quoted([item]) for item in items)
 
 
 def in_sentence(phrase: str) -> str:

@@ -25,27 +25,40 @@ def start_stop(patients):
 
 @pytest.mark.parametrize("dropped", [[], ["tstart"]])
 @pytest.mark.parametrize("kept", [None, "first"])
-def test_intervals_with_one_score_a_patient_are_read_by_their_last_row(dropped, kept):
+def test_intervals_give_each_patients_first_score_with_their_final_status(dropped, kept):
     patients = followed()
-    frame = start_stop(patients).drop(columns=dropped)
-    options = YEAR | {"horizon": 100}
-    (answer,) = question(frame, per_patient=kept, **options).answers
-    assert risk(cutline.load(frame, "died", "score", **YEAR, **answer.settings)) == approx(kaplan_meier(patients))
+    frame = start_stop(patients).drop(columns=dropped).sample(frac=1, random_state=1)
+    first, _ = question(frame, per_patient=kept, **YEAR | {"horizon": 100}).answers
+    assert risk(cutline.load(frame, "died", "score", **YEAR, **first.settings)) == approx(kaplan_meier(patients))
 
 
-@pytest.mark.parametrize(
-    ("change", "options"),
-    [
-        (lambda frame: frame.assign(score=frame.score + frame.tstart / 100), {"per_patient": "last"}),
-        (lambda frame: frame.assign(died=frame.died | (frame.index % 9 == 0)), {"per_patient": "last"}),
-        (lambda frame: frame.sample(frac=1, random_state=1), {"per_patient": "last"}),
-        (lambda frame: frame.drop(columns="id"), {}),
-    ],
-    ids=["the score changes", "events recur", "out of order", "no identifier"],
-)
-def test_intervals_that_no_one_row_sums_up_are_refused(change, options):
-    with pytest.raises(InputError, match=r"from “tstart” to “days”.*Give each patient one row"):
-        cutline.load(change(start_stop(followed())), "died", "score", **YEAR, **options)
+@pytest.mark.parametrize("which", ["first", "each"])
+@pytest.mark.parametrize("as_dates", [False, True])
+def test_a_changing_score_is_judged_by_the_first_event_after_it(which, as_dates):
+    rows = start_stop(followed())
+    rows = rows.assign(score=rows.score + rows.tstart / 100, died=rows.died | (rows.index % 9 == 0))
+    rows.loc[rows.died == 1, "score"] = rows.score.where(rows.tstart == 0)  # the final status must outlast such a gap
+    ended = rows[rows.died == 1].groupby("id").days.min()
+    end = rows.id.map(ended).fillna(rows.groupby("id").days.transform("max"))
+    landmarks = rows.assign(days=end - rows.tstart, died=rows.id.isin(ended.index)).drop(columns="tstart")
+    landmarks = landmarks[(landmarks.days > 0) & landmarks.score.notna()]
+    if which == "first":
+        landmarks = landmarks.drop_duplicates("id")
+    expected = cutline.load(landmarks, "died", "score", **YEAR, identifier="")
+
+    options = YEAR | {"visit_at": "tstart"}
+    if as_dates:
+        day = pd.Timestamp("2020-01-01")
+        rows = rows.assign(**{name: day + pd.to_timedelta(rows[name], unit="D") for name in ("tstart", "days")})
+        options = {"start": "tstart", "end": "days", "horizon": 365, "loss": "unrelated"}
+    study = cutline.load(rows, "died", "score", visits=which, **options)
+    assert study.counts.rows == len(landmarks) and study.areas.auc.value == approx(expected.areas.auc.value)
+    assert cutline.screen(study)["ranking"][0]["auc"]["value"] == approx(expected.areas.auc.value)
+
+
+def test_intervals_with_no_identifier_are_refused():
+    with pytest.raises(InputError, match=r"from “tstart” to “days”.*which patient"):
+        cutline.load(start_stop(followed()).drop(columns="id"), "died", "score", **YEAR)
 
 
 def test_a_marker_that_changes_between_intervals_is_not_ranked():
@@ -70,8 +83,8 @@ def visits(patients):
 def test_later_visits_do_not_count_as_baseline(change, kept):
     patients = followed()
     frame = change(visits(patients))
-    baseline, everything = question(frame, per_patient=kept, **YEAR).answers
-    study = cutline.load(frame, "died", "score", **{"per_patient": kept} | YEAR | baseline.settings)
+    baseline, *_, everything = question(frame, per_patient=kept, **YEAR).answers
+    study = cutline.load(frame, "died", "score", **YEAR | baseline.settings)
     assert m.auc(study.counts).value == approx(m.auc(cutline.load(patients, "died", "score", **YEAR).counts).value)
     assert cutline.load(frame, "died", "score", **YEAR, **everything.settings).cases.used.all()
 

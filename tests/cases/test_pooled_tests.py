@@ -26,7 +26,7 @@ def stacked(seed=1):
 def test_tests_in_one_column_are_not_pooled(name, dropped):
     wide, long = stacked()
     long = long.rename(columns={"test": name}).drop(columns=dropped)
-    crp, sodium, pooled = question(long, "ill", "value").answers
+    *_, crp, sodium, pooled = question(long, "ill", "value").answers
     for answer, column in ((crp, "CRP"), (sodium, "Sodium")):
         study = cutline.load(long, "ill", "value", **answer.settings)
         assert m.auc(study.counts).value == approx(m.auc(m.Counts.of(wide.ill, wide[column])).value)

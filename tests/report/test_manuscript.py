@@ -27,6 +27,7 @@ from cutline.report.paper.flow_diagram import flow
 from cutline.report.paper.methods_text import references_section
 from cutline.report.report_contents import as_reported
 from scripts.harness import ROOT
+from tests.shapes.kept_tables import staged_study
 
 
 def study_of(data, score="marker", **options):
@@ -89,7 +90,13 @@ def test_every_source_is_cited_by_some_analysis(cohort):
         cohort.assign(other=cohort.marker * cohort.risk, patient_id=cohort.index // 2), ["risk", "marker", "other"]
     )
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
-    studies = split.with_goal("youden").validated("sensitivity=0.5"), three, partly, cutline.example("follow-up")
+    studies = (
+        split.with_goal("youden").validated("sensitivity=0.5"),
+        three,
+        partly,
+        cutline.example("follow-up"),
+        staged_study(),
+    )
     text = "".join(note.text for each in studies for note in references_section(as_reported(each)).blocks)
     sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]
     assert [source for source in sources if source.text not in text] == []

@@ -23,6 +23,7 @@ from cutline.cases.filters import Filter
 from cutline.document.blocks import Chart
 from cutline.report.pictures import paper_layout, picture
 from tests.analyses.synthetic_studies import DATA
+from tests.shapes.kept_tables import staged_study
 
 LONG = "High-sensitivity cardiac troponin T at presentation, by the central laboratory"
 AWKWARD = [LONG, r"$\frac{ <b>&amp; $", "Прокальцитонин", "肌钙蛋白", "_hidden\x01", "تروبونين"]
@@ -60,6 +61,7 @@ def test_every_view_has_pictures_that_fit_their_paper(printouts):
     studies = [study.with_imprecision(0.2, cv=0.2).validated(), aimed, cutline.example("follow-up")]
     studies += [study.with_groups("sex"), study.with_rule(m.Thresholds(0.1, 0.3)).with_second_test("clinical_score")]
     studies.append(cutline.load(DATA, "outcome", "score", date="seen"))
+    studies.append(staged_study())
     views = {
         view: next((each for each in studies if not view.needs(each)), None)
         for view in VIEWS

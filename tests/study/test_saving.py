@@ -26,6 +26,7 @@ def test_version_1_opens_whole():
     now = json.loads(saved.dump(saved.load((SAVED / "version-1.json").read_bytes())))["analysis"]
     assert all(now[key] == old[key] for key in old.keys() - {"entries", "pins", "judged", "selection", "source"})
     assert old["source"].items() <= now["source"].items()
+    assert old["selection"].pop("outcome").items() <= now["selection"]["outcome"].items()
     assert old["selection"].items() <= without_signs(now["selection"]).items()
     assert all(
         entry["score"].items() <= score.items() for entry, score in zip(old["entries"], now["scores"], strict=True)
@@ -88,7 +89,7 @@ def test_a_corrected_file_holds_the_same_patients_until_told(run, tmp_path):
 
 def test_an_analysis_holds_no_rows(cohort):
     data = saved.dump(cutline.load(cohort, "outcome", "marker", event="Poor").pinned("a").analysis)
-    assert b"MRN" not in data and len(data) < 4000
+    assert b"MRN" not in data and len(data) < 5000
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from cutline.study.analysis import Analysis, Source
 from cutline.study.cohorts import validation_cases
 from cutline.study.load_keywords import SETTINGS, LoadRequest
 from cutline.study.renaming import columns_used, with_columns_renamed
+from cutline.tables.shape import Shape
 
 COLUMNS = ("--outcome", "outcome", "--event", "Poor", "--score", "marker")
 
@@ -22,7 +23,7 @@ def option_names(command):
 
 
 def test_no_two_settings_share_a_name():
-    owners = (Outcome, Score, Selection, Analysis, LoadRequest)
+    owners = (Outcome, Score, Selection, Analysis, LoadRequest, Shape)
     assert sum(len(settings_of(owner)) for owner in owners) == len(SETTINGS)
 
 

@@ -151,7 +151,7 @@ def direction_caution(study: Study) -> Note | None:
     outcome = study.analysis.selection.outcome
     other = "higher" if score.lower_is_event else "lower"
     text = f"The ROC area of “{names.score}” is {three(area)}, below chance. "
-    if outcome.event or outcome.non_event or study.cases.sample.follow_up:
+    if outcome.event or outcome.non_event or outcome.split or study.cases.sample.follow_up:
         text += f"Do {other} values mean “{names.event}”?"
     else:
         text += f"Do {other} values mean “{names.event}”, or is “{names.non_event}” really the event?"

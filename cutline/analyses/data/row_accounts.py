@@ -6,7 +6,7 @@ from typing import Self
 
 from cutline import metrics as m
 from cutline.analyses.performance.performance_numbers import CaseCounts
-from cutline.cases.cases import HELD_OUT, OUTSIDE, Cases
+from cutline.cases.cases import HELD_OUT, OUTSIDE, WITHOUT_OUTCOME, Cases
 from cutline.cells.quantities import typed_number
 from cutline.cells.score_cells import NOT_A_NUMBER
 from cutline.document.blocks import Block, Grid, Note, Row
@@ -14,6 +14,8 @@ from cutline.document.table_cells import Cell, Quoted, count
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.tables.cell_text import cell_key
+from cutline.tables.reshaping import READ, FileRows
+from cutline.tables.table import Table
 from cutline.words import all_of, counted, listed, percent, quoted, with_interval
 
 from .cautions import data_cautions, limit_notes
@@ -24,8 +26,22 @@ _MOST_ROWS_SHOWN = 12
 
 @dataclass(frozen=True)
 class RowsLeftOut:
-    """How many rows were left out for one reason, and the file's own numbers of the first 1,000."""
+    """How many rows were left out for one reason, and the file's own numbers of the first 1,000.
 
+    Where the rows come from several sheets or columns, `parts` names that of each.
+    """
+
+    count: int
+    rows: list[int]
+    parts: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class FileRowsAccount:
+    """What became of some rows of one `part` of the data that were reshaped, with the numbers of the first 1,000."""
+
+    part: str
+    what: str
     count: int
     rows: list[int]
 
@@ -41,22 +57,23 @@ class BeyondLimit:
 
 @dataclass(frozen=True)
 class RowAccount:
-    """What became of every row. Those `above` the header are not read, and those `left_out` go by their reason."""
+    """What became of every row. Those `above` the header are not read, and those `left_out` go by their reason.
+
+    For a table that was reshaped these count its own rows, and `before_reshaping` accounts for the user's.
+    """
 
     above: int
     read: int
     used: int
     left_out: dict[str, RowsLeftOut]
     beyond_limits: list[BeyondLimit]
+    before_reshaping: list[FileRowsAccount] | None = None
 
     @classmethod
     def of(cls, cases: Cases) -> Self:
         """The account of the rows that some cases were read from."""
         table = cases.table
-        left_out = {
-            reason: RowsLeftOut(len(places), (places[:_MOST_ROWS_KEPT] + table.first_row).tolist())
-            for reason, places in cases.left_out.items()
-        }
+        left_out = {reason: _rows_left_out(cases, reason) for reason in cases.left_out}
         header_row = table.first_row - 1
         return cls(
             above=max(0, header_row - 1),
@@ -66,7 +83,35 @@ class RowAccount:
             beyond_limits=[
                 BeyondLimit(limit.sign, limit.value, cases.size(limit.rows)) for limit in cases.scores.limits
             ],
+            before_reshaping=_before_reshaping(table) or None,
         )
+
+
+def _column_at_fault(cases: Cases, reason: str) -> str:
+    """The column whose cell a row was left out for, if that is the score's or the outcome's."""
+    if reason in cases.scores.unusable:
+        return cases.score.column
+    return cases.outcomes.assigned.column if reason in WITHOUT_OUTCOME else ""
+
+
+def _rows_left_out(cases: Cases, reason: str) -> RowsLeftOut:
+    places = cases.left_out[reason]
+    first = places[:_MOST_ROWS_KEPT]
+    origins = cases.table.origins(_column_at_fault(cases, reason))
+    parts = None if origins.part_of_row is None else [origins.parts[part] for part in origins.part_of_row[first]]
+    return RowsLeftOut(len(places), origins.numbers[first].tolist(), parts)
+
+
+def _file_rows(table: Table) -> tuple[FileRows, ...]:
+    reshaping = table.reshaping
+    return (*reshaping.read, *reshaping.unused, *reshaping.unmatched) if reshaping else ()
+
+
+def _before_reshaping(table: Table) -> list[FileRowsAccount]:
+    return [
+        FileRowsAccount(rows.part, rows.what, len(rows.numbers), rows.numbers[:_MOST_ROWS_KEPT].tolist())
+        for rows in _file_rows(table)
+    ]
 
 
 def row_account(study: Study) -> RowAccount:
@@ -121,24 +166,59 @@ def rows_grid(cases: Cases, account: RowAccount, title: str = "") -> Grid:
     if account.above:
         rows.append(Row(["Above the header, not read", f"1 to {account.above}", count(account.above)]))
     last_row = table.first_row + account.read - 1
-    rows.append(Row(["Read", f"{table.first_row} to {last_row}", count(account.read)]))
+    if table.reshaping:
+        rows += [*map(_line_for, _file_rows(table)), Row(["After reshaping", "", count(account.read)])]
+    else:
+        rows.append(Row(["Read", f"{table.first_row} to {last_row}", count(account.read)]))
     rows.append(Row(["Used", "", count(account.used)], marked=True))
     for reason, left_out in account.left_out.items():
-        rows.append(Row([f"Left out: {reason}", _row_numbers(cases, reason, left_out), count(left_out.count)]))
+        rows.append(Row([f"Left out: {reason}", _row_numbers(cases, reason), count(left_out.count)]))
     return Grid(title or f"Rows of {table.title}", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)
 
 
-def _row_numbers(cases: Cases, reason: str, left_out: RowsLeftOut) -> Cell:
+def _line_for(rows: FileRows) -> Row:
+    """The account's line for some rows of the data that were reshaped. Their identifiers are for the screen alone."""
+    size = len(rows.numbers)
+    if rows.what == READ:
+        return Row([f"Read from {rows.part}", f"{rows.numbers[0]} to {rows.numbers[-1]}", count(size)])
+    numbers: Cell = listed(rows.numbers[:_MOST_ROWS_SHOWN], _MOST_ROWS_SHOWN, size)
+    if rows.identifiers:
+        named = (f"{number} ({quoted([name])})" for number, name in zip(rows.numbers, rows.identifiers, strict=False))
+        numbers = Quoted(listed(named, _MOST_ROWS_SHOWN, size), public=str(numbers))
+    return Row([f"In {rows.part}: {rows.what}", numbers, count(size)])
+
+
+def unmatched_grids(table: Table) -> list[Grid]:
+    """The table of the rows for which a join found no partner; or none, if there are no such rows."""
+    if not (table.reshaping and table.reshaping.unmatched):
+        return []
+    rows = list(map(_line_for, table.reshaping.unmatched))
+    return [Grid("What did not match", ["What", "Row numbers in the file", "Rows"], rows, text_columns=2)]
+
+
+def _row_numbers(cases: Cases, reason: str) -> Cell:
     """The first few rows' numbers. A score that is no number is quoted too, though not in a report."""
-    numbers = listed(left_out.rows, _MOST_ROWS_SHOWN, left_out.count)
+    places = cases.left_out[reason]
+    column = _column_at_fault(cases, reason)
+    numbers = cases.table.rows_listed(places, _MOST_ROWS_SHOWN, column)
     if reason != NOT_A_NUMBER:
         return numbers
-    scores = cases.table.column(cases.score.column)
-    with_scores = []
-    for row in left_out.rows[:_MOST_ROWS_SHOWN]:
-        score = str(scores[row - cases.table.first_row])
-        with_scores.append(f"{row} ({quoted([score])})")
-    return Quoted(listed(with_scores, _MOST_ROWS_SHOWN, left_out.count), public=numbers)
+    scores = cases.table.column(column)
+    origins = cases.table.origins(column)
+    with_scores = [
+        f"{origins.label_at(place)} ({quoted([str(scores[place])])})" for place in places[:_MOST_ROWS_SHOWN].tolist()
+    ]
+    return Quoted(listed(with_scores, _MOST_ROWS_SHOWN, len(places)), public=numbers)
+
+
+def reshaping_notes(table: Table) -> list[Note]:
+    """How the table was made of the user's data, and which values their own program had excluded."""
+    steps = table.reshaping.steps if table.reshaping else ()
+    excluded = [
+        f"Left out of {rows.part}: {counted(len(rows.numbers), 'value')} {rows.what} (row {listed(rows.numbers)})."
+        for rows in table.excluded.values()
+    ]
+    return [Note(text) for text in (*steps, *excluded)]
 
 
 def _design_notes(study: Study) -> Iterator[Note]:
@@ -191,6 +271,7 @@ def _is_some_score(cases: Cases, code: str) -> bool:
 def reading_notes(study: Study) -> list[Note]:
     """Every note and caution on how a study's data were read."""
     return [
+        *reshaping_notes(study.table),
         *_design_notes(study),
         *_real_code_notes(study),
         *limit_notes(study.cases, study.rule),

@@ -5,6 +5,7 @@ from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.probabilities import ask_about_scale
 from cutline.cells.quantities import read_quantity, typed_number
 
+from .copied_scores import refuse_copied_scores
 from .count_columns import ask_about_count, ask_about_weights
 from .follow_up_intervals import find_intervals, refuse_intervals
 from .follow_up_signs import ask_about_follow_up
@@ -21,6 +22,7 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
     selection = cases.selection
     columns_in_use = _columns_in_use(cases)
 
+    refuse_copied_scores(cases)
     if not selection.one_test:
         ask_about_tests(cases, columns_in_use)
     _ask_about_score(cases, about_codes)
@@ -35,7 +37,8 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
 
     if selection.is_followed:
         _ask_about_missing_times(cases)
-        _ask_about_repeated_rows(cases)
+        if not selection.visits:
+            _ask_about_repeated_rows(cases)
     elif not selection.no_follow_up:
         ask_about_follow_up(cases, columns_in_use)
 
@@ -43,7 +46,7 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
 def _columns_in_use(cases: Cases) -> set[str]:
     """The columns that already have a part in the study, and so cannot have another."""
     selection = cases.selection
-    names = (cases.score.column, selection.outcome.column, selection.weight, selection.time, selection.count)
+    names = (cases.score.column, selection.outcome.column, selection.weight, selection.count, *selection.time_columns)
     return {cases.table.find(name) for name in names if name}
 
 
@@ -55,7 +58,7 @@ def _ask_about_score(cases: Cases, about_codes: bool) -> None:
         ask_about_alphabet(score, counts, labels)
         ask_about_codes(score, cases.scores, counts, labels)
     if score.probability:
-        ask_about_scale(score, cases.scores, counts, cases.used, cases.table.first_row)
+        ask_about_scale(score, cases.scores, counts, cases.used, cases.table)
 
 
 def _ask_about_missing_times(cases: Cases) -> None:

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.cases.cases import OUTCOME_FORMULA_FAILED, TIME_IS_MISSING, TIME_IS_NEGATIVE, Cases
-from cutline.cells.categories import read_categories
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED
 from cutline.metrics import Flags, Ints
-from cutline.words import counted, exact, listed, percent
+from cutline.words import counted, exact, percent
 
 _LOOKS_LIKE_A_RESULT = re.compile(r"[\d<>≤≥]|detect|\b(l?lo[dq]|pos|positive|trace|below|above)\b")
 _MOST_ROWS_LISTED = 5
@@ -24,12 +23,23 @@ def find_doubts(cases: Cases) -> list[str]:
     """A caution, in words, for each thing about the table or its cases that may bias the figures."""
     return [
         *cases.table.doubts,
+        *_outcome_picked_from_several(cases),
         *_failed_formulas(cases),
         *_results_lost_as_text(cases),
         *_limits_that_most_results_pass(cases),
         *_scores_missing_in_one_class(cases),
         *_rows_without_follow_up(cases),
     ]
+
+
+def _outcome_picked_from_several(cases: Cases) -> Iterator[str]:
+    reshaping = cases.table.reshaping
+    column = cases.outcomes.assigned.column
+    if reshaping and column in reshaping.picked:
+        yield (
+            f"Some patients have several values of the outcome, “{column}”, and the {reshaping.shape.which_result} was "
+            "taken. Check that this is the one that says who had the event."
+        )
 
 
 def _rows_left_out(cases: Cases, reason: str) -> Ints:
@@ -44,7 +54,7 @@ def _failed_formulas(cases: Cases) -> Iterator[str]:
     for reason, column in column_by_reason.items():
         places = _rows_left_out(cases, reason)
         if len(places):
-            row_numbers = listed(places[:_MOST_ROWS_LISTED] + cases.table.first_row, _MOST_ROWS_LISTED, len(places))
+            row_numbers = cases.table.rows_listed(places, _MOST_ROWS_LISTED, column)
             yield (
                 f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row {row_numbers}). Formulas often "
                 "fail for a reason, such as a result of zero, so leaving those rows out may bias every figure. "
@@ -103,7 +113,7 @@ def _scores_missing_in_one_class(cases: Cases) -> Iterator[str]:
         return
     unscored = np.concatenate(places_by_reason)
     outcome = cases.outcomes.assigned
-    outcome_values = read_categories(cases.table, outcome.column, outcome.named, as_written=False)
+    outcome_values = cases.outcomes.values
     events = _gaps_in_class(cases, outcome_values.rows_with(outcome.event), unscored)
     non_events = _gaps_in_class(cases, outcome_values.rows_with(outcome.non_event), unscored)
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.cases.cases import Cases
+from cutline.cases.visits import visit_answers
 from cutline.cells.dates import read_days
 from cutline.cells.headings import heading_words
-from cutline.cells.questions import Answer, Question
+from cutline.cells.questions import Question
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.table import Table
 
@@ -79,11 +80,26 @@ def _intervals_of_patients(cases: Cases, time_column: str, patients: Ints) -> Fo
     if not (intervals.steps(ends) > 0).any():
         return None
 
-    for column in columns_to_look_at(table, [time_column], _names_a_start):
-        starts = numbers_at(table, column, np.arange(table.rows))
-        if _join_end_to_start(intervals, starts, ends):
-            return replace(intervals, start_column=column)
+    start_column = _start_column(table, time_column, intervals, ends)
+    if start_column:
+        return replace(intervals, start_column=start_column)
     return intervals if _events_only_come_last(intervals, event, ends) else None
+
+
+def _start_column(table: Table, time_column: str, timelines: Timelines, ends: Floats) -> str | None:
+    for column in columns_to_look_at(table, [time_column], _names_a_start):
+        if _join_end_to_start(timelines, numbers_at(table, column, np.arange(table.rows)), ends):
+            return column
+    return None
+
+
+def start_of_intervals(cases: Cases, time_column: str) -> str | None:
+    """The column in which patients' intervals begin, if a column that is not yet in use holds their ends."""
+    patients = cases.sample.patients
+    if patients is None:
+        return None
+    ends = numbers_at(cases.table, time_column, np.arange(cases.table.rows))
+    return _start_column(cases.table, time_column, Timelines.of(patients, ends), ends)
 
 
 def _join_end_to_start(timelines: Timelines, starts: Floats, ends: Floats) -> bool:
@@ -103,10 +119,9 @@ def _events_only_come_last(timelines: Timelines, event: Flags, ends: Floats) -> 
 
 
 def refuse_intervals(cases: Cases, intervals: FollowUpIntervals) -> None:
-    """Refuse to take intervals for cases. Each patient's last row alone is accepted, or offered, where it will do."""
+    """Refuse to take intervals for cases. Each patient's last row alone is accepted, where it will do."""
     selection = cases.selection
-    last_row_will_do = _last_row_tells_all(cases, intervals)
-    if last_row_will_do and not cases.used[intervals.earlier_rows].any():
+    if _last_row_tells_all(cases, intervals) and not cases.used[intervals.earlier_rows].any():
         return
 
     end_column = selection.time or selection.end
@@ -119,17 +134,10 @@ def refuse_intervals(cases: Cases, intervals: FollowUpIntervals) -> None:
         "loss to follow-up."
     )
 
-    is_in_file_order = (intervals.later_rows > intervals.earlier_rows).all()
-    can_pick_last_row = is_in_file_order and cases.sample.patients is not None and selection.per_patient != "last"
-    if last_row_will_do and can_pick_last_row:
-        raise Question(
-            f"{cause} The score is the same in all of a patient's rows, so their last row tells the whole story.",
-            Answer("Use each patient's last row", per_patient="last"),
-        )
-    raise InputError(
-        f"{cause} Give each patient one row: the score from their first interval, and the time and outcome of their "
-        "first event, or else of their last interval."
-    )
+    if cases.sample.patients is None:
+        raise InputError(f"{cause} Name the column that says which patient each row is.", "identifier")
+    begins = {"visit_at": intervals.start_column} if selection.time and intervals.start_column else {}
+    raise Question(f"{cause} Which scores should be judged?", *visit_answers(**begins))
 
 
 def _last_row_tells_all(cases: Cases, intervals: FollowUpIntervals) -> bool:

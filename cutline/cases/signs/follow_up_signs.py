@@ -5,7 +5,8 @@ from collections.abc import Collection
 import numpy as np
 
 from cutline.cases.cases import Cases
-from cutline.cases.follow_up_times import date_columns, days_between, is_fate, lost_among
+from cutline.cases.follow_up_times import date_columns, follow_up_in_two_columns, is_fate, lost_among, read_dates
+from cutline.cases.visits import visit_answers
 from cutline.cells.headings import (
     names_a_time,
     names_any_outcome,
@@ -22,6 +23,7 @@ from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.tables.table import Table
 from cutline.words import quoted
 
+from .follow_up_intervals import start_of_intervals
 from .glances import columns_to_look_at, numbers_at, some_rows
 from .time_patterns import PossibleTimes
 
@@ -37,7 +39,14 @@ def ask_about_follow_up(cases: Cases, columns_in_use: Collection[str]) -> None:
     time_columns = _likely_time_columns(cases, columns_in_use)[:_MOST_TIMES_OFFERED]
     dates = None if time_columns else _likely_start_and_end(cases)
 
-    if time_columns:
+    in_two_columns = follow_up_in_two_columns(cases.table)
+    _ask_about_intervals(cases, time_columns)
+
+    if in_two_columns:
+        answers = in_two_columns
+        opening = "The time of the event seems to be in one column, and that of last contact in another."
+        opening += " Were patients followed up?"
+    elif time_columns:
         answers = [Answer(f"Use “{column}” as the follow-up time", time=column) for column in time_columns]
         subject = f"“{time_columns[0]}”" if len(time_columns) == 1 else f"one of {quoted(time_columns)}"
         opening = f"Is {subject} how long each patient was followed?"
@@ -57,8 +66,21 @@ def ask_about_follow_up(cases: Cases, columns_in_use: Collection[str]) -> None:
         "understates the risk, and leaving them out overstates it.",
         *answers,
         Answer("No: take each outcome as final", no_follow_up=True),
-        settings=() if time_columns else ("time",),
+        settings=() if time_columns or in_two_columns else ("time",),
     )
+
+
+def _ask_about_intervals(cases: Cases, time_columns: list[str]) -> None:
+    """Ask at once which scores to judge, if a likely time ends the intervals of start-stop rows."""
+    for end in time_columns:
+        start = start_of_intervals(cases, end)
+        if start:
+            raise Question(
+                f"A patient's rows seem to be intervals of follow-up, from “{start}” to “{end}”. Which scores should "
+                "be judged?",
+                *visit_answers(time=end, visit_at=start),
+                Answer("This is no follow-up: take each outcome as final", no_follow_up=True),
+            )
 
 
 def _value_for_the_lost(outcome: Outcome) -> str | None:
@@ -153,11 +175,10 @@ def _likely_start_and_end(cases: Cases) -> tuple[str, str] | None:
     if not dates or _mentions_loss(outcome):
         return dates
 
-    start, end = dates
     try:
         # Either order of day and month shows unequal follow-up, so the user need not be asked for it.
-        days = days_between(cases.table, start, end, Conventions(date_order="day-first"))
+        begins, ends = (read_dates(cases.table, column, Conventions(date_order="day-first")) for column in dates)
     except InputError:
         return None
-    follow_up = PossibleTimes.among(days[cases.used], cases.outcomes.event[cases.used])
+    follow_up = PossibleTimes.among((ends - begins)[cases.used], cases.outcomes.event[cases.used])
     return dates if follow_up.are_cut_short() else None

@@ -6,6 +6,7 @@ import numpy as np
 
 from cutline.cases.cases import Cases
 from cutline.cases.patients import one_row_a_patient, with_rows_not_kept
+from cutline.cases.visits import visit_answers
 from cutline.cells.headings import TIME_UNITS, heading_words
 from cutline.cells.quantities import Quantity, read_quantity
 from cutline.cells.questions import Answer, Question
@@ -38,7 +39,10 @@ def ask_about_later_visits(cases: Cases, patients: Ints) -> None:
 
     first_rows_are_baseline = not (is_later_visit & one_row_a_patient(patients, rows, "first", moments)).any()
     baseline_only = _answer_for_baseline_only(visits, baselines[np.isfinite(baselines)], first_rows_are_baseline)
-    raise _baseline_question(visits, baseline_only)
+    answers = [baseline_only] if baseline_only else []
+    if visits and visits.is_date != bool(cases.selection.time):  # the visits are then on the clock of the follow-up
+        answers = visit_answers("No: ", visit_at=visits.column)
+    raise _baseline_question(visits, answers)
 
 
 def _rows_repeat_the_follow_up(cases: Cases, patients: Ints) -> bool:
@@ -92,13 +96,13 @@ def _answer_for_baseline_only(visits: Quantity | None, baselines: Floats, first_
     return None
 
 
-def _baseline_question(visits: Quantity | None, baseline_only: Answer | None) -> Question:
+def _baseline_question(visits: Quantity | None, for_later_visits: list[Answer]) -> Question:
     evidence = f", at different values of “{visits.column}”" if visits else ""
     message = (
         f"Patients have several rows with one follow-up time{evidence}. A score from a later visit, even one after the "
         "horizon, would count as if known at the start. Were all rows measured when follow-up began?"
     )
     all_at_baseline = Answer("Yes, all were measured at the start", at_baseline=True)
-    if baseline_only:
-        return Question(message, baseline_only, all_at_baseline)
+    if for_later_visits:
+        return Question(message, *for_later_visits, all_at_baseline)
     return Question(f"{message} If not, keep only each patient's first visit in the file.", all_at_baseline)

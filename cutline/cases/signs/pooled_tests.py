@@ -21,12 +21,12 @@ from cutline.words import quoted
 from .glances import columns_to_look_at, keys_at, rows_of_some_patients, some_rows, texts_at
 
 # A name for the score, such as "value" or "result", that does not say what was measured.
-_GENERIC_SCORE_NAME = re.compile(
+GENERIC_SCORE_NAME = re.compile(
     r"((lab|test|numeric|num) )?(values?|val|results?|score|level|measurement|concentration|conc|pred|prediction|prob"
     r"|probability|aval|valuenum|wert|valeur|valor|ergebnis)( num(eric)?| as number)?|.*(stresn|orres)"
 )
 # What a column named "test" holds if it has each row's call, or its part of a split.
-_NOT_A_TEST = frozenset(
+NOT_A_TEST = frozenset(
     """yes no y n true false positive negative pos neg + normal abnormal high low
     train training test testing validation""".split()  # noqa: SIM905
 )
@@ -66,7 +66,7 @@ class _ScoresByLevel:
 
         A test has both classes. A patient does not.
         """
-        if not 2 <= len(self.names) <= len(self.levels) / 2 or set(self.names) <= _NOT_A_TEST:
+        if not 2 <= len(self.names) <= len(self.levels) / 2 or set(self.names) <= NOT_A_TEST:
             return False
         events = np.bincount(self.levels, weights=self.event)
         has_both_classes = (events > 0) & (events < np.bincount(self.levels))
@@ -127,7 +127,7 @@ def _names_a_test_or_unit(name: str) -> bool:
 
 
 def _has_generic_score_name(cases: Cases) -> bool:
-    return bool(_GENERIC_SCORE_NAME.fullmatch(heading_words(cases.score.column)))
+    return bool(GENERIC_SCORE_NAME.fullmatch(heading_words(cases.score.column)))
 
 
 def _tells_tests_apart(cases: Cases, column: str, places: Ints) -> bool:
@@ -170,6 +170,10 @@ def _which_test_question(cases: Cases, column: str, places: Ints) -> Question:
     tests = _tests_by_frequency(cases.table, column, places)
     kind = "units" if names_a_unit(column) else "tests"
     answers = [Answer(f"Only “{test}”", where=(f"{column}={test}",)) for test in tests[:_MOST_TESTS_OFFERED]]
+    patient = cases.selection.identifier
+    if kind == "tests" and patient and cases.sample.patients is not None and not cases.table.reshaping:
+        spread = Answer("Make a column of each test", tests_in=column, values_in=cases.score.column, identifier=patient)
+        answers.insert(0, spread)
     return Question(
         f"“{column}” has {quoted(tests)}, so “{cases.score.column}” may hold results of different {kind}. "
         "No one cutoff can serve them all. Which one do you want to study?",

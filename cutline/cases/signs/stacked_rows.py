@@ -6,13 +6,13 @@ import numpy as np
 
 from cutline.cells.categories import read_categories
 from cutline.cells.questions import Answer, Question
-from cutline.metrics import Flags, InputError
+from cutline.metrics import Flags
 from cutline.tables.table import Table
-from cutline.words import counted, listed
+from cutline.words import counted
 
 _IMPUTATION_NAMES = ("imputation_", "_imputation_", ".imp", "_mi_m")  # of SPSS, SAS, R's mice and Stata
 _ORIGINAL_DATA = "0"  # the number of the copy in which nothing is imputed
-_REDCAP_NAME = re.compile(r"(redcap_)?(repeat[ _]instrument|event[ _]name)")
+REDCAP_HEADING = re.compile(r"^(redcap_)?(repeat[ _]instrument|repeat[ _]instance|event[ _]name)$")
 _MOST_ROWS_LISTED = 8
 
 
@@ -28,7 +28,7 @@ def hidden_rows(table: Table, choice: str | None, rows: Flags) -> Flags:
 
     places = np.flatnonzero(is_hidden & rows)
     if choice is None and len(places):
-        row_numbers = listed(places[:_MOST_ROWS_LISTED] + table.first_row, _MOST_ROWS_LISTED, len(places))
+        row_numbers = table.rows_listed(places, _MOST_ROWS_LISTED)
         raise Question(
             f"The sheet has {counted(len(places), 'row')} hidden or filtered out: {row_numbers}. "
             "Do hidden rows belong in the analysis?",
@@ -73,12 +73,17 @@ def _which_imputation_question(column: str, numbers: list[str]) -> Question:
     )
 
 
-def refuse_split_records(table: Table, outcome: str, score: str) -> None:
-    """Refuse a REDCap export with an error that explains it. Call this when no row has both an outcome and a score."""
+def record_answer(table: Table) -> Answer:
+    """The answer that joins a REDCap export's rows. Its first column is always the record."""
+    return Answer(f"Join each record's rows, by “{table.columns[0]}”", records_in=table.columns[0])
+
+
+def ask_about_split_records(table: Table, outcome: str, score: str) -> None:
+    """Offer to join the rows of a REDCap export. Call this when no row has both an outcome and a score."""
     for name in table.columns:
-        if _REDCAP_NAME.fullmatch(name.casefold()):
-            raise InputError(
+        if REDCAP_HEADING.search(name.casefold()):
+            raise Question(
                 f"No row has both “{outcome}” and “{score}”. This is a REDCap export (see “{name}”), which puts each "
-                "repeating instrument or event of a record on a row of its own. Copy each record's outcome to the row "
-                "with the score that you want to judge, or export one row for each record."
+                "repeating form or event of a record on a row of its own.",
+                record_answer(table),
             )

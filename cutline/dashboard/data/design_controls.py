@@ -18,6 +18,7 @@ from cutline.study import Study
 
 from .column_controls import optional_column
 from .draft_edits import set_selection
+from .follow_up_forms import SCORES_JUDGED
 
 Controls = Callable[[Study], None]
 
@@ -82,6 +83,17 @@ def _follow_up(study: Study) -> None:
             lambda name: set_selection(end=name),
             help="The date of the event, or else when the patient was last seen.",
         )
+    if selection.last_contact:
+        optional_column(
+            study,
+            "Where that is blank",
+            "last-contact",
+            selection.last_contact,
+            lambda name: set_selection(last_contact=name),
+            help="When those without the event were last seen.",
+        )
+    if selection.visits:
+        bound_menu(st.selectbox, "Judge", "visits", selection.visits, lambda v: set_selection(visits=v), SCORES_JUDGED)
     session = visitor.current()
     horizon_box.draw(
         lambda: session.working.study,
@@ -108,6 +120,10 @@ def _set_time_or_start(study: Study, column: str | None) -> None:
         end=selection.end if is_start else None,
         horizon=selection.horizon if new_unit == old_unit else None,
         no_follow_up=not column,
+        last_contact=None,
+        followed_until=None,
+        visits=None,
+        visit_at=None,
     )
 
 
@@ -169,7 +185,7 @@ def _patients(study: Study) -> None:
         set_identifier,
         help="Rows with the same value are one patient's, and the intervals allow for that.",
     )
-    if _has_repeated_patients(study):
+    if _has_repeated_patients(study) and not selection.visits:
         bound_menu(
             st.selectbox,
             "Of a patient's rows, use",

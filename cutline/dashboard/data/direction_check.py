@@ -60,7 +60,7 @@ def _remedy_buttons(study: Study, column: str) -> None:
     button(f"{side} values mean {verbatim(event_name)}", propose, flipped, key=f"flip-{column}", type=emphasis)
 
     # With follow-up the other class is the censored, and a swap would make each event a loss.
-    if not (selection.is_followed or selection.outcome.event or selection.outcome.non_event):
+    if not (selection.is_followed or selection.outcome.event or selection.outcome.non_event or selection.outcome.split):
         swapped = study.with_selection(replace(selection, outcome=cases.outcomes.assigned.swapped))
         button(f"The event is really {verbatim(non_event_name)}", propose, swapped, key=f"swap-{column}")
     if is_clear:

@@ -45,7 +45,13 @@ def ask_for_data(awaited: Analysis) -> None:
     if session.unmatched:
         _ask_for_column_names(awaited, session.unmatched)
         return
-    say(f"{_how_to_give(awaited.source.name)} to go on.", "lead")
+    joined_file = awaited.source.shape.joined_file
+    if session.first_of_two:
+        say(f"Now upload the file that goes with “{session.first_of_two.name}”.", "lead")
+    elif joined_file:
+        say(f"{_how_to_give(awaited.source.name)} and then “{joined_file}” to go on.", "lead")
+    else:
+        say(f"{_how_to_give(awaited.source.name)} to go on.", "lead")
     say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the data again.")
     table = session.working.study.table
     with st.container(horizontal=True):

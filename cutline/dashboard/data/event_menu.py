@@ -16,6 +16,8 @@ def draw(study: Study) -> None:
     """Draw the menu, under a label such as "Event: died = 1"."""
     outcome = study.cases.outcomes.assigned
     label = f"Event: {verbatim(outcome.column)} = {verbatim(merged_spellings(outcome.event))}"
+    if outcome.split:
+        label = f"Event: {verbatim(study.cases.class_names[0])}"
     menu = st.popover(label, key="event-menu", on_change="rerun")
     if not menu.open:
         return

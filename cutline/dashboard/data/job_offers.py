@@ -5,9 +5,11 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.analyses.choose.stage_numbers import has_stages
 from cutline.cells.column_guesses import suggest_columns
 from cutline.dashboard.controls.places import NextStep, Place
 from cutline.dashboard.controls.widgets import button, say
+from cutline.dashboard.rules import stages_tab
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 from cutline.study.usable_markers import likely_markers
@@ -30,6 +32,8 @@ def draw(study: Study) -> None:
             _offer(
                 NextStep("Compare or combine markers", Place.MARKERS), "See which is best, or join them in one score."
             )
+        if has_stages(study):
+            _offer(stages_tab.step_to_stages(), "A cutoff at each boundary, in one table.")
         if risk:
             step = NextStep("Check a risk model", Place.CALIBRATION, partial(_take_as_probability, risk))
             _offer(step, f"See whether the risks in “{study.name_of(risk)}” come true.")

@@ -15,7 +15,9 @@ from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, verbatim, with_quotation_verbatim
 from cutline.dashboard.session import visitor
 from cutline.study import Study
-from cutline.study.answers import with_answer
+from cutline.study.answers import with_answer, with_score_apart
+
+from . import shape_question
 
 SetOutcome = Callable[[Outcome, tuple[str, ...]], None]  # takes the competing events too
 
@@ -46,6 +48,8 @@ def ask(
     set_score: Callable[[Score], None],
     cancel: Callable[[], None] | None = None,
     timed: bool = False,
+    shows_rows: bool = False,
+    keep_shape: Callable[[], None] | None = None,
 ) -> None:
     """Show why the cases cannot be read, with the controls for any answer.
 
@@ -54,6 +58,8 @@ def ask(
         score: The score that was being read. `set_score` takes it with its words in order.
         cancel: Gives up the change that raised the question.
         timed: Whether the file may have follow-up, so that competing events are offered.
+        shows_rows: Whether to show what the first answer would make of the rows, if it would reshape them.
+        keep_shape: Answers a question about the table's shape by leaving that as it is.
     """
     has_answers = isinstance(question, OutcomeQuestion | Question)
     with st.container(border=has_answers):
@@ -66,7 +72,15 @@ def ask(
             with st.container(horizontal=True):
                 for answer in question.answers:
                     label = with_quotation_verbatim(answer.words)
-                    button(label, _take_answer, question, answer, question.column or score.column)
+                    is_shown = answer is question.answers[0] and shape_question.is_previewed(answer)
+                    emphasis = "primary" if is_shown else "secondary"
+                    button(label, _take_answer, question, answer, question.column or score.column, type=emphasis)
+                if keep_shape:
+                    button("Take the table as it is", keep_shape)
+            if shows_rows:
+                shape_question.show_answer(visitor.current().working.study, question.answers)
+        elif keep_shape:
+            button("Take the table as it is", keep_shape)
         if cancel:
             button("Cancel this change", cancel, type="tertiary", icon=":material/close:")
 
@@ -106,11 +120,9 @@ def _stop_comparing(column: str) -> None:
 
 def _take_answer(question: Question, answer: Answer, column: str) -> None:
     session = visitor.current()
-    study = session.working.study if question.table is session.working.study.table else session.study
-    changed = with_answer(study, answer.settings, column, question.table is study.second)
-    if "outcome" in answer.settings and changed.analysis.selection.outcome.column == changed.score.column:
-        changed = changed.on_score(study.analysis.selection.outcome.column)  # the two guesses were the wrong way round
-    session.propose(changed)
+    study = session.working.study if question.table in (None, session.working.study.table) else session.study
+    changed = with_answer(study, answer.settings, column, bool(study.second) and question.table is study.second)
+    session.propose(with_score_apart(changed))
 
 
 def _ask_for_order(question: OrderQuestion, score: Score, set_score: Callable[[Score], None]) -> None:

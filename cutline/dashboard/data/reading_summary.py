@@ -6,14 +6,16 @@ from functools import partial
 import streamlit as st
 
 from cutline.analyses.data.cautions import SamePatientsQuestion
-from cutline.analyses.data.row_accounts import reading_notes, rows_summary
+from cutline.analyses.data.row_accounts import reading_notes, rows_summary, unmatched_grids
 from cutline.cases.selection import Selection
-from cutline.cells.outcome_cells import Outcome
+from cutline.cells.outcome_cells import FILLED, Outcome
 from cutline.cells.outcome_words import merged_spellings
 from cutline.cells.score_cells import Score
+from cutline.dashboard.controls import components
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, say, verbatim
-from cutline.document.blocks import Note
+from cutline.dashboard.session import visitor
+from cutline.document.blocks import Note, Section
 from cutline.study import Study
 from cutline.words import quoted
 
@@ -29,6 +31,9 @@ def describe(study: Study) -> None:
             show_caution(note)
         else:
             say(note.text, "quiet")
+    unmatched = unmatched_grids(study.table)
+    if unmatched:
+        components.show(Section("What did not match", "", unmatched, name="unmatched"))
 
 
 def show_caution(note: Note) -> None:
@@ -46,11 +51,19 @@ def draw_corrections(study: Study) -> None:
     outcome = study.cases.outcomes.assigned
     with st.container(horizontal=True):
         swap_button(study)
+        if study.table.reshaping:
+            button("Undo the reshaping", _read_as_it_is)
         if len(outcome.named) > 2 and study.analysis.selection.outcome.named:
             button("Say again what each outcome means", set_outcome, Outcome(outcome.column))
         if study.score.order:
             button("Change the order", lambda: change_score(order=(), missing=()))
         _change_answers_button(study)
+
+
+def _read_as_it_is() -> None:
+    session = visitor.current()
+    assert session.working.file
+    session.open_afresh(replace(session.working.file, joined=None), session.working.study.analysis.source.layout)
 
 
 def _outcome_words(study: Study) -> str:
@@ -81,6 +94,8 @@ def _score_words(score: Score) -> str:
 def swap_button(study: Study) -> None:
     """Draw the button that makes the other class the event. With follow-up, that makes sense only of two values."""
     outcome = study.cases.outcomes.assigned
+    if outcome.split == FILLED:
+        return
     has_two_plain_values = len(outcome.named) == 2 and not study.cases.outcomes.competing_names
     if has_two_plain_values or not study.cases.horizon_words:
         label = f"Make “{verbatim(merged_spellings(outcome.non_event))}” the event"

@@ -32,7 +32,9 @@ def uploader(label: str, role: str) -> None:
 
 def own_data() -> None:
     """Draw every way to bring in the visitor's own data."""
-    uploader("A table (Excel, CSV or text, SPSS, Stata, SAS, R, ODS, Parquet), or an analysis that you saved", "data")
+    uploader(
+        "A table (Excel, CSV or text, SPSS, Stata, SAS, R, Prism, ODS, Parquet), or an analysis that you saved", "data"
+    )
     unread = visitor.current().unread
     if unread:
         _other_sheet_box(unread)
@@ -84,6 +86,7 @@ def layout_controls() -> None:
     if file is None:
         return
     table = session.working.study.table
+    table = table.reshaping.as_read if table.reshaping else table
     layout = session.working.study.analysis.source.layout
 
     def read_again(new_layout: TableLayout) -> None:

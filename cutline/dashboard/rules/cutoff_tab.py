@@ -8,17 +8,21 @@ from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.study import Study
 
-from . import goal_boxes, goal_forms, goal_results, rule_changes
+from . import goal_boxes, goal_forms, goal_results, rule_changes, stages_tab
 
 
 def draw(study: Study) -> None:
     """Draw the tab from top to bottom, and only then run the bootstrap, so that the rule shows at once."""
     has_choice = not study.counts.is_yes_or_no
+    shows_stages = stages_tab.switch(study)
     if study.rule.then:
         second_test_form(study)
     elif has_choice:
         goal_forms.cutoff_form(study)
     rule_changes.ask(study)
+    if shows_stages:
+        stages_tab.draw(study)
+        return
     expected_line = goal_results.draw(study)
     if has_choice and not study.rule.columns:
         _other_candidates(study)

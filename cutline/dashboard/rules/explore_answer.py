@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.choose.stage_numbers import has_stages
 from cutline.analyses.markers.ranking_numbers import picking_cost
 from cutline.analyses.performance.answer import answer_view
 from cutline.dashboard.controls import components
@@ -14,6 +15,8 @@ from cutline.dashboard.controls.view_display import is_quick, resampling_basis
 from cutline.dashboard.controls.widgets import end_run_if_overtaken
 from cutline.dashboard.session import visitor
 from cutline.study import Study
+
+from . import stages_tab
 
 _RESAMPLED_FOR = "answer-resampled"  # the key in Streamlit's session state of a hash of what was last resampled
 
@@ -47,7 +50,9 @@ def complete(study: Study) -> None:
 
 def steps(study: Study) -> list[NextStep]:
     """What a user is likely to do next with these data."""
-    if len(score_columns(study)) > 1:
+    if has_stages(study):
+        first = stages_tab.step_to_stages()
+    elif len(score_columns(study)) > 1:
         first = NextStep("Compare the other markers", Place.MARKERS)
     else:
         first = NextStep("Choose a cutoff for another goal", Place.CUTOFF)

@@ -20,7 +20,13 @@ from cutline.tables.table import Table, TableLayout
 def ask_for_awaited_file(study: Study) -> None:
     """Draw a place to upload the validation file again, if it is missing, as it is from a saved analysis."""
     if study.awaited_cohort:
-        uploader(f"To include the validation results, upload “{study.awaited_cohort}” again", "second-again")
+        label = f"To include the validation results, upload “{study.awaited_cohort}” again"
+        uploader(_label_unless_waiting(label), "second-again")
+
+
+def _label_unless_waiting(label: str) -> str:
+    waiting = visitor.current().first_of_two
+    return f"Now upload the file that goes with “{waiting.name}”" if waiting else label
 
 
 def draw(study: Study) -> None:
@@ -28,7 +34,10 @@ def draw(study: Study) -> None:
     cohort = study.analysis.cohort
     ask_for_awaited_file(study)
     if not cohort:
-        uploader("Upload a table with the same columns", "second")
+        label = "Upload a table with the same columns"
+        if study.table.shape.joined_file:
+            label = "Upload its table, and then the file to join to it"
+        uploader(_label_unless_waiting(label), "second")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if study.second:

@@ -13,7 +13,8 @@ from pathlib import Path
 from cutline.files.file_formats import DataFile
 from cutline.report.section_text import printable
 from cutline.study import Study
-from cutline.study.opening import guessed_study, read
+from cutline.study.opening import read
+from cutline.study.shaping import study_of_new_table
 from cutline.tables.table import TableLayout
 
 from .bind_address import LOOPBACK, ServerAddress
@@ -45,7 +46,7 @@ def serve(address: ServerAddress, file: DataFile | None, study: Study | None, br
     global command_line_file
     link = address.link
     if file:
-        study = study or guessed_study(read(file), TableLayout())
+        study = study or study_of_new_table(read(file), TableLayout(), file)
         command_line_file = CommandLineFile(file, study, token=secrets.token_urlsafe(24))
         link += f"?token={command_line_file.token}"
         _announce(f"Anyone with this link can see {printable(file.name)}", link)

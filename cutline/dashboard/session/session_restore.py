@@ -24,11 +24,12 @@ from .upload_handlers import read_validation_table
 
 @dataclass(frozen=True)
 class StoredFile:
-    """A file's name, and the handles of its bytes and of its SAS catalog's."""
+    """A file's name, and the handles of its bytes and of its SAS catalog's. `joined` is a file that is joined to it."""
 
     name: str
     data: str
     catalog: str | None = None
+    joined: "StoredFile | None" = None
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class _Packer:
         if file is None:
             return None
         catalog = self.handle_of(file.catalog) if file.catalog else None
-        return StoredFile(file.name, self.handle_of(file.data), catalog)
+        return StoredFile(file.name, self.handle_of(file.data), catalog, self.pack_file(file.joined))
 
     def pack(self, work: StudyWithFiles | Analysis) -> StoredStudy:
         analysis = saved.dump(analysis_of(work)).decode()
@@ -116,11 +117,10 @@ def _unpack_file(stored: StoredFile | None, held: dict[str, bytes]) -> DataFile 
     """A stored file with its bytes, or None if the tab no longer had them all."""
     if not stored or stored.data not in held:
         return None
-    if not stored.catalog:
-        return DataFile(stored.name, held[stored.data])
-    if stored.catalog not in held:
+    joined = _unpack_file(stored.joined, held)
+    if (stored.catalog and stored.catalog not in held) or (stored.joined and not joined):
         return None
-    return DataFile(stored.name, held[stored.data], held[stored.catalog])
+    return DataFile(stored.name, held[stored.data], held[stored.catalog] if stored.catalog else None, joined)
 
 
 def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> StudyWithFiles | Analysis:
@@ -196,6 +196,9 @@ def continue_from(session: Session, former: Session, target: LinkTarget) -> None
     session.loaded = former.loaded
     session.draft = former.draft
     session.unread = former.unread
+    session.shape_form = former.shape_form
+    session.to_join = former.to_join
+    session.first_of_two = former.first_of_two
     session.awaited = former.awaited
     session.unmatched = former.unmatched
     session.presenting = former.presenting

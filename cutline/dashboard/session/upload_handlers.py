@@ -8,8 +8,9 @@ from functools import partial
 from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
+from cutline.shapes.shaped_tables import JoinedFileNeeded
 from cutline.study import Study, saved
-from cutline.study.opening import read, reopened_study
+from cutline.study.opening import read_like, reopened_study
 from cutline.tables.table import Table, TableLayout
 
 from .session_state import Session
@@ -62,14 +63,26 @@ def add_catalog(session: Session, catalog: DataFile) -> None:
         session.open_afresh(file)
 
 
+def offer_to_join(session: Session, file: DataFile) -> None:
+    """Take a file that may be joined to the one in hand."""
+    session.to_join = file
+
+
 def read_validation_table(study: Study, file: DataFile, layout: TableLayout | None) -> Table:
-    """A validation file's table, found by the study's outcome and score."""
-    return read(file, layout, (study.analysis.selection.outcome.column, study.score.column))
+    """A validation file's table, found by the study's outcome and score, and in the shape of the study's own."""
+    return read_like(study.analysis, file, layout or TableLayout())
 
 
 def add_validation_file(session: Session, file: DataFile, layout: TableLayout | None = None) -> None:
     """Take a file as the study's validation cohort."""
-    table = read_validation_table(session.study, file, layout)
+    if session.first_of_two:
+        file = replace(session.first_of_two, joined=file)
+        session.first_of_two = None
+    try:
+        table = read_validation_table(session.study, file, layout)
+    except JoinedFileNeeded:
+        session.first_of_two = file
+        return
     session.keep(session.study.with_cohort(table, layout))
     session.loaded = replace(session.loaded, second=file)
 
@@ -79,7 +92,12 @@ def restore_validation_file(session: Session, file: DataFile) -> None:
     cohort = session.study.analysis.cohort
     if not cohort:
         return
-    if cohort.source.fingerprint != file.fingerprint():
+    whole = session.with_its_partner(file, cohort.source)
+    if not whole:
+        return
+    file = whole
+    joined_fingerprint = file.joined.fingerprint() if file.joined else ""
+    if (cohort.source.fingerprint, cohort.source.joined_fingerprint) != (file.fingerprint(), joined_fingerprint):
         raise m.InputError(
             f"“{file.name}” is not the file that the rule was validated on, or it has changed. To use it instead, "
             f"first remove “{cohort.source.name}” on Validate."
@@ -93,6 +111,7 @@ def restore_validation_file(session: Session, file: DataFile) -> None:
 HANDLERS: dict[str, Callable[[Session, DataFile], None]] = {
     "data": open_data_or_analysis,
     "catalog": add_catalog,
+    "joined": offer_to_join,
     "second": add_validation_file,
     "second-again": restore_validation_file,
 }

@@ -7,10 +7,11 @@ from cutline.examples import EXAMPLES, example
 from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import errors_name_the_sheet
 from cutline.study import Study, from_paper
-from cutline.study.analysis import Analysis
+from cutline.study.analysis import Analysis, Source
 from cutline.study.analysis_merge import is_part_of, merge_analyses
-from cutline.study.opening import guessed_study, read, reopened_study
+from cutline.study.opening import read, reopened_study
 from cutline.study.renaming import absent_columns, with_columns_renamed
+from cutline.study.shaping import in_proposed_shape, shape_question, study_of_new_table
 from cutline.study.study_cache import StudyCache
 from cutline.tables.table import Table, TableLayout
 
@@ -29,6 +30,9 @@ class Workspace:
         awaited: An analysis whose file must be uploaded again.
         unmatched: A file that was given for the awaited analysis, but lacks some of its columns.
         unread: A workbook for which another sheet must be chosen.
+        first_of_two: A file that waits for another, where an analysis joins two.
+        shape_form: The shape whose form is open on Data, by its label.
+        to_join: A file that was given in that form. It is no part of the data until the join is taken.
     """
 
     loaded: StudyWithFiles
@@ -37,6 +41,9 @@ class Workspace:
     awaited: Analysis | None = None
     unmatched: StudyWithFiles | None = None
     unread: UnreadWorkbook | None = None
+    first_of_two: DataFile | None = None
+    shape_form: str = ""
+    to_join: DataFile | None = None
     shelf: Shelf = field(default_factory=Shelf)
 
     @property
@@ -73,6 +80,19 @@ class Workspace:
         self.cancel()
         self.draft = loaded
         self.unread = None
+        self.close_shape_form()
+
+    def close_shape_form(self) -> None:
+        """Leave the form of a shape, and let go of any file that was given in it."""
+        self.shape_form = ""
+        self.to_join = None
+
+    @property
+    def file_to_reshape(self) -> DataFile:
+        """The file in hand, with any that is about to be joined to it."""
+        file = self.working.file
+        assert file
+        return replace(file, joined=self.to_join) if self.to_join else file
 
     def cancel(self) -> None:
         """Give up the draft. An analysis that came with it goes on the shelf."""
@@ -91,6 +111,7 @@ class Workspace:
         if not draft:
             return False
         try:
+            draft = self._settle_shape(draft)
             draft.study.counts.matrix(draft.study.rule)
         except m.InputError as question:
             self.question = question.with_traceback(None)
@@ -102,12 +123,39 @@ class Workspace:
         self._drop_draft()
         return True
 
+    def _settle_shape(self, draft: StudyWithFiles) -> StudyWithFiles:
+        """Give the draft any shape that is proposed, and raise the question if its shape is still in doubt."""
+        if draft.study.analysis.proposed_shape is None or not draft.file:
+            return draft
+        self.draft = draft.with_study(in_proposed_shape(draft.study, draft.file))
+        question = shape_question(self.draft.study, draft.file)
+        if question:
+            raise question
+        return self.draft.with_study(self.draft.study.changed(proposed_shape=None))
+
+    def with_its_partner(self, file: DataFile, source: Source) -> DataFile | None:
+        """A file with the one that is joined to it, once both have come, in either order. Until then it is None.
+
+        Where the data were not joined to a second file, the file needs no partner.
+        """
+        if not source.shape.joined_file or file.joined:
+            return file
+        earlier = self.first_of_two
+        if earlier is None:
+            self.first_of_two = file
+            return None
+        self.first_of_two = None
+        if earlier.name == source.shape.joined_file or earlier.fingerprint() == source.joined_fingerprint:
+            return replace(file, joined=earlier)
+        return replace(earlier, joined=file)
+
     def stop_awaiting(self) -> None:
         """Stop waiting for an analysis's file, and put that analysis on the shelf."""
         if self.awaited:
             self.shelf.add(self.awaited)
         self.awaited = None
         self.unmatched = None
+        self.first_of_two = None
 
     def _switch_to(self, loaded: StudyWithFiles) -> None:
         """Make a draft of other data, in place of any that are awaited."""
@@ -121,7 +169,9 @@ class Workspace:
     def open_file(self, file: DataFile, layout: TableLayout | None = None) -> None:
         """Read a file under the analysis that awaits it or was made on it, or else under guessed columns."""
         if self.awaited:
-            self._open_for_awaited(self.awaited, file, layout)
+            whole = self.with_its_partner(file, self.awaited.source)
+            if whole:
+                self._open_for_awaited(self.awaited, whole, layout)
         elif layout or not self.return_to_work_on(file):
             self.open_afresh(file, layout)
 
@@ -151,7 +201,7 @@ class Workspace:
         """Read a file under guessed columns, whatever was done with it before."""
         table = read(file, layout)
         with errors_name_the_sheet(table.sheets, table.sheet):
-            study = guessed_study(table, layout or TableLayout())
+            study = study_of_new_table(table, layout or TableLayout(), file)
         self._switch_to(StudyWithFiles(study, file))
 
     def open_analysis(self, analysis: Analysis) -> None:
@@ -171,7 +221,7 @@ class Workspace:
         """An analysis on its data, where those are a file at hand, a typed table that it holds, or an example."""
         source = analysis.source
         for work in self._work_at_hand():
-            if isinstance(work, StudyWithFiles) and work.file and work.study.table.fingerprint == source.fingerprint:
+            if isinstance(work, StudyWithFiles) and work.file and _has_files_of(work.study.analysis.source, source):
                 second = _validation_table_of(analysis, work.study)
                 return work.with_study(replace(reopened_study(work.file, analysis), second=second))
         typed_table = from_paper.typed_file_of(source)
@@ -232,6 +282,12 @@ def has_main_columns(table: Table, analysis: Analysis) -> bool:
     """Whether a table has an analysis's outcome, and all that its current score is made of."""
     columns = (analysis.selection.outcome.column, *analysis.columns_behind(analysis.scores[0].column))
     return all(table.has(column) for column in columns)
+
+
+def _has_files_of(at_hand: Source, wanted: Source) -> bool:
+    """Whether the files of one source include those of another."""
+    has_joined = wanted.joined_fingerprint in ("", at_hand.joined_fingerprint)
+    return at_hand.fingerprint == wanted.fingerprint and has_joined
 
 
 def _validation_table_of(analysis: Analysis, study: Study) -> Table | None:

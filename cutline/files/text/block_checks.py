@@ -23,16 +23,23 @@ def is_read_rightly(text: DelimitedText, block: TextBlock | None) -> bool:
 
     row_ends = _outside_quotations(np.flatnonzero(data[:-1] == ord(text.newline)), quotes)
     row_starts = np.r_[0, row_ends + 1]
-    longest_row = np.diff(row_starts, append=len(data)).max()
-    if len(row_starts) != block.cells.num_rows or longest_row > csv.field_size_limit():
-        return False
-
     is_delimiter = data == ord(text.delimiter)
+    if len(row_starts) != block.cells.num_rows or _has_overlong_cell(row_starts, is_delimiter, quotes):
+        return False
     if _has_cell_with_leading_space(data, row_starts, is_delimiter, quotes):
         return False
     if text.newline == b"\n" and _has_lone_carriage_return(data):
         return False
     return block.has_one_row_a_line or not _may_have_swallowed_a_row(row_starts, is_delimiter, text.width)
+
+
+def _has_overlong_cell(row_starts: Ints, is_delimiter: Flags, quotes: Ints) -> bool:
+    """Whether a cell is longer than `text_lines` takes. Only in a very wide table need the cells be measured."""
+    limit = csv.field_size_limit()
+    if np.diff(row_starts, append=len(is_delimiter)).max() <= limit:
+        return False
+    cell_ends = _outside_quotations(np.flatnonzero(is_delimiter), quotes)
+    return bool(np.diff(cell_ends, prepend=0, append=len(is_delimiter)).max() > limit)
 
 
 def _outside_quotations(offsets: Ints, quotes: Ints) -> Ints:

@@ -1,8 +1,10 @@
 """Which character separates the cells of a text file."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
@@ -61,7 +63,8 @@ def _filled_rows(lines: Sequence[str], delimiter: str) -> list[Row]:
     rows: list[Row] = []
     for line in lines:
         if delimiter == " " or not _SEPARATED_BY_SPACES.match(line):
-            rows += [row for row in split_rows(line, delimiter) if any(row)]
+            with suppress(csv.Error):  # under another delimiter than its own, a wide row is one cell that is too long
+                rows += [row for row in split_rows(line, delimiter) if any(row)]
     return rows
 
 

@@ -12,7 +12,7 @@ from cutline.tables.size_limits import check_limit
 from .separators import find_delimiter
 from .text_lines import split_lines, split_rows
 
-_ROW_NAME = "row name"  # the name given to R's row names
+ROW_NAMES = "row name"  # the name given to R's row names
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,7 +35,7 @@ class TextHead:
         """Whether the first column has no cell in the header, and was taken as R's row names."""
         if not self.header_row:
             return False
-        return self.width > len(self.rows[self.header_row - 1]) and self.names[0] == _ROW_NAME
+        return self.width > len(self.rows[self.header_row - 1]) and self.names[0] == ROW_NAMES
 
     def text_above_body(self) -> str:
         """The text of the header and of the rows above it."""
@@ -71,7 +71,7 @@ def _names_for_body(header: Row, body: Sequence[Row], delimiter: str, text: str)
     if rows_end_in_a_delimiter:
         return [*header, ""]
     if _begins_with_r_row_names(header, body, delimiter, text):
-        return [_ROW_NAME, *header]
+        return [ROW_NAMES, *header]
     return header
 
 

@@ -47,7 +47,8 @@ export class TierNames {
   }
 
   /**
-   * Write each tier's name at its top. A tier too narrow for that gets its number in the table of tiers.
+   * Write each tier's name at its top. A tier too narrow for that gets its number in the table of tiers, unless
+   * the names have numbers of their own, as stages do.
    * @param {number[]} edges In pixels.
    */
   place(edges) {
@@ -60,7 +61,8 @@ export class TierNames {
       const tier = this.model.alongAxis(place);
       const [left, right] = ends.slice(place);
       const letters = (right - left) / (LETTER_PIXELS * zoom);
-      const lines = [wrapped(names[tier], letters), [`${tier + 1}`]].find((choice) => fits(choice, letters)) ?? [];
+      const number = /\d/.test(names[tier]) ? [] : [`${tier + 1}`];
+      const lines = [wrapped(names[tier], letters), number].find((choice) => fits(choice, letters)) ?? [];
       setAttributes(label, { "font-size": size, "text-anchor": "middle" });
       for (const [line, span] of [...label.children].entries()) {
         setAttributes(span, { x: (left + right) / 2, y: y.end + (line + 0.92) * size });

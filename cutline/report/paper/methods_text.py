@@ -13,6 +13,7 @@ from cutline.document.blocks import Block, Grid, Note, Row, Section
 from cutline.document.citations import Sentence
 from cutline.document.view import Paragraph, View
 from cutline.study import Study
+from cutline.study.analysis import Source
 from cutline.study.standing import discarded_data
 from cutline.study.trials import trials_here
 from cutline.version import VERSION
@@ -43,16 +44,23 @@ def references_section(study: Study) -> Section:
 
 def provenance_section(study: Study) -> Section:
     """The files and their fingerprints, which a paper leaves out and someone who repeats the analysis needs."""
-    rows = [Row(["Data", study.table.title, study.table.fingerprint])]
+    rows = [Row(["Data", study.table.title, study.table.fingerprint]), *_joined_file(study.analysis.source)]
     cohort = study.analysis.cohort
     if cohort and study.standing.trial:
         rows.append(Row(["Validation data", cohort.source.title, cohort.source.fingerprint]))
+        rows += _joined_file(cohort.source)
     blocks: list[Block] = [Grid("The files analysed", ["Role", "File", "SHA-256 fingerprint"], rows, text_columns=3)]
 
     earlier = [data.title for data, has_same_patients in study.earlier_data.items() if has_same_patients is not False]
     if earlier:
         blocks.append(Note(f"The analysis began on {quoted(earlier)}, taken to be an earlier version of these data."))
     return Section("For the record", "", blocks)
+
+
+def _joined_file(source: Source) -> list[Row]:
+    if not source.joined_fingerprint:
+        return []
+    return [Row(["Joined to it", str(source.shape.joined_file), source.joined_fingerprint])]
 
 
 def _methods_text(study: Study) -> MethodsText:
@@ -96,6 +104,11 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
     outcome = study.cases.outcomes.assigned
     absence = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
     yield f"The reference standard was “{outcome.column}”, with {quoted(outcome.event)} counted as the event{absence}."
+    if study.table.reshaping:
+        yield from study.table.reshaping.steps
+    excluded = sum(len(rows.numbers) for rows in study.table.excluded.values())
+    if excluded:
+        yield f"{counted(excluded, 'value was', 'values were')} excluded in the source file, and not analysed."
     if selection.where:
         yield f"The analysis was restricted to {listed(selection.where)}."
     if selection.per_patient:
@@ -151,7 +164,13 @@ def _follow_up(cases: Cases) -> Iterator[Sentence]:
     span = (
         f"was given by “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
     )
+    otherwise = quoted([selection.last_contact]) if selection.last_contact else selection.followed_until
+    if otherwise:
+        span += f" or, where that was blank, {'by' if selection.time else 'to'} {otherwise}"
     yield f"Follow-up {span}, and only events {cases.horizon_words} were counted."
+    if selection.visits:
+        judged = "Each participant's first result" if selection.visits == "first" else "Each result"
+        yield f"{judged} was a landmark: time was counted from it to the participant's first event or last contact."
 
     competing = cases.outcomes.competing_names
     censoring = [value for value in cases.outcomes.assigned.non_event if value not in competing]

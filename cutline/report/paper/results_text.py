@@ -75,7 +75,8 @@ def _participants(study: Study, sizes: CaseCounts) -> str:
     if held_out:
         not_analysed.append(f"{counted(held_out, 'was', 'were')} kept for validation")
 
-    noun = "record" if study.analysis.selection.per_patient else _row_noun(sizes)
+    selection = study.analysis.selection
+    noun = "record" if selection.per_patient or selection.visits else _row_noun(sizes)
     if not not_analysed:
         return f"All {counted(sizes.used, noun)}{_from_patients(sizes)} were analysed."
     return (

@@ -20,6 +20,25 @@ class SavedLayout(StrictStruct, frozen=True):
     header_row: int | None = None
 
 
+class SavedShape(StrictStruct, frozen=True):
+    """A `Shape`, as it is saved."""
+
+    events_in: tuple[str, ...] = ()
+    non_events_in: tuple[str, ...] = ()
+    ratings_in: str | None = None
+    tests_in: str | None = None
+    values_in: str | None = None
+    patients_in: str | None = None
+    records_in: str | None = None
+    which_result: Literal["first", "last", "highest", "lowest"] | None = None
+    dated_by: str | None = None
+    transposed: bool = False
+    joined_file: str | None = None
+    join_sheet: str | None = None
+    on: tuple[str, ...] = ()
+    leading_zeros: Literal["keep", "ignore"] | None = None
+
+
 class SavedSource(StrictStruct, frozen=True):
     """A `Source`, as it is saved."""
 
@@ -28,6 +47,8 @@ class SavedSource(StrictStruct, frozen=True):
     layout: SavedLayout
     example: str | None = None
     typed_table: str | None = None
+    shape: SavedShape = SavedShape()
+    joined_fingerprint: str = ""
 
 
 class SavedOutcome(StrictStruct, frozen=True):
@@ -37,6 +58,8 @@ class SavedOutcome(StrictStruct, frozen=True):
     event: tuple[str, ...] = ()
     non_event: tuple[str, ...] = ()
     leave_out: tuple[str, ...] = ()
+    split: str = ""
+    stage_order: str = ""
 
 
 class SavedFilter(StrictStruct, frozen=True):
@@ -78,6 +101,10 @@ class SavedSelection(StrictStruct, frozen=True):
     at_baseline: bool = False
     other_outcomes: tuple[str, ...] = ()
     time_unit: Literal["hours", "days", "weeks", "months", "years"] | None = None
+    last_contact: str | None = None
+    followed_until: str | None = None
+    visits: Literal["first", "each"] | None = None
+    visit_at: str | None = None
 
 
 class SavedScore(StrictStruct, frozen=True):
@@ -162,6 +189,7 @@ class SavedScope(StrictStruct, frozen=True):
     held_out: SavedFilter | None
     horizon: float | None = None
     per_patient: Literal["first", "last", "highest"] | None = None
+    split: str = ""
 
 
 class SavedImprecision(StrictStruct, frozen=True):
@@ -348,3 +376,6 @@ class SavedAnalysis(StrictStruct, frozen=True):
     date: str | None = None
     period: Literal["month", "quarter", "year"] | None = None
     marker_goal: str = "youden"
+    stages: bool = False
+    stage_goal: str = "youden"
+    proposed_shape: SavedShape | None = None

@@ -1,0 +1,262 @@
+"""The several rows of each patient: whose they are, where they agree, and which result is taken where they do not."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.cases.patients import as_identifiers
+from cutline.cells.dates import holds_dates, read_days
+from cutline.cells.distinct_cells import DistinctCells
+from cutline.cells.numerals import DecimalQuestion, to_flags
+from cutline.cells.quantities import Conventions, holds_numbers, read_quantity
+from cutline.cells.questions import Answer, Question
+from cutline.cells.score_cells import Score, read_scores
+from cutline.metrics import Flags, Floats, InputError, Ints
+from cutline.tables.arrow_arrays import take
+from cutline.tables.cell_text import as_text, cell_key, missing_keys_for
+from cutline.tables.reshaping import NO_ROW
+from cutline.tables.shape import Shape
+from cutline.tables.table import Table
+from cutline.words import counted, quoted
+
+from .source_rows import data_rows, hidden_flags, hidden_rows_doubt
+
+NO_VALUE = -1
+_MOST_SPELLINGS = 5000  # among more different cells than this, only the very same text is the same value
+_ROWS_TRIED_FIRST = 20_000  # a column that differs within a patient nearly always shows it in so many
+_MOST_DATES_OFFERED = 2
+_WHEN = re.compile(r"date|time|collect|drawn|sampled|taken|datum|zeit")
+_NOT_OF_A_RESULT = re.compile(r"birth|dob|death|discharg|admi|outcome|follow")
+_TIME_OF_DAY = re.compile(r"(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?([ap]m)?", re.IGNORECASE)
+
+
+def value_codes(cells: pa.ChunkedArray) -> Ints:
+    """A number for each cell that is equal where the values are, and `NO_VALUE` for a missing one."""
+    if not len(cells):
+        return np.empty(0, np.int64)
+    distinct = DistinctCells.of(cells)
+    if len(distinct.cells) > _MOST_SPELLINGS:
+        has_value = to_flags(as_identifiers(pa.chunked_array([distinct.cells])).is_valid())
+        return distinct.for_each_row(np.where(has_value, np.arange(len(has_value)), NO_VALUE))
+    keys = [cell_key(text or "") for text in distinct.cells.cast(pa.string()).to_pylist()]
+    code_by_key = dict(zip(keys, range(len(keys)), strict=True)) | dict.fromkeys(missing_keys_for(keys), NO_VALUE)
+    return distinct.for_each_row(np.array([code_by_key[key] for key in keys], np.int32))
+
+
+def first_in_each(groups: Ints, places: Ints, size: int) -> Ints:
+    """For each of `size` groups, the least of the places that belong to it, or `NO_ROW`."""
+    none = np.iinfo(np.int64).max
+    firsts = np.full(size, none)
+    np.minimum.at(firsts, groups, places)
+    firsts[firsts == none] = NO_ROW
+    return firsts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PatientRows:
+    """A table's rows by patient. `of_row` numbers the patients from 0; a row that is nobody's has `NO_ROW`."""
+
+    table: Table
+    column: str
+    of_row: Ints
+    size: int
+
+    @classmethod
+    def of(cls, table: Table, column: str) -> Self:
+        """Tell the patients apart by a column. They come in the order of their first rows."""
+        column = table.find(column)
+        written = DistinctCells.of(table.column(column))
+        identifiers = DistinctCells.of(as_identifiers(pa.chunked_array([written.cells])))
+        is_named = to_flags(pa.chunked_array([identifiers.cells.is_valid()]))
+        numbers = written.for_each_row(identifiers.for_each_row(np.where(is_named, np.arange(len(is_named)), NO_ROW)))
+        numbers[~data_rows(table)] = NO_ROW
+
+        has_a_row = np.bincount(numbers[numbers != NO_ROW], minlength=len(is_named)) > 0
+        if not has_a_row.any():
+            raise InputError(f"“{column}” is empty, so it cannot say which patient a row is.")
+        without_gaps = np.r_[has_a_row.cumsum() - 1, NO_ROW]
+        return cls(table, column, without_gaps[numbers], size=int(has_a_row.sum()))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The places of the rows that are some patient's."""
+        return np.flatnonzero(self.of_row != NO_ROW)
+
+    @cached_property
+    def first_rows(self) -> Ints:
+        """The place of each patient's first row."""
+        return first_in_each(self.of_row[self.rows], self.rows, self.size)
+
+    def name_at(self, place: int) -> str:
+        """The identifier in the row at this place, as it is written."""
+        return str(self.table.column(self.column)[int(place)])
+
+    def agreed_rows(self, column: str) -> tuple[Ints, int | None]:
+        """Each patient's first row with a value in a column; and the place of a row that disagrees, if one does."""
+        cells = self.table.column(column)
+        for part in (cells.slice(0, _ROWS_TRIED_FIRST), cells):
+            codes = value_codes(part)
+            rows = np.flatnonzero((codes != NO_VALUE) & (self.of_row[: len(part)] != NO_ROW))
+            firsts, differs = self._against_first(rows, codes[rows])
+            if differs.any():
+                return firsts, int(rows[differs.argmax()])
+        return firsts, None
+
+    def _against_first(self, rows: Ints, codes: Ints) -> tuple[Ints, Flags]:
+        """Each patient's first among some ascending rows, and which of those rows have another code than it."""
+        patients = self.of_row[rows]
+        first_places = first_in_each(patients, np.arange(len(rows)), self.size)
+        return np.r_[rows, NO_ROW][first_places], codes != codes[first_places[patients]]
+
+    def repeats_among(self, rows: Ints) -> Flags:
+        """Which of some rows are those of a patient who has several of them."""
+        patients = self.of_row[rows]
+        return np.bincount(patients)[patients] > 1
+
+    def without_gaps(self, column: str, rows: Ints) -> Ints:
+        """Some ascending rows, less those that say "NA" or the like and are not their patient's only one."""
+        repeats = rows[self.repeats_among(rows)]
+        if not len(repeats):
+            return rows
+        is_gap = value_codes(take(self.table.column(column), repeats)) == NO_VALUE
+        return np.setdiff1d(rows, repeats[is_gap], assume_unique=True)
+
+    def in_dispute(self, column: str, rows: Ints) -> Ints:
+        """Those of some ascending rows whose patient has different values of a column in them."""
+        repeats = rows[self.repeats_among(rows)]
+        if not len(repeats):
+            return repeats
+        _, differs = self._against_first(repeats, value_codes(take(self.table.column(column), repeats)))
+        return repeats[np.isin(self.of_row[repeats], self.of_row[repeats[differs]])]
+
+    def one_each(self, column: str, rows: Ints, disputed: Ints, shape: Shape) -> Ints:
+        """One of some ascending rows for each patient who has any. Among `disputed` ones, the shape says which."""
+        if len(disputed):
+            order = np.lexsort((_precedence(self.table, column, disputed, shape), self.of_row[disputed]))
+            ranked = disputed[order]
+            is_taken = np.diff(self.of_row[ranked], prepend=NO_ROW) != 0
+            rows = np.setdiff1d(rows, ranked[~is_taken], assume_unique=True)
+        if not self.repeats_among(rows).any():
+            return rows
+        firsts = first_in_each(self.of_row[rows], rows, self.size)
+        return firsts.compress(firsts != NO_ROW)
+
+    def with_hidden_rows(self, table: Table) -> Table:
+        """A table with a row for each patient, which hides those whose rows all were, and cautions of any others."""
+        if not self.table.hidden:
+            return table
+        is_shown = ~hidden_flags(self.table)
+        hidden = np.flatnonzero(np.bincount(self.of_row[self.rows], is_shown[self.rows], self.size) == 0)
+        is_merged = (self.of_row != NO_ROW) & ~np.isin(self.of_row, hidden)
+        return replace(table, hidden=hidden.tolist(), doubts=table.doubts + hidden_rows_doubt(self.table, is_merged))
+
+
+def _precedence(table: Table, column: str, rows: Ints, shape: Shape) -> Floats:
+    """A number for each row, of which a patient's least is taken. One that cannot be placed comes last."""
+    if shape.which_result in ("highest", "lowest"):
+        values = _results_as_numbers(table, column, rows)
+        return -values if shape.which_result == "highest" else values
+    by_file = np.arange(len(rows), dtype=float)
+    if shape.dated_by:
+        times = _moments(table, table.find(shape.dated_by), rows)
+        by_file[np.argsort(times, kind="stable")] = np.arange(len(rows))
+        by_file[np.isnan(times)] = np.nan
+    return -by_file if shape.which_result == "last" else by_file
+
+
+def _some_rows(table: Table, column: str, rows: Ints) -> Table:
+    return Table(pa.table([take(table.column(column), rows)], names=[column]), source=table.source, sheet=table.sheet)
+
+
+def _results_as_numbers(table: Table, column: str, rows: Ints) -> Floats:
+    """The results in some rows, read as scores are. Words have no size, so the first of them is taken."""
+    try:
+        return read_scores(
+            _some_rows(table, column, rows), Score(column), np.ones(len(rows), bool), worded=False
+        ).values
+    except DecimalQuestion:
+        raise InputError(
+            f"In “{column}”, a number such as 1,234 could be a decimal or in the thousands, so the highest and the "
+            "lowest are in doubt. Take the first or the last."
+        ) from None
+    except InputError:
+        return np.full(len(rows), np.nan)
+
+
+def _moments(table: Table, column: str, rows: Ints) -> Floats:
+    """When the results in some rows were taken: a day with its time, or else a number such as that of a visit."""
+    try:
+        if not holds_dates(table, column):
+            return read_quantity(table, column, Conventions()).values[rows]
+        days = read_days(table, column)[rows]
+    except Question:
+        raise InputError(
+            f"“{column}” can be read in two ways, so the order of the results is in doubt. Write dates as 2024-01-31."
+        ) from None
+    written = DistinctCells.of(as_text(take(table.column(column), rows)))
+    parts_of_day: Floats = written.for_each_row(
+        np.array([_part_of_day(cell or "") for cell in written.cells.to_pylist()])
+    )
+    return np.add(days, parts_of_day, dtype=float)
+
+
+def _part_of_day(cell: str) -> float:
+    """The time of day in a date's cell, as a share of the day. It is 0 if there is none.
+
+    >>> _part_of_day("2024-03-01T18:00:00+01:00"), _part_of_day("3/1/24 12:00 AM"), _part_of_day("45352.25")
+    (0.75, 0.0, 0.25)
+    """
+    if re.fullmatch(r"\d{5}\.\d+", cell):  # a spreadsheet's serial number
+        return float(cell) % 1
+    time = _TIME_OF_DAY.search(re.sub(r"(?<=\d{4}):", " ", cell))  # SAS writes 01MAR2024:18:00
+    if not time:
+        return 0.0
+    hours, minutes, seconds = (int(part or 0) for part in time.groups()[:3])
+    if time[4]:
+        hours = hours % 12 + (12 if time[4].lower() == "pm" else 0)
+    return (3600 * hours + 60 * minutes + seconds) / 86_400
+
+
+def which_result_question(patients: PatientRows, disputed: dict[str, Ints], shape: Shape) -> Question:
+    """Ask which result to take. `disputed` has, by each test's name, the rows of the patients who have several."""
+    test, rows = next(iter(disputed.items()))
+    affected = len(np.unique(patients.of_row[np.concatenate(list(disputed.values()))]))
+    others = f" This concerns {quoted(disputed, 4)}." if len(disputed) > 1 else ""
+    answers = []
+    for column in _date_columns(patients)[:_MOST_DATES_OFFERED]:
+        answers.append(Answer(f"The earliest, by “{column}”", which_result="first", dated_by=column))
+        answers.append(Answer(f"The latest, by “{column}”", which_result="last", dated_by=column))
+    if not answers or shape.records_in:
+        by_order = [Answer(f"The {end} in the file", which_result=end) for end in ("first", "last")]
+        answers = by_order + answers
+    return Question(
+        f"{counted(affected, 'patient has', 'patients have')} several results for a test, as "
+        f"“{patients.name_at(rows[0])}” has for “{test}”.{others} Which one should count?",
+        *answers,
+        Answer("The highest", which_result="highest"),
+        Answer("The lowest", which_result="lowest"),
+    )
+
+
+def _date_columns(patients: PatientRows) -> list[str]:
+    """The columns that may say when each result was taken."""
+    table = patients.table
+    named = [name for name in table.columns if _WHEN.search(name.casefold())]
+    likely = [name for name in named if not _NOT_OF_A_RESULT.search(name.casefold())]
+    readable = [name for name in likely if holds_dates(table, name) or holds_numbers(table, name)]
+    return [name for name in readable if patients.agreed_rows(name)[1] is not None]
+
+
+def choice_in_words(shape: Shape, tests: Sequence[str]) -> tuple[str, ...]:
+    """The sentence on which of several results was taken; or none, if no test had several."""
+    if not tests:
+        return ()
+    which = str(shape.which_result)
+    if which in ("first", "last"):
+        which += f" by “{shape.dated_by}”" if shape.dated_by else " in the file"
+    return (f"Where a patient had several results for {quoted(tests, 6)}, the {which} was used.",)

@@ -1,0 +1,82 @@
+"""How a table that does not have one row for each case is to be turned into one that does."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from cutline.metrics import InputError
+from cutline.setting import Setting, check_choices
+
+WhichResult = Literal["first", "last", "highest", "lowest"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The shape of a user's data. With no field set, the table is taken as it is.
+
+    Its columns are those of the table as it was read. One way of reshaping may be followed by a join.
+
+    Attributes:
+        patients_in: With a row for each test, the column that says whose it is. By default it is guessed.
+        joined_file: The name of the file that is joined, if that is another file.
+    """
+
+    # A column, or a sheet, for each class
+    events_in: Annotated[
+        tuple[str, ...], Setting("The column, or the sheet, of those with the disease.", "NAME", joins_saved=False)
+    ] = ()
+    non_events_in: Annotated[
+        tuple[str, ...], Setting("The column, or the sheet, of those without it.", "NAME", joins_saved=False)
+    ] = ()
+    ratings_in: Annotated[
+        str | None, Setting("Where those columns hold counts: the rating that they count.", "COL", joins_saved=False)
+    ] = None
+
+    # Several rows for each patient
+    tests_in: Annotated[
+        str | None, Setting("With a row for each test: the column that names it.", "COL", joins_saved=False)
+    ] = None
+    values_in: Annotated[str | None, Setting("The column with each test's result.", "COL", joins_saved=False)] = None
+    patients_in: str | None = None
+    records_in: Annotated[
+        str | None, Setting("Join a record's rows, as REDCap repeats them, on this column.", "COL", joins_saved=False)
+    ] = None
+    which_result: Annotated[
+        WhichResult | None, Setting("Which to take of a patient's several results.", refusal="Of several, take the")
+    ] = None
+    dated_by: Annotated[str | None, Setting("The date that says which is first.  [default: rows' order]", "COL")] = None
+
+    transposed: Annotated[bool, Setting("Markers are in rows, and samples in columns.", joins_saved=False)] = False
+
+    # A second table
+    joined_file: str | None = None
+    join_sheet: Annotated[
+        str | None, Setting("The sheet to join, of that file or else of this one.", "NAME", joins_saved=False)
+    ] = None
+    on: Annotated[
+        tuple[str, ...], Setting("The identifier to join by; HERE=THERE if it has two names.", "COL", joins_saved=False)
+    ] = ()
+    leading_zeros: Annotated[
+        Literal["keep", "ignore"] | None,
+        Setting("Whether 007 and 7 are two patients, or one.", refusal="For leading zeros, say"),
+    ] = None
+
+    def __post_init__(self) -> None:
+        check_choices(self)
+        if bool(self.events_in) != bool(self.non_events_in):
+            raise InputError("Name both classes.", "non_events_in" if self.events_in else "events_in")
+        if bool(self.tests_in) != bool(self.values_in):
+            lacking = "values_in" if self.tests_in else "tests_in"
+            raise InputError("Name the column of the tests and the column of their results.", lacking)
+        if self.ratings_in and not self.events_in:
+            raise InputError("Counts of ratings need the column of each class.", "events_in")
+        ways = (self.events_in, self.tests_in, self.records_in, self.transposed)
+        if sum(map(bool, ways)) > 1:
+            raise InputError("A table has one shape. Stack it, spread its tests, join its records or turn it round.")
+
+    @property
+    def joins(self) -> bool:
+        """Whether a second table is joined to the first."""
+        return bool(self.joined_file or self.join_sheet)
+
+
+AS_IT_IS = Shape()

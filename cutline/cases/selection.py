@@ -78,6 +78,9 @@ class Selection:
         IdPart | None,
         Setting("Which part of an identifier such as 309_1 is the patient.", refusal="For the identifier's part, say"),
     ] = None
+    separate_cases: Annotated[bool, Setting("A patient's rows are cases that share a joined score, as eyes may.")] = (
+        False
+    )
     per_patient: Annotated[
         PerPatient | None,
         Setting(

@@ -259,4 +259,4 @@ def choice_in_words(shape: Shape, tests: Sequence[str]) -> tuple[str, ...]:
     which = str(shape.which_result)
     if which in ("first", "last"):
         which += f" by “{shape.dated_by}”" if shape.dated_by else " in the file"
-    return (f"Where a patient had several results for {quoted(tests, 6)}, the {which} was used.",)
+    return (f"Where a patient had several results for a test, the {which} was used.",)

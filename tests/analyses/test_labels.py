@@ -16,8 +16,10 @@ from pytest import approx
 import cutline
 from cutline import metrics as m
 from cutline.analyses import catalogue
+from cutline.analyses.choose.stage_views import boundaries_view
 from cutline.document.blocks import Grid, Note
 from cutline.report.report_contents import as_reported, meeting_sections
+from tests.shapes.kept_tables import staged_study
 
 
 def formulas(tp, fp, fn, tn, equivocal_events, equivocal_non_events):
@@ -105,6 +107,8 @@ def table_value(result, section, grid, row, column, label):
             return value_in(result["pins"][row]["figures"], label, stated)
         case "goal", _:
             return value_in(result["choice"]["options"][row], label, stated)
+        case "stages", _:
+            return value_in(result["stages"][row], label)
         case "by_group", _:
             return value_in(result["per_group"]["groups"][name], label)
         case "subgroups", _:
@@ -243,6 +247,13 @@ def test_each_labelled_number_is_the_value_of_that_name(kind, design):
             elif isinstance(part, Note):
                 in_sentences += check_sentence(result, section, part.text)
     assert in_tables > 150 and in_sentences > 3
+
+
+@pytest.mark.parametrize("goal", ["youden", "sensitivity=0.99,specificity=0.99"])
+def test_each_boundarys_labelled_numbers_are_its_own(goal):
+    study = staged_study().with_goal(goal)
+    section = boundaries_view(study)
+    assert check_table(cutline.evaluate(study), section, section.blocks[0]) > 16
 
 
 @pytest.mark.parametrize("kind", RULES)

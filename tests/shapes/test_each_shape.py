@@ -154,6 +154,12 @@ def test_a_join_lists_what_did_not_match_on_both_sides():
     assert unmatched == {"data.csv": [4], "outcomes.csv": [91]} and result["cases"]["excluded"] == 1
 
 
+def test_no_report_names_a_patient_who_had_no_match():
+    scores, outcomes = (rows.assign(patient_id="MRN77" + rows.patient_id) for rows in (SCORES[:60], OUTCOMES[3:]))
+    report = cutline.report_html(cutline.load(scores, **JOIN, join=outcomes))
+    assert "had no match" in report and "MRN77" not in report
+
+
 def test_a_repeat_that_agrees_counts_once_and_one_that_does_not_is_named():
     repeated = pd.concat([OUTCOMES, OUTCOMES[:3].assign(outcome=lambda rows: rows.outcome.str.upper())])
     assert area(cutline.load(SCORES, **JOIN, join=repeated)) == approx(AREA)
@@ -162,6 +168,14 @@ def test_a_repeat_that_agrees_counts_once_and_one_that_does_not_is_named():
     for first, second in ((SCORES, conflicting), (conflicting, SCORES)):
         with pytest.raises(InputError, match=ILL.patient_id.iloc[0]):
             cutline.load(first, **JOIN, join=second)
+
+
+def test_two_eyes_may_share_a_joined_score_and_the_patient_is_then_the_unit():
+    eyes = pd.concat([OUTCOMES, OUTCOMES[:40].assign(outcome="No")])
+    with pytest.raises(Question) as asked:
+        cutline.load(eyes, **JOIN, join=SCORES)
+    joined = cutline.load(eyes, **JOIN, join=SCORES, **asked.value.answers[0].settings)
+    assert joined.areas == cutline.load(eyes.merge(SCORES), **NAMED, identifier="patient_id").areas
 
 
 def test_lost_leading_zeros_are_asked_about_even_if_some_rows_match():

@@ -21,6 +21,7 @@ from cutline.words import all_of, counted, listed, percent, quoted, with_interva
 from .cautions import data_cautions, limit_notes
 
 _MOST_ROWS_KEPT = 1000
+_MOST_NAMED = 5
 _MOST_ROWS_SHOWN = 12
 
 
@@ -184,7 +185,7 @@ def _line_for(rows: FileRows) -> Row:
     numbers: Cell = listed(rows.numbers[:_MOST_ROWS_SHOWN], _MOST_ROWS_SHOWN, size)
     if rows.identifiers:
         named = (f"{number} ({quoted([name])})" for number, name in zip(rows.numbers, rows.identifiers, strict=False))
-        numbers = Quoted(listed(named, _MOST_ROWS_SHOWN, size), public=str(numbers))
+        numbers = Quoted(listed(named, _MOST_NAMED, size), public=str(numbers))
     return Row([f"In {rows.part}: {rows.what}", numbers, count(size)])
 
 

@@ -5,7 +5,7 @@ from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.probabilities import ask_about_scale
 from cutline.cells.quantities import read_quantity, typed_number
 
-from .copied_scores import refuse_copied_scores
+from .copied_scores import ask_about_copied_scores
 from .count_columns import ask_about_count, ask_about_weights
 from .follow_up_intervals import find_intervals, refuse_intervals
 from .follow_up_signs import ask_about_follow_up
@@ -22,7 +22,7 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
     selection = cases.selection
     columns_in_use = _columns_in_use(cases)
 
-    refuse_copied_scores(cases)
+    ask_about_copied_scores(cases)
     if not selection.one_test:
         ask_about_tests(cases, columns_in_use)
     _ask_about_score(cases, about_codes)

@@ -134,4 +134,5 @@ def _selection_without_answers(selection: Selection) -> Selection:
         id_part=None,
         one_test=False,
         at_baseline=False,
+        separate_cases=False,
     )

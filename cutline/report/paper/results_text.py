@@ -6,6 +6,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.catalogue import included
 from cutline.analyses.check.calibration import calibration_view
+from cutline.analyses.choose.stage_views import boundaries_view, stages_view
 from cutline.analyses.compare.comparison_views import areas_view
 from cutline.analyses.decide.decision import is_optimistic
 from cutline.analyses.performance.performance_numbers import AtRule, CaseCounts
@@ -36,11 +37,19 @@ def results_section(study: Study) -> Section:
         accuracy.append(_calibration(calibration_view.of(study)))
 
     paragraphs = [[_participants(study, performance.cases), _events(study, performance)], accuracy]
+    if stages_view in views:
+        paragraphs.append(list(_stages(study)))
     if areas_view in views:
         paragraphs.append(list(_comparison(study)))
     if validation_view in views:
         paragraphs.append(list(_validation(study)))
     return Section("Results", "", [Note(" ".join(sentences)) for sentences in paragraphs])
+
+
+def _stages(study: Study) -> Iterator[str]:
+    yield f"Over all stages, Obuchowski's index was {_stated(stages_view.of(study), three)}."
+    areas = [f"{_stated(one.curve['auc'], three)} for {one.outcome}" for one in boundaries_view.of(study)]
+    yield f"The area under the ROC curve was {words.all_of(areas)}."
 
 
 def _stated(estimate: m.Estimate, style: Style = percent, with_fraction: bool = False) -> str:

@@ -105,6 +105,7 @@ class SavedSelection(StrictStruct, frozen=True):
     followed_until: str | None = None
     visits: Literal["first", "each"] | None = None
     visit_at: str | None = None
+    separate_cases: bool = False
 
 
 class SavedScore(StrictStruct, frozen=True):

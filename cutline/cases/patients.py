@@ -42,6 +42,8 @@ def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def read_patients(table: Table, column: str, part: IdPart | None = None) -> Ints | None:
     """Each row's patient as a number, or None where no identifier repeats. A row with none is a patient of its own."""
+    if table.find(column) == table.key and part != "stem":
+        return None
     cells = table.column(column)
     if not pa.types.is_integer(cells.type):
         cells = identifiers(table, column, part)

@@ -73,12 +73,14 @@ ROW_NUMBER_HEADING = re.compile(
     r"^(row([\s_.]?(names?|no|nr|num|number))?|index|unnamed.*|#|№|n[°º]|_n_?|s/n|serial|seq"
     r"|((s|sl|sr|serial|seq|lfd)[\s_.]*)?(no|nr)\.?|serial[\s_.]?number)$"
 )
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+")
+_WORD_OR_NUMBER = re.compile(rf"{_WORD.pattern}|\d+")
 
 
 def _words_and_numbers(name: str) -> str:
     """The name's words and numbers in lower case, with a space between them."""
-    without_camel_case = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", without_camel_case))
+    return " ".join(_WORD_OR_NUMBER.findall(_CAMEL_HUMP.sub(" ", name).casefold()))
 
 
 def heading_words(name: str) -> str:
@@ -87,7 +89,7 @@ def heading_words(name: str) -> str:
     >>> heading_words("OS.time"), heading_words("survMonths_2")
     ('os time', 'surv months')
     """
-    return " ".join(word for word in _words_and_numbers(name).split() if not word.isdecimal())
+    return " ".join(_WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold()))
 
 
 def time_unit(name: str) -> str | None:

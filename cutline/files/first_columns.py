@@ -12,9 +12,12 @@ from cutline.tables.table import Table
 
 from .body_rows import Row, rows_to_columns
 
+_MOST_CELLS = 200_000  # to judge by
+
 
 def first_text_columns(header: Row, top_rows: Sequence[Row], wanted: Sequence[str]) -> list[int]:
     """The places of the columns of a text file that a job is likely to ask for, judging by its top rows."""
+    top_rows = top_rows[: _MOST_CELLS // len(header)]
     columns = rows_to_columns((row[: len(header)] for row in top_rows), len(header))
     places = name_columns(header, columns.__getitem__)
     top = Table(pa.table([columns[place] for place in places.values()], names=list(places)))

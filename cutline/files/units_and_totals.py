@@ -26,12 +26,14 @@ _EXTREMES = frozenset(["min", "max"])
 # A note begins with a footnote's mark, or defines something, or has four words.
 _NOTE = re.compile(r"[*†#(].*|.*(: | = ).*|(\S+ ){3}.*")
 _ROWS_LOOKED_AT = 100  # at each end of the table
+_CELLS_LOOKED_AT = 250_000  # so fewer rows of a very wide one
 
 
 def rows_to_set_aside(cells: pa.Table) -> dict[str, list[int]]:
     """The places of the units row, of totals rows and of notes, by the reason for setting them aside."""
-    top_rows = _to_rows(cells.slice(0, _ROWS_LOOKED_AT))
-    last_rows_start = max(0, cells.num_rows - _ROWS_LOOKED_AT)
+    rows = min(_ROWS_LOOKED_AT, _CELLS_LOOKED_AT // max(1, len(cells.column_names)))
+    top_rows = _to_rows(cells.slice(0, rows))
+    last_rows_start = max(0, cells.num_rows - rows)
     foot = _find_foot(_to_rows(cells.slice(last_rows_start)))
     return {
         UNITS_ROW: _find_units_row(top_rows),

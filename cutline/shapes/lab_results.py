@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -41,10 +42,10 @@ class _ResultStore(ColumnStore):
     The first column is the patients' identifier. `taken` has, for each other column, the rows that go into it.
     """
 
-    def __init__(self, patients: PatientRows, results: pa.ChunkedArray, taken: Sequence[Ints]) -> None:
+    def __init__(self, patients: PatientRows, results: pa.Array, taken: Sequence[Ints]) -> None:
         super().__init__({0: take(patients.table.column(patients.column), patients.first_rows)}, 1 + len(taken))
         self._patients = patients
-        self._results = pa.chunked_array([results.combine_chunks()])
+        self._results = pa.chunked_array([results])
         self._taken = taken
 
     def source_rows(self, place: int) -> Ints:
@@ -74,15 +75,20 @@ class _ResultStore(ColumnStore):
 def column_for_each_test(table: Table, shape: Shape) -> Table:
     """A row for each patient, with each test's result and every other column in which a patient's rows agree."""
     assert shape.tests_in and shape.values_in
-    patients = PatientRows.of(table, _patient_column(table, shape))
-    tests = read_categories(table, shape.tests_in)
     results = table.find(shape.values_in)
+    table = replace(table, cells=pa.table(table.cells.columns, names=table.columns))  # in one pass, before any thread
+    with ThreadPoolExecutor(1) as thread:  # telling the patients apart takes longer than all the rest
+        finding = thread.submit(PatientRows.of, table, _patient_column(table, shape))
+        tests = read_categories(table, shape.tests_in)
+        unit_cells = _read_units(table)
+        result_cells = table.column(results).combine_chunks()
+    patients = finding.result()
     if len({patients.column, tests.column, results}) < 3:
         raise InputError("The patient, the test and its result each need a column of their own.")
     check_shape(patients.size, len(tests.names) + len(table.columns))
 
     rows_by_test = _rows_by_test(patients, tests, results)
-    units = _units_by_test(table, rows_by_test)
+    units = _units_by_test(unit_cells, rows_by_test) if unit_cells else {}
     mixed = {test: _mixed_units_reason(test, its_units) for test, its_units in units.items() if len(its_units) > 1}
     usable = {test: rows for test, rows in rows_by_test.items() if test not in mixed}
     if not usable:
@@ -93,7 +99,7 @@ def column_for_each_test(table: Table, shape: Shape) -> Table:
     names: dict[str, str] = {}
     for test in taken:
         names[test] = unused_name(test, [patients.column, *agreed, *names.values()])
-    store = _ResultStore(patients, table.column(results), list(taken.values()))
+    store = _ResultStore(patients, result_cells, list(taken.values()))
     places = {name: place for place, name in enumerate(names.values(), 1)}
     cells = DeferredCells(store, {patients.column: 0, **agreed, **places})
 
@@ -116,7 +122,7 @@ def column_for_each_test(table: Table, shape: Shape) -> Table:
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in agreed})
     own_units = {names[test]: units[test][0] for test in taken if units.get(test)}
     result = replace(result, units={**result.units, **own_units}, doubts=(*table.doubts, *mixed.values()))
-    return patients.with_hidden_rows(result)
+    return patients.as_rows_of(result)
 
 
 def _patient_column(table: Table, shape: Shape) -> str:
@@ -136,18 +142,22 @@ def _rows_by_test(patients: PatientRows, tests: Categories, results: str) -> dic
     return {name: its_rows for name, its_rows in zip(tests.names[:-1], filled, strict=True) if len(its_rows)}
 
 
-def _units_by_test(table: Table, rows_by_test: Mapping[str, Ints]) -> dict[str, list[str]]:
-    """The different units that each test has, if a column gives units. One that is named "unit" may be the ward."""
+def _read_units(table: Table) -> Categories | None:
+    """The column that gives the results' units, if there is one. One that is named "unit" may be the ward."""
     for column in filter(names_a_unit, table.columns):
         units = read_categories(table, column)
-        if not any(UNIT.fullmatch(cell_key(name)) for name in units.names[:-1]):
-            continue
-        by_test = {}
-        for test, rows in rows_by_test.items():
-            present = np.flatnonzero(np.bincount(units.codes[rows], minlength=len(units.names))[:-1])
-            by_test[test] = list({_unit_key(name): name for name in units.names_at(present)}.values())
-        return by_test
-    return {}
+        if any(UNIT.fullmatch(cell_key(name)) for name in units.names[:-1]):
+            return units
+    return None
+
+
+def _units_by_test(units: Categories, rows_by_test: Mapping[str, Ints]) -> dict[str, list[str]]:
+    """The different units that each test has."""
+    by_test = {}
+    for test, rows in rows_by_test.items():
+        present = np.flatnonzero(np.bincount(units.codes[rows], minlength=len(units.names))[:-1])
+        by_test[test] = list({_unit_key(name): name for name in units.names_at(present)}.values())
+    return by_test
 
 
 def _unit_key(unit: str) -> str:

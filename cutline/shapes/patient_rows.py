@@ -73,14 +73,17 @@ class PatientRows:
         written = DistinctCells.of(table.column(column))
         identifiers = DistinctCells.of(as_identifiers(pa.chunked_array([written.cells])))
         is_named = to_flags(pa.chunked_array([identifiers.cells.is_valid()]))
-        numbers = written.for_each_row(identifiers.for_each_row(np.where(is_named, np.arange(len(is_named)), NO_ROW)))
+        places = np.arange(len(is_named), dtype=np.int32)
+        numbers = written.for_each_row(identifiers.for_each_row(np.where(is_named, places, NO_ROW)))
         numbers[~data_rows(table)] = NO_ROW
 
-        has_a_row = np.bincount(numbers[numbers != NO_ROW], minlength=len(is_named)) > 0
+        has_a_row = np.zeros(len(is_named), bool)
+        has_a_row[numbers[numbers != NO_ROW]] = True
         if not has_a_row.any():
             raise InputError(f"“{column}” is empty, so it cannot say which patient a row is.")
         without_gaps = np.r_[has_a_row.cumsum() - 1, NO_ROW]
-        return cls(table, column, without_gaps[numbers], size=int(has_a_row.sum()))
+        of_row = numbers if has_a_row.all() else without_gaps[numbers]
+        return cls(table, column, of_row, size=int(has_a_row.sum()))
 
     @cached_property
     def rows(self) -> Ints:
@@ -111,12 +114,13 @@ class PatientRows:
         """Each patient's first among some ascending rows, and which of those rows have another code than it."""
         patients = self.of_row[rows]
         first_places = first_in_each(patients, np.arange(len(rows)), self.size)
-        return np.r_[rows, NO_ROW][first_places], codes != codes[first_places[patients]]
+        return np.r_[rows, NO_ROW][first_places], codes != np.r_[codes, NO_VALUE][first_places][patients]
 
     def repeats_among(self, rows: Ints) -> Flags:
         """Which of some rows are those of a patient who has several of them."""
         patients = self.of_row[rows]
-        return np.bincount(patients)[patients] > 1
+        is_repeated = np.bincount(patients) > 1
+        return is_repeated[patients] if is_repeated.any() else np.zeros(len(rows), bool)
 
     def without_gaps(self, column: str, rows: Ints) -> Ints:
         """Some ascending rows, less those that say "NA" or the like and are not their patient's only one."""
@@ -146,8 +150,9 @@ class PatientRows:
         firsts = first_in_each(self.of_row[rows], rows, self.size)
         return firsts.compress(firsts != NO_ROW)
 
-    def with_hidden_rows(self, table: Table) -> Table:
-        """A table with a row for each patient, which hides those whose rows all were, and cautions of any others."""
+    def as_rows_of(self, table: Table) -> Table:
+        """A table that has a row for each patient. It hides those whose rows all were, and cautions of any others."""
+        table = replace(table, key=self.column)
         if not self.table.hidden:
             return table
         is_shown = ~hidden_flags(self.table)

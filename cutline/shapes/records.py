@@ -55,4 +55,4 @@ def row_for_each_record(table: Table, shape: Shape) -> Table:
     )
     cells = pa.table([take_or_null(table.column(name), rows) for name, rows in sources.items()], names=list(sources))
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in sources})
-    return records.with_hidden_rows(result)
+    return records.as_rows_of(result)

@@ -45,7 +45,7 @@ def rows_read(table: Table) -> tuple[FileRows, ...]:
     """The entries for all the rows that a table was read from."""
     if table.reshaping:
         return table.reshaping.read
-    return file_rows(table, READ, np.arange(table.rows))
+    return (FileRows(table.title, READ, table.origins().numbers),) if table.rows else ()
 
 
 def rows_without_data(table: Table) -> tuple[FileRows, ...]:

@@ -18,7 +18,8 @@ def text_array(cells: Sequence[str], empty_is_null: bool = True) -> pa.Array:
     # In ASCII a character is one byte, so the cells need not be encoded one by one to be measured.
     encoded_cells = cells if data.isascii() else map(str.encode, cells)
     sizes = np.fromiter(map(len, encoded_cells), np.int32, len(cells))
-    offsets = np.r_[0, sizes.cumsum()].astype(np.int32)
+    offsets = np.zeros(len(cells) + 1, np.int32)
+    sizes.cumsum(out=offsets[1:])
     validity = pa.py_buffer(np.packbits(sizes > 0, bitorder="little")) if empty_is_null else None
     return pa.Array.from_buffers(pa.string(), len(cells), [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
 

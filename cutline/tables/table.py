@@ -55,6 +55,7 @@ class Table:
         orders: The levels of ordered factors, lowest first.
         originals: Fetches the columns in which the file holds more than `cells` does, such as declared missing codes.
         excluded: By column, the cells that the file's own program leaves out. They are empty here.
+        key: A column that is known to give each row another identifier, which spares a search for repeats.
         reshaping: How the table was made of the user's, if it was not read as it is.
     """
 
@@ -75,6 +76,7 @@ class Table:
     fingerprint: str = ""
     originals: Callable[[], Mapping[str, pa.ChunkedArray]] = field(default=dict, repr=False)
     excluded: Mapping[str, FileRows] = field(default_factory=dict)
+    key: str | None = None
     reshaping: Reshaping | None = None
 
     @property
@@ -85,7 +87,7 @@ class Table:
     def origins(self, column: str = "") -> RowOrigins:
         """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""
         if not self.reshaping:
-            return RowOrigins(self.first_row + np.arange(self.rows))
+            return RowOrigins(np.arange(self.first_row, self.first_row + self.rows))
         return self.reshaping.origins_of(column) or self.reshaping.origins
 
     def row_numbers(self, places: Ints, column: str = "") -> Ints:

@@ -20,6 +20,7 @@ from cutline.words import capitalised
 from .patients import as_identifiers
 from .selection import Selection
 from .time_scale import TimeScale
+from .unreadable_times import unreadable_times
 
 _USUAL_HORIZONS: dict[str | None, tuple[int, ...]] = {
     "day": (30, 90, 180, 365, 730, 1826, 3652),
@@ -35,12 +36,13 @@ _END = re.compile(r"\bend\b|exit|last|follow ?up|\bfu\b|censor")
 def read_spans(table: Table, selection: Selection, conventions: Conventions, rows: Flags) -> tuple[Floats, Floats]:
     """When each row's follow-up began and when it ended, or NaN. Dates give days, and a length of time begins at 0.
 
-    A row with no end takes that of its last contact, and then the date on which all follow-up ended.
+    A row with no end takes that of its last contact, and then the date on which all follow-up ended. One whose
+    end is written but cannot be read has none.
     """
     if selection.time:
         ends = _read_times(table, selection.time, conventions, rows)
         if selection.last_contact:
-            is_blank = np.isnan(ends)
+            is_blank = np.isnan(ends) & ~unreadable_times(table, selection.time, ends)
             ends = np.where(is_blank, _read_times(table, selection.last_contact, conventions, rows & is_blank), ends)
         return np.zeros(table.rows), ends
 
@@ -49,14 +51,17 @@ def read_spans(table: Table, selection: Selection, conventions: Conventions, row
         raise InputError("Follow-up between dates needs both its start and its end.", lacking)
     begins = read_dates(table, selection.start, conventions)
     ends = read_dates(table, selection.end, conventions)
+    is_unreadable = unreadable_times(table, selection.end, ends)
     if selection.last_contact:
-        ends = np.where(np.isnan(ends), read_dates(table, selection.last_contact, conventions), ends)
+        contacts = read_dates(table, selection.last_contact, conventions)
+        is_unreadable |= np.isnan(ends) & unreadable_times(table, selection.last_contact, contacts)
+        ends = np.where(np.isnan(ends), contacts, ends)
     if selection.followed_until:
         last_day = typed_day(selection.followed_until)
         if last_day is None:
             raise InputError(f"Write the end of follow-up as 2024-01-31, not “{selection.followed_until}”.")
         ends = np.where(np.isnan(ends), last_day, ends)
-    return begins, ends
+    return begins, np.where(is_unreadable, np.nan, ends)
 
 
 def _read_times(table: Table, column: str, conventions: Conventions, rows: Flags) -> Floats:
@@ -153,6 +158,12 @@ def follow_up_in_two_columns(table: Table) -> list[Answer]:
         elif all(names_a_time(name) and holds_numbers(table, name) for name in (event, contact)):
             answers.append(Answer(words, time=event, last_contact=contact))
     return answers
+
+
+def dates_of_events(table: Table) -> list[str]:
+    """The columns of dates that are named for an event, and are blank for many."""
+    named = [name for name in table.columns if names_a_fate(name)][:_MOST_TIMES_PAIRED]
+    return [name for name in named if holds_dates(table, name) and table.column(name).null_count > 0.05 * table.rows]
 
 
 def _fills_the_gaps(table: Table, first: str, second: str) -> bool:

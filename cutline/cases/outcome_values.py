@@ -16,6 +16,7 @@ from cutline.tables.table import Table
 from cutline.words import exact, quoted
 
 from .filters import COMPARISONS
+from .unreadable_times import unreadable_times
 
 _WRITTEN_THRESHOLD = re.compile(r"(?P<column>.+?)\s*(?P<sign>[<>]=?|[≤≥])\s*(?P<edge>[^<>=≤≥]+)")
 _TYPED_SIGNS = {"≤": "<=", "≥": ">="}
@@ -25,7 +26,11 @@ class StageOrderQuestion(InputError):
     """Asks for the order of an outcome's stages, which are these `words`."""
 
     def __init__(self, column: str, words: list[str]) -> None:
-        super().__init__(f"The order of {quoted(words, MOST_STAGES)} in “{column}” is not known.", "stage_order")
+        super().__init__(
+            f"The order of {quoted(words, MOST_STAGES)} in “{column}” is not known. List the stages from the lowest; "
+            "any that you omit are left out.",
+            "stage_order",
+        )
         self.words = words
 
 
@@ -134,6 +139,7 @@ def outcome_values(table: Table, outcome: Outcome, conventions: Conventions, com
         is_event = COMPARISONS[sign](quantity.values, ladder.edge(edge))
         codes = np.where(np.isnan(quantity.values), names.index(BLANK), is_event).astype(np.int16)
     else:
-        codes = (~np.isnan(quantity.values)).astype(np.int16)
+        is_filled = ~np.isnan(quantity.values) | unreadable_times(table, outcome.column, quantity.values)
+        codes = is_filled.astype(np.int16)
     places = {cell_key(name): place for place, name in enumerate(names)}
     return Categories(quantity.column, names, codes, places, frozenset(np.flatnonzero(np.bincount(codes)).tolist()))

@@ -1,5 +1,6 @@
 """Which rows are one patient's."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -16,6 +17,9 @@ PerPatient = Literal["first", "last", "highest"]
 KEPT_ROW = {"first": "first row", "last": "last row", "highest": "row most like the event"}
 IdPart = Literal["stem", "whole"]
 
+_COUNTED = re.compile(r"\D*(\d{1,9})")
+_MOST_NUMBERS_READ = 5000
+_MOST_NUMBERS_REMOVED = 3
 _STEM_BEFORE_SEPARATOR = r"(.*\d(?:.*[\pL\d])?)[-_./ ]+[\pL\d]+"  # as in 309_1 or 309-v2
 _STEM_BEFORE_LETTERS = r"(.*\d)\pL{1,2}"  # as in 309b
 
@@ -38,6 +42,16 @@ def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     A stem has a digit, so P-309 stays whole.
     """
     return pc.replace_substring_regex(cells, f"^(?:{_STEM_BEFORE_SEPARATOR}|{_STEM_BEFORE_LETTERS})$", r"\1\2")
+
+
+def numbers_from_one(cells: pa.ChunkedArray) -> bool:
+    """Whether identifiers only count the patients, as 1, 2, 3 or P001, P002 do. A few may have been removed."""
+    named = as_identifiers(cells).drop_null().unique()
+    parts = [_COUNTED.fullmatch(name) for name in named[:_MOST_NUMBERS_READ].to_pylist()]
+    if not parts or not all(parts):
+        return False
+    numbers = [int(part[1]) for part in parts if part]
+    return min(numbers) <= _MOST_NUMBERS_REMOVED + len(named) / len(numbers) and max(numbers) <= 1.5 * len(named)
 
 
 def read_patients(table: Table, column: str, part: IdPart | None = None) -> Ints | None:

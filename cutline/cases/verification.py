@@ -16,6 +16,7 @@ from cutline.words import counted, percent
 from .cases import Cases
 from .roster import Roster
 from .signs.glances import columns_to_look_at, numbers_at, some_rows
+from .signs.stacked_rows import has_events_of_records, record_answer
 
 # An outcome that is left out may be another diagnosis. These stand for none at all.
 _NO_OUTCOME = re.compile(
@@ -172,9 +173,11 @@ def correction_question(roster: Roster, cases: Cases, is_derived: bool) -> Quest
     extremes = verification.describe_extremes(deciding)
     if extremes:
         finding += f": {extremes}"
+    by_record = [record_answer(cases.table)] if has_events_of_records(cases.table) else []
     return Question(
         f"{finding}. This happens when a result decides who gets the reference standard, and leaving those cases out "
         "distorts the figures. Correct for it?",
+        *by_record,
         *_ways_to_correct(cases, is_derived),
         _IGNORE,
     )

@@ -133,6 +133,16 @@ def unit_in_file(table: Table, column: str) -> str:
     return _unit_in_units_row(table, column) or table.units.get(column, "")
 
 
+def unit_key(unit: str) -> str:
+    """A key that is equal for two ways to write one unit.
+
+    >>> unit_key("(µg/L)") == unit_key("ug / l") == unit_key("ng/mL") != unit_key("mg/L")
+    True
+    """
+    key = unit.casefold().strip("()[]").replace(" ", "").replace("μ", "u").replace("mcg", "ug")
+    return {"ng/ml": "ug/l", "pg/ml": "ng/l", "ug/ml": "mg/l", "iu/l": "u/l"}.get(key, key)
+
+
 def _title(table: Table, column: str) -> str:
     """What the file calls a column: its variable label, or else its heading."""
     return table.titles.get(column, column)

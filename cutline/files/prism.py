@@ -17,6 +17,7 @@ from cutline.tables.table import Table, TableLayout
 
 from .pick_sheet import pick_sheet
 
+_EACH_VALUE = "replicates"  # the other formats of a table hold means with their errors
 _TABLE_TAGS = ("Table", "HugeTable")
 # The name of each kind of column, for one that has no title.
 _COLUMN_TAGS = {"RowTitlesColumn": "Row title", "XColumn": "X", "YColumn": ""}
@@ -31,10 +32,10 @@ def read_prism(data: bytes, layout: TableLayout, wanted: Sequence[str]) -> Table
         raise InputError("This is not a file that Prism saved. Save it again there, as .pzfx.")
     elements: dict[str, Element] = {}
     for element in ElementTree.fromstring(data):
-        if _tag(element) in _TABLE_TAGS:
+        if _tag(element) in _TABLE_TAGS and element.get("YFormat", _EACH_VALUE) == _EACH_VALUE:
             elements[unused_name(_title(element) or "Data", elements)] = element
     if not elements:
-        raise InputError("The Prism file has no data table.")
+        raise InputError("The Prism file has no table of each patient's value. A mean with its SD and N is not enough.")
     names = list(elements)
     return pick_sheet(
         lambda name: _table(elements[name]), sheets=names, visible=names, named=layout.sheet, wanted=wanted

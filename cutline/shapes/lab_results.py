@@ -1,16 +1,19 @@
 """A laboratory's export, with a row for each test, as a row for each patient and a column for each test."""
 
 import builtins
+import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from cutline.cells.categories import Categories, read_categories
+from cutline.cells.categories import Categories, TooManyValues, read_categories
 from cutline.cells.column_guesses import identifier_column
-from cutline.cells.headings import names_a_unit
+from cutline.cells.display_names import unit_key
+from cutline.cells.headings import heading_words, names_a_unit
 from cutline.cells.numerals import to_flags
 from cutline.metrics import InputError, Ints, in_parallel, in_steps
 from cutline.tables.arrow_arrays import take, take_or_null
@@ -23,7 +26,8 @@ from cutline.tables.size_limits import check_shape
 from cutline.tables.table import Table
 from cutline.words import quoted
 
-from .patient_rows import PatientRows, choice_in_words, which_result_question
+from .patient_rows import PatientRows, which_result_question
+from .result_order import UnrankedError, choice_in_words
 from .source_rows import (
     data_rows,
     described_like,
@@ -34,6 +38,10 @@ from .source_rows import (
 )
 
 _TASK = "Making a column of each test"
+_SPECIMEN = re.compile(
+    r"(specimen|sample|spec)( ?(type|source|desc|description))?|source|material|matrix|(body )?fluid|lbspec|probenart"
+)
+_UNIT_WORD = re.compile(r"unit|uom|einheit|unidad")
 
 
 class _ResultStore(ColumnStore):
@@ -87,13 +95,14 @@ def column_for_each_test(table: Table, shape: Shape) -> Table:
         raise InputError("The patient, the test and its result each need a column of their own.")
     check_shape(patients.size, len(tests.names) + len(table.columns))
 
-    rows_by_test = _rows_by_test(patients, tests, results)
+    rows_by_test, divided = _by_specimen(table, _rows_by_test(patients, tests, results))
     units = _units_by_test(unit_cells, rows_by_test) if unit_cells else {}
     mixed = {test: _mixed_units_reason(test, its_units) for test, its_units in units.items() if len(its_units) > 1}
     usable = {test: rows for test, rows in rows_by_test.items() if test not in mixed}
-    if not usable:
-        raise InputError(next(iter(mixed.values()), f"“{results}” has no result for any patient."))
-    taken, picked = _one_result_each(patients, results, usable, shape)
+    taken, picked, unranked = _one_result_each(patients, results, usable, shape)
+    unusable = mixed | unranked
+    if not taken:
+        raise InputError(next(iter(unusable.values()), f"“{results}” has no result for any patient."))
 
     agreed, varying = _agreed_columns(patients, in_use=(patients.column, tests.column, results))
     names: dict[str, str] = {}
@@ -112,16 +121,16 @@ def column_for_each_test(table: Table, shape: Shape) -> Table:
         unused=_unused_rows(patients, rows_by_test, taken),
         steps=(
             f"The data had a row for each test in “{tests.column}”, and were given one for each “{patients.column}”.",
-            *choice_in_words(shape, picked),
+            *choice_in_words(table, shape, picked),
         ),
         origins_of=lambda column: _cell_origins(patients, store, places.get(column)),
         own_rows=OwnRows(table, {"": patients.of_row}),
-        absent={**varying, **mixed, results: spread, tests.column: spread},
+        absent={**varying, **unusable, **divided, results: spread, tests.column: spread},
         picked=tuple(names[test] for test in picked),
     )
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in agreed})
     own_units = {names[test]: units[test][0] for test in taken if units.get(test)}
-    result = replace(result, units={**result.units, **own_units}, doubts=(*table.doubts, *mixed.values()))
+    result = replace(result, units={**result.units, **own_units}, doubts=(*table.doubts, *unusable.values()))
     return patients.as_rows_of(result)
 
 
@@ -134,20 +143,52 @@ def _patient_column(table: Table, shape: Shape) -> str:
 
 def _rows_by_test(patients: PatientRows, tests: Categories, results: str) -> dict[str, Ints]:
     """For each test that has any, the ascending places of the rows with a patient and a result."""
-    rows = np.flatnonzero(to_flags(patients.table.column(results).is_valid()) & (patients.of_row != NO_ROW))
-    codes = tests.codes[rows]
+    has_result = to_flags(patients.table.column(results).is_valid()) & (patients.of_row != NO_ROW)
+    codes = np.where(has_result, tests.codes, tests.blank_place)
     ends = np.bincount(codes, minlength=len(tests.names)).cumsum()
-    by_test = np.split(rows[np.argsort(codes, kind="stable")], ends[:-1])
+    by_test = np.split(np.argsort(codes, kind="stable"), ends[:-1])
     filled = [patients.without_gaps(results, its_rows) for its_rows in by_test[:-1]]
     return {name: its_rows for name, its_rows in zip(tests.names[:-1], filled, strict=True) if len(its_rows)}
 
 
+def _by_specimen(table: Table, rows_by_test: Mapping[str, Ints]) -> tuple[dict[str, Ints], dict[str, str]]:
+    """Each test's rows, where one that has several kinds of specimen is a test for each; and what became of those."""
+    specimens = _read_specimens(table)
+    if not specimens:
+        return dict(rows_by_test), {}
+    by_test = {}
+    divided = {}
+    for test, rows in rows_by_test.items():
+        codes = specimens.codes[rows]
+        present = np.flatnonzero(np.bincount(codes))
+        if np.count_nonzero(present != specimens.blank_place) < 2:
+            by_test[test] = rows
+            continue
+        own = {f"{test}, {specimens.names[code]}": rows[codes == code] for code in present}
+        by_test |= own
+        divided[test] = f"“{test}” has a column for each “{specimens.column}”: {quoted(own)}."
+    return by_test, divided
+
+
+def _read_specimens(table: Table) -> Categories | None:
+    """The column that says what each test was done on, if there is one. One that numbers the samples is none."""
+    for column in table.columns:
+        if _SPECIMEN.fullmatch(heading_words(column)):
+            with suppress(TooManyValues):
+                specimens = read_categories(table, column)
+                if not any(character.isdecimal() for name in specimens.names[:3] for character in name):
+                    return specimens
+    return None
+
+
 def _read_units(table: Table) -> Categories | None:
     """The column that gives the results' units, if there is one. One that is named "unit" may be the ward."""
-    for column in filter(names_a_unit, table.columns):
-        units = read_categories(table, column)
-        if any(UNIT.fullmatch(cell_key(name)) for name in units.names[:-1]):
-            return units
+    named = [name for name in table.columns if names_a_unit(name) or _UNIT_WORD.search(name.casefold())]
+    for column in sorted(named, key=names_a_unit, reverse=True):
+        with suppress(TooManyValues):
+            units = read_categories(table, column)
+            if any(UNIT.fullmatch(cell_key(name)) for name in units.names[:-1]):
+                return units
     return None
 
 
@@ -156,13 +197,8 @@ def _units_by_test(units: Categories, rows_by_test: Mapping[str, Ints]) -> dict[
     by_test = {}
     for test, rows in rows_by_test.items():
         present = np.flatnonzero(np.bincount(units.codes[rows], minlength=len(units.names))[:-1])
-        by_test[test] = list({_unit_key(name): name for name in units.names_at(present)}.values())
+        by_test[test] = list({unit_key(name): name for name in units.names_at(present)}.values())
     return by_test
-
-
-def _unit_key(unit: str) -> str:
-    """A key that is equal for two spellings of a unit, such as "µg/L" and "ug / l"."""
-    return unit.casefold().replace(" ", "").replace("μ", "u").replace("mcg", "ug")
 
 
 def _mixed_units_reason(test: str, units: list[str]) -> str:
@@ -171,16 +207,22 @@ def _mixed_units_reason(test: str, units: list[str]) -> str:
 
 def _one_result_each(
     patients: PatientRows, results: str, rows_by_test: Mapping[str, Ints], shape: Shape
-) -> tuple[dict[str, Ints], list[str]]:
-    """The rows that are taken for each test, and the tests for which some patient had different results."""
+) -> tuple[dict[str, Ints], list[str], dict[str, str]]:
+    """The rows that are taken for each test; the tests in which one was picked; and why none could be in the rest."""
     in_dispute = {
         test: patients.in_dispute(results, rows_by_test[test]) for test in in_steps(list(rows_by_test), _TASK)
     }
     disputed = {test: rows for test, rows in in_dispute.items() if len(rows)}
     if disputed and not shape.which_result:
         raise which_result_question(patients, disputed, shape)
-    taken = {test: patients.one_each(results, rows, in_dispute[test], shape) for test, rows in rows_by_test.items()}
-    return taken, list(disputed)
+    taken = {}
+    unranked = {}
+    for test, rows in rows_by_test.items():
+        try:
+            taken[test] = patients.one_each(results, rows, in_dispute[test], shape)
+        except UnrankedError as error:
+            unranked[test] = f"“{test}” is not used, because {error.message}."
+    return taken, [test for test in disputed if test in taken], unranked
 
 
 def _agreed_columns(patients: PatientRows, in_use: Sequence[str]) -> tuple[dict[str, pa.ChunkedArray], dict[str, str]]:
@@ -207,19 +249,19 @@ def _unused_rows(
     has_patient = patients.of_row != NO_ROW
     has_result = np.zeros(table.rows, bool)
     is_other_result = np.zeros(table.rows, bool)
-    has_mixed_units = np.zeros(table.rows, bool)
+    is_unusable = np.zeros(table.rows, bool)
     for test, rows in rows_by_test.items():
         has_result[rows] = True
         if test in taken:
             is_other_result[rows] = True
             is_other_result[taken[test]] = False
         else:
-            has_mixed_units[rows] = True
+            is_unusable[rows] = True
     rows_by_reason = {
         f"“{patients.column}” is missing": data_rows(table) & ~has_patient,
         "the test or its result is missing": has_patient & ~has_result,
         "another result of the patient's was taken": is_other_result,
-        "the test has mixed units": has_mixed_units,
+        "the test cannot be used": is_unusable,
     }
     entries = rows_without_data(table)
     for reason, flags in rows_by_reason.items():

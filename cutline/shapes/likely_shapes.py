@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import permutations
 
+import numpy as np
+
 from cutline.cases.signs.pooled_tests import GENERIC_SCORE_NAME, NOT_A_TEST
-from cutline.cases.signs.stacked_rows import REDCAP_HEADING, record_answer
+from cutline.cases.signs.stacked_rows import REDCAP_HEADING, has_events_of_records, record_answer
 from cutline.cells.column_guesses import SuggestedColumns, identifier_column, suggest_columns
 from cutline.cells.headings import ROW_NUMBER_HEADING, heading_words, names_a_sample, names_a_test
+from cutline.cells.numerals import to_flags
+from cutline.cells.outcome_words import evident_events
 from cutline.cells.quantities import holds_numbers
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import InputError
@@ -29,12 +33,16 @@ _WITHOUT_DISEASE = re.compile(
 _WITH_DISEASE = re.compile(
     r"\b(patients?|cases?|diseased?|abnormals?|malignant|positives?|pos|present|affected|sick|ill|cancer|died|dead)\b"
 )
+_WEAK_WORD = re.compile(r"\b(no|non|not|without|well|hc|neg)\b")
+_NUMBERING = re.compile(r"\b(id|subject|sample)\b|^(patient|pt|case|study) (no|nr|number)$")
+_TOTAL = re.compile(r"totals?|sum|all")
 _OUTCOME_ROW = re.compile(r"outcome|class|group|status|diagnos|disease|label|condition|phenotype|truth|^y$")
 _ROWS_LOOKED_AT = 300
 _MOST_CLASSES = 6
 _MOST_SHEETS_LOOKED_AT = 6
 _MOST_RATINGS = 30
 _FEWEST_SAMPLES = 6
+_FEWEST_UNNAMED_SAMPLES = 12
 
 
 def likely_shape(table: Table, open_table: Opener) -> Question | None:
@@ -74,6 +82,11 @@ def _repeating_rows(table: Table) -> Question | None:
                     "This looks like a REDCap export, in which each repeating form of a record has a row of its own.",
                     record_answer(table),
                 )
+    if has_events_of_records(table):
+        return Question(
+            "This looks like a REDCap export, in which each event of a record, such as a visit, has a row of its own.",
+            record_answer(table),
+        )
     return None
 
 
@@ -110,7 +123,7 @@ def _samples_in_columns(table: Table, guess: SuggestedColumns) -> Question | Non
         return None
     top = table.cells.slice(0, _ROWS_LOOKED_AT).select(table.columns[:_ROWS_LOOKED_AT])
     rows = [list(row) for row in zip(*(as_text(column).to_pylist() for column in top.columns), strict=True)]
-    has_classes = any(map(_is_row_of_classes, [header, *rows]))
+    has_classes = any(map(_is_row_of_classes, [header, *rows])) and any(map(_is_row_of_numbers, rows))
     is_wide_without_outcome = guess.outcome_claim == "none" and _has_samples_in_header(header)
     if not (has_classes or is_wide_without_outcome):
         return None
@@ -130,9 +143,16 @@ def _is_row_of_classes(row: Sequence[str | None]) -> bool:
     classes = set(cells) - MISSING
     if not 2 <= len(classes) <= min(_MOST_CLASSES, len(cells) / 3):
         return False
+    if evident_events(classes) and not any(map(looks_numeric, classes)) and len(cells) > _FEWEST_UNNAMED_SAMPLES:
+        return True
     return bool(_OUTCOME_ROW.search(name)) or all(
         _WITHOUT_DISEASE.search(c) or _WITH_DISEASE.search(c) for c in classes
     )
+
+
+def _is_row_of_numbers(row: Sequence[str | None]) -> bool:
+    cells = {cell_key(cell or "") for cell in row[1:]} - MISSING
+    return len(cells) > 2 and sum(map(looks_numeric, cells)) > 0.8 * len(cells)
 
 
 def _has_samples_in_header(header: Sequence[str]) -> bool:
@@ -175,12 +195,13 @@ def _column_for_each_class(table: Table, guess: SuggestedColumns) -> Question | 
     values = {name: set(_first_keys(table, name)) - {""} for name in table.columns}
     if any(len(levels) == 2 for levels in values.values()) and table.rows > _MOST_CLASSES:
         return None
-    numeric = [name for name in table.columns if holds_numbers(table, name) and not _numbers_the_rows(name)]
+    columns = [name for name in table.columns if not _numbers_the_rows(name) and not _TOTAL.fullmatch(cell_key(name))]
+    numeric = [name for name in columns if holds_numbers(table, name)]
     named = [name for name in numeric if _names_a_class(name)]
-    has_controls = any(_WITHOUT_DISEASE.search(heading_words(name)) for name in named)
+    has_controls = any(_names_controls(name, numeric) for name in named)
 
-    ratings = [name for name in table.columns if name not in named and not _numbers_the_rows(name)]
-    if has_controls and len(table.columns) == 3 and len(named) == 1 and len(ratings) == 2:
+    ratings = [name for name in columns if name not in named]
+    if has_controls and len(named) == 1 and len(ratings) == 2:
         named.append(ratings.pop())  # the other class is named for its disease, and the rating comes first
     if has_controls and len(named) >= 2 and len(ratings) == 1 and _are_counts(table, named, ratings[0]):
         return Question(
@@ -188,8 +209,8 @@ def _column_for_each_class(table: Table, guess: SuggestedColumns) -> Question | 
             *_class_answers(named, ratings_in=ratings[0]),
         )
 
-    is_bare_pair = len(numeric) == 2 and guess.outcome_claim == "none" and _end_apart(table, numeric)
-    if len(numeric) < 2 or not (has_controls or is_bare_pair):
+    may_be_classes = bool(named) or (len(numeric) == 2 and guess.outcome_claim == "none")
+    if len(numeric) < 2 or not (has_controls or (may_be_classes and _end_apart(table, numeric))):
         return None
     return Question(
         f"This looks like a column for each class: {all_quoted(numeric)}. Which has the disease?",
@@ -202,10 +223,21 @@ def _names_a_class(name: str) -> bool:
     return bool(_WITHOUT_DISEASE.search(words) or _WITH_DISEASE.search(words))
 
 
+def _names_controls(name: str, columns: Sequence[str]) -> bool:
+    """Whether a column is that of those without the disease. "HC" or "Non-HDL" is so only beside its opposite."""
+    words = heading_words(name)
+    if not _WITHOUT_DISEASE.search(words):
+        return False
+    if _WITHOUT_DISEASE.search(_WEAK_WORD.sub("", words)):
+        return True
+    others = [heading_words(other) for other in columns if other != name]
+    is_a_negation = _WEAK_WORD.sub("", words).strip() in others and len(columns) == 2
+    return is_a_negation or any(_WITH_DISEASE.search(other) for other in others)
+
+
 def _numbers_the_rows(name: str) -> bool:
-    return bool(
-        ROW_NUMBER_HEADING.search(name.casefold()) or re.search(r"\b(id|subject|sample)\b", heading_words(name))
-    )
+    words = heading_words(name)
+    return bool(ROW_NUMBER_HEADING.search(name.casefold()) or _NUMBERING.search(words))
 
 
 def _are_counts(table: Table, columns: Sequence[str], ratings: str) -> bool:
@@ -218,9 +250,10 @@ def _are_counts(table: Table, columns: Sequence[str], ratings: str) -> bool:
 
 
 def _end_apart(table: Table, columns: Sequence[str]) -> bool:
-    """Whether one of two columns is shorter than the other, or nothing says that a row is one patient."""
-    lengths = {len(table.column(column).drop_null()) for column in columns}
-    return len(lengths) > 1 or len(table.columns) == 2
+    """Whether a column stops short of another, with hardly a gap before that."""
+    filled = [np.flatnonzero(to_flags(table.column(column).is_valid())) for column in columns]
+    ends = [rows[-1] for rows in filled if len(rows) and len(rows) > 0.8 * rows[-1]]
+    return len(ends) == len(columns) and max(ends) > min(ends) + (len(table.columns) > len(columns))
 
 
 def _other_sheets(table: Table, open_table: Opener) -> list[Table]:

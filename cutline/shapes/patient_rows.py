@@ -1,7 +1,6 @@
 """The several rows of each patient: whose they are, where they agree, and which result is taken where they do not."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -10,20 +9,20 @@ import numpy as np
 import pyarrow as pa
 
 from cutline.cases.patients import as_identifiers
-from cutline.cells.dates import holds_dates, read_days
+from cutline.cells.dates import holds_dates
 from cutline.cells.distinct_cells import DistinctCells
-from cutline.cells.numerals import DecimalQuestion, to_flags
-from cutline.cells.quantities import Conventions, holds_numbers, read_quantity
+from cutline.cells.numerals import to_flags
+from cutline.cells.quantities import holds_numbers
 from cutline.cells.questions import Answer, Question
-from cutline.cells.score_cells import Score, read_scores
-from cutline.metrics import Flags, Floats, InputError, Ints
+from cutline.metrics import Flags, InputError, Ints
 from cutline.tables.arrow_arrays import take
-from cutline.tables.cell_text import as_text, cell_key, missing_keys_for
+from cutline.tables.cell_text import cell_key, missing_keys_for
 from cutline.tables.reshaping import NO_ROW
 from cutline.tables.shape import Shape
 from cutline.tables.table import Table
 from cutline.words import counted, quoted
 
+from .result_order import precedence
 from .source_rows import data_rows, hidden_flags, hidden_rows_doubt
 
 NO_VALUE = -1
@@ -32,7 +31,6 @@ _ROWS_TRIED_FIRST = 20_000  # a column that differs within a patient nearly alwa
 _MOST_DATES_OFFERED = 2
 _WHEN = re.compile(r"date|time|collect|drawn|sampled|taken|datum|zeit")
 _NOT_OF_A_RESULT = re.compile(r"birth|dob|death|discharg|admi|outcome|follow")
-_TIME_OF_DAY = re.compile(r"(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?([ap]m)?", re.IGNORECASE)
 
 
 def value_codes(cells: pa.ChunkedArray) -> Ints:
@@ -49,12 +47,15 @@ def value_codes(cells: pa.ChunkedArray) -> Ints:
 
 
 def first_in_each(groups: Ints, places: Ints, size: int) -> Ints:
-    """For each of `size` groups, the least of the places that belong to it, or `NO_ROW`."""
+    """For each of `size` groups, the least of the places that belong to it, or `NO_ROW`.
+
+    A place whose group is `NO_ROW` belongs to none.
+    """
     none = np.iinfo(np.int64).max
-    firsts = np.full(size, none)
+    firsts = np.full(size + 1, none)
     np.minimum.at(firsts, groups, places)
     firsts[firsts == none] = NO_ROW
-    return firsts
+    return firsts[:size]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,7 +94,7 @@ class PatientRows:
     @cached_property
     def first_rows(self) -> Ints:
         """The place of each patient's first row."""
-        return first_in_each(self.of_row[self.rows], self.rows, self.size)
+        return first_in_each(self.of_row, np.arange(len(self.of_row)), self.size)
 
     def name_at(self, place: int) -> str:
         """The identifier in the row at this place, as it is written."""
@@ -104,17 +105,12 @@ class PatientRows:
         cells = self.table.column(column)
         for part in (cells.slice(0, _ROWS_TRIED_FIRST), cells):
             codes = value_codes(part)
-            rows = np.flatnonzero((codes != NO_VALUE) & (self.of_row[: len(part)] != NO_ROW))
-            firsts, differs = self._against_first(rows, codes[rows])
+            patients = np.where(codes == NO_VALUE, NO_ROW, self.of_row[: len(part)])
+            firsts = first_in_each(patients, np.arange(len(part)), self.size)
+            differs = (codes != np.r_[codes[firsts], NO_VALUE].astype(codes.dtype)[patients]) & (patients != NO_ROW)
             if differs.any():
-                return firsts, int(rows[differs.argmax()])
+                return firsts, int(differs.argmax())
         return firsts, None
-
-    def _against_first(self, rows: Ints, codes: Ints) -> tuple[Ints, Flags]:
-        """Each patient's first among some ascending rows, and which of those rows have another code than it."""
-        patients = self.of_row[rows]
-        first_places = first_in_each(patients, np.arange(len(rows)), self.size)
-        return np.r_[rows, NO_ROW][first_places], codes != np.r_[codes, NO_VALUE][first_places][patients]
 
     def repeats_among(self, rows: Ints) -> Flags:
         """Which of some rows are those of a patient who has several of them."""
@@ -135,13 +131,15 @@ class PatientRows:
         repeats = rows[self.repeats_among(rows)]
         if not len(repeats):
             return repeats
-        _, differs = self._against_first(repeats, value_codes(take(self.table.column(column), repeats)))
-        return repeats[np.isin(self.of_row[repeats], self.of_row[repeats[differs]])]
+        codes = value_codes(take(self.table.column(column), repeats))
+        patients = self.of_row[repeats]
+        firsts = first_in_each(patients, np.arange(len(repeats)), self.size)
+        return repeats[np.isin(patients, patients[codes != codes[firsts[patients]]])]
 
     def one_each(self, column: str, rows: Ints, disputed: Ints, shape: Shape) -> Ints:
         """One of some ascending rows for each patient who has any. Among `disputed` ones, the shape says which."""
         if len(disputed):
-            order = np.lexsort((_precedence(self.table, column, disputed, shape), self.of_row[disputed]))
+            order = np.lexsort((precedence(self.table, column, disputed, shape), self.of_row[disputed]))
             ranked = disputed[order]
             is_taken = np.diff(self.of_row[ranked], prepend=NO_ROW) != 0
             rows = np.setdiff1d(rows, ranked[~is_taken], assume_unique=True)
@@ -159,72 +157,6 @@ class PatientRows:
         hidden = np.flatnonzero(np.bincount(self.of_row[self.rows], is_shown[self.rows], self.size) == 0)
         is_merged = (self.of_row != NO_ROW) & ~np.isin(self.of_row, hidden)
         return replace(table, hidden=hidden.tolist(), doubts=table.doubts + hidden_rows_doubt(self.table, is_merged))
-
-
-def _precedence(table: Table, column: str, rows: Ints, shape: Shape) -> Floats:
-    """A number for each row, of which a patient's least is taken. One that cannot be placed comes last."""
-    if shape.which_result in ("highest", "lowest"):
-        values = _results_as_numbers(table, column, rows)
-        return -values if shape.which_result == "highest" else values
-    by_file = np.arange(len(rows), dtype=float)
-    if shape.dated_by:
-        times = _moments(table, table.find(shape.dated_by), rows)
-        by_file[np.argsort(times, kind="stable")] = np.arange(len(rows))
-        by_file[np.isnan(times)] = np.nan
-    return -by_file if shape.which_result == "last" else by_file
-
-
-def _some_rows(table: Table, column: str, rows: Ints) -> Table:
-    return Table(pa.table([take(table.column(column), rows)], names=[column]), source=table.source, sheet=table.sheet)
-
-
-def _results_as_numbers(table: Table, column: str, rows: Ints) -> Floats:
-    """The results in some rows, read as scores are. Words have no size, so the first of them is taken."""
-    try:
-        return read_scores(
-            _some_rows(table, column, rows), Score(column), np.ones(len(rows), bool), worded=False
-        ).values
-    except DecimalQuestion:
-        raise InputError(
-            f"In “{column}”, a number such as 1,234 could be a decimal or in the thousands, so the highest and the "
-            "lowest are in doubt. Take the first or the last."
-        ) from None
-    except InputError:
-        return np.full(len(rows), np.nan)
-
-
-def _moments(table: Table, column: str, rows: Ints) -> Floats:
-    """When the results in some rows were taken: a day with its time, or else a number such as that of a visit."""
-    try:
-        if not holds_dates(table, column):
-            return read_quantity(table, column, Conventions()).values[rows]
-        days = read_days(table, column)[rows]
-    except Question:
-        raise InputError(
-            f"“{column}” can be read in two ways, so the order of the results is in doubt. Write dates as 2024-01-31."
-        ) from None
-    written = DistinctCells.of(as_text(take(table.column(column), rows)))
-    parts_of_day: Floats = written.for_each_row(
-        np.array([_part_of_day(cell or "") for cell in written.cells.to_pylist()])
-    )
-    return np.add(days, parts_of_day, dtype=float)
-
-
-def _part_of_day(cell: str) -> float:
-    """The time of day in a date's cell, as a share of the day. It is 0 if there is none.
-
-    >>> _part_of_day("2024-03-01T18:00:00+01:00"), _part_of_day("3/1/24 12:00 AM"), _part_of_day("45352.25")
-    (0.75, 0.0, 0.25)
-    """
-    if re.fullmatch(r"\d{5}\.\d+", cell):  # a spreadsheet's serial number
-        return float(cell) % 1
-    time = _TIME_OF_DAY.search(re.sub(r"(?<=\d{4}):", " ", cell))  # SAS writes 01MAR2024:18:00
-    if not time:
-        return 0.0
-    hours, minutes, seconds = (int(part or 0) for part in time.groups()[:3])
-    if time[4]:
-        hours = hours % 12 + (12 if time[4].lower() == "pm" else 0)
-    return (3600 * hours + 60 * minutes + seconds) / 86_400
 
 
 def which_result_question(patients: PatientRows, disputed: dict[str, Ints], shape: Shape) -> Question:
@@ -255,13 +187,3 @@ def _date_columns(patients: PatientRows) -> list[str]:
     likely = [name for name in named if not _NOT_OF_A_RESULT.search(name.casefold())]
     readable = [name for name in likely if holds_dates(table, name) or holds_numbers(table, name)]
     return [name for name in readable if patients.agreed_rows(name)[1] is not None]
-
-
-def choice_in_words(shape: Shape, tests: Sequence[str]) -> tuple[str, ...]:
-    """The sentence on which of several results was taken; or none, if no test had several."""
-    if not tests:
-        return ()
-    which = str(shape.which_result)
-    if which in ("first", "last"):
-        which += f" by “{shape.dated_by}”" if shape.dated_by else " in the file"
-    return (f"Where a patient had several results for a test, the {which} was used.",)

@@ -10,7 +10,8 @@ from cutline.tables.reshaping import NO_ROW, OwnRows, Reshaping, RowOrigins
 from cutline.tables.shape import Shape
 from cutline.tables.table import Table
 
-from .patient_rows import NO_VALUE, PatientRows, choice_in_words, value_codes, which_result_question
+from .patient_rows import NO_VALUE, PatientRows, value_codes, which_result_question
+from .result_order import UnrankedError, choice_in_words
 from .source_rows import data_rows, described_like, file_rows, made_of, rows_read, rows_without_data
 
 _FORM_STATUS = "_complete"  # ends the name of the column that says whether a form was filled in
@@ -32,8 +33,13 @@ def row_for_each_record(table: Table, shape: Shape) -> Table:
         raise which_result_question(records, disputed, shape)
 
     sources = {records.column: records.first_rows}
+    absent = {}
     for column in columns:
-        taken = records.one_each(column, filled[column], in_dispute[column], shape)
+        try:
+            taken = records.one_each(column, filled[column], in_dispute[column], shape)
+        except UnrankedError as error:
+            absent[column] = f"“{column}” is not used, because {error.message}."
+            continue
         sources[column] = np.full(records.size, NO_ROW)
         sources[column][records.of_row[taken]] = taken
 
@@ -48,10 +54,14 @@ def row_for_each_record(table: Table, shape: Shape) -> Table:
         origins=RowOrigins(table.row_numbers(records.first_rows)),
         read=rows_read(table),
         unused=rows_without_data(table) + file_rows(table, f"“{records.column}” is missing", without_record),
-        steps=(f"The rows of each record were joined on “{records.column}”.", *choice_in_words(shape, list(disputed))),
+        steps=(
+            f"The rows of each record were joined on “{records.column}”.",
+            *choice_in_words(table, shape, list(disputed)),
+        ),
         origins_of=cell_origins,
         own_rows=OwnRows(table, {"": records.of_row}),
-        picked=tuple(disputed),
+        absent=absent,
+        picked=tuple(column for column in disputed if column in sources),
     )
     cells = pa.table([take_or_null(table.column(name), rows) for name, rows in sources.items()], names=list(sources))
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in sources})

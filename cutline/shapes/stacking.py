@@ -5,15 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from cutline.cells.display_names import unit_in_file
+from cutline.cases.patients import numbers_from_one
+from cutline.cells.column_guesses import identifier_column
+from cutline.cells.display_names import unit_in_file, unit_key
 from cutline.cells.numerals import to_flags
 from cutline.cells.outcome_cells import Outcome
 from cutline.metrics import InputError, Ints
 from cutline.tables.arrow_arrays import take, text_array
 from cutline.tables.cell_text import as_text, looks_numeric
 from cutline.tables.column_names import stand_in_name, unused_name
-from cutline.tables.reshaping import OwnRows, Reshaping, RowOrigins
+from cutline.tables.reshaping import FileRows, OwnRows, Reshaping, RowOrigins
 from cutline.tables.shape import Shape
 from cutline.tables.size_limits import check_shape
 from cutline.tables.table import Table, TableLayout
@@ -29,6 +32,7 @@ from .source_rows import (
     rows_read,
     rows_without_data,
 )
+from .summary_cells import SUMMARY, summary_rows
 
 _CLASS = "class"
 VALUE = "value"
@@ -92,11 +96,14 @@ def _stack_columns(table: Table, columns: list[str], shape: Shape) -> Table:
     for column, its_rows in zip(columns, rows, strict=True):
         if not len(its_rows):
             raise InputError(f"“{column}” is empty. Cutline needs cases with the disease and cases without it.")
+    ratings = _ratings_column(table, columns, shape)
+    summaries: tuple[FileRows, ...] = ()
+    if not ratings:
+        rows, summaries = _without_summaries(table, columns, rows)
     values = _one_under_another(
         [take(table.column(column), its_rows) for column, its_rows in zip(columns, rows, strict=True)]
     )
 
-    ratings = _ratings_column(table, columns, shape)
     if ratings:
         cells = {ratings: take(table.column(ratings), np.concatenate(rows)), unused_name(_COUNT, [ratings]): values}
         step = f"The data were counts of each “{ratings}”, in the columns {all_quoted(columns)}."
@@ -112,7 +119,7 @@ def _stack_columns(table: Table, columns: list[str], shape: Shape) -> Table:
         as_read=table,
         origins=_origins(columns, [table.row_numbers(its_rows) for its_rows in rows]),
         read=rows_read(table),
-        unused=rows_without_data(table) + tuple(excluded.values()),
+        unused=rows_without_data(table) + summaries + tuple(excluded.values()),
         steps=(step,),
         own_rows=OwnRows(table, places),
     )
@@ -123,6 +130,18 @@ def _stack_columns(table: Table, columns: list[str], shape: Shape) -> Table:
         return described_like(result, table, {ratings: ratings})
     _check_one_unit([(table, column) for column in columns], "The columns")
     return replace(described_like(result, table, {columns[0]: VALUE}), titles={})
+
+
+def _without_summaries(table: Table, columns: list[str], rows: list[Ints]) -> tuple[list[Ints], tuple[FileRows, ...]]:
+    """Each column's rows without any mean, SD and the like at its foot; and the entries that account for those."""
+    kept = []
+    entries = []
+    for column, its_rows in zip(columns, rows, strict=True):
+        summaries = summary_rows(table, column, its_rows)
+        kept.append(its_rows[: len(its_rows) - len(summaries)])
+        if len(summaries):
+            entries.append(FileRows(f"“{column}”", SUMMARY, table.row_numbers(summaries)))
+    return kept, tuple(entries)
 
 
 def _ratings_column(table: Table, classes: list[str], shape: Shape) -> str | None:
@@ -161,11 +180,21 @@ def _stack_sheets(first: Table, sheets: list[Table], shape: Shape) -> Table:
         absent={column: f"“{column}” is not in every sheet." for column in every_column if column not in shared},
     )
     own_rows = OwnRows(made_of(first, whole, reshaping), {"": np.arange(whole.num_rows)})
-    result = made_of(first, whole.select([whole.column_names[0], *shared]), replace(reshaping, own_rows=own_rows))
+    cases = _with_patients_apart(whole.select([whole.column_names[0], *shared]), sheets)
+    result = made_of(first, cases, replace(reshaping, own_rows=own_rows))
     is_hidden = np.concatenate([hidden_flags(sheet)[its_rows] for sheet, its_rows in zip(sheets, rows, strict=True)])
     doubts = tuple(f"Sheet “{sheet.sheet}”: {doubt}" for sheet in sheets for doubt in sheet.doubts)
     result = replace(result, sheet=None, hidden=np.flatnonzero(is_hidden).tolist(), doubts=doubts)
     return described_like(result, sheets[0], {column: column for column in shared})
+
+
+def _with_patients_apart(cells: pa.Table, sheets: list[Table]) -> pa.Table:
+    """The stacked cells, with its class before each identifier if every sheet numbers its own patients from 1."""
+    column = identifier_column(sheets[0])
+    if column not in cells.column_names or not all(numbers_from_one(sheet.column(str(column))) for sheet in sheets):
+        return cells
+    apart = pc.binary_join_element_wise(cells.column(0), as_text(cells.column(column)), text_array([" "])[0])
+    return cells.set_column(cells.column_names.index(column), column, apart)
 
 
 def _with_one_heading(sheets: list[Table]) -> list[Table]:
@@ -201,7 +230,7 @@ def _one_under_another(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
 
 
 def _check_one_unit(columns: Sequence[tuple[Table, str]], subject: str) -> None:
-    units = {unit.casefold(): unit for unit in (unit_in_file(table, column) for table, column in columns) if unit}
+    units = {unit_key(unit): unit for unit in (unit_in_file(table, column) for table, column in columns) if unit}
     if len(units) > 1:
         raise InputError(f"{subject} have different units: {quoted(units.values())}. Convert them to one.")
 

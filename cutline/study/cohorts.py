@@ -8,6 +8,7 @@ from cutline.cases.cases import Cases
 from cutline.cases.selection import Selection
 from cutline.cases.time_scale import TimeScale
 from cutline.cells.column_guesses import identifier_column, suggest_columns
+from cutline.cells.display_names import unit_in_file, unit_key
 from cutline.cells.numerals import DecimalQuestion
 from cutline.cells.outcome_cells import Outcome, meanings_for_other_table
 from cutline.cells.questions import Question
@@ -75,6 +76,7 @@ def validation_cases(study: StudyCases) -> Cases:
 
     _check_other_patients(study, cohort, cases)
     _check_same_time_unit(study.cases, cases)
+    _check_same_units(study, cohort, cases.table)
     if _differ_in_percent_signs(study, cases, selection) or study.cases.risk_scale != cases.risk_scale:
         raise m.InputError("One file has percentages and the other does not. Write the score alike in both.")
     return cases
@@ -152,6 +154,16 @@ def _check_same_time_unit(first: Cases, second: Cases) -> None:
         return
     if _unit_in_file(second) not in (None, unit, _unit_in_file(first)):
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
+
+
+def _check_same_units(study: StudyCases, cohort: Cohort, second: Table) -> None:
+    """Refuse a second file that itself gives another unit than the first does, to a column that the score reads."""
+    for column in study.columns_read(study.score.column):
+        name_there = second.if_present(cohort.column_for(column))
+        here = unit_in_file(study.table, column)
+        there = unit_in_file(second, name_there) if name_there else ""
+        if here and there and unit_key(here) != unit_key(there):
+            raise m.InputError(f"“{column}” is in {here}, but in {there} in the second file. Write it alike in both.")
 
 
 def _unit_in_file(cases: Cases) -> str | None:

@@ -165,7 +165,7 @@ def with_second_values(keywords: Keywords) -> dict[str, Any]:
 
 
 def shape_with(shape: Shape, keywords: Keywords) -> Shape:
-    """A shape with the settings for one that are among some keywords. A patient's identifier serves its tests too."""
+    """A shape with its settings from some keywords. The identifier and the dates' order serve it too."""
     changes: dict[str, Any] = {}
     for name, setting in settings_of(Shape).items():
         value = keywords.get(name)
@@ -174,6 +174,8 @@ def shape_with(shape: Shape, keywords: Keywords) -> Shape:
     identifier = keywords.get("identifier")
     if changes.get("tests_in") and identifier and isinstance(identifier, str):
         changes["patients_in"] = identifier
+    if changes.get("dated_by") and keywords.get("date_order"):
+        changes["date_order"] = keywords["date_order"]
     return replace(shape, **changes)
 
 

@@ -210,6 +210,8 @@ def _outcome(table: Table, written: str, keywords: Keywords) -> Outcome:
     order = keywords.get("stage_order")
     stated = field_values(Outcome, {**keywords, "stage_order": order and ",".join(as_texts(order))}, table)
     outcome = parse_outcome(table, written) if written else outcome_of_stack(table)
+    if outcome.threshold and "leave_out" in stated:
+        raise m.InputError("To leave a stage out, list all the others from the lowest.", "stage_order")
     if (outcome.split or not written) and stated.keys() & {"event", "non_event", "leave_out"}:
         raise m.InputError("The outcome's threshold, or the classes that are stacked, already say which is the event.")
     return replace(outcome, **stated)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.cases.selection import Selection
-from cutline.cells.outcome_cells import Outcome
+from cutline.cells.outcome_cells import ManyOutcomesError, Outcome
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
 from cutline.files.file_formats import DataFile
@@ -118,7 +118,8 @@ def errors_name_the_shape(table: Table, data: Readable) -> Iterator[None]:
         question = None
         with suppress(m.InputError):
             question = likely_shape(table, opener(data))
-        if question is None:
+        is_about_a_column = "header_row" in error.settings or isinstance(error, ManyOutcomesError)
+        if question is None or not (question.answers or is_about_a_column):
             raise
         message = f"{error.message} {question.message}"
         if question.answers:

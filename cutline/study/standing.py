@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline.cases.time_scale import TimeScale
+from cutline.cells.outcome_cells import Outcome
 from cutline.words import grey_zone
 
 from .analysis import Analysis
@@ -37,6 +38,7 @@ class Standing:
         imprecision: The assay's imprecision that its band was worked out from.
         other_horizon: The words for the horizon that it was set for, such as "within 90 days", if
             that is not the present one.
+        other_outcome: The threshold of the outcome that it was set for, if that is not the present one.
         other_trials: All its other results.
         was_ranked: Whether its markers were chosen after a ranking that held the validation cases.
     """
@@ -50,6 +52,7 @@ class Standing:
     picking: Picking | None = None
     imprecision: m.Imprecision | None = None
     other_horizon: str = ""
+    other_outcome: str = ""
     other_trials: tuple[OtherTrial, ...] = ()
     was_ranked: bool = False
 
@@ -99,6 +102,8 @@ class Standing:
             text += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
         if self.other_horizon:
             text += f"; set for the event {self.other_horizon}"
+        if self.other_outcome:
+            text += f"; set for the event {self.other_outcome}"
         if self.picking:
             text += f"; marker picked as {self.picking}"
         elif self.was_ranked:
@@ -121,6 +126,7 @@ def standing_of(study: StudyCases) -> Standing:
         picking=picking,
         imprecision=imprecision_behind(analysis.record, rule),
         other_horizon=_other_horizon(study, origins[-1]),
+        other_outcome=_other_outcome(analysis, origins[-1]),
         was_ranked=was_ranked,
     )
     choices = [origin for origin in origins if origin.goal]
@@ -137,6 +143,15 @@ def _other_horizon(study: StudyCases, origin: Origin) -> str:
     if not then or not now or then == now:
         return ""
     return TimeScale.of(study.table, study.analysis.selection).within(then)
+
+
+def _other_outcome(analysis: Analysis, origin: Origin) -> str:
+    """The event of an origin in words, if it lay at another threshold of the same column; else empty."""
+    then = Outcome(origin.scope.outcome, split=origin.scope.split)
+    now = analysis.selection.outcome
+    if then.threshold and then.column == now.column and then.split != now.split:
+        return f"{then.column} {then.sides[1]}"
+    return ""
 
 
 def _meets_goal(study: StudyCases, goal: str) -> bool:

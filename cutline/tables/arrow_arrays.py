@@ -46,7 +46,12 @@ def places_or_no_row(places: pa.ChunkedArray) -> Ints:
 def spaced_sample(cells: pa.ChunkedArray, about: int) -> pa.ChunkedArray:
     """An evenly spaced sample of `about` so many cells, or all of them if there are too few."""
     step = max(1, len(cells) // about)
-    return take(cells, np.arange(0, len(cells), step))
+    parts = []
+    start = 0
+    for chunk in cells.chunks:  # Arrow would first copy them all into one
+        parts.append(take(chunk, np.arange(-start % step, len(chunk), step)))
+        start += len(chunk)
+    return pa.chunked_array(parts, cells.type)
 
 
 def null_where_among(cells: pa.ChunkedArray, keys: pa.ChunkedArray, words: frozenset[str]) -> pa.ChunkedArray:

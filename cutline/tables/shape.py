@@ -17,6 +17,7 @@ class Shape:
 
     Attributes:
         patients_in: With a row for each test, the column that says whose it is. By default it is guessed.
+        date_order: How to read the dates in `dated_by`, where they do not show it themselves.
         joined_file: The name of the file that is joined, if that is another file.
     """
 
@@ -44,6 +45,8 @@ class Shape:
         WhichResult | None, Setting("Which to take of a patient's several results.", refusal="Of several, take the")
     ] = None
     dated_by: Annotated[str | None, Setting("The date that says which is first.  [default: rows' order]", "COL")] = None
+
+    date_order: Literal["day-first", "month-first"] | None = None
 
     transposed: Annotated[bool, Setting("Markers are in rows, and samples in columns.", joins_saved=False)] = False
 

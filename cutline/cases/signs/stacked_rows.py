@@ -78,6 +78,12 @@ def record_answer(table: Table) -> Answer:
     return Answer(f"Join each record's rows, by “{table.columns[0]}”", records_in=table.columns[0])
 
 
+def has_events_of_records(table: Table) -> bool:
+    """Whether the table is the export of a longitudinal REDCap project, with a row for each event of a record."""
+    names_events = any(REDCAP_HEADING.search(name.casefold()) and "event" in name.casefold() for name in table.columns)
+    return names_events and len(table.column(table.columns[0]).unique()) < 0.9 * table.rows
+
+
 def ask_about_split_records(table: Table, outcome: str, score: str) -> None:
     """Offer to join the rows of a REDCap export. Call this when no row has both an outcome and a score."""
     for name in table.columns:

@@ -32,6 +32,7 @@ class SavedShape(StrictStruct, frozen=True):
     records_in: str | None = None
     which_result: Literal["first", "last", "highest", "lowest"] | None = None
     dated_by: str | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
     transposed: bool = False
     joined_file: str | None = None
     join_sheet: str | None = None

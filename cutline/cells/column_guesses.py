@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -122,8 +123,17 @@ class _ColumnSample:
         return self.is_numeric or has_few_words
 
 
+_guesses: WeakKeyDictionary[Table, SuggestedColumns] = WeakKeyDictionary()  # each goes when its table does
+
+
 def suggest_columns(table: Table) -> SuggestedColumns:
     """Guess the part that each column plays, from its name and a sample of its cells."""
+    if table not in _guesses:
+        _guesses[table] = _guess(table)
+    return _guesses[table]
+
+
+def _guess(table: Table) -> SuggestedColumns:
     columns = _sample_columns(table)
     outcome, *other_outcomes = _likely_outcomes(columns)
 
@@ -169,9 +179,10 @@ def _sample_columns(table: Table) -> list[_ColumnSample]:
     sample = pa.concat_tables([table.cells.slice(start, stretch) for start in starts]).combine_chunks()
 
     columns = []
+    key_of = cache(cell_key)
     for name, cells in zip(table.columns, sample.columns, strict=True):
-        keys = [cell_key(cell) for cell in as_text(cells).to_pylist() if cell]
-        columns.append(_ColumnSample(name, [cell_key for cell_key in keys if cell_key not in MISSING]))
+        keys = [key_of(cell) for cell in as_text(cells).to_pylist() if cell]
+        columns.append(_ColumnSample(name, [key for key in keys if key not in MISSING]))
     return columns
 
 

@@ -44,5 +44,5 @@ def are_mostly_numbers(cells: list[str]) -> bool:
 
     A marker may well be "not detected" in most patients.
     """
-    other_cells = [cell for cell in cells if not word_meaning(cell)]
-    return sum(map(looks_numeric, other_cells)) > len(other_cells) / 2
+    words = [cell for cell in cells if not looks_numeric(cell)]
+    return len(cells) - len(words) > sum(1 for word in words if not word_meaning(word))

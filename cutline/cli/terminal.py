@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 import click
+import msgspec
 
 from cutline import metrics as m
 from cutline.document.blocks import Section
@@ -23,7 +24,8 @@ def sections_text(sections: Iterable[Section]) -> str:
 
 def json_text(result: Json) -> str:
     """A result as JSON that any parser reads, and so with no NaN."""
-    return json.dumps(result, indent=2, allow_nan=False)
+    # Python's own indenting is slow, and takes many times the text's size in memory.
+    return msgspec.json.format(json.dumps(result, allow_nan=False), indent=2)
 
 
 def show(text: str) -> None:

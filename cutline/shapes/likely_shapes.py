@@ -38,6 +38,7 @@ _NUMBERING = re.compile(r"\b(id|subject|sample)\b|^(patient|pt|case|study) (no|n
 _TOTAL = re.compile(r"totals?|sum|all")
 _OUTCOME_ROW = re.compile(r"outcome|class|group|status|diagnos|disease|label|condition|phenotype|truth|^y$")
 _ROWS_LOOKED_AT = 300
+_ROWS_TRIED_FIRST = 500_000
 _MOST_CLASSES = 6
 _MOST_SHEETS_LOOKED_AT = 6
 _MOST_RATINGS = 30
@@ -95,7 +96,7 @@ def row_for_each_test(table: Table) -> Question | None:
     results = [name for name in table.columns if GENERIC_SCORE_NAME.fullmatch(heading_words(name))]
     named_as_tests = [name for name in table.columns if names_a_test(name) and name not in results]
     patient = identifier_column(table) if results and named_as_tests else None
-    if not patient or len(table.column(patient).unique()) > 0.9 * table.rows:
+    if not patient or not _has_repeats(table, patient):
         return None
     for column in sorted(named_as_tests, key=lambda name: holds_numbers(table, name)):
         tests = [str(cell) for cell in table.column(column).unique().drop_null().slice(0, _ROWS_LOOKED_AT)]
@@ -106,6 +107,12 @@ def row_for_each_test(table: Table) -> Question | None:
                 Answer("Make a column of each test", tests_in=column, values_in=result, identifier=patient),
             )
     return None
+
+
+def _has_repeats(table: Table, column: str) -> bool:
+    """Whether many rows repeat an identifier. In a long file, the first rows nearly always show it."""
+    cells = table.column(column)
+    return any(len(part.unique()) <= 0.9 * len(part) for part in (cells.slice(0, _ROWS_TRIED_FIRST), cells))
 
 
 def _are_tests(names: Sequence[str], rows: int) -> bool:

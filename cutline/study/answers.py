@@ -46,7 +46,7 @@ def with_score_apart(study: Study) -> Study:
     taken = {selection.outcome.column, *selection.time_columns, selection.start, selection.end}
     if study.score.column not in taken:
         return study
-    others = [column for column in study.cached(suggest_columns, study.table).scores if column not in taken]
+    others = [column for column in suggest_columns(study.table).scores if column not in taken]
     return study.on_score(others[0]) if others else study
 
 

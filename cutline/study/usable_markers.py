@@ -35,7 +35,7 @@ def likely_markers(study: "StudyCases") -> list[str]:
     """The columns that look like markers by their names and first rows, in the table's order. None is read in full."""
     selection = study.analysis.selection
     others = {selection.outcome.column, *study.cached(reasons_by_name, study.table, selection, study.analysis.fold)}
-    return [column for column in study.cached(suggest_columns, study.table).scores if column not in others]
+    return [column for column in suggest_columns(study.table).scores if column not in others]
 
 
 def has_several_markers(study: "StudyCases") -> bool:
@@ -82,7 +82,7 @@ def _cases_of_any_score(study: "StudyCases", selection: Selection, readings: tup
     """The cases of some column that works as a score. They settle the questions about the rows."""
     table = study.table
     scores = {reading.column: reading for reading in readings}
-    columns = [name for name in study.cached(suggest_columns, table).scores if name != selection.outcome.column]
+    columns = [name for name in suggest_columns(table).scores if name != selection.outcome.column]
     if study.score.column in table.columns:
         scores[study.score.column] = study.score
         columns.insert(0, study.score.column)

@@ -22,7 +22,7 @@ def _looks_like_a_risk(study: Study) -> bool:
     scale = study.cases.possible_scale
     if not scale or study.counts.is_yes_or_no:
         return False
-    return scale == 1 or study.score.column in study.cached(suggest_columns, study.table).risks
+    return scale == 1 or study.score.column in suggest_columns(study.table).risks
 
 
 # Whether these data could give a view the setting that it needs, by the setting's name.

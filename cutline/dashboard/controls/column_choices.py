@@ -6,7 +6,7 @@ from cutline.study import Study
 
 def score_columns(study: Study) -> list[str]:
     """The columns to offer as a score: those that look like one, and those that have been used as one."""
-    suggested = study.cached(suggest_columns, study.table).scores
+    suggested = suggest_columns(study.table).scores
     used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
     outcome = study.analysis.selection.outcome.column
     return [name for name in dict.fromkeys([*suggested, *used]) if name != outcome]
@@ -14,7 +14,7 @@ def score_columns(study: Study) -> list[str]:
 
 def group_columns(study: Study, chosen: str | None) -> list[str]:
     """The columns to offer for picking rows, those with few values first. The `chosen` one is always among them."""
-    names = [*study.cached(suggest_columns, study.table).groups, *study.table.columns]
+    names = [*suggest_columns(study.table).groups, *study.table.columns]
     if chosen:
         names.append(chosen)
     taken = (study.analysis.selection.outcome.column, study.score.column)

@@ -71,7 +71,7 @@ def _columns_in_use(study: Study) -> set[str]:
 
 def _suggested_group(study: Study) -> str | None:
     """The likeliest column that makes a few subgroups: one such as sex or site, then any with few values."""
-    with_few_values = set(study.cached(suggest_columns, study.table).groups)
+    with_few_values = set(suggest_columns(study.table).groups)
     taken = _columns_in_use(study)
     dates = dated_columns(study)
 

@@ -68,7 +68,7 @@ def _risk_column(study: Study) -> str | None:
     analysis = study.analysis
     markers = likely_markers(study)
     columns = [score.column for score in analysis.scores if score.probability and study.table.has(score.column)]
-    for column in study.cached(suggest_columns, study.table).risks:
+    for column in suggest_columns(study.table).risks:
         if column in markers and not analysis.score(column).lower_is_event:
             columns.append(column)
     if study.score.column in columns and study.cases.possible_scale:

@@ -33,7 +33,7 @@ class OfferedColumn:
 def group_offers(study: Study) -> list[OfferedColumn]:
     """The columns that can make groups of these cases: those with a few values, and then the numbers to halve."""
     values = _free_columns(study)
-    guess = study.cached(suggest_columns, study.table)
+    guess = suggest_columns(study.table)
     details = {}
     for column in guess.groups:
         if column in values and len(values[column]) <= m.MOST_GROUPS:
@@ -65,7 +65,7 @@ def _columns_in_use(study: Study) -> set[str]:
     columns = {study.score.column, selection.outcome.column, *study.rule.columns, *selection.named_columns.values()}
     if selection.held_out:
         columns.add(selection.held_out.column)
-    few_valued = study.cached(suggest_columns, study.table).groups  # such as a "site_id"
+    few_valued = suggest_columns(study.table).groups  # such as a "site_id"
     for column in study.table.columns:
         if IDENTIFIER_HEADING.search(column.casefold()) and column not in few_valued:
             columns.add(column)

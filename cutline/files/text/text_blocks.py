@@ -20,6 +20,7 @@ from .text_lines import LINE, first_misquoted_row, read_row_by_row
 
 BLOCK_BYTES = MB
 _COLUMNS_FOR_A_LARGER_BLOCK = 250  # each column of each block has a cost, so a wide file gets larger blocks
+_LARGEST_BLOCK = 16  # times the usual; Arrow takes several times a block's size to parse it
 _LONGEST_QUOTATION = 20_000  # bytes by which a block may grow so as not to end inside one
 
 
@@ -57,7 +58,7 @@ def read_blocks(text: DelimitedText, above: str, header_row: int, places: Sequen
 
 def _block_spans(text: DelimitedText, start: int) -> Iterator[slice]:
     """The span of each block from this offset on. Each ends at a line's end."""
-    size = BLOCK_BYTES * (1 + text.width // _COLUMNS_FOR_A_LARGER_BLOCK)
+    size = BLOCK_BYTES * min(1 + text.width // _COLUMNS_FOR_A_LARGER_BLOCK, _LARGEST_BLOCK)
     while start < len(text.data):
         stop = _end_outside_quotation(text, start, text.end_of_line(start + size))
         yield slice(start, stop)

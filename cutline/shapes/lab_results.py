@@ -145,8 +145,8 @@ def _rows_by_test(patients: PatientRows, tests: Categories, results: str) -> dic
     """For each test that has any, the ascending places of the rows with a patient and a result."""
     has_result = to_flags(patients.table.column(results).is_valid()) & (patients.of_row != NO_ROW)
     codes = np.where(has_result, tests.codes, tests.blank_place)
-    ends = np.bincount(codes, minlength=len(tests.names)).cumsum()
-    by_test = np.split(np.argsort(codes, kind="stable"), ends[:-1])
+    order = np.argsort(codes, kind="stable")
+    by_test = np.split(order, np.searchsorted(codes, np.arange(1, len(tests.names), dtype=codes.dtype), sorter=order))
     filled = [patients.without_gaps(results, its_rows) for its_rows in by_test[:-1]]
     return {name: its_rows for name, its_rows in zip(tests.names[:-1], filled, strict=True) if len(its_rows)}
 

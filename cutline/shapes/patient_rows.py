@@ -28,6 +28,7 @@ from .source_rows import data_rows, hidden_flags, hidden_rows_doubt
 NO_VALUE = -1
 _MOST_SPELLINGS = 5000  # among more different cells than this, only the very same text is the same value
 _ROWS_TRIED_FIRST = 20_000  # a column that differs within a patient nearly always shows it in so many
+_ROWS_AT_ONCE = 100_000  # fresh memory for all of a long export costs more than the work
 _MOST_DATES_OFFERED = 2
 _WHEN = re.compile(r"date|time|collect|drawn|sampled|taken|datum|zeit")
 _NOT_OF_A_RESULT = re.compile(r"birth|dob|death|discharg|admi|outcome|follow")
@@ -46,16 +47,13 @@ def value_codes(cells: pa.ChunkedArray) -> Ints:
     return distinct.for_each_row(np.array([code_by_key[key] for key in keys], np.int32))
 
 
-def first_in_each(groups: Ints, places: Ints, size: int) -> Ints:
-    """For each of `size` groups, the least of the places that belong to it, or `NO_ROW`.
-
-    A place whose group is `NO_ROW` belongs to none.
-    """
-    none = np.iinfo(np.int64).max
-    firsts = np.full(size + 1, none)
-    np.minimum.at(firsts, groups, places)
-    firsts[firsts == none] = NO_ROW
-    return firsts[:size]
+def first_in_each(groups: Ints, size: int) -> Ints:
+    """For each of `size` groups, the first place at which `groups` has it, or `NO_ROW`. That is itself no group."""
+    firsts = np.full(size + 1, len(groups), np.int32)
+    for start in range(0, len(groups), _ROWS_AT_ONCE):
+        part = groups[start : start + _ROWS_AT_ONCE]
+        np.minimum.at(firsts, part, np.arange(start, start + len(part), dtype=np.int32))
+    return np.where(firsts[:size] == len(groups), NO_ROW, firsts[:size])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,7 +63,7 @@ class PatientRows:
     table: Table
     column: str
     of_row: Ints
-    size: int
+    first_rows: Ints
 
     @classmethod
     def of(cls, table: Table, column: str) -> Self:
@@ -78,23 +76,23 @@ class PatientRows:
         numbers = written.for_each_row(identifiers.for_each_row(np.where(is_named, places, NO_ROW)))
         numbers[~data_rows(table)] = NO_ROW
 
-        has_a_row = np.zeros(len(is_named), bool)
-        has_a_row[numbers[numbers != NO_ROW]] = True
+        firsts = first_in_each(numbers, len(is_named))
+        has_a_row = firsts != NO_ROW
         if not has_a_row.any():
             raise InputError(f"“{column}” is empty, so it cannot say which patient a row is.")
         without_gaps = np.r_[has_a_row.cumsum() - 1, NO_ROW]
         of_row = numbers if has_a_row.all() else without_gaps[numbers]
-        return cls(table, column, of_row, size=int(has_a_row.sum()))
+        return cls(table, column, of_row, first_rows=firsts[has_a_row])
 
     @cached_property
     def rows(self) -> Ints:
         """The places of the rows that are some patient's."""
         return np.flatnonzero(self.of_row != NO_ROW)
 
-    @cached_property
-    def first_rows(self) -> Ints:
-        """The place of each patient's first row."""
-        return first_in_each(self.of_row, np.arange(len(self.of_row)), self.size)
+    @property
+    def size(self) -> int:
+        """The number of patients."""
+        return len(self.first_rows)
 
     def name_at(self, place: int) -> str:
         """The identifier in the row at this place, as it is written."""
@@ -105,8 +103,11 @@ class PatientRows:
         cells = self.table.column(column)
         for part in (cells.slice(0, _ROWS_TRIED_FIRST), cells):
             codes = value_codes(part)
-            patients = np.where(codes == NO_VALUE, NO_ROW, self.of_row[: len(part)])
-            firsts = first_in_each(patients, np.arange(len(part)), self.size)
+            patients = self.of_row[: len(part)]
+            firsts = self.first_rows
+            if part is not cells or NO_VALUE in codes:
+                patients = np.where(codes == NO_VALUE, NO_ROW, patients)
+                firsts = first_in_each(patients, self.size)
             differs = (codes != np.r_[codes[firsts], NO_VALUE].astype(codes.dtype)[patients]) & (patients != NO_ROW)
             if differs.any():
                 return firsts, int(differs.argmax())
@@ -133,7 +134,7 @@ class PatientRows:
             return repeats
         codes = value_codes(take(self.table.column(column), repeats))
         patients = self.of_row[repeats]
-        firsts = first_in_each(patients, np.arange(len(repeats)), self.size)
+        firsts = first_in_each(patients, self.size)
         return repeats[np.isin(patients, patients[codes != codes[firsts[patients]]])]
 
     def one_each(self, column: str, rows: Ints, disputed: Ints, shape: Shape) -> Ints:
@@ -145,8 +146,8 @@ class PatientRows:
             rows = np.setdiff1d(rows, ranked[~is_taken], assume_unique=True)
         if not self.repeats_among(rows).any():
             return rows
-        firsts = first_in_each(self.of_row[rows], rows, self.size)
-        return firsts.compress(firsts != NO_ROW)
+        firsts = first_in_each(self.of_row[rows], self.size)
+        return rows[firsts[firsts != NO_ROW]]
 
     def as_rows_of(self, table: Table) -> Table:
         """A table that has a row for each patient. It hides those whose rows all were, and cautions of any others."""

@@ -87,7 +87,7 @@ class Table:
     def origins(self, column: str = "") -> RowOrigins:
         """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""
         if not self.reshaping:
-            return RowOrigins(np.arange(self.first_row, self.first_row + self.rows))
+            return RowOrigins(np.arange(self.first_row, self.first_row + self.rows, dtype=np.int32))
         return self.reshaping.origins_of(column) or self.reshaping.origins
 
     def row_numbers(self, places: Ints, column: str = "") -> Ints:

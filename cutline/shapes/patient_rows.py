@@ -147,7 +147,8 @@ class PatientRows:
         if not self.repeats_among(rows).any():
             return rows
         firsts = first_in_each(self.of_row[rows], self.size)
-        return rows[firsts[firsts != NO_ROW]]
+        taken: Ints = rows[firsts[firsts != NO_ROW]]
+        return taken
 
     def as_rows_of(self, table: Table) -> Table:
         """A table that has a row for each patient. It hides those whose rows all were, and cautions of any others."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.cells.score_cells import Score, read_scores
-from cutline.metrics import Floats, InputError, Ints
+from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.arrow_arrays import take
 from cutline.tables.cell_text import as_text
 from cutline.tables.table import Table
@@ -46,7 +46,7 @@ def _is_summary(foot: Floats, above: Floats, decimals: Ints, follows_a_gap: bool
     statistics = [above.mean(), deviation, deviation / np.sqrt(len(above)), len(above), np.median(above), above.sum()]
     is_equal = np.abs(np.subtract.outer(statistics, foot)) <= tolerance
     is_mean = is_equal[0]
-    is_statistic = is_equal.any(axis=0)
+    is_statistic: Flags = np.logical_or.reduce(is_equal)
     if not (is_statistic[0] and is_mean.any()):
         return False
     if (own_decimals[is_mean] > decimals[: -len(foot)].max()).any():

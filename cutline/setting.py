@@ -28,7 +28,7 @@ class Setting:
         flag: Its flag, where that is not its name.
         names_column: Whether its values are columns. One column is looked up, helps to find the header, and may be
             given as an array. Columns follow a renaming.
-        second: The setting that takes its second value, if it may be given twice.
+        second: The setting that takes its second value, if it may be given twice. A repeated one takes all the rest.
         holds_codes: Whether its values may be written with a column, as in "age=999", which follows a renaming.
         refusal: The words that lead up to its choices, when another value is refused.
         joins_saved: Whether it may be added to a saved analysis.

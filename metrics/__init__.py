@@ -6,8 +6,9 @@
 
 from .arrays import Amount, Flags, Floats, Ints
 from .calibration.calibration_curve import CalibrationCurve, calibration_curve
-from .calibration.calibration_summary import Calibration, calibration
+from .calibration.calibration_summary import Calibration, as_risk, calibration
 from .calibration.net_benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
+from .calibration.recalibration import RiskLine, cross_validated_risks, fit_risk_line, recalibrate
 from .counts.counted_rows import CountedRows, matrix_of_calls
 from .counts.cumulative import Counts
 from .counts.curve_points import Curve, pr_curve, roc_curve
@@ -43,7 +44,15 @@ from .measures.areas import (
     reportable_auc,
 )
 from .measures.at_prevalence import at_prevalence, check_prevalence, npv_at, per_thousand, ppv_at, risk_after
-from .measures.between_groups import p_below_the_rest
+from .measures.between_groups import (
+    GroupShare,
+    gaps_to_the_rest,
+    group_share,
+    p_below_the_rest,
+    p_shares_differ,
+    share_difference,
+    shares_together,
+)
 from .measures.concentrated_roc import CHANCE_CONCENTRATED_AUC, MAGNIFICATION, concentrate, concentrated_auc
 from .measures.cost_curve import cost_curve
 from .measures.curve_bands import GRID
@@ -74,6 +83,16 @@ from .measures.paired_areas import (
     pair_scores,
     paired_bootstrap,
 )
+from .measures.period_totals import (
+    CALLED_POSITIVE,
+    PERIOD_SHARES,
+    PREVALENCE,
+    Change,
+    PeriodTotals,
+    changes,
+    period_totals,
+)
+from .measures.pooling import FEWEST_SITES, Pooled, pooled_area, pooled_observed_expected, pooled_share
 from .measures.resampled_intervals import Intervals, bootstrap_intervals
 from .measures.stage_concordance import stage_concordance
 from .measures.tier_measures import (

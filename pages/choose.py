@@ -1,7 +1,7 @@
 """Choose: which rule meets my goal, and how steady is it?"""
 
 from cutline.analyses.choose.rule_in_force import chance_caution
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls import page_header, side_switch
 from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.controls.places import Place
 from cutline.dashboard.controls.widgets import say
@@ -14,6 +14,7 @@ TABS = (
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
+study = side_switch.in_development(study, "Goals are met")
 caution = chance_caution(study)
 if caution:
     say(caution.text, caution.tone)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cutline.analyses.data.row_accounts import rows_summary
-from cutline.dashboard.controls import page_header
+from cutline.dashboard.controls import page_header, side_switch
 from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.controls.places import Place, tabs_key
 from cutline.dashboard.controls.widgets import say
@@ -16,14 +16,19 @@ def describe_cases(study: Study) -> str:
     """A line on the cases that the open tab is about."""
     if st.session_state.get(tabs_key("compare")) == Place.SIDE_BY_SIDE.tab:
         return compared_scores.describe_cases(study)
-    return rows_summary(study)
+    return rows_summary(study.development)
+
+
+def show_markers(study: Study) -> None:
+    """Rank the markers where that spoils no validation."""
+    ranking_plot.show(side_switch.in_development(study, "Markers are ranked"))
 
 
 study = page_header.draw(pick_score=False, describe=describe_cases)
-can_rank = study.result_of(has_several_markers)
+can_rank = study.development.result_of(has_several_markers)
 tabs = []
 if can_rank:
-    tabs.append(Tab(Place.MARKERS.tab, ranking_plot.show))
+    tabs.append(Tab(Place.MARKERS.tab, show_markers))
 if can_rank or study.analysis.derived or study.analysis.compared:
     tabs.append(Tab(Place.SIDE_BY_SIDE.tab, compared_scores.show))
 
@@ -32,5 +37,5 @@ if tabs:
     tab_bar("compare", tabs).draw(study)
 else:
     say(f"There is nothing to compare {study.names.score} with: it is the only marker in these data.", "lead")
-    say("This page needs a column for each marker, measured in the same patients. You can still type a formula.")
+    say("This page needs a column for each marker, measured in the same patients. You can still make a new score.")
     new_score_forms.draw(study)

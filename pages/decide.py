@@ -8,12 +8,12 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
-from cutline.dashboard.controls import components, page_header, setting_controls
+from cutline.dashboard.controls import components, page_header, setting_controls, side_switch
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.dashboard.rules import case_list, pin_controls
-from cutline.document.blocks import Note
+from cutline.document.blocks import Note, Section
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
@@ -28,14 +28,19 @@ def on_pick(candidate: Candidate) -> None:
 
 def show_options(study: Study) -> None:
     """Say which option is best, take the decision, and show the options side by side."""
-    section = pins_view(study)
-    answer, *comparison = section.blocks
+    answer = pins_view(study).blocks[0]
     assert isinstance(answer, Note)
-    say(answer.text, "lead")
+    say(f"Validation: {answer.text}" if study.shows_validation else answer.text, "lead")
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         pin_controls.decision_form(study)
         setting_controls.tests_a_year_box(study)
-    components.show(replace(section, question="", blocks=comparison), on_pick, "Return to it")
+    side_switch.show(comparison_of, study, on_pick, "Return to it")
+
+
+def comparison_of(study: Study) -> Section:
+    """The options' section, without the first sentence."""
+    section = pins_view(study)
+    return replace(section, question="", blocks=section.blocks[1:])
 
 
 def show_ways_to_start(study: Study) -> None:
@@ -83,7 +88,7 @@ with explained():
     if study.analysis.pins:
         show_options(study)
     else:
-        show_ways_to_start(study)
+        show_ways_to_start(study.development)
 pin_controls.removal_buttons(study)
 show_downloads(study)
 next_steps(*steps_for(study))

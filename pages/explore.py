@@ -38,15 +38,15 @@ question = rule_controls.apply_request()
 study = page_header.draw(draw_actions)
 with st.container(key="remarks"):
     if question:
-        rule_controls.ask_about_column(study, question)
-    rule_changes.ask(study)
-    shortfall = best_cutoff_menu.shortfall(study)
+        rule_controls.ask_about_column(study.development, question)
+    rule_changes.ask(study.development)
+    shortfall = best_cutoff_menu.shortfall(study.development)
     if shortfall:
         say(shortfall, "caution")
 explore_answer.show(study)
 
 view, setting = view_and_setting(study)
-setting["offers"] = rule_controls.offered_columns(study)
+setting["offers"] = rule_controls.offered_columns(study.development)
 if not study.rule.columns:
     setting["charts"] = explore_panels.contents(study)
 components.live_view(
@@ -60,7 +60,7 @@ components.live_view(
     on_charts=explore_panels.choose,
 )
 if not session.presenting:
-    next_steps(*explore_answer.steps(study))
+    next_steps(*explore_answer.steps(study.development))
 present_mode.add_styles("explore.css")
 
 clicked_cell = st.session_state.pop("cell", None)

@@ -12,4 +12,4 @@ TABS = (
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
-tab_bar("validate", TABS).draw(study)
+tab_bar("validate", TABS).draw(study.development)

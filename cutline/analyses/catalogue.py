@@ -1,7 +1,6 @@
 """The one list of views. Pages, reports, the terminal, the JSON and the library all go by it, in its order."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -12,6 +11,7 @@ from cutline.metrics import InputError, in_steps
 from cutline.study import Study
 
 _LISTED = (
+    "check.review:review_view",
     "performance.answer:answer_view",
     "data.row_accounts:rows_view",
     "compare.comparison_views:rows_by_score_view",
@@ -24,6 +24,7 @@ _LISTED = (
     "performance.second_tests:second_test_view",
     "markers.combination_views:combination_view",
     "markers.combination_views:formulas_view",
+    "check.recalibration:recalibration_view",
     "choose.stage_views:stages_view",
     "choose.stage_views:boundaries_view",
     "choose.grey_zone:grey_zone_view",
@@ -50,6 +51,9 @@ _LISTED = (
     "validate.study_size:study_size_view",
 )
 VIEWS: tuple[View[Any], ...] = tuple(resolve_name(f"{__package__}.{place}") for place in _LISTED)
+
+# The view of the validation has what these would say of its cases.
+_WITHIN_VALIDATION = ("answer", "performance", "without_band")
 
 # The views of each tick in a report.
 PARTS = {view.part: [other for other in VIEWS if other.part == view.part] for view in VIEWS if view.part}
@@ -80,16 +84,33 @@ def included(study: Study) -> list[View[Any]]:
     return [view for view in applying(study, "report", study.analysis.parts or ()) if not view.refusal(study)]
 
 
+def repeated_in_validation(study: Study, output: Output, parts: Collection[str]) -> list[View[Any]]:
+    """The views that an output gives for the validation cases too, once the study's rule has been judged in them."""
+    is_judged = study.is_locked and study.standing.judgement and not study.shows_validation
+    if not is_judged or named("validation").part not in parts:
+        return []
+    views = applying(study.in_validation, output, parts)
+    return [view for view in views if view.sides == "either" and view.name not in _WITHIN_VALIDATION]
+
+
 def sections(study: Study, output: Output, parts: Collection[str]) -> list[Section]:
-    """The section of each view that is `applying`. A view that is refused says why, and hides no other."""
+    """The section of each view that is `applying`. Any verdict comes first, and then what the validation cases show.
+
+    A view that is refused says why, and hides no other.
+    """
     views = applying(study, output, parts)
-    return [_section(study, view) for view in in_steps(views, "Working out each part")]
+    verdict = [(study, view) for view in views if view.name == "validation"]
+    in_validation = [(_validation_side(study), view) for view in repeated_in_validation(study, output, parts)]
+    others = [(study, view) for view in views if view.name != "validation"]
+    return [_section(*pair) for pair in in_steps(verdict + in_validation + others, "Working out each part")]
+
+
+def _validation_side(study: Study) -> Study:
+    return study.in_both if study.overlaid else study.in_validation
 
 
 def _section(study: Study, view: View[Any]) -> Section:
     refusal = view.refusal(study)
     if refusal:
-        section = view.section_of([Note([refusal_cell(refusal, study.table.has)], "caution")])
-    else:
-        section = view(study)
-    return replace(section, of_development=view.of_development and study.can_validate)
+        return view.section_of(study, [Note([refusal_cell(refusal, study.table.has)], "caution")])
+    return view(study)

@@ -18,6 +18,7 @@ from .error_messages import message_with_flags
 from .evaluate_command import evaluate
 from .figures_command import figures
 from .report_command import report
+from .review_command import review
 from .screen_command import screen
 from .size_command import size
 from .terminal import show_progress
@@ -27,7 +28,7 @@ _STATUS_OF_INTERRUPTION = 130
 
 
 @click.group(
-    commands=[compare, dashboard, evaluate, figures, report, screen, size],
+    commands=[compare, dashboard, evaluate, figures, report, review, screen, size],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 @click.version_option(VERSION, prog_name="Cutline")

@@ -48,7 +48,7 @@ def evaluate(file: str, calls: str | None, save: str | None, **options: Any) -> 
     if calls:
         files[calls] = called_rows.calls_csv_parts(study)
     if save:
-        files[save] = [saved.dump(study.analysis)]
+        files[save] = [saved.dump(study.reviewed().analysis)]
     output_files.write_all(files)
     show(printed)
 

@@ -36,7 +36,9 @@ def _option_of_setting(name: str, setting: Setting, flag: str, help: str) -> cli
     if setting.is_repeated:
         help += " May be repeated."
     takes_second = bool(setting.second) and name in SETTINGS
-    if takes_second:
+    if takes_second and SETTINGS[setting.second].is_repeated:
+        help += " May be repeated."
+    elif takes_second:
         help += " A second is for the rows in which the first is blank."
     return click.Option(
         spellings,
@@ -103,6 +105,9 @@ STUDY_OPTIONS = (
     _option("--score", "COL", "The column with the score.", repeated=True),
     *SETTING_OPTIONS.values(),
     CATALOG,
+    _switch("--recalibrate", "Move to the true risk that the score stands for. The rule is on that."),
+    _switch("--intercept-only", "With --recalibrate: mend the level of the risks, and not their spread."),
+    _switch("--in-validation", "With --recalibrate: fit it to the validation cases, which ends their independence."),
     *_RULE_OPTIONS,
     _option("--validate", "FILE", "Judge the unchanged rule on a second file."),
     *SECOND_FILE_OPTIONS.values(),
@@ -113,7 +118,7 @@ STUDY_OPTIONS = (
     _choice(
         "--patients",
         ["same", "other"],
-        "Whether a file that differs from the saved analysis's holds the same patients.  [default: same]",
+        "Whether a changed file, or a validation file that is numbered alike, has the same patients.  [default: same]",
     ),
 )
 OPTIONS_BY_NAME = {option.name: option for option in STUDY_OPTIONS}

@@ -30,9 +30,9 @@ def with_rule_of_options(study: Study, options: Options) -> Study:
     if not (options["choose"] or options["cutoff_for"]):
         study = _with_rule_on_each_score(study, options, is_prespecified=False)
     if options["cutoff_for"]:
-        study = study.with_groups(options["group"], _thresholds_by_group(study, options), study.analysis.group_by)
+        study = study.with_groups(options["group"][0], _thresholds_by_group(study, options), study.analysis.group_by)
     elif options["each_group"]:
-        study = study.with_groups(options["group"], by=study.analysis.group_by)
+        study = study.with_groups(options["group"][0], by=study.analysis.group_by)
     if options["then"]:
         study = _with_second_test(study, options)
 

@@ -33,7 +33,9 @@ def open_saved_analysis(file: DataFile, options: Options) -> Study:
         raise m.InputError("The saved analysis joins no second file. Leave out --join.")
     shape = shape_with(analysis.source.shape, typed_settings(options))
     study = reopened_study(file, replace(analysis, source=replace(analysis.source, shape=shape)))
-    if options["patients"]:
+    if options.get("is_new_period"):
+        study = study.as_new_period(same_as_last=options["patients"] == "same")
+    elif options["patients"]:
         study = study.with_patients(same=options["patients"] == "same")
 
     settings = typed_settings(options)

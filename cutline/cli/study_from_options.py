@@ -14,7 +14,7 @@ from cutline.study.shaping import errors_name_the_shape
 from .options import Options, open_data_file, typed_settings
 from .rule_options import check_rule_options, with_rule_of_options
 from .saved_analysis_options import open_saved_analysis
-from .validation_options import check_validation_options, with_validation_of_options
+from .validation_options import check_validation_options, with_recalibration_of_options, with_validation_of_options
 
 
 def study_of_path(path: str, options: Options) -> Study:
@@ -32,6 +32,7 @@ def open_study(file: DataFile, options: Options) -> Study:
 
     study = open_saved_analysis(file, options) if options["analysis"] else _load_named_columns(file, options)
     study = _with_costs_and_bootstrap(study, options)
+    study = with_recalibration_of_options(study, options)
     study = with_rule_of_options(study, options)
     _check_usable(study, options)
     return with_validation_of_options(study, options)
@@ -63,7 +64,8 @@ def _check_usable(study: Study, options: Options) -> None:
         raise m.InputError("--costs is for a rule with a second test. Give --then COL too.")
     study.counts.matrix(study.rule)
     if options["group"]:
-        study.groups()
+        for split in study.by_each_column:
+            split.groups()
     if options["stages"] and stages_view.needs(study):
         raise m.InputError(stages_view.needs(study))
     if options["fold"]:

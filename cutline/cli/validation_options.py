@@ -22,8 +22,16 @@ def check_validation_options(options: Options) -> None:
     if not options["validate"] and any(options[f"validate_{name}"] for name in SECOND_FILE_OPTIONS):
         raise m.InputError("Name the validation file too, with --validate FILE. It may be the same workbook.")
     check_split_seed(options)
-    if options["target"] and not (options["validate"] or _holds_rows_out(options)):
-        raise m.InputError("--target is for validation. Give --validate FILE or --validate-where COL=VALUE too.")
+    has_cases = options["validate"] or _holds_rows_out(options)
+    if options["target"] and not (has_cases or options["prespecified"] or options["analysis"]):
+        raise m.InputError(
+            "--target is for validation. Give --validate FILE or --validate-where COL=VALUE too, or --prespecified for "
+            "a rule from elsewhere."
+        )
+    if (options["intercept_only"] or options["in_validation"]) and not options["recalibrate"]:
+        raise m.InputError("Give --recalibrate too.")
+    if options["in_validation"] and not has_cases:
+        raise m.InputError("--in-validation needs --validate FILE or --validate-where COL=VALUE too.")
 
 
 def check_split_seed(options: Options) -> None:
@@ -37,9 +45,18 @@ def with_validation_of_options(study: Study, options: Options) -> Study:
     target = options["target"] or ""
     if options["validate"]:
         return _validated_on_file(study, options, target)
-    if _holds_rows_out(options):
+    if _holds_rows_out(options) or target:
         return study.validated(target)
     return study
+
+
+def with_recalibration_of_options(study: Study, options: Options) -> Study:
+    """The study on its recalibrated score, if the options ask for that."""
+    if not options["recalibrate"]:
+        return study
+    if options["in_validation"] and options["validate"]:
+        study = _with_validation_file(study, options)
+    return study.with_recalibration(not options["intercept_only"], options["in_validation"])
 
 
 def _holds_rows_out(options: Options) -> bool:
@@ -48,12 +65,13 @@ def _holds_rows_out(options: Options) -> bool:
 
 def _validated_on_file(study: Study, options: Options, target: str) -> Study:
     """The study validated on the second file. An error names that file, and the options that are for it."""
-    layout = TableLayout(options["validate_sheet"])
-    if study.analysis.cohort and not options["validate_sheet"]:
-        layout = study.analysis.cohort.source.layout
-    table = _read_second_file(study, layout, options)
-    study = _with_second_file(study, table, layout, options)
+    if study.second is None:
+        study = _with_validation_file(study, options)
+    table = study.second
+    assert table
     try:
+        if options["patients"]:
+            study = study.with_validation_patients(same=options["patients"] == "same")
         return study.validated(target)
     except Question as question:
         question.message = f"In {table.name}: {question.message}"
@@ -65,6 +83,13 @@ def _validated_on_file(study: Study, options: Options, target: str) -> Study:
         raise m.InputError(f"In {table.name}: {error.message}", *names) from None
     except m.InputError as error:
         raise m.InputError(f"In {table.name}: {error.message}") from None
+
+
+def _with_validation_file(study: Study, options: Options) -> Study:
+    layout = TableLayout(options["validate_sheet"])
+    if study.analysis.cohort and not options["validate_sheet"]:
+        layout = study.analysis.cohort.source.layout
+    return _with_second_file(study, _read_second_file(study, layout, options), layout, options)
 
 
 def _read_second_file(study: Study, layout: TableLayout, options: Options) -> Table:

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from cutline import metrics as m
+from cutline.analyses.check.review import is_worth_opening_on
 from cutline.live.assets import STYLES, static_text
 
 from .controls import downloads, progress_bar
@@ -67,6 +68,8 @@ def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
         messages = st.container(key="messages")
         with messages:
             _show_messages(session)
+        if page.url_path in _PATHS_WITHOUT_RESULTS:
+            session.shows_validation = False
         if session.is_held_up and page.url_path not in _PATHS_WITHOUT_RESULTS:
             st.switch_page("pages/data.py")
         with _shortages_explained(), explained(), progress_bar.unless_stopped(page.url_path, session):
@@ -82,7 +85,7 @@ def _settle_and_draw(page: StreamlitPage, session: Session) -> None:
 
 
 def _lead_on_to_answer(page: StreamlitPage, session: Session) -> None:
-    """Go from Data to Explore once new data raise no more questions, unless Data has something to offer for them."""
+    """Go from Data to Explore, or to a later period's review, once new data raise no question and bring no offer."""
     if not session.is_opening or session.draft or session.awaited:
         return
     is_on_data = page.url_path == Place.DATA.page
@@ -90,7 +93,7 @@ def _lead_on_to_answer(page: StreamlitPage, session: Session) -> None:
         return
     has_offer = session.analysis_to_offer() or session.study.awaited_cohort
     if is_on_data and not has_offer:
-        go_to(Place.EXPLORE)
+        go_to(Place.OVER_TIME if is_worth_opening_on(session.study) else Place.EXPLORE)
     session.is_opening = False
 
 

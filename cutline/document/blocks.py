@@ -1,7 +1,7 @@
 """A section, and the notes, tables and charts that it is made of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cutline.study import Study
@@ -86,7 +86,8 @@ class Diagram(Grid):
 class Chart:
     """A titled figure, which `draw` makes only where it is shown. Its `marks` follow a drag.
 
-    A figure that is for a stated `prevalence` has that too, since its picture for print has no title to say so.
+    A figure that is for a stated `prevalence` has that too, since its picture for print has no title to say so. One
+    that `takes_backdrop` draws the development cases too, where a study overlays them.
     """
 
     title: str
@@ -94,6 +95,12 @@ class Chart:
     height: int = 300
     marks: Sequence[Marks] = ()
     prevalence: float | None = None
+    takes_backdrop: bool = False
+
+    @property
+    def held_still(self) -> "Chart":
+        """The chart with its marks drawn in, so that they follow no drag."""
+        return replace(self, draw=self.figure, marks=())
 
     def figure(self, live: bool = False) -> Figure:
         """The figure with its marks. In a `live` one, the browser draws those."""
@@ -112,7 +119,7 @@ class Section:
         question: What the section answers, in one line.
         study: Given if the section depends on the rule. It then follows a drag, or else says that it is out of date.
         name: The name of its view, if it has one.
-        of_development: Whether it is about the development cases of a study that has validation cases too.
+        side: Which cases it is about, "development" or "validation", in a study that has both.
     """
 
     title: str
@@ -120,12 +127,12 @@ class Section:
     blocks: Sequence[Block]
     study: Study | None = None
     name: str = ""
-    of_development: bool = False
+    side: str = ""
 
     @property
     def whose_cases(self) -> str:
         """What follows a heading or a caption, to tell the development cases from the validation cases."""
-        return ", in the development cases" if self.of_development else ""
+        return f", in the {self.side} cases" if self.side else ""
 
     @property
     def heading(self) -> str:

@@ -71,6 +71,14 @@ VAN_CALSTER = Reference(
     "Van Calster B, McLernon DJ, van Smeden M, et al. Calibration: the Achilles heel of predictive analytics. BMC Med"
     " 2019;17:230."
 )
+STEYERBERG = Reference(
+    "Steyerberg EW, Borsboom GJ, van Houwelingen HC, Eijkemans MJ, Habbema JD. Validation and updating of predictive "
+    "logistic regression models: a study on sample size and shrinkage. Stat Med 2004;23:2567–86."
+)
+HIGGINS = Reference(
+    "Higgins JP, Thompson SG, Spiegelhalter DJ. A re-evaluation of random-effects meta-analysis. J R Stat Soc Ser A "
+    "2009;172:137–59."
+)
 VICKERS = Reference(
     "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. Med Decis Making"
     " 2006;26:565–74."

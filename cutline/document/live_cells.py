@@ -29,6 +29,7 @@ class Follow:
         dial: Where the section's slider starts, if `of` also takes that slider's value.
         tier: A place among `metrics.tier_matrices`, whose matrix `of` takes instead of the confusion matrix.
         span: The words for that tier's scores, if `of` also takes those.
+        at_rest: The value at the present rule, if `of` cannot give it.
     """
 
     of: Callable[..., Any]
@@ -39,10 +40,13 @@ class Follow:
     dial: float | None = None
     tier: int | None = None
     span: str = ""
+    at_rest: m.Estimate | None = None
 
     @property
     def now(self) -> Any:
-        """What `of` gives at the present rule."""
+        """The value at the present rule."""
+        if self.at_rest is not None:
+            return self.at_rest
         if self.dial is not None:
             return self.of(self._matrix, self.dial)
         if self.span:
@@ -66,6 +70,15 @@ class Follow:
 def follow(study: Study, of: Callable[..., Any], counts: m.Counts | None = None, edges: bool = False) -> Follow:
     """A function of the matrix of the study's rule, in these counts or else in the study's own."""
     return Follow(of, counts or study.counts, study.rule, edges=edges)
+
+
+def until_dragged(study: Study, estimate: m.Estimate) -> Follow:
+    """An estimate that only Python can work out, and so gives way during a drag."""
+    return Follow(_not_yet_known, study.counts, study.rule, at_rest=estimate)
+
+
+def _not_yet_known(_: m.Matrix) -> str:
+    return "…"
 
 
 @dataclass(frozen=True)

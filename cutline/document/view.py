@@ -24,13 +24,15 @@ class View(Generic[R]):
         name: What programs call the view. Unlike its title, it never changes.
         result: Gives the view's numbers.
         key: The result's place in the JSON of `evaluate`, if it has one there.
+        more_results: Gives any further results that the section shows, by their places in that JSON.
         outputs: The commands that show it.
         part: Its tick in a report. A view with none is shown wherever the study has what it `needs`.
         on_request: Whether that tick starts empty.
         page: The page that lists it, with the controls of its `settings`.
         tab: On Check, the name of the `Place` that shows it.
         is_headline: Whether a notebook shows it unfolded.
-        of_development: Whether its title says that it is about the development cases, where there are others too.
+        sides: Whether it is about "either" side's cases, always about those of "development", or about the study
+            and so "neither". A section about cases says whose they are.
         at_rule: Whether it depends on the current rule, and so follows a drag.
         alone: Whether it is about the score alone. It then sets a rule's groups and second test aside, and says so.
         always_resamples: Whether it has nothing to show without its bootstrap.
@@ -45,6 +47,7 @@ class View(Generic[R]):
     question: str
     result: Callable[[Study], R]
     key: str = ""
+    more_results: Callable[[Study], dict[str, object]] = lambda _: {}
     outputs: tuple[Output, ...] = ("evaluate", "report")
     part: str = ""
     on_request: bool = False
@@ -52,7 +55,7 @@ class View(Generic[R]):
     tab: str = ""
     settings: tuple[str, ...] = ()
     is_headline: bool = False
-    of_development: bool = True
+    sides: Literal["either", "development", "neither"] = "either"
     at_rule: bool = False
     alone: bool = False
     always_resamples: bool = False
@@ -63,27 +66,32 @@ class View(Generic[R]):
 
     def of(self, study: Study) -> R:
         """The view's numbers for a study, worked out once."""
+        study = self._on_its_side(study)
         subject = study.alone if self.alone else study
         return subject.result_of(self.result)
 
     def __call__(self, study: Study) -> Section:
-        return study.result_of(self._section)
+        return self._on_its_side(study).result_of(self._section)
 
-    def section_of(self, blocks: Sequence[Block]) -> Section:
-        """A section with this view's name, title and question."""
-        return Section(self.title, self.question, blocks, name=self.name)
+    def _on_its_side(self, study: Study) -> Study:
+        return replace(study, side="development") if study.shows_validation and self.sides != "either" else study
+
+    def section_of(self, study: Study, blocks: Sequence[Block]) -> Section:
+        """A section with this view's name, title and question, about the side of a study that it goes by."""
+        side = "" if self.sides == "neither" else self._on_its_side(study).whose_cases
+        return Section(self.title, self.question, blocks, name=self.name, side=side)
 
     def _section(self, study: Study) -> Section:
         need = self.needs(study)
         if need:
-            return self.section_of([Note(need)])
+            return self.section_of(study, [Note(need)])
         subject = study.alone if self.alone else study
         blocks = list(self.present(subject, self.of(study)))
         if subject is study:
-            return replace(self.section_of(blocks), study=study if self.at_rule else None)
+            return replace(self.section_of(study, blocks), study=study if self.at_rule else None)
         if study.rule.columns:
             blocks.insert(0, Note(study.names.alone(study.rule), "caution"))
-        return self.section_of(blocks)
+        return self.section_of(study, blocks)
 
     def refusal(self, study: Study) -> str:
         """Why the result cannot be had although nothing is lacking, as with a group for every patient; else empty."""

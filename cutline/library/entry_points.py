@@ -1,6 +1,6 @@
 """The functions that take a study, a table with its columns' names, or `(y_true, y_score)`."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
 
 from cutline import examples
@@ -15,6 +15,7 @@ from cutline.study.screening import study_for_ranking
 from cutline.study.shaping import errors_name_the_shape
 from cutline.tables.table import Table
 
+from .each_class import each_class_result
 from .keywords import (
     Options,
     as_name,
@@ -26,7 +27,7 @@ from .keywords import (
 )
 from .library_study import LibraryStudy
 from .result_display import Result
-from .sklearn_arguments import table_of_predictions
+from .sklearn_arguments import WhichClassError, table_of_predictions
 from .study_results import comparison_result, evaluation_result, ranking_result
 
 if TYPE_CHECKING:
@@ -41,17 +42,21 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
 
     `sample_weight`, `groups` (the patient of each row) and `pos_label` are as in scikit-learn. `y_score` may be the
     matrix of `predict_proba`, with `classes` if some are not in `y_true`, or several scores by name. `rule` is as for
-    `with_rule`. The other keywords are the command line's options for reading. One that names a column may be given
-    the column itself, and one that may be repeated takes a value or a list:
+    `with_rule`. `recalibrate` is True, or "intercept" for that alone. The other keywords are the command line's options
+    for reading. One that names a column may be given the column itself, and one that may be repeated takes a value or
+    a list:
     """
     check_keywords(options)
     options = {name: value for name, value in options.items() if value is not None}
     options = unaliased(options, "pos_label")
     rule = options.pop("rule", None)
+    recalibrate = options.pop("recalibrate", False)
     data = options.pop("y_true", data)
     outcome = options.pop("y_score", outcome)
     try:
         study = _load_either_way(data, outcome, score, options)
+        if recalibrate:
+            study = study.with_recalibration(with_slope=recalibrate != "intercept")
     except m.InputError as error:
         _note_keywords(error)
         raise
@@ -126,10 +131,25 @@ def _split_off_intervals(data: tuple[Any, ...], intervals: bool) -> tuple[tuple[
     return data, intervals
 
 
+def _for_each_class_if_many(result_of: Callable[[Study], Result], data: tuple[Any, ...], options: Options) -> Result:
+    """The result of the study that some arguments give; or that of each class, if they leave the event open."""
+    try:
+        study = _as_study(*data, **options)
+    except WhichClassError as question:
+        if any(options.get(name) is not None for name in ("event", "pos_label")):
+            raise
+        studies: dict[str, Study] = {name: load(*data, **options | {"event": name}) for name in question.classes}
+        return each_class_result(studies, result_of)
+    return result_of(study)
+
+
 def evaluate(*data: Any, intervals: bool = False, parts: Collection[str] = EVALUATED_PARTS, **options: Any) -> Result:
-    """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap."""
+    """Every number for a study, or for the arguments of `load`. `intervals` adds those that take a bootstrap.
+
+    For a matrix of three or more classes and no `event`, it has each class against the rest, under "classes".
+    """
     data, intervals = _split_off_intervals(data, intervals)
-    return evaluation_result(_as_study(*data, **options), intervals, parts)
+    return _for_each_class_if_many(lambda study: evaluation_result(study, intervals, parts), data, options)
 
 
 def compare(*data: Any, intervals: bool = False, **options: Any) -> Result:
@@ -138,7 +158,7 @@ def compare(*data: Any, intervals: bool = False, **options: Any) -> Result:
     It takes a study, or the arguments of `load`.
     """
     data, intervals = _split_off_intervals(data, intervals)
-    return comparison_result(_as_study(*data, **options), intervals)
+    return _for_each_class_if_many(lambda study: comparison_result(study, intervals), data, options)
 
 
 def explore(*data: Any, **options: Any) -> "Explorer":

@@ -1,9 +1,10 @@
 """The study that `import cutline` gives, which takes rules and columns as a program holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +13,8 @@ from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
 from cutline.files.program_columns import table_from_columns
 from cutline.study import Study
+from cutline.study.analysis import Source
+from cutline.study.flat_rule import rule_from_plain
 from cutline.study.opening import Readable, read_like
 from cutline.tables.table import TableLayout
 
@@ -23,9 +26,14 @@ if TYPE_CHECKING:
 
 
 def as_rule(rule: Any) -> m.Rule:
-    """A rule from a program's numbers: one is a cutoff, two are a band, and more are the cutoffs of tiers."""
+    """A rule from a program's numbers: one is a cutoff, two are a band, and more are the cutoffs of tiers.
+
+    A result's "rule" gives the rule that it states.
+    """
     if isinstance(rule, m.Rule):
         return rule
+    if isinstance(rule, Mapping):
+        return _stated_rule(rule)
     edges = _edges(rule)
     if not edges:
         raise m.InputError(
@@ -35,6 +43,19 @@ def as_rule(rule: Any) -> m.Rule:
     if len(edges) > 2:
         return m.Thresholds.tiers(edges)
     return m.Thresholds(edges[0], edges[-1])
+
+
+def _stated_rule(stated: Mapping[str, Any]) -> m.Rule:
+    """The rule in a result, which gives tiers by their `edges`, and a rule for each group none of its own."""
+    flat = {key: value for key, value in stated.items() if value is not None}
+    try:
+        if "edges" in flat:
+            flat["inner"] = flat["edges"][1:-1]
+        if "per_group" in flat:
+            flat = {key: flat["per_group"]["rules"][0][key] for key in ("low", "high")} | flat
+        return rule_from_plain(flat)
+    except (msgspec.ValidationError, LookupError, TypeError):
+        raise m.InputError('This is no rule. Of a result, give the whole of result["rule"].') from None
 
 
 def _edges(numbers: Any) -> list[float]:
@@ -63,10 +84,10 @@ class LibraryStudy(Study):
         """The study with this column as its current score."""
         return cast(Self, super().on_score(str(column)))
 
-    def with_rule(self, rule: m.Rule | float | Sequence[float], column: str | None = None) -> Self:
+    def with_rule(self, rule: m.Rule | float | Sequence[float] | Mapping[str, Any], column: str | None = None) -> Self:
         """The study with another rule, for the current score or for `column`.
 
-        The rule is a cutoff, a band as (low, high), three or more cutoffs for tiers, or a `Rule`.
+        The rule is a cutoff, a band as (low, high), three or more cutoffs for tiers, a `Rule`, or a result's "rule".
         """
         if not isinstance(column, str | None):
             raise m.InputError("Give a band's edges together, as in with_rule((0.2, 0.4)).")
@@ -81,6 +102,12 @@ class LibraryStudy(Study):
         """
         second = read_like(self.analysis, table, layout or TableLayout(), keywords.pop("join", None))
         return cast(Self, super().with_cohort(second, layout, **keywords))
+
+    def on_new_period(self, table: Readable, layout: TableLayout | None = None, join: Any = None) -> Self:
+        """The same analysis on a later period's patients. Its results hold them against this period and any before."""
+        analysis = self.reviewed().analysis
+        later = read_like(analysis, table, layout or TableLayout(), join)
+        return self.of(Study(later, analysis).moved_to(Source.of(later, layout or TableLayout())).as_new_period())
 
     def rule_of(self, column: str) -> m.Rule:
         """A score's rule, whose `apply` knows the score's direction."""

@@ -15,7 +15,7 @@ from cutline.report.section_text import printable
 if TYPE_CHECKING:
     import pandas as pd
 
-_KEYS_THAT_NAME_AN_ENTRY = ("score", "name", "first", "second")
+_KEYS_THAT_NAME_AN_ENTRY = ("class", "score", "name", "first", "second")
 
 
 class _NumberRow(NamedTuple):

@@ -1,6 +1,7 @@
 """scikit-learn's `y_true` and `y_score`, made into a table and the keywords of `load`."""
 
 import re
+from collections.abc import Mapping
 from operator import length_hint
 from typing import Any
 
@@ -23,10 +24,19 @@ _ROUNDING_OF_SHARES = 0.02  # exported probabilities may have two decimals
 _MOST_CLASSES_QUOTED = 30
 
 
+class WhichClassError(m.InputError):
+    """Asks which of a model's `classes` is the event."""
+
+    def __init__(self, classes: list[str]) -> None:
+        shown = quoted(classes, _MOST_CLASSES_QUOTED)
+        super().__init__(f"Which class is the event: {shown}? It is judged against the rest.", "event")
+        self.classes = classes
+
+
 def table_of_predictions(y_true: Any, y_score: Any, options: Options) -> tuple[Table, Options]:
     """A table of outcomes and scores, and the keywords that read it, with its `outcome` and `score`.
 
-    `y_score` is one score, several by name, or a matrix of each class's probability.
+    `y_score` is one score, several by name, a matrix of each class's probability, or several such by name.
     """
     options = dict(options)
     named_classes = options.pop("classes", None)
@@ -36,6 +46,8 @@ def table_of_predictions(y_true: Any, y_score: Any, options: Options) -> tuple[T
     if pa.types.is_dictionary(outcomes.type):
         outcomes = outcomes.dictionary_decode()
 
+    if _are_matrices(y_score):
+        return _table_of_models(name_of_array(y_true, "y_true"), outcomes, y_score, named_classes, options)
     scores = columns_by_name(y_score) if is_frame(y_score) else {name_of_array(y_score, "y_score"): y_score}
     if not scores:
         raise m.InputError("“y_score” has no columns.")
@@ -47,7 +59,29 @@ def table_of_predictions(y_true: Any, y_score: Any, options: Options) -> tuple[T
     if matrix is not None:
         scores, outcomes, options = _for_the_event(matrix, outcomes, _classes(outcomes, named_classes), options)
 
-    outcome = name_of_array(y_true, "y_true")
+    return _table_of_scores(name_of_array(y_true, "y_true"), outcomes, scores, options)
+
+
+def _table_of_models(
+    outcome: str, outcomes: pa.Array, matrices: Mapping[Any, Any], named_classes: Any, options: Options
+) -> tuple[Table, Options]:
+    """The table of each model's probability of the event, under the model's name."""
+    classes = _classes(outcomes, named_classes)
+    scores = {}
+    for name, given in matrices.items():
+        matrix = (
+            _matrix_of_frame(columns_by_name(given), classes, named_classes is not None) if is_frame(given) else given
+        )
+        if matrix is None or not _is_matrix(matrix):
+            raise m.InputError(f"“{name}” is no matrix of each class's probability. Give such a one for every model.")
+        risks, sides, keywords = _for_the_event(np.asarray(matrix), outcomes, classes, options)
+        (scores[str(name)],) = risks.values()
+    return _table_of_scores(outcome, sides, scores, keywords)
+
+
+def _table_of_scores(
+    outcome: str, outcomes: pa.Array, scores: dict[str, Any], options: Options
+) -> tuple[Table, Options]:
     if outcome in scores:
         outcome = "y_true"
     table = table_from_columns({outcome: outcomes} | scores)
@@ -75,6 +109,11 @@ def _is_matrix(array: Any) -> bool:
         return bool(array) and np.size(array[0]) > 1 and len(set(map(length_hint, array))) == 1
     shape: tuple[int, ...] = getattr(array, "shape", ())
     return len(shape) == 2 and shape[1] > 1
+
+
+def _are_matrices(y_score: Any) -> bool:
+    """Whether several models' matrices are given by name."""
+    return isinstance(y_score, Mapping) and any(map(_is_matrix, y_score.values()))
 
 
 def _matrix_of_frame(columns: dict[str, Any], classes: list[str], is_in_order: bool) -> Any:
@@ -171,8 +210,7 @@ def _event_places(classes: list[str], event: tuple[str, ...]) -> list[int]:
     class_keys = list(map(_class_key, classes))
     event_keys = set(map(_class_key, event))
     if not event or not event_keys.issubset(class_keys):
-        shown = quoted(map(_shown_class, classes), _MOST_CLASSES_QUOTED)
-        raise m.InputError(f"Which class is the event: {shown}? It is judged against the rest.", "event")
+        raise WhichClassError(list(map(_shown_class, classes)))
     return sorted(map(class_keys.index, event_keys))
 
 

@@ -18,7 +18,7 @@ from cutline.study.score_rule import Pin
 
 from .live_cutoffs import cutoff_table
 from .live_measures import definitions, estimates_at_prevalence, tier_definitions
-from .live_scores import score_data, stops_for
+from .live_scores import backdrop_data, cases_shown, score_data, stops_for
 from .recorded_arithmetic import record_once
 
 
@@ -51,9 +51,9 @@ def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST
         view: Figure = {"scores": [score], "curves": curves, "best": _best_balance_data(study)}
         if table:
             view["cutoffs"] = cutoff_table(study, most_stops)
-        return to_json(view | matrix_definitions(prevalence))
+        return to_json(view | backdrop_data(study, most_stops) | matrix_definitions(prevalence))
 
-    return study.cache.results.get((one_score_view, study.cases, prevalence, perfect, most_stops, table), build)
+    return study.cache.results.get((one_score_view, cases_shown(study), prevalence, perfect, most_stops, table), build)
 
 
 def _best_balance_data(study: Study) -> Figure | None:
@@ -114,12 +114,16 @@ def rule_setting(study: Study, counts: m.Counts | None = None) -> Figure:
     rule = study.rule
     where = study.analysis.selection.where
     pins = [pin for pin in study.analysis.pins if pin.rule.shares_axis(study.score) and pin.where == where]
+    rules = [rule, *(pin.rule.rule for pin in pins)]
     shown: Figure = {
         "rule": flat_rule(rule),
         "origin": study.standing.text,
-        "stops": stops_for(counts, [rule, *(pin.rule.rule for pin in pins)]),
+        "cases": study.whose_cases,
+        "stops": stops_for(counts, rules),
         "pins": _counted_pins(pins, counts, study.names),
     }
+    if study.backdrop:
+        shown["backdrop_stops"] = stops_for(study.backdrop.counts, rules)
     # With weights, repeated patients or follow-up, intervals take the rows, and so cannot follow a drag.
     if not study.counts.is_plain_under(rule):
         shown["intervals"] = _intervals(counts.matrix(rule), study.analysis.prevalence)

@@ -9,6 +9,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts import curve_figures, overlap_figure
+from cutline.analyses.charts.backdrops import bins_of, frame_counts, sides_of, with_backdrop_bars
 from cutline.analyses.charts.study_figures import default_bins
 from cutline.cases.cases import Cases
 from cutline.document.chart_style import Figure
@@ -56,16 +57,35 @@ def class_data(counts: m.Counts) -> Figure:
     }
 
 
+def cases_shown(study: Study) -> tuple[Cases, ...]:
+    """The cases that a study's view is made from, by which it is kept: its own, and any that share its axes."""
+    return (study.cases, *(side.cases for side in sides_of(study) if study.overlaid))
+
+
+def counted_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int) -> Figure:
+    """All that the browser needs to count some cases at any stop of the slider."""
+    return {
+        "names": cases.names,
+        "side": study.side,
+        **class_data(counts),
+        "stops": stops_data(_slider_stops(study, cases, counts, most_stops)),
+        "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
+    }
+
+
+def backdrop_data(study: Study, most_stops: int) -> Figure:
+    """The part of a view that counts any backdrop's cases, at the stops of the study's own."""
+    backdrop = study.backdrop
+    return {"backdrop": counted_data(backdrop, backdrop.cases, backdrop.counts, most_stops)} if backdrop else {}
+
+
 def score_data(study: Study, cases: Cases, counts: m.Counts, most_stops: int) -> Figure:
     """A score's histograms, stops and areas. `counts` are those of the cases, or of some of them."""
     opening_bins = default_bins(study, counts)
     ramp = curve_figures.Ramp(opening_bins)
-    dots = _dots(counts)
+    dots = None if study.overlaid else _dots(counts)
     return {
-        "names": cases.names,
-        **class_data(counts),
-        "stops": stops_data(_slider_stops(study, cases, counts, most_stops)),
-        "limits": [{"sign": limit.sign, "value": limit.value} for limit in cases.scores.limits],
+        **counted_data(study, cases, counts, most_stops),
         "histograms": _histograms(study, counts, cases.names, has_dots=dots is not None),
         "dots": dots,
         "look": "dots" if dots and _opens_on_dots(counts) else "mirrored",
@@ -82,12 +102,15 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
     if levels:
         return m.stops_at(counts, list(range(1, len(levels) + 1)), complete=True)
 
-    if counts.is_weighted and len(counts.scores) > most_stops:
+    frame = frame_counts(study, counts)
+    sides = [cases] if frame is counts else [side.cases for side in sides_of(study)]
+    is_weighted = counts.is_weighted if frame is counts else any(side.counts.is_weighted for side in sides)
+    if is_weighted and len(frame.scores) > most_stops:
         most_stops = min(most_stops, WEIGHTED_STOPS)
-    bins = study.cached(m.histogram, counts, False)
-    stops = m.slider_stops(counts, float(bins.left[0]), float(bins.right[-1]), most_stops)
-    limits = [limit.value for limit in cases.scores.limits]
-    if not limits:
+    bins = bins_of(study, counts, log=False)
+    stops = m.slider_stops(frame, float(bins.left[0]), float(bins.right[-1]), most_stops)
+    limits = [limit.value for side in sides for limit in side.scores.limits]
+    if frame is counts and not limits:
         return stops
 
     # A result beyond a limit is held a hair past it. The limit is a stop; the value that it is held at is not.
@@ -99,16 +122,17 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
 
 def _histograms(study: Study, counts: m.Counts, names: words.Names, has_dots: bool) -> list[Figure]:
     """The bins and figures on a linear axis, and then on a logarithmic one if that is possible."""
-    axes = [study.cached(m.histogram, counts, False)]
-    if m.allows_log(counts) and not names.levels:
-        axes.append(study.cached(m.histogram, counts, True))
+    axes = [bins_of(study, counts, log=False)]
+    if m.allows_log(frame_counts(study, counts)) and not names.levels:
+        axes.append(bins_of(study, counts, log=True))
+
+    def figures_for(bins: m.Histogram, look: overlap_figure.Look) -> list[Figure]:
+        both = zip(bar_figures(counts, bins, names, look), (False, True), strict=True)
+        return [with_backdrop_bars(drawn, study, counts, bins.log, shares, look) for drawn, shares in both]
 
     histograms = []
     for bins in axes:
-        figures = {
-            "mirrored": bar_figures(counts, bins, names, "mirrored"),
-            "overlaid": bar_figures(counts, bins, names, "overlaid"),
-        }
+        figures = {"mirrored": figures_for(bins, "mirrored"), "overlaid": figures_for(bins, "overlaid")}
         if has_dots:
             figures["dots"] = [overlap_figure.dot_frame(counts, bins, names)]
         histograms.append(vars(bins) | {"figures": figures})

@@ -85,6 +85,7 @@ class SectionFormulas:
         at_rest = self._subsets if has_dial else [study.counts]
         data: Figure = {
             "names": study.names,
+            "side": study.side,
             "totals": [study.counts.events, study.counts.non_events],
             "rule": flat_rule(rule),
             "at_rest": [_matrices(counts, rule) for counts in at_rest],

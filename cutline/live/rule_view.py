@@ -1,5 +1,6 @@
 """The live view of a study's rule, whether that reads the score alone or has groups, a second test or both."""
 
+from dataclasses import replace
 from functools import partial
 
 from cutline import metrics as m
@@ -17,7 +18,8 @@ from .strip import strip_view
 
 def view_and_setting(study: Study, most_stops: int = m.MOST_STOPS, strip: bool = False) -> tuple[str, Figure]:
     """The view, as JSON, and the setting for the study's rule. With `strip`, the view is the small one."""
-    if study.rule.columns:
+    if study.rule.columns:  # its parts take the room of a backdrop
+        study = replace(study, overlaid=False)
         return _nested_view(study, strip), _nested_setting(study)
     if strip:
         return strip_view(study), rule_setting(study)

@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from cutline import metrics as m
-from cutline.cases.cases import DEVELOPMENT, WITHOUT_OUTCOME, WITHOUT_TIME, Cases
+from cutline.cases.cases import DEVELOPMENT, HELD_OUT, WITHOUT_OUTCOME, WITHOUT_TIME, Cases
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
 from cutline.tables.arrow_arrays import take_or_null
 from cutline.tables.reshaping import OwnRows
 from cutline.tables.table import Table
@@ -24,7 +23,8 @@ _CALL = "cutline_call"
 _RESULT = "cutline_result"
 _WEIGHT = "cutline_weight"
 _BASIS = "cutline_basis"
-_ADDED_HEADINGS = (_ROW, _CALL, _RESULT, _WEIGHT, _BASIS)
+_CASES = "cutline_cases"
+_ADDED_HEADINGS = (_ROW, _CALL, _RESULT, _WEIGHT, _BASIS, _CASES)
 
 
 class _TextColumn:
@@ -100,13 +100,35 @@ def _weights(case_sets: Sequence[Cases], rule: m.Rule, rows: int) -> pa.Array:
     return pa.array(weights, mask=np.isnan(weights))
 
 
+def _table_shown(study: Study) -> Table:
+    return study.second if study.shows_validation and study.second and study.analysis.cohort else study.table
+
+
+def _sides_in_table(study: Study) -> list[Study]:
+    """Each side whose rows get their calls. Held-out rows get theirs once they are shown, or the rule is locked."""
+    if study.analysis.cohort:
+        return [study]
+    if study.shows_validation or (study.is_locked and study.standing.judgement):
+        return [study.development, study.in_validation]
+    return [study]
+
+
+def _sides_column(sides: Sequence[Study]) -> pa.ChunkedArray:
+    """Whether each row is one of the development or of the validation rows."""
+    cases = sides[0].cases
+    column = _TextColumn(cases.table.rows)
+    column.fill(np.ones(cases.table.rows, bool), sides[0].side)
+    column.fill(cases.left_out.get(HELD_OUT, np.empty(0, np.int64)), "validation")
+    return column.cells()
+
+
 def _added_columns(study: Study) -> dict[str, pa.Array]:
     """The columns that follow the file's own, by heading."""
     rule = study.rule
-    rows = study.table.rows
-    case_sets = [study.cases]
-    if study.standing.judgement and not study.analysis.cohort:
-        case_sets.append(validation_cases(study))
+    table = _table_shown(study)
+    rows = table.rows
+    sides = _sides_in_table(study)
+    case_sets = [side.cases for side in sides]
 
     call_names = _TextColumn(rows)
     results = _TextColumn(rows)
@@ -123,13 +145,15 @@ def _added_columns(study: Study) -> dict[str, pa.Array]:
     if study.score.column in study.analysis.derived:
         scores = np.fmax.reduce([cases.scores.values for cases in case_sets])
         columns[study.score.column] = pa.array(scores, from_pandas=True)
-    columns[_ROW] = pa.array(study.table.origins().numbers)
+    columns[_ROW] = pa.array(table.origins().numbers)
     columns[_CALL] = call_names.cells()
     columns[_RESULT] = results.cells()
     if any(is_weighted(cases, rule) for cases in case_sets):
         columns[_WEIGHT] = _weights(case_sets, rule, rows)
     if rule.columns:
         columns[_BASIS] = bases.cells()
+    if study.can_validate:
+        columns[_CASES] = _sides_column(sides)
     return columns
 
 
@@ -175,7 +199,7 @@ def calls_csv_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     A rule with groups or a second test adds what each call rests on. A row with no group has no call.
     The rows of a table that was reshaped are the user's own, and each has its patient's call.
     """
-    table = study.table
+    table = _table_shown(study)
     added = _added_columns(study)
     own_rows = table.reshaping.own_rows if table.reshaping else None
     if own_rows and not cell:

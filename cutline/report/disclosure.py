@@ -179,7 +179,7 @@ def tells_patients_apart(study: Study, column: str) -> bool:
     """Whether none of a column's values may be shown."""
     if is_named_personal(study.cases, column):
         return True
-    if not study.table.has(column):
+    if not study.cases.table.has(column):
         return False
     sizes = patients_by_value(study, column)
     return sizes is None or _are_mostly_rare(list(sizes.values())) or _is_hidden_identifier(study, column)
@@ -187,7 +187,7 @@ def tells_patients_apart(study: Study, column: str) -> bool:
 
 def value_singles_out(study: Study, column: str, value: str) -> bool:
     """Whether a value is one that few patients have. One that these data lack is taken to be, as nothing shows more."""
-    if not study.table.has(column) or tells_patients_apart(study, column):
+    if not study.cases.table.has(column) or tells_patients_apart(study, column):
         return True
     census = _census(study, column)
     assert census  # or the column would tell patients apart
@@ -216,7 +216,7 @@ def edge_singles_out(study: Study, column: str, edge: str) -> bool:
     number = typed_number(edge)
     if number is None or not _could_be_record_number(number):
         return False
-    if not study.table.has(column):
+    if not study.cases.table.has(column):
         return number >= _LEAST_LONG_EDGE
     if _is_hidden_identifier(study, column):
         return True
@@ -242,9 +242,7 @@ class NamedGroups:
 
 def named_groups(study: Study) -> list[NamedGroups]:
     """The study's subgroups, and the periods in which it looks for drift, as far as it has them."""
-    named = []
-    if study.analysis.group:
-        named.append(NamedGroups("subgroups", "subgroup", study.analysis.group, study))
+    named = [NamedGroups("subgroups", "subgroup", one.analysis.group or "", one) for one in study.by_each_column]
     if study.analysis.date:
         named.append(NamedGroups("drift", "period", study.analysis.date, study.by_period))
     return named
@@ -255,8 +253,8 @@ def identifying_parts(study: Study) -> list[str]:
     return [groups.part for groups in named_groups(study) if subgroups_identify(groups.study, groups.column)]
 
 
-def _subgroups(study: Study, column: str) -> Grouping:
-    return study.cached(group_rows, study.cases, column, study.analysis.group_by)
+def _subgroups(study: Study) -> Grouping:
+    return study.cached(group_rows, study.cases, *study.grouped_by)
 
 
 def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:
@@ -264,10 +262,10 @@ def _patients_by_group(cases: Cases, groups: Grouping) -> dict[str, int]:
     return {name: int(size) for name, size in zip(groups.names, sizes, strict=False) if size}
 
 
-def small_subgroups(study: Study, column: str) -> list[str]:
+def small_subgroups(study: Study) -> list[str]:
     """The names of the subgroups that have too few patients among the cases to be shown."""
     try:
-        sizes = study.cached(_patients_by_group, study.cases, _subgroups(study, column))
+        sizes = study.cached(_patients_by_group, study.cases, _subgroups(study))
     except m.InputError:  # there are no subgroups, and their view says why
         return []
     return [name for name, size in sizes.items() if size < FEWEST_PATIENTS]
@@ -276,7 +274,7 @@ def small_subgroups(study: Study, column: str) -> list[str]:
 def subgroups_identify(study: Study, column: str) -> bool:
     """Whether no subgroup by this column may be shown, as the analysis makes them. Years of birth may be."""
     try:
-        groups = _subgroups(study, column)
+        groups = _subgroups(study)
     except m.InputError:
         return tells_patients_apart(study, column)
     by_group = study.cached(_patients_by_group, study.cases, groups)
@@ -285,8 +283,18 @@ def subgroups_identify(study: Study, column: str) -> bool:
         return True
     if groups.by == VALUES:
         return tells_patients_apart(study, column)
-    if groups.by == "year" and _is_birth_date(study.table, column):
+    if groups.by == "year" and _is_birth_date(study.cases.table, column):
         return _are_mostly_rare(sizes)
     if is_named_personal(study.cases, column) or _are_mostly_rare(sizes):
         return True
     return any(edge_singles_out(study, column, edge) for edge in groups.edges)
+
+
+def subgroups_to_withhold(study: Study) -> list[str]:
+    """The subgroups that may not be named: the small ones, or all if they could identify patients."""
+    try:
+        if subgroups_identify(study, study.grouped_by[0]):
+            return list(_subgroups(study).names)
+    except m.InputError:  # there are no subgroups, and their view says why
+        return []
+    return small_subgroups(study)

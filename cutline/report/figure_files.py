@@ -3,12 +3,11 @@
 import re
 
 from cutline import metrics as m
-from cutline.analyses.charts import still_charts
 from cutline.document.blocks import Chart
 from cutline.study import Study
 
 from .pictures import PictureFormat, picture
-from .report_contents import as_reported, meeting_sections
+from .report_contents import as_reported, meeting_sections, score_section
 
 _LONGEST_STEM = 60
 
@@ -23,10 +22,11 @@ def figures(study: Study, format: PictureFormat = "png") -> dict[str, bytes]:
     if format not in ("png", "svg"):
         raise m.InputError(f"A figure is “png” or “svg”, not “{format}”.")
     study = as_reported(study)
-    charts = list(still_charts.charts(study).values())
-    for section in meeting_sections(study):
-        charts += [part for part in section.parts if isinstance(part, Chart)]
+    charts = []
+    for section in (score_section(study), *meeting_sections(study)):
+        charts += [(part, section.side) for part in section.parts if isinstance(part, Chart)]
     files = {}
-    for number, chart in enumerate(m.in_steps(charts, "Drawing the figures"), 1):
-        files[f"{number:02}-{_file_stem(chart.title)}.{format}"] = picture(chart, format)
+    for number, (chart, side) in enumerate(m.in_steps(charts, "Drawing the figures"), 1):
+        stem = "-".join(filter(None, (f"{number:02}", _file_stem(chart.title), side)))
+        files[f"{stem}.{format}"] = picture(chart, format, f"In the {side} cases" if side else "")
     return files

@@ -38,7 +38,7 @@ def report(study: Study, live: bool = True) -> str:
         disclaimer=DISCLAIMER,
         opening=as_html(opening, heading=True),
         sections=markup,
-        live=_live_view(study) if live else None,
+        live=_live_view(report_contents.leading_side(study)) if live else None,
         **page_look("report.css"),
     )
 
@@ -95,6 +95,7 @@ def _live_view(study: Study) -> dict[str, object]:
     view, start = view_and_setting(study, _most_stops(study))
     return {
         "view": view,
+        "side": study.whose_cases,
         "start": start | {"candidates": candidates},
         "imports": {"imports": import_map()},
         "plotly": plotly_bundle().read_text("utf-8"),

@@ -18,6 +18,7 @@ from cutline.analyses.markers.ranking_views import findings, ranking_view
 from cutline.analyses.performance.performance_numbers import AtRule
 from cutline.analyses.performance.performance_views import performance_view
 from cutline.document.blocks import Section
+from cutline.document.view import View
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 from cutline.study.screening import study_for_ranking
@@ -73,9 +74,20 @@ def evaluate(study: Study, intervals: bool = False, parts: Collection[str] = EVA
     """Every number for the current score and rule, and all that the pages warn of. `intervals` adds the bootstrap's."""
     study = replace(study, resampled=intervals)
     views = catalogue.applying(study, "evaluate", parts)
-    results_by_key = {view.key: view.of(study) for view in views if view.key and not view.refusal(study)}
+    results = {**as_json(performance_view.of(study)), **_by_key(study, views)}
+    repeated = catalogue.repeated_in_validation(study, "evaluate", parts)
+    if repeated and "validation" in results:
+        results["validation"] |= _by_key(study.in_validation, repeated)
     warnings = cautions(catalogue.sections(study, "evaluate", parts))
-    return {**as_json(performance_view.of(study)), **as_json(results_by_key), "cautions": warnings}
+    return {**results, "cautions": warnings}
+
+
+def _by_key(study: Study, views: Iterable[View[Any]]) -> Json:
+    results: Json = {}
+    for view in views:
+        if view.key and not view.refusal(study):
+            results |= {view.key: view.of(study), **view.more_results(study)}
+    return dict(as_json(results))
 
 
 def choice(study: Study, goal: str) -> Json:
@@ -108,5 +120,11 @@ def screen(data: Any, outcome: str = "", **options: Any) -> Json:
 def compare(study: Study, intervals: bool = False) -> Json:
     """The compared scores on the cases that have them all. `intervals` adds the paired bootstrap."""
     study = replace(study, resampled=intervals)
-    comparison = comparison_views.areas_view.of(study)
-    return {**as_json(comparison), "cautions": cautions([rows_view(study), comparison_views.areas_view(study)])}
+    view = comparison_views.areas_view
+    results = dict(as_json(view.of(study)))
+    sections = [rows_view(study), view(study)]
+    is_repeated = view in catalogue.repeated_in_validation(study, "compare", catalogue.PARTS)
+    if is_repeated and not view.refusal(study.in_validation):
+        results["validation"] = as_json(view.of(study.in_validation))
+        sections.append(view(study.in_validation))
+    return {**results, "cautions": cautions(sections)}

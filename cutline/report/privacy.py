@@ -12,6 +12,7 @@ from cutline.cases.filters import Filter
 from cutline.cases.personal_columns import FEWEST_PATIENTS, are_record_numbers, sounds_personal
 from cutline.study import Study
 from cutline.study.scores.formula import Formula, FormulaTerm, rewrite_terms
+from cutline.study.study_cases import Side
 
 from . import disclosure
 
@@ -191,18 +192,23 @@ def _with_filters(value: Any, change: Callable[[Filter], Filter]) -> Any:
     return value
 
 
-def _withheld_categories(study: Study) -> frozenset[tuple[str, str]]:
+def _withheld_categories(study: Study) -> frozenset[tuple[Side, str, str]]:
     """The small subgroups and periods, and the rare categories of the markers in a combination."""
-    categories: set[tuple[str, str]] = set()
-    for groups in disclosure.named_groups(study):
-        categories.update((groups.column, name) for name in disclosure.small_subgroups(groups.study, groups.column))
+    categories: set[tuple[Side, str, str]] = set()
+    study = study.development
+    for side in (study, study.in_validation) if study.is_locked else (study,):
+        for groups in disclosure.named_groups(side):
+            categories.update(
+                (side.side, groups.column, name) for name in disclosure.subgroups_to_withhold(groups.study)
+            )
     for score in derived_scores_in_use(study):
         try:
             levels = study.fit_of(score).categories
         except m.InputError:  # a pinned score that these data cannot fit, and of which nothing is shown
             continue
         for column, names in levels.items():
-            categories.update((column, name) for name in names if disclosure.value_singles_out(study, column, name))
+            rare = [name for name in names if disclosure.value_singles_out(study, column, name)]
+            categories.update((study.side, column, name) for name in rare)
     return frozenset(categories)
 
 

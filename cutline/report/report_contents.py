@@ -58,7 +58,7 @@ def _omission(groups: disclosure.NamedGroups) -> str:
     several = f"{groups.noun}s by “{groups.column}”"
     if disclosure.subgroups_identify(groups.study, groups.column):
         return f"The {several} are left out, because its values could identify patients."
-    small = disclosure.small_subgroups(groups.study, groups.column)
+    small = disclosure.small_subgroups(groups.study)
     if not small:
         return ""
     subject = counted(len(small), f"{one} is", f"{several} are")
@@ -82,11 +82,18 @@ def privacy_notice(live: bool, form: ReportForm = "html") -> str:
 
 def as_reported(study: Study) -> Study:
     """The study that a report shows: at any decision, with only the parts that apply, and with no patient named."""
-    study = study.at_decision()
+    study = study.development.at_decision()
     privacy.refuse_if_identifying(study)
     unavailable = unavailable_parts(study)
     parts = tuple(part for part in asked_parts(study) if part not in unavailable)
-    return privacy.with_values_withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
+    study = privacy.with_values_withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
+    leads_with_validation = study.is_locked and study.standing.judgement and "validation" in parts
+    return replace(study, overlaid=bool(leads_with_validation))
+
+
+def leading_side(study: Study) -> Study:
+    """The side that a study `as_reported` leads with: its validation cases over the others, if it has judged them."""
+    return study.in_both if study.overlaid else study
 
 
 @dataclass(frozen=True)
@@ -111,8 +118,9 @@ def front_matter(study: Study, live: bool, form: ReportForm) -> FrontMatter:
 
 def score_section(study: Study) -> Section:
     """The histogram and the curves of the live view, held still."""
+    study = leading_side(study)
     histogram, *curves = still_charts.charts(study).values()
-    return Section("The score", "", [[histogram], curves], study, of_development=study.can_validate)
+    return Section("The score", "", [[histogram], curves], study, side=study.whose_cases)
 
 
 def _findings(study: Study) -> list[Section]:

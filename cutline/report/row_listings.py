@@ -90,12 +90,12 @@ def _listed_columns(study: Study) -> list[str]:
     cases = study.cases
     columns = [cases.score.column]
     for name in study.rule.columns:
-        column = study.table.if_present(name)
+        column = study.cases.table.if_present(study.column_here(name))
         if column and column in cases.table.columns:
             columns.append(column)
     columns.append(cases.outcomes.assigned.column)
-    if study.analysis.selection.identifier:
-        columns.append(cases.table.find(study.analysis.selection.identifier))
+    if cases.selection.identifier:
+        columns.append(cases.table.find(cases.selection.identifier))
     return list(dict.fromkeys([*columns, *cases.table.columns]))[:_MOST_LISTED_COLUMNS]
 
 
@@ -120,4 +120,4 @@ def in_cell(study: Study, cell: str) -> Section:
     if is_weighted(study.cases, study.rule):
         sentences.append(f"Weighted, they count as {whole(study.matrix.total((cell,)))}.")
     listing = excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
-    return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing])
+    return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing], side=study.whose_cases)

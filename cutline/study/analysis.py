@@ -16,6 +16,7 @@ from .score_rule import Pin, ScoreRule
 from .scores.combination import Combination
 from .scores.definition import ScoreDefinition, ScoreFit
 from .scores.formula import Formula
+from .scores.recalibration import Recalibration
 
 MOST_PINS = 20
 LONGEST_NOTE = 2000  # characters in a pin's note or reason
@@ -104,7 +105,7 @@ class Analysis:
         same_sensitivity: The sensitivity at which a comparison counts false alarms.
         max_fpr: The false-positive rate at which the partial AUC ends.
         title, parts: The report's title, and the names of the parts that it is to hold.
-        formulas, combinations: The definitions of the scores that are computed from columns.
+        formulas, combinations, recalibrations: The definitions of the scores that are computed from columns.
         plan: The figures for the size of a later study.
         marker_goal: The goal that each marker's cutoff is chosen for, in the table of all the markers.
         stage_goal: The goal of each boundary between stages, while the rule itself has none.
@@ -120,7 +121,13 @@ class Analysis:
     decision: str | None = None
     record: Record = field(default_factory=Record)
     cohort: Cohort | None = None
-    group: Annotated[str | None, Setting("Also show each subgroup.", names_column=True, for_screen=False)] = None
+    group: Annotated[
+        str | None, Setting("Also show each subgroup.", names_column=True, second="also_by", for_screen=False)
+    ] = None
+    also_by: Annotated[
+        tuple[str, ...],
+        Setting("A further column of subgroups, in the same table.", names_column=True, for_screen=False),
+    ] = ()
     group_by: Annotated[
         str, Setting("For a number or a date: edges such as 50,65, quartiles, or month.", "HOW", for_screen=False)
     ] = ""
@@ -148,6 +155,7 @@ class Analysis:
     parts: tuple[str, ...] | None = None
     formulas: tuple[Formula, ...] = ()
     combinations: tuple[Combination, ...] = ()
+    recalibrations: tuple[Recalibration, ...] = ()
     plan: m.Plan | None = None
     naming: Naming = field(default_factory=Naming)
     costs: Costs | None = None
@@ -165,11 +173,13 @@ class Analysis:
     def _check_scores(self) -> None:
         if not self.scores:
             raise m.InputError("An analysis needs a score.")
-        if len(self.derived) < len(self.formulas) + len(self.combinations):
+        if len(self.derived) < len(self.formulas) + len(self.combinations) + len(self.recalibrations):
             raise m.InputError("Two computed scores have one name. Give each its own.")
-        for name in self.derived:
-            if any(column in self.derived for column in self.columns_behind(name)):
-                raise m.InputError("A combination cannot go into another score. Use its markers instead.")
+        for definition in (*self.formulas, *self.combinations):
+            if any(column in self.derived for column in definition.table_columns(self.formulas)):
+                raise m.InputError("A combination or a recalibration cannot go into another score. Use its columns.")
+        if any(self.recalibration(recalibration.column) for recalibration in self.recalibrations):
+            raise m.InputError("Recalibrate the original score, and not one that is recalibrated already.")
 
     def _check_numbers(self) -> None:
         if self.prevalence is not None:
@@ -191,11 +201,17 @@ class Analysis:
     @property
     def derived(self) -> dict[str, ScoreDefinition[ScoreFit]]:
         """The definition of each score that is computed from columns, by the score's name."""
-        definitions: tuple[ScoreDefinition[ScoreFit], ...] = (*self.formulas, *self.combinations)
+        definitions: tuple[ScoreDefinition[ScoreFit], ...] = (*self.formulas, *self.combinations, *self.recalibrations)
         return {definition.name: definition for definition in definitions}
+
+    def recalibration(self, score: str) -> Recalibration | None:
+        """The recalibration that has this name, if there is one."""
+        return next((recalibration for recalibration in self.recalibrations if recalibration.name == score), None)
 
     def columns_behind(self, score: str) -> tuple[str, ...]:
         """The table's columns that a score is read or computed from."""
+        recalibration = self.recalibration(score)
+        score = recalibration.column if recalibration else score
         definition = self.derived.get(score)
         return definition.table_columns(self.formulas) if definition else (score,)
 
@@ -222,6 +238,18 @@ class Analysis:
             per_patient=selection.per_patient,
             split=selection.outcome.split,
         )
+
+    @property
+    def validation_data(self) -> TableIdentity | None:
+        """The table that holds the validation cases, if any are set apart: a second file, or else the study's own."""
+        if self.cohort:
+            return self.cohort.source.data
+        return self.source.data if self.selection.held_out else None
+
+    @property
+    def group_columns(self) -> tuple[str, ...]:
+        """Every column that makes subgroups."""
+        return tuple(dict.fromkeys((self.group, *self.also_by))) if self.group else ()
 
     def score(self, column: str) -> Score:
         """How a column is read as a score."""

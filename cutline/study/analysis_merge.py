@@ -37,6 +37,7 @@ def merge_analyses(carried: Analysis, resident: Analysis) -> Analysis:
         scores=carried.scores + tuple(score for score in resident.scores if score.column not in known_columns),
         formulas=tuple(dict.fromkeys(carried.formulas + resident.formulas)),
         combinations=tuple(dict.fromkeys(carried.combinations + resident.combinations)),
+        recalibrations=tuple(dict.fromkeys(carried.recalibrations + resident.recalibrations)),
         record=_joined_record(carried.record, resident.record),
     )
 

@@ -1,7 +1,7 @@
 """The validation cases: held-out rows, or a second file that takes over the first one's settings."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
@@ -17,7 +17,9 @@ from cutline.setting import settings_of
 from cutline.tables.table import Table
 
 from .analysis import Cohort
-from .study_cases import StudyCases
+
+if TYPE_CHECKING:
+    from .study_cases import StudyCases
 
 
 def carried_selection(first: Selection, cases: Cases, table: Table, stated: Outcome) -> Selection:
@@ -56,15 +58,19 @@ def _carried_outcome(assigned: Outcome, table: Table, stated: Outcome) -> Outcom
     )
 
 
-def validation_cases(study: StudyCases) -> Cases:
-    """The current score's validation cases. The subset is the study's own, as far as a second file has its columns."""
+def select_validation_cases(study: "StudyCases") -> Cases:
+    """The current score's validation cases. The subset is the study's own, as far as a second file has its columns.
+
+    A study that sets no cases apart has only its own, in which a rule from elsewhere can be judged.
+    """
     analysis = study.analysis
     cohort = analysis.cohort
     if cohort is None and analysis.selection.held_out:
         return study.select(study.table, analysis.selection, study.score, validation=True)
-    if cohort is None or study.second is None:
-        wanted = f"“{cohort.source.name}” again" if cohort else "a second file, or name a split column"
-        raise m.InputError(f"To validate, give {wanted}.", "validate", "validate_where")
+    if cohort is None:
+        return study.cases
+    if study.second is None:
+        raise m.InputError(f"To validate, give “{cohort.source.name}” again.", "validate", "validate_where")
 
     selection = _selection_in_second_file(analysis.selection, cohort, study.second)
     score = replace(study.score, column=cohort.column_for(study.score.column))
@@ -82,7 +88,7 @@ def validation_cases(study: StudyCases) -> Cases:
     return cases
 
 
-def _select_by_own_decimal_mark(study: StudyCases, table: Table, selection: Selection, score: Score) -> Cases:
+def _select_by_own_decimal_mark(study: "StudyCases", table: Table, selection: Selection, score: Score) -> Cases:
     """A second file's cases. The first file's decimal mark is for where the second does not show its own."""
     try:
         return study.select(table, selection, replace(score, decimal=None))
@@ -137,7 +143,7 @@ def _with_inherited_settings(second: Selection, first: Selection, table: Table) 
     return replace(second, **changes)
 
 
-def _check_other_patients(study: StudyCases, cohort: Cohort, cases: Cases) -> None:
+def _check_other_patients(study: "StudyCases", cohort: Cohort, cases: Cases) -> None:
     """Refuse a second file that a rule was set on, or whose cases are nearly those of development."""
     development = study.fit_of(study.score.column).counts_if_copied(study, study.cases)
     set_on = {origin.scope.data.key for origin in study.analysis.record.origins}
@@ -156,7 +162,7 @@ def _check_same_time_unit(first: Cases, second: Cases) -> None:
         raise m.InputError("The two files give their follow-up in different units. Write it alike in both.")
 
 
-def _check_same_units(study: StudyCases, cohort: Cohort, second: Table) -> None:
+def _check_same_units(study: "StudyCases", cohort: Cohort, second: Table) -> None:
     """Refuse a second file that itself gives another unit than the first does, to a column that the score reads."""
     for column in study.columns_read(study.score.column):
         name_there = second.if_present(cohort.column_for(column))
@@ -171,7 +177,7 @@ def _unit_in_file(cases: Cases) -> str | None:
     return TimeScale.of(cases.table, replace(cases.selection, time_unit=None)).unit
 
 
-def _differ_in_percent_signs(study: StudyCases, second: Cases, selection: Selection) -> bool:
+def _differ_in_percent_signs(study: "StudyCases", second: Cases, selection: Selection) -> bool:
     """Whether only one of the two files writes the score, or a column that it is computed from, as percentages."""
     first = study.cases
     if first.scores.percent != second.scores.percent and first.possible_scale != second.possible_scale:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
+from cutline.cases.patients import numbers_from_one
+from cutline.tables.table import Table
 from cutline.words import all_of, counted
 
-from .cohorts import validation_cases
-from .record import Trial, TrialVerdict
+from .record import TableIdentity, Trial, TrialVerdict
 from .study_cases import StudyCases
 
 _CHANCE_AREA = 0.5
@@ -96,7 +97,7 @@ class Judgement:
 
 def judge(study: StudyCases, trial: Trial, pooled: bool) -> Judgement:
     """Judge the current rule in the validation cases as they are now read, against the goal of its trial."""
-    cases = validation_cases(study)
+    cases = study.validation_cases()
     groups = _judge_groups(study, trial.goal, cases)
     return Judgement(
         targets=_judge_targets(study, trial.goal, cases.counts.judged(study.rule)),
@@ -131,12 +132,45 @@ def _judge_groups(study: StudyCases, goal: str, cases: Cases) -> dict[str, tuple
 
 def _rows_of_development_patients(study: StudyCases, cases: Cases) -> int:
     """How many validation rows have an identifier that a development row has too."""
-    cohort = study.analysis.cohort
-    selection = cohort.selection if cohort else study.analysis.selection
-    identifier = study.table.if_present(selection.identifier)
-    if not identifier:
+    analysis = study.analysis
+    identifier = _identifier_on_both_sides(study)
+    if not (identifier and analysis.validation_data):
+        return 0
+    if analysis.record.kinship(analysis.source.data, analysis.validation_data) is False and are_numbered_alike(study):
         return 0
     return study.cached(Cases.shared_identifiers, cases, study.cases, identifier)
+
+
+def _identifier_on_both_sides(study: StudyCases) -> str | None:
+    cohort = study.analysis.cohort
+    selection = cohort.selection if cohort else study.analysis.selection
+    return study.table.if_present(selection.identifier)
+
+
+def are_numbered_alike(study: StudyCases) -> bool:
+    """Whether each of two files numbers its patients from 1, so that only the user can say if they are the same."""
+    identifier = _identifier_on_both_sides(study)
+    if not (identifier and study.second and study.second.has(identifier)):
+        return False
+    return all(study.cached(_numbers_from_one, table, identifier) for table in (study.table, study.second))
+
+
+def _numbers_from_one(table: Table, column: str) -> bool:
+    return numbers_from_one(table.column(column))
+
+
+def data_in_doubt(study: StudyCases) -> list[TableIdentity]:
+    """The tables of which it matters, and has not been said, whether they hold the validation file's patients."""
+    analysis = study.analysis
+    if not analysis.cohort:
+        return []
+    tables = [analysis.source.data] if are_numbered_alike(study) else []
+    fitting = analysis.record.fitting(study.score.column)
+    if fitting and fitting.validation:
+        tables.append(fitting.validation)
+    return [
+        table for table in dict.fromkeys(tables) if analysis.record.kinship(table, analysis.cohort.source.data) is None
+    ]
 
 
 def _is_below_chance(study: StudyCases, cases: Cases) -> bool:

@@ -157,10 +157,13 @@ def with_second_values(keywords: Keywords) -> dict[str, Any]:
         names = keywords.get(name)
         if not (setting.second and isinstance(names, list | tuple) and all(isinstance(text, str) for text in names)):
             continue
-        if len(names) > 2:
-            raise m.InputError(f"Name at most two columns for the {name}: the event's, and then the last contact's.")
         del result[name]
-        result.update(zip((name, setting.second), names, strict=False))
+        if SETTINGS[setting.second].is_repeated and names:
+            result |= {name: names[0], setting.second: (*names[1:], *as_texts(keywords.get(setting.second, ())))}
+        elif len(names) > 2:
+            raise m.InputError(f"Name at most two columns for the {name}: the event's, and then the last contact's.")
+        else:
+            result.update(zip((name, setting.second), names, strict=False))
     return result
 
 

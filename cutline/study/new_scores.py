@@ -5,13 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from cutline import metrics as m
+from cutline.cases.cases import Cases
 from cutline.cells.score_cells import Score
 from cutline.tables.table import Table
 
 from .analysis import Analysis
+from .record import Fitting, TableIdentity
 from .scores.combination import Combination
 from .scores.derived_columns import CODE_FIELDS, with_codes_of
 from .scores.formula import Formula, FormulaTerm, rewrite_terms, with_brackets
+from .scores.recalibration import Recalibration, predicted_risks
 
 DEFAULT_COMBINATION_NAME = "Combined score"
 _LONGEST_NAME = 80
@@ -59,13 +62,48 @@ def with_combination(
     return with_current_score(analysis, replace(analysis.score(combination.name), probability=True))
 
 
-def free_name(table: Table) -> str:
-    """The first name for a combination that no column or score has."""
-    name = DEFAULT_COMBINATION_NAME
+def with_recalibration(
+    analysis: Analysis, table: Table, cases: Cases, with_slope: bool, validation: TableIdentity | None
+) -> Analysis:
+    """The analysis with a recalibration of its current score in some cases as the current one.
+
+    `validation` are the data of those cases, unless they are the development cases.
+    """
+    column = analysis.scores[0].column
+    line = m.recalibrate(cases.used_sample, predicted_risks(cases), with_slope)
+    recalibration = Recalibration("", column, line, with_slope)
+    alike = [known for known in analysis.recalibrations if replace(known, name="") == recalibration]
+    if alike:
+        return with_current_score(analysis, analysis.score(alike[0].name))
+    name = free_name(table, f"Recalibrated {column}"[:_LONGEST_NAME])
+    fittings = (*analysis.record.fittings, Fitting(name, analysis.scope, validation))
+    analysis = replace(
+        analysis,
+        recalibrations=(*analysis.recalibrations, replace(recalibration, name=name)),
+        record=replace(analysis.record, fittings=fittings),
+    )
+    return with_current_score(analysis, Score(name, probability=True))
+
+
+def as_shares(rule: m.Rule, scale: float) -> m.Rule | None:
+    """A rule on risks from 0 to `scale`, for risks from 0 to 1. None for one that would need more than new edges."""
+    if scale == 1:
+        return rule
+    if not isinstance(rule, m.Thresholds):
+        return None
+    low, high = (m.without_noise(edge / scale, 1) for edge in (rule.low, rule.high))
+    if isinstance(rule, m.Tiers):
+        return replace(rule, low=low, high=high, inner=tuple(m.without_noise(edge / scale, 1) for edge in rule.inner))
+    return replace(rule, low=low, high=high)
+
+
+def free_name(table: Table, stem: str = DEFAULT_COMBINATION_NAME) -> str:
+    """The first name with this stem that no column or score has."""
+    name = stem
     number = 1
     while table.has(name):
         number += 1
-        name = f"{DEFAULT_COMBINATION_NAME} {number}"
+        name = f"{stem} {number}"
     return name
 
 
@@ -94,10 +132,12 @@ def _with_name_freed(analysis: Analysis, table: Table, name: str) -> Analysis:
 
 
 def _is_relied_on(analysis: Analysis, name: str) -> bool:
-    """Whether a pin, the record or a combination names a score. A rule that was chosen or validated is on record."""
+    """Whether a pin, the record or another score names a score. A rule that was chosen or validated is on record."""
     rules = [pin.rule for pin in analysis.pins]
     rules += [origin.rule for origin in analysis.record.origins]
     if any(rule.column == name for rule in rules):
+        return True
+    if any(recalibration.column == name for recalibration in analysis.recalibrations):
         return True
     return any(name in combination.markers for combination in analysis.combinations)
 

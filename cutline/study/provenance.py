@@ -16,8 +16,9 @@ from .score_rule import ScoreRule
 from .shown_rankings import are_the_leaders, ranking_scopes_behind
 from .study_cases import StudyCases
 
-# "pooled" has seen the rows that are now kept for validation. "elsewhere" was set on other patients.
-Provenance = Literal["starting", "explored", "pooled", "elsewhere", "prespecified"]
+# "pooled" was set on rows that are now kept for validation, "moved" while those were shown, and "recalibrated" is on
+# a score that was fitted to them. "elsewhere" was set on other patients.
+Provenance = Literal["starting", "explored", "pooled", "moved", "recalibrated", "elsewhere", "prespecified"]
 
 
 def origins_behind(analysis: Analysis, rule: ScoreRule) -> list[Origin]:
@@ -64,6 +65,46 @@ def provenance_of(analysis: Analysis, origins: list[Origin]) -> Provenance:
     return "explored"
 
 
+def was_moved_in_view(analysis: Analysis, rule: ScoreRule) -> bool:
+    """Whether a rule was set while the validation cases were shown.
+
+    So was one that was set by hand after such a move of its score, since it may be that rule typed in again.
+    """
+    origins = analysis.record.origins
+    moves = [place for place, origin in enumerate(origins) if _is_move_in_view(analysis, origin, rule.column)]
+    own = [place for place, origin in enumerate(origins) if origin.rule == rule]
+    if not moves or (own and own[0] < moves[0] and set(own).isdisjoint(moves)):
+        return False
+    return not set(own).isdisjoint(moves) or not any(origins[place].how == "chosen" for place in own)
+
+
+def _is_move_in_view(analysis: Analysis, origin: Origin, column: str) -> bool:
+    now = analysis.validation_data
+    if not (origin.seen and now) or origin.rule.column != column:
+        return False
+    if analysis.cohort:
+        return origin.seen.key == now.key
+    return origin.seen == origin.scope.data and analysis.record.are_same_patients(origin.seen, now)
+
+
+def was_fitted_to_validation_cases(study: StudyCases) -> bool:
+    """Whether the score, or the rule's second test, was recalibrated in some of the cases that now judge it."""
+    analysis = study.analysis
+    now = analysis.validation_data
+    for fitting in filter(None, map(analysis.record.fitting, _scores_of_rule(study))):
+        if fitting.validation or not now:
+            fitted_to = fitting.validation or fitting.scope.data
+            if analysis.record.are_same_patients(fitted_to, now or analysis.source.data):
+                return True
+        elif _holds_validation_cases(study, fitting.scope):
+            return True
+    return False
+
+
+def _scores_of_rule(study: StudyCases) -> list[str]:
+    return [study.score.column, study.rule.then.test.column] if study.rule.then else [study.score.column]
+
+
 def imprecision_behind(record: Record, rule: ScoreRule) -> m.Imprecision | None:
     """The assay's imprecision that the rule's band came from, whatever groups or second test were added to it since."""
     bands = {part.thresholds for part in rule.rule.first.parts}
@@ -78,10 +119,7 @@ def imprecision_behind(record: Record, rule: ScoreRule) -> m.Imprecision | None:
 
 def was_ranked_in_validation_cases(study: StudyCases) -> bool:
     """Whether the validation cases helped to choose the rule's markers, by being in a ranking that was shown."""
-    scores = [study.score.column]
-    if study.rule.then:
-        scores.append(study.rule.then.test.column)
-
+    scores = _scores_of_rule(study)
     scopes: set[Scope] = set()
     for score in scores:
         scopes.update(ranking_scopes_behind(study.analysis, score))

@@ -41,7 +41,8 @@ class Scope:
 class Origin:
     """The fact that a rule was looked at or chosen for a goal in some cases, or was said to be fixed before them.
 
-    A band may have been worked out from an assay's `imprecision`.
+    A band may have been worked out from an assay's `imprecision`. A rule that was moved while validation cases were
+    shown has those data as `seen`.
     """
 
     rule: ScoreRule
@@ -49,6 +50,7 @@ class Origin:
     how: Literal["looked at", "chosen", "prespecified"] = "looked at"
     goal: str = ""
     imprecision: m.Imprecision | None = None
+    seen: TableIdentity | None = None
 
     def __post_init__(self) -> None:
         _check_goal(self.goal)
@@ -60,7 +62,8 @@ class Trial:
 
     Attributes:
         rule: None for a trial that format 1 counted and did not keep.
-        file: The second file that held the cases. Without one, they were the scope's held-out rows.
+        file: The second file that held the cases. Without one, they were the scope's held-out rows, or all its rows
+            if it holds none out.
         column: The score's column among those cases.
         verdict: What came of it then, as does `finding`. Both speak only while those cases are not at hand.
         unverified: How partial verification was then allowed for.
@@ -84,8 +87,15 @@ class Trial:
 
     @property
     def title(self) -> str:
-        """What the validation cases are called: the second file's title, or the condition that held them out."""
+        """What the validation cases are called: their file's title, or the condition that held them out."""
+        if self.is_in_own_cases:
+            return self.scope.data.title
         return self.file.title if self.file else str(self.scope.held_out)
+
+    @property
+    def is_in_own_cases(self) -> bool:
+        """Whether the rule came from elsewhere, so that the study had no development cases."""
+        return self.file is None and self.scope.held_out is None
 
 
 def _check_goal(goal: str) -> None:
@@ -136,6 +146,27 @@ class ShownRanking:
 
 
 @dataclass(frozen=True)
+class Fitting:
+    """The fact that a score was recalibrated in a scope's cases, or else in these `validation` data."""
+
+    column: str
+    scope: Scope
+    validation: TableIdentity | None = None
+
+
+@dataclass(frozen=True)
+class Review:
+    """The `totals` that a rule had in a scope's cases on some `day`. `fit` is as in a `Trial`."""
+
+    name: str
+    day: str
+    scope: Scope
+    rule: ScoreRule
+    fit: str
+    totals: m.PeriodTotals
+
+
+@dataclass(frozen=True)
 class Record:
     """The facts about an analysis's rules and markers. Those of each kind are in the order in which they happened."""
 
@@ -144,6 +175,8 @@ class Record:
     kinships: tuple[Kinship, ...] = ()
     pickings: tuple[Picking, ...] = ()
     rankings: tuple[ShownRanking, ...] = ()
+    fittings: tuple[Fitting, ...] = ()
+    reviews: tuple[Review, ...] = ()
 
     def origins_of(self, rule: ScoreRule) -> list[Origin]:
         """The origins of one rule, oldest first."""
@@ -159,6 +192,16 @@ class Record:
     def with_trial(self, trial: Trial) -> Self:
         """The record with one more trial."""
         return replace(self, trials=(*self.trials, trial))
+
+    def with_review(self, review: Review) -> Self:
+        """The record with one more review, unless the last one says the same."""
+        if self.reviews and replace(self.reviews[-1], day=review.day) == review:
+            return self
+        return replace(self, reviews=(*self.reviews, review))
+
+    def fitting(self, column: str) -> Fitting | None:
+        """Where a score was recalibrated, if it was."""
+        return next((fitting for fitting in self.fittings if fitting.column == column), None)
 
     def picking(self, column: str, now: Scope) -> Picking | None:
         """The last time that a marker was picked for the scope's outcome, in the scope's patients."""
@@ -195,6 +238,8 @@ class Record:
         return self.kinship(first, second) is not False
 
     def other_tables(self, table: TableIdentity) -> list[TableIdentity]:
-        """The tables that rules were set on, apart from this one."""
-        by_key = {origin.scope.data.key: origin.scope.data for origin in self.origins}
+        """The tables that rules were set on, and the one that was last reviewed, apart from this one."""
+        reviewed = [review for review in self.reviews if review.scope.data.key != table.key]
+        tables = [origin.scope.data for origin in self.origins] + [review.scope.data for review in reviewed[-1:]]
+        by_key = {other.key: other for other in tables}
         return [other for other in by_key.values() if other.key != table.key]

@@ -9,15 +9,25 @@ from cutline.words import grey_zone
 
 from .analysis import Analysis
 from .judgement import Judgement, judge
-from .provenance import Provenance, imprecision_behind, origins_behind, provenance_of, was_ranked_in_validation_cases
+from .provenance import (
+    Provenance,
+    imprecision_behind,
+    origins_behind,
+    provenance_of,
+    was_fitted_to_validation_cases,
+    was_moved_in_view,
+    was_ranked_in_validation_cases,
+)
 from .record import Origin, Picking, Trial, TrialVerdict
 from .study_cases import StudyCases
 from .trials import OtherTrial, asks_the_same, new_trial, other_trials, trials_here
 
 _PROVENANCE_WORDS: dict[Provenance, str] = {
-    "starting": "The best balance in these cases (Youden's index)",
-    "explored": "Explored on these data",
+    "starting": "The best balance in {cases} (Youden's index)",
+    "explored": "Explored on {data}",
     "pooled": "Explored on these data, validation rows included",
+    "moved": "Moved while the validation cases were shown",
+    "recalibrated": "On a score that was recalibrated in the validation cases",
     "elsewhere": "Set on other data",
     "prespecified": "Pre-specified",
 }
@@ -40,6 +50,7 @@ class Standing:
             that is not the present one.
         other_outcome: The threshold of the outcome that it was set for, if that is not the present one.
         other_trials: All its other results.
+        is_told_in_validation: Whether its words stand beside the validation cases, which are then “these”.
         was_ranked: Whether its markers were chosen after a ranking that held the validation cases.
     """
 
@@ -55,6 +66,12 @@ class Standing:
     other_outcome: str = ""
     other_trials: tuple[OtherTrial, ...] = ()
     was_ranked: bool = False
+    is_told_in_validation: bool = False
+
+    @property
+    def has_seen_validation(self) -> bool:
+        """Whether the validation cases had a hand in the rule, so that they are no independent test of it."""
+        return self.kind in ("pooled", "moved", "recalibrated")
 
     @property
     def is_mixed(self) -> bool:
@@ -93,7 +110,9 @@ class Standing:
 
     @property
     def _origin_text(self) -> str:
-        text = _PROVENANCE_WORDS[self.kind]
+        text = _PROVENANCE_WORDS[self.kind].format(cases="these cases", data="these data")
+        if self.is_told_in_validation:
+            text = _PROVENANCE_WORDS[self.kind].format(cases="the development cases", data="the development cases")
         if self.goal and self.kind != "starting":
             rounded = "rounded; " if self.rounded else ""
             relation = "goal" if self.meets_goal else "falls short of the goal"
@@ -122,7 +141,7 @@ def standing_of(study: StudyCases) -> Standing:
     origins = origins_behind(analysis, rule)
     was_ranked = was_ranked_in_validation_cases(study)
     standing = Standing(
-        kind="pooled" if was_ranked else provenance_of(analysis, origins),
+        kind="pooled" if was_ranked else _provenance(study, origins),
         picking=picking,
         imprecision=imprecision_behind(analysis.record, rule),
         other_horizon=_other_horizon(study, origins[-1]),
@@ -134,6 +153,22 @@ def standing_of(study: StudyCases) -> Standing:
         goal = choices[-1].goal
         standing = replace(standing, goal=goal, meets_goal=_meets_goal(study, goal), rounded=choices[-1].rule != rule)
     return _with_trials(study, standing)
+
+
+def _provenance(study: StudyCases, origins: list[Origin]) -> Provenance:
+    analysis = study.analysis
+    if analysis.validation_data and was_fitted_to_validation_cases(study):
+        return "recalibrated"
+    if was_moved_in_view(analysis, study.score_rule.unnamed):
+        return "moved"
+    return provenance_of(analysis, origins)
+
+
+def comes_from_elsewhere(study: StudyCases, standing: Standing) -> bool:
+    """Whether the study's own cases had no hand in its rule or its score, and so can judge them."""
+    if standing.kind not in ("prespecified", "elsewhere") or standing.picking:
+        return False
+    return not (study.fit_of(study.score.column).digest or was_fitted_to_validation_cases(study))
 
 
 def _other_horizon(study: StudyCases, origin: Origin) -> str:
@@ -170,10 +205,13 @@ def _with_trials(study: StudyCases, untried: Standing) -> Standing:
     now = new_trial(study)
     recorded = next((trial for trial in trials_here(study.analysis) if asks_the_same(now, trial)), None)
     others = other_trials(study.analysis, now, recorded)
-    if not recorded or not study.can_validate:
+    if not recorded or study.awaited_cohort:
         return replace(untried, trial=recorded, other_trials=others)
+    has_seen_them = untried.has_seen_validation
+    if recorded.is_in_own_cases:
+        has_seen_them = not comes_from_elsewhere(study, untried)
     try:
-        judgement = judge(study, recorded, pooled=untried.kind == "pooled")
+        judgement = judge(study, recorded, pooled=has_seen_them)
     except m.InputError:  # the Validate view says why; the rule's other pages go on
         unread = replace(recorded, verdict=None, finding="the cases can no longer be read")
         return replace(untried, trial=unread, other_trials=others)
@@ -196,7 +234,8 @@ def _has_improved(recorded: Trial, verdict: TrialVerdict) -> bool:
 
 def discarded_data(analysis: Analysis) -> list[str]:
     """The titles of the validation data that rules were tried on, and that are no longer in use."""
-    has_validation_data = analysis.cohort or analysis.selection.held_out
-    in_use = trials_here(analysis) if has_validation_data else []
+    in_use = trials_here(analysis)
+    if not analysis.validation_data:
+        in_use = [trial for trial in in_use if trial.is_in_own_cases and trial.rule]
     titles = [trial.title for trial in analysis.record.trials if trial not in in_use]
     return list(dict.fromkeys(titles))

@@ -15,18 +15,25 @@ from cutline.words import quoted
 
 from . import new_scores
 from .analysis import MOST_PINS, Analysis, Cohort, Source
-from .cohorts import carried_selection, validation_cases
+from .cohorts import carried_selection
 from .group_rules import GroupCutoffs, rule_by_group, thresholds_for_everyone, thresholds_without_groups
-from .judgement import with_weighing
+from .judgement import data_in_doubt, with_weighing
+from .provenance import was_moved_in_view
 from .record import Kinship, Origin, TableIdentity, Trial
+from .reviews import review_of
 from .score_rule import Candidate, Pin, ScoreRule, unused_pin_name
 from .shown_rankings import with_earlier_scores
-from .standing import Standing, standing_of
+from .standing import Standing, comes_from_elsewhere, standing_of
 from .study_cases import StudyCases
 from .trials import new_trial
 from .user_names import with_class_names, with_score_name
 
 _MOST_WORDS_QUOTED = 30
+
+
+def _is_starting_rule(study: StudyCases, held: ScoreRule) -> bool:
+    """Whether a rule is the one that its score had in a study, before any was set."""
+    return not study.rule_in_hand(held.column) and held.rule == study.rule_of(held.column)
 
 
 class Study(StudyCases):
@@ -71,6 +78,27 @@ class Study(StudyCases):
         With `best`, only so many of them are taken. With no markers, those are the best of every usable column.
         """
         return self._with_analysis(new_scores.with_combination(self.analysis, self.table, markers, logs, name, best))
+
+    def with_recalibration(self, with_slope: bool = True, in_validation: bool = False) -> "Study":
+        """Move to a new score: the true risk that the current one stands for in the development or validation cases.
+
+        Without the slope, only the level of the risks changes. Thresholds in hand keep the risks that they state.
+        """
+        earlier = self.analysis.recalibration(self.score.column)
+        study = self.development.on_score(earlier.column) if earlier else self.development
+        if not study.cases.risk_scale:
+            raise m.InputError("Only a score that is marked as a probability can be recalibrated.", "probability")
+        validation = study.analysis.validation_data if in_validation else None
+        if in_validation and not validation:
+            raise m.InputError("There are no validation cases to recalibrate in.", "validate", "validate_where")
+        cases = study.validation_cases() if in_validation else study.cases
+        study = study._with_analysis(
+            new_scores.with_recalibration(study.analysis, study.table, cases, with_slope, validation)
+        )
+        held = self.rule_in_hand(self.score.column)
+        if held is None or self.score.lower_is_event or study.rule_in_hand(study.score.column):
+            return study
+        return study.with_rule(new_scores.as_shares(held, self.development.cases.risk_scale or 1) or study.rule)
 
     def with_names(
         self,
@@ -128,6 +156,7 @@ class Study(StudyCases):
             compared=tuple(column for column in analysis.compared if if_present(column)),
             rules=tuple(rules),
             group=if_present(analysis.group),
+            also_by=tuple(filter(if_present, analysis.also_by)),
             date=if_present(analysis.date),
             fold=if_present(analysis.fold),
         )
@@ -138,7 +167,20 @@ class Study(StudyCases):
         """Set the rule of the current score, or of another."""
         score = self.analysis.score(column) if column else self.score
         others = [held for held in self.analysis.rules if not held.shares_axis(score)]
-        return self.changed(rules=(*others, ScoreRule.on(score, rule)))
+        moved = self.changed(rules=(*others, ScoreRule.on(score, rule)))
+        return moved.with_moves_seen(self) if self.shows_validation else moved
+
+    def with_moves_seen(self, before: "Study") -> "Study":
+        """Record that the rules which are new since an earlier study were set while the validation cases were shown."""
+        study = self
+        for held in self.analysis.rules:
+            rule = held.unnamed
+            is_new_score = not before.table.has(held.column)  # which takes over a rule, and moves none
+            if is_new_score or before.analysis.record.origins_of(rule) or was_moved_in_view(study.analysis, rule):
+                continue
+            if held not in before.analysis.rules and not _is_starting_rule(before, held):
+                study = study._with_origin(Origin(rule, self.analysis.scope, seen=self.analysis.validation_data))
+        return study
 
     def with_candidate(self, candidate: Candidate) -> "Study":
         """Take up a rule, with its score, its direction and any subset, and record the goal or assay behind it."""
@@ -257,21 +299,31 @@ class Study(StudyCases):
         """The study with no groups and no second test in any score's rule, for what is about each score by itself."""
         if not any(held.rule.columns for held in self.analysis.rules):
             return self
-        study = self.with_rule(thresholds_for_everyone(self)) if self.rule.columns else self
+        study = self.with_rule(thresholds_for_everyone(self.development)) if self.rule.columns else self
         rules = tuple(replace(held, rule=held.rule.thresholds) for held in study.analysis.rules)
         return self.changed(rules=rules)
 
     @property
     def by_period(self) -> "Study":
         """The study whose subgroups are the periods of its `date`."""
-        return self.changed(group=self.analysis.date, group_by=self.analysis.period or "")
+        return self.changed(group=self.analysis.date, group_by=self.analysis.period or "", also_by=())
+
+    @property
+    def by_each_column(self) -> list["Study"]:
+        """A study for each column of subgroups, with that column alone. Further columns are split as suits them."""
+        analysis = self.analysis
+        if not analysis.also_by:
+            return [self] if analysis.group else []
+        ways = {analysis.group: analysis.group_by}
+        return [self.changed(group=one, group_by=ways.get(one, ""), also_by=()) for one in analysis.group_columns]
 
     # The record
 
     @property
     def standing(self) -> Standing:
         """Where the current rule came from, and how it did in other patients."""
-        return self.result_of(standing_of)
+        standing = self.development.result_of(standing_of)
+        return replace(standing, is_told_in_validation=True) if self.shows_validation else standing
 
     def prespecified(self, was: bool = True) -> "Study":
         """Record the user's word that the current rule was, or was not, fixed before these data were seen."""
@@ -304,6 +356,29 @@ class Study(StudyCases):
         record = self.analysis.record
         kinships = tuple(Kinship(table.key, self.analysis.source.data.key, same) for table in tables)
         return self.changed(record=replace(record, kinships=record.kinships + kinships))
+
+    def with_validation_patients(self, same: bool) -> "Study":
+        """Say whether the validation file holds the same patients as the tables that it could be mistaken for."""
+        now = self.analysis.validation_data
+        record = self.analysis.record
+        kinships = tuple(Kinship(table.key, now.key, same) for table in data_in_doubt(self) if now)
+        return self.changed(record=replace(record, kinships=record.kinships + kinships))
+
+    def as_new_period(self, same_as_last: bool = False) -> "Study":
+        """Take the table for a later period's other patients, with none of them set aside for validation.
+
+        With `same_as_last`, it is instead a correction of the table that was last reviewed.
+        """
+        study = self.without_cohort().with_selection(replace(self.analysis.selection, held_out=None))
+        tables = [table for table, is_same in study.earlier_data.items() if is_same is None]
+        reviewed = [review.scope.data for review in self.analysis.record.reviews if review.scope.data in tables]
+        for table in tables:
+            study = study.with_patients(same_as_last and [table] == reviewed[-1:], table)
+        return study
+
+    def reviewed(self, name: str = "") -> "Study":
+        """Keep these cases' totals under the decision, or else the current rule, to hold a later period against."""
+        return self.changed(record=self.analysis.record.with_review(review_of(self.development.at_decision(), name)))
 
     def _with_rule_in_hand(self) -> "Study":
         """Hold on to the current rule. The one that a score starts from goes on record as chosen in these cases."""
@@ -338,8 +413,18 @@ class Study(StudyCases):
         return replace(self.changed(cohort=None), second=None)
 
     def validated(self, target: str = "") -> "Study":
-        """Judge the current rule on the validation data, against its goal or a `target`, and put that on record."""
-        cases = validation_cases(self)
+        """Judge the current rule on the validation data, against its goal or a `target`, and put that on record.
+
+        With no such data, a rule that was pre-specified or set on other patients is judged in the study's own cases.
+        """
+        if not (self.analysis.validation_data or comes_from_elsewhere(self, self.standing)):
+            raise m.InputError(
+                "To validate, give a second file, or name a split column. A rule from elsewhere needs neither, if it "
+                "is marked as pre-specified.",
+                "validate",
+                "validate_where",
+            )
+        cases = self.validation_cases()
         cases.counts.matrix(self.rule)  # refuses a rule that these cases cannot be counted under
         if target and not m.Goal.parse(target).verdicts(self.matrix):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, TypeVarTuple, cast
+from typing import Any, Literal, Self, TypeVar, TypeVarTuple, cast
 
 from cutline import metrics as m
 from cutline.cases.beside import Beside
 from cutline.cases.case_selection import read_second_test, select_cases
 from cutline.cases.cases import Cases
-from cutline.cases.groups import VALUES, count_each_group
+from cutline.cases.groups import VALUES, count_each_group, group_rows
 from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
 from cutline.cells.categories import BLANK
@@ -20,13 +20,17 @@ from cutline.tables.table import Table
 from cutline.words import Names, counted
 
 from .analysis import Analysis
+from .cohorts import select_validation_cases
+from .new_scores import with_current_score
 from .pairing import MOST_COMPARED, count_unpaired, pair_cases
 from .score_rule import ScoreRule
 from .scores.column_scores import column_definition
 from .scores.definition import ColumnPairs, Fit, ScoreDefinition, ScoreFit
 from .scores.derived_columns import with_derived_names
 from .study_cache import StudyCache
+from .trials import trials_here
 
+Side = Literal["development", "validation"]
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 # How to read each second test, by its column and the order of its words; or why it cannot be read.
@@ -40,7 +44,9 @@ class StudyCases:
     Attributes:
         second: The validation file's table.
         resampled: Whether results have the intervals that take a bootstrap.
-        withheld: Pairs a column with each of its categories that a report must not name.
+        withheld: Each category that a report must not name, after its side and its column.
+        side: Whose cases the study shows. Scores are fitted, and standings judged, in the development cases either way.
+        overlaid: Whether both sides are shown together, and so share their axes and their slider's stops.
     """
 
     table: Table
@@ -48,7 +54,9 @@ class StudyCases:
     second: Table | None = None
     resampled: bool = False
     cache: StudyCache = field(default_factory=StudyCache)
-    withheld: frozenset[tuple[str, str]] = frozenset()
+    withheld: frozenset[tuple[Side, str, str]] = frozenset()
+    side: Side = "development"
+    overlaid: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "table", with_derived_names(self.table, tuple(self.analysis.derived)))
@@ -67,19 +75,73 @@ class StudyCases:
 
     def result_of(self, function: Callable[[Self, *Arguments], T], *arguments: *Arguments) -> T:
         """`function(self, *arguments)`, computed once for this analysis."""
-        key = (function, self.table, self.analysis, self.second, self.resampled, self.withheld, *arguments)
+        showing = (self.resampled, self.withheld, self.side, self.overlaid)
+        key = (function, self.table, self.analysis, self.second, showing, *arguments)
         return self.cache.study_results.get(key, lambda: function(self, *arguments))
+
+    # Either side
+
+    @property
+    def shows_validation(self) -> bool:
+        """Whether the cases that the study shows are the validation cases."""
+        return self.side == "validation"
+
+    @cached_property
+    def development(self) -> Self:
+        """The study of the development cases alone."""
+        if not (self.shows_validation or self.overlaid):
+            return self
+        return replace(self, side="development", overlaid=False)
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether some rule has been judged in the validation cases that are at hand, so that they may be shown."""
+        if not self.can_validate:
+            return False
+        held_out = self.analysis.selection.held_out
+        return any(trial.file or trial.scope.held_out == held_out for trial in trials_here(self.analysis))
+
+    @cached_property
+    def in_validation(self) -> Self:
+        """The study of the validation cases alone. It is refused until a rule is locked."""
+        if not self.is_locked:
+            raise m.InputError("Lock the rule before you look at the validation cases.")
+        return replace(self, side="validation", overlaid=False)
+
+    @cached_property
+    def in_both(self) -> Self:
+        """The study of the validation cases, over a `backdrop` of the development cases."""
+        return replace(self.in_validation, overlaid=True)
+
+    @cached_property
+    def backdrop(self) -> Self | None:
+        """The development side of a study whose validation cases are drawn over it; else None."""
+        return replace(self, side="development") if self.overlaid and self.shows_validation else None
+
+    @property
+    def whose_cases(self) -> str:
+        """The name of the side that is shown, where the study has two; else empty."""
+        return self.side if self.can_validate else ""
+
+    def column_here(self, column: str) -> str:
+        """What one of the first file's columns is called among the cases that are shown."""
+        cohort = self.analysis.cohort
+        return cohort.column_for(column) if cohort and self.shows_validation else column
 
     # Any score
 
     @cached_property
     def _fits(self) -> dict[ScoreDefinition[Any], ScoreFit]:
+        return {} if self.development is self else self.development._fits
+
+    @cached_property
+    def _validation_cases(self) -> dict[str, Cases]:
         return {}
 
     def fitted(self, definition: ScoreDefinition[Fit]) -> Fit:
         """A score's fit to the development cases, made once for this study."""
         if definition not in self._fits:
-            self._fits[definition] = definition.fit(self)
+            self._fits[definition] = definition.fit(self.development)
         return cast(Fit, self._fits[definition])
 
     def fit_of(self, score: str) -> ScoreFit:
@@ -96,8 +158,23 @@ class StudyCases:
         return self.analysis.naming.shown_score_name(self.table, column)
 
     def cases_of(self, column: str) -> Cases:
-        """A score's development cases."""
+        """A score's cases, on the side that is shown."""
+        if self.shows_validation:
+            return self.validation_cases(column)
         return self.select(self.table, self.analysis.selection, self.analysis.score(column))
+
+    def validation_cases(self, column: str = "") -> Cases:
+        """The validation cases of the current score, or of another, whichever side is shown."""
+        column = column or self.score.column
+        if column not in self._validation_cases:
+            self._validation_cases[column] = select_validation_cases(self.development.on_column(column))
+        return self._validation_cases[column]
+
+    def on_column(self, column: str) -> Self:
+        """The study with another current score, to read from. Unlike `Study.on_score`, it is no change to keep."""
+        if column == self.score.column:
+            return self
+        return replace(self, analysis=with_current_score(self.analysis, self.analysis.score(column)))
 
     def rule_in_hand(self, column: str) -> m.Rule | None:
         """The rule that was last set for a score in its present direction and order, if any was."""
@@ -105,8 +182,8 @@ class StudyCases:
         return next((held.rule for held in self.analysis.rules if held.shares_axis(score)), None)
 
     def rule_of(self, column: str) -> m.Rule:
-        """A score's rule in hand, or else the best balance in its cases."""
-        return self.rule_in_hand(column) or self.cached(m.youden_cutoff, self.cases_of(column).counts)
+        """A score's rule in hand, or else the best balance in its development cases."""
+        return self.rule_in_hand(column) or self.cached(m.youden_cutoff, self.development.cases_of(column).counts)
 
     # From rows to cases
 
@@ -191,12 +268,12 @@ class StudyCases:
 
     @property
     def cases(self) -> Cases:
-        """The current score's development cases."""
+        """The current score's cases."""
         return self.cases_of(self.score.column)
 
     @property
     def counts(self) -> m.Counts:
-        """The counts of the current score's development cases."""
+        """The counts of the current score's cases."""
         return self.cases.counts
 
     @property
@@ -208,8 +285,8 @@ class StudyCases:
     def area_p(self) -> float | None:
         """The p-value of the current score's ROC area, against chance. It allows for any picking or fitting."""
         p = self.cached(m.area_p, self.counts)
-        if p is None:
-            return None
+        if p is None or self.shows_validation:
+            return p
         return self.fit_of(self.score.column).allowing_for_fit(self, p)
 
     @property
@@ -224,7 +301,7 @@ class StudyCases:
 
     @property
     def starting_rule(self) -> m.Thresholds:
-        """Youden's cutoff of the current score, which is its rule until another is set."""
+        """Youden's cutoff in the cases that are shown. In development, it is the rule until another is set."""
         return self.cached(m.youden_cutoff, self.counts)
 
     @property
@@ -234,7 +311,7 @@ class StudyCases:
 
     @property
     def matrix(self) -> m.Matrix:
-        """The current rule's confusion matrix in the development cases."""
+        """The current rule's confusion matrix."""
         return self.counts.matrix(self.rule)
 
     @property
@@ -275,7 +352,17 @@ class StudyCases:
     def _every_group(self) -> dict[str, m.Counts]:
         if not self.analysis.group:
             return {}
-        return self.cached(count_each_group, self.cases, self.analysis.group, self.analysis.group_by)
+        return self.cached(count_each_group, self.cases, *self.grouped_by)
+
+    @property
+    def grouped_by(self) -> tuple[str, str]:
+        """The subgroups' column among the cases, and how it is split. Validation has the bands of development."""
+        column = self.analysis.group or ""
+        way = self.analysis.group_by
+        if self.shows_validation:
+            edges = self.cached(group_rows, self.development.cases, column, way).edges
+            way = "; ".join(edges) + ";" if edges else way
+        return self.column_here(column), way
 
     def groups(self) -> dict[str, m.Counts]:
         """The counts of each subgroup that has figures and is not withheld, by its name."""
@@ -284,7 +371,7 @@ class StudyCases:
 
     def groups_withheld(self) -> set[str]:
         """The subgroups that a report must not name."""
-        return {name for name in self._every_group() if (self.analysis.group, name) in self.withheld}
+        return {name for name in self._every_group() if (self.side, self.analysis.group, name) in self.withheld}
 
     def groups_not_followed(self) -> list[str]:
         """The subgroups in which nobody reached the horizon, and which so have no figures."""

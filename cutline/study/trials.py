@@ -1,12 +1,15 @@
 """Finding a rule's trials in the record: the one on the present validation data, and its others."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cutline.cells.outcome_cells import Outcome
 
 from .analysis import Analysis
 from .record import Trial, TrialVerdict
-from .study_cases import StudyCases
+
+if TYPE_CHECKING:
+    from .study_cases import StudyCases
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def trials_here(analysis: Analysis) -> list[Trial]:
     return [trial for trial in on_a_split if record.are_same_patients(trial.scope.data, analysis.source.data)]
 
 
-def new_trial(study: StudyCases, goal: str = "") -> Trial:
+def new_trial(study: "StudyCases", goal: str = "") -> Trial:
     """A trial of the current rule on the present validation data, with no verdict yet.
 
     A rule that was tried on these data before keeps that goal: a target counts only if it came before the first result.

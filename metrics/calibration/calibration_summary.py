@@ -144,6 +144,18 @@ def _observed_over_expected(counts: Counts, risks: Floats) -> Estimate:
     return log_interval(observed / expected, variance + 1 / effective_events**2)
 
 
+def ratio_and_variance(counts: Counts, scale: float) -> tuple[float, float] | None:
+    """Observed over expected events, and its variance if the risks were true; or None if no event is expected."""
+    risks = as_risk(counts.scores, counts.lower_is_event, scale)
+    cases = np.diff(counts.cases_below)
+    expected = float(risks @ cases)
+    spread = float((risks * (1 - risks)) @ cases)
+    if min(expected, spread) < _LEAST_EXPECTED_EVENTS:
+        return None
+    size = counts.design.size(counts.total, lambda: np.r_[1 - risks, -risks])
+    return counts.events / expected, spread / expected**2 * counts.total / size
+
+
 def _intercept_and_slope(tally: RiskTally) -> tuple[Estimate, Estimate]:
     """Cox's calibration intercept and slope: logistic fits with the predicted logit as offset, and as predictor."""
     logits = tally.logits

@@ -163,4 +163,4 @@ def test_a_groups_sensitivity_says_whom_it_leaves_out(rule, among):
     section = subgroups_view(load(patients(TIERS["three"]), rule, group="site"))
     assert among in section.parts[0].text
     assert among in parts_of(section, Chart)[0].title
-    assert among in parts_of(section, Grid)[1].title
+    assert among in parts_of(section, Grid)[0].title

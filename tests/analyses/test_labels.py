@@ -111,6 +111,10 @@ def table_value(result, section, grid, row, column, label):
             return value_in(result["stages"][row], label)
         case "by_group", _:
             return value_in(result["per_group"]["groups"][name], label)
+        case "subgroups", "Pooled, with 95% interval":
+            return result["pooled"][key]
+        case "subgroups", "To expect at a new site (95%)":
+            return result["pooled"][f"{key}_in_a_new_group"]
         case "subgroups", _:
             return value_in(result["groups"].get(name, result), label)
         case "other_prevalence", _:
@@ -236,11 +240,16 @@ def study_at(kind, **design):
 def test_each_labelled_number_is_the_value_of_that_name(kind, design):
     study = study_at(kind, **design)
     parts = study.analysis.parts
-    result = cutline.evaluate(study, intervals=True, parts=parts) | {"scores": cutline.compare(study)["scores"]}
+    whole = cutline.evaluate(study, intervals=True, parts=parts)
+    compared = cutline.compare(study)
+    whole["scores"] = compared["scores"]
+    whole["validation"]["scores"] = compared["validation"]["scores"]
     sections = [*catalogue.sections(study, "evaluate", parts), *meeting_sections(as_reported(study))]
     in_tables = 0
     in_sentences = 0
+    assert {section.side for section in sections} == {"", "development", "validation"}
     for section in sections:
+        result = whole["validation"] | {"rule": whole["rule"]} if section.side == "validation" else whole
         for part in section.parts:
             if isinstance(part, Grid):
                 in_tables += check_table(result, section, part)

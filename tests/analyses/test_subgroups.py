@@ -25,21 +25,25 @@ def test_the_weak_group_is_the_one_where_the_rule_misses_events_whatever_its_are
     areas = {name: m.areas(counts).auc.value for name, counts in study.groups().items()}
     assert areas["Male"] < areas["Female"]
     assert lead(subgroups_view, study) == (
-        "The rule clearly misses more cases of “outcome = 1” in “Female”: sensitivity 56.0%, against 88.0% in “Male”. "
-        "It raises more false alarms in “Male”: specificity 60.0%, against 99.0% in “Female”."
+        "Allowing for 2 groups, the rule clearly misses more cases of “outcome = 1” in “Female”: sensitivity 56.0%, "
+        "against 88.0% in “Male”. It raises more false alarms in “Male”: specificity 60.0%, against 99.0% in “Female”."
     )
 
 
 def test_a_collapse_in_specificity_is_named_alone():
     study = tally(Dialysis=(19, 1, 30, 10), North=(90, 10, 20, 180), South=(90, 10, 20, 180))
-    assert lead(subgroups_view, study).startswith("The rule clearly raises more false alarms in “Dialysis”: spec")
+    assert lead(subgroups_view, study).startswith(
+        "Allowing for 3 groups, the rule clearly raises more false alarms in “Dialysis”: spec"
+    )
 
 
 def test_a_gap_that_counts_among_two_groups_is_chance_among_twenty():
     weak, usual = (36, 14, 10, 90), (43, 7, 10, 90)
-    assert lead(subgroups_view, tally(A=weak, B=[19 * n for n in usual])).startswith("The rule clearly")
+    assert lead(subgroups_view, tally(A=weak, B=[19 * n for n in usual])).startswith(
+        "Allowing for 2 groups, the rule clearly"
+    )
     many = tally(A=weak, **{f"B{number}": usual for number in range(19)})
-    assert lead(subgroups_view, many).startswith("The rule is not clearly worse in any group")
+    assert lead(subgroups_view, many).startswith("Allowing for 20 groups, the rule is not clearly worse in any")
     assert lead(subgroups_view, tally(A=(2, 2, 2, 2), B=(2, 1, 1, 2))).startswith("These groups are too small")
 
 

@@ -7,7 +7,6 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.study import saved
-from cutline.study.cohorts import validation_cases
 from tests.cases.asking import question
 from tests.cases.followed_patients import followed
 
@@ -27,7 +26,7 @@ def test_identifiers_with_one_stem_may_be_one_patient(column, pattern, rows):
     study = cutline.load(labelled, "ill", "score", **yes.settings)
     assert m.auc(study.counts) == m.auc(cutline.load(frame.assign(id=patient), "ill", "score").counts)
     assert saved.load(saved.dump(study.analysis)) == study.analysis
-    held_out = validation_cases(study.with_random_split(0.4)).used
+    held_out = study.with_random_split(0.4).validation_cases().used
     assert set(np.bincount(patient, held_out)) == {0, rows}
     assert cutline.load(labelled, "ill", "score", **no.settings).counts.patients == len(patient)
 

@@ -9,7 +9,6 @@ import cutline
 from cutline import metrics as m
 from cutline.cells.questions import Question
 from cutline.study.answers import with_answer
-from cutline.study.cohorts import validation_cases
 from tests.cases.asking import question
 
 
@@ -56,7 +55,7 @@ def test_a_validation_file_with_stacked_tests_gets_a_subset_of_its_own():
     wide, _ = stacked()
     study = cutline.load(wide[["ill"]].assign(value=wide.CRP), "ill", "value").with_cohort(cutline.read(stacked(2)[1]))
     with pytest.raises(Question) as raised:
-        validation_cases(study)
+        study.validation_cases()
     study = with_answer(study, raised.value.answers[0].settings, "value", in_second=True)
-    assert sorted(validation_cases(study).counts.scores) == sorted(set(stacked(2)[0].CRP))
+    assert sorted(study.validation_cases().counts.scores) == sorted(set(stacked(2)[0].CRP))
     assert study.counts.total == 80

@@ -9,7 +9,6 @@ import pytest
 import cutline
 from cutline.cases.time_scale import TimeScale, UnitQuestion
 from cutline.study import saved
-from cutline.study.cohorts import validation_cases
 from cutline.study.loading import load
 
 
@@ -100,7 +99,7 @@ def test_naming_the_unit_changes_no_number_and_no_standing(keywords):
     study = study.with_cohort(cutline.read(second)).validated("sensitivity=0.5")
     in_months = named(study, "months")
     assert in_months.standing == study.standing and study.standing.trial
-    assert validation_cases(in_months).horizon_words == "within 24 months"
+    assert in_months.validation_cases().horizon_words == "within 24 months"
     for key in ("counts", "measures", "curve", "over_time", "validation"):
         assert cutline.evaluate(in_months)[key] == cutline.evaluate(study)[key]
     assert "by futime = 24" in cutline.report_html(study)
@@ -111,6 +110,6 @@ def test_a_validation_file_in_another_unit_than_the_named_one_is_refused():
     study = study.with_cohort(cutline.read(followed(2).rename(columns={"futime": "fu_days"})))
     cohort = study.analysis.cohort
     study = study.changed(cohort=replace(cohort, selection=replace(cohort.selection, time="fu_days")))
-    assert validation_cases(named(study, "days")).horizon_words == "within 24 days"
+    assert named(study, "days").validation_cases().horizon_words == "within 24 days"
     with pytest.raises(cutline.InputError, match="different units"):
-        validation_cases(named(study, "months"))
+        named(study, "months").validation_cases()

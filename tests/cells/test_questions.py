@@ -8,7 +8,6 @@ import cutline
 from cutline.cells.questions import Question
 from cutline.cli import main
 from cutline.study.answers import with_answer
-from cutline.study.cohorts import validation_cases
 from cutline.study.saved import dump
 from tests.cases.asking import TALLY, asked, table_of
 from tests.files.common import load, with_scores
@@ -57,7 +56,7 @@ def test_a_validation_files_answers_keep_the_rule_and_its_goal():
         with pytest.raises(Question) as raised:
             study.validated()
         study = with_answer(study, raised.value.answers[0].settings, "score", raised.value.table is study.second)
-    assert (study.counts.total, validation_cases(study).counts.total) == (4, 190)
+    assert (study.counts.total, study.validation_cases().counts.total) == (4, 190)
     assert study.standing == stated and study.pins_here
 
 

@@ -285,7 +285,7 @@ def test_rows_with_no_outcome_and_validation_rows_get_their_calls(run, tmp_path)
         "--calls",
         out := tmp_path / "o.csv",
     )
-    assert [tuple(row[-2:]) for row in csv.reader(out.read_text("utf-8-sig").splitlines())][1:] == [
+    assert [tuple(row[-3:-1]) for row in csv.reader(out.read_text("utf-8-sig").splitlines())][1:] == [
         ("negative", "tn"),
         ("positive", "tp"),
         ("positive", "left out: outcome is missing"),

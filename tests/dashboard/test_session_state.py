@@ -15,7 +15,6 @@ from cutline.dashboard.session.tab_link import Upload
 from cutline.dashboard.session.upload_handlers import read_inbox
 from cutline.files.file_formats import DataFile
 from cutline.study import from_paper, saved
-from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened_study
 from cutline.study.renaming import absent_columns, with_columns_renamed
 
@@ -100,12 +99,12 @@ def test_pins_survive_while_another_analysis_awaits_its_file(validated, with_fil
 
 @pytest.mark.parametrize("awaiting", [False, True])
 def test_a_filter_and_a_rule_survive_wrong_files(filtered, awaiting):
-    before, file = filtered.study.analysis, filtered.loaded.file
+    before, file = filtered.study.reviewed().analysis, filtered.loaded.file
     state = restarted(filtered, with_files=not awaiting)
     for wrong in (b"", b"y,p\n0,1\n1,2\n1,3\n", b"y,p\n0,2\n1,4\n1,3\n", b"y,p\na,1\nb,2\na,3\n"):
         upload(state, DataFile("wrong.csv", wrong))
     upload(state, file)
-    assert state.study.analysis == before and not (state.awaited or state.draft)
+    assert state.study.reviewed().analysis == before and not (state.awaited or state.draft)
 
 
 def test_a_question_can_be_cancelled_and_an_analysis_with_it_is_kept(validated, cohort):
@@ -128,7 +127,7 @@ def test_renamed_columns_carry_the_pins_the_filter_and_the_verdict(validated, ro
     assert "would be the same one" in state.error and state.awaited
     do(state, state.carry_over, state.awaited, state.unmatched, names)
     study = state.study
-    judged = (validation_cases(replace(each, second=before.second)).counts.matrix(RULE) for each in (study, before))
+    judged = (replace(each, second=before.second).validation_cases().counts.matrix(RULE) for each in (study, before))
     assert len(set(judged)) == 1  # the second file's subset is still found under “site”
     assert study.at_pin(study.analysis.pins[0]).matrix == study.matrix == before.matrix
     assert study.analysis.group == "part" and study.analysis.record.trials[0].rule.column == "model"
@@ -150,7 +149,7 @@ def test_a_validation_file_keeps_its_own_names(validated, rows):
     study = replace(
         reopened_study(file, with_columns_renamed(before.analysis, {"risk": "model"})), second=before.second
     )
-    assert validation_cases(study).counts.matrix(RULE) == validation_cases(before).counts.matrix(RULE)
+    assert study.validation_cases().counts.matrix(RULE) == before.validation_cases().counts.matrix(RULE)
 
 
 def test_a_duplicated_tab_has_work_of_its_own_and_a_link_shelves_the_old(validated):
@@ -241,7 +240,7 @@ def test_stop_gives_up_an_upload_but_not_a_question(cohort_file):
 
 
 def test_a_new_pin_on_a_corrected_file_strands_no_old_one(validated, rows):
-    old = validated.study.analysis
+    old = validated.study.reviewed().analysis
     upload(validated, as_file(rows[1:250], "corrected.csv"))
     study = validated.study.with_formula("double", "2 * marker").with_random_split(0.3).locked("sensitivity=0.99")
     do(validated, validated.propose, study.changed(decision="Option 1"))
@@ -260,7 +259,7 @@ def test_a_new_pin_on_a_corrected_file_strands_no_old_one(validated, rows):
 
 def test_pins_on_two_scores_of_one_name_are_not_joined(filtered, rows):
     do(filtered, filtered.propose, filtered.study.with_formula("mine", "2 * marker").pinned("Old"))
-    old = filtered.study.analysis
+    old = filtered.study.reviewed().analysis
     upload(filtered, as_file(rows[1:250], "corrected.csv"))
     do(filtered, filtered.propose, filtered.study.with_formula("mine", "3 * marker").pinned("New"))
     before = filtered.study

@@ -28,6 +28,7 @@ from cutline.report.paper.methods_text import references_section
 from cutline.report.report_contents import as_reported
 from scripts.harness import ROOT
 from tests.shapes.kept_tables import staged_study
+from tests.study import site_patients
 
 
 def study_of(data, score="marker", **options):
@@ -96,6 +97,7 @@ def test_every_source_is_cited_by_some_analysis(cohort):
         partly,
         cutline.example("follow-up"),
         staged_study(),
+        site_patients.study_of(group="site").with_recalibration(),
     )
     text = "".join(note.text for each in studies for note in references_section(as_reported(each)).blocks)
     sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]

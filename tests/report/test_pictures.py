@@ -24,6 +24,7 @@ from cutline.document.blocks import Chart
 from cutline.report.pictures import paper_layout, picture
 from tests.analyses.synthetic_studies import DATA
 from tests.shapes.kept_tables import staged_study
+from tests.study import site_patients
 
 LONG = "High-sensitivity cardiac troponin T at presentation, by the central laboratory"
 AWKWARD = [LONG, r"$\frac{ <b>&amp; $", "Прокальцитонин", "肌钙蛋白", "_hidden\x01", "تروبونين"]
@@ -62,6 +63,7 @@ def test_every_view_has_pictures_that_fit_their_paper(printouts):
     studies += [study.with_groups("sex"), study.with_rule(m.Thresholds(0.1, 0.3)).with_second_test("clinical_score")]
     studies.append(cutline.load(DATA, "outcome", "score", date="seen"))
     studies.append(staged_study())
+    studies.append(site_patients.study_of(recalibrate=True).on_new_period(site_patients.patients(1)))
     views = {
         view: next((each for each in studies if not view.needs(each)), None)
         for view in VIEWS
@@ -121,12 +123,14 @@ def test_sixty_subgroups_fit_one_page_with_their_whole_names(printouts):
     frame = pd.DataFrame({"y": rows % 2, "score": rng.normal(rows % 2), "site": sites})
     picture(charts_of(subgroup_views.subgroups_view(cutline.load(frame, "y", "score", group="site")))[0])
     labels = printouts[0].panels["x", "y"].get_yticklabels()
-    assert {" ".join(label.get_text().split()).partition(" (")[0] for label in labels[1:]} == set(sites)
+    assert {" ".join(label.get_text().split()).partition(" (")[0] for label in labels[1:-2]} == set(sites)
     assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in itertools.pairwise(labels))
 
 
 def test_the_command_writes_each_figure_inside_its_folder(run, cohort_file, tmp_path, monkeypatch):
-    monkeypatch.setattr("cutline.report.figure_files.picture", lambda chart, format: f"{chart.title} {format}".encode())
+    monkeypatch.setattr(
+        "cutline.report.figure_files.picture", lambda chart, format, _: f"{chart.title} {format}".encode()
+    )
     given = ("--outcome", "outcome", "--event", "Poor", "--score", "marker", "--score-name", "../S100B")
     run("figures", cohort_file, *given, "--svg", "--output", tmp_path / "out")
     names = sorted(path.name for path in tmp_path.rglob("*.svg") if path.parent.name == "out")

@@ -23,7 +23,6 @@ from cutline.report.paper.methods_text import methods_section
 from cutline.report.row_listings import in_cell
 from cutline.study import saved
 from cutline.study.answers import with_answer
-from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened_study
 from cutline.study.renaming import absent_columns, with_columns_renamed
 from tests.study.ovarian_patients import patients
@@ -57,12 +56,12 @@ def test_the_printed_formula_gives_the_validation_scores(run, tmp_path):
     options = ("--outcome", "outcome", *scores, "--combine", "--log", "CA 125", "--validate-random", 0.3)
     printed = run("evaluate", tmp_path / "a.csv", *options, "--cutoff", 0.4, "--calls", tmp_path / "calls.csv")
     study, rows = combined(first, validate_random=0.3), pd.read_csv(tmp_path / "calls.csv")
-    final = validation_cases(study).used | (first.outcome.isna() & first.age.notna())
+    final = study.validation_cases().used | (first.outcome.isna() & first.age.notna())
     expected = by_hand(printed, first)
     assert rows[NAME][final].to_numpy() == approx(expected[final], abs=1e-12)
     assert (np.abs(rows[NAME] - expected)[study.cases.used] > 1e-9).all()
     assert ((rows.cutline_call == "positive") == (rows[NAME] >= 0.4)).all()
-    other = validation_cases(study.with_cohort(cutline.read(second)))
+    other = study.with_cohort(cutline.read(second)).validation_cases()
     assert other.scores.values == approx(by_hand(printed, second), abs=1e-12, nan_ok=True)
     typed = cutline.load(second, "outcome", "f", formula={"f": cutline.evaluate(study)["combination"]["formula"]})
     assert typed.cases.scores.values == approx(other.scores.values, abs=1e-11, nan_ok=True)
@@ -106,7 +105,7 @@ def test_noise_stays_at_chance(design):
 def test_validation_rows_do_not_shape_the_model():
     frame = patients()
     before = combined(frame, validate_random=0.3)
-    frame.loc[validation_cases(before).used, "CA 125"] *= 0.01
+    frame.loc[before.validation_cases().used, "CA 125"] *= 0.01
     after = combined(frame, validate_random=0.3)
     assert np.array_equal(before.counts.scores, after.counts.scores)
 
@@ -173,7 +172,7 @@ def test_a_second_file_is_checked():
     with pytest.raises(cutline.InputError, match="percentages"):
         study.with_cohort(cutline.read(second.dropna().assign(age=lambda f: f.age.astype(str) + "%"))).validated()
     second.loc[20:22, "sex"] = "X"
-    left_out = validation_cases(study.with_cohort(cutline.read(second))).left_out
+    left_out = study.with_cohort(cutline.read(second)).validation_cases().left_out
     assert len(left_out["“sex” has a value that no development case had"]) == 3
 
 

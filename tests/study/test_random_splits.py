@@ -9,7 +9,6 @@ from pytest import approx
 import cutline
 from cutline.files.file_formats import DataFile
 from cutline.study import saved
-from cutline.study.cohorts import validation_cases
 from cutline.study.opening import reopened_study
 from tests.study.ovarian_patients import patients
 
@@ -19,7 +18,7 @@ def test_a_random_split_is_stratified_by_patient_and_stays_put():
 
     def kept(rows, score="CA 125", **more):
         return set(
-            rows.patient_id[validation_cases(cutline.load(rows, "outcome", score, validate_random=0.3, **more)).used]
+            rows.patient_id[cutline.load(rows, "outcome", score, validate_random=0.3, **more).validation_cases().used]
         )
 
     drawn, once = kept(frame), patients()

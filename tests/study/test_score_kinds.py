@@ -6,7 +6,6 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.analyses.markers.ranking_numbers import picking_cost, repicking_bootstrap
-from cutline.study.cohorts import validation_cases
 from tests.study.ovarian_patients import patients
 
 KINDS = {
@@ -38,8 +37,8 @@ def test_a_second_file_needs_only_the_columns_that_the_fit_names(kind):
     second = frame_with_noise(2)
     needed = second[["outcome", *current_fit(study).columns]]
     assert len(needed.columns) <= 3
-    from_all = validation_cases(study.with_cohort(cutline.read(second))).scores.values
-    from_needed = validation_cases(study.with_cohort(cutline.read(needed))).scores.values
+    from_all = study.with_cohort(cutline.read(second)).validation_cases().scores.values
+    from_needed = study.with_cohort(cutline.read(needed)).validation_cases().scores.values
     assert np.array_equal(from_all, from_needed, equal_nan=True)
 
 

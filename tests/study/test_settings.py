@@ -10,7 +10,6 @@ from cutline.cli import commands
 from cutline.setting import settings_of
 from cutline.study import Study, saved
 from cutline.study.analysis import Analysis, Source
-from cutline.study.cohorts import validation_cases
 from cutline.study.load_keywords import SETTINGS, LoadRequest
 from cutline.study.renaming import columns_used, with_columns_renamed
 from cutline.tables.shape import Shape
@@ -72,8 +71,8 @@ def test_a_validation_file_keeps_its_weights_when_the_first_files_are_renamed(co
     study = cutline.load(first, "outcome", "marker", event="Poor", weight="w").with_cohort(second)
     analysis = with_columns_renamed(study.analysis, {"w": "sampling"})
     moved = Study(cutline.read(first.rename(columns={"w": "sampling"})), analysis, second)
-    assert validation_cases(moved).selection.weight == "w"
-    assert validation_cases(moved).counts.matrix(study.rule) == validation_cases(study).counts.matrix(study.rule)
+    assert moved.validation_cases().selection.weight == "w"
+    assert moved.validation_cases().counts.matrix(study.rule) == study.validation_cases().counts.matrix(study.rule)
 
 
 def test_a_saved_analysis_takes_answers_and_names_the_flag_that_it_refuses(run, cohort_file, tmp_path):

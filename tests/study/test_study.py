@@ -89,13 +89,14 @@ def test_every_table_shows_only_what_its_json_holds(rule):
         view
         for view in VIEWS
         if rule.has_middle
-        and view.name not in ("rows_by_score", "goal", "drift", "stages", "stage_concordance")
+        and view.name
+        not in ("rows_by_score", "goal", "drift", "stages", "stage_concordance", "review", "recalibration")
         and view not in (stability_view, over_time_view, by_group_view, second_tests.second_test_view)
     }
     for view, at in views:
         beside = [performance_view] * (view.title in ("Subgroups", "Imprecision", "Validation"))
         beside += [calibration.calibration_view] * (view.title == "Validation")
-        held = numbers_in([as_json(each.of(at)) for each in (view, *beside)])
+        held = numbers_in([as_json(each.of(at)) for each in (view, *beside)] + [as_json(view.more_results(at))])
         grids = [part for part in view(at).parts if isinstance(part, Grid)]
         cells = [cell for grid in grids for row in grid.rows for cell in row.cells[grid.text_columns :]]
         cells = [cell for cell in cells if not isinstance(cell, str)]

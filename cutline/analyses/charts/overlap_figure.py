@@ -81,6 +81,24 @@ def histogram(
     return _frame(traces, bins, names, y)
 
 
+def with_outlines(drawn: Figure, counts: m.Counts, other: m.Histogram, shares: bool, look: Look, name: str) -> Figure:
+    """A histogram of some counts, with the outline of `other` cases in the same bins. Each class has the same area."""
+    x = np.column_stack([other.left, other.right]).ravel()
+    outlines: list[Figure] = []
+    for cases in _classes(counts, other, look):
+        heights = cases.heights(cases.sizes * cases.total / (cases.sizes.sum() or 1), shares)
+        options: Figure = {"hoverinfo": "name", "showlegend": not outlines, "legendrank": 1}
+        outlines.append(line([x[0], *x, x[-1]], [0, *np.repeat(heights, 2), 0], name, MUTED, width=2, **options))
+    traces = drawn["data"] + outlines
+    heights = np.concatenate([[0], *(trace["y"] for trace in traces)])
+    y = _height_axis(_height_title(counts, shares), 1.04 * heights.min(), 1.04 * heights.max(), shares)
+    return {"data": traces, "layout": drawn["layout"] | {"yaxis": drawn["layout"]["yaxis"] | _extent(y)}}
+
+
+def _extent(y: Figure) -> Figure:
+    return {key: y[key] for key in ("range", "tickvals", "ticktext")}
+
+
 def dot_frame(counts: m.Counts, bins: m.Histogram, names: Names) -> Figure:
     """The axes and legend for one dot a case. The dots are packed in pixels, so `static/dots.js` places them."""
     events, non_events = _classes(counts, bins, "mirrored")

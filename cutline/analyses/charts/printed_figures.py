@@ -10,6 +10,7 @@ from cutline.study import Study
 from cutline.words import Names
 
 from . import overlap_figure
+from .backdrops import backdrop_curves, with_backdrop_bars
 from .curve_figures import best_balance_ring, chance_line, curve_points, places_at, point_on_curve, square_figure
 
 _LINE_WIDTH = 2.2
@@ -36,6 +37,8 @@ def printed_curve(study: Study, pr: bool) -> Figure:
         names = replace(names, score=f"{names.score} alone")
     curve = curve_points(counts, pr)
     traces = [line(curve.x, curve.y, name_with_area(study, counts, names, pr), SERIES[0], width=_LINE_WIDTH)]
+
+    traces += backdrop_curves(study, pr)
 
     prevalence = study.analysis.prevalence
     if pr and prevalence:
@@ -127,10 +130,11 @@ def printed_histogram(
 ) -> Figure:
     """The histogram of some counts of the study's score, with its rule and that rule's errors."""
     chart = overlap_figure.histogram(counts, bins, study.names, shares, look)
+    if look == "mirrored" and not study.rule.columns:
+        chart["data"].reverse()  # so that the key, like the picture, has the events first
+    chart = with_backdrop_bars(chart, study, counts, bins.log, shares, look)
     if study.rule.columns:  # its errors are not those on either side of a line
         return chart
-    if look == "mirrored":
-        chart["data"].reverse()  # so that the key, like the picture, has the events first
     chart = overlap_figure.with_rule(chart, counts, bins, study.rule.thresholds, shares, look)
     last_edge = chart["layout"]["shapes"][-1]
     last_edge["name"] = text(study.names.rule(study.rule))

@@ -4,6 +4,7 @@ from cutline import metrics as m
 from cutline.document.blocks import Chart
 from cutline.study import Study
 
+from .backdrops import bins_of
 from .overlap_figure import Look
 from .printed_figures import printed_curve, printed_histogram
 from .study_figures import default_bins
@@ -21,7 +22,7 @@ def histogram(
     `counts` may be those of the cases that a comparison shares, in place of all the study's.
     """
     drawn = counts or study.counts
-    bins = default_bins(study, drawn) if log is None else study.cached(m.histogram, drawn, log and m.allows_log(drawn))
+    bins = default_bins(study, drawn) if log is None else bins_of(study, drawn, log)
     as_shares = _has_rare_class(drawn) if shares is None else shares
     return Chart(f"{study.names.score} by outcome", lambda: printed_histogram(study, drawn, bins, as_shares, look))
 

@@ -5,6 +5,7 @@ from cutline.analyses.performance.best_balance import best_balance
 from cutline.document.chart_style import Figure, is_for_print, text
 from cutline.study import Study
 
+from .backdrops import backdrop_curves, bins_of, frame_counts
 from .curve_figures import Ramp, best_balance_ring, coloured_curve, curve_points, landmarks, overlaid_curves
 from .printed_figures import name_with_area, printed_comparison
 
@@ -14,15 +15,16 @@ _LAST_NAMED_RIGHT = 0.6  # the false-positive rate past which a name on the righ
 
 def default_bins(study: Study, counts: m.Counts) -> m.Histogram:
     """The bins that a histogram of these counts begins with, which are logarithmic for a skewed score."""
-    return study.cached(m.histogram, counts, study.cached(m.is_skewed, counts))
+    return bins_of(study, counts, study.cached(m.is_skewed, frame_counts(study, counts)))
 
 
 def score_curve(study: Study, pr: bool) -> Figure:
     """The score's ROC curve or, with `pr`, its precision-recall curve, coloured by cutoff."""
     counts = study.counts
     ramp = Ramp(default_bins(study, counts))
-    marked = study.cached(landmarks, counts)
+    marked = [] if study.backdrop else study.cached(landmarks, counts)  # its key takes their room
     chart = coloured_curve(counts, study.names, ramp, marked, pr, study.analysis.prevalence)
+    chart["data"][1:1] = backdrop_curves(study, pr)
     best = best_balance(study)
     if best and not pr:
         chart["data"].append(_named_ring(study, best))

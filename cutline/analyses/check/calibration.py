@@ -1,11 +1,13 @@
 """Calibration: whether the risks come true, for a score that is a predicted probability."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.charts.backdrops import backdrop_line
 from cutline.analyses.performance.performance_views import ESTIMATE_HEADER
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
@@ -50,7 +52,8 @@ def calibration(study: Study) -> m.Calibration:
     return study.cached(m.calibration, study.counts, study.cases.risk_scale or 1)
 
 
-def _curve(study: Study) -> m.CalibrationCurve:
+def curve_of(study: Study) -> m.CalibrationCurve:
+    """The calibration curve of the study's score."""
     return study.cached(m.calibration_curve, study.counts, study.cases.risk_scale or 1)
 
 
@@ -72,7 +75,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
         citations.VAN_CALSTER,
         ".",
     )
-    smooth = _curve(study).smooth
+    smooth = curve_of(study).smooth
     if smooth:
         yield f"The calibration curve was a restricted cubic spline of the logit, with {smooth.knots} knots."
 
@@ -93,11 +96,12 @@ def _methods(study: Study) -> Iterator[Sentence]:
 )
 def calibration_view(study: Study, result: m.Calibration) -> list[Block]:
     """A verdict on the predicted risks, their calibration curve, and each measure beside its ideal."""
-    _, bar_sizes = _curve(study).spread
+    _, bar_sizes = curve_of(study).spread
     tallest_bar = float(bar_sizes.max())
     blocks: list[Block] = []
     if result.observed_expected.value:
         blocks.append(Note(_verdict(study, result), "lead"))
+    blocks += _caution_from_other_side(study)
     blocks += [
         [_chart(study), _measures_grid(study, result)],
         Note(
@@ -134,6 +138,28 @@ def _verdict(study: Study, result: m.Calibration) -> str:
     if level:
         return f"{subject} {level}: they {totals}. In addition, they {spread}: {slope}."
     return f"{subject} {spread}: {slope}. Overall, they {totals}."
+
+
+def has_fault(result: m.Calibration) -> bool:
+    """Whether the level or the spread of the risks is wrong beyond chance."""
+    slope = result.slope
+    is_spread_wrong = slope.low is not None and slope.high is not None and not slope.low <= 1 <= slope.high
+    return bool(_level_fault(result.observed_expected)) or is_spread_wrong
+
+
+def validation_caution(study: Study) -> list[Note]:
+    """A caution if the risks do not come true in the validation cases that the study shows; else none."""
+    if not (study.cases.risk_scale and has_fault(calibration(study))):
+        return []
+    verdict = _verdict(study, calibration(study))
+    return [Note(f"In the validation cases, {words.in_sentence(verdict)}", "caution")]
+
+
+def _caution_from_other_side(study: Study) -> list[Note]:
+    """For the development cases alone, any caution that the judged validation cases give."""
+    if study.shows_validation or study.overlaid or not (study.is_locked and study.standing.judgement):
+        return []
+    return validation_caution(study.in_validation)
 
 
 def _level_fault(ratio: m.Estimate) -> str:
@@ -183,25 +209,45 @@ def _chart(study: Study) -> Chart:
     low_edge = follow(study, lambda _, low, high: as_risk(study, low), edges=True)
     high_edge = follow(study, lambda _, low, high: as_risk(study, high), edges=True)
     rule = Marks("upright", [low_edge, high_edge], colour=MUTED)
-    return Chart("Observed against predicted", lambda: _calibration_figure(_curve(study)), 310, [rule])
+    return Chart("Observed against predicted", partial(_with_backdrop, study), 310, [rule], takes_backdrop=True)
 
 
-def _calibration_figure(curve: m.CalibrationCurve) -> Figure:
+def _with_backdrop(study: Study) -> Figure:
+    backdrop = study.backdrop
+    behind = backdrop_line(*calibration_points(curve_of(backdrop))) if backdrop else None
+    return calibration_figure(curve_of(study), behind)
+
+
+def calibration_points(curve: m.CalibrationCurve) -> tuple[list[float], list[float]]:
+    """The predicted and the observed risks along a curve: its smooth line, or else its groups of cases."""
+    if curve.smooth:
+        return curve.smooth.predicted.tolist(), curve.smooth.observed.tolist()
+    return [predicted for predicted, _ in curve.bins], [observed.value or 0 for _, observed in curve.bins]
+
+
+def calibration_figure(curve: m.CalibrationCurve, other: Figure | None = None, name: str = "Smooth curve") -> Figure:
+    """A calibration plot, with the line of any `other` cases or score behind it."""
     predicted, observed = zip(*curve.bins, strict=True)
     edges, sizes = curve.spread
     smooth = curve.smooth
     heights = [edges[-1], *(share.high or 0 for share in observed)]
     if smooth:
         heights += list(smooth.observed)
-    right = min(1.0, 1.05 * edges[-1])
+    widths = [edges[-1]]
+    if other:
+        widths += other["x"]
+        heights += other["x"] + other["y"]
+    right = min(1.0, 1.05 * max(widths))
     top = min(1.0, 1.05 * max(heights))
 
     hover = "predicted %{x:.1%}, observed %{y:.1%}"
     traces = [reference([0, 1], [0, 1], "Perfect", showlegend=True), _case_bars(edges, sizes, top)]
+    if other:
+        traces.append(other)
     if smooth:
         traces += [
             ribbon(smooth.predicted, smooth.low, smooth.high, "", ACCENT) | {"showlegend": False},
-            line(smooth.predicted, smooth.observed, "Smooth curve, 95% limits", ACCENT, hovertemplate=hover),
+            line(smooth.predicted, smooth.observed, f"{name}, 95% limits", ACCENT, hovertemplate=hover),
         ]
     shares = [share.value for share in observed]
     traces.append(

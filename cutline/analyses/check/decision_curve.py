@@ -11,6 +11,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.charts.backdrops import backdrop_line
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Note
 from cutline.document.chart_style import (
@@ -133,7 +134,9 @@ def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
         )
 
     title = "Net benefit" + words.at_stated(study.analysis.prevalence)
-    chart = Chart(title, partial(_figure, study, others, marks, axes), 310, marks, prevalence=study.analysis.prevalence)
+    chart = Chart(
+        title, partial(_figure, study, others, marks, axes), 310, marks, study.analysis.prevalence, takes_backdrop=True
+    )
     return [_lead(study, shared), [chart], *notes]
 
 
@@ -293,6 +296,11 @@ def _figure(study: Study, others: Strategies, marks: Sequence[Marks], axes: Bene
         is_first_probability = place == 0 and strategy.rule is None
         dash = "solid" if is_first_probability else _STRATEGY_DASHES[place % len(_STRATEGY_DASHES)]
         traces.append(line(x, y, lines_of(strategy.name, _LONGEST_KEY), colour, dash, width=2, hovertemplate=hover))
+
+    if study.backdrop:
+        matrix = study.backdrop.matrix
+        benefits = [m.benefit(matrix, risk, study.analysis.prevalence) for risk in risks]
+        traces.append(backdrop_line(risks, benefits, "In development"))
 
     x_axis = axis("Risk at which you would act", range=[0, axes.right], tickformat=".2~%")
     chart = figure(traces, x_axis, axis("Net benefit", range=[axes.bottom, axes.top]))

@@ -9,7 +9,6 @@ from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.cases.groups import Grouping
 
-PREVALENCE = m.Share("Prevalence", "Events, over all cases", m.EVENTS, m.EVENTS + m.NON_EVENTS, "no cases")
 _WIDENING_FOR_THREE = 2.3939798 / 1.9599640  # Bonferroni's, of a 95% interval, for three comparisons
 _SHORTER_HORIZONS = (0.75, 0.5, 0.25, 0.1)  # as shares of the study's own
 
@@ -116,8 +115,8 @@ def _weights_within_halves(cases: Cases, halves: Halves) -> m.Floats | None:
 
 def _prevalence_shift(cases: Cases, halves: Halves) -> Shift:
     earlier_rows, later_rows = halves
-    earlier = PREVALENCE(cases.counts_in(earlier_rows).matrix_at(0, 0))
-    later = PREVALENCE(cases.counts_in(later_rows).matrix_at(0, 0))
+    earlier = m.PREVALENCE(cases.counts_in(earlier_rows).matrix_at(0, 0))
+    later = m.PREVALENCE(cases.counts_in(later_rows).matrix_at(0, 0))
     return _shift_from(0, m.difference(later, earlier, 0))
 
 

@@ -65,7 +65,15 @@ def by_horizon(study: Study) -> list[m.AtHorizon]:
     def areas() -> list[m.AtHorizon]:
         return m.auc_by_horizon(cases.used_sample, cases.counts.sign * cases.scores.values[cases.used])
 
-    key = (by_horizon, study.table, replace(cases.selection, horizon=None), cases.score, cases.is_lost_by_score)
+    key = (
+        by_horizon,
+        study.table,
+        study.second,
+        study.side,
+        replace(cases.selection, horizon=None),
+        cases.score,
+        cases.is_lost_by_score,
+    )
     return study.cache.results.get(key, areas)
 
 

@@ -1,7 +1,7 @@
 """Subgroups and drift: how the rule does in each group or period, and where it does worst."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from cutline import metrics as m
 from cutline import words
@@ -10,13 +10,25 @@ from cutline.analyses.performance.performance_views import cell_sum, measure_cel
 from cutline.cases.groups import PERIODS, Grouping
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import MUTED
-from cutline.document.live_cells import Marks, follow
+from cutline.document.citations import Sentence
+from cutline.document.live_cells import Marks, follow, until_dragged
 from cutline.document.table_cells import Cell, LiveWords, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 
 from .forest_figure import forest, forest_height
-from .subgroup_numbers import FEWEST_TO_TEST, Shortfall, periods, shortfalls, subgroups, subgroups_made
+from .pooled_sites import AT_A_NEW_SITE, POOLED, PooledSites, pooled_grid, pooled_note, pooled_sites, pooling_methods
+from .subgroup_numbers import (
+    COMPARED,
+    FEWEST_TO_TEST,
+    InGroup,
+    Shortfall,
+    group_counts,
+    periods,
+    shortfalls,
+    subgroups,
+    subgroups_made,
+)
 from .trends import trend, trend_methods
 from .zone_display import among_answers, tiers_as_calls
 
@@ -31,6 +43,7 @@ class Subgroup:
     counts: m.Counts
     result: AtRule
     is_all: bool = False
+    against_the_rest: Mapping[str, m.Estimate] = field(default_factory=dict)
 
     @property
     def caveat(self) -> str:
@@ -55,19 +68,30 @@ class Subgroup:
 def _as_periods(study: Study) -> Grouping | None:
     """The subgroups, if they are periods of time."""
     grouping = subgroups_made(study)
-    return grouping if grouping.by in PERIODS else None
+    return grouping if grouping.by in PERIODS and not study.analysis.also_by else None
 
 
-def _methods(study: Study) -> Iterator[str]:
+def _by(study: Study) -> str:
+    return words.all_of(study.analysis.group_columns)
+
+
+def _pooled_results(study: Study) -> dict[str, object]:
+    pooled = study.result_of(pooled_sites)
+    return {"pooled": pooled.by_json_key} if pooled else {}
+
+
+def _methods(study: Study) -> Iterator[Sentence]:
     by_date = None if subgroups_view.refusal(study) else _as_periods(study)
     if by_date:
         yield from trend_methods(study, by_date)
     else:
         yield (
-            f"Subgroups by “{study.analysis.group}” were each compared with all other cases in sensitivity and "
-            f"specificity{among_answers(study)}, by Williams's corrected G-test, one-sided at 5% with Bonferroni's "
-            "correction."
+            f"Subgroups by {words.all_quoted(study.analysis.group_columns)} were each compared with all other cases in "
+            f"sensitivity and specificity{among_answers(study)}, by Williams's corrected G-test, one-sided at 5% with "
+            "Bonferroni's correction. The differences have Newcombe's intervals, which do not allow for their number."
         )
+        if not subgroups_view.refusal(study):
+            yield from pooling_methods(study)
 
 
 @view(
@@ -76,6 +100,7 @@ def _methods(study: Study) -> Iterator[str]:
     "Does the rule work equally well in every group?",
     subgroups,
     key="groups",
+    more_results=_pooled_results,
     part="subgroups",
     page="check",
     tab="SUBGROUPS",
@@ -84,20 +109,26 @@ def _methods(study: Study) -> Iterator[str]:
     needs=lambda study: "" if study.analysis.group else "Choose a column to split by, such as site, sex or age.",
     methods=_methods,
 )
-def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
+def subgroups_view(study: Study, results: dict[str, InGroup]) -> list[Block]:
     """The worst group and a forest plot, or for periods the trend; and then each group's counts and measures."""
     groups = [Subgroup("All cases", study.counts, study.result_of(performance), is_all=True)]
-    groups += [Subgroup(name, counts, results[name]) for name, counts in study.groups().items()]
+    for name, counts in group_counts(study).items():
+        groups.append(Subgroup(name, counts, results[name], against_the_rest=results[name].against_the_rest))
+    pooled = study.result_of(pooled_sites)
 
     by_date = _as_periods(study)
     blocks: list[Block]
     if by_date:
         blocks = trend(study, by_date)
     else:
-        blocks = [Note(_worst_groups_sentence(study), "lead"), [_forest_chart(study, groups)]]
-    blocks += [_counts_grid(study, groups), _measures_grid(study, groups), _how_to_read(study, groups)]
+        on_sites = [pooled_note(pooled)] if pooled else []
+        blocks = [Note(_worst_groups_sentence(study), "lead"), *on_sites, [_forest_chart(study, groups, pooled)]]
+    blocks.append(_measures_grid(study, groups, with_gaps=not by_date))
+    if pooled:
+        blocks.append(pooled_grid(study, pooled))
+    blocks += [_counts_grid(study, groups), _how_to_read(study, groups)]
 
-    withheld = len(study.groups_withheld())
+    withheld = sum(len(split.groups_withheld()) for split in study.by_each_column)
     if withheld:
         subject = words.counted(withheld, "group is", "groups are")
         blocks.append(
@@ -120,7 +151,7 @@ def subgroups_view(study: Study, results: dict[str, AtRule]) -> list[Block]:
     needs=lambda study: "" if study.analysis.date else "Choose the column that says when each case was tested.",
     methods=lambda study: _methods(study.by_period),
 )
-def drift_view(study: Study, results: dict[str, AtRule]) -> Sequence[Block]:
+def drift_view(study: Study, results: dict[str, InGroup]) -> Sequence[Block]:
     """The trend from period to period, and each period's counts and measures."""
     return subgroups_view.present(study.by_period, results)
 
@@ -136,8 +167,9 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
             "These groups are too small to compare. A group needs at least "
             f"{FEWEST_TO_TEST} cases with the event, or {FEWEST_TO_TEST} without it."
         ]
+    allowing = f"Allowing for {tests.groups} groups"
     if not tests.beyond_chance:
-        verdict = "The rule is not clearly worse in any group. The likeliest weak spot is in "
+        verdict = f"{allowing}, the rule is not clearly worse in any. The likeliest weak spot is in "
         return [_until_dragged(study, verdict, meanwhile="In "), *_against_the_rest(study, tests.likeliest)]
 
     faults = {"sensitivity": f"misses more cases of “{study.names.event}”", "specificity": "raises more false alarms"}
@@ -150,7 +182,7 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
         if parts:
             parts.append(_until_dragged(study, f" It {fault} {where} ", meanwhile=" In "))
         else:
-            parts.append(_until_dragged(study, f"The rule clearly {fault} {where} ", meanwhile="In "))
+            parts.append(_until_dragged(study, f"{allowing}, the rule clearly {fault} {where} ", meanwhile="In "))
         parts += _against_the_rest(study, short[0])
     return parts
 
@@ -172,7 +204,7 @@ def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
         live = follow(study, m.MEASURES[shortfall.measure], counts)
         return number(live.now.value).following(live)
 
-    groups = study.groups()
+    groups = group_counts(study)
     others = [name for name in groups if name != shortfall.group]
     if len(others) == 1:
         against = [share(groups[others[0]]), f" in “{others[0]}”."]
@@ -205,19 +237,28 @@ def _answers_aside(study: Study) -> str:
     return f" ({_measures_of_answers(study)}{among_answers(study)})" if study.has_equivocal else ""
 
 
-def _forest_chart(study: Study, groups: Sequence[Subgroup]) -> Chart:
+def _forest_chart(study: Study, groups: Sequence[Subgroup], pooled: PooledSites | None) -> Chart:
     keys = _measure_keys(study)
     overall_lines = []
     group_points = []
     for panel, key in enumerate(keys, 1):
         shares = [follow(study, m.MEASURES[key], group.counts) for group in groups]
+        if pooled and key in pooled.measures:
+            shares += [until_dragged(study, estimate) for estimate in _pooled_rows(pooled.measures[key])]
         overall_lines.append(Marks("upright", shares[:1], colour=MUTED, panel=(panel, 1)))
-        group_points.append(Marks("points", shares, range(len(groups)), panel=(panel, 1)))
+        group_points.append(Marks("points", shares, range(len(shares)), panel=(panel, 1)))
 
     labels = [group.label for group in groups]
     areas = [group.result.curve["auc"] for group in groups]
-    title = f"By {study.analysis.group}, with 95% intervals{_answers_aside(study)}"
+    if pooled:
+        labels += [f"{POOLED} over {pooled.column}", AT_A_NEW_SITE]
+        areas += _pooled_rows(pooled.measures["auc"])
+    title = f"By {_by(study)}, with 95% intervals{_answers_aside(study)}"
     return Chart(title, lambda: forest(labels, keys, areas), forest_height(labels), overall_lines + group_points)
+
+
+def _pooled_rows(pooled: m.Pooled) -> list[m.Estimate]:
+    return [pooled.mean, pooled.new_site]
 
 
 def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
@@ -240,21 +281,34 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
         header.append("Lost")
     cell_names = words.vocabulary(study.rule).cell_names
     header += [cell_names[cell] + weighted for cell in cells]
-    return Grid(f"Counts by {study.analysis.group}", header, rows)
+    return Grid(f"Counts by {_by(study)}", header, rows)
 
 
-def _measures_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
+def _gap_cell(study: Study, group: Subgroup, key: str) -> Cell:
+    gap = group.against_the_rest.get(key)
+    return with_interval(gap).following(until_dragged(study, gap)) if gap and gap.value is not None else ""
+
+
+def _measures_grid(study: Study, groups: Sequence[Subgroup], with_gaps: bool) -> Grid:
     keys = _measure_keys(study)
     has_caveats = any(group.caveat for group in groups)
     rows = []
     for group in groups:
         texts = [group.name, group.caveat] if has_caveats else [group.name]
-        shares = [measure_cell(study, key, group.result.measures, group.counts) for key in keys]
+        shares: list[Cell] = []
+        for key in keys:
+            shares.append(measure_cell(study, key, group.result.measures, group.counts))
+            if with_gaps and key in COMPARED:
+                shares.append(_gap_cell(study, group, key))
         area = with_interval(group.result.curve["auc"], words.three)
         rows.append(Row([*texts, *shares, area], marked=group.is_all))
     text_header = ["Group", "Caveat"] if has_caveats else ["Group"]
-    header = [*text_header, *map(words.heading, [*keys, "auc"])]
-    return Grid(f"By {study.analysis.group}{_answers_aside(study)}", header, rows, text_columns=len(text_header))
+    header = [*text_header]
+    for key in (*keys, "auc"):
+        header.append(words.heading(key))
+        if with_gaps and key in COMPARED:
+            header.append(words.Heading("Against the rest", f"Its {key} minus that of the column's other groups"))
+    return Grid(f"By {_by(study)}{_answers_aside(study)}", header, rows, text_columns=len(text_header))
 
 
 def _how_to_read(study: Study, groups: Sequence[Subgroup]) -> Note:

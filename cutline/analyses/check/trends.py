@@ -13,12 +13,9 @@ from cutline.document.live_cells import Follow, Marks, follow
 from cutline.document.table_cells import Cell, count, number, with_interval
 from cutline.study import Study
 
-from .drift import PREVALENCE, Drift, Shift, as_tested, drift
+from .drift import Drift, Shift, as_tested, drift
 from .zone_display import among_answers
 
-_CALLED_POSITIVE = m.Share(
-    "Called positive", "Positive calls, over all cases", ("tp", "fp"), m.EVENTS + m.NON_EVENTS, "no cases"
-)
 _HIGHER_OR_LOWER = {Shift.RISE: "higher", Shift.FALL: "lower"}
 _MOST_TICKS = 8
 
@@ -40,7 +37,7 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
     def trend_line(measure: m.Measure, counts: Mapping[str, m.Counts]) -> TrendLine:
         return TrendLine(measure, [follow(study, measure, counts[name]) if name in counts else None for name in names])
 
-    who_is_tested = [trend_line(_CALLED_POSITIVE, tested), trend_line(PREVALENCE, with_outcomes)]
+    who_is_tested = [trend_line(m.CALLED_POSITIVE, tested), trend_line(m.PREVALENCE, with_outcomes)]
     accuracy = [trend_line(m.MEASURES[key], with_outcomes) for key in ("sensitivity", "ppv")]
     return [
         Note(_drift_sentence(study, periods), "lead"),
@@ -71,7 +68,7 @@ def _tested_by_period(study: Study) -> dict[str, m.Counts]:
     if not study.cases.sample.is_reweighted:
         return study.groups()
     cases = study.cached(as_tested, study.cases)
-    periods = study.cached(count_each_group, cases, study.analysis.group or "", study.analysis.group_by)
+    periods = study.cached(count_each_group, cases, *study.grouped_by)
     withheld = study.groups_withheld()
     return {name: counts for name, counts in periods.items() if name not in withheld}
 
@@ -95,7 +92,7 @@ def _drift_sentence(study: Study, periods: Grouping) -> list[Cell]:
         return [f"All the dated cases fall in one {periods.by}, so there is no trend to see."]
 
     def called_positive(counts: m.Counts) -> Cell:
-        share = follow(study, _CALLED_POSITIVE, counts)
+        share = follow(study, m.CALLED_POSITIVE, counts)
         return number(share.now.value).following(share)
 
     sentence = [
@@ -117,7 +114,8 @@ def _drift_verdict(study: Study, halves: Drift, since: str) -> str:
     changes = " and ".join(_changes(halves, *study.cases.class_names))
     if changes:
         return f"There is clear drift: from {since} on, {changes}"
-    return f"There is no clear drift between the cases before {since} and those since"
+    where = "Within this file, there" if study.analysis.record.reviews and study.earlier_data else "There"
+    return f"{where} is no clear drift between the cases before {since} and those since"
 
 
 def _changes(halves: Drift, event: str, non_event: str) -> Iterator[str]:
@@ -173,7 +171,7 @@ def _chart(title: str, period_names: Sequence[str], lines: Sequence[TrendLine]) 
     marks = []
     places = range(len(period_names))
     for panel, line in enumerate(lines, 1):
-        colour = EVENT if line.measure is PREVALENCE else ACCENT
+        colour = EVENT if line.measure is m.PREVALENCE else ACCENT
         marks.append(Marks("line", places, line.values, colour=colour, panel=(1, panel)))
         marks.append(Marks("points", places, line.values, colour=colour, panel=(1, panel)))
     return Chart(title, lambda: _stacked_frame(period_names, *lines), 290, marks)
@@ -197,7 +195,7 @@ def _stacked_frame(period_names: Sequence[str], upper: TrendLine, lower: TrendLi
 
 def _panel_axis(line: TrendLine, domain: list[float]) -> Figure:
     top: float = 1
-    if line.measure is PREVALENCE:  # no drag moves it, so its axis can be as short as it needs
+    if line.measure is m.PREVALENCE:  # no drag moves it, so its axis can be as short as it needs
         highest_bound = max(share.now.high or 1 for share in line.values if share)
         top = min(1, m.round_step(highest_bound))
     extent = [-0.04 * top, 1.04 * top]

@@ -112,6 +112,7 @@ def _methods(study: Study) -> Iterator[str]:
     at_rule=True,
     alone=True,
     methods=_methods,
+    sides="development",
 )
 def band_experiment_view(study: Study, steps: list[m.BandStep]) -> list[Block]:
     """The verdict on a band, the charts, and the measures at each width."""

@@ -172,7 +172,7 @@ def _needs_goal(study: Study) -> str:
     key="choice",
     outputs=("evaluate",),
     is_headline=True,
-    of_development=False,
+    sides="neither",
     needs=_needs_goal,
 )
 def goal_view(study: Study, result: GoalResult) -> list[Block]:

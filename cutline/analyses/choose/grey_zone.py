@@ -88,6 +88,7 @@ def _methods(study: Study) -> Iterator[str]:
     needs=lambda study: "" if study.standing.imprecision else "Type the assay's CV or SD near the cutoff.",
     methods=_methods,
     paragraph="rule",
+    sides="development",
 )
 def grey_zone_view(study: Study, zone: GreyZone) -> list[Block]:
     """Where the grey zone runs, whom it holds, and how many calls a repeat would change."""

@@ -156,6 +156,7 @@ def _methods(study: Study) -> list[str]:
     is_slow=True,
     settings=("bootstrap",),
     methods=_methods,
+    sides="development",
 )
 def stability_view(study: Study, result: Stability) -> list[Block]:
     """How far each edge moves between resamples, and each share's optimism."""

@@ -50,6 +50,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     needs=_needs_stages,
     methods=_methods,
     alone=True,
+    sides="development",
 )
 def stages_view(study: Study, index: m.Estimate) -> list[Block]:
     """Obuchowski's index in words, over the score's distribution in each stage."""
@@ -90,7 +91,16 @@ def _spread_figure(study: Study) -> Figure:
     return drawn
 
 
-@view("stages", "Boundaries", "", stage_numbers.boundaries, key="stages", needs=_needs_stages, alone=True)
+@view(
+    "stages",
+    "Boundaries",
+    "",
+    stage_numbers.boundaries,
+    key="stages",
+    needs=_needs_stages,
+    alone=True,
+    sides="development",
+)
 def boundaries_view(study: Study, boundaries: list[Boundary]) -> list[Block]:
     """The table of the boundaries, any cutoffs that cross, and the tiers that the cutoffs make."""
     goal = words.in_sentence(m.Goal.parse(stage_goal(study)).words)

@@ -414,7 +414,7 @@ def _mcnemar_grid(study: Study, key: str, tests: Sequence[tuple[ScorePair, m.McN
     "Which rows are missing for each score?",
     comparison,
     outputs=("compare",),
-    of_development=False,
+    sides="neither",
     alone=True,
     needs=lambda study: "" if study.lost_to_pairing() else "Every case has every score.",
 )

@@ -30,6 +30,10 @@ class SamePatientsQuestion(Note):
 
 def data_cautions(study: Study) -> list[Note]:
     """Every caution about a study's data and how they are read, apart from the direction of its score."""
+    if study.shows_validation:
+        return [Note(text, "caution") for text in _about_groups_not_followed(study)] + study.cached(
+            reading_cautions, study.cases
+        )
     texts = [
         *_about_units(study),
         *study.cached(_about_uncorrected_bias, study.cases),

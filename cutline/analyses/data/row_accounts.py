@@ -6,7 +6,7 @@ from typing import Self
 
 from cutline import metrics as m
 from cutline.analyses.performance.performance_numbers import CaseCounts
-from cutline.cases.cases import HELD_OUT, OUTSIDE, WITHOUT_OUTCOME, Cases
+from cutline.cases.cases import DEVELOPMENT, HELD_OUT, OUTSIDE, WITHOUT_OUTCOME, Cases
 from cutline.cells.quantities import typed_number
 from cutline.cells.score_cells import NOT_A_NUMBER
 from cutline.document.blocks import Block, Grid, Note, Row
@@ -150,7 +150,7 @@ def rows_summary(study: Study) -> str:
     """The `prevalence_line`, and then how many rows were used, set aside and left out."""
     account = row_account(study)
     clauses = [f"{account.used:,} of {counted(account.read, 'row')} used"]
-    set_aside = (OUTSIDE, HELD_OUT)
+    set_aside = (OUTSIDE, HELD_OUT, DEVELOPMENT)
     for reason in set_aside:
         if reason in account.left_out:
             clauses.append(f"{account.left_out[reason].count:,} {reason}")
@@ -287,7 +287,7 @@ def reading_notes(study: Study) -> list[Note]:
     row_account,
     key="rows",
     outputs=("evaluate", "compare"),
-    of_development=False,
+    sides="neither",
 )
 def rows_view(study: Study, account: RowAccount) -> list[Block]:
     """The summary and the table of the rows, and then every note and caution about the data."""

@@ -14,7 +14,7 @@ from cutline.study.standing import Standing, discarded_data
 
 def is_optimistic(standing: Standing) -> bool:
     """Whether a rule's only figures are from the cases that it was set on."""
-    if standing.kind == "pooled":  # the validation rows helped to set it, so no trial in them can clear it
+    if standing.has_seen_validation:  # the validation rows helped to set it, so no trial in them can clear it
         return True
     return standing.kind in ("starting", "explored") and not standing.trial
 

@@ -234,7 +234,6 @@ def _needs(study: Study) -> str:
     at_rule=True,
     needs=_needs,
     is_headline=True,
-    of_development=False,
 )
 def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
     """Which option is best, any pins that have no figures, the comparison of the others, and every pin's origin."""

@@ -88,6 +88,7 @@ def derived_scores_in_use(study: Study) -> list[str]:
     """The derived scores that are current, compared or pinned, or go into one that is."""
     analysis = study.analysis
     names = [study.score.column, *analysis.compared, *(pin.rule.column for pin in analysis.pins)]
+    names += [recalibration.column for recalibration in analysis.recalibrations if recalibration.name in names]
     for combination in analysis.combinations:
         if combination.name in names:
             names += combination.markers
@@ -205,7 +206,7 @@ def _gain(fitted: CombinationFit) -> CombinationGain:
 
 
 def _shown_category(study: Study, column: str, level: str) -> str:
-    return "(withheld)" if (column, level) in study.withheld else level
+    return "(withheld)" if (study.side, column, level) in study.withheld else level
 
 
 def _shown_term(study: Study, term: FormulaTerm) -> FormulaTerm:

@@ -163,6 +163,7 @@ def _model_methods(study: Study, combination: Combination) -> Iterator[str]:
     needs=lambda study: "" if combinations_in_use(study) else "Combine two or more markers first.",
     methods=_combination_methods,
     paragraph="score",
+    sides="development",
 )
 def combination_view(study: Study, combined: CombinedScore) -> list[Block]:
     """The combination against its best single marker, and then its model."""
@@ -194,6 +195,7 @@ def _formula_methods(study: Study) -> Iterator[str]:
     needs=lambda study: "" if formulas(study) else "Type a formula first.",
     methods=_formula_methods,
     paragraph="score",
+    sides="development",
 )
 def formulas_view(_: Study, texts: dict[str, str]) -> list[Block]:
     """Each formula that is in use, written out."""

@@ -283,6 +283,7 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
     on_request=True,
     is_slow=True,
     methods=_methods,
+    sides="development",
 )
 def ranking_view(study: Study, ranked: Ranking) -> list[Block]:
     """The markers in a chart and a table, under the names that the user gave them."""

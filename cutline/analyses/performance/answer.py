@@ -43,7 +43,12 @@ def answer(study: Study) -> Answer:
 def _is_choice_for_goal(study: Study) -> bool:
     """Whether the rule makes the calls that its goal comes to in these cases, so that resamples can repeat it."""
     standing = study.standing
-    if not standing.goal or standing.kind in ("elsewhere", "prespecified") or study.rule.columns:
+    if (
+        study.shows_validation
+        or not standing.goal
+        or standing.kind in ("elsewhere", "prespecified")
+        or study.rule.columns
+    ):
         return False
     if not standing.meets_goal or study.rule.has_middle:
         return False

@@ -31,13 +31,13 @@ def every_cutoff(study: Study) -> Section:
 
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
     heading = f"Measures by cutoff, for {names.score} alone" if study.rule.columns else "Measures by cutoff"
-    return Section(heading, "", [grid, Note(optimism)], of_development=study.can_validate)
+    return Section(heading, "", [grid, Note(optimism)], side=study.whose_cases)
 
 
 def _most_affordable(study: Study) -> int:
     if study.counts.is_plain:
         return MOST_CUTOFFS
-    return min(MOST_CUTOFFS, max(_ALWAYS_AFFORDABLE, MOST_WORK // study.table.rows))
+    return min(MOST_CUTOFFS, max(_ALWAYS_AFFORDABLE, MOST_WORK // study.cases.table.rows))
 
 
 def listed_cuts(counts: m.Counts, most: int) -> list[int]:

@@ -66,6 +66,7 @@ class StatedRule:
     text: str
     origin: str
     edges: tuple[float, ...] | None = None
+    names: list[str] | None = None
     per_group: dict[str, Any] | None = None
     second_test: dict[str, Any] | None = None
 
@@ -82,6 +83,7 @@ class StatedRule:
             text=study.names.rule(rule),
             origin=study.standing.text,
             edges=rule.edges if isinstance(rule, m.Tiers) else None,
+            names=flat.get("names"),
             per_group=flat.get("per_group"),
             second_test=flat.get("second_test"),
         )

@@ -168,7 +168,7 @@ def rule_notes(study: Study, result: Performance) -> list[Note]:
     performance,
     outputs=("evaluate",),
     is_headline=True,
-    of_development=False,
+    sides="neither",
 )
 def rule_view(study: Study, result: Performance) -> list[Block]:
     """The rule, its origin and its effect, in sentences."""
@@ -212,6 +212,7 @@ def without_band_view(study: Study, result: Performance) -> list[Block]:
     methods=lambda study: [
         f"Means and standard deviations are over the {len(study.folds())} folds in “{study.analysis.fold}”."
     ],
+    sides="development",
 )
 def folds_view(study: Study, summaries: dict[str, m.FoldSummary]) -> list[Block]:
     """Each measure's mean and SD over the folds."""

@@ -29,7 +29,7 @@ def separation_note(study: Study) -> Note:
         return Note("These cases are all of one class, so they cannot show how well the score separates.", "caution")
     text = f"{_verdict(study)}: ROC area {words.with_interval(area, words.three)}, {words.p_equals(study.area_p)}."
     picking = study.standing.picking
-    if picking and picking.tried > 1:
+    if picking and picking.tried > 1 and not study.shows_validation:
         text += f" It was picked as the {picking} markers: p allows for that, but the area is flattered."
     return Note(text, "lead" if is_beyond_chance(study) else "caution")
 

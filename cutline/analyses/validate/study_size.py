@@ -76,7 +76,7 @@ def _size_of_kept_plan(study: Study) -> StudySize | None:
     needs=lambda study: (
         "" if study.analysis.plan else "Plan a study on Validate first, and put the plan in the report."
     ),
-    of_development=False,
+    sides="neither",
 )
 def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:
     """The size for the plan that the study keeps, with a warning about where its figures came from."""

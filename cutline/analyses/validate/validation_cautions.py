@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from cutline.analyses.markers.repeated_choice import cross_validated
 from cutline.document.blocks import Note
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
-from cutline.study.provenance import was_ranked_in_validation_cases
+from cutline.study.judgement import data_in_doubt
+from cutline.study.provenance import was_fitted_to_validation_cases, was_ranked_in_validation_cases
 from cutline.words import all_of, counted, in_sentence, label, listed, percent, three
 
 from .validation_numbers import Validation
@@ -25,6 +25,19 @@ def independence_note(study: Study) -> Note | None:
 
     It can be shown before the rule is locked, since the figure comes from the development cases alone.
     """
+    if study.can_validate and was_fitted_to_validation_cases(study):
+        return Note(
+            "These patients are no longer an independent test, because the score was recalibrated in them. That takes "
+            "further patients.",
+            "caution",
+        )
+    if study.standing.kind == "moved":
+        return Note(
+            "The validation patients are no independent test of this rule, because it was moved while they were shown, "
+            "or set by hand after that. Go back to the locked rule, or meet a goal while only the development cases "
+            "are shown.",
+            "caution",
+        )
     if study.result_of(was_ranked_in_validation_cases):
         cause = (
             "The validation patients are no independent test, because they were in the ranking of the markers that "
@@ -78,6 +91,8 @@ def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:
             f"{counted(judgement.shared, 'validation row has', 'validation rows have')} an identifier that is in the "
             "development data too. If they are the same patients, this is no independent test."
         )
+    if data_in_doubt(study):
+        yield "If the validation file holds other patients, say so on Validate (--patients other)."
     if judgement.below_chance:
         yield "The validation ROC area is below chance. Check that the event is coded the same way there."
 
@@ -85,7 +100,7 @@ def _about_the_verdict(study: Study, result: Validation) -> Iterator[str]:
 def _about_the_data(study: Study) -> Iterator[str]:
     selection = study.analysis.selection
     cohort = study.analysis.cohort
-    cases = validation_cases(study)
+    cases = study.validation_cases()
 
     unapplied = []
     for condition in selection.where:

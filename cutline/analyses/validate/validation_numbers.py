@@ -9,7 +9,6 @@ from cutline.analyses.performance.performance_numbers import AtRule, at_rule, pe
 from cutline.analyses.performance.uncalled_cases import uncalled
 from cutline.document.measure_columns import NO_CALL_AS_WRONG, target_label
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
 from cutline.study.judgement import Judgement
 from cutline.study.record import TrialVerdict
 from cutline.study.trials import OtherTrial, trials_here
@@ -19,7 +18,7 @@ from cutline.study.trials import OtherTrial, trials_here
 class TargetResult:
     """How a rule stands against one target, in one `group` or else in all the cases.
 
-    `measure` is the label of the figure that was `found`. Its one-sided 95% `bound` has to clear the target.
+    `measure` is the label of the figure that was `found`. Its one-sided 95% `bound` has to clear the target's `level`.
     """
 
     target: str
@@ -27,6 +26,7 @@ class TargetResult:
     found: m.Estimate
     bound: float
     verdict: str
+    level: float
     group: str | None = None
 
 
@@ -58,7 +58,7 @@ class Validation(AtRule):
 def validation(study: Study) -> Validation:
     """How the study's rule does in the validation cases. A rule that has not been locked is refused."""
     standing = study.standing
-    cases = validation_cases(study)
+    cases = study.validation_cases()
     if not (standing.trial and standing.judgement):
         raise m.InputError("Lock the rule before you look at the validation cases.")
     result = at_rule(study, cases.counts, cases.excluded)
@@ -106,12 +106,15 @@ def _target(
         found=verdict.estimate,
         bound=verdict.bound,
         verdict=verdict.status,
+        level=verdict.term.level,
         group=group,
     )
 
 
 def _falls(study: Study, result: AtRule) -> dict[str, m.Estimate]:
     """The changes from the development cases whose 95% interval lies wholly below zero."""
+    if not study.is_locked:  # it has no development cases
+        return {}
     development = study.result_of(performance)
     changes = {
         key: m.difference(result.measures[key], development.measures[key], correlation=0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.check.calibration import CALIBRATION_NAMES, calibration
+from cutline.analyses.check.calibration import CALIBRATION_NAMES, calibration, validation_caution
 from cutline.analyses.data.cautions import limit_notes, reading_cautions
 from cutline.analyses.data.row_accounts import rows_grid
 from cutline.analyses.performance.performance_numbers import AtRule, performance
@@ -18,11 +18,11 @@ from cutline.document.measure_columns import measure_row
 from cutline.document.table_cells import count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
 from cutline.words import counted, maybe, percent, three
 
 from .validation_cautions import validation_cautions
 from .validation_numbers import TargetResult, Validation, validation
+from .validation_picture import picture
 
 _SHORTFALLS = {"unclear": "Unclear", "missed": "Not validated", "no target": "Tested, not validated"}
 _ANSWERED_KEYS = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
@@ -49,14 +49,18 @@ def _verdict_sentence(result: Validation) -> str:
 def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
     """Each tier's risk, or else each chief measure, with what it was in the development cases."""
     development = study.result_of(performance)
+
+    def then_and_now(before: m.Estimate, after: m.Estimate) -> str:
+        return f"{maybe(after.value)} (was {maybe(before.value)})" if study.is_locked else maybe(after.value)
+
     if result.tiers and development.tiers:
         for before, after in zip(development.tiers, result.tiers, strict=True):
-            yield f"risk in “{after.name}” {maybe(after.risk.value)} (was {maybe(before.risk.value)})"
+            yield f"risk in “{after.name}” {then_and_now(before.risk, after.risk)}"
         return
     keys = _OVER_ALL_KEYS if study.has_equivocal else m.headline_measures(has_middle=False)
     for key in keys:
         label = words.in_sentence(words.label(key))
-        yield f"{label} {maybe(result.measures[key].value)} (was {maybe(development.measures[key].value)})"
+        yield f"{label} {then_and_now(development.measures[key], result.measures[key])}"
 
 
 def findings(result: Validation) -> list[Note | Grid]:
@@ -112,7 +116,7 @@ def _tables(study: Study, result: Validation) -> list[Block]:
             both,
             OUTER_CUTOFFS,
         ]
-    cases = validation_cases(study)
+    cases = study.validation_cases()
     title = "Confusion matrix in the validation cases" + cases.weighted_suffix
     return [[both, matrix_grid(None, result.counts, cases.names, has_middle, title)]]
 
@@ -130,6 +134,9 @@ def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid
         fits = (calibration(study), result.calibration)
         for key, label in CALIBRATION_NAMES.items():
             rows.append(Row([label, *(with_interval(getattr(fit, key), three) for fit in fits)]))
+    if not study.is_locked:  # it has no development cases
+        own_rows = [Row([row.cells[0], row.cells[-1]]) for row in rows]
+        return Grid("The validation cases, with 95% intervals", ["Measure", "Validation"], own_rows)
     return Grid("Development and validation, with 95% intervals", ["Measure", "Development", "Validation"], rows)
 
 
@@ -183,7 +190,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
         )
     if any(target.group is not None for target in result.targets):
         yield "Each target had to be met in every group, and in all the cases together."
-    if study.standing.kind == "pooled":
+    if study.standing.judgement and study.standing.judgement.pooled:
         yield "Those cases had been seen when the rule was chosen, so they are no independent test."
 
 
@@ -198,16 +205,18 @@ def _methods(study: Study) -> Iterator[Sentence]:
     needs=_needs,
     methods=_methods,
     is_headline=True,
-    of_development=False,
+    sides="neither",
     paragraph="validation",
 )
 def validation_view(study: Study, result: Validation) -> list[Block]:
-    """The verdict, what speaks against it, the figures on both sides, and the validation rows."""
-    cases = validation_cases(study)
+    """The verdict, what speaks against it, its picture, the figures on both sides, and the validation rows."""
+    cases = study.validation_cases()
     return [
         Note(headline(study, result), "lead"),
         Note(f"{study.names.rule(study.rule)}, unchanged. Validation data: {result.data}."),
         *validation_cautions(study, result),
+        *validation_caution(study.in_validation if study.is_locked else study),
+        picture(study, result),
         *study.cached(reading_cautions, cases),
         *uncalled_cautions(cases.counts, study.rule),
         *findings(result),

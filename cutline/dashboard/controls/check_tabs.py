@@ -9,6 +9,7 @@ import streamlit as st
 
 from cutline.analyses.catalogue import on_page
 from cutline.cells.column_guesses import suggest_columns
+from cutline.dashboard.scores import recalibration_form
 from cutline.document.view import View
 from cutline.study import Study
 
@@ -54,7 +55,7 @@ def draw(place: Place, study: Study) -> None:
     views = _views_in(place, study)
     is_first = True
     for view in views:
-        subject = split_suggestions.with_suggestions(study, view.settings)
+        subject = replace(study, analysis=split_suggestions.with_suggestions(study.development, view.settings).analysis)
         if view.needs(subject) and len(views) > 1:  # the others fill the tab until this one is set up
             _draw_controls(view, subject)
             continue
@@ -71,13 +72,13 @@ def _views_in(place: Place, study: Study) -> list[View[Any]]:
 def _can_fill(view: View[Any], study: Study) -> bool:
     if not view.needs(study):
         return True
-    return any(_CAN_SUPPLY[name](study) for name in view.settings if name in _CAN_SUPPLY)
+    return any(_CAN_SUPPLY[name](study.development) for name in view.settings if name in _CAN_SUPPLY)
 
 
 def _draw_controls(view: View[Any], study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name in view.settings:
-            setting_controls.CONTROLS[name](study)
+            setting_controls.CONTROLS[name](study.development)
 
 
 def _introduce(view: View[Any]) -> bool:
@@ -91,7 +92,7 @@ def _introduce(view: View[Any]) -> bool:
 
 def _show(view: View[Any], study: Study) -> None:
     """Draw a view, or in its place what must be asked first."""
-    if group_controls.ask_any_question(study, view.settings):
+    if group_controls.ask_any_question(study.development, view.settings):
         return
     if view.needs(study) and "probability" in view.settings:
         setting_controls.ask_whether_probability(study)
@@ -114,4 +115,5 @@ def _steps_after(place: Place, study: Study) -> list[NextStep]:
     if not study.cases.risk_scale:  # these two are above all for a risk model
         tabs = [tab for tab in tabs if tab not in (Place.CALIBRATION, Place.DECISION_CURVE)]
     later = [step for step in _STEPS if step.place in tabs and order.index(step.place) > order.index(place)]
-    return [*later[:1], *_LAST_STEPS]
+    mending = recalibration_form.steps_to(study) if place is Place.CALIBRATION else []
+    return [*mending, *later[:1], *_LAST_STEPS]

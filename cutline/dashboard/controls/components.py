@@ -139,7 +139,7 @@ def _queue_pictures(printer: Printer, sent: object) -> None:
     for request_id, request in requests.items():
         if request_id not in session.picture_ids:
             session.picture_ids.add(request_id)
-            session.downloads[f"{request.title}.{request.format}"] = partial(printer, request)
+            session.downloads[f"{request.title}{request.cases}.{request.format}"] = partial(printer, request)
 
 
 def show(section: Section, on_pick: Callable[[Candidate], object] | None = None, action: str = "Use") -> None:

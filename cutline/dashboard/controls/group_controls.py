@@ -94,8 +94,26 @@ def subgroup_boxes(study: Study) -> None:
         scale = study.cached(scale_of, study.table, column)
         if scale != "labels" or study.analysis.group_by:
             _way_boxes(study, column, scale)
+    if column:
+        _further_columns_box(study, column)
     if is_suggested:
         _offer_to_keep("subgroups", group=column, group_by=study.analysis.group_by)
+
+
+def _further_columns_box(study: Study, column: str) -> None:
+    further = [name for name in study.analysis.also_by if name != column]
+    offered = [name for name in group_columns(study, None) if name != column and name not in dated_columns(study)]
+    bound(
+        st.multiselect,
+        "And by",
+        "also-by",
+        further,
+        lambda names: _set(group=column, group_by=study.analysis.group_by, also_by=tuple(names)),
+        options=list(dict.fromkeys([*offered, *further])),
+        placeholder="Such as sex or age",
+        select_all=False,
+        width=300,
+    )
 
 
 def _way_boxes(study: Study, column: str, scale: str) -> None:
@@ -171,7 +189,8 @@ def ask_any_question(study: Study, settings: Collection[str]) -> bool:
     split = study.by_period if "date" in settings else study
     draw_boxes = date_boxes if "date" in settings else subgroup_boxes
     try:
-        split.groups()
+        for one in split.by_each_column:
+            one.groups()
     except Question as question:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             draw_boxes(study)

@@ -11,7 +11,7 @@ from cutline.dashboard.session import visitor
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
 
-from . import components, horizon_box
+from . import components, horizon_box, side_switch
 from .column_choices import score_columns
 from .places import Place, go_to
 from .study_edits import rule_mover
@@ -24,12 +24,12 @@ def draw(
     at_decision: bool = False,
     describe: Callable[[Study], str] = rows_summary,
 ) -> Study:
-    """Draw the line that every page of results begins with, and any cautions under it. Return the study in use.
+    """Draw the line that every page of results begins with, and any cautions under it. Return the study to show.
 
     Args:
         actions: Draws the page's own controls, at the end of the line.
         pick_score: Whether the line begins with a box for the score and, for the user's own data, the event's menu.
-        at_decision: Whether it is about the decided option, where there is one, and not the rule on screen.
+        at_decision: Whether it is about the decided option, where there is one, and on every side at once.
         describe: Says which cases the page is about.
     """
     session = visitor.current()
@@ -41,19 +41,22 @@ def draw(
             event_menu.draw(study)
         if study.analysis.selection.is_followed:
             horizon_box.draw(lambda: session.study, "header-horizon", label_visibility="collapsed", width=170)
-        say(f"{study.table.title}. {describe(study)}", "quiet")
+        shown, refusal = (study, "") if at_decision else side_switch.draw(study)
+        say(f"{shown.cases.table.title}. {describe(shown)}", "quiet")
         actions()
     with st.container(key="cautions"):
         if session.draft and session.question:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 say(f"Your last change is not in use yet. {session.question.message}", "caution")
                 button("Open Data", go_to, Place.DATA)
-        for note in data_cautions(study):
+        if refusal:
+            say(refusal, "caution")
+        for note in data_cautions(shown):
             reading_summary.show_caution(note)
         is_backwards = pick_score and direction_check.is_unanswered(study)
         with st.container(key="backwards" if is_backwards else None):
             direction_check.offer(study, study.score.column)
-    return session.study
+    return session.study if at_decision else shown
 
 
 def _score_box(study: Study) -> None:

@@ -23,6 +23,7 @@ class PictureRequest:
     """Which figure is wanted, and all about it that only the browser knows.
 
     Attributes:
+        cases: What follows the title in the file's name, to say whose cases it shows.
         kind: "chart" for a section's chart, or else which of a live view's figures.
         place: Which of the compared scores a histogram is of.
         shares: Whether a histogram shows shares, not counts. `look` and `log` are its other switches.
@@ -32,6 +33,7 @@ class PictureRequest:
 
     format: PictureFormat
     title: str
+    cases: Literal["", ", in the development cases", ", in the validation cases"] = ""
     kind: Literal["chart", "histogram", "roc", "pr"] = "chart"
     place: Annotated[int, msgspec.Meta(ge=0)] = 0
     shares: bool = False
@@ -56,9 +58,13 @@ def section_picture(section: Section, request: PictureRequest) -> bytes | None:
 def explore_picture(study: Study, get_panels: Callable[[], list[Section]], request: PictureRequest) -> bytes | None:
     """The picture of a figure on Explore: its histogram, a curve, or the chart in one of its panels."""
     if request.kind == "histogram":
-        return picture(still_charts.histogram(study, request.shares, request.look, request.log), request.format)
+        return picture(
+            still_charts.histogram(study, request.shares, request.look, request.log),
+            request.format,
+            _cases_note(study.whose_cases),
+        )
     if request.kind != "chart":
-        return picture(still_charts.curve(study, request.kind == "pr"), request.format)
+        return picture(still_charts.curve(study, request.kind == "pr"), request.format, _cases_note(study.whose_cases))
     for section in get_panels():
         content = section_picture(section, request)
         if content:
@@ -84,7 +90,11 @@ def _compared_histogram(study: Study, request: PictureRequest) -> bytes | None:
     on_score = study.on_score(study.analysis.compared[request.place])
     _, paired = study.paired()
     chart = still_charts.histogram(on_score, request.shares, request.look, request.log, paired.counts[request.place])
-    return picture(chart, request.format)
+    return picture(chart, request.format, _cases_note(study.whose_cases))
+
+
+def _cases_note(side: str) -> str:
+    return f"In the {side} cases" if side else ""
 
 
 def _charts_of(section: Section) -> list[Chart]:
@@ -98,8 +108,8 @@ def _chart_picture(section: Section, chart: Chart, request: PictureRequest) -> b
         for mark in chart.marks
     ]
     as_seen = replace(chart, draw=partial(_figure_with_hidden, chart, request.hidden), marks=marks)
-    note = _rule_note(section.study, chart) if section.study else ""
-    return picture(as_seen, request.format, note)
+    notes = [_cases_note(section.side), _rule_note(section.study, chart) if section.study else ""]
+    return picture(as_seen, request.format, ". ".join(filter(None, notes)))
 
 
 def _rule_note(study: Study, chart: Chart) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from cutline.analyses.markers.ranking_numbers import picking_cost
+from cutline.document.blocks import Section
 from cutline.document.view import View
 from cutline.study import Study
 
-from . import components
+from . import side_switch
 from .progress_bar import BOOTSTRAP_ASKED_FOR
 from .setting_controls import CONTROLS
 from .study_edits import explore_candidate
@@ -56,12 +57,15 @@ def show(view: View[Any], study: Study, shown_above: tuple[object, ...] = ()) ->
     if view.settings:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             for name in view.settings:
-                CONTROLS[name](study)
+                CONTROLS[name](study.development)
             study = replace(study, resampled="bootstrap" in view.settings and may_resample(view, study))
     if view.always_resamples and not study.resampled:
         say(view.question)
         return
+
+    def section_of(side: Study) -> Section:
+        section = view(side)
+        return replace(section, blocks=[block for block in section.blocks if block not in shown_above])
+
     with explained():
-        section = view(study)
-        blocks = [block for block in section.blocks if block not in shown_above]
-        components.show(replace(section, blocks=blocks), explore_candidate, "Use on Explore")
+        side_switch.show(section_of, study, explore_candidate, "Use on Explore")

@@ -1,6 +1,8 @@
 """The form for a cutoff that the user had before seeing these data."""
 
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -32,15 +34,16 @@ _SIGNS = {
 }
 
 
-def draw(study: Study) -> None:
+def draw(study: Study, leads_to: Place = Place.EXPLORE) -> None:
     """Draw the popover that takes a cutoff and its sign."""
-    with st.popover("Test a cutoff that I already have", width="stretch"), st.container(width=380):
+    width: Literal["stretch", "content"] = "stretch" if leads_to is Place.EXPLORE else "content"
+    with st.popover("Test a cutoff that I already have", width=width), st.container(width=380):
         if len(likely_markers(study)) > 1:
             column_controls.score_box(study, "Its marker", "known-score")
         with st.form("known-cutoff", border=False):
             keys = _sign_and_cutoff_boxes(study)
             say(_standing_words(study), "quiet")
-            submit_button("Test this cutoff", _test, keys, type="primary")
+            submit_button("Test this cutoff", partial(_test, leads_to), keys, type="primary")
 
 
 def _sign_and_cutoff_boxes(study: Study) -> list[str]:
@@ -68,8 +71,8 @@ def _standing_words(study: Study) -> str:
     )
 
 
-def _test(sign_label: str, typed: str) -> None:
-    """Set the typed cutoff on the current score, and show it on Explore."""
+def _test(leads_to: Place, sign_label: str, typed: str) -> None:
+    """Set the typed cutoff on the current score, and show it."""
     session = visitor.current()
     sign = _SIGNS[sign_label]
     rule = m.Thresholds.cutoff(_read_cutoff(session.study, typed), sign.is_strict)
@@ -79,7 +82,7 @@ def _test(sign_label: str, typed: str) -> None:
     if not study.analysis.record.trials:
         study = study.prespecified()
     session.propose(study)
-    go_to(Place.EXPLORE)
+    go_to(leads_to)
 
 
 def _read_cutoff(study: Study, typed: str) -> float:

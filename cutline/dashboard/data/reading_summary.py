@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from cutline.analyses.check.review import review_view
 from cutline.analyses.data.cautions import SamePatientsQuestion
 from cutline.analyses.data.row_accounts import reading_notes, rows_summary, unmatched_grids
 from cutline.cases.selection import Selection
@@ -12,11 +13,13 @@ from cutline.cells.outcome_cells import FILLED, Outcome
 from cutline.cells.outcome_words import merged_spellings
 from cutline.cells.score_cells import Score
 from cutline.dashboard.controls import components
+from cutline.dashboard.controls.places import Place, go_to
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.document.blocks import Note, Section
 from cutline.study import Study
+from cutline.study.record import TableIdentity
 from cutline.words import quoted
 
 from .draft_edits import change_score, edit, set_outcome, set_selection
@@ -42,8 +45,19 @@ def show_caution(note: Note) -> None:
         say(note.text, "caution")
         if isinstance(note, SamePatientsQuestion):
             for label, same in (("The same patients", True), ("Other patients", False)):
-                answer = partial(Study.with_patients, same=same, earlier=note.earlier)
-                button(label, change, answer, key=f"patients-{same}-{note.earlier.key}")
+                button(label, _say_whose_patients, same, note.earlier, key=f"patients-{same}-{note.earlier.key}")
+
+
+def _say_whose_patients(same: bool, earlier: TableIdentity) -> None:
+    """Record the answer. Other patients are a later period, which leads to its review if there is one."""
+    change(partial(Study.with_patients, same=same, earlier=earlier))
+    session = visitor.current()
+
+    def open_review() -> None:
+        if not (same or review_view.needs(session.study)):
+            go_to(Place.OVER_TIME)
+
+    session.later(open_review)
 
 
 def draw_corrections(study: Study) -> None:

@@ -8,7 +8,7 @@ from cutline import metrics as m
 from cutline.analyses.choose.stage_numbers import has_stages
 from cutline.analyses.markers.ranking_numbers import picking_cost
 from cutline.analyses.performance.answer import answer_view
-from cutline.dashboard.controls import components
+from cutline.dashboard.controls import components, side_switch
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.places import NextStep, Place
 from cutline.dashboard.controls.view_display import is_quick, resampling_basis
@@ -24,7 +24,11 @@ _RESAMPLED_FOR = "answer-resampled"  # the key in Streamlit's session state of a
 def show(study: Study) -> None:
     """Draw the answer. It says what to expect in new patients only once `complete` has worked that out."""
     is_resampled = st.session_state.get(_RESAMPLED_FOR) == hash(resampling_basis(study))
-    components.show(answer_view(replace(study, resampled=is_resampled)))
+    answer = answer_view(replace(study, resampled=is_resampled))
+    components.show(side_switch.introduced(answer) if study.shows_validation else answer)
+    if study.backdrop:
+        other = answer_view(study.backdrop)
+        components.show(side_switch.introduced(replace(other, blocks=other.blocks[-1:], name="development-answer")))
 
 
 def _resamples_unasked(study: Study) -> bool:
@@ -38,6 +42,8 @@ def complete(study: Study) -> None:
     Any click or drag ends that work at once.
     """
     if st.session_state.get(_RESAMPLED_FOR) == hash(resampling_basis(study)) or not _resamples_unasked(study):
+        return
+    if study.shows_validation:  # they are new patients already
         return
     if visitor.current().error:  # another run would take its message off the page
         return

@@ -9,7 +9,6 @@ from cutline.analyses.validate.validation_cautions import independence_note
 from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import button, field, say, typed_number
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
 
 from . import goal_boxes, pin_controls, rule_changes
 
@@ -27,6 +26,14 @@ def draw(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         button("Lock this rule and validate it", change, lambda now: now.locked(target), type="primary")
         say("The results stay hidden until you do. Locking also pins the rule, so that you cannot lose it.", "quiet")
+
+
+def draw_for_own_cases(study: Study) -> None:
+    """Draw the target of a rule from elsewhere, and the button that judges it in the study's own cases."""
+    say("State what it was meant to achieve", "lead")
+    target = _target(study)
+    _say_if_too_few(study, target or study.standing.goal)
+    button("Judge it in these patients", change, lambda now: now.locked(target), type="primary")
 
 
 def _target(study: Study) -> str:
@@ -51,7 +58,7 @@ def _say_if_too_few(study: Study, goal: str) -> None:
     """Say if the validation cases could not meet a target even with no error. Only their number is looked at."""
     if not goal:
         return
-    counts = validation_cases(study).counts
+    counts = study.validation_cases().counts
     needed = {}
     for term in m.Goal.parse(goal).terms:
         if term.target in m.ASSURED.values() and term.level < 1:

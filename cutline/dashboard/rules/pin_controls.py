@@ -51,9 +51,9 @@ def save_button(study: Study) -> None:
     download_button(
         "Save the analysis",
         "cutline-analysis.json",
-        lambda: saved.dump(study.analysis),
+        lambda: saved.dump(study.reviewed().analysis),
         icon=":material/download:",
-        help="Saves your settings, rules, pins and notes, but no patient rows.",
+        help="Saves your settings, rules, pins and notes, and totals for the next review, but no patient rows.",
     )
 
 

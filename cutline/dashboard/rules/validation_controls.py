@@ -8,17 +8,24 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.choose.rule_in_force import was_fixed_beforehand, what_it_does
+from cutline.analyses.check.calibration import calibration_view
+from cutline.analyses.check.decision_curve import decision_curve_view
+from cutline.analyses.choose.rule_in_force import what_it_does
 from cutline.analyses.choose.trade_offs import figures_sentence
 from cutline.analyses.validate.validation_views import validation_view
-from cutline.dashboard.controls import components
+from cutline.dashboard.controls import components, side_switch
 from cutline.dashboard.controls.column_choices import group_columns, score_columns
 from cutline.dashboard.controls.filter_controls import FilterForm
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
+from cutline.dashboard.controls.study_edits import change
 from cutline.dashboard.controls.widgets import bound, button, say
-from cutline.dashboard.data import draft_edits, question_form
+from cutline.dashboard.data import draft_edits, known_cutoff_form, question_form
+from cutline.dashboard.scores import recalibration_form
+from cutline.dashboard.session import visitor
+from cutline.document.blocks import Chart, Note, Section
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
+from cutline.study.judgement import data_in_doubt
+from cutline.study.standing import comes_from_elsewhere
 
 from . import lock_form, validation_file_controls
 
@@ -28,15 +35,16 @@ _FIRST_SEED = 1
 
 def draw(study: Study) -> None:
     """Draw the step that the validation has reached. Once there is a verdict, that comes first."""
-    if not study.can_validate:
+    if not study.can_validate and not study.standing.judgement:
         _ask_for_patients(study)
         return
     try:
-        validation_cases(study).counts.matrix(study.rule)
+        study.validation_cases().counts.matrix(study.rule)
     except m.InputError as question:
         _source_controls(study)
         _ask_about_validation_cases(study, question)
         return
+    _ask_whether_other_patients(study)
     if study.standing.trial:
         _show_verdict(study)
         return
@@ -47,18 +55,22 @@ def draw(study: Study) -> None:
 
 
 def _ask_for_patients(study: Study) -> None:
-    """Say what validation takes, and offer each source of patients. A pre-specified rule has been tested already."""
-    if was_fixed_beforehand(study):
-        say("You fixed this rule beforehand, so these patients are already a fair test of it.", "lead")
-        say(f"{what_it_does(study)} {figures_sentence(study)}")
-        say("These figures are not optimistic, and no patients need to be set aside.")
-        with st.expander("Test it in further patients, against a target", expanded=bool(study.analysis.cohort)):
+    """Say what validation takes, and offer each source of patients. A rule from elsewhere needs none."""
+    if comes_from_elsewhere(study, study.standing) and not study.analysis.cohort:
+        say("This rule was fixed beforehand, so these patients are already a fair test of it.", "lead")
+        say(f"{what_it_does(study)} {figures_sentence(study)} These figures are not optimistic.")
+        lock_form.draw_for_own_cases(study)
+        with st.expander("Test it in further patients instead"):
             _source_controls(study)
         next_steps(NextStep("Write the report", Place.REPORT), NextStep("See where it fails", Place.SUBGROUPS))
         return
     say("Does this rule hold in patients who had no part in choosing it?", "lead")
     say("First say where those patients come from. Then you state a target, lock the rule, and get the verdict.")
     _source_controls(study)
+    if not study.analysis.cohort and study.standing.kind in ("starting", "explored"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say("Is the cutoff or the model from a paper or a guideline? Then these patients are the other patients.")
+            known_cutoff_form.draw(study, Place.VALIDATION)
     next_steps(NextStep("No other patients yet? Plan a study", Place.STUDY_SIZE))
 
 
@@ -69,11 +81,43 @@ def _steps_before_lock(study: Study) -> list[NextStep]:
     return steps
 
 
+def _ask_whether_other_patients(study: Study) -> None:
+    """Ask, where it matters and only the user can know, whether the validation file has other patients."""
+    in_doubt = data_in_doubt(study)
+    if not in_doubt:
+        return
+    if study.analysis.source.data in in_doubt:
+        cause = "Both files number their patients from 1, so their identifiers cannot tell."
+    else:
+        cause = f"The score was recalibrated in “{in_doubt[0].title}”, which this file could be a correction of."
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        say(f"Does the validation file hold other patients? {cause}", "caution")
+        for label, same in (("Other patients", False), ("The same patients", True)):
+            button(label, change, partial(Study.with_validation_patients, same=same), key=f"validation-patients-{same}")
+
+
+def _with_charts_of_risks(study: Study, section: Section) -> Section:
+    """The verdict's section, with a risk's calibration and decision curve under its picture."""
+    shown = study.in_both if study.is_locked else study
+    if not shown.cases.risk_scale:
+        return section
+    parts = [part for view in (calibration_view, decision_curve_view) for part in view(shown).parts]
+    charts = [part.held_still for part in parts if isinstance(part, Chart)]
+    after_picture = 1 + next(place for place, block in enumerate(section.blocks) if not isinstance(block, Note))
+    return replace(section, blocks=[*section.blocks[:after_picture], charts, *section.blocks[after_picture:]])
+
+
 def _show_verdict(study: Study) -> None:
-    components.show(replace(validation_view(study), question=""))
+    visitor.current().shows_validation = study.is_locked
+    components.show(_with_charts_of_risks(study, replace(validation_view(study), question="")))
     with st.expander("Change where the other patients come from"):
         _source_controls(study)
-    steps = [NextStep("Write the report", Place.REPORT), NextStep("Record the decision", Place.DECIDE)]
+    steps = recalibration_form.steps_to(study.in_validation if study.is_locked else study)
+    steps += [
+        NextStep("See where it fails in them", Place.SUBGROUPS, partial(side_switch.turn_to, side_switch.VALIDATION)),
+        NextStep("Write the report", Place.REPORT),
+        NextStep("Record the decision", Place.DECIDE),
+    ]
     if not study.standing.is_validated:
         steps.append(NextStep("Plan a new study", Place.STUDY_SIZE))
     next_steps(*steps)
@@ -81,7 +125,7 @@ def _show_verdict(study: Study) -> None:
 
 def _source_words(study: Study) -> str:
     """How many validation cases there are, and where they come from."""
-    cases = words.counted(validation_cases(study).counts.rows, "usable row")
+    cases = words.counted(study.validation_cases().counts.rows, "usable row")
     cohort = study.analysis.cohort
     held_out = study.analysis.selection.held_out
     if cohort:

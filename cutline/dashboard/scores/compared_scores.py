@@ -13,7 +13,7 @@ from cutline.analyses.compare.comparison_numbers import shared_case_counts
 from cutline.analyses.compare.first_comparison import with_comparison
 from cutline.analyses.data.cautions import data_cautions, direction_caution
 from cutline.analyses.data.row_accounts import prevalence_line, rows_summary
-from cutline.dashboard.controls import components, view_display
+from cutline.dashboard.controls import components, side_switch, view_display
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.picture_requests import compare_picture
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
@@ -22,7 +22,7 @@ from cutline.dashboard.controls.widgets import bound, button, say, verbatim
 from cutline.dashboard.data import direction_check, question_form
 from cutline.dashboard.rules import rule_controls
 from cutline.dashboard.session import visitor
-from cutline.document.blocks import Note
+from cutline.document.blocks import Note, Section
 from cutline.document.view import View
 from cutline.live import live_data
 from cutline.study import Study
@@ -36,7 +36,7 @@ _WANTS_OTHER_AREAS = "wants-other-areas"  # a key in Streamlit's session state
 def describe_cases(study: Study) -> str:
     """A line on the cases that have every compared score or, until there are such, on the current score's."""
     try:
-        compared = study.result_of(with_comparison)
+        compared = _with_comparison(study)
         sizes = shared_case_counts(compared)
         return f"{prevalence_line(compared, sizes)} {comparison_views.pairing_sentence(sizes)}"
     except m.InputError:
@@ -45,20 +45,28 @@ def describe_cases(study: Study) -> str:
 
 def show(study: Study) -> None:
     """Draw the boxes for the scores, the verdict, a live view with each score's rule, and the tables."""
-    study = study.result_of(with_comparison)
-    _score_boxes(study)
+    study = _with_comparison(study)
+    _score_boxes(study.development)
     study = rule_controls.alone(study, changes=True)
     if len(study.analysis.compared) < 2:
         say("Which score is better, in the same patients?", "lead")
         say("Add another score in the box above. Each keeps its own scale, direction and cutoff.")
         return
-    if question_form.ask_about_compared(study):
+    if question_form.ask_about_compared(study.development):
         return
     _show_cautions(study)
-    say(comparison_views.verdict_on(study).text, "lead")
-    _live_view(study)
+    side = f"{study.side.capitalize()}: " if study.shows_validation else ""
+    say(side + comparison_views.verdict_on(study).text, "lead")
+    if study.backdrop:
+        say(f"Development: {comparison_views.verdict_on(study.backdrop).text}")
+    _live_view(replace(study, overlaid=False))
     _show_tables(study)
-    _next_steps(study)
+    _next_steps(study.development)
+
+
+def _with_comparison(study: Study) -> Study:
+    """The study with its compared scores. Any that are only suggested were picked in the development cases."""
+    return replace(study, analysis=study.development.result_of(with_comparison).analysis)
 
 
 def _change_comparison(edit: Callable[[Study], Study]) -> None:
@@ -158,8 +166,12 @@ def _show_areas(study: Study) -> None:
     if st.session_state.get(_WANTS_OTHER_AREAS):
         view_display.show(view, study, shown_above=shown_above)
         return
-    section = view(study)
-    components.show(replace(section, blocks=[block for block in section.blocks if block not in shown_above]))
+
+    def section_of(side: Study) -> Section:
+        said = (comparison_views.verdict_on(side), *side.result_of(comparison_views.cautions))
+        return replace(view(side), blocks=[block for block in view(side).blocks if block not in said])
+
+    side_switch.show(section_of, study)
     label = "More on average precision and partial AUC"
     button(label, st.session_state.update, {_WANTS_OTHER_AREAS: True}, help="Their 95% intervals, and their settings")
 

@@ -27,7 +27,7 @@ from cutline.study.scores.combination import MOST_MARKERS
 from cutline.study.scores.formula import MOST_CHARACTERS
 from cutline.study.usable_markers import has_several_markers
 
-from . import ranking_plot, split_offer
+from . import ranking_plot, recalibration_form, split_offer
 
 _HANDED_OVER = "combine-handed-over"  # in Streamlit's session state: the data, and the scores from Side by side
 _AWAITS_OFFER = "combine-awaits-offer"  # in Streamlit's session state: the best few were asked for, and not yet shown
@@ -35,16 +35,21 @@ _LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must
 
 
 def draw(study: Study) -> None:
-    """Draw the choice of a way to make a score, and that way's form. With one marker, a formula is the only way."""
-    ticked = ranking_plot.pick_ticked(study) or _handed_over(study)
-    study = rule_controls.alone(visitor.current().study, changes=True)
+    """Draw the choice of a way to make a score, and that way's form. One marker cannot be combined."""
+    ticked = ranking_plot.pick_ticked(study.development) or _handed_over(study)
+    study = visitor.current().study
     forms: dict[str, Callable[[Study], None]] = {
-        "Combine markers": partial(_combination_form, ticked=ticked),
-        "Type a formula": _formula_form,
+        "Combine markers": lambda whole: _combination_form(rule_controls.alone(whole, changes=True), ticked),
+        "Type a formula": lambda whole: _formula_form(rule_controls.alone(whole, changes=True)),
     }
-    draw_form: Callable[[Study], None] = _formula_form
-    if study.result_of(has_several_markers):
-        draw_form = menu(st.radio, "New score", "derive-way", forms, horizontal=True, label_visibility="collapsed")
+    if not study.result_of(has_several_markers):
+        del forms["Combine markers"]
+    if study.cases.risk_scale:
+        forms[recalibration_form.LABEL] = recalibration_form.draw
+    draw_form = next(iter(forms.values()))
+    if len(forms) > 1:
+        key = recalibration_form.WAY_KEY
+        draw_form = menu(st.radio, "New score", key, forms, horizontal=True, label_visibility="collapsed")
     draw_form(study)
     _next_steps(study)
 
@@ -64,9 +69,11 @@ def _next_steps(study: Study) -> None:
     if study.score.column not in study.analysis.derived:
         next_steps(NextStep(f"Go on with {verbatim(study.names.score)} alone", Place.EXPLORE))
         return
+    compare = NextStep("Compare it with its markers", Place.SIDE_BY_SIDE, partial(change, _compared_with_its_markers))
+    is_recalibrated = study.analysis.recalibration(study.score.column)
     next_steps(
         NextStep("Find this score's cutoff", Place.EXPLORE),
-        NextStep("Compare it with its markers", Place.SIDE_BY_SIDE, partial(change, _compared_with_its_markers)),
+        NextStep("See whether acting on it helps", Place.DECISION_CURVE) if is_recalibrated else compare,
         NextStep("Test it in other patients", Place.VALIDATION),
     )
 
@@ -99,7 +106,7 @@ def _add_score(with_new_score: Callable[[Study], Study]) -> None:
 def _combination_form(study: Study, ticked: list[str]) -> None:
     """Draw the boxes, which start from two or more ticked markers, or else from the combination that is shown."""
     shown = next(iter(combinations_in_use(study)), None)
-    combined = {combination.name for combination in study.analysis.combinations}
+    combined = study.analysis.derived.keys() - {formula.name for formula in study.analysis.formulas}
     offered = [name for name in score_columns(study) if name not in combined]
     first_markers = [name for name in ticked if name not in combined][:MOST_MARKERS]
     first_best = None

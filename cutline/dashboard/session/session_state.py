@@ -6,6 +6,7 @@ from threading import Lock
 
 from cutline import metrics as m
 from cutline.dashboard.controls.input_queue import InputQueue, Job
+from cutline.study import Study
 from cutline.study.analysis import Analysis
 
 from .study_files import StudyWithFiles
@@ -20,6 +21,7 @@ class Session(Workspace):
     Attributes:
         from_command_line: The file that Cutline was started with, for a visitor whose link had its `token`.
         is_opening: Whether the visitor has brought in data, and is still to be led on to the answer.
+        shows_validation: Whether the page that was last drawn shows validation cases. A rule set then has seen them.
         error: The message of the last job that was refused.
         downloads: What makes each download that is still to be prepared, by its file's name.
         picture_ids: The ids of the requests for pictures that have been heard.
@@ -32,6 +34,7 @@ class Session(Workspace):
     is_opening: bool = False
     error: str = ""
     presenting: bool = False
+    shows_validation: bool = False
     jobs: list[Job] = field(default_factory=list)
     inputs: InputQueue = field(default_factory=InputQueue)
     downloads: dict[str, Callable[[], bytes | None]] = field(default_factory=dict)
@@ -109,6 +112,7 @@ class Session(Workspace):
         last_tried = None
         while self.jobs or self._queue_next_input():
             draft_before = self.draft
+            study_before = self.study
             try:
                 self.jobs[0]()
                 self.inputs.note_change()
@@ -118,8 +122,15 @@ class Session(Workspace):
             if self.draft is not draft_before:
                 last_tried = self.draft
                 self._try_draft()
+            self._record_moves_in_view(study_before)
         if self.draft is not last_tried:
             self._try_draft()
+
+    def _record_moves_in_view(self, before: Study) -> None:
+        study = self.study
+        has_same_cases = study.analysis.validation_data == before.analysis.validation_data
+        if self.shows_validation and has_same_cases and study.analysis.rules != before.analysis.rules:
+            self.loaded = self.loaded.with_study(study.with_moves_seen(before))
 
     def _queue_next_input(self) -> bool:
         """Make a job of the next input if it is up to date, and return whether it was."""

@@ -118,10 +118,14 @@ class Workspace:
             return False
         is_same_source = draft.study.analysis.source == self.study.analysis.source
         if draft.study.table is not self.study.table and (self.study.analysis.pins or not is_same_source):
-            self.shelf.add(self.loaded.with_study(replace(self.study, cache=StudyCache())))
+            self.shelf.add(self.loaded.with_study(replace(self._with_its_totals(), cache=StudyCache())))
         self.loaded = draft
         self._drop_draft()
         return True
+
+    def _with_its_totals(self) -> Study:
+        """The study in use, with the totals that a later period would be held against if it has work to carry over."""
+        return self.study.reviewed() if has_work(self.study.analysis) else self.study
 
     def _settle_shape(self, draft: StudyWithFiles) -> StudyWithFiles:
         """Give the draft any shape that is proposed, and raise the question if its shape is still in doubt."""
@@ -257,6 +261,8 @@ class Workspace:
         On the data in use, it is joined with the pins and the record that they already have.
         """
         table = onto.study.table
+        if analysis == self.study.analysis and table is not self.study.table:
+            analysis = self._with_its_totals().analysis
         if analysis != self.awaited:
             self.stop_awaiting()
         if names is None and absent_columns(analysis, table):

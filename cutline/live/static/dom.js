@@ -137,3 +137,12 @@ export function onDrag(element, onPress, onRelease) {
     element.addEventListener("pointercancel", end, untilEnd);
   });
 }
+
+/**
+ * The words that follow a download's name, to say whose cases an element shows; empty where a study has only one set.
+ * @param {Element} element
+ */
+export function whoseCases(element) {
+  const side = element.closest("[data-cases]")?.getAttribute("data-cases");
+  return side ? `, in the ${side} cases` : "";
+}

@@ -84,10 +84,14 @@ export class LiveCurve {
       Array.from({ length: MOST_TIERS - 1 }, (_, cut) => new CurveHandle(model, cut)),
     );
 
+    const ghosts = view.backdrop ? Array.from({ length: MOST_TIERS - 1 }, () => el("div", { class: "ghost" })) : [];
+    /** The points of the same rule on the backdrop's curve. */
+    this.ghosts = ghosts;
+
     const plot = new Plot(kind === "pr" ? "Precision-recall curve" : "ROC curve", view.curves[kind], ...heading);
     this.plot = plot;
     plot.element.classList.add("curve");
-    plot.area.append(...this.handles.map((handle) => handle.element));
+    plot.area.append(...ghosts, ...this.handles.map((handle) => handle.element));
     plot.caption = () => models.flatMap((model) => [this.#areaText(model), ruleText(model.names, model.rule)]);
     plot.pictureOptions = () => ({ kind });
     plot.marks = () => this.#shownHandles.map((handle) => handle.printed());
@@ -174,6 +178,14 @@ export class LiveCurve {
       const { model, edge } = handle;
       const point = this.#pointOf(model, model.stops.below(edge.value, edge.inclusive));
       handle.showAt(this.#inPixels(point), this.plot.zoom);
+    }
+    const backdrop = this.pinned?.backdrop;
+    const belowEdges = backdrop?.stops.belowEdges(backdrop.rule) ?? [];
+    for (const [place, ghost] of this.ghosts.entries()) {
+      setShown(ghost, place < belowEdges.length);
+      if (!backdrop || place >= belowEdges.length) continue;
+      const { x, y } = this.#inPixels(this.#pointOf(backdrop, belowEdges[place]));
+      ghost.style.transform = `translate(${x}px, ${y}px)`;
     }
   }
 

@@ -8,6 +8,7 @@ import { parseRule } from "./rule_types.js";
 /** @typedef {Omit<FlatPin, "rule"> & {rule: Rule}} Pin */
 
 export const EXPLORED = "Explored on these data";
+export const MOVED_IN_VIEW = "Moved while the validation cases were shown";
 
 export class LiveModel {
   /** @type {(() => void)[]} */

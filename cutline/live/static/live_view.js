@@ -1,5 +1,7 @@
 // A live view: a model for each score or for a nested rule, drawn in full or as the strip.
 
+import { addBackdrop } from "./backdrop.js";
+import { setAttributes } from "./dom.js";
 import { NestedModel } from "./nested_model.js";
 import { drawNested } from "./nested_view.js";
 import { drawStrip } from "./rule_strip.js";
@@ -31,6 +33,7 @@ function build(view, settings, host) {
   }
   const models = view.scores.map((score, place) => new ScoreModel(score, settings[place], senderFor(host, place)));
   if (models.length > 1) return { models, ...drawSeveralScores(view, models, host) };
+  if (view.backdrop) addBackdrop(models[0], view.backdrop);
   const drawing = view.is_strip ? drawStrip(view, models[0]) : drawOneScore(view, models[0], host);
   return { models, ...drawing };
 }
@@ -45,6 +48,7 @@ function build(view, settings, host) {
 export function showView(parent, view, settings, host) {
   const { models, root, disposables } = build(view, settings, host);
   const stopLeading = models.length === 1 ? leadSections(models[0]) : undefined;
+  models[0].onDraw(() => setAttributes(root, { "data-cases": models[0].setting.cases ?? "" }));
   for (const model of models) model.draw();
   parent.replaceChildren(root);
 

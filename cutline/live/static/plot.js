@@ -1,6 +1,6 @@
 // A Plotly figure that is drawn once, with an SVG overlay that can be redrawn at every frame.
 
-import { button, el, svg } from "./dom.js";
+import { button, el, svg, whoseCases } from "./dom.js";
 import { encodePicture, layOutForPaper, pictureWithCaption } from "./print_layout.js";
 import { saveFile } from "./save_file.js";
 import { makeSquare } from "./square_axes.js";
@@ -251,12 +251,13 @@ export class Plot {
   async #download(format) {
     if (this.isPrinting) return;
     const options = this.pictureOptions();
+    const cases = whoseCases(this.element);
     if (options) {
-      const detail = { format, title: this.title, hidden: this.#hiddenLines, ...options };
+      const detail = { format, title: this.title, cases, hidden: this.#hiddenLines, ...options };
       const request = new CustomEvent("picture", { detail, bubbles: true, cancelable: true });
       this.element.dispatchEvent(request);
       if (request.defaultPrevented) return; // a page with Python behind it has taken the request
     }
-    saveFile(`${this.title}.${format}`, await encodePicture(await this.#picture(), format));
+    saveFile(`${this.title}${cases}.${format}`, await encodePicture(await this.#picture(), format));
   }
 }

@@ -25,10 +25,13 @@ function stripCounts(model) {
   const row = el("div", { class: "counts" });
   for (const [cell, words] of Object.entries(CELL_WORDS)) {
     const count = el("b", { "data-cell": cell });
-    const holder = el("div", { class: `cell ${cell}` }, el("div", {}, count, el("small", {}, words)));
+    const behind = el("span", { class: "behind", title: "In the development cases" });
+    const holder = el("div", { class: `cell ${cell}` }, el("div", {}, count, behind, el("small", {}, words)));
     row.append(holder);
     model.onDraw(() => {
       setText(count, whole(model.matrix[cell]));
+      const backdrop = model instanceof NestedModel ? undefined : model.backdrop;
+      setText(behind, backdrop ? ` (${whole(backdrop.matrix[cell])})` : "");
       setShown(holder, cell in ANSWER_WORDS || model.hasMiddleRow);
     });
   }

@@ -1,7 +1,7 @@
 // A download is saved from the browser's memory, so it never has an address on the server.
 
 import { copyButton, isFormula, shownCells, shownRows } from "./clipboard.js";
-import { button, el } from "./dom.js";
+import { button, el, whoseCases } from "./dom.js";
 
 const BYTE_ORDER_MARK = "\ufeff"; // tells Excel that the text is UTF-8
 const ADDRESS_KEPT_MS = 60_000;
@@ -33,7 +33,7 @@ function csvField(cell) {
 /** @type {(title: string, holder: Element) => void} */
 function saveCsv(title, holder) {
   const lines = shownRows(holder).map((row) => `${[...row.cells].map(csvField).join(",")}\r\n`);
-  saveFile(`${title}.csv`, new Blob([BYTE_ORDER_MARK, ...lines], { type: "text/csv" }));
+  saveFile(`${title}${whoseCases(holder)}.csv`, new Blob([BYTE_ORDER_MARK, ...lines], { type: "text/csv" }));
 }
 
 /**

@@ -1,6 +1,6 @@
 // One score's thresholds: how they are moved and edited, and their exact counts.
 
-import { EXPLORED, LiveModel } from "./live_model.js";
+import { EXPLORED, LiveModel, MOVED_IN_VIEW } from "./live_model.js";
 import { matricesAt } from "./matrix_cells.js";
 import { MOST_TIERS, parseThresholds, Thresholds, Tiers, tiersAt } from "./rule_types.js";
 import { ScoreStops } from "./score_stops.js";
@@ -14,6 +14,8 @@ export class ScoreModel extends LiveModel {
   #counted = new WeakMap();
   /** @type {Thresholds | undefined} The last that Python was told of in mid-drag. */
   #toldRule;
+  /** @type {ScoreModel | undefined} The development cases at this rule, where they are drawn behind. */
+  backdrop;
 
   /**
    * @param {Score} score
@@ -142,7 +144,7 @@ export class ScoreModel extends LiveModel {
   move(rule) {
     if (rule.key === this.rule.key) return;
     this.rule = rule;
-    this.origin = EXPLORED;
+    this.origin = this.score.side === "validation" ? MOVED_IN_VIEW : EXPLORED;
     this.message = "";
     this.isMoving = true;
     this.requestDraw();

@@ -21,6 +21,7 @@ import { SubsetCounts } from "./subset_counts.js";
 /**
  * @typedef {object} SectionData
  * @property {Names} names
+ * @property {string} side
  * @property {number[]} totals
  * @property {FlatRule} rule The rule that the section was written for.
  * @property {Matrices[]} at_rest At that rule: for all the cases, and then for each subset if there is a dial.
@@ -150,14 +151,23 @@ export class LiveSection {
     this.markDrawers.push(addMarks(plot, JSON.parse(marks)));
   }
 
-  /** The page's live view, if it is about this section's score and cases. */
+  /** The page's live view or its backdrop, if that is about this section's score and cases. */
   get #model() {
     if (!leader) return null;
-    const { names, totals } = this.data;
-    const hasSameScore = leader.names.score === names.score && leader.names.lower_is_event === names.lower_is_event;
-    const hasSameCases = leader.totals[0] === totals[0] && leader.totals[1] === totals[1];
+    const { names, totals, side } = this.data;
+    const isOfOtherSide = side !== (leader.setting.cases || "development");
+    const model = isOfOtherSide ? leader instanceof ScoreModel && leader.backdrop : leader;
+    if (!model) return null;
+    const hasSameScore = model.names.score === names.score && model.names.lower_is_event === names.lower_is_event;
+    const hasSameCases = model.totals[0] === totals[0] && model.totals[1] === totals[1];
     const isAboutScoreAlone = leader.settledRule.isNested && !this.ruleAtRest.isNested;
-    return hasSameScore && hasSameCases && !isAboutScoreAlone ? leader : null;
+    return hasSameScore && hasSameCases && !isAboutScoreAlone ? model : null;
+  }
+
+  /** The live view's rule, where that began as this section's own but is counted only in the other side's cases. */
+  get #ruleOfOtherSide() {
+    const isOfOtherSide = leader?.setting.cases && leader.setting.cases !== this.data.side;
+    return isOfOtherSide && leader?.settledRule.key === this.ruleAtRest.key ? leader.rule : undefined;
   }
 
   /**
@@ -236,10 +246,10 @@ export class LiveSection {
 
   update() {
     const model = this.#model;
-    const rule = model?.rule ?? this.ruleAtRest;
+    const rule = model?.rule ?? this.#ruleOfOtherSide ?? this.ruleAtRest;
     const isDragged = rule.key !== this.ruleAtRest.key;
     const isMoved = isDragged || this.dial.isTurned;
-    const matrices = model && isDragged ? this.#matricesAt(model) : this.data.at_rest;
+    const matrices = isDragged ? model && this.#matricesAt(model) : this.data.at_rest;
     const evaluate = isMoved && matrices && this.#canShow(rule) ? this.#evaluator(rule, matrices) : undefined;
 
     this.element.classList.toggle("outdated", isMoved && !evaluate);

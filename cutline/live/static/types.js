@@ -50,6 +50,7 @@
  *
  * @typedef {object} Score See `live_scores.py`.
  * @property {Names} names
+ * @property {string} side Whether these are the development or the validation cases.
  * @property {number[]} totals Events, non-events and outranked pairs.
  * @property {number[]} [shares_of] The events and non-events that the bars are shares of, if not this score's own.
  * @property {boolean} has_rare_class
@@ -116,6 +117,7 @@
  * @property {boolean} [is_strip] Whether this is the small view, which has no curves and no definitions.
  * @property {NestedScores} [nested] For a rule that reads other columns, in place of the scores and the curves.
  * @property {Score[]} scores
+ * @property {Partial<Score>} [backdrop] The counts of the development cases, where they are drawn behind the others.
  * @property {{roc: Figure, pr: Figure, chance_precision: number}} curves
  * @property {{rule: FlatRule, stops: Stops} | null} [best] Youden's cutoff, where it does better than chance.
  * @property {Cutoffs} [cutoffs]
@@ -129,7 +131,9 @@
  * @typedef {object} Setting The small part: the rule that Python last heard of, with its exact counts.
  * @property {FlatRule} rule
  * @property {string} origin
+ * @property {string} [cases] The side that is shown, where the study has two.
  * @property {Stops | null} stops
+ * @property {Stops} [backdrop_stops]
  * @property {FlatPin[]} pins
  * @property {Record<string, {low: number | null, high: number | null}>} [intervals] Where these take the rows.
  * @property {Record<string, any>[]} [tiers] Each tier's estimates and doubt, where these take the rows.

@@ -13,7 +13,6 @@ from cutline.cases.cases import DEVELOPMENT, HELD_OUT, NO_CASE, OUTSIDE, Cases
 from cutline.document.blocks import Box, Diagram, Note, Row, Section
 from cutline.document.table_cells import count
 from cutline.study import Study
-from cutline.study.cohorts import validation_cases
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ def flow_section(study: Study) -> Section:
     """The diagram of the study's cases, and that of any validation cases that its report holds."""
     blocks: list[Diagram | Note] = [_diagram(study, study.cases, "Flow of participants, by test result and outcome")]
     if validation_view in included(study):
-        blocks.append(_diagram(study, validation_cases(study), "Flow of participants in the validation set"))
+        blocks.append(_diagram(study, study.validation_cases(), "Flow of participants in the validation set"))
     counts = study.counts
     if not counts.is_plain_under(study.rule):
         note = "The numbers are those that were seen, with no weights."

@@ -246,7 +246,7 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
 
 def _where_set(study: Study) -> str:
     """The cases in which an exploratory rule was set."""
-    if study.can_validate and study.standing.kind != "pooled":
+    if study.can_validate and not study.standing.has_seen_validation:
         return "the development set"
     return "these data"
 

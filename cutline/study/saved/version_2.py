@@ -4,9 +4,10 @@ An unknown field is refused, and so is a missing one without a default, so that 
 added needs a default, for the files that were saved without it.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
+from msgspec import Meta
 
 
 class StrictStruct(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -210,6 +211,7 @@ class SavedOrigin(StrictStruct, frozen=True):
     how: Literal["looked at", "chosen", "prespecified"]
     goal: str
     imprecision: SavedImprecision | None = None
+    seen: SavedData | None = None
 
 
 class SavedTrial(StrictStruct, frozen=True):
@@ -253,6 +255,57 @@ class SavedShownRanking(StrictStruct, frozen=True):
     chosen_before: tuple[tuple[str, ...], ...]
 
 
+class SavedFitting(StrictStruct, frozen=True):
+    """A `Fitting`, as it is saved."""
+
+    column: str
+    scope: SavedScope
+    validation: SavedData | None
+
+
+class SavedGroupShare(StrictStruct, frozen=True):
+    """A `GroupShare`, as it is saved."""
+
+    part: Annotated[float, Meta(ge=0)]
+    whole: Annotated[float, Meta(gt=0)]
+    size: Annotated[float, Meta(gt=0)]
+
+
+class SavedShareTotal(StrictStruct, frozen=True):
+    """A `ShareTotal`, as it is saved."""
+
+    key: Literal["prevalence", "called_positive", "sensitivity", "specificity", "ppv"]
+    share: SavedGroupShare
+
+
+class SavedFitTotal(StrictStruct, frozen=True):
+    """A `FitTotal`, as it is saved."""
+
+    key: Literal["observed_expected", "slope"]
+    value: float
+    variance: Annotated[float, Meta(gt=0)]
+
+
+class SavedPeriodTotals(StrictStruct, frozen=True):
+    """`PeriodTotals`, as they are saved."""
+
+    cases: int
+    events: int
+    shares: tuple[SavedShareTotal, ...]
+    fits: tuple[SavedFitTotal, ...]
+
+
+class SavedReview(StrictStruct, frozen=True):
+    """A `Review`, as it is saved."""
+
+    name: str
+    day: str
+    scope: SavedScope
+    rule: SavedScoreRule
+    fit: str
+    totals: SavedPeriodTotals
+
+
 class SavedRecord(StrictStruct, frozen=True):
     """A `Record`, as it is saved."""
 
@@ -261,6 +314,8 @@ class SavedRecord(StrictStruct, frozen=True):
     kinships: tuple[SavedKinship, ...]
     pickings: tuple[SavedPicking, ...] = ()
     rankings: tuple[SavedShownRanking, ...] = ()
+    fittings: tuple[SavedFitting, ...] = ()
+    reviews: tuple[SavedReview, ...] = ()
 
 
 class SavedCohort(StrictStruct, frozen=True):
@@ -293,6 +348,22 @@ class SavedCombination(StrictStruct, frozen=True):
     logs: tuple[str, ...]
     seed: int
     best: int | None = None
+
+
+class SavedRiskLine(StrictStruct, frozen=True):
+    """A `RiskLine`, as it is saved."""
+
+    intercept: float
+    slope: float
+
+
+class SavedRecalibration(StrictStruct, frozen=True):
+    """A `Recalibration`, as it is saved."""
+
+    name: str
+    column: str
+    line: SavedRiskLine
+    with_slope: bool
 
 
 class SavedPlan(StrictStruct, frozen=True):
@@ -381,3 +452,5 @@ class SavedAnalysis(StrictStruct, frozen=True):
     stages: bool = False
     stage_goal: str = "youden"
     proposed_shape: SavedShape | None = None
+    also_by: tuple[str, ...] = ()
+    recalibrations: tuple[SavedRecalibration, ...] = ()

@@ -99,7 +99,8 @@ class Standing:
         if self.is_mixed:
             results.append("Mixed results.")
         if self.trial and self.is_validated:
-            results.append(f"Validated on other data ({self.trial.title}).")
+            data = "these data" if self.trial.is_in_own_cases else "other data"
+            results.append(f"Validated on {data} ({self.trial.title}).")
         elif self.trial:
             results.append(f"Tested on {self.trial.title}, where {self.trial.finding or 'it met its goal'}.")
         if self.other_trials:

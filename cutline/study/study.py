@@ -357,6 +357,16 @@ class Study(StudyCases):
         kinships = tuple(Kinship(table.key, self.analysis.source.data.key, same) for table in tables)
         return self.changed(record=replace(record, kinships=record.kinships + kinships))
 
+    def with_patients_of(self, same: TableIdentity | None, among: Sequence[TableIdentity]) -> "Study":
+        """Say which one of some earlier tables holds the same patients, if any does.
+
+        The others then do too, unless they are known to hold other patients than that one.
+        """
+        study = self
+        for table in among:
+            study = study.with_patients(bool(same and self.analysis.record.are_same_patients(same, table)), table)
+        return study
+
     def with_validation_patients(self, same: bool) -> "Study":
         """Say whether the validation file holds the same patients as the tables that it could be mistaken for."""
         now = self.analysis.validation_data
@@ -372,9 +382,7 @@ class Study(StudyCases):
         study = self.without_cohort().with_selection(replace(self.analysis.selection, held_out=None))
         tables = [table for table, is_same in study.earlier_data.items() if is_same is None]
         reviewed = [review.scope.data for review in self.analysis.record.reviews if review.scope.data in tables]
-        for table in tables:
-            study = study.with_patients(same_as_last and [table] == reviewed[-1:], table)
-        return study
+        return study.with_patients_of(reviewed[-1] if same_as_last and reviewed else None, tables)
 
     def reviewed(self, name: str = "") -> "Study":
         """Keep these cases' totals under the decision, or else the current rule, to hold a later period against."""

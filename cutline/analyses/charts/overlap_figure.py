@@ -251,9 +251,14 @@ def with_rule(
         _outline(bins, events.heights(missed, shares), f"Missed ({whole(matrix.fn)})", "solid"),
         _outline(bins, non_events.heights(false_alarms, shares), f"False alarms ({whole(matrix.fp)})", "dot"),
     ]
+    return with_edges(drawn | {"data": drawn["data"] + outlines}, rule)
+
+
+def with_edges(drawn: Figure, rule: m.Thresholds) -> Figure:
+    """A still histogram with a line at each of the rule's edges, and shade between the outer ones."""
     shading = {"type": "rect", "x1": rule.high, "fillcolor": translucent(MUTED, 0.2), "line": {"width": 0}}
     shapes = [upright(rule.low) | shading, *(upright(edge, INK) for edge in rule.edges)]
-    return {"data": drawn["data"] + outlines, "layout": drawn["layout"] | {"shapes": shapes}}
+    return drawn | {"layout": drawn["layout"] | {"shapes": shapes}}
 
 
 def _outermost(sizes: m.Floats | m.Ints, wanted: float, from_left: bool) -> m.Floats:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from cutline import metrics as m
 from cutline.document.chart_style import (
     ACCENT,
+    INK,
     Figure,
     figure,
     is_for_print,
@@ -36,12 +37,13 @@ def forest_height(labels: Sequence[str]) -> int:
     return 70 + len(labels) * max(least, spread_out)
 
 
-def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate]) -> Figure:
+def forest(
+    labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate], pooled: Sequence[m.Estimate] = ()
+) -> Figure:
     """A forest plot with an empty panel for each measure, for marks to fill, and then one of the ROC areas.
 
-    The first row is that of all the cases.
+    The first row is that of all the cases, and the last ones those of any `pooled` areas.
     """
-    rows = list(range(len(labels)))
     if _wraps(labels) and not is_for_print():  # on paper the breaks are measured
         names = ["<br>".join(map(text, _lines(name))) for name in labels]
     else:
@@ -50,22 +52,28 @@ def forest(labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimat
 
     panels = (*keys, "auc")
     area_axis = numbered_axis("x", len(panels))
-    area_points = points(
+    traces = [_area_points(areas, 0, ACCENT, area_axis)]
+    if pooled:
+        traces.append(_area_points(pooled, len(areas), INK, area_axis))
+    overall_area = upright(areas[0].value or 0) | {"xref": area_axis}
+    y = named_rows_axis(names, showline=False)
+    plot = figure(traces, {}, y, legend=False, shapes=[overall_area], **_panel_axes(panels))
+    plot["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + _LETTER_WIDTH * longest}
+    return plot
+
+
+def _area_points(areas: Sequence[m.Estimate], first_row: int, colour: str, x_axis: str) -> Figure:
+    return points(
         [area.value for area in areas],
-        rows,
+        list(range(first_row, first_row + len(areas))),
         label("auc"),
-        ACCENT,
+        colour,
         symbol="square",
         size=8,
         error_x=whiskers(areas),
-        xaxis=area_axis,
+        xaxis=x_axis,
         hovertemplate="%{x:.3f}",
     )
-    overall_area = upright(areas[0].value or 0) | {"xref": area_axis}
-    y = named_rows_axis(names, showline=False)
-    plot = figure([area_points], {}, y, legend=False, shapes=[overall_area], **_panel_axes(panels))
-    plot["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + _LETTER_WIDTH * longest}
-    return plot
 
 
 def _lines(name: str) -> list[str]:

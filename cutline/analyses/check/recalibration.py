@@ -110,7 +110,7 @@ def recalibration_view(study: Study, result: Recalibrated) -> list[Block]:
     return [
         Note(_restated_rule(study), "lead"),
         [chart, Grid("Calibration, before and after", ["Measure", "Before", "After"], rows)],
-        Note(f"The line is {formula}. {_where_fitted(study, result)} It changes no ranking, and so no ROC curve."),
+        Note(f"The line is {formula}. It changes no ranking. {_where_fitted(study, result)}"),
     ]
 
 
@@ -118,7 +118,7 @@ def _where_fitted(study: Study, result: Recalibrated) -> str:
     if result.fitted_to == "other":
         return "It was fitted to other cases than these, and is applied unchanged."
     cases = f"the {result.fitted_to} cases" if study.can_validate else "these cases"
-    return f"It was fitted to {cases}, where each patient's risk comes from a line through the other nine tenths."
+    return f"It was fitted to {cases}, where it is cross-validated: each risk comes from the other nine tenths."
 
 
 def _restated_rule(study: Study) -> list[Cell]:
@@ -126,7 +126,6 @@ def _restated_rule(study: Study) -> list[Cell]:
     fit = _fit(study)
     rule = study.rule
     edges = _edges(rule)
-    name = study.name_of(fit.definition.column)
     parts: list[Cell] = []
     for edge in edges:
         risk = number(edge)
@@ -134,7 +133,12 @@ def _restated_rule(study: Study) -> list[Cell]:
         if not rule.by_group and edge in (edges[0], edges[-1]):
             risk = risk.following(follow(study, partial(_edge, edge == edges[0]), edges=True))
             score = score.following(follow(study, partial(_on_original, fit, edge == edges[0]), edges=True))
-        parts += ["; " if parts else "Here a true risk of ", risk, " is " if parts else f" is a {name} of ", score]
+        parts += [
+            "; " if parts else "Here a true risk of ",
+            risk,
+            " is " if parts else " is an original score of ",
+            score,
+        ]
     return [*parts, "."]
 
 

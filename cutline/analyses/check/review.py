@@ -108,7 +108,8 @@ def review_view(study: Study, result: PeriodReview) -> list[Block]:
     height = 80 + 26 * len(periods)
     blocks: list[Block] = [Note(_verdict(result), "lead"), *_cautions(result)]
     if result.tests:
-        blocks.append([Chart("Each period, with 95% intervals", lambda: _figure(result, periods, labels), height)])
+        title = "Each period, with 95% intervals" + (" (* changed beyond chance)" if result.changed else "")
+        blocks.append([Chart(title, lambda: _figure(result, periods, labels), height)])
     return [*blocks, _tests_grid(study, result), _periods_grid(result, periods, labels)]
 
 
@@ -195,7 +196,7 @@ def _figure(result: PeriodReview, periods: Sequence[Period], labels: Sequence[st
         shapes.append(upright(test.earlier.value or 0) | {"xref": x_axis})
         domain = [place / len(result.tests) + _PANEL_GAP, (place + 1) / len(result.tests) - _PANEL_GAP]
         ticks = ".2~f" if key in CALIBRATION_NAMES else ".1~%"
-        title = _label(key) + (" ▲" if test.beyond_chance else "")
+        title = _label(key) + (" *" if test.beyond_chance else "")
         axes[numbered_axis("xaxis", place + 1)] = axis(title, domain=domain, side="top", nticks=4, tickformat=ticks)
     names = [text(label, 40) for label in labels]
     chart = figure(traces, {}, named_rows_axis(names, showline=False), legend=False, shapes=shapes, **axes)
@@ -206,5 +207,5 @@ def _figure(result: PeriodReview, periods: Sequence[Period], labels: Sequence[st
 def _point(estimate: m.Estimate, row: int, is_now: bool, test: m.Change) -> Figure:
     colour, symbol = (ACCENT, "square") if is_now else (MUTED, "circle")
     if is_now and test.beyond_chance:
-        colour, symbol = EVENT, "triangle-up"
+        colour, symbol = EVENT, "diamond"
     return points([estimate.value], [row], "", colour, symbol, error_x=whiskers([estimate]), hoverinfo="x")

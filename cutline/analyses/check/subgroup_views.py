@@ -9,7 +9,7 @@ from cutline.analyses.performance.performance_numbers import AtRule, performance
 from cutline.analyses.performance.performance_views import cell_sum, measure_cell
 from cutline.cases.groups import PERIODS, Grouping
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
-from cutline.document.chart_style import MUTED
+from cutline.document.chart_style import INK, MUTED
 from cutline.document.citations import Sentence
 from cutline.document.live_cells import Marks, follow, until_dragged
 from cutline.document.table_cells import Cell, LiveWords, count, number, with_interval
@@ -243,18 +243,22 @@ def _forest_chart(study: Study, groups: Sequence[Subgroup], pooled: PooledSites 
     group_points = []
     for panel, key in enumerate(keys, 1):
         shares = [follow(study, m.MEASURES[key], group.counts) for group in groups]
-        if pooled and key in pooled.measures:
-            shares += [until_dragged(study, estimate) for estimate in _pooled_rows(pooled.measures[key])]
         overall_lines.append(Marks("upright", shares[:1], colour=MUTED, panel=(panel, 1)))
         group_points.append(Marks("points", shares, range(len(shares)), panel=(panel, 1)))
+        if pooled and key in pooled.measures:
+            over_sites = [until_dragged(study, estimate) for estimate in _pooled_rows(pooled.measures[key])]
+            rows = range(len(groups), len(groups) + len(over_sites))
+            group_points.append(Marks("points", over_sites, rows, colour=INK, panel=(panel, 1)))
 
     labels = [group.label for group in groups]
     areas = [group.result.curve["auc"] for group in groups]
     if pooled:
         labels += [f"{POOLED} over {pooled.column}", AT_A_NEW_SITE]
-        areas += _pooled_rows(pooled.measures["auc"])
+    pooled_areas = _pooled_rows(pooled.measures["auc"]) if pooled else []
     title = f"By {_by(study)}, with 95% intervals{_answers_aside(study)}"
-    return Chart(title, lambda: forest(labels, keys, areas), forest_height(labels), overall_lines + group_points)
+    return Chart(
+        title, lambda: forest(labels, keys, areas, pooled_areas), forest_height(labels), overall_lines + group_points
+    )
 
 
 def _pooled_rows(pooled: m.Pooled) -> list[m.Estimate]:
@@ -286,7 +290,9 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
 
 def _gap_cell(study: Study, group: Subgroup, key: str) -> Cell:
     gap = group.against_the_rest.get(key)
-    return with_interval(gap).following(until_dragged(study, gap)) if gap and gap.value is not None else ""
+    return (
+        with_interval(gap, words.points).following(until_dragged(study, gap)) if gap and gap.value is not None else ""
+    )
 
 
 def _measures_grid(study: Study, groups: Sequence[Subgroup], with_gaps: bool) -> Grid:
@@ -307,7 +313,9 @@ def _measures_grid(study: Study, groups: Sequence[Subgroup], with_gaps: bool) ->
     for key in (*keys, "auc"):
         header.append(words.heading(key))
         if with_gaps and key in COMPARED:
-            header.append(words.Heading("Against the rest", f"Its {key} minus that of the column's other groups"))
+            header.append(
+                words.Heading("Against the rest (points)", f"Its {key} minus that of the column's other groups")
+            )
     return Grid(f"By {_by(study)}{_answers_aside(study)}", header, rows, text_columns=len(text_header))
 
 

@@ -103,7 +103,9 @@ def rule_section(study: Study) -> Section:
         blocks = _goal_blocks(study, study.result_of(goal_result))
     else:
         blocks = [[_trade_off_chart(study, "", {})]]
-    return Section("Goal", "", blocks, study if blocks else None, name=goal_views.goal_view.name)
+    return Section(
+        "Goal", "", blocks, study if blocks else None, name=goal_views.goal_view.name, side=study.whose_cases
+    )
 
 
 def _goal_blocks(study: Study, result: GoalResult) -> list[Block]:
@@ -148,7 +150,7 @@ def proposal_notes(aimed: Study) -> list[Note]:
 def proposal_section(study: Study, aimed: Study) -> Section:
     """The picture of a goal's rule that is not yet in force, beside the study's own."""
     chart = _trade_off_chart(study, aimed.standing.goal, {"Not in use yet": aimed.rule.thresholds})
-    return Section("Goal", "", [[chart]], study, name="proposal")
+    return Section("Goal", "", [[chart]], study, name="proposal", side=study.whose_cases)
 
 
 def candidates_section(study: Study, goals: Sequence[str]) -> Section:
@@ -163,7 +165,7 @@ def candidates_section(study: Study, goals: Sequence[str]) -> Section:
         goal_views.options_grid(study, title, options),
         Note("Each statistical formula weighs a miss against a false alarm in its own way, and does not say how."),
     ]
-    return Section("Candidates", "", blocks, study, name="candidates")
+    return Section("Candidates", "", blocks, study, name="candidates", side=study.whose_cases)
 
 
 def _plotted(study: Study, option: GoalOption) -> PlottedRule:

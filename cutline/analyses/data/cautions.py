@@ -15,7 +15,8 @@ from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.record import TableIdentity
-from cutline.words import counted, three
+from cutline.study.reviews import earlier_reviews
+from cutline.words import all_quoted, counted, three
 
 _FAR_AWAY = 1e305  # beyond any edge that a rule can have
 _RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above every number"}
@@ -23,9 +24,9 @@ _RANKS_OF_WORDS = {"≤": "lowest, as 0", "<": "below every number", ">": "above
 
 @dataclass(frozen=True)
 class SamePatientsQuestion(Note):
-    """A caution that asks whether some `earlier` data held the same patients. A page offers its two answers."""
+    """A caution that asks whether some `earlier` data held the same patients. A page offers its answers."""
 
-    earlier: TableIdentity = field(kw_only=True)
+    earlier: tuple[TableIdentity, ...] = field(kw_only=True)
 
 
 def data_cautions(study: Study) -> list[Note]:
@@ -52,20 +53,21 @@ def reading_cautions(cases: Cases) -> list[Note]:
 
 
 def _about_earlier_data(study: Study) -> Iterator[Note]:
-    """A caution for each other file that the analysis was made on, unless that is known to hold the same patients."""
-    for earlier, has_same_patients in study.earlier_data.items():
-        if has_same_patients is None:
-            question = (
-                f"This analysis was made on “{earlier.title}”, and the file now loaded differs from it. Are these the "
-                "same patients? They are taken to be until you say, so the figures are no independent test."
-            )
-            yield SamePatientsQuestion(question, "caution", earlier=earlier)
-        elif not has_same_patients:
-            yield Note(
-                f"This analysis was made on other data (“{earlier.title}”). Every number here is from the data now "
-                "loaded.",
-                "caution",
-            )
+    """A question or a caution on the other files that the analysis was made on. Earlier periods need no caution."""
+    in_doubt = tuple(table for table, is_same in study.earlier_data.items() if is_same is None)
+    if in_doubt:
+        titles = all_quoted([table.title for table in in_doubt])
+        question = (
+            f"This analysis was made on {titles}, and the file now loaded differs. Are these the same patients? They "
+            "are taken to be until you say, so the figures are no independent test."
+        )
+        yield SamePatientsQuestion(question, "caution", earlier=in_doubt)
+    others = [table for table, is_same in study.earlier_data.items() if is_same is False]
+    periods = [review.scope.data for review in study.result_of(earlier_reviews)] if others else []
+    for table in others:
+        if table not in periods:
+            text = f"This analysis was made on other data (“{table.title}”)."
+            yield Note(f"{text} Every number here is from the data now loaded.", "caution")
 
 
 def _about_units(study: Study) -> Iterator[str]:

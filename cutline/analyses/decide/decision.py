@@ -1,6 +1,7 @@
 """The decision, or else the rule under discussion, with what speaks for and against it."""
 
 from cutline import words
+from cutline.analyses.check.calibration import validation_caution
 from cutline.analyses.data.row_accounts import prevalence_line
 from cutline.analyses.performance.performance_numbers import CaseCounts
 from cutline.analyses.performance.performance_views import rule_notes, rule_view
@@ -20,19 +21,34 @@ def is_optimistic(standing: Standing) -> bool:
 
 
 def decision_section(study: Study) -> Section:
-    """The section that opens a report. Pass `study.at_decision()`, so that the rule is the decision's."""
+    """The section that opens a report. Pass `study.at_decision()`, so that the rule is the decision's.
+
+    A study that overlays its two sides gets the figures of its validation cases.
+    """
     decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
-    blocks: list[Block] = [_statement(study, pin), _reason(study, pin), *rule_notes(study, rule_view.of(study))]
-    separation = separation_note(study)
-    if is_beyond_chance(study):
-        blocks.append(Note(separation.text))
+    shown = study.in_validation if study.overlaid else study
+    origin, *effects = rule_notes(shown, rule_view.of(shown))
+    separation = separation_note(shown)
+    warnings = []
+    if is_beyond_chance(shown):
+        effects.append(Note(separation.text))
     else:
-        blocks.insert(0, separation)
-    if not study.counts.is_plain:
-        blocks.append(Note(prevalence_line(study, CaseCounts.of(study.counts))))
-    blocks += _evidence(study)
+        warnings.append(separation)
+    if not shown.counts.is_plain:
+        effects.append(Note(prevalence_line(shown, CaseCounts.of(shown.counts))))
+
+    opening = [_statement(study, pin), _reason(study, pin), origin]
+    if shown.shows_validation:
+        blocks = [*_in_validation(warnings), *opening, *_evidence(study), *_in_validation(effects)]
+        blocks += validation_caution(shown)
+    else:
+        blocks = [*warnings, *opening, *effects, *_evidence(study)]
     return Section("Decision" if pin else "Rule", "", blocks)
+
+
+def _in_validation(notes: list[Note]) -> list[Note]:
+    return [Note(f"In the validation cases: {note.text}", note.tone) for note in notes]
 
 
 def _statement(study: Study, pin: Pin | None) -> Note:

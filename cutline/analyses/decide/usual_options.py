@@ -25,4 +25,4 @@ def usual_options_section(study: Study) -> Section:
     """The chart that the usual options would give, beside the current rule."""
     section = pins_view(with_usual_options(study))
     charts = [part for part in section.parts if isinstance(part, Chart)]
-    return Section(section.title, "", [charts], study, name="usual_options")
+    return Section(section.title, "", [charts], study, name="usual_options", side=study.whose_cases)

@@ -1,14 +1,15 @@
 """The picture that a validation opens on: the scores under the rule, the ROC curves, and the measures and targets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.charts import still_charts
-from cutline.analyses.charts.backdrops import NAME
+from cutline.analyses.charts import overlap_figure
+from cutline.analyses.charts.backdrops import NAME, with_backdrop_bars
 from cutline.analyses.charts.curve_figures import chance_line, curve_points, places_at, square_figure
+from cutline.analyses.charts.study_figures import default_bins
 from cutline.analyses.performance.performance_numbers import performance
 from cutline.document.blocks import Chart
 from cutline.document.chart_style import (
@@ -47,12 +48,22 @@ class _MeasureRow:
 def picture(study: Study, result: Validation) -> list[Chart]:
     """The three charts. A study with no development cases has its own alone in each."""
     shown = study.in_both if study.is_locked else study
-    distributions = still_charts.histogram(shown, shares=True)
     return [
-        replace(distributions, title="Scores under the rule", height=_HEIGHT),
+        Chart("Scores under the rule", partial(_scores_figure, shown), _HEIGHT),
         Chart("ROC curves" if shown.backdrop else "ROC curve", partial(_roc_figure, shown), _HEIGHT),
         Chart("Measures and targets", partial(_measures_figure, _measure_rows(study, result)), _HEIGHT),
     ]
+
+
+def _scores_figure(study: Study) -> Figure:
+    bins = default_bins(study, study.counts)
+    bars = overlap_figure.histogram(study.counts, bins, study.names, shares=True, look="mirrored")
+    bars["data"].reverse()  # so that the key, like the picture, has the events first
+    chart = with_backdrop_bars(bars, study, study.counts, bins.log, shares=True, look="mirrored")
+    chart["layout"]["legend"] |= {"traceorder": "normal", "font": {"size": 11}}
+    if study.rule.by_group:
+        return chart
+    return overlap_figure.with_edges(chart, study.rule.thresholds)
 
 
 def _roc_figure(study: Study) -> Figure:

@@ -39,13 +39,14 @@ def _prevalence_box(study: Study) -> None:
     def read(text: str) -> float | None:
         return _read_share(text, label, most_percent=99.9999) if text.strip() else None
 
+    cases = "the development" if study.is_locked else "these"
     _percent_box(
         study,
         "prevalence",
         label,
         read,
         width=300,
-        placeholder=f"In these cases it is {percent(study.counts.prevalence)}",
+        placeholder=f"In {cases} cases it is {percent(study.counts.prevalence)}",
     )
 
 

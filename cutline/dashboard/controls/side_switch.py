@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 import streamlit as st
 
 from cutline import metrics as m
 from cutline.dashboard.session import visitor
-from cutline.document.blocks import Block, Chart, Grid, Note, Section
+from cutline.document.blocks import Block, Chart, Dial, Grid, Note, Section
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
@@ -71,33 +72,31 @@ def show(
         components.show(introduced(section) if section.side == "validation" else section, on_pick, action)
         return
     other = section_of(study.backdrop)
-    lead = _lead_of(section)
-    other_lead = _lead_of(other)
-    if lead:
-        _show_alone(section, lead)
-    if other_lead:
-        _show_alone(other, replace(other_lead, tone="plain"))
-    rest = [block for block in section.blocks if block is not lead]
-    components.show(replace(section, question="", blocks=rest), on_pick, action)
+    if any(isinstance(block, Dial) for block in section.blocks):  # a slider moves only its own section
+        components.show(introduced(section), on_pick, action)
+        components.show(introduced(replace(other, question="", name=f"{other.name}-development")))
+        return
+    first = list(takewhile(_is_opening, section.blocks))
+    if first:
+        components.show(introduced(replace(section, blocks=first, name=f"{section.name}-first")))
+    other_lead = other.blocks[0]
+    if isinstance(other_lead, Note) and other_lead.tone == "lead":
+        blocks = [replace(other_lead, tone="plain")]
+        components.show(introduced(replace(other, question="", blocks=blocks, name=f"{other.name}-development-first")))
+    components.show(introduced(replace(section, question="", blocks=section.blocks[len(first) :])), on_pick, action)
     components.show(replace(other, question="", blocks=_not_overlaid(other.blocks), name=f"{other.name}-development"))
 
 
-def _lead_of(section: Section) -> Note | None:
-    first = section.blocks[0]
-    return first if isinstance(first, Note) and first.tone == "lead" else None
-
-
-def _show_alone(section: Section, note: Note) -> None:
-    question = section.question if section.side == "validation" else ""
-    alone = replace(section, question=question, blocks=[note], name=f"{section.name}-{section.side}-first")
-    components.show(introduced(alone))
+def _is_opening(block: Block) -> bool:
+    return isinstance(block, Note) and block.tone == "lead"
 
 
 def introduced(section: Section) -> Section:
     """The section, with whose cases it is about before any first sentence."""
-    first, *others = section.blocks
-    if not isinstance(first, Note):
+    if not (section.blocks and isinstance(section.blocks[0], Note)):
         return section
+    first, *others = section.blocks
+    assert isinstance(first, Note)
     return replace(section, blocks=[replace(first, words=[f"{section.side.capitalize()}: ", *first.parts]), *others])
 
 

@@ -53,6 +53,8 @@ def ask_for_data(awaited: Analysis) -> None:
     else:
         say(f"{_how_to_give(awaited.source.name)} to go on.", "lead")
     say("Your columns, rule and pins are ready. Cutline never stores patient rows, so it needs the data again.")
+    if awaited.record.reviews:
+        say("Or upload a later period's data, to see what has changed since.")
     table = session.working.study.table
     with st.container(horizontal=True):
         if session.working.file and has_main_columns(table, awaited):

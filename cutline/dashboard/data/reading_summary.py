@@ -44,13 +44,15 @@ def show_caution(note: Note) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(note.text, "caution")
         if isinstance(note, SamePatientsQuestion):
-            for label, same in (("The same patients", True), ("Other patients", False)):
-                button(label, _say_whose_patients, same, note.earlier, key=f"patients-{same}-{note.earlier.key}")
+            for place, table in enumerate(note.earlier):
+                label = f"Those of {verbatim(table.title)}" if len(note.earlier) > 1 else "The same patients"
+                button(label, _say_whose_patients, note.earlier, table, key=f"patients-{place}")
+            button("Other patients", _say_whose_patients, note.earlier, None, key="patients-other")
 
 
-def _say_whose_patients(same: bool, earlier: TableIdentity) -> None:
-    """Record the answer. Other patients are a later period, which leads to its review if there is one."""
-    change(partial(Study.with_patients, same=same, earlier=earlier))
+def _say_whose_patients(earlier: tuple[TableIdentity, ...], same: TableIdentity | None) -> None:
+    """Record which of some earlier tables has these patients, if any has. A later period then leads to its review."""
+    change(partial(Study.with_patients_of, same=same, among=earlier))
     session = visitor.current()
 
     def open_review() -> None:

@@ -6,9 +6,11 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.choose.assurance import too_few_cases
 from cutline.analyses.validate.validation_cautions import independence_note
-from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, field, say, typed_number
 from cutline.study import Study
+from cutline.study.score_rule import Candidate
+from cutline.study.trials import trials_here
 
 from . import goal_boxes, pin_controls, rule_changes
 
@@ -25,7 +27,20 @@ def draw(study: Study) -> None:
         pin_controls.prespecified_switch(study, "prespecified-to-lock")
     with st.container(horizontal=True, vertical_alignment="center"):
         button("Lock this rule and validate it", change, lambda now: now.locked(target), type="primary")
-        say("The results stay hidden until you do. Locking also pins the rule, so that you cannot lose it.", "quiet")
+        if study.is_locked:
+            _offer_the_way_back(study)
+        else:
+            say(
+                "The results stay hidden until you do. Locking also pins the rule, so that you cannot lose it.", "quiet"
+            )
+
+
+def _offer_the_way_back(study: Study) -> None:
+    """Draw a button for the rule that was last locked."""
+    locked = [trial.rule for trial in trials_here(study.analysis) if trial.rule and study.table.has(trial.rule.column)]
+    if locked and locked[-1] != study.score_rule.unnamed:
+        button("Go back to the locked rule", use_candidate, Candidate(locked[-1]))
+    say("Each further rule that you lock counts as another try.", "quiet")
 
 
 def draw_for_own_cases(study: Study) -> None:

@@ -104,6 +104,8 @@ def _with_charts_of_risks(study: Study, section: Section) -> Section:
     parts = [part for view in (calibration_view, decision_curve_view) for part in view(shown).parts]
     charts = [part.held_still for part in parts if isinstance(part, Chart)]
     after_picture = 1 + next(place for place, block in enumerate(section.blocks) if not isinstance(block, Note))
+    while isinstance(section.blocks[after_picture], Note):  # each target's result stays with the picture
+        after_picture += 1
     return replace(section, blocks=[*section.blocks[:after_picture], charts, *section.blocks[after_picture:]])
 
 
@@ -113,8 +115,11 @@ def _show_verdict(study: Study) -> None:
     with st.expander("Change where the other patients come from"):
         _source_controls(study)
     steps = recalibration_form.steps_to(study.in_validation if study.is_locked else study)
+    show_them = partial(side_switch.turn_to, side_switch.VALIDATION)
+    if study.cases.possible_scale and not study.cases.risk_scale:
+        steps.append(NextStep("If it is a risk, check its calibration", Place.CALIBRATION, show_them))
     steps += [
-        NextStep("See where it fails in them", Place.SUBGROUPS, partial(side_switch.turn_to, side_switch.VALIDATION)),
+        NextStep("See where it fails in them", Place.SUBGROUPS, show_them),
         NextStep("Write the report", Place.REPORT),
         NextStep("Record the decision", Place.DECIDE),
     ]

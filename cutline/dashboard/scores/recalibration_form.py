@@ -24,7 +24,8 @@ def steps_to(study: Study) -> list[NextStep]:
     """The step to the form, if the risks do not come true in the cases that are shown; else none."""
     if not (study.cases.risk_scale and has_fault(calibration(study))):
         return []
-    where = next(label for label, is_validation in _WHERE.items() if is_validation == study.shows_validation)
+    needs_validation = not has_fault(calibration(study.development))  # else they can still test the new score
+    where = next(label for label, is_validation in _WHERE.items() if is_validation == needs_validation)
     open_form = {WAY_KEY: LABEL, _SIDE_KEY: where}
     return [NextStep("Recalibrate the risks", Place.NEW_SCORE, lambda: st.session_state.update(open_form))]
 

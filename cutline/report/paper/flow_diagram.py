@@ -116,7 +116,7 @@ def _zone_fates(cases: Cases, rule: m.Rule) -> list[ZoneFates]:
 def flow_section(study: Study) -> Section:
     """The diagram of the study's cases, and that of any validation cases that its report holds."""
     blocks: list[Diagram | Note] = [_diagram(study, study.cases, "Flow of participants, by test result and outcome")]
-    if validation_view in included(study):
+    if validation_view in included(study) and study.can_validate:
         blocks.append(_diagram(study, study.validation_cases(), "Flow of participants in the validation set"))
     counts = study.counts
     if not counts.is_plain_under(study.rule):

@@ -26,7 +26,7 @@ _SPELLED_OUT = {"ppv": "positive predictive value", "npv": "negative predictive 
 
 
 def results_section(study: Study) -> Section:
-    """The Results of a paper: the participants, the rule's accuracy, and any comparison and validation."""
+    """The Results of a paper: the participants, any validation, the rule's accuracy, and any comparison."""
     views = included(study)
     performance = performance_view.of(study)
 
@@ -36,13 +36,17 @@ def results_section(study: Study) -> Section:
     if calibration_view in views:
         accuracy.append(_calibration(calibration_view.of(study)))
 
-    paragraphs = [[_participants(study, performance.cases), _events(study, performance)], accuracy]
+    paragraphs = [[_participants(study, performance.cases), _events(study, performance)]]
+    if validation_view in views and study.can_validate:
+        paragraphs.append([*_in_validation(study), *_verdicts(study)])
+        accuracy[0] = f"In the development set, {words.in_sentence(accuracy[0])}"
+    elif validation_view in views:  # a rule from elsewhere, in the study's own cases
+        accuracy += _verdicts(study)
+    paragraphs.append(accuracy)
     if stages_view in views:
         paragraphs.append(list(_stages(study)))
     if areas_view in views:
         paragraphs.append(list(_comparison(study)))
-    if validation_view in views:
-        paragraphs.append(list(_validation(study)))
     return Section("Results", "", [Note(" ".join(sentences)) for sentences in paragraphs])
 
 
@@ -217,8 +221,8 @@ def _with_p(p: float | None) -> str:
     return f", with {words.p_equals(p)}"
 
 
-def _validation(study: Study) -> Iterator[str]:
-    """The rule's accuracy in the validation cases, and whether it met its targets there."""
+def _in_validation(study: Study) -> Iterator[str]:
+    """The rule's accuracy in the validation cases."""
     validation = validation_view.of(study)
     sizes = validation.cases
     yield f"The validation set had {counted(sizes.used, _row_noun(sizes))}{_from_patients(sizes)}."
@@ -226,6 +230,11 @@ def _validation(study: Study) -> Iterator[str]:
     yield from _accuracy(study, validation)
     if validation.calibration:
         yield _calibration(validation.calibration)
+
+
+def _verdicts(study: Study) -> Iterator[str]:
+    """Whether the rule met its targets."""
+    validation = validation_view.of(study)
     yield from map(_target_verdict, validation.targets)
     if validation.verdict != "met":
         yield f"The rule is not regarded as validated, because {validation.finding}."

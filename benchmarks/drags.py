@@ -161,6 +161,22 @@ def time_heaviest_drags() -> Iterator[BenchmarkLine]:
             yield BenchmarkLine(f"Dragging {name}, {MILLION:,} rows", measured, target=frames.rate_target)
 
 
+def time_drags_on_both_sides() -> Iterator[BenchmarkLine]:
+    """Time drags with the validation cases over the development cases."""
+    options = ("--cutoff", 0.35, "--group", "site", "--validate-random", 0.3)
+    with _browser_with_mouse() as mouse:
+        for rows in (1000, MILLION):
+            command = harness.dashboard(predictions_file(rows, wide=True), *PREDICTION_COLUMNS, *options)
+            with open_dashboard(mouse.browser, command, "/explore", ready=HANDLE) as (page, _):
+                harness.press(page, "Both")
+                for name, place in (("Explore", "Explore"), ("Check", "Check, with 20 subgroups")):
+                    harness.go(page, name)
+                    frames = mouse.drag(page.locator(HANDLE))
+                    measured = f"{frames.rate_text}; {duration(frames.median_lag)}"
+                    work = f"Dragging both sets on {place}, {rows:,} rows"
+                    yield BenchmarkLine(work, measured, target=frames.rate_target)
+
+
 def _seconds_for_horizon(page: Page, days: int) -> float:
     page.get_by_role("textbox", name="Horizon").fill(str(days))
 

@@ -64,6 +64,11 @@ def _tick_markers(page: Page) -> None:
     harness.pick(page, "Markers to combine", "risk", *_COMBINED)
 
 
+def _open_recalibration(page: Page) -> None:
+    page.get_by_text("Recalibrate", exact=True).click()
+    harness.settle(page)
+
+
 _of_stability = partial(
     TimedFeature,
     clicks=("Choose",),
@@ -91,6 +96,18 @@ FEATURES = (
     ),
     TimedFeature("Imprecision", shlex.split("--cutoff 0.2 --cv 10%"), clicks=("Choose", "Grey zone")),
     TimedFeature("Validation", shlex.split("--choose youden --validate-random 0.3"), clicks=("Validate",)),
+    TimedFeature(
+        "Both sets, by site",
+        shlex.split("--choose youden --validate-random 0.3 --probability --group site"),
+        clicks=("Check", "Both"),
+    ),
+    TimedFeature(
+        "Recalibration",
+        ("--probability",),
+        clicks=("Compare", "New score", _open_recalibration, "Recalibrate"),
+        command="evaluate --recalibrate",
+        call=lambda study: cutline.evaluate(study.with_recalibration()),
+    ),
     _of_stability("Stability", STUDY_KINDS["a cutoff"]),
     _of_stability("Stability, with follow-up", STUDY_KINDS["follow-up"]),
     _of_stability("Stability of a picked marker", picked="m11"),

@@ -156,7 +156,10 @@ class Fitting:
 
 @dataclass(frozen=True)
 class Review:
-    """The `totals` that a rule had in a scope's cases on some `day`. `fit` is as in a `Trial`."""
+    """The `totals` that a rule had in a scope's cases on some `day`. `fit` is as in a `Trial`.
+
+    `last_date` is that of the last of those cases, if they are dated.
+    """
 
     name: str
     day: str
@@ -164,6 +167,7 @@ class Review:
     rule: ScoreRule
     fit: str
     totals: m.PeriodTotals
+    last_date: str = ""
 
 
 @dataclass(frozen=True)

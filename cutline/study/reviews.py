@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cutline import metrics as m
+from cutline.cases.cases import Cases
 from cutline.cases.filters import Filter
 from cutline.cells.dates import read_days
 from cutline.cells.quantities import typed_number
@@ -19,14 +20,18 @@ _OF_THE_RULE = ("called_positive", "sensitivity", "specificity", "ppv")
 
 
 def review_of(study: StudyCases, name: str = "") -> Review:
-    """Today's review of the study's cases under its rule. With no `name`, it goes by their dates or else their file."""
+    """Today's review of the period's cases. With no `name`, it goes by their dates or else their file."""
+    counts, days = period_cases(study)
+    first, last = np.array([days.min(), days.max()], "datetime64[D]").tolist() if len(days) else (None, None)
+    months = " to ".join(dict.fromkeys(f"{day:%b %Y}" for day in (first, last) if day))
     return Review(
-        name=name or _name_given_before(study.analysis) or _months_spanned(study) or study.analysis.source.title,
+        name=name or _name_given_before(study.analysis) or months or study.analysis.source.title,
         day=datetime.date.today().isoformat(),
         scope=study.analysis.scope,
         rule=study.score_rule.unnamed,
         fit=study.fit_of(study.score.column).digest,
-        totals=study.cached(m.period_totals, study.counts, study.rule, study.cases.risk_scale),
+        totals=study.cached(m.period_totals, counts, study.rule, study.cases.risk_scale),
+        last_date=last.isoformat() if last else "",
     )
 
 
@@ -35,18 +40,40 @@ def _name_given_before(analysis: Analysis) -> str:
     return names[-1] if names else ""
 
 
-def _months_spanned(study: StudyCases) -> str:
-    """The months from the first case's to the last one's, such as "Jan 2024 to Mar 2024"; empty if none is dated."""
-    if not study.analysis.date:
-        return ""
-    with suppress(m.InputError):
-        cases = study.cases
-        days = read_days(cases.table, study.analysis.date, cases.conventions.date_order)[cases.used]
-        days = days[~np.isnan(days)]
-        if len(days):
-            ends = np.array([days.min(), days.max()]).astype("datetime64[D]").tolist()
-            return " to ".join(dict.fromkeys(f"{day:%b %Y}" for day in ends))
-    return ""
+def reviewed_until(study: StudyCases) -> str:
+    """The date of the last case of the earlier periods; empty if none was dated."""
+    return max((review.last_date for review in study.result_of(earlier_reviews)), default="")
+
+
+def period_cases(study: StudyCases) -> tuple[m.Counts, m.Ints]:
+    """The counts of this period's cases, and the days of those that are dated.
+
+    A file that only grows still has the cases of the earlier periods. This period is then those that are dated later.
+    """
+    column = without_dates(study.analysis).date
+    if column:
+        with suppress(m.InputError):
+            return study.cached(_cases_since, study.cases, column, reviewed_until(study))
+    return study.counts, np.empty(0, np.int64)
+
+
+def _cases_since(cases: Cases, column: str, until: str) -> tuple[m.Counts, m.Ints]:
+    days = read_days(cases.table, column, cases.conventions.date_order)
+    dated = cases.used & ~np.isnan(days)
+    later = dated & (days > np.datetime64(until).astype(np.int64)) if until else dated
+    if later.any() and (dated & ~later).any():
+        return cases.counts_in(later), days[later].astype(np.int64)
+    return cases.counts, days[dated].astype(np.int64)
+
+
+def without_dates(analysis: Analysis) -> Analysis:
+    """The analysis with no range of dates in its subset. That range's column then dates the cases, if none did."""
+    where = analysis.selection.where
+    ranges = [condition for condition in where if _is_range_of_dates(condition)]
+    if not ranges:
+        return analysis
+    selection = replace(analysis.selection, where=tuple(condition for condition in where if condition not in ranges))
+    return replace(analysis, selection=selection, date=analysis.date or ranges[0].column)
 
 
 def earlier_reviews(study: StudyCases) -> tuple[Review, ...]:

@@ -20,7 +20,7 @@ from .group_rules import GroupCutoffs, rule_by_group, thresholds_for_everyone, t
 from .judgement import data_in_doubt, with_weighing
 from .provenance import was_moved_in_view
 from .record import Kinship, Origin, TableIdentity, Trial
-from .reviews import review_of
+from .reviews import review_of, without_dates
 from .score_rule import Candidate, Pin, ScoreRule, unused_pin_name
 from .shown_rankings import with_earlier_scores
 from .standing import Standing, comes_from_elsewhere, standing_of
@@ -375,11 +375,13 @@ class Study(StudyCases):
         return self.changed(record=replace(record, kinships=record.kinships + kinships))
 
     def as_new_period(self, same_as_last: bool = False) -> "Study":
-        """Take the table for a later period's other patients, with none of them set aside for validation.
+        """Take the table for a later period's other patients, whatever their dates, with none kept for validation.
 
         With `same_as_last`, it is instead a correction of the table that was last reviewed.
         """
-        study = self.without_cohort().with_selection(replace(self.analysis.selection, held_out=None))
+        study = self._with_rules_on_record().without_cohort()
+        study = study._with_analysis(without_dates(study.analysis))
+        study = study.with_selection(replace(study.analysis.selection, held_out=None))
         tables = [table for table, is_same in study.earlier_data.items() if is_same is None]
         reviewed = [review.scope.data for review in self.analysis.record.reviews if review.scope.data in tables]
         return study.with_patients_of(reviewed[-1] if same_as_last and reviewed else None, tables)

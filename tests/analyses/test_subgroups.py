@@ -10,6 +10,7 @@ from cutline import metrics as m
 from cutline.analyses.check.subgroup_numbers import shortfalls
 from cutline.analyses.check.subgroup_views import subgroups_view
 from tests.analyses.synthetic_studies import lead
+from tests.study import site_patients
 
 
 def tally(**groups):
@@ -62,3 +63,31 @@ def test_equal_groups_seldom_raise_an_alarm():
         study = cutline.load(pd.DataFrame(frame), "outcome", "score", group="site").with_rule(0.8)
         alarms += bool(shortfalls(study).beyond_chance)
     assert alarms <= 12
+
+
+def test_several_columns_share_one_table_and_each_group_stands_against_its_own_rest():
+    frame = site_patients.patients()
+    result = cutline.evaluate(site_patients.study_of(group=["sex", "site"], rule=0.3))
+    assert list(result["groups"])[:3] == ["sex: Female", "sex: Male", "site: East"]
+    events = frame[frame.outcome == 1]
+    found = (events.risk >= 0.3).groupby(events.site == "East").mean()
+    gap = result["groups"]["site: East"]["against_the_rest"]["sensitivity"]
+    assert gap["low"] < gap["value"] == pytest.approx(found[True] - found[False])
+    assert result["pooled"]["column"] == "site"
+
+
+def test_the_difference_from_the_rest_has_newcombes_interval():
+    """Newcombe's own example (Stat Med 1998;17:873): 56 of 70 against 48 of 80."""
+    result = cutline.evaluate(tally(A=(56, 14, 10, 90), B=(48, 32, 10, 90)))
+    gap = result["groups"]["A"]["against_the_rest"]["sensitivity"]
+    assert (gap["low"], gap["high"]) == pytest.approx((0.0524, 0.3339), abs=5e-5)
+
+
+def test_the_first_sentence_allows_for_the_groups_of_every_column():
+    assert lead(subgroups_view, site_patients.study_of(group=["sex", "site"])).startswith("Allowing for 6 groups")
+
+
+@pytest.mark.parametrize("column", ["sex", "age", "ethnicity"])
+def test_kinds_of_patient_are_not_pooled_as_sites(column):
+    frame = site_patients.patients().rename(columns={"site": "ethnicity"})
+    assert "pooled" not in cutline.evaluate(site_patients.study_of(frame, group=column))

@@ -26,7 +26,7 @@ from cutline.document.table_cells import Cell, Style, count, number, with_interv
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.record import Review
-from cutline.study.reviews import earlier_reviews, review_of
+from cutline.study.reviews import earlier_reviews, review_of, reviewed_until
 
 from .calibration import CALIBRATION_NAMES
 from .zone_display import among_answers
@@ -106,7 +106,7 @@ def review_view(study: Study, result: PeriodReview) -> list[Block]:
     periods = [*result.earlier[-_MOST_SHOWN:], result.period]
     labels = _labels(periods)
     height = 80 + 26 * len(periods)
-    blocks: list[Block] = [Note(_verdict(result), "lead"), *_cautions(result)]
+    blocks: list[Block] = [Note(_verdict(result), "lead"), *_cautions(result), *_on_earlier_cases(study, result)]
     if result.tests:
         title = "Each period, with 95% intervals" + (" (* changed beyond chance)" if result.changed else "")
         blocks.append([Chart(title, lambda: _figure(result, periods, labels), height)])
@@ -155,6 +155,14 @@ def _cautions(result: PeriodReview) -> list[Note]:
             "caution",
         )
     ]
+
+
+def _on_earlier_cases(study: Study, result: PeriodReview) -> list[Note]:
+    others = study.counts.rows - result.period.cases
+    if not others:
+        return []
+    period = f"{words.counted(result.period.cases, 'case')} dated after {reviewed_until(study)}"
+    return [Note(f"This period is the {period}, where the earlier ones end. Every other view has {others:,} more.")]
 
 
 def _labels(periods: Sequence[Period]) -> list[str]:

@@ -1,6 +1,6 @@
 """The numbers of a locked rule in the validation cases, and its verdict there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline import words
@@ -61,7 +61,7 @@ def validation(study: Study) -> Validation:
     cases = study.validation_cases()
     if not (standing.trial and standing.judgement):
         raise m.InputError("Lock the rule before you look at the validation cases.")
-    result = at_rule(study, cases.counts, cases.excluded)
+    result = replace(at_rule(study, cases.counts, cases.excluded), p=study.cached(m.area_p, cases.counts))
     return Validation(
         **vars(result),
         data=standing.trial.title,

@@ -304,6 +304,7 @@ class SavedReview(StrictStruct, frozen=True):
     rule: SavedScoreRule
     fit: str
     totals: SavedPeriodTotals
+    last_date: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$")]
 
 
 class SavedRecord(StrictStruct, frozen=True):

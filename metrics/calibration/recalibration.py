@@ -8,7 +8,7 @@ from ..arrays import Floats, Ints
 from ..designs.folds import deal_folds, draw_lots
 from ..designs.sample import Sample
 from ..errors import InputError
-from ..progress import in_steps
+from ..progress import in_parallel
 from .calibration_summary import logit
 from .logistic import expit, fit_logistic
 
@@ -84,8 +84,11 @@ def cross_validated_risks(sample: Sample, predicted: Floats, with_slope: bool, l
     classes = _classes(sample)
     folds = deal_folds(classes, sample.patients, draw_lots(len(classes), _SEED), _FOLDS)
     risks = np.empty(len(folds))
-    for fold in in_steps(np.unique(folds), "Recalibrating"):
+
+    def fill(fold: int) -> None:
         held_out = folds == fold
         others = fit_risk_line(sample.take(~held_out), predicted[~held_out], with_slope, start=line)
         risks[held_out] = others.true_risks(predicted[held_out])
+
+    in_parallel(fill, np.flatnonzero(np.bincount(folds)).tolist(), "Recalibrating")
     return risks

@@ -78,6 +78,16 @@ function releaseColumns(table) {
   for (const element of [table, ...table.rows[0].cells]) element.removeAttribute("style");
 }
 
+/**
+ * Spare the browser the layout of a table or a figure while it is out of sight. It keeps its size meanwhile.
+ * @type {(element: HTMLElement, rests: boolean) => void}
+ */
+function restOutOfSight(element, rests) {
+  const { width, height } = element.getBoundingClientRect();
+  element.style.containIntrinsicSize = rests ? `${width}px ${height}px` : "";
+  element.style.contentVisibility = rests ? "auto" : "";
+}
+
 /** A number, an interval or some words that follow the rule. */
 class LiveSpan {
   /** @param {HTMLElement} element */
@@ -255,6 +265,8 @@ export class LiveSection {
     this.element.classList.toggle("outdated", isMoved && !evaluate);
     if (isMoved !== this.#wasMoved) {
       this.tables.forEach(isMoved ? holdColumns : releaseColumns);
+      const displays = /** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll(".scroll, figure"));
+      for (const display of displays) restOutOfSight(display, isMoved);
       // Words that get shorter must not pull up what is under them.
       this.element.style.minHeight = isMoved ? `${this.element.getBoundingClientRect().height}px` : "";
     }

@@ -79,13 +79,16 @@ function releaseColumns(table) {
 }
 
 /**
- * Spare the browser the layout of a table or a figure while it is out of sight. It keeps its size meanwhile.
- * @type {(element: HTMLElement, rests: boolean) => void}
+ * Spare the browser the layout of a section's tables and figures while they are out of sight. They keep their sizes.
+ * @type {(section: HTMLElement, rests: boolean) => void}
  */
-function restOutOfSight(element, rests) {
-  const { width, height } = element.getBoundingClientRect();
-  element.style.containIntrinsicSize = rests ? `${width}px ${height}px` : "";
-  element.style.contentVisibility = rests ? "auto" : "";
+function restOutOfSight(section, rests) {
+  const displays = [.../** @type {NodeListOf<HTMLElement>} */ (section.querySelectorAll(".scroll, figure"))];
+  const boxes = displays.map((display) => display.getBoundingClientRect());
+  for (const [place, { style }] of displays.entries()) {
+    style.containIntrinsicSize = rests ? `${boxes[place].width}px ${boxes[place].height}px` : "";
+    style.contentVisibility = rests ? "auto" : "";
+  }
 }
 
 /** A number, an interval or some words that follow the rule. */
@@ -265,8 +268,7 @@ export class LiveSection {
     this.element.classList.toggle("outdated", isMoved && !evaluate);
     if (isMoved !== this.#wasMoved) {
       this.tables.forEach(isMoved ? holdColumns : releaseColumns);
-      const displays = /** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll(".scroll, figure"));
-      for (const display of displays) restOutOfSight(display, isMoved);
+      restOutOfSight(this.element, isMoved);
       // Words that get shorter must not pull up what is under them.
       this.element.style.minHeight = isMoved ? `${this.element.getBoundingClientRect().height}px` : "";
     }

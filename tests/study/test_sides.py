@@ -144,8 +144,11 @@ def test_a_report_leads_with_the_validation_cases_and_says_whose_each_section_is
     opening, verdict, *others = meeting_sections(study)
     area = f"{study.in_validation.areas.auc.value:.3f}"
     assert any(note.text.startswith("In the validation cases") and area in note.text for note in opening.blocks)
+    frequencies = study.names.frequencies(study.in_validation.matrix, None)
+    assert frequencies != study.names.frequencies(study.matrix, None)
+    assert Note(f"In the validation cases: {frequencies}") in opening.blocks
     assert [chart.title for chart in verdict.parts if isinstance(chart, Chart)] == [
-        "Scores under the rule",
+        "Validation scores under the rule",
         "ROC curves",
         "Measures and targets",
     ]

@@ -4,7 +4,7 @@ from cutline import words
 from cutline.analyses.check.calibration import validation_caution
 from cutline.analyses.data.row_accounts import prevalence_line
 from cutline.analyses.performance.performance_numbers import CaseCounts
-from cutline.analyses.performance.performance_views import rule_notes, rule_view
+from cutline.analyses.performance.performance_views import performance_view, rule_notes
 from cutline.analyses.performance.separation import is_beyond_chance, separation_note
 from cutline.analyses.validate.validation_views import findings, headline, validation_view
 from cutline.document.blocks import Block, Note, Section
@@ -28,7 +28,7 @@ def decision_section(study: Study) -> Section:
     decided = study.analysis.decided
     pin = decided if decided in study.pins_here else None
     shown = study.in_validation if study.overlaid else study
-    origin, *effects = rule_notes(shown, rule_view.of(shown))
+    origin, *effects = rule_notes(shown, performance_view.of(shown))
     separation = separation_note(shown)
     warnings = []
     if is_beyond_chance(shown):

@@ -168,7 +168,7 @@ def rule_notes(study: Study, result: Performance) -> list[Note]:
     performance,
     outputs=("evaluate",),
     is_headline=True,
-    sides="neither",
+    sides="development",
 )
 def rule_view(study: Study, result: Performance) -> list[Block]:
     """The rule, its origin and its effect, in sentences."""

@@ -23,6 +23,7 @@ from cutline.document.chart_style import (
     named_rows_axis,
     points,
     share_axis,
+    text,
     whiskers,
 )
 from cutline.study import Study
@@ -49,7 +50,7 @@ def picture(study: Study, result: Validation) -> list[Chart]:
     """The three charts. A study with no development cases has its own alone in each."""
     shown = study.in_both if study.is_locked else study
     return [
-        Chart("Scores under the rule", partial(_scores_figure, shown), _HEIGHT),
+        Chart("Validation scores under the rule", partial(_scores_figure, shown), _HEIGHT),
         Chart("ROC curves" if shown.backdrop else "ROC curve", partial(_roc_figure, shown), _HEIGHT),
         Chart("Measures and targets", partial(_measures_figure, _measure_rows(study, result)), _HEIGHT),
     ]
@@ -63,7 +64,9 @@ def _scores_figure(study: Study) -> Figure:
     chart["layout"]["legend"] |= {"traceorder": "normal", "font": {"size": 11}}
     if study.rule.by_group:
         return chart
-    return overlap_figure.with_edges(chart, study.rule.thresholds)
+    chart = overlap_figure.with_edges(chart, study.rule.thresholds)
+    chart["layout"]["shapes"][-1]["name"] = text(study.names.rule(study.rule.thresholds))
+    return chart
 
 
 def _roc_figure(study: Study) -> Figure:

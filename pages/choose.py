@@ -14,7 +14,7 @@ TABS = (
 
 study = page_header.draw(pin_controls.pin_form)
 page_header.rule_strip(study)
-study = side_switch.in_development(study, "Goals are met")
+study = side_switch.in_development(study, "Goals are met, and all below is counted,")
 caution = chance_caution(study)
 if caution:
     say(caution.text, caution.tone)

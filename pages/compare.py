@@ -16,7 +16,12 @@ def describe_cases(study: Study) -> str:
     """A line on the cases that the open tab is about."""
     if st.session_state.get(tabs_key("compare")) == Place.SIDE_BY_SIDE.tab:
         return compared_scores.describe_cases(study)
-    return rows_summary(study.development)
+    return rows_summary(study)
+
+
+def is_on_markers() -> bool:
+    """Whether the open tab is the first, which ranks the markers."""
+    return st.session_state.get(tabs_key("compare")) not in (Place.SIDE_BY_SIDE.tab, Place.NEW_SCORE.tab)
 
 
 def show_markers(study: Study) -> None:
@@ -24,7 +29,7 @@ def show_markers(study: Study) -> None:
     ranking_plot.show(side_switch.in_development(study, "Markers are ranked"))
 
 
-study = page_header.draw(pick_score=False, describe=describe_cases)
+study = page_header.draw(pick_score=False, describe=describe_cases, in_development=is_on_markers)
 can_rank = study.development.result_of(has_several_markers)
 tabs = []
 if can_rank:

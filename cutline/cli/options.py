@@ -118,7 +118,7 @@ STUDY_OPTIONS = (
     _choice(
         "--patients",
         ["same", "other"],
-        "Whether a changed file, or a validation file that is numbered alike, has the same patients.  [default: same]",
+        "Whether a changed file, or a validation file that is numbered alike, has the same patients.",
     ),
 )
 OPTIONS_BY_NAME = {option.name: option for option in STUDY_OPTIONS}

@@ -15,6 +15,7 @@ from cutline.study.answers import with_answer
 from cutline.study.load_keywords import SETTINGS, LoadRequest, field_values, shape_with
 from cutline.study.loading import check_follow_up, with_horizon, with_requested_names
 from cutline.study.opening import reopened_study
+from cutline.words import all_quoted
 
 from .options import Options, flags_used, typed_settings
 from .rule_options import has_typed_edges
@@ -33,8 +34,9 @@ def open_saved_analysis(file: DataFile, options: Options) -> Study:
         raise m.InputError("The saved analysis joins no second file. Leave out --join.")
     shape = shape_with(analysis.source.shape, typed_settings(options))
     study = reopened_study(file, replace(analysis, source=replace(analysis.source, shape=shape)))
+    _check_columns(study)
     if options.get("is_new_period"):
-        study = study.as_new_period(same_as_last=options["patients"] == "same")
+        study = study.as_new_period({"same": True, "other": False}.get(options["patients"]))
     elif options["patients"]:
         study = study.with_patients(same=options["patients"] == "same")
 
@@ -53,6 +55,17 @@ def open_saved_analysis(file: DataFile, options: Options) -> Study:
         study = study.changed(decision=None)
     study = with_requested_names(study, request)
     return study.changed(**_values_to_add(Analysis, settings, study))
+
+
+def _check_columns(study: Study) -> None:
+    """Refuse a file that has the outcome or the score, and so its header, but lacks another column of the analysis."""
+    needed = study.analysis.essential_columns
+    absent = [column for column in needed if not study.table.has(column)]
+    if 0 < len(absent) < len(needed):
+        raise m.InputError(
+            f"The saved analysis needs {all_quoted(absent)}, which this file lacks. Give the column its old name. Or "
+            "open both on the dashboard, which asks which column is which, and save the analysis again."
+        )
 
 
 def _values_to_add(owner: type, settings: Options, study: Study) -> Options:

@@ -8,6 +8,7 @@ from cutline.cases.patients import numbers_from_one
 from cutline.tables.table import Table
 from cutline.words import all_of, counted
 
+from .provenance import files_seen_in_moves
 from .record import TableIdentity, Trial, TrialVerdict
 from .study_cases import StudyCases
 
@@ -164,7 +165,9 @@ def data_in_doubt(study: StudyCases) -> list[TableIdentity]:
     analysis = study.analysis
     if not analysis.cohort:
         return []
-    tables = [analysis.source.data] if are_numbered_alike(study) else []
+    tables = files_seen_in_moves(analysis, study.score.column)
+    if are_numbered_alike(study) and _rows_of_development_patients(study, study.validation_cases()):
+        tables.append(analysis.source.data)
     fitting = analysis.record.fitting(study.score.column)
     if fitting and fitting.validation:
         tables.append(fitting.validation)

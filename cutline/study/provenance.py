@@ -11,7 +11,7 @@ from cutline.cells.numerals import DecimalMark
 from cutline.tables.table import Table
 
 from .analysis import Analysis
-from .record import Origin, Record, Scope
+from .record import Origin, Record, Scope, TableIdentity
 from .score_rule import ScoreRule
 from .shown_rankings import are_the_leaders, ranking_scopes_behind
 from .study_cases import StudyCases
@@ -79,12 +79,22 @@ def was_moved_in_view(analysis: Analysis, rule: ScoreRule) -> bool:
 
 
 def _is_move_in_view(analysis: Analysis, origin: Origin, column: str) -> bool:
-    now = analysis.validation_data
-    if not (origin.seen and now) or origin.rule.column != column:
+    """Whether a rule on this score, or on one of the same columns, was set in view of the cases that would judge it."""
+    if not origin.seen or set(analysis.columns_behind(origin.rule.column)) != set(analysis.columns_behind(column)):
         return False
-    if analysis.cohort:
+    now = analysis.validation_data
+    if not now:
+        return analysis.record.kinship(origin.seen, analysis.source.data) is True
+    were_held_out = origin.seen == origin.scope.data
+    if were_held_out == bool(analysis.cohort):  # a second file is checked against the first one's rows
         return origin.seen.key == now.key
-    return origin.seen == origin.scope.data and analysis.record.are_same_patients(origin.seen, now)
+    return analysis.record.are_same_patients(origin.seen, now)
+
+
+def files_seen_in_moves(analysis: Analysis, column: str) -> list[TableIdentity]:
+    """The validation files that were shown while a rule of this score was moved, and are taken for the present one."""
+    moves = [origin for origin in analysis.record.origins if _is_move_in_view(analysis, origin, column)]
+    return [origin.seen for origin in moves if origin.seen]
 
 
 def was_fitted_to_validation_cases(study: StudyCases) -> bool:

@@ -1,5 +1,6 @@
 """What has happened to each rule. Facts are only ever added; `standing.py` works out what they come to."""
 
+import datetime
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -155,11 +156,25 @@ class Fitting:
 
 
 @dataclass(frozen=True)
-class Review:
-    """The `totals` that a rule had in a scope's cases on some `day`. `fit` is as in a `Trial`.
+class PeriodMark:
+    """How to know a period's cases again: a `digest` of the scores in its file's `rows`, and any dates."""
 
-    `last_date` is that of the last of those cases, if they are dated.
-    """
+    rows: int
+    digest: str
+    first_date: str = ""
+    last_date: str = ""
+
+    def __post_init__(self) -> None:
+        try:
+            for date in filter(None, (self.first_date, self.last_date)):
+                datetime.date.fromisoformat(date)
+        except ValueError:
+            raise m.InputError("A period's dates cannot be read.") from None
+
+
+@dataclass(frozen=True)
+class Review:
+    """The `totals` that a rule had in a scope's cases on some `day`. `fit` is as in a `Trial`."""
 
     name: str
     day: str
@@ -167,7 +182,7 @@ class Review:
     rule: ScoreRule
     fit: str
     totals: m.PeriodTotals
-    last_date: str = ""
+    mark: PeriodMark
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,28 @@
 """The totals that an analysis keeps of each period's data, so that a later period can be held against them."""
 
 import datetime
-from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from cutline import metrics as m
-from cutline.cases.cases import Cases
 from cutline.cases.filters import Filter
-from cutline.cells.dates import read_days
-from cutline.cells.quantities import typed_number
 
 from .analysis import Analysis
-from .record import Review, Scope
+from .period_marks import is_range_of_dates, mark_of, rows_after
+from .record import PeriodMark, Review, Scope, TableIdentity
 from .study_cases import StudyCases
 
 _OF_THE_RULE = ("called_positive", "sensitivity", "specificity", "ppv")
+_FEWEST_NEW_CASES = 10  # with which a file that repeats a period is more than its correction
 
 
 def review_of(study: StudyCases, name: str = "") -> Review:
-    """Today's review of the period's cases. With no `name`, it goes by their dates or else their file."""
-    counts, days = period_cases(study)
-    first, last = np.array([days.min(), days.max()], "datetime64[D]").tolist() if len(days) else (None, None)
-    months = " to ".join(dict.fromkeys(f"{day:%b %Y}" for day in (first, last) if day))
+    """Today's review of the period's cases. With no `name`, it goes by their dates or else their file.
+
+    A file that only grows still has the cases of the earlier periods. This period is then those that came after them.
+    """
+    counts, mark = study.result_of(_this_period)
+    days = [datetime.date.fromisoformat(day) for day in (mark.first_date, mark.last_date) if day]
+    months = " to ".join(dict.fromkeys(f"{day:%b %Y}" for day in days))
     return Review(
         name=name or _name_given_before(study.analysis) or months or study.analysis.source.title,
         day=datetime.date.today().isoformat(),
@@ -31,7 +30,7 @@ def review_of(study: StudyCases, name: str = "") -> Review:
         rule=study.score_rule.unnamed,
         fit=study.fit_of(study.score.column).digest,
         totals=study.cached(m.period_totals, counts, study.rule, study.cases.risk_scale),
-        last_date=last.isoformat() if last else "",
+        mark=mark,
     )
 
 
@@ -40,40 +39,30 @@ def _name_given_before(analysis: Analysis) -> str:
     return names[-1] if names else ""
 
 
-def reviewed_until(study: StudyCases) -> str:
-    """The date of the last case of the earlier periods; empty if none was dated."""
-    return max((review.last_date for review in study.result_of(earlier_reviews)), default="")
+def _this_period(study: StudyCases) -> tuple[m.Counts, PeriodMark]:
+    cases = study.cases
+    rows = cases.used
+    for review in study.result_of(earlier_reviews):
+        later = rows & rows_after(study, review)
+        if cases.size(later) >= _FEWEST_NEW_CASES:
+            rows = later
+    counts = cases.counts if rows.sum() == cases.used.sum() else cases.counts_in(rows)
+    return counts, mark_of(study, rows)
 
 
-def period_cases(study: StudyCases) -> tuple[m.Counts, m.Ints]:
-    """The counts of this period's cases, and the days of those that are dated.
-
-    A file that only grows still has the cases of the earlier periods. This period is then those that are dated later.
-    """
-    column = without_dates(study.analysis).date
-    if column:
-        with suppress(m.InputError):
-            return study.cached(_cases_since, study.cases, column, reviewed_until(study))
-    return study.counts, np.empty(0, np.int64)
+def repeated_tables(study: StudyCases) -> list[TableIdentity]:
+    """The tables that were reviewed, and whose dates or rows the study's table has too, as far as can be told."""
+    tables = []
+    for review in study.analysis.record.reviews:
+        if _repeats(study, review):
+            tables.append(review.scope.data)
+    return list(dict.fromkeys(tables))
 
 
-def _cases_since(cases: Cases, column: str, until: str) -> tuple[m.Counts, m.Ints]:
-    days = read_days(cases.table, column, cases.conventions.date_order)
-    dated = cases.used & ~np.isnan(days)
-    later = dated & (days > np.datetime64(until).astype(np.int64)) if until else dated
-    if later.any() and (dated & ~later).any():
-        return cases.counts_in(later), days[later].astype(np.int64)
-    return cases.counts, days[dated].astype(np.int64)
-
-
-def without_dates(analysis: Analysis) -> Analysis:
-    """The analysis with no range of dates in its subset. That range's column then dates the cases, if none did."""
-    where = analysis.selection.where
-    ranges = [condition for condition in where if _is_range_of_dates(condition)]
-    if not ranges:
-        return analysis
-    selection = replace(analysis.selection, where=tuple(condition for condition in where if condition not in ranges))
-    return replace(analysis, selection=selection, date=analysis.date or ranges[0].column)
+def _repeats(study: StudyCases, review: Review) -> bool:
+    used = study.cases.used
+    ends_before_it = "" < mark_of(study, used).last_date < review.mark.first_date
+    return not ends_before_it and study.cases.size(used & ~rows_after(study, review)) >= _FEWEST_NEW_CASES
 
 
 def earlier_reviews(study: StudyCases) -> tuple[Review, ...]:
@@ -85,16 +74,26 @@ def earlier_reviews(study: StudyCases) -> tuple[Review, ...]:
     analysis = study.analysis
     periods: list[list[Review]] = []
     for review in analysis.record.reviews:
-        if not _asks_the_same(review.scope, analysis.scope) or _is_one_period(analysis, review.scope, analysis.scope):
+        if not _asks_the_same(review.scope, analysis.scope) or _has_same_cases(analysis, review.scope, analysis.scope):
             continue
-        own = next((period for period in periods if _is_one_period(analysis, period[-1].scope, review.scope)), None)
+        own = next((period for period in periods if _is_one_period(analysis, period[-1], review)), None)
         if own is None:
             periods.append([review])
         elif own[-1].scope.data == review.scope.data:
             own.append(review)
         else:  # a corrected file
             own[:] = [review]
-    return tuple(_for_present_rule(study, period) for period in periods)
+    earlier = [_for_present_rule(study, period) for period in periods if _is_earlier(study, period[-1])]
+    return tuple(sorted(earlier, key=lambda review: review.mark.last_date))
+
+
+def _is_earlier(study: StudyCases, review: Review) -> bool:
+    """Whether the study has cases after a review's. Other patients of the same dates are held against it too."""
+    if not _repeats(study, review):
+        return bool(rows_after(study, review).any())
+    if study.cases.size(rows_after(study, review)) >= _FEWEST_NEW_CASES:
+        return True
+    return study.analysis.record.kinship(review.scope.data, study.analysis.source.data) is False
 
 
 def _for_present_rule(study: StudyCases, period: list[Review]) -> Review:
@@ -109,12 +108,8 @@ def _for_present_rule(study: StudyCases, period: list[Review]) -> Review:
     return replace(review, totals=replace(review.totals, shares=shares, fits=review.totals.fits if of_score else ()))
 
 
-def _is_range_of_dates(condition: Filter) -> bool:
-    return condition.sign != "=" and all(typed_number(value) is None for value in condition.values)
-
-
 def _dates(scope: Scope) -> set[Filter]:
-    return set(filter(_is_range_of_dates, scope.where))
+    return set(filter(is_range_of_dates, scope.where))
 
 
 def _asks_the_same(first: Scope, second: Scope) -> bool:
@@ -129,9 +124,21 @@ def _asks_the_same(first: Scope, second: Scope) -> bool:
     return question(first) == question(second)
 
 
-def _is_one_period(analysis: Analysis, first: Scope, second: Scope) -> bool:
+def _has_same_cases(analysis: Analysis, first: Scope, second: Scope) -> bool:
     """Whether two sets of cases have the same dates, in one file or in two that are said to hold the same patients."""
     is_same_range = {(one.sign, one.values) for one in _dates(first)} == {
         (one.sign, one.values) for one in _dates(second)
     }
     return is_same_range and analysis.record.kinship(first.data, second.data) is True
+
+
+def _is_one_period(analysis: Analysis, first: Review, second: Review) -> bool:
+    """Whether two reviews are of the same cases. Their dates or scores show that, unless the user denies it."""
+    if _has_same_cases(analysis, first.scope, second.scope):
+        return True
+    if analysis.record.kinship(first.scope.data, second.scope.data) is False:
+        return False
+    one, other = first.mark, second.mark
+    if one.last_date and other.last_date:
+        return max(one.first_date, other.first_date) < min(one.last_date, other.last_date)
+    return bool(one.digest) and one.digest == other.digest

@@ -160,7 +160,7 @@ def _provenance(study: StudyCases, origins: list[Origin]) -> Provenance:
     analysis = study.analysis
     if analysis.validation_data and was_fitted_to_validation_cases(study):
         return "recalibrated"
-    if was_moved_in_view(analysis, study.score_rule.unnamed):
+    if study.rule_in_hand(study.score.column) and was_moved_in_view(analysis, study.score_rule.unnamed):
         return "moved"
     return provenance_of(analysis, origins)
 
@@ -234,9 +234,14 @@ def _has_improved(recorded: Trial, verdict: TrialVerdict) -> bool:
 
 
 def discarded_data(analysis: Analysis) -> list[str]:
-    """The titles of the validation data that rules were tried on, and that are no longer in use."""
+    """The titles of the validation data that rules were tried on, and that are no longer in use.
+
+    Those of an earlier period stayed with it, and the standing of its rule still tells of them.
+    """
     in_use = trials_here(analysis)
     if not analysis.validation_data:
         in_use = [trial for trial in in_use if trial.is_in_own_cases and trial.rule]
-    titles = [trial.title for trial in analysis.record.trials if trial not in in_use]
+    record = analysis.record
+    left_behind = {review.scope.data for review in record.reviews} - {analysis.source.data}
+    titles = [trial.title for trial in record.trials if trial not in in_use and trial.scope.data not in left_behind]
     return list(dict.fromkeys(titles))

@@ -18,9 +18,10 @@ from .analysis import MOST_PINS, Analysis, Cohort, Source
 from .cohorts import carried_selection
 from .group_rules import GroupCutoffs, rule_by_group, thresholds_for_everyone, thresholds_without_groups
 from .judgement import data_in_doubt, with_weighing
+from .period_marks import without_dates
 from .provenance import was_moved_in_view
 from .record import Kinship, Origin, TableIdentity, Trial
-from .reviews import review_of, without_dates
+from .reviews import repeated_tables, review_of
 from .score_rule import Candidate, Pin, ScoreRule, unused_pin_name
 from .shown_rankings import with_earlier_scores
 from .standing import Standing, comes_from_elsewhere, standing_of
@@ -374,17 +375,25 @@ class Study(StudyCases):
         kinships = tuple(Kinship(table.key, now.key, same) for table in data_in_doubt(self) if now)
         return self.changed(record=replace(record, kinships=record.kinships + kinships))
 
-    def as_new_period(self, same_as_last: bool = False) -> "Study":
-        """Take the table for a later period's other patients, whatever their dates, with none kept for validation.
+    def as_new_period(self, same_patients: bool | None = None) -> "Study":
+        """Take the table for a later period's, whatever its dates, with no cases kept for validation.
 
-        With `same_as_last`, it is instead a correction of the table that was last reviewed.
+        It holds other patients than each earlier table, but for those whose dates or rows it repeats. `same_patients`
+        says instead that it corrects the last of those, or else the last of all; or that it has others throughout.
         """
         study = self._with_rules_on_record().without_cohort()
         study = study._with_analysis(without_dates(study.analysis))
         study = study.with_selection(replace(study.analysis.selection, held_out=None))
-        tables = [table for table, is_same in study.earlier_data.items() if is_same is None]
-        reviewed = [review.scope.data for review in self.analysis.record.reviews if review.scope.data in tables]
-        return study.with_patients_of(reviewed[-1] if same_as_last and reviewed else None, tables)
+        reviewed = [review.scope.data for review in study.analysis.record.reviews]
+        reviewed = [table for table in reviewed if table != study.analysis.source.data]
+        repeated = [] if same_patients is False else [one for one in repeated_tables(study) if one in reviewed]
+        corrected = (repeated or reviewed)[-1:] if same_patients else []
+        for table, is_same in study.earlier_data.items():
+            if is_same is None and table not in repeated + corrected:
+                study = study.with_patients(False, table)
+        if same_patients is False:
+            return study.with_patients_of(None, list(dict.fromkeys(reviewed)))
+        return study.with_patients(True, corrected[0]) if corrected else study
 
     def reviewed(self, name: str = "") -> "Study":
         """Keep these cases' totals under the decision, or else the current rule, to hold a later period against."""

@@ -21,6 +21,7 @@ _CONVERGED = 1e-9
 _SMOOTHING_ROUNDS = 8
 _QUANTILES = 200  # of the variance between sites
 _BISECTIONS = 40
+_SURELY_SOME_EVENTS = 10  # expected
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ def pooled_observed_expected(sites: Sequence[Counts], scale: float) -> Pooled:
     ratios, variances_at_one = np.array([pair for pair in pairs if pair], float).reshape(-1, 2).T
     if np.count_nonzero(ratios) < FEWEST_SITES:
         return _too_few(int(np.count_nonzero(ratios)))
+
+    # No one spread of log ratios holds a site that should have had events, by the others, and had none.
+    if np.any((ratios == 0) & (np.median(ratios[ratios > 0]) / variances_at_one > _SURELY_SOME_EVENTS)):
+        unlike = undefined("a site has no events, where the others would have had many")
+        return Pooled(unlike, unlike, len(ratios))
 
     def linearised(logs: Floats) -> tuple[Floats, Floats]:
         return logs + ratios / np.exp(logs) - 1, variances_at_one / np.exp(logs)

@@ -87,7 +87,7 @@ def test_the_first_sentence_allows_for_the_groups_of_every_column():
     assert lead(subgroups_view, site_patients.study_of(group=["sex", "site"])).startswith("Allowing for 6 groups")
 
 
-@pytest.mark.parametrize("column", ["sex", "age", "ethnicity"])
+@pytest.mark.parametrize("column", ["sex", "age", "ethnicity", "diabetes"])
 def test_kinds_of_patient_are_not_pooled_as_sites(column):
-    frame = site_patients.patients().rename(columns={"site": "ethnicity"})
+    frame = site_patients.patients().assign(ethnicity=list("ABCDEF") * 150, diabetes=["None", "I", "II"] * 300)
     assert "pooled" not in cutline.evaluate(site_patients.study_of(frame, group=column))

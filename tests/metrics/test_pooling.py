@@ -65,6 +65,15 @@ def test_a_share_that_never_varies_gets_no_range():
     assert (pooled.new_site.value, pooled.new_site.low) == (1, None)
 
 
+def test_a_large_site_with_no_events_is_not_pooled_with_the_others():
+    rng = np.random.default_rng(1)
+    risks = rng.uniform(0.05, 0.5, (5, 300))
+    others = [m.Counts.of(rng.random(300) < row, row) for row in risks]
+    large, small = (m.Counts.of(np.zeros(size, bool), risks[0, :size]) for size in (300, 8))
+    assert "no events" in m.pooled_observed_expected([*others, large], 1).mean.note
+    assert m.pooled_observed_expected([*others, small], 1).mean.value == approx(1, abs=0.1)
+
+
 def test_risks_that_are_twice_too_high_pool_to_a_half():
     rng = np.random.default_rng(1)
     risks = rng.uniform(0.05, 0.8, (10, 2000))

@@ -368,7 +368,7 @@ STUDIES = {
         VALIDATED
         | MET
         | {"its results were mixed", "It was also tested on", "Rules were also tried on", "Validation data |"},
-        {"likely to be overestimated"},
+        NOT_VALIDATED,
     ),
 }
 # The openings of statements that hold a value. Each is made only with its whole statement.

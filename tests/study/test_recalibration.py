@@ -1,5 +1,7 @@
 """A recalibrated risk, against scikit-learn's logistic regression. All patients are synthetic."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -9,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import cutline
 from cutline.analyses.check.recalibration import recalibration_view
+from cutline.cases.filters import Filter
 from cutline.files.file_formats import DataFile
 from cutline.study import saved
 from cutline.study.opening import reopened_study
@@ -94,6 +97,16 @@ def test_recalibrating_in_the_validation_cases_ends_their_independence():
     assert not study.standing.is_validated
     assert "no longer an independent test" in str(cutline.evaluate(study)["cautions"])
     assert study.on_score("risk").standing.is_validated
+
+
+def test_a_line_from_before_a_filter_or_another_horizon_says_so():
+    study = cutline.example("follow-up").with_recalibration()
+    selection = study.analysis.selection
+    women = cutline.evaluate(study.with_selection(replace(selection, where=(Filter("sex", ("Female",)),))))
+    assert women["recalibration"]["fitted_to"] == "earlier"
+    assert "another outcome or horizon" not in str(women["cautions"])
+    sooner = cutline.evaluate(study.with_selection(replace(selection, horizon=90)))
+    assert "another outcome or horizon" in str(sooner["cautions"])
 
 
 def test_a_split_that_comes_after_the_fit_is_no_independent_test():

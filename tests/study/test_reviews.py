@@ -10,6 +10,8 @@ from scipy.stats import chi2_contingency
 import cutline
 from cutline import metrics as m
 from cutline.analyses.check.review import is_worth_opening_on, review_view
+from cutline.analyses.decide.decision import decision_section
+from cutline.report.report_contents import as_reported
 from tests.study.site_patients import patients, study_of
 
 COLUMNS = ("--outcome", "outcome", "--score", "risk", "--probability", "--cutoff", 0.3)
@@ -63,7 +65,7 @@ def test_a_period_that_is_run_again_or_corrected_counts_once(run, files):
 def test_a_bad_file_leaves_the_analysis_as_it_was(run, files):
     before = (files / "a.json").read_bytes()
     quarter(2).drop(columns="risk").to_csv(files / "bad.csv", index=False)
-    assert "risk" in run("review", files / "bad.csv", "--analysis", files / "a.json", refused=True)
+    assert "needs “risk”" in run("review", files / "bad.csv", "--analysis", files / "a.json", refused=True)
     assert "--analysis" in run("review", files / "q2.csv", refused=True)
     assert (files / "a.json").read_bytes() == before
 
@@ -80,7 +82,66 @@ def test_one_growing_file_is_reviewed_by_its_dates(run, tmp_path):
     assert [period["cases"] for period in (*result["earlier"], result["period"])] == [900, 900, 700]
     assert result["period"]["name"] == "Jul 2026 to Sep 2026"
     assert review(run, tmp_path, "all.csv") == result
-    assert "700 cases dated after 2026-06-27" in run("review", tmp_path / "all.csv", "--analysis", tmp_path / "a.json")
+    printed = run("review", tmp_path / "all.csv", "--analysis", tmp_path / "a.json")
+    assert "only the 700 cases that came after them" in printed
+    assert "same patients?" not in printed
+
+
+def test_a_file_that_grows_at_its_end_needs_no_dates():
+    first, second = patients(1), patients(2, shift=1.2)
+    later = study_of(first, rule=0.3).on_new_period(pd.concat([first, second]))
+    alone = study_of(first, rule=0.3).on_new_period(second)
+    assert cutline.evaluate(later)["review"]["tests"] == cutline.evaluate(alone)["review"]["tests"]
+
+
+def test_count_tables_with_the_same_scores_are_separate_periods():
+    table = pd.DataFrame({"outcome": [0, 1] * 50, "risk": [step // 2 / 50 for step in range(100)], "n": 5})
+    later = study_of(table, count="n", rule=0.3).on_new_period(table.assign(n=[20, 5] * 50))
+    assert "prevalence" in cutline.evaluate(later)["review"]["changed"]
+
+
+@pytest.mark.parametrize("dated", [{}, {"date": "date"}])
+@pytest.mark.parametrize("has_grown", [False, True])
+def test_a_review_makes_no_other_patients_of_those_that_a_rule_was_chosen_on(has_grown, dated):
+    corrected = quarter(1)
+    corrected.loc[0, "outcome"] = 1 - corrected.outcome[0]
+    later = study_of(quarter(1), **dated).with_goal("sensitivity=0.8")
+    later = later.on_new_period(pd.concat([corrected, quarter(2)]) if has_grown else corrected)
+    assert bool(review_view.needs(later)) != has_grown
+    with pytest.raises(cutline.InputError, match="To validate"):
+        later.validated("sensitivity=0.7")
+
+
+@pytest.mark.parametrize("typo", ["2026-09-25", "2062-05-01", "1926-05-01"])
+def test_a_mistyped_date_moves_no_boundary(typo):
+    second = quarter(2)
+    second.loc[0, "date"] = pd.Timestamp(typo)
+    study = study_of(quarter(1), date="date", rule=0.3).on_new_period(second).on_new_period(quarter(3))
+    result = cutline.evaluate(study)["review"]
+    assert result["period"]["cases"] == 900
+    assert result["earlier"][1]["name"] == "Apr 2026 to Jun 2026"
+
+
+def test_a_file_with_a_periods_dates_takes_its_place_unless_it_has_other_patients(run, files):
+    quarter(2, shift=2).to_csv(files / "wrong.csv", index=False)
+    assert review(run, files, "wrong.csv")["changed"]
+    assert review(run, files, "q2.csv")["changed"] == []
+    quarter(3).to_csv(files / "steady.csv", index=False)
+    result = review(run, files, "steady.csv")
+    assert (len(result["earlier"]), result["changed"]) == (2, [])
+    assert len(review(run, files, "q3.csv", "--patients", "other")["earlier"]) == 3
+
+
+def test_a_later_period_is_not_among_the_earlier_ones(run, files):
+    review(run, files, "q3.csv")
+    assert [period["name"] for period in review(run, files, "q2.csv")["earlier"]] == ["Jan 2026 to Mar 2026"]
+
+
+def test_a_reviews_report_opens_on_the_change():
+    study = study_of(quarter(1), rule=0.3).with_cohort(patients(9)).validated().on_new_period(quarter(2, shift=1.2))
+    notes = [note.text for note in decision_section(as_reported(study)).blocks]
+    assert "has changed beyond chance" in notes[1]
+    assert "since removed" not in str(notes)
 
 
 def test_a_share_is_tested_as_in_a_two_by_two_table():

@@ -119,6 +119,22 @@ def test_a_rule_that_is_moved_in_view_has_seen_the_validation_cases():
     assert moved.without_cohort().with_cohort(patients(1)).validated(TARGET).standing.is_validated
 
 
+def test_a_move_in_view_outlasts_a_new_copy_of_the_file_and_a_new_form_of_the_score():
+    second = patients(1)
+    moved = study_of(rule=0.3).with_cohort(second).validated(TARGET).in_validation.with_rule(0.2).development
+    resorted = moved.with_cohort(second.sort_values("age")).validated(TARGET)
+    assert not resorted.standing.is_validated
+    assert "--patients other" in str(cutline.evaluate(resorted)["cautions"])
+    assert moved.with_cohort(patients(2)).with_validation_patients(same=False).validated(TARGET).standing.is_validated
+
+    as_percent = moved.with_formula("percent", "100 * risk")
+    assert as_percent.standing.kind == "starting"
+    for study in (as_percent.with_rule(20), moved.with_recalibration()):
+        assert study.standing.kind == "moved"
+    with pytest.raises(cutline.InputError, match="To validate"):
+        moved.on_new_period(second).validated(TARGET)
+
+
 def test_a_move_among_the_development_cases_is_only_another_try():
     study = locked().with_rule(0.2).validated(TARGET)
     assert study.standing.kind == "explored"
@@ -183,6 +199,13 @@ def test_files_that_both_count_from_one_are_asked_about():
     assert "--patients other" in str(cutline.evaluate(study)["cautions"])
     assert study.with_validation_patients(same=False).standing.is_validated
     assert not study.with_validation_patients(same=True).standing.is_validated
+
+
+def test_files_that_share_no_identifier_are_not_asked_about():
+    first, second = (patients(seed).assign(patient_id=[f"{'DV'[seed]}{row}" for row in range(900)]) for seed in (0, 1))
+    study = study_of(first, identifier="patient_id", rule=0.3).with_cohort(second).validated(TARGET)
+    assert study.standing.is_validated
+    assert "--patients" not in str(cutline.evaluate(study)["cautions"])
 
 
 def test_record_numbers_that_two_files_share_are_not_asked_about():

@@ -27,6 +27,10 @@ _OF_THE_RULE = ("sensitivity", "specificity")
 _KIND_OF_PATIENT = re.compile(
     r"\b(sex|gender|age|race|ethnic\w*|stage|grade|severity|smok\w*|bmi|diagnosis|subtype|type|arm|treatment|fold|set)\b"
 )
+_SITE = re.compile(
+    r"site|cent(er|re|ro)|zentrum|h[oô]s?pital|ospedale|[ck]lini[ck]|ward|unit|practice|trust|institut|facilit|"
+    r"\blab|region|countr|city|location|stud(y|ies)|cohort|cluster|source|reader|operator|scanner|device"
+)
 _FEW_SITES = 5
 
 
@@ -48,14 +52,18 @@ class PooledSites:
 
 
 def pooled_sites(study: Study) -> PooledSites | None:
-    """The pooled measures for the first column of subgroups that could be three or more sites; or None."""
+    """The pooled measures for the first column of subgroups that could be sites; or None.
+
+    Three or four groups are taken for sites only if they, or their column, are named so.
+    """
     for split in replace(study, withheld=frozenset()).by_each_column:
         column = split.analysis.group or ""
         if _KIND_OF_PATIENT.search(heading_words(column)) or subgroups_made(split).by != VALUES:
             continue
-        sites = [counts for name, counts in split.groups().items() if name != BLANK]
-        if len(sites) >= m.FEWEST_SITES:
-            return PooledSites(column, len(sites), _pooled_measures(study, tuple(sites)))
+        sites = {name: counts for name, counts in split.groups().items() if name != BLANK}
+        is_named_so = _SITE.search(column.casefold()) or all(_SITE.search(name.casefold()) for name in sites)
+        if len(sites) >= (m.FEWEST_SITES if is_named_so else _FEW_SITES):
+            return PooledSites(column, len(sites), _pooled_measures(study, tuple(sites.values())))
     return None
 
 

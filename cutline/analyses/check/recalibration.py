@@ -24,7 +24,8 @@ class Recalibrated:
     """The line logit(true risk) = `intercept` + `slope` × logit(`original` score), and what it does in some cases.
 
     Attributes:
-        fitted_to: "development" or "validation", for the cases that gave the line; or "other", if they are not at hand.
+        fitted_to: "development" or "validation", for the cases that gave the line. "earlier" is for these patients as
+            they were before a filter or a correction, and "other" for cases that are not at hand.
         cutoff_on_original: The original score that the rule's cutoff stands for. None for a rule with several edges.
         edges_on_original: The same for each of the rule's edges.
     """
@@ -57,19 +58,45 @@ def _edges(rule: m.Rule) -> list[float]:
 def recalibrated(study: Study) -> Recalibrated:
     """The line of the study's score, and its calibration beside that of the original."""
     fit = _fit(study)
-    fitting = study.analysis.record.fitting(study.score.column)
-    side = "validation" if fitting and fitting.validation else "development"
     edges = [fit.original_score(edge) for edge in _edges(study.rule)]
     return Recalibrated(
         original=fit.definition.column,
         intercept=fit.definition.line.intercept,
         slope=fit.definition.line.slope,
-        fitted_to=side if fit.fitted_to else "other",
+        fitted_to=_fitted_to(study),
         cutoff_on_original=edges[0] if len(edges) == 1 else None,
         edges_on_original=edges,
         before=study.cached(m.calibration, _original(study).counts, fit.scale),
         after=calibration(study),
     )
+
+
+def _fitted_to(study: Study) -> str:
+    record = study.analysis.record
+    fitting = record.fitting(study.score.column)
+    if _fit(study).fitted_to:
+        return "validation" if fitting and fitting.validation else "development"
+    if fitting and not fitting.validation and record.are_same_patients(fitting.scope.data, study.analysis.source.data):
+        return "earlier"
+    return "other"
+
+
+def _cautions(study: Study) -> list[Note]:
+    """A caution if the line was fitted for another question than the present one."""
+    fitting = study.analysis.record.fitting(study.score.column)
+    now = study.analysis.scope
+    if not fitting or (fitting.scope.outcome, fitting.scope.split, fitting.scope.horizon) == (
+        now.outcome,
+        now.split,
+        now.horizon,
+    ):
+        return []
+    return [
+        Note(
+            "The line was fitted for another outcome or horizon, so these are no true risks. Recalibrate again.",
+            "caution",
+        )
+    ]
 
 
 def _needs(study: Study) -> str:
@@ -108,6 +135,7 @@ def recalibration_view(study: Study, result: Recalibrated) -> list[Block]:
     chart = Chart("Before and after", partial(_figure, study), 310)
     formula = f"logit(true risk) = {words.three(result.intercept)} + {words.three(result.slope)} × logit(original risk)"
     return [
+        *_cautions(study),
         Note(_restated_rule(study), "lead"),
         [chart, Grid("Calibration, before and after", ["Measure", "Before", "After"], rows)],
         Note(f"The line is {formula}. It changes no ranking. {_where_fitted(study, result)}"),
@@ -117,6 +145,8 @@ def recalibration_view(study: Study, result: Recalibrated) -> list[Block]:
 def _where_fitted(study: Study, result: Recalibrated) -> str:
     if result.fitted_to == "other":
         return "It was fitted to other cases than these, and is applied unchanged."
+    if result.fitted_to == "earlier":
+        return "It was fitted before a change to these data, and is applied unchanged, with no cross-validation."
     cases = f"the {result.fitted_to} cases" if study.can_validate else "these cases"
     return f"It was fitted to {cases}, where it is cross-validated: each risk comes from the other nine tenths."
 

@@ -26,7 +26,7 @@ from cutline.document.table_cells import Cell, Style, count, number, with_interv
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.study.record import Review
-from cutline.study.reviews import earlier_reviews, review_of, reviewed_until
+from cutline.study.reviews import earlier_reviews, review_of
 
 from .calibration import CALIBRATION_NAMES
 from .zone_display import among_answers
@@ -106,7 +106,7 @@ def review_view(study: Study, result: PeriodReview) -> list[Block]:
     periods = [*result.earlier[-_MOST_SHOWN:], result.period]
     labels = _labels(periods)
     height = 80 + 26 * len(periods)
-    blocks: list[Block] = [Note(_verdict(result), "lead"), *_cautions(result), *_on_earlier_cases(study, result)]
+    blocks: list[Block] = [Note(verdict(result), "lead"), *_cautions(result), *_on_earlier_cases(study, result)]
     if result.tests:
         title = "Each period, with 95% intervals" + (" (* changed beyond chance)" if result.changed else "")
         blocks.append([Chart(title, lambda: _figure(result, periods, labels), height)])
@@ -117,7 +117,9 @@ def is_worth_opening_on(study: Study) -> bool:
     """Whether a study is a later period's. One that may only be a corrected file is not, unless it has changed."""
     if _needs(study):
         return False
-    return None not in study.earlier_data.values() or bool(review_view.of(study).changed)
+    result = review_view.of(study)
+    has_grown = result.period.cases < study.counts.rows
+    return has_grown or bool(result.changed) or None not in study.earlier_data.values()
 
 
 def _label(key: str) -> str:
@@ -128,7 +130,8 @@ def _style(key: str) -> Style:
     return words.three if key in CALIBRATION_NAMES else words.percent
 
 
-def _verdict(result: PeriodReview) -> str:
+def verdict(result: PeriodReview) -> str:
+    """The sentence that says what has changed beyond chance."""
     earlier = result.earlier
     against = f"“{earlier[0].name}”" if len(earlier) == 1 else f"the {len(earlier)} earlier periods"
     if not result.changed:
@@ -161,8 +164,9 @@ def _on_earlier_cases(study: Study, result: PeriodReview) -> list[Note]:
     others = study.counts.rows - result.period.cases
     if not others:
         return []
-    period = f"{words.counted(result.period.cases, 'case')} dated after {reviewed_until(study)}"
-    return [Note(f"This period is the {period}, where the earlier ones end. Every other view has {others:,} more.")]
+    period = words.counted(result.period.cases, "case")
+    text = f"The file repeats earlier periods, so this one is only the {period} that came after them."
+    return [Note(f"{text} Every other view has {others:,} more.", "caution")]
 
 
 def _labels(periods: Sequence[Period]) -> list[str]:

@@ -15,7 +15,7 @@ from cutline.cells.categories import read_categories
 from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.record import TableIdentity
-from cutline.study.reviews import earlier_reviews
+from cutline.study.reviews import earlier_reviews, repeated_tables
 from cutline.words import all_quoted, counted, three
 
 _FAR_AWAY = 1e305  # beyond any edge that a rule can have
@@ -54,7 +54,12 @@ def reading_cautions(cases: Cases) -> list[Note]:
 
 def _about_earlier_data(study: Study) -> Iterator[Note]:
     """A question or a caution on the other files that the analysis was made on. Earlier periods need no caution."""
-    in_doubt = tuple(table for table, is_same in study.earlier_data.items() if is_same is None)
+    if not study.earlier_data:
+        return
+    periods = [review.scope.data for review in study.result_of(earlier_reviews)]
+    outgrown = [table for table in study.result_of(repeated_tables) if table in periods]  # the review says so
+    unknown = [table for table, is_same in study.earlier_data.items() if is_same is None]
+    in_doubt = tuple(table for table in unknown if table not in outgrown)
     if in_doubt:
         titles = all_quoted([table.title for table in in_doubt])
         question = (
@@ -63,7 +68,6 @@ def _about_earlier_data(study: Study) -> Iterator[Note]:
         )
         yield SamePatientsQuestion(question, "caution", earlier=in_doubt)
     others = [table for table, is_same in study.earlier_data.items() if is_same is False]
-    periods = [review.scope.data for review in study.result_of(earlier_reviews)] if others else []
     for table in others:
         if table not in periods:
             text = f"This analysis was made on other data (“{table.title}”)."

@@ -1,6 +1,7 @@
 """The decision, or else the rule under discussion, with what speaks for and against it."""
 
 from cutline import words
+from cutline.analyses.check import review
 from cutline.analyses.check.calibration import validation_caution
 from cutline.analyses.data.row_accounts import prevalence_line
 from cutline.analyses.performance.performance_numbers import CaseCounts
@@ -38,13 +39,21 @@ def decision_section(study: Study) -> Section:
     if not shown.counts.is_plain:
         effects.append(Note(prevalence_line(shown, CaseCounts.of(shown.counts))))
 
-    opening = [_statement(study, pin), _reason(study, pin), origin]
+    opening = [_statement(study, pin), *_changes(study), _reason(study, pin), origin]
     if shown.shows_validation:
         blocks = [*_in_validation(warnings), *opening, *_evidence(study), *_in_validation(effects)]
         blocks += validation_caution(shown)
     else:
         blocks = [*warnings, *opening, *effects, *_evidence(study)]
     return Section("Decision" if pin else "Rule", "", blocks)
+
+
+def _changes(study: Study) -> list[Note]:
+    """What has changed since any earlier periods."""
+    if review.review_view.needs(study):
+        return []
+    result = review.review_view.of(study)
+    return [Note(review.verdict(result), "caution" if result.changed else "plain")]
 
 
 def _in_validation(notes: list[Note]) -> list[Note]:

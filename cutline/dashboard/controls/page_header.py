@@ -23,6 +23,7 @@ def draw(
     pick_score: bool = True,
     at_decision: bool = False,
     describe: Callable[[Study], str] = rows_summary,
+    in_development: Callable[[], bool] = lambda: False,
 ) -> Study:
     """Draw the line that every page of results begins with, and any cautions under it. Return the study to show.
 
@@ -31,6 +32,7 @@ def draw(
         pick_score: Whether the line begins with a box for the score and, for the user's own data, the event's menu.
         at_decision: Whether it is about the decided option, where there is one, and on every side at once.
         describe: Says which cases the page is about.
+        in_development: Whether its open tab is about the development cases, wherever the switch stands.
     """
     session = visitor.current()
     study = session.study.at_decision() if at_decision else session.study
@@ -42,7 +44,8 @@ def draw(
         if study.analysis.selection.is_followed:
             horizon_box.draw(lambda: session.study, "header-horizon", label_visibility="collapsed", width=170)
         shown, refusal = (study, "") if at_decision else side_switch.draw(study)
-        say(f"{shown.cases.table.title}. {describe(shown)}", "quiet")
+        described = shown.development if in_development() else shown
+        say(f"{described.cases.table.title}. {describe(described)}", "quiet")
         actions()
     with st.container(key="cautions"):
         if session.draft and session.question:

@@ -89,7 +89,7 @@ def _ask_whether_other_patients(study: Study) -> None:
     if study.analysis.source.data in in_doubt:
         cause = "Both files number their patients from 1, so their identifiers cannot tell."
     else:
-        cause = f"The score was recalibrated in “{in_doubt[0].title}”, which this file could be a correction of."
+        cause = f"It could be a correction of “{in_doubt[0].title}”, which the rule or its score has seen."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         say(f"Does the validation file hold other patients? {cause}", "caution")
         for label, same in (("Other patients", False), ("The same patients", True)):

@@ -1,6 +1,7 @@
 """The forms that make one score of several columns: by fitting a combination, or by typing a formula."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
 from threading import Thread
@@ -12,7 +13,7 @@ from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.markers import combination_views
 from cutline.analyses.markers.combination_numbers import combinations_in_use
 from cutline.cells.questions import Question
-from cutline.dashboard.controls import view_display
+from cutline.dashboard.controls import side_switch, view_display
 from cutline.dashboard.controls.column_choices import score_columns
 from cutline.dashboard.controls.menus import menu
 from cutline.dashboard.controls.places import NextStep, Place, go_to, next_steps
@@ -37,6 +38,7 @@ _LONG_TAIL = 2.5  # how many times further than the 5th percentile the 95th must
 def draw(study: Study) -> None:
     """Draw the choice of a way to make a score, and that way's form. One marker cannot be combined."""
     ticked = ranking_plot.pick_ticked(study.development) or _handed_over(study)
+    side = study
     study = visitor.current().study
     forms: dict[str, Callable[[Study], None]] = {
         "Combine markers": lambda whole: _combination_form(rule_controls.alone(whole, changes=True), ticked),
@@ -45,11 +47,13 @@ def draw(study: Study) -> None:
     if not study.result_of(has_several_markers):
         del forms["Combine markers"]
     if study.cases.risk_scale:
-        forms[recalibration_form.LABEL] = recalibration_form.draw
+        forms[recalibration_form.LABEL] = lambda whole: recalibration_form.draw(replace(side, analysis=whole.analysis))
     draw_form = next(iter(forms.values()))
     if len(forms) > 1:
         key = recalibration_form.WAY_KEY
         draw_form = menu(st.radio, "New score", key, forms, horizontal=True, label_visibility="collapsed")
+    if draw_form is not forms.get(recalibration_form.LABEL):
+        side_switch.in_development(side, "A new score is made and shown")
     draw_form(study)
     _next_steps(study)
 

@@ -50,7 +50,7 @@ def draw(study: Study) -> None:
     if in_validation:
         say("The validation cases are then no independent test of the new score.", "caution")
     if recalibration:
-        shown = study.in_validation if _is_fitted_in_validation(study) else study
+        shown = study.in_validation if _is_fitted_in_validation(study) and not study.overlaid else study
         side_switch.show(lambda side: replace(recalibration_view(side), question=""), shown)
 
 

@@ -39,6 +39,8 @@ def results_section(study: Study) -> Section:
     paragraphs = [[_participants(study, performance.cases), _events(study, performance)]]
     if validation_view in views and study.can_validate:
         paragraphs.append([*_in_validation(study), *_verdicts(study)])
+        if study.analysis.cohort:
+            paragraphs[0][0] = f"In the development set, {words.in_sentence(paragraphs[0][0])}"
         accuracy[0] = f"In the development set, {words.in_sentence(accuracy[0])}"
     elif validation_view in views:  # a rule from elsewhere, in the study's own cases
         accuracy += _verdicts(study)

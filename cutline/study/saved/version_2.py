@@ -295,6 +295,15 @@ class SavedPeriodTotals(StrictStruct, frozen=True):
     fits: tuple[SavedFitTotal, ...]
 
 
+class SavedPeriodMark(StrictStruct, frozen=True):
+    """A `PeriodMark`, as it is saved."""
+
+    rows: Annotated[int, Meta(ge=1)]
+    digest: str
+    first_date: str
+    last_date: str
+
+
 class SavedReview(StrictStruct, frozen=True):
     """A `Review`, as it is saved."""
 
@@ -304,7 +313,7 @@ class SavedReview(StrictStruct, frozen=True):
     rule: SavedScoreRule
     fit: str
     totals: SavedPeriodTotals
-    last_date: Annotated[str, Meta(pattern=r"^(\d{4}-\d\d-\d\d)?$")]
+    mark: SavedPeriodMark
 
 
 class SavedRecord(StrictStruct, frozen=True):

@@ -33,7 +33,7 @@ def write_lab_export(path: Path) -> Path:
 
 
 def main() -> None:
-    """Picture each page of the guide, with the heart-pump example."""
+    """Picture each page of the guide, with the heart-pump example, and with Kuhn's for a verdict."""
     with serving(dashboard()) as server, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP_SCREEN)
         page.goto(f"{server.url}/explore?example=lvad")
@@ -56,7 +56,10 @@ def main() -> None:
         pick(page, "The decision", "Balanced")
         take_screenshot(page, "decide")
 
-        go(page, "Validate")
+        page = browser.new_page(viewport=LAPTOP_SCREEN)
+        page.goto(f"{server.url}/validate?example=kuhn")
+        type_in(page, "Rule-out sensitivity at least", "85")
+        press(page, "Lock this rule")
         take_screenshot(page, "validate")
 
         page = browser.new_page(viewport={"width": 1366, "height": 520})

@@ -23,7 +23,7 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     typed = cohort.assign(marker=[("<0,5" if x < 0.5 else str(x).replace(".", ",")) for x in cohort.marker])
     for name in ("train", "test"):
         typed[cohort["set"] == name][["outcome", "marker"]].to_excel(tmp_path / f"{name}.xlsx", index=False)
-    train, test = (cohort[cohort["set"] == name] for name in ("train", "test"))
+    test = cohort[cohort["set"] == "test"]
     page = visit("/data")
     upload(page, tmp_path / "train.xlsx")
     press(page, "Poor is the event")
@@ -51,11 +51,11 @@ def test_limits_from_a_spreadsheet_are_validated_and_handed_over(visit, cohort, 
     assert page.get_by_label("Equivocal at most").input_value() == "20"
     go(page, "Report")
     report = visit(download(page, "Download the report", tmp_path).as_uri(), offline=True)
-    assert shown(report) == (rule, matrix) and "Tested on test.xlsx, sheet Sheet1, where it missed" in text(report)
+    assert shown(report) == (rule, held) and "Tested on test.xlsx, sheet Sheet1, where it missed" in text(report)
     assert "In 150 validation cases" in text(report)
     for _ in drag(report, report.locator('[role="slider"]').last, (40, 0), (120, 0)):
         moved, counted = shown(report)
-        assert moved.high > rule.high and counted == slow.matrix(train.outcome == "Poor", train.marker, moved)
+        assert moved.high > rule.high and counted == slow.matrix(test.outcome == "Poor", test.marker, moved)
     press(report, "Back to the reported rule")
     assert shown(report)[0] == rule
     report.emulate_media(media="print")

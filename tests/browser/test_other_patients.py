@@ -1,6 +1,7 @@
 """The validation cases on each page, a recalibration, and a later period, in a browser. All patients are synthetic."""
 
 import pytest
+from playwright.sync_api import expect
 
 import cutline
 from scripts.harness import go, press, settle, type_in, upload
@@ -91,4 +92,4 @@ def test_the_report_drags_in_the_validation_cases_and_both_sides_follow(visit, t
         assert matrix == study.in_validation.counts.matrix(rule).bare
         for side in (study, study.in_validation):
             north = page.locator(f'[data-cases="{side.side}"] [data-group="North"] [data-cell="tp"]')
-            assert int(north.inner_text()) == side.groups()["North"].matrix(rule).tp
+            expect(north).to_have_text(str(side.groups()["North"].matrix(rule).tp))

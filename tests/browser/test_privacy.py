@@ -156,7 +156,7 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         assert download(page, "these cases", tmp_path).read_text("utf-8-sig").count('"0,019"') == 225
         page.keyboard.press("Escape")
         go(page, "Check")
-        groups = download(page, "By dose as CSV", tmp_path).read_text("utf-8-sig")
+        groups = download(page, "Counts by dose as CSV", tmp_path).read_text("utf-8-sig")
         assert '"All cases",1000,' in groups and '"1,234,567"' in groups
         page.evaluate(
             "addEventListener('copy', ({clipboardData}) => (window.copied = clipboardData.getData('text/html')))"

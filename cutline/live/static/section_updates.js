@@ -37,6 +37,8 @@ let leader = null;
 /** @type {Set<LiveSection>} */
 const sections = new Set();
 
+const PAUSE = 150; // milliseconds
+
 /**
  * Have every section on the page follow a model.
  * @param {Model} model
@@ -45,7 +47,7 @@ const sections = new Set();
 export function leadSections(model) {
   leader = model;
   model.onDraw(() => {
-    for (const section of sections) section.update();
+    for (const section of sections) section.follow();
   });
   return () => {
     if (leader === model) leader = null;
@@ -76,19 +78,6 @@ function holdColumns(table) {
 /** @param {HTMLTableElement} table */
 function releaseColumns(table) {
   for (const element of [table, ...table.rows[0].cells]) element.removeAttribute("style");
-}
-
-/**
- * Spare the browser the layout of a section's tables and figures while they are out of sight. They keep their sizes.
- * @type {(section: HTMLElement, rests: boolean) => void}
- */
-function restOutOfSight(section, rests) {
-  const displays = [.../** @type {NodeListOf<HTMLElement>} */ (section.querySelectorAll(".scroll, figure"))];
-  const boxes = displays.map((display) => display.getBoundingClientRect());
-  for (const [place, { style }] of displays.entries()) {
-    style.containIntrinsicSize = rests ? `${boxes[place].width}px ${boxes[place].height}px` : "";
-    style.contentVisibility = rests ? "auto" : "";
-  }
 }
 
 /** A number, an interval or some words that follow the rule. */
@@ -125,6 +114,11 @@ class LiveSpan {
 /** A section whose numbers follow the page's live view and its own dial. What cannot follow is marked out of date. */
 export class LiveSection {
   #wasMoved = false;
+  #isInSight = true;
+  #catchingUp = 0;
+  #watcher = new IntersectionObserver((entries) => {
+    this.#isInSight = entries[entries.length - 1].isIntersecting;
+  });
 
   /**
    * @param {HTMLElement} element
@@ -144,11 +138,14 @@ export class LiveSection {
     this.markDrawers = [];
     for (const [holder, plot] of plots) if (element.contains(holder)) this.#adopt(plot, holder);
     sections.add(this);
+    this.#watcher.observe(element);
     this.update();
   }
 
   dispose() {
     sections.delete(this);
+    this.#watcher.disconnect();
+    clearTimeout(this.#catchingUp);
   }
 
   /** @type {(plot: Plot, holder: Element) => void} */
@@ -257,6 +254,14 @@ export class LiveSection {
     return tierPair(this.data.tier_pair, tiers[lower], tiers[lower + 1]);
   }
 
+  /** Update now. A section of the backdrop's cases that is out of sight waits for a pause in the drag. */
+  follow() {
+    clearTimeout(this.#catchingUp);
+    const isBehind = leader instanceof ScoreModel && leader.backdrop && this.data.side === "development";
+    if (isBehind && !this.#isInSight) this.#catchingUp = setTimeout(() => this.update(), PAUSE);
+    else this.update();
+  }
+
   update() {
     const model = this.#model;
     const rule = model?.rule ?? this.#ruleOfOtherSide ?? this.ruleAtRest;
@@ -268,7 +273,6 @@ export class LiveSection {
     this.element.classList.toggle("outdated", isMoved && !evaluate);
     if (isMoved !== this.#wasMoved) {
       this.tables.forEach(isMoved ? holdColumns : releaseColumns);
-      restOutOfSight(this.element, isMoved);
       // Words that get shorter must not pull up what is under them.
       this.element.style.minHeight = isMoved ? `${this.element.getBoundingClientRect().height}px` : "";
     }

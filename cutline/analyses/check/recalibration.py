@@ -164,7 +164,7 @@ def _restated_rule(study: Study) -> list[Cell]:
             risk = risk.following(follow(study, partial(_edge, edge == edges[0]), edges=True))
             score = score.following(follow(study, partial(_on_original, fit, edge == edges[0]), edges=True))
         parts += [
-            "; " if parts else "Here a true risk of ",
+            "; " if parts else "By this line, a true risk of ",
             risk,
             " is " if parts else " is an original score of ",
             score,

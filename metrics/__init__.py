@@ -4,6 +4,11 @@
 # ruff: noqa: F401
 # mypy: implicit-reexport
 
+from .alerts.alert_counts import NO_SECOND_TEST, Alerts, AlertsByCutoff, AlertsByStay, least_positive
+from .alerts.alert_measures import LeadTime, alert_rate, alerts_over, lead_time, share_caught, share_true
+from .alerts.level_walk import MOST_SCORES_IN_A_STAY
+from .alerts.timed_scores import USUAL_BEDS, TimedScores
+from .alerts.timelines import HOUR, AlertTiming, Timelines, ticks
 from .arrays import Amount, Flags, Floats, Ints
 from .calibration.calibration_curve import CalibrationCurve, calibration_curve
 from .calibration.calibration_summary import Calibration, as_risk, calibration
@@ -117,6 +122,7 @@ from .rules.rounding import is_rounding
 from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
 from .rules.then import WAYS, Joined, Then
 from .rules.thresholds import LONGEST_NAME, Thresholds, Tiers
+from .search.alert_search import most_caught_within
 from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
 from .search.assured_cutoffs import assuring_size, cases_needed, shortfall_chance
 from .search.band_sweep import (

@@ -1,5 +1,6 @@
 """The cumulative counts that every table, curve, area and search reads."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -10,6 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..alerts.alert_counts import Alerts
 from ..arrays import Amount, Amounts, Floats, Ints
 from ..designs.design import Design, RowDesign
 from ..designs.sample import Sample
@@ -39,7 +41,8 @@ class Counts:
     scores: K ascending values. They are *oriented*: where a lower score means the event, they are negated.
     events_below, non_events_below: the cases before each of the K + 1 cuts. Under weights they are real numbers.
     design: how the cases arose, which their intervals and resamples depend on.
-    source: the rows that were counted. Only a rule that reads other columns needs them.
+    source: the rows that were counted. Only a rule that reads other columns needs them, and alerts.
+    least: an oriented score under which a case is negative at every cutoff, as an event with no score in time is.
     """
 
     scores: Floats
@@ -48,6 +51,7 @@ class Counts:
     lower_is_event: bool = False
     design: Design = field(default_factory=Design)
     source: CountedRows | None = None
+    least: float = -math.inf
 
     # Counting
 
@@ -81,7 +85,12 @@ class Counts:
     def of_rows(cls, rows: CountedRows) -> Self:
         """Count rows by their score, and keep them as the `source` for rules that read other columns."""
         counts = cls.in_sample(rows.sample, rows.readings.scores, rows.readings.lower_is_event)
-        return replace(counts, source=rows)
+        return counts.with_source(rows)
+
+    def with_source(self, rows: CountedRows) -> Self:
+        """These counts, with the rows that they are of."""
+        timed = rows.readings.timed
+        return replace(self, source=rows, least=timed.least if timed else -math.inf)
 
     @classmethod
     def with_row_cells(cls, sample: Sample, oriented: Floats, lower_is_event: bool) -> tuple[Self, Ints]:
@@ -111,7 +120,8 @@ class Counts:
 
     def with_cells(self, cells: Amounts, design: Design) -> Self:
         """The counts of other cases, such as a resample's, that have these `cells` at the same scores."""
-        return self.of_cells(self.scores, cells, self.lower_is_event, design)
+        counts = self.of_cells(self.scores, cells, self.lower_is_event, design)
+        return counts if self.least == -math.inf else replace(counts, least=self.least)
 
     # The cases as a whole
 
@@ -253,14 +263,20 @@ class Counts:
 
     # From thresholds to cuts, and back
 
+    @cached_property
+    def lowest_cut(self) -> int:
+        """The cut that calls the most cases positive. It is 0, unless some are positive at no cutoff."""
+        return int(self.scores.searchsorted(self.least))
+
     def cuts(self, rule: Thresholds) -> tuple[int, int]:
         """The cut at which the negative calls end, and the cut at which the positive calls begin."""
         negative, positive = rule.call_edges(self.lower_is_event)
         begin = int(self.scores.searchsorted(self.sign * positive, "right" if rule.strict_positive else "left"))
+        begin = max(begin, self.lowest_cut)
         if not rule.has_middle:
             return begin, begin
         end = int(self.scores.searchsorted(self.sign * negative, "left" if rule.strict_negative else "right"))
-        return end, begin
+        return max(end, self.lowest_cut), begin
 
     def edge_cuts(self, rule: Thresholds) -> tuple[int, ...]:
         """The cut at each of the rule's edges, from the least like the event."""
@@ -268,11 +284,11 @@ class Counts:
         if not rule.has_middle:
             return (begin,)
         inner = sorted(self.sign * edge for edge in rule.edges[1:-1])
-        return end, *self.scores.searchsorted(inner).tolist(), begin
+        return end, *self.scores.searchsorted(inner).clip(self.lowest_cut).tolist(), begin
 
     def rule_at(self, end: int, begin: int) -> Thresholds:
         """The thresholds that have these `cuts`. Calling nobody takes a strict comparison."""
-        return rule_at_cuts(self, end, begin)
+        return rule_at_cuts(self, max(end, self.lowest_cut), max(begin, self.lowest_cut))
 
     def cut_at_prevalence(self) -> int:
         """The cut that calls about as many cases positive as there are events."""
@@ -348,6 +364,13 @@ class Counts:
         if not self.source:
             raise InputError(f"This rule needs each case's “{rule.columns[0]}” too.")
         return self.source
+
+    @cached_property
+    def alerts(self) -> Alerts | None:
+        """The alerts of these cases, where they are stays with timed scores."""
+        if not (self.source and self.source.readings.timed):
+            return None
+        return Alerts(self.source.readings.timed, self.source.sample, self.source.readings)
 
     @cached_property
     def _groupings(self) -> dict[Groups, dict[str, "Counts"]]:

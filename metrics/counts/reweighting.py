@@ -40,6 +40,7 @@ def reweighted(counts: Counts, prevalence: float | None) -> Counts:
         events_below=counts.events_below * float(event_weight),
         non_events_below=counts.non_events_below * float(non_event_weight),
         lower_is_event=counts.lower_is_event,
+        least=counts.least,
     )
 
 

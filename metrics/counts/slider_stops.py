@@ -42,6 +42,7 @@ def stops_at(counts: Counts, values: Sequence[float] | Floats, complete: bool = 
 
 
 def _totals_below(counts: Counts, cuts: Ints) -> Floats:
+    cuts = cuts.clip(counts.lowest_cut)
     return np.array([counts.events_below[cuts], counts.non_events_below[cuts], counts.pairs_below[cuts]])
 
 

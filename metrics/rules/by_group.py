@@ -57,7 +57,7 @@ class ByGroup(Rule):
         return self
 
     def classify(self, readings: Readings) -> Calls:
-        scores = readings.scores
+        scores = readings.scores_to_call
         places = readings.group_places(self.groups)
         zones = np.full(len(scores), EQUIVOCAL, np.int64)
         for place, rule in enumerate(self.rules):

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..alerts.timed_scores import TimedScores
 from ..arrays import Flags, Floats, Ints
 from ..counts.score_arrays import as_scores
 from ..errors import InputError
@@ -86,16 +87,28 @@ def band_places(edges: ArrayLike, numbers: Floats) -> Floats:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Readings:
-    """Some `rows` of a table, as a rule sees them. `table_scores` and the `reader` cover all the table's rows."""
+    """Some `rows` of a table, as a rule sees them. `table_scores` and the `reader` cover all the table's rows.
+
+    Where the rows are stays, each one's score is the peak of its `timed` scores.
+    """
 
     table_scores: Floats
     lower_is_event: bool = False
     reader: ColumnReader = field(default_factory=PlainColumns)
     rows: RowSelection = field(default_factory=lambda: slice(None))
+    timed: TimedScores | None = None
 
     @property
     def scores(self) -> Floats:
         return self.table_scores[self.rows]
+
+    @property
+    def scores_to_call(self) -> Floats:
+        """The scores, with one beyond every cutoff for an event that has none in time."""
+        if not self.timed:
+            return self.scores
+        sign = -1 if self.lower_is_event else 1
+        return np.where(sign * self.scores < self.timed.least, -sign * np.inf, self.scores)
 
     def group_places(self, groups: Groups) -> Floats:
         """Each row's group, as its place among the groups' names, or NaN."""

@@ -118,7 +118,7 @@ class Thresholds(Rule):
         return zones
 
     def classify(self, readings: Readings) -> Calls:
-        return Calls.complete(self.zones_of(readings.scores, readings.lower_is_event))
+        return Calls.complete(self.zones_of(readings.scores_to_call, readings.lower_is_event))
 
 
 @dataclass(frozen=True)

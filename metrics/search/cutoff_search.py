@@ -17,6 +17,7 @@ _MOST_NEAR_TIES = 1000  # any more are true ties, and fractions would take secon
 def best_cuts(counts: Counts, optimum: Optimum, level: float = 0.0) -> Ints:
     """Every cut that reaches an optimum, ascending."""
     values = _objective_at_each_cut(counts, optimum, level)
+    values[: min(counts.lowest_cut, len(values) - 1)] = -np.inf
     best = values.max()
     near_best: Ints = np.flatnonzero(values >= best - abs(best) * _NEAR_TIE)
     if not 1 < len(near_best) <= _MOST_NEAR_TIES:
@@ -64,6 +65,7 @@ def target_shares(counts: Counts, name: str) -> Floats:
     """The share that one of the TARGETS is about, at each cut; or -1 where that share is undefined."""
     part, whole = TARGETS[name].fraction(counts)
     shares: Floats = np.divide(part, whole, out=np.full(len(part), -1.0), where=np.asarray(whole) > 0)
+    shares[: counts.lowest_cut] = -1
     return shares
 
 

@@ -85,5 +85,5 @@ def meets(counts: Counts, rule: Rule, goal: Goal, risk_scale: float | None, prev
         rules = rules_in_groups(rule)
         return all(meets(part, rules[name], goal, risk_scale, prevalence) for name, part in parts.items())
     if rule.then:
-        return all(verdict.status != "missed" for verdict in goal.verdicts(counts.judged(rule), prevalence))
+        return all(verdict.status != "missed" for verdict in goal.verdicts_on(counts, rule, prevalence))
     return goal.is_met(counts, rule.thresholds, risk_scale, prevalence)

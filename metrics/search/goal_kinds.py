@@ -19,6 +19,7 @@ class GoalKind:
     level: how the number after "=" is read, or None where the term takes no number.
     measure: the share that must reach the level or, if the term `is_cap`, must not pass it.
     moves_with_prevalence: False where the term rests only on shares of one class, such as sensitivity.
+    is_about_alerts: whether the term is judged by timed scores, and not by the matrix.
     is_in_score_units: whether the term means nothing for a score on another scale.
     """
 
@@ -27,6 +28,7 @@ class GoalKind:
     measure: Share | None = None
     is_cap: bool = False
     moves_with_prevalence: bool = True
+    is_about_alerts: bool = False
     is_in_score_units: bool = False
 
 
@@ -182,6 +184,22 @@ GOAL_KINDS: dict[str, GoalKind] = {
         level=ShareLevel(may_be_zero=True),
         measure=Share("The equivocal share", meaning="", part=CALLED_EQUIVOCAL, whole=ALL_CASES, empty="no cases"),
         is_cap=True,
+    ),
+    "alerts-a-day": GoalKind(
+        words="At most {} alerts a day on the ward",
+        level=NumberLevel(example=10, least=1e-9, most=1e9, out_of_range="The alerts a day must be above 0."),
+        is_cap=True,
+        moves_with_prevalence=False,
+        is_about_alerts=True,
+    ),
+    "caught": GoalKind(
+        words="At least {} of events caught", level=ShareLevel(), moves_with_prevalence=False, is_about_alerts=True
+    ),
+    "hours-ahead": GoalKind(
+        words="{} or more hours ahead",
+        level=NumberLevel(example=4, least=0, most=1e5, out_of_range="The hours ahead must be from 0 to 100,000."),
+        moves_with_prevalence=False,
+        is_about_alerts=True,
     ),
 }
 

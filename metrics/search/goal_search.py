@@ -11,6 +11,7 @@ from ..counts.short_decimals import is_short, tidy_score
 from ..errors import InputError
 from ..measures.at_prevalence import check_prevalence
 from ..rules.thresholds import Thresholds
+from .alert_search import alerts_of, fewest_alerts, most_caught_a_day
 from .assured_cutoffs import assured_place, cases_needed
 from .band_search import capped_bands, most_accurate_band, narrowest_band
 from .cutoff_search import best_cuts, capacity_cut, prevalence_cutoff, target_cut, target_shares
@@ -49,6 +50,8 @@ def choose(counts: Counts, goal: Goal, risk_scale: float | None = None, prevalen
         check_prevalence(prevalence)
     search = _GoalSearch(goal, counts, at_prevalence=goal.counts_to_search(counts, prevalence))
     term = goal.terms[0]
+    if goal.is_about_alerts:
+        return _alert_choice(counts, goal)
     if isinstance(term.kind, Optimum):
         cuts = best_cuts(search.at_prevalence, term.kind, term.level)
         first, *others = [counts.rule_at(cut, cut) for cut in cuts[:MOST_TIES].tolist()]
@@ -68,6 +71,14 @@ def choose(counts: Counts, goal: Goal, risk_scale: float | None = None, prevalen
     if rule_out and rule_in:
         return search.band(rule_out, rule_in)
     return search.cutoff(term)
+
+
+def _alert_choice(counts: Counts, goal: Goal) -> Choice:
+    caught = goal.term("caught")
+    if not caught:
+        return Choice(goal, most_caught_a_day(alerts_of(counts), goal.terms[0].level))
+    rule, is_met = fewest_alerts(alerts_of(counts), caught.level, goal.hours_ahead)
+    return Choice(goal, rule, "met" if is_met else "unmet")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +137,8 @@ class _GoalSearch:
         if place is None:
             safest = self.cutoff(GoalTerm(term.target, 1.0)).rule
             return Choice(self.goal, safest, "too few", needed=((term.target, cases_needed(term.level)),))
+        if place < self.counts.lowest_cut and term.role == "out":
+            return Choice(self.goal, self.counts.rule_at(place, place), "unmet")
         return Choice(self.goal, _cutoff_on_score(self.counts, place, strict=term.role == "in"))
 
     def _cuts_meeting(self, term: GoalTerm) -> Flags:

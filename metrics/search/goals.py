@@ -9,16 +9,18 @@ from ..counts.matrix import Matrix
 from ..counts.reweighting import reweighted, share_at
 from ..errors import InputError
 from ..measures.definitions import SHARES
+from ..rules.rule import Rule
 from ..rules.thresholds import Thresholds
+from .alert_search import alerts_of
 from .band_search import most_accurate_band
 from .cutoff_search import best_cuts, prevalence_cutoff
 from .goal_kinds import Optimum
 from .goal_terms import GoalTerm
-from .verdicts import Verdict, judge
+from .verdicts import Verdict, judge, judge_alert_rate, judge_catches
 
 # The roles of the terms that make one goal together, each in alphabetical order.
-_JOINT_ROLES = (["in", "out"], ["equivocal", "in", "out"], ["centre", "reportable"])
-_NEVER_ALONE = ("equivocal", "centre")
+_JOINT_ROLES = (["in", "out"], ["equivocal", "in", "out"], ["centre", "reportable"], ["caught", "hours-ahead"])
+_NEVER_ALONE = ("equivocal", "centre", "hours-ahead")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Goal:
         if not (stands_alone or roles in _JOINT_ROLES):
             raise InputError(
                 "These goals do not go together. A band takes one rule-out goal (sensitivity or npv), one rule-in "
-                "goal (specificity or ppv) and, if you wish, equivocal=…; or reportable=… and, if you wish, centre=…."
+                "goal (specificity or ppv) and, if you wish, equivocal=…; or reportable=… and, if you wish, centre=…. "
+                "An alert takes alerts-a-day=…; or caught=… and, if you wish, hours-ahead=…."
             )
         return cls(terms)
 
@@ -58,6 +61,17 @@ class Goal:
         """The score that the goal's band must be symmetric about, if there is one."""
         term = self.term("centre")
         return term.level if term else None
+
+    @property
+    def is_about_alerts(self) -> bool:
+        """Whether the goal is judged by timed scores, and not by the matrix."""
+        return self.terms[0].kind.is_about_alerts
+
+    @property
+    def hours_ahead(self) -> float:
+        """The warning that an event needs, to count as caught."""
+        term = self.term("hours-ahead")
+        return term.level if term else 0.0
 
     @property
     def moves_with_prevalence(self) -> bool:
@@ -79,6 +93,14 @@ class Goal:
         """How a rule's matrix, perhaps in other cases, stands against each term that sets a level for a share."""
         return [judge(term, term.measure, matrix, prevalence) for term in self.terms if term.measure]
 
+    def verdicts_on(self, counts: Counts, rule: Rule, prevalence: float | None = None) -> list[Verdict]:
+        """How a rule stands in some cases against each term that sets a level, whether for a share or for alerts."""
+        if not self.is_about_alerts:
+            return self.verdicts(counts.judged(rule), prevalence)
+        fired = alerts_of(counts).under(rule)
+        caught = self.term("caught")
+        return [judge_catches(caught, fired, self.hours_ahead) if caught else judge_alert_rate(self.terms[0], fired)]
+
     def is_met(
         self, counts: Counts, rule: Thresholds, risk_scale: float | None = None, prevalence: float | None = None
     ) -> bool:
@@ -87,7 +109,7 @@ class Goal:
         A target is met by its estimate, an assured one by its bound, and an optimum by being among the best. The most
         accurate band is both a target and an optimum.
         """
-        if not all(map(_reaches_level, self.verdicts(counts.matrix(rule), prevalence))):
+        if not all(map(_reaches_level, self.verdicts_on(counts, rule, prevalence))):
             return False
         searched = self.counts_to_search(counts, prevalence)
         end, begin = counts.cuts(rule)

@@ -88,7 +88,7 @@ def stability(
     resampled_fits = []
     in_bag = []
     out_of_bag = []
-    for resample in _resamples(counts, rule, apparent.rule, bootstrap):
+    for resample in _resamples(counts, rule, apparent.rule, goal, bootstrap):
         # A resample that has lost a class, in all or in a group, gives no rule. A group may never have had both.
         if _with_both_classes(resample.counts, rule) != with_both_classes:
             continue
@@ -169,9 +169,11 @@ def _with_thresholds(rule: Rule, thresholds: list[Thresholds]) -> Rule:
     return replace(rule.then, before=first)
 
 
-def _resamples(counts: Counts, rule: Rule, apparent: Rule, bootstrap: Bootstrap) -> Iterator[_Resample]:
+def _resamples(
+    counts: Counts, rule: Rule, apparent: Rule, goal: Goal | None, bootstrap: Bootstrap
+) -> Iterator[_Resample]:
     """The resamples for a rule. Where scores are merged, they stay apart near the edges of the `apparent` rule."""
-    if rule.columns:
+    if rule.columns or (goal and goal.is_about_alerts):
         return _resampled_rows(counts.rows_behind(rule), bootstrap)
     return _resampled_cells(merged(counts, counts.cuts(apparent.thresholds)), bootstrap)
 

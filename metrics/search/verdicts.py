@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from ..alerts.alert_counts import AlertsByStay
+from ..alerts.alert_measures import alert_rate, catch_matrix
 from ..counts.matrix import CALLED_NEGATIVE, CALLED_POSITIVE, EVENTS, NON_EVENTS, Cells, Matrix
 from ..counts.reweighting import share_at, spans_classes
 from ..measures.at_prevalence import npv_at, ppv_at
-from ..measures.definitions import Share
+from ..measures.definitions import SHARES, Share
 from ..measures.estimate import Estimate, least_ratio, undefined, wilson
-from .assured_cutoffs import clopper_pearson_low
+from .assured_cutoffs import ALPHA, clopper_pearson_low
 from .goal_terms import GoalTerm
 
 
@@ -24,6 +26,7 @@ class Verdict:
     label: str
     estimate: Estimate
     bound: float
+    is_share: bool = True
 
     @property
     def status(self) -> Literal["met", "missed", "unclear"]:
@@ -69,6 +72,20 @@ def judge(term: GoalTerm, measure: Share, matrix: Matrix, prevalence: float | No
             least_wanted = max(0.0, share_wanted - _one_sided_margin(matrix, wanted, prevalence))
     bound = 1 - least_wanted if term.is_cap else least_wanted
     return Verdict(term, measure.label, estimate, bound)
+
+
+def judge_alert_rate(term: GoalTerm, fired: AlertsByStay) -> Verdict:
+    """The verdict on a cap on the ward's alerts a day."""
+    beds = fired.alerts.timed.beds
+    one_sided = alert_rate(fired, beds, tail=ALPHA)
+    bound = math.inf if one_sided.high is None else one_sided.high
+    return Verdict(term, f"Alerts a day for {beds:,} beds", alert_rate(fired, beds), bound, is_share=False)
+
+
+def judge_catches(term: GoalTerm, fired: AlertsByStay, hours_ahead: float) -> Verdict:
+    """The verdict on a least share of the events that are caught so many hours ahead."""
+    verdict = judge(term, SHARES["sensitivity"], catch_matrix(fired, fired.is_caught(hours_ahead)), None)
+    return replace(verdict, label=f"Caught {hours_ahead:g} or more hours ahead" if hours_ahead else "Events caught")
 
 
 def _estimate_at(prevalence: float, measure: Share, matrix: Matrix) -> Estimate:

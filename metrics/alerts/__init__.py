@@ -1,0 +1,1 @@
+"""Scores over time, and the alerts that they fire."""

@@ -30,8 +30,9 @@ from .patients import not_kept_reason, one_row_a_patient
 from .repeated_headers import find_repeated_headers
 from .roster import Roster
 from .selection import Selection
-from .signs.case_questions import ask_about_cases
+from .signs.case_questions import ask_about_cases, ask_about_stays
 from .signs.stacked_rows import ask_about_split_records
+from .stay_scores import StayScores
 from .time_scale import TimeScale
 from .verification import PartialVerification, correction_question, rows_lacking_outcome
 from .visits import AFTER_THE_END
@@ -54,6 +55,32 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
         question.table = roster.table
         raise
     return cases
+
+
+def select_stays(roster: Roster, selection: Selection, score: Score, stay_scores: StayScores) -> Cases:
+    """The cases of a timed score, which are a roster's stays."""
+    _check_suits_stays(selection, score)
+    stay_scores = stay_scores.under(selection)
+    peaks = stay_scores.peaks(score.lower_is_event)
+    has_none_in_time = (-1 if score.lower_is_event else 1) * peaks.values < stay_scores.timed.least
+    shown = replace(peaks, values=np.where(has_none_in_time, np.nan, peaks.values))
+    table = _with_column(roster.table, score.column, shown)
+    try:
+        cases = replace(_CaseSelector(roster, table, selection, score).select(peaks), stay_scores=stay_scores)
+        ask_about_stays(cases)
+    except Question as question:
+        question.table = roster.table
+        raise
+    if (cases.outcomes.event != stay_scores.timed.timelines.has_event)[cases.used].any():
+        raise InputError(f"The times in “{table.shape.event_at}” say who had the event. Take no other outcome.")
+    return cases
+
+
+def _check_suits_stays(selection: Selection, score: Score) -> None:
+    if selection.is_followed or selection.count or selection.unverified == "correct":
+        raise InputError("Stays with timed scores take no follow-up, counts or correction for missing outcomes.")
+    if score.probability:
+        raise InputError("A stay's highest score is no probability, so its calibration cannot be judged.")
 
 
 def select_without_asking(roster: Roster, score: Score) -> Cases:

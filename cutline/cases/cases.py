@@ -34,6 +34,7 @@ from cutline.words import Names, after_number
 from .beside import Beside
 from .patients import identifiers
 from .selection import Selection
+from .stay_scores import StayScores
 from .time_scale import TimeScale
 
 # Reasons for leaving a row out, which are the keys of `Cases.left_out`.
@@ -64,6 +65,7 @@ class Cases:
     excluded: how many cases were meant to be in, but lack a usable score, outcome, weight or time.
     verified_by: the columns that the lack of an outcome depends on, or by which it is corrected for.
     unverified_rows: where there is such a column, the rows that lack an outcome.
+    stay_scores: where the rows are stays, the timed scores of which `scores` are the peaks.
     """
 
     table: Table
@@ -80,6 +82,7 @@ class Cases:
     naming: Naming = field(default_factory=Naming)
     verified_by: tuple[str, ...] = ()
     unverified_rows: Flags | None = None
+    stay_scores: StayScores | None = None
 
     # How the cases arose
 
@@ -149,7 +152,8 @@ class Cases:
     @property
     def readings(self) -> Readings:
         """Every row of the table, as a rule reads it."""
-        return Readings(self.scores.values, self.score.lower_is_event, self.beside)
+        timed = self.stay_scores.timed if self.stay_scores else None
+        return Readings(self.scores.values, self.score.lower_is_event, self.beside, timed=timed)
 
     def calls(self, rule: Rule) -> Calls:
         """What a rule makes of every row of the table."""
@@ -164,7 +168,7 @@ class Cases:
             strata[self.used] = second_results.of_rows
             sample = replace(sample, second_results=Strata(strata, known=~self.without_second_result(rule)))
         scores = Scores(rule.three_way(self.calls(rule)).astype(float), unusable={})
-        return replace(self, score=Score(self.score.column), scores=scores, sample=sample)
+        return replace(self, score=Score(self.score.column), scores=scores, sample=sample, stay_scores=None)
 
     def sample_under(self, rule: Rule) -> Sample:
         """The used rows' sample, with the weights that add up to this rule's matrix."""
@@ -207,8 +211,8 @@ class Cases:
 
     @cached_property
     def possible_scale(self) -> float | None:
-        """1 or 100 where the score could be a probability on that scale, and otherwise None."""
-        if self.score.order:
+        """1 or 100 where the score could be a probability on that scale, and otherwise None. A stay's peak is none."""
+        if self.score.order or self.stay_scores:
             return None
         return possible_scale(self.scores, self.unweighted_counts)
 

@@ -1,17 +1,20 @@
 """The settings that say which of a table's rows are cases, and how those cases arose."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from cutline.cells.dates import DateOrder
 from cutline.cells.outcome_cells import Outcome
-from cutline.metrics import InputError, Loss
+from cutline.metrics import AlertTiming, InputError, Loss
 from cutline.setting import Setting, check_choices, settings_of
 
 from .filters import Filter
 from .patients import IdPart, PerPatient
 
 _LONGEST_HORIZON = 1e300
+_MOST_BEDS = 1_000_000
+ALERT_TERMS = ("window", "ahead", "snooze", "first_alert_only", "beds")
 
 TimeUnit = Literal["hours", "days", "weeks", "months", "years"]
 
@@ -165,6 +168,26 @@ class Selection:
     no_follow_up: Annotated[bool, Setting("Every outcome is final, though the file looks like follow-up.")] = False
     at_baseline: Annotated[bool, Setting("All of a patient's rows were measured when follow-up began.")] = False
 
+    # Alerts, where the rows are stays with timed scores
+    window: Annotated[
+        float | None,
+        Setting(
+            "An alert is in time from so many hours before the event.  [default: all]", "H", in_validation="shared"
+        ),
+    ] = None
+    ahead: Annotated[
+        float | None, Setting("It is in time until so many hours before.  [default: 0]", "H", in_validation="shared")
+    ] = None
+    snooze: Annotated[
+        float | None,
+        Setting("An alert silences the next for so many hours.  [default: 0]", "H", in_validation="shared"),
+    ] = None
+    first_alert_only: Annotated[bool, Setting("A stay fires one alert at most.", in_validation="shared")] = False
+    beds: Annotated[
+        int | None, Setting("The ward's occupied beds, for alerts a day.  [default: 30]", "N", in_validation="shared")
+    ] = None
+    untimed: Annotated[bool, Setting("The times do not matter, though the rows look like timed scores.")] = False
+
     # How to read the numbers and dates of other columns than the score: see `Conventions`.
     date_order: Annotated[
         DateOrder | None,
@@ -194,6 +217,22 @@ class Selection:
         check_choices(self)
         if self.horizon is not None and not 0 < self.horizon < _LONGEST_HORIZON:
             raise InputError("The horizon must be a time above 0.", "horizon")
+        if self.beds is not None and not 1 <= self.beds <= _MOST_BEDS:
+            raise InputError(f"The beds must be a number from 1 to {_MOST_BEDS:,}.", "beds")
+        if math.inf in (self.window, self.snooze):
+            raise InputError(
+                "Give a finite number of hours.", "window" if self.window == math.inf else "first_alert_only"
+            )
+        _ = self.timing  # which refuses terms that make no sense
+
+    @property
+    def timing(self) -> AlertTiming:
+        """The terms of an alert."""
+        return AlertTiming(
+            window=math.inf if self.window is None else self.window,
+            ahead=self.ahead or 0.0,
+            snooze=math.inf if self.first_alert_only else self.snooze or 0.0,
+        )
 
     @property
     def is_followed(self) -> bool:

@@ -137,7 +137,8 @@ def read_days(table: Table, column: str, order: DateOrder | None = None) -> Floa
     A cell such as 03/04/2024 follows the rest of its column. `order` is for where that does not settle it.
     """
     column = table.find(column)
-    distinct = DistinctCells.of(_without_time_of_day(table.column(column)))
+    written = DistinctCells.of(table.column(column))
+    distinct = written.merged_as(_without_time_of_day(pa.chunked_array([written.cells])))
     readings = [possible_days(cell or "") for cell in distinct.cells.to_pylist()]
     day_first, month_first = np.array(readings, dtype=float).T
     dates = _DateCells(table=table, column=column, distinct=distinct, day_first=day_first, month_first=month_first)

@@ -1,6 +1,6 @@
 """A column as its distinct cells, so that each is read once however many rows have it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -28,6 +28,12 @@ class DistinctCells:
         last_chunk = encoded.chunk(encoded.num_chunks - 1)
         places = [np.from_dlpack(chunk.indices).view(np.int32) for chunk in encoded.chunks]
         return cls(last_chunk.dictionary, places)
+
+    def merged_as(self, cells: pa.ChunkedArray) -> Self:
+        """The distinct cells that the column would have, if each of these were written as in `cells`."""
+        merged = self.of(cells)
+        new_places = np.concatenate(merged.places)
+        return replace(merged, places=[new_places.take(places) for places in self.places])
 
     def for_each_row(self, values: np.ndarray) -> np.ndarray:
         """Each row's value, given a value for each distinct cell."""

@@ -5,7 +5,16 @@ from cutline.setting import settings_of
 from cutline.tables.shape import Shape
 from cutline.tables.table import Table
 
-_SETTINGS_ABOUT_ROWS = {"unverified", "no_follow_up", "one_test", "id_part", "at_baseline", "visits", "records_in"}
+_SETTINGS_ABOUT_ROWS = {
+    "unverified",
+    "no_follow_up",
+    "one_test",
+    "id_part",
+    "at_baseline",
+    "visits",
+    "records_in",
+    "at",
+}
 
 
 class Answer:

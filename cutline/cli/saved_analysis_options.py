@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline.cases.filters import parse_held_out_filter
-from cutline.cases.selection import Selection
+from cutline.cases.selection import ALERT_TERMS, Selection
 from cutline.cells.outcome_cells import Outcome
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score, codes_with_a_column
@@ -94,6 +94,8 @@ def _with_answers(study: Study, settings: Options) -> Study:
     if "missing" in about_scores:
         codes = codes_with_a_column(study.table, about_scores["missing"])
         about_rows["no_value"] = about_rows.get("no_value", ()) + codes
+    if "snooze" in about_rows:
+        about_rows.setdefault("first_alert_only", False)
     if "weight" in about_rows and about_rows["weight"] == study.analysis.selection.count:
         about_rows["count"] = None  # the counts turn out to be weights
 
@@ -103,7 +105,7 @@ def _with_answers(study: Study, settings: Options) -> Study:
         study = with_answer(study, answers, column)
     if "horizon" in settings:  # only now is the unit of the follow-up settled
         study = study.with_selection(with_horizon(study.table, study.analysis.selection, settings["horizon"]))
-    if _FOLLOW_UP & settings.keys():
+    if not settings.keys().isdisjoint([*_FOLLOW_UP, *ALERT_TERMS]):
         check_follow_up(study.table, study.analysis.selection)
     return study
 

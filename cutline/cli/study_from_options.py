@@ -44,7 +44,8 @@ def _load_named_columns(file: DataFile, options: Options) -> Study:
     picks_markers = options["best"] is not None
     if not scores and not picks_markers:  # the last formula, if there is one, is then the score
         scores = list(LoadRequest.of(settings).formulas)[-1:]
-    if not options["events_in"] and not (options["outcome"] and (scores or picks_markers)):
+    has_outcome = options["outcome"] or options["at"] or options["event_at"]
+    if not options["events_in"] and not (has_outcome and (scores or picks_markers)):
         with errors_name_the_shape(read_named(file, "", scores, settings), file):
             raise m.InputError("Name the columns with --outcome COL and --score COL, or give --analysis FILE.")
     second_tests = [options["then"]] if options["then"] else []

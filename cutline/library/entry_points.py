@@ -69,7 +69,8 @@ load.__doc__ = f"{load.__doc__}\n{keyword_list()}"
 def _load_either_way(first: Any, second: Any, score: Any, options: Options) -> Study:
     """A study of a table and the name of its outcome, or of `y_true` and `y_score`."""
     is_stacked = "events_in" in options
-    if first is None or (second is None and not is_stacked):
+    needs_no_outcome = is_stacked or "at" in options or "event_at" in options
+    if first is None or (second is None and not needs_no_outcome):
         raise m.InputError(_TWO_WAYS_TO_LOAD)
 
     options = with_second_values(options)

@@ -9,6 +9,7 @@ import numpy as np
 
 from cutline.cases.signs.pooled_tests import GENERIC_SCORE_NAME, NOT_A_TEST
 from cutline.cases.signs.stacked_rows import REDCAP_HEADING, has_events_of_records, record_answer
+from cutline.cases.signs.timed_scores import timed_columns, timed_scores_question
 from cutline.cells.column_guesses import SuggestedColumns, identifier_column, suggest_columns
 from cutline.cells.headings import ROW_NUMBER_HEADING, heading_words, names_a_sample, names_a_test
 from cutline.cells.numerals import to_flags
@@ -49,6 +50,11 @@ _FEWEST_UNNAMED_SAMPLES = 12
 def likely_shape(table: Table, open_table: Opener) -> Question | None:
     """The question for a table that seems to have another shape, with the likeliest answer first; or None."""
     guess = suggest_columns(table)
+    if table.timed:
+        return None
+    timed = timed_columns(table) if table.shape.joins or not table.reshaping else None
+    if timed and timed.events:
+        return timed_scores_question(timed)
     if table.reshaping:
         return _outcomes_elsewhere(table, open_table, guess) or _no_outcome(table, guess)
     return (
@@ -59,6 +65,7 @@ def likely_shape(table: Table, open_table: Opener) -> Question | None:
         or _sheet_for_each_class(table, open_table, guess)
         or _outcomes_elsewhere(table, open_table, guess)
         or event_time_question(table, guess)
+        or (timed_scores_question(timed) if timed and guess.outcome_claim == "none" else None)
         or _no_outcome(table, guess)
     )
 

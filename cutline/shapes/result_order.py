@@ -6,22 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from cutline.cells.dates import holds_dates, read_days
+from cutline.cells.dates import holds_dates
 from cutline.cells.distinct_cells import DistinctCells
-from cutline.cells.headings import heading_words
+from cutline.cells.moments import clock_beside, read_dates_and_times
 from cutline.cells.quantities import Conventions, read_quantity
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score, read_scores
 from cutline.cells.worded_results import word_meaning
 from cutline.metrics import Flags, Floats, InputError, Ints
-from cutline.tables.arrow_arrays import spaced_sample, take
+from cutline.tables.arrow_arrays import take
 from cutline.tables.cell_text import as_text
 from cutline.tables.shape import Shape
 from cutline.tables.table import Table
-
-_TIME_OF_DAY = re.compile(r"(?<![\d+-])(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?([ap]m)?", re.IGNORECASE)
-_DATE_OR_TIME = re.compile(r"date|time|datum|(uhr)?zeit|\b(dt|tm)\b| ")
-_CELLS_SAMPLED = 50
 
 
 class UnrankedError(InputError):
@@ -70,54 +66,13 @@ def _moments(table: Table, shape: Shape, rows: Ints) -> Floats:
     try:
         if not holds_dates(table, column):
             return read_quantity(table, column, Conventions()).values[rows]
-        days = read_days(table, column, shape.date_order)[rows]
+        return read_dates_and_times(table, column, shape.date_order).values[rows]
     except Question as question:
         for answer in question.answers:
             if "date_order" not in answer.settings:
                 raise InputError(f"“{column}” can be read in two ways, so the results' order is in doubt.") from None
             answer.settings["dated_by"] = column
         raise Question(question.message, *question.answers) from None
-    written = DistinctCells.of(as_text(take(table.column(_clock_beside(table, column) or column), rows)))
-    parts_of_day: Floats = written.for_each_row(
-        np.array([_part_of_day(cell or "") for cell in written.cells.to_pylist()])
-    )
-    return np.add(days, parts_of_day, dtype=float)
-
-
-def _sampled_cells(table: Table, column: str) -> list[str]:
-    return list(filter(None, as_text(spaced_sample(table.column(column), _CELLS_SAMPLED)).to_pylist()))
-
-
-def _clock_beside(table: Table, dates: str) -> str | None:
-    """The column with the time of day for a column of bare dates: the one that is named alike, or the only one."""
-    if not holds_dates(table, dates) or any(map(_part_of_day, _sampled_cells(table, dates))):
-        return None
-    clocks = []
-    for column in table.columns:
-        cells = _sampled_cells(table, column)
-        if cells and all(_TIME_OF_DAY.fullmatch(cell.strip()) for cell in cells):
-            clocks.append(column)
-    subject = _DATE_OR_TIME.sub("", heading_words(dates))
-    named_alike = [column for column in clocks if _DATE_OR_TIME.sub("", heading_words(column)) == subject]
-    clocks = named_alike or clocks
-    return clocks[0] if len(clocks) == 1 else None
-
-
-def _part_of_day(cell: str) -> float:
-    """The time of day in a date's cell, as a share of the day. It is 0 if there is none.
-
-    >>> _part_of_day("2024-03-01T18:00:00+01:00"), _part_of_day("3/1/24 12:00 AM"), _part_of_day("45352.25")
-    (0.75, 0.0, 0.25)
-    """
-    if re.fullmatch(r"\d{5}\.\d+", cell):  # a spreadsheet's serial number
-        return float(cell) % 1
-    time = _TIME_OF_DAY.search(re.sub(r"(?<=\d{4}):", " ", cell))  # SAS writes 01MAR2024:18:00
-    if not time:
-        return 0.0
-    hours, minutes, seconds = (int(part or 0) for part in time.groups()[:3])
-    if time[4]:
-        hours = hours % 12 + (12 if time[4].lower() == "pm" else 0)
-    return (3600 * hours + 60 * minutes + seconds) / 86_400
 
 
 def choice_in_words(table: Table, shape: Shape, tests: Sequence[str]) -> tuple[str, ...]:
@@ -126,7 +81,8 @@ def choice_in_words(table: Table, shape: Shape, tests: Sequence[str]) -> tuple[s
         return ()
     which = str(shape.which_result)
     if which in ("first", "last") and shape.dated_by:
-        clock = _clock_beside(table, table.find(shape.dated_by))
+        dates = table.find(shape.dated_by)
+        clock = clock_beside(table, dates) if holds_dates(table, dates) else None
         which += f" by “{shape.dated_by}” and “{clock}”" if clock else f" by “{shape.dated_by}”"
     elif which in ("first", "last"):
         which += " in the file"

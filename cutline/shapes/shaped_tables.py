@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cutline.cases.signs.timed_scores import stay_column
 from cutline.cells.questions import Question
 from cutline.metrics import InputError
 from cutline.tables.shape import Shape
@@ -11,9 +12,12 @@ from cutline.tables.table import Table, TableLayout
 from .joining import RepeatsError, joined, key_columns
 from .lab_results import column_for_each_test
 from .likely_shapes import row_for_each_test
+from .patient_rows import NO_VALUE, value_codes
 from .records import row_for_each_record
-from .source_rows import Opener
+from .source_rows import Opener, data_rows
 from .stacking import stacked
+from .stay_events import with_events
+from .stays import row_for_each_stay
 from .transposing import turned_round
 
 
@@ -31,6 +35,7 @@ def shaped(
     _check_settings_apply(shape)
     keys = [text.partition("=") for text in shape.on]
     own_columns = [shape.tests_in, shape.values_in, shape.patients_in, shape.records_in, shape.dated_by]
+    own_columns += [shape.at, shape.event_at, shape.acted_at]
     wanted = [*filter(None, own_columns), *wanted]
 
     if shape.events_in:
@@ -41,7 +46,7 @@ def shaped(
     else:
         first = _open_beside(open_first, layout, shape, [*(here for here, _, _ in keys), *wanted])
     if not shape.joins:
-        return _with_one_row_each(first, shape)
+        return _stays(first, None, shape) if shape.at else _with_one_row_each(first, shape)
 
     if shape.joined_file and not open_second:
         raise JoinedFileNeeded(shape.joined_file)
@@ -50,13 +55,15 @@ def shaped(
     second = (open_second or open_first)(TableLayout(shape.join_sheet), [*names_there, *lacking])
     if (second.fingerprint, second.sheet) == (first.fingerprint, first.sheet):
         raise InputError("That is the very table that it is to be joined to. Give another file, or another sheet.")
-    return _joined_with_one_row_each(first, second, replace(shape, join_sheet=second.sheet))
+    shape = replace(shape, join_sheet=second.sheet)
+    return _stays(first, second, shape) if shape.at else _joined_with_one_row_each(first, second, shape)
 
 
 def _check_settings_apply(shape: Shape) -> None:
     if (shape.on or shape.leading_zeros) and not shape.joins:
         raise InputError("Name the file or the sheet to join too.", "join")
-    if (shape.which_result or shape.dated_by) and not (shape.tests_in or shape.records_in):
+    has_several_results = shape.tests_in or shape.records_in
+    if (shape.dated_by and not has_several_results) or (shape.which_result and not (has_several_results or shape.at)):
         raise InputError(
             "Only a row for each test, or a record's rows, give several results.", "tests_in", "records_in"
         )
@@ -80,6 +87,23 @@ def _with_one_row_each(table: Table, shape: Shape) -> Table:
     if shape.records_in:
         return row_for_each_record(table, shape)
     return table
+
+
+def _stays(first: Table, second: Table | None, shape: Shape) -> Table:
+    """A row for each stay of a table of timed scores, with any second table's columns, and then with its event."""
+    assert shape.at and shape.event_at
+    if second and second.has(shape.at) and not first.has(shape.at):
+        raise InputError(f"Open {second.title} first, since it has the timed scores, and join {first.title} to it.")
+    stay = shape.patients_in or stay_column(first)
+    if not stay:
+        raise InputError("Name the column that says which stay a row is.", "identifier")
+    stays, score_times = row_for_each_stay(first, replace(shape, patients_in=stay))
+    lists_every_stay = False
+    if second:
+        stays = joined(stays, second, stays.shape)
+        if second.has(shape.event_at):
+            lists_every_stay = bool((value_codes(second.column(shape.event_at))[data_rows(second)] == NO_VALUE).any())
+    return with_events(stays, score_times, lists_every_stay)
 
 
 def _joined_with_one_row_each(first: Table, second: Table, shape: Shape) -> Table:

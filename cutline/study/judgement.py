@@ -101,7 +101,7 @@ def judge(study: StudyCases, trial: Trial, pooled: bool) -> Judgement:
     cases = study.validation_cases()
     groups = _judge_groups(study, trial.goal, cases)
     return Judgement(
-        targets=_judge_targets(study, trial.goal, cases.counts.judged(study.rule)),
+        targets=_judge_targets(study, trial.goal, cases.counts, study.rule),
         groups=groups,
         pooled=pooled,
         shared=_rows_of_development_patients(study, cases),
@@ -111,11 +111,11 @@ def judge(study: StudyCases, trial: Trial, pooled: bool) -> Judgement:
     )
 
 
-def _judge_targets(study: StudyCases, goal: str, matrix: m.Matrix) -> tuple[m.Verdict, ...]:
+def _judge_targets(study: StudyCases, goal: str, counts: m.Counts, rule: m.Rule) -> tuple[m.Verdict, ...]:
     """A verdict on each of a goal's targets. A cap on equivocal results is none for a cutoff, which leaves none."""
     if not goal:
         return ()
-    verdicts = m.Goal.parse(goal).verdicts(matrix, study.analysis.prevalence)
+    verdicts = m.Goal.parse(goal).verdicts_on(counts, rule, study.analysis.prevalence)
     if study.rule.first.has_middle:
         return tuple(verdicts)
     return tuple(verdict for verdict in verdicts if verdict.term.name != "equivocal")
@@ -128,7 +128,7 @@ def _judge_groups(study: StudyCases, goal: str, cases: Cases) -> dict[str, tuple
         return {}
     counts = cases.counts.in_groups(by_group.groups)
     rules = m.rules_in_groups(study.rule)
-    return {group: _judge_targets(study, goal, counts[group].judged(rule)) for group, rule in rules.items()}
+    return {group: _judge_targets(study, goal, counts[group], rule) for group, rule in rules.items()}
 
 
 def _rows_of_development_patients(study: StudyCases, cases: Cases) -> int:

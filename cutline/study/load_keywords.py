@@ -76,6 +76,10 @@ class LoadRequest:
             validation_help="What is joined to that file.",
         ),
     ] = None
+    patient_id: Annotated[
+        str | None,
+        Setting("For an alert: which patient a stay is.  [default: guessed]", names_column=True, joins_saved=False),
+    ] = None
     where: Annotated[
         WrittenFilters,
         Setting(
@@ -175,9 +179,9 @@ def shape_with(shape: Shape, keywords: Keywords) -> Shape:
         if value is not None:
             changes[name] = _shape_value(setting, value)
     identifier = keywords.get("identifier")
-    if changes.get("tests_in") and identifier and isinstance(identifier, str):
+    if (changes.get("tests_in") or changes.get("at")) and identifier and isinstance(identifier, str):
         changes["patients_in"] = identifier
-    if changes.get("dated_by") and keywords.get("date_order"):
+    if (changes.get("dated_by") or changes.get("at") or shape.at) and keywords.get("date_order"):
         changes["date_order"] = keywords["date_order"]
     return replace(shape, **changes)
 

@@ -8,7 +8,7 @@ from typing import Any
 from cutline import metrics as m
 from cutline.cases.filters import as_texts, likely_filter_columns, parse_filters, parse_held_out_filter
 from cutline.cases.outcome_values import column_of_outcome, parse_outcome
-from cutline.cases.selection import Selection
+from cutline.cases.selection import ALERT_TERMS, Selection
 from cutline.cases.time_scale import Horizon, TimeScale
 from cutline.cells.categories import read_categories
 from cutline.cells.column_guesses import identifier_column
@@ -17,6 +17,8 @@ from cutline.cells.outcome_cells import FILLED, Outcome
 from cutline.cells.score_cells import Score, codes_with_a_column
 from cutline.files.file_formats import DataFile
 from cutline.shapes.stacking import count_column_of_stack, outcome_of_stack, score_of_stack
+from cutline.shapes.stay_events import outcome_of_stays
+from cutline.shapes.stays import patient_of_stays
 from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
 from cutline.tables.shape import AS_IT_IS
 from cutline.tables.table import Table
@@ -51,6 +53,7 @@ def load(
     one value or a list. The patient's `identifier` is guessed from the columns' names, unless it is given or is "".
     A `formula` can be one of the scores. Columns that are named in `also`, such as a second test, are read by the same
     keywords but are not compared. Classes that are stacked need no outcome, nor a score if they have only one.
+    Timed scores need no outcome either, and their `identifier` is the stay.
     """
     keywords = with_second_values(keywords)
     table = read_named(data, outcome, [*as_texts(score), *as_texts(also)], keywords)
@@ -65,7 +68,8 @@ def study_of_table(
     request = LoadRequest.of(keywords)
     if not score_names and file_table.shape.events_in and request.best is None:
         score_names = score_of_stack(file_table)
-    _check_request(request, has_outcome=bool(outcome or file_table.shape.events_in), has_score=bool(score_names))
+    is_outcome_shaped = bool(file_table.shape.events_in or file_table.timed)
+    _check_request(request, has_outcome=bool(outcome) or is_outcome_shaped, has_score=bool(score_names))
     table = with_derived_names(file_table, tuple(request.formulas))
 
     columns = [table.find(name) for name in score_names]
@@ -209,6 +213,10 @@ def _with_formulas(study: Study, formulas: dict[str, str]) -> Study:
 def _outcome(table: Table, written: str, keywords: Keywords) -> Outcome:
     order = keywords.get("stage_order")
     stated = field_values(Outcome, {**keywords, "stage_order": order and ",".join(as_texts(order))}, table)
+    if table.timed:
+        if written or stated:
+            raise m.InputError(f"The times in “{table.shape.event_at}” say who had the event. Name no outcome.")
+        return outcome_of_stays(table)
     outcome = parse_outcome(table, written) if written else outcome_of_stack(table)
     if outcome.threshold and "leave_out" in stated:
         raise m.InputError("To leave a stage out, list all the others from the lowest.", "stage_order")
@@ -234,7 +242,14 @@ def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
         table.column(column)  # refuses a formula, which can only be a score
 
     identifier = keywords.get("identifier")
-    if identifier is None:
+    if table.timed:
+        patient = table.find(request.patient_id) if request.patient_id else patient_of_stays(table)
+        selection = replace(selection, identifier=patient)
+    elif request.patient_id:
+        raise m.InputError(
+            "That names the patient of a stay with timed scores. For other rows, give the identifier.", "identifier"
+        )
+    elif identifier is None:
         selection = replace(selection, identifier=identifier_column(table))
     elif identifier == "":  # there are no patients to ask about
         selection = replace(selection, id_part="whole")
@@ -256,6 +271,8 @@ def with_horizon(table: Table, selection: Selection, horizon: Horizon | None) ->
 
 def check_follow_up(table: Table, selection: Selection) -> None:
     """Refuse typed settings that would have no effect. A page may hold such, left over from an earlier choice."""
+    if not table.timed and any(getattr(selection, term) not in (None, False) for term in ALERT_TERMS):
+        raise m.InputError("A window, a warning, a snooze or beds are for an alert's timed scores.", "at", "event_at")
     if (selection.horizon or selection.competing or selection.loss) and not selection.is_followed:
         raise m.InputError("A horizon, a competing event or a kind of loss needs the follow-up time.", "time")
     if selection.time and (selection.start or selection.end):

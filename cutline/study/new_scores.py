@@ -6,6 +6,7 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
+from cutline.cases.stay_scores import ONE_VALUE_A_CASE
 from cutline.cells.score_cells import Score
 from cutline.tables.table import Table
 
@@ -47,6 +48,8 @@ def with_combination(
 
     With no name, that is the one that there already is of these markers, or else it gets the next free name.
     """
+    if table.timed:
+        raise m.InputError(f"Markers cannot be combined here. {ONE_VALUE_A_CASE} A formula works on each of them.")
     combination = Combination(
         name=name.strip(),
         markers=tuple(map(table.find, markers)),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from cutline import metrics as m
+from cutline.cases.non_markers import reasons_by_name
 from cutline.cases.selection import Selection
 from cutline.cells.column_guesses import identifier_column, suggest_columns
 from cutline.cells.ordered_factors import with_file_orders
@@ -17,6 +18,8 @@ from cutline.files.program_columns import read_frame
 from cutline.shapes.shaped_tables import shaped
 from cutline.shapes.source_rows import Opener
 from cutline.shapes.stacking import count_column_of_stack, outcome_of_stack
+from cutline.shapes.stay_events import outcome_of_stays
+from cutline.shapes.stays import patient_of_stays
 from cutline.tables.shape import AS_IT_IS, Shape
 from cutline.tables.table import Table, TableLayout
 
@@ -89,7 +92,7 @@ def read_like(analysis: Analysis, data: Readable, layout: TableLayout, joined: "
     """Other data, for an analysis. They get the shape of its own, unless they have one row for each case already."""
     shape = analysis.source.shape
     wanted = analysis.essential_columns
-    if shape == AS_IT_IS or joined is not None or (isinstance(data, DataFile) and data.joined):
+    if shape == AS_IT_IS or shape.at or joined is not None or (isinstance(data, DataFile) and data.joined):
         return read_shaped(data, layout, shape, wanted, joined)
     with suppress(m.InputError):
         table = read(data, layout, wanted)
@@ -109,7 +112,10 @@ def guessed_study(table: Table, layout: TableLayout) -> Study:
         selection = replace(
             selection, outcome=outcome_of_stack(table), count=count_column_of_stack(table), other_outcomes=()
         )
-    taken = (selection.outcome.column, selection.count)
+    taken = [selection.outcome.column, selection.count]
+    if table.timed:
+        selection = Selection(outcome_of_stays(table), identifier=patient_of_stays(table))
+        taken = [selection.outcome.column, *reasons_by_name(table, selection, None)]
     score = table.shape.ratings_in or next((column for column in guess.scores if column not in taken), None)
     if score is None:
         raise m.InputError(

@@ -1,6 +1,7 @@
 """Several scores in the cases that have them all, so that they can be compared pair by pair."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,7 +32,13 @@ def pair_cases(*compared: Cases) -> tuple[tuple[Cases, ...], m.PairedScores]:
         narrowed.append(cases.within(is_shared))
         scores.append(cases.scores.values[rows])
     directions = [cases.score.lower_is_event for cases in compared]
-    return tuple(narrowed), m.pair_scores(sample, scores, directions)
+    paired = m.pair_scores(sample, scores, directions)
+    if compared[0].stay_scores:
+        sources = [
+            m.CountedRows(sample, cases.readings.take(rows)) for cases, rows in zip(compared, shared_rows, strict=True)
+        ]
+        paired = replace(paired, counts=tuple(map(m.Counts.with_source, paired.counts, sources)))
+    return tuple(narrowed), paired
 
 
 def count_unpaired(*compared: Cases) -> int:

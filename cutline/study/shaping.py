@@ -19,6 +19,8 @@ from .opening import Readable, guessed_study, opener, read, read_shaped
 from .renaming import absent_columns
 from .study import Study
 
+_OUTCOME_FIELDS = ("events_in", "event_at")  # of a shape
+
 
 def study_of_new_table(table: Table, layout: TableLayout, file: DataFile) -> Study:
     """A study of a file's likeliest columns. If the table seems to have another shape, that is the first question."""
@@ -51,8 +53,8 @@ def in_proposed_shape(study: Study, file: DataFile) -> Study:
 def _still_fits(study: Study, table: Table) -> bool:
     """Whether a study could be read, and is still meant on this table. A new join may bring the true outcome."""
     is_new_join = table.shape.joins and not study.table.shape.joins
-    is_other_stack = table.shape.events_in != study.table.shape.events_in
-    if absent_columns(study.analysis, table) or is_other_stack or (is_new_join and not study.analysis.pins):
+    has_other_outcome = any(getattr(table.shape, name) != getattr(study.table.shape, name) for name in _OUTCOME_FIELDS)
+    if absent_columns(study.analysis, table) or has_other_outcome or (is_new_join and not study.analysis.pins):
         return False
     try:
         study.cases_of(study.score.column)
@@ -65,7 +67,7 @@ def _with_stated_outcome(study: Study, outcome: Outcome) -> Study:
     """The study with an outcome whose meanings the user has given, if its table still has that column."""
     table = study.table
     is_stated = bool(outcome.named or outcome.split)
-    if not is_stated or not table.has(outcome.column) or table.shape.events_in or table.shape.joins:
+    if not is_stated or not table.has(outcome.column) or table.shape.events_in or table.shape.joins or table.timed:
         return study
     if outcome.column == study.score.column:
         return study

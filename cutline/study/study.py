@@ -445,7 +445,7 @@ class Study(StudyCases):
             )
         cases = self.validation_cases()
         cases.counts.matrix(self.rule)  # refuses a rule that these cases cannot be counted under
-        if target and not m.Goal.parse(target).verdicts(self.matrix):
+        if target and not m.Goal.parse(target).verdicts_on(self.counts, self.rule):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
         study = self._with_rule_in_hand()._with_rules_on_record()
         if study.standing.trial:

@@ -13,6 +13,7 @@ class StudyCache:
     Attributes:
         results: What functions of cases or counts gave. They refer to their cases, so they go whenever any cases do.
         study_results: What functions of a whole study gave.
+        stay_scores: Each timed score's timelines, which serve every subset, window and snooze.
         markers: Every usable column, read as a marker. Its ranking, in `rankings`, goes with it.
         shown: The rankings that were shown. Showing one changes no study, so each later change puts them on record.
     """
@@ -22,6 +23,7 @@ class StudyCache:
         self.study_results = Memo(96)
         self.rosters = Memo(3)
         self.cases = Memo(_SCORES_KEPT, on_evict=self.results.clear)
+        self.stay_scores = Memo(_SCORES_KEPT)
         self.fits = Memo(_SCORES_KEPT)
         self.rankings = Memo(1)
         self.markers = Memo(1, on_evict=self.rankings.clear)

@@ -7,14 +7,16 @@ from typing import Any, Literal, Self, TypeVar, TypeVarTuple, cast
 
 from cutline import metrics as m
 from cutline.cases.beside import Beside
-from cutline.cases.case_selection import read_second_test, select_cases
+from cutline.cases.case_selection import read_second_test, select_cases, select_stays
 from cutline.cases.cases import Cases
 from cutline.cases.groups import VALUES, count_each_group, group_rows
 from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
+from cutline.cases.stay_scores import StayScores, read_stay_scores
 from cutline.cells.categories import BLANK
 from cutline.cells.display_names import Naming
 from cutline.cells.numerals import DecimalMark
+from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score, Scores
 from cutline.tables.table import Table
 from cutline.words import Names, counted
@@ -210,8 +212,10 @@ class StudyCases:
 
         def select_anew() -> Cases:
             roster = self.roster(table, selection, reading.decimal, validation)
-            computed = self.fit_of(score.column).scores_in(roster, pairs)
-            cases = select_cases(roster, selection, reading, computed)
+            if table.timed:
+                cases = select_stays(roster, selection, reading, self._stay_scores(roster, reading, pairs))
+            else:
+                cases = select_cases(roster, selection, reading, self.fit_of(score.column).scores_in(roster, pairs))
             results = {test: self._second_results(roster, cases, second) for test, second in seconds.items()}
             if results or pairs:
                 cases = replace(cases, beside=Beside(table, cases.conventions, results, dict(pairs or ())))
@@ -222,6 +226,21 @@ class StudyCases:
             (test, second if isinstance(second, Score) else None) for test, second in seconds.items()
         )
         return self.cache.cases.get((table, selection, reading, validation, naming, seconds_key, pairs), select_anew)
+
+    def _stay_scores(self, stays: Roster, reading: Score, pairs: ColumnPairs | None) -> StayScores:
+        """A timed score in a roster's table. A formula is worked out in each of the user's own rows."""
+        timed = stays.table.timed
+        assert timed
+
+        def read_anew() -> StayScores:
+            own_rows = Roster(timed.table, Selection(stays.selection.outcome, hidden_rows="use"), reading.decimal)
+            try:
+                return read_stay_scores(stays.table, reading, self.fit_of(reading.column).scores_in(own_rows, pairs))
+            except Question as question:
+                question.table = stays.table
+                raise
+
+        return self.cache.stay_scores.get((timed, reading, pairs), read_anew)
 
     def _second_readings(self, column: str, pairs: ColumnPairs | None) -> SecondReadings:
         """How to read each second test that a rule or a pin puts after this column."""
@@ -250,6 +269,8 @@ class StudyCases:
         """
         if isinstance(reading, m.InputError):
             return reading
+        if cases.stay_scores:
+            return m.InputError(m.NO_SECOND_TEST)
         pairs = self.column_pairs(first.table)
         roster = self.roster(first.table, first.selection, reading.decimal, first.validation)
         is_development = pairs is None and not first.validation
@@ -275,6 +296,11 @@ class StudyCases:
     def counts(self) -> m.Counts:
         """The counts of the current score's cases."""
         return self.cases.counts
+
+    @property
+    def alerts(self) -> m.Alerts | None:
+        """The alerts of the current score's cases, where those are stays with timed scores."""
+        return self.counts.alerts
 
     @property
     def areas(self) -> m.Areas:

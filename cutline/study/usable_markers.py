@@ -10,6 +10,7 @@ from cutline.cases.cases import Cases
 from cutline.cases.marker_columns import MarkerColumns, read_markers
 from cutline.cases.non_markers import reasons_by_name
 from cutline.cases.selection import Selection
+from cutline.cases.stay_scores import ONE_VALUE_A_CASE
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
@@ -40,6 +41,8 @@ def likely_markers(study: "StudyCases") -> list[str]:
 
 def has_several_markers(study: "StudyCases") -> bool:
     """Whether two or more columns could be ranked, if need be once the order of their words is given."""
+    if study.table.timed:
+        return False
     if len(likely_markers(study)) > 1:
         return True
     markers = usable_markers(study, study.analysis.selection, marker_readings(study))
@@ -51,6 +54,8 @@ def usable_markers(study: "StudyCases", selection: Selection, readings: tuple[Sc
 
     They are kept under the `readings` that bear on them, so that opening a marker or flipping one reads nothing again.
     """
+    if study.table.timed:
+        raise m.InputError(f"The columns cannot be ranked. {ONE_VALUE_A_CASE} Compare a few side by side instead.")
     fold = study.analysis.fold
 
     def read_anew() -> MarkerColumns:

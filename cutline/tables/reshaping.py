@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cutline.metrics import Ints
+import numpy as np
+
+from cutline.metrics import Floats, Ints
 
 from .shape import Shape
 
@@ -63,6 +65,29 @@ class OwnRows:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class TimedRows:
+    """The user's rows behind a table of stays, each with a time and its scores.
+
+    Attributes:
+        rows: Their places in the user's `table`, by stay and then by time, without those `after_event`.
+        bounds: Stay s has those from `bounds[s]` to before `bounds[s + 1]`.
+        times: Theirs, in milliseconds. If they are `is_dated`, they count from 1970.
+        event_times, action_times: Each stay's, or NaN.
+        outcome: The stays' column that says who had the event.
+    """
+
+    table: "Table"
+    rows: Ints
+    bounds: Ints
+    times: Floats
+    is_dated: bool
+    after_event: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    event_times: Floats | None = None
+    action_times: Floats | None = None
+    outcome: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Reshaping:
     """How a table was made of the user's data.
 
@@ -77,6 +102,7 @@ class Reshaping:
         absent: Why the table lacks a column that the user may expect, by that column's name.
         picked: The columns in which some patient had several values, of which one was taken.
         joined: The columns that come from a second table.
+        timed: Where the table's rows are stays, the rows with their scores.
     """
 
     shape: Shape
@@ -92,3 +118,4 @@ class Reshaping:
     picked: tuple[str, ...] = ()
     joined: tuple[str, ...] = ()
     joined_fingerprint: str = ""
+    timed: TimedRows | None = None

@@ -16,8 +16,9 @@ class Shape:
     Its columns are those of the table as it was read. One way of reshaping may be followed by a join.
 
     Attributes:
-        patients_in: With a row for each test, the column that says whose it is. By default it is guessed.
-        date_order: How to read the dates in `dated_by`, where they do not show it themselves.
+        patients_in: With a row for each test, the column that says whose it is; with a row for each timed score, which
+            stay it is. By default it is guessed.
+        date_order: How to read the dates in `dated_by` or `at`, where they do not show it themselves.
         joined_file: The name of the file that is joined, if that is another file.
     """
 
@@ -46,6 +47,13 @@ class Shape:
     ] = None
     dated_by: Annotated[str | None, Setting("The date that says which is first.  [default: rows' order]", "COL")] = None
 
+    # A row for each timed score
+    at: Annotated[str | None, Setting("For an alert: when each score was given.", "COL", joins_saved=False)] = None
+    event_at: Annotated[
+        str | None, Setting("When the stay's event came; blank for none.", "COL", joins_saved=False)
+    ] = None
+    acted_at: Annotated[str | None, Setting("When clinicians acted in the stay; blank for never.", "COL")] = None
+
     date_order: Literal["day-first", "month-first"] | None = None
 
     transposed: Annotated[bool, Setting("Markers are in rows, and samples in columns.", joins_saved=False)] = False
@@ -72,9 +80,15 @@ class Shape:
             raise InputError("Name the column of the tests and the column of their results.", lacking)
         if self.ratings_in and not self.events_in:
             raise InputError("Counts of ratings need the column of each class.", "events_in")
-        ways = (self.events_in, self.tests_in, self.records_in, self.transposed)
+        if bool(self.at) != bool(self.event_at) or (self.acted_at and not self.at):
+            raise InputError(
+                "An alert needs the time of each score, and of each event.", "event_at" if self.at else "at"
+            )
+        ways = (self.events_in, self.tests_in, self.records_in, self.transposed, self.at)
         if sum(map(bool, ways)) > 1:
-            raise InputError("A table has one shape. Stack it, spread its tests, join its records or turn it round.")
+            raise InputError(
+                "A table has one shape. Stack it, spread its tests, join its records, turn it round or time its scores."
+            )
 
     @property
     def joins(self) -> bool:

@@ -13,7 +13,7 @@ from cutline.words import listed, quoted
 
 from .column_names import loose_name, without_number
 from .deferred_cells import DeferredCells
-from .reshaping import FileRows, Reshaping, RowOrigins
+from .reshaping import FileRows, Reshaping, RowOrigins, TimedRows
 from .shape import AS_IT_IS, Shape
 
 # The reasons for which a row is set aside, as the user reads them.
@@ -83,6 +83,11 @@ class Table:
     def shape(self) -> Shape:
         """The shape that the user's data were taken to have."""
         return self.reshaping.shape if self.reshaping else AS_IT_IS
+
+    @property
+    def timed(self) -> TimedRows | None:
+        """Where the rows are stays, the user's rows with their timed scores."""
+        return self.reshaping.timed if self.reshaping else None
 
     def origins(self, column: str = "") -> RowOrigins:
         """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""

@@ -82,7 +82,7 @@ def goal_result(study: Study) -> GoalResult:
         alike=[m.alike_range(study.counts, cut) for cut in dict.fromkeys(study.counts.cuts(choice.rule))],
         options=options,
         measures=m.measure_all(matrix),
-        targets=choice.goal.verdicts(matrix, study.analysis.prevalence),
+        targets=choice.goal.verdicts_on(study.counts, choice.rule, study.analysis.prevalence),
         assurance=assurance,
         in_new_patients=in_new_patients,
     )

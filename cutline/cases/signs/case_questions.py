@@ -12,6 +12,7 @@ from .follow_up_signs import ask_about_follow_up
 from .identifier_stems import ask_about_stems
 from .later_visits import ask_about_later_visits
 from .pooled_tests import ask_about_tests
+from .timed_scores import TimedColumns, timed_columns, timed_scores_question
 
 
 def ask_about_cases(cases: Cases, about_codes: bool) -> None:
@@ -22,6 +23,9 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
     selection = cases.selection
     columns_in_use = _columns_in_use(cases)
 
+    timed = None if selection.untimed or selection.is_followed else _timed_columns(cases)
+    if timed and timed.events:
+        raise timed_scores_question(timed)
     ask_about_copied_scores(cases)
     if not selection.one_test:
         ask_about_tests(cases, columns_in_use)
@@ -41,6 +45,21 @@ def ask_about_cases(cases: Cases, about_codes: bool) -> None:
             _ask_about_repeated_rows(cases)
     elif not selection.no_follow_up:
         ask_about_follow_up(cases, columns_in_use)
+
+
+def ask_about_stays(cases: Cases) -> None:
+    """Raise the first question about stays with timed scores that the user has not yet answered, if there is one."""
+    _ask_about_score(cases, about_codes=not cases.score.order)
+    if cases.sample.patients is None and not cases.selection.id_part:
+        ask_about_stems(cases, _columns_in_use(cases))
+
+
+def _timed_columns(cases: Cases) -> TimedColumns | None:
+    """The columns of timed scores, for a table as it was read or joined. With one time, none is an event's."""
+    table = cases.table
+    if table.reshaping and not table.shape.joins:
+        return None
+    return timed_columns(table, cases.selection.identifier, fewest_times=2)
 
 
 def _columns_in_use(cases: Cases) -> set[str]:

@@ -34,6 +34,9 @@ class SavedShape(StrictStruct, frozen=True):
     which_result: Literal["first", "last", "highest", "lowest"] | None = None
     dated_by: str | None = None
     date_order: Literal["day-first", "month-first"] | None = None
+    at: str | None = None
+    event_at: str | None = None
+    acted_at: str | None = None
     transposed: bool = False
     joined_file: str | None = None
     join_sheet: str | None = None
@@ -108,6 +111,12 @@ class SavedSelection(StrictStruct, frozen=True):
     visits: Literal["first", "each"] | None = None
     visit_at: str | None = None
     separate_cases: bool = False
+    window: float | None = None
+    ahead: float | None = None
+    snooze: float | None = None
+    first_alert_only: bool = False
+    beds: int | None = None
+    untimed: bool = False
 
 
 class SavedScore(StrictStruct, frozen=True):

@@ -1,0 +1,141 @@
+"""Scores that are given again and again in a stay, beside the time of its event. Later ones must not count unasked."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cutline.cases.patients import read_patients
+from cutline.cells.column_guesses import identifier_column
+from cutline.cells.headings import heading_words
+from cutline.cells.moments import DAY, Moments, holds_moments, read_dates_and_times, read_numbers_of, unit_of_column
+from cutline.cells.questions import Answer, Question
+from cutline.metrics import InputError, Ints
+from cutline.tables.table import Table
+
+_STAY = re.compile(
+    r"(icu ?|hosp(ital)? ?|patient ?unit ?)?(stay|encounter|enc|visit|admission|adm|hadm|episode|spell)"
+    r" ?(id|no|nr|num|number|key)?|(pat enc )?csn( id)?"
+)
+_TIME = re.compile(r"time|date|\b(at|ts|t|dt|dttm|dts|instant|when|onset|hours?|hrs?|mins?|minutes?|offset|iculos)\b")
+_ACTION = re.compile(r"antibiot|abx|acted|action|order|treat|\b(rrt|met)\b|respon|recogni|escalat|cultur")
+_OTHER_MOMENT = re.compile(r"admi|discharg|birth|dob|arriv|\b(in|out)time\b")
+_ROWS_LOOKED_AT = 100_000
+_MOST_COLUMNS = 8
+_MOST_ANSWERS = 3
+_FEWEST_ROWS_A_STAY = 1.05  # among the first rows of a large file, which may be in any order
+_LONGEST_USUAL_GAP = 2 * DAY
+_UNITS_OF_A_WARD = ("hour", "minute", "second", "millisecond")
+
+
+@dataclass(frozen=True)
+class TimedColumns:
+    """The columns of a table of timed scores. `events` are those that could be the event's time, likeliest first."""
+
+    stay: str
+    at: str
+    events: tuple[str, ...]
+    action: str | None
+
+
+def stay_column(table: Table) -> str | None:
+    """The column that says which stay a row is: one that is named so, or else the patient's."""
+    named = [column for column in table.columns if _STAY.fullmatch(heading_words(column))]
+    return named[0] if named else identifier_column(table)
+
+
+def timed_columns(table: Table, identifier: str | None = None, fewest_times: int = 1) -> TimedColumns | None:
+    """The columns that make a table one of timed scores, by its first rows; or None if it seems to be none."""
+    names = [column for column in table.columns if _TIME.search(heading_words(column))][:_MOST_COLUMNS]
+    if len(names) < fewest_times or table.timed:
+        return None
+    for stay in dict.fromkeys(filter(None, (stay_column(table), identifier))):
+        columns = list(dict.fromkeys([table.find(stay), *names]))
+        top = replace(table, cells=table.cells.slice(0, _ROWS_LOOKED_AT).select(columns), key=None, reshaping=None)
+        found = _by_stay(replace(top, set_aside={}), columns[0], columns[1:])
+        if found:
+            return found
+    return None
+
+
+def _by_stay(top: Table, stay: str, names: list[str]) -> TimedColumns | None:
+    stays = read_patients(top, stay)
+    if stays is None or top.rows < _FEWEST_ROWS_A_STAY * (stays.max() + 1):
+        return None
+    columns = list(filter(None, (_moments(top, name) for name in names)))
+    at = next((moments for moments in columns if _times_each_score(top, moments, stays)), None)
+    if not at:
+        return None
+    once = [
+        moments.column
+        for moments in columns
+        if (moments.unit is None) == (at.unit is None) and _is_once_in_some_stays(moments, stays)
+    ]
+    once = [name for name in once if not _OTHER_MOMENT.search(heading_words(name))]
+    actions = [name for name in once if _ACTION.search(heading_words(name))]
+    events = [name for name in once if name not in actions]
+    if not events:
+        return TimedColumns(stay, at.column, tuple(actions), action=None)
+    return TimedColumns(stay, at.column, tuple(events), action=actions[0] if actions else None)
+
+
+def _moments(top: Table, column: str) -> Moments | None:
+    try:
+        if holds_moments(top, column):
+            return read_dates_and_times(top, column, "day-first")
+        return read_numbers_of(top, column, "hour")
+    except InputError:
+        return None
+
+
+def _times_each_score(top: Table, moments: Moments, stays: Ints) -> bool:
+    """Whether a column moves on within a stay, and by hours as on a ward, not by months as at a clinic."""
+    is_filled = ~np.isnan(moments.values)
+    if is_filled.mean() < 0.8:
+        return False
+    if moments.unit is None and not moments.has_time_of_day:
+        return False
+    is_named_as_a_bare_time = heading_words(moments.column) in ("time", "t", "timestamp", "ts", "iculos")
+    if moments.unit and unit_of_column(top, moments.column) not in _UNITS_OF_A_WARD and not is_named_as_a_bare_time:
+        return False
+    order = np.lexsort((moments.values[is_filled], stays[is_filled]))
+    gaps = np.diff(moments.values[is_filled][order])[np.diff(stays[is_filled][order]) == 0]
+    return bool(len(gaps) and (gaps > 0).mean() > 0.4 and np.median(gaps) <= _LONGEST_USUAL_GAP)
+
+
+def _is_once_in_some_stays(moments: Moments, stays: Ints) -> bool:
+    """Whether some stays have a time in a column, nearly always just one, and others have none."""
+    earliest = np.full(stays.max() + 1, np.nan)
+    latest = earliest.copy()
+    np.fmin.at(earliest, stays, moments.values)
+    np.fmax.at(latest, stays, moments.values)
+    has_one = ~np.isnan(earliest)
+    return bool(has_one.any() and not has_one.all() and (earliest == latest)[has_one].mean() > 0.8)
+
+
+def timed_scores_question(columns: TimedColumns) -> Question:
+    """Ask whether to review a table's scores as an alert."""
+    scores = f"This looks like scores over time: each “{columns.stay}” has several, timed by “{columns.at}”"
+    if not columns.events:
+        return Question(
+            f"{scores}. To review them as an alert, Cutline needs the time of each event: in a column that is blank "
+            "for the other stays, or in a file of its own.",
+            settings=("event_at", "join"),
+        )
+    action = {"acted_at": columns.action} if columns.action else {}
+    answers = [
+        Answer(
+            f"Review it as an alert, for the event in “{event}”",
+            identifier=columns.stay,
+            at=columns.at,
+            event_at=event,
+            **action,
+        )
+        for event in columns.events[:_MOST_ANSWERS]
+    ]
+    return Question(
+        f"{scores}, and “{columns.events[0]}” seems to say when the event came. A score from after the event is no "
+        "warning, and counting it flatters the model.",
+        *answers,
+        Answer("No: the times do not matter here", untimed=True),
+    )

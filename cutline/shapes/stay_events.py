@@ -1,0 +1,130 @@
+"""The events of some stays: each one's time, and a column that says who had one."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.cells.column_guesses import suggest_columns
+from cutline.cells.headings import TIME_UNITS, heading_words
+from cutline.cells.moments import Moments
+from cutline.cells.outcome_cells import Outcome
+from cutline.metrics import Flags, Floats, InputError
+from cutline.tables.arrow_arrays import take_or_null, text_array
+from cutline.tables.column_names import unused_name
+from cutline.tables.reshaping import NO_ROW, TimedRows
+from cutline.tables.table import Table
+from cutline.words import counted, quoted
+
+from .patient_rows import NO_VALUE, value_codes
+from .stay_times import times_of_stays
+
+_NO_PART_OF_A_NAME = re.compile(
+    rf"\b(at|of|to|in|on|t|h|ts|dt|tm|dttm|dts|date|time|datetime|timestamp|instant|utc|first|onset|event|outcome|zero"
+    rf"|mins?|minutes?|secs?|seconds?|offset|{'|'.join(TIME_UNITS.values())})\b"
+)
+_MOST_ROWS_LISTED = 5
+_LEAST_SHARE_OF_EVENTS_FLAGGED = 0.95
+
+
+def with_events(stays: Table, scores: Moments, lists_every_stay: bool) -> Table:
+    """The stays with their events, and with a last column that says who had one. `scores` are the scores' times.
+
+    If a joined table `lists_every_stay`, with or without an event, a stay that it lacks has no outcome.
+    """
+    reshaping = stays.reshaping
+    shape = stays.shape
+    assert reshaping and reshaping.timed and shape.event_at
+    column = stays.find(shape.event_at)
+    event_times = times_of_stays(stays, reshaping.timed, column, scores)
+    has_event = ~np.isnan(event_times)
+    _check_both_classes(stays, column, has_event)
+
+    classes = np.where(has_event, 0, 1)
+    unmatched = reshaping.unmatched
+    origins = stays.origins(column)
+    if column in reshaping.joined and lists_every_stay:
+        classes[origins.part_of_row == 0] = NO_ROW
+    elif column in reshaping.joined:
+        unmatched = tuple(rows for rows in unmatched if rows.part != stays.title)
+    outcome = unused_name("Outcome", stays.columns)
+    cells = take_or_null(pa.chunked_array([text_array(_class_names(column))]), classes)
+
+    timed = replace(_before_events(reshaping.timed, event_times), event_times=event_times, outcome=outcome)
+    if shape.acted_at:
+        timed = replace(timed, action_times=times_of_stays(stays, reshaping.timed, shape.acted_at, scores))
+    step = f"A stay had the event if it has a time in “{column}”. Scores at or after that time were left out."
+    return replace(
+        stays,
+        cells=stays.cells.append_column(outcome, cells.combine_chunks()),
+        doubts=stays.doubts + _flagged_without_time(stays, column, has_event),
+        reshaping=replace(
+            reshaping,
+            shape=replace(shape, event_at=column),
+            timed=timed,
+            unmatched=unmatched,
+            steps=(*reshaping.steps, step),
+        ),
+    )
+
+
+def outcome_of_stays(stays: Table) -> Outcome:
+    """The outcome of a table of stays, with its meanings."""
+    assert stays.timed and stays.shape.event_at
+    event, non_event = _class_names(stays.shape.event_at)
+    return Outcome(stays.timed.outcome, event=(event,), non_event=(non_event,))
+
+
+def _class_names(column: str) -> list[str]:
+    """What to call the stays with the event and without, from the name of the column of its times.
+
+    >>> _class_names("sepsis_onset_at"), _class_names("EventTime")
+    (['Sepsis', 'No sepsis'], ['Event', 'No event'])
+    """
+    subject = " ".join(_NO_PART_OF_A_NAME.sub("", heading_words(column)).split()) or "event"
+    return [subject.capitalize(), f"No {subject}"]
+
+
+def _check_both_classes(stays: Table, column: str, has_event: Flags) -> None:
+    if not has_event.any():
+        raise InputError(f"No stay has a time in “{column}”, so none had the event.", "event_at")
+    if has_event.all():
+        raise InputError(
+            f"Every stay has a time in “{column}”. Leave it blank where there was no event, and write no 0 or other "
+            "code. To count false alerts, the file needs such stays too.",
+            "event_at",
+        )
+
+
+def _before_events(timed: TimedRows, event_times: Floats) -> TimedRows:
+    """The timed rows, with those at or after their stay's event set apart."""
+    is_after = timed.times >= np.repeat(event_times, np.diff(timed.bounds))
+    after = np.flatnonzero(is_after)
+    return replace(
+        timed,
+        rows=timed.rows[~is_after],
+        bounds=timed.bounds - after.searchsorted(timed.bounds),
+        times=timed.times[~is_after],
+        after_event=np.sort(timed.rows[after]),
+    )
+
+
+def _flagged_without_time(stays: Table, event_column: str, has_event: Flags) -> tuple[str, ...]:
+    """A caution if a column marks the events, and also marks some stays that have no time for one."""
+    for column in suggest_columns(stays).groups:
+        codes = value_codes(stays.column(column))
+        among_events = codes[has_event & (codes != NO_VALUE)]
+        if column == event_column or not len(among_events):
+            continue
+        is_flagged = codes == np.bincount(among_events).argmax()
+        timeless = np.flatnonzero(is_flagged & ~has_event)
+        marks_the_events = is_flagged[has_event].mean() >= _LEAST_SHARE_OF_EVENTS_FLAGGED
+        if marks_the_events and 0 < len(timeless) <= min(has_event.sum(), (~has_event).sum() / 4):
+            value = quoted([str(stays.column(column)[int(timeless[0])])])
+            return (
+                f"“{column}” is {value} in the stays with the event, and also in {counted(len(timeless), 'stay')} with "
+                f"no time in “{event_column}” (row {stays.rows_listed(timeless, _MOST_ROWS_LISTED)}). Those count as "
+                "having no event. If they had one, give its time.",
+            )
+    return ()

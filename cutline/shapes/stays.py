@@ -1,0 +1,130 @@
+"""A table with a row for each timed score, as one with a row for each stay. The scores stay in their own rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from cutline.cells.moments import Moments
+from cutline.cells.numerals import to_flags
+from cutline.metrics import HOUR, MOST_SCORES_IN_A_STAY, Flags, Floats, InputError, Ints, report_progress
+from cutline.tables.arrow_arrays import take, take_or_null
+from cutline.tables.cell_text import PATIENT_HEADING
+from cutline.tables.reshaping import NO_ROW, Reshaping, RowOrigins, TimedRows
+from cutline.tables.shape import Shape
+from cutline.tables.table import Table
+
+from .patient_rows import PatientRows
+from .source_rows import data_rows, described_like, file_rows, made_of, rows_read, rows_without_data
+from .stay_times import read_score_times
+
+_LONGEST_STAY = 5 * 365.25 * 24 * HOUR
+
+
+def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Moments]:
+    """A row for each stay, with its first value of each column; and the time of each of the user's rows.
+
+    The stays have no events yet, since those may be in a table that is still to be joined.
+    """
+    assert shape.at and shape.patients_in
+    report_progress(0.2, "Putting each stay's scores in order")
+    stays = PatientRows.of(table, shape.patients_in)
+    moments = read_score_times(table, shape)
+    has_stay = stays.of_row != NO_ROW
+    is_timed = has_stay & ~np.isnan(moments.values)
+    rows, bounds = _in_order(stays, moments.values, is_timed)
+    _check_lengths(stays, moments, rows, bounds)
+
+    first_rows = stays.first_rows.astype(np.int64)
+    has_rows = np.diff(bounds) > 0
+    first_rows[has_rows] = rows[bounds[:-1][has_rows]]
+    cells = table.cells.take(first_rows) if not isinstance(table.cells, pa.Table) else take(table.cells, first_rows)
+    for place, column in enumerate(table.columns):
+        if cells.column(place).null_count:
+            cells = cells.set_column(place, column, _first_values(table.column(column), rows, bounds, first_rows))
+
+    unused = rows_without_data(table)
+    unused += file_rows(table, f"“{stays.column}” is missing", np.flatnonzero(data_rows(table) & ~has_stay))
+    unused += file_rows(table, f"“{moments.column}” is missing", np.flatnonzero(has_stay & ~is_timed))
+    reshaping = Reshaping(
+        shape=replace(shape, patients_in=stays.column, at=moments.column),
+        as_read=table,
+        origins=RowOrigins(table.row_numbers(first_rows)),
+        read=rows_read(table),
+        unused=unused,
+        steps=(_step_in_words(stays, moments),),
+        timed=TimedRows(table, rows, bounds, moments.values[rows], is_dated=moments.unit is None),
+    )
+    result = described_like(made_of(table, cells, reshaping), table, {column: column for column in table.columns})
+    return stays.as_rows_of(result), moments
+
+
+def patient_of_stays(stays: Table) -> str | None:
+    """The column that says whose each stay is: one that is named for the patient, or else the stay's own."""
+    named = [column for column in stays.columns if PATIENT_HEADING.search(column.casefold())]
+    return named[0] if named else stays.shape.patients_in
+
+
+def _in_order(stays: PatientRows, times: Floats, is_timed: Flags) -> tuple[Ints, Ints]:
+    """The places of the timed rows by stay and then by time, and where each stay's begin among them."""
+    rows = np.flatnonzero(is_timed)
+    stay_of_row = stays.of_row[rows]
+    times = times[rows]
+    bounds = np.r_[0, np.bincount(stay_of_row, minlength=stays.size).cumsum()]
+    steps = np.diff(stay_of_row)
+    if ((steps > 0) | ((steps == 0) & (np.diff(times) >= 0))).all():
+        return rows, bounds
+
+    # One clock that runs through all the stays in turn sorts several times as fast as two keys do.
+    earliest = np.full(stays.size, np.inf)
+    np.minimum.at(earliest, stay_of_row, times)
+    times -= earliest[stay_of_row]
+    lengths = np.zeros(stays.size)
+    np.maximum.at(lengths, stay_of_row, times)
+    beginnings = np.r_[0, (np.minimum(lengths, 2 * _LONGEST_STAY).astype(np.int64) + 1).cumsum()]
+    clock = np.minimum(times, 2 * _LONGEST_STAY).astype(np.int64) + beginnings[stay_of_row]
+    order = clock.argsort()
+    if not np.diff(clock[order]).all():  # rows with one time keep the file's order
+        order = clock.argsort(kind="stable")
+    return rows[order], bounds
+
+
+def _check_lengths(stays: PatientRows, moments: Moments, rows: Ints, bounds: Ints) -> None:
+    """Refuse a stay that is too long to be one, in scores or in time."""
+    sizes = np.diff(bounds)
+    if sizes.max() > MOST_SCORES_IN_A_STAY:
+        name = stays.name_at(stays.first_rows[sizes.argmax()])
+        raise InputError(
+            f"“{name}” has {sizes.max():,} rows, and a stay may have {MOST_SCORES_IN_A_STAY:,}. Check that "
+            f"“{stays.column}” says which stay a row is.",
+            "identifier",
+        )
+    firsts = rows[bounds[:-1][sizes > 0]]
+    lasts = rows[bounds[1:][sizes > 0] - 1]
+    is_too_long = moments.values[lasts] - moments.values[firsts] > _LONGEST_STAY
+    if is_too_long.any():
+        ends = np.array([firsts[is_too_long][0], lasts[is_too_long][0]])
+        unit = f" Its numbers were taken for {moments.unit}s, unless its name gives a unit." if moments.unit else ""
+        raise InputError(
+            f"By “{moments.column}”, the stay “{stays.name_at(ends[0])}” lasts over five years (rows "
+            f"{stays.table.rows_listed(ends)}).{unit}"
+        )
+
+
+def _first_values(cells: pa.ChunkedArray, rows: Ints, bounds: Ints, first_rows: Ints) -> pa.ChunkedArray:
+    """Each stay's earliest cell that is not empty."""
+    filled = np.r_[np.flatnonzero(to_flags(cells.is_valid())[rows]), len(rows)]
+    earliest = filled[filled.searchsorted(bounds[:-1])]
+    has_one = earliest < bounds[1:]
+    places = first_rows.copy()
+    places[has_one] = rows[earliest[has_one]]
+    return take_or_null(cells, places)
+
+
+def _step_in_words(stays: PatientRows, moments: Moments) -> str:
+    columns = f"“{moments.column}” and “{moments.clock_column}”" if moments.clock_column else f"“{moments.column}”"
+    unit = f", in {moments.unit}s" if moments.unit else ""
+    return (
+        f"Each “{stays.column}” is a stay, whose scores are timed by {columns}{unit}. Of any other column, a stay has "
+        "its first value."
+    )

@@ -5,8 +5,17 @@
 # mypy: implicit-reexport
 
 from .alerts.alert_counts import NO_SECOND_TEST, Alerts, AlertsByCutoff, AlertsByStay, least_positive
-from .alerts.alert_measures import LeadTime, alert_rate, alerts_over, lead_time, share_caught, share_true
+from .alerts.alert_measures import (
+    LeadTime,
+    alert_rate,
+    alerts_over,
+    catch_difference,
+    lead_time,
+    share_caught,
+    share_true,
+)
 from .alerts.level_walk import MOST_SCORES_IN_A_STAY
+from .alerts.snoozing import alert_places
 from .alerts.timed_scores import USUAL_BEDS, TimedScores
 from .alerts.timelines import HOUR, AlertTiming, Timelines, ticks
 from .arrays import Amount, Flags, Floats, Ints
@@ -122,7 +131,7 @@ from .rules.rounding import is_rounding
 from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
 from .rules.then import WAYS, Joined, Then
 from .rules.thresholds import LONGEST_NAME, Thresholds, Tiers
-from .search.alert_search import most_caught_within
+from .search.alert_search import cutoff_for_alerts
 from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
 from .search.assured_cutoffs import assuring_size, cases_needed, shortfall_chance
 from .search.band_sweep import (

@@ -9,7 +9,7 @@ from cutline.dashboard.controls.places import Place, tabs_key
 from cutline.dashboard.controls.widgets import say
 from cutline.dashboard.scores import compared_scores, new_score_forms, ranking_plot
 from cutline.study import Study
-from cutline.study.usable_markers import has_several_markers
+from cutline.study.usable_markers import has_several_markers, likely_markers
 
 
 def describe_cases(study: Study) -> str:
@@ -34,7 +34,7 @@ can_rank = study.development.result_of(has_several_markers)
 tabs = []
 if can_rank:
     tabs.append(Tab(Place.MARKERS.tab, show_markers))
-if can_rank or study.analysis.derived or study.analysis.compared:
+if can_rank or study.analysis.derived or study.analysis.compared or len(likely_markers(study)) > 1:
     tabs.append(Tab(Place.SIDE_BY_SIDE.tab, compared_scores.show))
 
 if tabs:

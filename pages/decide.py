@@ -8,7 +8,7 @@ import streamlit as st
 from cutline import metrics as m
 from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
-from cutline.dashboard.controls import components, page_header, setting_controls, side_switch
+from cutline.dashboard.controls import alert_controls, components, page_header, setting_controls, side_switch
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, explained, say
@@ -33,7 +33,10 @@ def show_options(study: Study) -> None:
     say(f"Validation: {answer.text}" if study.shows_validation else answer.text, "lead")
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         pin_controls.decision_form(study)
-        setting_controls.tests_a_year_box(study)
+        if study.alerts:
+            alert_controls.beds_box(study)
+        else:
+            setting_controls.tests_a_year_box(study)
     side_switch.show(comparison_of, study, on_pick, "Return to it")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
+from scipy.signal import lfilter
 from scipy.special import expit
 from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import RandomForestClassifier
@@ -117,6 +118,45 @@ def follow_up(size: int = 900) -> pd.DataFrame:
     )
 
 
+def sepsis_alert(stays: int = 700) -> pd.DataFrame:
+    """Synthetic ward stays, scored every two hours by a model and by an early-warning score.
+
+    Both rise before sepsis, and go on rising after it, when treatment and tests give the diagnosis away.
+    """
+    rng = np.random.default_rng(1065)
+    patients = np.sort(rng.integers(1, int(2.2 * stays), stays))
+    frailty = rng.normal(size=patients.max() + 1)[patients] * 0.7 + rng.normal(0, 0.7, stays)
+    units = rng.choice(["Medical", "Surgical", "Oncology"], stays, p=[0.5, 0.32, 0.18])
+    frailty += 0.5 * (units == "Oncology")
+    has_sepsis = rng.random(stays) < expit(-2.3 + 0.7 * frailty)
+    admitted = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng.integers(0, 178 * 24, stays), "h")
+    tables = []
+    for stay in range(stays):
+        length = 8 + rng.lognormal(3.25, 0.5)
+        onset = length if has_sepsis[stay] else np.inf
+        hours = np.arange(0, length + (8 if has_sepsis[stay] else 0), 2)
+        before = np.exp(np.minimum(hours - onset, 0) / rng.uniform(4, 14)) * rng.gamma(3, 0.75)
+        illness = 0.5 * frailty[stay] + lfilter([0.35], [1, -0.75], rng.normal(size=len(hours))) + before
+        illness += 1.6 * (hours > onset)
+        acted = onset + rng.normal(-1.5, 4)
+
+        def moment(hour: float, start: pd.Timestamp = admitted[stay]) -> str:
+            return f"{(start + pd.Timedelta(hours=hour)).round('5min'):%Y-%m-%d %H:%M}" if np.isfinite(hour) else ""
+
+        columns = {
+            "stay": f"S{stay + 1:03}",
+            "patient_id": f"SYN-{patients[stay]:04}",
+            "unit": units[stay],
+            "scored_at": list(map(moment, hours)),
+            "model_score": (100 * expit(-2.2 + 0.8 * illness + rng.normal(0, 0.15, len(hours)))).round(1),
+            "early_warning": np.clip(np.rint(2.2 + 1.1 * illness + rng.normal(0, 1.2, len(hours))), 0, 20).astype(int),
+            "sepsis_at": moment(onset),
+            "antibiotics_at": moment(acted),
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables)
+
+
 def breast_cancer() -> pd.DataFrame:
     """Three of the Wisconsin measurements, and the cross-validated risk from a logistic model on them all."""
     data = load_breast_cancer(as_frame=True)
@@ -130,5 +170,6 @@ def breast_cancer() -> pd.DataFrame:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent.parent / "cutline" / "examples"
-    for name, make in {"lvad": lvad, "follow-up": follow_up, "kuhn": kuhn, "breast-cancer": breast_cancer}.items():
+    makers = {"lvad": lvad, "follow-up": follow_up, "alert": sepsis_alert, "kuhn": kuhn, "breast-cancer": breast_cancer}
+    for name, make in makers.items():
         make().to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")

@@ -236,6 +236,11 @@ class Cases:
         return self.time_scale.within(self.sample.horizon)
 
     @property
+    def row_noun(self) -> str:
+        """What one of the table's rows is called."""
+        return "stay" if self.table.timed else "row"
+
+    @property
     def weighted_suffix(self) -> str:
         """The words that follow the title of a table of counts where the counts are weighted; otherwise empty."""
         return " (weighted)" if self.counts.is_weighted else ""
@@ -273,6 +278,7 @@ class Cases:
             levels=self.score.order,
             unit=after_number(self.unit),
             seconds=self._second_test_names(),
+            people="stays" if self.table.timed else "people",
         )
 
     def _second_test_names(self) -> tuple[tuple[str, str, str], ...]:

@@ -67,7 +67,7 @@ def read_stay_scores(stays: Table, score: Score, derived: Scores | None) -> Stay
         timed, values = _only(timed, has_score), values[has_score]
     is_repeat = _repeated_times(stays, timed, values)
     if is_repeat.any():
-        left_out["repeats a time of its stay"] = np.sort(timed.rows[is_repeat])
+        left_out["the time repeats another of its stay"] = np.sort(timed.rows[is_repeat])
         timed, values = _only(timed, ~is_repeat), values[~is_repeat]
 
     oriented = -values if score.lower_is_event else values
@@ -79,8 +79,7 @@ def read_stay_scores(stays: Table, score: Score, derived: Scores | None) -> Stay
 
 def _read_column(stays: Table, timed: TimedRows, score: Score) -> Scores:
     column = stays.find(score.column)
-    shape = stays.shape
-    if column in (shape.at, shape.event_at, shape.acted_at, shape.patients_in) or not timed.table.has(column):
+    if column in stays.shape.timing_columns or not timed.table.has(column):
         raise m.InputError(f"“{column}” is not one of the timed scores. Choose another column.", "score")
     is_in_a_stay = np.zeros(timed.table.rows, bool)
     is_in_a_stay[timed.rows] = True
@@ -96,7 +95,7 @@ def _only(timed: TimedRows, kept: m.Flags) -> TimedRows:
 
 def _repeated_times(stays: Table, timed: TimedRows, values: m.Floats) -> m.Flags:
     """The scores to leave out, so that each time of a stay has one. Where they differ, the shape says which stays."""
-    follows_same_time = np.r_[False, np.diff(timed.times) == 0]
+    follows_same_time: m.Flags = np.r_[False, np.diff(timed.times) == 0]
     follows_same_time[timed.bounds[timed.bounds < len(values)]] = False
     if not follows_same_time.any():
         return follows_same_time

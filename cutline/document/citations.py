@@ -79,6 +79,14 @@ HIGGINS = Reference(
     "Higgins JP, Thompson SG, Spiegelhalter DJ. A re-evaluation of random-effects meta-analysis. J R Stat Soc Ser A "
     "2009;172:137–59."
 )
+WONG = Reference(
+    "Wong A, Otles E, Donnelly JP, et al. External validation of a widely implemented proprietary sepsis prediction "
+    "model in hospitalized patients. JAMA Intern Med 2021;181:1065–70."
+)
+FAY = Reference(
+    "Fay MP, Feuer EJ. Confidence intervals for directly standardized rates: a method based on the gamma distribution. "
+    "Stat Med 1997;16:791–801."
+)
 VICKERS = Reference(
     "Vickers AJ, Elkin EB. Decision curve analysis: a novel method for evaluating prediction models. Med Decis Making"
     " 2006;26:565–74."

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from cutline import metrics as m
 from cutline.study import Study
 from cutline.words import percent, whole
@@ -16,19 +18,52 @@ from .chart_style import ACCENT, MUTED, Figure, line, numbered_axis, points, tra
 PEOPLE_HIGH = 20  # icons in a column
 
 
+@dataclass(frozen=True)
+class AlertSum:
+    """One of the sums of `metrics.AlertsByCutoff`, by its `name`, in some stays. The browser looks it up by cutoff.
+
+    A `snooze` takes the place of the stays' own. `hours_ahead` is for the events caught.
+    """
+
+    counts: m.Counts
+    name: str
+    snooze: float | None = None
+    hours_ahead: float = 0
+
+    @property
+    def _alerts(self) -> m.Alerts:
+        alerts = self.counts.alerts
+        assert alerts
+        return alerts if self.snooze is None else alerts.with_snooze(self.snooze)
+
+    def _read(self, sums: m.AlertsByCutoff | m.AlertsByStay) -> Any:
+        if self.name == "median_lead":  # to the tenths that are shown, which are short to send
+            return np.nan_to_num(np.floor(sums.median_lead() * 10 + 0.5) / 10)
+        return sums.caught(self.hours_ahead) if self.name == "caught" else getattr(sums, self.name)()
+
+    def under(self, rule: m.Rule) -> float:
+        """The sum under a rule."""
+        return float(self._read(self._alerts.under(rule)))
+
+    def along(self, cutoffs: m.Floats) -> m.Floats:
+        """The sum at each of some ascending, oriented cutoffs."""
+        return np.asarray(self._read(self._alerts.along(cutoffs)), float)
+
+
 @dataclass(frozen=True, eq=False)
 class Follow:
     """A value that follows a drag: a function of a rule's matrix in some counts.
 
     Attributes:
-        of: Takes the matrix, and whichever of `edges`, `conditions`, `dial` and `span` is set. It gives an estimate,
-            a number, None or words.
+        of: Takes the matrix, and whichever of `edges`, `conditions`, `dial`, `span` and `sums` is set. It gives an
+            estimate, a number, None or words.
         counts: The study's own counts, or those of some of its cases.
         edges: Whether `of` also takes the rule's low and high edge.
         conditions: The words for a negative and for a positive call, such as "≥ 0.22", if `of` also takes those.
         dial: Where the section's slider starts, if `of` also takes that slider's value.
         tier: A place among `metrics.tier_matrices`, whose matrix `of` takes instead of the confusion matrix.
         span: The words for that tier's scores, if `of` also takes those.
+        sums: The sums of alerts that `of` also takes.
         at_rest: The value at the present rule, if `of` cannot give it.
     """
 
@@ -40,6 +75,7 @@ class Follow:
     dial: float | None = None
     tier: int | None = None
     span: str = ""
+    sums: tuple[AlertSum, ...] = ()
     at_rest: m.Estimate | None = None
 
     @property
@@ -47,6 +83,8 @@ class Follow:
         """The value at the present rule."""
         if self.at_rest is not None:
             return self.at_rest
+        if self.sums:
+            return self.of(self._matrix, *(one.under(self.rule) for one in self.sums))
         if self.dial is not None:
             return self.of(self._matrix, self.dial)
         if self.span:

@@ -11,7 +11,7 @@ from cutline.study.loading import load
 
 @dataclass(frozen=True)
 class Example:
-    """A study that comes with Cutline. Its first score is a probability.
+    """A study that comes with Cutline. Unless its scores are timed, the first is a probability.
 
     Attributes:
         kind: Whether its data are synthetic or real.
@@ -56,6 +56,24 @@ EXAMPLES = {
             "group": "sex",
         },
     ),
+    "alert": Example(
+        title="A sepsis alert",
+        kind="synthetic",
+        origin="700 made-up ward stays, scored every two hours by a model and by an early-warning score, with the "
+        "times of sepsis and of antibiotics.",
+        arguments={
+            "score": ["model_score", "early_warning"],
+            "identifier": "stay",
+            "at": "scored_at",
+            "event_at": "sepsis_at",
+            "acted_at": "antibiotics_at",
+            "window": 24,
+            "snooze": 8,
+            "group": "unit",
+            "date": "scored_at",
+            "period": "month",
+        },
+    ),
     "kuhn": Example(
         title="Kuhn's equivocal zone",
         kind="synthetic",
@@ -92,7 +110,7 @@ def example(name: str) -> Study:
     study = load(Path(__file__).with_name(f"{name}.csv"), **about.arguments)
     source = replace(study.analysis.source, name=f"{about.title} ({about.kind})", example=name)
     study = replace(study, table=replace(study.table, name=source.name)).changed(source=source)
-    study = study.with_score(replace(study.score, probability=True))
+    study = study.with_score(replace(study.score, probability=not study.table.timed))
     if about.prespecified:
         return study.with_rule(about.prespecified).prespecified()
     return study

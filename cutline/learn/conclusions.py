@@ -12,6 +12,7 @@ from cutline.words import counted, exact, fixed, in_sentence, label, maybe, perc
 
 from . import samples
 
+SCORES_COUNTED = {24: "In the whole stay", 3: "To 3 hours after", 0: "Before the onset", -4: "4 hours ahead"}
 _SAMPLES_REMEMBERED = 20
 _MOST_WORTH_GIVING_UP = 0.5
 _LEAST_GAIN_WORTH_A_BAND = 0.01
@@ -66,6 +67,27 @@ def on_overlap(study: Study, _: int) -> Conclusion:
     return Conclusion(
         f"{best} This rule gets {study.matrix.errors:,} wrong. "
         f"The ROC area is {maybe(area, three)}: {_meaning_of_area(area)}."
+    )
+
+
+def on_late_scores(study: Study, setting: int) -> Conclusion:
+    """What the rule seems to find with these scores counted, and what it finds with each other choice."""
+    found = []
+    for place, hours in enumerate(samples.HOURS_COUNTED):
+        matrix = samples.ward_stays(place).counts.matrix(study.rule)
+        found.append(Bar(f"Found, {SCORES_COUNTED[hours].lower()}", m.MEASURES["sensitivity"](matrix).value))
+    in_time = found[samples.HOURS_COUNTED.index(0)]
+    if samples.HOURS_COUNTED[setting] > 0:
+        verdict = (
+            f"But only {maybe(in_time.share)} alerted before the sepsis began. After it, tests and treatment raise the "
+            "score, which then tells the ward what it already knows."
+        )
+    else:
+        verdict = "Only such a score is a warning."
+    return Conclusion(
+        f"The ROC area is {maybe(study.areas.auc.value, three)}, and this rule finds {maybe(found[setting].share)} of "
+        f"the sepsis. {verdict} The false alarms are the same {study.matrix.fp:,} however you count.",
+        tuple(found),
     )
 
 

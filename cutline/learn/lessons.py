@@ -140,4 +140,15 @@ LESSONS = (
         in_counts=True,
         curves=False,
     ),
+    Lesson(
+        title="Scores after the event",
+        question="Why does an alert look better on paper than on the ward?",
+        task="A sepsis model scores 700 made-up stays every two hours, and each stay counts by its highest score. "
+        "Leave out the scores that came too late, and watch the sick move left.",
+        build=samples.ward_stays,
+        conclude=conclusions.on_late_scores,
+        control="Count the scores",
+        settings=[conclusions.SCORES_COUNTED[hours] for hours in samples.HOURS_COUNTED],
+        credit="After Wong and others, JAMA Intern Med 2021;181:1065.",
+    ),
 )

@@ -1,5 +1,6 @@
 """The lessons' simulated people. Each public function takes the place of the setting that the learner picked."""
 
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
@@ -7,9 +8,11 @@ import pyarrow as pa
 
 from cutline import metrics as m
 from cutline.cases.selection import Selection
+from cutline.cells.moments import read_dates_and_times
 from cutline.cells.outcome_cells import Outcome
-from cutline.cells.score_cells import Score
+from cutline.cells.score_cells import Score, read_scores
 from cutline.examples import example
+from cutline.shapes.patient_rows import PatientRows
 from cutline.study import Study
 from cutline.study.analysis import Analysis, Source
 from cutline.tables.table import Table
@@ -27,6 +30,7 @@ _SOURCE = Source("lesson", "")
 
 # One for each setting of a lesson.
 ODDS = ((1, 9), (1, 3), (1, 1), (3, 1))  # the sick to the well
+HOURS_COUNTED = (24, 3, 0, -4)  # after the event
 _GAPS = (80, 40, 20, 8, 0)
 _WELL_FOR_TWO_SICK = (2, 23, 198)
 _MORTALITY_GOALS = ("sensitivity=0.3", "sensitivity=0.8")
@@ -67,6 +71,25 @@ def overlapping(setting: int) -> Study:
 def imbalanced(setting: int) -> Study:
     """A fixed set of sick people, among more who are well at each setting."""
     return _study(_bell(60, 2000), _bell(40, 2000), _MIDDLE_CUTOFF, repeats=(2, _WELL_FOR_TWO_SICK[setting]))
+
+
+def ward_stays(setting: int) -> Study:
+    """The alert example's stays, each by its highest score up to some hours after, or before, any sepsis."""
+    timed = _alert_example().table.timed
+    assert timed and timed.event_times is not None
+    rows = PatientRows.of(timed.table, "stay").of_row
+    scores = read_scores(timed.table, Score("model_score"), np.ones(len(rows), bool)).values
+    until = timed.event_times[rows] + m.HOUR * HOURS_COUNTED[setting]
+    is_counted = ~(read_dates_and_times(timed.table, "scored_at").values >= until)
+    highest = np.zeros(len(timed.event_times))
+    np.maximum.at(highest, rows[is_counted], scores[is_counted])
+    has_sepsis = ~np.isnan(timed.event_times)
+    return _study(highest[has_sepsis], highest[~has_sepsis], m.Thresholds.cutoff(35), "highest score in the stay")
+
+
+@cache
+def _alert_example() -> Study:
+    return example("alert")
 
 
 def mortality(setting: int) -> Study:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cutline import metrics as m
+from cutline.analyses.alerts.alert_views import needs_stays
+from cutline.analyses.alerts.stay_timeline import stay_names, stay_timeline
 from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
 from cutline.files.program_columns import table_from_columns
@@ -16,6 +18,7 @@ from cutline.study import Study
 from cutline.study.analysis import Source
 from cutline.study.flat_rule import rule_from_plain
 from cutline.study.opening import Readable, read_like
+from cutline.tables.cell_text import cell_key
 from cutline.tables.table import TableLayout
 
 from .keywords import with_numbers_as_names
@@ -133,6 +136,23 @@ class LibraryStudy(Study):
         values = read_scores(table, self.score, every_row).values
         reader = Beside(table, self.cases.conventions, seconds)
         return rule.named_calls(m.Readings(values, self.score.lower_is_event, reader))
+
+    def timeline(self, stay: object) -> "pd.DataFrame":
+        """One stay's scores before any event, by its identifier: each one's hour, and whether it alerts and is in time.
+
+        Unlike a result, this is a patient's data.
+        """
+        import pandas as pd
+
+        if not self.alerts:
+            raise m.InputError(needs_stays(self), "at", "event_at")
+        places = np.flatnonzero(self.cases.used)
+        keys = [cell_key(name) for name in stay_names(self, places)]
+        if cell_key(str(stay)) not in keys:
+            raise m.InputError(f"No stay among the cases is “{stay}”.")
+        timeline = stay_timeline(self, int(places[keys.index(cell_key(str(stay)))]))
+        columns = {"hour": timeline.hours, "score": timeline.scores}
+        return pd.DataFrame(columns | {"alert": timeline.is_alert, "in_time": timeline.is_in_time})
 
     def to_frame(self, key: str = "") -> "pd.DataFrame":
         """The study's results as a data frame, with a row for each number. It holds no case."""

@@ -6,6 +6,7 @@ from typing import Any
 
 from cutline import words
 from cutline.analyses import catalogue
+from cutline.analyses.alerts.same_alerts import same_alerts_view
 from cutline.analyses.check import other_curves
 from cutline.analyses.choose import band_experiment
 from cutline.analyses.choose.goal_views import goal_view
@@ -47,10 +48,11 @@ def comparison_result(study: Study, intervals: bool) -> Result:
     """The numbers of each compared score, and the differences between them."""
     numbers = json_results.compare(study, intervals)
     public = privacy.with_values_withheld(replace(study, resampled=intervals))
+    views: list[View[Any]] = [same_alerts_view, comparison_views.areas_view, comparison_views.at_their_rules_view]
     return _result(
         numbers,
         summary=f"Comparison of {words.listed(study.analysis.compared)}",
-        unfolded=[comparison_views.areas_view(public), comparison_views.at_their_rules_view(public)],
+        unfolded=[view(public) for view in views if not view.needs(public)],
         folded=[rows_view(public)],
     )
 
@@ -111,4 +113,5 @@ def _result_of_views(numbers: json_results.Json, study: Study, views: Sequence[V
 
 def _cases_in_words(study: Study) -> str:
     counts = study.counts
-    return f"{words.counted(counts.rows, 'case')}, {counts.event_rows:,} with {study.names.event}"
+    noun = "stay" if study.alerts else "case"
+    return f"{words.counted(counts.rows, noun)}, {counts.event_rows:,} with {study.names.event}"

@@ -165,5 +165,10 @@ def _sentence(prevalence: float | None) -> Figure:
 @cache
 def _recorded_clause(clause: Callable[..., str], is_prevalence_stated: bool) -> Recording:
     if is_prevalence_stated:
-        return record(clause, "prevalence", "event", "setting")
-    return record(lambda matrix, event, setting: clause(matrix, None, event, setting), "event", "setting")
+        return record(clause, "prevalence", "event", "people", "setting")
+    return record(
+        lambda matrix, event, people, setting: clause(matrix, None, event, people, setting),
+        "event",
+        "people",
+        "setting",
+    )

@@ -19,6 +19,7 @@ MOST_DOTS = 400  # the most cases that can be shown as one dot each
 FEW_DOTS = 150  # with no more cases than this, and no more than TALL_STACK at one score, the view opens on dots
 TALL_STACK = 12
 WEIGHTED_STOPS = 5000  # where not every score can have one: a weighted count takes three times the digits
+ALERT_STOPS = 2200  # with room for round numbers; each sum of alerts is sent at every one
 RARE_SHARE = 0.2  # a class with less of the cases would be lost among bars of counts
 RAMP_COLOURS = 13
 LARGEST_EXACT_INTEGER = 2**53
@@ -102,6 +103,8 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
     if levels:
         return m.stops_at(counts, list(range(1, len(levels) + 1)), complete=True)
 
+    if counts.alerts:
+        return _alert_stops(study, counts, counts.alerts)
     frame = frame_counts(study, counts)
     sides = [cases] if frame is counts else [side.cases for side in sides_of(study)]
     is_weighted = counts.is_weighted if frame is counts else any(side.counts.is_weighted for side in sides)
@@ -118,6 +121,24 @@ def _slider_stops(study: Study, cases: Cases, counts: m.Counts, most_stops: int)
     just_above = [math.nextafter(limit, math.inf) for limit in limits]
     values = np.setdiff1d(counts.sign * stops.values, just_below + just_above)
     return m.stops_at(counts, np.union1d(values, limits), stops.complete)
+
+
+def _alert_stops(study: Study, counts: m.Counts, alerts: m.Alerts) -> m.Stops:
+    """Stops for timed scores: at each of them if they are few, and else spread over the stays' peaks.
+
+    Alerts change at scores that are no stay's peak, so nothing is known between two stops.
+    """
+    bins = bins_of(study, counts, log=False)
+    low, high = float(bins.left[0]), float(bins.right[-1])
+    frame = frame_counts(study, counts)
+    sides = [alerts] if frame is counts else [side.alerts for side in sides_of(study) if side.alerts]
+    scores = counts.sign * np.concatenate([side.timed.timelines.distinct_scores for side in sides])
+    scores = scores[(low <= scores) & (scores <= high)]
+    if 0 < len(scores) <= ALERT_STOPS:
+        frame = m.Counts.of(np.zeros(len(scores), bool), scores, lower_is_event=counts.lower_is_event)
+    values = m.slider_stops(frame, low, high, ALERT_STOPS).values
+    stand_ins = [math.nextafter(side.timed.least, -math.inf) for side in sides]
+    return m.stops_at(counts, counts.sign * np.setdiff1d(values, stand_ins))
 
 
 def _histograms(study: Study, counts: m.Counts, names: words.Names, has_dots: bool) -> list[Figure]:

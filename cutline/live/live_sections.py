@@ -5,7 +5,7 @@ rank, so one look-up serves each subgroup. Rows that weigh nothing leave the ran
 them, the look-up goes by the highest score below each edge.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, is_dataclass
 
 import numpy as np
@@ -13,10 +13,11 @@ import numpy as np
 from cutline import metrics as m
 from cutline.cases.cases import Cases
 from cutline.document.chart_style import Figure
-from cutline.document.live_cells import Coordinate, Follow, Marks, at_present_rule
+from cutline.document.live_cells import AlertSum, Coordinate, Follow, Marks, at_present_rule
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 
+from .live_alerts import alert_tables
 from .live_measures import recorded_tier_pair
 from .recorded_arithmetic import Recording, record, record_once
 from .strip import STRIP_STOPS, strip_score
@@ -30,7 +31,9 @@ class _FollowedFunction:
     inputs: tuple[str, ...]
 
     @classmethod
-    def of(cls, follow: Follow) -> "_FollowedFunction":
+    def of(cls, follow: Follow, sum_places: Sequence[int]) -> "_FollowedFunction":
+        if sum_places:
+            return cls(follow.of, tuple(f"sum {place}" for place in sum_places))
         if follow.dial is not None:
             return cls(follow.of, ("dial",))
         if follow.span:
@@ -56,10 +59,12 @@ class SectionFormulas:
         self._most_stops = most_stops
         self._functions: dict[_FollowedFunction, int] = {}
         self._subsets: dict[m.Counts, int] = {study.counts: 0}
+        self._sums: dict[AlertSum, int] = {}
 
     def place(self, follow: Follow) -> list[int]:
         """Where the browser finds a number: the place of its formula, that of its subset, and any tier."""
-        formula = self._functions.setdefault(_FollowedFunction.of(follow), len(self._functions))
+        sum_places = [self._sums.setdefault(one, len(self._sums)) for one in follow.sums]
+        formula = self._functions.setdefault(_FollowedFunction.of(follow, sum_places), len(self._functions))
         subset = self._subsets.setdefault(follow.counts, len(self._subsets))
         if follow.tier is None:
             return [formula, subset]
@@ -97,6 +102,11 @@ class SectionFormulas:
             data["tier_pair"] = recorded_tier_pair()
         if data["has_subsets"] and not rule.columns:
             data["steps"] = self._steps()
+        if self._sums:
+            stops = strip_score(study, self._most_stops)["stops"]["values"]
+            data["alert_tables"] = (
+                [] if rule.columns else alert_tables(study, [*self._sums], stops, _edges_in_reach(study))
+            )
         return data
 
     def _steps(self) -> Figure:

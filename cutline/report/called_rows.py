@@ -24,7 +24,8 @@ _RESULT = "cutline_result"
 _WEIGHT = "cutline_weight"
 _BASIS = "cutline_basis"
 _CASES = "cutline_cases"
-_ADDED_HEADINGS = (_ROW, _CALL, _RESULT, _WEIGHT, _BASIS, _CASES)
+_OF_A_STAY = ("cutline_alerts", "cutline_true_alerts", "cutline_hours_ahead")
+_ADDED_HEADINGS = (_ROW, _CALL, _RESULT, _WEIGHT, _BASIS, _CASES, *_OF_A_STAY)
 
 
 class _TextColumn:
@@ -100,6 +101,18 @@ def _weights(case_sets: Sequence[Cases], rule: m.Rule, rows: int) -> pa.Array:
     return pa.array(weights, mask=np.isnan(weights))
 
 
+def _stay_columns(case_sets: Sequence[Cases], rule: m.Rule) -> dict[str, pa.Array]:
+    """The score by which each stay enters the matrix, its alerts and its warning. Other stays are blank."""
+    first = case_sets[0]
+    values = np.full((3, first.table.rows), np.nan)
+    for cases in case_sets:
+        assert cases.counts.alerts
+        each = cases.counts.alerts.under(rule).each
+        values[:, cases.used] = each.total, each.true, each.leads
+    columns = {heading: pa.array(row, from_pandas=True) for heading, row in zip(_OF_A_STAY, values, strict=True)}
+    return {first.score.column: first.table.column(first.score.column), **columns}
+
+
 def _table_shown(study: Study) -> Table:
     return study.second if study.shows_validation and study.second and study.analysis.cohort else study.table
 
@@ -145,6 +158,8 @@ def _added_columns(study: Study) -> dict[str, pa.Array]:
     if study.score.column in study.analysis.derived:
         scores = np.fmax.reduce([cases.scores.values for cases in case_sets])
         columns[study.score.column] = pa.array(scores, from_pandas=True)
+    if table.timed:
+        columns |= _stay_columns(case_sets, rule)
     columns[_ROW] = pa.array(table.origins().numbers)
     columns[_CALL] = call_names.cells()
     columns[_RESULT] = results.cells()
@@ -198,6 +213,7 @@ def calls_csv_parts(study: Study, cell: str | None = None) -> Iterator[bytes]:
     A derived score comes with its values. Weighted cases come with their weights, which add up to the matrix.
     A rule with groups or a second test adds what each call rests on. A row with no group has no call.
     The rows of a table that was reshaped are the user's own, and each has its patient's call.
+    Timed scores give a row for each stay instead, with its alerts.
     """
     table = _table_shown(study)
     added = _added_columns(study)

@@ -8,6 +8,7 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.analyses import catalogue
+from cutline.analyses.alerts.same_alerts import same_alerts_view
 from cutline.analyses.check import other_curves
 from cutline.analyses.choose import band_experiment
 from cutline.analyses.choose.goal_views import goal_view
@@ -123,6 +124,8 @@ def compare(study: Study, intervals: bool = False) -> Json:
     view = comparison_views.areas_view
     results = dict(as_json(view.of(study)))
     sections = [rows_view(study), view(study)]
+    if study.alerts:
+        results["same_alerts"] = as_json(same_alerts_view.of(study))
     is_repeated = view in catalogue.repeated_in_validation(study, "compare", catalogue.PARTS)
     if is_repeated and not view.refusal(study.in_validation):
         results["validation"] = as_json(view.of(study.in_validation))

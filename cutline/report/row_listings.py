@@ -88,7 +88,8 @@ def follow_up_excerpt(title: str, study: Study, most: int) -> Grid:
 def _listed_columns(study: Study) -> list[str]:
     """The columns that the call rests on, the outcome and the identifier, and then as many others as fit."""
     cases = study.cases
-    columns = [cases.score.column]
+    stay = [cases.table.shape.patients_in] if cases.table.timed and cases.table.shape.patients_in else []
+    columns = [*stay, cases.score.column]
     for name in study.rule.columns:
         column = study.cases.table.if_present(study.column_here(name))
         if column and column in cases.table.columns:
@@ -112,12 +113,14 @@ def in_cell(study: Study, cell: str) -> Section:
     table = study.cases.table
     places = places_in_cell(study, cell)
     columns = _listed_columns(study)
-    sentences = [f"{counted(len(places), 'row')}, {_order_in_words(cell)}."]
+    sentences = [f"{counted(len(places), study.cases.row_noun)}, {_order_in_words(cell)}."]
     if len(places) > MOST_LISTED:
         sentences.append(f"The first {MOST_LISTED} are listed; the download has them all.")
     if len(columns) < len(table.columns):
         sentences.append("The download has every column.")
     if is_weighted(study.cases, study.rule):
         sentences.append(f"Weighted, they count as {whole(study.matrix.total((cell,)))}.")
+    if study.alerts:
+        sentences.append(f"“{study.score.column}” is the score by which each stay enters the matrix.")
     listing = excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
     return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing], side=study.whose_cases)

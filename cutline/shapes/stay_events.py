@@ -61,7 +61,7 @@ def with_events(stays: Table, scores: Moments, lists_every_stay: bool) -> Table:
         doubts=stays.doubts + _flagged_without_time(stays, column, has_event),
         reshaping=replace(
             reshaping,
-            shape=replace(shape, event_at=column),
+            shape=replace(shape, event_at=column, acted_at=shape.acted_at and stays.find(shape.acted_at)),
             timed=timed,
             unmatched=unmatched,
             steps=(*reshaping.steps, step),

@@ -18,7 +18,8 @@ _MOST_ROWS_LISTED = 5
 def read_score_times(table: Table, shape: Shape) -> Moments:
     """Each row's time. A cell that is filled and holds none is refused."""
     assert shape.at
-    event_unit = unit_of_column(table, table.find(shape.event_at)) if table.if_present(shape.event_at) else None
+    event_column = table.if_present(shape.event_at)
+    event_unit = unit_of_column(table, table.find(event_column)) if event_column else None
     moments = _read(table, table.find(shape.at), shape, unit=event_unit or "hour")
     if np.isnan(moments.values).all():
         raise InputError(f"“{moments.column}” has no time in any row. Name the column that says when each score was.")
@@ -43,8 +44,8 @@ def _read(table: Table, column: str, shape: Shape, unit: str) -> Moments:
 
 def _refuse_unreadable(table: Table, moments: Moments) -> None:
     is_unreadable = unreadable_times(table, moments.column, moments.values, numbers_are_codes=False)
-    for places in table.set_aside.values():
-        is_unreadable[list(places)] = False
+    for set_aside in table.set_aside.values():
+        is_unreadable[list(set_aside)] = False
     places = np.flatnonzero(is_unreadable)
     if len(places):
         cells = take(table.column(moments.column), places[:1]).to_pylist()

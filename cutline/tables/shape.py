@@ -91,6 +91,11 @@ class Shape:
             )
 
     @property
+    def timing_columns(self) -> tuple[str, ...]:
+        """With a row for each timed score, the columns that say which stay it is and when things happened."""
+        return tuple(filter(None, (self.patients_in, self.at, self.event_at, self.acted_at))) if self.at else ()
+
+    @property
     def joins(self) -> bool:
         """Whether a second table is joined to the first."""
         return bool(self.joined_file or self.join_sheet)

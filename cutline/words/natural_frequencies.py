@@ -42,9 +42,10 @@ class _Crowd:
         return "under 1" if share else "none"
 
 
-def _events_clause(matrix: m.Matrix, prevalence: float | None, event: str, setting: str) -> str:
+def _events_clause(matrix: m.Matrix, prevalence: float | None, event: str, people: str, setting: str) -> str:
     crowd = _Crowd(matrix, prevalence)
-    return f"Of {crowd.people:,} people{setting}, about {crowd.how_many(crowd.prevalence)} have the event ({event}): "
+    events = crowd.how_many(crowd.prevalence)
+    return f"Of {crowd.people:,} {people}{setting}, about {events} have the event ({event}): "
 
 
 def _found_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
@@ -72,7 +73,7 @@ def _unanswered_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> s
 
 
 # The browser runs these in mid-drag. It records every path through each, which is why the sentence comes in clauses.
-FREQUENCY_CLAUSES: tuple[Callable[[m.Matrix, float | None, str, str], str], ...] = (
+FREQUENCY_CLAUSES: tuple[Callable[[m.Matrix, float | None, str, str, str], str], ...] = (
     _events_clause,
     _found_clause,
     _flagged_clause,

@@ -30,6 +30,7 @@ class Names:
         levels: The words of an ordered score, which stand for 1, 2, 3 and so on.
         unit: What follows a number, with any space before it.
         seconds: The column, the name and the unit of each second test.
+        people: What a crowd of the cases is called.
     """
 
     score: str = "score"
@@ -39,6 +40,7 @@ class Names:
     levels: Sequence[str] = ()
     unit: str = ""
     seconds: tuple[tuple[str, str, str], ...] = ()
+    people: str = "people"
 
     @property
     def brief_classes(self) -> tuple[str, str]:
@@ -151,7 +153,7 @@ class Names:
     def frequencies(self, matrix: m.Matrix, prevalence: float | None = None) -> str:
         """The matrix in natural frequencies, out of enough people for the events to show."""
         setting = frequency_setting(prevalence)
-        return "".join(clause(matrix, prevalence, self.event, setting) for clause in FREQUENCY_CLAUSES)
+        return "".join(clause(matrix, prevalence, self.event, self.people, setting) for clause in FREQUENCY_CLAUSES)
 
 
 def _sign(is_above: bool, is_strict: bool) -> str:

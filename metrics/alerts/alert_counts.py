@@ -158,12 +158,15 @@ class AlertsByCutoff:
         """The weight of the levels at or above each cutoff."""
         table_weights = self.alerts.table_weights
         if np.isin(table_weights, (0, 1)).all():  # values sort several times as fast as their places do
-            is_own = table_weights > 0
-            own_levels = np.sort(levels.levels if is_own.all() else levels.levels[is_own[levels.stays]])
+            counts = levels.levels >= self.cutoffs[0]
+            if not table_weights.all():
+                counts &= (table_weights > 0)[levels.stays]
+            own_levels = levels.levels[counts]
+            own_levels.sort()
             return len(own_levels) - own_levels.searchsorted(self.cutoffs)
         cutoffs_reached = self.cutoffs.searchsorted(levels.levels, "right")
         by_reach = np.bincount(cutoffs_reached, table_weights[levels.stays], len(self.cutoffs) + 1)
-        return by_reach[:0:-1].cumsum()[::-1]
+        return np.asarray(by_reach[:0:-1].cumsum()[::-1])
 
     def total(self) -> Amounts:
         """All the alerts."""

@@ -11,6 +11,7 @@ from ..counts.matrix import Matrix
 from ..designs.sample import Sample
 from ..measures.definitions import SHARES
 from ..measures.estimate import Bounds, Estimate, least_ratio, share, undefined
+from ..measures.mcnemar import mcnemar_in_each_class
 from ..rules.rule import NEGATIVE, POSITIVE
 from .alert_counts import AlertsByStay
 
@@ -71,7 +72,7 @@ def share_true(fired: AlertsByStay) -> Estimate:
     if len(true) < _FEWEST_FOR_INTERVAL:
         return replace(estimate, low=None, high=None, note=_TOO_FEW)
     if not (true.any() and false.any()):  # the patients who alerted then all agree, and are the cases
-        alerted = np.count_nonzero(true + false)
+        alerted = int(np.count_nonzero(true + false))
         return share(fired.true(), total, effective=(alerted if true.any() else 0, alerted))
 
     equal_shares = np.full(len(true), 1 / len(true))
@@ -117,6 +118,12 @@ def catch_matrix(fired: AlertsByStay, is_caught: Flags) -> Matrix:
 def share_caught(fired: AlertsByStay, is_caught: Flags) -> Estimate:
     """The share of all the events that these are."""
     return SHARES["sensitivity"](catch_matrix(fired, is_caught))
+
+
+def catch_difference(first: AlertsByStay, second: AlertsByStay) -> Estimate:
+    """The share of the same events that one rule catches, less that which another does."""
+    in_events, _ = mcnemar_in_each_class(first.alerts.sample, first.is_caught(), second.is_caught())
+    return in_events.difference
 
 
 def lead_time(fired: AlertsByStay) -> LeadTime:

@@ -78,6 +78,18 @@ def catches(timelines: Timelines, timing: AlertTiming) -> Catches:
     return Catches(stays[runs[order]], lows[order], highs[order], leads[order])
 
 
+def alert_places(stay: Timelines, cutoff: float, snooze: float) -> list[int]:
+    """The places of the scores at which one stay's alerts fire, at one oriented cutoff."""
+    positives = np.flatnonzero(stay.scores >= cutoff)
+    times = stay.times[positives]
+    places = []
+    awake = 0
+    while awake < len(positives):
+        places.append(int(positives[awake]))
+        awake = int(times.searchsorted(times[awake] + ticks(snooze), "right"))
+    return places
+
+
 def _snoozing_scores(timelines: Timelines, snooze: float) -> Ints:
     """For each score, how many of those just before it would silence it if they fired."""
     places = np.arange(len(timelines.times))

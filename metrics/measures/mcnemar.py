@@ -85,7 +85,9 @@ def paired_calls(paired: PairedScores, rules: Sequence[Thresholds]) -> tuple[lis
         _is_right(counts, row_cells, rule)
         for counts, row_cells, rule in zip(paired.counts, paired.cells, rules, strict=True)
     ]
-    tests = [_test_each_class(paired.sample, first, second) for first, second in combinations(is_right_by_score, 2)]
+    tests = [
+        mcnemar_in_each_class(paired.sample, first, second) for first, second in combinations(is_right_by_score, 2)
+    ]
     in_events, in_non_events = zip(*tests, strict=True)
     return _with_holm(in_events), _with_holm(in_non_events)
 
@@ -98,7 +100,7 @@ def _is_right(counts: Counts, row_cells: Ints, rule: Thresholds) -> Flags:
     return is_right_by_cell[row_cells]
 
 
-def _test_each_class(sample: Sample, first_is_right: Flags, second_is_right: Flags) -> list[McNemar]:
+def mcnemar_in_each_class(sample: Sample, first_is_right: Flags, second_is_right: Flags) -> list[McNemar]:
     """The test of two rules in the events, and then in the non-events.
 
     The effective size is that of the difference itself, since two rules may or may not err alike in a patient.

@@ -21,7 +21,14 @@ def alerts_of(counts: Counts) -> Alerts:
     return counts.alerts
 
 
-def most_caught_within(alerts: Alerts, most_alerts: float) -> Thresholds:
+def cutoff_for_alerts(alerts: Alerts, most_alerts: float) -> Thresholds:
+    """The most sensitive cutoff that fires at most so many alerts in all. It takes no notice of the events."""
+    cutoffs = np.r_[alerts.timed.timelines.distinct_scores, math.inf]
+    is_within = alerts.along(cutoffs).total() <= most_alerts * (1 + _ROUNDING)
+    return _as_rule(alerts, cutoffs[is_within][0])
+
+
+def _most_caught_within(alerts: Alerts, most_alerts: float) -> Thresholds:
     """The cutoff that catches the most events with at most so many alerts in all, and of several the quietest."""
     cutoffs = _catching_cutoffs(alerts)
     sums = alerts.along(cutoffs)
@@ -34,7 +41,7 @@ def most_caught_a_day(alerts: Alerts, alerts_a_day: float) -> Thresholds:
     a_day_from_one = alerts_over(alerts.timed.beds, 1, alerts.days)
     if a_day_from_one is None:
         raise InputError("No stay has any time at risk, so there is no rate of alerts.")
-    return most_caught_within(alerts, alerts_a_day / a_day_from_one)
+    return _most_caught_within(alerts, alerts_a_day / a_day_from_one)
 
 
 def fewest_alerts(alerts: Alerts, share: float, hours_ahead: float) -> tuple[Thresholds, bool]:
@@ -48,7 +55,7 @@ def fewest_alerts(alerts: Alerts, share: float, hours_ahead: float) -> tuple[Thr
 def _catching_cutoffs(alerts: Alerts) -> Floats:
     """The oriented cutoffs just above which some event's first true alert changes, and then one that fires none."""
     found = alerts.timed.catches
-    return np.r_[np.unique(found.highs[alerts.table_weights[found.stays] > 0]), math.inf]
+    return np.append(np.unique(found.highs[alerts.table_weights[found.stays] > 0]), math.inf)
 
 
 def _as_rule(alerts: Alerts, cutoff: float) -> Thresholds:

@@ -45,11 +45,13 @@ class Goal:
                 "goal (specificity or ppv) and, if you wish, equivocal=…; or reportable=… and, if you wish, centre=…. "
                 "An alert takes alerts-a-day=…; or caught=… and, if you wish, hours-ahead=…."
             )
-        return cls(terms)
+        return cls(tuple(sorted(terms, key=lambda term: term.name == "hours-ahead")))  # which reads best last
 
     @property
     def words(self) -> str:
         """The goal as a user reads it."""
+        if self.is_about_alerts:
+            return ", ".join(term.words for term in self.terms if term.level)
         return "; ".join(term.words for term in self.terms)
 
     def term(self, role: str) -> GoalTerm | None:

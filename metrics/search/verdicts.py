@@ -14,6 +14,8 @@ from ..measures.estimate import Estimate, least_ratio, undefined, wilson
 from .assured_cutoffs import ALPHA, clopper_pearson_low
 from .goal_terms import GoalTerm
 
+_NO_BOUND = 1e300  # where there are too few alerts for one. JSON cannot hold infinity
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -78,7 +80,7 @@ def judge_alert_rate(term: GoalTerm, fired: AlertsByStay) -> Verdict:
     """The verdict on a cap on the ward's alerts a day."""
     beds = fired.alerts.timed.beds
     one_sided = alert_rate(fired, beds, tail=ALPHA)
-    bound = math.inf if one_sided.high is None else one_sided.high
+    bound = _NO_BOUND if one_sided.high is None else one_sided.high
     return Verdict(term, f"Alerts a day for {beds:,} beds", alert_rate(fired, beds), bound, is_share=False)
 
 

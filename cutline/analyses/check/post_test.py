@@ -133,7 +133,13 @@ def _results_grid(study: Study, risks: Mapping[m.Zone, Follow], before: float) -
             number(events.now, words.whole).following(events),
         ]
         rows.append(Row([words.zone_heading(zone), *numbers]))
-    header = ["Result", "Likelihood ratio", "Chance of the event", f"Of {PEOPLE:,} people", "With the event"]
+    header = [
+        "Result",
+        "Likelihood ratio",
+        "Chance of the event",
+        f"Of {PEOPLE:,} {study.names.people}",
+        "With the event",
+    ]
     return Grid("After each result, with 95% intervals", header, rows)
 
 
@@ -228,7 +234,7 @@ def _crowd_chart(study: Study, before: float) -> Chart:
 
     columns = PEOPLE // PEOPLE_HIGH + _SPARE_COLUMNS * (len(study.zones) - 1)
     grouping = "tier; pale ones do not have the event" if isinstance(study.rule, m.Tiers) else "result"
-    title = f"{PEOPLE:,} such people, by {grouping}"
+    title = f"{PEOPLE:,} such {study.names.people}, by {grouping}"
     return Chart(title, partial(_crowd_frame, columns), _CHART_HEIGHT + room_for_key(study), icons)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts import alert_groups
 from cutline.analyses.performance.performance_numbers import AtRule, performance
 from cutline.analyses.performance.performance_views import cell_sum, measure_cell
 from cutline.cases.groups import PERIODS, Grouping
@@ -123,6 +124,8 @@ def subgroups_view(study: Study, results: dict[str, InGroup]) -> list[Block]:
     else:
         on_sites = [pooled_note(pooled)] if pooled else []
         blocks = [Note(_worst_groups_sentence(study), "lead"), *on_sites, [_forest_chart(study, groups, pooled)]]
+    if study.alerts:
+        blocks = [*alert_groups.by_group(study, group_counts(study), _by(study)), *blocks]
     blocks.append(_measures_grid(study, groups, with_gaps=not by_date))
     if pooled:
         blocks.append(pooled_grid(study, pooled))

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts import alert_options
+from cutline.analyses.alerts.alert_numbers import alert_figures
+from cutline.analyses.alerts.alert_options import AlertOption
 from cutline.analyses.performance.performance_views import calls_grid
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.measure_columns import MeasureColumn, PrevalenceColumn, headline_columns
@@ -76,6 +79,9 @@ def candidate_of(study: Study, option: GoalOption) -> Candidate:
 
 def options_grid(study: Study, title: str, options: list[GoalOption], marked: GoalOption | None = None) -> Grid:
     """A row for each option. Its sensitivity and specificity are over all cases, as targets count them."""
+    if study.alerts:
+        by_alerts = [_as_alert_option(study, option, option is marked) for option in options]
+        return alert_options.options_grid(study, title, by_alerts)
     prevalence = study.analysis.prevalence
     has_middle = any(option.rule.has_middle for option in options)
     columns: list[MeasureColumn | PrevalenceColumn] = [*headline_columns(has_middle)]
@@ -98,6 +104,13 @@ def options_grid(study: Study, title: str, options: list[GoalOption], marked: Go
     return Grid(title + study.cases.weighted_suffix, header, rows, text_columns=2)
 
 
+def _as_alert_option(study: Study, option: GoalOption, is_marked: bool) -> AlertOption:
+    figures = study.cached(alert_figures, study.counts, option.rule)
+    assert figures
+    _, positive = study.names.calls(option.rule)
+    return AlertOption(option.name, f"Alert at {positive}", figures, candidate_of(study, option), is_marked)
+
+
 def among_answers_note(study: Study, option: GoalOption) -> Note:
     """What a band's figures come to once its equivocal cases are left out."""
     answered = counted(round(option.counts.total() - option.counts.equivocal), "case") + study.cases.weighted_suffix
@@ -111,12 +124,15 @@ def among_answers_note(study: Study, option: GoalOption) -> Note:
     )
 
 
-def alike_note(names: Names, result: GoalResult) -> Note:
-    """How far each edge could move without changing any case's call."""
+def alike_notes(study: Study, result: GoalResult) -> list[Note]:
+    """How far each edge could move without changing any case's call. Alerts would change even so."""
+    if study.alerts:
+        return []
+    names = study.names
     ascending = reversed(result.alike) if names.lower_is_event else result.alike
     ranges = [_range_words(names, low, high) for low, high in ascending]
     subject = "edges" if len(ranges) > 1 else "cutoff"
-    return Note(f"Any {subject} {', and '.join(ranges)} would give these cases the same results.")
+    return [Note(f"Any {subject} {', and '.join(ranges)} would give these cases the same results.")]
 
 
 def _range_words(names: Names, low: float | None, high: float | None) -> str:
@@ -155,7 +171,7 @@ def _details(study: Study, result: GoalResult) -> list[Block]:
     if study.analysis.prevalence is not None:
         in_sample = f", at the sample's own prevalence of {percent(study.counts.prevalence)}"
     calls = calls_grid(None, result.measures, result.rule.has_middle, study.cases.weighted_suffix, in_sample)
-    return [*blocks, calls, alike_note(study.names, result)]
+    return [*blocks, calls, *alike_notes(study, result)]
 
 
 def _needs_goal(study: Study) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_charts import catch_chart, warning_chart
 from cutline.analyses.charts.study_figures import default_bins
 from cutline.analyses.performance.answer import answer_view
 from cutline.analyses.performance.separation import is_beyond_chance, runs_backwards, separation_note
@@ -44,7 +45,9 @@ def chance_caution(study: Study) -> Note | None:
 
 def opening_notes(study: Study) -> list[Note]:
     """Any shortfall from the goal, then the rule with both sides of its trade-off, and what else must be said."""
-    notes = [*_shortfall_cautions(study), Note(what_it_does(study), "lead")]
+    notes = _shortfall_cautions(study)
+    if not study.alerts:  # whose strip says what it does
+        notes.append(Note(what_it_does(study), "lead"))
     if not isinstance(study.rule, m.Tiers):
         notes.append(Note(figures_sentence(study)))
     if was_fixed_beforehand(study):
@@ -61,7 +64,7 @@ def opening_notes(study: Study) -> list[Note]:
 
 def what_it_does(study: Study) -> str:
     """The rule, with both sides of its trade-off or, for tiers, the risks in the outer two."""
-    if isinstance(study.rule, m.Tiers):
+    if isinstance(study.rule, m.Tiers) and not study.alerts:
         *_, risks = answer_view(study).parts
         assert isinstance(risks, Note)
         return f"{study.names.rule(study.rule)}. {risks.text}"
@@ -102,31 +105,44 @@ def rule_section(study: Study) -> Section:
     elif study.standing.goal:
         blocks = _goal_blocks(study, study.result_of(goal_result))
     else:
-        blocks = [[_trade_off_chart(study, "", {})]]
+        blocks = [_charts(study, "", {})]
     return Section(
         "Goal", "", blocks, study if blocks else None, name=goal_views.goal_view.name, side=study.whose_cases
     )
 
 
+def _is_in_force(study: Study, option: GoalOption) -> bool:
+    """Whether an option makes the study's own calls. Two cutoffs with one matrix can fire different alerts."""
+    return option.rule == study.rule if study.alerts else option.counts == study.matrix
+
+
 def _goal_blocks(study: Study, result: GoalResult) -> list[Block]:
     goal = study.standing.goal
     options = list(result.options)
-    in_force = next((option for option in options if option.counts == study.matrix), None)
+    in_force = next((option for option in options if _is_in_force(study, option)), None)
     if not in_force:
         in_force = goal_option(study, "The rule now", goal, study.rule.thresholds)
         options.insert(0, in_force)
     safer = options[-1]
     other_rules = {"The safer rule": safer.rule} if safer.goal != goal else {}
 
-    blocks: list[Block] = [[_trade_off_chart(study, goal, other_rules)]]
+    blocks: list[Block] = [_charts(study, goal, other_rules)]
     if len(options) > 1:
         blocks.append(goal_views.options_grid(study, goal_views.goal_title(study), options, marked=in_force))
     blocks += [*goal_views.choice_notes(result), *assurance_notes(study.counts, result)]
     if in_force.rule.has_middle:
         blocks.append(goal_views.among_answers_note(study, in_force))
     if in_force is result.options[0]:
-        blocks.append(goal_views.alike_note(study.names, result))
+        blocks += goal_views.alike_notes(study, result)
     return blocks
+
+
+def _charts(study: Study, goal: str, other_rules: dict[str, m.Thresholds]) -> list[Chart]:
+    """The picture of a goal's trade-off. An alert has its own two, unless its goal sets a level for the matrix."""
+    parsed = m.Goal.parse(goal or m.BEST_BALANCE)
+    if study.alerts and not any(term.measure for term in parsed.terms):
+        return [catch_chart(study, goal=parsed), warning_chart(study)]
+    return [_trade_off_chart(study, goal, other_rules)]
 
 
 def _trade_off_chart(study: Study, goal: str, other_rules: dict[str, m.Thresholds]) -> Chart:
@@ -175,5 +191,5 @@ def _plotted(study: Study, option: GoalOption) -> PlottedRule:
         hover=f"{study.names.rule(option.rule)}: {errors}",
         rule=option.rule,
         action=goal_views.candidate_of(study, option).as_json(),
-        is_in_force=option.counts == study.matrix,
+        is_in_force=_is_in_force(study, option),
     )

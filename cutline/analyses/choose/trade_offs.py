@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_cells import alerts_sentence, chief_cells, chief_headings
+from cutline.analyses.alerts.alert_numbers import figures_now
 from cutline.study import Study
 from cutline.words import maybe
 
@@ -18,6 +20,8 @@ def _targets(study: Study) -> list[m.Verdict]:
 
 def trade_off_sentence(study: Study, rule: m.Rule) -> str:
     """What a rule does to each class and, if it leaves cases without an answer, to how many."""
+    if study.alerts:
+        return alerts_sentence(study, rule)
     matrix = study.counts.matrix(rule)
     event = f"“{study.names.event}”"
     non_event = f"“{study.names.non_event}”"
@@ -37,6 +41,8 @@ def trade_off_sentence(study: Study, rule: m.Rule) -> str:
 
 def figures_sentence(study: Study) -> str:
     """The rule's sensitivity and specificity, and any other figure that its goal names, each with its interval."""
+    if study.alerts:
+        return _alert_figures_sentence(study)
     figures = [
         f"{words.in_sentence(words.label(key))} {words.with_interval(m.MEASURES[key](study.matrix))}"
         for key in m.headline_measures(study.has_equivocal)
@@ -47,6 +53,16 @@ def figures_sentence(study: Study) -> str:
     return f"With 95% intervals: {'; '.join(figures)}."
 
 
+def _alert_figures_sentence(study: Study) -> str:
+    figures = figures_now(study)
+    texts = {name: str(cell) for name, cell in zip(chief_headings(study.counts), chief_cells(figures), strict=True)}
+    goal = m.Goal.parse(study.standing.goal or m.BEST_BALANCE)
+    if goal.hours_ahead:
+        (ahead,) = goal.verdicts_on(study.counts, study.rule)
+        texts = {ahead.label: words.with_interval(ahead.estimate), **texts}
+    return f"With 95% intervals: {'; '.join(f'{words.in_sentence(name)}: {text}' for name, text in texts.items())}."
+
+
 def expectation_sentence(study: Study, expected: Mapping[str, float | None], here: Mapping[str, float | None]) -> str:
     """The shares to expect in new patients, beside those in these cases. A predictive value needs to be a target."""
     left_out = {"accuracy", "ppv", "npv"} - {target.term.target for target in _targets(study)}
@@ -55,4 +71,5 @@ def expectation_sentence(study: Study, expected: Mapping[str, float | None], her
         for key, share in expected.items()
         if key not in left_out
     ]
-    return f"Expect in new patients{words.at_stated(study.analysis.prevalence)}: {', '.join(figures)}."
+    by_stay = ", by stay" if study.alerts else ""
+    return f"Expect in new patients{by_stay}{words.at_stated(study.analysis.prevalence)}: {', '.join(figures)}."

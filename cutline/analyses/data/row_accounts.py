@@ -84,7 +84,7 @@ class RowAccount:
             beyond_limits=[
                 BeyondLimit(limit.sign, limit.value, cases.size(limit.rows)) for limit in cases.scores.limits
             ],
-            before_reshaping=_before_reshaping(table) or None,
+            before_reshaping=_before_reshaping(cases) or None,
         )
 
 
@@ -103,15 +103,16 @@ def _rows_left_out(cases: Cases, reason: str) -> RowsLeftOut:
     return RowsLeftOut(len(places), origins.numbers[first].tolist(), parts)
 
 
-def _file_rows(table: Table) -> tuple[FileRows, ...]:
-    reshaping = table.reshaping
-    return (*reshaping.read, *reshaping.unused, *reshaping.unmatched) if reshaping else ()
+def _file_rows(cases: Cases) -> tuple[FileRows, ...]:
+    reshaping = cases.table.reshaping
+    without_scores = cases.stay_scores.left_out if cases.stay_scores else ()
+    return (*reshaping.read, *reshaping.unused, *without_scores, *reshaping.unmatched) if reshaping else ()
 
 
-def _before_reshaping(table: Table) -> list[FileRowsAccount]:
+def _before_reshaping(cases: Cases) -> list[FileRowsAccount]:
     return [
         FileRowsAccount(rows.part, rows.what, len(rows.numbers), rows.numbers[:_MOST_ROWS_KEPT].tolist())
-        for rows in _file_rows(table)
+        for rows in _file_rows(cases)
     ]
 
 
@@ -125,7 +126,7 @@ def prevalence_line(study: Study, sizes: CaseCounts) -> str:
     is_weighted = study.cases.sample.sampling is not None or sizes.unverified
     used = f"{sizes.used:,}"
     if sizes.patients:
-        used += f" rows from {counted(sizes.patients, 'patient')}"
+        used += f" {study.cases.row_noun}s from {counted(sizes.patients, 'patient')}"
     share = percent(sizes.prevalence)
     if is_weighted:
         share += " weighted"
@@ -149,7 +150,7 @@ def prevalence_line(study: Study, sizes: CaseCounts) -> str:
 def rows_summary(study: Study) -> str:
     """The `prevalence_line`, and then how many rows were used, set aside and left out."""
     account = row_account(study)
-    clauses = [f"{account.used:,} of {counted(account.read, 'row')} used"]
+    clauses = [f"{account.used:,} of {counted(account.read, study.cases.row_noun)} used"]
     set_aside = (OUTSIDE, HELD_OUT, DEVELOPMENT)
     for reason in set_aside:
         if reason in account.left_out:
@@ -168,7 +169,10 @@ def rows_grid(cases: Cases, account: RowAccount, title: str = "") -> Grid:
         rows.append(Row(["Above the header, not read", f"1 to {account.above}", count(account.above)]))
     last_row = table.first_row + account.read - 1
     if table.reshaping:
-        rows += [*map(_line_for, _file_rows(table)), Row(["After reshaping", "", count(account.read)])]
+        rows += [
+            *map(_line_for, _file_rows(cases)),
+            Row(["Stays" if table.timed else "After reshaping", "", count(account.read)]),
+        ]
     else:
         rows.append(Row(["Read", f"{table.first_row} to {last_row}", count(account.read)]))
     rows.append(Row(["Used", "", count(account.used)], marked=True))
@@ -235,7 +239,8 @@ def _design_notes(study: Study) -> Iterator[Note]:
     if sample.patients is not None:
         apart = ", apart from its ending," if selection.id_part == "stem" else ""
         yield Note(
-            f"Rows with the same “{selection.identifier}”{apart} belong to one patient. The intervals allow for that."
+            f"{cases.row_noun.capitalize()}s with the same “{selection.identifier}”{apart} belong to one patient. The "
+            "intervals allow for that."
         )
     if selection.weight:
         yield Note(f"Counts are weighted by “{selection.weight}”. A survey's strata are not modelled.")

@@ -1,6 +1,8 @@
 """The decision, or else the rule under discussion, with what speaks for and against it."""
 
 from cutline import words
+from cutline.analyses.alerts.alert_cells import alerts_sentence
+from cutline.analyses.alerts.alert_views import terms_note
 from cutline.analyses.check import review
 from cutline.analyses.check.calibration import validation_caution
 from cutline.analyses.data.row_accounts import prevalence_line
@@ -30,6 +32,8 @@ def decision_section(study: Study) -> Section:
     pin = decided if decided in study.pins_here else None
     shown = study.in_validation if study.overlaid else study
     origin, *effects = rule_notes(shown, performance_view.of(shown))
+    if shown.alerts:
+        effects += [Note(alerts_sentence(shown, shown.rule)), terms_note(shown)]
     separation = separation_note(shown)
     warnings = []
     if is_beyond_chance(shown):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from cutline import metrics as m
+from cutline.analyses.alerts.alert_numbers import AlertFigures, alert_figures
 from cutline.analyses.check.other_prevalence import per_thousand
 from cutline.analyses.performance.performance_numbers import CaseCounts, StatedRule, tiers_of
 from cutline.analyses.performance.second_tests import second_tests_needed
@@ -43,6 +44,7 @@ class PinFigures:
     workload: dict[str, float | None] | None = None
     second_tests: m.Amount | None = None
     tiers: list[m.Tier] | None = None
+    alerts: AlertFigures | None = None
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ def _figures(study: Study, base: Study) -> PinFigures:
         workload=_workload(study),
         second_tests=second_tests_needed(study) if study.rule.then else None,
         tiers=tiers_of(study.counts, study.rule),
+        alerts=study.cached(alert_figures, study.counts, study.rule),
     )
 
 

@@ -5,6 +5,8 @@ from functools import partial
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts import alert_options
+from cutline.analyses.alerts.alert_options import AlertOption
 from cutline.analyses.performance.second_tests import cost_of_testing
 from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, TIER_HEADINGS, tier_cells
 from cutline.document.blocks import Block, Grid, Note, Row
@@ -131,7 +133,9 @@ def _workload_grid(study: Study, options: list[JudgedPin], has_middle: bool, voc
     per_event_heading = words.Heading(
         "To investigate per event found", "The positive results for each event that is found: 1 / PPV"
     )
-    scale = f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else "Per 1,000 people"
+    scale = (
+        f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else f"Per 1,000 {study.names.people}"
+    )
     return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *headings.values(), per_event_heading], rows)
 
 
@@ -171,7 +175,7 @@ def _comparison(study: Study, options: list[JudgedPin], vocabulary: words.Vocabu
     columns = count_columns(has_middle, vocabulary)
     chart = options_chart(
         study,
-        title="The options, in patients" + _title_suffix(study),
+        title=f"The options, in {'stays' if study.alerts else 'patients'}" + _title_suffix(study),
         names=[_starred_name(option.result) for option in options],
         matrices=[option.figures.counts for option in options],
         columns=columns,
@@ -192,6 +196,20 @@ def _comparison(study: Study, options: list[JudgedPin], vocabulary: words.Vocabu
     if any(option.pin.rule.rule.then for option in options):
         blocks.append(_second_tests_grid(study, options))
     return blocks
+
+
+def _by_alerts(study: Study, options: list[JudgedPin], cautions: list[Note]) -> list[Block]:
+    """Which option is best by its alerts, and each one's alerts a day."""
+    by_alerts = []
+    for option in options:
+        result = option.result
+        rule = option.figures.rule.text + (f", in {words.listed(result.subset)}" if result.subset else "")
+        assert option.figures.alerts
+        by_alerts.append(
+            AlertOption(result.name, rule, option.figures.alerts, option.pin.candidate, result.is_decision)
+        )
+    grid = alert_options.options_grid(study, "The options' alerts, with 95% intervals", by_alerts)
+    return [Note(alert_options.best_option_sentence(by_alerts), "lead"), *cautions, grid]
 
 
 def _starred_name(result: Pinned) -> str:
@@ -246,5 +264,7 @@ def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
     if not options:
         return [Note("None of the options can be judged on these data.", "lead"), *cautions, _origins_grid(results)]
     vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
+    if study.alerts:
+        return [*_by_alerts(study, options, cautions), *_comparison(study, options, vocabulary), _origins_grid(results)]
     answer = Note(best_option_sentence(options, vocabulary, study.analysis.selection.where), "lead")
     return [answer, *cautions, *_comparison(study, options, vocabulary), _origins_grid(results)]

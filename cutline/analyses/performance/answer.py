@@ -5,6 +5,7 @@ from functools import partial
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_cells import LiveAlerts
 from cutline.analyses.choose.stability import stability
 from cutline.document.blocks import Block, Note
 from cutline.document.live_cells import Follow, follow
@@ -13,7 +14,7 @@ from cutline.document.view import view
 from cutline.study import Study
 
 from .best_balance import best_balance, scaled_youden
-from .separation import runs_backwards, separation_note
+from .separation import is_beyond_chance, runs_backwards, separation_note
 
 _ROUNDING = 1e-9  # weighted counts may differ by so much between Python and the browser
 
@@ -35,7 +36,7 @@ def answer(study: Study) -> Answer:
     """The best balance in the study's cases, and what its rule should do in new ones."""
     best = best_balance(study)
     in_new_patients = None
-    if study.resampled and _is_choice_for_goal(study) and not study.counts.is_yes_or_no:
+    if study.resampled and _is_choice_for_goal(study) and not (study.counts.is_yes_or_no or study.alerts):
         in_new_patients = stability(study).shares
     return Answer(best_balance=study.counts.matrix(best).bare if best else None, in_new_patients=in_new_patients)
 
@@ -125,6 +126,18 @@ def _expectation(study: Study, result: Answer) -> list[Cell]:
     return [LiveWords(follow(study, partial(_only_at, study.matrix.bare, text)))]
 
 
+def alert_note(study: Study) -> Note:
+    """What the rule catches in stays with timed scores, how early, and for how many alerts."""
+    rule = study.rule
+    subject: list[Cell] = ["The whole rule "]
+    if not rule.columns:
+        subject = [
+            LiveWords(Follow(_at_cutoff, study.counts, rule, conditions=study.names.calls(rule.thresholds))),
+            ", it ",
+        ]
+    return Note([*subject, *LiveAlerts(study, study.counts).sentence()], "lead")
+
+
 def _tiers_note(study: Study) -> Note:
     """The observed risks in the lowest and the highest tier, each with its share of the cases."""
 
@@ -148,6 +161,8 @@ def answer_view(study: Study, result: Answer) -> list[Block]:
             separation_note(study),
             Note("No cutoff is worth giving until the direction or the event is put right."),
         ]
+    if study.alerts:
+        return [alert_note(study)] if is_beyond_chance(study) else [separation_note(study), alert_note(study)]
     if isinstance(study.rule, m.Tiers):
         return [separation_note(study), _tiers_note(study)]
     return [separation_note(study), _calls_note(study, result)]

@@ -43,13 +43,13 @@ def _most_affordable(study: Study) -> int:
 def listed_cuts(counts: m.Counts, most: int) -> list[int]:
     """Every cut; or, if there are more than `most`, so many that are evenly spaced, and Youden's."""
     last = len(counts.scores)
-    evenly_spaced = np.linspace(0, last, min(last + 1, most)).round().astype(int)
+    evenly_spaced = np.linspace(counts.lowest_cut, last, min(last + 1, most)).round().astype(int)
     return list(np.union1d(evenly_spaced, counts.cuts(m.youden_cutoff(counts))).tolist())
 
 
 def table_title(counts: m.Counts, cuts: list[int]) -> str:
     """The title of a table of these cuts, which says so if they are not all."""
-    possible = len(counts.scores) + 1
+    possible = len(counts.scores) + 1 - counts.lowest_cut
     if len(cuts) < possible:
         return f"{len(cuts):,} of the {possible:,} cutoffs, evenly spaced by rank"
     return "Every cutoff"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from cutline import metrics as m
+from cutline.analyses.alerts.alert_numbers import AlertFigures, alert_figures
 from cutline.study import Study
 from cutline.study.flat_rule import flat_rule
 
@@ -105,6 +106,7 @@ class AtRule:
     p: float | None = field(default=None, repr=False, kw_only=True)
     follow_up: m.Fates | None = field(default=None, kw_only=True)
     tiers: list[m.Tier] | None = field(default=None, kw_only=True)
+    alerts: AlertFigures | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,7 @@ def at_rule(study: Study, counts: m.Counts, excluded: int | None = None) -> AtRu
         equivocal_as=equivocal_as,
         follow_up=study.cached(m.fates, sample) if sample and sample.follow_up else None,
         tiers=tiers_of(counts, rule),
+        alerts=study.cached(alert_figures, counts, rule) if counts.alerts else None,
     )
 
 

@@ -149,11 +149,13 @@ def _call_blocks(study: Study, result: Performance) -> list[Block]:
 
 
 def rule_notes(study: Study, result: Performance) -> list[Note]:
-    """What follows the statement of a rule: where it came from, and what it does to patients."""
+    """What follows the statement of a rule: where it came from and, but for an alert, what it does to patients."""
     notes = [Note(f"Origin of the rule: {result.rule.origin}.")]
     caution = direction_caution(study)
     if caution:
         notes.append(caution)
+    if study.alerts:
+        return notes
     if result.tiers:
         notes.append(Note(tier_sentence(study, result.tiers)))
     else:

@@ -1,6 +1,6 @@
 """The numbers of a locked rule in the validation cases, and its verdict there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from cutline import metrics as m
 from cutline import words
@@ -8,6 +8,7 @@ from cutline.analyses.data.row_accounts import RowAccount
 from cutline.analyses.performance.performance_numbers import AtRule, at_rule, performance
 from cutline.analyses.performance.uncalled_cases import uncalled
 from cutline.document.measure_columns import NO_CALL_AS_WRONG, target_label
+from cutline.document.table_cells import Style
 from cutline.study import Study
 from cutline.study.judgement import Judgement
 from cutline.study.record import TrialVerdict
@@ -28,6 +29,12 @@ class TargetResult:
     verdict: str
     level: float
     group: str | None = None
+    is_share: bool = field(default=True, repr=False)
+
+    @property
+    def style(self) -> Style:
+        """How its figure is written."""
+        return words.percent if self.is_share else words.tenths
 
 
 @dataclass(frozen=True)
@@ -108,6 +115,7 @@ def _target(
         verdict=verdict.status,
         level=verdict.term.level,
         group=group,
+        is_share=verdict.is_share,
     )
 
 

@@ -89,7 +89,7 @@ def _curve_with_rule(study: Study, name: str, colour: str, dash: str, symbol: st
 def _measure_rows(study: Study, result: Validation) -> list[_MeasureRow]:
     """The rule's chief measures, each with any target. A target that is judged by another figure has its own row."""
     before = study.result_of(performance).measures if study.is_locked else {}
-    targets = {target.measure: target for target in result.targets if target.group is None}
+    targets = {target.measure: target for target in result.targets if target.group is None and target.is_share}
     rows = []
     for key in (*m.headline_measures(study.has_equivocal), "ppv", "npv"):
         target = targets.pop(words.label(key), None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_cells import chief_cells, chief_headings
 from cutline.analyses.check.calibration import CALIBRATION_NAMES, calibration, validation_caution
 from cutline.analyses.data.cautions import limit_notes, reading_cautions
 from cutline.analyses.data.row_accounts import rows_grid
@@ -15,7 +16,7 @@ from cutline.document import citations
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.citations import Sentence
 from cutline.document.measure_columns import measure_row
-from cutline.document.table_cells import count, number, with_interval
+from cutline.document.table_cells import Style, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
 from cutline.words import counted, maybe, percent, three
@@ -50,9 +51,14 @@ def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
     """Each tier's risk, or else each chief measure, with what it was in the development cases."""
     development = study.result_of(performance)
 
-    def then_and_now(before: m.Estimate, after: m.Estimate) -> str:
-        return f"{maybe(after.value)} (was {maybe(before.value)})" if study.is_locked else maybe(after.value)
+    def then_and_now(before: m.Estimate, after: m.Estimate, style: Style = percent) -> str:
+        now = maybe(after.value, style)
+        return f"{now} (was {maybe(before.value, style)})" if study.is_locked else now
 
+    if result.alerts and development.alerts:
+        yield f"events caught {then_and_now(development.alerts.share_caught, result.alerts.share_caught)}"
+        yield f"alerts a day {then_and_now(development.alerts.per_day, result.alerts.per_day, words.tenths)}"
+        return
     if result.tiers and development.tiers:
         for before, after in zip(development.tiers, result.tiers, strict=True):
             yield f"risk in “{after.name}” {then_and_now(before.risk, after.risk)}"
@@ -75,13 +81,13 @@ def findings(result: Validation) -> list[Note | Grid]:
 
 
 def _target_note(target: TargetResult) -> Note:
-    figure = f"{target.measure} is {words.with_interval(target.found)}"
+    figure = f"{target.measure} is {words.with_interval(target.found, target.style)}"
     if target.found.value is None:
         evidence = "There is no case to judge it by."
-    elif target.verdict == "missed":
+    elif target.verdict == "missed" or target.found.low is None:
         evidence = f"{figure}."
     else:
-        evidence = f"{figure}, and its one-sided 95% bound is {percent(target.bound)}."
+        evidence = f"{figure}, and its one-sided 95% bound is {target.style(target.bound)}."
     text = f"Target “{target.target}”: {target.verdict}. {evidence}"
     return Note(text, "plain" if target.verdict == "met" else "caution")
 
@@ -89,9 +95,10 @@ def _target_note(target: TargetResult) -> Note:
 def _targets_grid(targets: list[TargetResult]) -> Grid:
     rows = []
     for target in targets:
-        bound = None if target.found.value is None else target.bound
+        bound = None if target.found.low is None else target.bound
         verdict = target.verdict.capitalize()
-        rows.append(Row([target.target, verdict, target.measure, with_interval(target.found), number(bound)]))
+        figures = [with_interval(target.found, target.style), number(bound, target.style)]
+        rows.append(Row([target.target, verdict, target.measure, *figures]))
     header = ["Target", "Verdict", "Judged by", words.IntervalHeading("Found"), "One-sided 95% bound"]
     return Grid("The targets, in all the cases and in each group", header, rows, text_columns=3)
 
@@ -124,6 +131,11 @@ def _tables(study: Study, result: Validation) -> list[Block]:
 def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid:
     development = study.result_of(performance)
     rows = _size_rows(development, result)
+    if development.alerts and result.alerts:
+        sides = zip(
+            chief_headings(study.counts), chief_cells(development.alerts), chief_cells(result.alerts), strict=True
+        )
+        rows += map(Row, sides)
     if result.tiers:
         rows += _tier_rows(development, result)
     else:
@@ -182,7 +194,9 @@ def _needs(study: Study) -> str:
 def _methods(study: Study) -> Iterator[Sentence]:
     result = study.result_of(validation)
     yield f"The unchanged rule was applied to {counted(result.cases.used, 'validation case')} ({result.data})."
-    if result.targets:
+    if not all(target.is_share for target in result.targets):
+        yield "A limit on alerts counted as met only if the one-sided 95% bound of their rate kept to it."
+    elif result.targets:
         yield (
             "A target counted as met only if its one-sided 95% bound, from the Clopper-Pearson method",
             citations.CLOPPER,

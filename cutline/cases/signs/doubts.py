@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cutline.cases.cases import OUTCOME_FORMULA_FAILED, TIME_IS_MISSING, TIME_IS_NEGATIVE, Cases
-from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED
+from cutline.cases.stay_scores import AFTER_THE_EVENT, NO_SCORE_BEFORE_EVENT
+from cutline.cells.score_cells import NO_VALUE_REASONS, NOT_A_NUMBER, SCORE_FORMULA_FAILED
 from cutline.metrics import Flags, Ints
-from cutline.words import counted, exact, percent
+from cutline.tables.table import EMPTY_ROW
+from cutline.words import counted, exact, listed, percent
 
 _LOOKS_LIKE_A_RESULT = re.compile(r"[\d<>≤≥]|detect|\b(l?lo[dq]|pos|positive|trace|below|above)\b")
 _MOST_ROWS_LISTED = 5
@@ -24,6 +26,7 @@ def find_doubts(cases: Cases) -> list[str]:
     return [
         *cases.table.doubts,
         *_outcome_picked_from_several(cases),
+        *_timed_rows_left_out(cases),
         *_failed_formulas(cases),
         *_results_lost_as_text(cases),
         *_limits_that_most_results_pass(cases),
@@ -39,6 +42,24 @@ def _outcome_picked_from_several(cases: Cases) -> Iterator[str]:
         yield (
             f"Some patients have several values of the outcome, “{column}”, and the {reshaping.shape.which_result} was "
             "taken. Check that this is the one that says who had the event."
+        )
+
+
+def _timed_rows_left_out(cases: Cases) -> Iterator[str]:
+    """Caution of timed rows that were left out for a fault, and of events that went with their stays."""
+    if not (cases.stay_scores and cases.table.reshaping):
+        return
+    usual = (AFTER_THE_EVENT, EMPTY_ROW, *NO_VALUE_REASONS, *cases.table.reshaping.as_read.set_aside)
+    for rows in (*cases.table.reshaping.unused, *cases.stay_scores.left_out):
+        if rows.what not in usual:
+            numbers = listed(rows.numbers[:_MOST_ROWS_LISTED], _MOST_ROWS_LISTED, len(rows.numbers))
+            yield f"Left out of {rows.part}: {counted(len(rows.numbers), 'row')} (row {numbers}), where {rows.what}."
+    unscored = _rows_left_out(cases, NO_SCORE_BEFORE_EVENT)
+    if len(unscored):
+        yield (
+            f"{counted(len(unscored), 'event came', 'events came')} before the stay's first score (row "
+            f"{cases.table.rows_listed(unscored, _MOST_ROWS_LISTED)}). "
+            "No alert could catch them, so they are left out."
         )
 
 

@@ -8,8 +8,8 @@ def score_columns(study: Study) -> list[str]:
     """The columns to offer as a score: those that look like one, and those that have been used as one."""
     suggested = suggest_columns(study.table).scores
     used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
-    outcome = study.analysis.selection.outcome.column
-    return [name for name in dict.fromkeys([*suggested, *used]) if name != outcome]
+    taken = {study.analysis.selection.outcome.column, *study.table.shape.timing_columns}
+    return [name for name in dict.fromkeys([*suggested, *used]) if name not in taken]
 
 
 def group_columns(study: Study, chosen: str | None) -> list[str]:

@@ -6,8 +6,10 @@ import streamlit as st
 
 from cutline.analyses.data.cautions import data_cautions
 from cutline.analyses.data.row_accounts import rows_summary
+from cutline.analyses.performance.answer import alert_note
 from cutline.dashboard.data import direction_check, event_menu, reading_summary
 from cutline.dashboard.session import visitor
+from cutline.document.blocks import Section
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
 
@@ -39,7 +41,7 @@ def draw(
     with st.container(horizontal=True, vertical_alignment="center"):
         if pick_score:
             _score_box(study)
-        if pick_score and session.loaded.file and not session.draft and not session.presenting:
+        if pick_score and session.loaded.file and not (session.draft or session.presenting or study.alerts):
             event_menu.draw(study)
         if study.analysis.selection.is_followed:
             horizon_box.draw(lambda: session.study, "header-horizon", label_visibility="collapsed", width=170)
@@ -84,3 +86,5 @@ def rule_strip(study: Study) -> None:
     """Draw the small live view that the results under it follow."""
     view, rule_setting = view_and_setting(study, strip=True)
     components.live_view("strip", view, [rule_setting], rule_mover(study.score.column))
+    if study.alerts:
+        components.show(Section("Alerts", "", [alert_note(study)], study, name="strip-alerts", side=study.whose_cases))

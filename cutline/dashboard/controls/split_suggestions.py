@@ -62,6 +62,7 @@ def _columns_in_use(study: Study) -> set[str]:
     columns = {
         selection.outcome.column,
         study.score.column,
+        *study.table.shape.timing_columns,
         *replace(selection, identifier=None).named_columns.values(),
     }
     if selection.held_out:
@@ -118,8 +119,9 @@ def _dated_columns(table: Table) -> list[str]:
 def _suggested_date(study: Study) -> str | None:
     """The date on which the cases were tested, at a guess. One of birth or of an outcome would show a false drift."""
     selection = study.analysis.selection
-    if selection.start in dated_columns(study):
-        return selection.start
+    for start in (selection.start, study.table.shape.at):
+        if start in dated_columns(study):
+            return start
     for name in dated_columns(study):
         is_an_ending = name == selection.end or names_a_fate(name) or _DATE_OF_AN_ENDING.search(heading_words(name))
         if not is_an_ending and not disclosure.is_named_personal(study.cases, name):

@@ -29,7 +29,8 @@ def _columns_with(study: Study, chosen: str | None) -> list[str]:
 def main_columns(study: Study) -> None:
     """Draw the boxes for the outcome, the score and its direction."""
     with st.container(horizontal=True, key="main-columns"):
-        outcome_box(study, set_outcome)
+        if not study.table.timed:  # whose events are those with a time
+            outcome_box(study, set_outcome)
         score_box(study, "Score: the test or prediction", "score")
         direction_box(study)
 

@@ -48,6 +48,8 @@ def _draw_row(study: Study, row: Sequence[Controls], in_use: bool) -> None:
         _weights: bool(selection.weight),
         _missing_outcomes: bool(selection.unverified),
     }
+    if study.table.timed:
+        row = [controls for controls in row if controls in (_patients, _weights)]
     shown = [controls for controls in row if is_used[controls] == in_use]
     if shown:
         with st.container(horizontal=True):

@@ -28,7 +28,10 @@ def draw(study: Study) -> None:
         with st.container():
             known_cutoff_form.draw(study)
             say("One from a guideline, a paper or the assay's maker.", "quiet")
-        if len({*likely_markers(study), *study.analysis.derived}) > 1:
+        has_several = len({*likely_markers(study), *study.analysis.derived}) > 1
+        if has_several and study.alerts:
+            _offer(NextStep("Compare the scores", Place.SIDE_BY_SIDE), "See which catches more for the same alerts.")
+        elif has_several:
             _offer(
                 NextStep("Compare or combine markers", Place.MARKERS), "See which is best, or join them in one score."
             )
@@ -65,6 +68,8 @@ def _start_at_best_balance() -> None:
 
 def _risk_column(study: Study) -> str | None:
     """The score to check as a risk model: one that is marked as a probability, or else one that looks like it."""
+    if study.alerts:
+        return None
     analysis = study.analysis
     markers = likely_markers(study)
     columns = [score.column for score in analysis.scores if score.probability and study.table.has(score.column)]

@@ -83,6 +83,8 @@ def _read_as_it_is() -> None:
 
 
 def _outcome_words(study: Study) -> str:
+    if study.alerts:
+        return f"This is an alert, for the event in “{study.table.shape.event_at}”."
     outcome = study.cases.outcomes.assigned
     event = f"The event is {quoted(outcome.event)} in “{outcome.column}”"
     if not study.cases.horizon_words:
@@ -110,7 +112,7 @@ def _score_words(score: Score) -> str:
 def swap_button(study: Study) -> None:
     """Draw the button that makes the other class the event. With follow-up, that makes sense only of two values."""
     outcome = study.cases.outcomes.assigned
-    if outcome.split == FILLED:
+    if outcome.split == FILLED or study.alerts:
         return
     has_two_plain_values = len(outcome.named) == 2 and not study.cases.outcomes.competing_names
     if has_two_plain_values or not study.cases.horizon_words:
@@ -151,4 +153,5 @@ def _selection_without_answers(selection: Selection) -> Selection:
         one_test=False,
         at_baseline=False,
         separate_cases=False,
+        untimed=False,
     )

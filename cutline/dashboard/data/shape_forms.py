@@ -6,6 +6,7 @@ from typing import get_args
 
 import streamlit as st
 
+from cutline.cases.signs.timed_scores import stay_column, timed_columns
 from cutline.cells.column_guesses import identifier_column
 from cutline.cells.questions import Question
 from cutline.dashboard.controls.menus import menu
@@ -128,6 +129,24 @@ def records(study: Study) -> None:
             return
         shape = _with_choice_of_result(study, Shape(records_in=record))
     _offer(study, shape)
+
+
+def timed_scores(study: Study) -> None:
+    """The form for an alert's scores, each with its stay and its time."""
+    table = _as_read(study)
+    now = study.table.shape
+    guess = study.cached(timed_columns, table)
+    joined = study.table.reshaping.joined if study.table.reshaping else ()
+    columns = [*table.columns, *joined]
+    with st.container(horizontal=True):
+        stay = one_of(study, "The stay", table.columns, now.patients_in or stay_column(table))
+        at = one_of(study, "When it was scored", table.columns, now.at or (guess.at if guess else None))
+        event_at = one_of(study, "When the event came", columns, now.event_at)
+        acted_at = one_of(study, "When clinicians acted", columns, now.acted_at, empty="Not known")
+    if stay and at and event_at:
+        _offer(study, _with_any_join(study, Shape(patients_in=stay, at=at, event_at=event_at, acted_at=acted_at)))
+    elif not joined:
+        say("If the events are in another file, go back and join that first.", "quiet")
 
 
 def transposed(study: Study) -> None:

@@ -34,6 +34,11 @@ _CHOICES = (
     _Choice("A measured outcome, or stages", "Score,FFR / 5.3,0.74 / 2.6,0.91 / 8.4,0.66", threshold_form.draw),
     _Choice("Follow-up in two columns", "Died on,Last seen / 3 May, / ,9 June / ,2 July", follow_up_forms.two_ends),
     _Choice("A row for each visit", "id,From,To,Died / 1,0,90,No / 1,90,140,Yes / 2,0,75,No", follow_up_forms.visits),
+    _Choice(
+        "Scores over time: an alert",
+        "Stay,At,Score,Event / 1,8:00,12,9:40 / 1,9:00,55,9:40 / 2,8:00,9,",
+        shape_forms.timed_scores,
+    ),
 )
 
 

@@ -81,6 +81,8 @@ def _shown(table: Table) -> Sequence[int]:
 
 def _first_rows(title: str, table: Table, places: Sequence[int]) -> Grid:
     """Some rows of the first few columns. Columns that were joined are shown before the table's later ones."""
+    if table.timed and table.shape.patients_in and table.shape.event_at:
+        return excerpt(title, table, [table.shape.patients_in, table.shape.event_at, table.timed.outcome], places)
     joined = list(table.reshaping.joined[: _COLUMNS // 2]) if table.reshaping else []
     own = [column for column in table.columns[:_COLUMNS] if column not in joined]
     return excerpt(title, table, own[: _COLUMNS - len(joined)] + joined, places)

@@ -41,6 +41,9 @@ def draw(study: Study) -> None:
     with menu, st.container(width=470, gap="xsmall"):
         if study.rule.by_group:
             say("The goal is met in each group by itself.", "quiet")
+        if study.alerts:
+            _alert_forms()
+            return
         if study.rule.then:
             say("This finds the grey zone that keeps to both limits with the fewest second tests.", "quiet")
         else:
@@ -51,6 +54,29 @@ def draw(study: Study) -> None:
         names = study.names
         say(f"Misses are a share of “{names.event}”, and false alarms a share of “{names.non_event}”.", "quiet")
         button("More goals, and safer cutoffs", _open_choose, type="tertiary", icon=":material/arrow_forward:")
+
+
+def _alert_forms() -> None:
+    """Draw a committee's two goals."""
+    with st.form("best-alerts", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        form_field(st.text_input, "Alerts a day, at most", "best-alerts-a-day", value="10")
+        submit_button("Catch the most", _take_alerts_a_day, ["best-alerts-a-day"], width=140)
+    with st.form("best-caught", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        form_field(st.text_input, "Catch at least (%)", "best-caught-share", value="60")
+        form_field(st.text_input, "Hours ahead", "best-caught-hours", value="0")
+        submit_button("Alert the least", _take_caught, ["best-caught-share", "best-caught-hours"], width=140)
+    button("More goals", _open_choose, type="tertiary", icon=":material/arrow_forward:")
+
+
+def _take_alerts_a_day(typed: str) -> None:
+    st.session_state[_IS_OPEN] = False
+    _take(f"alerts-a-day={typed_number(typed, 'Alerts a day, at most', 0.001, 1e6)!r}")
+
+
+def _take_caught(share: str, hours: str) -> None:
+    st.session_state[_IS_OPEN] = False
+    percent = words.exact(typed_number(share, "Catch at least", 0.1, 100))
+    _take(f"caught={percent}%,hours-ahead={typed_number(hours or '0', 'Hours ahead', 0, 1e5)!r}")
 
 
 def _balance_line() -> None:

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from cutline.analyses.alerts.stay_timeline import stay_names, timeline_section
 from cutline.dashboard.controls import components, downloads
 from cutline.dashboard.controls.widgets import say
 from cutline.report import called_rows
-from cutline.report.row_listings import in_cell
+from cutline.report.row_listings import MOST_LISTED, in_cell, places_in_cell
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 from cutline.words import CELL_NAMES
 
 _CALLS_LABEL = "Download every row with its call"
+_STAYS_LABEL = "Download every stay with its alerts"
 _CALLS_FILE = "cutline-calls.csv"
 _DOWNLOAD_ICON = ":material/download:"
 
@@ -27,15 +29,38 @@ def show_if_requested(study: Study) -> None:
         show(study.with_candidate(candidate), candidate.listing)
 
 
-@st.dialog("The cases behind this count", width="medium")
 def show(study: Study, cell: str) -> None:
     """Open the dialog for one cell of the confusion matrix."""
+    if study.alerts:
+        _show_stays(study, cell)
+    else:
+        _show_cases(study, cell)
+
+
+@st.dialog("The cases behind this count", width="medium")
+def _show_cases(study: Study, cell: str) -> None:
     say(f"{study.names.rule(study.rule)}.", "lead")
+    _listing(study, cell, "cases", _CALLS_LABEL)
+
+
+@st.dialog("The stays behind this count", width="medium")
+def _show_stays(study: Study, cell: str) -> None:
+    places = places_in_cell(study, cell)[:MOST_LISTED]
+    if len(places):
+        names = dict(zip(places.tolist(), stay_names(study, places), strict=True))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            stay = st.selectbox("Timeline of the stay", list(names), format_func=names.__getitem__, width=260)
+            say(f"{study.names.rule(study.rule)}. This is patient data, and enters no report.", "quiet")
+        components.show(timeline_section(study, stay))
+    _listing(study, cell, "stays", _STAYS_LABEL)
+
+
+def _listing(study: Study, cell: str, cases: str, calls_label: str) -> None:
     # A click in a dialog runs only the dialog, so its buttons act in place, not through the queue.
     with st.container(horizontal=True):
-        if st.button("Download these cases as CSV", icon=_DOWNLOAD_ICON):
+        if st.button(f"Download these {cases} as CSV", icon=_DOWNLOAD_ICON):
             downloads.queue(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.calls_csv(study, cell))
-        if st.button(_CALLS_LABEL, icon=_DOWNLOAD_ICON, key="listed-calls"):
+        if st.button(calls_label, icon=_DOWNLOAD_ICON, key="listed-calls"):
             downloads.queue(_CALLS_FILE, lambda: called_rows.calls_csv(study))
         downloads.deliver()
     components.show_excerpt(study.result_of(in_cell, cell))
@@ -43,4 +68,5 @@ def show(study: Study, cell: str) -> None:
 
 def calls_button(study: Study) -> None:
     """Draw, on a page, the button that downloads every row with its call."""
-    downloads.download_button(_CALLS_LABEL, _CALLS_FILE, lambda: called_rows.calls_csv(study), icon=_DOWNLOAD_ICON)
+    label = _STAYS_LABEL if study.alerts else _CALLS_LABEL
+    downloads.download_button(label, _CALLS_FILE, lambda: called_rows.calls_csv(study), icon=_DOWNLOAD_ICON)

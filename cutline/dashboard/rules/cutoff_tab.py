@@ -58,5 +58,5 @@ def _other_candidates(study: Study) -> None:
     if not fold.open:
         return
     with fold, explained():
-        section = study.result_of(rule_in_force.candidates_section, goal_forms.goals_of_the_menu())
+        section = study.result_of(rule_in_force.candidates_section, goal_forms.goals_of_the_menu(study))
         components.show(section, rule_changes.take)

@@ -43,7 +43,7 @@ def complete(study: Study) -> None:
     """
     if st.session_state.get(_RESAMPLED_FOR) == hash(resampling_basis(study)) or not _resamples_unasked(study):
         return
-    if study.shows_validation:  # they are new patients already
+    if study.shows_validation or study.alerts:  # those are new patients already, and an alert has no such sentence
         return
     if visitor.current().error:  # another run would take its message off the page
         return
@@ -58,6 +58,8 @@ def steps(study: Study) -> list[NextStep]:
     """What a user is likely to do next with these data."""
     if has_stages(study):
         first = stages_tab.step_to_stages()
+    elif study.alerts:
+        first = NextStep("Choose a cutoff for so many alerts a day", Place.CUTOFF)
     elif len(score_columns(study)) > 1:
         first = NextStep("Compare the other markers", Place.MARKERS)
     else:

@@ -53,6 +53,9 @@ _BOXES = {
     "ppv": _LevelBox("PPV at least (%)", 0.9),
     "cost": _LevelBox("False alarms that one miss is worth", 10, is_percent=False, least=0.001, most=1e6),
     "capacity": _LevelBox("Call positive at most (% of all cases)", 0.15),
+    "alerts-a-day": _LevelBox("Alerts a day, at most", 10, is_percent=False, least=0.001, most=1e6),
+    "caught": _LevelBox("Catch at least (% of events)", 0.6),
+    "hours-ahead": _LevelBox("Hours ahead, at least", 0, is_percent=False, least=0, most=1e5),
     "reportable": _LevelBox("Answer at least (% of all cases)", 0.8),
     "equivocal": _LevelBox("Equivocal at most (%)", least=0),
 }
@@ -66,7 +69,7 @@ def written(terms: Iterable[m.GoalTerm]) -> str:
 def _written_term(term: m.GoalTerm) -> str:
     if not term.kind.level:
         return term.name
-    if term.measure:
+    if term.measure or term.name == "caught":
         return f"{term.name}={words.as_typed(term.level)}%"
     return f"{term.name}={term.level!r}"
 

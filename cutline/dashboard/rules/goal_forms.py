@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.dashboard.controls import alert_controls
 from cutline.dashboard.controls.menus import bound_menu
 from cutline.dashboard.controls.widgets import bound, verbatim
 from cutline.study import Study
@@ -27,6 +28,7 @@ CUTOFF_GOALS = {
     "Follow up only so many patients": "capacity",
     "Another statistical formula": _OTHER_OPTIMUM,
 }
+ALERT_GOALS = {"At most so many alerts a day": "alerts-a-day", "Catch at least so many, so far ahead": "caught"}
 _SIDES = {
     "out": {"Few misses": "sensitivity", "A high NPV": "npv"},
     "in": {"Few false alarms": "specificity", "A high PPV": "ppv"},
@@ -52,18 +54,27 @@ def cutoff_form(study: Study) -> None:
     """Draw the menu of goals for a cutoff, and the boxes of the one in force."""
     terms = terms_in_force(study)
     entry = _menu_entry(terms)
-    entries = dict(CUTOFF_GOALS)
+    entries = _goals_for(study)
     if entry == _OWN or rule_changes.earlier_own_rule(study):
         entries["None: my own rule"] = _OWN
     if entry == _OF_A_BAND:
         entries["The goals under Grey zone"] = _OF_A_BAND
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound_menu(st.selectbox, "Your goal", "cutoff-goal", entry, partial(_take_entry, study), entries, width=290)
+        bound_menu(st.selectbox, "Your goal", "cutoff-goal", entry, partial(_take_entry, study), entries, width=300)
         if entry == _OTHER_OPTIMUM:
             _formula_box(study, terms[0].name)
         elif entry not in (_OWN, _OF_A_BAND) and terms[0].kind.level:
             level_box(study, terms, terms[0])
             goal_boxes.assurance_switch(terms)
+        if entry == "caught":
+            ahead = m.GoalTerm("hours-ahead", m.Goal(terms).hours_ahead)
+            level_box(study, (terms[0], ahead), ahead)
+        if entry == "alerts-a-day":
+            alert_controls.beds_box(study)
+
+
+def _goals_for(study: Study) -> dict[str, str]:
+    return {**ALERT_GOALS, **CUTOFF_GOALS} if study.alerts else dict(CUTOFF_GOALS)
 
 
 def _menu_entry(terms: Terms) -> str:
@@ -72,14 +83,14 @@ def _menu_entry(terms: Terms) -> str:
     if is_for_a_band(terms):
         return _OF_A_BAND
     target = terms[0].target
-    return target if target in CUTOFF_GOALS.values() else _OTHER_OPTIMUM
+    return target if target in (*CUTOFF_GOALS.values(), *ALERT_GOALS.values()) else _OTHER_OPTIMUM
 
 
 def _take_entry(study: Study, entry: str) -> None:
     own_rule = rule_changes.earlier_own_rule(study)
     if entry == _OWN and own_rule:
         rule_changes.take(own_rule)
-    elif entry in CUTOFF_GOALS.values():
+    elif entry in _goals_for(study).values():
         take_terms([last_term(entry)])
 
 
@@ -91,9 +102,9 @@ def _formula_box(study: Study, current: str) -> None:
     bound_menu(st.selectbox, "Formula", "cutoff-formula", current, rule_changes.take_goal, formulas, width=340)
 
 
-def goals_of_the_menu() -> tuple[str, ...]:
+def goals_of_the_menu(study: Study) -> tuple[str, ...]:
     """Each goal in the menu for a cutoff, at the level that its box last held."""
-    return tuple(goal_boxes.written([last_term(name)]) for name in CUTOFF_GOALS.values())
+    return tuple(goal_boxes.written([last_term(name)]) for name in _goals_for(study).values())
 
 
 def _two_targets(study: Study) -> Terms:

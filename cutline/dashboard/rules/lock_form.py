@@ -53,10 +53,12 @@ def draw_for_own_cases(study: Study) -> None:
 
 def _target(study: Study) -> str:
     """Draw the boxes for what the rule must reach, and return that goal. There are none if its own goal says."""
-    targets = [term for term in goal_boxes.terms_in_force(study) if term.measure]
+    targets = [term for term in goal_boxes.terms_in_force(study) if term.measure or term.kind.is_about_alerts]
     if targets:
         say(f"The target is the goal that you chose it for: {words.in_sentence(m.Goal(tuple(targets)).words)}.")
         return ""
+    if study.alerts:
+        say("To judge its alerts a day, or the events that it catches, first choose the rule for that goal.", "quiet")
     say("Fill in one box or both. With no target you get the figures, but the rule cannot be called validated.")
     terms = []
     measures = m.headline_measures(study.has_equivocal)

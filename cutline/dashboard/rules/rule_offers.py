@@ -46,7 +46,9 @@ def group_offers(study: Study) -> list[OfferedColumn]:
 
 
 def second_test_offers(study: Study) -> list[OfferedColumn]:
-    """The columns that can be a second test in these cases, likeliest first."""
+    """The columns that can be a second test in these cases, likeliest first. An alert can have none."""
+    if study.alerts:
+        return []
     values = _free_columns(study)
     columns = [column for column in score_columns(study) if column in values]
     return [OfferedColumn(column, study.name_of(column)) for column in columns[:MOST_OFFERED]]
@@ -63,6 +65,7 @@ def _columns_in_use(study: Study) -> set[str]:
     """The columns that the rule reads, and those that say who the cases are or what became of them."""
     selection = study.analysis.selection
     columns = {study.score.column, selection.outcome.column, *study.rule.columns, *selection.named_columns.values()}
+    columns.update(study.table.shape.timing_columns)
     if selection.held_out:
         columns.add(selection.held_out.column)
     few_valued = suggest_columns(study.table).groups  # such as a "site_id"

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cutline import metrics as m
+from cutline.analyses.alerts.same_alerts import same_alerts_view
 from cutline.analyses.compare import comparison_views
 from cutline.analyses.compare.comparison_numbers import shared_case_counts
 from cutline.analyses.compare.first_comparison import with_comparison
@@ -27,6 +28,7 @@ from cutline.document.view import View
 from cutline.live import live_data
 from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
+from cutline.study.score_rule import Candidate
 
 from . import new_score_forms
 
@@ -55,6 +57,9 @@ def show(study: Study) -> None:
     if question_form.ask_about_compared(study.development):
         return
     _show_cautions(study)
+    if study.alerts:
+        side_switch.show(lambda side: replace(same_alerts_view(side), question=""), study, _take_held_rule)
+        st.subheader("By each stay's peak", anchor=False)
     side = f"{study.side.capitalize()}: " if study.shows_validation else ""
     say(side + comparison_views.verdict_on(study).text, "lead")
     if study.backdrop:
@@ -62,6 +67,10 @@ def show(study: Study) -> None:
     _live_view(replace(study, overlaid=False))
     _show_tables(study)
     _next_steps(study.development)
+
+
+def _take_held_rule(candidate: Candidate) -> None:
+    _change_comparison(lambda now: now.with_rule(candidate.rule.rule, candidate.rule.column))
 
 
 def _with_comparison(study: Study) -> Study:
@@ -178,7 +187,7 @@ def _show_areas(study: Study) -> None:
 
 def _next_steps(study: Study) -> None:
     steps = [NextStep("Put this comparison in a report", Place.REPORT, partial(_change_comparison, _with_it_reported))]
-    if not any(column in study.analysis.derived for column in study.analysis.compared):
+    if not study.alerts and not any(column in study.analysis.derived for column in study.analysis.compared):
         start = partial(new_score_forms.start_from_compared, study)
         steps.insert(0, NextStep("Combine these scores", Place.NEW_SCORE, start))
     best = comparison_views.strongest_first(comparison_views.areas_view.of(study))[0]

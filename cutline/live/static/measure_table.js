@@ -42,7 +42,7 @@ export function measureNow({ measures }, model, key) {
  * @param {Matrix} matrix
  */
 export function frequencySentence({ sentence }, names, matrix) {
-  const inputs = { ...matrix, ...sentence.inputs, event: names.event };
+  const inputs = { ...matrix, ...sentence.inputs, event: names.event, people: names.people };
   return sentence.clauses.map((clause) => runForWords(clause, inputs)).join("");
 }
 

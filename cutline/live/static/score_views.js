@@ -92,7 +92,7 @@ export function drawOneScore(view, model, host) {
   if (best) roc.offerBest(model, best);
   const charts = new SideCharts(model, [roc.plot.element, pr.plot.element], host);
   const table = view.cutoffs && new CutoffTable(view.cutoffs, definitions, model, best);
-  histogram.addTools(table?.toggle ?? "", display.menu(charts.menuLine));
+  histogram.addTools(charts.curvesToggle, table?.toggle ?? "", display.menu(charts.menuLine));
 
   const root = el(
     "div",

@@ -1,5 +1,6 @@
 // Keeps a section's numbers, words and marks with the rule in mid-drag. `live_sections.py` sends the data.
 
+import { alertSumsAt } from "./alert_sums.js";
 import { addMarks } from "./chart_marks.js";
 import { addDial } from "./dial.js";
 import { jsonIn, setAttributes, setText } from "./dom.js";
@@ -30,6 +31,7 @@ import { SubsetCounts } from "./subset_counts.js";
  * @property {Formula[]} formulas
  * @property {Formula} [tier_pair]
  * @property {import("./subset_counts.js").Steps} [steps]
+ * @property {import("./alert_sums.js").AlertTable[]} [alert_tables]
  */
 
 /** @type {Model | null} The live view on this page. */
@@ -198,6 +200,16 @@ export class LiveSection {
   }
 
   /**
+   * The section's sums of alerts, if it has any, at a model's rule; undefined where they are not known.
+   * @param {Model | null} model
+   */
+  #sumsAt(model) {
+    const tables = this.data.alert_tables;
+    if (!tables) return {};
+    return model instanceof ScoreModel ? alertSumsAt(tables, model) : undefined;
+  }
+
+  /**
    * Whether the section can show a rule. A table for a cutoff lacks a band's rows, say.
    * @param {Rule} rule
    */
@@ -210,9 +222,10 @@ export class LiveSection {
    * What runs the section's formulas at a rule. Each is run once for each subset and tier.
    * @param {Rule} rule
    * @param {Matrices[]} matrices
+   * @param {Record<string, number>} sums Of any alerts.
    * @returns {Evaluate}
    */
-  #evaluator(rule, matrices) {
+  #evaluator(rule, matrices, sums) {
     const { formulas, names, is_plain } = this.data;
     const { thresholds } = rule.parts[0];
     const spans = tierSpans(names, thresholds);
@@ -224,8 +237,10 @@ export class LiveSection {
     /** @type {Evaluate} */
     const evaluate = ([formula, subset, tier]) => {
       if (tier === undefined) {
-        const estimate = run(formulas[formula], { ...matrices[subset].matrix, ...shared });
-        return is_plain ? estimate : { value: estimate.value, words: estimate.words, note: estimate.note };
+        // A section may have hundreds of sums, which are too many to copy for each formula.
+        const estimate = run(formulas[formula], Object.assign(Object.create(sums), matrices[subset].matrix, shared));
+        const { value, words, note, fraction } = estimate;
+        return is_plain ? estimate : { value, words, note, fraction: this.data.alert_tables && fraction };
       }
       const matrix = this.#tierMatrix(matrices[subset], tier);
       if (!matrix) return { value: null };
@@ -268,7 +283,8 @@ export class LiveSection {
     const isDragged = rule.key !== this.ruleAtRest.key;
     const isMoved = isDragged || this.dial.isTurned;
     const matrices = isDragged ? model && this.#matricesAt(model) : this.data.at_rest;
-    const evaluate = isMoved && matrices && this.#canShow(rule) ? this.#evaluator(rule, matrices) : undefined;
+    const sums = isMoved ? this.#sumsAt(model) : undefined;
+    const evaluate = sums && matrices && this.#canShow(rule) ? this.#evaluator(rule, matrices, sums) : undefined;
 
     this.element.classList.toggle("outdated", isMoved && !evaluate);
     if (isMoved !== this.#wasMoved) {

@@ -2,15 +2,16 @@
 
 import { menuLine } from "./display_menu.js";
 import { switches } from "./display_switches.js";
-import { el } from "./dom.js";
+import { button, el, setAttributes, setShown } from "./dom.js";
 import { activateSections } from "./section_markup.js";
 
 /** @import {ScoreModel} from "./score_model.js" */
-/** @import {Host, OfferedChart} from "./types.js" */
+/** @import {Host, OfferedChart, Setting} from "./types.js" */
 /** @typedef {{element: HTMLElement, dispose: () => void}} Panel */
 
 const PR_SWITCH = "precision-recall curve";
 const ROC_SWITCH = "ROC curve";
+const CURVES_SWITCH = "curves in place of the alert's charts";
 const LEAST_COLUMN_PIXELS = 65;
 const PIXELS_AN_EM = 15;
 
@@ -59,6 +60,10 @@ export class SideCharts {
   #panels = new Map();
   /** @type {OfferedChart[] | undefined} */
   #charts;
+  /** @type {string[]} The markup of an alert's charts, which stand in for the curves until those are asked for. */
+  #alertCharts = [];
+  #wantsCurves = switches.get(CURVES_SWITCH) === "shown";
+  curvesToggle = button("ROC and PR", () => this.#toggleCurves(), { class: "toggle" });
 
   /**
    * @param {ScoreModel} model
@@ -83,19 +88,26 @@ export class SideCharts {
     this.curveTicks = [roc.input, pr.input];
     this.menuLine = menuLine("Charts", roc.label, pr.label, this.#otherTicks);
     this.#arrange();
-    model.onDraw(() => this.#offer(model.setting.charts));
+    model.onDraw(() => this.#offer(model.setting));
+  }
+
+  #toggleCurves() {
+    this.#wantsCurves = !this.#wantsCurves;
+    switches.set(CURVES_SWITCH, this.#wantsCurves ? "shown" : "hidden");
+    this.#arrange();
   }
 
   /**
    * List the charts that Python offers, and draw those that have come with their markup.
-   * @param {OfferedChart[] | undefined} charts
+   * @param {Setting} setting
    */
-  #offer(charts) {
+  #offer({ charts, alert_charts = [] }) {
     if (!charts || charts === this.#charts) return;
     const hadSameTicks = JSON.stringify(tickedByName(charts)) === JSON.stringify(tickedByName(this.#charts ?? []));
     this.#charts = charts;
     if (!hadSameTicks) this.#listOthers(charts);
-    const markups = charts.map((chart) => chart.markup).filter(Boolean);
+    this.#alertCharts = alert_charts;
+    const markups = [...alert_charts, ...charts.map((chart) => chart.markup).filter(Boolean)];
     const earlier = this.#panels;
     this.#panels = new Map(markups.map((markup) => [markup, earlier.get(markup) ?? sectionPanel(markup)]));
     for (const [markup, panel] of earlier) if (!this.#panels.has(markup)) panel.dispose();
@@ -114,8 +126,13 @@ export class SideCharts {
   }
 
   #arrange() {
-    const curves = this.curves.filter((_, place) => this.curveTicks[place].checked);
-    const shown = [...curves, ...[...this.#panels.values()].map((panel) => panel.element)];
+    const hasAlerts = this.#alertCharts.length > 0;
+    setShown(this.curvesToggle, hasAlerts);
+    setAttributes(this.curvesToggle, { "aria-pressed": String(this.#wantsCurves) });
+    const showsCurves = !hasAlerts || this.#wantsCurves;
+    const curves = this.curves.filter((_, place) => showsCurves && this.curveTicks[place].checked);
+    const panels = [...this.#panels].filter(([markup]) => !(showsCurves && this.#alertCharts.includes(markup)));
+    const shown = [...curves, ...panels.map(([, panel]) => panel.element)];
     const { children } = this.element;
     const areInPlace = shown.length === children.length && shown.every((chart, place) => chart === children[place]);
     if (!areInPlace) this.element.replaceChildren(...shown);

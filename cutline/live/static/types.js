@@ -33,6 +33,7 @@
  * @property {boolean} lower_is_event
  * @property {string[]} levels
  * @property {string} unit
+ * @property {string} people What a crowd of the cases is called.
  *
  * @typedef {object} Stops Ascending from least to most like the event: negated where lower means the event.
  * @property {number[]} values
@@ -144,6 +145,7 @@
  * @property {string[]} [controls] Which of "sign", "band" and "tiers" the editor offers, if not all, as in a lesson.
  * @property {boolean} [shares] Whether the bars begin as shares, where a lesson says.
  * @property {OfferedChart[]} [charts]
+ * @property {string[]} [alert_charts] The markup of the charts that an alert shows in place of the curves.
  * @property {{groups: OfferedColumn[], second: OfferedColumn[]}} [offers] The columns that "More rules" lists.
  *
  * @typedef {object} Host What Python can do for a view. A report has none of it.

@@ -103,7 +103,9 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
 
     outcome = study.cases.outcomes.assigned
     absence = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
-    yield f"The reference standard was “{outcome.column}”, with {quoted(outcome.event)} counted as the event{absence}."
+    if not study.table.timed:  # whose steps say what the event is
+        event = f"{quoted(outcome.event)} counted as the event{absence}"
+        yield f"The reference standard was “{outcome.column}”, with {event}."
     if study.table.reshaping:
         yield from study.table.reshaping.steps
     excluded = sum(len(rows.numbers) for rows in study.table.excluded.values())
@@ -125,12 +127,13 @@ def _missing_data(study: Study) -> Iterator[Sentence]:
 
     # Someone who lacks a second test's result stays in, and the rule's own methods say how.
     result = f"result of “{study.names.score}”" if study.rule.then else "test result"
+    unit = "stay" if study.alerts else "participant"
     keeps_unverified = bool(cases.used_sample.verification)
     if cases.excluded:
         required = result if keeps_unverified else f"{result}, outcome"
-        yield f"Participants without a usable {required} or other required value were excluded."
+        yield f"{unit.capitalize()}s without a usable {required} or other required value were excluded."
     elif not keeps_unverified:
-        yield f"No eligible participant lacked a {result} or an outcome."
+        yield f"No eligible {unit} lacked a {result} or an outcome."
 
     if cases.score.missing:
         yield f"Results recorded as {quoted(cases.score.missing)} were treated as missing."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_numbers import AlertFigures
 from cutline.analyses.catalogue import included
 from cutline.analyses.check.calibration import calibration_view
 from cutline.analyses.choose.stage_views import boundaries_view, stages_view
@@ -91,7 +92,7 @@ def _participants(study: Study, sizes: CaseCounts) -> str:
         not_analysed.append(f"{counted(held_out, 'was', 'were')} kept for validation")
 
     selection = study.analysis.selection
-    noun = "record" if selection.per_patient or selection.visits else _row_noun(sizes)
+    noun = "record" if selection.per_patient or selection.visits else _row_noun(study, sizes)
     if not not_analysed:
         return f"All {counted(sizes.used, noun)}{_from_patients(sizes)} were analysed."
     return (
@@ -100,8 +101,10 @@ def _participants(study: Study, sizes: CaseCounts) -> str:
     )
 
 
-def _row_noun(sizes: CaseCounts) -> str:
+def _row_noun(study: Study, sizes: CaseCounts) -> str:
     """What a case is called. It is a record where a patient can have several."""
+    if study.alerts:
+        return "stay"
     return "record" if sizes.patients else "participant"
 
 
@@ -140,6 +143,23 @@ def _accuracy(study: Study, result: AtRule) -> Iterator[str]:
         yield _tier_risks(study, result.tiers)
     else:
         yield from _accuracy_of_calls(study, result)
+    if result.alerts:
+        yield from _alerts(result.alerts)
+
+
+def _alerts(alerts: AlertFigures) -> Iterator[str]:
+    rate = _stated(alerts.per_100_patient_days, words.tenths)
+    days = words.whole(alerts.patient_days)
+    yield f"In {days} patient-days there were {words.whole(alerts.total)} alerts, or {rate} per 100 patient-days."
+    if not alerts.total:
+        return
+    yield f"Of these, {_stated(alerts.share_true, with_fraction=True)} were true."
+    yield f"They caught {_stated(alerts.share_caught, with_fraction=True)} of the events."
+    if alerts.caught:
+        yield f"The median lead time was {_stated(alerts.lead_time.estimate, words.tenths)} hours."
+    if alerts.caught_before_action:
+        before_action = _stated(alerts.caught_before_action, with_fraction=True)
+        yield f"A true alert came before clinicians acted in {before_action}."
 
 
 def _tier_risks(study: Study, tiers: list[m.Tier]) -> str:
@@ -206,7 +226,7 @@ def _calibration(calibration: m.Calibration) -> str:
 def _comparison(study: Study) -> Iterator[str]:
     """Each compared score's ROC area and, where there are just two, their difference."""
     comparison = areas_view.of(study)
-    shared_cases = counted(comparison.cases.used, _row_noun(comparison.cases))
+    shared_cases = counted(comparison.cases.used, _row_noun(study, comparison.cases))
     areas = [
         f"{_stated(score.curve['auc'], three)} for {study.name_of(column)}"
         for column, score in comparison.scores.items()
@@ -227,7 +247,7 @@ def _in_validation(study: Study) -> Iterator[str]:
     """The rule's accuracy in the validation cases."""
     validation = validation_view.of(study)
     sizes = validation.cases
-    yield f"The validation set had {counted(sizes.used, _row_noun(sizes))}{_from_patients(sizes)}."
+    yield f"The validation set had {counted(sizes.used, _row_noun(study, sizes))}{_from_patients(sizes)}."
     yield _events(study, validation)
     yield from _accuracy(study, validation)
     if validation.calibration:
@@ -251,5 +271,7 @@ def _target_verdict(result: TargetResult) -> str:
     if result.verdict == "missed":
         return f"{subject} was missed."
     verdict = "was met" if result.verdict == "met" else "was not confirmed"
-    bound = f"one-sided 95% bound of the {words.in_sentence(result.measure)}, {percent(result.bound)}"
+    if not result.is_share and result.found.low is None:
+        return f"{subject} {verdict}."
+    bound = f"one-sided 95% bound of the {words.in_sentence(result.measure)}, {result.style(result.bound)}"
     return f"{subject} {verdict} ({bound})."

@@ -131,7 +131,7 @@ from .rules.rounding import is_rounding
 from .rules.rule import CALL_ZONES, EQUIVOCAL, NEGATIVE, POSITIVE, Calls, Part, Rule, Zone
 from .rules.then import WAYS, Joined, Then
 from .rules.thresholds import LONGEST_NAME, Thresholds, Tiers
-from .search.alert_search import cutoff_for_alerts
+from .search.alert_search import cutoff_for_alerts, nearest_total
 from .search.assay_imprecision import Imprecision, RepeatShares, on_repeat
 from .search.assured_cutoffs import assuring_size, cases_needed, shortfall_chance
 from .search.band_sweep import (

@@ -137,7 +137,7 @@ def sepsis_alert(stays: int = 700) -> pd.DataFrame:
         hours = np.arange(0, length + (8 if has_sepsis[stay] else 0), 2)
         before = np.exp(np.minimum(hours - onset, 0) / rng.uniform(4, 14)) * rng.gamma(3, 0.75)
         illness = 0.5 * frailty[stay] + lfilter([0.35], [1, -0.75], rng.normal(size=len(hours))) + before
-        illness += 1.6 * (hours > onset)
+        illness += 0.55 * (hours > onset)
         acted = onset + rng.normal(-1.5, 4)
 
         def moment(hour: float, start: pd.Timestamp = admitted[stay]) -> str:

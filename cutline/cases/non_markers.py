@@ -42,7 +42,7 @@ def reasons_by_name(table: Table, selection: Selection, fold: str | None) -> dic
         (selection.end, "the end of follow-up"),
         (selection.last_contact, FOLLOW_UP_TIME),
         (selection.visit_at, "the time of the visit"),
-        *((column, "a stay, or a time in it") for column in table.shape.timing_columns),
+        *((column, "a stay, its times or its outcome") for column in table.columns_of_stays),
         (selection.identifier, _IDENTIFIER),
         (selection.count, "the count of cases"),
         (selection.weight, _WEIGHT),

@@ -115,6 +115,16 @@ def until_dragged(study: Study, estimate: m.Estimate) -> Follow:
     return Follow(_not_yet_known, study.counts, study.rule, at_rest=estimate)
 
 
+def words_until_dragged(study: Study, text: str, meanwhile: str) -> Follow:
+    """Words that hold only for the present rule, and that give way to others during a drag."""
+    present = study.rule.thresholds
+
+    def wording(_: m.Matrix, low: float, high: float) -> str:
+        return text if low == present.low and high == present.high else meanwhile
+
+    return follow(study, wording, edges=True)
+
+
 def _not_yet_known(_: m.Matrix) -> str:
     return "…"
 

@@ -11,7 +11,7 @@ from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.tables.cell_text import as_text
 from cutline.tables.table import Table
-from cutline.words import CELL_NAMES, counted, exact, whole
+from cutline.words import CELL_NAMES, counted, exact, tenths, whole
 
 MOST_LISTED = 200
 _MOST_LISTED_COLUMNS = 15
@@ -108,6 +108,17 @@ def _order_in_words(cell: str) -> str:
     return "most like the event first"
 
 
+def _with_alerts(listing: Grid, alerts: m.Alerts, rule: m.Rule, places: m.Ints) -> Grid:
+    """A listing of the stays at these places, with their alerts and their warning after their scores."""
+    each = alerts.under(rule).each
+    rows = []
+    for row, stay in zip(listing.rows, alerts.stays.searchsorted(places), strict=True):
+        lead = "" if np.isnan(each.leads[stay]) else tenths(each.leads[stay])
+        rows.append(Row([*row.cells[:3], whole(each.total[stay]), lead, *row.cells[3:]]))
+    header = [*listing.header[:3], "Alerts", "Hours ahead", *listing.header[3:]]
+    return Grid(listing.title, header, rows, text_columns=len(header))
+
+
 def in_cell(study: Study, cell: str) -> Section:
     """A listing of the first rows in one cell of the matrix. Among errors, the most confidently wrong come first."""
     table = study.cases.table
@@ -123,4 +134,6 @@ def in_cell(study: Study, cell: str) -> Section:
     if study.alerts:
         sentences.append(f"“{study.score.column}” is the score by which each stay enters the matrix.")
     listing = excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
+    if study.alerts:
+        listing = _with_alerts(listing, study.alerts, study.rule, places[:MOST_LISTED])
     return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing], side=study.whose_cases)

@@ -1,6 +1,7 @@
 """The events of some stays: each one's time, and a column that says who had one."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.headings import TIME_UNITS, heading_words
 from cutline.cells.moments import Moments
 from cutline.cells.outcome_cells import Outcome
-from cutline.metrics import Flags, Floats, InputError
+from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.arrow_arrays import take_or_null, text_array
 from cutline.tables.column_names import unused_name
 from cutline.tables.reshaping import NO_ROW, TimedRows
@@ -51,14 +52,16 @@ def with_events(stays: Table, scores: Moments, lists_every_stay: bool) -> Table:
     outcome = unused_name("Outcome", stays.columns)
     cells = take_or_null(pa.chunked_array([text_array(_class_names(column))]), classes)
 
-    timed = replace(_before_events(reshaping.timed, event_times), event_times=event_times, outcome=outcome)
+    marking = _columns_that_mark_events(stays, has_event)
+    timed = _before_events(reshaping.timed, event_times)
+    timed = replace(timed, event_times=event_times, outcome=outcome, outcome_copies=tuple(marking))
     if shape.acted_at:
         timed = replace(timed, action_times=times_of_stays(stays, reshaping.timed, shape.acted_at, scores))
     step = f"A stay had the event if it has a time in “{column}”. Scores at or after that time were left out."
     return replace(
         stays,
         cells=stays.cells.append_column(outcome, cells.combine_chunks()),
-        doubts=stays.doubts + _flagged_without_time(stays, column, has_event),
+        doubts=(*stays.doubts, *_flagged_without_time(stays, column, marking)),
         reshaping=replace(
             reshaping,
             shape=replace(shape, event_at=column, acted_at=shape.acted_at and stays.find(shape.acted_at)),
@@ -110,21 +113,29 @@ def _before_events(timed: TimedRows, event_times: Floats) -> TimedRows:
     )
 
 
-def _flagged_without_time(stays: Table, event_column: str, has_event: Flags) -> tuple[str, ...]:
-    """A caution if a column marks the events, and also marks some stays that have no time for one."""
+def _columns_that_mark_events(stays: Table, has_event: Flags) -> dict[str, Ints]:
+    """The columns with one value in the events and in few other stays, each with the places of those others."""
+    marking = {}
     for column in suggest_columns(stays).groups:
         codes = value_codes(stays.column(column))
         among_events = codes[has_event & (codes != NO_VALUE)]
-        if column == event_column or not len(among_events):
+        if column in stays.shape.timing_columns or not len(among_events):
             continue
         is_flagged = codes == np.bincount(among_events).argmax()
         timeless = np.flatnonzero(is_flagged & ~has_event)
         marks_the_events = is_flagged[has_event].mean() >= _LEAST_SHARE_OF_EVENTS_FLAGGED
-        if marks_the_events and 0 < len(timeless) <= min(has_event.sum(), (~has_event).sum() / 4):
+        if marks_the_events and len(timeless) <= min(has_event.sum(), (~has_event).sum() / 4):
+            marking[column] = timeless
+    return marking
+
+
+def _flagged_without_time(stays: Table, event_column: str, marking: dict[str, Ints]) -> Iterator[str]:
+    """A caution for each column that marks the events, and also some stays that have no time for one."""
+    for column, timeless in marking.items():
+        if len(timeless):
             value = quoted([str(stays.column(column)[int(timeless[0])])])
-            return (
+            yield (
                 f"“{column}” is {value} in the stays with the event, and also in {counted(len(timeless), 'stay')} with "
                 f"no time in “{event_column}” (row {stays.rows_listed(timeless, _MOST_ROWS_LISTED)}). Those count as "
-                "having no event. If they had one, give its time.",
+                "having no event. If they had one, give its time."
             )
-    return ()

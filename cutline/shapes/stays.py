@@ -53,7 +53,7 @@ def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Moments]:
         read=rows_read(table),
         unused=unused,
         steps=(_step_in_words(stays, moments),),
-        timed=TimedRows(table, rows, bounds, moments.values[rows], is_dated=moments.unit is None),
+        timed=TimedRows(table, rows, bounds, moments.values[rows]),
     )
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in table.columns})
     return stays.as_rows_of(result), moments

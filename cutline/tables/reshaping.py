@@ -71,20 +71,20 @@ class TimedRows:
     Attributes:
         rows: Their places in the user's `table`, by stay and then by time, without those `after_event`.
         bounds: Stay s has those from `bounds[s]` to before `bounds[s + 1]`.
-        times: Theirs, in milliseconds. If they are `is_dated`, they count from 1970.
+        times: Theirs, in milliseconds.
         event_times, action_times: Each stay's, or NaN.
-        outcome: The stays' column that says who had the event.
+        outcome: The stays' column that says who had the event. Their `outcome_copies` say much the same.
     """
 
     table: "Table"
     rows: Ints
     bounds: Ints
     times: Floats
-    is_dated: bool
     after_event: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     event_times: Floats | None = None
     action_times: Floats | None = None
     outcome: str = ""
+    outcome_copies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -89,6 +89,11 @@ class Table:
         """Where the rows are stays, the user's rows with their timed scores."""
         return self.reshaping.timed if self.reshaping else None
 
+    @property
+    def columns_of_stays(self) -> tuple[str, ...]:
+        """Where the rows are stays, the columns that say which each is, when things happened, and who had the event."""
+        return (*self.shape.timing_columns, *self.timed.outcome_copies) if self.timed else ()
+
     def origins(self, column: str = "") -> RowOrigins:
         """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""
         if not self.reshaping:

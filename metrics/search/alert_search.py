@@ -22,10 +22,17 @@ def alerts_of(counts: Counts) -> Alerts:
 
 
 def cutoff_for_alerts(alerts: Alerts, most_alerts: float) -> Thresholds:
-    """The most sensitive cutoff that fires at most so many alerts in all. It takes no notice of the events."""
+    """The most sensitive cutoff that fires at most so many alerts in all, whatever it catches."""
     cutoffs = np.r_[alerts.timed.timelines.distinct_scores, math.inf]
     is_within = alerts.along(cutoffs).total() <= most_alerts * (1 + _ROUNDING)
     return _as_rule(alerts, cutoffs[is_within][0])
+
+
+def nearest_total(alerts: Alerts, total: float) -> float:
+    """The number of alerts that some cutoff fires and that is nearest to this one, as a ratio."""
+    totals = alerts.along(alerts.timed.timelines.distinct_scores).total()
+    totals = totals[totals > 0]
+    return float(totals[np.abs(np.log(totals / total)).argmin()]) if total and len(totals) else 0.0
 
 
 def _most_caught_within(alerts: Alerts, most_alerts: float) -> Thresholds:

@@ -21,7 +21,7 @@ from .alert_numbers import PATIENT_DAYS, alerts_in
 HEIGHT = 280
 _POINTS = 400  # along a curve
 _MOST_DECADES = 3.2
-_SPANS = (3, 6, 12, 24, 48, 72, 144, 288, 720)  # hours of warning that an axis may show
+_SPANS = (6, 12, 24, 48, 72, 144, 288, 720)  # hours of warning that an axis may show
 _WARNINGS = 12  # steps along it
 
 
@@ -101,7 +101,7 @@ def _limit_line(study: Study, goal: m.Goal, log_range: Sequence[float]) -> Figur
 
 def warning_chart(study: Study, height: int = HEIGHT) -> Chart:
     """The share of the events that are caught at least so many hours ahead. It follows a drag."""
-    hours = _warning_hours(alerts_in(study.counts))
+    hours = _warning_hours(study.development)
     live = LiveAlerts(study, study.counts)
     shares = [live.share_caught(ahead) for ahead in hours]
     span = hours[-1]
@@ -115,9 +115,10 @@ def warning_chart(study: Study, height: int = HEIGHT) -> Chart:
     )
 
 
-def _warning_hours(alerts: m.Alerts) -> list[float]:
-    """Even steps up to the window or, if that is longer, to about the hours for which a usual event is scored."""
-    days = alerts.timed.timelines.days_at_risk[alerts.stays[alerts.sample.event]]
-    longest = min(alerts.timed.timing.window, 24 * float(np.median(days)) if len(days) else 24)
+def _warning_hours(study: Study) -> list[float]:
+    """Even steps up to most of the warnings that the starting rule gives. They stay the same as the rule moves."""
+    alerts = alerts_in(study.counts)
+    most = alerts.under(study.starting_rule).lead_quantile(0.85)
+    longest = min(alerts.timed.timing.window, 24 if math.isnan(most) else most)
     span = next((span for span in _SPANS if span >= longest), _SPANS[-1])
     return [span * step / _WARNINGS for step in range(_WARNINGS + 1)]

@@ -7,8 +7,8 @@ from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import MUTED, Figure, axis, figure, line, named_rows_axis, numbered_axis, text
-from cutline.document.live_cells import Marks
-from cutline.document.table_cells import Cell, count
+from cutline.document.live_cells import Marks, words_until_dragged
+from cutline.document.table_cells import Cell, LiveWords, count
 from cutline.study import Study
 
 from . import alert_cells
@@ -26,13 +26,13 @@ def by_group(study: Study, groups: Mapping[str, m.Counts], by: str) -> list[Bloc
     named = [(_ALL, study.counts), *groups.items()]
     figures = [study.cached(alert_figures, counts, study.rule) for _, counts in named]
     rows = [(name, LiveAlerts(study, counts), one) for (name, counts), one in zip(named, figures, strict=True) if one]
-    return [_range_note(rows[1:]), [_chart(rows, by)], _grid(study, rows, by)]
+    return [_range_note(study, rows[1:]), [_chart(rows, by)], _grid(study, rows, by)]
 
 
 GroupRow = tuple[str, LiveAlerts, AlertFigures]
 
 
-def _range_note(rows: Sequence[GroupRow]) -> Note:
+def _range_note(study: Study, rows: Sequence[GroupRow]) -> Note:
     rated = [row for row in rows if row[2].per_100_patient_days.value is not None]
     if len(rated) < 2:
         return Note("There are too few groups to compare their alerts.", "lead")
@@ -42,7 +42,11 @@ def _range_note(rows: Sequence[GroupRow]) -> Note:
         name, live, _ = row
         return [live_value(live.rate(), words.tenths), f" in “{name}”"]
 
-    return Note([f"{alert_cells.RATE}: ", *in_group(rated[-1]), ", against ", *in_group(rated[0]), "."], "lead")
+    parts = [f"{alert_cells.RATE}: ", *in_group(rated[-1]), ", against ", *in_group(rated[0]), "."]
+    least, most = (row[2].per_100_patient_days for row in (rated[0], rated[-1]))
+    if least.high is None or most.low is None or most.low <= least.high:
+        parts.append(LiveWords(words_until_dragged(study, " Their intervals overlap, so that could be chance.", "")))
+    return Note(parts, "lead")
 
 
 def _chart(rows: Sequence[GroupRow], by: str) -> Chart:

@@ -35,6 +35,14 @@ def snooze_name(snooze: float) -> str:
     return f"Snooze {in_hours(snooze)}" if snooze else "No snooze"
 
 
+def terms_in_short(timing: m.AlertTiming) -> str:
+    """An alert's terms, in a few words."""
+    terms = [f"window {in_hours(timing.window)}" if timing.window < math.inf else "whole stay"]
+    if timing.ahead:
+        terms.append(f"at least {in_hours(timing.ahead)} ahead")
+    return ", ".join([*terms, words.in_sentence(snooze_name(timing.snooze))])
+
+
 def _in_time_words(timing: m.AlertTiming) -> str:
     if timing.window == math.inf:
         return f"at least {in_hours(timing.ahead)} before the event" if timing.ahead else "at any time before the event"

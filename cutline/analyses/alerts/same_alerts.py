@@ -18,6 +18,9 @@ from .alert_charts import HEIGHT, catch_curve, catch_figure
 from .alert_numbers import AlertFigures, alert_figures, alerts_in
 from .alert_views import needs_stays
 
+_NEAR_ENOUGH = 0.03  # as a share of the alerts
+_COMPARABLE = 0.1
+
 
 @dataclass(frozen=True)
 class HeldScore:
@@ -29,15 +32,24 @@ class HeldScore:
 
 
 def same_alerts(study: Study) -> dict[str, HeldScore]:
-    """By column, the first compared score at its rule, and each other at its lowest cutoff with no more alerts."""
+    """By column, each compared score at the cutoff whose number of alerts is nearest to that of the first one's rule.
+
+    A score of few values may be unable to come near that number. All are then held to the nearest that it can.
+    """
     _, paired = study.paired()
-    first_column, *other_columns = study.analysis.compared
-    first_rule = study.rule_of(first_column).thresholds
-    first = alerts_in(paired.counts[0]).under(first_rule)
-    held = {first_column: _held(paired.counts[0], first_rule, None)}
-    for column, counts in zip(other_columns, paired.counts[1:], strict=True):
-        rule = m.cutoff_for_alerts(alerts_in(counts), first.total())
-        held[column] = _held(counts, rule, m.catch_difference(alerts_in(counts).under(rule), first))
+    columns = study.analysis.compared
+    first, *others = map(alerts_in, paired.counts)
+    first_rule = study.rule_of(columns[0]).thresholds
+    wanted = first.under(first_rule).total()
+    nearest = max((m.nearest_total(alerts, wanted) for alerts in others), key=lambda total: abs(total - wanted))
+    if abs(nearest - wanted) > _NEAR_ENOUGH * wanted:
+        first_rule = m.cutoff_for_alerts(first, m.nearest_total(first, nearest))
+        wanted = nearest
+
+    held = {columns[0]: _held(paired.counts[0], first_rule, None)}
+    for column, counts, alerts in zip(columns[1:], paired.counts[1:], others, strict=True):
+        rule = m.cutoff_for_alerts(alerts, m.nearest_total(alerts, wanted))
+        held[column] = _held(counts, rule, m.catch_difference(alerts.under(rule), first.under(first_rule)))
     return held
 
 
@@ -53,10 +65,14 @@ def verdict(study: Study, held: dict[str, HeldScore]) -> Note:
     column, rival = max(others, key=lambda pair: pair[1].alerts.caught)
     first_name, name = study.name_of(first_column), study.name_of(column)
     text = (
-        f"For at most {words.maybe(first.alerts.per_day.value, words.tenths)} alerts a day, {first_name} catches "
+        f"For about {words.maybe(first.alerts.per_day.value, words.tenths)} alerts a day, {first_name} catches "
         f"{words.whole(first.alerts.caught)} of {words.whole(first.alerts.events)} events and {name} "
         f"{words.whole(rival.alerts.caught)}."
     )
+    if abs(rival.alerts.total - first.alerts.total) > _COMPARABLE * first.alerts.total:
+        return Note(
+            f"No cutoffs give {first_name} and {name} about the same alerts here. Compare their curves.", "lead"
+        )
     gap = rival.against_first
     assert gap and gap.low is not None and gap.high is not None
     if gap.low <= 0 <= gap.high:
@@ -107,8 +123,8 @@ def _needs(study: Study) -> str:
     needs=_needs,
     methods=lambda _: [
         (
-            "Scores were compared at the same burden: each other score took its most sensitive cutoff that fired no "
-            "more alerts than the first did. Differences in the events caught have Tango's interval",
+            "Scores were compared at the same burden: each took the cutoff whose number of alerts was nearest to a "
+            "common one. Differences in the events caught have Tango's interval",
             citations.TANGO,
             ", which takes those cutoffs as fixed.",
         )
@@ -117,4 +133,8 @@ def _needs(study: Study) -> str:
 def same_alerts_view(study: Study, held: dict[str, HeldScore]) -> list[Block]:
     """The verdict, every score's curve, and each one's figures at the first one's number of alerts."""
     chart = Chart("Events caught against alerts, by score", partial(_figure, study, held), HEIGHT)
-    return [verdict(study, held), [chart], _grid(study, held)]
+    first_column, first = next(iter(held.items()))
+    blocks: list[Block] = [verdict(study, held), [chart], _grid(study, held)]
+    if first.rule != study.rule_of(first_column):
+        blocks.append(Note("Not every score has a cutoff near the alerts of your rule, so these are the nearest."))
+    return blocks

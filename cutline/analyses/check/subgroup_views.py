@@ -12,7 +12,7 @@ from cutline.cases.groups import PERIODS, Grouping
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import INK, MUTED
 from cutline.document.citations import Sentence
-from cutline.document.live_cells import Marks, follow, until_dragged
+from cutline.document.live_cells import Marks, follow, until_dragged, words_until_dragged
 from cutline.document.table_cells import Cell, LiveWords, count, number, with_interval
 from cutline.document.view import view
 from cutline.study import Study
@@ -125,7 +125,7 @@ def subgroups_view(study: Study, results: dict[str, InGroup]) -> list[Block]:
         on_sites = [pooled_note(pooled)] if pooled else []
         blocks = [Note(_worst_groups_sentence(study), "lead"), *on_sites, [_forest_chart(study, groups, pooled)]]
     if study.alerts:
-        blocks = [*alert_groups.by_group(study, group_counts(study), _by(study)), *blocks]
+        blocks = [*alert_groups.by_group(study, group_counts(study), by_date.by if by_date else _by(study)), *blocks]
     blocks.append(_measures_grid(study, groups, with_gaps=not by_date))
     if pooled:
         blocks.append(pooled_grid(study, pooled))
@@ -192,12 +192,7 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
 
 def _until_dragged(study: Study, verdict: str, meanwhile: str) -> LiveWords:
     """Words that hold only for the present rule. In mid-drag the groups are not tested again, so they give way."""
-    present = study.rule.thresholds
-
-    def wording(_: m.Matrix, low: float, high: float) -> str:
-        return verdict if low == present.low and high == present.high else meanwhile
-
-    return LiveWords(follow(study, wording, edges=True))
+    return LiveWords(words_until_dragged(study, verdict, meanwhile))
 
 
 def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:

@@ -8,7 +8,7 @@ def score_columns(study: Study) -> list[str]:
     """The columns to offer as a score: those that look like one, and those that have been used as one."""
     suggested = suggest_columns(study.table).scores
     used = [score.column for score in study.analysis.scores if study.table.has(score.column)]
-    taken = {study.analysis.selection.outcome.column, *study.table.shape.timing_columns}
+    taken = {study.analysis.selection.outcome.column, *study.table.columns_of_stays}
     return [name for name in dict.fromkeys([*suggested, *used]) if name not in taken]
 
 

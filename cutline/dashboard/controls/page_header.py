@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from cutline.analyses.alerts.alert_views import terms_in_short
 from cutline.analyses.data.cautions import data_cautions
 from cutline.analyses.data.row_accounts import rows_summary
 from cutline.analyses.performance.answer import alert_note
 from cutline.dashboard.data import direction_check, event_menu, reading_summary
 from cutline.dashboard.session import visitor
-from cutline.document.blocks import Section
+from cutline.document.blocks import Note, Section
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
+from cutline.words import capitalised
 
 from . import components, horizon_box, side_switch
 from .column_choices import score_columns
@@ -87,4 +89,5 @@ def rule_strip(study: Study) -> None:
     view, rule_setting = view_and_setting(study, strip=True)
     components.live_view("strip", view, [rule_setting], rule_mover(study.score.column))
     if study.alerts:
-        components.show(Section("Alerts", "", [alert_note(study)], study, name="strip-alerts", side=study.whose_cases))
+        note = Note([*alert_note(study).parts, f" ({capitalised(terms_in_short(study.alerts.timed.timing))}.)"])
+        components.show(Section("Alerts", "", [note], study, name="strip-alerts", side=study.whose_cases))

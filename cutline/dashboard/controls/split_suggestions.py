@@ -62,7 +62,7 @@ def _columns_in_use(study: Study) -> set[str]:
     columns = {
         selection.outcome.column,
         study.score.column,
-        *study.table.shape.timing_columns,
+        *study.table.columns_of_stays,
         *replace(selection, identifier=None).named_columns.values(),
     }
     if selection.held_out:

@@ -75,7 +75,7 @@ def ask(
                     is_shown = answer is question.answers[0] and shape_question.is_previewed(answer)
                     emphasis = "primary" if is_shown else "secondary"
                     button(label, _take_answer, question, answer, question.column or score.column, type=emphasis)
-                if keep_shape:
+                if keep_shape and not any("untimed" in answer.settings for answer in question.answers):
                     button("Take the table as it is", keep_shape)
             if shows_rows:
                 shape_question.show_answer(visitor.current().working.study, question.answers)

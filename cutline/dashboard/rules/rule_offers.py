@@ -65,7 +65,7 @@ def _columns_in_use(study: Study) -> set[str]:
     """The columns that the rule reads, and those that say who the cases are or what became of them."""
     selection = study.analysis.selection
     columns = {study.score.column, selection.outcome.column, *study.rule.columns, *selection.named_columns.values()}
-    columns.update(study.table.shape.timing_columns)
+    columns.update(study.table.columns_of_stays)
     if selection.held_out:
         columns.add(selection.held_out.column)
     few_valued = suggest_columns(study.table).groups  # such as a "site_id"

@@ -8,6 +8,7 @@ from scripts.harness import ROOT
 from scripts.markdown_table import markdown_row, markdown_table
 
 from . import (
+    alerts,
     computing,
     drags,
     feature_times,
@@ -46,6 +47,9 @@ BENCHMARKS = {
     "both": drags.time_drags_on_both_sides,
     "recalibrate": other_patients.time_recalibration,
     "review": other_patients.time_review,
+    "alerts": alerts.time_against_ctseval,
+    "long-stays": alerts.time_long_stays,
+    "alert-page": alerts.time_alert_on_screen,
     "features": feature_times.time_features,
     "clicks": page_clicks.time_clicks,
     "upload": uploads.time_long_uploads,

@@ -119,7 +119,7 @@ class BrowserWithMouse:
 
 
 @contextmanager
-def _browser_with_mouse() -> Iterator[BrowserWithMouse]:
+def browser_with_mouse() -> Iterator[BrowserWithMouse]:
     port = harness.free_port()
     with harness.chromium(f"--remote-debugging-port={port}") as browser:
         yield BrowserWithMouse(browser, port)
@@ -139,7 +139,7 @@ def _drag_line(work: str, frames: DragFrames, peer_lag: float) -> BenchmarkLine:
 
 def time_drags() -> Iterator[BenchmarkLine]:
     """Time drags of a cutoff and of a band on Explore, against Streamlit's own slider."""
-    with _browser_with_mouse() as mouse:
+    with browser_with_mouse() as mouse:
         for rows in (1000, MILLION, 10 * MILLION):
             peer_lag = _lag_of_streamlits_slider(mouse, rows)
             command = harness.dashboard(predictions_file(rows), *PREDICTION_COLUMNS, "--cutoff", 0.35)
@@ -151,7 +151,7 @@ def time_drags() -> Iterator[BenchmarkLine]:
 
 def time_heaviest_drags() -> Iterator[BenchmarkLine]:
     """Time the drags that have the most to redraw."""
-    with _browser_with_mouse() as mouse:
+    with browser_with_mouse() as mouse:
         for name, (path, options) in _HEAVIEST_DRAGS.items():
             data = predictions_file(MILLION, wide=True)
             command = harness.dashboard(data, *PREDICTION_COLUMNS, *shlex.split(options))
@@ -164,7 +164,7 @@ def time_heaviest_drags() -> Iterator[BenchmarkLine]:
 def time_drags_on_both_sides() -> Iterator[BenchmarkLine]:
     """Time drags with the validation cases over the development cases."""
     options = ("--cutoff", 0.35, "--group", "site", "--validate-random", 0.3)
-    with _browser_with_mouse() as mouse:
+    with browser_with_mouse() as mouse:
         for rows in (1000, MILLION):
             command = harness.dashboard(predictions_file(rows, wide=True), *PREDICTION_COLUMNS, *options)
             with open_dashboard(mouse.browser, command, "/explore", ready=HANDLE) as (page, _):
@@ -198,7 +198,7 @@ def time_new_horizons() -> Iterator[BenchmarkLine]:
     """Time changes of the horizon, and a drag, in a study with follow-up. No horizon comes twice."""
     options = ("--time", "days", "--horizon", 365, "--cutoff", 0.35)
     command = harness.dashboard(follow_up_file(100_000), *PREDICTION_COLUMNS, *options)
-    with _browser_with_mouse() as mouse, open_dashboard(mouse.browser, command, "/explore", ready=HANDLE) as (page, _):
+    with browser_with_mouse() as mouse, open_dashboard(mouse.browser, command, "/explore", ready=HANDLE) as (page, _):
         yield _horizon_line(page, "Explore", range(100, 600, 100))
         frames = mouse.drag(page.locator(HANDLE))
         yield BenchmarkLine("Dragging a cutoff there", frames.rate_text, target=frames.rate_target)

@@ -7,7 +7,7 @@ import numpy as np
 from cutline.cells.distinct_cells import DistinctCells
 from cutline.cells.numerals import to_flags
 from cutline.metrics import Flags, Floats
-from cutline.tables.arrow_arrays import take
+from cutline.tables.arrow_arrays import take_few
 from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
 from cutline.tables.table import Table
 
@@ -19,7 +19,7 @@ def unreadable_times(table: Table, column: str, times: Floats, numbers_are_codes
     is_unreadable = np.zeros(table.rows, bool)
     places = np.flatnonzero(np.isnan(times) & to_flags(table.column(column).is_valid()))
     if len(places):
-        written = DistinctCells.of(as_text(take(table.column(column), places)))
+        written = DistinctCells.of(as_text(take_few(table.column(column), places)))
         is_blank = np.array([_is_blank(cell_key(cell or ""), numbers_are_codes) for cell in written.cells.to_pylist()])
         is_unreadable[places] = written.for_each_row(~is_blank)
     return is_unreadable

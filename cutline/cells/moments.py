@@ -33,8 +33,19 @@ _DATE_OR_TIME = re.compile(r"date|time|datum|(uhr)?zeit|\b(dt|tm)\b| ")
 _SMALL_UNITS = {"millisecond": r"ms|millis(econds)?", "second": r"secs?|seconds?", "minute": r"mins?|minutes?|offset"}
 _UNIX_TIMES = {"second": (6e8, 4e9), "millisecond": (6e11, 4e12)}  # from 1989 to 2096
 _CELLS_SAMPLED = 50
+_ROWS_AT_ONCE = 100_000
 _STAND_INS_END = -69 * 365.25 * DAY  # programs write 1899 or 1900 for no date, and 9999
 _STAND_INS_BEGIN = 7000 * 365.25 * DAY
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How a column's moments are written: as numbers of a `unit`, or else as dates."""
+
+    column: str
+    unit: str | None
+    has_zone: bool
+    has_time_of_day: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,9 +65,11 @@ class Moments:
     clock_column: str | None = None
 
     @property
-    def has_time_of_day(self) -> bool:
-        """Whether any moment is not at a midnight."""
-        return bool((self.values % DAY > 0).any())
+    def clock(self) -> Clock:
+        """How these moments are written."""
+        parts = np.array_split(self.values, len(self.values) // _ROWS_AT_ONCE + 1)
+        has_time_of_day = any((part % DAY > 0).any() for part in parts)
+        return Clock(self.column, self.unit, bool(np.any(self.has_zone)), has_time_of_day)
 
 
 def unit_of_column(table: Table, column: str) -> str | None:
@@ -109,7 +122,7 @@ def _read_iso(table: Table, column: str) -> Moments | None:
     for zone in (None, "UTC") if pa.types.is_string(cells.type) else ():
         try:
             cells.slice(0, _CELLS_SAMPLED).cast(pa.timestamp("us", zone))
-            moments = to_floats(cells.cast(pa.timestamp("us", zone)).cast(pa.int64()))
+            moments = to_floats(cells, by_way_of=(pa.timestamp("us", zone), pa.int64()))
         except pa.ArrowInvalid:
             continue
         moments /= 1000

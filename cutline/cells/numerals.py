@@ -1,5 +1,6 @@
 """Numbers written as text: decimal commas, grouped thousands, percent signs, units and an assay's limits."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -71,14 +72,16 @@ class Numerals:
     has_percent_sign: Flags
 
 
-def to_floats(numbers: pa.ChunkedArray) -> Floats:
-    """Arrow's numbers as NumPy's, with NaN for null.
+def to_floats(numbers: pa.ChunkedArray, by_way_of: Sequence[pa.DataType] = ()) -> Floats:
+    """Arrow's numbers as NumPy's, with NaN for null. Cells may become numbers `by_way_of` other types, in turn.
 
     Arrow's own `to_numpy` would import pandas, which doubles the time of a short command.
     """
     values = np.empty(len(numbers))
 
     def copy_chunk(start: int, chunk: pa.Array) -> None:
+        for step in by_way_of:
+            chunk = chunk.cast(step)
         chunk = chunk.cast(pa.float64(), safe=False)
         data = chunk.buffers()[1] or b""
         part = values[start : start + len(chunk)]
@@ -98,7 +101,10 @@ def to_floats(numbers: pa.ChunkedArray) -> Floats:
 
 def to_flags(mask: pa.ChunkedArray) -> Flags:
     """Arrow's truth values as NumPy's, with False for null."""
-    return np.equal(to_floats(mask), 1)
+    if mask.null_count:
+        mask = pc.and_kleene(mask, mask.is_valid())
+    parts = [np.from_dlpack(chunk.cast(pa.int8())) for chunk in mask.chunks if len(chunk)]
+    return np.concatenate([np.empty(0, np.int8), *parts]).view(bool)
 
 
 def cells_matching(cells: pa.ChunkedArray, pattern: str) -> Flags:

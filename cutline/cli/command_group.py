@@ -10,6 +10,7 @@ import click
 
 from cutline import metrics as m
 from cutline.report.section_text import printable
+from cutline.tables.arrow_arrays import use_system_allocator
 from cutline.version import VERSION
 
 from .compare_command import compare
@@ -41,6 +42,7 @@ def commands() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line. Bad input, or a lack of memory or disk, ends with one plain message and the status 2."""
+    use_system_allocator()
     if arguments is None:
         gc.freeze()  # or each full collection, and the exit, would go through every imported module
         arguments = sys.argv[1:]

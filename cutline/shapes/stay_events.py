@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.headings import TIME_UNITS, heading_words
-from cutline.cells.moments import Moments
+from cutline.cells.moments import Clock
 from cutline.cells.outcome_cells import Outcome
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.arrow_arrays import take_or_null, text_array
@@ -29,8 +29,8 @@ _MOST_ROWS_LISTED = 5
 _LEAST_SHARE_OF_EVENTS_FLAGGED = 0.95
 
 
-def with_events(stays: Table, scores: Moments, lists_every_stay: bool) -> Table:
-    """The stays with their events, and with a last column that says who had one. `scores` are the scores' times.
+def with_events(stays: Table, scores: Clock, lists_every_stay: bool) -> Table:
+    """The stays with their events, and with a last column that says who had one. `scores` is their times' clock.
 
     If a joined table `lists_every_stay`, with or without an event, a stay that it lacks has no outcome.
     """

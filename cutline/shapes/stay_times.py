@@ -3,10 +3,10 @@
 import numpy as np
 
 from cutline.cases.unreadable_times import unreadable_times
-from cutline.cells.moments import Moments, holds_moments, read_dates_and_times, read_numbers_of, unit_of_column
+from cutline.cells.moments import Clock, Moments, holds_moments, read_dates_and_times, read_numbers_of, unit_of_column
 from cutline.cells.questions import Question
 from cutline.metrics import Floats, InputError, Ints
-from cutline.tables.arrow_arrays import take
+from cutline.tables.arrow_arrays import take_few
 from cutline.tables.reshaping import TimedRows
 from cutline.tables.shape import Shape
 from cutline.tables.table import Table
@@ -48,7 +48,7 @@ def _refuse_unreadable(table: Table, moments: Moments) -> None:
         is_unreadable[list(set_aside)] = False
     places = np.flatnonzero(is_unreadable)
     if len(places):
-        cells = take(table.column(moments.column), places[:1]).to_pylist()
+        cells = take_few(table.column(moments.column), places[:1]).to_pylist()
         raise InputError(
             f"“{moments.column}” has {counted(len(places), 'cell that is', 'cells that are')} no time, such as "
             f"{quoted(map(str, cells))} (row {table.rows_listed(places, _MOST_ROWS_LISTED, moments.column)}). Write "
@@ -69,7 +69,7 @@ def _refuse_mixed_zones(table: Table, moments: Moments) -> None:
         )
 
 
-def times_of_stays(stays: Table, timed: TimedRows, column: str, scores: Moments) -> Floats:
+def times_of_stays(stays: Table, timed: TimedRows, column: str, scores: Clock) -> Floats:
     """Each stay's one time in a column, or NaN. The column is beside the `scores`' times, or was joined."""
     assert stays.reshaping
     column = stays.find(column)
@@ -81,23 +81,23 @@ def times_of_stays(stays: Table, timed: TimedRows, column: str, scores: Moments)
     if table is stays:
         return moments.values
 
-    values = moments.values[timed.rows]
-    filled = np.flatnonzero(~np.isnan(values))
+    filled = np.flatnonzero(~np.isnan(moments.values)[timed.rows])
+    values = moments.values[timed.rows[filled]]
     stay_of_filled = timed.bounds.searchsorted(filled, "right") - 1
-    differs = (np.diff(stay_of_filled) == 0) & (np.diff(values[filled]) != 0)
+    differs = (np.diff(stay_of_filled) == 0) & (np.diff(values) != 0)
     if differs.any():
         rows = timed.rows[filled[differs.argmax() :][:2]]
         raise _two_times_error(stays, table, column, rows, np.unique(stay_of_filled[1:][differs]))
     first_rows = stays.origins().numbers - table.first_row  # which are all that a stay with no timed row has
     times = moments.values[first_rows]
-    times[stay_of_filled] = values[filled]
+    times[stay_of_filled] = values
     return times
 
 
 def _two_times_error(stays: Table, table: Table, column: str, rows: Ints, affected: Ints) -> InputError:
     assert stays.shape.patients_in
     name = stays.column(stays.shape.patients_in)[int(affected[0])]
-    first, second = map(str, take(table.column(column), rows).to_pylist())
+    first, second = map(str, take_few(table.column(column), rows).to_pylist())
     others = f", as {counted(len(affected) - 1, 'other stay has', 'other stays have')}" if len(affected) > 1 else ""
     return InputError(
         f"The stay {quoted([str(name)])} has two times in “{column}”{others}: {quoted([first])} in "
@@ -107,17 +107,17 @@ def _two_times_error(stays: Table, table: Table, column: str, rows: Ints, affect
     )
 
 
-def _check_same_clock(moments: Moments, scores: Moments) -> None:
+def _check_same_clock(moments: Moments, scores: Clock) -> None:
     """Refuse times that cannot be set beside those of the scores."""
     both = f"“{scores.column}” and “{moments.column}”"
     if (moments.unit is None) != (scores.unit is None):
         raise InputError(f"Of {both}, one has dates and the other plain numbers. Write both alike.")
     if moments.unit:
         return
-    if np.any(moments.has_zone) != np.any(scores.has_zone):
+    if moments.clock.has_zone != scores.has_zone:
         raise InputError(f"Of {both}, only one gives its time zone, so they may be hours apart. Give it in both.")
     has_several = np.count_nonzero(~np.isnan(moments.values)) > 1
-    if has_several and not moments.has_time_of_day and scores.has_time_of_day:
+    if has_several and not moments.clock.has_time_of_day and scores.has_time_of_day:
         raise InputError(
             f"“{moments.column}” has dates with no time of day, so it cannot say which of that day's scores came "
             "before. Add the time of day."

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cutline.cells.moments import Moments
+from cutline.cells.moments import Clock, Moments
 from cutline.cells.numerals import to_flags
-from cutline.metrics import HOUR, MOST_SCORES_IN_A_STAY, Flags, Floats, InputError, Ints, report_progress
-from cutline.tables.arrow_arrays import take, take_or_null
+from cutline.metrics import HOUR, MOST_SCORES_IN_A_STAY, Amounts, Flags, Floats, InputError, Ints, report_progress
+from cutline.tables.arrow_arrays import take_few
 from cutline.tables.cell_text import PATIENT_HEADING
 from cutline.tables.reshaping import NO_ROW, Reshaping, RowOrigins, TimedRows
 from cutline.tables.shape import Shape
@@ -19,10 +19,11 @@ from .source_rows import data_rows, described_like, file_rows, made_of, rows_rea
 from .stay_times import read_score_times
 
 _LONGEST_STAY = 5 * 365.25 * 24 * HOUR
+_ROWS_AT_ONCE = 100_000
 
 
-def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Moments]:
-    """A row for each stay, with its first value of each column; and the time of each of the user's rows.
+def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Clock]:
+    """A row for each stay, with its first value of each column; and how the scores' times are written.
 
     The stays have no events yet, since those may be in a table that is still to be joined.
     """
@@ -38,10 +39,8 @@ def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Moments]:
     first_rows = stays.first_rows.astype(np.int64)
     has_rows = np.diff(bounds) > 0
     first_rows[has_rows] = rows[bounds[:-1][has_rows]]
-    cells = table.cells.take(first_rows) if not isinstance(table.cells, pa.Table) else take(table.cells, first_rows)
-    for place, column in enumerate(table.columns):
-        if cells.column(place).null_count:
-            cells = cells.set_column(place, column, _first_values(table.column(column), rows, bounds, first_rows))
+    columns = [_first_values(table.column(column), rows, bounds, first_rows) for column in table.columns]
+    cells = pa.table(columns, names=table.columns)
 
     unused = rows_without_data(table)
     unused += file_rows(table, f"“{stays.column}” is missing", np.flatnonzero(data_rows(table) & ~has_stay))
@@ -56,7 +55,7 @@ def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Moments]:
         timed=TimedRows(table, rows, bounds, moments.values[rows]),
     )
     result = described_like(made_of(table, cells, reshaping), table, {column: column for column in table.columns})
-    return stays.as_rows_of(result), moments
+    return stays.as_rows_of(result), moments.clock
 
 
 def patient_of_stays(stays: Table) -> str | None:
@@ -65,28 +64,31 @@ def patient_of_stays(stays: Table) -> str | None:
     return named[0] if named else stays.shape.patients_in
 
 
-def _in_order(stays: PatientRows, times: Floats, is_timed: Flags) -> tuple[Ints, Ints]:
+def _in_order(stays: PatientRows, times: Floats, is_timed: Flags) -> tuple[Amounts, Ints]:
     """The places of the timed rows by stay and then by time, and where each stay's begin among them."""
-    rows = np.flatnonzero(is_timed)
-    stay_of_row = stays.of_row[rows]
-    times = times[rows]
-    bounds = np.r_[0, np.bincount(stay_of_row, minlength=stays.size).cumsum()]
-    steps = np.diff(stay_of_row)
-    if ((steps > 0) | ((steps == 0) & (np.diff(times) >= 0))).all():
-        return rows, bounds
+    stay_of_row = stays.of_row
+    if not is_timed.all():  # the other rows make one more stay, which is cut off at the end
+        stay_of_row = np.where(is_timed, stay_of_row, stays.size)
+        times = np.where(is_timed, times, 0)
+    bounds = np.r_[0, np.bincount(stay_of_row, minlength=stays.size)[: stays.size].cumsum()]
+    is_new_stay = stay_of_row[1:] > stay_of_row[:-1]
+    if (is_new_stay | ((stay_of_row[1:] == stay_of_row[:-1]) & (times[1:] >= times[:-1]))).all():
+        return np.arange(bounds[-1], dtype=np.int32), bounds
 
     # One clock that runs through all the stays in turn sorts several times as fast as two keys do.
-    earliest = np.full(stays.size, np.inf)
+    earliest = np.full(stays.size + 1, np.inf)
     np.minimum.at(earliest, stay_of_row, times)
-    times -= earliest[stay_of_row]
-    lengths = np.zeros(stays.size)
-    np.maximum.at(lengths, stay_of_row, times)
-    beginnings = np.r_[0, (np.minimum(lengths, 2 * _LONGEST_STAY).astype(np.int64) + 1).cumsum()]
-    clock = np.minimum(times, 2 * _LONGEST_STAY).astype(np.int64) + beginnings[stay_of_row]
-    order = clock.argsort()
-    if not np.diff(clock[order]).all():  # rows with one time keep the file's order
-        order = clock.argsort(kind="stable")
-    return rows[order], bounds
+    clock = np.empty(len(times), np.int64)
+    for start in range(0, len(times), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        clock[rows] = np.minimum(times[rows] - earliest[stay_of_row[rows]], 2 * _LONGEST_STAY)
+        clock[rows] += stay_of_row[rows] * np.int64(2 * _LONGEST_STAY + 1)
+    order = clock.argsort().astype(np.int32)
+    clock.sort()
+    ties = np.flatnonzero(clock[1:] == clock[:-1])
+    tied = np.union1d(ties, ties + 1)
+    order[tied] = order[tied][np.lexsort((order[tied], clock[tied]))]  # rows with one time keep the file's order
+    return order[: bounds[-1]], bounds
 
 
 def _check_lengths(stays: PatientRows, moments: Moments, rows: Ints, bounds: Ints) -> None:
@@ -113,12 +115,14 @@ def _check_lengths(stays: PatientRows, moments: Moments, rows: Ints, bounds: Int
 
 def _first_values(cells: pa.ChunkedArray, rows: Ints, bounds: Ints, first_rows: Ints) -> pa.ChunkedArray:
     """Each stay's earliest cell that is not empty."""
+    if not cells.null_count:
+        return take_few(cells, first_rows)
     filled = np.r_[np.flatnonzero(to_flags(cells.is_valid())[rows]), len(rows)]
     earliest = filled[filled.searchsorted(bounds[:-1])]
     has_one = earliest < bounds[1:]
     places = first_rows.copy()
     places[has_one] = rows[earliest[has_one]]
-    return take_or_null(cells, places)
+    return take_few(cells, places)
 
 
 def _step_in_words(stays: PatientRows, moments: Moments) -> str:

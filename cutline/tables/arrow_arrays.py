@@ -3,6 +3,7 @@
 Arrow's own conversions from Python and NumPy import pandas, which doubles a short command's time.
 """
 
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,6 +29,20 @@ def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.Chun
     """The rows of a table or column at these places, in this order."""
     places = pa.py_buffer(np.ascontiguousarray(rows, np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, places]))
+
+
+def take_few(cells: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
+    """A few of a long column's cells, in this order. Arrow's own `take` would first join all the column's chunks."""
+    order = np.argsort(rows)
+    ascending = rows[order]
+    parts = []
+    start = 0
+    for chunk in cells.chunks:
+        first, end = ascending.searchsorted([start, start + len(chunk)])
+        if first < end:
+            parts.append(take(chunk, ascending[first:end] - start))
+        start += len(chunk)
+    return take(pa.chunked_array(parts, cells.type), np.argsort(order))
 
 
 def take_or_null(cells: pa.ChunkedArray, rows: Ints) -> pa.ChunkedArray:
@@ -69,3 +84,9 @@ def copy_for_arrow(*parts: bytes | memoryview) -> pa.Buffer:
     copy = pa.allocate_buffer(sum(map(len, parts)))
     pa.FixedSizeBufferWriter(copy).writelines(parts)
     return copy
+
+
+def use_system_allocator() -> None:
+    """Have Arrow take this process's memory from the system. On Linux its own keeps a fifth more, and is no faster."""
+    if sys.platform == "linux":
+        pa.set_memory_pool(pa.system_memory_pool())

@@ -22,7 +22,7 @@ MOST_SCORES_IN_A_STAY = 60_000  # whose ranks fit in two bytes
 _UNREACHED = 0  # the rank of a level that no cutoff reaches
 _ALWAYS = 65_535  # the rank of level 0, which every cutoff reaches
 _LEVELS_AT_ONCE = 128_000  # so many stay in the processor's cache
-_MOST_SCORES_AT_ONCE = 1_000_000
+_MOST_SCORES_AT_ONCE = 600_000
 _MOST_LEVELS_REMEMBERED = 16_000_000
 
 Ranks = NDArray[np.uint16]

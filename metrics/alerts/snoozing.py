@@ -2,20 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..progress import in_parallel
 from .level_walk import Walk, walks_along
 from .timelines import AlertTiming, Timelines, ticks
 
+_SCORES_AT_ONCE = 500_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Levels:
     """Some stays' alerts. A stay has one for each of its `levels` that is at or above the cutoff."""
 
-    stays: Ints
+    stays: NDArray[np.integer]
     levels: Floats
 
 
@@ -35,17 +40,25 @@ class Catches:
 def alert_levels(timelines: Timelines, snooze: float) -> Levels:
     """The levels of all the alerts under a snooze of so many hours."""
     if not snooze:
-        return Levels(np.repeat(np.arange(timelines.size), np.diff(timelines.bounds)), timelines.scores)
-    lags = _snoozing_scores(timelines, snooze)
+        return Levels(np.repeat(np.arange(timelines.size, dtype=np.int32), np.diff(timelines.bounds)), timelines.scores)
+    first_stays = np.unique(timelines.starts.searchsorted(np.arange(0, len(timelines.times), _SCORES_AT_ONCE)))
+    parts = list(pairwise([*first_stays.tolist(), timelines.size]))
+    found = [Levels(np.empty(0, np.int32), np.empty(0))]
+    for levels in in_parallel(partial(_levels_of_stays, timelines, snooze), parts, "Counting the alerts"):
+        found += levels
+    return Levels(np.concatenate([part.stays for part in found]), np.concatenate([part.levels for part in found]))
+
+
+def _levels_of_stays(timelines: Timelines, snooze: float, stays: tuple[int, int]) -> list[Levels]:
+    """The levels, in pieces, of the stays from one to before another."""
+    part = timelines.of_stays(*stays)
+    lags = _snoozing_scores(part, snooze)
     # No earlier alert can silence a score with no lag, so a walk may begin afresh there.
     starts = np.flatnonzero(lags == 0)
     ends = np.r_[starts[1:], len(lags)][: len(starts)]
-    stay_of_run = timelines.bounds.searchsorted(starts, "right") - 1
-
-    walks = walks_along(timelines.scores, lags, starts, ends, _most_alerts(timelines, starts, ends, snooze))
-    found = [(np.empty(0, np.int64), np.empty(0)), *in_parallel(Walk.final_levels, walks, "Counting the alerts")]
-    runs, levels = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    return Levels(stay_of_run[runs], levels)
+    stay_of_run = (stays[0] + part.bounds.searchsorted(starts, "right") - 1).astype(np.int32)
+    walks = walks_along(part.scores, lags, starts, ends, _most_alerts(part, starts, ends, snooze))
+    return [Levels(stay_of_run[runs], levels) for runs, levels in map(Walk.final_levels, walks)]
 
 
 def true_alert_levels(timelines: Timelines, timing: AlertTiming) -> tuple[Levels, Levels]:

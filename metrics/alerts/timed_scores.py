@@ -76,7 +76,9 @@ class TimedScores:
         size = self.timelines.size
 
         def fired(levels: Levels) -> Ints:
-            return np.bincount(levels.stays[levels.levels >= cutoffs[levels.stays]], minlength=size)
+            reached = np.flatnonzero(levels.levels >= cutoffs.min())
+            stays = levels.stays[reached]
+            return np.bincount(stays[levels.levels[reached] >= cutoffs[stays]], minlength=size)
 
         found = self.catches
         is_first = (found.lows < cutoffs[found.stays]) & (cutoffs[found.stays] <= found.highs)
@@ -88,10 +90,3 @@ class TimedScores:
     def at_rule(self, rule: Hashable, cutoffs: Callable[[], Floats]) -> StayAlerts:
         """Each stay's alerts under a rule, whose `cutoffs` are asked for only the first time."""
         return self._once((rule, self.timing), lambda: self.at(cutoffs()))
-
-    def of_stay(self, stay: int) -> Timelines:
-        """One stay's timeline."""
-        timelines = self.timelines
-        scores = slice(timelines.starts[stay], timelines.ends[stay])
-        bounds = np.array([0, scores.stop - scores.start])
-        return Timelines(bounds, timelines.times[scores], timelines.scores[scores], timelines.event_times[[stay]])

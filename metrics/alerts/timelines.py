@@ -117,6 +117,12 @@ class Timelines:
             open_stays = open_stays[low[open_stays] < high[open_stays]]
         return low
 
+    def of_stays(self, first: int, end: int) -> "Timelines":
+        """The scores and events of the stays from one to before another. No array is copied."""
+        scores = slice(self.bounds[first], self.bounds[end])
+        bounds = self.bounds[first : end + 1] - scores.start
+        return Timelines(bounds, self.times[scores], self.scores[scores], self.event_times[first:end])
+
     def between(self, starts: Ints, ends: Ints) -> Self:
         """The same stays, each with only its scores from one place to before another."""
         lengths = ends - starts

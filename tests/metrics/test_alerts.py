@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cutline import metrics as m
-from metrics.alerts import level_walk
+from metrics.alerts import level_walk, snoozing
 
 from .wards import Stay, counts_of, days_at_risk, random_timing, random_ward, slow_sums
 
@@ -23,6 +23,7 @@ def test_every_cutoff_gives_what_a_loop_does(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     if seed % 2:
         monkeypatch.setattr(level_walk, "_MOST_LEVELS_REMEMBERED", 200)  # so that the runs take several walks
+        monkeypatch.setattr(snoozing, "_SCORES_AT_ONCE", 7)
     ward = random_ward(rng)
     timing = random_timing(rng)
     repeats = rng.integers(1, 4, len(ward)) if seed % 3 == 0 else None

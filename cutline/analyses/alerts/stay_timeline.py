@@ -57,7 +57,7 @@ def stay_timeline(study: Study, stay: int) -> StayTimeline:
     """The timeline, under the current rule, of the stay at this place of the table."""
     alerts = alerts_in(study.counts)
     timing = alerts.timed.timing
-    own = alerts.timed.of_stay(stay)
+    own = alerts.timed.timelines.of_stays(stay, stay + 1)
     cutoff = float(alerts.cutoffs_under(study.rule)[stay])
     since, until = own.in_time(timing)
     places = np.arange(len(own.times))

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from cutline.cells.numerals import plain_numbers
 from cutline.metrics import Flags, Floats, Ints
-from cutline.tables.arrow_arrays import take
+from cutline.tables.arrow_arrays import take_few
 from cutline.tables.cell_text import MISSING, as_text, cell_key
 from cutline.tables.deferred_cells import DeferredCells
 from cutline.tables.table import Table
@@ -47,17 +47,8 @@ def rows_of_some_patients(patients: Ints, rows: Flags) -> Ints:
 
 
 def cells_at(table: Table, column: str, places: Ints) -> pa.ChunkedArray:
-    """A column's cells at these ascending places. Arrow's own `take` would first join all the column's chunks."""
-    cells = table.column(column)
-    parts = []
-    chunk_start = 0
-    for chunk in cells.chunks:
-        chunk_end = chunk_start + len(chunk)
-        start, stop = np.searchsorted(places, [chunk_start, chunk_end])
-        if start < stop:
-            parts.append(take(chunk, places[start:stop] - chunk_start))
-        chunk_start = chunk_end
-    return pa.chunked_array(parts, cells.type)
+    """A column's cells at these places."""
+    return take_few(table.column(column), places)
 
 
 def texts_at(table: Table, column: str, places: Ints) -> list[str]:

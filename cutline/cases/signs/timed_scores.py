@@ -93,7 +93,7 @@ def _times_each_score(top: Table, moments: Moments, stays: Ints) -> bool:
     is_filled = ~np.isnan(moments.values)
     if is_filled.mean() < 0.8:
         return False
-    if moments.unit is None and not moments.has_time_of_day:
+    if moments.unit is None and not moments.clock.has_time_of_day:
         return False
     is_named_as_a_bare_time = heading_words(moments.column) in ("time", "t", "timestamp", "ts", "iculos")
     if moments.unit and unit_of_column(top, moments.column) not in _UNITS_OF_A_WARD and not is_named_as_a_bare_time:

@@ -16,6 +16,8 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
+from cutline.tables.arrow_arrays import use_system_allocator
+
 from . import launch
 
 SWEEP_SECONDS = 5
@@ -28,6 +30,7 @@ _logger = logging.getLogger(__name__)
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Get the server ready for its first visitor, and sweep for as long as it runs."""
+    use_system_allocator()
     launch.announce_once()
     import_module("scipy.special")  # or the first click on Choose would wait for it
     gc.freeze()  # no visitor has come, and a collection need not go through the imported modules

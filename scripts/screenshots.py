@@ -33,9 +33,14 @@ def write_lab_export(path: Path) -> Path:
 
 
 def main() -> None:
-    """Picture each page of the guide, with the heart-pump example, and with Kuhn's for a verdict."""
+    """Picture each page of the guide, with the heart-pump example, with Kuhn's for a verdict, and an alert."""
     with serving(dashboard()) as server, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP_SCREEN)
+        other_page = browser.new_page(viewport=LAPTOP_SCREEN)
+        other_page.goto(f"{server.url}/explore?example=alert")
+        other_page.get_by_text("What each snooze would give").wait_for()
+        take_screenshot(other_page, "alert")
+
         page.goto(f"{server.url}/explore?example=lvad")
         page.get_by_text("In new patients").wait_for()
         take_screenshot(page, "explore")

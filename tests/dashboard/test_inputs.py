@@ -57,7 +57,7 @@ def test_every_control_is_made_by_the_widgets_module():
         if path.name != "widgets.py":
             labels += [(path.name, ast.unparse(call.args[0])[:16]) for call in calls if bypasses(call)]
     assert {name for name, _ in labels} == {"progress_bar.py", "upload_controls.py", "case_list.py"}
-    assert len(labels) == 4  # Stop, the box to paste cells in, and the two buttons of a dialog
+    assert len(labels) == 5  # Stop, the box to paste cells in, and a dialog's two buttons and its menu of stays
 
 
 @pytest.mark.parametrize("earlier", ["", "10"])

@@ -232,9 +232,9 @@ def test_each_new_sample_moves_the_handle_to_its_best_cutoff(opened):
 def test_the_last_line_leads_through_the_lessons_and_each_has_only_its_own_controls(opened):
     app, live = opened(1)
     controls = {1: list(live["controls"])}
-    for number in range(2, 8):
+    for number in range(2, 9):
         next(button for button in app.button if button.label.startswith(f"Lesson {number}")).click().run()
         controls[number] = list(live["controls"])
         assert live["fixed_display"]
-    assert controls == {1: ["sign"], 2: [], 3: [], 4: [], 5: ["band"], 6: [], 7: []}
+    assert controls == {1: ["sign"], 2: [], 3: [], 4: [], 5: ["band"], 6: [], 7: [], 8: []}
     assert [button.label for button in app.button] == ["Present", "Try your own data"]

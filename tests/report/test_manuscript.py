@@ -97,6 +97,7 @@ def test_every_source_is_cited_by_some_analysis(cohort):
         partly,
         cutline.example("follow-up"),
         staged_study(),
+        cutline.example("alert"),
         site_patients.study_of(group="site").with_recalibration(),
     )
     text = "".join(note.text for each in studies for note in references_section(as_reported(each)).blocks)

@@ -62,7 +62,7 @@ def test_every_view_has_pictures_that_fit_their_paper(printouts):
     studies = [study.with_imprecision(0.2, cv=0.2).validated(), aimed, cutline.example("follow-up")]
     studies += [study.with_groups("sex"), study.with_rule(m.Thresholds(0.1, 0.3)).with_second_test("clinical_score")]
     studies.append(cutline.load(DATA, "outcome", "score", date="seen"))
-    studies.append(staged_study())
+    studies += [staged_study(), cutline.example("alert")]
     studies.append(site_patients.study_of(recalibrate=True).on_new_period(site_patients.patients(1)))
     views = {
         view: next((each for each in studies if not view.needs(each)), None)

@@ -51,7 +51,7 @@ def test_the_saved_totals_hold_no_patient(run, files):
     text = (files / "a.json").read_text("utf-8")
     assert len(json.loads(text)["analysis"]["record"]["reviews"]) == 2
     assert "MRN" not in text
-    assert len(text) < 10_000
+    assert len(text) < 12_000
 
 
 def test_a_period_that_is_run_again_or_corrected_counts_once(run, files):

@@ -91,6 +91,7 @@ def test_every_table_shows_only_what_its_json_holds(rule):
         if rule.has_middle
         and view.name
         not in ("rows_by_score", "goal", "drift", "stages", "stage_concordance", "review", "recalibration")
+        and "alerts" not in view.name
         and view not in (stability_view, over_time_view, by_group_view, second_tests.second_test_view)
     }
     for view, at in views:

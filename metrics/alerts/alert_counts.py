@@ -163,7 +163,7 @@ class AlertsByCutoff:
                 counts &= (table_weights > 0)[levels.stays]
             own_levels = levels.levels[counts]
             own_levels.sort()
-            return len(own_levels) - own_levels.searchsorted(self.cutoffs)
+            return np.asarray(len(own_levels) - own_levels.searchsorted(self.cutoffs))
         cutoffs_reached = self.cutoffs.searchsorted(levels.levels, "right")
         by_reach = np.bincount(cutoffs_reached, table_weights[levels.stays], len(self.cutoffs) + 1)
         return np.asarray(by_reach[:0:-1].cumsum()[::-1])

@@ -11,7 +11,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.backdrops import NAME
 from cutline.document.blocks import Chart
-from cutline.document.chart_style import ACCENT, EVENT, INK, MUTED, Figure, axis, figure, line, share_axis, text
+from cutline.document.chart_style import ACCENT, EVENT, MUTED, Figure, axis, figure, line, share_axis, text
 from cutline.document.live_cells import Marks
 from cutline.study import Study
 
@@ -76,7 +76,7 @@ def _rate_axis(rates: m.Floats) -> Figure:
 def catch_chart(study: Study, height: int = HEIGHT, goal: m.Goal | None = None) -> Chart:
     """The events caught against the alerts, with the rule as a point that follows a drag, and any goal's limit."""
     live = LiveAlerts(study, study.counts)
-    marks = [Marks("points", [live.rate()], [live.share_caught()], colour=INK)]
+    marks = [Marks("points", [live.rate()], [live.share_caught()], colour=EVENT)]
     title = f"Events caught against alerts{study.of_score_alone}"
     return Chart(title, partial(_own_catch_figure, study, goal), height, marks, takes_backdrop=True)
 

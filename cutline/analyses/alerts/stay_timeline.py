@@ -12,7 +12,6 @@ from cutline.document.blocks import Chart, Note, Section
 from cutline.document.chart_style import (
     ACCENT,
     EVENT,
-    INK,
     MUTED,
     NON_EVENT,
     Figure,
@@ -107,7 +106,7 @@ def _figure(study: Study, timeline: StayTimeline) -> Figure:
     end = max(hours[-1], timeline.event or 0) or 1
     heights = [scores.min(), scores.max()]
     if math.isfinite(timeline.cutoff):
-        traces.append(line([0, end], [timeline.cutoff] * 2, "Cutoff", INK, "dash", 1.5, hoverinfo="skip"))
+        traces.append(line([0, end], [timeline.cutoff] * 2, "Cutoff", MUTED, "dash", 1.5, hoverinfo="skip"))
         heights.append(timeline.cutoff)
     margin = 0.08 * (max(heights) - min(heights)) or 1
     y_range = [min(heights) - margin, max(heights) + margin]

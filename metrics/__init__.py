@@ -17,7 +17,7 @@ from .alerts.alert_measures import (
 from .alerts.level_walk import MOST_SCORES_IN_A_STAY
 from .alerts.snoozing import alert_places
 from .alerts.timed_scores import USUAL_BEDS, TimedScores
-from .alerts.timelines import HOUR, AlertTiming, Timelines, ticks
+from .alerts.timelines import HOUR, AlertTiming, Timelines, gaps_over, ticks
 from .arrays import Amount, Amounts, Flags, Floats, Ints
 from .calibration.calibration_curve import CalibrationCurve, calibration_curve
 from .calibration.calibration_summary import Calibration, as_risk, calibration

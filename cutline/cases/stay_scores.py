@@ -72,7 +72,9 @@ def read_stay_scores(stays: Table, score: Score, derived: Scores | None) -> Stay
 
     oriented = -values if score.lower_is_event else values
     assert timed.event_times is not None
-    timelines = m.Timelines(timed.bounds, timed.times, oriented, timed.event_times, timed.action_times)
+    timelines = m.Timelines(
+        timed.bounds, timed.times, oriented, timed.event_times, timed.action_times, timed.longest_gap
+    )
     accounts = [FileRows(table.title, what, table.row_numbers(rows)) for what, rows in left_out.items() if len(rows)]
     return StayScores(m.TimedScores(timelines), tuple(accounts), scores.percent)
 
@@ -121,7 +123,8 @@ def _repeated_time_question(stays: Table, timed: TimedRows, places: m.Ints) -> Q
     return Question(
         f"{counted(len(places), 'score repeats', 'scores repeat')} a time of the same stay with another value, as in "
         f"{quoted([stay])} at {quoted([time])} (rows {timed.table.rows_listed(rows, _MOST_ROWS_LISTED)}). Which one "
-        "should count? If they are different models' scores, give each model a column.",
+        "should count? If they are different models' scores, give each model a column. If the time of day is in "
+        "another column, write it as 14:30.",
         *(Answer(f"The {which} in the file", which_result=which) for which in ("first", "last")),
         *(Answer(f"The {which}", which_result=which) for which in ("highest", "lowest")),
     )

@@ -11,7 +11,7 @@ from cutline.tables.arrow_arrays import take_few
 from cutline.tables.cell_text import MISSING, as_text, cell_key, looks_numeric
 from cutline.tables.table import Table
 
-_NO_EVENT = re.compile(r"no(ne|t applicable| event)?|never|alive|living|censored|.*\b(0000|1899|1900|9999)\b.*")
+_NO_EVENT = re.compile(r"no(ne|t applicable| event)?|nat|never|alive|living|censored|.*\b(0000|1899|1900|9999)\b.*")
 
 
 def unreadable_times(table: Table, column: str, times: Floats, numbers_are_codes: bool = True) -> Flags:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -28,11 +29,17 @@ _CLOCK = (
     r"(?P<zone>z|utc|gmt|(?P<sign>[-+])(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d)?)?$"
 )
 _CLOCK_AFTER_DATE = rf"(?:^|t| |\d{{4}}:){_CLOCK}"  # SAS writes 01MAR2024:18:00
+_TIMESTAMP = r"^\s*\d{1,4}[-/. ]?\w{1,9}[-/. ]?\d{2,4}[T ,:]+\d\d?:\d\d"
 _SERIAL = r"^[1-5]\d{4}[.,]\d+$"  # a spreadsheet's number of days
 _DATE_OR_TIME = re.compile(r"date|time|datum|(uhr)?zeit|\b(dt|tm)\b| ")
-_SMALL_UNITS = {"millisecond": r"ms|millis(econds)?", "second": r"secs?|seconds?", "minute": r"mins?|minutes?|offset"}
+_SMALL_UNITS = {
+    "millisecond": r"ms|millis(econds)?",
+    "second": r"secs?|seconds?",
+    "minute": r"mins?|minutes?|\w*offset",
+}
 _UNIX_TIMES = {"second": (6e8, 4e9), "millisecond": (6e11, 4e12)}  # from 1989 to 2096
 _CELLS_SAMPLED = 50
+_CELLS_SEARCHED = 5000
 _ROWS_AT_ONCE = 100_000
 _STAND_INS_END = -69 * 365.25 * DAY  # programs write 1899 or 1900 for no date, and 9999
 _STAND_INS_BEGIN = 7000 * 365.25 * DAY
@@ -45,7 +52,7 @@ class Clock:
     column: str
     unit: str | None
     has_zone: bool
-    has_time_of_day: bool
+    share_at_midnight: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,12 +71,13 @@ class Moments:
     has_zone: Flags | bool = False
     clock_column: str | None = None
 
-    @property
+    @cached_property
     def clock(self) -> Clock:
         """How these moments are written."""
         parts = np.array_split(self.values, len(self.values) // _ROWS_AT_ONCE + 1)
-        has_time_of_day = any((part % DAY > 0).any() for part in parts)
-        return Clock(self.column, self.unit, bool(np.any(self.has_zone)), has_time_of_day)
+        at_midnight = sum(np.count_nonzero(part % DAY == 0) for part in parts)
+        filled = int(np.count_nonzero(~np.isnan(self.values)))
+        return Clock(self.column, self.unit, bool(np.any(self.has_zone)), float(at_midnight / max(filled, 1)))
 
 
 def unit_of_column(table: Table, column: str) -> str | None:
@@ -83,11 +91,20 @@ def unit_of_column(table: Table, column: str) -> str | None:
 
 def holds_moments(table: Table, column: str) -> bool:
     """Whether a column holds dates, and not numbers that are named for a unit of time."""
-    return holds_dates(table, column, expected=not unit_of_column(table, column))
+    return holds_dates(table, column, expected=not unit_of_column(table, column)) or has_timestamps(
+        table.column(column)
+    )
+
+
+def has_timestamps(cells: pa.ChunkedArray) -> bool:
+    """Whether some cells are dates with a time of day. Most of the others may be a code for none."""
+    if not pa.types.is_string(cells.type):
+        return bool(pa.types.is_timestamp(cells.type))
+    return bool(cells_matching(spaced_sample(cells, _CELLS_SEARCHED), _TIMESTAMP).any())
 
 
 def read_numbers_of(table: Table, column: str, unit: str) -> Moments:
-    """A column of plain numbers, in its own unit or else in this one. Unix times are known by their size."""
+    """A column of plain numbers in this unit. Unix times are known by their size."""
     column = table.find(column)
     try:
         numbers = read_scores(table, Score(column), np.ones(table.rows, bool), worded=False).values
@@ -95,7 +112,6 @@ def read_numbers_of(table: Table, column: str, unit: str) -> Moments:
         raise InputError(f"The numbers in “{column}” can be read in two ways. Write them with no thousands.") from None
     except InputError:
         numbers = np.full(table.rows, np.nan)
-    unit = unit_of_column(table, column) or unit
     middle = np.nanmedian(numbers[:: len(numbers) // 1000 + 1]) if np.nanmax(numbers, initial=0) > 1e8 else 0
     unit = next((name for name, (least, most) in _UNIX_TIMES.items() if least < middle < most), unit)
     numbers *= UNIT_LENGTHS[unit]

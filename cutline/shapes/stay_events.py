@@ -14,11 +14,12 @@ from cutline.cells.outcome_cells import Outcome
 from cutline.metrics import Flags, Floats, InputError, Ints
 from cutline.tables.arrow_arrays import take_or_null, text_array
 from cutline.tables.column_names import unused_name
-from cutline.tables.reshaping import NO_ROW, TimedRows
+from cutline.tables.reshaping import NO_ROW, FileRows, TimedRows
 from cutline.tables.table import Table
-from cutline.words import counted, quoted
+from cutline.words import counted, listed
 
 from .patient_rows import NO_VALUE, value_codes
+from .stay_gaps import with_gaps_settled
 from .stay_times import times_of_stays
 
 _NO_PART_OF_A_NAME = re.compile(
@@ -27,6 +28,7 @@ _NO_PART_OF_A_NAME = re.compile(
 )
 _MOST_ROWS_LISTED = 5
 _LEAST_SHARE_OF_EVENTS_FLAGGED = 0.95
+_FEWEST_EVENTS_FLAGGED = 3
 
 
 def with_events(stays: Table, scores: Clock, lists_every_stay: bool) -> Table:
@@ -39,35 +41,40 @@ def with_events(stays: Table, scores: Clock, lists_every_stay: bool) -> Table:
     assert reshaping and reshaping.timed and shape.event_at
     column = stays.find(shape.event_at)
     event_times = times_of_stays(stays, reshaping.timed, column, scores)
-    has_event = ~np.isnan(event_times)
+    timed, gap_steps = with_gaps_settled(_before_events(reshaping.timed, event_times), event_times, shape)
+    assert timed.event_times is not None
+    has_event = ~np.isnan(timed.event_times)
     _check_both_classes(stays, column, has_event)
 
     classes = np.where(has_event, 0, 1)
     unmatched = reshaping.unmatched
-    origins = stays.origins(column)
+    doubts = stays.doubts
+    is_unlisted = np.asarray(stays.origins(column).part_of_row == 0)
     if column in reshaping.joined and lists_every_stay:
-        classes[origins.part_of_row == 0] = NO_ROW
+        _check_list_is_whole(column, has_event, is_unlisted)
+        classes[is_unlisted] = NO_ROW
     elif column in reshaping.joined:
-        unmatched = tuple(rows for rows in unmatched if rows.part != stays.title)
+        if is_unlisted.any():  # those stays come first, and are no fault: they had no event
+            unmatched = unmatched[1:]
+        doubts += tuple(map(_events_without_stay, unmatched))
     outcome = unused_name("Outcome", stays.columns)
     cells = take_or_null(pa.chunked_array([text_array(_class_names(column))]), classes)
 
     marking = _columns_that_mark_events(stays, has_event)
-    timed = _before_events(reshaping.timed, event_times)
-    timed = replace(timed, event_times=event_times, outcome=outcome, outcome_copies=tuple(marking))
+    timed = replace(timed, outcome=outcome, outcome_copies=tuple(marking))
     if shape.acted_at:
         timed = replace(timed, action_times=times_of_stays(stays, reshaping.timed, shape.acted_at, scores))
     step = f"A stay had the event if it has a time in “{column}”. Scores at or after that time were left out."
     return replace(
         stays,
         cells=stays.cells.append_column(outcome, cells.combine_chunks()),
-        doubts=(*stays.doubts, *_flagged_without_time(stays, column, marking)),
+        doubts=(*doubts, *_flagged_without_time(stays, column, marking)),
         reshaping=replace(
             reshaping,
             shape=replace(shape, event_at=column, acted_at=shape.acted_at and stays.find(shape.acted_at)),
             timed=timed,
             unmatched=unmatched,
-            steps=(*reshaping.steps, step),
+            steps=(*reshaping.steps, step, *gap_steps),
         ),
     )
 
@@ -85,7 +92,7 @@ def _class_names(column: str) -> list[str]:
     >>> _class_names("sepsis_onset_at"), _class_names("EventTime")
     (['Sepsis', 'No sepsis'], ['Event', 'No event'])
     """
-    subject = " ".join(_NO_PART_OF_A_NAME.sub("", heading_words(column)).split()) or "event"
+    subject = " ".join(_NO_PART_OF_A_NAME.sub("", heading_words(column).removesuffix("offset")).split()) or "event"
     return [subject.capitalize(), f"No {subject}"]
 
 
@@ -98,6 +105,25 @@ def _check_both_classes(stays: Table, column: str, has_event: Flags) -> None:
             "code. To count false alerts, the file needs such stays too.",
             "event_at",
         )
+
+
+def _check_list_is_whole(column: str, has_event: Flags, is_unlisted: Flags) -> None:
+    """Refuse a joined table that has a few blank times, and so is neither a list of events nor one of all stays."""
+    blank = int(np.count_nonzero(~has_event & ~is_unlisted))
+    if 0 < blank < min(has_event.sum(), is_unlisted.sum()):
+        raise InputError(
+            f"The joined table has {counted(blank, 'stay')} with no time in “{column}”, and lacks "
+            f"{is_unlisted.sum():,} others. If it lists only events, give each its time. Otherwise list every stay.",
+            "event_at",
+        )
+
+
+def _events_without_stay(events: FileRows) -> str:
+    numbers = listed(events.numbers[:_MOST_ROWS_LISTED], _MOST_ROWS_LISTED, len(events.numbers))
+    return (
+        f"{counted(len(events.numbers), 'event')} of {events.part} (row {numbers}) matched no stay, and so count "
+        "nowhere. If they are these stays' events under another identifier, every figure is wrong."
+    )
 
 
 def _before_events(timed: TimedRows, event_times: Floats) -> TimedRows:
@@ -115,7 +141,9 @@ def _before_events(timed: TimedRows, event_times: Floats) -> TimedRows:
 
 def _columns_that_mark_events(stays: Table, has_event: Flags) -> dict[str, Ints]:
     """The columns with one value in the events and in few other stays, each with the places of those others."""
-    marking = {}
+    marking: dict[str, Ints] = {}
+    if has_event.sum() < _FEWEST_EVENTS_FLAGGED:
+        return marking
     for column in suggest_columns(stays).groups:
         codes = value_codes(stays.column(column))
         among_events = codes[has_event & (codes != NO_VALUE)]
@@ -133,9 +161,8 @@ def _flagged_without_time(stays: Table, event_column: str, marking: dict[str, In
     """A caution for each column that marks the events, and also some stays that have no time for one."""
     for column, timeless in marking.items():
         if len(timeless):
-            value = quoted([str(stays.column(column)[int(timeless[0])])])
             yield (
-                f"“{column}” is {value} in the stays with the event, and also in {counted(len(timeless), 'stay')} with "
-                f"no time in “{event_column}” (row {stays.rows_listed(timeless, _MOST_ROWS_LISTED)}). Those count as "
+                f"“{column}” seems to flag the event, and does so also in {counted(len(timeless), 'stay')} with no "
+                f"time in “{event_column}” (row {stays.rows_listed(timeless, _MOST_ROWS_LISTED)}). Those count as "
                 "having no event. If they had one, give its time."
             )

@@ -3,7 +3,15 @@
 import numpy as np
 
 from cutline.cases.unreadable_times import unreadable_times
-from cutline.cells.moments import Clock, Moments, holds_moments, read_dates_and_times, read_numbers_of, unit_of_column
+from cutline.cells.moments import (
+    DAY,
+    Clock,
+    Moments,
+    holds_moments,
+    read_dates_and_times,
+    read_numbers_of,
+    unit_of_column,
+)
 from cutline.cells.questions import Question
 from cutline.metrics import Floats, InputError, Ints
 from cutline.tables.arrow_arrays import take_few
@@ -13,6 +21,7 @@ from cutline.tables.table import Table
 from cutline.words import counted, quoted
 
 _MOST_ROWS_LISTED = 5
+_BEYOND_CHANCE = 1e-4
 
 
 def read_score_times(table: Table, shape: Shape) -> Moments:
@@ -27,12 +36,13 @@ def read_score_times(table: Table, shape: Shape) -> Moments:
 
 
 def _read(table: Table, column: str, shape: Shape, unit: str) -> Moments:
-    """A column's moments. Plain numbers are in this unit, unless the column has its own."""
+    """A column's moments. Plain numbers are in this unit, unless the shape or the column gives one."""
+    stated_unit = shape.times_in.removesuffix("s") if shape.times_in else None
     try:
         if holds_moments(table, column):
             moments = read_dates_and_times(table, column, shape.date_order)
         else:
-            moments = read_numbers_of(table, column, unit)
+            moments = read_numbers_of(table, column, stated_unit or unit_of_column(table, column) or unit)
     except Question as question:
         for answer in question.answers:
             answer.settings["at"] = shape.at  # which makes the answer a part of the shape
@@ -78,9 +88,15 @@ def times_of_stays(stays: Table, timed: TimedRows, column: str, scores: Clock) -
     if np.isnan(moments.values).all():
         return np.full(stays.rows, np.nan)
     _check_same_clock(moments, scores)
-    if table is stays:
-        return moments.values
+    times = moments.values if table is stays else _one_for_each_stay(stays, timed, moments)
+    if not scores.unit:
+        _refuse_bare_dates(column, times, scores)
+    return times
 
+
+def _one_for_each_stay(stays: Table, timed: TimedRows, moments: Moments) -> Floats:
+    table = timed.table
+    column = moments.column
     filled = np.flatnonzero(~np.isnan(moments.values)[timed.rows])
     values = moments.values[timed.rows[filled]]
     stay_of_filled = timed.bounds.searchsorted(filled, "right") - 1
@@ -116,9 +132,19 @@ def _check_same_clock(moments: Moments, scores: Clock) -> None:
         return
     if moments.clock.has_zone != scores.has_zone:
         raise InputError(f"Of {both}, only one gives its time zone, so they may be hours apart. Give it in both.")
-    has_several = np.count_nonzero(~np.isnan(moments.values)) > 1
-    if has_several and not moments.clock.has_time_of_day and scores.has_time_of_day:
+
+
+def _refuse_bare_dates(column: str, times: Floats, scores: Clock) -> None:
+    """Refuse dates with no time of day. They show as more times at midnight than chance would put there."""
+    filled = int(np.count_nonzero(~np.isnan(times)))
+    at_midnight = int(np.count_nonzero(times % DAY == 0))
+    if at_midnight < 2 or scores.share_at_midnight == 1:
+        return
+    from scipy.special import bdtrc
+
+    chance = max(1 / 24, scores.share_at_midnight)
+    if at_midnight == filled or bdtrc(at_midnight - 1, filled, chance) < _BEYOND_CHANCE:
         raise InputError(
-            f"“{moments.column}” has dates with no time of day, so it cannot say which of that day's scores came "
-            "before. Add the time of day."
+            f"In {counted(at_midnight, 'stay')}, “{column}” is a date with no time of day, or midnight. So it cannot "
+            "say which of that day's scores came before. Add the time of day."
         )

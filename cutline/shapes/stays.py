@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cutline.cells.moments import Clock, Moments
+from cutline.cells.headings import heading_words
+from cutline.cells.moments import DAY, Clock, Moments, unit_of_column
 from cutline.cells.numerals import to_flags
+from cutline.cells.questions import Answer, Question
 from cutline.metrics import HOUR, MOST_SCORES_IN_A_STAY, Amounts, Flags, Floats, InputError, Ints, report_progress
 from cutline.tables.arrow_arrays import take_few
 from cutline.tables.cell_text import PATIENT_HEADING
@@ -19,6 +21,7 @@ from .source_rows import data_rows, described_like, file_rows, made_of, rows_rea
 from .stay_times import read_score_times
 
 _LONGEST_STAY = 5 * 365.25 * 24 * HOUR
+_LONGEST_USUAL_STAY = 21 * DAY
 _ROWS_AT_ONCE = 100_000
 
 
@@ -34,6 +37,8 @@ def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Clock]:
     has_stay = stays.of_row != NO_ROW
     is_timed = has_stay & ~np.isnan(moments.values)
     rows, bounds = _in_order(stays, moments.values, is_timed)
+    if moments.unit and not shape.times_in:
+        _ask_about_unit(table, moments, rows, bounds)
     _check_lengths(stays, moments, rows, bounds)
 
     first_rows = stays.first_rows.astype(np.int64)
@@ -60,7 +65,11 @@ def row_for_each_stay(table: Table, shape: Shape) -> tuple[Table, Clock]:
 
 def patient_of_stays(stays: Table) -> str | None:
     """The column that says whose each stay is: one that is named for the patient, or else the stay's own."""
-    named = [column for column in stays.columns if PATIENT_HEADING.search(column.casefold())]
+    named = [
+        column
+        for column in stays.columns
+        if PATIENT_HEADING.search(column.casefold()) or "mrn" in heading_words(column).split()
+    ]
     return named[0] if named else stays.shape.patients_in
 
 
@@ -89,6 +98,21 @@ def _in_order(stays: PatientRows, times: Floats, is_timed: Flags) -> tuple[Amoun
     tied = np.union1d(ties, ties + 1)
     order[tied] = order[tied][np.lexsort((order[tied], clock[tied]))]  # rows with one time keep the file's order
     return order[: bounds[-1]], bounds
+
+
+def _ask_about_unit(table: Table, moments: Moments, rows: Ints, bounds: Ints) -> None:
+    """Ask what plain numbers count, if they were only taken for hours and make most stays last for weeks."""
+    lengths = np.diff(bounds)
+    has_several = lengths > 1
+    if moments.unit != "hour" or unit_of_column(table, moments.column) or not has_several.any():
+        return
+    spans = moments.values[rows[bounds[1:][has_several] - 1]] - moments.values[rows[bounds[:-1][has_several]]]
+    if np.median(spans) > _LONGEST_USUAL_STAY:
+        raise Question(
+            f"What do the numbers in “{moments.column}” count? If they are hours, the usual stay lasts "
+            f"{np.median(spans) / DAY:,.0f} days.",
+            *(Answer(unit.capitalize(), times_in=unit) for unit in ("minutes", "seconds", "hours")),
+        )
 
 
 def _check_lengths(stays: PatientRows, moments: Moments, rows: Ints, bounds: Ints) -> None:

@@ -10,6 +10,7 @@ from cutline.cells.score_cells import Score
 from cutline.setting import Setting, check_choices
 from cutline.tables.shape import AS_IT_IS, Shape
 from cutline.tables.table import Table, TableLayout
+from cutline.words.alert_terms import terms_in_short
 
 from .record import Record, Scope, TableIdentity
 from .score_rule import Pin, ScoreRule
@@ -229,6 +230,7 @@ class Analysis:
     def scope(self) -> Scope:
         """The development cases, as the record knows them."""
         selection = self.selection
+        is_alert = bool(self.source.shape.at)
         return Scope(
             data=self.source.data,
             outcome=selection.outcome.column,
@@ -237,6 +239,8 @@ class Analysis:
             horizon=selection.horizon if selection.is_followed else None,
             per_patient=selection.per_patient,
             split=selection.outcome.split,
+            alert_terms=terms_in_short(selection.timing) if is_alert else "",
+            beds=(selection.beds or m.USUAL_BEDS) if is_alert else None,
         )
 
     @property

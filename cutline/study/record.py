@@ -7,7 +7,7 @@ from typing import Literal, Self
 from cutline import metrics as m
 from cutline.cases.filters import Filter
 from cutline.cases.patients import PerPatient
-from cutline.words import ordinal
+from cutline.words import counted, ordinal
 
 from .score_rule import ScoreRule
 
@@ -27,6 +27,7 @@ class Scope:
     """A set of cases: those of these data and this outcome column that are inside the subset and not held out.
 
     Another `horizon`, another `split` of the outcome or another row of each patient asks another question of them.
+    So do other `alert_terms`, which are in words, and another number of `beds`.
     """
 
     data: TableIdentity
@@ -36,6 +37,13 @@ class Scope:
     horizon: float | None = None
     per_patient: PerPatient | None = None
     split: str = ""
+    alert_terms: str = ""
+    beds: int | None = None
+
+    @property
+    def ward_terms(self) -> str:
+        """An alert's terms with its beds, in words; empty for any other study."""
+        return f"{self.alert_terms}, {counted(self.beds, 'bed')}" if self.beds else ""
 
 
 @dataclass(frozen=True)

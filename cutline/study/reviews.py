@@ -11,7 +11,7 @@ from .period_marks import is_range_of_dates, mark_of, rows_after
 from .record import PeriodMark, Review, Scope, TableIdentity
 from .study_cases import StudyCases
 
-_OF_THE_RULE = ("called_positive", "sensitivity", "specificity", "ppv")
+_OF_THE_RULE = ("called_positive", "sensitivity", "specificity", "ppv", "caught", "alert_rate")
 _FEWEST_NEW_CASES = 10  # with which a file that repeats a period is more than its correction
 
 
@@ -105,7 +105,8 @@ def _for_present_rule(study: StudyCases, period: list[Review]) -> Review:
         return of_rule[-1]
     review = (of_score or period)[-1]
     shares = tuple(total for total in review.totals.shares if total.key not in _OF_THE_RULE)
-    return replace(review, totals=replace(review.totals, shares=shares, fits=review.totals.fits if of_score else ()))
+    fits = tuple(total for total in review.totals.fits if of_score and total.key not in _OF_THE_RULE)
+    return replace(review, totals=replace(review.totals, shares=shares, fits=fits))
 
 
 def _dates(scope: Scope) -> set[Filter]:
@@ -119,7 +120,7 @@ def _asks_the_same(first: Scope, second: Scope) -> bool:
         subset = {
             (condition.column, condition.sign, condition.values) for condition in set(scope.where) - _dates(scope)
         }
-        return scope.outcome, scope.split, scope.horizon, scope.per_patient, subset
+        return scope.outcome, scope.split, scope.horizon, scope.per_patient, scope.alert_terms, subset
 
     return question(first) == question(second)
 

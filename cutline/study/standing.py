@@ -49,6 +49,7 @@ class Standing:
         other_horizon: The words for the horizon that it was set for, such as "within 90 days", if
             that is not the present one.
         other_outcome: The threshold of the outcome that it was set for, if that is not the present one.
+        other_terms: The terms on which an alert's rule was chosen for its goal, if they are not the present ones.
         other_trials: All its other results.
         is_told_in_validation: Whether its words stand beside the validation cases, which are then “these”.
         was_ranked: Whether its markers were chosen after a ranking that held the validation cases.
@@ -64,6 +65,7 @@ class Standing:
     imprecision: m.Imprecision | None = None
     other_horizon: str = ""
     other_outcome: str = ""
+    other_terms: str = ""
     other_trials: tuple[OtherTrial, ...] = ()
     was_ranked: bool = False
     is_told_in_validation: bool = False
@@ -124,6 +126,8 @@ class Standing:
             text += f"; set for the event {self.other_horizon}"
         if self.other_outcome:
             text += f"; set for the event {self.other_outcome}"
+        if self.other_terms:
+            text += f"; chosen on other terms ({self.other_terms})"
         if self.picking:
             text += f"; marker picked as {self.picking}"
         elif self.was_ranked:
@@ -153,6 +157,8 @@ def standing_of(study: StudyCases) -> Standing:
     if choices:
         goal = choices[-1].goal
         standing = replace(standing, goal=goal, meets_goal=_meets_goal(study, goal), rounded=choices[-1].rule != rule)
+        if choices[-1].scope.ward_terms != analysis.scope.ward_terms:
+            standing = replace(standing, other_terms=choices[-1].scope.ward_terms)
     return _with_trials(study, standing)
 
 

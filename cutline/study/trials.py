@@ -63,6 +63,7 @@ def asks_the_same(trial: Trial, other: Trial) -> bool:
         and trial.scope.split == other.scope.split
         and trial.scope.where == other.scope.where
         and trial.scope.horizon == other.scope.horizon
+        and trial.scope.ward_terms == other.scope.ward_terms
         and trial.scope.per_patient == other.scope.per_patient
         and (trial.file is not None or trial.scope.held_out == other.scope.held_out)
     )
@@ -89,6 +90,8 @@ def _distinct_title(trial: Trial, now: Trial) -> str:
         return f"{trial.title} in another subset" if trial.scope.where else f"{trial.title} with no subset"
     if trial.scope.horizon != now.scope.horizon:
         return f"{trial.title} at another horizon"
+    if trial.scope.ward_terms != now.scope.ward_terms:
+        return f"{trial.title} on other terms ({trial.scope.ward_terms})"
     if trial.scope.per_patient != now.scope.per_patient:
         return f"{trial.title} with other rows of each patient"
     if trial.column != now.column:

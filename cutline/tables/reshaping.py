@@ -73,6 +73,7 @@ class TimedRows:
         bounds: Stay s has those from `bounds[s]` to before `bounds[s + 1]`.
         times: Theirs, in milliseconds.
         event_times, action_times: Each stay's, or NaN.
+        longest_gap: A longer time between two scores is not at risk.
         outcome: The stays' column that says who had the event. Their `outcome_copies` say much the same.
     """
 
@@ -83,6 +84,7 @@ class TimedRows:
     after_event: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     event_times: Floats | None = None
     action_times: Floats | None = None
+    longest_gap: float = np.inf
     outcome: str = ""
     outcome_copies: tuple[str, ...] = ()
 

@@ -53,6 +53,14 @@ class Shape:
         str | None, Setting("When the stay's event came; blank for none.", "COL", joins_saved=False)
     ] = None
     acted_at: Annotated[str | None, Setting("When clinicians acted in the stay; blank for never.", "COL")] = None
+    times_in: Annotated[
+        Literal["seconds", "minutes", "hours", "days"] | None,
+        Setting("What those times count, if they are plain numbers.", refusal="For the times' unit, say"),
+    ] = None
+    long_gaps: Annotated[
+        Literal["away", "on-ward"] | None,
+        Setting("Where patients were in days with no score.", refusal="For long gaps, say"),
+    ] = None
 
     date_order: Literal["day-first", "month-first"] | None = None
 
@@ -80,7 +88,9 @@ class Shape:
             raise InputError("Name the column of the tests and the column of their results.", lacking)
         if self.ratings_in and not self.events_in:
             raise InputError("Counts of ratings need the column of each class.", "events_in")
-        if bool(self.at) != bool(self.event_at) or (self.acted_at and not self.at):
+        if bool(self.at) != bool(self.event_at) or (
+            any((self.acted_at, self.times_in, self.long_gaps)) and not self.at
+        ):
             raise InputError(
                 "An alert needs the time of each score, and of each event.", "event_at" if self.at else "at"
             )

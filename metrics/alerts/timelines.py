@@ -12,6 +12,7 @@ from ..errors import InputError
 
 HOUR = 3_600_000  # times are whole milliseconds, so that 0.1 and 0.2 hours make exactly 0.3
 MOST_HOURS = 100_000
+_TIMES_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,17 @@ def ticks(hours: float | Floats) -> Floats:
     return np.asarray(np.rint(np.multiply(hours, HOUR)))
 
 
+def gaps_over(length: float, times: Floats, bounds: Ints) -> tuple[Ints, Floats]:
+    """The places of the times that the next of their stay follows by more than a length, and by how much."""
+    parts = [
+        start + np.flatnonzero(np.diff(times[start : start + _TIMES_AT_ONCE + 1]) > length)
+        for start in range(0, len(times) + 1, _TIMES_AT_ONCE)
+    ]
+    places = np.concatenate(parts)
+    places = places[~np.isin(places + 1, bounds)]
+    return places, times[places + 1] - times[places]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Timelines:
     """The scores of some stays. Those of stay s are at the places from `bounds[s]` to before `bounds[s + 1]`.
@@ -51,6 +63,7 @@ class Timelines:
         scores: They are oriented, so that a higher one is more like the event.
         event_times: Each stay's, or NaN.
         action_times: When clinicians acted in each stay, or NaN. None if that is not known.
+        longest_gap: A longer time between two scores is not at risk.
     """
 
     bounds: Ints
@@ -58,6 +71,7 @@ class Timelines:
     scores: Floats
     event_times: Floats
     action_times: Floats | None = None
+    longest_gap: float = math.inf
 
     @property
     def size(self) -> int:
@@ -87,6 +101,9 @@ class Timelines:
         until = np.where(self.has_event[is_scored], self.event_times[is_scored], last_times)
         days = np.zeros(self.size)
         days[is_scored] = (until - self.times[self.starts[is_scored]]) / (24 * HOUR)
+        if self.longest_gap < math.inf:
+            places, lengths = gaps_over(self.longest_gap, self.times, self.bounds)
+            np.subtract.at(days, self.bounds.searchsorted(places, "right") - 1, lengths / (24 * HOUR))
         return days
 
     @cached_property

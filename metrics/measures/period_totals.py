@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..alerts.alert_counts import AlertsByStay
+from ..alerts.alert_measures import alert_rate, catch_matrix
 from ..calibration.calibration_summary import calibration
 from ..counts.cumulative import Counts
 from ..counts.matrix import EVENTS, NON_EVENTS
@@ -24,12 +26,13 @@ PERIOD_SHARES = {
     "called_positive": CALLED_POSITIVE,
     **{key: MEASURES[key] for key in ("sensitivity", "specificity", "ppv")},
 }
+_CAUGHT = Share("Events caught", "Events with a true alert, over all events", ("tp",), EVENTS, "no events")
 _LEVEL = 0.05
 
 
 @dataclass(frozen=True)
 class ShareTotal:
-    """One of the `PERIOD_SHARES`, by its key."""
+    """One of the `PERIOD_SHARES` by its key, or the events that an alert "caught"."""
 
     key: str
     share: GroupShare
@@ -50,7 +53,7 @@ class ShareTotal:
 
 @dataclass(frozen=True)
 class FitTotal:
-    """The calibration "slope", or the logarithm of "observed_expected", with its variance."""
+    """The calibration "slope", or the logarithm of "observed_expected" or "alert_rate", with its variance."""
 
     key: str
     value: float
@@ -59,7 +62,7 @@ class FitTotal:
     @property
     def estimate(self) -> Estimate:
         """The measure on its own scale, with its interval."""
-        if self.key == "observed_expected":
+        if self.key != "slope":
             return log_interval(math.exp(self.value), self.variance)
         return normal_interval(self.value, self.variance)
 
@@ -98,7 +101,22 @@ def period_totals(counts: Counts, rule: Rule, risk_scale: float | None) -> Perio
         share = group_share(measure, matrix)
         if share:
             shares.append(ShareTotal(key, share))
-    return PeriodTotals(counts.rows, counts.event_rows, tuple(shares), _fits(counts, risk_scale) if risk_scale else ())
+    fits = _fits(counts, risk_scale) if risk_scale else ()
+    if counts.alerts:
+        fired = counts.alerts.under(rule)
+        caught = group_share(_CAUGHT, catch_matrix(fired, fired.is_caught()))
+        if caught:
+            shares.append(ShareTotal("caught", caught))
+        fits += _alert_rate(fired)
+    return PeriodTotals(counts.rows, counts.event_rows, tuple(shares), fits)
+
+
+def _alert_rate(fired: AlertsByStay) -> tuple[FitTotal, ...]:
+    """The logarithm of the alerts per 100 patient-days, with the variance that its interval implies."""
+    rate = alert_rate(fired, 100)
+    if not (rate.value and rate.low and rate.high and rate.high > rate.low):
+        return ()
+    return (FitTotal("alert_rate", math.log(rate.value), (math.log(rate.high / rate.low) / (2 * Z)) ** 2),)
 
 
 def _fits(counts: Counts, risk_scale: float) -> tuple[FitTotal, ...]:

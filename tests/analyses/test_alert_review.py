@@ -156,3 +156,25 @@ def test_the_lesson_finds_what_the_alert_does_before_the_onset():
     example = with_terms(cutline.example("alert"), window=None).with_rule(ward_stays(0).rule)
     assert found[2:] == [example.matrix.tp, with_terms(example, ahead=4).matrix.tp]
     assert found == sorted(set(found), reverse=True)
+
+
+def test_a_later_review_tests_the_alert_rate(run, tmp_path):
+    later = ward(2, 120)
+    for stay in later:
+        stay.hours = [hour / 4 for hour in stay.hours]
+        stay.event = stay.event and stay.event / 4
+    ROWS.to_csv(first := tmp_path / "first.csv", index=False)
+    rows_of(later).to_csv(second := tmp_path / "second.csv", index=False)
+    saved = tmp_path / "analysis.json"
+    run("evaluate", first, *OPTIONS[:-2], "--cutoff", 3, "--save", saved, "--json")
+    review = run("review", second, "--analysis", saved, "--save", tmp_path / "next.json", "--json")["review"]
+    assert review["changed"][0] == "alert_rate"
+    assert review["tests"]["alert_rate"]["now"]["value"] > 3 * review["tests"]["alert_rate"]["earlier"]["value"]
+
+
+def test_a_verdict_on_other_terms_is_not_carried_over(study):
+    second = rows_of(ward(2, 120)).assign(stay=lambda rows: "V" + rows.stay)
+    tried = study.with_cohort(second).with_goal("alerts-a-day=25").validated()
+    smaller = with_terms(tried, beds=5).standing
+    assert not smaller.trial
+    assert "on other terms (window 12 hours, snooze 4 hours, 30 beds)" in smaller.other_results

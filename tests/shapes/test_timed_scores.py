@@ -176,7 +176,7 @@ TEXT = written(CLOCK, "%Y-%m-%d %H:%M")
         (TEXT.assign(event_time=ROWS.onset), "one has dates and the other plain numbers"),
         (TEXT.assign(event_time=None), "none had the event"),
         (TEXT.assign(t=ROWS.hour, event_time=ROWS.onset.fillna(0)), "write no 0"),
-        (TEXT.assign(t=ROWS.hour * 3600, event_time=ROWS.onset * 3600), "over five years"),
+        (TEXT.assign(t=ROWS.hour.mask(ROWS.index == 0, -1e5), event_time=ROWS.onset), "over five years"),
     ],
 )
 def test_times_that_cannot_be_trusted_are_refused_with_the_cause(rows, message):
@@ -229,3 +229,60 @@ def test_visits_that_are_months_apart_are_not_taken_for_an_alert():
         t=CLOCK.t + days, event_time=CLOCK.event_time + pd.Timedelta(days=9000), died=ROWS.onset.notna()
     )
     assert cutline.load(rows, "died", "score", identifier="stay", no_follow_up=True).counts.rows == len(rows)
+
+
+def test_a_long_time_with_no_score_is_asked_about(clean):
+    first_event = ROWS.stay == "E000"
+    late = ROWS[~(first_event & (ROWS.hour >= ROWS.onset))]
+    late = late.assign(onset=late.onset + 365 * 24 * first_event)
+    with pytest.raises(Question, match="1 event comes that long after row"):
+        alert_study(late)
+    assert figures(alert_study(late, long_gaps="on-ward"))[1]["events"] == clean[1]["events"]
+    assert figures(alert_study(late, long_gaps="away"))[1]["events"] == clean[1]["events"] - 1
+
+    readmitted = ROWS[ROWS.stay == "E001"].assign(hour=lambda rows: rows.hour + 5000)
+    with pytest.raises(Question, match="1 score comes that long"):
+        alert_study(pd.concat([ROWS, readmitted]))
+    merged = figures(alert_study(pd.concat([ROWS, readmitted]), long_gaps="away"))[1]
+    apart = figures(alert_study(pd.concat([ROWS, readmitted.assign(stay="again")])))[1]
+    assert (merged["total"], merged["patient_days"]) == pytest.approx((apart["total"], apart["patient_days"]))
+
+
+def test_minutes_are_known_by_their_name_or_asked_about(clean):
+    def in_minutes(at, event_at):
+        rows = ROWS.assign(**{at: ROWS.hour * 60, event_at: ROWS.onset * 60}).drop(columns=["hour", "onset", "acted"])
+        return lambda **more: figures(alert_study(rows, at=at, event_at=event_at, **more))
+
+    assert in_minutes("observationoffset", "diagnosisoffset")() == clean
+    with pytest.raises(Question, match="What do the numbers in “t” count"):
+        in_minutes("t", "t_event")()
+    assert in_minutes("t", "t_event")(times_in="minutes") == clean
+
+
+@pytest.mark.parametrize("code", ["1900-01-01", "None", "NaT", "0000-00-00", "No"])
+def test_a_code_for_no_event_in_most_rows(code, clean, tmp_path):
+    rows = written(CLOCK, "%Y-%m-%d %H:%M").fillna({"event_time": code})
+    assert figures(alert_study(saved(rows, tmp_path), **DATED)) == clean
+
+
+def test_events_of_which_some_lack_their_time_of_day_are_refused():
+    rows = written(CLOCK, "%Y-%m-%d %H:%M")
+    rows["event_time"] = rows.event_time.where(ROWS.unit == "B", rows.event_time.str[:10])
+    with pytest.raises(m.InputError, match="no time of day"):
+        alert_study(rows, **DATED)
+
+
+@pytest.mark.parametrize("names", [{"event_time": "icu_admit_time"}, {"event_time": "sepsis3"}, {"stay": "FIN"}])
+def test_timed_scores_are_known_under_other_names(names):
+    rows = written(CLOCK, "%Y-%m-%d %H:%M").assign(y=ROWS.onset.notna()).rename(columns=names)
+    with pytest.raises(Question, match="scores over time"):
+        cutline.load(rows, score="score", outcome="y")
+
+
+def test_a_list_of_events_with_strangers_or_a_blank():
+    events = ROWS[["stay", "onset"]].drop_duplicates().dropna().reset_index(drop=True)
+    scores = ROWS.drop(columns="onset")
+    strangers = alert_study(scores, join=events.replace({"E000": "X000"}), on="stay")
+    assert any("matched no stay" in caution for caution in cutline.evaluate(strangers)["cautions"])
+    with pytest.raises(m.InputError, match="1 stay with no time"):
+        alert_study(scores, join=events.assign(onset=events.onset.mask(events.index == 0)), on="stay")

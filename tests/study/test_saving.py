@@ -89,7 +89,7 @@ def test_a_corrected_file_holds_the_same_patients_until_told(run, tmp_path):
 
 def test_an_analysis_holds_no_rows(cohort):
     data = saved.dump(cutline.load(cohort, "outcome", "marker", event="Poor").pinned("a").analysis)
-    assert b"MRN" not in data and len(data) < 5000
+    assert b"MRN" not in data and len(data) < 8000
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cutline import metrics as m
 from cutline import words
 from cutline.document.blocks import Grid, Row
-from cutline.document.table_cells import count
+from cutline.document.measure_columns import MeasureColumn
+from cutline.document.table_cells import Cell, count
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
@@ -15,26 +17,31 @@ from .alert_numbers import AlertFigures
 
 @dataclass(frozen=True)
 class AlertOption:
-    """A rule under a name, with its alerts. A click on its row takes up its `candidate`."""
+    """A rule under a name, with its alerts. A click on its row takes up its `candidate`.
+
+    With a `matrix` that finds more events than are caught, the table gives its sensitivity too, which a goal may name.
+    """
 
     name: str
     rule_text: str
     figures: AlertFigures
     candidate: Candidate
     is_marked: bool = False
+    matrix: m.Matrix | None = None
 
 
 def options_grid(study: Study, title: str, options: Sequence[AlertOption]) -> Grid:
     """A row for each option, with its alerts a day, its catches, its warning and its share of true alerts."""
-    rows = [
-        Row(
-            [option.name, option.rule_text, count(option.figures.total), *alert_cells.chief_cells(option.figures)],
-            option.candidate,
-            marked=option.is_marked,
-        )
-        for option in options
-    ]
+    snooze_hides_some = any(option.matrix and option.matrix.tp > option.figures.caught for option in options)
+    sensitivity = [MeasureColumn("sensitivity")] if snooze_hides_some else []
+    rows = []
+    for option in options:
+        cells: list[Cell] = [option.name, option.rule_text, count(option.figures.total)]
+        cells += alert_cells.chief_cells(option.figures)
+        cells += [column.cell(option.matrix) for column in sensitivity if option.matrix]
+        rows.append(Row(cells, option.candidate, marked=option.is_marked))
     header = ["Option", "Rule", "Alerts", *alert_cells.chief_headings(study.counts)]
+    header += [column.heading for column in sensitivity]
     return Grid(title + study.cases.weighted_suffix, header, rows, text_columns=2)
 
 

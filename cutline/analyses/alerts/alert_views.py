@@ -11,6 +11,7 @@ from cutline.document.citations import Sentence
 from cutline.document.table_cells import Cell, Number
 from cutline.document.view import view
 from cutline.study import Study
+from cutline.words.alert_terms import in_hours, snooze_name
 
 from . import alert_cells
 from .alert_cells import LiveAlerts, live_estimate, live_value
@@ -21,26 +22,6 @@ from .alert_numbers import AlertFigures, AlertReview, alert_review, alerts_in, f
 def needs_stays(study: Study) -> str:
     """What a study lacks for a view of alerts, if it does."""
     return "" if study.table.timed else "This is for an alert, whose scores each have a time."
-
-
-def in_hours(hours: float) -> str:
-    """A length of time, such as "1 hour" or "0.5 hours"."""
-    return "1 hour" if hours == 1 else f"{words.exact(hours)} hours"
-
-
-def snooze_name(snooze: float) -> str:
-    """A snooze, as a row or a menu calls it."""
-    if snooze == math.inf:
-        return "First alert only"
-    return f"Snooze {in_hours(snooze)}" if snooze else "No snooze"
-
-
-def terms_in_short(timing: m.AlertTiming) -> str:
-    """An alert's terms, in a few words."""
-    terms = [f"window {in_hours(timing.window)}" if timing.window < math.inf else "whole stay"]
-    if timing.ahead:
-        terms.append(f"at least {in_hours(timing.ahead)} ahead")
-    return ", ".join([*terms, words.in_sentence(snooze_name(timing.snooze))])
 
 
 def _in_time_words(timing: m.AlertTiming) -> str:

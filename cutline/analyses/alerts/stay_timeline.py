@@ -113,7 +113,7 @@ def _figure(study: Study, timeline: StayTimeline) -> Figure:
 
     kinds = (
         ("True alert", timeline.is_in_time, EVENT, "triangle-up"),
-        ("False alert", ~timeline.is_in_time, NON_EVENT, "x"),
+        ("Alert, not in time", ~timeline.is_in_time, NON_EVENT, "x"),
     )
     for name, is_of_kind, colour, symbol in kinds:
         shown = timeline.is_alert & is_of_kind

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.alerts.alert_cells import CAUGHT, RATE
 from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
@@ -31,6 +32,7 @@ from cutline.study.reviews import earlier_reviews, review_of
 from .calibration import CALIBRATION_NAMES
 from .zone_display import among_answers
 
+_ALERT_NAMES = {"caught": CAUGHT, "alert_rate": RATE}
 _MOST_SHOWN = 12  # earlier periods
 _LETTER_WIDTH = 7  # pixels
 _PANEL_GAP = 0.018
@@ -81,7 +83,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     periods = words.counted(len(review_view.of(study).earlier), "earlier period")
     yield (
         f"This period was compared with the pooled totals of {periods}, by Williams's corrected G-test for shares and "
-        "Wald's test for any calibration, two-sided at 5% with Holm's adjustment",
+        "Wald's test for any calibration or rate, two-sided at 5% with Holm's adjustment",
         citations.HOLM,
         ".",
     )
@@ -123,10 +125,12 @@ def is_worth_opening_on(study: Study) -> bool:
 
 
 def _label(key: str) -> str:
-    return CALIBRATION_NAMES.get(key) or m.PERIOD_SHARES[key].label
+    return CALIBRATION_NAMES.get(key) or _ALERT_NAMES.get(key) or m.PERIOD_SHARES[key].label
 
 
 def _style(key: str) -> Style:
+    if key == "alert_rate":
+        return words.tenths
     return words.three if key in CALIBRATION_NAMES else words.percent
 
 
@@ -207,7 +211,7 @@ def _figure(result: PeriodReview, periods: Sequence[Period], labels: Sequence[st
                 traces.append(_point(period.measures[key], row, period is result.period, test) | {"xaxis": x_axis})
         shapes.append(upright(test.earlier.value or 0) | {"xref": x_axis})
         domain = [place / len(result.tests) + _PANEL_GAP, (place + 1) / len(result.tests) - _PANEL_GAP]
-        ticks = ".2~f" if key in CALIBRATION_NAMES else ".1~%"
+        ticks = ".1~%" if _style(key) is words.percent else ".2~f"
         title = _label(key) + (" *" if test.beyond_chance else "")
         axes[numbered_axis("xaxis", place + 1)] = axis(title, domain=domain, side="top", nticks=4, tickformat=ticks)
     names = [text(label, 40) for label in labels]

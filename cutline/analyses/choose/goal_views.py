@@ -108,7 +108,9 @@ def _as_alert_option(study: Study, option: GoalOption, is_marked: bool) -> Alert
     figures = study.cached(alert_figures, study.counts, option.rule)
     assert figures
     _, positive = study.names.calls(option.rule)
-    return AlertOption(option.name, f"Alert at {positive}", figures, candidate_of(study, option), is_marked)
+    return AlertOption(
+        option.name, f"Alert at {positive}", figures, candidate_of(study, option), is_marked, option.counts
+    )
 
 
 def among_answers_note(study: Study, option: GoalOption) -> Note:

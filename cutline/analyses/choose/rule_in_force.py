@@ -82,6 +82,8 @@ def _shortfall_cautions(study: Study) -> list[Note]:
     if cautions or standing.meets_goal:
         return cautions
     reason = "was rounded" if standing.rounded else "was chosen on other cases than these"
+    if standing.other_terms:
+        reason = f"was chosen on other terms ({standing.other_terms})"
     return [Note(f"This rule {reason}, and does not meet its goal here.", "caution")]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cutline import metrics as m
+from cutline.analyses.performance.separation import area_by_chance
 from cutline.cases.cases import Cases
 from cutline.cases.signs.doubts import find_doubts
 from cutline.cases.signs.stacked_rows import imputation_column
@@ -152,7 +153,7 @@ def direction_caution(study: Study) -> Note | None:
     """A caution if the score's ROC area is below chance, which suggests a wrong event or direction."""
     score = study.score
     area = study.areas.auc.value
-    if area is None or area >= m.CHANCE_AREA:
+    if area is None or area >= area_by_chance(study):
         return None
     if study.fit_of(score.column).fits_its_direction and not score.lower_is_event:
         # Each fold fits its own direction, so flipping the result would turn bad luck into a finding.

@@ -19,7 +19,14 @@ def is_beyond_chance(study: Study) -> bool:
 def runs_backwards(study: Study) -> bool:
     """Whether both the ROC area's interval and its p-value put the score below chance."""
     high = study.areas.auc.high
-    return high is not None and high < m.CHANCE_AREA and (study.area_p or 0) < _LEVEL
+    return high is not None and high < area_by_chance(study) and (study.area_p or 0) < _LEVEL
+
+
+def area_by_chance(study: Study) -> float:
+    """The ROC area of a score that tells nothing. An alert's events with no score in time add none to it."""
+    events_below = study.counts.events_below
+    never_found = events_below[study.counts.lowest_cut]
+    return m.CHANCE_AREA * float(1 - never_found / events_below[-1] if never_found else 1)
 
 
 def separation_note(study: Study) -> Note:

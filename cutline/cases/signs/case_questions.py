@@ -55,11 +55,11 @@ def ask_about_stays(cases: Cases) -> None:
 
 
 def _timed_columns(cases: Cases) -> TimedColumns | None:
-    """The columns of timed scores, for a table as it was read or joined. With one time, none is an event's."""
+    """The columns of timed scores, for a table as it was read or joined."""
     table = cases.table
     if table.reshaping and not table.shape.joins:
         return None
-    return timed_columns(table, cases.selection.identifier, fewest_times=2)
+    return timed_columns(table, cases.selection.identifier)
 
 
 def _columns_in_use(cases: Cases) -> set[str]:

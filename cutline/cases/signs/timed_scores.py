@@ -8,19 +8,29 @@ import numpy as np
 from cutline.cases.patients import read_patients
 from cutline.cells.column_guesses import identifier_column
 from cutline.cells.headings import heading_words
-from cutline.cells.moments import DAY, Moments, holds_moments, read_dates_and_times, read_numbers_of, unit_of_column
+from cutline.cells.moments import (
+    DAY,
+    Moments,
+    has_timestamps,
+    holds_moments,
+    read_dates_and_times,
+    read_numbers_of,
+    unit_of_column,
+)
 from cutline.cells.questions import Answer, Question
 from cutline.metrics import InputError, Ints
 from cutline.tables.table import Table
 
 _STAY = re.compile(
     r"(icu ?|hosp(ital)? ?|patient ?unit ?)?(stay|encounter|enc|visit|admission|adm|hadm|episode|spell)"
-    r" ?(id|no|nr|num|number|key)?|(pat enc )?csn( id)?"
+    r" ?(id|guid|no|nr|num|number|key)?|(pat enc )?csn( id)?|fin|har|(hsp )?account( id| no| number)?"
 )
-_TIME = re.compile(r"time|date|\b(at|ts|t|dt|dttm|dts|instant|when|onset|hours?|hrs?|mins?|minutes?|offset|iculos)\b")
+_TIME = re.compile(r"time|date|offset|\b(at|ts|t|dt|dttm|dts|instant|when|onset|hours?|hrs?|mins?|minutes?|iculos)\b")
 _ACTION = re.compile(r"antibiot|abx|acted|action|order|treat|\b(rrt|met)\b|respon|recogni|escalat|cultur")
 _OTHER_MOMENT = re.compile(r"admi|discharg|birth|dob|arriv|\b(in|out)time\b")
+_TRANSFER = re.compile(r"\b(icu|itu|hdu|transfer)")
 _ROWS_LOOKED_AT = 100_000
+_COLUMNS_LOOKED_AT = 100
 _MOST_COLUMNS = 8
 _MOST_ANSWERS = 3
 _FEWEST_ROWS_A_STAY = 1.05  # among the first rows of a large file, which may be in any order
@@ -44,24 +54,29 @@ def stay_column(table: Table) -> str | None:
     return named[0] if named else identifier_column(table)
 
 
-def timed_columns(table: Table, identifier: str | None = None, fewest_times: int = 1) -> TimedColumns | None:
+def timed_columns(table: Table, identifier: str | None = None) -> TimedColumns | None:
     """The columns that make a table one of timed scores, by its first rows; or None if it seems to be none."""
     names = [column for column in table.columns if _TIME.search(heading_words(column))][:_MOST_COLUMNS]
-    if len(names) < fewest_times or table.timed:
+    if not names or table.timed:
         return None
-    for stay in dict.fromkeys(filter(None, (stay_column(table), identifier))):
-        columns = list(dict.fromkeys([table.find(stay), *names]))
-        top = replace(table, cells=table.cells.slice(0, _ROWS_LOOKED_AT).select(columns), key=None, reshaping=None)
-        found = _by_stay(replace(top, set_aside={}), columns[0], columns[1:])
+    for stay in map(table.find, dict.fromkeys(filter(None, (stay_column(table), identifier)))):
+        stays = read_patients(_top(table, [stay]), stay)
+        if stays is None or len(stays) < _FEWEST_ROWS_A_STAY * (stays.max() + 1):
+            continue
+        top = _top(table, [stay, *names, *table.columns[:_COLUMNS_LOOKED_AT]])
+        times = [name for name in top.columns[1:] if name in names or has_timestamps(top.column(name))]
+        found = _by_stay(top, stay, stays, times[:_MOST_COLUMNS])
         if found:
             return found
     return None
 
 
-def _by_stay(top: Table, stay: str, names: list[str]) -> TimedColumns | None:
-    stays = read_patients(top, stay)
-    if stays is None or top.rows < _FEWEST_ROWS_A_STAY * (stays.max() + 1):
-        return None
+def _top(table: Table, columns: list[str]) -> Table:
+    cells = table.cells.slice(0, _ROWS_LOOKED_AT).select(list(dict.fromkeys(columns)))
+    return replace(table, cells=cells, key=None, reshaping=None, set_aside={})
+
+
+def _by_stay(top: Table, stay: str, stays: Ints, names: list[str]) -> TimedColumns | None:
     columns = list(filter(None, (_moments(top, name) for name in names)))
     at = next((moments for moments in columns if _times_each_score(top, moments, stays)), None)
     if not at:
@@ -71,7 +86,7 @@ def _by_stay(top: Table, stay: str, names: list[str]) -> TimedColumns | None:
         for moments in columns
         if (moments.unit is None) == (at.unit is None) and _is_once_in_some_stays(moments, stays)
     ]
-    once = [name for name in once if not _OTHER_MOMENT.search(heading_words(name))]
+    once = [name for name in once if _could_be_an_event(heading_words(name))]
     actions = [name for name in once if _ACTION.search(heading_words(name))]
     events = [name for name in once if name not in actions]
     if not events:
@@ -79,11 +94,15 @@ def _by_stay(top: Table, stay: str, names: list[str]) -> TimedColumns | None:
     return TimedColumns(stay, at.column, tuple(events), action=actions[0] if actions else None)
 
 
+def _could_be_an_event(name: str) -> bool:
+    return bool(_TRANSFER.search(name)) or not _OTHER_MOMENT.search(name)
+
+
 def _moments(top: Table, column: str) -> Moments | None:
     try:
         if holds_moments(top, column):
             return read_dates_and_times(top, column, "day-first")
-        return read_numbers_of(top, column, "hour")
+        return read_numbers_of(top, column, unit_of_column(top, column) or "hour")
     except InputError:
         return None
 
@@ -93,7 +112,7 @@ def _times_each_score(top: Table, moments: Moments, stays: Ints) -> bool:
     is_filled = ~np.isnan(moments.values)
     if is_filled.mean() < 0.8:
         return False
-    if moments.unit is None and not moments.clock.has_time_of_day:
+    if moments.unit is None and moments.clock.share_at_midnight == 1:
         return False
     is_named_as_a_bare_time = heading_words(moments.column) in ("time", "t", "timestamp", "ts", "iculos")
     if moments.unit and unit_of_column(top, moments.column) not in _UNITS_OF_A_WARD and not is_named_as_a_bare_time:

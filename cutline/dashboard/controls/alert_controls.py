@@ -9,10 +9,10 @@ from typing import Any
 import streamlit as st
 
 from cutline.analyses.alerts.alert_numbers import alerts_in
-from cutline.analyses.alerts.alert_views import in_hours
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 from cutline.words import counted
+from cutline.words.alert_terms import in_hours
 
 from .widgets import bound, typed_number
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cutline.analyses.alerts.alert_views import terms_in_short
 from cutline.analyses.data.cautions import data_cautions
 from cutline.analyses.data.row_accounts import rows_summary
 from cutline.analyses.performance.answer import alert_note
@@ -14,6 +13,7 @@ from cutline.document.blocks import Note, Section
 from cutline.live.rule_view import view_and_setting
 from cutline.study import Study
 from cutline.words import capitalised
+from cutline.words.alert_terms import terms_in_short
 
 from . import components, horizon_box, side_switch
 from .column_choices import score_columns

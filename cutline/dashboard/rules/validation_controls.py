@@ -76,7 +76,7 @@ def _ask_for_patients(study: Study) -> None:
 
 def _steps_before_lock(study: Study) -> list[NextStep]:
     steps = [NextStep("Choose another rule first", Place.CUTOFF)]
-    if len(score_columns(study)) > 1 and not study.analysis.record.rankings:
+    if len(score_columns(study)) > 1 and not study.analysis.record.rankings and not study.alerts:
         steps.append(NextStep("Rank the markers first", Place.MARKERS))
     return steps
 

@@ -37,6 +37,8 @@ class SavedShape(StrictStruct, frozen=True):
     at: str | None = None
     event_at: str | None = None
     acted_at: str | None = None
+    times_in: Literal["seconds", "minutes", "hours", "days"] | None = None
+    long_gaps: Literal["away", "on-ward"] | None = None
     transposed: bool = False
     joined_file: str | None = None
     join_sheet: str | None = None
@@ -202,6 +204,8 @@ class SavedScope(StrictStruct, frozen=True):
     horizon: float | None = None
     per_patient: Literal["first", "last", "highest"] | None = None
     split: str = ""
+    alert_terms: str = ""
+    beds: int | None = None
 
 
 class SavedImprecision(StrictStruct, frozen=True):
@@ -283,14 +287,14 @@ class SavedGroupShare(StrictStruct, frozen=True):
 class SavedShareTotal(StrictStruct, frozen=True):
     """A `ShareTotal`, as it is saved."""
 
-    key: Literal["prevalence", "called_positive", "sensitivity", "specificity", "ppv"]
+    key: Literal["prevalence", "called_positive", "sensitivity", "specificity", "ppv", "caught"]
     share: SavedGroupShare
 
 
 class SavedFitTotal(StrictStruct, frozen=True):
     """A `FitTotal`, as it is saved."""
 
-    key: Literal["observed_expected", "slope"]
+    key: Literal["observed_expected", "slope", "alert_rate"]
     value: float
     variance: Annotated[float, Meta(gt=0)]
 

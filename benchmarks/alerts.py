@@ -26,7 +26,9 @@ _NEW_TERMS = {"Snooze": (2, 6, 12), "Window": (12, 24, 48)}
 
 
 @cache
-def ward_file(scores: int, length: int = _USUAL_LENGTH, minutes: int = 60, by_the_clock: bool = False) -> Path:
+def ward_file(
+    scores: int, length: int = _USUAL_LENGTH, minutes: int = 60, by_the_clock: bool = False, decimals: int = 6
+) -> Path:
     """Synthetic stays of about this many scores each, a tenth with an event. Dated rows come in the order of time."""
     rng = np.random.default_rng(27)
     stays = scores // length
@@ -36,8 +38,8 @@ def ward_file(scores: int, length: int = _USUAL_LENGTH, minutes: int = 60, by_th
     onsets = np.where(rng.random(stays) < 0.1, (0.9 * lengths * minutes / 60).round() + 0.25, np.nan)[stay]
     rise = np.nan_to_num(2 * np.exp(np.minimum(hours - onsets, 0) / 6))
     score = 1 / (1 + np.exp(2 - rng.normal(0, 0.6, stays)[stay] - rise - rng.normal(0, 0.5, len(stay))))
-    score = score.round(6 if by_the_clock else 3)  # ctseval's time goes by the number of different scores
-    name = f"ward-{scores}-{length}-{minutes}-{by_the_clock}"
+    score = score.round(decimals)
+    name = f"ward-{scores}-{length}-{minutes}-{by_the_clock}-{decimals}"
     if not by_the_clock:
         return write_csv(
             name, {"stay": stay, "hour": hours, "score": score, "onset": pa.array(onsets, from_pandas=True)}
@@ -56,7 +58,12 @@ def ward_file(scores: int, length: int = _USUAL_LENGTH, minutes: int = 60, by_th
 
 def time_against_ctseval() -> Iterator[BenchmarkLine]:
     """Time the way from a file to the counts at every cutoff under a snooze, and compare those counts."""
-    path = ward_file(660_000)
+    for decimals in (3, 4):  # ctseval's time goes by the number of different scores
+        yield from _against_ctseval(decimals)
+
+
+def _against_ctseval(decimals: int) -> Iterator[BenchmarkLine]:
+    path = ward_file(660_000, decimals=decimals)
     our_file, their_file = SCRATCH / "ours.npy", SCRATCH / "theirs.npy"
     ours, theirs, command = median_costs(
         [sys.executable, "-m", "benchmarks.alert_counts", path, our_file],
@@ -64,7 +71,8 @@ def time_against_ctseval() -> Iterator[BenchmarkLine]:
         [*harness.CUTLINE, "evaluate", path, *_IN_HOURS, *_TERMS],
         runs=3,
     )
-    yield speedup_line("Alerts at every cutoff, 660,000 scores", ours.seconds, "ctseval", theirs.seconds, least=10)
+    work = f"Alerts at every cutoff, 660,000 scores with {decimals} decimals"
+    yield speedup_line(work, ours.seconds, "ctseval", theirs.seconds, least=10)
     yield speedup_line("`cutline evaluate` of that alert", command.seconds, "ctseval", theirs.seconds, least=10)
     our_counts, their_counts = np.load(our_file), np.load(their_file)
     their_counts = their_counts[their_counts[:, 0] >= our_counts[0, 0]]  # it adds a threshold under every score

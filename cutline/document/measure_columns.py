@@ -63,9 +63,9 @@ def measure_row(key: str, *sides: Mapping[str, m.Estimate], qualifier: str = "")
     return Row([words.heading(key, qualifier), *(with_interval(side[key], words.style(key)) for side in sides)])
 
 
-def kuhn_heading(key: str, vocabulary: words.Vocabulary = words.FOR_CALLS) -> words.Heading:
+def kuhn_heading(key: str, vocabulary: words.Vocabulary = words.AGAINST_TRUTH) -> words.Heading:
     """The heading of one of Kuhn's measures for a rule with a middle, whose area leaves the middle's cases out."""
-    return words.heading(key, f" {vocabulary.among_answers}" if key == "auc" else "")
+    return words.heading(key, f" {vocabulary.middle.among_answers}" if key == "auc" else "")
 
 
 def target_label(verdict: m.Verdict, has_middle: bool) -> str:

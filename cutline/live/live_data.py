@@ -105,7 +105,7 @@ def difference_words(gap: m.Matrix, middle: str = "unanswered") -> str:
 
 
 def _difference_in_tiers(gap: m.Matrix) -> str:
-    return difference_words(gap, words.FOR_TIERS.without_answer)
+    return difference_words(gap, words.OF_TIERS.without_answer)
 
 
 def rule_setting(study: Study, counts: m.Counts | None = None) -> Figure:

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from cutline import metrics as m
 from cutline.cases.selection import Selection
-from cutline.cells.display_names import Naming
+from cutline.cells.display_names import MOST_NAME_CHARACTERS, Naming
 from cutline.cells.score_cells import Score
 from cutline.setting import Setting, check_choices
 from cutline.tables.shape import AS_IT_IS, Shape
 from cutline.tables.table import Table, TableLayout
+from cutline.words import Vocabulary
 from cutline.words.alert_terms import terms_in_short
 
 from .record import Record, Scope, TableIdentity
@@ -164,12 +165,16 @@ class Analysis:
     stages: Annotated[bool, Setting("Also show each boundary between an outcome's stages.", for_screen=False)] = False
     stage_goal: str = "youden"
     proposed_shape: Shape | None = None
+    comparator: Annotated[
+        str, Setting("The outcome is this method's result, and not the truth: report percent agreement.", "NAME")
+    ] = ""
 
     def __post_init__(self) -> None:
         check_choices(self)
         self._check_scores()
         self._check_numbers()
         self._check_pins()
+        self._check_comparator()
 
     def _check_scores(self) -> None:
         if not self.scores:
@@ -198,6 +203,21 @@ class Analysis:
             raise m.InputError(f"There is room for {MOST_PINS} pins. Remove one first.")
         if self.decision is not None and self.decision not in names:
             raise m.InputError("The decision must be one of the pins.")
+
+    def _check_comparator(self) -> None:
+        if not self.comparator:
+            return
+        if len(self.comparator) > MOST_NAME_CHARACTERS or not self.comparator.isprintable():
+            raise m.InputError(f"A comparator's name must be plain text, of at most {MOST_NAME_CHARACTERS} characters.")
+        if self.prevalence is not None:
+            raise m.InputError("Agreement with a comparator does not carry over to another prevalence. Give only one.")
+        if self.selection.is_followed or self.source.shape.at:
+            raise m.InputError("A comparator gives a result for each sample, so it takes no follow-up or timed scores.")
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """What the measures are called, and which are on offer."""
+        return Vocabulary(self.comparator)
 
     @property
     def derived(self) -> dict[str, ScoreDefinition[ScoreFit]]:

@@ -19,7 +19,7 @@ from cutline.cells.numerals import DecimalMark
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score, Scores
 from cutline.tables.table import Table
-from cutline.words import Names, counted
+from cutline.words import Names, Vocabulary, counted
 
 from .analysis import Analysis
 from .cohorts import select_validation_cases
@@ -319,6 +319,12 @@ class StudyCases:
     def names(self) -> Names:
         """What the current score and the two classes are called."""
         return self.cases.names
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """What the measures, the cells and the goals are called under the current rule, and which are on offer."""
+        held = self.rule_in_hand(self.score.column)
+        return self.analysis.vocabulary.for_rules(held) if held else self.analysis.vocabulary
 
     @property
     def rule(self) -> m.Rule:

@@ -4,16 +4,11 @@
 """
 
 from .labels import (
-    CELL_NAMES,
-    FOR_CALLS,
-    FOR_TIERS,
     Heading,
     IntervalHeading,
-    Vocabulary,
     heading,
     label,
     style,
-    vocabulary,
     zone_heading,
 )
 from .natural_frequencies import FREQUENCY_CLAUSES, frequency_setting
@@ -43,15 +38,21 @@ from .number_formats import (
 )
 from .phrases import all_of, all_quoted, capitalised, in_sentence, listed, quoted, short_class, shortened
 from .rule_wording import Names, grey_zone
+from .terms import OF_CALLS, OF_TIERS, MiddleTerms
+from .vocabularies import AGAINST_TRUTH, Vocabulary
+
+CELL_NAMES = AGAINST_TRUTH.cell_names
 
 __all__ = [
+    "AGAINST_TRUTH",
     "CELL_NAMES",
-    "FOR_CALLS",
-    "FOR_TIERS",
     "FREQUENCY_CLAUSES",
+    "OF_CALLS",
+    "OF_TIERS",
     "UNDEFINED",
     "Heading",
     "IntervalHeading",
+    "MiddleTerms",
     "Names",
     "Vocabulary",
     "after_number",
@@ -86,7 +87,6 @@ __all__ = [
     "style",
     "tenths",
     "three",
-    "vocabulary",
     "whole",
     "with_interval",
     "zone_heading",

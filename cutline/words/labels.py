@@ -1,7 +1,6 @@
 """What the measures, the cells of the matrix and a rule's zones are called."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Self
 
 from cutline import metrics as m
@@ -55,55 +54,6 @@ def style(key: str) -> Callable[[float], str]:
     if isinstance(measure, m.Ratio):
         return ratio
     return three
-
-
-CELL_NAMES = {
-    "tp": "True positives",
-    "fp": "False alarms",
-    "fn": "Missed events",
-    "tn": "True negatives",
-    "equivocal_events": "Equivocal events",
-    "equivocal_non_events": "Equivocal non-events",
-}
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What the cases between a rule's outer edges, and those beyond them, are called. Tiers have words of their own."""
-
-    cell_names: dict[str, str]
-    no_answer: str  # a heading
-    without_answer: str  # after a count
-    with_no_answer: str  # after "a case"
-    get_no_answer: str  # after "some events"
-    answered_cases: str
-    among_answers: str
-
-
-FOR_CALLS = Vocabulary(
-    cell_names=CELL_NAMES,
-    no_answer="No answer",
-    without_answer="without an answer",
-    with_no_answer="with no answer",
-    get_no_answer="get no answer",
-    answered_cases="the cases with an answer",
-    among_answers="among answers",
-)
-FOR_TIERS = Vocabulary(
-    cell_names=CELL_NAMES
-    | {"equivocal_events": "Middle-tier events", "equivocal_non_events": "Middle-tier non-events"},
-    no_answer="In between",
-    without_answer="in between",
-    with_no_answer="in between",
-    get_no_answer="are in a middle tier",
-    answered_cases="the cases in the lowest and highest tiers",
-    among_answers="in the outer tiers",
-)
-
-
-def vocabulary(*rules: m.Rule) -> Vocabulary:
-    """The words for a table of these rules. If any has tiers, they are those for tiers."""
-    return FOR_TIERS if any(isinstance(rule, m.Tiers) for rule in rules) else FOR_CALLS
 
 
 def zone_heading(zone: m.Zone) -> str:

@@ -7,6 +7,14 @@ from ..errors import InputError
 from ..measures.definitions import Share
 from .goal_kinds import ASSURED, GOAL_KINDS, CutoffTarget, GoalKind
 
+# Against a comparator the same shares are the positive and negative percent agreement.
+_IN_AGREEMENT = {
+    "ppa": "sensitivity",
+    "npa": "specificity",
+    "assured-ppa": "assured-sensitivity",
+    "assured-npa": "assured-specificity",
+}
+
 
 @dataclass(frozen=True)
 class GoalTerm:
@@ -19,7 +27,7 @@ class GoalTerm:
     def parse(cls, text: str) -> Self:
         """Read a term that is written as a name, or as a name, "=" and a number."""
         name, _, written_level = text.lower().partition("=")
-        name = name.strip()
+        name = _IN_AGREEMENT.get(name.strip(), name.strip())
         written_level = written_level.strip()
         if name not in GOAL_KINDS:
             raise InputError(f"“{text.strip()}” is not a goal. The goals are: {_list_of_goals()}.")
@@ -55,9 +63,13 @@ class GoalTerm:
     @property
     def words(self) -> str:
         """The term as a user reads it."""
+        return self.worded(self.kind.words)
+
+    def worded(self, template: str) -> str:
+        """The term in other words, which have {} in the place of any level."""
         if self.kind.level:
-            return self.kind.words.format(self.kind.level.words(self.level))
-        return self.kind.words
+            return template.format(self.kind.level.words(self.level))
+        return template
 
     @property
     def measure(self) -> Share | None:

@@ -112,7 +112,7 @@ def _lead(study: Study, stated: OtherPrevalence) -> Note:
         " false alarms.",
     ]
     if study.has_equivocal:
-        parts += [" Another ", size("equivocal_events"), f" events {words.vocabulary(study.rule).get_no_answer}."]
+        parts += [" Another ", size("equivocal_events"), f" events {study.vocabulary.middle.get_no_answer}."]
     return Note(parts, "lead")
 
 
@@ -132,7 +132,7 @@ def _per_thousand_rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrev
     rows = []
     names = dict(_PER_THOUSAND_NAMES)
     if study.has_equivocal:
-        names["equivocal"] = words.vocabulary(study.rule).no_answer
+        names["equivocal"] = study.vocabulary.middle.no_answer
     for key, name in names.items():
         sizes = [_per_thousand_cell(study, figures, key) for figures in (as_seen, stated)]
         rows.append(Row([name, *sizes]))

@@ -281,7 +281,7 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
     header = ["Group", "Cases", "Events (weighted share)" if weighted else "Events"]
     if study.cases.sample.follow_up:
         header.append("Lost")
-    cell_names = words.vocabulary(study.rule).cell_names
+    cell_names = study.vocabulary.cell_names
     header += [cell_names[cell] + weighted for cell in cells]
     return Grid(f"Counts by {_by(study)}", header, rows)
 
@@ -323,7 +323,7 @@ def _how_to_read(study: Study, groups: Sequence[Subgroup]) -> Note:
         note += f" “Few” means fewer than {_FEW}."
     note += tiers_as_calls(study.rule)
     if study.has_equivocal:
-        answered = words.vocabulary(study.rule).answered_cases
+        answered = study.vocabulary.middle.answered_cases
         note += f" The {_measures_of_answers(study)} count only {answered}; the AUC counts every case."
     if study.rule.columns:
         note += f" The AUC is that of “{study.names.score}” alone."

@@ -142,7 +142,7 @@ def _how_to_read(study: Study) -> Note:
     if not study.cases.sample.follow_up:
         note += " If outcomes take time to become known, the latest periods will show too few events."
     if study.has_equivocal:
-        note += f" {words.label('sensitivity')} counts only {words.vocabulary(study.rule).answered_cases}."
+        note += f" {words.label('sensitivity')} counts only {study.vocabulary.middle.answered_cases}."
     return Note(note)
 
 

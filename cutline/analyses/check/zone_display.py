@@ -74,4 +74,4 @@ def tiers_as_calls(rule: m.Rule, opening: str = "Here") -> str:
 
 def among_answers(study: Study) -> str:
     """What follows a measure that leaves the middle row out, such as " among answers". Empty with no such row."""
-    return f" {words.vocabulary(study.rule).among_answers}" if study.has_equivocal else ""
+    return f" {study.vocabulary.middle.among_answers}" if study.has_equivocal else ""

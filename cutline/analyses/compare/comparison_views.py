@@ -343,7 +343,7 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     """Each score's errors at its own rule, and the paired tests of its misses and its false alarms."""
     rules = {study.name_of(column): study.rule_of(column) for column in by_column.scores}
     has_middle = any(rule.has_middle for rule in rules.values())
-    vocabulary = words.vocabulary(*rules.values())
+    vocabulary = study.vocabulary.for_rules(*rules.values())
     sensitivity, specificity = m.headline_measures(has_middle)
 
     result = with_score_names(study, by_column)
@@ -356,7 +356,7 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     for name, rule in rules.items():
         note += tiers_as_calls(rule, opening=f"For {name},")
     if has_middle:
-        note += f" A case {vocabulary.with_no_answer} is neither missed nor wrongly flagged."
+        note += f" A case {vocabulary.middle.with_no_answer} is neither missed nor wrongly flagged."
     return [
         _own_rules_grid(study, result, has_middle, vocabulary),
         _mcnemar_grid(study, sensitivity, sensitivity_tests, error="Missed"),
@@ -378,7 +378,7 @@ def _own_rules_grid(study: Study, result: Comparison, has_middle: bool, vocabula
 
     header = ["Rule", "Origin", "Found", "Missed", "False alarms"]
     if has_middle:
-        header.append(vocabulary.no_answer)
+        header.append(vocabulary.middle.no_answer)
     header += [column.heading for column in columns]
     return Grid("Each score at its own rule" + study.cases.weighted_suffix, header, rows, text_columns=2)
 

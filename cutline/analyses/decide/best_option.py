@@ -60,5 +60,5 @@ def _errors_text(option: JudgedPin, vocabulary: words.Vocabulary) -> str:
     noun = "false alarm" if whole(alarms) == "1" else "false alarms"
     counts = [f"{whole(missed)} missed", f"{whole(alarms)} {noun}"]
     if unanswered:
-        counts.append(f"{whole(unanswered)} {vocabulary.without_answer}")
+        counts.append(f"{whole(unanswered)} {vocabulary.middle.without_answer}")
     return words.all_of(counts)

@@ -50,7 +50,9 @@ def count_columns(has_middle: bool, vocabulary: words.Vocabulary) -> list[CountC
         CountColumn("False alarms", CellSum(("fp",)), NON_EVENT),
     ]
     if has_middle:
-        columns.append(CountColumn(vocabulary.no_answer, CellSum(("equivocal_events", "equivocal_non_events")), MUTED))
+        columns.append(
+            CountColumn(vocabulary.middle.no_answer, CellSum(("equivocal_events", "equivocal_non_events")), MUTED)
+        )
     return columns
 
 

@@ -23,7 +23,7 @@ from .pin_numbers import JudgedPin, PinGap, Pinned, judge_pins, shared_counts
 _MISSED = CellSum(("fn",))
 
 
-def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.FOR_CALLS) -> str:
+def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.AGAINST_TRUTH) -> str:
     """How one option's counts differ from another's, in words.
 
     >>> gap_text(PinGap(missed=-9, false_alarms=120, equivocal=0, cases=800, fewer=False))
@@ -34,7 +34,7 @@ def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.FOR_CALLS)
     text = words.changes(
         (gap.missed, "missed", "missed"),
         (gap.false_alarms, "false alarm", "false alarms"),
-        (gap.equivocal, vocabulary.without_answer, vocabulary.without_answer),
+        (gap.equivocal, vocabulary.middle.without_answer, vocabulary.middle.without_answer),
     )
     if gap.fewer:
         text += f", in the {words.whole(gap.cases)} cases that both have"
@@ -118,7 +118,7 @@ def _workload_grid(study: Study, options: list[JudgedPin], has_middle: bool, voc
     analysis = study.analysis
     headings = {"alarms": "To investigate"}
     if has_middle:
-        headings["equivocal"] = vocabulary.no_answer
+        headings["equivocal"] = vocabulary.middle.no_answer
     headings |= {"tp": "Found", "fn": "Missed", "fp": "False alarms"}
     style = words.whole if analysis.tests_a_year else words.tenths
 
@@ -263,7 +263,7 @@ def pins_view(study: Study, results: list[Pinned]) -> list[Block]:
     cautions = _problem_cautions(study, results)
     if not options:
         return [Note("None of the options can be judged on these data.", "lead"), *cautions, _origins_grid(results)]
-    vocabulary = words.vocabulary(study.rule, *(option.pin.rule.rule for option in options))
+    vocabulary = study.vocabulary.for_rules(study.rule, *(option.pin.rule.rule for option in options))
     if study.alerts:
         return [*_by_alerts(study, options, cautions), *_comparison(study, options, vocabulary), _origins_grid(results)]
     answer = Note(best_option_sentence(options, vocabulary, study.analysis.selection.where), "lead")

@@ -220,7 +220,7 @@ def folds_view(study: Study, summaries: dict[str, m.FoldSummary]) -> list[Block]
     """Each measure's mean and SD over the folds."""
     rows = []
     for key, summary in summaries.items():
-        heading = kuhn_heading(key, words.vocabulary(study.rule)) if study.has_equivocal else words.heading(key)
+        heading = kuhn_heading(key, study.vocabulary) if study.has_equivocal else words.heading(key)
         mean = number(summary.mean, words.three)
         sd = number(summary.sd, words.three)
         rows.append(Row([heading, mean, sd, count(summary.folds)]))

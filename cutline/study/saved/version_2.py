@@ -477,3 +477,4 @@ class SavedAnalysis(StrictStruct, frozen=True):
     proposed_shape: SavedShape | None = None
     also_by: tuple[str, ...] = ()
     recalibrations: tuple[SavedRecalibration, ...] = ()
+    comparator: str = ""

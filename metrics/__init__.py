@@ -121,7 +121,7 @@ from .measures.tier_measures import (
     tiers,
 )
 from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_horizon, courses, events_by, fates
-from .planning.plan import Plan
+from .planning.plan import Plan, PlanError
 from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import in_parallel, in_steps, listening, report_progress
 from .ridge_regression import FOLDS, CombinedMarkers, combine

@@ -16,6 +16,7 @@ from cutline.dashboard.controls import components
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.dashboard.data import (
     column_controls,
+    comparator_controls,
     design_controls,
     direction_check,
     draft_edits,
@@ -150,6 +151,7 @@ def show_reading(study: Study) -> None:
         upload_controls.layout_controls()
     column_controls.main_columns(study)
     design_controls.draw_in_use(study)
+    comparator_controls.draw(study)
     if not session.question:
         reading_summary.draw_corrections(study)
     if not session.question and not is_asking_direction(study):

@@ -51,7 +51,8 @@ def show_ways_to_start(study: Study) -> None:
     say(
         "You have no options to choose between yet. Pin the rules that you are weighing, and they line up here.", "lead"
     )
-    say(f"Start with the rule above, or with the three cutoffs shown below: {usual_options.MEANING}.")
+    usual = study.vocabulary.phrases.usual_options
+    say(f"Start with the rule above, or with the three cutoffs shown below: {usual}.")
     with st.container(horizontal=True):
         button("Pin the three cutoffs", change, usual_options.with_usual_options, type="primary")
         button("Pin the rule above", change, lambda now: now.pinned(""))

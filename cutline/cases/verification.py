@@ -175,7 +175,7 @@ def correction_question(roster: Roster, cases: Cases, is_derived: bool) -> Quest
         finding += f": {extremes}"
     by_record = [record_answer(cases.table)] if has_events_of_records(cases.table) else []
     return Question(
-        f"{finding}. This happens when a result decides who gets the reference standard, and leaving those cases out "
+        f"{finding}. This happens when a result decides who gets the confirming test, and leaving those cases out "
         "distorts the figures. Correct for it?",
         *by_record,
         *_ways_to_correct(cases, is_derived),
@@ -194,8 +194,8 @@ def _ways_to_correct(cases: Cases, is_derived: bool) -> list[Answer]:
 def _beyond_correction(column: str, row_count: int) -> Question:
     return Question(
         f"Nobody with the results at one end of “{column}” has an outcome "
-        f"({counted(row_count, 'row')}). So sensitivity and specificity cannot be known, and no correction can "
-        "help. Figures from the other rows describe only the patients who had the reference standard.",
+        f"({counted(row_count, 'row')}). So how the test does in everyone cannot be known, and no correction can "
+        "help. Figures from the other rows describe only the patients who had the confirming test.",
         _IGNORE,
     )
 

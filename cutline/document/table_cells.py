@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from string import Formatter
 from typing import Literal
 
 from cutline import metrics as m
@@ -116,3 +117,17 @@ def with_interval(estimate: m.Estimate, style: Style = words.percent) -> Number:
 def in_parts(estimate: m.Estimate, style: Style = words.three, follow: Follow | None = None) -> list[Cell]:
     """Two cells: an estimate's value, and its interval."""
     return [Number(estimate, style, follow=follow), Number(estimate, style, "interval", follow=follow)]
+
+
+def filled(phrase: str, **blanks: Cell) -> list[Cell]:
+    """A phrase as the parts of a note, with a cell in each of its blanks.
+
+    >>> filled("finds {tp} of them", tp="9")
+    ['finds ', '9', ' of them']
+    """
+    parts: list[Cell] = []
+    for text, blank, _, _ in Formatter().parse(phrase):
+        parts.append(text)
+        if blank:
+            parts.append(blanks[blank])
+    return parts

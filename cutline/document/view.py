@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
 from cutline import metrics as m
 from cutline.study import Study
+from cutline.words.terms import ViewWords
 
 from .blocks import Block, Note, Section
 from .citations import Sentence
@@ -37,6 +39,7 @@ class View(Generic[R]):
         alone: Whether it is about the score alone. It then sets a rule's groups and second test aside, and says so.
         always_resamples: Whether it has nothing to show without its bootstrap.
         is_slow: Whether a report resamples to make it, so that a quick preview only names it.
+        rests_on: The key of what it cannot do without, if some study's vocabulary does not offer that.
         needs: Says what a study lacks for it, or gives an empty text.
         methods: Gives its sentences for the methods, which go in that `paragraph`.
     """
@@ -60,9 +63,19 @@ class View(Generic[R]):
     alone: bool = False
     always_resamples: bool = False
     is_slow: bool = False
+    rests_on: str = ""
     needs: Callable[[Study], str] = lambda _: ""
     methods: Callable[[Study], Iterable[Sentence]] = lambda _: ()
     paragraph: Paragraph = "analysis"
+
+    def is_offered(self, study: Study) -> bool:
+        """Whether the view means anything for a study's kind of outcome."""
+        return study.vocabulary.offers(self.rests_on)
+
+    def worded(self, study: Study) -> ViewWords:
+        """The view's title and its question, if it has one, in a study's vocabulary."""
+        title, question = study.vocabulary.terms.views.get(self.name, (self.title, self.question))
+        return ViewWords(title, question if self.question else "")
 
     def of(self, study: Study) -> R:
         """The view's numbers for a study, worked out once."""
@@ -79,7 +92,7 @@ class View(Generic[R]):
     def section_of(self, study: Study, blocks: Sequence[Block]) -> Section:
         """A section with this view's name, title and question, about the side of a study that it goes by."""
         side = "" if self.sides == "neither" else self._on_its_side(study).whose_cases
-        return Section(self.title, self.question, blocks, name=self.name, side=side)
+        return Section(*self.worded(study), blocks, name=self.name, side=side)
 
     def _section(self, study: Study) -> Section:
         need = self.needs(study)
@@ -106,4 +119,12 @@ def view(
     name: str, title: str, question: str, result: Callable[[Study], R], **placing: Any
 ) -> Callable[[Callable[[Study, R], Sequence[Block]]], View[R]]:
     """Make a `View` of a function that presents a result. `placing` has the view's other attributes."""
+    if "rests_on" in placing:
+        placing["needs"] = partial(_needs_truth, placing["rests_on"], placing.get("needs", View.needs))
     return lambda present: View(present, name, title, question, result, **placing)
+
+
+def _needs_truth(premise: str, other_needs: Callable[[Study], str], study: Study) -> str:
+    if study.vocabulary.offers(premise):
+        return other_needs(study)
+    return f"This needs each patient's true state, and “{study.analysis.comparator}” is only another method."

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from cutline import metrics as m
 from cutline.study import Study
-from cutline.words import counted, exact, fixed, in_sentence, label, maybe, percent, ratio, three
+from cutline.words import AGAINST_TRUTH, counted, exact, fixed, in_sentence, maybe, percent, ratio, three
 
 from . import samples
 
@@ -148,8 +148,8 @@ def on_equivocal_zone(study: Study, _: int) -> Conclusion:
     at_cutoff = accuracy(study.counts.matrix(one_cutoff)).value
     at_rule = accuracy(study.matrix).value
     bars = (
-        Bar(f"{label('accuracy')} with one cutoff at 0.5", at_cutoff),
-        Bar(f"{label('accuracy')} with this rule", at_rule),
+        Bar(f"{AGAINST_TRUTH.label('accuracy')} with one cutoff at 0.5", at_cutoff),
+        Bar(f"{AGAINST_TRUTH.label('accuracy')} with this rule", at_rule),
         Bar("People with no answer", step.given_up),
     )
     if at_cutoff is None or at_rule is None:

@@ -11,8 +11,6 @@ from cutline.study import Study
 
 from .result_display import Result
 
-_MEASURES = ("sensitivity", "specificity", "ppv", "npv")
-
 
 def each_class_result(studies: dict[str, Study], result_of: Callable[[Study], Result]) -> Result:
     """The result for each class's study, in a list under "classes". It displays as a row for each class and model."""
@@ -22,7 +20,8 @@ def each_class_result(studies: dict[str, Study], result_of: Callable[[Study], Re
     whole = Result({"classes": classes, "cautions": cautions})
 
     rows = [_row(name, study.on_score(score)) for name, study in studies.items() for score in _scores(study)]
-    header = ["Class", "Positive if", "Cases", *map(words.heading, ("auc", *_MEASURES))]
+    vocabulary = next(iter(studies.values())).vocabulary
+    header = ["Class", "Positive if", "Cases", *map(vocabulary.heading, ("auc", *vocabulary.chief_measures()))]
     grid = Grid("Each class against the rest", header, rows, text_columns=2)
     notes = [Note("Each class has a rule of its own, so a case can be positive for several, or for none.")]
     notes += [Note(text, "caution") for text in cautions]
@@ -39,4 +38,4 @@ def _row(name: str, study: Study) -> Row:
     _, positive = study.names.calls(study.rule.thresholds)
     cells: list[Cell] = [name, f"{study.names.score} {positive}", count(result.cases.events)]
     cells.append(with_interval(result.curve["auc"], words.three))
-    return Row([*cells, *(with_interval(result.measures[key]) for key in _MEASURES)])
+    return Row([*cells, *(with_interval(result.measures[key]) for key in study.vocabulary.chief_measures())])

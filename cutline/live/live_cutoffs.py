@@ -23,5 +23,5 @@ def cutoff_table(study: Study, most: int = MOST_LISTED) -> Figure:
         "strict_places": [place for place, rule in enumerate(rules) if rule.strict_positive],
         "stops": stops_for(counts, rules),
         "cells": every_cutoff.CELLS,
-        "measures": every_cutoff.MEASURE_KEYS,
+        "measures": every_cutoff.measure_keys(study.vocabulary),
     }

@@ -3,12 +3,14 @@
 `static/types.js` describes the same data from the other side.
 """
 
+from functools import partial
 from typing import Any
 
 import msgspec
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.charts.curve_figures import offered_curves
 from cutline.analyses.charts.study_figures import compared_curves, score_curve
 from cutline.analyses.performance.best_balance import best_balance
 from cutline.document.chart_style import DASHES, SERIES, Figure, reference
@@ -19,7 +21,7 @@ from cutline.study.score_rule import Pin
 from .live_cutoffs import cutoff_table
 from .live_measures import definitions, estimates_at_prevalence, tier_definitions
 from .live_scores import backdrop_data, cases_shown, score_data, stops_for
-from .recorded_arithmetic import record_once
+from .recorded_arithmetic import Recording, record
 
 
 def _as_builtin(value: Any) -> object:
@@ -39,21 +41,22 @@ def one_score_view(study: Study, perfect: bool = False, most_stops: int = m.MOST
     `perfect` adds a perfect test's curves, and `table` the table of every cutoff.
     """
     prevalence = study.analysis.prevalence
+    vocabulary = study.analysis.vocabulary
 
     def build() -> str:
-        roc = score_curve(study, False)
-        pr = score_curve(study, True)
+        curves: Figure = {key: score_curve(study, pr) for key, pr in offered_curves(vocabulary).items()}
         if perfect:
-            roc["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
-            pr["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
+            curves["roc"]["data"].insert(0, reference([0, 0, 1], [0, 1, 1], "Perfect"))
+            curves["pr"]["data"].insert(0, reference([0, 1, 1], [1, 1, study.counts.prevalence], "Perfect"))
         score = score_data(study, study.cases, study.counts, most_stops)
-        curves = {"roc": roc, "pr": pr, "chance_precision": study.counts.prevalence}
+        curves["chance_precision"] = study.counts.prevalence
         view: Figure = {"scores": [score], "curves": curves, "best": _best_balance_data(study)}
         if table:
             view["cutoffs"] = cutoff_table(study, most_stops)
-        return to_json(view | backdrop_data(study, most_stops) | matrix_definitions(prevalence))
+        return to_json(view | backdrop_data(study, most_stops) | matrix_definitions(vocabulary, prevalence))
 
-    return study.cache.results.get((one_score_view, cases_shown(study), prevalence, perfect, most_stops, table), build)
+    key = (one_score_view, cases_shown(study), prevalence, vocabulary, perfect, most_stops, table)
+    return study.cache.results.get(key, build)
 
 
 def _best_balance_data(study: Study) -> Figure | None:
@@ -65,6 +68,7 @@ def _best_balance_data(study: Study) -> Figure | None:
 def several_scores_view(study: Study) -> str:
     """The compared scores' view, as JSON. Each has a colour and a dash of its own."""
     compared_cases, paired = study.paired()
+    vocabulary = study.analysis.vocabulary
 
     def build() -> str:
         most_stops = m.MOST_STOPS // len(compared_cases)
@@ -72,23 +76,30 @@ def several_scores_view(study: Study) -> str:
         for place, (cases, counts) in enumerate(zip(compared_cases, paired.counts, strict=True)):
             score = score_data(study, cases, counts, most_stops)
             scores.append(score | {"colour": SERIES[place], "dash": DASHES[place]})
-        curves = {
-            "roc": compared_curves(study, False, False),
-            "pr": compared_curves(study, True, False),
-            "chance_precision": paired.counts[0].prevalence,
-        }
-        return to_json({"scores": scores, "curves": curves} | matrix_definitions(None))
+        curves: Figure = {key: compared_curves(study, pr, False) for key, pr in offered_curves(vocabulary).items()}
+        curves["chance_precision"] = paired.counts[0].prevalence
+        return to_json({"scores": scores, "curves": curves} | matrix_definitions(vocabulary, None))
 
-    return study.cache.results.get((several_scores_view, paired), build)
+    return study.cache.results.get((several_scores_view, paired, vocabulary), build)
 
 
-def matrix_definitions(prevalence: float | None) -> Figure:
+def matrix_definitions(vocabulary: words.Vocabulary, prevalence: float | None) -> Figure:
     """The part of any full view that holds Python's measures and words, for the browser to run on its counts."""
-    differences = {"calls": record_once(difference_words), "tiers": record_once(_difference_in_tiers)}
-    return {"definitions": definitions(prevalence) | {"differences": differences}, "tiers": tier_definitions()}
+    differences = {
+        "calls": _recorded_difference(vocabulary, "unanswered"),
+        "tiers": _recorded_difference(vocabulary, words.OF_TIERS.without_answer),
+    }
+    measures = definitions(vocabulary, prevalence) | {"differences": differences}
+    return {"definitions": measures, "tiers": tier_definitions(vocabulary)}
 
 
-def difference_words(gap: m.Matrix, middle: str = "unanswered") -> str:
+def _recorded_difference(vocabulary: words.Vocabulary, middle: str) -> Recording:
+    return record(partial(difference_words, middle=middle, vocabulary=vocabulary))
+
+
+def difference_words(
+    gap: m.Matrix, middle: str = "unanswered", vocabulary: words.Vocabulary = words.AGAINST_TRUTH
+) -> str:
     """One rule's counts minus another's, in words. `middle` is what the cases in the middle row are called.
 
     Events that go unanswered are neither found nor missed, so where their number differs, both show.
@@ -96,16 +107,12 @@ def difference_words(gap: m.Matrix, middle: str = "unanswered") -> str:
     >>> difference_words(m.Matrix(tp=22, fp=201, fn=-22, tn=-201))
     '22 more found, 201 more false alarms'
     """
-    changes = [(gap.tp, "found", "found")]
+    changes = [vocabulary.cell_change("tp", gap.tp)]
     if abs(gap.equivocal_events) >= 0.5:
-        changes.append((gap.fn, "missed", "missed"))
-    changes.append((gap.fp, "false alarm", "false alarms"))
+        changes.append(vocabulary.cell_change("fn", gap.fn))
+    changes.append(vocabulary.cell_change("fp", gap.fp))
     changes.append((gap.equivocal, middle, middle))
     return words.changes(*changes)
-
-
-def _difference_in_tiers(gap: m.Matrix) -> str:
-    return difference_words(gap, words.OF_TIERS.without_answer)
 
 
 def rule_setting(study: Study, counts: m.Counts | None = None) -> Figure:
@@ -119,6 +126,7 @@ def rule_setting(study: Study, counts: m.Counts | None = None) -> Figure:
         "rule": flat_rule(rule),
         "origin": study.standing.text,
         "cases": study.whose_cases,
+        "cell_words": {cell: nouns._asdict() for cell, nouns in study.vocabulary.terms.cell_words.items()},
         "stops": stops_for(counts, rules),
         "pins": _counted_pins(pins, counts, study.names),
     }

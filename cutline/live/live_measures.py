@@ -4,17 +4,18 @@
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts import curve_figures
+from cutline.analyses.performance.performance_views import equivocal_treatments
+from cutline.analyses.performance.tier_tables import tier_measures
 from cutline.document.chart_style import Figure
 
 from .recorded_arithmetic import Recording, record, record_once
 
-_PREDICTIVE = ("sensitivity", "specificity", "ppv", "npv")
 _AT_PREVALENCE = {"ppv_at_prevalence": ("ppv", m.ppv_at), "npv_at_prevalence": ("npv", m.npv_at)}
 
 
@@ -23,6 +24,7 @@ class LiveMeasure:
     """A measure as the browser shows it. `style` names the function that formats its numbers."""
 
     label: str
+    short_label: str
     meaning: str
     style: str
     formula: Recording
@@ -37,25 +39,21 @@ class MeasureRows:
     names_intervals: bool = True
 
 
-def definitions(prevalence: float | None) -> Figure:
+def definitions(vocabulary: words.Vocabulary, prevalence: float | None) -> Figure:
     """All that the full view needs to turn a matrix into measures, points on the curves and a sentence."""
     return {
-        "measures": _measures(prevalence),
-        "answered_area": LiveMeasure(
-            label=words.label("auc"),
-            meaning="The ROC area",
-            style=words.three.__name__,
-            formula=record_once(m.area_among_answers, "outranked_pairs"),
-        ),
-        "tabs_without_middle": _tabs_without_middle(prevalence),
-        "tabs_with_middle": _tabs_with_middle(prevalence),
-        "brief": _brief_measures(),
+        "measures": _measures(vocabulary, prevalence),
+        "answered_area": _named(vocabulary, "auc", record_once(m.area_among_answers, "outranked_pairs")),
+        "tabs_without_middle": _tabs_without_middle(vocabulary, prevalence),
+        "tabs_with_middle": _tabs_with_middle(vocabulary, prevalence),
+        "brief": _brief_measures(vocabulary),
         "outer_tiers": m.headline_measures(has_middle=True),
+        "tier_labels": {key: vocabulary.for_tiers.label(key) for key in m.headline_measures(has_middle=True)},
         "kuhn": m.KUHN_MEASURES,
-        "equivocal_as": m.EQUIVOCAL_AS,
-        "cell_names": words.CELL_NAMES,
+        "equivocal_as": equivocal_treatments(vocabulary),
+        "cell_names": vocabulary.cell_names,
         "points": {"roc": record_once(_roc_point), "pr": record_once(_pr_point)},
-        "sentence": _sentence(prevalence),
+        "sentence": _sentence(vocabulary, prevalence),
     }
 
 
@@ -64,13 +62,18 @@ def estimates_at_prevalence(matrix: m.Matrix, prevalence: float) -> dict[str, m.
     return {key: measure(matrix, prevalence) for key, (_, measure) in _AT_PREVALENCE.items()}
 
 
-def tier_definitions() -> Figure:
+def tier_definitions(vocabulary: words.Vocabulary) -> Figure:
     """What the browser needs for the measures of each tier, and for the doubt about two neighbours."""
     measures = {}
-    for key, measure in m.TIER_MEASURES.items():
+    for key, measure in tier_measures(vocabulary).items():
         style: Callable[[float], str] = words.ratio if isinstance(measure, m.Ratio) else words.percent
-        measures[key] = LiveMeasure(measure.label, measure.meaning, style.__name__, record_once(measure))
-    return {"measures": measures, "pair": recorded_tier_pair(), "doubt": record_once(m.tier_doubt)}
+        measures[key] = replace(_named(vocabulary, key, record_once(measure)), style=style.__name__)
+    return {
+        "measures": measures,
+        "risk": vocabulary.phrases.risk,
+        "pair": recorded_tier_pair(),
+        "doubt": record_once(m.tier_doubt),
+    }
 
 
 def recorded_tier_pair() -> Recording:
@@ -83,19 +86,17 @@ def _tier_pair(upper: m.Matrix, lower_events: float, lower_non_events: float) ->
     return m.tier_pair(lower, upper)
 
 
-def _measures(prevalence: float | None) -> dict[str, LiveMeasure]:
-    measures = {
-        key: LiveMeasure(words.label(key), measure.meaning, words.style(key).__name__, record_once(measure))
-        for key, measure in m.MEASURES.items()
-    }
+def _named(vocabulary: words.Vocabulary, key: str, formula: Recording) -> LiveMeasure:
+    meaning = vocabulary.heading(key).hint or "The ROC area"
+    return LiveMeasure(vocabulary.label(key), vocabulary.short_label(key), meaning, words.style(key).__name__, formula)
+
+
+def _measures(vocabulary: words.Vocabulary, prevalence: float | None) -> dict[str, LiveMeasure]:
+    measures = {key: _named(vocabulary, key, record_once(m.MEASURES[key])) for key in vocabulary.offered(m.MEASURES)}
     if prevalence:
         for key, (plain_key, measure_at) in _AT_PREVALENCE.items():
-            measures[key] = LiveMeasure(
-                label=words.label(plain_key),
-                meaning="Assumes that sensitivity and specificity carry over",
-                style=words.percent.__name__,
-                formula=record(partial(measure_at, prevalence=prevalence)),
-            )
+            measure = _named(vocabulary, plain_key, record(partial(measure_at, prevalence=prevalence)))
+            measures[key] = replace(measure, meaning="Assumes that sensitivity and specificity carry over")
     return measures
 
 
@@ -106,41 +107,42 @@ def _rows_at_prevalence(prevalence: float | None) -> list[MeasureRows]:
     return [MeasureRows(title, list(_AT_PREVALENCE), names_intervals=False)]
 
 
-def _further_among_answers() -> list[str]:
-    return [key for key in m.AMONG_ANSWERS if key not in _PREDICTIVE]
+def _further_among_answers(vocabulary: words.Vocabulary) -> list[str]:
+    return [key for key in vocabulary.offered(m.AMONG_ANSWERS) if key not in vocabulary.chief_measures()]
 
 
-def _tabs_without_middle(prevalence: float | None) -> list[list[MeasureRows]]:
+def _tabs_without_middle(vocabulary: words.Vocabulary, prevalence: float | None) -> list[list[MeasureRows]]:
     """The key measures, and then the rest, of a matrix in which every case has an answer."""
-    ratios = ("lr_positive", "lr_negative")
-    key_measures = [MeasureRows("Measure", [*_PREDICTIVE, *ratios]), *_rows_at_prevalence(prevalence)]
-    more = [MeasureRows("Measure", [*_further_among_answers(), "risk_negative"])]
+    ratios = vocabulary.offered(("lr_positive", "lr_negative"))
+    key_measures = [MeasureRows("Measure", [*vocabulary.chief_measures(), *ratios]), *_rows_at_prevalence(prevalence)]
+    more = [MeasureRows("Measure", [*_further_among_answers(vocabulary), *vocabulary.offered(["risk_negative"])])]
     return [key_measures, more]
 
 
-def _tabs_with_middle(prevalence: float | None) -> list[list[MeasureRows]]:
+def _tabs_with_middle(vocabulary: words.Vocabulary, prevalence: float | None) -> list[list[MeasureRows]]:
     """The key measures, and then the rest, of a matrix with an equivocal row."""
     headline = ["reportable", *m.headline_measures(has_middle=True)]
     further = [key for key in m.OVER_ALL_CASES if key not in headline]
     key_measures = [
         MeasureRows("Over all cases", headline),
-        MeasureRows("Among answers", _PREDICTIVE),
+        MeasureRows("Among answers", vocabulary.chief_measures()),
         *_rows_at_prevalence(prevalence),
     ]
     more = [
-        MeasureRows("Over all cases", [*further, "lr_positive", "lr_equivocal", "lr_negative"]),
-        MeasureRows("Among answers", _further_among_answers()),
+        MeasureRows("Over all cases", [*further, *vocabulary.offered(("lr_positive", "lr_equivocal", "lr_negative"))]),
+        MeasureRows("Among answers", _further_among_answers(vocabulary)),
     ]
     return [key_measures, more]
 
 
-def _brief_measures() -> dict[str, list[str]]:
+def _brief_measures(vocabulary: words.Vocabulary) -> dict[str, list[str]]:
     """The four measures beside each compared score, row by row, for each kind of thresholds."""
     rule_out, rule_in = m.headline_measures(has_middle=True)
+    first, second, *_ = vocabulary.offered(("ppv", "npv", "accuracy", "kappa"))
     return {
-        "cutoff": ["sensitivity", "ppv", "specificity", "npv"],
-        "band": [rule_out, "reportable", rule_in, "ppv"],
-        "tiers": [rule_out, "npv", rule_in, "ppv"],
+        "cutoff": ["sensitivity", first, "specificity", second],
+        "band": [rule_out, "reportable", rule_in, first],
+        "tiers": [rule_out, second, rule_in, first],
     }
 
 
@@ -154,20 +156,23 @@ def _pr_point(matrix: m.Matrix) -> dict[str, float | None]:
     return {"x": x, "y": y}
 
 
-def _sentence(prevalence: float | None) -> Figure:
+def _sentence(vocabulary: words.Vocabulary, prevalence: float | None) -> Figure:
     """The clauses of the natural-frequency sentence, and those of their inputs that no drag changes."""
+    is_stated = prevalence is not None
     return {
-        "clauses": [_recorded_clause(clause, prevalence is not None) for clause in words.FREQUENCY_CLAUSES],
+        "clauses": [_recorded_clause(clause, vocabulary.phrases, is_stated) for clause in words.FREQUENCY_CLAUSES],
         "inputs": {"prevalence": prevalence, "setting": words.frequency_setting(prevalence)},
     }
 
 
 @cache
-def _recorded_clause(clause: Callable[..., str], is_prevalence_stated: bool) -> Recording:
+def _recorded_clause(
+    clause: Callable[..., str], phrases: words.AccuracyPhrases, is_prevalence_stated: bool
+) -> Recording:
     if is_prevalence_stated:
-        return record(clause, "prevalence", "event", "people", "setting")
+        return record(partial(clause, phrases), "prevalence", "event", "people", "setting")
     return record(
-        lambda matrix, event, people, setting: clause(matrix, None, event, people, setting),
+        lambda matrix, event, people, setting: clause(phrases, matrix, None, event, people, setting),
         "event",
         "people",
         "setting",

@@ -30,13 +30,14 @@ def _nested_view(study: Study, is_strip: bool) -> str:
     """A histogram for each part of the rule. It holds no cutoff, so it is built once for the columns that are read."""
     frame = frame_of(study)
     prevalence = study.analysis.prevalence
+    vocabulary = study.analysis.vocabulary
 
     def build() -> str:
         parts = study.cache.results.get((parts_data, frame), lambda: parts_data(study, frame))
         view = {"is_strip": is_strip, "nested": parts}
-        return to_json(view if is_strip else view | matrix_definitions(prevalence))
+        return to_json(view if is_strip else view | matrix_definitions(vocabulary, prevalence))
 
-    return study.cache.results.get((_nested_view, frame, prevalence, is_strip), build)
+    return study.cache.results.get((_nested_view, frame, prevalence, vocabulary, is_strip), build)
 
 
 def _nested_setting(study: Study) -> Figure:
@@ -46,7 +47,7 @@ def _nested_setting(study: Study) -> Figure:
     if rule.then:
         costs = study.analysis.costs
         if costs:
-            shown["cost"] = record(partial(cost_words, costs), "second_tests")
+            shown["cost"] = record(partial(cost_words, study.vocabulary, costs), "second_tests")
         return shown
 
     groups = zip(first_test_counts(study), rule.parts, strict=True)

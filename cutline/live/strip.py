@@ -20,7 +20,7 @@ def strip_view(study: Study) -> str:
     """The strip of a rule on the score alone, as JSON. It holds no rule, so it is built once."""
 
     def build() -> str:
-        view = {"is_strip": True, "scores": [strip_score(study)], "tiers": tier_definitions()}
+        view = {"is_strip": True, "scores": [strip_score(study)], "tiers": tier_definitions(study.vocabulary)}
         return to_json(view | backdrop_data(study, STRIP_STOPS))
 
-    return study.cache.results.get((strip_view, cases_shown(study)), build)
+    return study.cache.results.get((strip_view, cases_shown(study), study.analysis.vocabulary), build)

@@ -55,11 +55,10 @@ def _figures_with_thresholds(study: Study, shares: bool) -> dict[str, Figure]:
     thresholds = study.rule.thresholds
     bins = default_bins(study, counts)
     histogram = overlap_figure.histogram(counts, bins, study.names, shares, "overlaid")
-    return {
-        "histogram": overlap_figure.with_rule(histogram, counts, bins, thresholds, shares),
-        "roc": curve_figures.with_rule(score_curve(study, pr=False), counts, thresholds, pr=False),
-        "pr": curve_figures.with_rule(score_curve(study, pr=True), counts, thresholds, pr=True),
-    }
+    figures = {"histogram": overlap_figure.with_rule(study.vocabulary, histogram, counts, bins, thresholds, shares)}
+    for key, pr in curve_figures.offered_curves(study.vocabulary).items():
+        figures[key] = curve_figures.with_rule(score_curve(study, pr), counts, thresholds, pr)
+    return figures
 
 
 def live_page(study: Study) -> str:

@@ -11,7 +11,7 @@ from cutline.document.blocks import Grid, Note, Row, Section
 from cutline.study import Study
 from cutline.tables.cell_text import as_text
 from cutline.tables.table import Table
-from cutline.words import CELL_NAMES, counted, exact, tenths, whole
+from cutline.words import counted, exact, tenths, whole
 
 MOST_LISTED = 200
 _MOST_LISTED_COLUMNS = 15
@@ -100,9 +100,9 @@ def _listed_columns(study: Study) -> list[str]:
     return list(dict.fromkeys([*columns, *cases.table.columns]))[:_MOST_LISTED_COLUMNS]
 
 
-def _order_in_words(cell: str) -> str:
+def _order_in_words(study: Study, cell: str) -> str:
     if cell in _ERRORS:
-        return "the most confidently wrong first"
+        return study.vocabulary.phrases.most_wrong_first
     if cell in _LOWEST_RISK_FIRST:
         return "least like the event first"
     return "most like the event first"
@@ -124,7 +124,7 @@ def in_cell(study: Study, cell: str) -> Section:
     table = study.cases.table
     places = places_in_cell(study, cell)
     columns = _listed_columns(study)
-    sentences = [f"{counted(len(places), study.cases.row_noun)}, {_order_in_words(cell)}."]
+    sentences = [f"{counted(len(places), study.cases.row_noun)}, {_order_in_words(study, cell)}."]
     if len(places) > MOST_LISTED:
         sentences.append(f"The first {MOST_LISTED} are listed; the download has them all.")
     if len(columns) < len(table.columns):
@@ -133,7 +133,7 @@ def in_cell(study: Study, cell: str) -> Section:
         sentences.append(f"Weighted, they count as {whole(study.matrix.total((cell,)))}.")
     if study.alerts:
         sentences.append(f"“{study.score.column}” is the score by which each stay enters the matrix.")
-    listing = excerpt(CELL_NAMES[cell], table, columns, places[:MOST_LISTED].tolist())
+    listing = excerpt(study.vocabulary.cell_names[cell], table, columns, places[:MOST_LISTED].tolist())
     if study.alerts:
         listing = _with_alerts(listing, study.alerts, study.rule, places[:MOST_LISTED])
-    return Section(CELL_NAMES[cell], "", [Note(" ".join(sentences)), listing], side=study.whose_cases)
+    return Section(study.vocabulary.cell_names[cell], "", [Note(" ".join(sentences)), listing], side=study.whose_cases)

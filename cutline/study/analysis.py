@@ -213,6 +213,8 @@ class Analysis:
             raise m.InputError("Agreement with a comparator does not carry over to another prevalence. Give only one.")
         if self.selection.is_followed or self.source.shape.at:
             raise m.InputError("A comparator gives a result for each sample, so it takes no follow-up or timed scores.")
+        self.vocabulary.check_goal(self.marker_goal)
+        self.vocabulary.check_goal(self.stage_goal)
 
     @property
     def vocabulary(self) -> Vocabulary:

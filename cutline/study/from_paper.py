@@ -105,7 +105,7 @@ def _without_line_of_totals(lines: list[ResultLine]) -> list[ResultLine]:
     return results
 
 
-def study_of_lines(lines: Sequence[ResultLine]) -> tuple[Study, DataFile]:
+def study_of_lines(lines: Sequence[ResultLine], comparator: str = "") -> tuple[Study, DataFile]:
     """A study of some lines, and the count table that it reads. The first result is the most like the condition."""
     results = [result for result, _, _ in lines]
     if len(results) < 2 or len({result.casefold() for result in results}) < len(results):
@@ -117,6 +117,9 @@ def study_of_lines(lines: Sequence[ResultLine]) -> tuple[Study, DataFile]:
         raise m.InputError("One of the results is a word for a missing value. Give it another name, or leave it out.")
     if len(lines) == 2:  # the test as it was typed, however badly it does
         study = study.with_rule(m.Thresholds.cutoff(len(lines)))
+    study = study.with_comparator(comparator)
+    if study.analysis.comparator:
+        study = study.with_names(event="Comparator positive", non_event="Comparator negative")
     return study.changed(source=replace(study.analysis.source, typed_table=text)), file
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from cutline import metrics as m
 from cutline.cases.time_scale import TimeScale
 from cutline.cells.outcome_cells import Outcome
-from cutline.words import grey_zone
+from cutline.words import AGAINST_TRUTH, Vocabulary, grey_zone
 
 from .analysis import Analysis
 from .judgement import Judgement, judge
@@ -69,6 +69,7 @@ class Standing:
     other_trials: tuple[OtherTrial, ...] = ()
     was_ranked: bool = False
     is_told_in_validation: bool = False
+    vocabulary: Vocabulary = AGAINST_TRUTH
 
     @property
     def has_seen_validation(self) -> bool:
@@ -119,7 +120,7 @@ class Standing:
         if self.goal and self.kind != "starting":
             rounded = "rounded; " if self.rounded else ""
             relation = "goal" if self.meets_goal else "falls short of the goal"
-            text += f" ({rounded}{relation}: {m.Goal.parse(self.goal).words})"
+            text += f" ({rounded}{relation}: {self.vocabulary.goal_words(self.goal)})"
         if self.imprecision:
             text += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"
         if self.other_horizon:
@@ -152,6 +153,7 @@ def standing_of(study: StudyCases) -> Standing:
         other_horizon=_other_horizon(study, origins[-1]),
         other_outcome=_other_outcome(analysis, origins[-1]),
         was_ranked=was_ranked,
+        vocabulary=study.vocabulary,
     )
     choices = [origin for origin in origins if origin.goal]
     if choices:

@@ -87,6 +87,8 @@ class Study(StudyCases):
         """
         earlier = self.analysis.recalibration(self.score.column)
         study = self.development.on_score(earlier.column) if earlier else self.development
+        if not self.vocabulary.offers("calibration"):
+            raise m.InputError("A true risk cannot be fitted to a comparator's results.", "comparator")
         if not study.cases.risk_scale:
             raise m.InputError("Only a score that is marked as a probability can be recalibrated.", "probability")
         validation = study.analysis.validation_data if in_validation else None
@@ -115,6 +117,20 @@ class Study(StudyCases):
         if event is not None or non_event is not None:
             naming = with_class_names(naming, self.table, self.cases.outcomes.assigned, event, non_event)
         return self.changed(naming=naming)
+
+    def with_comparator(self, name: str) -> "Study":
+        """Take the outcome for this method's result, and not for the truth. An empty name takes it for the truth again.
+
+        A comparator drops any stated prevalence, and any goal for every marker or stage that needs the truth.
+        """
+        name = " ".join(name.split())
+        if not name:
+            return self.changed(comparator="")
+        study = self.changed(comparator=name, prevalence=None)
+        for setting in ("marker_goal", "stage_goal"):
+            if not study.vocabulary.offers_goal(getattr(study.analysis, setting)):
+                study = study.changed(**{setting: m.BEST_BALANCE})
+        return study
 
     # Cases
 
@@ -205,7 +221,13 @@ class Study(StudyCases):
 
     def with_goal(self, goal: str, counts: m.Counts | None = None) -> "Study":
         """Choose the rule for a goal, in the score's own cases or in `counts`. If none meets it, take the nearest."""
+        self.check_new_goal(goal)
         return self._with_chosen_rule(self.choice(goal, counts).rule, goal)
+
+    def check_new_goal(self, goal: str) -> None:
+        """Refuse a goal that is not on offer, unless a rule was chosen for it before the comparator was named."""
+        if not any(origin.goal == goal for origin in self.analysis.record.origins):
+            self.vocabulary.check_goal(goal)
 
     def _with_chosen_rule(self, rule: m.Rule, goal: str) -> "Study":
         return self.with_candidate(Candidate(ScoreRule.on(self.score, rule), goal))
@@ -285,13 +307,14 @@ class Study(StudyCases):
         rule = self.rule
         if not rule.columns:
             raise m.InputError("The rule has neither groups nor a second test.")
+        self.check_new_goal(goal)
         risk_scale = self.cases.risk_scale
         refitted = self.cached(m.refit, self.counts, rule, m.Goal.parse(goal), risk_scale, self.analysis.prevalence)
         if rule.then and not refitted.is_met:
             where = " in every group" if rule.by_group else ""
             raise m.InputError(
                 f"No band meets both targets{where} with this cutoff of “{rule.then.test.column}”, where a missing "
-                "result counts as wrong. Lower a target, or move that cutoff."
+                f"result counts as {self.vocabulary.phrases.wrong}. Lower a target, or move that cutoff."
             )
         return self._with_chosen_rule(refitted.rule, goal)
 
@@ -445,6 +468,8 @@ class Study(StudyCases):
             )
         cases = self.validation_cases()
         cases.counts.matrix(self.rule)  # refuses a rule that these cases cannot be counted under
+        if target:
+            self.vocabulary.check_goal(target)
         if target and not m.Goal.parse(target).verdicts_on(self.counts, self.rule):
             raise m.InputError(f"“{target}” sets no level to reach. Give a target such as sensitivity=0.9.")
         study = self._with_rule_in_hand()._with_rules_on_record()

@@ -347,6 +347,11 @@ class StudyCases:
         return self.counts.matrix(self.rule)
 
     @property
+    def can_calibrate(self) -> bool:
+        """Whether the score is a predicted risk, and the outcome is one that it can be held to."""
+        return bool(self.cases.risk_scale) and self.vocabulary.offers("calibration")
+
+    @property
     def has_equivocal(self) -> bool:
         """Whether the rule's matrix is shown with a middle row."""
         return self.counts.has_middle_row(self.rule)

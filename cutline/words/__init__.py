@@ -3,11 +3,10 @@
 `formatting.js` and `rule_text.js` do the same in the browser, and a test holds them equal to these.
 """
 
+from .accuracy_phrases import AccuracyPhrases
 from .labels import (
     Heading,
     IntervalHeading,
-    heading,
-    label,
     style,
     zone_heading,
 )
@@ -41,15 +40,13 @@ from .rule_wording import Names, grey_zone
 from .terms import OF_CALLS, OF_TIERS, MiddleTerms
 from .vocabularies import AGAINST_TRUTH, Vocabulary
 
-CELL_NAMES = AGAINST_TRUTH.cell_names
-
 __all__ = [
     "AGAINST_TRUTH",
-    "CELL_NAMES",
     "FREQUENCY_CLAUSES",
     "OF_CALLS",
     "OF_TIERS",
     "UNDEFINED",
+    "AccuracyPhrases",
     "Heading",
     "IntervalHeading",
     "MiddleTerms",
@@ -69,9 +66,7 @@ __all__ = [
     "fraction",
     "frequency_setting",
     "grey_zone",
-    "heading",
     "in_sentence",
-    "label",
     "listed",
     "maybe",
     "more_or_fewer",

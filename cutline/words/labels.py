@@ -1,4 +1,4 @@
-"""What the measures, the cells of the matrix and a rule's zones are called."""
+"""Headings, the style of a measure's numbers, and what a rule's zones are called."""
 
 from collections.abc import Callable
 from typing import Self
@@ -28,22 +28,6 @@ class IntervalHeading(str):
         heading = super().__new__(cls, f"{quantity} (95% interval)")
         heading.quantity = quantity
         return heading
-
-
-def label(key: str, qualifier: str = "") -> str:
-    """A measure's name. A `qualifier` follows it, to say how else it was counted.
-
-    >>> label("ppv", " at 2%")
-    'PPV at 2%'
-    """
-    name = "AUC" if key == "auc" else m.MEASURES[key].label
-    return name + qualifier
-
-
-def heading(key: str, qualifier: str = "") -> Heading:
-    """A measure's `label` for a table, with its formula as the hint."""
-    hint = "" if key == "auc" else m.MEASURES[key].meaning
-    return Heading(label(key, qualifier), hint)
 
 
 def style(key: str) -> Callable[[float], str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from cutline import metrics as m
 
+from .accuracy_phrases import AccuracyPhrases
 from .number_formats import at_stated
 
 MOST_PEOPLE = 1_000_000
@@ -42,25 +43,27 @@ class _Crowd:
         return "under 1" if share else "none"
 
 
-def _events_clause(matrix: m.Matrix, prevalence: float | None, event: str, people: str, setting: str) -> str:
+def _events_clause(
+    phrases: AccuracyPhrases, matrix: m.Matrix, prevalence: float | None, event: str, people: str, setting: str
+) -> str:
     crowd = _Crowd(matrix, prevalence)
     events = crowd.how_many(crowd.prevalence)
-    return f"Of {crowd.people:,} {people}{setting}, about {events} have the event ({event}): "
+    return f"Of {crowd.people:,} {people}{setting}, about {events} {phrases.crowd_events.format(event=event)}: "
 
 
-def _found_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+def _found_clause(phrases: AccuracyPhrases, matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
     crowd = _Crowd(matrix, prevalence)
     missed = crowd.share("fn")
     detected = crowd.how_many(crowd.share("tp"), after=missed + crowd.share("equivocal_events"))
-    return f"the rule finds {detected} and misses {crowd.how_many(missed)}."
+    return phrases.crowd_found.format(tp=detected, fn=crowd.how_many(missed))
 
 
-def _flagged_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+def _flagged_clause(phrases: AccuracyPhrases, matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
     crowd = _Crowd(matrix, prevalence)
-    return f" It wrongly flags {crowd.how_many(crowd.share('fp'))} of the others."
+    return " " + phrases.crowd_flagged.format(fp=crowd.how_many(crowd.share("fp")))
 
 
-def _unanswered_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
+def _unanswered_clause(phrases: AccuracyPhrases, matrix: m.Matrix, prevalence: float | None, *_: str) -> str:
     if not matrix.equivocal:
         return ""
     crowd = _Crowd(matrix, prevalence)
@@ -69,11 +72,12 @@ def _unanswered_clause(matrix: m.Matrix, prevalence: float | None, *_: str) -> s
     cases = events + crowd.share("equivocal_non_events")
     # Where the events are all of them, both are rounded alike, so that the part never exceeds its whole.
     after = 0 if crowd.rounded(cases) > crowd.rounded(events) else missed
-    return f" No answer for {crowd.how_many(cases, after)}, {crowd.how_many(events, missed)} of them with the event."
+    of_them = f"{crowd.how_many(events, missed)} of them {phrases.crowd_unanswered}"
+    return f" No answer for {crowd.how_many(cases, after)}, {of_them}."
 
 
 # The browser runs these in mid-drag. It records every path through each, which is why the sentence comes in clauses.
-FREQUENCY_CLAUSES: tuple[Callable[[m.Matrix, float | None, str, str, str], str], ...] = (
+FREQUENCY_CLAUSES: tuple[Callable[[AccuracyPhrases, m.Matrix, float | None, str, str, str], str], ...] = (
     _events_clause,
     _found_clause,
     _flagged_clause,

@@ -9,6 +9,7 @@ from cutline import metrics as m
 from .natural_frequencies import FREQUENCY_CLAUSES, frequency_setting
 from .number_formats import as_typed, exact
 from .phrases import in_sentence
+from .vocabularies import AGAINST_TRUTH, Vocabulary
 
 # What joins a second test's condition to the first test's, for each of `metrics.WAYS`.
 _AFTER_CUTOFF = {"positives": "and then, to confirm,", "both": "and", "either": "or"}
@@ -150,10 +151,13 @@ class Names:
             return f"Negative if {self.score} {negative}, positive if {positive}; between, positive if {second}"
         return f"Positive if {self.score} {positive} {_AFTER_CUTOFF[rule.way]} {second}"
 
-    def frequencies(self, matrix: m.Matrix, prevalence: float | None = None) -> str:
+    def frequencies(
+        self, matrix: m.Matrix, prevalence: float | None = None, vocabulary: Vocabulary = AGAINST_TRUTH
+    ) -> str:
         """The matrix in natural frequencies, out of enough people for the events to show."""
         setting = frequency_setting(prevalence)
-        return "".join(clause(matrix, prevalence, self.event, self.people, setting) for clause in FREQUENCY_CLAUSES)
+        inputs = (vocabulary.phrases, matrix, prevalence, self.event, self.people, setting)
+        return "".join(clause(*inputs) for clause in FREQUENCY_CLAUSES)
 
 
 def _sign(is_above: bool, is_strict: bool) -> str:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from cutline import metrics as m
 
+from .accuracy_phrases import AccuracyPhrases
+
 
 @dataclass(frozen=True)
 class MiddleTerms:
@@ -44,10 +46,26 @@ OF_TIERS = MiddleTerms(
 
 
 class MeasureName(NamedTuple):
-    """A measure's label, and the formula that a screen shows when the pointer rests on it."""
+    """A measure's label, the formula that shows when the pointer rests on it, and any label for little room."""
 
     label: str
     meaning: str
+    short: str = ""
+
+
+class CellWords(NamedTuple):
+    """What follows the count of a cell that has an answer: its `tag` in a table, and in a sentence `one` or `many`."""
+
+    tag: str
+    one: str
+    many: str
+
+
+class ViewWords(NamedTuple):
+    """A view's title and its question."""
+
+    title: str
+    question: str
 
 
 @dataclass(frozen=True)
@@ -55,23 +73,35 @@ class Terms:
     """All the words that depend on whether the outcome is the truth.
 
     Attributes:
-        left_out: The keys of the measures, and the kinds of goal, that are not on offer.
+        left_out: The keys of the measures that are not on offer.
+        premises_left_out: What else is not, though it is no measure: a kind of goal, or what a view rests on.
         measures: Each measure's name. One that is left out has a name too, for a goal that is on record.
         goals: The words of each kind of goal, where they are not that kind's own.
+        views: The words of each view by its name, where they are not its own.
         cells: What the cells of the matrix are called.
+        beside_headline: The measures that follow the sensitivity and the specificity, where there is room for few.
     """
 
     left_out: frozenset[str]
+    premises_left_out: frozenset[str]
     measures: Mapping[str, MeasureName]
     goals: Mapping[str, str]
+    views: Mapping[str, ViewWords]
     cells: Mapping[str, str]
+    cell_words: Mapping[str, CellWords]
+    beside_headline: tuple[str, ...]
+    phrases: AccuracyPhrases
 
+
+_NAMED = {**m.MEASURES, **m.PERIOD_SHARES, **m.TIER_MEASURES}
 
 ACCURACY = Terms(
     left_out=frozenset(),
-    measures={key: MeasureName(measure.label, measure.meaning) for key, measure in m.MEASURES.items()}
+    premises_left_out=frozenset(),
+    measures={key: MeasureName(measure.label, measure.meaning) for key, measure in _NAMED.items()}
     | {"auc": MeasureName("AUC", "")},
     goals={},
+    views={},
     cells={
         "tp": "True positives",
         "fp": "False alarms",
@@ -80,4 +110,12 @@ ACCURACY = Terms(
         "equivocal_events": "{middle} events",
         "equivocal_non_events": "{middle} non-events",
     },
+    cell_words={
+        "tp": CellWords("found", "found", "found"),
+        "fn": CellWords("missed", "missed", "missed"),
+        "fp": CellWords("false alarms", "false alarm", "false alarms"),
+        "tn": CellWords("cleared", "cleared", "cleared"),
+    },
+    beside_headline=("ppv", "npv"),
+    phrases=AccuracyPhrases(),
 )

@@ -34,6 +34,14 @@ class _Expectation(NamedTuple):
     other: float | None
 
 
+class PlanError(InputError):
+    """What is wrong with a plan. Its `template` has a blank for the name of each share, which may have another."""
+
+    def __init__(self, template: str) -> None:
+        self.template = template
+        super().__init__(template.format(sensitivity="sensitivity", specificity="specificity", prevalence="prevalence"))
+
+
 @dataclass(frozen=True)
 class Plan:
     """What a study is expected to find, and what it must show. All figures are fractions.
@@ -75,7 +83,7 @@ class Plan:
         if self.half_width is None:
             self._check_targets()
         elif self.min_sensitivity or self.min_specificity or self.min_auc or self.max_equivocal:
-            raise InputError("Plan for a half-width or for clearing a target, not for both at once.")
+            raise PlanError("Plan for a half-width or for clearing a target, not for both at once.")
 
     @property
     def answered(self) -> AnsweredShares:
@@ -102,76 +110,76 @@ class Plan:
     @property
     def _expectations(self) -> list[_Expectation]:
         return [
-            _Expectation("sensitivity", self.sensitivity, self.min_sensitivity, self.other_sensitivity),
-            _Expectation("specificity", self.specificity, self.min_specificity, other=None),
+            _Expectation("{sensitivity}", self.sensitivity, self.min_sensitivity, self.other_sensitivity),
+            _Expectation("{specificity}", self.specificity, self.min_specificity, other=None),
             _Expectation("ROC area", self.auc, self.min_auc, self.other_auc),
         ]
 
     def _check_figures(self) -> None:
         """Each figure that is given must lie in its range."""
         open_shares = {
-            "The prevalence": self.prevalence,
-            "The minimum sensitivity": self.min_sensitivity,
-            "The minimum specificity": self.min_specificity,
-            "The other test's sensitivity": self.other_sensitivity,
+            "The {prevalence}": self.prevalence,
+            "The minimum {sensitivity}": self.min_sensitivity,
+            "The minimum {specificity}": self.min_specificity,
+            "The other test's {sensitivity}": self.other_sensitivity,
             "The cap on equivocals": self.max_equivocal,
             "The power": self.power,
         }
         for label, share in open_shares.items():
             if share is not None and not 0 < share < 1:
-                raise InputError(f"{label} must be above 0% and below 100%.")
+                raise PlanError(f"{label} must be above 0% and below 100%.")
         if not all(0 < share <= 1 for share in _stated(self.sensitivity, self.specificity)):
-            raise InputError("A sensitivity or specificity must be above 0% and at most 100%.")
+            raise PlanError("A {sensitivity} or {specificity} must be above 0% and at most 100%.")
         if not all(0.5 <= area < 1 for area in _stated(self.auc, self.min_auc, self.other_auc)):
-            raise InputError("A ROC area must be at least 0.5 and below 1.")
+            raise PlanError("A ROC area must be at least 0.5 and below 1.")
         if not all(0 <= rate < 1 for rate in _stated(self.equivocal, self.equivocal_events)):
-            raise InputError("An equivocal rate must be at least 0% and below 100%.")
+            raise PlanError("An equivocal rate must be at least 0% and below 100%.")
 
     def _check_settings(self) -> None:
         if self.half_width is not None and not 0 < self.half_width <= 0.25:
-            raise InputError("The half-width must be above 0 and at most 25 points, which is 0.25.")
+            raise PlanError("The half-width must be above 0 and at most 25 points, which is 0.25.")
         if self.groups not in range(1, _MOST_GROUPS + 1):
-            raise InputError(f"The number of groups must be a whole number from 1 to {_MOST_GROUPS}.")
+            raise PlanError(f"The number of groups must be a whole number from 1 to {_MOST_GROUPS}.")
         if not 0 <= self.correlation <= 0.99:
-            raise InputError("The correlation must be from 0 to 0.99.")
+            raise PlanError("The correlation must be from 0 to 0.99.")
         if not 0.5 <= self.power <= 0.999:
-            raise InputError("The power must be from 50% to 99.9%.")
+            raise PlanError("The power must be from 50% to 99.9%.")
         if not 0 < self.answered.non_events <= _MOST_ANSWERED:
-            raise InputError(
-                "The equivocal rate among events does not fit the rate among all patients at this prevalence."
+            raise PlanError(
+                "The equivocal rate among events does not fit the rate among all patients at this {prevalence}."
             )
 
     def _check_expectations(self) -> None:
         """The plan is for shares or for an area, and says what it expects of every measure that must beat something."""
         is_for_shares = self.sensitivity or self.specificity
         if not (is_for_shares or self.auc):
-            raise InputError("Give the sensitivity, the specificity or the ROC area that you expect.")
+            raise PlanError("Give the sensitivity, the specificity or the ROC area that you expect.")
         if is_for_shares and self.auc:
-            raise InputError("Plan for a ROC area apart from a sensitivity or a specificity.")
+            raise PlanError("Plan for a ROC area apart from a sensitivity or a specificity.")
         for measure in self._expectations:
             if (measure.minimum or measure.other) and not measure.expected:
-                raise InputError(f"Give the {measure.label} that you expect too.")
+                raise PlanError(f"Give the {measure.label} that you expect too.")
 
     def _check_comparison(self) -> None:
         compares_tests = self.other_auc or self.other_sensitivity
         if compares_tests and (self.min_auc or self.min_sensitivity or self.specificity):
-            raise InputError("Plan a comparison of two tests on its own, with no minimum and no second measure.")
+            raise PlanError("Plan a comparison of two tests on its own, with no minimum and no second measure.")
         if self.only_other is None:
             return
         if not self.other_sensitivity:
-            raise InputError("Give the other test's sensitivity too.")
+            raise PlanError("Give the other test's {sensitivity} too.")
         if not min(self.found_by) > -1e-12:
-            raise InputError(
-                "The events that only the other test finds do not fit the two sensitivities: they are among those "
-                "that this test misses, and among those that the other finds."
+            raise PlanError(
+                "The events that only the other test calls positive do not fit each test's {sensitivity}: they are "
+                "among those that this test calls negative, and among those that the other calls positive."
             )
 
     def _check_equivocals(self) -> None:
         is_for_one_tests_shares = not self.auc and not self.other_sensitivity
         if self.max_equivocal and not is_for_one_tests_shares:
-            raise InputError("A cap on equivocals goes with a sensitivity or a specificity.")
+            raise PlanError("A cap on equivocals goes with a sensitivity or a specificity.")
         if self.among_answers and not (is_for_one_tests_shares and self.half_width):
-            raise InputError(
+            raise PlanError(
                 "Only the precision of a sensitivity or a specificity can be planned among answers. Targets and "
                 "comparisons are judged over all cases."
             )
@@ -183,12 +191,12 @@ class Plan:
                 continue
             to_beat = measure.minimum or measure.other
             if not to_beat:
-                raise InputError(f"Give a minimum for the {measure.label} to clear, or a half-width.")
+                raise PlanError(f"Give a minimum for the {measure.label} to clear, or a half-width.")
             if measure.expected <= to_beat:
                 rival = "its minimum" if measure.minimum else "the other test's"
-                raise InputError(f"No study can show this: the {measure.label} that you expect must be above {rival}.")
+                raise PlanError(f"No study can show this: the {measure.label} that you expect must be above {rival}.")
         if self.max_equivocal and self.equivocal >= self.max_equivocal:
-            raise InputError("No study can show this: the equivocal rate that you expect must be below its cap.")
+            raise PlanError("No study can show this: the equivocal rate that you expect must be below its cap.")
 
 
 def _stated(*figures: float | None) -> list[float]:

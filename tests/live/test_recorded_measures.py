@@ -60,7 +60,7 @@ def test_a_half_rounds_up_as_in_the_browser():
 
 
 def test_the_live_table_lists_every_measure_that_reports_do():
-    definitions = live_measures.definitions(None)
+    definitions = live_measures.definitions(words.AGAINST_TRUTH, None)
 
     def listed(tabs):
         return {key for rows in itertools.chain(*tabs) for key in rows.keys}

@@ -23,7 +23,6 @@ from cutline.live.rule_view import view_and_setting
 from cutline.report import called_rows, json_results
 from cutline.study import saved
 from cutline.study.opening import reopened_study
-from cutline.words import CELL_NAMES
 
 
 @pytest.fixture(scope="module")
@@ -118,5 +117,5 @@ def test_every_output_agrees_after_any_steps(file, seed):
     weights = called.get("cutline_weight", pd.Series(1, called.index))
     if not isinstance(study.rule, m.Tiers):
         totals = weights.groupby(called.cutline_result).sum()
-        for cell in CELL_NAMES:
+        for cell in study.vocabulary.cell_names:
             assert totals.get(cell, 0) == pytest.approx(found["counts"][cell])

@@ -33,7 +33,7 @@ class AlertOption:
 def options_grid(study: Study, title: str, options: Sequence[AlertOption]) -> Grid:
     """A row for each option, with its alerts a day, its catches, its warning and its share of true alerts."""
     snooze_hides_some = any(option.matrix and option.matrix.tp > option.figures.caught for option in options)
-    sensitivity = [MeasureColumn("sensitivity")] if snooze_hides_some else []
+    sensitivity = [MeasureColumn(study.vocabulary, "sensitivity")] if snooze_hides_some else []
     rows = []
     for option in options:
         cells: list[Cell] = [option.name, option.rule_text, count(option.figures.total)]

@@ -21,7 +21,7 @@ from cutline.document.chart_style import (
     share_axis,
     text,
 )
-from cutline.words import Names, as_typed, in_sentence, label
+from cutline.words import Names, Vocabulary, as_typed, in_sentence
 
 # Red, green and blue from the middle of viridis, whose ends vanish on a dark and on a light page.
 _RAMP_COLOURS = np.array([(112, 84, 190), (58, 118, 184), (31, 158, 150), (92, 186, 92), (214, 186, 22)])
@@ -79,6 +79,11 @@ class Landmark:
     rule: m.Thresholds
 
 
+def offered_curves(vocabulary: Vocabulary) -> dict[str, bool]:
+    """The `pr` of each curve that is on offer, by the curve's key."""
+    return {"roc": False, "pr": True} if vocabulary.offers("ppv") else {"roc": False}
+
+
 def curve_points(counts: m.Counts, pr: bool) -> m.Curve:
     """The points of a score's ROC or precision-recall curve."""
     return m.pr_curve(counts) if pr else m.roc_curve(counts)
@@ -93,18 +98,19 @@ def point_on_curve(matrix: m.Matrix, pr: bool) -> tuple[float | None, float | No
     return 1 - (specificity or 0), sensitivity
 
 
-def curve_axes(pr: bool) -> tuple[Figure, Figure]:
+def curve_axes(vocabulary: Vocabulary, pr: bool) -> tuple[Figure, Figure]:
     """The x and the y axis of a curve."""
     if pr:
-        return share_axis(f"Recall ({_short_x_title(pr)})"), share_axis(f"Precision ({label('ppv')})")
-    return share_axis(f"False-positive rate ({_short_x_title(pr)})"), share_axis(label("sensitivity"))
+        recall = share_axis(f"Recall ({vocabulary.noun('sensitivity')})")
+        return recall, share_axis(f"Precision ({vocabulary.label('ppv')})")
+    return share_axis(vocabulary.phrases.false_positive_rate), share_axis(vocabulary.label("sensitivity"))
 
 
-def _short_x_title(pr: bool) -> str:
+def _short_x_title(vocabulary: Vocabulary, pr: bool) -> str:
     """The x axis in terms of a measure, which is all that a small figure has room for."""
     if pr:
-        return in_sentence(label("sensitivity"))
-    return f"1 − {in_sentence(label('specificity'))}"
+        return vocabulary.noun("sensitivity")
+    return f"1 − {in_sentence(vocabulary.short_label('specificity'))}"
 
 
 def chance_line(prevalence: float, pr: bool) -> Figure:
@@ -112,22 +118,28 @@ def chance_line(prevalence: float, pr: bool) -> Figure:
     return reference([0, 1], [prevalence, prevalence] if pr else [0, 1])
 
 
-def square_figure(traces: list[Figure], pr: bool, legend: bool = True, right_margin: int = 16) -> Figure:
+def square_figure(
+    vocabulary: Vocabulary, traces: list[Figure], pr: bool, legend: bool = True, right_margin: int = 16
+) -> Figure:
     """Traces on a curve's axes. `static/square_axes.js` makes those equally long, and places the legend."""
-    x, y = curve_axes(pr)
-    chart = figure(traces, x, y, legend, meta={"square": True, "short_x_title": _short_x_title(pr)})
+    x, y = curve_axes(vocabulary, pr)
+    chart = figure(traces, x, y, legend, meta={"square": True, "short_x_title": _short_x_title(vocabulary, pr)})
     chart["layout"]["margin"] |= {"r": right_margin, "autoexpand": False}
     return chart
 
 
 def overlaid_curves(
-    curves: Sequence[tuple[str, m.Curve]], prevalences: Sequence[float], pr: bool, legend: bool = True
+    vocabulary: Vocabulary,
+    curves: Sequence[tuple[str, m.Curve]],
+    prevalences: Sequence[float],
+    pr: bool,
+    legend: bool = True,
 ) -> Figure:
     """Several named curves, each with its own colour and dash, over the line of chance at each prevalence."""
     traces = [chance_line(prevalence, pr) for prevalence in prevalences]
     for (name, curve), colour, dash in zip(curves, SERIES, DASHES, strict=False):
         traces.append(line(curve.x, curve.y, text(name, 30), colour, dash, hovertemplate="%{x:.1%}, %{y:.1%}"))
-    return square_figure(traces, pr, legend)
+    return square_figure(vocabulary, traces, pr, legend)
 
 
 def with_rule(drawn: Figure, counts: m.Counts, rule: m.Thresholds, pr: bool) -> Figure:
@@ -150,7 +162,7 @@ def best_balance_ring(counts: m.Counts, rule: m.Thresholds, name: str, size: flo
     return ring
 
 
-def landmarks(counts: m.Counts) -> list[Landmark]:
+def landmarks(vocabulary: Vocabulary, counts: m.Counts) -> list[Landmark]:
     """The cutoffs where sensitivity equals specificity, and where precision equals recall, as in the LVAD paper."""
 
     def where_sensitivity_equals(key: str, goal: str, name: str, symbol: str) -> Landmark:
@@ -159,16 +171,20 @@ def landmarks(counts: m.Counts) -> list[Landmark]:
         gap = (m.MEASURES["sensitivity"](matrix.bare).value or 0) - (m.MEASURES[key](matrix.bare).value or 0)
         return Landmark(name if abs(gap) <= _NEARLY_EQUAL else f"nearest<br>{name}", symbol, rule)
 
-    return [
-        where_sensitivity_equals(
-            "specificity", goal="equal-sens-spec", name="sensitivity = specificity", symbol="diamond"
-        ),
-        where_sensitivity_equals("ppv", goal="equal-precision-recall", name="precision = recall", symbol="square"),
-    ]
+    marked = [where_sensitivity_equals("specificity", "equal-sens-spec", vocabulary.phrases.equal_shares, "diamond")]
+    if vocabulary.offers("ppv"):
+        marked.append(where_sensitivity_equals("ppv", "equal-precision-recall", "precision = recall", "square"))
+    return marked
 
 
 def coloured_curve(
-    counts: m.Counts, names: Names, ramp: Ramp, marked: Sequence[Landmark], pr: bool, prevalence: float | None
+    vocabulary: Vocabulary,
+    counts: m.Counts,
+    names: Names,
+    ramp: Ramp,
+    marked: Sequence[Landmark],
+    pr: bool,
+    prevalence: float | None,
 ) -> Figure:
     """One score's curve, coloured by cutoff. A precision-recall curve is also drawn at any stated `prevalence`."""
     traces = [
@@ -181,7 +197,7 @@ def coloured_curve(
         name = f"prevalence {as_typed(prevalence)}%"
         traces.append(line(reweighted.x, reweighted.y, name, MUTED, "dash", width=2, hoverinfo="name"))
     traces += [_landmark_point(counts, names, landmark, pr) for landmark in marked]
-    return square_figure(traces, pr, right_margin=48)
+    return square_figure(vocabulary, traces, pr, right_margin=48)
 
 
 def _shaded_pieces(curve: m.Curve, ramp: Ramp) -> list[Figure]:

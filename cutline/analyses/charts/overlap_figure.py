@@ -23,7 +23,7 @@ from cutline.document.chart_style import (
     translucent,
     upright,
 )
-from cutline.words import Names, short_class, whole
+from cutline.words import Names, Vocabulary, short_class, whole
 
 # Mirrored, the events stand on the axis and the non-events hang from it. Overlaid, both stand on it.
 Look = Literal["mirrored", "overlaid"]
@@ -235,6 +235,7 @@ def _open_end_note(words: str, x: float) -> Figure:
 
 
 def with_rule(
+    vocabulary: Vocabulary,
     drawn: Figure,
     counts: m.Counts,
     bins: m.Histogram,
@@ -247,9 +248,10 @@ def with_rule(
     events, non_events = _classes(counts, bins, look)
     missed = _outermost(events.sizes, matrix.fn, from_left=not counts.lower_is_event)
     false_alarms = _outermost(non_events.sizes, matrix.fp, from_left=counts.lower_is_event)
+    missed_name, alarms_name = vocabulary.cell_headings("fn", "fp")
     outlines = [
-        _outline(bins, events.heights(missed, shares), f"Missed ({whole(matrix.fn)})", "solid"),
-        _outline(bins, non_events.heights(false_alarms, shares), f"False alarms ({whole(matrix.fp)})", "dot"),
+        _outline(bins, events.heights(missed, shares), f"{missed_name} ({whole(matrix.fn)})", "solid"),
+        _outline(bins, non_events.heights(false_alarms, shares), f"{alarms_name} ({whole(matrix.fp)})", "dot"),
     ]
     return with_edges(drawn | {"data": drawn["data"] + outlines}, rule)
 

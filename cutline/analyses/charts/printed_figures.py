@@ -23,7 +23,7 @@ def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> st
     areas = study.cached(m.areas, counts)
     if pr:
         return f"{text(names.score)}: average precision {words.maybe(areas.average_precision.value, words.three)}"
-    name = f"{text(names.score)}: {words.label('auc')} {words.maybe(areas.auc.value, words.three)}"
+    name = f"{text(names.score)}: {study.vocabulary.label('auc')} {words.maybe(areas.auc.value, words.three)}"
     if areas.auc.low is None:
         return name
     return f"{name} (95% CI {words.bounds(areas.auc, words.three)})"
@@ -50,8 +50,8 @@ def printed_curve(study: Study, pr: bool) -> Figure:
     if study.rule.columns:
         traces.append(_whole_rule_point(study, pr))
     else:
-        traces += _edge_points(counts, names, study.rule.thresholds, pr)
-    return square_figure([*traces, _named_chance_line(counts, pr)], pr)
+        traces += _edge_points(study.vocabulary, counts, names, study.rule.thresholds, pr)
+    return square_figure(study.vocabulary, [*traces, _named_chance_line(counts, pr)], pr)
 
 
 def _best_balance_rings(study: Study) -> list[Figure]:
@@ -81,7 +81,9 @@ def _whole_rule_point(study: Study, pr: bool) -> Figure:
     return points([x], [y], f"The whole rule, with {text(words.all_of(study.rule.columns))}", INK, size=_POINT_SIZE)
 
 
-def _edge_points(counts: m.Counts, names: Names, rule: m.Thresholds, pr: bool) -> list[Figure]:
+def _edge_points(
+    vocabulary: words.Vocabulary, counts: m.Counts, names: Names, rule: m.Thresholds, pr: bool
+) -> list[Figure]:
     """A point for each edge, named with its measures. Those are not a band's own, and the name says so."""
     keys = ("sensitivity", "ppv") if pr else ("sensitivity", "specificity")
     aside = "as the only cutoff, " if rule.has_middle else ""
@@ -89,7 +91,8 @@ def _edge_points(counts: m.Counts, names: Names, rule: m.Thresholds, pr: bool) -
     for edge, cut in zip(_edges_in_words(names, rule), counts.edge_cuts(rule), strict=True):
         matrix = counts.matrix_at(cut, cut)
         measures = [
-            f"{words.in_sentence(words.label(key))} {words.maybe(m.MEASURES[key](matrix.bare).value)}" for key in keys
+            f"{words.in_sentence(vocabulary.short_label(key))} {words.maybe(m.MEASURES[key](matrix.bare).value)}"
+            for key in keys
         ]
         x, y = point_on_curve(matrix, pr)
         traces.append(points([x], [y], f"{text(edge)}: {aside}{', '.join(measures)}", INK, size=_POINT_SIZE))
@@ -122,7 +125,7 @@ def printed_comparison(study: Study, pr: bool) -> Figure:
         x, y = places_at(counts, counts.edge_cuts(rule), pr)
         rules.append(points(x, y, text(cases.names.rule(rule)), SERIES[order], SYMBOLS[order], _POINT_SIZE))
     chance = _named_chance_line(paired.counts[0], pr) | {"showlegend": False}  # a third score's line is dotted too
-    return square_figure([chance, *curves, *rules], pr)
+    return square_figure(study.vocabulary, [chance, *curves, *rules], pr)
 
 
 def printed_histogram(
@@ -135,7 +138,7 @@ def printed_histogram(
     chart = with_backdrop_bars(chart, study, counts, bins.log, shares, look)
     if study.rule.columns:  # its errors are not those on either side of a line
         return chart
-    chart = overlap_figure.with_rule(chart, counts, bins, study.rule.thresholds, shares, look)
+    chart = overlap_figure.with_rule(study.vocabulary, chart, counts, bins, study.rule.thresholds, shares, look)
     last_edge = chart["layout"]["shapes"][-1]
     last_edge["name"] = text(study.names.rule(study.rule))
     return chart

@@ -5,6 +5,7 @@ from cutline.document.blocks import Chart
 from cutline.study import Study
 
 from .backdrops import bins_of
+from .curve_figures import offered_curves
 from .overlap_figure import Look
 from .printed_figures import printed_curve, printed_histogram
 from .study_figures import default_bins
@@ -38,5 +39,6 @@ def curve(study: Study, pr: bool) -> Chart:
 
 
 def charts(study: Study) -> dict[str, Chart]:
-    """Explore's three charts, with the rule marked, under the keys "histogram", "roc" and "pr"."""
-    return {"histogram": histogram(study), "roc": curve(study, pr=False), "pr": curve(study, pr=True)}
+    """Explore's charts, with the rule marked, under the keys "histogram", "roc" and, if it is on offer, "pr"."""
+    curves = {key: curve(study, pr) for key, pr in offered_curves(study.vocabulary).items()}
+    return {"histogram": histogram(study), **curves}

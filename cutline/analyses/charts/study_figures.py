@@ -22,8 +22,8 @@ def score_curve(study: Study, pr: bool) -> Figure:
     """The score's ROC curve or, with `pr`, its precision-recall curve, coloured by cutoff."""
     counts = study.counts
     ramp = Ramp(default_bins(study, counts))
-    marked = [] if study.backdrop else study.cached(landmarks, counts)  # its key takes their room
-    chart = coloured_curve(counts, study.names, ramp, marked, pr, study.analysis.prevalence)
+    marked = [] if study.backdrop else study.cached(landmarks, study.vocabulary, counts)  # its key takes their room
+    chart = coloured_curve(study.vocabulary, counts, study.names, ramp, marked, pr, study.analysis.prevalence)
     chart["data"][1:1] = backdrop_curves(study, pr)
     best = best_balance(study)
     if best and not pr:
@@ -51,7 +51,7 @@ def compared_curves(study: Study, pr: bool, legend: bool = True) -> Figure:
         (study.name_of(column), curve_points(counts, pr))
         for column, counts in zip(study.analysis.compared, paired.counts, strict=True)
     ]
-    chart = overlaid_curves(curves, [paired.counts[0].prevalence], pr, legend)
+    chart = overlaid_curves(study.vocabulary, curves, [paired.counts[0].prevalence], pr, legend)
     _chance, *lines = chart["data"]
     for trace, cases, counts in zip(lines, compared_cases, paired.counts, strict=True):
         trace["meta"] = {"printed": name_with_area(study, counts, cases.names, pr)}  # for `static/print_layout.js`

@@ -14,8 +14,6 @@ from cutline.study import Study
 
 from .zone_display import among_answers
 
-_SHOWN_AT_FIRST = ("sensitivity", "specificity", "ppv", "npv")
-
 
 @view(
     "along_cutoff",
@@ -52,18 +50,20 @@ def along_cutoff_view(study: Study, _: Performance) -> list[Block]:
 def _clause(study: Study, key: str) -> list[Cell]:
     """A measure's name and its value at the rule."""
     live = follow(study, m.MEASURES[key])
-    return [f"{words.in_sentence(words.label(key))} is ", number(live.now.value).following(live)]
+    return [f"{words.in_sentence(study.vocabulary.label(key))} is ", number(live.now.value).following(live)]
 
 
 def _figure(study: Study) -> Figure:
-    cutoffs, values = m.along_cutoff(study.counts, tuple(m.AMONG_ANSWERS))
+    cutoffs, values = m.along_cutoff(study.counts, tuple(study.vocabulary.offered(m.AMONG_ANSWERS)))
     traces = []
     for place, (key, series) in enumerate(values.items()):
         colour = SERIES[place % len(SERIES)]
         dash = DASHES[place // 2 % len(DASHES)]
-        trace = line(cutoffs, series, words.label(key), colour, dash, width=2, hovertemplate="%{x}: %{y:.3f}")
+        trace = line(
+            cutoffs, series, study.vocabulary.label(key), colour, dash, width=2, hovertemplate="%{x}: %{y:.3f}"
+        )
         trace["line"]["shape"] = "vh"
-        trace["visible"] = True if key in _SHOWN_AT_FIRST else "legendonly"
+        trace["visible"] = True if key in study.vocabulary.chief_measures() else "legendonly"
         traces.append(trace)
 
     x = score_axis(default_bins(study, study.counts), study.names, text(study.names.axis("Cutoff"), 90))

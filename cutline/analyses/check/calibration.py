@@ -93,6 +93,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     at_rule=True,
     settings=("probability",),
     needs=_needs_risk,
+    rests_on="calibration",
 )
 def calibration_view(study: Study, result: m.Calibration) -> list[Block]:
     """A verdict on the predicted risks, their calibration curve, and each measure beside its ideal."""
@@ -149,7 +150,7 @@ def has_fault(result: m.Calibration) -> bool:
 
 def validation_caution(study: Study) -> list[Note]:
     """A caution if the risks do not come true in the validation cases that the study shows; else none."""
-    if not (study.cases.risk_scale and has_fault(calibration(study))):
+    if not (study.can_calibrate and has_fault(calibration(study))):
         return []
     verdict = _verdict(study, calibration(study))
     return [Note(f"In the validation cases, {words.in_sentence(verdict)}", "caution")]

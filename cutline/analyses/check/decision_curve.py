@@ -113,6 +113,7 @@ class BenefitAxes:
     methods=lambda _: [
         ("Clinical utility was assessed as net benefit, by decision curve analysis", citations.VICKERS, ".")
     ],
+    rests_on="net_benefit",
 )
 def decision_curve_view(study: Study, result: Benefit) -> list[Block]:
     """When acting on the rule pays, and its decision curve. All are in the cases that every drawn score has."""

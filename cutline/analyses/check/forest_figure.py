@@ -18,7 +18,7 @@ from cutline.document.chart_style import (
     upright,
     whiskers,
 )
-from cutline.words import label, shortened
+from cutline.words import Vocabulary, shortened
 
 _LETTERS_A_LINE = 36
 _MOST_LINES = 6
@@ -38,7 +38,11 @@ def forest_height(labels: Sequence[str]) -> int:
 
 
 def forest(
-    labels: Sequence[str], keys: Sequence[str], areas: Sequence[m.Estimate], pooled: Sequence[m.Estimate] = ()
+    vocabulary: Vocabulary,
+    labels: Sequence[str],
+    keys: Sequence[str],
+    areas: Sequence[m.Estimate],
+    pooled: Sequence[m.Estimate] = (),
 ) -> Figure:
     """A forest plot with an empty panel for each measure, for marks to fill, and then one of the ROC areas.
 
@@ -57,7 +61,7 @@ def forest(
         traces.append(_area_points(pooled, len(areas), INK, area_axis))
     overall_area = upright(areas[0].value or 0) | {"xref": area_axis}
     y = named_rows_axis(names, showline=False)
-    plot = figure(traces, {}, y, legend=False, shapes=[overall_area], **_panel_axes(panels))
+    plot = figure(traces, {}, y, legend=False, shapes=[overall_area], **_panel_axes(vocabulary, panels))
     plot["layout"]["margin"] |= {"t": 48, "b": 8, "l": 16 + _LETTER_WIDTH * longest}
     return plot
 
@@ -66,7 +70,7 @@ def _area_points(areas: Sequence[m.Estimate], first_row: int, colour: str, x_axi
     return points(
         [area.value for area in areas],
         list(range(first_row, first_row + len(areas))),
-        label("auc"),
+        "AUC",
         colour,
         symbol="square",
         size=8,
@@ -85,12 +89,14 @@ def _wraps(labels: Sequence[str]) -> bool:
     return len(labels) <= _MOST_WRAPPED_ROWS and max(map(len, labels)) > _LETTERS_A_LINE
 
 
-def _panel_axes(keys: Sequence[str]) -> Figure:
+def _panel_axes(vocabulary: Vocabulary, keys: Sequence[str]) -> Figure:
     """The x axis of each measure's panel, under Plotly's name for it."""
     axes = {}
     for place, key in enumerate(keys):
         name = numbered_axis("xaxis", place + 1)
         domain = [place / len(keys) + _PANEL_GAP, (place + 1) / len(keys) - _PANEL_GAP]
         ticks = ["0", "0.5", "1"] if key == "auc" else ["0", "50%", "100"]
-        axes[name] = share_axis(label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top")
+        axes[name] = share_axis(
+            vocabulary.short_label(key), domain=domain, tickvals=[0, 0.5, 1], ticktext=ticks, side="top"
+        )
     return axes

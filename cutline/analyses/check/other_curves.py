@@ -9,7 +9,7 @@ from cutline.document.blocks import Block, Chart, Note
 from cutline.document.chart_style import ACCENT, Figure, axis, figure, line, reference, share_axis, square_in_print
 from cutline.document.view import view
 from cutline.study import Study
-from cutline.words import label, percent, three
+from cutline.words import AGAINST_TRUTH, percent, three
 
 _CHART_HEIGHT = 290
 _MAGNIFIED_TICKS = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.3, 1])
@@ -41,6 +41,7 @@ def other_curves(study: Study) -> OtherCurves:
     tab="MORE_CURVES",
     on_request=True,
     alone=True,
+    rests_on="cost",
 )
 def cost_curve_view(study: Study, result: OtherCurves) -> list[Block]:
     """The fewest errors that any cutoff makes, and the cost curve."""
@@ -82,6 +83,7 @@ def _cost_figure(stakes: m.Floats, costs: m.Floats) -> Figure:
     tab="MORE_CURVES",
     on_request=True,
     alone=True,
+    rests_on="cost",
 )
 def concentrated_roc_view(study: Study, result: OtherCurves) -> list[Block]:
     """The concentrated area against chance, and its curve."""
@@ -109,4 +111,4 @@ def _concentrated_figure(roc: m.Curve) -> Figure:
         tickvals=m.concentrate(_MAGNIFIED_TICKS),
         ticktext=[f"{tick:.0%}" for tick in _MAGNIFIED_TICKS],
     )
-    return square_in_print(figure(traces, x, share_axis(label("sensitivity"))))
+    return square_in_print(figure(traces, x, share_axis(AGAINST_TRUTH.label("sensitivity"))))

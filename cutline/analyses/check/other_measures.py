@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.charts.curve_figures import curve_axes, curve_points
+from cutline.analyses.charts.curve_figures import curve_axes, curve_points, offered_curves
 from cutline.analyses.charts.printed_figures import name_with_area
 from cutline.analyses.performance.performance_numbers import Performance, bootstrapped_intervals, performance
 from cutline.analyses.performance.performance_views import AREA_NAMES, ESTIMATE_HEADER
@@ -20,14 +20,16 @@ _PR_AREAS = ("average_precision", "pr_area", "relative_pr_area")
 _CHART_HEIGHT = 260
 
 
-def _resampled_keys() -> list[str]:
+def _resampled_keys(study: Study) -> list[str]:
     """The keys of the measures whose intervals take resampling."""
-    return [key for key, measure in m.MEASURES.items() if isinstance(measure, m.Quotient)]
+    return study.vocabulary.offered(key for key, measure in m.MEASURES.items() if isinstance(measure, m.Quotient))
 
 
-def _methods(_: Study) -> Iterator[str]:
-    names = [words.in_sentence(words.label(key)) for key in _resampled_keys()]
-    yield f"The intervals of {words.all_of(['the precision-recall areas', *names])} come from resampling."
+def _methods(study: Study) -> Iterator[str]:
+    names = [words.in_sentence(study.vocabulary.label(key)) for key in _resampled_keys(study)]
+    if study.vocabulary.offered(_PR_AREAS):
+        names.insert(0, "the precision-recall areas")
+    yield f"The intervals of {words.all_of(names)} come from resampling."
 
 
 @view(
@@ -62,7 +64,8 @@ def other_measures_view(study: Study, result: Performance) -> list[Block]:
         f"The intervals come from {result.bootstrap.resamples:,} resamples, with seed {result.bootstrap.seed}. "
         "The shading is a 95% interval at each point, not for the curve as a whole."
     )
-    return [lead, [roc, pr, grid], Note(note)]
+    curves = [roc, pr] if "pr" in offered_curves(study.vocabulary) else [roc]
+    return [lead, [*curves, grid], Note(note)]
 
 
 def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.Estimate]]:
@@ -70,15 +73,15 @@ def _named_measures(study: Study, result: Performance) -> Iterator[tuple[str, m.
 
     For a rule on the score alone, the last is a band's ROC area among answers, or a risk cutoff's net benefit.
     """
-    for key in _PR_AREAS:
+    for key in study.vocabulary.offered(_PR_AREAS):
         yield AREA_NAMES[key] + study.of_score_alone, result.curve[key]
-    for key in _resampled_keys():
-        yield words.heading(key, among_answers(study)), result.measures[key]
+    for key in _resampled_keys(study):
+        yield study.vocabulary.heading(key, among_answers(study)), result.measures[key]
     if study.rule.columns:
         return
     if study.rule.has_middle:
-        yield words.heading("auc", among_answers(study)), result.measures["auc"]
-    elif study.cases.risk_scale:
+        yield study.vocabulary.heading("auc", among_answers(study)), result.measures["auc"]
+    elif study.cases.risk_scale and study.vocabulary.offers("net_benefit"):
         yield "Net benefit", result.measures["net_benefit"]
 
 
@@ -91,5 +94,5 @@ def _curve_with_bounds(study: Study, bounds: m.Floats, pr: bool) -> Figure:
         ribbon(m.GRID, lows, highs, "Pointwise 95% band", ACCENT),
         line(curve.x, curve.y, name, ACCENT, hovertemplate="%{x:.1%}, %{y:.1%}"),
     ]
-    x, y = curve_axes(pr)
+    x, y = curve_axes(study.vocabulary, pr)
     return square_in_print(figure(traces, x, y))

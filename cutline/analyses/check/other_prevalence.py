@@ -79,6 +79,7 @@ def at_prevalence(study: Study) -> OtherPrevalence:
         f"Estimates{words.at_stated(study.analysis.prevalence)} were obtained by reweighting, which assumes that "
         "sensitivity and specificity stay the same."
     ],
+    rests_on="prevalence",
 )
 def other_prevalence_view(study: Study, stated: OtherPrevalence) -> list[Block]:
     """What 1,000 tests would find, and the curves and measures at both prevalences."""
@@ -121,7 +122,11 @@ def _measure_rows(study: Study, as_seen: OtherPrevalence, stated: OtherPrevalenc
     rows = []
     for key, measure_at in (("ppv", m.ppv_at), ("npv", m.npv_at)):
         live = follow(study, partial(measure_at, prevalence=stated.prevalence))
-        rows.append(Row([words.heading(key), measure_cell(study, key, seen), with_interval(live.now).following(live)]))
+        rows.append(
+            Row(
+                [study.vocabulary.heading(key), measure_cell(study, key, seen), with_interval(live.now).following(live)]
+            )
+        )
 
     precisions = [Number(figures.average_precision, words.three) for figures in (as_seen, stated)]
     rows.append(Row([f"Average precision{study.of_score_alone}", *precisions]))
@@ -146,7 +151,9 @@ def _share_called_positive(study: Study, cell: str, whole_class: tuple[str, ...]
 def _roc_chart(study: Study, titles: Sequence[str]) -> Chart:
     def draw() -> Figure:
         curve = m.roc_curve(study.counts)
-        return overlaid_curves([(title, curve) for title in titles], [study.counts.prevalence], pr=False)
+        return overlaid_curves(
+            study.vocabulary, [(title, curve) for title in titles], [study.counts.prevalence], pr=False
+        )
 
     false_alarm_rate = _share_called_positive(study, "fp", m.NON_EVENTS)
     recall = _share_called_positive(study, "tp", m.EVENTS)
@@ -162,7 +169,7 @@ def _ppv_value(prevalence: float, matrix: m.Matrix) -> float | None:
 def _pr_chart(study: Study, titles: Sequence[str], prevalences: Sequence[float]) -> Chart:
     def draw() -> Figure:
         curves = [m.pr_curve(study.counts, prevalence) for prevalence in prevalences]
-        return overlaid_curves(list(zip(titles, curves, strict=True)), prevalences, pr=True)
+        return overlaid_curves(study.vocabulary, list(zip(titles, curves, strict=True)), prevalences, pr=True)
 
     recall = _share_called_positive(study, "tp", m.EVENTS)
     precisions = [follow(study, partial(_ppv_value, prevalence)) for prevalence in prevalences]

@@ -74,7 +74,7 @@ def _pooled_measures(study: Study, sites: tuple[m.Counts, ...]) -> dict[str, m.P
         share = m.MEASURES[key]
         assert isinstance(share, m.Share)
         measures[key] = m.pooled_share(share, matrices)
-    if study.cases.risk_scale:
+    if study.cases.risk_scale and study.can_calibrate:
         measures["observed_expected"] = study.cached(m.pooled_observed_expected, sites, study.cases.risk_scale)
     return measures
 
@@ -104,7 +104,9 @@ def pooled_grid(study: Study, result: PooledSites) -> Grid:
     """Each measure's pooled value and its range at a new site."""
     rows = []
     for key, pooled in result.measures.items():
-        label = CALIBRATION_NAMES.get(key) or words.heading(key, among_answers(study) if key in _OF_THE_RULE else "")
+        label = CALIBRATION_NAMES.get(key) or study.vocabulary.heading(
+            key, among_answers(study) if key in _OF_THE_RULE else ""
+        )
         at_new_site = pooled_cell(study, key, pooled.new_site)
         cells: list[Cell] = [label, pooled_cell(study, key, pooled.mean), at_new_site.aside or "", count(pooled.sites)]
         rows.append(Row(cells))

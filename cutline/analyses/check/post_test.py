@@ -98,6 +98,7 @@ def _people_in(cells: tuple[str, ...], matrix: m.Matrix, before: float) -> float
     tab="ANOTHER_POPULATION",
     at_rule=True,
     methods=lambda _: ["Post-test probabilities were derived from the likelihood ratios by Bayes' theorem."],
+    rests_on="lr",
 )
 def post_test_view(study: Study, result: PostTest) -> list[Block]:
     """The chance after each result in words, on a nomogram, as 1,000 people and in a table, with a dial for before."""

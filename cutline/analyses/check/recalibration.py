@@ -124,6 +124,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     needs=_needs,
     methods=_methods,
     paragraph="score",
+    rests_on="calibration",
 )
 def recalibration_view(study: Study, result: Recalibrated) -> list[Block]:
     """The rule on the original score, the calibration before and after, and the line."""

@@ -1,7 +1,7 @@
 """The review: this period's totals against those that the analysis has kept of earlier periods."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline import metrics as m
 from cutline import words
@@ -49,9 +49,11 @@ class Period:
     measures: dict[str, m.Estimate]
 
     @classmethod
-    def of(cls, review: Review) -> "Period":
+    def of(cls, review: Review, vocabulary: words.Vocabulary) -> "Period":
         """The period that a review is of."""
-        return cls(review.name, review.day, review.totals.cases, review.totals.events, review.totals.estimates)
+        return cls(
+            review.name, review.day, review.totals.cases, review.totals.events, _offered(review, vocabulary).estimates
+        )
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,24 @@ class PeriodReview:
     changed: list[str]
 
 
+def _offered(review: Review, vocabulary: words.Vocabulary) -> m.PeriodTotals:
+    """A review's totals, without those of the measures that are not on offer."""
+    totals = review.totals
+    left_out = vocabulary.terms.left_out
+    shares = tuple(share for share in totals.shares if share.key not in left_out)
+    return replace(totals, shares=shares, fits=tuple(fit for fit in totals.fits if fit.key not in left_out))
+
+
 def period_review(study: Study) -> PeriodReview:
     """Hold the study's cases against all the earlier periods together."""
     now = review_of(study)
     earlier = study.result_of(earlier_reviews)
-    tests = m.changes(now.totals, [review.totals for review in earlier])
+    vocabulary = study.vocabulary
+    tests = m.changes(_offered(now, vocabulary), [_offered(review, vocabulary) for review in earlier])
     changed = sorted((key for key, test in tests.items() if test.beyond_chance), key=lambda key: tests[key].p)
-    return PeriodReview(Period.of(now), list(map(Period.of, earlier)), tests, changed)
+    return PeriodReview(
+        Period.of(now, vocabulary), [Period.of(review, vocabulary) for review in earlier], tests, changed
+    )
 
 
 def _needs(study: Study) -> str:
@@ -108,11 +121,11 @@ def review_view(study: Study, result: PeriodReview) -> list[Block]:
     periods = [*result.earlier[-_MOST_SHOWN:], result.period]
     labels = _labels(periods)
     height = 80 + 26 * len(periods)
-    blocks: list[Block] = [Note(verdict(result), "lead"), *_cautions(result), *_on_earlier_cases(study, result)]
+    blocks: list[Block] = [Note(verdict(study, result), "lead"), *_cautions(result), *_on_earlier_cases(study, result)]
     if result.tests:
         title = "Each period, with 95% intervals" + (" (* changed beyond chance)" if result.changed else "")
-        blocks.append([Chart(title, lambda: _figure(result, periods, labels), height)])
-    return [*blocks, _tests_grid(study, result), _periods_grid(result, periods, labels)]
+        blocks.append([Chart(title, lambda: _figure(study, result, periods, labels), height)])
+    return [*blocks, _tests_grid(study, result), _periods_grid(study, result, periods, labels)]
 
 
 def is_worth_opening_on(study: Study) -> bool:
@@ -124,8 +137,8 @@ def is_worth_opening_on(study: Study) -> bool:
     return has_grown or bool(result.changed) or None not in study.earlier_data.values()
 
 
-def _label(key: str) -> str:
-    return CALIBRATION_NAMES.get(key) or _ALERT_NAMES.get(key) or m.PERIOD_SHARES[key].label
+def _label(study: Study, key: str) -> str:
+    return CALIBRATION_NAMES.get(key) or _ALERT_NAMES.get(key) or study.vocabulary.label(key)
 
 
 def _style(key: str) -> Style:
@@ -134,7 +147,7 @@ def _style(key: str) -> Style:
     return words.three if key in CALIBRATION_NAMES else words.percent
 
 
-def verdict(result: PeriodReview) -> str:
+def verdict(study: Study, result: PeriodReview) -> str:
     """The sentence that says what has changed beyond chance."""
     earlier = result.earlier
     against = f"“{earlier[0].name}”" if len(earlier) == 1 else f"the {len(earlier)} earlier periods"
@@ -145,7 +158,7 @@ def verdict(result: PeriodReview) -> str:
     for key in result.changed:
         test = result.tests[key]
         moved = "rose" if (test.now.value or 0) > (test.earlier.value or 0) else "fell"
-        name = "the share called positive" if key == "called_positive" else words.in_sentence(_label(key))
+        name = "the share called positive" if key == "called_positive" else words.in_sentence(_label(study, key))
         before, after = (words.maybe(estimate.value, _style(key)) for estimate in (test.earlier, test.now))
         clauses.append(f"{name} {moved} from {before} to {after}")
     return f"Against {against}, this period has changed beyond chance: {words.all_of(clauses)}."
@@ -183,23 +196,23 @@ def _labels(periods: Sequence[Period]) -> list[str]:
 def _tests_grid(study: Study, result: PeriodReview) -> Grid:
     rows = []
     for key, test in result.tests.items():
-        label = _label(key) + (among_answers(study) if key in m.AMONG_ANSWERS else "")
+        label = _label(study, key) + (among_answers(study) if key in m.AMONG_ANSWERS else "")
         figures = [with_interval(estimate, _style(key)) for estimate in (test.earlier, test.now)]
         rows.append(Row([label, *figures, number(test.p, words.p_value)], marked=test.beyond_chance))
     return Grid("This period against the earlier ones", ["Measure", "Earlier", "This period", "p, adjusted"], rows)
 
 
-def _periods_grid(result: PeriodReview, periods: Sequence[Period], labels: Sequence[str]) -> Grid:
+def _periods_grid(study: Study, result: PeriodReview, periods: Sequence[Period], labels: Sequence[str]) -> Grid:
     keys = list(result.period.measures)
     rows = []
     for period, label in zip(periods, labels, strict=True):
         cells: list[Cell] = [label, count(period.cases), count(period.events)]
         cells += [number(period.measures[key].value, _style(key)) if key in period.measures else "" for key in keys]
         rows.append(Row(cells, marked=period is result.period))
-    return Grid("Each period", ["Period", "Cases", "Events", *map(_label, keys)], rows)
+    return Grid("Each period", ["Period", "Cases", "Events", *(_label(study, key) for key in keys)], rows)
 
 
-def _figure(result: PeriodReview, periods: Sequence[Period], labels: Sequence[str]) -> Figure:
+def _figure(study: Study, result: PeriodReview, periods: Sequence[Period], labels: Sequence[str]) -> Figure:
     """A panel for each measure and a row for each period. The line is the earlier periods together."""
     traces = []
     shapes = []
@@ -212,7 +225,7 @@ def _figure(result: PeriodReview, periods: Sequence[Period], labels: Sequence[st
         shapes.append(upright(test.earlier.value or 0) | {"xref": x_axis})
         domain = [place / len(result.tests) + _PANEL_GAP, (place + 1) / len(result.tests) - _PANEL_GAP]
         ticks = ".1~%" if _style(key) is words.percent else ".2~f"
-        title = _label(key) + (" *" if test.beyond_chance else "")
+        title = _label(study, key) + (" *" if test.beyond_chance else "")
         axes[numbered_axis("xaxis", place + 1)] = axis(title, domain=domain, side="top", nticks=4, tickformat=ticks)
     names = [text(label, 40) for label in labels]
     chart = figure(traces, {}, named_rows_axis(names, showline=False), legend=False, shapes=shapes, **axes)

@@ -88,8 +88,9 @@ def _methods(study: Study) -> Iterator[Sentence]:
     else:
         yield (
             f"Subgroups by {words.all_quoted(study.analysis.group_columns)} were each compared with all other cases in "
-            f"sensitivity and specificity{among_answers(study)}, by Williams's corrected G-test, one-sided at 5% with "
-            "Bonferroni's correction. The differences have Newcombe's intervals, which do not allow for their number."
+            f"{words.all_of(map(study.vocabulary.noun, COMPARED))}{among_answers(study)}, by Williams's corrected "
+            "G-test, one-sided at 5% with Bonferroni's correction. The differences have Newcombe's intervals, which "
+            "do not allow for their number."
         )
         if not subgroups_view.refusal(study):
             yield from pooling_methods(study)
@@ -175,7 +176,11 @@ def _worst_groups_sentence(study: Study) -> list[Cell]:
         verdict = f"{allowing}, the rule is not clearly worse in any. The likeliest weak spot is in "
         return [_until_dragged(study, verdict, meanwhile="In "), *_against_the_rest(study, tests.likeliest)]
 
-    faults = {"sensitivity": f"misses more cases of “{study.names.event}”", "specificity": "raises more false alarms"}
+    phrases = study.vocabulary.phrases
+    faults = {
+        "sensitivity": phrases.misses_more.format(event=study.names.event),
+        "specificity": phrases.alarms_more.format(non_event=study.names.non_event),
+    }
     parts: list[Cell] = []
     for key, fault in faults.items():
         short = [shortfall for shortfall in tests.beyond_chance if shortfall.measure == key]
@@ -209,7 +214,7 @@ def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
     else:
         against = [share(study.counts), " in all cases."]
     return [
-        f"“{shortfall.group}”: {words.in_sentence(words.label(shortfall.measure))} ",
+        f"“{shortfall.group}”: {words.in_sentence(study.vocabulary.label(shortfall.measure))} ",
         share(groups[shortfall.group]),
         f"{among_answers(study)}, against ",
         *against,
@@ -221,13 +226,14 @@ def _against_the_rest(study: Study, shortfall: Shortfall) -> list[Cell]:
 
 def _measure_keys(study: Study) -> tuple[str, ...]:
     has_unanswered = study.has_equivocal and not isinstance(study.rule, m.Tiers)
-    return "sensitivity", "specificity", "ppv", "reportable" if has_unanswered else "npv"
+    keys = study.vocabulary.chief_measures()
+    return (*keys[:3], "reportable") if has_unanswered else tuple(keys)
 
 
 def _measures_of_answers(study: Study) -> str:
     """The names of the measures here that leave the middle row out, as a sentence lists them."""
     keys = [key for key in _measure_keys(study) if key in m.AMONG_ANSWERS]
-    return words.all_of(words.in_sentence(words.label(key)) for key in keys)
+    return words.all_of(words.in_sentence(study.vocabulary.label(key)) for key in keys)
 
 
 def _answers_aside(study: Study) -> str:
@@ -255,7 +261,10 @@ def _forest_chart(study: Study, groups: Sequence[Subgroup], pooled: PooledSites 
     pooled_areas = _pooled_rows(pooled.measures["auc"]) if pooled else []
     title = f"By {_by(study)}, with 95% intervals{_answers_aside(study)}"
     return Chart(
-        title, lambda: forest(labels, keys, areas, pooled_areas), forest_height(labels), overall_lines + group_points
+        title,
+        lambda: forest(study.vocabulary, labels, keys, areas, pooled_areas),
+        forest_height(labels),
+        overall_lines + group_points,
     )
 
 
@@ -278,7 +287,8 @@ def _counts_grid(study: Study, groups: Sequence[Subgroup]) -> Grid:
         rows.append(Row(row, marked=group.is_all, group=None if group.is_all else group.name))
 
     weighted = study.cases.weighted_suffix
-    header = ["Group", "Cases", "Events (weighted share)" if weighted else "Events"]
+    events = f"{study.vocabulary.phrases.event.capitalize()}s"
+    header = ["Group", "Cases", f"{events} (weighted share)" if weighted else events]
     if study.cases.sample.follow_up:
         header.append("Lost")
     cell_names = study.vocabulary.cell_names
@@ -309,10 +319,13 @@ def _measures_grid(study: Study, groups: Sequence[Subgroup], with_gaps: bool) ->
     text_header = ["Group", "Caveat"] if has_caveats else ["Group"]
     header = [*text_header]
     for key in (*keys, "auc"):
-        header.append(words.heading(key))
+        header.append(study.vocabulary.heading(key))
         if with_gaps and key in COMPARED:
             header.append(
-                words.Heading("Against the rest (points)", f"Its {key} minus that of the column's other groups")
+                words.Heading(
+                    "Against the rest (points)",
+                    f"Its {study.vocabulary.noun(key)} minus that of the column's other groups",
+                )
             )
     return Grid(f"By {_by(study)}{_answers_aside(study)}", header, rows, text_columns=len(text_header))
 

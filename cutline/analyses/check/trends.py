@@ -25,6 +25,8 @@ class TrendLine:
     """A measure, and its value in each period. A period with no cases, or one that is withheld, has None."""
 
     measure: m.Measure
+    heading: words.Heading
+    short_label: str
     values: list[Follow | None]
 
 
@@ -34,15 +36,20 @@ def trend(study: Study, periods: Grouping) -> list[Block]:
     with_outcomes = study.groups()
     names = _period_names(periods, tested)
 
-    def trend_line(measure: m.Measure, counts: Mapping[str, m.Counts]) -> TrendLine:
-        return TrendLine(measure, [follow(study, measure, counts[name]) if name in counts else None for name in names])
+    vocabulary = study.vocabulary
 
-    who_is_tested = [trend_line(m.CALLED_POSITIVE, tested), trend_line(m.PREVALENCE, with_outcomes)]
-    accuracy = [trend_line(m.MEASURES[key], with_outcomes) for key in ("sensitivity", "ppv")]
+    def trend_line(key: str, counts: Mapping[str, m.Counts]) -> TrendLine:
+        measure = m.PERIOD_SHARES[key]
+        values = [follow(study, measure, counts[name]) if name in counts else None for name in names]
+        return TrendLine(measure, vocabulary.heading(key), vocabulary.short_label(key), values)
+
+    who_is_tested = [trend_line("called_positive", tested), trend_line("prevalence", with_outcomes)]
+    first_two = vocabulary.offered(("sensitivity", "ppv", "specificity"))[:2]
+    accuracy = [trend_line(key, with_outcomes) for key in first_two]
     return [
         Note(_drift_sentence(study, periods), "lead"),
         [
-            _chart(f"Positive results and prevalence, by {periods.by}", names, who_is_tested),
+            _chart(f"{vocabulary.phrases.who_is_tested}, by {periods.by}", names, who_is_tested),
             _chart(f"How the rule does{among_answers(study)}, by {periods.by}", names, accuracy),
         ],
         _how_to_read(study),
@@ -54,7 +61,8 @@ def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
     """The sentences of a paper's methods that say how drift was tested for."""
     yield (
         "For drift, the periods were divided where that most nearly halves the cases. The halves were compared in "
-        "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
+        f"{study.vocabulary.phrases.prevalence} and, within each class, in the ranks of their scores, at 5% with "
+        "Bonferroni's correction for three."
     )
     if study.cases.sample.is_reweighted:
         yield "The weights for missing outcomes were estimated in each half."
@@ -137,12 +145,12 @@ def _changes(halves: Drift, event: str, non_event: str) -> Iterator[str]:
 def _how_to_read(study: Study) -> Note:
     note = (
         "The vertical lines are 95% intervals. The test for drift compares the earlier half of the cases with the "
-        "later half, so it can miss a brief or small change."
+        "later half, so it can overlook a brief or small change."
     )
     if not study.cases.sample.follow_up:
         note += " If outcomes take time to become known, the latest periods will show too few events."
     if study.has_equivocal:
-        note += f" {words.label('sensitivity')} counts only {study.vocabulary.middle.answered_cases}."
+        note += f" {study.vocabulary.label('sensitivity')} counts only {study.vocabulary.middle.answered_cases}."
     return Note(note)
 
 
@@ -162,8 +170,8 @@ def _periods_grid(study: Study, periods: Grouping, tested: Mapping[str, m.Counts
 
     title = f"By {periods.by} of {study.analysis.group}"
     if study.has_equivocal:
-        title += f" ({words.in_sentence(words.label('sensitivity'))}{among_answers(study)})"
-    headings = [words.Heading(line.measure.label, line.measure.meaning) for line in lines]
+        title += f" ({words.in_sentence(study.vocabulary.label('sensitivity'))}{among_answers(study)})"
+    headings = [line.heading for line in lines]
     return Grid(title, [periods.by.capitalize(), "Cases", *headings], rows)
 
 
@@ -199,4 +207,4 @@ def _panel_axis(line: TrendLine, domain: list[float]) -> Figure:
         highest_bound = max(share.now.high or 1 for share in line.values if share)
         top = min(1, m.round_step(highest_bound))
     extent = [-0.04 * top, 1.04 * top]
-    return share_axis(line.measure.label, domain=domain, range=extent, dtick=top / 2, tickformat=".2~%")
+    return share_axis(line.short_label, domain=domain, range=extent, dtick=top / 2, tickformat=".2~%")

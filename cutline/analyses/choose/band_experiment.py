@@ -34,10 +34,10 @@ def _width_text(step: m.BandStep) -> str:
     return f"×/÷ {words.exact(step.ratio)}" if step.ratio else f"±{words.exact(step.half_width)}"
 
 
-def band_verdict(step: m.BandStep) -> Note:
-    """Whether a band catches errors faster than it gives up cases, as judged at one width."""
+def band_verdict(step: m.BandStep, errors: str) -> Note:
+    """Whether a band catches `errors`, as they are called, faster than it gives up cases, as judged at one width."""
     if step.caught is None:
-        return Note("This cutoff makes no errors here, so a band has none to catch.", "lead")
+        return Note(f"This cutoff makes no {errors} here, so a band has none to catch.", "lead")
     if not 0 < step.given_up <= _MOST_GIVEN_UP:
         return Note(
             "No useful band fits around this cutoff. It would hold no cases, most cases, or all those on one side.",
@@ -45,15 +45,15 @@ def band_verdict(step: m.BandStep) -> Note:
         )
     trade = (
         f"A band of {_width_text(step)} around the cutoff leaves {percent(step.given_up, 0)} of the cases without an "
-        f"answer, and catches {percent(step.caught, 0)} of the errors"
+        f"answer, and catches {percent(step.caught, 0)} of the {errors}"
     )
     if m.errors_are_confident(step):
         return Note(
-            f"{trade}. That is little or no better than leaving out cases at random. The errors lie far from the "
+            f"{trade}. That is little or no better than leaving out cases at random. The {errors} lie far from the "
             "cutoff, so no band around it will catch them cheaply.",
             "caution",
         )
-    return Note(f"{trade}. The errors gather near the cutoff.", "lead")
+    return Note(f"{trade}. The {errors} gather near the cutoff.", "lead")
 
 
 def _candidate(study: Study, step: m.BandStep) -> Candidate:
@@ -65,10 +65,12 @@ def _charts(study: Study, steps: list[m.BandStep]) -> list[Chart | Grid]:
     high_edge = study.rule.thresholds.high
     current_width = high_edge / centre if steps[0].ratio else high_edge - centre
     actions = [_candidate(study, step).as_json() for step in steps]
+    vocabulary = study.vocabulary
+    errors = vocabulary.phrases.errors.capitalize()
     figures = {
-        "What a wider band buys": partial(widening_figure, steps, actions, study.names, current_width),
-        "Errors against answers": partial(errors_against_answers_figure, steps, actions),
-        "Errors caught against cases given up": partial(errors_caught_figure, steps, actions),
+        "What a wider band buys": partial(widening_figure, vocabulary, steps, actions, study.names, current_width),
+        f"{errors} against answers": partial(errors_against_answers_figure, vocabulary, steps, actions),
+        f"{errors} caught against cases given up": partial(errors_caught_figure, vocabulary, steps, actions),
     }
     return [Chart(title, draw, _CHART_HEIGHT) for title, draw in figures.items()]
 
@@ -83,7 +85,8 @@ def _steps_grid(study: Study, steps: list[m.BandStep]) -> Grid:
     if steps[0].folds:
         title += ": mean (SD) over folds"
     width = _RATIO if steps[0].ratio else _HALF_WIDTH
-    return Grid(title, [width, *map(kuhn_heading, m.KUHN_MEASURES), "Errors caught"], rows)
+    headings = [kuhn_heading(study.vocabulary, key) for key in m.KUHN_MEASURES]
+    return Grid(title, [width, *headings, f"{study.vocabulary.phrases.errors.capitalize()} caught"], rows)
 
 
 def _measure_cell(step: m.BandStep, key: str) -> Number:
@@ -116,4 +119,8 @@ def _methods(study: Study) -> Iterator[str]:
 )
 def band_experiment_view(study: Study, steps: list[m.BandStep]) -> list[Block]:
     """The verdict on a band, the charts, and the measures at each width."""
-    return [band_verdict(m.telling_step(steps)), _charts(study, steps), _steps_grid(study, steps)]
+    return [
+        band_verdict(m.telling_step(steps), study.vocabulary.phrases.errors),
+        _charts(study, steps),
+        _steps_grid(study, steps),
+    ]

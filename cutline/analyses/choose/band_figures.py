@@ -17,10 +17,12 @@ from cutline.document.chart_style import (
     upright,
 )
 from cutline.document.measure_columns import kuhn_heading
-from cutline.words import Names, label
+from cutline.words import Names, Vocabulary
 
 
-def widening_figure(steps: Sequence[m.BandStep], actions: Sequence[str], names: Names, current_width: float) -> Figure:
+def widening_figure(
+    vocabulary: Vocabulary, steps: Sequence[m.BandStep], actions: Sequence[str], names: Names, current_width: float
+) -> Figure:
     """Each of Kuhn's measures against the band's width, with an upright line at the current rule's."""
     by_ratio = bool(steps[0].ratio)
     widths = [step.ratio or step.half_width for step in steps]
@@ -34,32 +36,35 @@ def widening_figure(steps: Sequence[m.BandStep], actions: Sequence[str], names: 
             options["error_y"] = {"array": [summary.sd for summary in summaries], "thickness": 0.7, "width": 0}
         else:
             values = [step.measures[key] for step in steps]
-        traces.append(_clickable_line(widths, values, text(kuhn_heading(key)), actions, series, **options))
+        traces.append(_clickable_line(widths, values, text(kuhn_heading(vocabulary, key)), actions, series, **options))
     x = axis("Ratio of each edge to the cutoff" if by_ratio else text(names.axis("Half-width of the band"), 90))
     y = axis("Mean ± SD over folds" if steps[0].folds else "Among answers")
     return figure(traces, x, y, shapes=[upright(current_width)])
 
 
-def errors_against_answers_figure(steps: Sequence[m.BandStep], actions: Sequence[str]) -> Figure:
+def errors_against_answers_figure(
+    vocabulary: Vocabulary, steps: Sequence[m.BandStep], actions: Sequence[str]
+) -> Figure:
     """The share of answers that are wrong, against the share of cases that get one."""
     answered = [step.measures["reportable"] for step in steps]
     accuracies = [step.measures["accuracy"] for step in steps]
     wrong = [None if accuracy is None else 1 - accuracy for accuracy in accuracies]
-    hover = "%{x:.1%} answered, %{y:.1%} of them wrong<extra></extra>"
+    hover = "%{x:.1%} answered, %{y:.1%} of them " + vocabulary.phrases.wrong + "<extra></extra>"
     trace = _clickable_line(answered, wrong, "", actions, hovertemplate=hover)
-    x = axis(label("reportable"), tickformat=".0%", autorange="reversed")
-    y = axis("Wrong, among answers", tickformat=".0%", rangemode="tozero")
+    x = axis(vocabulary.label("reportable"), tickformat=".0%", autorange="reversed")
+    y = axis(f"{vocabulary.phrases.wrong.capitalize()}, among answers", tickformat=".0%", rangemode="tozero")
     return figure([trace], x, y, legend=False)
 
 
-def errors_caught_figure(steps: Sequence[m.BandStep], actions: Sequence[str]) -> Figure:
+def errors_caught_figure(vocabulary: Vocabulary, steps: Sequence[m.BandStep], actions: Sequence[str]) -> Figure:
     """The share of the cutoff's errors that a band catches, against the share of cases that it gives up."""
     given_up = [step.given_up for step in steps]
     caught = [step.caught for step in steps]
-    hover = "%{x:.1%} of cases given up, %{y:.1%} of errors caught<extra></extra>"
+    errors = vocabulary.phrases.errors
+    hover = "%{x:.1%} of cases given up, %{y:.1%} of " + errors + " caught<extra></extra>"
     band = _clickable_line(given_up, caught, "The band", actions, hovertemplate=hover)
     chance = reference([0, 1], [0, 1], "At random", showlegend=True)
-    return figure([chance, band], share_axis("Cases given up"), share_axis("Errors caught"))
+    return figure([chance, band], share_axis("Cases given up"), share_axis(f"{errors.capitalize()} caught"))
 
 
 def _clickable_line(

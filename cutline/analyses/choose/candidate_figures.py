@@ -23,7 +23,7 @@ from cutline.document.chart_style import (
     text,
     translucent,
 )
-from cutline.words import Names, as_typed, label
+from cutline.words import Names, Vocabulary, as_typed
 
 _CURVE_DASHES = ("solid", "longdash", "dashdot", "longdashdot")  # the plain dash is the rule's
 
@@ -100,6 +100,7 @@ def _class_label(name: str, y: float) -> Figure:
 
 
 def trade_off_figure(
+    vocabulary: Vocabulary,
     counts: m.Counts,
     bins: m.Histogram,
     names: Names,
@@ -116,7 +117,7 @@ def trade_off_figure(
     ends = [bins.left[0], bins.right[-1]]
     traces = []
     for key, colour, dash in zip(keys, SERIES, _CURVE_DASHES, strict=False):
-        trace = line(cutoffs, values[key], label(key), colour, dash, hovertemplate="%{x}: %{y:.1%}")
+        trace = line(cutoffs, values[key], vocabulary.label(key), colour, dash, hovertemplate="%{x}: %{y:.1%}")
         trace["line"]["shape"] = "vh"
         traces.append(trace)
         if key in targets:

@@ -7,7 +7,7 @@ from cutline import words
 from cutline.analyses.performance.second_tests import second_tests_needed
 from cutline.analyses.performance.uncalled_cases import counted_cases, uncalled, without_group
 from cutline.document.blocks import Block, Grid, Note, Row
-from cutline.document.measure_columns import NO_CALL_AS_WRONG, MeasureColumn, headline_columns
+from cutline.document.measure_columns import MeasureColumn, headline_columns, no_call_qualifier
 from cutline.document.table_cells import Cell, count
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
@@ -47,7 +47,7 @@ def _one_rule_for_all(study: Study, goal: str) -> Study | None:
 
 def _how_it_is_met(study: Study, goal: str, at_goal: Study) -> Note:
     if not study.rule.then:
-        return Note(f"The goal in each group of “{study.rule.columns[0]}”: {m.Goal.parse(goal).words}.")
+        return Note(f"The goal in each group of “{study.rule.columns[0]}”: {study.vocabulary.goal_words(goal)}.")
     if not at_goal.rule.then:
         each_group = " for each group" if at_goal.rule.by_group else ""
         return Note(f"One cutoff{each_group} meets both targets here, with no second test.")
@@ -59,7 +59,8 @@ def _judged_columns(options: list[Study]) -> list[MeasureColumn]:
     """The columns of the sensitivity and specificity that targets are judged by."""
     has_middle = any(option.rule.has_middle for option in options)
     has_uncalled = any(uncalled(option.counts, option.rule) for option in options)
-    return headline_columns(has_middle, NO_CALL_AS_WRONG if has_uncalled else "")
+    vocabulary = options[0].vocabulary
+    return headline_columns(vocabulary, has_middle, no_call_qualifier(vocabulary) if has_uncalled else "")
 
 
 def _options_grid(study: Study, goal: str, options: dict[str, Study]) -> Grid:
@@ -83,7 +84,7 @@ def _options_grid(study: Study, goal: str, options: dict[str, Study]) -> Grid:
     header = ["Option", "Rule"]
     if has_second_test:
         header.append("Second tests")
-    header += [words.CELL_NAMES[cell] for cell in cells]
+    header += [study.vocabulary.cell_names[cell] for cell in cells]
     header += [column.heading for column in columns]
     return Grid("In these cases", header, rows, text_columns=2)
 

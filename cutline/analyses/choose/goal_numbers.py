@@ -73,7 +73,7 @@ def goal_result(study: Study) -> GoalResult:
 
     matrix = options[0].counts
     return GoalResult(
-        goal=choice.goal.words,
+        goal=study.vocabulary.goal_words(choice.goal),
         rule=choice.rule,
         status=choice.status,
         others=choice.others,
@@ -94,9 +94,11 @@ def candidate_options(study: Study, goals: tuple[str, ...]) -> list[GoalOption]:
     if study.cases.risk_scale:
         every_goal.append("prevalence")
     options = []
-    for goal in m.in_steps(list(dict.fromkeys(every_goal)), "Searching every cutoff"):
+    for goal in m.in_steps(
+        list(filter(study.vocabulary.offers_goal, dict.fromkeys(every_goal))), "Searching every cutoff"
+    ):
         choice = study.choice(goal)
-        name = choice.goal.words
+        name = study.vocabulary.goal_words(choice.goal)
         if choice.ties > 1:
             name += f" ({choice.ties:,} tie)"
         elif choice.status in SHORTFALLS:
@@ -168,7 +170,7 @@ def _safer_option(study: Study, goal: m.Goal, assured_goal: str, assurance: m.Ch
         name = "Safer: 95% sure of each target"
         hint = "The assured rule: its one-sided Clopper-Pearson 95% bounds meet the targets"
     else:
-        name = f"Safer: 95% sure of the {terms[0].target}"
+        name = f"Safer: 95% sure of the {study.vocabulary.noun(terms[0].target)}"
         hint = "The assured rule: its one-sided Clopper-Pearson 95% bound meets the target"
     if goal.term("equivocal"):
         name += ", with no limit on equivocals"

@@ -40,8 +40,8 @@ def shortfall_cautions(study: Study, result: GoalResult) -> list[Note]:
     if result.status == "unmet":
         return [Note("No rule meets this goal in these data. This is the nearest.", "caution")]
     if result.status == "too few":
-        no_assurance = "This rule makes no such error here, but that is no guarantee."
-        return [Note(f"{too_few_cases(study.counts, result.needed)} {no_assurance}", "caution")]
+        no_assurance = f"This rule makes no such {study.vocabulary.phrases.error} here, but that is no guarantee."
+        return [Note(f"{too_few_cases(study.vocabulary, study.counts, result.needed)} {no_assurance}", "caution")]
     if result.status == "conflict":
         equivocal = maybe(result.options[0].shares["equivocal"]) + words.at_stated(study.analysis.prevalence)
         text = (
@@ -84,8 +84,8 @@ def options_grid(study: Study, title: str, options: list[GoalOption], marked: Go
         return alert_options.options_grid(study, title, by_alerts)
     prevalence = study.analysis.prevalence
     has_middle = any(option.rule.has_middle for option in options)
-    columns: list[MeasureColumn | PrevalenceColumn] = [*headline_columns(has_middle)]
-    columns += [PrevalenceColumn("ppv", prevalence), PrevalenceColumn("npv", prevalence)]
+    columns: list[MeasureColumn | PrevalenceColumn] = [*headline_columns(study.vocabulary, has_middle)]
+    columns += [PrevalenceColumn(study.vocabulary, key, prevalence) for key in study.vocabulary.terms.beside_headline]
 
     rows = []
     for option in options:
@@ -97,7 +97,7 @@ def options_grid(study: Study, title: str, options: list[GoalOption], marked: Go
         cells += [column.cell(matrix) for column in columns]
         rows.append(Row(cells, candidate_of(study, option), marked=option is marked))
 
-    header = ["Goal", "Rule", "Found", "Missed", "False alarms"]
+    header = ["Goal", "Rule", *study.vocabulary.cell_headings("tp", "fn", "fp")]
     if has_middle:
         header.append("Equivocal" if prevalence is None else f"Equivocal (at {words.as_typed(prevalence)}%)")
     header += [column.heading for column in columns]
@@ -117,7 +117,7 @@ def among_answers_note(study: Study, option: GoalOption) -> Note:
     """What a band's figures come to once its equivocal cases are left out."""
     answered = counted(round(option.counts.total() - option.counts.equivocal), "case") + study.cases.weighted_suffix
     figures = words.all_of(
-        f"{words.in_sentence(words.label(key))} is {maybe(option.shares[key])}"
+        f"{words.in_sentence(study.vocabulary.label(key))} is {maybe(option.shares[key])}"
         for key in ("sensitivity", "specificity", "accuracy")
     )
     return Note(
@@ -154,8 +154,8 @@ def goal_title(study: Study) -> str:
     goal = m.Goal.parse(study.standing.goal)
     prevalence = study.analysis.prevalence
     if prevalence is not None and goal.moves_with_prevalence:
-        return f"{goal.words},{words.at_stated(prevalence)}"
-    return goal.words
+        return f"{study.vocabulary.goal_words(goal)},{words.at_stated(prevalence)}"
+    return study.vocabulary.goal_words(goal)
 
 
 def _details(study: Study, result: GoalResult) -> list[Block]:
@@ -164,10 +164,13 @@ def _details(study: Study, result: GoalResult) -> list[Block]:
     marked = first if result.status in GOAL_MET else None
     blocks: list[Block] = [
         options_grid(study, goal_title(study), result.options, marked),
-        *assurance_notes(study.counts, result),
+        *assurance_notes(study.vocabulary, study.counts, result),
     ]
     if result.rule.has_middle:
         blocks.append(among_answers_note(study, first))
+
+    if not study.vocabulary.offers("lr"):
+        return [*blocks, *alike_notes(study, result)]
 
     in_sample = ""
     if study.analysis.prevalence is not None:

@@ -61,7 +61,7 @@ def _band_grid(study: Study, zone: GreyZone) -> Grid:
     matrix = study.counts.matrix(zone.assay.band)
     sizes = [count(matrix.equivocal, zone.inside), count(matrix.fn), count(matrix.fp)]
     row = Row([_edges_text(study.names, zone.assay), *sizes])
-    return Grid("In these cases", ["Grey zone", "Equivocal", "Missed", "False alarms"], [row])
+    return Grid("In these cases", ["Grey zone", "Equivocal", *study.vocabulary.cell_headings("fn", "fp")], [row])
 
 
 def _changes_grid(zone: GreyZone) -> Grid:

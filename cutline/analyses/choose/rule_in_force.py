@@ -131,7 +131,7 @@ def _goal_blocks(study: Study, result: GoalResult) -> list[Block]:
     blocks: list[Block] = [_charts(study, goal, other_rules)]
     if len(options) > 1:
         blocks.append(goal_views.options_grid(study, goal_views.goal_title(study), options, marked=in_force))
-    blocks += [*goal_views.choice_notes(result), *assurance_notes(study.counts, result)]
+    blocks += [*goal_views.choice_notes(result), *assurance_notes(study.vocabulary, study.counts, result)]
     if in_force.rule.has_middle:
         blocks.append(goal_views.among_answers_note(study, in_force))
     if in_force is result.options[0]:
@@ -155,7 +155,9 @@ def _trade_off_chart(study: Study, goal: str, other_rules: dict[str, m.Threshold
     if not targets.keys() & {"ppv", "npv"}:
         prevalence = None  # the other measures do not move with it
     bins = default_bins(study, study.counts)
-    draw = partial(trade_off_figure, study.counts, bins, study.names, prevalence, targets, other_rules)
+    draw = partial(
+        trade_off_figure, study.vocabulary, study.counts, bins, study.names, prevalence, targets, other_rules
+    )
     title = f"What each cutoff gives{words.at_stated(prevalence)}"
     return Chart(title, draw, _TRADE_OFF_HEIGHT, [rule_marks(study, MUTED)], prevalence)
 
@@ -178,16 +180,17 @@ def candidates_section(study: Study, goals: Sequence[str]) -> Section:
     draw = partial(candidates_figure, default_bins(study, study.counts), study.names, plotted)
     height = 60 + _CANDIDATE_HEIGHT * len({rule.name for rule in plotted})
     title = f"Candidates side by side{words.at_stated(study.analysis.prevalence)}"
+    weighed = study.vocabulary.phrases.formulas_weigh
     blocks: list[Block] = [
         [Chart("Candidates: click one to use it", draw, height, [rule_marks(study, MUTED)])],
         goal_views.options_grid(study, title, options),
-        Note("Each statistical formula weighs a miss against a false alarm in its own way, and does not say how."),
+        Note(f"Each statistical formula weighs {weighed} in its own way, and does not say how."),
     ]
     return Section("Candidates", "", blocks, study, name="candidates", side=study.whose_cases)
 
 
 def _plotted(study: Study, option: GoalOption) -> PlottedRule:
-    errors = f"{words.whole(option.counts.fn)} missed, {words.whole(option.counts.fp)} false alarms"
+    errors = ", ".join(study.vocabulary.counted_cell(cell, getattr(option.counts, cell)) for cell in ("fn", "fp"))
     return PlottedRule(
         name=_SHORT_NAMES.get(option.goal, option.name),
         hover=f"{study.names.rule(option.rule)}: {errors}",

@@ -84,11 +84,13 @@ def _what_is_repeated(study: Study) -> Note:
     if not study.standing.goal:
         events = "its group's events" if study.rule.by_group else "the events"
         cutoffs = "the cutoff" if len(study.rule.first.parts) == 1 and not study.rule.first.has_middle else "each edge"
+        same_share = study.vocabulary.phrases.same_share.format(events=events)
+        alarms = study.vocabulary.terms.cell_words["fp"].many
         return Note(
             f"This rule was not chosen for a goal. So each resample moves {cutoffs} on {study.names.score} until it "
-            f"finds the same share of {events} as now, with the fewest false alarms.{second_test}"
+            f"{same_share}, with the fewest {alarms}.{second_test}"
         )
-    text = f"Each resample meets the goal afresh: {m.Goal.parse(study.standing.goal).words}.{second_test}"
+    text = f"Each resample meets the goal afresh: {study.vocabulary.goal_words(study.standing.goal)}.{second_test}"
     if is_goals_own(study):
         return Note(text)
     chosen = study.names.rule(_rule_for_goal(study).rule)
@@ -108,7 +110,8 @@ def _optimism_grid(study: Study, result: Stability) -> Grid:
             values.append(count(optimism.undefined))
         return Row([label, *values])
 
-    rows = [row(words.heading(key), optimism, words.style(key)) for key, optimism in result.shares.items()]
+    keys = study.vocabulary.offered(result.shares)
+    rows = [row(study.vocabulary.heading(key), result.shares[key], words.style(key)) for key in keys]
     if result.auc:
         rows.append(row("ROC area", result.auc, words.three))
     header = [
@@ -137,7 +140,7 @@ def _resamples_note(study: Study, result: Stability) -> Note:
 
 
 def _methods(study: Study) -> list[str]:
-    how = "chosen again" if study.standing.goal else "set again at the same sensitivity"
+    how = "chosen again" if study.standing.goal else f"set again at the same {study.vocabulary.noun('sensitivity')}"
     return [
         f"To allow for optimism, the rule was {how} in each bootstrap resample, and judged out of bag.",
         "Each share was then reduced by 0.632 of its mean fall from the resamples to the cases that they left out.",

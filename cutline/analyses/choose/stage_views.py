@@ -32,10 +32,10 @@ def _needs_stages(study: Study) -> str:
 
 
 def _methods(study: Study) -> Iterator[Sentence]:
-    goal = words.in_sentence(m.Goal.parse(stage_goal(study)).words)
+    goal = words.in_sentence(study.vocabulary.goal_words(stage_goal(study)))
     yield f"The stages were split at each boundary, and a cutoff was chosen at each in the same cases, for: {goal}."
     yield (
-        "Accuracy over all stages was Obuchowski's index",
+        "Concordance over all stages was Obuchowski's index",
         citations.OBUCHOWSKI_STAGES,
         " with equal penalties and each pair of stages weighted by its size, with an interval on the logit scale.",
     )
@@ -103,7 +103,7 @@ def _spread_figure(study: Study) -> Figure:
 )
 def boundaries_view(study: Study, boundaries: list[Boundary]) -> list[Block]:
     """The table of the boundaries, any cutoffs that cross, and the tiers that the cutoffs make."""
-    goal = words.in_sentence(m.Goal.parse(stage_goal(study)).words)
+    goal = words.in_sentence(study.vocabulary.goal_words(stage_goal(study)))
     blocks: list[Block] = [
         _boundaries_grid(study, boundaries),
         Note(f"Each cutoff was chosen in these cases, for {goal}, so expect worse figures in new patients."),
@@ -118,7 +118,7 @@ def boundaries_view(study: Study, boundaries: list[Boundary]) -> list[Block]:
 
 def _boundaries_grid(study: Study, boundaries: list[Boundary]) -> Grid:
     has_band = any(boundary.rule.has_middle for boundary in boundaries)
-    keys = [*m.headline_measures(has_band), "ppv", "npv", "lr_positive", "lr_negative"]
+    keys = [*study.vocabulary.chief_measures(has_band), *study.vocabulary.offered(("lr_positive", "lr_negative"))]
     is_refitted = bool(study.fit_of(study.score.column).digest)  # at another boundary it would be another score
     rows = []
     for boundary in boundaries:
@@ -132,7 +132,7 @@ def _boundaries_grid(study: Study, boundaries: list[Boundary]) -> Grid:
         offer = Candidate(ScoreRule.on(study.score, boundary.rule), stage_goal(study), split=boundary.split)
         is_current = boundary.counts.total(m.EVENTS) == study.matrix.total(m.EVENTS)
         rows.append(Row(cells, None if is_refitted else offer, marked=is_current))
-    header = ["Event", "Positive if", "Events", "ROC area", *map(words.heading, keys)]
+    header = ["Event", "Positive if", "Events", "ROC area", *map(study.vocabulary.heading, keys)]
     return Grid("Each boundary at its cutoff" + study.cases.weighted_suffix, header, rows, text_columns=2)
 
 
@@ -155,6 +155,6 @@ def _stage_against_tier_grid(study: Study, tiers: m.Thresholds) -> Grid:
     rows = []
     for name, sizes in zip(staged_cases(study).names, cells, strict=True):
         rows.append(Row([stage_title(study, name), *(count(size, size / sizes.sum()) for size in sizes)]))
-    header = ["True stage", *(f"Called {zone.name}" for zone in tiers.zones)]
+    header = [study.vocabulary.phrases.true_stage, *(f"Called {zone.name}" for zone in tiers.zones)]
     whose = "your tiers" if tiers == study.rule else "the tiers that these cutoffs make"
     return Grid(f"Stage against {whose}{study.cases.weighted_suffix}", header, rows)

@@ -6,6 +6,7 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.alerts.alert_cells import alerts_sentence, chief_cells, chief_headings
 from cutline.analyses.alerts.alert_numbers import figures_now
+from cutline.document.measure_columns import target_label
 from cutline.study import Study
 from cutline.words import maybe
 
@@ -23,18 +24,16 @@ def trade_off_sentence(study: Study, rule: m.Rule) -> str:
     if study.alerts:
         return alerts_sentence(study, rule)
     matrix = study.counts.matrix(rule)
-    event = f"“{study.names.event}”"
-    non_event = f"“{study.names.non_event}”"
+    phrases = study.vocabulary.phrases
+    blanks = {"event": study.names.event, "non_event": study.names.non_event, "comparator": study.analysis.comparator}
+    for cells in (m.EVENTS, m.NON_EVENTS):
+        blanks |= {cell: maybe(m.share_at(matrix, (cell,), cells, None)) for cell in cells}
     if not study.counts.has_middle_row(rule):
-        sensitivity = maybe(m.share_at(matrix, ("tp",), m.EVENTS, None))
-        specificity = maybe(m.share_at(matrix, ("tn",), m.NON_EVENTS, None))
-        return f"It finds {sensitivity} of {event} and clears {specificity} of {non_event}."
+        return f"It {phrases.at_cutoff.format(**blanks)}."
     prevalence = study.analysis.prevalence
-    missed = maybe(m.share_at(matrix, ("fn",), m.EVENTS, None))
-    flagged = maybe(m.share_at(matrix, ("fp",), m.NON_EVENTS, None))
     unanswered = maybe(m.share_at(matrix, m.CALL_ZONES[m.EQUIVOCAL].cells, m.EVENTS + m.NON_EVENTS, prevalence))
     return (
-        f"It misses {missed} of {event}, wrongly flags {flagged} of {non_event}, and leaves {unanswered} of all cases "
+        f"It {phrases.band_errors.format(**blanks)}, and leaves {unanswered} of all cases "
         f"without an answer{words.at_stated(prevalence)}."
     )
 
@@ -44,12 +43,13 @@ def figures_sentence(study: Study) -> str:
     if study.alerts:
         return _alert_figures_sentence(study)
     figures = [
-        f"{words.in_sentence(words.label(key))} {words.with_interval(m.MEASURES[key](study.matrix))}"
+        f"{words.in_sentence(study.vocabulary.label(key))} {words.with_interval(m.MEASURES[key](study.matrix))}"
         for key in m.headline_measures(study.has_equivocal)
     ]
     at_prevalence = words.at_stated(study.analysis.prevalence)
     for target in _targets(study):
-        figures.append(f"{words.in_sentence(target.label)} {words.with_interval(target.estimate)}{at_prevalence}")
+        label = target_label(study.vocabulary, target, study.has_equivocal)
+        figures.append(f"{words.in_sentence(label)} {words.with_interval(target.estimate)}{at_prevalence}")
     return f"With 95% intervals: {'; '.join(figures)}."
 
 
@@ -67,7 +67,7 @@ def expectation_sentence(study: Study, expected: Mapping[str, float | None], her
     """The shares to expect in new patients, beside those in these cases. A predictive value needs to be a target."""
     left_out = {"accuracy", "ppv", "npv"} - {target.term.target for target in _targets(study)}
     figures = [
-        f"{words.in_sentence(words.label(key))} {maybe(share)} ({maybe(here[key])} here)"
+        f"{words.in_sentence(study.vocabulary.label(key))} {maybe(share)} ({maybe(here[key])} here)"
         for key, share in expected.items()
         if key not in left_out
     ]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from cutline import metrics as m
 from cutline import words
+from cutline.analyses.charts.curve_figures import offered_curves
 from cutline.analyses.charts.study_figures import compared_curves
 from cutline.analyses.check.zone_display import tiers_as_calls
 from cutline.analyses.choose.goal_views import rule_text
@@ -63,7 +64,7 @@ def _notes_on_score(study: Study) -> list[Note]:
     notes = [*study.cached(reading_cautions, study.cases), *limit_notes(study.cases, study.rule)]
     goal = study.standing.goal
     if goal and study.choice(goal).status not in ("met", "crossed"):
-        shortfall = f"The rule for {study.names.score} falls short of its goal: {m.Goal.parse(goal).words}."
+        shortfall = f"The rule for {study.names.score} falls short of its goal: {study.vocabulary.goal_words(goal)}."
         notes.append(Note(shortfall, "caution"))
     direction = direction_caution(study)
     if direction:
@@ -187,50 +188,57 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
 def areas_view(study: Study, by_column: Comparison) -> list[Block]:
     """Which score is better, each score's areas, and the differences between them."""
     result = with_score_names(study, by_column)
-    blocks: list[Block] = [verdict(result), *cautions(study), _areas_grid(result), _differences_grid(result)]
+    blocks: list[Block] = [
+        verdict(result),
+        *cautions(study),
+        _areas_grid(study, result),
+        _differences_grid(study, result),
+    ]
     if not all(map(_is_plain_delong, result.comparisons)):
         blocks.append(_plain_delong_grid(result))
-    note = (
-        f"{pairing_sentence(result.cases)} A useless score would have a ROC area of 0.5 and an average precision of "
-        f"{three(result.cases.prevalence)}. The partial AUC is the mean sensitivity over its range of false positives."
-    )
+    useless = "A useless score would have a ROC area of 0.5"
+    if study.vocabulary.offers("average_precision"):
+        useless += f" and an average precision of {three(result.cases.prevalence)}"
+    note = f"{pairing_sentence(result.cases)} {useless}. {study.vocabulary.phrases.partial_area_means}"
     if len(result.comparisons) > 1:
         note += " Holm's p allows for the number of comparisons, but the intervals do not."
     return [*blocks, Note(note)]
 
 
-def _area_names(result: Comparison) -> dict[str, str]:
-    return {
+def _area_names(study: Study, result: Comparison) -> dict[str, str]:
+    names = {
         "auc": _ROC_AREA,
         "average_precision": "Average precision",
-        "partial_auc": f"Partial AUC to {words.as_typed(result.max_fpr)}% false positives",
+        "partial_auc": study.vocabulary.phrases.partial_area.format(rate=words.as_typed(result.max_fpr)),
     }
+    return {key: names[key] for key in study.vocabulary.offered(names)}
 
 
-def _areas_grid(result: Comparison) -> Grid:
-    area_names = _area_names(result)
+def _areas_grid(study: Study, result: Comparison) -> Grid:
+    area_names = _area_names(study, result)
     rows = []
     for name, score in result.scores.items():
         rows.append(Row([name, *(with_interval(score.curve[key], three) for key in area_names)]))
     return Grid("Areas, with 95% intervals", ["Score", *area_names.values()], rows)
 
 
-def _differences_grid(result: Comparison) -> Grid:
+def _differences_grid(study: Study, result: Comparison) -> Grid:
     has_several_pairs = len(result.comparisons) > 1
+    other_areas = _area_names(study, result)
+    roc_area = other_areas.pop("auc")
     rows = []
     for pair in result.comparisons:
         cells = [with_interval(pair.auc_difference, three), number(pair.p, words.p_value)]
         if has_several_pairs:
             cells.append(number(pair.p_holm, words.p_value))
-        cells.append(with_interval(pair.average_precision_difference, three))
-        cells.append(with_interval(pair.partial_auc_difference, three))
+        gaps = {"average_precision": pair.average_precision_difference, "partial_auc": pair.partial_auc_difference}
+        cells += [with_interval(gaps[key], three) for key in other_areas]
         rows.append(Row([_pair_name(pair), *cells]))
 
-    area_names = _area_names(result)
-    header = ["Pair", area_names["auc"], "p"]
+    header = ["Pair", roc_area, "p"]
     if has_several_pairs:
         header.append("p (Holm)")
-    header += [area_names["average_precision"], area_names["partial_auc"]]
+    header += other_areas.values()
     return Grid("Differences, in the same cases", header, rows)
 
 
@@ -258,7 +266,7 @@ def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
     """The scores' ROC curves beside their precision-recall curves."""
     roc = Chart("ROC", lambda: compared_curves(study, pr=False))
     pr = Chart("Precision-recall", lambda: compared_curves(study, pr=True))
-    return [[roc, pr]]
+    return [[roc, pr] if "pr" in offered_curves(study.vocabulary) else [roc]]
 
 
 # False alarms
@@ -277,41 +285,42 @@ def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
 )
 def false_alarms_view(study: Study, result: Comparison) -> list[Block]:
     """Each score's cutoff for one sensitivity, and its false alarms there."""
+    vocabulary = study.vocabulary
+    has_ratio = vocabulary.offers("false_alarms_per_event")
+    keys = vocabulary.offered(("sensitivity", "ppv", "specificity"))[:2]
     _, paired = study.paired()
     rows = []
     for (column, score), counts in zip(result.scores.items(), paired.counts, strict=True):
         matched = score.at_same_sensitivity
         names = study.cases_of(column).names
-        cells: list[Cell] = [
-            names.score,
-            rule_text(counts, names, matched.rule),
-            count(matched.counts.tp),
-            count(matched.counts.fp),
-            number(matched.false_alarms_per_event, words.tenths),
-            with_interval(matched.sensitivity),
-            with_interval(matched.ppv),
-        ]
+        cells: list[Cell] = [names.score, rule_text(counts, names, matched.rule)]
+        cells += [count(matched.counts.tp), count(matched.counts.fp)]
+        if has_ratio:
+            cells.append(number(matched.false_alarms_per_event, words.tenths))
+        cells += [with_interval(m.MEASURES[key](matched.counts)) for key in keys]
         rule = ScoreRule.on(study.analysis.score(column), matched.rule)
         rows.append(Row(cells, Candidate(rule, f"sensitivity={matched.target!r}")))
-    header = ["Score", "Rule", "Found", "False alarms", "False alarms per event found"]
-    header += [words.heading("sensitivity"), words.heading("ppv")]
+    header = ["Score", "Rule", *vocabulary.cell_headings("tp", "fp")]
+    if has_ratio:
+        header.append("False alarms per event found")
+    header += map(vocabulary.heading, keys)
+    title = f"At the same {vocabulary.noun('sensitivity')}{study.cases.weighted_suffix}"
     return [
-        Note(_alarms_sentence(with_score_names(study, result)), "lead"),
-        Grid("At the same sensitivity" + study.cases.weighted_suffix, header, rows, text_columns=2),
+        Note(_alarms_sentence(vocabulary, with_score_names(study, result)), "lead"),
+        Grid(title, header, rows, text_columns=2),
     ]
 
 
-def _alarms_sentence(result: Comparison) -> str:
+def _alarms_sentence(vocabulary: words.Vocabulary, result: Comparison) -> str:
     alarms = {name: score.at_same_sensitivity.counts.fp for name, score in result.scores.items()}
     best, *others = sorted(alarms, key=lambda name: alarms[name])
     matched = result.scores[best].at_same_sensitivity
     is_as_seen = matched.counts.total() == result.cases.used and not result.cases.lost
     weighted = "" if is_as_seen else " (weighted)"
-    by_others = words.listed(f"{name} raises {words.whole(alarms[name])}" for name in others)
-    return (
-        f"To find at least {words.as_typed(matched.target)}% of the {words.whole(result.cases.events)} events, "
-        f"{best} raises {counted(round(alarms[best]), 'false alarm')}{weighted}; {by_others}."
-    )
+    phrases = vocabulary.phrases
+    by_others = words.listed(f"{name} {phrases.raises} {words.whole(alarms[name])}" for name in others)
+    aim = phrases.to_find.format(share=words.as_typed(matched.target), events=words.whole(result.cases.events))
+    return f"{aim}, {best} {phrases.raises} {vocabulary.counted_cell('fp', alarms[best])}{weighted}; {by_others}."
 
 
 # At their rules
@@ -319,12 +328,14 @@ def _alarms_sentence(result: Comparison) -> str:
 
 def _rule_methods(study: Study) -> Iterator[Sentence]:
     sizes = "" if study.counts.is_plain else " at each difference's effective size"
+    plain = words.all_of(map(study.vocabulary.noun, m.headline_measures(has_middle=False)))
+    for_band = words.all_of(map(study.vocabulary.noun, m.headline_measures(has_middle=True)))
     yield (
-        "At the scores' own rules, sensitivity and specificity were compared by McNemar tests",
+        f"At the scores' own rules, {plain} were compared by McNemar tests",
         citations.MCNEMAR,
         f"{sizes}, with Tango's score interval",
         citations.TANGO,
-        " for a paired difference; for a band, these are the rule-out sensitivity and rule-in specificity.",
+        f" for a paired difference; for a band, these are the {for_band}.",
     )
 
 
@@ -351,22 +362,23 @@ def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     specificity_tests = [(pair, pair.specificity) for pair in result.comparisons]
     note = (
         "These tests assume that each cutoff was fixed in advance. One that was chosen in these cases looks better "
-        "than it is. Read both tables, because moving a cutoff trades sensitivity for specificity."
+        f"than it is. Read both tables, because moving a cutoff trades {vocabulary.noun('sensitivity')} for "
+        f"{vocabulary.noun('specificity')}."
     )
     for name, rule in rules.items():
         note += tiers_as_calls(rule, opening=f"For {name},")
     if has_middle:
-        note += f" A case {vocabulary.middle.with_no_answer} is neither missed nor wrongly flagged."
+        note += f" A case {vocabulary.middle.with_no_answer} {vocabulary.phrases.neither_error}."
     return [
         _own_rules_grid(study, result, has_middle, vocabulary),
-        _mcnemar_grid(study, sensitivity, sensitivity_tests, error="Missed"),
-        _mcnemar_grid(study, specificity, specificity_tests, error="Wrongly flagged"),
+        _mcnemar_grid(study, sensitivity, sensitivity_tests, error=vocabulary.phrases.missed_by),
+        _mcnemar_grid(study, specificity, specificity_tests, error=vocabulary.phrases.flagged_by),
         Note(note),
     ]
 
 
 def _own_rules_grid(study: Study, result: Comparison, has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
-    columns = headline_columns(has_middle)
+    columns = headline_columns(vocabulary, has_middle)
     rows = []
     for score in result.scores.values():
         matrix = score.counts
@@ -376,7 +388,7 @@ def _own_rules_grid(study: Study, result: Comparison, has_middle: bool, vocabula
         cells += [column.cell(matrix) for column in columns]
         rows.append(Row([score.rule.text, score.rule.origin, *cells]))
 
-    header = ["Rule", "Origin", "Found", "Missed", "False alarms"]
+    header = ["Rule", "Origin", *vocabulary.cell_headings("tp", "fn", "fp")]
     if has_middle:
         header.append(vocabulary.middle.no_answer)
     header += [column.heading for column in columns]
@@ -399,10 +411,10 @@ def _mcnemar_grid(study: Study, key: str, tests: Sequence[tuple[ScorePair, m.McN
         rows.append(Row([_pair_name(pair), *cells]))
 
     header = ["Pair", "Difference, in percentage points"]
-    header += [f"{error} by the first only", f"{error} by the second only", "p (McNemar)"]
+    header += [f"{error} the first only", f"{error} the second only", "p (McNemar)"]
     if has_several_pairs:
         header.append("p (Holm)")
-    return Grid(f"{words.label(key)}, with 95% intervals{study.cases.weighted_suffix}", header, rows)
+    return Grid(f"{study.vocabulary.label(key)}, with 95% intervals{study.cases.weighted_suffix}", header, rows)
 
 
 # Rows by score

@@ -35,16 +35,17 @@ def best_option_sentence(options: list[JudgedPin], vocabulary: words.Vocabulary,
     _, alarms, unanswered = _sizes(fewest_missed)
     fewest_alarms = min(options, key=lambda option: (_sizes(option)[1], _sizes(option)))
     most_answers = min(options, key=lambda option: (_sizes(option)[2], _sizes(option)))
+    phrases = vocabulary.phrases
     first = f"“{fewest_missed.pin.name}”"
     if _sizes(fewest_alarms)[1] < alarms:
         return (
-            f"No option is best on every count: {first} misses the fewest ({errors(fewest_missed)}), and "
-            f"“{fewest_alarms.pin.name}” raises the fewest false alarms ({errors(fewest_alarms)})."
+            f"No option is best on every count: {first} {phrases.misses_fewest} ({errors(fewest_missed)}), and "
+            f"“{fewest_alarms.pin.name}” {phrases.alarms_fewest} ({errors(fewest_alarms)})."
         )
     if _sizes(most_answers)[2] < unanswered:
         return (
-            f"No option is best on every count: {first} makes the fewest errors ({errors(fewest_missed)}), and "
-            f"“{most_answers.pin.name}” settles the most cases ({errors(most_answers)})."
+            f"No option is best on every count: {first} makes the fewest {phrases.errors} ({errors(fewest_missed)}), "
+            f"and “{most_answers.pin.name}” settles the most cases ({errors(most_answers)})."
         )
     return f"No option beats {first} in these cases: it has {errors(fewest_missed)}."
 
@@ -57,8 +58,7 @@ def _sizes(option: JudgedPin) -> tuple[float, float, float]:
 
 def _errors_text(option: JudgedPin, vocabulary: words.Vocabulary) -> str:
     missed, alarms, unanswered = _sizes(option)
-    noun = "false alarm" if whole(alarms) == "1" else "false alarms"
-    counts = [f"{whole(missed)} missed", f"{whole(alarms)} {noun}"]
+    counts = [vocabulary.counted_cell("fn", missed), vocabulary.counted_cell("fp", alarms)]
     if unanswered:
         counts.append(f"{whole(unanswered)} {vocabulary.middle.without_answer}")
     return words.all_of(counts)

@@ -57,7 +57,7 @@ def _changes(study: Study) -> list[Note]:
     if review.review_view.needs(study):
         return []
     result = review.review_view.of(study)
-    return [Note(review.verdict(result), "caution" if result.changed else "plain")]
+    return [Note(review.verdict(study, result), "caution" if result.changed else "plain")]
 
 
 def _in_validation(notes: list[Note]) -> list[Note]:
@@ -95,7 +95,7 @@ def _evidence(study: Study) -> list[Block]:
         blocks.append(Note(optimism, "caution"))
     if standing.judgement:
         validation = validation_view.of(study)
-        blocks += [Note(headline(study, validation)), *findings(validation)]
+        blocks += [Note(headline(study, validation)), *findings(study, validation)]
     elif standing.trial and study.awaited_cohort:
         missing = f"The validation figures are missing, because “{study.awaited_cohort}” is not loaded."
         blocks.append(Note(missing, "caution"))

@@ -44,10 +44,11 @@ class CountColumn:
 
 def count_columns(has_middle: bool, vocabulary: words.Vocabulary) -> list[CountColumn]:
     """The events found and missed, the false alarms, and the cases in any middle row."""
+    found, missed, alarms = vocabulary.cell_headings("tp", "fn", "fp")
     columns = [
-        CountColumn("Found", CellSum(("tp",)), EVENT),
-        CountColumn("Missed", CellSum(("fn",)), _MISSED_COLOUR),
-        CountColumn("False alarms", CellSum(("fp",)), NON_EVENT),
+        CountColumn(found, CellSum(("tp",)), EVENT),
+        CountColumn(missed, CellSum(("fn",)), _MISSED_COLOUR),
+        CountColumn(alarms, CellSum(("fp",)), NON_EVENT),
     ]
     if has_middle:
         columns.append(
@@ -78,11 +79,12 @@ def options_chart(
         marks += [Marks(kind, [share], [current_row], panel=(panel, 1)) for kind in ("points", "share")]
 
     row_names = [*names, CURRENT_RULE]
-    draw = partial(_options_figure, row_names, matrices, study.matrix, columns, share_keys)
+    draw = partial(_options_figure, study.vocabulary, row_names, matrices, study.matrix, columns, share_keys)
     return Chart(title, draw, height=56 + 44 * len(row_names), marks=marks)
 
 
 def _options_figure(
+    vocabulary: words.Vocabulary,
     row_names: Sequence[str],
     matrices: Sequence[m.Matrix],
     current: m.Matrix,
@@ -91,7 +93,7 @@ def _options_figure(
 ) -> Figure:
     """The panels side by side. The `current` rule's row is left empty for its marks, but the axes make room for it."""
     panels = [_bar_panel(column, matrices, current) for column in columns]
-    panels += [_share_panel(key, matrices) for key in share_keys]
+    panels += [_share_panel(vocabulary.short_label(key), key, matrices) for key in share_keys]
 
     labels = [lines_of(name, max(_LETTERS_A_LINE, len(name) // 2 + 1)) for name in row_names]
     y = named_rows_axis(labels, showgrid=False, ticklabelstandoff=6, showline=False)
@@ -125,9 +127,8 @@ def _bar_panel(column: CountColumn, matrices: Sequence[m.Matrix], current: m.Mat
     return trace, axis(column.heading, range=[0, reach], nticks=4, tickformat="~s")
 
 
-def _share_panel(key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure]:
+def _share_panel(label: str, key: str, matrices: Sequence[m.Matrix]) -> tuple[Figure, Figure]:
     """A share's points, with their intervals, and their axis."""
-    label = words.label(key)
     estimates = [m.MEASURES[key](matrix) for matrix in matrices]
     values = [estimate.value or 0 for estimate in estimates]
     trace = points(

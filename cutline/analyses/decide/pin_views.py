@@ -8,7 +8,7 @@ from cutline import words
 from cutline.analyses.alerts import alert_options
 from cutline.analyses.alerts.alert_options import AlertOption
 from cutline.analyses.performance.second_tests import cost_of_testing
-from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, TIER_HEADINGS, tier_cells
+from cutline.analyses.performance.tier_tables import outer_cutoffs_note, tier_cells, tier_headings
 from cutline.document.blocks import Block, Grid, Note, Row
 from cutline.document.live_cells import CellSum, follow
 from cutline.document.measure_columns import MeasureColumn, headline_columns
@@ -21,6 +21,9 @@ from .pin_figure import CURRENT_RULE, CountColumn, count_columns, options_chart
 from .pin_numbers import JudgedPin, PinGap, Pinned, judge_pins, shared_counts
 
 _MISSED = CellSum(("fn",))
+_PER_EVENT = words.Heading(
+    "To investigate per event found", "The positive results for each event that is found: 1 / PPV"
+)
 
 
 def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.AGAINST_TRUTH) -> str:
@@ -32,8 +35,8 @@ def gap_text(gap: PinGap | None, vocabulary: words.Vocabulary = words.AGAINST_TR
     if gap is None:
         return "no case is in both"
     text = words.changes(
-        (gap.missed, "missed", "missed"),
-        (gap.false_alarms, "false alarm", "false alarms"),
+        vocabulary.cell_change("fn", gap.missed),
+        vocabulary.cell_change("fp", gap.false_alarms),
         (gap.equivocal, vocabulary.middle.without_answer, vocabulary.middle.without_answer),
     )
     if gap.fewer:
@@ -54,7 +57,7 @@ def _options_grid(study: Study, options: list[JudgedPin], has_middle: bool, voca
     has_subsets = any(option.pin.where for option in options)
     has_gaps = len(options) > 1
     counts = count_columns(has_middle, vocabulary)
-    shares = [*headline_columns(has_middle), MeasureColumn("ppv")]
+    shares = [*headline_columns(vocabulary, has_middle), MeasureColumn(vocabulary, vocabulary.terms.beside_headline[0])]
 
     rows = []
     for option in options:
@@ -116,35 +119,37 @@ def _change_from(before: float, size: CellSum, matrix: m.Matrix) -> str:
 def _workload_grid(study: Study, options: list[JudgedPin], has_middle: bool, vocabulary: words.Vocabulary) -> Grid:
     """Each option's counts for the tests in a year or, at a stated prevalence, for 1,000 people."""
     analysis = study.analysis
-    headings = {"alarms": "To investigate"}
+    headings = {"alarms": vocabulary.phrases.to_investigate}
     if has_middle:
         headings["equivocal"] = vocabulary.middle.no_answer
-    headings |= {"tp": "Found", "fn": "Missed", "fp": "False alarms"}
-    style = words.whole if analysis.tests_a_year else words.tenths
+    cells = ("tp", "fn", "fp")
+    headings |= zip(cells, vocabulary.cell_headings(*cells), strict=True)
+    styles = dict.fromkeys(headings, words.whole if analysis.tests_a_year else words.tenths)
+    if vocabulary.offers("per_event"):
+        headings["per_event"] = _PER_EVENT
+        styles["per_event"] = words.tenths
 
     rows = []
     for option in options:
         workload = option.figures.workload
         if workload:
-            sizes = [number(workload[key], style) for key in headings]
-            per_event = number(workload["per_event"], words.tenths)
-            rows.append(Row([option.result.name, *sizes, per_event], marked=option.result.is_decision))
+            sizes = [number(workload[key], style) for key, style in styles.items()]
+            rows.append(Row([option.result.name, *sizes], marked=option.result.is_decision))
 
-    per_event_heading = words.Heading(
-        "To investigate per event found", "The positive results for each event that is found: 1 / PPV"
-    )
     scale = (
         f"In a year of {analysis.tests_a_year:,} tests" if analysis.tests_a_year else f"Per 1,000 {study.names.people}"
     )
-    return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *headings.values(), per_event_heading], rows)
+    return Grid(scale + words.at_stated(analysis.prevalence), ["Option", *headings.values()], rows)
 
 
-def _tiers_grid(options: list[JudgedPin]) -> Grid:
+def _tiers_grid(options: list[JudgedPin], vocabulary: words.Vocabulary) -> Grid:
     rows = []
     for option in options:
         for tier in option.figures.tiers or ():
-            rows.append(Row([option.result.name, tier.name, *tier_cells(tier)]))
-    return Grid("The pinned tiers, with 95% intervals", ["Option", "Tier", *TIER_HEADINGS], rows, text_columns=2)
+            rows.append(Row([option.result.name, tier.name, *tier_cells(vocabulary, tier)]))
+    return Grid(
+        "The pinned tiers, with 95% intervals", ["Option", "Tier", *tier_headings(vocabulary)], rows, text_columns=2
+    )
 
 
 def _second_tests_grid(study: Study, options: list[JudgedPin]) -> Grid:
@@ -191,8 +196,8 @@ def _comparison(study: Study, options: list[JudgedPin], vocabulary: words.Vocabu
         [grid for grid in side_by_side if grid.rows],
     ]
     if any(option.figures.tiers for option in options):
-        calls = "An event counts as found if it is in the highest tier, and as missed if it is in the lowest."
-        blocks += [_tiers_grid(options), Note(f"{OUTER_CUTOFFS.text} {calls}")]
+        note = Note(f"{outer_cutoffs_note(vocabulary).text} {vocabulary.phrases.outer_tiers}")
+        blocks += [_tiers_grid(options, vocabulary), note]
     if any(option.pin.rule.rule.then for option in options):
         blocks.append(_second_tests_grid(study, options))
     return blocks

@@ -5,14 +5,17 @@ from cutline.study import Study
 
 from .pin_views import pins_view
 
-_GOALS = {"Few missed": "sensitivity=0.9", "Best balance": "youden", "Few false alarms": "specificity=0.9"}
-MEANING = "one that finds at least 90%, the best balance, and one that clears at least 90%"
-
 
 def with_usual_options(study: Study) -> Study:
     """The study with a pin for each usual goal. Its own rule stays."""
+    phrases = study.vocabulary.phrases
+    goals = {
+        phrases.few_missed_option: "sensitivity=0.9",
+        "Best balance": "youden",
+        phrases.few_alarms: "specificity=0.9",
+    }
     pinned = study
-    for name, goal in _GOALS.items():
+    for name, goal in goals.items():
         at_goal = pinned.with_rule(pinned.choice(goal).rule)
         is_fixed = at_goal.standing.trial or at_goal.standing.kind == "prespecified"
         if not is_fixed:  # a goal on its record would change a fixed rule's standing

@@ -99,13 +99,13 @@ def _single_marker_label(combined: CombinedScore) -> str:
     return "Best single marker, picked afresh" if combined.picked else f"{combined.gain.best_marker} alone"
 
 
-def _roc_chart(combined: CombinedScore) -> Chart:
+def _roc_chart(study: Study, combined: CombinedScore) -> Chart:
     combined_counts, single_counts = combined.gain.counts
     curves = [
         (combined.name, m.roc_curve(combined_counts)),
         (_single_marker_label(combined), m.roc_curve(single_counts)),
     ]
-    return Chart("ROC", lambda: overlaid_curves(curves, [0], False), 260)
+    return Chart("ROC", lambda: overlaid_curves(study.vocabulary, curves, [0], False), 260)
 
 
 def _areas_table(combined: CombinedScore) -> Grid:
@@ -174,7 +174,7 @@ def combination_view(study: Study, combined: CombinedScore) -> list[Block]:
     notes += [Note(caution, "caution") for caution in _cautions(study, combined)]
     return [
         *notes,
-        [_roc_chart(combined), _areas_table(combined), _odds_ratios_table(combined)],
+        [_roc_chart(study, combined), _areas_table(combined), _odds_ratios_table(combined)],
         Note(f"{combined.name} = {combined.formula}"),
         _gaps_note(combined),
         Note("The formula is for new patients. Here, each case is scored by a model fitted without that patient."),

@@ -12,11 +12,9 @@ from cutline.cases.marker_columns import MarkerColumns
 from cutline.cases.personal_columns import FEWEST_PATIENTS, are_record_numbers, sounds_personal
 from cutline.study import Study
 from cutline.study.usable_markers import marker_readings, ranked_markers
-from cutline.words import Names, after_number
+from cutline.words import Names, Vocabulary, after_number
 
 from .ranking_numbers import MarkerResult, Ranking, pick, ranking, with_picked
-
-_CALL_MEASURES = ("ppv", "npv", "lr_positive", "lr_negative")
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,10 @@ def with_marker_goal(study: Study, goal: str) -> Study:
     return study.changed(marker_goal=goal)
 
 
-def measure_keys(goal: m.Goal) -> list[str]:
+def measure_keys(vocabulary: Vocabulary, goal: m.Goal) -> list[str]:
     """The measures that the table gives. For a band they count every case, and include the share with an answer."""
     wants_band = len(goal.terms) > 1 or goal.term("reportable") is not None
-    keys = [*m.headline_measures(wants_band), *_CALL_MEASURES]
+    keys = [*vocabulary.chief_measures(wants_band), *vocabulary.offered(("lr_positive", "lr_negative"))]
     if wants_band:
         keys.append("reportable")
     return keys
@@ -66,14 +64,21 @@ def _marker_rules(study: Study, most: int | None) -> list[_MarkerRule]:
     wanted = order[:most]
 
     def find_anew() -> list[_MarkerRule]:
-        return m.in_parallel(partial(_marker_rule, markers, goal, analysis.prevalence), wanted, "Finding the cutoffs")
+        return m.in_parallel(
+            partial(_marker_rule, analysis.vocabulary, markers, goal, analysis.prevalence),
+            wanted,
+            "Finding the cutoffs",
+        )
 
     # The markers themselves are no part of the key, which would keep all their values in memory.
     cases_key = (study.table, analysis.selection, marker_readings(study), analysis.fold)
-    return study.cache.results.get((_marker_rules, cases_key, goal, analysis.prevalence, len(wanted)), find_anew)
+    key = (_marker_rules, cases_key, goal, analysis.prevalence, analysis.vocabulary, len(wanted))
+    return study.cache.results.get(key, find_anew)
 
 
-def _marker_rule(markers: MarkerColumns, goal: m.Goal, prevalence: float | None, ranked: m.RankedMarker) -> _MarkerRule:
+def _marker_rule(
+    vocabulary: Vocabulary, markers: MarkerColumns, goal: m.Goal, prevalence: float | None, ranked: m.RankedMarker
+) -> _MarkerRule:
     counts = markers.panel.counts(ranked.marker, ranked.lower_is_event)
     choice = m.choose(counts, goal, prevalence=prevalence)
     matrix = counts.matrix(choice.rule)
@@ -82,7 +87,7 @@ def _marker_rule(markers: MarkerColumns, goal: m.Goal, prevalence: float | None,
     return _MarkerRule(
         rule=choice.rule,
         counts=matrix.bare,
-        measures={key: m.MEASURES[key](matrix) for key in measure_keys(goal)},
+        measures={key: m.MEASURES[key](matrix) for key in measure_keys(vocabulary, goal)},
         meets_goal=choice.status in ("met", "crossed") and not calls_all_alike,
         is_personal=_is_personal(markers, ranked, counts, choice.rule),
     )

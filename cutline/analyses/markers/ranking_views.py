@@ -33,7 +33,7 @@ def with_marker_names(study: Study, ranked: Ranking) -> Ranking:
     return replace(ranked, ranking=[replace(marker, score=study.name_of(marker.score)) for marker in ranked.ranking])
 
 
-def table_header(ranked: Ranking) -> list[str]:
+def table_header(study: Study, ranked: Ranking) -> list[str]:
     """The headings of the table of markers."""
     return [
         "Marker",
@@ -42,7 +42,7 @@ def table_header(ranked: Ranking) -> list[str]:
         words.Heading("p", "Against an area of 0.5"),
         words.Heading("Adjusted p", "Allows for the number of markers that were tried (Holm's method)"),
         words.Heading("Positive if", "The cutoff"),
-        *(words.heading(key) for key in measure_keys(m.Goal.parse(ranked.goal))),
+        *(study.vocabulary.heading(key) for key in measure_keys(study.vocabulary, m.Goal.parse(ranked.goal))),
     ]
 
 
@@ -80,9 +80,9 @@ def marker_cells(marker: MarkerResult) -> list[Cell]:
     return cells
 
 
-def _markers_table(ranked: Ranking) -> Grid:
+def _markers_table(study: Study, ranked: Ranking) -> Grid:
     rows = [Row(marker_cells(marker)) for marker in ranked.ranking]
-    return Grid("Each marker at its cutoff", table_header(ranked), rows)
+    return Grid("Each marker at its cutoff", table_header(study, ranked), rows)
 
 
 def _missing_tables(study: Study, ranked: Ranking) -> list[Grid]:
@@ -182,7 +182,7 @@ def goal_note(study: Study) -> Note:
     """What the cutoffs were chosen for."""
     goal = m.Goal.parse(study.analysis.marker_goal)
     at_stated = words.at_stated(study.analysis.prevalence) if goal.moves_with_prevalence else ""
-    return Note(f"The goal for each cutoff{at_stated}: {words.in_sentence(goal.words)}.")
+    return Note(f"The goal for each cutoff{at_stated}: {words.in_sentence(study.vocabulary.goal_words(goal))}.")
 
 
 def explanation(study: Study, ranked: Ranking) -> Note:
@@ -195,7 +195,8 @@ def explanation(study: Study, ranked: Ranking) -> Note:
     if study.counts.is_weighted:
         sentences.append("The measures are weighted.")
     sentences.append(f"Whether high or low values point to “{study.names.event}” was taken from these data.")
-    sentences.append("PPV and NPV hold only where the event is as common as it is here.")
+    if study.vocabulary.offers("ppv"):
+        sentences.append("PPV and NPV hold only where the event is as common as it is here.")
     if any(marker.meets_goal is False for marker in ranked.ranking):
         sentences.append(
             "Where a marker cannot meet the goal, or only by calling everyone the same, the nearest cutoff is shown."
@@ -239,7 +240,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
             f"A marker was placed last if, in either class, it had results for fewer than {m.FEWEST_IN_A_CLASS} "
             "patients and for at most two thirds of that class."
         )
-    goal = words.in_sentence(m.Goal.parse(study.analysis.marker_goal).words)
+    goal = words.in_sentence(study.vocabulary.goal_words(study.analysis.marker_goal))
     yield f"In the table of markers, each cutoff was chosen in the same cases, for this goal: {goal}."
     if study.standing.picking and place_in_ranking(study, study.score.column):
         bootstrap = study.analysis.bootstrap
@@ -292,5 +293,5 @@ def ranking_view(study: Study, ranked: Ranking) -> list[Block]:
     if named.ranking:
         blocks.append([_forest_chart(named.ranking)])
         blocks.append(Note(f"{goal_note(study).text} {FLATTERY.text}"))
-        blocks += [_markers_table(named), explanation(study, named), *_missing_tables(study, named)]
+        blocks += [_markers_table(study, named), explanation(study, named), *_missing_tables(study, named)]
     return [*blocks, *left_out_tables(ranked)]

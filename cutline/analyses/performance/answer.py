@@ -9,7 +9,7 @@ from cutline.analyses.alerts.alert_cells import LiveAlerts
 from cutline.analyses.choose.stability import stability
 from cutline.document.blocks import Block, Note
 from cutline.document.live_cells import Follow, follow
-from cutline.document.table_cells import Cell, LiveWords, Number, number
+from cutline.document.table_cells import Cell, LiveWords, Number, filled, number
 from cutline.document.view import view
 from cutline.study import Study
 
@@ -102,17 +102,15 @@ def _opening(study: Study, result: Answer) -> list[Cell]:
 def _calls_note(study: Study, result: Answer) -> Note:
     """What the rule finds and clears, out of all the cases. With a middle row, its errors and its silence too."""
     event, non_event = study.names.brief_classes
-    found = _share(study, ("tp",), m.EVENTS)
-    cleared = _share(study, ("tn",), m.NON_EVENTS)
-    parts = [*_opening(study, result), " finds ", found, f" of “{event}”"]
+    phrases = study.vocabulary.phrases
+    shares = {cell: _share(study, (cell,), cells) for cells in (m.EVENTS, m.NON_EVENTS) for cell in cells}
+    phrase = phrases.at_band if study.has_equivocal else phrases.at_cutoff
+    calls = filled(phrase, event=event, non_event=non_event, comparator=study.analysis.comparator, **shares)
+    parts = [*_opening(study, result), " ", *calls]
     if not study.has_equivocal:
-        parts += [" and clears ", cleared, f" of “{non_event}”."]
-        return Note([*parts, *_expectation(study, result)])
+        return Note([*parts, ".", *_expectation(study, result)])
 
-    missed = _share(study, ("fn",), m.EVENTS)
-    flagged = _share(study, ("fp",), m.NON_EVENTS)
     unanswered = _share(study, m.CALL_ZONES[m.EQUIVOCAL].cells, m.EVENTS + m.NON_EVENTS)
-    parts += [" and misses ", missed, "; it clears ", cleared, f" of “{non_event}” and wrongly flags ", flagged]
     return Note([*parts, "; and ", unanswered, " of all cases get no answer."])
 
 
@@ -150,7 +148,8 @@ def _tiers_note(study: Study) -> Note:
         return [risk, f" in “{study.rule.zones[place].name}” (", share, " of cases)"]
 
     highest = len(study.rule.zones) - 1
-    return Note([f"The risk of “{study.names.event}” is ", *in_tier(0), " and ", *in_tier(highest), "."])
+    opening = study.vocabulary.phrases.tier_risk.format(event=study.names.event, comparator=study.analysis.comparator)
+    return Note([f"{opening} ", *in_tier(0), " and ", *in_tier(highest), "."])
 
 
 @view("answer", "In short", "", answer, outputs=("evaluate",), is_headline=True, at_rule=True)

@@ -13,8 +13,11 @@ MOST_CUTOFFS = 20_000  # a sheet takes a million rows, but they would take minut
 MOST_WORK = 200_000_000  # cutoffs times rows, where a design's intervals read every row at each cutoff
 _ALWAYS_AFFORDABLE = 100  # cutoffs
 CELLS = ("tp", "fn", "fp", "tn")
-MEASURE_KEYS = ("sensitivity", "specificity", "ppv", "npv", "lr_positive", "lr_negative")
-_COLUMNS = [MeasureColumn(key) for key in MEASURE_KEYS]
+
+
+def measure_keys(vocabulary: words.Vocabulary) -> list[str]:
+    """The measures that the table gives."""
+    return [*vocabulary.chief_measures(), *vocabulary.offered(("lr_positive", "lr_negative"))]
 
 
 def every_cutoff(study: Study) -> Section:
@@ -22,11 +25,12 @@ def every_cutoff(study: Study) -> Section:
     counts = study.counts
     names = study.names
     cuts = sorted({*listed_cuts(counts, _most_affordable(study)), *counts.cuts(study.rule.thresholds)})
-    rows = [_cutoff_row(counts, names, cut) for cut in m.in_steps(cuts, "Measuring at every cutoff")]
+    columns = [MeasureColumn(study.vocabulary, key) for key in measure_keys(study.vocabulary)]
+    rows = [_cutoff_row(counts, names, columns, cut) for cut in m.in_steps(cuts, "Measuring at every cutoff")]
 
     header = ["Positive if", names.axis()]
-    header += [words.CELL_NAMES[cell] + study.cases.weighted_suffix for cell in CELLS]
-    header += [column.heading for column in _COLUMNS]
+    header += [study.vocabulary.cell_names[cell] + study.cases.weighted_suffix for cell in CELLS]
+    header += [column.heading for column in columns]
     grid = Grid(table_title(counts, cuts), header, rows)
 
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
@@ -55,10 +59,10 @@ def table_title(counts: m.Counts, cuts: list[int]) -> str:
     return "Every cutoff"
 
 
-def _cutoff_row(counts: m.Counts, names: words.Names, cut: int) -> Row:
+def _cutoff_row(counts: m.Counts, names: words.Names, columns: list[MeasureColumn], cut: int) -> Row:
     rule = counts.rule_at(cut, cut)
     matrix = counts.matrix_at(cut, cut)
     cutoff: Cell = names.value(rule.low) if names.levels else number(rule.low, words.exact)
     sizes = [count(getattr(matrix, cell)) for cell in CELLS]
-    measures = [column.cell_with_interval(matrix) for column in _COLUMNS]
+    measures = [column.cell_with_interval(matrix) for column in columns]
     return Row([names.positive_sign(rule), cutoff, *sizes, *measures])

@@ -68,14 +68,16 @@ def gain_sentence(study: Study, results: ResultsByGroup) -> str:
         return ""
     single = results.single.counts
     extra_found = whole(single.tp - study.matrix.tp)
-    finds = "as many events" if extra_found == "0" else f"{extra_found} more of the events"
+    phrases = study.vocabulary.phrases
+    events = phrases.as_many_events if extra_found == "0" else phrases.more_events.format(count=extra_found)
+    finds = phrases.single_cutoff.format(events=events)
 
     extra_alarms = single.fp - study.matrix.fp
-    noun = "false alarm" if whole(abs(extra_alarms)) == "1" else "false alarms"
+    noun = study.vocabulary.cell_noun("fp", abs(extra_alarms))
     amount = "just as many" if whole(abs(extra_alarms)) == "0" else words.more_or_fewer(extra_alarms)
 
     _, positive = study.names.calls(results.single.rule)
-    return f"One cutoff for everyone ({positive}) would find {finds}, with {amount} {noun} ({whole(single.fp)} in all)."
+    return f"One cutoff for everyone ({positive}) {finds}, with {amount} {noun} ({whole(single.fp)} in all)."
 
 
 def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
@@ -83,14 +85,19 @@ def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
     cells = ["tp", "fn", "fp", "tn"]
     if has_middle:
         cells += ["equivocal_events", "equivocal_non_events"]
-    columns = headline_columns(has_middle)
+    columns = headline_columns(study.vocabulary, has_middle)
 
     rows = []
     for name, group in results.groups.items():
         sizes = [count(getattr(group.counts, cell)) for cell in cells]
         shares = [column.cell_with_interval(group.counts) for column in columns]
         rows.append(Row([name, study.names.rule(group.rule), *sizes, *shares]))
-    header = ["Group", "Rule", *(words.CELL_NAMES[cell] for cell in cells), *(column.heading for column in columns)]
+    header = [
+        "Group",
+        "Rule",
+        *(study.vocabulary.cell_names[cell] for cell in cells),
+        *(column.heading for column in columns),
+    ]
     return Grid(f"Each group of {results.column}", header, rows, text_columns=2)
 
 
@@ -110,7 +117,7 @@ def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
 )
 def by_group_view(study: Study, results: ResultsByGroup) -> list[Block]:
     """The table of the groups, under what they gain over a single cutoff where that can be said."""
-    blocks: list[Block] = [_groups_grid(study, results), *uncalled_cautions(study.counts, study.rule)]
+    blocks: list[Block] = [_groups_grid(study, results), *uncalled_cautions(study.vocabulary, study.counts, study.rule)]
     if not results.single:
         return blocks
     chance = "A cutoff for each group can beat a single one by chance alone, so check any gain in other patients."

@@ -15,7 +15,7 @@ from cutline.study import Study
 from cutline.words import Names
 
 from .performance_numbers import Estimates, Performance, is_lone_band, over_folds, performance
-from .tier_tables import OUTER_CUTOFFS, neighbours_note, tier_sentence, tiers_grid
+from .tier_tables import neighbours_note, outer_cutoffs_note, tier_sentence, tiers_grid
 
 ESTIMATE_HEADER = ("Measure", "Value", "95% interval")
 AREA_NAMES = {
@@ -86,26 +86,36 @@ def calls_grid(
 def _measures_grid(study: Study, title: str, keys: Iterable[str], measures: Estimates) -> Grid:
     """A row for each of these measures, with its value, its interval and the cases behind it."""
     rows = []
-    for key in keys:
+    for key in study.vocabulary.offered(keys):
         live = follow(study, m.MEASURES[key])
         value, interval = in_parts(measures[key], words.style(key), live)
         cases = Number(measures[key], part="fraction", follow=live)
-        rows.append(Row([words.heading(key), value, interval, cases]))
+        rows.append(Row([study.vocabulary.heading(key), value, interval, cases]))
     return Grid(title, [*ESTIMATE_HEADER, "Cases" + study.cases.weighted_suffix], rows)
+
+
+def equivocal_treatments(vocabulary: words.Vocabulary) -> dict[str, tuple[str, str]]:
+    """The keys of the sensitivity and the specificity over all cases, by the word for what an equivocal counts as."""
+    treatments = dict(m.EQUIVOCAL_AS)
+    treatments[vocabulary.phrases.wrong] = treatments.pop("wrong")
+    return treatments
 
 
 def _equivocal_as_grid(study: Study, measures: Estimates) -> Grid:
     """The sensitivity and specificity over all cases, under each way of counting an equivocal result."""
     rows = []
-    for treatment, keys in m.EQUIVOCAL_AS.items():
+    for treatment, keys in equivocal_treatments(study.vocabulary).items():
         rows.append(Row([treatment.capitalize(), *(measure_cell(study, key, measures) for key in keys)]))
-    header = ["Counted as", *(words.label(key, qualifier=", so counted") for key in ("sensitivity", "specificity"))]
+    header = [
+        "Counted as",
+        *(study.vocabulary.label(key, qualifier=", so counted") for key in ("sensitivity", "specificity")),
+    ]
     return Grid("Over all cases, by how equivocals count", header, rows)
 
 
 def _areas_grid(study: Study, result: Performance) -> Grid:
     subject = f"{study.names.score} alone" if study.rule.columns else "The score"
-    rows = [Row([AREA_NAMES[key], *in_parts(area)]) for key, area in result.curve.items()]
+    rows = [Row([AREA_NAMES[key], *in_parts(result.curve[key])]) for key in study.vocabulary.offered(result.curve)]
     rows.insert(
         1,
         Row(
@@ -121,13 +131,14 @@ def _areas_grid(study: Study, result: Performance) -> Grid:
 
 def _tier_blocks(study: Study, tiers: list[m.Tier], measures: Estimates) -> list[Block]:
     outer = [
-        Row([words.heading(key), measure_cell(study, key, measures)]) for key in m.headline_measures(has_middle=True)
+        Row([study.vocabulary.heading(key), measure_cell(study, key, measures)])
+        for key in m.headline_measures(has_middle=True)
     ]
     return [
         tiers_grid(study, tiers, "Tiers, with 95% intervals"),
         neighbours_note(study, tiers),
         Grid("At the outer cutoffs", ["Measure", "Value"], outer),
-        OUTER_CUTOFFS,
+        outer_cutoffs_note(study.vocabulary),
     ]
 
 
@@ -135,15 +146,17 @@ def _call_blocks(study: Study, result: Performance) -> list[Block]:
     """The tables for a rule that calls each case positive, negative or perhaps equivocal."""
     measures = result.measures
     weighted = study.cases.weighted_suffix
-    matrix = matrix_grid(study, result.counts, study.names, study.has_equivocal, "Confusion matrix" + weighted)
-    calls = calls_grid(study, measures, study.has_equivocal, weighted)
+    matrix = matrix_grid(
+        study, result.counts, study.names, study.has_equivocal, study.vocabulary.phrases.matrix + weighted
+    )
+    calls = [calls_grid(study, measures, study.has_equivocal, weighted)] if study.vocabulary.offers("lr") else []
     if not study.has_equivocal:
-        return [matrix, _measures_grid(study, "Measures", m.AMONG_ANSWERS, measures), calls]
+        return [matrix, _measures_grid(study, "Measures", m.AMONG_ANSWERS, measures), *calls]
     return [
         matrix,
         _measures_grid(study, "Over all cases", m.OVER_ALL_CASES, measures),
         _measures_grid(study, "Among the cases that get an answer", m.AMONG_ANSWERS, measures),
-        calls,
+        *calls,
         _equivocal_as_grid(study, measures),
     ]
 
@@ -159,7 +172,7 @@ def rule_notes(study: Study, result: Performance) -> list[Note]:
     if result.tiers:
         notes.append(Note(tier_sentence(study, result.tiers)))
     else:
-        notes.append(Note(study.names.frequencies(result.counts, study.analysis.prevalence)))
+        notes.append(Note(study.names.frequencies(result.counts, study.analysis.prevalence, study.vocabulary)))
     return notes
 
 
@@ -198,7 +211,15 @@ def without_band_view(study: Study, result: Performance) -> list[Block]:
     rows = []
     for key, without_band in result.without_band.items():
         style = words.style(key)
-        rows.append(Row([kuhn_heading(key), number(result.measures[key].value, style), number(without_band, style)]))
+        rows.append(
+            Row(
+                [
+                    kuhn_heading(study.vocabulary, key),
+                    number(result.measures[key].value, style),
+                    number(without_band, style),
+                ]
+            )
+        )
     _, positive = study.names.calls(study.rule.thresholds.middle_cutoff)
     return [Grid("With and without the band", ["Measure", "Band, among answers", f"Cutoff {positive}"], rows)]
 
@@ -220,7 +241,7 @@ def folds_view(study: Study, summaries: dict[str, m.FoldSummary]) -> list[Block]
     """Each measure's mean and SD over the folds."""
     rows = []
     for key, summary in summaries.items():
-        heading = kuhn_heading(key, study.vocabulary) if study.has_equivocal else words.heading(key)
+        heading = kuhn_heading(study.vocabulary, key) if study.has_equivocal else study.vocabulary.heading(key)
         mean = number(summary.mean, words.three)
         sd = number(summary.sd, words.three)
         rows.append(Row([heading, mean, sd, count(summary.folds)]))

@@ -112,21 +112,22 @@ def second_tests_needed(study: Study) -> m.Amount:
     return study.result_of(second_test_result).second_tests if study.rule.then else 0
 
 
-def cost_words(costs: Costs, matrix: m.Matrix, second_tests: float) -> str:
+def cost_words(vocabulary: words.Vocabulary, costs: Costs, matrix: m.Matrix, second_tests: float) -> str:
     """Two sentences on what the tests cost, in arithmetic that the browser can run."""
     cost = cost_of_testing(costs, matrix, second_tests)
     rates = f"{cost.per_case:,.2f} a case"
     if cost.per_event_found is not None:
-        rates += f" and {cost.per_event_found:,.2f} for each event found"
+        rates += f" and {cost.per_event_found:,.2f} {vocabulary.phrases.per_event}"
     return f"The tests cost {cost.total:,.0f}: {rates}. Both tests for everyone would cost {cost.testing_all:,.0f}."
 
 
 def _lead(study: Study, result: SecondTestResult) -> Note:
     matrix = study.matrix
     tested = f"{whole(result.second_tests)} of {counted_cases(matrix.total())}"
+    errors = study.vocabulary.phrases.after_both_tests.format(fn=whole(matrix.fn), fp=whole(matrix.fp))
     return Note(
         f"{tested} ({words.maybe(result.share_tested.value)}) get {study.name_of(result.score)}. After both tests, "
-        f"the rule has missed {whole(matrix.fn)} and wrongly flagged {whole(matrix.fp)}.",
+        f"{errors}.",
         "lead",
     )
 
@@ -190,8 +191,8 @@ def second_test_view(study: Study, result: SecondTestResult) -> list[Block]:
         _lead(study, result),
         _steps_grid(study, result),
         *_stand_in_notes(study, result),
-        *uncalled_cautions(study.counts, study.rule),
+        *uncalled_cautions(study.vocabulary, study.counts, study.rule),
     ]
     if study.analysis.costs:
-        blocks.append(Note(cost_words(study.analysis.costs, study.matrix, result.second_tests)))
+        blocks.append(Note(cost_words(study.vocabulary, study.analysis.costs, study.matrix, result.second_tests)))
     return blocks

@@ -6,7 +6,7 @@ from typing import Self
 
 from cutline import metrics as m
 from cutline.document.blocks import Note
-from cutline.words import whole
+from cutline.words import Vocabulary, whole
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def uncalled(counts: m.Counts, rule: m.Rule) -> m.Amount:
     return counts.matrix(rule).equivocal - counts.judged(rule).equivocal
 
 
-def uncalled_cautions(counts: m.Counts, rule: m.Rule) -> list[Note]:
+def uncalled_cautions(vocabulary: Vocabulary, counts: m.Counts, rule: m.Rule) -> list[Note]:
     """A caution if the rule cannot call some of these cases, and otherwise nothing."""
     size = uncalled(counts, rule)
     if not size:
@@ -59,6 +59,6 @@ def uncalled_cautions(counts: m.Counts, rule: m.Rule) -> list[Note]:
         reasons.append(f"“{rule.then.test.column}” is missing and no similar case has it")
     text = (
         f"No call for {counted_cases(size)}, because {', or because '.join(reasons)}. They count as equivocal, and as "
-        "wrong when a target is checked."
+        f"{vocabulary.phrases.wrong} when a target is checked."
     )
     return [Note(text, "caution")]

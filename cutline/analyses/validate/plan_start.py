@@ -84,4 +84,5 @@ def unplanned_targets(study: Study, plan: m.Plan) -> list[str]:
         "specificity": plan.min_specificity,
         "equivocal": plan.max_equivocal,
     }
-    return [term.words for term in _goal_terms(study) if term.measure and not covered.get(term.target)]
+    terms = [term for term in _goal_terms(study) if term.measure and not covered.get(term.target)]
+    return [study.vocabulary.term_words(term) for term in terms]

@@ -28,7 +28,6 @@ _OTHER_LABELS = {
     "equivocal": "Cap on equivocals",
     "auc": "ROC area",
     "auc_difference": "Difference in ROC area",
-    "sensitivity_difference": "Difference in sensitivity",
 }
 _MANY_PATIENTS = 20_000  # beyond which each power is slow to work out
 
@@ -78,43 +77,45 @@ def _size_of_kept_plan(study: Study) -> StudySize | None:
     ),
     sides="neither",
 )
-def study_size_view(_: Study, needed: StudySize | None) -> list[Block]:
+def study_size_view(study: Study, needed: StudySize | None) -> list[Block]:
     """The size for the plan that the study keeps, with a warning about where its figures came from."""
     if needed is None:
         return []
     flattery = "If these figures come from the cases that the rule was chosen on, they are optimistic, so enrol more."
-    return [*_blocks(needed), Note(flattery)]
+    return [*_blocks(study.vocabulary, needed), Note(flattery)]
 
 
-def size_section(needed: StudySize) -> Section:
+def size_section(needed: StudySize, vocabulary: words.Vocabulary = words.AGAINST_TRUTH) -> Section:
     """The section for a plan that belongs to no study."""
-    return Section(_TITLE, "", _blocks(needed))
+    return Section(_TITLE, "", _blocks(vocabulary, needed))
 
 
-def _blocks(needed: StudySize) -> list[Block]:
+def _blocks(vocabulary: words.Vocabulary, needed: StudySize) -> list[Block]:
     plan = needed.plan
     title = "Half-width of the 95% interval" if plan.half_width else "The chance of success"
     return [
-        Note(_lead(needed), "lead"),
-        [Chart(f"{title}, by the size of the study", partial(_size_figure, needed), 255)],
-        Note(f"{_expected_intervals(needed)} {_method(plan)}"),
-        Note(" ".join([_assumptions(plan), *_equivocals(needed)])),
+        Note(_lead(vocabulary, needed), "lead"),
+        [Chart(f"{title}, by the size of the study", partial(_size_figure, vocabulary, needed), 255)],
+        Note(f"{_expected_intervals(vocabulary, needed)} {_method(plan)}"),
+        Note(" ".join([_assumptions(vocabulary, plan), *_equivocals(vocabulary, needed)])),
     ]
 
 
 # The words
 
 
-def _label(plan: m.Plan, key: str) -> str:
+def _label(vocabulary: words.Vocabulary, plan: m.Plan, key: str) -> str:
     """The name of one of a plan's figures. Where equivocal results count, a share is over all cases and named so."""
     if key in _OTHER_LABELS:
         return _OTHER_LABELS[key]
+    if key == "sensitivity_difference":
+        return f"Difference in {vocabulary.noun('sensitivity')}"
     sensitivity, specificity = m.headline_measures(has_middle=bool(plan.equivocal) and not plan.among_answers)
-    return words.label(sensitivity if key == "sensitivity" else specificity)
+    return vocabulary.label(sensitivity if key == "sensitivity" else specificity)
 
 
-def _noun(plan: m.Plan, key: str) -> str:
-    return words.in_sentence(_label(plan, key))
+def _noun(vocabulary: words.Vocabulary, plan: m.Plan, key: str) -> str:
+    return words.in_sentence(_label(vocabulary, plan, key))
 
 
 def _as_typed(plan: m.Plan, value: float) -> str:
@@ -122,41 +123,46 @@ def _as_typed(plan: m.Plan, value: float) -> str:
     return words.exact(value) if plan.auc else f"{words.as_typed(value)}%"
 
 
-def _lead(needed: StudySize) -> str:
+def _lead(vocabulary: words.Vocabulary, needed: StudySize) -> str:
     plan = needed.plan
-    purpose = _precision_wanted(needed) if plan.half_width else _power_wanted(plan)
-    lead = f"Enrol {needed.patients:,} patients, about {needed.events:,} with the event, {purpose}"
+    purpose = _precision_wanted(vocabulary, needed) if plan.half_width else _power_wanted(vocabulary, plan)
+    lead = f"Enrol {needed.patients:,} patients, about {needed.events:,} {vocabulary.phrases.with_the_event}, {purpose}"
     if plan.groups > 1:
         lead += f" in each of {plan.groups} groups of {needed.patients // plan.groups:,}"
     return f"{lead}."
 
 
-def _precision_wanted(needed: StudySize) -> str:
+def _precision_wanted(vocabulary: words.Vocabulary, needed: StudySize) -> str:
     plan = needed.plan
     half_width = plan.half_width or 0
     reach = words.exact(half_width) if plan.auc else f"{words.as_typed(half_width)} points"
-    measures = " and the ".join(_noun(plan, key) for key in needed.intervals)
+    measures = " and the ".join(_noun(vocabulary, plan, key) for key in needed.intervals)
     if plan.among_answers:
         measures += " among answers"
     return f"to know the {measures} to about ±{reach}"
 
 
-def _power_wanted(plan: m.Plan) -> str:
+def _power_wanted(vocabulary: words.Vocabulary, plan: m.Plan) -> str:
     minimums = {"sensitivity": plan.min_sensitivity, "specificity": plan.min_specificity, "auc": plan.min_auc}
-    claims = [f"a {_noun(plan, key)} of at least {_as_typed(plan, level)}" for key, level in minimums.items() if level]
+    claims = [
+        f"a {_noun(vocabulary, plan, key)} of at least {_as_typed(plan, level)}"
+        for key, level in minimums.items()
+        if level
+    ]
     if plan.max_equivocal:
         claims.append(f"an equivocal rate of at most {_as_typed(plan, plan.max_equivocal)}")
     if not claims:
-        compared = _noun(plan, "auc" if plan.auc else "sensitivity")
+        compared = _noun(vocabulary, plan, "auc" if plan.auc else "sensitivity")
         claims.append(f"a higher {compared} than the other test's")
     return f"for {words.as_typed(plan.power)}% power to show {' and '.join(claims)}"
 
 
-def _expected_intervals(needed: StudySize) -> str:
+def _expected_intervals(vocabulary: words.Vocabulary, needed: StudySize) -> str:
     plan = needed.plan
     style = words.three if plan.auc else words.percent
     intervals = [
-        f"{_noun(plan, key)} {words.with_interval(estimate, style)}" for key, estimate in needed.intervals.items()
+        f"{_noun(vocabulary, plan, key)} {words.with_interval(estimate, style)}"
+        for key, estimate in needed.intervals.items()
     ]
     opening = "Results to expect in each group" if plan.groups > 1 else "Results to expect"
     return f"{opening}: {'; '.join(intervals)}."
@@ -164,27 +170,30 @@ def _expected_intervals(needed: StudySize) -> str:
 
 def _method(plan: m.Plan) -> str:
     if plan.half_width:
-        return "That holds if the study finds just what you expect. About half of such studies get a wider interval."
+        return "That holds if the results are just as you expect. About half of such studies get a wider interval."
     if plan.auc:
         return "The power is approximate: it is for Cutline's 95% interval, with Hanley and McNeil's variance."
     test = "McNemar's test at 5%" if plan.other_sensitivity else "each target's one-sided exact 95% bound"
     return f"The power is for {test}, and allows for chance in the number of events."
 
 
-def _assumptions(plan: m.Plan) -> str:
+def _assumptions(vocabulary: words.Vocabulary, plan: m.Plan) -> str:
     expected = {"sensitivity": plan.sensitivity, "specificity": plan.specificity, "auc": plan.auc}
-    figures = [f"a {_noun(plan, key)} of {_as_typed(plan, value)}" for key, value in expected.items() if value]
-    text = f"At a prevalence of {words.as_typed(plan.prevalence)}%, this assumes {' and '.join(figures)}"
+    figures = [
+        f"a {_noun(vocabulary, plan, key)} of {_as_typed(plan, value)}" for key, value in expected.items() if value
+    ]
+    setting = vocabulary.phrases.at_prevalence.format(share=words.as_typed(plan.prevalence))
+    text = f"{setting}, this assumes {' and '.join(figures)}"
     if plan.other_auc:
         text += f" against {_as_typed(plan, plan.other_auc)}, with a correlation of {words.exact(plan.correlation)}"
     if plan.other_sensitivity:
         _, _, only_other, _ = plan.found_by
         text += f" against {_as_typed(plan, plan.other_sensitivity)}; "
-        text += f"{words.percent(only_other)} of events are found only by the other test"
+        text += f"{words.percent(only_other)} {vocabulary.phrases.found_by_other}"
     return f"{text}. Enrol more to make up for patients who will lack a result or an outcome."
 
 
-def _equivocals(needed: StudySize) -> Iterator[str]:
+def _equivocals(vocabulary: words.Vocabulary, needed: StudySize) -> Iterator[str]:
     plan = needed.plan
     if not plan.equivocal:
         return
@@ -197,7 +206,8 @@ def _equivocals(needed: StudySize) -> Iterator[str]:
     elif plan.auc:
         yield "They still count towards a ROC area."
     else:
-        yield "They still count: the figures are the rule-out sensitivity and rule-in specificity, over all cases."
+        figures = words.all_of(map(vocabulary.noun, m.headline_measures(has_middle=True)))
+        yield f"They still count: the figures are the {figures}, over all cases."
 
 
 # The chart
@@ -223,7 +233,7 @@ def _curves(needed: StudySize, sizes: list[int]) -> dict[str, list[float]]:
     return curves
 
 
-def _size_figure(needed: StudySize) -> Figure:
+def _size_figure(vocabulary: words.Vocabulary, needed: StudySize) -> Figure:
     plan = needed.plan
     sizes = _sizes_to_draw(needed)
     curves = _curves(needed, sizes)
@@ -234,7 +244,9 @@ def _size_figure(needed: StudySize) -> Figure:
     traces = []
     for place, (key, values) in enumerate(curves.items()):
         width = 3 if place == 0 else 1.8
-        traces.append(line(sizes, values, _label(plan, key), SERIES[place], DASHES[place], width, hovertemplate=hover))
+        traces.append(
+            line(sizes, values, _label(vocabulary, plan, key), SERIES[place], DASHES[place], width, hovertemplate=hover)
+        )
     traces.append(reference([0, sizes[-1]], [goal, goal], "Your goal"))
     needed_point = points([needed.patients], [needed.power or goal], "Needed", SERIES[0], size=12, showlegend=False)
     needed_point |= {

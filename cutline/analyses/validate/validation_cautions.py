@@ -7,7 +7,7 @@ from cutline.document.blocks import Note
 from cutline.study import Study
 from cutline.study.judgement import data_in_doubt
 from cutline.study.provenance import was_fitted_to_validation_cases, was_ranked_in_validation_cases
-from cutline.words import all_of, counted, in_sentence, label, listed, percent, three
+from cutline.words import all_of, counted, listed, percent, three
 
 from .validation_numbers import Validation
 
@@ -59,7 +59,7 @@ def _cross_validated_sentence(study: Study) -> str:
     if result is None:
         return "No resampling can repeat that choice, so only new patients can say how good the rule is."
     figures = [f"a ROC area of {three(result.auc)}"] if result.auc is not None else []
-    figures += [f"{in_sentence(label(key))} {percent(share)}" for key, share in result.shares.items()]
+    figures += [f"{study.vocabulary.noun(key)} {percent(share)}" for key, share in result.shares.items()]
     if not figures:
         return "There are too few cases for a cross-validated figure."
     repeated = "the cutoff" if result.auc is None else "the markers and the cutoff"

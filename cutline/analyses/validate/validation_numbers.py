@@ -7,7 +7,7 @@ from cutline import words
 from cutline.analyses.data.row_accounts import RowAccount
 from cutline.analyses.performance.performance_numbers import AtRule, at_rule, performance
 from cutline.analyses.performance.uncalled_cases import uncalled
-from cutline.document.measure_columns import NO_CALL_AS_WRONG, target_label
+from cutline.document.measure_columns import no_call_qualifier, target_label
 from cutline.document.table_cells import Style
 from cutline.study import Study
 from cutline.study.judgement import Judgement
@@ -80,35 +80,35 @@ def validation(study: Study) -> Validation:
         falls=_falls(study, result),
         mixed=standing.is_mixed,
         other_trials=standing.other_trials,
-        calibration=study.cached(m.calibration, cases.counts, cases.risk_scale) if cases.risk_scale else None,
+        calibration=study.cached(m.calibration, cases.counts, cases.risk_scale)
+        if cases.risk_scale and study.can_calibrate
+        else None,
     )
 
 
 def _targets(study: Study, counts: m.Counts, judgement: Judgement) -> list[TargetResult]:
     """The targets in all the validation cases, and then in each group."""
     rule = study.rule
-    prevalence = study.analysis.prevalence
-    targets = [_target(verdict, counts, rule, prevalence) for verdict in judgement.targets]
+    targets = [_target(study, verdict, counts, rule) for verdict in judgement.targets]
     if rule.by_group:
         group_counts = counts.in_groups(rule.by_group.groups)
         group_rules = m.rules_in_groups(rule)
         for group, verdicts in judgement.groups.items():
             for verdict in verdicts:
-                targets.append(_target(verdict, group_counts[group], group_rules[group], prevalence, group))
+                targets.append(_target(study, verdict, group_counts[group], group_rules[group], group))
     return targets
 
 
-def _target(
-    verdict: m.Verdict, counts: m.Counts, rule: m.Rule, prevalence: float | None, group: str | None = None
-) -> TargetResult:
+def _target(study: Study, verdict: m.Verdict, counts: m.Counts, rule: m.Rule, group: str | None = None) -> TargetResult:
     """One verdict, with a label that says wherever its figure is not that of the rule's plain matrix."""
-    label = target_label(verdict, rule.has_middle)
+    label = target_label(study.vocabulary, verdict, rule.has_middle)
     if verdict.term.moves_with_prevalence:
-        label += words.at_stated(prevalence)
+        label += words.at_stated(study.analysis.prevalence)
     if uncalled(counts, rule):
-        label += NO_CALL_AS_WRONG
+        label += no_call_qualifier(study.vocabulary)
+    target = study.vocabulary.term_words(verdict.term)
     return TargetResult(
-        target=verdict.term.words if group is None else f"{verdict.term.words} in {group}",
+        target=target if group is None else f"{target} in {group}",
         measure=label,
         found=verdict.estimate,
         bound=verdict.bound,

@@ -73,7 +73,9 @@ def _roc_figure(study: Study) -> Figure:
     traces = [chance_line(study.counts.prevalence, pr=False)]
     if study.backdrop:
         traces += _curve_with_rule(study.backdrop, NAME, MUTED, "dash", "square")
-    return square_figure([*traces, *_curve_with_rule(study, "Validation", ACCENT, "solid", "circle")], pr=False)
+    return square_figure(
+        study.vocabulary, [*traces, *_curve_with_rule(study, "Validation", ACCENT, "solid", "circle")], pr=False
+    )
 
 
 def _curve_with_rule(study: Study, name: str, colour: str, dash: str, symbol: str) -> list[Figure]:
@@ -91,10 +93,12 @@ def _measure_rows(study: Study, result: Validation) -> list[_MeasureRow]:
     before = study.result_of(performance).measures if study.is_locked else {}
     targets = {target.measure: target for target in result.targets if target.group is None and target.is_share}
     rows = []
-    for key in (*m.headline_measures(study.has_equivocal), "ppv", "npv"):
-        target = targets.pop(words.label(key), None)
+    for key in study.vocabulary.chief_measures(study.has_equivocal):
+        target = targets.pop(study.vocabulary.label(key), None)
         rows.append(
-            _MeasureRow(words.label(key), result.measures[key], before.get(key), target.level if target else None)
+            _MeasureRow(
+                study.vocabulary.label(key), result.measures[key], before.get(key), target.level if target else None
+            )
         )
     others = [_MeasureRow(target.measure, target.found, None, target.level) for target in targets.values()]
     return sorted(rows + others, key=lambda row: row.target is None)

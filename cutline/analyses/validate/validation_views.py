@@ -10,7 +10,7 @@ from cutline.analyses.data.cautions import limit_notes, reading_cautions
 from cutline.analyses.data.row_accounts import rows_grid
 from cutline.analyses.performance.performance_numbers import AtRule, performance
 from cutline.analyses.performance.performance_views import matrix_grid
-from cutline.analyses.performance.tier_tables import OUTER_CUTOFFS, neighbours_note, tiers_grid
+from cutline.analyses.performance.tier_tables import neighbours_note, outer_cutoffs_note, tiers_grid
 from cutline.analyses.performance.uncalled_cases import uncalled_cautions
 from cutline.document import citations
 from cutline.document.blocks import Block, Grid, Note, Row
@@ -61,15 +61,15 @@ def _then_and_now(study: Study, result: Validation) -> Iterator[str]:
         return
     if result.tiers and development.tiers:
         for before, after in zip(development.tiers, result.tiers, strict=True):
-            yield f"risk in “{after.name}” {then_and_now(before.risk, after.risk)}"
+            yield f"{study.vocabulary.phrases.risk} in “{after.name}” {then_and_now(before.risk, after.risk)}"
         return
     keys = _OVER_ALL_KEYS if study.has_equivocal else m.headline_measures(has_middle=False)
     for key in keys:
-        label = words.in_sentence(words.label(key))
+        label = words.in_sentence(study.vocabulary.label(key))
         yield f"{label} {then_and_now(development.measures[key], result.measures[key])}"
 
 
-def findings(result: Validation) -> list[Note | Grid]:
+def findings(study: Study, result: Validation) -> list[Note | Grid]:
     """Each target, and each real fall from the development figures. With groups, only a shortfall has a sentence."""
     blocks: list[Note | Grid] = []
     if any(target.group is not None for target in result.targets):
@@ -77,7 +77,7 @@ def findings(result: Validation) -> list[Note | Grid]:
         blocks.append(_targets_grid(result.targets))
     else:
         blocks += [_target_note(target) for target in result.targets]
-    return blocks + [_fall_caution(key, change) for key, change in result.falls.items()]
+    return blocks + [_fall_caution(study, key, change) for key, change in result.falls.items()]
 
 
 def _target_note(target: TargetResult) -> Note:
@@ -99,16 +99,16 @@ def _targets_grid(targets: list[TargetResult]) -> Grid:
         verdict = target.verdict.capitalize()
         figures = [with_interval(target.found, target.style), number(bound, target.style)]
         rows.append(Row([target.target, verdict, target.measure, *figures]))
-    header = ["Target", "Verdict", "Judged by", words.IntervalHeading("Found"), "One-sided 95% bound"]
+    header = ["Target", "Verdict", "Judged by", words.IntervalHeading("Result"), "One-sided 95% bound"]
     return Grid("The targets, in all the cases and in each group", header, rows, text_columns=3)
 
 
-def _fall_caution(key: str, change: m.Estimate) -> Note:
+def _fall_caution(study: Study, key: str, change: m.Estimate) -> Note:
     assert change.value is not None
     if key == "auc":
         fall = f"The ROC area fell by {three(-change.value)}"
     else:
-        fall = f"The {words.in_sentence(words.label(key))} fell by {words.points(-change.value)} points"
+        fall = f"The {words.in_sentence(study.vocabulary.label(key))} fell by {words.points(-change.value)} points"
     return Note(f"{fall} from the development cases, which is more than chance explains.", "caution")
 
 
@@ -121,10 +121,10 @@ def _tables(study: Study, result: Validation) -> list[Block]:
             tiers_grid(study, result.tiers, "Tiers in the validation cases", live=False),
             neighbours_note(study, result.tiers, live=False),
             both,
-            OUTER_CUTOFFS,
+            outer_cutoffs_note(study.vocabulary),
         ]
     cases = study.validation_cases()
-    title = "Confusion matrix in the validation cases" + cases.weighted_suffix
+    title = f"{study.vocabulary.phrases.matrix} in the validation cases{cases.weighted_suffix}"
     return [[both, matrix_grid(None, result.counts, cases.names, has_middle, title)]]
 
 
@@ -137,11 +137,11 @@ def _both_sides_grid(study: Study, result: Validation, has_middle: bool) -> Grid
         )
         rows += map(Row, sides)
     if result.tiers:
-        rows += _tier_rows(development, result)
+        rows += _tier_rows(study, development, result)
     else:
-        rows += _measure_rows(development, result, has_middle)
+        rows += _measure_rows(study, development, result, has_middle)
 
-    rows.append(measure_row("auc", development.curve, result.curve, qualifier=study.of_score_alone))
+    rows.append(measure_row(study.vocabulary, "auc", development.curve, result.curve, qualifier=study.of_score_alone))
     if result.calibration:
         fits = (calibration(study), result.calibration)
         for key, label in CALIBRATION_NAMES.items():
@@ -163,25 +163,31 @@ def _size_rows(development: AtRule, result: AtRule) -> list[Row]:
     return rows
 
 
-def _tier_rows(development: AtRule, result: AtRule) -> list[Row]:
+def _tier_rows(study: Study, development: AtRule, result: AtRule) -> list[Row]:
     """Each tier's risk, and then the measures at the outer cutoffs."""
     assert development.tiers and result.tiers
+    risk = study.vocabulary.phrases.risk.capitalize()
     rows = [
-        Row([f"Risk in “{after.name}”", with_interval(before.risk), with_interval(after.risk)])
+        Row([f"{risk} in “{after.name}”", with_interval(before.risk), with_interval(after.risk)])
         for before, after in zip(development.tiers, result.tiers, strict=True)
     ]
     outer = m.headline_measures(has_middle=True)
-    return rows + [measure_row(key, development.measures, result.measures) for key in outer]
+    return rows + [measure_row(study.vocabulary, key, development.measures, result.measures) for key in outer]
 
 
-def _measure_rows(development: AtRule, result: AtRule, has_middle: bool) -> list[Row]:
+def _measure_rows(study: Study, development: AtRule, result: AtRule, has_middle: bool) -> list[Row]:
     sides = (development.measures, result.measures)
     rows = []
     if has_middle:
-        rows += [measure_row(key, *sides) for key in _OVER_ALL_KEYS]
+        rows += [measure_row(study.vocabulary, key, *sides) for key in _OVER_ALL_KEYS]
     among_answers = ", among answers" if has_middle else ""
-    rows += [measure_row(key, *sides, qualifier=among_answers) for key in _ANSWERED_KEYS]
-    rows += [measure_row(key, *sides) for key in ("lr_positive", "lr_negative")]
+    rows += [
+        measure_row(study.vocabulary, key, *sides, qualifier=among_answers)
+        for key in study.vocabulary.offered(_ANSWERED_KEYS)
+    ]
+    rows += [
+        measure_row(study.vocabulary, key, *sides) for key in study.vocabulary.offered(("lr_positive", "lr_negative"))
+    ]
     return rows
 
 
@@ -200,7 +206,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
         yield (
             "A target counted as met only if its one-sided 95% bound, from the Clopper-Pearson method",
             citations.CLOPPER,
-            ", cleared it.",
+            ", met it.",
         )
     if any(target.group is not None for target in result.targets):
         yield "Each target had to be met in every group, and in all the cases together."
@@ -232,8 +238,8 @@ def validation_view(study: Study, result: Validation) -> list[Block]:
         *validation_caution(study.in_validation if study.is_locked else study),
         picture(study, result),
         *study.cached(reading_cautions, cases),
-        *uncalled_cautions(cases.counts, study.rule),
-        *findings(result),
+        *uncalled_cautions(study.vocabulary, cases.counts, study.rule),
+        *findings(study, result),
         *_tables(study, result),
         rows_grid(cases, result.rows),
         *limit_notes(cases, study.rule),

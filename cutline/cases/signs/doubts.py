@@ -145,8 +145,8 @@ def _scores_missing_in_one_class(cases: Cases) -> Iterator[str]:
         event_name, non_event_name = cases.class_names
         yield (
             f"“{cases.score.column}” is missing far more often in one class: for {events} with {event_name}, and "
-            f"{non_events} with {non_event_name}. The cases that remain may not be typical, and their prevalence is "
-            "distorted."
+            f"{non_events} with {non_event_name}. The cases that remain may not be typical, and their share of "
+            "events is distorted."
         )
 
 

@@ -72,6 +72,8 @@ def _views_in(place: Place, study: Study) -> list[View[Any]]:
 def _can_fill(view: View[Any], study: Study) -> bool:
     if not view.needs(study):
         return True
+    if not view.is_offered(study):
+        return False
     return any(_CAN_SUPPLY[name](study.development) for name in view.settings if name in _CAN_SUPPLY)
 
 

@@ -80,8 +80,7 @@ def compare_picture(study: Study, request: PictureRequest) -> bytes | None:
     charts = _charts_of(section)
     if not charts:
         return None
-    roc, precision_recall = charts
-    return _chart_picture(section, roc if request.kind == "roc" else precision_recall, request)
+    return _chart_picture(section, charts[0] if request.kind == "roc" else charts[-1], request)
 
 
 def _compared_histogram(study: Study, request: PictureRequest) -> bytes | None:

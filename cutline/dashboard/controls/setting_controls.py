@@ -51,12 +51,12 @@ def _prevalence_box(study: Study) -> None:
 
 
 def _same_sensitivity_box(study: Study) -> None:
-    label = "Sensitivity"
+    label = study.vocabulary.short_label("sensitivity")
     _percent_box(study, "same_sensitivity", label, lambda text: _read_share(text, label), width=160)
 
 
 def _max_fpr_box(study: Study) -> None:
-    label = "Partial AUC up to a false-positive rate of"
+    label = study.vocabulary.phrases.partial_area_box
     _percent_box(study, "max_fpr", label, lambda text: _read_share(text, label), width=300)
 
 

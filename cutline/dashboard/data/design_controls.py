@@ -219,7 +219,7 @@ def _missing_outcomes(study: Study) -> None:
         selection.unverified or "ignore",
         lambda unverified: set_selection(unverified=unverified, verified_by=None),
         {"Corrected for": "correct", "Left out": "ignore"},
-        help="Where a result decided who had the reference standard, those who had it can stand for the others.",
+        help="Where a result decided who had the confirming test, those who had it can stand for the others.",
     )
     if selection.unverified == "correct":
         optional_column(
@@ -228,5 +228,5 @@ def _missing_outcomes(study: Study) -> None:
             "verified-by",
             selection.verified_by,
             lambda name: set_selection(verified_by=name),
-            help="The result that decided who had the reference standard. If you leave this empty, Cutline finds it.",
+            help="The result that decided who had the confirming test. If you leave this empty, Cutline finds it.",
         )

@@ -68,7 +68,7 @@ def _start_at_best_balance() -> None:
 
 def _risk_column(study: Study) -> str | None:
     """The score to check as a risk model: one that is marked as a probability, or else one that looks like it."""
-    if study.alerts:
+    if study.alerts or not study.vocabulary.offers("calibration"):
         return None
     analysis = study.analysis
     markers = likely_markers(study)

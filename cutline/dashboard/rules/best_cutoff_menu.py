@@ -15,6 +15,7 @@ from cutline.study import Study
 from . import goal_forms, rule_changes
 
 _IS_OPEN = "best-open"  # the key in Streamlit's session state
+_USELESS = "No useful cutoff meets your goal: this one"
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,6 @@ class _ErrorLimit:
         return f"{self.target}={words.exact(m.without_noise(percent, 100))}%"
 
 
-_MISSES = _ErrorLimit("Miss at most", "sensitivity", start="5")
-_FALSE_ALARMS = _ErrorLimit("False alarms at most", "specificity", start="10")
-
-
 def draw(study: Study) -> None:
     """Draw the menu. A second test is for a grey zone, so a rule that has one is offered only that."""
     menu = st.popover("Best cutoff", icon=":material/target:", key=_IS_OPEN, on_change="rerun")
@@ -44,15 +41,18 @@ def draw(study: Study) -> None:
         if study.alerts:
             _alert_forms()
             return
+        phrases = study.vocabulary.phrases
+        misses = _ErrorLimit(phrases.most_missed, "sensitivity", start="5")
+        false_alarms = _ErrorLimit(phrases.most_alarms, "specificity", start="10")
         if study.rule.then:
             say("This finds the grey zone that keeps to both limits with the fewest second tests.", "quiet")
         else:
-            _balance_line()
-            _limits_form("misses", [_MISSES], "Rule out")
-            _limits_form("false-alarms", [_FALSE_ALARMS], "Rule in")
-        _limits_form("grey-zone", [_MISSES, _FALSE_ALARMS], "Grey zone")
+            _balance_line(study)
+            _limits_form("misses", [misses], "Rule out")
+            _limits_form("false-alarms", [false_alarms], "Rule in")
+        _limits_form("grey-zone", [misses, false_alarms], "Grey zone")
         names = study.names
-        say(f"Misses are a share of “{names.event}”, and false alarms a share of “{names.non_event}”.", "quiet")
+        say(phrases.limits_are_of.format(event=names.event, non_event=names.non_event), "quiet")
         button("More goals, and safer cutoffs", _open_choose, type="tertiary", icon=":material/arrow_forward:")
 
 
@@ -79,9 +79,9 @@ def _take_caught(share: str, hours: str) -> None:
     _take(f"caught={percent}%,hours-ahead={typed_number(hours or '0', 'Hours ahead', 0, 1e5)!r}")
 
 
-def _balance_line() -> None:
+def _balance_line(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="best-balance"):
-        say("The greatest sensitivity + specificity (Youden)")
+        say(study.vocabulary.phrases.greatest_sum)
         button("Best balance", _take, "youden", width=125)
 
 
@@ -125,8 +125,9 @@ def shortfall(study: Study) -> str:
     matrix = study.matrix
     if goal == "youden" or study.rule.has_middle:
         return ""
+    phrases = study.vocabulary.phrases
     if not matrix.tn:
-        return f"No useful cutoff meets your goal: this one clears nobody with “{study.names.non_event}”."
+        return f"{_USELESS} {phrases.clears_nobody.format(non_event=study.names.non_event)}."
     if not matrix.tp:
-        return f"No useful cutoff meets your goal: this one finds nobody with “{study.names.event}”."
+        return f"{_USELESS} {phrases.finds_nobody.format(event=study.names.event)}."
     return ""

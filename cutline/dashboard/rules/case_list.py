@@ -9,7 +9,6 @@ from cutline.report import called_rows
 from cutline.report.row_listings import MOST_LISTED, in_cell, places_in_cell
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
-from cutline.words import CELL_NAMES
 
 _CALLS_LABEL = "Download every row with its call"
 _STAYS_LABEL = "Download every stay with its alerts"
@@ -59,7 +58,8 @@ def _listing(study: Study, cell: str, cases: str, calls_label: str) -> None:
     # A click in a dialog runs only the dialog, so its buttons act in place, not through the queue.
     with st.container(horizontal=True):
         if st.button(f"Download these {cases} as CSV", icon=_DOWNLOAD_ICON):
-            downloads.queue(f"cutline-{CELL_NAMES[cell].lower()}.csv", lambda: called_rows.calls_csv(study, cell))
+            name = study.vocabulary.cell_names[cell].lower()
+            downloads.queue(f"cutline-{name}.csv", lambda: called_rows.calls_csv(study, cell))
         if st.button(calls_label, icon=_DOWNLOAD_ICON, key="listed-calls"):
             downloads.queue(_CALLS_FILE, lambda: called_rows.calls_csv(study))
         downloads.deliver()

@@ -21,7 +21,7 @@ _MOST_CLASS_CHARACTERS = 30
 
 @dataclass(frozen=True)
 class _LevelBox:
-    """How a target's level is asked for. The label may name the {event} or the {non_event}.
+    """How a target's level is asked for. The label has blanks, which `_box_for` fills.
 
     A box that `counts_errors` holds what the level leaves: 5% missed for a sensitivity of 95%.
     """
@@ -47,11 +47,11 @@ class _LevelBox:
 
 
 _BOXES = {
-    "sensitivity": _LevelBox("Miss at most (% of {event})", 0.95, counts_errors=True, least=0, most=99.9),
-    "specificity": _LevelBox("False alarms at most (% of {non_event})", 0.9, counts_errors=True, least=0, most=99.9),
-    "npv": _LevelBox("NPV at least (%)", 0.98),
-    "ppv": _LevelBox("PPV at least (%)", 0.9),
-    "cost": _LevelBox("False alarms that one miss is worth", 10, is_percent=False, least=0.001, most=1e6),
+    "sensitivity": _LevelBox("{phrases.most_missed} (% of {event})", 0.95, counts_errors=True, least=0, most=99.9),
+    "specificity": _LevelBox("{phrases.most_alarms} (% of {non_event})", 0.9, counts_errors=True, least=0, most=99.9),
+    "npv": _LevelBox("{npv} at least (%)", 0.98),
+    "ppv": _LevelBox("{ppv} at least (%)", 0.9),
+    "cost": _LevelBox("{phrases.cost_box}", 10, is_percent=False, least=0.001, most=1e6),
     "capacity": _LevelBox("Call positive at most (% of all cases)", 0.15),
     "alerts-a-day": _LevelBox("Alerts a day, at most", 10, is_percent=False, least=0.001, most=1e6),
     "caught": _LevelBox("Catch at least (% of events)", 0.6),
@@ -104,7 +104,7 @@ def take_in_place_of(terms: Terms, old: m.GoalTerm, new: m.GoalTerm) -> None:
 
 def level_box(study: Study, terms: Terms, term: m.GoalTerm) -> None:
     """Draw the box for the level of one of a goal's terms."""
-    box = _BOXES[term.target]
+    box = _box_for(study, term.target)
     _remember(term)
 
     def apply(text: str) -> None:
@@ -117,7 +117,7 @@ def level_box(study: Study, terms: Terms, term: m.GoalTerm) -> None:
 
 def cap_box(study: Study, terms: Terms) -> None:
     """Draw the box for a band's cap on equivocal results, which may be empty."""
-    box = _BOXES["equivocal"]
+    box = _box_for(study, "equivocal")
     cap = m.Goal(terms).term("equivocal")
     targets = [term for term in terms if term != cap]
 
@@ -131,11 +131,21 @@ def cap_box(study: Study, terms: Terms) -> None:
 def _text_box(
     study: Study, target: str, text: str, apply: Callable[[str], None], width: int = 250, placeholder: str = ""
 ) -> None:
-    label = _BOXES[target].label.format(
-        event=_class_in_label(study.names.event, "the events"),
-        non_event=_class_in_label(study.names.non_event, "the non-events"),
-    )
+    label = _box_for(study, target).label
     bound(st.text_input, label, f"level-{target}", text, apply, width=width, placeholder=placeholder)
+
+
+def _box_for(study: Study, target: str) -> _LevelBox:
+    """A target's box, with its label in the study's words."""
+    vocabulary = study.vocabulary
+    label = _BOXES[target].label.format(
+        phrases=vocabulary.phrases,
+        ppv=vocabulary.label("ppv"),
+        npv=vocabulary.label("npv"),
+        event=_class_in_label(study.names.event, f"the {vocabulary.phrases.event}s"),
+        non_event=_class_in_label(study.names.non_event, f"the {vocabulary.phrases.non_event}s"),
+    )
+    return replace(_BOXES[target], label=label)
 
 
 def _class_in_label(name: str, in_general: str) -> str:

@@ -15,13 +15,14 @@ from .goal_boxes import Terms, last_term, level_box, take_terms, terms_in_force
 
 _OWN = "own"
 _OF_A_BAND = "band"
+_EARLIER_GOAL = "The goal set earlier"
 _OTHER_OPTIMUM = "closest-corner"  # the first of those that share one entry of the menu
 
-# The menus, with the name of the term that each entry stands for.
+# The menus, with the name of the term that each entry stands for. `_worded` fills their blanks.
 CUTOFF_GOALS = {
     "The best balance": "youden",
-    "Miss at most so many": "sensitivity",
-    "At most so many false alarms": "specificity",
+    "{phrases.limit_misses}": "sensitivity",
+    "{phrases.limit_alarms}": "specificity",
     "Trust a negative result (NPV)": "npv",
     "Trust a positive result (PPV)": "ppv",
     "Weigh a miss against a false alarm": "cost",
@@ -30,8 +31,8 @@ CUTOFF_GOALS = {
 }
 ALERT_GOALS = {"At most so many alerts a day": "alerts-a-day", "Catch at least so many, so far ahead": "caught"}
 _SIDES = {
-    "out": {"Few misses": "sensitivity", "A high NPV": "npv"},
-    "in": {"Few false alarms": "specificity", "A high PPV": "ppv"},
+    "out": {"{phrases.few_misses}": "sensitivity", "A high NPV": "npv"},
+    "in": {"{phrases.few_alarms}": "specificity", "A high PPV": "ppv"},
 }
 
 
@@ -54,7 +55,7 @@ def cutoff_form(study: Study) -> None:
     """Draw the menu of goals for a cutoff, and the boxes of the one in force."""
     terms = terms_in_force(study)
     entry = _menu_entry(terms)
-    entries = _goals_for(study)
+    entries = _goals_for(study, entry)
     if entry == _OWN or rule_changes.earlier_own_rule(study):
         entries["None: my own rule"] = _OWN
     if entry == _OF_A_BAND:
@@ -73,8 +74,20 @@ def cutoff_form(study: Study) -> None:
             alert_controls.beds_box(study)
 
 
-def _goals_for(study: Study) -> dict[str, str]:
-    return {**ALERT_GOALS, **CUTOFF_GOALS} if study.alerts else dict(CUTOFF_GOALS)
+def _goals_for(study: Study, in_force: str = "") -> dict[str, str]:
+    return _worded(study, {**ALERT_GOALS, **CUTOFF_GOALS} if study.alerts else CUTOFF_GOALS, in_force)
+
+
+def _worded(study: Study, entries: dict[str, str], in_force: str = "") -> dict[str, str]:
+    """A menu's entries that are on offer, in the study's words. One that is not is listed only while `in_force`."""
+    vocabulary = study.vocabulary
+    worded = {}
+    for label, name in entries.items():
+        if vocabulary.offers(name):
+            worded[label.format(phrases=vocabulary.phrases)] = name
+        elif name == in_force:
+            worded[_EARLIER_GOAL] = name
+    return worded
 
 
 def _menu_entry(terms: Terms) -> str:
@@ -98,7 +111,8 @@ def _formula_box(study: Study, current: str) -> None:
     names = [name for name in m.CLASSIC_GOALS if name != "youden"]
     if study.cases.risk_scale or current == "prevalence":
         names.append("prevalence")
-    formulas = {m.GOAL_WORDS[name]: name for name in names}
+    offered = [name for name in names if study.vocabulary.offers(name) or name == current]
+    formulas = {study.vocabulary.goal_words(name): name for name in offered}
     bound_menu(st.selectbox, "Formula", "cutoff-formula", current, rule_changes.take_goal, formulas, width=340)
 
 
@@ -134,8 +148,9 @@ def _side_boxes(study: Study, terms: Terms, side: str) -> None:
     def switch_to(target: str) -> None:
         goal_boxes.take_in_place_of(terms, term, last_term(target))
 
+    entries = _worded(study, _SIDES[side], term.target)
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
-        bound_menu(st.selectbox, f"Rule {side} with", f"band-{side}", term.target, switch_to, _SIDES[side], width=180)
+        bound_menu(st.selectbox, f"Rule {side} with", f"band-{side}", term.target, switch_to, entries, width=180)
         level_box(study, terms, term)
 
 

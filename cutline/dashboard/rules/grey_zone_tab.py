@@ -19,7 +19,6 @@ from . import cutoff_tab, goal_boxes, goal_forms, goal_results, imprecision_form
 from .goal_boxes import Terms
 
 _TWO_GOALS = "Rule out and rule in"
-_ACCURACY = "The most accurate answers"
 _ASSAY = "The assay's imprecision"
 _WIDENING = "What a wider band buys"
 
@@ -31,7 +30,7 @@ def draw(study: Study) -> None:
         sources[_TWO_GOALS] = _from_final_targets
     else:
         sources[_TWO_GOALS] = partial(_from_goals, goal_forms.two_targets_form)
-        sources[_ACCURACY] = partial(_from_goals, goal_forms.accuracy_form)
+        sources[study.vocabulary.phrases.most_accurate] = partial(_from_goals, goal_forms.accuracy_form)
     if not study.score.order:
         sources[_ASSAY] = _from_the_assay
     sources[_WIDENING] = _by_widening
@@ -49,7 +48,7 @@ def _source_in_force(study: Study) -> str:
     if study.standing.imprecision:
         return _ASSAY
     if goal_forms.is_for_accuracy(goal_boxes.terms_in_force(study)):
-        return _ACCURACY
+        return study.vocabulary.phrases.most_accurate
     return _TWO_GOALS
 
 

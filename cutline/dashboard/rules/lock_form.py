@@ -55,7 +55,8 @@ def _target(study: Study) -> str:
     """Draw the boxes for what the rule must reach, and return that goal. There are none if its own goal says."""
     targets = [term for term in goal_boxes.terms_in_force(study) if term.measure or term.kind.is_about_alerts]
     if targets:
-        say(f"The target is the goal that you chose it for: {words.in_sentence(m.Goal(tuple(targets)).words)}.")
+        goal = study.vocabulary.goal_words(m.Goal(tuple(targets)))
+        say(f"The target is the goal that you chose it for: {words.in_sentence(goal)}.")
         return ""
     if study.alerts:
         say("To judge its alerts a day, or the events that it catches, first choose the rule for that goal.", "quiet")
@@ -64,7 +65,7 @@ def _target(study: Study) -> str:
     measures = m.headline_measures(study.has_equivocal)
     with st.container(horizontal=True):
         for name, measure in zip(m.ASSURED.values(), measures, strict=True):
-            label = f"{words.label(measure)} at least"
+            label = f"{study.vocabulary.label(measure)} at least"
             text = field(st.text_input, f"{label} (%)", f"goal-target-{name}", width=220, placeholder="None")
             if text.strip():
                 terms.append(m.GoalTerm(name, m.without_noise(typed_number(text, label, 0.1, 100) / 100, 1)))
@@ -83,7 +84,8 @@ def _say_if_too_few(study: Study, goal: str) -> None:
     lacking = {target: least for target, least in needed.items() if m.assuring_size(counts, target) < least}
     if lacking:
         say(
-            f"These patients are too few to validate it, even with no error. {too_few_cases(counts, lacking)}",
+            f"These patients are too few to validate it, even with no {study.vocabulary.phrases.error}. "
+            + too_few_cases(study.vocabulary, counts, lacking),
             "caution",
         )
 

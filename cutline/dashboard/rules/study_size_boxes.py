@@ -11,25 +11,25 @@ from cutline.analyses.validate.plan_start import starting_figures
 from cutline.dashboard.controls.menus import bound_menu
 from cutline.dashboard.controls.widgets import bound, typed_number
 from cutline.study import Study
-from cutline.words import as_typed, exact
+from cutline.words import Vocabulary, as_typed, exact, in_sentence
 
 _SET_BY_USER = "goal-size-"  # begins the keys, which the tab keeps, of what the user has set
 
-# Figures go by the names of the fields of `m.Plan`.
+# Figures go by the names of the fields of `m.Plan`. `_worded` fills the blanks of any label.
 _LABELS = {
-    "prevalence": "Prevalence",
+    "prevalence": "{Prevalence}",
     "power": "Power",
     "half_width": "Half-width, ±",
-    "sensitivity": "Expected sensitivity",
-    "min_sensitivity": "Minimum sensitivity",
-    "specificity": "Expected specificity",
-    "min_specificity": "Minimum specificity",
+    "sensitivity": "Expected {sensitivity}",
+    "min_sensitivity": "Minimum {sensitivity}",
+    "specificity": "Expected {specificity}",
+    "min_specificity": "Minimum {specificity}",
     "auc": "Expected ROC area",
     "min_auc": "Minimum ROC area",
     "other_auc": "The other test's area",
     "correlation": "Correlation of the areas",
-    "other_sensitivity": "The other's sensitivity",
-    "only_other": "Found only by the other",
+    "other_sensitivity": "The other's {sensitivity}",
+    "only_other": "{phrases.only_other_box}",
     "equivocal": "Equivocal",
     "equivocal_events": "Equivocal among events",
     "max_equivocal": "Equivocal at most",
@@ -72,19 +72,32 @@ class PlanAim:
 
 _SUBJECTS = (
     PlanSubject(
-        "both", "Sensitivity and specificity", ("sensitivity", "min_sensitivity", "specificity", "min_specificity")
+        "both", "{Sensitivity} and {specificity}", ("sensitivity", "min_sensitivity", "specificity", "min_specificity")
     ),
-    PlanSubject("sensitivity", "Sensitivity", ("sensitivity", "min_sensitivity")),
-    PlanSubject("specificity", "Specificity", ("specificity", "min_specificity")),
+    PlanSubject("sensitivity", "{Sensitivity}", ("sensitivity", "min_sensitivity")),
+    PlanSubject("specificity", "{Specificity}", ("specificity", "min_specificity")),
     PlanSubject("auc", "ROC area", ("auc", "min_auc")),
     PlanSubject("two_areas", "Two tests: ROC areas", ("auc", "other_auc", "correlation")),
-    PlanSubject("two_sensitivities", "Two tests: sensitivities", ("sensitivity", "other_sensitivity", "only_other")),
+    PlanSubject("two_sensitivities", "{phrases.two_sensitivities}", ("sensitivity", "other_sensitivity", "only_other")),
 )
 POWER = PlanAim("power", "Power")
 _PRECISION = PlanAim("precision", "Precision")
 _AMONG_ANSWERS = PlanAim("among_answers", "Precision among answers")
 
 Choice = TypeVar("Choice", PlanSubject, PlanAim)
+
+
+def _worded(vocabulary: Vocabulary, label: str) -> str:
+    """A label in a study's words. A blank with a capital is for a name that opens the label."""
+    sensitivity, specificity = map(vocabulary.short_label, m.headline_measures(has_middle=False))
+    return label.format(
+        phrases=vocabulary.phrases,
+        Prevalence=vocabulary.label("prevalence"),
+        Sensitivity=sensitivity,
+        Specificity=specificity,
+        sensitivity=in_sentence(sensitivity),
+        specificity=in_sentence(specificity),
+    )
 
 
 def _user_text(key: str) -> str | None:
@@ -120,20 +133,22 @@ class _FigureBox:
             return ""
         return as_typed(value) if self.is_percent else exact(value)
 
-    def value_of(self, text: str) -> float:
-        label = _LABELS[self.name]
+    def value_of(self, text: str, vocabulary: Vocabulary) -> float:
+        label = _worded(vocabulary, _LABELS[self.name])
         if self.name == "groups":
             number = typed_number(text, label, 1, _MOST_GROUPS)
             return int(number) if number.is_integer() else number
         whole = 100 if self.is_percent else 1
         return m.without_noise(typed_number(text, label, 0, whole) / whole, 1)
 
-    def draw(self, start: float | None) -> str:
+    def draw(self, start: float | None, vocabulary: Vocabulary) -> str:
         """Draw the box and return its text. Emptied, it goes back to `start`, unless empty has a meaning."""
         text = _user_text(self.key)
         if text is None or not (text or self.name in _MEANING_WHEN_EMPTY):
             text = self.text_of(start)
-        label = f"{_LABELS[self.name]} (%)" if self.is_percent else _LABELS[self.name]
+        label = _worded(vocabulary, _LABELS[self.name])
+        if self.is_percent:
+            label += " (%)"
         apply = partial(_set_user_text, self.key)
         placeholder = _MEANING_WHEN_EMPTY.get(self.name)
         bound(st.text_input, label, f"size-{self.key}", text, apply, width=220, placeholder=placeholder)
@@ -147,14 +162,19 @@ class TypedPlan:
     subject: PlanSubject
     aim: PlanAim
     texts: dict[str, str]
+    vocabulary: Vocabulary
 
     def read(self) -> m.Plan:
         """The plan that the texts state. A text or a plan that makes no sense is an `InputError`."""
         figures: dict[str, Any] = {}
         for name, text in self.texts.items():
             if text.strip():
-                figures[name] = _FigureBox(name, self.subject.is_area).value_of(text)
-        return m.Plan(**figures, among_answers=self.aim is _AMONG_ANSWERS)
+                figures[name] = _FigureBox(name, self.subject.is_area).value_of(text, self.vocabulary)
+        try:
+            return m.Plan(**figures, among_answers=self.aim is _AMONG_ANSWERS)
+        except m.PlanError as error:
+            nouns = {key: self.vocabulary.noun(key) for key in m.headline_measures(has_middle=False)}
+            raise m.InputError(error.template.format(prevalence=self.vocabulary.phrases.prevalence, **nouns)) from None
 
     @property
     def follows_the_rule(self) -> bool:
@@ -164,20 +184,20 @@ class TypedPlan:
 
 def draw(study: Study) -> TypedPlan:
     """Draw the boxes for the subject, the aim and the figures that those take, and return what they hold."""
-    subject = _choice_box("Plan for", "question", _SUBJECTS)
+    subject = _choice_box(study, "Plan for", "question", _SUBJECTS)
     aims = (POWER, _PRECISION, _AMONG_ANSWERS) if subject.is_one_rule else (POWER, _PRECISION)
-    aim = _choice_box("Aim", "aim", aims)
+    aim = _choice_box(study, "Aim", "aim", aims)
     start = _USUAL_FIGURES | starting_figures(study, aim is _AMONG_ANSWERS)
     if _user_text("equivocal"):
         del start["equivocal_events"]  # the rule's would not go with a typed rate
     names = _figures_to_ask(study, subject, aim)
-    texts = {name: _FigureBox(name, subject.is_area).draw(start.get(name)) for name in names}
-    return TypedPlan(subject, aim, texts)
+    texts = {name: _FigureBox(name, subject.is_area).draw(start.get(name), study.vocabulary) for name in names}
+    return TypedPlan(subject, aim, texts, study.vocabulary)
 
 
-def _choice_box(label: str, key: str, choices: tuple[Choice, ...]) -> Choice:
+def _choice_box(study: Study, label: str, key: str, choices: tuple[Choice, ...]) -> Choice:
     chosen = next((choice for choice in choices if choice.name == _user_text(key)), choices[0])
-    labelled = {choice.label: choice for choice in choices}
+    labelled = {_worded(study.vocabulary, choice.label): choice for choice in choices}
     bound_menu(
         st.selectbox, label, f"size-{key}", chosen, lambda new: _set_user_text(key, new.name), labelled, width=220
     )

@@ -45,7 +45,8 @@ def _where_figures_come_from(study: Study) -> str:
 def _show_size(study: Study, typed: TypedPlan) -> m.Plan:
     """Show the size that the typed plan needs, and return that plan."""
     size = study.cached(study_size.size_of_plan, typed.read())
-    components.show(replace(study_size.size_section(size), name=study_size.study_size_view.name))
+    section = study_size.size_section(size, study.vocabulary)
+    components.show(replace(section, name=study_size.study_size_view.name))
     if typed.subject.is_one_rule and typed.aim is POWER:
         left_out = plan_start.unplanned_targets(study, size.plan)
         if left_out:

@@ -99,7 +99,7 @@ def _ask_whether_other_patients(study: Study) -> None:
 def _with_charts_of_risks(study: Study, section: Section) -> Section:
     """The verdict's section, with a risk's calibration and decision curve under its picture."""
     shown = study.in_both if study.is_locked else study
-    if not shown.cases.risk_scale:
+    if not shown.can_calibrate:
         return section
     parts = [part for view in (calibration_view, decision_curve_view) for part in view(shown).parts]
     charts = [part.held_still for part in parts if isinstance(part, Chart)]
@@ -116,7 +116,7 @@ def _show_verdict(study: Study) -> None:
         _source_controls(study)
     steps = recalibration_form.steps_to(study.in_validation if study.is_locked else study)
     show_them = partial(side_switch.turn_to, side_switch.VALIDATION)
-    if study.cases.possible_scale and not study.cases.risk_scale:
+    if study.cases.possible_scale and not study.cases.risk_scale and calibration_view.is_offered(study):
         steps.append(NextStep("If it is a risk, check its calibration", Place.CALIBRATION, show_them))
     steps += [
         NextStep("See where it fails in them", Place.SUBGROUPS, show_them),

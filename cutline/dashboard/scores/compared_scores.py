@@ -154,24 +154,24 @@ def _show_tables(study: Study) -> None:
     """Draw the comparison's tables. Those that no rule bears on are given none, so a drag leaves them as they are."""
     without_rules = study.changed(rules=())
     _show_areas(without_rules)
-    _heading(comparison_views.false_alarms_view)
+    _heading(study, comparison_views.false_alarms_view)
     view_display.show(comparison_views.false_alarms_view, without_rules)
-    _heading(comparison_views.at_their_rules_view)
+    _heading(study, comparison_views.at_their_rules_view)
     view_display.show(comparison_views.at_their_rules_view, study)
     if study.lost_to_pairing():
         with st.expander(comparison_views.rows_by_score_view.question):
             components.show(replace(comparison_views.rows_by_score_view(without_rules), question=""))
 
 
-def _heading(view: View[Any]) -> None:
-    st.subheader(view.title, anchor=False)
+def _heading(study: Study, view: View[Any]) -> None:
+    st.subheader(view.worded(study).title, anchor=False)
 
 
 def _show_areas(study: Study) -> None:
     """Draw the areas and their tests. The bootstrap, which only the lesser areas need, waits to be asked for."""
     view = comparison_views.areas_view
     shown_above: tuple[Note, ...] = (comparison_views.verdict_on(study), *study.result_of(comparison_views.cautions))
-    _heading(view)
+    _heading(study, view)
     if st.session_state.get(_WANTS_OTHER_AREAS):
         view_display.show(view, study, shown_above=shown_above)
         return
@@ -181,7 +181,9 @@ def _show_areas(study: Study) -> None:
         return replace(view(side), blocks=[block for block in view(side).blocks if block not in said])
 
     side_switch.show(section_of, study)
-    label = "More on average precision and partial AUC"
+    label = "More on partial AUC"
+    if study.vocabulary.offers("average_precision"):
+        label = "More on average precision and partial AUC"
     button(label, st.session_state.update, {_WANTS_OTHER_AREAS: True}, help="Their 95% intervals, and their settings")
 
 

@@ -23,18 +23,18 @@ def draw(study: Study) -> None:
     is_target = len(goal.terms) == 1 and term.name in _TARGETS
 
     goals = {"Cutoffs at the best balance (Youden)": m.BEST_BALANCE}
-    for target in _TARGETS:
+    for target in study.vocabulary.offered(_TARGETS):
         is_current = is_target and target == term.name
-        label = f"Cutoffs with {words.in_sentence(words.label(target))} at least"
+        label = f"Cutoffs with {words.in_sentence(study.vocabulary.short_label(target))} at least"
         goals[label] = current if is_current else _target_goal(target, _FIRST_PERCENT)
     if current not in goals.values():
-        goals[goal.words] = current
+        goals[study.vocabulary.goal_words(goal)] = current
     hidden = {"label_visibility": "collapsed"}
     bound_menu(st.selectbox, "Goal for every cutoff", "marker-goal", current, _set_goal, goals, width=290, **hidden)
     if not is_target:
         return
 
-    label = f"{words.label(term.name)} at least"
+    label = f"{study.vocabulary.label(term.name)} at least"
 
     def set_level(text: str) -> None:
         _set_goal(_target_goal(term.name, typed_number(text, label, _LEAST_PERCENT, 100)))

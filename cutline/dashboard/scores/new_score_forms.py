@@ -46,7 +46,7 @@ def draw(study: Study) -> None:
     }
     if not study.result_of(has_several_markers):
         del forms["Combine markers"]
-    if study.cases.risk_scale:
+    if study.can_calibrate:
         forms[recalibration_form.LABEL] = lambda whole: recalibration_form.draw(replace(side, analysis=whole.analysis))
     draw_form = next(iter(forms.values()))
     if len(forms) > 1:

@@ -169,7 +169,7 @@ def _plot(study: Study, rows_json: str) -> None:
 def _plot_json(study: Study, most: int | None) -> str:
     """The table's headings and rows, as `forest_plot.js` takes them. Only the first `most` markers have a cutoff."""
     table = study.result_of(marker_table, most)
-    header = [{"text": text, "hint": getattr(text, "hint", "")} for text in ranking_views.table_header(table)]
+    header = [{"text": text, "hint": getattr(text, "hint", "")} for text in ranking_views.table_header(study, table)]
     class_names = study.cases.class_names
     rows = []
     for place, marker in enumerate(table.ranking, 1):

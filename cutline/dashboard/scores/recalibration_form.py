@@ -22,7 +22,7 @@ _WHERE = {"The development cases": False, "The validation cases": True}
 
 def steps_to(study: Study) -> list[NextStep]:
     """The step to the form, if the risks do not come true in the cases that are shown; else none."""
-    if not (study.cases.risk_scale and has_fault(calibration(study))):
+    if not (study.can_calibrate and has_fault(calibration(study))):
         return []
     needs_validation = not has_fault(calibration(study.development))  # else they can still test the new score
     where = next(label for label, is_validation in _WHERE.items() if is_validation == needs_validation)

@@ -4,7 +4,6 @@ import { switches } from "./display_switches.js";
 import { button, el, setAttributes, setShown } from "./dom.js";
 import { STYLES, valueText, whole } from "./formatting.js";
 import { run } from "./formula_runner.js";
-import { ANSWER_WORDS } from "./matrix_table.js";
 import { callConditions } from "./rule_text.js";
 import { Thresholds } from "./rule_types.js";
 import { tableButtons } from "./save_file.js";
@@ -86,14 +85,15 @@ export class CutoffTable {
 
   #headings() {
     const { cell_names, measures } = this.definitions;
+    const { cell_words } = this.model.setting;
     /** @type {(text: string, title: string) => HTMLElement} */
     const heading = (text, title) => el("th", { scope: "col", title }, text);
     return el(
       "tr",
       {},
       heading("Positive if", this.model.names.score),
-      ...this.cutoffs.cells.map((cell) => heading(capitalised(ANSWER_WORDS[cell]), cell_names[cell])),
-      ...this.cutoffs.measures.map((key) => heading(measures[key].label, measures[key].meaning)),
+      ...this.cutoffs.cells.map((cell) => heading(capitalised(cell_words[cell].tag), cell_names[cell])),
+      ...this.cutoffs.measures.map((key) => heading(measures[key].short_label, measures[key].meaning)),
     );
   }
 

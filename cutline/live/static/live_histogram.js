@@ -226,10 +226,9 @@ export class LiveHistogram {
       return [negative, positive].map((text) => ({ prefix: "", text }));
     }
     const { fn, fp } = this.model.matrix;
-    const alarms = whole(fp) === "1" ? "false alarm" : "false alarms";
     return [
-      { prefix: "Negative: ", text: `${whole(fn)} missed` },
-      { prefix: "Positive: ", text: `${whole(fp)} ${alarms}` },
+      { prefix: "Negative: ", text: `${whole(fn)} ${this.model.cellNoun("fn", fn)}` },
+      { prefix: "Positive: ", text: `${whole(fp)} ${this.model.cellNoun("fp", fp)}` },
     ];
   }
 

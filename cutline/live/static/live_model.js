@@ -1,5 +1,6 @@
 // What the model of one score and that of a nested rule share: listeners, pins and the last word from Python.
 
+import { whole } from "./formatting.js";
 import { parseRule } from "./rule_types.js";
 
 /** @import {Rule} from "./rule_types.js" */
@@ -36,6 +37,16 @@ export class LiveModel {
     this.setting = setting;
     this.settledRule = parseRule(setting.rule);
     this.pins = setting.pins.map((pin) => ({ ...pin, rule: parseRule(pin.rule) }));
+  }
+
+  /**
+   * What follows so many of a cell's cases, in the study's own words.
+   * @param {string} cell
+   * @param {number} count
+   */
+  cellNoun(cell, count) {
+    const { one, many } = this.setting.cell_words[cell];
+    return whole(count) === "1" ? one : many;
   }
 
   /** @param {() => void} listener Called at each frame in which something has changed. */

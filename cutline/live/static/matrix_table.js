@@ -13,8 +13,7 @@ const LONGEST_SHORT_NAME = 14; // characters
 /** By the number of the call. */
 const CALL_HEADINGS = ["Negative", "Equivocal", "Positive"];
 const TIER_HEADINGS = ["Lowest", "Middle", "Highest"];
-/** @type {Record<string, string>} What follows the count of each cell that has an answer. */
-export const ANSWER_WORDS = { tp: "found", fn: "missed", fp: "false alarms", tn: "cleared" };
+export const ANSWER_CELLS = ["tp", "fn", "fp", "tn"];
 
 /**
  * What leads to each call, by the number of the call.
@@ -60,7 +59,7 @@ function countCell(model, cell, cellName, list) {
   const title = list ? `${cellName}: click to list them` : cellName;
   content.addEventListener("click", () => list?.(cell));
   model.onDraw(() => {
-    setText(words, ANSWER_WORDS[cell] ?? (model.hasTiers ? "in between" : "no answer"));
+    setText(words, model.setting.cell_words[cell]?.tag ?? (model.hasTiers ? "in between" : "no answer"));
     setAttributes(content, { title: model.hasTiers ? "" : title });
   });
   return el("td", { class: `cell ${cell}` }, content);

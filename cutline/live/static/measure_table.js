@@ -104,7 +104,10 @@ function treatmentLines(definitions, model) {
       texts: [treatment, ...estimates.map((estimate) => valueText(estimate, percent))],
     };
   });
-  return [{ texts: ["Equivocals counted as", measures.sensitivity.label, measures.specificity.label] }, ...lines];
+  return [
+    { texts: ["Equivocals counted as", measures.sensitivity.short_label, measures.specificity.short_label] },
+    ...lines,
+  ];
 }
 
 /** @type {(definitions: Definitions, model: Model, tab: number) => Line[]} */
@@ -191,12 +194,12 @@ export function numbersPanel(definitions, model, list) {
  * @param {Definitions} definitions
  * @param {ScoreModel} model
  */
-export function briefMeasures({ brief, measures }, model) {
+export function briefMeasures({ brief, measures, tier_labels }, model) {
   const slots = brief.cutoff.map(() => ({ label: el("span"), value: el("b") }));
   model.onDraw(() => {
     for (const [place, key] of brief[model.rule.kind].entries()) {
-      const { label, formula, style } = measures[key];
-      setText(slots[place].label, label);
+      const { short_label, formula, style } = measures[key];
+      setText(slots[place].label, (model.hasTiers && tier_labels[key]) || short_label);
       setText(slots[place].value, valueText(run(formula, model.matrix), STYLES[style]));
     }
   });

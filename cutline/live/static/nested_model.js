@@ -45,9 +45,9 @@ export class NestedModel extends LiveModel {
 
   /** @type {(place: number) => Setting} */
   #partSetting(place) {
-    const { origin, part_stops } = this.setting;
+    const { origin, cell_words, part_stops } = this.setting;
     const { thresholds } = this.settledRule.parts[place];
-    return { rule: thresholds.flat(), origin, stops: part_stops?.[place] ?? null, pins: [] };
+    return { rule: thresholds.flat(), origin, cell_words, stops: part_stops?.[place] ?? null, pins: [] };
   }
 
   /**

@@ -6,7 +6,7 @@ import { whole } from "./formatting.js";
 import { runForWords } from "./formula_runner.js";
 import { LiveHistogram } from "./live_histogram.js";
 import { NEGATIVE, POSITIVE } from "./matrix_cells.js";
-import { ANSWER_WORDS } from "./matrix_table.js";
+import { ANSWER_CELLS } from "./matrix_table.js";
 import { numbersPanel } from "./measure_table.js";
 import { pinList } from "./pin_marks.js";
 import { bandSwitch, conditions, statusLine } from "./rule_editor.js";
@@ -173,9 +173,9 @@ export function partControls(nested, { model, group }) {
  */
 function groupCounts(nested, place) {
   const element = el("p", { class: "group-counts" });
-  for (const [cell, words] of Object.entries(ANSWER_WORDS)) {
+  for (const cell of ANSWER_CELLS) {
     const count = el("b", { "data-cell": cell });
-    element.append(el("span", {}, count, ` ${words}`));
+    element.append(el("span", {}, count, ` ${nested.setting.cell_words[cell].tag}`));
     nested.onDraw(() => setText(count, whole(nested.counts.groups[place][cell])));
   }
   return element;

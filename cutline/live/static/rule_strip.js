@@ -3,7 +3,7 @@
 import { el, setShown, setText } from "./dom.js";
 import { whole } from "./formatting.js";
 import { LiveHistogram } from "./live_histogram.js";
-import { ANSWER_WORDS } from "./matrix_table.js";
+import { ANSWER_CELLS } from "./matrix_table.js";
 import { NestedModel } from "./nested_model.js";
 import { nestedEditor, partControls, partPlots } from "./nested_view.js";
 import { pinKey } from "./pin_marks.js";
@@ -15,7 +15,8 @@ import { tierRisks } from "./tier_table.js";
 /** @import {ScoreModel} from "./score_model.js" */
 /** @import {View} from "./types.js" */
 
-const CELL_WORDS = { ...ANSWER_WORDS, equivocal_events: "equivocal events", equivocal_non_events: "equivocal others" };
+/** @type {Record<string, string>} */
+const MIDDLE_WORDS = { equivocal_events: "equivocal events", equivocal_non_events: "equivocal others" };
 
 /**
  * The cells of the matrix, in one row.
@@ -23,16 +24,18 @@ const CELL_WORDS = { ...ANSWER_WORDS, equivocal_events: "equivocal events", equi
  */
 function stripCounts(model) {
   const row = el("div", { class: "counts" });
-  for (const [cell, words] of Object.entries(CELL_WORDS)) {
+  for (const cell of [...ANSWER_CELLS, ...Object.keys(MIDDLE_WORDS)]) {
+    const words = el("small");
     const count = el("b", { "data-cell": cell });
     const behind = el("span", { class: "behind", title: "In the development cases" });
-    const holder = el("div", { class: `cell ${cell}` }, el("div", {}, count, behind, el("small", {}, words)));
+    const holder = el("div", { class: `cell ${cell}` }, el("div", {}, count, behind, words));
     row.append(holder);
     model.onDraw(() => {
       setText(count, whole(model.matrix[cell]));
+      setText(words, MIDDLE_WORDS[cell] ?? model.setting.cell_words[cell].tag);
       const backdrop = model instanceof NestedModel ? undefined : model.backdrop;
       setText(behind, backdrop ? ` (${whole(backdrop.matrix[cell])})` : "");
-      setShown(holder, cell in ANSWER_WORDS || model.hasMiddleRow);
+      setShown(holder, ANSWER_CELLS.includes(cell) || model.hasMiddleRow);
     });
   }
   model.onDraw(() => setShown(row, !model.hasTiers));

@@ -44,6 +44,9 @@ const CURVES = [
   },
 ];
 
+/** @type {(view: View) => CurveKind[]} */
+const offeredCurves = (view) => CURVES.filter(({ kind }) => kind in view.curves);
+
 /**
  * A score's name, after a sample of its line.
  * @param {Score} score
@@ -87,10 +90,16 @@ export function drawOneScore(view, model, host) {
   const { definitions } = view;
   const display = new Display([model]);
   const histogram = new LiveHistogram(model, { title: el("strong", {}, "Scores by outcome"), display }).plot;
-  const [roc, pr] = CURVES.map((curve) => singleCurve(view, model, curve));
+  const curves = offeredCurves(view).map((curve) => singleCurve(view, model, curve));
+  const [roc] = curves;
+  const plots = curves.map((curve) => curve.plot);
   const best = bestBalance(view, model);
   if (best) roc.offerBest(model, best);
-  const charts = new SideCharts(model, [roc.plot.element, pr.plot.element], host);
+  const charts = new SideCharts(
+    model,
+    plots.map((plot) => plot.element),
+    host,
+  );
   const table = view.cutoffs && new CutoffTable(view.cutoffs, definitions, model, best);
   histogram.addTools(charts.curvesToggle, table?.toggle ?? "", display.menu(charts.menuLine));
 
@@ -105,7 +114,7 @@ export function drawOneScore(view, model, host) {
     charts.element,
     el("div", { class: "words" }, pinList(model, definitions)),
   );
-  return { root, disposables: [histogram, roc.plot, pr.plot, charts] };
+  return { root, disposables: [histogram, ...plots, charts] };
 }
 
 /**
@@ -156,7 +165,7 @@ export function drawSeveralScores(view, models, host) {
   const display = new Display(models);
   const cards = models.map((model, place) => scoreCard(view, model, place, display));
   const cardElements = cards.map((card) => card.element);
-  const curves = CURVES.map((curve) => sharedCurve(view, models, cardElements, curve));
+  const curves = offeredCurves(view).map((curve) => sharedCurve(view, models, cardElements, curve));
   const curveElements = curves.map((plot) => plot.element);
   const charts = new SideCharts(models[0], curveElements, host);
   cards[0].plot.addTools(display.menu(charts.menuLine));

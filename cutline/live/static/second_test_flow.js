@@ -152,11 +152,10 @@ export function secondTestFlow(model, list) {
     showLacking(routes);
     setText(second.detail, `${whole(routes.secondTests)} tests (${valueText(shareTested, percent)})`);
     setAttributes(second.element, { "data-tests": routes.secondTests });
-    setText(
-      positive.detail,
-      `${counted(matrix.tp, "found")}, ${counted(matrix.fp, whole(matrix.fp) === "1" ? "false alarm" : "false alarms")}`,
-    );
-    setText(negative.detail, `${counted(matrix.tn, "cleared")}, ${counted(matrix.fn, "missed")}`);
+    /** @type {(cell: string) => string} */
+    const inCell = (cell) => counted(matrix[cell], model.cellNoun(cell, matrix[cell]));
+    setText(positive.detail, `${inCell("tp")}, ${inCell("fp")}`);
+    setText(negative.detail, `${inCell("tn")}, ${inCell("fn")}`);
   });
   return diagram.element;
 }

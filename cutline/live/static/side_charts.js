@@ -67,7 +67,7 @@ export class SideCharts {
 
   /**
    * @param {ScoreModel} model
-   * @param {HTMLElement[]} curves The ROC curve and the precision-recall curve.
+   * @param {HTMLElement[]} curves The ROC curve, and any precision-recall curve.
    * @param {Host} host
    */
   constructor(model, curves, host) {
@@ -85,8 +85,9 @@ export class SideCharts {
     };
     const roc = keptTick(ROC_SWITCH, "ROC curve");
     const pr = keptTick(PR_SWITCH, "Precision-recall curve");
-    this.curveTicks = [roc.input, pr.input];
-    this.menuLine = menuLine("Charts", roc.label, pr.label, this.#otherTicks);
+    const ticks = [roc, pr].slice(0, curves.length);
+    this.curveTicks = ticks.map((tick) => tick.input);
+    this.menuLine = menuLine("Charts", ...ticks.map((tick) => tick.label), this.#otherTicks);
     this.#arrange();
     model.onDraw(() => this.#offer(model.setting));
   }

@@ -60,15 +60,16 @@ export function tiersNow(definitions, model) {
 /**
  * Which neighbours cannot be told apart, or run the wrong way.
  * @param {Tier[]} tiers
+ * @param {string} risk What the share of events is called.
  */
-function doubtsText(tiers) {
+function doubtsText(tiers, risk) {
   /** @type {Map<string, string[]>} */
   const pairsByDoubt = new Map();
   for (const [place, { name, doubt }] of tiers.entries()) {
     if (doubt === undefined) return "Let go to see whether neighbouring tiers differ.";
     if (doubt) pairsByDoubt.set(doubt, [...(pairsByDoubt.get(doubt) ?? []), `${tiers[place - 1].name} and ${name}`]);
   }
-  if (!pairsByDoubt.size) return "The risk rises clearly from each tier to the next.";
+  if (!pairsByDoubt.size) return `The ${risk} rises clearly from each tier to the next.`;
   return [...pairsByDoubt].map(([doubt, pairs]) => `≈ Tiers that ${doubt}: ${pairs.join("; ")}.`).join(" ");
 }
 
@@ -143,8 +144,8 @@ function tierRow({ measures }, model, place) {
     estimateCell("share", measures.share),
     { element: events, show: (tier) => setText(events, fractionText(tier.estimates.risk)) },
     estimateCell("risk", measures.risk),
-    estimateCell("lr", measures.lr),
   ];
+  if (measures.lr) cells.push(estimateCell("lr", measures.lr));
   const element = el("tr", {}, ...cells.map((cell) => cell.element));
   /** @param {Tier} tier */
   function show(tier) {
@@ -162,10 +163,10 @@ function tierRow({ measures }, model, place) {
 function outerMeasures(definitions, model) {
   const element = el("p", { class: "outer" });
   for (const key of definitions.outer_tiers) {
-    const { label, meaning, style } = definitions.measures[key];
+    const { meaning, style } = definitions.measures[key];
     const value = el("b");
     const interval = el("small");
-    element.append(el("span", { title: meaning }, label), value, interval);
+    element.append(el("span", { title: meaning }, definitions.tier_labels[key]), value, interval);
     model.onDraw(() => {
       if (!model.hasTiers) return;
       const estimate = measureNow(definitions, model, key);
@@ -183,7 +184,9 @@ function outerMeasures(definitions, model) {
  */
 export function tierPanel(view, model) {
   const { share, risk, lr } = view.tiers.measures;
-  const columns = ["Tier", share.label, "Events", risk.label, lr.label].map((text) => el("th", { scope: "col" }, text));
+  const labels = ["Tier", share.label, "Events", risk.label];
+  if (lr) labels.push(lr.label);
+  const columns = labels.map((text) => el("th", { scope: "col" }, text));
   const body = el("tbody");
   const table = el("table", { "aria-label": "Tiers" }, el("thead", {}, el("tr", {}, ...columns)), body);
   const title = [el("strong", {}, "Tiers"), el("span", { class: "muted" }, "with 95% intervals")];
@@ -204,7 +207,7 @@ export function tierPanel(view, model) {
     }
     for (const [place, row] of rows.entries()) row.show(tiers[place]);
     const hasDoubts = tiers.some((tier) => tier.doubt);
-    setText(doubts, doubtsText(tiers));
+    setText(doubts, doubtsText(tiers, view.tiers.risk));
     doubts.classList.toggle("warning", hasDoubts);
   });
   return panel;
@@ -229,7 +232,7 @@ export function tierRisks(definitions, model) {
       const [value, words] = cell.children[0].children;
       setText(value, estimates.risk.value === null ? "empty" : percent(estimates.risk.value));
       setText(words, name);
-      setAttributes(cell, { title: `The observed risk in “${name}” (${span})` });
+      setAttributes(cell, { title: `The observed ${definitions.risk} in “${name}” (${span})` });
     }
   });
   return element;

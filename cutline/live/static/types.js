@@ -69,9 +69,9 @@
  * @property {string} auc_note
  * @property {string} average_precision
  *
- * @typedef {{label: string, meaning: string, style: string, formula: Formula}} Measure
+ * @typedef {{label: string, short_label: string, meaning: string, style: string, formula: Formula}} Measure
  * @typedef {{title: string, keys: string[], names_intervals: boolean}} MeasureRows
- * @typedef {{measures: Record<string, Measure>, pair: Formula, doubt: Formula}} TierDefinitions
+ * @typedef {{measures: Record<string, Measure>, risk: string, pair: Formula, doubt: Formula}} TierDefinitions
  *
  * @typedef {object} Definitions See `live_measures.py`.
  * @property {Record<string, Measure>} measures
@@ -80,6 +80,7 @@
  * @property {MeasureRows[][]} tabs_with_middle
  * @property {Record<string, string[]>} brief The keys of four measures, by the kind of thresholds.
  * @property {string[]} outer_tiers
+ * @property {Record<string, string>} tier_labels The labels that differ under tiers.
  * @property {string[]} kuhn
  * @property {Record<string, string[]>} equivocal_as
  * @property {Record<string, string>} cell_names
@@ -119,7 +120,7 @@
  * @property {NestedScores} [nested] For a rule that reads other columns, in place of the scores and the curves.
  * @property {Score[]} scores
  * @property {Partial<Score>} [backdrop] The counts of the development cases, where they are drawn behind the others.
- * @property {{roc: Figure, pr: Figure, chance_precision: number}} curves
+ * @property {{roc: Figure, pr: Figure, chance_precision: number}} curves With a comparator, there is no `pr`.
  * @property {{rule: FlatRule, stops: Stops} | null} [best] Youden's cutoff, where it does better than chance.
  * @property {Cutoffs} [cutoffs]
  * @property {Definitions} definitions
@@ -132,6 +133,7 @@
  * @typedef {object} Setting The small part: the rule that Python last heard of, with its exact counts.
  * @property {FlatRule} rule
  * @property {string} origin
+ * @property {Record<string, {tag: string, one: string, many: string}>} cell_words For each cell with an answer.
  * @property {string} [cases] The side that is shown, where the study has two.
  * @property {Stops | null} stops
  * @property {Stops} [backdrop_stops]

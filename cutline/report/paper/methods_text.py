@@ -17,7 +17,7 @@ from cutline.study.analysis import Source
 from cutline.study.standing import discarded_data
 from cutline.study.trials import trials_here
 from cutline.version import VERSION
-from cutline.words import counted, in_sentence, label, listed, quoted
+from cutline.words import counted, in_sentence, listed, quoted
 
 _MOST_CATEGORIES = 30  # of an ordered score, that are listed
 _NOT_ONE_IMPUTATION = (None, "0", "all")  # number 0 is the data as they were observed
@@ -307,7 +307,8 @@ def _middle_results(study: Study) -> Iterator[Sentence]:
         "as positive, as negative and as wrong."
     )
     yield (
-        f"{label('rule_out_sensitivity')} counts them as positive, and {in_sentence(label('rule_in_specificity'))} "
+        f"{study.vocabulary.label('rule_out_sensitivity')} counts them as positive, and "
+        f"{study.vocabulary.noun('rule_in_specificity')} "
         "counts them as negative."
     )
 

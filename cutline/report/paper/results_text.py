@@ -176,7 +176,7 @@ def _accuracy_of_calls(study: Study, result: AtRule) -> Iterator[str]:
 
     def clause(key: str) -> str:
         """A measure's name and its value. Both come from one key, so neither can be another measure's."""
-        name = _SPELLED_OUT.get(key) or words.in_sentence(words.label(key))
+        name = _SPELLED_OUT.get(key) or words.in_sentence(study.vocabulary.label(key))
         return f"{name} was {value(key)}"
 
     if has_equivocal:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Page
 
-from cutline.dashboard.rules.goal_forms import CUTOFF_GOALS
+from cutline.dashboard.rules.goal_forms import cutoff_goals
+from cutline.words import AGAINST_TRUTH
 from scripts import harness
 
 from .open_pages import HANDLE, PAGES, open_dashboard, seconds_for_click
@@ -52,7 +53,7 @@ def _seconds_by_goal(page: Page) -> dict[str, float]:
     harness.go(page, "Choose")
     harness.press(page, "Cutoff")
     seconds = {}
-    for goal in list(CUTOFF_GOALS)[1:]:
+    for goal in list(cutoff_goals(AGAINST_TRUTH))[1:]:
         page.get_by_role("combobox", name="Your goal").click()
         option = page.get_by_role("option", name=goal, exact=True)
         seconds[goal] = option.evaluate(_MILLISECONDS_UNTIL_REDRAWN) / 1000

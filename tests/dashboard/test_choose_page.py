@@ -12,7 +12,7 @@ from cutline import metrics as m
 from cutline.analyses.choose import goal_views, rule_in_force
 from cutline.analyses.validate.validation_cautions import independence_note
 from cutline.dashboard.controls import components
-from cutline.dashboard.rules.goal_forms import CUTOFF_GOALS
+from cutline.dashboard.rules.goal_forms import cutoff_goals
 from cutline.dashboard.session import visitor
 from cutline.dashboard.session.session_state import Session
 from cutline.dashboard.session.study_files import StudyWithFiles
@@ -113,7 +113,7 @@ def test_a_goal_and_its_number_apply_at_once(study, opened):
 
 def test_each_goal_of_the_menu_shows_as_itself(study, opened):
     app, session = opened(study)
-    for label, name in reversed(CUTOFF_GOALS.items()):
+    for label, name in reversed(cutoff_goals(study.vocabulary).items()):
         assert pick_goal(app, label).selectbox("cutoff-goal").value == label
         assert session.study.standing.goal.startswith(name)
 

@@ -9,6 +9,7 @@ from cutline.dashboard.controls import alert_controls
 from cutline.dashboard.controls.menus import bound_menu
 from cutline.dashboard.controls.widgets import bound, verbatim
 from cutline.study import Study
+from cutline.words import Vocabulary
 
 from . import goal_boxes, rule_changes
 from .goal_boxes import Terms, last_term, level_box, take_terms, terms_in_force
@@ -19,7 +20,7 @@ _EARLIER_GOAL = "The goal set earlier"
 _OTHER_OPTIMUM = "closest-corner"  # the first of those that share one entry of the menu
 
 # The menus, with the name of the term that each entry stands for. `_worded` fills their blanks.
-CUTOFF_GOALS = {
+_CUTOFF_GOALS = {
     "The best balance": "youden",
     "{phrases.limit_misses}": "sensitivity",
     "{phrases.limit_alarms}": "specificity",
@@ -75,12 +76,17 @@ def cutoff_form(study: Study) -> None:
 
 
 def _goals_for(study: Study, in_force: str = "") -> dict[str, str]:
-    return _worded(study, {**ALERT_GOALS, **CUTOFF_GOALS} if study.alerts else CUTOFF_GOALS, in_force)
+    goals = cutoff_goals(study.vocabulary, in_force)
+    return {**ALERT_GOALS, **goals} if study.alerts else goals
 
 
-def _worded(study: Study, entries: dict[str, str], in_force: str = "") -> dict[str, str]:
+def cutoff_goals(vocabulary: Vocabulary, in_force: str = "") -> dict[str, str]:
+    """The menu of goals for a cutoff, with the name of the term that each entry stands for."""
+    return _worded(vocabulary, _CUTOFF_GOALS, in_force)
+
+
+def _worded(vocabulary: Vocabulary, entries: dict[str, str], in_force: str = "") -> dict[str, str]:
     """A menu's entries that are on offer, in the study's words. One that is not is listed only while `in_force`."""
-    vocabulary = study.vocabulary
     worded = {}
     for label, name in entries.items():
         if vocabulary.offers(name):
@@ -96,7 +102,7 @@ def _menu_entry(terms: Terms) -> str:
     if is_for_a_band(terms):
         return _OF_A_BAND
     target = terms[0].target
-    return target if target in (*CUTOFF_GOALS.values(), *ALERT_GOALS.values()) else _OTHER_OPTIMUM
+    return target if target in (*_CUTOFF_GOALS.values(), *ALERT_GOALS.values()) else _OTHER_OPTIMUM
 
 
 def _take_entry(study: Study, entry: str) -> None:
@@ -148,7 +154,7 @@ def _side_boxes(study: Study, terms: Terms, side: str) -> None:
     def switch_to(target: str) -> None:
         goal_boxes.take_in_place_of(terms, term, last_term(target))
 
-    entries = _worded(study, _SIDES[side], term.target)
+    entries = _worded(study.vocabulary, _SIDES[side], term.target)
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
         bound_menu(st.selectbox, f"Rule {side} with", f"band-{side}", term.target, switch_to, entries, width=180)
         level_box(study, terms, term)

@@ -15,6 +15,7 @@ with collector_paused():
     from cutline.library.entry_points import compare, evaluate, example, explore, load, screen
     from cutline.library.library_study import LibraryStudy as Study
     from cutline.library.planned_size import study_size
+    from cutline.library.rule_files import export_rule, load_rule
     from cutline.library.study_results import choice, further, stability, sweep
     from cutline.metrics import Bootstrap, Counts, InputError
     from cutline.metrics import Thresholds as Rule  # groups and second tests are added to a study
@@ -38,9 +39,11 @@ __all__ = [
     "evaluate",
     "example",
     "explore",
+    "export_rule",
     "figures",
     "further",
     "load",
+    "load_rule",
     "pick",
     "plots",
     "read",

@@ -124,7 +124,7 @@ from .measures.time_course import AtHorizon, Course, Fates, at_risk, auc_by_hori
 from .planning.plan import Plan, PlanError
 from .planning.sample_size import patients_needed, planned_half_widths, planned_intervals, planned_power, planned_powers
 from .progress import in_parallel, in_steps, listening, report_progress
-from .ridge_regression import FOLDS, CombinedMarkers, combine
+from .ridge_regression import FOLDS, CombinedMarkers, LogisticModel, combine
 from .rules.by_group import ByGroup, rules_in_groups
 from .rules.readings import MOST_GROUPS, Groups, Readings, SecondTest, band_places
 from .rules.rounding import is_rounding

@@ -12,7 +12,7 @@ from cutline.dashboard.controls import alert_controls, components, page_header, 
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, explained, say
-from cutline.dashboard.rules import case_list, pin_controls
+from cutline.dashboard.rules import case_list, handover_menu, pin_controls
 from cutline.document.blocks import Note, Section
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
@@ -60,13 +60,14 @@ def show_ways_to_start(study: Study) -> None:
 
 
 def show_downloads(study: Study) -> None:
-    """Draw the buttons that save the analysis and download each row's call, and say which rule makes the calls."""
+    """Draw the buttons that hand the rule over, save the analysis and download each call; and say which rule."""
     reported = study.at_decision()
     which_rule = "the decision" if study.analysis.decided in reported.pins_here else "the current rule"
     with st.container(horizontal=True, vertical_alignment="center"):
+        handover_menu.draw(study)
         pin_controls.save_button(study)
         case_list.calls_button(reported)
-        say(f"The calls are those of {which_rule}. {reported.names.rule(reported.rule)}.", "quiet")
+        say(f"The rule's files and the calls are those of {which_rule}. {reported.names.rule(reported.rule)}.", "quiet")
 
 
 def steps_for(study: Study) -> list[NextStep]:

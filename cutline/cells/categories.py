@@ -88,7 +88,7 @@ def read_categories(table: Table, column: str, named: Iterable[str] = (), as_wri
     Groups are taken `as_written`, so that sites 1.1 and 1.10 are two. Outcomes and scores are not.
     """
     column = table.find(column)
-    key_of = _key_as_written if as_written else cell_key
+    key_of = key_as_written if as_written else cell_key
     distinct = _few_distinct_cells(table.column(column), column)
     texts = [tidy(text or "") for text in distinct.cells.cast(pa.string()).to_pylist()]
     labels = table.labels.get(column, {})
@@ -117,7 +117,7 @@ def read_categories(table: Table, column: str, named: Iterable[str] = (), as_wri
     )
 
 
-def _key_as_written(text: str) -> str:
+def key_as_written(text: str) -> str:
     """A cell's key, except that 1.10 keeps its zero and so differs from 1.1."""
     return text if _FRACTION_ENDING_IN_ZERO.fullmatch(text) else cell_key(text)
 

@@ -143,10 +143,14 @@ def _rows_not_set_aside(table: Table) -> Flags:
     return rows
 
 
+def reading_as_score(table: Table, column: str, conventions: Conventions) -> Score:
+    """How a column of numbers is read, with the codes and the decimal mark that the user has given."""
+    return Score(column, missing=_codes_of_column(table, column, conventions.no_value), decimal=conventions.decimal)
+
+
 def _read_numbers(table: Table, column: str, conventions: Conventions, rows: Flags) -> Scores:
     """Read a column as a score. Of the questions that a score can raise, only that of the decimal mark is asked."""
-    missing_codes = _codes_of_column(table, column, conventions.no_value)
-    score = Score(column, missing=missing_codes, decimal=conventions.decimal)
+    score = reading_as_score(table, column, conventions)
     try:
         return read_scores(table, score, rows)
     except DecimalQuestion as question:

@@ -134,6 +134,11 @@ def codes_with_a_column(table: Table, codes: Iterable[str]) -> tuple[str, ...]:
     return tuple(code for code in codes if "=" in code and table.has(code.rpartition("=")[0]))
 
 
+def numeric_missing_codes(table: Table, score: Score) -> list[float]:
+    """The numbers that mean no result in the score's column."""
+    return _numeric_codes(table, replace(score, missing=_codes_for_column(table, score)))
+
+
 def _codes_for_column(table: Table, score: Score) -> tuple[str, ...]:
     """The missing codes that hold for the score's column. "crp=999" is 999 for "crp", and nothing for the others."""
     qualified_codes = codes_with_a_column(table, score.missing)

@@ -1,6 +1,5 @@
 """`cutline evaluate`."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -11,6 +10,7 @@ from cutline.report import called_rows, json_results
 from cutline.study import Study, saved
 
 from . import output_files
+from .exported_rules import export_rule_option, exported_files, exported_sections
 from .options import (
     STUDY_OPTIONS,
     Options,
@@ -32,19 +32,20 @@ from .terminal import json_text, sections_text, show
 @click.option("--further", is_flag=True, help="The cost curve and the concentrated ROC.")
 @click.option("--calls", metavar="OUT.csv", help="Write every row with its call.")
 @click.option("--save", metavar="OUT.json", help="Save the analysis.")
+@export_rule_option
 @json_option
 def evaluate(file: str, calls: str | None, save: str | None, **options: Any) -> None:
     """Print the numbers for one score and rule."""
     if has_several_scores(options):
         raise m.InputError("evaluate takes one --score. For several, use cutline compare.")
-    output_files.check_paths([calls, save], inputs=input_files(file, options))
-    output_files.check_paths([calls], inputs=[options["analysis"]])  # only --save may replace that
+    output_files.check_paths([calls, save, *options["export_rule"]], inputs=input_files(file, options))
+    output_files.check_paths([calls, *options["export_rule"]], inputs=[options["analysis"]])  # only --save may replace
     study = study_of_path(file, options)
     if save:
         output_files.check_no_pin_is_lost(save, study.analysis)
     printed = _results_text(study, options)
 
-    files: dict[str, Iterable[bytes]] = {}
+    files = exported_files(study, options["export_rule"])
     if calls:
         files[calls] = called_rows.calls_csv_parts(study)
     if save:
@@ -58,4 +59,6 @@ def _results_text(study: Study, options: Options) -> str:
     parts = (*json_results.EVALUATED_PARTS, *requested)
     if options["as_json"]:
         return json_text(json_results.evaluate(study, options["intervals"], parts))
-    return sections_text(catalogue.sections(study, "evaluate", parts))
+    return sections_text(
+        [*catalogue.sections(study, "evaluate", parts), *exported_sections(study, options["export_rule"])]
+    )

@@ -12,6 +12,7 @@ from cutline.report.report_contents import as_reported, asked_parts, meeting_sec
 from cutline.study import Study
 
 from . import output_files
+from .exported_rules import export_rule_option, exported_files, exported_sections
 from .options import STUDY_OPTIONS, Options, input_files, intervals_option, json_option, stability_option
 from .study_from_options import study_of_path
 from .terminal import json_text, sections_text, show
@@ -25,10 +26,13 @@ from .terminal import json_text, sections_text, show
 @click.option("--title", help="The report's title.")
 @click.option("--no-live-data", is_flag=True, help="Tables only, with no case's score: no live view or figures.")
 @click.option("--output", required=True, metavar="OUT.html", help="Where to write it; or OUT.docx, or OUT.xlsx.")
+@export_rule_option
 @json_option
 def report(file: str, output: str, no_live_data: bool, **options: Any) -> None:
     """Write a report: an HTML file in which the rule still drags, a Word file or a workbook."""
-    output_files.check_paths([output], inputs=[*input_files(file, options), options["analysis"]])
+    output_files.check_paths(
+        [output, *options["export_rule"]], inputs=[*input_files(file, options), options["analysis"]]
+    )
     form = report_formats.form_of(output)
     has_live_data = not no_live_data
     study = _with_parts_and_title(study_of_path(file, options), options)
@@ -45,8 +49,9 @@ def report(file: str, output: str, no_live_data: bool, **options: Any) -> None:
     else:
         notes = [Note(f"Written to {output}."), Note(privacy_notice(has_live_data, form))]
         notes += [Note(text, "caution") for text in left_out]
-        printed = sections_text([rows_view(study), *goal_sections, Section("Report", "", notes)])
-    output_files.write_all({output: [content]})
+        exported = exported_sections(study, options["export_rule"])
+        printed = sections_text([rows_view(study), *goal_sections, Section("Report", "", notes), *exported])
+    output_files.write_all({output: [content], **exported_files(study, options["export_rule"])})
     show(printed)
 
 

@@ -17,10 +17,10 @@ NOT_ARITHMETIC = (SyntaxError, InvalidExpression, TypeError, ValueError, Attribu
 _ROWS_AT_ONCE = 20_000  # so that a deeply nested expression holds little memory
 _DIGITS = 12
 _LARGEST_EXACT_POWER = 22  # of ten, in a float
-_AS_GOOD_AS_INFINITE = 1e290
+AS_GOOD_AS_INFINITE = 1e290
 
 
-def _rounded(values: Floats) -> Floats:
+def rounded(values: Floats) -> Floats:
     """The values to 12 significant digits, so that 0.3 / 3 is on a cutoff of 0.1 and not just under it."""
     decimals = _DIGITS - 1 - np.floor(np.log10(np.abs(values)))
     can_round = (decimals >= 0) & (decimals <= _LARGEST_EXACT_POWER)
@@ -37,7 +37,7 @@ def _comparison(function: np.ufunc) -> Callable[[Floats, Floats], Floats]:
     """A comparison of rounded values that gives 1 or 0, or NaN where either side is."""
 
     def compare(left: Floats, right: Floats) -> Floats:
-        return np.where(np.isnan(left) | np.isnan(right), np.nan, function(_rounded(left), _rounded(right)))
+        return np.where(np.isnan(left) | np.isnan(right), np.nan, function(rounded(left), rounded(right)))
 
     return compare
 
@@ -109,5 +109,5 @@ def evaluate(expression: str, variables: Mapping[str, Floats]) -> Floats:
         for start in range(0, len(results), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             evaluator = _Evaluator(_OPERATORS, FUNCTIONS, {name: values[rows] for name, values in variables.items()})
-            results[rows] = _rounded(evaluator.eval(expression, tree))
-    return np.where(np.abs(results) < _AS_GOOD_AS_INFINITE, results, np.nan)
+            results[rows] = rounded(evaluator.eval(expression, tree))
+    return np.where(np.abs(results) < AS_GOOD_AS_INFINITE, results, np.nan)

@@ -147,16 +147,21 @@ class Formula(ScoreDefinition[FormulaFit]):
 
     def values(self, term_values: Mapping[FormulaTerm, Floats], /) -> Floats:
         """The formula's value in each row. NaN where it is undefined, as for a division by zero or its logarithm."""
-        expression = " ".join(self._as_python(token) for token in _TOKEN.finditer(self.text))
-        return evaluate(expression, {self._variable(term): term_values[term] for term in self.terms})
+        return evaluate(self.expression, {self.variable(term): term_values[term] for term in self.terms})
 
-    def _variable(self, term: FormulaTerm) -> str:
+    @cached_property
+    def expression(self) -> str:
+        """The formula in Python's notation, with a `variable` for each term."""
+        return " ".join(self._as_python(token) for token in _TOKEN.finditer(self.text))
+
+    def variable(self, term: FormulaTerm) -> str:
+        """The name that stands for a term in the `expression`."""
         return f"x{self.terms.index(term)}"
 
     def _as_python(self, token: re.Match[str]) -> str:
         """One token as the evaluator takes it. One that is no part of arithmetic is refused."""
         if token["column"]:
-            return self._variable(_read_term(token))
+            return self.variable(_read_term(token))
         if token["number"]:  # as a float, since whole numbers have no limit, and 9**9**9 would never end
             return repr(min(float(token[0]), _LARGEST_NUMBER))
         if token["sign"]:

@@ -207,7 +207,8 @@ class Analysis:
     def _check_comparator(self) -> None:
         if not self.comparator:
             return
-        if len(self.comparator) > MOST_NAME_CHARACTERS or not self.comparator.isprintable():
+        is_plain_text = self.comparator.isprintable() and not self.comparator.isspace()
+        if len(self.comparator) > MOST_NAME_CHARACTERS or not is_plain_text:
             raise m.InputError(f"A comparator's name must be plain text, of at most {MOST_NAME_CHARACTERS} characters.")
         if self.prevalence is not None:
             raise m.InputError("Agreement with a comparator does not carry over to another prevalence. Give only one.")

@@ -5,6 +5,7 @@ class AccuracyPhrases:
     """Each phrase, with its blanks in braces. One that is named for a cell of the matrix takes that cell's figure."""
 
     # Nouns
+    outcome_box = "Outcome: what really happened"
     event = "event"
     non_event = "non-event"
     error = "error"
@@ -38,8 +39,15 @@ class AccuracyPhrases:
 
     # Goals
     greatest_sum = "The greatest sensitivity + specificity (Youden)"
-    most_missed = "Miss at most"
-    most_alarms = "False alarms at most"
+    sensitivity_box = "Miss at most"
+    specificity_box = "False alarms at most"
+    rule_out = "Rule out"
+    rule_in = "Rule in"
+    out_with = "Rule out with"
+    in_with = "Rule in with"
+    out_and_in = "Rule out and rule in"
+    out_target = "rule-out target"
+    in_target = "rule-in target"
     limits_are_of = "Misses are a share of “{event}”, and false alarms a share of “{non_event}”."
     cost_box = "False alarms that one miss is worth"
     limit_misses = "Miss at most so many"

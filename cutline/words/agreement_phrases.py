@@ -7,6 +7,7 @@ class AgreementPhrases(AccuracyPhrases):
     """A phrase in the place of each of `AccuracyPhrases`, with the same blanks or fewer."""
 
     # Nouns
+    outcome_box = "Outcome: the comparator's result"
     event = "comparator positive"
     non_event = "comparator negative"
     error = "disagreement"
@@ -19,10 +20,7 @@ class AgreementPhrases(AccuracyPhrases):
     equal_shares = "PPA = NPA"
 
     # What a rule does
-    at_cutoff = (
-        "agrees with {comparator} on {tp} of “{event}” (positive percent agreement) and on {tn} of “{non_event}” "
-        "(negative percent agreement)"
-    )
+    at_cutoff = "has {tp} positive percent agreement and {tn} negative percent agreement with {comparator}"
     at_band = (
         "agrees with {comparator} on {tp} of “{event}” and disagrees on {fn}; it agrees on {tn} of “{non_event}” and "
         "disagrees on {fp}"
@@ -46,9 +44,16 @@ class AgreementPhrases(AccuracyPhrases):
 
     # Goals
     greatest_sum = "The greatest PPA + NPA (Youden)"
-    most_missed = "Comparator-only, at most"
-    most_alarms = "Test-only, at most"
-    limits_are_of = "Comparator-only positives are a share of “{event}”, and test-only ones a share of “{non_event}”."
+    sensitivity_box = "PPA at least"
+    specificity_box = "NPA at least"
+    rule_out = "Meet PPA"
+    rule_in = "Meet NPA"
+    out_with = "The negative edge for"
+    in_with = "The positive edge for"
+    out_and_in = "Two levels of agreement"
+    out_target = "negative edge's target"
+    in_target = "positive edge's target"
+    limits_are_of = "PPA and NPA are the percent agreement on “{event}” and on “{non_event}”."
     cost_box = "The weight of a comparator-only positive"
     limit_misses = "A high positive percent agreement"
     limit_alarms = "A high negative percent agreement"

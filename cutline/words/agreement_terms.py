@@ -98,5 +98,6 @@ AGREEMENT = Terms(
         "tn": CellWords("both negative", "negative by both", "negative by both"),
     },
     beside_headline=("accuracy",),
+    asks_for_errors=False,
     phrases=AgreementPhrases(),
 )

@@ -80,6 +80,7 @@ class Terms:
         views: The words of each view by its name, where they are not its own.
         cells: What the cells of the matrix are called.
         beside_headline: The measures that follow the sensitivity and the specificity, where there is room for few.
+        asks_for_errors: Whether a goal is typed as the errors that it allows, and not as the share that it needs.
     """
 
     left_out: frozenset[str]
@@ -90,6 +91,7 @@ class Terms:
     cells: Mapping[str, str]
     cell_words: Mapping[str, CellWords]
     beside_headline: tuple[str, ...]
+    asks_for_errors: bool
     phrases: AccuracyPhrases
 
 
@@ -117,5 +119,6 @@ ACCURACY = Terms(
         "tn": CellWords("cleared", "cleared", "cleared"),
     },
     beside_headline=("ppv", "npv"),
+    asks_for_errors=True,
     phrases=AccuracyPhrases(),
 )

@@ -14,7 +14,7 @@ FORBIDDEN = re.compile(
     r"sensitivit|specificit|\b[PN]PV\b|predictive value|likelihood ratio|\bLR\b|prevalence|accura(cy|te)|post-test"
     r"|net benefit|average precision|precision-recall|\brecall\b|\bF1\b|reference standard|\bwrong(?! way)"
     r"|(false|true)[ -](alarm|positive|negative)|\bfound\b|\bfinds \d|\bcleared\b|\bclears\b|\bmiss(es)?\b"
-    r"|(?<!: )\bmissed\b(?! (its|it in|\d of its))|(?<!normal\s)\berrors\b",
+    r"|(?<!: )\bmissed\b(?! (its|it in|\d of its))|(?<!normal\s)\berrors\b|rule[ -]out|rule-in",
     re.IGNORECASE,
 )
 

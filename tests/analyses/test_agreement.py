@@ -53,7 +53,9 @@ def test_the_terminal(run, tmp_path):
     COUNTS.to_csv(tmp_path / "counts.csv", index=False)
     named = ["--outcome", "old", "--score", "new", "--count", "count", "--comparator", "Old kit"]
     text = run("evaluate", tmp_path / "counts.csv", *named)
-    assert "agrees with Old kit on 88.4%" in text
+    assert "88.4% positive percent agreement and 87.1% negative percent agreement with Old kit" in " ".join(
+        text.split()
+    )
     assert not forbidden_in(text)
 
 

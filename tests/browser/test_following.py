@@ -57,7 +57,7 @@ def test_a_candidate_is_used_by_a_click_and_pins_are_weighed_against_the_drag(vi
             f"{pinned.fn - now.fn} fewer",
             f"{now.fp - pinned.fp} more",
         ]
-    press(page, "List the missed cases: Youden")
+    press(page, "List these cases: Youden")
     page.get_by_text(f"{pinned.fn} rows, the most confidently wrong").wait_for()
 
 

@@ -81,6 +81,16 @@ def test_the_tick_on_data_names_a_comparator_and_takes_it_away(opened):
     assert [pin.name for pin in session.study.analysis.pins] == ["Kept"]
 
 
+def test_a_goal_is_typed_as_a_level_of_agreement(opened):
+    app, session = opened(load().with_goal("ppa=0.9"), Place.CUTOFF)
+    labelled(app.text_input, "PPA at least").set_value("97").run()
+    assert session.study.standing.goal == "sensitivity=97%"
+
+    app, session = opened(load(), Place.EXPLORE)
+    labelled(app.button, "Meet NPA").click().run()
+    assert session.study.standing.goal == "specificity=90%"
+
+
 def test_a_table_from_a_paper_is_typed_against_its_comparator(opened):
     app, session = opened(load(comparator=""), Place.DATA)
     labelled(app.text_input, "If it compares with another method").set_value("Old kit").run()

@@ -146,7 +146,8 @@ def _trade_off_name(study: Study, goal: m.Goal, rule: m.Rule) -> str:
     for verdict in goal.verdicts(study.counts.matrix(rule), study.analysis.prevalence):
         is_kept = verdict.estimate.value is not None and verdict.status != "missed"
         if is_kept and verdict.term.role != "equivocal":
-            return f"Keeps the limit and the rule-{verdict.term.role} target"
+            phrases = study.vocabulary.phrases
+            return f"Keeps the limit and the {phrases.out_target if verdict.term.role == 'out' else phrases.in_target}"
     return "Keeps the limit, short of both targets"
 
 

@@ -40,7 +40,7 @@ def outcome_box(study: Study, apply: Callable[[Outcome], object]) -> None:
     column = study.analysis.selection.outcome.column
     bound(
         st.selectbox,
-        "Outcome: what really happened",
+        study.vocabulary.phrases.outcome_box,
         "outcome",
         column,
         lambda name: apply(Outcome(name)),

@@ -19,16 +19,30 @@ _USELESS = "No useful cutoff meets your goal: this one"
 
 
 @dataclass(frozen=True)
-class _ErrorLimit:
-    """A limit on one kind of error, in percent. The `target` is the measure that the error takes from."""
+class _Limit:
+    """A limit for the measure `target`, in percent: on its errors if it `counts_errors`, and else on itself."""
 
     label: str
     target: str
-    start: str
+    usual_errors: int
+    counts_errors: bool
+
+    @property
+    def key(self) -> str:
+        """The end of its box's key. What was typed as errors is never read as a share."""
+        return self.target if self.counts_errors else f"least-{self.target}"
+
+    @property
+    def start(self) -> str:
+        """What its box starts with."""
+        return str(self.usual_errors if self.counts_errors else 100 - self.usual_errors)
 
     def term(self, typed: str) -> str:
         """The limit as a term of a goal, such as "sensitivity=95%"."""
-        percent = 100 - typed_number(typed, self.label, 0, 99.9)
+        if self.counts_errors:
+            percent = 100 - typed_number(typed, self.label, 0, 99.9)
+        else:
+            percent = typed_number(typed, self.label, 0.1, 100)
         return f"{self.target}={words.exact(m.without_noise(percent, 100))}%"
 
 
@@ -42,14 +56,15 @@ def draw(study: Study) -> None:
             _alert_forms()
             return
         phrases = study.vocabulary.phrases
-        misses = _ErrorLimit(phrases.most_missed, "sensitivity", start="5")
-        false_alarms = _ErrorLimit(phrases.most_alarms, "specificity", start="10")
+        counts_errors = study.vocabulary.terms.asks_for_errors
+        misses = _Limit(phrases.sensitivity_box, "sensitivity", usual_errors=5, counts_errors=counts_errors)
+        false_alarms = _Limit(phrases.specificity_box, "specificity", usual_errors=10, counts_errors=counts_errors)
         if study.rule.then:
             say("This finds the grey zone that keeps to both limits with the fewest second tests.", "quiet")
         else:
             _balance_line(study)
-            _limits_form("misses", [misses], "Rule out")
-            _limits_form("false-alarms", [false_alarms], "Rule in")
+            _limits_form("misses", [misses], phrases.rule_out)
+            _limits_form("false-alarms", [false_alarms], phrases.rule_in)
         _limits_form("grey-zone", [misses, false_alarms], "Grey zone")
         names = study.names
         say(phrases.limits_are_of.format(event=names.event, non_event=names.non_event), "quiet")
@@ -85,16 +100,16 @@ def _balance_line(study: Study) -> None:
         button("Best balance", _take, "youden", width=125)
 
 
-def _limits_form(name: str, limits: Sequence[_ErrorLimit], action: str) -> None:
+def _limits_form(name: str, limits: Sequence[_Limit], action: str) -> None:
     """Draw a line with a box for each limit, and the button that applies them. Enter presses it too."""
-    keys = [f"best-{name}-{limit.target}" for limit in limits]
+    keys = [f"best-{name}-{limit.key}" for limit in limits]
     with st.form(f"best-{name}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         for limit, key in zip(limits, keys, strict=True):
             form_field(st.text_input, f"{limit.label} (%)", key, value=limit.start)
         submit_button(action, partial(_take_limits, limits), keys, width=125)
 
 
-def _take_limits(limits: Sequence[_ErrorLimit], *typed: str) -> None:
+def _take_limits(limits: Sequence[_Limit], *typed: str) -> None:
     st.session_state[_IS_OPEN] = False  # first, or the menu would hide what is wrong with a number
     _take(",".join(limit.term(text) for limit, text in zip(limits, typed, strict=True)))
 

@@ -47,8 +47,10 @@ class _LevelBox:
 
 
 _BOXES = {
-    "sensitivity": _LevelBox("{phrases.most_missed} (% of {event})", 0.95, counts_errors=True, least=0, most=99.9),
-    "specificity": _LevelBox("{phrases.most_alarms} (% of {non_event})", 0.9, counts_errors=True, least=0, most=99.9),
+    "sensitivity": _LevelBox("{phrases.sensitivity_box} (% of {event})", 0.95, counts_errors=True, least=0, most=99.9),
+    "specificity": _LevelBox(
+        "{phrases.specificity_box} (% of {non_event})", 0.9, counts_errors=True, least=0, most=99.9
+    ),
     "npv": _LevelBox("{npv} at least (%)", 0.98),
     "ppv": _LevelBox("{ppv} at least (%)", 0.9),
     "cost": _LevelBox("{phrases.cost_box}", 10, is_percent=False, least=0.001, most=1e6),
@@ -145,7 +147,10 @@ def _box_for(study: Study, target: str) -> _LevelBox:
         event=_class_in_label(study.names.event, f"the {vocabulary.phrases.event}s"),
         non_event=_class_in_label(study.names.non_event, f"the {vocabulary.phrases.non_event}s"),
     )
-    return replace(_BOXES[target], label=label)
+    box = replace(_BOXES[target], label=label)
+    if box.counts_errors and not vocabulary.terms.asks_for_errors:
+        return _LevelBox(label, box.start)
+    return box
 
 
 def _class_in_label(name: str, in_general: str) -> str:

@@ -154,9 +154,11 @@ def _side_boxes(study: Study, terms: Terms, side: str) -> None:
     def switch_to(target: str) -> None:
         goal_boxes.take_in_place_of(terms, term, last_term(target))
 
+    phrases = study.vocabulary.phrases
+    label = phrases.out_with if side == "out" else phrases.in_with
     entries = _worded(study.vocabulary, _SIDES[side], term.target)
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
-        bound_menu(st.selectbox, f"Rule {side} with", f"band-{side}", term.target, switch_to, entries, width=180)
+        bound_menu(st.selectbox, label, f"band-{side}", term.target, switch_to, entries, width=180)
         level_box(study, terms, term)
 
 

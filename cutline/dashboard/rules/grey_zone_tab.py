@@ -18,19 +18,19 @@ from cutline.study import Study
 from . import cutoff_tab, goal_boxes, goal_forms, goal_results, imprecision_form, rule_changes
 from .goal_boxes import Terms
 
-_TWO_GOALS = "Rule out and rule in"
 _ASSAY = "The assay's imprecision"
 _WIDENING = "What a wider band buys"
 
 
 def draw(study: Study) -> None:
     """Draw the ways to set a grey zone that suit the study, and the chosen one's form and result."""
+    phrases = study.vocabulary.phrases
     sources: dict[str, Callable[[Study], None]] = {}
     if study.rule.then:
-        sources[_TWO_GOALS] = _from_final_targets
+        sources[phrases.out_and_in] = _from_final_targets
     else:
-        sources[_TWO_GOALS] = partial(_from_goals, goal_forms.two_targets_form)
-        sources[study.vocabulary.phrases.most_accurate] = partial(_from_goals, goal_forms.accuracy_form)
+        sources[phrases.out_and_in] = partial(_from_goals, goal_forms.two_targets_form)
+        sources[phrases.most_accurate] = partial(_from_goals, goal_forms.accuracy_form)
     if not study.score.order:
         sources[_ASSAY] = _from_the_assay
     sources[_WIDENING] = _by_widening
@@ -49,7 +49,7 @@ def _source_in_force(study: Study) -> str:
         return _ASSAY
     if goal_forms.is_for_accuracy(goal_boxes.terms_in_force(study)):
         return study.vocabulary.phrases.most_accurate
-    return _TWO_GOALS
+    return study.vocabulary.phrases.out_and_in
 
 
 def _from_goals(form: Callable[[Study], Terms], study: Study) -> None:

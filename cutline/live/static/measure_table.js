@@ -19,6 +19,7 @@ const KEY_TAB = 0;
 const BAND_TAB = 2;
 const WORDS_TAB = 3;
 const COLUMNS = 4;
+const LONGEST_SHORT_LABEL = 22; // characters
 
 /**
  * A measure at the model's rule. Intervals that take the rows come from Python, for the rule that it last heard of.
@@ -169,6 +170,8 @@ function measureTable(definitions, model) {
       builtFor = wanted;
       body.replaceChildren(...lines.map(emptyRow));
       table.classList.toggle("paired", tab === BAND_TAB);
+      const hasLongLabels = lines.some(({ key, texts }) => key && texts[0].length > LONGEST_SHORT_LABEL);
+      table.classList.toggle("long-labels", hasLongLabels);
     }
     for (const [place, line] of lines.entries()) fillRow(body.rows[place], line);
   });

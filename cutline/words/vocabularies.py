@@ -51,7 +51,7 @@ class Vocabulary:
         return key not in self.terms.left_out and key not in self.terms.premises_left_out
 
     def offered(self, keys: Iterable[str]) -> list[str]:
-        """Those of some measures, or kinds of goal, that may be shown, in the same order."""
+        """The keys that `offers` allows, in their order."""
         return [key for key in keys if self.offers(key)]
 
     def chief_measures(self, has_middle: bool = False) -> list[str]:
@@ -93,7 +93,7 @@ class Vocabulary:
         return cell_words.one if whole(size) == "1" else cell_words.many
 
     def counted_cell(self, cell: str, size: float) -> str:
-        """So many of a cell's cases in words.
+        """A count of one cell, with its noun.
 
         >>> Vocabulary().counted_cell("fp", 1), Vocabulary("Culture").counted_cell("fp", 8)
         ('1 false alarm', '8 test-only positives')

@@ -44,9 +44,9 @@ class CountColumn:
 
 def count_columns(has_middle: bool, vocabulary: words.Vocabulary) -> list[CountColumn]:
     """The events found and missed, the false alarms, and the cases in any middle row."""
-    found, missed, alarms = vocabulary.cell_headings("tp", "fn", "fp")
+    detected, missed, alarms = vocabulary.cell_headings("tp", "fn", "fp")
     columns = [
-        CountColumn(found, CellSum(("tp",)), EVENT),
+        CountColumn(detected, CellSum(("tp",)), EVENT),
         CountColumn(missed, CellSum(("fn",)), _MISSED_COLOUR),
         CountColumn(alarms, CellSum(("fp",)), NON_EVENT),
     ]

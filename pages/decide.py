@@ -9,13 +9,23 @@ from cutline import metrics as m
 from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.dashboard.controls import alert_controls, components, page_header, setting_controls, side_switch
+from cutline.dashboard.controls.downloads import deliver, download_button
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
 from cutline.dashboard.controls.study_edits import change, use_candidate
 from cutline.dashboard.controls.widgets import button, explained, say
-from cutline.dashboard.rules import case_list, handover_menu, pin_controls
+from cutline.dashboard.rules import case_list, pin_controls
+from cutline.dashboard.session import visitor
 from cutline.document.blocks import Note, Section
+from cutline.handover.rule_export import rule_file
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
+
+# Each file's button, its name, and what it is for.
+RULE_FILES = (
+    ("Excel calculator", "cutline-rule.xlsx", "One sheet: type a patient's results, and read the call."),
+    ("SQL query", "cutline-rule.sql", "One query that gives each row its call, in a laboratory system or a warehouse."),
+    ("JSON for Python", "cutline-rule.json", "A program applies it with cutline.load_rule, and needs no data file."),
+)
 
 
 def on_pick(candidate: Candidate) -> None:
@@ -60,14 +70,17 @@ def show_ways_to_start(study: Study) -> None:
 
 
 def show_downloads(study: Study) -> None:
-    """Draw the buttons that hand the rule over, save the analysis and download each call; and say which rule."""
+    """Say which rule is handed over, and draw the buttons for its files, each row's call and the analysis."""
     reported = study.at_decision()
     which_rule = "the decision" if study.analysis.decided in reported.pins_here else "the current rule"
+    say(f"Hand over {which_rule}. {reported.names.rule(reported.rule)}.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        handover_menu.draw(study)
-        pin_controls.save_button(study)
+        for label, name, purpose in RULE_FILES:
+            download_button(label, name, partial(rule_file, study, name), icon=":material/download:", help=purpose)
         case_list.calls_button(reported)
-        say(f"The rule's files and the calls are those of {which_rule}. {reported.names.rule(reported.rule)}.", "quiet")
+        pin_controls.save_button(study)
+    if any(name in visitor.current().downloads for _, name, _ in RULE_FILES):
+        deliver()  # here, so that a refusal stands beside its button, and not at the top of a long page
 
 
 def steps_for(study: Study) -> list[NextStep]:

@@ -9,7 +9,6 @@ from typing import Any
 
 from cutline import metrics as m
 from cutline.report.section_text import storable
-from cutline.words import capitalised
 
 from .expressions import Cell, Step
 from .portable_columns import DateColumn, NumberColumn, PortableColumn, WordColumn
@@ -20,6 +19,7 @@ from .sheet_notation import SheetNotation, as_typed_in_a_sheet, checked_formula
 from .working import Working
 
 NO_CALL = "no call"
+_UNUSABLE = "That is not a usable result. "
 _A4 = 9  # Excel's number for it
 _LINE_HEIGHT = 15  # points
 _TALLEST_ROW = 400
@@ -68,6 +68,7 @@ class _CalculatorSheet:
         self._sheet = book.add_worksheet("Calculator")
         self._portable = portable
         self._working = Working(portable, always_takes_text=True)
+        self._formats: dict[tuple[Any, ...], Any] = {}
         self._row = 0
         self._last_shown_column = max(_LAST_TEXT_COLUMN, _FIRST_TEST_COLUMN + len(portable.columns) - 1)
         self._first_step_column = self._last_shown_column + 2
@@ -90,12 +91,22 @@ class _CalculatorSheet:
     # Cells
 
     def _format(self, look: dict[str, Any]) -> Any:
-        return self._book.add_format({"valign": "vcenter", "text_wrap": True} | look)
+        key = tuple(look.items())
+        if key not in self._formats:
+            self._formats[key] = self._book.add_format({"valign": "vcenter", "text_wrap": True} | look)
+        return self._formats[key]
+
+    def _write_text(self, row: int, column: int, text: str, look: dict[str, Any]) -> None:
+        text = storable(text)
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for markup
+            self._sheet.write_rich_string(row, column, text[0], text[1], text[2:], self._format(look))
+        else:
+            self._sheet.write_string(row, column, text, self._format(look | {"quote_prefix": True}))
 
     def _put(self, column: int, value: float | str | None, look: dict[str, Any]) -> None:
         """Write a value in the present row. A text stays text, whatever it begins with."""
         if isinstance(value, str):
-            self._sheet.write_string(self._row, column, storable(value), self._format(look))
+            self._write_text(self._row, column, value, look)
         else:
             self._sheet.write(self._row, column, value, self._format(look))
 
@@ -154,33 +165,31 @@ class _CalculatorSheet:
             self._put(0, portable.score.name, {"bold": True})
             score = f'IFERROR({notation.write(self._working.score)},"")'
             self._put_formula(1, score, _CENTRED | {"num_format": digits})
-            self._end_row(_lines(portable.score.name, _FIRST_WIDTH))
+            self._end_row(0.4 + _lines(portable.score.name, _FIRST_WIDTH))
         self._call(notation, is_empty=f"COUNTA({','.join(boxes.values())})=0")
 
     def _box(self, column: str, readings: list[PortableColumn], notation: SheetNotation, list_column: int) -> None:
         """A column's name, its box, and a hint that turns into a warning if the box cannot be read."""
-        hint = capitalised(column_hint(readings))
+        hint = f"Enter {column_hint(readings)}"
         title = self._portable.titles.get(column, column)
         self._put(0, title, {"bold": True})
         self._put(1, None, _BOX | {"num_format": _box_format(readings)})
-        self._sheet.write_string(0, list_column, storable(hint))  # a formula's own texts must be short
+        self._write_text(0, list_column, hint, {})  # a formula's own texts must be short
         values = ",".join(f"ISERROR({notation.write(self._working.value_of(reading))})" for reading in readings)
         is_unread = f'AND({_address(self._row, 1)}<>"",OR({values}))'
         self._merge(2, _QUIET)
-        self._put_formula(
-            2, f'IF({is_unread},"Not a usable result. ","")&{_address(0, list_column)}', _QUIET | {"indent": 1}
-        )
+        self._put_formula(2, f'IF({is_unread},"{_UNUSABLE}","")&{_address(0, list_column)}', _QUIET | {"indent": 1})
         warning = {"type": "formula", "criteria": f"={is_unread}", "format": self._book.add_format(_WARNING)}
         self._sheet.conditional_format(self._row, 2, self._row, 2, warning)
         if all(isinstance(reading, WordColumn) for reading in readings):
             self._offer(choices_of(readings), list_column)
-        hint_lines = _lines(f"Not a usable result. {hint}", _width_from(2))
+        hint_lines = _lines(_UNUSABLE + hint, _width_from(2))
         self._end_row(max(1.3, hint_lines, _lines(title, _FIRST_WIDTH)))
 
     def _offer(self, choices: list[str], list_column: int) -> None:
         """Give the present row's box a list to pick from. Any other text may still be typed."""
         for row, choice in enumerate(choices, 1):
-            self._sheet.write_string(row, list_column, storable(choice))
+            self._write_text(row, list_column, choice, {})
         source = f"={_address(1, list_column)}:{_address(len(choices), list_column)}"
         self._sheet.data_validation(
             self._row, 1, self._row, 1, {"validate": "list", "source": source, "show_error": False}

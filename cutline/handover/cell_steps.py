@@ -61,18 +61,20 @@ def _number_in_text(steps: StepList, reading: NumberColumn) -> Choice:
     numeral = _numeral(steps, reading)
     number = applied("parse", numeral)
     sign = applied("first letters", text, 1)
-    branches: list[Branch] = [(IsAmong(text, limit.spellings), limit.value) for limit in reading.worded_limits]
-    branches += [
+    by_sign = (
         (applied("is bare number", cell, text, numeral), applied("as number", cell)),  # its text may have fewer digits
         (IsAmong(applied("first letters", text, 2), ("<=", ">=")), number),
         (IsAmong(sign, ("<",)), combined(number, "-", applied("hair", number))),
         (IsAmong(sign, (">",)), combined(number, "+", applied("hair", number))),
-    ]
-    return Choice(tuple(branches), number)
+    )
+    branches: list[Branch] = [(IsAmong(text, limit.spellings), limit.value) for limit in reading.worded_limits]
+    branches.append((applied("is plainly a number", cell, text), applied("as number", cell)))
+    branches.append((applied("is numeral", numeral), Choice(by_sign, number)))
+    return Choice(tuple(branches))
 
 
 def _numeral(steps: StepList, reading: NumberColumn) -> Step:
-    """A cell's text without the sign of a limit, if what remains is a numeral."""
+    """A cell's text without the sign of a limit, and with a decimal point."""
     text = _text(steps, reading)
     after_signs = (
         (IsAmong(applied("first letters", text, 2), ("<=", ">=")), applied("from letter", text, 3)),
@@ -83,5 +85,4 @@ def _numeral(steps: StepList, reading: NumberColumn) -> Step:
         unsigned = applied("replace", unsigned, "%", "")
     if reading.decimal == "comma":
         unsigned = applied("replace", unsigned, ",", ".")
-    digits = steps.add(f"{reading.column}, without a sign such as <", applied("trim", unsigned))
-    return steps.add(f"{reading.column}, if that is a numeral", Choice(((applied("is numeral", digits), digits),)))
+    return steps.add(f"{reading.column}, without a sign such as <", applied("trim", unsigned))

@@ -24,6 +24,7 @@ Operation = Literal[
     "as text",  # of a cell: in lower case, with no spaces round it, and empty for none
     "is number",  # of a cell
     "as number",  # of a cell that is one
+    "is plainly a number",  # of a cell and its text: a quick test that most numbers pass
     "is bare number",  # of a cell, its text, and the numeral in that text
     "as date",  # of a cell and its text: a number such as 20240131
     "first letters",

@@ -2,9 +2,9 @@
 
 import ast
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -85,10 +85,8 @@ class FormulaSteps:
         if function == "exp":
             return applied("exp", self.expression(arguments[0]))
         first, *others = map(self._held, arguments)
-        if function == "min":
-            return reduce(lambda left, right: lesser(self._part(left), right), others, first)
-        if function == "max":
-            return reduce(lambda left, right: greater(self._part(left), right), others, first)
+        if function in ("min", "max"):
+            return extreme([first, *others], "<=" if function == "min" else ">=")
         if function == "sqrt":
             return Choice(((Comparison(first, ">=", 0.0), applied("sqrt", first)),))
         logarithms: dict[str, Expression] = {
@@ -116,11 +114,15 @@ class FormulaSteps:
         return Choice(branches, 0.0)
 
 
-def lesser(left: Expression, right: Expression) -> Choice:
-    """The lesser of two numbers, and none if either is lacking. SQL's own functions differ in that."""
-    return Choice(((Comparison(left, "<=", right), left), (Comparison(left, ">", right), right)))
+def extreme(numbers: Sequence[Expression], sign: Sign) -> Choice:
+    """The one of some numbers that is on this side of all the others; none if any is lacking.
 
-
-def greater(left: Expression, right: Expression) -> Choice:
-    """The greater of two numbers, and none if either is lacking."""
-    return Choice(((Comparison(left, ">=", right), left), (Comparison(left, "<", right), right)))
+    SQL's own LEAST and GREATEST differ in that from one database to the next.
+    """
+    branches = []
+    for place, number in enumerate(numbers):
+        tests: list[Expression] = [
+            Comparison(number, sign, other) for other in (*numbers[:place], *numbers[place + 1 :])
+        ]
+        branches.append((reduce(partial(applied, "and"), tests), number))
+    return Choice(tuple(branches))

@@ -38,6 +38,7 @@ _TEMPLATES: dict[Operation, str] = {
     "as text": "COALESCE(LOWER(TRIM(CAST({0} AS VARCHAR(4000)))), '')",
     "is number": "{0} = CAST({0} AS DOUBLE PRECISION)",  # SQLite would cast any text to 0
     "as number": "CAST({0} AS DOUBLE PRECISION)",
+    "is plainly a number": "RTRIM(LTRIM({1}, '0123456789'), '0123456789') IN ('', '.') AND {1} NOT IN ('', '.')",
     "is bare number": "{1} = {2}",
     "as date": (
         "CASE WHEN {1} LIKE '____-__-__%' AND LTRIM(SUBSTR({1}, 1, 10), '-0123456789') = ''\n"

@@ -36,7 +36,7 @@ def rule_words(study: Study, portable: PortableRule, decision: str) -> dict[str,
         standing_text += " It has had no independent test in other patients."
     words = {
         "Rule": f"{study.names.rule(study.rule)}.",
-        "Looks for": f"{study.names.event}, as against {study.names.non_event}.",
+        "Looks for": _aim(study),
         "Decision": decision,
         "Standing": standing_text,
         "Subset": _subset(study),
@@ -53,6 +53,13 @@ def rule_words(study: Study, portable: PortableRule, decision: str) -> dict[str,
 def cautions_of(portable: PortableRule) -> list[str]:
     """A rule's sentences on what is left to whoever runs it."""
     return [portable.words[heading] for heading in ("Subset", "Alerts", "Caution") if heading in portable.words]
+
+
+def _aim(study: Study) -> str:
+    aim = f"{study.names.event}, as against {study.names.non_event}."
+    if study.analysis.comparator:
+        aim += f" Those are the results of {study.analysis.comparator}, which is another method and not the truth."
+    return aim
 
 
 def _subset(study: Study) -> str:
@@ -80,6 +87,8 @@ def _computations(portable: PortableRule) -> str:
     """How each computed score is worked out."""
     scores = with_inputs(*portable.scores_read)
     sentences = [_computation(score) for score in scores if isinstance(score, ComputedScore)]
+    if _has(portable, FormulaScore):
+        sentences.append("A formula takes a result such as <5 as 5.")
     if _is_fitted(portable):
         sentences.append(
             "This is the final fit. For the cases that it was fitted to, Cutline shows cross-validated risks, so a "

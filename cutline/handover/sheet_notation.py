@@ -1,5 +1,6 @@
 """Expressions as a spreadsheet's formulas."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import accumulate
@@ -30,6 +31,7 @@ _TEMPLATES: dict[Operation, str] = {
     "as text": 'LOWER(TRIM(SUBSTITUTE(SUBSTITUTE({0}&"",CHAR(10)," "),"\xa0"," ")))',
     "is number": "ISNUMBER({0})",
     "as number": "{0}",
+    "is plainly a number": "ISNUMBER({0})",
     "is bare number": "ISNUMBER({0})",
     "as date": (
         "IF(ISNUMBER({0}),YEAR({0})*10000+MONTH({0})*100+DAY({0}),"
@@ -82,7 +84,9 @@ class SheetNotation(Notation):
     def text(self, text: str) -> str:
         if len(text) > _LONGEST_TEXT:
             raise m.InputError(_TOO_LARGE)
-        return '"' + text.replace('"', '""') + '"'
+        literal = '"' + text.replace('"', '""') + '"'
+        # XlsxWriter would rewrite what looks like a function, such as SORT(, even inside a text.
+        return re.sub(r"(?<=[A-Z])\(", '"&"(', literal)
 
     def reference(self, source: Cell | Step) -> str:
         return self._addresses[source]

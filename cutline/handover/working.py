@@ -9,7 +9,7 @@ from cutline.study.scores.arithmetic import AS_GOOD_AS_INFINITE
 
 from .cell_steps import read_column
 from .expressions import Branch, Choice, Comparison, Expression, Sign, Step, applied, combined
-from .formula_steps import FormulaSteps, greater
+from .formula_steps import FormulaSteps, extreme
 from .portable_columns import DateColumn
 from .portable_rule import PortableRule
 from .portable_scores import FormulaScore, ModelScore, PortableScore, RecalibratedScore
@@ -62,7 +62,7 @@ class Working:
         for score, coefficient, floor in zip(model.inputs, model.coefficients, model.floors, strict=True):
             term: Expression = self.value_of(score)
             if floor is not None:
-                term = applied("ln", greater(term, floor))
+                term = applied("ln", extreme([term, floor], ">="))
             if coefficient != 1:
                 term = combined(abs(coefficient), "*", term)
             log_odds = combined(log_odds, "-" if coefficient < 0 else "+", term)

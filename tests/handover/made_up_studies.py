@@ -104,7 +104,9 @@ STUDIES = {
         .changed(decision="=cmd|' /C calc'!A0")
         .with_reason("one\nDROP TABLE cases;\r*/ two\u2028SELECT 1;")
     ),
-    "odd tiers": lambda frame: trop(frame).with_rule(cutline.Rule.tiers([8, 15], ["=A1", 'it\'s "so"', "-- */"])),
+    "odd tiers": lambda frame: trop(frame).with_rule(
+        cutline.Rule.tiers([8, 12, 15], ["=SORT(A1)", 'it\'s "so"', "<r>&</r>", "-- */"])
+    ),
 }
 
 

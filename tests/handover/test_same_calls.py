@@ -59,6 +59,12 @@ def test_an_edge_parts_neighbouring_floats(seed):
     assert_calls(study, pd.DataFrame({"long": scores}), study.rule.apply(scores).tolist())
 
 
+@pytest.mark.parametrize("edge", [249.3702311292828, 0.005635277449936769])
+def test_an_edge_that_sqlite_misreads_in_its_shortest_digits(edge):
+    scores = [math.nextafter(edge, -math.inf), edge]
+    assert_calls(load(FRAME, "long").with_rule(edge), pd.DataFrame({"long": scores}), ["negative", "positive"])
+
+
 def random_formula(rng, depth):
     if not depth:
         return rng.choice(["whole", "age", "egfr", "risk", "2", "0.1", "3", '(sex == "Male")'])

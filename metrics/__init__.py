@@ -107,6 +107,7 @@ from .measures.period_totals import (
     period_totals,
 )
 from .measures.pooling import FEWEST_SITES, Pooled, pooled_area, pooled_observed_expected, pooled_share
+from .measures.quartiles import quartiles
 from .measures.resampled_intervals import Intervals, bootstrap_intervals
 from .measures.stage_concordance import stage_concordance
 from .measures.tier_measures import (

@@ -1,81 +1,119 @@
-"""Report: see what it will hold, and download it as a page that still drags, a Word file or a workbook."""
+"""Report: say what it is for, see what it will hold, and download it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from cutline.analyses.catalogue import PARTS
+from cutline.analyses.data.patient_numbers import described_scores
 from cutline.dashboard.controls import components, page_header, view_display
 from cutline.dashboard.controls.downloads import download_button
-from cutline.dashboard.controls.places import Place
+from cutline.dashboard.controls.menus import menu
 from cutline.dashboard.controls.study_edits import change, setter
 from cutline.dashboard.controls.widgets import bound, field, say, with_quotation_verbatim
 from cutline.dashboard.rules import pin_controls, validation_file_controls
-from cutline.document.view import View
 from cutline.report import html_report
+from cutline.report.disclosure import is_named_personal
+from cutline.report.paper.patients_table import described_columns
 from cutline.report.report_contents import ReportForm, as_reported, asked_parts, privacy_notice, unavailable_parts
 from cutline.report.report_formats import WRITERS
 from cutline.study import Study
-from cutline.words import in_sentence
 
 TABLES_ONLY = "views-no-live-data"  # the key of that tick
 
 
 @dataclass(frozen=True)
-class ReportButton:
-    """The button that downloads the report in one form."""
+class Purpose:
+    """What a report is for, with its form, the label of its button and a sentence on what it is."""
 
     form: ReportForm
-    label: str
-    purpose: str
-    is_main: bool = False
+    button: str
+    summary: str
 
 
-BUTTONS = (
-    ReportButton(
-        "html",
-        "Download the report",
-        "One web page that needs no network, and in which the rule still drags",
-        is_main=True,
+PURPOSES = {
+    "A meeting": Purpose(
+        "html", "Download the report", "One web page that needs no network, and in which the rule still drags."
     ),
-    ReportButton("docx", "Word file", "For a manuscript: methods, results, tables, figures and a STARD flow diagram"),
-    ReportButton("xlsx", "Workbook", "Every table for Excel, with the measures at every cutoff"),
-)
+    "A paper": Purpose(
+        "docx",
+        "Download the Word file",
+        "Methods, results, and as many tables and figures as a journal allows. The rest is in a supplement.",
+    ),
+    "A spreadsheet": Purpose("xlsx", "Download the workbook", "Every table, and the measures at every cutoff."),
+}
+
+# What each part is called on its tick. Any other goes by its view's title.
+PART_NAMES = {
+    "validation": "The result in other patients",
+    "stability": "How steady the cutoff is",
+    "sweep": "Wider and narrower equivocal bands",
+    "ranking": "Every marker, ranked",
+    "comparison": "The scores side by side",
+    "subgroups": "Each subgroup",
+    "over_time": "Risk during follow-up",
+    "drift": "Change from period to period",
+    "prevalence": "Results in another population",
+    "post_test": "The chance after each result",
+    "calibration": "Whether the risks come true (calibration)",
+    "benefit": "Whether acting helps (decision curve)",
+    "further": "More curves",
+    "intervals": "More measures, with intervals",
+    "study_size": "The size of a further study",
+}
 
 
-def show_downloads(study: Study, has_live_data: bool) -> None:
-    """Draw a button for each form of the report, and say what those files give away."""
-    with st.container(horizontal=True):
-        for button in BUTTONS:
-            download_button(
-                button.label,
-                f"cutline-report.{button.form}",
-                partial(WRITERS[button.form], study, has_live_data),
-                type="primary" if button.is_main else "secondary",
-                help=button.purpose,
-                icon=":material/download:" if button.is_main else None,
-            )
+def ask_purpose() -> Purpose:
+    """Ask what the report is for."""
+    say("What is the report for?", "lead")
+    return menu(
+        st.segmented_control,
+        "What is the report for?",
+        "views-report-purpose",
+        PURPOSES,
+        default=next(iter(PURPOSES)),
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def show_download(study: Study, purpose: Purpose, has_live_data: bool) -> None:
+    """Draw the button that downloads the report, and say what that file gives away."""
+    say(purpose.summary)
+    download_button(
+        purpose.button,
+        f"cutline-report.{purpose.form}",
+        partial(WRITERS[purpose.form], study, has_live_data),
+        type="primary",
+        icon=":material/download:",
+    )
     names_shown = "It does show your notes, and the names of the file, the outcomes and any subgroups or periods."
-    say(f"{privacy_notice(has_live_data)} {names_shown}", "caution")
+    say(f"{privacy_notice(has_live_data, purpose.form)} {names_shown}", "quiet")
     field(st.checkbox, "Leave out the live data: tables only", TABLES_ONLY)
 
 
-def show_title_and_save(study: Study) -> None:
-    """Draw the box for the report's title, beside the button that saves the analysis."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        bound(
-            st.text_input,
-            "Title",
-            "title",
-            study.analysis.title,
-            setter("title"),
-            max_chars=120,
-            placeholder="Cutoff report",
-        )
-        pin_controls.save_button(study)
+def show_described_columns(study: Study) -> None:
+    """Draw the box of the columns that describe the patients. The scores always do."""
+    scores = described_scores(study)
+    chosen = [column for column in described_columns(study) if column not in scores]
+    in_use = (
+        *scores,
+        study.analysis.selection.outcome.column,
+        *study.analysis.derived,
+        *study.table.shape.timing_columns,
+    )
+    offered = [name for name in study.table.columns if name not in in_use and not is_named_personal(study.cases, name)]
+    bound(
+        st.multiselect,
+        "Describe the patients by",
+        "describe",
+        chosen,
+        lambda columns: setter("describe")(tuple(columns) or scores[:1]),  # with none, the suggestions would return
+        options=list(dict.fromkeys([*offered, *chosen])),
+        placeholder="Such as age and sex",
+        select_all=False,
+    )
 
 
 def show_part_ticks(reported: Study) -> None:
@@ -87,23 +125,13 @@ def show_part_ticks(reported: Study) -> None:
         for part, views in fillable.items():
             bound(
                 st.checkbox,
-                part_label(views),
+                PART_NAMES.get(part, views[0].title),
                 f"part-{part}",
                 part in asked,
                 partial(set_part, part),
                 disabled=part in reasons,
                 help=with_quotation_verbatim(reasons[part]) if part in reasons else None,
             )
-    say("Only the parts that your data and settings can fill are listed.", "quiet")
-
-
-def part_label(views: Sequence[View[Any]]) -> str:
-    """The label of a part's tick: its views' titles, after the name of their tab on Check where that is another."""
-    titles = [view.title for view in views]
-    tab = Place[views[0].tab].tab if views[0].tab else titles[0]
-    if tab == titles[0]:
-        return ", ".join(titles)
-    return f"{tab}: {', '.join(map(in_sentence, titles))}"
 
 
 def set_part(part: str, is_wanted: bool) -> None:
@@ -127,9 +155,21 @@ has_live_data = not st.session_state.get(TABLES_ONLY)
 left, right = st.columns([5, 3], gap="medium")
 with right:  # first, so that the buttons need not wait for the preview
     validation_file_controls.ask_for_awaited_file(study)
-    show_downloads(study, has_live_data)
-    show_title_and_save(study)
-    show_part_ticks(reported)
+    purpose = ask_purpose()
+    show_download(study, purpose, has_live_data)
+    with st.expander("Change what it holds"):
+        bound(
+            st.text_input,
+            "Title",
+            "title",
+            study.analysis.title,
+            setter("title"),
+            max_chars=120,
+            placeholder="Cutoff report",
+        )
+        show_described_columns(study)
+        show_part_ticks(reported)
+    pin_controls.save_button(study)
 with left:
-    preview = html_report.preview(study, has_live_data, view_display.is_quick(reported))
+    preview = html_report.preview(study, has_live_data, view_display.is_quick(reported), purpose.form)
     components.mount("section", "section-preview", {"html": preview})

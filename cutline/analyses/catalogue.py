@@ -14,6 +14,7 @@ _LISTED = (
     "check.review:review_view",
     "performance.answer:answer_view",
     "data.row_accounts:rows_view",
+    "data.patient_table:patients_view",
     "compare.comparison_views:rows_by_score_view",
     "choose.goal_views:goal_view",
     "performance.performance_views:rule_view",
@@ -78,7 +79,7 @@ def on_page(page: str) -> list[View[Any]]:
 def applying(study: Study, output: Output, parts: Collection[str]) -> list[View[Any]]:
     """An output's views that are in these parts or in none, and for which the study has what they need."""
     asked = (view for view in VIEWS if output in view.outputs and (view.part in parts or not view.part))
-    return [view for view in asked if not view.needs(study)]
+    return [view for view in asked if not view.needs(study) and (output != "report" or view.is_reported(study))]
 
 
 def included(study: Study) -> list[View[Any]]:

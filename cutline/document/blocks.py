@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from cutline import words
 from cutline.study import Study
 from cutline.study.score_rule import Candidate
 
@@ -75,11 +76,13 @@ class Box:
 class Diagram(Grid):
     """A table that is drawn as a flow where that can be done.
 
-    Each of the `stages` leads to the next, less its parts, and the last divides into the `branches`.
+    Each of the `stages` leads to the next, less its parts, and the last divides into the `branches`, or else into
+    the `arms`, which are diagrams of their own.
     """
 
     stages: Sequence[Box] = ()
     branches: Sequence[Box] = ()
+    arms: Sequence["Diagram"] = ()
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,11 @@ class Chart:
         """The chart with its marks drawn in, so that they follow no drag."""
         return replace(self, draw=self.figure, marks=())
 
+    @property
+    def stated_prevalence(self) -> str:
+        """The words for the prevalence that the chart is for; empty if it is for the cases' own."""
+        return words.capitalised(words.at_stated(self.prevalence).strip())
+
     def figure(self, live: bool = False) -> Figure:
         """The figure with its marks. In a `live` one, the browser draws those."""
         return with_marks(self.draw(), self.marks, live)
@@ -120,6 +128,7 @@ class Section:
         study: Given if the section depends on the rule. It then follows a drag, or else says that it is out of date.
         name: The name of its view, if it has one.
         side: Which cases it is about, "development" or "validation", in a study that has both.
+        cases: All that a figure of it must say of its cases, when it stands alone.
     """
 
     title: str
@@ -128,6 +137,12 @@ class Section:
     study: Study | None = None
     name: str = ""
     side: str = ""
+    cases: str = ""
+
+    def note_under(self, chart: Chart) -> str:
+        """What one of the section's charts says when it stands alone: its cases, any rule and any stated prevalence."""
+        rule = self.study.names.rule(self.study.rule) if self.study else ""
+        return ". ".join(filter(None, (self.cases, rule, chart.stated_prevalence)))
 
     @property
     def whose_cases(self) -> str:

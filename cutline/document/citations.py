@@ -18,6 +18,48 @@ STARD = Reference(
     "Bossuyt PM, Reitsma JB, Bruns DE, et al. STARD 2015: an updated list of essential items for reporting diagnostic"
     " accuracy studies. BMJ 2015;351:h5527."
 )
+TRIPOD = Reference(
+    "Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement: updated guidance for reporting clinical prediction "
+    "models that use regression or machine learning methods. BMJ 2024;385:e078378."
+)
+FDA = Reference(
+    "US Food and Drug Administration. Statistical guidance on reporting results from studies evaluating diagnostic "
+    "tests. 2007."
+)
+CLSI = Reference(
+    "Clinical and Laboratory Standards Institute. User protocol for evaluation of qualitative test performance; "
+    "approved guideline. 2nd ed. CLSI document EP12-A2. Wayne, PA: CLSI; 2008."
+)
+LE_CESSIE = Reference(
+    "le Cessie S, van Houwelingen JC. Ridge estimators in logistic regression. Appl Stat 1992;41:191–201."
+)
+EFRON = Reference(
+    "Efron B. Estimating the error rate of a prediction rule: improvement on cross-validation. J Am Stat Assoc "
+    "1983;78:316–31."
+)
+NEWCOMBE_DIFFERENCE = Reference(
+    "Newcombe RG. Interval estimation for the difference between independent proportions: comparison of eleven "
+    "methods. Stat Med 1998;17:873–90."
+)
+WILLIAMS = Reference(
+    "Williams DA. Improved likelihood ratio tests for complete contingency tables. Biometrika 1976;63:33–7."
+)
+HARTUNG = Reference(
+    "Hartung J, Knapp G. A refined method for the meta-analysis of controlled clinical trials with binary outcome. "
+    "Stat Med 2001;20:3875–89."
+)
+KORN = Reference(
+    "Korn EL, Graubard BI. Confidence intervals for proportions with small expected number of positive counts "
+    "estimated from survey data. Surv Methodol 1998;24:193–201."
+)
+AALEN = Reference(
+    "Aalen OO, Johansen S. An empirical transition matrix for non-homogeneous Markov chains based on censored "
+    "observations. Scand J Stat 1978;5:141–50."
+)
+THOMPSON = Reference(
+    "Thompson WR. On confidence ranges for the median and other expectation distributions for populations of unknown "
+    "distribution form. Ann Math Stat 1936;7:122–8."
+)
 YOUDEN = Reference("Youden WJ. Index for rating diagnostic tests. Cancer 1950;3:32–5.")
 WILSON = Reference(
     "Wilson EB. Probable inference, the law of succession, and statistical inference. J Am Stat Assoc 1927;22:209–12."

@@ -9,7 +9,8 @@ from cutline import metrics as m
 from cutline.study import Study
 from cutline.words.terms import ViewWords
 
-from .blocks import Block, Note, Section
+from .blocks import Block, Chart, Note, Section
+from .cases_note import cases_note
 from .citations import Sentence
 
 R = TypeVar("R")
@@ -41,6 +42,8 @@ class View(Generic[R]):
         is_slow: Whether a report resamples to make it, so that a quick preview only names it.
         rests_on: The key of what it cannot do without, if some study's vocabulary does not offer that.
         needs: Says what a study lacks for it, or gives an empty text.
+        counts: Gives the counts of the cases that its figures show, or None if those differ from line to line.
+        is_reported: Whether a report has it, for a study that has what it needs.
         methods: Gives its sentences for the methods, which go in that `paragraph`.
     """
 
@@ -65,6 +68,8 @@ class View(Generic[R]):
     is_slow: bool = False
     rests_on: str = ""
     needs: Callable[[Study], str] = lambda _: ""
+    counts: Callable[[Study], m.Counts | None] = lambda study: study.counts
+    is_reported: Callable[[Study], bool] = lambda _: True
     methods: Callable[[Study], Iterable[Sentence]] = lambda _: ()
     paragraph: Paragraph = "analysis"
 
@@ -100,11 +105,12 @@ class View(Generic[R]):
             return self.section_of(study, [Note(need)])
         subject = study.alone if self.alone else study
         blocks = list(self.present(subject, self.of(study)))
-        if subject is study:
-            return replace(self.section_of(study, blocks), study=study if self.at_rule else None)
-        if study.rule.columns:
+        if subject is not study and study.rule.columns:
             blocks.insert(0, Note(study.names.alone(study.rule), "caution"))
-        return self.section_of(study, blocks)
+        section = self.section_of(study, blocks)
+        if self.sides != "neither" and any(isinstance(part, Chart) for part in section.parts):
+            section = replace(section, cases=cases_note(subject, self.counts(subject)))
+        return replace(section, study=study) if subject is study and self.at_rule else section
 
     def refusal(self, study: Study) -> str:
         """Why the result cannot be had although nothing is lacking, as with a group for every patient; else empty."""

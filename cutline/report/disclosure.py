@@ -185,6 +185,11 @@ def tells_patients_apart(study: Study, column: str) -> bool:
     return sizes is None or _are_mostly_rare(list(sizes.values())) or _is_hidden_identifier(study, column)
 
 
+def measure_identifies(study: Study, column: str) -> bool:
+    """Whether not even the quartiles of a column of numbers or dates may be shown."""
+    return is_named_personal(study.cases, column) or _holds_serial_numbers(study.cases.table, column)
+
+
 def value_singles_out(study: Study, column: str, value: str) -> bool:
     """Whether a value is one that few patients have. One that these data lack is taken to be, as nothing shows more."""
     if not study.cases.table.has(column) or tells_patients_apart(study, column):

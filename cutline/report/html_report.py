@@ -6,13 +6,16 @@ from cutline import metrics as m
 from cutline.analyses import catalogue
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.document.blocks import Note, Section
+from cutline.document.cases_note import cases_note
 from cutline.live.assets import import_map, plotly_bundle
 from cutline.live.rule_view import view_and_setting
 from cutline.live.strip import STRIP_STOPS
 from cutline.study import Study
 
 from . import report_contents
-from .report_contents import DISCLAIMER, FrontMatter, all_without_figures
+from .paper.paper_contents import paper
+from .paper.subjects import leading_side
+from .report_contents import DISCLAIMER, FrontMatter, ReportForm, all_without_figures
 from .section_html import as_html, page_look, templates
 
 
@@ -27,7 +30,7 @@ def report(study: Study, live: bool = True) -> str:
     sections = report_contents.meeting_sections(study)
     if not live:
         sections = [_held_still(section) for section in all_without_figures(sections)]
-    opening, *later_sections = sections
+    opening, story, *later_sections = sections
     markup = []
     for section in m.in_steps(later_sections, "Writing the report"):
         action = "Show" if live and section.name == pins_view.name else ""
@@ -36,30 +39,45 @@ def report(study: Study, live: bool = True) -> str:
     return page.render(
         front=front,
         disclaimer=DISCLAIMER,
-        opening=as_html(opening, heading=True),
+        opening=as_html(opening, heading=True) + as_html(story, heading=True, public=True),
         sections=markup,
-        live=_live_view(report_contents.leading_side(study)) if live else None,
+        live=_live_view(leading_side(study)) if live else None,
         **page_look("report.css"),
     )
 
 
-def preview(study: Study, live: bool, resample: bool) -> str:
-    """The report's markup, held still. Unless it may `resample`, it only names the parts that need to."""
-    return study.result_of(_preview, report_contents.front_matter(study, live, "html"), live, resample)
+def preview(study: Study, live: bool, resample: bool, form: ReportForm = "html") -> str:
+    """The markup of a report, held still: for a paper or a workbook, of its main part.
+
+    Unless it may `resample`, it only names the parts that need to.
+    """
+    return study.result_of(_preview, report_contents.front_matter(study, live, form), live, resample, form)
 
 
-def _preview(study: Study, front: FrontMatter, live: bool, resample: bool) -> str:
+def _preview(study: Study, front: FrontMatter, live: bool, resample: bool, form: ReportForm) -> str:
     postponed = [] if resample else _slow_parts(report_contents.as_reported(study))
     quick_parts = tuple(part for part in report_contents.asked_parts(study) if part not in postponed)
     study = report_contents.as_reported(study.changed(parts=quick_parts))
     placeholder = Note("This is worked out for the download.")
     placeholders = [Section(catalogue.PARTS[part][0].title, "", [placeholder]) for part in postponed]
-    opening, *later_sections = report_contents.meeting_sections(study)
-    sections = [opening, report_contents.score_section(study), *placeholders, *later_sections]
+    if form == "html":
+        opening, story, *later_sections = report_contents.meeting_sections(study)
+        sections = [opening, story, report_contents.score_section(study), *placeholders, *later_sections]
+    else:
+        sections = [*_paper_sections(study, live, form), *placeholders]
     if not live:
         sections = all_without_figures(sections)
     markup = [as_html(_held_still(section), action="", heading=True, public=True) for section in sections]
     return templates().get_template("preview.html").render(front=front, sections=markup)
+
+
+def _paper_sections(study: Study, live: bool, form: ReportForm) -> list[Section]:
+    """A paper's main part and the titles in its supplement; for a workbook, only the tables of these."""
+    has_text = form == "docx"
+    written = paper(study, figures=live and has_text)
+    main = written.main if has_text else [replace(one, paragraphs=()) for one in written.main if one.displays]
+    titles = [Note(f"{one.label}. {one.title}") for chapter in written.supplement for one in chapter.displays]
+    return [*(chapter.section for chapter in main), Section("Supplement", "", titles)]
 
 
 def _slow_parts(study: Study) -> list[str]:
@@ -96,6 +114,7 @@ def _live_view(study: Study) -> dict[str, object]:
     return {
         "view": view,
         "side": study.whose_cases,
+        "cases": cases_note(study, study.counts),
         "start": start | {"candidates": candidates},
         "imports": {"imports": import_map()},
         "plotly": plotly_bundle().read_text("utf-8"),

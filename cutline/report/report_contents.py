@@ -11,16 +11,20 @@ from cutline.analyses.data.row_accounts import rows_view
 from cutline.analyses.decide.decision import decision_section
 from cutline.cases.personal_columns import FEWEST_PATIENTS
 from cutline.document.blocks import Block, Chart, Grid, Hint, Note, Section
+from cutline.document.cases_note import cases_note
 from cutline.study import Study
 from cutline.words import counted
 
 from . import disclosure, privacy
-from .paper.flow_diagram import flow_section
-from .paper.methods_text import methods_section, provenance_section, references_section
-from .paper.results_text import results_section
-from .paper.stard_checklist import checklist_section
+from .paper.displays import Chapter, Labels
+from .paper.flow_diagram import flow_figure
+from .paper.methods_text import methods_section, provenance_section, references
+from .paper.paper_contents import main_displays
+from .paper.results_text import results_paragraphs
+from .paper.subjects import leading_side
 
 ReportForm = Literal["html", "docx", "xlsx"]
+_STORY_TABLES = ("patients", "accuracy")
 DISCLAIMER = "Cutline is a tool for analysis and teaching. It is not a medical device and has no regulatory approval."
 
 
@@ -76,7 +80,7 @@ def privacy_notice(live: bool, form: ReportForm = "html") -> str:
         )
     return (
         "The report holds totals only: no identifiers, no list of scores and no figures to read them from. "
-        "A cutoff that it states may be one case's score."
+        "A cutoff or a quartile that it states may be one case's score."
     )
 
 
@@ -89,11 +93,6 @@ def as_reported(study: Study) -> Study:
     study = privacy.with_values_withheld(replace(study.changed(parts=parts), resampled="intervals" in parts))
     leads_with_validation = study.is_locked and study.standing.judgement and "validation" in parts
     return replace(study, overlaid=bool(leads_with_validation))
-
-
-def leading_side(study: Study) -> Study:
-    """The side that a study `as_reported` leads with: its validation cases over the others, if it has judged them."""
-    return study.in_both if study.overlaid else study
 
 
 @dataclass(frozen=True)
@@ -120,40 +119,23 @@ def score_section(study: Study) -> Section:
     """The histogram and the curves of the live view, held still."""
     study = leading_side(study)
     histogram, *curves = still_charts.charts(study).values()
-    return Section("The score", "", [[histogram], curves], study, side=study.whose_cases)
+    return Section(
+        "The score", "", [[histogram], curves], study, side=study.whose_cases, cases=cases_note(study, study.counts)
+    )
 
 
-def _findings(study: Study) -> list[Section]:
-    return catalogue.sections(study, "report", asked_parts(study))
+def story_section(study: Study) -> Section:
+    """The short story of a study `as_reported`: the paper's results, with its first tables. It follows no drag."""
+    displays = [display for display in main_displays(study, figures=False) if display.key in _STORY_TABLES]
+    return Chapter("Results", results_paragraphs(study, Labels.of(displays)), displays).section
 
 
 def meeting_sections(study: Study) -> list[Section]:
-    """The sections of a study `as_reported`, in the order of a meeting: the decision first, the methods last."""
-    for_authors = [
-        methods_section(study),
-        results_section(study),
-        checklist_section(study),
-        references_section(study),
-        provenance_section(study),
-    ]
-    return [decision_section(study), *_findings(study), flow_section(study), rows_view(study), *for_authors]
-
-
-def paper_chapters(study: Study, figures: bool) -> list[list[Section]]:
-    """The sections of a study `as_reported`, in the order of a paper. Each chapter goes by its first section."""
-    results = [results_section(study), flow_section(study), score_section(study), *_findings(study)]
-    record = [provenance_section(study), rows_view(study)]
-    chapters = [
-        [decision_section(study)],
-        [methods_section(study)],
-        results,
-        [references_section(study)],
-        [checklist_section(study)],
-        record,
-    ]
-    if figures:
-        return chapters
-    return [all_without_figures(chapter) for chapter in chapters]
+    """The sections of a study `as_reported`, in the order of a meeting: the decision and the story first."""
+    flow = Section("Flow of participants", "", [flow_figure(study).content], study)
+    for_authors = [methods_section(study), Chapter("References", references(study)).section, provenance_section(study)]
+    findings = catalogue.sections(study, "report", asked_parts(study))
+    return [decision_section(study), story_section(study), *findings, flow, rows_view(study), *for_authors]
 
 
 def _begins_with_figure(block: Block) -> bool:

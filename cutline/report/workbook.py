@@ -7,16 +7,20 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, count
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cutline import metrics as m
+from cutline.analyses.decide.decision import decision_section
 from cutline.analyses.performance.every_cutoff import every_cutoff
-from cutline.document.blocks import Diagram, Grid, Note, Section
+from cutline.document.blocks import Diagram, Grid
 from cutline.study import Study
 
-from .report_contents import FrontMatter, as_reported, front_matter, paper_chapters
-from .section_text import CAUTION, public_note, storable
+from .paper.displays import Chapter
+from .paper.paper_contents import paper
+from .paper.supplement import supplement_chapter
+from .report_contents import FrontMatter, all_without_figures, as_reported, front_matter
+from .section_text import CAUTION, storable
 from .workbook_columns import Amount, SheetColumn, sheet_columns
 
 if TYPE_CHECKING:
@@ -147,29 +151,27 @@ def _write_table(book: _WorkbookWriter, sheet: "Worksheet", grid: Grid, subtitle
     sheet.repeat_rows(_HEADING_ROW)
     last_row = _HEADING_ROW + len(grid.rows)
     for row, caution in enumerate(cautions, last_row + 2):
-        book.write_paragraph(sheet, row, CAUTION + caution, [_NARROWEST_COLUMN] * _CAUTION_COLUMNS)
+        book.write_paragraph(sheet, row, caution, [_NARROWEST_COLUMN] * _CAUTION_COLUMNS)
 
 
-def _add_tables(book: _WorkbookWriter, sections: Sequence[Section], rule: str) -> list[_ContentsLine]:
-    """Add a sheet for each table, and give their lines in the contents. A diagram takes no number."""
-    numbers = count(1)
+def _add_tables(book: _WorkbookWriter, chapters: Sequence[Chapter]) -> list[_ContentsLine]:
+    """Add a sheet for each table, with any number that it has in the Word file, and give its line of contents."""
     lines = []
-    for section in sections:
-        subtitle = f"{section.heading}. {rule}" if section.study else section.heading
-        grids = [part for part in section.parts if isinstance(part, Grid)]
-        for grid in grids:
-            sheet = book.add_sheet("Flow" if isinstance(grid, Diagram) else f"{next(numbers)} {grid.title}")
-            _write_table(book, sheet, grid, subtitle, section.cautions)
-            lines.append(_ContentsLine(sheet=sheet.name, part=section.heading, table=grid.title))
+    for chapter in chapters:
+        cautions = [text for text in chapter.comments if text.startswith(CAUTION)]
+        for display in chapter.displays:
+            grid = display.content
+            assert isinstance(grid, Grid)
+            sheet = book.add_sheet("Flow" if isinstance(grid, Diagram) else f"{display.number} {grid.title}")
+            _write_table(book, sheet, replace(grid, title=display.title), display.legend, cautions)
+            lines.append(_ContentsLine(sheet=sheet.name, part=chapter.heading, table=display.title))
     return lines
 
 
-def _add_notes(book: _WorkbookWriter, sections: Sequence[Section]) -> _ContentsLine:
-    """Add a sheet with every note beside its section's heading, and give its line in the contents."""
+def _add_notes(book: _WorkbookWriter, chapters: Sequence[Chapter]) -> _ContentsLine:
+    """Add a sheet with every paragraph and comment beside its heading, and give its line in the contents."""
     sheet = book.add_sheet("Notes and methods", _NOTES_WIDTHS)
-    rows = []
-    for section in sections:
-        rows += [(section.heading, public_note(part)) for part in section.parts if isinstance(part, Note)]
+    rows = [(chapter.heading, text) for chapter in chapters for text in (*chapter.paragraphs, *chapter.comments)]
     for row, (heading, text) in enumerate(rows):
         book.write_text(sheet, row, 0, heading, bold=True, text_wrap=True)
         book.write_text(sheet, row, 1, text, text_wrap=True)
@@ -210,22 +212,23 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 @_garbage_collection_paused()
 def workbook(study: Study, live: bool = True) -> bytes:
-    """The tables of the report as an Excel file, numbered as in its Word file.
+    """The tables of the report as an Excel file, numbered as in its Word file, and then those of the pages.
 
     With `live`, it also has the measures at every cutoff, which give every score away.
     """
     front = front_matter(study, live, "xlsx")
     study = as_reported(study)
     rule = study.names.rule(study.rule)
-    sections = list(chain.from_iterable(paper_chapters(study, figures=False)))
-    if live:
-        sections.append(every_cutoff(study))
+    written = paper(study, figures=False)
+    further = [*written.untold, every_cutoff(study)] if live else written.untold
+    chapters = [supplement_chapter(decision_section(study)), *written.chapters]
+    chapters += map(supplement_chapter, all_without_figures(further))
 
     book = _WorkbookWriter(front.title)
     contents = book.add_sheet("Contents", _CONTENTS_WIDTHS)
     _write_front_matter(book, contents, front, rule)
-    notes_line = _add_notes(book, sections)
-    table_lines = _add_tables(book, sections, rule)
+    notes_line = _add_notes(book, chapters)
+    table_lines = _add_tables(book, chapters)
     _write_contents(book, contents, [notes_line, *table_lines])
     m.report_progress(0.9, "Packing the workbook")
     return book.finish()

@@ -64,7 +64,7 @@ def with_events(stays: Table, scores: Clock, lists_every_stay: bool) -> Table:
     timed = replace(timed, outcome=outcome, outcome_copies=tuple(marking))
     if shape.acted_at:
         timed = replace(timed, action_times=times_of_stays(stays, reshaping.timed, shape.acted_at, scores))
-    step = f"A stay had the event if it has a time in “{column}”. Scores at or after that time were left out."
+    step = f"A stay had the event if it had a time in “{column}”, and its scores from then on were left out."
     return replace(
         stays,
         cells=stays.cells.append_column(outcome, cells.combine_chunks()),

@@ -153,6 +153,6 @@ def _step_in_words(stays: PatientRows, moments: Moments) -> str:
     columns = f"“{moments.column}” and “{moments.clock_column}”" if moments.clock_column else f"“{moments.column}”"
     unit = f", in {moments.unit}s" if moments.unit else ""
     return (
-        f"Each “{stays.column}” is a stay, whose scores are timed by {columns}{unit}. Of any other column, a stay has "
-        "its first value."
+        f"Scores were recorded repeatedly in each stay (“{stays.column}”), at the times in {columns}{unit}. Any other "
+        "characteristic was taken from the stay's first record of it."
     )

@@ -144,6 +144,10 @@ class Analysis:
         str | None,
         Setting("Also show the mean and SD over cross-validation folds.", names_column=True, for_screen=False),
     ] = None
+    describe: Annotated[
+        tuple[str, ...],
+        Setting("A column for the table of patients.  [in a report: age and sex]", names_column=True, for_screen=False),
+    ] = ()
     prevalence: Annotated[
         float | None, Setting("Where the rule will be used, such as 0.03.", "P", for_screen=False)
     ] = None

@@ -174,6 +174,7 @@ class Study(StudyCases):
             rules=tuple(rules),
             group=if_present(analysis.group),
             also_by=tuple(filter(if_present, analysis.also_by)),
+            describe=tuple(filter(if_present, analysis.describe)),
             date=if_present(analysis.date),
             fold=if_present(analysis.fold),
         )

@@ -35,7 +35,7 @@ from .number_formats import (
     whole,
     with_interval,
 )
-from .phrases import all_of, all_quoted, capitalised, in_sentence, listed, quoted, short_class, shortened
+from .phrases import all_of, all_quoted, capitalised, in_full, in_sentence, listed, quoted, short_class, shortened
 from .rule_wording import Names, grey_zone
 from .terms import OF_CALLS, OF_TIERS, MiddleTerms
 from .vocabularies import AGAINST_TRUTH, Vocabulary
@@ -66,6 +66,8 @@ __all__ = [
     "fraction",
     "frequency_setting",
     "grey_zone",
+    "heading",
+    "in_full",
     "in_sentence",
     "listed",
     "maybe",

@@ -38,6 +38,11 @@ def all_quoted(items: Iterable[str]) -> str:
     return all_of(quoted([item]) for item in items)
 
 
+def in_full(names: Iterable[str]) -> str:
+    """One or more names in quotation marks, as a paper gives them: none is shortened or left out."""
+    return all_of(f"“{name}”" for name in names)
+
+
 def in_sentence(phrase: str) -> str:
     """One of Cutline's own phrases without its opening capital, unless that is an abbreviation's.
 

@@ -36,7 +36,7 @@ def _firing_words(timing: m.AlertTiming) -> str:
     if timing.snooze == math.inf:
         return "a stay's first positive score"
     if timing.snooze:
-        return f"each positive score that is more than {in_hours(timing.snooze)} after the stay's last alert"
+        return f"each positive score more than {in_hours(timing.snooze)} after the stay's last alert"
     return "each positive score, with no snooze"
 
 
@@ -127,7 +127,8 @@ def _methods(study: Study) -> Iterator[Sentence]:
     alerts = alerts_in(study.counts)
     timing = alerts.timed.timing
     yield (
-        "The unit of analysis was the stay. Scores at or after the event were not counted, since they flatter a model",
+        "The unit of analysis was the stay. Only scores before the event counted, since later ones inflate "
+        "apparent performance",
         citations.WONG,
         f". A score was in time if it came {_in_time_words(timing)}.",
     )
@@ -145,10 +146,12 @@ def _methods(study: Study) -> Iterator[Sentence]:
         yield "An event was caught before clinicians acted if a true alert came before that time, or they never did."
     unit = "stay" if alerts.sample.patients is None else "patient"
     yield (
-        "Counts of alerts have gamma intervals after Fay and Feuer",
+        "Rates of alerts have gamma intervals after Fay and Feuer",
         citations.FAY,
         f", with the jackknife variance by {unit} and an allowance for one more heavily alerting {unit}. The median "
-        "lead time has the interval of the sign test.",
+        "lead time has the interval of the sign test",
+        citations.THOMPSON,
+        ". The share of true alerts has an interval from the gamma intervals of true and of false ones.",
     )
 
 

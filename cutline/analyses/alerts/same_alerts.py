@@ -121,6 +121,7 @@ def _needs(study: Study) -> str:
     outputs=("compare", "report"),
     alone=True,
     needs=_needs,
+    counts=lambda study: study.paired()[1].counts[0],
     methods=lambda _: [
         (
             "Scores were compared at the same burden: each took the cutoff whose number of alerts was nearest to a "

@@ -29,8 +29,8 @@ def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> st
     return f"{name} (95% CI {words.bounds(areas.auc, words.three)})"
 
 
-def printed_curve(study: Study, pr: bool) -> Figure:
-    """The study's ROC or precision-recall curve, with its rule."""
+def printed_curve(study: Study, pr: bool, marks_best: bool) -> Figure:
+    """The study's ROC or precision-recall curve, with its rule. A ROC curve may mark the best balance too."""
     counts = study.counts
     names = study.names
     if study.rule.columns:
@@ -45,7 +45,7 @@ def printed_curve(study: Study, pr: bool) -> Figure:
         reweighted = m.pr_curve(counts, prevalence)
         name = f"At a prevalence of {words.as_typed(prevalence)}%"
         traces.append(line(reweighted.x, reweighted.y, name, SERIES[1], "dash", width=2))
-    if not pr:
+    if marks_best and not pr:
         traces += _best_balance_rings(study)
     if study.rule.columns:
         traces.append(_whole_rule_point(study, pr))

@@ -33,9 +33,9 @@ def _has_rare_class(counts: m.Counts) -> bool:
     return min(counts.events, counts.non_events) < counts.total / 5
 
 
-def curve(study: Study, pr: bool) -> Chart:
+def curve(study: Study, pr: bool, marks_best: bool = True) -> Chart:
     """The ROC curve or, with `pr`, the precision-recall curve, with the rule."""
-    return Chart("Precision-recall curve" if pr else "ROC curve", lambda: printed_curve(study, pr))
+    return Chart("Precision-recall curve" if pr else "ROC curve", lambda: printed_curve(study, pr, marks_best))
 
 
 def charts(study: Study) -> dict[str, Chart]:

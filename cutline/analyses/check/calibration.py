@@ -78,6 +78,11 @@ def _methods(study: Study) -> Iterator[Sentence]:
     smooth = curve_of(study).smooth
     if smooth:
         yield f"The calibration curve was a restricted cubic spline of the logit, with {smooth.knots} knots."
+    yield (
+        "The intercept and slope have Wald intervals, with the larger of the model-based and the sandwich variance. "
+        "The ratio and the Brier score have delta-method intervals, which were widened to allow for one more wrong "
+        "prediction."
+    )
 
 
 @view(

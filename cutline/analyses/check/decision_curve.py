@@ -23,6 +23,7 @@ from cutline.document.chart_style import (
     Figure,
     axis,
     figure,
+    is_for_print,
     line,
     lines_of,
     text,
@@ -110,6 +111,7 @@ class BenefitAxes:
     tab="DECISION_CURVE",
     at_rule=True,
     settings=("probability",),
+    counts=lambda study: study.result_of(strategies).counts,
     methods=lambda _: [
         ("Clinical utility was assessed as net benefit, by decision curve analysis", citations.VICKERS, ".")
     ],
@@ -303,7 +305,11 @@ def _figure(study: Study, others: Strategies, marks: Sequence[Marks], axes: Bene
         benefits = [m.benefit(matrix, risk, study.analysis.prevalence) for risk in risks]
         traces.append(backdrop_line(risks, benefits, "In development"))
 
-    x_axis = axis("Risk at which you would act", range=[0, axes.right], tickformat=".2~%")
+    x_axis = axis(
+        "Threshold probability" if is_for_print() else "Risk at which you would act",
+        range=[0, axes.right],
+        tickformat=".2~%",
+    )
     chart = figure(traces, x_axis, axis("Net benefit", range=[axes.bottom, axes.top]))
     names = [strategy.name for strategy in others.drawn] + [mark.name for mark in marks]
     letters = min(_LONGEST_KEY, max(_SHORTEST_KEY, *map(len, names)))

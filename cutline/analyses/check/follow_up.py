@@ -9,6 +9,7 @@ import numpy as np
 from cutline import metrics as m
 from cutline import words
 from cutline.cases.cases import Cases
+from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import (
     ACCENT,
@@ -89,8 +90,12 @@ def by_horizon(study: Study) -> list[m.AtHorizon]:
     at_rule=True,
     needs=lambda study: "" if study.cases.sample.follow_up else "This needs a follow-up time. Name its column on Data.",
     methods=lambda _: [
-        "Cumulative risk over time was estimated for each test result with the censoring weights, and also by the "
-        "Aalen-Johansen method within that result; loss to follow-up was estimated by the reverse Kaplan-Meier method."
+        (
+            "Cumulative risk over time was estimated for each test result with the censoring weights, and also by the "
+            "Aalen-Johansen method",
+            citations.AALEN,
+            " within that result; loss to follow-up was estimated by the reverse Kaplan-Meier method.",
+        )
     ],
 )
 def over_time_view(study: Study, result: OverTime) -> list[Block]:

@@ -120,7 +120,9 @@ def pooling_methods(study: Study) -> Iterator[Sentence]:
     if result:
         yield (
             f"Measures were pooled over “{result.column}” by a random-effects model on the logit or log scale, fitted "
-            "by restricted maximum likelihood, with Hartung and Knapp's interval. The 95% range at a new site",
+            "by restricted maximum likelihood, with Hartung and Knapp's interval",
+            citations.HARTUNG,
+            ". The 95% prediction interval for a new site",
             citations.HIGGINS,
             " was widened where the variance between sites was uncertain.",
         )

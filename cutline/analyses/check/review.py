@@ -115,6 +115,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
     sides="development",
     needs=_needs,
     methods=_methods,
+    counts=lambda _: None,
 )
 def review_view(study: Study, result: PeriodReview) -> list[Block]:
     """What has changed beyond chance, and each measure in each period."""

@@ -9,6 +9,7 @@ from cutline.analyses.alerts import alert_groups
 from cutline.analyses.performance.performance_numbers import AtRule, performance
 from cutline.analyses.performance.performance_views import cell_sum, measure_cell
 from cutline.cases.groups import PERIODS, Grouping
+from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import INK, MUTED
 from cutline.document.citations import Sentence
@@ -86,11 +87,14 @@ def _methods(study: Study) -> Iterator[Sentence]:
     if by_date:
         yield from trend_methods(study, by_date)
     else:
+        aside = ", without equivocal results" if among_answers(study) else ""
         yield (
-            f"Subgroups by {words.all_quoted(study.analysis.group_columns)} were each compared with all other cases in "
-            f"{words.all_of(map(study.vocabulary.noun, COMPARED))}{among_answers(study)}, by Williams's corrected "
-            "G-test, one-sided at 5% with Bonferroni's correction. The differences have Newcombe's intervals, which "
-            "do not allow for their number."
+            f"Subgroups by {words.in_full(study.analysis.group_columns)} were each compared with all other cases in "
+            f"sensitivity and specificity{aside}, by Williams's corrected G-test",
+            citations.WILLIAMS,
+            ", one-sided at 5% with Bonferroni's correction. The differences have Newcombe's intervals",
+            citations.NEWCOMBE_DIFFERENCE,
+            ", which do not allow for their number.",
         )
         if not subgroups_view.refusal(study):
             yield from pooling_methods(study)

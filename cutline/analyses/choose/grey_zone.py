@@ -7,8 +7,10 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
+from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
 from cutline.document.chart_style import ACCENT, INK, Figure, axis, figure, line, share_axis, text, upright
+from cutline.document.citations import Sentence
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
@@ -73,9 +75,13 @@ def _changes_grid(zone: GreyZone) -> Grid:
     return Grid("Calls that change on a repeat", ["True value", "Of all patients"], rows)
 
 
-def _methods(study: Study) -> Iterator[str]:
+def _methods(study: Study) -> Iterator[Sentence]:
     assay = study.result_of(grey_zone).assay
-    yield f"The band came from the assay's imprecision: it runs from {words.grey_zone(assay)} (CLSI EP12)."
+    yield (
+        f"The equivocal zone came from the assay's imprecision, and runs from {words.grey_zone(assay)}",
+        citations.CLSI,
+        ".",
+    )
     yield f"The share of calls that would change on a repeat rests on a model. {_MODEL}"
 
 

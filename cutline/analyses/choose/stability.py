@@ -8,7 +8,9 @@ from cutline import metrics as m
 from cutline import words
 from cutline.analyses.markers.ranking_numbers import repicking_bootstrap, rule_bootstrap
 from cutline.analyses.markers.ranking_views import repicking_note
+from cutline.document import citations
 from cutline.document.blocks import Block, Grid, Note, Row
+from cutline.document.citations import Sentence
 from cutline.document.table_cells import count, number
 from cutline.document.view import view
 from cutline.study import Study
@@ -139,11 +141,16 @@ def _resamples_note(study: Study, result: Stability) -> Note:
     return Note(" ".join(sentences))
 
 
-def _methods(study: Study) -> list[str]:
-    how = "chosen again" if study.standing.goal else f"set again at the same {study.vocabulary.noun('sensitivity')}"
+def _methods(study: Study) -> list[Sentence]:
+    how = "chosen again" if study.standing.goal else "set again at the same sensitivity"
     return [
         f"To allow for optimism, the rule was {how} in each bootstrap resample, and judged out of bag.",
-        "Each share was then reduced by 0.632 of its mean fall from the resamples to the cases that they left out.",
+        (
+            "Each proportion was then reduced by 0.632 of its mean fall from the resamples to the cases that they left "
+            "out. This adapts Efron's estimator",
+            citations.EFRON,
+            ", which takes that fall from the whole sample instead.",
+        ),
     ]
 
 

@@ -37,7 +37,8 @@ def _methods(study: Study) -> Iterator[Sentence]:
     yield (
         "Concordance over all stages was Obuchowski's index",
         citations.OBUCHOWSKI_STAGES,
-        " with equal penalties and each pair of stages weighted by its size, with an interval on the logit scale.",
+        " with equal penalties and each pair of stages weighted by its size, with an interval on the logit scale "
+        "in place of hers.",
     )
 
 

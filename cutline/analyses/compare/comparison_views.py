@@ -153,21 +153,21 @@ def _is_plain_delong(pair: ScorePair | m.AreaDifference) -> bool:
 
 def _area_methods(study: Study) -> Iterator[Sentence]:
     names = words.all_of(f"“{study.name_of(column)}”" for column in study.analysis.compared)
-    details = ", which also gave the intervals of the differences"
-    if not study.counts.is_plain:
-        details += ", on linearised variances"
-    if study.counts.patients < study.counts.rows:
-        details += " and Student's t with one degree of freedom fewer than the patients"
     yield (
-        f"The ROC areas of {names} were compared in the participants who had each, by paired DeLong tests",
+        f"The AUCs of {names} were compared in the participants who had each. Each difference has a Wald interval and "
+        "test, from DeLong's paired variance",
         citations.DELONG,
-        f"{details}.",
+        ".",
     )
+    if not study.counts.is_plain:
+        yield "That variance was linearised, to allow for the design."
+    if study.counts.patients < study.counts.rows:
+        yield "It was referred to Student's t, with one degree of freedom fewer than the patients."
     _, paired = study.paired()
     if not all(map(_is_plain_delong, study.cached(m.delong, paired))):
         yield (
-            "Where a class had fewer than 30 effective cases, 0.075 over the square of each class's size was added to "
-            "the variance."
+            "This departs from DeLong's test, and is more conservative. Wherever a class had fewer than 30 effective "
+            "cases, 0.075 over the square of each class's size was added to the variance."
         )
     if len(study.analysis.compared) > 2:
         yield "The p-values are also given with Holm's adjustment", citations.HOLM, "."
@@ -261,6 +261,7 @@ def _plain_delong_grid(result: Comparison) -> Grid:
     part="comparison",
     alone=True,
     needs=_needs_two_scores,
+    counts=lambda study: study.paired()[1].counts[0],
 )
 def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
     """The scores' ROC curves beside their precision-recall curves."""
@@ -349,6 +350,7 @@ def _rule_methods(study: Study) -> Iterator[Sentence]:
     alone=True,
     needs=_needs_two_scores,
     methods=_rule_methods,
+    is_reported=lambda study: all(map(study.rule_in_hand, study.analysis.compared)),
 )
 def at_their_rules_view(study: Study, by_column: Comparison) -> list[Block]:
     """Each score's errors at its own rule, and the paired tests of its misses and its false alarms."""

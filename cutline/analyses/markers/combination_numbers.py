@@ -131,6 +131,7 @@ def combined_score(study: Study) -> CombinedScore:
         raise m.InputError("No combination is in use.")
     fitted = study.fitted(used[0])
     model = fitted.combined.model
+    left_out = study.development.cases_of(used[0].name).left_out
 
     coefficients = {}
     floors = {}
@@ -153,7 +154,7 @@ def combined_score(study: Study) -> CombinedScore:
         odds_ratios=odds_ratios,
         gain=study.cached(_gain, fitted),
         rows=len(fitted.values),
-        gaps={reason: len(rows) for reason, rows in fitted.cases.left_out.items() if reason in fitted.scores.unusable},
+        gaps={reason: len(rows) for reason, rows in left_out.items() if reason in fitted.scores.unusable},
         support=fitted.combined.support,
         folds=m.FOLDS,
         seed=used[0].seed,

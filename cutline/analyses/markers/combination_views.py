@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from cutline import metrics as m
 from cutline import words
 from cutline.analyses.charts.curve_figures import overlaid_curves
+from cutline.document import citations
 from cutline.document.blocks import Block, Chart, Grid, Note, Row
+from cutline.document.citations import Sentence
 from cutline.document.table_cells import in_parts, with_interval
 from cutline.document.view import view
 from cutline.study import Study
@@ -125,33 +127,53 @@ def _odds_ratios_table(combined: CombinedScore) -> Grid:
     return Grid("With the other markers held fixed", header, rows, 2)
 
 
-def _combination_methods(study: Study) -> Iterator[str]:
+def _combination_methods(study: Study) -> Iterator[Sentence]:
     used = combinations_in_use(study)
     for combination in used:
         yield from _model_methods(study, combination)
+    by_patient = " and grouped by patient" if study.counts.patients < study.counts.rows else ""
     yield (
-        f"Development cases were scored by {m.FOLDS}-fold cross-validation (seed {used[0].seed}), stratified "
-        "by outcome and grouped by patient, with floors and scaling estimated within each fold. Validation cases, and "
-        "rows with no outcome, were scored by the final model."
+        f"Performance in the cases that it was fitted to was estimated by {m.FOLDS}-fold cross-validation (seed "
+        f"{used[0].seed}), stratified by outcome{by_patient}, with every step repeated in each fold. Intervals treat "
+        "those predictions as fixed. Any other cases were scored by the final model."
     )
+    yield "Odds ratios have approximate Wald intervals, from the sandwich variance plus that which the penalty implies."
 
 
-def _model_methods(study: Study, combination: Combination) -> Iterator[str]:
+def _model_methods(study: Study, combination: Combination) -> Iterator[Sentence]:
     """How one combination's markers were picked and fitted."""
     fitted = study.fitted(combination)
+    weighted = "weighted " if study.counts.is_weighted else ""
     yield (
-        f"“{combination.name}” combined {quoted(fitted.markers, MOST_MARKERS)} by logistic regression (scikit-learn), "
-        "in the development cases that had them all, with the design's weights and a fixed ridge penalty (C = 1 on "
-        "standardised markers)."
+        f"“{combination.name}” combined {words.in_full(fitted.markers)} by {weighted}logistic regression, in the "
+        "development cases that had them all. It had a ridge penalty",
+        citations.LE_CESSIE,
+        ", which was fixed and not tuned (a normal prior with SD 1 on each standardised coefficient).",
     )
     logs = [marker for marker in combination.logs if marker in fitted.markers]
     if logs:
-        yield f"{quoted(logs, MOST_MARKERS)} entered on a log scale, with a floor at half the least positive value."
+        yield f"A logarithm was taken of {words.in_full(logs)}, with a floor at half the least positive value."
+    yield "The model had no interactions, and each measurement entered linearly on its scale."
     picks = marker_picks(fitted)
-    yield _picking_text(picks) if picks else "The same markers were used in every fold."
+    yield _picking_methods(picks) if picks else "The same predictors were used in every fold."
     unrepeatable = formulas_from_a_ranking(study, fitted)
     if unrepeatable:
-        yield f"The choice of the columns in {quoted(unrepeatable)} followed a ranking, and was not cross-validated."
+        yield (
+            f"The choice of the columns in {words.in_full(unrepeatable)} followed a ranking, and was not "
+            "cross-validated."
+        )
+
+
+def _picking_methods(picks: MarkerPicks) -> str:
+    if picks.by_hand:
+        return (
+            f"The predictors were chosen after all {picks.tried:,} candidates had been ranked by AUC. Each fold ranked "
+            "them again, and took those at the same places."
+        )
+    return (
+        f"The predictors were the best {len(picks.markers)} of {picks.tried:,} candidates by AUC. Each fold "
+        "picked its own."
+    )
 
 
 @view(
@@ -162,6 +184,7 @@ def _model_methods(study: Study, combination: Combination) -> Iterator[str]:
     key="combination",
     needs=lambda study: "" if combinations_in_use(study) else "Combine two or more markers first.",
     methods=_combination_methods,
+    counts=lambda study: study.result_of(combined_score).gain.counts[0],
     paragraph="score",
     sides="development",
 )

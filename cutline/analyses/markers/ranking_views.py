@@ -284,6 +284,7 @@ def _forest_figure(markers: list[MarkerResult]) -> Figure:
     on_request=True,
     is_slow=True,
     methods=_methods,
+    counts=lambda _: None,
     sides="development",
 )
 def ranking_view(study: Study, ranked: Ranking) -> list[Block]:

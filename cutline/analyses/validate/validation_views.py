@@ -199,7 +199,13 @@ def _needs(study: Study) -> str:
 
 def _methods(study: Study) -> Iterator[Sentence]:
     result = study.result_of(validation)
-    yield f"The unchanged rule was applied to {counted(result.cases.used, 'validation case')} ({result.data})."
+    if study.analysis.cohort:
+        source = "a separate data set"
+    elif study.can_validate:
+        source = f"part of the same data set ({result.data})"
+    else:
+        source = "these data"
+    yield f"The unchanged rule was applied to {source}, with {counted(result.cases.used, 'validation case')}."
     if not all(target.is_share for target in result.targets):
         yield "A limit on alerts counted as met only if the one-sided 95% bound of their rate kept to it."
     elif result.targets:

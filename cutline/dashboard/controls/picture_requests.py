@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from cutline import words
 from cutline.analyses.charts import still_charts
 from cutline.analyses.charts.overlap_figure import Look
 from cutline.analyses.compare import comparison_views
 from cutline.document.blocks import Chart, Section
+from cutline.document.cases_note import cases_note
 from cutline.document.chart_style import Figure
 from cutline.document.live_cells import Coordinate, Follow
 from cutline.report.pictures import PictureFormat, picture
@@ -61,10 +61,10 @@ def explore_picture(study: Study, get_panels: Callable[[], list[Section]], reque
         return picture(
             still_charts.histogram(study, request.shares, request.look, request.log),
             request.format,
-            _cases_note(study.whose_cases),
+            cases_note(study, study.counts),
         )
     if request.kind != "chart":
-        return picture(still_charts.curve(study, request.kind == "pr"), request.format, _cases_note(study.whose_cases))
+        return picture(still_charts.curve(study, request.kind == "pr"), request.format, cases_note(study, study.counts))
     for section in get_panels():
         content = section_picture(section, request)
         if content:
@@ -89,11 +89,7 @@ def _compared_histogram(study: Study, request: PictureRequest) -> bytes | None:
     on_score = study.on_score(study.analysis.compared[request.place])
     _, paired = study.paired()
     chart = still_charts.histogram(on_score, request.shares, request.look, request.log, paired.counts[request.place])
-    return picture(chart, request.format, _cases_note(study.whose_cases))
-
-
-def _cases_note(side: str) -> str:
-    return f"In the {side} cases" if side else ""
+    return picture(chart, request.format, cases_note(study, paired.counts[request.place]))
 
 
 def _charts_of(section: Section) -> list[Chart]:
@@ -101,22 +97,13 @@ def _charts_of(section: Section) -> list[Chart]:
 
 
 def _chart_picture(section: Section, chart: Chart, request: PictureRequest) -> bytes:
-    """A chart as the browser shows it, with a note of the rule if it depends on one."""
+    """A chart as the browser shows it, with a note of its cases and any rule."""
     marks = [
         replace(mark, x=[_at_dial(x, request.dial) for x in mark.x], y=[_at_dial(y, request.dial) for y in mark.y])
         for mark in chart.marks
     ]
     as_seen = replace(chart, draw=partial(_figure_with_hidden, chart, request.hidden), marks=marks)
-    notes = [_cases_note(section.side), _rule_note(section.study, chart) if section.study else ""]
-    return picture(as_seen, request.format, ". ".join(filter(None, notes)))
-
-
-def _rule_note(study: Study, chart: Chart) -> str:
-    """The rule in words, and any prevalence that the chart is for."""
-    note = study.names.rule(study.rule)
-    if chart.prevalence:
-        return f"{note};{words.at_stated(chart.prevalence)}"
-    return note
+    return picture(as_seen, request.format, section.note_under(chart))
 
 
 def _at_dial(coordinate: Coordinate, dial: float | None) -> Coordinate:

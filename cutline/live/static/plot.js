@@ -236,7 +236,8 @@ export class Plot {
       const address = await Plotly.toImage(this.graph, { format: "svg", width, height });
       const markup = decodeURIComponent(address.slice(address.indexOf(",") + 1));
       const drawing = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
-      return pictureWithCaption(drawing, marks, this.caption());
+      const cases = this.area.closest("[data-about]")?.getAttribute("data-about");
+      return pictureWithCaption(drawing, marks, cases ? [...this.caption(), cases] : this.caption());
     } finally {
       this.isPrinting = false;
       await this.draw();

@@ -1,18 +1,23 @@
 """The flow of participants, from the file to each result and outcome. They are counted as seen, with no weights."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline import metrics as m
 from cutline import words
-from cutline.analyses.catalogue import included
-from cutline.analyses.validate.validation_views import validation_view
 from cutline.cases.cases import DEVELOPMENT, HELD_OUT, NO_CASE, OUTSIDE, Cases
-from cutline.document.blocks import Box, Diagram, Note, Row, Section
+from cutline.document.blocks import Box, Diagram, Row
 from cutline.document.table_cells import count
+from cutline.report.row_listings import is_weighted
 from cutline.study import Study
+
+from .displays import Display
+from .subjects import case_noun, sides_of
+
+_HEADER = ("Step", "Of which", "Cases")
+_MOST_BRANCHES_IN_AN_ARM = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ def _stages(cases: Cases) -> list[Stage]:
     }
 
     stages = []
-    name = "In the data"
+    name = "Assessed"
     remaining = cases.counts.rows + sum(sizes.values())
     for next_name, last_reasons in last_reasons_before.items():
         reasons = _through_last(list(sizes), last_reasons)
@@ -113,58 +118,105 @@ def _zone_fates(cases: Cases, rule: m.Rule) -> list[ZoneFates]:
     return [ZoneFates(*sizes) for sizes in zip(events, non_events, lost, unverified, strict=True)]
 
 
-def flow_section(study: Study) -> Section:
-    """The diagram of the study's cases, and that of any validation cases that its report holds."""
-    blocks: list[Diagram | Note] = [_diagram(study, study.cases, "Flow of participants, by test result and outcome")]
-    if validation_view in included(study) and study.can_validate:
-        blocks.append(_diagram(study, study.validation_cases(), "Flow of participants in the validation set"))
-    counts = study.counts
-    if not counts.is_plain_under(study.rule):
-        note = "The numbers are those that were seen, with no weights."
-        if counts.patients < counts.rows:
-            note += " A patient counts once for each of their results."
-        blocks.append(Note(note))
-    return Section("Flow of participants", "", blocks, study)
+@dataclass(frozen=True)
+class SplitFlow:
+    """The stages before a study's cases part, if they come from one table; and then two for each side."""
+
+    trunk: list[Stage]
+    arms: dict[str, list[Stage]]
 
 
-def _diagram(study: Study, cases: Cases, title: str) -> Diagram:
-    counted_flow = study.cached(flow, cases, study.rule)
-    stages = [_stage_box(stage) for stage in counted_flow.stages]
-    branches = _zone_boxes(study, cases, counted_flow.zones)
+def split_flow(study: Study) -> SplitFlow:
+    """The flow of a study that reports on its validation cases too."""
+    trunk: list[Stage] = []
+    arms: dict[str, list[Stage]] = {}
+    for side in reversed(sides_of(study)):
+        stages = study.cached(flow, side.cases, side.rule).stages
+        other_side = DEVELOPMENT if side.shows_validation else HELD_OUT
+        shared = max((place + 1 for place, stage in enumerate(stages) if other_side in stage.left), default=0)
+        if not side.shows_validation:
+            trunk = [replace(stage, left=_without(stage.left, HELD_OUT)) for stage in stages[:shared]]
+        own = stages[shared:]
+        left = {reason: size for stage in own for reason, size in stage.left.items()}
+        arms[side.side] = [Stage(f"{side.side.capitalize()} set", own[0].cases, left), own[-1]]
+    return SplitFlow(trunk, arms)
+
+
+def _without(left: dict[str, int], reason: str) -> dict[str, int]:
+    return {other: size for other, size in left.items() if other != reason}
+
+
+def flow_figure(study: Study) -> Display:
+    """The one diagram of a study's cases, with an arm for each set if it reports on two."""
+    title = f"Flow of {case_noun(study)}s"
+    if study.overlaid:
+        stages = split_flow(study)
+        arms = [_diagram(side, stages.arms[side.side], side.side.capitalize()) for side in reversed(sides_of(study))]
+        trunk = [_stage_box(stage) for stage in stages.trunk]
+        rows = [*_rows(trunk), *(row for arm in arms for row in arm.rows)]
+        diagram = Diagram(title, _HEADER, rows, text_columns=2, stages=trunk, arms=arms)
+    else:
+        diagram = _diagram(study, study.cached(flow, study.cases, study.rule).stages, title)
+
+    legend = [f"{study.names.rule(study.rule)}."]
+    if is_weighted(study.cases, study.rule):
+        legend.append("The numbers are as observed, with no weights.")
+    if study.counts.patients < study.counts.rows:
+        legend.append(f"A patient counts once for each {case_noun(study)}.")
+    comment = "Add anyone who was screened and is not in the file. The diagram is a table: click in a box to edit it."
+    return Display(diagram, title, " ".join(legend), key="flow", comments=[comment])
+
+
+def _diagram(study: Study, stages: list[Stage], title: str) -> Diagram:
+    boxes = [_stage_box(stage) for stage in stages]
+    zones = shown_zones(study, study.cases)
+    branches = [Box(name, fates.cases, zone_outcomes(study.cases, fates)) for _, name, fates in zones]
+    if study.whose_cases and len(branches) > _MOST_BRANCHES_IN_AN_ARM:
+        branches = [Box("With a result", boxes[-1].size, {branch.name: branch.size for branch in branches})]
+    return Diagram(title, _HEADER, _rows([*boxes, *branches]), text_columns=2, stages=boxes, branches=branches)
+
+
+def _rows(boxes: list[Box]) -> list[Row]:
     rows = []
-    for box in (*stages, *branches):
+    for box in boxes:
         rows.append(Row([box.name, "", count(box.size)], marked=True))
         rows += [Row([box.name, part, count(size)]) for part, size in box.parts.items()]
-    return Diagram(title, ["Step", "Of which", "Cases"], rows, text_columns=2, stages=stages, branches=branches)
+    return rows
 
 
 def _stage_box(stage: Stage) -> Box:
-    reasons = {reason[0].upper() + reason[1:]: size for reason, size in stage.left.items()}
-    return Box(stage.name, stage.cases, reasons)
+    return Box(stage.name, stage.cases, {words.capitalised(reason): size for reason, size in stage.left.items()})
 
 
-def _zone_boxes(study: Study, cases: Cases, zone_fates: list[ZoneFates]) -> list[Box]:
-    """A box for each result. An empty middle one is drawn only for a band or tiers on the score alone."""
+def shown_zones(study: Study, cases: Cases) -> list[tuple[m.Zone, str, ZoneFates]]:
+    """Each result with its name and its cases. An empty middle one counts only for a plain band or tiers."""
     rule = study.rule
     shows_empty_middle = rule.has_middle and not rule.columns
-    has_losses = any(fates.lost for fates in zone_fates)
-    boxes = []
-    for zone, title, fates in zip(rule.zones, _zone_titles(study), zone_fates, strict=True):
-        if zone.call == m.EQUIVOCAL and not fates.cases and not shows_empty_middle:
-            continue
-        parts = {cases.names.event: fates.events, cases.names.non_event: fates.non_events}
-        if has_losses:
-            parts["Lost to follow-up"] = fates.lost
-        if cases.used_sample.verification:
-            parts["No reference standard"] = fates.unverified
-        boxes.append(Box(title, fates.cases, parts))
-    return boxes
+    zones = zip(rule.zones, _zone_titles(study), study.cached(flow, cases, rule).zones, strict=True)
+    return [
+        (zone, name, fates)
+        for zone, name, fates in zones
+        if zone.call != m.EQUIVOCAL or fates.cases or shows_empty_middle
+    ]
+
+
+def zone_outcomes(cases: Cases, fates: ZoneFates) -> dict[str, int]:
+    """The cases with one result, by the name of what became of them."""
+    sample = cases.used_sample
+    outcomes = {cases.names.event: fates.events, cases.names.non_event: fates.non_events}
+    if sample.lost.any():
+        outcomes["Lost to follow-up"] = fates.lost
+    if sample.verification:
+        outcomes["Not verified"] = fates.unverified
+    return outcomes
 
 
 def _zone_titles(study: Study) -> list[str]:
     """Each zone's name, with its scores where those alone decide."""
     rule = study.rule
     headings = [words.zone_heading(zone) for zone in rule.zones]
+    if rule.then:  # those who lack the second result are counted here, though others stand for them in the measures
+        headings[1] = "Equivocal, or no second result" if study.has_equivocal else "No second result"
     if rule.columns:
         return headings
     if isinstance(rule, m.Tiers):
@@ -172,4 +224,4 @@ def _zone_titles(study: Study) -> list[str]:
     else:
         negative, positive = study.names.calls(rule.thresholds)
         spans = [negative, "", positive]
-    return [f"{heading}: {span}" if span else heading for heading, span in zip(headings, spans, strict=True)]
+    return [f"{heading} ({span})" if span else heading for heading, span in zip(headings, spans, strict=True)]

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from cutline import metrics as m
 from cutline.analyses.catalogue import included
+from cutline.analyses.compare.comparison_views import areas_view
 from cutline.cases.cases import Cases
 from cutline.cases.patients import KEPT_ROW
 from cutline.document import citations
@@ -17,29 +19,45 @@ from cutline.study.analysis import Source
 from cutline.study.standing import discarded_data
 from cutline.study.trials import trials_here
 from cutline.version import VERSION
-from cutline.words import counted, in_sentence, listed, quoted
+from cutline.words import all_of, counted, in_full, in_sentence
 
-_MOST_CATEGORIES = 30  # of an ordered score, that are listed
+from .displays import Chapter
+from .interval_methods import interval_methods
+from .subjects import is_model
+
+_STATISTICS = "Statistical analysis"
+_FOR_THE_AUTHORS = (
+    "Add what the file cannot say: the design and setting, who was eligible and when, how each measurement was "
+    "made and "
+    "any blinding, and how the sample size was decided. Names in quotation marks are the file's; rename them on Data."
+)
 _NOT_ONE_IMPUTATION = (None, "0", "all")  # number 0 is the data as they were observed
 
 
 @dataclass(frozen=True)
 class MethodsText:
-    """The paragraphs of the methods, and the references that they cite, in the order of their numbers."""
+    """The paragraphs of the methods by their heading, and their references in the order of their numbers."""
 
-    paragraphs: list[str]
+    paragraphs: dict[str, list[str]]
     references: list[citations.Reference]
 
 
 def methods_section(study: Study) -> Section:
     """The Methods of a paper, for all that the study's report holds."""
-    return Section("Methods", "", [Note(paragraph) for paragraph in study.result_of(_methods_text).paragraphs])
+    paragraphs = chain.from_iterable(study.result_of(_methods_text).paragraphs.values())
+    return Section("Methods", "", [Note(paragraph) for paragraph in paragraphs])
 
 
-def references_section(study: Study) -> Section:
+def methods_chapters(study: Study) -> list[Chapter]:
+    """The same Methods, under their headings."""
+    paragraphs = study.result_of(_methods_text).paragraphs
+    parts = [Chapter(heading, texts, level=2) for heading, texts in paragraphs.items() if texts]
+    return [Chapter("Methods", comments=[_FOR_THE_AUTHORS]), *parts]
+
+
+def references(study: Study) -> list[str]:
     """The numbered list of the sources that the methods cite."""
-    sources = study.result_of(_methods_text).references
-    return Section("References", "", [Note(f"{number}. {source.text}") for number, source in enumerate(sources, 1)])
+    return [f"{number}. {source.text}" for number, source in enumerate(study.result_of(_methods_text).references, 1)]
 
 
 def provenance_section(study: Study) -> Section:
@@ -53,7 +71,7 @@ def provenance_section(study: Study) -> Section:
 
     earlier = [data.title for data, has_same_patients in study.earlier_data.items() if has_same_patients is not False]
     if earlier:
-        blocks.append(Note(f"The analysis began on {quoted(earlier)}, taken to be an earlier version of these data."))
+        blocks.append(Note(f"The analysis began on {in_full(earlier)}, taken to be an earlier version of these data."))
     return Section("For the record", "", blocks)
 
 
@@ -73,21 +91,27 @@ def _methods_text(study: Study) -> MethodsText:
                 sentences += view.methods(study)
         return sentences
 
-    paragraphs = [
-        [*_test_and_outcome(study), *_missing_data(study), *_design(study)],
-        from_views("score"),
-        [
-            *_rule_definition(study),
-            *_rule_origin(study),
-            *from_views("rule"),
-            *from_views("validation"),
-            *_other_trials(study, views),
-        ],
-        [*_middle_results(study), *_intervals(study)],
-        [*from_views("analysis"), *_software(study, views)],
+    headed: list[tuple[str, list[Sentence]]] = [
+        ("Data", [*_test_and_outcome(study), *_missing_data(study), *_design(study)]),
+        (_score_heading(study), from_views("score")),
+        ("Cutoffs", [*_rule_definition(study), *_rule_origin(study), *from_views("rule")]),
+        ("Validation", [*from_views("validation"), *_other_trials(study, views)]),
+        (_STATISTICS, [*_middle_results(study), *interval_methods(study)]),
+        (_STATISTICS, from_views("analysis")),
+        (_STATISTICS, [*_software(study, views)]),
     ]
-    texts, sources = citations.with_numbered_citations(sentences for sentences in paragraphs if sentences)
-    return MethodsText(texts, sources)
+    headed = [(heading, sentences) for heading, sentences in headed if sentences]
+    texts, sources = citations.with_numbered_citations(sentences for _, sentences in headed)
+    paragraphs: dict[str, list[str]] = {}
+    for (heading, _), text in zip(headed, texts, strict=True):
+        paragraphs.setdefault(heading, []).append(text)
+    return MethodsText(paragraphs, sources)
+
+
+def _score_heading(study: Study) -> str:
+    if study.alerts:
+        return "Alerts"
+    return "Model" if is_model(study) else "Score"
 
 
 # The participants
@@ -97,22 +121,34 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
     selection = study.analysis.selection
     score = study.cases.score
     direction = "lower" if score.lower_is_event else "higher"
-    yield f"The index test was “{study.names.axis()}”, with {direction} values taken to indicate the event."
+    subject = "The prediction assessed" if is_model(study) else "The index test"
+    yield f"{subject} was “{study.names.axis()}”, with {direction} values taken to indicate the event."
     if score.order:
-        yield f"Its categories were ordered, from lowest to highest, as {quoted(score.order, _MOST_CATEGORIES)}."
+        yield f"Its categories were ordered, from lowest to highest, as {in_full(score.order)}."
 
     outcome = study.cases.outcomes.assigned
-    absence = "" if selection.is_followed else f" and {quoted(outcome.non_event)} as its absence"
-    if not study.table.timed:  # whose steps say what the event is
-        event = f"{quoted(outcome.event)} counted as the event{absence}"
-        yield f"The reference standard was “{outcome.column}”, with {event}."
+    if study.analysis.comparator:
+        yield (
+            f"The comparator was {study.analysis.comparator}, with {in_full(outcome.event)} counted as positive and "
+            f"{in_full(outcome.non_event)} as negative. Since it does not establish the true state, only "
+            "agreement with "
+            "it is reported, as the US Food and Drug Administration advises",
+            citations.FDA,
+            ".",
+        )
+    elif not study.table.timed:  # whose steps say what the event is
+        event = f"{in_full(outcome.event)} counted as the event"
+        if not selection.is_followed:
+            event += f" and {in_full(outcome.non_event)} as its absence"
+        role = "outcome" if is_model(study) or selection.is_followed else "reference standard"
+        yield f"The {role} was recorded in “{outcome.column}”, with {event}."
     if study.table.reshaping:
         yield from study.table.reshaping.steps
     excluded = sum(len(rows.numbers) for rows in study.table.excluded.values())
     if excluded:
         yield f"{counted(excluded, 'value was', 'values were')} excluded in the source file, and not analysed."
     if selection.where:
-        yield f"The analysis was restricted to {listed(selection.where)}."
+        yield f"The analysis was restricted to {all_of(map(str, selection.where))}."
     if selection.per_patient:
         yield f"Where a patient had several records, only the {KEPT_ROW[selection.per_patient]} was used."
     if selection.count:
@@ -128,15 +164,20 @@ def _missing_data(study: Study) -> Iterator[Sentence]:
     # Someone who lacks a second test's result stays in, and the rule's own methods say how.
     result = f"result of “{study.names.score}”" if study.rule.then else "test result"
     unit = "stay" if study.alerts else "participant"
+    if is_model(study):
+        result = "prediction"
     keeps_unverified = bool(cases.used_sample.verification)
     if cases.excluded:
         required = result if keeps_unverified else f"{result}, outcome"
-        yield f"{unit.capitalize()}s without a usable {required} or other required value were excluded."
+        yield (
+            f"{unit.capitalize()}s without a usable {required} or other required value were excluded, and nothing "
+            "was imputed."
+        )
     elif not keeps_unverified:
         yield f"No eligible {unit} lacked a {result} or an outcome."
 
     if cases.score.missing:
-        yield f"Results recorded as {quoted(cases.score.missing)} were treated as missing."
+        yield f"Results recorded as {in_full(cases.score.missing)} were treated as missing."
     beyond = sum(cases.size(limit.rows) for limit in cases.scores.limits)
     if beyond:
         yield f"Results beyond the assay's limits (n = {beyond:,}) were kept, and ranked at or just past the limit."
@@ -167,7 +208,7 @@ def _follow_up(cases: Cases) -> Iterator[Sentence]:
     span = (
         f"was given by “{selection.time}”" if selection.time else f"ran from “{selection.start}” to “{selection.end}”"
     )
-    otherwise = quoted([selection.last_contact]) if selection.last_contact else selection.followed_until
+    otherwise = in_full([selection.last_contact]) if selection.last_contact else selection.followed_until
     if otherwise:
         span += f" or, where that was blank, {'by' if selection.time else 'to'} {otherwise}"
     yield f"Follow-up {span}, and only events {cases.horizon_words} were counted."
@@ -178,9 +219,9 @@ def _follow_up(cases: Cases) -> Iterator[Sentence]:
     competing = cases.outcomes.competing_names
     censoring = [value for value in cases.outcomes.assigned.non_event if value not in competing]
     if censoring:
-        yield f"It was censored at {quoted(censoring)}."
+        yield f"It was censored at {in_full(censoring)}."
     if competing:
-        yield f"Participants with a competing event ({quoted(competing)}) were counted as not having the event."
+        yield f"Participants with a competing event ({in_full(competing)}) were counted as not having the event."
 
 
 def _losses(cases: Cases) -> Iterator[Sentence]:
@@ -241,10 +282,25 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
     else:
         yield f"{cutoffs_were} exploratory, not pre-specified."
 
+    yield from _compared_cutoffs(study)
+    if standing.other_terms:
+        yield f"The rule was chosen on other terms ({standing.other_terms})."
     if standing.other_horizon:
         yield f"The rule was set for events {standing.other_horizon}."
     if standing.picking:
         yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
+
+
+def _compared_cutoffs(study: Study) -> Iterator[Sentence]:
+    """Where the cutoffs of any other compared scores came from."""
+    others = [column for column in study.analysis.compared if column != study.score.column]
+    unset = [study.name_of(column) for column in others if not study.rule_in_hand(column)]
+    if unset and areas_view in included(study) and not study.alerts:
+        yield (
+            f"For {in_full(unset)}, the cutoff maximised Youden's index",
+            citations.YOUDEN,
+            f" in {_where_set(study)}.",
+        )
 
 
 def _where_set(study: Study) -> str:
@@ -262,7 +318,10 @@ def _choice_for_goal(study: Study, goal: m.Goal) -> Iterator[str | citations.Ref
         yield " to maximise Youden's index"
         yield citations.YOUDEN
     else:
-        yield f" to meet a stated goal ({'; '.join(in_sentence(term.words) for term in goal.terms)})"
+        yield (
+            " to meet a stated goal "
+            f"({'; '.join(in_sentence(study.vocabulary.term_words(term)) for term in goal.terms)})"
+        )
     if study.rule.by_group:
         yield " in each group"
     if study.rule.then:
@@ -282,7 +341,7 @@ def _other_trials(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
         yield f"In all, {tries} rules were tried on the validation data."
     removed_files = discarded_data(study.analysis)
     if removed_files:
-        yield f"Rules were also tried on {quoted(removed_files)}; those results are not included."
+        yield f"Rules were also tried on {in_full(removed_files)}; those results are not included."
 
 
 # The statistics
@@ -290,11 +349,8 @@ def _other_trials(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
 
 def _middle_results(study: Study) -> Iterator[Sentence]:
     """How the results that are neither negative nor positive were analysed."""
-    if isinstance(study.rule, m.Tiers):
-        yield (
-            "The risk and the likelihood ratio were estimated in each tier. Neighbouring tiers were compared by "
-            "Newcombe's interval for their difference in risk, with no allowance for the number of tiers."
-        )
+    if isinstance(study.rule, m.Tiers) and study.vocabulary.offers("lr"):
+        yield ("The risk and the likelihood ratio were estimated in each tier.")
         return
     if not study.has_equivocal:
         return
@@ -302,46 +358,13 @@ def _middle_results(study: Study) -> Iterator[Sentence]:
         yield "Equivocal results were reported as a category of their own."
     else:
         yield "Results to which the whole rule could give no call were reported as equivocal, a category of their own."
+    if study.analysis.comparator:
+        yield "Agreement was estimated among the other results, and again with equivocal results counted either way."
+        return
     yield (
-        "Accuracy was estimated among the other results, and again in all participants with equivocal results counted "
-        "as positive, as negative and as wrong."
+        "Accuracy was estimated among the other results, and again in all participants. Rule-out sensitivity counts "
+        "equivocal results as positive, and rule-in specificity counts them as negative."
     )
-    yield (
-        f"{study.vocabulary.label('rule_out_sensitivity')} counts them as positive, and "
-        f"{study.vocabulary.noun('rule_in_specificity')} "
-        "counts them as negative."
-    )
-
-
-def _intervals(study: Study) -> Iterator[Sentence]:
-    yield (
-        "Proportions are given with 95% confidence intervals (CI) by Wilson's method",
-        citations.WILSON,
-        ", with a Poisson bound",
-        citations.BROWN,
-        " where a count was one from either extreme, and likelihood ratios with intervals by the method of variance "
-        "estimates recovery",
-        citations.DONNER,
-        ".",
-    )
-    subject = f"Discrimination by “{study.names.score}” alone" if study.rule.columns else "Discrimination"
-    yield (
-        f"{subject} was measured by the area under the receiver operating characteristic (ROC) curve, whose interval "
-        "spans both DeLong's interval",
-        citations.DELONG,
-        " on the logit scale and Newcombe's score interval",
-        citations.NEWCOMBE,
-        ". It was tested against 0.5 by the two-sided Mann–Whitney test",
-        citations.MANN,
-        ".",
-    )
-    counts = study.counts
-    effective = "Intervals were taken at the effective sample size, from linearised variances"
-    if counts.patients < counts.rows:
-        yield f"{effective}, clustered by patient", citations.OBUCHOWSKI, f" ({counted(counts.patients, 'patient')})."
-    elif not counts.is_plain_under(study.rule):
-        yield f"{effective}."
-    yield "All intervals treat the rule as fixed."
 
 
 def _software(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
@@ -349,8 +372,5 @@ def _software(study: Study, views: list[View[Any]]) -> Iterator[Sentence]:
         bootstrap = study.analysis.bootstrap
         units = "patients" if study.counts.patients < study.counts.rows else "participants"
         yield f"The bootstrap used {bootstrap.resamples:,} resamples of {units} (seed {bootstrap.seed})."
-    yield (
-        f"Analyses were done with Cutline {VERSION}, and are presented with reference to STARD 2015",
-        citations.STARD,
-        ".",
-    )
+    guideline, source = ("TRIPOD+AI", citations.TRIPOD) if is_model(study) else ("STARD 2015", citations.STARD)
+    yield f"Analyses were done with Cutline {VERSION}, and are reported with reference to {guideline}", source, "."

@@ -3,6 +3,7 @@
 Matplotlib draws the very figure that Plotly draws on a page, so no browser is needed. It is imported on first use.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from cutline.document.blocks import Chart
@@ -22,3 +23,12 @@ def picture(chart: Chart, format: PictureFormat = "png", note: str = "") -> byte
     with for_print():
         figure = chart.figure()
     return print_figure(figure, chart.height, format, note)
+
+
+def figure_picture(charts: Sequence[Chart], format: PictureFormat = "png", last_is_large: bool = False) -> bytes:
+    """One chart as its `picture`, or two as lettered panels that are 170 mm wide together."""
+    if len(charts) == 1:
+        return picture(charts[0], format)
+    from .panels import print_panels
+
+    return print_panels(charts, format, last_is_large)

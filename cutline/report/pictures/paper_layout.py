@@ -29,6 +29,8 @@ _SCREEN_PIXELS_PER_INCH = 125
 _MARGIN = 0.05
 _FIRST_GUESS_AT_LEFT = 0.45  # where the panels start, before their lettering is measured
 _MOST_FITTING_ROUNDS = 5
+_LETTER_SIZE = 11
+_ROOM_FOR_LETTER = 0.18
 _KEY_WIDTH = 0.5
 _LEGEND_COLUMN_GAP = 0.2
 _GAP_ABOVE_NOTE = 0.08
@@ -86,13 +88,21 @@ _ROW_LETTERINGS = (
 )
 
 
-def print_figure(figure: Figure, pixels_high: int, format: str, note: str) -> bytes:
+class Panel(NamedTuple):
+    """A figure's place in a row of several: its letter, its width, and the height of its axes."""
+
+    letter: str
+    width: float
+    height: float
+
+
+def print_figure(figure: Figure, pixels_high: int, format: str, note: str, panel: Panel | None = None) -> bytes:
     """A Plotly figure as the bytes of a PNG or an SVG file. `pixels_high` is its height on a page."""
     with _ONE_AT_A_TIME, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the warning would put a user's letters in a log
         font_family = [*typefaces(all_text(figure) + note), "sans-serif"]
         with matplotlib.style.context(["default", _LOOK | {"font.family": font_family}]):
-            printout = Printout(figure)
+            printout = Printout(figure, panel)
             printout.arrange(pixels_high, note)
             output = io.BytesIO()
             printout.paper.savefig(output, format=format, dpi=_DPI, **_SAVE_OPTIONS[format])
@@ -142,10 +152,13 @@ def _part_x_ticks(axes: Axes) -> None:
 class Printout:
     """A figure drawn on Matplotlib's `paper`, in one of the `panels` for each x axis with each y axis."""
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, figure: Figure, panel: Panel | None = None) -> None:
+        self._panel = panel
         layout = figure["layout"]
         self._is_square = bool(layout.get("meta", {}).get("square"))
         self._width = _COLUMN_WIDTH if self._is_square else _PAGE_WIDTH
+        if panel:
+            self._width = panel.width
         self._x_specs = _axis_specs(layout, "x")
         self._y_specs = _axis_specs(layout, "y")
         self._legend_keys: dict[str, Artist] = {}
@@ -163,13 +176,20 @@ class Printout:
         """Fit the panels to the paper's width, put the legend and the note under them, and cut the paper to length."""
         axes = self._panel_with_named_rows()
         height = self._fit_row_names(axes) if axes else 0
-        frame, lettered = self._fit_panels(height or pixels_high / _SCREEN_PIXELS_PER_INCH)
+        usual_height = self._panel.height if self._panel else pixels_high / _SCREEN_PIXELS_PER_INCH
+        frame, lettered = self._fit_panels(height or usual_height)
         bottom = _MARGIN
         if note:
             bottom = self._add_note(writable(note), bottom) + _GAP_ABOVE_NOTE
         if self._legend_keys:
             bottom = self._add_legend(frame.x0, bottom) + _GAP_ABOVE_LEGEND
-        pixels_down = math.ceil(_DPI * (bottom + lettered.height + _MARGIN))
+        top = bottom + lettered.height + _MARGIN
+        if self._panel:
+            self.paper.text(
+                _MARGIN, top, self._panel.letter, size=_LETTER_SIZE, weight="bold", transform=self.paper.dpi_scale_trans
+            )
+            top += _ROOM_FOR_LETTER
+        pixels_down = math.ceil(_DPI * top)
         self.paper.set_size_inches(round(self._width * _DPI) / _DPI, pixels_down / _DPI)
         self._place_panels(frame.translated(0, bottom - lettered.y0))
 
@@ -255,7 +275,7 @@ class Printout:
         for attempt in range(_MOST_FITTING_ROUNDS):
             is_first_guess = attempt == 0
             width = right - left
-            frame = Bbox.from_bounds(left, 0, width, width if self._is_square else height)
+            frame = Bbox.from_bounds(left, 0, width, width if self._is_square and not self._panel else height)
             self._place_panels(frame)
             panels = self.panels.values()
             if not is_first_guess:

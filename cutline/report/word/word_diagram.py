@@ -4,7 +4,7 @@ Places and widths run across the page from 0 to 1. Heights are in points.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from docx.document import Document
@@ -21,7 +21,9 @@ from .word_tables import new_table
 _ALL_SIDES = ("top", "left", "bottom", "right")
 _CENTRE = 0.5
 _ASIDE_START = 0.56  # of the box that holds those who left at a stage
+_ASIDE_END = 0.98
 _STAGE_WIDTH = 0.3
+_ARM_STAGE_WIDTH = 0.5
 _WIDEST_BRANCH = 0.36
 _WIDTH_OF_ALL_BRANCHES = 0.92
 _ARROWHEAD_REACH = 0.03
@@ -73,25 +75,48 @@ def _arrows(middles: Sequence[float], forked: bool = False) -> list[_DiagramRow]
     return [_DiagramRow(shafts, _LINE_HEIGHT), _DiagramRow(heads, _SHORT_HEIGHT)]
 
 
-def _stage_rows(stage: Box) -> list[_DiagramRow]:
-    """A stage's box and, if any cases left after it, their box to one side and the arrow past them."""
-    heading = _DiagramRow([_boxed(_CENTRE, _STAGE_WIDTH, _heading_lines(stage))])
-    if not stage.parts:
-        return [heading]
-    aside = _DiagramCell(_ASIDE_START, 1, borders=_ALL_SIDES, texts=_part_lines(stage))
-    return [
-        heading,
-        _DiagramRow([_STEM], _SHORT_HEIGHT),
-        _DiagramRow([_ELBOW, aside], _LINE_HEIGHT),
-        _DiagramRow([_STEM, aside]),
-        *_arrows([_CENTRE]),
-    ]
+def _stage_rows(stages: Sequence[Box], width: float, has_room_aside: bool) -> list[_DiagramRow]:
+    """Each stage's box, with any cases that left after it in a box to one side, and an arrow on to the next.
+
+    With `has_room_aside`, the rows for that box are there even if nobody left, to keep level with another arm.
+    """
+    rows = []
+    for place, stage in enumerate(stages, 1):
+        rows.append(_DiagramRow([_boxed(_CENTRE, width, _heading_lines(stage))]))
+        leads_on = place < len(stages)
+        if stage.parts:
+            aside = _DiagramCell(_ASIDE_START, _ASIDE_END, borders=_ALL_SIDES, texts=["Excluded:", *_part_lines(stage)])
+            rows += [
+                _DiagramRow([_STEM], _SHORT_HEIGHT),
+                _DiagramRow([_ELBOW, aside], _LINE_HEIGHT),
+                _DiagramRow([_STEM, aside]),
+            ]
+        elif has_room_aside and leads_on:
+            rows += [_DiagramRow([_STEM], _SHORT_HEIGHT), _DiagramRow([_STEM], _LINE_HEIGHT), _DiagramRow([_STEM])]
+        if leads_on:
+            rows += _arrows([_CENTRE])
+    return rows
+
+
+def _arm_rows(arms: Sequence[Diagram]) -> list[_DiagramRow]:
+    """Diagrams with the same stages, side by side."""
+    has_room_aside = any(stage.parts for arm in arms for stage in arm.stages)
+    each = [[*_stage_rows(arm.stages, _ARM_STAGE_WIDTH, has_room_aside), *_branch_rows(arm.branches)] for arm in arms]
+    rows = []
+    for level in zip(*each, strict=True):
+        cells = [
+            replace(cell, start=(place + cell.start) / len(arms), end=(place + cell.end) / len(arms))
+            for place, row in enumerate(level)
+            for cell in row.cells
+        ]
+        rows.append(_DiagramRow(cells, level[0].height))
+    return rows
 
 
 def _branch_rows(branches: Sequence[Box]) -> list[_DiagramRow]:
     """The fork into the branches, their boxes side by side, and under each the box of its outcomes."""
     middles = [(place + 0.5) / len(branches) for place in range(len(branches))]
-    width = min(_WIDEST_BRANCH, _WIDTH_OF_ALL_BRANCHES / len(branches))
+    width = min(_WIDEST_BRANCH * (2 if len(branches) == 1 else 1), _WIDTH_OF_ALL_BRANCHES / len(branches))
     headings = []
     outcomes = []
     for middle, branch in zip(middles, branches, strict=True):
@@ -151,8 +176,10 @@ def _add_row(table: Table, table_edges: list[float], row: _DiagramRow, above: _D
 
 def add_diagram(document: Document, diagram: Diagram) -> None:
     """Add a flow diagram to the end of a document."""
-    rows = [row for stage in diagram.stages for row in _stage_rows(stage)]
-    rows += _branch_rows(diagram.branches)
+    rows = _stage_rows(diagram.stages, _STAGE_WIDTH, has_room_aside=False)
+    if rows and diagram.arms:
+        rows += [_DiagramRow([_STEM], _LINE_HEIGHT), *_arrows([0.25, 0.75], forked=True)]
+    rows += _arm_rows(diagram.arms) if diagram.arms else _branch_rows(diagram.branches)
     edges = _edges(cell for row in rows for cell in row.cells)
     table = new_table(document, [TEXT_WIDTH.pt * (end - start) for start, end in pairwise(edges)])
     for above, row in pairwise([_DiagramRow([]), *rows]):

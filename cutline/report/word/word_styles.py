@@ -33,7 +33,6 @@ class _ParagraphLook:
     bold: bool = False
     line_spacing: float = 1  # in lines, unless it is a length
     centred: bool = False
-    shading: str = ""
 
 
 _PARAGRAPH_STYLES = {
@@ -44,7 +43,6 @@ _PARAGRAPH_STYLES = {
     "Caption": _ParagraphLook(size=10, before=8, after=4),
     "Table Text": _ParagraphLook(size=TABLE_FONT_SIZE, before=1.5, after=1.5),
     "Small Print": _ParagraphLook(size=9, before=4, after=10),
-    "Caution": _ParagraphLook(size=10, before=4, after=8, shading="FBF0D4"),
     "Figure": _ParagraphLook(size=11, before=8, after=0, centred=True),
     "Flow Box": _ParagraphLook(size=TABLE_FONT_SIZE, before=1.5, after=1.5, centred=True),
     "Flow Line": _ParagraphLook(size=7, before=0, after=0, line_spacing=Pt(6), centred=True),
@@ -76,8 +74,6 @@ def _set_paragraph_style(document: Document, name: str, look: _ParagraphLook) ->
     style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
     for from_theme in style.element.xpath(".//w:rFonts | .//w:pBdr | w:rPr/w:spacing"):
         from_theme.getparent().remove(from_theme)
-    if look.shading:
-        style.element.get_or_add_pPr().append(element("shd", val="clear", color="auto", fill=look.shading))
     style.font.name = _TYPEFACE
     style.font.size = Pt(look.size)
     style.font.bold = look.bold
@@ -99,8 +95,7 @@ def _add_table_style(document: Document) -> None:
     padding = '<w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>'
     style.append(element("tblPr", outer_lines + padding))
     bold = "<w:rPr><w:b/></w:rPr>"
-    line_under = f"<w:tcPr><w:tcBorders>{border_markup('bottom', eighths=4)}</w:tcBorders></w:tcPr>"
-    style.append(element("tblStylePr", bold + line_under, type="firstRow"))
+    style.append(element("tblStylePr", bold, type="firstRow"))
 
 
 def _set_properties(document: Document, title: str) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from docx.document import Document
 from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
@@ -12,22 +13,27 @@ from docx.shared import Pt
 from docx.table import Table, _Cell
 
 from cutline.document.blocks import Grid
+from cutline.document.column_headings import Under
 from cutline.document.table_cells import Cell, Number
 from cutline.report.section_text import public_text, storable
 
-from .word_styles import TABLE_FONT_SIZE, TEXT_WIDTH, element
+from .word_styles import TABLE_FONT_SIZE, TEXT_WIDTH, border_markup, element
 
 MOST_ROWS = 150
 _MOST_ROWS_KEPT_TOGETHER = 25
 _PADDING = 9
 _WIDEST_WORD = 100
 _MOST_LINES_IN_A_NARROW_COLUMN = 3.5
+_BEFORE_BRACKET = re.compile(r"(?<=\d) (?=\()")
+_BEFORE_SIZE = re.compile(r" (?=\(n\xa0=)")
 _ABBREVIATIONS = {
     "AP": "average precision",
     "AUC": "area under the ROC curve",
     "LR": "likelihood ratio",
     "MCC": "Matthews correlation coefficient",
+    "NPA": "negative percent agreement",
     "NPV": "negative predictive value",
+    "PPA": "positive percent agreement",
     "PPV": "positive predictive value",
     "PR": "precision-recall",
     "ROC": "receiver operating characteristic",
@@ -38,7 +44,8 @@ _ABBREVIATIONS = {
 def _cell_text(cell: Cell, bracket_below: bool = False) -> str:
     """A cell's text. A number may break from its bracket, but a word between two numbers stays on their line."""
     if not isinstance(cell, Number):
-        return storable(public_text(cell))
+        text = storable(public_text(cell))
+        return _BEFORE_BRACKET.sub("\n", text) if bracket_below else text
     text = f"{cell.text}\n{cell.bracket}" if bracket_below and cell.bracket else str(cell)
     return re.sub(r"(?<=[\d%]) ([a-z]+) (?=[<>−\d])", "\xa0\\1\xa0", text)
 
@@ -57,6 +64,7 @@ class _WordColumn:
     heading: str
     cells: Sequence[Cell]
     is_numeric: bool
+    over: str = ""
 
     @cached_property
     def texts(self) -> list[str]:
@@ -82,7 +90,8 @@ def _columns(grid: Grid) -> list[_WordColumn]:
     columns = []
     for place, heading in enumerate(grid.header):
         cells = [row.cells[place] for row in grid.rows[:MOST_ROWS]]
-        column = _WordColumn(storable(heading), cells, is_numeric=place >= grid.text_columns)
+        over, own = (heading.over, heading.own) if isinstance(heading, Under) else ("", heading)
+        column = _WordColumn(storable(own), cells, is_numeric=place >= grid.text_columns, over=storable(over))
         if place == 0 or any(column.texts):
             columns.append(column)
     return columns
@@ -105,8 +114,10 @@ def _widths(columns: Sequence[_WordColumn], room: float) -> list[float]:
 
 
 def is_crowded(grid: Grid) -> bool:
-    """Whether on an upright page a narrow column would run to many lines."""
+    """Whether on an upright page a word would break, or a narrow column would run to many lines."""
     columns = _columns(grid)
+    if sum(_PADDING + min(column.widest_word, _WIDEST_WORD) for column in columns) > TEXT_WIDTH.pt:
+        return True
     for column, width in zip(columns, _widths(columns, TEXT_WIDTH.pt), strict=True):
         widest = max(_text_width(column.heading), column.widest_text)
         if width < _WIDEST_WORD and widest > _MOST_LINES_IN_A_NARROW_COLUMN * (width - _PADDING):
@@ -126,6 +137,18 @@ def new_table(document: Document, widths: Sequence[float], style: str | None = N
 def _may_end_a_page(row_number: int, rows: int) -> bool:
     """Whether a page may end after a row, counted from 1. A long table may break, but not near either end."""
     return rows > _MOST_ROWS_KEPT_TOGETHER and 2 < row_number < rows - 1
+
+
+def _span(word_cells: Sequence[_Cell], columns: Sequence[_WordColumn]) -> None:
+    """Merge the cells of a row over each run of columns that share a wider heading, and write that in."""
+    for over, run in groupby(range(len(columns)), lambda place: columns[place].over):
+        places = list(run)
+        if over:
+            for place in places[1:]:
+                word_cells[place].paragraphs[0].clear()  # or it would be a line of the merged cell
+            paragraph = word_cells[places[0]].merge(word_cells[places[-1]]).paragraphs[0]
+            paragraph.add_run(over).bold = True
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
 
 
 def add_grid(document: Document, grid: Grid, room: float) -> None:
@@ -148,8 +171,11 @@ def add_grid(document: Document, grid: Grid, room: float) -> None:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         return word_cells
 
-    headings = [column.heading for column in columns]
+    if any(column.over for column in columns):
+        _span(add_row([""] * len(columns), marks=["cantSplit", "tblHeader"], bold=True, keep_with_next=True), columns)
+    headings = [_BEFORE_SIZE.sub("\n", column.heading) for column in columns]
     for heading_cell in add_row(headings, marks=["cantSplit", "tblHeader"], bold=True, keep_with_next=True):
+        heading_cell._tc.get_or_add_tcPr().append(element("tcBorders", border_markup("bottom", eighths=4)))
         heading_cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
     rows = grid.rows[:MOST_ROWS]
     column_texts = [column.texts_within(width) for column, width in zip(columns, widths, strict=True)]

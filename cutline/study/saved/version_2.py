@@ -476,5 +476,6 @@ class SavedAnalysis(StrictStruct, frozen=True):
     stage_goal: str = "youden"
     proposed_shape: SavedShape | None = None
     also_by: tuple[str, ...] = ()
+    describe: tuple[str, ...] = ()
     recalibrations: tuple[SavedRecalibration, ...] = ()
     comparator: str = ""

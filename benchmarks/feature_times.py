@@ -145,10 +145,16 @@ FEATURES = (
         call=cutline.report_html,
     ),
     _of_full_study(
-        "The Word file", clicks=("Report", "Word file"), command="report --output {}.docx", call=cutline.report_docx
+        "The Word file",
+        clicks=("Report", "A paper", "Download the Word file"),
+        command="report --output {}.docx",
+        call=cutline.report_docx,
     ),
     _of_full_study(
-        "The workbook", clicks=("Report", "Workbook"), command="report --output {}.xlsx", call=cutline.report_xlsx
+        "The workbook",
+        clicks=("Report", "A spreadsheet", "Download the workbook"),
+        command="report --output {}.xlsx",
+        call=cutline.report_xlsx,
     ),
     _of_full_study("Every figure", clicks=(), command="figures --output {}", call=cutline.figures),
     TimedFeature(

@@ -66,7 +66,6 @@ __all__ = [
     "fraction",
     "frequency_setting",
     "grey_zone",
-    "heading",
     "in_full",
     "in_sentence",
     "listed",

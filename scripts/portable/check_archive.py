@@ -157,10 +157,12 @@ def check_reports(page: Page, scratch: Path) -> None:
     """Download each form of the report from its page, and open it."""
     report = scratch / "report.html"
     report.write_bytes(download(page, "Download the report"))
-    with zipfile.ZipFile(io.BytesIO(download(page, "Word file"))) as word_file:
+    press(page, "A paper")
+    with zipfile.ZipFile(io.BytesIO(download(page, "Download the Word file"))) as word_file:
         assert "données" in word_file.read("word/document.xml").decode()
         assert any("media/" in name for name in word_file.namelist())
-    sheets = pd.read_excel(io.BytesIO(download(page, "Workbook")), sheet_name=None)
+    press(page, "A spreadsheet")
+    sheets = pd.read_excel(io.BytesIO(download(page, "Download the workbook")), sheet_name=None)
     assert len(sheets) > 1
     page.goto(report.as_uri())
     check_drag(page)

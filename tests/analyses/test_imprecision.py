@@ -38,7 +38,7 @@ def test_the_origin_is_saved_and_reported_and_goes_when_the_band_moves():
     study = marker()[1].with_imprecision(35, cv=0.1).prespecified()
     assert study.standing.kind == "prespecified" and "cutoff 35, for a CV of 10%" in study.standing.text
     assert saved.load(saved.dump(study.analysis)) == study.analysis
-    assert "CLSI EP12" in cutline.report_html(study, live=False)
+    assert "CLSI document EP12" in cutline.report_html(study, live=False)
     assert study.with_rule(m.Thresholds(31, 42)).standing.imprecision is None
 
 

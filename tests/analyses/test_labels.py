@@ -54,7 +54,7 @@ def formulas(tp, fp, fn, tn, equivocal_events, equivocal_non_events):
 LABELS = sorted(formulas(*np.ones(6)), key=len, reverse=True)
 LABEL = "|".join(map(re.escape, LABELS))
 NUMBER = r"−?\d+\.\d+%?"
-HEADING = re.compile(rf"({LABEL})(, among answers| at 10%|, so counted)?$", re.IGNORECASE)
+HEADING = re.compile(rf"({LABEL})(, among answers|, without equivocal results| at 10%|, so counted)?$", re.IGNORECASE)
 CLAIM = re.compile(rf"(?<![\w-])({LABEL})(?: is| was| of)? ({NUMBER})(?: \(([^()]*)\))?", re.IGNORECASE)
 PREVALENCE = 0.1
 
@@ -96,6 +96,11 @@ def table_value(result, section, grid, row, column, label):
     heading = str(grid.header[column])
     stated = PREVALENCE if heading.lower().endswith("at 10%") else None
     key = formulas(*np.ones(6))[label.lower()][0]
+    if section.title == "Results":
+        side, _, score = heading.partition(": ")
+        cases = result["validation"] if side == "Validation" else result
+        is_own = not score or score.endswith(("whole rule", "all with a result"))
+        return value_in(cases if is_own else cases["scores"][score], label)
     match section.name, heading:
         case "performance", _ if heading.endswith("so counted"):
             return result["equivocal_as"][name.lower()][key]
@@ -162,7 +167,7 @@ def sentence_value(result, section, sentence, claim):
     before = sentence[: claim.start()]
     if sentence.startswith("Target “"):
         return next(target["found"] for target in result["validation"]["targets"] if f"“{target['target']}”" in before)
-    if "validation cases:" in before or sentence.startswith("The validation set had"):
+    if "validation cases:" in before or sentence.startswith("In the validation set, the AUC"):
         return value_in(result["validation"], label)
     if sentence.startswith("Expect in new patients"):
         return {"value": result["choice"]["in_new_patients"][formulas(*np.ones(6))[label.lower()][0]]}

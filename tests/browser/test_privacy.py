@@ -170,7 +170,8 @@ def test_downloaded_text_is_unchanged_and_a_refused_cutoff_loses_nothing(visit, 
         settle(page)
         assert "<script" not in download(page, "Download the report", tmp_path).read_text("utf-8")
         assert not page.locator(".preview figure").count() and page.locator(".preview .flow").count()
-        assert "Every cutoff" not in str(load_workbook(download(page, "Workbook", tmp_path)).sheetnames)
+        press(page, "A spreadsheet")
+        assert "Every cutoff" not in str(load_workbook(download(page, "Download the workbook", tmp_path)).sheetnames)
 
 
 # The dashboard, with a thread that writes down which tables are in memory.

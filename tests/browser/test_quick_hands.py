@@ -80,7 +80,10 @@ def test_a_second_download_waits_for_the_first(visit):
     names = []
     page.on("download", lambda started: names.append(started.suggested_filename))
     with page.expect_download(lambda started: started.suggested_filename.endswith(".json")):
-        for label in ("Word file", "Workbook", "Save the analysis"):
+        press(page, "A spreadsheet")
+        page.get_by_role("button", name="Download the workbook").click()
+        page.get_by_role("radio", name="A paper").click()
+        for label in ("Download the Word file", "Save the analysis"):
             page.get_by_role("button", name=label).click()
         go(page, "Explore")
     settle(page)

@@ -127,5 +127,5 @@ def test_a_horizon_in_years_waits_for_the_unit(opened):
 def test_the_report_has_no_tick_for_what_the_study_cannot_fill(opened):
     app, _ = opened(study_of(DATA, date="seen"), page="report")
     labels = {tick.label for tick in app.checkbox}
-    assert "Over time: drift" in labels
+    assert "Change from period to period" in labels
     assert not labels & {"Subgroups", "Calibration", "Over time: follow-up"}

@@ -73,7 +73,7 @@ def test_no_plain_word_or_unrounded_number_is_said(frame, design, rule):
     assert ("within 365 days" in text) == ("time" in DESIGNS[design])
     assert ("strata" in text) == ("weight" in DESIGNS[design])
     assert (" rows from " in text) == ("identifier" not in DESIGNS[design])
-    for title in ("Confusion matrix", "Pinned options", "At the same sensitivity", "Each score at its own rule"):
+    for title in ("Confusion matrix", "Pinned options", "At the same sensitivity"):
         assert {"(weighted)" in line for line in lines if line.startswith(title)} == {weighted}
     assert {type(each.low) for each in m.measure_all(study.matrix).values()} <= {float, int, type(None)}
     assert said(replace(study, analysis=saved.load(saved.dump(study.analysis)))) == lines

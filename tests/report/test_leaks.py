@@ -46,7 +46,7 @@ def test_a_report_names_no_patient(cohort, column, people):
     studies = {
         "are left out, because": study_of(frame, group=column, fold=column, **options),
         f"restricted to {column} = (values withheld)": study_of(frame, where={column: half}, **options),
-        f"validation cases ({column} = (values withheld))": study_of(frame, validate_where={column: half}, **options)
+        f"same data set ({column} = (values withheld))": study_of(frame, validate_where={column: half}, **options)
         .validated()
         .pinned("a"),
     }

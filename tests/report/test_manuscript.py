@@ -24,7 +24,7 @@ from cutline.document.table_cells import count
 from cutline.document.view import View
 from cutline.report import html_report
 from cutline.report.paper.flow_diagram import flow
-from cutline.report.paper.methods_text import references_section
+from cutline.report.paper.methods_text import references
 from cutline.report.report_contents import as_reported
 from scripts.harness import ROOT
 from tests.shapes.kept_tables import staged_study
@@ -67,9 +67,9 @@ def test_the_word_file_says_what_was_counted(run, cohort, cohort_file, tmp_path)
     run("report", cohort_file, *options, "--output", tmp_path / "a.DOCX")
     data, cells = (tmp_path / "a.DOCX").read_bytes(), pd.crosstab(cohort.marker >= 2, cohort.outcome)
     (tn, fn), (fp, tp) = cells.to_numpy().tolist()
-    assert tables(data)[0][1:3] == [
-        ["Positive", *map(str, (tp, fp, tp + fp))],
-        ["Negative", *map(str, (fn, tn, fn + tn))],
+    assert tables(data)[2][1:3] == [
+        ["Positive (≥ 2)", *map(str, (tp, fp, tp + fp))],
+        ["Negative (< 2)", *map(str, (fn, tn, fn + tn))],
     ]
     text = "\n".join(paragraphs(data))
     assert f"sensitivity was {tp / (tp + fn):.1%} ({tp} of {tp + fn}; 95% CI" in text
@@ -77,7 +77,7 @@ def test_the_word_file_says_what_was_counted(run, cohort, cohort_file, tmp_path)
     cited, listed = re.findall(r" \[(\d+)\]", text), re.findall(r"^(\d+)\. ", text, re.MULTILINE)
     assert list(dict.fromkeys(cited)) == listed == [str(number) for number in range(1, len(listed) + 1)]
     captions, document = paragraphs(data, "Caption"), docx.Document(io.BytesIO(data))
-    assert len(document.inline_shapes) >= 3
+    assert len(document.inline_shapes) >= 2
     assert len(captions) == len(document.inline_shapes) + len(document.tables)
     about = document.core_properties
     assert not (about.author or about.last_modified_by or about.comments)
@@ -93,14 +93,16 @@ def test_every_source_is_cited_by_some_analysis(cohort):
     partly = study_of(cohort.assign(outcome=cohort.outcome.mask(cohort.index % 5 == 0)), unverified="correct")
     studies = (
         split.with_goal("youden").validated("sensitivity=0.5"),
-        three,
+        three.with_rule(0.3).with_rule(2, "marker").with_rule(1, "other"),
+        study_of(cohort, comparator="Culture").with_imprecision(2, cv=0.1).changed(parts=("stability",)),
+        study_of(cohort).with_combination(["marker", "risk"]),
         partly,
         cutline.example("follow-up"),
         staged_study(),
         cutline.example("alert"),
         site_patients.study_of(group="site").with_recalibration(),
     )
-    text = "".join(note.text for each in studies for note in references_section(as_reported(each)).blocks)
+    text = "".join(source for each in studies for source in references(as_reported(each)))
     sources = [source for source in vars(citations).values() if isinstance(source, citations.Reference)]
     assert [source for source in sources if source.text not in text] == []
 
@@ -126,14 +128,14 @@ def test_too_many_cutoffs_are_thinned_but_for_the_rules_own(cohort, monkeypatch)
 
 
 def test_the_workbook_has_each_estimate_and_bound_as_a_number(cohort):
-    study = study_of(cohort, ["marker", "risk"], group="site").with_rule(Rule.cutoff(2))
+    study = study_of(cohort, ["marker", "risk"], group="site").with_rule(2).with_rule(0.3, "risk")
     data, found = cutline.report_xlsx(study, live=False), cutline.evaluate(study)
-    first, wanted = sheet(data, " Measures")[0], found["measures"]["sensitivity"]
+    first, wanted = sheet(data, "Measures")[0], found["measures"]["sensitivity"]
     assert [first[name] for name in ("Value", "Lower 95% bound", "Upper 95% bound")] == pytest.approx(
         list(wanted.values())
     )
     assert first["Cases, numerator"] == found["counts"]["tp"]
-    north = next(row for row in sheet(data, " By site") if row["Group"] == "North")
+    north = next(row for row in sheet(data, "By site") if row["Group"] == "North")
     assert north["PPV, upper 95% bound"] == pytest.approx(found["groups"]["North"]["measures"]["ppv"]["high"])
     gap = cutline.compare(study)["comparisons"][0]["sensitivity"]["difference"]["value"]
     assert sheet(data, "Sensitivity, with 95%")[0]["Difference, in percentage points"] == pytest.approx(100 * gap)

@@ -123,7 +123,7 @@ USUAL = {
     "All intervals treat the rule as fixed",
     "Analyses were done with Cutline",
     "All 600 participants were analysed",
-    "The event (Ill) occurred in",
+    "he event (Ill) occurred in",
     "With a positive result defined as ≥",
     "likely to be overestimated",
 }
@@ -132,10 +132,9 @@ A_CUTOFF = {"and all others as negative", "This cutoff was", "With a positive re
 EXPLORED = {"exploratory, not pre-specified"}
 EQUIVOCALS = {
     "Accuracy was estimated among the other results",
-    "Rule-out sensitivity counts them as positive, and rule-in specificity counts them as negative",
+    "Rule-out sensitivity counts equivocal results as positive, and rule-in specificity counts them as negative",
     "With the equivocal results set aside",
-    "In all participants, rule-out sensitivity was",
-    "for an equivocal result",
+    "With equivocal results included, rule-out sensitivity was",
 }
 A_BAND = {
     "and the rest as equivocal",
@@ -143,16 +142,17 @@ A_BAND = {
     "Equivocal results were reported as a category",
     *EQUIVOCALS,
 }
-OTHER_COLUMNS = {"classified by this rule", "These cutoffs were", "by “marker” alone was", "curve of marker alone"}
+OTHER_COLUMNS = {"classified by this rule", "These cutoffs were", "by “marker” alone was", "AUC of marker alone"}
 NOT_OTHER_COLUMNS = A_CUTOFF | {"Discrimination was measured"}
-NOT_FOLLOWED = {"with “Ill” counted as the event and “Well” as its absence", "The event (Ill) occurred in"}
+NOT_FOLLOWED = {"with “Ill” counted as the event and “Well” as its absence", "he event (Ill) occurred in"}
 FOLLOWED = {"It was censored at “Well”", "only events within 90 days", "Within 90 days,", "the cumulative risk was"}
 BY_DAYS = {"Follow-up was given by “days”"}
 EFFECTIVE = {"from linearised variances."}
 NOBODY_LOST = {"No participant was lost to follow-up", *EFFECTIVE}
 WEIGHED_FOR_LOSS = {"inverse probability of censoring [", *EFFECTIVE}
 HELD_OUT = {"Of 600 participants, 200 were kept for validation, and 400 were analysed"}
-VALIDATED = {"The unchanged rule was applied to", "The validation set had", "one-sided 95% bound, from"}
+BOTH_SETS = {"The development set had 400 participants and the validation set 200"}
+VALIDATED = {"The unchanged rule was applied to", "In the validation set, the AUC", "one-sided 95% bound, from"}
 NOT_VALIDATED = {"All 600 participants were analysed", "likely to be overestimated"}
 MET = {"was met (one-sided 95% bound"}
 
@@ -169,12 +169,12 @@ STUDIES = {
         lambda: opened(columns={"marker": pd.qcut(patients().marker, 3, GRADES).astype(str)}, order=GRADES).with_rule(
             3
         ),
-        {"from lowest to highest, as “low”, “middle”, “high”"},
+        {"from lowest to highest, as “low”, “middle” and “high”"},
         set(),
     ),
     "subset": (
         lambda: opened(where="set=train").with_rule(15),
-        {"restricted to set = train", "Of 600 participants, 200 were excluded (outside the subset, n = 200), and 400"},
+        {"restricted to set = train", "Of 600 participants, 200 were excluded (outside the subset), and 400"},
         {"All 600 participants were analysed"},
     ),
     "missing codes": (
@@ -251,7 +251,7 @@ STUDIES = {
     "corrected": (
         lambda: partly_verified("correct"),
         {"Begg and Greenes [", "given “marker”", "The outcome was known in", *EFFECTIVE},
-        {"No eligible participant lacked a test result or an outcome", "The event (Ill) occurred in"},
+        {"No eligible participant lacked a test result or an outcome", "he event (Ill) occurred in"},
     ),
     "uncorrected": (
         lambda: partly_verified("ignore"),
@@ -265,7 +265,7 @@ STUDIES = {
             "grouped into 4 tiers",
             "highest tier is positive",
             "These cutoffs were",
-            "Neighbouring tiers",
+            "estimated in each tier",
             "in the tier “",
         },
         A_CUTOFF,
@@ -326,22 +326,34 @@ STUDIES = {
         {"20 resamples of participants (seed 1)"},
         set(),
     ),
-    "probability": (lambda: opened("risk", probability=True).with_rule(0.3), {"The calibration slope was"}, set()),
-    "compared": (lambda: opened(["marker", "scan"]).with_rule(15), {"with every test", "The difference was"}, set()),
-    "three compared": (lambda: opened(["marker", "scan", "risk"]).with_rule(15), {"with every test"}, set()),
+    "probability": (
+        lambda: opened("risk", probability=True).with_rule(0.3),
+        {"The calibration slope was", "No eligible participant lacked a prediction"},
+        {"No eligible participant lacked a test result or an outcome"},
+    ),
+    "compared": (
+        lambda: opened(["marker", "scan"]).with_rule(15),
+        {"with every test", "The difference was", "Youden's index ["},
+        set(),
+    ),
+    "three compared": (
+        lambda: opened(["marker", "scan", "risk"]).with_rule(15),
+        {"with every test", "Youden's index ["},
+        set(),
+    ),
     "met": (
         lambda: split().with_goal("youden").validated("sensitivity=0.6"),
-        HELD_OUT | VALIDATED | MET | {"it was chosen in the development set", "Youden's index ["},
+        BOTH_SETS | VALIDATED | MET | {"it was chosen in the development set", "Youden's index ["},
         NOT_VALIDATED | EXPLORED,
     ),
     "missed": (
         lambda: split().with_rule(15).validated("sensitivity=0.99"),
-        HELD_OUT | VALIDATED | {"was missed.", "not regarded as validated, because it missed its target"},
+        BOTH_SETS | VALIDATED | {"was not met.", "not regarded as validated, because it missed its target"},
         NOT_VALIDATED,
     ),
     "pooled": (
         lambda: set_before_the_split().validated("sensitivity=0.6"),
-        HELD_OUT
+        BOTH_SETS
         | VALIDATED
         | MET
         | {
@@ -354,7 +366,7 @@ STUDIES = {
     ),
     "second try": (
         lambda: split().with_rule(20).validated("sensitivity=0.5").with_rule(15).validated("sensitivity=0.5"),
-        HELD_OUT | VALIDATED | MET | {"In all, 2 rules were tried"},
+        BOTH_SETS | VALIDATED | MET | {"In all, 2 rules were tried"},
         NOT_VALIDATED,
     ),
     "validation left out": (
@@ -373,7 +385,7 @@ STUDIES = {
 }
 # The openings of statements that hold a value. Each is made only with its whole statement.
 OPENINGS = {
-    "Its categories were ordered": "from lowest to highest, as “low”, “middle”, “high”",
+    "Its categories were ordered": "from lowest to highest, as “low”, “middle” and “high”",
     "The analysis was restricted": "restricted to set = train",
     "One imputed data set": "One imputed data set (number 1)",
     "were treated as missing": "recorded as “999”",
@@ -430,40 +442,36 @@ def test_the_results_give_each_figure_of_the_json():
     text = paper_text(study)
     for cases in (result, result["validation"]):
         sizes = cases["cases"]
-        counts = cases["counts"]
-        assert f"occurred in {sizes['events']} ({percent(sizes['prevalence'])})." in text
-        assert f"ROC curve of risk was {stated(cases['curve']['auc'])}" in text
-        answers = counts["tp"] + counts["fp"] + counts["fn"] + counts["tn"]
-        assert f"(≥ 0.45) in {percent(answers / sizes['used'])} ({answers} of {sizes['used']}; 95% CI" in text
-        positive, equivocal = (stated(cases["measures"][f"lr_{call}"], 2) for call in ("positive", "equivocal"))
-        assert f"was {positive} for a positive result, {equivocal} for an equivocal result and 0." in text
-        shares = {key: with_fraction(cases["measures"][key], counts, m.MEASURES[key]) for key in SHARES}
         assert (
-            f"set aside, sensitivity was {shares['sensitivity']} and specificity was {shares['specificity']}." in text
+            f"all {sizes['used']} were analysed; the event (Ill) occurred in {sizes['events']} "
+            f"({percent(sizes['prevalence'])})." in text
         )
+        assert f"the AUC of risk was {stated(cases['curve']['auc'])[:-1]}; p < 0.001)" in text
+        shares = {key: with_fraction(cases["measures"][key], cases["counts"], m.MEASURES[key]) for key in SHARES}
         assert (
-            f"positive predictive value was {shares['ppv']} and the negative predictive value was {shares['npv']}."
-            in text
+            f"rule-out sensitivity was {shares['rule_out_sensitivity']} and rule-in specificity was "
+            f"{shares['rule_in_specificity']}." in text
         )
-        assert (
-            f"rule-out sensitivity was {shares['rule_out_sensitivity']}, which counts equivocal results as positive"
-            in text
-        )
-        assert f"rule-in specificity was {shares['rule_in_specificity']}, which counts them as negative" in text
-        calibration = cases["calibration"]
-        assert f"slope was {stated(calibration['slope'])}" in text
-        assert f"expected events was {stated(calibration['observed_expected'])}" in text
-    assert f"The validation set had {result['validation']['cases']['used']} participants" in text
+
+    counts = cases["counts"]
+    answers = counts["tp"] + counts["fp"] + counts["fn"] + counts["tn"]
+    assert f"(≥ 0.45) in {percent(answers / sizes['used'])} ({answers} of {sizes['used']}; 95% CI" in text
+    assert f"set aside, sensitivity was {shares['sensitivity']} and specificity was {shares['specificity']}." in text
+    assert (
+        f"positive predictive value was {shares['ppv']} and the negative predictive value was {shares['npv']}." in text
+    )
+    assert f"slope was {stated(cases['calibration']['slope'])}" in text
+    assert f"expected events was {stated(cases['calibration']['observed_expected'])}" in text
     assert (
         f"was met (one-sided 95% bound of the rule-out sensitivity, {result['validation']['targets'][0]['bound']:.1%})"
         in text
     )
 
-    comparison = cutline.compare(study)
+    comparison = cutline.compare(study)["validation"]
     pair = comparison["comparisons"][0]
     areas = (f"{stated(score['curve']['auc'])} for {name}" for name, score in comparison["scores"].items())
-    assert f"In the 400 participants with every test, the area under the ROC curve was {' and '.join(areas)}." in text
-    assert f"The difference was {stated(pair['auc_difference'])}, with p = {pair['p']:.3f}." in text
+    assert f"In the 200 participants in the validation set with every test, the AUC was {' and '.join(areas)}." in text
+    assert f"The difference was {stated(pair['auc_difference'])[:-1]}; p = {pair['p']:.3f})." in text
 
 
 def test_a_band_that_holds_no_case_is_still_reported_as_a_band():
@@ -486,7 +494,7 @@ def test_the_corrected_are_not_said_to_be_excluded_and_an_unused_file_is_not_lis
 
 def test_a_very_small_p_is_given_as_a_bound():
     noise = np.random.default_rng(1).normal(size=600)
-    assert "with p < 0.001." in paper_text(opened(["marker", "noise"], {"noise": noise}))
+    assert "; p < 0.001)." in paper_text(opened(["marker", "noise"], {"noise": noise}))
 
 
 def test_the_results_count_the_events_the_lost_and_the_unverified():
@@ -496,7 +504,7 @@ def test_the_results_count_the_events_the_lost_and_the_unverified():
 
     sizes = cutline.evaluate(partly_verified("correct"))["cases"]
     sentence = f"known in {sizes['used'] - sizes['unverified']}, of whom {sizes['events']} had the event (Ill); "
-    assert f"{sentence}corrected for the others, its prevalence was {sizes['prevalence']:.1%}" in paper_text(
+    assert f"{sentence}corrected for the others, that is {sizes['prevalence']:.1%} of all" in paper_text(
         partly_verified("correct")
     )
 

@@ -35,7 +35,7 @@ def test_the_methods_say_which_test_nobody_lacked_and_who_was_equivocal(patients
     assert "No eligible participant lacked a result of “first” or an outcome." in text
     assert "Results to which the whole rule could give no call were reported as equivocal" in text
     assert "Discrimination by “first” alone was measured" in text
-    assert "Intervals were taken at the effective sample size" in text
+    assert "Each interval was taken at an effective sample size" in text
 
 
 def test_the_results_name_the_sensitivity_that_counts_equivocal_results_as_positive(patients):
@@ -44,6 +44,6 @@ def test_the_results_name_the_sensitivity_that_counts_equivocal_results_as_posit
     is_between = (patients["first"] > low) & (patients["first"] < high)
     is_negative = (patients["first"] <= low) | (is_between & (patients.second < 1))
     not_missed = words.percent((~is_negative)[patients.event].mean())
-    assert f"In all participants, rule-out sensitivity was {not_missed} (" in text_of(
+    assert f"With equivocal results included, rule-out sensitivity was {not_missed} (" in text_of(
         results_section(pathway(patients))
     )

@@ -155,7 +155,7 @@ def test_the_groups_of_another_compared_scores_rule_are_not_named():
     wards = ["Zebedee"] * 2 + ["North", "South"] * 19
     study = study_of(visits(NUMBERS, ward=wards, ct=range(40)), ["marker", "ct"], identifier="Ref")
     by_ward = m.ByGroup.of("ward", dict.fromkeys(wards, m.Thresholds.cutoff(5)))
-    text = said(study.with_rule(by_ward, "ct"))
+    text = said(study.with_rule(0.3).with_rule(by_ward, "ct"))
     assert "ct ≥ 5" in text and "Zebedee" not in text
 
 

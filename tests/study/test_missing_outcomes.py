@@ -135,7 +135,7 @@ def test_every_output_accounts_for_the_unverified():
         {"no outcome": 0} | {cell: getattr(study.matrix, cell) for cell in ("tp", "fp", "fn", "tn")}
     )
     report = cutline.report_html(study)
-    assert "Begg and Greenes" in report and "No reference standard" in report and f"{lacking} with no outcome" in report
+    assert "Begg and Greenes" in report and "Not verified" in report and f"{lacking} with no outcome" in report
 
 
 def lost_sooner_if_low(size=3000, seed=0, slope=0.8):

@@ -79,7 +79,7 @@ def numbers_in(data):
 
 @pytest.mark.parametrize("rule", [m.Thresholds.cutoff(0.2), m.Thresholds(0.12, 0.3)])
 def test_every_table_shows_only_what_its_json_holds(rule):
-    study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex").with_rule(rule)
+    study = cutline.example("lvad").changed(bootstrap=m.Bootstrap(20), fold="sex", describe=("sex",)).with_rule(rule)
     study = study.with_selection(replace(study.analysis.selection, held_out=Filter("site", ("Site B",))))
     derived = study.with_formula("f", "2 * clinical_score").with_combination(["f", "sex"]).pinned("combined")
     study = derived.on_score(study.score.column).changed(plan=m.Plan(0.1, 0.9, 0.8))

@@ -46,7 +46,7 @@ def test_a_goal_for_each_group_is_judged_in_each():
         exact = stats.binomtest(is_found.sum(), len(is_found), alternative="greater").proportion_ci()
         assert [target["found"]["value"], target["bound"]] == pytest.approx([is_found.mean(), exact.low])
     assert "Sensitivity at least 80% in M" in as_text(decision_section(study))
-    assert "sensitivity at least 80% in F was missed" in cutline.report_html(study, live=False)
+    assert "sensitivity at least 80% in F was not met" in cutline.report_html(study, live=False)
 
 
 def test_every_group_must_be_shown_to_meet_the_goal():

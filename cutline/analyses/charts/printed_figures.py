@@ -29,7 +29,7 @@ def name_with_area(study: Study, counts: m.Counts, names: Names, pr: bool) -> st
     return f"{name} (95% CI {words.bounds(areas.auc, words.three)})"
 
 
-def printed_curve(study: Study, pr: bool, marks_best: bool) -> Figure:
+def printed_curve(study: Study, pr: bool, marks_best: bool = True) -> Figure:
     """The study's ROC or precision-recall curve, with its rule. A ROC curve may mark the best balance too."""
     counts = study.counts
     names = study.names

@@ -90,7 +90,7 @@ def _methods(study: Study) -> Iterator[Sentence]:
         aside = ", without equivocal results" if among_answers(study) else ""
         yield (
             f"Subgroups by {words.in_full(study.analysis.group_columns)} were each compared with all other cases in "
-            f"sensitivity and specificity{aside}, by Williams's corrected G-test",
+            f"{words.all_of(map(study.vocabulary.noun, COMPARED))}{aside}, by Williams's corrected G-test",
             citations.WILLIAMS,
             ", one-sided at 5% with Bonferroni's correction. The differences have Newcombe's intervals",
             citations.NEWCOMBE_DIFFERENCE,

@@ -61,7 +61,8 @@ def trend_methods(study: Study, periods: Grouping) -> Iterator[str]:
     """The sentences of a paper's methods that say how drift was tested for."""
     yield (
         "For change over time, the earlier and the later half of the cases, in whole periods, were compared in "
-        "prevalence and, within each class, in the ranks of their scores, at 5% with Bonferroni's correction for three."
+        f"{study.vocabulary.phrases.prevalence} and, within each class, in the ranks of their scores, at 5% with "
+        "Bonferroni's correction for three."
     )
     if study.cases.sample.is_reweighted:
         yield "The weights for missing outcomes were estimated in each half."

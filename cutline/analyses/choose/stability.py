@@ -142,7 +142,7 @@ def _resamples_note(study: Study, result: Stability) -> Note:
 
 
 def _methods(study: Study) -> list[Sentence]:
-    how = "chosen again" if study.standing.goal else "set again at the same sensitivity"
+    how = "chosen again" if study.standing.goal else f"set again at the same {study.vocabulary.noun('sensitivity')}"
     return [
         f"To allow for optimism, the rule was {how} in each bootstrap resample, and judged out of bag.",
         (

@@ -74,7 +74,16 @@ def suggested_columns(study: Study) -> tuple[str, ...]:
 
 def described_scores(study: Study) -> tuple[str, ...]:
     """The scores that are described beside the columns."""
-    return tuple(dict.fromkeys((study.score.column, *study.analysis.compared)))
+    compared = [column for column in study.analysis.compared if _can_be_read(study, column)]
+    return tuple(dict.fromkeys((study.score.column, *compared)))
+
+
+def _can_be_read(study: Study, score: str) -> bool:
+    try:
+        study.cases_of(score)
+    except m.InputError:  # the comparison says why
+        return False
+    return True
 
 
 def patients(study: Study) -> list[PatientGroup]:

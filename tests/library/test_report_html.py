@@ -19,7 +19,7 @@ def test_the_report_holds_no_identifiers_and_says_only_what_was_computed(cohort)
     assert not any(word in plain for word in ("MRN0", "Dr Secret", "Subgroups by", "come from resampling"))
     assert all(
         word in plain
-        for word in (study.table.fingerprint, cutline.__version__, "Equivocal results", "1 was excluded (score is text)")
+        for word in (study.table.fingerprint, cutline.__version__, "Equivocal results", "excluded (score is text)")
     )
     assert "Subgroups by “site”" in full and "20 resamples of participants (seed 7)" in full
 

@@ -1,5 +1,6 @@
 """Results that lie beyond an assay's range, such as "<0.01" or "not detected", and the values that they rank by."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from .numerals import Numerals, to_flags
 
 _MOST_LIMITS = 30  # with one sign, in one column
 _SIGN_BY_SPELLING = {"<=": "≤", ">=": "≥"}
+CLEARANCE = 1e-10  # as a share of the limit
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,6 +58,16 @@ def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, co
         elif sign == ">":
             values[rows] = np.nextafter(values[rows], np.inf)
     return limits
+
+
+def clear_of_limits(values: Floats, limits: Iterable[AssayLimit]) -> Floats:
+    """The values with each result such as ">60" far enough past its limit to stay there when a formula is rounded."""
+    values = values.copy()
+    for limit in limits:
+        if limit.sign in ("<", ">"):
+            outward = 1 if limit.sign == ">" else -1
+            values[limit.rows] += outward * CLEARANCE * abs(limit.value)
+    return values
 
 
 def rank_worded_limits(values: Floats, limits: tuple[AssayLimit, ...]) -> tuple[AssayLimit, ...]:

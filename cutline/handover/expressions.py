@@ -33,7 +33,7 @@ Operation = Literal[
     "trim",
     "is numeral",
     "parse",  # a numeral
-    "hair",  # a number's least change that a comparison still sees
+    "hair",  # how far a result such as <5 lies past its limit
 ]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from cutline import metrics as m
-from cutline.cells.assay_limits import rank_numeric_limits
+from cutline.cells.assay_limits import clear_of_limits, rank_numeric_limits
 from cutline.cells.categories import key_as_written
 from cutline.cells.dates import DateOrder, read_days
 from cutline.cells.distinct_cells import DistinctCells
@@ -88,7 +88,7 @@ class NumberColumn(PlainData, frozen=True, tag="numbers"):
         if not self.takes_percent_sign:
             values[numerals.has_percent_sign] = np.nan
         is_number = ~np.isnan(values)
-        rank_numeric_limits(values, numerals, is_number, self.column)
+        values = clear_of_limits(values, rank_numeric_limits(values, numerals, is_number, self.column))
         if self.worded_limits and not is_number.all():
             values[~is_number] = _each_cell(cells.filter(~is_number), self._value_of_word)
         return values

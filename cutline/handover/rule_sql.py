@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from cutline import metrics as m
+from cutline.cells.assay_limits import CLEARANCE
 from cutline.words import exact
 
 from .expressions import Cell, Operation, Step
@@ -50,7 +51,7 @@ _TEMPLATES: dict[Operation, str] = {
     "trim": "TRIM({0})",
     "is numeral": _IS_NUMERAL,
     "parse": "CAST({0} AS DOUBLE PRECISION)",
-    "hair": "(ABS({0}) * 1.2E-16 + 1E-300)",
+    "hair": f"(ABS({{0}}) * {CLEARANCE:G} + 1E-300)",
 }
 
 

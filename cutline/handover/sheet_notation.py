@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from cutline import metrics as m
+from cutline.cells.assay_limits import CLEARANCE
 from cutline.words import exact
 
 from .expressions import Cell, Comparison, Operation, Sign, Step
@@ -46,7 +47,7 @@ _TEMPLATES: dict[Operation, str] = {
         'ISERROR(FIND("-",{0},2)),SUBSTITUTE(SUBSTITUTE({0},".",""),"-","")<>"")'
     ),
     "parse": '_xlfn.NUMBERVALUE({0},".",",")',
-    "hair": "(ABS({0})*1E-13+1E-300)",
+    "hair": f"(ABS({{0}})*{CLEARANCE:G}+1E-300)",
 }
 # The sign that a comparison takes when its number is rounded up, or down.
 _IF_ROUNDED_UP: dict[Sign, Sign] = {"<": "<", "<=": "<", "=": "=", ">=": ">=", ">": ">="}

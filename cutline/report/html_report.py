@@ -13,6 +13,7 @@ from cutline.live.strip import STRIP_STOPS
 from cutline.study import Study
 
 from . import report_contents
+from .paper.methods_text import methods_section
 from .paper.paper_contents import paper
 from .paper.subjects import leading_side
 from .report_contents import DISCLAIMER, FrontMatter, ReportForm, all_without_figures
@@ -75,9 +76,13 @@ def _paper_sections(study: Study, live: bool, form: ReportForm) -> list[Section]
     """A paper's main part and the titles in its supplement; for a workbook, only the tables of these."""
     has_text = form == "docx"
     written = paper(study, figures=live and has_text)
-    main = written.main if has_text else [replace(one, paragraphs=()) for one in written.main if one.displays]
+    *_, results, references = written.main
+    if has_text:
+        main = [methods_section(study), results.section, references.section]
+    else:
+        main = [replace(results, heading="Tables", paragraphs=()).section]
     titles = [Note(f"{one.label}. {one.title}") for chapter in written.supplement for one in chapter.displays]
-    return [*(chapter.section for chapter in main), Section("Supplement", "", titles)]
+    return [*main, Section("Supplement", "", titles)]
 
 
 def _slow_parts(study: Study) -> list[str]:

@@ -124,18 +124,19 @@ def score_section(study: Study) -> Section:
     )
 
 
-def story_section(study: Study) -> Section:
-    """The short story of a study `as_reported`: the paper's results, with its first tables. It follows no drag."""
-    displays = [display for display in main_displays(study, figures=False) if display.key in _STORY_TABLES]
-    return Chapter("Results", results_paragraphs(study, Labels.of(displays)), displays).section
+def _story(study: Study) -> list[Section]:
+    """The paper's results, and its first tables. They are of the reported rule, and follow no drag."""
+    tables = [display for display in main_displays(study, figures=False) if display.key in _STORY_TABLES]
+    results = Chapter("Results", results_paragraphs(study, Labels.of(tables))).section
+    return [results, replace(Chapter("Main tables", displays=tables).section, study=leading_side(study))]
 
 
 def meeting_sections(study: Study) -> list[Section]:
     """The sections of a study `as_reported`, in the order of a meeting: the decision and the story first."""
-    flow = Section("Flow of participants", "", [flow_figure(study).content], study)
+    flow = Section("Who was analysed", "", [flow_figure(study).content], study)
     for_authors = [methods_section(study), Chapter("References", references(study)).section, provenance_section(study)]
     findings = catalogue.sections(study, "report", asked_parts(study))
-    return [decision_section(study), story_section(study), *findings, flow, rows_view(study), *for_authors]
+    return [decision_section(study), *_story(study), *findings, flow, rows_view(study), *for_authors]
 
 
 def _begins_with_figure(block: Block) -> bool:

@@ -96,7 +96,7 @@ def table_value(result, section, grid, row, column, label):
     heading = str(grid.header[column])
     stated = PREVALENCE if heading.lower().endswith("at 10%") else None
     key = formulas(*np.ones(6))[label.lower()][0]
-    if section.title == "Results":
+    if section.title == "Main tables":
         side, _, score = heading.partition(": ")
         cases = result["validation"] if side == "Validation" else result
         is_own = not score or score.endswith(("whole rule", "all with a result"))

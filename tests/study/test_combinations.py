@@ -217,3 +217,10 @@ def test_it_is_a_score_like_any_other():
     assert cutline.Study(table, with_columns_renamed(study.analysis, {"CA 125": "ca"})).matrix == study.matrix
     with pytest.raises(cutline.InputError, match="another name"):
         study.with_formula("per year", "age")
+
+
+@pytest.mark.parametrize(("formula", "expected"), [("egfr > 60", [1, 0, 0, 0]), ("egfr / 2 < 7.5", [0, 0, 0, 1])])
+def test_a_result_beyond_a_limit_stays_beyond_it_in_a_formula(formula, expected):
+    frame = pd.DataFrame({"ill": [0, 0, 1, 1], "egfr": [">60", "60", "15", "<15"]})
+    study = cutline.load(frame, "ill", "egfr").with_formula("flag", formula)
+    assert study.cases.scores.values.tolist() == expected

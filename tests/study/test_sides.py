@@ -157,7 +157,7 @@ def test_risks_that_fail_only_in_validation_are_flagged_beside_the_development_c
 
 def test_a_report_leads_with_the_validation_cases_and_says_whose_each_section_is():
     study = as_reported(locked(group="site"))
-    opening, _, verdict, *others = meeting_sections(study)
+    opening, _, _, verdict, *others = meeting_sections(study)
     area = f"{study.in_validation.areas.auc.value:.3f}"
     assert any(note.text.startswith("In the validation cases") and area in note.text for note in opening.blocks)
     frequencies = study.names.frequencies(study.in_validation.matrix, None)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cutline.cases.roster import Roster
+from cutline.cells.assay_limits import clear_of_limits
 from cutline.cells.categories import Categories, read_categories
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.numerals import DecimalQuestion
@@ -134,7 +135,7 @@ class ScoreInputs:
         unusable: dict[str, Flags] = {}
         for term in formula.terms:
             scores = self._term_values(roster, term)
-            term_values[term] = scores.values
+            term_values[term] = clear_of_limits(scores.values, scores.limits)
             unusable |= scores.unusable
         values = formula.values(term_values)
         unusable["the formula is undefined"] = np.isnan(values)

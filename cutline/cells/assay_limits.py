@@ -62,11 +62,10 @@ def rank_numeric_limits(values: Floats, numerals: Numerals, is_number: Flags, co
 
 def clear_of_limits(values: Floats, limits: Iterable[AssayLimit]) -> Floats:
     """The values with each result such as ">60" far enough past its limit to stay there when a formula is rounded."""
-    values = values.copy()
     for limit in limits:
         if limit.sign in ("<", ">"):
             outward = 1 if limit.sign == ">" else -1
-            values[limit.rows] += outward * CLEARANCE * abs(limit.value)
+            values = np.where(limit.rows, values + outward * CLEARANCE * abs(limit.value), values)
     return values
 
 

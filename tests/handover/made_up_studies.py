@@ -69,6 +69,9 @@ STUDIES = {
     "long edges": lambda frame: load(frame, "long").with_rule(sorted(frame["long"][:2])),
     "lower band": lambda frame: load(frame, "egfr", lower_is_event="egfr").with_rule(cutline.Rule(60, 75, True, True)),
     "limits": lambda frame: load(frame, "assay", lowest="ND").with_rule(cutline.Rule(5, 40, True, True)),
+    "limits in a formula": lambda frame: (
+        load(frame, "assay", lowest="ND").with_formula("beyond", "(assay < 5) + 2 * (assay > 40)").with_rule((0, 2))
+    ),
     "decimal comma": lambda frame: load(frame, "comma").with_rule(cutline.Rule.tiers([0.5, 2.25, 4])),
     "percent": lambda frame: load(frame, "percent", probability=True).with_rule((20, 50)),
     "ordered words": lambda frame: load(frame, "grade", order=GRADES).with_rule((2, 4)),

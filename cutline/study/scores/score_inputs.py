@@ -79,7 +79,7 @@ class ScoreInputs:
             self._redirect_answers(question, name, reading)
             raise
         unusable = {f"“{name}” is {CELL_FAULTS[reason]}": rows for reason, rows in scores.unusable.items()}
-        return Scores(scores.values, unusable, percent=scores.percent)
+        return Scores(clear_of_limits(scores.values, scores.limits), unusable, percent=scores.percent)
 
     def words(self, roster: Roster, name: str, levels: Sequence[str] = ()) -> tuple[Categories, Flags]:
         """A column as categories, and the rows that have none."""
@@ -135,7 +135,7 @@ class ScoreInputs:
         unusable: dict[str, Flags] = {}
         for term in formula.terms:
             scores = self._term_values(roster, term)
-            term_values[term] = clear_of_limits(scores.values, scores.limits)
+            term_values[term] = scores.values
             unusable |= scores.unusable
         values = formula.values(term_values)
         unusable["the formula is undefined"] = np.isnan(values)

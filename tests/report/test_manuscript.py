@@ -68,8 +68,8 @@ def test_the_word_file_says_what_was_counted(run, cohort, cohort_file, tmp_path)
     data, cells = (tmp_path / "a.DOCX").read_bytes(), pd.crosstab(cohort.marker >= 2, cohort.outcome)
     (tn, fn), (fp, tp) = cells.to_numpy().tolist()
     assert tables(data)[2][1:3] == [
-        ["Positive (≥ 2)", *map(str, (tp, fp, tp + fp))],
-        ["Negative (< 2)", *map(str, (fn, tn, fn + tn))],
+        ["Positive (≥\xa02)", *map(str, (tp, fp, tp + fp))],
+        ["Negative (<\xa02)", *map(str, (fn, tn, fn + tn))],
     ]
     text = "\n".join(paragraphs(data))
     assert f"sensitivity was {tp / (tp + fn):.1%} ({tp} of {tp + fn}; 95% CI" in text

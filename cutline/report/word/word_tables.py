@@ -24,7 +24,7 @@ _MOST_ROWS_KEPT_TOGETHER = 25
 _PADDING = 9
 _WIDEST_WORD = 100
 _MOST_LINES_IN_A_NARROW_COLUMN = 3.5
-_BEFORE_BRACKET = re.compile(r"(?<=\d) (?=\()")
+_BEFORE_BRACKET = re.compile(r"(?<=\d) (?=\(\S+ to )")
 _BEFORE_SIZE = re.compile(r" (?=\(n\xa0=)")
 _ABBREVIATIONS = {
     "AP": "average precision",
@@ -44,7 +44,7 @@ _ABBREVIATIONS = {
 def _cell_text(cell: Cell, bracket_below: bool = False) -> str:
     """A cell's text. A number may break from its bracket, but a word between two numbers stays on their line."""
     if not isinstance(cell, Number):
-        text = storable(public_text(cell))
+        text = re.sub("(?<=[<>≤≥]) (?=[-−\\d])", "\xa0", storable(public_text(cell)))
         return _BEFORE_BRACKET.sub("\n", text) if bracket_below else text
     text = f"{cell.text}\n{cell.bracket}" if bracket_below and cell.bracket else str(cell)
     return re.sub(r"(?<=[\d%]) ([a-z]+) (?=[<>−\d])", "\xa0\\1\xa0", text)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from cutline.analyses.decide.decision import is_optimistic
+from cutline.analyses.decide.decision import is_untested
 from cutline.cells.numerals import cells_matching
 from cutline.study import Study
 from cutline.tables.cell_text import cell_key
@@ -32,7 +32,7 @@ def rule_words(study: Study, portable: PortableRule, decision: str) -> dict[str,
     """The sentences that every file carries, by their headings. The study names no patient's value."""
     standing = replace(study.standing, is_told_in_validation=True)
     standing_text = f"{standing.text.removesuffix('.')}."
-    if is_optimistic(standing):
+    if is_untested(study):
         standing_text += " It has had no independent test in other patients."
     words = {
         "Rule": f"{study.names.rule(study.rule)}.",

@@ -133,6 +133,7 @@ def test_a_reload_and_a_restart_keep_what_was_set_or_half_typed(visit):
         page.get_by_role("button", name="Pin", exact=True).click()
         settle(page)
         go(page, "Report")
+        page.get_by_text("Change what it holds").click()
         page.get_by_label("Title").fill("Half a title")
         page.reload()
         settle(page)

@@ -140,12 +140,14 @@ def test_the_table_of_patients_singles_nobody_out():
         surname=lambda rows: "Mrs " + rows.patient_id,
         record=np.arange(600) * 10 + 7_310_001,
         born=pd.Timestamp("1950-01-01") + pd.to_timedelta(np.arange(600) * 9, "D"),
-        job=["Astronaut", "Astronaut", *["Farmer", "Clerk"] * 299],
+        job=["Astronaut", "Astronaut", *["Farmer", "Farmer", "Clerk"] * 199, "Farmer"],
+        hiv=["Yes", *["No"] * 599],
         rare_test=[987.6, 876.5, *np.linspace(1, 2, 13), *[np.nan] * 585],
     )
-    study = opened(rows=frame, describe=["patient_id", "surname", "record", "born", "job", "rare_test"])
+    study = opened(rows=frame, describe=["patient_id", "surname", "record", "born", "job", "hiv", "rare_test"])
     rows = table(study, "patients")
-    assert [name for name in rows if name != "Missing"] == ["job", "Clerk", "Farmer", "Other", "rare_test", "crp"]
+    assert [name for name in rows if name != "Missing"] == ["job", "Farmer", "Other", "rare_test", "crp"]
+    assert rows["Other"][0].startswith("201 ")
     assert (frame.outcome[:15] == "Died").sum() < 5 and rows["rare_test"][1] == "–"
     comments = " ".join(
         comment.text for comment in docx.Document(io.BytesIO(cutline.report_docx(study, False))).comments
@@ -211,6 +213,32 @@ def test_a_lone_pin_is_not_compared_with_itself_and_no_name_is_cut():
     text = printed(written(study.pinned("Only")).chapters)
     assert "Other rules" not in text and "…" not in text and f"combined “{LONG_NAME}”" in text
     assert "Other rules" in printed(written(study.pinned("One").with_rule(0.5).pinned("Two")).chapters)
+
+
+def test_a_stated_prevalence_is_in_the_main_part():
+    study = opened(prevalence=0.05).with_goal("npv=0.98")
+    there = cutline.evaluate(study)["at_prevalence"]["npv"]["value"]
+    assert table(study, "accuracy")["NPV at a prevalence of 5%"][0].startswith(f"{there:.1%}")
+    text = printed(written(study).main)
+    assert "98%) at a prevalence of 5%" in text and f"and {there:.1%} (95% CI" in text
+
+
+def test_a_test_with_two_results_has_no_cutoff_and_no_curve():
+    study = opened("rapid", cohort().assign(rapid=(cohort().crp > 10).astype(int)))
+    assert not re.search("AUC|Youden|overestimated", printed(written(study).main))
+    assert table(study, "patients")["1"][0].startswith(f"{(cohort().crp > 10).sum()} (")
+
+
+def test_a_typed_cutoff_is_not_said_to_come_from_the_data():
+    assert "set in these same data" not in printed(written(opened().with_rule(10)).main)
+    assert "set in these same data" in printed(written(opened().with_goal("youden")).main)
+
+
+def test_the_table_with_holms_p_is_the_one_cited_for_it():
+    whole = written(opened(["crp", "lactate", "age"]))
+    (label,) = re.findall(r"After Holm's adjustment.*\((Table S\d+)\)", printed(whole.main))
+    (cited,) = [one for chapter in whole.supplement for one in chapter.displays if one.label == label]
+    assert "p (Holm)" in cited.content.header
 
 
 def test_cautions_are_comments_in_the_word_file():

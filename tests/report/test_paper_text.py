@@ -125,7 +125,7 @@ USUAL = {
     "All 600 participants were analysed",
     "he event (Ill) occurred in",
     "With a positive result defined as ≥",
-    "likely to be overestimated",
+    "be overestimated",
 }
 EXCLUDED = {"No eligible participant lacked a test result or an outcome", "All 600 participants were analysed"}
 A_CUTOFF = {"and all others as negative", "This cutoff was", "With a positive result defined as ≥"}
@@ -145,7 +145,7 @@ A_BAND = {
 OTHER_COLUMNS = {"classified by this rule", "These cutoffs were", "by “marker” alone was", "AUC of marker alone"}
 NOT_OTHER_COLUMNS = A_CUTOFF | {"Discrimination was measured"}
 NOT_FOLLOWED = {"with “Ill” counted as the event and “Well” as its absence", "he event (Ill) occurred in"}
-FOLLOWED = {"It was censored at “Well”", "only events within 90 days", "Within 90 days,", "the cumulative risk was"}
+FOLLOWED = {"ended as “Well” was censored", "only events within 90 days", "Within 90 days,", "the cumulative risk was"}
 BY_DAYS = {"Follow-up was given by “days”"}
 EFFECTIVE = {"from linearised variances."}
 NOBODY_LOST = {"No participant was lost to follow-up", *EFFECTIVE}
@@ -153,7 +153,7 @@ WEIGHED_FOR_LOSS = {"inverse probability of censoring [", *EFFECTIVE}
 HELD_OUT = {"Of 600 participants, 200 were kept for validation, and 400 were analysed"}
 BOTH_SETS = {"The development set had 400 participants and the validation set 200"}
 VALIDATED = {"The unchanged rule was applied to", "In the validation set, the AUC", "one-sided 95% bound, from"}
-NOT_VALIDATED = {"All 600 participants were analysed", "likely to be overestimated"}
+NOT_VALIDATED = {"All 600 participants were analysed", "be overestimated"}
 MET = {"was met (one-sided 95% bound"}
 
 # Each study, the statements that it adds to the usual ones, and the usual ones that it must not make.
@@ -240,7 +240,7 @@ STUDIES = {
     "another horizon": (
         for_another_horizon,
         {
-            "It was censored at “Well”",
+            "ended as “Well” was censored",
             "the cumulative risk was",
             "set for events within 90 days",
             *BY_DAYS,
@@ -312,12 +312,12 @@ STUDIES = {
     "pre-specified": (
         lambda: opened().with_rule(15).prespecified(),
         {"specified before the data were seen"},
-        EXPLORED | {"likely to be overestimated"},
+        EXPLORED | {"be overestimated"},
     ),
     "set elsewhere": (
         lambda: on_other_data(same=False),
         {"derived in other patients"},
-        EXPLORED | {"likely to be overestimated"},
+        EXPLORED | {"be overestimated"},
     ),
     "corrected file": (lambda: on_other_data(same=True), {"taken to be an earlier version"}, set()),
     "picked": (lambda: cutline.pick(opened(), "scan").with_rule(3), {"picked by ranking these data"}, set()),
@@ -391,7 +391,7 @@ OPENINGS = {
     "were treated as missing": "recorded as “999”",
     "beyond the assay's limits": f"beyond the assay's limits (n = {(patients().marker < 3).sum()})",
     "weighted by the sampling weights": "sampling weights in “w”",
-    "It was censored": "It was censored at “Well”",
+    "was censored": "ended as “Well” was censored",
     "Participants with a competing event": "competing event (“Died”) were counted as not",
     "The rule was set for events": "set for events within 90 days",
     "rules were tried on the validation data": "In all, 2 rules were tried",

@@ -25,6 +25,7 @@ from cutline.words import counted, three
 from .comparison_numbers import Comparison, ScorePair, comparison
 
 _SIGNIFICANCE = 0.05
+DIFFERENCES = "Differences, in the same cases"
 _ROC_AREA = "ROC area (AUC)"
 _ALL_OUTPUTS = ("evaluate", "compare", "report")
 
@@ -171,6 +172,9 @@ def _area_methods(study: Study) -> Iterator[Sentence]:
         )
     if len(study.analysis.compared) > 2:
         yield "The p-values are also given with Holm's adjustment", citations.HOLM, "."
+        yield "The partial AUC was divided by the width of its range."
+        if study.vocabulary.offers("average_precision"):
+            yield "Average precision is the area under the precision-recall curve, without interpolation."
 
 
 @view(
@@ -239,7 +243,7 @@ def _differences_grid(study: Study, result: Comparison) -> Grid:
     if has_several_pairs:
         header.append("p (Holm)")
     header += other_areas.values()
-    return Grid("Differences, in the same cases", header, rows)
+    return Grid(DIFFERENCES, header, rows)
 
 
 def _plain_delong_grid(result: Comparison) -> Grid:
@@ -281,6 +285,10 @@ def compared_curves_view(study: Study, _: Comparison) -> list[Block]:
     outputs=_ALL_OUTPUTS,
     part="comparison",
     settings=("same_sensitivity",),
+    methods=lambda study: [
+        f"The scores were also compared at the strictest cutoffs that gave each a "
+        f"{study.vocabulary.noun('sensitivity')} of at least {words.as_typed(study.analysis.same_sensitivity)}%."
+    ],
     alone=True,
     needs=_needs_two_scores,
 )

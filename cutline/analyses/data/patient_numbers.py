@@ -8,15 +8,18 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline.cases.cases import Cases
-from cutline.cases.groups import is_measured
+from cutline.cases.groups import FEW_VALUES, is_measured, scale_of
 from cutline.cells.categories import read_categories
 from cutline.cells.dates import as_date
 from cutline.cells.headings import heading_words
 from cutline.cells.quantities import read_quantity
 from cutline.study import Study
+from cutline.tables.table import Table
+from cutline.words import exact
 
 _AGE_OR_SEX = re.compile(r"(patient )?(age( (in )?(years?|yrs?|y))?|age at \w+|sex|gender|male|female)")
 _MOST_CATEGORIES = 30
+_MOST_GRADES = 5
 
 
 @dataclass(frozen=True)
@@ -124,9 +127,19 @@ def _patients(cases: Cases, rows: m.Ints) -> int:
     return _size(cases, rows) if cases.sample.patients is None else len(np.unique(cases.sample.patients[rows]))
 
 
+def has_quartiles(table: Table, column: str) -> bool:
+    """Whether a column is described as a measurement. In a very small study, so is a number that seldom repeats."""
+    if is_measured(table, column):
+        return True
+    if table.rows > 2 * FEW_VALUES or scale_of(table, table.find(column)) != "numbers":
+        return False
+    cells = table.column(table.find(column)).drop_null()
+    return len(cells.unique()) > max(_MOST_GRADES, len(cells) / 2)
+
+
 def _of_column(cases: Cases, column: str, groups: list[m.Ints]) -> list[Summary]:
     """A column in each group. A value that looks like a code for none, such as an age of 999, counts as missing."""
-    if is_measured(cases.table, column):
+    if has_quartiles(cases.table, column):
         quantity = read_quantity(cases.table, column, cases.conventions)
         values = np.where(quantity.is_known, quantity.values, np.nan)
         summarise = _months if quantity.is_date else _spread
@@ -142,6 +155,10 @@ def _of_score(cases: Cases, scored: Cases, groups: list[m.Ints]) -> list[Summary
     levels = scored.score.order
     if levels:
         return _tallies(cases, np.nan_to_num(values - 1, nan=len(levels)).astype(np.int64), levels, groups)
+    if scored.counts.is_yes_or_no:
+        results = np.unique(values[scored.used])
+        codes = np.where(np.isin(values, results), np.searchsorted(results, values), len(results))
+        return _tallies(cases, codes, tuple(map(exact, results.tolist())), groups)
     return [_spread(cases, values, rows) for rows in groups]
 
 

@@ -1,5 +1,6 @@
 """The table that describes the patients."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from cutline import words
@@ -15,21 +16,35 @@ INDENT = "\u2003"
 HOW_TO_READ = "Values are median (lower to upper quartile), or number (% of those with a value)."
 
 
-def _short(value: float) -> str:
-    """A number to three significant digits, or to a whole number if it has more before the point.
+def _short(value: float, digits: int) -> str:
+    """A number to so many significant digits, or to a whole number if it has more before the point.
 
-    >>> _short(0.123456), _short(62.0), _short(-1234.5)
-    ('0.123', '62', '−1,235')
+    >>> _short(0.123456, 3), _short(62.0, 3), _short(2016, 3), _short(-12345.5, 3)
+    ('0.123', '62', '2016', '−12,346')
     """
-    if abs(value) >= 100:
+    if abs(value) >= 10_000:
         return words.whole(value)
-    return words.exact(float(f"{value:.3g}")).replace("-", "−")
+    rounded = round(value) if abs(value) >= 10 ** (digits - 1) else float(f"{value:.{digits}g}")
+    return words.exact(rounded).replace("-", "−")
+
+
+def _digits(lower: float, upper: float) -> int:
+    """The significant digits to give: three, or more where the quartiles are close for their size.
+
+    >>> _digits(55, 70), _digits(1.008, 1.021), _digits(3, 3)
+    (3, 4, 3)
+    """
+    if upper == lower:
+        return 3
+    leading = math.floor(math.log10(max(abs(lower), abs(upper))))
+    return min(6, max(3, leading - math.floor(math.log10(upper - lower)) + 2))
 
 
 def _measured_cell(summary: Summary | None) -> str:
     if isinstance(summary, Spread) and summary.median is not None and summary.quartiles:
-        lower, upper = map(_short, summary.quartiles)
-        return f"{_short(summary.median)} ({lower} to {upper})"
+        digits = _digits(*summary.quartiles)
+        median, lower, upper = (_short(value, digits) for value in (summary.median, *summary.quartiles))
+        return f"{median} ({lower} to {upper})"
     if isinstance(summary, Months) and summary.first:
         return " to ".join(dict.fromkeys(map(str, (summary.first, summary.last))))
     return NOT_GIVEN

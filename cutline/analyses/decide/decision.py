@@ -13,11 +13,20 @@ from cutline.analyses.validate.validation_views import findings, headline, valid
 from cutline.document.blocks import Block, Note, Section
 from cutline.study import Study
 from cutline.study.score_rule import Pin
-from cutline.study.standing import Standing, discarded_data
+from cutline.study.standing import discarded_data
 
 
-def is_optimistic(standing: Standing) -> bool:
+def has_two_results(study: Study) -> bool:
+    """Whether the test is a plain yes or no, so that there is no cutoff to choose."""
+    rule = study.rule
+    return study.counts.is_yes_or_no and not rule.columns and not rule.has_middle and not study.alerts
+
+
+def is_untested(study: Study) -> bool:
     """Whether a rule's only figures are from the cases that it was set on."""
+    standing = study.standing
+    if has_two_results(study.development) and not standing.picking:
+        return False
     if standing.has_seen_validation:  # the validation rows helped to set it, so no trial in them can clear it
         return True
     return standing.kind in ("starting", "explored") and not standing.trial
@@ -90,7 +99,7 @@ def _evidence(study: Study) -> list[Block]:
     """What other patients have shown of the rule, or that they have shown nothing."""
     standing = study.standing
     blocks: list[Block] = []
-    if is_optimistic(standing):
+    if is_untested(study):
         optimism = "The rule was set on these same cases and not validated, so its figures are likely to be optimistic."
         blocks.append(Note(optimism, "caution"))
     if standing.judgement:

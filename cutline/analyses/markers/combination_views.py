@@ -138,6 +138,7 @@ def _combination_methods(study: Study) -> Iterator[Sentence]:
         "those predictions as fixed. Any other cases were scored by the final model."
     )
     yield "Odds ratios have approximate Wald intervals, from the sandwich variance plus that which the penalty implies."
+    yield "The AUC was compared with the best single predictor's by DeLong's paired variance", citations.DELONG, "."
 
 
 def _model_methods(study: Study, combination: Combination) -> Iterator[Sentence]:
@@ -156,6 +157,8 @@ def _model_methods(study: Study, combination: Combination) -> Iterator[Sentence]
     yield "The model had no interactions, and each measurement entered linearly on its scale."
     picks = marker_picks(fitted)
     yield _picking_methods(picks) if picks else "The same predictors were used in every fold."
+    if combination.best and combination.markers:
+        yield f"The candidates were {words.in_full(combination.markers)}."
     unrepeatable = formulas_from_a_ranking(study, fitted)
     if unrepeatable:
         yield (

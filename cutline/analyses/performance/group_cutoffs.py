@@ -110,8 +110,8 @@ def _groups_grid(study: Study, results: ResultsByGroup) -> Grid:
     at_rule=True,
     needs=lambda study: "" if study.rule.by_group else "This is for a rule with a cutoff for each group.",
     methods=lambda study: [
-        f"The groups' counts were pooled. A case with no group in “{study.rule.columns[0]}” could not be classified, "
-        "and was counted with the equivocal results."
+        f"The groups' counts were pooled. Any case with no group in “{study.rule.columns[0]}” "
+        "was counted with the equivocal results."
     ],
     paragraph="rule",
 )

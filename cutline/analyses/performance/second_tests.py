@@ -166,13 +166,13 @@ def _stand_in_notes(study: Study, result: SecondTestResult) -> list[Note]:
 
 
 def _methods(study: Study) -> Iterator[str]:
-    yield (
-        f"A case needed a result of “{study.rule.columns[-1]}” only where its classification depended on it. For "
-        "those that "
-        "needed it and lacked it, cases with the same first result and outcome were weighted up, within ranges of "
-        "the first test in which the second was done equally often. Where no such case had a result, they were "
-        "counted as equivocal."
-    )
+    yield f"A case needed a result of “{study.rule.columns[-1]}” only where its classification depended on it."
+    if study.result_of(second_test_result).lacking:
+        yield (
+            "For those that needed it and lacked it, cases with the same first result and outcome were weighted up, "
+            "within ranges of the first test in which the second was done equally often. Where no such case had a "
+            "result, they were counted as equivocal."
+        )
 
 
 @view(

@@ -16,7 +16,7 @@ from cutline.study import Study
 
 from .displays import Display
 from .flow_diagram import shown_zones, zone_outcomes
-from .subjects import ScoreResult, case_noun, is_model, score_results
+from .subjects import ScoreResult, case_noun, has_no_curve, is_model, score_results
 
 _MOST_RESULTS_ACROSS = 6
 
@@ -26,11 +26,14 @@ def accuracy_table(study: Study) -> Display:
     results = score_results(study)
     is_calibrated = calibration_view in included(study)
     has_middle = any(one.study.has_equivocal for one in results)
-    columns = [_figures(one, has_middle, is_calibrated) for one in results]
+    has_others = len({one.study.score for one in results}) > 1
+    columns = [_figures(one, has_middle, is_calibrated, has_others) for one in results]
     labels = _merged([list(column) for column in columns])
     headings = _headings(results)
 
     scores = words.all_of(dict.fromkeys(one.study.names.score for one in results))
+    if study.rule.then and not has_others:
+        scores += f" with {study.name_of(study.rule.then.test.column)}"
     title = f"{'Performance' if is_model(study) else 'Diagnostic accuracy'} of {scores}"
     if study.analysis.comparator:
         title = f"Agreement of {scores} with {study.analysis.comparator}"
@@ -86,7 +89,7 @@ def _name(one: ScoreResult, results: Sequence[ScoreResult]) -> str:
     return f"{name}, whole rule" if one.study.rule.columns else f"{name}, all with a result"
 
 
-def _figures(one: ScoreResult, has_middle: bool, is_calibrated: bool) -> dict[str, Cell]:
+def _figures(one: ScoreResult, has_middle: bool, is_calibrated: bool, has_others: bool) -> dict[str, Cell]:
     """One result's cells, by their labels."""
     study = one.study
     result = one.result
@@ -94,7 +97,8 @@ def _figures(one: ScoreResult, has_middle: bool, is_calibrated: bool) -> dict[st
     cells["Positive by the comparator" if study.analysis.comparator else f"Events ({study.names.event})"] = count(
         result.cases.events
     )
-    cells["AUC"] = with_interval(result.curve["auc"], words.three)
+    if not has_no_curve(study) or has_others:
+        cells["AUC"] = with_interval(result.curve["auc"], words.three)
     if one.against_first:
         first = study.name_of(one.against_first.first)
         cells[f"Difference in AUC ({first} minus each)"] = with_interval(one.against_first.auc_difference, words.three)
@@ -111,7 +115,19 @@ def _figures(one: ScoreResult, has_middle: bool, is_calibrated: bool) -> dict[st
         cells |= _of_alerts(result.alerts, one.counts)
     for key, label in _measures(study, has_middle).items():
         cells[label] = with_interval(result.measures[key], words.style(key))
-    return cells
+    return cells | _at_stated_prevalence(one)
+
+
+def _at_stated_prevalence(one: ScoreResult) -> dict[str, Cell]:
+    study = one.study
+    prevalence = study.analysis.prevalence
+    if not prevalence or study.alerts or isinstance(study.rule, m.Tiers):
+        return {}
+    there = m.at_prevalence(one.result.counts, prevalence)
+    return {
+        study.vocabulary.label(key) + words.at_stated(prevalence): with_interval(estimate)
+        for key, estimate in (("ppv", there.ppv), ("npv", there.npv))
+    }
 
 
 def _cutoffs(study: Study) -> dict[str, Cell]:

@@ -64,8 +64,13 @@ class Labels:
 
     @classmethod
     def of(cls, displays: Iterable[Display]) -> "Labels":
-        """The label of the first display with each key."""
-        return cls({display.key: display.label for display in reversed(list(displays))})
+        """The label of the first display with each key. A table's own title is a key too."""
+        by_key: dict[str, str] = {}
+        for display in displays:
+            by_key.setdefault(display.key, display.label)
+            if isinstance(display.content, Grid):
+                by_key.setdefault(display.content.title, display.label)
+        return cls(by_key)
 
     def among(self, *keys: str) -> list[str]:
         """The labels of those of these displays that the paper has."""

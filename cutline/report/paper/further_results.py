@@ -12,7 +12,7 @@ from cutline.analyses.check.pooled_sites import pooled_sites
 from cutline.analyses.check.recalibration import recalibration_view
 from cutline.analyses.check.subgroup_numbers import shortfalls
 from cutline.analyses.check.subgroup_views import subgroups_view
-from cutline.analyses.compare.comparison_views import areas_view
+from cutline.analyses.compare.comparison_views import DIFFERENCES, areas_view
 from cutline.analyses.markers.combination_views import combination_view
 from cutline.analyses.markers.ranking_views import ranking_view
 from cutline.document.view import View
@@ -89,8 +89,8 @@ def _model(study: Study, labels: Labels) -> Iterator[str]:
     yield from (f"{label} gives the fitted model." for label in labels.among("model"))
     best = "selected in each fold" if model.picked else study.name_of(gain.best_marker)
     yield (
-        f"{_opening(study.development, 'the cross-validated AUC')} of {model.name} differed by "
-        f"{stated(gain.auc_difference, three)} from that of the best single predictor ({best}), which was "
+        f"{_opening(study.development, 'the cross-validated AUC')} of {model.name} minus that of the best single "
+        f"predictor ({best}) was {stated(gain.auc_difference, three)}; that predictor's AUC was "
         f"{stated(gain.best_auc, three)}."
     )
 
@@ -127,7 +127,7 @@ def _comparison(study: Study, labels: Labels) -> Iterator[str]:
         if differing
         else "no two AUCs differed significantly"
     )
-    yield f"After Holm's adjustment, {finding}{labels.see('areas')}."
+    yield f"After Holm's adjustment, {finding}{labels.see(DIFFERENCES)}."
 
 
 def _at_same_alerts(study: Study, labels: Labels) -> Iterator[str]:

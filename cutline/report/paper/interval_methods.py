@@ -7,14 +7,15 @@ from cutline.document import citations
 from cutline.document.citations import Sentence
 from cutline.study import Study
 
-from .subjects import case_noun
+from .subjects import case_noun, has_no_curve
 
 
 def interval_methods(study: Study) -> Iterator[Sentence]:
     """How the patients, the proportions and the ROC area were estimated, under the study's design."""
     yield f"The {case_noun(study)}s are described by medians with quartiles, or by counts with percentages."
     yield from _proportions(study)
-    yield from _area(study)
+    if not has_no_curve(study):
+        yield from _area(study)
     yield from _design(study)
     yield "All intervals treat the rule as fixed."
 

@@ -17,13 +17,14 @@ from cutline.document.view import View
 from cutline.study import Study
 
 from .displays import Display
-from .subjects import case_noun, in_set, is_compared_in, leading_side, sides_of
+from .subjects import case_noun, has_no_curve, in_set, is_compared_in, leading_side, sides_of
 
 
 def chart_figures(study: Study) -> Iterator[Display]:
     """The distributions and the ROC curve, and then what the kind of study calls for."""
     side = leading_side(study)
-    yield _score_figure(study)
+    if not has_no_curve(study):
+        yield _score_figure(study)
     alerts = _charts(study, alerts_view)
     if alerts:
         legend = (
@@ -64,7 +65,10 @@ def _score_figure(study: Study) -> Display:
         legend.append(f"(B) ROC curves in the {shared} with every result; points mark the cutoffs.")
     else:
         curve = still_charts.curve(side, pr=False, marks_best=False)
-        legend.append("(B) ROC curve, with the reported rule marked.")
+        behind = ", and that of the development set behind it" if study.overlaid else ""
+        legend.append(f"(B) ROC curve, with the reported rule marked{behind}.")
+    if not study.analysis.comparator:
+        legend.append("Missed events are false negatives, and false alarms are false positives.")
     if side.counts.is_weighted:
         legend.append("Both panels are weighted.")
     legend.append("AUC, area under the curve; CI, confidence interval; ROC, receiver operating characteristic.")

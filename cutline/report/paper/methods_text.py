@@ -8,6 +8,7 @@ from typing import Any
 from cutline import metrics as m
 from cutline.analyses.catalogue import included
 from cutline.analyses.compare.comparison_views import areas_view
+from cutline.analyses.decide.decision import has_two_results
 from cutline.cases.cases import Cases
 from cutline.cases.patients import KEPT_ROW
 from cutline.document import citations
@@ -19,7 +20,7 @@ from cutline.study.analysis import Source
 from cutline.study.standing import discarded_data
 from cutline.study.trials import trials_here
 from cutline.version import VERSION
-from cutline.words import all_of, counted, in_full, in_sentence
+from cutline.words import all_of, at_stated, counted, in_full, in_sentence
 
 from .displays import Chapter
 from .interval_methods import interval_methods
@@ -28,8 +29,8 @@ from .subjects import is_model
 _STATISTICS = "Statistical analysis"
 _FOR_THE_AUTHORS = (
     "Add what the file cannot say: the design and setting, who was eligible and when, how each measurement was "
-    "made and "
-    "any blinding, and how the sample size was decided. Names in quotation marks are the file's; rename them on Data."
+    "made and any blinding, and how the sample size was decided. Names in quotation marks are the file's; rename them "
+    "on Data. If the cutoff was fixed before the data were seen, say so on Validate, or with --prespecified."
 )
 _NOT_ONE_IMPUTATION = (None, "0", "all")  # number 0 is the data as they were observed
 
@@ -123,7 +124,9 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
     direction = "lower" if score.lower_is_event else "higher"
     subject = "The prediction assessed" if is_model(study) else "The index test"
     yield f"{subject} was “{study.names.axis()}”, with {direction} values taken to indicate the event."
-    if score.order:
+    if areas_view in included(study):
+        yield from _other_tests(study)
+    if score.order and not has_two_results(study):
         yield f"Its categories were ordered, from lowest to highest, as {in_full(score.order)}."
 
     outcome = study.cases.outcomes.assigned
@@ -153,6 +156,14 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
         yield f"Where a patient had several records, only the {KEPT_ROW[selection.per_patient]} was used."
     if selection.count:
         yield "The data were supplied as counts of participants."
+
+
+def _other_tests(study: Study) -> Iterator[Sentence]:
+    others = [study.on_column(column) for column in study.analysis.compared if column != study.score.column]
+    names = [
+        f"“{other.names.axis()}” ({'lower' if other.score.lower_is_event else 'higher'} values)" for other in others
+    ]
+    yield f"It was compared with {all_of(names)}."
 
 
 def _missing_data(study: Study) -> Iterator[Sentence]:
@@ -219,7 +230,7 @@ def _follow_up(cases: Cases) -> Iterator[Sentence]:
     competing = cases.outcomes.competing_names
     censoring = [value for value in cases.outcomes.assigned.non_event if value not in competing]
     if censoring:
-        yield f"It was censored at {in_full(censoring)}."
+        yield f"Follow-up that ended as {in_full(censoring)} was censored."
     if competing:
         yield f"Participants with a competing event ({in_full(competing)}) were counted as not having the event."
 
@@ -255,7 +266,9 @@ def _rule_definition(study: Study) -> Iterator[Sentence]:
         yield "Where they are given as positive or negative, the highest tier is positive and the lowest negative."
         return
     negative, positive = study.names.calls(rule.thresholds)
-    if rule.has_middle:
+    if has_two_results(study):
+        yield f"The test had two results, so no cutoff was chosen; positive means {positive}."
+    elif rule.has_middle:
         yield f"Results {negative} were defined as negative, those {positive} as positive, and the rest as equivocal."
     else:
         yield f"Results {positive} were defined as positive and all others as negative, so none was indeterminate."
@@ -267,6 +280,22 @@ def _has_several_cutoffs(rule: m.Rule) -> bool:
 
 def _rule_origin(study: Study) -> Iterator[Sentence]:
     """Whether the rule was fixed beforehand and, if it was not, how it was come by."""
+    standing = study.standing
+    if not has_two_results(study):
+        yield from _cutoff_origin(study)
+    yield from _compared_cutoffs(study)
+    if standing.other_terms:
+        yield f"The rule was chosen on other terms ({standing.other_terms})."
+    if standing.other_horizon:
+        yield f"The rule was set for events {standing.other_horizon}."
+    if standing.picking:
+        yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
+    is_fitted = bool(study.score.column in study.analysis.derived and study.fit_of(study.score.column).digest)
+    if study.overlaid and standing.kind in ("prespecified", "elsewhere") and not (is_fitted or standing.picking):
+        yield "Nothing was fitted or chosen in the set that is called development, so both sets test the rule."
+
+
+def _cutoff_origin(study: Study) -> Iterator[Sentence]:
     standing = study.standing
     cutoffs_were = "These cutoffs were" if _has_several_cutoffs(study.rule) else "This cutoff was"
     if standing.kind == "prespecified":
@@ -281,14 +310,6 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
             yield "The rule as reported falls short of that goal."
     else:
         yield f"{cutoffs_were} exploratory, not pre-specified."
-
-    yield from _compared_cutoffs(study)
-    if standing.other_terms:
-        yield f"The rule was chosen on other terms ({standing.other_terms})."
-    if standing.other_horizon:
-        yield f"The rule was set for events {standing.other_horizon}."
-    if standing.picking:
-        yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
 
 
 def _compared_cutoffs(study: Study) -> Iterator[Sentence]:
@@ -322,6 +343,8 @@ def _choice_for_goal(study: Study, goal: m.Goal) -> Iterator[str | citations.Ref
             " to meet a stated goal "
             f"({'; '.join(in_sentence(study.vocabulary.term_words(term)) for term in goal.terms)})"
         )
+        if goal.moves_with_prevalence:
+            yield at_stated(study.analysis.prevalence)
     if study.rule.by_group:
         yield " in each group"
     if study.rule.then:

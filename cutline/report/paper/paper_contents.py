@@ -21,7 +21,7 @@ from .main_figures import chart_figures
 from .methods_text import methods_chapters, provenance_section, references
 from .patients_table import patients_table
 from .results_text import results_paragraphs
-from .subjects import leading_side
+from .subjects import has_no_curve, leading_side
 from .supplement import supplement_chapter
 
 MOST_TABLES = 5
@@ -86,6 +86,8 @@ def _is_told(study: Study, section: Section, displays: Sequence[Display]) -> boo
     """Whether the main part says all that a section does."""
     if section.name == "areas":
         return len(study.analysis.compared) == 2 and not study.alerts
+    if section.name == "post_test":  # at the cases' own prevalence, these are the predictive values
+        return not study.analysis.prevalence and not study.rule.has_middle
     if section.name == "pins":
         return all(pin.rule.unnamed == study.score_rule.unnamed for pin in study.analysis.pins)
     by_display = [name for display in displays for name in _TOLD_BY_DISPLAY.get(display.key, ())]
@@ -94,7 +96,7 @@ def _is_told(study: Study, section: Section, displays: Sequence[Display]) -> boo
 
 def _supplement(study: Study, sections: list[Section], main: Sequence[Display], figures: bool) -> Iterator[Chapter]:
     side = leading_side(study)
-    if study.vocabulary.offers("average_precision") and not study.alerts:
+    if study.vocabulary.offers("average_precision") and not study.alerts and not has_no_curve(study):
         curve: list[Chart] = [still_charts.curve(side, pr=True)]
         sections = [Section("Precision and recall", "", [curve], side, "precision_recall", side.whose_cases), *sections]
     for section in sections:

@@ -7,7 +7,6 @@ from cutline import words
 from cutline.analyses.data import patient_numbers
 from cutline.analyses.data.patient_numbers import PatientGroup, Summary, Tally
 from cutline.analyses.data.patient_table import HOW_TO_READ, NOT_GIVEN, patients_grid
-from cutline.cases.groups import is_measured
 from cutline.cases.personal_columns import FEWEST_PATIENTS
 from cutline.report import disclosure
 from cutline.study import Study
@@ -26,35 +25,56 @@ def described_columns(study: Study) -> tuple[str, ...]:
 def _reason_to_leave_out(study: Study, column: str) -> str:
     """Why a column cannot be in the table; empty if it can."""
     try:
-        for side in sides_of(study):
-            side.changed(describe=(column,)).result_of(patient_numbers.groups_of)
+        everyone = {side.side: _groups(side, (column,))[0].columns.get(column) for side in sides_of(study)}
     except m.InputError:
         return "it has too many different values, or they cannot be read"
-    if is_measured(study.table, column):
+    if patient_numbers.has_quartiles(study.table, column):
         identifies = disclosure.measure_identifies(study, column)
     else:
         identifies = disclosure.tells_patients_apart(study, column)
-    return "its values could identify patients" if identifies else ""
+    as_groups = [groups for groups in disclosure.named_groups(study) if groups.column == column]
+    if identifies or any(disclosure.subgroups_identify(groups.study, column) for groups in as_groups):
+        return "its values could identify patients"
+    for side in sides_of(study):
+        summary = everyone[side.side]
+        if isinstance(summary, Tally) and summary.counts and _pooled(side, column, summary) == set(summary.counts):
+            return f"under {FEWEST_PATIENTS} patients have one of its values, and the rest would give them away"
+    return ""
 
 
-def _public(side: Study, column: str, summary: Summary) -> Summary | None:
-    """A summary with its rare values as one. That of a measurement is withheld if few patients have one."""
+def _groups(side: Study, columns: tuple[str, ...]) -> list[PatientGroup]:
+    return side.changed(describe=columns).result_of(patient_numbers.groups_of)
+
+
+def _pooled(side: Study, column: str, everyone: Tally) -> set[str]:
+    """The values that are shown as one: the rare ones and, while those are too few to hide among, the next rarest."""
+    if column in patient_numbers.described_scores(side):
+        return set()
+    own_name = side.column_here(column)
+    pooled = {value for value in everyone.counts if disclosure.value_singles_out(side, own_name, value)}
+    for value in sorted(everyone.counts, key=everyone.counts.__getitem__):
+        if 0 < sum(everyone.counts[hidden] for hidden in pooled) < FEWEST_PATIENTS:
+            pooled.add(value)
+    return pooled
+
+
+def _public(summary: Summary, pooled: set[str]) -> Summary | None:
+    """A summary with some values as one. That of a measurement is withheld if few patients have one."""
     if not isinstance(summary, Tally):
         return summary if summary.patients >= FEWEST_PATIENTS or not summary.patients else None
-    if column in patient_numbers.described_scores(side):
-        return summary
-    own_name = side.column_here(column)
-    rare = [value for value in summary.counts if disclosure.value_singles_out(side, own_name, value)]
-    counts = {value: size for value, size in summary.counts.items() if value not in rare}
-    if rare:
-        counts[_RARE_VALUES] = counts.get(_RARE_VALUES, 0) + sum(summary.counts[value] for value in rare)
+    counts = {value: size for value, size in summary.counts.items() if value not in pooled}
+    if pooled:
+        counts[_RARE_VALUES] = counts.get(_RARE_VALUES, 0) + sum(summary.counts[value] for value in pooled)
     return replace(summary, counts=counts)
 
 
 def _public_groups(side: Study, columns: tuple[str, ...]) -> list[PatientGroup]:
-    groups = side.changed(describe=columns).result_of(patient_numbers.groups_of)
+    groups = _groups(side, columns)
+    pooled = {name: _pooled(side, name, one) for name, one in groups[0].columns.items() if isinstance(one, Tally)}
     return [
-        replace(group, columns={name: _public(side, name, one) for name, one in group.columns.items() if one})
+        replace(
+            group, columns={name: _public(one, pooled.get(name, set())) for name, one in group.columns.items() if one}
+        )
         for group in groups
     ]
 

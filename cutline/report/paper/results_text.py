@@ -9,9 +9,10 @@ from cutline import words
 from cutline.analyses.alerts.alert_numbers import AlertFigures
 from cutline.analyses.catalogue import included
 from cutline.analyses.choose.stage_views import boundaries_view, stages_view
-from cutline.analyses.decide.decision import is_optimistic
+from cutline.analyses.decide.decision import is_untested
 from cutline.analyses.performance.performance_numbers import AtRule, CaseCounts
 from cutline.analyses.performance.performance_views import performance_view
+from cutline.analyses.performance.second_tests import second_test_view
 from cutline.analyses.validate.validation_numbers import TargetResult
 from cutline.analyses.validate.validation_views import validation_view
 from cutline.cases.cases import HELD_OUT
@@ -23,7 +24,7 @@ from .displays import NO_LABELS, Labels
 from .flow_diagram import flow, split_flow
 from .further_results import further_results
 from .stated_estimates import stated
-from .subjects import case_noun
+from .subjects import case_noun, has_no_curve, in_set
 
 _SECOND_BRACKET = re.compile(r"\) \((?=(Table|Figure) S?\d)")  # a display is named inside the bracket before it
 # A paper spells out the measures whose labels are abbreviations.
@@ -53,14 +54,18 @@ def results_paragraphs(study: Study, labels: Labels) -> list[str]:
         ]
         if validation_view in views:  # a rule from elsewhere, in the study's own cases
             paragraphs[-1] += _verdicts(study)
-    if is_optimistic(study.standing):
-        paragraphs[-1].append(
-            "Because the rule was set in these same data, its performance is likely to be overestimated."
-        )
+    if is_untested(study):
+        paragraphs[-1].append(_optimism(study))
     if stages_view in views:
         paragraphs.append(list(_stages(study)))
     paragraphs += further_results(study, labels)
     return [_SECOND_BRACKET.sub("; ", " ".join(sentences)) for sentences in paragraphs if sentences]
+
+
+def _optimism(study: Study) -> str:
+    if study.standing.goal or study.standing.picking or study.standing.has_seen_validation:
+        return "Because the rule was set in these same data, its performance is likely to be overestimated."
+    return "Because the rule was not pre-specified, its performance may be overestimated."
 
 
 def _stages(study: Study) -> Iterator[str]:
@@ -145,8 +150,14 @@ def _area(study: Study, result: AtRule) -> str:
 
 def _accuracy(study: Study, result: AtRule, labels: Labels) -> Iterator[str]:
     """The score's ROC area, and then the risk in each tier or the measures of the calls."""
-    opening = f"In the {study.side} set, t" if study.whose_cases else "T"
-    yield f"{opening}{_area(study, result)}{labels.see('accuracy', 'score')}."
+    if has_no_curve(study):
+        yield from (f"{label} gives the estimates{in_set(study)}." for label in labels.among("accuracy"))
+    else:
+        opening = f"In the {study.side} set, t" if study.whose_cases else "T"
+        yield f"{opening}{_area(study, result)}{labels.see('accuracy', 'score')}."
+    if study.rule.then:
+        second = second_test_view.of(study)
+        yield f"A result of {study.name_of(second.score)} was needed in {stated(second.share_tested)}."
     if result.tiers:
         yield _tier_risks(study, result.tiers, labels.see("counts"))
     else:
@@ -159,7 +170,8 @@ def _in_development(study: Study, result: AtRule) -> Iterator[str]:
     """The chief figures of the development cases, where the validation cases lead."""
     keys = m.headline_measures(study.has_equivocal)
     shares = [_clause(study, result, key) for key in keys]
-    yield f"In the development set, t{_area(study, result)}, {shares[0]} and {shares[1]}."
+    area = "" if has_no_curve(study) else f"t{_area(study, result)}, "
+    yield f"In the development set, {area}{shares[0]} and {shares[1]}."
 
 
 def _alerts(alerts: AlertFigures, see: str) -> Iterator[str]:
@@ -204,6 +216,10 @@ def _accuracy_of_calls(study: Study, result: AtRule, see: str) -> Iterator[str]:
         yield f"{words.capitalised(clause('accuracy'))}."
     elif not study.alerts:
         yield f"The {clause('ppv')} and the {clause('npv')}."
+        if study.analysis.prevalence:
+            there = m.at_prevalence(result.counts, study.analysis.prevalence)
+            opening = words.capitalised(words.at_stated(study.analysis.prevalence).strip())
+            yield f"{opening}, they would be {stated(there.ppv)} and {stated(there.npv)}."
     if has_equivocal:
         yield f"With equivocal results included, {clause('rule_out_sensitivity')} and {clause('rule_in_specificity')}."
 
@@ -222,11 +238,12 @@ def _whose_accuracy(study: Study, has_equivocal: bool) -> str:
         return "With the equivocal results set aside"
     if study.rule.columns:
         return "Under the whole rule"
+    if has_no_curve(study):
+        return "From the cross-tabulation"
     _, positive = study.names.calls(study.rule.thresholds)
-    return (
-        f"With a positive {'stay' if study.alerts else 'result'} defined as "
-        f"{'a peak ' if study.alerts else ''}{positive}"
-    )
+    if study.alerts:
+        return f"With a positive stay defined as a peak {positive}"
+    return f"With a positive result defined as {positive}"
 
 
 def _verdicts(study: Study) -> Iterator[str]:

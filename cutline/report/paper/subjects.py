@@ -6,6 +6,7 @@ from cutline import metrics as m
 from cutline.analyses.catalogue import included
 from cutline.analyses.compare.comparison_numbers import ScorePair
 from cutline.analyses.compare.comparison_views import areas_view
+from cutline.analyses.decide.decision import has_two_results
 from cutline.analyses.performance.performance_numbers import AtRule
 from cutline.analyses.performance.performance_views import performance_view
 from cutline.cases.cases import Cases
@@ -15,6 +16,11 @@ from cutline.study import Study
 def is_model(study: Study) -> bool:
     """Whether the score is a model's prediction, and not a test's result."""
     return bool(study.cases.risk_scale or study.alerts) and not study.analysis.comparator
+
+
+def has_no_curve(study: Study) -> bool:
+    """Whether the paper is of one test with two results, whose ROC curve says nothing more."""
+    return has_two_results(study.development) and areas_view not in included(study)
 
 
 def sides_of(study: Study) -> list[Study]:

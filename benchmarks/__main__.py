@@ -29,6 +29,7 @@ BENCHMARKS = {
     "evaluate": computing.time_evaluate_command,
     "arrays": computing.time_evaluating_arrays,
     **hospital_exports.EXTRACT_BENCHMARKS,
+    **hospital_exports.SPACED_BENCHMARKS,
     **hospital_exports.FORMAT_BENCHMARKS,
     "join": other_shapes.time_join,
     "long": other_shapes.time_long_export,

@@ -1,5 +1,6 @@
 """Files as hospitals export them: wide, untidy, or from a statistics program."""
 
+import csv
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -26,6 +27,13 @@ _ODDITIES = {
     "emoji": "with one emoji",
 }
 _ODDITIES_WITH_MEMORY = ("clean", "emoji")
+# Each layout of text with spaces, with its description and the separator that pandas is told.
+_LAYOUTS = {
+    "write-table": ("as R's `write.table` gives them", r"\s+"),
+    "listing": ("in a listing of fixed widths", r"\s+"),
+    "padded": ("with padded cells between commas", ","),
+    "padded-footer": ("with padded cells between commas, and a footer line", ","),
+}
 
 
 @cache
@@ -90,6 +98,43 @@ def time_extract(oddity: str) -> Iterator[BenchmarkLine]:
         )
 
 
+def _aligned_lines(frame: pd.DataFrame, between: str, pad: Callable[[str, int], str]) -> str:
+    """The frame as lines of text, with each cell padded to its column's width."""
+    columns = []
+    for name in frame:
+        cells = [name, *frame[name].astype(str).fillna("NA").tolist()]
+        width = max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    return "\n".join(map(between.join, zip(*columns, strict=True))) + "\n"
+
+
+def spaced_file(layout: str, columns: int = 8) -> Path:
+    """Write an extract in one of the `_LAYOUTS`."""
+    frame = _extract(MILLION, columns)
+    path = SCRATCH / "spaced.txt"
+    if layout == "write-table":
+        named_rows = frame.set_index((frame.index + 1).astype(str))
+        text = named_rows.to_csv(sep=" ", na_rep="NA", index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+        path.write_text(text.replace('"NA"', "NA"))
+    elif layout == "listing":
+        path.write_text(_aligned_lines(frame, "  ", str.rjust))
+    elif layout == "padded":
+        path.write_text(_aligned_lines(frame, ",", str.ljust))
+    else:
+        path.write_text(_aligned_lines(frame, ", ", str.rjust) + f"\n({MILLION} rows affected)\n")
+    return path
+
+
+def time_spaced_text(layout: str) -> Iterator[BenchmarkLine]:
+    """Time `cutline evaluate` on text with spaces between or around its cells, against the usual script."""
+    path = spaced_file(layout)
+    description, separator = _LAYOUTS[layout]
+    peer = [*peer_command(path), separator]
+    ours, theirs = median_costs(evaluate_command(path), peer, runs=3)
+    work = f"`cutline evaluate`, 1,000,000 rows by 8 columns, {description}"
+    yield speedup_line(work, ours.seconds, _PEER, theirs.seconds, least=2)
+
+
 def _file_in_format(ending: str, rows: int) -> Path:
     frame = _extract(rows, 20)
     path = SCRATCH / f"extract.{ending}"
@@ -116,6 +161,9 @@ def time_format(name: str, ending: str, rows: int) -> Iterator[BenchmarkLine]:
 
 EXTRACT_BENCHMARKS: dict[str, Callable[[], Iterator[BenchmarkLine]]] = {
     f"extract-{oddity}": partial(time_extract, oddity) for oddity in _ODDITIES
+}
+SPACED_BENCHMARKS: dict[str, Callable[[], Iterator[BenchmarkLine]]] = {
+    f"text-{layout}": partial(time_spaced_text, layout) for layout in _LAYOUTS
 }
 FORMAT_BENCHMARKS: dict[str, Callable[[], Iterator[BenchmarkLine]]] = {
     "workbook": partial(time_format, "a workbook", "xlsx", rows=20_000),

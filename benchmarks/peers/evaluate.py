@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_s
 
 READERS: dict[str, Callable[[str], pd.DataFrame]] = {
     "xlsx": lambda path: pd.read_excel(path, engine="calamine"),
+    "txt": lambda path: pd.read_csv(path, sep=sys.argv[2], skipinitialspace=True).rename(columns=str.strip),
     "sav": pd.read_spss,
     "dta": pd.read_stata,
     "parquet": pd.read_parquet,

@@ -136,6 +136,7 @@ def plain_numbers(cells: pa.ChunkedArray, source: str, mark: DecimalMark | None)
         with suppress(pa.ArrowInvalid):
             return to_floats(cells)
 
+    cells = pc.ascii_trim(cells, " ")
     first_cells = cells.slice(0, _FIRST_CELLS)
     if mark == "comma" or (mark is None and _any_matches(first_cells, _SURE_DECIMAL_COMMA)):
         if _any_has_point(cells):

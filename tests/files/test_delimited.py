@@ -20,6 +20,11 @@ SAME_AS_CLEAN = {
     "R's row names with commas": '"outcome","score"\n' + "".join(f'"{n}",{line}\n' for n, line in NUMBERED),
     "R's row names and decimal commas": '"outcome" "score"\n'
     + "".join(f'"{n}" {line.replace(",", " ").replace(".", ",")}\n' for n, line in NUMBERED),
+    "R's row names before an identifier": '"id" "outcome" "score"\n'
+    + "".join(f'"{n}" {100 + n} {line.replace(",", " ")}\n' for n, line in NUMBERED),
+    "R's row names and commas in its text": '"name" "outcome" "score"\n'
+    + "".join(f'"{n}" "Doe, J{n}" {line.replace(",", " ")}\n' for n, line in NUMBERED),
+    "padded cells": "outcome ; score\n" + "".join(f" {line[0]}  ;  {line[2:].replace('.', ',')}  \n" for line in LINES),
     "R's write.csv": '"","outcome","score"\n' + "".join(f'"{n}",{line}\n' for n, line in NUMBERED),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "doubled line ends": CLEAN.replace("\n", "\r\r\n"),

@@ -23,6 +23,8 @@ from .common import cases, left_out, load, saved
 NOTES = ["", "ok", '"a, b; c"', '"two\nlines"', '"say ""no"" now"', '" kept"', "😀", "\ufeffé", '""', '"a\r\n\nb"']
 ODD_CELLS = ["5'11\"", '"open', '"a"b', " padded", ' "a,b"', " ", '"x\n1,2,3,4,5,6;1;2;3;4;5;6"', "a\rb"]
 ODD_LINES = ["", ",,,", ";;;", "(40 rows affected)", "7,1", "7;1", "1,2,3,4,5,6,7,8,9", "\r", "Total"]
+PADDED_NOTES = ["ok", "é", '"a  b"', '" a, b; c "', '"say ""no""  now"', '""', '" "', "\ufeffé", "x", "-"]
+ODD_PADDED_CELLS = [*ODD_CELLS, "", "\ta\t", "\xa0a\u3000", "\x0ca\x1f", '"two \n  lines"', 'a"  "b', '"a" "b"', "a\r "]
 
 
 def messy(seed):
@@ -68,6 +70,49 @@ def test_blocks_give_what_lines_do(monkeypatch):
         with monkeypatch.context() as patch:
             in_small_blocks(patch, (60, 200, 5000)[seed % 3])
             assert seen(messy(seed)) == slowly, seed
+
+
+def padded(seed):
+    """Synthetic text with runs of spaces between or around its cells, and a few oddities. Its last line is short."""
+    rng = random.Random(seed)
+    delimiter, newline = rng.choice("   ,;\t|"), rng.choice(["\n", "\n", "\r\n", "\r"])
+    notes = rng.sample(PADDED_NOTES, 3)
+    most_before, most_after = rng.choice([0, 1, 4]), rng.choice([0, 0, 3])
+
+    def line(cells):
+        return delimiter.join(
+            " " * rng.randint(0, most_before) + cell + " " * rng.randint(0, most_after) for cell in cells
+        )
+
+    rows = [["note", "outcome", "score", "remark"]]
+    rows += [[rng.choice(notes), rng.choice("01"), rng.choice(["NA", "0.25"]), rng.choice(notes)] for _ in range(30)]
+    for _ in range(rng.randrange(3)):
+        rng.choice(rows[1:])[rng.choice([0, 3])] = rng.choice(ODD_PADDED_CELLS)
+    for _ in range(rng.randrange(3)):
+        rows.insert(rng.randrange(1, 30), [rng.choice(["", "  ", "\t", "\r ", '""', "Total"])])
+    rows = [*[["# Synthetic"], [""]] * rng.randrange(2), *rows, [rng.choice(["(end)", " (end)"])]]
+    return rng.choice(["", "\ufeff"]) + newline.join(map(line, rows)) + rng.choice(["", newline, newline + "  "])
+
+
+def test_blocks_without_their_padding_give_what_lines_do(monkeypatch):
+    for seed in range(120):
+        with monkeypatch.context() as patch:
+            patch.setattr(delimited, "read_blocks", lambda *_: None)
+            slowly = seen(padded(seed))
+        with monkeypatch.context() as patch:
+            in_small_blocks(patch, (20, 200, 5000)[seed % 3])
+            assert seen(padded(seed)) == slowly, seed
+
+
+@pytest.mark.parametrize("between", [" ", "   ", ",  "])
+def test_padding_sends_no_block_the_slow_way(monkeypatch, between):
+    rows = [["id", "age", "note", "outcome", "score"]]
+    rows += [[str(place), "50", '" é  b"', str(place % 2), f"{place / 8} "] for place in range(200)]
+    in_small_blocks(monkeypatch, 500)
+    study = load("".join(f"  {between.join(row)}\r\n" for row in rows) + "(end)")
+    assert cases(study) == cases(load("outcome,score\n" + "".join(f"{row[3]},{row[4].strip()}\n" for row in rows[1:])))
+    assert {block.cells.num_columns for block in study.table.cells.store.blocks[:-1]} == {3}
+    assert study.table.column("note").to_pylist() == [" é  b"] * 200 + [None]
 
 
 @pytest.mark.parametrize("note", ["plain", '"two\nlines, 😀"'])

@@ -3,13 +3,13 @@
 import csv
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cutline.metrics import Flags, Ints
 
-from .text_file import CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE, DelimitedText, TextBlock
+from .text_file import CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE, Bytes, DelimitedText, TextBlock
 
-Bytes = NDArray[np.uint8]
+# The rest of what `str.strip` drops. U+3000 is the last.
+_OTHER_WHITE_SPACE = set(filter(str.isspace, map(chr, range(0x3001)))) - set(" \r\n")
 
 
 def is_read_rightly(text: DelimitedText, block: TextBlock | None) -> bool:
@@ -28,9 +28,20 @@ def is_read_rightly(text: DelimitedText, block: TextBlock | None) -> bool:
         return False
     if _has_cell_with_leading_space(data, row_starts, is_delimiter, quotes):
         return False
-    if text.newline == b"\n" and _has_lone_carriage_return(data):
+    if has_lone_carriage_return(text, block.span):
         return False
+    if text.delimiter == " ":  # `text_lines` then strips each line, even inside a quotation
+        return block.has_one_row_a_line and not _has_other_white_space(text.data[block.span].decode())
     return block.has_one_row_a_line or not _may_have_swallowed_a_row(row_starts, is_delimiter, text.width)
+
+
+def has_lone_carriage_return(text: DelimitedText, span: slice) -> bool:
+    """Whether a carriage return in the span has no line feed after it, in a file whose lines end in those."""
+    if text.newline != b"\n":
+        return False
+    data = np.frombuffer(text.data, np.uint8)[span]
+    returns = np.flatnonzero(data[:-1] == CARRIAGE_RETURN)
+    return bool((data[returns + 1] != LINE_FEED).any())
 
 
 def _has_overlong_cell(row_starts: Ints, is_delimiter: Flags, quotes: Ints) -> bool:
@@ -65,9 +76,8 @@ def _has_cell_with_leading_space(data: Bytes, row_starts: Ints, is_delimiter: Fl
     return len(_outside_quotations(delimiters_before_a_space, quotes)) > 0
 
 
-def _has_lone_carriage_return(data: Bytes) -> bool:
-    returns = np.flatnonzero(data[:-1] == CARRIAGE_RETURN)
-    return bool((data[returns + 1] != LINE_FEED).any())
+def _has_other_white_space(lines: str) -> bool:
+    return any(character in lines for character in _OTHER_WHITE_SPACE)
 
 
 def _may_have_swallowed_a_row(row_starts: Ints, is_delimiter: Flags, width: int) -> bool:

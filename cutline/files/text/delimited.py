@@ -119,7 +119,7 @@ def _read_body(data: bytes, head: TextHead, wanted: Sequence[str]) -> TextColumn
     above = head.text_above_body()
     has_body = len(above) < len(head.text)
     has_doubled_line_ends = "\r\r" in head.text[:_CHARACTERS_TO_TELL_LINE_ENDS]
-    if has_body and head.delimiter != " " and not has_doubled_line_ends:
+    if has_body and not has_doubled_line_ends:
         blocks = read_blocks(text, above, head.header_row, places)
         if blocks:
             return TextColumnStore(text, blocks)

@@ -1,11 +1,13 @@
 """Delimited text the fast way: Arrow parses it in blocks of whole rows, and keeps only the columns that are asked for.
 
-A block that Arrow would read otherwise than `text_lines` does, such as one with a footnote, goes to `text_lines` alone.
+A block that Arrow would read otherwise than `text_lines` does is tried again without its padding. If that does not
+help, as with a footnote, it goes to `text_lines` alone.
 """
 
 import csv
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
@@ -14,7 +16,8 @@ from cutline.files.body_rows import READING_THE_FILE
 from cutline.metrics import InputError, in_parallel, report_progress
 from cutline.tables.size_limits import MB, check_shape
 
-from .block_checks import is_read_rightly
+from .block_checks import has_lone_carriage_return, is_read_rightly
+from .padding import without_padding
 from .text_file import CARRIAGE_RETURN, LINE_FEED, QUOTE, DelimitedText, TextBlock
 from .text_lines import LINE, first_misquoted_row, read_row_by_row
 
@@ -35,19 +38,26 @@ def read_blocks(text: DelimitedText, above: str, header_row: int, places: Sequen
         start += len(BOM_UTF8)
     spans = list(_block_spans(text, start))
     has_quotes = text.data.find(QUOTE, start) >= 0
-    arrow_blocks = in_parallel(partial(_read_with_arrow, text, places, has_quotes), spans, READING_THE_FILE)
+    arrow_blocks: Sequence[TextBlock | None] = [None] * len(spans)
+    if text.delimiter != " ":  # Arrow would take each space of a run for the end of a cell
+        arrow_blocks = in_parallel(partial(_read_with_arrow, text, places, has_quotes), spans, READING_THE_FILE)
+
+    def trusted_block(place: int) -> TextBlock | None:
+        if is_read_rightly(text, arrow_blocks[place]):
+            return arrow_blocks[place]
+        return _read_without_padding(text, places, has_quotes, spans[place])
 
     if _is_every_line_a_row(above, header_row, arrow_blocks):
-        are_trusted = [True] * len(spans)
+        trusted_blocks = arrow_blocks
     elif has_quotes and first_misquoted_row(above, text.delimiter):
         return None
     else:
-        are_trusted = in_parallel(partial(is_read_rightly, text), arrow_blocks, READING_THE_FILE)
+        trusted_blocks = in_parallel(trusted_block, range(len(spans)), READING_THE_FILE)
 
     blocks = []
     rows = 0
-    for span, arrow_block, is_trusted in zip(spans, arrow_blocks, are_trusted, strict=True):
-        block = arrow_block if is_trusted else _read_slowly(text, span)
+    for span, trusted in zip(spans, trusted_blocks, strict=True):
+        block = trusted or _read_slowly(text, span)
         if block is None:
             return None
         blocks.append(block)
@@ -89,6 +99,19 @@ def _read_with_arrow(text: DelimitedText, places: Sequence[int], has_quotes: boo
     # Only a quotation can make one row of several lines.
     has_one_row_a_line = not has_quotes or cells.num_rows == _count_lines_in(text, span)
     return TextBlock(span, cells, has_one_row_a_line=has_one_row_a_line)
+
+
+def _read_without_padding(
+    text: DelimitedText, places: Sequence[int], has_quotes: bool, span: slice
+) -> TextBlock | None:
+    """The block in this span as Arrow reads it once its padding is gone, or None if that cannot be trusted."""
+    if has_lone_carriage_return(text, span):  # with the padding gone, it could meet a line feed
+        return None
+    unpadded = without_padding(text, span)
+    block = _read_with_arrow(unpadded, places, has_quotes, unpadded.whole)
+    if block is None or not is_read_rightly(unpadded, block):
+        return None
+    return replace(block, span=span, is_padded=True)
 
 
 def _count_lines_in(text: DelimitedText, span: slice) -> int:

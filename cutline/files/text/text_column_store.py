@@ -13,6 +13,7 @@ from cutline.metrics import Ints, in_parallel
 from cutline.tables.arrow_arrays import take
 from cutline.tables.deferred_cells import ColumnStore
 
+from .padding import without_padding
 from .text_file import DelimitedText, TextBlock
 
 
@@ -69,4 +70,7 @@ class TextColumnStore(ColumnStore):
         names = [str(place) for place in places]
         if set(names).issubset(block.cells.column_names):
             return block.cells.select(names)
+        if block.is_padded:
+            unpadded = without_padding(self._text, block.span)
+            return unpadded.parse(unpadded.whole, places)
         return self._text.parse(block.span, places)

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from cutline.tables.arrow_arrays import copy_for_arrow
+
+Bytes = NDArray[np.uint8]
 
 QUOTE = ord('"')
 SPACE = ord(" ")
@@ -22,6 +25,7 @@ class TextBlock:
     span: slice  # of the file's bytes
     cells: pa.Table  # its columns are named by their places: "0", "1" and so on
     has_one_row_a_line: bool = False
+    is_padded: bool = False  # Arrow reads it rightly only `without_padding`
     short_rows: Sequence[int] = ()  # the rows with too few cells, counting from 1 within the block
 
 
@@ -33,6 +37,11 @@ class DelimitedText:
     delimiter: str
     width: int
     newline: bytes
+
+    @property
+    def whole(self) -> slice:
+        """The span of all the bytes."""
+        return slice(0, len(self.data))
 
     def end_of_line(self, offset: int) -> int:
         """The offset just past the line that holds this one."""

@@ -10,7 +10,7 @@ from cutline.tables.cell_text import IDENTIFIER_HEADING
 from cutline.tables.size_limits import check_limit
 
 from .separators import find_delimiter
-from .text_lines import split_lines, split_rows
+from .text_lines import LINE, split_rows
 
 ROW_NAMES = "row name"  # the name given to R's row names
 
@@ -43,7 +43,7 @@ class TextHead:
         reader = split_rows(self.text, self.delimiter)
         for _ in range(self.header_row):
             next(reader)
-        return "".join(islice(split_lines(self.text, self.delimiter), reader.line_num))
+        return "".join(line[0] for line in islice(LINE.finditer(self.text), reader.line_num))
 
 
 def read_head(text: str, header_row: int | None, wanted: Sequence[str]) -> TextHead:
@@ -79,9 +79,13 @@ def _begins_with_r_row_names(header: Row, body: Sequence[Row], delimiter: str, t
     """Whether the rows' first cells are R's row names, which R leaves out of the header.
 
     A header is also one short where a name is missing, or where a decimal comma is not quoted. R's row names differ
-    from one another, and are quoted unless spaces or tabs separate the cells.
+    from one another, and are quoted unless spaces or tabs separate the cells. Under a name such as "id" they may be
+    identifiers instead, unless both they and the names are quoted between spaces or tabs, as `write.table` has them.
     """
     first_cells = [row[0] for row in body]
-    if len(set(first_cells)) < len(first_cells) or IDENTIFIER_HEADING.search(header[0].casefold()):
+    if len(set(first_cells)) < len(first_cells):
         return False
-    return delimiter in " \t" or f'"{first_cells[0]}"{delimiter}' in text
+    are_quoted = f'"{first_cells[0]}"{delimiter}' in text
+    if IDENTIFIER_HEADING.search(header[0].casefold()):
+        return delimiter in " \t" and are_quoted and f'"{header[0]}"{delimiter}' in text
+    return delimiter in " \t" or are_quoted

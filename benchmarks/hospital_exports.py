@@ -101,7 +101,7 @@ def time_extract(oddity: str) -> Iterator[BenchmarkLine]:
 def _aligned_lines(frame: pd.DataFrame, between: str, pad: Callable[[str, int], str]) -> str:
     """The frame as lines of text, with each cell padded to its column's width."""
     columns = []
-    for name in frame:
+    for name in frame.columns:
         cells = [name, *frame[name].astype(str).fillna("NA").tolist()]
         width = max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])

@@ -86,6 +86,7 @@ from .measures.definitions import (
     risk_in,
 )
 from .measures.estimate import Estimate, difference, share
+from .measures.many_cutoffs import Estimates, cells_at_cuts, measures_at_cuts
 from .measures.marker_areas import FEWEST_IN_A_CLASS, MarkerPanel, RankedMarker, rank_markers
 from .measures.mcnemar import McNemar, mcnemar, paired_calls
 from .measures.measures_by_cutoff import along_cutoff

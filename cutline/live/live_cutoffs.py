@@ -16,7 +16,7 @@ def cutoff_table(study: Study, most: int = MOST_LISTED) -> Figure:
     """
     counts = study.counts
     cuts = every_cutoff.listed_cuts(counts, min(most, MOST_LISTED))
-    rules = [counts.rule_at(cut, cut) for cut in cuts]
+    rules = counts.cutoffs_at(cuts)
     return {
         "title": every_cutoff.table_title(counts, cuts) + study.cases.weighted_suffix,
         "values": [rule.low for rule in rules],

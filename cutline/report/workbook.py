@@ -21,10 +21,10 @@ from .paper.paper_contents import paper
 from .paper.supplement import supplement_chapter
 from .report_contents import FrontMatter, all_without_figures, as_reported, front_matter
 from .section_text import CAUTION, storable
-from .workbook_columns import Amount, SheetColumn, sheet_columns
+from .workbook_columns import SheetColumn, sheet_columns
 
 if TYPE_CHECKING:
-    from xlsxwriter.worksheet import Worksheet
+    from .workbook_sheet import NumberSheet
 
 _A4 = 9  # Excel's number for it
 _LONGEST_SHEET_NAME = 31
@@ -86,9 +86,11 @@ class _WorkbookWriter:
             self._formats[key] = self._book.add_format({"valign": "top"} | look)
         return self._formats[key]
 
-    def add_sheet(self, title: str, widths: Sequence[int] = ()) -> "Worksheet":
+    def add_sheet(self, title: str, widths: Sequence[int] = ()) -> "NumberSheet":
         """A new sheet with columns of these widths, which prints one page wide."""
-        sheet = self._book.add_worksheet(_sheet_name(title, list(self._book.sheetnames)))
+        from .workbook_sheet import NumberSheet
+
+        sheet: NumberSheet = self._book.add_worksheet(_sheet_name(title, list(self._book.sheetnames)), NumberSheet)
         sheet.set_paper(_A4)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
@@ -96,7 +98,7 @@ class _WorkbookWriter:
             sheet.set_column(column, column, width)
         return sheet
 
-    def write_text(self, sheet: "Worksheet", row: int, column: int, text: str, **look: Any) -> None:
+    def write_text(self, sheet: "NumberSheet", row: int, column: int, text: str, **look: Any) -> None:
         """Write a cell that is marked as text, so that it is no formula even after it is edited."""
         text = storable(text)
         if text.startswith("<r>"):  # XlsxWriter would take that for its own markup
@@ -104,7 +106,7 @@ class _WorkbookWriter:
         elif text:
             sheet.write_string(row, column, text, self.format(quote_prefix=True, **look))
 
-    def write_paragraph(self, sheet: "Worksheet", row: int, text: str, widths: Sequence[int]) -> None:
+    def write_paragraph(self, sheet: "NumberSheet", row: int, text: str, widths: Sequence[int]) -> None:
         """Write a text across the first columns, which are at least this wide."""
         sheet.merge_range(row, 0, row, len(widths) - 1, "", self.format())
         sheet.set_row(row, _row_height(text, sum(widths)))
@@ -116,34 +118,36 @@ class _WorkbookWriter:
         return self._output.getvalue()
 
 
-def _write_column(book: _WorkbookWriter, sheet: "Worksheet", place: int, column: SheetColumn) -> dict[int, int]:
+def _write_column(
+    book: _WorkbookWriter, sheet: "NumberSheet", place: int, heading: str, column: SheetColumn
+) -> dict[int, int]:
     """Write a column of a table, and give the height that it needs in each row where its text wraps."""
-    longest = max((len(cell) for cell in column.cells if isinstance(cell, str)), default=0)
+    longest = max(map(len, column.texts.values()), default=0)
     width = min(_WIDEST_COLUMN, max(_NARROWEST_COLUMN, longest + 2))
     wraps = longest > width
-    excel_formats = dict.fromkeys(cell.format for cell in column.cells if isinstance(cell, Amount))
-    align = "right" if excel_formats else "left"
+    align = "right" if column.numbers else "left"
 
     sheet.set_column(place, place, width)
-    book.write_text(sheet, _HEADING_ROW, place, column.heading, **_HEADING_LOOK, align=align)
-    heights = {_HEADING_ROW: _row_height(column.heading, width)}
-    formats = {code: book.format(num_format=code, align=align, text_wrap=wraps) for code in excel_formats}
-    for row, cell in enumerate(column.cells, _HEADING_ROW + 1):
-        if isinstance(cell, Amount):
-            sheet.write_number(row, place, cell.value, formats[cell.format])
-            continue
-        book.write_text(sheet, row, place, cell, align=align, text_wrap=wraps)
+    book.write_text(sheet, _HEADING_ROW, place, heading, **_HEADING_LOOK, align=align)
+    heights = {_HEADING_ROW: _row_height(heading, width)}
+    first_row = _HEADING_ROW + 1
+    for code, numbers in column.numbers.items():
+        sheet.write_numbers(first_row, place, numbers, book.format(num_format=code, align=align, text_wrap=wraps))
+    for row, text in column.texts.items():
+        book.write_text(sheet, first_row + row, place, text, align=align, text_wrap=wraps)
         if wraps:
-            heights[row] = _row_height(cell, width)
+            heights[first_row + row] = _row_height(text, width)
     return heights
 
 
-def _write_table(book: _WorkbookWriter, sheet: "Worksheet", grid: Grid, subtitle: str, cautions: Sequence[str]) -> None:
+def _write_table(
+    book: _WorkbookWriter, sheet: "NumberSheet", grid: Grid, subtitle: str, cautions: Sequence[str]
+) -> None:
     book.write_text(sheet, 0, 0, grid.title, bold=True, font_size=13)
     book.write_text(sheet, 1, 0, subtitle, italic=True)
     heights = defaultdict[int, int](int)
-    for place, column in enumerate(sheet_columns(grid)):
-        for row, height in _write_column(book, sheet, place, column).items():
+    for place, (heading, column) in enumerate(sheet_columns(grid)):
+        for row, height in _write_column(book, sheet, place, heading, column).items():
             heights[row] = max(heights[row], height)
     for row, height in heights.items():
         sheet.set_row(row, height)
@@ -179,13 +183,13 @@ def _add_notes(book: _WorkbookWriter, chapters: Sequence[Chapter]) -> _ContentsL
     return _ContentsLine(sheet=sheet.name, part="", table="What the report says in words")
 
 
-def _write_front_matter(book: _WorkbookWriter, sheet: "Worksheet", front: FrontMatter, rule: str) -> None:
+def _write_front_matter(book: _WorkbookWriter, sheet: "NumberSheet", front: FrontMatter, rule: str) -> None:
     book.write_text(sheet, 0, 0, front.title, bold=True, font_size=15)
     book.write_text(sheet, 1, 0, f"{front.data} · {front.date}")
     book.write_paragraph(sheet, 2, f"{rule}. {front.notice}", _CONTENTS_WIDTHS)
 
 
-def _write_contents(book: _WorkbookWriter, sheet: "Worksheet", lines: Sequence[_ContentsLine]) -> None:
+def _write_contents(book: _WorkbookWriter, sheet: "NumberSheet", lines: Sequence[_ContentsLine]) -> None:
     headings = ("Sheet", "Part", "Table")
     sheet.set_row(_CONTENTS_HEADING_ROW, max(map(_row_height, headings, _CONTENTS_WIDTHS)))
     for column, heading in enumerate(headings):

@@ -23,7 +23,7 @@ from ..rules.thresholds import Thresholds
 from .counted_rows import CountedRows
 from .matrix import Matrix, Tally
 from .packed_sort import count_plain_rows
-from .rule_edges import rule_at_cuts
+from .rule_edges import cutoffs_at_cuts, rule_at_cuts
 
 BLOCK = 16_384  # so many scores stay in the processor's cache
 
@@ -289,6 +289,10 @@ class Counts:
     def rule_at(self, end: int, begin: int) -> Thresholds:
         """The thresholds that have these `cuts`. Calling nobody takes a strict comparison."""
         return rule_at_cuts(self, max(end, self.lowest_cut), max(begin, self.lowest_cut))
+
+    def cutoffs_at(self, cuts: Iterable[int]) -> list[Thresholds]:
+        """The cutoff that `rule_at` gives for each of these ascending cuts, all found at once."""
+        return cutoffs_at_cuts(self, [max(cut, self.lowest_cut) for cut in cuts])
 
     def cut_at_prevalence(self) -> int:
         """The cut that calls about as many cases positive as there are events."""

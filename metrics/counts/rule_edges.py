@@ -5,6 +5,7 @@ makes the same calls. A result of "<0.01" is held as the float just below 0.01, 
 """
 
 import math
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,7 +31,7 @@ class _Edge(NamedTuple):
 
 def rule_at_cuts(counts: "Counts", end: int, begin: int) -> Thresholds:
     """The thresholds whose negative calls end at one cut, and whose positive calls begin at another."""
-    positive = _positive_edge(counts, begin)
+    (positive,) = _positive_edges(counts, [begin])
     if end == begin:
         return Thresholds.cutoff(positive.value, positive.strict)
     negative = _negative_edge(counts, end)
@@ -44,20 +45,40 @@ def rule_at_cuts(counts: "Counts", end: int, begin: int) -> Thresholds:
     )
 
 
-def _positive_edge(counts: "Counts", begin: int) -> _Edge:
-    if begin >= len(counts.scores):  # nobody is positive
-        return _Edge(_outermost(counts, _TOWARD_POSITIVE), strict=True)
-    return _edge_holding(counts, begin, outward=_TOWARD_NEGATIVE)
+def cutoffs_at_cuts(counts: "Counts", cuts: Sequence[int]) -> list[Thresholds]:
+    """The cutoff at each of these ascending cuts, as `rule_at_cuts` gives it for one."""
+    return [Thresholds.cutoff(edge.value, edge.strict) for edge in _positive_edges(counts, cuts)]
+
+
+def _positive_edges(counts: "Counts", begins: Sequence[int]) -> list[_Edge]:
+    """The edge of the positive calls that begin at each of these ascending cuts."""
+    places = [begin for begin in begins if begin < len(counts.scores)]
+    edges = _edges_holding(counts, places, outward=_TOWARD_NEGATIVE)
+    for _ in begins[len(places) :]:  # nobody is positive
+        edges.append(_Edge(_outermost(counts, _TOWARD_POSITIVE), strict=True))
+    return edges
 
 
 def _negative_edge(counts: "Counts", end: int) -> _Edge:
     if end == 0:  # nobody is negative
         return _Edge(_outermost(counts, _TOWARD_NEGATIVE), strict=True)
-    return _edge_holding(counts, end - 1, outward=_TOWARD_POSITIVE)
+    return _edges_holding(counts, [end - 1], outward=_TOWARD_POSITIVE)[0]
 
 
-def _edge_holding(counts: "Counts", place: int, outward: int) -> _Edge:
-    """The edge of a zone that holds the score at this place, and no score further in the `outward` direction."""
+def _edges_holding(counts: "Counts", places: Sequence[int], outward: int) -> list[_Edge]:
+    """For each place, the edge of a zone that holds the score there, and none further in the `outward` direction."""
+    edges = {place: _edge_by_itself(counts, place, outward) for place in places}
+    in_gaps = [place for place, edge in edges.items() if edge is None]
+    shortened = {}
+    if in_gaps:
+        held = np.array([counts.score_at(place) for place in in_gaps])
+        neighbours = np.array([counts.score_at(place + outward) for place in in_gaps])
+        shortened = dict(zip(in_gaps, short_edges(held, neighbours).tolist(), strict=True))
+    return [edges[place] or _Edge(shortened[place]) for place in places]
+
+
+def _edge_by_itself(counts: "Counts", place: int, outward: int) -> _Edge | None:
+    """The edge that the score at this place gives, or None if one must be found in the gap to its neighbour."""
     score = counts.score_at(place)
     if is_short(score):
         return _Edge(score)
@@ -67,8 +88,7 @@ def _edge_holding(counts: "Counts", place: int, outward: int) -> _Edge:
         return _Edge(limit, strict=True)
     if not 0 <= place + outward < len(counts.scores):
         return _Edge(_outermost(counts, outward))
-    (short,) = short_edges(np.array([score]), np.array([counts.score_at(place + outward)]))
-    return _Edge(float(short))
+    return None
 
 
 def _outermost(counts: "Counts", direction: int) -> float:

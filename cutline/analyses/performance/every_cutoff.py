@@ -4,9 +4,8 @@ import numpy as np
 
 from cutline import metrics as m
 from cutline import words
-from cutline.document.blocks import Grid, Note, Row, Section
-from cutline.document.measure_columns import MeasureColumn
-from cutline.document.table_cells import Cell, count, number
+from cutline.document.blocks import Grid, Note, Section
+from cutline.document.long_tables import Column, NumberColumn, RowsOfColumns
 from cutline.study import Study
 
 MOST_CUTOFFS = 20_000  # a sheet takes a million rows, but they would take minutes and gigabytes to write
@@ -25,13 +24,16 @@ def every_cutoff(study: Study) -> Section:
     counts = study.counts
     names = study.names
     cuts = sorted({*listed_cuts(counts, _most_affordable(study)), *counts.cuts(study.rule.thresholds)})
-    columns = [MeasureColumn(study.vocabulary, key) for key in measure_keys(study.vocabulary)]
-    rows = [_cutoff_row(counts, names, columns, cut) for cut in m.in_steps(cuts, "Measuring at every cutoff")]
+    sizes = m.cells_at_cuts(counts, cuts)
+    measures = m.measures_at_cuts(counts, cuts, measure_keys(study.vocabulary))
+    columns = _rule_columns(counts.cutoffs_at(cuts), names)
+    columns += [NumberColumn(m.Estimates.of(sizes[cell]), words.whole) for cell in CELLS]
+    columns += [NumberColumn(estimates, words.style(key)) for key, estimates in measures.items()]
 
     header = ["Positive if", names.axis()]
     header += [study.vocabulary.cell_names[cell] + study.cases.weighted_suffix for cell in CELLS]
-    header += [column.heading for column in columns]
-    grid = Grid(table_title(counts, cuts), header, rows)
+    header += [study.vocabulary.heading(key) for key in measures]
+    grid = Grid(table_title(counts, cuts), header, RowsOfColumns(columns))
 
     optimism = "A cutoff that is picked from this table will do less well in new patients than it does here."
     heading = f"Measures by cutoff, for {names.score} alone" if study.rule.columns else "Measures by cutoff"
@@ -59,10 +61,9 @@ def table_title(counts: m.Counts, cuts: list[int]) -> str:
     return "Every cutoff"
 
 
-def _cutoff_row(counts: m.Counts, names: words.Names, columns: list[MeasureColumn], cut: int) -> Row:
-    rule = counts.rule_at(cut, cut)
-    matrix = counts.matrix_at(cut, cut)
-    cutoff: Cell = names.value(rule.low) if names.levels else number(rule.low, words.exact)
-    sizes = [count(getattr(matrix, cell)) for cell in CELLS]
-    measures = [column.cell_with_interval(matrix) for column in columns]
-    return Row([names.positive_sign(rule), cutoff, *sizes, *measures])
+def _rule_columns(rules: list[m.Thresholds], names: words.Names) -> list[Column]:
+    """The columns of the cutoffs' signs and of their values."""
+    signs = [names.positive_sign(rule) for rule in rules]
+    if names.levels:
+        return [signs, [names.value(rule.low) for rule in rules]]
+    return [signs, NumberColumn(m.Estimates.of([rule.low for rule in rules]), words.exact)]

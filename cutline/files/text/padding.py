@@ -34,7 +34,8 @@ def without_padding(text: DelimitedText, span: slice) -> DelimitedText:
 
 
 def _is_line_end(data: Bytes) -> Flags:
-    return np.logical_or(data == LINE_FEED, data == CARRIAGE_RETURN)
+    is_line_end: Flags = (data == LINE_FEED) | (data == CARRIAGE_RETURN)
+    return is_line_end
 
 
 def _unquoted_runs_of_spaces(data: Bytes) -> tuple[Ints, Ints]:

@@ -18,7 +18,7 @@ from .alerts.level_walk import MOST_SCORES_IN_A_STAY
 from .alerts.snoozing import alert_places
 from .alerts.timed_scores import USUAL_BEDS, TimedScores
 from .alerts.timelines import HOUR, AlertTiming, Timelines, gaps_over, ticks
-from .arrays import Amount, Amounts, Flags, Floats, Ints
+from .arrays import Amount, Amounts, Flags, Floats, Ints, are_whole
 from .calibration.calibration_curve import CalibrationCurve, calibration_curve
 from .calibration.calibration_summary import Calibration, as_risk, calibration
 from .calibration.net_benefit import DecisionCurve, benefit, cutoff_risk, decision_curve, net_benefit, treat_all_benefit
@@ -47,6 +47,7 @@ from .designs.sample import Sample
 from .designs.strata import Strata
 from .designs.verification_ranges import never_verified, verification_strata
 from .errors import InputError
+from .lazy_attributes import cached_property
 from .measures.area_test import CHANCE_AREA, area_p
 from .measures.areas import (
     Areas,

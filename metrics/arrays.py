@@ -17,6 +17,15 @@ Amounts = NDArray[Any]
 RowIndex = Flags | Ints | slice
 
 
+def are_whole(values: Floats) -> bool:
+    """Whether every one of some finite values is a whole number. A remainder would take twenty times as long.
+
+    >>> are_whole(np.array([-2.0, 7.0])), are_whole(np.array([0.5]))
+    (True, False)
+    """
+    return bool((np.floor(values) == values).all())
+
+
 def divide_or_zero(numerators: Amounts | float, denominators: Amounts) -> Floats:
     """The quotients, with 0 wherever the denominator is not above 0.
 

@@ -3,23 +3,26 @@
 An array of `values` has the shape (rows, terms).
 """
 
+import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Flags, Floats, Ints
-from .calibration.logistic import expit
+from .calibration.logistic import expit, fit_logistic
 from .designs.folds import deal_folds, draw_lots
 from .designs.sample import Sample
 from .errors import InputError
 from .measures.estimate import Z
-from .progress import in_steps, report_progress
+from .progress import in_parallel, in_steps, report_progress
 from .search.marker_pool import MarkerPool, ModelTerms, strongest_first
 from .search.reranking import Reranking, areas_in_sample
 
 FOLDS = 10
 
 _FITTING = "Fitting the combination"
+_TOLERANCE = 1e-10  # saved analyses hold a digest of the model, so neither this nor the first guess may change
 _LARGEST_VALUE = 1e100
 _INDICATOR_SCALE = 0.5  # the SD of a 0 or 1 that is each half the time
 _INTERCEPT_PENALTY = 1e-9  # next to none, but keeps the information matrix invertible
@@ -44,8 +47,11 @@ class LogisticModel:
 
     def risks(self, values: Floats) -> Floats:
         """Each row's probability of the event."""
+        log_odds = np.full(len(values), self.intercept)
         with np.errstate(invalid="ignore", over="ignore"):
-            return expit(_with_logarithms(values, self.floors) @ self.coefficients + self.intercept)
+            for term, floor, coefficient in zip(values.T, self.floors, self.coefficients, strict=True):
+                log_odds += coefficient * _term_in_model(term, floor)
+        return expit(log_odds)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +83,7 @@ def combine(
     """
     if sample.repeats is not None:
         raise InputError("Combining markers needs a row for each case, and a count table has none.")
-    if np.abs(values).max() > _LARGEST_VALUE:
+    if max(values.max(), -values.min()) > _LARGEST_VALUE:
         raise InputError("A marker has values too large to combine. Check its units and its missing codes.")
     report_progress(0.0, _FITTING)
     support = _checked_support(sample, term_count=values.shape[1])
@@ -87,15 +93,13 @@ def combine(
 
     terms = ModelTerms(values, logged, indicators)
     by_column = replace(terms, values=np.asfortranarray(values))
-    fitter = _RidgeFitter(prevalence)
-    report_progress()
-    model = fitter.fit(sample, by_column)
-    bounds = _coefficient_bounds(sample, by_column.values, model, prevalence)
+    model = _fit(sample, by_column, prevalence)
+    bounds = _coefficient_bounds(sample, by_column, model, prevalence)
     single_risks = None
     if pool:
         risks, single_risks = _risks_with_repicking(sample, terms, pool, folds, prevalence)
     else:
-        risks = _cross_validated_risks(sample, by_column, folds, fitter)
+        risks = _cross_validated_risks(sample, by_column, folds, prevalence, whole=model)
     return CombinedMarkers(
         model=model, risks=risks, bounds=bounds, support=support, terms=terms, pool=pool, single_risks=single_risks
     )
@@ -103,58 +107,83 @@ def combine(
 
 def refitted_risks(training: Sample, rows: Flags | slice, terms: ModelTerms, prevalence: float) -> Floats:
     """Every row's risk, by a new model of these terms in the `training` sample, which holds these `rows`."""
-    model = _RidgeFitter(prevalence).fit(training, replace(terms, values=terms.values[rows]))
+    model = _fit(training, replace(terms, values=terms.values[rows]), prevalence)
     return model.risks(terms.values)
 
 
 # One fit
 
 
-class _RidgeFitter:
-    """Fits models at one prevalence. Each fit starts from the one before, which is safe since there is one optimum."""
+def _fit(sample: Sample, terms: ModelTerms, prevalence: float, start: LogisticModel | None = None) -> LogisticModel:
+    """The model of these terms, which are centred and scaled for the fit. A constant one gets no weight.
 
-    def __init__(self, prevalence: float) -> None:
-        from sklearn.linear_model import LogisticRegression
+    There is one optimum, so the model to `start` from only saves time.
+    """
+    floors = _floors(terms)
+    weights = _fitting_weights(sample, prevalence)
+    design, means, scales, varies = _standardised(terms, floors, weights)
+    first_guess = np.zeros(len(design))
+    if start:
+        first_guess = np.r_[start.intercept + start.coefficients @ means, start.coefficients * scales * varies]
+    penalties = np.r_[0, np.ones(len(scales))]
+    fit = fit_logistic(design, weights * sample.event, weights, first_guess, penalties=penalties, tolerance=_TOLERANCE)
+    if fit is None:
+        raise InputError("The combination could not be fitted. Check the markers' units and missing codes.")
+    coefficients = _as_printed(fit.coefficients[1:].round(10) / scales)
+    intercept = round(float(fit.coefficients[0] - coefficients @ means), 6)
+    return LogisticModel(intercept=intercept, coefficients=coefficients, floors=floors, scales=scales)
 
-        self._prevalence = prevalence
-        self._regression = LogisticRegression(C=1.0, solver="newton-cholesky", tol=1e-10, warm_start=True)
 
-    def fit(self, sample: Sample, terms: ModelTerms) -> LogisticModel:
-        """The model of these terms, which are centred and scaled for the fit. A constant one gets no weight."""
-        floors = _floors(terms)
-        values = _with_logarithms(terms.values, floors)
-        weights = _fitting_weights(sample, self._prevalence)
-        means = weights @ values / weights.sum()
-        varies = np.ptp(_take_rows(values, weights > 0), axis=0) > 0
-        values -= means
-        deviations = np.sqrt(weights @ values**2 / weights.sum())
-        scales = np.where(terms.indicators | ~varies, _INDICATOR_SCALE, deviations)
-        values *= np.where(varies, 1 / scales, 0)
+class _Standardised(NamedTuple):
+    """A `design` in the shape (1 + terms, rows), whose first row is the intercept's; and how each term got its row."""
 
-        self._regression.fit(values, sample.event, sample_weight=weights)
-        coefficients = _as_printed(self._regression.coef_[0].round(10) / scales)
-        intercept = round(float(self._regression.intercept_[0] - coefficients @ means), 6)
-        return LogisticModel(intercept=intercept, coefficients=coefficients, floors=floors, scales=scales)
+    design: Floats
+    means: Floats
+    scales: Floats
+    varies: Flags
+
+
+def _standardised(terms: ModelTerms, floors: Floats, weights: Floats) -> _Standardised:
+    """The terms less their weighted means, over their scales. One that is the same in all weighted rows is 0."""
+    term_count = len(floors)
+    result = _Standardised(
+        np.empty((1 + term_count, len(weights))), np.empty(term_count), np.empty(term_count), np.empty(term_count, bool)
+    )
+    result.design[0] = 1
+    shares = weights / weights.sum()
+    has_weight = weights > 0
+    for place, row in enumerate(result.design[1:]):
+        values = _term_in_model(terms.values[:, place], floors[place])
+        result.varies[place] = ((values != values[has_weight.argmax()]) & has_weight).any()
+        result.means[place] = np.einsum("i,i", shares, values)
+        np.subtract(values, result.means[place], out=row)
+        result.scales[place] = _INDICATOR_SCALE
+        if result.varies[place] and not terms.indicators[place]:
+            result.scales[place] = math.sqrt(np.einsum("i,i,i", shares, row, row))
+        row *= result.varies[place] / result.scales[place]
+    return result
 
 
 def _floors(terms: ModelTerms) -> Floats:
     """Half of each logged term's least value above 0, or 1 if it has none; and NaN for a term that is not logged."""
-    least_positive = terms.values.min(axis=0, where=terms.values > 0, initial=np.inf)
-    floors = np.where(np.isfinite(least_positive), least_positive / 2, 1)
-    return _as_printed(np.where(terms.logged, floors, np.nan))
+    floors = np.full(len(terms.logged), np.nan)
+    for place in np.flatnonzero(terms.logged):
+        values = terms.values[:, place]
+        positive = values[values > 0]
+        floors[place] = positive.min() / 2 if len(positive) else 1
+    return _as_printed(floors)
 
 
-def _with_logarithms(values: Floats, floors: Floats) -> Floats:
-    """A copy of the values, in which each term that has a floor is its logarithm."""
-    logged = ~np.isnan(floors)
-    transformed = values.copy(order="F")
-    transformed[:, logged] = np.log(np.maximum(values[:, logged], floors[logged]))
-    return transformed
+def _term_in_model(values: Floats, floor: float) -> Floats:
+    """One term's values or, if it has a floor, their logarithms."""
+    if np.isnan(floor):
+        return values
+    return np.asarray(np.log(np.maximum(values, floor)))
 
 
 def _take_rows(values: Floats, rows: Flags) -> Floats:
     """Some rows, with each column in one piece of memory, since most sums run down the columns."""
-    return values.T.compress(rows, axis=1).T
+    return values.T.take(np.flatnonzero(rows), axis=1).T
 
 
 def _as_printed(numbers: Floats) -> Floats:
@@ -171,28 +200,25 @@ def _fitting_weights(sample: Sample, prevalence: float) -> Floats:
     sample_prevalence = shares[sample.event].sum()
     class_factors = np.where(sample.event, prevalence / sample_prevalence, (1 - prevalence) / (1 - sample_prevalence))
     patient_shares = shares if sample.patients is None else np.bincount(sample.patients, shares)
-    return np.asarray(shares * class_factors / (patient_shares @ patient_shares))
+    return np.asarray(shares * class_factors / np.einsum("i,i", patient_shares, patient_shares))
 
 
-def _coefficient_bounds(sample: Sample, values: Floats, model: LogisticModel, prevalence: float) -> Floats:
+def _coefficient_bounds(sample: Sample, terms: ModelTerms, model: LogisticModel, prevalence: float) -> Floats:
     """Wald's intervals, from the design's sandwich variance plus that of the penalty read as a normal prior.
 
-    In the matrices here, the first column is the intercept's and the rest are the terms'.
+    In the matrices here, the first row is the intercept's and the rest are the terms'.
     """
-    rows, term_count = values.shape
-    risks = model.risks(values)
+    risks = model.risks(terms.values)
     weights = _fitting_weights(sample, prevalence)
-    transformed = _with_logarithms(values, model.floors)
-    standardised = (transformed - np.average(transformed, axis=0, weights=weights)) / model.scales
-    predictors = np.c_[np.ones(rows), standardised]
-    penalty = np.diag(np.r_[_INTERCEPT_PENALTY, np.ones(term_count)])
-    information = (predictors.T * (weights * risks * (1 - risks))) @ predictors
+    design = _standardised(terms, model.floors, weights).design
+    penalty = np.diag(np.r_[_INTERCEPT_PENALTY, np.ones(len(model.scales))])
+    information = (design * (weights * risks * (1 - risks))) @ design.T
     covariance = np.linalg.inv(information + penalty)
 
-    residuals = sample.event - risks
-    influences = predictors @ covariance[:, 1:] * residuals[:, None] * (weights.sum() / sample.weights.sum())
-    influences -= np.average(influences, axis=0, weights=weights)
-    sandwich_variances = np.array([sample.variance(of_term) for of_term in influences.T])
+    influences = covariance[1:] @ design
+    influences *= (sample.event - risks) * (weights.sum() / sample.weights.sum())
+    influences -= (influences @ weights / weights.sum())[:, None]
+    sandwich_variances = np.array([sample.variance(of_term) for of_term in influences])
     prior_variances = np.diag(covariance @ penalty @ covariance)[1:]
     variances = sandwich_variances + prior_variances
     if sample.patients is None:  # with few events the sandwich runs low
@@ -232,15 +258,19 @@ def _training_sample(sample: Sample, rows: Flags) -> Sample:
     return training
 
 
-def _cross_validated_risks(sample: Sample, terms: ModelTerms, folds: Ints, fitter: _RidgeFitter) -> Floats:
-    """Each row's risk, by a model of the same terms in the other folds. `folds` gives each row's."""
+def _cross_validated_risks(
+    sample: Sample, terms: ModelTerms, folds: Ints, prevalence: float, whole: LogisticModel
+) -> Floats:
+    """Each row's risk, by a model of the same terms in the other folds. Each fit starts from that of the `whole`."""
     risks = np.empty(len(folds))
-    for fold in in_steps(np.unique(folds), _FITTING):
+
+    def fill(fold: int) -> None:
         held_out = folds == fold
         training = _training_sample(sample, ~held_out)
-        model = fitter.fit(training, replace(terms, values=_take_rows(terms.values, ~held_out)))
+        model = _fit(training, replace(terms, values=_take_rows(terms.values, ~held_out)), prevalence, start=whole)
         risks[held_out] = model.risks(_take_rows(terms.values, held_out))
-    report_progress()
+
+    in_parallel(fill, np.flatnonzero(np.bincount(folds)).tolist(), _FITTING)
     return risks
 
 

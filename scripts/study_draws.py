@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -54,19 +53,19 @@ class StudyDrawer:
     favour_high_scores: bool
     rng: np.random.Generator
 
-    @cached_property
+    @m.cached_property
     def _chances(self) -> m.Floats:
         """Each case's chance of being the one drawn, in a weighted study."""
         is_favoured = self.score > np.quantile(self.score, 0.7) if self.favour_high_scores else self.event
         chances = np.where(is_favoured, 4, 1) * self.rng.uniform(1, 4, len(is_favoured))
         return np.asarray(chances / chances.sum())
 
-    @cached_property
+    @m.cached_property
     def _order(self) -> m.Ints:
         """The population's rows by class and then by score, with ties in a random order."""
         return np.lexsort((self.rng.random(len(self.score)), self.score, self.event))
 
-    @cached_property
+    @m.cached_property
     def _ranks(self) -> m.Ints:
         """Each row's place in `_order`."""
         return np.argsort(self._order)

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.outcome_cells import FILLED, OutcomeQuestion, Outcomes, one_class_error, read_outcomes
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import NOT_A_NUMBER, SCORE_FORMULA_FAILED, Score, Scores, read_scores
 from cutline.metrics import Counts, Flags, Floats, FollowUp, InputError, Ints, Sample, loss_strata, report_progress
+from cutline.tables.arrow_arrays import number_array
 from cutline.tables.cell_text import FORMULA_ERROR, cell_key
 from cutline.tables.table import Table
 
@@ -312,8 +312,7 @@ def _with_column(table: Table, name: str, scores: Scores) -> Table:
     cells = table.cells
     if name in table.columns:
         cells = cells.drop_columns([name])
-    column = pa.array(scores.values, mask=np.isnan(scores.values))
-    return replace(table, cells=cells.append_column(name, column))
+    return replace(table, cells=cells.append_column(name, number_array(scores.values)))
 
 
 def _check_one_role_a_column(table: Table, selection: Selection, score: Score) -> None:

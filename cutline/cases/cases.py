@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
@@ -24,6 +23,7 @@ from cutline.metrics import (
     Sample,
     SecondTest,
     Strata,
+    cached_property,
     loss_evidence,
     report_progress,
 )

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from cutline import metrics as m
 from cutline.cells.dates import holds_dates
@@ -13,6 +12,7 @@ from cutline.cells.missing_codes import ask_about_alphabet, ask_about_codes
 from cutline.cells.numerals import DecimalMark
 from cutline.cells.questions import Answer, Question
 from cutline.cells.score_cells import NOT_A_NUMBER, OrderQuestion, Score, Scores, read_scores
+from cutline.tables.arrow_arrays import number_array
 from cutline.tables.table import Table
 
 from .case_selection import select_without_asking
@@ -33,6 +33,7 @@ from .signs.follow_up_intervals import find_intervals
 
 IN_DOUBT = "a question to answer first"
 
+_TASK = "Reading the markers"
 _CELLS_AT_ONCE = 30_000_000
 _LONG_TABLE = 100_000  # rows
 _STAND_IN_COLUMN = "\0"  # a name that no file's column has
@@ -79,6 +80,16 @@ class MarkerColumns:
     rows: m.Flags
 
 
+class _Marker(NamedTuple):
+    """One marker's part of `MarkerColumns`."""
+
+    score: Score
+    values: m.Floats
+    values_if_lower: m.Floats
+    unread: int
+    in_percent: bool
+
+
 class _NoMarkerError(Exception):
     """A column is no marker, for the reason that is the message."""
 
@@ -102,18 +113,16 @@ def read_markers(table: Table, cases: Cases, readings: tuple[Score, ...], fold: 
     unread = []
     in_percent = []
     left_out = []
-    for column in reader.load_in_turn(columns):
-        try:
-            score, cells = reader.read(reading_by_column.get(column) or Score(column))
-            values[len(scores)] = reader.panel_values(cells, lower_is_event=False)
-            if lows is not None:
-                lows[len(scores)] = reader.panel_values(cells, lower_is_event=True)
-        except (_NoMarkerError, m.InputError) as error:
-            left_out.append(_left_out_for(column, error))
-        else:
-            scores.append(score)
-            unread.append(reader.count_text_cells(cells))
-            in_percent.append(cells.percent)
+    for marker in reader.read_all([reading_by_column.get(column) or Score(column) for column in columns]):
+        if isinstance(marker, UnrankedColumn):
+            left_out.append(marker)
+            continue
+        values[len(scores)] = marker.values
+        if lows is not None:
+            lows[len(scores)] = marker.values_if_lower
+        scores.append(marker.score)
+        unread.append(marker.unread)
+        in_percent.append(marker.in_percent)
 
     values = values[: len(scores)]
     lows = None if lows is None else lows[: len(scores)]
@@ -145,7 +154,7 @@ def _cases_of_a_complete_score(
 
     No question is raised: what a score can ask about the rows, the study's own score has asked.
     """
-    stand_in = pa.array(np.zeros(table.rows), mask=headers)
+    stand_in = number_array(np.where(headers, np.nan, 0.0))
     table = replace(table, cells=table.cells.append_column(_STAND_IN_COLUMN, stand_in))
     every_visit: Literal["each"] | None = "each" if selection.visits else None
     roster = Roster(table, replace(selection, per_patient=None, visits=every_visit), decimal)
@@ -182,18 +191,30 @@ class _MarkerReader:
         """Whether the row that each patient keeps depends on which way a marker points."""
         return self._per_patient == "highest" and self.sample.patients is not None
 
-    def load_in_turn(self, columns: list[str]) -> Iterator[str]:
-        """Yield each column's name once `read` can read it, reporting progress.
+    def read_all(self, scores: list[Score]) -> Iterator[_Marker | UnrankedColumn]:
+        """Each of these columns as a marker, or why it is none, with progress reported.
 
         The reader's table holds only a batch of columns meanwhile, so that a large file's text is never all in memory.
         """
         whole_table = self._table
         batch_size = max(1, _CELLS_AT_ONCE // whole_table.rows)
-        for place, column in enumerate(m.in_steps(columns, "Reading the markers")):
-            if place % batch_size == 0:
-                self._table = whole_table  # frees the last batch before the next is loaded
-                self._table = _with_only(whole_table, columns[place : place + batch_size])
-            yield column
+        for start in range(0, len(scores), batch_size):
+            batch = scores[start : start + batch_size]
+            self._table = whole_table  # frees the last batch before the next is loaded
+            self._table = _with_only(whole_table, [score.column for score in batch])
+            if whole_table.rows >= _LONG_TABLE:
+                yield from m.in_parallel(self._marker_or_reason, batch, _TASK)
+            else:  # threads would only wait for each other
+                yield from map(self._marker_or_reason, m.in_steps(batch, _TASK))
+
+    def _marker_or_reason(self, score: Score) -> _Marker | UnrankedColumn:
+        try:
+            score, cells = self.read(score)
+            values = self.panel_values(cells, lower_is_event=False)
+            values_if_lower = self.panel_values(cells, lower_is_event=True) if self.rows_depend_on_direction else values
+        except (_NoMarkerError, m.InputError) as error:
+            return _left_out_for(score.column, error)
+        return _Marker(score, values, values_if_lower, self.count_text_cells(cells), cells.percent)
 
     def read(self, score: Score) -> tuple[Score, Scores]:
         """How a column was read, and its scores in all the table's rows. One that is no marker raises an error."""
@@ -264,7 +285,7 @@ class _MarkerReader:
         lowest = values.min()
         if lowest == values.max():
             raise _NoMarkerError("one value only")
-        if lowest % 1 == 0 and not (values % 1).any():  # the first test spares most columns the second
+        if lowest % 1 == 0 and m.are_whole(values):  # the first test spares most columns the second
             earliest_date, latest_date = _DATES_AS_NUMBERS
             if earliest_date < lowest < latest_date and holds_dates(self._table, column):
                 raise _NoMarkerError(DATES)

@@ -1,7 +1,6 @@
 """What a selection says of a table's rows, whatever the score. It is read once, for any number of scores."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from cutline.cells.categories import Categories
 from cutline.cells.numerals import DecimalMark
 from cutline.cells.outcome_cells import which_outcome_question
 from cutline.cells.quantities import Conventions
-from cutline.metrics import Flags, Floats, InputError, Ints
+from cutline.metrics import Flags, Floats, InputError, Ints, cached_property
 from cutline.tables.table import EMPTY_ROW, Table
 from cutline.words import quoted
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import InputError
+from cutline.metrics import InputError, cached_property
 from cutline.tables.arrow_arrays import spaced_sample
 from cutline.tables.cell_text import IDENTIFIER_HEADING, MISSING, PATIENT_HEADING, as_text, cell_key, looks_numeric
 from cutline.tables.table import Table

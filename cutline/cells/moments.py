@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.metrics import HOUR, Flags, Floats, InputError
+from cutline.metrics import HOUR, Flags, Floats, InputError, cached_property
 from cutline.tables.arrow_arrays import spaced_sample
 from cutline.tables.cell_text import PADDING, as_text
 from cutline.tables.table import Table

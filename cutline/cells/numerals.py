@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats
-from cutline.tables.arrow_arrays import null_where_among
+from cutline.tables.arrow_arrays import null_where_among, take
 from cutline.tables.cell_text import MISSING, PADDING
 from cutline.tables.table import Table
 
@@ -243,7 +243,7 @@ def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Decim
     has_percent_sign = to_flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
     return Numerals(
         values=distinct.for_each_row(digits.values(mark)),
-        limit_signs=pc.struct_field(parts, "sign").take(np.concatenate(distinct.places)),
+        limit_signs=take(pc.struct_field(parts, "sign"), np.concatenate(distinct.places)),
         has_percent_sign=distinct.for_each_row(has_percent_sign),
     )
 

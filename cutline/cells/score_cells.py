@@ -10,12 +10,14 @@ import pyarrow.compute as pc
 
 from cutline.metrics import Flags, Floats, InputError
 from cutline.setting import Setting, check_choices
+from cutline.tables.arrow_arrays import flag_array, text_array
 from cutline.tables.cell_text import FAILED_FORMULA, FORMULA_ERROR, MISSING, PADDING, cell_key, missing_keys_for, tidy
 from cutline.tables.table import Table
 from cutline.words import quoted
 
 from .assay_limits import AssayLimit, rank_numeric_limits, rank_worded_limits
 from .categories import BLANK, read_categories
+from .distinct_cells import DistinctCells
 from .numerals import DecimalMark, Numerals, cells_matching, is_plain_number, plain_numbers, read_numerals, to_flags
 from .questions import Answer, Question
 from .worded_results import WordMeaning, word_meaning
@@ -194,7 +196,7 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
     """Read a column that is not all plain numbers. Results in words get their limits here, but not yet their values."""
     cells = table.column(score.column)
     if not rows.all():
-        cells = pc.if_else(rows, cells, None)
+        cells = pc.if_else(flag_array(rows), cells, pa.nulls(1, cells.type)[0])
     numerals = read_numerals(table, score.column, cells, score.decimal)
     values = numerals.values
     is_number = ~np.isnan(values)
@@ -227,13 +229,15 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
 def _find_non_numbers(cells: pa.ChunkedArray, is_number: Flags, missing_codes: tuple[str, ...]) -> _NonNumbers:
     """Sort the cells that are no numbers. A word for a gap, or one of the user's missing codes, is in no group."""
     is_infinite, is_failed_formula, is_text = np.zeros((3, len(cells)), dtype=bool)
-    places = np.flatnonzero(~is_number & to_flags(cells.is_valid()))
-    if len(places):
-        words = pc.utf8_lower(pc.utf8_trim(cells.take(places), PADDING))
+    rows = ~is_number & to_flags(cells.is_valid())
+    if rows.any():
+        distinct = DistinctCells.of(cells.filter(flag_array(rows)))
+        words = pc.utf8_lower(pc.utf8_trim(pa.chunked_array([distinct.cells]), PADDING))
         words_for_a_gap = MISSING | {cell_key(code) for code in missing_codes}
-        is_infinite[places] = cells_matching(words, _INFINITY)
-        is_failed_formula[places] = cells_matching(words, FORMULA_ERROR)
-        is_text[places] = ~to_flags(pc.is_in(words, pa.array(sorted(words_for_a_gap))))
+        is_gap = to_flags(pc.is_in(words, text_array(sorted(words_for_a_gap), empty_is_null=False)))
+        is_infinite[rows] = distinct.for_each_row(cells_matching(words, _INFINITY))
+        is_failed_formula[rows] = distinct.for_each_row(cells_matching(words, FORMULA_ERROR))
+        is_text[rows] = distinct.for_each_row(~is_gap)
         is_text &= ~is_infinite & ~is_failed_formula
     return _NonNumbers(infinite=is_infinite, failed_formula=is_failed_formula, text=is_text)
 
@@ -244,7 +248,7 @@ def _worded_limits(cells: pa.ChunkedArray, is_text: Flags, score: Score) -> dict
     user_meanings.update({cell_key(word): "highest" for word in score.highest})
 
     spellings: dict[WordMeaning, list[str]] = {}
-    for word in pc.unique(cells.filter(is_text)).slice(0, _MOST_WORDS_LOOKED_UP).to_pylist():
+    for word in pc.unique(cells.filter(flag_array(is_text))).slice(0, _MOST_WORDS_LOOKED_UP).to_pylist():
         meaning = user_meanings.get(cell_key(word)) or word_meaning(word, score.column)
         if meaning:
             spellings.setdefault(meaning, []).append(word)
@@ -254,7 +258,7 @@ def _worded_limits(cells: pa.ChunkedArray, is_text: Flags, score: Score) -> dict
         limits[meaning] = AssayLimit(
             sign=">" if meaning == "highest" else "<",
             value=np.nan,
-            rows=to_flags(pc.is_in(cells, pa.array(words))),
+            rows=to_flags(pc.is_in(cells, text_array(words, empty_is_null=False))),
             word=tidy(words[0]),
         )
     return limits
@@ -295,13 +299,14 @@ def _is_written_in_words(cells: pa.ChunkedArray, is_text: Flags, numbers: Floats
     distinct_numbers = len(np.unique(numbers))
     if is_text.sum() > len(numbers) or distinct_numbers <= 1:
         return True
-    return distinct_numbers <= _MOST_NUMERIC_GRADES and bool(cells_matching(cells.filter(is_text), _GRADE).any())
+    words = cells.filter(flag_array(is_text))
+    return distinct_numbers <= _MOST_NUMERIC_GRADES and bool(cells_matching(words, _GRADE).any())
 
 
 def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> InputError:
     """The question for the order of a column's words, or a plain error if they are too many to put in order."""
     cells = table.column(column)
-    searched = cells.filter(rows).slice(0, _MOST_ROWS_SEARCHED_FOR_WORDS)
+    searched = cells.filter(flag_array(rows)).slice(0, _MOST_ROWS_SEARCHED_FOR_WORDS)
     spellings = pc.unique(searched).drop_null().to_pylist()
     missing_keys = missing_keys_for(map(cell_key, spellings))
     word_by_key = {

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import click
+from threadpoolctl import threadpool_limits
 
 from cutline import metrics as m
 from cutline.report.section_text import printable
@@ -44,6 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line. Bad input, or a lack of memory or disk, ends with one plain message and the status 2."""
     use_system_allocator()
     if arguments is None:
+        threadpool_limits(1, "blas")  # its idle threads spin on the cores that Cutline's own need
         gc.freeze()  # or each full collection, and the exit, would go through every imported module
         arguments = sys.argv[1:]
     if not arguments or arguments[0] not in (*commands.commands, "-h", "--help", "--version"):

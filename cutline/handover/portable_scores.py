@@ -1,11 +1,10 @@
 """The scores that a rule computes once it is handed over, with all that was fitted held as numbers."""
 
-from functools import cached_property
-
 import numpy as np
 
 from cutline import metrics as m
 from cutline.cells.score_cells import ROUNDING
+from cutline.metrics import cached_property
 from cutline.study.scores.formula import Formula
 from cutline.tables.table import Table
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from cutline import metrics as m
 from cutline.analyses.markers.combination_numbers import derived_scores_in_use
 from cutline.cases.filters import Filter
 from cutline.cases.personal_columns import FEWEST_PATIENTS, are_record_numbers, sounds_personal
+from cutline.metrics import cached_property
 from cutline.study import Study
 from cutline.study.scores.formula import Formula, FormulaTerm, rewrite_terms
 from cutline.study.study_cases import Side

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from cutline.cells.distinct_cells import DistinctCells
 from cutline.cells.numerals import to_flags
 from cutline.cells.quantities import holds_numbers
 from cutline.cells.questions import Answer, Question
-from cutline.metrics import Flags, InputError, Ints
+from cutline.metrics import Flags, InputError, Ints, cached_property
 from cutline.tables.arrow_arrays import take
 from cutline.tables.cell_text import cell_key, missing_keys_for
 from cutline.tables.reshaping import NO_ROW

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, Self, TypeVar, TypeVarTuple, cast
 
 from cutline import metrics as m
@@ -18,6 +17,7 @@ from cutline.cells.display_names import Naming
 from cutline.cells.numerals import DecimalMark
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score, Scores
+from cutline.metrics import cached_property
 from cutline.tables.table import Table
 from cutline.words import Names, Vocabulary, counted
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cutline.metrics import Ints
+from cutline.metrics import Flags, Floats, Ints
 
 
 def text_array(cells: Sequence[str], empty_is_null: bool = True) -> pa.Array:
@@ -23,6 +23,17 @@ def text_array(cells: Sequence[str], empty_is_null: bool = True) -> pa.Array:
     sizes.cumsum(out=offsets[1:])
     validity = pa.py_buffer(np.packbits(sizes > 0, bitorder="little")) if empty_is_null else None
     return pa.Array.from_buffers(pa.string(), len(cells), [validity, pa.py_buffer(offsets), pa.py_buffer(data)])
+
+
+def number_array(values: Floats) -> pa.Array:
+    """The numbers as an Arrow array, with null for NaN."""
+    validity = pa.py_buffer(np.packbits(~np.isnan(values), bitorder="little"))
+    return pa.Array.from_buffers(pa.float64(), len(values), [validity, pa.py_buffer(np.array(values, np.float64))])
+
+
+def flag_array(flags: Flags) -> pa.Array:
+    """The flags as an Arrow array, for a filter or a choice."""
+    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, pa.py_buffer(np.packbits(flags, bitorder="little"))])
 
 
 def take(cells: "pa.Table | pa.ChunkedArray", rows: Ints) -> "pa.Table | pa.ChunkedArray":

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 
-from cutline.metrics import Flags, InputError, Ints, in_steps
+from cutline.metrics import Flags, InputError, Ints, cached_property, in_steps
 from cutline.words import listed, quoted
 
 from .column_names import loose_name, without_number

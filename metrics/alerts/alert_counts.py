@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from ..arrays import Amount, Amounts, Flags, Floats, Ints
 from ..designs.sample import Sample
 from ..errors import InputError
+from ..lazy_attributes import cached_property
 from ..rules.readings import Readings
 from ..rules.rule import Rule
 from ..rules.thresholds import Thresholds

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..lazy_attributes import cached_property
 from .snoozing import Catches, Levels, alert_levels, catches, true_alert_levels
 from .timelines import HOUR, AlertTiming, Timelines
 

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
+from ..lazy_attributes import cached_property
 
 HOUR = 3_600_000  # times are whole milliseconds, so that 0.1 and 0.2 hours make exactly 0.3
 MOST_HOURS = 100_000

@@ -10,8 +10,8 @@ from ..counts.cumulative import Counts
 from ..measures.areas import effective_sizes
 from ..measures.definitions import zone_risk
 from ..measures.estimate import Estimate, Z
-from .calibration_summary import RiskTally, logit, uncertain_risks
-from .logistic import LogisticFit, expit, fit_logistic
+from .calibration_summary import RiskTally, uncertain_risks
+from .logistic import LogisticFit, expit, fit_logistic, logit
 
 # Harrell's quantiles for the knots, by the least number of cases in the smaller class that can carry them.
 KNOTS = {200: (0.05, 0.275, 0.5, 0.725, 0.95), 50: (0.05, 0.35, 0.65, 0.95), 10: (0.1, 0.5, 0.9)}

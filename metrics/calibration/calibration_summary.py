@@ -5,15 +5,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats
 from ..counts.cumulative import Counts
+from ..lazy_attributes import cached_property
 from ..measures.areas import effective_sizes
 from ..measures.estimate import Bounds, Estimate, log_interval, logit_bounds, normal_interval, outer_bounds, undefined
-from .logistic import expit, fit_logistic
+from .logistic import expit, fit_logistic, logit
 
 _LEAST_RISK = 1e-300  # any less is taken as 0
 _LEAST_EXPECTED_EVENTS = 1e-100
@@ -80,11 +80,6 @@ def as_risk(oriented: Floats, lower_is_event: bool, scale: float) -> Floats:
 def uncertain_risks(risks: Floats) -> slice:
     """The slice of some ascending risks that lie strictly between 0 and 1, and so have a logit."""
     return slice(risks.searchsorted(_LEAST_RISK), risks.searchsorted(1.0))
-
-
-def logit(risks: Floats) -> Floats:
-    """The log-odds of risks that lie strictly between 0 and 1."""
-    return np.log(risks) - np.log1p(-risks)
 
 
 def calibration(counts: Counts, scale: float) -> Calibration:

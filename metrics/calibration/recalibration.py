@@ -9,8 +9,7 @@ from ..designs.folds import deal_folds, draw_lots
 from ..designs.sample import Sample
 from ..errors import InputError
 from ..progress import in_parallel
-from .calibration_summary import logit
-from .logistic import expit, fit_logistic
+from .logistic import expit, fit_logistic, logit
 
 _FOLDS = 10
 _SEED = 1

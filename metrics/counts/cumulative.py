@@ -4,7 +4,6 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -16,6 +15,7 @@ from ..arrays import Amount, Amounts, Floats, Ints
 from ..designs.design import Design, RowDesign
 from ..designs.sample import Sample
 from ..errors import InputError
+from ..lazy_attributes import cached_property
 from ..progress import report_progress
 from ..rules.readings import Groups
 from ..rules.rule import Rule, Zone

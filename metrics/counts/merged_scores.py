@@ -11,7 +11,7 @@ from ..designs.bundles import BundledDesign, Bundles
 from ..designs.design import Design, EffectiveSizes, RowDesign
 from .cumulative import Counts
 
-MOST_UNMERGED = 10_000  # distinct scores
+MOST_UNMERGED = 3000  # distinct scores
 GROWTH = 0.02
 
 

@@ -6,12 +6,12 @@ quarter of the noise that 1,000 resamples leave in a bound.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Amounts, Flags, Floats, Ints, divide_or_zero
+from ..lazy_attributes import cached_property
 from .design import Design, EffectiveSizes, ResampledCells, RowDesign
 from .resampling import Bootstrap
 from .sample import Sample

@@ -1,11 +1,11 @@
 """Follow-up times, and the weights that make up for those who were lost before a horizon."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Amounts, Flags, Floats, Ints, RowIndex, divide_or_zero
+from ..lazy_attributes import cached_property
 from .strata import nearest_usable
 
 # Some rows that share an estimate of the losses, and their follow-up.

@@ -6,13 +6,13 @@ A *cell* is the events at one score or the non-events at one score. An array of 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ..arrays import Amounts, Flags, Floats, Ints
+from ..lazy_attributes import cached_property
 from ..progress import report_progress
 from .effective_size import WeightedMean
 from .resampling import BATCH_CELLS, Bootstrap, bincount_rows

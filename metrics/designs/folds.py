@@ -45,10 +45,20 @@ def _line_up(kinds: Ints, patients: Ints | None, row_lots: Lots) -> tuple[Ints, 
     rank_from_rarest = np.argsort(np.argsort(np.bincount(kinds), kind="stable"))
     row_kinds = rank_from_rarest[kinds]
     if patients is None:
-        order = np.lexsort((row_lots, row_kinds))
-        return np.argsort(order), row_kinds[order]
+        return _places_and_kinds(row_kinds, row_lots)
     _, first_rows, patient_of_row = np.unique(patients, return_index=True, return_inverse=True)
     patient_kinds = row_kinds[first_rows]
     np.minimum.at(patient_kinds, patient_of_row, row_kinds)
-    order = np.lexsort((row_lots[first_rows], patient_kinds))
-    return np.argsort(order)[patient_of_row], patient_kinds[order]
+    places, kinds_in_line = _places_and_kinds(patient_kinds, row_lots[first_rows])
+    return places[patient_of_row], kinds_in_line
+
+
+def _places_and_kinds(kinds: Ints, lots: Lots) -> tuple[Ints, Ints]:
+    """Each one's place in a line by kind and then by lot, and the kinds along that line."""
+    by_lot = lots.argsort()
+    if not np.diff(lots[by_lot]).all():  # the slower sort keeps equal lots in their order
+        by_lot = lots.argsort(kind="stable")
+    order = by_lot[kinds[by_lot].argsort(kind="stable")]
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places, kinds[order]

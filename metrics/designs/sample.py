@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Amounts, Flags, Floats, Ints, RowIndex
 from ..errors import InputError
+from ..lazy_attributes import cached_property
 from ..progress import report_progress
 from .censoring import CensoringWeights, FollowUp
 from .effective_size import WeightedMean, kish_size
@@ -288,7 +288,7 @@ class Sample:
             sum_of_squares=lambda terms: self._sum_of_squares(weights * terms),
             variance=self.variance,
             cases=float(self.cases_among(rows)),
-            usual_weight=float(weights @ self.case_weights) / (float(weights.sum()) or 1),
+            usual_weight=float(np.einsum("i,i", weights, self.case_weights, dtype=float)) / (float(weights.sum()) or 1),
             patients=self.repeated_patients,
         )
 

@@ -143,7 +143,8 @@ def _marker_areas(panel: MarkerPanel) -> list[_MarkerArea]:
     """Each marker's area, in the panel's order."""
     sample = panel.sample
     marker_count = len(panel.values)
-    if not sample.is_plain or sample.repeats is not None or panel.values_if_lower is not None:
+    is_in_blocks = sample.is_plain and sample.repeats is None and len(sample.event) <= BLOCK_CELLS
+    if not is_in_blocks or panel.values_if_lower is not None:
         return in_parallel(partial(_area_under_design, panel), range(marker_count), _TASK)
     block_size = 1 + BLOCK_CELLS // len(sample.event)
     blocks = [panel.values[start : start + block_size] for start in range(0, marker_count, block_size)]

@@ -12,6 +12,7 @@ from ..counts.cumulative import Counts
 from ..designs.design import RowDesign
 from ..designs.resampling import Bootstrap
 from ..designs.sample import Sample
+from ..progress import in_parallel
 from .areas import average_precision, cell_placements, delong_scales
 from .estimate import Estimate, Z, critical_value, normal_p
 from .resampled_areas import (
@@ -91,13 +92,13 @@ def pair_scores(
 ) -> PairedScores:
     """Count several scores of the same rows. `event` is the rows' sample, or else the outcomes of plain cases."""
     sample = event if isinstance(event, Sample) else Sample.of(event, repeats)
-    all_counts = []
-    all_cells = []
-    for values, is_reversed in zip(scores, lower_is_event, strict=True):
-        counts, cells = Counts.with_row_cells(sample, -values if is_reversed else values, is_reversed)
-        all_counts.append(counts)
-        all_cells.append(cells)
-    return PairedScores(counts=tuple(all_counts), cells=tuple(all_cells), sample=sample)
+
+    def count(place: int) -> tuple[Counts, Ints]:
+        oriented = -scores[place] if lower_is_event[place] else scores[place]
+        return Counts.with_row_cells(sample, oriented, lower_is_event[place])
+
+    counts, cells = zip(*in_parallel(count, range(len(scores)), "Counting the scores"), strict=True)
+    return PairedScores(counts=counts, cells=cells, sample=sample)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

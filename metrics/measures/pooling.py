@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Flags, Floats
-from ..calibration.calibration_summary import logit, ratio_and_variance
-from ..calibration.logistic import expit
+from ..calibration.calibration_summary import ratio_and_variance
+from ..calibration.logistic import expit, logit
 from ..counts.cumulative import Counts
 from ..counts.matrix import Matrix
 from .areas import area_and_variance

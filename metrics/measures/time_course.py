@@ -11,7 +11,7 @@ from ..counts.short_decimals import multiples, round_step
 from ..designs.censoring import FollowUp
 from ..designs.design import RowDesign
 from ..designs.sample import Sample
-from ..progress import in_steps
+from ..progress import in_parallel, in_steps
 from .areas import auc
 from .definitions import zone_risk
 from .estimate import Estimate, undefined
@@ -161,11 +161,15 @@ def auc_by_horizon(sample: Sample, oriented: Floats) -> list[AtHorizon]:
     """The ROC area at round horizons that have both classes, for as long as a twentieth of the rows are followed."""
     longest = float(np.quantile(_follow_up(sample).time, 1 - _STILL_FOLLOWED))
     horizons = multiples(round_step(longest / _HORIZONS or 1), 0, longest)[1:-1].tolist()
-    scores, places = np.unique(oriented, return_inverse=True)
-    areas = []
-    for horizon in in_steps(horizons, "Trying each horizon"):
+    order = oriented.argsort()  # so that each horizon reads its arrays of scores in order
+    sample = sample.take(order)
+    scores, places = np.unique(oriented[order], return_inverse=True)
+
+    def area_at(horizon: float) -> AtHorizon | None:
         design = RowDesign(places, len(scores), sample.at_horizon(horizon))
         counts = Counts.of_cells(scores, design.tallied(), False, design)
-        if counts.has_both_classes:
-            areas.append(AtHorizon(horizon, events=counts.event_rows, auc=auc(counts)))
-    return areas
+        if not counts.has_both_classes:
+            return None
+        return AtHorizon(horizon, events=counts.event_rows, auc=auc(counts))
+
+    return [area for area in in_parallel(area_at, horizons, "Trying each horizon") if area]

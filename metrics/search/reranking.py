@@ -14,7 +14,7 @@ from ..counts.cumulative import Counts
 from ..designs.bundles import Bundles
 from ..designs.sample import Sample
 from ..measures.areas import cell_placements
-from ..progress import in_steps
+from ..progress import in_parallel
 
 LEAST_PROJECTED = 500  # effective patients in the larger class
 _CACHED_CELLS = 150_000  # so many weights stay in the processor's cache
@@ -98,16 +98,21 @@ class Reranking:
         self._non_events = _ClassProjection(~sample.event, self._units, len(values))
 
         is_rare = sample.event if self._events_are_rare else ~sample.event
-        for marker, scores in enumerate(in_steps(values, "Sorting the markers")):
+        fixed = sample.with_fixed_weights
+
+        def prepare(marker: int) -> None:
+            scores = values[marker]
             has_score = ~np.isnan(scores)
             larger_class = max(sample.kish_size(has_score & sample.event), sample.kish_size(has_score & ~sample.event))
             if larger_class < LEAST_PROJECTED:
                 self._recounted[marker] = _RankedRows.of(scores, is_rare)
             else:
-                self._project(marker, sample, scores, has_score)
+                self._project(marker, fixed, scores, has_score)
+
+        in_parallel(prepare, range(len(values)), "Sorting the markers")
 
     def _project(self, marker: int, sample: Sample, scores: Floats, has_score: Flags) -> None:
-        with_score = sample.with_fixed_weights.take(has_score)
+        with_score = sample if has_score.all() else sample.take(has_score)
         counts, row_cells = Counts.with_row_cells(with_score, scores[has_score], lower_is_event=False)
         placements = cell_placements(counts)
         area = np.diff(counts.events_below) @ placements[: len(counts.scores)] / counts.events

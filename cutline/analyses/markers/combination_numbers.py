@@ -178,15 +178,18 @@ def _step(study: Study, fitted: CombinationFit, place: int) -> _Step:
         return _Step(key=f"ln({term.column})", size=math.log(2), words="each doubling")
 
     size = m.round_step(float(model.scales[place]) / 1.5)
-    has_only_whole_numbers = not (fitted.values[:, place] % 1).any()
-    if has_only_whole_numbers:
+    if m.are_whole(fitted.values[:, place]):
         size = max(size, 1.0)
     return _Step(key=term.column, size=size, words=f"each {size:g} higher")
 
 
 def _gain(fitted: CombinationFit) -> CombinationGain:
     sample = fitted.cases.used_sample
-    term_areas = np.array([m.auc(m.Counts.in_sample(sample, values, False)).value for values in fitted.values.T])
+
+    def area_of(values: m.Floats) -> float | None:
+        return m.auc(m.Counts.in_sample(sample, values, False)).value
+
+    term_areas = np.array(m.in_parallel(area_of, list(fitted.values.T), "Judging each marker alone"))
     best = int(np.abs(term_areas - 0.5).argmax())
     if fitted.combined.single_risks is None:
         single_values = fitted.values[:, best]

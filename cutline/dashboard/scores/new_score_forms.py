@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from importlib import import_module
-from threading import Thread
+from functools import partial
 
 import streamlit as st
 
@@ -134,7 +132,6 @@ def _combination_form(study: Study, ticked: list[str]) -> None:
         split_offer.draw(study, go_on=partial(_combine, markers, logs, best))
     elif shown:
         view_display.show(combination_views.combination_view, study)
-    _import_in_background("sklearn.linear_model")
 
 
 # Each of the next three boxes has what it starts from in its key, so that it starts afresh when that changes.
@@ -211,12 +208,6 @@ def _combine_unless_offer_is_due(markers: list[str], logs: list[str], best: int 
 def _combine(markers: list[str], logs: list[str], best: int | None, prepare: split_offer.Edit) -> None:
     st.session_state[_AWAITS_OFFER] = False
     _add_score(lambda study: prepare(study).with_combination(markers, logs, best=best))
-
-
-@cache
-def _import_in_background(module: str) -> None:
-    """Import a slow library beside the page, before the click that needs it."""
-    Thread(target=import_module, args=[module], daemon=True).start()
 
 
 def _formula_form(study: Study) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 from docx.document import Document
@@ -15,6 +14,7 @@ from docx.table import Table, _Cell
 from cutline.document.blocks import Grid
 from cutline.document.column_headings import Under
 from cutline.document.table_cells import Cell, Number
+from cutline.metrics import cached_property
 from cutline.report.section_text import public_text, storable
 
 from .word_styles import TABLE_FONT_SIZE, TEXT_WIDTH, border_markup, element

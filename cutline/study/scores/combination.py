@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from cutline.cases.cases import Cases
 from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
 from cutline.cells.score_cells import Score, Scores
+from cutline.metrics import cached_property
 from cutline.study.record import ShownRanking
 from cutline.study.shown_rankings import was_ranked_here
 from cutline.study.usable_markers import marker_readings, usable_markers
@@ -273,7 +273,7 @@ def _fit_markers(
     Where the weights for missing outcomes go by the score, a first fit gives the score that they go by.
     """
     read, cases = find_terms(markers, combination.logs, inputs, roster, selection)
-    case_values = read.values[cases.used]
+    case_values = read.values.T.compress(cases.used, axis=1).T  # each term in one piece of memory
     logged = np.array([term.column in combination.logs for term in read.terms])
     indicators = np.array([term.level is not None for term in read.terms])
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
 
 from cutline.cells.score_cells import Score
-from cutline.metrics import InputError
+from cutline.metrics import InputError, cached_property
 from cutline.tables.table import Table
 
 # The fields of a `Score` that hold codes. A derived score's may name their column, as in "age=999".

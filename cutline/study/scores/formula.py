@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cutline.cases.roster import Roster
 from cutline.cells.score_cells import Scores
-from cutline.metrics import Floats, InputError
+from cutline.metrics import Floats, InputError, cached_property
 from cutline.words import shortened
 
 from .arithmetic import FUNCTIONS, NOT_ARITHMETIC, evaluate

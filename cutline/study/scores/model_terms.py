@@ -89,7 +89,7 @@ def read_terms(
             terms.append(FormulaTerm(name))
             columns.append(scores.values)
             unusable |= scores.unusable
-    values = np.column_stack(columns).astype(np.float64)
+    values = np.array(columns, np.float64).T
     return TermValues(terms=tuple(terms), levels=levels, values=values, unusable=unusable)
 
 

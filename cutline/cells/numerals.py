@@ -29,6 +29,8 @@ _THOUSANDS_GAP = r"[ '’\x{a0}\x{202f}\x{2009}]"  # as in 1 000 or 1'000
 _HIGH_LOW_FLAG = rf"(?:([\d%]){_SPACE}*|{_SPACE}+)\(?(?:HH?|LL?|[↑↓]+)\)?$"  # a laboratory's mark, as in 2.5 H
 _UNIT = rf"(?:{_SPACE}+|\pL)\pL[\pL/]*[23²³]?"
 _NUMBER_PARTS = rf"^(?P<sign>[<>]=?|[≤≥]|){_SPACE}*(?P<digits>[-+]?[\d.,].*?){_SPACE}*(?P<percent>%?)$"
+_SIZE = rf"[.,]?\d(?:[\d.,]|{_THOUSANDS_GAP}\d)*(?:[eE][-+]?\d+)?"
+_MARKED_NEGATIVE = rf"^\({_SPACE}*({_SIZE}){_SPACE}*(%?)\)(%?)$|^({_SIZE}){_SPACE}*-(%?)$"  # (0.5) or 0.5-
 _LIMIT_WITHOUT_UNIT = r"^[<>≤≥][^\pL]*$"
 _AMBIGUOUS_NUMBER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"  # 1,234 or 1.234
 _SURE_DECIMAL_COMMA = r"^-?(0,\d+|\d+,(\d\d?|\d{4,}))$"  # 0,123 or 1,5 or 1,2345
@@ -65,11 +67,13 @@ class Numerals:
     """What each cell of a column says as a number.
 
     `values` is NaN where a cell has no number. `limit_signs` has the sign before a limit, such as the < of "<0.01".
+    A cell such as (0.5) or 0.5- `is_marked_negative`. Its value is -0.5, though it may mean something else.
     """
 
     values: Floats
     limit_signs: pa.ChunkedArray
     has_percent_sign: Flags
+    is_marked_negative: Flags
 
 
 def to_floats(numbers: pa.ChunkedArray, by_way_of: Sequence[pa.DataType] = ()) -> Floats:
@@ -229,7 +233,11 @@ def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Decim
     """
     distinct = DistinctCells.of(cells)
     written = _with_ordinary_width(pa.chunked_array([distinct.cells]))
-    parts = _split_into_parts(written)
+    bare = _bare_numerals(written)
+    is_marked_negative = cells_matching(bare, _MARKED_NEGATIVE)
+    if is_marked_negative.any():
+        bare = pc.replace_substring_regex(bare, _MARKED_NEGATIVE, r"-\1\2\3\4\5")
+    parts = pc.extract_regex(bare, _NUMBER_PARTS)
     digits = _Digits.of(pc.struct_field(parts, "digits"))
 
     if mark is None and digits.is_ambiguous.any():
@@ -241,10 +249,12 @@ def read_numerals(table: Table, column: str, cells: pa.ChunkedArray, mark: Decim
             raise DecimalQuestion(column, table.row_name(distinct.first_row(examples), column), example)
 
     has_percent_sign = to_flags(pc.match_substring(pc.struct_field(parts, "percent"), "%"))
+    values = digits.values(mark)
     return Numerals(
-        values=distinct.for_each_row(digits.values(mark)),
+        values=distinct.for_each_row(values),
         limit_signs=take(pc.struct_field(parts, "sign"), np.concatenate(distinct.places)),
         has_percent_sign=distinct.for_each_row(has_percent_sign),
+        is_marked_negative=distinct.for_each_row(is_marked_negative & ~np.isnan(values)),
     )
 
 
@@ -256,13 +266,12 @@ def _with_ordinary_width(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(is_full_width, pc.utf8_normalize(cells, "NFKC"), cells)
 
 
-def _split_into_parts(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Each cell's limit `sign`, `digits` and `percent` sign as a struct, or null if it does not begin as a number."""
+def _bare_numerals(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The cells without their padding, a laboratory's flags, or a unit that they share."""
     text = pc.utf8_trim(cells, PADDING + "=")  # ="0.25" is how exports keep a spreadsheet from converting a cell
     text = pc.replace_substring(text, "−", "-")
     text = _without_high_low_flags(text)
-    text = _without_shared_unit(text)
-    return pc.extract_regex(text, _NUMBER_PARTS)
+    return _without_shared_unit(text)
 
 
 def _without_high_low_flags(text: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -78,6 +78,10 @@ class Score:
     percentages: Annotated[
         bool, Setting("The probabilities are percentages, though most are below 1.", for_screen=False)
     ] = False
+    negatives: Annotated[
+        Literal["read", "omit"] | None,
+        Setting("Whether to read (0.5) and 0.5- as negative numbers.", refusal="For negatives such as (0.5), say"),
+    ] = None
 
     def __post_init__(self) -> None:
         check_choices(self)
@@ -107,7 +111,8 @@ class OrderQuestion(Question):
 def read_scores(table: Table, score: Score, rows: Flags, worded: bool = True) -> Scores:
     """Read a score for every row of the table. Only the cells in `rows` decide how the column is read.
 
-    With `worded`, words such as "not detected" are results. Without it, they are text.
+    With `worded`, words such as "not detected" are results, and the user is asked about a cell such as (0.5). Without
+    it, both are text.
     """
     score = replace(score, missing=_codes_for_column(table, score))
     if score.order:
@@ -199,6 +204,9 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
         cells = pc.if_else(flag_array(rows), cells, pa.nulls(1, cells.type)[0])
     numerals = read_numerals(table, score.column, cells, score.decimal)
     values = numerals.values
+    are_negatives_omitted = score.negatives == "omit" or (score.negatives is None and not worded)
+    if are_negatives_omitted:
+        values[numerals.is_marked_negative] = np.nan
     is_number = ~np.isnan(values)
 
     non_numbers = _find_non_numbers(cells, is_number, score.missing)
@@ -213,6 +221,8 @@ def _read_text(table: Table, score: Score, rows: Flags, worded: bool) -> Scores:
 
     if _is_written_in_words(cells, is_text, values[is_number]):
         raise _order_needed(table, score.column, rows, is_text)
+    if worded and score.negatives is None and numerals.is_marked_negative.any():
+        raise _negatives_question(table, score.column, numerals.is_marked_negative)
     if "unclear" in worded_limits:
         raise _unclear_word_question(score, worded_limits["unclear"].word)
     _refuse_mixed_percentages(table, score.column, numerals, is_number)
@@ -270,6 +280,17 @@ def _unclear_word_question(score: Score, word: str) -> Question:
         Answer("A result, below every number", lowest=(*score.lowest, word)),
         Answer("A result, above every number", highest=(*score.highest, word)),
         Answer("No result: leave those rows out", missing=(*score.missing, word)),
+    )
+
+
+def _negatives_question(table: Table, column: str, is_marked_negative: Flags) -> Question:
+    place = int(is_marked_negative.argmax())
+    cell = tidy(table.column(column)[place].as_py())
+    return Question(
+        f"“{column}” holds “{cell}” in {table.row_name(place, column)}. Is a number that is written so negative, as "
+        "in accounts, or does the mark mean something else, such as a doubtful result?",
+        Answer("Negative: (0.5) and 0.5- mean −0.5", negatives="read"),
+        Answer("Something else: leave those rows out", negatives="omit"),
     )
 
 

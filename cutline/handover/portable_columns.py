@@ -48,6 +48,7 @@ class NumberColumn(PlainData, frozen=True, tag="numbers"):
         risk_scale: 1 or 100 for a risk, which has no value outside its scale.
         has_text: Whether the study's own cells were more than plain numbers and gaps.
         percent: Whether those had a percent sign.
+        marked_negatives: Whether (0.5) and 0.5- are negative numbers.
     """
 
     column: str
@@ -59,6 +60,7 @@ class NumberColumn(PlainData, frozen=True, tag="numbers"):
     risk_scale: float | None = None
     has_text: bool = False
     percent: bool = False
+    marked_negatives: bool = False
 
     @property
     def worded_limits(self) -> list[Meaning]:
@@ -87,6 +89,8 @@ class NumberColumn(PlainData, frozen=True, tag="numbers"):
         values = numerals.values
         if not self.takes_percent_sign:
             values[numerals.has_percent_sign] = np.nan
+        if not self.marked_negatives:
+            values[numerals.is_marked_negative] = np.nan
         is_number = ~np.isnan(values)
         values = clear_of_limits(values, rank_numeric_limits(values, numerals, is_number, self.column))
         if self.worded_limits and not is_number.all():

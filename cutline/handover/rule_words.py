@@ -144,6 +144,8 @@ def _number_hint(reading: NumberColumn) -> str:
         hint = "a risk from 0 to 1."
     if reading.decimal == "comma":
         hint += " It may have a decimal comma. Put no mark between thousands."
+    if reading.marked_negatives:
+        hint += " Write a negative number as -0.5, not as (0.5) or 0.5-."
     if reading.missing:
         verb = "means" if len(reading.missing) == 1 else "mean"
         hint += f" {all_of(map(exact, reading.missing))} {verb} no result."

@@ -198,6 +198,7 @@ def _number_column(study: Study, reading: Score, is_compared: bool) -> NumberCol
         decimal=reading.decimal or ("comma" if has_decimal_comma else None),
         has_text=bool(len(texts) or reading.lowest or reading.highest),
         percent=bool(cells_matching(texts, r"\d\s*%").any()),
+        marked_negatives=reading.negatives == "read",
     )
     words = _worded_limits(texts, reading)
     if words["lowest"]:

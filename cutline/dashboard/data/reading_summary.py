@@ -135,7 +135,7 @@ def _change_answers_button(study: Study) -> None:
 
 def _score_without_answers(score: Score) -> Score:
     missing = score.missing if score.order else ()  # the words that were left out are part of the order
-    return replace(score, missing=missing, real=(), lowest=(), highest=(), percentages=False)
+    return replace(score, missing=missing, real=(), lowest=(), highest=(), percentages=False, negatives=None)
 
 
 def _selection_without_answers(selection: Selection) -> Selection:

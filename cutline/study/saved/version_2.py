@@ -134,6 +134,7 @@ class SavedScore(StrictStruct, frozen=True):
     lowest: tuple[str, ...] = ()
     highest: tuple[str, ...] = ()
     percentages: bool = False
+    negatives: Literal["read", "omit"] | None = None
 
 
 class SavedRule(StrictStruct, frozen=True):

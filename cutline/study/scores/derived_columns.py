@@ -48,7 +48,7 @@ def with_derived_names(table: Table, names: tuple[str, ...]) -> Table:
 
 
 def with_codes_of(reading: Score, derived_scores: Iterable[Score]) -> Score:
-    """A column's reading, with the codes and any decimal mark of the derived scores that it goes into.
+    """A column's reading, with the codes and the notation of numbers of the derived scores that it goes into.
 
     A derived score's code holds for one column if it names one, as in "age=999", and else for all.
     """
@@ -57,7 +57,9 @@ def with_codes_of(reading: Score, derived_scores: Iterable[Score]) -> Score:
         for kind in CODE_FIELDS:
             added = _codes_for(reading.column, getattr(derived, kind))
             codes[kind] = tuple(dict.fromkeys([*getattr(reading, kind), *added]))
-        reading = replace(reading, decimal=reading.decimal or derived.decimal, **codes)
+        decimal = reading.decimal or derived.decimal
+        negatives = reading.negatives or derived.negatives
+        reading = replace(reading, decimal=decimal, negatives=negatives, **codes)
     return reading
 
 

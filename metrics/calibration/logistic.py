@@ -19,7 +19,7 @@ _BLOCK_CELLS = 40_000  # so many values stay in the processor's cache
 def expit(log_odds: Floats) -> Floats:
     """The risks that have these log-odds."""
     with np.errstate(over="ignore"):
-        return np.reciprocal(1 + np.exp(-log_odds))
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def logit(risks: Floats) -> Floats:

@@ -3,7 +3,7 @@
 `draws` has the shape (resamples, units), and says how many times each resample draws each patient, case or bundle.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from ..designs.design import Design, RowDesign
 from ..designs.resampling import Bootstrap, left_out
 from ..designs.sample import Sample
 from ..measures.areas import mann_whitney_area
-from ..measures.marker_areas import MarkerPanel, RankedMarker, resting_on_few
+from ..measures.marker_areas import MarkerPanel, RankedMarker
 from ..progress import report_progress
 from ..ridge_regression import CombinedMarkers, has_both_classes, refitted_risks
 from ..rules.thresholds import Thresholds
@@ -28,6 +28,8 @@ from .optimism import Optimism, optimism_of_shares
 from .reranking import Reranking
 
 _BATCH_CELLS = 4_000_000
+_BEHIND_ALL = 2  # more than any area
+_REACH = 2  # no resample moves an area by so many widths of its interval, which is about eight standard errors
 
 
 @dataclass(frozen=True)
@@ -151,26 +153,27 @@ class _RuleLog:
 
 def repick(
     panel: MarkerPanel,
-    picked: RankedMarker,
+    ranking: Sequence[RankedMarker],
     place: int,
     bootstrap: Bootstrap,
     goal: Goal | None = None,
     risk_scale: float | None = None,
     prevalence: float | None = None,
 ) -> Repicked:
-    """The optimism of having `picked` the marker at this `place`, from 1, in a ranking of the panel.
+    """The optimism of having picked the marker at this `place`, from 1, in the panel's `ranking`.
 
     Each resample ranks the markers, takes the one at that place in its better direction, and chooses its rule for any
     `goal`. All that is judged in the cases which the resample left out. A goal that is in the picked marker's own units
     counts only in the resamples that pick that marker again.
     """
+    picked = ranking[place - 1]
     original = _Pick(picked.marker, picked.lower_is_event)
     bundles = Bundles.of(panel.sample)
     areas = _AreaLog()
     rules = _RuleLog(goal, risk_scale, prevalence) if goal else None
     times_same = 0
 
-    for pick, draws in _picks_at_place(panel, place, bootstrap, bundles):
+    for pick, draws in _picks_at_place(panel, ranking, place, bootstrap, bundles):
         cases = _cases_of(panel, pick)
         applicable_rules = rules
         if goal and goal.is_in_score_units and pick != original:
@@ -203,16 +206,32 @@ def _resamples(
     return cases.resampled_by_bundles(draws, bundles, around)
 
 
+def _rivals(ranking: Sequence[RankedMarker], place: int) -> range:
+    """The places, from 0, of the markers that a resample could rank at a `place`, which counts from 1.
+
+    They lie between the nearest gaps in the ranking that no marker on either side can reach across.
+    """
+    areas = np.array([(marker.auc.value or 0) - _BEHIND_ALL * marker.few_cases for marker in ranking])
+    reaches = _REACH * np.array([(marker.auc.high or 1) - (marker.auc.low or 0) for marker in ranking])
+    lowest_before = np.minimum.accumulate(areas - reaches)[:-1]
+    highest_after = np.maximum.accumulate((areas + reaches)[::-1])[::-1][1:]
+    gaps = np.r_[0, 1 + np.flatnonzero(lowest_before > highest_after), len(ranking)]
+    return range(gaps[gaps < place].max(), gaps[gaps >= place].min())
+
+
 def _picks_at_place(
-    panel: MarkerPanel, place: int, bootstrap: Bootstrap, bundles: Bundles | None
+    panel: MarkerPanel, ranking: Sequence[RankedMarker], place: int, bootstrap: Bootstrap, bundles: Bundles | None
 ) -> Iterator[tuple[_Pick, Ints]]:
     """For each batch of resamples, each pick that some of them rank at this place, with those resamples' draws."""
     sample = panel.sample
-    reranking = Reranking(sample, panel.values, bundles)
+    rival_places = _rivals(ranking, place)
+    rivals = sorted((ranking[rival] for rival in rival_places), key=lambda rival: rival.marker)
+    markers = [rival.marker for rival in rivals]
+    reranking = Reranking(sample, [panel.values[marker] for marker in markers], bundles)
     reranking_if_lower = None
     if panel.values_if_lower is not None:
-        reranking_if_lower = Reranking(sample, panel.values_if_lower, bundles)
-    are_few = resting_on_few(sample, panel.values)
+        reranking_if_lower = Reranking(sample, [panel.values_if_lower[marker] for marker in markers], bundles)
+    are_few = np.array([rival.few_cases for rival in rivals])
     unit_sizes = np.ones(bundles.size, np.int64) if bundles else sample.units
     cells_in_resample = bundles.size if bundles else len(sample.event)
 
@@ -220,9 +239,11 @@ def _picks_at_place(
         times = draws if bundles else sample.weights_in(draws)
         areas = reranking.areas(times)
         areas_if_lower = reranking_if_lower.areas(times) if reranking_if_lower else areas
-        picks = _pick_in_each_resample(np.nan_to_num(areas), np.nan_to_num(1 - areas_if_lower), are_few, place)
+        upward = np.nan_to_num(areas)
+        downward = np.nan_to_num(1 - areas_if_lower)
+        picks = _pick_in_each_resample(upward, downward, are_few, place - rival_places.start)
         for pick in sorted(set(picks)):
-            yield pick, draws[[other == pick for other in picks]]
+            yield _Pick(markers[pick.marker], pick.lower_is_event), draws[[other == pick for other in picks]]
 
 
 def _pick_in_each_resample(upward: Floats, downward: Floats, are_few: Flags, place: int) -> list[_Pick]:
@@ -231,7 +252,7 @@ def _pick_in_each_resample(upward: Floats, downward: Floats, are_few: Flags, pla
     The markers that rest on few cases in the sample itself come last in every resample.
     """
     strengths = np.maximum(upward, downward).round(12)  # rounding errors must not break ties
-    strengths[are_few] -= 2  # more than any area
+    strengths[are_few] -= _BEHIND_ALL
     markers = np.argsort(-strengths, axis=0, kind="stable")[place - 1]
     resamples = np.arange(len(markers))
     is_lower = downward[markers, resamples] > upward[markers, resamples]

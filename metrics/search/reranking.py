@@ -4,6 +4,7 @@ A *unit* is what a resample draws: a bundle or, with no bundles, a row. `times` 
 each unit.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -87,7 +88,7 @@ class Reranking:
     variance, or less.
     """
 
-    def __init__(self, sample: Sample, values: Floats, bundles: Bundles | None = None) -> None:
+    def __init__(self, sample: Sample, values: Floats | Sequence[Floats], bundles: Bundles | None = None) -> None:
         row_count = len(sample.event)
         self._units = bundles or Bundles(np.arange(row_count), row_count)
         self._row_weights = sample.weights if bundles else np.ones(row_count)

@@ -70,7 +70,7 @@ def test_the_same_markers_are_picked(monkeypatch, design):
     def picked(each):
         panel = m.MarkerPanel(each, values)
         return m.repick(
-            panel, m.rank_markers(m.MarkerPanel(sample, values))[1], 2, m.Bootstrap(24), m.Goal.parse("sensitivity=0.8")
+            panel, m.rank_markers(m.MarkerPanel(sample, values)), 2, m.Bootstrap(24), m.Goal.parse("sensitivity=0.8")
         )
 
     quick, slow = both_ways(monkeypatch, sample, picked)

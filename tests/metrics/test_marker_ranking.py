@@ -8,6 +8,7 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from cutline import metrics as m
+from metrics.search import repicking
 from metrics.search.reranking import Reranking
 
 DESIGNS = ("plain", "counts", "weights", "patients", "follow-up")
@@ -112,12 +113,25 @@ def test_projected_areas_miss_little_of_their_spread(design, monkeypatch):
     assert (missed[:3] > 0).all() and (missed < 1 / 150).all() and missed[3] == 0
 
 
+@pytest.mark.parametrize("place", [1, 3, 4, 6])
+def test_leaving_out_the_markers_beyond_reach_changes_no_resample(monkeypatch, place):
+    rng = np.random.default_rng(8)
+    event = rng.random(30_000) < 0.4
+    values = rng.normal(size=(6, len(event))) + np.outer([0, 1.01, 3, -1, 0.01, 1], event)
+    panel = m.MarkerPanel(m.Sample.of(event), values)
+    ranking = m.rank_markers(panel)
+    assert len(repicking._rivals(ranking, place)) <= 3
+    quick = m.repick(panel, ranking, place, m.Bootstrap(40))
+    monkeypatch.setattr(repicking, "_REACH", 1000)
+    assert quick == m.repick(panel, ranking, place, m.Bootstrap(40))
+
+
 def test_picking_in_a_count_table_is_picking_in_its_cases():
     repeats = np.array([[200, 30, 10, 2], [3, 10, 20, 60]]).ravel()
     event, grade = np.repeat([0, 1], 4), np.tile([1.0, 2, 3, 4], 2)
     table = m.MarkerPanel(m.Sample.of(event, repeats), grade[None])
     cases = m.MarkerPanel(m.Sample.of(event.repeat(repeats)), grade.repeat(repeats)[None])
-    short, long = (m.repick(each, m.rank_markers(each)[0], 1, m.Bootstrap(200)).auc for each in (table, cases))
+    short, long = (m.repick(each, m.rank_markers(each), 1, m.Bootstrap(200)).auc for each in (table, cases))
     assert (short.in_bag, short.out_of_bag) == pytest.approx((long.in_bag, long.out_of_bag), abs=0.006)
 
 
@@ -126,7 +140,7 @@ def test_on_noise_the_figures_for_new_patients_stay_at_chance(design):
     found = []
     for seed in range(25):
         panel = noise(design, np.random.default_rng(seed), 30)
-        again = m.repick(panel, m.rank_markers(panel)[0], 1, m.Bootstrap(20, seed), m.Goal.parse("youden"))
+        again = m.repick(panel, m.rank_markers(panel), 1, m.Bootstrap(20, seed), m.Goal.parse("youden"))
         balanced = (again.shares["sensitivity"].out_of_bag + again.shares["specificity"].out_of_bag) / 2
         found.append((again.auc.apparent, again.auc.out_of_bag, balanced))
     apparent, *new = np.mean(found, axis=0)
@@ -138,7 +152,7 @@ def test_a_marker_that_always_wins_loses_nothing_by_being_picked(design):
     panel = noise(design, np.random.default_rng(5), 5)
     panel.values[2] -= 2.5 * panel.sample.event
     goal, bootstrap = m.Goal.parse("youden"), m.Bootstrap(200)
-    again = m.repick(panel, m.rank_markers(panel)[0], 1, bootstrap, goal)
+    again = m.repick(panel, m.rank_markers(panel), 1, bootstrap, goal)
     alone = m.stability(m.Counts.in_sample(panel.sample, panel.values[2], True), goal, bootstrap)
     assert again.same > 0.95 and again.auc.out_of_bag == pytest.approx(again.auc.apparent, abs=0.03)
     for key, share in alone.shares.items():

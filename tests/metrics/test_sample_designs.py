@@ -116,7 +116,7 @@ def test_the_risk_after_each_call_is_aalen_and_johansens():
         assert course.loss.value == approx(aalen_johansen(own[0] - 0.5 * own[2], ~own[2], ~own[2], own[3], 5.2))
     for each in m.auc_by_horizon(sample, score):
         alone = m.auc(counted(event, score, given | {"horizon": each.horizon}))
-        assert vars(each.auc) == approx(vars(alone), rel=1e-12)
+        assert (each.auc.value, each.auc.low, each.auc.high) == approx((alone.value, alone.low, alone.high), rel=1e-12)
 
 
 def test_designs_that_add_nothing_give_the_plain_intervals():

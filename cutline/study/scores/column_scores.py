@@ -84,7 +84,7 @@ def repick_marker(study: "StudyCases", column: str, goal: m.Goal | None) -> m.Re
     analysis = study.analysis
     risk_scale = study.cases_of(column).risk_scale
     return study.cached(
-        m.repick, markers.panel, ranked[place - 1], place, analysis.bootstrap, goal, risk_scale, analysis.prevalence
+        m.repick, markers.panel, tuple(ranked), place, analysis.bootstrap, goal, risk_scale, analysis.prevalence
     )
 
 

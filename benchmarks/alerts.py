@@ -18,8 +18,8 @@ from .result_lines import BenchmarkLine, slowdown_line, speedup_line, target_cel
 from .synthetic_data import MILLION, SCRATCH, write_csv
 from .timing import PEERS, median_costs, peak_memory_mb
 
-_IN_HOURS = ("--score", "score", "--id", "stay", "--at", "hour", "--event-at", "onset")
-_TERMS = ("--window", 12, "--snooze", 8)
+IN_HOURS = ("--score", "score", "--id", "stay", "--at", "hour", "--event-at", "onset")
+TERMS = ("--window", 12, "--snooze", 8)
 _USUAL_LENGTH = 33
 _MOST_MB = 2000
 _NEW_TERMS = {"Snooze": (2, 6, 12), "Window": (12, 24, 48)}
@@ -68,7 +68,7 @@ def _against_ctseval(decimals: int) -> Iterator[BenchmarkLine]:
     ours, theirs, command = median_costs(
         [sys.executable, "-m", "benchmarks.alert_counts", path, our_file],
         [sys.executable, PEERS / "alert_counts.py", path, their_file],
-        [*harness.CUTLINE, "evaluate", path, *_IN_HOURS, *_TERMS],
+        [*harness.CUTLINE, "evaluate", path, *IN_HOURS, *TERMS],
         runs=3,
     )
     work = f"Alerts at every cutoff, 660,000 scores with {decimals} decimals"
@@ -88,7 +88,7 @@ def _against_ctseval(decimals: int) -> Iterator[BenchmarkLine]:
 def time_long_stays() -> Iterator[BenchmarkLine]:
     """Time the same number of scores in short stays, and in stays of 3,000."""
     files = [ward_file(3 * MILLION), ward_file(3 * MILLION, 3000, minutes=15), ward_file(3 * MILLION, 3000)]
-    commands = [[*harness.CUTLINE, "evaluate", path, *_IN_HOURS, *_TERMS] for path in files]
+    commands = [[*harness.CUTLINE, "evaluate", path, *IN_HOURS, *TERMS] for path in files]
     short, *long = median_costs(*commands, runs=3)
     for cost, apart in zip(long, ("15 minutes", "an hour"), strict=True):
         work = f"3,000,000 scores in stays of 3,000, {apart} apart"

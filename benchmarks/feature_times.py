@@ -16,12 +16,13 @@ from cutline.cli import commands
 from cutline.cli.study_from_options import open_study
 from cutline.files.file_formats import DataFile
 from cutline.report import called_rows
-from cutline.study import Study, saved
+from cutline.study import Study
 from scripts import harness
 
+from . import feature_studies
 from .open_pages import open_dashboard, seconds_for_click
 from .result_lines import MISSED, BenchmarkLine, time_line
-from .synthetic_data import MILLION, SCRATCH, STUDY_COLUMNS, STUDY_KINDS, study_file
+from .synthetic_data import MILLION, SCRATCH, STUDY_KINDS
 from .timing import ProcessCost, process_cost
 
 SIZES = (300, 30_000, MILLION)
@@ -34,8 +35,7 @@ class TimedFeature:
     """A feature, and how to ask for it in each place.
 
     Attributes:
-        options: Describe its study.
-        picked: A marker that was picked from a ranking. The study is then a saved analysis.
+        study, options: The first gives the file and the columns for a number of rows. The second say the rest.
         clicks: A page, and then the buttons to press or the steps to take there. The last click is timed, with any
             bootstrap that it offers.
         command: Asks for it on the command line. {} stands for a temporary path.
@@ -44,20 +44,14 @@ class TimedFeature:
 
     name: str
     options: Sequence[str] = ()
-    picked: str = ""
+    study: Callable[[int], list[object]] = feature_studies.ordinary
     clicks: Sequence[str | Callable[[Page], object]] = ("Explore",)
     command: str = "evaluate"
     call: Callable[[Any], object] = cutline.evaluate
 
     def arguments(self, size: int) -> list[str]:
         """The file and the options of the feature's study, with so many rows."""
-        path = study_file(size)
-        if not self.picked:
-            return [str(path), *STUDY_COLUMNS, *self.options]
-        study = cutline.pick(cutline.load(path, "outcome", "risk", no_follow_up=True), self.picked).with_goal("youden")
-        analysis = SCRATCH / "picked.json"
-        analysis.write_bytes(saved.dump(study.analysis))
-        return [str(path), "--analysis", str(analysis)]
+        return [str(word) for word in (*self.study(size), *self.options)]
 
 
 def _tick_markers(page: Page) -> None:
@@ -67,6 +61,16 @@ def _tick_markers(page: Page) -> None:
 def _open_recalibration(page: Page) -> None:
     page.get_by_text("Recalibrate", exact=True).click()
     harness.settle(page)
+
+
+def _of_export(name: str, button: str, ending: str) -> TimedFeature:
+    return TimedFeature(
+        name,
+        STUDY_KINDS["a second test"],
+        clicks=("Decide", button),
+        command="evaluate --export-rule {}" + ending,
+        call=partial(cutline.export_rule, path=SCRATCH / f"rule{ending}"),
+    )
 
 
 _of_stability = partial(
@@ -110,7 +114,7 @@ FEATURES = (
     ),
     _of_stability("Stability", STUDY_KINDS["a cutoff"]),
     _of_stability("Stability, with follow-up", STUDY_KINDS["follow-up"]),
-    _of_stability("Stability of a picked marker", picked="m11"),
+    _of_stability("Stability of a picked marker", study=feature_studies.picked),
     _of_intervals("Bootstrap intervals"),
     _of_intervals("The same, by patient", ("--id", "who")),
     _of_three_scores(
@@ -130,6 +134,23 @@ FEATURES = (
         call=lambda study: cutline.evaluate(study.with_combination(["risk", *_COMBINED])),
     ),
     TimedFeature("40 subgroups", ("--group", "site"), clicks=("Check",)),
+    TimedFeature("Subgroups by two columns", shlex.split("--group site --group sex"), clicks=("Check",)),
+    TimedFeature(
+        "A published cutoff", shlex.split("--cutoff 0.2 --prespecified --target sensitivity=0.6"), clicks=("Validate",)
+    ),
+    TimedFeature("A later period", study=feature_studies.later_period, clicks=("Check",)),
+    TimedFeature("Percent agreement", ("--comparator", "PCR")),
+    TimedFeature("A join", study=feature_studies.joined),
+    TimedFeature("A row for each test", study=feature_studies.long_export),
+    TimedFeature(
+        "Every stage",
+        study=feature_studies.staged,
+        clicks=("Choose", "Every stage"),
+        command="evaluate --stages",
+        call=partial(cutline.evaluate, parts=("stages",)),
+    ),
+    TimedFeature("An alert", study=feature_studies.alert),
+    TimedFeature("An alert's goal", ("--choose", "alerts-a-day=10"), study=feature_studies.alert, clicks=("Choose",)),
     TimedFeature("Over time", STUDY_KINDS["follow-up"], clicks=("Check", "Over time")),
     TimedFeature("Calibration", ("--probability",), clicks=("Check", "Calibration")),
     TimedFeature(
@@ -151,12 +172,22 @@ FEATURES = (
         call=cutline.report_docx,
     ),
     _of_full_study(
+        "The same, with a table of the patients",
+        options=shlex.split("--choose youden --describe sex --describe site --describe marker --describe span"),
+        clicks=("Report", "A paper", "Download the Word file"),
+        command="report --output {}.docx",
+        call=cutline.report_docx,
+    ),
+    _of_full_study(
         "The workbook",
         clicks=("Report", "A spreadsheet", "Download the workbook"),
         command="report --output {}.xlsx",
         call=cutline.report_xlsx,
     ),
     _of_full_study("Every figure", clicks=(), command="figures --output {}", call=cutline.figures),
+    _of_export("The rule as SQL", "SQL query", ".sql"),
+    _of_export("The rule as a calculator", "Excel calculator", ".xlsx"),
+    _of_export("The rule as JSON", "JSON for Python", ".json"),
     TimedFeature(
         "Every row's call",
         clicks=("Decide", "Download every row"),

@@ -23,7 +23,7 @@ def _record_numbers(patients: int) -> NDArray[np.str_]:
     return np.char.add("MRN", np.char.zfill(np.arange(patients).astype(str), 8))
 
 
-def _join_commands(rows: int) -> Commands:
+def join_commands(rows: int) -> Commands:
     """Write scores and outcomes to two files, in different orders."""
     event, score, _ = predictions(rows)
     names = _record_numbers(rows)
@@ -33,7 +33,7 @@ def _join_commands(rows: int) -> Commands:
     return [*evaluate_command(scores), "--join", outcomes, "--on", "patient_id"], [*_RESHAPING_PEER, scores, outcomes]
 
 
-def _long_commands(rows: int) -> Commands:
+def long_commands(rows: int) -> Commands:
     """Write five tests of each patient, in no order."""
     patients = rows // len(_UNITS)
     event, score, _ = predictions(patients)
@@ -66,12 +66,12 @@ def _time_and_memory(work: str, commands_for: Callable[[int], Commands], rows: i
 
 def time_join() -> Iterator[BenchmarkLine]:
     """Time joining scores to outcomes, from the files to the answer."""
-    return _time_and_memory("a join", _join_commands, MILLION)
+    return _time_and_memory("a join", join_commands, MILLION)
 
 
 def time_long_export() -> Iterator[BenchmarkLine]:
     """Time a laboratory's export with a row for each test, from the file to the answer."""
-    return _time_and_memory("a row for each test, in an export", _long_commands, 5 * MILLION)
+    return _time_and_memory("a row for each test, in an export", long_commands, 5 * MILLION)
 
 
 def time_wide_file() -> Iterator[BenchmarkLine]:

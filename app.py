@@ -4,6 +4,7 @@ import streamlit as st
 
 from cutline.dashboard import shell
 from cutline.dashboard.server import session_sweep, web_routes
+from cutline.dashboard.server.lifespan import lifespan
 from cutline.dashboard.session import visitor
 
 PAGES = ("data", "explore", "choose", "compare", "check", "validate", "decide", "report", "learn")
@@ -25,6 +26,6 @@ app = st.App(
     main,
     routes=web_routes.routes(),
     middleware=web_routes.middleware(),
-    lifespan=session_sweep.lifespan,
+    lifespan=lifespan,
     on_script_error=shell.on_fault,
 )

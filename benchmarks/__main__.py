@@ -18,6 +18,7 @@ from . import (
     other_shapes,
     page_clicks,
     report_files,
+    shared_server,
     stated_limits,
     uploads,
     visitors,
@@ -63,6 +64,8 @@ BENCHMARKS = {
     "upload-panel": uploads.time_wide_uploads,
     "limits": stated_limits.try_limits,
     "visitors": visitors.try_many_visitors,
+    "beside": shared_server.time_clicks_beside_a_reading,
+    "budget": shared_server.try_memory_budget,
 }
 
 

@@ -34,7 +34,7 @@ class LimitFile(NamedTuple):
     cases: int
 
 
-def _columns(rows: int, columns: int, dtype: type = np.int8) -> dict[str, NDArray[Any]]:
+def graded_columns(rows: int, columns: int, dtype: type = np.int8) -> dict[str, NDArray[Any]]:
     """An outcome and a score; the other columns are grades, which are short to write."""
     event, score, _ = predictions(rows)
     grades: NDArray[Any] = np.random.default_rng(1).integers(7, size=rows + columns).astype(dtype)
@@ -44,7 +44,7 @@ def _columns(rows: int, columns: int, dtype: type = np.int8) -> dict[str, NDArra
 
 def text_file(rows: int, columns: int) -> LimitFile:
     """A CSV file of this shape."""
-    return LimitFile(write_csv("limit", _columns(rows, columns)), cases=rows)
+    return LimitFile(write_csv("limit", graded_columns(rows, columns)), cases=rows)
 
 
 def longest_text(excess: int) -> LimitFile:
@@ -77,7 +77,7 @@ def fullest_in_format(ending: str, excess: int) -> LimitFile:
     """A Stata, R or Parquet file with the most cells, in 50 columns."""
     rows = LIMITS["cells"] // 50 + excess
     path = SCRATCH / f"limit.{ending}"
-    frame = pd.DataFrame(_columns(rows, 50, np.int8 if ending == "dta" else np.float64), copy=False)
+    frame = pd.DataFrame(graded_columns(rows, 50, np.int8 if ending == "dta" else np.float64), copy=False)
     if ending == "dta":
         frame.to_stata(path, write_index=False, version=118)
     elif ending == "rds":
@@ -95,7 +95,7 @@ def largest_unpacked(excess: int) -> LimitFile:
     rows = unpacked_mb * MB // (len(note) + 3 * CELL_BYTES)
     notes = pa.DictionaryArray.from_arrays(np.zeros(rows, np.int32), [note])
     path = SCRATCH / "limit.parquet"
-    pyarrow.parquet.write_table(pa.table(_columns(rows, 2) | {"note": notes}), path, store_schema=False)
+    pyarrow.parquet.write_table(pa.table(graded_columns(rows, 2) | {"note": notes}), path, store_schema=False)
     return LimitFile(path, cases=rows)
 
 
@@ -114,7 +114,7 @@ def _write_workbook(row_markup: Iterable[str]) -> Path:
 
 def _row_markup(rows: int, width: int) -> Iterator[str]:
     """The XML of a sheet's heading row, and then of each row under it."""
-    columns = _columns(rows, width)
+    columns = graded_columns(rows, width)
     letters = ascii_uppercase[:width]
     headings = [
         f'<c r="{letter}1" t="inlineStr"><is><t>{name}</t></is></c>'
@@ -146,12 +146,12 @@ def largest_count_table(excess: int) -> LimitFile:
     rows = 100_000
     counts = np.full(rows, MOST_CASES // rows)
     counts[0] += excess
-    return LimitFile(write_csv("limit", _columns(rows, 2) | {"n": counts}), cases=MOST_CASES)
+    return LimitFile(write_csv("limit", graded_columns(rows, 2) | {"n": counts}), cases=MOST_CASES)
 
 
 def _write_sites(sites: int) -> Path:
     names = np.char.add("Site ", (np.arange(MILLION) % sites).astype(str))
-    return write_csv("limit", _columns(MILLION, 2) | {"site": names})
+    return write_csv("limit", graded_columns(MILLION, 2) | {"site": names})
 
 
 def most_subgroups(excess: int) -> LimitFile:

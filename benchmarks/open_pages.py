@@ -55,6 +55,15 @@ def open_peer(browser: Browser, script: str, *arguments: object, ready: str) -> 
         yield page
 
 
+def new_visitor(browser: Browser, server: harness.Server) -> Page:
+    """A visitor on Data, in a browser session of their own."""
+    page = browser.new_context(viewport=harness.LAPTOP_SCREEN).new_page()
+    page.set_default_timeout(300_000)
+    page.goto(f"{server.url}/data")
+    page.locator(".section").first.wait_for()
+    return page
+
+
 def seconds_for_click(target: Locator) -> float:
     """Click an element, and give the time until the frame that shows the page at rest again."""
     start = target.evaluate("(target) => { const now = performance.now(); target.click(); return now; }")

@@ -17,10 +17,11 @@ from cutline.tables.size_limits import LIMITS
 from scripts.harness import CUTLINE, chromium, dashboard, go
 
 from . import limit_files as files
+from . import limit_formats as formats
 from .open_pages import PAGES, open_dashboard, seconds_to_first_picture
 from .result_lines import BenchmarkLine, duration, target_cell
 from .synthetic_data import PREDICTION_COLUMNS, SCRATCH
-from .timing import CAP_MB, MeasuredRun, measured_run, peak_memory_mb, with_memory_cap
+from .timing import CAP_MB, MeasuredRun, measured_run, memory_samples, with_memory_cap
 
 _MOST_SECONDS_TO_REFUSE = 10
 _REFUSED = 2  # the command's status
@@ -61,6 +62,12 @@ _STATED_LIMITS = (
     StatedLimit(f"{LIMITS['MB unpacked']:,} MB unpacked, of notes in Parquet", files.largest_unpacked),
     StatedLimit(f"A workbook of {LIMITS['MB of unpacked sheets']:,} MB unpacked", files.fullest_workbook),
     StatedLimit(f"A stray cell, {LIMITS['cells in a sheet']:,} cells out", files.workbook_with_stray_cell),
+    StatedLimit(f"{LIMITS['cells']:,} cells of SPSS, in 50 columns", formats.fullest_spss, is_also_uploaded=True),
+    StatedLimit(f"{LIMITS['MB unpacked']:,} MB unpacked, of text in SPSS", formats.spss_of_most_text),
+    StatedLimit(f"{LIMITS['MB']:,} MB of SAS transport", formats.largest_sas_transport, is_also_uploaded=True),
+    StatedLimit(f"{LIMITS['cells in a sheet']:,} cells in an .xls", formats.fullest_xls),
+    StatedLimit("The same in an ODS file of under 1 kB", formats.ods_of_repeats, is_also_uploaded=True),
+    StatedLimit(f"An ODS file of {LIMITS['MB of unpacked sheets']:,} MB unpacked", formats.fullest_ods),
     StatedLimit(
         f"{MOST_CASES:,} cases in a count table",
         files.largest_count_table,
@@ -113,20 +120,23 @@ def _command_line(limit: StatedLimit) -> BenchmarkLine:
 
 
 def _upload_line(browser: Browser, limit: StatedLimit) -> BenchmarkLine:
-    """The line for uploading a file at a limit, and then opening every page. The cap is on the server."""
+    """The line for uploading a file at a limit, and then opening every page. Its readers' memory counts too."""
     file = limit.make(0)
     errors = 0
-    with open_dashboard(browser, with_memory_cap(*dashboard())) as (page, server):
+    with (
+        open_dashboard(browser, with_memory_cap(*dashboard())) as (page, server),
+        memory_samples(server.pid) as samples,
+    ):
         seconds = seconds_to_first_picture(page, file.path, file.cases)
         for name in PAGES:
             go(page, name)
             errors += page.locator(".cutline-text.error").count()
-        peak_mb = peak_memory_mb(server.pid)
+    peak_mb = max(samples) / 1_000_000
     return BenchmarkLine(
         work=f"{limit.name}, uploaded",
         cutline=f"{duration(seconds)}, {peak_mb:,.0f} MB",
         result=f"{errors} errors on the eight pages",
-        target=target_cell(f"within {CAP_MB:,} MB", errors == 0),
+        target=target_cell(f"within {CAP_MB:,} MB", errors == 0 and peak_mb < CAP_MB),
     )
 
 

@@ -3,15 +3,19 @@
 import json
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 
 PEERS = Path(__file__).with_name("peers")
 CAP_MB = 4000  # half of an ordinary laptop's memory
+_SECONDS_BETWEEN_SAMPLES = 0.02
 _MEASURE_COMMAND = Path(__file__).with_name("measure_command.py")
 
 
@@ -75,6 +79,25 @@ def _memory_mb(pid: int, field: str) -> float:
     lines = Path(f"/proc/{pid}/status").read_text().splitlines()
     _, kilobytes, _ = next(line for line in lines if line.startswith(f"{field}:")).split()
     return int(kilobytes) / 1000
+
+
+@contextmanager
+def memory_samples(pid: int) -> Iterator[list[int]]:
+    """A list that fills, for the length of a block, with the bytes that a process and its children hold."""
+    samples = []
+    has_ended = threading.Event()
+    process = psutil.Process(pid)
+
+    def sample() -> None:
+        while not has_ended.wait(_SECONDS_BETWEEN_SAMPLES):
+            with suppress(psutil.Error):
+                samples.append(sum(member.memory_info().rss for member in [process, *process.children()]))
+
+    threading.Thread(target=sample).start()
+    try:
+        yield samples
+    finally:
+        has_ended.set()
 
 
 def peak_memory_mb(pid: int) -> float:

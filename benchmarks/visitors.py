@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
 from scripts import harness
 
-from .open_pages import FILE_FIELD
+from .open_pages import FILE_FIELD, new_visitor
 from .result_lines import BenchmarkLine, target_cell
 from .synthetic_data import predictions, predictions_file
 from .timing import present_memory_mb
@@ -15,14 +15,6 @@ from .timing import present_memory_mb
 VISITORS = 20
 ROWS = 100_000
 DEPARTURE_SECONDS = 140  # Streamlit waits two minutes for a visitor to come back
-
-
-def _new_visitor(browser: Browser, server: harness.Server) -> Page:
-    page = browser.new_context(viewport=harness.LAPTOP_SCREEN).new_page()
-    page.set_default_timeout(300_000)
-    page.goto(f"{server.url}/data")
-    page.locator(".section").first.wait_for()
-    return page
 
 
 def _upload_all_and_explore(pages: Sequence[Page]) -> None:
@@ -44,7 +36,7 @@ def _shows_own_counts(page: Page, seed: int) -> bool:
 def try_many_visitors() -> Iterator[BenchmarkLine]:
     """Check that each visitor sees their own counts, and that the server gives their memory back once they leave."""
     with harness.chromium() as browser, harness.serving(harness.dashboard()) as server:
-        pages = [_new_visitor(browser, server) for _ in range(VISITORS)]
+        pages = [new_visitor(browser, server) for _ in range(VISITORS)]
         mb_before = present_memory_mb(server.pid)
         _upload_all_and_explore(pages)
         served_rightly = sum(_shows_own_counts(page, seed) for seed, page in enumerate(pages))

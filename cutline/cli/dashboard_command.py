@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from cutline import metrics as m
+from cutline.tables.size_limits import MB
 
 from .options import STUDY_OPTIONS, open_data_file
 from .study_from_options import open_study
@@ -19,6 +20,13 @@ from .study_from_options import open_study
 )
 @click.option("--listen", metavar="ADDRESS", help="With --share, the address to listen on.  [default: all]")
 @click.option("--path-prefix", default="", metavar="PATH", help="Serve under this path, behind a proxy.")
+@click.option(
+    "--memory",
+    type=click.FloatRange(0.5, 1_000_000),
+    metavar="GB",
+    help="Refuse an upload that would take all visitors past this.  [default: the machine's memory, or with --share "
+    "three quarters of it]",
+)
 def dashboard(file: str | None, **options: Any) -> None:
     """Start the dashboard, on FILE if one is given."""
     from cutline.dashboard.server import bind_address, launch
@@ -35,4 +43,5 @@ def dashboard(file: str | None, **options: Any) -> None:
     if data_file and names_columns:
         study = open_study(data_file, options)
         study.cases_of(study.score.column)  # so that bad input is refused before the server starts
-    launch.serve(address, data_file, study, browser=not options["no_browser"])
+    memory = int(options["memory"] * 1024 * MB) if options["memory"] else None
+    launch.serve(address, data_file, study, browser=not options["no_browser"], memory=memory)

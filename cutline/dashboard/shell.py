@@ -8,6 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from cutline import metrics as m
 from cutline.analyses.check.review import is_worth_opening_on
+from cutline.files.supervision import ReadingStopped
 from cutline.live.assets import STYLES, static_text
 
 from .controls import downloads, progress_bar
@@ -122,6 +123,8 @@ def on_fault(error: Exception) -> bool:
 def _fault_message(error: Exception) -> str:
     if isinstance(error, m.InputError):
         return error.message
+    if isinstance(error, ReadingStopped):
+        return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Your settings are safe; try fewer columns or a count table."
     if isinstance(error, OSError) and error.strerror:
@@ -134,5 +137,5 @@ def _shortages_explained() -> Iterator[None]:
     """Turn a lack of memory or disk into a message. It is no fault to log, and the rest of the page goes on."""
     try:
         yield
-    except (MemoryError, OSError) as error:
+    except (MemoryError, OSError, ReadingStopped) as error:
         on_fault(error)

@@ -11,6 +11,7 @@ from cutline.metrics import InputError
 from cutline.tables.size_limits import MB, check_limit
 from cutline.tables.table import Table, TableLayout
 
+from . import supervision
 from .archives import unpacked
 from .parquet import read_parquet
 from .pick_sheet import errors_name_the_sheet
@@ -19,6 +20,7 @@ from .statistical.r_frames import read_r
 from .statistical.r_parser import WORKSPACE_SIGNATURES
 from .statistical.readstat_file import ReadstatFile, ReadstatKind
 from .statistical.spss_stata_sas import read_spss_stata_sas
+from .supervision import ReadingStopped, apart
 from .text.delimited import read_delimited
 from .workbooks.sheets import read_workbook
 
@@ -66,7 +68,7 @@ def _read_with_readstat(kind: ReadstatKind, file: DataFile, _layout: TableLayout
 FORMATS = (
     FileFormat(
         name="a workbook",
-        read=lambda file, layout, wanted: read_workbook(file.data, layout, wanted),
+        read=lambda file, layout, wanted: apart(read_workbook, file.data, layout, wanted),
         signatures=(b"PK\x03\x04", b"\xd0\xcf\x11\xe0"),  # a zip archive, or the container of an .xls
     ),
     FileFormat(
@@ -77,12 +79,14 @@ FORMATS = (
     ),
     FileFormat(
         name="R data",
-        read=lambda file, layout, wanted: read_r(file.data, layout, wanted),
+        read=lambda file, layout, wanted: apart(read_r, file.data, layout, wanted),
         signatures=(*WORKSPACE_SIGNATURES, b"X\n\0\0\0"),
         endings=(".rds", ".rdata", ".rda"),
     ),
     FileFormat(
-        name="a Prism file", read=lambda file, layout, wanted: read_prism(file.data, layout, wanted), endings=(".pzfx",)
+        name="a Prism file",
+        read=lambda file, layout, wanted: apart(read_prism, file.data, layout, wanted),
+        endings=(".pzfx",),
     ),
     FileFormat(name="SPSS", read=partial(_read_with_readstat, "sav"), signatures=(b"$FL2", b"$FL3"), endings=(".sav",)),
     FileFormat(name="Stata", read=partial(_read_with_readstat, "dta"), signatures=(b"<stata_dta>",), endings=(".dta",)),
@@ -108,6 +112,10 @@ def read_bytes(path: str | Path) -> bytes:
 def read_table(file: DataFile, layout: TableLayout, wanted: Sequence[str] = ()) -> Table:
     """The table in a file of any format. `wanted` are the columns that the user has named, which show where it is."""
     check_limit(len(file.data) / MB, "MB")
+    return supervision.current.admit(partial(_unpack_and_read, file, layout, wanted))
+
+
+def _unpack_and_read(file: DataFile, layout: TableLayout, wanted: Sequence[str]) -> Table:
     with ThreadPoolExecutor(1) as background:
         fingerprint = background.submit(file.fingerprint)
         name, data = unpacked(file.name, file.data)
@@ -124,7 +132,7 @@ def _read_in_its_format(file: DataFile, layout: TableLayout, wanted: Sequence[st
         return read_delimited(file.data, layout, wanted)
     try:
         return file_format.read(file, layout, wanted)
-    except (InputError, MemoryError):
+    except (InputError, MemoryError, ReadingStopped):
         raise
     except Exception:  # each library has errors of its own, and their text may quote patient data
         raise InputError(

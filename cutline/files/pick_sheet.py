@@ -32,6 +32,11 @@ class SheetError(InputError):
         message = f"Sheet “{sheet}”: {cause.message} The sheets are {quoted(sheets, _MOST_SHEETS_LISTED)}."
         super().__init__(message, *cause.settings, "sheet")
         self.sheets = tuple(sheets)
+        self._arguments = (cause, sheets, sheet)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """How pickle is to make it again, when it comes from a reader's process."""
+        return SheetError, self._arguments
 
 
 @contextmanager

@@ -119,3 +119,15 @@ def test_long_work_can_be_stopped_and_is_not_begun_again(visit):
     stop.click()
     settle(page)
     assert run.is_visible() and not stop.is_visible()
+
+
+def test_a_full_server_refuses_a_file_and_keeps_the_work(visit, tmp_path):
+    (tmp_path / "long.csv").write_bytes(b"outcome,score\n" + b"1,3\n0,2\n" * 2_500_000)
+    with serving(dashboard("--memory", 0.5)) as small:
+        page = visit(small.link("/explore"))
+        before = shown(page)
+        go(page, "Data")
+        upload(page, tmp_path / "long.csv")
+        assert "too little memory free" in text(page)
+        go(page, "Explore")
+        assert shown(page) == before

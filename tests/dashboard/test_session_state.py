@@ -8,6 +8,7 @@ import pytest
 import cutline
 from cutline import metrics as m
 from cutline.cases.filters import Filter
+from cutline.dashboard.server.memory_budget import NoRoom
 from cutline.dashboard.session import session_restore
 from cutline.dashboard.session.session_state import Session
 from cutline.dashboard.session.study_files import StudyWithFiles
@@ -276,3 +277,25 @@ def test_a_saved_two_by_two_table_reopens_without_typing(rows):
 
     corrected = DataFile("corrected.csv", file.data.replace(b"95", b"96"))
     assert reopened_study(corrected, study.analysis).analysis.source.typed_table is None
+
+
+def refuse_every_file(monkeypatch):
+    def refuse(_read):
+        raise NoRoom
+
+    monkeypatch.setattr("cutline.files.supervision.current.admit", refuse)
+
+
+def test_an_upload_with_no_room_leaves_the_work_and_an_open_question(filtered, cohort, rows, monkeypatch):
+    upload(filtered, as_file(cohort, "words.csv"))
+    loaded, draft = filtered.loaded, filtered.draft
+    refuse_every_file(monkeypatch)
+    upload(filtered, as_file(rows, "large.csv"))
+    assert "too little memory" in filtered.error and not filtered.tab.inbox
+    assert filtered.loaded is loaded and filtered.draft is draft and filtered.question
+
+
+def test_a_tab_is_not_restored_without_the_files_that_had_no_room(filtered, monkeypatch):
+    refuse_every_file(monkeypatch)
+    with pytest.raises(NoRoom):
+        restarted(filtered)

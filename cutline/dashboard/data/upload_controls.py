@@ -12,6 +12,7 @@ from cutline.dashboard.controls.widgets import bound, button, say, submit_button
 from cutline.dashboard.session import upload_handlers, visitor
 from cutline.dashboard.session.study_files import UnreadWorkbook
 from cutline.examples import EXAMPLES
+from cutline.files import supervision
 from cutline.files.file_formats import DataFile
 from cutline.tables.size_limits import LIMITS
 from cutline.tables.table import TableLayout
@@ -27,6 +28,7 @@ def uploader(label: str, role: str) -> None:
 
     The tab sends the file by itself, and keeps it in memory.
     """
+    supervision.current.expect_a_file()
     components.mount("upload", f"upload-{role}", {"label": label, "role": role, "most": LIMITS["MB"]})
 
 

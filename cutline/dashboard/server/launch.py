@@ -18,6 +18,7 @@ from cutline.study.shaping import study_of_new_table
 from cutline.tables.table import TableLayout
 
 from .bind_address import LOOPBACK, ServerAddress
+from .memory_budget import default_limit
 
 _SECONDS_FOR_BROWSER_TO_START = 120
 
@@ -36,14 +37,21 @@ class CommandLineFile:
 
 
 command_line_file: CommandLineFile | None = None
+memory_limit: int | None = None  # in bytes, for all visitors; None under `streamlit run`
 _is_announced = False
 
 
-def serve(address: ServerAddress, file: DataFile | None, study: Study | None, browser: bool) -> None:
-    """Print the dashboard's link and run it until it is stopped. A `file` with no `study` has its columns guessed."""
+def serve(
+    address: ServerAddress, file: DataFile | None, study: Study | None, browser: bool, memory: int | None = None
+) -> None:
+    """Print the dashboard's link and run it until it is stopped. A `file` with no `study` has its columns guessed.
+
+    `memory` is the budget in bytes, in place of the default.
+    """
     from streamlit.web import cli
 
-    global command_line_file
+    global command_line_file, memory_limit
+    memory_limit = memory or default_limit(is_shared=bool(address.hosts))
     link = address.link
     if file:
         study = study or study_of_new_table(read(file), TableLayout(), file)

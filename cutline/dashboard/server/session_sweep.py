@@ -1,42 +1,23 @@
 """The one place that reaches into Streamlit: to forget a visitor who has left, and give the memory back."""
 
 import asyncio
-import ctypes
 import gc
 import logging
-import sys
 import threading
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from importlib import import_module
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import pyarrow as pa
-import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 
-from cutline.tables.arrow_arrays import use_system_allocator
-
-from . import launch
+from . import machine_memory
 
 SWEEP_SECONDS = 5
 # Set if a page has run since the last garbage collection, so that replaced data may be waiting for one.
 page_has_run = threading.Event()
 
 _logger = logging.getLogger(__name__)
-
-
-@asynccontextmanager
-async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Get the server ready for its first visitor, and sweep for as long as it runs."""
-    use_system_allocator()
-    launch.announce_once()
-    import_module("scipy.special")  # or the first click on Choose would wait for it
-    gc.freeze()  # no visitor has come, and a collection need not go through the imported modules
-    sweeping = asyncio.create_task(sweep_forever())
-    yield
-    sweeping.cancel()
 
 
 async def sweep_forever() -> None:
@@ -62,7 +43,7 @@ def _sweep(departed: set[AppSession]) -> None:
     for session in departed:
         _empty(session)
     if departed:
-        _give_back_memory()
+        machine_memory.give_back()
     elif page_has_run.is_set():
         page_has_run.clear()
         gc.collect()
@@ -85,12 +66,3 @@ def _failure_logged() -> Iterator[None]:
         yield
     except Exception as error:
         _logger.error("A step in clearing closed sessions failed with %s. The clearing goes on.", type(error).__name__)
-
-
-def _give_back_memory() -> None:
-    gc.collect()
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux":
-        libc = ctypes.CDLL(None)
-        if hasattr(libc, "malloc_trim"):
-            libc.malloc_trim(0)

@@ -19,13 +19,27 @@ from cutline.dashboard.session.upload_handlers import HANDLERS
 from cutline.files.file_formats import DataFile
 from cutline.tables.size_limits import LIMITS, MB
 
+from . import supervisor
+from .memory_budget import NoRoom
+
 MOST_HELD = 16
+_MOST_BYTES = LIMITS["MB"] * MB
 # Beside the uploads, a tab sends its greeting and, with no role, the bytes of the files that it held before.
 _GREETING = "greeting"
 _HELD_BEFORE = ""
 
 # By their tabs' keys. Streamlit's sessions are what keep these alive, until two minutes after their tabs have gone.
 SESSIONS = WeakValueDictionary[str, Session]()
+
+
+def held_bytes() -> int:
+    """The size of all the files that sessions hold. One that a duplicated or reloaded tab shares counts once."""
+    sizes: dict[int, int] = {}
+    for reference in SESSIONS.valuerefs():  # a copy, since sessions begin in other threads
+        session = reference()
+        if session:
+            sizes |= {id(data): len(data) for data in tuple(session.tab.held.values())}
+    return sum(sizes.values())
 
 
 async def transfer(request: Request) -> Response:
@@ -50,7 +64,11 @@ async def _receive(request: Request, tab: TabLink) -> HTTPStatus:
     if len(tab.held) + len(tab.inbox) >= MOST_HELD:
         return HTTPStatus.BAD_REQUEST
     try:
-        data = await _body_within_limit(request)
+        data = await (_body_within_limit(request) if role == _GREETING else _body_within_budget(request))
+    except NoRoom:
+        if tab.is_arriving:
+            tab.held = {}  # or tabs that each had sent some of their files could wait for one another for ever
+        return HTTPStatus.INSUFFICIENT_STORAGE
     except ClientDisconnect:
         return HTTPStatus.BAD_REQUEST
     if data is None:
@@ -68,12 +86,24 @@ async def _receive(request: Request, tab: TabLink) -> HTTPStatus:
     return HTTPStatus.NO_CONTENT
 
 
+async def _body_within_budget(request: Request) -> bytes | None:
+    """A request's body, as from `_body_within_limit`; or raise `NoRoom`, having kept none of it."""
+    stated_size = int(request.headers.get("content-length", _MOST_BYTES))
+    try:
+        with supervisor.current_budget().room_for_upload(min(stated_size, _MOST_BYTES)):
+            return await _body_within_limit(request)
+    except NoRoom:
+        async for _ in request.stream():  # a browser hears no answer until it has sent all
+            pass
+        raise
+
+
 async def _body_within_limit(request: Request) -> bytes | None:
     """A request's body, read into memory alone, or None if it is over the limit for a file."""
     body = io.BytesIO()
     async for chunk in request.stream():
         body.write(chunk)
-        if body.tell() > LIMITS["MB"] * MB:
+        if body.tell() > _MOST_BYTES:
             return None
     return body.getvalue()
 

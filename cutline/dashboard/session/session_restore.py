@@ -4,13 +4,14 @@ The tab's storage holds a `StoredSession`, which has no rows. The files' bytes a
 """
 
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from cutline import metrics as m
+from cutline.dashboard.server.memory_budget import NoRoom
 from cutline.examples import example
 from cutline.files.file_formats import DataFile
+from cutline.files.supervision import ReadingStopped
 from cutline.study import Study, saved
 from cutline.study.analysis import Analysis
 from cutline.study.opening import reopened_study
@@ -128,7 +129,7 @@ def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> StudyWithFiles | Ana
     analysis = saved.load(stored.analysis.encode())
     file = _unpack_file(stored.file, held)
     second = _unpack_file(stored.second, held)
-    with suppress(m.InputError, MemoryError):
+    try:
         if file:
             study = reopened_study(file, analysis)
         elif analysis.source.example and not stored.file:
@@ -139,7 +140,10 @@ def _unpack(stored: StoredStudy, held: dict[str, bytes]) -> StudyWithFiles | Ana
         if second and analysis.cohort:
             study = replace(study, second=read_validation_table(study, second, analysis.cohort.source.layout))
         return StudyWithFiles(study, file, second)
-    return analysis
+    except NoRoom:  # the tab keeps its files, and waits
+        raise
+    except (m.InputError, MemoryError, ReadingStopped):
+        return analysis
 
 
 def rebuild(stored: StoredSession, new: Session) -> Session:

@@ -6,6 +6,7 @@ from threading import Lock
 
 from cutline import metrics as m
 from cutline.dashboard.controls.input_queue import InputQueue, Job
+from cutline.files.supervision import ReadingStopped
 from cutline.study import Study
 from cutline.study.analysis import Analysis
 
@@ -118,6 +119,8 @@ class Session(Workspace):
                 self.inputs.note_change()
             except m.InputError as error:
                 self.error = error.message
+            except ReadingStopped as stop:
+                self.error = str(stop)
             self.jobs.pop(0)  # only now, so that a job that is interrupted runs again
             if self.draft is not draft_before:
                 last_tried = self.draft

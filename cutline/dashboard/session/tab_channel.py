@@ -9,6 +9,7 @@ import streamlit as st
 
 from cutline import metrics as m
 from cutline.dashboard.controls import components
+from cutline.dashboard.server.memory_budget import NoRoom
 from cutline.dashboard.server.transfers import SESSIONS
 
 from . import session_restore, visitor
@@ -46,6 +47,8 @@ def listen(session: Session) -> None:
         if not session.tab.greeting:
             return
         _read_greeting(session, session.tab.greeting)
+        if session.tab.is_arriving:
+            return
     message = st.session_state.get(_LINE_KEY, {}).get("said")
     if message:
         _read_moves(session, message)
@@ -70,6 +73,11 @@ def _read_greeting(session: Session, sent: bytes) -> None:
         greeting = msgspec.json.decode(sent, type=_Greeting)
         if greeting.kept:
             _restore(session, greeting, greeting.kept)
+    except NoRoom:
+        session.tab.held = {}
+        session.tab.greeting = None
+        session.tab.waits_for_room = True
+        return
     except (msgspec.DecodeError, m.InputError):
         session.error = "The work that this tab held cannot be opened. If you saved the analysis, open it on Data."
     session.tab.is_arriving = False
@@ -103,6 +111,9 @@ def hand_over(session: Session) -> None:
     """Give the tab what it is to keep. This ends each run, so it also tells the tab that the page is drawn."""
     tab = session.tab
     if tab.is_arriving:
+        if tab.waits_for_room:
+            components.mount("turnedAway", "turned-away", {"turn": secrets.token_hex(4)})
+            tab.waits_for_room = False
         return
     forms = {str(key): value for key, value in st.session_state.items() if value is not None and tab.keeps(str(key))}
     stored = replace(session_restore.store(session), forms=forms)

@@ -25,6 +25,7 @@ class TabLink:
     Attributes:
         key: The secret by which the tab, and nobody else, reaches the session.
         is_arriving: Whether the session still waits for the tab to say what it held before.
+        waits_for_room: Whether the memory was too full to restore the tab, which must therefore greet again.
         greeting: The tab's account of that, until it is read.
         held: The files' bytes, under the handles that the tab knows them by.
         inbox: The uploads that are still to be read.
@@ -37,6 +38,7 @@ class TabLink:
 
     key: str = field(default_factory=secrets.token_urlsafe, repr=False)
     is_arriving: bool = False
+    waits_for_room: bool = False
     greeting: bytes | None = field(default=None, repr=False)
     held: dict[str, bytes] = field(default_factory=dict, repr=False)
     inbox: list[Upload] = field(default_factory=list)

@@ -8,6 +8,7 @@ from functools import partial
 from cutline import metrics as m
 from cutline.files.file_formats import DataFile
 from cutline.files.pick_sheet import SheetError
+from cutline.files.supervision import ReadingStopped
 from cutline.shapes.shaped_tables import JoinedFileNeeded
 from cutline.study import Study, saved
 from cutline.study.opening import read_like, reopened_study
@@ -129,7 +130,7 @@ def _read_upload(session: Session, upload: Upload) -> None:
         return
     try:
         HANDLERS[upload.role](session, upload.file)
-    except m.InputError:
+    except (m.InputError, ReadingStopped):
         session.tab.inbox.remove(upload)
         raise
     session.tab.inbox.remove(upload)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import time
 from functools import partial
 from typing import Any, TypeAlias
@@ -14,6 +14,7 @@ from cutline.cells.display_names import names_and_units_from_labels
 from cutline.files.body_rows import READING_THE_FILE
 from cutline.files.durations import SECONDS_IN_A_DAY, clock_text, could_be_times_of_day, units_of_days
 from cutline.files.first_columns import first_typed_columns
+from cutline.files.supervision import apart
 from cutline.files.typed_columns import table_from_pandas
 from cutline.metrics import report_progress
 from cutline.tables.cell_text import cell_key
@@ -28,8 +29,29 @@ Seconds: TypeAlias = Any  # a pandas column of seconds
 _NUMBER_FORMAT = re.compile(r"F\d+\.\d+|%\d+\.\d+[fg]c?")  # SPSS's and Stata's formats for a plain number
 
 
+@dataclass(frozen=True)
+class _FirstReading:
+    """A table of the columns that are read at once, and what it takes to read the rest of the file later."""
+
+    table: Table
+    metadata: Metadata
+    may_hold_codes: list[str]
+    durations: Mapping[str, Seconds]
+    is_partial: bool
+
+
 def read_spss_stata_sas(file: ReadstatFile, catalog: bytes | None, wanted: Sequence[str]) -> Table:
     """The table in a file, in which declared missing codes are missing cells. `catalog` holds SAS's value labels."""
+    first = apart(_read_first, file, catalog, wanted)
+    table = replace(first.table, originals=partial(apart, _read_originals, file, first.may_hold_codes, first.durations))
+    if not first.is_partial:
+        return table
+    read_later = partial(apart, _read_later_columns, file, first.metadata)
+    store = NamedColumnStore(first.metadata.column_names, read_later, table.cells)
+    return replace(table, cells=DeferredCells(store, store.places))
+
+
+def _read_first(file: ReadstatFile, catalog: bytes | None, wanted: Sequence[str]) -> _FirstReading:
     file.check_size()
     report_progress(0.2, READING_THE_FILE)
     partial_reading = _read_first_columns(file, wanted)
@@ -41,21 +63,16 @@ def read_spss_stata_sas(file: ReadstatFile, catalog: bytes | None, wanted: Seque
     for name, seconds in clocks.items():
         frame[name] = seconds / SECONDS_IN_A_DAY if name in durations else _as_clock_text(seconds)
 
-    table = table_from_pandas(frame)
-    if partial_reading:
-        store = NamedColumnStore(metadata.column_names, partial(_read_later_columns, file, metadata), table.cells)
-        table = replace(table, cells=DeferredCells(store, store.places))
-
     titles, units = names_and_units_from_labels(metadata.column_names_to_labels)
     may_hold_codes = _columns_that_may_hold_codes(file, frame, metadata, clocks)
-    return replace(
-        table,
+    table = replace(
+        table_from_pandas(frame),
         labels=_value_labels(metadata, catalog),
         titles=titles,
         units=units | units_of_days(durations),
         weight=_weight_column(file, metadata),
-        originals=partial(_read_originals, file, may_hold_codes, durations),
     )
+    return _FirstReading(table, metadata, may_hold_codes, durations, is_partial=partial_reading is not None)
 
 
 def _read_first_columns(file: ReadstatFile, wanted: Sequence[str]) -> tuple[Frame, Metadata] | None:

@@ -7,7 +7,7 @@ import { ForestPlot } from "./forest_plot.js";
 import { sendMove } from "./tab_session.js";
 import "./streamlit_fixes.js";
 
-export { download, keeper, line } from "./tab_session.js";
+export { download, keeper, line, turnedAway } from "./tab_session.js";
 
 /** @import {Model} from "./live_model.js" */
 /** @import {Host, Setting} from "./types.js" */

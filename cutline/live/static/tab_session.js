@@ -12,6 +12,8 @@ const STORAGE_KEY = "cutline.session";
 const ASLEEP_MS = 90_000; // a hidden tab's timers still run once a minute
 const WAKE_CHECK_MS = 250;
 const GREET_AGAIN_MS = 2000;
+const WAIT_FOR_ROOM_MS = 20_000;
+const NO_ROOM = 507; // the status of a file that would pass the server's budget of memory
 
 const session = {
   /** @type {Component | undefined} The line, by which messages go. */
@@ -23,6 +25,10 @@ const session = {
   /** @type {any} What the last run left for the tab to keep. */
   kept: undefined,
   isConnected: true,
+  /** Whether the server had too little memory free, when the tab last tried to restore its work. */
+  waitsForRoom: false,
+  /** The timer of the next greeting. */
+  nextGreeting: 0,
   /** Whether Python leads the visitor to a page, whichever one the address names. */
   isLed: true,
 };
@@ -61,6 +67,11 @@ function noticeText() {
   if (isReady()) return [...uploadNotices.values(), complaint].join(" ").trim();
   if (!session.isConnected)
     return "Cutline cannot be reached. Keep this tab open, and your work will come back as soon as it can.";
+  if (session.waitsForRoom)
+    return (
+      "Cutline has too little memory free for your files. Keep this tab open, and your work will come back as soon " +
+      "as there is room. Or reload, to go on with your analysis and choose its file again."
+    );
   const hasWork = session.kept || sessionStorage.getItem(STORAGE_KEY);
   return hasWork ? "Restoring your work…" : "";
 }
@@ -145,20 +156,34 @@ function transfer(method, headers, body, onProgress) {
 async function greet() {
   const { key } = session;
   session.greetedKey = key;
+  clearTimeout(session.nextGreeting);
   unheardMoves = [];
   showState();
   try {
-    await Promise.all([...files].map(([handle, bytes]) => transfer("PUT", { key, handle }, bytes)));
+    for (const [handle, bytes] of [...files]) await transfer("PUT", { key, handle }, bytes);
     const kept = session.kept ?? JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
     const greeting = { kept, loaded: !session.kept, half_typed: halfTypedTexts() };
     await transfer("PUT", { key, role: "greeting" }, JSON.stringify(greeting));
     detachDrafts();
     messageTimes.awaited = sendMessage();
-  } catch {
-    setTimeout(() => {
-      if (session.key === key) greet();
-    }, GREET_AGAIN_MS);
+  } catch (status) {
+    if (session.key !== key) return;
+    if (status === NO_ROOM) turnedAway();
+    else greetLater(GREET_AGAIN_MS);
   }
+}
+
+/** @param {number} milliseconds */
+function greetLater(milliseconds) {
+  clearTimeout(session.nextGreeting);
+  session.nextGreeting = setTimeout(greet, milliseconds);
+}
+
+/** Keep the files, say that the server has no room for them, and try again later. This is also a component. */
+export function turnedAway() {
+  session.waitsForRoom = true;
+  greetLater(WAIT_FOR_ROOM_MS);
+  showState();
 }
 
 /**
@@ -168,7 +193,9 @@ async function greet() {
 export function line(component) {
   session.line = component;
   session.key = component.data.key;
-  if (session.key !== session.greetedKey) greet();
+  if (session.key === session.greetedKey) return;
+  session.waitsForRoom = false;
+  greet();
 }
 
 /**
@@ -178,6 +205,8 @@ export function line(component) {
 export function keeper({ data }) {
   if (data.kept.key !== session.key) return;
   session.kept = data.kept;
+  session.waitsForRoom = false;
+  clearTimeout(session.nextGreeting);
   session.isLed = data.led;
   messageTimes.heard = data.heard;
   unheardMoves = unheardMoves.filter((move) => move.at > messageTimes.heard);
@@ -258,14 +287,19 @@ export async function uploadFile(file, role) {
   try {
     const bytes = await file.arrayBuffer();
     // A large file goes several times as fast from its disk as from memory.
-    await send(file).catch(() => {
+    await send(file).catch((status) => {
+      if (status === NO_ROOM) throw status;
       checkSession(); // it may have gone in the meantime
       return send(bytes);
     });
     files.set(handle, bytes);
     sendMessage();
-  } catch {
-    complaint = `${file.name} could not be uploaded. Your work is as it was; choose the file again.`;
+  } catch (status) {
+    complaint =
+      status === NO_ROOM
+        ? `Cutline has too little memory free for ${file.name}. Your work is as it was. Try again when other tabs or ` +
+          "visitors have finished, or keep only the rows and columns that you need."
+        : `${file.name} could not be uploaded. Your work is as it was; choose the file again.`;
   }
   uploadNotices.delete(handle);
   showState();

@@ -36,8 +36,10 @@ class SheetMetadata:
 
     def extend_to(self, row: int, column: int) -> None:
         """Make the sheet reach at least to this cell."""
-        self.rows = max(self.rows, row + 1)
-        self.columns = max(self.columns, column + 1)
+        if row >= self.rows:  # `max` would double the time of a scan, which calls this for every cell
+            self.rows = row + 1
+        if column >= self.columns:
+            self.columns = column + 1
 
     def hide_row(self, row: int) -> None:
         """Note that this row is hidden."""

@@ -45,7 +45,12 @@ def read_workbook(data: bytes, layout: TableLayout, wanted: Sequence[str]) -> Ta
         metadata = metadata_by_name[name]
         if not is_ods:
             metadata.merged_ranges = sheet.merged_cell_ranges
-        return _grid_to_table(_load_grid(sheet, metadata), metadata, layout.header_row, wanted)
+        # The workbook and the sheet can each hold a copy of every cell, so each goes as soon as it can.
+        if layout.sheet is not None or name == visible[-1]:
+            book.close()
+        grid = _load_grid(sheet, metadata)
+        del sheet
+        return _grid_to_table(grid, metadata, layout.header_row, wanted)
 
     return pick_sheet(read_sheet, sheets=book.sheet_names, visible=visible, named=layout.sheet, wanted=wanted)
 

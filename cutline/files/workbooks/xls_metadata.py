@@ -67,7 +67,8 @@ def _scan_sheet(book: bytes, start: int, text_lengths: Sequence[int]) -> SheetMe
 
 def _records(book: bytes, offset: int = 0) -> Iterator[tuple[int, bytes]]:
     """The type and the body of each record from this offset to the end of its sheet, or of the workbook's own."""
-    while offset + _RECORD_HEAD.size <= len(book):
+    last_offset = len(book) - _RECORD_HEAD.size
+    while offset <= last_offset:
         record_type, length = _RECORD_HEAD.unpack_from(book, offset)
         if record_type == _END:
             return

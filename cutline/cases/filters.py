@@ -44,6 +44,11 @@ class Filter:
             raise InputError(f"A range of “{self.column}” needs one number or date after {self.sign}.")
 
     @property
+    def key(self) -> tuple[str, ...]:
+        """A key that is equal for filters that pick the same rows, whether or not a report withholds their values."""
+        return self.column, self.sign, *self.values
+
+    @property
     def share_and_seed(self) -> tuple[float, int] | None:
         """A random split's share and seed, or None for any other filter."""
         if self.sign != "~":
@@ -62,6 +67,8 @@ class Filter:
         """The rows that meet the condition, and the rows that have nothing in the column."""
         if self.share_and_seed:
             raise InputError("A random split is for validation, and cannot be a subset.")
+        if table.counting and self.key in table.counting.matches:
+            return table.counting.matches[self.key]
         if self.sign == "=":
             values = read_categories(table, self.column, self.values)
             blank = len(values.names) - 1
@@ -73,7 +80,8 @@ class Filter:
 
     def ask_about_codes(self, table: Table, conventions: Conventions, rows: Flags) -> None:
         """Raise a question if a range has let a likely code through in these rows, such as 999 for an age."""
-        if self.sign in COMPARISONS:
+        was_asked = table.counting and self.key in table.counting.matches
+        if self.sign in COMPARISONS and not was_asked:
             read_quantity(table, self.column, conventions).ask_about_codes(conventions, rows)
 
 

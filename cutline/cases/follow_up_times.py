@@ -130,9 +130,14 @@ def time_columns(table: Table, outcome: Outcome) -> list[str]:
     return [name for name in columns if name != outcome.column and holds_numbers(table, name)]
 
 
+def names_an_end(name: str) -> bool:
+    """Whether the name, such as "last_seen", could be that of the date on which follow-up ended."""
+    return bool(_END.search(heading_words(name)))
+
+
 def date_columns(table: Table) -> tuple[str, str] | None:
     """Two columns of dates that are named as the start and the end of follow-up, if there are such."""
-    ends = [name for name in table.columns if _END.search(heading_words(name)) and holds_dates(table, name)]
+    ends = [name for name in table.columns if names_an_end(name) and holds_dates(table, name)]
     if not ends:
         return None
     for name in table.columns:

@@ -22,6 +22,7 @@ _MOST_NUMBERS_READ = 5000
 _MOST_NUMBERS_REMOVED = 3
 _STEM_BEFORE_SEPARATOR = r"(.*\d(?:.*[\pL\d])?)[-_./ ]+[\pL\d]+"  # as in 309_1 or 309-v2
 _STEM_BEFORE_LETTERS = r"(.*\d)\pL{1,2}"  # as in 309b
+STEM = f"^(?:{_STEM_BEFORE_SEPARATOR}|{_STEM_BEFORE_LETTERS})$"
 
 
 def identifiers(table: Table, column: str, part: IdPart | None = None) -> pa.ChunkedArray:
@@ -41,7 +42,7 @@ def stems(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
     A stem has a digit, so P-309 stays whole.
     """
-    return pc.replace_substring_regex(cells, f"^(?:{_STEM_BEFORE_SEPARATOR}|{_STEM_BEFORE_LETTERS})$", r"\1\2")
+    return pc.replace_substring_regex(cells, STEM, r"\1\2")
 
 
 def numbers_from_one(cells: pa.ChunkedArray) -> bool:

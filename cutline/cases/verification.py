@@ -11,6 +11,7 @@ from cutline.cells.outcome_cells import Outcomes
 from cutline.cells.quantities import holds_numbers, read_quantity
 from cutline.cells.questions import Answer, Question
 from cutline.tables.cell_text import cell_key
+from cutline.tables.counting import FETCH_THE_ROWS
 from cutline.words import counted, percent
 
 from .cases import Cases
@@ -57,6 +58,13 @@ class PartialVerification:
             return ()
         if not m.is_much_missing(self.sample.cases_among(self.unverified), self.sample.cases_among(self.in_study)):
             return ()
+        counting = self.roster.table.counting
+        if counting and counting.has_other_numbers and not self.roster.selection.unverified:
+            raise Question(
+                "Some cases have no outcome. If another column decided who has one, the figures are biased, and the "
+                f"counts of a lazy frame cannot show that. {FETCH_THE_ROWS}",
+                Answer("Or use only those with an outcome", unverified="ignore"),
+            )
         marker = self._deciding_marker()
         columns = [marker] if marker else []
         if marker != self.score_column and self._depends_on_score():

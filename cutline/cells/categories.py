@@ -151,6 +151,11 @@ def _na_is_a_region(table: Table, column: str, names: list[str]) -> bool:
         return True
     if not all(re.fullmatch("[A-Z]{2}", name) for name in other_names):
         return False
+    if table.counting:
+        raise InputError(
+            f"“NA” in “{column}” could be a place or a gap, and a lazy frame's counts cannot show which. In the frame, "
+            "make it null or spell it out."
+        )
     other_columns = table.cells.slice(0, _FIRST_ROWS).drop_columns(column).columns
     return not any(pa.types.is_string(cells.type) and "NA" in cells.unique().to_pylist() for cells in other_columns)
 

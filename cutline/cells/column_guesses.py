@@ -313,26 +313,30 @@ def identifier_column(table: Table) -> str | None:
 
     A patient's identifier comes before a sample's, since it is the one whose repeats matter.
     """
-    for pattern in (PATIENT_HEADING, IDENTIFIER_HEADING):
-        for name in table.columns:
-            if pattern.search(name.casefold()) and _holds_identifiers(table, name):
-                return name
+    for name in named_as_identifiers(table.columns):
+        sample = as_text(spaced_sample(table.column(name), _SAMPLED_IDENTIFIERS)).drop_null()
+        if holds_identifiers(name, distinct=len(sample.unique()), filled=len(sample)):
+            return name
     return None
 
 
-def _holds_identifiers(table: Table, column: str) -> bool:
-    """Whether a column that is named as an identifier has the values of one.
+def named_as_identifiers(columns: Sequence[str]) -> list[str]:
+    """The columns that are named as a patient's identifier, and then those that are named as any other."""
+    patterns = (PATIENT_HEADING, IDENTIFIER_HEADING)
+    return list(dict.fromkeys(name for pattern in patterns for name in columns if pattern.search(name.casefold())))
+
+
+def holds_identifiers(column: str, distinct: int, filled: int) -> bool:
+    """Whether a column that is named as an identifier is one, with so many distinct values in so many filled cells.
 
     A few values that recur are sites, arms or outcomes, unless the column is named for a patient or a record.
     """
     name = column.casefold()
-    sample = as_text(spaced_sample(table.column(column), _SAMPLED_IDENTIFIERS)).drop_null()
-    distinct = len(sample.unique())
     if PATIENT_HEADING.search(name) or _RECORD_NAME.fullmatch(name):
-        return distinct > 2 or distinct > len(sample) / 2
-    if distinct == len(sample):
+        return distinct > 2 or distinct > filled / 2
+    if distinct >= min(filled, _SAMPLED_IDENTIFIERS):
         return True
-    return distinct >= min(_FEWEST_IDENTIFIERS, len(sample) / 2) and not _IMPERSONAL_NAME.search(name)
+    return distinct >= min(_FEWEST_IDENTIFIERS, filled / 2) and not _IMPERSONAL_NAME.search(name)
 
 
 def likely_columns(top: Table, wanted: Sequence[str]) -> set[str]:

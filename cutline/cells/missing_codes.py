@@ -19,7 +19,7 @@ NO_RESULT_LABEL = re.compile(
 )
 _USUAL_CODE = re.compile(r"-?(9+[7-9]|99+[56]|77+|88+|666+|99+\.9+)|-[1789]")
 # The codes that are looked for even in the midst of the scores.
-_COMMONEST_CODES = np.concatenate(
+COMMONEST_CODES = np.concatenate(
     [
         [99, 777, 888, 997, 998, 999, 7777, 8888, 9997, 9998, 9999, 99999, 999999, 99.9, 99.99, 999.9, 999.99, 9999.9],
         [-9, -77, -88, -99, -999, -9999, -99.9, -999.9],
@@ -104,7 +104,8 @@ def likely_missing_codes(counts: Counts) -> list[float]:
     return sorted(codes)
 
 
-def _is_usual_code(value: float) -> bool:
+def is_usual_code(value: float) -> bool:
+    """Whether a number is one that people write for no result, such as 999 or -1."""
     return bool(_USUAL_CODE.fullmatch(exact(value)))
 
 
@@ -113,7 +114,7 @@ def _codes_out_of_range(counts: Counts, extremes: dict[float, int]) -> list[floa
 
     A code that is within reach of the scores, as 97 may be, is a score too, and brings 98 and 99 within reach.
     """
-    codes = [value for value in extremes if _is_usual_code(value)]
+    codes = [value for value in extremes if is_usual_code(value)]
     scores = [value for value in extremes if value not in codes]
     if len(scores) < 2:
         return []
@@ -145,7 +146,7 @@ def _end_of_a_long_tail(middle: float, highest: float) -> float:
 
 def _codes_in_piles(counts: Counts) -> list[float]:
     """The commonest codes that far more cases have than any of the ten scores on either side."""
-    oriented_codes = counts.sign * _COMMONEST_CODES  # as `counts.scores` are
+    oriented_codes = counts.sign * COMMONEST_CODES  # as `counts.scores` are
     places = np.searchsorted(counts.scores, oriented_codes).clip(max=len(counts.scores) - 1)
     occurs = counts.scores[places] == oriented_codes
 
@@ -162,7 +163,7 @@ def _codes_in_piles(counts: Counts) -> list[float]:
 
 def _codes_after_a_short_scale(extremes: dict[float, int]) -> list[float]:
     """A 7, 8 or 9 after a gap, on a scale such as 1 to 5. The thin tail of a count has gaps too, but few cases."""
-    values = [value for value in extremes if 0 <= value < 10 or not _is_usual_code(value)]
+    values = [value for value in extremes if 0 <= value < 10 or not is_usual_code(value)]
     if not values or values[0] not in (0, 1):
         return []
 

@@ -84,12 +84,17 @@ class Quantity:
         codes = [exact(code) for code in self.doubtful if (self.values[rows] == code).any()]
         if not codes:
             return
-        qualified_codes = tuple(f"{self.column}={code}" for code in codes)
-        raise Question(
-            f"“{self.column}” holds {listed(codes)}. Is that a code for no value?",
-            Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*conventions.no_value, *qualified_codes)),
-            Answer("No, it is a real value", real_value=(*conventions.real_value, *qualified_codes)),
-        )
+        raise code_question(self.column, codes, conventions)
+
+
+def code_question(column: str, codes: list[str], conventions: Conventions) -> Question:
+    """Asks whether these values of a column are codes for no value."""
+    qualified_codes = tuple(f"{column}={code}" for code in codes)
+    return Question(
+        f"“{column}” holds {listed(codes)}. Is that a code for no value?",
+        Answer(f"Yes: leave out the rows with {listed(codes)}", no_value=(*conventions.no_value, *qualified_codes)),
+        Answer("No, it is a real value", real_value=(*conventions.real_value, *qualified_codes)),
+    )
 
 
 def typed_number(text: str) -> float | None:
@@ -127,9 +132,10 @@ def read_quantity(table: Table, column: str, conventions: Conventions, suspected
     if not len(filled_values):
         raise InputError(f"“{column}” has no number or date in any row.")
 
-    counts = Counts.of(np.zeros(len(filled_values), dtype=bool), filled_values)  # only a tally: no row is an event
+    repeats = table.counting.rows[~np.isnan(values)] if table.counting else None
+    counts = Counts.of(np.zeros(len(filled_values), dtype=bool), filled_values, repeats)  # a tally, with no events
     codes = {*labelled_codes(counts, table.labels.get(column, {})), *likely_missing_codes(counts), *suspected}
-    real_values = set(_codes_of_column(table, column, conventions.real_value))
+    real_values = set(codes_of_column(table, column, conventions.real_value))
     real_values.update(exact(limit.value) for limit in numbers.limits)
     doubtful = sorted(code for code in codes if exact(code) not in real_values)
     return Quantity(column, values, limits=numbers.limits, doubtful=tuple(doubtful))
@@ -145,7 +151,7 @@ def _rows_not_set_aside(table: Table) -> Flags:
 
 def reading_as_score(table: Table, column: str, conventions: Conventions) -> Score:
     """How a column of numbers is read, with the codes and the decimal mark that the user has given."""
-    return Score(column, missing=_codes_of_column(table, column, conventions.no_value), decimal=conventions.decimal)
+    return Score(column, missing=codes_of_column(table, column, conventions.no_value), decimal=conventions.decimal)
 
 
 def _read_numbers(table: Table, column: str, conventions: Conventions, rows: Flags) -> Scores:
@@ -162,7 +168,7 @@ def _read_numbers(table: Table, column: str, conventions: Conventions, rows: Fla
         return read_scores(table, score, rows, worded=False)
 
 
-def _codes_of_column(table: Table, column: str, qualified_codes: tuple[str, ...]) -> tuple[str, ...]:
+def codes_of_column(table: Table, column: str, qualified_codes: tuple[str, ...]) -> tuple[str, ...]:
     """The keys of this column's codes, out of codes that are each written as COLUMN=VALUE."""
     codes = []
     for qualified_code in qualified_codes:

@@ -41,7 +41,7 @@ CELL_FAULTS = {
     _SCORE_IS_INFINITE: "infinite",
 }
 
-_AS_GOOD_AS_INFINITE = 1e290  # some programs write the largest float for infinity
+AS_GOOD_AS_INFINITE = 1e290  # some programs write the largest float for infinity
 _INFINITY = "^[-+−]?(inf|infinity|∞)$"
 _GRADE = r"^\s*(\d ?[a-dA-D]|\d?\++)\s*$"  # 4a or 2+
 _MOST_NUMERIC_GRADES = 10
@@ -170,9 +170,9 @@ def _unusable_numbers(values: Floats, missing_codes: list[float]) -> dict[str, F
     if missing_codes:
         unusable[_SCORE_IS_A_CODE] = np.isin(values, missing_codes)
     # Any NaN makes the minimum NaN, so a clean column is known without building a mask.
-    all_are_finite = values.min() > -_AS_GOOD_AS_INFINITE and values.max() < _AS_GOOD_AS_INFINITE
+    all_are_finite = values.min() > -AS_GOOD_AS_INFINITE and values.max() < AS_GOOD_AS_INFINITE
     if not all_are_finite:
-        unusable[_SCORE_IS_INFINITE] = np.abs(values) >= _AS_GOOD_AS_INFINITE
+        unusable[_SCORE_IS_INFINITE] = np.abs(values) >= AS_GOOD_AS_INFINITE
         unusable[_SCORE_IS_MISSING] = np.isnan(values)
     return unusable
 

@@ -10,16 +10,27 @@ import pyarrow as pa
 
 from cutline.metrics import InputError
 from cutline.tables.cell_text import tidy
+from cutline.tables.counting import rows_needed
 from cutline.tables.table import Table
 
 from .typed_columns import table_from_arrow, table_from_pandas
 
 _BOOLEAN_LABELS = {"0": "False", "1": "True"}
+_LAZY_LIBRARIES = ("pyspark", "duckdb", "_duckdb", "ibis", "polars", "narwhals")
 
 
 def is_frame(data: object) -> bool:
     """Whether something has named columns, as a data frame, an Arrow table or a dictionary does."""
     return isinstance(data, Mapping) or hasattr(data, "columns")
+
+
+def is_lazy(data: object) -> bool:
+    """Whether something is a lazy frame of Spark, DuckDB, Ibis or Polars, whose rows its engine still holds."""
+    if not any(kind.__module__.partition(".")[0] in _LAZY_LIBRARIES for kind in type(data).__mro__):
+        return False
+    import narwhals as nw
+
+    return isinstance(nw.from_native(data, pass_through=True), nw.LazyFrame)
 
 
 def columns_by_name(frame: Any) -> dict[str, Any]:
@@ -30,11 +41,13 @@ def columns_by_name(frame: Any) -> dict[str, Any]:
 
 def read_frame(frame: Any) -> Table:
     """A data frame, an Arrow table or a dictionary as a Table, without its nested columns."""
+    if is_lazy(frame):
+        raise rows_needed("Reading, joining or ranking every column")
     if not is_frame(frame):
         raise InputError("Give a file's path or a data frame with the columns' names, or else y_true and y_score.")
     is_pandas = hasattr(frame, "iloc")
     if is_pandas:  # two of its columns may share a name, so they cannot go through a dictionary
-        return _with_name_and_fingerprint(table_from_pandas(frame), "data frame")
+        return with_name_and_fingerprint(table_from_pandas(frame), "data frame")
     flat_columns = {name: values for name, values in columns_by_name(frame).items() if not _holds_nested_cells(values)}
     return table_from_columns(flat_columns, "data frame")
 
@@ -48,8 +61,8 @@ def table_from_columns(columns: Mapping[str, Any], name: str = "arrays", beside:
         arrays[heading] = arrays[heading].cast(pa.int8())
     table = replace(table_from_arrow(pa.table(arrays)), labels=dict.fromkeys(booleans, _BOOLEAN_LABELS))
     if beside:
-        return _with_name_and_fingerprint(_side_by_side(beside, table), beside.name)
-    return _with_name_and_fingerprint(table, name)
+        return with_name_and_fingerprint(_side_by_side(beside, table), beside.name)
+    return with_name_and_fingerprint(table, name)
 
 
 def as_column(name: str, values: Any) -> pa.Array:
@@ -135,7 +148,7 @@ def _side_by_side(table: Table, added: Table) -> Table:
     )
 
 
-def _with_name_and_fingerprint(table: Table, name: str) -> Table:
+def with_name_and_fingerprint(table: Table, name: str) -> Table:
     """The table with this name, and a digest of its cells where a file has one of its bytes. It must have rows."""
     if not table.rows:
         raise InputError("There are no cases: the columns are empty.")

@@ -8,6 +8,7 @@ from cutline import metrics as m
 from cutline.analyses.markers.marker_cutoffs import with_marker_goal
 from cutline.cases.filters import as_texts
 from cutline.cells.questions import Question
+from cutline.files.program_columns import is_lazy
 from cutline.report.json_results import EVALUATED_PARTS
 from cutline.study import Study, loading
 from cutline.study.load_keywords import with_second_values
@@ -25,6 +26,7 @@ from .keywords import (
     with_arrays_as_columns,
     with_numbers_as_names,
 )
+from .lazy_frames import study_of_lazy_frame
 from .library_study import LibraryStudy
 from .result_display import Result
 from .sklearn_arguments import WhichClassError, table_of_predictions
@@ -42,9 +44,10 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
 
     `sample_weight`, `groups` (the patient of each row) and `pos_label` are as in scikit-learn. `y_score` may be the
     matrix of `predict_proba`, with `classes` if some are not in `y_true`, or several scores by name. `rule` is as for
-    `with_rule`. `recalibrate` is True, or "intercept" for that alone. The other keywords are the command line's options
-    for reading. One that names a column may be given the column itself, and one that may be repeated takes a value or
-    a list:
+    `with_rule`. `recalibrate` is True, or "intercept" for that alone. A lazy frame of Spark, DuckDB, Ibis or Polars is
+    counted by its own engine, which can first `round_scores` to so many decimals. The other keywords are the command
+    line's options for reading. One that names a column may be given the column itself, and one that may be repeated
+    takes a value or a list:
     """
     check_keywords(options)
     options = {name: value for name, value in options.items() if value is not None}
@@ -56,7 +59,7 @@ def load(data: Any = None, outcome: Any = None, score: Any = None, **options: An
     try:
         study = _load_either_way(data, outcome, score, options)
         if recalibrate:
-            study = study.with_recalibration(with_slope=recalibrate != "intercept")
+            study = LibraryStudy.of(study).with_recalibration(with_slope=recalibrate != "intercept")
     except m.InputError as error:
         _note_keywords(error)
         raise
@@ -74,6 +77,15 @@ def _load_either_way(first: Any, second: Any, score: Any, options: Options) -> S
         raise m.InputError(_TWO_WAYS_TO_LOAD)
 
     options = with_second_values(options)
+    if is_lazy(second):
+        raise m.InputError("Give a lazy frame first, and then the names of its outcome and its score.")
+    if is_lazy(first):
+        if not isinstance(as_name(second), str | None):
+            raise m.InputError(_TWO_WAYS_TO_LOAD)
+        options = unaliased(with_numbers_as_names(options), *_COLUMN_ALIASES)
+        return study_of_lazy_frame(first, as_name(second) or "", as_texts(() if score is None else score), options)
+    if "round_scores" in options:
+        raise m.InputError("round_scores is for a lazy frame. Round other scores before you give them.")
     names_outcome = second is None or isinstance(as_name(second), str)
     if names_outcome and score is None and ("best" in options or is_stacked):
         score = ()  # every usable column, or the one that is stacked

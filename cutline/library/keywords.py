@@ -19,7 +19,7 @@ Options = dict[str, Any]
 _ALIASES = {"sample_weight": "weight", "groups": "identifier", "pos_label": "event"}
 _ONE_COLUMN = (*(alias for alias, name in _ALIASES.items() if name in COLUMN_KEYWORDS), *COLUMN_KEYWORDS)
 _KEYWORDS = {
-    *("data", "outcome", "score", "also", "y_true", "y_score", "classes", "rule", "recalibrate"),
+    *("data", "outcome", "score", "also", "y_true", "y_score", "classes", "rule", "recalibrate", "round_scores"),
     *_ALIASES,
     *SETTINGS,
     *(field.name for field in fields(Analysis)),

@@ -13,15 +13,17 @@ from cutline.analyses.alerts.alert_views import needs_stays
 from cutline.analyses.alerts.stay_timeline import stay_names, stay_timeline
 from cutline.cases.beside import Beside
 from cutline.cells.score_cells import read_scores
-from cutline.files.program_columns import table_from_columns
+from cutline.files.program_columns import is_lazy, table_from_columns
 from cutline.study import Study
 from cutline.study.analysis import Source
 from cutline.study.flat_rule import rule_from_plain
 from cutline.study.opening import Readable, read_like
 from cutline.tables.cell_text import cell_key
+from cutline.tables.counting import rows_needed
 from cutline.tables.table import TableLayout
 
 from .keywords import with_numbers_as_names
+from .lazy_frames import ask_about_shared_patients, counts_like, grouping_columns
 from .study_results import evaluation_result
 
 if TYPE_CHECKING:
@@ -81,7 +83,10 @@ class LibraryStudy(Study):
 
     def changed(self, **changes: Any) -> Self:
         """The study with other values for fields of its analysis, such as `group` or `prevalence`."""
-        return cast(Self, super().changed(**with_numbers_as_names(changes)))
+        study = super().changed(**with_numbers_as_names(changes))
+        for column in filter(self.table.is_unfetched, grouping_columns(study.analysis)):
+            self.table.column(column)  # refuses it, where a result would only lack its subgroups
+        return cast(Self, study)
 
     def on_score(self, column: str | int) -> Self:
         """The study with this column as its current score."""
@@ -98,16 +103,42 @@ class LibraryStudy(Study):
             column = self.table.find(column)
         return cast(Self, super().with_rule(as_rule(rule), column))
 
+    def with_combination(
+        self, markers: Sequence[str] = (), logs: Sequence[str] = (), name: str = "", best: int | None = None
+    ) -> Self:
+        """Move to a new score: the probability that logistic regression makes of these markers, or of the `best`."""
+        if self.table.counting:
+            raise rows_needed("Combining markers")
+        return cast(Self, super().with_combination(markers, logs, name, best))
+
+    def with_recalibration(self, with_slope: bool = True, in_validation: bool = False) -> Self:
+        """Move to a new score: the true risk that the current one stands for in the development or validation cases."""
+        table = self.second if in_validation and self.second else self.table
+        if table.counting:
+            raise rows_needed("Recalibrating")
+        return cast(Self, super().with_recalibration(with_slope, in_validation))
+
     def with_cohort(self, table: Readable, layout: TableLayout | None = None, **keywords: Any) -> Self:
         """The study with a file, a data frame or a table to validate on, which gets the shape of its own.
 
-        `join` is what is joined to it. `event`, `non_event` and `leave_out` are its outcomes, if it has others.
+        `join` is what is joined to it. `event`, `non_event` and `leave_out` are its outcomes, if it has others. A lazy
+        frame takes `round_scores`. Where either side is one, `other_patients` says that the two share no patient.
         """
-        second = read_like(self.analysis, table, layout or TableLayout(), keywords.pop("join", None))
-        return cast(Self, super().with_cohort(second, layout, **keywords))
+        are_other_patients = keywords.pop("other_patients", False)
+        joined = keywords.pop("join", None)
+        if is_lazy(table) and joined is None:
+            second = counts_like(self.analysis, table, keywords.pop("round_scores", None))
+        else:
+            second = read_like(self.analysis, table, layout or TableLayout(), joined)
+        study = cast(Self, super().with_cohort(second, layout, **keywords))
+        if not are_other_patients:
+            ask_about_shared_patients(study)
+        return study
 
     def on_new_period(self, table: Readable, layout: TableLayout | None = None, join: Any = None) -> Self:
         """The same analysis on a later period's patients. Its results hold them against this period and any before."""
+        if self.table.counting or is_lazy(table):
+            raise rows_needed("Telling one period's patients from another's")
         analysis = self.reviewed().analysis
         later = read_like(analysis, table, layout or TableLayout(), join)
         return self.of(Study(later, analysis).moved_to(Source.of(later, layout or TableLayout())).as_new_period())

@@ -14,6 +14,7 @@ from cutline.cases.groups import VALUES, Grouping, group_rows
 from cutline.cases.personal_columns import FEWEST_PATIENTS, letters_in, sounds_personal
 from cutline.cells.categories import BLANK, Categories, read_categories
 from cutline.cells.dates import holds_dates
+from cutline.cells.headings import names_a_sample
 from cutline.cells.quantities import read_quantity, typed_number
 from cutline.study import Study
 from cutline.tables.arrow_arrays import spaced_sample
@@ -44,7 +45,9 @@ class _ValueCensus:
 
 
 def _is_birth_date(table: Table, column: str) -> bool:
-    return bool(_BIRTH.search(letters_in(column))) and table.has(column) and holds_dates(table, column)
+    if not (_BIRTH.search(letters_in(column)) and table.has(column)):
+        return False
+    return table.is_unfetched(column) or holds_dates(table, column)
 
 
 def _patient_column(cases: Cases) -> str | None:
@@ -82,11 +85,21 @@ def _patients_by_code(cases: Cases, codes: m.Ints, rows: m.Flags) -> m.Ints:
     return np.bincount(pairs[is_first] % width, minlength=width)
 
 
+def _values_of(table: Table, column: str) -> Table:
+    """The table itself or, for a column that a lazy frame was only filtered by, the tally of its values."""
+    if table.counting and table.is_unfetched(column):
+        return table.counting.tallies.get(table.find(column), table)
+    return table
+
+
 def _take_census(cases: Cases, column: str) -> _ValueCensus | None:
+    table = _values_of(cases.table, column)
     try:
-        values = read_categories(cases.table, column)
+        values = read_categories(table, column)
     except m.InputError:
         return None
+    if table.counting and table is not cases.table:
+        return _ValueCensus(values, np.bincount(values.codes, table.counting.rows).astype(np.int64))
     everyone = np.ones(cases.table.rows, dtype=bool)
     return _ValueCensus(values, _patients_by_code(cases, values.codes.astype(np.int64), everyone))
 
@@ -169,9 +182,14 @@ def _is_hidden_identifier(study: Study, column: str) -> bool:
     cases = study.cases
     if _patients_are_known(cases):
         return False
-    if _holds_serial_numbers(cases.table, column):
+    table = _values_of(cases.table, column)
+    if table.is_unfetched(column):
+        return names_a_sample(column)
+    if _holds_serial_numbers(table, column):
         return True
     census = _census(study, column)
+    if census and table is not cases.table:  # with no rows to show otherwise, many values are taken for people
+        return len(census.values.names) > _FEWEST_VALUES_BY_OUTCOME
     return census is not None and study.cached(_follows_the_person, cases, census.values)
 
 

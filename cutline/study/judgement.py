@@ -143,6 +143,8 @@ def _rows_of_development_patients(study: StudyCases, cases: Cases) -> int:
 
 
 def _identifier_on_both_sides(study: StudyCases) -> str | None:
+    if study.table.counting or (study.second and study.second.counting):  # which has no identifiers to compare
+        return None
     cohort = study.analysis.cohort
     selection = cohort.selection if cohort else study.analysis.selection
     return study.table.if_present(selection.identifier)

@@ -238,7 +238,7 @@ def _selection(table: Table, outcome: str, keywords: Keywords) -> Selection:
     has_other_ends = selection.last_contact or selection.followed_until
     if has_other_ends and selection.outcome.column in (selection.time, selection.end):
         selection = replace(selection, outcome=Outcome(selection.outcome.column, split=FILLED))
-    for column in selection.named_columns.values():
+    for column in () if table.counting else selection.named_columns.values():
         table.column(column)  # refuses a formula, which can only be a score
 
     identifier = keywords.get("identifier")

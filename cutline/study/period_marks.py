@@ -81,7 +81,7 @@ def _digest(study: StudyCases, score: str, rows: int) -> str:
     """A digest of a score's cells, spread over the table's first rows. Empty where any other file could match it."""
     table = study.table
     columns = [column for column in study.analysis.columns_behind(score) if table.has(column)]
-    if study.analysis.selection.count or rows > table.rows or not columns:
+    if study.analysis.selection.count or table.counting or rows > table.rows or not columns:
         return ""
     places = np.linspace(0, rows - 1, min(rows, _MOST_CELLS_DIGESTED)).astype(np.int64)
     cells = table.column(columns[0]).take(places).to_pylist()

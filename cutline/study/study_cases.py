@@ -8,6 +8,7 @@ from cutline import metrics as m
 from cutline.cases.beside import Beside
 from cutline.cases.case_selection import read_second_test, select_cases, select_stays
 from cutline.cases.cases import Cases
+from cutline.cases.counted_selection import as_counted
 from cutline.cases.groups import VALUES, count_each_group, group_rows
 from cutline.cases.roster import Roster
 from cutline.cases.selection import Selection
@@ -65,7 +66,7 @@ class StudyCases:
 
     def __repr__(self) -> str:
         """A summary that holds no cell, since a notebook keeps what it prints."""
-        rows = counted(self.table.rows, "row")
+        rows = counted(self.table.rows_read, "row")
         pins = counted(len(self.analysis.pins), "pin")
         return f"<Study of {self.score.column!r} against {self.analysis.selection.outcome.column!r}: {rows}, {pins}>"
 
@@ -199,12 +200,13 @@ class StudyCases:
         self, table: Table, selection: Selection, decimal: DecimalMark | None = None, validation: bool = False
     ) -> Roster:
         """A table's rows as a selection reads them. One roster serves every horizon, and any row of each patient."""
-        selection = replace(selection, horizon=None, per_patient=None)
+        selection = replace(as_counted(selection, table), horizon=None, per_patient=None)
         key = (table, selection, decimal, validation)
         return self.cache.rosters.get(key, lambda: Roster(table, selection, decimal, validation))
 
     def select(self, table: Table, selection: Selection, score: Score, validation: bool = False) -> Cases:
         """A score's cases: in the development rows, in the held-out ones with `validation`, or in the second file."""
+        selection = as_counted(selection, table)
         pairs = self.column_pairs(table)
         reading = self.fit_of(score.column).reading(score, pairs)
         seconds = self._second_readings(score.column, pairs)

@@ -14,6 +14,7 @@ from cutline.cases.stay_scores import ONE_VALUE_A_CASE
 from cutline.cells.column_guesses import suggest_columns
 from cutline.cells.questions import Question
 from cutline.cells.score_cells import Score
+from cutline.tables.counting import rows_needed
 
 from .scores.derived_columns import with_codes_of
 
@@ -41,7 +42,7 @@ def likely_markers(study: "StudyCases") -> list[str]:
 
 def has_several_markers(study: "StudyCases") -> bool:
     """Whether two or more columns could be ranked, if need be once the order of their words is given."""
-    if study.table.timed:
+    if study.table.timed or study.table.counting:
         return False
     if len(likely_markers(study)) > 1:
         return True
@@ -56,6 +57,8 @@ def usable_markers(study: "StudyCases", selection: Selection, readings: tuple[Sc
     """
     if study.table.timed:
         raise m.InputError(f"The columns cannot be ranked. {ONE_VALUE_A_CASE} Compare a few side by side instead.")
+    if study.table.counting:
+        raise rows_needed("Ranking every column")
     fold = study.analysis.fold
 
     def read_anew() -> MarkerColumns:

@@ -11,6 +11,7 @@ from cutline.metrics import Flags, InputError, Ints, cached_property, in_steps
 from cutline.words import listed, quoted
 
 from .column_names import loose_name, without_number
+from .counting import Counting
 from .deferred_cells import DeferredCells
 from .reshaping import FileRows, Reshaping, RowOrigins, TimedRows
 from .shape import AS_IT_IS, Shape
@@ -56,6 +57,7 @@ class Table:
         excluded: By column, the cells that the file's own program leaves out. They are empty here.
         key: A column that is known to give each row another identifier, which spares a search for repeats.
         reshaping: How the table was made of the user's, if it was not read as it is.
+        counting: How it was made of a lazy frame. It then `has` each of the frame's columns, fetched or not.
     """
 
     cells: "pa.Table | DeferredCells"
@@ -77,6 +79,7 @@ class Table:
     excluded: Mapping[str, FileRows] = field(default_factory=dict)
     key: str | None = None
     reshaping: Reshaping | None = None
+    counting: Counting | None = None
 
     @property
     def shape(self) -> Shape:
@@ -93,6 +96,18 @@ class Table:
         """Where the rows are stays, the columns that say which each is, when things happened, and who had the event."""
         return (*self.shape.timing_columns, *self.timed.outcome_copies) if self.timed else ()
 
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """A sentence for each step by which the table was made of the user's data."""
+        made = self.reshaping or self.counting
+        return made.steps if made else ()
+
+    def rows_behind(self, places: Ints) -> int:
+        """The number of rows at these places; or of a lazy frame's rows that they stand for."""
+        if self.counting:
+            return int(self.counting.rows[places].sum())
+        return len(places)
+
     def origins(self, column: str = "") -> RowOrigins:
         """Where each row stands in the user's data or, if a `column` is named, each of that column's cells."""
         if not self.reshaping:
@@ -107,11 +122,15 @@ class Table:
 
     def row_name(self, place: int, column: str = "") -> str:
         """Where the user finds a row, as in "row 12", or "row 12 (Controls)" if that needs saying."""
+        if self.counting:
+            return "a row"
         origins = self.origins(column)
         return f"{origins.noun} {origins.label_at(place, ',')}"
 
     def rows_listed(self, places: Ints, most: int = 8, column: str = "") -> str:
         """The numbers of the first few of some rows, each with its sheet or column if that needs saying."""
+        if self.counting:
+            return "not numbered"
         origins = self.origins(column)
         return listed((origins.label_at(place) for place in places[:most]), most, len(places))
 
@@ -126,6 +145,11 @@ class Table:
         return int(self.cells.num_rows)
 
     @property
+    def rows_read(self) -> int:
+        """The number of rows; or of a lazy frame's rows that they stand for."""
+        return int(self.counting.rows.sum()) if self.counting else self.rows
+
+    @property
     def columns(self) -> list[str]:
         """The columns' names, in order."""
         return list(self._places)
@@ -134,13 +158,21 @@ class Table:
     def _places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.cells.column_names)}
 
+    @property
+    def _known_names(self) -> list[str]:
+        return [*self._places, *self.counting.unfetched] if self.counting else self.columns
+
     @cached_property
     def _loose_names(self) -> frozenset[str]:
-        return frozenset(map(loose_name, self._places))
+        return frozenset(map(loose_name, self._known_names))
 
     def has(self, name: str) -> bool:
         """Whether a column has this name, apart from letter case, spaces and underscores."""
         return loose_name(name) in self._loose_names
+
+    def is_unfetched(self, name: str) -> bool:
+        """Whether this is a lazy frame's column that its engine was not asked for."""
+        return bool(self.counting and self.has(name) and self.find(name) in self.counting.unfetched)
 
     def if_present(self, name: str | None) -> str | None:
         """The name if this table has such a column, or else None. For an optional column named for another table."""
@@ -154,8 +186,10 @@ class Table:
         name = str(name)  # a data frame's columns may be labelled with whole numbers
         if name in self._places:
             return name
+        if self.counting and name in self.counting.unfetched:
+            return name
         wanted = loose_name(name)
-        matches = [column for column in self.columns if loose_name(column) == wanted]
+        matches = [column for column in self._known_names if loose_name(column) == wanted]
         if len(matches) == 1:
             return matches[0]
         if not matches:
@@ -172,14 +206,20 @@ class Table:
             columns = quoted(self.columns, _MOST_COLUMNS_LISTED)
             return InputError(f"Once reshaped, the table has no column “{name}”. Its columns are {columns}.")
         holder = f"The sheet “{self.sheet}”" if self.sheet else "The file"
-        message = f"{holder} has no column “{name}”. Its columns are {quoted(self.columns, _MOST_COLUMNS_LISTED)}."
+        message = f"{holder} has no column “{name}”. Its columns are {quoted(self._known_names, _MOST_COLUMNS_LISTED)}."
         if len(self.sheets) > 1:
             return InputError(f"{message} The sheets are {quoted(self.sheets)}.", "header_row", "sheet")
         return InputError(message, "header_row")
 
     def column(self, name: str) -> pa.ChunkedArray:
         """The cells of the named column. In a large file this may cost a pass over it, the first time."""
-        return self.cells.column(self.find(name))
+        name = self.find(name)
+        if self.is_unfetched(name):
+            raise InputError(
+                f"“{name}” was not fetched from the lazy frame. Load the frame again, and name that column: as a "
+                "group, in a filter, or with also= for a second test."
+            )
+        return self.cells.column(name)
 
     def unit_hint(self, time: str | None) -> str | None:
         """The unit of time that the file records for a column, or else the column's name, which may hold a unit."""

@@ -78,8 +78,8 @@ class RowAccount:
         header_row = table.first_row - 1
         return cls(
             above=max(0, header_row - 1),
-            read=table.rows,
-            used=table.rows - sum(rows.count for rows in left_out.values()),
+            read=table.rows_read,
+            used=table.rows_read - sum(rows.count for rows in left_out.values()),
             left_out=left_out,
             beyond_limits=[
                 BeyondLimit(limit.sign, limit.value, cases.size(limit.rows)) for limit in cases.scores.limits
@@ -97,6 +97,8 @@ def _column_at_fault(cases: Cases, reason: str) -> str:
 
 def _rows_left_out(cases: Cases, reason: str) -> RowsLeftOut:
     places = cases.left_out[reason]
+    if cases.table.counting:  # a lazy frame's rows have no numbers
+        return RowsLeftOut(cases.table.rows_behind(places), rows=[])
     first = places[:_MOST_ROWS_KEPT]
     origins = cases.table.origins(_column_at_fault(cases, reason))
     parts = None if origins.part_of_row is None else [origins.parts[part] for part in origins.part_of_row[first]]
@@ -173,6 +175,8 @@ def rows_grid(cases: Cases, account: RowAccount, title: str = "") -> Grid:
             *map(_line_for, _file_rows(cases)),
             Row(["Stays" if table.timed else "After reshaping", "", count(account.read)]),
         ]
+    elif table.counting:
+        rows.append(Row(["Counted", "", count(account.read)]))
     else:
         rows.append(Row(["Read", f"{table.first_row} to {last_row}", count(account.read)]))
     rows.append(Row(["Used", "", count(account.used)], marked=True))
@@ -206,7 +210,7 @@ def _row_numbers(cases: Cases, reason: str) -> Cell:
     places = cases.left_out[reason]
     column = _column_at_fault(cases, reason)
     numbers = cases.table.rows_listed(places, _MOST_ROWS_SHOWN, column)
-    if reason != NOT_A_NUMBER:
+    if reason != NOT_A_NUMBER or cases.table.counting:
         return numbers
     scores = cases.table.column(column)
     origins = cases.table.origins(column)
@@ -218,12 +222,11 @@ def _row_numbers(cases: Cases, reason: str) -> Cell:
 
 def reshaping_notes(table: Table) -> list[Note]:
     """How the table was made of the user's data, and which values their own program had excluded."""
-    steps = table.reshaping.steps if table.reshaping else ()
     excluded = [
         f"Left out of {rows.part}: {counted(len(rows.numbers), 'value')} {rows.what} (row {listed(rows.numbers)})."
         for rows in table.excluded.values()
     ]
-    return [Note(text) for text in (*steps, *excluded)]
+    return [Note(text) for text in (*table.steps, *excluded)]
 
 
 def _design_notes(study: Study) -> Iterator[Note]:

@@ -73,12 +73,17 @@ def _likely_count_column(cases: Cases, columns_in_use: Collection[str]) -> str |
     return next((name for name in candidates if _looks_like_counts(cases, name)), None)
 
 
+def could_be_counts(column: str, rows: int, columns: int) -> bool:
+    """Whether a column could hold counts, by its name or else by the small size of its table."""
+    is_small_table = rows <= _MOST_UNNAMED_ROWS and columns <= _MOST_UNNAMED_COLUMNS
+    return names_a_count(column) or (is_small_table and not IDENTIFIER_HEADING.search(column.casefold()))
+
+
 def _looks_like_counts(cases: Cases, column: str) -> bool:
     """Whether the rows seem to be a cross table's cells, and this column their counts. A telling name asks for less."""
     table = cases.table
     is_named = names_a_count(column)
-    is_small_table = table.rows <= _MOST_UNNAMED_ROWS and len(table.columns) <= _MOST_UNNAMED_COLUMNS
-    if not is_named and (not is_small_table or IDENTIFIER_HEADING.search(column.casefold())):
+    if not could_be_counts(column, table.rows, len(table.columns)):
         return False
 
     filled = _share_of_cross_table_filled(cases, column)

@@ -76,8 +76,9 @@ def _failed_formulas(cases: Cases) -> Iterator[str]:
         places = _rows_left_out(cases, reason)
         if len(places):
             row_numbers = cases.table.rows_listed(places, _MOST_ROWS_LISTED, column)
+            cells = counted(cases.table.rows_behind(places), "cell")
             yield (
-                f"A formula failed in {counted(len(places), 'cell')} of “{column}” (row {row_numbers}). Formulas often "
+                f"A formula failed in {cells} of “{column}” (row {row_numbers}). Formulas often "
                 "fail for a reason, such as a result of zero, so leaving those rows out may bias every figure. "
                 "Correct them in the sheet."
             )
@@ -90,8 +91,9 @@ def _results_lost_as_text(cases: Cases) -> Iterator[str]:
         return
     cells = cases.table.column(cases.score.column).take(places[:_MOST_TEXT_CELLS_READ]).to_pylist()
     if any(_LOOKS_LIKE_A_RESULT.search(cell.casefold()) for cell in cells):
+        texts = counted(cases.table.rows_behind(places), "cell")
         yield (
-            f"{counted(len(places), 'cell')} of “{cases.score.column}” held text instead of a number. Some look "
+            f"{texts} of “{cases.score.column}” held text instead of a number. Some look "
             "like results, and leaving those out biases every figure. Write them as numbers, or as <0.01."
         )
 

@@ -48,15 +48,25 @@ class TimedColumns:
     action: str | None
 
 
+def names_a_stay(name: str) -> bool:
+    """Whether the name, such as "encounter_id", is that of a column which says which stay a row is."""
+    return bool(_STAY.fullmatch(heading_words(name)))
+
+
+def names_a_moment(name: str) -> bool:
+    """Whether the name, such as "charttime", is that of a column which says when something happened."""
+    return bool(_TIME.search(heading_words(name)))
+
+
 def stay_column(table: Table) -> str | None:
     """The column that says which stay a row is: one that is named so, or else the patient's."""
-    named = [column for column in table.columns if _STAY.fullmatch(heading_words(column))]
+    named = [column for column in table.columns if names_a_stay(column)]
     return named[0] if named else identifier_column(table)
 
 
 def timed_columns(table: Table, identifier: str | None = None) -> TimedColumns | None:
     """The columns that make a table one of timed scores, by its first rows; or None if it seems to be none."""
-    names = [column for column in table.columns if _TIME.search(heading_words(column))][:_MOST_COLUMNS]
+    names = [column for column in table.columns if names_a_moment(column)][:_MOST_COLUMNS]
     if not names or table.timed:
         return None
     for stay in map(table.find, dict.fromkeys(filter(None, (stay_column(table), identifier)))):

@@ -145,8 +145,7 @@ def _test_and_outcome(study: Study) -> Iterator[Sentence]:
             event += f" and {in_full(outcome.non_event)} as its absence"
         role = "outcome" if is_model(study) or selection.is_followed else "reference standard"
         yield f"The {role} was recorded in “{outcome.column}”, with {event}."
-    if study.table.reshaping:
-        yield from study.table.reshaping.steps
+    yield from study.table.steps
     excluded = sum(len(rows.numbers) for rows in study.table.excluded.values())
     if excluded:
         yield f"{counted(excluded, 'value was', 'values were')} excluded in the source file, and not analysed."

@@ -187,7 +187,9 @@ def _rounding_in_words(columns: Sequence[str], decimals: int) -> tuple[str, str]
     """The sentence for the methods, and the caution, on the rounding of these scores."""
     places = counted(decimals, "decimal")
     rounded = f"The values of {all_quoted(columns)} were rounded"
-    method = f"{rounded} before counting: any between two neighbouring numbers with {places} were set to their midpoint."
+    method = (
+        f"{rounded} before counting: any between two neighbouring numbers with {places} were set to their midpoint."
+    )
     caution = (
         f"{rounded}. A rule with at most {places} calls each case as the unrounded score does. The figures of any "
         "other rule, the areas and calibration are approximate."

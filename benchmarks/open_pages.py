@@ -37,9 +37,8 @@ def open_dashboard(
         yield page, server
 
 
-@contextmanager
-def open_peer(browser: Browser, script: str, *arguments: object, ready: str) -> Iterator[Page]:
-    """The page of one of the peers' Streamlit scripts, once it is at rest with an element that matches `ready`."""
+def peer_command(script: str, *arguments: object) -> list[object]:
+    """The command that serves one of the peers' Streamlit scripts, for `serving`."""
     options = (
         "--server.port={port}",
         "--server.headless=true",
@@ -47,8 +46,13 @@ def open_peer(browser: Browser, script: str, *arguments: object, ready: str) -> 
         "--server.address=127.0.0.1",
         "--browser.gatherUsageStats=false",
     )
-    command = [sys.executable, "-m", "streamlit", "run", PEERS / script, *options, "--", *arguments]
-    with _loaded(browser, command, "/", ready) as (page, _):
+    return [sys.executable, "-m", "streamlit", "run", PEERS / script, *options, "--", *arguments]
+
+
+@contextmanager
+def open_peer(browser: Browser, script: str, *arguments: object, ready: str) -> Iterator[Page]:
+    """The page of one of the peers' Streamlit scripts, once it is at rest with an element that matches `ready`."""
+    with _loaded(browser, peer_command(script, *arguments), "/", ready) as (page, _):
         # `settle` waits for the mark of a new turn, which a peer's page never makes.
         page.evaluate("void setInterval(() => (document.documentElement.dataset.turn = performance.now()), 250)")
         harness.settle(page)

@@ -21,7 +21,8 @@ ROOT = Path(__file__).parent.parent
 CUTLINE = (sys.executable, "-m", "cutline")
 LAPTOP_SCREEN: ViewportSize = {"width": 1366, "height": 768}
 SETTLED = Path(__file__).with_name("settled.js").read_text("utf-8")
-_HEALTH_CHECKS = 600  # a tenth of a second apart
+_HEALTH_CHECKS = 3000
+_SECONDS_BETWEEN_CHECKS = 0.02
 _TRIES_TO_PICK = 4
 _FLAGS = [
     "--disable-gpu",
@@ -63,7 +64,7 @@ def _wait_until_healthy(process: "subprocess.Popen[bytes]", health_url: str, log
             raise RuntimeError(log.read_text("utf-8"))
         with suppress(OSError), opener.open(health_url):
             return
-        time.sleep(0.1)
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
 
 
 @contextmanager

@@ -100,6 +100,7 @@ EXAMPLES = {
         },
     ),
 }
+FIRST_EXAMPLE = "lvad"  # the one that the dashboard opens on
 
 
 def example(name: str) -> Study:

@@ -15,8 +15,8 @@ import { makeSquare } from "./square_axes.js";
  * @property {(pixel: number) => number} toValue
  */
 
-/** Cutline's own Plotly, taken when this module loads: Streamlit's bundle can set `window.Plotly` too. */
-const Plotly = /** @type {any} */ (globalThis).Plotly;
+/** Plotly, which may still be loading when this module is. */
+const plotly = () => /** @type {any} */ (globalThis).Plotly;
 const CONFIG = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
 const USUAL_FONT_PIXELS = 15;
 const USUAL_PRINT_HEIGHT = 300;
@@ -155,7 +155,7 @@ export class Plot {
     this.y = scaleOf(layout.yaxis, height - margin.b, margin.t);
 
     const isFirstDraw = !this.graph.firstChild;
-    const drawing = Plotly.react(this.graph, data, layout, CONFIG);
+    const drawing = plotly().react(this.graph, data, layout, CONFIG);
     this.onAxesMoved();
     await drawing;
     await this.#makeRoomForLegend();
@@ -192,7 +192,7 @@ export class Plot {
     let drawn = drawnLayout(this.graph);
     // Where the margins are fixed, Plotly would cut off all but the last line of a legend above the figure.
     if (drawn && drawn.legendHeight > drawn.top + 12 * this.zoom) {
-      await Plotly.relayout(this.graph, { "margin.t": Math.ceil(drawn.legendHeight) });
+      await plotly().relayout(this.graph, { "margin.t": Math.ceil(drawn.legendHeight) });
       drawn = drawnLayout(this.graph);
     }
     if (!drawn) return;
@@ -206,7 +206,7 @@ export class Plot {
 
   dispose() {
     this.resizeObserver.disconnect();
-    Plotly.purge(this.graph);
+    plotly().purge(this.graph);
   }
 
   /**
@@ -233,7 +233,7 @@ export class Plot {
       await this.draw({ ...this.figure, data });
       const { width, height } = this.graph.layout;
       const marks = this.marks();
-      const address = await Plotly.toImage(this.graph, { format: "svg", width, height });
+      const address = await plotly().toImage(this.graph, { format: "svg", width, height });
       const markup = decodeURIComponent(address.slice(address.indexOf(",") + 1));
       const drawing = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
       const cases = this.area.closest("[data-about]")?.getAttribute("data-about");

@@ -31,15 +31,19 @@ export { download, keeper, line, turnedAway } from "./tab_session.js";
 
 const WISH_REPEATED_MS = 30_000;
 
-/** Load Plotly, and then the modules that draw with it. */
+/** Load Plotly and the modules that draw with it. */
 async function loadDrawingModules() {
   const script = el("script", { src: new URL("plotly.min.js", import.meta.url).href });
-  await new Promise((resolve, reject) => {
+  const plotly = new Promise((resolve, reject) => {
     script.addEventListener("load", resolve);
     script.addEventListener("error", reject);
     document.head.append(script);
   });
-  const [liveView, sectionMarkup] = await Promise.all([import("./live_view.js"), import("./section_markup.js")]);
+  const [liveView, sectionMarkup] = await Promise.all([
+    import("./live_view.js"),
+    import("./section_markup.js"),
+    plotly,
+  ]);
   return { showView: liveView.showView, activateSections: sectionMarkup.activateSections };
 }
 

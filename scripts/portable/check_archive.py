@@ -132,6 +132,7 @@ def start_dashboard(wine: Wine, arguments: str = "") -> str:
 def check_drag(page: Page) -> None:
     """Drag the cutoff, and check the positives on screen against the rows."""
     handle = page.get_by_role("slider").first
+    handle.scroll_into_view_if_needed()
     before = handle.get_attribute("aria-valuenow")
     x, y = centre(handle)
     page.mouse.move(x, y)
@@ -162,7 +163,7 @@ def check_reports(page: Page, scratch: Path) -> None:
         assert "données" in word_file.read("word/document.xml").decode()
         assert any("media/" in name for name in word_file.namelist())
     press(page, "A spreadsheet")
-    sheets = pd.read_excel(io.BytesIO(download(page, "Download the workbook")), sheet_name=None)
+    sheets = pd.read_excel(io.BytesIO(download(page, "Download the workbook")), sheet_name=None, engine="calamine")
     assert len(sheets) > 1
     page.goto(report.as_uri())
     check_drag(page)

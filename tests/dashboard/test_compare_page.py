@@ -112,6 +112,15 @@ def test_combining_the_compared_scores_puts_no_ranking_on_record(opened):
     assert not session.study.analysis.record.rankings
 
 
+def test_a_step_to_combine_opens_that_form_whichever_was_open_before(opened):
+    app, _ = opened(study_of(), "New score")
+    app.radio("derive-way").set_value("Type a formula").run()
+    app.session_state["views-compare"] = "Side by side"
+    press(app.run(), "Combine these scores")
+    assert app.radio("derive-way").value == "Combine markers"
+    assert app.multiselect[0].value == ["m0", "m1"]
+
+
 def test_one_marker_has_no_tabs_and_can_still_go_into_a_formula(opened):
     app, session = opened(study_of(markers=1), "Markers")
     assert not app.button_group

@@ -26,7 +26,7 @@ from cutline.study.scores.combination import MOST_MARKERS
 from cutline.study.scores.formula import MOST_CHARACTERS
 from cutline.study.usable_markers import has_several_markers
 
-from . import ranking_plot, recalibration_form, split_offer
+from . import ranking_plot, recalibration_form, score_ways, split_offer
 
 _HANDED_OVER = "combine-handed-over"  # in Streamlit's session state: the data, and the scores from Side by side
 _AWAITS_OFFER = "combine-awaits-offer"  # in Streamlit's session state: the best few were asked for, and not yet shown
@@ -39,18 +39,17 @@ def draw(study: Study) -> None:
     side = study
     study = visitor.current().study
     forms: dict[str, Callable[[Study], None]] = {
-        "Combine markers": lambda whole: _combination_form(rule_controls.alone(whole, changes=True), ticked),
-        "Type a formula": lambda whole: _formula_form(rule_controls.alone(whole, changes=True)),
+        score_ways.COMBINE: lambda whole: _combination_form(rule_controls.alone(whole, changes=True), ticked),
+        score_ways.FORMULA: lambda whole: _formula_form(rule_controls.alone(whole, changes=True)),
     }
     if not study.result_of(has_several_markers):
-        del forms["Combine markers"]
+        del forms[score_ways.COMBINE]
     if study.can_calibrate:
-        forms[recalibration_form.LABEL] = lambda whole: recalibration_form.draw(replace(side, analysis=whole.analysis))
+        forms[score_ways.RECALIBRATE] = lambda whole: recalibration_form.draw(replace(side, analysis=whole.analysis))
     draw_form = next(iter(forms.values()))
     if len(forms) > 1:
-        key = recalibration_form.WAY_KEY
-        draw_form = menu(st.radio, "New score", key, forms, horizontal=True, label_visibility="collapsed")
-    if draw_form is not forms.get(recalibration_form.LABEL):
+        draw_form = menu(st.radio, "New score", score_ways.KEY, forms, horizontal=True, label_visibility="collapsed")
+    if draw_form is not forms.get(score_ways.RECALIBRATE):
         side_switch.in_development(side, "A new score is made and shown")
     draw_form(study)
     _next_steps(study)
@@ -60,6 +59,7 @@ def start_from_compared(study: Study) -> None:
     """Have a new combination start from the compared scores. Unlike ticked markers, they owe nothing to a ranking."""
     ranking_plot.set_ticked(study, [])
     st.session_state[_HANDED_OVER] = (study.analysis.source.data.key, study.analysis.compared)
+    score_ways.open_form(score_ways.COMBINE)
 
 
 def _handed_over(study: Study) -> list[str]:

@@ -26,7 +26,7 @@ from cutline.study import Study
 from cutline.study.pairing import MOST_COMPARED
 from cutline.words import counted
 
-from . import marker_goal_boxes, split_offer
+from . import marker_goal_boxes, score_ways, split_offer
 
 _PLOT_KEY = "ranking"
 _NO_VALUE = "–"
@@ -153,6 +153,7 @@ def _plot(study: Study, rows_json: str) -> None:
         columns = _columns_sent(study, "combine")
         if columns:
             set_ticked(study, columns)
+            score_ways.open_form(score_ways.COMBINE)
             go_to(Place.NEW_SCORE)
 
     components.mount(

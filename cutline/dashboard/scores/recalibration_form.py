@@ -13,8 +13,8 @@ from cutline.dashboard.controls.widgets import button, say
 from cutline.dashboard.session import visitor
 from cutline.study import Study
 
-LABEL = "Recalibrate"
-WAY_KEY = "derive-way"  # of the choice among the ways to make a score
+from . import score_ways
+
 _SIDE_KEY = "recalibrate-side"
 _WHAT = {"Their level and their spread": True, "Only their level": False}
 _WHERE = {"The development cases": False, "The validation cases": True}
@@ -26,8 +26,12 @@ def steps_to(study: Study) -> list[NextStep]:
         return []
     needs_validation = not has_fault(calibration(study.development))  # else they can still test the new score
     where = next(label for label, is_validation in _WHERE.items() if is_validation == needs_validation)
-    open_form = {WAY_KEY: LABEL, _SIDE_KEY: where}
-    return [NextStep("Recalibrate the risks", Place.NEW_SCORE, lambda: st.session_state.update(open_form))]
+
+    def open_form() -> None:
+        score_ways.open_form(score_ways.RECALIBRATE)
+        st.session_state[_SIDE_KEY] = where
+
+    return [NextStep("Recalibrate the risks", Place.NEW_SCORE, open_form)]
 
 
 def draw(study: Study) -> None:
@@ -46,7 +50,8 @@ def draw(study: Study) -> None:
             help="The level is the intercept, and the spread the slope. With few events, mend only the level.",
         )
         in_validation = study.is_locked and menu(st.selectbox, "Fitted to", _SIDE_KEY, _WHERE, width=240)
-        button("Recalibrate again" if recalibration else LABEL, _recalibrate, with_slope, in_validation, type="primary")
+        label = "Recalibrate again" if recalibration else "Recalibrate"
+        button(label, _recalibrate, with_slope, in_validation, type="primary")
     if in_validation:
         say("The validation cases are then no independent test of the new score.", "caution")
     if recalibration:

@@ -9,12 +9,13 @@ from cutline import metrics as m
 
 UNDEFINED = "undefined"
 _LEAST_P = 0.001
+_HALF = 0.5 + 1e-9  # a little over, since a true half such as 115 of 400, 28.75%, can be stored just under it
 _ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd"}
 
 
 def fixed(value: float, places: int = 2) -> str:
     """A number to so many decimal places. Halves round away from zero, as in the browser and at school."""
-    rounded = math.floor(abs(value) * 10**places + 0.5) / 10**places
+    rounded = math.floor(abs(value) * 10**places + _HALF) / 10**places
     sign = "−" if value < 0 and rounded else ""
     return f"{sign}{rounded:,.{places}f}"
 
@@ -22,11 +23,12 @@ def fixed(value: float, places: int = 2) -> str:
 def percent(value: float, places: int = 1) -> str:
     """A share in percent. One that is not all or none is never rounded to 100% or 0%."""
     least = 10**-places
-    if 0 < value * 100 < least / 2:
+    digits = fixed(value * 100, places)
+    if value > 0 and digits == fixed(0, places):
         return f"<{fixed(least, places)}%"
-    if 0 < (1 - value) * 100 <= least / 2:
+    if value < 1 and digits == fixed(100, places):
         return f">{fixed(100 - least, places)}%"
-    return fixed(value * 100, places) + "%"
+    return f"{digits}%"
 
 
 def three(value: float) -> str:

@@ -17,7 +17,12 @@ from .in_node import run
 
 
 def matrices_with_both_classes():
-    answered = [*itertools.product((0, 1, 15), repeat=4), (1, 999_999, 3, 12_345_678), (2001, 0, 1, 7)]
+    answered = [
+        *itertools.product((0, 1, 15), repeat=4),
+        (1, 999_999, 3, 12_345_678),
+        (2001, 0, 1, 7),
+        (23, 57, 57, 23),
+    ]
     matrices = [m.Matrix(*four, *two) for four, two in itertools.product(answered, ((0, 0), (3, 1)))]
     return [matrix for matrix in matrices if matrix.total(m.EVENTS) and matrix.total(m.NON_EVENTS)]
 
@@ -57,6 +62,10 @@ def test_the_browser_words_a_rule_as_python_does(lower):
 
 def test_a_half_rounds_up_as_in_the_browser():
     assert words.percent(1 / 16) == "6.3%"
+    for part in range(1, 1999):
+        tenths = (part + 1) // 2
+        assert words.percent(part / 2000) == f"{tenths // 10}.{tenths % 10}%"
+    assert [words.percent(share) for share in (0, 0.0004, 1999 / 2000, 1)] == ["0.0%", "<0.1%", ">99.9%", "100.0%"]
 
 
 def test_the_live_table_lists_every_measure_that_reports_do():

@@ -154,7 +154,7 @@ def _catches_clause(events: float, _: m.Matrix, caught: float, median_lead: floa
     of_events = f"of {words.counted(round(events), 'event')}"
     if not caught:
         return f"catches none {of_events}"
-    share = f"{math.floor(caught / events * 1000 + 0.5) / 10:,.1f}%"
+    share = f"{math.floor(1000 * caught / events + 0.5) / 10:,.1f}%"
     hours = "hour" if median_lead == 1 else "hours"
     return (
         f"catches {math.floor(caught + 0.5):,} {of_events} ({share}), a median of {_short(median_lead)} {hours} ahead"
@@ -181,5 +181,5 @@ def _truth_clause(_: m.Matrix, true: float, total: float) -> str:
     if true == total:
         return "; every alert is true."
     if total < 2 * true:
-        return f"; {math.floor(true / total * 1000 + 0.5) / 10:,.1f}% of the alerts are true."
+        return f"; {math.floor(1000 * true / total + 0.5) / 10:,.1f}% of the alerts are true."
     return f"; 1 alert in {_short(total / true)} is true."

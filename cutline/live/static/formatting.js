@@ -3,13 +3,15 @@
 /** @import {Estimate} from "./types.js" */
 /** @typedef {(value: number) => string} Style */
 
+const HALF = 0.5 + 1e-9; // a little over, since a true half such as 115 of 400, 28.75%, can be stored just under it
+
 /**
  * A number with so many decimals and grouped thousands. Halves round away from zero.
  * @param {number} value
  * @param {number} decimals
  */
 export function fixed(value, decimals) {
-  const rounded = Math.floor(Math.abs(value) * 10 ** decimals + 0.5) / 10 ** decimals;
+  const rounded = Math.floor(Math.abs(value) * 10 ** decimals + HALF) / 10 ** decimals;
   const [integer, fraction] = rounded.toFixed(decimals).split(".");
   const sign = value < 0 && rounded ? "−" : "";
   const grouped = integer.replace(/\B(?=(\d{3})+$)/g, ",");
@@ -21,9 +23,10 @@ export const whole = (count) => fixed(count * (1 + 1e-11), 0);
 
 /** A share in percent, which is never rounded to all or none. @type {Style} */
 export function percent(value) {
-  if (value > 0 && value * 100 < 0.05) return "<0.1%";
-  if (value < 1 && (1 - value) * 100 <= 0.05) return ">99.9%";
-  return `${fixed(value * 100, 1)}%`;
+  const digits = fixed(value * 100, 1);
+  if (value > 0 && digits === "0.0") return "<0.1%";
+  if (value < 1 && digits === "100.0") return ">99.9%";
+  return `${digits}%`;
 }
 
 /** @type {Record<string, Style>} By their names in Python. */

@@ -113,13 +113,20 @@ class Standing:
         return f"{' '.join(results)} Before that: {self._origin_text}"
 
     @property
+    def _falls_short(self) -> bool:
+        """Whether the rule misses its goal. Another file's optimum is seldom this one's, and that is no miss."""
+        if self.kind == "elsewhere" and m.Goal.parse(self.goal).is_optimum:
+            return False
+        return not self.meets_goal
+
+    @property
     def _origin_text(self) -> str:
         text = _PROVENANCE_WORDS[self.kind].format(cases="these cases", data="these data")
         if self.is_told_in_validation:
             text = _PROVENANCE_WORDS[self.kind].format(cases="the development cases", data="the development cases")
         if self.goal and self.kind != "starting":
             rounded = "rounded; " if self.rounded else ""
-            relation = "goal" if self.meets_goal else "falls short of the goal"
+            relation = "falls short of the goal" if self._falls_short else "goal"
             text += f" ({rounded}{relation}: {self.vocabulary.goal_words(self.goal)})"
         if self.imprecision:
             text += f" (from the assay's imprecision: {grey_zone(self.imprecision)})"

@@ -65,6 +65,11 @@ class Goal:
         return term.level if term else None
 
     @property
+    def is_optimum(self) -> bool:
+        """Whether the goal asks for the best cutoff by some measure, and sets no level to reach."""
+        return isinstance(self.terms[0].kind, Optimum)
+
+    @property
     def is_about_alerts(self) -> bool:
         """Whether the goal is judged by timed scores, and not by the matrix."""
         return self.terms[0].kind.is_about_alerts

@@ -175,3 +175,22 @@ def test_a_file_that_may_only_be_corrected_is_not_opened_as_a_review():
     assert not is_worth_opening_on(carried(quarter(1)[3:]))
     assert is_worth_opening_on(carried(quarter(2)).with_patients(same=False))
     assert is_worth_opening_on(carried(quarter(2, shift=1.2)))
+
+
+def test_a_period_that_was_corrected_after_its_rule_was_set_is_not_called_other_data():
+    first = study_of(quarter(1), rule=0.3).with_goal("youden")
+    mended = study_of(quarter(1)[3:])
+    corrected = cutline.Study(mended.table, first.analysis).moved_to(mended.analysis.source).with_patients(same=True)
+    later = study_of(quarter(2))
+    moved = cutline.Study(later.table, corrected.reviewed().analysis).moved_to(later.analysis.source)
+    result = cutline.evaluate(moved.with_patients(same=False))
+    assert len(result["review"]["earlier"]) == 1
+    assert "other data" not in str(result["cautions"])
+
+
+def test_a_later_period_can_fall_short_of_a_target_but_not_of_an_optimum():
+    def origin(goal):
+        return study_of(quarter(1)).with_goal(goal).on_new_period(quarter(2, shift=-1.2)).standing.text
+
+    assert origin("youden") == "Set on other data (goal: The best balance (Youden's index))"
+    assert origin("sensitivity=0.9") == "Set on other data (falls short of the goal: Sensitivity at least 90%)"

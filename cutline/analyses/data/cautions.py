@@ -70,7 +70,8 @@ def _about_earlier_data(study: Study) -> Iterator[Note]:
         yield SamePatientsQuestion(question, "caution", earlier=in_doubt)
     others = [table for table, is_same in study.earlier_data.items() if is_same is False]
     for table in others:
-        if table not in periods:
+        has_a_periods_patients = any(study.analysis.record.kinship(table, period) for period in periods)
+        if not has_a_periods_patients:
             text = f"This analysis was made on other data (“{table.title}”)."
             yield Note(f"{text} Every number here is from the data now loaded.", "caution")
 

@@ -68,16 +68,29 @@ def lab_command(page: Page, name: str, **arguments: object) -> None:
 
 
 def run_python(page: Page, code: str) -> str:
-    """Run some code in the notebook's last cell, and give what it prints."""
+    """Run some code in the notebook's last cell, and give what it prints. Its error is this script's."""
     script = """async ([place, code]) => {
         const notebook = jupyterapp.shell.currentWidget.content;
         notebook.activeCellIndex = place;
         notebook.deselectAll();
         notebook.activeCell.model.sharedModel.setSource(code);
         await jupyterapp.commands.execute("notebook:run-cell");
-        return notebook.activeCell.model.outputs.toJSON().map((output) => output.text ?? output.evalue).join("");
+        const outputs = notebook.activeCell.model.outputs.toJSON();
+        const failure = outputs.find((output) => output.output_type === "error");
+        if (failure) throw new Error(`${failure.ename}: ${failure.evalue}`);
+        return outputs.map((output) => output.text).join("");
     }"""
     return str(page.evaluate(script, [SCRATCH_CELL, code])).strip()
+
+
+def expect_printed(page: Page, values: str, expected: str) -> None:
+    """Check what Python prints for some values. A cell can overtake a view's message, so it is run again."""
+    for _ in range(20):
+        printed = run_python(page, f"print({values})")
+        if printed == expected:
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError(f"Python prints {printed}, and not {expected}.")
 
 
 def scroll_to(page: Page, cell: int) -> None:
@@ -116,7 +129,7 @@ def _check_drag(page: Page, pictures: Path) -> None:
     page.screenshot(path=pictures / "notebook-light.png")
     dragged_to = float(handle.get_attribute("aria-valuenow") or "")
     expect_cutoff(view, dragged_to)
-    assert run_python(page, "print(first.rule.low, second.rule.low < 0)") == f"{dragged_to} True"
+    expect_printed(page, "first.rule.low, second.rule.low < 0", f"{dragged_to} True")
     passed("a drag, read from Python")
 
 
@@ -131,8 +144,8 @@ def _check_setting_rules(page: Page) -> None:
     tier_handles = live_view(page, SECOND_VIEW).get_by_role("slider")
     expect(tier_handles).to_have_count(3)
     tier_handles.first.press("ArrowRight")
-    printed = run_python(page, "print(first.rule.low, second.rule.low > -0.7, *second.rule.apply([-1]))")
-    assert printed == f"{TYPED_CUTOFF} True very high", printed
+    asked = "first.rule.low, second.rule.low > -0.7, *second.rule.apply([-1])"
+    expect_printed(page, asked, f"{TYPED_CUTOFF} True very high")
     passed("a rule set from Python, typing, keys, and two views apart")
 
 
@@ -154,14 +167,12 @@ def _check_download(page: Page) -> None:
 
 
 def _check_groups_and_second_test(page: Page, pictures: Path) -> None:
-    by_group = "cutline.Rule.for_groups('group', {'0': cutline.Rule(0.3, 0.3), '1': cutline.Rule(0.5, 0.5)})"
-    run_python(page, f"first.rule = {by_group}")
+    run_python(page, "first.rule = first.study.with_groups('group', {'0': 0.3, '1': 0.5}).rule")
     last_handle = live_view(page, FIRST_VIEW).get_by_role("slider").last
     expect(last_handle).to_have_attribute("aria-valuenow", "0.5")
     last_handle.press("ArrowRight")
     page.screenshot(path=pictures / "notebook-groups.png")
-    printed = run_python(page, "print([rule.low > 0.5 for rule in first.rule.by_group.rules])")
-    assert printed == "[False, True]", printed
+    expect_printed(page, "[part.thresholds.low > 0.5 for part in first.rule.parts]", "[False, True]")
     run_python(page, f"first.rule = {TYPED_CUTOFF}")
     expect_cutoff(live_view(page, FIRST_VIEW), TYPED_CUTOFF)
 

@@ -100,7 +100,6 @@ EXAMPLES = {
         },
     ),
 }
-FIRST_EXAMPLE = "lvad"  # the one that the dashboard opens on
 
 
 def example(name: str) -> Study:

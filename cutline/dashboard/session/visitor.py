@@ -6,13 +6,15 @@ import streamlit as st
 
 from cutline.dashboard.server import launch
 from cutline.dashboard.server.transfers import SESSIONS
-from cutline.examples import FIRST_EXAMPLE, example
+from cutline.examples import example
 from cutline.study.study_cache import StudyCache
 
 from .page_address import example_in_address, with_address
 from .session_state import Session
 from .study_files import StudyWithFiles
 from .tab_link import TabLink
+
+FIRST_EXAMPLE = "lvad"
 
 
 def current(arriving: bool = False) -> Session:

@@ -38,6 +38,8 @@ def study_of_lazy_frame(frame: Any, outcome: str, scores: Sequence[str], options
     from .engine.frame import EngineFrame
 
     _check_keywords(options)
+    if not scores:
+        raise m.InputError("Name the column that has the score.", "score")
     options = dict(options)
     decimals = options.pop("round_scores", None)
     also = as_texts(options.pop("also", ()))

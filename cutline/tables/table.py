@@ -205,7 +205,7 @@ class Table:
         if self.reshaping:
             columns = quoted(self.columns, _MOST_COLUMNS_LISTED)
             return InputError(f"Once reshaped, the table has no column “{name}”. Its columns are {columns}.")
-        holder = f"The sheet “{self.sheet}”" if self.sheet else "The file"
+        holder = f"The sheet “{self.sheet}”" if self.sheet else "The table"
         message = f"{holder} has no column “{name}”. Its columns are {quoted(self._known_names, _MOST_COLUMNS_LISTED)}."
         if len(self.sheets) > 1:
             return InputError(f"{message} The sheets are {quoted(self.sheets)}.", "header_row", "sheet")

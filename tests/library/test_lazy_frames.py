@@ -190,6 +190,12 @@ def test_decimals_and_an_ordered_factor_are_read_as_such():
     assert comparable(cutline.evaluate(frame.lazy(), "y", "grade", where="dose>=0.3")) == expected
 
 
+def test_a_missing_score_is_asked_for_with_no_offer_to_combine(lazy):
+    frame = lazy(pa.table({"died": [0, 1], "risk": [0.2, 0.4]}))
+    with pytest.raises(cutline.InputError, match="Name the column that has the score"):
+        cutline.load(frame, "died")
+
+
 def test_an_empty_frame_is_refused(lazy):
     with pytest.raises(cutline.InputError, match="no rows"):
         cutline.load(lazy(plain_table().slice(0, 0)), "y", "risk")

@@ -34,7 +34,7 @@ def _cost_line(work: str, cost: ProcessCost) -> BenchmarkLine:
 def time_lazy_frames() -> Iterator[BenchmarkLine]:
     """Time whole processes, against a script in which the same engine does the same counting."""
     path = SCRATCH / "lazy.parquet"
-    duckdb.sql(_ROWS_TO_WRITE).write_parquet(str(path))
+    duckdb.execute(f"COPY ({_ROWS_TO_WRITE}) TO ?", [str(path)])
     peer = [sys.executable, PEERS / "group_by.py", path]
     ours, theirs = median_costs(_evaluation(path, "DuckDB", "'score'"), peer, runs=3)
     work = f"A lazy frame of {_ROWS:,} rows in DuckDB"

@@ -64,7 +64,8 @@ def new_visitor(browser: Browser, server: harness.Server) -> Page:
     page = browser.new_context(viewport=harness.LAPTOP_SCREEN).new_page()
     page.set_default_timeout(300_000)
     page.goto(f"{server.url}/data")
-    page.locator(".section").first.wait_for()
+    page.locator(".section").first.wait_for(state="attached")
+    harness.settle(page)
     return page
 
 

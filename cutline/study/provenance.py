@@ -13,7 +13,7 @@ from cutline.tables.table import Table
 from .analysis import Analysis
 from .record import Origin, Record, Scope, TableIdentity
 from .score_rule import ScoreRule
-from .shown_rankings import are_the_leaders, ranking_scopes_behind
+from .shown_rankings import are_the_leaders, ranking_scopes_behind, was_in_use_before_rankings
 from .study_cases import StudyCases
 
 # "pooled" was set on rows that are now kept for validation, "moved" while those were shown, and "recalibrated" is on
@@ -125,6 +125,16 @@ def imprecision_behind(record: Record, rule: ScoreRule) -> m.Imprecision | None:
         if origin.imprecision:
             return origin.imprecision
     return None
+
+
+def was_fixed_before_rankings(study: StudyCases, kind: Provenance) -> bool:
+    """Whether the rule was set outside these cases, on scores that were in use before any ranking.
+
+    Such a rule owes a ranking nothing, even if its marker is then clicked or ticked there.
+    """
+    if kind not in ("prespecified", "elsewhere"):
+        return False
+    return all(was_in_use_before_rankings(study.analysis, score) for score in _scores_of_rule(study))
 
 
 def was_ranked_in_validation_cases(study: StudyCases) -> bool:

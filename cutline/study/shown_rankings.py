@@ -36,6 +36,13 @@ def _sorted_columns(analysis: "Analysis", score: str) -> tuple[str, ...]:
     return tuple(sorted(analysis.columns_behind(score)))
 
 
+def was_in_use_before_rankings(analysis: "Analysis", score: str) -> bool:
+    """Whether a ranking was shown, and this score was already in use at each one."""
+    columns = _sorted_columns(analysis, score)
+    rankings = analysis.record.rankings
+    return bool(rankings) and all(columns in ranking.chosen_before for ranking in rankings)
+
+
 def was_ranked_here(analysis: "Analysis", score: str) -> bool:
     """Whether a ranking of these same patients may have led to this score."""
     scopes = ranking_scopes_behind(analysis, score)

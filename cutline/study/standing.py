@@ -15,6 +15,7 @@ from .provenance import (
     origins_behind,
     provenance_of,
     was_fitted_to_validation_cases,
+    was_fixed_before_rankings,
     was_moved_in_view,
     was_ranked_in_validation_cases,
 )
@@ -152,10 +153,12 @@ def standing_of(study: StudyCases) -> Standing:
         return Standing("starting", goal=m.BEST_BALANCE, picking=picking)
 
     origins = origins_behind(analysis, rule)
-    was_ranked = was_ranked_in_validation_cases(study)
+    kind = _provenance(study, origins)
+    came_first = was_fixed_before_rankings(study, kind)
+    was_ranked = not came_first and was_ranked_in_validation_cases(study)
     standing = Standing(
-        kind="pooled" if was_ranked else _provenance(study, origins),
-        picking=picking,
+        kind="pooled" if was_ranked else kind,
+        picking=None if came_first else picking,
         imprecision=imprecision_behind(analysis.record, rule),
         other_horizon=_other_horizon(study, origins[-1]),
         other_outcome=_other_outcome(analysis, origins[-1]),

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.markers.marker_cutoffs import compared_at_cutoffs
 from cutline.cases.filters import Filter
 from cutline.study import saved
 from cutline.study.renaming import with_columns_renamed
@@ -131,6 +132,24 @@ def test_a_later_ranking_rewrites_no_verdict():
     whole = selected(locked, held_out=None)
     leaders(whole)
     assert selected(whole, held_out=TEST).standing.is_validated
+
+
+@pytest.mark.parametrize("validate_where", [None, "set=test"])
+def test_ticking_the_marker_of_a_prespecified_rule_leaves_its_verdict(validate_where):
+    study = load(markers(size=300, number=4, real=4)).with_rule(0.5).prespecified()
+    leaders(study)
+    if validate_where:
+        study = selected(study, held_out=TEST)
+    judged = study.locked("sensitivity=0.5")
+    assert judged.standing.is_validated
+    ticked = reopened(compared_at_cutoffs(judged, ["m0", "m1"]))
+    assert ticked.standing.text == judged.standing.text
+    assert ticked.with_goal("youden").standing.picking
+
+
+def test_a_cutoff_declared_on_a_marker_from_the_ranking_still_says_that_it_was_picked():
+    picked = cutline.pick(load(markers(number=4, real=4)), "m2").with_rule(0.5).prespecified()
+    assert picked.standing.text.startswith("Pre-specified; marker picked as ")
 
 
 def test_the_best_few_show_which_markers_lead():

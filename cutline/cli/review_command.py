@@ -35,7 +35,7 @@ def review(file: str, name: str, output: str | None, save: str | None, **options
     output_files.check_paths([output], inputs=[options["analysis"]])
     study = study_of_path(file, options | {"is_new_period": True}).reviewed(name)
     output_files.check_no_pin_is_lost(save, study.analysis)
-    printed = _results_text(study, options)
+    printed = _results_text(study.at_decision(), options)  # the rule whose totals are kept
 
     files = {save: [saved.dump(study.analysis)]}
     if output:

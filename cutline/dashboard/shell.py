@@ -13,6 +13,7 @@ from cutline.live.assets import STYLES, static_text
 
 from .controls import downloads, progress_bar
 from .controls.places import Place, go_to
+from .controls.study_edits import open_review
 from .controls.widgets import explained, finish_inputs, say
 from .data import direction_check
 from .server import launch
@@ -94,7 +95,10 @@ def _lead_on_to_answer(page: StreamlitPage, session: Session) -> None:
         return
     has_offer = session.analysis_to_offer() or session.study.awaited_cohort
     if is_on_data and not has_offer:
-        go_to(Place.OVER_TIME if is_worth_opening_on(session.study) else Place.EXPLORE)
+        if is_worth_opening_on(session.study.at_decision()):
+            open_review()
+        else:
+            go_to(Place.EXPLORE)
     session.is_opening = False
 
 

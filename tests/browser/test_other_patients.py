@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cutline
-from scripts.harness import go, press, settle, type_in, upload
+from scripts.harness import go, pick, press, settle, type_in, upload
 from tests.browser.looking import download, drag, open_report, shown, text
 from tests.study.site_patients import locked, patients, study_of
 
@@ -82,6 +82,24 @@ def test_a_saved_analysis_opens_on_what_has_changed(first, visit, tmp_path):
     assert "Against “first.csv”, this period has changed beyond chance" in text(page)
     press(page, "The same patients")
     assert "changed beyond chance" not in text(page)
+
+
+@pytest.mark.parametrize("shift", [1.2, 0])
+def test_a_later_period_opens_at_the_decision_whose_totals_were_saved(first, visit, tmp_path, shift):
+    press(first, "Pin this rule")
+    type_in(first, "Name", "Ours")
+    type_in(first, "Positive call's edge", "0.6")
+    go(first, "Decide")
+    pick(first, "The decision", "Ours")
+    analysis = download(first, "Save the analysis", tmp_path)
+    page = visit("/data")
+    upload(page, analysis)
+    upload(page, written(patients(1, shift=shift), tmp_path / "next.csv"))
+    if shift:
+        assert "the share called positive" in text(page)
+    press(page, "Other patients")
+    expect(page.get_by_label("Positive call's edge").and_(page.locator("input"))).to_have_value("0.3")
+    assert "Against “first.csv”" in text(page) and "Set on other data" in text(page)
 
 
 def test_the_report_drags_in_the_validation_cases_and_both_sides_follow(visit, tmp_path):

@@ -12,6 +12,7 @@ from cutline import metrics as m
 from cutline.analyses.check.review import is_worth_opening_on, review_view
 from cutline.analyses.decide.decision import decision_section
 from cutline.report.report_contents import as_reported
+from cutline.study import saved
 from tests.study.site_patients import patients, study_of
 
 COLUMNS = ("--outcome", "outcome", "--score", "risk", "--probability", "--cutoff", 0.3)
@@ -44,6 +45,22 @@ def test_one_command_holds_each_period_against_all_before(run, files):
     before = pd.concat([quarter(1), quarter(2)])
     assert result["tests"]["called_positive"]["earlier"]["value"] == approx((before.risk >= 0.3).mean())
     assert "this period has changed beyond chance" in (files / "q3.html").read_text("utf-8")
+
+
+def decided_and_then_moved():
+    return study_of(quarter(1), rule=0.3).pinned("Ours").changed(decision="Ours").with_rule(0.6)
+
+
+def test_the_command_reviews_the_decision_though_another_rule_was_in_view(run, files):
+    (files / "a.json").write_bytes(saved.dump(decided_and_then_moved().reviewed().analysis))
+    result = review(run, files, "q3.csv")
+    assert "called_positive" in result["changed"]
+    assert result["tests"]["called_positive"]["now"]["value"] == approx((quarter(3, 1.2).risk >= 0.3).mean())
+
+
+def test_a_rule_with_no_earlier_totals_is_not_said_to_be_unchanged():
+    lead = review_view(decided_and_then_moved().on_new_period(quarter(2))).blocks[0]
+    assert lead.text.endswith("this rule cannot be compared. Nothing else has changed beyond chance.")
 
 
 def test_the_saved_totals_hold_no_patient(run, files):

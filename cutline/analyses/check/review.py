@@ -154,6 +154,8 @@ def verdict(study: Study, result: PeriodReview) -> str:
     against = f"“{earlier[0].name}”" if len(earlier) == 1 else f"the {len(earlier)} earlier periods"
     if not result.changed:
         cases = words.counted(result.period.cases, "case")
+        if "called_positive" not in result.tests:
+            return f"Against {against}, this rule cannot be compared. Nothing else has changed beyond chance."
         return f"Against {against}, nothing has changed beyond chance in these {cases}."
     clauses = []
     for key in result.changed:

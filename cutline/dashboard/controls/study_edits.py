@@ -33,6 +33,13 @@ def explore_candidate(candidate: Candidate) -> None:
     go_to(Place.EXPLORE)
 
 
+def open_review() -> None:
+    """Show a later period's review. It opens at any decision, since the earlier totals are of that rule."""
+    session = visitor.current()
+    session.keep(session.study.at_decision())  # which moves only to cases that it has read
+    go_to(Place.OVER_TIME)
+
+
 def rule_mover(column: str) -> Callable[[int, m.Rule], None]:
     """A live view's `on_move` for this score. Another may be the current one by the time that a drag is heard."""
     return lambda _, rule: change(lambda study: study.with_rule(rule, column))

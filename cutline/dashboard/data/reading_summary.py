@@ -13,8 +13,7 @@ from cutline.cells.outcome_cells import FILLED, Outcome
 from cutline.cells.outcome_words import merged_spellings
 from cutline.cells.score_cells import Score
 from cutline.dashboard.controls import components
-from cutline.dashboard.controls.places import Place, go_to
-from cutline.dashboard.controls.study_edits import change
+from cutline.dashboard.controls.study_edits import change, open_review
 from cutline.dashboard.controls.widgets import button, say, verbatim
 from cutline.dashboard.session import visitor
 from cutline.document.blocks import Note, Section
@@ -55,11 +54,11 @@ def _say_whose_patients(earlier: tuple[TableIdentity, ...], same: TableIdentity 
     change(partial(Study.with_patients_of, same=same, among=earlier))
     session = visitor.current()
 
-    def open_review() -> None:
-        if not (same or review_view.needs(session.study)):
-            go_to(Place.OVER_TIME)
+    def open_any_review() -> None:
+        if not (same or review_view.needs(session.study.at_decision())):
+            open_review()
 
-    session.later(open_review)
+    session.later(open_any_review)
 
 
 def draw_corrections(study: Study) -> None:

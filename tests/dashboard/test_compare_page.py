@@ -57,6 +57,10 @@ def labels(app):
     return [button.label for button in app.button]
 
 
+def said(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
 def press(app, label):
     assert not next(button for button in app.button if button.label.startswith(label)).click().run().exception
 
@@ -68,6 +72,11 @@ def test_no_ranking_is_shown_until_the_offer_is_answered_and_a_split_then_keeps_
     assert json.loads(mounted["ranking"]["json"])["rows"][0]["cells"][1][0] == "84"
     press(app, "Explore")
     assert session.study.locked().standing.kind == "explored"
+
+
+def test_the_two_sides_of_the_offer_add_up_to_all_the_cases(opened):
+    app, _ = opened(study_of(rows=615))
+    assert "about 431 of the 615 cases, and Validate the other 184." in said(app)
 
 
 def test_the_offer_is_made_only_once(opened, mounted):

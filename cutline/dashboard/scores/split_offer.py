@@ -55,9 +55,10 @@ def _with_split(study: Study) -> Study:
 
 
 def _what_it_costs(study: Study) -> str:
-    counts = study.counts
+    cases = study.counts.rows
+    set_aside = round(_SHARE * cases)
     return (
-        f"Every page would then use about {round((1 - _SHARE) * counts.rows):,} of the {counts.rows:,} cases, and "
-        f"Validate the other {round(_SHARE * counts.rows):,}. In a small study it is often better to go on with all, "
+        f"Every page would then use about {cases - set_aside:,} of the {cases:,} cases, and "
+        f"Validate the other {set_aside:,}. In a small study it is often better to go on with all, "
         "and to test the marker in new patients later."
     )

@@ -256,10 +256,16 @@ def discarded_data(analysis: Analysis) -> list[str]:
 
     Those of an earlier period stayed with it, and the standing of its rule still tells of them.
     """
-    in_use = trials_here(analysis)
-    if not analysis.validation_data:
-        in_use = [trial for trial in in_use if trial.is_in_own_cases and trial.rule]
     record = analysis.record
+    in_use = [trial for trial in record.trials if _is_in_first_table(analysis, trial)]
+    if analysis.validation_data:
+        in_use += trials_here(analysis)
     left_behind = {review.scope.data for review in record.reviews} - {analysis.source.data}
     titles = [trial.title for trial in record.trials if trial not in in_use and trial.scope.data not in left_behind]
     return list(dict.fromkeys(titles))
+
+
+def _is_in_first_table(analysis: Analysis, trial: Trial) -> bool:
+    """Whether a trial judged a rule from elsewhere in all the patients of the study's own table."""
+    is_in_own_cases = trial.is_in_own_cases and trial.rule is not None
+    return is_in_own_cases and analysis.record.are_same_patients(trial.scope.data, analysis.source.data)

@@ -224,6 +224,12 @@ def test_a_rounding_of_a_rule_that_was_only_looked_at_is_a_rule_of_its_own():
     assert looked_at.with_rule(1).standing.kind == "explored"
 
 
+def test_a_table_that_judged_a_published_cutoff_is_not_discarded_when_a_second_file_comes():
+    judged = at_cutoff().prespecified().locked(GOAL)
+    assert judged.standing.trial.is_in_own_cases
+    assert discarded_data(with_second(study=judged).analysis) == []
+
+
 def test_a_second_file_in_use_is_not_discarded_and_one_trial_has_no_others():
     study = with_second().validated(GOAL)
     assert discarded_data(study.analysis) == []

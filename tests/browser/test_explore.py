@@ -113,6 +113,8 @@ def test_a_pin_is_drawn_and_its_difference_follows_the_drag(visit):
         said = f"would give {pinned.tp - now.tp} more found, {pinned.fp - now.fp} more false alarms"
         assert page.locator(".gap").inner_text() == said
     assert page.locator(".overlay .pin").count() == 3  # on the histogram and on both curves
+    layers_over_letter = page.locator(".histogram .overlay > g:has(> .pin) ~ *")
+    assert layers_over_letter.count() == 1  # the tiers' names, and not the rule's line
     assert "<b>Screen</b>" in page.locator(".histogram .overlay").text_content()
     press(page, "<b>Screen</b>")
     assert shown(page)[1] == pinned and "the same counts" in text(page)

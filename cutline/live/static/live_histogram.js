@@ -137,7 +137,7 @@ export class LiveHistogram {
     plot.element.classList.add("histogram");
     plot.element.append(this.slider.element);
     plot.overlay.append(shades, this.dots.element, this.pinLines.element, ...Object.values(overBars));
-    plot.overlay.append(this.tierNames.element);
+    plot.overlay.append(this.pinLines.letters, this.tierNames.element);
     plot.area.append(this.#grip);
     plot.fit = (figure, width, height) => this.#fit(figure, width, height);
     plot.onAxesMoved = () => this.#layOut();

@@ -50,6 +50,8 @@ function freeSpot(wanted, taken, zoom) {
 /** A line on a histogram for each edge of each pin, with its letter and name at the foot. */
 export class PinLines {
   element = svg("g");
+  /** A layer of their own, to lie over the rule's line, which a new pin shares. */
+  letters = svg("g");
   /** @type {{label: SVGTextElement, edges: number[], width: number}[]} In pixels. */
   #drawn = [];
 
@@ -71,6 +73,7 @@ export class PinLines {
     const { x, y, zoom } = this.plot;
     const foot = y.start - 8 * zoom;
     this.element.replaceChildren();
+    this.letters.replaceChildren();
     this.#drawn = [];
     /** @type {Spot[]} */
     const badgeSpots = [];
@@ -82,7 +85,7 @@ export class PinLines {
       for (const edge of edges) {
         const spot = freeSpot({ x: edge, y: foot }, badgeSpots, zoom);
         badgeSpots.push(spot);
-        this.element.append(pinBadge(place, spot, zoom));
+        this.letters.append(pinBadge(place, spot, zoom));
       }
 
       const lettering = { class: "label", y: foot + 4 * zoom, fill: "currentColor", "font-size": 12 * zoom };

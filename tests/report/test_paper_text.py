@@ -10,6 +10,7 @@ import pytest
 
 import cutline
 from cutline import metrics as m
+from cutline.analyses.markers.marker_cutoffs import compared_at_cutoffs
 from cutline.cases.filters import Filter
 from cutline.report.paper.methods_text import methods_section, provenance_section
 from cutline.report.paper.results_text import results_section
@@ -524,3 +525,8 @@ def test_a_target_that_the_cases_are_too_few_for_is_not_confirmed():
     seen = cutline.evaluate(study.validated("sensitivity=0.5"))["validation"]["measures"]["sensitivity"]["value"]
     text = paper_text(study.validated(f"sensitivity={seen - 0.01:.2f}"))
     assert "was not confirmed (one-sided" in text and "not regarded as validated, because the cases are too few" in text
+
+
+def test_the_picking_of_the_index_test_is_told_before_any_other_score_is_named():
+    text = paper_text(compared_at_cutoffs(opened().with_rule(15), ["marker", "scan"]))
+    assert text.index("The test and its direction were picked") < text.index("For “scan”, the cutoff maximised")

@@ -282,13 +282,13 @@ def _rule_origin(study: Study) -> Iterator[Sentence]:
     standing = study.standing
     if not has_two_results(study):
         yield from _cutoff_origin(study)
-    yield from _compared_cutoffs(study)
     if standing.other_terms:
         yield f"The rule was chosen on other terms ({standing.other_terms})."
     if standing.other_horizon:
         yield f"The rule was set for events {standing.other_horizon}."
     if standing.picking:
         yield f"The test and its direction were picked by ranking these data, as {standing.picking} markers."
+    yield from _compared_cutoffs(study)
     is_fitted = bool(study.score.column in study.analysis.derived and study.fit_of(study.score.column).digest)
     if study.overlaid and standing.kind in ("prespecified", "elsewhere") and not (is_fitted or standing.picking):
         yield "Nothing was fitted or chosen in the set that is called development, so both sets test the rule."

@@ -16,7 +16,7 @@ from cutline.tables.arrow_arrays import take_or_null, text_array
 from cutline.tables.column_names import unused_name
 from cutline.tables.reshaping import NO_ROW, FileRows, TimedRows
 from cutline.tables.table import Table
-from cutline.words import counted, listed
+from cutline.words import capitalised, counted, listed
 
 from .patient_rows import NO_VALUE, value_codes
 from .stay_gaps import with_gaps_settled
@@ -26,6 +26,7 @@ _NO_PART_OF_A_NAME = re.compile(
     rf"\b(at|of|to|in|on|t|h|ts|dt|tm|dttm|dts|date|time|datetime|timestamp|instant|utc|first|onset|event|outcome|zero"
     rf"|mins?|minutes?|secs?|seconds?|offset|{'|'.join(TIME_UNITS.values())})\b"
 )
+_CAPITALS = re.compile(r"[A-Z]{2,}")
 _MOST_ROWS_LISTED = 5
 _LEAST_SHARE_OF_EVENTS_FLAGGED = 0.95
 _FEWEST_EVENTS_FLAGGED = 3
@@ -91,9 +92,16 @@ def _class_names(column: str) -> list[str]:
 
     >>> _class_names("sepsis_onset_at"), _class_names("EventTime")
     (['Sepsis', 'No sepsis'], ['Event', 'No event'])
+
+    An abbreviation keeps its capitals, unless the whole name is in capitals.
+
+    >>> _class_names("ICU transfer time"), _class_names("SEPSIS_DTTM")
+    (['ICU transfer', 'No ICU transfer'], ['Sepsis', 'No sepsis'])
     """
-    subject = " ".join(_NO_PART_OF_A_NAME.sub("", heading_words(column).removesuffix("offset")).split()) or "event"
-    return [subject.capitalize(), f"No {subject}"]
+    words = _NO_PART_OF_A_NAME.sub("", heading_words(column).removesuffix("offset")).split()
+    abbreviations = [] if column.isupper() else _CAPITALS.findall(column)
+    subject = " ".join(word.upper() if word.upper() in abbreviations else word for word in words) or "event"
+    return [capitalised(subject), f"No {subject}"]
 
 
 def _check_both_classes(stays: Table, column: str, has_event: Flags) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cutline.analyses.data.row_accounts import rows_summary
+from cutline.analyses.data.row_accounts import row_account, rows_summary
 from cutline.dashboard.controls import page_header, side_switch
 from cutline.dashboard.controls.menus import Tab, tab_bar
 from cutline.dashboard.controls.places import Place, tabs_key
@@ -16,6 +16,9 @@ def describe_cases(study: Study) -> str:
     """A line on the cases that the open tab is about."""
     if st.session_state.get(tabs_key("compare")) == Place.SIDE_BY_SIDE.tab:
         return compared_scores.describe_cases(study)
+    account = row_account(study)
+    if account.used < account.read:  # another marker may have other rows, and this page has no box for the score
+        return f"{rows_summary(study)} These counts are for {study.names.score}."
     return rows_summary(study)
 
 

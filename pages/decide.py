@@ -5,13 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from cutline import metrics as m
 from cutline.analyses.decide import usual_options
 from cutline.analyses.decide.pin_views import pins_view
 from cutline.dashboard.controls import alert_controls, components, page_header, setting_controls, side_switch
 from cutline.dashboard.controls.downloads import deliver, download_button
 from cutline.dashboard.controls.places import NextStep, Place, next_steps
-from cutline.dashboard.controls.study_edits import change, use_candidate
+from cutline.dashboard.controls.study_edits import change, has_unpinned_parts, use_candidate
 from cutline.dashboard.controls.widgets import button, explained, say
 from cutline.dashboard.rules import case_list, pin_controls
 from cutline.dashboard.session import visitor
@@ -93,8 +92,7 @@ def steps_for(study: Study) -> list[NextStep]:
         return steps
     steps = [NextStep("Write the report", Place.REPORT)]
     # Validate judges the current rule, so the decision takes its place. That must not cost an unpinned, built-up rule.
-    is_built_up = bool(study.rule.columns) or isinstance(study.rule, m.Tiers)
-    if not study.at_decision().standing.trial and (study.pins_here or not is_built_up):
+    if not study.at_decision().standing.trial and not has_unpinned_parts(study):
         take_up_decision = partial(use_candidate, decided.candidate)
         steps.append(NextStep("Test the decision in other patients", Place.VALIDATION, take_up_decision))
     return steps

@@ -18,10 +18,11 @@ SPLIT = "Set aside a random 30%"
 GO_ON = "Go on with all patients"
 
 
-def study_of(markers=3, rows=120, **options):
+def study_of(markers=3, rows=120, gaps=0, **options):
     event = np.arange(rows) % 2
     values = np.random.default_rng(0).normal(size=(rows, markers)) + event[:, None] / np.arange(1, markers + 1)
     frame = pd.DataFrame(values).add_prefix("m").assign(outcome=event)
+    frame.loc[frame.index < gaps, "m0"] = np.nan
     if "count" in options:
         frame["n"] = 2
     return cutline.load(frame, "outcome", "m0", **options)
@@ -77,6 +78,11 @@ def test_no_ranking_is_shown_until_the_offer_is_answered_and_a_split_then_keeps_
 def test_the_two_sides_of_the_offer_add_up_to_all_the_cases(opened):
     app, _ = opened(study_of(rows=615))
     assert "about 431 of the 615 cases, and Validate the other 184." in said(app)
+
+
+def test_the_first_line_names_the_marker_whose_rows_it_counts(opened):
+    assert "115 of 120 rows used, 5 left out. These counts are for m0." in said(opened(study_of(gaps=5))[0])
+    assert "These counts" not in said(opened(study_of())[0])
 
 
 def test_the_offer_is_made_only_once(opened, mounted):

@@ -33,10 +33,17 @@ def explore_candidate(candidate: Candidate) -> None:
     go_to(Place.EXPLORE)
 
 
+def has_unpinned_parts(study: Study) -> bool:
+    """Whether the rule has tiers, groups or a second test that would be lost if another rule took its place."""
+    is_built_up = bool(study.rule.columns) or isinstance(study.rule, m.Tiers)
+    return is_built_up and not study.pins_here
+
+
 def open_review() -> None:
     """Show a later period's review. It opens at any decision, since the earlier totals are of that rule."""
     session = visitor.current()
-    session.keep(session.study.at_decision())  # which moves only to cases that it has read
+    if not has_unpinned_parts(session.study):
+        session.keep(session.study.at_decision())  # which moves only to cases that it has read
     go_to(Place.OVER_TIME)
 
 

@@ -15,6 +15,7 @@ from .provenance import (
     origins_behind,
     provenance_of,
     was_fitted_to_validation_cases,
+    was_fixed_before_rankings,
     was_moved_in_view,
     was_ranked_in_validation_cases,
 )
@@ -152,10 +153,12 @@ def standing_of(study: StudyCases) -> Standing:
         return Standing("starting", goal=m.BEST_BALANCE, picking=picking)
 
     origins = origins_behind(analysis, rule)
-    was_ranked = was_ranked_in_validation_cases(study)
+    kind = _provenance(study, origins)
+    came_first = was_fixed_before_rankings(study, kind)
+    was_ranked = not came_first and was_ranked_in_validation_cases(study)
     standing = Standing(
-        kind="pooled" if was_ranked else _provenance(study, origins),
-        picking=picking,
+        kind="pooled" if was_ranked else kind,
+        picking=None if came_first else picking,
         imprecision=imprecision_behind(analysis.record, rule),
         other_horizon=_other_horizon(study, origins[-1]),
         other_outcome=_other_outcome(analysis, origins[-1]),
@@ -253,10 +256,16 @@ def discarded_data(analysis: Analysis) -> list[str]:
 
     Those of an earlier period stayed with it, and the standing of its rule still tells of them.
     """
-    in_use = trials_here(analysis)
-    if not analysis.validation_data:
-        in_use = [trial for trial in in_use if trial.is_in_own_cases and trial.rule]
     record = analysis.record
+    in_use = [trial for trial in record.trials if _is_in_first_table(analysis, trial)]
+    if analysis.validation_data:
+        in_use += trials_here(analysis)
     left_behind = {review.scope.data for review in record.reviews} - {analysis.source.data}
     titles = [trial.title for trial in record.trials if trial not in in_use and trial.scope.data not in left_behind]
     return list(dict.fromkeys(titles))
+
+
+def _is_in_first_table(analysis: Analysis, trial: Trial) -> bool:
+    """Whether a trial judged a rule from elsewhere in all the patients of the study's own table."""
+    is_in_own_cases = trial.is_in_own_cases and trial.rule is not None
+    return is_in_own_cases and analysis.record.are_same_patients(trial.scope.data, analysis.source.data)

@@ -33,6 +33,20 @@ def explore_candidate(candidate: Candidate) -> None:
     go_to(Place.EXPLORE)
 
 
+def has_unpinned_parts(study: Study) -> bool:
+    """Whether the rule has tiers, groups or a second test that would be lost if another rule took its place."""
+    is_built_up = bool(study.rule.columns) or isinstance(study.rule, m.Tiers)
+    return is_built_up and not study.pins_here
+
+
+def open_review() -> None:
+    """Show a later period's review. It opens at any decision, since the earlier totals are of that rule."""
+    session = visitor.current()
+    if not has_unpinned_parts(session.study):
+        session.keep(session.study.at_decision())  # which moves only to cases that it has read
+    go_to(Place.OVER_TIME)
+
+
 def rule_mover(column: str) -> Callable[[int, m.Rule], None]:
     """A live view's `on_move` for this score. Another may be the current one by the time that a drag is heard."""
     return lambda _, rule: change(lambda study: study.with_rule(rule, column))

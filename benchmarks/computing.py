@@ -155,7 +155,7 @@ def time_follow_up() -> Iterator[BenchmarkLine]:
     for rows in (10_000, 100_000):
         work = f"The area at a horizon, with its interval, {rows:,} rows"
         yield _line_against_r(work, seconds[rows], "riskRegression", follow_up_file(rows), least=5)
-    yield slowdown_line("The same, 1,000,000 rows", seconds[MILLION], "100,000 rows", seconds[100_000], most=15)
+    yield slowdown_line("The same, 1,000,000 rows", seconds[MILLION], "100,000 rows", seconds[100_000], most=12)
 
 
 def time_band_searches() -> Iterator[BenchmarkLine]:

@@ -78,11 +78,12 @@ def time_clicks() -> Iterator[BenchmarkLine]:
 
     The first round of the first study has the browser load each page's code, and the server import it.
     """
-    shared_options = [study_file(1000), *STUDY_COLUMNS, "--group", "site", "--prevalence", 0.02]
+    shared_options = [study_file(1000), *STUDY_COLUMNS, "--prevalence", 0.02]
     with harness.chromium() as browser:
         for place, (kind, options) in enumerate(STUDY_KINDS.items()):
             second_score = ["--score", "marker"] if "--choose" in options else []
-            command = harness.dashboard(*shared_options, *second_score, *options)
+            subgroups = [] if "--group" in options else ["--group", "site"]
+            command = harness.dashboard(*shared_options, *second_score, *options, *subgroups)
             with open_dashboard(browser, command, "/explore", ready=HANDLE) as (page, _):
                 first_round = _seconds_by_view(page)
                 if place == 0:

@@ -149,9 +149,9 @@ class Table:
         """The number of rows; or of a lazy frame's rows that they stand for."""
         return int(self.counting.rows.sum()) if self.counting else self.rows
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
-        """The columns' names, in order."""
+        """The columns' names, in order. Every caller gets the same list, so none may change it."""
         return list(self._places)
 
     @cached_property

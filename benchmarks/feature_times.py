@@ -210,7 +210,7 @@ def _seconds_on_page(browser: Browser, feature: TimedFeature, size: int) -> floa
         seconds = seconds_for_click(harness.page_link(page, str(page_name)))
         for step in steps:
             if isinstance(step, str):
-                switch = page.get_by_test_id("stCheckbox").get_by_text(step)
+                switch = page.get_by_role("switch", name=step)
                 control = page.get_by_role("radio", name=step).or_(page.get_by_role("button", name=step)).or_(switch)
                 seconds = seconds_for_click(control.last)
             else:

@@ -45,6 +45,7 @@ def select_cases(roster: Roster, selection: Selection, score: Score, derived: Sc
     values of a `derived` score become a column of the cases' table.
     """
     try:
+        roster.check_outcome_is_chosen()  # first, since the guessed score may be the outcome
         table = _with_column(roster.table, score.column, derived) if derived else roster.table
         score = replace(score, column=table.find(score.column))
         cases = _CaseSelector(roster, table, selection, score).select(derived)

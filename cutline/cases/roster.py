@@ -64,10 +64,13 @@ class Roster:
 
     @cached_property
     def _outcomes_as_written(self) -> Categories:
-        selection = self.selection
-        if selection.other_outcomes:
-            raise which_outcome_question((selection.outcome.column, *selection.other_outcomes))
-        return outcome_values(self.table, selection.outcome, self.conventions, selection.competing)
+        self.check_outcome_is_chosen()
+        return outcome_values(self.table, self.selection.outcome, self.conventions, self.selection.competing)
+
+    def check_outcome_is_chosen(self) -> None:
+        """Ask which column is the outcome, if the guess has rivals."""
+        if self.selection.other_outcomes:
+            raise which_outcome_question((self.selection.outcome.column, *self.selection.other_outcomes))
 
     @cached_property
     def visits(self) -> Visits | None:

@@ -277,19 +277,22 @@ def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: lis
         points += _POINTS_OF_NUMBERS
     if is_named_as_score:
         points += 3
-    if any("." in level for level in column.levels):
+    has_decimals = any("." in level for level in column.levels)
+    if has_decimals:
         points += 1
     if len(column.levels) > 2:
         points += 1
 
-    if ROW_NUMBER_HEADING.search(name) or (not is_named_as_score and _are_row_numbers(column, table_rows)):
+    is_named_as_identifier = IDENTIFIER_HEADING.search(name)
+    only_labels_rows = (is_named_as_identifier and not has_decimals) or _are_row_numbers(column, table_rows)
+    if ROW_NUMBER_HEADING.search(name) or (only_labels_rows and not is_named_as_score):
         return points - 7
-    is_named_as_other = (
-        _UNLIKELY_SCORE_NAME.search(name) or IDENTIFIER_HEADING.search(name) or names_a_time(column.name)
-    )
-    if is_named_as_other or column.name in other_outcomes:
+    if _UNLIKELY_SCORE_NAME.search(name) or is_named_as_identifier or names_a_time(column.name):
         return points - 4
-    return points
+    if column.is_numeric:
+        return points - 4 if column.name in other_outcomes else points
+    # Words come after any measurement already. A rival outcome in words may be a test's result, and a trait is not.
+    return points - 1 if _TRAIT_NAME.search(heading_words(column.name)) else points
 
 
 def _are_row_numbers(column: _ColumnSample, table_rows: int) -> bool:

@@ -19,6 +19,7 @@ from .assay_limits import AssayLimit, rank_numeric_limits, rank_worded_limits
 from .categories import BLANK, read_categories
 from .distinct_cells import DistinctCells
 from .numerals import DecimalMark, Numerals, cells_matching, is_plain_number, plain_numbers, read_numerals, to_flags
+from .outcome_words import evident_events
 from .questions import Answer, Question
 from .worded_results import WordMeaning, word_meaning
 
@@ -341,9 +342,12 @@ def _order_needed(table: Table, column: str, rows: Flags, is_text: Flags) -> Inp
             f"“{column}” holds text, not numbers: {table.row_name(place, column)} has "
             f"{quoted([cells[place].as_py()])}. Choose a numeric column as the score, or remove the text from this one."
         )
-    return OrderQuestion(
-        f"“{column}” holds words: {quoted(words, MOST_LEVELS)}. Give their order, lowest first.", words
-    )
+    message = f"“{column}” holds words: {quoted(words, MOST_LEVELS)}. Give their order, lowest first."
+    positives = evident_events(words)
+    if len(words) != 2 or not positives:
+        return OrderQuestion(message, words)
+    negative, positive = sorted(words, key=lambda word: cell_key(word) in positives)
+    return OrderQuestion(message, words, Answer(f"“{positive}” is the positive result", order=(negative, positive)))
 
 
 def _read_ranks(table: Table, score: Score, rows: Flags) -> Scores:

@@ -6,7 +6,7 @@ import pytest
 
 import cutline
 from cutline.cells.questions import Question
-from cutline.study.answers import with_answer
+from cutline.study.answers import with_answer, with_score_apart
 from cutline.study.opening import guessed_study
 from cutline.tables.table import TableLayout
 from tests.cases.asking import cautions
@@ -46,3 +46,36 @@ def test_two_possible_outcomes_are_asked_about(outcomes):
         with_answer(study, answer.settings, "PSA").cases.selection.outcome.column for answer in raised.value.answers
     ]
     assert tuple(chosen) == outcomes
+
+
+def first_question(study):
+    with pytest.raises(Question) as raised:
+        study.cases_of(study.score.column)
+    return raised.value
+
+
+@pytest.mark.parametrize("beside", ["Lfd", "No", "Patient ID", "Sex"])
+@pytest.mark.parametrize("methods", [("PCR", "Rapid test"), ("Rapid test", "PCR")])
+def test_of_two_methods_in_words_the_one_that_is_not_the_outcome_is_the_score(beside, methods):
+    rng = np.random.default_rng(8)
+    others = {
+        "Lfd": rng.permutation(60),
+        "No": range(60),
+        "Patient ID": rng.integers(10**6, 10**7, 60),
+        "Sex": rng.choice(["F", "M"], 60),
+    }
+    frame = pd.DataFrame(
+        {beside: others[beside]} | {name: rng.choice(["Positive", "Negative"], 60) for name in methods}
+    )
+    study = guessed_study(cutline.read(frame), TableLayout())
+
+    outcome = next(answer for answer in first_question(study).answers if answer.words == "“PCR”")
+    study = with_score_apart(with_answer(study, outcome.settings, study.score.column))
+    (order,) = first_question(study).answers
+    study = with_answer(study, order.settings, study.score.column)
+
+    assert (study.score.column, study.score.order) == ("Rapid test", ("Negative", "Positive"))
+    assert (
+        study.counts.matrix(cutline.Rule.cutoff(2)).tp
+        == ((frame["PCR"] == "Positive") & (frame["Rapid test"] == "Positive")).sum()
+    )

@@ -66,8 +66,6 @@ def ask(
         say(question.message, "lead" if has_answers else "error")
         if isinstance(question, OutcomeQuestion):
             _ask_for_outcomes(question, outcome.column, set_outcome, timed)
-        elif isinstance(question, OrderQuestion):
-            _ask_for_order(question, score, set_score)
         if isinstance(question, Question):
             with st.container(horizontal=True):
                 for answer in question.answers:
@@ -77,6 +75,8 @@ def ask(
                     button(label, _take_answer, question, answer, question.column or score.column, type=emphasis)
                 if keep_shape and not any("untimed" in answer.settings for answer in question.answers):
                     button("Take the table as it is", keep_shape)
+            if isinstance(question, OrderQuestion):
+                _ask_for_order(question, score, set_score)
             if shows_rows:
                 shape_question.show_answer(visitor.current().working.study, question.answers)
         elif keep_shape:

@@ -16,6 +16,7 @@ from .synthetic_data import MILLION, predictions_file
 from .timing import memory_samples
 
 _BUDGET_GB = 3
+_TOO_FEW_GB = 1
 _VISITORS = 5
 _ROWS = 10 * MILLION
 _NO_ROOM = "too little memory free"
@@ -80,7 +81,7 @@ def _upload_at_once(pages: Sequence[Page], paths: Sequence[Path]) -> None:
 
 
 def try_memory_budget() -> Iterator[BenchmarkLine]:
-    """Send more than the budget holds, all at once. Then restart with half the budget, and then with all of it."""
+    """Send more than the budget holds, all at once. Then restart with no room, and again with enough."""
     paths = [predictions_file(_ROWS, seed) for seed in range(_VISITORS)]
     with harness.chromium() as browser:
         with (
@@ -96,16 +97,19 @@ def try_memory_budget() -> Iterator[BenchmarkLine]:
                     harness.go(page, name)
         yield _budget_line(f"{_VISITORS} visitors upload {_ROWS:,} rows at once", are_served, samples, _BUDGET_GB)
 
-        for work, budget_gb in (("with half the memory", _BUDGET_GB / 2), ("with all of it again", _BUDGET_GB)):
-            command = harness.dashboard("--memory", budget_gb)
+        with harness.serving(harness.dashboard("--memory", _TOO_FEW_GB), port=server.port):
             for page in served:
-                page.get_by_text("Cutline cannot be reached").wait_for()
-            with harness.serving(command, port=server.port) as server, memory_samples(server.pid) as samples:
-                are_restored = [_is_restored(page) for page in served]
-            yield _budget_line(f"Those who were served, after a restart {work}", are_restored, samples, budget_gb)
+                page.get_by_text(_NO_ROOM).wait_for()
+        with (
+            harness.serving(harness.dashboard("--memory", _BUDGET_GB), port=server.port) as server,
+            memory_samples(server.pid) as samples,
+        ):
+            are_restored = [_is_restored(page) for page in served]
+        work = "Those who were served, after a restart with no room and another with enough"
+        yield _budget_line(work, are_restored, samples, _BUDGET_GB)
 
 
 def _is_restored(page: Page) -> bool:
-    """Wait until a tab takes actions again or says that there is no room, and say whether it has its rows."""
-    page.locator("#root:not([inert])").or_(page.get_by_text(_NO_ROOM)).first.wait_for(state="attached")
+    """Wait until a tab takes actions again, and say whether it has its rows."""
+    page.locator("#root:not([inert])").wait_for(state="attached")
     return _shows(page, f"{_ROWS:,} rows used") and not _shows(page, _NO_ROOM)

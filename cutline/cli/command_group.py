@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 
 from cutline import metrics as m
 from cutline.report.section_text import printable
-from cutline.tables.arrow_arrays import use_system_allocator
 from cutline.version import VERSION
 
 from .compare_command import compare
@@ -43,7 +42,6 @@ def commands() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command line. Bad input, or a lack of memory or disk, ends with one plain message and the status 2."""
-    use_system_allocator()
     if arguments is None:
         threadpool_limits(1, "blas")  # its idle threads spin on the cores that Cutline's own need
         gc.freeze()  # or each full collection, and the exit, would go through every imported module

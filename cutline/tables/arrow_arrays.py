@@ -3,7 +3,6 @@
 Arrow's own conversions from Python and NumPy import pandas, which doubles a short command's time.
 """
 
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -95,9 +94,3 @@ def copy_for_arrow(*parts: bytes | memoryview) -> pa.Buffer:
     copy = pa.allocate_buffer(sum(map(len, parts)))
     pa.FixedSizeBufferWriter(copy).writelines(parts)
     return copy
-
-
-def use_system_allocator() -> None:
-    """Have Arrow take this process's memory from the system. On Linux its own keeps a fifth more, and is no faster."""
-    if sys.platform == "linux":
-        pa.set_memory_pool(pa.system_memory_pool())

@@ -8,8 +8,6 @@ from importlib import import_module
 
 import streamlit as st
 
-from cutline.tables.arrow_arrays import use_system_allocator
-
 from . import launch, session_sweep, transfers
 from .memory_budget import default_limit
 from .supervisor import ServerSupervisor
@@ -18,7 +16,6 @@ from .supervisor import ServerSupervisor
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Get the server ready for its first visitor, and supervise files and sweep for as long as it runs."""
-    use_system_allocator()
     launch.announce_once()
     import_module("scipy.special")  # or the first click on Choose would wait for it
     gc.freeze()  # no visitor has come, and a collection need not go through the imported modules

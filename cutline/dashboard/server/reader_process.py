@@ -17,7 +17,6 @@ from typing import IO, Any
 import psutil
 
 from cutline.metrics import InputError, listening
-from cutline.tables.arrow_arrays import use_system_allocator
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,6 @@ def serve(server_pid: int) -> None:
     threading.Thread(target=_end_with, args=[psutil.Process(server_pid)], daemon=True).start()
     to_server = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not come between the messages
-    use_system_allocator()
     import_module("cutline.files.file_formats")  # while the visitor is still choosing a file
     gc.freeze()
 

@@ -1,4 +1,4 @@
-"""Each stated limit at its real value and one step past it, under a cap on memory."""
+"""Each stated limit at its real value and one step past it, with the memory that it takes."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -120,11 +120,14 @@ def _command_line(limit: StatedLimit) -> BenchmarkLine:
 
 
 def _upload_line(browser: Browser, limit: StatedLimit) -> BenchmarkLine:
-    """The line for uploading a file at a limit, and then opening every page. Its readers' memory counts too."""
+    """The line for uploading a file at a limit, and then opening every page. Its readers' memory counts too.
+
+    The memory is measured and not capped, since a cap also counts what an allocator has only reserved.
+    """
     file = limit.make(0)
     errors = 0
     with (
-        open_dashboard(browser, with_memory_cap(*dashboard())) as (page, server),
+        open_dashboard(browser, dashboard()) as (page, server),
         memory_samples(server.pid) as samples,
     ):
         seconds = seconds_to_first_picture(page, file.path, file.cases)

@@ -10,7 +10,8 @@ def browser():
     if not harness.chromium_path():
         reason = "No Chromium was found on PATH or in the CHROMIUM variable."
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    with harness.chromium() as browser:
+    # A test's tab closes before the optimising compilers have paid for their time.
+    with harness.chromium("--js-flags=--max-opt=1", "--disable-smooth-scrolling") as browser:
         yield browser
 
 

@@ -284,15 +284,19 @@ def _points_as_score(column: _ColumnSample, table_rows: int, other_outcomes: lis
         points += 1
 
     is_named_as_identifier = IDENTIFIER_HEADING.search(name)
-    only_labels_rows = (is_named_as_identifier and not has_decimals) or _are_row_numbers(column, table_rows)
-    if ROW_NUMBER_HEADING.search(name) or (only_labels_rows and not is_named_as_score):
+    if ROW_NUMBER_HEADING.search(name):
         return points - 7
+    if not is_named_as_score:
+        is_whole_identifier = is_named_as_identifier and not has_decimals
+        if is_whole_identifier or _are_row_numbers(column, table_rows):
+            return points - 7
     if _UNLIKELY_SCORE_NAME.search(name) or is_named_as_identifier or names_a_time(column.name):
         return points - 4
-    if column.is_numeric:
-        return points - 4 if column.name in other_outcomes else points
-    # Words come after any measurement already. A rival outcome in words may be a test's result, and a trait is not.
-    return points - 1 if _TRAIT_NAME.search(heading_words(column.name)) else points
+    if column.is_numeric and column.name in other_outcomes:  # a rival outcome in words may be a test's result
+        return points - 4
+    if not column.is_numeric and _TRAIT_NAME.search(heading_words(column.name)):
+        return points - 1
+    return points
 
 
 def _are_row_numbers(column: _ColumnSample, table_rows: int) -> bool:
